@@ -1,0 +1,116 @@
+package endpoint
+
+import (
+	"crypto/hmac"
+	"crypto/sha256"
+	"encoding/base64"
+	"fmt"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/go-json-experiment/json"
+
+	"github.com/arauto-webhooks/arauto/delivery/secret"
+	"github.com/arauto-webhooks/arauto/delivery/signature"
+)
+
+// UserAgent names Arauto to receivers.
+const UserAgent = "Arauto/1"
+
+// Credentials is everything about a destination that is encrypted at rest. Its
+// JSON form is a storage format.
+type Credentials struct {
+	Secret string `json:"secret"`
+	// NextSecret is prepared for a rotation and signs nothing yet.
+	NextSecret  string  `json:"next_secret,omitempty"`
+	URLPassword []byte  `json:"url_password,omitempty"`
+	Headers     Headers `json:"headers,omitempty"`
+}
+
+// Seal encrypts the credentials for one destination.
+func (c Credentials) Seal(box secret.Box, destinationID string) ([]byte, error) {
+	plain, err := json.Marshal(c)
+	return box.Seal(plain, destinationID), err
+}
+
+// OpenCredentials is the inverse of Seal.
+func OpenCredentials(box secret.Box, destinationID string, sealed []byte) (c Credentials, err error) {
+	plain, err := box.Open(sealed, destinationID)
+	if err != nil {
+		return c, err
+	}
+	return c, json.Unmarshal(plain, &c)
+}
+
+// Endpoint is a destination made ready for sending.
+type Endpoint struct {
+	URL              URL
+	Credentials      Credentials
+	StandardWebhooks bool
+}
+
+// Open rebuilds an endpoint from what is stored.
+func Open(box secret.Box, destinationID, shownURL string, sealed []byte, standardWebhooks bool) (Endpoint, error) {
+	credentials, err := OpenCredentials(box, destinationID, sealed)
+	if err != nil {
+		return Endpoint{}, err
+	}
+	address, err := parseURL(shownURL)
+	if err != nil {
+		return Endpoint{}, fmt.Errorf("read the URL of %s: %w", destinationID, err)
+	}
+	address.Password = string(credentials.URLPassword)
+	return Endpoint{URL: address, Credentials: credentials, StandardWebhooks: standardWebhooks}, nil
+}
+
+// Header is one header of a request.
+type Header struct {
+	Name, Value string
+	// Private values are never shown or recorded.
+	Private bool
+}
+
+// Shown returns the header as a line that may be displayed.
+func (h Header) Shown() string {
+	if h.Private {
+		return h.Name + ": " + Mask
+	}
+	return h.Name + ": " + h.Value
+}
+
+// Sign returns the headers with which an event is sent at the given time.
+func (e Endpoint) Sign(eventID string, body []byte, at time.Time) []Header {
+	headers := []Header{
+		{Name: "Content-Type", Value: "application/json"},
+		{Name: "User-Agent", Value: UserAgent},
+		{Name: signature.EventIDHeader, Value: eventID},
+		{Name: signature.Header, Value: signature.Sign(e.Credentials.Secret, body, at)},
+	}
+	if e.StandardWebhooks {
+		headers = append(headers, standardHeaders(e.Credentials.Secret, eventID, body, at)...)
+	}
+	if e.URL.HasCredentials() {
+		pair := base64.StdEncoding.EncodeToString([]byte(e.URL.User + ":" + e.URL.Password))
+		headers = append(headers, Header{Name: "Authorization", Value: "Basic " + pair, Private: true})
+	}
+	for _, name := range e.Credentials.Headers.Names() {
+		headers = append(headers, Header{Name: name, Value: e.Credentials.Headers[name], Private: true})
+	}
+	return headers
+}
+
+// standardHeaders follows Standard Webhooks, whose key is the secret's decoded
+// bytes, where Hubfy's is the secret's text.
+func standardHeaders(secret, eventID string, body []byte, at time.Time) []Header {
+	key, _ := base64.StdEncoding.DecodeString(strings.TrimPrefix(secret, "whsec_")) // Arauto encoded it
+	seconds := strconv.FormatInt(at.Unix(), 10)
+	mac := hmac.New(sha256.New, key)
+	mac.Write([]byte(eventID + "." + seconds + "."))
+	mac.Write(body)
+	return []Header{
+		{Name: "Webhook-Id", Value: eventID},
+		{Name: "Webhook-Timestamp", Value: seconds},
+		{Name: "Webhook-Signature", Value: "v1," + base64.StdEncoding.EncodeToString(mac.Sum(nil))},
+	}
+}

@@ -1,0 +1,122 @@
+package endpoint
+
+import (
+	"maps"
+	"net/http"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"golang.org/x/net/http/httpguts"
+
+	"github.com/arauto-webhooks/arauto/delivery/problem"
+)
+
+// Limits on a destination's own headers.
+const (
+	MaxHeaders     = 20
+	MaxHeaderBytes = 8192
+)
+
+// Headers are the extra headers of a destination, by name.
+type Headers map[string]string
+
+var (
+	reservedHeaders = []string{
+		"accept-encoding", "connection", "content-encoding", "content-length", "content-type", "expect", "host",
+		"keep-alive", "te", "trailer", "transfer-encoding", "upgrade", "user-agent",
+		"webhook-id", "webhook-signature", "webhook-timestamp",
+	}
+	reservedPrefixes = []string{"hubfy-", "proxy-"}
+)
+
+// Names returns the header names in order.
+func (h Headers) Names() []string { return slices.Sorted(maps.Keys(h)) }
+
+// Get looks a header up whatever its letter case.
+func (h Headers) Get(name string) (string, bool) {
+	for have, value := range h {
+		if strings.EqualFold(have, name) {
+			return value, true
+		}
+	}
+	return "", false
+}
+
+// Masked returns the headers as they may be shown.
+func (h Headers) Masked() Headers {
+	masked := Headers{}
+	for name := range h {
+		masked[name] = Mask
+	}
+	return masked
+}
+
+// Clean checks and tidies headers that an owner gave. A value that is Mask is
+// taken from saved.
+func (h Headers) Clean(saved Headers) (Headers, error) {
+	if len(h) > MaxHeaders {
+		return nil, problem.TooManyHeaders.At("headers", MaxHeaders, MaxHeaderBytes)
+	}
+	clean, size := Headers{}, 0
+	for _, typed := range h.Names() {
+		name, value := problem.Trim(typed), h[typed]
+		if strings.ContainsAny(typed, "\r\n") || !httpguts.ValidHeaderFieldName(name) {
+			return nil, problem.BadHeaderName.At("headers", typed)
+		}
+		if isReserved(strings.ToLower(name)) {
+			return nil, problem.ReservedHeader.At("headers", name)
+		}
+		if _, repeated := clean.Get(name); repeated {
+			return nil, problem.RepeatedHeader.At("headers", http.CanonicalHeaderKey(name))
+		}
+		if !httpguts.ValidHeaderFieldValue(value) || !utf8.ValidString(value) {
+			return nil, problem.BadHeaderValue.At("headers", name)
+		}
+		if value = problem.Trim(value); value == Mask {
+			var kept bool
+			if value, kept = saved.Get(name); !kept {
+				return nil, problem.RetypeHeader.At("headers", name)
+			}
+		}
+		clean[name] = value
+		size += len(name) + len(value)
+	}
+	if size > MaxHeaderBytes {
+		return nil, problem.TooManyHeaders.At("headers", MaxHeaders, MaxHeaderBytes)
+	}
+	return clean, nil
+}
+
+func isReserved(name string) bool {
+	return slices.Contains(reservedHeaders, name) ||
+		slices.ContainsFunc(reservedPrefixes, func(prefix string) bool { return strings.HasPrefix(name, prefix) })
+}
+
+// ParseHeaders reads one "Name: value" a line, as typed into a form.
+func ParseHeaders(text string) (Headers, error) {
+	headers := Headers{}
+	for i, line := range strings.Split(text, "\n") {
+		if line = problem.Trim(line); line == "" {
+			continue
+		}
+		name, value, found := strings.Cut(line, ":")
+		if !found {
+			return nil, problem.BadHeaderLine.At("headers", i+1)
+		}
+		if _, repeated := headers[name]; repeated {
+			return nil, problem.RepeatedHeader.At("headers", name)
+		}
+		headers[name] = value
+	}
+	return headers, nil
+}
+
+// Lines is the inverse of ParseHeaders.
+func (h Headers) Lines() string {
+	var lines strings.Builder
+	for _, name := range h.Names() {
+		lines.WriteString(name + ": " + h[name] + "\n")
+	}
+	return lines.String()
+}

@@ -1,0 +1,115 @@
+package event
+
+import (
+	_ "embed"
+	"slices"
+	"strings"
+
+	"github.com/go-json-experiment/json/jsontext"
+)
+
+// The actions that every kind of object has.
+const (
+	Created = "created"
+	Updated = "updated"
+	Deleted = "deleted"
+)
+
+// Wording is a text in both of the dashboard's languages.
+type Wording struct {
+	PT string `json:"pt"`
+	EN string `json:"en"`
+}
+
+// Kind is a kind of object, such as an order.
+type Kind struct {
+	Name   string
+	Label  Wording
+	Sample Document
+	Types  []Type
+}
+
+// Type is a type of event, such as order.created.
+type Type struct {
+	Name        string
+	Description Wording
+	Sample      Document
+	// Previous is the previous_attributes that goes with Sample.
+	Previous Document
+}
+
+// Catalog holds the kinds and types that may be published.
+type Catalog struct {
+	Kinds []Kind
+	types map[string]Type
+}
+
+//go:embed catalog.json
+var builtIn []byte
+
+// BuiltIn returns the catalog of the four objects that Hubfy documents.
+func BuiltIn() *Catalog {
+	catalog := &Catalog{types: map[string]Type{}}
+	if err := catalog.Extend(builtIn); err != nil {
+		panic("built-in catalog: " + err.Error())
+	}
+	return catalog
+}
+
+// Kind looks a kind up by name.
+func (c *Catalog) Kind(name string) (Kind, bool) {
+	if i := c.kindIndex(name); i >= 0 {
+		return c.Kinds[i], true
+	}
+	return Kind{}, false
+}
+
+func (c *Catalog) kindIndex(name string) int {
+	return slices.IndexFunc(c.Kinds, func(kind Kind) bool { return kind.Name == name })
+}
+
+// Type looks a type up by name.
+func (c *Catalog) Type(name string) (Type, bool) {
+	found, ok := c.types[name]
+	return found, ok
+}
+
+// Types returns every type, grouped by kind.
+func (c *Catalog) Types() []Type {
+	var all []Type
+	for _, kind := range c.Kinds {
+		all = append(all, kind.Types...)
+	}
+	return all
+}
+
+// IsPattern reports whether a destination may subscribe to pattern: a type's
+// name, "kind.*" or "*".
+func (c *Catalog) IsPattern(pattern string) bool {
+	if kind, wild := strings.CutSuffix(pattern, ".*"); wild {
+		return c.kindIndex(kind) >= 0
+	}
+	_, known := c.types[pattern]
+	return known || pattern == "*"
+}
+
+// Example returns the type's sample as an event without id or time.
+func (t Type) Example() Envelope {
+	id, _ := t.Sample.Text("", "id") // Extend checked it
+	return Envelope{Type: t.Name, ObjectID: id, Object: t.Sample, Previous: t.Previous}
+}
+
+// TestText is in every test event. A receiver that decodes and encodes the body
+// before verifying changes these characters, and so fails on its first test.
+const TestText = "Ação <b>&</b> 🎓"
+
+// Test returns the example marked as a test.
+func (t Type) Test() Envelope {
+	test := t.Example()
+	textField := "description"
+	if test.Object.Get("name") != nil {
+		textField = "name"
+	}
+	test.Object = test.Object.With(textField, Quote(TestText)).With("metadata", jsontext.Value(`{"test":true}`))
+	return test
+}

@@ -1,0 +1,167 @@
+package event
+
+import (
+	"errors"
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/arauto-webhooks/arauto/delivery/problem"
+)
+
+var (
+	kindName = regexp.MustCompile(`^[a-z][a-z0-9_]{0,39}$`)
+	typeName = regexp.MustCompile(`^[a-z][a-z0-9_]{0,39}(\.[a-z][a-z0-9_]{0,39}){1,3}$`)
+)
+
+// Extend adds the kinds and types of a catalog file. Its error names the
+// faulty entry.
+func (c *Catalog) Extend(file []byte) error {
+	document, err := Parse("", file)
+	if err != nil {
+		return err
+	}
+	if err := document.Only("", "kinds", "types"); err != nil {
+		return err
+	}
+	firstNew := len(c.Kinds)
+	if err := eachEntry(document, "kinds", c.addKind); err != nil {
+		return err
+	}
+	if err := eachEntry(document, "types", c.addType); err != nil {
+		return err
+	}
+	for i := firstNew; i < len(c.Kinds); i++ {
+		c.addStandardTypes(&c.Kinds[i])
+	}
+	return nil
+}
+
+func eachEntry(document Document, list string, add func(name string, entry Document) error) error {
+	var entries []jsontext.Value
+	if err := document.Decode(list, "array", &entries); err != nil {
+		return err
+	}
+	for i, value := range entries {
+		place := fmt.Sprintf("%s[%d]", list, i)
+		entry, err := Split(place, value)
+		if err != nil {
+			return err
+		}
+		name, err := entry.Text("", "name")
+		if err == nil {
+			err = add(name, entry)
+		}
+		if err != nil {
+			return fmt.Errorf("%s %q: %w", place, name, err)
+		}
+	}
+	return nil
+}
+
+func (c *Catalog) addKind(name string, entry Document) error {
+	if err := entry.Only("", "name", "label", "sample"); err != nil {
+		return err
+	}
+	if !kindName.MatchString(name) {
+		return errors.New("name: must be lower-case letters, digits and underscores, such as subscription")
+	}
+	if c.kindIndex(name) >= 0 {
+		return errors.New("name: this kind is already in the catalog")
+	}
+	label, err := readWording(entry, "label", name)
+	if err != nil {
+		return err
+	}
+	sample, err := readSample(entry, name, Document{}.With("id", Quote(name+"_example")))
+	c.Kinds = append(c.Kinds, Kind{Name: name, Label: label, Sample: sample})
+	return err
+}
+
+func (c *Catalog) addType(name string, entry Document) error {
+	if err := entry.Only("", "name", "description", "sample", "previous_attributes"); err != nil {
+		return err
+	}
+	if !typeName.MatchString(name) {
+		return errors.New("name: must be kind.action in lower case, such as order.refunded")
+	}
+	if _, repeated := c.types[name]; repeated {
+		return errors.New("name: this type is already in the catalog")
+	}
+	kind, action, _ := strings.Cut(name, ".")
+	i := c.kindIndex(kind)
+	if i < 0 {
+		return fmt.Errorf("name: the kind %q is not in the catalog; add it under kinds", kind)
+	}
+	description, descriptionErr := readWording(entry, "description", name)
+	sample, sampleErr := readSample(entry, kind, c.Kinds[i].Sample)
+	previous, previousErr := entry.Child("", "previous_attributes")
+	if (action == Created || action == Deleted) && len(previous) > 0 {
+		previousErr = problem.MustBeEmpty.At("previous_attributes", name)
+	}
+	c.add(&c.Kinds[i], Type{Name: name, Description: description, Sample: sample, Previous: previous})
+	return errors.Join(descriptionErr, sampleErr, previousErr)
+}
+
+func (c *Catalog) add(kind *Kind, t Type) {
+	if t.Name == kind.Name+"."+Deleted {
+		t.Sample = MarkDeleted(t.Sample)
+	}
+	kind.Types = append(kind.Types, t)
+	c.types[t.Name] = t
+}
+
+// addStandardTypes gives a kind the three types that the object routes make,
+// unless the file described them itself, and lists them first.
+func (c *Catalog) addStandardTypes(kind *Kind) {
+	standard := []Type{
+		{Name: kind.Name + "." + Created, Description: Wording{"Foi criado.", "Was created."}},
+		{Name: kind.Name + "." + Updated, Description: Wording{"Foi alterado.", "Was changed."}},
+		{Name: kind.Name + "." + Deleted, Description: Wording{"Foi excluído.", "Was deleted."}},
+	}
+	for i, t := range standard {
+		if _, described := c.types[t.Name]; !described {
+			t.Sample = kind.Sample
+			c.add(kind, t)
+		}
+		others := slices.DeleteFunc(kind.Types, func(other Type) bool { return other.Name == t.Name })
+		kind.Types = slices.Insert(others, i, c.types[t.Name])
+	}
+}
+
+// readWording takes one string for both languages, or {"pt":…,"en":…}.
+func readWording(entry Document, field, fallback string) (Wording, error) {
+	value := entry.Get(field)
+	if IsAbsent(value) {
+		return Wording{fallback, fallback}, nil
+	}
+	if value.Kind() == '"' {
+		return Wording{unquote(value), unquote(value)}, nil
+	}
+	var wording Wording
+	if entry.Decode(field, "", &wording) != nil || wording.PT == "" || wording.EN == "" {
+		return wording, fmt.Errorf(`%s: must be a string, or an object with the strings "pt" and "en"`, field)
+	}
+	return wording, nil
+}
+
+func readSample(entry Document, kind string, fallback Document) (Document, error) {
+	sample, err := entry.Child("", "sample")
+	if err != nil {
+		return nil, err
+	}
+	if sample == nil {
+		sample = fallback
+	}
+	id, err := sample.Text("sample.", "id")
+	if err != nil {
+		return nil, err
+	}
+	if err := problem.RequireText("sample.id", id, MaxIDLength); err != nil {
+		return nil, err
+	}
+	return pin(sample, "sample.", "object", kind)
+}

@@ -1,0 +1,95 @@
+package event
+
+import (
+	"bytes"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/go-json-experiment/json/jsontext"
+)
+
+// Equal reports whether two valid JSON values mean the same. Key order, escapes
+// and the spelling of numbers do not count; every digit of a number does.
+func Equal(a, b jsontext.Value) bool {
+	return bytes.Equal(a, b) || bytes.Equal(Canonical(a), Canonical(b))
+}
+
+// Canonical returns bytes that are the same exactly for values that are Equal.
+// The library's own canonical form rounds large integers, so it cannot serve.
+func Canonical(value jsontext.Value) []byte {
+	return appendCanonical(nil, jsontext.NewDecoder(bytes.NewBuffer(value), jsontext.AllowDuplicateNames(true)))
+}
+
+func appendCanonical(out []byte, decoder *jsontext.Decoder) []byte {
+	token, err := decoder.ReadToken()
+	if err != nil {
+		return out
+	}
+	kind := token.Kind()
+	switch kind {
+	case '"':
+		return append(out, Quote(token.String())...)
+	case '0':
+		return append(out, canonicalNumber(token.String())...)
+	case '[':
+		out = append(out, '[')
+		for hasMore(decoder) {
+			out = append(appendCanonical(out, decoder), ',')
+		}
+	case '{':
+		var members [][]byte
+		for hasMore(decoder) {
+			members = append(members, appendCanonical(appendCanonical(nil, decoder), decoder))
+		}
+		slices.SortFunc(members, bytes.Compare)
+		out = append(append(out, '{'), bytes.Join(members, []byte(","))...)
+	default:
+		return append(out, byte(kind))
+	}
+	return appendCanonical(out, decoder) // the closing bracket
+}
+
+func hasMore(decoder *jsontext.Decoder) bool {
+	kind := decoder.PeekKind()
+	return kind != ']' && kind != '}' && kind != jsontext.KindInvalid
+}
+
+// canonicalNumber writes a number as its significant digits and an exponent.
+// It never expands the exponent, so 1e999999999 costs no more than its text.
+func canonicalNumber(number string) string {
+	mantissa, exponent, _ := strings.Cut(strings.ToLower(number), "e")
+	unsigned := strings.TrimPrefix(mantissa, "-")
+	whole, fraction, _ := strings.Cut(unsigned, ".")
+	padded := strings.TrimLeft(whole+fraction, "0")
+	digits := strings.TrimRight(padded, "0")
+	if digits == "" {
+		return "0"
+	}
+	sign := mantissa[:len(mantissa)-len(unsigned)]
+	return sign + digits + "e" + addToDecimal(exponent, int64(len(padded)-len(digits)-len(fraction)))
+}
+
+// addToDecimal adds a small number to a decimal of any length in linear time,
+// where math/big would take quadratic time to read a hostile one.
+func addToDecimal(decimal string, delta int64) string {
+	sign, digits := "", []byte(strings.TrimLeft(decimal, "+-0"))
+	if strings.HasPrefix(decimal, "-") {
+		sign = "-"
+	}
+	if len(digits) <= 18 {
+		small, _ := strconv.ParseInt(sign+"0"+string(digits), 10, 64) // 18 digits always fit
+		return strconv.FormatInt(small+delta, 10)
+	}
+	carry := delta
+	if sign == "-" {
+		carry = -delta
+	}
+	digits = append([]byte{'0'}, digits...)
+	for i := len(digits) - 1; carry != 0; i-- {
+		sum := int64(digits[i]-'0') + carry
+		digit := (sum%10 + 10) % 10
+		digits[i], carry = byte('0'+digit), (sum-digit)/10
+	}
+	return sign + strings.TrimLeft(string(digits), "0")
+}

@@ -1,0 +1,95 @@
+// Package problem describes requests that are refused for a reason the caller
+// can mend. The API turns a Problem into JSON and the dashboard into a message
+// beside a field, so each rule is worded once for both.
+package problem
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+)
+
+// Kind groups rules by what the caller has to do about them.
+type Kind int
+
+// The kinds, each of which has one HTTP status.
+const (
+	Malformed Kind = iota
+	Unauthorized
+	Forbidden
+	Missing
+	Conflict
+	Oversized
+	Invalid
+	Throttled
+	Unavailable
+)
+
+// Rule is one reason for refusing a request.
+type Rule struct {
+	Kind Kind
+	// Code is part of the API and never changes.
+	Code string
+	// Format is the English wording, for fmt.Sprintf.
+	Format string
+}
+
+// Error lets a Rule be the target of errors.Is.
+func (r *Rule) Error() string { return r.Code }
+
+// At reports that field broke the rule.
+func (r *Rule) At(field string, args ...any) error {
+	for i, arg := range args {
+		if text, ok := arg.(string); ok {
+			args[i] = clip(text)
+		}
+	}
+	return &Problem{Rule: r, Field: clip(field), Args: args}
+}
+
+// New reports that the request as a whole broke the rule.
+func (r *Rule) New(args ...any) error { return r.At("", args...) }
+
+// clip keeps a megabyte of bad input from coming back in the message.
+func clip(text string) string {
+	const most = 300
+	if len(text) > most {
+		text = text[:most] + "…"
+	}
+	return strings.ToValidUTF8(text, "\uFFFD")
+}
+
+// Problem is a broken Rule with its particulars.
+type Problem struct {
+	Rule  *Rule
+	Field string
+	Args  []any
+}
+
+// Cause is the English message without the field's name.
+func (p *Problem) Cause() string { return fmt.Sprintf(p.Rule.Format, p.Args...) }
+
+func (p *Problem) Error() string {
+	if p.Field == "" {
+		return p.Cause()
+	}
+	return p.Field + ": " + p.Cause()
+}
+
+// Unwrap returns the rule.
+func (p *Problem) Unwrap() error { return p.Rule }
+
+// All returns the problems in err, which may be several joined together.
+func All(err error) []*Problem {
+	if joined, ok := err.(interface{ Unwrap() []error }); ok {
+		var all []*Problem
+		for _, part := range joined.Unwrap() {
+			all = append(all, All(part)...)
+		}
+		return all
+	}
+	if found, ok := errors.AsType[*Problem](err); ok {
+		return []*Problem{found}
+	}
+	return nil
+}

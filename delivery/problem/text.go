@@ -1,0 +1,35 @@
+package problem
+
+import (
+	"strings"
+	"unicode"
+	"unicode/utf8"
+)
+
+// Trim removes what copying and pasting leaves around a value: white space of
+// any kind, and invisible marks such as a zero-width space.
+func Trim(text string) string {
+	return strings.TrimFunc(text, func(r rune) bool {
+		return unicode.IsSpace(r) || unicode.Is(unicode.Cf, r)
+	})
+}
+
+// CheckText refuses text that is longer than most characters or is not one
+// plain line. Both databases can store, and any header can carry, what passes.
+func CheckText(field, text string, most int) error {
+	if utf8.RuneCountInString(text) > most {
+		return TooLong.At(field, most)
+	}
+	if !utf8.ValidString(text) || strings.ContainsFunc(text, unicode.IsControl) {
+		return NotPlainText.At(field)
+	}
+	return nil
+}
+
+// RequireText is CheckText for a field that must not be blank.
+func RequireText(field, text string, most int) error {
+	if Trim(text) == "" {
+		return Required.At(field)
+	}
+	return CheckText(field, text, most)
+}
