@@ -1,0 +1,75 @@
+package account
+
+import (
+	"context"
+	"errors"
+	"time"
+
+	"github.com/arauto-webhooks/arauto/delivery/ident"
+	"github.com/arauto-webhooks/arauto/delivery/problem"
+	"github.com/arauto-webhooks/arauto/store"
+)
+
+const (
+	setupLinkLife = 24 * time.Hour
+	// PortalLinkLife is short because a platform makes one as its customer clicks.
+	PortalLinkLife = 15 * time.Minute
+)
+
+// Link is a single-use link, without the server's address.
+type Link struct {
+	Path      string
+	ExpiresAt store.Millis
+}
+
+// LinkPaths holds the dashboard's path for each kind of link; the token follows it.
+var LinkPaths = map[store.LinkPurpose]string{
+	store.SetupLink: "/setup/", store.SignInLink: "/enter/", store.ResetLink: "/reset-password/",
+}
+
+func (s *Service) newLink(ctx context.Context, purpose store.LinkPurpose, workspace, owner int64, life time.Duration) (Link, error) {
+	token, grant := ident.Token(), store.Grant{WorkspaceSeq: workspace, OwnerSeq: owner, ExpiresAt: s.now().Add(life)}
+	err := s.store.AddLink(ctx, ident.Hash(token), store.Link{Purpose: purpose, Grant: grant})
+	return Link{Path: LinkPaths[purpose] + token, ExpiresAt: grant.ExpiresAt}, err
+}
+
+// SetupLink returns a link that claims the installation, or nil if it has an owner.
+func (s *Service) SetupLink(ctx context.Context) (*Link, error) {
+	if claimed, err := s.store.HasOwner(ctx); err != nil || claimed {
+		return nil, err
+	}
+	link, err := s.newLink(ctx, store.SetupLink, 0, 0, setupLinkLife)
+	return &link, err
+}
+
+// OwnerLink returns a link that signs an owner in without a password.
+func (s *Service) OwnerLink(ctx context.Context, owner store.Owner) (Link, error) {
+	return s.newLink(ctx, store.SignInLink, owner.WorkspaceSeq, owner.Seq, setupLinkLife)
+}
+
+// PortalLink returns a link that puts a platform's customer into their workspace.
+func (s *Service) PortalLink(ctx context.Context, w store.Workspace) (Link, error) {
+	return s.newLink(ctx, store.SignInLink, w.Seq, 0, PortalLinkLife)
+}
+
+// CheckLink returns a link that is still good, and leaves it so.
+func (s *Service) CheckLink(ctx context.Context, token string, purpose store.LinkPurpose) (store.Link, error) {
+	link, err := s.store.Link(ctx, ident.Hash(token), purpose, s.now())
+	return link, linkProblem(err)
+}
+
+// Enter uses up a sign-in link.
+func (s *Service) Enter(ctx context.Context, token string) (SignIn, error) {
+	link, err := s.store.UseLink(ctx, ident.Hash(token), store.SignInLink, s.now())
+	if err != nil {
+		return SignIn{}, linkProblem(err)
+	}
+	return s.grant(ctx, link.WorkspaceSeq, link.OwnerSeq)
+}
+
+func linkProblem(err error) error {
+	if errors.Is(err, store.ErrNotFound) {
+		return problem.LinkExpired.New()
+	}
+	return err
+}

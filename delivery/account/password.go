@@ -1,0 +1,106 @@
+package account
+
+import (
+	"context"
+	"crypto/rand"
+	"crypto/subtle"
+	"encoding/base64"
+	"errors"
+	"fmt"
+	"strings"
+	"sync/atomic"
+	"unicode/utf8"
+
+	"golang.org/x/crypto/argon2"
+	"golang.org/x/text/unicode/norm"
+
+	"github.com/arauto-webhooks/arauto/delivery/problem"
+)
+
+// Limits on a password, in characters.
+const (
+	MinPasswordLength = 8
+	maxPasswordLength = 256
+)
+
+func checkPassword(field, password string) error {
+	if utf8.RuneCountInString(password) < MinPasswordLength {
+		return problem.ShortPassword.At(field, MinPasswordLength)
+	}
+	return problem.CheckText(field, password, maxPasswordLength)
+}
+
+// recipe is an argon2id hash's parameters. They are stored with it, so old
+// hashes still verify when the current ones change.
+type recipe struct {
+	memoryKiB, passes uint32
+	salt              []byte
+}
+
+const recipeFormat = "$argon2id$v=19$m=%d,t=%d,p=1$%s"
+
+// newRecipe has OWASP's recommended minimum: 19 MiB and two passes.
+func newRecipe() recipe {
+	r := recipe{memoryKiB: 19 << 10, passes: 2, salt: make([]byte, 16)}
+	rand.Read(r.salt)
+	return r
+}
+
+func parseRecipe(hash string) (r recipe, err error) {
+	var rest string
+	if _, err := fmt.Sscanf(hash, recipeFormat, &r.memoryKiB, &r.passes, &rest); err != nil {
+		return r, errors.New("a stored password hash is damaged")
+	}
+	salt, _, _ := strings.Cut(rest, "$")
+	r.salt, err = base64.RawStdEncoding.DecodeString(salt)
+	return r, err
+}
+
+// hasher works on one password at a time and lets only a few wait, so a flood
+// of sign-ins costs one hash's memory and one core.
+type hasher struct {
+	turn    chan struct{}
+	waiting atomic.Int32
+}
+
+const maxWaitingHashes = 32
+
+func newHasher() *hasher { return &hasher{turn: make(chan struct{}, 1)} }
+
+func (h *hasher) hash(ctx context.Context, password string, r recipe) (string, error) {
+	defer h.waiting.Add(-1)
+	if h.waiting.Add(1) > maxWaitingHashes {
+		return "", problem.Overloaded.New()
+	}
+	select {
+	case h.turn <- struct{}{}:
+		defer func() { <-h.turn }()
+	case <-ctx.Done():
+		return "", ctx.Err()
+	}
+	// Keyboards differ on whether "ç" is one code point or two.
+	sum := argon2.IDKey([]byte(norm.NFC.String(password)), r.salt, r.passes, r.memoryKiB, 1, 32)
+	encode := base64.RawStdEncoding.EncodeToString
+	return fmt.Sprintf(recipeFormat, r.memoryKiB, r.passes, encode(r.salt)+"$"+encode(sum)), nil
+}
+
+// matches takes as long for an empty hash, which never matches, so that timing
+// does not tell which addresses have an account.
+func (h *hasher) matches(ctx context.Context, password, hash string) (matched bool, err error) {
+	r := newRecipe()
+	if hash != "" {
+		if r, err = parseRecipe(hash); err != nil {
+			return false, err
+		}
+	}
+	got, err := h.hash(ctx, password, r)
+	return err == nil && subtle.ConstantTimeCompare([]byte(got), []byte(hash)) == 1, err
+}
+
+// hashNew checks a password that is being chosen, and hashes it.
+func (h *hasher) hashNew(ctx context.Context, field, password string) (string, error) {
+	if err := checkPassword(field, password); err != nil {
+		return "", err
+	}
+	return h.hash(ctx, password, newRecipe())
+}

@@ -1,0 +1,183 @@
+package delivery
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/arauto-webhooks/arauto/delivery/endpoint"
+	"github.com/arauto-webhooks/arauto/delivery/ident"
+	"github.com/arauto-webhooks/arauto/delivery/problem"
+	"github.com/arauto-webhooks/arauto/store"
+)
+
+// Limits on destinations.
+const (
+	MaxDestinations      = 1000
+	MaxDescriptionLength = 200
+	MinRateLimit         = 0.01
+	MaxRateLimit         = 10000
+)
+
+// DestinationFields holds what is to be set on a destination. A nil field stays as it is.
+type DestinationFields struct {
+	URL         *string
+	Description *string
+	EventTypes  *[]string
+	Headers     *endpoint.Headers
+	// RateLimit is ignored when NoRateLimit removes the limit.
+	RateLimit        *float64
+	NoRateLimit      bool
+	StandardWebhooks *bool
+}
+
+// CreateDestination adds a destination and returns it with its secret.
+func (s *Service) CreateDestination(ctx context.Context, by store.Actor, fields DestinationFields) (store.Destination, string, error) {
+	if fields.URL == nil {
+		fields.URL = new("")
+	}
+	if fields.EventTypes == nil {
+		fields.EventTypes = &[]string{}
+	}
+	d := store.Destination{ID: ident.New("dst", s.Clock.Now()), CreatedAt: s.now()}
+	credentials := endpoint.Credentials{Secret: ident.SigningSecret()}
+	err := s.apply(fields, &d, &credentials)
+	if err != nil {
+		return d, "", err
+	}
+	if d.Credentials, err = credentials.Seal(s.Box, d.ID); err != nil {
+		return d, "", err
+	}
+	d, err = s.Store.CreateDestination(ctx, by, d, MaxDestinations)
+	if errors.Is(err, store.ErrLimit) {
+		err = problem.TooManyDestinations.New(MaxDestinations)
+	}
+	return d, credentials.Secret, err
+}
+
+// EditDestination changes the fields that are given.
+func (s *Service) EditDestination(ctx context.Context, by store.Actor, id string, fields DestinationFields) (store.Destination, error) {
+	return s.change(ctx, by, id, func(d *store.Destination, c *endpoint.Credentials) (store.Action, string, error) {
+		before, credentialsBefore := *d, *c
+		if err := s.apply(fields, d, c); err != nil {
+			return "", "", err
+		}
+		changed := map[string]bool{
+			"url":               d.URL != before.URL || !bytes.Equal(c.URLPassword, credentialsBefore.URLPassword),
+			"description":       d.Description != before.Description,
+			"event_types":       !slices.Equal(d.EventTypes, before.EventTypes),
+			"headers":           !maps.Equal(c.Headers, credentialsBefore.Headers),
+			"rate_limit":        d.RateLimit != before.RateLimit,
+			"standard_webhooks": d.StandardWebhooks != before.StandardWebhooks,
+		}
+		maps.DeleteFunc(changed, func(_ string, differs bool) bool { return !differs })
+		if len(changed) == 0 {
+			return "", "", nil
+		}
+		return store.ActionEdited, strings.Join(slices.Sorted(maps.Keys(changed)), " "), nil
+	})
+}
+
+// change is Store.ChangeDestination with the credentials opened and sealed again.
+func (s *Service) change(ctx context.Context, by store.Actor, id string,
+	edit func(*store.Destination, *endpoint.Credentials) (store.Action, string, error),
+) (store.Destination, error) {
+	d, err := s.Store.ChangeDestination(ctx, by, id, s.now(), func(d *store.Destination) (store.Action, string, error) {
+		credentials, err := s.Credentials(*d)
+		if err != nil {
+			return "", "", err
+		}
+		action, detail, err := edit(d, &credentials)
+		if err == nil {
+			d.Credentials, err = credentials.Seal(s.Box, d.ID)
+		}
+		return action, detail, err
+	})
+	// A deleted destination can no longer be managed; only its history remains.
+	if errors.Is(err, store.ErrDeleted) {
+		err = store.ErrNotFound
+	}
+	return d, err
+}
+
+// Credentials decrypts a destination's secret, URL password and headers.
+func (s *Service) Credentials(d store.Destination) (endpoint.Credentials, error) {
+	return endpoint.OpenCredentials(s.Box, d.ID, d.Credentials)
+}
+
+// apply checks every field, so that a form can show all its problems at once.
+func (s *Service) apply(f DestinationFields, d *store.Destination, c *endpoint.Credentials) error {
+	var urlErr, descriptionErr, typesErr, headersErr, rateErr error
+	if f.URL != nil {
+		urlErr = s.applyURL(*f.URL, d, c)
+	}
+	if f.Description != nil {
+		d.Description = problem.Trim(*f.Description)
+		descriptionErr = problem.CheckText("description", d.Description, MaxDescriptionLength)
+	}
+	if f.EventTypes != nil {
+		d.EventTypes, typesErr = s.cleanPatterns(*f.EventTypes, d.EventTypes)
+	}
+	if f.Headers != nil {
+		c.Headers, headersErr = f.Headers.Clean(c.Headers)
+	}
+	if _, authorizes := c.Headers.Get("Authorization"); authorizes {
+		if saved, err := endpoint.ParseURL(d.URL); err == nil && saved.HasCredentials() {
+			headersErr = problem.TwoAuthorizations.At("headers")
+		}
+	}
+	if f.NoRateLimit {
+		d.RateLimit = 0
+	} else if f.RateLimit != nil {
+		d.RateLimit = *f.RateLimit
+		if inRange := d.RateLimit >= MinRateLimit && d.RateLimit <= MaxRateLimit; !inRange {
+			rateErr = problem.OutOfRange.At("rate_limit", MinRateLimit, MaxRateLimit)
+		}
+	}
+	if f.StandardWebhooks != nil {
+		d.StandardWebhooks = *f.StandardWebhooks
+	}
+	return errors.Join(urlErr, descriptionErr, typesErr, headersErr, rateErr)
+}
+
+func (s *Service) applyURL(typed string, d *store.Destination, c *endpoint.Credentials) error {
+	if typed == d.URL && typed != "" {
+		return nil // also when the guard has become stricter since it was saved
+	}
+	address, err := endpoint.ParseURL(typed)
+	if err != nil {
+		return err
+	}
+	if err := s.Guard.Check(address); err != nil {
+		return err
+	}
+	if address.Password != endpoint.Mask {
+		c.URLPassword = []byte(address.Password)
+	} else if saved, err := endpoint.ParseURL(d.URL); err != nil || len(c.URLPassword) == 0 ||
+		saved.User != address.User || saved.Wire.Host != address.Wire.Host {
+		// The saved password goes only where it went before.
+		return problem.RetypePassword.At("url")
+	}
+	d.URL = address.Shown
+	return nil
+}
+
+// cleanPatterns lets a saved pattern stay although the catalog has lost it.
+func (s *Service) cleanPatterns(typed []string, saved store.Patterns) (clean store.Patterns, err error) {
+	for _, pattern := range typed {
+		pattern = strings.ToLower(problem.Trim(pattern))
+		if !s.Catalog.IsPattern(pattern) && !slices.Contains(saved, pattern) {
+			return nil, problem.UnknownType.At("event_types", pattern)
+		}
+		if !slices.Contains(clean, pattern) {
+			clean = append(clean, pattern)
+		}
+	}
+	if clean == nil {
+		return nil, problem.NoEventTypes.At("event_types")
+	}
+	return clean, nil
+}

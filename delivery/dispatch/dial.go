@@ -1,0 +1,107 @@
+package dispatch
+
+import (
+	"context"
+	"crypto/tls"
+	"crypto/x509"
+	"errors"
+	"fmt"
+	"net"
+	"net/http"
+	"net/netip"
+	"slices"
+	"time"
+
+	"github.com/arauto-webhooks/arauto/delivery/endpoint"
+)
+
+// Network is how names are resolved and certificates checked. Its zero value
+// is the system's way.
+type Network struct {
+	Lookup func(ctx context.Context, host string) ([]netip.Addr, error)
+	Roots  *x509.CertPool
+}
+
+var errNotPublic = errors.New("not a public address")
+
+// dialer connects only to addresses that the guard permits. It judges the very
+// address that it dials, so a name that changes its answer gains nothing.
+type dialer struct {
+	scheme  string
+	guard   endpoint.Guard
+	lookup  func(ctx context.Context, host string) ([]netip.Addr, error)
+	timeout time.Duration
+}
+
+// newTransport is built from scratch: a proxy from the environment would pass
+// by the guard, and decompression would let a small answer cost much.
+func newTransport(config Config, scheme string) *http.Transport {
+	d := dialer{scheme: scheme, guard: config.Guard, lookup: config.Network.Lookup, timeout: config.Timeout}
+	if d.lookup == nil {
+		d.lookup = func(ctx context.Context, host string) ([]netip.Addr, error) {
+			return net.DefaultResolver.LookupNetIP(ctx, "ip", host)
+		}
+	}
+	return &http.Transport{
+		DialContext:            d.dial,
+		TLSClientConfig:        &tls.Config{RootCAs: config.Network.Roots, ClientSessionCache: tls.NewLRUClientSessionCache(256)},
+		TLSHandshakeTimeout:    config.Timeout,
+		DisableCompression:     true,
+		MaxResponseHeaderBytes: 32 << 10,
+		MaxIdleConns:           totalSlots,
+		// Many destinations may share one host, such as an automation service.
+		MaxIdleConnsPerHost: totalSlots,
+		IdleConnTimeout:     30 * time.Second,
+	}
+}
+
+func (d dialer) dial(ctx context.Context, _, hostPort string) (net.Conn, error) {
+	// A dial outlives the request that began it, so it needs a limit of its own.
+	deadline := time.Now().Add(d.timeout)
+	ctx, cancel := context.WithDeadline(ctx, deadline)
+	defer cancel()
+	host, port, err := net.SplitHostPort(hostPort)
+	if err != nil {
+		return nil, err
+	}
+	addresses, err := d.permitted(ctx, host)
+	if err != nil {
+		return nil, err
+	}
+	var firstErr error
+	for i, address := range addresses {
+		// Each gets a share of the time, so one dead address does not hide the rest.
+		one := net.Dialer{Timeout: time.Until(deadline) / time.Duration(min(len(addresses)-i, 3))}
+		conn, err := one.DialContext(ctx, "tcp", net.JoinHostPort(address.String(), port))
+		if err == nil {
+			return conn, nil
+		}
+		if firstErr == nil {
+			firstErr = err
+		}
+	}
+	return nil, firstErr
+}
+
+func (d dialer) permitted(ctx context.Context, host string) ([]netip.Addr, error) {
+	literal, err := netip.ParseAddr(host)
+	found := []netip.Addr{literal}
+	if err != nil {
+		if found, err = d.lookup(ctx, host); err != nil {
+			return nil, err
+		}
+	}
+	var addresses []netip.Addr
+	for _, address := range found {
+		if d.guard.Permits(d.scheme, address) {
+			addresses = append(addresses, address.Unmap())
+		}
+	}
+	if len(addresses) == 0 {
+		// Naming the address would tell an owner about the server's own network.
+		return nil, fmt.Errorf("%s: %w", host, errNotPublic)
+	}
+	// IPv4 first: a broken IPv6 route is far more common than the reverse.
+	slices.SortStableFunc(addresses, func(a, b netip.Addr) int { return a.BitLen() - b.BitLen() })
+	return addresses, nil
+}

@@ -1,0 +1,120 @@
+package dispatch
+
+import (
+	"context"
+	"crypto/tls"
+	"crypto/x509"
+	"errors"
+	"io"
+	"net"
+	"net/http/httptrace"
+	"slices"
+	"sync/atomic"
+	"syscall"
+
+	"github.com/arauto-webhooks/arauto/store"
+)
+
+// phase is how far an attempt got.
+type phase int32
+
+const (
+	lookingUp phase = iota
+	connecting
+	handshaking
+	awaitingAnswer
+	readingAnswer
+)
+
+var timeouts = []store.Failure{
+	lookingUp: store.LookupTimeout, connecting: store.ConnectTimeout, handshaking: store.HandshakeTimeout,
+	awaitingAnswer: store.ResponseTimeout, readingAnswer: store.ResponseTimeout,
+}
+
+func isTimeout(failure store.Failure) bool { return slices.Contains(timeouts, failure) }
+
+// progress follows an attempt through its phases.
+type progress struct{ reached atomic.Int32 }
+
+func (p *progress) phase() phase { return phase(p.reached.Load()) }
+
+// advance never goes back: a dial that lost to a reused connection still reports.
+func (p *progress) advance(to phase) {
+	for from := p.phase(); from < to && !p.reached.CompareAndSwap(int32(from), int32(to)); {
+		from = p.phase()
+	}
+}
+
+func (p *progress) trace() *httptrace.ClientTrace {
+	return &httptrace.ClientTrace{
+		GetConn:              func(string) { p.reached.Store(int32(lookingUp)) },
+		ConnectStart:         func(_, _ string) { p.advance(connecting) },
+		TLSHandshakeStart:    func() { p.advance(handshaking) },
+		GotConn:              func(httptrace.GotConnInfo) { p.advance(awaitingAnswer) },
+		GotFirstResponseByte: func() { p.advance(readingAnswer) },
+	}
+}
+
+func is[E error](err error) bool {
+	_, found := errors.AsType[E](err)
+	return found
+}
+
+// classify names a failure from the error's type and the phase, never from its text.
+func classify(err error, reached phase) store.Failure {
+	netErr, isNet := errors.AsType[net.Error](err)
+	dnsErr, isDNS := errors.AsType[*net.DNSError](err)
+	invalid, isInvalid := errors.AsType[x509.CertificateInvalidError](err)
+	switch {
+	case errors.Is(err, errNotPublic):
+		return store.AddressNotPublic
+	case isDNS && dnsErr.IsNotFound:
+		return store.NameNotFound
+	case errors.Is(err, context.DeadlineExceeded), isNet && netErr.Timeout():
+		return timeouts[reached]
+	case isDNS:
+		return store.LookupFailed
+	case errors.Is(err, syscall.ECONNREFUSED):
+		return store.ConnectionRefused
+	case isInvalid && invalid.Reason == x509.Expired:
+		return store.CertificateExpired
+	case is[x509.HostnameError](err):
+		return store.CertificateWrongHost
+	case is[*tls.CertificateVerificationError](err):
+		return store.CertificateUntrusted
+	case reached == handshaking:
+		return store.HandshakeFailed
+	case reached < handshaking:
+		return store.Unreachable
+	case reached == awaitingAnswer, errors.Is(err, io.ErrUnexpectedEOF), errors.Is(err, syscall.ECONNRESET):
+		return store.ConnectionClosed
+	}
+	return store.BadResponse
+}
+
+var causes = map[store.Failure]string{
+	store.NameNotFound:         "DNS: host name not found",
+	store.LookupFailed:         "DNS: the look-up failed",
+	store.AddressNotPublic:     "blocked: the address is not public, nor in --allow-network",
+	store.ConnectionRefused:    "connection refused",
+	store.Unreachable:          "connection failed: the host is unreachable",
+	store.ConnectionClosed:     "connection closed before a response",
+	store.CertificateExpired:   "TLS certificate expired or not yet valid",
+	store.CertificateWrongHost: "TLS certificate is for another host",
+	store.CertificateUntrusted: "TLS certificate is not trusted",
+	store.HandshakeFailed:      "TLS handshake failed",
+	store.LookupTimeout:        "timeout while looking up the name",
+	store.ConnectTimeout:       "timeout while connecting",
+	store.HandshakeTimeout:     "timeout during the TLS handshake",
+	store.ResponseTimeout:      "timeout while waiting for the response",
+	store.BadResponse:          "invalid HTTP response",
+}
+
+// describe words a failure for the API. Network errors are left out, as they
+// name the server's own addresses and resolver; the others add useful detail.
+func describe(failure store.Failure, err error) string {
+	if isTimeout(failure) || failure == store.AddressNotPublic || is[net.Error](err) {
+		return causes[failure]
+	}
+	return causes[failure] + ": " + err.Error()
+}
