@@ -34,8 +34,8 @@ type DestinationFields struct {
 	StandardWebhooks *bool
 }
 
-// CreateDestination adds a destination and returns it with its secret.
-func (s *Service) CreateDestination(ctx context.Context, by store.Actor, fields DestinationFields) (store.Destination, string, error) {
+// CreateDestination adds a destination, with a new secret.
+func (s *Service) CreateDestination(ctx context.Context, by store.Actor, fields DestinationFields) (store.Destination, error) {
 	if fields.URL == nil {
 		fields.URL = new("")
 	}
@@ -46,16 +46,16 @@ func (s *Service) CreateDestination(ctx context.Context, by store.Actor, fields 
 	credentials := endpoint.Credentials{Secret: ident.SigningSecret()}
 	err := s.apply(fields, &d, &credentials)
 	if err != nil {
-		return d, "", err
+		return d, err
 	}
 	if d.Credentials, err = credentials.Seal(s.Box, d.ID); err != nil {
-		return d, "", err
+		return d, err
 	}
 	d, err = s.Store.CreateDestination(ctx, by, d, MaxDestinations)
 	if errors.Is(err, store.ErrLimit) {
 		err = problem.TooManyDestinations.New(MaxDestinations)
 	}
-	return d, credentials.Secret, err
+	return d, err
 }
 
 // EditDestination changes the fields that are given.

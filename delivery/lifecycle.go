@@ -17,6 +17,9 @@ const (
 	SkipBacklog Backlog = "skip"
 )
 
+// DestinationAction is an operation that needs only the destination's id, such as Pause.
+type DestinationAction func(ctx context.Context, by store.Actor, id string) (store.Destination, error)
+
 // Destination finds a destination that is not deleted.
 func (s *Service) Destination(ctx context.Context, workspace int64, id string) (store.Destination, error) {
 	d, err := s.Store.Destination(ctx, workspace, id)

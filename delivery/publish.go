@@ -75,7 +75,7 @@ func (s *Service) Publish(ctx context.Context, from Origin, body []byte) (e stor
 // SendTest sends a sample event to one destination alone. With no type it
 // takes the first that the destination subscribes to.
 func (s *Service) SendTest(ctx context.Context, by store.Actor, destinationID, eventType string) (store.Delivery, error) {
-	d, err := s.Store.Destination(ctx, by.Workspace, destinationID)
+	d, err := s.Destination(ctx, by.Workspace, destinationID)
 	if err != nil {
 		return store.Delivery{}, err
 	}

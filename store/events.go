@@ -47,8 +47,10 @@ func (s *Store) Event(ctx context.Context, workspace int64, id string) (Event, e
 	return read(ctx, s, func(t *tx) (Event, error) { return t.event(workspace, id) })
 }
 
-// EventFilter narrows a list of events. Empty fields match everything.
+// EventFilter narrows a list of events. Empty fields match everything, and ID
+// overrides the other ids.
 type EventFilter struct {
+	ID        string
 	Type      string
 	ObjectID  string
 	RequestID string
@@ -72,6 +74,9 @@ func (s *Store) Events(ctx context.Context, workspace int64, f EventFilter, page
 const eventStream = `SELECT received_at AS at, seq FROM events WHERE workspace_seq = ?`
 
 func (t *tx) eventStreams(workspace int64, f EventFilter) ([]query, error) {
+	if f.ID != "" {
+		return []query{newQuery(eventStream+` AND id = ?`, workspace, f.ID).addIf(` AND type || '' = ?`, f.Type)}, nil
+	}
 	if f.ObjectID == "" && f.RequestID == "" {
 		types, err := t.typesMatching(workspace, f.Type)
 		return eventStreamsByType(workspace, types), err

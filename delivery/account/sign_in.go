@@ -13,16 +13,14 @@ import (
 )
 
 const (
-	ownerSignInLife  = 30 * 24 * time.Hour
+	// OwnerSignInLife is how long an owner stays signed in.
+	OwnerSignInLife  = 30 * 24 * time.Hour
 	portalSignInLife = 12 * time.Hour
 	throttleWindow   = 15 * time.Minute
 )
 
 // SignIn is what a browser's cookie holds. Only the token's hash is stored.
-type SignIn struct {
-	Token string
-	Life  time.Duration
-}
+type SignIn struct{ Token string }
 
 // Client is the network address that a request came from.
 type Client string
@@ -86,12 +84,12 @@ func (s *Service) spendTry(ctx context.Context, throttles []store.Throttle) erro
 }
 
 func (s *Service) grant(ctx context.Context, workspace, owner int64) (SignIn, error) {
-	signIn := SignIn{Token: ident.Token(), Life: ownerSignInLife}
+	signIn, life := SignIn{ident.Token()}, OwnerSignInLife
 	if owner == 0 {
-		signIn.Life = portalSignInLife
+		life = portalSignInLife
 	}
 	return signIn, s.store.AddSignIn(ctx, ident.Hash(signIn.Token),
-		store.Grant{WorkspaceSeq: workspace, OwnerSeq: owner, ExpiresAt: s.now().Add(signIn.Life)})
+		store.Grant{WorkspaceSeq: workspace, OwnerSeq: owner, ExpiresAt: s.now().Add(life)})
 }
 
 // Visitor returns who holds a sign-in, or store.ErrNotFound.

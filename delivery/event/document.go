@@ -38,7 +38,7 @@ type Document []Field
 // white space between its tokens. Problems name it as field.
 func Parse(field string, text []byte) (Document, error) {
 	if len(text) > MaxBytes {
-		return nil, problem.TooLarge.At(field)
+		return nil, problem.TooLarge.At(field, MaxBytes>>10)
 	}
 	text = bytes.TrimPrefix(text, []byte("\uFEFF"))
 	if nestsTooDeep(text) {

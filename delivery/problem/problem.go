@@ -18,10 +18,12 @@ const (
 	Unauthorized
 	Forbidden
 	Missing
+	WrongMethod
 	Conflict
 	Oversized
 	Invalid
 	Throttled
+	Broken
 	Unavailable
 )
 

@@ -1,0 +1,42 @@
+// Package storetest gives tests a real, empty database of each kind.
+package storetest
+
+import (
+	"context"
+	"os"
+	"path/filepath"
+	"testing"
+
+	"github.com/arauto-webhooks/arauto/store"
+)
+
+// Database is one test's own database.
+type Database struct {
+	path string
+}
+
+// Main is the TestMain of a package that uses Each.
+func Main(m *testing.M) { os.Exit(m.Run()) }
+
+// Each runs test once for each kind of database, in parallel.
+func Each(t *testing.T, test func(*testing.T, Database)) {
+	t.Helper()
+	t.Parallel()
+	t.Run("sqlite", func(t *testing.T) {
+		t.Parallel()
+		test(t, SQLite(t))
+	})
+}
+
+// SQLite returns a database in a temporary file.
+func SQLite(t testing.TB) Database { return Database{path: filepath.Join(t.TempDir(), "arauto.db")} }
+
+// Open opens the database. The caller closes it, and may open it again.
+func (d Database) Open(t testing.TB) *store.Store {
+	t.Helper()
+	s, err := store.OpenSQLite(context.Background(), d.path)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return s
+}

@@ -1,0 +1,90 @@
+// Package api serves the JSON API under /v1.
+package api
+
+import (
+	"net/http"
+	"net/url"
+
+	"github.com/labstack/echo/v4"
+
+	"github.com/arauto-webhooks/arauto/delivery"
+	"github.com/arauto-webhooks/arauto/delivery/account"
+	"github.com/arauto-webhooks/arauto/delivery/event"
+	"github.com/arauto-webhooks/arauto/web/request"
+)
+
+// MaxRequests is how many API requests are handled at once.
+const MaxRequests = 1024
+
+// Config is what the API is made from.
+type Config struct {
+	Service       *delivery.Service
+	Accounts      *account.Service
+	PublicURL     *url.URL
+	PlatformToken string
+}
+
+type api struct {
+	Config
+	gate *request.Gate
+}
+
+// Mount adds the routes to e.
+func Mount(e *echo.Echo, config Config) {
+	a := &api{Config: config, gate: request.NewGate(MaxRequests, event.MaxBytes)}
+	for _, route := range []struct {
+		method, path string
+		needs        access
+		handle       func(*call) error
+	}{
+		{http.MethodPost, "/events", publishing, a.publish},
+		{http.MethodGet, "/events", reading, a.listEvents},
+		{http.MethodGet, "/events/:id", reading, a.getEvent},
+		{http.MethodGet, "/event-types", reading, a.listEventTypes},
+
+		{http.MethodPost, "/destinations", managing, a.createDestination},
+		{http.MethodGet, "/destinations", managing, a.listDestinations},
+		{http.MethodGet, "/destinations/:id", managing, a.getDestination},
+		{http.MethodPatch, "/destinations/:id", managing, a.editDestination},
+		{http.MethodDelete, "/destinations/:id", managing, a.deleteDestination},
+		{http.MethodPost, "/destinations/:id/pause", managing, a.pause},
+		{http.MethodPost, "/destinations/:id/resume", managing, a.resume},
+		{http.MethodPost, "/destinations/:id/rotate-secret", managing, a.rotateSecret},
+		{http.MethodPost, "/destinations/:id/test", managing, a.sendTest},
+
+		{http.MethodGet, "/deliveries", managing, a.listDeliveries},
+		{http.MethodGet, "/deliveries/:id", managing, a.getDelivery},
+		{http.MethodPost, "/deliveries/:id/resend", managing, a.resend},
+	} {
+		e.Add(route.method, "/v1"+route.path, func(c echo.Context) error {
+			// Before the body is read, so that a stranger costs no memory.
+			by, err := a.authorize(c, route.needs)
+			if err != nil {
+				return err
+			}
+			return a.gate.Admit(c, func(body []byte) error {
+				return route.handle(&call{Context: c, ctx: c.Request().Context(), by: by, body: body})
+			})
+		})
+	}
+}
+
+type errorJSON struct {
+	Code    string `json:"code"`
+	Message string `json:"message"`
+	Details struct {
+		Field string `json:"field,omitempty"`
+	} `json:"details"`
+}
+
+// Refuse answers with err as JSON. Of several problems the first gives the code
+// and the field, and the message has them all.
+func Refuse(c echo.Context, err error) error {
+	status, problems := request.Refuse(c, err)
+	body := errorJSON{Code: problems[0].Rule.Code, Message: problems[0].Error()}
+	body.Details.Field = problems[0].Field
+	for _, other := range problems[1:] {
+		body.Message += "; " + other.Error()
+	}
+	return answer(c, status, map[string]errorJSON{"error": body})
+}

@@ -1,0 +1,112 @@
+package api
+
+import (
+	"errors"
+	"math"
+	"net/http"
+	"slices"
+
+	"github.com/arauto-webhooks/arauto/delivery/problem"
+	"github.com/arauto-webhooks/arauto/store"
+)
+
+type deliveryJSON struct {
+	ID             string            `json:"id"`
+	Object         string            `json:"object"`
+	EventID        string            `json:"event_id"`
+	DestinationID  string            `json:"destination_id"`
+	Type           string            `json:"type"`
+	ObjectID       string            `json:"object_id"`
+	Status         store.Status      `json:"status"`
+	SkipReason     *store.SkipReason `json:"skip_reason"`
+	Cycle          int               `json:"cycle"`
+	AttemptCount   int               `json:"attempt_count"`
+	LastStatusCode *int              `json:"last_status_code"`
+	NextAttemptAt  *string           `json:"next_attempt_at"`
+	CreatedAt      *string           `json:"created_at"`
+	Attempts       []attemptJSON     `json:"attempts,omitzero"`
+}
+
+type attemptJSON struct {
+	Cycle        int            `json:"cycle"`
+	Number       int            `json:"number"`
+	StartedAt    *string        `json:"started_at"`
+	DurationMS   int64          `json:"duration_ms"`
+	StatusCode   *int           `json:"status_code"`
+	Error        *string        `json:"error"`
+	Failure      *store.Failure `json:"failure"`
+	ResponseBody string         `json:"response_body"`
+	Truncated    bool           `json:"response_truncated"`
+}
+
+func newDeliveryJSON(d store.Delivery) deliveryJSON {
+	out := deliveryJSON{
+		ID: d.ID(), Object: "delivery", EventID: d.EventID, DestinationID: d.Destination.ID, Type: d.EventType, ObjectID: d.ObjectID,
+		Status: d.Status, SkipReason: orNull(d.SkipReason), Cycle: d.Cycle, AttemptCount: d.Attempts,
+		LastStatusCode: orNull(d.LastStatusCode), CreatedAt: timeJSON(d.At),
+	}
+	if d.Status == store.Pending {
+		out.NextAttemptAt = timeJSON(d.DueAt)
+	}
+	return out
+}
+
+func (a *api) listDeliveries(c *call) error {
+	page, pageErr := c.page("destination_id", "event_id", "status", "type", "object_id", "since", "until")
+	period, periodErr := c.period()
+	eventType, typeErr := a.typeFilter(c)
+	if err := errors.Join(pageErr, periodErr, typeErr); err != nil {
+		return err
+	}
+	status := store.Status(c.QueryParam("status"))
+	if status != "" && !slices.Contains(store.Statuses, status) {
+		return problem.NotOneOf.At("status", "pending, held, succeeded, failed, skipped")
+	}
+	list, err := a.Service.Store.Deliveries(c.ctx, c.by.Workspace, store.DeliveryFilter{
+		DestinationID: c.QueryParam("destination_id"), EventID: c.QueryParam("event_id"), ObjectID: c.QueryParam("object_id"),
+		Type: eventType, Status: status, Period: period,
+	}, page)
+	if err != nil {
+		return err
+	}
+	return answerList(c, list, newDeliveryJSON)
+}
+
+func (a *api) getDelivery(c *call) error {
+	history, err := a.Service.Store.History(c.ctx, c.by.Workspace, c.id())
+	if err != nil {
+		return err
+	}
+	out := newDeliveryJSON(history.Delivery)
+	out.Attempts = make([]attemptJSON, len(history.All))
+	for i, attempt := range history.All {
+		out.Attempts[i] = attemptJSON{
+			Cycle: attempt.Cycle, Number: attempt.Number, StartedAt: timeJSON(attempt.StartedAt), DurationMS: attempt.DurationMS,
+			StatusCode: orNull(attempt.StatusCode), Error: orNull(attempt.Error), Failure: orNull(attempt.Failure),
+			ResponseBody: attempt.ResponseBody, Truncated: attempt.Truncated,
+		}
+	}
+	return answer(c, http.StatusOK, out)
+}
+
+func (a *api) resend(c *call) error {
+	body, err := c.fields("cycle")
+	if err != nil {
+		return err
+	}
+	var cycle *int
+	if err := body.Decode("cycle", "whole number", &cycle); err != nil {
+		return err
+	}
+	seen := 0
+	if cycle != nil {
+		if seen = *cycle; seen < 1 || seen > math.MaxInt32 {
+			return problem.OutOfRange.At("cycle", 1, math.MaxInt32)
+		}
+	}
+	d, _, err := a.Service.Resend(c.ctx, c.by, c.id(), seen)
+	if err != nil {
+		return err
+	}
+	return answer(c, http.StatusAccepted, newDeliveryJSON(d))
+}

@@ -1,0 +1,81 @@
+// Package request holds what the API and the dashboard do alike to a request:
+// name it, admit it, read it, and choose the status of its refusal.
+package request
+
+import (
+	"errors"
+	"net/http"
+	"net/url"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/labstack/echo/v4"
+
+	"github.com/arauto-webhooks/arauto/delivery"
+	"github.com/arauto-webhooks/arauto/delivery/problem"
+)
+
+// ID returns the caller's X-Request-Id, or the one that the server made up.
+func ID(c echo.Context) string { return c.Response().Header().Get(delivery.RequestIDHeader) }
+
+// Param returns a part of the path, decoded.
+func Param(c echo.Context, name string) string {
+	value := c.Param(name)
+	// echo matches on the encoded path only when that differs from the usual encoding.
+	if decoded, err := url.PathUnescape(value); err == nil && c.Request().URL.RawPath != "" {
+		return decoded
+	}
+	return value
+}
+
+// Storable reports whether text can be given to a database as a string.
+func Storable(text string) bool { return utf8.ValidString(text) && !strings.ContainsRune(text, 0) }
+
+// CheckValues refuses a query or form with a value that is not Storable.
+func CheckValues(values url.Values) error {
+	for name, all := range values {
+		if !Storable(strings.Join(all, " ")) {
+			return problem.NotPlainText.At(name)
+		}
+	}
+	return nil
+}
+
+var statuses = map[problem.Kind]int{
+	problem.Malformed:    http.StatusBadRequest,
+	problem.Unauthorized: http.StatusUnauthorized,
+	problem.Forbidden:    http.StatusForbidden,
+	problem.Missing:      http.StatusNotFound,
+	problem.WrongMethod:  http.StatusMethodNotAllowed,
+	problem.Conflict:     http.StatusConflict,
+	problem.Oversized:    http.StatusRequestEntityTooLarge,
+	problem.Invalid:      http.StatusUnprocessableEntity,
+	problem.Throttled:    http.StatusTooManyRequests,
+	problem.Broken:       http.StatusInternalServerError,
+	problem.Unavailable:  http.StatusServiceUnavailable,
+}
+
+// Refuse is the one place where an error becomes HTTP. It sets the headers that
+// go with err, and returns the status and at least one problem to show.
+func Refuse(c echo.Context, err error) (int, []*problem.Problem) {
+	switch {
+	case errors.Is(err, echo.ErrNotFound):
+		err = problem.NotFound.New()
+	case errors.Is(err, echo.ErrMethodNotAllowed):
+		err = problem.BadMethod.New(c.Request().Method)
+	}
+	problems := delivery.Explain(err)
+	if len(problems) == 0 {
+		problems = problem.All(problem.Internal.New(ID(c)))
+	}
+	first := problems[0].Rule
+	switch first.Kind {
+	case problem.Unavailable:
+		c.Response().Header().Set("Retry-After", "1")
+	case problem.Throttled:
+		c.Response().Header().Set("Retry-After", "900")
+	case problem.Unauthorized:
+		c.Response().Header().Set("WWW-Authenticate", "Bearer")
+	}
+	return statuses[first.Kind], problems
+}
