@@ -1,0 +1,68 @@
+package main
+
+import (
+	"fmt"
+	"io"
+	"log/slog"
+	"net"
+	"net/http"
+	"strings"
+	"sync"
+	"time"
+	"unicode"
+
+	"github.com/arauto-webhooks/arauto/delivery/event"
+	"github.com/arauto-webhooks/arauto/delivery/problem"
+	"github.com/arauto-webhooks/arauto/delivery/signature"
+)
+
+type listenCommand struct {
+	Addr   string `default:"127.0.0.1:9000" help:"Listening address."`
+	Secret string `placeholder:"whsec_…" help:"The destination's secret. With it, a wrong signature gets 401."`
+	Status int    `default:"200" help:"The HTTP status to answer with."`
+}
+
+func (cmd listenCommand) Run(c *console) error {
+	if cmd.Status < 200 || cmd.Status > 599 {
+		return fmt.Errorf("--status must be from 200 to 599")
+	}
+	listener, err := net.Listen("tcp", cmd.Addr)
+	if err != nil {
+		return fmt.Errorf("--addr: %w", err)
+	}
+	fmt.Fprintf(c.stdout, "Receiving webhooks on http://%s/\n", listener.Addr())
+	var printing sync.Mutex
+	return serveHTTP(listener, http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		body, err := io.ReadAll(http.MaxBytesReader(w, r.Body, 4*event.MaxBytes))
+		if err != nil {
+			http.Error(w, err.Error(), http.StatusBadRequest)
+			return
+		}
+		status, verdict := cmd.judge(body, r.Header.Get(signature.Header))
+		printing.Lock()
+		defer printing.Unlock()
+		fmt.Fprint(c.stdout, printable(fmt.Sprintf("\n%s  %s %s  %s\n%s; answered %d\n%s\n",
+			time.Now().Format(time.TimeOnly), r.Method, r.URL.RequestURI(), r.Header.Get(signature.EventIDHeader), verdict, status, event.Indent(body))))
+		w.WriteHeader(status)
+	}), slog.New(slog.NewTextHandler(c.stderr, nil)))(c.ctx)
+}
+
+func (cmd listenCommand) judge(body []byte, header string) (status int, verdict string) {
+	if cmd.Secret == "" {
+		return cmd.Status, "signature not checked (no --secret)"
+	}
+	if err := signature.Verify(problem.Trim(cmd.Secret), body, header, time.Now()); err != nil {
+		return http.StatusUnauthorized, "INVALID " + err.Error()
+	}
+	return cmd.Status, "signature verified"
+}
+
+// printable keeps a sender from steering the terminal with escape sequences.
+func printable(text string) string {
+	return strings.Map(func(r rune) rune {
+		if unicode.IsControl(r) && r != '\n' {
+			return unicode.ReplacementChar
+		}
+		return r
+	}, text)
+}

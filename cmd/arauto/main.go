@@ -1,0 +1,80 @@
+// Command arauto delivers a platform's events as signed webhooks, and serves
+// the dashboard in which its customers manage them.
+package main
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"io"
+	"os"
+	"os/signal"
+	"runtime"
+	"runtime/debug"
+	"syscall"
+
+	"github.com/alecthomas/kong"
+)
+
+// console is a command's surroundings, which tests replace.
+type console struct {
+	ctx            context.Context
+	stdin          io.Reader
+	stdout, stderr io.Writer
+}
+
+type commands struct {
+	Serve serveCommand `cmd:"" help:"Run the dashboard, the API and the scheduler."`
+	Demo  demoCommand  `cmd:"" help:"Take a tour: serve on a temporary folder, with sample receivers and events."`
+	Owner struct {
+		Add           ownerAddCommand      `cmd:"" help:"Add an owner, and the workspace if it is new. The password comes from a prompt or stdin."`
+		ResetPassword resetPasswordCommand `cmd:"" help:"Give an owner a new password, from a prompt or stdin."`
+	} `cmd:"" help:"Manage owners."`
+	Key struct {
+		Create keyCreateCommand `cmd:"" help:"Create an API key and print it."`
+	} `cmd:"" help:"Manage API keys."`
+	Listen  listenCommand  `cmd:"" help:"Run a local receiver that verifies and prints what arrives."`
+	Version versionCommand `cmd:"" help:"Print the version and commit."`
+}
+
+func main() {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	// After the first signal a second one ends the process at once.
+	context.AfterFunc(ctx, stop)
+	if err := run(&console{ctx, os.Stdin, os.Stdout, os.Stderr}, os.Args[1:]); err != nil {
+		fmt.Fprintln(os.Stderr, "arauto:", err)
+		os.Exit(1)
+	}
+}
+
+func run(c *console, args []string) error {
+	parser, err := kong.New(&commands{}, kong.Name("arauto"), kong.Description("Signed webhooks, with a dashboard for their owners."),
+		kong.DefaultEnvars("ARAUTO"), kong.Writers(c.stdout, c.stderr), kong.ConfigureHelp(kong.HelpOptions{Compact: true}))
+	if err != nil {
+		return err
+	}
+	if len(args) == 0 {
+		args = []string{"--help"}
+	}
+	command, err := parser.Parse(args)
+	if err != nil {
+		return fmt.Errorf("%w (see arauto --help)", err)
+	}
+	return command.Run(c)
+}
+
+type versionCommand struct{}
+
+func (versionCommand) Run(c *console) error {
+	var version, commit string
+	if build, ok := debug.ReadBuildInfo(); ok {
+		version = build.Main.Version
+		for _, setting := range build.Settings {
+			if setting.Key == "vcs.revision" {
+				commit = setting.Value
+			}
+		}
+	}
+	fmt.Fprintf(c.stdout, "arauto %s, commit %s, %s\n", cmp.Or(version, "(devel)"), cmp.Or(commit, "unknown"), runtime.Version())
+	return nil
+}

@@ -1,0 +1,32 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+)
+
+type serveCommand struct {
+	storageFlags
+	serverFlags
+}
+
+func (cmd serveCommand) Run(c *console) (err error) {
+	s, err := newServer(c, cmd.storageFlags, cmd.serverFlags)
+	if err != nil {
+		return err
+	}
+	defer func() { err = errors.Join(err, s.close()) }()
+	link, err := s.accounts.SetupLink(c.ctx)
+	if err != nil {
+		return err
+	}
+	fmt.Fprintf(c.stdout, "Arauto is listening on %s\n", s.publicURL)
+	if link != nil {
+		fmt.Fprintf(c.stdout, "There is no owner yet. Open this one-time link to set up:\n\n  %s%s\n\n", s.publicURL, link.Path)
+	}
+	return s.run(c.ctx)
+}
+
+// task is something that a server does until its context ends.
+type task func(context.Context) error

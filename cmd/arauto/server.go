@@ -1,0 +1,161 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"log/slog"
+	"net"
+	"net/http"
+	"net/url"
+	"slices"
+	"time"
+
+	"golang.org/x/net/netutil"
+	"golang.org/x/sync/errgroup"
+
+	"github.com/arauto-webhooks/arauto/delivery"
+	"github.com/arauto-webhooks/arauto/delivery/account"
+	"github.com/arauto-webhooks/arauto/delivery/clock"
+	"github.com/arauto-webhooks/arauto/delivery/dispatch"
+	"github.com/arauto-webhooks/arauto/delivery/endpoint"
+	"github.com/arauto-webhooks/arauto/delivery/event"
+	"github.com/arauto-webhooks/arauto/delivery/secret"
+	"github.com/arauto-webhooks/arauto/web"
+	"github.com/arauto-webhooks/arauto/web/dashboard"
+)
+
+// server is the parts of a running Arauto, wired together.
+type server struct {
+	flags     serverFlags
+	log       *slog.Logger
+	key       secret.Key
+	service   *delivery.Service
+	accounts  *account.Service
+	listener  net.Listener
+	publicURL *url.URL
+	closers   []func() error
+}
+
+func newServer(c *console, storage storageFlags, flags serverFlags) (*server, error) {
+	s := &server{flags: flags, log: flags.logger(c.stderr)}
+	if err := s.open(c.ctx, storage); err != nil {
+		return nil, errors.Join(err, s.close())
+	}
+	return s, nil
+}
+
+func (s *server) open(ctx context.Context, storage storageFlags) error {
+	if err := s.flags.check(); err != nil {
+		return err
+	}
+	catalog := event.BuiltIn()
+	release, err := storage.claimFolder()
+	if err != nil {
+		return err
+	}
+	s.closers = append(s.closers, release)
+	database, err := storage.open(ctx)
+	if err != nil {
+		return err
+	}
+	s.closers = append(s.closers, database.Close)
+	if s.key, err = storage.key(ctx, database); err != nil {
+		return err
+	}
+	s.accounts = account.New(database, clock.System{})
+	s.service = &delivery.Service{
+		Store: database, Box: secret.NewBox(s.key), Catalog: catalog, Clock: clock.System{},
+		Guard: endpoint.Guard{Allowed: s.flags.AllowNetwork},
+	}
+	if s.listener, err = s.listen("--addr", s.flags.Addr); err != nil {
+		return err
+	}
+	s.publicURL, err = s.flags.publicURL(s.listener.Addr())
+	return err
+}
+
+func (s *server) listen(flag, address string) (net.Listener, error) {
+	listener, err := net.Listen("tcp", address)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", flag, err)
+	}
+	s.closers = append(s.closers, func() error {
+		_ = listener.Close() // a server that ran on it has closed it already
+		return nil
+	})
+	return listener, nil
+}
+
+func (s *server) close() (err error) {
+	for _, closer := range slices.Backward(s.closers) {
+		err = errors.Join(err, closer())
+	}
+	return err
+}
+
+func (s *server) dispatchConfig() dispatch.Config {
+	return dispatch.Config{
+		Store: s.service.Store, Box: s.service.Box, Clock: s.service.Clock, Log: s.log, Guard: s.service.Guard,
+		Schedule: dispatch.Schedule(s.flags.RetrySchedule), Timeout: s.flags.AttemptTimeout,
+	}
+}
+
+// run serves until ctx ends or a part fails, and returns once all have stopped.
+func (s *server) run(ctx context.Context, tasks ...task) error {
+	sending := s.dispatchConfig()
+	handler, err := web.New(web.Config{
+		Config: dashboard.Config{Service: s.service, Accounts: s.accounts, Key: s.key, PublicURL: s.publicURL, Schedule: sending.Schedule, Timeout: sending.Timeout},
+		Log:    s.log,
+	})
+	if err != nil {
+		return err
+	}
+	tasks = append(tasks, serveHTTP(s.listener, handler, s.log), dispatch.New(sending).Run)
+	group, ctx := errgroup.WithContext(ctx)
+	for _, run := range tasks {
+		group.Go(func() error { return run(ctx) })
+	}
+	for _, job := range s.jobs() {
+		group.Go(func() error {
+			s.service.RunJob(ctx, job, s.log)
+			return nil
+		})
+	}
+	return group.Wait()
+}
+
+func (s *server) jobs() []delivery.Job {
+	return []delivery.Job{
+		{Name: "cut-offs", Every: time.Second, Step: s.service.Store.ApplyCutoffs},
+	}
+}
+
+// Limits that keep slow or idle clients from costing unbounded memory.
+const (
+	maxConnections = 2048
+	maxHeaderBytes = 16 << 10
+	shutdownGrace  = 5 * time.Second
+)
+
+func serveHTTP(listener net.Listener, handler http.Handler, log *slog.Logger) task {
+	server := &http.Server{
+		Handler: handler, MaxHeaderBytes: maxHeaderBytes, ErrorLog: slog.NewLogLogger(log.Handler(), slog.LevelWarn),
+		ReadHeaderTimeout: 5 * time.Second, ReadTimeout: 30 * time.Second, WriteTimeout: time.Minute, IdleTimeout: time.Minute,
+	}
+	return func(ctx context.Context) error {
+		failed := make(chan error, 1)
+		go func() { failed <- server.Serve(netutil.LimitListener(listener, maxConnections)) }()
+		select {
+		case err := <-failed:
+			return err
+		case <-ctx.Done():
+		}
+		grace, cancel := context.WithTimeout(context.Background(), shutdownGrace)
+		defer cancel()
+		if server.Shutdown(grace) != nil {
+			return server.Close()
+		}
+		return nil
+	}
+}

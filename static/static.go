@@ -1,0 +1,42 @@
+// Package static embeds the dashboard's stylesheet, scripts and icons.
+package static
+
+import (
+	"crypto/sha256"
+	"embed"
+	"encoding/hex"
+	"net/http"
+	"strings"
+	"sync"
+)
+
+// Prefix is the path under which the files are served.
+const Prefix = "/static/"
+
+//go:embed *.css *.js *.svg htmx.LICENSE
+var files embed.FS
+
+// version changes with any file's content, so browsers may keep each for good.
+var version = sync.OnceValue(func() string {
+	sum := sha256.New()
+	entries, _ := files.ReadDir(".") // an embedded folder cannot fail to be read
+	for _, entry := range entries {
+		content, _ := files.ReadFile(entry.Name())
+		sum.Write(content)
+	}
+	return hex.EncodeToString(sum.Sum(nil)[:6])
+})
+
+// URL returns a file's address.
+func URL(name string) string { return Prefix + name + "?v=" + version() }
+
+// Handler serves the files.
+func Handler() http.Handler {
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		// During an upgrade, an old node must not have its file kept as the new one.
+		if r.URL.Query().Get("v") == version() {
+			w.Header().Set("Cache-Control", "public, max-age=31536000, immutable")
+		}
+		http.ServeFileFS(w, r, files, strings.TrimPrefix(r.URL.Path, Prefix))
+	})
+}

@@ -1,0 +1,67 @@
+package views
+
+import (
+	"context"
+	"net/url"
+	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/arauto-webhooks/arauto/delivery/problem"
+)
+
+// Form is what was typed into a form, and what was wrong with it.
+type Form struct {
+	url.Values
+	Problems []*problem.Problem
+}
+
+func (f Form) has(name, value string) bool { return slices.Contains(f.Values[name], value) }
+
+// errorAt returns the message that belongs beside a field.
+func (f Form) errorAt(ctx context.Context, field string) string {
+	for _, p := range f.Problems {
+		if p.Field == field {
+			return Describe(ctx, p)
+		}
+	}
+	return ""
+}
+
+// errorsBesides returns the messages that have no place among the given fields.
+func (f Form) errorsBesides(ctx context.Context, fields []string) (messages []string) {
+	for _, p := range f.Problems {
+		if !slices.Contains(fields, p.Field) {
+			messages = append(messages, Describe(ctx, p))
+		}
+	}
+	return messages
+}
+
+// Describe words a problem as a sentence in the visitor's language.
+func Describe(ctx context.Context, p *problem.Problem) string {
+	wording := Phrase{problemsInPortuguese[p.Rule], p.Rule.Format}
+	if wording.pt == "" {
+		wording.pt = wording.en // a rule that only the API can meet
+	}
+	text := wording.In(ctx, p.Args...)
+	if strings.HasPrefix(pick(ctx, wording.pt, wording.en), "%") {
+		return text + "."
+	}
+	first, size := utf8.DecodeRuneInString(text)
+	return string(unicode.ToUpper(first)) + text[size:] + "."
+}
+
+// field describes one input.
+type field struct {
+	name        string
+	label, hint Phrase
+	// kind is the input's type; "textarea" and "select" are not inputs but are treated alike.
+	kind                      string
+	placeholder, autocomplete string
+	optional                  bool
+	options                   []option
+}
+
+type option struct{ value, label string }

@@ -1,0 +1,43 @@
+// Package views holds the dashboard's templ components, their typed inputs and
+// their wording in both languages. It queries nothing.
+package views
+
+import (
+	"context"
+	"net/url"
+	"time"
+
+	"github.com/arauto-webhooks/arauto/store"
+)
+
+// Frame is what every page knows about the request that it answers.
+type Frame struct {
+	Language store.Language
+	Zone     *time.Location
+	Now      time.Time
+	// URL is the page's own address, and PublicURL the server's.
+	URL       *url.URL
+	PublicURL string
+	// Visitor is nil when signed out.
+	Visitor *store.Visitor
+	Notice  Notice
+	// Waits is the retry schedule.
+	Waits []time.Duration
+}
+
+// Notice answers an action.
+type Notice struct {
+	Text string
+	Bad  bool
+}
+
+type frameKey struct{}
+
+// WithFrame returns a context in which components can be rendered.
+func WithFrame(ctx context.Context, f *Frame) context.Context {
+	return context.WithValue(ctx, frameKey{}, f)
+}
+
+func frame(ctx context.Context) *Frame { return ctx.Value(frameKey{}).(*Frame) }
+
+func attemptsPerCycle(ctx context.Context) int { return len(frame(ctx).Waits) + 1 }

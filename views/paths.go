@@ -1,0 +1,48 @@
+package views
+
+import (
+	"context"
+	"net/url"
+)
+
+// The dashboard's addresses.
+const (
+	LoginPath        = "/login"
+	AccountPath      = "/settings/account"
+	HomePath         = "/settings/developer"
+	DestinationsPath = HomePath + "/destinations"
+	DeliveriesPath   = HomePath + "/deliveries"
+	EventsPath       = HomePath + "/events"
+	KeysPath         = HomePath + "/keys"
+)
+
+// DestinationPath is a destination's page.
+func DestinationPath(id string) string { return DestinationsPath + "/" + id }
+
+// DeliveryPath is a delivery's page.
+func DeliveryPath(id string) string { return DeliveriesPath + "/" + id }
+
+// EventPath is an event's page.
+func EventPath(id string) string { return EventsPath + "/" + id }
+
+func queryValue(ctx context.Context, name string) string { return frame(ctx).URL.Query().Get(name) }
+
+// here is the page's own address with one parameter set, or dropped if value is
+// empty. It keeps the other filters and goes back to the list's first page.
+func here(ctx context.Context, name, value string) string {
+	query := frame(ctx).URL.Query()
+	query.Del("cursor")
+	if query.Del(name); value != "" {
+		query.Set(name, value)
+	}
+	return (&url.URL{Path: frame(ctx).URL.Path, RawPath: frame(ctx).URL.RawPath, RawQuery: query.Encode()}).String()
+}
+
+func isFiltered(ctx context.Context) bool {
+	for name, values := range frame(ctx).URL.Query() {
+		if name != "range" && values[0] != "" {
+			return true
+		}
+	}
+	return false
+}

@@ -1,0 +1,87 @@
+package views
+
+// The list, and a destination's state.
+var (
+	txtDestination        = Phrase{"Destino", "Destination"}
+	txtDestinationsIntro  = Phrase{"Os servidores que recebem os seus eventos.", "The servers that receive your events."}
+	txtNewDestination     = Phrase{"Novo destino", "New destination"}
+	txtNoDestinations     = Phrase{"Nenhum destino ainda", "No destinations yet"}
+	txtNoDestinationsHint = Phrase{"Um destino é o endereço do sistema que deve saber de pedidos, produtos e outras mudanças, como o seu ERP.", "A destination is the address of a system that should hear of orders, products and other changes, such as your ERP."}
+	txtHealth             = Phrase{"Situação", "Health"}
+	txtEventTypes         = Phrase{"Tipos de evento", "Event types"}
+	txtLastDay            = Phrase{"Últimas 24 h", "Last 24 h"}
+	txtShareDelivered     = Phrase{"%.1f%% de sucesso", "%.1f%% successful"}
+	txtNoAttempts         = Phrase{"Sem envios", "Nothing sent"}
+	txtHealthy            = Phrase{"Funcionando", "Healthy"}
+	txtActive             = Phrase{"Ativo", "Active"}
+	txtFailingFor         = Phrase{"Falhando há %s", "Failing for %s"}
+	txtPaused             = Phrase{"Pausado", "Paused"}
+	txtDeleted            = Phrase{"Excluído", "Deleted"}
+	txtOverview           = Phrase{"Visão geral", "Overview"}
+	txtDeletedNote        = Phrase{"Este destino foi excluído. O histórico continua aqui por um tempo, só para consulta.", "This destination was deleted. Its history stays here for a while, to be read only."}
+	txtPausedFor          = Phrase{"Pausado há %s.", "Paused for %s."}
+	txtPausedNote         = Phrase{"Nada é enviado. Ao retomar, você escolhe entre enviar e ignorar as retidas.", "Nothing is being sent. When you resume, you choose to send or skip what is held."}
+	txtHeldCount          = Counted{Phrase{"1 entrega retida.", "1 delivery is held."}, Phrase{"%d entregas retidas.", "%d deliveries are held."}}
+	txtRetryingCount      = Counted{Phrase{"1 entrega aguarda nova tentativa automática.", "1 delivery is waiting for an automatic retry."}, Phrase{"%d entregas aguardam nova tentativa automática.", "%d deliveries are waiting for an automatic retry."}}
+)
+
+// The form.
+var (
+	txtCreateDestination  = Phrase{"Criar destino", "Create destination"}
+	txtEditDestination    = Phrase{"Editar destino", "Edit destination"}
+	txtURL                = Phrase{"Endereço", "Address"}
+	txtURLHint            = Phrase{"Um endereço HTTPS público. O sistema que vai receber os eventos informa qual é.", "A public HTTPS address. The system that will receive the events tells you which."}
+	txtURLExample         = Phrase{"https://loja.example/webhooks", "https://shop.example/webhooks"}
+	txtDescription        = Phrase{"Descrição (opcional)", "Description (optional)"}
+	txtDescriptionExample = Phrase{"ERP da loja", "Shop ERP"}
+	txtWhichEvents        = Phrase{"Quais eventos enviar", "Which events to send"}
+	txtAllEvents          = Phrase{"Todos os eventos", "All events"}
+	txtAllEventsHint      = Phrase{"Inclui os tipos que forem criados no futuro.", "Includes types that are added in the future."}
+	txtAllOf              = Phrase{"%s: todos", "%s: all"}
+	txtNotInCatalog       = Phrase{"Este tipo saiu do catálogo.", "This type is no longer in the catalog."}
+)
+
+// Testing, pausing and deleting.
+var (
+	txtSendTest          = Phrase{"Enviar teste", "Send test"}
+	txtSendTestTo        = Phrase{"Enviar um teste para %s", "Send a test to %s"}
+	txtTestWarning       = Phrase{"O teste é um envio de verdade, com dados fictícios, só para este destino. O servidor pode agir sobre ele, por exemplo criando um pedido. Ele vai marcado com", "A test is a real request, with made-up data, to this destination alone. The server may act on it, for example by creating an order. It is marked with"}
+	txtTestWhilePaused   = Phrase{"O destino está pausado: o teste fica retido até você retomar.", "The destination is paused: the test is held until you resume."}
+	txtPause             = Phrase{"Pausar", "Pause"}
+	txtResume            = Phrase{"Retomar", "Resume"}
+	txtResumeName        = Phrase{"Retomar %s", "Resume %s"}
+	txtSendHeld          = Phrase{"Enviar as retidas", "Send what is held"}
+	txtSendHeldHint      = Phrase{"O servidor recebe tudo o que aconteceu durante a pausa.", "The server gets everything that happened during the pause."}
+	txtSkipHeld          = Phrase{"Ignorar as retidas", "Skip what is held"}
+	txtSkipHeldHint      = Phrase{"Só os eventos novos são enviados. As ignoradas ainda podem ser reenviadas depois.", "Only new events are sent. Skipped deliveries can still be resent later."}
+	txtDeleteDestination = Phrase{"Excluir destino", "Delete destination"}
+	txtDeleteName        = Phrase{"Excluir %s?", "Delete %s?"}
+	txtDeleteWarning     = Phrase{"Nada mais será enviado a este endereço, nem por reenvio, e o segredo é apagado. O histórico continua disponível por um tempo. Não dá para desfazer.", "Nothing more will be sent to this address, not even by a resend, and the secret is erased. The history stays readable for a while. This cannot be undone."}
+	txtWillBeSkipped     = Counted{Phrase{"1 entrega que ainda espera será ignorada.", "1 delivery that is still waiting will be skipped."}, Phrase{"%d entregas que ainda esperam serão ignoradas.", "%d deliveries that are still waiting will be skipped."}}
+	txtPauseInstead      = Phrase{"Para parar só por um tempo, prefira pausar.", "To stop only for a while, pause it instead."}
+)
+
+// The secret.
+var (
+	txtSecret        = Phrase{"Segredo", "Secret"}
+	txtSigningSecret = Phrase{"Segredo de assinatura", "Signing secret"}
+	txtSecretIntro   = Phrase{"O servidor usa este segredo para conferir que cada evento veio daqui. Copie-o inteiro para o sistema que recebe e depois envie um teste.", "The server uses this secret to check that each event came from here. Copy all of it into the receiving system, then send a test."}
+	txtReveal        = Phrase{"Revelar", "Reveal"}
+	txtHide          = Phrase{"Ocultar", "Hide"}
+	txtLastRotation  = Phrase{"Última troca:", "Last rotated:"}
+	txtRotateSecret  = Phrase{"Trocar o segredo", "Rotate the secret"}
+	txtRotateNow     = Phrase{"Trocar agora", "Rotate now"}
+	txtRotateNowHint = Phrase{"Se o segredo vazou, troque-o imediatamente.", "If the secret has leaked, replace it immediately."}
+	txtRotateName    = Phrase{"Trocar o segredo de %s agora?", "Rotate the secret of %s now?"}
+	txtRotateWarning = Phrase{"O segredo atual deixa de valer na hora, inclusive para as novas tentativas. O servidor vai recusar as entregas até você instalar o novo; elas serão tentadas de novo automaticamente.", "The current secret stops working at once, for retries too. The server will refuse deliveries until you install the new one; they will be retried automatically."}
+)
+
+// Answers to actions on a destination.
+var (
+	DestinationCreated = Phrase{"Destino criado. Agora instale o segredo no servidor e envie um teste.", "Destination created. Now install the secret on the server and send a test."}
+	DestinationPaused  = Phrase{"Destino pausado. As entregas ficam retidas.", "Destination paused. Deliveries are held."}
+	DestinationResumed = Phrase{"Destino retomado.", "Destination resumed."}
+	DestinationDeleted = Phrase{"Destino excluído.", "Destination deleted."}
+	SecretRotated      = Phrase{"Segredo trocado. Instale o novo no servidor.", "Secret rotated. Install the new one on the server."}
+	TestSent           = Phrase{"Teste criado. O resultado aparece nesta página.", "Test created. Its result appears on this page."}
+)

@@ -1,0 +1,109 @@
+package dashboard
+
+import (
+	"github.com/arauto-webhooks/arauto/delivery/account"
+	"github.com/arauto-webhooks/arauto/store"
+	"github.com/arauto-webhooks/arauto/views"
+)
+
+func (d *Dashboard) home(v *visit) error { return v.redirect(views.HomePath) }
+
+func (d *Dashboard) loginForm(v *visit) error {
+	if v.frame.Visitor != nil {
+		return d.home(v)
+	}
+	return v.show(views.Login(views.Form{}))
+}
+
+func (d *Dashboard) login(v *visit) error {
+	signIn, err := d.Accounts.SignIn(v.ctx, v.client(), v.form.Get("email"), v.form.Get("password"))
+	if err != nil {
+		return v.showAgain(err, views.Login)
+	}
+	if next := v.cookieText(cookieNext); isLocalPath(next) {
+		return d.admit(v, signIn, next)
+	}
+	return d.admit(v, signIn, views.HomePath)
+}
+
+// admit puts a new sign-in in place of whatever the cookie held.
+func (d *Dashboard) admit(v *visit, signIn account.SignIn, path string) error {
+	if language, chosen := v.chosenLanguage(); chosen {
+		visitor, err := d.Accounts.Visitor(v.ctx, signIn.Token)
+		if err != nil {
+			return err
+		}
+		if err := d.Accounts.SetLanguage(v.ctx, visitor, language); err != nil {
+			return err
+		}
+	}
+	if err := d.forget(v); err != nil {
+		return err
+	}
+	v.cookie.Values[cookieToken] = signIn.Token
+	if err := v.saveCookie(); err != nil {
+		return err
+	}
+	return v.redirect(path)
+}
+
+func (d *Dashboard) forget(v *visit) error {
+	defer clear(v.cookie.Values)
+	if v.frame.Visitor == nil {
+		return nil
+	}
+	return d.Accounts.SignOut(v.ctx, v.token())
+}
+
+func (d *Dashboard) logout(v *visit) error {
+	if err := d.forget(v); err != nil {
+		return err
+	}
+	v.frame.Language = store.Portuguese // as the sign-in page will be
+	return v.done(views.LoginPath, views.SignedOut)
+}
+
+func (d *Dashboard) setupForm(v *visit) error {
+	if _, err := d.Accounts.CheckLink(v.ctx, v.Param("token"), store.SetupLink); err != nil {
+		return err
+	}
+	return v.show(views.Setup(views.Form{}))
+}
+
+func (d *Dashboard) setup(v *visit) error {
+	signIn, err := d.Accounts.SetUp(v.ctx, v.Param("token"), account.NewOwner{
+		Workspace: v.form.Get("workspace"), Email: v.form.Get("email"), Password: v.form.Get("password"), Language: v.frame.Language,
+	})
+	if err != nil {
+		return v.showAgain(err, views.Setup)
+	}
+	return d.admit(v, signIn, views.HomePath)
+}
+
+// enterForm leaves the link unused, as previews and mail scanners fetch it too.
+// A browser that another page sent here goes on by itself, unless that would
+// put someone who is signed in into another workspace unawares.
+func (d *Dashboard) enterForm(v *visit) error {
+	link, err := d.Accounts.CheckLink(v.ctx, v.Param("token"), store.SignInLink)
+	if err != nil {
+		return err
+	}
+	w, err := d.Service.Store.Workspace(v.ctx, link.WorkspaceSeq)
+	if err != nil {
+		return err
+	}
+	if _, chosen := v.chosenLanguage(); !chosen && v.frame.Visitor == nil {
+		v.frame.Language = w.Language
+	}
+	site := v.Request().Header.Get("Sec-Fetch-Site")
+	sentByPage := site == "cross-site" || site == "same-site"
+	return v.show(views.Enter(w.Name, sentByPage && (v.frame.Visitor == nil || v.by.Workspace == w.Seq)))
+}
+
+func (d *Dashboard) enter(v *visit) error {
+	signIn, err := d.Accounts.Enter(v.ctx, v.Param("token"))
+	if err != nil {
+		return err
+	}
+	return d.admit(v, signIn, views.HomePath)
+}

@@ -1,0 +1,117 @@
+// Package dashboard serves the owner's HTML pages. Its handlers all read alike:
+// parse, call an operation, then render again or redirect.
+package dashboard
+
+import (
+	"net/http"
+	"net/url"
+	"time"
+
+	"github.com/gorilla/sessions"
+	"github.com/labstack/echo/v4"
+
+	"github.com/arauto-webhooks/arauto/delivery"
+	"github.com/arauto-webhooks/arauto/delivery/account"
+	"github.com/arauto-webhooks/arauto/delivery/dispatch"
+	"github.com/arauto-webhooks/arauto/delivery/event"
+	"github.com/arauto-webhooks/arauto/delivery/secret"
+	"github.com/arauto-webhooks/arauto/store"
+	"github.com/arauto-webhooks/arauto/views"
+	"github.com/arauto-webhooks/arauto/web/request"
+)
+
+// Config is what the dashboard is made from.
+type Config struct {
+	Service   *delivery.Service
+	Accounts  *account.Service
+	Key       secret.Key
+	PublicURL *url.URL
+	Schedule  dispatch.Schedule
+	Timeout   time.Duration
+}
+
+// Dashboard is the set of pages.
+type Dashboard struct {
+	Config
+	cookies *sessions.CookieStore
+	origins *http.CrossOriginProtection
+	// Strangers have a gate of their own, so a flood of them leaves owners alone.
+	publicGate, ownerGate *request.Gate
+}
+
+// New returns the dashboard.
+func New(config Config) (*Dashboard, error) {
+	d := &Dashboard{
+		Config: config, cookies: newCookieStore(config), origins: http.NewCrossOriginProtection(),
+		// A form encodes each byte of an object's JSON in up to three.
+		publicGate: request.NewGate(256, 16<<10), ownerGate: request.NewGate(256, 4*event.MaxBytes),
+	}
+	// Behind a proxy that rewrites Host, only the public URL says what our origin is.
+	return d, d.origins.AddTrustedOrigin(config.PublicURL.String())
+}
+
+type handler func(*visit) error
+
+// route is an address with its handler for GET, for POST, or both.
+type route struct {
+	path      string
+	get, post handler
+}
+
+func (d *Dashboard) publicRoutes() []route {
+	return []route{
+		{"/", d.home, nil},
+		{views.LoginPath, d.loginForm, d.login},
+		{"/logout", nil, d.logout},
+		{"/language", nil, d.switchLanguage},
+		{account.LinkPaths[store.SetupLink] + ":token", d.setupForm, d.setup},
+		{account.LinkPaths[store.SignInLink] + ":token", d.enterForm, d.enter},
+	}
+}
+
+func (d *Dashboard) ownerRoutes() []route {
+	destination, deliveryPath := views.DestinationPath(":id"), views.DeliveryPath(":id")
+	return []route{
+		{"/settings", d.home, nil},
+		{views.AccountPath, d.account, d.savePreferences},
+		{views.AccountPath + "/password", d.account, d.changePassword},
+
+		{views.HomePath, d.destinations, nil},
+		{views.DestinationsPath, d.home, nil},
+		{views.DestinationsPath + "/new", d.newDestinationForm, d.createDestination},
+		{destination, d.destination, nil},
+		{destination + "/edit", d.editDestinationForm, d.editDestination},
+		{destination + "/test", d.testForm, d.sendTest},
+		{destination + "/pause", nil, d.pause},
+		{destination + "/resume", d.resumeForm, d.resume},
+		{destination + "/delete", d.confirmDelete, d.deleteDestination},
+		{destination + "/secret", d.secret, nil},
+		{destination + "/rotate", d.confirmRotate, d.secretAction(d.Service.RotateSecret, views.SecretRotated)},
+
+		{views.DeliveriesPath, d.deliveries, nil},
+		{deliveryPath, d.delivery, nil},
+		{deliveryPath + "/resend", nil, d.resend},
+
+		{views.EventsPath, d.events, nil},
+		{views.EventPath(":id"), d.event, nil},
+
+		{views.KeysPath, d.keys, d.createKey},
+		{views.KeysPath + "/:id/revoke", d.confirmRevoke, d.revokeKey},
+	}
+}
+
+// Mount adds the pages to e.
+func (d *Dashboard) Mount(e *echo.Echo) {
+	add := func(routes []route, needsSignIn bool) {
+		for _, r := range routes {
+			if r.get != nil {
+				e.Match([]string{http.MethodGet, http.MethodHead}, r.path, d.serve(r.get, needsSignIn))
+			}
+			if r.post != nil {
+				e.POST(r.path, d.serve(r.post, needsSignIn))
+			}
+		}
+	}
+	add(d.publicRoutes(), false)
+	add(d.ownerRoutes(), true)
+}

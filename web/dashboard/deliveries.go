@@ -1,0 +1,72 @@
+package dashboard
+
+import (
+	"math"
+	"strconv"
+
+	"github.com/arauto-webhooks/arauto/delivery/problem"
+	"github.com/arauto-webhooks/arauto/store"
+	"github.com/arauto-webhooks/arauto/views"
+)
+
+func (d *Dashboard) deliveryList(v *visit, destinationID string) (list views.DeliveryList, err error) {
+	f := v.listFilters()
+	list = views.DeliveryList{Filters: f.form, Types: d.Service.Catalog.Types()}
+	if len(f.form.Problems) == 0 {
+		list.List, err = d.Service.Store.Deliveries(v.ctx, v.by.Workspace, store.DeliveryFilter{
+			DestinationID: destinationID, EventID: f.eventID, ObjectID: f.objectID, Type: f.eventType, Status: f.status, Period: f.period,
+		}, f.page)
+	}
+	return list, err
+}
+
+func (d *Dashboard) deliveries(v *visit) error {
+	list, err := d.deliveryList(v, v.QueryParam("destination"))
+	if err != nil {
+		return err
+	}
+	if list.Destinations, err = d.Service.Store.AllDestinations(v.ctx, v.by.Workspace); err != nil {
+		return err
+	}
+	return v.show(views.Deliveries(list))
+}
+
+func (d *Dashboard) delivery(v *visit) (err error) {
+	var page views.DeliveryPage
+	if page.History, err = d.Service.Store.History(v.ctx, v.by.Workspace, v.id()); err != nil {
+		return err
+	}
+	if page.To, err = d.Service.Store.Destination(v.ctx, v.by.Workspace, page.Destination.ID); err != nil {
+		return err
+	}
+	if page.Event, err = d.Service.Store.Event(v.ctx, v.by.Workspace, page.EventID); err != nil {
+		return err
+	}
+	return v.show(views.Delivery(page))
+}
+
+func parseCycle(text string) (int, error) {
+	cycle, err := strconv.ParseInt(text, 10, 32)
+	if err != nil || cycle < 1 {
+		return 0, problem.OutOfRange.At("cycle", 1, math.MaxInt32)
+	}
+	return int(cycle), nil
+}
+
+func (d *Dashboard) resend(v *visit) error {
+	cycle, err := parseCycle(v.form.Get("cycle"))
+	if err != nil {
+		return err
+	}
+	resent, started, err := d.Service.Resend(v.ctx, v.by, v.id(), cycle)
+	if err != nil {
+		return err
+	}
+	notice := views.Resent
+	if !started {
+		notice = views.AlreadyResent
+	} else if resent.Status == store.Held {
+		notice = views.ResentHeld
+	}
+	return v.done(v.back(views.DeliveryPath(v.id())), notice)
+}

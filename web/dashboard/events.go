@@ -1,0 +1,29 @@
+package dashboard
+
+import (
+	"github.com/arauto-webhooks/arauto/store"
+	"github.com/arauto-webhooks/arauto/views"
+)
+
+func (d *Dashboard) events(v *visit) (err error) {
+	f := v.listFilters()
+	var list store.List[store.Event]
+	if len(f.form.Problems) == 0 {
+		filter := store.EventFilter{ID: f.eventID, Type: f.eventType, ObjectID: f.objectID, Period: f.period}
+		if list, err = d.Service.Store.Events(v.ctx, v.by.Workspace, filter, f.page); err != nil {
+			return err
+		}
+	}
+	return v.show(views.Events(list, f.form, d.Service.Catalog.Types()))
+}
+
+func (d *Dashboard) event(v *visit) (err error) {
+	var page views.EventPage
+	if page.Event, err = d.Service.Store.Event(v.ctx, v.by.Workspace, v.id()); err != nil {
+		return err
+	}
+	if page.Deliveries, err = d.Service.Store.DeliveriesOf(v.ctx, page.Event); err != nil {
+		return err
+	}
+	return v.show(views.Event(page))
+}

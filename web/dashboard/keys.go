@@ -1,0 +1,52 @@
+package dashboard
+
+import (
+	"github.com/a-h/templ"
+
+	"github.com/arauto-webhooks/arauto/delivery/account"
+	"github.com/arauto-webhooks/arauto/store"
+	"github.com/arauto-webhooks/arauto/views"
+)
+
+func (d *Dashboard) keysPage(v *visit) (func(views.Form) templ.Component, error) {
+	keys, err := d.Accounts.Keys(v.ctx, v.by)
+	return func(f views.Form) templ.Component { return views.Keys(keys, f, account.ScopesFor(v.by)) }, err
+}
+
+func (d *Dashboard) keys(v *visit) error {
+	page, err := d.keysPage(v)
+	if err != nil {
+		return err
+	}
+	return v.show(page(views.Form{}))
+}
+
+// createKey answers with the page itself: a redirect would have to carry the
+// key in a cookie or an address.
+func (d *Dashboard) createKey(v *visit) error {
+	page, err := d.keysPage(v)
+	if err != nil {
+		return err
+	}
+	scope := store.Scope(v.form.Get("scope"))
+	token, err := d.Accounts.CreateKey(v.ctx, v.by, v.form.Get("name"), scope)
+	if err != nil {
+		return v.showAgain(err, page)
+	}
+	return v.show(views.NewKey(token, scope))
+}
+
+func (d *Dashboard) confirmRevoke(v *visit) error {
+	key, err := d.Accounts.Key(v.ctx, v.by, v.id())
+	if err != nil {
+		return err
+	}
+	return v.show(views.ConfirmRevoke(key))
+}
+
+func (d *Dashboard) revokeKey(v *visit) error {
+	if err := d.Accounts.RevokeKey(v.ctx, v.by, v.id()); err != nil {
+		return err
+	}
+	return v.done(views.KeysPath, views.KeyRevoked)
+}

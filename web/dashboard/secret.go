@@ -1,0 +1,39 @@
+package dashboard
+
+import (
+	"github.com/arauto-webhooks/arauto/delivery"
+	"github.com/arauto-webhooks/arauto/views"
+)
+
+func (d *Dashboard) secret(v *visit) error {
+	to, err := d.named(v)
+	if err != nil {
+		return err
+	}
+	row, err := d.destinationRow(v, to)
+	if err != nil {
+		return err
+	}
+	credentials, err := d.Service.Credentials(to)
+	if err != nil {
+		return err
+	}
+	return v.show(views.Secret(row, credentials))
+}
+
+func (d *Dashboard) confirmRotate(v *visit) error {
+	to, err := d.named(v)
+	if err != nil {
+		return err
+	}
+	return v.show(views.ConfirmRotate(to))
+}
+
+func (d *Dashboard) secretAction(operation delivery.DestinationAction, notice views.Phrase) handler {
+	return func(v *visit) error {
+		if _, err := operation(v.ctx, v.by, v.id()); err != nil {
+			return err
+		}
+		return v.done(views.DestinationPath(v.id())+"/secret", notice)
+	}
+}

@@ -1,0 +1,69 @@
+// Package web puts the API and the dashboard behind one handler.
+package web
+
+import (
+	"log/slog"
+	"net"
+	"net/http"
+	"net/netip"
+	"strings"
+
+	"github.com/labstack/echo/v4"
+
+	"github.com/arauto-webhooks/arauto/static"
+	"github.com/arauto-webhooks/arauto/web/api"
+	"github.com/arauto-webhooks/arauto/web/dashboard"
+)
+
+// Config is what the handler is made from.
+type Config struct {
+	dashboard.Config
+	// PlatformToken turns on the platform routes.
+	PlatformToken string
+	// TrustedProxies may state the client's address in X-Forwarded-For.
+	TrustedProxies []netip.Prefix
+	Log            *slog.Logger
+}
+
+// New returns the router.
+func New(config Config) (*echo.Echo, error) {
+	pages, err := dashboard.New(config.Config)
+	if err != nil {
+		return nil, err
+	}
+	e := echo.New()
+	e.IPExtractor = clientAddress(config.TrustedProxies)
+	e.HTTPErrorHandler = func(err error, c echo.Context) {
+		refuse := pages.Refuse
+		if path := c.Request().URL.Path + "/"; strings.HasPrefix(path, "/v1/") || path == "/healthz/" {
+			refuse = api.Refuse
+		}
+		if !c.Response().Committed {
+			_ = refuse(c, err) // fails only when the client has gone
+		}
+	}
+	e.Use(observe(config.Log), guardRequest)
+
+	e.Match([]string{http.MethodGet, http.MethodHead}, "/healthz", func(c echo.Context) error {
+		if err := config.Service.Store.Check(c.Request().Context()); err != nil {
+			return err
+		}
+		return c.JSONBlob(http.StatusOK, []byte(`{"status":"ok"}`))
+	})
+	e.GET(static.Prefix+"*", echo.WrapHandler(static.Handler()))
+	api.Mount(e, api.Config{Service: config.Service, Accounts: config.Accounts, PublicURL: config.PublicURL, PlatformToken: config.PlatformToken})
+	pages.Mount(e)
+	return e, nil
+}
+
+func clientAddress(proxies []netip.Prefix) echo.IPExtractor {
+	trust := []echo.TrustOption{echo.TrustLoopback(false), echo.TrustLinkLocal(false), echo.TrustPrivateNet(false)}
+	for _, proxy := range proxies {
+		network := net.IPNet{IP: proxy.Addr().AsSlice(), Mask: net.CIDRMask(proxy.Bits(), proxy.Addr().BitLen())}
+		trust = append(trust, echo.TrustIPRange(&network))
+	}
+	if len(proxies) == 0 {
+		return echo.ExtractIPDirect()
+	}
+	return echo.ExtractIPFromXFFHeader(trust...)
+}
