@@ -15,6 +15,13 @@ import (
 type Form struct {
 	url.Values
 	Problems []*problem.Problem
+	// onlyField, if set, is a field of JSON beside which every problem belongs.
+	onlyField string
+}
+
+func (f Form) allAt(field string) Form {
+	f.onlyField = field
+	return f
 }
 
 func (f Form) has(name, value string) bool { return slices.Contains(f.Values[name], value) }
@@ -24,6 +31,9 @@ func (f Form) errorAt(ctx context.Context, field string) string {
 	for _, p := range f.Problems {
 		if p.Field == field {
 			return Describe(ctx, p)
+		}
+		if f.onlyField == field {
+			return strings.TrimPrefix(p.Field+": ", ": ") + Describe(ctx, p)
 		}
 	}
 	return ""

@@ -381,7 +381,7 @@ func NewKey(token string, scope store.Scope) templ.Component {
 				return templ_7745c5c3_Err
 			}
 			if scope == store.ScopeRead {
-				templ_7745c5c3_Err = codeBlock("curl", txtTryReading.In(ctx), readCommand(frame(ctx).PublicURL, token)).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = codeBlock("curl", txtTryReading.In(ctx), readCommand(frame(ctx).PublicURL, "/v1/events", token)).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}

@@ -13,6 +13,8 @@ const (
 	DestinationsPath = HomePath + "/destinations"
 	DeliveriesPath   = HomePath + "/deliveries"
 	EventsPath       = HomePath + "/events"
+	ObjectsPath      = HomePath + "/objects"
+	GuidePath        = HomePath + "/guide"
 	KeysPath         = HomePath + "/keys"
 )
 
@@ -24,6 +26,12 @@ func DeliveryPath(id string) string { return DeliveriesPath + "/" + id }
 
 // EventPath is an event's page.
 func EventPath(id string) string { return EventsPath + "/" + id }
+
+// KindPath is the list of one kind's objects.
+func KindPath(kind string) string { return ObjectsPath + "?kind=" + kind }
+
+// ObjectPath is an object's page. Its id is the publisher's, so it may hold any character.
+func ObjectPath(kind, id string) string { return ObjectsPath + "/" + kind + "/" + url.PathEscape(id) }
 
 func queryValue(ctx context.Context, name string) string { return frame(ctx).URL.Query().Get(name) }
 

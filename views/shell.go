@@ -13,6 +13,6 @@ func PublishCommand(publicURL, key string) string {
 	return "curl " + shellQuote(publicURL+"/v1/events") + " -H " + shellQuote("Authorization: Bearer "+key) + " -d " + shellQuote(sampleEvent)
 }
 
-func readCommand(publicURL, key string) string {
-	return "curl " + shellQuote(publicURL+"/v1/events") + " -H " + shellQuote("Authorization: Bearer "+key)
+func readCommand(publicURL, path, key string) string {
+	return "curl " + shellQuote(publicURL+path) + " -H " + shellQuote("Authorization: Bearer "+key)
 }

@@ -5,6 +5,7 @@ import (
 	"log/slog"
 	"net/http"
 	"runtime/debug"
+	"strings"
 	"time"
 
 	"github.com/labstack/echo/v4"
@@ -58,7 +59,8 @@ func guardRequest(next echo.HandlerFunc) echo.HandlerFunc {
 			}
 		}()
 		c.Response().Header().Set("X-Content-Type-Options", "nosniff")
-		if !request.Storable(c.Request().URL.Path) {
+		// echo lets a route's last parameter swallow further segments.
+		if !request.Storable(c.Request().URL.Path) || strings.Contains(c.Param("id")+c.Param("kind"), "/") {
 			return problem.NotFound.New()
 		}
 		if c.Request().URL.RawQuery != "" {

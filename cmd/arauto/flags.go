@@ -7,10 +7,12 @@ import (
 	"net"
 	"net/netip"
 	"net/url"
+	"os"
 	"strings"
 	"time"
 
 	"github.com/arauto-webhooks/arauto/delivery/dispatch"
+	"github.com/arauto-webhooks/arauto/delivery/event"
 )
 
 // serverFlags belong to serve and demo.
@@ -20,6 +22,8 @@ type serverFlags struct {
 	AllowNetwork   networks      `placeholder:"CIDRS" help:"Networks that destinations may reach although not public, over plain http too."`
 	RetrySchedule  schedule      `default:"1m,5m,30m,2h,8h,24h,24h" help:"Waits between attempts; a cycle has one attempt more."`
 	AttemptTimeout time.Duration `default:"10s" help:"Limit on an attempt, from DNS look-up to the end of the response."`
+	Catalog        string        `placeholder:"FILE" help:"JSON file that adds object kinds and event types."`
+	PlatformToken  string        `placeholder:"TOKEN" help:"Turns on the platform routes."`
 	LogLevel       slog.Level    `default:"info" help:"debug, info, warn or error."`
 	LogFormat      string        `default:"text" enum:"text,json" help:"text or json."`
 }
@@ -31,6 +35,21 @@ func (f serverFlags) check() error {
 		}
 	}
 	return nil
+}
+
+func (f serverFlags) catalog() (*event.Catalog, error) {
+	catalog := event.BuiltIn()
+	if f.Catalog == "" {
+		return catalog, nil
+	}
+	file, err := os.ReadFile(f.Catalog)
+	if err == nil {
+		err = catalog.Extend(file)
+	}
+	if err != nil {
+		return nil, fmt.Errorf("--catalog %s: %w", f.Catalog, err)
+	}
+	return catalog, nil
 }
 
 func (f serverFlags) logger(out io.Writer) *slog.Logger {

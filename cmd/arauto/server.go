@@ -9,6 +9,7 @@ import (
 	"net/http"
 	"net/url"
 	"slices"
+	"strings"
 	"time"
 
 	"golang.org/x/net/netutil"
@@ -19,7 +20,6 @@ import (
 	"github.com/arauto-webhooks/arauto/delivery/clock"
 	"github.com/arauto-webhooks/arauto/delivery/dispatch"
 	"github.com/arauto-webhooks/arauto/delivery/endpoint"
-	"github.com/arauto-webhooks/arauto/delivery/event"
 	"github.com/arauto-webhooks/arauto/delivery/secret"
 	"github.com/arauto-webhooks/arauto/web"
 	"github.com/arauto-webhooks/arauto/web/dashboard"
@@ -49,7 +49,10 @@ func (s *server) open(ctx context.Context, storage storageFlags) error {
 	if err := s.flags.check(); err != nil {
 		return err
 	}
-	catalog := event.BuiltIn()
+	catalog, err := s.flags.catalog()
+	if err != nil {
+		return err
+	}
 	release, err := storage.claimFolder()
 	if err != nil {
 		return err
@@ -105,8 +108,8 @@ func (s *server) dispatchConfig() dispatch.Config {
 func (s *server) run(ctx context.Context, tasks ...task) error {
 	sending := s.dispatchConfig()
 	handler, err := web.New(web.Config{
-		Config: dashboard.Config{Service: s.service, Accounts: s.accounts, Key: s.key, PublicURL: s.publicURL, Schedule: sending.Schedule, Timeout: sending.Timeout},
-		Log:    s.log,
+		Config:        dashboard.Config{Service: s.service, Accounts: s.accounts, Key: s.key, PublicURL: s.publicURL, Schedule: sending.Schedule, Timeout: sending.Timeout},
+		PlatformToken: strings.TrimSpace(s.flags.PlatformToken), Log: s.log,
 	})
 	if err != nil {
 		return err

@@ -10,6 +10,7 @@ import (
 	"github.com/arauto-webhooks/arauto/delivery"
 	"github.com/arauto-webhooks/arauto/delivery/account"
 	"github.com/arauto-webhooks/arauto/delivery/event"
+	"github.com/arauto-webhooks/arauto/store"
 	"github.com/arauto-webhooks/arauto/web/request"
 )
 
@@ -42,6 +43,13 @@ func Mount(e *echo.Echo, config Config) {
 		{http.MethodGet, "/events/:id", reading, a.getEvent},
 		{http.MethodGet, "/event-types", reading, a.listEventTypes},
 
+		{http.MethodGet, "/objects/:kind", reading, a.listObjects},
+		{http.MethodGet, "/objects/:kind/:id", reading, a.getObject},
+		{http.MethodPut, "/objects/:kind/:id", publishing, a.writeObject(delivery.Put, store.FromAPI)},
+		{http.MethodPatch, "/objects/:kind/:id", publishing, a.writeObject(delivery.Patch, store.FromAPI)},
+		{http.MethodDelete, "/objects/:kind/:id", publishing, a.writeObject(delivery.Delete, store.FromAPI)},
+		{http.MethodPost, "/callbacks/:kind/:id", publishing, a.writeObject(delivery.Patch, store.FromCallback)},
+
 		{http.MethodPost, "/destinations", managing, a.createDestination},
 		{http.MethodGet, "/destinations", managing, a.listDestinations},
 		{http.MethodGet, "/destinations/:id", managing, a.getDestination},
@@ -55,6 +63,10 @@ func Mount(e *echo.Echo, config Config) {
 		{http.MethodGet, "/deliveries", managing, a.listDeliveries},
 		{http.MethodGet, "/deliveries/:id", managing, a.getDelivery},
 		{http.MethodPost, "/deliveries/:id/resend", managing, a.resend},
+
+		{http.MethodPost, "/workspaces", platform, a.createWorkspace},
+		{http.MethodGet, "/workspaces", platform, a.listWorkspaces},
+		{http.MethodPost, "/workspaces/:id/portal-links", platform, a.createPortalLink},
 	} {
 		e.Add(route.method, "/v1"+route.path, func(c echo.Context) error {
 			// Before the body is read, so that a stranger costs no memory.

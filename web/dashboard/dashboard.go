@@ -70,7 +70,7 @@ func (d *Dashboard) publicRoutes() []route {
 }
 
 func (d *Dashboard) ownerRoutes() []route {
-	destination, deliveryPath := views.DestinationPath(":id"), views.DeliveryPath(":id")
+	destination, deliveryPath, object := views.DestinationPath(":id"), views.DeliveryPath(":id"), views.ObjectsPath+"/:kind/:id"
 	return []route{
 		{"/settings", d.home, nil},
 		{views.AccountPath, d.account, d.savePreferences},
@@ -94,6 +94,14 @@ func (d *Dashboard) ownerRoutes() []route {
 
 		{views.EventsPath, d.events, nil},
 		{views.EventPath(":id"), d.event, nil},
+
+		{views.ObjectsPath, d.objects, nil},
+		{views.ObjectsPath + "/new", ownersOnly(d.newObjectForm), ownersOnly(d.saveObject)},
+		{object, d.object, nil},
+		{object + "/edit", ownersOnly(d.editObjectForm), ownersOnly(d.saveObject)},
+		{object + "/delete", ownersOnly(d.confirmDeleteObject), ownersOnly(d.deleteObject)},
+
+		{views.GuidePath, d.guide, nil},
 
 		{views.KeysPath, d.keys, d.createKey},
 		{views.KeysPath + "/:id/revoke", d.confirmRevoke, d.revokeKey},

@@ -1,6 +1,9 @@
 package dashboard
 
 import (
+	"strings"
+
+	"github.com/arauto-webhooks/arauto/delivery/event"
 	"github.com/arauto-webhooks/arauto/store"
 	"github.com/arauto-webhooks/arauto/views"
 )
@@ -24,6 +27,20 @@ func (d *Dashboard) event(v *visit) (err error) {
 	}
 	if page.Deliveries, err = d.Service.Store.DeliveriesOf(v.ctx, page.Event); err != nil {
 		return err
+	}
+	envelope, err := event.Open(page.Body)
+	if err != nil {
+		return err
+	}
+	page.Changes = envelope.Changes()
+	objects, err := d.Service.Store.ObjectsByID(v.ctx, v.by.Workspace, page.ObjectID)
+	if err != nil {
+		return err
+	}
+	for _, o := range objects {
+		if strings.HasPrefix(page.Type, o.Kind+".") {
+			page.ObjectPath = views.ObjectPath(o.Kind, o.ID)
+		}
 	}
 	return v.show(views.Event(page))
 }
