@@ -19,6 +19,11 @@ func (p Patterns) Match(eventType string) bool {
 	})
 }
 
+// among returns the types that the patterns cover.
+func (p Patterns) among(types []string) []string {
+	return slices.DeleteFunc(slices.Clone(types), func(eventType string) bool { return !p.Match(eventType) })
+}
+
 // String returns the patterns as they are stored.
 func (p Patterns) String() string { return strings.Join(p, " ") }
 
@@ -75,16 +80,19 @@ func (d Destination) Name() string {
 // destination is saved. It is a cut-off, so its cost does not grow with the backlog.
 func (d *Destination) SkipBacklog(now Millis) { d.epoch, d.cutoffAt = d.epoch+1, now }
 
-const selectDestination = `SELECT t.seq, t.id, t.workspace_seq, t.url, t.description, t.event_types, t.credentials,
+const (
+	destinationFields = `t.seq, t.id, t.workspace_seq, t.url, t.description, t.event_types, t.credentials,
 		t.standard_webhooks, t.rate_limit, t.created_at, t.paused_at, t.resumed_at, t.deleted_at, t.rotated_at, t.epoch, t.cutoff_at,
-		h.failing_since, h.failures, h.last_failed_seq, h.exhausted_at, h.incident_at
-	FROM destinations t JOIN destination_health h ON h.destination_seq = t.seq WHERE `
+		h.failing_since, h.failures, h.last_failed_seq, h.exhausted_at, h.exhaustion_told_at, h.incident_at`
+	fromDestinations  = ` FROM destinations t JOIN destination_health h ON h.destination_seq = t.seq WHERE `
+	selectDestination = `SELECT ` + destinationFields + fromDestinations
+)
 
 func destinationColumns(d *Destination) []any {
 	return []any{
 		&d.Seq, &d.ID, &d.WorkspaceSeq, &d.URL, &d.Description, &d.EventTypes, &d.Credentials,
 		&d.StandardWebhooks, &d.RateLimit, &d.CreatedAt, &d.PausedAt, &d.ResumedAt, &d.DeletedAt, &d.RotatedAt, &d.epoch, &d.cutoffAt,
-		&d.Health.FailingSince, &d.Health.Failures, &d.Health.lastFailedSeq, &d.Health.ExhaustedAt, &d.Health.IncidentAt,
+		&d.Health.FailingSince, &d.Health.Failures, &d.Health.lastFailedSeq, &d.Health.ExhaustedAt, &d.Health.ExhaustionToldAt, &d.Health.IncidentAt,
 	}
 }
 

@@ -8,8 +8,9 @@ type Health struct {
 	FailingSince Millis
 	// Failures counts the attempts that failed since then.
 	Failures int
-	// ExhaustedAt is when a delivery last ran out of attempts, until an alert is raised for it.
-	ExhaustedAt Millis
+	// ExhaustedAt is when a delivery last ran out of attempts, and
+	// ExhaustionToldAt the last such time that an alert covered.
+	ExhaustedAt, ExhaustionToldAt Millis
 	// IncidentAt is the start of the outage that owners were told of, until it ends.
 	IncidentAt    Millis
 	lastFailedSeq int64
@@ -47,21 +48,22 @@ const BacklogCap = 1000
 
 // Condition is what is wrong with a destination, if anything.
 type Condition struct {
-	// Waiting counts pending or held deliveries. All three stop at BacklogCap.
-	Waiting, Failed, Skipped int
+	// Waiting counts pending or held deliveries, and Retrying those among them
+	// whose next attempt lies ahead. All three stop at BacklogCap.
+	Waiting, Retrying, Failed int
 	// LastFailure is the latest failed attempt, if it is still kept.
 	LastFailure *Attempt
 }
 
 // Condition looks at a destination's deliveries.
-func (s *Store) Condition(ctx context.Context, d Destination) (Condition, error) {
+func (s *Store) Condition(ctx context.Context, d Destination, now Millis) (Condition, error) {
 	capped := func(condition string) string {
 		return `(SELECT count(*) FROM (SELECT 1 FROM deliveries WHERE destination_seq = $1 AND ` + condition + ` LIMIT CAST($3 AS BIGINT)) capped)`
 	}
+	const waiting = `status = 'pending' AND epoch = $2 AND priority IN (0, 1)`
 	return read(ctx, s, func(t *tx) (Condition, error) {
-		c, err := one(t, func(c *Condition) []any { return []any{&c.Waiting, &c.Failed, &c.Skipped} },
-			`SELECT `+capped(`status = 'pending' AND epoch = $2 AND priority IN (0, 1)`)+`, `+capped(`status = 'failed'`)+`, `+capped(`status = 'skipped'`),
-			d.Seq, d.epoch, BacklogCap)
+		c, err := one(t, func(c *Condition) []any { return []any{&c.Waiting, &c.Retrying, &c.Failed} },
+			`SELECT `+capped(waiting)+`, `+capped(waiting+` AND due_at > $4`)+`, `+capped(`status = 'failed'`), d.Seq, d.epoch, BacklogCap, now)
 		if err != nil || d.Health.lastFailedSeq == 0 {
 			return c, err
 		}

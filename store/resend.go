@@ -41,9 +41,11 @@ func (s *Store) Resend(ctx context.Context, by Actor, id string, seenCycle int, 
 }
 
 // addMissing gives the destination $2, in epoch $3, a delivery of the event $1
-// unless it has one. $4 to $6 are as $3 to $5 of newCycle.
-const addMissing = `INSERT INTO deliveries (workspace_seq, destination_seq, event_seq, type, received_at, status, epoch, due_at, recovery_seq, priority)
-	SELECT workspace_seq, $2, seq, type, received_at, 'pending', $3, $4, $5, $6 FROM events WHERE seq = $1 ON CONFLICT DO NOTHING`
+// unless it has one or the event fails condition. $4 to $6 are as $3 to $5 of newCycle.
+func addMissing(condition string) string {
+	return `INSERT INTO deliveries (workspace_seq, destination_seq, event_seq, type, received_at, status, epoch, due_at, recovery_seq, priority)
+	SELECT workspace_seq, $2, seq, type, received_at, 'pending', $3, $4, $5, $6 FROM events WHERE seq = $1 AND source <> 'test'` + condition + ` ON CONFLICT DO NOTHING`
+}
 
 // SendEvent gives a destination an event that it has no delivery of, and
 // returns the delivery that it then has.
@@ -66,7 +68,7 @@ func (s *Store) SendEvent(ctx context.Context, by Actor, eventID, destinationID 
 				t.logActivity(to.Seq, Activity{Actor: by, Action: ActionSentEvent, Detail: eventID, At: now})
 				t.woken = append(t.woken, to.Seq)
 			}
-		}, addMissing, e.Seq, to.Seq, to.epoch, now, 0, live)
+		}, addMissing(""), e.Seq, to.Seq, to.epoch, now, 0, live)
 		return t.deliveryOf(eventID, to)
 	})
 }

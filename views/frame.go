@@ -21,6 +21,9 @@ type Frame struct {
 	// Visitor is nil when signed out.
 	Visitor *store.Visitor
 	Notice  Notice
+	Banners []Banner
+	// SendsMail tells that a mail server is set.
+	SendsMail bool
 	// Waits is the retry schedule.
 	Waits []time.Duration
 }

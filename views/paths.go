@@ -8,6 +8,7 @@ import (
 // The dashboard's addresses.
 const (
 	LoginPath        = "/login"
+	ForgotPath       = "/forgot-password"
 	AccountPath      = "/settings/account"
 	HomePath         = "/settings/developer"
 	DestinationsPath = HomePath + "/destinations"
@@ -15,6 +16,7 @@ const (
 	EventsPath       = HomePath + "/events"
 	ObjectsPath      = HomePath + "/objects"
 	GuidePath        = HomePath + "/guide"
+	SearchPath       = HomePath + "/search"
 	KeysPath         = HomePath + "/keys"
 )
 

@@ -1,6 +1,11 @@
 package views
 
-import "strings"
+import (
+	"net/url"
+	"strings"
+
+	"github.com/arauto-webhooks/arauto/delivery/endpoint"
+)
 
 // shellQuote makes text one literal word for a POSIX shell.
 func shellQuote(text string) string { return "'" + strings.ReplaceAll(text, "'", `'\''`) + "'" }
@@ -15,4 +20,19 @@ func PublishCommand(publicURL, key string) string {
 
 func readCommand(publicURL, path, key string) string {
 	return "curl " + shellQuote(publicURL+path) + " -H " + shellQuote("Authorization: Bearer "+key)
+}
+
+// ReplayCommand is a command that sends body to address as a delivery does. It
+// leaves out the private headers, and returns their names. The body goes through
+// the shell's own printf, as a program's argument cannot hold a large one.
+func ReplayCommand(address *url.URL, headers []endpoint.Header, body []byte) (command string, leftOut []string) {
+	command = "printf %s " + shellQuote(string(body)) + " |\n  curl -i --globoff --path-as-is " + shellQuote(address.String())
+	for _, header := range headers {
+		if header.Private {
+			leftOut = append(leftOut, header.Name)
+		} else {
+			command += " \\\n    -H " + shellQuote(header.Shown())
+		}
+	}
+	return command + " \\\n    --data-binary @-", leftOut
 }

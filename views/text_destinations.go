@@ -27,18 +27,25 @@ var (
 
 // The form.
 var (
-	txtCreateDestination  = Phrase{"Criar destino", "Create destination"}
-	txtEditDestination    = Phrase{"Editar destino", "Edit destination"}
-	txtURL                = Phrase{"Endereço", "Address"}
-	txtURLHint            = Phrase{"Um endereço HTTPS público. O sistema que vai receber os eventos informa qual é.", "A public HTTPS address. The system that will receive the events tells you which."}
-	txtURLExample         = Phrase{"https://loja.example/webhooks", "https://shop.example/webhooks"}
-	txtDescription        = Phrase{"Descrição (opcional)", "Description (optional)"}
-	txtDescriptionExample = Phrase{"ERP da loja", "Shop ERP"}
-	txtWhichEvents        = Phrase{"Quais eventos enviar", "Which events to send"}
-	txtAllEvents          = Phrase{"Todos os eventos", "All events"}
-	txtAllEventsHint      = Phrase{"Inclui os tipos que forem criados no futuro.", "Includes types that are added in the future."}
-	txtAllOf              = Phrase{"%s: todos", "%s: all"}
-	txtNotInCatalog       = Phrase{"Este tipo saiu do catálogo.", "This type is no longer in the catalog."}
+	txtCreateDestination    = Phrase{"Criar destino", "Create destination"}
+	txtEditDestination      = Phrase{"Editar destino", "Edit destination"}
+	txtURL                  = Phrase{"Endereço", "Address"}
+	txtURLHint              = Phrase{"Um endereço HTTPS público. O sistema que vai receber os eventos informa qual é.", "A public HTTPS address. The system that will receive the events tells you which."}
+	txtURLExample           = Phrase{"https://loja.example/webhooks", "https://shop.example/webhooks"}
+	txtDescription          = Phrase{"Descrição (opcional)", "Description (optional)"}
+	txtDescriptionExample   = Phrase{"ERP da loja", "Shop ERP"}
+	txtWhichEvents          = Phrase{"Quais eventos enviar", "Which events to send"}
+	txtAllEvents            = Phrase{"Todos os eventos", "All events"}
+	txtAllEventsHint        = Phrase{"Inclui os tipos que forem criados no futuro.", "Includes types that are added in the future."}
+	txtAllOf                = Phrase{"%s: todos", "%s: all"}
+	txtAdvanced             = Phrase{"Opções avançadas", "Advanced settings"}
+	txtHeaders              = Phrase{"Cabeçalhos extras", "Extra headers"}
+	txtHeadersHint          = Phrase{"Um por linha, como Nome: valor. Depois de salvos, os valores ficam ocultos; deixe os asteriscos para mantê-los.", "One a line, as Name: value. Once saved, the values are hidden; leave the asterisks to keep them."}
+	txtRateLimit            = Phrase{"Limite de envios por segundo", "Limit on requests a second"}
+	txtRateLimitHint        = Phrase{"Em branco, sem limite. Esperar a vez não gasta tentativas.", "Blank for no limit. Waiting for a turn spends no attempt."}
+	txtStandardWebhooks     = Phrase{"Assinar também no padrão Standard Webhooks", "Also sign the Standard Webhooks way"}
+	txtStandardWebhooksHint = Phrase{"Acrescenta webhook-id, webhook-timestamp e webhook-signature, com o mesmo segredo.", "Adds webhook-id, webhook-timestamp and webhook-signature, with the same secret."}
+	txtNotInCatalog         = Phrase{"Este tipo saiu do catálogo.", "This type is no longer in the catalog."}
 )
 
 // Testing, pausing and deleting.
@@ -63,17 +70,25 @@ var (
 
 // The secret.
 var (
-	txtSecret        = Phrase{"Segredo", "Secret"}
-	txtSigningSecret = Phrase{"Segredo de assinatura", "Signing secret"}
-	txtSecretIntro   = Phrase{"O servidor usa este segredo para conferir que cada evento veio daqui. Copie-o inteiro para o sistema que recebe e depois envie um teste.", "The server uses this secret to check that each event came from here. Copy all of it into the receiving system, then send a test."}
-	txtReveal        = Phrase{"Revelar", "Reveal"}
-	txtHide          = Phrase{"Ocultar", "Hide"}
-	txtLastRotation  = Phrase{"Última troca:", "Last rotated:"}
-	txtRotateSecret  = Phrase{"Trocar o segredo", "Rotate the secret"}
-	txtRotateNow     = Phrase{"Trocar agora", "Rotate now"}
-	txtRotateNowHint = Phrase{"Se o segredo vazou, troque-o imediatamente.", "If the secret has leaked, replace it immediately."}
-	txtRotateName    = Phrase{"Trocar o segredo de %s agora?", "Rotate the secret of %s now?"}
-	txtRotateWarning = Phrase{"O segredo atual deixa de valer na hora, inclusive para as novas tentativas. O servidor vai recusar as entregas até você instalar o novo; elas serão tentadas de novo automaticamente.", "The current secret stops working at once, for retries too. The server will refuse deliveries until you install the new one; they will be retried automatically."}
+	txtSecret             = Phrase{"Segredo", "Secret"}
+	txtSigningSecret      = Phrase{"Segredo de assinatura", "Signing secret"}
+	txtSecretIntro        = Phrase{"O servidor usa este segredo para conferir que cada evento veio daqui. Copie-o inteiro para o sistema que recebe e depois envie um teste.", "The server uses this secret to check that each event came from here. Copy all of it into the receiving system, then send a test."}
+	txtReveal             = Phrase{"Revelar", "Reveal"}
+	txtHide               = Phrase{"Ocultar", "Hide"}
+	txtLastRotation       = Phrase{"Última troca:", "Last rotated:"}
+	txtRotateSecret       = Phrase{"Trocar o segredo", "Rotate the secret"}
+	txtRotateNow          = Phrase{"Trocar agora", "Rotate now"}
+	txtRotateNowHint      = Phrase{"Se o segredo vazou, troque-o imediatamente.", "If the secret has leaked, replace it immediately."}
+	txtRotateSmoothly     = Phrase{"Trocar sem interromper", "Rotate without downtime"}
+	txtRotateSmoothlyHint = Phrase{"Prepare o próximo segredo, faça o servidor aceitar os dois e só então ative o novo.", "Prepare the next secret, have the server accept both, and only then activate the new one."}
+	txtPrepareSecret      = Phrase{"Preparar o próximo segredo", "Prepare the next secret"}
+	txtNextSecretHint     = Phrase{"Este é o próximo segredo; ele ainda não assina nada. Instale-o no servidor ao lado do atual e depois ative-o.", "This is the next secret; it signs nothing yet. Install it on the server beside the current one, then activate it."}
+	txtActivateSecret     = Phrase{"Ativar o novo segredo", "Activate the new secret"}
+	txtDiscardSecret      = Phrase{"Descartar", "Discard"}
+	txtActivateName       = Phrase{"Ativar o novo segredo de %s?", "Activate the new secret of %s?"}
+	txtActivateWarning    = Phrase{"A partir da próxima tentativa, só o novo segredo assina. Confirme que o servidor já o aceita; depois, o antigo pode ser removido de lá.", "From the next attempt on, only the new secret signs. Make sure that the server accepts it already; afterwards the old one can be removed there."}
+	txtRotateName         = Phrase{"Trocar o segredo de %s agora?", "Rotate the secret of %s now?"}
+	txtRotateWarning      = Phrase{"O segredo atual deixa de valer na hora, inclusive para as novas tentativas. O servidor vai recusar as entregas até você instalar o novo; elas serão tentadas de novo automaticamente.", "The current secret stops working at once, for retries too. The server will refuse deliveries until you install the new one; they will be retried automatically."}
 )
 
 // Answers to actions on a destination.
@@ -83,5 +98,8 @@ var (
 	DestinationResumed = Phrase{"Destino retomado.", "Destination resumed."}
 	DestinationDeleted = Phrase{"Destino excluído.", "Destination deleted."}
 	SecretRotated      = Phrase{"Segredo trocado. Instale o novo no servidor.", "Secret rotated. Install the new one on the server."}
+	SecretPrepared     = Phrase{"Próximo segredo preparado. O atual continua valendo.", "Next secret prepared. The current one is still in force."}
+	SecretActivated    = Phrase{"O novo segredo está valendo.", "The new secret is in force."}
+	SecretDiscarded    = Phrase{"Próximo segredo descartado.", "Next secret discarded."}
 	TestSent           = Phrase{"Teste criado. O resultado aparece nesta página.", "Test created. Its result appears on this page."}
 )

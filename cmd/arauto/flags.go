@@ -22,6 +22,10 @@ type serverFlags struct {
 	AllowNetwork   networks      `placeholder:"CIDRS" help:"Networks that destinations may reach although not public, over plain http too."`
 	RetrySchedule  schedule      `default:"1m,5m,30m,2h,8h,24h,24h" help:"Waits between attempts; a cycle has one attempt more."`
 	AttemptTimeout time.Duration `default:"10s" help:"Limit on an attempt, from DNS look-up to the end of the response."`
+	Retention      time.Duration `default:"720h" help:"How long history is kept after its delivery finished."`
+	AlertAfter     time.Duration `default:"15m" help:"How long a destination fails before its owners are alerted."`
+	SMTPURL        string        `name:"smtp-url" placeholder:"URL" help:"Mail server for alerts: smtp://user:password@host:587, or smtps://…"`
+	MailFrom       string        `placeholder:"ADDRESS" help:"Sender of e-mail."`
 	Catalog        string        `placeholder:"FILE" help:"JSON file that adds object kinds and event types."`
 	PlatformToken  string        `placeholder:"TOKEN" help:"Turns on the platform routes."`
 	LogLevel       slog.Level    `default:"info" help:"debug, info, warn or error."`
@@ -29,7 +33,7 @@ type serverFlags struct {
 }
 
 func (f serverFlags) check() error {
-	for flag, value := range map[string]time.Duration{"--attempt-timeout": f.AttemptTimeout} {
+	for flag, value := range map[string]time.Duration{"--attempt-timeout": f.AttemptTimeout, "--retention": f.Retention, "--alert-after": f.AlertAfter} {
 		if value <= 0 {
 			return fmt.Errorf("%s must be longer than zero", flag)
 		}

@@ -17,10 +17,12 @@ import (
 
 	"github.com/arauto-webhooks/arauto/delivery"
 	"github.com/arauto-webhooks/arauto/delivery/account"
+	"github.com/arauto-webhooks/arauto/delivery/alert"
 	"github.com/arauto-webhooks/arauto/delivery/clock"
 	"github.com/arauto-webhooks/arauto/delivery/dispatch"
 	"github.com/arauto-webhooks/arauto/delivery/endpoint"
 	"github.com/arauto-webhooks/arauto/delivery/secret"
+	"github.com/arauto-webhooks/arauto/views"
 	"github.com/arauto-webhooks/arauto/web"
 	"github.com/arauto-webhooks/arauto/web/dashboard"
 )
@@ -32,6 +34,7 @@ type server struct {
 	key       secret.Key
 	service   *delivery.Service
 	accounts  *account.Service
+	alerter   *alert.Alerter
 	listener  net.Listener
 	publicURL *url.URL
 	closers   []func() error
@@ -53,6 +56,12 @@ func (s *server) open(ctx context.Context, storage storageFlags) error {
 	if err != nil {
 		return err
 	}
+	var mailer *alert.Mailer
+	if s.flags.SMTPURL != "" {
+		if mailer, err = alert.NewMailer(s.flags.SMTPURL, s.flags.MailFrom); err != nil {
+			return err
+		}
+	}
 	release, err := storage.claimFolder()
 	if err != nil {
 		return err
@@ -70,6 +79,11 @@ func (s *server) open(ctx context.Context, storage storageFlags) error {
 	s.service = &delivery.Service{
 		Store: database, Box: secret.NewBox(s.key), Catalog: catalog, Clock: clock.System{},
 		Guard: endpoint.Guard{Allowed: s.flags.AllowNetwork},
+	}
+	s.alerter = &alert.Alerter{
+		Store: database, Clock: clock.System{}, Log: s.log, Mailer: mailer,
+		Policy:  alert.Policy{After: s.flags.AlertAfter, Retention: s.flags.Retention, Attempts: dispatch.Schedule(s.flags.RetrySchedule).Attempts()},
+		Compose: func(r alert.Report) alert.Message { return views.AlertMail(r, s.publicURL.String()) },
 	}
 	if s.listener, err = s.listen("--addr", s.flags.Addr); err != nil {
 		return err
@@ -108,7 +122,10 @@ func (s *server) dispatchConfig() dispatch.Config {
 func (s *server) run(ctx context.Context, tasks ...task) error {
 	sending := s.dispatchConfig()
 	handler, err := web.New(web.Config{
-		Config:        dashboard.Config{Service: s.service, Accounts: s.accounts, Key: s.key, PublicURL: s.publicURL, Schedule: sending.Schedule, Timeout: sending.Timeout},
+		Config: dashboard.Config{
+			Service: s.service, Accounts: s.accounts, Key: s.key, PublicURL: s.publicURL,
+			Schedule: sending.Schedule, Timeout: sending.Timeout, Alerts: s.alerter.Policy, Mailer: s.alerter.Mailer,
+		},
 		PlatformToken: strings.TrimSpace(s.flags.PlatformToken), Log: s.log,
 	})
 	if err != nil {
@@ -125,13 +142,25 @@ func (s *server) run(ctx context.Context, tasks ...task) error {
 			return nil
 		})
 	}
+	if mailer := s.alerter.Mailer; mailer != nil {
+		group.Go(func() error {
+			mailer.Run(ctx, s.log)
+			return nil
+		})
+	}
 	return group.Wait()
 }
 
 func (s *server) jobs() []delivery.Job {
-	return []delivery.Job{
+	jobs := []delivery.Job{
 		{Name: "cut-offs", Every: time.Second, Step: s.service.Store.ApplyCutoffs},
+		{Name: "recoveries", Every: 200 * time.Millisecond, Step: s.service.AdvanceRecoveries},
+		{Name: "incidents", Every: time.Second, Step: s.alerter.Watch},
 	}
+	if s.alerter.Mailer != nil {
+		jobs = append(jobs, delivery.Job{Name: "mail", Every: time.Second, Step: s.alerter.Post})
+	}
+	return jobs
 }
 
 // Limits that keep slow or idle clients from costing unbounded memory.

@@ -90,12 +90,13 @@ CREATE TABLE destinations (
 CREATE INDEX destinations_by_workspace ON destinations (workspace_seq, created_at);
 
 CREATE TABLE destination_health (
-    destination_seq INTEGER PRIMARY KEY REFERENCES destinations ON DELETE CASCADE,
-    failing_since   INTEGER NOT NULL DEFAULT 0,
-    failures        INTEGER NOT NULL DEFAULT 0,
-    last_failed_seq INTEGER NOT NULL DEFAULT 0,
-    exhausted_at    INTEGER NOT NULL DEFAULT 0,
-    incident_at     INTEGER NOT NULL DEFAULT 0
+    destination_seq    INTEGER PRIMARY KEY REFERENCES destinations ON DELETE CASCADE,
+    failing_since      INTEGER NOT NULL DEFAULT 0,
+    failures           INTEGER NOT NULL DEFAULT 0,
+    last_failed_seq    INTEGER NOT NULL DEFAULT 0,
+    exhausted_at       INTEGER NOT NULL DEFAULT 0,
+    exhaustion_told_at INTEGER NOT NULL DEFAULT 0,
+    incident_at        INTEGER NOT NULL DEFAULT 0
 );
 
 -- The four tables that every event writes to have no foreign keys: checking
@@ -217,8 +218,10 @@ CREATE TABLE recoveries (
     seq             INTEGER PRIMARY KEY AUTOINCREMENT,
     id              TEXT NOT NULL UNIQUE,
     destination_seq INTEGER NOT NULL REFERENCES destinations ON DELETE CASCADE,
+    epoch           INTEGER NOT NULL,
     since           INTEGER NOT NULL,
     until           INTEGER NOT NULL,
+    retrying        BOOLEAN NOT NULL,
     missed          BOOLEAN NOT NULL,
     phase           TEXT NOT NULL,
     cursor_at       INTEGER NOT NULL DEFAULT 0,

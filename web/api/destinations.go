@@ -135,19 +135,15 @@ func (a *api) listDestinations(c *call) error {
 	return streamList(c, list, func(d store.Destination) ([]byte, error) { return a.encodeDestination(d, noSecret) })
 }
 
-// act runs an operation that takes no fields.
-func (a *api) act(c *call, show reveal, operation delivery.DestinationAction) error {
-	if _, err := c.fields(); err != nil {
-		return err
+// act returns the handler of an operation that takes no fields.
+func (a *api) act(show reveal, operation delivery.DestinationAction) func(*call) error {
+	return func(c *call) error {
+		if _, err := c.fields(); err != nil {
+			return err
+		}
+		return a.answering(c, http.StatusOK, show)(operation(c.ctx, c.by, c.id()))
 	}
-	return a.answering(c, http.StatusOK, show)(operation(c.ctx, c.by, c.id()))
 }
-
-func (a *api) deleteDestination(c *call) error {
-	return a.act(c, noSecret, a.Service.DeleteDestination)
-}
-func (a *api) pause(c *call) error        { return a.act(c, noSecret, a.Service.Pause) }
-func (a *api) rotateSecret(c *call) error { return a.act(c, currentSecret, a.Service.RotateSecret) }
 
 func (a *api) resume(c *call) error {
 	backlog, err := c.text("backlog")

@@ -12,6 +12,7 @@ import (
 
 	"github.com/arauto-webhooks/arauto/delivery"
 	"github.com/arauto-webhooks/arauto/delivery/account"
+	"github.com/arauto-webhooks/arauto/delivery/alert"
 	"github.com/arauto-webhooks/arauto/delivery/dispatch"
 	"github.com/arauto-webhooks/arauto/delivery/event"
 	"github.com/arauto-webhooks/arauto/delivery/secret"
@@ -28,6 +29,9 @@ type Config struct {
 	PublicURL *url.URL
 	Schedule  dispatch.Schedule
 	Timeout   time.Duration
+	Alerts    alert.Policy
+	// Mailer is nil when no mail server is set.
+	Mailer *alert.Mailer
 }
 
 // Dashboard is the set of pages.
@@ -66,6 +70,8 @@ func (d *Dashboard) publicRoutes() []route {
 		{"/language", nil, d.switchLanguage},
 		{account.LinkPaths[store.SetupLink] + ":token", d.setupForm, d.setup},
 		{account.LinkPaths[store.SignInLink] + ":token", d.enterForm, d.enter},
+		{views.ForgotPath, d.forgotForm, d.forgot},
+		{account.LinkPaths[store.ResetLink] + ":token", d.resetForm, d.reset},
 	}
 }
 
@@ -86,14 +92,23 @@ func (d *Dashboard) ownerRoutes() []route {
 		{destination + "/resume", d.resumeForm, d.resume},
 		{destination + "/delete", d.confirmDelete, d.deleteDestination},
 		{destination + "/secret", d.secret, nil},
-		{destination + "/rotate", d.confirmRotate, d.secretAction(d.Service.RotateSecret, views.SecretRotated)},
+		{destination + "/rotate", d.confirm(views.ConfirmRotate), d.secretAction(d.Service.RotateSecret, views.SecretRotated)},
+		{destination + "/prepare-secret", nil, d.secretAction(d.Service.PrepareSecret, views.SecretPrepared)},
+		{destination + "/activate-secret", d.confirm(views.ConfirmActivate), d.secretAction(d.Service.ActivateSecret, views.SecretActivated)},
+		{destination + "/discard-secret", nil, d.secretAction(d.Service.DiscardSecret, views.SecretDiscarded)},
+		{destination + "/activity", d.activity, nil},
+		{destination + "/recover", d.recoverForm, d.startRecovery},
+		{destination + "/recoveries/:recovery/cancel", nil, d.cancelRecovery},
 
-		{views.DeliveriesPath, d.deliveries, nil},
+		{views.DeliveriesPath, d.deliveries, d.resendSelected},
 		{deliveryPath, d.delivery, nil},
 		{deliveryPath + "/resend", nil, d.resend},
+		{deliveryPath + "/curl", d.curl, nil},
 
 		{views.EventsPath, d.events, nil},
 		{views.EventPath(":id"), d.event, nil},
+		{views.EventPath(":id") + "/send", nil, d.sendEvent},
+		{views.SearchPath, d.search, nil},
 
 		{views.ObjectsPath, d.objects, nil},
 		{views.ObjectsPath + "/new", ownersOnly(d.newObjectForm), ownersOnly(d.saveObject)},

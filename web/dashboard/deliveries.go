@@ -31,15 +31,20 @@ func (d *Dashboard) deliveries(v *visit) error {
 	return v.show(views.Deliveries(list))
 }
 
-func (d *Dashboard) delivery(v *visit) (err error) {
-	var page views.DeliveryPage
+func (d *Dashboard) deliveryPage(v *visit) (page views.DeliveryPage, err error) {
 	if page.History, err = d.Service.Store.History(v.ctx, v.by.Workspace, v.id()); err != nil {
-		return err
+		return page, err
 	}
 	if page.To, err = d.Service.Store.Destination(v.ctx, v.by.Workspace, page.Destination.ID); err != nil {
-		return err
+		return page, err
 	}
-	if page.Event, err = d.Service.Store.Event(v.ctx, v.by.Workspace, page.EventID); err != nil {
+	page.Event, err = d.Service.Store.Event(v.ctx, v.by.Workspace, page.EventID)
+	return page, err
+}
+
+func (d *Dashboard) delivery(v *visit) error {
+	page, err := d.deliveryPage(v)
+	if err != nil {
 		return err
 	}
 	return v.show(views.Delivery(page))

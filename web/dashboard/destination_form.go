@@ -1,12 +1,18 @@
 package dashboard
 
 import (
+	"errors"
 	"net/url"
+	"regexp"
 	"slices"
+	"strconv"
+	"strings"
 
 	"github.com/a-h/templ"
 
 	"github.com/arauto-webhooks/arauto/delivery"
+	"github.com/arauto-webhooks/arauto/delivery/endpoint"
+	"github.com/arauto-webhooks/arauto/delivery/problem"
 	"github.com/arauto-webhooks/arauto/store"
 	"github.com/arauto-webhooks/arauto/views"
 )
@@ -24,7 +30,17 @@ func (d *Dashboard) editDestinationForm(v *visit) error {
 	if err != nil {
 		return err
 	}
-	values := url.Values{"url": {to.URL}, "description": {to.Description}, "event_types": to.EventTypes}
+	credentials, err := d.Service.Credentials(to)
+	if err != nil {
+		return err
+	}
+	values := url.Values{"url": {to.URL}, "description": {to.Description}, "event_types": to.EventTypes, "headers": {credentials.Headers.Masked().Lines()}}
+	if to.RateLimit != 0 {
+		values.Set("rate_limit", strconv.FormatFloat(to.RateLimit, 'f', -1, 64))
+	}
+	if to.StandardWebhooks {
+		values.Set("standard_webhooks", "1")
+	}
 	return v.show(d.destinationForm(to.ID)(views.Form{Values: values}))
 }
 
@@ -52,9 +68,30 @@ func (d *Dashboard) editDestination(v *visit) error {
 }
 
 func destinationFields(form url.Values) (delivery.DestinationFields, error) {
+	headers, headersErr := endpoint.ParseHeaders(form.Get("headers"))
+	rate, rateErr := parseRate(problem.Trim(form.Get("rate_limit")))
 	return delivery.DestinationFields{
 		URL: new(form.Get("url")), Description: new(form.Get("description")), EventTypes: new(widest(form["event_types"])),
-	}, nil
+		Headers: &headers, RateLimit: rate, NoRateLimit: rate == nil, StandardWebhooks: new(form.Get("standard_webhooks") != ""),
+	}, errors.Join(headersErr, rateErr)
+}
+
+// "1.000" is a thousand in Brazil and one in English.
+var ambiguousNumber = regexp.MustCompile(`^[1-9][0-9]{0,2}[.,][0-9]{3}$`)
+
+// parseRate takes a decimal comma or point. A blank is no limit.
+func parseRate(typed string) (*float64, error) {
+	if typed == "" {
+		return nil, nil
+	}
+	if ambiguousNumber.MatchString(typed) {
+		return nil, problem.AmbiguousNumber.At("rate_limit", typed)
+	}
+	rate, err := strconv.ParseFloat(strings.Replace(typed, ",", ".", 1), 64)
+	if err != nil {
+		return nil, problem.OutOfRange.At("rate_limit", delivery.MinRateLimit, delivery.MaxRateLimit)
+	}
+	return &rate, nil
 }
 
 // widest drops the boxes that are ticked only because a wildcard above them is.

@@ -51,18 +51,45 @@ func (d *Dashboard) destinations(v *visit) error {
 }
 
 func (d *Dashboard) destination(v *visit) (err error) {
+	const resultShownFor = 10 * time.Minute
 	var page views.DestinationPage
+	now := store.At(v.frame.Now)
 	if page.DestinationRow, err = d.namedRow(v); err != nil {
 		return err
 	}
-	if page.Condition, err = d.Service.Store.Condition(v.ctx, page.Destination); err != nil {
+	if page.Condition, err = d.Service.Store.Condition(v.ctx, page.Destination, now); err != nil {
 		return err
 	}
+	if page.Recoveries, err = d.Service.Store.Recoveries(v.ctx, page.Destination, now.Add(-resultShownFor)); err != nil {
+		return err
+	}
+	shown, localNow := views.Range(v.QueryParam("range")), v.frame.Now.In(v.frame.Zone)
+	hours, err := d.Service.Store.Rollups(v.ctx, page.Destination, store.At(shown.Starts(localNow)[0]))
+	if err != nil {
+		return err
+	}
+	page.Chart = views.NewChart(shown, localNow, hours)
 	if page.Deliveries, err = d.deliveryList(v, page.ID); err != nil {
 		return err
 	}
 	page.Deliveries.OneDestination = true
 	return v.show(views.Destination(page))
+}
+
+func (d *Dashboard) activity(v *visit) error {
+	row, err := d.namedRow(v)
+	if err != nil {
+		return err
+	}
+	page, err := v.page()
+	if err != nil {
+		return err
+	}
+	list, err := d.Service.Store.Activities(v.ctx, row.Destination, page)
+	if err != nil {
+		return err
+	}
+	return v.show(views.Activity(row, list))
 }
 
 func (d *Dashboard) testForm(v *visit) error {
@@ -94,7 +121,7 @@ func (d *Dashboard) withBacklog(v *visit) (store.Destination, int, error) {
 	if err != nil {
 		return to, 0, err
 	}
-	condition, err := d.Service.Store.Condition(v.ctx, to)
+	condition, err := d.Service.Store.Condition(v.ctx, to, store.At(v.frame.Now))
 	return to, condition.Waiting, err
 }
 

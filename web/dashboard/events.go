@@ -1,6 +1,7 @@
 package dashboard
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/arauto-webhooks/arauto/delivery/event"
@@ -28,6 +29,13 @@ func (d *Dashboard) event(v *visit) (err error) {
 	if page.Deliveries, err = d.Service.Store.DeliveriesOf(v.ctx, page.Event); err != nil {
 		return err
 	}
+	destinations, err := d.Service.Store.AllDestinations(v.ctx, v.by.Workspace)
+	if err != nil {
+		return err
+	}
+	page.PassedOver = slices.DeleteFunc(destinations, func(to store.Destination) bool {
+		return slices.ContainsFunc(page.Deliveries, func(made store.Delivery) bool { return made.Destination.Seq == to.Seq })
+	})
 	envelope, err := event.Open(page.Body)
 	if err != nil {
 		return err

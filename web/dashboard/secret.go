@@ -1,7 +1,10 @@
 package dashboard
 
 import (
+	"github.com/a-h/templ"
+
 	"github.com/arauto-webhooks/arauto/delivery"
+	"github.com/arauto-webhooks/arauto/store"
 	"github.com/arauto-webhooks/arauto/views"
 )
 
@@ -21,12 +24,14 @@ func (d *Dashboard) secret(v *visit) error {
 	return v.show(views.Secret(row, credentials))
 }
 
-func (d *Dashboard) confirmRotate(v *visit) error {
-	to, err := d.named(v)
-	if err != nil {
-		return err
+func (d *Dashboard) confirm(question func(store.Destination) templ.Component) handler {
+	return func(v *visit) error {
+		to, err := d.named(v)
+		if err != nil {
+			return err
+		}
+		return v.show(question(to))
 	}
-	return v.show(views.ConfirmRotate(to))
 }
 
 func (d *Dashboard) secretAction(operation delivery.DestinationAction, notice views.Phrase) handler {

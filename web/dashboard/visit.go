@@ -43,7 +43,8 @@ func (d *Dashboard) begin(c echo.Context) (*visit, error) {
 	header.Set("Cache-Control", "no-store")
 	r := c.Request()
 	v := &visit{Context: c, cookie: d.openCookie(r), frame: &views.Frame{
-		Language: store.Portuguese, Zone: time.UTC, Now: d.Service.Clock.Now(), URL: r.URL, PublicURL: d.PublicURL.String(), Waits: d.Schedule,
+		Language: store.Portuguese, Zone: time.UTC, Now: d.Service.Clock.Now(), URL: r.URL, PublicURL: d.PublicURL.String(),
+		Waits: d.Schedule, SendsMail: d.Mailer != nil,
 	}}
 	v.ctx = views.WithFrame(r.Context(), v.frame)
 	if language, chosen := v.chosenLanguage(); chosen {
@@ -84,6 +85,11 @@ func (d *Dashboard) serve(handle handler, needsSignIn bool) echo.HandlerFunc {
 			return v.sendToLogin()
 		}
 		return gate.Admit(c, func(body []byte) error {
+			if needsSignIn && c.Request().Method == http.MethodGet {
+				if err := d.loadBanners(v); err != nil {
+					return err
+				}
+			}
 			if v.form, err = url.ParseQuery(string(body)); err != nil {
 				return problem.Unreadable.New()
 			}

@@ -1,0 +1,55 @@
+package account
+
+import (
+	"context"
+	"errors"
+	"time"
+
+	"github.com/arauto-webhooks/arauto/delivery/ident"
+	"github.com/arauto-webhooks/arauto/store"
+)
+
+const resetLinkLife = time.Hour
+
+// Reset is a link with which an owner chooses a new password.
+type Reset struct {
+	Owner store.Owner
+	Link  Link
+}
+
+// RequestReset returns a link to mail, or nil if the address has no account.
+// The caller must answer alike in both cases.
+func (s *Service) RequestReset(ctx context.Context, from Client, email string) (*Reset, error) {
+	email, err := CleanEmail("email", email)
+	if err != nil {
+		return nil, err
+	}
+	if err := s.spendTry(ctx, []store.Throttle{throttle(3, "reset "+email), throttle(20, "reset "+from.network())}); err != nil {
+		return nil, err
+	}
+	owner, err := s.store.OwnerByEmail(ctx, email)
+	if errors.Is(err, store.ErrNotFound) {
+		return nil, nil
+	}
+	if err != nil {
+		return nil, err
+	}
+	link, err := s.newLink(ctx, store.ResetLink, owner.WorkspaceSeq, owner.Seq, resetLinkLife)
+	return &Reset{Owner: owner, Link: link}, err
+}
+
+// ResetPassword uses up a reset link, ends the owner's sign-ins, and returns a new one.
+func (s *Service) ResetPassword(ctx context.Context, token, password string) (SignIn, error) {
+	if _, err := s.CheckLink(ctx, token, store.ResetLink); err != nil {
+		return SignIn{}, err
+	}
+	hash, err := s.hasher.hashNew(ctx, "password", password)
+	if err != nil {
+		return SignIn{}, err
+	}
+	link, err := s.store.ResetPassword(ctx, ident.Hash(token), hash, s.now())
+	if err != nil {
+		return SignIn{}, linkProblem(err)
+	}
+	return s.grant(ctx, link.WorkspaceSeq, link.OwnerSeq)
+}

@@ -1,0 +1,63 @@
+package views
+
+import "github.com/arauto-webhooks/arauto/store"
+
+// The banner.
+var (
+	txtBannerFailing   = Phrase{"“%s” está falhando há %s.", "“%s” has been failing for %s."}
+	txtBannerExhausted = Phrase{"“%s” tem entregas que falharam em todas as tentativas.", "“%s” has deliveries that failed on every attempt."}
+	txtBannerExpiring  = Phrase{"“%s” está pausado, e as entregas retidas começam a expirar %s.", "“%s” is paused, and its held deliveries begin to expire %s."}
+	txtSeeWhatToDo     = Phrase{"Ver o que fazer", "See what to do"}
+	txtMoreBanners     = Counted{Phrase{"Mais 1 destino precisa de atenção.", "1 more destination needs attention."}, Phrase{"Mais %d destinos precisam de atenção.", "%d more destinations need attention."}}
+)
+
+// The alert address.
+var (
+	txtAlertEmail     = Phrase{"E-mail para alertas (opcional)", "E-mail for alerts (optional)"}
+	txtAlertEmailHint = Phrase{"Avisamos quando um destino falha e quando volta. Em branco, os alertas vão para os proprietários.", "We write when a destination fails and when it is back. Left blank, alerts go to the owners."}
+	txtNoMailServer   = Phrase{"Esta instalação ainda não envia e-mails, então os alertas aparecem só no painel.", "This installation does not send e-mail yet, so alerts show only in the dashboard."}
+)
+
+// A subject takes the destination's name; an opening, that and the workspace's.
+var alertMails = map[store.Stage]struct{ subject, opening, closing Phrase }{
+	store.StageFailing: {
+		Phrase{"“%s” não está recebendo eventos", "“%s” is not receiving events"},
+		Phrase{"As entregas para o destino “%s”, de %s, estão falhando.", "Deliveries to the destination “%s” of %s are failing."},
+		Phrase{"Nenhum evento foi perdido, e as tentativas continuam. Veja os detalhes e corrija em:", "No event is lost, and the attempts go on. See the details and mend it at:"},
+	},
+	store.StageExhausted: {
+		Phrase{"Entregas para “%s” esgotaram as tentativas", "Deliveries to “%s” ran out of attempts"},
+		Phrase{"Há entregas para o destino “%s”, de %s, que não serão mais tentadas automaticamente.", "Some deliveries to the destination “%s” of %s will not be tried again automatically."},
+		Phrase{"Os eventos continuam guardados. Corrija o destino e clique em Reenviar todas:", "The events are still kept. Mend the destination and click Resend all:"},
+	},
+	store.StageExpiring: {
+		Phrase{"As entregas retidas de “%s” vão expirar", "The held deliveries of “%s” are about to expire"},
+		Phrase{"O destino “%s”, de %s, continua pausado.", "The destination “%s” of %s is still paused."},
+		Phrase{"Para enviá-las, retome o destino em:", "To send them, resume the destination at:"},
+	},
+	store.StageRecovered: {
+		Phrase{"“%s” voltou a receber eventos", "“%s” is receiving events again"},
+		Phrase{"O destino “%s”, de %s, voltou a funcionar.", "The destination “%s” of %s has recovered."},
+		Phrase{"Veja se ficou algo para reenviar em:", "See whether anything is left to resend at:"},
+	},
+}
+
+var (
+	txtMailSince     = Phrase{"A primeira falha foi em %s.", "The first failure was on %s."}
+	txtMailRetention = Phrase{"Uma entrega retida por %s passa a ignorada, e as mais antigas estão perto disso.", "A delivery that is held for %s is skipped, and the oldest are close to that."}
+)
+
+// A forgotten password.
+var (
+	txtForgotPassword = Phrase{"Esqueci a senha", "Forgot password"}
+	txtForgotIntro    = Phrase{"Informe o seu e-mail e enviaremos um link para criar uma nova senha.", "Give your e-mail address and we will send a link to choose a new password."}
+	txtForgotNoMail   = Phrase{"Esta instalação não envia e-mails. Peça a quem a administra que rode:", "This installation does not send e-mail. Ask whoever runs it to run:"}
+	txtSendLink       = Phrase{"Enviar link", "Send link"}
+	txtResetSubject   = Phrase{"Crie uma nova senha no Arauto", "Choose a new password for Arauto"}
+	txtResetBody      = Phrase{
+		"Para criar uma nova senha, abra este link em até uma hora:\n\n%s\n\nSe não foi você quem pediu, ignore esta mensagem: a senha continua a mesma.\n",
+		"To choose a new password, open this link within an hour:\n\n%s\n\nIf you did not ask for it, ignore this message: your password stays the same.\n",
+	}
+	// ResetRequested answers alike whether or not the address has an account.
+	ResetRequested = Phrase{"Se este e-mail tiver uma conta, o link chega em instantes.", "If this address has an account, the link will arrive shortly."}
+)

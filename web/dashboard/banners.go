@@ -1,0 +1,25 @@
+package dashboard
+
+import (
+	"strings"
+
+	"github.com/arauto-webhooks/arauto/delivery/alert"
+	"github.com/arauto-webhooks/arauto/store"
+	"github.com/arauto-webhooks/arauto/views"
+)
+
+// loadBanners finds what needs the owner's attention. A destination's own pages
+// and those of its deliveries have no banner, as they are where it leads.
+func (d *Dashboard) loadBanners(v *visit) error {
+	if path := v.Request().URL.Path; strings.HasPrefix(path, views.DestinationsPath+"/") || strings.HasPrefix(path, views.DeliveriesPath+"/") {
+		return nil
+	}
+	now := store.At(v.frame.Now)
+	troubles, err := d.Service.Store.Troubles(v.ctx, v.by.Workspace, now.Add(-alert.ExhaustionShownFor))
+	for _, t := range troubles {
+		if stage, shown := d.Alerts.Banner(t, now); shown {
+			v.frame.Banners = append(v.frame.Banners, views.Banner{Stage: stage, Destination: t.Destination, ExpiresAt: t.OldestHeld.Add(d.Alerts.Retention)})
+		}
+	}
+	return err
+}

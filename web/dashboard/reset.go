@@ -1,0 +1,39 @@
+package dashboard
+
+import (
+	"github.com/arauto-webhooks/arauto/delivery/problem"
+	"github.com/arauto-webhooks/arauto/store"
+	"github.com/arauto-webhooks/arauto/views"
+)
+
+func (d *Dashboard) forgotForm(v *visit) error { return v.show(views.ForgotPassword(views.Form{})) }
+
+func (d *Dashboard) forgot(v *visit) error {
+	if d.Mailer == nil {
+		return d.forgotForm(v)
+	}
+	reset, err := d.Accounts.RequestReset(v.ctx, v.client(), v.form.Get("email"))
+	// Mailed in the background, so the time to answer tells nothing of the account.
+	if err == nil && reset != nil && !d.Mailer.SendSoon(views.ResetMail(*reset, d.PublicURL.String())) {
+		err = problem.Overloaded.New()
+	}
+	if err != nil {
+		return v.showAgain(err, views.ForgotPassword)
+	}
+	return v.done(views.LoginPath, views.ResetRequested)
+}
+
+func (d *Dashboard) resetForm(v *visit) error {
+	if _, err := d.Accounts.CheckLink(v.ctx, v.Param("token"), store.ResetLink); err != nil {
+		return err
+	}
+	return v.show(views.ResetPassword(views.Form{}))
+}
+
+func (d *Dashboard) reset(v *visit) error {
+	signIn, err := d.Accounts.ResetPassword(v.ctx, v.Param("token"), v.form.Get("password"))
+	if err != nil {
+		return v.showAgain(err, views.ResetPassword)
+	}
+	return d.admit(v, signIn, views.HomePath)
+}
