@@ -179,5 +179,9 @@ func (s *Service) cleanPatterns(typed []string, saved store.Patterns) (clean sto
 	if clean == nil {
 		return nil, problem.NoEventTypes.At("event_types")
 	}
+	// The form lists types in its own order, which is no change.
+	if slices.Equal(slices.Sorted(slices.Values(clean)), slices.Sorted(slices.Values(saved))) {
+		return saved, nil
+	}
 	return clean, nil
 }

@@ -58,18 +58,20 @@ func (s *Service) Publish(ctx context.Context, from Origin, body []byte) (e stor
 	if envelope.ID == "" && from.IdempotencyKey == "" {
 		return e, true, s.Store.Publish(ctx, e)
 	}
-	earlier, err := s.Store.PublishOnce(ctx, e, from.IdempotencyKey)
+	earlier, err := s.Store.PublishOnce(ctx, e, from.IdempotencyKey, func(earlier store.Event) error {
+		first, err := event.Open(earlier.Body)
+		switch {
+		case err != nil || first.SameContent(envelope):
+			return err
+		case earlier.ID == envelope.ID:
+			return problem.Reused.At("id")
+		}
+		return problem.Reused.At(IdempotencyHeader)
+	})
 	if err != nil || earlier == nil {
-		return e, true, err
+		return e, err == nil, err
 	}
-	first, err := event.Open(earlier.Body)
-	switch {
-	case err != nil || first.SameContent(envelope):
-		return *earlier, false, err
-	case earlier.ID == envelope.ID:
-		return e, false, problem.Reused.At("id")
-	}
-	return e, false, problem.Reused.At(IdempotencyHeader)
+	return *earlier, false, nil
 }
 
 // SendTest sends a sample event to one destination alone. With no type it

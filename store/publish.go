@@ -15,9 +15,9 @@ func (s *Store) Publish(ctx context.Context, e Event) error {
 }
 
 // PublishOnce is Publish for an event that may be a repeat. If key, which may
-// be empty, or the event's id was used before, it stores nothing and returns
-// the earlier event.
-func (s *Store) PublishOnce(ctx context.Context, e Event, key string) (*Event, error) {
+// be empty, or the event's id was used before, it returns the earlier event
+// instead, unless repeats, which compares the two, gives an error.
+func (s *Store) PublishOnce(ctx context.Context, e Event, key string, repeats func(earlier Event) error) (*Event, error) {
 	return write(ctx, s, func(t *tx) (*Event, error) {
 		used, err := t.usedKey(e.WorkspaceSeq, key)
 		if err != nil {
@@ -31,11 +31,15 @@ func (s *Store) PublishOnce(ctx context.Context, e Event, key string) (*Event, e
 		}
 		t.lock("event ", e.WorkspaceSeq, " ", id)
 		earlier, err := optional(t.event(e.WorkspaceSeq, id))
-		if err != nil || earlier != nil {
-			return earlier, err
+		if earlier != nil {
+			err = repeats(*earlier)
+		} else if err == nil {
+			id, err = e.ID, t.publish(e)
 		}
-		t.saveKey(e.WorkspaceSeq, key, Replay{EventID: e.ID}, e.ReceivedAt)
-		return nil, t.publish(e)
+		if err == nil && (used == nil || earlier == nil) {
+			t.saveKey(e.WorkspaceSeq, key, Replay{EventID: id}, e.ReceivedAt)
+		}
+		return earlier, err
 	})
 }
 

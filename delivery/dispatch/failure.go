@@ -34,7 +34,11 @@ var timeouts = []store.Failure{
 func isTimeout(failure store.Failure) bool { return slices.Contains(timeouts, failure) }
 
 // progress follows an attempt through its phases.
-type progress struct{ reached atomic.Int32 }
+type progress struct {
+	reached atomic.Int32
+	// reused tells that the connection had carried a request before.
+	reused atomic.Bool
+}
 
 func (p *progress) phase() phase { return phase(p.reached.Load()) }
 
@@ -47,10 +51,13 @@ func (p *progress) advance(to phase) {
 
 func (p *progress) trace() *httptrace.ClientTrace {
 	return &httptrace.ClientTrace{
-		GetConn:              func(string) { p.reached.Store(int32(lookingUp)) },
-		ConnectStart:         func(_, _ string) { p.advance(connecting) },
-		TLSHandshakeStart:    func() { p.advance(handshaking) },
-		GotConn:              func(httptrace.GotConnInfo) { p.advance(awaitingAnswer) },
+		GetConn:           func(string) { p.reached.Store(int32(lookingUp)) },
+		ConnectStart:      func(_, _ string) { p.advance(connecting) },
+		TLSHandshakeStart: func() { p.advance(handshaking) },
+		GotConn: func(conn httptrace.GotConnInfo) {
+			p.reused.Store(conn.Reused)
+			p.advance(awaitingAnswer)
+		},
 		GotFirstResponseByte: func() { p.advance(readingAnswer) },
 	}
 }

@@ -26,20 +26,23 @@ const (
 // sender makes attempts. A receiver's failure is an outcome, never an error.
 type sender struct {
 	// One transport a scheme, as the guard is stricter with plain HTTP.
-	transports map[string]*http.Transport
-	clock      clock.Clock
-	timeout    time.Duration
+	// Those in unpooled open a new connection for every request.
+	pooled, unpooled map[string]*http.Transport
+	clock            clock.Clock
+	timeout          time.Duration
 }
 
 func newSender(config Config) *sender {
-	return &sender{
-		transports: map[string]*http.Transport{"http": newTransport(config, "http"), "https": newTransport(config, "https")},
-		clock:      config.Clock, timeout: config.Timeout,
+	s := &sender{pooled: map[string]*http.Transport{}, unpooled: map[string]*http.Transport{}, clock: config.Clock, timeout: config.Timeout}
+	for _, scheme := range []string{"http", "https"} {
+		s.pooled[scheme], s.unpooled[scheme] = newTransport(config, scheme), newTransport(config, scheme)
+		s.unpooled[scheme].DisableKeepAlives = true
 	}
+	return s
 }
 
 func (s *sender) close() {
-	for _, transport := range s.transports {
+	for _, transport := range s.pooled {
 		transport.CloseIdleConnections()
 	}
 }
@@ -52,7 +55,7 @@ func (s *sender) send(to endpoint.Endpoint, claim store.Claim, attempt *store.At
 	defer cancel()
 	var reached progress
 	headers := to.Sign(claim.EventID, claim.Body, attempt.StartedAt.Time())
-	request := newRequest(httptrace.WithClientTrace(ctx, reached.trace()), to, headers, claim.Body)
+	ctx = httptrace.WithClientTrace(ctx, reached.trace())
 	var lines strings.Builder
 	for _, header := range headers {
 		lines.WriteString(header.Shown() + "\n")
@@ -60,7 +63,12 @@ func (s *sender) send(to endpoint.Endpoint, claim store.Claim, attempt *store.At
 	attempt.RequestHeaders = lines.String()
 
 	// Not http.Client, which follows redirects and loses the status of a bad one.
-	response, err := s.transports[to.URL.Wire.Scheme].RoundTrip(request)
+	response, err := s.pooled[to.URL.Wire.Scheme].RoundTrip(newRequest(ctx, to, headers, claim.Body))
+	// The receiver may have closed an idle connection just as it was taken. The
+	// transport's own replay would try every idle one, and so could send many times.
+	if err != nil && ctx.Err() == nil && reached.reused.Load() && reached.phase() == awaitingAnswer {
+		response, err = s.unpooled[to.URL.Wire.Scheme].RoundTrip(newRequest(ctx, to, headers, claim.Body))
+	}
 	if err != nil {
 		attempt.Failure = classify(err, reached.phase())
 		attempt.Error = excerpt(describe(attempt.Failure, err), to, headers)
@@ -71,7 +79,8 @@ func (s *sender) send(to endpoint.Endpoint, claim store.Claim, attempt *store.At
 	attempt.ResponseHeaders = excerpt(headerLines(response.Header), to, headers)
 	// After 101 the body is the connection itself, which no timeout would end.
 	if response.Body != http.NoBody && response.StatusCode != http.StatusSwitchingProtocols {
-		body, err := io.ReadAll(io.LimitReader(response.Body, excerptBytes+1))
+		// Reading past the cut lets a credential that straddles it be masked.
+		body, err := io.ReadAll(io.LimitReader(response.Body, excerptBytes+endpoint.MaxHeaderBytes))
 		attempt.ResponseBody, attempt.Truncated = excerpt(string(body), to, headers), err != nil || len(body) > excerptBytes
 		if response.ContentLength > 0 && response.ContentLength <= drainBytes {
 			_, _ = io.Copy(io.Discard, response.Body) // the status line has already decided
@@ -82,12 +91,7 @@ func (s *sender) send(to endpoint.Endpoint, claim store.Claim, attempt *store.At
 
 func newRequest(ctx context.Context, to endpoint.Endpoint, headers []endpoint.Header, body []byte) *http.Request {
 	open := func() (io.ReadCloser, error) { return io.NopCloser(bytes.NewReader(body)), nil }
-	request := http.Request{
-		Method: http.MethodPost, URL: to.URL.Wire, ContentLength: int64(len(body)), GetBody: open,
-		// An entry without values is not sent, but lets the transport try again
-		// on a new connection when the receiver has just closed an idle one.
-		Header: http.Header{"Idempotency-Key": nil},
-	}
+	request := http.Request{Method: http.MethodPost, URL: to.URL.Wire, Header: http.Header{}, ContentLength: int64(len(body)), GetBody: open}
 	request.Body, _ = open()
 	for _, header := range headers {
 		request.Header.Set(header.Name, header.Value)
