@@ -2,6 +2,7 @@
 package api
 
 import (
+	_ "embed"
 	"net/http"
 	"net/url"
 
@@ -30,9 +31,13 @@ type api struct {
 	gate *request.Gate
 }
 
+//go:embed openapi.json
+var openAPI []byte
+
 // Mount adds the routes to e.
 func Mount(e *echo.Echo, config Config) {
 	a := &api{Config: config, gate: request.NewGate(MaxRequests, event.MaxBytes)}
+	e.GET("/openapi.json", func(c echo.Context) error { return c.JSONBlob(http.StatusOK, openAPI) })
 	for _, route := range []struct {
 		method, path string
 		needs        access
