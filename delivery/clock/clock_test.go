@@ -1,0 +1,24 @@
+package clock_test
+
+import (
+	"testing"
+	"time"
+
+	"github.com/arauto-webhooks/arauto/delivery/clock"
+)
+
+func TestAManualAlarmRingsOnceWhenReachedUnlessCancelled(t *testing.T) {
+	start := time.Unix(1893456000, 0)
+	manual, rung := clock.NewManual(start), ""
+	manual.Alarm(start, func() { rung += "due " })
+	manual.Alarm(start.Add(time.Minute), func() { rung += "later " })
+	manual.Alarm(start.Add(time.Minute), func() { rung += "cancelled " })()
+	for _, step := range []struct {
+		by   time.Duration
+		want string
+	}{{time.Minute - 1, "due "}, {1, "due later "}, {time.Hour, "due later "}} {
+		if manual.Advance(step.by); rung != step.want {
+			t.Errorf("at %v rang %q, want %q", manual.Now(), rung, step.want)
+		}
+	}
+}

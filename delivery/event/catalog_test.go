@@ -1,0 +1,62 @@
+package event_test
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/arauto-webhooks/arauto/delivery/event"
+)
+
+func TestAnExtendedCatalogHasStandardTypesAndPublishableSamples(t *testing.T) {
+	catalog := event.BuiltIn()
+	if err := catalog.Extend([]byte(`{"kinds":[{"name":"plan"}],"types":[{"name":"plan.renewed"},{"name":"order.refunded"}]}`)); err != nil {
+		t.Fatal(err)
+	}
+	var names []string
+	for _, eventType := range catalog.Types() {
+		names = append(names, eventType.Name)
+		sample := eventType.Test()
+		sample.ID = "evt_1"
+		if e, err := event.ParseEnvelope(sample.Bytes(), catalog); err != nil || !e.SameContent(sample) {
+			t.Errorf("the sample of %s is read as %s, %v", eventType.Name, e.Bytes(), err)
+		}
+	}
+	const want = "product.created product.updated product.deleted price.created price.updated price.deleted " +
+		"asset.created asset.updated asset.deleted order.created order.updated order.deleted order.refunded " +
+		"plan.created plan.updated plan.deleted plan.renewed"
+	if got := strings.Join(names, " "); got != want {
+		t.Errorf("types = %s", got)
+	}
+}
+
+func TestAFaultyCatalogNamesTheEntry(t *testing.T) {
+	for file, want := range map[string]string{
+		`{"kinds":[`:                    "not valid JSON",
+		`{"kind":[]}`:                   "kind: unknown field",
+		`{"kinds":{}}`:                  "kinds: must be a JSON array",
+		`{"kinds":[{"name":"plan"},7]}`: "kinds[1]",
+		`{"kinds":[{"name":"Plan"}]}`:   `kinds[0] "Plan": name`,
+		`{"kinds":[{"name":"order"}]}`:  `kinds[0] "order": name`,
+		`{"kinds":[{"name":"plan","label":{"pt":"Plano"}}]}`:                     `kinds[0] "plan": label`,
+		`{"kinds":[{"name":"plan","sample":{}}]}`:                                `kinds[0] "plan": sample.id`,
+		`{"types":[{"name":"order.paid"},{"name":"order.paid"}]}`:                `types[1] "order.paid": name`,
+		`{"types":[{"name":"plan.paid"}]}`:                                       `types[0] "plan.paid": name`,
+		`{"types":[{"name":"order.*"}]}`:                                         `types[0] "order.*": name`,
+		`{"types":[{"name":"order.paid","sample":{"id":"o","object":"price"}}]}`: `types[0] "order.paid": sample.object`,
+	} {
+		if err := event.BuiltIn().Extend([]byte(file)); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("%s: error = %v, want %s", file, err, want)
+		}
+	}
+}
+
+func TestIsPattern(t *testing.T) {
+	catalog := event.BuiltIn()
+	for pattern, want := range map[string]bool{
+		"*": true, "order.*": true, "order.created": true, "": false, "order": false, "ord*": false, "*.created": false, "customer.*": false,
+	} {
+		if catalog.IsPattern(pattern) != want {
+			t.Errorf("IsPattern(%q) is not %v", pattern, want)
+		}
+	}
+}

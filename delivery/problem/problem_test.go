@@ -1,0 +1,46 @@
+package problem_test
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"strings"
+	"testing"
+	"unicode/utf8"
+
+	"github.com/arauto-webhooks/arauto/delivery/problem"
+)
+
+func TestNoTwoRulesShareACode(t *testing.T) {
+	seen := map[string]bool{}
+	for _, rule := range problem.Rules {
+		if seen[rule.Code] {
+			t.Errorf("%s is used twice", rule.Code)
+		}
+		seen[rule.Code] = true
+	}
+}
+
+func TestAllFindsJoinedAndWrappedProblemsInOrder(t *testing.T) {
+	err := errors.Join(problem.Required.At("a"), io.EOF, errors.Join(fmt.Errorf("entry: %w", problem.TooLong.At("b", 3))))
+	if got := fmt.Sprint(problem.All(err)); got != "[a: this field is required b: longer than the limit of 3 characters]" {
+		t.Errorf("got %s", got)
+	}
+}
+
+func TestAMessageQuotesLittleOfAHugeInput(t *testing.T) {
+	huge := "x" + strings.Repeat("🎓", 1<<18)
+	if message := problem.UnknownType.At(huge, huge).Error(); len(message) > 1000 || !utf8.ValidString(message) {
+		t.Errorf("%d bytes: %.700q", len(message), message)
+	}
+}
+
+func TestRequireText(t *testing.T) {
+	for text, want := range map[string]error{
+		"ação": nil, "ações": problem.TooLong, "\u00a0\u200b\n": problem.Required, "a\nb": problem.NotPlainText, "\xff": problem.NotPlainText,
+	} {
+		if err := problem.RequireText("name", text, 4); !errors.Is(err, want) {
+			t.Errorf("%q: error = %v, want %v", text, err, want)
+		}
+	}
+}
