@@ -46,6 +46,7 @@ type Rig struct {
 	Logged    Buffer
 
 	dispatcher *dispatch.Dispatcher
+	cancel     func()
 	stop       func()
 }
 
@@ -96,6 +97,7 @@ func (r *Rig) Start() {
 	r.Sending.Store = r.Store
 	r.dispatcher = dispatch.New(r.Sending)
 	ctx, cancel := context.WithCancel(context.Background())
+	r.cancel = cancel
 	stopped := make(chan error)
 	go func() { stopped <- r.dispatcher.Run(ctx) }()
 	r.stop = sync.OnceFunc(func() {
@@ -104,6 +106,9 @@ func (r *Rig) Start() {
 		r.Must(r.Store.Close())
 	})
 }
+
+// BeginStop is the moment of SIGTERM: attempts in flight go on until Stop.
+func (r *Rig) BeginStop() { r.cancel() }
 
 // Stop shuts down as SIGTERM does.
 func (r *Rig) Stop() { r.stop() }

@@ -3,9 +3,10 @@ package storetest
 
 import (
 	"context"
-	"os"
 	"path/filepath"
 	"testing"
+
+	"go.uber.org/goleak"
 
 	"github.com/arauto-webhooks/arauto/store"
 )
@@ -15,8 +16,9 @@ type Database struct {
 	path string
 }
 
-// Main is the TestMain of a package that uses Each.
-func Main(m *testing.M) { os.Exit(m.Run()) }
+// Main is the TestMain of a package that uses Each. It fails the package if a
+// goroutine outlives its tests.
+func Main(m *testing.M) { goleak.VerifyTestMain(m) }
 
 // Each runs test once for each kind of database, in parallel.
 func Each(t *testing.T, test func(*testing.T, Database)) {
@@ -30,6 +32,9 @@ func Each(t *testing.T, test func(*testing.T, Database)) {
 
 // SQLite returns a database in a temporary file.
 func SQLite(t testing.TB) Database { return Database{path: filepath.Join(t.TempDir(), "arauto.db")} }
+
+// Path returns the file of a database that SQLite made.
+func (d Database) Path() string { return d.path }
 
 // Open opens the database. The caller closes it, and may open it again.
 func (d Database) Open(t testing.TB) *store.Store {
