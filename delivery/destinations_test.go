@@ -1,0 +1,106 @@
+package delivery_test
+
+import (
+	"fmt"
+	"net/http"
+	"os"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/arauto-webhooks/arauto/delivery"
+	"github.com/arauto-webhooks/arauto/delivery/deliverytest"
+	"github.com/arauto-webhooks/arauto/delivery/endpoint"
+	"github.com/arauto-webhooks/arauto/delivery/problem"
+	"github.com/arauto-webhooks/arauto/store"
+	"github.com/arauto-webhooks/arauto/store/storetest"
+)
+
+func withCredentials(r *deliverytest.Rig) (*deliverytest.Receiver, store.Destination) {
+	receiver := deliverytest.NewReceiver(r.T, deliverytest.Answer(500))
+	d := r.Destination(receiver.URLFor("ana:url-password@hooks.example") + "/x")
+	return receiver, r.Edit(d, delivery.DestinationFields{Headers: &endpoint.Headers{"X-Token": "header-value"}})
+}
+
+func TestEditingTheDescriptionKeepsTheCredentials(t *testing.T) {
+	deliverytest.Each(t, func(t *testing.T, r *deliverytest.Rig) {
+		_, d := withCredentials(r)
+		want := endpoint.Credentials{Secret: r.Secret(d), URLPassword: []byte("url-password"), Headers: endpoint.Headers{"X-Token": "header-value"}}
+		for name, fields := range map[string]delivery.DestinationFields{
+			"alone":                                 {Description: new("ERP")},
+			"with the masks that a form sends back": {Description: new("CRM"), URL: &d.URL, Headers: new(want.Headers.Masked())},
+		} {
+			edited := r.Edit(d, fields)
+			got, err := r.Service.Credentials(edited)
+			r.Must(err)
+			deliverytest.Equal(t, "credentials after editing it "+name, got, want)
+			deliverytest.Equal(t, "description", edited.Description, *fields.Description)
+		}
+	})
+}
+
+func TestASavedPasswordDoesNotFollowTheURLToAnotherHost(t *testing.T) {
+	deliverytest.Each(t, func(t *testing.T, r *deliverytest.Rig) {
+		receiver, d := withCredentials(r)
+		_, err := r.Service.EditDestination(t.Context(), r.By, d.ID, delivery.DestinationFields{URL: new(receiver.URLFor("ana:" + endpoint.Mask + "@loja.example"))})
+		deliverytest.ErrorIs(t, "edit", err, problem.RetypePassword)
+		deliverytest.Equal(t, "URL", r.Reload(d).URL, d.URL)
+	})
+}
+
+func TestAURLPasswordAndAnAuthorizationHeaderExcludeEachOther(t *testing.T) {
+	deliverytest.Each(t, func(t *testing.T, r *deliverytest.Rig) {
+		_, d := withCredentials(r)
+		_, err := r.Service.EditDestination(t.Context(), r.By, d.ID, delivery.DestinationFields{Headers: &endpoint.Headers{"authorization": "Bearer x"}})
+		deliverytest.ErrorIs(t, "edit", err, problem.TwoAuthorizations)
+	})
+}
+
+func TestARetryGoesToTheURLOfThatMoment(t *testing.T) {
+	deliverytest.Each(t, func(t *testing.T, r *deliverytest.Rig) {
+		_, d := r.Receiving(deliverytest.Answer(404))
+		e := r.Deliver()
+		r.Edit(d, delivery.DestinationFields{URL: &deliverytest.NewReceiver(t, deliverytest.Answer(200)).URL})
+		r.Advance(time.Minute)
+		r.Expect(e, d, "succeeded 1.1=404 1.2=200")
+	})
+}
+
+func TestEventsGoOnlyToSubscribersAndTestsToOneOfThem(t *testing.T) {
+	deliverytest.Each(t, func(t *testing.T, r *deliverytest.Rig) {
+		_, all := r.Receiving(deliverytest.Answer(200))
+		_, orders := r.Receiving(deliverytest.Answer(200), "order.*", "order.created")
+		receiver, exact := r.Receiving(deliverytest.Answer(200), "price.updated")
+		_, err := r.Service.SendTest(t.Context(), r.By, exact.ID, "")
+		r.Must(err)
+		if body := string(receiver.Await(1)[0].Body); !strings.Contains(body, "Ação <b>&</b> 🎓") || !strings.Contains(body, `"metadata":{"test":true}`) {
+			t.Errorf("test event = %s", body)
+		}
+		for _, eventType := range []string{"order.created", "order.deleted", "price.created", "price.updated"} {
+			r.Publish(eventType)
+		}
+		r.Drain()
+		deliverytest.Equal(t, "deliveries", []int{r.Count(all, store.Succeeded), r.Count(orders, store.Succeeded), r.Count(exact, store.Succeeded)}, []int{4, 2, 2})
+	})
+}
+
+func TestSecretsAreInNeitherTheDatabaseFileNorTheLog(t *testing.T) {
+	t.Parallel()
+	r := deliverytest.New(t, storetest.SQLite(t))
+	receiver, d := withCredentials(r)
+	receiver.Handle(func(w http.ResponseWriter, request *http.Request) { fmt.Fprint(w, request.Header) })
+	e := r.Deliver()
+	key, err := r.Accounts.CreateKey(t.Context(), r.By, "shop", store.ScopeFull)
+	r.Must(err)
+	basic := strings.TrimPrefix(receiver.Await(1)[0].Header.Get("Authorization"), "Basic ")
+	private := []string{strings.TrimPrefix(r.Secret(d), "whsec_"), "url-password", "header-value", basic, key}
+	r.Stop() // which folds the write-ahead log into the file
+	file, err := os.ReadFile(r.Database.Path())
+	r.Must(err)
+	for place, text := range map[string]string{"database": string(file), "log": r.Logged.String()} {
+		deliverytest.Equal(t, "the "+place+" has the event", strings.Contains(text, e.ID), true)
+		for _, value := range private {
+			deliverytest.Equal(t, "the "+place+" has "+value, strings.Contains(text, value), false)
+		}
+	}
+}
