@@ -124,3 +124,13 @@ func TestFailingStorageIs503WithRetryAfter(t *testing.T) {
 		c.get("/healthz").expect(503)
 	})
 }
+
+func TestAKeyFirstSentWithAKnownIDIsStillTaken(t *testing.T) {
+	deliverytest.Each(t, func(t *testing.T, r *deliverytest.Rig) {
+		c := newClient(t, r)
+		c.post("/v1/events", orderWith(`"id":"evt_1"`)).expect(201)
+		keyed := c.with("Idempotency-Key", "k1")
+		keyed.post("/v1/events", orderWith(`"id":"evt_1"`)).expect(200)
+		keyed.post("/v1/events", order).expect(200).has("id", "evt_1")
+	})
+}

@@ -1,0 +1,22 @@
+package dispatch_test
+
+import (
+	"fmt"
+	"net/http"
+	"strings"
+	"testing"
+
+	"github.com/arauto-webhooks/arauto/delivery"
+	"github.com/arauto-webhooks/arauto/delivery/deliverytest"
+	"github.com/arauto-webhooks/arauto/delivery/endpoint"
+)
+
+func TestAnEchoedCredentialIsMaskedWhereTheExcerptIsCut(t *testing.T) {
+	deliverytest.Each(t, func(t *testing.T, r *deliverytest.Rig) {
+		const token = "private-0123456789"
+		_, d := r.Receiving(func(w http.ResponseWriter, _ *http.Request) { fmt.Fprint(w, strings.Repeat("x", 4080), token) })
+		r.Edit(d, delivery.DestinationFields{Headers: &endpoint.Headers{"X-Token": token}})
+		attempt := r.Expect(r.Deliver(), d, "succeeded 1.1=200").All[0]
+		deliverytest.Equal(t, "end of the excerpt", strings.TrimLeft(attempt.ResponseBody, "x"), endpoint.Mask)
+	})
+}
