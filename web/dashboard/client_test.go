@@ -1,0 +1,125 @@
+package dashboard_test
+
+import (
+	"maps"
+	"net/http"
+	"net/http/httptest"
+	"net/url"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/labstack/echo/v4"
+	"golang.org/x/net/html"
+
+	"github.com/arauto-webhooks/arauto/delivery/account"
+	"github.com/arauto-webhooks/arauto/delivery/deliverytest"
+	"github.com/arauto-webhooks/arauto/store/storetest"
+	"github.com/arauto-webhooks/arauto/web"
+	"github.com/arauto-webhooks/arauto/web/dashboard"
+)
+
+func TestMain(m *testing.M) { storetest.Main(m) }
+
+const (
+	siteURL       = "http://arauto.example"
+	ownerEmail    = "dona@loja.example"
+	ownerPassword = "uma senha comprida"
+)
+
+// client is a browser without JavaScript. It calls the real router in-process.
+type client struct {
+	t       testing.TB
+	router  *echo.Echo
+	base    string
+	cookies map[string]*http.Cookie
+	header  http.Header
+}
+
+// newRig is for parallel tests in which the kind of database does not matter.
+func newRig(t *testing.T) *deliverytest.Rig {
+	t.Parallel()
+	return deliverytest.New(t, storetest.SQLite(t))
+}
+
+func newClient(r *deliverytest.Rig) *client { return newClientAt(r, siteURL) }
+
+func newClientAt(r *deliverytest.Rig, publicURL string) *client {
+	base, err := url.Parse(publicURL)
+	r.Must(err)
+	router, err := web.New(web.Config{Log: r.Log, Config: dashboard.Config{
+		Service: r.Service, Accounts: r.Accounts, Key: r.Key, PublicURL: base, Schedule: r.Sending.Schedule, Timeout: r.Sending.Timeout,
+	}})
+	r.Must(err)
+	return &client{t: r.T, router: router, base: publicURL, cookies: map[string]*http.Cookie{}, header: http.Header{}}
+}
+
+// addOwner gives the rig's workspace an owner, and returns a link that signs her in.
+func addOwner(r *deliverytest.Rig) account.Link {
+	owner, err := r.Accounts.AddOwner(r.T.Context(), account.NewOwner{Workspace: r.Workspace.Name, Email: ownerEmail, Password: ownerPassword})
+	r.Must(err)
+	link, err := r.Accounts.OwnerLink(r.T.Context(), owner)
+	r.Must(err)
+	return link
+}
+
+// signedIn returns the client of a new owner of the rig's workspace.
+func signedIn(r *deliverytest.Rig) *client {
+	r.T.Helper()
+	c := newClient(r)
+	c.post(addOwner(r).Path, nil).wantStatus(http.StatusOK)
+	return c
+}
+
+// with returns a client that has copies of the cookies and sends more headers, given in pairs.
+func (c *client) with(header ...string) *client {
+	other := *c
+	other.cookies, other.header = maps.Clone(c.cookies), c.header.Clone()
+	for pair := range slices.Chunk(header, 2) {
+		other.header.Set(pair[0], pair[1])
+	}
+	return &other
+}
+
+// send makes one request, and follows no redirect.
+func (c *client) send(method, path string, form url.Values) *page {
+	c.t.Helper()
+	request := httptest.NewRequest(method, c.base+path, strings.NewReader(form.Encode()))
+	request.Header = c.header.Clone()
+	request.Header.Set("Content-Type", "application/x-www-form-urlencoded")
+	for _, cookie := range c.cookies {
+		request.AddCookie(cookie)
+	}
+	answer := httptest.NewRecorder()
+	c.router.ServeHTTP(answer, request)
+	for _, line := range answer.Header().Values("Set-Cookie") {
+		cookie, err := http.ParseSetCookie(line)
+		if err != nil {
+			c.t.Fatal(err)
+		}
+		c.cookies[cookie.Name] = cookie
+	}
+	root, err := html.Parse(strings.NewReader(answer.Body.String()))
+	if err != nil {
+		c.t.Fatal(err)
+	}
+	return &page{element: element{root}, client: c, path: path, status: answer.Code, header: answer.Header(), source: answer.Body.String()}
+}
+
+func (c *client) follow(p *page) *page {
+	c.t.Helper()
+	for hops := 0; p.status == http.StatusSeeOther && hops < 5; hops++ {
+		p = c.send(http.MethodGet, p.header.Get("Location"), nil)
+	}
+	return p
+}
+
+func (c *client) get(path string) *page { return c.follow(c.send(http.MethodGet, path, nil)) }
+
+func (c *client) post(path string, form url.Values) *page {
+	return c.follow(c.send(http.MethodPost, path, form))
+}
+
+func (c *client) signIn(email, password string) *page {
+	return c.post("/login", url.Values{"email": {email}, "password": {password}})
+}

@@ -1,0 +1,183 @@
+package dashboard_test
+
+import (
+	"cmp"
+	"maps"
+	"net/http"
+	"net/url"
+	"slices"
+	"strings"
+
+	"golang.org/x/net/html"
+)
+
+type element struct{ *html.Node }
+
+func (e element) has(name string) bool {
+	return slices.ContainsFunc(e.Attr, func(a html.Attribute) bool { return a.Key == name })
+}
+
+func (e element) attr(name string) string {
+	for _, a := range e.Attr {
+		if a.Key == name {
+			return a.Val
+		}
+	}
+	return ""
+}
+
+// all returns the elements below e with one of the given tags, or with any.
+func (e element) all(tags ...string) (found []element) {
+	for n := range e.Descendants() {
+		if n.Type == html.ElementNode && (tags == nil || slices.Contains(tags, n.Data)) {
+			found = append(found, element{n})
+		}
+	}
+	return found
+}
+
+func (e element) text() string {
+	var text strings.Builder
+	for n := range e.Descendants() {
+		if n.Type == html.TextNode {
+			text.WriteString(n.Data)
+		}
+	}
+	return text.String()
+}
+
+// values returns what a browser would submit of a form as it stands.
+func (e element) values() url.Values {
+	values := url.Values{}
+	for _, field := range e.all("input", "textarea", "select") {
+		name, kind := field.attr("name"), field.attr("type")
+		switch {
+		case name == "" || (kind == "checkbox" || kind == "radio") && !field.has("checked"):
+		case field.Data == "textarea":
+			values.Add(name, field.text())
+		case field.Data == "select":
+			for i, option := range field.all("option") {
+				if i == 0 || option.has("selected") {
+					values.Set(name, option.attr("value"))
+				}
+			}
+		default:
+			values.Add(name, field.attr("value"))
+		}
+	}
+	return values
+}
+
+// page is an answer. Its want methods return it, so that they chain.
+type page struct {
+	element
+	client       *client
+	path, source string
+	status       int
+	header       http.Header
+}
+
+func (p *page) first(what string, match func(element) bool) element {
+	p.client.t.Helper()
+	all := p.all()
+	i := slices.IndexFunc(all, match)
+	if i < 0 {
+		p.client.t.Fatalf("%s (%d) has no %s:\n%s", p.path, p.status, what, p.text())
+	}
+	return all[i]
+}
+
+func (p *page) byID(id string) element {
+	p.client.t.Helper()
+	return p.first("#"+id, func(e element) bool { return e.attr("id") == id })
+}
+
+func reads(words string) func(element) bool {
+	return func(e element) bool { return strings.TrimSpace(e.text()) == words }
+}
+
+func (p *page) form(button string) element {
+	p.client.t.Helper()
+	return p.first("form with the button "+button, func(e element) bool {
+		return e.Data == "form" && slices.ContainsFunc(e.all("button"), reads(button))
+	})
+}
+
+// submit posts the form that has the given button, with typed in place of what its fields held.
+func (p *page) submit(button string, typed url.Values) *page {
+	p.client.t.Helper()
+	form := p.form(button)
+	values := form.values()
+	for _, pressed := range form.all("button") {
+		if reads(button)(pressed) && pressed.has("name") {
+			values.Set(pressed.attr("name"), pressed.attr("value"))
+		}
+	}
+	maps.Copy(values, typed)
+	p.client.header.Set("Referer", p.client.base+p.path)
+	defer p.client.header.Del("Referer")
+	return p.client.post(cmp.Or(form.attr("action"), p.path), values)
+}
+
+// click follows the link with the given words.
+func (p *page) click(words string) *page {
+	p.client.t.Helper()
+	return p.client.get(p.first("link "+words, func(e element) bool { return e.Data == "a" && reads(words)(e) }).attr("href"))
+}
+
+// rowIDs returns the ids of the rows of the page's lists.
+func (p *page) rowIDs() (ids []string) {
+	for _, row := range p.all("tr") {
+		if row.has("id") {
+			ids = append(ids, row.attr("id"))
+		}
+	}
+	return ids
+}
+
+func (p *page) wantStatus(status int) *page {
+	p.client.t.Helper()
+	if p.status != status {
+		p.client.t.Fatalf("%s answered %d, want %d:\n%s", p.path, p.status, status, p.text())
+	}
+	return p
+}
+
+func (p *page) wantPath(path string) *page {
+	p.client.t.Helper()
+	if p.path != path {
+		p.client.t.Fatalf("arrived at %s, want %s", p.path, path)
+	}
+	return p
+}
+
+func (p *page) wantText(texts ...string) *page {
+	p.client.t.Helper()
+	for _, text := range texts {
+		if !strings.Contains(p.text(), text) {
+			p.client.t.Errorf("%s does not say %q:\n%s", p.path, text, p.text())
+		}
+	}
+	return p
+}
+
+// wantAbsent looks at the source, so it covers attributes too.
+func (p *page) wantAbsent(texts ...string) *page {
+	p.client.t.Helper()
+	for _, text := range texts {
+		if strings.Contains(p.source, text) {
+			p.client.t.Errorf("%s holds %q", p.path, text)
+		}
+	}
+	return p
+}
+
+// wantErrorAt checks that a field is marked invalid and described by the message.
+func (p *page) wantErrorAt(id, message string) *page {
+	p.client.t.Helper()
+	field := p.byID(id)
+	if beside := p.byID(field.attr("aria-describedby")).text(); field.attr("aria-invalid") != "true" || !strings.Contains(beside, message) {
+		p.client.t.Errorf("%s has aria-invalid=%q and %q beside it, want %q", id, field.attr("aria-invalid"), beside, message)
+	}
+	return p
+}
