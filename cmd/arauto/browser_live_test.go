@@ -1,0 +1,113 @@
+package main
+
+import (
+	"net/http"
+	"strings"
+	"testing"
+
+	"github.com/chromedp/chromedp"
+
+	"github.com/arauto-webhooks/arauto/delivery/deliverytest"
+	"github.com/arauto-webhooks/arauto/views"
+)
+
+func TestBrowserWatchesAFailingDeliveryAndResendsIt(t *testing.T) {
+	// The receiver answers only when told, so each attempt comes while the page is open.
+	in, answers := install(t), make(chan int, 1)
+	receiver := deliverytest.NewReceiver(t, func(w http.ResponseWriter, r *http.Request) {
+		select {
+		case status := <-answers:
+			w.WriteHeader(status)
+		case <-r.Context().Done():
+		}
+	})
+	in.addOwner()
+	api := caller{in.serve("--retry-schedule", "1ms,1ms", "--attempt-timeout", "5m"), in.createKey()}
+	b := signedInBrowser(api.running)
+	api.subscribe(receiver.URL, "")
+	event := api.publish(orderEvent)
+	id := api.awaitDelivery(event, "pending").text("id")
+	b.open(views.DeliveryPath(id))
+
+	answers <- http.StatusServiceUnavailable
+	b.see("Tentativa 1", "fora do ar ou sobrecarregado (503)")
+	b.click("Tentativa 1")
+	b.click("Tentativa 1")
+	answers <- http.StatusInternalServerError
+	b.see("Tentativa 2", "(500)")
+	if !evaluate[bool](b, `document.getElementById("attempt-1-1").open && document.activeElement.matches("#attempt-1-1 summary")`) {
+		t.Error("a refresh closed the open panel or took its focus")
+	}
+	b.click("Tentativa 2")
+	answers <- http.StatusNotFound
+	b.see("Tentativa 3", "As tentativas acabaram")
+	if evaluate[bool](b, `document.getElementById("attempt-1-2").open`) {
+		t.Error("a refresh opened the panel that was closed")
+	}
+
+	// The worst double click is one whose first half has been answered already.
+	b.click("Reenviar")
+	b.see("Reenvio iniciado")
+	x, y := b.locate("Reenviar")
+	b.do(chromedp.MouseClickXY(x, y, chromedp.ClickCount(2)))
+	answers <- http.StatusOK
+	b.see("Ciclo 2 (reenvio)", "confirmou o recebimento (200)")
+	if attempts := api.awaitDelivery(event, "succeeded").list("attempts"); len(attempts) != 4 || attempts[3].text("cycle") != "2" {
+		t.Errorf("the attempts are %v, want three and then one in cycle 2", attempts)
+	}
+}
+
+func TestBrowserFiltersAndResendsInPlace(t *testing.T) {
+	in, broken := install(t), deliverytest.NewReceiver(t, deliverytest.Answer(http.StatusNotFound))
+	in.addOwner()
+	api := caller{in.serve("--retry-schedule", "1ms"), in.createKey()}
+	api.subscribe(broken.URL, "order.*")
+	api.subscribe(deliverytest.NewReceiver(t, deliverytest.Answer(http.StatusOK)).URL, "product.*")
+	order := api.publish(orderEvent)
+	failed, delivered := api.awaitDelivery(order, "failed").text("id"), api.awaitDelivery(api.publish(specExample), "succeeded").text("id")
+	b := signedInBrowser(api.running)
+	shows := func(ids ...string) {
+		t.Helper()
+		b.until(`[...document.querySelectorAll("#deliveries tr[id]")].map(row => row.id).join() === %s`, strings.Join(ids, ","))
+	}
+	b.follow("Entregas")
+	shows(delivered, failed)
+	evaluate[bool](b, `window.neverReloaded = true`)
+
+	b.click("Falhas")
+	shows(failed)
+	b.choose("filter-type", "product.created")
+	b.see("Nada com esses filtros")
+	b.click("Todas")
+	shows(delivered)
+	b.until(`location.search.includes("type=product.created") && !location.search.includes("failed")`)
+	b.choose("filter-type", "")
+	shows(delivered, failed)
+
+	broken.Handle(deliverytest.Answer(http.StatusOK))
+	x, y := b.locate("Reenviar")
+	b.do(chromedp.MouseClickXY(x, y), chromedp.MouseClickXY(x, y, chromedp.ClickCount(2)))
+	b.see("Reenvio iniciado")
+	b.until(`document.getElementById(%s).innerText.includes("Entregue")`, failed)
+	if attempts := api.awaitDelivery(order, "succeeded").list("attempts"); len(attempts) != 3 {
+		t.Errorf("the attempts are %v, want two and then one", attempts)
+	}
+
+	b.fill("filter-id", "ord_")
+	later := api.awaitDelivery(api.publish(orderEvent), "succeeded").text("id")
+	shows(later, delivered, failed)
+	if !evaluate[bool](b, `document.activeElement.id === "filter-id" && document.activeElement.value === "ord_"`) {
+		t.Error("a refresh took the focus, or what was being typed")
+	}
+	b.do(chromedp.KeyEvent("1\r"))
+	shows(later, failed)
+	b.until(`window.neverReloaded && location.search.includes("id=ord_1")`)
+	b.open(b.path())
+	shows(later, failed)
+
+	// A page whose sign-in has ended must not go on showing old data.
+	b.refused(http.StatusUnauthorized, func() {
+		in.run("outra senha comprida", "owner", "reset-password", "--email", ownerEmail).succeeds()
+		b.until(`location.pathname === "/login" && document.readyState === "complete"`)
+	})
+}
