@@ -30,7 +30,8 @@ type Alerting struct {
 // for the workspace's alert address or, without one, for each of its owners.
 func (s *Store) RaiseAlerts(ctx context.Context, d Destination, a Alerting, mail bool, now Millis) error {
 	return s.engine.write(ctx, func(t *tx) error {
-		t.exec(`UPDATE destination_health SET incident_at = $2, exhaustion_told_at = $3 WHERE destination_seq = $1`, d.Seq, a.IncidentAt, a.ExhaustionToldAt)
+		t.exec(`UPDATE destination_health SET incident_at = $2, exhaustion_told_at = $3
+			WHERE destination_seq = $1 AND (incident_at <> $2 OR exhaustion_told_at <> $3)`, d.Seq, a.IncidentAt, a.ExhaustionToldAt)
 		if !mail {
 			return nil
 		}

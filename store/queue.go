@@ -40,10 +40,11 @@ type CycleKey struct {
 type Claim struct {
 	CycleKey
 	// Number is the attempt's number within its cycle, from 1.
-	Number    int
-	Recovered bool
-	EventID   string
-	Body      []byte
+	Number     int
+	Recovered  bool
+	EventID    string
+	ReceivedAt Millis
+	Body       []byte
 	// lease is the claim's end by the database's clock, where claims are leased.
 	lease Millis
 }
@@ -188,14 +189,16 @@ type claimRequest struct {
 
 // An engine puts its own condition for "nobody is sending it" between these two.
 const (
-	dueDeliveries = `SELECT d.seq, d.cycle, d.attempts + 1, e.id, e.body FROM deliveries d CROSS JOIN events e WHERE e.seq = d.event_seq
+	dueDeliveries = `SELECT d.seq, d.cycle, d.attempts + 1, d.received_at, e.id, e.body FROM deliveries d CROSS JOIN events e WHERE e.seq = d.event_seq
 		AND d.destination_seq = $1 AND d.epoch = $2 AND d.priority = $3 AND d.status = 'pending' AND d.due_at <= $4`
 	dueOrder = ` ORDER BY d.due_at, d.seq LIMIT CAST($5 AS BIGINT)`
 )
 
 func (r claimRequest) take(t *tx, statement string, extra ...any) (claims []Claim, err error) {
 	args := append([]any{r.destination, r.epoch, r.priority, int64(r.now), r.most}, extra...)
-	err = each(t, func(c *Claim) []any { return []any{&c.DeliverySeq, &c.Cycle, &c.Number, &c.EventID, &c.Body} }, func(c Claim) bool {
+	err = each(t, func(c *Claim) []any {
+		return []any{&c.DeliverySeq, &c.Cycle, &c.Number, &c.ReceivedAt, &c.EventID, &c.Body}
+	}, func(c Claim) bool {
 		c.Recovered = r.priority == recovered
 		claims = append(claims, c)
 		r.slots -= c.Weight()

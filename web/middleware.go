@@ -19,7 +19,7 @@ import (
 
 // observe names each request, answers its error, and logs one line. The line
 // has the route and not the path, in which a link's token may stand.
-func observe(log *slog.Logger) echo.MiddlewareFunc {
+func observe(log *slog.Logger, count func(route string, status int)) echo.MiddlewareFunc {
 	return func(next echo.HandlerFunc) echo.HandlerFunc {
 		return func(c echo.Context) error {
 			began, r := time.Now(), c.Request()
@@ -33,6 +33,9 @@ func observe(log *slog.Logger) echo.MiddlewareFunc {
 				c.Error(err)
 			}
 			status := c.Response().Status
+			if count != nil {
+				count(c.Path(), status)
+			}
 			level, attrs := slog.LevelInfo, []slog.Attr{
 				slog.String("request_id", id), slog.String("method", r.Method), slog.String("route", c.Path()),
 				slog.Int("status", status), slog.Int64("duration_ms", time.Since(began).Milliseconds()), slog.String("client", c.RealIP()),

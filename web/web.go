@@ -23,6 +23,8 @@ type Config struct {
 	// TrustedProxies may state the client's address in X-Forwarded-For.
 	TrustedProxies []netip.Prefix
 	Log            *slog.Logger
+	// Observe, if set, is told of each answer.
+	Observe func(route string, status int)
 }
 
 // New returns the router.
@@ -42,7 +44,7 @@ func New(config Config) (*echo.Echo, error) {
 			_ = refuse(c, err) // fails only when the client has gone
 		}
 	}
-	e.Use(observe(config.Log), guardRequest)
+	e.Use(observe(config.Log, config.Observe), guardRequest)
 
 	e.Match([]string{http.MethodGet, http.MethodHead}, "/healthz", func(c echo.Context) error {
 		if err := config.Service.Store.Check(c.Request().Context()); err != nil {

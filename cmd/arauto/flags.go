@@ -28,6 +28,8 @@ type serverFlags struct {
 	MailFrom       string        `placeholder:"ADDRESS" help:"Sender of e-mail."`
 	Catalog        string        `placeholder:"FILE" help:"JSON file that adds object kinds and event types."`
 	PlatformToken  string        `placeholder:"TOKEN" help:"Turns on the platform routes."`
+	MetricsAddr    string        `placeholder:"ADDRESS" help:"Serve Prometheus /metrics on a listener of its own."`
+	TrustedProxy   networks      `placeholder:"CIDRS" help:"Proxies whose X-Forwarded-For names the client."`
 	LogLevel       slog.Level    `default:"info" help:"debug, info, warn or error."`
 	LogFormat      string        `default:"text" enum:"text,json" help:"text or json."`
 }

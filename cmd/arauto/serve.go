@@ -1,7 +1,6 @@
 package main
 
 import (
-	"context"
 	"errors"
 	"fmt"
 )
@@ -27,6 +26,3 @@ func (cmd serveCommand) Run(c *console) (err error) {
 	}
 	return s.run(c.ctx)
 }
-
-// task is something that a server does until its context ends.
-type task func(context.Context) error

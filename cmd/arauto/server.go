@@ -6,13 +6,11 @@ import (
 	"fmt"
 	"log/slog"
 	"net"
-	"net/http"
 	"net/url"
 	"slices"
 	"strings"
 	"time"
 
-	"golang.org/x/net/netutil"
 	"golang.org/x/sync/errgroup"
 
 	"github.com/arauto-webhooks/arauto/delivery"
@@ -29,15 +27,17 @@ import (
 
 // server is the parts of a running Arauto, wired together.
 type server struct {
-	flags     serverFlags
-	log       *slog.Logger
-	key       secret.Key
-	service   *delivery.Service
-	accounts  *account.Service
-	alerter   *alert.Alerter
-	listener  net.Listener
-	publicURL *url.URL
-	closers   []func() error
+	flags    serverFlags
+	log      *slog.Logger
+	key      secret.Key
+	service  *delivery.Service
+	accounts *account.Service
+	alerter  *alert.Alerter
+	listener net.Listener
+	// metricsListener is nil without --metrics-addr.
+	metricsListener net.Listener
+	publicURL       *url.URL
+	closers         []func() error
 }
 
 func newServer(c *console, storage storageFlags, flags serverFlags) (*server, error) {
@@ -88,6 +88,11 @@ func (s *server) open(ctx context.Context, storage storageFlags) error {
 	if s.listener, err = s.listen("--addr", s.flags.Addr); err != nil {
 		return err
 	}
+	if s.flags.MetricsAddr != "" {
+		if s.metricsListener, err = s.listen("--metrics-addr", s.flags.MetricsAddr); err != nil {
+			return err
+		}
+	}
 	s.publicURL, err = s.flags.publicURL(s.listener.Addr())
 	return err
 }
@@ -121,13 +126,21 @@ func (s *server) dispatchConfig() dispatch.Config {
 // run serves until ctx ends or a part fails, and returns once all have stopped.
 func (s *server) run(ctx context.Context, tasks ...task) error {
 	sending := s.dispatchConfig()
-	handler, err := web.New(web.Config{
+	site := web.Config{
 		Config: dashboard.Config{
 			Service: s.service, Accounts: s.accounts, Key: s.key, PublicURL: s.publicURL,
 			Schedule: sending.Schedule, Timeout: sending.Timeout, Alerts: s.alerter.Policy, Mailer: s.alerter.Mailer,
 		},
-		PlatformToken: strings.TrimSpace(s.flags.PlatformToken), Log: s.log,
-	})
+		PlatformToken: strings.TrimSpace(s.flags.PlatformToken), TrustedProxies: s.flags.TrustedProxy, Log: s.log,
+	}
+	if s.metricsListener != nil {
+		m := newMetrics(s.service.Store)
+		sending.Observe, site.Observe = m.observeAttempt, m.observeRequest
+		tasks = append(tasks, serveHTTP(s.metricsListener, m.handler(), s.log))
+		s.log.Info("serving metrics", "addr", s.metricsListener.Addr().String())
+	}
+	s.log.Info("serving", "addr", s.listener.Addr().String(), "public_url", s.publicURL.String())
+	handler, err := web.New(site)
 	if err != nil {
 		return err
 	}
@@ -156,38 +169,10 @@ func (s *server) jobs() []delivery.Job {
 		{Name: "cut-offs", Every: time.Second, Step: s.service.Store.ApplyCutoffs},
 		{Name: "recoveries", Every: 200 * time.Millisecond, Step: s.service.AdvanceRecoveries},
 		{Name: "incidents", Every: time.Second, Step: s.alerter.Watch},
+		s.service.RetentionJob(s.flags.Retention),
 	}
 	if s.alerter.Mailer != nil {
 		jobs = append(jobs, delivery.Job{Name: "mail", Every: time.Second, Step: s.alerter.Post})
 	}
 	return jobs
-}
-
-// Limits that keep slow or idle clients from costing unbounded memory.
-const (
-	maxConnections = 2048
-	maxHeaderBytes = 16 << 10
-	shutdownGrace  = 5 * time.Second
-)
-
-func serveHTTP(listener net.Listener, handler http.Handler, log *slog.Logger) task {
-	server := &http.Server{
-		Handler: handler, MaxHeaderBytes: maxHeaderBytes, ErrorLog: slog.NewLogLogger(log.Handler(), slog.LevelWarn),
-		ReadHeaderTimeout: 5 * time.Second, ReadTimeout: 30 * time.Second, WriteTimeout: time.Minute, IdleTimeout: time.Minute,
-	}
-	return func(ctx context.Context) error {
-		failed := make(chan error, 1)
-		go func() { failed <- server.Serve(netutil.LimitListener(listener, maxConnections)) }()
-		select {
-		case err := <-failed:
-			return err
-		case <-ctx.Done():
-		}
-		grace, cancel := context.WithTimeout(context.Background(), shutdownGrace)
-		defer cancel()
-		if server.Shutdown(grace) != nil {
-			return server.Close()
-		}
-		return nil
-	}
 }

@@ -33,7 +33,7 @@ func (f storageFlags) open(ctx context.Context) (*store.Store, error) {
 	if err != nil || key == nil {
 		return s, err
 	}
-	if err := f.adopt(ctx, s, *key); err != nil {
+	if err := adoptKey(ctx, s, *key); err != nil {
 		return nil, errors.Join(err, s.Close())
 	}
 	return s, nil
@@ -66,11 +66,11 @@ func (f storageFlags) givenKey() (*secret.Key, error) {
 	return &key, nil
 }
 
-func (f storageFlags) adopt(ctx context.Context, s *store.Store, key secret.Key) error {
+func adoptKey(ctx context.Context, s *store.Store, key secret.Key) error {
 	fingerprint := key.Derive("fingerprint")
 	inForce, err := s.AdoptKey(ctx, fingerprint)
 	if err == nil && !bytes.Equal(inForce, fingerprint) {
-		return fmt.Errorf("wrong secret key: this database was encrypted with another one; give the original in --secret-key or %s", f.keyPath())
+		return errors.New("wrong secret key: this database was encrypted with another one; give the original in --secret-key, or as secret.key in --data")
 	}
 	return err
 }
@@ -90,37 +90,11 @@ func (f storageFlags) key(ctx context.Context, s *store.Store) (secret.Key, erro
 		return secret.Key{}, err
 	}
 	key := secret.NewKey()
-	if err := writeDurably(f.keyPath(), []byte(key.Encode()+"\n")); err != nil {
+	// On disk first: a database must never depend on a key that a crash can lose.
+	if err := placeDurably(f.keyPath(), func(draft string) error { return os.WriteFile(draft, []byte(key.Encode()+"\n"), 0o600) }); err != nil {
 		return key, err
 	}
-	return key, f.adopt(ctx, s, key)
-}
-
-// writeDurably leaves either no file or the whole of it, on disk: a database
-// must never come to depend on a key that a crash can lose.
-func writeDurably(path string, content []byte) error {
-	file, err := os.CreateTemp(filepath.Dir(path), ".new-*")
-	if err != nil {
-		return err
-	}
-	defer os.Remove(file.Name())
-	_, err = file.Write(content)
-	if err = errors.Join(err, file.Sync(), file.Close()); err != nil {
-		return err
-	}
-	return moveDurably(file.Name(), path)
-}
-
-func moveDurably(from, to string) error {
-	if err := os.Rename(from, to); err != nil {
-		return err
-	}
-	folder, err := os.Open(filepath.Dir(to))
-	if err != nil {
-		return err
-	}
-	_ = folder.Sync() // Windows cannot sync a folder, and has no need to
-	return folder.Close()
+	return key, adoptKey(ctx, s, key)
 }
 
 // claimFolder keeps a second server off the folder: on SQLite a server

@@ -59,7 +59,7 @@ func (d *Dashboard) logout(v *visit) error {
 	if err := d.forget(v); err != nil {
 		return err
 	}
-	v.frame.Language = store.Portuguese // as the sign-in page will be
+	v.cookie.Values[cookieLastLanguage] = string(v.frame.Language)
 	return v.done(views.LoginPath, views.SignedOut)
 }
 

@@ -14,12 +14,14 @@ import (
 // What the cookie holds. A cookie cannot be revoked, so the token in it counts
 // only while the sign_ins table has it.
 const (
-	cookieName      = "arauto"
-	cookieToken     = "token"
-	cookieLanguage  = "language"
-	cookieNext      = "next"
-	cookieNotice    = "notice"
-	cookieBadNotice = "bad_notice"
+	cookieName     = "arauto"
+	cookieToken    = "token"
+	cookieLanguage = "language"
+	// cookieLastLanguage words the sign-in page, but changes no account.
+	cookieLastLanguage = "last_language"
+	cookieNext         = "next"
+	cookieNotice       = "notice"
+	cookieBadNotice    = "bad_notice"
 )
 
 func newCookieStore(config Config) *sessions.CookieStore {

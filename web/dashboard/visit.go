@@ -2,6 +2,7 @@ package dashboard
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"net/http"
@@ -43,13 +44,11 @@ func (d *Dashboard) begin(c echo.Context) (*visit, error) {
 	header.Set("Cache-Control", "no-store")
 	r := c.Request()
 	v := &visit{Context: c, cookie: d.openCookie(r), frame: &views.Frame{
-		Language: store.Portuguese, Zone: time.UTC, Now: d.Service.Clock.Now(), URL: r.URL, PublicURL: d.PublicURL.String(),
+		Zone: time.UTC, Now: d.Service.Clock.Now(), URL: r.URL, PublicURL: d.PublicURL.String(),
 		Waits: d.Schedule, SendsMail: d.Mailer != nil,
 	}}
 	v.ctx = views.WithFrame(r.Context(), v.frame)
-	if language, chosen := v.chosenLanguage(); chosen {
-		v.frame.Language = language
-	}
+	v.frame.Language = store.Language(cmp.Or(v.cookieText(cookieLanguage), v.cookieText(cookieLastLanguage), string(store.Portuguese)))
 	if v.token() == "" {
 		return v, nil
 	}

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"net/http"
 	"net/url"
+	"strconv"
 	"strings"
 	"unicode/utf8"
 
@@ -73,7 +74,8 @@ func Refuse(c echo.Context, err error) (int, []*problem.Problem) {
 	case problem.Unavailable:
 		c.Response().Header().Set("Retry-After", "1")
 	case problem.Throttled:
-		c.Response().Header().Set("Retry-After", "900")
+		minutes, _ := problems[0].Args[0].(int)
+		c.Response().Header().Set("Retry-After", strconv.Itoa(60*minutes))
 	case problem.Unauthorized:
 		c.Response().Header().Set("WWW-Authenticate", "Bearer")
 	}

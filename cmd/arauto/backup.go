@@ -1,0 +1,82 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+
+	"github.com/arauto-webhooks/arauto/store"
+)
+
+const keepTheKey = "Keep the secret key too (%s, or the value of --secret-key). It is not in the backup,\n" +
+	"and without it the backup's signing secrets cannot be read.\n"
+
+type backupCommand struct {
+	storageFlags
+	File string `arg:"" help:"The file to write; it must not exist."`
+}
+
+func (cmd backupCommand) Run(c *console) error {
+	if _, err := os.Lstat(cmd.File); err == nil {
+		return fmt.Errorf("%s already exists; give the backup a new name", cmd.File)
+	}
+	if err := cmd.needDatabase(); err != nil {
+		return err
+	}
+	err := placeDurably(cmd.File, func(draft string) error { return store.CopySQLite(c.ctx, cmd.databasePath(), draft) })
+	if err == nil {
+		fmt.Fprintf(c.stdout, "Backed up to %s.\n"+keepTheKey, cmd.File, cmd.keyPath())
+	}
+	return err
+}
+
+func (f storageFlags) needDatabase() error {
+	_, err := os.Stat(f.databasePath())
+	if errors.Is(err, os.ErrNotExist) {
+		return fmt.Errorf("there is no database in %s; name its folder in --data", f.Data)
+	}
+	return err
+}
+
+type restoreCommand struct {
+	storageFlags
+	File string `arg:"" help:"A file that backup wrote."`
+}
+
+func (cmd restoreCommand) Run(c *console) (err error) {
+	release, err := cmd.claimFolder()
+	if err != nil {
+		return err
+	}
+	defer func() { err = errors.Join(err, release()) }()
+	// A leftover WAL would be replayed into the restored database.
+	for _, path := range []string{cmd.databasePath(), cmd.databasePath() + "-wal"} {
+		if _, err := os.Lstat(path); err == nil {
+			return fmt.Errorf("%s already exists; restore into an empty --data", path)
+		}
+	}
+	err = placeDurably(cmd.databasePath(), func(draft string) error {
+		if err := store.CopyCheckedSQLite(c.ctx, cmd.File, draft); err != nil {
+			return err
+		}
+		// Opening it refuses a newer format or the wrong key before it is in place.
+		trial := cmd.storageFlags
+		key, err := trial.givenKey()
+		if err != nil {
+			return err
+		}
+		if trial.Data = filepath.Dir(draft); key != nil {
+			trial.SecretKey = key.Encode()
+		}
+		s, err := trial.open(c.ctx)
+		if err != nil {
+			return err
+		}
+		return s.Close()
+	})
+	if err == nil {
+		fmt.Fprintf(c.stdout, "Restored into %s. Serve it with its original secret key, in %s or --secret-key.\n", cmd.Data, cmd.keyPath())
+	}
+	return err
+}

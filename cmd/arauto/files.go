@@ -1,0 +1,37 @@
+package main
+
+import (
+	"errors"
+	"os"
+	"path/filepath"
+)
+
+// placeDurably has write make a file under the same name in a scratch folder,
+// and moves it to path. A crash leaves either no file or the whole of it.
+func placeDurably(path string, write func(draft string) error) error {
+	scratch, err := os.MkdirTemp(filepath.Dir(path), ".arauto-draft-")
+	if err != nil {
+		return err
+	}
+	defer os.RemoveAll(scratch)
+	draft := filepath.Join(scratch, filepath.Base(path))
+	if err := write(draft); err != nil {
+		return err
+	}
+	if err := syncPath(draft, os.O_RDWR); err != nil {
+		return err
+	}
+	if err := os.Rename(draft, path); err != nil {
+		return err
+	}
+	_ = syncPath(filepath.Dir(path), os.O_RDONLY) // Windows cannot sync a folder, and has no need to
+	return nil
+}
+
+func syncPath(path string, mode int) error {
+	file, err := os.OpenFile(path, mode, 0)
+	if err != nil {
+		return err
+	}
+	return errors.Join(file.Sync(), file.Close())
+}

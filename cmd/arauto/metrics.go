@@ -1,0 +1,100 @@
+package main
+
+import (
+	"context"
+	"net/http"
+	"net/http/pprof"
+	"strconv"
+	"time"
+
+	"github.com/prometheus/client_golang/prometheus"
+	"github.com/prometheus/client_golang/prometheus/collectors"
+	"github.com/prometheus/client_golang/prometheus/promauto"
+	"github.com/prometheus/client_golang/prometheus/promhttp"
+
+	"github.com/arauto-webhooks/arauto/store"
+)
+
+// metrics is what --metrics-addr serves. No label names a workspace or a
+// destination, so the number of series is fixed.
+type metrics struct {
+	registry           *prometheus.Registry
+	requests, attempts *prometheus.CounterVec
+	duration, latency  prometheus.Histogram
+}
+
+var outcomes = map[store.Status]string{store.Succeeded: "succeeded", store.Pending: "retrying", store.Failed: "failed"}
+
+func newMetrics(s *store.Store) *metrics {
+	registry := prometheus.NewRegistry()
+	registry.MustRegister(collectors.NewGoCollector(), collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}), backlogCollector{s})
+	with := promauto.With(registry)
+	m := &metrics{
+		registry: registry,
+		requests: with.NewCounterVec(prometheus.CounterOpts{Name: "arauto_http_requests_total", Help: "Requests answered."}, []string{"route", "status"}),
+		attempts: with.NewCounterVec(prometheus.CounterOpts{
+			Name: "arauto_attempts_total", Help: "Attempts: succeeded, failed and retrying, or failed as the last of a cycle.",
+		}, []string{"outcome"}),
+		duration: with.NewHistogram(prometheus.HistogramOpts{
+			Name: "arauto_attempt_duration_seconds", Help: "How long attempts took.", Buckets: prometheus.ExponentialBuckets(0.002, 3, 9),
+		}),
+		latency: with.NewHistogram(prometheus.HistogramOpts{
+			Name: "arauto_delivery_latency_seconds", Help: "From receiving an event to the start of its first attempt.", Buckets: prometheus.ExponentialBuckets(0.001, 4, 11),
+		}),
+	}
+	for _, outcome := range outcomes {
+		m.attempts.WithLabelValues(outcome) // so that each series starts at zero
+	}
+	return m
+}
+
+func (m *metrics) observeRequest(route string, status int) {
+	m.requests.WithLabelValues(route, strconv.Itoa(status)).Inc()
+}
+
+func (m *metrics) observeAttempt(r store.Result) {
+	m.attempts.WithLabelValues(outcomes[r.Next]).Inc()
+	m.duration.Observe(float64(r.Attempt.DurationMS) / 1000)
+	if r.Attempt.Cycle == 1 && r.Attempt.Number == 1 && !r.Claim.Recovered {
+		m.latency.Observe(float64(r.Attempt.StartedAt-r.Claim.ReceivedAt) / 1000)
+	}
+}
+
+// handler leaves out pprof's index and cmdline, which would show the flags' secrets.
+func (m *metrics) handler() http.Handler {
+	mux := http.NewServeMux()
+	mux.Handle("GET /metrics", promhttp.HandlerFor(m.registry, promhttp.HandlerOpts{ErrorHandling: promhttp.ContinueOnError, MaxRequestsInFlight: 2}))
+	mux.HandleFunc("GET /debug/pprof/profile", pprof.Profile)
+	mux.Handle("GET /debug/pprof/heap", pprof.Handler("heap"))
+	return mux
+}
+
+// backlogCollector asks the database at each scrape, so every node reports the whole queue.
+type backlogCollector struct{ store *store.Store }
+
+var (
+	backlogSize = prometheus.NewDesc("arauto_backlog_deliveries", "Deliveries that are not finished.", []string{"status"}, nil)
+	backlogAge  = prometheus.NewDesc("arauto_oldest_due_delivery_age_seconds", "How long the oldest due delivery has waited; 0 if none is due.", nil, nil)
+)
+
+func (backlogCollector) Describe(out chan<- *prometheus.Desc) {
+	out <- backlogSize
+	out <- backlogAge
+}
+
+func (c backlogCollector) Collect(out chan<- prometheus.Metric) {
+	ctx, cancel := context.WithTimeout(context.Background(), 5*time.Second)
+	defer cancel()
+	backlog, err := c.store.Backlog(ctx)
+	if err != nil {
+		out <- prometheus.NewInvalidMetric(backlogSize, err)
+		return
+	}
+	var age time.Duration
+	if backlog.OldestDue.IsSet() {
+		age = max(0, time.Since(backlog.OldestDue.Time()))
+	}
+	out <- prometheus.MustNewConstMetric(backlogSize, prometheus.GaugeValue, float64(backlog.Pending), string(store.Pending))
+	out <- prometheus.MustNewConstMetric(backlogSize, prometheus.GaugeValue, float64(backlog.Held), string(store.Held))
+	out <- prometheus.MustNewConstMetric(backlogAge, prometheus.GaugeValue, age.Seconds())
+}
