@@ -20,8 +20,11 @@ var errClosed = fmt.Errorf("%w: the database is closed", ErrStorage)
 type groupWriter struct {
 	// transact runs its argument between BEGIN and COMMIT.
 	transact func(func(*tx) error) error
-	queue    chan *groupWrite
-	stopped  chan struct{}
+	// admitsLate lets writes join a transaction that is running. That is only
+	// right where nobody else can have committed since it began.
+	admitsLate bool
+	queue      chan *groupWrite
+	stopped    chan struct{}
 
 	mu     sync.RWMutex
 	closed bool
@@ -33,8 +36,8 @@ type groupWrite struct {
 	done chan struct{}
 }
 
-func newGroupWriter(transact func(func(*tx) error) error) *groupWriter {
-	g := &groupWriter{transact: transact, queue: make(chan *groupWrite, groupQueueLength), stopped: make(chan struct{})}
+func newGroupWriter(transact func(func(*tx) error) error, admitsLate bool) *groupWriter {
+	g := &groupWriter{transact: transact, admitsLate: admitsLate, queue: make(chan *groupWrite, groupQueueLength), stopped: make(chan struct{})}
 	go g.loop()
 	return g
 }
@@ -77,29 +80,37 @@ func (g *groupWriter) close() {
 func (g *groupWriter) loop() {
 	defer close(g.stopped)
 	for first := range g.queue {
-		group := []*groupWrite{first}
-		for len(group) < maxGroupSize && len(g.queue) > 0 {
-			group = append(group, <-g.queue)
-		}
-		g.commit(group)
-		for _, w := range group {
+		for _, w := range g.commit(g.gather([]*groupWrite{first}), g.admitsLate) {
 			close(w.done)
 		}
 	}
 }
 
+// gather adds the writes that are waiting to group.
+func (g *groupWriter) gather(group []*groupWrite) []*groupWrite {
+	for len(group) < maxGroupSize && len(g.queue) > 0 {
+		group = append(group, <-g.queue)
+	}
+	return group
+}
+
 // commit tries the group as a whole, and if that fails, each write alone, so
 // that one bad write does not fail its neighbours. A savepoint for each would
 // do the same, at a cost to every write instead of to the rare failure.
-func (g *groupWriter) commit(group []*groupWrite) {
+// It returns the group, which may have grown.
+func (g *groupWriter) commit(group []*groupWrite, admitLate bool) []*groupWrite {
 	begun := false
 	err := g.transact(func(t *tx) error {
 		begun = true
-		for _, w := range group {
+		for i := 0; i < len(group); i++ {
+			w := group[i]
 			t.wrote = false
 			// A refusal that wrote nothing needs no rollback.
 			if w.err = runSafely(w.run, t); t.err != nil || w.err != nil && t.wrote {
 				return errors.Join(t.err, w.err)
+			}
+			if admitLate && i == len(group)-1 {
+				group = g.gather(group)
 			}
 		}
 		return nil
@@ -112,9 +123,10 @@ func (g *groupWriter) commit(group []*groupWrite) {
 		}
 	default:
 		for i := range group {
-			g.commit(group[i : i+1])
+			g.commit(group[i:i+1], false)
 		}
 	}
+	return group
 }
 
 // runSafely keeps a panic in one caller's callback from ending the process.

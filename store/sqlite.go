@@ -47,7 +47,7 @@ func OpenSQLite(ctx context.Context, path string) (*Store, error) {
 	if err := e.connect(ctx, path); err != nil {
 		return nil, errors.Join(fmt.Errorf("open %s: %w", path, err), e.disconnect())
 	}
-	e.group = newGroupWriter(e.transact)
+	e.group = newGroupWriter(e.transact, true)
 	s.engine = e
 	return s, nil
 }

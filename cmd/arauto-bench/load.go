@@ -33,6 +33,9 @@ type load struct {
 	types []string
 	// perSecond paces a single publisher; with 0, all publish as fast as they can.
 	perSecond int
+	// randomIDs gives each event a random object id and request id, whose indexes
+	// are then written all over. Without it they count up, as order numbers do.
+	randomIDs bool
 	// arrivals is how many deliveries the run waits for.
 	arrivals int
 }
@@ -41,12 +44,17 @@ func orders(events int) load {
 	return load{events: events, types: []string{"order.created"}, arrivals: events}
 }
 
-// eventBody has a random object id and request id, as real ones would be, so
-// that their indexes are written all over.
-func eventBody(eventType string, number int) []byte {
+var lastID atomic.Uint64
+
+func (l load) body(number int) []byte {
+	request := lastID.Add(1)
+	object := request
+	if l.randomIDs {
+		request, object = rand.Uint64(), rand.Uint64()
+	}
 	body := fmt.Appendf(make([]byte, 0, eventBytes),
 		`{"type":%q,"request":{"id":"req_%016x"},"data":{"object":{"id":"obj_%016x",%s%0*d","digit":%d,"amount":19700,"status":"paid","note":"`,
-		eventType, rand.Uint64(), rand.Uint64(), sentField, sentDigits, time.Since(began), number%10)
+		l.types[number%len(l.types)], request, object, sentField, sentDigits, time.Since(began), number%10)
 	return append(append(body, strings.Repeat("x", eventBytes-len(body)-4)...), `"}}}`...)
 }
 
@@ -98,7 +106,7 @@ func (b *bench) drive(l load, nodes ...*server) (measured, error) {
 				if l.perSecond > 0 {
 					time.Sleep(time.Until(start.Add(time.Duration(i) * time.Second / time.Duration(l.perSecond))))
 				}
-				if _, err := nodes[i%len(nodes)].call(ctx, http.MethodPost, "/v1/events", bytes.NewReader(eventBody(l.types[i%len(l.types)], i))); err != nil {
+				if _, err := nodes[i%len(nodes)].call(ctx, http.MethodPost, "/v1/events", bytes.NewReader(l.body(i))); err != nil {
 					return err
 				}
 			}

@@ -37,30 +37,39 @@ func (b *bench) compare(name string, l load, first []*server, baseline string, s
 const warmUp = 1000
 
 // againstRelay reports the throughput of nodes that have one destination.
-func (b *bench) againstRelay(name, target string, nodes ...*server) error {
+func (b *bench) againstRelay(name, target string, l load, nodes ...*server) error {
 	relay, err := b.startRelay()
 	if err != nil {
 		return err
 	}
 	defer relay.stop()
-	rate, relayRate, share, err := b.compare(name, orders(b.Events), nodes, "relay", relay)
+	rate, relayRate, share, err := b.compare(name, l, nodes, "relay", relay)
 	b.report("Throughput, "+name, target, "%.2f of the relay (%.0f/s against %.0f/s)", share, rate, relayRate)
 	return err
 }
 
 func (b *bench) throughput() error {
-	s, in, err := b.fresh(b.receiver.plain.URL + fastPath)
-	if err != nil {
+	scattered := orders(b.Events)
+	scattered.randomIDs = true
+	if _, err := b.onSQLite("SQLite", orders(b.Events)); err != nil {
 		return err
 	}
-	defer s.stop()
-	if err := b.againstRelay("SQLite", "at least 0.35", s); err != nil {
-		return err
-	}
-	s.stop()
-	size, err := b.sizeOnDisk(in)
+	size, err := b.onSQLite("SQLite, random ids", scattered)
 	b.report("On disk, an event with its one delivery", "", "%d bytes", size/int64(warmUp+b.Rounds*b.Events))
 	return err
+}
+
+// onSQLite reports a new server's throughput, and returns its database's size.
+func (b *bench) onSQLite(name string, l load) (size int64, err error) {
+	s, in, err := b.fresh(b.receiver.plain.URL + fastPath)
+	if err != nil {
+		return 0, err
+	}
+	err = b.againstRelay(name, "at least 0.35", l, s)
+	if s.stop(); err != nil {
+		return 0, err
+	}
+	return b.sizeOnDisk(in)
 }
 
 // sizeOnDisk is the size of a stopped installation's database, once opening and

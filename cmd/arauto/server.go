@@ -41,7 +41,12 @@ type server struct {
 }
 
 func newServer(c *console, storage storageFlags, flags serverFlags) (*server, error) {
-	s := &server{flags: flags, log: flags.logger(c.stderr)}
+	logs := newLogBuffer(c.stderr)
+	s := &server{flags: flags, log: flags.logger(logs)}
+	s.closers = append(s.closers, func() error {
+		logs.flush()
+		return nil
+	})
 	if err := s.open(c.ctx, storage); err != nil {
 		return nil, errors.Join(err, s.close())
 	}
