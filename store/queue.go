@@ -100,7 +100,7 @@ func (s *Store) Exchange(ctx context.Context, turn Turn) (map[int64]Offer, error
 	}
 	// Every node takes its locks in this order, so none waits in a circle.
 	destinations := slices.Sorted(maps.Keys(results))
-	return write(ctx, s, func(t *tx) (offers map[int64]Offer, err error) {
+	exchange := func(t *tx) (offers map[int64]Offer, err error) {
 		offers = make(map[int64]Offer, len(wants))
 		for _, destination := range destinations {
 			t.record(destination, results[destination])
@@ -111,7 +111,8 @@ func (s *Store) Exchange(ctx context.Context, turn Turn) (map[int64]Offer, error
 			}
 		}
 		return offers, nil
-	})
+	}
+	return returning(exchange, func(run func(*tx) error) error { return s.engine.dispatch(ctx, run) })
 }
 
 type laneRow struct {

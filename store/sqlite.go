@@ -156,6 +156,10 @@ func (e *sqliteEngine) insert(ctx context.Context, fn func(*tx) error) error {
 	return e.group.submit(ctx, fn)
 }
 
+func (e *sqliteEngine) dispatch(ctx context.Context, fn func(*tx) error) error {
+	return e.group.submit(ctx, fn)
+}
+
 func (e *sqliteEngine) transact(fn func(*tx) error) error {
 	const mostCachedWorkspaces = 1024
 	t := &tx{engine: e, conn: e.writer, subscribers: e.subscribers}
@@ -181,9 +185,10 @@ func (e *sqliteEngine) claim(t *tx, r claimRequest) ([]Claim, error) {
 
 const sqliteClaim = dueDeliveries + ` AND d.seq || ':' || d.cycle NOT IN (SELECT value FROM json_each($6))` + dueOrder
 
-// With one writer there is nothing to lock against.
-func (e *sqliteEngine) lock(*tx, string)   {}
-func (e *sqliteEngine) skipLocked() string { return "" }
-func (e *sqliteEngine) shared() bool       { return false }
+// With one server and one writer, there is nobody to hear from or lock against.
+func (e *sqliteEngine) watch(func([]int64)) {}
+func (e *sqliteEngine) lock(*tx, string)    {}
+func (e *sqliteEngine) skipLocked() string  { return "" }
+func (e *sqliteEngine) shared() bool        { return false }
 
 func (e *sqliteEngine) exclusively(_ context.Context, _ string, fn func() error) error { return fn() }

@@ -62,10 +62,7 @@ func (c *sqliteConn) transact(t *tx, begin string, fn func(*tx) error) error {
 	}
 	// This fails when SQLite has already rolled back, as it does on a full disk.
 	_ = c.exec("ROLLBACK", nil, nil)
-	if t.err != nil {
-		return t.err
-	}
-	return err
+	return t.outcome(err)
 }
 
 func (c *sqliteConn) close() (err error) {

@@ -36,6 +36,10 @@ type engine interface {
 	// insert is write for a transaction that only adds rows and takes no lock,
 	// which any database can commit together with others.
 	insert(ctx context.Context, fn func(*tx) error) error
+	// dispatch is write for the dispatcher, which other writes must not starve.
+	dispatch(ctx context.Context, fn func(*tx) error) error
+	// watch passes on the destinations that other nodes made work for.
+	watch(wake func(destinations []int64))
 	// claim returns a lane's due deliveries that nobody is sending.
 	claim(t *tx, request claimRequest) ([]Claim, error)
 	// lock makes other transactions that lock the same name wait for t.
@@ -65,7 +69,10 @@ func (s *Store) Shared() bool { return s.engine.shared() }
 
 // Watch makes the store call wake, which must not block, after each commit that
 // may have made deliveries due for those destinations.
-func (s *Store) Watch(wake func(destinations []int64)) { s.onWake.Store(&wake) }
+func (s *Store) Watch(wake func(destinations []int64)) {
+	s.onWake.Store(&wake)
+	s.engine.watch(wake)
+}
 
 // Exclusively runs a background job, unless another node is running it.
 func (s *Store) Exclusively(ctx context.Context, job string, run func() error) error {

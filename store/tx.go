@@ -36,6 +36,15 @@ func (t *tx) fail(err error) error {
 	return t.err
 }
 
+// outcome is the error of a transaction whose function returned err. A failure
+// of the database comes first, as err may be no more than its echo.
+func (t *tx) outcome(err error) error {
+	if t.err != nil {
+		return t.err
+	}
+	return err
+}
+
 func (t *tx) exec(statement string, args ...any) { t.execThen(nil, statement, args...) }
 
 // execThen is exec with a callback for the number of rows changed. The callback

@@ -20,7 +20,7 @@ import (
 )
 
 type options struct {
-	Only    []string `placeholder:"NAMES" enum:"throughput,latency,slow,fan-out,history" help:"Run only these: ${enum}."`
+	Only    []string `placeholder:"NAMES" enum:"throughput,latency,slow,fan-out,history,postgres" help:"Run only these: ${enum}."`
 	Events  int      `default:"10000" help:"Events in each throughput run."`
 	Rounds  int      `default:"5" help:"Throughput runs, of which the median counts."`
 	History int      `default:"1000000" help:"Deliveries stored for the history scenario."`
@@ -32,9 +32,11 @@ type options struct {
 // bench is one run of the benchmark.
 type bench struct {
 	options
-	ctx      context.Context
-	receiver *receiver
-	rows     [][3]string
+	ctx context.Context
+	// parentDir is --dir as given; Dir becomes a private folder below it.
+	parentDir string
+	receiver  *receiver
+	rows      [][3]string
 	// peakMiB is the most memory that any server has held so far.
 	peakMiB float64
 }
@@ -59,6 +61,7 @@ func (b *bench) run() (err error) {
 	if b.Events < 100 || b.Rounds < 1 || b.History < smallHistory {
 		return fmt.Errorf("give at least 100 --events, 1 --rounds and %d --history", smallHistory)
 	}
+	b.parentDir = b.Dir
 	if b.Dir, err = os.MkdirTemp(b.Dir, "arauto-bench-"); err != nil {
 		return err
 	}
@@ -75,6 +78,7 @@ func (b *bench) run() (err error) {
 		run  func() error
 	}{
 		{"throughput", b.throughput}, {"latency", b.latency}, {"slow", b.slowReceiver}, {"fan-out", b.fanOut}, {"history", b.history},
+		{"postgres", b.postgres},
 	} {
 		if len(b.Only) == 0 || slices.Contains(b.Only, scenario.name) {
 			if err := scenario.run(); err != nil {

@@ -18,6 +18,9 @@ type backupCommand struct {
 }
 
 func (cmd backupCommand) Run(c *console) error {
+	if cmd.DatabaseURL != "" {
+		return errors.New("on PostgreSQL, back up with pg_dump --format=custom, and keep the value of --secret-key too")
+	}
 	if _, err := os.Lstat(cmd.File); err == nil {
 		return fmt.Errorf("%s already exists; give the backup a new name", cmd.File)
 	}
@@ -45,6 +48,9 @@ type restoreCommand struct {
 }
 
 func (cmd restoreCommand) Run(c *console) (err error) {
+	if cmd.DatabaseURL != "" {
+		return errors.New("on PostgreSQL, restore a pg_dump with pg_restore; to move a SQLite backup there, restore it into a folder and run arauto transfer")
+	}
 	release, err := cmd.claimFolder()
 	if err != nil {
 		return err

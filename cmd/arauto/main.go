@@ -33,10 +33,11 @@ type commands struct {
 	Key struct {
 		Create keyCreateCommand `cmd:"" help:"Create an API key and print it."`
 	} `cmd:"" help:"Manage API keys."`
-	Listen  listenCommand  `cmd:"" help:"Run a local receiver that verifies and prints what arrives."`
-	Backup  backupCommand  `cmd:"" help:"Write a consistent copy of the SQLite database, even while serving."`
-	Restore restoreCommand `cmd:"" help:"Restore a backup into an empty --data."`
-	Version versionCommand `cmd:"" help:"Print the version and commit."`
+	Listen   listenCommand   `cmd:"" help:"Run a local receiver that verifies and prints what arrives."`
+	Backup   backupCommand   `cmd:"" help:"Write a consistent copy of the SQLite database, even while serving."`
+	Restore  restoreCommand  `cmd:"" help:"Restore a backup into an empty --data."`
+	Transfer transferCommand `cmd:"" help:"Copy a stopped SQLite installation into an empty PostgreSQL database."`
+	Version  versionCommand  `cmd:"" help:"Print the version and commit."`
 }
 
 // tuneCollector trades a little memory for speed: the live heap is a few

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"strings"
 
 	"github.com/gofrs/flock"
 
@@ -16,8 +17,9 @@ import (
 
 // storageFlags belong to every command that touches storage.
 type storageFlags struct {
-	Data      string `default:"./data" placeholder:"DIR" help:"Folder of the SQLite database and the secret key (default: ${default})."`
-	SecretKey string `placeholder:"KEY" help:"Key for secrets at rest and cookies: 32 bytes in base64 (default: a file made in --data)."`
+	Data        string `default:"./data" placeholder:"DIR" help:"Folder of the SQLite database and the secret key (default: ${default})."`
+	SecretKey   string `placeholder:"KEY" help:"Key for secrets at rest and cookies: 32 bytes in base64 (default: a file made in --data; required with PostgreSQL)."`
+	DatabaseURL string `placeholder:"URL" help:"Use PostgreSQL instead of SQLite: postgres://user:password@host:5432/name."`
 }
 
 func (f storageFlags) databasePath() string { return filepath.Join(f.Data, "arauto.db") }
@@ -40,6 +42,9 @@ func (f storageFlags) open(ctx context.Context) (*store.Store, error) {
 }
 
 func (f storageFlags) connect(ctx context.Context) (*store.Store, error) {
+	if f.DatabaseURL != "" {
+		return store.OpenPostgres(ctx, strings.TrimSpace(f.DatabaseURL))
+	}
 	if err := os.MkdirAll(f.Data, 0o700); err != nil {
 		return nil, fmt.Errorf("--data: %w", err)
 	}
@@ -49,6 +54,9 @@ func (f storageFlags) connect(ctx context.Context) (*store.Store, error) {
 // givenKey returns the key in the flag, else in the file, else nil.
 func (f storageFlags) givenKey() (*secret.Key, error) {
 	text, place := f.SecretKey, "--secret-key"
+	if text == "" && f.DatabaseURL != "" {
+		return nil, errors.New("--secret-key is required with --database-url, and is the same on every node; `openssl rand -base64 32` makes one")
+	}
 	if text == "" {
 		saved, err := os.ReadFile(f.keyPath())
 		if errors.Is(err, os.ErrNotExist) {
@@ -100,6 +108,9 @@ func (f storageFlags) key(ctx context.Context, s *store.Store) (secret.Key, erro
 // claimFolder keeps a second server off the folder: on SQLite a server
 // remembers what it is sending, so two would send everything twice.
 func (f storageFlags) claimFolder() (release func() error, err error) {
+	if f.DatabaseURL != "" {
+		return func() error { return nil }, nil
+	}
 	if err := os.MkdirAll(f.Data, 0o700); err != nil {
 		return nil, fmt.Errorf("--data: %w", err)
 	}

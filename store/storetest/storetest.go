@@ -3,6 +3,7 @@ package storetest
 
 import (
 	"context"
+	"os"
 	"path/filepath"
 	"testing"
 
@@ -13,12 +14,18 @@ import (
 
 // Database is one test's own database.
 type Database struct {
-	path string
+	// One of the two is set.
+	path, url string
 }
 
 // Main is the TestMain of a package that uses Each. It fails the package if a
 // goroutine outlives its tests.
-func Main(m *testing.M) { goleak.VerifyTestMain(m) }
+func Main(m *testing.M) {
+	goleak.VerifyTestMain(m, goleak.Cleanup(func(code int) {
+		StopPostgres()
+		os.Exit(code)
+	}))
+}
 
 // Each runs test once for each kind of database, in parallel.
 func Each(t *testing.T, test func(*testing.T, Database)) {
@@ -28,6 +35,10 @@ func Each(t *testing.T, test func(*testing.T, Database)) {
 		t.Parallel()
 		test(t, SQLite(t))
 	})
+	t.Run("postgres", func(t *testing.T) {
+		t.Parallel()
+		test(t, Postgres(t))
+	})
 }
 
 // SQLite returns a database in a temporary file.
@@ -36,10 +47,17 @@ func SQLite(t testing.TB) Database { return Database{path: filepath.Join(t.TempD
 // Path returns the file of a database that SQLite made.
 func (d Database) Path() string { return d.path }
 
+// URL returns the address of a database that Postgres made.
+func (d Database) URL() string { return d.url }
+
 // Open opens the database. The caller closes it, and may open it again.
 func (d Database) Open(t testing.TB) *store.Store {
 	t.Helper()
-	s, err := store.OpenSQLite(context.Background(), d.path)
+	open, place := store.OpenSQLite, d.path
+	if d.url != "" {
+		open, place = store.OpenPostgres, d.url
+	}
+	s, err := open(context.Background(), place)
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -1,0 +1,50 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+
+	"github.com/arauto-webhooks/arauto/store"
+)
+
+type transferCommand struct{ storageFlags }
+
+func (cmd transferCommand) Run(c *console) (err error) {
+	if cmd.DatabaseURL == "" {
+		return errors.New("--database-url must name the empty PostgreSQL database to transfer into")
+	}
+	source := storageFlags{Data: cmd.Data, SecretKey: cmd.SecretKey}
+	if err := source.needDatabase(); err != nil {
+		return err
+	}
+	// The folder stays claimed, so that no server adds what the copy would miss.
+	release, err := source.claimFolder()
+	if err != nil {
+		return err
+	}
+	defer func() { err = errors.Join(err, release()) }()
+	// Opening each side migrates it and checks it against the one key.
+	sqlite, err := source.open(c.ctx)
+	if err != nil {
+		return err
+	}
+	key, err := source.key(c.ctx, sqlite)
+	if err = errors.Join(err, sqlite.Close()); err != nil {
+		return err
+	}
+	postgres, err := storageFlags{DatabaseURL: cmd.DatabaseURL, SecretKey: key.Encode()}.open(c.ctx)
+	if err != nil {
+		return fmt.Errorf("--database-url must name an empty database: %w", err)
+	}
+	if err := postgres.Close(); err != nil {
+		return err
+	}
+	err = store.Transfer(c.ctx, source.databasePath(), cmd.DatabaseURL, func(table string, copied, total int64) {
+		fmt.Fprintf(c.stdout, "%-20s %d of %d rows\n", table, copied, total)
+	})
+	if err == nil {
+		fmt.Fprintf(c.stdout, "Transferred; every count matches. Start each node with --database-url and the same --secret-key\n"+
+			"(if you never gave one, the content of %s). Do not serve %s again: it would repeat what is pending.\n", source.keyPath(), cmd.Data)
+	}
+	return err
+}
