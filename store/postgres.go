@@ -31,7 +31,7 @@ var postgresSettings = map[string]string{
 	"application_name": "arauto",
 	// Every statement is written for one index. Tables grow faster than their
 	// statistics, so a planner left to choose would keep a plan made for ten rows.
-	"plan_cache_mode": "force_generic_plan", "jit": "off",
+	"plan_cache_mode": "force_generic_plan", "jit": "off", "random_page_cost": "1", "cpu_tuple_cost": "1",
 	"enable_seqscan": "off", "enable_bitmapscan": "off", "enable_hashjoin": "off", "enable_mergejoin": "off",
 	// The locks of a node that froze or vanished must not outlast its leases.
 	"idle_in_transaction_session_timeout": "10s", "tcp_keepalives_idle": "10", "tcp_keepalives_interval": "2", "tcp_keepalives_count": "3",
@@ -91,7 +91,7 @@ func postgresPool(config *pgx.ConnConfig, size int) *sql.DB {
 	}))
 	pool.SetMaxOpenConns(size)
 	pool.SetMaxIdleConns(size)
-	pool.SetConnMaxIdleTime(time.Minute)
+	pool.SetConnMaxLifetime(time.Minute) // and with it, that of a plan made for a smaller table
 	return pool
 }
 

@@ -82,8 +82,10 @@ func (s *Store) CountRecoverable(ctx context.Context, d Destination, selection S
 		}
 		all := destinationStream(d.Seq)
 		add(&counts.Finished, statusStreams(all, []Status{Failed, Skipped}, types)...)
+		// A backlog that was just skipped is still stored as pending.
+		add(&counts.Finished, statusStreams(all.add(` AND epoch + 0 < ?`, d.epoch), []Status{Pending}, types)...)
 		if selection.Retrying {
-			add(&counts.Retrying, statusStreams(all.add(` AND attempts > 0 AND due_at > ?`, now), []Status{Pending}, types)...)
+			add(&counts.Retrying, statusStreams(all.add(` AND epoch + 0 = ? AND attempts > 0 AND due_at > ?`, d.epoch, now), []Status{Pending}, types)...)
 		}
 		if selection.Missed {
 			for _, stream := range eventStreamsByType(d.WorkspaceSeq, d.EventTypes.among(types)) {

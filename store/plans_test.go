@@ -1,0 +1,81 @@
+package store_test
+
+import (
+	"maps"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/arauto-webhooks/arauto/delivery/deliverytest"
+	"github.com/arauto-webhooks/arauto/store"
+)
+
+var (
+	// The indexes, other than primary keys, of the two tables that grow with history.
+	historyIndex = regexp.MustCompile(`\b(events_by|deliveries_by)_[a-z]+|deliveries_queue`)
+	// How SQLite and PostgreSQL word reading a whole table; d, e and q are their aliases.
+	fullScan = regexp.MustCompile(`(SCAN|Seq Scan on) (events|deliveries|attempts|d|e|q)\b`)
+	sorting  = regexp.MustCompile(`TEMP B-TREE|Sort`)
+)
+
+func TestListsAndClaimsUseTheirIndexes(t *testing.T) {
+	deliverytest.Each(t, func(t *testing.T, r *deliverytest.Rig) {
+		receiver := deliverytest.NewReceiver(t, deliverytest.Answer(500))
+		d := r.Destination(receiver.URL)
+		e := r.Publish("order.created")
+		r.Drain()
+		r.Stop()
+		s, ctx, workspace, page := r.Database.Open(t), t.Context(), r.By.Workspace, store.Page{Limit: 25}
+		defer s.Close()
+		later := store.At(r.Clock.Now().Add(time.Hour))
+		deliveries := func(f store.DeliveryFilter) func() error {
+			return func() error { _, err := s.Deliveries(ctx, workspace, f, page); return err }
+		}
+		events := func(f store.EventFilter) func() error {
+			return func() error { _, err := s.Events(ctx, workspace, f, page); return err }
+		}
+		period := store.Period{Since: 1, Until: later}
+		for _, c := range []struct {
+			name    string
+			run     func() error
+			indexes string
+			// sorts is for the few deliveries of one event or object.
+			sorts bool
+		}{
+			{"all deliveries", deliveries(store.DeliveryFilter{Period: period}), "deliveries_by_workspace events_by_type", false},
+			{"status and type", deliveries(store.DeliveryFilter{Status: store.Failed, Type: e.Type}), "deliveries_by_workspace", false},
+			{"destination", deliveries(store.DeliveryFilter{DestinationID: d.ID, Type: e.Type}), "deliveries_by_destination", false},
+			{"pending", deliveries(store.DeliveryFilter{Status: store.Pending, Type: e.Type}), "deliveries_by_destination deliveries_queue", false},
+			{"deliveries of an event", deliveries(store.DeliveryFilter{EventID: e.ID, Type: e.Type, ObjectID: e.ObjectID}), "deliveries_by_event events_by_id", true},
+			{"deliveries of an object", deliveries(store.DeliveryFilter{ObjectID: e.ObjectID, DestinationID: d.ID, Status: store.Pending}), "deliveries_by_event events_by_object", true},
+			{"all events", events(store.EventFilter{Period: period}), "events_by_type", false},
+			{"events of an object", events(store.EventFilter{ObjectID: e.ObjectID, Kind: "order", Type: e.Type}), "events_by_object", false},
+			{"events of a request", events(store.EventFilter{RequestID: "req_1", ObjectID: e.ObjectID, Type: e.Type}), "events_by_request", false},
+			{"one event", func() error { _, err := s.Event(ctx, workspace, e.ID); return err }, "events_by_id", false},
+			{"publishing", func() error { e.ID += "0"; return s.Publish(ctx, e) }, "events_by_id", false},
+			{"sweep", func() error { _, err := s.DueDestinations(ctx, later); return err }, "deliveries_queue", false},
+			{"cut-offs", func() error { _, err := s.ApplyCutoffs(ctx); return err }, "deliveries_queue", false},
+			{"condition", func() error { _, err := s.Condition(ctx, d, later); return err }, "deliveries_by_destination deliveries_queue", false},
+			{"claim", func() error {
+				_, err := s.Exchange(ctx, store.Turn{Now: later, Lease: time.Minute, Wants: []store.Want{{Destination: d.Seq, Slots: 8, RecoveredSlots: 6}}})
+				return err
+			}, "deliveries_queue", false},
+		} {
+			plans, err := s.Plans(func() { r.Must(c.run()) })
+			r.Must(err)
+			var used []string
+			for statement, plan := range plans {
+				used = append(used, historyIndex.FindAllString(plan, -1)...)
+				// Loading the rows of one page, by their seq, may sort them.
+				if fullScan.MatchString(plan) || sorting.MatchString(plan) && !c.sorts && !strings.Contains(statement, "seq IN (") {
+					t.Errorf("%s reads more than it needs:\n%s\n%s", c.name, statement, plan)
+				}
+			}
+			if got := strings.Join(slices.Compact(slices.Sorted(slices.Values(used))), " "); got != c.indexes {
+				t.Errorf("%s uses %q, want %q:\n%s", c.name, got, c.indexes, strings.Join(slices.Collect(maps.Values(plans)), "\n"))
+			}
+		}
+	})
+}
