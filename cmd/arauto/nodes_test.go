@@ -1,0 +1,254 @@
+package main
+
+import (
+	"fmt"
+	"io"
+	"net/http"
+	"net/http/cookiejar"
+	"net/url"
+	"regexp"
+	"strings"
+	"sync"
+	"sync/atomic"
+	"testing"
+	"time"
+
+	"github.com/arauto-webhooks/arauto/delivery/deliverytest"
+	"github.com/arauto-webhooks/arauto/delivery/dispatch"
+	"github.com/arauto-webhooks/arauto/delivery/secret"
+	"github.com/arauto-webhooks/arauto/delivery/signature"
+	"github.com/arauto-webhooks/arauto/store/scratchpg"
+	"github.com/arauto-webhooks/arauto/store/storetest"
+)
+
+// cluster is several real processes on one PostgreSQL database.
+type cluster struct {
+	*installation
+	database *scratchpg.Server
+	nodes    []caller
+}
+
+// startCluster starts the nodes together on an empty database.
+func startCluster(t *testing.T, count int, flags ...string) cluster {
+	c := cluster{installation: install(t)}
+	var database storetest.Database
+	database, c.database = storetest.OwnPostgres(t)
+	c.storage = []string{"--database-url", database.URL(), "--secret-key", secret.NewKey().Encode()}
+	starting := make([]*process, count)
+	for i := range starting {
+		starting[i] = c.startServe(append([]string{"--allow-network", "127.0.0.1/32"}, flags...)...)
+	}
+	for _, p := range starting {
+		c.nodes = append(c.nodes, caller{running: p.listening()})
+	}
+	c.addOwner()
+	key := c.createKey()
+	for i := range c.nodes {
+		c.nodes[i].key = key
+	}
+	return c
+}
+
+// together calls do for each number below count, from several goroutines.
+func together(count int, do func(i int)) {
+	var next atomic.Int64
+	var group sync.WaitGroup
+	for range 12 {
+		group.Go(func() {
+			for i := int(next.Add(1)) - 1; i < count; i = int(next.Add(1)) - 1 {
+				do(i)
+			}
+		})
+	}
+	group.Wait()
+}
+
+func (c cluster) publishToAll(count int) []string {
+	ids := make([]string, count)
+	together(count, func(i int) { ids[i] = c.nodes[i%len(c.nodes)].publish(orderEvent) })
+	return ids
+}
+
+// settle waits until nothing is pending, and returns how often each of ids arrived beyond once.
+func (c caller) settle(receiver *deliverytest.Receiver, ids []string) (repeats int) {
+	c.t.Helper()
+	eventually(c.t, "the queue to empty", func() bool { return len(c.get("/v1/deliveries?status=pending&limit=1").list("data")) == 0 })
+	times := map[string]int{}
+	for _, request := range receiver.Requests() {
+		times[request.EventID()]++
+	}
+	for _, id := range ids {
+		if times[id] == 0 {
+			c.t.Fatalf("%s was acknowledged and never arrived", id)
+		}
+		repeats += times[id] - 1
+	}
+	return repeats
+}
+
+func TestThreeNodesDeliverEachEventExactlyOnce(t *testing.T) {
+	c := startCluster(t, 3)
+	receiver := deliverytest.NewReceiver(t, deliverytest.Answer(http.StatusOK))
+	c.nodes[0].subscribe(receiver.URL, "")
+	ids := c.publishToAll(1500)
+	if repeats := c.nodes[1].settle(receiver, ids); repeats != 0 || len(receiver.Requests()) != len(ids) {
+		t.Errorf("%d events made %d requests", len(ids), len(receiver.Requests()))
+	}
+	for i, node := range c.nodes {
+		if node.stop(); !strings.Contains(node.stderr.String(), "msg=attempt") {
+			t.Errorf("node %d sent nothing", i)
+		}
+	}
+}
+
+func TestNothingIsLostWhenTwoNodesAreKilledMidFlight(t *testing.T) {
+	c := startCluster(t, 3, "--attempt-timeout", "4s", "--retry-schedule", "0s,0s,0s,0s")
+	hang, release := deliverytest.Hang()
+	receiver := deliverytest.NewReceiver(t, hang)
+	c.nodes[0].subscribe(receiver.URL, "")
+	ids := c.publishToAll(300)
+	// A node opens four requests to a destination that has not answered yet.
+	inFlight := len(receiver.Await(9))
+	c.nodes[0].kill()
+	c.nodes[1].kill()
+	killedAt := time.Now()
+	release()
+	repeats := c.nodes[2].settle(receiver, ids)
+	t.Logf("%d acknowledged, %d in flight at the kill, 0 lost, %d repeated, all done after %v", len(ids), inFlight, repeats, time.Since(killedAt).Round(time.Second))
+	if repeats == 0 || repeats > 3*dispatch.MaxConcurrency {
+		t.Errorf("%d repeats, want those that the dead nodes had in flight", repeats)
+	}
+}
+
+func TestPostgresRestartingUnderLoadLosesNothing(t *testing.T) {
+	c := startCluster(t, 2, "--attempt-timeout", "4s", "--retry-schedule", "0s,0s,0s,0s")
+	receiver := deliverytest.NewReceiver(t, deliverytest.Answer(http.StatusOK))
+	c.nodes[0].subscribe(receiver.URL, "")
+	var mu sync.Mutex
+	var acknowledged []string
+	var refused atomic.Int64
+	publishUntil := func(enough func() bool) {
+		giveUp := time.Now().Add(deliverytest.Patience)
+		together(12, func(i int) {
+			for node := c.nodes[i%2]; !enough() && time.Now().Before(giveUp); {
+				status, body := exchange(t, http.MethodPost, node.url+"/v1/events", orderEvent, http.Header{"Authorization": {"Bearer " + node.key}})
+				switch status {
+				case http.StatusCreated:
+					mu.Lock()
+					acknowledged = append(acknowledged, strings.Split(body, `"`)[3])
+					mu.Unlock()
+				case http.StatusServiceUnavailable:
+					refused.Add(1)
+				default:
+					t.Errorf("publishing answered %d: %s", status, body)
+					return
+				}
+			}
+		})
+	}
+	var crashing sync.WaitGroup
+	crashing.Go(func() {
+		receiver.Await(200)
+		must(t, c.database.Crash())
+	})
+	publishUntil(func() bool { return refused.Load() >= 100 })
+	crashing.Wait()
+	if status, _ := exchange(t, http.MethodGet, c.nodes[0].url+"/healthz", "", http.Header{}); status != http.StatusServiceUnavailable {
+		t.Errorf("/healthz answered %d with the database down", status)
+	}
+	must(t, c.database.Resume())
+	before := len(acknowledged)
+	publishUntil(func() bool {
+		mu.Lock()
+		defer mu.Unlock()
+		return len(acknowledged) >= before+200
+	})
+	eventually(t, "/healthz to recover", func() bool {
+		status, _ := exchange(t, http.MethodGet, c.nodes[1].url+"/healthz", "", http.Header{})
+		return status == http.StatusOK
+	})
+	repeats := c.nodes[1].settle(receiver, acknowledged)
+	t.Logf("%d acknowledged, %d refused with 503, 0 lost, %d repeated", len(acknowledged), refused.Load(), repeats)
+	if len(acknowledged) < before+200 || repeats > 4*dispatch.MaxConcurrency {
+		t.Errorf("%d acknowledged after the restart, with %d repeats", len(acknowledged)-before, repeats)
+	}
+}
+
+func TestRacingNodesAgreeOnKeysAndObjects(t *testing.T) {
+	c := startCluster(t, 3)
+	var created atomic.Int64
+	together(30, func(i int) {
+		node := c.nodes[i%3]
+		status, body := exchange(t, http.MethodPost, node.url+"/v1/events", orderEvent, http.Header{"Authorization": {"Bearer " + node.key}, "Idempotency-Key": {"once"}})
+		if status == http.StatusCreated {
+			created.Add(1)
+		} else if status != http.StatusOK {
+			t.Errorf("a repeat answered %d: %s", status, body)
+		}
+	})
+	if stored := len(c.nodes[0].get("/v1/events").list("data")); created.Load() != 1 || stored != 1 {
+		t.Errorf("one key made %d answers of 201 and %d events", created.Load(), stored)
+	}
+
+	const writes = 90
+	c.nodes[0].call(http.StatusCreated, http.MethodPut, "/v1/objects/order/raced", `{"n":-1}`)
+	together(writes, func(i int) {
+		c.nodes[i%3].call(http.StatusOK, http.MethodPatch, "/v1/objects/order/raced", fmt.Sprintf(`{"n":%d}`, i))
+	})
+	chain := c.nodes[1].get("/v1/events?object_id=raced&limit=100").list("data")
+	n := func(e object, part string) any { return e["data"].(map[string]any)[part].(map[string]any)["n"] }
+	if len(chain) != writes+1 {
+		t.Fatalf("%d events, want %d", len(chain), writes+1)
+	}
+	for i, e := range chain[:writes] {
+		if was, earlier := n(e, "previous_attributes"), n(chain[i+1], "object"); was != earlier {
+			t.Fatalf("event %d follows n=%v, but the one before it left n=%v", i, was, earlier)
+		}
+	}
+}
+
+func TestWhatOneNodeIsToldHoldsOnTheOthers(t *testing.T) {
+	c := startCluster(t, 3)
+	a, b := c.nodes[0], c.nodes[1]
+	receiver := deliverytest.NewReceiver(t, deliverytest.Answer(http.StatusOK))
+	path := "/v1/destinations/" + a.subscribe(receiver.URL, "").text("id")
+
+	a.call(http.StatusOK, http.MethodPost, path+"/pause", "")
+	ids := c.publishToAll(30)
+	if held := b.get("/v1/deliveries?status=held").list("data"); len(held) != len(ids) || len(receiver.Requests()) != 0 {
+		t.Fatalf("%d of %d are held and %d were sent during the pause", len(held), len(ids), len(receiver.Requests()))
+	}
+	rotated := b.call(http.StatusOK, http.MethodPost, path+"/rotate-secret", "").text("secret")
+	const perSecond = 20
+	b.call(http.StatusOK, http.MethodPatch, path, fmt.Sprintf(`{"rate_limit":%d}`, perSecond))
+	resumedAt := time.Now()
+	c.nodes[2].call(http.StatusOK, http.MethodPost, path+"/resume", "")
+	a.settle(receiver, ids)
+	// A lower bound, which a slow machine cannot break: three nodes share one limit.
+	if took, least := time.Since(resumedAt), time.Second*time.Duration(len(ids)-3)/perSecond; took < least {
+		t.Errorf("%d deliveries at %d a second took %v", len(ids), perSecond, took)
+	}
+	for _, request := range receiver.Requests() {
+		must(t, signature.Verify(rotated, request.Body, request.Header.Get(signature.Header), time.Now()))
+	}
+
+	jar, err := cookiejar.New(nil) // cookies go to every port of a host, as behind a balancer
+	must(t, err)
+	browser := &http.Client{Jar: jar, Transport: &http.Transport{DisableKeepAlives: true}}
+	visit := func(response *http.Response, err error) string {
+		must(t, err)
+		defer response.Body.Close()
+		page, err := io.ReadAll(response.Body)
+		must(t, err)
+		return string(page)
+	}
+	visit(browser.PostForm(a.url+"/login", url.Values{"email": {ownerEmail}, "password": {ownerPassword}}))
+	revoke := regexp.MustCompile(`/settings/developer/keys/\w+/revoke`).FindString(visit(browser.Get(b.url + "/settings/developer/keys")))
+	if revoke == "" {
+		t.Fatal("the sign-in does not hold on another node")
+	}
+	visit(browser.PostForm(b.url+revoke, nil))
+	for _, node := range c.nodes {
+		node.call(http.StatusUnauthorized, http.MethodPost, "/v1/events", orderEvent)
+	}
+}

@@ -1,0 +1,74 @@
+package main
+
+import (
+	"net/http"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/arauto-webhooks/arauto/delivery/deliverytest"
+	"github.com/arauto-webhooks/arauto/delivery/secret"
+	"github.com/arauto-webhooks/arauto/delivery/signature"
+	"github.com/arauto-webhooks/arauto/store/storetest"
+)
+
+func TestTransferMovesAnInstallationToPostgres(t *testing.T) {
+	in := install(t)
+	database, _ := storetest.OwnPostgres(t)
+	transfer := func() *process { return in.run("", "transfer", "--database-url", database.URL()) }
+	transfer().failsWith("there is no database")
+
+	in.addOwner()
+	// Far more retries than can be used up before the move.
+	schedule := []string{"--retry-schedule", strings.Repeat("1s,", 300)}
+	api := caller{in.serve(schedule...), in.createKey()}
+	receiver := deliverytest.NewReceiver(t, deliverytest.Answer(http.StatusServiceUnavailable))
+	signingSecret := api.subscribe(strings.Replace(receiver.URL, "://", "://ana:segredo@", 1), "").text("secret")
+	waiting := api.publish(orderEvent)
+	api.call(http.StatusCreated, http.MethodPut, "/v1/objects/product/pro_1", `{"price":19.90}`)
+	receiver.Await(2)
+	transfer().failsWith("already running")
+	api.stop()
+
+	if output := transfer().succeeds(); !strings.Contains(output, "every count matches") || !strings.Contains(output, "2 of 2 rows") {
+		t.Errorf("transfer printed %q", output)
+	}
+	transfer().failsWith("not empty")
+
+	key, err := os.ReadFile(filepath.Join(in.data, "secret.key"))
+	must(t, err)
+	in.storage = []string{"--database-url", database.URL()}
+	in.startServe().failsWith("--secret-key is required")
+	in.startServe("--secret-key", secret.NewKey().Encode()).failsWith("wrong secret key")
+	in.storage = append(in.storage, "--secret-key", string(key))
+	in.run("", "backup", "copy.db").failsWith("pg_dump")
+
+	receiver.Handle(deliverytest.Answer(http.StatusOK))
+	api.running = in.serve(schedule...)
+	attempts := api.awaitDelivery(waiting, "succeeded").list("attempts")
+	if len(attempts) < 2 || attempts[0].text("status_code") != "503" {
+		t.Errorf("the attempts are %v, want those from before the move too", attempts)
+	}
+	// New rows must be numbered after the copied ones.
+	api.awaitDelivery(api.publish(orderEvent), "succeeded")
+	api.call(http.StatusOK, http.MethodPatch, "/v1/objects/product/pro_1", `{"price":21}`)
+	for _, request := range receiver.Requests() {
+		must(t, signature.Verify(signingSecret, request.Body, request.Header.Get(signature.Header), time.Now()))
+		if _, password, _ := request.BasicAuth(); password != "segredo" {
+			t.Errorf("a request has the password %q", password)
+		}
+	}
+	if !api.canSignIn(ownerEmail, ownerPassword) {
+		t.Error("the owner's password no longer works")
+	}
+}
+
+func TestADatabasePasswordIsNeverPrinted(t *testing.T) {
+	in := install(t)
+	p := in.startServe("--database-url", "postgres://ana:s3gr3do@127.0.0.1:no-port/db", "--secret-key", secret.NewKey().Encode())
+	if p.failsWith("the database URL must look like"); strings.Contains(p.stderr.String(), "s3gr3do") {
+		t.Errorf("stderr has the password: %s", p.stderr.String())
+	}
+}
