@@ -1,0 +1,281 @@
+package delivery_test
+
+import (
+	"net/http"
+	"slices"
+	"testing"
+	"time"
+
+	"github.com/arauto-webhooks/arauto/delivery"
+	"github.com/arauto-webhooks/arauto/delivery/deliverytest"
+	"github.com/arauto-webhooks/arauto/delivery/dispatch"
+	"github.com/arauto-webhooks/arauto/store"
+)
+
+// pastOneWindow is more than a recovery queues ahead of the sending.
+const pastOneWindow = 1300
+
+func startRecovery(r *deliverytest.Rig, d store.Destination, selection store.Selection) store.Recovery {
+	r.T.Helper()
+	recovery, err := r.Service.Recover(r.T.Context(), r.By, d.ID, selection)
+	r.Must(err)
+	return recovery
+}
+
+// runRecoveries takes a second round, which sees that the last batch was sent.
+func runRecoveries(r *deliverytest.Rig) {
+	r.Finish(r.Service.AdvanceRecoveries)
+	r.Finish(r.Service.AdvanceRecoveries)
+}
+
+// fillWindow queues all that recoveries will, without waiting for any sending.
+func fillWindow(r *deliverytest.Rig) {
+	for more := true; more; {
+		var err error
+		more, err = r.Service.AdvanceRecoveries(r.T.Context())
+		r.Must(err)
+	}
+}
+
+func expectProgress(r *deliverytest.Rig, d store.Destination, recovery store.Recovery, phase store.Phase, sent, total int) {
+	r.T.Helper()
+	recovery, err := r.Store.Recovery(r.T.Context(), d, recovery.ID)
+	r.Must(err)
+	if !recovery.FinishedAt.IsSet() {
+		recovery.Phase = "running"
+	}
+	deliverytest.Equal(r.T, "phase, sent and total", []any{recovery.Phase, recovery.Sent, recovery.Total}, []any{phase, sent, total})
+}
+
+// skippedBacklog leaves n deliveries skipped just now, before any job has marked them.
+func skippedBacklog(r *deliverytest.Rig, n int) (*deliverytest.Receiver, store.Destination) {
+	receiver, d := r.Receiving(deliverytest.Answer(200))
+	r.Act(r.Service.Pause, d)
+	r.PublishMany("order.created", n)
+	r.Resume(d, delivery.SkipBacklog)
+	return receiver, d
+}
+
+func expectEachOnce(t *testing.T, receiver *deliverytest.Receiver, n int) {
+	t.Helper()
+	requests, events := receiver.Requests(), map[string]bool{}
+	for _, request := range requests {
+		events[request.EventID()] = true
+	}
+	deliverytest.Equal(t, "requests and events", []int{len(requests), len(events)}, []int{n, n})
+}
+
+func TestARecoverySendsWhatItCountedAndNothingElse(t *testing.T) {
+	deliverytest.Each(t, func(t *testing.T, r *deliverytest.Rig) {
+		r.Sending.Schedule = dispatch.Schedule{time.Minute}
+		r.Restart()
+		missed := r.Publish("order.created")
+		r.Publish("price.created")
+		_, other := r.Receiving(deliverytest.Answer(200), "asset.*")
+		_, err := r.Service.SendTest(t.Context(), r.By, other.ID, "order.created")
+		r.Must(err)
+		receiver, d := r.Receiving(deliverytest.Answer(200), "order.*")
+		delivered := r.Deliver()
+		r.Act(r.Service.Pause, d)
+		skipped := r.Publish("order.updated")
+		r.Resume(d, delivery.SkipBacklog)
+		receiver.Handle(deliverytest.Answer(500))
+		failed := r.Deliver()
+		r.Advance(time.Minute)
+		retrying := r.Deliver()
+		receiver.Handle(deliverytest.Answer(200))
+
+		counts, err := r.Store.CountRecoverable(t.Context(), r.Reload(d), store.Selection{Retrying: true, Missed: true}, store.At(r.Clock.Now()))
+		r.Must(err)
+		deliverytest.Equal(t, "counts", counts, store.Recoverable{Finished: 2, Retrying: 1, Missed: 1})
+		run := func(selection store.Selection, n int) {
+			t.Helper()
+			before, recovery := len(receiver.Requests()), startRecovery(r, d, selection)
+			runRecoveries(r)
+			expectProgress(r, d, recovery, store.Done, n, n)
+			deliverytest.Equal(t, "requests", len(receiver.Requests())-before, n)
+		}
+		run(store.Selection{}, 2)
+		r.Expect(failed, d, "succeeded 1.1=500 1.2=500 2.1=200")
+		r.Expect(skipped, d, "succeeded 2.1=200")
+		run(store.Selection{Retrying: true}, 1)
+		r.Expect(retrying, d, "succeeded 1.1=500 2.1=200")
+		run(store.Selection{Missed: true}, 1)
+		r.Expect(missed, d, "succeeded 1.1=200")
+		run(store.Selection{Retrying: true, Missed: true}, 0)
+		r.Expect(delivered, d, "succeeded 1.1=200")
+	})
+}
+
+func TestARecoveryIncludesBothEndsOfItsPeriod(t *testing.T) {
+	deliverytest.Each(t, func(t *testing.T, r *deliverytest.Rig) {
+		_, skipping := r.Receiving(deliverytest.Answer(200))
+		r.Act(r.Service.Pause, skipping)
+		var events []store.Event
+		for range 4 {
+			r.Clock.Advance(time.Millisecond)
+			events = append(events, r.Publish("order.created"))
+		}
+		r.Resume(skipping, delivery.SkipBacklog)
+		_, late := r.Receiving(deliverytest.Answer(200))
+		for _, d := range []store.Destination{skipping, late} {
+			recovery := startRecovery(r, d, store.Selection{Missed: true, Period: store.Period{Since: events[1].ReceivedAt, Until: events[2].ReceivedAt}})
+			runRecoveries(r)
+			expectProgress(r, d, recovery, store.Done, 2, 2)
+			for _, e := range events[1:3] {
+				deliverytest.Equal(t, "status", r.History(e, d).Status, store.Succeeded)
+			}
+		}
+	})
+}
+
+func TestARecoveryCountsABacklogThatWasSkippedJustNow(t *testing.T) {
+	deliverytest.Each(t, func(t *testing.T, r *deliverytest.Rig) {
+		receiver, d := skippedBacklog(r, 450)
+		recovery := startRecovery(r, d, store.Selection{})
+		runRecoveries(r)
+		expectProgress(r, d, recovery, store.Done, 450, 450)
+		expectEachOnce(t, receiver, 450)
+	})
+}
+
+func TestOverlappingRecoveriesSendNothingTwice(t *testing.T) {
+	for name, status := range map[string]int{"to a mended receiver": 200, "to one that still fails": 500} {
+		t.Run(name, func(t *testing.T) {
+			deliverytest.Each(t, func(t *testing.T, r *deliverytest.Rig) {
+				r.PublishMany("order.updated", 210)
+				receiver, d := skippedBacklog(r, 210)
+				receiver.Handle(deliverytest.Answer(status))
+				for range 3 {
+					startRecovery(r, d, store.Selection{Missed: true, Retrying: true})
+				}
+				r.Advance(time.Second)
+				runRecoveries(r)
+				expectEachOnce(t, receiver, 420)
+			})
+		})
+	}
+}
+
+func TestARecoveryReportsProgressAndSurvivesARestart(t *testing.T) {
+	deliverytest.Each(t, func(t *testing.T, r *deliverytest.Rig) {
+		receiver, d := skippedBacklog(r, 500)
+		r.Finish(r.Store.ApplyCutoffs)
+		recovery := startRecovery(r, d, store.Selection{})
+		step := func() {
+			_, err := r.Service.AdvanceRecoveries(t.Context())
+			r.Must(err)
+		}
+		step()
+		r.Drain()
+		sent := len(receiver.Requests())
+		r.Act(r.Service.Pause, d)
+		step()
+		expectProgress(r, d, recovery, "running", sent, 500)
+		deliverytest.Equal(t, "midway", 0 < sent && sent < 500, true)
+		r.Restart()
+		r.Resume(d, delivery.SendBacklog)
+		runRecoveries(r)
+		expectProgress(r, d, recovery, store.Done, 500, 500)
+		expectEachOnce(t, receiver, 500)
+	})
+}
+
+func TestWhatACancelledRecoveryLeftCanBeRecoveredAgain(t *testing.T) {
+	deliverytest.Each(t, func(t *testing.T, r *deliverytest.Rig) {
+		receiver, d := skippedBacklog(r, 250)
+		r.Act(r.Service.Pause, d)
+		recovery := startRecovery(r, d, store.Selection{})
+		runRecoveries(r)
+		deliverytest.Equal(t, "held while paused", r.Count(d, store.Held), 250)
+		expectProgress(r, d, recovery, "running", 0, 250)
+		live := r.Publish("order.updated")
+		_, err := r.Service.CancelRecovery(t.Context(), r.By, d.ID, recovery.ID)
+		r.Must(err)
+		r.Resume(d, delivery.SendBacklog)
+		runRecoveries(r)
+		expectProgress(r, d, recovery, store.Cancelled, 0, 250)
+		r.Expect(live, d, "succeeded 1.1=200")
+		deliverytest.Equal(t, "reason", r.Deliveries(store.DeliveryFilter{Status: store.Skipped})[0].SkipReason, store.SkippedCancelled)
+		expectEachOnce(t, receiver, 1)
+
+		startRecovery(r, d, store.Selection{})
+		runRecoveries(r)
+		expectEachOnce(t, receiver, 251)
+	})
+}
+
+func TestDeletingOrSkippingEndsARecovery(t *testing.T) {
+	for name, end := range map[string]func(*deliverytest.Rig, store.Destination){
+		"delete": func(r *deliverytest.Rig, d store.Destination) { r.Act(r.Service.DeleteDestination, d) },
+		"skip":   func(r *deliverytest.Rig, d store.Destination) { r.Resume(d, delivery.SkipBacklog) },
+	} {
+		t.Run(name, func(t *testing.T) {
+			deliverytest.Each(t, func(t *testing.T, r *deliverytest.Rig) {
+				receiver, d := skippedBacklog(r, 3)
+				r.Act(r.Service.Pause, d)
+				recovery := startRecovery(r, d, store.Selection{})
+				runRecoveries(r)
+				end(r, d)
+				runRecoveries(r)
+				expectProgress(r, d, recovery, store.Cancelled, 0, 3)
+				deliverytest.Equal(t, "skipped", r.Count(d, store.Skipped), 3)
+				expectEachOnce(t, receiver, 0)
+			})
+		})
+	}
+}
+
+func TestANewEventOvertakesALargeRecovery(t *testing.T) {
+	deliverytest.Each(t, func(t *testing.T, r *deliverytest.Rig) {
+		receiver, d := skippedBacklog(r, pastOneWindow)
+		r.Finish(r.Store.ApplyCutoffs)
+		// Answers are given one by one, so the order does not depend on speed.
+		answer := make(chan struct{})
+		receiver.Handle(func(_ http.ResponseWriter, request *http.Request) {
+			select {
+			case <-answer:
+			case <-request.Context().Done():
+			}
+		})
+		recovery := startRecovery(r, d, store.Selection{})
+		fillWindow(r)
+		receiver.Await(1)
+		r.Clock.Advance(time.Second)
+		fresh := r.Publish("order.updated")
+		isFresh := func(request deliverytest.Request) bool { return request.EventID() == fresh.ID }
+		for answered := 0; answered < 300 && !slices.ContainsFunc(receiver.Await(answered+1), isFresh); answered++ {
+			answer <- struct{}{}
+		}
+		deliverytest.Equal(t, "arrived ahead of the recovery", slices.ContainsFunc(receiver.Requests(), isFresh), true)
+		close(answer)
+		r.Drain()
+		runRecoveries(r)
+		expectProgress(r, d, recovery, store.Done, pastOneWindow, pastOneWindow)
+		expectEachOnce(t, receiver, pastOneWindow+1)
+	})
+}
+
+func TestSendEventGivesAMissedEventOnce(t *testing.T) {
+	deliverytest.Each(t, func(t *testing.T, r *deliverytest.Rig) {
+		receiver, d := r.Receiving(deliverytest.Answer(200), "price.*")
+		_, other := r.Receiving(deliverytest.Answer(200))
+		e := r.Deliver()
+		send := func(by store.Actor, eventID string) error {
+			_, err := r.Service.SendEvent(t.Context(), by, eventID, d.ID)
+			r.Drain()
+			return err
+		}
+		r.Must(send(r.By, e.ID))
+		r.Must(send(r.By, e.ID))
+		r.Expect(e, d, "succeeded 1.1=200")
+		test, err := r.Service.SendTest(t.Context(), r.By, other.ID, "price.created")
+		r.Must(err)
+		deliverytest.ErrorIs(t, "another's test event", send(r.By, test.EventID), store.ErrTestEvent)
+		_, stranger := r.NewWorkspace("Outra")
+		deliverytest.ErrorIs(t, "from another workspace", send(stranger, e.ID), store.ErrNotFound)
+		r.Act(r.Service.DeleteDestination, d)
+		deliverytest.ErrorIs(t, "deleted", send(r.By, r.Deliver().ID), store.ErrDeleted)
+		expectEachOnce(t, receiver, 1)
+	})
+}
