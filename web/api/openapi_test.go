@@ -1,0 +1,228 @@
+package api_test
+
+import (
+	"bytes"
+	"encoding/json"
+	"io"
+	"maps"
+	"net/http"
+	"net/http/httptest"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"testing"
+
+	"github.com/getkin/kin-openapi/openapi3"
+	"github.com/getkin/kin-openapi/openapi3filter"
+	"github.com/getkin/kin-openapi/routers"
+	"github.com/labstack/echo/v4"
+
+	"github.com/arauto-webhooks/arauto/delivery/deliverytest"
+	"github.com/arauto-webhooks/arauto/store"
+)
+
+// loadDocument returns the served document, closed: it lets responses gain
+// fields, but a test must notice one that it does not name.
+func loadDocument(c client) *openapi3.T {
+	c.t.Helper()
+	var tree any
+	if err := json.Unmarshal([]byte(c.get("/openapi.json").expect(200).body), &tree); err != nil {
+		c.t.Fatal(err)
+	}
+	closeSchemas(tree)
+	closed, _ := json.Marshal(tree) // it was just decoded
+	document, err := openapi3.NewLoader().LoadFromData(closed)
+	if err != nil {
+		c.t.Fatal(err)
+	}
+	return document
+}
+
+func closeSchemas(node any) {
+	switch node := node.(type) {
+	case []any:
+		for _, child := range node {
+			closeSchemas(child)
+		}
+	case map[string]any:
+		for _, child := range node {
+			closeSchemas(child)
+		}
+		if node["properties"] != nil && node["additionalProperties"] == nil {
+			node["additionalProperties"] = false
+		}
+	}
+}
+
+func operationsOf(document *openapi3.T) (all []string) {
+	for path, item := range document.Paths.Map() {
+		for method := range item.Operations() {
+			all = append(all, method+" "+path)
+		}
+	}
+	return slices.Sorted(slices.Values(all))
+}
+
+func templateOf(echoPath string) string {
+	return regexp.MustCompile(`:(\w+)`).ReplaceAllString(echoPath, "{$1}")
+}
+
+// audit holds whatever passes through the router against the document.
+type audit struct {
+	t        *testing.T
+	router   *echo.Echo
+	document *openapi3.T
+	// answered holds each operation with the statuses that it has given.
+	answered map[string]bool
+}
+
+func (a audit) ServeHTTP(w http.ResponseWriter, request *http.Request) {
+	sent, _ := io.ReadAll(request.Body) // from memory
+	request.Body = io.NopCloser(bytes.NewReader(sent))
+	a.router.ServeHTTP(w, request)
+	got := w.(*httptest.ResponseRecorder)
+
+	matched := a.router.NewContext(request, nil)
+	a.router.Router().Find(request.Method, request.URL.Path, matched)
+	path := templateOf(matched.Path())
+	item, name := a.document.Paths.Value(path), request.Method+" "+path+" "+strconv.Itoa(got.Code)
+	if item == nil || item.GetOperation(request.Method) == nil {
+		a.t.Fatalf("%s is not in the document", name)
+	}
+	a.answered[name] = true
+	request.Body = io.NopCloser(bytes.NewReader(sent))
+	input := inputFor(a.document, item, request)
+	for _, parameter := range matched.ParamNames() {
+		input.PathParams[parameter] = matched.Param(parameter)
+	}
+	if got.Code < 300 {
+		if err := openapi3filter.ValidateRequest(request.Context(), input); err != nil {
+			a.t.Errorf("%s: the document refuses a request that the server took: %v", name, err)
+		}
+	}
+	if err := openapi3filter.ValidateResponse(request.Context(), &openapi3filter.ResponseValidationInput{
+		RequestValidationInput: input, Status: got.Code, Header: got.Header(), Body: io.NopCloser(bytes.NewReader(got.Body.Bytes())), Options: input.Options,
+	}); err != nil {
+		a.t.Errorf("%s: %v", name, err)
+	}
+}
+
+func inputFor(document *openapi3.T, item *openapi3.PathItem, request *http.Request) *openapi3filter.RequestValidationInput {
+	return &openapi3filter.RequestValidationInput{
+		Request: request, PathParams: map[string]string{},
+		Route:   &routers.Route{Spec: document, PathItem: item, Method: request.Method, Operation: item.GetOperation(request.Method)},
+		Options: &openapi3filter.Options{IncludeResponseStatus: true, SkipSettingDefaults: true, AuthenticationFunc: openapi3filter.NoopAuthenticationFunc},
+	}
+}
+
+func TestTheDocumentIsValidAndHasExactlyTheRoutersRoutes(t *testing.T) {
+	deliverytest.Each(t, func(t *testing.T, r *deliverytest.Rig) {
+		c := newClient(t, r).with("Authorization", "")
+		document, err := openapi3.NewLoader().LoadFromData([]byte(c.get("/openapi.json").has("openapi", "3.1.0").body))
+		r.Must(err)
+		r.Must(document.Validate(t.Context()))
+		routes := []string{"GET /healthz", "GET /openapi.json"}
+		for _, route := range c.handler.(*echo.Echo).Routes() {
+			if strings.HasPrefix(route.Path, "/v1/") {
+				routes = append(routes, route.Method+" "+templateOf(route.Path))
+			}
+		}
+		deliverytest.Equal(t, "operations", operationsOf(document), slices.Sorted(slices.Values(routes)))
+	})
+}
+
+func TestEveryOperationAnswersAsTheDocumentSays(t *testing.T) {
+	deliverytest.Each(t, func(t *testing.T, r *deliverytest.Rig) {
+		p := newPlatform(t, r).with("Content-Type", "application/json")
+		a := audit{t: t, router: p.handler.(*echo.Echo), document: loadDocument(p), answered: map[string]bool{}}
+		p.handler = a
+		c := p.as(r, r.By, store.ScopeFull)
+
+		p.get("/healthz").expect(200)
+		p.get("/openapi.json").expect(200)
+		p.post("/v1/workspaces/"+p.post("/v1/workspaces", `{"name":"Café","alert_email":"ti@cafe.example"}`).text("id")+"/portal-links", "").expect(201)
+		p.get("/v1/workspaces?limit=1").expect(200)
+		callDestinationRoutes(r, c)
+		callEventRoutes(c)
+
+		c.post("/v1/events", `{`).expect(400)
+		c.with("Authorization", "").get("/v1/events").expect(401)
+		c.get("/v1/workspaces").expect(403)
+		c.get(assetPath).expect(404)
+		p.post("/v1/workspaces", `{"name":"Café"}`).expect(409)
+		c.post("/v1/events", strings.Repeat(" ", 1<<20+1)).expect(413)
+		c.post("/v1/destinations", `{}`).expect(422)
+		r.Stop()
+		c.get("/v1/events").expect(503)
+
+		for _, operation := range operationsOf(a.document) {
+			method, path, _ := strings.Cut(operation, " ")
+			for status := range maps.Keys(a.document.Paths.Value(path).GetOperation(method).Responses.Map()) {
+				if strings.HasPrefix(status, "2") && !a.answered[operation+" "+status] {
+					t.Errorf("%s never answered %s here", operation, status)
+				}
+			}
+		}
+	})
+}
+
+func callEventRoutes(c client) {
+	for range 2 {
+		c.get("/v1/events/" + c.with("Idempotency-Key", "k").post("/v1/events", order).text("id")).expect(200)
+		c.put(assetPath, `{"n":1}`)
+	}
+	c.patch(assetPath, `{"n":2}`).expect(200)
+	c.post("/v1/callbacks/asset/ast_1", `{"n":3}`).expect(200)
+	for _, path := range []string{assetPath, "/v1/objects/asset", "/v1/events?limit=3&since=2020-01-01T00:00:00Z", "/v1/event-types"} {
+		c.get(path).expect(200)
+	}
+	c.delete(assetPath).expect(200)
+}
+
+// callDestinationRoutes reads deliveries in several states, so that each field
+// that can be null is seen both ways.
+func callDestinationRoutes(r *deliverytest.Rig, c client) {
+	receiver := deliverytest.NewReceiver(r.T, deliverytest.Answer(500))
+	path := "/v1/destinations/" + c.post("/v1/destinations", `{"url":"`+receiver.URL+`","event_types":["*"],"headers":{"X-Shop":"1"}}`).expect(201).text("id")
+	sent := "/v1/deliveries/" + c.post(path+"/test", `{"type":"order.updated"}`).expect(202).text("id")
+	r.Drain()
+	c.patch(path, `{"url":"https://missing.example/","rate_limit":2.5,"description":"ERP"}`).expect(200)
+	c.post(sent+"/resend", `{"cycle":1}`).expect(202)
+	r.Drain()
+	c.get(sent).has("attempts.0.status_code", "500").has("attempts.1.failure", "name_not_found")
+	for _, action := range []string{"rotate-secret", "prepare-secret", "activate-secret", "discard-secret", "pause"} {
+		c.post(path+"/"+action, "").expect(200)
+	}
+	c.get("/v1/deliveries").has("data.0.status", "held")
+	c.post(path+"/resume", `{"backlog":"skip"}`).expect(200)
+	c.get("/v1/deliveries?status=skipped").has("data.0.skip_reason", "backlog_skipped")
+	recovery := path + "/recoveries/" + c.post(path+"/recover", sinceEver).expect(202).text("id")
+	c.get(recovery).expect(200)
+	c.post(recovery+"/cancel", "").expect(200)
+	c.get(path).expect(200)
+	c.get("/v1/destinations").expect(200)
+	c.delete(path).expect(200)
+}
+
+func TestADeliveredWebhookMatchesTheDocument(t *testing.T) {
+	deliverytest.Each(t, func(t *testing.T, r *deliverytest.Rig) {
+		c := newClient(t, r)
+		document := loadDocument(c)
+		receiver, _ := r.Receiving(deliverytest.Answer(200))
+		c.put(assetPath, `{"n":1}`).expect(201)
+		c.post("/v1/callbacks/asset/ast_1", `{"n":2}`).expect(200)
+		c.delete(assetPath).expect(200)
+		for _, got := range receiver.Await(3) {
+			validate := func(body string) error {
+				request := got.Clone(t.Context())
+				request.Body = io.NopCloser(strings.NewReader(body))
+				return openapi3filter.ValidateRequest(t.Context(), inputFor(document, document.Webhooks["event"], request))
+			}
+			r.Must(validate(string(got.Body)))
+			if validate(`{"unnamed":1,`+string(got.Body[1:])) == nil {
+				t.Error("a field that the document does not name went unnoticed")
+			}
+		}
+	})
+}
