@@ -5,7 +5,8 @@ import _ "embed"
 // Receiver is a short program that receives webhooks, as the guide shows it.
 type Receiver struct {
 	Language, File, Source string
-	// Command runs File on 127.0.0.1, at the port in PORT or at 9000.
+	// Command runs File on 127.0.0.1, at the port in PORT or at 9000, and prints
+	// the address once it listens.
 	Command string
 }
 

@@ -13,7 +13,7 @@ function isSigned(body, header = '') {
   return timingSafeEqual(Buffer.from(given), Buffer.from(wanted));
 }
 
-createServer(async (request, response) => {
+const server = createServer(async (request, response) => {
   // The raw bytes, before any JSON parser sees them.
   const body = await buffer(request).catch(() => '');
   if (!isSigned(body, request.headers['hubfy-signature'])) return response.writeHead(401).end();
@@ -23,4 +23,5 @@ createServer(async (request, response) => {
     console.log(event.id, event.type); // Save or queue it here; do slow work later.
   }
   response.writeHead(204).end();
-}).listen(process.env.PORT ?? 9000, '127.0.0.1');
+});
+server.listen(process.env.PORT ?? 9000, '127.0.0.1', () => console.log(`http://127.0.0.1:${server.address().port}`));

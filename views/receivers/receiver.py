@@ -28,4 +28,6 @@ class Receiver(BaseHTTPRequestHandler):
         self.end_headers()
 
 
-HTTPServer(("127.0.0.1", int(os.environ.get("PORT", 9000))), Receiver).serve_forever()
+server = HTTPServer(("127.0.0.1", int(os.environ.get("PORT", 9000))), Receiver)
+print(f"http://127.0.0.1:{server.server_port}", flush=True)
+server.serve_forever()
