@@ -22,7 +22,12 @@ type Policy struct {
 const ExhaustionShownFor = 7 * 24 * time.Hour
 
 func (p Policy) failingForLong(t store.Trouble, now store.Millis) bool {
-	return !t.PausedAt.IsSet() && t.Health.FailingSince.IsSet() && t.Health.FailingSince.Add(p.After) <= now
+	since := t.Health.FailingSince
+	if !since.IsSet() || t.PausedAt.IsSet() {
+		return false
+	}
+	// Nothing is tried during a pause, and the owner may have used it to mend things.
+	return t.Health.IncidentAt.IsSet() || max(since, t.ResumedAt).Add(p.After) <= now
 }
 
 // expiring is true for the last fifth of the retention period.
