@@ -36,7 +36,7 @@ func (d *Dashboard) editDestinationForm(v *visit) error {
 	}
 	values := url.Values{"url": {to.URL}, "description": {to.Description}, "event_types": to.EventTypes, "headers": {credentials.Headers.Masked().Lines()}}
 	if to.RateLimit != 0 {
-		values.Set("rate_limit", strconv.FormatFloat(to.RateLimit, 'f', -1, 64))
+		values.Set("rate_limit", formatRate(to.RateLimit))
 	}
 	if to.StandardWebhooks {
 		values.Set("standard_webhooks", "1")
@@ -78,6 +78,15 @@ func destinationFields(form url.Values) (delivery.DestinationFields, error) {
 
 // "1.000" is a thousand in Brazil and one in English.
 var ambiguousNumber = regexp.MustCompile(`^[1-9][0-9]{0,2}[.,][0-9]{3}$`)
+
+// formatRate writes a rate so that parseRate takes it back.
+func formatRate(rate float64) string {
+	text := strconv.FormatFloat(rate, 'f', -1, 64)
+	if ambiguousNumber.MatchString(text) {
+		return text + "0"
+	}
+	return text
+}
 
 // parseRate takes a decimal comma or point. A blank is no limit.
 func parseRate(typed string) (*float64, error) {
