@@ -1,6 +1,7 @@
 package dashboard
 
 import (
+	"errors"
 	"strings"
 
 	"github.com/arauto-webhooks/arauto/delivery/problem"
@@ -62,7 +63,8 @@ func (d *Dashboard) resendSelected(v *visit) error {
 			return err
 		}
 		_, started, err := d.Service.Resend(v.ctx, v.by, id, cycle)
-		if err != nil {
+		// A destination deleted since the page was drawn must not hold up the other rows.
+		if err != nil && !errors.Is(err, store.ErrDeleted) {
 			return err
 		}
 		if started {
