@@ -6,6 +6,7 @@ import (
 	"net/http"
 	"net/http/httptest"
 	"net/url"
+	"path"
 	"reflect"
 	"slices"
 	"strings"
@@ -13,6 +14,7 @@ import (
 
 	"github.com/labstack/echo/v4"
 
+	"github.com/arauto-webhooks/arauto/delivery"
 	"github.com/arauto-webhooks/arauto/delivery/account"
 	"github.com/arauto-webhooks/arauto/delivery/deliverytest"
 	"github.com/arauto-webhooks/arauto/store"
@@ -34,29 +36,49 @@ type neighbour struct {
 	event       store.Event
 	delivery    string
 	key         store.Key
+	object      store.ObjectKey
+	recovery    string
 }
 
 // parameters fills each route parameter, named with the segment before it.
 func (n neighbour) parameters() map[string]string {
 	return map[string]string{
-		"destinations/:id": n.destination.ID,
-		"deliveries/:id":   n.delivery,
-		"events/:id":       n.event.ID,
-		"keys/:id":         n.key.ID,
-		"setup/:token":     "guess",
-		"enter/:token":     "guess",
-		"static/*":         "app.css",
+		"destinations/:id":      n.destination.ID,
+		"deliveries/:id":        n.delivery,
+		"events/:id":            n.event.ID,
+		"keys/:id":              n.key.ID,
+		"setup/:token":          "guess",
+		"enter/:token":          "guess",
+		"static/*":              "app.css",
+		"objects/:kind":         n.object.Kind,
+		"callbacks/:kind":       n.object.Kind,
+		":kind/:id":             n.object.ID,
+		"recoveries/:recovery":  n.recovery,
+		"workspaces/:id":        n.Workspace.ID,
+		"reset-password/:token": "guess",
 	}
 }
 
 // openRoutes need neither a sign-in nor a key.
-var openRoutes = []string{"/", "/healthz", "/static/*", "/login", "/logout", "/language", "/setup/:token", "/enter/:token"}
+var openRoutes = []string{
+	"/", "/healthz", "/static/*", "/openapi.json", "/login", "/logout", "/language", "/forgot-password",
+	"/setup/:token", "/enter/:token", "/reset-password/:token",
+}
+
+const (
+	platformToken = "a token of the platform"
+	// putObject is the one route that takes the neighbour's id, to make an object of the caller's own.
+	putObject = "PUT /v1/objects/:kind/:id"
+)
 
 // jsonBodies has valid bodies for the routes that would refuse {} before they look for the id.
 var jsonBodies = map[string]string{
-	"PATCH /v1/destinations/:id":     `{"description":"changed"}`,
-	"POST /v1/destinations/:id/test": `{"type":"order.created"}`,
-	"POST /v1/events":                `{"type":"order.created","data":{"object":{"id":"ord_1"}}}`,
+	"PATCH /v1/destinations/:id":        `{"description":"changed"}`,
+	"POST /v1/destinations/:id/test":    `{"type":"order.created"}`,
+	"POST /v1/destinations/:id/recover": `{"since":"2030-01-01T00:00:00Z","missed":true}`,
+	"PATCH /v1/objects/:kind/:id":       `{"status":"changed"}`,
+	"POST /v1/callbacks/:kind/:id":      `{"status":"changed"}`,
+	"POST /v1/events":                   `{"type":"order.created","data":{"object":{"id":"ord_1"}}}`,
 }
 
 // form is valid for every form of the dashboard that acts on an id.
@@ -64,19 +86,26 @@ func (n neighbour) form() url.Values {
 	return url.Values{
 		"url": {"https://hooks.example/changed"}, "event_types": {"price.deleted"}, "type": {"order.created"}, "cycle": {"1"},
 		"backlog": {"skip"}, "scope": {"read"}, "language": {"en"}, "time_zone": {"Asia/Tokyo"},
-		"destination": {n.destination.ID}, "delivery": {n.delivery}, "event": {n.event.ID},
+		"destination": {n.destination.ID}, "delivery": {n.delivery + ":1"}, "event": {n.event.ID},
+		"body": {`{"status":"changed"}`},
 	}
 }
 
 // queries are the ways in which a list can be asked for the neighbour's rows.
-func (n neighbour) queries(path string) []string {
-	if path == "/v1/deliveries" {
+func (n neighbour) queries(route string) []string {
+	if route == "/v1/deliveries" {
 		return []string{"", "?destination_id=" + n.destination.ID, "?event_id=" + n.event.ID}
 	}
-	if strings.HasPrefix(path, "/v1/") {
+	if route == "/v1/events" {
+		return []string{"", "?object_id=" + n.object.ID, "?request_id=req_vizinho"}
+	}
+	if strings.HasPrefix(route, "/v1/") {
 		return []string{""}
 	}
-	return []string{"", "?destination=" + n.destination.ID, "?id=" + n.event.ID, "?q=" + n.event.ID, "?q=" + n.delivery}
+	if route == views.SearchPath {
+		return []string{"?q=" + n.event.ID, "?q=" + n.delivery, "?q=" + n.destination.ID, "?q=" + n.object.ID, "?q=req_vizinho"}
+	}
+	return []string{"", "?destination=" + n.destination.ID, "?id=" + n.event.ID, "?id=" + n.object.ID, "?kind=" + n.object.Kind}
 }
 
 // state is everything of the neighbour's that a route could change.
@@ -91,15 +120,25 @@ func (n neighbour) state() []any {
 		read(n.Store.Workspace(ctx, seq)), read(n.Store.AllDestinations(ctx, seq)), read(n.Store.Keys(ctx, seq)),
 		read(n.Store.Events(ctx, seq, store.EventFilter{}, page)), read(n.Store.Activities(ctx, n.destination, page)),
 		read(n.Store.History(ctx, seq, n.delivery)), n.Deliveries(store.DeliveryFilter{}),
+		read(n.Store.Object(ctx, n.object)), read(n.Service.Objects(ctx, seq, n.object.Kind, page)), read(n.Store.Recoveries(ctx, n.destination, 0)),
 	}
 }
 
 func newNeighbour(r *deliverytest.Rig) neighbour {
 	ctx, n := r.T.Context(), neighbour{Rig: r}
 	n.destination = r.Destination(deliverytest.NewReceiver(r.T, deliverytest.Answer(http.StatusNotFound)).URL + "/" + private)
-	var err error
-	n.event, _, err = r.Service.Publish(ctx, r.Origin(), []byte(`{"type":"order.created","data":{"object":{"id":"ord_`+private+`"}}}`))
+	n.object = store.ObjectKey{Workspace: r.Workspace.Seq, Kind: "order", ID: "ord_vizinho"}
+	from := r.Origin()
+	from.RequestID = "req_vizinho"
+	written, err := r.Service.WriteObject(ctx, from, delivery.Put, n.object.Kind, n.object.ID, []byte(`{"name":"`+private+`"}`))
 	r.Must(err)
+	n.event, err = r.Store.Event(ctx, r.Workspace.Seq, written.EventID)
+	r.Must(err)
+	r.Drain()
+	// No job advances it, so it stays open to a cancel.
+	recovery, err := r.Service.Recover(ctx, r.By, n.destination.ID, store.Selection{Retrying: true})
+	r.Must(err)
+	n.recovery = recovery.ID
 	n.delivery = r.History(n.event, n.destination).ID()
 	token, err := r.Accounts.CreateKey(ctx, r.By, private, store.ScopeFull)
 	r.Must(err)
@@ -143,57 +182,108 @@ func credentials(r *deliverytest.Rig, router http.Handler, workspace, email stri
 	return func() http.Header {
 		link, err := r.Accounts.OwnerLink(ctx, owner)
 		r.Must(err)
-		answer := httptest.NewRecorder()
-		router.ServeHTTP(answer, httptest.NewRequest(http.MethodPost, link.Path, nil))
-		cookie, _, _ := strings.Cut(answer.Header().Get("Set-Cookie"), ";")
-		return http.Header{"Cookie": {cookie}, "Authorization": {"Bearer " + key}}
+		return http.Header{"Cookie": {enter(router, link)}, "Authorization": {"Bearer " + key}}
+	}
+}
+
+func newRouter(r *deliverytest.Rig) *echo.Echo {
+	router, err := web.New(web.Config{Log: r.Log, PlatformToken: platformToken, Config: dashboard.Config{
+		Service: r.Service, Accounts: r.Accounts, Key: r.Key, PublicURL: &url.URL{Scheme: "http", Host: "arauto.example"}, Schedule: r.Sending.Schedule,
+	}})
+	r.Must(err)
+	return router
+}
+
+// asPlatform gives the platform's token, aimed at a new workspace, and a portal visitor's cookie for it.
+func asPlatform(r *deliverytest.Rig, router http.Handler) func() http.Header {
+	w, _ := r.NewWorkspace("Cliente da plataforma")
+	return func() http.Header {
+		link, err := r.Accounts.PortalLink(r.T.Context(), w)
+		r.Must(err)
+		return http.Header{"Cookie": {enter(router, link)}, "Authorization": {"Bearer " + platformToken}, "X-Hubfy-Workspace-Id": {w.ID}}
+	}
+}
+
+func enter(router http.Handler, link account.Link) (cookie string) {
+	answer := httptest.NewRecorder()
+	router.ServeHTTP(answer, httptest.NewRequest(http.MethodPost, link.Path, nil))
+	cookie, _, _ = strings.Cut(answer.Header().Get("Set-Cookie"), ";")
+	return cookie
+}
+
+// wantFor returns the status with which a route must refuse the neighbour's ids, or 0 if it names none.
+func wantFor(route *echo.Route, byPlatform bool) int {
+	changesObject := strings.HasPrefix(route.Path, views.ObjectsPath) && slices.Contains([]string{"new", "edit", "delete"}, path.Base(route.Path))
+	switch {
+	case strings.HasPrefix(route.Path, "/v1/workspaces"), byPlatform && changesObject:
+		return http.StatusForbidden
+	case route.Method+" "+route.Path == putObject:
+		return http.StatusCreated
+	case strings.Contains(route.Path, ":id"), route.Method == http.MethodPost && route.Path == views.DeliveriesPath:
+		return http.StatusNotFound
+	}
+	return 0
+}
+
+func (n neighbour) wantHidden(route *echo.Route, query string, answers ...*httptest.ResponseRecorder) {
+	hidden := []string{private, n.Secret(n.destination)}
+	for _, id := range []string{n.destination.ID, n.event.ID, n.delivery, n.key.ID, n.object.ID, n.recovery, n.Workspace.ID} {
+		if !strings.Contains(n.fill(route.Path)+query, id) {
+			hidden = append(hidden, id)
+		}
+	}
+	for _, answer := range answers {
+		shown := fmt.Sprint(answer.Header(), answer.Body)
+		for _, text := range hidden {
+			if strings.Contains(shown, text) {
+				n.T.Errorf("%s %s%s shows %s", route.Method, route.Path, query, text)
+			}
+		}
+	}
+}
+
+func (n neighbour) walk(router *echo.Echo, outsider func() http.Header, byPlatform bool) {
+	insider, before, routes := credentials(n.Rig, router, n.Workspace.Name, private+"@loja.example"), n.state(), router.Routes()
+	// PUT goes last, as from then on the outsider has an object with the neighbour's id.
+	slices.SortFunc(routes, func(a, b *echo.Route) int { return strings.Compare(a.Method+a.Path, b.Method+b.Path) })
+	for _, route := range routes {
+		if byPlatform && strings.HasPrefix(route.Path, "/v1/workspaces") {
+			continue // every workspace is the platform's
+		}
+		name, open, want := route.Method+" "+route.Path, slices.Contains(openRoutes, route.Path), wantFor(route, byPlatform)
+		// Without this, a mistake in the table would pass for isolation.
+		if want == http.StatusNotFound && route.Method == http.MethodGet {
+			if own := n.call(router, route, "", insider()); own.Code >= http.StatusBadRequest {
+				n.T.Errorf("%s answers its own workspace %d", name, own.Code)
+			}
+		}
+		for _, query := range n.queries(route.Path) {
+			signedOut, other := n.call(router, route, query, http.Header{}), n.call(router, route, query, outsider())
+			if !open && signedOut.Code != http.StatusUnauthorized && signedOut.Header().Get("Location") != views.LoginPath {
+				n.T.Errorf("%s%s answers a stranger %d", name, query, signedOut.Code)
+			}
+			turnedAway := other.Code == http.StatusUnauthorized || !open && other.Header().Get("Location") == views.LoginPath
+			if want != 0 && other.Code != want || turnedAway || other.Code >= http.StatusInternalServerError {
+				n.T.Errorf("%s%s answers another workspace %d", name, query, other.Code)
+			}
+			n.wantHidden(route, query, signedOut, other)
+		}
+		if after := n.state(); !reflect.DeepEqual(before, after) {
+			n.T.Fatalf("%s changed\n%+v\ninto\n%+v", name, before, after)
+		}
 	}
 }
 
 func TestNoRouteCrossesWorkspaces(t *testing.T) {
-	deliverytest.Each(t, func(t *testing.T, r *deliverytest.Rig) {
-		router, err := web.New(web.Config{Log: r.Log, Config: dashboard.Config{
-			Service: r.Service, Accounts: r.Accounts, Key: r.Key, PublicURL: &url.URL{Scheme: "http", Host: "arauto.example"}, Schedule: r.Sending.Schedule,
-		}})
-		r.Must(err)
-		n := newNeighbour(r)
-		insider, outsider := credentials(r, router, r.Workspace.Name, private+"@loja.example"), credentials(r, router, "Outra Loja", "outra@loja.example")
-		before, secret := n.state(), r.Secret(n.destination)
+	deliverytest.Each(t, func(_ *testing.T, r *deliverytest.Rig) {
+		router := newRouter(r)
+		newNeighbour(r).walk(router, credentials(r, router, "Outra Loja", "outra@loja.example"), false)
+	})
+}
 
-		for _, route := range router.Routes() {
-			name, open := route.Method+" "+route.Path, slices.Contains(openRoutes, route.Path)
-			namesARow := !open && strings.Contains(route.Path, ":id")
-			// Without this, a mistake in the table would pass for isolation.
-			if namesARow && route.Method == http.MethodGet {
-				if own := n.call(router, route, "", insider()); own.Code >= http.StatusBadRequest {
-					t.Errorf("%s answers its own workspace %d", name, own.Code)
-				}
-			}
-			for _, query := range n.queries(route.Path) {
-				signedOut, other := n.call(router, route, query, http.Header{}), n.call(router, route, query, outsider())
-				if !open && signedOut.Code != http.StatusUnauthorized && signedOut.Header().Get("Location") != views.LoginPath {
-					t.Errorf("%s%s answers a stranger %d", name, query, signedOut.Code)
-				}
-				turnedAway := other.Code == http.StatusUnauthorized || !open && other.Header().Get("Location") == views.LoginPath
-				if namesARow && other.Code != http.StatusNotFound || turnedAway || other.Code >= http.StatusInternalServerError {
-					t.Errorf("%s%s answers another workspace %d", name, query, other.Code)
-				}
-				shown := fmt.Sprint(signedOut.Header(), signedOut.Body, other.Header(), other.Body)
-				hidden := []string{private, secret}
-				for _, id := range []string{n.destination.ID, n.event.ID, n.delivery, n.key.ID} {
-					if !strings.Contains(n.fill(route.Path)+query, id) {
-						hidden = append(hidden, id)
-					}
-				}
-				for _, text := range hidden {
-					if strings.Contains(shown, text) {
-						t.Errorf("%s%s shows %s", name, query, text)
-					}
-				}
-			}
-			if after := n.state(); !reflect.DeepEqual(before, after) {
-				t.Fatalf("%s changed\n%+v\ninto\n%+v", name, before, after)
-			}
-		}
+func TestThePlatformAndItsVisitorsStayInTheWorkspaceThatWasNamed(t *testing.T) {
+	deliverytest.Each(t, func(_ *testing.T, r *deliverytest.Rig) {
+		router := newRouter(r)
+		newNeighbour(r).walk(router, asPlatform(r, router), true)
 	})
 }
