@@ -8,11 +8,13 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/labstack/echo/v4"
 	"golang.org/x/net/html"
 
 	"github.com/arauto-webhooks/arauto/delivery/account"
+	"github.com/arauto-webhooks/arauto/delivery/alert"
 	"github.com/arauto-webhooks/arauto/delivery/deliverytest"
 	"github.com/arauto-webhooks/arauto/store/storetest"
 	"github.com/arauto-webhooks/arauto/web"
@@ -45,10 +47,15 @@ func newRig(t *testing.T) *deliverytest.Rig {
 func newClient(r *deliverytest.Rig) *client { return newClientAt(r, siteURL) }
 
 func newClientAt(r *deliverytest.Rig, publicURL string) *client {
+	return newMailingClient(r, publicURL, nil)
+}
+
+func newMailingClient(r *deliverytest.Rig, publicURL string, mailer *alert.Mailer) *client {
 	base, err := url.Parse(publicURL)
 	r.Must(err)
 	router, err := web.New(web.Config{Log: r.Log, Config: dashboard.Config{
 		Service: r.Service, Accounts: r.Accounts, Key: r.Key, PublicURL: base, Schedule: r.Sending.Schedule, Timeout: r.Sending.Timeout,
+		Alerts: alert.Policy{After: 15 * time.Minute, Retention: 30 * 24 * time.Hour, Attempts: r.Sending.Schedule.Attempts()}, Mailer: mailer,
 	}})
 	r.Must(err)
 	return &client{t: r.T, router: router, base: publicURL, cookies: map[string]*http.Cookie{}, header: http.Header{}}

@@ -135,6 +135,32 @@ func (p *page) rowIDs() (ids []string) {
 	return ids
 }
 
+// cells returns the text of each cell in the bodies of the tables below e, by row.
+func (e element) cells() (rows [][]string) {
+	for _, body := range e.all("tbody") {
+		for _, row := range body.all("tr") {
+			var texts []string
+			for _, cell := range row.all("th", "td") {
+				texts = append(texts, strings.Join(strings.Fields(cell.text()), " "))
+			}
+			rows = append(rows, texts)
+		}
+	}
+	return rows
+}
+
+// wantFacts checks what stands under labels, given in pairs.
+func (p *page) wantFacts(pairs ...string) *page {
+	p.client.t.Helper()
+	for pair := range slices.Chunk(pairs, 2) {
+		label := p.first("fact "+pair[0], func(e element) bool { return e.Data == "dt" && reads(pair[0])(e) })
+		if got := strings.TrimSpace(element{label.Parent}.all("dd")[0].text()); got != pair[1] {
+			p.client.t.Errorf("%s gives %s as %q, want %q", p.path, pair[0], got, pair[1])
+		}
+	}
+	return p
+}
+
 func (p *page) wantStatus(status int) *page {
 	p.client.t.Helper()
 	if p.status != status {

@@ -6,6 +6,7 @@ import (
 	"regexp"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/arauto-webhooks/arauto/delivery/deliverytest"
 	"github.com/arauto-webhooks/arauto/store"
@@ -63,7 +64,7 @@ func TestEveryPageIsStrictAndWholeInBothLanguages(t *testing.T) {
 	r := newRig(t)
 	setup, err := r.Accounts.SetupLink(t.Context())
 	r.Must(err)
-	for _, path := range []string{setup.Path, views.LoginPath, "/nothing-here"} {
+	for _, path := range []string{setup.Path, views.LoginPath, views.ForgotPath, "/nothing-here"} {
 		wantStrictPage(t, newClient(r).get(path))
 	}
 	c := signedIn(r)
@@ -72,13 +73,19 @@ func TestEveryPageIsStrictAndWholeInBothLanguages(t *testing.T) {
 	}
 	r.Act(r.Service.Pause, r.Destination("https://hooks.example/paused"))
 	r.Publish("order.created")
-	r.Drain()
+	writeObject(r, store.FromAPI, "product", "pro_1", `{"status":"draft"}`)
+	writeObject(r, store.FromCallback, "product", "pro_1", `{"status":"published"}`)
+	r.Advance(time.Hour)
+	late := r.Destination("https://hooks.example/late")
+	_, err = r.Service.Recover(t.Context(), r.By, r.Act(r.Service.PrepareSecret, late).ID, store.Selection{Missed: true})
+	r.Must(err)
+	wantStrictPage(t, c.get(views.SearchPath+"?q=pro_1"))
 	wantStrictPage(t, c.get(views.KeysPath).submit("Criar chave", nil))
 
 	for button, language := range map[string]store.Language{"PT": store.Portuguese, "EN": store.English} {
 		c.get(views.HomePath).submit(button, nil)
 		pages := crawl(c)
-		if len(pages) < 20 {
+		if len(pages) < 50 {
 			t.Errorf("links lead to only %d pages", len(pages))
 		}
 		for _, p := range pages {

@@ -1,0 +1,89 @@
+package dashboard_test
+
+import (
+	"net/http"
+	"net/url"
+	"testing"
+	"time"
+
+	"github.com/arauto-webhooks/arauto/delivery"
+	"github.com/arauto-webhooks/arauto/delivery/deliverytest"
+	"github.com/arauto-webhooks/arauto/store"
+	"github.com/arauto-webhooks/arauto/views"
+)
+
+func ticked(histories ...store.History) url.Values {
+	rows := url.Values{}
+	for _, h := range histories {
+		rows.Add("delivery", h.ID()+":1")
+	}
+	return rows
+}
+
+func TestResendSelectedSendsTheTickedRowsOnce(t *testing.T) {
+	r := newRig(t)
+	receiver, d := r.Receiving(deliverytest.Answer(http.StatusBadGateway))
+	first, second, left := r.Deliver(), r.Deliver(), r.Deliver()
+	receiver.Handle(deliverytest.Answer(http.StatusOK))
+	list := signedIn(r).get(views.DeliveriesPath + "?status=pending")
+	list.submit("Reenviar selecionadas", nil).wantStatus(http.StatusUnprocessableEntity).wantText("de 1 a 25")
+	for _, notice := range []string{"2 reenvios iniciados", "0 reenvios iniciados"} {
+		list.submit("Reenviar selecionadas", ticked(r.History(first, d), r.History(second, d))).wantPath(list.path).wantText(notice)
+		r.Drain()
+	}
+	r.Expect(first, d, "succeeded 1.1=502 2.1=200")
+	r.Expect(second, d, "succeeded 1.1=502 2.1=200")
+	r.Expect(left, d, "pending 1.1=502")
+}
+
+func TestResendSelectedGoesOnPastADestinationDeletedMeanwhile(t *testing.T) {
+	r := newRig(t)
+	_, gone := r.Receiving(deliverytest.Answer(http.StatusOK))
+	_, kept := r.Receiving(deliverytest.Answer(http.StatusOK))
+	e := r.Deliver()
+	list := signedIn(r).get(views.DeliveriesPath)
+	r.Act(r.Service.DeleteDestination, gone)
+	list.submit("Reenviar selecionadas", ticked(r.History(e, gone), r.History(e, kept))).wantText("1 reenvio iniciado")
+	r.Drain()
+	r.Expect(e, kept, "succeeded 1.1=200 2.1=200")
+}
+
+func TestRecoverSendsWhatItCounted(t *testing.T) {
+	r := newRig(t)
+	c := signedIn(r)
+	missed := r.Deliver()
+	receiver, d := r.Receiving(deliverytest.Answer(http.StatusBadGateway))
+	r.PublishMany("order.created", 2)
+	exhaust(r)
+	r.Deliver()
+	receiver.Handle(deliverytest.Answer(http.StatusOK))
+
+	path := c.get(views.DestinationPath(d.ID)).click("Recuperar eventos").wantFacts("Falhas e ignoradas", "2").wantText("Reenviar 2 entregas").path
+	c.get(path + "?from=2030-03-06").wantText("Nada a reenviar")
+	c.get(path+"?from=2030-03-06&to=2030-03-05").wantErrorAt("to", "período").wantText("Nada a reenviar")
+	c.get(path+"?retrying=1&missed=1").wantFacts("Aguardando tentativa", "1", "Nunca enviados", "1")
+	c.get(path+"?missed=1&to=2030-03-05").submit("Reenviar 3 entregas", nil).wantText("Recuperação iniciada", "Reenviando: 0 de 3")
+	r.Finish(r.Service.AdvanceRecoveries)
+	r.Finish(r.Service.AdvanceRecoveries)
+	c.get(views.DestinationPath(d.ID)).wantText("Recuperação concluída: 3 entregas reenviadas.")
+	r.Expect(missed, d, "succeeded 1.1=200")
+	deliverytest.Equal(t, "delivered and waiting", []int{r.Count(d, store.Succeeded), r.Count(d, store.Pending)}, []int{3, 1})
+}
+
+func TestRecoveryShowsProgressAndACancelLeavesTheRestRecoverable(t *testing.T) {
+	r := newRig(t)
+	c := signedIn(r)
+	r.PublishMany("order.created", 5)
+	receiver, d := r.Receiving(deliverytest.Answer(http.StatusOK))
+	r.Edit(d, delivery.DestinationFields{RateLimit: new(0.1)}) // on a clock that stands, it holds the recovery still
+	path := views.DestinationPath(d.ID)
+	c.get(path+"/recover?missed=1").submit("Reenviar 5 entregas", nil)
+	r.Finish(r.Service.AdvanceRecoveries)
+	r.Advance(10 * time.Second)
+	r.Finish(r.Service.AdvanceRecoveries)
+
+	c.get(path).wantText("Reenviando: 2 de 5").submit("Cancelar", nil).wantText("Recuperação cancelada em 2 de 5")
+	r.Advance(time.Minute)
+	deliverytest.Equal(t, "requests", len(receiver.Requests()), 2)
+	c.get(path + "/recover?missed=1").wantText("Reenviar 3 entregas")
+}

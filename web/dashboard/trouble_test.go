@@ -1,0 +1,171 @@
+package dashboard_test
+
+import (
+	"net/http"
+	"net/url"
+	"regexp"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/arauto-webhooks/arauto/delivery"
+	"github.com/arauto-webhooks/arauto/delivery/deliverytest"
+	"github.com/arauto-webhooks/arauto/delivery/endpoint"
+	"github.com/arauto-webhooks/arauto/delivery/signature"
+	"github.com/arauto-webhooks/arauto/store"
+	"github.com/arauto-webhooks/arauto/views"
+)
+
+// exhaust moves the clock until every waiting delivery has had its whole cycle.
+func exhaust(r *deliverytest.Rig) {
+	for _, wait := range r.Sending.Schedule {
+		r.Advance(wait)
+	}
+}
+
+func TestBannerFollowsAnOutageToItsEnd(t *testing.T) {
+	r := newRig(t)
+	c := signedIn(r)
+	receiver, d := r.Receiving(deliverytest.Answer(http.StatusNotFound))
+	e := r.Deliver()
+	r.Advance(14 * time.Minute)
+	c.get(views.EventsPath).wantAbsent("Ver o que fazer")
+	r.Advance(time.Minute)
+	c.get(views.EventsPath).wantText("está falhando há 15 min").
+		click("Ver o que fazer").wantPath(views.DestinationPath(d.ID)).wantText("essa página não existe", "Reenviar todas").wantAbsent("Ver o que fazer")
+
+	exhaust(r)
+	receiver.Handle(deliverytest.Answer(http.StatusOK))
+	r.Deliver()
+	c.get(views.HomePath).wantText("falharam em todas as tentativas").wantAbsent("está falhando há")
+	r.Resend(e, d, 0)
+	r.Drain()
+	c.get(views.HomePath).wantAbsent("Ver o que fazer")
+}
+
+func TestBannersWarnBeforeHeldDeliveriesExpireAndStayFew(t *testing.T) {
+	r := newRig(t)
+	c := signedIn(r)
+	for range 5 {
+		r.Act(r.Service.Pause, r.Destination("https://hooks.example/paused"))
+	}
+	r.Deliver()
+	r.Advance(23 * 24 * time.Hour)
+	c.get(views.HomePath).wantAbsent("Ver o que fazer")
+	r.Advance(24 * time.Hour)
+	p := c.get(views.HomePath).wantText("começam a expirar em 6 dias", "Mais 2 destinos precisam")
+	deliverytest.Equal(t, "banners", len(p.byID("banners").all("a")), 3)
+}
+
+func TestChartCountsTheAttemptsOfItsRange(t *testing.T) {
+	r := newRig(t)
+	receiver, d := r.Receiving(deliverytest.Answer(http.StatusOK))
+	for _, daysToNext := range []int{20, 17, 3} {
+		r.Deliver()
+		r.Advance(time.Duration(daysToNext) * 24 * time.Hour)
+	}
+	r.Deliver()
+	r.Deliver()
+	receiver.Handle(deliverytest.Answer(http.StatusInternalServerError))
+	r.Deliver()
+	const rate, good, bad = "Sucesso", "Entregues", "Tentativas com falha"
+	day := signedIn(r).get(views.DestinationPath(d.ID)).wantFacts(good, "2", bad, "1")
+	week := day.click("7 dias").wantFacts(good, "3", bad, "1", rate, "75,0%")
+	month := day.click("30 dias").wantFacts(good, "4", bad, "1", rate, "80,0%")
+	for p, bars := range map[*page]int{day: 24, month: 30} {
+		deliverytest.Equal(t, "bars on "+p.path, len(p.byID("chart").all("g")), bars)
+	}
+	week.submit("EN", nil).wantFacts("Success rate", "75.0%")
+}
+
+func TestEventGivesEveryDestinationAVerdictAndCanBeSentNow(t *testing.T) {
+	r := newRig(t)
+	c := signedIn(r)
+	_, subscribed := r.Receiving(deliverytest.Answer(http.StatusOK))
+	_, other := r.Receiving(deliverytest.Answer(http.StatusOK), "price.*")
+	e := r.Deliver()
+	r.Advance(time.Second)
+	r.Edit(other, delivery.DestinationFields{EventTypes: &[]string{"*"}})
+	receiver, late := r.Receiving(deliverytest.Answer(http.StatusOK))
+	p := c.get(views.EventPath(e.ID))
+	for row, verdict := range map[string]string{
+		r.History(e, subscribed).ID(): "Entregue", other.ID: "não tinha escolhido order.created", late.ID: "criado depois",
+	} {
+		if text := p.byID(row).text(); !strings.Contains(text, verdict) {
+			t.Errorf("%q does not say %q", text, verdict)
+		}
+	}
+	for range 2 {
+		p.submit("Enviar agora", url.Values{"destination": {late.ID}}).wantText("Entrega criada").wantAbsent("criado depois")
+		r.Drain()
+	}
+	r.Expect(e, late, "succeeded 1.1=200")
+	deliverytest.Equal(t, "the body", receiver.Await(1)[0].Body, e.Body)
+
+	test, err := r.Service.SendTest(t.Context(), r.By, subscribed.ID, "order.created")
+	r.Must(err)
+	c.get(views.EventPath(test.EventID)).wantFacts("Origem", "Teste").wantText("teste de outro destino").wantAbsent("Enviar agora")
+	c.post(views.EventPath(test.EventID)+"/send", url.Values{"destination": {late.ID}}).wantStatus(http.StatusConflict)
+}
+
+func TestSearchFindsEachKindOfID(t *testing.T) {
+	r := newRig(t)
+	c := signedIn(r)
+	_, d := r.Receiving(deliverytest.Answer(http.StatusOK))
+	e := store.Event{ID: writeObject(r, store.FromAPI, "order", "Ord/1", `{}`)}
+	search := func(typed string) *page {
+		return c.get(views.SearchPath + "?q=" + url.QueryEscape(typed)).wantStatus(http.StatusOK)
+	}
+	for _, typed := range []string{e.ID, strings.ToUpper(e.ID), ` "` + e.ID + `", `} {
+		search(typed).wantPath(views.EventPath(e.ID))
+	}
+	search(r.History(e, d).ID()).wantPath(views.DeliveryPath(r.History(e, d).ID()))
+	search(d.ID).wantPath(views.DestinationPath(d.ID))
+	search("Ord/1").wantText("Eventos deste objeto").click("Ver o objeto order Ord/1").wantPath(views.ObjectPath("order", "Ord/1"))
+	search("req_1").wantText("Eventos desta requisição").click("order.created").wantPath(views.EventPath(e.ID))
+	for _, unknown := range []string{"evt_0", "dlv_", "dlv_zz", "dst_0", "%", "<b>"} {
+		search(unknown).wantText("Nada com esse id", unknown)
+	}
+}
+
+func TestCurlIsSignedNowAndLeavesPrivateHeadersOut(t *testing.T) {
+	r := newRig(t)
+	c := signedIn(r)
+	receiver, d := r.Receiving(deliverytest.Answer(http.StatusOK))
+	r.Edit(d, delivery.DestinationFields{Headers: &endpoint.Headers{"X-Api-Key": "sigiloso-123"}})
+	e := r.Deliver()
+	r.Advance(time.Hour)
+	r.Act(r.Service.RotateSecret, d)
+
+	p := c.get(views.DeliveryPath(r.History(e, d).ID())).click("Copiar como cURL").wantText(receiver.URL, "X-Api-Key é sigiloso").wantAbsent("sigiloso-123", r.Secret(d))
+	signed := regexp.MustCompile(`t=\d+,v1=\w+`).FindString(p.byID("curl").text())
+	r.Must(signature.Verify(r.Secret(d), e.Body, signed, r.Clock.Now()))
+	c.get(p.path + "?url=http://localhost:9000/aqui").wantText("'http://localhost:9000/aqui'")
+	c.get(p.path+"?url=ftp://").wantErrorAt("url", "endereço").wantAbsent("printf")
+	r.Act(r.Service.DeleteDestination, d)
+	c.get(p.path).wantStatus(http.StatusConflict)
+}
+
+func TestActivitySaysWhoDidWhat(t *testing.T) {
+	r := newRig(t)
+	owner, visitor := signedIn(r), newClient(r)
+	visitor.post(portalLink(r).Path, nil)
+	_, d := r.Receiving(deliverytest.Answer(http.StatusOK))
+	path := views.DestinationPath(d.ID)
+	owner.get(path).click("Editar").submit("Salvar", url.Values{"description": {"ERP"}, "rate_limit": {"5"}})
+	visitor.get(path).submit("Pausar", nil)
+	key, err := r.Accounts.CreateKey(t.Context(), r.By, "Robô", store.ScopeFull)
+	r.Must(err)
+	owner.with("Authorization", "Bearer "+key).post("/v1/destinations/"+d.ID+"/rotate-secret", nil).wantStatus(http.StatusOK)
+
+	rows := owner.get(path).click("Atividade").wantText("05/03/2030 09:00:00").cells()
+	for i := range rows {
+		rows[i] = rows[i][:2]
+	}
+	deliverytest.Equal(t, "activity", rows, [][]string{
+		{"Trocou o segredo", "Chave de API Robô …" + key[len(key)-4:]},
+		{"Pausou", "Acesso pelo link da plataforma"},
+		{"Editou descrição, limite por segundo", ownerEmail},
+		{"Criou o destino", ownerEmail},
+	})
+}
