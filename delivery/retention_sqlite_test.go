@@ -1,0 +1,114 @@
+package delivery_test
+
+import (
+	"database/sql"
+	"net/http"
+	"slices"
+	"testing"
+	"time"
+
+	"github.com/arauto-webhooks/arauto/delivery"
+	"github.com/arauto-webhooks/arauto/delivery/account"
+	"github.com/arauto-webhooks/arauto/delivery/alert"
+	"github.com/arauto-webhooks/arauto/delivery/deliverytest"
+	"github.com/arauto-webhooks/arauto/delivery/problem"
+	"github.com/arauto-webhooks/arauto/store"
+	"github.com/arauto-webhooks/arauto/store/storetest"
+)
+
+// rigWithItsFile also opens the database directly, to see what no query of the store shows.
+func rigWithItsFile(t *testing.T) (*deliverytest.Rig, *sql.DB) {
+	t.Parallel()
+	r := deliverytest.New(t, storetest.SQLite(t))
+	db, err := sql.Open("sqlite", "file:"+r.Database.Path()+"?mode=ro")
+	r.Must(err)
+	t.Cleanup(func() { r.Must(db.Close()) })
+	return r, db
+}
+
+// growingTables returns every table but those that only people add to, so a new
+// one fails the test until retention or this list knows it.
+func growingTables(r *deliverytest.Rig, db *sql.DB) (tables []string) {
+	lasting := []string{"settings", "workspaces", "owners", "api_keys", "goose_db_version", "sqlite_sequence"}
+	rows, err := db.Query(`SELECT name FROM sqlite_schema WHERE type = 'table'`)
+	r.Must(err)
+	defer rows.Close()
+	for rows.Next() {
+		var name string
+		if r.Must(rows.Scan(&name)); !slices.Contains(lasting, name) {
+			tables = append(tables, name)
+		}
+	}
+	r.Must(rows.Err())
+	return tables
+}
+
+func sqlNumber(r *deliverytest.Rig, db *sql.DB, query string) (n int) {
+	r.Must(db.QueryRow(query).Scan(&n))
+	return n
+}
+
+func TestRetentionEmptiesEveryTableThatGrows(t *testing.T) {
+	r, db := rigWithItsFile(t)
+	ctx := t.Context()
+	owner, err := r.Accounts.AddOwner(ctx, account.NewOwner{Workspace: r.Workspace.Name, Email: r.By.Name, Password: "uma senha comprida"})
+	r.Must(err)
+	_, err = r.Accounts.OwnerLink(ctx, owner)
+	r.Must(err)
+	_, err = r.Accounts.SignIn(ctx, "127.0.0.1", owner.Email, "uma senha comprida")
+	r.Must(err)
+	_, err = r.Accounts.SignIn(ctx, "127.0.0.1", owner.Email, "uma senha errada")
+	deliverytest.ErrorIs(t, "a wrong password", err, problem.WrongPassword)
+	receiver, d := r.Receiving(deliverytest.Answer(http.StatusBadGateway))
+	for i, how := range []delivery.Write{delivery.Put, delivery.Put, delivery.Delete} {
+		from := r.Origin()
+		from.IdempotencyKey = string(rune('a' + i))
+		_, err = r.Service.WriteObject(ctx, from, how, "order", "ord_1", []byte(`{}`))
+		r.Must(err)
+	}
+	r.Advance(time.Minute)
+	mailer, err := alert.NewMailer("smtp://127.0.0.1", "arauto@loja.example") // never used: Watch only fills the outbox
+	r.Must(err)
+	r.Finish((&alert.Alerter{Store: r.Store, Clock: r.Clock, Mailer: mailer, Policy: alert.Policy{After: time.Second}}).Watch)
+	receiver.Handle(deliverytest.Answer(http.StatusOK))
+	_, err = r.Service.Recover(ctx, r.By, d.ID, store.Selection{Retrying: true})
+	r.Must(err)
+	r.Finish(r.Service.AdvanceRecoveries)
+	tables := growingTables(r, db)
+	for _, table := range tables {
+		if sqlNumber(r, db, `SELECT count(*) FROM `+table) == 0 {
+			t.Errorf("the test put nothing into %s", table)
+		}
+	}
+
+	// The destination lives on at first, or its removal would hide what does not expire by itself.
+	pruneAfter(r, 32*24*time.Hour)
+	for _, table := range tables {
+		if table != "destinations" && table != "destination_health" {
+			deliverytest.Equal(t, "rows in "+table, sqlNumber(r, db, `SELECT count(*) FROM `+table), 0)
+		}
+	}
+	r.Deliver()
+	r.Act(r.Service.DeleteDestination, d)
+	pruneAfter(r, 2*shortRetention)
+	for _, table := range tables {
+		deliverytest.Equal(t, "rows left in "+table, sqlNumber(r, db, `SELECT count(*) FROM `+table), 0)
+	}
+}
+
+func TestRetentionStopsTheFileGrowingUnderSteadyLoad(t *testing.T) {
+	r, db := rigWithItsFile(t)
+	r.Receiving(deliverytest.Answer(http.StatusOK), "order.*")
+	var pages []int
+	for range 12 {
+		r.PublishMany("order.created", 250)
+		r.PublishMany("price.created", 50)
+		pruneAfter(r, shortRetention/2)
+		pages = append(pages, sqlNumber(r, db, `PRAGMA page_count`))
+	}
+	t.Logf("pages after each 300 events: %v", pages)
+	// Without pruning the last would be over twice the fifth.
+	if settled, last := pages[4], pages[11]; last > settled+settled/10 {
+		t.Errorf("the file grew from %d to %d pages", settled, last)
+	}
+}
