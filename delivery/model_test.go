@@ -1,0 +1,235 @@
+package delivery_test
+
+import (
+	"bytes"
+	"fmt"
+	"math/rand/v2"
+	"net/http"
+	"slices"
+	"strconv"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/arauto-webhooks/arauto/delivery"
+	"github.com/arauto-webhooks/arauto/delivery/deliverytest"
+	"github.com/arauto-webhooks/arauto/delivery/signature"
+	"github.com/arauto-webhooks/arauto/store"
+)
+
+// The model's own copy of the contract, so that a change to the product's shows.
+var modelWaits = []time.Duration{time.Minute, 5 * time.Minute, 30 * time.Minute, 2 * time.Hour, 8 * time.Hour, 24 * time.Hour, 24 * time.Hour}
+
+type modelDestination struct {
+	store.Destination
+	receiver        *deliverytest.Receiver
+	pattern, secret string
+	answer          int
+	paused, deleted bool
+	deliveries      []*modelDelivery
+	// seen is how many of the receiver's requests have been checked.
+	seen int
+}
+
+type modelDelivery struct {
+	to              *modelDestination
+	event           store.Event
+	id              string
+	status          store.Status // never Held, which follows from the pause
+	cycle, attempts int
+	due             time.Time
+	outline         string
+}
+
+func (d *modelDestination) skipWaiting() {
+	for _, m := range d.deliveries {
+		if m.status == store.Pending {
+			m.status = store.Skipped
+		}
+	}
+}
+
+// sendDue makes the attempts that the specification asks for, and returns their events by id.
+func (d *modelDestination) sendDue(now time.Time) map[string][]byte {
+	sent := map[string][]byte{}
+	for _, m := range d.deliveries {
+		if m.status != store.Pending || d.paused || m.due.After(now) {
+			continue
+		}
+		m.attempts++
+		m.outline += fmt.Sprintf(" %d.%d=%d", m.cycle, m.attempts, d.answer)
+		sent[m.event.ID] = m.event.Body
+		switch {
+		case d.answer/100 == 2:
+			m.status = store.Succeeded
+		case m.attempts > len(modelWaits):
+			m.status = store.Failed
+		default:
+			m.due = now.Add(modelWaits[m.attempts-1])
+		}
+	}
+	return sent
+}
+
+func (m *modelDelivery) shown() store.Status {
+	if m.status == store.Pending && m.to.paused {
+		return store.Held
+	}
+	return m.status
+}
+
+// modelRun does each thing to both the rig and the model.
+type modelRun struct {
+	*deliverytest.Rig
+	random       *rand.Rand
+	destinations []*modelDestination
+	deliveries   []*modelDelivery
+	reached      map[store.Status]bool
+}
+
+func pickFrom[T any](m *modelRun, choices ...T) T { return choices[m.random.IntN(len(choices))] }
+
+func (m *modelRun) live() []*modelDestination {
+	return slices.DeleteFunc(slices.Clone(m.destinations), func(d *modelDestination) bool { return d.deleted })
+}
+
+func (m *modelRun) add() {
+	d := &modelDestination{pattern: pickFrom(m, "*", "order.*", "order.created"), answer: http.StatusInternalServerError}
+	d.receiver, d.Destination = m.Receiving(deliverytest.Answer(d.answer), d.pattern)
+	d.secret = m.Secret(d.Destination)
+	m.destinations = append(m.destinations, d)
+}
+
+func (m *modelRun) publish() {
+	e := m.Publish(pickFrom(m, "order.created", "order.deleted", "price.created"))
+	for _, d := range m.live() {
+		if strings.HasPrefix(e.Type, strings.TrimSuffix(d.pattern, "*")) {
+			made := &modelDelivery{to: d, event: e, id: m.History(e, d.Destination).ID(), status: store.Pending, cycle: 1, due: m.Clock.Now()}
+			d.deliveries, m.deliveries = append(d.deliveries, made), append(m.deliveries, made)
+		}
+	}
+}
+
+func (m *modelRun) resend(d *modelDelivery) {
+	seenCycle := pickFrom(m, 0, 1, d.cycle)
+	_, started, err := m.Service.Resend(m.T.Context(), m.By, d.id, seenCycle)
+	if d.to.deleted {
+		deliverytest.ErrorIs(m.T, "a resend to a deleted destination", err, store.ErrDeleted)
+		return
+	}
+	m.Must(err)
+	deliverytest.Equal(m.T, "a cycle began", started, seenCycle == 0 || seenCycle == d.cycle)
+	if started {
+		d.status, d.cycle, d.attempts, d.due = store.Pending, d.cycle+1, 0, m.Clock.Now()
+	}
+}
+
+// act does one random thing, and says what.
+func (m *modelRun) act() string {
+	d := pickFrom(m, m.live()...)
+	switch roll := m.random.IntN(100); {
+	case roll < 18 || len(m.deliveries) == 0:
+		m.publish()
+		return "publish"
+	case roll < 26:
+		d.answer = pickFrom(m, 200, 204, 302, 404, 410, 429, 500, 503)
+		d.receiver.Handle(deliverytest.Answer(d.answer))
+		return fmt.Sprint("answer ", d.answer)
+	case roll < 31:
+		m.Act(m.Service.Pause, d.Destination)
+		d.paused = true
+		return "pause"
+	case roll < 41:
+		backlog := pickFrom(m, delivery.SendBacklog, delivery.SendBacklog, delivery.SkipBacklog)
+		if m.Resume(d.Destination, backlog); d.paused && backlog == delivery.SkipBacklog {
+			d.skipWaiting()
+		}
+		d.paused = false
+		return "resume and " + string(backlog)
+	case roll < 53:
+		m.resend(pickFrom(m, m.deliveries...))
+		return "resend"
+	case roll < 57:
+		old := d.secret
+		if d.secret = m.Secret(m.Act(m.Service.RotateSecret, d.Destination)); d.secret == old {
+			m.T.Error("rotating kept the secret")
+		}
+		return "rotate"
+	case roll < 59:
+		m.Act(m.Service.DeleteDestination, d.Destination)
+		d.deleted = true
+		d.skipWaiting()
+		m.add()
+		return "delete and add"
+	case roll < 62:
+		m.Restart()
+		return "restart"
+	case roll < 65:
+		m.Finish(m.Store.ApplyCutoffs) // housekeeping, which must change nothing that shows
+		return "apply cut-offs"
+	}
+	jump := pickFrom(m, -25*time.Hour, -time.Minute, -time.Millisecond, time.Millisecond, time.Minute-time.Millisecond,
+		time.Minute, 5*time.Minute, 2*time.Hour, 24*time.Hour, 24*time.Hour, 72*time.Hour)
+	m.Clock.Advance(jump)
+	return "jump " + jump.String()
+}
+
+func (m *modelRun) checkArrivals(d *modelDestination) {
+	want, requests := d.sendDue(m.Clock.Now()), d.receiver.Requests()
+	for _, request := range requests[d.seen:] {
+		if !bytes.Equal(request.Body, want[request.EventID()]) {
+			m.T.Errorf("%s arrived unasked for, twice or changed", request.EventID())
+		}
+		delete(want, request.EventID())
+		deliverytest.ErrorIs(m.T, "the signature", signature.Verify(d.secret, request.Body, request.Header.Get(signature.Header), m.Clock.Now()), nil)
+	}
+	d.seen = len(requests)
+	deliverytest.Equal(m.T, "events that did not arrive", len(want), 0)
+}
+
+func (m *modelRun) check() {
+	m.Drain()
+	for _, d := range m.destinations {
+		m.checkArrivals(d)
+	}
+	rows := map[string]store.Delivery{}
+	for _, row := range m.Deliveries(store.DeliveryFilter{}) {
+		rows[row.ID()] = row
+	}
+	deliverytest.Equal(m.T, "deliveries", len(rows), len(m.deliveries))
+	for _, d := range m.deliveries {
+		row := rows[d.id]
+		deliverytest.Equal(m.T, "status, cycle and attempts of "+d.id, []any{row.Status, row.Cycle, row.Attempts}, []any{d.shown(), d.cycle, d.attempts})
+		if m.reached[d.shown()] = true; d.status == store.Pending {
+			deliverytest.Equal(m.T, "the due time of "+d.id, row.DueAt, store.At(d.due))
+		}
+	}
+}
+
+func TestRandomHistoriesFollowTheSpecification(t *testing.T) {
+	t.Parallel()
+	// With these seeds a story reaches every status.
+	for _, seed := range []uint64{0, 2, 3} {
+		t.Run("seed "+strconv.FormatUint(seed, 10), func(t *testing.T) {
+			deliverytest.Each(t, func(t *testing.T, r *deliverytest.Rig) {
+				m := &modelRun{Rig: r, random: rand.New(rand.NewPCG(seed, 0)), reached: map[store.Status]bool{}}
+				for range 3 {
+					m.add()
+				}
+				var story []string
+				for range 300 {
+					story = append(story, m.act())
+					if m.check(); t.Failed() {
+						t.Fatalf("after: %s", strings.Join(story, ", "))
+					}
+				}
+				attempts := 0
+				for _, d := range m.deliveries {
+					attempts += len(r.Expect(d.event, d.to.Destination, string(d.shown())+d.outline).All)
+				}
+				deliverytest.Equal(t, "statuses that the story reached", len(m.reached), len(store.Statuses))
+				t.Logf("%d steps, %d deliveries, %d attempts", len(story), len(m.deliveries), attempts)
+			})
+		})
+	}
+}
