@@ -168,8 +168,8 @@ func (j *journey) changePasswordAndSignOut() {
 	j.open(j.destination)
 	j.fill("email", ownerEmail)
 	j.fill("password", ownerPassword)
-	j.refused(http.StatusUnprocessableEntity, func() { j.follow("Entrar") })
+	j.refused(http.StatusUnprocessableEntity, func() { j.follow("Sign in") })
 	j.fill("password", next)
-	j.follow("Entrar")
+	j.follow("Sign in")
 	j.see("This destination was deleted")
 }

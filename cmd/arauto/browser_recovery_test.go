@@ -1,0 +1,116 @@
+package main
+
+import (
+	"fmt"
+	"net/http"
+	"net/http/httptest"
+	"strings"
+	"testing"
+
+	"github.com/arauto-webhooks/arauto/delivery/deliverytest"
+	"github.com/arauto-webhooks/arauto/views"
+)
+
+func TestBrowserMendsTheDemosOutageFromItsBanner(t *testing.T) {
+	in := install(t)
+	in.env = append(in.env, "TMPDIR="+t.TempDir())
+	demo := in.start("", "demo", "--addr", "127.0.0.1:0").listening()
+	api, b := caller{demo, demo.await(`Bearer (sk_live_[^']+)'`)}, openBrowser(demo)
+	b.open(demo.await(`(http://\S+/enter/\S+)\n`))
+	b.follow("Abrir o painel")
+	b.see("“ERP da loja” está falhando há")
+	b.follow("Ver o que fazer")
+	b.see("essa página não existe", "só saem com um reenvio")
+	undelivered := "/v1/deliveries?destination_id=" + strings.TrimPrefix(b.path(), views.DestinationsPath+"/") + "&status="
+
+	b.follow("Editar destino")
+	b.fill("url", demo.await(`(http://\S+/erp/v2/\S+)\n`))
+	b.follow("Salvar")
+	b.follow("Reenviar todas")
+	b.follow("#start-recovery button")
+	b.see("Recuperação concluída")
+	b.until(`!document.body.innerText.includes("Reenviar todas")`)
+	for _, status := range []string{"failed", "skipped", "pending"} {
+		eventually(t, "no "+status+" delivery", func() bool { return len(api.get(undelivered+status).list("data")) == 0 })
+	}
+	b.open(views.HomePath)
+	deliverytest.Equal(t, "the banners", evaluate[string](b, `document.getElementById("banners")?.textContent ?? ""`), "")
+}
+
+func TestBrowserResendsEverySelectedRow(t *testing.T) {
+	api := install(t).withKey("--retry-schedule", "1ms")
+	receiver := deliverytest.NewReceiver(t, deliverytest.Answer(http.StatusBadGateway))
+	api.subscribe(receiver.URL, "")
+	events := []string{api.publish(orderEvent), api.publish(orderEvent), api.publish(orderEvent)}
+	var rows []string
+	for _, id := range events {
+		rows = append(rows, api.awaitDelivery(id, "failed").text("id"))
+	}
+	receiver.Handle(deliverytest.Answer(http.StatusOK))
+	b := signedInBrowser(api.running)
+	b.follow("Entregas")
+	wantTicked := func(n int) {
+		t.Helper()
+		b.until(`document.querySelectorAll("[name=delivery]:checked").length === %[1]s && document.querySelector("#selected button").dataset.count == %[1]s`, n)
+	}
+	b.click("#select-all")
+	wantTicked(3)
+	b.click("#" + rows[0] + " [name=delivery]")
+
+	// A refresh brings a new row, and must leave the ticks where they were.
+	b.until(`document.getElementById(%s)`, api.awaitDelivery(api.publish(orderEvent), "succeeded").text("id"))
+	wantTicked(2)
+	b.click("#selected button")
+	b.see("2 reenvios iniciados")
+	wantTicked(0)
+	for i, status := range []string{"failed", "succeeded", "succeeded"} {
+		deliverytest.Equal(t, "attempts", len(api.awaitDelivery(events[i], status).list("attempts")), 2+min(i, 1))
+	}
+}
+
+func TestBrowserCreatesAndEditsAnObject(t *testing.T) {
+	api := install(t).withKey()
+	receiver := deliverytest.NewReceiver(t, deliverytest.Answer(http.StatusOK))
+	api.subscribe(receiver.URL, "product.updated")
+	b := signedInBrowser(api.running)
+	b.follow("Objetos")
+	b.follow("Novo objeto")
+	b.follow("Criar objeto")
+	b.see("O evento foi criado.", "product.created")
+
+	b.follow("Editar")
+	const unfinished = `{"name":"Aquarela"`
+	b.fill("body", unfinished)
+	b.refused(http.StatusBadRequest, func() { b.follow("Salvar") })
+	b.see("tem um erro na linha 1")
+	deliverytest.Equal(t, "the text", evaluate[string](b, `document.getElementById("body").value`), unfinished)
+	b.fill("body", unfinished+"}")
+	b.follow("Salvar")
+	b.follow("product.updated")
+	b.see("O que mudou", "Painel", `"Aquarela"`, "Entregue")
+	if body := string(receiver.Await(1)[0].Body); !strings.Contains(body, `"name":"Aquarela"`) {
+		t.Errorf("the receiver got %s", body)
+	}
+}
+
+func TestBrowserGoesStraightInByAPortalLinkOnAnotherPage(t *testing.T) {
+	const token = "token-da-plataforma-0123456789"
+	platform := caller{install(t).serve("--platform-token", token), token}
+	workspace := platform.call(http.StatusCreated, http.MethodPost, "/v1/workspaces", `{"name":"Ateliê da Bia"}`).text("id")
+	link := platform.call(http.StatusCreated, http.MethodPost, "/v1/workspaces/"+workspace+"/portal-links", "").text("url")
+	site := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
+		fmt.Fprintf(w, `<!doctype html><a href="%s">Webhooks</a>`, link)
+	}))
+	t.Cleanup(site.Close)
+
+	b := openBrowser(platform.running)
+	b.base = site.URL
+	b.open("/")
+	b.click("Webhooks")
+	b.until(`location.href === %s && document.readyState === "complete"`, platform.url+views.HomePath)
+	b.see("Ateliê da Bia")
+	b.follow("Objetos")
+	b.see("você só consulta")
+	status, _ := exchange(t, http.MethodPost, link, "", http.Header{})
+	deliverytest.Equal(t, "the link's second use", status, http.StatusForbidden)
+}
