@@ -227,7 +227,7 @@ func exchange(t testing.TB, method, address, body string, header http.Header) (s
 	request, err := http.NewRequestWithContext(ctx, method, address, strings.NewReader(body))
 	must(t, err)
 	request.Header = header
-	response, err := (&http.Transport{DisableKeepAlives: true}).RoundTrip(request)
+	response, err := (&http.Transport{DisableKeepAlives: true, ExpectContinueTimeout: deliverytest.Patience}).RoundTrip(request)
 	must(t, err)
 	defer response.Body.Close()
 	content, err := io.ReadAll(response.Body)

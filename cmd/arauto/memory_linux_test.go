@@ -1,0 +1,105 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"net"
+	"net/http"
+	"os"
+	"regexp"
+	"strconv"
+	"strings"
+	"testing"
+
+	"github.com/arauto-webhooks/arauto/delivery/event"
+)
+
+// wantBoundedMemory checks the most that the server has ever held, and that it still works.
+func (c caller) wantBoundedMemory() {
+	c.t.Helper()
+	const mostMiB = 150
+	c.publish(orderEvent)
+	status, err := os.ReadFile(fmt.Sprintf("/proc/%d/status", c.cmd.Process.Pid))
+	must(c.t, err)
+	peakKiB, err := strconv.Atoi(string(regexp.MustCompile(`VmHWM:\s*(\d+) kB`).FindSubmatch(status)[1]))
+	must(c.t, err)
+	c.t.Logf("peak memory: %d MiB", peakKiB>>10)
+	if peakKiB >= mostMiB<<10 {
+		c.t.Errorf("peak memory is over %d MiB", mostMiB)
+	}
+}
+
+func TestMemoryIsBoundedWithSlowHeaders(t *testing.T) {
+	holdEveryConnection(t, padded("X-Padding: %s", maxHeaderBytes))
+}
+
+// Each header costs the server a map entry, which is many times a short one's size.
+func TestMemoryIsBoundedWithSlowHeadersOfManyLines(t *testing.T) {
+	var lines strings.Builder
+	for i := int64(0); lines.Len() < maxHeaderBytes; i++ {
+		lines.WriteString(strconv.FormatInt(i, 36) + ":a\r\n")
+	}
+	holdEveryConnection(t, lines.String())
+}
+
+// holdEveryConnection sends headers that never end.
+func holdEveryConnection(t *testing.T, headers string) {
+	api := install(t).withKey(quiet...)
+	var slow []net.Conn
+	for range maxConnections {
+		slow = append(slow, api.dial("GET /login HTTP/1.1\r\nHost: arauto\r\n"+headers))
+	}
+	for _, conn := range slow {
+		// A reset is as good a way to hang up as any.
+		if _, err := io.Copy(io.Discard, conn); errors.Is(err, os.ErrDeadlineExceeded) {
+			t.Fatal("the server never hung up")
+		}
+	}
+	api.wantBoundedMemory()
+}
+
+func TestMemoryIsBoundedWithOversizedAndOverNestedBodies(t *testing.T) {
+	api, many := install(t).withKey(quiet...), newCrowd(t)
+	oversized := padded(eventWith(`"%s"`), event.MaxBytes+1)
+	nested := eventWith(strings.Repeat("[", event.MaxBytes/2-50) + strings.Repeat("]", event.MaxBytes/2-50))
+	replies := flood(300, 100, func(i int) reply {
+		// A MultiReader hides the size, so the server learns it only by reading.
+		bodies := []io.Reader{strings.NewReader(oversized), io.MultiReader(strings.NewReader(oversized)), strings.NewReader(nested)}
+		header := api.header()
+		header.Set("Expect", "100-continue")
+		return many.post(api.url+"/v1/events", header, bodies[i%len(bodies)])
+	})
+	t.Logf("replies: %v", replies)
+	wantOnly(t, replies, reply{status: http.StatusUnprocessableEntity}, reply{status: http.StatusRequestEntityTooLarge}, tryAgain)
+	api.wantBoundedMemory()
+}
+
+func TestMemoryIsBoundedWithLargeEventsOfManyFields(t *testing.T) {
+	api, many := install(t).withKey(quiet...), newCrowd(t)
+	var fields strings.Builder
+	for i := int64(0); fields.Len() < event.MaxBytes-100; i++ {
+		fields.WriteString(`,"_` + strconv.FormatInt(i, 36) + `":0`)
+	}
+	body := eventWith("0" + fields.String())
+	replies := flood(24, 24, func(int) reply { return many.post(api.url+"/v1/events", api.header(), strings.NewReader(body)) })
+	t.Logf("replies: %v", replies)
+	// A refusal under load may come before the body is sent, and then be lost to a reset.
+	wantOnly(t, replies, reply{status: http.StatusCreated}, tryAgain, reply{})
+	api.wantBoundedMemory()
+}
+
+func TestMemoryIsBoundedWithAFloodOfSignIns(t *testing.T) {
+	api, many := install(t).withKey("--log-level", "error", "--trusted-proxy", "127.0.0.1"), newCrowd(t)
+	replies := flood(300, 300, func(i int) reply {
+		// Each is another client and account, so no throttle spares the server the hashing.
+		header := http.Header{"X-Forwarded-For": {fmt.Sprintf("2001:db8:%x::1", i)}}
+		return many.post(api.url+"/login", header, strings.NewReader(fmt.Sprintf("email=%d@loja.example&password=errada", i)))
+	})
+	t.Logf("replies: %v", replies)
+	wantOnly(t, replies, reply{status: http.StatusUnprocessableEntity}, tryAgain)
+	if !api.canSignIn(ownerEmail, ownerPassword) {
+		t.Error("the owner cannot sign in afterwards")
+	}
+	api.wantBoundedMemory()
+}
