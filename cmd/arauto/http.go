@@ -22,12 +22,12 @@ const (
 
 func serveHTTP(listener net.Listener, handler http.Handler, log *slog.Logger) task {
 	server := &http.Server{
-		Handler: handler, MaxHeaderBytes: maxHeaderBytes, ErrorLog: slog.NewLogLogger(log.Handler(), slog.LevelWarn),
+		Handler: handler, ConnState: expectHeader, MaxHeaderBytes: maxHeaderBytes, ErrorLog: slog.NewLogLogger(log.Handler(), slog.LevelWarn),
 		ReadHeaderTimeout: 5 * time.Second, ReadTimeout: 30 * time.Second, WriteTimeout: time.Minute, IdleTimeout: time.Minute,
 	}
 	return func(ctx context.Context) error {
 		failed := make(chan error, 1)
-		go func() { failed <- server.Serve(netutil.LimitListener(listener, maxConnections)) }()
+		go func() { failed <- server.Serve(lineLimitedListener{netutil.LimitListener(listener, maxConnections)}) }()
 		select {
 		case err := <-failed:
 			return err
