@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"context"
 	"errors"
+	"io"
 	"net/http"
 	"sync/atomic"
 	"time"
@@ -43,26 +44,29 @@ func (g *Gate) Admit(c echo.Context, handle func(body []byte) error) error {
 		return problem.Overloaded.New()
 	}
 	r := c.Request()
-	size := r.ContentLength
-	if size == 0 {
+	if r.ContentLength == 0 {
 		return handle(nil)
 	}
-	if size > g.maxBody {
+	if r.ContentLength > g.maxBody {
 		return problem.TooLarge.At("body", g.maxBody>>10)
 	}
-	if size < 0 {
-		size = g.maxBody
-	}
-	if size > smallBody {
+	source := http.MaxBytesReader(c.Response().Writer, r.Body, g.maxBody)
+	body := bytes.NewBuffer(make([]byte, 0, min(max(r.ContentLength, 0), smallBody)+bytes.MinRead))
+	_, err := body.ReadFrom(io.LimitReader(source, smallBody+1))
+	if err == nil && body.Len() > smallBody {
+		size := r.ContentLength
+		if size < 0 {
+			size = g.maxBody // sent in chunks
+		}
 		wait, cancel := context.WithTimeout(r.Context(), budgetWait)
 		defer cancel()
 		if g.budget.Acquire(wait, size) != nil {
 			return problem.Overloaded.New()
 		}
 		defer g.budget.Release(size)
+		body.Grow(max(int(r.ContentLength)-body.Len(), 0) + bytes.MinRead)
+		_, err = body.ReadFrom(source)
 	}
-	body := bytes.NewBuffer(make([]byte, 0, max(r.ContentLength, 0)+bytes.MinRead))
-	_, err := body.ReadFrom(http.MaxBytesReader(c.Response().Writer, r.Body, g.maxBody))
 	if _, tooLarge := errors.AsType[*http.MaxBytesError](err); tooLarge {
 		return problem.TooLarge.At("body", g.maxBody>>10)
 	}
