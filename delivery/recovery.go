@@ -18,7 +18,7 @@ func (s *Service) Recover(ctx context.Context, by store.Actor, destinationID str
 	if err != nil {
 		return store.Recovery{}, err
 	}
-	counts, err := s.Store.CountRecoverable(ctx, d, selection, s.now())
+	counts, err := s.Store.CountRecoverable(ctx, d, selection, s.now(), false)
 	if err != nil {
 		return store.Recovery{}, err
 	}

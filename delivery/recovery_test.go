@@ -85,7 +85,7 @@ func TestARecoverySendsWhatItCountedAndNothingElse(t *testing.T) {
 		retrying := r.Deliver()
 		receiver.Handle(deliverytest.Answer(200))
 
-		counts, err := r.Store.CountRecoverable(t.Context(), r.Reload(d), store.Selection{Retrying: true, Missed: true}, store.At(r.Clock.Now()))
+		counts, err := r.Store.CountRecoverable(t.Context(), r.Reload(d), store.Selection{Retrying: true, Missed: true}, store.At(r.Clock.Now()), false)
 		r.Must(err)
 		deliverytest.Equal(t, "counts", counts, store.Recoverable{Finished: 2, Retrying: 1, Missed: 1})
 		run := func(selection store.Selection, n int) {
@@ -277,5 +277,35 @@ func TestSendEventGivesAMissedEventOnce(t *testing.T) {
 		r.Act(r.Service.DeleteDestination, d)
 		deliverytest.ErrorIs(t, "deleted", send(r.By, r.Deliver().ID), store.ErrDeleted)
 		expectEachOnce(t, receiver, 1)
+	})
+}
+
+func TestCancellingOneRecoveryLeavesAnOverlappingOneWhole(t *testing.T) {
+	deliverytest.Each(t, func(t *testing.T, r *deliverytest.Rig) {
+		const n = 8
+		receiver, d := skippedBacklog(r, n)
+		r.Act(r.Service.Pause, d)
+		first, second := startRecovery(r, d, store.Selection{}), startRecovery(r, d, store.Selection{})
+		fillWindow(r)
+		r.Clock.Advance(time.Second)
+		_, err := r.Service.CancelRecovery(t.Context(), r.By, d.ID, first.ID)
+		r.Must(err)
+		r.Resume(d, delivery.SendBacklog)
+		runRecoveries(r)
+		expectEachOnce(t, receiver, n)
+		expectProgress(r, d, second, store.Done, n, n)
+	})
+}
+
+func TestAQuickCountSaysWhenItStoppedEarly(t *testing.T) {
+	deliverytest.Each(t, func(t *testing.T, r *deliverytest.Rig) {
+		_, d := skippedBacklog(r, store.BacklogCap+1)
+		count := func(quick bool) store.Recoverable {
+			counts, err := r.Store.CountRecoverable(t.Context(), r.Reload(d), store.Selection{}, store.At(r.Clock.Now()), quick)
+			r.Must(err)
+			return counts
+		}
+		deliverytest.Equal(t, "a quick count is partial", count(true).Partial, true)
+		deliverytest.Equal(t, "the whole count", count(false), store.Recoverable{Finished: store.BacklogCap + 1})
 	})
 }

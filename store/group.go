@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"runtime"
 	"runtime/debug"
 	"sync"
 )
@@ -80,14 +81,20 @@ func (g *groupWriter) close() {
 func (g *groupWriter) loop() {
 	defer close(g.stopped)
 	for first := range g.queue {
-		for _, w := range g.commit(g.gather([]*groupWrite{first}), g.admitsLate) {
+		group, _ := g.commit(g.gather([]*groupWrite{first}), g.admitsLate) // each write has its own error
+		for _, w := range group {
 			close(w.done)
 		}
 	}
 }
 
-// gather adds the writes that are waiting to group.
+// gather adds the writes that are waiting to group. If there are none, it first
+// lets runnable goroutines go ahead, as they are likely on their way here: on a
+// busy server that saves many tiny commits, and on an idle one it costs nothing.
 func (g *groupWriter) gather(group []*groupWrite) []*groupWrite {
+	if len(g.queue) == 0 {
+		runtime.Gosched()
+	}
 	for len(group) < maxGroupSize && len(g.queue) > 0 {
 		group = append(group, <-g.queue)
 	}
@@ -97,8 +104,9 @@ func (g *groupWriter) gather(group []*groupWrite) []*groupWrite {
 // commit tries the group as a whole, and if that fails, each write alone, so
 // that one bad write does not fail its neighbours. A savepoint for each would
 // do the same, at a cost to every write instead of to the rare failure.
-// It returns the group, which may have grown.
-func (g *groupWriter) commit(group []*groupWrite, admitLate bool) []*groupWrite {
+// It returns the group, which may have grown, and an error if the database
+// could not even be reached.
+func (g *groupWriter) commit(group []*groupWrite, admitLate bool) (_ []*groupWrite, unreachable error) {
 	begun := false
 	err := g.transact(func(t *tx) error {
 		begun = true
@@ -122,11 +130,17 @@ func (g *groupWriter) commit(group []*groupWrite, admitLate bool) []*groupWrite 
 			w.err = err
 		}
 	default:
-		for i := range group {
-			g.commit(group[i:i+1], false)
+		for i, w := range group {
+			// Each try at a database that is gone could take a whole timeout.
+			if w.err = unreachable; unreachable == nil {
+				_, unreachable = g.commit(group[i:i+1], false)
+			}
 		}
 	}
-	return group
+	if !begun {
+		unreachable = err
+	}
+	return group, unreachable
 }
 
 // runSafely keeps a panic in one caller's callback from ending the process.

@@ -1,12 +1,12 @@
 package store
 
 import (
+	"cmp"
 	"context"
 	"database/sql"
 	"errors"
 	"fmt"
 	"hash/fnv"
-	"maps"
 	"time"
 
 	"github.com/jackc/pgx/v5"
@@ -27,14 +27,16 @@ const (
 	postgresPatience = 30 * time.Second
 )
 
+// postgresSettings are set after connecting, as a pooler may refuse them at start-up.
 var postgresSettings = map[string]string{
-	"application_name": "arauto",
 	// Every statement is written for one index. Tables grow faster than their
 	// statistics, so a planner left to choose would keep a plan made for ten rows.
 	"plan_cache_mode": "force_generic_plan", "jit": "off", "random_page_cost": "1", "cpu_tuple_cost": "1",
 	"enable_seqscan": "off", "enable_bitmapscan": "off", "enable_hashjoin": "off", "enable_mergejoin": "off",
 	// The locks of a node that froze or vanished must not outlast its leases.
-	"idle_in_transaction_session_timeout": "10s", "tcp_keepalives_idle": "10", "tcp_keepalives_interval": "2", "tcp_keepalives_count": "3",
+	// A job's lock is held by an idle session, for as long as one step may take.
+	"idle_in_transaction_session_timeout": "10s", "idle_session_timeout": "10min",
+	"tcp_keepalives_idle": "10", "tcp_keepalives_interval": "2", "tcp_keepalives_count": "3",
 }
 
 // postgresEngine leaves all coordination between nodes to the database.
@@ -74,9 +76,7 @@ func postgresConfig(url string) (*pgx.ConnConfig, error) {
 		// The parser's own message may quote a password.
 		return nil, errors.New("the database URL must look like postgres://user:password@host:5432/name, with special characters percent-encoded")
 	}
-	given := maps.Clone(config.RuntimeParams)
-	maps.Copy(config.RuntimeParams, postgresSettings)
-	maps.Copy(config.RuntimeParams, given)
+	config.RuntimeParams["application_name"] = cmp.Or(config.RuntimeParams["application_name"], "arauto")
 	if config.ConnectTimeout == 0 {
 		config.ConnectTimeout = 5 * time.Second
 	}
@@ -86,7 +86,11 @@ func postgresConfig(url string) (*pgx.ConnConfig, error) {
 func postgresPool(config *pgx.ConnConfig, size int) *sql.DB {
 	pool := stdlib.OpenDB(*config, stdlib.OptionAfterConnect(func(ctx context.Context, conn *pgx.Conn) error {
 		// An acknowledged event is on disk, whatever the server's default; a stricter setting stays.
-		_, err := conn.Exec(ctx, `SELECT set_config('synchronous_commit', 'on', FALSE) WHERE current_setting('synchronous_commit') = 'off'`)
+		settings := `SELECT set_config('synchronous_commit', 'on', FALSE) WHERE current_setting('synchronous_commit') = 'off'`
+		for name, value := range postgresSettings {
+			settings += "; SET " + name + " = '" + value + "'"
+		}
+		_, err := conn.Exec(ctx, settings)
 		return err
 	}))
 	pool.SetMaxOpenConns(size)

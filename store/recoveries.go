@@ -2,6 +2,7 @@ package store
 
 import (
 	"context"
+	"math"
 	"strconv"
 )
 
@@ -60,37 +61,51 @@ func recoveryColumns(r *Recovery) []any {
 }
 
 // Recoverable counts what a Selection holds.
-type Recoverable struct{ Finished, Retrying, Missed int }
+type Recoverable struct {
+	Finished, Retrying, Missed int
+	// Partial tells that counting stopped early, so there may be more.
+	Partial bool
+}
 
 // Total is the sum of the counts.
 func (r Recoverable) Total() int { return r.Finished + r.Retrying + r.Missed }
 
-// neverDelivered is a condition on events, for the destination in its argument.
-const neverDelivered = ` AND source <> 'test' AND NOT partly_pruned
-	AND NOT EXISTS (SELECT 1 FROM deliveries WHERE event_seq = events.seq AND destination_seq = ?)`
-
-// CountRecoverable counts what a recovery would send now.
-func (s *Store) CountRecoverable(ctx context.Context, d Destination, selection Selection, now Millis) (Recoverable, error) {
+// CountRecoverable counts what a recovery would send now, at a cost that grows
+// with the selection. With quick, it gives up after BacklogCap rows.
+func (s *Store) CountRecoverable(ctx context.Context, d Destination, selection Selection, now Millis, quick bool) (Recoverable, error) {
 	return read(ctx, s, func(t *tx) (counts Recoverable, err error) {
 		types, err := t.typesMatching(d.WorkspaceSeq, "")
-		add := func(to *int, streams ...query) {
+		budget := BacklogCap
+		count := func(stream query, most int) int {
+			q := stream.add(" AND received_at >= ? AND received_at <= ?", selection.Since, selection.end()).limit(most)
+			n, _ := t.count("SELECT count(*) FROM ("+q.text+") stream", q.args...) // a failure sticks to t
+			return n
+		}
+		// add counts the rows of streams that meet a condition.
+		add := func(to *int, streams []query, condition string, args ...any) {
 			for _, stream := range streams {
-				q := query{"SELECT count(*) FROM (" + stream.text + ") stream", stream.args}.add(" WHERE at >= ? AND at <= ?", selection.Since, selection.end())
-				n, _ := t.count(q.text, q.args...) // a failure sticks to t
-				*to += n
+				if quick && !counts.Partial {
+					budget -= count(stream, budget)
+					counts.Partial = budget == 0
+				}
+				if !counts.Partial {
+					*to += count(stream.add(condition, args...), math.MaxInt)
+				}
 			}
 		}
 		all := destinationStream(d.Seq)
-		add(&counts.Finished, statusStreams(all, []Status{Failed, Skipped}, types)...)
-		// A backlog that was just skipped is still stored as pending.
-		add(&counts.Finished, statusStreams(all.add(` AND epoch + 0 < ?`, d.epoch), []Status{Pending}, types)...)
+		add(&counts.Finished, statusStreams(all, []Status{Failed, Skipped}, types), "")
+		pending := statusStreams(all, []Status{Pending}, types)
+		if d.epoch > 0 {
+			// A backlog that was just skipped is still stored as pending.
+			add(&counts.Finished, pending, ` AND epoch + 0 < ?`, d.epoch)
+		}
 		if selection.Retrying {
-			add(&counts.Retrying, statusStreams(all.add(` AND epoch + 0 = ? AND attempts > 0 AND due_at > ?`, d.epoch, now), []Status{Pending}, types)...)
+			add(&counts.Retrying, pending, ` AND epoch + 0 = ? AND attempts > 0 AND due_at > ?`, d.epoch, now)
 		}
 		if selection.Missed {
-			for _, stream := range eventStreamsByType(d.WorkspaceSeq, d.EventTypes.among(types)) {
-				add(&counts.Missed, stream.add(neverDelivered, d.Seq))
-			}
+			add(&counts.Missed, eventStreamsByType(d.WorkspaceSeq, d.EventTypes.among(types)), ` AND source <> 'test' AND NOT partly_pruned
+				AND NOT EXISTS (SELECT 1 FROM deliveries WHERE event_seq = events.seq AND destination_seq = ?)`, d.Seq)
 		}
 		return counts, err
 	})

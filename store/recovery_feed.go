@@ -8,10 +8,12 @@ const recoveryWindow = 5 * batchSize
 
 const unsentOfRecovery = `destination_seq = ? AND epoch = ? AND priority = 1 AND recovery_seq = ? AND attempts = 0`
 
-// AdvanceRecoveries takes every running recovery one batch further, each in a
-// transaction of its own, and reports whether any could go on at once.
+// AdvanceRecoveries takes each destination's oldest running recovery one batch
+// further, in a transaction of its own, and reports whether any could go on at
+// once. Later ones wait, so they find whatever a cancelled one leaves.
 func (s *Store) AdvanceRecoveries(ctx context.Context, now Millis) (more bool, err error) {
-	running, err := readMany(ctx, s, recoveryColumns, selectRecovery+`finished_at = 0 ORDER BY seq`)
+	running, err := readMany(ctx, s, recoveryColumns, selectRecovery+`finished_at = 0
+		AND NOT EXISTS (SELECT 1 FROM recoveries older WHERE older.destination_seq = recoveries.destination_seq AND older.finished_at = 0 AND older.seq < recoveries.seq)`)
 	for _, r := range running {
 		moved, err := write(ctx, s, func(t *tx) (bool, error) { return t.advanceRecovery(r, now) })
 		if err != nil {
@@ -40,7 +42,7 @@ func (t *tx) advanceRecovery(listed Recovery, now Millis) (moved bool, err error
 		// The owner has since skipped the backlog, or deleted the destination.
 		r.Phase, r.FinishedAt = Cancelled, now
 		t.saveRecovery(r)
-		return false, nil
+		return true, nil
 	}
 	// Those never tried are all due, so retries that wait are not read.
 	q := newQuery(`SELECT count(*) FROM deliveries WHERE status = 'pending' AND due_at <= ? AND `, now).add(unsentOfRecovery, d.Seq, r.epoch, r.seq)
@@ -57,12 +59,13 @@ func (t *tx) advanceRecovery(listed Recovery, now Millis) (moved bool, err error
 	if r != before {
 		t.saveRecovery(r)
 	}
-	return moved, err
+	return moved || r.FinishedAt.IsSet(), err
 }
 
 // resendUnlessDone resends a delivery unless that happened after the recovery
 // began at $6, so that recoveries which overlap send nothing twice.
 const resendUnlessDone = newCycle + ` AND (status IN ('failed', 'skipped') AND finished_at <= $6
+	OR status = 'skipped' AND skip_reason = 'recovery_cancelled'
 	OR status = 'pending' AND due_at > $3 AND (SELECT started_at FROM attempts a
 		WHERE a.delivery_seq = deliveries.seq AND a.cycle = deliveries.cycle AND a.number = deliveries.attempts) <= $6)`
 

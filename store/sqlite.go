@@ -18,10 +18,10 @@ import (
 
 const (
 	sqliteReaders = 4
-	// The WAL is copied into the database every 4,000 pages (16 MiB), and cut
-	// back to twice that if a long read, such as a backup, made it grow.
+	// The WAL is copied into the database every 8,000 pages (31 MiB), and cut
+	// back to 40 MiB if a long read, such as a backup, made it grow.
 	sqliteWriterOptions = "_journal_mode=WAL&_synchronous=FULL&_foreign_keys=1&_busy_timeout=5000" +
-		"&_pragma=cache_size(-8192)&_pragma=wal_autocheckpoint(4000)&_pragma=journal_size_limit(33554432)&_pragma=temp_store(memory)"
+		"&_pragma=cache_size(-8192)&_pragma=wal_autocheckpoint(8000)&_pragma=journal_size_limit(41943040)&_pragma=temp_store(memory)"
 	sqliteReaderOptions = "_query_only=1&_busy_timeout=5000&_pragma=cache_size(-1024)"
 )
 

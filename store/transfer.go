@@ -15,7 +15,7 @@ type TransferProgress func(table string, copied, total int64)
 
 // Transfer copies a SQLite database that nothing is writing to into an empty
 // PostgreSQL one. Both must have been opened, and so migrated, by this binary.
-// It is one transaction: if anything fails, PostgreSQL stays empty.
+// It is one transaction: if anything fails, PostgreSQL gets none of the rows.
 func Transfer(ctx context.Context, sqlitePath, postgresURL string, progress TransferProgress) error {
 	source, err := openSQLiteFile(sqlitePath, sqliteReaderOptions)
 	if err != nil {
@@ -31,7 +31,6 @@ func Transfer(ctx context.Context, sqlitePath, postgresURL string, progress Tran
 	if err != nil {
 		return err
 	}
-	delete(config.RuntimeParams, "idle_in_transaction_session_timeout") // counting a large source takes a while
 	target, err := pgx.ConnectConfig(ctx, config)
 	if err != nil {
 		return err

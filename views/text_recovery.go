@@ -33,6 +33,8 @@ var (
 	txtAlsoRetryingHint  = Phrase{"Saem agora, em vez de esperar a próxima tentativa automática.", "They go now instead of waiting for their next automatic attempt."}
 	txtAlsoMissed        = Phrase{"Incluir eventos que este destino nunca teve", "Include events that this destination never had"}
 	txtAlsoMissedHint    = Phrase{"São dos tipos escolhidos hoje, mas de antes de o destino existir ou escolhê-los.", "They are of the types chosen today, but from before the destination existed or chose them."}
+	txtCounting          = Phrase{"São muitos eventos. Contando…", "There are many events. Counting…"}
+	txtSeeCount          = Phrase{"Ver a contagem", "See the count"}
 	txtCountAgain        = Phrase{"Contar de novo", "Count again"}
 	txtFailedOrSkipped   = Phrase{"Falhas e ignoradas", "Failed and skipped"}
 	txtAwaitingRetry     = Phrase{"Aguardando tentativa", "Waiting for a retry"}

@@ -235,19 +235,22 @@ func TestWhatOneNodeIsToldHoldsOnTheOthers(t *testing.T) {
 	jar, err := cookiejar.New(nil) // cookies go to every port of a host, as behind a balancer
 	must(t, err)
 	browser := &http.Client{Jar: jar, Transport: &http.Transport{DisableKeepAlives: true}}
-	visit := func(response *http.Response, err error) string {
+	visit := func(method, address string, form url.Values) string {
+		request, err := http.NewRequestWithContext(t.Context(), method, address, strings.NewReader(form.Encode()))
+		must(t, err)
+		response, err := browser.Do(request)
 		must(t, err)
 		defer response.Body.Close()
 		page, err := io.ReadAll(response.Body)
 		must(t, err)
 		return string(page)
 	}
-	visit(browser.PostForm(a.url+"/login", url.Values{"email": {ownerEmail}, "password": {ownerPassword}}))
-	revoke := regexp.MustCompile(`/settings/developer/keys/\w+/revoke`).FindString(visit(browser.Get(b.url + "/settings/developer/keys")))
+	visit(http.MethodPost, a.url+"/login", url.Values{"email": {ownerEmail}, "password": {ownerPassword}})
+	revoke := regexp.MustCompile(`/settings/developer/keys/\w+/revoke`).FindString(visit(http.MethodGet, b.url+"/settings/developer/keys", nil))
 	if revoke == "" {
 		t.Fatal("the sign-in does not hold on another node")
 	}
-	visit(browser.PostForm(b.url+revoke, nil))
+	visit(http.MethodPost, b.url+revoke, nil)
 	for _, node := range c.nodes {
 		node.call(http.StatusUnauthorized, http.MethodPost, "/v1/events", orderEvent)
 	}

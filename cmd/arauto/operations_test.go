@@ -122,7 +122,7 @@ func TestCatalogFileAddsTypesOrStopsTheStart(t *testing.T) {
 }
 
 func TestOutageAndItsEndAreEachMailedOnce(t *testing.T) {
-	in, inbox := install(t), smtptest.New(t)
+	in, inbox := install(t), smtptest.New(t, "")
 	in.startServe("--smtp-url", inbox.URL).failsWith("--mail-from")
 	receiver := deliverytest.NewReceiver(t, deliverytest.Answer(http.StatusNotFound))
 	api := in.withKey("--smtp-url", inbox.URL, "--mail-from", "Arauto <arauto@loja.example>", "--alert-after", "10ms")

@@ -8,6 +8,7 @@ import (
 	"github.com/arauto-webhooks/arauto/delivery"
 	"github.com/arauto-webhooks/arauto/delivery/account"
 	"github.com/arauto-webhooks/arauto/delivery/alert"
+	"github.com/arauto-webhooks/arauto/delivery/alert/smtptest"
 	"github.com/arauto-webhooks/arauto/delivery/deliverytest"
 	"github.com/arauto-webhooks/arauto/store"
 	"github.com/arauto-webhooks/arauto/views"
@@ -30,7 +31,7 @@ const (
 // watched is a rig with an alert address, a mail server, and a destination that answers 500.
 type watched struct {
 	*deliverytest.Rig
-	mail     *mailServer
+	mail     *smtptest.Server
 	mailer   *alert.Mailer
 	receiver *deliverytest.Receiver
 	d        store.Destination
@@ -38,9 +39,9 @@ type watched struct {
 
 func eachWatched(t *testing.T, test func(*testing.T, *watched)) {
 	deliverytest.Each(t, func(t *testing.T, r *deliverytest.Rig) {
-		w := &watched{Rig: r, mail: newMailServer(t, "")}
+		w := &watched{Rig: r, mail: smtptest.New(t, "")}
 		var err error
-		w.mailer, err = alert.NewMailer("smtp://"+w.mail.address, sender)
+		w.mailer, err = alert.NewMailer(w.mail.URL, sender)
 		r.Must(err)
 		w.alertAddress("ti@loja.example")
 		w.receiver, w.d = r.Receiving(deliverytest.Answer(500))
@@ -62,21 +63,21 @@ func (w *watched) alerter() *alert.Alerter {
 }
 
 // look runs both jobs twice, as a second look must add nothing.
-func (w *watched) look() []letter {
+func (w *watched) look() []smtptest.Letter {
 	w.T.Helper()
 	for range 2 {
 		w.Finish(w.alerter().Watch)
 		w.Finish(w.alerter().Post)
 	}
-	return w.mail.take()
+	return w.mail.Take()
 }
 
-func (w *watched) expectMail(subjects ...string) []letter {
+func (w *watched) expectMail(subjects ...string) []smtptest.Letter {
 	w.T.Helper()
 	letters := w.look()
 	var got []string
 	for _, l := range letters {
-		got = append(got, l.subject)
+		got = append(got, l.Subject)
 	}
 	if strings.Join(got, "|") != strings.Join(subjects, "|") {
 		w.T.Fatalf("mailed %q, want %q", got, subjects)
@@ -129,7 +130,7 @@ func TestEachStageOfAnIncidentIsMailedOnceAndNothingIsDisabled(t *testing.T) {
 		w.expectMail()
 		deliverytest.Equal(t, "early banner", w.banner(), "")
 		w.Advance(time.Millisecond)
-		expectText(t, w.expectMail(failing)[0].body, "Loja Exemplo", "09:00", "500", "https://arauto.example"+views.DestinationPath(w.d.ID))
+		expectText(t, w.expectMail(failing)[0].Body, "Loja Exemplo", "09:00", "500", "https://arauto.example"+views.DestinationPath(w.d.ID))
 		deliverytest.Equal(t, "banner", w.banner(), store.StageFailing)
 		w.Restart()
 		w.expectMail()
@@ -226,12 +227,12 @@ func TestAlertsGoToTheAlertAddressOrElseToEachOwnerInTheirLanguage(t *testing.T)
 			w.Must(err)
 		}
 		w.failForLong()
-		deliverytest.Equal(t, "recipient", w.expectMail(failing)[0].to, "ti@loja.example")
+		deliverytest.Equal(t, "recipient", w.expectMail(failing)[0].To, "ti@loja.example")
 		w.alertAddress("")
 		w.mend()
 		got := map[string]string{}
 		for _, l := range w.look() {
-			got[l.to] += l.subject
+			got[l.To] += l.Subject
 		}
 		deliverytest.Equal(t, "mail", got, map[string]string{"ana@loja.example": recovered, "bob@loja.example": "“ERP” is receiving events again"})
 	})
@@ -243,9 +244,9 @@ func TestADestinationsNameStaysText(t *testing.T) {
 		w.Edit(w.d, delivery.DestinationFields{Description: new(name)})
 		w.failForLong()
 		got := w.expectMail(strings.Replace(failing, "ERP", name, 1))[0]
-		deliverytest.Equal(t, "recipients", []string{got.to, got.header.Get("Bcc")}, []string{"ti@loja.example", ""})
-		expectText(t, got.header.Get("Content-Type"), "text/plain")
-		expectText(t, got.body, name)
+		deliverytest.Equal(t, "recipients", []string{got.To, got.Header.Get("Bcc")}, []string{"ti@loja.example", ""})
+		expectText(t, got.Header.Get("Content-Type"), "text/plain")
+		expectText(t, got.Body, name)
 	})
 }
 

@@ -11,6 +11,7 @@ import (
 	"github.com/emersion/go-smtp"
 
 	"github.com/arauto-webhooks/arauto/delivery/alert"
+	"github.com/arauto-webhooks/arauto/delivery/alert/smtptest"
 	"github.com/arauto-webhooks/arauto/delivery/deliverytest"
 )
 
@@ -18,7 +19,7 @@ var errTryLater = &smtp.SMTPError{Code: 451, Message: "try later"}
 
 func TestAMailOutageLosesNothingAndKeepsTheOrder(t *testing.T) {
 	eachWatched(t, func(t *testing.T, w *watched) {
-		w.mail.setGate(func(string) error { return errTryLater })
+		w.mail.SetGate(func(string) error { return errTryLater })
 		w.failForLong()
 		for range 12 { // until the waits are at their longest, which a newer alert's are not
 			w.expectMail()
@@ -28,7 +29,7 @@ func TestAMailOutageLosesNothingAndKeepsTheOrder(t *testing.T) {
 		w.expectMail()
 		expectText(t, w.Logged.String(), "could not be mailed")
 		w.Restart()
-		w.mail.setGate(nil)
+		w.mail.SetGate(nil)
 		w.Advance(time.Minute)
 		w.expectMail()
 		w.Advance(4 * time.Minute)
@@ -38,7 +39,7 @@ func TestAMailOutageLosesNothingAndKeepsTheOrder(t *testing.T) {
 
 func TestARefusedAddressHoldsUpNoOther(t *testing.T) {
 	eachWatched(t, func(t *testing.T, w *watched) {
-		w.mail.setGate(func(to string) error {
+		w.mail.SetGate(func(to string) error {
 			if to == "ti@loja.example" {
 				return &smtp.SMTPError{Code: 550, Message: "no such user"}
 			}
@@ -48,14 +49,14 @@ func TestARefusedAddressHoldsUpNoOther(t *testing.T) {
 		w.expectMail()
 		w.alertAddress("suporte@loja.example")
 		w.mend()
-		deliverytest.Equal(t, "recipient", w.expectMail(recovered)[0].to, "suporte@loja.example")
+		deliverytest.Equal(t, "recipient", w.expectMail(recovered)[0].To, "suporte@loja.example")
 	})
 }
 
 func TestAStalledMailServerDelaysNoDelivery(t *testing.T) {
 	eachWatched(t, func(t *testing.T, w *watched) {
 		stalled, release := make(chan struct{}), make(chan struct{})
-		w.mail.setGate(func(string) error {
+		w.mail.SetGate(func(string) error {
 			close(stalled)
 			select {
 			case <-release:
@@ -77,7 +78,7 @@ func TestAStalledMailServerDelaysNoDelivery(t *testing.T) {
 		}
 		w.Expect(w.mend(), w.d, "succeeded 1.1=200")
 		deliverytest.Equal(t, "posts that had ended", len(posted), 0)
-		w.mail.setGate(nil)
+		w.mail.SetGate(nil)
 		close(release)
 		w.Must(<-posted)
 		w.expectMail(failing, recovered)
@@ -86,14 +87,14 @@ func TestAStalledMailServerDelaysNoDelivery(t *testing.T) {
 
 func TestTheMailerSignsInWithThePasswordOfItsURL(t *testing.T) {
 	const password = "p@ss/wörd:%"
-	server := newMailServer(t, password)
+	server := smtptest.New(t, password)
 	for user, letters := range map[*url.Userinfo]int{url.UserPassword("arauto", password): 1, url.UserPassword("arauto", "mistaken"): 0, nil: 0} {
-		mailer, err := alert.NewMailer((&url.URL{Scheme: "smtp", User: user, Host: server.address}).String(), sender)
+		mailer, err := alert.NewMailer((&url.URL{Scheme: "smtp", User: user, Host: strings.TrimPrefix(server.URL, "smtp://")}).String(), sender)
 		if err != nil {
 			t.Fatal(err)
 		}
 		err = mailer.Send(t.Context(), alert.Message{To: "ana@loja.example", Subject: "Olá", Body: "Olá"})
-		deliverytest.Equal(t, "sent and arrived as "+user.String(), []any{err == nil, len(server.take())}, []any{letters == 1, letters})
+		deliverytest.Equal(t, "sent and arrived as "+user.String(), []any{err == nil, len(server.Take())}, []any{letters == 1, letters})
 	}
 }
 
@@ -115,7 +116,7 @@ func TestRunSendsWhatSendSoonWasGiven(t *testing.T) {
 		ctx, stop := context.WithTimeout(t.Context(), deliverytest.Patience)
 		defer stop()
 		// Messages go one by one, so the first is in once the last has begun.
-		w.mail.setGate(func(to string) error {
+		w.mail.SetGate(func(to string) error {
 			if to == "last@loja.example" {
 				stop()
 				return errTryLater
@@ -128,6 +129,6 @@ func TestRunSendsWhatSendSoonWasGiven(t *testing.T) {
 			deliverytest.Equal(t, "room", w.mailer.SendSoon(alert.Message{To: to, Subject: "Olá\r\nBcc: x@loja.example"}), true)
 		}
 		running.Wait()
-		deliverytest.Equal(t, "Bcc", w.expectMail("Olá\r\nBcc: x@loja.example")[0].header.Get("Bcc"), "")
+		deliverytest.Equal(t, "Bcc", w.expectMail("Olá\r\nBcc: x@loja.example")[0].Header.Get("Bcc"), "")
 	})
 }

@@ -47,8 +47,9 @@ type Config struct {
 // reach it through the inbox.
 type Dispatcher struct {
 	Config
-	sender *sender
-	lanes  lanes
+	sender  *sender
+	lanes   lanes
+	workers workers
 	// unrecorded holds results until the database has taken them.
 	unrecorded []store.Result
 	nextSweep  time.Time
@@ -72,6 +73,7 @@ func New(config Config) *Dispatcher {
 		inbox: inbox{woken: map[int64]struct{}{}}, stopAlarm: func() {},
 	}
 	d.lanes = lanes{all: map[int64]*lane{}, free: totalSlots, clock: config.Clock, wake: d.wake}
+	d.workers.tasks = make(chan func())
 	config.Store.Watch(d.wake)
 	return d
 }
@@ -219,7 +221,7 @@ func (d *Dispatcher) start(destination int64, offer store.Offer) {
 	}
 	to, openErr := endpoint.Open(d.Box, offer.DestinationID, offer.URL, offer.Credentials, offer.StandardWebhooks)
 	for _, claim := range offer.Claims {
-		go func() {
+		d.workers.run(func() {
 			attempt := store.Attempt{Cycle: claim.Cycle, Number: claim.Number, StartedAt: store.At(d.Clock.Now()), URL: offer.URL}
 			var asked time.Duration
 			if openErr != nil {
@@ -232,7 +234,7 @@ func (d *Dispatcher) start(destination int64, offer store.Offer) {
 			result.Destination, result.Claim = destination, claim
 			d.log(offer.DestinationID, result)
 			d.post(func(in *inbox) { in.finished = append(in.finished, result) })
-		}()
+		})
 	}
 }
 
@@ -246,6 +248,7 @@ func (d *Dispatcher) log(destinationID string, r store.Result) {
 }
 
 func (d *Dispatcher) finish(ctx context.Context) error {
+	defer d.workers.stop()
 	defer d.sender.close()
 	defer d.lanes.stopAlarms()
 	defer d.stopAlarm()

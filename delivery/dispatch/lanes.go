@@ -20,7 +20,8 @@ const (
 	// maxWants keeps one exchange from holding the writer for long.
 	maxWants = 64
 	// laneMemory is how long an idle lane keeps the limit that it has learned.
-	laneMemory = time.Minute
+	// One that timed out is remembered past the longest wait for a retry.
+	laneMemory, timeoutMemory = time.Minute, 25 * time.Hour
 )
 
 // lane is one destination's share of the sending.
@@ -72,11 +73,14 @@ func (ls *lanes) enqueue(l *lane) {
 }
 
 // room is how many more slots l may take when free are left. A lane never grows
-// past a quarter of what is free, so however many hang, some remains; and lanes
-// known to time out keep off the last half altogether.
+// past a quarter of what is free, and lanes known to time out keep off the last
+// half altogether. As hundreds may begin to hang at once, any other lane can
+// overdraw for its first request, up to as many slots again.
 func (l *lane) room(free int) int {
 	if l.timedOut {
 		free -= totalSlots / 2
+	} else if l.used == 0 && free > -totalSlots {
+		free = max(free, 1)
 	}
 	if free <= 0 {
 		return 0
@@ -161,7 +165,8 @@ func (ls *lanes) wakeAt(destination int64, at store.Millis) {
 // forgetIdle bounds memory. A sweep finds a forgotten lane's next work in time.
 func (ls *lanes) forgetIdle(now time.Time) {
 	maps.DeleteFunc(ls.all, func(_ int64, l *lane) bool {
-		forget := l.used == 0 && !l.queued && now.Sub(l.lastUsed) > laneMemory
+		idleFor := now.Sub(l.lastUsed)
+		forget := l.used == 0 && !l.queued && idleFor > laneMemory && (!l.timedOut || idleFor > timeoutMemory)
 		if forget {
 			l.stopAlarm()
 		}

@@ -125,7 +125,13 @@ func excerpt(text string, to endpoint.Endpoint, sent []endpoint.Header) string {
 	}
 	for _, header := range sent {
 		if header.Private {
-			hide(header.Value[strings.LastIndexByte(header.Value, ' ')+1:])
+			hide(header.Value)
+			// The first of several words is a scheme, such as Bearer.
+			for i, word := range strings.Fields(header.Value) {
+				if i > 0 {
+					hide(word)
+				}
+			}
 		}
 	}
 	hide(to.URL.Password)

@@ -111,7 +111,7 @@ func Split(field string, object jsontext.Value) (Document, error) {
 		end := int(decoder.InputOffset())
 		return object[end-len(value) : end : end], err
 	}
-	document := make(Document, 0, 8)
+	document := make(Document, 0, 16) // on the stack; the copy below has the exact size
 	for decoder.PeekKind() != '}' {
 		quoted, err := next()
 		if err != nil {
@@ -123,7 +123,7 @@ func Split(field string, object jsontext.Value) (Document, error) {
 		}
 		document = append(document, Field{Name: unquote(quoted), Value: value, quoted: quoted})
 	}
-	return document, nil
+	return append(Document{}, document...), nil
 }
 
 // Get returns a field's value, or nil when the field is absent.
@@ -140,7 +140,7 @@ func (d Document) index(name string) int {
 
 // With returns a copy in which name has value: in its old place, or last.
 func (d Document) With(name string, value jsontext.Value) Document {
-	changed := slices.Clone(d)
+	changed := append(make(Document, 0, len(d)+1), d...)
 	if i := d.index(name); i >= 0 {
 		changed[i].Value = value
 		return changed

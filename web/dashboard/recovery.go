@@ -24,7 +24,7 @@ func (d *Dashboard) recoverForm(v *visit) error {
 	var counts store.Recoverable
 	selection, refused := v.selection()
 	if refused == nil {
-		if counts, err = d.Service.Store.CountRecoverable(v.ctx, to, selection, store.At(v.frame.Now)); err != nil {
+		if counts, err = d.Service.Store.CountRecoverable(v.ctx, to, selection, store.At(v.frame.Now), v.QueryParam("count") == ""); err != nil {
 			return err
 		}
 	}

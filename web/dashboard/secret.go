@@ -9,15 +9,14 @@ import (
 )
 
 func (d *Dashboard) secret(v *visit) error {
-	to, err := d.named(v)
+	row, err := d.namedRow(v)
 	if err != nil {
 		return err
 	}
-	row, err := d.destinationRow(v, to)
-	if err != nil {
-		return err
+	if row.DeletedAt.IsSet() {
+		return store.ErrNotFound
 	}
-	credentials, err := d.Service.Credentials(to)
+	credentials, err := d.Service.Credentials(row.Destination)
 	if err != nil {
 		return err
 	}

@@ -85,7 +85,7 @@ func TestRateIsReadAsBraziliansWriteItAndNeverGuessed(t *testing.T) {
 
 func TestForgottenPasswordIsResetByMailOnce(t *testing.T) {
 	r := newRig(t)
-	elsewhere, inbox := signedIn(r), smtptest.New(t)
+	elsewhere, inbox := signedIn(r), smtptest.New(t, "")
 	newClient(r).get(views.LoginPath).click("Esqueci a senha").wantText("arauto owner reset-password").wantAbsent("Enviar link")
 
 	mailer, err := alert.NewMailer(inbox.URL, "arauto@loja.example")

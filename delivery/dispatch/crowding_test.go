@@ -1,0 +1,59 @@
+package dispatch_test
+
+import (
+	"fmt"
+	"net/http"
+	"strings"
+	"testing"
+
+	"github.com/arauto-webhooks/arauto/delivery"
+	"github.com/arauto-webhooks/arauto/delivery/deliverytest"
+	"github.com/arauto-webhooks/arauto/delivery/endpoint"
+)
+
+func TestLargeEventsHangingInEverySlotLeaveRoomForAnotherDestination(t *testing.T) {
+	deliverytest.Each(t, func(t *testing.T, r *deliverytest.Rig) {
+		const crowd = 70 // each takes 16 of the 1,024 slots
+		hang, release := deliverytest.Hang()
+		defer release()
+		hanging := deliverytest.NewReceiver(t, hang)
+		for range crowd {
+			r.Destination(hanging.URL, "asset.*")
+		}
+		large := fmt.Sprintf(`{"type":"asset.created","data":{"object":{"id":"ast_1","text":%q}}}`, strings.Repeat("x", 1_000_000))
+		e, _, err := r.Service.Publish(t.Context(), r.Origin(), []byte(large))
+		r.Must(err)
+		deliverytest.Equal(t, "the large body arrives whole", string(hanging.Await(crowd)[0].Body) == string(e.Body), true)
+		healthy, _ := r.Receiving(deliverytest.Answer(200), "order.*")
+		small := r.Publish("order.created")
+		deliverytest.Equal(t, "what the healthy one got", healthy.Await(1)[0].EventID(), small.ID)
+	})
+}
+
+func TestAFailureThatAResendOvertookLeavesTheDestinationHealthy(t *testing.T) {
+	deliverytest.Each(t, func(t *testing.T, r *deliverytest.Rig) {
+		hang, release := deliverytest.Hang()
+		receiver, d := r.Receiving(func(w http.ResponseWriter, request *http.Request) {
+			hang(w, request)
+			w.WriteHeader(http.StatusInternalServerError)
+		})
+		e := r.Publish("order.created")
+		receiver.Await(1)
+		receiver.Handle(deliverytest.Answer(200))
+		r.Resend(e, d, 1)
+		receiver.Await(2)
+		release()
+		r.Drain()
+		deliverytest.Equal(t, "attempts kept", len(r.History(e, d).All), 2)
+		// Had the failure counted, it would at least have left its delivery's mark.
+		deliverytest.Equal(t, "health", r.Reload(d).Health, d.Health)
+	})
+}
+
+func TestAnEchoedHeaderOfSeveralWordsIsMasked(t *testing.T) {
+	deliverytest.Each(t, func(t *testing.T, r *deliverytest.Rig) {
+		_, d := r.Receiving(func(w http.ResponseWriter, request *http.Request) { fmt.Fprint(w, "got ", request.Header.Get("X-Key")) })
+		r.Edit(d, delivery.DestinationFields{Headers: &endpoint.Headers{"X-Key": "token=very-secret; v=1"}})
+		deliverytest.Equal(t, "the excerpt", r.History(r.Deliver(), d).All[0].ResponseBody, "got "+endpoint.Mask)
+	})
+}
