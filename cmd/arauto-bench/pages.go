@@ -107,5 +107,9 @@ func (b *bench) comparePages(small, large stocked) error {
 	}
 	b.report(fmt.Sprintf("%d pages, %d deliveries over %d", len(ratios), b.History, smallHistory), "at most 2 times",
 		"worst %.1f times (%s), median %.1f; slowest %.1f ms", worst, worstPage, median(ratios), slowest)
-	return nil
+	// The recovery page asks for this after it has opened. It is not among the
+	// pages above, as an exact count has to grow with what it counts.
+	counting, err := b.timePage(many, "/destinations/{flaky}/recover?retrying=1&missed=1&count=all")
+	b.report("Exact count for a recovery of all that history", "", "%.0f ms", counting)
+	return err
 }

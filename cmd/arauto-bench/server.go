@@ -111,7 +111,9 @@ func (b *bench) start(program string, args ...string) (*server, error) {
 	s := &server{header: http.Header{"Content-Type": {"application/json"}}, transport: newTransport()}
 	s.stop = sync.OnceFunc(func() {
 		if program == b.Binary {
-			b.peakMiB = max(b.peakMiB, peakMiB(command.Process.Pid))
+			peak := peakMiB(command.Process.Pid)
+			progress("the server held at most %.0f MiB", peak)
+			b.peakMiB = max(b.peakMiB, peak)
 		}
 		s.transport.CloseIdleConnections()
 		// Killing spares the wait for hanging receivers; the data is thrown away.
