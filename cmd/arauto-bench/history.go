@@ -43,7 +43,8 @@ func (b *bench) stock(deliveries int) (s stocked, err error) {
 		return s, err
 	}
 	l := load{events: deliveries / len(ids) / 10 * 10}
-	l.arrivals = l.events*3 - l.events/10
+	// Counting the retries too leaves the server at rest when its pages are timed.
+	l.arrivals = l.events*3 + l.events/10
 	for _, t := range event.BuiltIn().Types() {
 		l.types = append(l.types, t.Name)
 	}

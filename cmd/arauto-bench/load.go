@@ -20,8 +20,8 @@ const (
 	// An event carries the nanoseconds from the benchmark's start to its publishing.
 	sentField  = `"sent":"`
 	sentDigits = 16
-	// The flaky receiver refuses every tenth event, which has this in it.
-	refusedMark = `"digit":0`
+	// The flaky receiver refuses every tenth event, and puts off another tenth.
+	refusedMark, putOffMark = `"digit":0`, `"digit":1`
 	// stallLimit ends a run in which nothing arrives any more.
 	stallLimit = time.Minute
 )

@@ -74,7 +74,9 @@ func (r *receiver) ServeHTTP(w http.ResponseWriter, request *http.Request) {
 	case flakyPath:
 		if bytes.Contains(body, []byte(refusedMark)) {
 			http.Error(w, "out of order", http.StatusInternalServerError)
-			return
+		} else if bytes.Contains(body, []byte(putOffMark)) {
+			w.Header().Set("Retry-After", "86400")
+			http.Error(w, "come back tomorrow", http.StatusServiceUnavailable)
 		}
 	}
 	t := r.tally.Load()
