@@ -27,7 +27,7 @@ var (
 	txtSelectRow         = Phrase{"Selecionar %s de %s", "Select %s of %s"}
 	txtRecover           = Phrase{"Recuperar eventos", "Recover events"}
 	txtRecoverFor        = Phrase{"Recuperar eventos para %s", "Recover events for %s"}
-	txtEventsFrom        = Phrase{"Eventos recebidos de", "Events received from"}
+	txtEventsFrom        = Phrase{"Eventos de", "Events from"}
 	txtRecoverPeriodHint = Phrase{"Sem datas, vale todo o histórico. Datas no fuso %s.", "Without dates, all history counts. Dates are in %s."}
 	txtAlsoRetrying      = Phrase{"Incluir as que aguardam nova tentativa", "Include those waiting for a retry"}
 	txtAlsoRetryingHint  = Phrase{"Saem agora, em vez de esperar a próxima tentativa automática.", "They go now instead of waiting for their next automatic attempt."}

@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"github.com/arauto-webhooks/arauto/delivery/deliverytest"
+	"github.com/arauto-webhooks/arauto/store"
 	"github.com/arauto-webhooks/arauto/views"
 )
 
@@ -35,6 +36,20 @@ func TestBrowserMendsTheDemosOutageFromItsBanner(t *testing.T) {
 	}
 	b.open(views.HomePath)
 	deliverytest.Equal(t, "the banners", evaluate[string](b, `document.getElementById("banners")?.textContent ?? ""`), "")
+}
+
+func TestBrowserCountsALargeRecoveryAfterThePageOpens(t *testing.T) {
+	api := install(t).withKey()
+	newLedger(t).publishAll(api, store.BacklogCap+1)
+	receiver := deliverytest.NewReceiver(t, deliverytest.Answer(http.StatusOK))
+	destination := api.subscribe(receiver.URL, "").text("id")
+	b := signedInBrowser(api.running)
+	b.open(views.DestinationPath(destination) + "/recover")
+	b.click("[name=missed]")
+	b.see("Reenviar 1.001 entregas")
+	b.follow("#start-recovery button")
+	b.see("Recuperação concluída")
+	receiver.Await(store.BacklogCap + 1)
 }
 
 func TestBrowserResendsEverySelectedRow(t *testing.T) {
