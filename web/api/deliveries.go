@@ -2,10 +2,10 @@ package api
 
 import (
 	"errors"
-	"math"
 	"net/http"
 	"slices"
 
+	"github.com/arauto-webhooks/arauto/delivery"
 	"github.com/arauto-webhooks/arauto/delivery/problem"
 	"github.com/arauto-webhooks/arauto/store"
 )
@@ -100,8 +100,9 @@ func (a *api) resend(c *call) error {
 	}
 	seen := 0
 	if cycle != nil {
-		if seen = *cycle; seen < 1 || seen > math.MaxInt32 {
-			return problem.OutOfRange.At("cycle", 1, math.MaxInt32)
+		seen = *cycle
+		if err := delivery.CheckCycle(seen); err != nil {
+			return err
 		}
 	}
 	d, _, err := a.Service.Resend(c.ctx, c.by, c.id(), seen)

@@ -31,6 +31,7 @@ func TestADeliveryShowsItsAttemptsOldestFirst(t *testing.T) {
 		c.get(path).has("attempts.1.cycle", "2").has("attempts.1.number", "1").
 			has("attempts.1.status_code", "null").has("attempts.1.error", "DNS: host name not found")
 		c.post(path+"/resend", `{"cycle":0}`).refused(422, "out_of_range", "cycle")
+		c.post(path+"/resend", `{"cycle":2147483648}`).refused(422, "out_of_range", "cycle")
 		c.post(path+"/resend", `{"cycle":"2"}`).refused(422, "wrong_type", "cycle")
 		c.post(path+"/resend", "").expect(202).has("cycle", "3")
 	})

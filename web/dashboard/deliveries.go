@@ -1,10 +1,9 @@
 package dashboard
 
 import (
-	"math"
 	"strconv"
 
-	"github.com/arauto-webhooks/arauto/delivery/problem"
+	"github.com/arauto-webhooks/arauto/delivery"
 	"github.com/arauto-webhooks/arauto/store"
 	"github.com/arauto-webhooks/arauto/views"
 )
@@ -51,11 +50,11 @@ func (d *Dashboard) delivery(v *visit) error {
 }
 
 func parseCycle(text string) (int, error) {
-	cycle, err := strconv.ParseInt(text, 10, 32)
-	if err != nil || cycle < 1 {
-		return 0, problem.OutOfRange.At("cycle", 1, math.MaxInt32)
+	cycle, err := strconv.Atoi(text)
+	if err != nil {
+		cycle = 0 // What is no number gets the same refusal as one out of range.
 	}
-	return int(cycle), nil
+	return cycle, delivery.CheckCycle(cycle)
 }
 
 func (d *Dashboard) resend(v *visit) error {
