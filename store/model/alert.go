@@ -1,0 +1,50 @@
+package model
+
+// Stage is a turn in an incident that owners are told of.
+type Stage string
+
+// The stages. They are stored, so their values never change.
+const (
+	StageFailing   Stage = "failing"
+	StageExhausted Stage = "exhausted"
+	StageExpiring  Stage = "expiring"
+	StageRecovered Stage = "recovered"
+)
+
+// IncidentStage is one stage of one incident. It is mailed once to each recipient.
+type IncidentStage struct {
+	IncidentAt Millis
+	Stage      Stage
+}
+
+// AlertCandidate is a destination that may need its owner's attention.
+type AlertCandidate struct {
+	Destination
+	// OldestHeld is when the longest-held delivery became due, or 0 if none is held.
+	OldestHeld Millis
+	// HasFailed says that a delivery which ran out of attempts has not been resent.
+	HasFailed bool
+}
+
+// AlertDecision is what owners are to be told about a candidate.
+type AlertDecision struct {
+	Stages []IncidentStage
+	// IncidentAt and ExhaustionToldAt replace their namesakes in the destination's Health.
+	IncidentAt       Millis
+	ExhaustionToldAt Millis
+}
+
+// Alert is a message in the outbox. It is worded only when it is sent.
+type Alert struct {
+	IncidentStage
+	Seq           int64
+	WorkspaceSeq  int64
+	DestinationID string
+	Recipient     string
+	Language      Language
+	// Tries counts the times that mailing it has failed.
+	Tries int
+}
+
+// Email is a plain-text message, worded and ready to send.
+type Email struct{ To, Subject, Body string }

@@ -1,0 +1,89 @@
+package model
+
+// Failure is why an attempt got no HTTP status.
+type Failure string
+
+// The failures. They are stored, so their values never change.
+const (
+	NameNotFound         Failure = "name_not_found"
+	LookupFailed         Failure = "lookup_failed"
+	AddressNotPublic     Failure = "address_not_public"
+	ConnectionRefused    Failure = "connection_refused"
+	Unreachable          Failure = "unreachable"
+	ConnectionClosed     Failure = "connection_closed"
+	CertificateExpired   Failure = "certificate_expired"
+	CertificateWrongHost Failure = "certificate_wrong_host"
+	CertificateUntrusted Failure = "certificate_untrusted"
+	HandshakeFailed      Failure = "tls_failed"
+	LookupTimeout        Failure = "timeout_lookup"
+	ConnectTimeout       Failure = "timeout_connect"
+	HandshakeTimeout     Failure = "timeout_tls"
+	ResponseTimeout      Failure = "timeout_response"
+	BadResponse          Failure = "bad_response"
+	InternalFailure      Failure = "internal"
+)
+
+// IsTimeout reports whether the attempt used up its whole time.
+func (f Failure) IsTimeout() bool {
+	return f == LookupTimeout || f == ConnectTimeout || f == HandshakeTimeout || f == ResponseTimeout
+}
+
+// Attempt is one request to a destination, and what came of it.
+type Attempt struct {
+	Cycle int
+	// Number counts from 1 within the cycle.
+	Number     int
+	StartedAt  Millis
+	DurationMS int64
+	// StatusCode is 0 when there was no answer; Failure and Error then say why.
+	StatusCode int
+	Failure    Failure
+	Error      string
+	URL        string
+	// Both sets of headers are "Name: value" lines, with private values masked.
+	RequestHeaders  string
+	ResponseHeaders string
+	ResponseBody    string
+	// Truncated says that the response went on after ResponseBody.
+	Truncated bool
+}
+
+// Answered reports whether the receiver answered at all, with any status.
+func (a Attempt) Answered() bool { return a.StatusCode != 0 }
+
+// Succeeded reports whether the receiver answered 2xx.
+func (a Attempt) Succeeded() bool { return a.StatusCode >= 200 && a.StatusCode <= 299 }
+
+// Rollup counts a destination's attempts in one hour.
+type Rollup struct {
+	Hour      Millis
+	Succeeded int64
+	Failed    int64
+	// Answered counts the attempts that got an HTTP status, which took AnswerMS in all.
+	Answered int64
+	AnswerMS int64
+}
+
+// Total is the number of attempts.
+func (r Rollup) Total() int64 { return r.Succeeded + r.Failed }
+
+// Count adds one attempt.
+func (r *Rollup) Count(a Attempt) {
+	if a.Succeeded() {
+		r.Succeeded++
+	} else {
+		r.Failed++
+	}
+	if a.Answered() {
+		r.Answered++
+		r.AnswerMS += a.DurationMS
+	}
+}
+
+// Add adds the attempts of another roll-up, whatever its hour.
+func (r *Rollup) Add(other Rollup) {
+	r.Succeeded += other.Succeeded
+	r.Failed += other.Failed
+	r.Answered += other.Answered
+	r.AnswerMS += other.AnswerMS
+}

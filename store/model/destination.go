@@ -1,0 +1,98 @@
+package model
+
+import "strings"
+
+// Options is what an owner chooses for a destination, apart from what is kept
+// encrypted in its Credentials. The store reads and writes each field in the
+// column that its tag names, and package option says which values it takes.
+type Options struct {
+	// URL never holds a password.
+	URL         string   `column:"url"`
+	Description string   `column:"description"`
+	EventTypes  Patterns `column:"event_types"`
+	// RateLimit is in attempts a second, and 0 for no limit.
+	RateLimit        float64 `column:"rate_limit"`
+	StandardWebhooks bool    `column:"standard_webhooks"`
+}
+
+// Destination is a server that receives a workspace's events.
+type Destination struct {
+	Seq          int64
+	ID           string
+	WorkspaceSeq int64
+	Options
+	// Credentials holds the signing secret, the URL's password and the extra headers, encrypted.
+	Credentials []byte
+
+	CreatedAt Millis
+	PausedAt  Millis
+	ResumedAt Millis
+	DeletedAt Millis
+	RotatedAt Millis
+
+	// Epoch counts the times that the backlog was skipped, the last of them at
+	// BacklogSkippedAt. A pending delivery of an earlier epoch counts as skipped.
+	Epoch            int64
+	BacklogSkippedAt Millis
+
+	Health Health
+}
+
+// IsPaused reports whether the destination's deliveries are being held.
+func (d Destination) IsPaused() bool { return d.PausedAt.IsSet() }
+
+// IsDeleted reports whether only the destination's history remains.
+func (d Destination) IsDeleted() bool { return d.DeletedAt.IsSet() }
+
+// Name is what the owner calls the destination: its description, or else its host and path.
+func (d Destination) Name() string {
+	if d.Description != "" {
+		return d.Description
+	}
+	_, address, _ := strings.Cut(d.URL, "://")
+	address, _, _ = strings.Cut(address, "?")
+	authority, path, _ := strings.Cut(address, "/")
+	host := authority[strings.LastIndexByte(authority, '@')+1:]
+	if path == "" {
+		return host
+	}
+	return host + "/" + path
+}
+
+// SkipBacklog makes every waiting delivery count as skipped once the destination
+// is saved. Only the destination's own row changes, however large the backlog is.
+func (d *Destination) SkipBacklog(now Millis) {
+	d.Epoch++
+	d.BacklogSkippedAt = now
+}
+
+// Health is how a destination's latest attempts went.
+type Health struct {
+	// FailingSince is the start of the first failed attempt after the last good one, or 0.
+	FailingSince Millis
+	// Failures counts the attempts that have failed since then.
+	Failures int
+	// LastFailedSeq is the delivery whose attempt failed last, or 0.
+	LastFailedSeq int64
+	// ExhaustedAt is when a delivery last ran out of attempts.
+	ExhaustedAt Millis
+	// ExhaustionToldAt is the last ExhaustedAt that an alert has covered.
+	ExhaustionToldAt Millis
+	// IncidentAt is the start of the outage that owners were told of, or 0 once it has ended.
+	IncidentAt Millis
+}
+
+// CountCap is where a page stops counting deliveries, so that it costs the same whatever their number.
+const CountCap = 1000
+
+// Undelivered sums up what a destination has not received. Each count stops at CountCap.
+type Undelivered struct {
+	// Waiting counts the deliveries that are pending or held.
+	Waiting int
+	// Retrying counts those among Waiting whose next attempt lies ahead.
+	Retrying int
+	// Failed counts the deliveries that ran out of attempts.
+	Failed int
+	// LastFailure is the latest failed attempt, or nil if none is kept.
+	LastFailure *Attempt
+}

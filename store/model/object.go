@@ -1,0 +1,28 @@
+package model
+
+// ObjectKey names an object within a workspace.
+type ObjectKey struct{ Kind, ID string }
+
+// Object is the last state that was reported of a product, an order or the like.
+type Object struct {
+	ObjectKey
+	CreatedAt Millis
+	UpdatedAt Millis
+	DeletedAt Millis
+	// State is JSON. Lists leave it out.
+	State []byte
+}
+
+// IsDeleted reports whether only the object's last state remains.
+func (o Object) IsDeleted() bool { return o.DeletedAt.IsSet() }
+
+// StoredAnswer is what is remembered under an idempotency key, to answer a repeat with.
+type StoredAnswer struct {
+	// EventID is empty when the request made no event.
+	EventID string
+	// Fingerprint tells a repeat of an object's write from another request, and
+	// Response is what that write answered. Both are nil for a published event,
+	// since the event itself is compared and returned.
+	Fingerprint []byte
+	Response    []byte
+}

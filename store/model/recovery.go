@@ -1,0 +1,80 @@
+package model
+
+// Selection is what a recovery sends: the failed and skipped deliveries of the
+// events that were received in a period, and optionally more.
+type Selection struct {
+	Period
+	// Retrying adds deliveries that are waiting for an automatic retry.
+	Retrying bool
+	// Missed adds events that match the destination but never had a delivery to it.
+	Missed bool
+}
+
+// Recoverable counts what a Selection holds.
+type Recoverable struct {
+	// Finished counts the failed and the skipped.
+	Finished int
+	Retrying int
+	Missed   int
+	// Partial says that counting stopped early, so there may be more.
+	Partial bool
+}
+
+// Total is the sum of the counts.
+func (r Recoverable) Total() int { return r.Finished + r.Retrying + r.Missed }
+
+// RecoveryPhase is how far a recovery has come.
+type RecoveryPhase string
+
+// The phases, in order. They are stored, so their values never change.
+const (
+	// RecoveryResending starts new cycles of deliveries that exist.
+	RecoveryResending RecoveryPhase = "resending"
+	// RecoveryAddingMissed makes deliveries for events that had none.
+	RecoveryAddingMissed RecoveryPhase = "missing"
+	// RecoverySending has queued everything, and waits for the last first attempts.
+	RecoverySending   RecoveryPhase = "sending"
+	RecoveryDone      RecoveryPhase = "done"
+	RecoveryCancelled RecoveryPhase = "cancelled"
+)
+
+// Recovery is bulk resending for one destination. It keeps its place in the
+// database, so it goes on after a restart.
+type Recovery struct {
+	Selection
+	Seq            int64
+	ID             string
+	DestinationSeq int64
+	// Epoch is the destination's epoch at the start. Skipping the backlog ends the recovery.
+	Epoch int64
+	Phase RecoveryPhase
+	// Reached is the last row that the current phase has dealt with.
+	Reached Position
+	// Total was counted at the start. Queued counts the deliveries handed to the
+	// dispatcher so far, and Sent those among them that have had an attempt.
+	Total  int
+	Queued int
+	Sent   int
+
+	CreatedAt  Millis
+	FinishedAt Millis
+}
+
+// IsFinished reports whether the recovery is done or cancelled.
+func (r Recovery) IsFinished() bool { return r.FinishedAt.IsSet() }
+
+// StartNextPhase moves on from a phase that has queued all its rows.
+func (r *Recovery) StartNextPhase() {
+	r.Reached = Position{}
+	if r.Phase == RecoveryResending && r.Missed {
+		r.Phase = RecoveryAddingMissed
+	} else {
+		r.Phase = RecoverySending
+	}
+}
+
+// Finish ends the recovery as RecoveryDone or RecoveryCancelled.
+func (r *Recovery) Finish(phase RecoveryPhase, now Millis) {
+	r.Phase = phase
+	r.FinishedAt = now
+}
