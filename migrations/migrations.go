@@ -2,9 +2,21 @@
 // released migration is never edited: a change is a new file in every folder.
 package migrations
 
-import "embed"
+import (
+	"embed"
+	"io/fs"
+)
 
-// Files holds the migrations.
-//
 //go:embed */*.sql
-var Files embed.FS
+var files embed.FS
+
+// SQLite returns the migrations for SQLite.
+func SQLite() fs.FS { return folder("sqlite") }
+
+// Postgres returns the migrations for PostgreSQL.
+func Postgres() fs.FS { return folder("postgres") }
+
+func folder(name string) fs.FS {
+	sub, _ := fs.Sub(files, name) // It fails only for a name that is no valid path.
+	return sub
+}

@@ -8,7 +8,6 @@ import (
 	"database/sql"
 	"errors"
 	"fmt"
-	"io/fs"
 	"sync/atomic"
 	"time"
 
@@ -120,9 +119,9 @@ func (s *Store) exec(ctx context.Context, statement string, args ...any) error {
 // migrate brings the schema up to date, and refuses one from a later release,
 // whose rows this binary might damage.
 func migrate(ctx context.Context, db *sql.DB, dialect goose.Dialect, folder string) error {
-	files, err := fs.Sub(migrations.Files, folder)
-	if err != nil {
-		return err
+	files := migrations.SQLite()
+	if folder == "postgres" {
+		files = migrations.Postgres()
 	}
 	provider, err := goose.NewProvider(dialect, db, files)
 	if err != nil {

@@ -1,0 +1,160 @@
+// Package db runs the store's statements on SQLite or on PostgreSQL. It owns the
+// connections, group commit, locks and migrations, and knows no table.
+//
+// Both engines keep one contract:
+//
+//   - A statement's result comes when the call that asks for it returns. [Tx.Exec]
+//     has no result, so an engine may hold it back; its failure shows at the next
+//     call that has one, or at the commit.
+//   - A write is all or nothing, and on disk when it returns. Its function may run
+//     more than once, so it must keep nothing from an earlier run.
+//   - A write that has begun is not cancelled, so its caller always learns what
+//     became of it. A read stops as soon as its context ends.
+//   - Locks are taken in the order that [Lock] states. A SELECT whose rows are about to be
+//     changed in bulk may end in FOR UPDATE SKIP LOCKED, to pass over those in use.
+//   - A fault is named after its operation, and one of the database itself matches
+//     [model.ErrStorage]. Any other error of the caller's function comes back as it is.
+package db
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"sync/atomic"
+
+	"github.com/arauto-webhooks/arauto/store/model"
+)
+
+// engine is all that differs between the two databases.
+type engine interface {
+	// read runs fn on a connection that is shared with other reads, or on the dispatcher's own.
+	read(ctx context.Context, how readOptions, fn func(*Tx) error) error
+	// write runs fn in a transaction, and tells the DB of that transaction's end.
+	write(ctx context.Context, kind writeKind, fn func(*Tx) error) error
+	// runAlone runs fn unless another node holds the lock.
+	runAlone(ctx context.Context, lockName string, fn func() error) error
+	// listen starts passing other nodes' notifications to the DB. It may be called again.
+	listen()
+	close() error
+}
+
+// writeKind lets an engine choose a write's connection. SQLite has only one.
+type writeKind int
+
+const (
+	ordinaryWrite writeKind = iota
+	appendingWrite
+	dispatcherWrite
+)
+
+// DB is an open database.
+type DB struct {
+	// ForPages reads for pages and API calls, which can be slow and many. They get
+	// only some of the connections, so they cannot hold up the two readers below.
+	ForPages Reader
+	// ForServer reads what keeps events moving: a publisher's key, and the work of background jobs.
+	ForServer Reader
+	// ForDispatcher has a connection that nothing else uses.
+	ForDispatcher Reader
+
+	engine    engine
+	shared    bool
+	listeners listeners
+	health    health
+	tracer    atomic.Pointer[Tracer]
+}
+
+func newDB() *DB {
+	d := &DB{}
+	d.ForPages = Reader{db: d, turns: make(chan struct{}, PageConnections)}
+	d.ForServer = Reader{db: d}
+	d.ForDispatcher = Reader{db: d, forDispatcher: true}
+	return d
+}
+
+// Close finishes the writes that are queued and closes the database.
+func (d *DB) Close() error { return d.engine.close() }
+
+// Shared reports whether other servers may write to this database too.
+func (d *DB) Shared() bool { return d.shared }
+
+// Write runs fn in a transaction. Operation says what for, such as "resend a delivery".
+func (d *DB) Write(ctx context.Context, operation string, fn func(*Tx) error) error {
+	return named(operation, d.engine.write(ctx, ordinaryWrite, fn))
+}
+
+// Append is Write for a transaction that only adds rows and takes no lock.
+// PostgreSQL too can commit many of those together, as SQLite does with all writes.
+func (d *DB) Append(ctx context.Context, operation string, fn func(*Tx) error) error {
+	return named(operation, d.engine.write(ctx, appendingWrite, fn))
+}
+
+// WriteForDispatcher is Write on a connection that other writes cannot starve.
+func (d *DB) WriteForDispatcher(ctx context.Context, operation string, fn func(*Tx) error) error {
+	return named(operation, d.engine.write(ctx, dispatcherWrite, fn))
+}
+
+// Exec is Write for a single statement.
+func (d *DB) Exec(ctx context.Context, operation, statement string, args ...any) error {
+	return d.Write(ctx, operation, func(tx *Tx) error {
+		tx.Exec(statement, args...)
+		return nil
+	})
+}
+
+// Write is DB.Write for a function that has a result.
+func Write[T any](ctx context.Context, d *DB, operation string, fn func(*Tx) (T, error)) (T, error) {
+	var result T
+	err := d.Write(ctx, operation, keepResult(&result, fn))
+	return result, err
+}
+
+func keepResult[T any](result *T, fn func(*Tx) (T, error)) func(*Tx) error {
+	return func(tx *Tx) (err error) {
+		*result, err = fn(tx)
+		return err
+	}
+}
+
+// RunAlone runs one step of a background job, unless another node is running one.
+func (d *DB) RunAlone(ctx context.Context, job string, step func() error) error {
+	return d.engine.runAlone(ctx, "job "+job, step)
+}
+
+// Tracer is told of each statement before it runs.
+type Tracer func(statement string, args []any)
+
+// Trace sets a tracer until stop is called. Tests use it to count statements and to check their plans.
+func (d *DB) Trace(tracer Tracer) (stop func()) {
+	d.tracer.Store(&tracer)
+	return func() { d.tracer.Store(nil) }
+}
+
+// transactionEnded is how an engine reports the end of each transaction that writes.
+func (d *DB) transactionEnded(notified []int64, err error) {
+	if errors.Is(err, model.ErrStorage) {
+		d.health.noteFailure(err)
+	}
+	if err == nil && len(notified) > 0 {
+		d.listeners.notify(notified)
+	}
+}
+
+// errBug marks a panic or a broken rule of this package, as opposed to a failure of the database.
+var errBug = errors.New("bug")
+
+func storageFailure(cause error) error { return fmt.Errorf("%w: %w", model.ErrStorage, cause) }
+
+// named puts the operation in front of a fault. Refusals, such as model.ErrNotFound
+// or a problem with the input, stay as they are because they are shown to people.
+func named(operation string, err error) error {
+	if err == nil {
+		return nil
+	}
+	for _, fault := range []error{model.ErrStorage, errBug, context.Canceled, context.DeadlineExceeded} {
+		if errors.Is(err, fault) {
+			return fmt.Errorf("%s: %w", operation, err)
+		}
+	}
+	return err
+}

@@ -1,0 +1,47 @@
+package db
+
+import (
+	"slices"
+	"sync"
+)
+
+// Listener is told, after a commit on any node, for which destinations deliveries may
+// have become due. It must neither block nor change the slice. Another node's
+// notification can get lost, so a listener also has to look for itself now and then.
+type Listener func(destinations []int64)
+
+// Notify has the listeners told of a destination if the transaction commits.
+func (tx *Tx) Notify(destination int64) { tx.notified = append(tx.notified, destination) }
+
+// Watch adds a listener, which is called until stop returns.
+func (d *DB) Watch(listener Listener) (stop func()) {
+	d.engine.listen()
+	d.listeners.add(&listener)
+	return func() { d.listeners.remove(&listener) }
+}
+
+// listeners holds pointers because functions cannot be compared.
+type listeners struct {
+	mu  sync.RWMutex
+	all []*Listener
+}
+
+func (l *listeners) add(listener *Listener) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	l.all = append(l.all, listener)
+}
+
+func (l *listeners) remove(listener *Listener) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	l.all = slices.DeleteFunc(l.all, func(other *Listener) bool { return other == listener })
+}
+
+func (l *listeners) notify(destinations []int64) {
+	l.mu.RLock()
+	defer l.mu.RUnlock()
+	for _, listener := range l.all {
+		(*listener)(destinations)
+	}
+}

@@ -1,0 +1,100 @@
+package db
+
+import (
+	"fmt"
+	"hash/fnv"
+)
+
+// Lock names something that one transaction at a time may work on.
+//
+// A transaction takes its locks in the order of the ranks below, so that no two
+// can wait for each other. SQLite has one writer and needs no lock, but it checks
+// the order all the same, which lets any test find a mistake.
+//
+// Nodes of two releases share a database during an upgrade, so a name never changes.
+type Lock struct {
+	rank lockRank
+	name string
+}
+
+type lockRank int
+
+const (
+	ownersRank lockRank = iota + 1
+	linkRank
+	passwordRank
+	throttlesRank
+	keysRank
+	idempotencyKeyRank
+	eventRank
+	objectRank
+	destinationsRank
+	destinationRank
+	historyRank
+	rateLimitRank
+)
+
+// OwnersLock is for adding an owner, since a set-up link is good only while there is none.
+func OwnersLock() Lock { return Lock{ownersRank, "owners"} }
+
+// LinkLock is for using a single-use link up.
+func LinkLock(tokenHash []byte) Lock { return Lock{linkRank, fmt.Sprintf("link %v", tokenHash)} }
+
+// PasswordLock is for changing an owner's password, and for granting what a new password must revoke.
+func PasswordLock(owner int64) Lock { return Lock{passwordRank, fmt.Sprintf("password %d", owner)} }
+
+// ThrottlesLock is for counting tries.
+func ThrottlesLock() Lock { return Lock{throttlesRank, "throttles"} }
+
+// KeysLock is for adding an API key within the workspace's limit.
+func KeysLock(workspace int64) Lock { return Lock{keysRank, fmt.Sprintf("keys %d", workspace)} }
+
+// IdempotencyKeyLock is for a request that may be a repeat.
+func IdempotencyKeyLock(workspace int64, key string) Lock {
+	return Lock{idempotencyKeyRank, fmt.Sprintf("idempotency %d %s", workspace, key)}
+}
+
+// EventLock is for publishing an event whose id may be taken.
+func EventLock(workspace int64, id string) Lock {
+	return Lock{eventRank, fmt.Sprintf("event %d %s", workspace, id)}
+}
+
+// ObjectLock makes the writers of one object take turns.
+func ObjectLock(workspace int64, kind, id string) Lock {
+	return Lock{objectRank, fmt.Sprintf("object {%d %s %s}", workspace, kind, id)}
+}
+
+// DestinationsLock is for adding a destination within the workspace's limit.
+func DestinationsLock(workspace int64) Lock {
+	return Lock{destinationsRank, fmt.Sprintf("destinations %d", workspace)}
+}
+
+// DestinationLock keeps a destination and its recoveries from changing.
+func DestinationLock(id string) Lock { return Lock{destinationRank, "destination " + id} }
+
+// HistoryLock keeps pruning from deleting an event while it is being given a new delivery.
+func HistoryLock(workspace int64) Lock { return Lock{historyRank, fmt.Sprintf("history %d", workspace)} }
+
+// RateLimitLock is for spending a destination's turns. Several are taken in the order of their destinations.
+func RateLimitLock(destination int64) Lock {
+	return Lock{rateLimitRank, fmt.Sprintf("pace %d", destination)}
+}
+
+// Lock makes other transactions that take the same lock wait until this one ends.
+func (tx *Tx) Lock(lock Lock) {
+	if lock.rank < tx.lastLock.rank {
+		// The names stay out of the message, as one may hold a caller's own text.
+		panic(fmt.Sprintf("a lock of rank %d was taken after one of rank %d", lock.rank, tx.lastLock.rank))
+	}
+	tx.lastLock = lock
+	if tx.Shared() {
+		tx.Exec(`SELECT pg_advisory_xact_lock($1)`, advisoryKey(lock.name))
+	}
+}
+
+// advisoryKey turns a lock's name into the number by which PostgreSQL knows it.
+func advisoryKey(name string) int64 {
+	sum := fnv.New64a()
+	sum.Write([]byte("arauto " + name))
+	return int64(sum.Sum64())
+}

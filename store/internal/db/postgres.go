@@ -1,0 +1,176 @@
+package db
+
+import (
+	"context"
+	"database/sql"
+	"errors"
+	"fmt"
+	"io/fs"
+	"math"
+
+	"github.com/jackc/pgx/v5"
+	"github.com/jackc/pgx/v5/pgconn"
+	"github.com/pressly/goose/v3"
+	"github.com/pressly/goose/v3/lock"
+)
+
+// Each kind of work has connections of its own, so that none starves another.
+// With the shared readers and the one that listens, a node has at most 22.
+const (
+	postgresWriters = 8
+	// postgresReserved is one for the group of appends and one for the dispatcher.
+	postgresReserved = 2
+	// postgresJobLocks is one for each background job.
+	postgresJobLocks = 5
+)
+
+// postgresEngine leaves all coordination between nodes to the database.
+type postgresEngine struct {
+	db       *DB
+	readers  *sql.DB
+	writers  *sql.DB
+	reserved *sql.DB
+	jobLocks *sql.DB
+	appends  *groupWriter
+	notifier *postgresNotifier
+}
+
+// OpenPostgres opens the database at url, applying migrations as needed.
+func OpenPostgres(ctx context.Context, url string, migrations fs.FS) (*DB, error) {
+	config, err := parsePostgresURL(url)
+	if err != nil {
+		return nil, err
+	}
+	if err := migratePostgres(ctx, config, migrations); err != nil {
+		return nil, fmt.Errorf("open PostgreSQL: %w", err)
+	}
+	d := newDB()
+	e := &postgresEngine{
+		db:       d,
+		readers:  newPostgresPool(config, sharedReadConnections),
+		writers:  newPostgresPool(config, postgresWriters),
+		reserved: newPostgresPool(config, postgresReserved),
+		jobLocks: newPostgresPool(config, postgresJobLocks),
+		notifier: newPostgresNotifier(config, d.listeners.notify),
+	}
+	transact := func(fn func(*Tx) error) error { return e.transact(context.Background(), e.reserved, fn) }
+	e.appends = startGroupWriter(transact, false)
+	d.engine = e
+	d.shared = true
+	return d, nil
+}
+
+// migratePostgres lets nodes that start together migrate one after the other. The
+// lock is held by the very session that migrates, so it cannot end before the
+// migration does, and the other nodes wait however long that takes.
+func migratePostgres(ctx context.Context, config *pgx.ConnConfig, migrations fs.FS) error {
+	const secondsBetweenTries = 1
+	locker, err := lock.NewPostgresSessionLocker(
+		lock.WithLockID(advisoryKey("migrations")),
+		lock.WithLockTimeout(secondsBetweenTries, math.MaxInt64),
+	)
+	if err != nil {
+		return err
+	}
+	pool := openPostgres(config, sessionSettings)
+	err = migrate(ctx, pool, goose.DialectPostgres, migrations, goose.WithSessionLocker(locker))
+	return errors.Join(err, pool.Close())
+}
+
+func (e *postgresEngine) close() error {
+	e.notifier.stop()
+	e.appends.close()
+	return errors.Join(e.readers.Close(), e.writers.Close(), e.reserved.Close(), e.jobLocks.Close())
+}
+
+func (e *postgresEngine) listen() { e.notifier.start() }
+
+func (e *postgresEngine) read(ctx context.Context, how readOptions, fn func(*Tx) error) error {
+	pool := e.readers
+	if how.forDispatcher {
+		pool = e.reserved
+	}
+	conn, err := borrowPostgresConn(ctx, ctx, pool)
+	if err != nil {
+		return err
+	}
+	defer conn.release()
+	tx := &Tx{db: e.db, conn: conn}
+	if !how.snapshot {
+		return tx.run(fn)
+	}
+	return conn.transact("BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY", tx, fn)
+}
+
+func (e *postgresEngine) write(ctx context.Context, kind writeKind, fn func(*Tx) error) error {
+	switch kind {
+	case appendingWrite:
+		return e.appends.submit(ctx, fn)
+	case dispatcherWrite:
+		return e.transact(ctx, e.reserved, fn)
+	default:
+		return e.transact(ctx, e.writers, fn)
+	}
+}
+
+// transact tries again after a deadlock. Named locks have an order, but the locks
+// that PostgreSQL takes on the rows of a bulk change have none.
+func (e *postgresEngine) transact(ctx context.Context, pool *sql.DB, fn func(*Tx) error) error {
+	const maxTries = 3
+	for try := 1; ; try++ {
+		tx := &Tx{db: e.db, cache: cache{}}
+		err := e.transactOnce(ctx, pool, tx, fn)
+		if !isDeadlock(err) || try == maxTries {
+			e.db.transactionEnded(tx.notified, err)
+			return err
+		}
+	}
+}
+
+func (e *postgresEngine) transactOnce(ctx context.Context, pool *sql.DB, tx *Tx, fn func(*Tx) error) error {
+	// Cancelling a commit would leave its outcome unknown.
+	conn, err := borrowPostgresConn(ctx, context.WithoutCancel(ctx), pool)
+	if err != nil {
+		return err
+	}
+	defer conn.release()
+	tx.conn = conn
+	return conn.transact("BEGIN ISOLATION LEVEL READ COMMITTED", tx, func(tx *Tx) error {
+		if err := fn(tx); err != nil {
+			return err
+		}
+		e.notifier.sendWithCommit(tx)
+		return nil
+	})
+}
+
+func isDeadlock(err error) bool {
+	const deadlockDetected = "40P01"
+	refusal, ok := errors.AsType[*pgconn.PgError](err)
+	return ok && refusal.Code == deadlockDetected
+}
+
+// runAlone holds its lock on a connection of its own. The lock ends with that
+// connection, so a node that dies leaves none behind.
+func (e *postgresEngine) runAlone(ctx context.Context, lockName string, fn func() error) error {
+	conn, err := e.jobLocks.Conn(ctx)
+	if err != nil {
+		return fmt.Errorf("lock the %s: %w", lockName, err)
+	}
+	defer conn.Close()
+	key := advisoryKey(lockName)
+	var locked bool
+	if err := conn.QueryRowContext(ctx, `SELECT pg_try_advisory_lock($1)`, key).Scan(&locked); err != nil {
+		return fmt.Errorf("lock the %s: %w", lockName, err)
+	}
+	if !locked {
+		return nil
+	}
+	stepErr := fn()
+	unlocking, cancel := context.WithTimeout(context.WithoutCancel(ctx), postgresPatience)
+	defer cancel()
+	if _, err := conn.ExecContext(unlocking, `SELECT pg_advisory_unlock($1)`, key); err != nil {
+		return errors.Join(stepErr, fmt.Errorf("unlock the %s: %w", lockName, err))
+	}
+	return stepErr
+}

@@ -1,0 +1,71 @@
+package db
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// Query is a statement that is put together while running, because it has optional
+// conditions or a list of values. Its text comes from constants; values only ever
+// enter it as arguments. Each method returns a new Query.
+type Query struct {
+	Text string
+	Args []any
+}
+
+// NewQuery starts a query. Each ? in text stands for the next of args.
+func NewQuery(text string, args ...any) Query { return Query{}.Add(text, args...) }
+
+// Add appends text, in which each ? stands for the next of args.
+func (q Query) Add(text string, args ...any) Query {
+	var numbered strings.Builder
+	numbered.WriteString(q.Text)
+	for i := range args {
+		before, after, _ := strings.Cut(text, "?")
+		numbered.WriteString(before + "$" + strconv.Itoa(len(q.Args)+i+1))
+		text = after
+	}
+	numbered.WriteString(text)
+	return Query{Text: numbered.String(), Args: slices.Concat(q.Args, args)}
+}
+
+// AddUnlessEmpty appends a condition on value, unless value is empty.
+func (q Query) AddUnlessEmpty(text, value string) Query {
+	if value == "" {
+		return q
+	}
+	return q.Add(text, value)
+}
+
+// In appends "IN (…)". Every length of list is another statement to prepare and
+// keep, so the list is padded with zeros, which match no row, to a multiple of 50.
+func (q Query) In(seqs []int64) Query {
+	const step = 50
+	var args []any
+	for _, seq := range seqs {
+		args = append(args, seq)
+	}
+	for len(args) == 0 || len(args)%step != 0 {
+		args = append(args, int64(0))
+	}
+	return q.Add(" IN (?"+strings.Repeat(", ?", len(args)-1)+")", args...)
+}
+
+// Values appends a table with one row for each text, in a column that both databases call column1.
+func (q Query) Values(texts []string) Query {
+	args := make([]any, len(texts))
+	for i, text := range texts {
+		args[i] = text
+	}
+	const row = "(CAST(? AS TEXT))"
+	return q.Add("(VALUES "+row+strings.Repeat(", "+row, len(args)-1)+")", args...)
+}
+
+// Limit appends a LIMIT. Without the cast, SQLite would compile the statement anew for every value.
+func (q Query) Limit(n int) Query { return q.Add(" LIMIT CAST(? AS BIGINT)", n) }
+
+// Within returns the query between two pieces of text that have no arguments, to make it a subquery.
+func (q Query) Within(before, after string) Query {
+	return Query{Text: before + q.Text + after, Args: q.Args}
+}

@@ -1,0 +1,68 @@
+package db
+
+import "context"
+
+const (
+	// sharedReadConnections is how many connections ForPages and ForServer have between them.
+	sharedReadConnections = 6
+	// PageConnections is how many of those ForPages may use at once.
+	PageConnections = 4
+)
+
+// Reader is a share of the connections that read.
+type Reader struct {
+	db *DB
+	// turns holds a token for each read that is running. It is nil where only the pool limits them.
+	turns         chan struct{}
+	forDispatcher bool
+}
+
+type readOptions struct {
+	forDispatcher bool
+	// snapshot makes all queries see one moment. A single query does so by
+	// itself, and on PostgreSQL going without saves two round trips.
+	snapshot bool
+}
+
+func (r Reader) run(ctx context.Context, snapshot bool, fn func(*Tx) error) error {
+	if r.turns != nil {
+		select {
+		case r.turns <- struct{}{}:
+			defer func() { <-r.turns }()
+		case <-ctx.Done():
+			return ctx.Err()
+		}
+	}
+	err := r.db.engine.read(ctx, readOptions{forDispatcher: r.forDispatcher, snapshot: snapshot}, fn)
+	if err != nil && ctx.Err() != nil {
+		// The caller has left and the read was interrupted, which says nothing against the storage.
+		return ctx.Err()
+	}
+	return err
+}
+
+// Read runs fn, all of whose queries see the database at one moment.
+func Read[T any](ctx context.Context, r Reader, operation string, fn func(*Tx) (T, error)) (T, error) {
+	var result T
+	err := r.run(ctx, true, keepResult(&result, fn))
+	return result, named(operation, err)
+}
+
+// ReadAll returns the rows of a single query.
+func ReadAll[Row any](
+	ctx context.Context, r Reader, operation string, columns Columns[Row], statement string, args ...any,
+) ([]Row, error) {
+	var rows []Row
+	err := r.run(ctx, false, func(tx *Tx) (err error) {
+		rows, err = All(tx, columns, statement, args...)
+		return err
+	})
+	return rows, named(operation, err)
+}
+
+// ReadOne returns the only row of a single query, or model.ErrNotFound.
+func ReadOne[Row any](
+	ctx context.Context, r Reader, operation string, columns Columns[Row], statement string, args ...any,
+) (Row, error) {
+	return onlyRow(ReadAll(ctx, r, operation, columns, statement, args...))
+}

@@ -1,0 +1,82 @@
+package db
+
+import (
+	"errors"
+
+	"github.com/arauto-webhooks/arauto/store/model"
+)
+
+// Columns returns where each column of a query is scanned to, within row.
+type Columns[Row any] func(row *Row) []any
+
+// Scalar is the Columns of a query that has one column.
+func Scalar[T any](value *T) []any { return []any{value} }
+
+// Each calls visit for the rows of a query, until it returns false. Visit must not use tx.
+func Each[Row any](tx *Tx, columns Columns[Row], visit func(Row) bool, statement string, args ...any) error {
+	if tx.failure != nil {
+		return tx.failure
+	}
+	tx.trace(statement, args)
+	tx.noteFailure(scanRows(tx.conn, columns, visit, statement, args))
+	return tx.failure
+}
+
+func scanRows[Row any](conn connection, columns Columns[Row], visit func(Row) bool, statement string, args []any) error {
+	rows, err := conn.query(statement, args)
+	if err != nil {
+		return err
+	}
+	defer rows.Close()
+	var row Row
+	targets := columns(&row)
+	for rows.Next() {
+		if err := rows.Scan(targets...); err != nil {
+			return err
+		}
+		if !visit(row) {
+			break
+		}
+	}
+	return rows.Err()
+}
+
+// All returns the rows of a query.
+func All[Row any](tx *Tx, columns Columns[Row], statement string, args ...any) ([]Row, error) {
+	var rows []Row
+	collect := func(row Row) bool {
+		rows = append(rows, row)
+		return true
+	}
+	if err := Each(tx, columns, collect, statement, args...); err != nil {
+		return nil, err
+	}
+	return rows, nil
+}
+
+// One returns a query's only row, or model.ErrNotFound.
+func One[Row any](tx *Tx, columns Columns[Row], statement string, args ...any) (Row, error) {
+	return onlyRow(All(tx, columns, statement, args...))
+}
+
+func onlyRow[Row any](rows []Row, err error) (Row, error) {
+	var none Row
+	if err != nil {
+		return none, err
+	}
+	if len(rows) == 0 {
+		return none, model.ErrNotFound
+	}
+	return rows[0], nil
+}
+
+// Optional takes the results of One, and turns model.ErrNotFound into a nil row.
+func Optional[Row any](row Row, err error) (*Row, error) {
+	if errors.Is(err, model.ErrNotFound) {
+		return nil, nil
+	}
+	if err != nil {
+		return nil, err
+	}
+	return &row, nil
+}

@@ -1,0 +1,196 @@
+package db
+
+import (
+	"context"
+	"database/sql"
+	"errors"
+	"fmt"
+	"io/fs"
+	"net/url"
+	"os"
+	"path/filepath"
+	"time"
+
+	"github.com/gofrs/flock"
+	"github.com/pressly/goose/v3"
+	"modernc.org/sqlite"
+)
+
+const (
+	// The WAL is copied into the database every 8,000 pages (31 MiB), and cut
+	// back to 40 MiB if a long read, such as a backup, made it grow.
+	sqliteWriterOptions = "_journal_mode=WAL&_synchronous=FULL&_foreign_keys=1&_busy_timeout=5000" +
+		"&_pragma=cache_size(-8192)&_pragma=temp_store(memory)" +
+		"&_pragma=wal_autocheckpoint(8000)&_pragma=journal_size_limit(41943040)"
+	sqliteReaderOptions = "_query_only=1&_busy_timeout=5000&_pragma=cache_size(-1024)"
+
+	// maxCacheEntries bounds the cache, which is simply emptied when it is full.
+	maxCacheEntries = 1024
+)
+
+// sqliteEngine has one connection that writes, and a few that read.
+type sqliteEngine struct {
+	db     *DB
+	writer *sqliteConn
+	group  *groupWriter
+	// cache outlives a transaction, because no other server writes to the file.
+	cache cache
+	// A reading connection is in one of these channels while it is idle.
+	sharedReaders    chan *sqliteConn
+	dispatcherReader chan *sqliteConn
+
+	// pools and conns are all that has to be closed.
+	pools []*sql.DB
+	conns []*sqliteConn
+}
+
+// OpenSQLite opens the database file at path, creating it and applying migrations as needed.
+func OpenSQLite(ctx context.Context, path string, migrations fs.FS) (*DB, error) {
+	// fdatasync is as durable as fsync, and faster. Where the system lacks it, fsync stays.
+	_, _ = sqlite.Fdatasync(true)
+	d := newDB()
+	e := &sqliteEngine{db: d, cache: cache{}}
+	if err := e.connect(ctx, path, migrations); err != nil {
+		return nil, errors.Join(fmt.Errorf("open %s: %w", path, err), e.disconnect())
+	}
+	e.group = startGroupWriter(e.transact, true)
+	d.engine = e
+	return d, nil
+}
+
+func (e *sqliteEngine) connect(ctx context.Context, path string, migrations fs.FS) error {
+	// Commands that start together on a new folder must not both migrate it.
+	opening := flock.New(path + ".open")
+	if _, err := opening.TryLockContext(ctx, 20*time.Millisecond); err != nil {
+		return err
+	}
+	defer opening.Close()
+	if err := createPrivately(path); err != nil {
+		return err
+	}
+
+	writes, err := e.openPool(path, sqliteWriterOptions)
+	if err != nil {
+		return err
+	}
+	if err := migrate(ctx, writes, goose.DialectSQLite3, migrations); err != nil {
+		return err
+	}
+	e.writer, err = e.openConn(ctx, writes)
+	if err != nil {
+		return err
+	}
+
+	reads, err := e.openPool(path, sqliteReaderOptions)
+	if err != nil {
+		return err
+	}
+	e.sharedReaders, err = e.openReaders(ctx, reads, sharedReadConnections)
+	if err != nil {
+		return err
+	}
+	e.dispatcherReader, err = e.openReaders(ctx, reads, 1)
+	return err
+}
+
+// createPrivately makes the file, if it is new, readable by its owner alone;
+// SQLite would let everyone read it. It never opens an existing file, since
+// closing that would drop the locks that this process holds on it.
+func createPrivately(path string) error {
+	file, err := os.OpenFile(path, os.O_CREATE|os.O_EXCL, 0o600)
+	if errors.Is(err, os.ErrExist) {
+		return nil
+	}
+	if err != nil {
+		return err
+	}
+	return file.Close()
+}
+
+func openSQLiteFile(path, options string) (*sql.DB, error) {
+	file := url.URL{Path: filepath.ToSlash(path)}
+	return sql.Open("sqlite", "file:"+file.EscapedPath()+"?"+options)
+}
+
+func (e *sqliteEngine) openPool(path, options string) (*sql.DB, error) {
+	pool, err := openSQLiteFile(path, options)
+	if err != nil {
+		return nil, err
+	}
+	e.pools = append(e.pools, pool)
+	return pool, nil
+}
+
+func (e *sqliteEngine) openConn(ctx context.Context, pool *sql.DB) (*sqliteConn, error) {
+	raw, err := pool.Conn(ctx)
+	if err != nil {
+		return nil, err
+	}
+	conn := &sqliteConn{raw: raw, statements: map[string]*sql.Stmt{}}
+	e.conns = append(e.conns, conn)
+	return conn, nil
+}
+
+func (e *sqliteEngine) openReaders(ctx context.Context, pool *sql.DB, count int) (chan *sqliteConn, error) {
+	idle := make(chan *sqliteConn, count)
+	for range count {
+		conn, err := e.openConn(ctx, pool)
+		if err != nil {
+			return nil, err
+		}
+		idle <- conn
+	}
+	return idle, nil
+}
+
+func (e *sqliteEngine) close() error {
+	e.group.close()
+	return e.disconnect()
+}
+
+func (e *sqliteEngine) disconnect() error {
+	var errs []error
+	for _, conn := range e.conns {
+		errs = append(errs, conn.close())
+	}
+	for _, pool := range e.pools {
+		errs = append(errs, pool.Close())
+	}
+	return errors.Join(errs...)
+}
+
+// read takes a snapshot even for one query: that costs SQLite no more than going without.
+func (e *sqliteEngine) read(ctx context.Context, how readOptions, fn func(*Tx) error) error {
+	idle := e.sharedReaders
+	if how.forDispatcher {
+		idle = e.dispatcherReader
+	}
+	select {
+	case conn := <-idle:
+		defer func() { idle <- conn }()
+		return conn.transact(ctx, "BEGIN", &Tx{db: e.db}, fn)
+	case <-ctx.Done():
+		return ctx.Err()
+	}
+}
+
+func (e *sqliteEngine) write(ctx context.Context, _ writeKind, fn func(*Tx) error) error {
+	return e.group.submit(ctx, fn)
+}
+
+func (e *sqliteEngine) transact(fn func(*Tx) error) error {
+	tx := &Tx{db: e.db, cache: e.cache}
+	err := e.writer.transact(context.Background(), "BEGIN IMMEDIATE", tx, fn)
+	// After a rollback the cache may hold rows that never came to be.
+	if err != nil || len(e.cache) > maxCacheEntries {
+		clear(e.cache)
+	}
+	e.db.transactionEnded(tx.notified, err)
+	return err
+}
+
+// A file has one server, so there is no other node to keep away or to hear from.
+
+func (e *sqliteEngine) runAlone(_ context.Context, _ string, fn func() error) error { return fn() }
+
+func (e *sqliteEngine) listen() {}

@@ -1,0 +1,103 @@
+package db
+
+import (
+	"context"
+	"database/sql"
+	"errors"
+	"strings"
+)
+
+// sqliteConn is one connection with its statements. Each is prepared once and
+// kept, as compiling one takes longer than running most of them.
+type sqliteConn struct {
+	raw        *sql.Conn
+	statements map[string]*sql.Stmt
+	// queryContext interrupts the queries of the transaction that is running.
+	queryContext context.Context
+}
+
+// transact runs fn as tx, between begin and COMMIT. The context interrupts only
+// queries: interrupting a change or a commit would leave its outcome unknown.
+func (c *sqliteConn) transact(ctx context.Context, begin string, tx *Tx, fn func(*Tx) error) error {
+	c.queryContext = ctx
+	tx.conn = c
+	err := c.control(begin)
+	if err == nil {
+		err = tx.run(fn)
+	}
+	if err == nil {
+		err = c.control("COMMIT")
+	}
+	if err != nil {
+		// This fails when SQLite has already rolled back, as it does on a full disk.
+		_ = c.control("ROLLBACK")
+	}
+	return err
+}
+
+// control runs a statement that begins or ends a transaction.
+func (c *sqliteConn) control(statement string) error {
+	if err := c.exec(statement, nil); err != nil {
+		return storageFailure(err)
+	}
+	return nil
+}
+
+func (c *sqliteConn) prepare(statement string) (*sql.Stmt, error) {
+	if prepared, ok := c.statements[statement]; ok {
+		return prepared, nil
+	}
+	// With one writer, no row is ever locked by another.
+	inDialect := strings.ReplaceAll(statement, "FOR UPDATE SKIP LOCKED", "")
+	prepared, err := c.raw.PrepareContext(context.Background(), inDialect)
+	if err != nil {
+		return nil, err
+	}
+	c.statements[statement] = prepared
+	return prepared, nil
+}
+
+func (c *sqliteConn) query(statement string, args []any) (*sql.Rows, error) {
+	prepared, err := c.prepare(statement)
+	if err != nil {
+		return nil, err
+	}
+	return prepared.QueryContext(c.queryContext, args...)
+}
+
+func (c *sqliteConn) exec(statement string, args []any) error {
+	prepared, err := c.prepare(statement)
+	if err != nil {
+		return err
+	}
+	_, err = prepared.Exec(args...)
+	return err
+}
+
+func (c *sqliteConn) changeEach(statement string, argSets [][]any) ([]int64, error) {
+	prepared, err := c.prepare(statement)
+	if err != nil {
+		return nil, err
+	}
+	changed := make([]int64, len(argSets))
+	for i, args := range argSets {
+		result, err := prepared.Exec(args...)
+		if err != nil {
+			return nil, err
+		}
+		changed[i], err = result.RowsAffected()
+		if err != nil {
+			return nil, err
+		}
+	}
+	return changed, nil
+}
+
+func (c *sqliteConn) close() error {
+	var errs []error
+	for _, prepared := range c.statements {
+		errs = append(errs, prepared.Close())
+	}
+	errs = append(errs, c.raw.Close())
+	return errors.Join(errs...)
+}

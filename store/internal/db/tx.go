@@ -1,0 +1,91 @@
+package db
+
+import (
+	"database/sql"
+	"fmt"
+	"runtime/debug"
+)
+
+// connection runs the statements of one transaction, in the order in which it is given them.
+type connection interface {
+	query(statement string, args []any) (*sql.Rows, error)
+	// exec may hold the statement back until the next call of another method.
+	exec(statement string, args []any) error
+	// changeEach runs the statement once for each set of arguments, and returns how many rows each run changed.
+	changeEach(statement string, argSets [][]any) ([]int64, error)
+}
+
+// Tx is a transaction. The database's first failure sticks to it: later statements
+// do nothing, those with a result return that failure, and nothing is committed.
+type Tx struct {
+	db      *DB
+	conn    connection
+	failure error
+	// wrote and lastLock are about the current write, of which a group has several.
+	wrote    bool
+	lastLock Lock
+	notified []int64
+	cache    cache
+}
+
+// Shared is DB.Shared.
+func (tx *Tx) Shared() bool { return tx.db.shared }
+
+// Exec runs a statement whose result is not needed.
+func (tx *Tx) Exec(statement string, args ...any) {
+	if tx.failure != nil {
+		return
+	}
+	tx.wrote = true
+	tx.trace(statement, args)
+	tx.noteFailure(tx.conn.exec(statement, args))
+}
+
+// Change runs a statement and returns the number of rows that it changed.
+func (tx *Tx) Change(statement string, args ...any) (int64, error) {
+	changed, err := tx.ChangeEach(statement, [][]any{args})
+	if err != nil {
+		return 0, err
+	}
+	return changed[0], nil
+}
+
+// ChangeEach is Change for many sets of arguments. PostgreSQL gets them all in one round trip.
+func (tx *Tx) ChangeEach(statement string, argSets [][]any) ([]int64, error) {
+	if tx.failure != nil || len(argSets) == 0 {
+		return nil, tx.failure
+	}
+	tx.wrote = true
+	tx.trace(statement, argSets[0])
+	changed, err := tx.conn.changeEach(statement, argSets)
+	tx.noteFailure(err)
+	return changed, tx.failure
+}
+
+func (tx *Tx) trace(statement string, args []any) {
+	if tracer := tx.db.tracer.Load(); tracer != nil {
+		(*tracer)(statement, args)
+	}
+}
+
+func (tx *Tx) noteFailure(cause error) {
+	if cause != nil && tx.failure == nil {
+		tx.failure = storageFailure(cause)
+	}
+}
+
+// run calls fn and returns the transaction's error. A failure of the database
+// comes first, since whatever fn returned may only follow from it. A panic becomes
+// an error too, as on the group writer's goroutine it would end the process.
+func (tx *Tx) run(fn func(*Tx) error) (err error) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			err = fmt.Errorf("%w: panic in a transaction: %v\n%s", errBug, cause, debug.Stack())
+		}
+	}()
+	err = fn(tx)
+	if tx.failure != nil {
+		return tx.failure
+	}
+	return err
+}
