@@ -11,7 +11,7 @@ import (
 	"github.com/arauto-webhooks/arauto/delivery/endpoint"
 	"github.com/arauto-webhooks/arauto/delivery/ident"
 	"github.com/arauto-webhooks/arauto/delivery/problem"
-	"github.com/arauto-webhooks/arauto/store"
+	"github.com/arauto-webhooks/arauto/store/model"
 )
 
 // Limits on destinations.
@@ -35,14 +35,14 @@ type DestinationFields struct {
 }
 
 // CreateDestination adds a destination, with a new secret.
-func (s *Service) CreateDestination(ctx context.Context, by store.Actor, fields DestinationFields) (store.Destination, error) {
+func (s *Service) CreateDestination(ctx context.Context, by model.Actor, fields DestinationFields) (model.Destination, error) {
 	if fields.URL == nil {
 		fields.URL = new("")
 	}
 	if fields.EventTypes == nil {
 		fields.EventTypes = &[]string{}
 	}
-	d := store.Destination{ID: ident.New("dst", s.Clock.Now()), CreatedAt: s.now()}
+	d := model.Destination{ID: ident.New("dst", s.Clock.Now()), CreatedAt: s.now()}
 	credentials := endpoint.Credentials{Secret: ident.SigningSecret()}
 	err := s.apply(fields, &d, &credentials)
 	if err != nil {
@@ -52,18 +52,18 @@ func (s *Service) CreateDestination(ctx context.Context, by store.Actor, fields 
 		return d, err
 	}
 	d, err = s.Store.CreateDestination(ctx, by, d, MaxDestinations)
-	if errors.Is(err, store.ErrLimit) {
+	if errors.Is(err, model.ErrLimitReached) {
 		err = problem.TooManyDestinations.New(MaxDestinations)
 	}
 	return d, err
 }
 
 // EditDestination changes the fields that are given.
-func (s *Service) EditDestination(ctx context.Context, by store.Actor, id string, fields DestinationFields) (store.Destination, error) {
-	return s.change(ctx, by, id, func(d *store.Destination, c *endpoint.Credentials) (store.Action, string, error) {
+func (s *Service) EditDestination(ctx context.Context, by model.Actor, id string, fields DestinationFields) (model.Destination, error) {
+	return s.change(ctx, by, id, func(d *model.Destination, c *endpoint.Credentials) (model.Change, error) {
 		before, credentialsBefore := *d, *c
 		if err := s.apply(fields, d, c); err != nil {
-			return "", "", err
+			return model.Change{}, err
 		}
 		changed := map[string]bool{
 			"url":               d.URL != before.URL || !bytes.Equal(c.URLPassword, credentialsBefore.URLPassword),
@@ -75,41 +75,41 @@ func (s *Service) EditDestination(ctx context.Context, by store.Actor, id string
 		}
 		maps.DeleteFunc(changed, func(_ string, differs bool) bool { return !differs })
 		if len(changed) == 0 {
-			return "", "", nil
+			return model.Change{}, nil
 		}
-		return store.ActionEdited, strings.Join(slices.Sorted(maps.Keys(changed)), " "), nil
+		return model.Change{Action: model.ActionEdited, Detail: strings.Join(slices.Sorted(maps.Keys(changed)), " ")}, nil
 	})
 }
 
 // change is Store.ChangeDestination with the credentials opened and sealed again.
-func (s *Service) change(ctx context.Context, by store.Actor, id string,
-	edit func(*store.Destination, *endpoint.Credentials) (store.Action, string, error),
-) (store.Destination, error) {
-	d, err := s.Store.ChangeDestination(ctx, by, id, s.now(), func(d *store.Destination) (store.Action, string, error) {
+func (s *Service) change(ctx context.Context, by model.Actor, id string,
+	edit func(*model.Destination, *endpoint.Credentials) (model.Change, error),
+) (model.Destination, error) {
+	d, err := s.Store.ChangeDestination(ctx, by, id, s.now(), func(d *model.Destination) (model.Change, error) {
 		credentials, err := s.Credentials(*d)
 		if err != nil {
-			return "", "", err
+			return model.Change{}, err
 		}
-		action, detail, err := edit(d, &credentials)
+		change, err := edit(d, &credentials)
 		if err == nil {
 			d.Credentials, err = credentials.Seal(s.Box, d.ID)
 		}
-		return action, detail, err
+		return change, err
 	})
 	// A deleted destination can no longer be managed; only its history remains.
-	if errors.Is(err, store.ErrDeleted) {
-		err = store.ErrNotFound
+	if errors.Is(err, model.ErrDestinationDeleted) {
+		err = model.ErrNotFound
 	}
 	return d, err
 }
 
 // Credentials decrypts a destination's secret, URL password and headers.
-func (s *Service) Credentials(d store.Destination) (endpoint.Credentials, error) {
+func (s *Service) Credentials(d model.Destination) (endpoint.Credentials, error) {
 	return endpoint.OpenCredentials(s.Box, d.ID, d.Credentials)
 }
 
 // apply checks every field, so that a form can show all its problems at once.
-func (s *Service) apply(f DestinationFields, d *store.Destination, c *endpoint.Credentials) error {
+func (s *Service) apply(f DestinationFields, d *model.Destination, c *endpoint.Credentials) error {
 	var urlErr, descriptionErr, typesErr, headersErr, rateErr error
 	if f.URL != nil {
 		urlErr = s.applyURL(*f.URL, d, c)
@@ -143,7 +143,7 @@ func (s *Service) apply(f DestinationFields, d *store.Destination, c *endpoint.C
 	return errors.Join(urlErr, descriptionErr, typesErr, headersErr, rateErr)
 }
 
-func (s *Service) applyURL(typed string, d *store.Destination, c *endpoint.Credentials) error {
+func (s *Service) applyURL(typed string, d *model.Destination, c *endpoint.Credentials) error {
 	if typed == d.URL && typed != "" {
 		return nil // also when the guard has become stricter since it was saved
 	}
@@ -166,7 +166,7 @@ func (s *Service) applyURL(typed string, d *store.Destination, c *endpoint.Crede
 }
 
 // cleanPatterns lets a saved pattern stay although the catalog has lost it.
-func (s *Service) cleanPatterns(typed []string, saved store.Patterns) (clean store.Patterns, err error) {
+func (s *Service) cleanPatterns(typed []string, saved model.Patterns) (clean model.Patterns, err error) {
 	for _, pattern := range typed {
 		pattern = strings.ToLower(problem.Trim(pattern))
 		if !s.Catalog.IsPattern(pattern) && !slices.Contains(saved, pattern) {

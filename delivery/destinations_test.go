@@ -12,11 +12,11 @@ import (
 	"github.com/arauto-webhooks/arauto/delivery/deliverytest"
 	"github.com/arauto-webhooks/arauto/delivery/endpoint"
 	"github.com/arauto-webhooks/arauto/delivery/problem"
-	"github.com/arauto-webhooks/arauto/store"
+	"github.com/arauto-webhooks/arauto/store/model"
 	"github.com/arauto-webhooks/arauto/store/storetest"
 )
 
-func withCredentials(r *deliverytest.Rig) (*deliverytest.Receiver, store.Destination) {
+func withCredentials(r *deliverytest.Rig) (*deliverytest.Receiver, model.Destination) {
 	receiver := deliverytest.NewReceiver(r.T, deliverytest.Answer(500))
 	d := r.Destination(receiver.URLFor("ana:url-password@hooks.example") + "/x")
 	return receiver, r.Edit(d, delivery.DestinationFields{Headers: &endpoint.Headers{"X-Token": "header-value"}})
@@ -80,7 +80,7 @@ func TestEventsGoOnlyToSubscribersAndTestsToOneOfThem(t *testing.T) {
 			r.Publish(eventType)
 		}
 		r.Drain()
-		deliverytest.Equal(t, "deliveries", []int{r.Count(all, store.Succeeded), r.Count(orders, store.Succeeded), r.Count(exact, store.Succeeded)}, []int{4, 2, 2})
+		deliverytest.Equal(t, "deliveries", []int{r.Count(all, model.Succeeded), r.Count(orders, model.Succeeded), r.Count(exact, model.Succeeded)}, []int{4, 2, 2})
 	})
 }
 
@@ -90,7 +90,7 @@ func TestSecretsAreInNeitherTheDatabaseFileNorTheLog(t *testing.T) {
 	receiver, d := withCredentials(r)
 	receiver.Handle(func(w http.ResponseWriter, request *http.Request) { fmt.Fprint(w, request.Header) })
 	e := r.Deliver()
-	key, err := r.Accounts.CreateKey(t.Context(), r.By, "shop", store.ScopeFull)
+	key, err := r.Accounts.CreateKey(t.Context(), r.By, "shop", model.ScopeFull)
 	r.Must(err)
 	basic := strings.TrimPrefix(receiver.Await(1)[0].Header.Get("Authorization"), "Basic ")
 	private := []string{strings.TrimPrefix(r.Secret(d), "whsec_"), "url-password", "header-value", basic, key}

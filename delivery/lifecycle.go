@@ -5,7 +5,7 @@ import (
 
 	"github.com/arauto-webhooks/arauto/delivery/endpoint"
 	"github.com/arauto-webhooks/arauto/delivery/problem"
-	"github.com/arauto-webhooks/arauto/store"
+	"github.com/arauto-webhooks/arauto/store/model"
 )
 
 // Backlog is what becomes of held deliveries when their destination resumes.
@@ -18,53 +18,53 @@ const (
 )
 
 // DestinationAction is an operation that needs only the destination's id, such as Pause.
-type DestinationAction func(ctx context.Context, by store.Actor, id string) (store.Destination, error)
+type DestinationAction func(ctx context.Context, by model.Actor, id string) (model.Destination, error)
 
 // Destination finds a destination that is not deleted.
-func (s *Service) Destination(ctx context.Context, workspace int64, id string) (store.Destination, error) {
+func (s *Service) Destination(ctx context.Context, workspace int64, id string) (model.Destination, error) {
 	d, err := s.Store.Destination(ctx, workspace, id)
-	if err == nil && d.DeletedAt.IsSet() {
-		return d, store.ErrNotFound
+	if err == nil && d.IsDeleted() {
+		return d, model.ErrNotFound
 	}
 	return d, err
 }
 
 // Pause holds a destination's deliveries, those to come included.
-func (s *Service) Pause(ctx context.Context, by store.Actor, id string) (store.Destination, error) {
-	return s.change(ctx, by, id, func(d *store.Destination, _ *endpoint.Credentials) (store.Action, string, error) {
-		if d.PausedAt.IsSet() {
-			return "", "", nil
+func (s *Service) Pause(ctx context.Context, by model.Actor, id string) (model.Destination, error) {
+	return s.change(ctx, by, id, func(d *model.Destination, _ *endpoint.Credentials) (model.Change, error) {
+		if d.IsPaused() {
+			return model.Change{}, nil
 		}
 		d.PausedAt = s.now()
-		return store.ActionPaused, "", nil
+		return model.Change{Action: model.ActionPaused}, nil
 	})
 }
 
 // Resume ends a pause. On an active destination it does nothing, so a repeated
 // request cannot skip what came after the first.
-func (s *Service) Resume(ctx context.Context, by store.Actor, id string, backlog Backlog) (store.Destination, error) {
+func (s *Service) Resume(ctx context.Context, by model.Actor, id string, backlog Backlog) (model.Destination, error) {
 	if backlog != SendBacklog && backlog != SkipBacklog {
-		return store.Destination{}, problem.NotOneOf.At("backlog", "send, skip")
+		return model.Destination{}, problem.NotOneOf.At("backlog", "send, skip")
 	}
-	return s.change(ctx, by, id, func(d *store.Destination, _ *endpoint.Credentials) (store.Action, string, error) {
-		if !d.PausedAt.IsSet() {
-			return "", "", nil
+	return s.change(ctx, by, id, func(d *model.Destination, _ *endpoint.Credentials) (model.Change, error) {
+		if !d.IsPaused() {
+			return model.Change{}, nil
 		}
 		d.PausedAt, d.ResumedAt = 0, s.now()
 		if backlog == SendBacklog {
-			return store.ActionResumed, "", nil
+			return model.Change{Action: model.ActionResumed}, nil
 		}
 		d.SkipBacklog(s.now())
-		return store.ActionResumedSkipping, "", nil
+		return model.Change{Action: model.ActionResumedSkipping}, nil
 	})
 }
 
 // DeleteDestination skips what is waiting and erases the credentials. The
 // history stays readable until retention.
-func (s *Service) DeleteDestination(ctx context.Context, by store.Actor, id string) (store.Destination, error) {
-	return s.change(ctx, by, id, func(d *store.Destination, c *endpoint.Credentials) (store.Action, string, error) {
+func (s *Service) DeleteDestination(ctx context.Context, by model.Actor, id string) (model.Destination, error) {
+	return s.change(ctx, by, id, func(d *model.Destination, c *endpoint.Credentials) (model.Change, error) {
 		d.PausedAt, d.DeletedAt, *c = 0, s.now(), endpoint.Credentials{}
 		d.SkipBacklog(s.now())
-		return store.ActionDeleted, "", nil
+		return model.Change{Action: model.ActionDeleted}, nil
 	})
 }

@@ -8,7 +8,7 @@ import (
 
 	"github.com/arauto-webhooks/arauto/delivery"
 	"github.com/arauto-webhooks/arauto/delivery/deliverytest"
-	"github.com/arauto-webhooks/arauto/store"
+	"github.com/arauto-webhooks/arauto/store/model"
 )
 
 func TestAPauseHoldsEventsUntilTheOwnerSendsOrSkipsThem(t *testing.T) {
@@ -16,9 +16,9 @@ func TestAPauseHoldsEventsUntilTheOwnerSendsOrSkipsThem(t *testing.T) {
 		for backlog, outline := range map[delivery.Backlog]string{delivery.SendBacklog: "succeeded 1.1=200", delivery.SkipBacklog: "skipped"} {
 			receiver, d := r.Receiving(deliverytest.Answer(200))
 			r.Act(r.Service.Pause, d)
-			events := []store.Event{r.Deliver(), r.Deliver(), r.Deliver()}
+			events := []model.Event{r.Deliver(), r.Deliver(), r.Deliver()}
 			r.Advance(time.Hour)
-			deliverytest.Equal(t, "held", r.Count(d, store.Held), 3)
+			deliverytest.Equal(t, "held", r.Count(d, model.Held), 3)
 			deliverytest.Equal(t, "requests while paused", len(receiver.Requests()), 0)
 			r.Resume(d, backlog)
 			r.Expect(r.Deliver(), d, "succeeded 1.1=200")
@@ -47,12 +47,12 @@ func TestSkippingCoversABacklogOfManyBatchesAtOnce(t *testing.T) {
 		last := r.Publish("order.created")
 		r.Resume(d, delivery.SkipBacklog)
 		r.Drain()
-		deliverytest.Equal(t, "waiting before the rows are marked", r.Count(d, store.Pending)+r.Count(d, store.Held), 0)
-		deliverytest.Equal(t, "reason", r.Expect(last, d, "skipped").SkipReason, store.SkippedBacklog)
+		deliverytest.Equal(t, "waiting before the rows are marked", r.Count(d, model.Pending)+r.Count(d, model.Held), 0)
+		deliverytest.Equal(t, "reason", r.Expect(last, d, "skipped").SkipReason, model.SkippedBacklog)
 		r.Resend(last, d, 0)
-		r.Finish(r.Store.ApplyCutoffs)
+		r.Finish(r.Store.MarkSkippedBacklogs)
 		r.Expect(last, d, "succeeded 2.1=200")
-		deliverytest.Equal(t, "skipped", r.Count(d, store.Skipped), backlog-1)
+		deliverytest.Equal(t, "skipped", r.Count(d, model.Skipped), backlog-1)
 		deliverytest.Equal(t, "requests", len(receiver.Requests()), 1)
 	})
 }
@@ -101,11 +101,11 @@ func TestDeletingEndsWaitingAndRunningDeliveriesAndKeepsTheirHistory(t *testing.
 		r.Publish("order.created")
 		r.Advance(100 * time.Hour)
 
-		deliverytest.Equal(t, "reason", r.Expect(waiting, d, "skipped 1.1=500").SkipReason, store.SkippedDeleted)
+		deliverytest.Equal(t, "reason", r.Expect(waiting, d, "skipped 1.1=500").SkipReason, model.SkippedDeleted)
 		r.Expect(failing, d, "skipped 1.1=500")
 		r.Expect(succeeding, d, "succeeded 1.1=200")
 		deliverytest.Equal(t, "requests", len(receiver.Requests()), 3)
-		deliverytest.Equal(t, "deliveries", len(r.Deliveries(store.DeliveryFilter{})), 3)
+		deliverytest.Equal(t, "deliveries", len(r.Deliveries(model.DeliveryFilter{})), 3)
 		deliverytest.Equal(t, "secret", r.Secret(d), "")
 		deliverytest.Equal(t, "errors logged", strings.Count(r.Logged.String(), "level=ERROR"), 0)
 	})

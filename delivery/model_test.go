@@ -14,14 +14,14 @@ import (
 	"github.com/arauto-webhooks/arauto/delivery"
 	"github.com/arauto-webhooks/arauto/delivery/deliverytest"
 	"github.com/arauto-webhooks/arauto/delivery/signature"
-	"github.com/arauto-webhooks/arauto/store"
+	"github.com/arauto-webhooks/arauto/store/model"
 )
 
 // The model's own copy of the contract, so that a change to the product's shows.
 var modelWaits = []time.Duration{time.Minute, 5 * time.Minute, 30 * time.Minute, 2 * time.Hour, 8 * time.Hour, 24 * time.Hour, 24 * time.Hour}
 
 type modelDestination struct {
-	store.Destination
+	model.Destination
 	receiver        *deliverytest.Receiver
 	pattern, secret string
 	answer          int
@@ -33,9 +33,9 @@ type modelDestination struct {
 
 type modelDelivery struct {
 	to              *modelDestination
-	event           store.Event
+	event           model.Event
 	id              string
-	status          store.Status // never Held, which follows from the pause
+	status          model.Status // never Held, which follows from the pause
 	cycle, attempts int
 	due             time.Time
 	outline         string
@@ -43,8 +43,8 @@ type modelDelivery struct {
 
 func (d *modelDestination) skipWaiting() {
 	for _, m := range d.deliveries {
-		if m.status == store.Pending {
-			m.status = store.Skipped
+		if m.status == model.Pending {
+			m.status = model.Skipped
 		}
 	}
 }
@@ -53,7 +53,7 @@ func (d *modelDestination) skipWaiting() {
 func (d *modelDestination) sendDue(now time.Time) map[string][]byte {
 	sent := map[string][]byte{}
 	for _, m := range d.deliveries {
-		if m.status != store.Pending || d.paused || m.due.After(now) {
+		if m.status != model.Pending || d.paused || m.due.After(now) {
 			continue
 		}
 		m.attempts++
@@ -61,9 +61,9 @@ func (d *modelDestination) sendDue(now time.Time) map[string][]byte {
 		sent[m.event.ID] = m.event.Body
 		switch {
 		case d.answer/100 == 2:
-			m.status = store.Succeeded
+			m.status = model.Succeeded
 		case m.attempts > len(modelWaits):
-			m.status = store.Failed
+			m.status = model.Failed
 		default:
 			m.due = now.Add(modelWaits[m.attempts-1])
 		}
@@ -71,9 +71,9 @@ func (d *modelDestination) sendDue(now time.Time) map[string][]byte {
 	return sent
 }
 
-func (m *modelDelivery) shown() store.Status {
-	if m.status == store.Pending && m.to.paused {
-		return store.Held
+func (m *modelDelivery) shown() model.Status {
+	if m.status == model.Pending && m.to.paused {
+		return model.Held
 	}
 	return m.status
 }
@@ -84,7 +84,7 @@ type modelRun struct {
 	random       *rand.Rand
 	destinations []*modelDestination
 	deliveries   []*modelDelivery
-	reached      map[store.Status]bool
+	reached      map[model.Status]bool
 }
 
 func pickFrom[T any](m *modelRun, choices ...T) T { return choices[m.random.IntN(len(choices))] }
@@ -104,7 +104,7 @@ func (m *modelRun) publish() {
 	e := m.Publish(pickFrom(m, "order.created", "order.deleted", "price.created"))
 	for _, d := range m.live() {
 		if strings.HasPrefix(e.Type, strings.TrimSuffix(d.pattern, "*")) {
-			made := &modelDelivery{to: d, event: e, id: m.History(e, d.Destination).ID(), status: store.Pending, cycle: 1, due: m.Clock.Now()}
+			made := &modelDelivery{to: d, event: e, id: m.History(e, d.Destination).ID(), status: model.Pending, cycle: 1, due: m.Clock.Now()}
 			d.deliveries, m.deliveries = append(d.deliveries, made), append(m.deliveries, made)
 		}
 	}
@@ -114,13 +114,13 @@ func (m *modelRun) resend(d *modelDelivery) {
 	seenCycle := pickFrom(m, 0, 1, d.cycle)
 	_, started, err := m.Service.Resend(m.T.Context(), m.By, d.id, seenCycle)
 	if d.to.deleted {
-		deliverytest.ErrorIs(m.T, "a resend to a deleted destination", err, store.ErrDeleted)
+		deliverytest.ErrorIs(m.T, "a resend to a deleted destination", err, model.ErrDestinationDeleted)
 		return
 	}
 	m.Must(err)
 	deliverytest.Equal(m.T, "a cycle began", started, seenCycle == 0 || seenCycle == d.cycle)
 	if started {
-		d.status, d.cycle, d.attempts, d.due = store.Pending, d.cycle+1, 0, m.Clock.Now()
+		d.status, d.cycle, d.attempts, d.due = model.Pending, d.cycle+1, 0, m.Clock.Now()
 	}
 }
 
@@ -165,7 +165,7 @@ func (m *modelRun) act() string {
 		m.Restart()
 		return "restart"
 	case roll < 65:
-		m.Finish(m.Store.ApplyCutoffs) // housekeeping, which must change nothing that shows
+		m.Finish(m.Store.MarkSkippedBacklogs) // housekeeping, which must change nothing that shows
 		return "apply cut-offs"
 	}
 	jump := pickFrom(m, -25*time.Hour, -time.Minute, -time.Millisecond, time.Millisecond, time.Minute-time.Millisecond,
@@ -192,16 +192,16 @@ func (m *modelRun) check() {
 	for _, d := range m.destinations {
 		m.checkArrivals(d)
 	}
-	rows := map[string]store.Delivery{}
-	for _, row := range m.Deliveries(store.DeliveryFilter{}) {
+	rows := map[string]model.Delivery{}
+	for _, row := range m.Deliveries(model.DeliveryFilter{}) {
 		rows[row.ID()] = row
 	}
 	deliverytest.Equal(m.T, "deliveries", len(rows), len(m.deliveries))
 	for _, d := range m.deliveries {
 		row := rows[d.id]
-		deliverytest.Equal(m.T, "status, cycle and attempts of "+d.id, []any{row.Status, row.Cycle, row.Attempts}, []any{d.shown(), d.cycle, d.attempts})
-		if m.reached[d.shown()] = true; d.status == store.Pending {
-			deliverytest.Equal(m.T, "the due time of "+d.id, row.DueAt, store.At(d.due))
+		deliverytest.Equal(m.T, "status, cycle and attempts of "+d.id, []any{row.Status, row.Cycle, row.AttemptCount}, []any{d.shown(), d.cycle, d.attempts})
+		if m.reached[d.shown()] = true; d.status == model.Pending {
+			deliverytest.Equal(m.T, "the due time of "+d.id, row.DueAt, model.At(d.due))
 		}
 	}
 }
@@ -212,7 +212,7 @@ func TestRandomHistoriesFollowTheSpecification(t *testing.T) {
 	for _, seed := range []uint64{0, 2, 3} {
 		t.Run("seed "+strconv.FormatUint(seed, 10), func(t *testing.T) {
 			deliverytest.Each(t, func(t *testing.T, r *deliverytest.Rig) {
-				m := &modelRun{Rig: r, random: rand.New(rand.NewPCG(seed, 0)), reached: map[store.Status]bool{}}
+				m := &modelRun{Rig: r, random: rand.New(rand.NewPCG(seed, 0)), reached: map[model.Status]bool{}}
 				for range 3 {
 					m.add()
 				}
@@ -225,9 +225,9 @@ func TestRandomHistoriesFollowTheSpecification(t *testing.T) {
 				}
 				attempts := 0
 				for _, d := range m.deliveries {
-					attempts += len(r.Expect(d.event, d.to.Destination, string(d.shown())+d.outline).All)
+					attempts += len(r.Expect(d.event, d.to.Destination, string(d.shown())+d.outline).Attempts)
 				}
-				deliverytest.Equal(t, "statuses that the story reached", len(m.reached), len(store.Statuses))
+				deliverytest.Equal(t, "statuses that the story reached", len(m.reached), len(model.Statuses))
 				t.Logf("%d steps, %d deliveries, %d attempts", len(story), len(m.deliveries), attempts)
 			})
 		})

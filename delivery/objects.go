@@ -9,6 +9,7 @@ import (
 	"github.com/arauto-webhooks/arauto/delivery/event"
 	"github.com/arauto-webhooks/arauto/delivery/problem"
 	"github.com/arauto-webhooks/arauto/store"
+	"github.com/arauto-webhooks/arauto/store/model"
 )
 
 // Write is a way of reporting an object's state.
@@ -44,16 +45,16 @@ func (s *Service) WriteObject(ctx context.Context, from Origin, how Write, kind,
 	if err != nil {
 		return Written{}, err
 	}
-	w := store.ObjectWrite{ObjectKey: store.ObjectKey{Workspace: from.Workspace, Kind: kind, ID: id}, IdempotencyKey: from.IdempotencyKey, Now: s.now()}
+	w := store.ObjectWrite{Workspace: from.Workspace, Key: model.ObjectKey{Kind: kind, ID: id}, IdempotencyKey: from.IdempotencyKey, Now: s.now()}
 	if from.IdempotencyKey != "" {
 		sum := sha256.Sum256(fmt.Appendf(nil, "%s %s %q %s", how, kind, id, event.Canonical(stated.Bytes())))
 		w.Fingerprint = sum[:]
 	}
 	created := false
-	answer, err := s.Store.ChangeObject(ctx, w, func(current *store.Object) (store.Object, *store.Event, error) {
+	w.Change = func(current *model.Object) (model.Object, *model.Event, error) {
 		envelope, action, err := transition(how, current, stated)
 		if err != nil {
-			return store.Object{}, nil, err
+			return model.Object{}, nil, err
 		}
 		if created = action == event.Created; action == "" {
 			return *current, nil, nil
@@ -64,7 +65,8 @@ func (s *Service) WriteObject(ctx context.Context, from Origin, how Write, kind,
 			return next, nil, problem.TooLarge.At("object", event.MaxBytes>>10)
 		}
 		return next, new(from.seal(envelope, next.UpdatedAt.Time())), nil
-	})
+	}
+	answer, err := s.Store.ChangeObject(ctx, w)
 	return Written{State: answer.Response, EventID: answer.EventID, Created: created}, err
 }
 
@@ -88,7 +90,7 @@ func parseState(how Write, kind, id string, body []byte) (event.Document, error)
 
 // transition returns the data and action of the event that a write makes, or no
 // action if it changes nothing.
-func transition(how Write, current *store.Object, stated event.Document) (e event.Envelope, action string, err error) {
+func transition(how Write, current *model.Object, stated event.Document) (e event.Envelope, action string, err error) {
 	if gone := absence(current); gone != nil {
 		if how != Put && how != Create {
 			return e, "", gone
@@ -114,7 +116,7 @@ func transition(how Write, current *store.Object, stated event.Document) (e even
 
 // stamp gives the object's next version its times. They never run backwards,
 // even between nodes whose clocks differ, so its events list in their true order.
-func (s *Service) stamp(current *store.Object, action string) (next store.Object) {
+func (s *Service) stamp(current *model.Object, action string) (next model.Object) {
 	if current != nil {
 		next = *current
 	}
@@ -128,23 +130,23 @@ func (s *Service) stamp(current *store.Object, action string) (next store.Object
 	return next
 }
 
-func absence(o *store.Object) error {
+func absence(o *model.Object) error {
 	switch {
 	case o == nil:
 		return problem.ObjectNotFound.New()
-	case o.DeletedAt.IsSet():
+	case o.IsDeleted():
 		return problem.ObjectDeleted.New()
 	}
 	return nil
 }
 
 // Object returns an object that exists and is not deleted.
-func (s *Service) Object(ctx context.Context, key store.ObjectKey) (store.Object, error) {
+func (s *Service) Object(ctx context.Context, workspace int64, key model.ObjectKey) (model.Object, error) {
 	if err := s.checkObjectName(key.Kind, key.ID); err != nil {
-		return store.Object{}, err
+		return model.Object{}, err
 	}
-	o, err := s.Store.Object(ctx, key)
-	if errors.Is(err, store.ErrNotFound) {
+	o, err := s.Store.Object(ctx, workspace, key)
+	if errors.Is(err, model.ErrNotFound) {
 		return o, absence(nil)
 	}
 	if err != nil {
@@ -154,9 +156,9 @@ func (s *Service) Object(ctx context.Context, key store.ObjectKey) (store.Object
 }
 
 // Objects lists the objects of one kind, without their states.
-func (s *Service) Objects(ctx context.Context, workspace int64, kind string, page store.Page) (store.List[store.Object], error) {
+func (s *Service) Objects(ctx context.Context, workspace int64, kind string, page model.Page) (model.List[model.Object], error) {
 	if _, known := s.Catalog.Kind(kind); !known {
-		return store.List[store.Object]{}, problem.UnknownKind.At("kind", kind)
+		return model.List[model.Object]{}, problem.UnknownKind.At("kind", kind)
 	}
 	return s.Store.Objects(ctx, workspace, kind, page)
 }

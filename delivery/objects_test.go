@@ -13,7 +13,7 @@ import (
 	"github.com/arauto-webhooks/arauto/delivery"
 	"github.com/arauto-webhooks/arauto/delivery/deliverytest"
 	"github.com/arauto-webhooks/arauto/delivery/problem"
-	"github.com/arauto-webhooks/arauto/store"
+	"github.com/arauto-webhooks/arauto/store/model"
 )
 
 func writeOrder(r *deliverytest.Rig, how delivery.Write, body string) (delivery.Written, error) {
@@ -29,10 +29,10 @@ type eventData struct {
 // It returns their data, oldest first.
 func checkChain(r *deliverytest.Rig) (chain []eventData) {
 	r.T.Helper()
-	list, err := r.Store.Events(r.T.Context(), r.By.Workspace, store.EventFilter{ObjectID: "ord_1"}, store.Page{Limit: 1000})
+	list, err := r.Store.Events(r.T.Context(), r.By.WorkspaceSeq, model.EventFilter{ObjectID: "ord_1"}, model.Page{Limit: 1000})
 	r.Must(err)
 	for _, row := range slices.Backward(list.Rows) {
-		e, err := r.Store.Event(r.T.Context(), r.By.Workspace, row.ID)
+		e, err := r.Store.Event(r.T.Context(), r.By.WorkspaceSeq, row.ID)
 		r.Must(err)
 		var body struct{ Data eventData }
 		r.Must(json.Unmarshal(e.Body, &body))
@@ -71,7 +71,7 @@ func TestRacingWritersFormOneChain(t *testing.T) {
 		group.Wait()
 		chain := checkChain(r)
 		deliverytest.Equal(t, "events", len(chain), writers*each)
-		stored, err := r.Service.Object(t.Context(), store.ObjectKey{Workspace: r.By.Workspace, Kind: "order", ID: "ord_1"})
+		stored, err := r.Service.Object(t.Context(), r.By.WorkspaceSeq, model.ObjectKey{Kind: "order", ID: "ord_1"})
 		r.Must(err)
 		var state map[string]any
 		r.Must(json.Unmarshal(stored.State, &state))

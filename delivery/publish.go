@@ -9,7 +9,7 @@ import (
 	"github.com/arauto-webhooks/arauto/delivery/event"
 	"github.com/arauto-webhooks/arauto/delivery/ident"
 	"github.com/arauto-webhooks/arauto/delivery/problem"
-	"github.com/arauto-webhooks/arauto/store"
+	"github.com/arauto-webhooks/arauto/store/model"
 )
 
 // The headers from which an Origin is read, which is how problems name its fields.
@@ -21,7 +21,7 @@ const (
 // Origin describes the request behind an event.
 type Origin struct {
 	Workspace      int64
-	Source         store.Source
+	Source         model.Source
 	RequestID      string
 	IdempotencyKey string
 }
@@ -33,7 +33,7 @@ func (o Origin) check() error {
 }
 
 // seal completes an envelope and turns it into the row that is stored.
-func (o Origin) seal(e event.Envelope, now time.Time) store.Event {
+func (o Origin) seal(e event.Envelope, now time.Time) model.Event {
 	if e.ID == "" {
 		e.ID = ident.New("evt", now)
 	}
@@ -41,15 +41,15 @@ func (o Origin) seal(e event.Envelope, now time.Time) store.Event {
 		e.CreatedAt = now
 	}
 	e.RequestID = cmp.Or(e.RequestID, o.RequestID)
-	return store.Event{
+	return model.Event{
 		ID: e.ID, WorkspaceSeq: o.Workspace, Type: e.Type, ObjectID: e.ObjectID, RequestID: e.RequestID,
-		Source: o.Source, ReceivedAt: store.At(now), Body: e.Bytes(),
+		Source: o.Source, ReceivedAt: model.At(now), Body: e.Bytes(),
 	}
 }
 
 // Publish stores the event in body with its deliveries, and returns once they
 // are on disk. For a repeat it returns the first event, and created is false.
-func (s *Service) Publish(ctx context.Context, from Origin, body []byte) (e store.Event, created bool, err error) {
+func (s *Service) Publish(ctx context.Context, from Origin, body []byte) (e model.Event, created bool, err error) {
 	envelope, err := event.ParseEnvelope(body, s.Catalog)
 	if err = errors.Join(err, from.check()); err != nil {
 		return e, false, err
@@ -58,7 +58,7 @@ func (s *Service) Publish(ctx context.Context, from Origin, body []byte) (e stor
 	if envelope.ID == "" && from.IdempotencyKey == "" {
 		return e, true, s.Store.Publish(ctx, e)
 	}
-	earlier, err := s.Store.PublishOnce(ctx, e, from.IdempotencyKey, func(earlier store.Event) error {
+	earlier, err := s.Store.PublishOnce(ctx, e, from.IdempotencyKey, func(earlier model.Event) error {
 		first, err := event.Open(earlier.Body)
 		switch {
 		case err != nil || first.SameContent(envelope):
@@ -76,26 +76,26 @@ func (s *Service) Publish(ctx context.Context, from Origin, body []byte) (e stor
 
 // SendTest sends a sample event to one destination alone. With no type it
 // takes the first that the destination subscribes to.
-func (s *Service) SendTest(ctx context.Context, by store.Actor, destinationID, eventType string) (store.Delivery, error) {
-	d, err := s.Destination(ctx, by.Workspace, destinationID)
+func (s *Service) SendTest(ctx context.Context, by model.Actor, destinationID, eventType string) (model.Delivery, error) {
+	d, err := s.Destination(ctx, by.WorkspaceSeq, destinationID)
 	if err != nil {
-		return store.Delivery{}, err
+		return model.Delivery{}, err
 	}
 	if eventType == "" {
 		eventType = s.SubscribedTypes(d)[0].Name
 	}
 	sample, known := s.Catalog.Type(eventType)
 	if !known {
-		return store.Delivery{}, problem.UnknownType.At("type", eventType)
+		return model.Delivery{}, problem.UnknownType.At("type", eventType)
 	}
 	now := s.Clock.Now()
-	from := Origin{Workspace: by.Workspace, Source: store.FromTest, RequestID: ident.New("req", now)}
+	from := Origin{Workspace: by.WorkspaceSeq, Source: model.FromTest, RequestID: ident.New("req", now)}
 	return s.Store.PublishTest(ctx, by, destinationID, from.seal(sample.Test(), now))
 }
 
 // SubscribedTypes returns the catalog's types that d subscribes to, or all of
 // them if the catalog has lost every one of those.
-func (s *Service) SubscribedTypes(d store.Destination) (types []event.Type) {
+func (s *Service) SubscribedTypes(d model.Destination) (types []event.Type) {
 	for _, t := range s.Catalog.Types() {
 		if d.EventTypes.Match(t.Name) {
 			types = append(types, t)

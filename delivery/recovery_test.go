@@ -9,13 +9,13 @@ import (
 	"github.com/arauto-webhooks/arauto/delivery"
 	"github.com/arauto-webhooks/arauto/delivery/deliverytest"
 	"github.com/arauto-webhooks/arauto/delivery/dispatch"
-	"github.com/arauto-webhooks/arauto/store"
+	"github.com/arauto-webhooks/arauto/store/model"
 )
 
 // pastOneWindow is more than a recovery queues ahead of the sending.
 const pastOneWindow = 1300
 
-func startRecovery(r *deliverytest.Rig, d store.Destination, selection store.Selection) store.Recovery {
+func startRecovery(r *deliverytest.Rig, d model.Destination, selection model.Selection) model.Recovery {
 	r.T.Helper()
 	recovery, err := r.Service.Recover(r.T.Context(), r.By, d.ID, selection)
 	r.Must(err)
@@ -24,31 +24,31 @@ func startRecovery(r *deliverytest.Rig, d store.Destination, selection store.Sel
 
 // runRecoveries takes a second round, which sees that the last batch was sent.
 func runRecoveries(r *deliverytest.Rig) {
-	r.Finish(r.Service.AdvanceRecoveries)
-	r.Finish(r.Service.AdvanceRecoveries)
+	r.Finish(r.AdvanceRecoveries)
+	r.Finish(r.AdvanceRecoveries)
 }
 
 // fillWindow queues all that recoveries will, without waiting for any sending.
 func fillWindow(r *deliverytest.Rig) {
 	for more := true; more; {
 		var err error
-		more, err = r.Service.AdvanceRecoveries(r.T.Context())
+		more, err = r.AdvanceRecoveries(r.T.Context())
 		r.Must(err)
 	}
 }
 
-func expectProgress(r *deliverytest.Rig, d store.Destination, recovery store.Recovery, phase store.Phase, sent, total int) {
+func expectProgress(r *deliverytest.Rig, d model.Destination, recovery model.Recovery, phase model.RecoveryPhase, sent, total int) {
 	r.T.Helper()
 	recovery, err := r.Store.Recovery(r.T.Context(), d, recovery.ID)
 	r.Must(err)
-	if !recovery.FinishedAt.IsSet() {
+	if !recovery.IsFinished() {
 		recovery.Phase = "running"
 	}
 	deliverytest.Equal(r.T, "phase, sent and total", []any{recovery.Phase, recovery.Sent, recovery.Total}, []any{phase, sent, total})
 }
 
 // skippedBacklog leaves n deliveries skipped just now, before any job has marked them.
-func skippedBacklog(r *deliverytest.Rig, n int) (*deliverytest.Receiver, store.Destination) {
+func skippedBacklog(r *deliverytest.Rig, n int) (*deliverytest.Receiver, model.Destination) {
 	receiver, d := r.Receiving(deliverytest.Answer(200))
 	r.Act(r.Service.Pause, d)
 	r.PublishMany("order.created", n)
@@ -85,24 +85,24 @@ func TestARecoverySendsWhatItCountedAndNothingElse(t *testing.T) {
 		retrying := r.Deliver()
 		receiver.Handle(deliverytest.Answer(200))
 
-		counts, err := r.Store.CountRecoverable(t.Context(), r.Reload(d), store.Selection{Retrying: true, Missed: true}, store.At(r.Clock.Now()), false)
+		counts, err := r.Store.CountRecoverable(t.Context(), r.Reload(d), model.Selection{Retrying: true, Missed: true}, model.At(r.Clock.Now()), false)
 		r.Must(err)
-		deliverytest.Equal(t, "counts", counts, store.Recoverable{Finished: 2, Retrying: 1, Missed: 1})
-		run := func(selection store.Selection, n int) {
+		deliverytest.Equal(t, "counts", counts, model.Recoverable{Finished: 2, Retrying: 1, Missed: 1})
+		run := func(selection model.Selection, n int) {
 			t.Helper()
 			before, recovery := len(receiver.Requests()), startRecovery(r, d, selection)
 			runRecoveries(r)
-			expectProgress(r, d, recovery, store.Done, n, n)
+			expectProgress(r, d, recovery, model.RecoveryDone, n, n)
 			deliverytest.Equal(t, "requests", len(receiver.Requests())-before, n)
 		}
-		run(store.Selection{}, 2)
+		run(model.Selection{}, 2)
 		r.Expect(failed, d, "succeeded 1.1=500 1.2=500 2.1=200")
 		r.Expect(skipped, d, "succeeded 2.1=200")
-		run(store.Selection{Retrying: true}, 1)
+		run(model.Selection{Retrying: true}, 1)
 		r.Expect(retrying, d, "succeeded 1.1=500 2.1=200")
-		run(store.Selection{Missed: true}, 1)
+		run(model.Selection{Missed: true}, 1)
 		r.Expect(missed, d, "succeeded 1.1=200")
-		run(store.Selection{Retrying: true, Missed: true}, 0)
+		run(model.Selection{Retrying: true, Missed: true}, 0)
 		r.Expect(delivered, d, "succeeded 1.1=200")
 	})
 }
@@ -111,19 +111,19 @@ func TestARecoveryIncludesBothEndsOfItsPeriod(t *testing.T) {
 	deliverytest.Each(t, func(t *testing.T, r *deliverytest.Rig) {
 		_, skipping := r.Receiving(deliverytest.Answer(200))
 		r.Act(r.Service.Pause, skipping)
-		var events []store.Event
+		var events []model.Event
 		for range 4 {
 			r.Clock.Advance(time.Millisecond)
 			events = append(events, r.Publish("order.created"))
 		}
 		r.Resume(skipping, delivery.SkipBacklog)
 		_, late := r.Receiving(deliverytest.Answer(200))
-		for _, d := range []store.Destination{skipping, late} {
-			recovery := startRecovery(r, d, store.Selection{Missed: true, Period: store.Period{Since: events[1].ReceivedAt, Until: events[2].ReceivedAt}})
+		for _, d := range []model.Destination{skipping, late} {
+			recovery := startRecovery(r, d, model.Selection{Missed: true, Period: model.Period{Since: events[1].ReceivedAt, Until: events[2].ReceivedAt}})
 			runRecoveries(r)
-			expectProgress(r, d, recovery, store.Done, 2, 2)
+			expectProgress(r, d, recovery, model.RecoveryDone, 2, 2)
 			for _, e := range events[1:3] {
-				deliverytest.Equal(t, "status", r.History(e, d).Status, store.Succeeded)
+				deliverytest.Equal(t, "status", r.History(e, d).Status, model.Succeeded)
 			}
 		}
 	})
@@ -132,9 +132,9 @@ func TestARecoveryIncludesBothEndsOfItsPeriod(t *testing.T) {
 func TestARecoveryCountsABacklogThatWasSkippedJustNow(t *testing.T) {
 	deliverytest.Each(t, func(t *testing.T, r *deliverytest.Rig) {
 		receiver, d := skippedBacklog(r, 450)
-		recovery := startRecovery(r, d, store.Selection{})
+		recovery := startRecovery(r, d, model.Selection{})
 		runRecoveries(r)
-		expectProgress(r, d, recovery, store.Done, 450, 450)
+		expectProgress(r, d, recovery, model.RecoveryDone, 450, 450)
 		expectEachOnce(t, receiver, 450)
 	})
 }
@@ -147,7 +147,7 @@ func TestOverlappingRecoveriesSendNothingTwice(t *testing.T) {
 				receiver, d := skippedBacklog(r, 210)
 				receiver.Handle(deliverytest.Answer(status))
 				for range 3 {
-					startRecovery(r, d, store.Selection{Missed: true, Retrying: true})
+					startRecovery(r, d, model.Selection{Missed: true, Retrying: true})
 				}
 				r.Advance(time.Second)
 				runRecoveries(r)
@@ -160,10 +160,10 @@ func TestOverlappingRecoveriesSendNothingTwice(t *testing.T) {
 func TestARecoveryReportsProgressAndSurvivesARestart(t *testing.T) {
 	deliverytest.Each(t, func(t *testing.T, r *deliverytest.Rig) {
 		receiver, d := skippedBacklog(r, 500)
-		r.Finish(r.Store.ApplyCutoffs)
-		recovery := startRecovery(r, d, store.Selection{})
+		r.Finish(r.Store.MarkSkippedBacklogs)
+		recovery := startRecovery(r, d, model.Selection{})
 		step := func() {
-			_, err := r.Service.AdvanceRecoveries(t.Context())
+			_, err := r.AdvanceRecoveries(t.Context())
 			r.Must(err)
 		}
 		step()
@@ -176,7 +176,7 @@ func TestARecoveryReportsProgressAndSurvivesARestart(t *testing.T) {
 		r.Restart()
 		r.Resume(d, delivery.SendBacklog)
 		runRecoveries(r)
-		expectProgress(r, d, recovery, store.Done, 500, 500)
+		expectProgress(r, d, recovery, model.RecoveryDone, 500, 500)
 		expectEachOnce(t, receiver, 500)
 	})
 }
@@ -185,41 +185,41 @@ func TestWhatACancelledRecoveryLeftCanBeRecoveredAgain(t *testing.T) {
 	deliverytest.Each(t, func(t *testing.T, r *deliverytest.Rig) {
 		receiver, d := skippedBacklog(r, 250)
 		r.Act(r.Service.Pause, d)
-		recovery := startRecovery(r, d, store.Selection{})
+		recovery := startRecovery(r, d, model.Selection{})
 		runRecoveries(r)
-		deliverytest.Equal(t, "held while paused", r.Count(d, store.Held), 250)
+		deliverytest.Equal(t, "held while paused", r.Count(d, model.Held), 250)
 		expectProgress(r, d, recovery, "running", 0, 250)
 		live := r.Publish("order.updated")
 		_, err := r.Service.CancelRecovery(t.Context(), r.By, d.ID, recovery.ID)
 		r.Must(err)
 		r.Resume(d, delivery.SendBacklog)
 		runRecoveries(r)
-		expectProgress(r, d, recovery, store.Cancelled, 0, 250)
+		expectProgress(r, d, recovery, model.RecoveryCancelled, 0, 250)
 		r.Expect(live, d, "succeeded 1.1=200")
-		deliverytest.Equal(t, "reason", r.Deliveries(store.DeliveryFilter{Status: store.Skipped})[0].SkipReason, store.SkippedCancelled)
+		deliverytest.Equal(t, "reason", r.Deliveries(model.DeliveryFilter{Status: model.Skipped})[0].SkipReason, model.SkippedCancelled)
 		expectEachOnce(t, receiver, 1)
 
-		startRecovery(r, d, store.Selection{})
+		startRecovery(r, d, model.Selection{})
 		runRecoveries(r)
 		expectEachOnce(t, receiver, 251)
 	})
 }
 
 func TestDeletingOrSkippingEndsARecovery(t *testing.T) {
-	for name, end := range map[string]func(*deliverytest.Rig, store.Destination){
-		"delete": func(r *deliverytest.Rig, d store.Destination) { r.Act(r.Service.DeleteDestination, d) },
-		"skip":   func(r *deliverytest.Rig, d store.Destination) { r.Resume(d, delivery.SkipBacklog) },
+	for name, end := range map[string]func(*deliverytest.Rig, model.Destination){
+		"delete": func(r *deliverytest.Rig, d model.Destination) { r.Act(r.Service.DeleteDestination, d) },
+		"skip":   func(r *deliverytest.Rig, d model.Destination) { r.Resume(d, delivery.SkipBacklog) },
 	} {
 		t.Run(name, func(t *testing.T) {
 			deliverytest.Each(t, func(t *testing.T, r *deliverytest.Rig) {
 				receiver, d := skippedBacklog(r, 3)
 				r.Act(r.Service.Pause, d)
-				recovery := startRecovery(r, d, store.Selection{})
+				recovery := startRecovery(r, d, model.Selection{})
 				runRecoveries(r)
 				end(r, d)
 				runRecoveries(r)
-				expectProgress(r, d, recovery, store.Cancelled, 0, 3)
-				deliverytest.Equal(t, "skipped", r.Count(d, store.Skipped), 3)
+				expectProgress(r, d, recovery, model.RecoveryCancelled, 0, 3)
+				deliverytest.Equal(t, "skipped", r.Count(d, model.Skipped), 3)
 				expectEachOnce(t, receiver, 0)
 			})
 		})
@@ -229,7 +229,7 @@ func TestDeletingOrSkippingEndsARecovery(t *testing.T) {
 func TestANewEventOvertakesALargeRecovery(t *testing.T) {
 	deliverytest.Each(t, func(t *testing.T, r *deliverytest.Rig) {
 		receiver, d := skippedBacklog(r, pastOneWindow)
-		r.Finish(r.Store.ApplyCutoffs)
+		r.Finish(r.Store.MarkSkippedBacklogs)
 		// Answers are given one by one, so the order does not depend on speed.
 		answer := make(chan struct{})
 		receiver.Handle(func(_ http.ResponseWriter, request *http.Request) {
@@ -238,7 +238,7 @@ func TestANewEventOvertakesALargeRecovery(t *testing.T) {
 			case <-request.Context().Done():
 			}
 		})
-		recovery := startRecovery(r, d, store.Selection{})
+		recovery := startRecovery(r, d, model.Selection{})
 		fillWindow(r)
 		receiver.Await(1)
 		r.Clock.Advance(time.Second)
@@ -251,7 +251,7 @@ func TestANewEventOvertakesALargeRecovery(t *testing.T) {
 		close(answer)
 		r.Drain()
 		runRecoveries(r)
-		expectProgress(r, d, recovery, store.Done, pastOneWindow, pastOneWindow)
+		expectProgress(r, d, recovery, model.RecoveryDone, pastOneWindow, pastOneWindow)
 		expectEachOnce(t, receiver, pastOneWindow+1)
 	})
 }
@@ -261,7 +261,7 @@ func TestSendEventGivesAMissedEventOnce(t *testing.T) {
 		receiver, d := r.Receiving(deliverytest.Answer(200), "price.*")
 		_, other := r.Receiving(deliverytest.Answer(200))
 		e := r.Deliver()
-		send := func(by store.Actor, eventID string) error {
+		send := func(by model.Actor, eventID string) error {
 			_, err := r.Service.SendEvent(t.Context(), by, eventID, d.ID)
 			r.Drain()
 			return err
@@ -271,11 +271,11 @@ func TestSendEventGivesAMissedEventOnce(t *testing.T) {
 		r.Expect(e, d, "succeeded 1.1=200")
 		test, err := r.Service.SendTest(t.Context(), r.By, other.ID, "price.created")
 		r.Must(err)
-		deliverytest.ErrorIs(t, "another's test event", send(r.By, test.EventID), store.ErrTestEvent)
+		deliverytest.ErrorIs(t, "another's test event", send(r.By, test.EventID), model.ErrTestEvent)
 		_, stranger := r.NewWorkspace("Outra")
-		deliverytest.ErrorIs(t, "from another workspace", send(stranger, e.ID), store.ErrNotFound)
+		deliverytest.ErrorIs(t, "from another workspace", send(stranger, e.ID), model.ErrNotFound)
 		r.Act(r.Service.DeleteDestination, d)
-		deliverytest.ErrorIs(t, "deleted", send(r.By, r.Deliver().ID), store.ErrDeleted)
+		deliverytest.ErrorIs(t, "deleted", send(r.By, r.Deliver().ID), model.ErrDestinationDeleted)
 		expectEachOnce(t, receiver, 1)
 	})
 }
@@ -285,7 +285,7 @@ func TestCancellingOneRecoveryLeavesAnOverlappingOneWhole(t *testing.T) {
 		const n = 8
 		receiver, d := skippedBacklog(r, n)
 		r.Act(r.Service.Pause, d)
-		first, second := startRecovery(r, d, store.Selection{}), startRecovery(r, d, store.Selection{})
+		first, second := startRecovery(r, d, model.Selection{}), startRecovery(r, d, model.Selection{})
 		fillWindow(r)
 		r.Clock.Advance(time.Second)
 		_, err := r.Service.CancelRecovery(t.Context(), r.By, d.ID, first.ID)
@@ -293,19 +293,19 @@ func TestCancellingOneRecoveryLeavesAnOverlappingOneWhole(t *testing.T) {
 		r.Resume(d, delivery.SendBacklog)
 		runRecoveries(r)
 		expectEachOnce(t, receiver, n)
-		expectProgress(r, d, second, store.Done, n, n)
+		expectProgress(r, d, second, model.RecoveryDone, n, n)
 	})
 }
 
 func TestAQuickCountSaysWhenItStoppedEarly(t *testing.T) {
 	deliverytest.Each(t, func(t *testing.T, r *deliverytest.Rig) {
-		_, d := skippedBacklog(r, store.BacklogCap+1)
-		count := func(quick bool) store.Recoverable {
-			counts, err := r.Store.CountRecoverable(t.Context(), r.Reload(d), store.Selection{}, store.At(r.Clock.Now()), quick)
+		_, d := skippedBacklog(r, model.CountCap+1)
+		count := func(quick bool) model.Recoverable {
+			counts, err := r.Store.CountRecoverable(t.Context(), r.Reload(d), model.Selection{}, model.At(r.Clock.Now()), quick)
 			r.Must(err)
 			return counts
 		}
 		deliverytest.Equal(t, "a quick count is partial", count(true).Partial, true)
-		deliverytest.Equal(t, "the whole count", count(false), store.Recoverable{Finished: store.BacklogCap + 1})
+		deliverytest.Equal(t, "the whole count", count(false), model.Recoverable{Finished: model.CountCap + 1})
 	})
 }

@@ -5,7 +5,7 @@ import (
 	"math"
 
 	"github.com/arauto-webhooks/arauto/delivery/problem"
-	"github.com/arauto-webhooks/arauto/store"
+	"github.com/arauto-webhooks/arauto/store/model"
 )
 
 // CheckCycle refuses a number that no cycle can have.
@@ -18,6 +18,6 @@ func CheckCycle(cycle int) error {
 
 // Resend starts a new cycle of a delivery and reports whether it did. Unless
 // seenCycle is 0, it does nothing if a cycle newer than that exists.
-func (s *Service) Resend(ctx context.Context, by store.Actor, id string, seenCycle int) (store.Delivery, bool, error) {
+func (s *Service) Resend(ctx context.Context, by model.Actor, id string, seenCycle int) (model.Delivery, bool, error) {
 	return s.Store.Resend(ctx, by, id, seenCycle, s.now())
 }

@@ -6,7 +6,7 @@ import (
 
 	"github.com/arauto-webhooks/arauto/delivery/deliverytest"
 	"github.com/arauto-webhooks/arauto/delivery/dispatch"
-	"github.com/arauto-webhooks/arauto/store"
+	"github.com/arauto-webhooks/arauto/store/model"
 )
 
 func TestEachResendIsANewCycleButADoubleClickIsOne(t *testing.T) {
@@ -71,6 +71,6 @@ func TestAResendIsHeldWhilePausedAndRefusedOnceDeleted(t *testing.T) {
 		id := r.Expect(e, d, "held 1.1=200").ID()
 		r.Act(r.Service.DeleteDestination, d)
 		_, _, err := r.Service.Resend(t.Context(), r.By, id, 0)
-		deliverytest.ErrorIs(t, "resend", err, store.ErrDeleted)
+		deliverytest.ErrorIs(t, "resend", err, model.ErrDestinationDeleted)
 	})
 }

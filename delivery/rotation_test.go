@@ -10,10 +10,10 @@ import (
 	"github.com/arauto-webhooks/arauto/delivery/deliverytest"
 	"github.com/arauto-webhooks/arauto/delivery/problem"
 	"github.com/arauto-webhooks/arauto/delivery/signature"
-	"github.com/arauto-webhooks/arauto/store"
+	"github.com/arauto-webhooks/arauto/store/model"
 )
 
-func preparedSecret(r *deliverytest.Rig, d store.Destination) string {
+func preparedSecret(r *deliverytest.Rig, d model.Destination) string {
 	credentials, err := r.Service.Credentials(r.Act(r.Service.PrepareSecret, d))
 	r.Must(err)
 	return credentials.NextSecret
@@ -68,20 +68,20 @@ func TestTheActivityLogHasWhatChangedSomething(t *testing.T) {
 		r.Must(err)
 		r.Resend(missed, d, 1)
 		r.Resend(missed, d, 1)
-		_, err = r.Service.CancelRecovery(t.Context(), r.By, d.ID, startRecovery(r, d, store.Selection{}).ID)
+		_, err = r.Service.CancelRecovery(t.Context(), r.By, d.ID, startRecovery(r, d, model.Selection{}).ID)
 		r.Must(err)
 
-		log, err := r.Store.Activities(t.Context(), d, store.Page{Limit: 50})
+		log, err := r.Store.Activities(t.Context(), d, model.Page{Limit: 50})
 		r.Must(err)
-		var actions []store.Action
+		var actions []model.Action
 		for _, line := range slices.Backward(log.Rows) {
 			actions = append(actions, line.Action)
-			deliverytest.Equal(t, "actor", line.Actor, store.Actor{Kind: r.By.Kind, Name: r.By.Name})
-			deliverytest.Equal(t, string(line.Action)+" is dated now", line.At == store.At(r.Clock.Now()), line.Action != store.ActionCreated)
+			deliverytest.Equal(t, "actor", line.Actor, model.Actor{Kind: r.By.Kind, Name: r.By.Name})
+			deliverytest.Equal(t, string(line.Action)+" is dated now", line.At == model.At(r.Clock.Now()), line.Action != model.ActionCreated)
 		}
-		deliverytest.Equal(t, "actions", actions, []store.Action{
-			store.ActionCreated, store.ActionEdited, store.ActionPaused, store.ActionSecretPrepared, store.ActionSecretDiscarded, store.ActionResumedSkipping,
-			store.ActionRotated, store.ActionSentEvent, store.ActionResent, store.ActionRecovered, store.ActionRecoveryCancelled,
+		deliverytest.Equal(t, "actions", actions, []model.Action{
+			model.ActionCreated, model.ActionEdited, model.ActionPaused, model.ActionSecretPrepared, model.ActionSecretDiscarded, model.ActionResumedSkipping,
+			model.ActionRotated, model.ActionSentEvent, model.ActionResent, model.ActionRecovered, model.ActionRecoveryCancelled,
 		})
 	})
 }

@@ -12,6 +12,7 @@ import (
 	"github.com/arauto-webhooks/arauto/delivery/problem"
 	"github.com/arauto-webhooks/arauto/delivery/secret"
 	"github.com/arauto-webhooks/arauto/store"
+	"github.com/arauto-webhooks/arauto/store/model"
 )
 
 // Service carries out operations. Reads that have no rules go straight to Store.
@@ -23,21 +24,21 @@ type Service struct {
 	Clock   clock.Clock
 }
 
-func (s *Service) now() store.Millis { return store.At(s.Clock.Now()) }
+func (s *Service) now() model.Millis { return model.At(s.Clock.Now()) }
 
 // Explain returns the problems that err stands for, whether an operation or the
 // store reported it, or none if it is a fault of the server's own.
 func Explain(err error) []*problem.Problem {
 	switch {
-	case errors.Is(err, store.ErrStorage):
+	case errors.Is(err, model.ErrStorage):
 		err = problem.StorageDown.New()
-	case errors.Is(err, store.ErrNotFound):
+	case errors.Is(err, model.ErrNotFound):
 		err = problem.NotFound.New()
-	case errors.Is(err, store.ErrDeleted):
+	case errors.Is(err, model.ErrDestinationDeleted):
 		err = problem.DestinationDeleted.New()
-	case errors.Is(err, store.ErrTestEvent):
+	case errors.Is(err, model.ErrTestEvent):
 		err = problem.TestElsewhere.New()
-	case errors.Is(err, store.ErrKeyReused):
+	case errors.Is(err, model.ErrKeyReused):
 		err = problem.Reused.At(IdempotencyHeader)
 	}
 	return problem.All(err)

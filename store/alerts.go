@@ -1,80 +1,74 @@
 package store
 
-import "context"
+import (
+	"context"
 
-// Stage is a turn in an incident that owners are told of.
-type Stage string
-
-// The stages.
-const (
-	StageFailing   Stage = "failing"
-	StageExhausted Stage = "exhausted"
-	StageExpiring  Stage = "expiring"
-	StageRecovered Stage = "recovered"
+	"github.com/arauto-webhooks/arauto/store/internal/db"
+	"github.com/arauto-webhooks/arauto/store/model"
 )
 
-// Occasion is one stage of one incident. It is mailed once to each recipient.
-type Occasion struct {
-	IncidentAt Millis
-	Stage      Stage
+// alertCandidates selects the destinations that are paused, failing or in an incident,
+// and those with a delivery that ran out of attempts and is either untold or recent.
+func alertCandidates(exhaustedAfter model.Millis) db.Query {
+	return db.NewQuery(`
+		SELECT dest.seq, dest.id, dest.workspace_seq, dest.url, dest.description, dest.paused_at, dest.resumed_at,
+			h.failing_since, h.failures, h.exhausted_at, h.exhaustion_told_at, h.incident_at,
+			CASE WHEN dest.paused_at = 0 THEN 0 ELSE COALESCE(
+				(SELECT min(d.due_at) FROM deliveries d WHERE d.destination_seq = dest.seq
+					AND d.epoch = dest.epoch AND d.priority = 0 AND d.status = 'pending'),
+				(SELECT min(d.due_at) FROM deliveries d WHERE d.destination_seq = dest.seq
+					AND d.epoch = dest.epoch AND d.priority = 1 AND d.status = 'pending'),
+				0)
+			END,
+			(SELECT 1 FROM deliveries WHERE destination_seq = dest.seq AND status = 'failed' LIMIT 1) IS NOT NULL
+		FROM destinations dest JOIN destination_health h ON h.destination_seq = dest.seq
+		WHERE dest.deleted_at = 0 AND (
+			dest.paused_at > 0 OR h.failing_since > 0 OR h.incident_at > 0
+			OR h.exhausted_at > h.exhaustion_told_at OR h.exhausted_at > ?)`,
+		exhaustedAfter)
 }
 
-// Alerting is what the watcher has decided about a destination.
-type Alerting struct {
-	Occasions []Occasion
-	// These two replace their namesakes in Health.
-	IncidentAt, ExhaustionToldAt Millis
+func alertCandidateColumns(c *model.AlertCandidate) []any {
+	h := &c.Health
+	return []any{
+		&c.Seq, &c.ID, &c.WorkspaceSeq, &c.URL, &c.Description, &c.PausedAt, &c.ResumedAt,
+		&h.FailingSince, &h.Failures, &h.ExhaustedAt, &h.ExhaustionToldAt, &h.IncidentAt,
+		&c.OldestHeld, &c.HasFailed,
+	}
 }
 
-// RaiseAlerts saves a decision, and with mail, puts its occasions in the outbox:
-// for the workspace's alert address or, without one, for each of its owners.
-func (s *Store) RaiseAlerts(ctx context.Context, d Destination, a Alerting, mail bool, now Millis) error {
-	return s.engine.write(ctx, func(t *tx) error {
-		t.exec(`UPDATE destination_health SET incident_at = $2, exhaustion_told_at = $3
-			WHERE destination_seq = $1 AND (incident_at <> $2 OR exhaustion_told_at <> $3)`, d.Seq, a.IncidentAt, a.ExhaustionToldAt)
-		if !mail {
-			return nil
-		}
-		for _, occasion := range a.Occasions {
-			t.exec(`INSERT INTO alerts (destination_seq, incident_at, stage, recipient, language, created_at, due_at)
-				SELECT $1, $2, $3, COALESCE(o.email, w.alert_email), COALESCE(o.language, w.language), $4, $4
-				FROM workspaces w LEFT JOIN owners o ON o.workspace_seq = w.seq AND w.alert_email = ''
-				WHERE w.seq = $5 AND COALESCE(o.email, w.alert_email) <> '' ON CONFLICT DO NOTHING`,
-				d.Seq, occasion.IncidentAt, occasion.Stage, now, d.WorkspaceSeq)
+// AlertCandidates returns a workspace's destinations that may need attention, oldest
+// first. A delivery that ran out of attempts after exhaustedAfter counts although it was told of.
+func (s *Store) AlertCandidates(
+	ctx context.Context, workspace int64, exhaustedAfter model.Millis,
+) ([]model.AlertCandidate, error) {
+	query := alertCandidates(exhaustedAfter).Add(` AND dest.workspace_seq = ? ORDER BY dest.created_at`, workspace)
+	return db.ReadAll(ctx, s.db.ForPages, "find destinations that need attention", alertCandidateColumns,
+		query.Text, query.Args...)
+}
+
+// AllAlertCandidates is AlertCandidates for every workspace.
+func (s *Store) AllAlertCandidates(ctx context.Context, exhaustedAfter model.Millis) ([]model.AlertCandidate, error) {
+	query := alertCandidates(exhaustedAfter)
+	return db.ReadAll(ctx, s.db.ForServer, "find all destinations that need attention", alertCandidateColumns,
+		query.Text, query.Args...)
+}
+
+// SaveAlertDecision stores the state of a destination's incident. With mail, it also
+// puts an alert for each stage into the outbox, in the same transaction.
+func (s *Store) SaveAlertDecision(
+	ctx context.Context, d model.Destination, decision model.AlertDecision, mail bool, now model.Millis,
+) error {
+	return s.db.Write(ctx, "save an incident", func(tx *db.Tx) error {
+		tx.Exec(`
+			UPDATE destination_health SET incident_at = $2, exhaustion_told_at = $3
+			WHERE destination_seq = $1 AND (incident_at <> $2 OR exhaustion_told_at <> $3)`,
+			d.Seq, decision.IncidentAt, decision.ExhaustionToldAt)
+		if mail {
+			for _, stage := range decision.Stages {
+				addToOutbox(tx, d, stage, now)
+			}
 		}
 		return nil
 	})
-}
-
-// Alert is a message in the outbox.
-type Alert struct {
-	Occasion
-	Seq           int64
-	WorkspaceSeq  int64
-	DestinationID string
-	Recipient     string
-	Language      Language
-	Tries         int
-}
-
-// DueAlerts returns some unsent alerts. One waits for those before it about the
-// same destination, so "recovered" never arrives ahead of "failing".
-func (s *Store) DueAlerts(ctx context.Context, now Millis) ([]Alert, error) {
-	into := func(a *Alert) []any {
-		return []any{&a.IncidentAt, &a.Stage, &a.Seq, &a.WorkspaceSeq, &a.DestinationID, &a.Recipient, &a.Language, &a.Tries}
-	}
-	return readMany(ctx, s, into, `SELECT a.incident_at, a.stage, a.seq, t.workspace_seq, t.id, a.recipient, a.language, a.tries
-		FROM alerts a CROSS JOIN destinations t WHERE t.seq = a.destination_seq AND a.sent_at = 0 AND a.due_at <= $1 AND t.deleted_at = 0
-		AND NOT EXISTS (SELECT 1 FROM alerts b WHERE b.destination_seq = a.destination_seq AND b.recipient = a.recipient AND b.sent_at = 0 AND b.seq < a.seq)
-		ORDER BY a.due_at LIMIT 20`, now)
-}
-
-// AlertSent takes an alert out of the outbox. Its row stays, so it is not raised again.
-func (s *Store) AlertSent(ctx context.Context, a Alert, now Millis) error {
-	return s.exec(ctx, `UPDATE alerts SET sent_at = $2 WHERE seq = $1`, a.Seq, now)
-}
-
-// PostponeAlert counts a failed try.
-func (s *Store) PostponeAlert(ctx context.Context, a Alert, until Millis) error {
-	return s.exec(ctx, `UPDATE alerts SET tries = tries + 1, due_at = $2 WHERE seq = $1`, a.Seq, until)
 }

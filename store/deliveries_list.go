@@ -1,91 +1,142 @@
 package store
 
-import "context"
+import (
+	"context"
 
-// DeliveryFilter narrows a list of deliveries. Empty fields match everything.
-type DeliveryFilter struct {
-	DestinationID string
-	EventID       string
-	ObjectID      string
-	Type          string
-	Status        Status
-	Period
-}
+	"github.com/arauto-webhooks/arauto/store/internal/db"
+	"github.com/arauto-webhooks/arauto/store/model"
+)
 
 // Deliveries lists a workspace's deliveries.
-func (s *Store) Deliveries(ctx context.Context, workspace int64, f DeliveryFilter, page Page) (List[Delivery], error) {
-	return snapshot(ctx, s, func(t *tx) (List[Delivery], error) {
-		streams, err := t.deliveryStreams(workspace, f)
+func (s *Store) Deliveries(
+	ctx context.Context, workspace int64, filter model.DeliveryFilter, page model.Page,
+) (model.List[model.Delivery], error) {
+	return db.Read(ctx, s.db.ForPages, "list deliveries", func(tx *db.Tx) (model.List[model.Delivery], error) {
+		ranges, err := deliveryRanges(tx, workspace, filter, page)
 		if err != nil {
-			return List[Delivery]{}, err
+			return model.List[model.Delivery]{}, err
 		}
-		return listing[Delivery]{deliveryColumns, selectDelivery + `d.seq`, `d.received_at DESC, d.seq DESC`}.
-			page(t, page, f.Period, streams...)
+		return deliveryListing.page(tx, page, filter.Period, ranges...)
 	})
 }
 
-func (t *tx) deliveryStreams(workspace int64, f DeliveryFilter) ([]query, error) {
-	if f.EventID != "" || f.ObjectID != "" {
-		return []query{streamThroughEvents(workspace, f)}, nil
+func deliveryRanges(tx *db.Tx, workspace int64, filter model.DeliveryFilter, page model.Page) ([]db.Query, error) {
+	if filter.EventID != "" || filter.ObjectID != "" {
+		return []db.Query{rangeThroughEvents(workspace, filter)}, nil
 	}
-	types, err := t.typesMatching(workspace, f.Type)
+	types, err := typesToList(tx, workspace, filter.Type)
+	if err != nil || len(types) == 0 {
+		return nil, err
+	}
+	if filter.Status.IsWaiting() {
+		return waitingRanges(tx, workspace, filter, types, pageWindow(page, filter.Period))
+	}
+	statuses := []model.Status{model.Succeeded, model.Failed, model.Skipped, model.Pending}
+	if filter.Status != "" {
+		statuses = []model.Status{filter.Status}
+	}
+	if filter.DestinationID == "" {
+		return workspaceRanges(workspace, statuses, types), nil
+	}
+	d, err := db.Optional(findDestination(tx, workspace, filter.DestinationID))
+	if err != nil || d == nil {
+		return nil, err
+	}
+	return destinationRanges(d.Seq, statuses, types), nil
+}
+
+// workspaceRanges returns a range of a workspace's deliveries for each stored status and type.
+func workspaceRanges(workspace int64, statuses []model.Status, types []string) []db.Query {
+	return rangeForEach(`
+		SELECT received_at AS at, seq FROM deliveries
+		WHERE workspace_seq = ? AND status = CAST(? AS TEXT) AND type = ?`,
+		workspace, statuses, types)
+}
+
+// destinationRanges returns a range of a destination's deliveries for each stored status and type.
+func destinationRanges(destination int64, statuses []model.Status, types []string) []db.Query {
+	return rangeForEach(`
+		SELECT received_at AS at, seq FROM deliveries
+		WHERE destination_seq = ? AND status = CAST(? AS TEXT) AND type = ?`,
+		destination, statuses, types)
+}
+
+func rangeForEach(statement string, seq int64, statuses []model.Status, types []string) []db.Query {
+	var ranges []db.Query
+	for _, status := range statuses {
+		for _, eventType := range types {
+			ranges = append(ranges, db.NewQuery(statement, seq, status, eventType))
+		}
+	}
+	return ranges
+}
+
+// waitingRanges returns the ranges that can have a pending or held delivery in the window.
+//
+// Both are stored as pending, and only the destination tells them apart. So they are
+// read destination by destination, or a million of one kind would hide the other.
+// That makes a range for each destination and type, which can be thousands. But a
+// window of n rows can only draw on the n ranges whose first rows come first, and one
+// query finds those.
+func waitingRanges(
+	tx *db.Tx, workspace int64, filter model.DeliveryFilter, types []string, w window,
+) ([]db.Query, error) {
+	oldest, newest := w.bounds()
+	query := db.NewQuery(`
+		SELECT destination_seq, type, epoch FROM deliveries WHERE seq IN (
+			SELECT (
+				SELECT d.seq FROM deliveries d
+				WHERE d.destination_seq = dest.seq AND d.status = CAST(? AS TEXT)
+					AND d.type = types.column1 AND d.epoch + 0 = dest.epoch
+					AND (d.received_at, d.seq) > (?, ?) AND (d.received_at, d.seq) < (?, ?)
+				ORDER BY d.received_at DESC, d.seq DESC LIMIT 1)
+			FROM destinations dest CROSS JOIN `,
+		model.Pending, oldest.At, oldest.Seq, newest.At, newest.Seq).
+		Values(types).
+		Add(` types
+			WHERE dest.workspace_seq = ? AND (dest.paused_at > 0) = ? AND (
+				SELECT min(d.priority) FROM deliveries d
+				WHERE d.destination_seq = dest.seq AND d.epoch = dest.epoch AND d.status = 'pending') IS NOT NULL`,
+			workspace, filter.Status == model.Held).
+		AddUnlessEmpty(` AND dest.id = ?`, filter.DestinationID).
+		Add(`) ORDER BY received_at DESC, seq DESC`).
+		Limit(w.Limit)
+
+	type firstRow struct {
+		destination int64
+		eventType   string
+		epoch       int64
+	}
+	columns := func(r *firstRow) []any { return []any{&r.destination, &r.eventType, &r.epoch} }
+	firstRows, err := db.All(tx, columns, query.Text, query.Args...)
 	if err != nil {
 		return nil, err
 	}
-	if f.Status == Pending || f.Status == Held {
-		return t.waitingStreams(workspace, f, types)
+	ranges := make([]db.Query, len(firstRows))
+	for i, row := range firstRows {
+		ranges[i] = db.NewQuery(`
+			SELECT received_at AS at, seq FROM deliveries
+			WHERE destination_seq = ? AND status = CAST(? AS TEXT) AND type = ? AND epoch + 0 = ?`,
+			row.destination, model.Pending, row.eventType, row.epoch)
 	}
-	statuses := []Status{Succeeded, Failed, Skipped, Pending}
-	if f.Status != "" {
-		statuses = []Status{f.Status}
-	}
-	if f.DestinationID == "" {
-		return statusStreams(newQuery(deliveryStream+`workspace_seq = ?`, workspace), statuses, types), nil
-	}
-	d, err := optional(t.destination(workspace, f.DestinationID))
-	if d == nil {
-		return nil, err
-	}
-	return statusStreams(destinationStream(d.Seq), statuses, types), nil
+	return ranges, nil
 }
 
-const deliveryStream = `SELECT received_at AS at, seq FROM deliveries WHERE `
-
-func destinationStream(destination int64) query {
-	return newQuery(deliveryStream+`destination_seq = ?`, destination)
-}
-
-// statusStreams splits base by stored status and type. The status is wrapped so
-// that the planner cannot weigh it against the queue's partial index, which
-// would make SQLite compile the statement anew on every call.
-func statusStreams(base query, statuses []Status, types []string) (streams []query) {
-	for _, status := range statuses {
-		for _, eventType := range types {
-			streams = append(streams, base.add(` AND status = CAST(? AS TEXT) AND type = ?`, status, eventType))
-		}
+// rangeThroughEvents starts from the few events that an event's or an object's id names.
+func rangeThroughEvents(workspace int64, filter model.DeliveryFilter) db.Query {
+	deliveries := db.NewQuery(`
+		SELECT e.received_at AS at, d.seq FROM events e CROSS JOIN deliveries d CROSS JOIN destinations dest
+		WHERE d.event_seq = e.seq AND dest.seq = d.destination_seq AND e.workspace_seq = ?`, workspace).
+		AddUnlessEmpty(` AND dest.id || '' = ?`, filter.DestinationID).
+		AddUnlessEmpty(` AND e.type || '' = ?`, filter.Type).
+		AddUnlessEmpty(` AND CASE
+			WHEN d.status <> 'pending' THEN d.status
+			WHEN d.epoch < dest.epoch THEN 'skipped'
+			WHEN dest.paused_at > 0 THEN 'held'
+			ELSE 'pending'
+		END = ?`, string(filter.Status))
+	if filter.EventID == "" {
+		return deliveries.Add(` AND e.object_id = ?`, filter.ObjectID)
 	}
-	return streams
-}
-
-// waitingStreams reads Pending and Held destination by destination, as only the
-// destination tells them apart, and a million of one must not hide the other.
-func (t *tx) waitingStreams(workspace int64, f DeliveryFilter, types []string) (streams []query, err error) {
-	q := newQuery(`SELECT seq, epoch FROM destinations t WHERE workspace_seq = ? AND (paused_at > 0) = ?`, workspace, f.Status == Held).
-		addIf(` AND id = ?`, f.DestinationID).add(` AND COALESCE(` + firstDue(live) + `, ` + firstDue(recovered) + `) IS NOT NULL`)
-	waiting, err := many(t, func(s *subscriber) []any { return []any{&s.seq, &s.epoch} }, q.text, q.args...)
-	for _, d := range waiting {
-		streams = append(streams, statusStreams(destinationStream(d.seq).add(` AND epoch + 0 = ?`, d.epoch), []Status{Pending}, types)...)
-	}
-	return streams, err
-}
-
-// streamThroughEvents starts from the few events that an id names.
-func streamThroughEvents(workspace int64, f DeliveryFilter) query {
-	stream := newQuery(`SELECT e.received_at AS at, d.seq FROM events e CROSS JOIN deliveries d CROSS JOIN destinations t
-		WHERE d.event_seq = e.seq AND t.seq = d.destination_seq AND e.workspace_seq = ?`, workspace).
-		addIf(` AND t.id || '' = ?`, f.DestinationID).addIf(` AND e.type || '' = ?`, f.Type).addIf(` AND `+shownStatus+` = ?`, string(f.Status))
-	if f.EventID != "" {
-		return stream.add(` AND e.id = ?`, f.EventID).addIf(` AND e.object_id || '' = ?`, f.ObjectID)
-	}
-	return stream.add(` AND e.object_id = ?`, f.ObjectID)
+	return deliveries.Add(` AND e.id = ?`, filter.EventID).AddUnlessEmpty(` AND e.object_id || '' = ?`, filter.ObjectID)
 }

@@ -1,41 +1,65 @@
 package store
 
-import "errors"
+import (
+	"context"
 
-// ErrKeyReused tells that an idempotency key belongs to another request.
-var ErrKeyReused = errors.New("the idempotency key was used for another request")
+	"github.com/arauto-webhooks/arauto/store/internal/db"
+	"github.com/arauto-webhooks/arauto/store/model"
+)
 
-// Replay is what is remembered under an idempotency key.
-type Replay struct {
-	// EventID is empty when the request made no event.
-	EventID string
-	// Fingerprint and Response are nil for a published event, which is compared
-	// and returned itself.
-	Fingerprint []byte
-	Response    []byte
-}
-
-// usedKey returns what key was used for, or nil if it is new or empty. No other
-// transaction can take the key before t ends.
-func (t *tx) usedKey(workspace int64, key string) (*Replay, error) {
+// lockIdempotencyKey returns what was answered under key, or nil if the key is new
+// or empty. No other transaction can use the key before tx ends.
+func lockIdempotencyKey(tx *db.Tx, workspace int64, key string) (*model.StoredAnswer, error) {
 	if key == "" {
 		return nil, nil
 	}
-	t.lock("idempotency ", workspace, " ", key)
-	// A key lasts as long as its event, though its row is pruned a little later.
-	return optional(one(t, func(r *Replay) []any { return []any{&r.EventID, &r.Fingerprint, &r.Response} },
-		`SELECT event_id, fingerprint, response FROM idempotency_keys k WHERE workspace_seq = $1 AND name = $2
-			AND (event_id = '' OR `+keyHasEvent+`)`, workspace, key))
+	tx.Lock(db.IdempotencyKeyLock(workspace, key))
+	columns := func(a *model.StoredAnswer) []any { return []any{&a.EventID, &a.Fingerprint, &a.Response} }
+	// A key ends with its event, although its row is pruned a little later.
+	return db.Optional(db.One(tx, columns, `
+		SELECT event_id, fingerprint, response FROM idempotency_keys k
+		WHERE workspace_seq = $1 AND name = $2 AND (
+			event_id = ''
+			OR EXISTS (SELECT 1 FROM events e WHERE e.workspace_seq = k.workspace_seq AND e.id = k.event_id))`,
+		workspace, key))
 }
 
-const keyHasEvent = `EXISTS (SELECT 1 FROM events e WHERE e.workspace_seq = k.workspace_seq AND e.id = k.event_id)`
-
-func (t *tx) saveKey(workspace int64, key string, r Replay, now Millis) {
+// saveIdempotencyKey does nothing for an empty key.
+func saveIdempotencyKey(tx *db.Tx, workspace int64, key string, answer model.StoredAnswer, now model.Millis) {
 	if key == "" {
 		return
 	}
-	t.exec(`INSERT INTO idempotency_keys (workspace_seq, name, event_id, fingerprint, response, created_at) VALUES ($1, $2, $3, $4, $5, $6)
-		ON CONFLICT (workspace_seq, name) DO UPDATE
-		SET event_id = excluded.event_id, fingerprint = excluded.fingerprint, response = excluded.response, created_at = excluded.created_at`,
-		workspace, key, r.EventID, r.Fingerprint, r.Response, now)
+	tx.Exec(`
+		INSERT INTO idempotency_keys (workspace_seq, name, event_id, fingerprint, response, created_at)
+		VALUES ($1, $2, $3, $4, $5, $6)
+		ON CONFLICT (workspace_seq, name) DO UPDATE SET
+			event_id = excluded.event_id, fingerprint = excluded.fingerprint,
+			response = excluded.response, created_at = excluded.created_at`,
+		workspace, key, answer.EventID, answer.Fingerprint, answer.Response, now)
+}
+
+// PruneIdempotencyKeys looks at the next batch of keys from before the cut-off,
+// deletes those whose event is gone, and reports whether there may be more. It moves
+// reached on, since keys whose event is still kept stay, and must not be read again.
+func (s *Store) PruneIdempotencyKeys(
+	ctx context.Context, cutoff model.Millis, reached *model.Position,
+) (more bool, err error) {
+	batch, err := db.Read(ctx, s.db.ForServer, "find old idempotency keys", func(tx *db.Tx) ([]model.Position, error) {
+		allKeys := db.NewQuery(`SELECT created_at AS at, seq FROM idempotency_keys`)
+		return mergeRanges(tx, batchBefore(cutoff, *reached), allKeys)
+	})
+	if err != nil || len(batch) == 0 {
+		return false, err
+	}
+	// The age is checked again, because a key may have been used anew since it was found.
+	query := db.NewQuery(`
+		DELETE FROM idempotency_keys AS k
+		WHERE created_at + 0 < ?
+			AND NOT EXISTS (SELECT 1 FROM events e WHERE e.workspace_seq = k.workspace_seq AND e.id = k.event_id)
+			AND seq`, cutoff).In(seqsOf(batch))
+	if err := s.db.Exec(ctx, "prune idempotency keys", query.Text, query.Args...); err != nil {
+		return false, err
+	}
+	*reached = batch[len(batch)-1]
+	return len(batch) == batchSize, nil
 }

@@ -10,13 +10,14 @@ import (
 
 	"github.com/arauto-webhooks/arauto/delivery/deliverytest"
 	"github.com/arauto-webhooks/arauto/store"
+	"github.com/arauto-webhooks/arauto/store/model"
 )
 
 var (
 	// The indexes, other than primary keys, of the two tables that grow with history.
 	historyIndex = regexp.MustCompile(`\b(events_by|deliveries_by)_[a-z]+|deliveries_queue`)
-	// How SQLite and PostgreSQL word reading a whole table; d, e and q are their aliases.
-	fullScan = regexp.MustCompile(`(SCAN|Seq Scan on) (events|deliveries|attempts|d|e|q)\b`)
+	// How SQLite and PostgreSQL word reading a whole table; d and e are their aliases.
+	fullScan = regexp.MustCompile(`(SCAN|Seq Scan on) (events|deliveries|attempts|d|e)\b`)
 	sorting  = regexp.MustCompile(`TEMP B-TREE|Sort`)
 )
 
@@ -27,16 +28,16 @@ func TestListsAndClaimsUseTheirIndexes(t *testing.T) {
 		e := r.Publish("order.created")
 		r.Drain()
 		r.Stop()
-		s, ctx, workspace, page := r.Database.Open(t), t.Context(), r.By.Workspace, store.Page{Limit: 25}
+		s, ctx, workspace, page := r.Database.Open(t), t.Context(), r.By.WorkspaceSeq, model.Page{Limit: 25}
 		defer s.Close()
-		later := store.At(r.Clock.Now().Add(time.Hour))
-		deliveries := func(f store.DeliveryFilter) func() error {
+		later := model.At(r.Clock.Now().Add(time.Hour))
+		deliveries := func(f model.DeliveryFilter) func() error {
 			return func() error { _, err := s.Deliveries(ctx, workspace, f, page); return err }
 		}
-		events := func(f store.EventFilter) func() error {
+		events := func(f model.EventFilter) func() error {
 			return func() error { _, err := s.Events(ctx, workspace, f, page); return err }
 		}
-		period := store.Period{Since: 1, Until: later}
+		period := model.Period{Since: 1, Until: later}
 		for _, c := range []struct {
 			name    string
 			run     func() error
@@ -44,22 +45,22 @@ func TestListsAndClaimsUseTheirIndexes(t *testing.T) {
 			// sorts is for the few deliveries of one event or object.
 			sorts bool
 		}{
-			{"all deliveries", deliveries(store.DeliveryFilter{Period: period}), "deliveries_by_workspace events_by_type", false},
-			{"status and type", deliveries(store.DeliveryFilter{Status: store.Failed, Type: e.Type}), "deliveries_by_workspace", false},
-			{"destination", deliveries(store.DeliveryFilter{DestinationID: d.ID, Type: e.Type}), "deliveries_by_destination", false},
-			{"pending", deliveries(store.DeliveryFilter{Status: store.Pending, Type: e.Type}), "deliveries_by_destination deliveries_queue", false},
-			{"deliveries of an event", deliveries(store.DeliveryFilter{EventID: e.ID, Type: e.Type, ObjectID: e.ObjectID}), "deliveries_by_event events_by_id", true},
-			{"deliveries of an object", deliveries(store.DeliveryFilter{ObjectID: e.ObjectID, DestinationID: d.ID, Status: store.Pending}), "deliveries_by_event events_by_object", true},
-			{"all events", events(store.EventFilter{Period: period}), "events_by_type", false},
-			{"events of an object", events(store.EventFilter{ObjectID: e.ObjectID, Kind: "order", Type: e.Type}), "events_by_object", false},
-			{"events of a request", events(store.EventFilter{RequestID: "req_1", ObjectID: e.ObjectID, Type: e.Type}), "events_by_request", false},
+			{"all deliveries", deliveries(model.DeliveryFilter{Period: period}), "deliveries_by_workspace events_by_type", false},
+			{"status and type", deliveries(model.DeliveryFilter{Status: model.Failed, Type: e.Type}), "deliveries_by_workspace", false},
+			{"destination", deliveries(model.DeliveryFilter{DestinationID: d.ID, Type: e.Type}), "deliveries_by_destination", false},
+			{"pending", deliveries(model.DeliveryFilter{Status: model.Pending, Type: e.Type}), "deliveries_by_destination deliveries_queue", false},
+			{"deliveries of an event", deliveries(model.DeliveryFilter{EventID: e.ID, Type: e.Type, ObjectID: e.ObjectID}), "deliveries_by_event events_by_id", true},
+			{"deliveries of an object", deliveries(model.DeliveryFilter{ObjectID: e.ObjectID, DestinationID: d.ID, Status: model.Pending}), "deliveries_by_event events_by_object", true},
+			{"all events", events(model.EventFilter{Period: period}), "events_by_type", false},
+			{"events of an object", events(model.EventFilter{ObjectID: e.ObjectID, Kind: "order", Type: e.Type}), "events_by_object", false},
+			{"events of a request", events(model.EventFilter{RequestID: "req_1", ObjectID: e.ObjectID, Type: e.Type}), "events_by_request", false},
 			{"one event", func() error { _, err := s.Event(ctx, workspace, e.ID); return err }, "events_by_id", false},
 			{"publishing", func() error { e.ID += "0"; return s.Publish(ctx, e) }, "events_by_id", false},
 			{"sweep", func() error { _, err := s.DueDestinations(ctx, later); return err }, "deliveries_queue", false},
-			{"cut-offs", func() error { _, err := s.ApplyCutoffs(ctx); return err }, "deliveries_queue", false},
-			{"condition", func() error { _, err := s.Condition(ctx, d, later); return err }, "deliveries_by_destination deliveries_queue", false},
+			{"cut-offs", func() error { _, err := s.MarkSkippedBacklogs(ctx); return err }, "deliveries_queue", false},
+			{"condition", func() error { _, err := s.Undelivered(ctx, d, later); return err }, "deliveries_by_destination deliveries_queue", false},
 			{"claim", func() error {
-				_, err := s.Exchange(ctx, store.Turn{Now: later, Lease: time.Minute, Wants: []store.Want{{Destination: d.Seq, Slots: 8, RecoveredSlots: 6}}})
+				_, err := s.RecordAndClaim(ctx, store.Round{Now: later, Lease: time.Minute, Requests: []model.ClaimRequest{{DestinationSeq: d.Seq, Slots: 8, RecoveredSlots: 6}}})
 				return err
 			}, "deliveries_queue", false},
 		} {

@@ -1,98 +1,146 @@
 package store
 
-import "context"
+import (
+	"context"
+	"slices"
 
-// keepsHistory is true of a destination t that is paused, or was resumed after
-// the cut-off: its owner needs time to recover what the pause kept.
-const keepsHistory = `t.deleted_at = 0 AND (t.paused_at > 0 OR t.resumed_at >= ?)`
+	"github.com/arauto-webhooks/arauto/store/internal/db"
+	"github.com/arauto-webhooks/arauto/store/model"
+)
 
-// markKeptHistory notes, for each destination that keeps its history, from when
-// on its newest deliveries, most of them, were received.
-func (s *Store) markKeptHistory(ctx context.Context, cutoff Millis, most int) error {
+// A destination keeps history past the cut-off while it is paused, and until its
+// resuming is itself that old: its owner needs time to recover what the pause kept.
+
+// MarkKeptHistory notes for each such destination from when on its newest deliveries,
+// count of them, were received. Each change is a transaction of its own.
+func (s *Store) MarkKeptHistory(ctx context.Context, cutoff model.Millis, count int) error {
 	type mark struct {
-		destination int64
-		was, is     Millis
+		destination   int64
+		noted, actual model.Millis
 	}
-	q := newQuery(`SELECT seq, keep_from, COALESCE((SELECT received_at FROM deliveries WHERE destination_seq = t.seq
-		ORDER BY received_at DESC LIMIT 1 OFFSET CAST(? AS BIGINT)), 0) FROM destinations t WHERE `+keepsHistory, most-1, cutoff)
-	marks, err := readMany(ctx, s, func(m *mark) []any { return []any{&m.destination, &m.was, &m.is} }, q.text, q.args...)
+	columns := func(m *mark) []any { return []any{&m.destination, &m.noted, &m.actual} }
+	marks, err := db.ReadAll(ctx, s.db.ForServer, "find the history that pauses keep", columns, `
+		SELECT seq, keep_from, COALESCE((
+			SELECT received_at FROM deliveries WHERE destination_seq = dest.seq
+			ORDER BY received_at DESC LIMIT 1 OFFSET CAST($1 AS BIGINT)), 0)
+		FROM destinations dest WHERE deleted_at = 0 AND (paused_at > 0 OR resumed_at >= $2)`,
+		count-1, cutoff)
+	if err != nil {
+		return err
+	}
 	for _, m := range marks {
-		if m.was != m.is && err == nil {
-			err = s.exec(ctx, `UPDATE destinations SET keep_from = $2 WHERE seq = $1`, m.destination, m.is)
+		if m.noted == m.actual {
+			continue
+		}
+		err := s.db.Exec(ctx, "mark the history that a pause keeps",
+			`UPDATE destinations SET keep_from = $2 WHERE seq = $1`, m.destination, m.actual)
+		if err != nil {
+			return err
 		}
 	}
-	return err
+	return nil
 }
 
-// prunable is a condition on a delivery d of the destination t. It takes the cut-off twice.
-const prunable = `d.status <> 'pending' AND d.finished_at < ? AND NOT (` + keepsHistory + ` AND d.received_at >= t.keep_from)`
-
-// pruneHistory walks a workspace's old events, since no delivery can finish
-// before its event came, which spares deliveries an index by their end. A reader
-// does the looking; the writer is asked only for rows that go.
-func (s *Store) pruneHistory(workspace int64, cutoff Millis) chore {
-	old := window{Page: Page{Limit: batchSize}, Period: Period{Until: cutoff - 1}, oldestFirst: true}
-	return func(ctx context.Context) (bool, error) {
-		found, err := snapshot(ctx, s, func(t *tx) (expired, error) { return t.findExpired(workspace, old, cutoff) })
-		if err != nil || len(found.events) == 0 {
+// PruneHistory looks at a workspace's next batch of events from before the cut-off,
+// deletes what has expired of them, moves reached on, and reports whether there may be more.
+//
+// No delivery finishes before its event came, so going by the events finds them all
+// and spares deliveries an index by their end. A reader does the looking, and the
+// writer is asked only for rows that go.
+func (s *Store) PruneHistory(
+	ctx context.Context, workspace int64, cutoff model.Millis, reached *model.Position,
+) (more bool, err error) {
+	found, err := db.Read(ctx, s.db.ForServer, "find expired history", func(tx *db.Tx) (expiredHistory, error) {
+		return findExpiredHistory(tx, workspace, cutoff, *reached)
+	})
+	if err != nil || len(found.examined) == 0 {
+		return false, err
+	}
+	if len(found.deliveries) > 0 || len(found.eventsWithoutDeliveries) > 0 {
+		err := s.db.Write(ctx, "prune history", func(tx *db.Tx) error {
+			tx.Lock(db.HistoryLock(workspace))
+			deleteExpiredHistory(tx, found, cutoff)
+			return nil
+		})
+		if err != nil {
 			return false, err
 		}
-		if len(found.deliveries)+len(found.bare) > 0 {
-			err = s.engine.write(ctx, func(t *tx) error {
-				t.lockHistory(workspace)
-				t.deleteExpired(found, cutoff)
-				return nil
-			})
-		}
-		// With many destinations, one batch of events has several of deliveries.
-		if err != nil || len(found.deliveries) == batchSize {
-			return true, err
-		}
-		old.After = found.events[len(found.events)-1]
-		return len(found.events) == batchSize, nil
 	}
+	if len(found.deliveries) == batchSize {
+		// With many destinations, one batch of events has several batches of deliveries.
+		return true, nil
+	}
+	*reached = found.examined[len(found.examined)-1]
+	return len(found.examined) == batchSize, nil
 }
 
-// expired is a batch of old events, and what can go of them.
-type expired struct {
-	events     []Position
-	deliveries []expiredDelivery
-	// bare are the events that have no delivery.
-	bare []int64
+// expiredHistory is a batch of old events, and what can go of them.
+type expiredHistory struct {
+	examined                []model.Position
+	deliveries              []expiredDelivery
+	eventsWithoutDeliveries []int64
 }
 
-type expiredDelivery struct{ seq, event int64 }
+type expiredDelivery struct{ seq, eventSeq int64 }
 
-func (t *tx) findExpired(workspace int64, old window, cutoff Millis) (found expired, err error) {
-	types, err := t.typesMatching(workspace, "")
+func findExpiredHistory(
+	tx *db.Tx, workspace int64, cutoff model.Millis, reached model.Position,
+) (expiredHistory, error) {
+	var found expiredHistory
+	types, err := storedTypes(tx, workspace)
 	if err != nil {
 		return found, err
 	}
-	if found.events, err = t.merge(old, eventStreamsByType(workspace, types)...); err != nil || len(found.events) == 0 {
+	found.examined, err = mergeRanges(tx, batchBefore(cutoff, reached), eventRanges(workspace, types)...)
+	if err != nil || len(found.examined) == 0 {
 		return found, err
 	}
-	q := newQuery(`SELECT d.seq, d.event_seq FROM deliveries d CROSS JOIN destinations t WHERE t.seq = d.destination_seq AND `+prunable+` AND d.event_seq`,
-		cutoff, cutoff).in(seqsOf(found.events)).limit(batchSize)
-	if found.deliveries, err = many(t, func(d *expiredDelivery) []any { return []any{&d.seq, &d.event} }, q.text, q.args...); err != nil {
+	events := seqsOf(found.examined)
+
+	query := db.NewQuery(`
+		SELECT d.seq, d.event_seq FROM deliveries d CROSS JOIN destinations dest
+		WHERE dest.seq = d.destination_seq AND `+deliveryHasExpired+` AND d.event_seq`,
+		cutoff, cutoff).In(events).Limit(batchSize)
+	columns := func(d *expiredDelivery) []any { return []any{&d.seq, &d.eventSeq} }
+	found.deliveries, err = db.All(tx, columns, query.Text, query.Args...)
+	if err != nil {
 		return found, err
 	}
-	q = newQuery(`SELECT seq FROM events WHERE ` + hasNoDelivery + ` AND seq`).in(seqsOf(found.events))
-	found.bare, err = many(t, scalar[int64], q.text, q.args...)
+
+	query = db.NewQuery(`
+		SELECT seq FROM events
+		WHERE NOT EXISTS (SELECT 1 FROM deliveries WHERE event_seq = events.seq) AND seq`).In(events)
+	found.eventsWithoutDeliveries, err = db.All(tx, db.Scalar[int64], query.Text, query.Args...)
 	return found, err
 }
 
-const hasNoDelivery = `NOT EXISTS (SELECT 1 FROM deliveries WHERE event_seq = events.seq)`
+// deliveryHasExpired is the one condition by which a delivery d of the destination
+// dest is found above and deleted below. Both of its arguments are the cut-off.
+const deliveryHasExpired = `d.status <> 'pending' AND d.finished_at < ? AND NOT (
+	dest.deleted_at = 0 AND (dest.paused_at > 0 OR dest.resumed_at >= ?) AND d.received_at >= dest.keep_from)`
 
-// deleteExpired checks each row again: it may have been resent since it was found.
-func (t *tx) deleteExpired(found expired, cutoff Millis) {
-	var deliveries, events []int64
-	for _, d := range found.deliveries {
-		deliveries, events = append(deliveries, d.seq), append(events, d.event)
+// deleteExpiredHistory checks each row again, as it may have been resent since it was found.
+func deleteExpiredHistory(tx *db.Tx, found expiredHistory, cutoff model.Millis) {
+	var deliveries, theirEvents []int64
+	for _, delivery := range found.deliveries {
+		deliveries = append(deliveries, delivery.seq)
+		theirEvents = append(theirEvents, delivery.eventSeq)
 	}
-	run := func(q query) { t.exec(q.text, q.args...) }
-	run(newQuery(`DELETE FROM deliveries AS d WHERE EXISTS (SELECT 1 FROM destinations t WHERE t.seq = d.destination_seq AND `+prunable+`) AND seq`,
-		cutoff, cutoff).in(deliveries))
-	run(newQuery(`DELETE FROM attempts WHERE NOT EXISTS (SELECT 1 FROM deliveries WHERE seq = attempts.delivery_seq) AND delivery_seq`).in(deliveries))
-	run(newQuery(`DELETE FROM events WHERE ` + hasNoDelivery + ` AND seq`).in(append(found.bare, events...)))
-	run(newQuery(`UPDATE events SET partly_pruned = TRUE WHERE NOT partly_pruned AND seq`).in(events))
+	for _, query := range []db.Query{
+		db.NewQuery(`
+			DELETE FROM deliveries AS d
+			WHERE EXISTS (SELECT 1 FROM destinations dest WHERE dest.seq = d.destination_seq AND `+deliveryHasExpired+`)
+				AND seq`, cutoff, cutoff).In(deliveries),
+		db.NewQuery(`
+			DELETE FROM attempts
+			WHERE NOT EXISTS (SELECT 1 FROM deliveries WHERE seq = attempts.delivery_seq)
+				AND delivery_seq`).In(deliveries),
+		db.NewQuery(`
+			DELETE FROM events
+			WHERE NOT EXISTS (SELECT 1 FROM deliveries WHERE event_seq = events.seq)
+				AND seq`).In(slices.Concat(found.eventsWithoutDeliveries, theirEvents)),
+		db.NewQuery(`UPDATE events SET partly_pruned = TRUE WHERE NOT partly_pruned AND seq`).In(theirEvents),
+	} {
+		tx.Exec(query.Text, query.Args...)
+	}
 }

@@ -1,93 +1,127 @@
 package store
 
-import "context"
+import (
+	"context"
 
-type subscriber struct {
-	seq   int64
-	epoch int64
-	types Patterns
+	"github.com/arauto-webhooks/arauto/store/internal/db"
+	"github.com/arauto-webhooks/arauto/store/model"
+)
+
+// Publish stores an event whose id is new, with a delivery for every destination that subscribes to its type.
+func (s *Store) Publish(ctx context.Context, e model.Event) error {
+	return s.db.Append(ctx, "publish an event", func(tx *db.Tx) error { return publish(tx, e) })
 }
 
-// Publish stores an event whose id is new, with a delivery for every
-// destination that subscribes to its type.
-func (s *Store) Publish(ctx context.Context, e Event) error {
-	return s.engine.insert(ctx, func(t *tx) error { return t.publish(e) })
-}
-
-// PublishOnce is Publish for an event that may be a repeat. If key, which may
-// be empty, or the event's id was used before, it returns the earlier event
-// instead, unless repeats, which compares the two, gives an error.
-func (s *Store) PublishOnce(ctx context.Context, e Event, key string, repeats func(earlier Event) error) (*Event, error) {
-	return write(ctx, s, func(t *tx) (*Event, error) {
-		used, err := t.usedKey(e.WorkspaceSeq, key)
+// PublishOnce is Publish for an event that may be a repeat, because it has an id of
+// the publisher's or an idempotency key, which may be empty. If either was used
+// before, it stores no event and returns the earlier one, unless checkRepeat refuses that.
+func (s *Store) PublishOnce(
+	ctx context.Context, e model.Event, key string, checkRepeat func(earlier model.Event) error,
+) (*model.Event, error) {
+	workspace := e.WorkspaceSeq
+	return db.Write(ctx, s.db, "publish an event once", func(tx *db.Tx) (*model.Event, error) {
+		stored, err := lockIdempotencyKey(tx, workspace, key)
 		if err != nil {
 			return nil, err
 		}
-		id := e.ID
-		if used != nil {
-			if id = used.EventID; used.Fingerprint != nil {
-				return nil, ErrKeyReused
+		earlierID := e.ID
+		if stored != nil {
+			if stored.Fingerprint != nil {
+				return nil, model.ErrKeyReused // by the write of an object
 			}
+			earlierID = stored.EventID
 		}
-		t.lock("event ", e.WorkspaceSeq, " ", id)
-		earlier, err := optional(t.event(e.WorkspaceSeq, id))
-		if earlier != nil {
-			err = repeats(*earlier)
-		} else if err == nil {
-			id, err = e.ID, t.publish(e)
+		tx.Lock(db.EventLock(workspace, earlierID))
+		earlier, err := db.Optional(findEvent(tx, workspace, earlierID))
+		if err != nil {
+			return nil, err
 		}
-		if err == nil && (used == nil || earlier == nil) {
-			t.saveKey(e.WorkspaceSeq, key, Replay{EventID: id}, e.ReceivedAt)
+
+		if earlier == nil {
+			if err := publish(tx, e); err != nil {
+				return nil, err
+			}
+			saveIdempotencyKey(tx, workspace, key, model.StoredAnswer{EventID: e.ID}, e.ReceivedAt)
+			return nil, nil
 		}
-		return earlier, err
+		if err := checkRepeat(*earlier); err != nil {
+			return nil, err
+		}
+		if stored == nil {
+			// The id is a repeat but the key is new, so from now on the key stands for that event.
+			saveIdempotencyKey(tx, workspace, key, model.StoredAnswer{EventID: earlier.ID}, e.ReceivedAt)
+		}
+		return earlier, nil
 	})
 }
 
 // PublishTest stores an event with a delivery to one destination alone.
-func (s *Store) PublishTest(ctx context.Context, by Actor, destinationID string, e Event) (Delivery, error) {
-	return write(ctx, s, func(t *tx) (Delivery, error) {
-		d, err := t.lockDestination(by.Workspace, destinationID)
+func (s *Store) PublishTest(
+	ctx context.Context, actor model.Actor, destinationID string, e model.Event,
+) (model.Delivery, error) {
+	return db.Write(ctx, s.db, "publish a test", func(tx *db.Tx) (model.Delivery, error) {
+		d, err := lockDestination(tx, actor.WorkspaceSeq, destinationID)
 		if err != nil {
-			return Delivery{}, err
+			return model.Delivery{}, err
 		}
-		t.insertEvent(e)
-		t.insertDelivery(e, d.Seq, d.epoch)
-		t.logActivity(d.Seq, Activity{Actor: by, Action: ActionTested, Detail: e.ID, At: e.ReceivedAt})
-		return t.deliveryOf(e.ID, d)
+		insertEvent(tx, e)
+		insertDelivery(tx, e, d.Seq, d.Epoch)
+		logActivity(tx, d.Seq, actor, model.Change{Action: model.ActionTested, Detail: e.ID}, e.ReceivedAt)
+		return findDeliveryOfEvent(tx, e.ID, d)
 	})
 }
 
-func (t *tx) publish(e Event) error {
-	subscribers, cached := t.subscribers[e.WorkspaceSeq]
-	if !cached {
-		var err error
-		subscribers, err = many(t, func(s *subscriber) []any { return []any{&s.seq, &s.epoch, &s.types} },
-			`SELECT seq, epoch, event_types FROM destinations WHERE workspace_seq = $1 AND deleted_at = 0`, e.WorkspaceSeq)
-		if err != nil {
-			return err
-		}
-		t.subscribers[e.WorkspaceSeq] = subscribers
+func publish(tx *db.Tx, e model.Event) error {
+	subscribers, err := findSubscribers(tx, e.WorkspaceSeq)
+	if err != nil {
+		return err
 	}
-	t.insertEvent(e)
-	for _, s := range subscribers {
-		if s.types.Match(e.Type) {
-			t.insertDelivery(e, s.seq, s.epoch)
+	insertEvent(tx, e)
+	for _, subscriber := range subscribers {
+		if subscriber.eventTypes.Match(e.Type) {
+			insertDelivery(tx, e, subscriber.seq, subscriber.epoch)
 		}
 	}
 	return nil
 }
 
-func (t *tx) insertEvent(e Event) {
-	t.exec(`INSERT INTO events (id, workspace_seq, type, object_id, request_id, source, received_at, body)
+// subscriber is what publishing needs to know of a destination.
+type subscriber struct {
+	seq        int64
+	epoch      int64
+	eventTypes model.Patterns
+}
+
+func subscribersKey(workspace int64) db.CacheKey {
+	return db.CacheKey{Subject: "subscribers", Seq: workspace}
+}
+
+// findSubscribers is cached, which saves every event a query.
+func findSubscribers(tx *db.Tx, workspace int64) ([]subscriber, error) {
+	columns := func(s *subscriber) []any { return []any{&s.seq, &s.epoch, &s.eventTypes} }
+	return db.Cached(tx, subscribersKey(workspace), func() ([]subscriber, error) {
+		return db.All(tx, columns,
+			`SELECT seq, epoch, event_types FROM destinations WHERE workspace_seq = $1 AND deleted_at = 0`, workspace)
+	})
+}
+
+func forgetSubscribers(tx *db.Tx, workspace int64) { tx.Forget(subscribersKey(workspace)) }
+
+// The statements that run for every event get plain strings and integers, as
+// database/sql would have to convert a named type by reflection.
+
+func insertEvent(tx *db.Tx, e model.Event) {
+	tx.Exec(`
+		INSERT INTO events (id, workspace_seq, type, object_id, request_id, source, received_at, body)
 		VALUES ($1, $2, $3, $4, NULLIF($5, ''), $6, $7, $8)`,
 		e.ID, e.WorkspaceSeq, e.Type, e.ObjectID, e.RequestID, string(e.Source), int64(e.ReceivedAt), e.Body)
 }
 
-// insertDelivery finds the event's seq by its id, so that it need not wait for
-// the answer to the event's own insert.
-func (t *tx) insertDelivery(e Event, destination, epoch int64) {
-	t.exec(`INSERT INTO deliveries (workspace_seq, destination_seq, event_seq, type, received_at, status, epoch, due_at)
+// insertDelivery finds the event's seq by its id, so that it need not wait for the result of the event's own insert.
+func insertDelivery(tx *db.Tx, e model.Event, destination, epoch int64) {
+	tx.Exec(`
+		INSERT INTO deliveries (workspace_seq, destination_seq, event_seq, type, received_at, status, epoch, due_at)
 		VALUES ($1, $2, (SELECT seq FROM events WHERE workspace_seq = $1 AND id = $3), $4, $5, 'pending', $6, $5)`,
 		e.WorkspaceSeq, destination, e.ID, e.Type, int64(e.ReceivedAt), epoch)
-	t.woken = append(t.woken, destination)
+	tx.Notify(destination)
 }

@@ -3,153 +3,100 @@ package store
 import (
 	"cmp"
 	"context"
-	"maps"
 	"slices"
-	"strconv"
 	"time"
+
+	"github.com/arauto-webhooks/arauto/store/internal/db"
+	"github.com/arauto-webhooks/arauto/store/model"
 )
 
-// The priorities within a destination's queue.
+// The queue is the pending deliveries, in an index by destination, epoch, priority and
+// due time. A statement names each priority so that it can use that index's order.
 const (
-	live      = 0
-	recovered = 1
+	livePriority      = 0
+	recoveredPriority = 1
 )
 
-// dueWhere selects the least due_at in one part of the queue of the destination t.
-func dueWhere(priority int, condition string) string {
-	return `(SELECT min(q.due_at) FROM deliveries q WHERE q.destination_seq = t.seq AND q.epoch = t.epoch
-		AND q.priority = ` + strconv.Itoa(priority) + ` AND q.status = 'pending'` + condition + `)`
-}
-
-func firstDue(priority int) string { return dueWhere(priority, "") }
-
-// DueDestinations returns the active destinations with a delivery due by then.
-// Its cost grows with the destinations and not with their deliveries.
-func (s *Store) DueDestinations(ctx context.Context, by Millis) ([]int64, error) {
-	return readMany(ctx, s, scalar[int64], `SELECT seq FROM destinations t WHERE paused_at = 0 AND deleted_at = 0
-		AND (`+firstDue(live)+` <= $1 OR `+firstDue(recovered)+` <= $1)`, by)
-}
-
-// Want asks for a destination's due deliveries.
-type Want struct {
-	Destination int64
-	// Slots limits the weight of all claims, and RecoveredSlots of recovered
-	// ones. The last claim may go past it, so that any body can be sent.
-	Slots, RecoveredSlots int
-	// Busy are the cycles that the caller is sending already.
-	Busy []CycleKey
-}
-
-// Offer answers a Want.
-type Offer struct {
-	Claims []Claim
-	// The destination as it was when the claims were made.
-	DestinationID    string
-	URL              string
-	Credentials      []byte
-	StandardWebhooks bool
-	// More tells that deliveries may be due which there was no slot for.
-	More bool
-	// NextDue is when to ask again at the latest, or 0 if nothing waits.
-	NextDue Millis
-}
-
-// Turn is one round of the dispatcher.
-type Turn struct {
-	Now     Millis
-	Results []Result
-	Wants   []Want
+// Round is one exchange between the dispatcher and the database.
+type Round struct {
+	Now      model.Millis
+	Results  []model.Result
+	Requests []model.ClaimRequest
 	// Lease is how long other nodes leave a claim alone.
 	Lease time.Duration
 }
 
-// Exchange records finished attempts and claims new ones, in one transaction.
-// So nothing more is claimed while results cannot be recorded. It returns an
-// offer for each want, by destination.
-func (s *Store) Exchange(ctx context.Context, turn Turn) (map[int64]Offer, error) {
-	wants := map[int64]Want{}
-	results := map[int64][]Result{}
-	for _, want := range turn.Wants {
-		wants[want.Destination], results[want.Destination] = want, nil
-	}
-	for _, result := range turn.Results {
-		results[result.Destination] = append(results[result.Destination], result)
-	}
-	// Every node takes its locks in this order, so none waits in a circle.
-	destinations := slices.Sorted(maps.Keys(results))
-	exchange := func(t *tx) (offers map[int64]Offer, err error) {
-		offers = make(map[int64]Offer, len(wants))
-		for _, destination := range destinations {
-			t.record(destination, results[destination])
-			if want, wanted := wants[destination]; wanted {
-				if offers[destination], err = t.offer(want, turn); err != nil {
-					return nil, err
-				}
+// RecordAndClaim records finished attempts and claims new ones, and returns a batch
+// for each request, by destination. It is one transaction, so nothing more is
+// claimed while results cannot be recorded.
+func (s *Store) RecordAndClaim(ctx context.Context, round Round) (map[int64]model.ClaimedBatch, error) {
+	// Every node takes its locks in the order of the destinations, so none waits in a circle.
+	requests := slices.SortedFunc(slices.Values(round.Requests), func(a, b model.ClaimRequest) int {
+		return cmp.Compare(a.DestinationSeq, b.DestinationSeq)
+	})
+	batches := make(map[int64]model.ClaimedBatch, len(requests))
+	err := s.db.WriteForDispatcher(ctx, "record and claim attempts", func(tx *db.Tx) error {
+		if err := recordResults(tx, round.Results); err != nil {
+			return err
+		}
+		for _, request := range requests {
+			batch, err := claimBatch(tx, request, round)
+			if err != nil {
+				return err
 			}
+			batches[request.DestinationSeq] = batch
 		}
-		return offers, nil
-	}
-	return returning(exchange, func(run func(*tx) error) error { return s.engine.dispatch(ctx, run) })
-}
-
-type laneRow struct {
-	Offer
-	epoch                                   int64
-	rateLimit                               float64
-	firstRecovered, nextLive, nextRecovered Millis
-}
-
-var selectLane = `SELECT id, url, credentials, standard_webhooks, epoch, rate_limit, COALESCE(` + firstDue(recovered) + `, 0),
-		COALESCE(` + dueWhere(live, ` AND q.due_at > $2`) + `, 0), COALESCE(` + dueWhere(recovered, ` AND q.due_at > $2`) + `, 0)
-	FROM destinations t WHERE seq = $1 AND paused_at = 0 AND deleted_at = 0`
-
-func laneColumns(l *laneRow) []any {
-	return []any{&l.DestinationID, &l.URL, &l.Credentials, &l.StandardWebhooks, &l.epoch, &l.rateLimit, &l.firstRecovered, &l.nextLive, &l.nextRecovered}
-}
-
-func (t *tx) offer(want Want, turn Turn) (Offer, error) {
-	lane, err := optional(one(t, laneColumns, selectLane, want.Destination, int64(turn.Now)))
-	if lane == nil {
-		return Offer{}, err
-	}
-	offer := lane.Offer
-	offer.NextDue = earliest(lane.nextLive, lane.nextRecovered)
-	pace, err := t.pace(want.Destination, lane.rateLimit, turn.Now)
+		return nil
+	})
 	if err != nil {
-		return offer, err
+		return nil, err
 	}
-	request := claimRequest{
-		destination: want.Destination, epoch: lane.epoch, priority: live, now: turn.Now, lease: turn.Lease,
-		busy: want.Busy, slots: want.Slots, most: min(want.Slots, pace.allowed),
+	return batches, nil
+}
+
+// DueDestinations returns the active destinations that have a delivery due by the
+// given time. Its cost grows with the destinations and not with their deliveries.
+func (s *Store) DueDestinations(ctx context.Context, by model.Millis) ([]int64, error) {
+	return db.ReadAll(ctx, s.db.ForDispatcher, "find destinations with due deliveries", db.Scalar[int64], `
+		SELECT seq FROM destinations dest
+		WHERE paused_at = 0 AND deleted_at = 0 AND (
+			(SELECT min(d.due_at) FROM deliveries d WHERE d.destination_seq = dest.seq
+				AND d.epoch = dest.epoch AND d.priority = 0 AND d.status = 'pending') <= $1
+			OR
+			(SELECT min(d.due_at) FROM deliveries d WHERE d.destination_seq = dest.seq
+				AND d.epoch = dest.epoch AND d.priority = 1 AND d.status = 'pending') <= $1)`,
+		by)
+}
+
+// QueueTotals counts the whole queue, at a cost that grows with it and not with history.
+func (s *Store) QueueTotals(ctx context.Context) (model.QueueTotals, error) {
+	type queue struct {
+		paused            bool
+		waiting           int64
+		firstLiveDue      model.Millis
+		firstRecoveredDue model.Millis
 	}
-	if offer.More, err = t.claimInto(&offer, &request); err != nil {
-		return offer, err
+	columns := func(q *queue) []any { return []any{&q.paused, &q.waiting, &q.firstLiveDue, &q.firstRecoveredDue} }
+	queues, err := db.ReadAll(ctx, s.db.ForPages, "count the queue", columns, `
+		SELECT paused_at > 0,
+			(SELECT count(*) FROM deliveries d WHERE d.destination_seq = dest.seq
+				AND d.epoch = dest.epoch AND d.priority IN (0, 1) AND d.status = 'pending'),
+			(SELECT COALESCE(min(d.due_at), 0) FROM deliveries d WHERE d.destination_seq = dest.seq
+				AND d.epoch = dest.epoch AND d.priority = 0 AND d.status = 'pending'),
+			(SELECT COALESCE(min(d.due_at), 0) FROM deliveries d WHERE d.destination_seq = dest.seq
+				AND d.epoch = dest.epoch AND d.priority = 1 AND d.status = 'pending')
+		FROM destinations dest WHERE deleted_at = 0`)
+	if err != nil {
+		return model.QueueTotals{}, err
 	}
-	if !offer.More && lane.firstRecovered.IsSet() && lane.firstRecovered <= turn.Now {
-		request.priority, request.slots = recovered, min(request.slots, want.RecoveredSlots)
-		request.most = min(request.most, request.slots)
-		if offer.More, err = t.claimInto(&offer, &request); err != nil {
-			return offer, err
+	var totals model.QueueTotals
+	for _, q := range queues {
+		if q.paused {
+			totals.Held += q.waiting
+			continue
 		}
+		totals.Pending += q.waiting
+		totals.OldestDue = model.Earliest(totals.OldestDue, q.firstLiveDue, q.firstRecoveredDue)
 	}
-	if next := pace.spend(t, len(offer.Claims)); next.IsSet() {
-		offer.More, offer.NextDue = false, next
-	}
-	return offer, nil
+	return totals, nil
 }
-
-// claimInto adds claims to offer, takes them off the request, and reports
-// whether the request ran out before the due deliveries did.
-func (t *tx) claimInto(offer *Offer, r *claimRequest) (full bool, err error) {
-	if r.most <= 0 {
-		return true, nil
-	}
-	claims, err := t.engine.claim(t, *r)
-	for _, claim := range claims {
-		r.slots, r.most = r.slots-claim.Weight(), r.most-1
-	}
-	offer.Claims = append(offer.Claims, claims...)
-	return r.slots <= 0 || r.most <= 0, err
-}
-
-func earliest(a, b Millis) Millis { return min(cmp.Or(a, b), cmp.Or(b, a)) }

@@ -2,77 +2,75 @@ package store
 
 import (
 	"context"
-	"errors"
+
+	"github.com/arauto-webhooks/arauto/store/internal/db"
+	"github.com/arauto-webhooks/arauto/store/model"
 )
 
-// ErrTestEvent tells that a test event was aimed at another destination than its own.
-var ErrTestEvent = errors.New("a test event has only one destination")
-
-// newCycle starts a cycle on the delivery $1 of a destination in epoch $2, due
-// at $3, for the recovery $4 or for none. It drops any lease, so the result of
-// an attempt that is running cannot touch the new cycle.
-const newCycle = `UPDATE deliveries SET status = 'pending', cycle = cycle + 1, attempts = 0, epoch = $2, due_at = $3,
-		recovery_seq = $4, priority = $5, lease_until = 0, last_status_code = 0, last_failure = '', skip_reason = '', finished_at = 0
-	WHERE seq = $1`
-
-// Resend starts a new cycle and reports whether it did. Unless seenCycle is 0,
-// it does nothing when the delivery has moved past that cycle.
-func (s *Store) Resend(ctx context.Context, by Actor, id string, seenCycle int, now Millis) (d Delivery, started bool, err error) {
-	err = s.engine.write(ctx, func(t *tx) error {
-		if d, err = t.delivery(by.Workspace, id); err != nil {
-			return err
-		}
-		to, err := t.lockDestination(by.Workspace, d.Destination.ID)
+// Resend starts a new cycle of a delivery and reports whether it did. Unless
+// seenCycle is 0, it does nothing when the delivery has moved past that cycle.
+func (s *Store) Resend(
+	ctx context.Context, actor model.Actor, id string, seenCycle int, now model.Millis,
+) (delivery model.Delivery, started bool, err error) {
+	delivery, err = db.Write(ctx, s.db, "resend a delivery", func(tx *db.Tx) (model.Delivery, error) {
+		before, err := findDelivery(tx, actor.WorkspaceSeq, id)
 		if err != nil {
-			return err
+			return model.Delivery{}, err
 		}
-		changed, err := t.change(newCycle+` AND ($6 = 0 OR cycle <= $6)`, d.Seq, to.epoch, now, 0, live, seenCycle)
-		if started = changed > 0; err != nil {
-			return err
+		to, err := lockDestination(tx, actor.WorkspaceSeq, before.Destination.ID)
+		if err != nil {
+			return model.Delivery{}, err
 		}
+		// Dropping the lease lets the new cycle start while an attempt of the old one is still running.
+		changed, err := tx.Change(`
+			UPDATE deliveries SET
+				status = 'pending', cycle = cycle + 1, attempts = 0, epoch = $2, due_at = $3,
+				priority = 0, recovery_seq = 0,
+				lease_until = 0, last_status_code = 0, last_failure = '', skip_reason = '', finished_at = 0
+			WHERE seq = $1 AND ($4 = 0 OR cycle <= $4)`,
+			before.Seq, to.Epoch, now, seenCycle)
+		if err != nil {
+			return model.Delivery{}, err
+		}
+		started = changed > 0
 		if started {
-			t.logActivity(to.Seq, Activity{Actor: by, Action: ActionResent, Detail: id, At: now})
-			t.woken = append(t.woken, to.Seq)
+			logActivity(tx, to.Seq, actor, model.Change{Action: model.ActionResent, Detail: id}, now)
+			tx.Notify(to.Seq)
 		}
-		d, err = t.delivery(by.Workspace, id)
-		return err
+		return findDelivery(tx, actor.WorkspaceSeq, id)
 	})
-	return d, started, err
+	return delivery, started, err
 }
 
-// addMissing gives the destination $2, in epoch $3, a delivery of the event $1
-// unless it has one or the event fails condition. $4 to $6 are as $3 to $5 of newCycle.
-func addMissing(condition string) string {
-	return `INSERT INTO deliveries (workspace_seq, destination_seq, event_seq, type, received_at, status, epoch, due_at, recovery_seq, priority)
-	SELECT workspace_seq, $2, seq, type, received_at, 'pending', $3, $4, $5, $6 FROM events WHERE seq = $1 AND source <> 'test'` + condition + ` ON CONFLICT DO NOTHING`
-}
-
-// SendEvent gives a destination an event that it has no delivery of, and
-// returns the delivery that it then has.
-func (s *Store) SendEvent(ctx context.Context, by Actor, eventID, destinationID string, now Millis) (Delivery, error) {
-	return write(ctx, s, func(t *tx) (Delivery, error) {
-		to, err := t.lockDestination(by.Workspace, destinationID)
+// SendEvent gives a destination an event of which it has no delivery, and returns the delivery that it then has.
+func (s *Store) SendEvent(
+	ctx context.Context, actor model.Actor, eventID, destinationID string, now model.Millis,
+) (model.Delivery, error) {
+	workspace := actor.WorkspaceSeq
+	return db.Write(ctx, s.db, "send an event to a destination", func(tx *db.Tx) (model.Delivery, error) {
+		to, err := lockDestination(tx, workspace, destinationID)
 		if err != nil {
-			return Delivery{}, err
+			return model.Delivery{}, err
 		}
-		t.lockHistory(by.Workspace)
-		e, err := t.event(by.Workspace, eventID)
+		tx.Lock(db.HistoryLock(workspace))
+		e, err := findEvent(tx, workspace, eventID)
 		if err != nil {
-			return Delivery{}, err
+			return model.Delivery{}, err
 		}
-		if e.Source == FromTest {
-			return Delivery{}, ErrTestEvent
+		if e.Source == model.FromTest {
+			return model.Delivery{}, model.ErrTestEvent
 		}
-		t.execThen(func(added int64) {
-			if added > 0 {
-				t.logActivity(to.Seq, Activity{Actor: by, Action: ActionSentEvent, Detail: eventID, At: now})
-				t.woken = append(t.woken, to.Seq)
-			}
-		}, addMissing(""), e.Seq, to.Seq, to.epoch, now, 0, live)
-		return t.deliveryOf(eventID, to)
+		added, err := tx.Change(`
+			INSERT INTO deliveries (workspace_seq, destination_seq, event_seq, type, received_at, status, epoch, due_at)
+			VALUES ($1, $2, $3, $4, $5, 'pending', $6, $7) ON CONFLICT DO NOTHING`,
+			workspace, to.Seq, e.Seq, e.Type, e.ReceivedAt, to.Epoch, now)
+		if err != nil {
+			return model.Delivery{}, err
+		}
+		if added > 0 {
+			logActivity(tx, to.Seq, actor, model.Change{Action: model.ActionSentEvent, Detail: eventID}, now)
+			tx.Notify(to.Seq)
+		}
+		return findDeliveryOfEvent(tx, eventID, to)
 	})
 }
-
-// lockHistory keeps pruning from deleting an event while it is being given a
-// new delivery.
-func (t *tx) lockHistory(workspace int64) { t.lock("history ", workspace) }

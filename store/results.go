@@ -1,64 +1,106 @@
 package store
 
-// Result is a finished attempt and what follows from it.
-type Result struct {
-	Destination int64
-	Claim       Claim
-	Attempt     Attempt
-	EndedAt     Millis
-	// Next is Succeeded, Failed, or Pending until DueAt.
-	Next  Status
-	DueAt Millis
-}
+import (
+	"maps"
+	"slices"
 
-const (
-	attemptFields = `attempts (delivery_seq, cycle, number, started_at, duration_ms, status_code, failure, error, url,
-		request_headers, response_headers, response_body, truncated)`
-	attemptValues = `$1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13`
+	"github.com/arauto-webhooks/arauto/store/internal/db"
+	"github.com/arauto-webhooks/arauto/store/model"
 )
 
-// record stores the results of one destination.
-func (t *tx) record(destination int64, results []Result) {
-	if len(results) == 0 {
-		return
-	}
-	// A failure that was overtaken says nothing of the destination's health now,
-	// and no retry would follow to put that right.
-	var current []Result
-	for i, result := range results {
-		t.recordAttempt(result, func(overtaken bool) {
-			if !overtaken || result.Attempt.Succeeded() {
-				current = append(current, result)
-			}
-			if i == len(results)-1 {
-				t.recordHealth(destination, current)
-			}
-		})
-	}
-	t.recordRollups(destination, results)
+// recordedResult is a result, with what the database made of it.
+type recordedResult struct {
+	*model.Result
+	// overtaken says that a resend or another node moved the delivery on while the attempt ran.
+	overtaken bool
 }
 
-// recordAttempt moves the delivery on only if it still stands where the claim
-// found it. One that was skipped meanwhile stays so, unless the attempt got through.
-func (t *tx) recordAttempt(r Result, then func(overtaken bool)) {
-	a, finishedAt := r.Attempt, r.EndedAt
-	if r.Next == Pending {
-		finishedAt = 0
+// recordResults stores finished attempts, and their effect on deliveries, charts and health.
+func recordResults(tx *db.Tx, results []model.Result) error {
+	changed, err := moveDeliveriesOn(tx, results)
+	if err != nil {
+		return err
 	}
-	t.execThen(func(changed int64) {
-		statement := `INSERT INTO ` + attemptFields + ` VALUES (` + attemptValues + `)`
-		if changed == 0 {
-			// A cycle that a resend replaced keeps its last attempt as history.
-			// A claim that another node took over is counted in the roll-ups alone.
-			statement = `INSERT INTO ` + attemptFields + ` SELECT ` + attemptValues + `
-				WHERE EXISTS (SELECT 1 FROM deliveries WHERE seq = CAST($1 AS BIGINT) AND cycle > CAST($2 AS BIGINT)) ON CONFLICT DO NOTHING`
+	byDestination := map[int64][]recordedResult{}
+	for i := range results {
+		result := recordedResult{Result: &results[i], overtaken: changed[i] == 0}
+		if result.overtaken {
+			insertOvertakenAttempt(tx, result.Claim.DeliverySeq, result.Attempt)
+		} else {
+			insertAttempt(tx, result.Claim.DeliverySeq, result.Attempt)
 		}
-		t.exec(statement, r.Claim.DeliverySeq, a.Cycle, a.Number, int64(a.StartedAt), a.DurationMS, a.StatusCode, string(a.Failure), a.Error,
-			a.URL, a.RequestHeaders, a.ResponseHeaders, a.ResponseBody, a.Truncated)
-		then(changed == 0)
-	}, `UPDATE deliveries SET attempts = $3, lease_until = 0, last_status_code = $5, last_failure = $6, due_at = $7,
+		byDestination[result.DestinationSeq] = append(byDestination[result.DestinationSeq], result)
+	}
+	// Other nodes write the same rows, so all of them go through the destinations in one order.
+	for _, destination := range slices.Sorted(maps.Keys(byDestination)) {
+		recordRollups(tx, destination, byDestination[destination])
+		recordHealth(tx, destination, byDestination[destination])
+	}
+	return nil
+}
+
+// moveDeliveriesOn gives each delivery its next state, if it still stands where its
+// claim found it, and returns 1 for each that did. A delivery that was skipped
+// meanwhile stays skipped, unless the attempt got through.
+func moveDeliveriesOn(tx *db.Tx, results []model.Result) ([]int64, error) {
+	argSets := make([][]any, len(results))
+	for i, result := range results {
+		finishedAt := result.EndedAt
+		if result.Next == model.Pending {
+			finishedAt = 0
+		}
+		claim, attempt := result.Claim, result.Attempt
+		argSets[i] = []any{
+			claim.DeliverySeq, attempt.Cycle, attempt.Number, int64(claim.LeaseUntil), // $1 to $4
+			attempt.StatusCode, string(attempt.Failure), int64(result.DueAt), // $5 to $7
+			string(result.Next), int64(finishedAt), // $8 and $9
+		}
+	}
+	return tx.ChangeEach(`
+		UPDATE deliveries SET
+			attempts = $3, lease_until = 0, last_status_code = $5, last_failure = $6, due_at = $7,
 			status = CASE WHEN status = 'pending' OR $8 = 'succeeded' THEN $8 ELSE status END,
 			finished_at = CASE WHEN status = 'pending' OR $8 = 'succeeded' THEN $9 ELSE finished_at END
 		WHERE seq = $1 AND cycle = $2 AND attempts + 1 = $3 AND lease_until = $4`,
-		r.Claim.DeliverySeq, a.Cycle, a.Number, int64(r.Claim.lease), a.StatusCode, string(a.Failure), int64(r.DueAt), string(r.Next), int64(finishedAt))
+		argSets)
+}
+
+// recordHealth ends a destination's run of failures at a success, and adds the failures that came after it.
+func recordHealth(tx *db.Tx, destination int64, results []recordedResult) {
+	var failing model.Health
+	anySucceeded := false
+	for _, result := range results {
+		switch {
+		case result.Attempt.Succeeded():
+			anySucceeded = true
+			failing.FailingSince = 0
+			failing.Failures = 0
+		case result.overtaken:
+			// This failure is out of date, and no retry would follow to put its mark right.
+		default:
+			failing.FailingSince = model.Earliest(failing.FailingSince, result.Attempt.StartedAt)
+			failing.Failures++
+			failing.LastFailedSeq = result.Claim.DeliverySeq
+			if result.Next == model.Failed {
+				failing.ExhaustedAt = result.EndedAt
+			}
+		}
+	}
+	if anySucceeded {
+		// Asking for failures spares the row of a healthy destination a write in every round.
+		tx.Exec(`
+			UPDATE destination_health SET failing_since = 0, failures = 0
+			WHERE destination_seq = $1 AND failures > 0`,
+			destination)
+	}
+	if failing.LastFailedSeq != 0 {
+		tx.Exec(`
+			UPDATE destination_health SET
+				failing_since = COALESCE(NULLIF(failing_since, 0), $2),
+				failures = failures + $3,
+				last_failed_seq = $4,
+				exhausted_at = COALESCE(NULLIF(CAST($5 AS BIGINT), 0), exhausted_at)
+			WHERE destination_seq = $1`,
+			destination, failing.FailingSince, failing.Failures, failing.LastFailedSeq, failing.ExhaustedAt)
+	}
 }

@@ -14,7 +14,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/arauto-webhooks/arauto/store"
+	"github.com/arauto-webhooks/arauto/store/model"
 )
 
 // Every zone of Brazil's four offsets that people look for, then the world's
@@ -40,7 +40,7 @@ func zoneOptions(ctx context.Context) (all []option) {
 	return all
 }
 
-var languageOptions = []option{{string(store.Portuguese), "Português (Brasil)"}, {string(store.English), "English"}}
+var languageOptions = []option{{string(model.Portuguese), "Português (Brasil)"}, {string(model.English), "English"}}
 
 // AccountPage holds the two forms of the account page.
 type AccountPage struct {
@@ -172,7 +172,7 @@ func Account(p AccountPage) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			if !frame(ctx).Visitor.ByPortal() {
+			if frame(ctx).Visitor.Owner != nil {
 				templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 9, "<form id=\"change-password\" class=\"card narrow stack\" method=\"post\" action=\"")
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err

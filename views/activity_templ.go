@@ -14,11 +14,11 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/arauto-webhooks/arauto/store"
+	"github.com/arauto-webhooks/arauto/store/model"
 )
 
 // Activity lists who did what to a destination.
-func Activity(d DestinationRow, list store.List[store.Activity]) templ.Component {
+func Activity(d DestinationRow, list model.List[model.Activity]) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -128,7 +128,7 @@ func Activity(d DestinationRow, list store.List[store.Activity]) templ.Component
 						return templ_7745c5c3_Err
 					}
 					switch a.Action {
-					case store.ActionResent:
+					case model.ActionResent:
 						templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 9, "<a class=\"sub\" href=\"")
 						if templ_7745c5c3_Err != nil {
 							return templ_7745c5c3_Err
@@ -159,7 +159,7 @@ func Activity(d DestinationRow, list store.List[store.Activity]) templ.Component
 						if templ_7745c5c3_Err != nil {
 							return templ_7745c5c3_Err
 						}
-					case store.ActionTested, store.ActionSentEvent:
+					case model.ActionTested, model.ActionSentEvent:
 						templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 12, "<a class=\"sub\" href=\"")
 						if templ_7745c5c3_Err != nil {
 							return templ_7745c5c3_Err
@@ -258,7 +258,7 @@ func Activity(d DestinationRow, list store.List[store.Activity]) templ.Component
 	})
 }
 
-func activityDetail(ctx context.Context, a store.Activity) string {
+func activityDetail(ctx context.Context, a model.Activity) string {
 	if count, err := strconv.Atoi(a.Detail); err == nil {
 		return txtDeliveryCount.In(ctx, count)
 	}
@@ -269,13 +269,13 @@ func activityDetail(ctx context.Context, a store.Activity) string {
 	return strings.Join(fields, ", ")
 }
 
-func actorName(ctx context.Context, by store.Actor) string {
+func actorName(ctx context.Context, by model.Actor) string {
 	switch by.Kind {
-	case store.ByKey:
+	case model.ByKey:
 		return txtByKey.In(ctx, by.Name)
-	case store.ByPortal:
+	case model.ByPortal:
 		return txtByPortal.In(ctx)
-	case store.ByPlatform:
+	case model.ByPlatform:
 		return txtByPlatform.In(ctx)
 	}
 	return by.Name

@@ -9,14 +9,14 @@ package views
 import "github.com/a-h/templ"
 import templruntime "github.com/a-h/templ/runtime"
 
-import "github.com/arauto-webhooks/arauto/store"
+import "github.com/arauto-webhooks/arauto/store/model"
 
 // Banner is an alert on show at the top of the dashboard.
 type Banner struct {
-	Stage store.Stage
-	store.Destination
+	Stage model.Stage
+	model.Destination
 	// ExpiresAt is when the oldest held delivery will be skipped.
-	ExpiresAt store.Millis
+	ExpiresAt model.Millis
 }
 
 const mostBanners = 3
@@ -60,7 +60,7 @@ func banners(all []Banner) templ.Component {
 					return templ_7745c5c3_Err
 				}
 				switch b.Stage {
-				case store.StageFailing:
+				case model.StageFailing:
 					var templ_7745c5c3_Var3 string
 					templ_7745c5c3_Var3, templ_7745c5c3_Err = templ.JoinStringErrs(txtBannerFailing.In(ctx, b.Name(), since(ctx, b.Health.FailingSince)))
 					if templ_7745c5c3_Err != nil {
@@ -74,9 +74,9 @@ func banners(all []Banner) templ.Component {
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err
 					}
-				case store.StageExpiring:
+				case model.StageExpiring:
 					var templ_7745c5c3_Var4 string
-					templ_7745c5c3_Var4, templ_7745c5c3_Err = templ.JoinStringErrs(txtBannerExpiring.In(ctx, b.Name(), relativeTime(ctx, max(b.ExpiresAt, store.At(frame(ctx).Now)))))
+					templ_7745c5c3_Var4, templ_7745c5c3_Err = templ.JoinStringErrs(txtBannerExpiring.In(ctx, b.Name(), relativeTime(ctx, max(b.ExpiresAt, model.At(frame(ctx).Now)))))
 					if templ_7745c5c3_Err != nil {
 						return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/banner.templ`, Line: 24, Col: 107}
 					}

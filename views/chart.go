@@ -5,7 +5,7 @@ import (
 	"sort"
 	"time"
 
-	"github.com/arauto-webhooks/arauto/store"
+	"github.com/arauto-webhooks/arauto/store/model"
 )
 
 // Range is the span of a chart, as the "range" parameter names it.
@@ -41,20 +41,21 @@ func (r Range) Starts(now time.Time) []time.Time {
 // Chart is a destination's attempts over a range.
 type Chart struct {
 	shown   Range
-	bars    []store.Rollup
-	total   store.Rollup
+	bars    []model.Rollup
+	total   model.Rollup
 	tallest int64
 }
 
 // NewChart gathers hourly roll-ups into bars.
-func NewChart(shown Range, now time.Time, hours []store.Rollup) Chart {
+func NewChart(shown Range, now time.Time, hours []model.Rollup) Chart {
 	c := Chart{shown: shown, tallest: 1}
 	for _, start := range shown.Starts(now) {
-		c.bars = append(c.bars, store.Rollup{Hour: store.At(start)})
+		c.bars = append(c.bars, model.Rollup{Hour: model.At(start)})
 	}
 	for _, hour := range hours {
 		if i := sort.Search(len(c.bars), func(i int) bool { return c.bars[i].Hour > hour.Hour }) - 1; i >= 0 {
-			c.bars[i], c.total = c.bars[i].Plus(hour), c.total.Plus(hour)
+			c.bars[i].Add(hour)
+			c.total.Add(hour)
 			c.tallest = max(c.tallest, c.bars[i].Succeeded+c.bars[i].Failed)
 		}
 	}
@@ -71,7 +72,7 @@ func (c Chart) height(count int64) int64 {
 	return max(3, count*(chartHeight-4)/c.tallest)
 }
 
-func (c Chart) label(ctx context.Context, bar store.Rollup) string {
+func (c Chart) label(ctx context.Context, bar model.Rollup) string {
 	if c.shown == lastMonth {
 		return localTime(ctx, bar.Hour, layoutDay)
 	}

@@ -5,7 +5,7 @@ import (
 	"time"
 
 	"github.com/arauto-webhooks/arauto/delivery/deliverytest"
-	"github.com/arauto-webhooks/arauto/store"
+	"github.com/arauto-webhooks/arauto/store/model"
 )
 
 func inZone(t *testing.T, zone, local string) time.Time {
@@ -56,7 +56,7 @@ func TestAChartCountsAttemptsOnTheirLocalDay(t *testing.T) {
 		r.Publish("price.created")
 		r.Drain()
 
-		counts := func(d store.Destination, shown Range, back int) []int64 {
+		counts := func(d model.Destination, shown Range, back int) []int64 {
 			hours, err := r.Store.Rollups(t.Context(), d, 0)
 			r.Must(err)
 			c := NewChart(shown, r.Clock.Now().In(late.Location()), hours)
@@ -72,8 +72,8 @@ func TestAChartCountsAttemptsOnTheirLocalDay(t *testing.T) {
 
 func TestAChartLeavesOutOlderHoursAndKeepsASmallCountVisible(t *testing.T) {
 	now := inZone(t, "UTC", "2030-03-05 12:00:00")
-	c := NewChart(lastDay, now, []store.Rollup{{Hour: store.At(now.Add(-24 * time.Hour)), Failed: 7}, {Hour: store.At(now), Succeeded: 1e6, Failed: 1}})
-	deliverytest.Equal(t, "total", c.total, store.Rollup{Succeeded: 1e6, Failed: 1})
+	c := NewChart(lastDay, now, []model.Rollup{{Hour: model.At(now.Add(-24 * time.Hour)), Failed: 7}, {Hour: model.At(now), Succeeded: 1e6, Failed: 1}})
+	deliverytest.Equal(t, "total", c.total, model.Rollup{Succeeded: 1e6, Failed: 1})
 	if none, small, large := c.height(0), c.height(1), c.height(1e6); none != 0 || small == 0 || small+large > chartHeight {
 		t.Errorf("heights are %d, %d and %d of %d", none, small, large, chartHeight)
 	}

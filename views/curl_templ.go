@@ -9,11 +9,11 @@ package views
 import "github.com/a-h/templ"
 import templruntime "github.com/a-h/templ/runtime"
 
-import "github.com/arauto-webhooks/arauto/store"
+import "github.com/arauto-webhooks/arauto/store/model"
 
 // Curl offers a delivery as a command. The page refreshes itself, so what is
 // copied was signed moments ago.
-func Curl(d store.Delivery, f Form, command string, leftOut []string) templ.Component {
+func Curl(d model.Delivery, f Form, command string, leftOut []string) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {

@@ -14,16 +14,16 @@ import (
 	"strconv"
 
 	"github.com/arauto-webhooks/arauto/delivery/event"
-	"github.com/arauto-webhooks/arauto/store"
+	"github.com/arauto-webhooks/arauto/store/model"
 )
 
 // DeliveryList is a page of deliveries with its filters.
 type DeliveryList struct {
-	store.List[store.Delivery]
+	model.List[model.Delivery]
 	Filters Form
 	Types   []event.Type
 	// Destinations fills the filter; on a destination's own page it is nil.
-	Destinations []store.Destination
+	Destinations []model.Destination
 	// OneDestination leaves out the column that would repeat its name.
 	OneDestination bool
 }
@@ -218,7 +218,7 @@ func deliveryList(list DeliveryList) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			for _, status := range []store.Status{store.Failed, store.Pending, store.Held, store.Skipped, store.Succeeded} {
+			for _, status := range []model.Status{model.Failed, model.Pending, model.Held, model.Skipped, model.Succeeded} {
 				templ_7745c5c3_Err = segment("status", string(status), statusLooks[status].plural.In(ctx)).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
@@ -312,7 +312,7 @@ func deliveryList(list DeliveryList) templ.Component {
 	})
 }
 
-func deliveryTable(rows []store.Delivery, withDestination, selectable bool) templ.Component {
+func deliveryTable(rows []model.Delivery, withDestination, selectable bool) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -467,7 +467,7 @@ func deliveryTable(rows []store.Delivery, withDestination, selectable bool) temp
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
-				if !d.Destination.DeletedAt.IsSet() {
+				if !d.Destination.IsDeleted() {
 					templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 32, "<input type=\"checkbox\" form=\"selected\" name=\"delivery\" value=\"")
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err
@@ -605,9 +605,9 @@ func deliveryTable(rows []store.Delivery, withDestination, selectable bool) temp
 				return templ_7745c5c3_Err
 			}
 			var templ_7745c5c3_Var30 string
-			templ_7745c5c3_Var30, templ_7745c5c3_Err = templ.JoinStringErrs(d.Attempts)
+			templ_7745c5c3_Var30, templ_7745c5c3_Err = templ.JoinStringErrs(d.AttemptCount)
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/deliveries.templ`, Line: 105, Col: 35}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/deliveries.templ`, Line: 105, Col: 39}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var30))
 			if templ_7745c5c3_Err != nil {
@@ -618,9 +618,9 @@ func deliveryTable(rows []store.Delivery, withDestination, selectable bool) temp
 				return templ_7745c5c3_Err
 			}
 			var templ_7745c5c3_Var31 string
-			templ_7745c5c3_Var31, templ_7745c5c3_Err = templ.JoinStringErrs(max(d.Attempts, attemptsPerCycle(ctx)))
+			templ_7745c5c3_Var31, templ_7745c5c3_Err = templ.JoinStringErrs(max(d.AttemptCount, attemptsPerCycle(ctx)))
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/deliveries.templ`, Line: 105, Col: 78}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/deliveries.templ`, Line: 105, Col: 86}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var31))
 			if templ_7745c5c3_Err != nil {
@@ -634,7 +634,7 @@ func deliveryTable(rows []store.Delivery, withDestination, selectable bool) temp
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			if d.Status == store.Pending {
+			if d.Status == model.Pending {
 				templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 48, "<span class=\"sub\" title=\"")
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
@@ -665,7 +665,7 @@ func deliveryTable(rows []store.Delivery, withDestination, selectable bool) temp
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
-			} else if d.Status == store.Skipped {
+			} else if d.Status == model.Skipped {
 				templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 51, "<span class=\"sub\">")
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
@@ -688,7 +688,7 @@ func deliveryTable(rows []store.Delivery, withDestination, selectable bool) temp
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			if d.Status != store.Succeeded {
+			if d.Status != model.Succeeded {
 				templ_7745c5c3_Err = resendButton(d, "small").Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
@@ -708,7 +708,7 @@ func deliveryTable(rows []store.Delivery, withDestination, selectable bool) temp
 }
 
 // resendButton names the cycle that is on show, so a double click makes one new cycle.
-func resendButton(d store.Delivery, style string) templ.Component {
+func resendButton(d model.Delivery, style string) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -725,7 +725,7 @@ func resendButton(d store.Delivery, style string) templ.Component {
 		}
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
-		if !d.Destination.DeletedAt.IsSet() {
+		if !d.Destination.IsDeleted() {
 			templ_7745c5c3_Var36 := templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 				templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 				templ_7745c5c3_Buffer, templ_7745c5c3_IsBuffer := templruntime.GetBuffer(templ_7745c5c3_W)
@@ -819,7 +819,7 @@ func resendButton(d store.Delivery, style string) templ.Component {
 	})
 }
 
-func statusBadge(status store.Status) templ.Component {
+func statusBadge(status model.Status) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -844,7 +844,7 @@ func statusBadge(status store.Status) templ.Component {
 	})
 }
 
-func outcome(ctx context.Context, statusCode int, failure store.Failure) string {
+func outcome(ctx context.Context, statusCode int, failure model.Failure) string {
 	switch {
 	case statusCode != 0:
 		return strconv.Itoa(statusCode)
@@ -854,7 +854,7 @@ func outcome(ctx context.Context, statusCode int, failure store.Failure) string 
 	return "–"
 }
 
-func nextAttempt(ctx context.Context, d store.Delivery) string {
+func nextAttempt(ctx context.Context, d model.Delivery) string {
 	if ahead := d.DueAt.Time().Sub(frame(ctx).Now); ahead.Seconds() >= 1 {
 		return txtNextIn.In(ctx, span(ctx, ahead))
 	}

@@ -14,18 +14,18 @@ import (
 	"slices"
 
 	"github.com/arauto-webhooks/arauto/delivery/event"
-	"github.com/arauto-webhooks/arauto/store"
+	"github.com/arauto-webhooks/arauto/store/model"
 )
 
 // DeliveryPage is everything known of one delivery.
 type DeliveryPage struct {
-	store.History
-	To    store.Destination
-	Event store.Event
+	model.History
+	To    model.Destination
+	Event model.Event
 }
 
 // cycles groups attempts by cycle, newest first.
-func cycles(attempts []store.Attempt) (groups [][]store.Attempt) {
+func cycles(attempts []model.Attempt) (groups [][]model.Attempt) {
 	for _, a := range slices.Backward(attempts) {
 		if len(groups) == 0 || groups[len(groups)-1][0].Cycle != a.Cycle {
 			groups = append(groups, nil)
@@ -90,13 +90,13 @@ func Delivery(p DeliveryPage) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			if p.Event.Source == store.FromTest {
+			if p.Event.Source == model.FromTest {
 				templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 3, "<span class=\"chip\">")
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
 				var templ_7745c5c3_Var4 string
-				templ_7745c5c3_Var4, templ_7745c5c3_Err = templ.JoinStringErrs(sources[store.FromTest].In(ctx))
+				templ_7745c5c3_Var4, templ_7745c5c3_Err = templ.JoinStringErrs(sources[model.FromTest].In(ctx))
 				if templ_7745c5c3_Err != nil {
 					return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/delivery.templ`, Line: 38, Col: 57}
 				}
@@ -113,7 +113,7 @@ func Delivery(p DeliveryPage) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			if !p.To.DeletedAt.IsSet() {
+			if !p.To.IsDeleted() {
 				templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 6, "<a class=\"button\" href=\"")
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
@@ -323,7 +323,7 @@ func Delivery(p DeliveryPage) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			if p.Status == store.Pending {
+			if p.Status == model.Pending {
 				templ_7745c5c3_Var16 := templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 					templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 					templ_7745c5c3_Buffer, templ_7745c5c3_IsBuffer := templruntime.GetBuffer(templ_7745c5c3_W)
@@ -351,7 +351,7 @@ func Delivery(p DeliveryPage) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			for i, attempts := range cycles(p.All) {
+			for i, attempts := range cycles(p.Attempts) {
 				templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 18, "<div id=\"")
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
@@ -413,7 +413,7 @@ func Delivery(p DeliveryPage) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			if p.Status == store.Pending || p.Status == store.Held {
+			if p.Status == model.Pending || p.Status == model.Held {
 				templ_7745c5c3_Err = live().Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
@@ -459,7 +459,7 @@ func standing(p DeliveryPage) templ.Component {
 			}
 			ctx = templ.InitializeContext(ctx)
 			switch p.Status {
-			case store.Succeeded:
+			case model.Succeeded:
 				templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 23, "<p><strong>")
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
@@ -477,7 +477,7 @@ func standing(p DeliveryPage) templ.Component {
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
-			case store.Held:
+			case model.Held:
 				templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 25, "<p>")
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
@@ -521,7 +521,7 @@ func standing(p DeliveryPage) templ.Component {
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
-			case store.Skipped:
+			case model.Skipped:
 				templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 29, "<p>")
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
@@ -540,7 +540,7 @@ func standing(p DeliveryPage) templ.Component {
 					return templ_7745c5c3_Err
 				}
 			default:
-				if p.Attempts == 0 || len(p.All) == 0 {
+				if p.AttemptCount == 0 || len(p.Attempts) == 0 {
 					templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 31, "<p>")
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err
@@ -559,11 +559,11 @@ func standing(p DeliveryPage) templ.Component {
 						return templ_7745c5c3_Err
 					}
 				} else {
-					templ_7745c5c3_Err = diagnosisText(p.All[len(p.All)-1], p.To).Render(ctx, templ_7745c5c3_Buffer)
+					templ_7745c5c3_Err = diagnosisText(p.Attempts[len(p.Attempts)-1], p.To).Render(ctx, templ_7745c5c3_Buffer)
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err
 					}
-					if p.Status == store.Failed {
+					if p.Status == model.Failed {
 						templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 33, "<p>")
 						if templ_7745c5c3_Err != nil {
 							return templ_7745c5c3_Err
@@ -587,7 +587,7 @@ func standing(p DeliveryPage) templ.Component {
 							return templ_7745c5c3_Err
 						}
 						var templ_7745c5c3_Var29 string
-						templ_7745c5c3_Var29, templ_7745c5c3_Err = templ.JoinStringErrs(txtPendingNote.In(ctx, relativeTime(ctx, max(p.DueAt, store.At(frame(ctx).Now)))))
+						templ_7745c5c3_Var29, templ_7745c5c3_Err = templ.JoinStringErrs(txtPendingNote.In(ctx, relativeTime(ctx, max(p.DueAt, model.At(frame(ctx).Now)))))
 						if templ_7745c5c3_Err != nil {
 							return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/delivery.templ`, Line: 115, Col: 92}
 						}
@@ -612,7 +612,7 @@ func standing(p DeliveryPage) templ.Component {
 	})
 }
 
-func attempt(a store.Attempt, to store.Destination, open bool) templ.Component {
+func attempt(a model.Attempt, to model.Destination, open bool) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {

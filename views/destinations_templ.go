@@ -9,12 +9,12 @@ package views
 import "github.com/a-h/templ"
 import templruntime "github.com/a-h/templ/runtime"
 
-import "github.com/arauto-webhooks/arauto/store"
+import "github.com/arauto-webhooks/arauto/store/model"
 
 // DestinationRow is a destination with its attempts of the last 24 hours.
 type DestinationRow struct {
-	store.Destination
-	Day store.Rollup
+	model.Destination
+	Day model.Rollup
 }
 
 // Destinations lists the destinations with their health.
@@ -346,11 +346,11 @@ func Destinations(rows []DestinationRow, next string) templ.Component {
 }
 
 // successRate rounds down, so that 100 % means no failure at all.
-func successRate(r store.Rollup) float64 {
+func successRate(r model.Rollup) float64 {
 	return float64(1000*r.Succeeded/(r.Succeeded+r.Failed)) / 10
 }
 
-func health(d store.Destination, recent store.Rollup) templ.Component {
+func health(d model.Destination, recent model.Rollup) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -368,12 +368,12 @@ func health(d store.Destination, recent store.Rollup) templ.Component {
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
 		switch {
-		case d.DeletedAt.IsSet():
+		case d.IsDeleted():
 			templ_7745c5c3_Err = badge(neutral, txtDeleted.In(ctx)).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-		case d.PausedAt.IsSet():
+		case d.IsPaused():
 			templ_7745c5c3_Err = badge(paused, txtPaused.In(ctx)).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
@@ -419,7 +419,7 @@ func health(d store.Destination, recent store.Rollup) templ.Component {
 	})
 }
 
-func patterns(all store.Patterns, most int) templ.Component {
+func patterns(all model.Patterns, most int) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {

@@ -6,7 +6,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/arauto-webhooks/arauto/store"
+	"github.com/arauto-webhooks/arauto/store/model"
 )
 
 // diagnosis is why an attempt failed, and what to do next, in plain words.
@@ -16,7 +16,7 @@ type diagnosis struct{ cause, step string }
 const rotationSuspectFor = 7 * 24 * time.Hour
 
 // diagnose goes by the attempt's status code and typed failure, never by an error's text.
-func diagnose(ctx context.Context, a store.Attempt, to store.Destination) diagnosis {
+func diagnose(ctx context.Context, a model.Attempt, to model.Destination) diagnosis {
 	code := a.StatusCode
 	if code == 0 {
 		found := failureAdvice[a.Failure]

@@ -13,15 +13,15 @@ import (
 	"context"
 
 	"github.com/arauto-webhooks/arauto/delivery/event"
-	"github.com/arauto-webhooks/arauto/store"
+	"github.com/arauto-webhooks/arauto/store/model"
 )
 
 // EventPage is everything known of one event.
 type EventPage struct {
-	store.Event
-	Deliveries []store.Delivery
+	model.Event
+	Deliveries []model.Delivery
 	// PassedOver are the destinations that have no delivery of the event.
-	PassedOver []store.Destination
+	PassedOver []model.Destination
 	Changes    []event.Change
 	// ObjectPath is empty when the object itself is not stored.
 	ObjectPath string
@@ -311,7 +311,7 @@ func Event(p EventPage) templ.Component {
 				return templ_7745c5c3_Err
 			}
 			for _, d := range p.Deliveries {
-				if d.Status == store.Pending {
+				if d.Status == model.Pending {
 					templ_7745c5c3_Err = live().Render(ctx, templ_7745c5c3_Buffer)
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err
@@ -483,7 +483,7 @@ func changes(all []event.Change) templ.Component {
 	})
 }
 
-func passedOver(e store.Event, destinations []store.Destination) templ.Component {
+func passedOver(e model.Event, destinations []model.Destination) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -595,7 +595,7 @@ func passedOver(e store.Event, destinations []store.Destination) templ.Component
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			if e.Source != store.FromTest {
+			if e.Source != model.FromTest {
 				templ_7745c5c3_Var31 := templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 					templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 					templ_7745c5c3_Buffer, templ_7745c5c3_IsBuffer := templruntime.GetBuffer(templ_7745c5c3_W)
@@ -660,9 +660,9 @@ func passedOver(e store.Event, destinations []store.Destination) templ.Component
 
 // verdict says why a destination has no delivery of an event. Deliveries are
 // made with the event, so one that is missing was not subscribed to then.
-func verdict(ctx context.Context, e store.Event, d store.Destination) string {
+func verdict(ctx context.Context, e model.Event, d model.Destination) string {
 	switch {
-	case e.Source == store.FromTest:
+	case e.Source == model.FromTest:
 		return txtTestForAnother.In(ctx)
 	case d.CreatedAt > e.ReceivedAt:
 		return txtCreatedLater.In(ctx)

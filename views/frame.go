@@ -7,19 +7,19 @@ import (
 	"net/url"
 	"time"
 
-	"github.com/arauto-webhooks/arauto/store"
+	"github.com/arauto-webhooks/arauto/store/model"
 )
 
 // Frame is what every page knows about the request that it answers.
 type Frame struct {
-	Language store.Language
+	Language model.Language
 	Zone     *time.Location
 	Now      time.Time
 	// URL is the page's own address, and PublicURL the server's.
 	URL       *url.URL
 	PublicURL string
 	// Visitor is nil when signed out.
-	Visitor *store.Visitor
+	Visitor *model.Visitor
 	Notice  Notice
 	Banners []Banner
 	// SendsMail tells that a mail server is set.

@@ -13,13 +13,13 @@ import (
 	"time"
 
 	"github.com/arauto-webhooks/arauto/delivery/event"
-	"github.com/arauto-webhooks/arauto/store"
+	"github.com/arauto-webhooks/arauto/store/model"
 )
 
 // GuidePage is what the guide says of this workspace and this installation.
 type GuidePage struct {
 	Catalog      *event.Catalog
-	Destinations []store.Destination
+	Destinations []model.Destination
 	Timeout      time.Duration
 }
 
@@ -448,7 +448,7 @@ func Guide(p GuidePage) templ.Component {
 	})
 }
 
-func guideStep(title, text Phrase) templ.Component {
+func guideStep(title, body Phrase) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -484,7 +484,7 @@ func guideStep(title, text Phrase) templ.Component {
 			return templ_7745c5c3_Err
 		}
 		var templ_7745c5c3_Var25 string
-		templ_7745c5c3_Var25, templ_7745c5c3_Err = templ.JoinStringErrs(text.In(ctx))
+		templ_7745c5c3_Var25, templ_7745c5c3_Err = templ.JoinStringErrs(body.In(ctx))
 		if templ_7745c5c3_Err != nil {
 			return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/guide.templ`, Line: 92, Col: 19}
 		}

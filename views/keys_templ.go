@@ -13,13 +13,13 @@ import (
 	"cmp"
 	"context"
 
-	"github.com/arauto-webhooks/arauto/store"
+	"github.com/arauto-webhooks/arauto/store/model"
 )
 
-func keyName(ctx context.Context, k store.Key) string { return cmp.Or(k.Name, txtUnnamedKey.In(ctx)) }
+func keyName(ctx context.Context, k model.Key) string { return cmp.Or(k.Name, txtUnnamedKey.In(ctx)) }
 
 // Keys lists the API keys, with a form for a new one in any of the given scopes.
-func Keys(keys []store.Key, f Form, scopes []store.Scope) templ.Component {
+func Keys(keys []model.Key, f Form, scopes []model.Scope) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -262,7 +262,7 @@ func Keys(keys []store.Key, f Form, scopes []store.Scope) templ.Component {
 				return templ_7745c5c3_Err
 			}
 			for _, scope := range scopes {
-				templ_7745c5c3_Err = choice("radio", "scope", string(scope), cmp.Or(store.Scope(f.Get("scope")), scopes[0]) == scope, scopeLooks[scope].label.In(ctx), scopeLooks[scope].hint.In(ctx)).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = choice("radio", "scope", string(scope), cmp.Or(model.Scope(f.Get("scope")), scopes[0]) == scope, scopeLooks[scope].label.In(ctx), scopeLooks[scope].hint.In(ctx)).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
@@ -295,7 +295,7 @@ func Keys(keys []store.Key, f Form, scopes []store.Scope) templ.Component {
 }
 
 // NewKey shows a key for the only time.
-func NewKey(token string, scope store.Scope) templ.Component {
+func NewKey(token string, scope model.Scope) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -380,7 +380,7 @@ func NewKey(token string, scope store.Scope) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			if scope == store.ScopeRead {
+			if scope == model.ScopeRead {
 				templ_7745c5c3_Err = codeBlock("curl", txtTryReading.In(ctx), readCommand(frame(ctx).PublicURL, "/v1/events", token)).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
@@ -432,7 +432,7 @@ func NewKey(token string, scope store.Scope) templ.Component {
 }
 
 // ConfirmRevoke asks before revoking a key.
-func ConfirmRevoke(k store.Key) templ.Component {
+func ConfirmRevoke(k model.Key) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {

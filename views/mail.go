@@ -6,21 +6,21 @@ import (
 
 	"github.com/arauto-webhooks/arauto/delivery/account"
 	"github.com/arauto-webhooks/arauto/delivery/alert"
-	"github.com/arauto-webhooks/arauto/store"
+	"github.com/arauto-webhooks/arauto/store/model"
 )
 
 // AlertMail words an alert: what happened, why, and where to mend it.
 func AlertMail(r alert.Report, publicURL string) alert.Message {
-	ctx := WithFrame(context.Background(), &Frame{Language: r.Language, Zone: account.Location(r.Workspace), Now: r.Now})
+	ctx := WithFrame(context.Background(), &Frame{Language: r.Language, Zone: r.Workspace.Location(), Now: r.Now})
 	wording, name := alertMails[r.Stage], r.Destination.Name()
 	paragraphs := []string{wording.opening.In(ctx, name, r.Workspace.Name)}
 	switch r.Stage {
-	case store.StageFailing:
+	case model.StageFailing:
 		paragraphs[0] += " " + txtMailSince.In(ctx, exactTime(ctx, r.IncidentAt))
-	case store.StageExpiring:
+	case model.StageExpiring:
 		paragraphs[0] += " " + txtMailRetention.In(ctx, span(ctx, r.Retention))
 	}
-	if failure := r.Condition.LastFailure; failure != nil && (r.Stage == store.StageFailing || r.Stage == store.StageExhausted) {
+	if failure := r.Condition.LastFailure; failure != nil && (r.Stage == model.StageFailing || r.Stage == model.StageExhausted) {
 		found := diagnose(ctx, *failure, r.Destination)
 		paragraphs = append(paragraphs, found.cause+" "+found.step)
 	}

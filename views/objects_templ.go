@@ -14,16 +14,16 @@ import (
 	"context"
 
 	"github.com/arauto-webhooks/arauto/delivery/event"
-	"github.com/arauto-webhooks/arauto/store"
+	"github.com/arauto-webhooks/arauto/store/model"
 )
 
 // ObjectRow is an object with the fields by which people know it, where it has them.
 type ObjectRow struct {
-	store.Object
+	model.Object
 	Name, Status string
 }
 
-func canChangeObjects(ctx context.Context) bool { return !frame(ctx).Visitor.ByPortal() }
+func canChangeObjects(ctx context.Context) bool { return frame(ctx).Visitor.Owner != nil }
 
 // Objects lists the objects of one kind.
 func Objects(kinds []event.Kind, shown string, rows []ObjectRow, next string) templ.Component {
@@ -370,7 +370,7 @@ func Objects(kinds []event.Kind, shown string, rows []ObjectRow, next string) te
 }
 
 // Object shows an object's state and its events.
-func Object(o ObjectRow, timeline store.List[store.Event]) templ.Component {
+func Object(o ObjectRow, timeline model.List[model.Event]) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -421,7 +421,7 @@ func Object(o ObjectRow, timeline store.List[store.Event]) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			if o.DeletedAt.IsSet() {
+			if o.IsDeleted() {
 				templ_7745c5c3_Err = badge(neutral, txtDeleted.In(ctx)).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
@@ -452,7 +452,7 @@ func Object(o ObjectRow, timeline store.List[store.Event]) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			if canChangeObjects(ctx) && !o.DeletedAt.IsSet() {
+			if canChangeObjects(ctx) && !o.IsDeleted() {
 				templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 39, "<div class=\"actions\"><a class=\"button\" href=\"")
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
@@ -559,7 +559,7 @@ func Object(o ObjectRow, timeline store.List[store.Event]) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			if o.DeletedAt.IsSet() {
+			if o.IsDeleted() {
 				templ_7745c5c3_Err = codeBlock("state", txtLastState.In(ctx), event.Indent(o.State)).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
@@ -689,7 +689,7 @@ func ObjectForm(kind event.Kind, id string, f Form) templ.Component {
 }
 
 // ConfirmDeleteObject asks before deleting an object.
-func ConfirmDeleteObject(o store.Object) templ.Component {
+func ConfirmDeleteObject(o model.Object) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {

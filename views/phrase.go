@@ -8,16 +8,16 @@ import (
 	"golang.org/x/text/message"
 
 	"github.com/arauto-webhooks/arauto/delivery/event"
-	"github.com/arauto-webhooks/arauto/store"
+	"github.com/arauto-webhooks/arauto/store/model"
 )
 
 // Phrase is a piece of wording in both languages, as a format for fmt. Having
 // them side by side, and named by variables, lets the compiler find a missing one.
 type Phrase struct{ pt, en string }
 
-var printers = map[store.Language]*message.Printer{
-	store.Portuguese: message.NewPrinter(language.BrazilianPortuguese),
-	store.English:    message.NewPrinter(language.English),
+var printers = map[model.Language]*message.Printer{
+	model.Portuguese: message.NewPrinter(language.BrazilianPortuguese),
+	model.English:    message.NewPrinter(language.English),
 }
 
 // In returns the phrase in the visitor's language, with numbers written its way.
@@ -26,7 +26,7 @@ func (p Phrase) In(ctx context.Context, args ...any) string {
 }
 
 func pick(ctx context.Context, pt, en string) string {
-	if frame(ctx).Language == store.English {
+	if frame(ctx).Language == model.English {
 		return en
 	}
 	return pt
@@ -43,9 +43,9 @@ func (c Counted) In(ctx context.Context, n int) string {
 	return c.many.In(ctx, n)
 }
 
-// capped is Counted.In for a count that stops at store.BacklogCap.
+// capped is Counted.In for a count that stops at model.CountCap.
 func (c Counted) capped(ctx context.Context, n int) string {
-	if n >= store.BacklogCap {
+	if n >= model.CountCap {
 		return txtAtLeast.In(ctx, c.In(ctx, n))
 	}
 	return c.In(ctx, n)
@@ -65,11 +65,11 @@ func span(ctx context.Context, d time.Duration) string {
 	return txtDays.In(ctx, int(d.Round(day)/day))
 }
 
-func since(ctx context.Context, at store.Millis) string {
+func since(ctx context.Context, at model.Millis) string {
 	return span(ctx, max(frame(ctx).Now.Sub(at.Time()), time.Second))
 }
 
-func relativeTime(ctx context.Context, at store.Millis) string {
+func relativeTime(ctx context.Context, at model.Millis) string {
 	switch ahead := at.Time().Sub(frame(ctx).Now); {
 	case ahead >= time.Second:
 		return txtIn.In(ctx, span(ctx, ahead))
@@ -79,11 +79,11 @@ func relativeTime(ctx context.Context, at store.Millis) string {
 	return txtAgo.In(ctx, since(ctx, at))
 }
 
-func localTime(ctx context.Context, at store.Millis, layout Phrase) string {
+func localTime(ctx context.Context, at model.Millis, layout Phrase) string {
 	return at.Time().In(frame(ctx).Zone).Format(pick(ctx, layout.pt, layout.en))
 }
 
-func exactTime(ctx context.Context, at store.Millis) string {
+func exactTime(ctx context.Context, at model.Millis) string {
 	return localTime(ctx, at, layoutExact) + " (" + frame(ctx).Zone.String() + ")"
 }
 

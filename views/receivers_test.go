@@ -15,7 +15,7 @@ import (
 
 	"github.com/arauto-webhooks/arauto/delivery"
 	"github.com/arauto-webhooks/arauto/delivery/deliverytest"
-	"github.com/arauto-webhooks/arauto/store"
+	"github.com/arauto-webhooks/arauto/store/model"
 	"github.com/arauto-webhooks/arauto/store/storetest"
 	"github.com/arauto-webhooks/arauto/views"
 )
@@ -98,7 +98,7 @@ func TestTheGuidesReceiversTakeRealDeliveries(t *testing.T) {
 
 			sent, err := r.Service.SendTest(t.Context(), r.By, d.ID, "order.updated")
 			r.Must(err)
-			test := store.Event{ID: sent.EventID}
+			test := model.Event{ID: sent.EventID}
 			r.Drain()
 			r.Expect(test, d, "pending 1.1=401")
 			r.Advance(10 * time.Minute)

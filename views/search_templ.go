@@ -9,13 +9,13 @@ package views
 import "github.com/a-h/templ"
 import templruntime "github.com/a-h/templ/runtime"
 
-import "github.com/arauto-webhooks/arauto/store"
+import "github.com/arauto-webhooks/arauto/store/model"
 
 // SearchResults is what an object id or a request id led to.
 type SearchResults struct {
 	Query               string
-	Objects             []store.Object
-	OfObject, OfRequest store.List[store.Event]
+	Objects             []model.Object
+	OfObject, OfRequest model.List[model.Event]
 }
 
 func searchBox() templ.Component {
@@ -215,7 +215,7 @@ func Search(r SearchResults) templ.Component {
 	})
 }
 
-func foundEvents(title Phrase, list store.List[store.Event]) templ.Component {
+func foundEvents(title Phrase, list model.List[model.Event]) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {

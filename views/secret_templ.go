@@ -11,7 +11,7 @@ import templruntime "github.com/a-h/templ/runtime"
 
 import (
 	"github.com/arauto-webhooks/arauto/delivery/endpoint"
-	"github.com/arauto-webhooks/arauto/store"
+	"github.com/arauto-webhooks/arauto/store/model"
 )
 
 // Secret shows a destination's secret and the ways to change it.
@@ -416,7 +416,7 @@ func secretValue(id, secret string) templ.Component {
 }
 
 // ConfirmRotate asks before replacing a secret at once.
-func ConfirmRotate(d store.Destination) templ.Component {
+func ConfirmRotate(d model.Destination) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -491,7 +491,7 @@ func ConfirmRotate(d store.Destination) templ.Component {
 }
 
 // ConfirmActivate asks before putting the prepared secret in force.
-func ConfirmActivate(d store.Destination) templ.Component {
+func ConfirmActivate(d model.Destination) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {

@@ -1,6 +1,6 @@
 package views
 
-import "github.com/arauto-webhooks/arauto/store"
+import "github.com/arauto-webhooks/arauto/store/model"
 
 // Getting in.
 var (
@@ -53,8 +53,8 @@ var (
 	KeyRevoked = Phrase{"Chave revogada.", "Key revoked."}
 )
 
-var scopeLooks = map[store.Scope]struct{ label, hint Phrase }{
-	store.ScopeFull:    {Phrase{"Completa", "Full"}, Phrase{"Publica, consulta e gerencia destinos e entregas.", "Publishes, reads, and manages destinations and deliveries."}},
-	store.ScopePublish: {Phrase{"Publicação", "Publish"}, Phrase{"Publica eventos e altera objetos.", "Publishes events and changes objects."}},
-	store.ScopeRead:    {Phrase{"Leitura", "Read"}, Phrase{"Só consulta eventos e objetos. Basta para quem recebe webhooks.", "Only reads events and objects. Enough for a webhook receiver."}},
+var scopeLooks = map[model.Scope]struct{ label, hint Phrase }{
+	model.ScopeFull:    {Phrase{"Completa", "Full"}, Phrase{"Publica, consulta e gerencia destinos e entregas.", "Publishes, reads, and manages destinations and deliveries."}},
+	model.ScopePublish: {Phrase{"Publicação", "Publish"}, Phrase{"Publica eventos e altera objetos.", "Publishes events and changes objects."}},
+	model.ScopeRead:    {Phrase{"Leitura", "Read"}, Phrase{"Só consulta eventos e objetos. Basta para quem recebe webhooks.", "Only reads events and objects. Enough for a webhook receiver."}},
 }

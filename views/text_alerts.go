@@ -1,6 +1,6 @@
 package views
 
-import "github.com/arauto-webhooks/arauto/store"
+import "github.com/arauto-webhooks/arauto/store/model"
 
 // The banner.
 var (
@@ -19,23 +19,23 @@ var (
 )
 
 // A subject takes the destination's name; an opening, that and the workspace's.
-var alertMails = map[store.Stage]struct{ subject, opening, closing Phrase }{
-	store.StageFailing: {
+var alertMails = map[model.Stage]struct{ subject, opening, closing Phrase }{
+	model.StageFailing: {
 		Phrase{"“%s” não está recebendo eventos", "“%s” is not receiving events"},
 		Phrase{"As entregas para o destino “%s”, de %s, estão falhando.", "Deliveries to the destination “%s” of %s are failing."},
 		Phrase{"Nenhum evento foi perdido, e as tentativas continuam. Veja os detalhes e corrija em:", "No event is lost, and the attempts go on. See the details and mend it at:"},
 	},
-	store.StageExhausted: {
+	model.StageExhausted: {
 		Phrase{"Entregas para “%s” esgotaram as tentativas", "Deliveries to “%s” ran out of attempts"},
 		Phrase{"Há entregas para o destino “%s”, de %s, que não serão mais tentadas automaticamente.", "Some deliveries to the destination “%s” of %s will not be tried again automatically."},
 		Phrase{"Os eventos continuam guardados. Corrija o destino e clique em Reenviar todas:", "The events are still kept. Mend the destination and click Resend all:"},
 	},
-	store.StageExpiring: {
+	model.StageExpiring: {
 		Phrase{"As entregas retidas de “%s” vão expirar", "The held deliveries of “%s” are about to expire"},
 		Phrase{"O destino “%s”, de %s, continua pausado.", "The destination “%s” of %s is still paused."},
 		Phrase{"Para enviá-las, retome o destino em:", "To send them, resume the destination at:"},
 	},
-	store.StageRecovered: {
+	model.StageRecovered: {
 		Phrase{"“%s” voltou a receber eventos", "“%s” is receiving events again"},
 		Phrase{"O destino “%s”, de %s, voltou a funcionar.", "The destination “%s” of %s has recovered."},
 		Phrase{"Veja se ficou algo para reenviar em:", "See whether anything is left to resend at:"},

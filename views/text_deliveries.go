@@ -1,30 +1,30 @@
 package views
 
-import "github.com/arauto-webhooks/arauto/store"
+import "github.com/arauto-webhooks/arauto/store/model"
 
-var statusLooks = map[store.Status]struct {
+var statusLooks = map[model.Status]struct {
 	tone          tone
 	label, plural Phrase
 }{
-	store.Pending:   {waiting, Phrase{"Pendente", "Pending"}, Phrase{"Pendentes", "Pending"}},
-	store.Held:      {paused, Phrase{"Retida", "Held"}, Phrase{"Retidas", "Held"}},
-	store.Succeeded: {good, Phrase{"Entregue", "Delivered"}, Phrase{"Entregues", "Delivered"}},
-	store.Failed:    {bad, Phrase{"Falhou", "Failed"}, Phrase{"Falhas", "Failed"}},
-	store.Skipped:   {neutral, Phrase{"Ignorada", "Skipped"}, Phrase{"Ignoradas", "Skipped"}},
+	model.Pending:   {waiting, Phrase{"Pendente", "Pending"}, Phrase{"Pendentes", "Pending"}},
+	model.Held:      {paused, Phrase{"Retida", "Held"}, Phrase{"Retidas", "Held"}},
+	model.Succeeded: {good, Phrase{"Entregue", "Delivered"}, Phrase{"Entregues", "Delivered"}},
+	model.Failed:    {bad, Phrase{"Falhou", "Failed"}, Phrase{"Falhas", "Failed"}},
+	model.Skipped:   {neutral, Phrase{"Ignorada", "Skipped"}, Phrase{"Ignoradas", "Skipped"}},
 }
 
-var skipReasons = map[store.SkipReason]Phrase{
-	store.SkippedBacklog:   {"descartada ao retomar", "dropped on resuming"},
-	store.SkippedDeleted:   {"destino excluído", "destination deleted"},
-	store.SkippedExpired:   {"esperou além do prazo", "waited past retention"},
-	store.SkippedCancelled: {"recuperação cancelada", "recovery cancelled"},
+var skipReasons = map[model.SkipReason]Phrase{
+	model.SkippedBacklog:   {"descartada ao retomar", "dropped on resuming"},
+	model.SkippedDeleted:   {"destino excluído", "destination deleted"},
+	model.SkippedExpired:   {"esperou além do prazo", "waited past retention"},
+	model.SkippedCancelled: {"recuperação cancelada", "recovery cancelled"},
 }
 
-var sources = map[store.Source]Phrase{
-	store.FromAPI:       {"API", "API"},
-	store.FromDashboard: {"Painel", "Dashboard"},
-	store.FromCallback:  {"Callback", "Callback"},
-	store.FromTest:      {"Teste", "Test"},
+var sources = map[model.Source]Phrase{
+	model.FromAPI:       {"API", "API"},
+	model.FromDashboard: {"Painel", "Dashboard"},
+	model.FromCallback:  {"Callback", "Callback"},
+	model.FromTest:      {"Teste", "Test"},
 }
 
 // The list of deliveries.

@@ -3,7 +3,7 @@ package views
 import (
 	"net/http"
 
-	"github.com/arauto-webhooks/arauto/store"
+	"github.com/arauto-webhooks/arauto/store/model"
 )
 
 // advice words one kind of failed attempt. For an HTTP status, cause takes the code.
@@ -30,68 +30,68 @@ var (
 	}
 )
 
-var failureAdvice = map[store.Failure]advice{
-	store.NameNotFound: {
+var failureAdvice = map[model.Failure]advice{
+	model.NameNotFound: {
 		Phrase{"Nome não encontrado", "Name not found"},
 		Phrase{"O nome do endereço não foi encontrado.", "The address's name was not found."},
 		Phrase{"Procure um erro de digitação no endereço e confira se o domínio não venceu.", "Look for a typo in the address, and check that the domain has not expired."},
 	},
-	store.LookupFailed: {
+	model.LookupFailed: {
 		Phrase{"Falha de DNS", "DNS failure"},
 		Phrase{"A consulta ao nome do endereço falhou.", "Looking up the address's name failed."}, stepCheckDNS,
 	},
-	store.AddressNotPublic: {
+	model.AddressNotPublic: {
 		Phrase{"Endereço não público", "Address not public"},
 		Phrase{"O endereço leva a uma rede interna, não à internet pública.", "The address leads to an internal network, not to the public internet."},
 		Phrase{"Edite o destino e use um endereço HTTPS público.", "Edit the destination and use a public HTTPS address."},
 	},
-	store.ConnectionRefused: {
+	model.ConnectionRefused: {
 		Phrase{"Conexão recusada", "Connection refused"},
 		Phrase{"O servidor recusou a conexão.", "The server refused the connection."}, stepIsItUp,
 	},
-	store.Unreachable: {
+	model.Unreachable: {
 		Phrase{"Inacessível", "Unreachable"},
 		Phrase{"Não há caminho até o servidor.", "There is no route to the server."}, stepIsItUp,
 	},
-	store.ConnectionClosed: {
+	model.ConnectionClosed: {
 		Phrase{"Conexão encerrada", "Connection closed"},
 		Phrase{"O servidor encerrou a conexão sem responder.", "The server closed the connection without answering."}, stepReadLogs,
 	},
-	store.CertificateExpired: {
+	model.CertificateExpired: {
 		txtBadCert, Phrase{"O certificado HTTPS do servidor está fora da validade.", "The server's HTTPS certificate has expired or is not yet valid."},
 		Phrase{"Renove o certificado no painel da hospedagem.", "Renew the certificate in your hosting panel."},
 	},
-	store.CertificateWrongHost: {
+	model.CertificateWrongHost: {
 		txtBadCert, Phrase{"O certificado HTTPS é de outro domínio.", "The HTTPS certificate is for another domain."},
 		Phrase{"Confira o endereço (com ou sem www), ou emita um certificado para esse domínio.", "Check the address (with or without www), or get a certificate for this domain."},
 	},
-	store.CertificateUntrusted: {
+	model.CertificateUntrusted: {
 		txtBadCert, Phrase{"O certificado HTTPS não é confiável.", "The HTTPS certificate is not trusted."},
 		Phrase{"Instale um certificado de uma autoridade pública, como a Let's Encrypt, com a cadeia completa.", "Install a certificate from a public authority, such as Let's Encrypt, with its full chain."},
 	},
-	store.HandshakeFailed: {
+	model.HandshakeFailed: {
 		Phrase{"Falha no HTTPS", "HTTPS failed"},
 		Phrase{"Não foi possível abrir uma conexão segura.", "A secure connection could not be opened."}, stepCheckHTTPS,
 	},
-	store.LookupTimeout: {
+	model.LookupTimeout: {
 		txtTimedOut, Phrase{"O tempo acabou durante a consulta ao nome do endereço.", "Time ran out while looking up the address's name."}, stepCheckDNS,
 	},
-	store.ConnectTimeout: {
+	model.ConnectTimeout: {
 		txtTimedOut, Phrase{"O tempo acabou ao tentar conectar ao servidor.", "Time ran out while connecting to the server."}, stepIsItUp,
 	},
-	store.HandshakeTimeout: {
+	model.HandshakeTimeout: {
 		txtTimedOut, Phrase{"O tempo acabou ao negociar a conexão segura.", "Time ran out while setting up the secure connection."}, stepCheckHTTPS,
 	},
-	store.ResponseTimeout: {
+	model.ResponseTimeout: {
 		txtTimedOut, Phrase{"O servidor aceitou a conexão, mas não respondeu a tempo.", "The server took the connection but did not answer in time."},
 		Phrase{"Ele deve responder logo e processar o evento depois. Pode ser que já o tenha processado.", "It should answer at once and process the event afterwards. It may have processed it already."},
 	},
-	store.BadResponse: {
+	model.BadResponse: {
 		Phrase{"Resposta inválida", "Invalid response"},
 		Phrase{"O servidor respondeu algo que não é HTTP válido.", "The server answered with something that is not valid HTTP."},
 		Phrase{"Confira a porta do endereço e o tamanho dos cabeçalhos da resposta.", "Check the address's port and the size of the response's headers."},
 	},
-	store.InternalFailure: {
+	model.InternalFailure: {
 		Phrase{"Erro interno", "Internal error"},
 		Phrase{"O Arauto não conseguiu preparar o envio.", "Arauto could not prepare the request."},
 		Phrase{"Avise quem administra esta instalação.", "Tell whoever runs this installation."},

@@ -1,6 +1,6 @@
 package views
 
-import "github.com/arauto-webhooks/arauto/store"
+import "github.com/arauto-webhooks/arauto/store/model"
 
 // The chart. The layouts are for time.Format.
 var (
@@ -94,21 +94,21 @@ var (
 	txtDeliveryCount = Counted{Phrase{"1 entrega", "1 delivery"}, Phrase{"%d entregas", "%d deliveries"}}
 )
 
-var actions = map[store.Action]Phrase{
-	store.ActionCreated:           {"Criou o destino", "Created the destination"},
-	store.ActionEdited:            {"Editou", "Edited"},
-	store.ActionPaused:            {"Pausou", "Paused"},
-	store.ActionResumed:           {"Retomou", "Resumed"},
-	store.ActionResumedSkipping:   {"Retomou, ignorando as retidas", "Resumed, skipping what was held"},
-	store.ActionRotated:           {"Trocou o segredo", "Rotated the secret"},
-	store.ActionSecretPrepared:    {"Preparou o próximo segredo", "Prepared the next secret"},
-	store.ActionSecretDiscarded:   {"Descartou o próximo segredo", "Discarded the next secret"},
-	store.ActionDeleted:           {"Excluiu o destino", "Deleted the destination"},
-	store.ActionTested:            {"Enviou um teste", "Sent a test"},
-	store.ActionResent:            {"Reenviou uma entrega", "Resent a delivery"},
-	store.ActionSentEvent:         {"Enviou um evento", "Sent an event"},
-	store.ActionRecovered:         {"Iniciou uma recuperação", "Started a recovery"},
-	store.ActionRecoveryCancelled: {"Cancelou uma recuperação", "Cancelled a recovery"},
+var actions = map[model.Action]Phrase{
+	model.ActionCreated:           {"Criou o destino", "Created the destination"},
+	model.ActionEdited:            {"Editou", "Edited"},
+	model.ActionPaused:            {"Pausou", "Paused"},
+	model.ActionResumed:           {"Retomou", "Resumed"},
+	model.ActionResumedSkipping:   {"Retomou, ignorando as retidas", "Resumed, skipping what was held"},
+	model.ActionRotated:           {"Trocou o segredo", "Rotated the secret"},
+	model.ActionSecretPrepared:    {"Preparou o próximo segredo", "Prepared the next secret"},
+	model.ActionSecretDiscarded:   {"Descartou o próximo segredo", "Discarded the next secret"},
+	model.ActionDeleted:           {"Excluiu o destino", "Deleted the destination"},
+	model.ActionTested:            {"Enviou um teste", "Sent a test"},
+	model.ActionResent:            {"Reenviou uma entrega", "Resent a delivery"},
+	model.ActionSentEvent:         {"Enviou um evento", "Sent an event"},
+	model.ActionRecovered:         {"Iniciou uma recuperação", "Started a recovery"},
+	model.ActionRecoveryCancelled: {"Cancelou uma recuperação", "Cancelled a recovery"},
 }
 
 var editedFields = map[string]Phrase{

@@ -17,7 +17,7 @@ import (
 	"github.com/arauto-webhooks/arauto/delivery"
 	"github.com/arauto-webhooks/arauto/delivery/account"
 	"github.com/arauto-webhooks/arauto/delivery/deliverytest"
-	"github.com/arauto-webhooks/arauto/store"
+	"github.com/arauto-webhooks/arauto/store/model"
 	"github.com/arauto-webhooks/arauto/store/storetest"
 	"github.com/arauto-webhooks/arauto/views"
 	"github.com/arauto-webhooks/arauto/web"
@@ -32,11 +32,11 @@ const private = "confidencial"
 // neighbour is the workspace that the walk must neither see nor change.
 type neighbour struct {
 	*deliverytest.Rig
-	destination store.Destination
-	event       store.Event
+	destination model.Destination
+	event       model.Event
 	delivery    string
-	key         store.Key
-	object      store.ObjectKey
+	key         model.Key
+	object      model.ObjectKey
 	recovery    string
 }
 
@@ -110,24 +110,24 @@ func (n neighbour) queries(route string) []string {
 
 // state is everything of the neighbour's that a route could change.
 func (n neighbour) state() []any {
-	n.Finish(n.Store.ApplyCutoffs)
-	ctx, seq, page := n.T.Context(), n.Workspace.Seq, store.Page{Limit: 100}
+	n.Finish(n.Store.MarkSkippedBacklogs)
+	ctx, seq, page := n.T.Context(), n.Workspace.Seq, model.Page{Limit: 100}
 	read := func(value any, err error) any {
 		n.Must(err)
 		return value
 	}
 	return []any{
 		read(n.Store.Workspace(ctx, seq)), read(n.Store.AllDestinations(ctx, seq)), read(n.Store.Keys(ctx, seq)),
-		read(n.Store.Events(ctx, seq, store.EventFilter{}, page)), read(n.Store.Activities(ctx, n.destination, page)),
-		read(n.Store.History(ctx, seq, n.delivery)), n.Deliveries(store.DeliveryFilter{}),
-		read(n.Store.Object(ctx, n.object)), read(n.Service.Objects(ctx, seq, n.object.Kind, page)), read(n.Store.Recoveries(ctx, n.destination, 0)),
+		read(n.Store.Events(ctx, seq, model.EventFilter{}, page)), read(n.Store.Activities(ctx, n.destination, page)),
+		read(n.Store.History(ctx, seq, n.delivery)), n.Deliveries(model.DeliveryFilter{}),
+		read(n.Store.Object(ctx, seq, n.object)), read(n.Service.Objects(ctx, seq, n.object.Kind, page)), read(n.Store.Recoveries(ctx, n.destination, 0)),
 	}
 }
 
 func newNeighbour(r *deliverytest.Rig) neighbour {
 	ctx, n := r.T.Context(), neighbour{Rig: r}
 	n.destination = r.Destination(deliverytest.NewReceiver(r.T, deliverytest.Answer(http.StatusNotFound)).URL + "/" + private)
-	n.object = store.ObjectKey{Workspace: r.Workspace.Seq, Kind: "order", ID: "ord_vizinho"}
+	n.object = model.ObjectKey{Kind: "order", ID: "ord_vizinho"}
 	from := r.Origin()
 	from.RequestID = "req_vizinho"
 	written, err := r.Service.WriteObject(ctx, from, delivery.Put, n.object.Kind, n.object.ID, []byte(`{"name":"`+private+`"}`))
@@ -136,11 +136,11 @@ func newNeighbour(r *deliverytest.Rig) neighbour {
 	r.Must(err)
 	r.Drain()
 	// No job advances it, so it stays open to a cancel.
-	recovery, err := r.Service.Recover(ctx, r.By, n.destination.ID, store.Selection{Retrying: true})
+	recovery, err := r.Service.Recover(ctx, r.By, n.destination.ID, model.Selection{Retrying: true})
 	r.Must(err)
 	n.recovery = recovery.ID
 	n.delivery = r.History(n.event, n.destination).ID()
-	token, err := r.Accounts.CreateKey(ctx, r.By, private, store.ScopeFull)
+	token, err := r.Accounts.CreateKey(ctx, r.By, private, model.ScopeFull)
 	r.Must(err)
 	n.key, err = r.Accounts.KeyByToken(ctx, token)
 	r.Must(err)
@@ -177,7 +177,7 @@ func credentials(r *deliverytest.Rig, router http.Handler, workspace, email stri
 	ctx := r.T.Context()
 	owner, err := r.Accounts.AddOwner(ctx, account.NewOwner{Workspace: workspace, Email: email, Password: "uma senha comprida"})
 	r.Must(err)
-	key, err := r.Accounts.CreateKey(ctx, store.Actor{Workspace: owner.WorkspaceSeq, Kind: store.ByOwner}, "", store.ScopeFull)
+	key, err := r.Accounts.CreateKey(ctx, model.Actor{WorkspaceSeq: owner.WorkspaceSeq, Kind: model.ByOwner}, "", model.ScopeFull)
 	r.Must(err)
 	return func() http.Header {
 		link, err := r.Accounts.OwnerLink(ctx, owner)

@@ -47,7 +47,7 @@ func New(config Config) (*echo.Echo, error) {
 	e.Use(observe(config.Log, config.Observe), guardRequest)
 
 	e.Match([]string{http.MethodGet, http.MethodHead}, "/healthz", func(c echo.Context) error {
-		if err := config.Service.Store.Check(c.Request().Context()); err != nil {
+		if err := config.Service.Store.CheckHealth(c.Request().Context()); err != nil {
 			return err
 		}
 		return c.JSONBlob(http.StatusOK, []byte(`{"status":"ok"}`))

@@ -8,7 +8,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/arauto-webhooks/arauto/store"
+	"github.com/arauto-webhooks/arauto/store/model"
 	"github.com/arauto-webhooks/arauto/views"
 )
 
@@ -43,7 +43,7 @@ func (b *bench) signIn(s stocked) (visitor, error) {
 			Cursor string `json:"next_cursor"`
 		}
 	}
-	if err := s.decode(b.ctx, http.MethodGet, "/v1/deliveries?limit=100&status="+string(store.Failed), "", &deliveries); err != nil {
+	if err := s.decode(b.ctx, http.MethodGet, "/v1/deliveries?limit=100&status="+string(model.Failed), "", &deliveries); err != nil {
 		return visitor{}, err
 	}
 	if len(deliveries.Data) == 0 {

@@ -12,7 +12,7 @@ import (
 
 	"github.com/arauto-webhooks/arauto/delivery/account"
 	"github.com/arauto-webhooks/arauto/delivery/clock"
-	"github.com/arauto-webhooks/arauto/store"
+	"github.com/arauto-webhooks/arauto/store/model"
 )
 
 func (f storageFlags) withAccounts(c *console, use func(*account.Service) error) error {
@@ -98,7 +98,7 @@ func promptPassword(c *console, terminal int) (string, error) {
 type keyCreateCommand struct {
 	storageFlags
 	Workspace string      `required:"" placeholder:"NAME" help:"The workspace's name."`
-	Scope     store.Scope `default:"full" enum:"full,publish,read" help:"full, publish or read."`
+	Scope     model.Scope `default:"full" enum:"full,publish,read" help:"full, publish or read."`
 	Name      string      `help:"A label to recognise the key by."`
 }
 
@@ -108,7 +108,7 @@ func (cmd keyCreateCommand) Run(c *console) error {
 		if err != nil {
 			return err
 		}
-		token, err := accounts.CreateKey(c.ctx, store.Actor{Workspace: w.Seq, Kind: store.ByOwner}, cmd.Name, cmd.Scope)
+		token, err := accounts.CreateKey(c.ctx, model.Actor{WorkspaceSeq: w.Seq, Kind: model.ByOwner}, cmd.Name, cmd.Scope)
 		if err == nil {
 			fmt.Fprintln(c.stdout, token)
 		}

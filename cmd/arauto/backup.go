@@ -63,7 +63,10 @@ func (cmd restoreCommand) Run(c *console) (err error) {
 		}
 	}
 	err = placeDurably(cmd.databasePath(), func(draft string) error {
-		if err := store.CopyCheckedSQLite(c.ctx, cmd.File, draft); err != nil {
+		if err := store.CheckSQLite(c.ctx, cmd.File); err != nil {
+			return err
+		}
+		if err := store.CopySQLite(c.ctx, cmd.File, draft); err != nil {
 			return err
 		}
 		// Opening it refuses a newer format or the wrong key before it is in place.

@@ -8,7 +8,7 @@ import (
 	"testing"
 
 	"github.com/arauto-webhooks/arauto/delivery/deliverytest"
-	"github.com/arauto-webhooks/arauto/store"
+	"github.com/arauto-webhooks/arauto/store/model"
 	"github.com/arauto-webhooks/arauto/views"
 )
 
@@ -40,7 +40,7 @@ func TestBrowserMendsTheDemosOutageFromItsBanner(t *testing.T) {
 
 func TestBrowserCountsALargeRecoveryAfterThePageOpens(t *testing.T) {
 	api := install(t).withKey()
-	newLedger(t).publishAll(api, store.BacklogCap+1)
+	newLedger(t).publishAll(api, model.CountCap+1)
 	receiver := deliverytest.NewReceiver(t, deliverytest.Answer(http.StatusOK))
 	destination := api.subscribe(receiver.URL, "").text("id")
 	b := signedInBrowser(api.running)
@@ -49,7 +49,7 @@ func TestBrowserCountsALargeRecoveryAfterThePageOpens(t *testing.T) {
 	b.see("Reenviar 1.001 entregas")
 	b.follow("#start-recovery button")
 	b.see("Recuperação concluída")
-	receiver.Await(store.BacklogCap + 1)
+	receiver.Await(model.CountCap + 1)
 }
 
 func TestBrowserResendsEverySelectedRow(t *testing.T) {

@@ -14,7 +14,7 @@ import (
 	"github.com/arauto-webhooks/arauto/delivery/clock"
 	"github.com/arauto-webhooks/arauto/delivery/dispatch"
 	"github.com/arauto-webhooks/arauto/delivery/ident"
-	"github.com/arauto-webhooks/arauto/store"
+	"github.com/arauto-webhooks/arauto/store/model"
 	"github.com/arauto-webhooks/arauto/views"
 )
 
@@ -47,7 +47,7 @@ func (cmd demoCommand) Run(c *console) (err error) {
 	if err != nil {
 		return err
 	}
-	shop := newDemoShop(store.Actor{Workspace: owner.WorkspaceSeq, Kind: store.ByOwner, Name: owner.Email})
+	shop := newDemoShop(model.Actor{WorkspaceSeq: owner.WorkspaceSeq, Kind: model.ByOwner, Name: owner.Email})
 	receivers, err := startDemoReceivers()
 	if err != nil {
 		return err
@@ -104,12 +104,12 @@ func livePast(ctx context.Context, s *server, shop *demoShop, receivers *demoRec
 	return nil
 }
 
-func printTour(ctx context.Context, out io.Writer, s *server, owner store.Owner, password string, receivers *demoReceivers) error {
+func printTour(ctx context.Context, out io.Writer, s *server, owner model.Owner, password string, receivers *demoReceivers) error {
 	link, err := s.accounts.OwnerLink(ctx, owner)
 	if err != nil {
 		return err
 	}
-	key, err := s.accounts.CreateKey(ctx, store.Actor{Workspace: owner.WorkspaceSeq, Kind: store.ByOwner}, "Demo", store.ScopeFull)
+	key, err := s.accounts.CreateKey(ctx, model.Actor{WorkspaceSeq: owner.WorkspaceSeq, Kind: model.ByOwner}, "Demo", model.ScopeFull)
 	if err != nil {
 		return err
 	}

@@ -10,7 +10,7 @@ import (
 	"time"
 
 	"github.com/arauto-webhooks/arauto/delivery"
-	"github.com/arauto-webhooks/arauto/store"
+	"github.com/arauto-webhooks/arauto/store/model"
 )
 
 // demoReceivers plays three servers: a healthy one, a flaky one that was also
@@ -38,7 +38,7 @@ func (r *demoReceivers) stop()                    { _ = r.server.Close() }
 func (r *demoReceivers) setAge(age time.Duration) { r.age.Store(int64(age)) }
 func (r *demoReceivers) movedERP() string         { return r.base + "/erp/v2/webhooks" }
 
-func (r *demoReceivers) subscribe(ctx context.Context, service *delivery.Service, by store.Actor) error {
+func (r *demoReceivers) subscribe(ctx context.Context, service *delivery.Service, by model.Actor) error {
 	for _, d := range []struct {
 		name, path string
 		types      []string

@@ -11,12 +11,12 @@ import (
 	"github.com/arauto-webhooks/arauto/delivery/event"
 	"github.com/arauto-webhooks/arauto/delivery/ident"
 	"github.com/arauto-webhooks/arauto/delivery/problem"
-	"github.com/arauto-webhooks/arauto/store"
+	"github.com/arauto-webhooks/arauto/store/model"
 )
 
 // demoShop changes objects as a small course shop would; the events follow from that.
 type demoShop struct {
-	by     store.Actor
+	by     model.Actor
 	random *rand.Rand
 	// agenda holds the changes of the story that is under way.
 	agenda []demoChange
@@ -25,12 +25,12 @@ type demoShop struct {
 
 type demoChange struct {
 	how      delivery.Write
-	source   store.Source
+	source   model.Source
 	kind, id string
 	fields   string
 }
 
-func newDemoShop(by store.Actor) *demoShop {
+func newDemoShop(by model.Actor) *demoShop {
 	return &demoShop{by: by, random: rand.New(rand.NewPCG(1, 2))}
 }
 
@@ -53,22 +53,22 @@ func (s *demoShop) launchCourse() []demoChange {
 	s.price = s.newID("prc")
 	name := s.pick("Pão de fermentação natural", "Aquarela para iniciantes", "Violão em 30 dias", "Fotografia com o celular", "Horta em apartamento")
 	return []demoChange{
-		{delivery.Put, store.FromDashboard, "product", product, fmt.Sprintf(`{"name":%q,"description":null,"prices":[],"status":"draft"}`, name)},
-		{delivery.Put, store.FromDashboard, "price", s.price, fmt.Sprintf(`{"product":%q}`, product)},
-		{delivery.Put, store.FromDashboard, "asset", asset, fmt.Sprintf(`{"name":"Aula 1","product":%q,"duration_seconds":null,"status":"processing"}`, product)},
-		{delivery.Patch, store.FromCallback, "asset", asset, fmt.Sprintf(`{"duration_seconds":%d,"status":"ready"}`, 300+s.random.IntN(900))},
-		{delivery.Patch, store.FromDashboard, "product", product, fmt.Sprintf(`{"prices":[%q],"status":"published"}`, s.price)},
+		{delivery.Put, model.FromDashboard, "product", product, fmt.Sprintf(`{"name":%q,"description":null,"prices":[],"status":"draft"}`, name)},
+		{delivery.Put, model.FromDashboard, "price", s.price, fmt.Sprintf(`{"product":%q}`, product)},
+		{delivery.Put, model.FromDashboard, "asset", asset, fmt.Sprintf(`{"name":"Aula 1","product":%q,"duration_seconds":null,"status":"processing"}`, product)},
+		{delivery.Patch, model.FromCallback, "asset", asset, fmt.Sprintf(`{"duration_seconds":%d,"status":"ready"}`, 300+s.random.IntN(900))},
+		{delivery.Patch, model.FromDashboard, "product", product, fmt.Sprintf(`{"prices":[%q],"status":"published"}`, s.price)},
 	}
 }
 
 func (s *demoShop) sell() []demoChange {
 	order := s.newID("ord")
 	placed := fmt.Sprintf(`{"items":[{"price":%q,"quantity":1}],"payment_method":%q,"status":"pending"}`, s.price, s.pick("pix", "pix", "card", "boleto"))
-	ending := demoChange{delivery.Patch, store.FromCallback, "order", order, `{"status":"paid"}`}
+	ending := demoChange{delivery.Patch, model.FromCallback, "order", order, `{"status":"paid"}`}
 	if s.random.IntN(10) == 0 {
-		ending = demoChange{delivery.Delete, store.FromAPI, "order", order, `{}`}
+		ending = demoChange{delivery.Delete, model.FromAPI, "order", order, `{}`}
 	}
-	return []demoChange{{delivery.Put, store.FromAPI, "order", order, placed}, ending}
+	return []demoChange{{delivery.Put, model.FromAPI, "order", order, placed}, ending}
 }
 
 // trade makes the shop's next change.
@@ -90,8 +90,8 @@ func (s *demoShop) trade(ctx context.Context, service *delivery.Service) error {
 	if kind, _ := service.Catalog.Kind(change.kind); change.how == delivery.Put {
 		state = kind.NewSample("", now).Overlay(state)
 	}
-	from := delivery.Origin{Workspace: s.by.Workspace, Source: change.source}
-	if change.source != store.FromCallback {
+	from := delivery.Origin{Workspace: s.by.WorkspaceSeq, Source: change.source}
+	if change.source != model.FromCallback {
 		from.RequestID = ident.New("req", now)
 	}
 	_, err = service.WriteObject(ctx, from, change.how, change.kind, change.id, state.Bytes())

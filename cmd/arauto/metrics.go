@@ -13,6 +13,7 @@ import (
 	"github.com/prometheus/client_golang/prometheus/promhttp"
 
 	"github.com/arauto-webhooks/arauto/store"
+	"github.com/arauto-webhooks/arauto/store/model"
 )
 
 // metrics is what --metrics-addr serves. No label names a workspace or a
@@ -23,7 +24,7 @@ type metrics struct {
 	duration, latency  prometheus.Histogram
 }
 
-var outcomes = map[store.Status]string{store.Succeeded: "succeeded", store.Pending: "retrying", store.Failed: "failed"}
+var outcomes = map[model.Status]string{model.Succeeded: "succeeded", model.Pending: "retrying", model.Failed: "failed"}
 
 func newMetrics(s *store.Store) *metrics {
 	registry := prometheus.NewRegistry()
@@ -52,7 +53,7 @@ func (m *metrics) observeRequest(route string, status int) {
 	m.requests.WithLabelValues(route, strconv.Itoa(status)).Inc()
 }
 
-func (m *metrics) observeAttempt(r store.Result) {
+func (m *metrics) observeAttempt(r model.Result) {
 	m.attempts.WithLabelValues(outcomes[r.Next]).Inc()
 	m.duration.Observe(float64(r.Attempt.DurationMS) / 1000)
 	if r.Attempt.Cycle == 1 && r.Attempt.Number == 1 && !r.Claim.Recovered {
@@ -85,7 +86,7 @@ func (backlogCollector) Describe(out chan<- *prometheus.Desc) {
 func (c backlogCollector) Collect(out chan<- prometheus.Metric) {
 	ctx, cancel := context.WithTimeout(context.Background(), 5*time.Second)
 	defer cancel()
-	backlog, err := c.store.Backlog(ctx)
+	backlog, err := c.store.QueueTotals(ctx)
 	if err != nil {
 		out <- prometheus.NewInvalidMetric(backlogSize, err)
 		return
@@ -94,7 +95,7 @@ func (c backlogCollector) Collect(out chan<- prometheus.Metric) {
 	if backlog.OldestDue.IsSet() {
 		age = max(0, time.Since(backlog.OldestDue.Time()))
 	}
-	out <- prometheus.MustNewConstMetric(backlogSize, prometheus.GaugeValue, float64(backlog.Pending), string(store.Pending))
-	out <- prometheus.MustNewConstMetric(backlogSize, prometheus.GaugeValue, float64(backlog.Held), string(store.Held))
+	out <- prometheus.MustNewConstMetric(backlogSize, prometheus.GaugeValue, float64(backlog.Pending), string(model.Pending))
+	out <- prometheus.MustNewConstMetric(backlogSize, prometheus.GaugeValue, float64(backlog.Held), string(model.Held))
 	out <- prometheus.MustNewConstMetric(backlogAge, prometheus.GaugeValue, age.Seconds())
 }

@@ -19,6 +19,7 @@ import (
 	"github.com/arauto-webhooks/arauto/delivery/clock"
 	"github.com/arauto-webhooks/arauto/delivery/dispatch"
 	"github.com/arauto-webhooks/arauto/delivery/endpoint"
+	"github.com/arauto-webhooks/arauto/delivery/jobs"
 	"github.com/arauto-webhooks/arauto/delivery/secret"
 	"github.com/arauto-webhooks/arauto/views"
 	"github.com/arauto-webhooks/arauto/web"
@@ -156,7 +157,7 @@ func (s *server) run(ctx context.Context, tasks ...task) error {
 	}
 	for _, job := range s.jobs() {
 		group.Go(func() error {
-			s.service.RunJob(ctx, job, s.log)
+			job.Run(ctx, s.service.Store, s.log)
 			return nil
 		})
 	}
@@ -169,15 +170,15 @@ func (s *server) run(ctx context.Context, tasks ...task) error {
 	return group.Wait()
 }
 
-func (s *server) jobs() []delivery.Job {
-	jobs := []delivery.Job{
-		{Name: "cut-offs", Every: time.Second, Step: s.service.Store.ApplyCutoffs},
-		{Name: "recoveries", Every: 200 * time.Millisecond, Step: s.service.AdvanceRecoveries},
+func (s *server) jobs() []jobs.Job {
+	all := []jobs.Job{
+		jobs.SkippedBacklogs(s.service.Store),
+		jobs.Recoveries(s.service.Store, s.service.Clock),
 		{Name: "incidents", Every: time.Second, Step: s.alerter.Watch},
-		s.service.RetentionJob(s.flags.Retention),
+		jobs.Pruning(s.service.Store, s.service.Clock, jobs.Retention{Period: s.flags.Retention, KeepPaused: jobs.PausedHistory}),
 	}
 	if s.alerter.Mailer != nil {
-		jobs = append(jobs, delivery.Job{Name: "mail", Every: time.Second, Step: s.alerter.Post})
+		all = append(all, jobs.Job{Name: "mail", Every: time.Second, Step: s.alerter.Post})
 	}
-	return jobs
+	return all
 }

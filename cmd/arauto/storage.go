@@ -13,6 +13,7 @@ import (
 
 	"github.com/arauto-webhooks/arauto/delivery/secret"
 	"github.com/arauto-webhooks/arauto/store"
+	"github.com/arauto-webhooks/arauto/store/model"
 )
 
 // storageFlags belong to every command that touches storage.
@@ -94,7 +95,7 @@ func (f storageFlags) key(ctx context.Context, s *store.Store) (secret.Key, erro
 	}
 	if _, err := s.KeyFingerprint(ctx); err == nil {
 		return secret.Key{}, fmt.Errorf("the secret key is missing: this database is encrypted; give its key in --secret-key or %s", f.keyPath())
-	} else if !errors.Is(err, store.ErrNotFound) {
+	} else if !errors.Is(err, model.ErrNotFound) {
 		return secret.Key{}, err
 	}
 	key := secret.NewKey()

@@ -8,7 +8,6 @@ import (
 	"net/mail"
 	"strings"
 	"time"
-	_ "time/tzdata" // the binary must know time zones on a machine that has none
 
 	"golang.org/x/text/cases"
 	"golang.org/x/text/unicode/norm"
@@ -17,6 +16,7 @@ import (
 	"github.com/arauto-webhooks/arauto/delivery/ident"
 	"github.com/arauto-webhooks/arauto/delivery/problem"
 	"github.com/arauto-webhooks/arauto/store"
+	"github.com/arauto-webhooks/arauto/store/model"
 )
 
 const (
@@ -40,7 +40,7 @@ func New(s *store.Store, c clock.Clock) *Service {
 	return &Service{store: s, clock: c, hasher: newHasher()}
 }
 
-func (s *Service) now() store.Millis { return store.At(s.clock.Now()) }
+func (s *Service) now() model.Millis { return model.At(s.clock.Now()) }
 
 // Preferences are a workspace's settings. An empty time zone is the default one.
 type Preferences struct {
@@ -48,7 +48,7 @@ type Preferences struct {
 	AlertEmail string
 }
 
-func (p Preferences) applyTo(w *store.Workspace) error {
+func (p Preferences) applyTo(w *model.Workspace) error {
 	var zoneErr, emailErr error
 	if w.TimeZone = strings.ReplaceAll(problem.Trim(p.TimeZone), " ", "_"); w.TimeZone == "" {
 		w.TimeZone = DefaultTimeZone
@@ -63,7 +63,7 @@ func (p Preferences) applyTo(w *store.Workspace) error {
 }
 
 // SavePreferences changes a workspace's settings.
-func (s *Service) SavePreferences(ctx context.Context, w store.Workspace, p Preferences) error {
+func (s *Service) SavePreferences(ctx context.Context, w model.Workspace, p Preferences) error {
 	if err := p.applyTo(&w); err != nil {
 		return err
 	}
@@ -72,26 +72,16 @@ func (s *Service) SavePreferences(ctx context.Context, w store.Workspace, p Pref
 
 // SetLanguage changes the visitor's language. Portal visitors have no account,
 // so theirs is kept on the workspace.
-func (s *Service) SetLanguage(ctx context.Context, v store.Visitor, language store.Language) error {
-	if !v.ByPortal() {
-		return s.store.SetLanguage(ctx, v.Owner.Seq, language)
+func (s *Service) SetLanguage(ctx context.Context, v model.Visitor, language model.Language) error {
+	if v.Owner != nil {
+		return s.store.SetOwnerLanguage(ctx, v.Owner.Seq, language)
 	}
-	v.Workspace.Language = language
-	return s.store.SavePreferences(ctx, v.Workspace)
+	return s.store.SetWorkspaceLanguage(ctx, v.Workspace.Seq, language)
 }
 
-// Location returns a workspace's time zone.
-func Location(w store.Workspace) *time.Location {
-	location, err := time.LoadLocation(w.TimeZone)
-	if err != nil {
-		return time.UTC // only on a machine whose own zone data is older than the name
-	}
-	return location
-}
-
-func (s *Service) newWorkspace(field, name string, p Preferences) (store.Workspace, error) {
-	w := store.Workspace{
-		ID: ident.New("wsp", s.clock.Now()), Name: tidyName(name), NameKey: nameKey(name), Language: store.Portuguese, CreatedAt: s.now(),
+func (s *Service) newWorkspace(field, name string, p Preferences) (model.Workspace, error) {
+	w := model.Workspace{
+		ID: ident.New("wsp", s.clock.Now()), Name: tidyName(name), NameKey: nameKey(name), Language: model.Portuguese, CreatedAt: s.now(),
 	}
 	err := errors.Join(problem.RequireText(field, w.Name, MaxNameLength), p.applyTo(&w))
 	return w, err
@@ -104,22 +94,22 @@ func tidyName(name string) string {
 func nameKey(name string) string { return cases.Fold().String(tidyName(name)) }
 
 // CreateWorkspace adds a workspace that has no owner, for a platform's customer.
-func (s *Service) CreateWorkspace(ctx context.Context, name string, p Preferences) (store.Workspace, error) {
+func (s *Service) CreateWorkspace(ctx context.Context, name string, p Preferences) (model.Workspace, error) {
 	w, err := s.newWorkspace("name", name, p)
 	if err != nil {
 		return w, err
 	}
 	saved, err := s.store.CreateWorkspace(ctx, w)
-	if errors.Is(err, store.ErrNameTaken) {
+	if errors.Is(err, model.ErrNameTaken) {
 		err = problem.Taken.At("name", w.Name)
 	}
 	return saved, err
 }
 
 // WorkspaceByName finds a workspace whatever the letter case of its name.
-func (s *Service) WorkspaceByName(ctx context.Context, name string) (store.Workspace, error) {
+func (s *Service) WorkspaceByName(ctx context.Context, name string) (model.Workspace, error) {
 	w, err := s.store.WorkspaceByName(ctx, nameKey(name))
-	if errors.Is(err, store.ErrNotFound) {
+	if errors.Is(err, model.ErrNotFound) {
 		err = problem.NoSuchWorkspace.At("workspace", name)
 	}
 	return w, err

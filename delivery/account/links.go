@@ -7,7 +7,7 @@ import (
 
 	"github.com/arauto-webhooks/arauto/delivery/ident"
 	"github.com/arauto-webhooks/arauto/delivery/problem"
-	"github.com/arauto-webhooks/arauto/store"
+	"github.com/arauto-webhooks/arauto/store/model"
 )
 
 const (
@@ -19,17 +19,17 @@ const (
 // Link is a single-use link, without the server's address.
 type Link struct {
 	Path      string
-	ExpiresAt store.Millis
+	ExpiresAt model.Millis
 }
 
 // LinkPaths holds the dashboard's path for each kind of link; the token follows it.
-var LinkPaths = map[store.LinkPurpose]string{
-	store.SetupLink: "/setup/", store.SignInLink: "/enter/", store.ResetLink: "/reset-password/",
+var LinkPaths = map[model.LinkPurpose]string{
+	model.SetupLink: "/setup/", model.SignInLink: "/enter/", model.ResetLink: "/reset-password/",
 }
 
-func (s *Service) newLink(ctx context.Context, purpose store.LinkPurpose, workspace, owner int64, life time.Duration) (Link, error) {
-	token, grant := ident.Token(), store.Grant{WorkspaceSeq: workspace, OwnerSeq: owner, ExpiresAt: s.now().Add(life)}
-	err := s.store.AddLink(ctx, ident.Hash(token), store.Link{Purpose: purpose, Grant: grant})
+func (s *Service) newLink(ctx context.Context, purpose model.LinkPurpose, workspace, owner int64, life time.Duration) (Link, error) {
+	token, grant := ident.Token(), model.Grant{WorkspaceSeq: workspace, OwnerSeq: owner, ExpiresAt: s.now().Add(life)}
+	err := s.store.AddLink(ctx, ident.Hash(token), model.Link{Purpose: purpose, Grant: grant})
 	return Link{Path: LinkPaths[purpose] + token, ExpiresAt: grant.ExpiresAt}, err
 }
 
@@ -38,37 +38,40 @@ func (s *Service) SetupLink(ctx context.Context) (*Link, error) {
 	if claimed, err := s.store.HasOwner(ctx); err != nil || claimed {
 		return nil, err
 	}
-	link, err := s.newLink(ctx, store.SetupLink, 0, 0, setupLinkLife)
+	link, err := s.newLink(ctx, model.SetupLink, 0, 0, setupLinkLife)
 	return &link, err
 }
 
 // OwnerLink returns a link that signs an owner in without a password.
-func (s *Service) OwnerLink(ctx context.Context, owner store.Owner) (Link, error) {
-	return s.newLink(ctx, store.SignInLink, owner.WorkspaceSeq, owner.Seq, setupLinkLife)
+func (s *Service) OwnerLink(ctx context.Context, owner model.Owner) (Link, error) {
+	return s.newLink(ctx, model.SignInLink, owner.WorkspaceSeq, owner.Seq, setupLinkLife)
 }
 
 // PortalLink returns a link that puts a platform's customer into their workspace.
-func (s *Service) PortalLink(ctx context.Context, w store.Workspace) (Link, error) {
-	return s.newLink(ctx, store.SignInLink, w.Seq, 0, PortalLinkLife)
+func (s *Service) PortalLink(ctx context.Context, w model.Workspace) (Link, error) {
+	return s.newLink(ctx, model.SignInLink, w.Seq, 0, PortalLinkLife)
 }
 
 // CheckLink returns a link that is still good, and leaves it so.
-func (s *Service) CheckLink(ctx context.Context, token string, purpose store.LinkPurpose) (store.Link, error) {
+func (s *Service) CheckLink(ctx context.Context, token string, purpose model.LinkPurpose) (model.Link, error) {
 	link, err := s.store.Link(ctx, ident.Hash(token), purpose, s.now())
 	return link, linkProblem(err)
 }
 
 // Enter uses up a sign-in link.
 func (s *Service) Enter(ctx context.Context, token string) (SignIn, error) {
-	link, err := s.store.UseLink(ctx, ident.Hash(token), store.SignInLink, s.now())
+	signIn := SignIn{Token: ident.Token()}
+	now := s.now()
+	grantFor := func(link model.Link) model.Grant { return newGrant(link.WorkspaceSeq, link.OwnerSeq, now) }
+	err := s.store.AddSignInByLink(ctx, ident.Hash(token), ident.Hash(signIn.Token), now, grantFor)
 	if err != nil {
 		return SignIn{}, linkProblem(err)
 	}
-	return s.grant(ctx, link.WorkspaceSeq, link.OwnerSeq)
+	return signIn, nil
 }
 
 func linkProblem(err error) error {
-	if errors.Is(err, store.ErrNotFound) {
+	if errors.Is(err, model.ErrNotFound) {
 		return problem.LinkExpired.New()
 	}
 	return err

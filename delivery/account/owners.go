@@ -7,23 +7,23 @@ import (
 
 	"github.com/arauto-webhooks/arauto/delivery/ident"
 	"github.com/arauto-webhooks/arauto/delivery/problem"
-	"github.com/arauto-webhooks/arauto/store"
+	"github.com/arauto-webhooks/arauto/store/model"
 )
 
 // NewOwner is what it takes to add an owner.
 type NewOwner struct {
 	Workspace, Email, Password string
-	Language                   store.Language
+	Language                   model.Language
 }
 
 // AddOwner adds an owner to a workspace, creating it if it is new.
-func (s *Service) AddOwner(ctx context.Context, n NewOwner) (store.Owner, error) {
+func (s *Service) AddOwner(ctx context.Context, n NewOwner) (model.Owner, error) {
 	w, owner, err := s.prepareOwner(ctx, n)
 	if err != nil {
 		return owner, err
 	}
 	saved, err := s.store.AddOwner(ctx, w, owner)
-	if errors.Is(err, store.ErrEmailTaken) {
+	if errors.Is(err, model.ErrEmailTaken) {
 		err = problem.Taken.At("email", owner.Email)
 	}
 	return saved, err
@@ -31,7 +31,7 @@ func (s *Service) AddOwner(ctx context.Context, n NewOwner) (store.Owner, error)
 
 // SetUp adds the first owner for the holder of a set-up link, and signs them in.
 func (s *Service) SetUp(ctx context.Context, link string, n NewOwner) (SignIn, error) {
-	if _, err := s.CheckLink(ctx, link, store.SetupLink); err != nil {
+	if _, err := s.CheckLink(ctx, link, model.SetupLink); err != nil {
 		return SignIn{}, err
 	}
 	w, owner, err := s.prepareOwner(ctx, n)
@@ -41,15 +41,15 @@ func (s *Service) SetUp(ctx context.Context, link string, n NewOwner) (SignIn, e
 	if owner, err = s.store.AddFirstOwner(ctx, ident.Hash(link), w, owner); err != nil {
 		return SignIn{}, linkProblem(err)
 	}
-	return s.grant(ctx, owner.WorkspaceSeq, owner.Seq)
+	return s.grant(ctx, owner)
 }
 
-func (s *Service) prepareOwner(ctx context.Context, n NewOwner) (store.Workspace, store.Owner, error) {
+func (s *Service) prepareOwner(ctx context.Context, n NewOwner) (model.Workspace, model.Owner, error) {
 	w, workspaceErr := s.newWorkspace("workspace", n.Workspace, Preferences{})
 	email, emailErr := CleanEmail("email", n.Email)
 	hash, passwordErr := s.hasher.hashNew(ctx, "password", n.Password)
 	w.Language = cmp.Or(n.Language, w.Language)
-	return w, store.Owner{Email: email, PasswordHash: hash, Language: w.Language, CreatedAt: s.now()},
+	return w, model.Owner{Email: email, PasswordHash: hash, Language: w.Language, CreatedAt: s.now()},
 		errors.Join(workspaceErr, emailErr, passwordErr)
 }
 
@@ -62,12 +62,12 @@ func (s *Service) SetPassword(ctx context.Context, workspace, email, password st
 	}
 	owner, err := s.store.OwnerByEmail(ctx, email)
 	if err == nil && workspace != "" {
-		var w store.Workspace
+		var w model.Workspace
 		if w, err = s.WorkspaceByName(ctx, workspace); err == nil && w.Seq != owner.WorkspaceSeq {
-			err = store.ErrNotFound
+			err = model.ErrNotFound
 		}
 	}
-	if errors.Is(err, store.ErrNotFound) {
+	if errors.Is(err, model.ErrNotFound) {
 		return problem.NoSuchOwner.At("email", email)
 	}
 	if err != nil {
@@ -76,7 +76,7 @@ func (s *Service) SetPassword(ctx context.Context, workspace, email, password st
 	return s.setPassword(ctx, owner, password)
 }
 
-func (s *Service) setPassword(ctx context.Context, owner store.Owner, password string) error {
+func (s *Service) setPassword(ctx context.Context, owner model.Owner, password string) error {
 	hash, err := s.hasher.hashNew(ctx, "password", password)
 	if err != nil {
 		return err
@@ -85,8 +85,8 @@ func (s *Service) setPassword(ctx context.Context, owner store.Owner, password s
 }
 
 // ChangePassword ends all of an owner's sign-ins, and returns a new one.
-func (s *Service) ChangePassword(ctx context.Context, v store.Visitor, from Client, current, password string) (SignIn, error) {
-	if v.ByPortal() {
+func (s *Service) ChangePassword(ctx context.Context, v model.Visitor, from Client, current, password string) (SignIn, error) {
+	if v.Owner == nil {
 		return SignIn{}, problem.PortalLimited.New()
 	}
 	owner, err := s.authenticate(ctx, from, v.Owner.Email, current)
@@ -96,8 +96,17 @@ func (s *Service) ChangePassword(ctx context.Context, v store.Visitor, from Clie
 	if err != nil {
 		return SignIn{}, err
 	}
-	if err := s.setPassword(ctx, owner, password); err != nil {
+	hash, err := s.hasher.hashNew(ctx, "password", password)
+	if err != nil {
 		return SignIn{}, err
 	}
-	return s.grant(ctx, owner.WorkspaceSeq, owner.Seq)
+	err = s.store.ChangePassword(ctx, owner, hash)
+	if errors.Is(err, model.ErrPasswordChanged) {
+		return SignIn{}, problem.NotYourPassword.At("current_password")
+	}
+	if err != nil {
+		return SignIn{}, err
+	}
+	owner.PasswordHash = hash
+	return s.grant(ctx, owner)
 }

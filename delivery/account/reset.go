@@ -6,14 +6,14 @@ import (
 	"time"
 
 	"github.com/arauto-webhooks/arauto/delivery/ident"
-	"github.com/arauto-webhooks/arauto/store"
+	"github.com/arauto-webhooks/arauto/store/model"
 )
 
 const resetLinkLife = time.Hour
 
 // Reset is a link with which an owner chooses a new password.
 type Reset struct {
-	Owner store.Owner
+	Owner model.Owner
 	Link  Link
 }
 
@@ -24,23 +24,23 @@ func (s *Service) RequestReset(ctx context.Context, from Client, email string) (
 	if err != nil {
 		return nil, err
 	}
-	if err := s.spendTry(ctx, []store.Throttle{throttle(3, "reset "+email), throttle(20, "reset "+from.network())}); err != nil {
+	if err := s.spendTry(ctx, []model.Throttle{throttle(3, "reset "+email), throttle(20, "reset "+from.network())}); err != nil {
 		return nil, err
 	}
 	owner, err := s.store.OwnerByEmail(ctx, email)
-	if errors.Is(err, store.ErrNotFound) {
+	if errors.Is(err, model.ErrNotFound) {
 		return nil, nil
 	}
 	if err != nil {
 		return nil, err
 	}
-	link, err := s.newLink(ctx, store.ResetLink, owner.WorkspaceSeq, owner.Seq, resetLinkLife)
+	link, err := s.newLink(ctx, model.ResetLink, owner.WorkspaceSeq, owner.Seq, resetLinkLife)
 	return &Reset{Owner: owner, Link: link}, err
 }
 
 // ResetPassword uses up a reset link, ends the owner's sign-ins, and returns a new one.
 func (s *Service) ResetPassword(ctx context.Context, token, password string) (SignIn, error) {
-	if _, err := s.CheckLink(ctx, token, store.ResetLink); err != nil {
+	if _, err := s.CheckLink(ctx, token, model.ResetLink); err != nil {
 		return SignIn{}, err
 	}
 	hash, err := s.hasher.hashNew(ctx, "password", password)
@@ -51,5 +51,5 @@ func (s *Service) ResetPassword(ctx context.Context, token, password string) (Si
 	if err != nil {
 		return SignIn{}, linkProblem(err)
 	}
-	return s.grant(ctx, link.WorkspaceSeq, link.OwnerSeq)
+	return s.grant(ctx, model.Owner{Seq: link.OwnerSeq, WorkspaceSeq: link.WorkspaceSeq, PasswordHash: hash})
 }

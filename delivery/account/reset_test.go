@@ -7,7 +7,7 @@ import (
 
 	"github.com/arauto-webhooks/arauto/delivery/deliverytest"
 	"github.com/arauto-webhooks/arauto/delivery/problem"
-	"github.com/arauto-webhooks/arauto/store"
+	"github.com/arauto-webhooks/arauto/store/model"
 )
 
 const chosenPassword = "bolo de fubá"
@@ -30,7 +30,7 @@ func TestAResetChangesThePasswordOnceAndSignsEveryoneOut(t *testing.T) {
 		after, err := r.Accounts.ResetPassword(t.Context(), token, chosenPassword)
 		r.Must(err)
 		r.Must(errorOf(r.Accounts.Visitor(t.Context(), after.Token)))
-		deliverytest.ErrorIs(t, "the earlier sign-in", errorOf(r.Accounts.Visitor(t.Context(), before)), store.ErrNotFound)
+		deliverytest.ErrorIs(t, "the earlier sign-in", errorOf(r.Accounts.Visitor(t.Context(), before)), model.ErrNotFound)
 		deliverytest.ErrorIs(t, "the old password", errorOf(r.Accounts.SignIn(t.Context(), home, email, password)), problem.WrongPassword)
 		r.Must(errorOf(r.Accounts.SignIn(t.Context(), home, email, chosenPassword)))
 		for _, spent := range []string{token, spare} {
@@ -44,7 +44,7 @@ func TestAResetLinkLastsAnHour(t *testing.T) {
 		addAna(r)
 		token := resetToken(r)
 		r.Advance(time.Hour - time.Millisecond)
-		r.Must(errorOf(r.Accounts.CheckLink(t.Context(), token, store.ResetLink)))
+		r.Must(errorOf(r.Accounts.CheckLink(t.Context(), token, model.ResetLink)))
 		r.Advance(time.Millisecond)
 		deliverytest.ErrorIs(t, "late", errorOf(r.Accounts.ResetPassword(t.Context(), token, chosenPassword)), problem.LinkExpired)
 	})

@@ -9,7 +9,7 @@ import (
 
 	"github.com/arauto-webhooks/arauto/delivery/ident"
 	"github.com/arauto-webhooks/arauto/delivery/problem"
-	"github.com/arauto-webhooks/arauto/store"
+	"github.com/arauto-webhooks/arauto/store/model"
 )
 
 const (
@@ -43,21 +43,21 @@ func (s *Service) SignIn(ctx context.Context, from Client, email, password strin
 	if err != nil {
 		return SignIn{}, err
 	}
-	return s.grant(ctx, owner.WorkspaceSeq, owner.Seq)
+	return s.grant(ctx, owner)
 }
 
 // authenticate counts the try before checking it, so that parallel guesses
 // cannot outrun the limit. The tightest limit is on an address and an account
 // together: a stranger's few guesses do not lock the owner out.
-func (s *Service) authenticate(ctx context.Context, from Client, email, password string) (store.Owner, error) {
-	throttles := []store.Throttle{
+func (s *Service) authenticate(ctx context.Context, from Client, email, password string) (model.Owner, error) {
+	throttles := []model.Throttle{
 		throttle(8, "sign-in "+from.network()+" "+email), throttle(60, "sign-in "+from.network()), throttle(200, "sign-in "+email),
 	}
 	if err := s.spendTry(ctx, throttles); err != nil {
-		return store.Owner{}, err
+		return model.Owner{}, err
 	}
 	owner, err := s.store.OwnerByEmail(ctx, email)
-	if err != nil && !errors.Is(err, store.ErrNotFound) {
+	if err != nil && !errors.Is(err, model.ErrNotFound) {
 		return owner, err
 	}
 	matched, err := s.hasher.matches(ctx, password, owner.PasswordHash)
@@ -70,11 +70,11 @@ func (s *Service) authenticate(ctx context.Context, from Client, email, password
 	return owner, s.store.RefundTry(ctx, throttles)
 }
 
-func throttle(most int, name string) store.Throttle {
-	return store.Throttle{NameHash: ident.Hash(name), Most: most}
+func throttle(most int, name string) model.Throttle {
+	return model.Throttle{NameHash: ident.Hash(name), MaxTries: most}
 }
 
-func (s *Service) spendTry(ctx context.Context, throttles []store.Throttle) error {
+func (s *Service) spendTry(ctx context.Context, throttles []model.Throttle) error {
 	now := s.now()
 	until, err := s.store.SpendTry(ctx, throttles, now, now.Add(throttleWindow))
 	if err == nil && until.IsSet() {
@@ -83,17 +83,33 @@ func (s *Service) spendTry(ctx context.Context, throttles []store.Throttle) erro
 	return err
 }
 
-func (s *Service) grant(ctx context.Context, workspace, owner int64) (SignIn, error) {
-	signIn, life := SignIn{ident.Token()}, OwnerSignInLife
+// grant signs in an owner whose password has been checked against owner.PasswordHash,
+// or was just set to it. That takes long enough for the password to change meanwhile,
+// and then the one that was given is wrong.
+func (s *Service) grant(ctx context.Context, owner model.Owner) (SignIn, error) {
+	signIn := SignIn{Token: ident.Token()}
+	grant := newGrant(owner.WorkspaceSeq, owner.Seq, s.now())
+	err := s.store.AddSignIn(ctx, ident.Hash(signIn.Token), grant, owner.PasswordHash)
+	if errors.Is(err, model.ErrPasswordChanged) {
+		return SignIn{}, problem.WrongPassword.New()
+	}
+	if err != nil {
+		return SignIn{}, err
+	}
+	return signIn, nil
+}
+
+// newGrant returns the grant of a sign-in that starts now. A portal visitor has no owner.
+func newGrant(workspace, owner int64, now model.Millis) model.Grant {
+	life := OwnerSignInLife
 	if owner == 0 {
 		life = portalSignInLife
 	}
-	return signIn, s.store.AddSignIn(ctx, ident.Hash(signIn.Token),
-		store.Grant{WorkspaceSeq: workspace, OwnerSeq: owner, ExpiresAt: s.now().Add(life)})
+	return model.Grant{WorkspaceSeq: workspace, OwnerSeq: owner, ExpiresAt: now.Add(life)}
 }
 
-// Visitor returns who holds a sign-in, or store.ErrNotFound.
-func (s *Service) Visitor(ctx context.Context, token string) (store.Visitor, error) {
+// Visitor returns who holds a sign-in, or model.ErrNotFound.
+func (s *Service) Visitor(ctx context.Context, token string) (model.Visitor, error) {
 	return s.store.Visitor(ctx, ident.Hash(token), s.now())
 }
 

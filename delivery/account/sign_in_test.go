@@ -11,7 +11,7 @@ import (
 	"github.com/arauto-webhooks/arauto/delivery/account"
 	"github.com/arauto-webhooks/arauto/delivery/deliverytest"
 	"github.com/arauto-webhooks/arauto/delivery/problem"
-	"github.com/arauto-webhooks/arauto/store"
+	"github.com/arauto-webhooks/arauto/store/model"
 )
 
 const (
@@ -24,7 +24,7 @@ const (
 
 var ana = account.NewOwner{Workspace: "Padaria São João", Email: email, Password: password}
 
-func addAna(r *deliverytest.Rig) store.Owner {
+func addAna(r *deliverytest.Rig) model.Owner {
 	owner, err := r.Accounts.AddOwner(r.T.Context(), ana)
 	r.Must(err)
 	return owner
@@ -89,10 +89,10 @@ func TestASignInEndsBySigningOutOrByAge(t *testing.T) {
 		addAna(r)
 		left, kept := signIn(r), signIn(r)
 		r.Must(r.Accounts.SignOut(t.Context(), left))
-		deliverytest.ErrorIs(t, "signed out", errorOf(r.Accounts.Visitor(t.Context(), left)), store.ErrNotFound)
+		deliverytest.ErrorIs(t, "signed out", errorOf(r.Accounts.Visitor(t.Context(), left)), model.ErrNotFound)
 		deliverytest.ErrorIs(t, "another browser", errorOf(r.Accounts.Visitor(t.Context(), kept)), nil)
 		r.Advance(account.OwnerSignInLife)
-		deliverytest.ErrorIs(t, "aged", errorOf(r.Accounts.Visitor(t.Context(), kept)), store.ErrNotFound)
+		deliverytest.ErrorIs(t, "aged", errorOf(r.Accounts.Visitor(t.Context(), kept)), model.ErrNotFound)
 	})
 }
 
@@ -105,11 +105,11 @@ func TestANewPasswordEndsEveryEarlierSignIn(t *testing.T) {
 		deliverytest.ErrorIs(t, "without the current one", errorOf(r.Accounts.ChangePassword(t.Context(), visitor, home, "wrong", "another one")), problem.NotYourPassword)
 		fresh, err := r.Accounts.ChangePassword(t.Context(), visitor, home, password, "another one")
 		r.Must(err)
-		deliverytest.ErrorIs(t, "old sign-in", errorOf(r.Accounts.Visitor(t.Context(), old)), store.ErrNotFound)
+		deliverytest.ErrorIs(t, "old sign-in", errorOf(r.Accounts.Visitor(t.Context(), old)), model.ErrNotFound)
 		deliverytest.ErrorIs(t, "new sign-in", errorOf(r.Accounts.Visitor(t.Context(), fresh.Token)), nil)
 		deliverytest.ErrorIs(t, "old password", errorOf(r.Accounts.SignIn(t.Context(), home, email, password)), problem.WrongPassword)
 		deliverytest.ErrorIs(t, "reset in another workspace", r.Accounts.SetPassword(t.Context(), r.Workspace.Name, email, password), problem.NoSuchOwner)
 		r.Must(r.Accounts.SetPassword(t.Context(), ana.Workspace, email, password))
-		deliverytest.ErrorIs(t, "sign-in after a reset", errorOf(r.Accounts.Visitor(t.Context(), fresh.Token)), store.ErrNotFound)
+		deliverytest.ErrorIs(t, "sign-in after a reset", errorOf(r.Accounts.Visitor(t.Context(), fresh.Token)), model.ErrNotFound)
 	})
 }

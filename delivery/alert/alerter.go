@@ -7,14 +7,15 @@ import (
 
 	"github.com/arauto-webhooks/arauto/delivery/clock"
 	"github.com/arauto-webhooks/arauto/store"
+	"github.com/arauto-webhooks/arauto/store/model"
 )
 
 // Report is everything that an alert's message may speak of.
 type Report struct {
-	store.Alert
-	Workspace   store.Workspace
-	Destination store.Destination
-	Condition   store.Condition
+	model.Alert
+	Workspace   model.Workspace
+	Destination model.Destination
+	Condition   model.Undelivered
 	Retention   time.Duration
 	Now         time.Time
 }
@@ -33,12 +34,12 @@ type Alerter struct {
 
 // Watch opens and closes incidents, and fills the outbox.
 func (a *Alerter) Watch(ctx context.Context) (more bool, err error) {
-	now := store.At(a.Clock.Now())
-	troubles, err := a.Store.AllTroubles(ctx, now)
+	now := model.At(a.Clock.Now())
+	troubles, err := a.Store.AllAlertCandidates(ctx, now)
 	for _, t := range troubles {
 		// Every change of state comes with an occasion.
-		if decision := a.Policy.decide(t, now); len(decision.Occasions) > 0 {
-			if err := a.Store.RaiseAlerts(ctx, t.Destination, decision, a.Mailer != nil, now); err != nil {
+		if decision := a.Policy.decide(t, now); len(decision.Stages) > 0 {
+			if err := a.Store.SaveAlertDecision(ctx, t.Destination, decision, a.Mailer != nil, now); err != nil {
 				return false, err
 			}
 		}
@@ -49,7 +50,7 @@ func (a *Alerter) Watch(ctx context.Context) (more bool, err error) {
 // Post sends what is due in the outbox. A message that fails stays there, with
 // waits that double from two seconds to five minutes.
 func (a *Alerter) Post(ctx context.Context) (more bool, err error) {
-	due, err := a.Store.DueAlerts(ctx, store.At(a.Clock.Now()))
+	due, err := a.Store.DueAlerts(ctx, model.At(a.Clock.Now()))
 	for _, alert := range due {
 		report, err := a.report(ctx, alert)
 		if err != nil {
@@ -58,11 +59,11 @@ func (a *Alerter) Post(ctx context.Context) (more bool, err error) {
 		// Once a message is out, a shutdown must not keep that from being recorded.
 		recording := context.WithoutCancel(ctx)
 		if sendErr := a.Mailer.Send(ctx, a.Compose(report)); sendErr == nil {
-			err = a.Store.AlertSent(recording, alert, store.At(a.Clock.Now()))
+			err = a.Store.MarkAlertSent(recording, alert, model.At(a.Clock.Now()))
 		} else {
 			a.Log.Warn("an alert could not be mailed and will be tried again", "destination", alert.DestinationID, "error", sendErr)
 			wait := min(2*time.Second<<min(alert.Tries, 10), 5*time.Minute)
-			err = a.Store.PostponeAlert(recording, alert, store.At(a.Clock.Now().Add(wait)))
+			err = a.Store.PostponeAlert(recording, alert, model.At(a.Clock.Now().Add(wait)))
 		}
 		if err != nil {
 			return false, err
@@ -71,7 +72,7 @@ func (a *Alerter) Post(ctx context.Context) (more bool, err error) {
 	return len(due) > 0, err
 }
 
-func (a *Alerter) report(ctx context.Context, alert store.Alert) (r Report, err error) {
+func (a *Alerter) report(ctx context.Context, alert model.Alert) (r Report, err error) {
 	r = Report{Alert: alert, Retention: a.Policy.Retention, Now: a.Clock.Now()}
 	if r.Workspace, err = a.Store.Workspace(ctx, alert.WorkspaceSeq); err != nil {
 		return r, err
@@ -79,6 +80,6 @@ func (a *Alerter) report(ctx context.Context, alert store.Alert) (r Report, err 
 	if r.Destination, err = a.Store.Destination(ctx, alert.WorkspaceSeq, alert.DestinationID); err != nil {
 		return r, err
 	}
-	r.Condition, err = a.Store.Condition(ctx, r.Destination, store.At(r.Now))
+	r.Condition, err = a.Store.Undelivered(ctx, r.Destination, model.At(r.Now))
 	return r, err
 }

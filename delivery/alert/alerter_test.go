@@ -10,7 +10,7 @@ import (
 	"github.com/arauto-webhooks/arauto/delivery/alert"
 	"github.com/arauto-webhooks/arauto/delivery/alert/smtptest"
 	"github.com/arauto-webhooks/arauto/delivery/deliverytest"
-	"github.com/arauto-webhooks/arauto/store"
+	"github.com/arauto-webhooks/arauto/store/model"
 	"github.com/arauto-webhooks/arauto/views"
 )
 
@@ -34,7 +34,7 @@ type watched struct {
 	mail     *smtptest.Server
 	mailer   *alert.Mailer
 	receiver *deliverytest.Receiver
-	d        store.Destination
+	d        model.Destination
 }
 
 func eachWatched(t *testing.T, test func(*testing.T, *watched)) {
@@ -97,14 +97,14 @@ func (w *watched) exhaust() {
 	}
 }
 
-func (w *watched) mend() store.Event {
+func (w *watched) mend() model.Event {
 	w.receiver.Handle(deliverytest.Answer(200))
 	return w.Deliver()
 }
 
-func (w *watched) banner() store.Stage {
-	now := store.At(w.Clock.Now())
-	troubles, err := w.Store.Troubles(w.T.Context(), w.By.Workspace, now.Add(-alert.ExhaustionShownFor))
+func (w *watched) banner() model.Stage {
+	now := model.At(w.Clock.Now())
+	troubles, err := w.Store.AlertCandidates(w.T.Context(), w.By.WorkspaceSeq, now.Add(-alert.ExhaustionShownFor))
 	w.Must(err)
 	for _, trouble := range troubles {
 		if stage, shown := w.alerter().Policy.Banner(trouble, now); shown {
@@ -131,7 +131,7 @@ func TestEachStageOfAnIncidentIsMailedOnceAndNothingIsDisabled(t *testing.T) {
 		deliverytest.Equal(t, "early banner", w.banner(), "")
 		w.Advance(time.Millisecond)
 		expectText(t, w.expectMail(failing)[0].Body, "Loja Exemplo", "09:00", "500", "https://arauto.example"+views.DestinationPath(w.d.ID))
-		deliverytest.Equal(t, "banner", w.banner(), store.StageFailing)
+		deliverytest.Equal(t, "banner", w.banner(), model.StageFailing)
 		w.Restart()
 		w.expectMail()
 		w.exhaust()
@@ -142,7 +142,7 @@ func TestEachStageOfAnIncidentIsMailedOnceAndNothingIsDisabled(t *testing.T) {
 
 		w.Expect(w.mend(), w.d, "succeeded 1.1=200")
 		w.expectMail(recovered)
-		deliverytest.Equal(t, "banner with failures left", w.banner(), store.StageExhausted)
+		deliverytest.Equal(t, "banner with failures left", w.banner(), model.StageExhausted)
 		w.Advance(alert.ExhaustionShownFor)
 		deliverytest.Equal(t, "banner a week on", w.banner(), "")
 
@@ -175,7 +175,7 @@ func TestAPauseDoesNotCountAsTimeSpentFailing(t *testing.T) {
 
 		w.Act(w.Service.Pause, w.d)
 		w.Resume(w.d, delivery.SendBacklog)
-		deliverytest.Equal(t, "banner of the open incident", w.banner(), store.StageFailing)
+		deliverytest.Equal(t, "banner of the open incident", w.banner(), model.StageFailing)
 	})
 }
 
@@ -204,7 +204,7 @@ func TestHeldDeliveriesAreMailedOfBeforeTheyExpire(t *testing.T) {
 			w.expectMail()
 			w.Advance(time.Millisecond)
 			w.expectMail(expiring)
-			deliverytest.Equal(t, "banner", w.banner(), store.StageExpiring)
+			deliverytest.Equal(t, "banner", w.banner(), model.StageExpiring)
 			w.Advance(day)
 			w.expectMail()
 			w.Resume(w.d, delivery.SkipBacklog)
@@ -218,9 +218,9 @@ func TestHeldDeliveriesAreMailedOfBeforeTheyExpire(t *testing.T) {
 func TestAlertsGoToTheAlertAddressOrElseToEachOwnerInTheirLanguage(t *testing.T) {
 	eachWatched(t, func(t *testing.T, w *watched) {
 		for _, owner := range []account.NewOwner{
-			{Workspace: w.Workspace.Name, Email: "ana@loja.example", Language: store.Portuguese},
-			{Workspace: w.Workspace.Name, Email: "bob@loja.example", Language: store.English},
-			{Workspace: "Outra", Email: "eva@outra.example", Language: store.English},
+			{Workspace: w.Workspace.Name, Email: "ana@loja.example", Language: model.Portuguese},
+			{Workspace: w.Workspace.Name, Email: "bob@loja.example", Language: model.English},
+			{Workspace: "Outra", Email: "eva@outra.example", Language: model.English},
 		} {
 			owner.Password = "pão de queijo"
 			_, err := w.Accounts.AddOwner(t.Context(), owner)
@@ -256,7 +256,7 @@ func TestWithoutMailNothingPilesUpForLater(t *testing.T) {
 		silent := w.alerter()
 		silent.Mailer = nil
 		w.Finish(silent.Watch)
-		deliverytest.Equal(t, "banner", w.banner(), store.StageFailing)
+		deliverytest.Equal(t, "banner", w.banner(), model.StageFailing)
 		w.expectMail()
 	})
 }

@@ -5,7 +5,7 @@ package alert
 import (
 	"time"
 
-	"github.com/arauto-webhooks/arauto/store"
+	"github.com/arauto-webhooks/arauto/store/model"
 )
 
 // Policy says when trouble is worth an alert.
@@ -21,9 +21,9 @@ type Policy struct {
 // attempts, unless they are resent sooner.
 const ExhaustionShownFor = 7 * 24 * time.Hour
 
-func (p Policy) failingForLong(t store.Trouble, now store.Millis) bool {
+func (p Policy) failingForLong(t model.AlertCandidate, now model.Millis) bool {
 	since := t.Health.FailingSince
-	if !since.IsSet() || t.PausedAt.IsSet() {
+	if !since.IsSet() || t.IsPaused() {
 		return false
 	}
 	// Nothing is tried during a pause, and the owner may have used it to mend things.
@@ -31,28 +31,28 @@ func (p Policy) failingForLong(t store.Trouble, now store.Millis) bool {
 }
 
 // expiring is true for the last fifth of the retention period.
-func (p Policy) expiring(t store.Trouble, now store.Millis) bool {
+func (p Policy) expiring(t model.AlertCandidate, now model.Millis) bool {
 	return t.OldestHeld.IsSet() && t.OldestHeld.Add(p.Retention-p.Retention/5) <= now
 }
 
 // Banner returns the most pressing thing to show about a destination, if any.
-func (p Policy) Banner(t store.Trouble, now store.Millis) (store.Stage, bool) {
+func (p Policy) Banner(t model.AlertCandidate, now model.Millis) (model.Stage, bool) {
 	switch {
 	case p.expiring(t, now):
-		return store.StageExpiring, true
+		return model.StageExpiring, true
 	case p.failingForLong(t, now):
-		return store.StageFailing, true
+		return model.StageFailing, true
 	}
-	return store.StageExhausted, t.HasFailed && t.Health.ExhaustedAt.Add(ExhaustionShownFor) > now
+	return model.StageExhausted, t.HasFailed && t.Health.ExhaustedAt.Add(ExhaustionShownFor) > now
 }
 
 // decide returns what is to be told about a destination now. Repeating an
 // occasion is harmless, as the outbox takes each once.
-func (p Policy) decide(t store.Trouble, now store.Millis) store.Alerting {
+func (p Policy) decide(t model.AlertCandidate, now model.Millis) model.AlertDecision {
 	h := t.Health
-	a := store.Alerting{IncidentAt: h.IncidentAt, ExhaustionToldAt: h.ExhaustedAt}
-	tell := func(incident store.Millis, stage store.Stage) {
-		a.Occasions = append(a.Occasions, store.Occasion{IncidentAt: incident, Stage: stage})
+	a := model.AlertDecision{IncidentAt: h.IncidentAt, ExhaustionToldAt: h.ExhaustedAt}
+	tell := func(incident model.Millis, stage model.Stage) {
+		a.Stages = append(a.Stages, model.IncidentStage{IncidentAt: incident, Stage: stage})
 	}
 	exhausted := h.ExhaustedAt > h.ExhaustionToldAt
 	// A whole cycle's worth of failures in a row is an outage however short. One
@@ -61,21 +61,21 @@ func (p Policy) decide(t store.Trouble, now store.Millis) store.Alerting {
 	if down && !a.IncidentAt.IsSet() {
 		a.IncidentAt = h.FailingSince
 		if !exhausted {
-			tell(a.IncidentAt, store.StageFailing)
+			tell(a.IncidentAt, model.StageFailing)
 		}
 	}
 	switch {
 	case exhausted && a.IncidentAt.IsSet():
-		tell(a.IncidentAt, store.StageExhausted)
+		tell(a.IncidentAt, model.StageExhausted)
 	case exhausted:
-		tell(store.At(h.ExhaustedAt.Time().Truncate(24*time.Hour)), store.StageExhausted) // at most one a day
+		tell(model.At(h.ExhaustedAt.Time().Truncate(24*time.Hour)), model.StageExhausted) // at most one a day
 	}
 	if a.IncidentAt.IsSet() && !h.FailingSince.IsSet() {
-		tell(a.IncidentAt, store.StageRecovered)
+		tell(a.IncidentAt, model.StageRecovered)
 		a.IncidentAt = 0
 	}
 	if p.expiring(t, now) {
-		tell(t.PausedAt, store.StageExpiring)
+		tell(t.PausedAt, model.StageExpiring)
 	}
 	return a
 }

@@ -20,8 +20,10 @@ import (
 	"github.com/arauto-webhooks/arauto/delivery/dispatch"
 	"github.com/arauto-webhooks/arauto/delivery/endpoint"
 	"github.com/arauto-webhooks/arauto/delivery/event"
+	"github.com/arauto-webhooks/arauto/delivery/jobs"
 	"github.com/arauto-webhooks/arauto/delivery/secret"
 	"github.com/arauto-webhooks/arauto/store"
+	"github.com/arauto-webhooks/arauto/store/model"
 	"github.com/arauto-webhooks/arauto/store/storetest"
 )
 
@@ -40,8 +42,8 @@ type Rig struct {
 	// Sending is what the dispatcher is made from; a change takes a Restart.
 	Sending dispatch.Config
 	// Workspace is where the helpers act, as By.
-	Workspace store.Workspace
-	By        store.Actor
+	Workspace model.Workspace
+	By        model.Actor
 	Log       *slog.Logger
 	Logged    Buffer
 
@@ -147,16 +149,21 @@ func (r *Rig) Finish(step func(context.Context) (more bool, err error)) {
 	}
 }
 
+// AdvanceRecoveries is one step of the job that hands recoveries to the dispatcher.
+func (r *Rig) AdvanceRecoveries(ctx context.Context) (more bool, err error) {
+	return jobs.Recoveries(r.Store, r.Clock).Step(ctx)
+}
+
 // NewWorkspace adds a workspace, and returns it with someone who acts in it.
-func (r *Rig) NewWorkspace(name string) (store.Workspace, store.Actor) {
+func (r *Rig) NewWorkspace(name string) (model.Workspace, model.Actor) {
 	r.T.Helper()
 	w, err := r.Accounts.CreateWorkspace(context.Background(), name, account.Preferences{})
 	r.Must(err)
-	return w, store.Actor{Workspace: w.Seq, Kind: store.ByOwner, Name: "dona@loja.example"}
+	return w, model.Actor{WorkspaceSeq: w.Seq, Kind: model.ByOwner, Name: "dona@loja.example"}
 }
 
 // Destination adds a destination for the given types, or for all.
-func (r *Rig) Destination(url string, types ...string) store.Destination {
+func (r *Rig) Destination(url string, types ...string) model.Destination {
 	r.T.Helper()
 	if types == nil {
 		types = []string{"*"}
@@ -167,7 +174,7 @@ func (r *Rig) Destination(url string, types ...string) store.Destination {
 }
 
 // Act runs an operation such as Service.Pause on a destination.
-func (r *Rig) Act(operation delivery.DestinationAction, d store.Destination) store.Destination {
+func (r *Rig) Act(operation delivery.DestinationAction, d model.Destination) model.Destination {
 	r.T.Helper()
 	d, err := operation(context.Background(), r.By, d.ID)
 	r.Must(err)
@@ -175,7 +182,7 @@ func (r *Rig) Act(operation delivery.DestinationAction, d store.Destination) sto
 }
 
 // Secret returns a destination's current secret.
-func (r *Rig) Secret(d store.Destination) string {
+func (r *Rig) Secret(d model.Destination) string {
 	r.T.Helper()
 	credentials, err := r.Service.Credentials(r.Reload(d))
 	r.Must(err)
@@ -183,7 +190,7 @@ func (r *Rig) Secret(d store.Destination) string {
 }
 
 // Reload reads a destination again.
-func (r *Rig) Reload(d store.Destination) store.Destination {
+func (r *Rig) Reload(d model.Destination) model.Destination {
 	r.T.Helper()
 	d, err := r.Store.Destination(context.Background(), d.WorkspaceSeq, d.ID)
 	r.Must(err)
@@ -192,7 +199,7 @@ func (r *Rig) Reload(d store.Destination) store.Destination {
 
 // Origin is a request to the API in the rig's workspace.
 func (r *Rig) Origin() delivery.Origin {
-	return delivery.Origin{Workspace: r.By.Workspace, Source: store.FromAPI}
+	return delivery.Origin{Workspace: r.By.WorkspaceSeq, Source: model.FromAPI}
 }
 
 func eventBody(eventType string) []byte {
@@ -200,7 +207,7 @@ func eventBody(eventType string) []byte {
 }
 
 // Publish publishes a small event of the given type.
-func (r *Rig) Publish(eventType string) store.Event {
+func (r *Rig) Publish(eventType string) model.Event {
 	r.T.Helper()
 	e, _, err := r.Service.Publish(context.Background(), r.Origin(), eventBody(eventType))
 	r.Must(err)
@@ -225,25 +232,25 @@ func (r *Rig) PublishMany(eventType string, n int) {
 }
 
 // Deliveries returns every delivery that matches, newest first.
-func (r *Rig) Deliveries(filter store.DeliveryFilter) (all []store.Delivery) {
+func (r *Rig) Deliveries(filter model.DeliveryFilter) (all []model.Delivery) {
 	r.T.Helper()
-	for page, more := (store.Page{Limit: 100}), true; more; {
-		list, err := r.Store.Deliveries(context.Background(), r.By.Workspace, filter, page)
+	for page, more := (model.Page{Limit: 100}), true; more; {
+		list, err := r.Store.Deliveries(context.Background(), r.By.WorkspaceSeq, filter, page)
 		r.Must(err)
 		all = append(all, list.Rows...)
-		page.After, more = store.ParsePosition(list.Next)
+		page.After, more = model.ParseCursor(list.Next)
 	}
 	return all
 }
 
 // History returns the delivery of an event to a destination, with its attempts.
-func (r *Rig) History(e store.Event, d store.Destination) store.History {
+func (r *Rig) History(e model.Event, d model.Destination) model.History {
 	r.T.Helper()
-	found := r.Deliveries(store.DeliveryFilter{EventID: e.ID, DestinationID: d.ID})
+	found := r.Deliveries(model.DeliveryFilter{EventID: e.ID, DestinationID: d.ID})
 	if len(found) != 1 {
 		r.T.Fatalf("%s has %d deliveries to %s, want 1", e.ID, len(found), d.ID)
 	}
-	history, err := r.Store.History(context.Background(), r.By.Workspace, found[0].ID())
+	history, err := r.Store.History(context.Background(), r.By.WorkspaceSeq, found[0].ID())
 	r.Must(err)
 	return history
 }

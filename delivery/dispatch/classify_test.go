@@ -6,7 +6,7 @@ import (
 	"syscall"
 	"testing"
 
-	"github.com/arauto-webhooks/arauto/store"
+	"github.com/arauto-webhooks/arauto/store/model"
 )
 
 // Loopback always has a route, so no receiver of ours can cause these errors.
@@ -14,7 +14,7 @@ func TestAMissingRouteIsUnreachableAndNamesNoAddress(t *testing.T) {
 	for _, errno := range []syscall.Errno{syscall.EHOSTUNREACH, syscall.ENETUNREACH} {
 		err := &net.OpError{Op: "dial", Net: "tcp", Source: &net.TCPAddr{IP: net.IPv4(10, 1, 2, 3)}, Err: errno}
 		failure := classify(err, connecting)
-		if text := describe(failure, err); failure != store.Unreachable || strings.Contains(text, "10.1.2.3") {
+		if text := describe(failure, err); failure != model.Unreachable || strings.Contains(text, "10.1.2.3") {
 			t.Errorf("%v is %s: %q", errno, failure, text)
 		}
 	}

@@ -13,6 +13,7 @@ import (
 	"github.com/arauto-webhooks/arauto/delivery/endpoint"
 	"github.com/arauto-webhooks/arauto/delivery/secret"
 	"github.com/arauto-webhooks/arauto/store"
+	"github.com/arauto-webhooks/arauto/store/model"
 )
 
 const (
@@ -40,7 +41,7 @@ type Config struct {
 	// Network replaces the system's resolver and roots in tests.
 	Network Network
 	// Observe, if set, is told of each attempt once it is recorded.
-	Observe func(store.Result)
+	Observe func(model.Result)
 }
 
 // Dispatcher is the scheduler. One goroutine, in Run, owns all lanes; others
@@ -51,7 +52,7 @@ type Dispatcher struct {
 	lanes   lanes
 	workers workers
 	// unrecorded holds results until the database has taken them.
-	unrecorded []store.Result
+	unrecorded []model.Result
 	nextSweep  time.Time
 	stopAlarm  func()
 
@@ -62,7 +63,7 @@ type Dispatcher struct {
 
 type inbox struct {
 	woken    map[int64]struct{}
-	finished []store.Result
+	finished []model.Result
 	draining []chan struct{}
 }
 
@@ -175,7 +176,7 @@ func (d *Dispatcher) sweep(ctx context.Context) error {
 		return nil
 	}
 	// Looking ahead gives a lane that is due before the next sweep its own alarm.
-	due, err := d.Store.DueDestinations(ctx, store.At(now.Add(sweepInterval)))
+	due, err := d.Store.DueDestinations(ctx, model.At(now.Add(sweepInterval)))
 	if err != nil {
 		return err
 	}
@@ -189,22 +190,22 @@ func (d *Dispatcher) sweep(ctx context.Context) error {
 	return nil
 }
 
-func (d *Dispatcher) exchange(ctx context.Context, wants []store.Want) error {
-	offers, err := d.Store.Exchange(ctx, store.Turn{
-		Now: store.At(d.Clock.Now()), Results: d.unrecorded, Wants: wants, Lease: d.Timeout + leaseMargin,
+func (d *Dispatcher) exchange(ctx context.Context, wants []model.ClaimRequest) error {
+	offers, err := d.Store.RecordAndClaim(ctx, store.Round{
+		Now: model.At(d.Clock.Now()), Results: d.unrecorded, Requests: wants, Lease: d.Timeout + leaseMargin,
 	})
 	if err != nil {
 		for _, want := range wants {
-			d.lanes.markDue(want.Destination)
+			d.lanes.markDue(want.DestinationSeq)
 		}
 		return err
 	}
 	for _, want := range wants {
-		d.start(want.Destination, offers[want.Destination])
+		d.start(want.DestinationSeq, offers[want.DestinationSeq])
 	}
 	for _, result := range d.unrecorded {
-		if result.Next == store.Pending {
-			d.lanes.wakeAt(result.Destination, result.DueAt)
+		if result.Next == model.Pending {
+			d.lanes.wakeAt(result.DestinationSeq, result.DueAt)
 		}
 		if d.Observe != nil {
 			d.Observe(result)
@@ -214,25 +215,25 @@ func (d *Dispatcher) exchange(ctx context.Context, wants []store.Want) error {
 	return nil
 }
 
-func (d *Dispatcher) start(destination int64, offer store.Offer) {
+func (d *Dispatcher) start(destination int64, offer model.ClaimedBatch) {
 	d.lanes.accept(destination, offer)
 	if len(offer.Claims) == 0 {
 		return
 	}
-	to, openErr := endpoint.Open(d.Box, offer.DestinationID, offer.URL, offer.Credentials, offer.StandardWebhooks)
+	to, openErr := endpoint.Open(d.Box, offer.Destination.ID, offer.Destination.URL, offer.Destination.Credentials, offer.Destination.StandardWebhooks)
 	for _, claim := range offer.Claims {
 		d.workers.run(func() {
-			attempt := store.Attempt{Cycle: claim.Cycle, Number: claim.Number, StartedAt: store.At(d.Clock.Now()), URL: offer.URL}
+			attempt := model.Attempt{Cycle: claim.Cycle, Number: claim.Number, StartedAt: model.At(d.Clock.Now()), URL: offer.Destination.URL}
 			var asked time.Duration
 			if openErr != nil {
-				attempt.Failure, attempt.Error = store.InternalFailure, openErr.Error()
+				attempt.Failure, attempt.Error = model.InternalFailure, openErr.Error()
 			} else {
 				asked = d.sender.send(to, claim, &attempt)
 			}
 			claim.Body = nil
 			result := d.Schedule.judge(attempt, asked, d.Clock.Now())
-			result.Destination, result.Claim = destination, claim
-			d.log(offer.DestinationID, result)
+			result.DestinationSeq, result.Claim = destination, claim
+			d.log(offer.Destination.ID, result)
 			d.post(func(in *inbox) { in.finished = append(in.finished, result) })
 		})
 	}
@@ -240,7 +241,7 @@ func (d *Dispatcher) start(destination int64, offer store.Offer) {
 
 // log writes one line an attempt. It leaves out the URL and the error's text,
 // which may hold a token or a receiver's words.
-func (d *Dispatcher) log(destinationID string, r store.Result) {
+func (d *Dispatcher) log(destinationID string, r model.Result) {
 	d.Log.LogAttrs(context.Background(), slog.LevelInfo, "attempt",
 		slog.String("event", r.Claim.EventID), slog.String("destination", destinationID),
 		slog.Int("cycle", r.Attempt.Cycle), slog.Int("number", r.Attempt.Number), slog.Int("status_code", r.Attempt.StatusCode),

@@ -16,7 +16,7 @@ func TestAnEchoedCredentialIsMaskedWhereTheExcerptIsCut(t *testing.T) {
 		const token = "private-0123456789"
 		_, d := r.Receiving(func(w http.ResponseWriter, _ *http.Request) { fmt.Fprint(w, strings.Repeat("x", 4080), token) })
 		r.Edit(d, delivery.DestinationFields{Headers: &endpoint.Headers{"X-Token": token}})
-		attempt := r.Expect(r.Deliver(), d, "succeeded 1.1=200").All[0]
+		attempt := r.Expect(r.Deliver(), d, "succeeded 1.1=200").Attempts[0]
 		deliverytest.Equal(t, "end of the excerpt", strings.TrimLeft(attempt.ResponseBody, "x"), endpoint.Mask)
 	})
 }

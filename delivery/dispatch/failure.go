@@ -12,7 +12,7 @@ import (
 	"sync/atomic"
 	"syscall"
 
-	"github.com/arauto-webhooks/arauto/store"
+	"github.com/arauto-webhooks/arauto/store/model"
 )
 
 // phase is how far an attempt got.
@@ -26,12 +26,12 @@ const (
 	readingAnswer
 )
 
-var timeouts = []store.Failure{
-	lookingUp: store.LookupTimeout, connecting: store.ConnectTimeout, handshaking: store.HandshakeTimeout,
-	awaitingAnswer: store.ResponseTimeout, readingAnswer: store.ResponseTimeout,
+var timeouts = []model.Failure{
+	lookingUp: model.LookupTimeout, connecting: model.ConnectTimeout, handshaking: model.HandshakeTimeout,
+	awaitingAnswer: model.ResponseTimeout, readingAnswer: model.ResponseTimeout,
 }
 
-func isTimeout(failure store.Failure) bool { return slices.Contains(timeouts, failure) }
+func isTimeout(failure model.Failure) bool { return slices.Contains(timeouts, failure) }
 
 // progress follows an attempt through its phases.
 type progress struct {
@@ -68,59 +68,59 @@ func is[E error](err error) bool {
 }
 
 // classify names a failure from the error's type and the phase, never from its text.
-func classify(err error, reached phase) store.Failure {
+func classify(err error, reached phase) model.Failure {
 	netErr, isNet := errors.AsType[net.Error](err)
 	dnsErr, isDNS := errors.AsType[*net.DNSError](err)
 	invalid, isInvalid := errors.AsType[x509.CertificateInvalidError](err)
 	switch {
 	case errors.Is(err, errNotPublic):
-		return store.AddressNotPublic
+		return model.AddressNotPublic
 	case isDNS && dnsErr.IsNotFound:
-		return store.NameNotFound
+		return model.NameNotFound
 	case errors.Is(err, context.DeadlineExceeded), isNet && netErr.Timeout():
 		return timeouts[reached]
 	case isDNS:
-		return store.LookupFailed
+		return model.LookupFailed
 	case errors.Is(err, syscall.ECONNREFUSED):
-		return store.ConnectionRefused
+		return model.ConnectionRefused
 	case isInvalid && invalid.Reason == x509.Expired:
-		return store.CertificateExpired
+		return model.CertificateExpired
 	case is[x509.HostnameError](err):
-		return store.CertificateWrongHost
+		return model.CertificateWrongHost
 	case is[*tls.CertificateVerificationError](err):
-		return store.CertificateUntrusted
+		return model.CertificateUntrusted
 	case reached == handshaking:
-		return store.HandshakeFailed
+		return model.HandshakeFailed
 	case reached < handshaking:
-		return store.Unreachable
+		return model.Unreachable
 	case reached == awaitingAnswer, errors.Is(err, io.ErrUnexpectedEOF), errors.Is(err, syscall.ECONNRESET):
-		return store.ConnectionClosed
+		return model.ConnectionClosed
 	}
-	return store.BadResponse
+	return model.BadResponse
 }
 
-var causes = map[store.Failure]string{
-	store.NameNotFound:         "DNS: host name not found",
-	store.LookupFailed:         "DNS: the look-up failed",
-	store.AddressNotPublic:     "blocked: the address is not public, nor in --allow-network",
-	store.ConnectionRefused:    "connection refused",
-	store.Unreachable:          "connection failed: the host is unreachable",
-	store.ConnectionClosed:     "connection closed before a response",
-	store.CertificateExpired:   "TLS certificate expired or not yet valid",
-	store.CertificateWrongHost: "TLS certificate is for another host",
-	store.CertificateUntrusted: "TLS certificate is not trusted",
-	store.HandshakeFailed:      "TLS handshake failed",
-	store.LookupTimeout:        "timeout while looking up the name",
-	store.ConnectTimeout:       "timeout while connecting",
-	store.HandshakeTimeout:     "timeout during the TLS handshake",
-	store.ResponseTimeout:      "timeout while waiting for the response",
-	store.BadResponse:          "invalid HTTP response",
+var causes = map[model.Failure]string{
+	model.NameNotFound:         "DNS: host name not found",
+	model.LookupFailed:         "DNS: the look-up failed",
+	model.AddressNotPublic:     "blocked: the address is not public, nor in --allow-network",
+	model.ConnectionRefused:    "connection refused",
+	model.Unreachable:          "connection failed: the host is unreachable",
+	model.ConnectionClosed:     "connection closed before a response",
+	model.CertificateExpired:   "TLS certificate expired or not yet valid",
+	model.CertificateWrongHost: "TLS certificate is for another host",
+	model.CertificateUntrusted: "TLS certificate is not trusted",
+	model.HandshakeFailed:      "TLS handshake failed",
+	model.LookupTimeout:        "timeout while looking up the name",
+	model.ConnectTimeout:       "timeout while connecting",
+	model.HandshakeTimeout:     "timeout during the TLS handshake",
+	model.ResponseTimeout:      "timeout while waiting for the response",
+	model.BadResponse:          "invalid HTTP response",
 }
 
 // describe words a failure for the API. Network errors are left out, as they
 // name the server's own addresses and resolver; the others add useful detail.
-func describe(failure store.Failure, err error) string {
-	if isTimeout(failure) || failure == store.AddressNotPublic || is[net.Error](err) {
+func describe(failure model.Failure, err error) string {
+	if isTimeout(failure) || failure == model.AddressNotPublic || is[net.Error](err) {
 		return causes[failure]
 	}
 	return causes[failure] + ": " + err.Error()

@@ -7,7 +7,7 @@ import (
 	"time"
 
 	"github.com/arauto-webhooks/arauto/delivery/deliverytest"
-	"github.com/arauto-webhooks/arauto/store"
+	"github.com/arauto-webhooks/arauto/store/model"
 )
 
 // Linux ignores a new connection while a listener's queue is full.
@@ -21,6 +21,6 @@ func TestAConnectionThatIsNeverAcceptedTimesOut(t *testing.T) {
 		r.Must(raw.Control(func(fd uintptr) { err = syscall.Listen(int(fd), 0) }))
 		r.Must(err)
 		occupy(r, listener)
-		expectFailures(r, failureCase{"https://" + listener.Addr().String(), store.ConnectTimeout, "timeout"})
+		expectFailures(r, failureCase{"https://" + listener.Addr().String(), model.ConnectTimeout, "timeout"})
 	})
 }

@@ -16,7 +16,7 @@ import (
 	"github.com/arauto-webhooks/arauto/delivery/deliverytest"
 	"github.com/arauto-webhooks/arauto/delivery/endpoint"
 	"github.com/arauto-webhooks/arauto/delivery/secret"
-	"github.com/arauto-webhooks/arauto/store"
+	"github.com/arauto-webhooks/arauto/store/model"
 )
 
 func listen(r *deliverytest.Rig) net.Listener {
@@ -62,19 +62,19 @@ func failingLookups(r *deliverytest.Rig) {
 
 type failureCase struct {
 	url      string
-	failure  store.Failure
+	failure  model.Failure
 	mentions string
 }
 
-func expectFailures(r *deliverytest.Rig, cases ...failureCase) store.Event {
+func expectFailures(r *deliverytest.Rig, cases ...failureCase) model.Event {
 	r.T.Helper()
-	var destinations []store.Destination
+	var destinations []model.Destination
 	for _, c := range cases {
 		destinations = append(destinations, r.Destination(c.url))
 	}
 	e := r.Deliver()
 	for i, c := range cases {
-		if got := r.Expect(e, destinations[i], "pending 1.1="+string(c.failure)).All[0].Error; !strings.Contains(got, c.mentions) {
+		if got := r.Expect(e, destinations[i], "pending 1.1="+string(c.failure)).Attempts[0].Error; !strings.Contains(got, c.mentions) {
 			r.T.Errorf("%s is worded %q, without %q", c.failure, got, c.mentions)
 		}
 	}
@@ -98,15 +98,15 @@ func TestEachFailureIsNamed(t *testing.T) {
 			}
 		})
 		expectFailures(r,
-			failureCase{healthy.URLFor("missing.example"), store.NameNotFound, "DNS"},
-			failureCase{healthy.URLFor("broken.example"), store.LookupFailed, "DNS"},
-			failureCase{"https://" + occupy(r, listen(r)), store.ConnectionRefused, "refused"},
-			failureCase{hangingUp.URL, store.ConnectionClosed, "closed"},
-			failureCase{serving(deliverytest.Trusted().Issue(time.Now().Add(-time.Hour))).URL, store.CertificateExpired, "certificate"},
-			failureCase{healthy.URLFor("other.example"), store.CertificateWrongHost, "certificate"},
-			failureCase{serving(deliverytest.NewAuthority().Issue(tomorrow)).URL, store.CertificateUntrusted, "certificate"},
-			failureCase{strings.Replace(plain(t, deliverytest.Answer(200)), "http:", "https:", 1), store.HandshakeFailed, "TLS"},
-			failureCase{babbling.URL, store.BadResponse, "invalid HTTP"},
+			failureCase{healthy.URLFor("missing.example"), model.NameNotFound, "DNS"},
+			failureCase{healthy.URLFor("broken.example"), model.LookupFailed, "DNS"},
+			failureCase{"https://" + occupy(r, listen(r)), model.ConnectionRefused, "refused"},
+			failureCase{hangingUp.URL, model.ConnectionClosed, "closed"},
+			failureCase{serving(deliverytest.Trusted().Issue(time.Now().Add(-time.Hour))).URL, model.CertificateExpired, "certificate"},
+			failureCase{healthy.URLFor("other.example"), model.CertificateWrongHost, "certificate"},
+			failureCase{serving(deliverytest.NewAuthority().Issue(tomorrow)).URL, model.CertificateUntrusted, "certificate"},
+			failureCase{strings.Replace(plain(t, deliverytest.Answer(200)), "http:", "https:", 1), model.HandshakeFailed, "TLS"},
+			failureCase{babbling.URL, model.BadResponse, "invalid HTTP"},
 		)
 		deliverytest.Equal(t, "requests that got past a failure", len(healthy.Requests()), 0)
 	})
@@ -124,11 +124,11 @@ func TestATimeoutNamesItsPhaseUnlessTheStatusHasArrived(t *testing.T) {
 			hang(w, request)
 		}))
 		e := expectFailures(r,
-			failureCase{deliverytest.NewReceiver(t, deliverytest.Answer(200)).URLFor("slow.example"), store.LookupTimeout, "timeout"},
-			failureCase{"https://" + listen(r).Addr().String(), store.HandshakeTimeout, "timeout"},
-			failureCase{plain(t, hang), store.ResponseTimeout, "timeout"},
+			failureCase{deliverytest.NewReceiver(t, deliverytest.Answer(200)).URLFor("slow.example"), model.LookupTimeout, "timeout"},
+			failureCase{"https://" + listen(r).Addr().String(), model.HandshakeTimeout, "timeout"},
+			failureCase{plain(t, hang), model.ResponseTimeout, "timeout"},
 		)
-		attempt := r.Expect(e, stalling, "succeeded 1.1=200").All[0]
+		attempt := r.Expect(e, stalling, "succeeded 1.1=200").Attempts[0]
 		deliverytest.Equal(t, "excerpt of the endless body", attempt.ResponseBody, "and then")
 		deliverytest.Equal(t, "marked as cut", attempt.Truncated, true)
 	})
@@ -140,7 +140,7 @@ func TestTheGuardJudgesEveryConnection(t *testing.T) {
 		savedWhileAllowed := r.Destination(receiver.URL)
 		r.Sending.Guard = endpoint.Guard{}
 		r.Restart()
-		e := expectFailures(r, failureCase{receiver.URLFor("hooks.example"), store.AddressNotPublic, "--allow-network"})
+		e := expectFailures(r, failureCase{receiver.URLFor("hooks.example"), model.AddressNotPublic, "--allow-network"})
 		r.Expect(e, savedWhileAllowed, "pending 1.1=address_not_public")
 		deliverytest.Equal(t, "connections", receiver.Connections.Load(), 0)
 	})

@@ -6,7 +6,7 @@ import (
 	"time"
 
 	"github.com/arauto-webhooks/arauto/delivery/clock"
-	"github.com/arauto-webhooks/arauto/store"
+	"github.com/arauto-webhooks/arauto/store/model"
 )
 
 const (
@@ -31,12 +31,12 @@ type lane struct {
 	// timedOut tells that the last attempt used up its whole time.
 	timedOut bool
 	// inFlight holds each running attempt's weight; used is their sum.
-	inFlight            map[store.CycleKey]int
+	inFlight            map[model.CycleKey]int
 	used, usedRecovered int
 	// due tells that the database may have work; queued, that the lane is in line for it.
 	due, queued bool
 	lastUsed    time.Time
-	alarmAt     store.Millis
+	alarmAt     model.Millis
 	stopAlarm   func()
 }
 
@@ -52,7 +52,7 @@ type lanes struct {
 func (ls *lanes) get(destination int64) *lane {
 	l := ls.all[destination]
 	if l == nil {
-		l = &lane{destination: destination, limit: firstLimit, inFlight: map[store.CycleKey]int{}, stopAlarm: func() {}}
+		l = &lane{destination: destination, limit: firstLimit, inFlight: map[model.CycleKey]int{}, stopAlarm: func() {}}
 		ls.all[destination] = l
 	}
 	return l
@@ -89,7 +89,7 @@ func (l *lane) room(free int) int {
 }
 
 // plan takes from the line, in order, the lanes that have room.
-func (ls *lanes) plan() (wants []store.Want) {
+func (ls *lanes) plan() (wants []model.ClaimRequest) {
 	free := ls.free
 	ls.line = slices.DeleteFunc(ls.line, func(l *lane) bool {
 		if len(wants) == maxWants {
@@ -103,8 +103,8 @@ func (ls *lanes) plan() (wants []store.Want) {
 		}
 		// Recovered work leaves a quarter of the lane open for new events.
 		recovered := max(1, (l.used+room)*3/4) - l.usedRecovered
-		wants = append(wants, store.Want{
-			Destination: l.destination, Slots: room, RecoveredSlots: recovered, Busy: slices.Collect(maps.Keys(l.inFlight)),
+		wants = append(wants, model.ClaimRequest{
+			DestinationSeq: l.destination, Slots: room, RecoveredSlots: recovered, InFlight: slices.Collect(maps.Keys(l.inFlight)),
 		})
 		free -= room
 		l.due, l.queued = false, false
@@ -113,11 +113,11 @@ func (ls *lanes) plan() (wants []store.Want) {
 	return wants
 }
 
-func (ls *lanes) accept(destination int64, offer store.Offer) {
+func (ls *lanes) accept(destination int64, offer model.ClaimedBatch) {
 	l := ls.get(destination)
 	for _, claim := range offer.Claims {
-		l.inFlight[claim.CycleKey] = claim.Weight()
-		ls.occupy(l, claim, claim.Weight())
+		l.inFlight[claim.CycleKey] = claim.Slots()
+		ls.occupy(l, claim, claim.Slots())
 	}
 	// The end of an attempt puts the lane back in line. Doing it now as well
 	// would spin while only its share for recovered work is full.
@@ -127,7 +127,7 @@ func (ls *lanes) accept(destination int64, offer store.Offer) {
 	}
 }
 
-func (ls *lanes) occupy(l *lane, claim store.Claim, weight int) {
+func (ls *lanes) occupy(l *lane, claim model.Claim, weight int) {
 	ls.free -= weight
 	l.used += weight
 	if claim.Recovered {
@@ -135,8 +135,8 @@ func (ls *lanes) occupy(l *lane, claim store.Claim, weight int) {
 	}
 }
 
-func (ls *lanes) release(r store.Result) {
-	l := ls.get(r.Destination)
+func (ls *lanes) release(r model.Result) {
+	l := ls.get(r.DestinationSeq)
 	ls.occupy(l, r.Claim, -l.inFlight[r.Claim.CycleKey])
 	delete(l.inFlight, r.Claim.CycleKey)
 	l.lastUsed = r.EndedAt.Time()
@@ -149,9 +149,9 @@ func (ls *lanes) release(r store.Result) {
 }
 
 // wakeAt makes sure that the lane looks for work by the given time.
-func (ls *lanes) wakeAt(destination int64, at store.Millis) {
+func (ls *lanes) wakeAt(destination int64, at model.Millis) {
 	l := ls.get(destination)
-	if waiting := l.alarmAt > store.At(ls.clock.Now()); waiting && l.alarmAt <= at {
+	if waiting := l.alarmAt > model.At(ls.clock.Now()); waiting && l.alarmAt <= at {
 		return
 	}
 	if l.alarmAt.IsSet() && l.alarmAt < at {

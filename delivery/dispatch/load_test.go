@@ -6,7 +6,7 @@ import (
 
 	"github.com/arauto-webhooks/arauto/delivery/deliverytest"
 	"github.com/arauto-webhooks/arauto/delivery/dispatch"
-	"github.com/arauto-webhooks/arauto/store"
+	"github.com/arauto-webhooks/arauto/store/model"
 )
 
 func expectEachOnce(t *testing.T, receiver *deliverytest.Receiver, events int) {
@@ -42,7 +42,7 @@ func TestAHangingBacklogDoesNotDelayAnotherDestination(t *testing.T) {
 		hanging.Await(1)
 		e := r.Publish("product.created")
 		healthy.Await(1)
-		deliverytest.Equal(t, "attempts that the hanging one has finished", r.Reload(stuck).Health.Failures+r.Count(stuck, store.Succeeded), 0)
+		deliverytest.Equal(t, "attempts that the hanging one has finished", r.Reload(stuck).Health.Failures+r.Count(stuck, model.Succeeded), 0)
 		r.Act(r.Service.Pause, stuck)
 		release()
 		r.Drain()
@@ -79,6 +79,6 @@ func TestARestartWithAThousandWaitingLosesAndRepeatsNothing(t *testing.T) {
 		r.Start()
 		r.Drain()
 		expectEachOnce(t, receiver, 1000)
-		deliverytest.Equal(t, "succeeded", r.Count(d, store.Succeeded), 1000)
+		deliverytest.Equal(t, "succeeded", r.Count(d, model.Succeeded), 1000)
 	})
 }

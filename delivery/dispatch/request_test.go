@@ -83,7 +83,7 @@ func TestCustomHeadersAreSentButMaskedEvenWhenEchoed(t *testing.T) {
 			fmt.Fprint(w, request.Header.Get("Authorization"))
 		})
 		r.Edit(d, delivery.DestinationFields{Headers: &endpoint.Headers{"X-Token": "private-1", "Authorization": "Bearer private-2"}})
-		attempt := r.Expect(r.Deliver(), d, "succeeded 1.1=200").All[0]
+		attempt := r.Expect(r.Deliver(), d, "succeeded 1.1=200").Attempts[0]
 		sent := receiver.Requests()[0].Header
 		deliverytest.Equal(t, "sent", sent.Get("X-Token")+", "+sent.Get("Authorization"), "private-1, Bearer private-2")
 		if strings.Contains(fmt.Sprint(attempt), "private-") || !strings.Contains(attempt.RequestHeaders, "X-Token: "+endpoint.Mask) {

@@ -27,7 +27,7 @@ func TestARedirectFailsAndIsNotFollowed(t *testing.T) {
 		target := deliverytest.NewReceiver(t, deliverytest.Answer(200))
 		for _, status := range []int{301, 307} {
 			_, d := r.Receiving(http.RedirectHandler(target.URL, status).ServeHTTP)
-			headers := r.Expect(r.Deliver(), d, fmt.Sprint("pending 1.1=", status)).All[0].ResponseHeaders
+			headers := r.Expect(r.Deliver(), d, fmt.Sprint("pending 1.1=", status)).Attempts[0].ResponseHeaders
 			deliverytest.Equal(t, "first header", strings.Split(headers, "\n")[0], "Location: "+target.URL)
 		}
 		deliverytest.Equal(t, "connections to the target", target.Connections.Load(), 0)
@@ -46,7 +46,7 @@ func TestAHugeBodyIsCutAndNotReadToItsEnd(t *testing.T) {
 				}
 				finished <- err == nil
 			})
-			attempt := r.Expect(r.Deliver(), d, "succeeded 1.1=200").All[0]
+			attempt := r.Expect(r.Deliver(), d, "succeeded 1.1=200").Attempts[0]
 			deliverytest.Equal(t, "excerpt's length", len(attempt.ResponseBody), 4096)
 			deliverytest.Equal(t, "marked as cut", attempt.Truncated, true)
 			if <-finished && size > 20<<20 {
@@ -76,7 +76,7 @@ func TestAnyBodyIsStoredAsValidText(t *testing.T) {
 					w.WriteHeader(status)
 					fmt.Fprint(w, c.body)
 				})
-				attempt := r.Expect(r.Deliver(), d, outline).All[0]
+				attempt := r.Expect(r.Deliver(), d, outline).Attempts[0]
 				deliverytest.Equal(t, "excerpt", attempt.ResponseBody, c.want)
 				deliverytest.Equal(t, "marked as cut", attempt.Truncated, c.cut)
 				r.Act(r.Service.Pause, d)

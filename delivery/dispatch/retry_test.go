@@ -9,7 +9,7 @@ import (
 	"github.com/arauto-webhooks/arauto/delivery"
 	"github.com/arauto-webhooks/arauto/delivery/deliverytest"
 	"github.com/arauto-webhooks/arauto/delivery/signature"
-	"github.com/arauto-webhooks/arauto/store"
+	"github.com/arauto-webhooks/arauto/store/model"
 )
 
 func TestARefusingReceiverGetsEightAttemptsOnThePublishedSchedule(t *testing.T) {
@@ -41,7 +41,7 @@ func TestTheClockAloneStartsARetry(t *testing.T) {
 
 func TestAWaitRunsFromTheEndOfTheFailedAttempt(t *testing.T) {
 	deliverytest.Each(t, func(t *testing.T, r *deliverytest.Rig) {
-		start := store.At(r.Clock.Now())
+		start := model.At(r.Clock.Now())
 		_, d := r.Receiving(func(w http.ResponseWriter, _ *http.Request) {
 			r.Clock.Advance(7 * time.Second)
 			w.WriteHeader(500)
@@ -117,9 +117,9 @@ func TestARateLimitDelaysWithoutSpendingAttempts(t *testing.T) {
 			r.Restart() // which must not hand out a fresh allowance
 			r.Advance(time.Second)
 		}
-		deliverytest.Equal(t, "succeeded", r.Count(d, store.Succeeded), 5)
-		for _, row := range r.Deliveries(store.DeliveryFilter{}) {
-			deliverytest.Equal(t, "attempts", row.Attempts, 1)
+		deliverytest.Equal(t, "succeeded", r.Count(d, model.Succeeded), 5)
+		for _, row := range r.Deliveries(model.DeliveryFilter{}) {
+			deliverytest.Equal(t, "attempts", row.AttemptCount, 1)
 		}
 	})
 }

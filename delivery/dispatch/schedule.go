@@ -6,7 +6,7 @@ import (
 	"strconv"
 	"time"
 
-	"github.com/arauto-webhooks/arauto/store"
+	"github.com/arauto-webhooks/arauto/store/model"
 )
 
 // Schedule holds the waits between a cycle's attempts.
@@ -19,15 +19,15 @@ var Published = Schedule{time.Minute, 5 * time.Minute, 30 * time.Minute, 2 * tim
 func (s Schedule) Attempts() int { return len(s) + 1 }
 
 // judge decides what follows an attempt whose receiver asked for a wait.
-func (s Schedule) judge(attempt store.Attempt, asked time.Duration, endedAt time.Time) store.Result {
-	result := store.Result{Attempt: attempt, EndedAt: store.At(endedAt)}
+func (s Schedule) judge(attempt model.Attempt, asked time.Duration, endedAt time.Time) model.Result {
+	result := model.Result{Attempt: attempt, EndedAt: model.At(endedAt)}
 	switch {
 	case attempt.Succeeded():
-		result.Next = store.Succeeded
+		result.Next = model.Succeeded
 	case attempt.Number >= s.Attempts():
-		result.Next = store.Failed
+		result.Next = model.Failed
 	default:
-		result.Next, result.DueAt = store.Pending, result.EndedAt.Add(max(s[attempt.Number-1], asked))
+		result.Next, result.DueAt = model.Pending, result.EndedAt.Add(max(s[attempt.Number-1], asked))
 	}
 	return result
 }

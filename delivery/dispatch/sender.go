@@ -13,7 +13,7 @@ import (
 
 	"github.com/arauto-webhooks/arauto/delivery/clock"
 	"github.com/arauto-webhooks/arauto/delivery/endpoint"
-	"github.com/arauto-webhooks/arauto/store"
+	"github.com/arauto-webhooks/arauto/store/model"
 )
 
 const (
@@ -48,7 +48,7 @@ func (s *sender) close() {
 }
 
 // send fills in attempt, and returns the wait that the receiver asked for.
-func (s *sender) send(to endpoint.Endpoint, claim store.Claim, attempt *store.Attempt) time.Duration {
+func (s *sender) send(to endpoint.Endpoint, claim model.Claim, attempt *model.Attempt) time.Duration {
 	began := time.Now()
 	defer func() { attempt.DurationMS = time.Since(began).Milliseconds() }()
 	ctx, cancel := context.WithTimeout(context.Background(), s.timeout)

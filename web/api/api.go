@@ -11,7 +11,7 @@ import (
 	"github.com/arauto-webhooks/arauto/delivery"
 	"github.com/arauto-webhooks/arauto/delivery/account"
 	"github.com/arauto-webhooks/arauto/delivery/event"
-	"github.com/arauto-webhooks/arauto/store"
+	"github.com/arauto-webhooks/arauto/store/model"
 	"github.com/arauto-webhooks/arauto/web/request"
 )
 
@@ -50,10 +50,10 @@ func Mount(e *echo.Echo, config Config) {
 
 		{http.MethodGet, "/objects/:kind", reading, a.listObjects},
 		{http.MethodGet, "/objects/:kind/:id", reading, a.getObject},
-		{http.MethodPut, "/objects/:kind/:id", publishing, a.writeObject(delivery.Put, store.FromAPI)},
-		{http.MethodPatch, "/objects/:kind/:id", publishing, a.writeObject(delivery.Patch, store.FromAPI)},
-		{http.MethodDelete, "/objects/:kind/:id", publishing, a.writeObject(delivery.Delete, store.FromAPI)},
-		{http.MethodPost, "/callbacks/:kind/:id", publishing, a.writeObject(delivery.Patch, store.FromCallback)},
+		{http.MethodPut, "/objects/:kind/:id", publishing, a.writeObject(delivery.Put, model.FromAPI)},
+		{http.MethodPatch, "/objects/:kind/:id", publishing, a.writeObject(delivery.Patch, model.FromAPI)},
+		{http.MethodDelete, "/objects/:kind/:id", publishing, a.writeObject(delivery.Delete, model.FromAPI)},
+		{http.MethodPost, "/callbacks/:kind/:id", publishing, a.writeObject(delivery.Patch, model.FromCallback)},
 
 		{http.MethodPost, "/destinations", managing, a.createDestination},
 		{http.MethodGet, "/destinations", managing, a.listDestinations},

@@ -9,7 +9,7 @@ import (
 
 	"github.com/arauto-webhooks/arauto/delivery/ident"
 	"github.com/arauto-webhooks/arauto/delivery/problem"
-	"github.com/arauto-webhooks/arauto/store"
+	"github.com/arauto-webhooks/arauto/store/model"
 )
 
 // access is what a route needs. Each level includes those before it.
@@ -22,28 +22,28 @@ const (
 	platform
 )
 
-var granted = map[store.Scope]access{store.ScopeRead: reading, store.ScopePublish: publishing, store.ScopeFull: managing}
+var granted = map[model.Scope]access{model.ScopeRead: reading, model.ScopePublish: publishing, model.ScopeFull: managing}
 
 const workspaceHeader = "X-Hubfy-Workspace-Id"
 
-func (a *api) authorize(c echo.Context, needs access) (store.Actor, error) {
+func (a *api) authorize(c echo.Context, needs access) (model.Actor, error) {
 	r := c.Request()
 	if needs == platform && a.PlatformToken == "" {
-		return store.Actor{}, problem.NotFound.New()
+		return model.Actor{}, problem.NotFound.New()
 	}
 	scheme, token, _ := strings.Cut(r.Header.Get("Authorization"), " ")
 	if token = strings.TrimSpace(token); !strings.EqualFold(scheme, "Bearer") {
-		return store.Actor{}, problem.BadKey.New()
+		return model.Actor{}, problem.BadKey.New()
 	}
 	if a.PlatformToken != "" && subtle.ConstantTimeCompare(ident.Hash(token), ident.Hash(a.PlatformToken)) == 1 {
 		if needs == platform {
-			return store.Actor{Kind: store.ByPlatform}, nil
+			return model.Actor{Kind: model.ByPlatform}, nil
 		}
 		w, err := a.namedWorkspace(c)
-		return store.Actor{Workspace: w.Seq, Kind: store.ByPlatform}, err
+		return model.Actor{WorkspaceSeq: w.Seq, Kind: model.ByPlatform}, err
 	}
 	key, err := a.Accounts.KeyByToken(r.Context(), token)
-	by := store.Actor{Workspace: key.WorkspaceSeq, Kind: store.ByKey, Name: strings.TrimSpace(key.Name + " …" + key.Hint)}
+	by := model.Actor{WorkspaceSeq: key.WorkspaceSeq, Kind: model.ByKey, Name: strings.TrimSpace(key.Name + " …" + key.Hint)}
 	switch {
 	case err != nil:
 		return by, err
@@ -61,13 +61,13 @@ func (a *api) authorize(c echo.Context, needs access) (store.Actor, error) {
 	return by, nil
 }
 
-func (a *api) namedWorkspace(c echo.Context) (store.Workspace, error) {
+func (a *api) namedWorkspace(c echo.Context) (model.Workspace, error) {
 	id := c.Request().Header.Get(workspaceHeader)
 	if err := problem.RequireText(workspaceHeader, id, 100); err != nil {
-		return store.Workspace{}, err
+		return model.Workspace{}, err
 	}
 	w, err := a.Service.Store.WorkspaceByID(c.Request().Context(), id)
-	if errors.Is(err, store.ErrNotFound) {
+	if errors.Is(err, model.ErrNotFound) {
 		err = problem.NoSuchWorkspace.At(workspaceHeader, id)
 	}
 	return w, err

@@ -5,7 +5,7 @@ import (
 	"testing"
 
 	"github.com/arauto-webhooks/arauto/delivery/deliverytest"
-	"github.com/arauto-webhooks/arauto/store"
+	"github.com/arauto-webhooks/arauto/store/model"
 )
 
 func TestOnlyHealthNeedsNoKey(t *testing.T) {
@@ -27,7 +27,7 @@ func TestAScopeReachesOnlyItsRoutes(t *testing.T) {
 		_, d := r.Receiving(deliverytest.Answer(200))
 		e := r.Deliver()
 		destination, sent := "/v1/destinations/"+d.ID, "/v1/deliveries/"+r.History(e, d).ID()
-		for scope, publishStatus := range map[store.Scope]int{store.ScopePublish: 201, store.ScopeRead: 403} {
+		for scope, publishStatus := range map[model.Scope]int{model.ScopePublish: 201, model.ScopeRead: 403} {
 			limited := c.as(r, r.By, scope)
 			limited.post("/v1/events", order).expect(publishStatus)
 			for _, path := range []string{"/v1/events", "/v1/events/" + e.ID, "/v1/event-types"} {

@@ -10,7 +10,7 @@ import (
 
 	"github.com/arauto-webhooks/arauto/delivery"
 	"github.com/arauto-webhooks/arauto/delivery/event"
-	"github.com/arauto-webhooks/arauto/store"
+	"github.com/arauto-webhooks/arauto/store/model"
 	"github.com/arauto-webhooks/arauto/web/request"
 )
 
@@ -18,16 +18,16 @@ import (
 type call struct {
 	echo.Context
 	ctx  context.Context
-	by   store.Actor
+	by   model.Actor
 	body []byte
 }
 
 func (c *call) id() string { return request.Param(c, "id") }
 
-func (c *call) origin(source store.Source) delivery.Origin {
+func (c *call) origin(source model.Source) delivery.Origin {
 	header := c.Request().Header
 	return delivery.Origin{
-		Workspace: c.by.Workspace, Source: source,
+		Workspace: c.by.WorkspaceSeq, Source: source,
 		RequestID: header.Get(delivery.RequestIDHeader), IdempotencyKey: header.Get(delivery.IdempotencyHeader),
 	}
 }
@@ -72,7 +72,7 @@ func orNull[T comparable](value T) *T {
 	return &value
 }
 
-func timeJSON(at store.Millis) *string {
+func timeJSON(at model.Millis) *string {
 	if !at.IsSet() {
 		return nil
 	}

@@ -12,7 +12,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/arauto-webhooks/arauto/delivery/deliverytest"
-	"github.com/arauto-webhooks/arauto/store"
+	"github.com/arauto-webhooks/arauto/store/model"
 	"github.com/arauto-webhooks/arauto/web"
 	"github.com/arauto-webhooks/arauto/web/dashboard"
 )
@@ -32,11 +32,11 @@ func newClient(t *testing.T, r *deliverytest.Rig) client {
 		Schedule: r.Sending.Schedule, Timeout: r.Sending.Timeout,
 	}})
 	r.Must(err)
-	return client{t: t, handler: handler, header: http.Header{}}.as(r, r.By, store.ScopeFull)
+	return client{t: t, handler: handler, header: http.Header{}}.as(r, r.By, model.ScopeFull)
 }
 
 // as returns a client with a new key of by's workspace.
-func (c client) as(r *deliverytest.Rig, by store.Actor, scope store.Scope) client {
+func (c client) as(r *deliverytest.Rig, by model.Actor, scope model.Scope) client {
 	c.t.Helper()
 	token, err := r.Accounts.CreateKey(c.t.Context(), by, "test", scope)
 	r.Must(err)

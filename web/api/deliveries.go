@@ -7,7 +7,7 @@ import (
 
 	"github.com/arauto-webhooks/arauto/delivery"
 	"github.com/arauto-webhooks/arauto/delivery/problem"
-	"github.com/arauto-webhooks/arauto/store"
+	"github.com/arauto-webhooks/arauto/store/model"
 )
 
 type deliveryJSON struct {
@@ -17,8 +17,8 @@ type deliveryJSON struct {
 	DestinationID  string            `json:"destination_id"`
 	Type           string            `json:"type"`
 	ObjectID       string            `json:"object_id"`
-	Status         store.Status      `json:"status"`
-	SkipReason     *store.SkipReason `json:"skip_reason"`
+	Status         model.Status      `json:"status"`
+	SkipReason     *model.SkipReason `json:"skip_reason"`
 	Cycle          int               `json:"cycle"`
 	AttemptCount   int               `json:"attempt_count"`
 	LastStatusCode *int              `json:"last_status_code"`
@@ -34,18 +34,18 @@ type attemptJSON struct {
 	DurationMS   int64          `json:"duration_ms"`
 	StatusCode   *int           `json:"status_code"`
 	Error        *string        `json:"error"`
-	Failure      *store.Failure `json:"failure"`
+	Failure      *model.Failure `json:"failure"`
 	ResponseBody string         `json:"response_body"`
 	Truncated    bool           `json:"response_truncated"`
 }
 
-func newDeliveryJSON(d store.Delivery) deliveryJSON {
+func newDeliveryJSON(d model.Delivery) deliveryJSON {
 	out := deliveryJSON{
 		ID: d.ID(), Object: "delivery", EventID: d.EventID, DestinationID: d.Destination.ID, Type: d.EventType, ObjectID: d.ObjectID,
-		Status: d.Status, SkipReason: orNull(d.SkipReason), Cycle: d.Cycle, AttemptCount: d.Attempts,
+		Status: d.Status, SkipReason: orNull(d.SkipReason), Cycle: d.Cycle, AttemptCount: d.AttemptCount,
 		LastStatusCode: orNull(d.LastStatusCode), CreatedAt: timeJSON(d.At),
 	}
-	if d.Status == store.Pending {
+	if d.Status == model.Pending {
 		out.NextAttemptAt = timeJSON(d.DueAt)
 	}
 	return out
@@ -58,11 +58,11 @@ func (a *api) listDeliveries(c *call) error {
 	if err := errors.Join(pageErr, periodErr, typeErr); err != nil {
 		return err
 	}
-	status := store.Status(c.QueryParam("status"))
-	if status != "" && !slices.Contains(store.Statuses, status) {
+	status := model.Status(c.QueryParam("status"))
+	if status != "" && !slices.Contains(model.Statuses, status) {
 		return problem.NotOneOf.At("status", "pending, held, succeeded, failed, skipped")
 	}
-	list, err := a.Service.Store.Deliveries(c.ctx, c.by.Workspace, store.DeliveryFilter{
+	list, err := a.Service.Store.Deliveries(c.ctx, c.by.WorkspaceSeq, model.DeliveryFilter{
 		DestinationID: c.QueryParam("destination_id"), EventID: c.QueryParam("event_id"), ObjectID: c.QueryParam("object_id"),
 		Type: eventType, Status: status, Period: period,
 	}, page)
@@ -73,13 +73,13 @@ func (a *api) listDeliveries(c *call) error {
 }
 
 func (a *api) getDelivery(c *call) error {
-	history, err := a.Service.Store.History(c.ctx, c.by.Workspace, c.id())
+	history, err := a.Service.Store.History(c.ctx, c.by.WorkspaceSeq, c.id())
 	if err != nil {
 		return err
 	}
 	out := newDeliveryJSON(history.Delivery)
-	out.Attempts = make([]attemptJSON, len(history.All))
-	for i, attempt := range history.All {
+	out.Attempts = make([]attemptJSON, len(history.Attempts))
+	for i, attempt := range history.Attempts {
 		out.Attempts[i] = attemptJSON{
 			Cycle: attempt.Cycle, Number: attempt.Number, StartedAt: timeJSON(attempt.StartedAt), DurationMS: attempt.DurationMS,
 			StatusCode: orNull(attempt.StatusCode), Error: orNull(attempt.Error), Failure: orNull(attempt.Failure),

@@ -7,7 +7,7 @@ import (
 
 	"github.com/arauto-webhooks/arauto/delivery"
 	"github.com/arauto-webhooks/arauto/delivery/endpoint"
-	"github.com/arauto-webhooks/arauto/store"
+	"github.com/arauto-webhooks/arauto/store/model"
 )
 
 type destinationJSON struct {
@@ -36,7 +36,7 @@ const (
 	nextSecret
 )
 
-func (a *api) encodeDestination(d store.Destination, show reveal) ([]byte, error) {
+func (a *api) encodeDestination(d model.Destination, show reveal) ([]byte, error) {
 	credentials, err := a.Service.Credentials(d)
 	if err != nil {
 		return nil, err
@@ -44,9 +44,9 @@ func (a *api) encodeDestination(d store.Destination, show reveal) ([]byte, error
 	out := destinationJSON{
 		ID: d.ID, Object: "destination", URL: d.URL, Description: d.Description, EventTypes: d.EventTypes, Status: "active",
 		FailingSince: timeJSON(d.Health.FailingSince), Headers: credentials.Headers.Masked(), RateLimit: orNull(d.RateLimit),
-		StandardWebhooks: d.StandardWebhooks, CreatedAt: timeJSON(d.CreatedAt), Deleted: d.DeletedAt.IsSet(),
+		StandardWebhooks: d.StandardWebhooks, CreatedAt: timeJSON(d.CreatedAt), Deleted: d.IsDeleted(),
 	}
-	if d.PausedAt.IsSet() {
+	if d.IsPaused() {
 		out.Status = "paused"
 	}
 	switch show {
@@ -59,8 +59,8 @@ func (a *api) encodeDestination(d store.Destination, show reveal) ([]byte, error
 }
 
 // answering returns a function that answers with an operation's result.
-func (a *api) answering(c *call, status int, show reveal) func(store.Destination, error) error {
-	return func(d store.Destination, err error) error {
+func (a *api) answering(c *call, status int, show reveal) func(model.Destination, error) error {
+	return func(d model.Destination, err error) error {
 		if err != nil {
 			return err
 		}
@@ -120,7 +120,7 @@ func (a *api) editDestination(c *call) error {
 }
 
 func (a *api) getDestination(c *call) error {
-	return a.answering(c, http.StatusOK, noSecret)(a.Service.Destination(c.ctx, c.by.Workspace, c.id()))
+	return a.answering(c, http.StatusOK, noSecret)(a.Service.Destination(c.ctx, c.by.WorkspaceSeq, c.id()))
 }
 
 func (a *api) listDestinations(c *call) error {
@@ -128,11 +128,11 @@ func (a *api) listDestinations(c *call) error {
 	if err != nil {
 		return err
 	}
-	list, err := a.Service.Store.Destinations(c.ctx, c.by.Workspace, page)
+	list, err := a.Service.Store.Destinations(c.ctx, c.by.WorkspaceSeq, page)
 	if err != nil {
 		return err
 	}
-	return streamList(c, list, func(d store.Destination) ([]byte, error) { return a.encodeDestination(d, noSecret) })
+	return streamList(c, list, func(d model.Destination) ([]byte, error) { return a.encodeDestination(d, noSecret) })
 }
 
 // act returns the handler of an operation that takes no fields.

@@ -7,11 +7,11 @@ import (
 
 	"github.com/arauto-webhooks/arauto/delivery/event"
 	"github.com/arauto-webhooks/arauto/delivery/signature"
-	"github.com/arauto-webhooks/arauto/store"
+	"github.com/arauto-webhooks/arauto/store/model"
 )
 
 func (a *api) publish(c *call) error {
-	e, created, err := a.Service.Publish(c.ctx, c.origin(store.FromAPI), c.body)
+	e, created, err := a.Service.Publish(c.ctx, c.origin(model.FromAPI), c.body)
 	if err != nil {
 		return err
 	}
@@ -27,7 +27,7 @@ func createdOrOK(created bool) int {
 }
 
 func (a *api) getEvent(c *call) error {
-	e, err := a.Service.Store.Event(c.ctx, c.by.Workspace, c.id())
+	e, err := a.Service.Store.Event(c.ctx, c.by.WorkspaceSeq, c.id())
 	if err != nil {
 		return err
 	}
@@ -41,14 +41,14 @@ func (a *api) listEvents(c *call) error {
 	if err := errors.Join(pageErr, periodErr, typeErr); err != nil {
 		return err
 	}
-	list, err := a.Service.Store.Events(c.ctx, c.by.Workspace, store.EventFilter{
+	list, err := a.Service.Store.Events(c.ctx, c.by.WorkspaceSeq, model.EventFilter{
 		Type: eventType, ObjectID: c.QueryParam("object_id"), RequestID: c.QueryParam("request_id"), Period: period,
 	}, page)
 	if err != nil {
 		return err
 	}
-	return streamList(c, list, func(row store.Event) ([]byte, error) {
-		e, err := a.Service.Store.Event(c.ctx, c.by.Workspace, row.ID)
+	return streamList(c, list, func(row model.Event) ([]byte, error) {
+		e, err := a.Service.Store.Event(c.ctx, c.by.WorkspaceSeq, row.ID)
 		return e.Body, err
 	})
 }
@@ -63,7 +63,7 @@ type eventTypeJSON struct {
 
 // listEventTypes answers with the whole catalog, which is always one page.
 func (a *api) listEventTypes(c *call) error {
-	return answerList(c, store.List[event.Type]{Rows: a.Service.Catalog.Types()}, func(t event.Type) eventTypeJSON {
+	return answerList(c, model.List[event.Type]{Rows: a.Service.Catalog.Types()}, func(t event.Type) eventTypeJSON {
 		kind, _, _ := strings.Cut(t.Name, ".")
 		return eventTypeJSON{Name: t.Name, Object: "event_type", Kind: kind, Description: t.Description.EN, DescriptionPT: t.Description.PT}
 	})

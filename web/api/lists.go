@@ -11,7 +11,7 @@ import (
 
 	"github.com/arauto-webhooks/arauto/delivery/event"
 	"github.com/arauto-webhooks/arauto/delivery/problem"
-	"github.com/arauto-webhooks/arauto/store"
+	"github.com/arauto-webhooks/arauto/store/model"
 )
 
 const (
@@ -21,9 +21,9 @@ const (
 
 // page reads limit and cursor. It refuses a parameter that is not among
 // filters: ignoring a mistyped one would pass the whole list off as filtered.
-func (c *call) page(filters ...string) (store.Page, error) {
+func (c *call) page(filters ...string) (model.Page, error) {
 	known := append([]string{"limit", "cursor"}, filters...)
-	page := store.Page{Limit: defaultLimit}
+	page := model.Page{Limit: defaultLimit}
 	for name := range c.QueryParams() {
 		if !slices.Contains(known, name) {
 			return page, problem.UnknownField.At(name, strings.Join(known, ", "))
@@ -37,24 +37,24 @@ func (c *call) page(filters ...string) (store.Page, error) {
 	}
 	if cursor := c.QueryParam("cursor"); cursor != "" {
 		var valid bool
-		if page.After, valid = store.ParsePosition(cursor); !valid {
+		if page.After, valid = model.ParseCursor(cursor); !valid {
 			return page, problem.BadCursor.At("cursor")
 		}
 	}
 	return page, nil
 }
 
-func (c *call) period() (store.Period, error) {
+func (c *call) period() (model.Period, error) {
 	return parsePeriod(c.QueryParam("since"), c.QueryParam("until"))
 }
 
-func parsePeriod(since, until string) (store.Period, error) {
-	parse := func(field, text string) (store.Millis, error) {
+func parsePeriod(since, until string) (model.Period, error) {
+	parse := func(field, text string) (model.Millis, error) {
 		if text == "" {
 			return 0, nil
 		}
 		at, err := event.ParseTime(field, text)
-		return max(store.At(at), 1), err // 0 would leave that end open
+		return max(model.At(at), 1), err // 0 would leave that end open
 	}
 	start, sinceErr := parse("since", since)
 	end, untilErr := parse("until", until)
@@ -62,7 +62,7 @@ func parsePeriod(since, until string) (store.Period, error) {
 	if err == nil && end.IsSet() && end < start {
 		err = problem.BadPeriod.At("until")
 	}
-	return store.Period{Since: start, Until: end}, err
+	return model.Period{Since: start, Until: end}, err
 }
 
 func (a *api) typeFilter(c *call) (string, error) {
@@ -78,13 +78,13 @@ type metaJSON struct {
 	NextCursor *string `json:"next_cursor"`
 }
 
-func answerList[Row, JSON any](c *call, list store.List[Row], convert func(Row) JSON) error {
+func answerList[Row, JSON any](c *call, list model.List[Row], convert func(Row) JSON) error {
 	return streamList(c, list, func(row Row) ([]byte, error) { return encode(convert(row)) })
 }
 
 // streamList writes one row at a time, as a hundred bodies of 1 MiB must not be
 // in memory together. A row that has gone since it was listed is left out.
-func streamList[Row any](c *call, list store.List[Row], load func(Row) ([]byte, error)) error {
+func streamList[Row any](c *call, list model.List[Row], load func(Row) ([]byte, error)) error {
 	meta, err := encode(metaJSON{HasMore: list.Next != "", NextCursor: orNull(list.Next)})
 	if err != nil {
 		return err
@@ -94,7 +94,7 @@ func streamList[Row any](c *call, list store.List[Row], load func(Row) ([]byte, 
 	pending, separator := []byte(`{"data":[`), ""
 	for _, row := range list.Rows {
 		text, err := load(row)
-		if errors.Is(err, store.ErrNotFound) {
+		if errors.Is(err, model.ErrNotFound) {
 			continue
 		}
 		if err != nil {

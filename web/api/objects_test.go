@@ -7,7 +7,7 @@ import (
 	"testing"
 
 	"github.com/arauto-webhooks/arauto/delivery/deliverytest"
-	"github.com/arauto-webhooks/arauto/store"
+	"github.com/arauto-webhooks/arauto/store/model"
 )
 
 const assetPath = "/v1/objects/asset/ast_1"
@@ -84,7 +84,7 @@ func TestAMissingObjectIsToldFromADeletedOne(t *testing.T) {
 		c.put(assetPath, `{}`).expect(201)
 		c.post("/v1/events", `{"type":"asset.deleted","data":{"object":{"id":"ast_1"}}}`).expect(201)
 		_, stranger := r.NewWorkspace("Outra")
-		absent(c.as(r, stranger, store.ScopeFull), "object_not_found")
+		absent(c.as(r, stranger, model.ScopeFull), "object_not_found")
 
 		c.delete(assetPath).expect(200)
 		absent(c, "object_deleted")
@@ -197,7 +197,7 @@ func TestPatchesCannotGrowAnObjectPastTheLimit(t *testing.T) {
 func TestAPublishKeyWritesObjectsAndAReadKeyOnlyReadsThem(t *testing.T) {
 	deliverytest.Each(t, func(t *testing.T, r *deliverytest.Rig) {
 		c := newClient(t, r)
-		publisher, reader := c.as(r, r.By, store.ScopePublish), c.as(r, r.By, store.ScopeRead)
+		publisher, reader := c.as(r, r.By, model.ScopePublish), c.as(r, r.By, model.ScopeRead)
 		publisher.put(assetPath, `{"n":1}`).expect(201)
 		for _, write := range []reply{reader.put(assetPath, `{}`), reader.patch(assetPath, `{"n":2}`), reader.delete(assetPath), reader.post("/v1/callbacks/asset/ast_1", `{"n":2}`)} {
 			write.refused(403, "forbidden", "")
@@ -220,6 +220,6 @@ func TestWhatACatalogAddsMatchesWildcards(t *testing.T) {
 		r.Publish("order.refunded")
 		c.eventOf(c.put("/v1/objects/plan/1", `{}`)).has("type", "plan.created")
 		r.Drain()
-		deliverytest.Equal(t, "delivered", []int{r.Count(all, store.Succeeded), r.Count(orders, store.Succeeded), r.Count(created, store.Succeeded)}, []int{2, 1, 0})
+		deliverytest.Equal(t, "delivered", []int{r.Count(all, model.Succeeded), r.Count(orders, model.Succeeded), r.Count(created, model.Succeeded)}, []int{2, 1, 0})
 	})
 }

@@ -19,7 +19,7 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"github.com/arauto-webhooks/arauto/delivery/deliverytest"
-	"github.com/arauto-webhooks/arauto/store"
+	"github.com/arauto-webhooks/arauto/store/model"
 )
 
 // loadDocument returns the served document, closed: it lets responses gain
@@ -137,7 +137,7 @@ func TestEveryOperationAnswersAsTheDocumentSays(t *testing.T) {
 		p := newPlatform(t, r).with("Content-Type", "application/json")
 		a := audit{t: t, router: p.handler.(*echo.Echo), document: loadDocument(p), answered: map[string]bool{}}
 		p.handler = a
-		c := p.as(r, r.By, store.ScopeFull)
+		c := p.as(r, r.By, model.ScopeFull)
 
 		p.get("/healthz").expect(200)
 		p.get("/openapi.json").expect(200)

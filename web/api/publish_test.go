@@ -8,7 +8,7 @@ import (
 	"time"
 
 	"github.com/arauto-webhooks/arauto/delivery/deliverytest"
-	"github.com/arauto-webhooks/arauto/store"
+	"github.com/arauto-webhooks/arauto/store/model"
 )
 
 const order = `{"type":"order.created","data":{"object":{"id":"ord_1","total":19.90}}}`
@@ -52,7 +52,7 @@ func TestARepeatGivesTheFirstEventAndOtherContentConflicts(t *testing.T) {
 			deliverytest.Equal(t, "repeat", way.client.post("/v1/events", strings.Replace(way.body, "19.90", "19.9", 1)).expect(200).body, first.body)
 			way.client.post("/v1/events", strings.Replace(way.body, "19.90", "19.91", 1)).refused(409, "idempotency_conflict", field)
 			way.client.post("/v1/events", strings.Replace(way.body, "created", "updated", 1)).refused(409, "idempotency_conflict", field)
-			way.client.as(r, neighbour, store.ScopeFull).post("/v1/events", way.body).expect(201)
+			way.client.as(r, neighbour, model.ScopeFull).post("/v1/events", way.body).expect(201)
 		}
 		deliverytest.Equal(t, "deliveries", len(c.get("/v1/deliveries").ids()), 2)
 	})

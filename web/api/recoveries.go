@@ -5,7 +5,7 @@ import (
 	"net/http"
 
 	"github.com/arauto-webhooks/arauto/delivery/problem"
-	"github.com/arauto-webhooks/arauto/store"
+	"github.com/arauto-webhooks/arauto/store/model"
 )
 
 type recoveryJSON struct {
@@ -18,18 +18,18 @@ type recoveryJSON struct {
 	CreatedAt     *string `json:"created_at"`
 }
 
-func (c *call) answerRecovery(status int, r store.Recovery, err error) error {
+func (c *call) answerRecovery(status int, r model.Recovery, err error) error {
 	if err != nil {
 		return err
 	}
 	out := recoveryJSON{ID: r.ID, Object: "recovery", DestinationID: c.id(), Status: "running", Total: r.Total, Sent: r.Sent, CreatedAt: timeJSON(r.CreatedAt)}
-	if r.FinishedAt.IsSet() {
+	if r.IsFinished() {
 		out.Status = string(r.Phase)
 	}
 	return answer(c, status, out)
 }
 
-func (c *call) selection() (s store.Selection, err error) {
+func (c *call) selection() (s model.Selection, err error) {
 	body, err := c.fields("since", "until", "missed", "retrying")
 	if err != nil {
 		return s, err
@@ -56,7 +56,7 @@ func (a *api) startRecovery(c *call) error {
 }
 
 func (a *api) getRecovery(c *call) error {
-	d, err := a.Service.Destination(c.ctx, c.by.Workspace, c.id())
+	d, err := a.Service.Destination(c.ctx, c.by.WorkspaceSeq, c.id())
 	if err != nil {
 		return err
 	}

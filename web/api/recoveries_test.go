@@ -6,7 +6,7 @@ import (
 
 	"github.com/arauto-webhooks/arauto/delivery"
 	"github.com/arauto-webhooks/arauto/delivery/deliverytest"
-	"github.com/arauto-webhooks/arauto/store"
+	"github.com/arauto-webhooks/arauto/store/model"
 )
 
 const sinceEver = `{"since":"2020-01-01T00:00:00Z"}`
@@ -28,15 +28,15 @@ func TestARecoveryIsStartedFollowedAndCancelled(t *testing.T) {
 		c.post(dropped+"/cancel", "").expect(200).has("status", "cancelled").has("sent", "0")
 		started := c.post(path+"/recover", `{"since":"2030-03-05T09:00:00-03:00","until":"2030-03-05T10:00:00-03:00","missed":true}`).
 			expect(202).has("status", "running").has("total", "2").has("sent", "0")
-		r.Finish(r.Service.AdvanceRecoveries)
-		r.Finish(r.Service.AdvanceRecoveries)
+		r.Finish(r.AdvanceRecoveries)
+		r.Finish(r.AdvanceRecoveries)
 		done := path + "/recoveries/" + started.text("id")
 		c.get(done).expect(200).has("status", "done").has("sent", "2")
 		c.post(done+"/cancel", "").expect(200).has("status", "done")
 		deliverytest.Equal(t, "requests", len(receiver.Requests()), 2)
 
 		_, stranger := r.NewWorkspace("Outra")
-		c.as(r, stranger, store.ScopeFull).get(done).refused(404, "not_found", "")
+		c.as(r, stranger, model.ScopeFull).get(done).refused(404, "not_found", "")
 		c.get("/v1/destinations/"+r.Destination(receiver.URL).ID+"/recoveries/"+started.text("id")).refused(404, "not_found", "")
 	})
 }

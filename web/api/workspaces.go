@@ -5,7 +5,7 @@ import (
 	"net/http"
 
 	"github.com/arauto-webhooks/arauto/delivery/account"
-	"github.com/arauto-webhooks/arauto/store"
+	"github.com/arauto-webhooks/arauto/store/model"
 )
 
 type workspaceJSON struct {
@@ -17,7 +17,7 @@ type workspaceJSON struct {
 	CreatedAt  *string `json:"created_at"`
 }
 
-func newWorkspaceJSON(w store.Workspace) workspaceJSON {
+func newWorkspaceJSON(w model.Workspace) workspaceJSON {
 	return workspaceJSON{ID: w.ID, Object: "workspace", Name: w.Name, AlertEmail: orNull(w.AlertEmail), TimeZone: w.TimeZone, CreatedAt: timeJSON(w.CreatedAt)}
 }
 

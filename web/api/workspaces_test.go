@@ -9,7 +9,7 @@ import (
 	"github.com/arauto-webhooks/arauto/delivery/account"
 	"github.com/arauto-webhooks/arauto/delivery/deliverytest"
 	"github.com/arauto-webhooks/arauto/delivery/problem"
-	"github.com/arauto-webhooks/arauto/store"
+	"github.com/arauto-webhooks/arauto/store/model"
 	"github.com/arauto-webhooks/arauto/web"
 	"github.com/arauto-webhooks/arauto/web/dashboard"
 )
@@ -50,7 +50,7 @@ func TestThePlatformActsInTheWorkspaceThatItNames(t *testing.T) {
 	deliverytest.Each(t, func(t *testing.T, r *deliverytest.Rig) {
 		p := newPlatform(t, r)
 		other, _ := r.NewWorkspace("Outra")
-		key := p.as(r, r.By, store.ScopeFull)
+		key := p.as(r, r.By, model.ScopeFull)
 		p.with(workspaceHeader, r.Workspace.ID).put(assetPath, `{}`).expect(201)
 		key.get(assetPath).expect(200)
 		p.with(workspaceHeader, other.ID).get(assetPath).refused(404, "object_not_found", "")

@@ -2,7 +2,7 @@ package dashboard
 
 import (
 	"github.com/arauto-webhooks/arauto/delivery/account"
-	"github.com/arauto-webhooks/arauto/store"
+	"github.com/arauto-webhooks/arauto/store/model"
 	"github.com/arauto-webhooks/arauto/views"
 )
 
@@ -64,7 +64,7 @@ func (d *Dashboard) logout(v *visit) error {
 }
 
 func (d *Dashboard) setupForm(v *visit) error {
-	if _, err := d.Accounts.CheckLink(v.ctx, v.Param("token"), store.SetupLink); err != nil {
+	if _, err := d.Accounts.CheckLink(v.ctx, v.Param("token"), model.SetupLink); err != nil {
 		return err
 	}
 	return v.show(views.Setup(views.Form{}))
@@ -84,7 +84,7 @@ func (d *Dashboard) setup(v *visit) error {
 // A browser that another page sent here goes on by itself, unless that would
 // put someone who is signed in into another workspace unawares.
 func (d *Dashboard) enterForm(v *visit) error {
-	link, err := d.Accounts.CheckLink(v.ctx, v.Param("token"), store.SignInLink)
+	link, err := d.Accounts.CheckLink(v.ctx, v.Param("token"), model.SignInLink)
 	if err != nil {
 		return err
 	}
@@ -97,7 +97,7 @@ func (d *Dashboard) enterForm(v *visit) error {
 	}
 	site := v.Request().Header.Get("Sec-Fetch-Site")
 	sentByPage := site == "cross-site" || site == "same-site"
-	return v.show(views.Enter(w.Name, sentByPage && (v.frame.Visitor == nil || v.by.Workspace == w.Seq)))
+	return v.show(views.Enter(w.Name, sentByPage && (v.frame.Visitor == nil || v.by.WorkspaceSeq == w.Seq)))
 }
 
 func (d *Dashboard) enter(v *visit) error {

@@ -138,7 +138,7 @@ func TestCrossOriginWritesAreRefused(t *testing.T) {
 		c.with(header...).signIn(ownerEmail, ownerPassword).wantStatus(http.StatusForbidden)
 		c.with(header...).get(views.HomePath).wantStatus(http.StatusOK)
 	}
-	if r.Reload(d).PausedAt.IsSet() {
+	if r.Reload(d).IsPaused() {
 		t.Fatal("a refused request paused the destination")
 	}
 	c.with("Sec-Fetch-Site", "same-origin", "Origin", siteURL).post(pause, nil).wantText("Destino pausado")

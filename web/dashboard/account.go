@@ -7,7 +7,7 @@ import (
 
 	"github.com/arauto-webhooks/arauto/delivery/account"
 	"github.com/arauto-webhooks/arauto/delivery/problem"
-	"github.com/arauto-webhooks/arauto/store"
+	"github.com/arauto-webhooks/arauto/store/model"
 	"github.com/arauto-webhooks/arauto/views"
 )
 
@@ -28,7 +28,7 @@ func (d *Dashboard) savePreferences(v *visit) error {
 		visitor.Workspace.Language = language
 		err = d.Accounts.SavePreferences(v.ctx, visitor.Workspace, account.Preferences{TimeZone: v.form.Get("time_zone"), AlertEmail: v.form.Get("alert_email")})
 	}
-	if err == nil && !visitor.ByPortal() {
+	if err == nil && visitor.Owner != nil {
 		err = d.Accounts.SetLanguage(v.ctx, visitor, language)
 	}
 	if err != nil {
@@ -55,9 +55,9 @@ func (d *Dashboard) changePassword(v *visit) error {
 	return v.done(views.AccountPath, views.PasswordChanged)
 }
 
-func (v *visit) formLanguage() (store.Language, error) {
-	language := store.Language(v.form.Get("language"))
-	if language != store.Portuguese && language != store.English {
+func (v *visit) formLanguage() (model.Language, error) {
+	language := model.Language(v.form.Get("language"))
+	if language != model.Portuguese && language != model.English {
 		return "", problem.NotOneOf.At("language", "pt-BR, en")
 	}
 	return language, nil

@@ -4,7 +4,7 @@ import (
 	"strings"
 
 	"github.com/arauto-webhooks/arauto/delivery/alert"
-	"github.com/arauto-webhooks/arauto/store"
+	"github.com/arauto-webhooks/arauto/store/model"
 	"github.com/arauto-webhooks/arauto/views"
 )
 
@@ -14,8 +14,8 @@ func (d *Dashboard) loadBanners(v *visit) error {
 	if path := v.Request().URL.Path; strings.HasPrefix(path, views.DestinationsPath+"/") || strings.HasPrefix(path, views.DeliveriesPath+"/") {
 		return nil
 	}
-	now := store.At(v.frame.Now)
-	troubles, err := d.Service.Store.Troubles(v.ctx, v.by.Workspace, now.Add(-alert.ExhaustionShownFor))
+	now := model.At(v.frame.Now)
+	troubles, err := d.Service.Store.AlertCandidates(v.ctx, v.by.WorkspaceSeq, now.Add(-alert.ExhaustionShownFor))
 	for _, t := range troubles {
 		if stage, shown := d.Alerts.Banner(t, now); shown {
 			v.frame.Banners = append(v.frame.Banners, views.Banner{Stage: stage, Destination: t.Destination, ExpiresAt: t.OldestHeld.Add(d.Alerts.Retention)})

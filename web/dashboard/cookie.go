@@ -7,7 +7,7 @@ import (
 	"github.com/gorilla/sessions"
 
 	"github.com/arauto-webhooks/arauto/delivery/account"
-	"github.com/arauto-webhooks/arauto/store"
+	"github.com/arauto-webhooks/arauto/store/model"
 	"github.com/arauto-webhooks/arauto/views"
 )
 
@@ -46,8 +46,8 @@ func (v *visit) cookieText(name string) string {
 func (v *visit) token() string { return v.cookieText(cookieToken) }
 
 // chosenLanguage is what someone picked before signing in.
-func (v *visit) chosenLanguage() (store.Language, bool) {
-	language := store.Language(v.cookieText(cookieLanguage))
+func (v *visit) chosenLanguage() (model.Language, bool) {
+	language := model.Language(v.cookieText(cookieLanguage))
 	return language, language != ""
 }
 

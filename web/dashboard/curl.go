@@ -3,7 +3,7 @@ package dashboard
 import (
 	"github.com/arauto-webhooks/arauto/delivery/endpoint"
 	"github.com/arauto-webhooks/arauto/delivery/problem"
-	"github.com/arauto-webhooks/arauto/store"
+	"github.com/arauto-webhooks/arauto/store/model"
 	"github.com/arauto-webhooks/arauto/views"
 )
 
@@ -12,8 +12,8 @@ func (d *Dashboard) curl(v *visit) error {
 	if err != nil {
 		return err
 	}
-	if page.To.DeletedAt.IsSet() {
-		return store.ErrDeleted
+	if page.To.IsDeleted() {
+		return model.ErrDestinationDeleted
 	}
 	to, err := endpoint.Open(d.Service.Box, page.To.ID, page.To.URL, page.To.Credentials, page.To.StandardWebhooks)
 	if err != nil {

@@ -16,7 +16,7 @@ import (
 	"github.com/arauto-webhooks/arauto/delivery/dispatch"
 	"github.com/arauto-webhooks/arauto/delivery/event"
 	"github.com/arauto-webhooks/arauto/delivery/secret"
-	"github.com/arauto-webhooks/arauto/store"
+	"github.com/arauto-webhooks/arauto/store/model"
 	"github.com/arauto-webhooks/arauto/views"
 	"github.com/arauto-webhooks/arauto/web/request"
 )
@@ -68,10 +68,10 @@ func (d *Dashboard) publicRoutes() []route {
 		{views.LoginPath, d.loginForm, d.login},
 		{"/logout", nil, d.logout},
 		{"/language", nil, d.switchLanguage},
-		{account.LinkPaths[store.SetupLink] + ":token", d.setupForm, d.setup},
-		{account.LinkPaths[store.SignInLink] + ":token", d.enterForm, d.enter},
+		{account.LinkPaths[model.SetupLink] + ":token", d.setupForm, d.setup},
+		{account.LinkPaths[model.SignInLink] + ":token", d.enterForm, d.enter},
 		{views.ForgotPath, d.forgotForm, d.forgot},
-		{account.LinkPaths[store.ResetLink] + ":token", d.resetForm, d.reset},
+		{account.LinkPaths[model.ResetLink] + ":token", d.resetForm, d.reset},
 	}
 }
 

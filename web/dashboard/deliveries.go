@@ -4,7 +4,7 @@ import (
 	"strconv"
 
 	"github.com/arauto-webhooks/arauto/delivery"
-	"github.com/arauto-webhooks/arauto/store"
+	"github.com/arauto-webhooks/arauto/store/model"
 	"github.com/arauto-webhooks/arauto/views"
 )
 
@@ -12,7 +12,7 @@ func (d *Dashboard) deliveryList(v *visit, destinationID string) (list views.Del
 	f := v.listFilters()
 	list = views.DeliveryList{Filters: f.form, Types: d.Service.Catalog.Types()}
 	if len(f.form.Problems) == 0 {
-		list.List, err = d.Service.Store.Deliveries(v.ctx, v.by.Workspace, store.DeliveryFilter{
+		list.List, err = d.Service.Store.Deliveries(v.ctx, v.by.WorkspaceSeq, model.DeliveryFilter{
 			DestinationID: destinationID, EventID: f.eventID, ObjectID: f.objectID, Type: f.eventType, Status: f.status, Period: f.period,
 		}, f.page)
 	}
@@ -24,20 +24,20 @@ func (d *Dashboard) deliveries(v *visit) error {
 	if err != nil {
 		return err
 	}
-	if list.Destinations, err = d.Service.Store.AllDestinations(v.ctx, v.by.Workspace); err != nil {
+	if list.Destinations, err = d.Service.Store.AllDestinations(v.ctx, v.by.WorkspaceSeq); err != nil {
 		return err
 	}
 	return v.show(views.Deliveries(list))
 }
 
 func (d *Dashboard) deliveryPage(v *visit) (page views.DeliveryPage, err error) {
-	if page.History, err = d.Service.Store.History(v.ctx, v.by.Workspace, v.id()); err != nil {
+	if page.History, err = d.Service.Store.History(v.ctx, v.by.WorkspaceSeq, v.id()); err != nil {
 		return page, err
 	}
-	if page.To, err = d.Service.Store.Destination(v.ctx, v.by.Workspace, page.Destination.ID); err != nil {
+	if page.To, err = d.Service.Store.Destination(v.ctx, v.by.WorkspaceSeq, page.Destination.ID); err != nil {
 		return page, err
 	}
-	page.Event, err = d.Service.Store.Event(v.ctx, v.by.Workspace, page.EventID)
+	page.Event, err = d.Service.Store.Event(v.ctx, v.by.WorkspaceSeq, page.EventID)
 	return page, err
 }
 
@@ -69,7 +69,7 @@ func (d *Dashboard) resend(v *visit) error {
 	notice := views.Resent
 	if !started {
 		notice = views.AlreadyResent
-	} else if resent.Status == store.Held {
+	} else if resent.Status == model.Held {
 		notice = views.ResentHeld
 	}
 	return v.done(v.back(views.DeliveryPath(v.id())), notice)

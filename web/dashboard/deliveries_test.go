@@ -11,7 +11,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/arauto-webhooks/arauto/delivery/deliverytest"
-	"github.com/arauto-webhooks/arauto/store"
+	"github.com/arauto-webhooks/arauto/store/model"
 	"github.com/arauto-webhooks/arauto/views"
 )
 
@@ -76,8 +76,8 @@ func TestDoubleResendMakesOneCycle(t *testing.T) {
 		r.Drain()
 		fresh := list.submit("Reenviar", nil).wantText("já foi reenviada")
 		r.Drain()
-		if history := r.History(e, d); history.Cycle != 2 || len(history.All) != 2 {
-			t.Fatalf("cycle %d with %d attempts in all, want 2 and 2", history.Cycle, len(history.All))
+		if history := r.History(e, d); history.Cycle != 2 || len(history.Attempts) != 2 {
+			t.Fatalf("cycle %d with %d attempts in all, want 2 and 2", history.Cycle, len(history.Attempts))
 		}
 		fresh.submit("Reenviar", nil).wantText("Reenvio iniciado.")
 		r.Drain()
@@ -94,7 +94,7 @@ func TestPagingKeepsFiltersAndShowsEachRowOnce(t *testing.T) {
 		r.PublishMany("order.created", 120)
 		r.PublishMany("price.created", 10)
 		var events, deliveries []string
-		for _, d := range r.Deliveries(store.DeliveryFilter{Type: "order.created"}) {
+		for _, d := range r.Deliveries(model.DeliveryFilter{Type: "order.created"}) {
 			events, deliveries = append(events, d.EventID), append(deliveries, d.ID())
 		}
 		lists := map[*page][]string{

@@ -13,7 +13,7 @@ import (
 	"github.com/arauto-webhooks/arauto/delivery"
 	"github.com/arauto-webhooks/arauto/delivery/endpoint"
 	"github.com/arauto-webhooks/arauto/delivery/problem"
-	"github.com/arauto-webhooks/arauto/store"
+	"github.com/arauto-webhooks/arauto/store/model"
 	"github.com/arauto-webhooks/arauto/views"
 )
 
@@ -45,7 +45,7 @@ func (d *Dashboard) editDestinationForm(v *visit) error {
 }
 
 func (d *Dashboard) createDestination(v *visit) error {
-	var to store.Destination
+	var to model.Destination
 	fields, err := destinationFields(v.form)
 	if err == nil {
 		to, err = d.Service.CreateDestination(v.ctx, v.by, fields)
@@ -108,6 +108,6 @@ func widest(ticked []string) []string {
 	const mostBoxes = 2000 // more cannot come from the form, and would cost quadratic time
 	ticked = ticked[:min(len(ticked), mostBoxes)]
 	return slices.DeleteFunc(slices.Clone(ticked), func(pattern string) bool {
-		return slices.ContainsFunc(ticked, func(other string) bool { return other != pattern && store.Patterns{other}.Match(pattern) })
+		return slices.ContainsFunc(ticked, func(other string) bool { return other != pattern && model.Patterns{other}.Match(pattern) })
 	})
 }

@@ -5,22 +5,22 @@ import (
 	"time"
 
 	"github.com/arauto-webhooks/arauto/delivery"
-	"github.com/arauto-webhooks/arauto/store"
+	"github.com/arauto-webhooks/arauto/store/model"
 	"github.com/arauto-webhooks/arauto/views"
 )
 
-func (d *Dashboard) destinationRow(v *visit, to store.Destination) (views.DestinationRow, error) {
+func (d *Dashboard) destinationRow(v *visit, to model.Destination) (views.DestinationRow, error) {
 	row := views.DestinationRow{Destination: to}
-	hours, err := d.Service.Store.Rollups(v.ctx, to, store.At(v.frame.Now.Truncate(time.Hour).Add(-23*time.Hour)))
+	hours, err := d.Service.Store.Rollups(v.ctx, to, model.At(v.frame.Now.Truncate(time.Hour).Add(-23*time.Hour)))
 	for _, hour := range hours {
-		row.Day = row.Day.Plus(hour)
+		row.Day.Add(hour)
 	}
 	return row, err
 }
 
 // namedRow loads the destination in the path, even a deleted one.
 func (d *Dashboard) namedRow(v *visit) (views.DestinationRow, error) {
-	to, err := d.Service.Store.Destination(v.ctx, v.by.Workspace, v.id())
+	to, err := d.Service.Store.Destination(v.ctx, v.by.WorkspaceSeq, v.id())
 	if err != nil {
 		return views.DestinationRow{}, err
 	}
@@ -28,8 +28,8 @@ func (d *Dashboard) namedRow(v *visit) (views.DestinationRow, error) {
 }
 
 // named loads the destination in the path, unless it is deleted.
-func (d *Dashboard) named(v *visit) (store.Destination, error) {
-	return d.Service.Destination(v.ctx, v.by.Workspace, v.id())
+func (d *Dashboard) named(v *visit) (model.Destination, error) {
+	return d.Service.Destination(v.ctx, v.by.WorkspaceSeq, v.id())
 }
 
 func (d *Dashboard) destinations(v *visit) error {
@@ -37,7 +37,7 @@ func (d *Dashboard) destinations(v *visit) error {
 	if err != nil {
 		return err
 	}
-	list, err := d.Service.Store.Destinations(v.ctx, v.by.Workspace, page)
+	list, err := d.Service.Store.Destinations(v.ctx, v.by.WorkspaceSeq, page)
 	if err != nil {
 		return err
 	}
@@ -53,18 +53,18 @@ func (d *Dashboard) destinations(v *visit) error {
 func (d *Dashboard) destination(v *visit) (err error) {
 	const resultShownFor = 10 * time.Minute
 	var page views.DestinationPage
-	now := store.At(v.frame.Now)
+	now := model.At(v.frame.Now)
 	if page.DestinationRow, err = d.namedRow(v); err != nil {
 		return err
 	}
-	if page.Condition, err = d.Service.Store.Condition(v.ctx, page.Destination, now); err != nil {
+	if page.Condition, err = d.Service.Store.Undelivered(v.ctx, page.Destination, now); err != nil {
 		return err
 	}
 	if page.Recoveries, err = d.Service.Store.Recoveries(v.ctx, page.Destination, now.Add(-resultShownFor)); err != nil {
 		return err
 	}
 	shown, localNow := views.Range(v.QueryParam("range")), v.frame.Now.In(v.frame.Zone)
-	hours, err := d.Service.Store.Rollups(v.ctx, page.Destination, store.At(shown.Starts(localNow)[0]))
+	hours, err := d.Service.Store.Rollups(v.ctx, page.Destination, model.At(shown.Starts(localNow)[0]))
 	if err != nil {
 		return err
 	}
@@ -116,12 +116,12 @@ func (d *Dashboard) pause(v *visit) error {
 }
 
 // withBacklog loads the destination in the path and counts what waits for it.
-func (d *Dashboard) withBacklog(v *visit) (store.Destination, int, error) {
+func (d *Dashboard) withBacklog(v *visit) (model.Destination, int, error) {
 	to, err := d.named(v)
 	if err != nil {
 		return to, 0, err
 	}
-	condition, err := d.Service.Store.Condition(v.ctx, to, store.At(v.frame.Now))
+	condition, err := d.Service.Store.Undelivered(v.ctx, to, model.At(v.frame.Now))
 	return to, condition.Waiting, err
 }
 
@@ -130,7 +130,7 @@ func (d *Dashboard) resumeForm(v *visit) error {
 	if err != nil {
 		return err
 	}
-	if !to.PausedAt.IsSet() {
+	if !to.IsPaused() {
 		return v.redirect(views.DestinationPath(to.ID))
 	}
 	return v.show(views.Resume(to, held))

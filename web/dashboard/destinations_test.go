@@ -10,13 +10,13 @@ import (
 
 	"github.com/arauto-webhooks/arauto/delivery"
 	"github.com/arauto-webhooks/arauto/delivery/deliverytest"
-	"github.com/arauto-webhooks/arauto/store"
+	"github.com/arauto-webhooks/arauto/store/model"
 	"github.com/arauto-webhooks/arauto/views"
 )
 
 const newDestinationPath = views.DestinationsPath + "/new"
 
-func storedDestinations(r *deliverytest.Rig) []store.Destination {
+func storedDestinations(r *deliverytest.Rig) []model.Destination {
 	all, err := r.Store.AllDestinations(r.T.Context(), r.Workspace.Seq)
 	r.Must(err)
 	return all
@@ -53,7 +53,7 @@ func TestPastedAddressIsTidiedAndWildcardsStandForTheirTypes(t *testing.T) {
 		"url": {" \u00a0HTTPS://Loja.Example/Hooks\n"}, "event_types": {"order.*", "order.created", "price.updated"},
 	}).wantText("Destino criado")
 	all := storedDestinations(r)
-	if len(all) != 1 || all[0].URL != "https://loja.example/Hooks" || !slices.Equal(all[0].EventTypes, store.Patterns{"order.*", "price.updated"}) {
+	if len(all) != 1 || all[0].URL != "https://loja.example/Hooks" || !slices.Equal(all[0].EventTypes, model.Patterns{"order.*", "price.updated"}) {
 		t.Errorf("stored %+v", all)
 	}
 }
@@ -88,7 +88,7 @@ func TestURLPasswordIsHiddenAndSurvivesEditingTheDescription(t *testing.T) {
 }
 
 func TestHeldDeliveriesAreSentOrSkippedAsTheOwnerChooses(t *testing.T) {
-	for backlog, want := range map[delivery.Backlog]store.Status{"send": store.Succeeded, "skip": store.Skipped} {
+	for backlog, want := range map[delivery.Backlog]model.Status{"send": model.Succeeded, "skip": model.Skipped} {
 		t.Run(string(backlog), func(t *testing.T) {
 			r := newRig(t)
 			c, d := signedIn(r), r.Destination(deliverytest.NewReceiver(t, deliverytest.Answer(http.StatusOK)).URL)
@@ -96,7 +96,7 @@ func TestHeldDeliveriesAreSentOrSkippedAsTheOwnerChooses(t *testing.T) {
 			r.PublishMany("order.created", 3)
 			c.get(views.DestinationPath(d.ID)).wantText("3 entregas retidas.").
 				click("Retomar").submit("Retomar", url.Values{"backlog": {string(backlog)}}).wantText("Destino retomado.")
-			r.Finish(r.Store.ApplyCutoffs)
+			r.Finish(r.Store.MarkSkippedBacklogs)
 			if rows := c.get(views.DeliveriesPath + "?status=" + string(want)).rowIDs(); len(rows) != 3 {
 				t.Errorf("%d deliveries are %s, want 3", len(rows), want)
 			}

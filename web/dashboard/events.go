@@ -5,16 +5,16 @@ import (
 	"strings"
 
 	"github.com/arauto-webhooks/arauto/delivery/event"
-	"github.com/arauto-webhooks/arauto/store"
+	"github.com/arauto-webhooks/arauto/store/model"
 	"github.com/arauto-webhooks/arauto/views"
 )
 
 func (d *Dashboard) events(v *visit) (err error) {
 	f := v.listFilters()
-	var list store.List[store.Event]
+	var list model.List[model.Event]
 	if len(f.form.Problems) == 0 {
-		filter := store.EventFilter{ID: f.eventID, Type: f.eventType, ObjectID: f.objectID, Period: f.period}
-		if list, err = d.Service.Store.Events(v.ctx, v.by.Workspace, filter, f.page); err != nil {
+		filter := model.EventFilter{ID: f.eventID, Type: f.eventType, ObjectID: f.objectID, Period: f.period}
+		if list, err = d.Service.Store.Events(v.ctx, v.by.WorkspaceSeq, filter, f.page); err != nil {
 			return err
 		}
 	}
@@ -23,25 +23,25 @@ func (d *Dashboard) events(v *visit) (err error) {
 
 func (d *Dashboard) event(v *visit) (err error) {
 	var page views.EventPage
-	if page.Event, err = d.Service.Store.Event(v.ctx, v.by.Workspace, v.id()); err != nil {
+	if page.Event, err = d.Service.Store.Event(v.ctx, v.by.WorkspaceSeq, v.id()); err != nil {
 		return err
 	}
 	if page.Deliveries, err = d.Service.Store.DeliveriesOf(v.ctx, page.Event); err != nil {
 		return err
 	}
-	destinations, err := d.Service.Store.AllDestinations(v.ctx, v.by.Workspace)
+	destinations, err := d.Service.Store.AllDestinations(v.ctx, v.by.WorkspaceSeq)
 	if err != nil {
 		return err
 	}
-	page.PassedOver = slices.DeleteFunc(destinations, func(to store.Destination) bool {
-		return slices.ContainsFunc(page.Deliveries, func(made store.Delivery) bool { return made.Destination.Seq == to.Seq })
+	page.PassedOver = slices.DeleteFunc(destinations, func(to model.Destination) bool {
+		return slices.ContainsFunc(page.Deliveries, func(made model.Delivery) bool { return made.Destination.Seq == to.Seq })
 	})
 	envelope, err := event.Open(page.Body)
 	if err != nil {
 		return err
 	}
 	page.Changes = envelope.Changes()
-	objects, err := d.Service.Store.ObjectsByID(v.ctx, v.by.Workspace, page.ObjectID)
+	objects, err := d.Service.Store.ObjectsByID(v.ctx, v.by.WorkspaceSeq, page.ObjectID)
 	if err != nil {
 		return err
 	}

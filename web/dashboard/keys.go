@@ -4,7 +4,7 @@ import (
 	"github.com/a-h/templ"
 
 	"github.com/arauto-webhooks/arauto/delivery/account"
-	"github.com/arauto-webhooks/arauto/store"
+	"github.com/arauto-webhooks/arauto/store/model"
 	"github.com/arauto-webhooks/arauto/views"
 )
 
@@ -28,7 +28,7 @@ func (d *Dashboard) createKey(v *visit) error {
 	if err != nil {
 		return err
 	}
-	scope := store.Scope(v.form.Get("scope"))
+	scope := model.Scope(v.form.Get("scope"))
 	token, err := d.Accounts.CreateKey(v.ctx, v.by, v.form.Get("name"), scope)
 	if err != nil {
 		return v.showAgain(err, page)

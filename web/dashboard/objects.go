@@ -11,7 +11,7 @@ import (
 	"github.com/arauto-webhooks/arauto/delivery/event"
 	"github.com/arauto-webhooks/arauto/delivery/ident"
 	"github.com/arauto-webhooks/arauto/delivery/problem"
-	"github.com/arauto-webhooks/arauto/store"
+	"github.com/arauto-webhooks/arauto/store/model"
 	"github.com/arauto-webhooks/arauto/views"
 	"github.com/arauto-webhooks/arauto/web/request"
 )
@@ -19,7 +19,7 @@ import (
 // ownersOnly keeps portal visitors from changing objects, which are the platform's.
 func ownersOnly(handle handler) handler {
 	return func(v *visit) error {
-		if v.frame.Visitor.ByPortal() {
+		if v.frame.Visitor.Owner == nil {
 			return problem.PortalLimited.New()
 		}
 		return handle(v)
@@ -36,12 +36,12 @@ func (d *Dashboard) kind(v *visit) (event.Kind, error) {
 	return kind, nil
 }
 
-func (v *visit) objectKey() store.ObjectKey {
-	return store.ObjectKey{Workspace: v.by.Workspace, Kind: request.Param(v, "kind"), ID: v.id()}
+func (v *visit) objectKey() model.ObjectKey {
+	return model.ObjectKey{Kind: request.Param(v, "kind"), ID: v.id()}
 }
 
-func (d *Dashboard) objectRow(v *visit, key store.ObjectKey) (views.ObjectRow, error) {
-	o, err := d.Service.Store.Object(v.ctx, key)
+func (d *Dashboard) objectRow(v *visit, key model.ObjectKey) (views.ObjectRow, error) {
+	o, err := d.Service.Store.Object(v.ctx, v.by.WorkspaceSeq, key)
 	if err != nil {
 		return views.ObjectRow{}, err
 	}
@@ -63,7 +63,7 @@ func (d *Dashboard) objects(v *visit) error {
 	if err != nil {
 		return err
 	}
-	list, err := d.Service.Objects(v.ctx, v.by.Workspace, kind.Name, page)
+	list, err := d.Service.Objects(v.ctx, v.by.WorkspaceSeq, kind.Name, page)
 	if err != nil {
 		return err
 	}
@@ -86,7 +86,7 @@ func (d *Dashboard) object(v *visit) error {
 	if err != nil {
 		return err
 	}
-	timeline, err := d.Service.Store.Events(v.ctx, v.by.Workspace, store.EventFilter{Kind: row.Kind, ObjectID: row.ID}, page)
+	timeline, err := d.Service.Store.Events(v.ctx, v.by.WorkspaceSeq, model.EventFilter{Kind: row.Kind, ObjectID: row.ID}, page)
 	if err != nil {
 		return err
 	}
@@ -106,7 +106,7 @@ func (d *Dashboard) newObjectForm(v *visit) error {
 }
 
 func (d *Dashboard) editObjectForm(v *visit) error {
-	o, err := d.Service.Object(v.ctx, v.objectKey())
+	o, err := d.Service.Object(v.ctx, v.by.WorkspaceSeq, v.objectKey())
 	if err != nil {
 		return err
 	}
@@ -146,7 +146,7 @@ func statedID(body []byte) (string, error) {
 }
 
 func (d *Dashboard) writeObject(v *visit, how delivery.Write, kind, id string, body []byte) error {
-	from := delivery.Origin{Workspace: v.by.Workspace, Source: store.FromDashboard, RequestID: request.ID(v)}
+	from := delivery.Origin{Workspace: v.by.WorkspaceSeq, Source: model.FromDashboard, RequestID: request.ID(v)}
 	written, err := d.Service.WriteObject(v.ctx, from, how, kind, id, body)
 	if err != nil {
 		return err
@@ -158,7 +158,7 @@ func (d *Dashboard) writeObject(v *visit, how delivery.Write, kind, id string, b
 }
 
 func (d *Dashboard) confirmDeleteObject(v *visit) error {
-	o, err := d.Service.Object(v.ctx, v.objectKey())
+	o, err := d.Service.Object(v.ctx, v.by.WorkspaceSeq, v.objectKey())
 	if err != nil {
 		return err
 	}

@@ -9,13 +9,13 @@ import (
 	"github.com/arauto-webhooks/arauto/delivery"
 	"github.com/arauto-webhooks/arauto/delivery/account"
 	"github.com/arauto-webhooks/arauto/delivery/deliverytest"
-	"github.com/arauto-webhooks/arauto/store"
+	"github.com/arauto-webhooks/arauto/store/model"
 	"github.com/arauto-webhooks/arauto/views"
 )
 
-func writeObject(r *deliverytest.Rig, source store.Source, kind, id, state string) (eventID string) {
+func writeObject(r *deliverytest.Rig, source model.Source, kind, id, state string) (eventID string) {
 	r.T.Helper()
-	from := delivery.Origin{Workspace: r.By.Workspace, Source: source, RequestID: "req_1"}
+	from := delivery.Origin{Workspace: r.By.WorkspaceSeq, Source: source, RequestID: "req_1"}
 	written, err := r.Service.WriteObject(r.T.Context(), from, delivery.Put, kind, id, []byte(state))
 	r.Must(err)
 	return written.EventID
@@ -23,7 +23,7 @@ func writeObject(r *deliverytest.Rig, source store.Source, kind, id, state strin
 
 // eventTypes returns the types of the workspace's events, newest first.
 func eventTypes(r *deliverytest.Rig) (types []string) {
-	list, err := r.Store.Events(r.T.Context(), r.By.Workspace, store.EventFilter{}, store.Page{Limit: 100})
+	list, err := r.Store.Events(r.T.Context(), r.By.WorkspaceSeq, model.EventFilter{}, model.Page{Limit: 100})
 	r.Must(err)
 	for _, e := range list.Rows {
 		types = append(types, e.Type)
@@ -56,7 +56,7 @@ func TestEverySampleCanBeCreatedEditedAndDeleted(t *testing.T) {
 func TestRefusedObjectKeepsItsText(t *testing.T) {
 	r := newRig(t)
 	c := signedIn(r)
-	writeObject(r, store.FromAPI, "order", "ord_1", `{}`)
+	writeObject(r, model.FromAPI, "order", "ord_1", `{}`)
 	for typed, message := range map[string]string{
 		"{\n  \"id\": \"ord_2\",\n  \"name\": </textarea>\n}": "linha 3",
 		`{"name":"sem id"}`:               "id",
@@ -84,8 +84,8 @@ func TestObjectIDsMayHoldWhatAddressesGiveMeaningTo(t *testing.T) {
 func TestEventShowsBeforeAfterAndSource(t *testing.T) {
 	r := newRig(t)
 	c := signedIn(r)
-	created := writeObject(r, store.FromAPI, "asset", "ast_1", `{"status":"processing","name":"Aula","draft":true}`)
-	updated := writeObject(r, store.FromCallback, "asset", "ast_1", `{"status":"ready","name":"Aula","size":9007199254740993}`)
+	created := writeObject(r, model.FromAPI, "asset", "ast_1", `{"status":"processing","name":"Aula","draft":true}`)
+	updated := writeObject(r, model.FromCallback, "asset", "ast_1", `{"status":"ready","name":"Aula","size":9007199254740993}`)
 	c.get(views.EventPath(created)).wantFacts("Origem", "API").wantAbsent("O que mudou")
 	p := c.get(views.EventPath(updated)).wantFacts("Origem", "Callback").wantText("req_1")
 	changes := map[string][]string{}
@@ -108,8 +108,8 @@ func portalLink(r *deliverytest.Rig) account.Link {
 
 func TestPortalVisitorReadsObjectsAndMakesOnlyReadKeys(t *testing.T) {
 	r := newRig(t)
-	writeObject(r, store.FromAPI, "order", "ord_1", `{"status":"paid"}`)
-	_, err := r.Accounts.CreateKey(t.Context(), r.By, "Da plataforma", store.ScopeFull)
+	writeObject(r, model.FromAPI, "order", "ord_1", `{"status":"paid"}`)
+	_, err := r.Accounts.CreateKey(t.Context(), r.By, "Da plataforma", model.ScopeFull)
 	r.Must(err)
 	c := newClient(r)
 	c.get(portalLink(r).Path).submit("Abrir o painel", nil).wantPath(views.HomePath)
@@ -169,7 +169,7 @@ func TestGuideSpeaksOfThisWorkspaceAndItsCatalog(t *testing.T) {
 	}
 	for _, eventType := range r.Service.Catalog.Types() {
 		from, _ := r.NewWorkspace(eventType.Name) // the examples share one id
-		e, _, err := r.Service.Publish(t.Context(), delivery.Origin{Workspace: from.Seq, Source: store.FromAPI}, []byte(guide.byID("example-"+eventType.Name).text()))
+		e, _, err := r.Service.Publish(t.Context(), delivery.Origin{Workspace: from.Seq, Source: model.FromAPI}, []byte(guide.byID("example-"+eventType.Name).text()))
 		r.Must(err)
 		deliverytest.Equal(t, "the example's type", e.Type, eventType.Name)
 	}

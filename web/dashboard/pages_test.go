@@ -9,7 +9,7 @@ import (
 	"time"
 
 	"github.com/arauto-webhooks/arauto/delivery/deliverytest"
-	"github.com/arauto-webhooks/arauto/store"
+	"github.com/arauto-webhooks/arauto/store/model"
 	"github.com/arauto-webhooks/arauto/views"
 )
 
@@ -73,16 +73,16 @@ func TestEveryPageIsStrictAndWholeInBothLanguages(t *testing.T) {
 	}
 	r.Act(r.Service.Pause, r.Destination("https://hooks.example/paused"))
 	r.Publish("order.created")
-	writeObject(r, store.FromAPI, "product", "pro_1", `{"status":"draft"}`)
-	writeObject(r, store.FromCallback, "product", "pro_1", `{"status":"published"}`)
+	writeObject(r, model.FromAPI, "product", "pro_1", `{"status":"draft"}`)
+	writeObject(r, model.FromCallback, "product", "pro_1", `{"status":"published"}`)
 	r.Advance(time.Hour)
 	late := r.Destination("https://hooks.example/late")
-	_, err = r.Service.Recover(t.Context(), r.By, r.Act(r.Service.PrepareSecret, late).ID, store.Selection{Missed: true})
+	_, err = r.Service.Recover(t.Context(), r.By, r.Act(r.Service.PrepareSecret, late).ID, model.Selection{Missed: true})
 	r.Must(err)
 	wantStrictPage(t, c.get(views.SearchPath+"?q=pro_1"))
 	wantStrictPage(t, c.get(views.KeysPath).submit("Criar chave", nil))
 
-	for button, language := range map[string]store.Language{"PT": store.Portuguese, "EN": store.English} {
+	for button, language := range map[string]model.Language{"PT": model.Portuguese, "EN": model.English} {
 		c.get(views.HomePath).submit(button, nil)
 		pages := crawl(c)
 		if len(pages) < 50 {

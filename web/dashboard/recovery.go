@@ -5,15 +5,15 @@ import (
 	"strings"
 
 	"github.com/arauto-webhooks/arauto/delivery/problem"
-	"github.com/arauto-webhooks/arauto/store"
+	"github.com/arauto-webhooks/arauto/store/model"
 	"github.com/arauto-webhooks/arauto/views"
 )
 
 // selection comes from the address, for the count and for the start alike, so
 // what is sent is what was counted.
-func (v *visit) selection() (store.Selection, error) {
+func (v *visit) selection() (model.Selection, error) {
 	period, err := v.period(v.QueryParams())
-	return store.Selection{Period: period, Retrying: v.QueryParam("retrying") != "", Missed: v.QueryParam("missed") != ""}, err
+	return model.Selection{Period: period, Retrying: v.QueryParam("retrying") != "", Missed: v.QueryParam("missed") != ""}, err
 }
 
 func (d *Dashboard) recoverForm(v *visit) error {
@@ -21,10 +21,10 @@ func (d *Dashboard) recoverForm(v *visit) error {
 	if err != nil {
 		return err
 	}
-	var counts store.Recoverable
+	var counts model.Recoverable
 	selection, refused := v.selection()
 	if refused == nil {
-		if counts, err = d.Service.Store.CountRecoverable(v.ctx, to, selection, store.At(v.frame.Now), v.QueryParam("count") == ""); err != nil {
+		if counts, err = d.Service.Store.CountRecoverable(v.ctx, to, selection, model.At(v.frame.Now), v.QueryParam("count") == ""); err != nil {
 			return err
 		}
 	}
@@ -64,7 +64,7 @@ func (d *Dashboard) resendSelected(v *visit) error {
 		}
 		_, started, err := d.Service.Resend(v.ctx, v.by, id, cycle)
 		// A destination deleted since the page was drawn must not hold up the other rows.
-		if err != nil && !errors.Is(err, store.ErrDeleted) {
+		if err != nil && !errors.Is(err, model.ErrDestinationDeleted) {
 			return err
 		}
 		if started {

@@ -8,11 +8,11 @@ import (
 
 	"github.com/arauto-webhooks/arauto/delivery"
 	"github.com/arauto-webhooks/arauto/delivery/deliverytest"
-	"github.com/arauto-webhooks/arauto/store"
+	"github.com/arauto-webhooks/arauto/store/model"
 	"github.com/arauto-webhooks/arauto/views"
 )
 
-func ticked(histories ...store.History) url.Values {
+func ticked(histories ...model.History) url.Values {
 	rows := url.Values{}
 	for _, h := range histories {
 		rows.Add("delivery", h.ID()+":1")
@@ -63,11 +63,11 @@ func TestRecoverSendsWhatItCounted(t *testing.T) {
 	c.get(path+"?from=2030-03-06&to=2030-03-05").wantErrorAt("to", "período").wantText("Nada a reenviar")
 	c.get(path+"?retrying=1&missed=1").wantFacts("Aguardando tentativa", "1", "Nunca enviados", "1")
 	c.get(path+"?missed=1&to=2030-03-05").submit("Reenviar 3 entregas", nil).wantText("Recuperação iniciada", "Reenviando: 0 de 3")
-	r.Finish(r.Service.AdvanceRecoveries)
-	r.Finish(r.Service.AdvanceRecoveries)
+	r.Finish(r.AdvanceRecoveries)
+	r.Finish(r.AdvanceRecoveries)
 	c.get(views.DestinationPath(d.ID)).wantText("Recuperação concluída: 3 entregas reenviadas.")
 	r.Expect(missed, d, "succeeded 1.1=200")
-	deliverytest.Equal(t, "delivered and waiting", []int{r.Count(d, store.Succeeded), r.Count(d, store.Pending)}, []int{3, 1})
+	deliverytest.Equal(t, "delivered and waiting", []int{r.Count(d, model.Succeeded), r.Count(d, model.Pending)}, []int{3, 1})
 }
 
 func TestRecoveryShowsProgressAndACancelLeavesTheRestRecoverable(t *testing.T) {
@@ -78,9 +78,9 @@ func TestRecoveryShowsProgressAndACancelLeavesTheRestRecoverable(t *testing.T) {
 	r.Edit(d, delivery.DestinationFields{RateLimit: new(0.1)}) // on a clock that stands, it holds the recovery still
 	path := views.DestinationPath(d.ID)
 	c.get(path+"/recover?missed=1").submit("Reenviar 5 entregas", nil)
-	r.Finish(r.Service.AdvanceRecoveries)
+	r.Finish(r.AdvanceRecoveries)
 	r.Advance(10 * time.Second)
-	r.Finish(r.Service.AdvanceRecoveries)
+	r.Finish(r.AdvanceRecoveries)
 
 	c.get(path).wantText("Reenviando: 2 de 5").submit("Cancelar", nil).wantText("Recuperação cancelada em 2 de 5")
 	r.Advance(time.Minute)

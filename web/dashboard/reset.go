@@ -2,7 +2,7 @@ package dashboard
 
 import (
 	"github.com/arauto-webhooks/arauto/delivery/problem"
-	"github.com/arauto-webhooks/arauto/store"
+	"github.com/arauto-webhooks/arauto/store/model"
 	"github.com/arauto-webhooks/arauto/views"
 )
 
@@ -24,7 +24,7 @@ func (d *Dashboard) forgot(v *visit) error {
 }
 
 func (d *Dashboard) resetForm(v *visit) error {
-	if _, err := d.Accounts.CheckLink(v.ctx, v.Param("token"), store.ResetLink); err != nil {
+	if _, err := d.Accounts.CheckLink(v.ctx, v.Param("token"), model.ResetLink); err != nil {
 		return err
 	}
 	return v.show(views.ResetPassword(views.Form{}))

@@ -4,7 +4,7 @@ import (
 	"github.com/a-h/templ"
 
 	"github.com/arauto-webhooks/arauto/delivery"
-	"github.com/arauto-webhooks/arauto/store"
+	"github.com/arauto-webhooks/arauto/store/model"
 	"github.com/arauto-webhooks/arauto/views"
 )
 
@@ -13,8 +13,8 @@ func (d *Dashboard) secret(v *visit) error {
 	if err != nil {
 		return err
 	}
-	if row.DeletedAt.IsSet() {
-		return store.ErrNotFound
+	if row.IsDeleted() {
+		return model.ErrNotFound
 	}
 	credentials, err := d.Service.Credentials(row.Destination)
 	if err != nil {
@@ -23,7 +23,7 @@ func (d *Dashboard) secret(v *visit) error {
 	return v.show(views.Secret(row, credentials))
 }
 
-func (d *Dashboard) confirm(question func(store.Destination) templ.Component) handler {
+func (d *Dashboard) confirm(question func(model.Destination) templ.Component) handler {
 	return func(v *visit) error {
 		to, err := d.named(v)
 		if err != nil {

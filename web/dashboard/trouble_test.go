@@ -12,7 +12,7 @@ import (
 	"github.com/arauto-webhooks/arauto/delivery/deliverytest"
 	"github.com/arauto-webhooks/arauto/delivery/endpoint"
 	"github.com/arauto-webhooks/arauto/delivery/signature"
-	"github.com/arauto-webhooks/arauto/store"
+	"github.com/arauto-webhooks/arauto/store/model"
 	"github.com/arauto-webhooks/arauto/views"
 )
 
@@ -112,7 +112,7 @@ func TestSearchFindsEachKindOfID(t *testing.T) {
 	r := newRig(t)
 	c := signedIn(r)
 	_, d := r.Receiving(deliverytest.Answer(http.StatusOK))
-	e := store.Event{ID: writeObject(r, store.FromAPI, "order", "Ord/1", `{}`)}
+	e := model.Event{ID: writeObject(r, model.FromAPI, "order", "Ord/1", `{}`)}
 	search := func(typed string) *page {
 		return c.get(views.SearchPath + "?q=" + url.QueryEscape(typed)).wantStatus(http.StatusOK)
 	}
@@ -154,7 +154,7 @@ func TestActivitySaysWhoDidWhat(t *testing.T) {
 	path := views.DestinationPath(d.ID)
 	owner.get(path).click("Editar").submit("Salvar", url.Values{"description": {"ERP"}, "rate_limit": {"5"}})
 	visitor.get(path).submit("Pausar", nil)
-	key, err := r.Accounts.CreateKey(t.Context(), r.By, "Robô", store.ScopeFull)
+	key, err := r.Accounts.CreateKey(t.Context(), r.By, "Robô", model.ScopeFull)
 	r.Must(err)
 	owner.with("Authorization", "Bearer "+key).post("/v1/destinations/"+d.ID+"/rotate-secret", nil).wantStatus(http.StatusOK)
 

@@ -16,7 +16,7 @@ import (
 
 	"github.com/arauto-webhooks/arauto/delivery/account"
 	"github.com/arauto-webhooks/arauto/delivery/problem"
-	"github.com/arauto-webhooks/arauto/store"
+	"github.com/arauto-webhooks/arauto/store/model"
 	"github.com/arauto-webhooks/arauto/views"
 	"github.com/arauto-webhooks/arauto/web/request"
 )
@@ -32,7 +32,7 @@ type visit struct {
 	frame  *views.Frame
 	cookie *sessions.Session
 	// by is zero when signed out.
-	by   store.Actor
+	by   model.Actor
 	form url.Values
 }
 
@@ -48,22 +48,19 @@ func (d *Dashboard) begin(c echo.Context) (*visit, error) {
 		Waits: d.Schedule, SendsMail: d.Mailer != nil,
 	}}
 	v.ctx = views.WithFrame(r.Context(), v.frame)
-	v.frame.Language = store.Language(cmp.Or(v.cookieText(cookieLanguage), v.cookieText(cookieLastLanguage), string(store.Portuguese)))
+	v.frame.Language = model.Language(cmp.Or(v.cookieText(cookieLanguage), v.cookieText(cookieLastLanguage), string(model.Portuguese)))
 	if v.token() == "" {
 		return v, nil
 	}
 	visitor, err := d.Accounts.Visitor(v.ctx, v.token())
-	if errors.Is(err, store.ErrNotFound) {
+	if errors.Is(err, model.ErrNotFound) {
 		return v, nil
 	}
 	if err != nil {
 		return v, err
 	}
-	v.frame.Visitor, v.frame.Language, v.frame.Zone = &visitor, visitor.Owner.Language, account.Location(visitor.Workspace)
-	v.by = store.Actor{Workspace: visitor.Workspace.Seq, Kind: store.ByOwner, Name: visitor.Owner.Email}
-	if visitor.ByPortal() {
-		v.by.Kind = store.ByPortal
-	}
+	v.frame.Visitor, v.frame.Language, v.frame.Zone = &visitor, visitor.Language(), visitor.Workspace.Location()
+	v.by = visitor.Actor()
 	return v, nil
 }
 

@@ -73,7 +73,9 @@ func DestinationsLock(workspace int64) Lock {
 func DestinationLock(id string) Lock { return Lock{destinationRank, "destination " + id} }
 
 // HistoryLock keeps pruning from deleting an event while it is being given a new delivery.
-func HistoryLock(workspace int64) Lock { return Lock{historyRank, fmt.Sprintf("history %d", workspace)} }
+func HistoryLock(workspace int64) Lock {
+	return Lock{historyRank, fmt.Sprintf("history %d", workspace)}
+}
 
 // RateLimitLock is for spending a destination's turns. Several are taken in the order of their destinations.
 func RateLimitLock(destination int64) Lock {

@@ -1,4 +1,4 @@
-package delivery_test
+package jobs_test
 
 import (
 	"database/sql"
@@ -12,7 +12,7 @@ import (
 	"github.com/arauto-webhooks/arauto/delivery/alert"
 	"github.com/arauto-webhooks/arauto/delivery/deliverytest"
 	"github.com/arauto-webhooks/arauto/delivery/problem"
-	"github.com/arauto-webhooks/arauto/store"
+	"github.com/arauto-webhooks/arauto/store/model"
 	"github.com/arauto-webhooks/arauto/store/storetest"
 )
 
@@ -71,9 +71,9 @@ func TestRetentionEmptiesEveryTableThatGrows(t *testing.T) {
 	r.Must(err)
 	r.Finish((&alert.Alerter{Store: r.Store, Clock: r.Clock, Mailer: mailer, Policy: alert.Policy{After: time.Second}}).Watch)
 	receiver.Handle(deliverytest.Answer(http.StatusOK))
-	_, err = r.Service.Recover(ctx, r.By, d.ID, store.Selection{Retrying: true})
+	_, err = r.Service.Recover(ctx, r.By, d.ID, model.Selection{Retrying: true})
 	r.Must(err)
-	r.Finish(r.Service.AdvanceRecoveries)
+	r.Finish(r.AdvanceRecoveries)
 	tables := growingTables(r, db)
 	for _, table := range tables {
 		if sqlNumber(r, db, `SELECT count(*) FROM `+table) == 0 {

@@ -1,14 +1,14 @@
-package delivery_test
+package jobs_test
 
 import (
-	"context"
 	"net/http"
 	"testing"
 	"time"
 
 	"github.com/arauto-webhooks/arauto/delivery"
 	"github.com/arauto-webhooks/arauto/delivery/deliverytest"
-	"github.com/arauto-webhooks/arauto/store"
+	"github.com/arauto-webhooks/arauto/delivery/jobs"
+	"github.com/arauto-webhooks/arauto/store/model"
 )
 
 // shortRetention is less than the later waits of a cycle.
@@ -18,14 +18,14 @@ const shortRetention = time.Hour
 func pruneAfter(r *deliverytest.Rig, wait time.Duration) {
 	r.T.Helper()
 	r.Advance(wait)
-	r.Finish(r.Store.ApplyCutoffs)
-	r.Finish(r.Service.RetentionJob(shortRetention).Step)
+	r.Finish(r.Store.MarkSkippedBacklogs)
+	r.Finish(jobs.Pruning(r.Store, r.Clock, jobs.Retention{Period: shortRetention, KeepPaused: jobs.PausedHistory}).Step)
 }
 
-func wantPruned(r *deliverytest.Rig, e store.Event) {
+func wantPruned(r *deliverytest.Rig, e model.Event) {
 	r.T.Helper()
-	_, err := r.Store.Event(r.T.Context(), r.By.Workspace, e.ID)
-	deliverytest.ErrorIs(r.T, "reading the event", err, store.ErrNotFound)
+	_, err := r.Store.Event(r.T.Context(), r.By.WorkspaceSeq, e.ID)
+	deliverytest.ErrorIs(r.T, "reading the event", err, model.ErrNotFound)
 }
 
 func TestRetentionWaitsForACycleAndCountsFromItsEnd(t *testing.T) {
@@ -58,7 +58,7 @@ func TestRetentionSkipsWhatWasHeldTooLongAndItCanBeResent(t *testing.T) {
 		r.Expect(resent, d, "held")
 		fresh := r.Deliver()
 		pruneAfter(r, time.Second)
-		deliverytest.Equal(t, "the reason", r.Expect(resent, d, "skipped").SkipReason, store.SkippedExpired)
+		deliverytest.Equal(t, "the reason", r.Expect(resent, d, "skipped").SkipReason, model.SkippedExpired)
 		r.Expect(fresh, d, "held")
 
 		r.Resume(d, delivery.SendBacklog)
@@ -74,23 +74,22 @@ func TestRetentionSkipsWhatWasHeldTooLongAndItCanBeResent(t *testing.T) {
 func TestRetentionLeavesAPausedDestinationItsNewestHistory(t *testing.T) {
 	deliverytest.Each(t, func(t *testing.T, r *deliverytest.Rig) {
 		_, d := r.Receiving(deliverytest.Answer(http.StatusOK))
-		var events []store.Event
+		var events []model.Event
 		for range 5 {
 			events = append(events, r.Deliver())
 			r.Advance(time.Second)
 		}
 		r.Act(r.Service.Pause, d)
 		pruneAfter(r, 100*shortRetention)
-		deliverytest.Equal(t, "kept under the usual count", r.Count(d, store.Succeeded), 5)
+		deliverytest.Equal(t, "kept under the usual count", r.Count(d, model.Succeeded), 5)
 
-		pruner := store.Pruner{Store: r.Store, Retention: shortRetention, KeepPaused: 3}
-		r.Finish(func(ctx context.Context) (bool, error) { return pruner.Step(ctx, store.At(r.Clock.Now())) })
+		r.Finish(jobs.Pruning(r.Store, r.Clock, jobs.Retention{Period: shortRetention, KeepPaused: 3}).Step)
 		wantPruned(r, events[0])
 		wantPruned(r, events[1])
 		// Resuming leaves the owner a whole period in which to recover them.
 		r.Resume(d, delivery.SendBacklog)
 		pruneAfter(r, shortRetention)
-		deliverytest.Equal(t, "kept after resuming", r.Count(d, store.Succeeded), 3)
+		deliverytest.Equal(t, "kept after resuming", r.Count(d, model.Succeeded), 3)
 		pruneAfter(r, time.Second)
 		wantPruned(r, events[4])
 	})
@@ -108,7 +107,7 @@ func TestRetentionTakesEventsWithoutDeliveriesInEveryWorkspace(t *testing.T) {
 		young := r.Publish("order.created")
 		pruneAfter(r, shortRetention)
 
-		left, err := r.Store.Events(t.Context(), first.Workspace, store.EventFilter{}, store.Page{Limit: 100})
+		left, err := r.Store.Events(t.Context(), first.WorkspaceSeq, model.EventFilter{}, model.Page{Limit: 100})
 		r.Must(err)
 		if len(left.Rows) != 1 || left.Rows[0].ID != young.ID {
 			t.Errorf("%d events are left, want only the young one", len(left.Rows))
@@ -123,7 +122,7 @@ func TestRetentionKeepsAnIdempotencyKeyAsLongAsItsEvent(t *testing.T) {
 		receiver, _ := r.Receiving(deliverytest.Answer(http.StatusBadGateway))
 		from := r.Origin()
 		from.IdempotencyKey = "pedido-1"
-		publish := func(wantNew bool) store.Event {
+		publish := func(wantNew bool) model.Event {
 			t.Helper()
 			e, created, err := r.Service.Publish(t.Context(), from, []byte(`{"type":"order.created","data":{"object":{"id":"ord_1"}}}`))
 			r.Must(err)
@@ -153,11 +152,11 @@ func TestRetentionRemovesADeletedDestinationAfterItsHistory(t *testing.T) {
 		r.Act(r.Service.DeleteDestination, d)
 		pruneAfter(r, shortRetention)
 		wantPruned(r, delivered)
-		deliverytest.Equal(t, "the reason", r.Expect(held, d, "skipped").SkipReason, store.SkippedDeleted)
+		deliverytest.Equal(t, "the reason", r.Expect(held, d, "skipped").SkipReason, model.SkippedDeleted)
 		pruneAfter(r, time.Second)
 		wantPruned(r, held)
-		_, err := r.Store.Destination(t.Context(), r.By.Workspace, d.ID)
-		deliverytest.ErrorIs(t, "reading the destination", err, store.ErrNotFound)
+		_, err := r.Store.Destination(t.Context(), r.By.WorkspaceSeq, d.ID)
+		deliverytest.ErrorIs(t, "reading the destination", err, model.ErrNotFound)
 	})
 }
 
@@ -168,11 +167,11 @@ func TestRetentionDoesNotMakeADeliveredEventLookMissed(t *testing.T) {
 		e := r.Deliver()
 		pruneAfter(r, 2*shortRetention)
 		r.Expect(e, failing, "pending 1.1=502 1.2=502")
-		deliverytest.Equal(t, "deliveries kept of the healthy one", r.Count(healthy, store.Succeeded), 0)
+		deliverytest.Equal(t, "deliveries kept of the healthy one", r.Count(healthy, model.Succeeded), 0)
 
-		recovery, err := r.Service.Recover(t.Context(), r.By, healthy.ID, store.Selection{Missed: true})
+		recovery, err := r.Service.Recover(t.Context(), r.By, healthy.ID, model.Selection{Missed: true})
 		r.Must(err)
-		r.Finish(r.Service.AdvanceRecoveries)
+		r.Finish(r.AdvanceRecoveries)
 		deliverytest.Equal(t, "counted as missed", recovery.Total, 0)
 		deliverytest.Equal(t, "requests", len(receiver.Requests()), 1)
 	})

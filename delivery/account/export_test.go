@@ -1,0 +1,16 @@
+package account
+
+import "runtime"
+
+// HoldPasswordChecks keeps every password waiting for its turn. The returned
+// function waits until count of them are, calls meanwhile, and lets them go on.
+func (s *Service) HoldPasswordChecks() (release func(count int, meanwhile func())) {
+	s.hasher.turn <- struct{}{}
+	return func(count int, meanwhile func()) {
+		defer func() { <-s.hasher.turn }()
+		for int(s.hasher.waiting.Load()) < count {
+			runtime.Gosched()
+		}
+		meanwhile()
+	}
+}

@@ -1,0 +1,60 @@
+// Package jobs is the server's background work. A job goes in small steps between
+// other writes and keeps its place in the database, so any node can take the next step.
+package jobs
+
+import (
+	"context"
+	"log/slog"
+	"time"
+
+	"github.com/arauto-webhooks/arauto/store"
+)
+
+// busyPause leaves the writer, and a core, to live traffic between the steps of a job that has more to do.
+const busyPause = 10 * time.Millisecond
+
+// Job is one kind of background work.
+type Job struct {
+	// Name is also that of the job's lock, which nodes of other releases share. It never changes.
+	Name string
+	// Every is the pause before the first step, and after one that left nothing to do.
+	Every time.Duration
+	// Step reports whether more work is waiting.
+	Step func(context.Context) (more bool, err error)
+}
+
+// Run repeats the job's step until ctx ends. Of several nodes, one at a time runs a step.
+func (j Job) Run(ctx context.Context, s *store.Store, log *slog.Logger) {
+	pause := j.Every
+	failing := false
+	for {
+		select {
+		case <-time.After(pause):
+		case <-ctx.Done():
+			return
+		}
+		more, err := j.stepAlone(ctx, s)
+		// Only the first of a run of failures is logged, or an outage would fill the log.
+		if err != nil && !failing && ctx.Err() == nil {
+			log.Error("a background job failed and will be tried again", "job", j.Name, "error", err)
+		}
+		failing = err != nil
+		pause = j.Every
+		if more && !failing {
+			pause = busyPause
+		}
+	}
+}
+
+func (j Job) stepAlone(ctx context.Context, s *store.Store) (more bool, err error) {
+	err = s.RunAlone(ctx, j.Name, func() (stepErr error) {
+		more, stepErr = j.Step(ctx)
+		return stepErr
+	})
+	return more, err
+}
+
+// SkippedBacklogs marks the rows of backlogs that owners have skipped.
+func SkippedBacklogs(s *store.Store) Job {
+	return Job{Name: "cut-offs", Every: time.Second, Step: s.MarkSkippedBacklogs}
+}

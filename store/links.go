@@ -1,0 +1,55 @@
+package store
+
+import (
+	"context"
+
+	"github.com/arauto-webhooks/arauto/store/internal/db"
+	"github.com/arauto-webhooks/arauto/store/model"
+)
+
+// AddLink stores a single-use link under its token's hash.
+func (s *Store) AddLink(ctx context.Context, tokenHash []byte, link model.Link) error {
+	return s.db.Exec(ctx, "add a link",
+		`INSERT INTO links (token_hash, purpose, workspace_seq, owner_seq, expires_at) VALUES ($1, $2, $3, $4, $5)`,
+		tokenHash, link.Purpose, link.WorkspaceSeq, link.OwnerSeq, link.ExpiresAt)
+}
+
+// Link finds a valid link without using it up.
+func (s *Store) Link(
+	ctx context.Context, tokenHash []byte, purpose model.LinkPurpose, now model.Millis,
+) (model.Link, error) {
+	return db.Read(ctx, s.db.ForPages, "find a link", func(tx *db.Tx) (model.Link, error) {
+		return findValidLink(tx, tokenHash, purpose, now)
+	})
+}
+
+func findValidLink(tx *db.Tx, tokenHash []byte, purpose model.LinkPurpose, now model.Millis) (model.Link, error) {
+	columns := func(l *model.Link) []any { return []any{&l.WorkspaceSeq, &l.OwnerSeq, &l.ExpiresAt, &l.Purpose} }
+	return db.One(tx, columns, `
+		SELECT workspace_seq, owner_seq, expires_at, purpose FROM links
+		WHERE token_hash = $1 AND purpose = $2 AND expires_at > $3
+			AND (purpose <> 'setup' OR NOT EXISTS (SELECT 1 FROM owners))`,
+		tokenHash, purpose, now)
+}
+
+// useLink finds a valid link and deletes it, so that of racing callers one succeeds.
+// If the link is an owner's, that owner's password will not change before tx ends.
+func useLink(tx *db.Tx, tokenHash []byte, purpose model.LinkPurpose, now model.Millis) (model.Link, error) {
+	tx.Lock(db.LinkLock(tokenHash))
+	link, err := findValidLink(tx, tokenHash, purpose, now)
+	if err != nil {
+		return model.Link{}, err
+	}
+	if link.OwnerSeq != 0 {
+		tx.Lock(db.PasswordLock(link.OwnerSeq))
+	}
+	deleted, err := tx.Change(`DELETE FROM links WHERE token_hash = $1`, tokenHash)
+	if err != nil {
+		return model.Link{}, err
+	}
+	if deleted == 0 {
+		// A new password revoked the link while this transaction waited for the lock.
+		return model.Link{}, model.ErrNotFound
+	}
+	return link, nil
+}

@@ -1,0 +1,102 @@
+package store_test
+
+import (
+	"errors"
+	"slices"
+	"testing"
+	"time"
+
+	"github.com/arauto-webhooks/arauto/delivery/deliverytest"
+	"github.com/arauto-webhooks/arauto/store"
+	"github.com/arauto-webhooks/arauto/store/model"
+	"github.com/arauto-webhooks/arauto/store/storetest"
+)
+
+// twoNodes is one delivery on PostgreSQL, and two stores with no dispatcher.
+type twoNodes struct {
+	*deliverytest.Rig
+	a, b        *store.Store
+	destination model.Destination
+	event       model.Event
+}
+
+func newTwoNodes(t *testing.T) twoNodes {
+	t.Parallel()
+	r := deliverytest.New(t, storetest.Postgres(t))
+	n := twoNodes{Rig: r, destination: r.Destination("https://hooks.example/never-called")}
+	r.Stop()
+	n.a, n.b = r.Database.Open(t), r.Database.Open(t)
+	t.Cleanup(func() { r.Must(errors.Join(n.a.Close(), n.b.Close())) })
+	r.Store, r.Service.Store = n.a, n.a
+	return n
+}
+
+func (n twoNodes) claim(node *store.Store, lease time.Duration) []model.Claim {
+	offers, err := node.RecordAndClaim(n.T.Context(), store.Round{
+		Now: model.At(n.Clock.Now()), Lease: lease, Requests: []model.ClaimRequest{{DestinationSeq: n.destination.Seq, Slots: 4}},
+	})
+	n.Must(err)
+	return offers[n.destination.Seq].Claims
+}
+
+func (n twoNodes) record(node *store.Store, claim model.Claim, statusCode int, next model.Status) {
+	now := model.At(n.Clock.Now())
+	_, err := node.RecordAndClaim(n.T.Context(), store.Round{Now: now, Results: []model.Result{{
+		DestinationSeq: n.destination.Seq, Claim: claim, Next: next, EndedAt: now,
+		Attempt: model.Attempt{Cycle: claim.Cycle, Number: claim.Number, StatusCode: statusCode, StartedAt: now},
+	}}})
+	n.Must(err)
+}
+
+func TestALeaseKeepsOtherNodesAway(t *testing.T) {
+	n := newTwoNodes(t)
+	n.Publish("order.created")
+	first := n.claim(n.a, time.Hour)
+	// The lease goes by the database's clock, whatever a node's own says.
+	n.Clock.Advance(100 * time.Hour)
+	if second := n.claim(n.b, time.Hour); len(first) != 1 || len(second) != 0 {
+		t.Errorf("the nodes claimed %d and %d deliveries, want 1 and 0", len(first), len(second))
+	}
+}
+
+func TestALateResultCannotOverwriteANewerOne(t *testing.T) {
+	for name, lateComesFirst := range map[string]bool{"before the new result": true, "after it": false} {
+		t.Run(name, func(t *testing.T) {
+			n := newTwoNodes(t)
+			n.event = n.Publish("order.created")
+			expired, current := n.claim(n.a, -time.Second), n.claim(n.b, time.Hour)
+			if len(expired) != 1 || len(current) != 1 {
+				t.Fatalf("the nodes claimed %d and %d deliveries, want 1 each", len(expired), len(current))
+			}
+			steps := []func(){func() { n.record(n.b, current[0], 200, model.Succeeded) }, func() { n.record(n.a, expired[0], 500, model.Failed) }}
+			if lateComesFirst {
+				slices.Reverse(steps)
+			}
+			steps[0]()
+			steps[1]()
+			if h := n.History(n.event, n.destination); h.Status != model.Succeeded || len(h.Attempts) != 1 || h.Attempts[0].StatusCode != 200 {
+				t.Errorf("the delivery is %s with the attempts %+v, want succeeded with the one 200", h.Status, h.Attempts)
+			}
+		})
+	}
+}
+
+func TestACommitWakesTheOtherNode(t *testing.T) {
+	n := newTwoNodes(t)
+	woken := make(chan []int64, 1000)
+	n.b.Watch(func(destinations []int64) { woken <- destinations })
+	// A notification from before the listener has connected is lost, so publish until some comes.
+	for giveUp, again := time.After(deliverytest.Patience), time.Tick(100*time.Millisecond); ; {
+		select {
+		case <-again:
+			n.Publish("order.created")
+		case destinations := <-woken:
+			if !slices.Equal(destinations, []int64{n.destination.Seq}) {
+				t.Errorf("woken for %v, want %d", destinations, n.destination.Seq)
+			}
+			return
+		case <-giveUp:
+			t.Fatal("the other node was never woken")
+		}
+	}
+}

@@ -1,0 +1,84 @@
+package store
+
+import (
+	"context"
+	"math"
+
+	"github.com/arauto-webhooks/arauto/store/internal/db"
+	"github.com/arauto-webhooks/arauto/store/model"
+)
+
+// CountRecoverable counts what a recovery would send now, at a cost that grows with
+// the selection. With quick, it gives up once it would have to read model.CountCap rows.
+func (s *Store) CountRecoverable(
+	ctx context.Context, d model.Destination, selection model.Selection, now model.Millis, quick bool,
+) (model.Recoverable, error) {
+	return db.Read(ctx, s.db.ForPages, "count what can be recovered", func(tx *db.Tx) (model.Recoverable, error) {
+		types, err := storedTypes(tx, d.WorkspaceSeq)
+		if err != nil {
+			return model.Recoverable{}, err
+		}
+		counter := rangeCounter{tx: tx, period: selection.Period, quick: quick, rowsLeft: model.CountCap}
+		finished := destinationRanges(d.Seq, []model.Status{model.Failed, model.Skipped}, types)
+		pending := destinationRanges(d.Seq, []model.Status{model.Pending}, types)
+
+		var counts model.Recoverable
+		counts.Finished = counter.count(finished, "")
+		if d.Epoch > 0 {
+			// A backlog that was skipped just now is still stored as pending.
+			counts.Finished += counter.count(pending, ` AND epoch + 0 < ?`, d.Epoch)
+		}
+		if selection.Retrying {
+			counts.Retrying = counter.count(pending, ` AND epoch + 0 = ? AND attempts > 0 AND due_at > ?`, d.Epoch, now)
+		}
+		if selection.Missed {
+			subscribed := eventRanges(d.WorkspaceSeq, d.EventTypes.Filter(types))
+			counts.Missed = counter.count(subscribed, `
+				AND source <> 'test' AND NOT partly_pruned
+				AND NOT EXISTS (SELECT 1 FROM deliveries WHERE event_seq = events.seq AND destination_seq = ?)`,
+				d.Seq)
+		}
+		counts.Partial = counter.gaveUp
+		return counts, counter.err
+	})
+}
+
+// rangeCounter counts rows of ranges within a period. It stops at its first error.
+type rangeCounter struct {
+	tx     *db.Tx
+	period model.Period
+	// With quick, the counter gives up when rowsLeft runs out.
+	quick    bool
+	rowsLeft int
+	gaveUp   bool
+	err      error
+}
+
+// count returns how many rows of the ranges meet a condition.
+func (c *rangeCounter) count(ranges []db.Query, condition string, args ...any) int {
+	total := 0
+	for _, indexRange := range ranges {
+		if c.quick && !c.gaveUp {
+			// The cost lies in the rows that are read, whether or not they meet the condition.
+			c.rowsLeft -= c.countUpTo(indexRange, c.rowsLeft)
+			c.gaveUp = c.rowsLeft == 0
+		}
+		if c.gaveUp {
+			break
+		}
+		total += c.countUpTo(indexRange.Add(condition, args...), math.MaxInt)
+	}
+	return total
+}
+
+func (c *rangeCounter) countUpTo(rows db.Query, limit int) int {
+	if c.err != nil {
+		return 0
+	}
+	query := rows.Add(` AND received_at >= ? AND received_at <= ?`, c.period.Since, c.period.End()).
+		Limit(limit).
+		Within(`SELECT count(*) FROM (`, `) counted`)
+	var count int
+	count, c.err = db.One(c.tx, db.Scalar[int], query.Text, query.Args...)
+	return count
+}

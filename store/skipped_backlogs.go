@@ -1,0 +1,53 @@
+package store
+
+import (
+	"context"
+
+	"github.com/arauto-webhooks/arauto/store/internal/db"
+	"github.com/arauto-webhooks/arauto/store/model"
+)
+
+// Skipping a backlog only raises the destination's epoch, after which its older
+// pending deliveries read as skipped. The functions here then make their rows say so.
+
+// markSkippedBacklog marks one batch of d's deliveries of earlier epochs, and returns how many there were.
+func markSkippedBacklog(tx *db.Tx, d model.Destination) (int64, error) {
+	reason := model.SkippedBacklog
+	if d.IsDeleted() {
+		reason = model.SkippedDeleted
+	}
+	return tx.Change(`
+		UPDATE deliveries SET status = 'skipped', skip_reason = $1, finished_at = $2
+		WHERE seq IN (
+			SELECT seq FROM deliveries
+			WHERE status = 'pending' AND destination_seq = $3 AND epoch >= 0 AND epoch < $4
+			LIMIT CAST($5 AS BIGINT) FOR UPDATE SKIP LOCKED)`,
+		reason, d.BacklogSkippedAt, d.Seq, d.Epoch, batchSize)
+}
+
+// MarkSkippedBacklogs marks one batch for each destination that has rows left to
+// mark, each in a transaction of its own, and reports whether there was any.
+func (s *Store) MarkSkippedBacklogs(ctx context.Context) (found bool, err error) {
+	destinations, err := db.ReadAll(ctx, s.db.ForServer, "find skipped backlogs", db.Scalar[int64], `
+		SELECT seq FROM destinations dest
+		WHERE dest.epoch > 0 AND (
+			SELECT min(d.epoch) FROM deliveries d
+			WHERE d.destination_seq = dest.seq AND d.status = 'pending' AND d.epoch >= 0 AND d.epoch < dest.epoch
+		) IS NOT NULL`)
+	if err != nil {
+		return false, err
+	}
+	for _, seq := range destinations {
+		_, err := db.Write(ctx, s.db, "mark a skipped backlog", func(tx *db.Tx) (int64, error) {
+			d, err := findDestinationBySeq(tx, seq)
+			if err != nil {
+				return 0, err
+			}
+			return markSkippedBacklog(tx, d)
+		})
+		if err != nil {
+			return false, err
+		}
+	}
+	return len(destinations) > 0, nil
+}
