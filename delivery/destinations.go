@@ -10,6 +10,7 @@ import (
 
 	"github.com/arauto-webhooks/arauto/delivery/endpoint"
 	"github.com/arauto-webhooks/arauto/delivery/ident"
+	"github.com/arauto-webhooks/arauto/delivery/input"
 	"github.com/arauto-webhooks/arauto/delivery/problem"
 	"github.com/arauto-webhooks/arauto/store/model"
 )
@@ -105,7 +106,7 @@ func (s *Service) change(ctx context.Context, by model.Actor, id string,
 
 // Credentials decrypts a destination's secret, URL password and headers.
 func (s *Service) Credentials(d model.Destination) (endpoint.Credentials, error) {
-	return endpoint.OpenCredentials(s.Box, d.ID, d.Credentials)
+	return endpoint.OpenCredentials(s.Box, d)
 }
 
 // apply checks every field, so that a form can show all its problems at once.
@@ -115,8 +116,8 @@ func (s *Service) apply(f DestinationFields, d *model.Destination, c *endpoint.C
 		urlErr = s.applyURL(*f.URL, d, c)
 	}
 	if f.Description != nil {
-		d.Description = problem.Trim(*f.Description)
-		descriptionErr = problem.CheckText("description", d.Description, MaxDescriptionLength)
+		d.Description = input.Trim(*f.Description)
+		descriptionErr = input.CheckText("description", d.Description, MaxDescriptionLength)
 	}
 	if f.EventTypes != nil {
 		d.EventTypes, typesErr = s.cleanPatterns(*f.EventTypes, d.EventTypes)
@@ -168,7 +169,7 @@ func (s *Service) applyURL(typed string, d *model.Destination, c *endpoint.Crede
 // cleanPatterns lets a saved pattern stay although the catalog has lost it.
 func (s *Service) cleanPatterns(typed []string, saved model.Patterns) (clean model.Patterns, err error) {
 	for _, pattern := range typed {
-		pattern = strings.ToLower(problem.Trim(pattern))
+		pattern = strings.ToLower(input.Trim(pattern))
 		if !s.Catalog.IsPattern(pattern) && !slices.Contains(saved, pattern) {
 			return nil, problem.UnknownType.At("event_types", pattern)
 		}

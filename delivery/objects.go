@@ -7,6 +7,8 @@ import (
 	"fmt"
 
 	"github.com/arauto-webhooks/arauto/delivery/event"
+	"github.com/arauto-webhooks/arauto/delivery/input"
+	"github.com/arauto-webhooks/arauto/delivery/jsondoc"
 	"github.com/arauto-webhooks/arauto/delivery/problem"
 	"github.com/arauto-webhooks/arauto/store"
 	"github.com/arauto-webhooks/arauto/store/model"
@@ -47,7 +49,7 @@ func (s *Service) WriteObject(ctx context.Context, from Origin, how Write, kind,
 	}
 	w := store.ObjectWrite{Workspace: from.Workspace, Key: model.ObjectKey{Kind: kind, ID: id}, IdempotencyKey: from.IdempotencyKey, Now: s.now()}
 	if from.IdempotencyKey != "" {
-		sum := sha256.Sum256(fmt.Appendf(nil, "%s %s %q %s", how, kind, id, event.Canonical(stated.Bytes())))
+		sum := sha256.Sum256(fmt.Appendf(nil, "%s %s %q %s", how, kind, id, jsondoc.Canonical(stated.Bytes())))
 		w.Fingerprint = sum[:]
 	}
 	created := false
@@ -61,8 +63,8 @@ func (s *Service) WriteObject(ctx context.Context, from Origin, how Write, kind,
 		}
 		envelope.Type, envelope.ObjectID = kind+"."+action, id
 		next := s.stamp(current, action)
-		if next.State = envelope.Object.Bytes(); len(next.State) > event.MaxBytes && how == Patch {
-			return next, nil, problem.TooLarge.At("object", event.MaxBytes>>10)
+		if next.State = envelope.Object.Bytes(); len(next.State) > jsondoc.MaxBytes && how == Patch {
+			return next, nil, problem.TooLarge.At("object", jsondoc.MaxBytes>>10)
 		}
 		return next, new(from.seal(envelope, next.UpdatedAt.Time())), nil
 	}
@@ -74,14 +76,14 @@ func (s *Service) checkObjectName(kind, id string) error {
 	if _, known := s.Catalog.Kind(kind); !known {
 		return problem.UnknownKind.At("kind", kind)
 	}
-	return problem.RequireText("id", id, event.MaxIDLength)
+	return input.RequireText("id", id, event.MaxIDLength)
 }
 
-func parseState(how Write, kind, id string, body []byte) (event.Document, error) {
+func parseState(how Write, kind, id string, body []byte) (jsondoc.Document, error) {
 	if how == Delete {
 		return nil, nil
 	}
-	stated, err := event.Parse("body", body)
+	stated, err := jsondoc.Parse("body", body)
 	if err != nil {
 		return nil, err
 	}
@@ -90,14 +92,14 @@ func parseState(how Write, kind, id string, body []byte) (event.Document, error)
 
 // transition returns the data and action of the event that a write makes, or no
 // action if it changes nothing.
-func transition(how Write, current *model.Object, stated event.Document) (e event.Envelope, action string, err error) {
+func transition(how Write, current *model.Object, stated jsondoc.Document) (e event.Envelope, action string, err error) {
 	if gone := absence(current); gone != nil {
 		if how != Put && how != Create {
 			return e, "", gone
 		}
 		return event.Envelope{Object: stated}, event.Created, nil
 	}
-	before, err := event.Split("object", current.State)
+	before, err := jsondoc.Split("object", current.State)
 	switch {
 	case err != nil:
 		return e, "", err

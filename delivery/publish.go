@@ -8,6 +8,7 @@ import (
 
 	"github.com/arauto-webhooks/arauto/delivery/event"
 	"github.com/arauto-webhooks/arauto/delivery/ident"
+	"github.com/arauto-webhooks/arauto/delivery/input"
 	"github.com/arauto-webhooks/arauto/delivery/problem"
 	"github.com/arauto-webhooks/arauto/store/model"
 )
@@ -28,8 +29,8 @@ type Origin struct {
 
 func (o Origin) check() error {
 	return errors.Join(
-		problem.CheckText(RequestIDHeader, o.RequestID, event.MaxIDLength),
-		problem.CheckText(IdempotencyHeader, o.IdempotencyKey, event.MaxIDLength))
+		input.CheckText(RequestIDHeader, o.RequestID, event.MaxIDLength),
+		input.CheckText(IdempotencyHeader, o.IdempotencyKey, event.MaxIDLength))
 }
 
 // seal completes an envelope and turns it into the row that is stored.

@@ -13,6 +13,7 @@ import (
 	"github.com/arauto-webhooks/arauto/delivery"
 	"github.com/arauto-webhooks/arauto/delivery/event"
 	"github.com/arauto-webhooks/arauto/delivery/ident"
+	"github.com/arauto-webhooks/arauto/delivery/input"
 	"github.com/arauto-webhooks/arauto/delivery/problem"
 	"github.com/arauto-webhooks/arauto/web/request"
 )
@@ -24,7 +25,7 @@ func observe(log *slog.Logger, count func(route string, status int)) echo.Middle
 		return func(c echo.Context) error {
 			began, r := time.Now(), c.Request()
 			id := r.Header.Get(delivery.RequestIDHeader)
-			if problem.RequireText("", id, event.MaxIDLength) != nil {
+			if input.RequireText("", id, event.MaxIDLength) != nil {
 				id = ident.New("req", began)
 			}
 			c.Response().Header().Set(delivery.RequestIDHeader, id)

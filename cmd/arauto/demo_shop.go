@@ -10,6 +10,7 @@ import (
 	"github.com/arauto-webhooks/arauto/delivery"
 	"github.com/arauto-webhooks/arauto/delivery/event"
 	"github.com/arauto-webhooks/arauto/delivery/ident"
+	"github.com/arauto-webhooks/arauto/delivery/jsondoc"
 	"github.com/arauto-webhooks/arauto/delivery/problem"
 	"github.com/arauto-webhooks/arauto/store/model"
 )
@@ -82,11 +83,11 @@ func (s *demoShop) trade(ctx context.Context, service *delivery.Service) error {
 	}
 	change, now := s.agenda[0], service.Clock.Now()
 	s.agenda = s.agenda[1:]
-	state, err := event.Parse("fields", []byte(change.fields))
+	state, err := jsondoc.Parse("fields", []byte(change.fields))
 	if err != nil {
 		return err
 	}
-	state = state.With("id", event.Quote(change.id)).With("updated_at", event.Quote(now.UTC().Format(event.TimeFormat)))
+	state = state.With("id", jsondoc.Quote(change.id)).With("updated_at", jsondoc.Quote(now.UTC().Format(event.TimeFormat)))
 	if kind, _ := service.Catalog.Kind(change.kind); change.how == delivery.Put {
 		state = kind.NewSample("", now).Overlay(state)
 	}

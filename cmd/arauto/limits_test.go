@@ -13,6 +13,7 @@ import (
 	"github.com/arauto-webhooks/arauto/delivery/deliverytest"
 	"github.com/arauto-webhooks/arauto/delivery/endpoint"
 	"github.com/arauto-webhooks/arauto/delivery/event"
+	"github.com/arauto-webhooks/arauto/delivery/jsondoc"
 	"github.com/arauto-webhooks/arauto/web/api"
 )
 
@@ -70,8 +71,8 @@ func TestEachStatedLimitIsReachedAndNotPassed(t *testing.T) {
 		most       int
 		body       func(n int) string
 	}{
-		{"events", "too_large", event.MaxBytes, func(n int) string { return padded(eventWith(`"%s"`), n) }},
-		{"events", "too_deep", event.MaxDepth, func(n int) string { return eventWith(strings.Repeat("[", n-3) + strings.Repeat("]", n-3)) }},
+		{"events", "too_large", jsondoc.MaxBytes, func(n int) string { return padded(eventWith(`"%s"`), n) }},
+		{"events", "too_deep", jsondoc.MaxDepth, func(n int) string { return eventWith(strings.Repeat("[", n-3) + strings.Repeat("]", n-3)) }},
 		{"events", "too_long", event.MaxIDLength, func(n int) string { return strings.Replace(eventWith("1"), "prc_1", strings.Repeat("ç", n), 1) }},
 		{"destinations", "too_long", endpoint.MaxURLLength, func(n int) string {
 			return `{"event_types":["order.created"],"url":"` + padded("https://127.0.0.1/%s", n) + `"}`

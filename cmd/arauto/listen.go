@@ -11,8 +11,8 @@ import (
 	"time"
 	"unicode"
 
-	"github.com/arauto-webhooks/arauto/delivery/event"
-	"github.com/arauto-webhooks/arauto/delivery/problem"
+	"github.com/arauto-webhooks/arauto/delivery/input"
+	"github.com/arauto-webhooks/arauto/delivery/jsondoc"
 	"github.com/arauto-webhooks/arauto/delivery/signature"
 )
 
@@ -33,7 +33,7 @@ func (cmd listenCommand) Run(c *console) error {
 	fmt.Fprintf(c.stdout, "Receiving webhooks on http://%s/\n", listener.Addr())
 	var printing sync.Mutex
 	return serveHTTP(listener, http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		body, err := io.ReadAll(http.MaxBytesReader(w, r.Body, 4*event.MaxBytes))
+		body, err := io.ReadAll(http.MaxBytesReader(w, r.Body, 4*jsondoc.MaxBytes))
 		if err != nil {
 			http.Error(w, err.Error(), http.StatusBadRequest)
 			return
@@ -42,7 +42,7 @@ func (cmd listenCommand) Run(c *console) error {
 		printing.Lock()
 		defer printing.Unlock()
 		fmt.Fprint(c.stdout, printable(fmt.Sprintf("\n%s  %s %s  %s\n%s; answered %d\n%s\n",
-			time.Now().Format(time.TimeOnly), r.Method, r.URL.RequestURI(), r.Header.Get(signature.EventIDHeader), verdict, status, event.Indent(body))))
+			time.Now().Format(time.TimeOnly), r.Method, r.URL.RequestURI(), r.Header.Get(signature.EventIDHeader), verdict, status, jsondoc.Indent(body))))
 		w.WriteHeader(status)
 	}), slog.New(slog.NewTextHandler(c.stderr, nil)))(c.ctx)
 }
@@ -51,7 +51,7 @@ func (cmd listenCommand) judge(body []byte, header string) (status int, verdict 
 	if cmd.Secret == "" {
 		return cmd.Status, "signature not checked (no --secret)"
 	}
-	if err := signature.Verify(problem.Trim(cmd.Secret), body, header, time.Now()); err != nil {
+	if err := signature.Verify(input.Trim(cmd.Secret), body, header, time.Now()); err != nil {
 		return http.StatusUnauthorized, "INVALID " + err.Error()
 	}
 	return cmd.Status, "signature verified"

@@ -12,7 +12,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/arauto-webhooks/arauto/delivery/event"
+	"github.com/arauto-webhooks/arauto/delivery/jsondoc"
 )
 
 // wantBoundedMemory checks the most that the server has ever held, and that it still works.
@@ -61,8 +61,8 @@ func holdEveryConnection(t *testing.T, headers string) {
 
 func TestMemoryIsBoundedWithOversizedAndOverNestedBodies(t *testing.T) {
 	api, many := install(t).withKey(quiet...), newCrowd(t)
-	oversized := padded(eventWith(`"%s"`), event.MaxBytes+1)
-	nested := eventWith(strings.Repeat("[", event.MaxBytes/2-50) + strings.Repeat("]", event.MaxBytes/2-50))
+	oversized := padded(eventWith(`"%s"`), jsondoc.MaxBytes+1)
+	nested := eventWith(strings.Repeat("[", jsondoc.MaxBytes/2-50) + strings.Repeat("]", jsondoc.MaxBytes/2-50))
 	replies := flood(300, 100, func(i int) reply {
 		// A MultiReader hides the size, so the server learns it only by reading.
 		bodies := []io.Reader{strings.NewReader(oversized), io.MultiReader(strings.NewReader(oversized)), strings.NewReader(nested)}
@@ -78,7 +78,7 @@ func TestMemoryIsBoundedWithOversizedAndOverNestedBodies(t *testing.T) {
 func TestMemoryIsBoundedWithLargeEventsOfManyFields(t *testing.T) {
 	api, many := install(t).withKey(quiet...), newCrowd(t)
 	var fields strings.Builder
-	for i := int64(0); fields.Len() < event.MaxBytes-100; i++ {
+	for i := int64(0); fields.Len() < jsondoc.MaxBytes-100; i++ {
 		fields.WriteString(`,"_` + strconv.FormatInt(i, 36) + `":0`)
 	}
 	body := eventWith("0" + fields.String())

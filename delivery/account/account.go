@@ -14,6 +14,7 @@ import (
 
 	"github.com/arauto-webhooks/arauto/delivery/clock"
 	"github.com/arauto-webhooks/arauto/delivery/ident"
+	"github.com/arauto-webhooks/arauto/delivery/input"
 	"github.com/arauto-webhooks/arauto/delivery/problem"
 	"github.com/arauto-webhooks/arauto/store"
 	"github.com/arauto-webhooks/arauto/store/model"
@@ -50,13 +51,13 @@ type Preferences struct {
 
 func (p Preferences) applyTo(w *model.Workspace) error {
 	var zoneErr, emailErr error
-	if w.TimeZone = strings.ReplaceAll(problem.Trim(p.TimeZone), " ", "_"); w.TimeZone == "" {
+	if w.TimeZone = strings.ReplaceAll(input.Trim(p.TimeZone), " ", "_"); w.TimeZone == "" {
 		w.TimeZone = DefaultTimeZone
 	}
 	if _, err := time.LoadLocation(w.TimeZone); err != nil || w.TimeZone == "Local" {
 		zoneErr = problem.BadTimeZone.At("time_zone", p.TimeZone)
 	}
-	if w.AlertEmail = ""; problem.Trim(p.AlertEmail) != "" {
+	if w.AlertEmail = ""; input.Trim(p.AlertEmail) != "" {
 		w.AlertEmail, emailErr = CleanEmail("alert_email", p.AlertEmail)
 	}
 	return errors.Join(zoneErr, emailErr)
@@ -83,12 +84,12 @@ func (s *Service) newWorkspace(field, name string, p Preferences) (model.Workspa
 	w := model.Workspace{
 		ID: ident.New("wsp", s.clock.Now()), Name: tidyName(name), NameKey: nameKey(name), Language: model.Portuguese, CreatedAt: s.now(),
 	}
-	err := errors.Join(problem.RequireText(field, w.Name, MaxNameLength), p.applyTo(&w))
+	err := errors.Join(input.RequireText(field, w.Name, MaxNameLength), p.applyTo(&w))
 	return w, err
 }
 
 func tidyName(name string) string {
-	return norm.NFC.String(strings.Join(strings.Fields(problem.Trim(name)), " "))
+	return norm.NFC.String(strings.Join(strings.Fields(input.Trim(name)), " "))
 }
 
 func nameKey(name string) string { return cases.Fold().String(tidyName(name)) }
@@ -117,8 +118,8 @@ func (s *Service) WorkspaceByName(ctx context.Context, name string) (model.Works
 
 // CleanEmail returns an address in the one form that is stored and compared.
 func CleanEmail(field, typed string) (string, error) {
-	typed = problem.Trim(typed)
-	if err := problem.RequireText(field, typed, maxEmailLength); err != nil {
+	typed = input.Trim(typed)
+	if err := input.RequireText(field, typed, maxEmailLength); err != nil {
 		return "", err
 	}
 	address, err := mail.ParseAddress(typed)

@@ -7,6 +7,7 @@ import (
 	"sync"
 
 	"github.com/arauto-webhooks/arauto/delivery/ident"
+	"github.com/arauto-webhooks/arauto/delivery/input"
 	"github.com/arauto-webhooks/arauto/delivery/problem"
 	"github.com/arauto-webhooks/arauto/store/model"
 )
@@ -27,8 +28,8 @@ func ScopesFor(by model.Actor) []model.Scope {
 
 // CreateKey adds an API key and returns its token, which is not stored.
 func (s *Service) CreateKey(ctx context.Context, by model.Actor, name string, scope model.Scope) (string, error) {
-	name = problem.Trim(name)
-	if err := problem.CheckText("name", name, MaxNameLength); err != nil {
+	name = input.Trim(name)
+	if err := input.CheckText("name", name, MaxNameLength); err != nil {
 		return "", err
 	}
 	if !slices.Contains(allScopes, scope) {

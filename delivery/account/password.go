@@ -14,6 +14,7 @@ import (
 	"golang.org/x/crypto/argon2"
 	"golang.org/x/text/unicode/norm"
 
+	"github.com/arauto-webhooks/arauto/delivery/input"
 	"github.com/arauto-webhooks/arauto/delivery/problem"
 )
 
@@ -27,7 +28,7 @@ func checkPassword(field, password string) error {
 	if utf8.RuneCountInString(password) < MinPasswordLength {
 		return problem.ShortPassword.At(field, MinPasswordLength)
 	}
-	return problem.CheckText(field, password, maxPasswordLength)
+	return input.CheckText(field, password, maxPasswordLength)
 }
 
 // recipe is an argon2id hash's parameters. They are stored with it, so old

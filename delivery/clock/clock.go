@@ -28,8 +28,9 @@ func (System) Alarm(at time.Time, ring func()) func() {
 
 // Manual is a clock that moves only when told to.
 type Manual struct {
-	mu     sync.Mutex
-	now    time.Time
+	mu  sync.Mutex
+	now time.Time
+	// alarms are keyed by a pointer, since two may be set for the same time.
 	alarms map[*time.Time]func()
 }
 
@@ -50,7 +51,7 @@ func (m *Manual) Alarm(at time.Time, ring func()) func() {
 	m.mu.Lock()
 	m.alarms[&at] = ring
 	m.mu.Unlock()
-	m.Advance(0)
+	m.Advance(0) // Its time may have come already.
 	return func() {
 		m.mu.Lock()
 		defer m.mu.Unlock()

@@ -220,7 +220,7 @@ func (d *Dispatcher) start(destination int64, offer model.ClaimedBatch) {
 	if len(offer.Claims) == 0 {
 		return
 	}
-	to, openErr := endpoint.Open(d.Box, offer.Destination.ID, offer.Destination.URL, offer.Destination.Credentials, offer.Destination.StandardWebhooks)
+	to, openErr := endpoint.Open(d.Box, offer.Destination)
 	for _, claim := range offer.Claims {
 		d.workers.run(func() {
 			attempt := model.Attempt{Cycle: claim.Cycle, Number: claim.Number, StartedAt: model.At(d.Clock.Now()), URL: offer.Destination.URL}

@@ -54,7 +54,7 @@ func (s *sender) send(to endpoint.Endpoint, claim model.Claim, attempt *model.At
 	ctx, cancel := context.WithTimeout(context.Background(), s.timeout)
 	defer cancel()
 	var reached progress
-	headers := to.Sign(claim.EventID, claim.Body, attempt.StartedAt.Time())
+	headers := to.SignedHeaders(claim.EventID, claim.Body, attempt.StartedAt.Time())
 	ctx = httptrace.WithClientTrace(ctx, reached.trace())
 	var lines strings.Builder
 	for _, header := range headers {

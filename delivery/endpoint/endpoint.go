@@ -13,6 +13,7 @@ import (
 
 	"github.com/arauto-webhooks/arauto/delivery/secret"
 	"github.com/arauto-webhooks/arauto/delivery/signature"
+	"github.com/arauto-webhooks/arauto/store/model"
 )
 
 // UserAgent names Arauto to receivers.
@@ -31,37 +32,43 @@ type Credentials struct {
 // Seal encrypts the credentials for one destination.
 func (c Credentials) Seal(box secret.Box, destinationID string) ([]byte, error) {
 	plain, err := json.Marshal(c)
-	return box.Seal(plain, destinationID), err
+	if err != nil {
+		return nil, err
+	}
+	return box.Seal(plain, destinationID), nil
 }
 
 // OpenCredentials is the inverse of Seal.
-func OpenCredentials(box secret.Box, destinationID string, sealed []byte) (c Credentials, err error) {
-	plain, err := box.Open(sealed, destinationID)
+func OpenCredentials(box secret.Box, d model.Destination) (Credentials, error) {
+	plain, err := box.Open(d.Credentials, d.ID)
 	if err != nil {
-		return c, err
+		return Credentials{}, err
 	}
-	return c, json.Unmarshal(plain, &c)
+	var credentials Credentials
+	err = json.Unmarshal(plain, &credentials)
+	return credentials, err
 }
 
 // Endpoint is a destination made ready for sending.
 type Endpoint struct {
-	URL              URL
-	Credentials      Credentials
-	StandardWebhooks bool
+	Options model.Options
+	// URL is Options.URL, parsed and with its password.
+	URL         URL
+	Credentials Credentials
 }
 
 // Open rebuilds an endpoint from what is stored.
-func Open(box secret.Box, destinationID, shownURL string, sealed []byte, standardWebhooks bool) (Endpoint, error) {
-	credentials, err := OpenCredentials(box, destinationID, sealed)
+func Open(box secret.Box, d model.Destination) (Endpoint, error) {
+	credentials, err := OpenCredentials(box, d)
 	if err != nil {
 		return Endpoint{}, err
 	}
-	address, err := parseURL(shownURL)
+	address, err := parseURL(d.URL)
 	if err != nil {
-		return Endpoint{}, fmt.Errorf("read the URL of %s: %w", destinationID, err)
+		return Endpoint{}, fmt.Errorf("read the URL of %s: %w", d.ID, err)
 	}
 	address.Password = string(credentials.URLPassword)
-	return Endpoint{URL: address, Credentials: credentials, StandardWebhooks: standardWebhooks}, nil
+	return Endpoint{Options: d.Options, URL: address, Credentials: credentials}, nil
 }
 
 // Header is one header of a request.
@@ -79,15 +86,15 @@ func (h Header) Shown() string {
 	return h.Name + ": " + h.Value
 }
 
-// Sign returns the headers with which an event is sent at the given time.
-func (e Endpoint) Sign(eventID string, body []byte, at time.Time) []Header {
+// SignedHeaders returns the headers with which an event is sent at the given time.
+func (e Endpoint) SignedHeaders(eventID string, body []byte, at time.Time) []Header {
 	headers := []Header{
 		{Name: "Content-Type", Value: "application/json"},
 		{Name: "User-Agent", Value: UserAgent},
 		{Name: signature.EventIDHeader, Value: eventID},
 		{Name: signature.Header, Value: signature.Sign(e.Credentials.Secret, body, at)},
 	}
-	if e.StandardWebhooks {
+	if e.Options.StandardWebhooks {
 		headers = append(headers, standardHeaders(e.Credentials.Secret, eventID, body, at)...)
 	}
 	if e.URL.HasCredentials() {
@@ -103,7 +110,8 @@ func (e Endpoint) Sign(eventID string, body []byte, at time.Time) []Header {
 // standardHeaders follows Standard Webhooks, whose key is the secret's decoded
 // bytes, where Hubfy's is the secret's text.
 func standardHeaders(secret, eventID string, body []byte, at time.Time) []Header {
-	key, _ := base64.StdEncoding.DecodeString(strings.TrimPrefix(secret, "whsec_")) // Arauto encoded it
+	// Arauto made the secret, so it is valid base64.
+	key, _ := base64.StdEncoding.DecodeString(strings.TrimPrefix(secret, "whsec_"))
 	seconds := strconv.FormatInt(at.Unix(), 10)
 	mac := hmac.New(sha256.New, key)
 	mac.Write([]byte(eventID + "." + seconds + "."))

@@ -31,28 +31,31 @@ func (g Guard) Permits(scheme string, address netip.Addr) bool {
 // Check refuses a URL that is plainly out of bounds, so that the owner hears of
 // it on saving. It looks up no name; Permits has the last word.
 func (g Guard) Check(u URL) error {
-	scheme, host := u.Wire.Scheme, u.Wire.Hostname()
-	var addresses []netip.Addr
-	if address, err := netip.ParseAddr(host); err == nil {
-		addresses = []netip.Addr{address}
-	} else if strings.HasSuffix("."+host, ".localhost") {
-		addresses = []netip.Addr{netip.AddrFrom4([4]byte{127, 0, 0, 1}), netip.IPv6Loopback()}
-	}
-	// Any name might resolve into an allowed network, but to loopback only by a trick.
-	namesMayBeAllowed := slices.ContainsFunc(g.Allowed, func(network netip.Prefix) bool { return !network.Addr().IsLoopback() })
-	permitted := func(scheme string) bool {
-		if addresses == nil {
-			return namesMayBeAllowed || scheme == "https" && !isLocalName(host)
-		}
-		return slices.ContainsFunc(addresses, func(address netip.Addr) bool { return g.Permits(scheme, address) })
-	}
-	switch {
-	case permitted(scheme):
+	host := u.Wire.Hostname()
+	if g.mayPermit(u.Wire.Scheme, host) {
 		return nil
-	case permitted("https"):
+	}
+	if g.mayPermit("https", host) {
 		return problem.NotHTTPS.At("url")
 	}
 	return problem.NotPublic.At("url", host)
+}
+
+// mayPermit is Permits for a host, as far as that can be known without looking its name up.
+func (g Guard) mayPermit(scheme, host string) bool {
+	if address, err := netip.ParseAddr(host); err == nil {
+		return g.Permits(scheme, address)
+	}
+	if host == "localhost" || strings.HasSuffix(host, ".localhost") {
+		return g.Permits(scheme, netip.AddrFrom4([4]byte{127, 0, 0, 1})) || g.Permits(scheme, netip.IPv6Loopback())
+	}
+	// Any other name might resolve into an allowed network, unless that is loopback.
+	for _, network := range g.Allowed {
+		if !network.Addr().IsLoopback() {
+			return true
+		}
+	}
+	return scheme == "https" && !isLocalName(host)
 }
 
 func isLocalName(host string) bool {

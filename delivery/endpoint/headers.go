@@ -9,6 +9,7 @@ import (
 
 	"golang.org/x/net/http/httpguts"
 
+	"github.com/arauto-webhooks/arauto/delivery/input"
 	"github.com/arauto-webhooks/arauto/delivery/problem"
 )
 
@@ -58,26 +59,19 @@ func (h Headers) Clean(saved Headers) (Headers, error) {
 	if len(h) > MaxHeaders {
 		return nil, problem.TooManyHeaders.At("headers", MaxHeaders, MaxHeaderBytes)
 	}
-	clean, size := Headers{}, 0
+	clean := Headers{}
+	size := 0
 	for _, typed := range h.Names() {
-		name, value := problem.Trim(typed), h[typed]
-		if strings.ContainsAny(typed, "\r\n") || !httpguts.ValidHeaderFieldName(name) {
-			return nil, problem.BadHeaderName.At("headers", typed)
-		}
-		if isReserved(strings.ToLower(name)) {
-			return nil, problem.ReservedHeader.At("headers", name)
+		name, err := cleanHeaderName(typed)
+		if err != nil {
+			return nil, err
 		}
 		if _, repeated := clean.Get(name); repeated {
 			return nil, problem.RepeatedHeader.At("headers", http.CanonicalHeaderKey(name))
 		}
-		if !httpguts.ValidHeaderFieldValue(value) || !utf8.ValidString(value) {
-			return nil, problem.BadHeaderValue.At("headers", name)
-		}
-		if value = problem.Trim(value); value == Mask {
-			var kept bool
-			if value, kept = saved.Get(name); !kept {
-				return nil, problem.RetypeHeader.At("headers", name)
-			}
+		value, err := cleanHeaderValue(name, h[typed], saved)
+		if err != nil {
+			return nil, err
 		}
 		clean[name] = value
 		size += len(name) + len(value)
@@ -86,6 +80,32 @@ func (h Headers) Clean(saved Headers) (Headers, error) {
 		return nil, problem.TooManyHeaders.At("headers", MaxHeaders, MaxHeaderBytes)
 	}
 	return clean, nil
+}
+
+func cleanHeaderName(typed string) (string, error) {
+	name := input.Trim(typed)
+	if strings.ContainsAny(typed, "\r\n") || !httpguts.ValidHeaderFieldName(name) {
+		return "", problem.BadHeaderName.At("headers", typed)
+	}
+	if isReserved(strings.ToLower(name)) {
+		return "", problem.ReservedHeader.At("headers", name)
+	}
+	return name, nil
+}
+
+func cleanHeaderValue(name, typed string, saved Headers) (string, error) {
+	if !httpguts.ValidHeaderFieldValue(typed) || !utf8.ValidString(typed) {
+		return "", problem.BadHeaderValue.At("headers", name)
+	}
+	value := input.Trim(typed)
+	if value != Mask {
+		return value, nil
+	}
+	value, isSaved := saved.Get(name)
+	if !isSaved {
+		return "", problem.RetypeHeader.At("headers", name)
+	}
+	return value, nil
 }
 
 func isReserved(name string) bool {
@@ -97,7 +117,8 @@ func isReserved(name string) bool {
 func ParseHeaders(text string) (Headers, error) {
 	headers := Headers{}
 	for i, line := range strings.Split(text, "\n") {
-		if line = problem.Trim(line); line == "" {
+		line = input.Trim(line)
+		if line == "" {
 			continue
 		}
 		name, value, found := strings.Cut(line, ":")

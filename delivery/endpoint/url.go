@@ -14,6 +14,7 @@ import (
 
 	"golang.org/x/net/idna"
 
+	"github.com/arauto-webhooks/arauto/delivery/input"
 	"github.com/arauto-webhooks/arauto/delivery/problem"
 )
 
@@ -34,7 +35,9 @@ type URL struct {
 }
 
 // Underscores are not legal in host names, but real servers have them.
-var hostNames = idna.New(idna.MapForLookup(), idna.StrictDomainName(false), idna.CheckHyphens(false), idna.VerifyDNSLength(true))
+var hostNames = idna.New(
+	idna.MapForLookup(), idna.StrictDomainName(false), idna.CheckHyphens(false), idna.VerifyDNSLength(true),
+)
 
 var (
 	asciiHost = regexp.MustCompile(`^[a-z0-9_.-]+$`)
@@ -45,44 +48,75 @@ var (
 // ParseURL reads an address as people paste it. Its problems never quote the
 // input, which may hold a password.
 func ParseURL(text string) (URL, error) {
-	text = problem.Trim(text)
+	text = input.Trim(text)
 	if len(text) <= MaxURLLength && strings.ContainsFunc(text, unicode.IsSpace) {
 		return URL{}, problem.SpaceInURL.At("url")
 	}
-	if err := problem.RequireText("url", text, MaxURLLength); err != nil {
+	if err := input.RequireText("url", text, MaxURLLength); err != nil {
 		return URL{}, err
 	}
 	return parseURL(text)
 }
 
-func parseURL(text string) (URL, error) {
+// typedURL is an address cut into parts, each spelled as it was typed, which url.Parse would not keep.
+type typedURL struct {
+	// scheme and hostPort are in lower case.
+	scheme string
+	// userinfo is empty, or ends in "@".
+	userinfo string
+	hostPort string
+	// target is the path, the query and the fragment.
+	target string
+}
+
+func splitURL(text string) typedURL {
 	scheme, rest, _ := strings.Cut(text, "://")
-	if scheme = strings.ToLower(scheme); scheme != "https" && scheme != "http" {
+	authorityEnd := strings.IndexAny(rest, "/?#")
+	if authorityEnd < 0 {
+		authorityEnd = len(rest)
+	}
+	hostStart := strings.LastIndexByte(rest[:authorityEnd], '@') + 1
+	return typedURL{
+		scheme:   strings.ToLower(scheme),
+		userinfo: rest[:hostStart],
+		hostPort: strings.ToLower(rest[hostStart:authorityEnd]),
+		target:   rest[authorityEnd:],
+	}
+}
+
+// escaped is the address as it can go on the wire, which leaves out the fragment.
+func (u typedURL) escaped() string {
+	sent, _, _ := strings.Cut(u.target, "#")
+	path, query, hasQuery := strings.Cut(sent, "?")
+	text := u.scheme + "://" + escape(u.userinfo, unsafeInPath+"[]") + u.hostPort + escape(path, unsafeInPath)
+	if hasQuery {
+		text += "?" + escape(query, "")
+	}
+	return text
+}
+
+func parseURL(text string) (URL, error) {
+	typed := splitURL(text)
+	if typed.scheme != "https" && typed.scheme != "http" {
 		return URL{}, problem.NotHTTPS.At("url")
 	}
-	authority, target := rest, ""
-	if end := strings.IndexAny(rest, "/?#"); end >= 0 {
-		authority, target = rest[:end], rest[end:]
+	wire, err := url.Parse(typed.escaped())
+	if err != nil || strings.Contains(typed.hostPort, "%") {
+		return URL{}, problem.BadURL.At("url")
 	}
-	at := strings.LastIndexByte(authority, '@') + 1
-	credentials, hostPort := authority[:at], strings.ToLower(authority[at:])
-	sent, _, _ := strings.Cut(target, "#")
-	path, query, hasQuery := strings.Cut(sent, "?")
-	if hasQuery {
-		query = "?" + escape(query, "")
-	}
-	wire, err := url.Parse(scheme + "://" + escape(credentials, unsafeInPath+"[]") + hostPort + escape(path, unsafeInPath) + query)
-	if err != nil || strings.Contains(hostPort, "%") || !encodeHost(wire) {
+	host, validHost := wireHost(wire)
+	if !validHost || !isValidPort(wire.Port()) {
 		return URL{}, problem.BadURL.At("url")
 	}
 	parsed := URL{Wire: wire, User: wire.User.Username()}
 	parsed.Password, _ = wire.User.Password()
+	wire.Host = host
 	wire.User = nil
 	if parsed.Password != "" {
-		user, _, _ := strings.Cut(credentials, ":")
-		credentials = user + ":" + Mask + "@"
+		user, _, _ := strings.Cut(typed.userinfo, ":")
+		typed.userinfo = user + ":" + Mask + "@"
 	}
-	parsed.Shown = scheme + "://" + credentials + hostPort + target
+	parsed.Shown = typed.scheme + "://" + typed.userinfo + typed.hostPort + typed.target
 	return parsed, nil
 }
 
@@ -103,21 +137,26 @@ func escape(text, also string) string {
 	return out.String()
 }
 
-// encodeHost turns the host into punycode, and reports whether it and the port are valid.
-func encodeHost(wire *url.URL) bool {
-	port := wire.Port()
-	if number, err := strconv.ParseUint(port, 10, 16); port != "" && (err != nil || number == 0) {
-		return false
+// isValidPort accepts an empty port, which stands for the scheme's own.
+func isValidPort(port string) bool {
+	number, err := strconv.ParseUint(port, 10, 16)
+	return port == "" || (err == nil && number > 0)
+}
+
+// wireHost returns the host and port with a name in punycode, and reports whether the host is valid.
+func wireHost(u *url.URL) (string, bool) {
+	if address, err := netip.ParseAddr(u.Hostname()); err == nil {
+		inBrackets := strings.HasPrefix(u.Host, "[")
+		return u.Host, address.Is6() == inBrackets
 	}
-	if address, err := netip.ParseAddr(wire.Hostname()); err == nil {
-		return address.Is6() == strings.HasPrefix(wire.Host, "[")
+	name, err := hostNames.ToASCII(strings.TrimSuffix(u.Hostname(), "."))
+	if err != nil || !asciiHost.MatchString(name) || numericHost.MatchString(name) || strings.HasSuffix(name, ".") {
+		return "", false
 	}
-	host, err := hostNames.ToASCII(strings.TrimSuffix(wire.Hostname(), "."))
-	if err != nil || !asciiHost.MatchString(host) || numericHost.MatchString(host) || strings.HasSuffix(host, ".") {
-		return false
+	if u.Port() == "" {
+		return name, true
 	}
-	wire.Host = strings.TrimSuffix(host+":"+port, ":")
-	return true
+	return name + ":" + u.Port(), true
 }
 
 // HasCredentials reports whether requests carry Basic authorization.

@@ -10,6 +10,7 @@ import (
 	"github.com/arauto-webhooks/arauto/delivery/endpoint"
 	"github.com/arauto-webhooks/arauto/delivery/problem"
 	"github.com/arauto-webhooks/arauto/delivery/secret"
+	"github.com/arauto-webhooks/arauto/store/model"
 )
 
 var goodURLs = []struct{ typed, shown, wire, password string }{
@@ -70,7 +71,9 @@ func FuzzParseURL(f *testing.F) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		opened, err := endpoint.Open(box, "dst_1", parsed.Shown, sealed, false)
+		opened, err := endpoint.Open(box, model.Destination{
+			ID: "dst_1", Options: model.Options{URL: parsed.Shown}, Credentials: sealed,
+		})
 		if err != nil || !reflect.DeepEqual(opened.URL, parsed) {
 			t.Fatalf("%+v is read back as %+v, %v", parsed, opened.URL, err)
 		}

@@ -6,6 +6,8 @@ import (
 	"strings"
 
 	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/arauto-webhooks/arauto/delivery/jsondoc"
 )
 
 // The actions that every kind of object has.
@@ -14,6 +16,9 @@ const (
 	Updated = "updated"
 	Deleted = "deleted"
 )
+
+// hasPrevious reports whether an event of this action may have previous_attributes.
+func hasPrevious(action string) bool { return action != Created && action != Deleted }
 
 // Wording is a text in both of the dashboard's languages.
 type Wording struct {
@@ -25,7 +30,7 @@ type Wording struct {
 type Kind struct {
 	Name   string
 	Label  Wording
-	Sample Document
+	Sample jsondoc.Document
 	Types  []Type
 }
 
@@ -33,9 +38,9 @@ type Kind struct {
 type Type struct {
 	Name        string
 	Description Wording
-	Sample      Document
+	Sample      jsondoc.Document
 	// Previous is the previous_attributes that goes with Sample.
-	Previous Document
+	Previous jsondoc.Document
 }
 
 // Catalog holds the kinds and types that may be published.
@@ -95,7 +100,7 @@ func (c *Catalog) IsPattern(pattern string) bool {
 
 // Example returns the type's sample as an event without id or time.
 func (t Type) Example() Envelope {
-	id, _ := t.Sample.Text("", "id") // Extend checked it
+	id, _ := t.Sample.Text("", "id") // Extend has checked that it is a string.
 	return Envelope{Type: t.Name, ObjectID: id, Object: t.Sample, Previous: t.Previous}
 }
 
@@ -110,6 +115,7 @@ func (t Type) Test() Envelope {
 	if test.Object.Get("name") != nil {
 		textField = "name"
 	}
-	test.Object = test.Object.With(textField, Quote(TestText)).With("metadata", jsontext.Value(`{"test":true}`))
+	test.Object = test.Object.With(textField, jsondoc.Quote(TestText))
+	test.Object = test.Object.With("metadata", jsontext.Value(`{"test":true}`))
 	return test
 }

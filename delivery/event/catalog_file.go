@@ -9,6 +9,8 @@ import (
 
 	"github.com/go-json-experiment/json/jsontext"
 
+	"github.com/arauto-webhooks/arauto/delivery/input"
+	"github.com/arauto-webhooks/arauto/delivery/jsondoc"
 	"github.com/arauto-webhooks/arauto/delivery/problem"
 )
 
@@ -20,7 +22,7 @@ var (
 // Extend adds the kinds and types of a catalog file. Its error names the
 // faulty entry.
 func (c *Catalog) Extend(file []byte) error {
-	document, err := Parse("", file)
+	document, err := jsondoc.Parse("", file)
 	if err != nil {
 		return err
 	}
@@ -40,14 +42,14 @@ func (c *Catalog) Extend(file []byte) error {
 	return nil
 }
 
-func eachEntry(document Document, list string, add func(name string, entry Document) error) error {
+func eachEntry(document jsondoc.Document, list string, add func(name string, entry jsondoc.Document) error) error {
 	var entries []jsontext.Value
 	if err := document.Decode(list, "array", &entries); err != nil {
 		return err
 	}
 	for i, value := range entries {
 		place := fmt.Sprintf("%s[%d]", list, i)
-		entry, err := Split(place, value)
+		entry, err := jsondoc.Split(place, value)
 		if err != nil {
 			return err
 		}
@@ -62,7 +64,7 @@ func eachEntry(document Document, list string, add func(name string, entry Docum
 	return nil
 }
 
-func (c *Catalog) addKind(name string, entry Document) error {
+func (c *Catalog) addKind(name string, entry jsondoc.Document) error {
 	if err := entry.Only("", "name", "label", "sample"); err != nil {
 		return err
 	}
@@ -76,12 +78,15 @@ func (c *Catalog) addKind(name string, entry Document) error {
 	if err != nil {
 		return err
 	}
-	sample, err := readSample(entry, name, Document{}.With("id", Quote(name+"_example")))
+	sample, err := readSample(entry, name, jsondoc.Document{}.With("id", jsondoc.Quote(name+"_example")))
+	if err != nil {
+		return err
+	}
 	c.Kinds = append(c.Kinds, Kind{Name: name, Label: label, Sample: sample})
-	return err
+	return nil
 }
 
-func (c *Catalog) addType(name string, entry Document) error {
+func (c *Catalog) addType(name string, entry jsondoc.Document) error {
 	if err := entry.Only("", "name", "description", "sample", "previous_attributes"); err != nil {
 		return err
 	}
@@ -99,7 +104,7 @@ func (c *Catalog) addType(name string, entry Document) error {
 	description, descriptionErr := readWording(entry, "description", name)
 	sample, sampleErr := readSample(entry, kind, c.Kinds[i].Sample)
 	previous, previousErr := entry.Child("", "previous_attributes")
-	if (action == Created || action == Deleted) && len(previous) > 0 {
+	if !hasPrevious(action) && len(previous) > 0 {
 		previousErr = problem.MustBeEmpty.At("previous_attributes", name)
 	}
 	c.add(&c.Kinds[i], Type{Name: name, Description: description, Sample: sample, Previous: previous})
@@ -133,22 +138,23 @@ func (c *Catalog) addStandardTypes(kind *Kind) {
 }
 
 // readWording takes one string for both languages, or {"pt":…,"en":…}.
-func readWording(entry Document, field, fallback string) (Wording, error) {
+func readWording(entry jsondoc.Document, field, fallback string) (Wording, error) {
 	value := entry.Get(field)
-	if IsAbsent(value) {
-		return Wording{fallback, fallback}, nil
+	if jsondoc.IsAbsent(value) {
+		return Wording{PT: fallback, EN: fallback}, nil
 	}
-	if value.Kind() == '"' {
-		return Wording{unquote(value), unquote(value)}, nil
+	if both, err := entry.Text("", field); err == nil {
+		return Wording{PT: both, EN: both}, nil
 	}
 	var wording Wording
-	if entry.Decode(field, "", &wording) != nil || wording.PT == "" || wording.EN == "" {
+	err := entry.Decode(field, "object", &wording)
+	if err != nil || wording.PT == "" || wording.EN == "" {
 		return wording, fmt.Errorf(`%s: must be a string, or an object with the strings "pt" and "en"`, field)
 	}
 	return wording, nil
 }
 
-func readSample(entry Document, kind string, fallback Document) (Document, error) {
+func readSample(entry jsondoc.Document, kind string, fallback jsondoc.Document) (jsondoc.Document, error) {
 	sample, err := entry.Child("", "sample")
 	if err != nil {
 		return nil, err
@@ -160,8 +166,8 @@ func readSample(entry Document, kind string, fallback Document) (Document, error
 	if err != nil {
 		return nil, err
 	}
-	if err := problem.RequireText("sample.id", id, MaxIDLength); err != nil {
+	if err := input.RequireText("sample.id", id, MaxIDLength); err != nil {
 		return nil, err
 	}
-	return pin(sample, "sample.", "object", kind)
+	return ensureText(sample, "sample.", "object", kind)
 }

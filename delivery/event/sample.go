@@ -3,17 +3,19 @@ package event
 import (
 	"strings"
 	"time"
+
+	"github.com/arauto-webhooks/arauto/delivery/jsondoc"
 )
 
 // NewSample returns the kind's sample as a new object: its id ends in suffix,
 // and its times, if it has them, are now.
-func (k Kind) NewSample(suffix string, now time.Time) Document {
-	id, _ := k.Sample.Text("", "id") // Extend checked it
+func (k Kind) NewSample(suffix string, now time.Time) jsondoc.Document {
+	id, _ := k.Sample.Text("", "id") // Extend has checked that it is a string.
 	prefix, _, _ := strings.Cut(id, "_")
-	sample := k.Sample.With("id", Quote(prefix+"_"+suffix))
+	sample := k.Sample.With("id", jsondoc.Quote(prefix+"_"+suffix))
 	for _, field := range []string{"created_at", "updated_at"} {
 		if sample.Get(field) != nil {
-			sample = sample.With(field, Quote(now.UTC().Format(TimeFormat)))
+			sample = sample.With(field, jsondoc.Quote(now.UTC().Format(TimeFormat)))
 		}
 	}
 	return sample

@@ -11,27 +11,39 @@ import (
 	"time"
 )
 
-// The last id made. Within one millisecond ids count up from a random start,
-// so that they still sort in order and their index grows at one end.
-var last struct {
-	sync.Mutex
-	millis  int64
-	counter uint64
-}
-
-// New returns prefix, an underscore and 32 hex digits that sort by time.
+// New returns prefix, an underscore and 32 hex digits that sort by time: 12 of
+// the millisecond, 8 of a counter and 12 random ones.
 func New(prefix string, at time.Time) string {
 	var id [16]byte
-	rand.Read(id[:])
-	last.Lock()
-	if last.millis != at.UnixMilli() {
-		last.millis, last.counter = at.UnixMilli(), uint64(binary.BigEndian.Uint32(id[:])>>1)
-	}
-	last.counter++
-	binary.BigEndian.PutUint64(id[:], uint64(last.millis)<<16)
-	binary.BigEndian.PutUint32(id[6:], uint32(last.counter))
-	last.Unlock()
+	millis := at.UnixMilli()
+	binary.BigEndian.PutUint64(id[:], uint64(millis)<<16)
+	binary.BigEndian.PutUint32(id[6:], ids.next(millis))
+	rand.Read(id[10:])
 	return prefix + "_" + hex.EncodeToString(id[:])
+}
+
+// counter makes the ids of one millisecond count up, so that they too sort in
+// order and their index grows at one end.
+type counter struct {
+	mu     sync.Mutex
+	millis int64
+	count  uint32
+}
+
+var ids counter
+
+func (c *counter) next(millis int64) uint32 {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if millis != c.millis {
+		var start [4]byte
+		rand.Read(start[:])
+		c.millis = millis
+		// Starting in the lower half leaves room to count.
+		c.count = binary.BigEndian.Uint32(start[:]) / 2
+	}
+	c.count++
+	return c.count
 }
 
 // Token returns 32 unguessable bytes in hex, which a double click selects whole.

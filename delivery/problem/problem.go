@@ -54,9 +54,9 @@ func (r *Rule) New(args ...any) error { return r.At("", args...) }
 
 // clip keeps a megabyte of bad input from coming back in the message.
 func clip(text string) string {
-	const most = 300
-	if len(text) > most {
-		text = text[:most] + "…"
+	const maxBytes = 300
+	if len(text) > maxBytes {
+		text = text[:maxBytes] + "…"
 	}
 	return strings.ToValidUTF8(text, "\uFFFD")
 }

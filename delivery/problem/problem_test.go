@@ -34,13 +34,3 @@ func TestAMessageQuotesLittleOfAHugeInput(t *testing.T) {
 		t.Errorf("%d bytes: %.700q", len(message), message)
 	}
 }
-
-func TestRequireText(t *testing.T) {
-	for text, want := range map[string]error{
-		"ação": nil, "ações": problem.TooLong, "\u00a0\u200b\n": problem.Required, "a\nb": problem.NotPlainText, "\xff": problem.NotPlainText,
-	} {
-		if err := problem.RequireText("name", text, 4); !errors.Is(err, want) {
-			t.Errorf("%q: error = %v, want %v", text, err, want)
-		}
-	}
-}

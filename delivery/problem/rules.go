@@ -23,16 +23,19 @@ var (
 	NotOneOf        = rule(Invalid, "not_one_of", "must be one of: %s")
 	OutOfRange      = rule(Invalid, "out_of_range", "must be a number from %v to %v")
 	AmbiguousNumber = rule(Invalid, "ambiguous_number", "%s can be read in two ways; write it like 1000 or 1.5")
-	BadTime         = rule(Invalid, "invalid_time", "must be a date and time with its offset, such as 2030-01-31T23:30:00-03:00")
-	BadLocalTime    = rule(Invalid, "invalid_date", "must be a date such as 2030-01-31")
-	BadPeriod       = rule(Invalid, "invalid_period", "the end of the period comes before its start")
-	BadCursor       = rule(Invalid, "invalid_cursor", "not a cursor that this list gave")
-	NotFound        = rule(Missing, "not_found", "nothing was found at this address")
-	BadMethod       = rule(WrongMethod, "method_not_allowed", "this address does not take %s")
-	Internal        = rule(Broken, "internal_error", "something went wrong on the server; its log has the details under %s")
-	CrossOrigin     = rule(Forbidden, "cross_origin", "this request came from another site and was refused")
-	Overloaded      = rule(Unavailable, "overloaded", "the server is too busy; try again shortly")
-	StorageDown     = rule(Unavailable, "storage_unavailable", "storage is failing, so nothing was confirmed; try again shortly")
+	BadTime         = rule(Invalid, "invalid_time",
+		"must be a date and time with its offset, such as 2030-01-31T23:30:00-03:00")
+	BadLocalTime = rule(Invalid, "invalid_date", "must be a date such as 2030-01-31")
+	BadPeriod    = rule(Invalid, "invalid_period", "the end of the period comes before its start")
+	BadCursor    = rule(Invalid, "invalid_cursor", "not a cursor that this list gave")
+	NotFound     = rule(Missing, "not_found", "nothing was found at this address")
+	BadMethod    = rule(WrongMethod, "method_not_allowed", "this address does not take %s")
+	Internal     = rule(Broken, "internal_error",
+		"something went wrong on the server; its log has the details under %s")
+	CrossOrigin = rule(Forbidden, "cross_origin", "this request came from another site and was refused")
+	Overloaded  = rule(Unavailable, "overloaded", "the server is too busy; try again shortly")
+	StorageDown = rule(Unavailable, "storage_unavailable",
+		"storage is failing, so nothing was confirmed; try again shortly")
 )
 
 // Events and objects.
@@ -51,34 +54,44 @@ var (
 
 // Destinations and deliveries.
 var (
-	BadURL              = rule(Invalid, "invalid_url", "not a valid address; write it like https://shop.example/webhooks")
-	SpaceInURL          = rule(Invalid, "space_in_url", "the address has a space or line break inside; remove it, or write a space as %%20")
-	NotHTTPS            = rule(Invalid, "not_https", "the address must start with https:// (plain http is only for networks in --allow-network)")
-	NotPublic           = rule(Invalid, "not_public", "%s is not a public address; to use it in development, start the server with --allow-network")
-	RetypePassword      = rule(Invalid, "password_hidden", "the address has a hidden password and another user or host; type the password again")
-	NoEventTypes        = rule(Invalid, "no_event_types", "choose at least one event type")
-	BadHeaderName       = rule(Invalid, "invalid_header_name", "%q is not a valid header name")
-	BadHeaderValue      = rule(Invalid, "invalid_header_value", "the value of %s has a line break or another control character")
-	BadHeaderLine       = rule(Invalid, "invalid_header_line", "line %d must have the form Name: value")
-	ReservedHeader      = rule(Invalid, "reserved_header", "%s is set by Arauto or by HTTP and cannot be changed")
-	RepeatedHeader      = rule(Invalid, "repeated_header", "%s appears more than once")
-	RetypeHeader        = rule(Invalid, "header_hidden", "%s has no saved value to keep; type its value")
-	TwoAuthorizations   = rule(Invalid, "two_authorizations", "use either an Authorization header or a user and password in the address, not both")
+	BadURL = rule(Invalid, "invalid_url",
+		"not a valid address; write it like https://shop.example/webhooks")
+	SpaceInURL = rule(Invalid, "space_in_url",
+		"the address has a space or line break inside; remove it, or write a space as %%20")
+	NotHTTPS = rule(Invalid, "not_https",
+		"the address must start with https:// (plain http is only for networks in --allow-network)")
+	NotPublic = rule(Invalid, "not_public",
+		"%s is not a public address; to use it in development, start the server with --allow-network")
+	RetypePassword = rule(Invalid, "password_hidden",
+		"the address has a hidden password and another user or host; type the password again")
+	NoEventTypes   = rule(Invalid, "no_event_types", "choose at least one event type")
+	BadHeaderName  = rule(Invalid, "invalid_header_name", "%q is not a valid header name")
+	BadHeaderValue = rule(Invalid, "invalid_header_value",
+		"the value of %s has a line break or another control character")
+	BadHeaderLine     = rule(Invalid, "invalid_header_line", "line %d must have the form Name: value")
+	ReservedHeader    = rule(Invalid, "reserved_header", "%s is set by Arauto or by HTTP and cannot be changed")
+	RepeatedHeader    = rule(Invalid, "repeated_header", "%s appears more than once")
+	RetypeHeader      = rule(Invalid, "header_hidden", "%s has no saved value to keep; type its value")
+	TwoAuthorizations = rule(Invalid, "two_authorizations",
+		"use either an Authorization header or a user and password in the address, not both")
 	TooManyHeaders      = rule(Invalid, "too_many_headers", "at most %d headers, of %d bytes in all")
 	TooManyDestinations = rule(Invalid, "too_many_destinations", "a workspace can have at most %d destinations")
-	DestinationDeleted  = rule(Conflict, "destination_deleted", "this destination was deleted, so nothing more can be sent to it")
-	NoNextSecret        = rule(Conflict, "no_next_secret", "no next secret is prepared")
-	TestElsewhere       = rule(Conflict, "test_event", "a test event goes only to the destination that it was made for")
-	NothingSelected     = rule(Invalid, "nothing_selected", "select from 1 to %d deliveries")
-	TooManyRecoveries   = rule(Conflict, "too_many_recoveries", "%d recoveries are already running for this destination; wait for one, or cancel it")
+	DestinationDeleted  = rule(Conflict, "destination_deleted",
+		"this destination was deleted, so nothing more can be sent to it")
+	NoNextSecret      = rule(Conflict, "no_next_secret", "no next secret is prepared")
+	TestElsewhere     = rule(Conflict, "test_event", "a test event goes only to the destination that it was made for")
+	NothingSelected   = rule(Invalid, "nothing_selected", "select from 1 to %d deliveries")
+	TooManyRecoveries = rule(Conflict, "too_many_recoveries",
+		"%d recoveries are already running for this destination; wait for one, or cancel it")
 )
 
 // Accounts.
 var (
-	BadKey          = rule(Unauthorized, "unauthorized", "send a valid API key as Authorization: Bearer sk_live_…")
-	WrongScope      = rule(Forbidden, "forbidden", "a key with scope %s cannot use this route")
-	PlatformOnly    = rule(Forbidden, "platform_only", "only the platform token can use this route")
-	PortalLimited   = rule(Forbidden, "portal_limited", "this is managed by the platform and cannot be changed from here")
+	BadKey        = rule(Unauthorized, "unauthorized", "send a valid API key as Authorization: Bearer sk_live_…")
+	WrongScope    = rule(Forbidden, "forbidden", "a key with scope %s cannot use this route")
+	PlatformOnly  = rule(Forbidden, "platform_only", "only the platform token can use this route")
+	PortalLimited = rule(Forbidden, "portal_limited",
+		"this is managed by the platform and cannot be changed from here")
 	WrongPassword   = rule(Invalid, "wrong_password", "wrong e-mail or password")
 	NotYourPassword = rule(Invalid, "wrong_current_password", "this is not your current password")
 	ShortPassword   = rule(Invalid, "short_password", "use at least %d characters")

@@ -46,20 +46,21 @@ type Box struct{ aead cipher.AEAD }
 
 // NewBox returns the box that key opens.
 func NewBox(key Key) Box {
-	return Box{must(cipher.NewGCMWithRandomNonce(must(aes.NewCipher(key.Derive("at rest")))))}
+	block := must(aes.NewCipher(key.Derive("at rest")))
+	return Box{aead: must(cipher.NewGCMWithRandomNonce(block))}
 }
 
-// Seal encrypts plain for the row called owner. Copied into another row, the
+// Seal encrypts plain for the row that has the id rowID. Copied into another row, the
 // result does not open.
-func (b Box) Seal(plain []byte, owner string) []byte {
-	return b.aead.Seal(nil, nil, plain, []byte(owner))
+func (b Box) Seal(plain []byte, rowID string) []byte {
+	return b.aead.Seal(nil, nil, plain, []byte(rowID))
 }
 
 // Open is the inverse of Seal.
-func (b Box) Open(sealed []byte, owner string) ([]byte, error) {
-	plain, err := b.aead.Open(nil, nil, sealed, []byte(owner))
+func (b Box) Open(sealed []byte, rowID string) ([]byte, error) {
+	plain, err := b.aead.Open(nil, nil, sealed, []byte(rowID))
 	if err != nil {
-		return nil, fmt.Errorf("decrypt the secrets of %s: %w", owner, err)
+		return nil, fmt.Errorf("decrypt the secrets of %s: %w", rowID, err)
 	}
 	return plain, nil
 }

@@ -61,7 +61,8 @@ func Verify(secret string, body []byte, header string, now time.Time) error {
 	if err != nil {
 		return ErrMalformed
 	}
-	if age := now.Unix() - seconds; max(age, -age) > int64(Tolerance/time.Second) {
+	age := now.Unix() - seconds
+	if max(age, -age) > int64(Tolerance/time.Second) {
 		return ErrExpired
 	}
 	return nil

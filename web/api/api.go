@@ -10,7 +10,7 @@ import (
 
 	"github.com/arauto-webhooks/arauto/delivery"
 	"github.com/arauto-webhooks/arauto/delivery/account"
-	"github.com/arauto-webhooks/arauto/delivery/event"
+	"github.com/arauto-webhooks/arauto/delivery/jsondoc"
 	"github.com/arauto-webhooks/arauto/store/model"
 	"github.com/arauto-webhooks/arauto/web/request"
 )
@@ -36,7 +36,7 @@ var openAPI []byte
 
 // Mount adds the routes to e.
 func Mount(e *echo.Echo, config Config) {
-	a := &api{Config: config, gate: request.NewGate(MaxRequests, event.MaxBytes)}
+	a := &api{Config: config, gate: request.NewGate(MaxRequests, jsondoc.MaxBytes)}
 	e.GET("/openapi.json", func(c echo.Context) error { return c.JSONBlob(http.StatusOK, openAPI) })
 	for _, route := range []struct {
 		method, path string

@@ -8,6 +8,7 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"github.com/arauto-webhooks/arauto/delivery/ident"
+	"github.com/arauto-webhooks/arauto/delivery/input"
 	"github.com/arauto-webhooks/arauto/delivery/problem"
 	"github.com/arauto-webhooks/arauto/store/model"
 )
@@ -63,7 +64,7 @@ func (a *api) authorize(c echo.Context, needs access) (model.Actor, error) {
 
 func (a *api) namedWorkspace(c echo.Context) (model.Workspace, error) {
 	id := c.Request().Header.Get(workspaceHeader)
-	if err := problem.RequireText(workspaceHeader, id, 100); err != nil {
+	if err := input.RequireText(workspaceHeader, id, 100); err != nil {
 		return model.Workspace{}, err
 	}
 	w, err := a.Service.Store.WorkspaceByID(c.Request().Context(), id)

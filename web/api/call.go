@@ -10,6 +10,7 @@ import (
 
 	"github.com/arauto-webhooks/arauto/delivery"
 	"github.com/arauto-webhooks/arauto/delivery/event"
+	"github.com/arauto-webhooks/arauto/delivery/jsondoc"
 	"github.com/arauto-webhooks/arauto/store/model"
 	"github.com/arauto-webhooks/arauto/web/request"
 )
@@ -33,11 +34,11 @@ func (c *call) origin(source model.Source) delivery.Origin {
 }
 
 // fields reads a body that has only the known fields. No body is an empty object.
-func (c *call) fields(known ...string) (event.Document, error) {
+func (c *call) fields(known ...string) (jsondoc.Document, error) {
 	if len(bytes.TrimSpace(c.body)) == 0 {
 		return nil, nil
 	}
-	document, err := event.Parse("body", c.body)
+	document, err := jsondoc.Parse("body", c.body)
 	if err != nil {
 		return nil, err
 	}

@@ -14,7 +14,7 @@ import (
 	"github.com/arauto-webhooks/arauto/delivery/account"
 	"github.com/arauto-webhooks/arauto/delivery/alert"
 	"github.com/arauto-webhooks/arauto/delivery/dispatch"
-	"github.com/arauto-webhooks/arauto/delivery/event"
+	"github.com/arauto-webhooks/arauto/delivery/jsondoc"
 	"github.com/arauto-webhooks/arauto/delivery/secret"
 	"github.com/arauto-webhooks/arauto/store/model"
 	"github.com/arauto-webhooks/arauto/views"
@@ -48,7 +48,7 @@ func New(config Config) (*Dashboard, error) {
 	d := &Dashboard{
 		Config: config, cookies: newCookieStore(config), origins: http.NewCrossOriginProtection(),
 		// A form encodes each byte of an object's JSON in up to three.
-		publicGate: request.NewGate(256, 16<<10), ownerGate: request.NewGate(256, 4*event.MaxBytes),
+		publicGate: request.NewGate(256, 16<<10), ownerGate: request.NewGate(256, 4*jsondoc.MaxBytes),
 	}
 	// Behind a proxy that rewrites Host, only the public URL says what our origin is.
 	return d, d.origins.AddTrustedOrigin(config.PublicURL.String())

@@ -12,6 +12,7 @@ import (
 
 	"github.com/arauto-webhooks/arauto/delivery"
 	"github.com/arauto-webhooks/arauto/delivery/endpoint"
+	"github.com/arauto-webhooks/arauto/delivery/input"
 	"github.com/arauto-webhooks/arauto/delivery/problem"
 	"github.com/arauto-webhooks/arauto/store/model"
 	"github.com/arauto-webhooks/arauto/views"
@@ -69,7 +70,7 @@ func (d *Dashboard) editDestination(v *visit) error {
 
 func destinationFields(form url.Values) (delivery.DestinationFields, error) {
 	headers, headersErr := endpoint.ParseHeaders(form.Get("headers"))
-	rate, rateErr := parseRate(problem.Trim(form.Get("rate_limit")))
+	rate, rateErr := parseRate(input.Trim(form.Get("rate_limit")))
 	return delivery.DestinationFields{
 		URL: new(form.Get("url")), Description: new(form.Get("description")), EventTypes: new(widest(form["event_types"])),
 		Headers: &headers, RateLimit: rate, NoRateLimit: rate == nil, StandardWebhooks: new(form.Get("standard_webhooks") != ""),

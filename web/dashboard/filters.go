@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/arauto-webhooks/arauto/delivery/input"
 	"github.com/arauto-webhooks/arauto/delivery/problem"
 	"github.com/arauto-webhooks/arauto/store/model"
 	"github.com/arauto-webhooks/arauto/views"
@@ -40,7 +41,7 @@ type listFilters struct {
 func (v *visit) listFilters() listFilters {
 	query := v.QueryParams()
 	f := listFilters{status: model.Status(query.Get("status")), eventType: query.Get("type")}
-	if id := problem.Trim(query.Get("id")); strings.HasPrefix(id, "evt_") {
+	if id := input.Trim(query.Get("id")); strings.HasPrefix(id, "evt_") {
 		f.eventID = id
 	} else {
 		f.objectID = id
@@ -58,7 +59,7 @@ func (v *visit) listFilters() listFilters {
 // period reads "from" and "to" as whole days in the workspace's time zone.
 func (v *visit) period(values url.Values) (model.Period, error) {
 	dayStart := func(field string, daysLater int) (model.Millis, error) {
-		text := problem.Trim(values.Get(field))
+		text := input.Trim(values.Get(field))
 		if text == "" {
 			return 0, nil
 		}

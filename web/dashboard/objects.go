@@ -10,6 +10,7 @@ import (
 	"github.com/arauto-webhooks/arauto/delivery"
 	"github.com/arauto-webhooks/arauto/delivery/event"
 	"github.com/arauto-webhooks/arauto/delivery/ident"
+	"github.com/arauto-webhooks/arauto/delivery/jsondoc"
 	"github.com/arauto-webhooks/arauto/delivery/problem"
 	"github.com/arauto-webhooks/arauto/store/model"
 	"github.com/arauto-webhooks/arauto/views"
@@ -45,7 +46,7 @@ func (d *Dashboard) objectRow(v *visit, key model.ObjectKey) (views.ObjectRow, e
 	if err != nil {
 		return views.ObjectRow{}, err
 	}
-	state, err := event.Split("object", o.State)
+	state, err := jsondoc.Split("object", o.State)
 	label := func(field string) string {
 		const mostBytes = 200
 		text, _ := state.Text("", field) // a field that is no string is no label
@@ -94,7 +95,7 @@ func (d *Dashboard) object(v *visit) error {
 }
 
 func stateForm(state []byte) views.Form {
-	return views.Form{Values: url.Values{"body": {event.Indent(state)}}}
+	return views.Form{Values: url.Values{"body": {jsondoc.Indent(state)}}}
 }
 
 func (d *Dashboard) newObjectForm(v *visit) error {
@@ -138,7 +139,7 @@ func (d *Dashboard) saveObject(v *visit) error {
 }
 
 func statedID(body []byte) (string, error) {
-	state, err := event.Parse("body", body)
+	state, err := jsondoc.Parse("body", body)
 	if err != nil {
 		return "", err
 	}

@@ -4,14 +4,14 @@ import (
 	"errors"
 	"strings"
 
-	"github.com/arauto-webhooks/arauto/delivery/problem"
+	"github.com/arauto-webhooks/arauto/delivery/input"
 	"github.com/arauto-webhooks/arauto/store/model"
 	"github.com/arauto-webhooks/arauto/views"
 )
 
 func (d *Dashboard) search(v *visit) error {
 	// An id copied out of JSON or a log brings its punctuation along.
-	id := problem.Trim(strings.Trim(problem.Trim(v.QueryParam("q")), "\"'`,“”"))
+	id := input.Trim(strings.Trim(input.Trim(v.QueryParam("q")), "\"'`,“”"))
 	if id == "" {
 		return v.redirect(views.EventsPath)
 	}

@@ -1,4 +1,4 @@
-package event
+package jsondoc
 
 import (
 	"bytes"
@@ -17,8 +17,10 @@ func Equal(a, b jsontext.Value) bool {
 
 // Canonical returns bytes that are the same exactly for values that are Equal.
 // The library's own canonical form rounds large integers, so it cannot serve.
+// Stored fingerprints are made from these bytes, so their form never changes.
 func Canonical(value jsontext.Value) []byte {
-	return appendCanonical(nil, jsontext.NewDecoder(bytes.NewBuffer(value), jsontext.AllowDuplicateNames(true)))
+	decoder := jsontext.NewDecoder(bytes.NewBuffer(value), jsontext.AllowDuplicateNames(true))
+	return appendCanonical(nil, decoder)
 }
 
 func appendCanonical(out []byte, decoder *jsontext.Decoder) []byte {
@@ -35,15 +37,19 @@ func appendCanonical(out []byte, decoder *jsontext.Decoder) []byte {
 	case '[':
 		out = append(out, '[')
 		for hasMore(decoder) {
-			out = append(appendCanonical(out, decoder), ',')
+			out = appendCanonical(out, decoder)
+			out = append(out, ',')
 		}
 	case '{':
 		var members [][]byte
 		for hasMore(decoder) {
-			members = append(members, appendCanonical(appendCanonical(nil, decoder), decoder))
+			name := appendCanonical(nil, decoder)
+			nameAndValue := appendCanonical(name, decoder)
+			members = append(members, nameAndValue)
 		}
 		slices.SortFunc(members, bytes.Compare)
-		out = append(append(out, '{'), bytes.Join(members, []byte(","))...)
+		out = append(out, '{')
+		out = append(out, bytes.Join(members, []byte(","))...)
 	default:
 		return append(out, byte(kind))
 	}
@@ -67,13 +73,15 @@ func canonicalNumber(number string) string {
 		return "0"
 	}
 	sign := mantissa[:len(mantissa)-len(unsigned)]
-	return sign + digits + "e" + addToDecimal(exponent, int64(len(padded)-len(digits)-len(fraction)))
+	trailingZeros := len(padded) - len(digits)
+	return sign + digits + "e" + addToDecimal(exponent, int64(trailingZeros-len(fraction)))
 }
 
 // addToDecimal adds a small number to a decimal of any length in linear time,
 // where math/big would take quadratic time to read a hostile one.
 func addToDecimal(decimal string, delta int64) string {
-	sign, digits := "", []byte(strings.TrimLeft(decimal, "+-0"))
+	digits := []byte(strings.TrimLeft(decimal, "+-0"))
+	sign := ""
 	if strings.HasPrefix(decimal, "-") {
 		sign = "-"
 	}
@@ -81,6 +89,7 @@ func addToDecimal(decimal string, delta int64) string {
 		small, _ := strconv.ParseInt(sign+"0"+string(digits), 10, 64) // 18 digits always fit
 		return strconv.FormatInt(small+delta, 10)
 	}
+	// The decimal is far larger than delta, so its sign stays and only its digits change.
 	carry := delta
 	if sign == "-" {
 		carry = -delta
@@ -89,7 +98,8 @@ func addToDecimal(decimal string, delta int64) string {
 	for i := len(digits) - 1; carry != 0; i-- {
 		sum := int64(digits[i]-'0') + carry
 		digit := (sum%10 + 10) % 10
-		digits[i], carry = byte('0'+digit), (sum-digit)/10
+		digits[i] = byte('0' + digit)
+		carry = (sum - digit) / 10
 	}
 	return sign + strings.TrimLeft(string(digits), "0")
 }

@@ -1,4 +1,4 @@
-package event_test
+package jsondoc_test
 
 import (
 	"math/big"
@@ -6,7 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/arauto-webhooks/arauto/delivery/event"
+	"github.com/arauto-webhooks/arauto/delivery/jsondoc"
 )
 
 func TestEqual(t *testing.T) {
@@ -33,7 +33,7 @@ func TestEqual(t *testing.T) {
 		{`1`, `"1"`, false},
 		{`true`, `false`, false},
 	} {
-		if event.Equal([]byte(c.a), []byte(c.b)) != c.want || event.Equal([]byte(c.b), []byte(c.a)) != c.want {
+		if jsondoc.Equal([]byte(c.a), []byte(c.b)) != c.want || jsondoc.Equal([]byte(c.b), []byte(c.a)) != c.want {
 			t.Errorf("Equal(%.40s, %.40s) is not %v", c.a, c.b, c.want)
 		}
 	}
@@ -50,7 +50,7 @@ func TestEqualAgreesWithExactArithmetic(t *testing.T) {
 	for range 30_000 {
 		a, exactA := number()
 		b, exactB := number()
-		if want := exactA.Cmp(exactB) == 0; event.Equal([]byte(a), []byte(b)) != want {
+		if want := exactA.Cmp(exactB) == 0; jsondoc.Equal([]byte(a), []byte(b)) != want {
 			t.Fatalf("Equal(%s, %s) is not %v", a, b, want)
 		}
 	}

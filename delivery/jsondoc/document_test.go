@@ -1,4 +1,4 @@
-package event_test
+package jsondoc_test
 
 import (
 	"errors"
@@ -8,7 +8,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/arauto-webhooks/arauto/delivery/event"
+	"github.com/arauto-webhooks/arauto/delivery/jsondoc"
 	"github.com/arauto-webhooks/arauto/delivery/problem"
 )
 
@@ -39,8 +39,8 @@ func TestOnlyTheSpaceBetweenTokensIsLost(t *testing.T) {
 	for range 2000 {
 		tokens := slices.Concat([]string{"{", `"v"`, ":"}, randomTokens(random, 4), []string{"}"})
 		spaced, want := strings.Join(tokens, pick(random, "", " ", "\r\n\t")), strings.Join(tokens, "")
-		for _, text := range []string{spaced, event.Indent([]byte(want))} {
-			if document, err := event.Parse("body", []byte(text)); err != nil || string(document.Bytes()) != want {
+		for _, text := range []string{spaced, jsondoc.Indent([]byte(want))} {
+			if document, err := jsondoc.Parse("body", []byte(text)); err != nil || string(document.Bytes()) != want {
 				t.Fatalf("got %s, %v\nwant %s", document.Bytes(), err, want)
 			}
 		}
@@ -58,14 +58,14 @@ func TestParseHoldsItsLimitsExactly(t *testing.T) {
 		{sized(1 << 20), nil}, {sized(1<<20 + 1), problem.TooLarge},
 		{`{"a":1,"\u0061":2}`, problem.NotJSON}, {`{"a":"\ud83c"}`, problem.NotJSON}, {`{"a":01}`, problem.NotJSON}, {`null`, problem.WrongType},
 	} {
-		if _, err := event.Parse("body", []byte(c.text)); !errors.Is(err, c.want) {
+		if _, err := jsondoc.Parse("body", []byte(c.text)); !errors.Is(err, c.want) {
 			t.Errorf("%.30s (%d bytes): error = %v, want %v", c.text, len(c.text), err, c.want)
 		}
 	}
 }
 
 func TestASyntaxErrorIsPlacedByCharacters(t *testing.T) {
-	if _, err := event.Parse("body", []byte("{\n\"ação\": x}")); err == nil || !strings.Contains(err.Error(), "line 2, column 9") {
+	if _, err := jsondoc.Parse("body", []byte("{\n\"ação\": x}")); err == nil || !strings.Contains(err.Error(), "line 2, column 9") {
 		t.Errorf("error = %v", err)
 	}
 }

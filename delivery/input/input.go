@@ -1,0 +1,38 @@
+// Package input tidies and checks text as people type and paste it.
+package input
+
+import (
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/arauto-webhooks/arauto/delivery/problem"
+)
+
+// Trim removes what copying and pasting leaves around a value: white space of
+// any kind, and invisible marks such as a zero-width space.
+func Trim(text string) string {
+	return strings.TrimFunc(text, func(r rune) bool {
+		return unicode.IsSpace(r) || unicode.Is(unicode.Cf, r)
+	})
+}
+
+// CheckText refuses text that is longer than maxLength characters or is not one plain
+// line. Both databases can store, and any header can carry, what passes.
+func CheckText(field, text string, maxLength int) error {
+	if utf8.RuneCountInString(text) > maxLength {
+		return problem.TooLong.At(field, maxLength)
+	}
+	if !utf8.ValidString(text) || strings.ContainsFunc(text, unicode.IsControl) {
+		return problem.NotPlainText.At(field)
+	}
+	return nil
+}
+
+// RequireText is CheckText for a field that must not be blank.
+func RequireText(field, text string, maxLength int) error {
+	if Trim(text) == "" {
+		return problem.Required.At(field)
+	}
+	return CheckText(field, text, maxLength)
+}

@@ -1,0 +1,167 @@
+// Package jsondoc reads and changes JSON objects without re-encoding them, so that a
+// publisher's key order, escapes and numbers reach the receiver as they were written.
+// It is pure: no I/O, no clock.
+package jsondoc
+
+import (
+	"bytes"
+	"slices"
+	"strings"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/arauto-webhooks/arauto/delivery/problem"
+)
+
+// Field is one member of a JSON object, as its author spelled it.
+type Field struct {
+	Name       string
+	Value      jsontext.Value
+	quotedName []byte
+}
+
+// Document is a JSON object that keeps its key order and the spelling of every
+// name, string and number, which decoding into a map would lose.
+type Document []Field
+
+// Get returns a field's value, or nil when the field is absent.
+func (d Document) Get(name string) jsontext.Value {
+	if i := d.index(name); i >= 0 {
+		return d[i].Value
+	}
+	return nil
+}
+
+func (d Document) index(name string) int {
+	return slices.IndexFunc(d, func(f Field) bool { return f.Name == name })
+}
+
+// With returns a copy in which name has value: in its old place, or last.
+func (d Document) With(name string, value jsontext.Value) Document {
+	changed := make(Document, len(d), len(d)+1)
+	copy(changed, d)
+	if i := d.index(name); i >= 0 {
+		changed[i].Value = value
+		return changed
+	}
+	return append(changed, Field{Name: name, Value: value, quotedName: Quote(name)})
+}
+
+// Values returns each field's value by its name. It is for comparing two documents,
+// where calling Get for every field would take quadratic time.
+func (d Document) Values() map[string]jsontext.Value {
+	values := make(map[string]jsontext.Value, len(d))
+	for _, field := range d {
+		values[field.Name] = field.Value
+	}
+	return values
+}
+
+// Overlay returns a copy that has the top-level fields of patch in place of its own, and patch's new ones last.
+func (d Document) Overlay(patch Document) Document {
+	own, patched := d.Values(), patch.Values()
+	merged := slices.Clone(d)
+	for i, field := range merged {
+		if value, replaced := patched[field.Name]; replaced {
+			merged[i].Value = value
+		}
+	}
+	for _, field := range patch {
+		if _, present := own[field.Name]; !present {
+			merged = append(merged, field)
+		}
+	}
+	return merged
+}
+
+// Bytes returns the document as compact JSON.
+func (d Document) Bytes() jsontext.Value { return d.AppendTo(nil) }
+
+// AppendTo appends the document's Bytes to out.
+func (d Document) AppendTo(out []byte) []byte {
+	out = append(out, '{')
+	for i, field := range d {
+		if i > 0 {
+			out = append(out, ',')
+		}
+		out = append(out, field.quotedName...)
+		out = append(out, ':')
+		out = append(out, field.Value...)
+	}
+	return append(out, '}')
+}
+
+// Only refuses any field that is not among known. Path is the document's own
+// place in the request, such as "data.", or empty at the top.
+func (d Document) Only(path string, known ...string) error {
+	for _, field := range d {
+		if !slices.Contains(known, field.Name) {
+			return problem.UnknownField.At(path+field.Name, strings.Join(known, ", "))
+		}
+	}
+	return nil
+}
+
+// Text returns a string field, or "" when it is absent or null.
+func (d Document) Text(path, name string) (string, error) {
+	switch value := d.Get(name); {
+	case IsAbsent(value):
+		return "", nil
+	case value.Kind() == '"':
+		return unquote(value), nil
+	}
+	return "", problem.WrongType.At(path+name, "string")
+}
+
+// Child returns an object field, or nil when it is absent or null.
+func (d Document) Child(path, name string) (Document, error) {
+	if value := d.Get(name); !IsAbsent(value) {
+		return Split(path+name, value)
+	}
+	return nil, nil
+}
+
+// Decode stores a field in target, which stays as it is when the field is
+// absent. Shape describes the JSON that target takes, for the message.
+func (d Document) Decode(name, shape string, target any) error {
+	value := d.Get(name)
+	if value == nil {
+		return nil
+	}
+	if err := json.Unmarshal(value, target); err != nil {
+		return problem.WrongType.At(name, shape)
+	}
+	return nil
+}
+
+// Null is JSON's null.
+var Null = jsontext.Value("null")
+
+// IsAbsent reports whether value is missing or null.
+func IsAbsent(value jsontext.Value) bool { return value == nil || value.Kind() == 'n' }
+
+// Quote returns text as a JSON string, escaping only what JSON demands.
+func Quote(text string) jsontext.Value {
+	// The only error is for invalid UTF-8, which is replaced all the same.
+	quoted, _ := jsontext.AppendQuote(nil, text)
+	return quoted
+}
+
+func unquote(quoted []byte) string {
+	if bytes.IndexByte(quoted, '\\') < 0 {
+		return string(quoted[1 : len(quoted)-1])
+	}
+	// Parse has already refused what would fail here.
+	text, _ := jsontext.AppendUnquote(nil, quoted)
+	return string(text)
+}
+
+// Indent lays JSON out for reading, with every literal as it was written.
+func Indent(text []byte) string {
+	value := jsontext.Value(text).Clone()
+	if err := value.Indent(jsontext.WithIndent("  ")); err != nil {
+		return string(text)
+	}
+	return string(value)
+}

@@ -1,0 +1,118 @@
+package jsondoc
+
+import (
+	"bytes"
+	"errors"
+	"io"
+	"sync"
+	"unicode/utf8"
+
+	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/arauto-webhooks/arauto/delivery/problem"
+)
+
+// Limits on any JSON that Arauto takes.
+const (
+	MaxBytes = 1 << 20
+	MaxDepth = 64
+)
+
+// Parse checks that text is one JSON object within the limits, and drops the white
+// space between its tokens. A problem with the text is reported at field.
+func Parse(field string, text []byte) (Document, error) {
+	if len(text) > MaxBytes {
+		return nil, problem.TooLarge.At(field, MaxBytes>>10)
+	}
+	text = bytes.TrimPrefix(text, []byte("\uFEFF"))
+	if nestsTooDeep(text) {
+		return nil, problem.TooDeep.At(field, MaxDepth)
+	}
+	compact, err := jsontext.AppendFormat(make([]byte, 0, len(text)), text, jsontext.PreserveRawStrings(true))
+	if err != nil {
+		return nil, syntaxProblem(field, text, err)
+	}
+	return Split(field, compact)
+}
+
+// nestsTooDeep runs before the parser, whose own much higher limit would be reported as bad syntax.
+func nestsTooDeep(text []byte) bool {
+	depth := 0
+	inString := false
+	for i := 0; i < len(text); i++ {
+		switch c := text[i]; {
+		case c == '"':
+			inString = !inString
+		case inString && c == '\\':
+			i++ // The escaped character may be a quote.
+		case inString:
+		case c == '{' || c == '[':
+			depth++
+		case c == '}' || c == ']':
+			depth--
+		}
+		if depth > MaxDepth {
+			return true
+		}
+	}
+	return false
+}
+
+// syntaxProblem places the parser's error by line and column, as an editor counts them.
+func syntaxProblem(field string, text []byte, err error) error {
+	cause := err.Error()
+	offset := 0
+	if syntax, ok := errors.AsType[*jsontext.SyntacticError](err); ok {
+		cause = syntax.Err.Error()
+		offset = min(int(syntax.ByteOffset), len(text))
+		if errors.Is(err, jsontext.ErrDuplicateName) {
+			cause = "duplicate key " + string(syntax.JSONPointer)
+		}
+	}
+	if errors.Is(err, io.ErrUnexpectedEOF) {
+		cause = "the text ends too early"
+	}
+	before := text[:offset]
+	lineStart := bytes.LastIndexByte(before, '\n') + 1
+	line := bytes.Count(before, []byte("\n")) + 1
+	column := utf8.RuneCount(before[lineStart:]) + 1
+	return problem.NotJSON.At(field, line, column, cause)
+}
+
+// decoders are reused because Split runs four times for each event that is published.
+var decoders = sync.Pool{New: func() any { return new(jsontext.Decoder) }}
+
+// Split reads the members of an object that is known to be valid and compact, such
+// as a value inside a Document or a stored body. The Document shares the object's memory.
+func Split(field string, object jsontext.Value) (Document, error) {
+	if object.Kind() != '{' {
+		return nil, problem.WrongType.At(field, "object")
+	}
+	decoder := decoders.Get().(*jsontext.Decoder)
+	defer decoders.Put(decoder)
+	// Parse has already refused duplicates, and looking for them again would cost a set of names.
+	decoder.Reset(bytes.NewBuffer(object), jsontext.AllowDuplicateNames(true))
+	if _, err := decoder.ReadToken(); err != nil {
+		return nil, err
+	}
+	// What the decoder returns is only good until its next call, so the same bytes are cut from object.
+	next := func() ([]byte, error) {
+		value, err := decoder.ReadValue()
+		end := int(decoder.InputOffset())
+		return object[end-len(value) : end : end], err
+	}
+	// This slice stays on the stack, and the copy that is returned has the exact size.
+	fields := make([]Field, 0, 16)
+	for decoder.PeekKind() != '}' {
+		quotedName, err := next()
+		if err != nil {
+			return nil, err
+		}
+		value, err := next()
+		if err != nil {
+			return nil, err
+		}
+		fields = append(fields, Field{Name: unquote(quotedName), Value: value, quotedName: quotedName})
+	}
+	return append(Document{}, fields...), nil
+}
