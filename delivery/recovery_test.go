@@ -67,7 +67,7 @@ func expectEachOnce(t *testing.T, receiver *deliverytest.Receiver, n int) {
 
 func TestARecoverySendsWhatItCountedAndNothingElse(t *testing.T) {
 	deliverytest.Each(t, func(t *testing.T, r *deliverytest.Rig) {
-		r.Sending.Schedule = dispatch.Schedule{time.Minute}
+		r.Schedule = dispatch.Schedule{time.Minute}
 		r.Restart()
 		missed := r.Publish("order.created")
 		r.Publish("price.created")

@@ -35,7 +35,7 @@ func TestAResendReplacesAWaitingRetry(t *testing.T) {
 
 func TestAResendOfAFailedDeliveryGetsAWholeCycle(t *testing.T) {
 	deliverytest.Each(t, func(t *testing.T, r *deliverytest.Rig) {
-		r.Sending.Schedule = dispatch.Schedule{time.Minute}
+		r.Schedule = dispatch.Schedule{time.Minute}
 		r.Restart()
 		_, d := r.Receiving(deliverytest.Answer(500))
 		e := r.Deliver()

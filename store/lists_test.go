@@ -68,7 +68,7 @@ type past struct {
 }
 
 func makePast(r *deliverytest.Rig) (p past) {
-	r.Sending.Schedule = dispatch.Schedule{time.Minute}
+	r.Schedule = dispatch.Schedule{time.Minute}
 	r.Restart()
 	_, healthy := r.Receiving(deliverytest.Answer(200), "order.*")
 	_, failing := r.Receiving(deliverytest.Answer(500))

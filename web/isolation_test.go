@@ -188,7 +188,7 @@ func credentials(r *deliverytest.Rig, router http.Handler, workspace, email stri
 
 func newRouter(r *deliverytest.Rig) *echo.Echo {
 	router, err := web.New(web.Config{Log: r.Log, PlatformToken: platformToken, Config: dashboard.Config{
-		Service: r.Service, Accounts: r.Accounts, Key: r.Key, PublicURL: &url.URL{Scheme: "http", Host: "arauto.example"}, Schedule: r.Sending.Schedule,
+		Service: r.Service, Accounts: r.Accounts, Key: r.Key, PublicURL: &url.URL{Scheme: "http", Host: "arauto.example"}, Schedule: r.Schedule,
 	}})
 	r.Must(err)
 	return router

@@ -77,8 +77,8 @@ func (cmd demoCommand) Run(c *console) (err error) {
 // history on show was really delivered, refused and retried.
 func livePast(ctx context.Context, s *server, shop *demoShop, receivers *demoReceivers) (err error) {
 	past := clock.NewManual(time.Now().Add(-demoPast))
-	service, sending := *s.service, s.dispatchConfig()
-	service.Clock, sending.Clock = past, past
+	service, sending := *s.service, s.dispatchConfig(past)
+	service.Clock = past
 	if err := receivers.subscribe(ctx, &service, shop.by); err != nil {
 		return err
 	}

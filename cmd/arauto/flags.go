@@ -17,21 +17,21 @@ import (
 
 // serverFlags belong to serve and demo.
 type serverFlags struct {
-	Addr           string        `default:"127.0.0.1:8080" help:"Listening address."`
-	PublicURL      string        `placeholder:"URL" help:"Base of links; https makes cookies Secure (default: from --addr)."`
-	AllowNetwork   networks      `placeholder:"CIDRS" help:"Networks that destinations may reach although not public, over plain http too."`
-	RetrySchedule  schedule      `default:"1m,5m,30m,2h,8h,24h,24h" help:"Waits between attempts; a cycle has one attempt more."`
-	AttemptTimeout time.Duration `default:"10s" help:"Limit on an attempt, from DNS look-up to the end of the response."`
-	Retention      time.Duration `default:"720h" help:"How long history is kept after its delivery finished."`
-	AlertAfter     time.Duration `default:"15m" help:"How long a destination fails before its owners are alerted."`
-	SMTPURL        string        `name:"smtp-url" placeholder:"URL" help:"Mail server for alerts: smtp://user:password@host:587, or smtps://…"`
-	MailFrom       string        `placeholder:"ADDRESS" help:"Sender of e-mail."`
-	Catalog        string        `placeholder:"FILE" help:"JSON file that adds object kinds and event types."`
-	PlatformToken  string        `placeholder:"TOKEN" help:"Turns on the platform routes."`
-	MetricsAddr    string        `placeholder:"ADDRESS" help:"Serve Prometheus /metrics on a listener of its own."`
-	TrustedProxy   networks      `placeholder:"CIDRS" help:"Proxies whose X-Forwarded-For names the client."`
-	LogLevel       slog.Level    `default:"info" help:"debug, info, warn or error."`
-	LogFormat      string        `default:"text" enum:"text,json" help:"text or json."`
+	Addr           string            `default:"127.0.0.1:8080" help:"Listening address."`
+	PublicURL      string            `placeholder:"URL" help:"Base of links; https makes cookies Secure (default: from --addr)."`
+	AllowNetwork   networks          `placeholder:"CIDRS" help:"Networks that destinations may reach although not public, over plain http too."`
+	RetrySchedule  dispatch.Schedule `default:"${published_schedule}" help:"Waits between attempts; a cycle has one attempt more."`
+	AttemptTimeout time.Duration     `default:"10s" help:"Limit on an attempt, from DNS look-up to the end of the response."`
+	Retention      time.Duration     `default:"720h" help:"How long history is kept after its delivery finished."`
+	AlertAfter     time.Duration     `default:"15m" help:"How long a destination fails before its owners are alerted."`
+	SMTPURL        string            `name:"smtp-url" placeholder:"URL" help:"Mail server for alerts: smtp://user:password@host:587, or smtps://…"`
+	MailFrom       string            `placeholder:"ADDRESS" help:"Sender of e-mail."`
+	Catalog        string            `placeholder:"FILE" help:"JSON file that adds object kinds and event types."`
+	PlatformToken  string            `placeholder:"TOKEN" help:"Turns on the platform routes."`
+	MetricsAddr    string            `placeholder:"ADDRESS" help:"Serve Prometheus /metrics on a listener of its own."`
+	TrustedProxy   networks          `placeholder:"CIDRS" help:"Proxies whose X-Forwarded-For names the client."`
+	LogLevel       slog.Level        `default:"info" help:"debug, info, warn or error."`
+	LogFormat      string            `default:"text" enum:"text,json" help:"text or json."`
 }
 
 func (f serverFlags) check() error {
@@ -99,20 +99,6 @@ func (n *networks) UnmarshalText(text []byte) error {
 			return fmt.Errorf("%q is not a network such as 127.0.0.0/8", item)
 		}
 		*n = append(*n, network.Masked())
-	}
-	return nil
-}
-
-type schedule dispatch.Schedule
-
-func (s *schedule) UnmarshalText(text []byte) error {
-	*s = nil
-	for _, item := range commaSeparated(text) {
-		wait, err := time.ParseDuration(item)
-		if err != nil || wait < 0 {
-			return fmt.Errorf("%q is not a wait such as 30s, 5m or 24h", item)
-		}
-		*s = append(*s, wait)
 	}
 	return nil
 }

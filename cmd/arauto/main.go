@@ -14,6 +14,8 @@ import (
 	"syscall"
 
 	"github.com/alecthomas/kong"
+
+	"github.com/arauto-webhooks/arauto/delivery/dispatch"
 )
 
 // console is a command's surroundings, which tests replace.
@@ -63,7 +65,7 @@ func main() {
 
 func run(c *console, args []string) error {
 	parser, err := kong.New(&commands{}, kong.Name("arauto"), kong.Description("Signed webhooks, with a dashboard for their owners."),
-		kong.DefaultEnvars("ARAUTO"), kong.Writers(c.stdout, c.stderr), kong.ConfigureHelp(kong.HelpOptions{Compact: true}))
+		kong.Vars{"published_schedule": dispatch.PublishedSchedule}, kong.DefaultEnvars("ARAUTO"), kong.Writers(c.stdout, c.stderr), kong.ConfigureHelp(kong.HelpOptions{Compact: true}))
 	if err != nil {
 		return err
 	}

@@ -21,6 +21,7 @@ import (
 	"github.com/arauto-webhooks/arauto/delivery/endpoint"
 	"github.com/arauto-webhooks/arauto/delivery/jobs"
 	"github.com/arauto-webhooks/arauto/delivery/secret"
+	"github.com/arauto-webhooks/arauto/delivery/send"
 	"github.com/arauto-webhooks/arauto/views"
 	"github.com/arauto-webhooks/arauto/web"
 	"github.com/arauto-webhooks/arauto/web/dashboard"
@@ -88,7 +89,7 @@ func (s *server) open(ctx context.Context, storage storageFlags) error {
 	}
 	s.alerter = &alert.Alerter{
 		Store: database, Clock: clock.System{}, Log: s.log, Mailer: mailer,
-		Policy:  alert.Policy{After: s.flags.AlertAfter, Retention: s.flags.Retention, Attempts: dispatch.Schedule(s.flags.RetrySchedule).Attempts()},
+		Policy:  alert.Policy{After: s.flags.AlertAfter, Retention: s.flags.Retention, Attempts: s.flags.RetrySchedule.Attempts()},
 		Compose: func(r alert.Report) alert.Message { return views.AlertMail(r, s.publicURL.String()) },
 	}
 	if s.listener, err = s.listen("--addr", s.flags.Addr); err != nil {
@@ -122,20 +123,18 @@ func (s *server) close() (err error) {
 	return err
 }
 
-func (s *server) dispatchConfig() dispatch.Config {
-	return dispatch.Config{
-		Store: s.service.Store, Box: s.service.Box, Clock: s.service.Clock, Log: s.log, Guard: s.service.Guard,
-		Schedule: dispatch.Schedule(s.flags.RetrySchedule), Timeout: s.flags.AttemptTimeout,
-	}
+func (s *server) dispatchConfig(c clock.Clock) dispatch.Config {
+	sender := send.New(send.Config{Box: s.service.Box, Clock: c, Guard: s.service.Guard, Timeout: s.flags.AttemptTimeout})
+	return dispatch.Config{Store: s.service.Store, Sender: sender, Schedule: s.flags.RetrySchedule, Clock: c, Log: s.log}
 }
 
 // run serves until ctx ends or a part fails, and returns once all have stopped.
 func (s *server) run(ctx context.Context, tasks ...task) error {
-	sending := s.dispatchConfig()
+	sending := s.dispatchConfig(clock.System{})
 	site := web.Config{
 		Config: dashboard.Config{
 			Service: s.service, Accounts: s.accounts, Key: s.key, PublicURL: s.publicURL,
-			Schedule: sending.Schedule, Timeout: sending.Timeout, Alerts: s.alerter.Policy, Mailer: s.alerter.Mailer,
+			Schedule: sending.Schedule, Timeout: s.flags.AttemptTimeout, Alerts: s.alerter.Policy, Mailer: s.alerter.Mailer,
 		},
 		PlatformToken: strings.TrimSpace(s.flags.PlatformToken), TrustedProxies: s.flags.TrustedProxy, Log: s.log,
 	}

@@ -57,7 +57,7 @@ func (w *watched) alertAddress(address string) {
 func (w *watched) alerter() *alert.Alerter {
 	return &alert.Alerter{
 		Store: w.Store, Clock: w.Clock, Log: w.Log, Mailer: w.mailer,
-		Policy:  alert.Policy{After: alertAfter, Retention: 30 * day, Attempts: w.Sending.Schedule.Attempts()},
+		Policy:  alert.Policy{After: alertAfter, Retention: 30 * day, Attempts: w.Schedule.Attempts()},
 		Compose: func(r alert.Report) alert.Message { return views.AlertMail(r, "https://arauto.example") },
 	}
 }
@@ -92,7 +92,7 @@ func (w *watched) failForLong() {
 }
 
 func (w *watched) exhaust() {
-	for _, wait := range w.Sending.Schedule {
+	for _, wait := range w.Schedule {
 		w.Advance(wait)
 	}
 }
@@ -182,7 +182,7 @@ func TestAPauseDoesNotCountAsTimeSpentFailing(t *testing.T) {
 func TestOneRefusedEventAmongGoodOnesIsNoOutage(t *testing.T) {
 	eachWatched(t, func(_ *testing.T, w *watched) {
 		w.Deliver()
-		for _, wait := range w.Sending.Schedule {
+		for _, wait := range w.Schedule {
 			w.mend()
 			w.expectMail()
 			w.receiver.Handle(deliverytest.Answer(500))

@@ -22,6 +22,7 @@ import (
 	"github.com/arauto-webhooks/arauto/delivery/event"
 	"github.com/arauto-webhooks/arauto/delivery/jobs"
 	"github.com/arauto-webhooks/arauto/delivery/secret"
+	"github.com/arauto-webhooks/arauto/delivery/send"
 	"github.com/arauto-webhooks/arauto/store"
 	"github.com/arauto-webhooks/arauto/store/model"
 	"github.com/arauto-webhooks/arauto/store/storetest"
@@ -39,8 +40,9 @@ type Rig struct {
 	Store    *store.Store
 	Service  *delivery.Service
 	Accounts *account.Service
-	// Sending is what the dispatcher is made from; a change takes a Restart.
-	Sending dispatch.Config
+	// A change to Sending or Schedule takes a Restart.
+	Sending  send.Config
+	Schedule dispatch.Schedule
 	// Workspace is where the helpers act, as By.
 	Workspace model.Workspace
 	By        model.Actor
@@ -63,11 +65,14 @@ func New(t testing.TB, database storetest.Database) *Rig {
 	t.Helper()
 	r := &Rig{T: t, Database: database, Key: secret.NewKey(), Clock: clock.NewManual(time.Date(2030, 3, 5, 12, 0, 0, 0, time.UTC))}
 	r.Log = slog.New(slog.NewTextHandler(&r.Logged, &slog.HandlerOptions{Level: slog.LevelDebug}))
-	r.Sending = dispatch.Config{
-		Box: secret.NewBox(r.Key), Clock: r.Clock, Log: r.Log, Schedule: dispatch.Published, Timeout: Patience,
+	r.Sending = send.Config{
+		Box:     secret.NewBox(r.Key),
+		Clock:   r.Clock,
+		Timeout: Patience,
 		Guard:   endpoint.Guard{Allowed: []netip.Prefix{netip.MustParsePrefix("127.0.0.1/32")}},
-		Network: dispatch.Network{Lookup: lookup, Roots: trusted().Pool()},
+		Network: send.Network{Lookup: lookup, Roots: trusted().Pool()},
 	}
+	r.Schedule = must(dispatch.ParseSchedule(dispatch.PublishedSchedule))
 	r.Start()
 	t.Cleanup(r.Stop)
 	r.Workspace, r.By = r.NewWorkspace("Loja Exemplo")
@@ -96,8 +101,9 @@ func (r *Rig) Start() {
 	r.Store = r.Database.Open(r.T)
 	r.Service = &delivery.Service{Store: r.Store, Box: r.Sending.Box, Catalog: event.BuiltIn(), Guard: r.Sending.Guard, Clock: r.Clock}
 	r.Accounts = account.New(r.Store, r.Clock)
-	r.Sending.Store = r.Store
-	r.dispatcher = dispatch.New(r.Sending)
+	r.dispatcher = dispatch.New(dispatch.Config{
+		Store: r.Store, Sender: send.New(r.Sending), Schedule: r.Schedule, Clock: r.Clock, Log: r.Log,
+	})
 	ctx, cancel := context.WithCancel(context.Background())
 	r.cancel = cancel
 	stopped := make(chan error)

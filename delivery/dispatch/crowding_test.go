@@ -6,9 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/arauto-webhooks/arauto/delivery"
 	"github.com/arauto-webhooks/arauto/delivery/deliverytest"
-	"github.com/arauto-webhooks/arauto/delivery/endpoint"
 )
 
 func TestLargeEventsHangingInEverySlotLeaveRoomForAnotherDestination(t *testing.T) {
@@ -47,13 +45,5 @@ func TestAFailureThatAResendOvertookLeavesTheDestinationHealthy(t *testing.T) {
 		deliverytest.Equal(t, "attempts kept", len(r.History(e, d).Attempts), 2)
 		// Had the failure counted, it would at least have left its delivery's mark.
 		deliverytest.Equal(t, "health", r.Reload(d).Health, d.Health)
-	})
-}
-
-func TestAnEchoedHeaderOfSeveralWordsIsMasked(t *testing.T) {
-	deliverytest.Each(t, func(t *testing.T, r *deliverytest.Rig) {
-		_, d := r.Receiving(func(w http.ResponseWriter, request *http.Request) { fmt.Fprint(w, "got ", request.Header.Get("X-Key")) })
-		r.Edit(d, delivery.DestinationFields{Headers: &endpoint.Headers{"X-Key": "token=very-secret; v=1"}})
-		deliverytest.Equal(t, "the excerpt", r.History(r.Deliver(), d).Attempts[0].ResponseBody, "got "+endpoint.Mask)
 	})
 }

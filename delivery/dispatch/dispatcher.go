@@ -1,17 +1,16 @@
-// Package dispatch sends due deliveries and records what comes of them. The
-// database is the queue; memory holds only what is in flight.
+// Package dispatch decides what is sent when. It claims due deliveries, hands each
+// to the sender, and records what comes of it. The database is the queue; memory
+// holds only what is in flight.
 package dispatch
 
 import (
 	"context"
 	"fmt"
 	"log/slog"
-	"sync"
 	"time"
 
 	"github.com/arauto-webhooks/arauto/delivery/clock"
-	"github.com/arauto-webhooks/arauto/delivery/endpoint"
-	"github.com/arauto-webhooks/arauto/delivery/secret"
+	"github.com/arauto-webhooks/arauto/delivery/send"
 	"github.com/arauto-webhooks/arauto/store"
 	"github.com/arauto-webhooks/arauto/store/model"
 )
@@ -32,76 +31,45 @@ const (
 // Config is what a Dispatcher is made from.
 type Config struct {
 	Store    *store.Store
-	Box      secret.Box
+	Sender   *send.Sender
+	Schedule Schedule
 	Clock    clock.Clock
 	Log      *slog.Logger
-	Guard    endpoint.Guard
-	Schedule Schedule
-	Timeout  time.Duration
-	// Network replaces the system's resolver and roots in tests.
-	Network Network
 	// Observe, if set, is told of each attempt once it is recorded.
 	Observe func(model.Result)
 }
 
-// Dispatcher is the scheduler. One goroutine, in Run, owns all lanes; others
-// reach it through the inbox.
+// Dispatcher is the scheduler. The goroutine in Run owns all its fields, and others reach it through the inbox.
 type Dispatcher struct {
-	Config
-	sender  *sender
-	lanes   lanes
-	workers workers
+	config Config
+	inbox  *inbox
+	lanes  *lanes
+	alarms alarms
 	// unrecorded holds results until the database has taken them.
 	unrecorded []model.Result
-	nextSweep  time.Time
-	stopAlarm  func()
+	// drains are the callers of Drain who are waiting.
+	drains []chan struct{}
 
-	signal chan struct{}
-	mu     sync.Mutex
-	inbox  inbox
-}
-
-type inbox struct {
-	woken    map[int64]struct{}
-	finished []model.Result
-	draining []chan struct{}
+	nextSweep        time.Time
+	cancelSweepAlarm func()
 }
 
 // New returns a dispatcher that sends nothing until Run.
 func New(config Config) *Dispatcher {
-	d := &Dispatcher{
-		Config: config, sender: newSender(config), signal: make(chan struct{}, 1),
-		inbox: inbox{woken: map[int64]struct{}{}}, stopAlarm: func() {},
-	}
-	d.lanes = lanes{all: map[int64]*lane{}, free: totalSlots, clock: config.Clock, wake: d.wake}
-	d.workers.tasks = make(chan func())
-	config.Store.Watch(d.wake)
-	return d
-}
-
-func (d *Dispatcher) post(change func(*inbox)) {
-	d.mu.Lock()
-	change(&d.inbox)
-	d.mu.Unlock()
-	select {
-	case d.signal <- struct{}{}:
-	default:
+	inbox := newInbox()
+	return &Dispatcher{
+		config:           config,
+		inbox:            inbox,
+		lanes:            newLanes(),
+		alarms:           alarms{clock: config.Clock, wake: inbox.wake, byDestination: map[int64]alarm{}},
+		cancelSweepAlarm: func() {},
 	}
 }
 
-func (d *Dispatcher) wake(destinations []int64) {
-	d.post(func(in *inbox) {
-		for _, destination := range destinations {
-			in.woken[destination] = struct{}{}
-		}
-	})
-}
-
-// Drain returns once nothing is due, in flight or unrecorded. It lets a caller
-// that owns the clock step through time.
+// Drain returns once nothing is due, in flight or unrecorded. It lets a caller that owns the clock step through time.
 func (d *Dispatcher) Drain(ctx context.Context) error {
 	drained := make(chan struct{})
-	d.post(func(in *inbox) { in.draining = append(in.draining, drained) })
+	d.inbox.drain(drained)
 	select {
 	case <-drained:
 		return nil
@@ -110,161 +78,190 @@ func (d *Dispatcher) Drain(ctx context.Context) error {
 	}
 }
 
-// Run sends until ctx ends. Then it lets the attempts in flight finish and
-// records them, so that a restart repeats none.
+// Run sends until ctx ends. Then it lets the attempts in flight finish and records
+// them, so that a restart repeats none.
 func (d *Dispatcher) Run(ctx context.Context) error {
-	var draining []chan struct{}
+	// The first sweep finds whatever was committed before this.
+	stopWatching := d.config.Store.Watch(d.inbox.wake)
+	defer stopWatching()
+	storage := context.WithoutCancel(ctx)
 	failing := false
 	for ctx.Err() == nil {
-		if waiters := d.collect(); len(waiters) > 0 {
-			draining, d.nextSweep = append(draining, waiters...), time.Time{}
-		}
-		worked, err := d.step(context.WithoutCancel(ctx))
+		d.readInbox()
+		worked, err := d.step(storage)
 		if err != nil && !failing {
-			d.Log.Error("deliveries wait until storage works again", "error", err)
+			d.config.Log.Error("deliveries wait until storage works again", "error", err)
 		}
-		if failing = err != nil; failing {
+		failing = err != nil
+		switch {
+		case failing:
 			time.Sleep(storageRetry)
-		}
-		if worked || failing {
-			continue
-		}
-		if d.lanes.idle() {
-			for _, drained := range draining {
-				close(drained)
-			}
-			draining = nil
-		}
-		select {
-		case <-d.signal:
-		case <-ctx.Done():
+		case !worked:
+			d.rest(ctx)
 		}
 	}
-	return d.finish(context.WithoutCancel(ctx))
+	return d.stop(storage)
 }
 
-// collect empties the inbox into the lanes, and returns new callers of Drain.
-func (d *Dispatcher) collect() (draining []chan struct{}) {
-	d.mu.Lock()
-	defer d.mu.Unlock()
-	for destination := range d.inbox.woken {
+func (d *Dispatcher) readInbox() {
+	posted := d.inbox.take()
+	for destination := range posted.woken {
 		d.lanes.markDue(destination)
 	}
-	clear(d.inbox.woken)
-	for _, result := range d.inbox.finished {
-		d.lanes.release(result)
+	for _, result := range posted.finished {
+		d.lanes.finish(result)
 	}
-	d.unrecorded = append(d.unrecorded, d.inbox.finished...)
-	draining, d.inbox.finished, d.inbox.draining = d.inbox.draining, nil, nil
-	return draining
+	d.unrecorded = append(d.unrecorded, posted.finished...)
+	if len(posted.drains) > 0 {
+		d.drains = append(d.drains, posted.drains...)
+		// The caller has probably moved the clock, so a sweep is made at once.
+		d.nextSweep = time.Time{}
+	}
 }
 
+// step runs one round with the database, and reports whether there was anything for one to do.
 func (d *Dispatcher) step(ctx context.Context) (worked bool, err error) {
-	if err := d.sweep(ctx); err != nil {
+	if err := d.sweepIfDue(ctx); err != nil {
 		return false, err
 	}
-	wants := d.lanes.plan()
-	if len(wants) == 0 && len(d.unrecorded) == 0 {
+	requests := d.lanes.nextRequests()
+	if len(requests) == 0 && len(d.unrecorded) == 0 {
 		return false, nil
 	}
-	return true, d.exchange(ctx, wants)
+	return true, d.recordAndClaim(ctx, requests)
 }
 
-func (d *Dispatcher) sweep(ctx context.Context) error {
-	now := d.Clock.Now()
+// rest waits until something happens.
+func (d *Dispatcher) rest(ctx context.Context) {
+	if d.lanes.idle() {
+		for _, drained := range d.drains {
+			close(drained)
+		}
+		d.drains = nil
+	}
+	select {
+	case <-d.inbox.arrived:
+	case <-ctx.Done():
+	}
+}
+
+// sweepIfDue wakes every destination that has work before the next sweep. Each of
+// those then sets its alarm anew, and no other needs one, so the old alarms can go.
+func (d *Dispatcher) sweepIfDue(ctx context.Context) error {
+	now := d.config.Clock.Now()
+	// A wait of more than the interval means that the clock was set back.
 	if wait := d.nextSweep.Sub(now); wait > 0 && wait <= sweepInterval {
 		return nil
 	}
-	// Looking ahead gives a lane that is due before the next sweep its own alarm.
-	due, err := d.Store.DueDestinations(ctx, model.At(now.Add(sweepInterval)))
+	nextSweep := now.Add(sweepInterval)
+	due, err := d.config.Store.DueDestinations(ctx, model.At(nextSweep))
 	if err != nil {
 		return err
 	}
-	d.lanes.forgetIdle(now)
+	d.alarms.cancelAll()
+	d.lanes.forgetStale(model.At(now))
 	for _, destination := range due {
 		d.lanes.markDue(destination)
 	}
-	d.nextSweep = now.Add(sweepInterval)
-	d.stopAlarm()
-	d.stopAlarm = d.Clock.Alarm(d.nextSweep, func() { d.wake(nil) })
+	d.nextSweep = nextSweep
+	d.cancelSweepAlarm()
+	d.cancelSweepAlarm = d.config.Clock.Alarm(nextSweep, d.inbox.signal)
 	return nil
 }
 
-func (d *Dispatcher) exchange(ctx context.Context, wants []model.ClaimRequest) error {
-	offers, err := d.Store.RecordAndClaim(ctx, store.Round{
-		Now: model.At(d.Clock.Now()), Results: d.unrecorded, Requests: wants, Lease: d.Timeout + leaseMargin,
+func (d *Dispatcher) recordAndClaim(ctx context.Context, requests []model.ClaimRequest) error {
+	batches, err := d.config.Store.RecordAndClaim(ctx, store.Round{
+		Now:      model.At(d.config.Clock.Now()),
+		Results:  d.unrecorded,
+		Requests: requests,
+		Lease:    d.config.Sender.Timeout() + leaseMargin,
 	})
 	if err != nil {
-		for _, want := range wants {
-			d.lanes.markDue(want.DestinationSeq)
+		for _, request := range requests {
+			d.lanes.markDue(request.DestinationSeq)
 		}
 		return err
 	}
-	for _, want := range wants {
-		d.start(want.DestinationSeq, offers[want.DestinationSeq])
+	for _, request := range requests {
+		d.start(request.DestinationSeq, batches[request.DestinationSeq])
 	}
 	for _, result := range d.unrecorded {
 		if result.Next == model.Pending {
-			d.lanes.wakeAt(result.DestinationSeq, result.DueAt)
+			d.alarms.set(result.DestinationSeq, result.DueAt)
 		}
-		if d.Observe != nil {
-			d.Observe(result)
+		if d.config.Observe != nil {
+			d.config.Observe(result)
 		}
 	}
 	d.unrecorded = nil
 	return nil
 }
 
-func (d *Dispatcher) start(destination int64, offer model.ClaimedBatch) {
-	d.lanes.accept(destination, offer)
-	if len(offer.Claims) == 0 {
+func (d *Dispatcher) start(destination int64, batch model.ClaimedBatch) {
+	d.lanes.start(destination, batch)
+	if batch.NextDue.IsSet() {
+		d.alarms.set(destination, batch.NextDue)
+	}
+	if len(batch.Claims) == 0 {
 		return
 	}
-	to, openErr := endpoint.Open(d.Box, offer.Destination)
-	for _, claim := range offer.Claims {
-		d.workers.run(func() {
-			attempt := model.Attempt{Cycle: claim.Cycle, Number: claim.Number, StartedAt: model.At(d.Clock.Now()), URL: offer.Destination.URL}
-			var asked time.Duration
-			if openErr != nil {
-				attempt.Failure, attempt.Error = model.InternalFailure, openErr.Error()
-			} else {
-				asked = d.sender.send(to, claim, &attempt)
-			}
-			claim.Body = nil
-			result := d.Schedule.judge(attempt, asked, d.Clock.Now())
-			result.DestinationSeq, result.Claim = destination, claim
-			d.log(offer.Destination.ID, result)
-			d.post(func(in *inbox) { in.finished = append(in.finished, result) })
-		})
+	target := d.config.Sender.Prepare(batch.Destination)
+	for _, claim := range batch.Claims {
+		go d.attempt(&batch.Destination, target, claim)
 	}
 }
 
-// log writes one line an attempt. It leaves out the URL and the error's text,
-// which may hold a token or a receiver's words.
-func (d *Dispatcher) log(destinationID string, r model.Result) {
-	d.Log.LogAttrs(context.Background(), slog.LevelInfo, "attempt",
-		slog.String("event", r.Claim.EventID), slog.String("destination", destinationID),
-		slog.Int("cycle", r.Attempt.Cycle), slog.Int("number", r.Attempt.Number), slog.Int("status_code", r.Attempt.StatusCode),
-		slog.String("failure", string(r.Attempt.Failure)), slog.Int64("duration_ms", r.Attempt.DurationMS), slog.String("next", string(r.Next)))
+// attempt runs on a goroutine of its own, so it touches only the configuration and the inbox.
+func (d *Dispatcher) attempt(destination *model.Destination, target *send.Target, claim model.Claim) {
+	outcome := d.config.Sender.Send(target, claim)
+	// The result may wait long for the database, by which time its slots no longer cover the body.
+	claim.Body = nil
+	result := model.Result{
+		DestinationSeq: destination.Seq,
+		Claim:          claim,
+		Attempt:        outcome.Attempt,
+		EndedAt:        model.At(d.config.Clock.Now()),
+	}
+	result.Next, result.DueAt = d.config.Schedule.next(outcome, result.EndedAt)
+	d.logAttempt(destination.ID, result)
+	d.inbox.finish(result)
 }
 
-func (d *Dispatcher) finish(ctx context.Context) error {
-	defer d.workers.stop()
-	defer d.sender.close()
-	defer d.lanes.stopAlarms()
-	defer d.stopAlarm()
-	giveUp := time.Now().Add(d.Timeout + storageGrace)
+// logAttempt leaves out the URL and the error's text, which may hold a token or a receiver's words.
+func (d *Dispatcher) logAttempt(destinationID string, result model.Result) {
+	attempt := result.Attempt
+	d.config.Log.LogAttrs(context.Background(), slog.LevelInfo, "attempt",
+		slog.String("event", result.Claim.EventID),
+		slog.String("destination", destinationID),
+		slog.Int("cycle", attempt.Cycle),
+		slog.Int("number", attempt.Number),
+		slog.Int("status_code", attempt.StatusCode),
+		slog.String("failure", string(attempt.Failure)),
+		slog.Int64("duration_ms", attempt.DurationMS),
+		slog.String("next", string(result.Next)),
+	)
+}
+
+// stop claims nothing more, and returns once the attempts in flight have ended and are recorded.
+func (d *Dispatcher) stop(ctx context.Context) error {
+	defer d.config.Sender.CloseIdleConnections()
+	defer d.alarms.cancelAll()
+	defer d.cancelSweepAlarm()
+	giveUp := time.Now().Add(d.config.Sender.Timeout() + storageGrace)
 	for {
-		d.collect()
+		d.readInbox()
 		if len(d.unrecorded) == 0 {
 			if d.lanes.idle() {
 				return nil
 			}
-			<-d.signal
-		} else if err := d.exchange(ctx, nil); err != nil {
-			if time.Now().After(giveUp) {
-				return fmt.Errorf("%d attempts could not be recorded and will be repeated: %w", len(d.unrecorded), err)
-			}
+			<-d.inbox.arrived
+			continue
+		}
+		err := d.recordAndClaim(ctx, nil)
+		if err != nil && time.Now().After(giveUp) {
+			return fmt.Errorf("%d attempts could not be recorded and will be repeated: %w", len(d.unrecorded), err)
+		}
+		if err != nil {
 			time.Sleep(storageRetry)
 		}
 	}

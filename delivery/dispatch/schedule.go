@@ -1,50 +1,52 @@
 package dispatch
 
 import (
-	"errors"
-	"net/http"
-	"strconv"
+	"fmt"
+	"strings"
 	"time"
 
+	"github.com/arauto-webhooks/arauto/delivery/send"
 	"github.com/arauto-webhooks/arauto/store/model"
 )
+
+// PublishedSchedule is the schedule of the webhook contract, as ParseSchedule takes it.
+const PublishedSchedule = "1m,5m,30m,2h,8h,24h,24h"
 
 // Schedule holds the waits between a cycle's attempts.
 type Schedule []time.Duration
 
-// Published is the schedule of the webhook contract.
-var Published = Schedule{time.Minute, 5 * time.Minute, 30 * time.Minute, 2 * time.Hour, 8 * time.Hour, 24 * time.Hour, 24 * time.Hour}
+// ParseSchedule reads waits that have commas or spaces between them.
+func ParseSchedule(text string) (Schedule, error) {
+	var schedule Schedule
+	for item := range strings.FieldsSeq(strings.ReplaceAll(text, ",", " ")) {
+		wait, err := time.ParseDuration(item)
+		if err != nil || wait < 0 {
+			return nil, fmt.Errorf("%q is not a wait such as 30s, 5m or 24h", item)
+		}
+		schedule = append(schedule, wait)
+	}
+	return schedule, nil
+}
+
+// UnmarshalText lets a flag hold a schedule.
+func (s *Schedule) UnmarshalText(text []byte) (err error) {
+	*s, err = ParseSchedule(string(text))
+	return err
+}
 
 // Attempts is how many attempts a cycle has.
 func (s Schedule) Attempts() int { return len(s) + 1 }
 
-// judge decides what follows an attempt whose receiver asked for a wait.
-func (s Schedule) judge(attempt model.Attempt, asked time.Duration, endedAt time.Time) model.Result {
-	result := model.Result{Attempt: attempt, EndedAt: model.At(endedAt)}
-	switch {
-	case attempt.Succeeded():
-		result.Next = model.Succeeded
-	case attempt.Number >= s.Attempts():
-		result.Next = model.Failed
-	default:
-		result.Next, result.DueAt = model.Pending, result.EndedAt.Add(max(s[attempt.Number-1], asked))
+// next returns a delivery's status after an attempt, and when it is due again if that is Pending.
+func (s Schedule) next(outcome send.Outcome, endedAt model.Millis) (model.Status, model.Millis) {
+	attempt := outcome.Attempt
+	if attempt.Succeeded() {
+		return model.Succeeded, 0
 	}
-	return result
-}
-
-const maxRetryAfter = 24 * time.Hour
-
-// retryAfter is the wait that a 429 or 503 asks for, or 0.
-func retryAfter(response *http.Response, now time.Time) time.Duration {
-	if response.StatusCode != http.StatusTooManyRequests && response.StatusCode != http.StatusServiceUnavailable {
-		return 0
+	if attempt.Number >= s.Attempts() {
+		return model.Failed, 0
 	}
-	value := response.Header.Get("Retry-After")
-	if seconds, err := strconv.ParseUint(value, 10, 32); err == nil || errors.Is(err, strconv.ErrRange) {
-		return min(time.Duration(seconds)*time.Second, maxRetryAfter)
-	}
-	if date, err := http.ParseTime(value); err == nil {
-		return min(date.Sub(now), maxRetryAfter)
-	}
-	return 0
+	// A receiver can make the wait longer, but never shorter.
+	wait := max(s[attempt.Number-1], outcome.RetryAfter)
+	return model.Pending, endedAt.Add(wait)
 }

@@ -32,7 +32,7 @@ func TestRetentionWaitsForACycleAndCountsFromItsEnd(t *testing.T) {
 	deliverytest.Each(t, func(t *testing.T, r *deliverytest.Rig) {
 		receiver, d := r.Receiving(deliverytest.Answer(http.StatusBadGateway))
 		e := r.Deliver()
-		for _, wait := range r.Sending.Schedule[:6] {
+		for _, wait := range r.Schedule[:6] {
 			pruneAfter(r, wait)
 		}
 		pruneAfter(r, 23*time.Hour)

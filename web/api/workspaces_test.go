@@ -24,7 +24,7 @@ func newPlatform(t *testing.T, r *deliverytest.Rig) client {
 	t.Helper()
 	handler, err := web.New(web.Config{Log: r.Log, PlatformToken: platformToken, Config: dashboard.Config{
 		Service: r.Service, Accounts: r.Accounts, Key: r.Key, PublicURL: &url.URL{Scheme: "https", Host: "arauto.example"},
-		Schedule: r.Sending.Schedule, Timeout: r.Sending.Timeout,
+		Schedule: r.Schedule, Timeout: r.Sending.Timeout,
 	}})
 	r.Must(err)
 	return client{t: t, handler: handler, header: http.Header{"Authorization": {"Bearer " + platformToken}}}

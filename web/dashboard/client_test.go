@@ -54,8 +54,8 @@ func newMailingClient(r *deliverytest.Rig, publicURL string, mailer *alert.Maile
 	base, err := url.Parse(publicURL)
 	r.Must(err)
 	router, err := web.New(web.Config{Log: r.Log, Config: dashboard.Config{
-		Service: r.Service, Accounts: r.Accounts, Key: r.Key, PublicURL: base, Schedule: r.Sending.Schedule, Timeout: r.Sending.Timeout,
-		Alerts: alert.Policy{After: 15 * time.Minute, Retention: 30 * 24 * time.Hour, Attempts: r.Sending.Schedule.Attempts()}, Mailer: mailer,
+		Service: r.Service, Accounts: r.Accounts, Key: r.Key, PublicURL: base, Schedule: r.Schedule, Timeout: r.Sending.Timeout,
+		Alerts: alert.Policy{After: 15 * time.Minute, Retention: 30 * 24 * time.Hour, Attempts: r.Schedule.Attempts()}, Mailer: mailer,
 	}})
 	r.Must(err)
 	return &client{t: r.T, router: router, base: publicURL, cookies: map[string]*http.Cookie{}, header: http.Header{}}

@@ -18,7 +18,7 @@ import (
 
 // exhaust moves the clock until every waiting delivery has had its whole cycle.
 func exhaust(r *deliverytest.Rig) {
-	for _, wait := range r.Sending.Schedule {
+	for _, wait := range r.Schedule {
 		r.Advance(wait)
 	}
 }

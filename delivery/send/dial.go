@@ -1,4 +1,4 @@
-package dispatch
+package send
 
 import (
 	"context"
@@ -22,6 +22,9 @@ type Network struct {
 	Roots  *x509.CertPool
 }
 
+// maxIdleConnections is about as many as the dispatcher has requests in flight.
+const maxIdleConnections = 1024
+
 var errNotPublic = errors.New("not a public address")
 
 // dialer connects only to addresses that the guard permits. It judges the very
@@ -42,15 +45,16 @@ func newTransport(config Config, scheme string) *http.Transport {
 			return net.DefaultResolver.LookupNetIP(ctx, "ip", host)
 		}
 	}
+	tlsConfig := &tls.Config{RootCAs: config.Network.Roots, ClientSessionCache: tls.NewLRUClientSessionCache(256)}
 	return &http.Transport{
 		DialContext:            d.dial,
-		TLSClientConfig:        &tls.Config{RootCAs: config.Network.Roots, ClientSessionCache: tls.NewLRUClientSessionCache(256)},
+		TLSClientConfig:        tlsConfig,
 		TLSHandshakeTimeout:    config.Timeout,
 		DisableCompression:     true,
 		MaxResponseHeaderBytes: 32 << 10,
-		MaxIdleConns:           totalSlots,
+		MaxIdleConns:           maxIdleConnections,
 		// Many destinations may share one host, such as an automation service.
-		MaxIdleConnsPerHost: totalSlots,
+		MaxIdleConnsPerHost: maxIdleConnections,
 		IdleConnTimeout:     30 * time.Second,
 	}
 }
@@ -70,9 +74,11 @@ func (d dialer) dial(ctx context.Context, _, hostPort string) (net.Conn, error) 
 	}
 	var firstErr error
 	for i, address := range addresses {
-		// Each gets a share of the time, so one dead address does not hide the rest.
-		one := net.Dialer{Timeout: time.Until(deadline) / time.Duration(min(len(addresses)-i, 3))}
-		conn, err := one.DialContext(ctx, "tcp", net.JoinHostPort(address.String(), port))
+		// Each address gets a share of the time that is left, a third at the least,
+		// so that one dead address does not hide the rest.
+		shares := min(len(addresses)-i, 3)
+		limited := net.Dialer{Timeout: time.Until(deadline) / time.Duration(shares)}
+		conn, err := limited.DialContext(ctx, "tcp", net.JoinHostPort(address.String(), port))
 		if err == nil {
 			return conn, nil
 		}
@@ -83,13 +89,18 @@ func (d dialer) dial(ctx context.Context, _, hostPort string) (net.Conn, error) 
 	return nil, firstErr
 }
 
+func (d dialer) resolve(ctx context.Context, host string) ([]netip.Addr, error) {
+	if literal, err := netip.ParseAddr(host); err == nil {
+		return []netip.Addr{literal}, nil
+	}
+	return d.lookup(ctx, host)
+}
+
+// permitted returns the host's addresses that may be dialled, in the order in which to try them.
 func (d dialer) permitted(ctx context.Context, host string) ([]netip.Addr, error) {
-	literal, err := netip.ParseAddr(host)
-	found := []netip.Addr{literal}
+	found, err := d.resolve(ctx, host)
 	if err != nil {
-		if found, err = d.lookup(ctx, host); err != nil {
-			return nil, err
-		}
+		return nil, err
 	}
 	var addresses []netip.Addr
 	for _, address := range found {

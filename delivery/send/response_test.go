@@ -1,4 +1,4 @@
-package dispatch_test
+package send_test
 
 import (
 	"bytes"

@@ -1,4 +1,4 @@
-package dispatch_test
+package send_test
 
 import (
 	"fmt"
@@ -18,5 +18,13 @@ func TestAnEchoedCredentialIsMaskedWhereTheExcerptIsCut(t *testing.T) {
 		r.Edit(d, delivery.DestinationFields{Headers: &endpoint.Headers{"X-Token": token}})
 		attempt := r.Expect(r.Deliver(), d, "succeeded 1.1=200").Attempts[0]
 		deliverytest.Equal(t, "end of the excerpt", strings.TrimLeft(attempt.ResponseBody, "x"), endpoint.Mask)
+	})
+}
+
+func TestAnEchoedHeaderOfSeveralWordsIsMasked(t *testing.T) {
+	deliverytest.Each(t, func(t *testing.T, r *deliverytest.Rig) {
+		_, d := r.Receiving(func(w http.ResponseWriter, request *http.Request) { fmt.Fprint(w, "got ", request.Header.Get("X-Key")) })
+		r.Edit(d, delivery.DestinationFields{Headers: &endpoint.Headers{"X-Key": "token=very-secret; v=1"}})
+		deliverytest.Equal(t, "the excerpt", r.History(r.Deliver(), d).Attempts[0].ResponseBody, "got "+endpoint.Mask)
 	})
 }

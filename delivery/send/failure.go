@@ -1,4 +1,4 @@
-package dispatch
+package send
 
 import (
 	"context"
@@ -7,62 +7,21 @@ import (
 	"errors"
 	"io"
 	"net"
-	"net/http/httptrace"
-	"slices"
-	"sync/atomic"
 	"syscall"
 
 	"github.com/arauto-webhooks/arauto/store/model"
 )
 
-// phase is how far an attempt got.
-type phase int32
-
-const (
-	lookingUp phase = iota
-	connecting
-	handshaking
-	awaitingAnswer
-	readingAnswer
-)
-
-var timeouts = []model.Failure{
-	lookingUp: model.LookupTimeout, connecting: model.ConnectTimeout, handshaking: model.HandshakeTimeout,
-	awaitingAnswer: model.ResponseTimeout, readingAnswer: model.ResponseTimeout,
+// timeouts names a timeout by the phase in which the time ran out.
+var timeouts = map[phase]model.Failure{
+	lookingUp:      model.LookupTimeout,
+	connecting:     model.ConnectTimeout,
+	handshaking:    model.HandshakeTimeout,
+	awaitingAnswer: model.ResponseTimeout,
+	readingAnswer:  model.ResponseTimeout,
 }
 
-func isTimeout(failure model.Failure) bool { return slices.Contains(timeouts, failure) }
-
-// progress follows an attempt through its phases.
-type progress struct {
-	reached atomic.Int32
-	// reused tells that the connection had carried a request before.
-	reused atomic.Bool
-}
-
-func (p *progress) phase() phase { return phase(p.reached.Load()) }
-
-// advance never goes back: a dial that lost to a reused connection still reports.
-func (p *progress) advance(to phase) {
-	for from := p.phase(); from < to && !p.reached.CompareAndSwap(int32(from), int32(to)); {
-		from = p.phase()
-	}
-}
-
-func (p *progress) trace() *httptrace.ClientTrace {
-	return &httptrace.ClientTrace{
-		GetConn:           func(string) { p.reached.Store(int32(lookingUp)) },
-		ConnectStart:      func(_, _ string) { p.advance(connecting) },
-		TLSHandshakeStart: func() { p.advance(handshaking) },
-		GotConn: func(conn httptrace.GotConnInfo) {
-			p.reused.Store(conn.Reused)
-			p.advance(awaitingAnswer)
-		},
-		GotFirstResponseByte: func() { p.advance(readingAnswer) },
-	}
-}
-
-func is[E error](err error) bool {
+func hasType[E error](err error) bool {
 	_, found := errors.AsType[E](err)
 	return found
 }
@@ -85,9 +44,9 @@ func classify(err error, reached phase) model.Failure {
 		return model.ConnectionRefused
 	case isInvalid && invalid.Reason == x509.Expired:
 		return model.CertificateExpired
-	case is[x509.HostnameError](err):
+	case hasType[x509.HostnameError](err):
 		return model.CertificateWrongHost
-	case is[*tls.CertificateVerificationError](err):
+	case hasType[*tls.CertificateVerificationError](err):
 		return model.CertificateUntrusted
 	case reached == handshaking:
 		return model.HandshakeFailed
@@ -120,7 +79,7 @@ var causes = map[model.Failure]string{
 // describe words a failure for the API. Network errors are left out, as they
 // name the server's own addresses and resolver; the others add useful detail.
 func describe(failure model.Failure, err error) string {
-	if isTimeout(failure) || failure == model.AddressNotPublic || is[net.Error](err) {
+	if failure.IsTimeout() || failure == model.AddressNotPublic || hasType[net.Error](err) {
 		return causes[failure]
 	}
 	return causes[failure] + ": " + err.Error()

@@ -1,4 +1,4 @@
-package dispatch
+package send
 
 import (
 	"net"

@@ -1,0 +1,40 @@
+package dispatch
+
+import (
+	"github.com/arauto-webhooks/arauto/delivery/clock"
+	"github.com/arauto-webhooks/arauto/store/model"
+)
+
+// alarms wakes each destination when its next delivery is due. One alarm for each is
+// enough, since the batch that is claimed then says when the delivery after it is due.
+type alarms struct {
+	clock         clock.Clock
+	wake          func(destinations []int64)
+	byDestination map[int64]alarm
+}
+
+type alarm struct {
+	at     model.Millis
+	cancel func()
+}
+
+// set makes sure that the destination is woken by the given time.
+func (a *alarms) set(destination int64, at model.Millis) {
+	// An alarm whose time has come may not have rung yet, so it is left to do so.
+	pending := a.byDestination[destination]
+	if pending.at > model.At(a.clock.Now()) {
+		if pending.at <= at {
+			return
+		}
+		pending.cancel()
+	}
+	cancel := a.clock.Alarm(at.Time(), func() { a.wake([]int64{destination}) })
+	a.byDestination[destination] = alarm{at: at, cancel: cancel}
+}
+
+func (a *alarms) cancelAll() {
+	for _, alarm := range a.byDestination {
+		alarm.cancel()
+	}
+	clear(a.byDestination)
+}

@@ -1,0 +1,9 @@
+package send_test
+
+import (
+	"testing"
+
+	"github.com/arauto-webhooks/arauto/store/storetest"
+)
+
+func TestMain(m *testing.M) { storetest.Main(m) }
