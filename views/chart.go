@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/arauto-webhooks/arauto/store/model"
+	"github.com/arauto-webhooks/arauto/views/text"
 )
 
 // Range is the span of a chart, as the "range" parameter names it.
@@ -74,7 +75,7 @@ func (c Chart) height(count int64) int64 {
 
 func (c Chart) label(ctx context.Context, bar model.Rollup) string {
 	if c.shown == lastMonth {
-		return localTime(ctx, bar.Hour, layoutDay)
+		return text.LocalTime(ctx, bar.Hour, text.LayoutDay)
 	}
-	return localTime(ctx, bar.Hour, layoutHour)
+	return text.LocalTime(ctx, bar.Hour, text.LayoutHour)
 }

@@ -5,10 +5,9 @@ import (
 	"net/url"
 	"slices"
 	"strings"
-	"unicode"
-	"unicode/utf8"
 
 	"github.com/arauto-webhooks/arauto/delivery/problem"
+	"github.com/arauto-webhooks/arauto/views/text"
 )
 
 // Form is what was typed into a form, and what was wrong with it.
@@ -30,10 +29,10 @@ func (f Form) has(name, value string) bool { return slices.Contains(f.Values[nam
 func (f Form) errorAt(ctx context.Context, field string) string {
 	for _, p := range f.Problems {
 		if p.Field == field {
-			return Describe(ctx, p)
+			return text.Problem(ctx, p)
 		}
 		if f.onlyField == field {
-			return strings.TrimPrefix(p.Field+": ", ": ") + Describe(ctx, p)
+			return strings.TrimPrefix(p.Field+": ", ": ") + text.Problem(ctx, p)
 		}
 	}
 	return ""
@@ -43,30 +42,16 @@ func (f Form) errorAt(ctx context.Context, field string) string {
 func (f Form) errorsBesides(ctx context.Context, fields []string) (messages []string) {
 	for _, p := range f.Problems {
 		if !slices.Contains(fields, p.Field) {
-			messages = append(messages, Describe(ctx, p))
+			messages = append(messages, text.Problem(ctx, p))
 		}
 	}
 	return messages
 }
 
-// Describe words a problem as a sentence in the visitor's language.
-func Describe(ctx context.Context, p *problem.Problem) string {
-	wording := Phrase{problemsInPortuguese[p.Rule], p.Rule.Format}
-	if wording.pt == "" {
-		wording.pt = wording.en // a rule that only the API can meet
-	}
-	text := wording.In(ctx, p.Args...)
-	if strings.HasPrefix(pick(ctx, wording.pt, wording.en), "%") {
-		return text + "."
-	}
-	first, size := utf8.DecodeRuneInString(text)
-	return string(unicode.ToUpper(first)) + text[size:] + "."
-}
-
 // field describes one input.
 type field struct {
 	name        string
-	label, hint Phrase
+	label, hint text.Phrase
 	// kind is the input's type; "textarea" and "select" are not inputs but are treated alike.
 	kind                      string
 	placeholder, autocomplete string

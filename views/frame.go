@@ -1,5 +1,5 @@
-// Package views holds the dashboard's templ components, their typed inputs and
-// their wording in both languages. It queries nothing.
+// Package views holds the dashboard's templ components and their typed inputs.
+// It queries nothing, and takes all its wording from package text.
 package views
 
 import (
@@ -8,20 +8,19 @@ import (
 	"time"
 
 	"github.com/arauto-webhooks/arauto/store/model"
+	"github.com/arauto-webhooks/arauto/views/text"
 )
 
 // Frame is what every page knows about the request that it answers.
 type Frame struct {
-	Language model.Language
-	Zone     *time.Location
-	Now      time.Time
+	text.Locale
 	// URL is the page's own address, and PublicURL the server's.
 	URL       *url.URL
 	PublicURL string
 	// Visitor is nil when signed out.
 	Visitor *model.Visitor
 	Notice  Notice
-	Banners []Banner
+	Banners []model.Banner
 	// SendsMail tells that a mail server is set.
 	SendsMail bool
 	// Waits is the retry schedule.
@@ -38,6 +37,7 @@ type frameKey struct{}
 
 // WithFrame returns a context in which components can be rendered.
 func WithFrame(ctx context.Context, f *Frame) context.Context {
+	ctx = text.WithLocale(ctx, &f.Locale)
 	return context.WithValue(ctx, frameKey{}, f)
 }
 

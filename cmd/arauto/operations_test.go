@@ -9,8 +9,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/arauto-webhooks/arauto/delivery/alert/smtptest"
 	"github.com/arauto-webhooks/arauto/delivery/deliverytest"
+	"github.com/arauto-webhooks/arauto/delivery/mail/smtptest"
 	"github.com/arauto-webhooks/arauto/views"
 )
 

@@ -11,6 +11,10 @@ import (
 	"strings"
 	"time"
 
+	"github.com/arauto-webhooks/arauto/delivery/mail"
+	"github.com/arauto-webhooks/arauto/store/model"
+	wording "github.com/arauto-webhooks/arauto/views/mail"
+
 	"golang.org/x/sync/errgroup"
 
 	"github.com/arauto-webhooks/arauto/delivery"
@@ -22,7 +26,6 @@ import (
 	"github.com/arauto-webhooks/arauto/delivery/jobs"
 	"github.com/arauto-webhooks/arauto/delivery/secret"
 	"github.com/arauto-webhooks/arauto/delivery/send"
-	"github.com/arauto-webhooks/arauto/views"
 	"github.com/arauto-webhooks/arauto/web"
 	"github.com/arauto-webhooks/arauto/web/dashboard"
 )
@@ -34,7 +37,9 @@ type server struct {
 	key      secret.Key
 	service  *delivery.Service
 	accounts *account.Service
-	alerter  *alert.Alerter
+	watcher  *alert.Watcher
+	// mailer is nil without --smtp-url.
+	mailer   *mail.Mailer
 	listener net.Listener
 	// metricsListener is nil without --metrics-addr.
 	metricsListener net.Listener
@@ -63,9 +68,8 @@ func (s *server) open(ctx context.Context, storage storageFlags) error {
 	if err != nil {
 		return err
 	}
-	var mailer *alert.Mailer
 	if s.flags.SMTPURL != "" {
-		if mailer, err = alert.NewMailer(s.flags.SMTPURL, s.flags.MailFrom); err != nil {
+		if s.mailer, err = mail.NewMailer(s.flags.SMTPURL, s.flags.MailFrom); err != nil {
 			return err
 		}
 	}
@@ -87,10 +91,9 @@ func (s *server) open(ctx context.Context, storage storageFlags) error {
 		Store: database, Box: secret.NewBox(s.key), Catalog: catalog, Clock: clock.System{},
 		Guard: endpoint.Guard{Allowed: s.flags.AllowNetwork},
 	}
-	s.alerter = &alert.Alerter{
-		Store: database, Clock: clock.System{}, Log: s.log, Mailer: mailer,
-		Policy:  alert.Policy{After: s.flags.AlertAfter, Retention: s.flags.Retention, Attempts: s.flags.RetrySchedule.Attempts()},
-		Compose: func(r alert.Report) alert.Message { return views.AlertMail(r, s.publicURL.String()) },
+	s.watcher = &alert.Watcher{
+		Store: database, Clock: clock.System{}, SendsMail: s.mailer != nil,
+		Policy: alert.Policy{After: s.flags.AlertAfter, Retention: s.flags.Retention, Attempts: s.flags.RetrySchedule.Attempts()},
 	}
 	if s.listener, err = s.listen("--addr", s.flags.Addr); err != nil {
 		return err
@@ -134,9 +137,12 @@ func (s *server) run(ctx context.Context, tasks ...task) error {
 	site := web.Config{
 		Config: dashboard.Config{
 			Service: s.service, Accounts: s.accounts, Key: s.key, PublicURL: s.publicURL,
-			Schedule: sending.Schedule, Timeout: s.flags.AttemptTimeout, Alerts: s.alerter.Policy, Mailer: s.alerter.Mailer,
+			Schedule: sending.Schedule, Timeout: s.flags.AttemptTimeout, Alerts: s.watcher.Policy,
 		},
 		PlatformToken: strings.TrimSpace(s.flags.PlatformToken), TrustedProxies: s.flags.TrustedProxy, Log: s.log,
+	}
+	if s.mailer != nil {
+		site.Mail = mail.NewQueue(s.mailer, s.log)
 	}
 	if s.metricsListener != nil {
 		m := newMetrics(s.service.Store)
@@ -160,9 +166,9 @@ func (s *server) run(ctx context.Context, tasks ...task) error {
 			return nil
 		})
 	}
-	if mailer := s.alerter.Mailer; mailer != nil {
+	if site.Mail != nil {
 		group.Go(func() error {
-			mailer.Run(ctx, s.log)
+			site.Mail.Run(ctx)
 			return nil
 		})
 	}
@@ -173,11 +179,20 @@ func (s *server) jobs() []jobs.Job {
 	all := []jobs.Job{
 		jobs.SkippedBacklogs(s.service.Store),
 		jobs.Recoveries(s.service.Store, s.service.Clock),
-		{Name: "incidents", Every: time.Second, Step: s.alerter.Watch},
+		{Name: "incidents", Every: time.Second, Step: s.watcher.Watch},
 		jobs.Pruning(s.service.Store, s.service.Clock, jobs.Retention{Period: s.flags.Retention, KeepPaused: jobs.PausedHistory}),
 	}
-	if s.alerter.Mailer != nil {
-		all = append(all, jobs.Job{Name: "mail", Every: time.Second, Step: s.alerter.Post})
+	if s.mailer != nil {
+		outbox := &mail.Outbox{Store: s.service.Store, Mailer: s.mailer, Clock: s.service.Clock, Log: s.log, Compose: s.composeAlert}
+		all = append(all, jobs.Job{Name: "mail", Every: time.Second, Step: outbox.SendDue})
 	}
 	return all
+}
+
+func (s *server) composeAlert(ctx context.Context, alert model.Alert) (model.Email, error) {
+	report, err := s.watcher.Report(ctx, alert)
+	if err != nil {
+		return model.Email{}, err
+	}
+	return wording.Alert(report, s.publicURL.String()), nil
 }

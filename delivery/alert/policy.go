@@ -1,5 +1,5 @@
-// Package alert decides when owners must hear about a destination, and mails
-// them. It never disables anything.
+// Package alert decides when owners must hear about a destination, by e-mail or by
+// a banner in the dashboard. It never disables anything.
 package alert
 
 import (
@@ -8,74 +8,87 @@ import (
 	"github.com/arauto-webhooks/arauto/store/model"
 )
 
-// Policy says when trouble is worth an alert.
+const day = 24 * time.Hour
+
+// ExhaustionShownFor is how long a banner tells of deliveries that ran out of attempts, unless they are resent sooner.
+const ExhaustionShownFor = 7 * day
+
+// Policy says what is worth an alert.
 type Policy struct {
-	// After is how long a destination fails before it counts as an incident.
+	// After is how long a destination fails before that counts as an incident.
 	After     time.Duration
 	Retention time.Duration
 	// Attempts is how many attempts a cycle has.
 	Attempts int
 }
 
-// ExhaustionShownFor is how long the banner tells of deliveries that ran out of
-// attempts, unless they are resent sooner.
-const ExhaustionShownFor = 7 * 24 * time.Hour
-
-func (p Policy) failingForLong(t model.AlertCandidate, now model.Millis) bool {
-	since := t.Health.FailingSince
-	if !since.IsSet() || t.IsPaused() {
+func (p Policy) failingForLong(c model.AlertCandidate, now model.Millis) bool {
+	if !c.Health.FailingSince.IsSet() || c.IsPaused() {
 		return false
 	}
-	// Nothing is tried during a pause, and the owner may have used it to mend things.
-	return t.Health.IncidentAt.IsSet() || max(since, t.ResumedAt).Add(p.After) <= now
+	if c.Health.IncidentAt.IsSet() {
+		return true
+	}
+	// Nothing is tried during a pause, and the owner may have used it to mend things, so the time counts anew after it.
+	since := max(c.Health.FailingSince, c.ResumedAt)
+	return since.Add(p.After) <= now
 }
 
-// expiring is true for the last fifth of the retention period.
-func (p Policy) expiring(t model.AlertCandidate, now model.Millis) bool {
-	return t.OldestHeld.IsSet() && t.OldestHeld.Add(p.Retention-p.Retention/5) <= now
+// expiring reports whether the oldest held delivery is in the last fifth of the retention period.
+func (p Policy) expiring(c model.AlertCandidate, now model.Millis) bool {
+	return c.OldestHeld.IsSet() && c.OldestHeld.Add(p.Retention-p.Retention/5) <= now
 }
 
-// Banner returns the most pressing thing to show about a destination, if any.
-func (p Policy) Banner(t model.AlertCandidate, now model.Millis) (model.Stage, bool) {
+// Banner returns the most pressing thing to show about a destination, and whether there is any.
+func (p Policy) Banner(c model.AlertCandidate, now model.Millis) (model.Banner, bool) {
+	banner := model.Banner{Destination: c.Destination}
 	switch {
-	case p.expiring(t, now):
-		return model.StageExpiring, true
-	case p.failingForLong(t, now):
-		return model.StageFailing, true
+	case p.expiring(c, now):
+		banner.Stage = model.StageExpiring
+		banner.ExpiresAt = c.OldestHeld.Add(p.Retention)
+	case p.failingForLong(c, now):
+		banner.Stage = model.StageFailing
+	case c.HasFailed && c.Health.ExhaustedAt.Add(ExhaustionShownFor) > now:
+		banner.Stage = model.StageExhausted
+	default:
+		return model.Banner{}, false
 	}
-	return model.StageExhausted, t.HasFailed && t.Health.ExhaustedAt.Add(ExhaustionShownFor) > now
+	return banner, true
 }
 
-// decide returns what is to be told about a destination now. Repeating an
-// occasion is harmless, as the outbox takes each once.
-func (p Policy) decide(t model.AlertCandidate, now model.Millis) model.AlertDecision {
-	h := t.Health
-	a := model.AlertDecision{IncidentAt: h.IncidentAt, ExhaustionToldAt: h.ExhaustedAt}
-	tell := func(incident model.Millis, stage model.Stage) {
-		a.Stages = append(a.Stages, model.IncidentStage{IncidentAt: incident, Stage: stage})
+// decide returns what is to be told about a destination now. Telling a stage again
+// is harmless, as the outbox takes each stage of each incident once.
+func (p Policy) decide(c model.AlertCandidate, now model.Millis) model.AlertDecision {
+	health := c.Health
+	incidentAt := health.IncidentAt
+	var stages []model.IncidentStage
+	tell := func(stage model.Stage, incidentAt model.Millis) {
+		stages = append(stages, model.IncidentStage{IncidentAt: incidentAt, Stage: stage})
 	}
-	exhausted := h.ExhaustedAt > h.ExhaustionToldAt
+
+	newlyExhausted := health.ExhaustedAt > health.ExhaustionToldAt
 	// A whole cycle's worth of failures in a row is an outage however short. One
-	// event that is always refused among others that get through is not.
-	down := p.failingForLong(t, now) || exhausted && h.Failures >= p.Attempts
-	if down && !a.IncidentAt.IsSet() {
-		a.IncidentAt = h.FailingSince
-		if !exhausted {
-			tell(a.IncidentAt, model.StageFailing)
+	// event that is always refused, among others that get through, is not.
+	down := p.failingForLong(c, now) || (newlyExhausted && health.Failures >= p.Attempts)
+	if down && !incidentAt.IsSet() {
+		incidentAt = health.FailingSince
+		if !newlyExhausted {
+			tell(model.StageFailing, incidentAt)
 		}
 	}
-	switch {
-	case exhausted && a.IncidentAt.IsSet():
-		tell(a.IncidentAt, model.StageExhausted)
-	case exhausted:
-		tell(model.At(h.ExhaustedAt.Time().Truncate(24*time.Hour)), model.StageExhausted) // at most one a day
+	if newlyExhausted && incidentAt.IsSet() {
+		tell(model.StageExhausted, incidentAt)
+	} else if newlyExhausted {
+		// Outside an incident the day stands in for one, so this is told at most once a day.
+		tell(model.StageExhausted, health.ExhaustedAt.Truncate(day))
 	}
-	if a.IncidentAt.IsSet() && !h.FailingSince.IsSet() {
-		tell(a.IncidentAt, model.StageRecovered)
-		a.IncidentAt = 0
+	if incidentAt.IsSet() && !health.FailingSince.IsSet() {
+		tell(model.StageRecovered, incidentAt)
+		incidentAt = 0
 	}
-	if p.expiring(t, now) {
-		tell(t.PausedAt, model.StageExpiring)
+	if p.expiring(c, now) {
+		// Here the pause stands in for an incident, so this is told once for each pause.
+		tell(model.StageExpiring, c.PausedAt)
 	}
-	return a
+	return model.AlertDecision{Stages: stages, IncidentAt: incidentAt, ExhaustionToldAt: health.ExhaustedAt}
 }

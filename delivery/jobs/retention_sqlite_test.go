@@ -67,9 +67,8 @@ func TestRetentionEmptiesEveryTableThatGrows(t *testing.T) {
 		r.Must(err)
 	}
 	r.Advance(time.Minute)
-	mailer, err := alert.NewMailer("smtp://127.0.0.1", "arauto@loja.example") // never used: Watch only fills the outbox
-	r.Must(err)
-	r.Finish((&alert.Alerter{Store: r.Store, Clock: r.Clock, Mailer: mailer, Policy: alert.Policy{After: time.Second}}).Watch)
+	watcher := alert.Watcher{Store: r.Store, Clock: r.Clock, Policy: alert.Policy{After: time.Second}, SendsMail: true}
+	r.Finish(watcher.Watch)
 	receiver.Handle(deliverytest.Answer(http.StatusOK))
 	_, err = r.Service.Recover(ctx, r.By, d.ID, model.Selection{Retrying: true})
 	r.Must(err)

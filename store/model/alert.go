@@ -1,5 +1,7 @@
 package model
 
+import "time"
+
 // Stage is a turn in an incident that owners are told of.
 type Stage string
 
@@ -19,6 +21,7 @@ type IncidentStage struct {
 
 // AlertCandidate is a destination that may need its owner's attention.
 type AlertCandidate struct {
+	// Destination holds only what names it, its pause and its health.
 	Destination
 	// OldestHeld is when the longest-held delivery became due, or 0 if none is held.
 	OldestHeld Millis
@@ -44,6 +47,24 @@ type Alert struct {
 	Language      Language
 	// Tries counts the times that mailing it has failed.
 	Tries int
+}
+
+// AlertReport is everything that the message of an alert may speak of.
+type AlertReport struct {
+	Alert
+	Workspace   Workspace
+	Destination Destination
+	Undelivered Undelivered
+	Retention   time.Duration
+	Now         time.Time
+}
+
+// Banner is an alert on show at the top of the dashboard.
+type Banner struct {
+	Stage       Stage
+	Destination Destination
+	// ExpiresAt is when the oldest held delivery will be skipped. It is set for StageExpiring alone.
+	ExpiresAt Millis
 }
 
 // Email is a plain-text message, worded and ready to send.

@@ -4,6 +4,7 @@ import (
 	"github.com/arauto-webhooks/arauto/delivery/account"
 	"github.com/arauto-webhooks/arauto/store/model"
 	"github.com/arauto-webhooks/arauto/views"
+	"github.com/arauto-webhooks/arauto/views/text"
 )
 
 func (d *Dashboard) home(v *visit) error { return v.redirect(views.HomePath) }
@@ -60,7 +61,7 @@ func (d *Dashboard) logout(v *visit) error {
 		return err
 	}
 	v.cookie.Values[cookieLastLanguage] = string(v.frame.Language)
-	return v.done(views.LoginPath, views.SignedOut)
+	return v.done(views.LoginPath, text.SignedOut)
 }
 
 func (d *Dashboard) setupForm(v *visit) error {

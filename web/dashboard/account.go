@@ -9,6 +9,7 @@ import (
 	"github.com/arauto-webhooks/arauto/delivery/problem"
 	"github.com/arauto-webhooks/arauto/store/model"
 	"github.com/arauto-webhooks/arauto/views"
+	"github.com/arauto-webhooks/arauto/views/text"
 )
 
 func (d *Dashboard) accountPage(v *visit) views.AccountPage {
@@ -39,7 +40,7 @@ func (d *Dashboard) savePreferences(v *visit) error {
 		})
 	}
 	v.frame.Language = language
-	return v.done(views.AccountPath, views.Saved)
+	return v.done(views.AccountPath, text.Saved)
 }
 
 func (d *Dashboard) changePassword(v *visit) error {
@@ -52,7 +53,7 @@ func (d *Dashboard) changePassword(v *visit) error {
 		})
 	}
 	v.cookie.Values[cookieToken] = signIn.Token
-	return v.done(views.AccountPath, views.PasswordChanged)
+	return v.done(views.AccountPath, text.PasswordChanged)
 }
 
 func (v *visit) formLanguage() (model.Language, error) {

@@ -17,8 +17,8 @@ func (d *Dashboard) loadBanners(v *visit) error {
 	now := model.At(v.frame.Now)
 	troubles, err := d.Service.Store.AlertCandidates(v.ctx, v.by.WorkspaceSeq, now.Add(-alert.ExhaustionShownFor))
 	for _, t := range troubles {
-		if stage, shown := d.Alerts.Banner(t, now); shown {
-			v.frame.Banners = append(v.frame.Banners, views.Banner{Stage: stage, Destination: t.Destination, ExpiresAt: t.OldestHeld.Add(d.Alerts.Retention)})
+		if banner, shown := d.Alerts.Banner(t, now); shown {
+			v.frame.Banners = append(v.frame.Banners, banner)
 		}
 	}
 	return err

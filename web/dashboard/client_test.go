@@ -10,6 +10,8 @@ import (
 	"testing"
 	"time"
 
+	"github.com/arauto-webhooks/arauto/delivery/mail"
+
 	"github.com/labstack/echo/v4"
 	"golang.org/x/net/html"
 
@@ -50,12 +52,12 @@ func newClientAt(r *deliverytest.Rig, publicURL string) *client {
 	return newMailingClient(r, publicURL, nil)
 }
 
-func newMailingClient(r *deliverytest.Rig, publicURL string, mailer *alert.Mailer) *client {
+func newMailingClient(r *deliverytest.Rig, publicURL string, queue *mail.Queue) *client {
 	base, err := url.Parse(publicURL)
 	r.Must(err)
 	router, err := web.New(web.Config{Log: r.Log, Config: dashboard.Config{
 		Service: r.Service, Accounts: r.Accounts, Key: r.Key, PublicURL: base, Schedule: r.Schedule, Timeout: r.Sending.Timeout,
-		Alerts: alert.Policy{After: 15 * time.Minute, Retention: 30 * 24 * time.Hour, Attempts: r.Schedule.Attempts()}, Mailer: mailer,
+		Alerts: alert.Policy{After: 15 * time.Minute, Retention: 30 * 24 * time.Hour, Attempts: r.Schedule.Attempts()}, Mail: queue,
 	}})
 	r.Must(err)
 	return &client{t: r.T, router: router, base: publicURL, cookies: map[string]*http.Cookie{}, header: http.Header{}}

@@ -15,9 +15,11 @@ import (
 	"github.com/arauto-webhooks/arauto/delivery/alert"
 	"github.com/arauto-webhooks/arauto/delivery/dispatch"
 	"github.com/arauto-webhooks/arauto/delivery/jsondoc"
+	"github.com/arauto-webhooks/arauto/delivery/mail"
 	"github.com/arauto-webhooks/arauto/delivery/secret"
 	"github.com/arauto-webhooks/arauto/store/model"
 	"github.com/arauto-webhooks/arauto/views"
+	"github.com/arauto-webhooks/arauto/views/text"
 	"github.com/arauto-webhooks/arauto/web/request"
 )
 
@@ -30,8 +32,8 @@ type Config struct {
 	Schedule  dispatch.Schedule
 	Timeout   time.Duration
 	Alerts    alert.Policy
-	// Mailer is nil when no mail server is set.
-	Mailer *alert.Mailer
+	// Mail is nil when no mail server is set.
+	Mail *mail.Queue
 }
 
 // Dashboard is the set of pages.
@@ -92,10 +94,10 @@ func (d *Dashboard) ownerRoutes() []route {
 		{destination + "/resume", d.resumeForm, d.resume},
 		{destination + "/delete", d.confirmDelete, d.deleteDestination},
 		{destination + "/secret", d.secret, nil},
-		{destination + "/rotate", d.confirm(views.ConfirmRotate), d.secretAction(d.Service.RotateSecret, views.SecretRotated)},
-		{destination + "/prepare-secret", nil, d.secretAction(d.Service.PrepareSecret, views.SecretPrepared)},
-		{destination + "/activate-secret", d.confirm(views.ConfirmActivate), d.secretAction(d.Service.ActivateSecret, views.SecretActivated)},
-		{destination + "/discard-secret", nil, d.secretAction(d.Service.DiscardSecret, views.SecretDiscarded)},
+		{destination + "/rotate", d.confirm(views.ConfirmRotate), d.secretAction(d.Service.RotateSecret, text.SecretRotated)},
+		{destination + "/prepare-secret", nil, d.secretAction(d.Service.PrepareSecret, text.SecretPrepared)},
+		{destination + "/activate-secret", d.confirm(views.ConfirmActivate), d.secretAction(d.Service.ActivateSecret, text.SecretActivated)},
+		{destination + "/discard-secret", nil, d.secretAction(d.Service.DiscardSecret, text.SecretDiscarded)},
 		{destination + "/activity", d.activity, nil},
 		{destination + "/recover", d.recoverForm, d.startRecovery},
 		{destination + "/recoveries/:recovery/cancel", nil, d.cancelRecovery},

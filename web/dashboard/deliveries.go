@@ -6,6 +6,7 @@ import (
 	"github.com/arauto-webhooks/arauto/delivery"
 	"github.com/arauto-webhooks/arauto/store/model"
 	"github.com/arauto-webhooks/arauto/views"
+	"github.com/arauto-webhooks/arauto/views/text"
 )
 
 func (d *Dashboard) deliveryList(v *visit, destinationID string) (list views.DeliveryList, err error) {
@@ -66,11 +67,11 @@ func (d *Dashboard) resend(v *visit) error {
 	if err != nil {
 		return err
 	}
-	notice := views.Resent
+	notice := text.Resent
 	if !started {
-		notice = views.AlreadyResent
+		notice = text.AlreadyResent
 	} else if resent.Status == model.Held {
-		notice = views.ResentHeld
+		notice = text.ResentHeld
 	}
 	return v.done(v.back(views.DeliveryPath(v.id())), notice)
 }

@@ -16,6 +16,7 @@ import (
 	"github.com/arauto-webhooks/arauto/delivery/problem"
 	"github.com/arauto-webhooks/arauto/store/model"
 	"github.com/arauto-webhooks/arauto/views"
+	"github.com/arauto-webhooks/arauto/views/text"
 )
 
 func (d *Dashboard) destinationForm(id string) func(views.Form) templ.Component {
@@ -54,7 +55,7 @@ func (d *Dashboard) createDestination(v *visit) error {
 	if err != nil {
 		return v.showAgain(err, d.destinationForm(""))
 	}
-	return v.done(views.DestinationPath(to.ID)+"/secret", views.DestinationCreated)
+	return v.done(views.DestinationPath(to.ID)+"/secret", text.DestinationCreated)
 }
 
 func (d *Dashboard) editDestination(v *visit) error {
@@ -65,7 +66,7 @@ func (d *Dashboard) editDestination(v *visit) error {
 	if err != nil {
 		return v.showAgain(err, d.destinationForm(v.id()))
 	}
-	return v.done(views.DestinationPath(v.id()), views.Saved)
+	return v.done(views.DestinationPath(v.id()), text.Saved)
 }
 
 func destinationFields(form url.Values) (delivery.DestinationFields, error) {

@@ -7,6 +7,7 @@ import (
 	"github.com/arauto-webhooks/arauto/delivery"
 	"github.com/arauto-webhooks/arauto/store/model"
 	"github.com/arauto-webhooks/arauto/views"
+	"github.com/arauto-webhooks/arauto/views/text"
 )
 
 func (d *Dashboard) destinationRow(v *visit, to model.Destination) (views.DestinationRow, error) {
@@ -105,14 +106,14 @@ func (d *Dashboard) sendTest(v *visit) error {
 	if err != nil {
 		return err
 	}
-	return v.done(views.DeliveryPath(test.ID()), views.TestSent)
+	return v.done(views.DeliveryPath(test.ID()), text.TestSent)
 }
 
 func (d *Dashboard) pause(v *visit) error {
 	if _, err := d.Service.Pause(v.ctx, v.by, v.id()); err != nil {
 		return err
 	}
-	return v.done(v.back(views.DestinationPath(v.id())), views.DestinationPaused)
+	return v.done(v.back(views.DestinationPath(v.id())), text.DestinationPaused)
 }
 
 // withBacklog loads the destination in the path and counts what waits for it.
@@ -140,7 +141,7 @@ func (d *Dashboard) resume(v *visit) error {
 	if _, err := d.Service.Resume(v.ctx, v.by, v.id(), cmp.Or(delivery.Backlog(v.form.Get("backlog")), delivery.SendBacklog)); err != nil {
 		return err
 	}
-	return v.done(views.DestinationPath(v.id()), views.DestinationResumed)
+	return v.done(views.DestinationPath(v.id()), text.DestinationResumed)
 }
 
 func (d *Dashboard) confirmDelete(v *visit) error {
@@ -155,5 +156,5 @@ func (d *Dashboard) deleteDestination(v *visit) error {
 	if _, err := d.Service.DeleteDestination(v.ctx, v.by, v.id()); err != nil {
 		return err
 	}
-	return v.done(views.HomePath, views.DestinationDeleted)
+	return v.done(views.HomePath, text.DestinationDeleted)
 }

@@ -6,6 +6,7 @@ import (
 	"github.com/arauto-webhooks/arauto/delivery/account"
 	"github.com/arauto-webhooks/arauto/store/model"
 	"github.com/arauto-webhooks/arauto/views"
+	"github.com/arauto-webhooks/arauto/views/text"
 )
 
 func (d *Dashboard) keysPage(v *visit) (func(views.Form) templ.Component, error) {
@@ -48,5 +49,5 @@ func (d *Dashboard) revokeKey(v *visit) error {
 	if err := d.Accounts.RevokeKey(v.ctx, v.by, v.id()); err != nil {
 		return err
 	}
-	return v.done(views.KeysPath, views.KeyRevoked)
+	return v.done(views.KeysPath, text.KeyRevoked)
 }

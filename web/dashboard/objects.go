@@ -14,6 +14,7 @@ import (
 	"github.com/arauto-webhooks/arauto/delivery/problem"
 	"github.com/arauto-webhooks/arauto/store/model"
 	"github.com/arauto-webhooks/arauto/views"
+	"github.com/arauto-webhooks/arauto/views/text"
 	"github.com/arauto-webhooks/arauto/web/request"
 )
 
@@ -153,9 +154,9 @@ func (d *Dashboard) writeObject(v *visit, how delivery.Write, kind, id string, b
 		return err
 	}
 	if written.EventID == "" {
-		return v.done(views.ObjectPath(kind, id), views.ObjectUnchanged)
+		return v.done(views.ObjectPath(kind, id), text.ObjectUnchanged)
 	}
-	return v.done(views.ObjectPath(kind, id), views.ObjectChanged)
+	return v.done(views.ObjectPath(kind, id), text.ObjectChanged)
 }
 
 func (d *Dashboard) confirmDeleteObject(v *visit) error {

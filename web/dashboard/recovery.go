@@ -7,6 +7,7 @@ import (
 	"github.com/arauto-webhooks/arauto/delivery/problem"
 	"github.com/arauto-webhooks/arauto/store/model"
 	"github.com/arauto-webhooks/arauto/views"
+	"github.com/arauto-webhooks/arauto/views/text"
 )
 
 // selection comes from the address, for the count and for the start alike, so
@@ -39,14 +40,14 @@ func (d *Dashboard) startRecovery(v *visit) error {
 	if _, err := d.Service.Recover(v.ctx, v.by, v.id(), selection); err != nil {
 		return err
 	}
-	return v.done(views.DestinationPath(v.id()), views.RecoveryStarted)
+	return v.done(views.DestinationPath(v.id()), text.RecoveryStarted)
 }
 
 func (d *Dashboard) cancelRecovery(v *visit) error {
 	if _, err := d.Service.CancelRecovery(v.ctx, v.by, v.id(), v.Param("recovery")); err != nil {
 		return err
 	}
-	return v.done(v.back(views.DestinationPath(v.id())), views.RecoveryCancelled)
+	return v.done(v.back(views.DestinationPath(v.id())), text.RecoveryCancelled)
 }
 
 // resendSelected takes "id:cycle" for each ticked row.
@@ -71,12 +72,12 @@ func (d *Dashboard) resendSelected(v *visit) error {
 			count++
 		}
 	}
-	return v.redirectWith(v.back(views.DeliveriesPath), views.Notice{Text: views.ResentCount.In(v.ctx, count)})
+	return v.redirectWith(v.back(views.DeliveriesPath), views.Notice{Text: text.ResentCount.In(v.ctx, count)})
 }
 
 func (d *Dashboard) sendEvent(v *visit) error {
 	if _, err := d.Service.SendEvent(v.ctx, v.by, v.id(), v.form.Get("destination")); err != nil {
 		return err
 	}
-	return v.done(views.EventPath(v.id()), views.EventSent)
+	return v.done(views.EventPath(v.id()), text.EventSent)
 }

@@ -4,23 +4,25 @@ import (
 	"github.com/arauto-webhooks/arauto/delivery/problem"
 	"github.com/arauto-webhooks/arauto/store/model"
 	"github.com/arauto-webhooks/arauto/views"
+	"github.com/arauto-webhooks/arauto/views/mail"
+	"github.com/arauto-webhooks/arauto/views/text"
 )
 
 func (d *Dashboard) forgotForm(v *visit) error { return v.show(views.ForgotPassword(views.Form{})) }
 
 func (d *Dashboard) forgot(v *visit) error {
-	if d.Mailer == nil {
+	if d.Mail == nil {
 		return d.forgotForm(v)
 	}
 	reset, err := d.Accounts.RequestReset(v.ctx, v.client(), v.form.Get("email"))
 	// Mailed in the background, so the time to answer tells nothing of the account.
-	if err == nil && reset != nil && !d.Mailer.SendSoon(views.ResetMail(*reset, d.PublicURL.String())) {
+	if err == nil && reset != nil && !d.Mail.Add(mail.PasswordReset(reset.Owner, d.PublicURL.String()+reset.Link.Path)) {
 		err = problem.Overloaded.New()
 	}
 	if err != nil {
 		return v.showAgain(err, views.ForgotPassword)
 	}
-	return v.done(views.LoginPath, views.ResetRequested)
+	return v.done(views.LoginPath, text.ResetRequested)
 }
 
 func (d *Dashboard) resetForm(v *visit) error {

@@ -6,6 +6,7 @@ import (
 	"github.com/arauto-webhooks/arauto/delivery"
 	"github.com/arauto-webhooks/arauto/store/model"
 	"github.com/arauto-webhooks/arauto/views"
+	"github.com/arauto-webhooks/arauto/views/text"
 )
 
 func (d *Dashboard) secret(v *visit) error {
@@ -33,7 +34,7 @@ func (d *Dashboard) confirm(question func(model.Destination) templ.Component) ha
 	}
 }
 
-func (d *Dashboard) secretAction(operation delivery.DestinationAction, notice views.Phrase) handler {
+func (d *Dashboard) secretAction(operation delivery.DestinationAction, notice text.Phrase) handler {
 	return func(v *visit) error {
 		if _, err := operation(v.ctx, v.by, v.id()); err != nil {
 			return err

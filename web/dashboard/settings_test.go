@@ -8,10 +8,11 @@ import (
 	"testing"
 	"time"
 
-	"github.com/arauto-webhooks/arauto/delivery/alert"
-	"github.com/arauto-webhooks/arauto/delivery/alert/smtptest"
+	"github.com/arauto-webhooks/arauto/delivery/mail"
+
 	"github.com/arauto-webhooks/arauto/delivery/deliverytest"
 	"github.com/arauto-webhooks/arauto/delivery/endpoint"
+	"github.com/arauto-webhooks/arauto/delivery/mail/smtptest"
 	"github.com/arauto-webhooks/arauto/delivery/signature"
 	"github.com/arauto-webhooks/arauto/views"
 )
@@ -88,12 +89,13 @@ func TestForgottenPasswordIsResetByMailOnce(t *testing.T) {
 	elsewhere, inbox := signedIn(r), smtptest.New(t, "")
 	newClient(r).get(views.LoginPath).click("Esqueci a senha").wantText("arauto owner reset-password").wantAbsent("Enviar link")
 
-	mailer, err := alert.NewMailer(inbox.URL, "arauto@loja.example")
+	mailer, err := mail.NewMailer(inbox.URL, "arauto@loja.example")
 	r.Must(err)
+	queue := mail.NewQueue(mailer, r.Log)
 	var mailing sync.WaitGroup
-	mailing.Go(func() { mailer.Run(t.Context(), r.Log) })
+	mailing.Go(func() { queue.Run(t.Context()) })
 	t.Cleanup(mailing.Wait)
-	c := newMailingClient(r, siteURL, mailer)
+	c := newMailingClient(r, siteURL, queue)
 	ask := func(email string) {
 		c.get(views.ForgotPath).submit("Enviar link", url.Values{"email": {email}}).wantText("Se este e-mail tiver uma conta")
 	}

@@ -18,6 +18,7 @@ import (
 	"github.com/arauto-webhooks/arauto/delivery/problem"
 	"github.com/arauto-webhooks/arauto/store/model"
 	"github.com/arauto-webhooks/arauto/views"
+	"github.com/arauto-webhooks/arauto/views/text"
 	"github.com/arauto-webhooks/arauto/web/request"
 )
 
@@ -44,8 +45,8 @@ func (d *Dashboard) begin(c echo.Context) (*visit, error) {
 	header.Set("Cache-Control", "no-store")
 	r := c.Request()
 	v := &visit{Context: c, cookie: d.openCookie(r), frame: &views.Frame{
-		Zone: time.UTC, Now: d.Service.Clock.Now(), URL: r.URL, PublicURL: d.PublicURL.String(),
-		Waits: d.Schedule, SendsMail: d.Mailer != nil,
+		Locale: text.Locale{Zone: time.UTC, Now: d.Service.Clock.Now()}, URL: r.URL, PublicURL: d.PublicURL.String(),
+		Waits: d.Schedule, SendsMail: d.Mail != nil,
 	}}
 	v.ctx = views.WithFrame(r.Context(), v.frame)
 	v.frame.Language = model.Language(cmp.Or(v.cookieText(cookieLanguage), v.cookieText(cookieLastLanguage), string(model.Portuguese)))
@@ -101,7 +102,7 @@ func (d *Dashboard) serve(handle handler, needsSignIn bool) echo.HandlerFunc {
 func (d *Dashboard) Refuse(c echo.Context, err error) error {
 	v, _ := d.begin(c) // with storage down, the page is shown as if signed out
 	status, problems := request.Refuse(c, err)
-	message := views.Describe(v.ctx, problems[0])
+	message := text.Problem(v.ctx, problems[0])
 	if v.byHTMX() && c.Request().Method == http.MethodPost && status < http.StatusInternalServerError {
 		return v.redirectWith(v.back(views.HomePath), views.Notice{Text: message, Bad: true})
 	}
@@ -142,7 +143,7 @@ func (v *visit) showAgain(err error, page func(views.Form) templ.Component) erro
 func (v *visit) redirect(path string) error { return v.Redirect(http.StatusSeeOther, path) }
 
 // done ends an action: it goes to path and says what happened.
-func (v *visit) done(path string, notice views.Phrase) error {
+func (v *visit) done(path string, notice text.Phrase) error {
 	return v.redirectWith(path, views.Notice{Text: notice.In(v.ctx)})
 }
 

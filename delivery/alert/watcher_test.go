@@ -1,15 +1,19 @@
 package alert_test
 
 import (
+	"context"
 	"strings"
 	"testing"
 	"time"
 
+	"github.com/arauto-webhooks/arauto/delivery/mail"
+	wording "github.com/arauto-webhooks/arauto/views/mail"
+
 	"github.com/arauto-webhooks/arauto/delivery"
 	"github.com/arauto-webhooks/arauto/delivery/account"
 	"github.com/arauto-webhooks/arauto/delivery/alert"
-	"github.com/arauto-webhooks/arauto/delivery/alert/smtptest"
 	"github.com/arauto-webhooks/arauto/delivery/deliverytest"
+	"github.com/arauto-webhooks/arauto/delivery/mail/smtptest"
 	"github.com/arauto-webhooks/arauto/store/model"
 	"github.com/arauto-webhooks/arauto/views"
 )
@@ -32,7 +36,7 @@ const (
 type watched struct {
 	*deliverytest.Rig
 	mail     *smtptest.Server
-	mailer   *alert.Mailer
+	mailer   *mail.Mailer
 	receiver *deliverytest.Receiver
 	d        model.Destination
 }
@@ -41,7 +45,7 @@ func eachWatched(t *testing.T, test func(*testing.T, *watched)) {
 	deliverytest.Each(t, func(t *testing.T, r *deliverytest.Rig) {
 		w := &watched{Rig: r, mail: smtptest.New(t, "")}
 		var err error
-		w.mailer, err = alert.NewMailer(w.mail.URL, sender)
+		w.mailer, err = mail.NewMailer(w.mail.URL, sender)
 		r.Must(err)
 		w.alertAddress("ti@loja.example")
 		w.receiver, w.d = r.Receiving(deliverytest.Answer(500))
@@ -54,20 +58,25 @@ func (w *watched) alertAddress(address string) {
 	w.Must(w.Accounts.SavePreferences(w.T.Context(), w.Workspace, account.Preferences{AlertEmail: address}))
 }
 
-func (w *watched) alerter() *alert.Alerter {
-	return &alert.Alerter{
-		Store: w.Store, Clock: w.Clock, Log: w.Log, Mailer: w.mailer,
-		Policy:  alert.Policy{After: alertAfter, Retention: 30 * day, Attempts: w.Schedule.Attempts()},
-		Compose: func(r alert.Report) alert.Message { return views.AlertMail(r, "https://arauto.example") },
+func (w *watched) watcher() *alert.Watcher {
+	policy := alert.Policy{After: alertAfter, Retention: 30 * day, Attempts: w.Schedule.Attempts()}
+	return &alert.Watcher{Store: w.Store, Clock: w.Clock, Policy: policy, SendsMail: true}
+}
+
+func (w *watched) outbox() *mail.Outbox {
+	compose := func(ctx context.Context, alert model.Alert) (model.Email, error) {
+		report, err := w.watcher().Report(ctx, alert)
+		return wording.Alert(report, "https://arauto.example"), err
 	}
+	return &mail.Outbox{Store: w.Store, Mailer: w.mailer, Clock: w.Clock, Log: w.Log, Compose: compose}
 }
 
 // look runs both jobs twice, as a second look must add nothing.
 func (w *watched) look() []smtptest.Letter {
 	w.T.Helper()
 	for range 2 {
-		w.Finish(w.alerter().Watch)
-		w.Finish(w.alerter().Post)
+		w.Finish(w.watcher().Watch)
+		w.Finish(w.outbox().SendDue)
 	}
 	return w.mail.Take()
 }
@@ -104,11 +113,11 @@ func (w *watched) mend() model.Event {
 
 func (w *watched) banner() model.Stage {
 	now := model.At(w.Clock.Now())
-	troubles, err := w.Store.AlertCandidates(w.T.Context(), w.By.WorkspaceSeq, now.Add(-alert.ExhaustionShownFor))
+	candidates, err := w.Store.AlertCandidates(w.T.Context(), w.By.WorkspaceSeq, now.Add(-alert.ExhaustionShownFor))
 	w.Must(err)
-	for _, trouble := range troubles {
-		if stage, shown := w.alerter().Policy.Banner(trouble, now); shown {
-			return stage
+	for _, candidate := range candidates {
+		if banner, shown := w.watcher().Policy.Banner(candidate, now); shown {
+			return banner.Stage
 		}
 	}
 	return ""
@@ -253,8 +262,8 @@ func TestADestinationsNameStaysText(t *testing.T) {
 func TestWithoutMailNothingPilesUpForLater(t *testing.T) {
 	eachWatched(t, func(t *testing.T, w *watched) {
 		w.failForLong()
-		silent := w.alerter()
-		silent.Mailer = nil
+		silent := w.watcher()
+		silent.SendsMail = false
 		w.Finish(silent.Watch)
 		deliverytest.Equal(t, "banner", w.banner(), model.StageFailing)
 		w.expectMail()

@@ -1,4 +1,4 @@
-package views
+package text
 
 import (
 	"net/http"
@@ -10,9 +10,9 @@ import (
 type advice struct{ short, cause, step Phrase }
 
 var (
-	txtTimedOut = Phrase{"Tempo esgotado", "Timed out"}
-	txtBadCert  = Phrase{"Certificado", "Certificate"}
-	stepIsItUp  = Phrase{
+	TimedOut   = Phrase{"Tempo esgotado", "Timed out"}
+	BadCert    = Phrase{"Certificado", "Certificate"}
+	stepIsItUp = Phrase{
 		"Confira se o servidor está no ar e se o firewall aceita conexões nessa porta.",
 		"Check that the server is up and that its firewall accepts connections on that port.",
 	}
@@ -58,15 +58,15 @@ var failureAdvice = map[model.Failure]advice{
 		Phrase{"O servidor encerrou a conexão sem responder.", "The server closed the connection without answering."}, stepReadLogs,
 	},
 	model.CertificateExpired: {
-		txtBadCert, Phrase{"O certificado HTTPS do servidor está fora da validade.", "The server's HTTPS certificate has expired or is not yet valid."},
+		BadCert, Phrase{"O certificado HTTPS do servidor está fora da validade.", "The server's HTTPS certificate has expired or is not yet valid."},
 		Phrase{"Renove o certificado no painel da hospedagem.", "Renew the certificate in your hosting panel."},
 	},
 	model.CertificateWrongHost: {
-		txtBadCert, Phrase{"O certificado HTTPS é de outro domínio.", "The HTTPS certificate is for another domain."},
+		BadCert, Phrase{"O certificado HTTPS é de outro domínio.", "The HTTPS certificate is for another domain."},
 		Phrase{"Confira o endereço (com ou sem www), ou emita um certificado para esse domínio.", "Check the address (with or without www), or get a certificate for this domain."},
 	},
 	model.CertificateUntrusted: {
-		txtBadCert, Phrase{"O certificado HTTPS não é confiável.", "The HTTPS certificate is not trusted."},
+		BadCert, Phrase{"O certificado HTTPS não é confiável.", "The HTTPS certificate is not trusted."},
 		Phrase{"Instale um certificado de uma autoridade pública, como a Let's Encrypt, com a cadeia completa.", "Install a certificate from a public authority, such as Let's Encrypt, with its full chain."},
 	},
 	model.HandshakeFailed: {
@@ -74,16 +74,16 @@ var failureAdvice = map[model.Failure]advice{
 		Phrase{"Não foi possível abrir uma conexão segura.", "A secure connection could not be opened."}, stepCheckHTTPS,
 	},
 	model.LookupTimeout: {
-		txtTimedOut, Phrase{"O tempo acabou durante a consulta ao nome do endereço.", "Time ran out while looking up the address's name."}, stepCheckDNS,
+		TimedOut, Phrase{"O tempo acabou durante a consulta ao nome do endereço.", "Time ran out while looking up the address's name."}, stepCheckDNS,
 	},
 	model.ConnectTimeout: {
-		txtTimedOut, Phrase{"O tempo acabou ao tentar conectar ao servidor.", "Time ran out while connecting to the server."}, stepIsItUp,
+		TimedOut, Phrase{"O tempo acabou ao tentar conectar ao servidor.", "Time ran out while connecting to the server."}, stepIsItUp,
 	},
 	model.HandshakeTimeout: {
-		txtTimedOut, Phrase{"O tempo acabou ao negociar a conexão segura.", "Time ran out while setting up the secure connection."}, stepCheckHTTPS,
+		TimedOut, Phrase{"O tempo acabou ao negociar a conexão segura.", "Time ran out while setting up the secure connection."}, stepCheckHTTPS,
 	},
 	model.ResponseTimeout: {
-		txtTimedOut, Phrase{"O servidor aceitou a conexão, mas não respondeu a tempo.", "The server took the connection but did not answer in time."},
+		TimedOut, Phrase{"O servidor aceitou a conexão, mas não respondeu a tempo.", "The server took the connection but did not answer in time."},
 		Phrase{"Ele deve responder logo e processar o evento depois. Pode ser que já o tenha processado.", "It should answer at once and process the event afterwards. It may have processed it already."},
 	},
 	model.BadResponse: {
@@ -122,8 +122,8 @@ var (
 		cause: Phrase{"O servidor não aceitou o evento (%d).", "The server did not accept the event (%d)."},
 		step:  Phrase{"A resposta dele, na página da entrega, costuma dizer o motivo. Uma causa comum é um segredo errado.", "Its response, on the delivery's page, usually says why. A wrong secret is a common cause."},
 	}
-	txtRedirectsTo       = Phrase{"O endereço redireciona (%d) para %s.", "The address redirects (%d) to %s."}
-	txtSecretJustRotated = Phrase{
+	RedirectsTo       = Phrase{"O endereço redireciona (%d) para %s.", "The address redirects (%d) to %s."}
+	SecretJustRotated = Phrase{
 		"O segredo foi trocado %s, e o servidor provavelmente ainda usa o antigo. Copie o atual na aba Segredo e instale-o.",
 		"The secret was rotated %s, and the server probably still uses the old one. Copy the current one from the Secret tab and install it.",
 	}

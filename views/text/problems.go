@@ -1,6 +1,28 @@
-package views
+package text
 
-import "github.com/arauto-webhooks/arauto/delivery/problem"
+import (
+	"cmp"
+	"context"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/arauto-webhooks/arauto/delivery/problem"
+)
+
+// Problem words a problem as a sentence in the reader's language.
+func Problem(ctx context.Context, p *problem.Problem) string {
+	english := p.Rule.Format
+	// A rule that only the API or a command can meet has no translation.
+	phrase := Phrase{pt: cmp.Or(problemsInPortuguese[p.Rule], english), en: english}
+	sentence := phrase.In(ctx, p.Args...) + "."
+	if strings.HasPrefix(phrase.format(ctx), "%") {
+		// It starts with something that the reader typed, whose letter case must stay.
+		return sentence
+	}
+	first, size := utf8.DecodeRuneInString(sentence)
+	return string(unicode.ToUpper(first)) + sentence[size:]
+}
 
 // problemsInPortuguese translates the rules that a visitor can meet. The English is the rule's own.
 var problemsInPortuguese = map[*problem.Rule]string{

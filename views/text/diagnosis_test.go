@@ -1,4 +1,4 @@
-package views
+package text
 
 import (
 	"go/ast"
@@ -14,14 +14,14 @@ import (
 var attemptedAt = model.At(time.Date(2030, 3, 5, 12, 0, 0, 0, time.UTC))
 
 // diagnoseInBoth fails unless each language has a cause and a next step of its own.
-func diagnoseInBoth(t *testing.T, a model.Attempt, to model.Destination) (pt, en diagnosis) {
+func diagnoseInBoth(t *testing.T, a model.Attempt, to model.Destination) (pt, en Diagnosis) {
 	t.Helper()
 	a.StartedAt = attemptedAt
-	in := func(language model.Language) diagnosis {
-		return diagnose(WithFrame(t.Context(), &Frame{Language: language, Zone: time.UTC, Now: attemptedAt.Time()}), a, to)
+	in := func(language model.Language) Diagnosis {
+		return Diagnose(WithLocale(t.Context(), &Locale{Language: language, Zone: time.UTC, Now: attemptedAt.Time()}), a, to)
 	}
 	pt, en = in(model.Portuguese), in(model.English)
-	for _, pair := range [][2]string{{pt.cause, en.cause}, {pt.step, en.step}} {
+	for _, pair := range [][2]string{{pt.Cause, en.Cause}, {pt.Step, en.Step}} {
 		if pair[0] == "" || pair[1] == "" || pair[0] == pair[1] || strings.Contains(pair[0]+pair[1], "%!") {
 			t.Errorf("status %d, failure %q is worded as %q", a.StatusCode, a.Failure, pair)
 		}
@@ -32,17 +32,17 @@ func diagnoseInBoth(t *testing.T, a model.Attempt, to model.Destination) (pt, en
 func TestEveryFailureHasItsOwnCauseAndANextStep(t *testing.T) {
 	causes := map[string]string{}
 	// Read from the source, so that a new failure cannot be forgotten here.
-	inspect(t, "../store/model", func(node ast.Node, _ token.Position) {
+	inspect(t, "../../store/model", func(node ast.Node, _ token.Position) {
 		spec, ok := node.(*ast.ValueSpec)
 		if !ok || !isNamed(spec.Type, "Failure") || len(spec.Values) == 0 {
 			return
 		}
 		failure, _ := stringIn(spec.Values[0])
 		_, en := diagnoseInBoth(t, model.Attempt{Failure: model.Failure(failure)}, model.Destination{})
-		if other, taken := causes[en.cause]; taken {
+		if other, taken := causes[en.Cause]; taken {
 			t.Errorf("%s and %s have the same cause", failure, other)
 		}
-		causes[en.cause] = failure
+		causes[en.Cause] = failure
 		if failureAdvice[model.Failure(failure)].short == (Phrase{}) {
 			t.Errorf("%s has no short name for lists", failure)
 		}
@@ -59,7 +59,7 @@ func TestStatusCodesHaveACauseAndANextStep(t *testing.T) {
 		500: "error log", 502: "down", 503: "down", 504: "down", 599: "error log",
 	} {
 		pt, en := diagnoseInBoth(t, model.Attempt{StatusCode: code}, model.Destination{})
-		if number := strconv.Itoa(code); !strings.Contains(pt.cause, number) || !strings.Contains(en.cause, number) || !strings.Contains(en.cause+en.step, words) {
+		if number := strconv.Itoa(code); !strings.Contains(pt.Cause, number) || !strings.Contains(en.Cause, number) || !strings.Contains(en.Cause+en.Step, words) {
 			t.Errorf("%d is worded as %q and %q, want the code and %q", code, pt, en, words)
 		}
 	}
@@ -74,8 +74,8 @@ func TestRotationIsBlamedOnlyForARefusalSoonAfterIt(t *testing.T) {
 		{401, time.Hour, true}, {403, time.Hour, true}, {500, time.Hour, false}, {403, -time.Hour, false}, {403, 30 * 24 * time.Hour, false},
 	} {
 		pt, en := diagnoseInBoth(t, model.Attempt{StatusCode: c.code}, model.Destination{RotatedAt: attemptedAt.Add(-c.ago)})
-		if strings.Contains(pt.step, "trocado") != c.blamed || strings.Contains(en.step, "rotated") != c.blamed {
-			t.Errorf("%+v is worded as %q and %q", c, pt.step, en.step)
+		if strings.Contains(pt.Step, "trocado") != c.blamed || strings.Contains(en.Step, "rotated") != c.blamed {
+			t.Errorf("%+v is worded as %q and %q", c, pt.Step, en.Step)
 		}
 	}
 }

@@ -1,25 +1,26 @@
-package views
+package text
 
 import "github.com/arauto-webhooks/arauto/store/model"
 
 // The banner.
 var (
-	txtBannerFailing   = Phrase{"“%s” está falhando há %s.", "“%s” has been failing for %s."}
-	txtBannerExhausted = Phrase{"“%s” tem entregas que falharam em todas as tentativas.", "“%s” has deliveries that failed on every attempt."}
-	txtBannerExpiring  = Phrase{"“%s” está pausado, e as entregas retidas começam a expirar %s.", "“%s” is paused, and its held deliveries begin to expire %s."}
-	txtSeeWhatToDo     = Phrase{"Ver o que fazer", "See what to do"}
-	txtMoreBanners     = Counted{Phrase{"Mais 1 destino precisa de atenção.", "1 more destination needs attention."}, Phrase{"Mais %d destinos precisam de atenção.", "%d more destinations need attention."}}
+	BannerFailing   = Phrase{"“%s” está falhando há %s.", "“%s” has been failing for %s."}
+	BannerExhausted = Phrase{"“%s” tem entregas que falharam em todas as tentativas.", "“%s” has deliveries that failed on every attempt."}
+	BannerExpiring  = Phrase{"“%s” está pausado, e as entregas retidas começam a expirar %s.", "“%s” is paused, and its held deliveries begin to expire %s."}
+	SeeWhatToDo     = Phrase{"Ver o que fazer", "See what to do"}
+	MoreBanners     = Counted{Phrase{"Mais 1 destino precisa de atenção.", "1 more destination needs attention."}, Phrase{"Mais %d destinos precisam de atenção.", "%d more destinations need attention."}}
 )
 
 // The alert address.
 var (
-	txtAlertEmail     = Phrase{"E-mail para alertas (opcional)", "E-mail for alerts (optional)"}
-	txtAlertEmailHint = Phrase{"Avisamos quando um destino falha e quando volta. Em branco, os alertas vão para os proprietários.", "We write when a destination fails and when it is back. Left blank, alerts go to the owners."}
-	txtNoMailServer   = Phrase{"Esta instalação ainda não envia e-mails, então os alertas aparecem só no painel.", "This installation does not send e-mail yet, so alerts show only in the dashboard."}
+	AlertEmail     = Phrase{"E-mail para alertas (opcional)", "E-mail for alerts (optional)"}
+	AlertEmailHint = Phrase{"Avisamos quando um destino falha e quando volta. Em branco, os alertas vão para os proprietários.", "We write when a destination fails and when it is back. Left blank, alerts go to the owners."}
+	NoMailServer   = Phrase{"Esta instalação ainda não envia e-mails, então os alertas aparecem só no painel.", "This installation does not send e-mail yet, so alerts show only in the dashboard."}
 )
 
-// A subject takes the destination's name; an opening, that and the workspace's.
-var alertMails = map[model.Stage]struct{ subject, opening, closing Phrase }{
+// AlertMails words each stage. A subject takes the destination's name, and an opening
+// takes that and the workspace's name.
+var AlertMails = map[model.Stage]struct{ Subject, Opening, Closing Phrase }{
 	model.StageFailing: {
 		Phrase{"“%s” não está recebendo eventos", "“%s” is not receiving events"},
 		Phrase{"As entregas para o destino “%s”, de %s, estão falhando.", "Deliveries to the destination “%s” of %s are failing."},
@@ -43,18 +44,18 @@ var alertMails = map[model.Stage]struct{ subject, opening, closing Phrase }{
 }
 
 var (
-	txtMailSince     = Phrase{"A primeira falha foi em %s.", "The first failure was on %s."}
-	txtMailRetention = Phrase{"Uma entrega retida por %s passa a ignorada, e as mais antigas estão perto disso.", "A delivery that is held for %s is skipped, and the oldest are close to that."}
+	MailSince     = Phrase{"A primeira falha foi em %s.", "The first failure was on %s."}
+	MailRetention = Phrase{"Uma entrega retida por %s passa a ignorada, e as mais antigas estão perto disso.", "A delivery that is held for %s is skipped, and the oldest are close to that."}
 )
 
 // A forgotten password.
 var (
-	txtForgotPassword = Phrase{"Esqueci a senha", "Forgot password"}
-	txtForgotIntro    = Phrase{"Informe o seu e-mail e enviaremos um link para criar uma nova senha.", "Give your e-mail address and we will send a link to choose a new password."}
-	txtForgotNoMail   = Phrase{"Esta instalação não envia e-mails. Peça a quem a administra que rode:", "This installation does not send e-mail. Ask whoever runs it to run:"}
-	txtSendLink       = Phrase{"Enviar link", "Send link"}
-	txtResetSubject   = Phrase{"Crie uma nova senha no Arauto", "Choose a new password for Arauto"}
-	txtResetBody      = Phrase{
+	ForgotPassword = Phrase{"Esqueci a senha", "Forgot password"}
+	ForgotIntro    = Phrase{"Informe o seu e-mail e enviaremos um link para criar uma nova senha.", "Give your e-mail address and we will send a link to choose a new password."}
+	ForgotNoMail   = Phrase{"Esta instalação não envia e-mails. Peça a quem a administra que rode:", "This installation does not send e-mail. Ask whoever runs it to run:"}
+	SendLink       = Phrase{"Enviar link", "Send link"}
+	ResetSubject   = Phrase{"Crie uma nova senha no Arauto", "Choose a new password for Arauto"}
+	ResetBody      = Phrase{
 		"Para criar uma nova senha, abra este link em até uma hora:\n\n%s\n\nSe não foi você quem pediu, ignore esta mensagem: a senha continua a mesma.\n",
 		"To choose a new password, open this link within an hour:\n\n%s\n\nIf you did not ask for it, ignore this message: your password stays the same.\n",
 	}

@@ -1,0 +1,64 @@
+package alert
+
+import (
+	"context"
+
+	"github.com/arauto-webhooks/arauto/delivery/clock"
+	"github.com/arauto-webhooks/arauto/store"
+	"github.com/arauto-webhooks/arauto/store/model"
+)
+
+// Watcher opens and closes incidents.
+type Watcher struct {
+	Store  *store.Store
+	Clock  clock.Clock
+	Policy Policy
+	// SendsMail has each stage of an incident put into the outbox. Without a mail
+	// server nothing is, or old news would pile up for the day that one is set.
+	SendsMail bool
+}
+
+// Watch is the step of a job. It looks at every destination that may need attention, and so never has more to do.
+func (w *Watcher) Watch(ctx context.Context) (more bool, err error) {
+	now := model.At(w.Clock.Now())
+	candidates, err := w.Store.AllAlertCandidates(ctx, now)
+	if err != nil {
+		return false, err
+	}
+	for _, candidate := range candidates {
+		decision := w.Policy.decide(candidate, now)
+		// An incident never changes without a stage to tell of, so there is nothing to save either.
+		if len(decision.Stages) == 0 {
+			continue
+		}
+		if err := w.Store.SaveAlertDecision(ctx, candidate.Destination, decision, w.SendsMail, now); err != nil {
+			return false, err
+		}
+	}
+	return false, nil
+}
+
+// Report gathers what the message of an alert may speak of, as things stand now.
+func (w *Watcher) Report(ctx context.Context, alert model.Alert) (model.AlertReport, error) {
+	now := w.Clock.Now()
+	workspace, err := w.Store.Workspace(ctx, alert.WorkspaceSeq)
+	if err != nil {
+		return model.AlertReport{}, err
+	}
+	destination, err := w.Store.Destination(ctx, alert.WorkspaceSeq, alert.DestinationID)
+	if err != nil {
+		return model.AlertReport{}, err
+	}
+	undelivered, err := w.Store.Undelivered(ctx, destination, model.At(now))
+	if err != nil {
+		return model.AlertReport{}, err
+	}
+	return model.AlertReport{
+		Alert:       alert,
+		Workspace:   workspace,
+		Destination: destination,
+		Undelivered: undelivered,
+		Retention:   w.Policy.Retention,
+		Now:         now,
+	}, nil
+}

@@ -1,0 +1,61 @@
+package text
+
+import "github.com/arauto-webhooks/arauto/store/model"
+
+// Getting in.
+var (
+	SignIn        = Phrase{"Entrar", "Sign in"}
+	Email         = Phrase{"E-mail", "E-mail"}
+	Password      = Phrase{"Senha", "Password"}
+	PasswordHint  = Phrase{"Pelo menos 8 caracteres.", "At least 8 characters."}
+	Welcome       = Phrase{"Boas-vindas ao Arauto", "Welcome to Arauto"}
+	SetupIntro    = Phrase{"Crie a primeira conta. Depois disso, este link deixa de funcionar.", "Create the first account. After that, this link stops working."}
+	WorkspaceName = Phrase{"Nome da loja ou empresa", "Name of your shop or company"}
+	CreateAccount = Phrase{"Criar conta", "Create account"}
+	EnterIntro    = Phrase{"Este link abre o painel de webhooks e vale uma única vez.", "This link opens the webhook dashboard, and works only once."}
+	Enter         = Phrase{"Abrir o painel", "Open the dashboard"}
+	// SignedOut answers signing out.
+	SignedOut = Phrase{"Você saiu.", "You are signed out."}
+)
+
+// The account page.
+var (
+	Preferences     = Phrase{"Preferências", "Preferences"}
+	TimeZone        = Phrase{"Fuso horário", "Time zone"}
+	TimeZoneHint    = Phrase{"Vale para todos os horários e filtros do painel.", "Applies to every time and filter in the dashboard."}
+	ChangePassword  = Phrase{"Alterar senha", "Change password"}
+	CurrentPassword = Phrase{"Senha atual", "Current password"}
+	NewPassword     = Phrase{"Nova senha", "New password"}
+	// PasswordChanged answers a new password.
+	PasswordChanged = Phrase{"Senha alterada. Os outros dispositivos foram desconectados.", "Password changed. Your other devices were signed out."}
+)
+
+// API keys.
+var (
+	KeysIntro      = Phrase{"Uma chave dá a um sistema acesso aos seus eventos pela API.", "A key gives a system access to your events through the API."}
+	Key            = Phrase{"Chave", "Key"}
+	UnnamedKey     = Phrase{"Sem nome", "Unnamed"}
+	Scope          = Phrase{"Permissão", "Scope"}
+	Created        = Phrase{"Criada", "Created"}
+	NewKey         = Phrase{"Nova chave", "New key"}
+	KeyName        = Phrase{"Nome (opcional)", "Name (optional)"}
+	KeyNameExample = Phrase{"Servidor da loja", "Shop server"}
+	CreateKey      = Phrase{"Criar chave", "Create key"}
+	KeyCreated     = Phrase{"Chave criada", "Key created"}
+	KeyShownOnce   = Phrase{"Copie e guarde a chave agora. Ela não será mostrada de novo.", "Copy the key and keep it now. It will not be shown again."}
+	TryPublishing  = Phrase{"Cole no terminal para publicar um evento de exemplo", "Paste into a terminal to publish a sample event"}
+	TryReading     = Phrase{"Cole no terminal para listar os eventos", "Paste into a terminal to list the events"}
+	KeySaved       = Phrase{"Já guardei a chave", "I have saved the key"}
+	Revoke         = Phrase{"Revogar", "Revoke"}
+	RevokeName     = Phrase{"Revogar a chave “%s” (…%s)?", "Revoke the key “%s” (…%s)?"}
+	RevokeWarning  = Phrase{"Todo sistema que usa esta chave perde o acesso na hora. Não dá para desfazer.", "Every system that uses this key loses access at once. This cannot be undone."}
+	// KeyRevoked answers revoking a key.
+	KeyRevoked = Phrase{"Chave revogada.", "Key revoked."}
+)
+
+// Scopes names each scope of a key, and says what it allows.
+var Scopes = map[model.Scope]struct{ Label, Hint Phrase }{
+	model.ScopeFull:    {Phrase{"Completa", "Full"}, Phrase{"Publica, consulta e gerencia destinos e entregas.", "Publishes, reads, and manages destinations and deliveries."}},
+	model.ScopePublish: {Phrase{"Publicação", "Publish"}, Phrase{"Publica eventos e altera objetos.", "Publishes events and changes objects."}},
+	model.ScopeRead:    {Phrase{"Leitura", "Read"}, Phrase{"Só consulta eventos e objetos. Basta para quem recebe webhooks.", "Only reads events and objects. Enough for a webhook receiver."}},
+}

@@ -1,0 +1,119 @@
+package text
+
+// The list, and a destination's state.
+var (
+	Destination        = Phrase{"Destino", "Destination"}
+	DestinationsIntro  = Phrase{"Os servidores que recebem os seus eventos.", "The servers that receive your events."}
+	NewDestination     = Phrase{"Novo destino", "New destination"}
+	NoDestinations     = Phrase{"Nenhum destino ainda", "No destinations yet"}
+	NoDestinationsHint = Phrase{"Um destino é o endereço do sistema que deve saber de pedidos, produtos e outras mudanças, como o seu ERP.", "A destination is the address of a system that should hear of orders, products and other changes, such as your ERP."}
+	Health             = Phrase{"Situação", "Health"}
+	EventTypes         = Phrase{"Tipos de evento", "Event types"}
+	LastDay            = Phrase{"Últimas 24 h", "Last 24 h"}
+	ShareDelivered     = Phrase{"%.1f%% de sucesso", "%.1f%% successful"}
+	NoAttempts         = Phrase{"Sem envios", "Nothing sent"}
+	Healthy            = Phrase{"Funcionando", "Healthy"}
+	Active             = Phrase{"Ativo", "Active"}
+	FailingFor         = Phrase{"Falhando há %s", "Failing for %s"}
+	Paused             = Phrase{"Pausado", "Paused"}
+	Deleted            = Phrase{"Excluído", "Deleted"}
+	Overview           = Phrase{"Visão geral", "Overview"}
+	DeletedNote        = Phrase{"Este destino foi excluído. O histórico continua aqui por um tempo, só para consulta.", "This destination was deleted. Its history stays here for a while, to be read only."}
+	PausedFor          = Phrase{"Pausado há %s.", "Paused for %s."}
+	PausedNote         = Phrase{"Nada é enviado. Ao retomar, você escolhe entre enviar e ignorar as retidas.", "Nothing is being sent. When you resume, you choose to send or skip what is held."}
+	HeldCount          = Counted{Phrase{"1 entrega retida.", "1 delivery is held."}, Phrase{"%d entregas retidas.", "%d deliveries are held."}}
+	RetryingCount      = Counted{Phrase{"1 entrega aguarda nova tentativa automática.", "1 delivery is waiting for an automatic retry."}, Phrase{"%d entregas aguardam nova tentativa automática.", "%d deliveries are waiting for an automatic retry."}}
+)
+
+// The form.
+var (
+	CreateDestination    = Phrase{"Criar destino", "Create destination"}
+	EditDestination      = Phrase{"Editar destino", "Edit destination"}
+	URL                  = Phrase{"Endereço", "Address"}
+	URLHint              = Phrase{"Um endereço HTTPS público. O sistema que vai receber os eventos informa qual é.", "A public HTTPS address. The system that will receive the events tells you which."}
+	URLExample           = Phrase{"https://loja.example/webhooks", "https://shop.example/webhooks"}
+	Description          = Phrase{"Descrição (opcional)", "Description (optional)"}
+	DescriptionExample   = Phrase{"ERP da loja", "Shop ERP"}
+	WhichEvents          = Phrase{"Quais eventos enviar", "Which events to send"}
+	AllEvents            = Phrase{"Todos os eventos", "All events"}
+	AllEventsHint        = Phrase{"Inclui os tipos que forem criados no futuro.", "Includes types that are added in the future."}
+	AllOf                = Phrase{"%s: todos", "%s: all"}
+	Advanced             = Phrase{"Opções avançadas", "Advanced settings"}
+	Headers              = Phrase{"Cabeçalhos extras", "Extra headers"}
+	HeadersHint          = Phrase{"Um por linha, como Nome: valor. Depois de salvos, os valores ficam ocultos; deixe os asteriscos para mantê-los.", "One a line, as Name: value. Once saved, the values are hidden; leave the asterisks to keep them."}
+	RateLimit            = Phrase{"Limite de envios por segundo", "Limit on requests a second"}
+	RateLimitHint        = Phrase{"Em branco, sem limite. Esperar a vez não gasta tentativas.", "Blank for no limit. Waiting for a turn spends no attempt."}
+	StandardWebhooks     = Phrase{"Assinar também no padrão Standard Webhooks", "Also sign the Standard Webhooks way"}
+	StandardWebhooksHint = Phrase{"Acrescenta webhook-id, webhook-timestamp e webhook-signature, com o mesmo segredo.", "Adds webhook-id, webhook-timestamp and webhook-signature, with the same secret."}
+	NotInCatalog         = Phrase{"Este tipo saiu do catálogo.", "This type is no longer in the catalog."}
+)
+
+// Testing, pausing and deleting.
+var (
+	SendTest          = Phrase{"Enviar teste", "Send test"}
+	SendTestTo        = Phrase{"Enviar um teste para %s", "Send a test to %s"}
+	TestWarning       = Phrase{"O teste é um envio de verdade, com dados fictícios, só para este destino. O servidor pode agir sobre ele, por exemplo criando um pedido. Ele vai marcado com", "A test is a real request, with made-up data, to this destination alone. The server may act on it, for example by creating an order. It is marked with"}
+	TestWhilePaused   = Phrase{"O destino está pausado: o teste fica retido até você retomar.", "The destination is paused: the test is held until you resume."}
+	Pause             = Phrase{"Pausar", "Pause"}
+	Resume            = Phrase{"Retomar", "Resume"}
+	ResumeName        = Phrase{"Retomar %s", "Resume %s"}
+	SendHeld          = Phrase{"Enviar as retidas", "Send what is held"}
+	SendHeldHint      = Phrase{"O servidor recebe tudo o que aconteceu durante a pausa.", "The server gets everything that happened during the pause."}
+	SkipHeld          = Phrase{"Ignorar as retidas", "Skip what is held"}
+	SkipHeldHint      = Phrase{"Só os eventos novos são enviados. As ignoradas ainda podem ser reenviadas depois.", "Only new events are sent. Skipped deliveries can still be resent later."}
+	DeleteDestination = Phrase{"Excluir destino", "Delete destination"}
+	DeleteName        = Phrase{"Excluir %s?", "Delete %s?"}
+	DeleteWarning     = Phrase{"Nada mais será enviado a este endereço, nem por reenvio, e o segredo é apagado. O histórico continua disponível por um tempo. Não dá para desfazer.", "Nothing more will be sent to this address, not even by a resend, and the secret is erased. The history stays readable for a while. This cannot be undone."}
+	WillBeSkipped     = Counted{Phrase{"1 entrega que ainda espera será ignorada.", "1 delivery that is still waiting will be skipped."}, Phrase{"%d entregas que ainda esperam serão ignoradas.", "%d deliveries that are still waiting will be skipped."}}
+	PauseInstead      = Phrase{"Para parar só por um tempo, prefira pausar.", "To stop only for a while, pause it instead."}
+)
+
+// The secret.
+var (
+	Secret             = Phrase{"Segredo", "Secret"}
+	SigningSecret      = Phrase{"Segredo de assinatura", "Signing secret"}
+	SecretIntro        = Phrase{"O servidor usa este segredo para conferir que cada evento veio daqui. Copie-o inteiro para o sistema que recebe e depois envie um teste.", "The server uses this secret to check that each event came from here. Copy all of it into the receiving system, then send a test."}
+	Reveal             = Phrase{"Revelar", "Reveal"}
+	Hide               = Phrase{"Ocultar", "Hide"}
+	LastRotation       = Phrase{"Última troca:", "Last rotated:"}
+	RotateSecret       = Phrase{"Trocar o segredo", "Rotate the secret"}
+	RotateNow          = Phrase{"Trocar agora", "Rotate now"}
+	RotateNowHint      = Phrase{"Se o segredo vazou, troque-o imediatamente.", "If the secret has leaked, replace it immediately."}
+	RotateSmoothly     = Phrase{"Trocar sem interromper", "Rotate without downtime"}
+	RotateSmoothlyHint = Phrase{"Prepare o próximo segredo, faça o servidor aceitar os dois e só então ative o novo.", "Prepare the next secret, have the server accept both, and only then activate the new one."}
+	PrepareSecret      = Phrase{"Preparar o próximo segredo", "Prepare the next secret"}
+	NextSecretHint     = Phrase{"Este é o próximo segredo; ele ainda não assina nada. Instale-o no servidor ao lado do atual e depois ative-o.", "This is the next secret; it signs nothing yet. Install it on the server beside the current one, then activate it."}
+	ActivateSecret     = Phrase{"Ativar o novo segredo", "Activate the new secret"}
+	DiscardSecret      = Phrase{"Descartar", "Discard"}
+	ActivateName       = Phrase{"Ativar o novo segredo de %s?", "Activate the new secret of %s?"}
+	ActivateWarning    = Phrase{"A partir da próxima tentativa, só o novo segredo assina. Confirme que o servidor já o aceita; depois, o antigo pode ser removido de lá.", "From the next attempt on, only the new secret signs. Make sure that the server accepts it already; afterwards the old one can be removed there."}
+	RotateName         = Phrase{"Trocar o segredo de %s agora?", "Rotate the secret of %s now?"}
+	RotateWarning      = Phrase{"O segredo atual deixa de valer na hora, inclusive para as novas tentativas. O servidor vai recusar as entregas até você instalar o novo; elas serão tentadas de novo automaticamente.", "The current secret stops working at once, for retries too. The server will refuse deliveries until you install the new one; they will be retried automatically."}
+)
+
+// Answers to actions on a destination.
+var (
+	DestinationCreated = Phrase{"Destino criado. Agora instale o segredo no servidor e envie um teste.", "Destination created. Now install the secret on the server and send a test."}
+	DestinationPaused  = Phrase{"Destino pausado. As entregas ficam retidas.", "Destination paused. Deliveries are held."}
+	DestinationResumed = Phrase{"Destino retomado.", "Destination resumed."}
+	DestinationDeleted = Phrase{"Destino excluído.", "Destination deleted."}
+	SecretRotated      = Phrase{"Segredo trocado. Instale o novo no servidor.", "Secret rotated. Install the new one on the server."}
+	SecretPrepared     = Phrase{"Próximo segredo preparado. O atual continua valendo.", "Next secret prepared. The current one is still in force."}
+	SecretActivated    = Phrase{"O novo segredo está valendo.", "The new secret is in force."}
+	SecretDiscarded    = Phrase{"Próximo segredo descartado.", "Next secret discarded."}
+	TestSent           = Phrase{"Teste criado. O resultado aparece nesta página.", "Test created. Its result appears on this page."}
+)
+
+// The chart. The layouts are for time.Format.
+var (
+	Number         = Phrase{"%d", "%d"}
+	Percent        = Phrase{"%.1f%%", "%.1f%%"}
+	Period         = Phrase{"Período", "Period"}
+	SuccessRate    = Phrase{"Sucesso", "Success rate"}
+	GoodAttempts   = Phrase{"Entregues", "Delivered"}
+	FailedAttempts = Phrase{"Tentativas com falha", "Failed attempts"}
+	ResponseTime   = Phrase{"Resposta média", "Average response"}
+	ChartSummary   = Phrase{"entregues: %d, tentativas com falha: %d", "delivered: %d, failed attempts: %d"}
+	LayoutDay      = Phrase{"02/01", "2 Jan"}
+	LayoutHour     = Phrase{"02/01 15:04", "2 Jan 15:04"}
+)

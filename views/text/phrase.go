@@ -1,0 +1,77 @@
+// Package text holds all wording of the dashboard and of e-mail, in Brazilian
+// Portuguese and in English, in a file for each subject.
+package text
+
+import (
+	"context"
+	"time"
+
+	"golang.org/x/text/language"
+	"golang.org/x/text/message"
+
+	"github.com/arauto-webhooks/arauto/delivery/event"
+	"github.com/arauto-webhooks/arauto/store/model"
+)
+
+// Locale is what wording needs to know of its reader.
+type Locale struct {
+	Language model.Language
+	Zone     *time.Location
+	// Now is the moment from which "3 min ago" is reckoned.
+	Now time.Time
+}
+
+type localeKey struct{}
+
+// WithLocale returns a context in which things can be worded.
+func WithLocale(ctx context.Context, l *Locale) context.Context {
+	return context.WithValue(ctx, localeKey{}, l)
+}
+
+func locale(ctx context.Context) *Locale { return ctx.Value(localeKey{}).(*Locale) }
+
+// Phrase is a piece of wording in both languages, as a format for fmt. Having them
+// side by side, and named by variables, lets the compiler find a missing one.
+type Phrase struct{ pt, en string }
+
+var printers = map[model.Language]*message.Printer{
+	model.Portuguese: message.NewPrinter(language.BrazilianPortuguese),
+	model.English:    message.NewPrinter(language.English),
+}
+
+// In returns the phrase in the reader's language, with numbers written as that language writes them.
+func (p Phrase) In(ctx context.Context, args ...any) string {
+	return printers[locale(ctx).Language].Sprintf(p.format(ctx), args...)
+}
+
+// format returns the reader's half of the phrase as it stands.
+func (p Phrase) format(ctx context.Context) string {
+	if locale(ctx).Language == model.English {
+		return p.en
+	}
+	return p.pt
+}
+
+// Counted is a phrase about a number of things.
+type Counted struct{ one, many Phrase }
+
+// In returns the form for n. Only the plural is given n to print.
+func (c Counted) In(ctx context.Context, n int) string {
+	if n == 1 {
+		return c.one.In(ctx)
+	}
+	return c.many.In(ctx, n)
+}
+
+// Capped is In for a count that stops at model.CountCap.
+func (c Counted) Capped(ctx context.Context, n int) string {
+	if n >= model.CountCap {
+		return AtLeast.In(ctx, c.In(ctx, n))
+	}
+	return c.In(ctx, n)
+}
+
+// FromCatalog returns a label or description of the catalog in the reader's language.
+func FromCatalog(ctx context.Context, wording event.Wording) string {
+	return Phrase{pt: wording.PT, en: wording.EN}.format(ctx)
+}
