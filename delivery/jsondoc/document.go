@@ -141,6 +141,12 @@ var Null = jsontext.Value("null")
 // IsAbsent reports whether value is missing or null.
 func IsAbsent(value jsontext.Value) bool { return value == nil || value.Kind() == 'n' }
 
+// Encode returns a Go value as JSON. Invalid UTF-8 in it is replaced, so that
+// no stored text can keep an answer from being written.
+func Encode(value any) (jsontext.Value, error) {
+	return json.Marshal(value, jsontext.AllowInvalidUTF8(true))
+}
+
 // Quote returns text as a JSON string, escaping only what JSON demands.
 func Quote(text string) jsontext.Value {
 	// The only error is for invalid UTF-8, which is replaced all the same.

@@ -1,0 +1,100 @@
+package option_test
+
+import (
+	"fmt"
+	"maps"
+	"math/rand/v2"
+	"reflect"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/arauto-webhooks/arauto/delivery/deliverytest"
+	"github.com/arauto-webhooks/arauto/delivery/endpoint"
+	"github.com/arauto-webhooks/arauto/delivery/event"
+	"github.com/arauto-webhooks/arauto/delivery/option"
+	"github.com/arauto-webhooks/arauto/delivery/problem"
+	"github.com/arauto-webhooks/arauto/store/model"
+	"github.com/arauto-webhooks/arauto/views/text"
+)
+
+var rules = option.Rules{Catalog: event.BuiltIn()}
+
+func must[T any](value T, err error) T {
+	if err != nil {
+		panic(err)
+	}
+	return value
+}
+
+func randomSettings(t *testing.T, random *rand.Rand) option.Settings {
+	pick := func(choices ...string) string { return choices[random.IntN(len(choices))] }
+	rates := []*float64{nil, new(0.01), new(1.125), new(250.0), new(999.999), new(10000.0)}
+	edits := []option.Edit{
+		option.URL.To(pick("https://hooks.example/a%2Fb?x=1", "https://ana:hush-1@ação.example:8443")),
+		option.Description.To(pick("", "ERP <b>&</b> 🎓")),
+		option.EventTypes.To(strings.Fields(pick("*", "order.* price.created", "asset.deleted asset.created"))),
+		option.Headers.To([]endpoint.Headers{nil, {"X-Token": "hush-2", "x-shop": "hush-3"}}[random.IntN(2)]),
+		option.RateLimit.To(rates[random.IntN(len(rates))]),
+		option.StandardWebhooks.To(random.IntN(2) == 0),
+	}
+	deliverytest.Equal(t, "options that this test sets", len(edits), len(option.Names()))
+	var settings option.Settings
+	deliverytest.ErrorIs(t, "setting them", settings.Apply(edits, rules), nil)
+	return settings
+}
+
+func TestSendingBackWhatWasShownChangesNothingAndNothingSecretIsShown(t *testing.T) {
+	random := rand.New(rand.NewPCG(1, 2))
+	for range 200 {
+		saved := randomSettings(t, random)
+		form, document := saved.Shown().Form(), must(saved.Shown().JSON())
+		if shown := fmt.Sprint(form, string(document.Bytes())); strings.Contains(shown, "hush") {
+			t.Fatalf("a secret shows in %s", shown)
+		}
+		for way, edits := range map[string][]option.Edit{
+			"the form": must(option.FromForm(form)),
+			"the API":  must(option.FromJSON(document)),
+		} {
+			after := saved
+			deliverytest.ErrorIs(t, way, after.Apply(edits, rules), nil)
+			if changed := after.ChangedSince(saved); len(changed) > 0 {
+				t.Fatalf("%s changed %v of %+v", way, changed, saved)
+			}
+		}
+	}
+}
+
+func TestAChangeThatTheMaskHidesIsNoticed(t *testing.T) {
+	var before option.Settings
+	deliverytest.ErrorIs(t, "the first edit", before.Apply([]option.Edit{
+		option.URL.To("https://ana:one@hooks.example"), option.Headers.To(endpoint.Headers{"X-Token": "one"}),
+	}, rules), nil)
+	after := before
+	deliverytest.ErrorIs(t, "the second edit", after.Apply([]option.Edit{
+		option.URL.To("https://ana:two@hooks.example"), option.Headers.To(endpoint.Headers{"X-Token": "two"}),
+	}, rules), nil)
+	deliverytest.Equal(t, "changed", after.ChangedSince(before), []string{"headers", "url"})
+}
+
+func TestEveryProblemIsReportedInTheOrderOfTheForm(t *testing.T) {
+	edits := must(option.FromForm(map[string][]string{"rate_limit": {"fast"}, "description": {"a\nb"}}))
+	var fields []string
+	for _, p := range problem.All(new(option.Settings).Apply(edits, rules)) {
+		fields = append(fields, p.Field+" "+p.Rule.Code)
+	}
+	deliverytest.Equal(t, "problems", fields, []string{
+		"url required", "description not_plain_text", "event_types no_event_types", "rate_limit out_of_range",
+	})
+}
+
+// The tests of the API and of the dashboard check the OpenAPI file and the form in the same way.
+func TestEveryStoredOptionIsDeclaredAndEveryDeclaredOneHasAName(t *testing.T) {
+	for field := range reflect.TypeFor[model.Options]().Fields() {
+		if column := field.Tag.Get("column"); !slices.Contains(option.Names(), column) {
+			t.Errorf("model.Options.%s is in the column %q, which no option declares", field.Name, column)
+		}
+	}
+	deliverytest.Equal(t, "the options that the activity log can name",
+		slices.Sorted(maps.Keys(text.OptionNames)), slices.Sorted(slices.Values(option.Names())))
+}
