@@ -92,6 +92,7 @@ var (
 	PlatformOnly  = rule(Forbidden, "platform_only", "only the platform token can use this route")
 	PortalLimited = rule(Forbidden, "portal_limited",
 		"this is managed by the platform and cannot be changed from here")
+	NotAllowed      = rule(Forbidden, "not_allowed", "you are not allowed to do this")
 	WrongPassword   = rule(Invalid, "wrong_password", "wrong e-mail or password")
 	NotYourPassword = rule(Invalid, "wrong_current_password", "this is not your current password")
 	ShortPassword   = rule(Invalid, "short_password", "use at least %d characters")

@@ -77,6 +77,7 @@ var problemsInPortuguese = map[*problem.Rule]string{
 	problem.TooManyRecoveries:   "já há %d recuperações em andamento neste destino; espere ou cancele uma",
 
 	problem.PortalLimited:   "isto é gerenciado pela plataforma e não pode ser alterado aqui",
+	problem.NotAllowed:      "você não tem permissão para fazer isto",
 	problem.WrongPassword:   "e-mail ou senha incorretos",
 	problem.NotYourPassword: "esta não é a sua senha atual",
 	problem.ShortPassword:   "use pelo menos %d caracteres",
