@@ -8,9 +8,9 @@ import (
 	"testing"
 	"time"
 
-	"github.com/arauto-webhooks/arauto/delivery"
 	"github.com/arauto-webhooks/arauto/delivery/deliverytest"
 	"github.com/arauto-webhooks/arauto/delivery/endpoint"
+	"github.com/arauto-webhooks/arauto/delivery/option"
 	"github.com/arauto-webhooks/arauto/delivery/problem"
 	"github.com/arauto-webhooks/arauto/store/model"
 	"github.com/arauto-webhooks/arauto/store/storetest"
@@ -19,22 +19,19 @@ import (
 func withCredentials(r *deliverytest.Rig) (*deliverytest.Receiver, model.Destination) {
 	receiver := deliverytest.NewReceiver(r.T, deliverytest.Answer(500))
 	d := r.Destination(receiver.URLFor("ana:url-password@hooks.example") + "/x")
-	return receiver, r.Edit(d, delivery.DestinationFields{Headers: &endpoint.Headers{"X-Token": "header-value"}})
+	return receiver, r.Edit(d, option.Headers.To(endpoint.Headers{"X-Token": "header-value"}))
 }
 
 func TestEditingTheDescriptionKeepsTheCredentials(t *testing.T) {
 	deliverytest.Each(t, func(t *testing.T, r *deliverytest.Rig) {
 		_, d := withCredentials(r)
 		want := endpoint.Credentials{Secret: r.Secret(d), URLPassword: []byte("url-password"), Headers: endpoint.Headers{"X-Token": "header-value"}}
-		for name, fields := range map[string]delivery.DestinationFields{
-			"alone":                                 {Description: new("ERP")},
-			"with the masks that a form sends back": {Description: new("CRM"), URL: &d.URL, Headers: new(want.Headers.Masked())},
-		} {
-			edited := r.Edit(d, fields)
-			got, err := r.Service.Credentials(edited)
-			r.Must(err)
-			deliverytest.Equal(t, "credentials after editing it "+name, got, want)
-			deliverytest.Equal(t, "description", edited.Description, *fields.Description)
+		masks := []option.Edit{option.URL.To(d.URL), option.Headers.To(want.Headers.Masked())}
+		for description, others := range map[string][]option.Edit{"alone": nil, "with the masks of a form": masks} {
+			edited := r.Edit(d, append(others, option.Description.To(description))...)
+			got := r.Credentials(edited)
+			deliverytest.Equal(t, "credentials after editing it "+description, got, want)
+			deliverytest.Equal(t, "description", edited.Description, description)
 		}
 	})
 }
@@ -42,7 +39,7 @@ func TestEditingTheDescriptionKeepsTheCredentials(t *testing.T) {
 func TestASavedPasswordDoesNotFollowTheURLToAnotherHost(t *testing.T) {
 	deliverytest.Each(t, func(t *testing.T, r *deliverytest.Rig) {
 		receiver, d := withCredentials(r)
-		_, err := r.Service.EditDestination(t.Context(), r.By, d.ID, delivery.DestinationFields{URL: new(receiver.URLFor("ana:" + endpoint.Mask + "@loja.example"))})
+		_, err := r.Service.EditDestination(t.Context(), r.By, d.ID, option.URL.To(receiver.URLFor("ana:"+endpoint.Mask+"@loja.example")))
 		deliverytest.ErrorIs(t, "edit", err, problem.RetypePassword)
 		deliverytest.Equal(t, "URL", r.Reload(d).URL, d.URL)
 	})
@@ -51,7 +48,7 @@ func TestASavedPasswordDoesNotFollowTheURLToAnotherHost(t *testing.T) {
 func TestAURLPasswordAndAnAuthorizationHeaderExcludeEachOther(t *testing.T) {
 	deliverytest.Each(t, func(t *testing.T, r *deliverytest.Rig) {
 		_, d := withCredentials(r)
-		_, err := r.Service.EditDestination(t.Context(), r.By, d.ID, delivery.DestinationFields{Headers: &endpoint.Headers{"authorization": "Bearer x"}})
+		_, err := r.Service.EditDestination(t.Context(), r.By, d.ID, option.Headers.To(endpoint.Headers{"authorization": "Bearer x"}))
 		deliverytest.ErrorIs(t, "edit", err, problem.TwoAuthorizations)
 	})
 }
@@ -60,7 +57,7 @@ func TestARetryGoesToTheURLOfThatMoment(t *testing.T) {
 	deliverytest.Each(t, func(t *testing.T, r *deliverytest.Rig) {
 		_, d := r.Receiving(deliverytest.Answer(404))
 		e := r.Deliver()
-		r.Edit(d, delivery.DestinationFields{URL: &deliverytest.NewReceiver(t, deliverytest.Answer(200)).URL})
+		r.Edit(d, option.URL.To(deliverytest.NewReceiver(t, deliverytest.Answer(200)).URL))
 		r.Advance(time.Minute)
 		r.Expect(e, d, "succeeded 1.1=404 1.2=200")
 	})

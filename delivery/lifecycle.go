@@ -3,6 +3,7 @@ package delivery
 import (
 	"context"
 
+	"github.com/arauto-webhooks/arauto/delivery/access"
 	"github.com/arauto-webhooks/arauto/delivery/endpoint"
 	"github.com/arauto-webhooks/arauto/delivery/problem"
 	"github.com/arauto-webhooks/arauto/store/model"
@@ -11,60 +12,59 @@ import (
 // Backlog is what becomes of held deliveries when their destination resumes.
 type Backlog string
 
-// The choices on resuming.
+// The choices on resuming. The empty one is SendBacklog too.
 const (
 	SendBacklog Backlog = "send"
 	SkipBacklog Backlog = "skip"
 )
 
 // DestinationAction is an operation that needs only the destination's id, such as Pause.
-type DestinationAction func(ctx context.Context, by model.Actor, id string) (model.Destination, error)
-
-// Destination finds a destination that is not deleted.
-func (s *Service) Destination(ctx context.Context, workspace int64, id string) (model.Destination, error) {
-	d, err := s.Store.Destination(ctx, workspace, id)
-	if err == nil && d.IsDeleted() {
-		return d, model.ErrNotFound
-	}
-	return d, err
-}
+type DestinationAction func(ctx context.Context, actor model.Actor, id string) (model.Destination, error)
 
 // Pause holds a destination's deliveries, those to come included.
-func (s *Service) Pause(ctx context.Context, by model.Actor, id string) (model.Destination, error) {
-	return s.change(ctx, by, id, func(d *model.Destination, _ *endpoint.Credentials) (model.Change, error) {
+func (s *Service) Pause(ctx context.Context, actor model.Actor, id string) (model.Destination, error) {
+	pause := func(d *model.Destination, _ *endpoint.Credentials) (model.Change, error) {
 		if d.IsPaused() {
 			return model.Change{}, nil
 		}
 		d.PausedAt = s.now()
 		return model.Change{Action: model.ActionPaused}, nil
-	})
+	}
+	return s.changeDestination(ctx, actor, access.ManageDestinations, id, pause)
 }
 
 // Resume ends a pause. On an active destination it does nothing, so a repeated
 // request cannot skip what came after the first.
-func (s *Service) Resume(ctx context.Context, by model.Actor, id string, backlog Backlog) (model.Destination, error) {
-	if backlog != SendBacklog && backlog != SkipBacklog {
+func (s *Service) Resume(ctx context.Context, actor model.Actor, id string, backlog Backlog) (model.Destination, error) {
+	if err := access.Check(actor, access.ManageDestinations); err != nil {
+		return model.Destination{}, err
+	}
+	if backlog != "" && backlog != SendBacklog && backlog != SkipBacklog {
 		return model.Destination{}, problem.NotOneOf.At("backlog", "send, skip")
 	}
-	return s.change(ctx, by, id, func(d *model.Destination, _ *endpoint.Credentials) (model.Change, error) {
+	resume := func(d *model.Destination, _ *endpoint.Credentials) (model.Change, error) {
 		if !d.IsPaused() {
 			return model.Change{}, nil
 		}
-		d.PausedAt, d.ResumedAt = 0, s.now()
-		if backlog == SendBacklog {
-			return model.Change{Action: model.ActionResumed}, nil
+		d.PausedAt = 0
+		d.ResumedAt = s.now()
+		if backlog == SkipBacklog {
+			d.SkipBacklog(s.now())
+			return model.Change{Action: model.ActionResumedSkipping}, nil
 		}
-		d.SkipBacklog(s.now())
-		return model.Change{Action: model.ActionResumedSkipping}, nil
-	})
+		return model.Change{Action: model.ActionResumed}, nil
+	}
+	return s.changeDestination(ctx, actor, access.ManageDestinations, id, resume)
 }
 
-// DeleteDestination skips what is waiting and erases the credentials. The
-// history stays readable until retention.
-func (s *Service) DeleteDestination(ctx context.Context, by model.Actor, id string) (model.Destination, error) {
-	return s.change(ctx, by, id, func(d *model.Destination, c *endpoint.Credentials) (model.Change, error) {
-		d.PausedAt, d.DeletedAt, *c = 0, s.now(), endpoint.Credentials{}
+// DeleteDestination skips what is waiting and erases the credentials. The history stays readable until retention.
+func (s *Service) DeleteDestination(ctx context.Context, actor model.Actor, id string) (model.Destination, error) {
+	remove := func(d *model.Destination, credentials *endpoint.Credentials) (model.Change, error) {
+		d.PausedAt = 0
+		d.DeletedAt = s.now()
 		d.SkipBacklog(s.now())
+		*credentials = endpoint.Credentials{}
 		return model.Change{Action: model.ActionDeleted}, nil
-	})
+	}
+	return s.changeDestination(ctx, actor, access.ManageDestinations, id, remove)
 }

@@ -3,39 +3,85 @@ package delivery
 import (
 	"context"
 	"errors"
+	"time"
 
+	"github.com/arauto-webhooks/arauto/delivery/access"
 	"github.com/arauto-webhooks/arauto/delivery/ident"
 	"github.com/arauto-webhooks/arauto/delivery/problem"
 	"github.com/arauto-webhooks/arauto/store/model"
 )
 
-// MaxRecoveries limits the recoveries that run at once for one destination.
-const MaxRecoveries = 10
+const (
+	// MaxRecoveries limits the recoveries that run at once for one destination.
+	MaxRecoveries = 10
+	// recoveryShownFor is how long a recovery that has ended still counts as recent.
+	recoveryShownFor = 10 * time.Minute
+)
+
+// CountRecoverable counts what Recover would send now. That takes the longer the
+// more there is, unless quick lets it stop early and say so.
+func (s *Service) CountRecoverable(
+	ctx context.Context, actor model.Actor, d model.Destination, selection model.Selection, quick bool,
+) (model.Recoverable, error) {
+	if err := checkWithin(actor, access.Resend, d.WorkspaceSeq); err != nil {
+		return model.Recoverable{}, err
+	}
+	return s.store.CountRecoverable(ctx, d, selection, s.now(), quick)
+}
 
 // Recover starts sending a selection to a destination, in the background.
-func (s *Service) Recover(ctx context.Context, by model.Actor, destinationID string, selection model.Selection) (model.Recovery, error) {
-	d, err := s.Destination(ctx, by.WorkspaceSeq, destinationID)
+func (s *Service) Recover(
+	ctx context.Context, actor model.Actor, destinationID string, selection model.Selection,
+) (model.Recovery, error) {
+	if err := access.Check(actor, access.Resend); err != nil {
+		return model.Recovery{}, err
+	}
+	d, err := s.Destination(ctx, actor, destinationID)
 	if err != nil {
 		return model.Recovery{}, err
 	}
-	counts, err := s.Store.CountRecoverable(ctx, d, selection, s.now(), false)
+	counts, err := s.CountRecoverable(ctx, actor, d, selection, false)
 	if err != nil {
 		return model.Recovery{}, err
 	}
-	r := model.Recovery{ID: ident.New("rec", s.Clock.Now()), Selection: selection, Total: counts.Total(), CreatedAt: s.now()}
-	r, err = s.Store.StartRecovery(ctx, by, destinationID, r, MaxRecoveries)
+	recovery := model.Recovery{
+		ID:        ident.New("rec", s.Clock.Now()),
+		Selection: selection,
+		Total:     counts.Total(),
+		CreatedAt: s.now(),
+	}
+	recovery, err = s.store.StartRecovery(ctx, actor, destinationID, recovery, MaxRecoveries)
 	if errors.Is(err, model.ErrLimitReached) {
-		err = problem.TooManyRecoveries.New(MaxRecoveries)
+		return model.Recovery{}, problem.TooManyRecoveries.New(MaxRecoveries)
 	}
-	return r, err
+	return recovery, err
 }
 
 // CancelRecovery stops a recovery. What it has not sent can be recovered again.
-func (s *Service) CancelRecovery(ctx context.Context, by model.Actor, destinationID, id string) (model.Recovery, error) {
-	return s.Store.CancelRecovery(ctx, by, destinationID, id, s.now())
+func (s *Service) CancelRecovery(
+	ctx context.Context, actor model.Actor, destinationID, id string,
+) (model.Recovery, error) {
+	if err := access.Check(actor, access.Resend); err != nil {
+		return model.Recovery{}, err
+	}
+	return s.store.CancelRecovery(ctx, actor, destinationID, id, s.now())
 }
 
-// SendEvent sends a destination an event that it has no delivery of.
-func (s *Service) SendEvent(ctx context.Context, by model.Actor, eventID, destinationID string) (model.Delivery, error) {
-	return s.Store.SendEvent(ctx, by, eventID, destinationID, s.now())
+// Recovery finds one of a destination's recoveries.
+func (s *Service) Recovery(ctx context.Context, actor model.Actor, destinationID, id string) (model.Recovery, error) {
+	d, err := s.Destination(ctx, actor, destinationID)
+	if err != nil {
+		return model.Recovery{}, err
+	}
+	return s.store.Recovery(ctx, d, id)
+}
+
+// RecentRecoveries returns a destination's running recoveries, and its latest one if that has just ended.
+func (s *Service) RecentRecoveries(
+	ctx context.Context, actor model.Actor, d model.Destination,
+) ([]model.Recovery, error) {
+	if err := checkWithin(actor, access.ReadDeliveries, d.WorkspaceSeq); err != nil {
+		return nil, err
+	}
+	return s.store.Recoveries(ctx, d, s.now().Add(-recoveryShownFor))
 }

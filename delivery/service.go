@@ -1,11 +1,16 @@
-// Package delivery is what can be done in a workspace: publish, change an
-// object, manage a destination, resend. The dashboard and the API both call it,
-// so each rule exists once.
+// Package delivery is what can be done in a workspace: publish, change an object,
+// manage a destination, resend, and read what came of it. The dashboard and the API
+// call the same operations, so each rule exists once.
+//
+// Every operation takes its actor, asks package access before anything else, and
+// reaches only the actor's workspace.
 package delivery
 
 import (
+	"context"
 	"errors"
 
+	"github.com/arauto-webhooks/arauto/delivery/access"
 	"github.com/arauto-webhooks/arauto/delivery/clock"
 	"github.com/arauto-webhooks/arauto/delivery/endpoint"
 	"github.com/arauto-webhooks/arauto/delivery/event"
@@ -15,16 +20,52 @@ import (
 	"github.com/arauto-webhooks/arauto/store/model"
 )
 
-// Service carries out operations. Reads that have no rules go straight to Store.
-type Service struct {
+// Config is what a Service is made from.
+type Config struct {
 	Store   *store.Store
 	Box     secret.Box
-	Catalog *event.Catalog
 	Guard   endpoint.Guard
+	Catalog *event.Catalog
 	Clock   clock.Clock
 }
 
+// Service carries out operations. The store and the key stay private, so that nothing gets past an operation's check.
+type Service struct {
+	Catalog *event.Catalog
+	Clock   clock.Clock
+
+	store *store.Store
+	box   secret.Box
+	guard endpoint.Guard
+}
+
+// New returns the service.
+func New(config Config) *Service {
+	return &Service{
+		Catalog: config.Catalog,
+		Clock:   config.Clock,
+		store:   config.Store,
+		box:     config.Box,
+		guard:   config.Guard,
+	}
+}
+
 func (s *Service) now() model.Millis { return model.At(s.Clock.Now()) }
+
+// checkWithin is access.Check for an operation that is handed a row which was loaded
+// before. The store cannot then see to it that the row is in the actor's workspace.
+func checkWithin(actor model.Actor, permission access.Permission, workspace int64) error {
+	if err := access.Check(actor, permission); err != nil {
+		return err
+	}
+	if workspace != actor.WorkspaceSeq {
+		return model.ErrNotFound
+	}
+	return nil
+}
+
+// CheckHealth reports whether events can be stored. Anyone may ask.
+func (s *Service) CheckHealth(ctx context.Context) error { return s.store.CheckHealth(ctx) }
 
 // Explain returns the problems that err stands for, whether an operation or the
 // store reported it, or none if it is a fault of the server's own.

@@ -79,10 +79,10 @@ func makePast(r *deliverytest.Rig) (p past) {
 	for i := range 30 {
 		body := fmt.Appendf(nil, `{"type":"%s.created","data":{"object":{"id":"obj_%d"}},"request":{"id":"req_%d"}}`,
 			[]string{"order", "price"}[random.IntN(2)], random.IntN(3), random.IntN(3))
-		e, _, err := r.Service.Publish(r.T.Context(), r.Origin(), body)
+		e, _, err := r.Service.Publish(r.T.Context(), r.By, r.Origin(), body)
 		r.Must(err)
 		// The same ids in another workspace must never show.
-		_, _, err = r.Service.Publish(r.T.Context(), delivery.Origin{Workspace: neighbour.WorkspaceSeq, Source: model.FromAPI}, e.Body)
+		_, _, err = r.Service.Publish(r.T.Context(), neighbour, r.Origin(), e.Body)
 		r.Must(err)
 		p.events = slices.Insert(p.events, 0, e)
 		if i%5 == 0 {

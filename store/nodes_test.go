@@ -27,7 +27,8 @@ func newTwoNodes(t *testing.T) twoNodes {
 	r.Stop()
 	n.a, n.b = r.Database.Open(t), r.Database.Open(t)
 	t.Cleanup(func() { r.Must(errors.Join(n.a.Close(), n.b.Close())) })
-	r.Store, r.Service.Store = n.a, n.a
+	r.Store = n.a
+	r.Service = r.NewService(n.a)
 	return n
 }
 

@@ -19,24 +19,40 @@ const (
 	lastMonth Range = "30d"
 )
 
+// weekBarHours is the length of a bar in the chart of a week.
+const weekBarHours = 6
+
 // Starts returns when each bar of the chart begins. Bars longer than an hour
 // follow the local day.
 func (r Range) Starts(now time.Time) []time.Time {
-	year, month, day := now.Date()
-	bars, start := 24, func(back int) time.Time { return now.Truncate(time.Hour).Add(-time.Duration(back) * time.Hour) }
-	switch r {
-	case lastWeek:
-		bars, start = 28, func(back int) time.Time {
-			return time.Date(year, month, day, (now.Hour()/6-back)*6, 0, 0, 0, now.Location())
-		}
-	case lastMonth:
-		bars, start = 30, func(back int) time.Time { return time.Date(year, month, day-back, 0, 0, 0, 0, now.Location()) }
-	}
-	starts := make([]time.Time, bars)
+	starts := make([]time.Time, r.bars())
 	for i := range starts {
-		starts[i] = start(bars - 1 - i)
+		starts[i] = r.barStart(now, len(starts)-1-i)
 	}
 	return starts
+}
+
+func (r Range) bars() int {
+	switch r {
+	case lastWeek:
+		return 7 * 24 / weekBarHours
+	case lastMonth:
+		return 30
+	}
+	return 24
+}
+
+// barStart returns the start of the bar that lies back bars before the one that now is in.
+func (r Range) barStart(now time.Time, back int) time.Time {
+	year, month, day := now.Date()
+	switch r {
+	case lastWeek:
+		hour := (now.Hour()/weekBarHours - back) * weekBarHours
+		return time.Date(year, month, day, hour, 0, 0, 0, now.Location())
+	case lastMonth:
+		return time.Date(year, month, day-back, 0, 0, 0, 0, now.Location())
+	}
+	return now.Truncate(time.Hour).Add(-time.Duration(back) * time.Hour)
 }
 
 // Chart is a destination's attempts over a range.
@@ -54,23 +70,32 @@ func NewChart(shown Range, now time.Time, hours []model.Rollup) Chart {
 		c.bars = append(c.bars, model.Rollup{Hour: model.At(start)})
 	}
 	for _, hour := range hours {
-		if i := sort.Search(len(c.bars), func(i int) bool { return c.bars[i].Hour > hour.Hour }) - 1; i >= 0 {
-			c.bars[i].Add(hour)
-			c.total.Add(hour)
-			c.tallest = max(c.tallest, c.bars[i].Succeeded+c.bars[i].Failed)
+		firstLater := sort.Search(len(c.bars), func(i int) bool { return c.bars[i].Hour > hour.Hour })
+		if firstLater == 0 {
+			continue // The hour lies before the chart.
 		}
+		bar := &c.bars[firstLater-1]
+		bar.Add(hour)
+		c.total.Add(hour)
+		c.tallest = max(c.tallest, bar.Total())
 	}
 	return c
 }
 
-const chartHeight = 100
+// Heights, in the units of the chart's viewBox.
+const (
+	chartHeight  = 100
+	minBarHeight = 3
+	// maxBarHeight leaves room for a small count on top of the tallest.
+	maxBarHeight = chartHeight - minBarHeight - 1
+)
 
 // height never lets a count that is not zero vanish.
 func (c Chart) height(count int64) int64 {
 	if count == 0 {
 		return 0
 	}
-	return max(3, count*(chartHeight-4)/c.tallest)
+	return max(minBarHeight, count*maxBarHeight/c.tallest)
 }
 
 func (c Chart) label(ctx context.Context, bar model.Rollup) string {

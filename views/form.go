@@ -4,7 +4,6 @@ import (
 	"context"
 	"net/url"
 	"slices"
-	"strings"
 
 	"github.com/arauto-webhooks/arauto/delivery/problem"
 	"github.com/arauto-webhooks/arauto/views/text"
@@ -14,25 +13,24 @@ import (
 type Form struct {
 	url.Values
 	Problems []*problem.Problem
-	// onlyField, if set, is a field of JSON beside which every problem belongs.
+	// onlyField, if set, holds a whole JSON document, and every problem belongs beside it.
 	onlyField string
 }
 
-func (f Form) allAt(field string) Form {
+func (f Form) withAllProblemsAt(field string) Form {
 	f.onlyField = field
 	return f
 }
 
-func (f Form) has(name, value string) bool { return slices.Contains(f.Values[name], value) }
-
 // errorAt returns the message that belongs beside a field.
 func (f Form) errorAt(ctx context.Context, field string) string {
 	for _, p := range f.Problems {
-		if p.Field == field {
+		switch {
+		case p.Field == field, field == f.onlyField && p.Field == "":
 			return text.Problem(ctx, p)
-		}
-		if f.onlyField == field {
-			return strings.TrimPrefix(p.Field+": ", ": ") + text.Problem(ctx, p)
+		case field == f.onlyField:
+			// The problem is with a field inside the document, which the message has to name.
+			return p.Field + ": " + text.Problem(ctx, p)
 		}
 	}
 	return ""
@@ -56,7 +54,20 @@ type field struct {
 	kind                      string
 	placeholder, autocomplete string
 	optional                  bool
-	options                   []option
+	// choices are for a select.
+	choices []selectChoice
 }
 
-type option struct{ value, label string }
+type selectChoice struct{ value, label string }
+
+// tickBox describes a checkbox or a radio button.
+type tickBox struct {
+	name, value string
+	ticked      bool
+	label, hint string
+}
+
+// toggle returns the checkbox of a field that is either on or off.
+func (f Form) toggle(ctx context.Context, name string, label, hint text.Phrase) tickBox {
+	return tickBox{name: name, value: "1", ticked: f.Get(name) != "", label: label.In(ctx), hint: hint.In(ctx)}
+}

@@ -7,6 +7,7 @@ import (
 	"net/url"
 	"time"
 
+	"github.com/arauto-webhooks/arauto/delivery/access"
 	"github.com/arauto-webhooks/arauto/store/model"
 	"github.com/arauto-webhooks/arauto/views/text"
 )
@@ -42,5 +43,11 @@ func WithFrame(ctx context.Context, f *Frame) context.Context {
 }
 
 func frame(ctx context.Context) *Frame { return ctx.Value(frameKey{}).(*Frame) }
+
+// can reports whether the visitor has a permission, and so is to be offered what it allows.
+func can(ctx context.Context, permission access.Permission) bool {
+	visitor := frame(ctx).Visitor
+	return visitor != nil && access.Allows(visitor.Actor(), permission)
+}
 
 func attemptsPerCycle(ctx context.Context) int { return len(frame(ctx).Waits) + 1 }

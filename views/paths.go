@@ -40,14 +40,18 @@ func queryValue(ctx context.Context, name string) string { return frame(ctx).URL
 // here is the page's own address with one parameter set, or dropped if value is
 // empty. It keeps the other filters and goes back to the list's first page.
 func here(ctx context.Context, name, value string) string {
-	query := frame(ctx).URL.Query()
+	current := frame(ctx).URL
+	query := current.Query()
 	query.Del("cursor")
-	if query.Del(name); value != "" {
+	query.Del(name)
+	if value != "" {
 		query.Set(name, value)
 	}
-	return (&url.URL{Path: frame(ctx).URL.Path, RawPath: frame(ctx).URL.RawPath, RawQuery: query.Encode()}).String()
+	changed := url.URL{Path: current.Path, RawPath: current.RawPath, RawQuery: query.Encode()}
+	return changed.String()
 }
 
+// isFiltered reports whether the address narrows the page's list. The range belongs to the chart.
 func isFiltered(ctx context.Context) bool {
 	for name, values := range frame(ctx).URL.Query() {
 		if name != "range" && values[0] != "" {

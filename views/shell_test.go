@@ -35,9 +35,9 @@ func TestAReplayCommandSendsTheExactBytes(t *testing.T) {
 			if err != nil {
 				t.Fatal(err)
 			}
-			script, leftOut := views.ReplayCommand(address, []endpoint.Header{
+			script, leftOut := views.ReplayCommand(endpoint.Request{URL: address, Headers: []endpoint.Header{
 				{Name: "Content-Type", Value: "application/json"}, {Name: "X-Note", Value: awkward}, {Name: "X-Token", Value: "hush", Private: true},
-			}, []byte(body))
+			}, Body: []byte(body)})
 			deliverytest.Equal(t, "left out", leftOut, []string{"X-Token"})
 			deliverytest.Equal(t, "shows the private value", strings.Contains(script, "hush"), false)
 

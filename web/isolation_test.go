@@ -120,7 +120,7 @@ func (n neighbour) state() []any {
 		read(n.Store.Workspace(ctx, seq)), read(n.Store.AllDestinations(ctx, seq)), read(n.Store.Keys(ctx, seq)),
 		read(n.Store.Events(ctx, seq, model.EventFilter{}, page)), read(n.Store.Activities(ctx, n.destination, page)),
 		read(n.Store.History(ctx, seq, n.delivery)), n.Deliveries(model.DeliveryFilter{}),
-		read(n.Store.Object(ctx, seq, n.object)), read(n.Service.Objects(ctx, seq, n.object.Kind, page)), read(n.Store.Recoveries(ctx, n.destination, 0)),
+		read(n.Store.Object(ctx, seq, n.object)), read(n.Service.Objects(ctx, n.By, n.object.Kind, page)), read(n.Store.Recoveries(ctx, n.destination, 0)),
 	}
 }
 
@@ -130,7 +130,7 @@ func newNeighbour(r *deliverytest.Rig) neighbour {
 	n.object = model.ObjectKey{Kind: "order", ID: "ord_vizinho"}
 	from := r.Origin()
 	from.RequestID = "req_vizinho"
-	written, err := r.Service.WriteObject(ctx, from, delivery.Put, n.object.Kind, n.object.ID, []byte(`{"name":"`+private+`"}`))
+	written, err := r.Service.WriteObject(ctx, r.By, from, delivery.Put, n.object, []byte(`{"name":"`+private+`"}`))
 	r.Must(err)
 	n.event, err = r.Store.Event(ctx, r.Workspace.Seq, written.EventID)
 	r.Must(err)
@@ -175,12 +175,12 @@ func (n neighbour) call(router http.Handler, route *echo.Route, query string, he
 // credentials returns a function that gives a new owner's key and a fresh cookie, since the walk signs out on its way.
 func credentials(r *deliverytest.Rig, router http.Handler, workspace, email string) func() http.Header {
 	ctx := r.T.Context()
-	owner, err := r.Accounts.AddOwner(ctx, account.NewOwner{Workspace: workspace, Email: email, Password: "uma senha comprida"})
+	owner, err := r.Accounts.AddOwner(ctx, model.CommandLine(), account.NewOwner{Workspace: workspace, Email: email, Password: "uma senha comprida"})
 	r.Must(err)
-	key, err := r.Accounts.CreateKey(ctx, model.Actor{WorkspaceSeq: owner.WorkspaceSeq, Kind: model.ByOwner}, "", model.ScopeFull)
+	key, err := r.Accounts.CreateKey(ctx, owner.Actor(), "", model.ScopeFull)
 	r.Must(err)
 	return func() http.Header {
-		link, err := r.Accounts.OwnerLink(ctx, owner)
+		link, err := r.Accounts.OwnerLink(ctx, model.CommandLine(), owner)
 		r.Must(err)
 		return http.Header{"Cookie": {enter(router, link)}, "Authorization": {"Bearer " + key}}
 	}
@@ -198,7 +198,7 @@ func newRouter(r *deliverytest.Rig) *echo.Echo {
 func asPlatform(r *deliverytest.Rig, router http.Handler) func() http.Header {
 	w, _ := r.NewWorkspace("Cliente da plataforma")
 	return func() http.Header {
-		link, err := r.Accounts.PortalLink(r.T.Context(), w)
+		link, err := r.Accounts.PortalLink(r.T.Context(), model.Platform(), w.ID)
 		r.Must(err)
 		return http.Header{"Cookie": {enter(router, link)}, "Authorization": {"Bearer " + platformToken}, "X-Hubfy-Workspace-Id": {w.ID}}
 	}

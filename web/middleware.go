@@ -1,6 +1,8 @@
 package web
 
 import (
+	"context"
+	"errors"
 	"fmt"
 	"log/slog"
 	"net/http"
@@ -18,43 +20,67 @@ import (
 	"github.com/arauto-webhooks/arauto/web/request"
 )
 
-// observe names each request, answers its error, and logs one line. The line
-// has the route and not the path, in which a link's token may stand.
+// statusCallerLeft is logged and counted for a request that was stopped because its
+// caller had gone, which is no fault of the server's. The number is the one that nginx uses.
+const statusCallerLeft = 499
+
+// observe names each request, answers its error, counts it and logs it. Count may be nil.
 func observe(log *slog.Logger, count func(route string, status int)) echo.MiddlewareFunc {
 	return func(next echo.HandlerFunc) echo.HandlerFunc {
 		return func(c echo.Context) error {
-			began, r := time.Now(), c.Request()
-			id := r.Header.Get(delivery.RequestIDHeader)
-			if input.RequireText("", id, event.MaxIDLength) != nil {
-				id = ident.New("req", began)
-			}
-			c.Response().Header().Set(delivery.RequestIDHeader, id)
+			began := time.Now()
+			c.Response().Header().Set(delivery.RequestIDHeader, requestID(c.Request(), began))
 			err := next(c)
-			if err != nil {
+			switch {
+			case errors.Is(err, context.Canceled) && !c.Response().Committed:
+				c.Response().WriteHeader(statusCallerLeft)
+			case err != nil:
 				c.Error(err)
 			}
-			status := c.Response().Status
 			if count != nil {
-				count(c.Path(), status)
+				count(c.Path(), c.Response().Status)
 			}
-			level, attrs := slog.LevelInfo, []slog.Attr{
-				slog.String("request_id", id), slog.String("method", r.Method), slog.String("route", c.Path()),
-				slog.Int("status", status), slog.Int64("duration_ms", time.Since(began).Milliseconds()), slog.String("client", c.RealIP()),
-			}
-			switch {
-			case status >= http.StatusInternalServerError && r.Context().Err() == nil:
-				level, attrs = slog.LevelError, append(attrs, slog.Any("error", err))
-			case r.Method == http.MethodGet && (status < http.StatusBadRequest || r.Context().Err() != nil):
-				level = slog.LevelDebug // health checks and pages that refresh themselves
-			}
-			log.LogAttrs(r.Context(), level, "request", attrs...)
+			logRequest(log, c, time.Since(began), err)
 			return nil
 		}
 	}
 }
 
-// guardRequest refuses an address that no query could take, and turns a panic
-// into an error.
+// requestID returns the caller's own id for the request if it is usable, and otherwise makes one.
+func requestID(r *http.Request, now time.Time) string {
+	id := r.Header.Get(delivery.RequestIDHeader)
+	if input.RequireText(delivery.RequestIDHeader, id, event.MaxIDLength) != nil {
+		return ident.New("req", now)
+	}
+	return id
+}
+
+// logRequest writes the route and not the path, in which a link's token may stand.
+func logRequest(log *slog.Logger, c echo.Context, took time.Duration, err error) {
+	r := c.Request()
+	status := c.Response().Status
+	attrs := []slog.Attr{
+		slog.String("request_id", request.ID(c)),
+		slog.String("method", r.Method),
+		slog.String("route", c.Path()),
+		slog.Int("status", status),
+		slog.Int64("duration_ms", took.Milliseconds()),
+		slog.String("client", c.RealIP()),
+	}
+	callerLeft := r.Context().Err() != nil
+	level := slog.LevelInfo
+	switch {
+	case status >= http.StatusInternalServerError && !callerLeft:
+		level = slog.LevelError
+		attrs = append(attrs, slog.Any("error", err))
+	case r.Method == http.MethodGet && (status < http.StatusBadRequest || callerLeft):
+		// Health checks, and pages that refresh themselves, would fill the log.
+		level = slog.LevelDebug
+	}
+	log.LogAttrs(r.Context(), level, "request", attrs...)
+}
+
+// guardRequest refuses an address that no query could take, and turns a panic into an error.
 func guardRequest(next echo.HandlerFunc) echo.HandlerFunc {
 	return func(c echo.Context) (err error) {
 		defer func() {
@@ -63,8 +89,9 @@ func guardRequest(next echo.HandlerFunc) echo.HandlerFunc {
 			}
 		}()
 		c.Response().Header().Set("X-Content-Type-Options", "nosniff")
-		// echo lets a route's last parameter swallow further segments.
-		if !request.Storable(c.Request().URL.Path) || strings.Contains(c.Param("id")+c.Param("kind"), "/") {
+		// echo lets a route's last parameter swallow further segments of the path.
+		hasExtraSegments := strings.Contains(c.Param("id"), "/") || strings.Contains(c.Param("kind"), "/")
+		if hasExtraSegments || !request.Storable(c.Request().URL.Path) {
 			return problem.NotFound.New()
 		}
 		if c.Request().URL.RawQuery != "" {

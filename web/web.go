@@ -1,4 +1,4 @@
-// Package web puts the API and the dashboard behind one handler.
+// Package web is the HTTP server: its limits, its middleware, and one router for the API and the dashboard.
 package web
 
 import (
@@ -37,35 +37,45 @@ func New(config Config) (*echo.Echo, error) {
 	e.IPExtractor = clientAddress(config.TrustedProxies)
 	e.HTTPErrorHandler = func(err error, c echo.Context) {
 		refuse := pages.Refuse
-		if path := c.Request().URL.Path + "/"; strings.HasPrefix(path, "/v1/") || path == "/healthz/" {
+		if speaksJSON(c.Request().URL.Path) {
 			refuse = api.Refuse
 		}
 		if !c.Response().Committed {
-			_ = refuse(c, err) // fails only when the client has gone
+			_ = refuse(c, err) // This fails only when the caller has gone.
 		}
 	}
 	e.Use(observe(config.Log, config.Observe), guardRequest)
 
 	e.Match([]string{http.MethodGet, http.MethodHead}, "/healthz", func(c echo.Context) error {
-		if err := config.Service.Store.CheckHealth(c.Request().Context()); err != nil {
+		if err := config.Service.CheckHealth(c.Request().Context()); err != nil {
 			return err
 		}
 		return c.JSONBlob(http.StatusOK, []byte(`{"status":"ok"}`))
 	})
 	e.GET(static.Prefix+"*", echo.WrapHandler(static.Handler()))
-	api.Mount(e, api.Config{Service: config.Service, Accounts: config.Accounts, PublicURL: config.PublicURL, PlatformToken: config.PlatformToken})
+	api.Mount(e, api.Config{
+		Service:       config.Service,
+		Accounts:      config.Accounts,
+		PublicURL:     config.PublicURL,
+		PlatformToken: config.PlatformToken,
+	})
 	pages.Mount(e)
 	return e, nil
 }
 
+func speaksJSON(path string) bool {
+	return path == "/v1" || strings.HasPrefix(path, "/v1/") || strings.TrimSuffix(path, "/") == "/healthz"
+}
+
 func clientAddress(proxies []netip.Prefix) echo.IPExtractor {
+	if len(proxies) == 0 {
+		return echo.ExtractIPDirect()
+	}
+	// echo trusts these three unless it is told not to.
 	trust := []echo.TrustOption{echo.TrustLoopback(false), echo.TrustLinkLocal(false), echo.TrustPrivateNet(false)}
 	for _, proxy := range proxies {
 		network := net.IPNet{IP: proxy.Addr().AsSlice(), Mask: net.CIDRMask(proxy.Bits(), proxy.Addr().BitLen())}
 		trust = append(trust, echo.TrustIPRange(&network))
-	}
-	if len(proxies) == 0 {
-		return echo.ExtractIPDirect()
 	}
 	return echo.ExtractIPFromXFFHeader(trust...)
 }

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"os"
@@ -27,11 +28,14 @@ func (cmd backupCommand) Run(c *console) error {
 	if err := cmd.needDatabase(); err != nil {
 		return err
 	}
-	err := placeDurably(cmd.File, func(draft string) error { return store.CopySQLite(c.ctx, cmd.databasePath(), draft) })
-	if err == nil {
-		fmt.Fprintf(c.stdout, "Backed up to %s.\n"+keepTheKey, cmd.File, cmd.keyPath())
+	err := placeDurably(cmd.File, func(draft string) error {
+		return store.CopySQLite(c.ctx, cmd.databasePath(), draft)
+	})
+	if err != nil {
+		return err
 	}
-	return err
+	fmt.Fprintf(c.stdout, "Backed up to %s.\n"+keepTheKey, cmd.File, cmd.keyPath())
+	return nil
 }
 
 func (f storageFlags) needDatabase() error {
@@ -49,7 +53,8 @@ type restoreCommand struct {
 
 func (cmd restoreCommand) Run(c *console) (err error) {
 	if cmd.DatabaseURL != "" {
-		return errors.New("on PostgreSQL, restore a pg_dump with pg_restore; to move a SQLite backup there, restore it into a folder and run arauto transfer")
+		return errors.New("on PostgreSQL, restore a pg_dump with pg_restore; " +
+			"to move a SQLite backup there, restore it into a folder and run arauto transfer")
 	}
 	release, err := cmd.claimFolder()
 	if err != nil {
@@ -62,30 +67,35 @@ func (cmd restoreCommand) Run(c *console) (err error) {
 			return fmt.Errorf("%s already exists; restore into an empty --data", path)
 		}
 	}
-	err = placeDurably(cmd.databasePath(), func(draft string) error {
-		if err := store.CheckSQLite(c.ctx, cmd.File); err != nil {
-			return err
-		}
-		if err := store.CopySQLite(c.ctx, cmd.File, draft); err != nil {
-			return err
-		}
-		// Opening it refuses a newer format or the wrong key before it is in place.
-		trial := cmd.storageFlags
-		key, err := trial.givenKey()
-		if err != nil {
-			return err
-		}
-		if trial.Data = filepath.Dir(draft); key != nil {
-			trial.SecretKey = key.Encode()
-		}
-		s, err := trial.open(c.ctx)
-		if err != nil {
-			return err
-		}
-		return s.Close()
-	})
-	if err == nil {
-		fmt.Fprintf(c.stdout, "Restored into %s. Serve it with its original secret key, in %s or --secret-key.\n", cmd.Data, cmd.keyPath())
+	err = placeDurably(cmd.databasePath(), func(draft string) error { return cmd.restoreInto(c.ctx, draft) })
+	if err != nil {
+		return err
 	}
-	return err
+	fmt.Fprintf(c.stdout, "Restored into %s. Serve it with its original secret key, in %s or --secret-key.\n",
+		cmd.Data, cmd.keyPath())
+	return nil
+}
+
+// restoreInto copies the backup to a draft and opens that once, so that damage, a
+// newer format or the wrong key is refused before the database is in place.
+func (cmd restoreCommand) restoreInto(ctx context.Context, draft string) error {
+	if err := store.CheckSQLite(ctx, cmd.File); err != nil {
+		return err
+	}
+	if err := store.CopySQLite(ctx, cmd.File, draft); err != nil {
+		return err
+	}
+	key, err := cmd.givenKey()
+	if err != nil {
+		return err
+	}
+	trial := storageFlags{Data: filepath.Dir(draft)}
+	if key != nil {
+		trial.SecretKey = key.Encode()
+	}
+	s, err := trial.open(ctx)
+	if err != nil {
+		return err
+	}
+	return s.Close()
 }

@@ -24,7 +24,7 @@ func placeDurably(path string, write func(draft string) error) error {
 	if err := os.Rename(draft, path); err != nil {
 		return err
 	}
-	_ = syncPath(filepath.Dir(path), os.O_RDONLY) // Windows cannot sync a folder, and has no need to
+	_ = syncPath(filepath.Dir(path), os.O_RDONLY) // Windows cannot sync a folder, and has no need to.
 	return nil
 }
 

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"errors"
 	"fmt"
 	"io"
 	"log/slog"
@@ -34,8 +35,12 @@ type serverFlags struct {
 	LogFormat      string            `default:"text" enum:"text,json" help:"text or json."`
 }
 
-func (f serverFlags) check() error {
-	for flag, value := range map[string]time.Duration{"--attempt-timeout": f.AttemptTimeout, "--retention": f.Retention, "--alert-after": f.AlertAfter} {
+func (f serverFlags) checkDurations() error {
+	for flag, value := range map[string]time.Duration{
+		"--attempt-timeout": f.AttemptTimeout,
+		"--retention":       f.Retention,
+		"--alert-after":     f.AlertAfter,
+	} {
 		if value <= 0 {
 			return fmt.Errorf("%s must be longer than zero", flag)
 		}
@@ -66,39 +71,52 @@ func (f serverFlags) logger(out io.Writer) *slog.Logger {
 	return slog.New(slog.NewTextHandler(out, options))
 }
 
+// publicURL returns --public-url, or else the address at which the server can be reached on this machine.
 func (f serverFlags) publicURL(listening net.Addr) (*url.URL, error) {
-	if f.PublicURL == "" {
-		host, _, _ := net.SplitHostPort(f.Addr)
-		_, port, err := net.SplitHostPort(listening.String())
-		if host == "" || net.ParseIP(host).IsUnspecified() {
-			host = "localhost"
-		}
-		return &url.URL{Scheme: "http", Host: net.JoinHostPort(host, port)}, err
+	if f.PublicURL != "" {
+		return parsePublicURL(f.PublicURL)
 	}
-	base, err := url.Parse(strings.TrimRight(strings.TrimSpace(f.PublicURL), "/"))
-	if err != nil || base.Scheme != "http" && base.Scheme != "https" || base.Host == "" || base.Path != "" || base.RawQuery != "" || base.User != nil {
-		return nil, fmt.Errorf("--public-url must be a scheme and a host with no path, such as https://webhooks.example")
+	host, _, _ := net.SplitHostPort(f.Addr)
+	if host == "" || net.ParseIP(host).IsUnspecified() {
+		host = "localhost"
+	}
+	// The port comes from the listener, since --addr may leave it to the system.
+	_, port, err := net.SplitHostPort(listening.String())
+	return &url.URL{Scheme: "http", Host: net.JoinHostPort(host, port)}, err
+}
+
+func parsePublicURL(typed string) (*url.URL, error) {
+	invalid := errors.New("--public-url must be a scheme and a host with no path, such as https://webhooks.example")
+	base, err := url.Parse(strings.TrimRight(strings.TrimSpace(typed), "/"))
+	if err != nil {
+		return nil, invalid
+	}
+	isWeb := base.Scheme == "http" || base.Scheme == "https"
+	isOnlyHost := base.Host != "" && base.Path == "" && base.RawQuery == "" && base.User == nil
+	if !isWeb || !isOnlyHost {
+		return nil, invalid
 	}
 	return &url.URL{Scheme: base.Scheme, Host: strings.ToLower(base.Host)}, nil
 }
 
-func commaSeparated(text []byte) []string {
-	return strings.Fields(strings.ReplaceAll(string(text), ",", " "))
-}
-
-// networks is a list of CIDRs, in which a bare address stands for itself.
+// networks is a list of CIDRs, with commas or spaces between them.
 type networks []netip.Prefix
 
 func (n *networks) UnmarshalText(text []byte) error {
-	for _, item := range commaSeparated(text) {
-		network, err := netip.ParsePrefix(item)
-		if address, addressErr := netip.ParseAddr(item); addressErr == nil {
-			network, err = address.Prefix(address.BitLen())
-		}
+	for item := range strings.FieldsSeq(strings.ReplaceAll(string(text), ",", " ")) {
+		network, err := parseNetwork(item)
 		if err != nil {
 			return fmt.Errorf("%q is not a network such as 127.0.0.0/8", item)
 		}
 		*n = append(*n, network.Masked())
 	}
 	return nil
+}
+
+// parseNetwork lets a bare address stand for itself.
+func parseNetwork(text string) (netip.Prefix, error) {
+	if address, err := netip.ParseAddr(text); err == nil {
+		return address.Prefix(address.BitLen())
+	}
+	return netip.ParsePrefix(text)
 }

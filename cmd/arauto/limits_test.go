@@ -14,6 +14,8 @@ import (
 	"github.com/arauto-webhooks/arauto/delivery/endpoint"
 	"github.com/arauto-webhooks/arauto/delivery/event"
 	"github.com/arauto-webhooks/arauto/delivery/jsondoc"
+	"github.com/arauto-webhooks/arauto/delivery/option"
+	"github.com/arauto-webhooks/arauto/web"
 	"github.com/arauto-webhooks/arauto/web/api"
 )
 
@@ -77,8 +79,8 @@ func TestEachStatedLimitIsReachedAndNotPassed(t *testing.T) {
 		{"destinations", "too_long", endpoint.MaxURLLength, func(n int) string {
 			return `{"event_types":["order.created"],"url":"` + padded("https://127.0.0.1/%s", n) + `"}`
 		}},
-		{"destinations", "too_long", delivery.MaxDescriptionLength, func(n int) string { return destination(`"description":"` + strings.Repeat("ç", n) + `"`) }},
-		{"destinations", "out_of_range", delivery.MaxRateLimit, func(n int) string { return destination(fmt.Sprint(`"rate_limit":`, n)) }},
+		{"destinations", "too_long", option.MaxDescriptionLength, func(n int) string { return destination(`"description":"` + strings.Repeat("ç", n) + `"`) }},
+		{"destinations", "out_of_range", option.MaxRateLimit, func(n int) string { return destination(fmt.Sprint(`"rate_limit":`, n)) }},
 		{"destinations", "too_many_headers", endpoint.MaxHeaderBytes, func(n int) string { return destination(`"headers":{"X":"` + strings.Repeat("a", n-1) + `"}`) }},
 		{"destinations", "too_many_headers", endpoint.MaxHeaders, func(n int) string {
 			headers := make([]string, n)
@@ -107,7 +109,7 @@ func TestEachStatedLimitIsReachedAndNotPassed(t *testing.T) {
 	})
 	deliverytest.Equal(t, "racing for the last destinations", replies, map[reply]int{{status: http.StatusCreated}: room, {status: http.StatusUnprocessableEntity}: 20})
 
-	conn := server.dial(padded("GET /healthz HTTP/1.1\r\nHost: arauto\r\nX-Padding: %s\r\n\r\n", 2*maxHeaderBytes))
+	conn := server.dial(padded("GET /healthz HTTP/1.1\r\nHost: arauto\r\nX-Padding: %s\r\n\r\n", 2*web.MaxHeaderBytes))
 	line, err := bufio.NewReader(conn).ReadString('\n')
 	if must(t, err); !strings.Contains(line, " 431 ") {
 		t.Errorf("oversized request headers are answered %q", line)

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"errors"
 	"fmt"
 	"io"
 	"log/slog"
@@ -14,6 +15,7 @@ import (
 	"github.com/arauto-webhooks/arauto/delivery/input"
 	"github.com/arauto-webhooks/arauto/delivery/jsondoc"
 	"github.com/arauto-webhooks/arauto/delivery/signature"
+	"github.com/arauto-webhooks/arauto/web"
 )
 
 type listenCommand struct {
@@ -24,27 +26,35 @@ type listenCommand struct {
 
 func (cmd listenCommand) Run(c *console) error {
 	if cmd.Status < 200 || cmd.Status > 599 {
-		return fmt.Errorf("--status must be from 200 to 599")
+		return errors.New("--status must be from 200 to 599")
 	}
 	listener, err := net.Listen("tcp", cmd.Addr)
 	if err != nil {
 		return fmt.Errorf("--addr: %w", err)
 	}
 	fmt.Fprintf(c.stdout, "Receiving webhooks on http://%s/\n", listener.Addr())
+	return web.Serve(c.ctx, listener, cmd.receiver(c.stdout), slog.New(slog.NewTextHandler(c.stderr, nil)))
+}
+
+// receiver answers each request, and prints it with the verdict on its signature.
+func (cmd listenCommand) receiver(out io.Writer) http.HandlerFunc {
 	var printing sync.Mutex
-	return serveHTTP(listener, http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+	return func(w http.ResponseWriter, r *http.Request) {
 		body, err := io.ReadAll(http.MaxBytesReader(w, r.Body, 4*jsondoc.MaxBytes))
 		if err != nil {
 			http.Error(w, err.Error(), http.StatusBadRequest)
 			return
 		}
 		status, verdict := cmd.judge(body, r.Header.Get(signature.Header))
+		heading := fmt.Sprintf("%s  %s %s  %s",
+			time.Now().Format(time.TimeOnly), r.Method, r.URL.RequestURI(), r.Header.Get(signature.EventIDHeader))
+		report := fmt.Sprintf("\n%s\n%s; answered %d\n%s\n", heading, verdict, status, jsondoc.Indent(body))
+
 		printing.Lock()
 		defer printing.Unlock()
-		fmt.Fprint(c.stdout, printable(fmt.Sprintf("\n%s  %s %s  %s\n%s; answered %d\n%s\n",
-			time.Now().Format(time.TimeOnly), r.Method, r.URL.RequestURI(), r.Header.Get(signature.EventIDHeader), verdict, status, jsondoc.Indent(body))))
+		fmt.Fprint(out, printable(report))
 		w.WriteHeader(status)
-	}), slog.New(slog.NewTextHandler(c.stderr, nil)))(c.ctx)
+	}
 }
 
 func (cmd listenCommand) judge(body []byte, header string) (status int, verdict string) {

@@ -26,7 +26,7 @@ func (l *logBuffer) Write(line []byte) (int, error) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	if l.buf.Available() < len(line) {
-		l.flushLocked() // so that no line is split among those of other processes
+		l.flushLocked() // Otherwise the line would be split, and another process could write in between.
 	}
 	if l.buf.Buffered() == 0 {
 		time.AfterFunc(logDelay, l.flush)
@@ -42,6 +42,6 @@ func (l *logBuffer) flush() {
 
 func (l *logBuffer) flushLocked() {
 	if l.buf.Flush() != nil {
-		l.buf.Reset(l.out) // a full disk loses these lines, but not all later ones
+		l.buf.Reset(l.out) // A full disk loses these lines, but must not stop all later ones.
 	}
 }

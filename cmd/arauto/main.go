@@ -57,15 +57,22 @@ func main() {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	// After the first signal a second one ends the process at once.
 	context.AfterFunc(ctx, stop)
-	if err := run(&console{ctx, os.Stdin, os.Stdout, os.Stderr}, os.Args[1:]); err != nil {
+	c := &console{ctx: ctx, stdin: os.Stdin, stdout: os.Stdout, stderr: os.Stderr}
+	if err := run(c, os.Args[1:]); err != nil {
 		fmt.Fprintln(os.Stderr, "arauto:", err)
 		os.Exit(1)
 	}
 }
 
 func run(c *console, args []string) error {
-	parser, err := kong.New(&commands{}, kong.Name("arauto"), kong.Description("Signed webhooks, with a dashboard for their owners."),
-		kong.Vars{"published_schedule": dispatch.PublishedSchedule}, kong.DefaultEnvars("ARAUTO"), kong.Writers(c.stdout, c.stderr), kong.ConfigureHelp(kong.HelpOptions{Compact: true}))
+	parser, err := kong.New(&commands{},
+		kong.Name("arauto"),
+		kong.Description("Signed webhooks, with a dashboard for their owners."),
+		kong.Vars{"published_schedule": dispatch.PublishedSchedule},
+		kong.DefaultEnvars("ARAUTO"),
+		kong.Writers(c.stdout, c.stderr),
+		kong.ConfigureHelp(kong.HelpOptions{Compact: true}),
+	)
 	if err != nil {
 		return err
 	}
@@ -91,6 +98,7 @@ func (versionCommand) Run(c *console) error {
 			}
 		}
 	}
-	fmt.Fprintf(c.stdout, "arauto %s, commit %s, %s\n", cmp.Or(version, "(devel)"), cmp.Or(commit, "unknown"), runtime.Version())
+	fmt.Fprintf(c.stdout, "arauto %s, commit %s, %s\n",
+		cmp.Or(version, "(devel)"), cmp.Or(commit, "unknown"), runtime.Version())
 	return nil
 }

@@ -13,6 +13,7 @@ import (
 	"testing"
 
 	"github.com/arauto-webhooks/arauto/delivery/jsondoc"
+	"github.com/arauto-webhooks/arauto/web"
 )
 
 // wantBoundedMemory checks the most that the server has ever held, and that it still works.
@@ -31,13 +32,13 @@ func (c caller) wantBoundedMemory() {
 }
 
 func TestMemoryIsBoundedWithSlowHeaders(t *testing.T) {
-	holdEveryConnection(t, padded("X-Padding: %s", maxHeaderBytes))
+	holdEveryConnection(t, padded("X-Padding: %s", web.MaxHeaderBytes))
 }
 
 // Each header costs the server a map entry, which is many times a short one's size.
 func TestMemoryIsBoundedWithSlowHeadersOfManyLines(t *testing.T) {
 	var lines strings.Builder
-	for i := int64(0); lines.Len() < maxHeaderBytes; i++ {
+	for i := int64(0); lines.Len() < web.MaxHeaderBytes; i++ {
 		lines.WriteString(strconv.FormatInt(i, 36) + ":a\r\n")
 	}
 	holdEveryConnection(t, lines.String())
@@ -47,7 +48,7 @@ func TestMemoryIsBoundedWithSlowHeadersOfManyLines(t *testing.T) {
 func holdEveryConnection(t *testing.T, headers string) {
 	api := install(t).withKey(quiet...)
 	var slow []net.Conn
-	for range maxConnections {
+	for range web.MaxConnections {
 		slow = append(slow, api.dial("GET /login HTTP/1.1\r\nHost: arauto\r\n"+headers))
 	}
 	for _, conn := range slow {

@@ -3,6 +3,8 @@ package main
 import (
 	"errors"
 	"fmt"
+
+	"github.com/arauto-webhooks/arauto/store/model"
 )
 
 type serveCommand struct {
@@ -16,13 +18,14 @@ func (cmd serveCommand) Run(c *console) (err error) {
 		return err
 	}
 	defer func() { err = errors.Join(err, s.close()) }()
-	link, err := s.accounts.SetupLink(c.ctx)
+	link, err := s.accounts.SetupLink(c.ctx, model.CommandLine())
 	if err != nil {
 		return err
 	}
 	fmt.Fprintf(c.stdout, "Arauto is listening on %s\n", s.publicURL)
 	if link != nil {
-		fmt.Fprintf(c.stdout, "There is no owner yet. Open this one-time link to set up:\n\n  %s%s\n\n", s.publicURL, link.Path)
+		fmt.Fprintf(c.stdout, "There is no owner yet. Open this one-time link to set up:\n\n  %s%s\n\n",
+			s.publicURL, link.Path)
 	}
 	return s.run(c.ctx)
 }

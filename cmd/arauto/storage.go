@@ -1,7 +1,6 @@
 package main
 
 import (
-	"bytes"
 	"context"
 	"errors"
 	"fmt"
@@ -11,9 +10,7 @@ import (
 
 	"github.com/gofrs/flock"
 
-	"github.com/arauto-webhooks/arauto/delivery/secret"
 	"github.com/arauto-webhooks/arauto/store"
-	"github.com/arauto-webhooks/arauto/store/model"
 )
 
 // storageFlags belong to every command that touches storage.
@@ -52,60 +49,6 @@ func (f storageFlags) connect(ctx context.Context) (*store.Store, error) {
 	return store.OpenSQLite(ctx, f.databasePath())
 }
 
-// givenKey returns the key in the flag, else in the file, else nil.
-func (f storageFlags) givenKey() (*secret.Key, error) {
-	text, place := f.SecretKey, "--secret-key"
-	if text == "" && f.DatabaseURL != "" {
-		return nil, errors.New("--secret-key is required with --database-url, and is the same on every node; `openssl rand -base64 32` makes one")
-	}
-	if text == "" {
-		saved, err := os.ReadFile(f.keyPath())
-		if errors.Is(err, os.ErrNotExist) {
-			return nil, nil
-		}
-		if err != nil {
-			return nil, err
-		}
-		text, place = string(saved), f.keyPath()
-	}
-	key, err := secret.ParseKey(text)
-	if err != nil {
-		return nil, fmt.Errorf("%s: %w", place, err)
-	}
-	return &key, nil
-}
-
-func adoptKey(ctx context.Context, s *store.Store, key secret.Key) error {
-	fingerprint := key.Derive("fingerprint")
-	inForce, err := s.AdoptKey(ctx, fingerprint)
-	if err == nil && !bytes.Equal(inForce, fingerprint) {
-		return errors.New("wrong secret key: this database was encrypted with another one; give the original in --secret-key, or as secret.key in --data")
-	}
-	return err
-}
-
-// key returns the secret key, and makes one for a database that has never had any.
-func (f storageFlags) key(ctx context.Context, s *store.Store) (secret.Key, error) {
-	given, err := f.givenKey()
-	if err != nil {
-		return secret.Key{}, err
-	}
-	if given != nil {
-		return *given, nil
-	}
-	if _, err := s.KeyFingerprint(ctx); err == nil {
-		return secret.Key{}, fmt.Errorf("the secret key is missing: this database is encrypted; give its key in --secret-key or %s", f.keyPath())
-	} else if !errors.Is(err, model.ErrNotFound) {
-		return secret.Key{}, err
-	}
-	key := secret.NewKey()
-	// On disk first: a database must never depend on a key that a crash can lose.
-	if err := placeDurably(f.keyPath(), func(draft string) error { return os.WriteFile(draft, []byte(key.Encode()+"\n"), 0o600) }); err != nil {
-		return key, err
-	}
-	return key, adoptKey(ctx, s, key)
-}
-
 // claimFolder keeps a second server off the folder: on SQLite a server
 // remembers what it is sending, so two would send everything twice.
 func (f storageFlags) claimFolder() (release func() error, err error) {
@@ -117,8 +60,11 @@ func (f storageFlags) claimFolder() (release func() error, err error) {
 	}
 	lock := flock.New(filepath.Join(f.Data, "serve.lock"))
 	locked, err := lock.TryLock()
-	if err == nil && !locked {
-		err = fmt.Errorf("another arauto serve is already running on %s; stop it first", f.Data)
+	if err != nil {
+		return nil, err
 	}
-	return lock.Close, err
+	if !locked {
+		return nil, fmt.Errorf("another arauto serve is already running on %s; stop it first", f.Data)
+	}
+	return lock.Close, nil
 }

@@ -7,6 +7,10 @@ import (
 	"github.com/arauto-webhooks/arauto/store"
 )
 
+const afterTransfer = `Transferred; every count matches. Start each node with --database-url and the same --secret-key
+(if you never gave one, the content of %s). Do not serve %s again: it would repeat what is pending.
+`
+
 type transferCommand struct{ storageFlags }
 
 func (cmd transferCommand) Run(c *console) (err error) {
@@ -28,11 +32,12 @@ func (cmd transferCommand) Run(c *console) (err error) {
 	if err != nil {
 		return err
 	}
-	key, err := source.key(c.ctx, sqlite)
-	if err = errors.Join(err, sqlite.Close()); err != nil {
+	key, err := source.ensureKey(c.ctx, sqlite)
+	if err := errors.Join(err, sqlite.Close()); err != nil {
 		return err
 	}
-	postgres, err := storageFlags{DatabaseURL: cmd.DatabaseURL, SecretKey: key.Encode()}.open(c.ctx)
+	target := storageFlags{DatabaseURL: cmd.DatabaseURL, SecretKey: key.Encode()}
+	postgres, err := target.open(c.ctx)
 	if err != nil {
 		return fmt.Errorf("--database-url must name an empty database: %w", err)
 	}
@@ -42,9 +47,9 @@ func (cmd transferCommand) Run(c *console) (err error) {
 	err = store.Transfer(c.ctx, source.databasePath(), cmd.DatabaseURL, func(table string, copied, total int64) {
 		fmt.Fprintf(c.stdout, "%-20s %d of %d rows\n", table, copied, total)
 	})
-	if err == nil {
-		fmt.Fprintf(c.stdout, "Transferred; every count matches. Start each node with --database-url and the same --secret-key\n"+
-			"(if you never gave one, the content of %s). Do not serve %s again: it would repeat what is pending.\n", source.keyPath(), cmd.Data)
+	if err != nil {
+		return err
 	}
-	return err
+	fmt.Fprintf(c.stdout, afterTransfer, source.keyPath(), cmd.Data)
+	return nil
 }

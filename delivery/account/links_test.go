@@ -10,15 +10,16 @@ import (
 	"github.com/arauto-webhooks/arauto/delivery/account"
 	"github.com/arauto-webhooks/arauto/delivery/deliverytest"
 	"github.com/arauto-webhooks/arauto/delivery/problem"
+	"github.com/arauto-webhooks/arauto/store/model"
 )
 
 func tokenOf(link account.Link) string { return link.Path[strings.LastIndexByte(link.Path, '/')+1:] }
 
 func TestTheInstallationIsClaimedOnceAndOnlyByASetupLink(t *testing.T) {
 	deliverytest.Each(t, func(t *testing.T, r *deliverytest.Rig) {
-		first, err := r.Accounts.SetupLink(t.Context())
+		first, err := r.Accounts.SetupLink(t.Context(), model.CommandLine())
 		r.Must(err)
-		second, err := r.Accounts.SetupLink(t.Context())
+		second, err := r.Accounts.SetupLink(t.Context(), model.CommandLine())
 		r.Must(err)
 		deliverytest.ErrorIs(t, "without a link", errorOf(r.Accounts.SetUp(t.Context(), "", ana)), problem.LinkExpired)
 		deliverytest.ErrorIs(t, "as a sign-in link", errorOf(r.Accounts.Enter(t.Context(), tokenOf(*second))), problem.LinkExpired)
@@ -28,7 +29,7 @@ func TestTheInstallationIsClaimedOnceAndOnlyByASetupLink(t *testing.T) {
 			_, err := r.Accounts.SetUp(t.Context(), tokenOf(*link), account.NewOwner{Workspace: "Outra", Email: "bia@loja.example", Password: password})
 			deliverytest.ErrorIs(t, "once claimed", err, problem.LinkExpired)
 		}
-		third, err := r.Accounts.SetupLink(t.Context())
+		third, err := r.Accounts.SetupLink(t.Context(), model.CommandLine())
 		r.Must(err)
 		deliverytest.Equal(t, "link once claimed", third, nil)
 	})
@@ -37,9 +38,9 @@ func TestTheInstallationIsClaimedOnceAndOnlyByASetupLink(t *testing.T) {
 func TestASignInLinkAdmitsOneOfManyAndExpires(t *testing.T) {
 	deliverytest.Each(t, func(t *testing.T, r *deliverytest.Rig) {
 		owner := addAna(r)
-		link, err := r.Accounts.OwnerLink(t.Context(), owner)
+		link, err := r.Accounts.OwnerLink(t.Context(), model.CommandLine(), owner)
 		r.Must(err)
-		unused, err := r.Accounts.OwnerLink(t.Context(), owner)
+		unused, err := r.Accounts.OwnerLink(t.Context(), model.CommandLine(), owner)
 		r.Must(err)
 		var group sync.WaitGroup
 		var admitted atomic.Int32

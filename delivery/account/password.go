@@ -24,11 +24,11 @@ const (
 	maxPasswordLength = 256
 )
 
-func checkPassword(field, password string) error {
+func checkNewPassword(password string) error {
 	if utf8.RuneCountInString(password) < MinPasswordLength {
-		return problem.ShortPassword.At(field, MinPasswordLength)
+		return problem.ShortPassword.At("password", MinPasswordLength)
 	}
-	return input.CheckText(field, password, maxPasswordLength)
+	return input.CheckText("password", password, maxPasswordLength)
 }
 
 // recipe is an argon2id hash's parameters. They are stored with it, so old
@@ -38,6 +38,7 @@ type recipe struct {
 	salt              []byte
 }
 
+// recipeFormat ends in the salt and the hash itself, with a $ between them.
 const recipeFormat = "$argon2id$v=19$m=%d,t=%d,p=1$%s"
 
 // newRecipe has OWASP's recommended minimum: 19 MiB and two passes.
@@ -69,8 +70,9 @@ const maxWaitingHashes = 32
 func newHasher() *hasher { return &hasher{turn: make(chan struct{}, 1)} }
 
 func (h *hasher) hash(ctx context.Context, password string, r recipe) (string, error) {
+	waiting := h.waiting.Add(1)
 	defer h.waiting.Add(-1)
-	if h.waiting.Add(1) > maxWaitingHashes {
+	if waiting > maxWaitingHashes {
 		return "", problem.Overloaded.New()
 	}
 	select {
@@ -90,17 +92,21 @@ func (h *hasher) hash(ctx context.Context, password string, r recipe) (string, e
 func (h *hasher) matches(ctx context.Context, password, hash string) (matched bool, err error) {
 	r := newRecipe()
 	if hash != "" {
-		if r, err = parseRecipe(hash); err != nil {
+		r, err = parseRecipe(hash)
+		if err != nil {
 			return false, err
 		}
 	}
 	got, err := h.hash(ctx, password, r)
-	return err == nil && subtle.ConstantTimeCompare([]byte(got), []byte(hash)) == 1, err
+	if err != nil {
+		return false, err
+	}
+	return subtle.ConstantTimeCompare([]byte(got), []byte(hash)) == 1, nil
 }
 
 // hashNew checks a password that is being chosen, and hashes it.
-func (h *hasher) hashNew(ctx context.Context, field, password string) (string, error) {
-	if err := checkPassword(field, password); err != nil {
+func (h *hasher) hashNew(ctx context.Context, password string) (string, error) {
+	if err := checkNewPassword(password); err != nil {
 		return "", err
 	}
 	return h.hash(ctx, password, newRecipe())

@@ -16,7 +16,7 @@ import (
 
 // resetElsewhere changes Ana's password as the command line does, in a service with a hasher of its own.
 func resetElsewhere(r *deliverytest.Rig) {
-	r.Must(account.New(r.Store, r.Clock).SetPassword(r.T.Context(), "", email, chosenPassword))
+	r.Must(account.New(r.Store, r.Clock).SetPassword(r.T.Context(), model.CommandLine(), "", email, chosenPassword))
 }
 
 func TestASignInThatWaitedWhileThePasswordChangedIsRefused(t *testing.T) {
@@ -43,7 +43,7 @@ func TestAChangeOfPasswordThatWaitedCannotUndoAReset(t *testing.T) {
 		release := r.Accounts.HoldPasswordChecks()
 		outcome := make(chan error, 1)
 		go func() {
-			outcome <- errorOf(r.Accounts.ChangePassword(t.Context(), visitor, home, password, "the intruder's"))
+			outcome <- errorOf(r.Accounts.ChangePassword(t.Context(), visitor.Actor(), home, password, "the intruder's"))
 		}()
 		release(1, func() { resetElsewhere(r) })
 		deliverytest.ErrorIs(t, "the change", <-outcome, problem.NotYourPassword)
@@ -56,7 +56,7 @@ func TestNothingGrantedBesideAPasswordChangeOutlivesIt(t *testing.T) {
 	deliverytest.Each(t, func(t *testing.T, r *deliverytest.Rig) {
 		owner := addAna(r)
 		for round := range 25 {
-			link, err := r.Accounts.OwnerLink(t.Context(), owner)
+			link, err := r.Accounts.OwnerLink(t.Context(), model.CommandLine(), owner)
 			r.Must(err)
 			byPassword := ident.Token()
 			var byLink account.SignIn

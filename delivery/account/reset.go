@@ -20,11 +20,11 @@ type Reset struct {
 // RequestReset returns a link to mail, or nil if the address has no account.
 // The caller must answer alike in both cases.
 func (s *Service) RequestReset(ctx context.Context, from Client, email string) (*Reset, error) {
-	email, err := CleanEmail("email", email)
+	email, err := cleanEmail("email", email)
 	if err != nil {
 		return nil, err
 	}
-	if err := s.spendTry(ctx, []model.Throttle{throttle(3, "reset "+email), throttle(20, "reset "+from.network())}); err != nil {
+	if err := s.spendTry(ctx, resetThrottles(from, email)); err != nil {
 		return nil, err
 	}
 	owner, err := s.store.OwnerByEmail(ctx, email)
@@ -35,15 +35,19 @@ func (s *Service) RequestReset(ctx context.Context, from Client, email string) (
 		return nil, err
 	}
 	link, err := s.newLink(ctx, model.ResetLink, owner.WorkspaceSeq, owner.Seq, resetLinkLife)
-	return &Reset{Owner: owner, Link: link}, err
+	if err != nil {
+		return nil, err
+	}
+	return &Reset{Owner: owner, Link: link}, nil
 }
 
 // ResetPassword uses up a reset link, ends the owner's sign-ins, and returns a new one.
 func (s *Service) ResetPassword(ctx context.Context, token, password string) (SignIn, error) {
+	// Checking the link first keeps a stranger from making the server hash passwords.
 	if _, err := s.CheckLink(ctx, token, model.ResetLink); err != nil {
 		return SignIn{}, err
 	}
-	hash, err := s.hasher.hashNew(ctx, "password", password)
+	hash, err := s.hasher.hashNew(ctx, password)
 	if err != nil {
 		return SignIn{}, err
 	}

@@ -3,8 +3,6 @@ package account
 import (
 	"context"
 	"errors"
-	"math"
-	"net/netip"
 	"time"
 
 	"github.com/arauto-webhooks/arauto/delivery/ident"
@@ -16,26 +14,14 @@ const (
 	// OwnerSignInLife is how long an owner stays signed in.
 	OwnerSignInLife  = 30 * 24 * time.Hour
 	portalSignInLife = 12 * time.Hour
-	throttleWindow   = 15 * time.Minute
 )
 
 // SignIn is what a browser's cookie holds. Only the token's hash is stored.
 type SignIn struct{ Token string }
 
-// Client is the network address that a request came from.
-type Client string
-
-// network groups IPv6 addresses by /64, since one machine has all of those.
-func (c Client) network() string {
-	if address, err := netip.ParseAddr(string(c)); err == nil && address.Unmap().Is6() {
-		return netip.PrefixFrom(address, 64).Masked().String()
-	}
-	return string(c)
-}
-
 // SignIn checks a password.
 func (s *Service) SignIn(ctx context.Context, from Client, email, password string) (SignIn, error) {
-	email, err := CleanEmail("email", email)
+	email, err := cleanEmail("email", email)
 	if err != nil {
 		return SignIn{}, err
 	}
@@ -46,41 +32,26 @@ func (s *Service) SignIn(ctx context.Context, from Client, email, password strin
 	return s.grant(ctx, owner)
 }
 
-// authenticate counts the try before checking it, so that parallel guesses
-// cannot outrun the limit. The tightest limit is on an address and an account
-// together: a stranger's few guesses do not lock the owner out.
+// authenticate returns the owner whose password this is. It counts the try first,
+// and takes it back if it was right, so that parallel guesses cannot outrun the limit.
 func (s *Service) authenticate(ctx context.Context, from Client, email, password string) (model.Owner, error) {
-	throttles := []model.Throttle{
-		throttle(8, "sign-in "+from.network()+" "+email), throttle(60, "sign-in "+from.network()), throttle(200, "sign-in "+email),
-	}
+	throttles := passwordThrottles(from, email)
 	if err := s.spendTry(ctx, throttles); err != nil {
 		return model.Owner{}, err
 	}
+	// An unknown address goes on with an empty hash, so that it takes as long to refuse.
 	owner, err := s.store.OwnerByEmail(ctx, email)
 	if err != nil && !errors.Is(err, model.ErrNotFound) {
-		return owner, err
+		return model.Owner{}, err
 	}
 	matched, err := s.hasher.matches(ctx, password, owner.PasswordHash)
 	if err != nil {
-		return owner, err
+		return model.Owner{}, err
 	}
 	if !matched {
-		return owner, problem.WrongPassword.New()
+		return model.Owner{}, problem.WrongPassword.New()
 	}
 	return owner, s.store.RefundTry(ctx, throttles)
-}
-
-func throttle(most int, name string) model.Throttle {
-	return model.Throttle{NameHash: ident.Hash(name), MaxTries: most}
-}
-
-func (s *Service) spendTry(ctx context.Context, throttles []model.Throttle) error {
-	now := s.now()
-	until, err := s.store.SpendTry(ctx, throttles, now, now.Add(throttleWindow))
-	if err == nil && until.IsSet() {
-		return problem.TooManyTries.New(int(math.Ceil(until.Time().Sub(now.Time()).Minutes())))
-	}
-	return err
 }
 
 // grant signs in an owner whose password has been checked against owner.PasswordHash,

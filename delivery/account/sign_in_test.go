@@ -25,7 +25,7 @@ const (
 var ana = account.NewOwner{Workspace: "Padaria São João", Email: email, Password: password}
 
 func addAna(r *deliverytest.Rig) model.Owner {
-	owner, err := r.Accounts.AddOwner(r.T.Context(), ana)
+	owner, err := r.Accounts.AddOwner(r.T.Context(), model.CommandLine(), ana)
 	r.Must(err)
 	return owner
 }
@@ -102,14 +102,14 @@ func TestANewPasswordEndsEveryEarlierSignIn(t *testing.T) {
 		old := signIn(r)
 		visitor, err := r.Accounts.Visitor(t.Context(), old)
 		r.Must(err)
-		deliverytest.ErrorIs(t, "without the current one", errorOf(r.Accounts.ChangePassword(t.Context(), visitor, home, "wrong", "another one")), problem.NotYourPassword)
-		fresh, err := r.Accounts.ChangePassword(t.Context(), visitor, home, password, "another one")
+		deliverytest.ErrorIs(t, "without the current one", errorOf(r.Accounts.ChangePassword(t.Context(), visitor.Actor(), home, "wrong", "another one")), problem.NotYourPassword)
+		fresh, err := r.Accounts.ChangePassword(t.Context(), visitor.Actor(), home, password, "another one")
 		r.Must(err)
 		deliverytest.ErrorIs(t, "old sign-in", errorOf(r.Accounts.Visitor(t.Context(), old)), model.ErrNotFound)
 		deliverytest.ErrorIs(t, "new sign-in", errorOf(r.Accounts.Visitor(t.Context(), fresh.Token)), nil)
 		deliverytest.ErrorIs(t, "old password", errorOf(r.Accounts.SignIn(t.Context(), home, email, password)), problem.WrongPassword)
-		deliverytest.ErrorIs(t, "reset in another workspace", r.Accounts.SetPassword(t.Context(), r.Workspace.Name, email, password), problem.NoSuchOwner)
-		r.Must(r.Accounts.SetPassword(t.Context(), ana.Workspace, email, password))
+		deliverytest.ErrorIs(t, "reset in another workspace", r.Accounts.SetPassword(t.Context(), model.CommandLine(), r.Workspace.Name, email, password), problem.NoSuchOwner)
+		r.Must(r.Accounts.SetPassword(t.Context(), model.CommandLine(), ana.Workspace, email, password))
 		deliverytest.ErrorIs(t, "sign-in after a reset", errorOf(r.Accounts.Visitor(t.Context(), fresh.Token)), model.ErrNotFound)
 	})
 }

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/arauto-webhooks/arauto/delivery/mail"
+	"github.com/arauto-webhooks/arauto/delivery/option"
 	wording "github.com/arauto-webhooks/arauto/views/mail"
 
 	"github.com/arauto-webhooks/arauto/delivery"
@@ -49,13 +50,13 @@ func eachWatched(t *testing.T, test func(*testing.T, *watched)) {
 		r.Must(err)
 		w.alertAddress("ti@loja.example")
 		w.receiver, w.d = r.Receiving(deliverytest.Answer(500))
-		r.Edit(w.d, delivery.DestinationFields{Description: new("ERP")})
+		r.Edit(w.d, option.Description.To("ERP"))
 		test(t, w)
 	})
 }
 
 func (w *watched) alertAddress(address string) {
-	w.Must(w.Accounts.SavePreferences(w.T.Context(), w.Workspace, account.Preferences{AlertEmail: address}))
+	w.Must(w.Accounts.SavePreferences(w.T.Context(), w.By, account.Preferences{AlertEmail: address}))
 }
 
 func (w *watched) watcher() *alert.Watcher {
@@ -232,7 +233,7 @@ func TestAlertsGoToTheAlertAddressOrElseToEachOwnerInTheirLanguage(t *testing.T)
 			{Workspace: "Outra", Email: "eva@outra.example", Language: model.English},
 		} {
 			owner.Password = "pão de queijo"
-			_, err := w.Accounts.AddOwner(t.Context(), owner)
+			_, err := w.Accounts.AddOwner(t.Context(), model.CommandLine(), owner)
 			w.Must(err)
 		}
 		w.failForLong()
@@ -250,7 +251,7 @@ func TestAlertsGoToTheAlertAddressOrElseToEachOwnerInTheirLanguage(t *testing.T)
 func TestADestinationsNameStaysText(t *testing.T) {
 	eachWatched(t, func(t *testing.T, w *watched) {
 		const name = `<b>%s</b> "; Bcc: x@loja.example =?utf-8?q?=0D=0ABcc:_x@loja.example?= \r\n`
-		w.Edit(w.d, delivery.DestinationFields{Description: new(name)})
+		w.Edit(w.d, option.Description.To(name))
 		w.failForLong()
 		got := w.expectMail(strings.Replace(failing, "ERP", name, 1))[0]
 		deliverytest.Equal(t, "recipients", []string{got.To, got.Header.Get("Bcc")}, []string{"ti@loja.example", ""})

@@ -11,6 +11,7 @@ import (
 	"testing"
 
 	"github.com/arauto-webhooks/arauto/delivery"
+	"github.com/arauto-webhooks/arauto/delivery/option"
 	"github.com/arauto-webhooks/arauto/delivery/signature"
 	"github.com/arauto-webhooks/arauto/store/model"
 )
@@ -65,9 +66,9 @@ func (r *Rig) Receiving(handler http.HandlerFunc, types ...string) (*Receiver, m
 }
 
 // Edit changes a destination.
-func (r *Rig) Edit(d model.Destination, fields delivery.DestinationFields) model.Destination {
+func (r *Rig) Edit(d model.Destination, edits ...option.Edit) model.Destination {
 	r.T.Helper()
-	d, err := r.Service.EditDestination(context.Background(), r.By, d.ID, fields)
+	d, err := r.Service.EditDestination(context.Background(), r.By, d.ID, edits...)
 	r.Must(err)
 	return d
 }

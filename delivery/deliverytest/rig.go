@@ -21,6 +21,7 @@ import (
 	"github.com/arauto-webhooks/arauto/delivery/endpoint"
 	"github.com/arauto-webhooks/arauto/delivery/event"
 	"github.com/arauto-webhooks/arauto/delivery/jobs"
+	"github.com/arauto-webhooks/arauto/delivery/option"
 	"github.com/arauto-webhooks/arauto/delivery/secret"
 	"github.com/arauto-webhooks/arauto/delivery/send"
 	"github.com/arauto-webhooks/arauto/store"
@@ -99,7 +100,7 @@ func (r *Rig) Must(err error) {
 // Start opens the database and starts the dispatcher.
 func (r *Rig) Start() {
 	r.Store = r.Database.Open(r.T)
-	r.Service = &delivery.Service{Store: r.Store, Box: r.Sending.Box, Catalog: event.BuiltIn(), Guard: r.Sending.Guard, Clock: r.Clock}
+	r.Service = r.NewService(r.Store)
 	r.Accounts = account.New(r.Store, r.Clock)
 	r.dispatcher = dispatch.New(dispatch.Config{
 		Store: r.Store, Sender: send.New(r.Sending), Schedule: r.Schedule, Clock: r.Clock, Log: r.Log,
@@ -112,6 +113,13 @@ func (r *Rig) Start() {
 		cancel()
 		r.Must(<-stopped)
 		r.Must(r.Store.Close())
+	})
+}
+
+// NewService returns the operations on a store, which need not be the rig's own.
+func (r *Rig) NewService(s *store.Store) *delivery.Service {
+	return delivery.New(delivery.Config{
+		Store: s, Box: r.Sending.Box, Guard: r.Sending.Guard, Catalog: event.BuiltIn(), Clock: r.Clock,
 	})
 }
 
@@ -163,7 +171,7 @@ func (r *Rig) AdvanceRecoveries(ctx context.Context) (more bool, err error) {
 // NewWorkspace adds a workspace, and returns it with someone who acts in it.
 func (r *Rig) NewWorkspace(name string) (model.Workspace, model.Actor) {
 	r.T.Helper()
-	w, err := r.Accounts.CreateWorkspace(context.Background(), name, account.Preferences{})
+	w, err := r.Accounts.CreateWorkspace(context.Background(), model.Platform(), name, account.Preferences{})
 	r.Must(err)
 	return w, model.Actor{WorkspaceSeq: w.Seq, Kind: model.ByOwner, Name: "dona@loja.example"}
 }
@@ -174,7 +182,8 @@ func (r *Rig) Destination(url string, types ...string) model.Destination {
 	if types == nil {
 		types = []string{"*"}
 	}
-	d, err := r.Service.CreateDestination(context.Background(), r.By, delivery.DestinationFields{URL: &url, EventTypes: &types})
+	d, err := r.Service.CreateDestination(context.Background(), r.By,
+		option.URL.To(url), option.EventTypes.To(types))
 	r.Must(err)
 	return d
 }
@@ -190,9 +199,15 @@ func (r *Rig) Act(operation delivery.DestinationAction, d model.Destination) mod
 // Secret returns a destination's current secret.
 func (r *Rig) Secret(d model.Destination) string {
 	r.T.Helper()
-	credentials, err := r.Service.Credentials(r.Reload(d))
+	return r.Credentials(r.Reload(d)).Secret
+}
+
+// Credentials decrypts all that a destination keeps secret, which no operation does.
+func (r *Rig) Credentials(d model.Destination) endpoint.Credentials {
+	r.T.Helper()
+	credentials, err := endpoint.OpenCredentials(r.Sending.Box, d)
 	r.Must(err)
-	return credentials.Secret
+	return credentials
 }
 
 // Reload reads a destination again.
@@ -203,9 +218,9 @@ func (r *Rig) Reload(d model.Destination) model.Destination {
 	return d
 }
 
-// Origin is a request to the API in the rig's workspace.
+// Origin is a request to the API.
 func (r *Rig) Origin() delivery.Origin {
-	return delivery.Origin{Workspace: r.By.WorkspaceSeq, Source: model.FromAPI}
+	return delivery.Origin{Source: model.FromAPI}
 }
 
 func eventBody(eventType string) []byte {
@@ -215,7 +230,7 @@ func eventBody(eventType string) []byte {
 // Publish publishes a small event of the given type.
 func (r *Rig) Publish(eventType string) model.Event {
 	r.T.Helper()
-	e, _, err := r.Service.Publish(context.Background(), r.Origin(), eventBody(eventType))
+	e, _, err := r.Service.Publish(context.Background(), r.By, r.Origin(), eventBody(eventType))
 	r.Must(err)
 	return e
 }
@@ -227,7 +242,7 @@ func (r *Rig) PublishMany(eventType string, n int) {
 	for first := range publishers {
 		group.Go(func() {
 			for i := first; i < n; i += publishers {
-				if _, _, err := r.Service.Publish(context.Background(), r.Origin(), eventBody(eventType)); err != nil {
+				if _, _, err := r.Service.Publish(context.Background(), r.By, r.Origin(), eventBody(eventType)); err != nil {
 					r.T.Error(err)
 					return
 				}

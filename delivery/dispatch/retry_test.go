@@ -6,8 +6,8 @@ import (
 	"testing"
 	"time"
 
-	"github.com/arauto-webhooks/arauto/delivery"
 	"github.com/arauto-webhooks/arauto/delivery/deliverytest"
+	"github.com/arauto-webhooks/arauto/delivery/option"
 	"github.com/arauto-webhooks/arauto/delivery/signature"
 	"github.com/arauto-webhooks/arauto/store/model"
 )
@@ -109,7 +109,7 @@ func TestRetryAfterOnlyLengthensAWaitAndAtMostToADay(t *testing.T) {
 func TestARateLimitDelaysWithoutSpendingAttempts(t *testing.T) {
 	deliverytest.Each(t, func(t *testing.T, r *deliverytest.Rig) {
 		receiver, d := r.Receiving(deliverytest.Answer(200))
-		r.Edit(d, delivery.DestinationFields{RateLimit: new(1.0)})
+		r.Edit(d, option.RateLimit.To(new(1.0)))
 		r.PublishMany("order.created", 5)
 		r.Drain()
 		for sent := 1; sent <= 5; sent++ {

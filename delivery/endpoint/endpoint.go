@@ -5,6 +5,7 @@ import (
 	"crypto/sha256"
 	"encoding/base64"
 	"fmt"
+	"net/url"
 	"strconv"
 	"strings"
 	"time"
@@ -86,8 +87,15 @@ func (h Header) Shown() string {
 	return h.Name + ": " + h.Value
 }
 
-// SignedHeaders returns the headers with which an event is sent at the given time.
-func (e Endpoint) SignedHeaders(eventID string, body []byte, at time.Time) []Header {
+// Request is a signed POST, ready to be sent.
+type Request struct {
+	URL     *url.URL
+	Headers []Header
+	Body    []byte
+}
+
+// Sign returns the request by which an event is sent at the given time.
+func (e Endpoint) Sign(eventID string, body []byte, at time.Time) Request {
 	headers := []Header{
 		{Name: "Content-Type", Value: "application/json"},
 		{Name: "User-Agent", Value: UserAgent},
@@ -104,7 +112,7 @@ func (e Endpoint) SignedHeaders(eventID string, body []byte, at time.Time) []Hea
 	for _, name := range e.Credentials.Headers.Names() {
 		headers = append(headers, Header{Name: name, Value: e.Credentials.Headers[name], Private: true})
 	}
-	return headers
+	return Request{URL: e.URL.Wire, Headers: headers, Body: body}
 }
 
 // standardHeaders follows Standard Webhooks, whose key is the secret's decoded

@@ -8,6 +8,7 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/arauto-webhooks/arauto/delivery/jsondoc"
+	"github.com/arauto-webhooks/arauto/store/model"
 )
 
 // The actions that every kind of object has.
@@ -86,6 +87,16 @@ func (c *Catalog) Types() []Type {
 		all = append(all, kind.Types...)
 	}
 	return all
+}
+
+// TypesToTest returns the types that a destination's patterns cover, or all types
+// if the catalog has lost every one of those, so that it can still be sent a test.
+func (c *Catalog) TypesToTest(subscribed model.Patterns) []Type {
+	covered := slices.DeleteFunc(c.Types(), func(t Type) bool { return !subscribed.Match(t.Name) })
+	if len(covered) == 0 {
+		return c.Types()
+	}
+	return covered
 }
 
 // IsPattern reports whether a destination may subscribe to pattern: a type's

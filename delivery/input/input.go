@@ -36,3 +36,11 @@ func RequireText(field, text string, maxLength int) error {
 	}
 	return CheckText(field, text, maxLength)
 }
+
+// Clip returns at most the first maxBytes of text, less any character that the cut would split.
+func Clip(text string, maxBytes int) string {
+	if len(text) <= maxBytes {
+		return text
+	}
+	return strings.ToValidUTF8(text[:maxBytes], "")
+}

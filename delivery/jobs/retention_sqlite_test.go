@@ -51,9 +51,9 @@ func sqlNumber(r *deliverytest.Rig, db *sql.DB, query string) (n int) {
 func TestRetentionEmptiesEveryTableThatGrows(t *testing.T) {
 	r, db := rigWithItsFile(t)
 	ctx := t.Context()
-	owner, err := r.Accounts.AddOwner(ctx, account.NewOwner{Workspace: r.Workspace.Name, Email: r.By.Name, Password: "uma senha comprida"})
+	owner, err := r.Accounts.AddOwner(ctx, model.CommandLine(), account.NewOwner{Workspace: r.Workspace.Name, Email: r.By.Name, Password: "uma senha comprida"})
 	r.Must(err)
-	_, err = r.Accounts.OwnerLink(ctx, owner)
+	_, err = r.Accounts.OwnerLink(ctx, model.CommandLine(), owner)
 	r.Must(err)
 	_, err = r.Accounts.SignIn(ctx, "127.0.0.1", owner.Email, "uma senha comprida")
 	r.Must(err)
@@ -63,7 +63,7 @@ func TestRetentionEmptiesEveryTableThatGrows(t *testing.T) {
 	for i, how := range []delivery.Write{delivery.Put, delivery.Put, delivery.Delete} {
 		from := r.Origin()
 		from.IdempotencyKey = string(rune('a' + i))
-		_, err = r.Service.WriteObject(ctx, from, how, "order", "ord_1", []byte(`{}`))
+		_, err = r.Service.WriteObject(ctx, r.By, from, how, model.ObjectKey{Kind: "order", ID: "ord_1"}, []byte(`{}`))
 		r.Must(err)
 	}
 	r.Advance(time.Minute)

@@ -124,7 +124,7 @@ func TestRetentionKeepsAnIdempotencyKeyAsLongAsItsEvent(t *testing.T) {
 		from.IdempotencyKey = "pedido-1"
 		publish := func(wantNew bool) model.Event {
 			t.Helper()
-			e, created, err := r.Service.Publish(t.Context(), from, []byte(`{"type":"order.created","data":{"object":{"id":"ord_1"}}}`))
+			e, created, err := r.Service.Publish(t.Context(), r.By, from, []byte(`{"type":"order.created","data":{"object":{"id":"ord_1"}}}`))
 			r.Must(err)
 			deliverytest.Equal(t, "a new event", created, wantNew)
 			return e

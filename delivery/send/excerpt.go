@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"github.com/arauto-webhooks/arauto/delivery/endpoint"
+	"github.com/arauto-webhooks/arauto/delivery/input"
 )
 
 const (
@@ -29,11 +30,7 @@ func (m masker) excerpt(text string) string {
 	}
 	text = strings.ToValidUTF8(text, "\uFFFD")
 	text = strings.ReplaceAll(text, "\x00", "\uFFFD")
-	if len(text) <= excerptBytes {
-		return text
-	}
-	// The cut may fall inside a character, whose first bytes then go too.
-	return strings.ToValidUTF8(text[:excerptBytes], "")
+	return input.Clip(text, excerptBytes)
 }
 
 func (m masker) credentials() []string {

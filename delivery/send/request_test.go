@@ -10,9 +10,9 @@ import (
 
 	standardwebhooks "github.com/standard-webhooks/standard-webhooks/libraries/go"
 
-	"github.com/arauto-webhooks/arauto/delivery"
 	"github.com/arauto-webhooks/arauto/delivery/deliverytest"
 	"github.com/arauto-webhooks/arauto/delivery/endpoint"
+	"github.com/arauto-webhooks/arauto/delivery/option"
 	"github.com/arauto-webhooks/arauto/delivery/signature"
 )
 
@@ -20,7 +20,7 @@ func TestLiteralsSurviveTheFirstSendARetryAndAResend(t *testing.T) {
 	deliverytest.Each(t, func(t *testing.T, r *deliverytest.Rig) {
 		const object = `{"id":"pro_1","z":1,"a":null,"n":9007199254740993,"p":19.90,"m":{},"l":[],"name":"Ação <b>&</b> 🎓"`
 		receiver, d := r.Receiving(deliverytest.Answer(500))
-		e, _, err := r.Service.Publish(t.Context(), r.Origin(), []byte(`{"type":"product.created","data":{"object":`+object+`}}}`))
+		e, _, err := r.Service.Publish(t.Context(), r.By, r.Origin(), []byte(`{"type":"product.created","data":{"object":`+object+`}}}`))
 		r.Must(err)
 		r.Advance(time.Minute)
 		r.Resend(e, d, 0)
@@ -82,7 +82,7 @@ func TestCustomHeadersAreSentButMaskedEvenWhenEchoed(t *testing.T) {
 			w.Header().Set("X-Echo", request.Header.Get("X-Token"))
 			fmt.Fprint(w, request.Header.Get("Authorization"))
 		})
-		r.Edit(d, delivery.DestinationFields{Headers: &endpoint.Headers{"X-Token": "private-1", "Authorization": "Bearer private-2"}})
+		r.Edit(d, option.Headers.To(endpoint.Headers{"X-Token": "private-1", "Authorization": "Bearer private-2"}))
 		attempt := r.Expect(r.Deliver(), d, "succeeded 1.1=200").Attempts[0]
 		sent := receiver.Requests()[0].Header
 		deliverytest.Equal(t, "sent", sent.Get("X-Token")+", "+sent.Get("Authorization"), "private-1, Bearer private-2")
@@ -95,7 +95,7 @@ func TestCustomHeadersAreSentButMaskedEvenWhenEchoed(t *testing.T) {
 func TestStandardWebhooksHeadersPassTheOfficialVerifier(t *testing.T) {
 	deliverytest.Each(t, func(t *testing.T, r *deliverytest.Rig) {
 		receiver, d := r.Receiving(deliverytest.Answer(200))
-		r.Edit(d, delivery.DestinationFields{StandardWebhooks: new(true)})
+		r.Edit(d, option.StandardWebhooks.To(true))
 		e, got := r.Deliver(), receiver.Await(1)[0]
 		verifier, err := standardwebhooks.NewWebhook(r.Secret(d))
 		r.Must(err)

@@ -105,12 +105,12 @@ func (s *Sender) Send(to *Target, claim model.Claim) Outcome {
 func (s *Sender) post(to endpoint.Endpoint, claim model.Claim, attempt *model.Attempt) time.Duration {
 	ctx, cancel := context.WithTimeout(context.Background(), s.config.Timeout)
 	defer cancel()
-	headers := to.SignedHeaders(claim.EventID, claim.Body, attempt.StartedAt.Time())
-	attempt.RequestHeaders = shownLines(headers)
-	masker := masker{endpoint: to, sent: headers}
+	signed := to.Sign(claim.EventID, claim.Body, attempt.StartedAt.Time())
+	attempt.RequestHeaders = shownLines(signed.Headers)
+	masker := masker{endpoint: to, sent: signed.Headers}
 
 	var reached progress
-	response, err := s.roundTrip(ctx, to, headers, claim.Body, &reached)
+	response, err := s.roundTrip(ctx, signed, &reached)
 	if err != nil {
 		attempt.Failure = classify(err, reached.phase())
 		attempt.Error = masker.excerpt(describe(attempt.Failure, err))
@@ -122,34 +122,32 @@ func (s *Sender) post(to endpoint.Endpoint, claim model.Claim, attempt *model.At
 }
 
 // roundTrip does not use http.Client, which follows redirects and loses the status of a bad one.
-func (s *Sender) roundTrip(
-	ctx context.Context, to endpoint.Endpoint, headers []endpoint.Header, body []byte, reached *progress,
-) (*http.Response, error) {
+func (s *Sender) roundTrip(ctx context.Context, signed endpoint.Request, reached *progress) (*http.Response, error) {
 	ctx = httptrace.WithClientTrace(ctx, reached.trace())
-	scheme := to.URL.Wire.Scheme
-	response, err := s.pooled[scheme].RoundTrip(newRequest(ctx, to, headers, body))
+	scheme := signed.URL.Scheme
+	response, err := s.pooled[scheme].RoundTrip(newRequest(ctx, signed))
 	if err == nil || ctx.Err() != nil {
 		return response, err
 	}
 	if reached.reused.Load() && reached.phase() == awaitingAnswer {
 		// The receiver may have closed an idle connection just as it was taken, so one new
 		// connection is tried. The transport's own replay would try every idle one, and could send many times.
-		return s.unpooled[scheme].RoundTrip(newRequest(ctx, to, headers, body))
+		return s.unpooled[scheme].RoundTrip(newRequest(ctx, signed))
 	}
 	return nil, err
 }
 
-func newRequest(ctx context.Context, to endpoint.Endpoint, headers []endpoint.Header, body []byte) *http.Request {
-	openBody := func() io.ReadCloser { return io.NopCloser(bytes.NewReader(body)) }
+func newRequest(ctx context.Context, signed endpoint.Request) *http.Request {
+	openBody := func() io.ReadCloser { return io.NopCloser(bytes.NewReader(signed.Body)) }
 	request := http.Request{
 		Method:        http.MethodPost,
-		URL:           to.URL.Wire,
+		URL:           signed.URL,
 		Header:        http.Header{},
 		Body:          openBody(),
 		GetBody:       func() (io.ReadCloser, error) { return openBody(), nil },
-		ContentLength: int64(len(body)),
+		ContentLength: int64(len(signed.Body)),
 	}
-	for _, header := range headers {
+	for _, header := range signed.Headers {
 		request.Header.Set(header.Name, header.Value)
 	}
 	return request.WithContext(ctx)

@@ -66,6 +66,13 @@ func (d *Destination) SkipBacklog(now Millis) {
 	d.BacklogSkippedAt = now
 }
 
+// Secrets are a destination's signing secrets, decrypted.
+type Secrets struct {
+	Current string
+	// Next is prepared for a rotation and signs nothing yet. It is usually empty.
+	Next string
+}
+
 // Health is how a destination's latest attempts went.
 type Health struct {
 	// FailingSince is the start of the first failed attempt after the last good one, or 0.

@@ -1,4 +1,5 @@
-// Package api serves the JSON API under /v1.
+// Package api serves the JSON API under /v1. Its handlers all read alike: parse,
+// call an operation, answer.
 package api
 
 import (
@@ -9,6 +10,7 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"github.com/arauto-webhooks/arauto/delivery"
+	"github.com/arauto-webhooks/arauto/delivery/access"
 	"github.com/arauto-webhooks/arauto/delivery/account"
 	"github.com/arauto-webhooks/arauto/delivery/jsondoc"
 	"github.com/arauto-webhooks/arauto/store/model"
@@ -20,9 +22,10 @@ const MaxRequests = 1024
 
 // Config is what the API is made from.
 type Config struct {
-	Service       *delivery.Service
-	Accounts      *account.Service
-	PublicURL     *url.URL
+	Service   *delivery.Service
+	Accounts  *account.Service
+	PublicURL *url.URL
+	// PlatformToken is empty while the platform routes are off.
 	PlatformToken string
 }
 
@@ -34,80 +37,80 @@ type api struct {
 //go:embed openapi.json
 var openAPI []byte
 
+type handler func(*call) error
+
+// route is an address below /v1. Its operation checks the permission too; naming it
+// here gets a caller who lacks it refused before the body is read.
+type route struct {
+	method string
+	path   string
+	needs  access.Permission
+	handle handler
+}
+
+func (a *api) routes() []route {
+	const (
+		get, post, put, patch = http.MethodGet, http.MethodPost, http.MethodPut, http.MethodPatch
+		destination           = "/destinations/:id"
+	)
+	s := a.Service
+	return []route{
+		{post, "/events", access.Publish, a.publish},
+		{get, "/events", access.ReadEvents, a.listEvents},
+		{get, "/events/:id", access.ReadEvents, a.getEvent},
+		{get, "/event-types", access.ReadEvents, a.listEventTypes},
+
+		{get, "/objects/:kind", access.ReadEvents, a.listObjects},
+		{get, "/objects/:kind/:id", access.ReadEvents, a.getObject},
+		{put, "/objects/:kind/:id", access.Publish, a.writeObject(delivery.Put, model.FromAPI)},
+		{patch, "/objects/:kind/:id", access.Publish, a.writeObject(delivery.Patch, model.FromAPI)},
+		{http.MethodDelete, "/objects/:kind/:id", access.Publish, a.writeObject(delivery.Delete, model.FromAPI)},
+		{post, "/callbacks/:kind/:id", access.Publish, a.writeObject(delivery.Patch, model.FromCallback)},
+
+		{post, "/destinations", access.ManageDestinations, a.createDestination},
+		{get, "/destinations", access.ReadDeliveries, a.listDestinations},
+		{get, destination, access.ReadDeliveries, a.getDestination},
+		{patch, destination, access.ManageDestinations, a.editDestination},
+		{http.MethodDelete, destination, access.ManageDestinations, a.act(s.DeleteDestination, noSecret)},
+		{post, destination + "/pause", access.ManageDestinations, a.act(s.Pause, noSecret)},
+		{post, destination + "/resume", access.ManageDestinations, a.resume},
+		{post, destination + "/test", access.ManageDestinations, a.sendTest},
+		{post, destination + "/rotate-secret", access.ManageSecrets, a.act(s.RotateSecret, currentSecret)},
+		{post, destination + "/prepare-secret", access.ManageSecrets, a.act(s.PrepareSecret, nextSecret)},
+		{post, destination + "/activate-secret", access.ManageSecrets, a.act(s.ActivateSecret, noSecret)},
+		{post, destination + "/discard-secret", access.ManageSecrets, a.act(s.DiscardSecret, noSecret)},
+		{post, destination + "/recover", access.Resend, a.startRecovery},
+		{get, destination + "/recoveries/:recovery", access.ReadDeliveries, a.getRecovery},
+		{post, destination + "/recoveries/:recovery/cancel", access.Resend, a.cancelRecovery},
+
+		{get, "/deliveries", access.ReadDeliveries, a.listDeliveries},
+		{get, "/deliveries/:id", access.ReadDeliveries, a.getDelivery},
+		{post, "/deliveries/:id/resend", access.Resend, a.resend},
+
+		{post, "/workspaces", access.ManageWorkspaces, a.createWorkspace},
+		{get, "/workspaces", access.ManageWorkspaces, a.listWorkspaces},
+		{post, "/workspaces/:id/portal-links", access.MakePortalLinks, a.createPortalLink},
+	}
+}
+
 // Mount adds the routes to e.
 func Mount(e *echo.Echo, config Config) {
 	a := &api{Config: config, gate: request.NewGate(MaxRequests, jsondoc.MaxBytes)}
 	e.GET("/openapi.json", func(c echo.Context) error { return c.JSONBlob(http.StatusOK, openAPI) })
-	for _, route := range []struct {
-		method, path string
-		needs        access
-		handle       func(*call) error
-	}{
-		{http.MethodPost, "/events", publishing, a.publish},
-		{http.MethodGet, "/events", reading, a.listEvents},
-		{http.MethodGet, "/events/:id", reading, a.getEvent},
-		{http.MethodGet, "/event-types", reading, a.listEventTypes},
+	for _, r := range a.routes() {
+		e.Add(r.method, "/v1"+r.path, a.serve(r))
+	}
+}
 
-		{http.MethodGet, "/objects/:kind", reading, a.listObjects},
-		{http.MethodGet, "/objects/:kind/:id", reading, a.getObject},
-		{http.MethodPut, "/objects/:kind/:id", publishing, a.writeObject(delivery.Put, model.FromAPI)},
-		{http.MethodPatch, "/objects/:kind/:id", publishing, a.writeObject(delivery.Patch, model.FromAPI)},
-		{http.MethodDelete, "/objects/:kind/:id", publishing, a.writeObject(delivery.Delete, model.FromAPI)},
-		{http.MethodPost, "/callbacks/:kind/:id", publishing, a.writeObject(delivery.Patch, model.FromCallback)},
-
-		{http.MethodPost, "/destinations", managing, a.createDestination},
-		{http.MethodGet, "/destinations", managing, a.listDestinations},
-		{http.MethodGet, "/destinations/:id", managing, a.getDestination},
-		{http.MethodPatch, "/destinations/:id", managing, a.editDestination},
-		{http.MethodDelete, "/destinations/:id", managing, a.act(noSecret, a.Service.DeleteDestination)},
-		{http.MethodPost, "/destinations/:id/pause", managing, a.act(noSecret, a.Service.Pause)},
-		{http.MethodPost, "/destinations/:id/resume", managing, a.resume},
-		{http.MethodPost, "/destinations/:id/rotate-secret", managing, a.act(currentSecret, a.Service.RotateSecret)},
-		{http.MethodPost, "/destinations/:id/prepare-secret", managing, a.act(nextSecret, a.Service.PrepareSecret)},
-		{http.MethodPost, "/destinations/:id/activate-secret", managing, a.act(noSecret, a.Service.ActivateSecret)},
-		{http.MethodPost, "/destinations/:id/discard-secret", managing, a.act(noSecret, a.Service.DiscardSecret)},
-		{http.MethodPost, "/destinations/:id/test", managing, a.sendTest},
-		{http.MethodPost, "/destinations/:id/recover", managing, a.startRecovery},
-		{http.MethodGet, "/destinations/:id/recoveries/:recovery", managing, a.getRecovery},
-		{http.MethodPost, "/destinations/:id/recoveries/:recovery/cancel", managing, a.cancelRecovery},
-
-		{http.MethodGet, "/deliveries", managing, a.listDeliveries},
-		{http.MethodGet, "/deliveries/:id", managing, a.getDelivery},
-		{http.MethodPost, "/deliveries/:id/resend", managing, a.resend},
-
-		{http.MethodPost, "/workspaces", platform, a.createWorkspace},
-		{http.MethodGet, "/workspaces", platform, a.listWorkspaces},
-		{http.MethodPost, "/workspaces/:id/portal-links", platform, a.createPortalLink},
-	} {
-		e.Add(route.method, "/v1"+route.path, func(c echo.Context) error {
-			// Before the body is read, so that a stranger costs no memory.
-			by, err := a.authorize(c, route.needs)
-			if err != nil {
-				return err
-			}
-			return a.gate.Admit(c, func(body []byte) error {
-				return route.handle(&call{Context: c, ctx: c.Request().Context(), by: by, body: body})
-			})
+func (a *api) serve(r route) echo.HandlerFunc {
+	return func(c echo.Context) error {
+		// This comes before the body is read, so that a stranger costs no memory.
+		actor, err := a.authorize(c.Request(), r.needs)
+		if err != nil {
+			return err
+		}
+		return a.gate.Admit(c, func(body []byte) error {
+			return r.handle(&call{Context: c, ctx: c.Request().Context(), actor: actor, body: body})
 		})
 	}
-}
-
-type errorJSON struct {
-	Code    string `json:"code"`
-	Message string `json:"message"`
-	Details struct {
-		Field string `json:"field,omitempty"`
-	} `json:"details"`
-}
-
-// Refuse answers with err as JSON. Of several problems the first gives the code
-// and the field, and the message has them all.
-func Refuse(c echo.Context, err error) error {
-	status, problems := request.Refuse(c, err)
-	body := errorJSON{Code: problems[0].Rule.Code, Message: problems[0].Error()}
-	body.Details.Field = problems[0].Field
-	for _, other := range problems[1:] {
-		body.Message += "; " + other.Error()
-	}
-	return answer(c, status, map[string]errorJSON{"error": body})
 }

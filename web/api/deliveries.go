@@ -3,11 +3,10 @@ package api
 import (
 	"errors"
 	"net/http"
-	"slices"
 
 	"github.com/arauto-webhooks/arauto/delivery"
-	"github.com/arauto-webhooks/arauto/delivery/problem"
 	"github.com/arauto-webhooks/arauto/store/model"
+	"github.com/arauto-webhooks/arauto/web/request"
 )
 
 type deliveryJSON struct {
@@ -41,14 +40,37 @@ type attemptJSON struct {
 
 func newDeliveryJSON(d model.Delivery) deliveryJSON {
 	out := deliveryJSON{
-		ID: d.ID(), Object: "delivery", EventID: d.EventID, DestinationID: d.Destination.ID, Type: d.EventType, ObjectID: d.ObjectID,
-		Status: d.Status, SkipReason: orNull(d.SkipReason), Cycle: d.Cycle, AttemptCount: d.AttemptCount,
-		LastStatusCode: orNull(d.LastStatusCode), CreatedAt: timeJSON(d.At),
+		ID:             d.ID(),
+		Object:         "delivery",
+		EventID:        d.EventID,
+		DestinationID:  d.Destination.ID,
+		Type:           d.EventType,
+		ObjectID:       d.ObjectID,
+		Status:         d.Status,
+		SkipReason:     orNull(d.SkipReason),
+		Cycle:          d.Cycle,
+		AttemptCount:   d.AttemptCount,
+		LastStatusCode: orNull(d.LastStatusCode),
+		CreatedAt:      timeJSON(d.At),
 	}
 	if d.Status == model.Pending {
 		out.NextAttemptAt = timeJSON(d.DueAt)
 	}
 	return out
+}
+
+func newAttemptJSON(a model.Attempt) attemptJSON {
+	return attemptJSON{
+		Cycle:        a.Cycle,
+		Number:       a.Number,
+		StartedAt:    timeJSON(a.StartedAt),
+		DurationMS:   a.DurationMS,
+		StatusCode:   orNull(a.StatusCode),
+		Error:        orNull(a.Error),
+		Failure:      orNull(a.Failure),
+		ResponseBody: a.ResponseBody,
+		Truncated:    a.Truncated,
+	}
 }
 
 func (a *api) listDeliveries(c *call) error {
@@ -58,14 +80,19 @@ func (a *api) listDeliveries(c *call) error {
 	if err := errors.Join(pageErr, periodErr, typeErr); err != nil {
 		return err
 	}
-	status := model.Status(c.QueryParam("status"))
-	if status != "" && !slices.Contains(model.Statuses, status) {
-		return problem.NotOneOf.At("status", "pending, held, succeeded, failed, skipped")
+	status, err := request.Status(c)
+	if err != nil {
+		return err
 	}
-	list, err := a.Service.Store.Deliveries(c.ctx, c.by.WorkspaceSeq, model.DeliveryFilter{
-		DestinationID: c.QueryParam("destination_id"), EventID: c.QueryParam("event_id"), ObjectID: c.QueryParam("object_id"),
-		Type: eventType, Status: status, Period: period,
-	}, page)
+	filter := model.DeliveryFilter{
+		DestinationID: c.QueryParam("destination_id"),
+		EventID:       c.QueryParam("event_id"),
+		ObjectID:      c.QueryParam("object_id"),
+		Type:          eventType,
+		Status:        status,
+		Period:        period,
+	}
+	list, err := a.Service.Deliveries(c.ctx, c.actor, filter, page)
 	if err != nil {
 		return err
 	}
@@ -73,39 +100,37 @@ func (a *api) listDeliveries(c *call) error {
 }
 
 func (a *api) getDelivery(c *call) error {
-	history, err := a.Service.Store.History(c.ctx, c.by.WorkspaceSeq, c.id())
+	history, err := a.Service.History(c.ctx, c.actor, c.id())
 	if err != nil {
 		return err
 	}
 	out := newDeliveryJSON(history.Delivery)
 	out.Attempts = make([]attemptJSON, len(history.Attempts))
 	for i, attempt := range history.Attempts {
-		out.Attempts[i] = attemptJSON{
-			Cycle: attempt.Cycle, Number: attempt.Number, StartedAt: timeJSON(attempt.StartedAt), DurationMS: attempt.DurationMS,
-			StatusCode: orNull(attempt.StatusCode), Error: orNull(attempt.Error), Failure: orNull(attempt.Failure),
-			ResponseBody: attempt.ResponseBody, Truncated: attempt.Truncated,
-		}
+		out.Attempts[i] = newAttemptJSON(attempt)
 	}
 	return answer(c, http.StatusOK, out)
 }
 
-func (a *api) resend(c *call) error {
+// seenCycle reads the optional field "cycle", and gives 0 without it.
+func (c *call) seenCycle() (int, error) {
 	body, err := c.fields("cycle")
+	if err != nil {
+		return 0, err
+	}
+	var cycle *int
+	if err := body.Decode("cycle", "whole number", &cycle); err != nil || cycle == nil {
+		return 0, err
+	}
+	return *cycle, delivery.CheckCycle(*cycle)
+}
+
+func (a *api) resend(c *call) error {
+	seenCycle, err := c.seenCycle()
 	if err != nil {
 		return err
 	}
-	var cycle *int
-	if err := body.Decode("cycle", "whole number", &cycle); err != nil {
-		return err
-	}
-	seen := 0
-	if cycle != nil {
-		seen = *cycle
-		if err := delivery.CheckCycle(seen); err != nil {
-			return err
-		}
-	}
-	d, _, err := a.Service.Resend(c.ctx, c.by, c.id(), seen)
+	d, _, err := a.Service.Resend(c.ctx, c.actor, c.id(), seenCycle)
 	if err != nil {
 		return err
 	}

@@ -6,8 +6,8 @@ import (
 	"testing"
 	"time"
 
-	"github.com/arauto-webhooks/arauto/delivery"
 	"github.com/arauto-webhooks/arauto/delivery/deliverytest"
+	"github.com/arauto-webhooks/arauto/delivery/option"
 )
 
 func TestADeliveryShowsItsAttemptsOldestFirst(t *testing.T) {
@@ -23,7 +23,7 @@ func TestADeliveryShowsItsAttemptsOldestFirst(t *testing.T) {
 			has("next_attempt_at", "2030-03-05T12:01:00.000Z").has("attempts.0.started_at", "2030-03-05T12:00:00.000Z").
 			has("attempts.0.status_code", "500").has("attempts.0.error", "null").has("attempts.0.response_body", "<b>\uFFFD\uFFFD")
 
-		r.Edit(d, delivery.DestinationFields{URL: new(receiver.URLFor("missing.example"))})
+		r.Edit(d, option.URL.To(receiver.URLFor("missing.example")))
 		for range 2 {
 			c.post(path+"/resend", `{"cycle":1}`).expect(202).has("cycle", "2")
 		}

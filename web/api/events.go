@@ -11,7 +11,7 @@ import (
 )
 
 func (a *api) publish(c *call) error {
-	e, created, err := a.Service.Publish(c.ctx, c.origin(model.FromAPI), c.body)
+	e, created, err := a.Service.Publish(c.ctx, c.actor, c.origin(model.FromAPI), c.body)
 	if err != nil {
 		return err
 	}
@@ -19,15 +19,8 @@ func (a *api) publish(c *call) error {
 	return c.JSONBlob(createdOrOK(created), e.Body)
 }
 
-func createdOrOK(created bool) int {
-	if created {
-		return http.StatusCreated
-	}
-	return http.StatusOK
-}
-
 func (a *api) getEvent(c *call) error {
-	e, err := a.Service.Store.Event(c.ctx, c.by.WorkspaceSeq, c.id())
+	e, err := a.Service.Event(c.ctx, c.actor, c.id())
 	if err != nil {
 		return err
 	}
@@ -41,14 +34,18 @@ func (a *api) listEvents(c *call) error {
 	if err := errors.Join(pageErr, periodErr, typeErr); err != nil {
 		return err
 	}
-	list, err := a.Service.Store.Events(c.ctx, c.by.WorkspaceSeq, model.EventFilter{
-		Type: eventType, ObjectID: c.QueryParam("object_id"), RequestID: c.QueryParam("request_id"), Period: period,
-	}, page)
+	filter := model.EventFilter{
+		Type:      eventType,
+		ObjectID:  c.QueryParam("object_id"),
+		RequestID: c.QueryParam("request_id"),
+		Period:    period,
+	}
+	list, err := a.Service.Events(c.ctx, c.actor, filter, page)
 	if err != nil {
 		return err
 	}
 	return streamList(c, list, func(row model.Event) ([]byte, error) {
-		e, err := a.Service.Store.Event(c.ctx, c.by.WorkspaceSeq, row.ID)
+		e, err := a.Service.Event(c.ctx, c.actor, row.ID)
 		return e.Body, err
 	})
 }
@@ -61,10 +58,18 @@ type eventTypeJSON struct {
 	DescriptionPT string `json:"description_pt"`
 }
 
+func newEventTypeJSON(t event.Type) eventTypeJSON {
+	kind, _, _ := strings.Cut(t.Name, ".")
+	return eventTypeJSON{
+		Name:          t.Name,
+		Object:        "event_type",
+		Kind:          kind,
+		Description:   t.Description.EN,
+		DescriptionPT: t.Description.PT,
+	}
+}
+
 // listEventTypes answers with the whole catalog, which is always one page.
 func (a *api) listEventTypes(c *call) error {
-	return answerList(c, model.List[event.Type]{Rows: a.Service.Catalog.Types()}, func(t event.Type) eventTypeJSON {
-		kind, _, _ := strings.Cut(t.Name, ".")
-		return eventTypeJSON{Name: t.Name, Object: "event_type", Kind: kind, Description: t.Description.EN, DescriptionPT: t.Description.PT}
-	})
+	return answerList(c, model.List[event.Type]{Rows: a.Service.Catalog.Types()}, newEventTypeJSON)
 }

@@ -1,6 +1,7 @@
 package api
 
 import (
+	"bytes"
 	"errors"
 	"net/http"
 	"slices"
@@ -10,38 +11,47 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"github.com/arauto-webhooks/arauto/delivery/event"
+	"github.com/arauto-webhooks/arauto/delivery/jsondoc"
 	"github.com/arauto-webhooks/arauto/delivery/problem"
 	"github.com/arauto-webhooks/arauto/store/model"
+	"github.com/arauto-webhooks/arauto/web/request"
 )
 
 const (
 	defaultLimit = 50
 	maxLimit     = 100
+	// flushBytes is how much of a list is gathered before it is written. A shorter
+	// list is written at once, so an error on the way can still be answered as one.
+	flushBytes = 256 << 10
 )
 
 // page reads limit and cursor. It refuses a parameter that is not among
 // filters: ignoring a mistyped one would pass the whole list off as filtered.
 func (c *call) page(filters ...string) (model.Page, error) {
 	known := append([]string{"limit", "cursor"}, filters...)
-	page := model.Page{Limit: defaultLimit}
 	for name := range c.QueryParams() {
 		if !slices.Contains(known, name) {
-			return page, problem.UnknownField.At(name, strings.Join(known, ", "))
+			return model.Page{}, problem.UnknownField.At(name, strings.Join(known, ", "))
 		}
 	}
-	if text := c.QueryParam("limit"); text != "" {
-		var err error
-		if page.Limit, err = strconv.Atoi(text); err != nil || page.Limit < 1 || page.Limit > maxLimit {
-			return page, problem.OutOfRange.At("limit", 1, maxLimit)
-		}
+	limit, err := c.limit()
+	if err != nil {
+		return model.Page{}, err
 	}
-	if cursor := c.QueryParam("cursor"); cursor != "" {
-		var valid bool
-		if page.After, valid = model.ParseCursor(cursor); !valid {
-			return page, problem.BadCursor.At("cursor")
-		}
+	after, err := request.Cursor(c)
+	return model.Page{Limit: limit, After: after}, err
+}
+
+func (c *call) limit() (int, error) {
+	typed := c.QueryParam("limit")
+	if typed == "" {
+		return defaultLimit, nil
 	}
-	return page, nil
+	limit, err := strconv.Atoi(typed)
+	if err != nil || limit < 1 || limit > maxLimit {
+		return 0, problem.OutOfRange.At("limit", 1, maxLimit)
+	}
+	return limit, nil
 }
 
 func (c *call) period() (model.Period, error) {
@@ -49,20 +59,28 @@ func (c *call) period() (model.Period, error) {
 }
 
 func parsePeriod(since, until string) (model.Period, error) {
-	parse := func(field, text string) (model.Millis, error) {
-		if text == "" {
-			return 0, nil
-		}
-		at, err := event.ParseTime(field, text)
-		return max(model.At(at), 1), err // 0 would leave that end open
+	start, sinceErr := parsePeriodEnd("since", since)
+	end, untilErr := parsePeriodEnd("until", until)
+	if err := errors.Join(sinceErr, untilErr); err != nil {
+		return model.Period{}, err
 	}
-	start, sinceErr := parse("since", since)
-	end, untilErr := parse("until", until)
-	err := errors.Join(sinceErr, untilErr)
-	if err == nil && end.IsSet() && end < start {
-		err = problem.BadPeriod.At("until")
+	period := model.Period{Since: start, Until: end}
+	if period.EndsBeforeItStarts() {
+		return model.Period{}, problem.BadPeriod.At("until")
 	}
-	return model.Period{Since: start, Until: end}, err
+	return period, nil
+}
+
+// parsePeriodEnd leaves the end open if no time is given.
+func parsePeriodEnd(field, typed string) (model.Millis, error) {
+	if typed == "" {
+		return 0, nil
+	}
+	at, err := event.ParseTime(field, typed)
+	if err != nil {
+		return 0, err
+	}
+	return request.PeriodEnd(at), nil
 }
 
 func (a *api) typeFilter(c *call) (string, error) {
@@ -79,35 +97,39 @@ type metaJSON struct {
 }
 
 func answerList[Row, JSON any](c *call, list model.List[Row], convert func(Row) JSON) error {
-	return streamList(c, list, func(row Row) ([]byte, error) { return encode(convert(row)) })
+	return streamList(c, list, func(row Row) ([]byte, error) { return jsondoc.Encode(convert(row)) })
 }
 
 // streamList writes one row at a time, as a hundred bodies of 1 MiB must not be
 // in memory together. A row that has gone since it was listed is left out.
 func streamList[Row any](c *call, list model.List[Row], load func(Row) ([]byte, error)) error {
-	meta, err := encode(metaJSON{HasMore: list.Next != "", NextCursor: orNull(list.Next)})
+	meta, err := jsondoc.Encode(metaJSON{HasMore: list.Next != "", NextCursor: orNull(list.Next)})
 	if err != nil {
 		return err
 	}
 	c.Response().Header().Set(echo.HeaderContentType, echo.MIMEApplicationJSON)
 	c.Response().Status = http.StatusOK
-	pending, separator := []byte(`{"data":[`), ""
+	var gathered bytes.Buffer
+	gathered.WriteString(`{"data":[`)
+	separator := ""
 	for _, row := range list.Rows {
-		text, err := load(row)
+		encoded, err := load(row)
 		if errors.Is(err, model.ErrNotFound) {
 			continue
 		}
 		if err != nil {
 			return err
 		}
-		pending, separator = append(append(pending, separator...), text...), ","
-		if len(pending) > 256<<10 {
-			if _, err := c.Response().Write(pending); err != nil {
+		gathered.WriteString(separator)
+		gathered.Write(encoded)
+		separator = ","
+		if gathered.Len() > flushBytes {
+			if _, err := gathered.WriteTo(c.Response()); err != nil {
 				return err
 			}
-			pending = pending[:0]
 		}
 	}
-	_, err = c.Response().Write(append(pending, `],"meta":`+string(meta)+`}`...))
+	gathered.WriteString(`],"meta":` + string(meta) + `}`)
+	_, err = gathered.WriteTo(c.Response())
 	return err
 }

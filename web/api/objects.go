@@ -9,16 +9,14 @@ import (
 	"github.com/arauto-webhooks/arauto/web/request"
 )
 
-func (c *call) kind() string { return request.Param(c, "kind") }
-
-func (a *api) writeObject(how delivery.Write, source model.Source) func(*call) error {
+func (a *api) writeObject(how delivery.Write, source model.Source) handler {
 	return func(c *call) error {
 		from := c.origin(source)
 		// A callback answers no request of the platform's, so none is made up for it.
 		if from.RequestID == "" && source != model.FromCallback {
 			from.RequestID = request.ID(c)
 		}
-		written, err := a.Service.WriteObject(c.ctx, from, how, c.kind(), c.id(), c.body)
+		written, err := a.Service.WriteObject(c.ctx, c.actor, from, how, request.ObjectKey(c), c.body)
 		if err != nil {
 			return err
 		}
@@ -30,7 +28,7 @@ func (a *api) writeObject(how delivery.Write, source model.Source) func(*call) e
 }
 
 func (a *api) getObject(c *call) error {
-	o, err := a.Service.Object(c.ctx, c.by.WorkspaceSeq, model.ObjectKey{Kind: c.kind(), ID: c.id()})
+	o, err := a.Service.Object(c.ctx, c.actor, request.ObjectKey(c))
 	if err != nil {
 		return err
 	}
@@ -42,14 +40,14 @@ func (a *api) listObjects(c *call) error {
 	if err != nil {
 		return err
 	}
-	list, err := a.Service.Objects(c.ctx, c.by.WorkspaceSeq, c.kind(), page)
+	list, err := a.Service.Objects(c.ctx, c.actor, request.Param(c, "kind"), page)
 	if err != nil {
 		return err
 	}
 	return streamList(c, list, func(row model.Object) ([]byte, error) {
-		o, err := a.Service.Store.Object(c.ctx, c.by.WorkspaceSeq, row.ObjectKey)
+		o, err := a.Service.ObjectEvenIfDeleted(c.ctx, c.actor, row.ObjectKey)
 		if o.IsDeleted() {
-			err = model.ErrNotFound
+			return nil, model.ErrNotFound
 		}
 		return o.State, err
 	})

@@ -19,7 +19,9 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"github.com/arauto-webhooks/arauto/delivery/deliverytest"
+	"github.com/arauto-webhooks/arauto/delivery/option"
 	"github.com/arauto-webhooks/arauto/store/model"
+	"github.com/arauto-webhooks/arauto/store/storetest"
 )
 
 // loadDocument returns the served document, closed: it lets responses gain
@@ -225,4 +227,21 @@ func TestADeliveredWebhookMatchesTheDocument(t *testing.T) {
 			}
 		}
 	})
+}
+
+func TestTheDocumentNamesEveryOptionOfADestination(t *testing.T) {
+	t.Parallel()
+	document := loadDocument(newClient(t, deliverytest.New(t, storetest.SQLite(t))))
+	item := document.Paths.Value("/v1/destinations/{id}")
+	for place, schema := range map[string]*openapi3.SchemaRef{
+		"creating":   document.Paths.Value("/v1/destinations").Post.RequestBody.Value.GetMediaType("application/json").Schema,
+		"editing":    item.Patch.RequestBody.Value.GetMediaType("application/json").Schema,
+		"the answer": item.Get.Responses.Status(200).Value.Content.Get("application/json").Schema,
+	} {
+		for _, name := range option.Names() {
+			if schema.Value.Properties[name] == nil {
+				t.Errorf("%s lacks %s", place, name)
+			}
+		}
+	}
 }

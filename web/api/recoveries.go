@@ -18,32 +18,40 @@ type recoveryJSON struct {
 	CreatedAt     *string `json:"created_at"`
 }
 
-func (c *call) answerRecovery(status int, r model.Recovery, err error) error {
-	if err != nil {
-		return err
+func (c *call) answerRecovery(status int, r model.Recovery) error {
+	out := recoveryJSON{
+		ID:            r.ID,
+		Object:        "recovery",
+		DestinationID: c.id(),
+		Status:        "running",
+		Total:         r.Total,
+		Sent:          r.Sent,
+		CreatedAt:     timeJSON(r.CreatedAt),
 	}
-	out := recoveryJSON{ID: r.ID, Object: "recovery", DestinationID: c.id(), Status: "running", Total: r.Total, Sent: r.Sent, CreatedAt: timeJSON(r.CreatedAt)}
 	if r.IsFinished() {
 		out.Status = string(r.Phase)
 	}
 	return answer(c, status, out)
 }
 
-func (c *call) selection() (s model.Selection, err error) {
+func (c *call) selection() (model.Selection, error) {
 	body, err := c.fields("since", "until", "missed", "retrying")
 	if err != nil {
-		return s, err
+		return model.Selection{}, err
 	}
+	var selection model.Selection
 	since, sinceErr := body.Text("", "since")
-	until, untilErr := body.Text("", "until")
 	if since == "" && sinceErr == nil {
 		sinceErr = problem.Required.At("since")
 	}
-	if err := errors.Join(sinceErr, untilErr, body.Decode("missed", "boolean", &s.Missed), body.Decode("retrying", "boolean", &s.Retrying)); err != nil {
-		return s, err
+	until, untilErr := body.Text("", "until")
+	missedErr := body.Decode("missed", "boolean", &selection.Missed)
+	retryingErr := body.Decode("retrying", "boolean", &selection.Retrying)
+	if err := errors.Join(sinceErr, untilErr, missedErr, retryingErr); err != nil {
+		return model.Selection{}, err
 	}
-	s.Period, err = parsePeriod(since, until)
-	return s, err
+	selection.Period, err = parsePeriod(since, until)
+	return selection, err
 }
 
 func (a *api) startRecovery(c *call) error {
@@ -51,23 +59,28 @@ func (a *api) startRecovery(c *call) error {
 	if err != nil {
 		return err
 	}
-	r, err := a.Service.Recover(c.ctx, c.by, c.id(), selection)
-	return c.answerRecovery(http.StatusAccepted, r, err)
-}
-
-func (a *api) getRecovery(c *call) error {
-	d, err := a.Service.Destination(c.ctx, c.by.WorkspaceSeq, c.id())
+	recovery, err := a.Service.Recover(c.ctx, c.actor, c.id(), selection)
 	if err != nil {
 		return err
 	}
-	r, err := a.Service.Store.Recovery(c.ctx, d, c.Param("recovery"))
-	return c.answerRecovery(http.StatusOK, r, err)
+	return c.answerRecovery(http.StatusAccepted, recovery)
+}
+
+func (a *api) getRecovery(c *call) error {
+	recovery, err := a.Service.Recovery(c.ctx, c.actor, c.id(), c.Param("recovery"))
+	if err != nil {
+		return err
+	}
+	return c.answerRecovery(http.StatusOK, recovery)
 }
 
 func (a *api) cancelRecovery(c *call) error {
 	if _, err := c.fields(); err != nil {
 		return err
 	}
-	r, err := a.Service.CancelRecovery(c.ctx, c.by, c.id(), c.Param("recovery"))
-	return c.answerRecovery(http.StatusOK, r, err)
+	recovery, err := a.Service.CancelRecovery(c.ctx, c.actor, c.id(), c.Param("recovery"))
+	if err != nil {
+		return err
+	}
+	return c.answerRecovery(http.StatusOK, recovery)
 }

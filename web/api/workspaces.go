@@ -18,7 +18,14 @@ type workspaceJSON struct {
 }
 
 func newWorkspaceJSON(w model.Workspace) workspaceJSON {
-	return workspaceJSON{ID: w.ID, Object: "workspace", Name: w.Name, AlertEmail: orNull(w.AlertEmail), TimeZone: w.TimeZone, CreatedAt: timeJSON(w.CreatedAt)}
+	return workspaceJSON{
+		ID:         w.ID,
+		Object:     "workspace",
+		Name:       w.Name,
+		AlertEmail: orNull(w.AlertEmail),
+		TimeZone:   w.TimeZone,
+		CreatedAt:  timeJSON(w.CreatedAt),
+	}
 }
 
 func (a *api) createWorkspace(c *call) error {
@@ -32,7 +39,7 @@ func (a *api) createWorkspace(c *call) error {
 	if err := errors.Join(nameErr, emailErr, zoneErr); err != nil {
 		return err
 	}
-	w, err := a.Accounts.CreateWorkspace(c.ctx, name, account.Preferences{TimeZone: zone, AlertEmail: email})
+	w, err := a.Accounts.CreateWorkspace(c.ctx, c.actor, name, account.Preferences{TimeZone: zone, AlertEmail: email})
 	if err != nil {
 		return err
 	}
@@ -44,7 +51,7 @@ func (a *api) listWorkspaces(c *call) error {
 	if err != nil {
 		return err
 	}
-	list, err := a.Service.Store.Workspaces(c.ctx, page)
+	list, err := a.Accounts.Workspaces(c.ctx, c.actor, page)
 	if err != nil {
 		return err
 	}
@@ -61,13 +68,13 @@ func (a *api) createPortalLink(c *call) error {
 	if _, err := c.fields(); err != nil {
 		return err
 	}
-	w, err := a.Service.Store.WorkspaceByID(c.ctx, c.id())
+	link, err := a.Accounts.PortalLink(c.ctx, c.actor, c.id())
 	if err != nil {
 		return err
 	}
-	link, err := a.Accounts.PortalLink(c.ctx, w)
-	if err != nil {
-		return err
-	}
-	return answer(c, http.StatusCreated, portalLinkJSON{Object: "portal_link", URL: a.PublicURL.String() + link.Path, ExpiresAt: timeJSON(link.ExpiresAt)})
+	return answer(c, http.StatusCreated, portalLinkJSON{
+		Object:    "portal_link",
+		URL:       a.PublicURL.String() + link.Path,
+		ExpiresAt: timeJSON(link.ExpiresAt),
+	})
 }

@@ -12,44 +12,45 @@ import (
 	"github.com/arauto-webhooks/arauto/views/text"
 )
 
-func (d *Dashboard) accountPage(v *visit) views.AccountPage {
+// savedPreferences fills the form with what is in force.
+func (v *visit) savedPreferences() views.Form {
 	w := v.frame.Visitor.Workspace
-	return views.AccountPage{Preferences: views.Form{Values: url.Values{
-		"language": {string(v.frame.Language)}, "time_zone": {w.TimeZone}, "alert_email": {w.AlertEmail},
-	}}}
+	return views.Form{Values: url.Values{
+		"language":    {string(v.frame.Language)},
+		"time_zone":   {w.TimeZone},
+		"alert_email": {w.AlertEmail},
+	}}
 }
 
-func (d *Dashboard) account(v *visit) error { return v.show(views.Account(d.accountPage(v))) }
+func (d *Dashboard) account(v *visit) error {
+	return v.show(views.Account(views.AccountPage{Preferences: v.savedPreferences()}))
+}
 
 func (d *Dashboard) savePreferences(v *visit) error {
-	visitor := *v.frame.Visitor
+	page := func(f views.Form) templ.Component { return views.Account(views.AccountPage{Preferences: f}) }
 	language, err := v.formLanguage()
-	if err == nil {
-		// The alert address gets its mail in the language of whoever set it.
-		visitor.Workspace.Language = language
-		err = d.Accounts.SavePreferences(v.ctx, visitor.Workspace, account.Preferences{TimeZone: v.form.Get("time_zone"), AlertEmail: v.form.Get("alert_email")})
-	}
-	if err == nil && visitor.Owner != nil {
-		err = d.Accounts.SetLanguage(v.ctx, visitor, language)
-	}
 	if err != nil {
-		return v.showAgain(err, func(f views.Form) templ.Component {
-			page := d.accountPage(v)
-			page.Preferences = f
-			return views.Account(page)
-		})
+		return v.showAgain(err, page)
 	}
+	err = d.Accounts.SavePreferences(v.ctx, v.actor, account.Preferences{
+		TimeZone:   v.form.Get("time_zone"),
+		AlertEmail: v.form.Get("alert_email"),
+		Language:   language,
+	})
+	if err != nil {
+		return v.showAgain(err, page)
+	}
+	// The notice is already in the new language.
 	v.frame.Language = language
 	return v.done(views.AccountPath, text.Saved)
 }
 
 func (d *Dashboard) changePassword(v *visit) error {
-	signIn, err := d.Accounts.ChangePassword(v.ctx, *v.frame.Visitor, v.client(), v.form.Get("current_password"), v.form.Get("password"))
+	current, chosen := v.form.Get("current_password"), v.form.Get("password")
+	signIn, err := d.Accounts.ChangePassword(v.ctx, v.actor, v.client(), current, chosen)
 	if err != nil {
 		return v.showAgain(err, func(f views.Form) templ.Component {
-			page := d.accountPage(v)
-			page.Password = f
-			return views.Account(page)
+			return views.Account(views.AccountPage{Preferences: v.savedPreferences(), Password: f})
 		})
 	}
 	v.cookie.Values[cookieToken] = signIn.Token
@@ -69,8 +70,8 @@ func (d *Dashboard) switchLanguage(v *visit) error {
 	if err != nil {
 		return err
 	}
-	if v.frame.Visitor != nil {
-		err = d.Accounts.SetLanguage(v.ctx, *v.frame.Visitor, language)
+	if v.isSignedIn() {
+		err = d.Accounts.SetLanguage(v.ctx, v.actor, language)
 	} else {
 		v.cookie.Values[cookieLanguage] = string(language)
 		err = v.saveCookie()

@@ -1,25 +1,29 @@
 package dashboard
 
 import (
+	"net/http"
 	"strings"
 
-	"github.com/arauto-webhooks/arauto/delivery/alert"
-	"github.com/arauto-webhooks/arauto/store/model"
 	"github.com/arauto-webhooks/arauto/views"
 )
 
-// loadBanners finds what needs the owner's attention. A destination's own pages
-// and those of its deliveries have no banner, as they are where it leads.
-func (d *Dashboard) loadBanners(v *visit) error {
-	if path := v.Request().URL.Path; strings.HasPrefix(path, views.DestinationsPath+"/") || strings.HasPrefix(path, views.DeliveriesPath+"/") {
-		return nil
-	}
-	now := model.At(v.frame.Now)
-	troubles, err := d.Service.Store.AlertCandidates(v.ctx, v.by.WorkspaceSeq, now.Add(-alert.ExhaustionShownFor))
-	for _, t := range troubles {
-		if banner, shown := d.Alerts.Banner(t, now); shown {
-			v.frame.Banners = append(v.frame.Banners, banner)
+// withBanners makes a page show what needs the owner's attention.
+func (d *Dashboard) withBanners(handle handler) handler {
+	return func(v *visit) error {
+		if showsBanners(v.Request()) {
+			banners, err := d.Service.Banners(v.ctx, v.actor, d.Alerts)
+			if err != nil {
+				return err
+			}
+			v.frame.Banners = banners
 		}
+		return handle(v)
 	}
-	return err
+}
+
+// showsBanners leaves out the pages of one destination and of one delivery, as those are where a banner leads.
+func showsBanners(r *http.Request) bool {
+	isDestination := strings.HasPrefix(r.URL.Path, views.DestinationsPath+"/")
+	isDelivery := strings.HasPrefix(r.URL.Path, views.DeliveriesPath+"/")
+	return r.Method == http.MethodGet && !isDestination && !isDelivery
 }

@@ -18,6 +18,7 @@ import (
 	"github.com/arauto-webhooks/arauto/delivery/account"
 	"github.com/arauto-webhooks/arauto/delivery/alert"
 	"github.com/arauto-webhooks/arauto/delivery/deliverytest"
+	"github.com/arauto-webhooks/arauto/store/model"
 	"github.com/arauto-webhooks/arauto/store/storetest"
 	"github.com/arauto-webhooks/arauto/web"
 	"github.com/arauto-webhooks/arauto/web/dashboard"
@@ -65,9 +66,9 @@ func newMailingClient(r *deliverytest.Rig, publicURL string, queue *mail.Queue) 
 
 // addOwner gives the rig's workspace an owner, and returns a link that signs her in.
 func addOwner(r *deliverytest.Rig) account.Link {
-	owner, err := r.Accounts.AddOwner(r.T.Context(), account.NewOwner{Workspace: r.Workspace.Name, Email: ownerEmail, Password: ownerPassword})
+	owner, err := r.Accounts.AddOwner(r.T.Context(), model.CommandLine(), account.NewOwner{Workspace: r.Workspace.Name, Email: ownerEmail, Password: ownerPassword})
 	r.Must(err)
-	link, err := r.Accounts.OwnerLink(r.T.Context(), owner)
+	link, err := r.Accounts.OwnerLink(r.T.Context(), model.CommandLine(), owner)
 	r.Must(err)
 	return link
 }

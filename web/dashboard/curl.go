@@ -4,7 +4,6 @@ import (
 	"github.com/arauto-webhooks/arauto/delivery/endpoint"
 	"github.com/arauto-webhooks/arauto/delivery/input"
 	"github.com/arauto-webhooks/arauto/delivery/problem"
-	"github.com/arauto-webhooks/arauto/store/model"
 	"github.com/arauto-webhooks/arauto/views"
 )
 
@@ -13,21 +12,20 @@ func (d *Dashboard) curl(v *visit) error {
 	if err != nil {
 		return err
 	}
-	if page.To.IsDeleted() {
-		return model.ErrDestinationDeleted
-	}
-	to, err := endpoint.Open(d.Service.Box, page.To)
+	signed, err := d.Service.SignNow(v.actor, page.To, page.Event)
 	if err != nil {
 		return err
 	}
-	form, address := views.Form{Values: v.QueryParams()}, to.URL
-	// The visitor's own machine sends it, so the address guard has no say.
+	form := views.Form{Values: v.QueryParams()}
 	if typed := form.Get("url"); input.Trim(typed) != "" {
-		if address, err = endpoint.ParseURL(typed); err != nil {
+		// The visitor's own machine sends the request, so the address guard has no say.
+		address, err := endpoint.ParseURL(typed)
+		if err != nil {
 			form.Problems = problem.All(err)
 			return v.show(views.Curl(page.Delivery, form, "", nil))
 		}
+		signed.URL = address.Wire
 	}
-	command, leftOut := views.ReplayCommand(address.Wire, to.SignedHeaders(page.EventID, page.Event.Body, v.frame.Now), page.Event.Body)
+	command, leftOut := views.ReplayCommand(signed)
 	return v.show(views.Curl(page.Delivery, form, command, leftOut))
 }

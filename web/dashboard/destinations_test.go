@@ -10,6 +10,7 @@ import (
 
 	"github.com/arauto-webhooks/arauto/delivery"
 	"github.com/arauto-webhooks/arauto/delivery/deliverytest"
+	"github.com/arauto-webhooks/arauto/delivery/option"
 	"github.com/arauto-webhooks/arauto/store/model"
 	"github.com/arauto-webhooks/arauto/views"
 )
@@ -62,13 +63,11 @@ func TestURLPasswordIsHiddenAndSurvivesEditingTheDescription(t *testing.T) {
 	r := newRig(t)
 	c, receiver := signedIn(r), deliverytest.NewReceiver(t, deliverytest.Answer(http.StatusInternalServerError))
 	d := r.Destination(receiver.URLFor("ana:p%40ssw0rd@hooks.example")+"/x", "order.*", "price.updated")
-	before, err := r.Service.Credentials(d)
-	r.Must(err)
+	before := r.Credentials(d)
 
 	c.get(views.DestinationPath(d.ID)).click("Editar").submit("Salvar", url.Values{"description": {"ERP novo"}}).wantText("Alterações salvas.", "ERP novo")
 	edited := r.Reload(d)
-	after, err := r.Service.Credentials(edited)
-	r.Must(err)
+	after := r.Credentials(edited)
 	if !reflect.DeepEqual(before, after) || edited.URL != d.URL || !slices.Equal(edited.EventTypes, d.EventTypes) {
 		t.Errorf("%+v with %+v became %+v with %+v", d, before, edited, after)
 	}
@@ -114,4 +113,14 @@ func TestDeletedDestinationKeepsItsHistoryAndRefusesAResend(t *testing.T) {
 	c.get(stale.path).wantText("Tentativa 1", "destino excluído").wantAbsent("/resend")
 	stale.submit("Reenviar", nil).wantStatus(http.StatusConflict).wantText("foi excluído")
 	c.get(views.DestinationPath(d.ID) + "/secret").wantStatus(http.StatusNotFound)
+}
+
+// Saving the form sets every option, so one without a field would be cleared by each edit.
+func TestTheFormHasAFieldForEveryOption(t *testing.T) {
+	form := signedIn(newRig(t)).get(views.DestinationsPath + "/new")
+	for _, name := range option.Names() {
+		if !strings.Contains(form.source, `name="`+name+`"`) {
+			t.Errorf("the form lacks %s", name)
+		}
+	}
 }

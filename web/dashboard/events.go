@@ -9,46 +9,69 @@ import (
 	"github.com/arauto-webhooks/arauto/views"
 )
 
-func (d *Dashboard) events(v *visit) (err error) {
-	f := v.listFilters()
-	var list model.List[model.Event]
-	if len(f.form.Problems) == 0 {
-		filter := model.EventFilter{ID: f.eventID, Type: f.eventType, ObjectID: f.objectID, Period: f.period}
-		if list, err = d.Service.Store.Events(v.ctx, v.by.WorkspaceSeq, filter, f.page); err != nil {
-			return err
-		}
+func (d *Dashboard) events(v *visit) error {
+	asked := v.listFilters()
+	types := d.Service.Catalog.Types()
+	if len(asked.form.Problems) > 0 {
+		return v.show(views.Events(model.List[model.Event]{}, asked.form, types))
 	}
-	return v.show(views.Events(list, f.form, d.Service.Catalog.Types()))
+	filter := model.EventFilter{ID: asked.eventID, Type: asked.eventType, ObjectID: asked.objectID, Period: asked.period}
+	list, err := d.Service.Events(v.ctx, v.actor, filter, asked.page)
+	if err != nil {
+		return err
+	}
+	return v.show(views.Events(list, asked.form, types))
 }
 
-func (d *Dashboard) event(v *visit) (err error) {
-	var page views.EventPage
-	if page.Event, err = d.Service.Store.Event(v.ctx, v.by.WorkspaceSeq, v.id()); err != nil {
-		return err
-	}
-	if page.Deliveries, err = d.Service.Store.DeliveriesOf(v.ctx, page.Event); err != nil {
-		return err
-	}
-	destinations, err := d.Service.Store.AllDestinations(v.ctx, v.by.WorkspaceSeq)
+func (d *Dashboard) event(v *visit) error {
+	e, err := d.Service.Event(v.ctx, v.actor, v.id())
 	if err != nil {
 		return err
 	}
-	page.PassedOver = slices.DeleteFunc(destinations, func(to model.Destination) bool {
-		return slices.ContainsFunc(page.Deliveries, func(made model.Delivery) bool { return made.Destination.Seq == to.Seq })
-	})
-	envelope, err := event.Open(page.Body)
+	envelope, err := event.Open(e.Body)
 	if err != nil {
 		return err
 	}
-	page.Changes = envelope.Changes()
-	objects, err := d.Service.Store.ObjectsByID(v.ctx, v.by.WorkspaceSeq, page.ObjectID)
+	deliveries, err := d.Service.DeliveriesOf(v.ctx, v.actor, e)
 	if err != nil {
 		return err
+	}
+	destinations, err := d.Service.AllDestinations(v.ctx, v.actor)
+	if err != nil {
+		return err
+	}
+	objectPath, err := d.objectPathOf(v, e)
+	if err != nil {
+		return err
+	}
+	return v.show(views.Event(views.EventPage{
+		Event:      e,
+		Deliveries: deliveries,
+		PassedOver: withoutDeliveries(destinations, deliveries),
+		Changes:    envelope.Changes(),
+		ObjectPath: objectPath,
+	}))
+}
+
+// withoutDeliveries returns the destinations that have none of the deliveries.
+func withoutDeliveries(destinations []model.Destination, deliveries []model.Delivery) []model.Destination {
+	served := map[int64]bool{}
+	for _, delivery := range deliveries {
+		served[delivery.Destination.Seq] = true
+	}
+	return slices.DeleteFunc(destinations, func(d model.Destination) bool { return served[d.Seq] })
+}
+
+// objectPathOf returns the page of the object that an event is about, or "" if that object is not stored.
+func (d *Dashboard) objectPathOf(v *visit, e model.Event) (string, error) {
+	objects, err := d.Service.ObjectsByID(v.ctx, v.actor, e.ObjectID)
+	if err != nil {
+		return "", err
 	}
 	for _, o := range objects {
-		if strings.HasPrefix(page.Type, o.Kind+".") {
-			page.ObjectPath = views.ObjectPath(o.Kind, o.ID)
+		if strings.HasPrefix(e.Type, o.Kind+".") {
+			return views.ObjectPath(o.Kind, o.ID), nil
 		}
 	}
-	return v.show(views.Event(page))
+	return "", nil
 }

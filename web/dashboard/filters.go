@@ -2,8 +2,6 @@ package dashboard
 
 import (
 	"errors"
-	"net/url"
-	"slices"
 	"strings"
 	"time"
 
@@ -11,70 +9,81 @@ import (
 	"github.com/arauto-webhooks/arauto/delivery/problem"
 	"github.com/arauto-webhooks/arauto/store/model"
 	"github.com/arauto-webhooks/arauto/views"
+	"github.com/arauto-webhooks/arauto/web/request"
 )
 
 const pageSize = 25
 
 func (v *visit) page() (model.Page, error) {
-	page, cursor := model.Page{Limit: pageSize}, v.QueryParam("cursor")
-	if cursor == "" {
-		return page, nil
-	}
-	var valid bool
-	if page.After, valid = model.ParseCursor(cursor); !valid {
-		return page, problem.BadCursor.At("cursor")
-	}
-	return page, nil
+	after, err := request.Cursor(v)
+	return model.Page{Limit: pageSize, After: after}, err
 }
 
 // listFilters is what the filter form asks for.
 type listFilters struct {
-	page              model.Page
-	period            model.Period
-	status            model.Status
-	eventType         string
-	eventID, objectID string
-	// form has the problems; with any, the list stays empty.
+	page      model.Page
+	period    model.Period
+	status    model.Status
+	eventType string
+	eventID   string
+	objectID  string
+	// form has the problems. With any, the list stays empty.
 	form views.Form
 }
 
 func (v *visit) listFilters() listFilters {
-	query := v.QueryParams()
-	f := listFilters{status: model.Status(query.Get("status")), eventType: query.Get("type")}
-	if id := input.Trim(query.Get("id")); strings.HasPrefix(id, "evt_") {
-		f.eventID = id
+	page, pageErr := v.page()
+	period, periodErr := v.period()
+	status, statusErr := request.Status(v)
+	problems := problem.All(errors.Join(pageErr, periodErr, statusErr))
+	filters := listFilters{
+		page:      page,
+		period:    period,
+		status:    status,
+		eventType: v.QueryParam("type"),
+		form:      views.Form{Values: v.QueryParams(), Problems: problems},
+	}
+	// One box takes both kinds of id.
+	if id := input.Trim(v.QueryParam("id")); strings.HasPrefix(id, "evt_") {
+		filters.eventID = id
 	} else {
-		f.objectID = id
+		filters.objectID = id
 	}
-	var pageErr, periodErr, statusErr error
-	f.page, pageErr = v.page()
-	f.period, periodErr = v.period(query)
-	if f.status != "" && !slices.Contains(model.Statuses, f.status) {
-		statusErr = problem.NotOneOf.At("status", "pending, held, succeeded, failed, skipped")
-	}
-	f.form = views.Form{Values: query, Problems: problem.All(errors.Join(pageErr, periodErr, statusErr))}
-	return f
+	return filters
 }
 
 // period reads "from" and "to" as whole days in the workspace's time zone.
-func (v *visit) period(values url.Values) (model.Period, error) {
-	dayStart := func(field string, daysLater int) (model.Millis, error) {
-		text := input.Trim(values.Get(field))
-		if text == "" {
-			return 0, nil
-		}
-		day, err := time.Parse(time.DateOnly, text)
-		if err != nil {
-			return 0, problem.BadLocalTime.At(field)
-		}
-		// 0 would leave that end open, and the last millisecond of a day is one less.
-		return max(2, model.At(time.Date(day.Year(), day.Month(), day.Day()+daysLater, 0, 0, 0, 0, v.frame.Zone))), nil
+func (v *visit) period() (model.Period, error) {
+	from, fromErr := v.date("from")
+	to, toErr := v.date("to")
+	var period model.Period
+	if from != nil {
+		period.Since = request.PeriodEnd(v.startOf(*from))
 	}
-	since, fromErr := dayStart("from", 0)
-	dayAfter, toErr := dayStart("to", 1)
-	period := model.Period{Since: since, Until: max(0, dayAfter-1)}
-	if period.Until.IsSet() && period.Until < period.Since {
+	if to != nil {
+		dayAfter := v.startOf(to.AddDate(0, 0, 1))
+		period.Until = request.PeriodEnd(dayAfter.Add(-time.Millisecond))
+	}
+	if period.EndsBeforeItStarts() {
 		toErr = problem.BadPeriod.At("to")
 	}
 	return period, errors.Join(fromErr, toErr)
+}
+
+// startOf returns the moment at which a date begins in the workspace's time zone.
+func (v *visit) startOf(date time.Time) time.Time {
+	return time.Date(date.Year(), date.Month(), date.Day(), 0, 0, 0, 0, v.frame.Zone)
+}
+
+// date returns the date in a parameter, or nil if that is blank.
+func (v *visit) date(name string) (*time.Time, error) {
+	typed := input.Trim(v.QueryParam(name))
+	if typed == "" {
+		return nil, nil
+	}
+	date, err := time.Parse(time.DateOnly, typed)
+	if err != nil {
+		return nil, problem.BadLocalTime.At(name)
+	}
+	return &date, nil
 }

@@ -5,10 +5,17 @@ import (
 	"github.com/arauto-webhooks/arauto/views"
 )
 
+// guideDestinations is how many of the newest destinations the guide links to, for their secrets.
+const guideDestinations = 5
+
 func (d *Dashboard) guide(v *visit) error {
-	newest, err := d.Service.Store.Destinations(v.ctx, v.by.WorkspaceSeq, model.Page{Limit: 5})
+	newest, err := d.Service.Destinations(v.ctx, v.actor, model.Page{Limit: guideDestinations})
 	if err != nil {
 		return err
 	}
-	return v.show(views.Guide(views.GuidePage{Catalog: d.Service.Catalog, Destinations: newest.Rows, Timeout: d.Timeout}))
+	return v.show(views.Guide(views.GuidePage{
+		Catalog:      d.Service.Catalog,
+		Destinations: newest.Rows,
+		Timeout:      d.Timeout,
+	}))
 }

@@ -3,15 +3,19 @@ package dashboard
 import (
 	"github.com/a-h/templ"
 
-	"github.com/arauto-webhooks/arauto/delivery/account"
+	"github.com/arauto-webhooks/arauto/delivery/access"
 	"github.com/arauto-webhooks/arauto/store/model"
 	"github.com/arauto-webhooks/arauto/views"
 	"github.com/arauto-webhooks/arauto/views/text"
 )
 
-func (d *Dashboard) keysPage(v *visit) (func(views.Form) templ.Component, error) {
-	keys, err := d.Accounts.Keys(v.ctx, v.by)
-	return func(f views.Form) templ.Component { return views.Keys(keys, f, account.ScopesFor(v.by)) }, err
+func (d *Dashboard) keysPage(v *visit) (formPage, error) {
+	keys, err := d.Accounts.Keys(v.ctx, v.actor)
+	if err != nil {
+		return nil, err
+	}
+	scopes := access.KeyScopes(v.actor)
+	return func(f views.Form) templ.Component { return views.Keys(keys, f, scopes) }, nil
 }
 
 func (d *Dashboard) keys(v *visit) error {
@@ -30,7 +34,7 @@ func (d *Dashboard) createKey(v *visit) error {
 		return err
 	}
 	scope := model.Scope(v.form.Get("scope"))
-	token, err := d.Accounts.CreateKey(v.ctx, v.by, v.form.Get("name"), scope)
+	token, err := d.Accounts.CreateKey(v.ctx, v.actor, v.form.Get("name"), scope)
 	if err != nil {
 		return v.showAgain(err, page)
 	}
@@ -38,7 +42,7 @@ func (d *Dashboard) createKey(v *visit) error {
 }
 
 func (d *Dashboard) confirmRevoke(v *visit) error {
-	key, err := d.Accounts.Key(v.ctx, v.by, v.id())
+	key, err := d.Accounts.Key(v.ctx, v.actor, v.id())
 	if err != nil {
 		return err
 	}
@@ -46,7 +50,7 @@ func (d *Dashboard) confirmRevoke(v *visit) error {
 }
 
 func (d *Dashboard) revokeKey(v *visit) error {
-	if err := d.Accounts.RevokeKey(v.ctx, v.by, v.id()); err != nil {
+	if err := d.Accounts.RevokeKey(v.ctx, v.actor, v.id()); err != nil {
 		return err
 	}
 	return v.done(views.KeysPath, text.KeyRevoked)

@@ -15,8 +15,8 @@ import (
 
 func writeObject(r *deliverytest.Rig, source model.Source, kind, id, state string) (eventID string) {
 	r.T.Helper()
-	from := delivery.Origin{Workspace: r.By.WorkspaceSeq, Source: source, RequestID: "req_1"}
-	written, err := r.Service.WriteObject(r.T.Context(), from, delivery.Put, kind, id, []byte(state))
+	from := delivery.Origin{Source: source, RequestID: "req_1"}
+	written, err := r.Service.WriteObject(r.T.Context(), r.By, from, delivery.Put, model.ObjectKey{Kind: kind, ID: id}, []byte(state))
 	r.Must(err)
 	return written.EventID
 }
@@ -101,7 +101,7 @@ func TestEventShowsBeforeAfterAndSource(t *testing.T) {
 }
 
 func portalLink(r *deliverytest.Rig) account.Link {
-	link, err := r.Accounts.PortalLink(r.T.Context(), r.Workspace)
+	link, err := r.Accounts.PortalLink(r.T.Context(), model.Platform(), r.Workspace.ID)
 	r.Must(err)
 	return link
 }
@@ -169,7 +169,7 @@ func TestGuideSpeaksOfThisWorkspaceAndItsCatalog(t *testing.T) {
 	}
 	for _, eventType := range r.Service.Catalog.Types() {
 		from, _ := r.NewWorkspace(eventType.Name) // the examples share one id
-		e, _, err := r.Service.Publish(t.Context(), delivery.Origin{Workspace: from.Seq, Source: model.FromAPI}, []byte(guide.byID("example-"+eventType.Name).text()))
+		e, _, err := r.Service.Publish(t.Context(), model.Platform().In(from), r.Origin(), []byte(guide.byID("example-"+eventType.Name).text()))
 		r.Must(err)
 		deliverytest.Equal(t, "the example's type", e.Type, eventType.Name)
 	}

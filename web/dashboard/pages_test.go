@@ -62,7 +62,7 @@ func wantStrictPage(t *testing.T, p *page) {
 
 func TestEveryPageIsStrictAndWholeInBothLanguages(t *testing.T) {
 	r := newRig(t)
-	setup, err := r.Accounts.SetupLink(t.Context())
+	setup, err := r.Accounts.SetupLink(t.Context(), model.CommandLine())
 	r.Must(err)
 	for _, path := range []string{setup.Path, views.LoginPath, views.ForgotPath, "/nothing-here"} {
 		wantStrictPage(t, newClient(r).get(path))

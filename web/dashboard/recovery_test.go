@@ -6,8 +6,8 @@ import (
 	"testing"
 	"time"
 
-	"github.com/arauto-webhooks/arauto/delivery"
 	"github.com/arauto-webhooks/arauto/delivery/deliverytest"
+	"github.com/arauto-webhooks/arauto/delivery/option"
 	"github.com/arauto-webhooks/arauto/store/model"
 	"github.com/arauto-webhooks/arauto/views"
 )
@@ -75,7 +75,7 @@ func TestRecoveryShowsProgressAndACancelLeavesTheRestRecoverable(t *testing.T) {
 	c := signedIn(r)
 	r.PublishMany("order.created", 5)
 	receiver, d := r.Receiving(deliverytest.Answer(http.StatusOK))
-	r.Edit(d, delivery.DestinationFields{RateLimit: new(0.1)}) // on a clock that stands, it holds the recovery still
+	r.Edit(d, option.RateLimit.To(new(0.1))) // on a clock that stands, it holds the recovery still
 	path := views.DestinationPath(d.ID)
 	c.get(path+"/recover?missed=1").submit("Reenviar 5 entregas", nil)
 	r.Finish(r.AdvanceRecoveries)

@@ -15,12 +15,15 @@ func (d *Dashboard) forgot(v *visit) error {
 		return d.forgotForm(v)
 	}
 	reset, err := d.Accounts.RequestReset(v.ctx, v.client(), v.form.Get("email"))
-	// Mailed in the background, so the time to answer tells nothing of the account.
-	if err == nil && reset != nil && !d.Mail.Add(mail.PasswordReset(reset.Owner, d.PublicURL.String()+reset.Link.Path)) {
-		err = problem.Overloaded.New()
-	}
 	if err != nil {
 		return v.showAgain(err, views.ForgotPassword)
+	}
+	if reset != nil {
+		// It is mailed in the background, so the time to answer tells nothing of the account.
+		queued := d.Mail.Add(mail.PasswordReset(reset.Owner, d.PublicURL.String()+reset.Link.Path))
+		if !queued {
+			return v.showAgain(problem.Overloaded.New(), views.ForgotPassword)
+		}
 	}
 	return v.done(views.LoginPath, text.ResetRequested)
 }
@@ -37,5 +40,5 @@ func (d *Dashboard) reset(v *visit) error {
 	if err != nil {
 		return v.showAgain(err, views.ResetPassword)
 	}
-	return d.admit(v, signIn, views.HomePath)
+	return d.startSignIn(v, signIn, views.HomePath)
 }

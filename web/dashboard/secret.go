@@ -10,33 +10,36 @@ import (
 )
 
 func (d *Dashboard) secret(v *visit) error {
-	row, err := d.namedRow(v)
+	destination, err := d.Service.Destination(v.ctx, v.actor, v.id())
 	if err != nil {
 		return err
 	}
-	if row.IsDeleted() {
-		return model.ErrNotFound
-	}
-	credentials, err := d.Service.Credentials(row.Destination)
+	secrets, err := d.Service.Secrets(v.actor, destination)
 	if err != nil {
 		return err
 	}
-	return v.show(views.Secret(row, credentials))
+	row, err := d.withLastDay(v, destination)
+	if err != nil {
+		return err
+	}
+	return v.show(views.Secret(row, secrets))
 }
 
+// confirm returns the handler of a page that asks a question about the destination in the path.
 func (d *Dashboard) confirm(question func(model.Destination) templ.Component) handler {
 	return func(v *visit) error {
-		to, err := d.named(v)
+		destination, err := d.Service.Destination(v.ctx, v.actor, v.id())
 		if err != nil {
 			return err
 		}
-		return v.show(question(to))
+		return v.show(question(destination))
 	}
 }
 
-func (d *Dashboard) secretAction(operation delivery.DestinationAction, notice text.Phrase) handler {
+// changeSecret returns the handler of an operation on the secret, which ends on the secret's page.
+func changeSecret(operation delivery.DestinationAction, notice text.Phrase) handler {
 	return func(v *visit) error {
-		if _, err := operation(v.ctx, v.by, v.id()); err != nil {
+		if _, err := operation(v.ctx, v.actor, v.id()); err != nil {
 			return err
 		}
 		return v.done(views.DestinationPath(v.id())+"/secret", notice)

@@ -8,9 +8,9 @@ import (
 	"testing"
 	"time"
 
-	"github.com/arauto-webhooks/arauto/delivery"
 	"github.com/arauto-webhooks/arauto/delivery/deliverytest"
 	"github.com/arauto-webhooks/arauto/delivery/endpoint"
+	"github.com/arauto-webhooks/arauto/delivery/option"
 	"github.com/arauto-webhooks/arauto/delivery/signature"
 	"github.com/arauto-webhooks/arauto/store/model"
 	"github.com/arauto-webhooks/arauto/views"
@@ -85,7 +85,7 @@ func TestEventGivesEveryDestinationAVerdictAndCanBeSentNow(t *testing.T) {
 	_, other := r.Receiving(deliverytest.Answer(http.StatusOK), "price.*")
 	e := r.Deliver()
 	r.Advance(time.Second)
-	r.Edit(other, delivery.DestinationFields{EventTypes: &[]string{"*"}})
+	r.Edit(other, option.EventTypes.To([]string{"*"}))
 	receiver, late := r.Receiving(deliverytest.Answer(http.StatusOK))
 	p := c.get(views.EventPath(e.ID))
 	for row, verdict := range map[string]string{
@@ -132,7 +132,7 @@ func TestCurlIsSignedNowAndLeavesPrivateHeadersOut(t *testing.T) {
 	r := newRig(t)
 	c := signedIn(r)
 	receiver, d := r.Receiving(deliverytest.Answer(http.StatusOK))
-	r.Edit(d, delivery.DestinationFields{Headers: &endpoint.Headers{"X-Api-Key": "sigiloso-123"}})
+	r.Edit(d, option.Headers.To(endpoint.Headers{"X-Api-Key": "sigiloso-123"}))
 	e := r.Deliver()
 	r.Advance(time.Hour)
 	r.Act(r.Service.RotateSecret, d)

@@ -19,16 +19,6 @@ import (
 // ID returns the caller's X-Request-Id, or the one that the server made up.
 func ID(c echo.Context) string { return c.Response().Header().Get(delivery.RequestIDHeader) }
 
-// Param returns a part of the path, decoded.
-func Param(c echo.Context, name string) string {
-	value := c.Param(name)
-	// echo matches on the encoded path only when that differs from the usual encoding.
-	if decoded, err := url.PathUnescape(value); err == nil && c.Request().URL.RawPath != "" {
-		return decoded
-	}
-	return value
-}
-
 // Storable reports whether text can be given to a database as a string.
 func Storable(text string) bool { return utf8.ValidString(text) && !strings.ContainsRune(text, 0) }
 
@@ -74,6 +64,7 @@ func Refuse(c echo.Context, err error) (int, []*problem.Problem) {
 	case problem.Unavailable:
 		c.Response().Header().Set("Retry-After", "1")
 	case problem.Throttled:
+		// The only rule of this kind says how many minutes to wait.
 		minutes, _ := problems[0].Args[0].(int)
 		c.Response().Header().Set("Retry-After", strconv.Itoa(60*minutes))
 	case problem.Unauthorized:

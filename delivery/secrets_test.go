@@ -8,14 +8,14 @@ import (
 
 	"github.com/arauto-webhooks/arauto/delivery"
 	"github.com/arauto-webhooks/arauto/delivery/deliverytest"
+	"github.com/arauto-webhooks/arauto/delivery/option"
 	"github.com/arauto-webhooks/arauto/delivery/problem"
 	"github.com/arauto-webhooks/arauto/delivery/signature"
 	"github.com/arauto-webhooks/arauto/store/model"
 )
 
 func preparedSecret(r *deliverytest.Rig, d model.Destination) string {
-	credentials, err := r.Service.Credentials(r.Act(r.Service.PrepareSecret, d))
-	r.Must(err)
+	credentials := r.Credentials(r.Act(r.Service.PrepareSecret, d))
 	return credentials.NextSecret
 }
 
@@ -58,7 +58,7 @@ func TestTheActivityLogHasWhatChangedSomething(t *testing.T) {
 		missed := r.Publish("order.created")
 		_, d := r.Receiving(deliverytest.Answer(200))
 		r.Advance(time.Minute)
-		r.Edit(d, delivery.DestinationFields{Description: new("ERP")})
+		r.Edit(d, option.Description.To("ERP"))
 		for _, twice := range []delivery.DestinationAction{r.Service.Pause, r.Service.PrepareSecret, r.Service.DiscardSecret} {
 			r.Act(twice, r.Act(twice, d))
 		}

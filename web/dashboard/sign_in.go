@@ -10,7 +10,7 @@ import (
 func (d *Dashboard) home(v *visit) error { return v.redirect(views.HomePath) }
 
 func (d *Dashboard) loginForm(v *visit) error {
-	if v.frame.Visitor != nil {
+	if v.isSignedIn() {
 		return d.home(v)
 	}
 	return v.show(views.Login(views.Form{}))
@@ -22,23 +22,24 @@ func (d *Dashboard) login(v *visit) error {
 		return v.showAgain(err, views.Login)
 	}
 	if next := v.cookieText(cookieNext); isLocalPath(next) {
-		return d.admit(v, signIn, next)
+		return d.startSignIn(v, signIn, next)
 	}
-	return d.admit(v, signIn, views.HomePath)
+	return d.startSignIn(v, signIn, views.HomePath)
 }
 
-// admit puts a new sign-in in place of whatever the cookie held.
-func (d *Dashboard) admit(v *visit, signIn account.SignIn, path string) error {
+// startSignIn puts a new sign-in in place of whatever the cookie held.
+func (d *Dashboard) startSignIn(v *visit, signIn account.SignIn, path string) error {
+	// A language that was picked on the way in becomes the account's.
 	if language, chosen := v.chosenLanguage(); chosen {
 		visitor, err := d.Accounts.Visitor(v.ctx, signIn.Token)
 		if err != nil {
 			return err
 		}
-		if err := d.Accounts.SetLanguage(v.ctx, visitor, language); err != nil {
+		if err := d.Accounts.SetLanguage(v.ctx, visitor.Actor(), language); err != nil {
 			return err
 		}
 	}
-	if err := d.forget(v); err != nil {
+	if err := d.endSignIn(v); err != nil {
 		return err
 	}
 	v.cookie.Values[cookieToken] = signIn.Token
@@ -48,16 +49,17 @@ func (d *Dashboard) admit(v *visit, signIn account.SignIn, path string) error {
 	return v.redirect(path)
 }
 
-func (d *Dashboard) forget(v *visit) error {
+// endSignIn revokes the visitor's sign-in, if there is one, and empties the cookie.
+func (d *Dashboard) endSignIn(v *visit) error {
 	defer clear(v.cookie.Values)
-	if v.frame.Visitor == nil {
+	if !v.isSignedIn() {
 		return nil
 	}
 	return d.Accounts.SignOut(v.ctx, v.token())
 }
 
 func (d *Dashboard) logout(v *visit) error {
-	if err := d.forget(v); err != nil {
+	if err := d.endSignIn(v); err != nil {
 		return err
 	}
 	v.cookie.Values[cookieLastLanguage] = string(v.frame.Language)
@@ -73,32 +75,32 @@ func (d *Dashboard) setupForm(v *visit) error {
 
 func (d *Dashboard) setup(v *visit) error {
 	signIn, err := d.Accounts.SetUp(v.ctx, v.Param("token"), account.NewOwner{
-		Workspace: v.form.Get("workspace"), Email: v.form.Get("email"), Password: v.form.Get("password"), Language: v.frame.Language,
+		Workspace: v.form.Get("workspace"),
+		Email:     v.form.Get("email"),
+		Password:  v.form.Get("password"),
+		Language:  v.frame.Language,
 	})
 	if err != nil {
 		return v.showAgain(err, views.Setup)
 	}
-	return d.admit(v, signIn, views.HomePath)
+	return d.startSignIn(v, signIn, views.HomePath)
 }
 
 // enterForm leaves the link unused, as previews and mail scanners fetch it too.
 // A browser that another page sent here goes on by itself, unless that would
 // put someone who is signed in into another workspace unawares.
 func (d *Dashboard) enterForm(v *visit) error {
-	link, err := d.Accounts.CheckLink(v.ctx, v.Param("token"), model.SignInLink)
+	w, err := d.Accounts.WorkspaceOfLink(v.ctx, v.Param("token"))
 	if err != nil {
 		return err
 	}
-	w, err := d.Service.Store.Workspace(v.ctx, link.WorkspaceSeq)
-	if err != nil {
-		return err
-	}
-	if _, chosen := v.chosenLanguage(); !chosen && v.frame.Visitor == nil {
+	if _, chosen := v.chosenLanguage(); !chosen && !v.isSignedIn() {
 		v.frame.Language = w.Language
 	}
 	site := v.Request().Header.Get("Sec-Fetch-Site")
 	sentByPage := site == "cross-site" || site == "same-site"
-	return v.show(views.Enter(w.Name, sentByPage && (v.frame.Visitor == nil || v.by.WorkspaceSeq == w.Seq)))
+	switchesWorkspace := v.isSignedIn() && v.actor.WorkspaceSeq != w.Seq
+	return v.show(views.Enter(w.Name, sentByPage && !switchesWorkspace))
 }
 
 func (d *Dashboard) enter(v *visit) error {
@@ -106,5 +108,5 @@ func (d *Dashboard) enter(v *visit) error {
 	if err != nil {
 		return err
 	}
-	return d.admit(v, signIn, views.HomePath)
+	return d.startSignIn(v, signIn, views.HomePath)
 }

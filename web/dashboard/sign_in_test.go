@@ -8,14 +8,15 @@ import (
 
 	"github.com/arauto-webhooks/arauto/delivery/account"
 	"github.com/arauto-webhooks/arauto/delivery/deliverytest"
+	"github.com/arauto-webhooks/arauto/store/model"
 	"github.com/arauto-webhooks/arauto/views"
 )
 
 func TestOnlyTheSetupLinkClaimsTheInstallationAndOnlyOnce(t *testing.T) {
 	deliverytest.Each(t, func(t *testing.T, r *deliverytest.Rig) {
-		link, err := r.Accounts.SetupLink(t.Context())
+		link, err := r.Accounts.SetupLink(t.Context(), model.CommandLine())
 		r.Must(err)
-		earlier, err := r.Accounts.SetupLink(t.Context())
+		earlier, err := r.Accounts.SetupLink(t.Context(), model.CommandLine())
 		r.Must(err)
 		c, stranger := newClient(r), newClient(r)
 		claim := url.Values{"workspace": {"Outra"}, "email": {"outra@loja.example"}, "password": {ownerPassword}}

@@ -1,0 +1,149 @@
+// Package demo is the sample shop of `arauto demo`: its owner, its receivers, four
+// days of history and an outage to mend. It acts only through the real operations.
+package demo
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"log/slog"
+	"time"
+
+	"github.com/arauto-webhooks/arauto/delivery"
+	"github.com/arauto-webhooks/arauto/delivery/account"
+	"github.com/arauto-webhooks/arauto/delivery/clock"
+	"github.com/arauto-webhooks/arauto/delivery/dispatch"
+	"github.com/arauto-webhooks/arauto/delivery/ident"
+	"github.com/arauto-webhooks/arauto/store/model"
+	"github.com/arauto-webhooks/arauto/views"
+)
+
+const (
+	// pastLength is long enough for a delivery to run out of attempts.
+	pastLength = 96 * time.Hour
+	pastStep   = 10 * time.Minute
+	liveStep   = 4 * time.Second
+)
+
+// Config is the server that the shop lives in. The past runs on a clock of its own,
+// so the parts that tell the time are asked for with one.
+type Config struct {
+	Accounts *account.Service
+	Delivery func(clock.Clock) delivery.Config
+	Dispatch func(clock.Clock) dispatch.Config
+	Log      *slog.Logger
+}
+
+// Demo is a sample shop with its history in place.
+type Demo struct {
+	config    Config
+	owner     model.Owner
+	password  string
+	shop      *shop
+	receivers *receivers
+}
+
+// Start sets the shop up in an empty database. The server's own dispatcher must not be running yet.
+func Start(ctx context.Context, config Config) (*Demo, error) {
+	password := ident.Token()[:12]
+	owner, err := config.Accounts.AddOwner(ctx, model.CommandLine(), account.NewOwner{
+		Workspace: "Loja Exemplo",
+		Email:     "dona@loja.example",
+		Password:  password,
+	})
+	if err != nil {
+		return nil, err
+	}
+	receivers, err := startReceivers()
+	if err != nil {
+		return nil, err
+	}
+	d := &Demo{config: config, owner: owner, password: password, shop: newShop(owner.Actor()), receivers: receivers}
+	if err := d.livePast(ctx); err != nil {
+		d.Close()
+		return nil, err
+	}
+	return d, nil
+}
+
+// Close stops the receivers.
+func (d *Demo) Close() { d.receivers.stop() }
+
+// livePast runs the shop through its last days, so the history on show was really delivered, refused and retried.
+func (d *Demo) livePast(ctx context.Context) (err error) {
+	past := clock.NewManual(time.Now().Add(-pastLength))
+	service := delivery.New(d.config.Delivery(past))
+	if err := d.receivers.subscribe(ctx, service, d.owner.Actor()); err != nil {
+		return err
+	}
+
+	dispatcher := dispatch.New(d.config.Dispatch(past))
+	running, stop := context.WithCancel(ctx)
+	stopped := make(chan error)
+	go func() { stopped <- dispatcher.Run(running) }()
+	defer func() {
+		stop()
+		err = errors.Join(err, <-stopped)
+	}()
+
+	for time.Since(past.Now()) > pastStep/2 {
+		d.receivers.setTimeAgo(time.Since(past.Now()))
+		for range d.shop.changesAt(past.Now()) {
+			if err := d.shop.trade(ctx, service); err != nil {
+				return err
+			}
+		}
+		if err := dispatcher.Drain(ctx); err != nil {
+			return err
+		}
+		past.Advance(pastStep)
+	}
+	return nil
+}
+
+// KeepTrading makes an event every few seconds until ctx ends.
+func (d *Demo) KeepTrading(ctx context.Context) {
+	service := delivery.New(d.config.Delivery(clock.System{}))
+	for {
+		select {
+		case <-ctx.Done():
+			return
+		case <-time.After(liveStep):
+		}
+		if err := d.shop.trade(ctx, service); err != nil && ctx.Err() == nil {
+			d.config.Log.Warn("the sample shop could not make an event", "error", err)
+		}
+	}
+}
+
+// PrintInstructions says how to sign in, how to publish, and what there is to mend.
+func (d *Demo) PrintInstructions(ctx context.Context, out io.Writer, publicURL string) error {
+	link, err := d.config.Accounts.OwnerLink(ctx, model.CommandLine(), d.owner)
+	if err != nil {
+		return err
+	}
+	key, err := d.config.Accounts.CreateKey(ctx, d.owner.Actor(), "Demo", model.ScopeFull)
+	if err != nil {
+		return err
+	}
+	_, err = fmt.Fprintf(out, `Arauto is listening on %s with a sample shop. Ctrl-C ends it and deletes its data.
+
+Sign in with this link (later, as %s with the password %s):
+
+  %s
+
+Publish an event of your own:
+
+  %s
+
+Mend an outage: "ERP da loja" answers 404 because it has moved. Edit its address to
+
+  %s
+
+and resend what failed.
+`,
+		publicURL, d.owner.Email, d.password, publicURL+link.Path,
+		views.PublishCommand(publicURL, key), d.receivers.newERPAddress())
+	return err
+}

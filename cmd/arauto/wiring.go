@@ -1,0 +1,137 @@
+package main
+
+import (
+	"context"
+	"net"
+	"net/http"
+	"strings"
+	"time"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/arauto-webhooks/arauto/delivery"
+	"github.com/arauto-webhooks/arauto/delivery/alert"
+	"github.com/arauto-webhooks/arauto/delivery/clock"
+	"github.com/arauto-webhooks/arauto/delivery/dispatch"
+	"github.com/arauto-webhooks/arauto/delivery/endpoint"
+	"github.com/arauto-webhooks/arauto/delivery/jobs"
+	"github.com/arauto-webhooks/arauto/delivery/mail"
+	"github.com/arauto-webhooks/arauto/delivery/secret"
+	"github.com/arauto-webhooks/arauto/delivery/send"
+	"github.com/arauto-webhooks/arauto/store/model"
+	wording "github.com/arauto-webhooks/arauto/views/mail"
+	"github.com/arauto-webhooks/arauto/web"
+	"github.com/arauto-webhooks/arauto/web/dashboard"
+)
+
+// task is something that a server does until its context ends. If one fails, all stop.
+type task func(context.Context) error
+
+// untilStopped makes a task of something that cannot fail.
+func untilStopped(run func(context.Context)) task {
+	return func(ctx context.Context) error {
+		run(ctx)
+		return nil
+	}
+}
+
+// run serves until ctx ends or a part fails, and returns once all parts have stopped.
+func (s *server) run(ctx context.Context, tasks ...task) error {
+	dispatching := s.dispatchConfig(clock.System{})
+	site := s.webConfig()
+	if s.mailer != nil {
+		site.Mail = mail.NewQueue(s.mailer, s.log)
+		tasks = append(tasks, untilStopped(site.Mail.Run))
+	}
+	if s.metricsListener != nil {
+		metrics := newMetrics(s.store)
+		dispatching.Observe = metrics.observeAttempt
+		site.Observe = metrics.observeRequest
+		tasks = append(tasks, s.serving(s.metricsListener, metrics.handler()))
+		s.log.Info("serving metrics", "addr", s.metricsListener.Addr().String())
+	}
+	router, err := web.New(site)
+	if err != nil {
+		return err
+	}
+	tasks = append(tasks, s.serving(s.listener, router), dispatch.New(dispatching).Run)
+	for _, job := range s.jobs() {
+		tasks = append(tasks, untilStopped(func(ctx context.Context) { job.Run(ctx, s.store, s.log) }))
+	}
+
+	s.log.Info("serving", "addr", s.listener.Addr().String(), "public_url", s.publicURL.String())
+	group, ctx := errgroup.WithContext(ctx)
+	for _, run := range tasks {
+		group.Go(func() error { return run(ctx) })
+	}
+	return group.Wait()
+}
+
+func (s *server) serving(listener net.Listener, handler http.Handler) task {
+	return func(ctx context.Context) error { return web.Serve(ctx, listener, handler, s.log) }
+}
+
+func (s *server) guard() endpoint.Guard { return endpoint.Guard{Allowed: s.flags.AllowNetwork} }
+
+func (s *server) deliveryConfig(c clock.Clock) delivery.Config {
+	return delivery.Config{Store: s.store, Box: secret.NewBox(s.key), Guard: s.guard(), Catalog: s.catalog, Clock: c}
+}
+
+func (s *server) dispatchConfig(c clock.Clock) dispatch.Config {
+	sending := send.Config{Box: secret.NewBox(s.key), Guard: s.guard(), Timeout: s.flags.AttemptTimeout, Clock: c}
+	return dispatch.Config{
+		Store:    s.store,
+		Sender:   send.New(sending),
+		Schedule: s.flags.RetrySchedule,
+		Clock:    c,
+		Log:      s.log,
+	}
+}
+
+func (s *server) alertPolicy() alert.Policy {
+	return alert.Policy{
+		After:     s.flags.AlertAfter,
+		Retention: s.flags.Retention,
+		Attempts:  s.flags.RetrySchedule.Attempts(),
+	}
+}
+
+func (s *server) webConfig() web.Config {
+	return web.Config{
+		Config: dashboard.Config{
+			Service:   delivery.New(s.deliveryConfig(clock.System{})),
+			Accounts:  s.accounts,
+			Key:       s.key,
+			PublicURL: s.publicURL,
+			Schedule:  s.flags.RetrySchedule,
+			Timeout:   s.flags.AttemptTimeout,
+			Alerts:    s.alertPolicy(),
+		},
+		PlatformToken:  strings.TrimSpace(s.flags.PlatformToken),
+		TrustedProxies: s.flags.TrustedProxy,
+		Log:            s.log,
+	}
+}
+
+func (s *server) jobs() []jobs.Job {
+	system := clock.System{}
+	watcher := &alert.Watcher{Store: s.store, Clock: system, Policy: s.alertPolicy(), SendsMail: s.mailer != nil}
+	all := []jobs.Job{
+		jobs.SkippedBacklogs(s.store),
+		jobs.Recoveries(s.store, system),
+		jobs.Pruning(s.store, system, jobs.Retention{Period: s.flags.Retention, KeepPaused: jobs.PausedHistory}),
+		{Name: "incidents", Every: time.Second, Step: watcher.Watch},
+	}
+	if s.mailer == nil {
+		return all
+	}
+	compose := func(ctx context.Context, due model.Alert) (model.Email, error) {
+		report, err := watcher.Report(ctx, due)
+		if err != nil {
+			return model.Email{}, err
+		}
+		return wording.Alert(report, s.publicURL.String()), nil
+	}
+	outbox := &mail.Outbox{Store: s.store, Mailer: s.mailer, Clock: system, Log: s.log, Compose: compose}
+	return append(all, jobs.Job{Name: "mail", Every: time.Second, Step: outbox.SendDue})
+}

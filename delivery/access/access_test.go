@@ -1,0 +1,131 @@
+package access_test
+
+import (
+	"context"
+	"errors"
+	"reflect"
+	"slices"
+	"testing"
+
+	"github.com/arauto-webhooks/arauto/delivery/access"
+	"github.com/arauto-webhooks/arauto/delivery/deliverytest"
+	"github.com/arauto-webhooks/arauto/delivery/problem"
+	"github.com/arauto-webhooks/arauto/store/model"
+	"github.com/arauto-webhooks/arauto/store/storetest"
+)
+
+func TestMain(m *testing.M) { storetest.Main(m) }
+
+// withoutPermission are the operations by which someone becomes an actor or stops being one, and the health check.
+var withoutPermission = []string{
+	"SignIn", "SignOut", "Visitor", "KeyByToken", "ActIn",
+	"CheckLink", "WorkspaceOfLink", "Enter", "SetUp", "RequestReset", "ResetPassword",
+	"CheckHealth",
+}
+
+// permitted calls every other operation as the actor, with zero values for all else, and returns those that did not refuse.
+func permitted(r *deliverytest.Rig, actor model.Actor) (names []string) {
+	for _, service := range []any{r.Service, r.Accounts} {
+		for method, operation := range reflect.ValueOf(service).Methods() {
+			if slices.Contains(withoutPermission, method.Name) {
+				continue
+			}
+			results := operation.Call(arguments(r, method.Name, operation.Type(), actor))
+			err, _ := results[len(results)-1].Interface().(error)
+			if refusal, _ := errors.AsType[*problem.Problem](err); refusal == nil || refusal.Rule.Kind != problem.Forbidden {
+				names = append(names, method.Name)
+			}
+		}
+	}
+	slices.Sort(names)
+	return names
+}
+
+func arguments(r *deliverytest.Rig, name string, signature reflect.Type, actor model.Actor) (args []reflect.Value) {
+	takesActor := false
+	for parameter := range signature.Ins() {
+		switch parameter {
+		case reflect.TypeFor[context.Context]():
+			args = append(args, reflect.ValueOf(r.T.Context()))
+		case reflect.TypeFor[model.Actor]():
+			args = append(args, reflect.ValueOf(actor))
+			takesActor = true
+		case reflect.TypeFor[model.Page]():
+			args = append(args, reflect.ValueOf(model.Page{Limit: 1}))
+		default:
+			args = append(args, reflect.Zero(parameter))
+		}
+	}
+	if !takesActor {
+		r.T.Fatalf("%s takes no actor", name)
+	}
+	if signature.IsVariadic() {
+		return args[:len(args)-1]
+	}
+	return args
+}
+
+// A route's own check hides an operation that forgets to ask, so the operations are called here without one.
+func TestEveryOperationAsksTheTable(t *testing.T) {
+	r := deliverytest.New(t, storetest.SQLite(t))
+	reading := []string{"Event", "Events", "Object", "ObjectEvenIfDeleted", "Objects", "ObjectsByID"}
+	for name, c := range map[string]struct {
+		actor model.Actor
+		want  []string
+	}{
+		"a stranger":                {model.Actor{}, nil},
+		"a key of an unknown scope": {model.Key{Scope: "admin"}.Actor(), nil},
+		"a read key":                {model.Key{Scope: model.ScopeRead}.Actor(), reading},
+		"a publish key": {
+			model.Key{Scope: model.ScopePublish}.Actor(), slices.Concat(reading, []string{"Publish", "WriteObject"}),
+		},
+		"the command line": {model.CommandLine(), []string{
+			"AddOwner", "CreateKey", "CreateWorkspace", "Key", "Keys", "OwnerLink", "RevokeKey", "SetPassword",
+			"SetupLink", "WorkspaceByName", "Workspaces",
+		}},
+	} {
+		deliverytest.Equal(t, "what "+name+" may do", permitted(r, c.actor.In(r.Workspace)), c.want)
+	}
+}
+
+func TestAnOperationRefusesARowOfAnotherWorkspace(t *testing.T) {
+	r := deliverytest.New(t, storetest.SQLite(t))
+	_, d := r.Receiving(deliverytest.Answer(200))
+	e := r.Deliver()
+	_, neighbour := r.NewWorkspace("Outra")
+	checked := 0
+	for method, operation := range reflect.ValueOf(r.Service).Methods() {
+		if slices.Contains(withoutPermission, method.Name) {
+			continue
+		}
+		args := arguments(r, method.Name, operation.Type(), neighbour)
+		takesRow := false
+		for i, arg := range args {
+			for _, row := range []any{d, e} {
+				if arg.Type() == reflect.TypeOf(row) {
+					args[i] = reflect.ValueOf(row)
+					takesRow = true
+				}
+			}
+		}
+		if takesRow {
+			results := operation.Call(args)
+			err, _ := results[len(results)-1].Interface().(error)
+			deliverytest.ErrorIs(t, method.Name, err, model.ErrNotFound)
+			checked++
+		}
+	}
+	if checked == 0 {
+		t.Error("no operation takes a row")
+	}
+}
+
+func TestARefusalSpeaksToItsKindOfActor(t *testing.T) {
+	portal := model.Visitor{}.Actor()
+	readKey := model.Key{Scope: model.ScopeRead}.Actor()
+	deliverytest.ErrorIs(t, "a portal visitor", access.Check(portal, access.Publish), problem.PortalLimited)
+	deliverytest.ErrorIs(t, "a narrow key", access.Check(readKey, access.Publish), problem.WrongScope)
+	deliverytest.ErrorIs(t, "any key", access.Check(readKey, access.ManageWorkspaces), problem.PlatformOnly)
+	deliverytest.ErrorIs(t, "an owner", access.Check(model.Owner{}.Actor(), access.ManageOwners), problem.NotAllowed)
+	deliverytest.Equal(t, "a portal visitor's keys", access.KeyScopes(portal), []model.Scope{model.ScopeRead})
+}

@@ -1,0 +1,54 @@
+package account
+
+import (
+	"context"
+	"math"
+	"net/netip"
+	"time"
+
+	"github.com/arauto-webhooks/arauto/delivery/ident"
+	"github.com/arauto-webhooks/arauto/delivery/problem"
+	"github.com/arauto-webhooks/arauto/store/model"
+)
+
+// throttleWindow is how long tries are counted for.
+const throttleWindow = 15 * time.Minute
+
+// Client is the network address that a request came from.
+type Client string
+
+// network groups IPv6 addresses by /64, since one machine has all of those.
+func (c Client) network() string {
+	if address, err := netip.ParseAddr(string(c)); err == nil && address.Unmap().Is6() {
+		return netip.PrefixFrom(address, 64).Masked().String()
+	}
+	return string(c)
+}
+
+// passwordThrottles has its tightest limit on an address and an account together,
+// so that a stranger's few guesses do not lock the owner out.
+func passwordThrottles(from Client, email string) []model.Throttle {
+	return []model.Throttle{
+		{MaxTries: 8, NameHash: ident.Hash("sign-in " + from.network() + " " + email)},
+		{MaxTries: 60, NameHash: ident.Hash("sign-in " + from.network())},
+		{MaxTries: 200, NameHash: ident.Hash("sign-in " + email)},
+	}
+}
+
+func resetThrottles(from Client, email string) []model.Throttle {
+	return []model.Throttle{
+		{MaxTries: 3, NameHash: ident.Hash("reset " + email)},
+		{MaxTries: 20, NameHash: ident.Hash("reset " + from.network())},
+	}
+}
+
+// spendTry counts a try, or says how many minutes are left until another is allowed.
+func (s *Service) spendTry(ctx context.Context, throttles []model.Throttle) error {
+	now := s.now()
+	blockedUntil, err := s.store.SpendTry(ctx, throttles, now, now.Add(throttleWindow))
+	if err != nil || !blockedUntil.IsSet() {
+		return err
+	}
+	wait := blockedUntil.Time().Sub(now.Time())
+	return problem.TooManyTries.New(int(math.Ceil(wait.Minutes())))
+}

@@ -1,0 +1,104 @@
+package account
+
+import (
+	"context"
+	"errors"
+	"strings"
+
+	"golang.org/x/text/cases"
+	"golang.org/x/text/unicode/norm"
+
+	"github.com/arauto-webhooks/arauto/delivery/access"
+	"github.com/arauto-webhooks/arauto/delivery/ident"
+	"github.com/arauto-webhooks/arauto/delivery/input"
+	"github.com/arauto-webhooks/arauto/delivery/problem"
+	"github.com/arauto-webhooks/arauto/store/model"
+)
+
+// WorkspaceHeader is where an API request names a workspace. Problems with that id are reported under this name.
+const WorkspaceHeader = "X-Hubfy-Workspace-Id"
+
+// CreateWorkspace adds a workspace that has no owner, for a platform's customer.
+func (s *Service) CreateWorkspace(
+	ctx context.Context, actor model.Actor, name string, preferences Preferences,
+) (model.Workspace, error) {
+	if err := access.Check(actor, access.ManageWorkspaces); err != nil {
+		return model.Workspace{}, err
+	}
+	w, err := s.newWorkspace("name", name, preferences)
+	if err != nil {
+		return model.Workspace{}, err
+	}
+	saved, err := s.store.CreateWorkspace(ctx, w)
+	if errors.Is(err, model.ErrNameTaken) {
+		return model.Workspace{}, problem.Taken.At("name", w.Name)
+	}
+	return saved, err
+}
+
+// newWorkspace reports a problem with the name at nameField.
+func (s *Service) newWorkspace(nameField, name string, preferences Preferences) (model.Workspace, error) {
+	w := model.Workspace{
+		ID:        ident.New("wsp", s.clock.Now()),
+		Name:      tidyName(name),
+		NameKey:   nameKey(name),
+		Language:  model.Portuguese,
+		CreatedAt: s.now(),
+	}
+	nameErr := input.RequireText(nameField, w.Name, MaxNameLength)
+	preferencesErr := preferences.applyTo(&w)
+	return w, errors.Join(nameErr, preferencesErr)
+}
+
+// tidyName leaves one space between words, and writes each accented letter in one way.
+func tidyName(name string) string {
+	words := strings.Fields(input.Trim(name))
+	return norm.NFC.String(strings.Join(words, " "))
+}
+
+func nameKey(name string) string { return cases.Fold().String(tidyName(name)) }
+
+// Workspaces lists all workspaces.
+func (s *Service) Workspaces(
+	ctx context.Context, actor model.Actor, page model.Page,
+) (model.List[model.Workspace], error) {
+	if err := access.Check(actor, access.ManageWorkspaces); err != nil {
+		return model.List[model.Workspace]{}, err
+	}
+	return s.store.Workspaces(ctx, page)
+}
+
+// WorkspaceByName finds a workspace whatever the letter case of its name.
+func (s *Service) WorkspaceByName(ctx context.Context, actor model.Actor, name string) (model.Workspace, error) {
+	if err := access.Check(actor, access.ManageWorkspaces); err != nil {
+		return model.Workspace{}, err
+	}
+	w, err := s.store.WorkspaceByName(ctx, nameKey(name))
+	if errors.Is(err, model.ErrNotFound) {
+		return model.Workspace{}, problem.NoSuchWorkspace.At("workspace", name)
+	}
+	return w, err
+}
+
+// ActIn returns the actor, acting in the workspace that a request names by its id.
+//
+// An actor who has a workspace may leave the id out. Naming another one is refused
+// and not ignored, or an event would quietly go elsewhere than was meant.
+func (s *Service) ActIn(ctx context.Context, actor model.Actor, id string) (model.Actor, error) {
+	if id == "" && actor.WorkspaceSeq != 0 {
+		return actor, nil
+	}
+	if err := input.RequireText(WorkspaceHeader, id, MaxNameLength); err != nil {
+		return model.Actor{}, err
+	}
+	w, err := s.store.WorkspaceByID(ctx, id)
+	if err != nil && !errors.Is(err, model.ErrNotFound) {
+		return model.Actor{}, err
+	}
+	found := err == nil
+	mayEnter := w.Seq == actor.WorkspaceSeq || access.Allows(actor, access.ManageWorkspaces)
+	if !found || !mayEnter {
+		return model.Actor{}, problem.NoSuchWorkspace.At(WorkspaceHeader, id)
+	}
+	return actor.In(w), nil
+}

@@ -1,0 +1,65 @@
+package delivery
+
+import (
+	"context"
+	"math"
+
+	"github.com/arauto-webhooks/arauto/delivery/access"
+	"github.com/arauto-webhooks/arauto/delivery/problem"
+	"github.com/arauto-webhooks/arauto/store/model"
+)
+
+// Deliveries lists deliveries.
+func (s *Service) Deliveries(
+	ctx context.Context, actor model.Actor, filter model.DeliveryFilter, page model.Page,
+) (model.List[model.Delivery], error) {
+	if err := access.Check(actor, access.ReadDeliveries); err != nil {
+		return model.List[model.Delivery]{}, err
+	}
+	return s.store.Deliveries(ctx, actor.WorkspaceSeq, filter, page)
+}
+
+// DeliveriesOf returns all deliveries of one event.
+func (s *Service) DeliveriesOf(ctx context.Context, actor model.Actor, e model.Event) ([]model.Delivery, error) {
+	if err := checkWithin(actor, access.ReadDeliveries, e.WorkspaceSeq); err != nil {
+		return nil, err
+	}
+	return s.store.DeliveriesOf(ctx, e)
+}
+
+// History finds a delivery, with its attempts.
+func (s *Service) History(ctx context.Context, actor model.Actor, id string) (model.History, error) {
+	if err := access.Check(actor, access.ReadDeliveries); err != nil {
+		return model.History{}, err
+	}
+	return s.store.History(ctx, actor.WorkspaceSeq, id)
+}
+
+// CheckCycle refuses a number that no cycle can have.
+func CheckCycle(cycle int) error {
+	if cycle < 1 || cycle > math.MaxInt32 {
+		return problem.OutOfRange.At("cycle", 1, math.MaxInt32)
+	}
+	return nil
+}
+
+// Resend starts a new cycle of a delivery and reports whether it did. Unless seenCycle
+// is 0, it does nothing if a newer cycle than that exists, so a double click resends once.
+func (s *Service) Resend(
+	ctx context.Context, actor model.Actor, id string, seenCycle int,
+) (d model.Delivery, started bool, err error) {
+	if err := access.Check(actor, access.Resend); err != nil {
+		return model.Delivery{}, false, err
+	}
+	return s.store.Resend(ctx, actor, id, seenCycle, s.now())
+}
+
+// SendEvent sends a destination an event of which it has no delivery.
+func (s *Service) SendEvent(
+	ctx context.Context, actor model.Actor, eventID, destinationID string,
+) (model.Delivery, error) {
+	if err := access.Check(actor, access.Resend); err != nil {
+		return model.Delivery{}, err
+	}
+	return s.store.SendEvent(ctx, actor, eventID, destinationID, s.now())
+}

@@ -1,0 +1,142 @@
+package delivery
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"time"
+
+	"github.com/arauto-webhooks/arauto/delivery/access"
+	"github.com/arauto-webhooks/arauto/delivery/event"
+	"github.com/arauto-webhooks/arauto/delivery/ident"
+	"github.com/arauto-webhooks/arauto/delivery/input"
+	"github.com/arauto-webhooks/arauto/delivery/problem"
+	"github.com/arauto-webhooks/arauto/store/model"
+)
+
+// The headers from which an Origin is read. Problems with its fields are reported under these names.
+const (
+	IdempotencyHeader = "Idempotency-Key"
+	RequestIDHeader   = "X-Request-Id"
+)
+
+// Origin describes the request behind an event.
+type Origin struct {
+	Source         model.Source
+	RequestID      string
+	IdempotencyKey string
+}
+
+func (o Origin) check() error {
+	return errors.Join(
+		input.CheckText(RequestIDHeader, o.RequestID, event.MaxIDLength),
+		input.CheckText(IdempotencyHeader, o.IdempotencyKey, event.MaxIDLength),
+	)
+}
+
+// newEvent fills in what the envelope lacks, and turns it into the row that is stored.
+func newEvent(actor model.Actor, from Origin, envelope event.Envelope, now time.Time) model.Event {
+	if envelope.ID == "" {
+		envelope.ID = ident.New("evt", now)
+	}
+	if envelope.CreatedAt.IsZero() {
+		envelope.CreatedAt = now
+	}
+	envelope.RequestID = cmp.Or(envelope.RequestID, from.RequestID)
+	return model.Event{
+		ID:           envelope.ID,
+		WorkspaceSeq: actor.WorkspaceSeq,
+		Type:         envelope.Type,
+		ObjectID:     envelope.ObjectID,
+		RequestID:    envelope.RequestID,
+		Source:       from.Source,
+		ReceivedAt:   model.At(now),
+		Body:         envelope.Bytes(),
+	}
+}
+
+// Publish stores the event in body with its deliveries, and returns once they are
+// on disk. For a repeat it returns the first event, and created is false.
+func (s *Service) Publish(
+	ctx context.Context, actor model.Actor, from Origin, body []byte,
+) (e model.Event, created bool, err error) {
+	if err := access.Check(actor, access.Publish); err != nil {
+		return model.Event{}, false, err
+	}
+	envelope, bodyErr := event.ParseEnvelope(body, s.Catalog)
+	if err := errors.Join(bodyErr, from.check()); err != nil {
+		return model.Event{}, false, err
+	}
+	e = newEvent(actor, from, envelope, s.Clock.Now())
+
+	var earlier *model.Event
+	if envelope.ID == "" && from.IdempotencyKey == "" {
+		err = s.store.Publish(ctx, e)
+	} else {
+		check := func(earlier model.Event) error { return checkRepeat(earlier, envelope) }
+		earlier, err = s.store.PublishOnce(ctx, e, from.IdempotencyKey, check)
+	}
+	if err != nil {
+		return model.Event{}, false, err
+	}
+	if earlier != nil {
+		return *earlier, false, nil
+	}
+	return e, true, nil
+}
+
+// checkRepeat refuses an event that shares an id or an idempotency key with an earlier one, but tells another fact.
+func checkRepeat(earlier model.Event, repeat event.Envelope) error {
+	first, err := event.Open(earlier.Body)
+	switch {
+	case err != nil:
+		return err
+	case first.SameContent(repeat):
+		return nil
+	case earlier.ID == repeat.ID:
+		return problem.Reused.At("id")
+	}
+	return problem.Reused.At(IdempotencyHeader)
+}
+
+// SendTest sends a sample event to one destination alone. With no type, it takes
+// the first that the destination subscribes to.
+func (s *Service) SendTest(
+	ctx context.Context, actor model.Actor, destinationID, eventType string,
+) (model.Delivery, error) {
+	if err := access.Check(actor, access.ManageDestinations); err != nil {
+		return model.Delivery{}, err
+	}
+	d, err := s.Destination(ctx, actor, destinationID)
+	if err != nil {
+		return model.Delivery{}, err
+	}
+	if eventType == "" {
+		eventType = s.Catalog.TypesToTest(d.EventTypes)[0].Name
+	}
+	sample, known := s.Catalog.Type(eventType)
+	if !known {
+		return model.Delivery{}, problem.UnknownType.At("type", eventType)
+	}
+	now := s.Clock.Now()
+	from := Origin{Source: model.FromTest, RequestID: ident.New("req", now)}
+	return s.store.PublishTest(ctx, actor, destinationID, newEvent(actor, from, sample.Test(), now))
+}
+
+// Event finds an event, with its body.
+func (s *Service) Event(ctx context.Context, actor model.Actor, id string) (model.Event, error) {
+	if err := access.Check(actor, access.ReadEvents); err != nil {
+		return model.Event{}, err
+	}
+	return s.store.Event(ctx, actor.WorkspaceSeq, id)
+}
+
+// Events lists events, without their bodies.
+func (s *Service) Events(
+	ctx context.Context, actor model.Actor, filter model.EventFilter, page model.Page,
+) (model.List[model.Event], error) {
+	if err := access.Check(actor, access.ReadEvents); err != nil {
+		return model.List[model.Event]{}, err
+	}
+	return s.store.Events(ctx, actor.WorkspaceSeq, filter, page)
+}

@@ -1,0 +1,155 @@
+package delivery
+
+import (
+	"context"
+	"crypto/sha256"
+	"errors"
+	"fmt"
+
+	"github.com/arauto-webhooks/arauto/delivery/access"
+	"github.com/arauto-webhooks/arauto/delivery/event"
+	"github.com/arauto-webhooks/arauto/delivery/jsondoc"
+	"github.com/arauto-webhooks/arauto/delivery/problem"
+	"github.com/arauto-webhooks/arauto/store"
+	"github.com/arauto-webhooks/arauto/store/model"
+)
+
+// Write is a way of reporting an object's state.
+type Write string
+
+// The writes. They are part of stored fingerprints, so their values never change.
+const (
+	// Put states the whole object, new or not.
+	Put Write = "put"
+	// Create is Put for an object that must be new, and Replace for one that must exist.
+	Create  Write = "create"
+	Replace Write = "replace"
+	// Patch replaces the named top-level fields.
+	Patch  Write = "patch"
+	Delete Write = "delete"
+)
+
+// Written is what came of a write.
+type Written struct {
+	State []byte
+	// EventID is empty when nothing changed.
+	EventID string
+	Created bool
+}
+
+// WriteObject changes an object and stores the event that tells of it, with its
+// deliveries, in one transaction. Delete takes no body.
+func (s *Service) WriteObject(
+	ctx context.Context, actor model.Actor, from Origin, how Write, key model.ObjectKey, body []byte,
+) (Written, error) {
+	if err := access.Check(actor, access.Publish); err != nil {
+		return Written{}, err
+	}
+	if err := errors.Join(s.checkObjectKey(key), from.check()); err != nil {
+		return Written{}, err
+	}
+	stated, err := parseState(how, key, body)
+	if err != nil {
+		return Written{}, err
+	}
+
+	created := false
+	change := func(current *model.Object) (model.Object, *model.Event, error) {
+		action, envelope, err := describeWrite(how, current, stated)
+		if err != nil {
+			return model.Object{}, nil, err
+		}
+		created = action == event.Created
+		if action == "" {
+			return *current, nil, nil
+		}
+		next := nextVersion(current, action, s.now())
+		next.State = envelope.Object.Bytes()
+		// Each patch is within the limit, but many together could take an object past it.
+		if how == Patch && len(next.State) > jsondoc.MaxBytes {
+			return model.Object{}, nil, problem.TooLarge.At("object", jsondoc.MaxBytes>>10)
+		}
+		envelope.Type = key.Kind + "." + action
+		envelope.ObjectID = key.ID
+		return next, new(newEvent(actor, from, envelope, next.UpdatedAt.Time())), nil
+	}
+	write := store.ObjectWrite{
+		Workspace:      actor.WorkspaceSeq,
+		Key:            key,
+		IdempotencyKey: from.IdempotencyKey,
+		Now:            s.now(),
+		Change:         change,
+	}
+	if from.IdempotencyKey != "" {
+		write.Fingerprint = fingerprint(how, key, stated)
+	}
+	answer, err := s.store.ChangeObject(ctx, write)
+	if err != nil {
+		return Written{}, err
+	}
+	return Written{State: answer.Response, EventID: answer.EventID, Created: created}, nil
+}
+
+func parseState(how Write, key model.ObjectKey, body []byte) (jsondoc.Document, error) {
+	if how == Delete {
+		return nil, nil
+	}
+	stated, err := jsondoc.Parse("body", body)
+	if err != nil {
+		return nil, err
+	}
+	return event.Identify(stated, key.Kind, key.ID)
+}
+
+// fingerprint is the same for requests that mean the same. It is stored, so the way it is made never changes.
+func fingerprint(how Write, key model.ObjectKey, stated jsondoc.Document) []byte {
+	sum := sha256.Sum256(fmt.Appendf(nil, "%s %s %q %s", how, key.Kind, key.ID, jsondoc.Canonical(stated.Bytes())))
+	return sum[:]
+}
+
+// describeWrite returns the action and the data of the event that a write makes, or no action if it changes nothing.
+func describeWrite(
+	how Write, current *model.Object, stated jsondoc.Document,
+) (action string, envelope event.Envelope, err error) {
+	if missing := checkExists(current); missing != nil {
+		if how == Put || how == Create {
+			return event.Created, event.Envelope{Object: stated}, nil
+		}
+		return "", event.Envelope{}, missing
+	}
+	before, err := jsondoc.Split("object", current.State)
+	if err != nil {
+		return "", event.Envelope{}, err
+	}
+	switch how {
+	case Create:
+		return "", event.Envelope{}, problem.ObjectExists.At("id")
+	case Delete:
+		return event.Deleted, event.Envelope{Object: event.MarkDeleted(before)}, nil
+	case Patch:
+		stated = before.Overlay(stated)
+	}
+	previous := event.Previous(before, stated)
+	if len(previous) == 0 {
+		return "", event.Envelope{}, nil
+	}
+	return event.Updated, event.Envelope{Object: stated, Previous: previous}, nil
+}
+
+// nextVersion gives an object the times of its next version. They never run backwards,
+// even between nodes whose clocks differ, so its events are listed in their true order.
+func nextVersion(current *model.Object, action string, now model.Millis) model.Object {
+	var next model.Object
+	if current != nil {
+		next = *current
+	}
+	next.UpdatedAt = max(now, next.UpdatedAt)
+	switch action {
+	case event.Created:
+		next.CreatedAt = next.UpdatedAt
+		next.DeletedAt = 0
+	case event.Deleted:
+		next.DeletedAt = next.UpdatedAt
+	}
+	return next
+}

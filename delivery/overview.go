@@ -1,0 +1,56 @@
+package delivery
+
+import (
+	"context"
+
+	"github.com/arauto-webhooks/arauto/delivery/access"
+	"github.com/arauto-webhooks/arauto/delivery/alert"
+	"github.com/arauto-webhooks/arauto/store/model"
+)
+
+// Undelivered sums up what a destination has not received.
+func (s *Service) Undelivered(ctx context.Context, actor model.Actor, d model.Destination) (model.Undelivered, error) {
+	if err := checkWithin(actor, access.ReadDeliveries, d.WorkspaceSeq); err != nil {
+		return model.Undelivered{}, err
+	}
+	return s.store.Undelivered(ctx, d, s.now())
+}
+
+// Rollups returns a destination's attempts by the hour, oldest first.
+func (s *Service) Rollups(
+	ctx context.Context, actor model.Actor, d model.Destination, since model.Millis,
+) ([]model.Rollup, error) {
+	if err := checkWithin(actor, access.ReadDeliveries, d.WorkspaceSeq); err != nil {
+		return nil, err
+	}
+	return s.store.Rollups(ctx, d, since)
+}
+
+// Activities lists who did what to a destination.
+func (s *Service) Activities(
+	ctx context.Context, actor model.Actor, d model.Destination, page model.Page,
+) (model.List[model.Activity], error) {
+	if err := checkWithin(actor, access.ReadDeliveries, d.WorkspaceSeq); err != nil {
+		return model.List[model.Activity]{}, err
+	}
+	return s.store.Activities(ctx, d, page)
+}
+
+// Banners returns a banner for each destination that needs attention under a policy.
+func (s *Service) Banners(ctx context.Context, actor model.Actor, policy alert.Policy) ([]model.Banner, error) {
+	if err := access.Check(actor, access.ReadDeliveries); err != nil {
+		return nil, err
+	}
+	now := s.now()
+	candidates, err := s.store.AlertCandidates(ctx, actor.WorkspaceSeq, now.Add(-alert.ExhaustionShownFor))
+	if err != nil {
+		return nil, err
+	}
+	var banners []model.Banner
+	for _, candidate := range candidates {
+		if banner, shown := policy.Banner(candidate, now); shown {
+			banners = append(banners, banner)
+		}
+	}
+	return banners, nil
+}

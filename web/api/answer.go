@@ -1,0 +1,63 @@
+package api
+
+import (
+	"net/http"
+
+	"github.com/labstack/echo/v4"
+
+	"github.com/arauto-webhooks/arauto/delivery/event"
+	"github.com/arauto-webhooks/arauto/delivery/jsondoc"
+	"github.com/arauto-webhooks/arauto/store/model"
+	"github.com/arauto-webhooks/arauto/web/request"
+)
+
+func answer(c echo.Context, status int, value any) error {
+	body, err := jsondoc.Encode(value)
+	if err != nil {
+		return err
+	}
+	return c.JSONBlob(status, body)
+}
+
+func createdOrOK(created bool) int {
+	if created {
+		return http.StatusCreated
+	}
+	return http.StatusOK
+}
+
+type errorJSON struct {
+	Code    string `json:"code"`
+	Message string `json:"message"`
+	Details struct {
+		Field string `json:"field,omitempty"`
+	} `json:"details"`
+}
+
+// Refuse answers with err as JSON. Of several problems the first gives the code
+// and the field, and the message has them all.
+func Refuse(c echo.Context, err error) error {
+	status, problems := request.Refuse(c, err)
+	body := errorJSON{Code: problems[0].Rule.Code, Message: problems[0].Error()}
+	body.Details.Field = problems[0].Field
+	for _, other := range problems[1:] {
+		body.Message += "; " + other.Error()
+	}
+	return answer(c, status, map[string]errorJSON{"error": body})
+}
+
+// orNull turns a zero value into JSON's null.
+func orNull[T comparable](value T) *T {
+	var zero T
+	if value == zero {
+		return nil
+	}
+	return &value
+}
+
+func timeJSON(at model.Millis) *string {
+	if !at.IsSet() {
+		return nil
+	}
+	return new(at.Time().Format(event.TimeFormat))
+}

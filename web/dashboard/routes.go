@@ -1,0 +1,107 @@
+package dashboard
+
+import (
+	"slices"
+
+	"github.com/arauto-webhooks/arauto/delivery/access"
+	"github.com/arauto-webhooks/arauto/delivery/account"
+	"github.com/arauto-webhooks/arauto/store/model"
+	"github.com/arauto-webhooks/arauto/views"
+	"github.com/arauto-webhooks/arauto/views/text"
+)
+
+type handler func(*visit) error
+
+// route is an address with its handler for GET, for POST, or both. A page that only
+// leads up to an action needs that action's permission, although it changes nothing itself.
+type route struct {
+	path      string
+	needs     access.Permission
+	get, post handler
+}
+
+// public stands for the permission of a route that needs no sign-in.
+const public access.Permission = "none"
+
+func (d *Dashboard) routes() []route {
+	return slices.Concat(d.accountRoutes(), d.destinationRoutes(), d.historyRoutes())
+}
+
+func (d *Dashboard) accountRoutes() []route {
+	link := func(purpose model.LinkPurpose) string { return account.LinkPaths[purpose] + ":token" }
+	return []route{
+		{"/", public, d.home, nil},
+		{views.LoginPath, public, d.loginForm, d.login},
+		{"/logout", public, nil, d.logout},
+		{"/language", public, nil, d.switchLanguage},
+		{views.ForgotPath, public, d.forgotForm, d.forgot},
+		{link(model.SetupLink), public, d.setupForm, d.setup},
+		{link(model.SignInLink), public, d.enterForm, d.enter},
+		{link(model.ResetLink), public, d.resetForm, d.reset},
+
+		{views.AccountPath, access.ChangePreferences, d.account, d.savePreferences},
+		// A refused password leaves the browser at this address, where a reload must find the page.
+		{views.AccountPath + "/password", access.ChangePreferences, d.account, nil},
+		{views.AccountPath + "/password", access.ChangeOwnPassword, nil, d.changePassword},
+
+		{views.KeysPath, access.ManageReadKeys, d.keys, d.createKey},
+		{views.KeysPath + "/:id/revoke", access.ManageReadKeys, d.confirmRevoke, d.revokeKey},
+	}
+}
+
+func (d *Dashboard) destinationRoutes() []route {
+	path := views.DestinationPath(":id")
+	rotate := changeSecret(d.Service.RotateSecret, text.SecretRotated)
+	prepare := changeSecret(d.Service.PrepareSecret, text.SecretPrepared)
+	activate := changeSecret(d.Service.ActivateSecret, text.SecretActivated)
+	discard := changeSecret(d.Service.DiscardSecret, text.SecretDiscarded)
+	return []route{
+		{"/settings", access.ReadDeliveries, d.home, nil},
+		{views.HomePath, access.ReadDeliveries, d.destinations, nil},
+		{views.DestinationsPath, access.ReadDeliveries, d.home, nil},
+		{path, access.ReadDeliveries, d.destination, nil},
+		{path + "/activity", access.ReadDeliveries, d.activity, nil},
+
+		{views.DestinationsPath + "/new", access.ManageDestinations, d.newDestinationForm, d.createDestination},
+		{path + "/edit", access.ManageDestinations, d.editDestinationForm, d.editDestination},
+		{path + "/test", access.ManageDestinations, d.testForm, d.sendTest},
+		{path + "/pause", access.ManageDestinations, nil, d.pause},
+		{path + "/resume", access.ManageDestinations, d.resumeForm, d.resume},
+		{path + "/delete", access.ManageDestinations, d.confirmDelete, d.deleteDestination},
+
+		{path + "/secret", access.ManageSecrets, d.secret, nil},
+		{path + "/rotate", access.ManageSecrets, d.confirm(views.ConfirmRotate), rotate},
+		{path + "/prepare-secret", access.ManageSecrets, nil, prepare},
+		{path + "/activate-secret", access.ManageSecrets, d.confirm(views.ConfirmActivate), activate},
+		{path + "/discard-secret", access.ManageSecrets, nil, discard},
+
+		{path + "/recover", access.Resend, d.recoverForm, d.startRecovery},
+		{path + "/recoveries/:recovery/cancel", access.Resend, nil, d.cancelRecovery},
+
+		{views.GuidePath, access.ReadDeliveries, d.guide, nil},
+	}
+}
+
+func (d *Dashboard) historyRoutes() []route {
+	delivery := views.DeliveryPath(":id")
+	event := views.EventPath(":id")
+	object := views.ObjectsPath + "/:kind/:id"
+	return []route{
+		{views.DeliveriesPath, access.ReadDeliveries, d.deliveries, nil},
+		{views.DeliveriesPath, access.Resend, nil, d.resendSelected},
+		{delivery, access.ReadDeliveries, d.delivery, nil},
+		{delivery + "/resend", access.Resend, nil, d.resend},
+		{delivery + "/curl", access.ManageSecrets, d.curl, nil},
+
+		{views.EventsPath, access.ReadEvents, d.events, nil},
+		{event, access.ReadDeliveries, d.event, nil},
+		{event + "/send", access.Resend, nil, d.sendEvent},
+		{views.SearchPath, access.ReadDeliveries, d.search, nil},
+
+		{views.ObjectsPath, access.ReadEvents, d.objects, nil},
+		{object, access.ReadEvents, d.object, nil},
+		{views.ObjectsPath + "/new", access.Publish, d.newObjectForm, d.createObject},
+		{object + "/edit", access.Publish, d.editObjectForm, d.editObject},
+		{object + "/delete", access.Publish, d.confirmDeleteObject, d.deleteObject},
+	}
+}

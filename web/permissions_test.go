@@ -1,0 +1,207 @@
+package web_test
+
+import (
+	"cmp"
+	"context"
+	"net/http"
+	"net/http/httptest"
+	"path"
+	"reflect"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/labstack/echo/v4"
+
+	"github.com/arauto-webhooks/arauto/delivery/account"
+	"github.com/arauto-webhooks/arauto/delivery/deliverytest"
+	"github.com/arauto-webhooks/arauto/store/model"
+	"github.com/arauto-webhooks/arauto/store/storetest"
+	"github.com/arauto-webhooks/arauto/views"
+)
+
+// whoMay says who gets through each route, with "~" for the dashboard's home. It is
+// spelled out, and takes nothing from the product's own table, so that a mistake
+// there shows. The command line has no routes; the tests of package access cover it.
+var whoMay = map[string][]string{
+	"stranger owner portal read publish full platform": {
+		"GET /", "GET /healthz", "GET /static/*", "GET /openapi.json", "POST /logout", "POST /language",
+		"GET /login", "POST /login", "GET /forgot-password", "POST /forgot-password",
+	},
+	// It is the link that counts here, and the walk has none that is valid.
+	"": {
+		"GET /setup/:token", "POST /setup/:token", "GET /enter/:token", "POST /enter/:token",
+		"GET /reset-password/:token", "POST /reset-password/:token",
+	},
+	"read publish full platform": {
+		"GET /v1/events", "GET /v1/events/:id", "GET /v1/event-types",
+		"GET /v1/objects/:kind", "GET /v1/objects/:kind/:id",
+	},
+	"publish full platform": {
+		"POST /v1/events", "POST /v1/callbacks/:kind/:id",
+		"PUT /v1/objects/:kind/:id", "PATCH /v1/objects/:kind/:id", "DELETE /v1/objects/:kind/:id",
+	},
+	"full platform": {
+		"POST /v1/destinations", "GET /v1/destinations",
+		"GET /v1/destinations/:id", "PATCH /v1/destinations/:id", "DELETE /v1/destinations/:id",
+		"POST /v1/destinations/:id/pause", "POST /v1/destinations/:id/resume", "POST /v1/destinations/:id/test",
+		"POST /v1/destinations/:id/rotate-secret", "POST /v1/destinations/:id/prepare-secret",
+		"POST /v1/destinations/:id/activate-secret", "POST /v1/destinations/:id/discard-secret",
+		"POST /v1/destinations/:id/recover", "GET /v1/destinations/:id/recoveries/:recovery",
+		"POST /v1/destinations/:id/recoveries/:recovery/cancel",
+		"GET /v1/deliveries", "GET /v1/deliveries/:id", "POST /v1/deliveries/:id/resend",
+	},
+	"platform": {"POST /v1/workspaces", "GET /v1/workspaces", "POST /v1/workspaces/:id/portal-links"},
+	"owner portal": {
+		"GET /settings", "GET /settings/account", "POST /settings/account", "GET /settings/account/password",
+		"GET ~", "GET ~/guide", "GET ~/search",
+		"GET ~/destinations", "GET ~/destinations/new", "POST ~/destinations/new",
+		"GET ~/destinations/:id", "GET ~/destinations/:id/activity",
+		"GET ~/destinations/:id/edit", "POST ~/destinations/:id/edit",
+		"GET ~/destinations/:id/test", "POST ~/destinations/:id/test",
+		"POST ~/destinations/:id/pause", "GET ~/destinations/:id/resume", "POST ~/destinations/:id/resume",
+		"GET ~/destinations/:id/delete", "POST ~/destinations/:id/delete",
+		"GET ~/destinations/:id/secret", "GET ~/destinations/:id/rotate", "POST ~/destinations/:id/rotate",
+		"POST ~/destinations/:id/prepare-secret", "POST ~/destinations/:id/discard-secret",
+		"GET ~/destinations/:id/activate-secret", "POST ~/destinations/:id/activate-secret",
+		"GET ~/destinations/:id/recover", "POST ~/destinations/:id/recover",
+		"POST ~/destinations/:id/recoveries/:recovery/cancel",
+		"GET ~/deliveries", "POST ~/deliveries",
+		"GET ~/deliveries/:id", "POST ~/deliveries/:id/resend", "GET ~/deliveries/:id/curl",
+		"GET ~/events", "GET ~/events/:id", "POST ~/events/:id/send",
+		"GET ~/objects", "GET ~/objects/:kind/:id",
+		"GET ~/keys", "POST ~/keys", "GET ~/keys/:id/revoke", "POST ~/keys/:id/revoke",
+	},
+	"owner": {
+		"POST /settings/account/password",
+		"GET ~/objects/new", "POST ~/objects/new",
+		"GET ~/objects/:kind/:id/edit", "POST ~/objects/:kind/:id/edit",
+		"GET ~/objects/:kind/:id/delete", "POST ~/objects/:kind/:id/delete",
+	},
+}
+
+// allowedActors returns the entry of whoMay for a route. HEAD goes by GET.
+func allowedActors(t *testing.T, route *echo.Route) []string {
+	method := strings.Replace(route.Method, http.MethodHead, http.MethodGet, 1)
+	name := method + " " + strings.Replace(route.Path, views.HomePath, "~", 1)
+	for actors, routes := range whoMay {
+		if slices.Contains(routes, name) {
+			return strings.Fields(actors)
+		}
+	}
+	t.Fatalf("%s is new: add it to whoMay", name)
+	return nil
+}
+
+// everyActor gives the headers of each kind of actor in the rig's workspace. A cookie
+// is made anew each time, since the walk signs out on its way.
+func everyActor(r *deliverytest.Rig, router http.Handler) map[string]func() http.Header {
+	ctx := r.T.Context()
+	owner, err := r.Accounts.AddOwner(ctx, model.CommandLine(), account.NewOwner{
+		Workspace: r.Workspace.Name, Email: "dona@loja.example", Password: "uma senha comprida",
+	})
+	r.Must(err)
+	cookieOf := func(link account.Link, err error) http.Header {
+		r.Must(err)
+		return http.Header{"Cookie": {enter(router, link)}}
+	}
+	actors := map[string]func() http.Header{
+		"stranger": func() http.Header { return http.Header{} },
+		"owner":    func() http.Header { return cookieOf(r.Accounts.OwnerLink(ctx, model.CommandLine(), owner)) },
+		"portal":   func() http.Header { return cookieOf(r.Accounts.PortalLink(ctx, model.Platform(), r.Workspace.ID)) },
+		"platform": func() http.Header {
+			return http.Header{"Authorization": {"Bearer " + platformToken}, account.WorkspaceHeader: {r.Workspace.ID}}
+		},
+	}
+	for _, scope := range model.Scopes {
+		key, err := r.Accounts.CreateKey(ctx, r.By, "", scope)
+		r.Must(err)
+		actors[string(scope)] = func() http.Header { return http.Header{"Authorization": {"Bearer " + key}} }
+	}
+	return actors
+}
+
+// refusalFor returns how a route must turn an actor away: as someone unknown, or as someone who may not.
+func refusalFor(route *echo.Route, actor string) string {
+	hasCookie := actor == "owner" || actor == "portal"
+	hasToken := !hasCookie && actor != "stranger"
+	isAPI := strings.HasPrefix(route.Path, "/v1/")
+	switch {
+	case isAPI && !hasToken:
+		return "unauthorized"
+	case !isAPI && !hasCookie && !strings.HasSuffix(route.Path, "/:token"):
+		return "sent to sign in"
+	}
+	return "forbidden"
+}
+
+func outcomeOf(route *echo.Route, answer *httptest.ResponseRecorder) string {
+	switch {
+	case answer.Code == http.StatusUnauthorized:
+		return "unauthorized"
+	case answer.Code == http.StatusForbidden:
+		return "forbidden"
+	case answer.Code >= http.StatusInternalServerError:
+		return "broken"
+	case answer.Header().Get("Location") == views.LoginPath && route.Path != "/logout":
+		return "sent to sign in"
+	}
+	return "let through"
+}
+
+// deletionsLast keeps the rows that the walk names in place for as long as it can.
+func deletionsLast(a, b *echo.Route) int {
+	key := func(route *echo.Route) string {
+		action := path.Base(route.Path)
+		if route.Method == http.MethodDelete || (route.Method == http.MethodPost && action == "delete") {
+			return "~" + route.Path
+		}
+		return route.Method + route.Path
+	}
+	return cmp.Compare(key(a), key(b))
+}
+
+func TestEveryRouteLetsThroughExactlyTheActorsThatMayUseIt(t *testing.T) {
+	deliverytest.Each(t, func(t *testing.T, r *deliverytest.Rig) {
+		router := newRouter(r)
+		own := newNeighbour(r)
+		actors := everyActor(r, router)
+		for _, route := range slices.SortedFunc(slices.Values(router.Routes()), deletionsLast) {
+			expect := func(actor, want string) {
+				answer := own.call(router, route, "", actors[actor]())
+				if got := outcomeOf(route, answer); got != want {
+					t.Errorf("%s %s by %s: %s (%d), want %s", route.Method, route.Path, actor, got, answer.Code, want)
+				}
+			}
+			allowed := allowedActors(t, route)
+			r.Drain()
+			before := own.state()
+			for actor := range actors {
+				if !slices.Contains(allowed, actor) {
+					expect(actor, refusalFor(route, actor))
+				}
+			}
+			if after := own.state(); !reflect.DeepEqual(before, after) {
+				t.Fatalf("%s %s was refused, and yet changed\n%+v\ninto\n%+v", route.Method, route.Path, before, after)
+			}
+			for _, actor := range allowed {
+				expect(actor, "let through")
+			}
+		}
+	})
+}
+
+func TestAPageStopsWhenItsVisitorHasLeftAndIsNoFault(t *testing.T) {
+	t.Parallel()
+	r := deliverytest.New(t, storetest.SQLite(t))
+	router := newRouter(r)
+	ctx, leave := context.WithCancel(t.Context())
+	leave()
+	request := httptest.NewRequestWithContext(ctx, http.MethodGet, views.DeliveriesPath+"?status=held", nil)
+	request.Header = everyActor(r, router)["owner"]()
+	answer := httptest.NewRecorder()
+	router.ServeHTTP(answer, request)
+	deliverytest.Equal(t, "status and length", []int{answer.Code, answer.Body.Len()}, []int{499, 0})
+	deliverytest.Equal(t, "an error was logged", strings.Contains(r.Logged.String(), "level=ERROR"), false)
+	r.Must(r.Service.CheckHealth(t.Context()))
+}

@@ -1,0 +1,57 @@
+package request
+
+import (
+	"net/url"
+	"slices"
+	"time"
+
+	"github.com/labstack/echo/v4"
+
+	"github.com/arauto-webhooks/arauto/delivery/problem"
+	"github.com/arauto-webhooks/arauto/store/model"
+)
+
+// Param returns a part of the path, decoded.
+func Param(c echo.Context, name string) string {
+	value := c.Param(name)
+	// echo decodes by itself, unless the path is encoded in an unusual way, as a slash in an id makes it.
+	if c.Request().URL.RawPath == "" {
+		return value
+	}
+	decoded, err := url.PathUnescape(value)
+	if err != nil {
+		return value
+	}
+	return decoded
+}
+
+// ObjectKey returns the object that the path names.
+func ObjectKey(c echo.Context) model.ObjectKey {
+	return model.ObjectKey{Kind: Param(c, "kind"), ID: Param(c, "id")}
+}
+
+// Cursor reads the parameter "cursor". Without one, a list starts at its first row.
+func Cursor(c echo.Context) (model.Position, error) {
+	cursor := c.QueryParam("cursor")
+	if cursor == "" {
+		return model.Position{}, nil
+	}
+	position, valid := model.ParseCursor(cursor)
+	if !valid {
+		return model.Position{}, problem.BadCursor.At("cursor")
+	}
+	return position, nil
+}
+
+// Status reads the parameter "status", which is empty for any.
+func Status(c echo.Context) (model.Status, error) {
+	status := model.Status(c.QueryParam("status"))
+	if status != "" && !slices.Contains(model.Statuses, status) {
+		return "", problem.NotOneOf.At("status", "pending, held, succeeded, failed, skipped")
+	}
+	return status, nil
+}
+
+// PeriodEnd returns a time that a caller gave as either end of a period. One from
+// 1970 or before becomes the first that can be stored, since 0 would leave that end open.
+func PeriodEnd(at time.Time) model.Millis { return max(model.At(at), 1) }

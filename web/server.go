@@ -1,0 +1,48 @@
+package web
+
+import (
+	"context"
+	"log/slog"
+	"net"
+	"net/http"
+	"time"
+
+	"golang.org/x/net/netutil"
+)
+
+// Limits that keep slow or idle clients from costing unbounded memory.
+const (
+	MaxConnections = 2048
+	MaxHeaderBytes = 16 << 10
+)
+
+// shutdownGrace is how long a stopping server waits for the requests that it is answering.
+const shutdownGrace = 5 * time.Second
+
+// Serve answers HTTP on listener, within the limits, until ctx ends.
+func Serve(ctx context.Context, listener net.Listener, handler http.Handler, log *slog.Logger) error {
+	server := &http.Server{
+		Handler:           handler,
+		ErrorLog:          slog.NewLogLogger(log.Handler(), slog.LevelWarn),
+		ConnState:         noteConnState,
+		MaxHeaderBytes:    MaxHeaderBytes,
+		ReadHeaderTimeout: 5 * time.Second,
+		ReadTimeout:       30 * time.Second,
+		WriteTimeout:      time.Minute,
+		IdleTimeout:       time.Minute,
+	}
+	limited := lineLimitedListener{netutil.LimitListener(listener, MaxConnections)}
+	failed := make(chan error, 1)
+	go func() { failed <- server.Serve(limited) }()
+	select {
+	case err := <-failed:
+		return err
+	case <-ctx.Done():
+	}
+	grace, cancel := context.WithTimeout(context.Background(), shutdownGrace)
+	defer cancel()
+	if err := server.Shutdown(grace); err != nil {
+		return server.Close()
+	}
+	return nil
+}
