@@ -1,7 +1,7 @@
 package store
 
 import (
-	"fmt"
+	"strconv"
 	"strings"
 
 	"github.com/arauto-webhooks/arauto/store/internal/db"
@@ -32,7 +32,7 @@ func (due dueDeliveries) claim(tx *db.Tx, priority int, left *allowance) ([]mode
 func (due dueDeliveries) claimAlone(tx *db.Tx, priority int, left *allowance) ([]model.Claim, error) {
 	inFlight := make([]string, len(due.inFlight))
 	for i, key := range due.inFlight {
-		inFlight[i] = fmt.Sprintf(`"%d:%d"`, key.DeliverySeq, key.Cycle)
+		inFlight[i] = `"` + strconv.FormatInt(key.DeliverySeq, 10) + ":" + strconv.Itoa(key.Cycle) + `"`
 	}
 	return readClaims(tx, priority, left, `
 		SELECT d.seq, d.cycle, d.attempts + 1, d.received_at, e.id, e.seq,
