@@ -6,6 +6,7 @@ import (
 	"net/http"
 	"os"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"testing"
 	"time"
@@ -15,49 +16,55 @@ import (
 	"github.com/arauto-webhooks/arauto/store/storetest"
 )
 
-// What the installation in testdata was made with.
-const (
-	fixtureSecretKey     = "Zml4dHVyZS1vbmx5LWtleS0wMTIzNDU2Nzg5YWJjZGU="
-	fixtureAPIKey        = "sk_live_4231495d89e7ad85a55a880c7b5b394db10caf1cbe1303e6fe8f188b75ef578d"
-	fixtureSigningSecret = "whsec_/I706t57Ti5uK7s86F1MhTq46hQR8VvwrPxcn0CFvPs="
-)
-
-func loadDump(t *testing.T, driver, place, name string) {
-	dump, err := os.ReadFile(filepath.Join("testdata", name))
-	must(t, err)
+func openDatabase(t *testing.T, driver, place string) *sql.DB {
 	db, err := sql.Open(driver, place)
 	must(t, err)
+	t.Cleanup(func() { must(t, db.Close()) })
+	return db
+}
+
+func TestEveryReleasedFormatOpens(t *testing.T) {
+	t.Parallel()
+	dumps, err := filepath.Glob("testdata/format*.sql")
+	if err != nil || len(dumps) < 2 {
+		t.Fatalf("the dumps are %v (%v)", dumps, err)
+	}
+	for _, path := range dumps {
+		t.Run(filepath.Base(path), func(t *testing.T) { expectDumpToOpen(t, path) })
+	}
+}
+
+var keysInDump = regexp.MustCompile(`-- API key: (\S+)\n-- Signing secret: (\S+)\n`)
+
+// expectDumpToOpen loads a dump that TestMakeFixtures wrote, and serves it with this checkout's binary.
+func expectDumpToOpen(t *testing.T, path string) {
+	in := install(t)
+	driver, place := "sqlite", filepath.Join(in.data, "arauto.db")
+	must(t, os.Mkdir(in.data, 0o700))
+	if strings.HasSuffix(path, ".postgres.sql") {
+		database, _ := storetest.OwnPostgres(t)
+		driver, place = "pgx", database.URL()
+		in.storage = []string{"--database-url", place}
+	}
+	dump, err := os.ReadFile(path)
+	must(t, err)
+	db := openDatabase(t, driver, place)
 	_, err = db.ExecContext(t.Context(), string(dump))
 	must(t, err)
 	must(t, db.Close())
+	keys := keysInDump.FindStringSubmatch(string(dump))
+	expectTheStory(t, in, fixtureKeys{api: keys[1], signingSecret: keys[2]})
 }
 
-func TestFormat1OpensOnSQLite(t *testing.T) {
-	in := install(t)
-	must(t, os.Mkdir(in.data, 0o700))
-	loadDump(t, "sqlite", filepath.Join(in.data, "arauto.db"), "format1.sqlite.sql")
-	expectFormat1(t, in)
-}
-
-func TestFormat1OpensOnPostgres(t *testing.T) {
-	in := install(t)
-	database, _ := storetest.OwnPostgres(t)
-	loadDump(t, "pgx", database.URL(), "format1.postgres.sql")
-	in.storage = []string{"--database-url", database.URL()}
-	expectFormat1(t, in)
-}
-
-// expectFormat1 reads the history, and lets the paused destination's backlog go
-// to a receiver of its own.
-func expectFormat1(t *testing.T, in *installation) {
+// expectTheStory reads the history, and lets the paused destination's backlog go to a receiver of its own.
+func expectTheStory(t *testing.T, in *installation, keys fixtureKeys) {
 	// However old the dump gets, nothing in it may expire under the test.
-	api := caller{in.serve("--secret-key", fixtureSecretKey, "--retention", "1000000h"), fixtureAPIKey}
+	api := caller{in.serve("--secret-key", fixtureSecretKey, "--retention", "1000000h"), keys.api}
 	if !api.canSignIn(ownerEmail, ownerPassword) {
 		t.Error("the password no longer works")
 	}
-	const data = `"data":{"object":{"id":"ord_a1","name":"Ação <b>&</b> 🎓","n":9007199254740993,"p":19.90`
 	repeat := http.Header{"Authorization": {"Bearer " + api.key}, "Idempotency-Key": {"first"}}
-	if status, body := exchange(t, http.MethodPost, api.url+"/v1/events", `{"type":"order.created",`+data+`}}}`, repeat); status != http.StatusOK || !strings.Contains(body, data) {
+	if status, body := exchange(t, http.MethodPost, api.url+"/v1/events", `{"type":"order.created",`+fixtureData+`}}}`, repeat); status != http.StatusOK || !strings.Contains(body, fixtureData) {
 		t.Errorf("repeating a key answered %d: %s", status, body)
 	}
 	repeat.Set("Idempotency-Key", "put")
@@ -74,7 +81,7 @@ func expectFormat1(t *testing.T, in *installation) {
 	api.call(http.StatusOK, http.MethodPatch, "/v1/destinations/"+d.text("id"), fmt.Sprintf(`{"url":%q}`, receiver.URL))
 	api.call(http.StatusOK, http.MethodPost, "/v1/destinations/"+d.text("id")+"/resume", "")
 	for _, request := range receiver.Await(3) {
-		must(t, signature.Verify(fixtureSigningSecret, request.Body, request.Header.Get(signature.Header), time.Now()))
+		must(t, signature.Verify(keys.signingSecret, request.Body, request.Header.Get(signature.Header), time.Now()))
 		deliverytest.Equal(t, "extra headers", []string{request.Header.Get("X-Api-Key"), request.Header.Get("Webhook-Id")}, []string{"chave-do-erp", request.EventID()})
 	}
 	deliverytest.Equal(t, "attempts of the recovered event", len(api.awaitDelivery("evt_a2", "succeeded").list("attempts")), 3)

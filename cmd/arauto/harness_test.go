@@ -83,8 +83,10 @@ func needProgram(t testing.TB, howToGet string, names ...string) string {
 
 // installation is one test's own storage and surroundings.
 type installation struct {
-	t    *testing.T
-	data string
+	t *testing.T
+	// program is this checkout's binary, unless a test sets a release's.
+	program string
+	data    string
 	// storage is given to every command that touches storage.
 	storage []string
 	env     []string
@@ -96,7 +98,7 @@ func install(t *testing.T) *installation {
 	roots, data := filepath.Join(folder, "roots.pem"), filepath.Join(folder, "data")
 	must(t, os.WriteFile(roots, deliverytest.Trusted().PEM(), 0o600))
 	inherited := slices.DeleteFunc(os.Environ(), func(v string) bool { return strings.HasPrefix(v, "ARAUTO_") })
-	return &installation{t: t, data: data, storage: []string{"--data", data}, env: append(inherited, "SSL_CERT_FILE="+roots)}
+	return &installation{t: t, program: binary, data: data, storage: []string{"--data", data}, env: append(inherited, "SSL_CERT_FILE="+roots)}
 }
 
 // process is a running command. It is killed when the test ends.
@@ -110,7 +112,7 @@ type process struct {
 // start runs the binary with exactly these arguments, in an empty folder.
 func (in *installation) start(stdin string, args ...string) *process {
 	in.t.Helper()
-	p := &process{t: in.t, cmd: exec.Command(binary, args...), exited: make(chan struct{})}
+	p := &process{t: in.t, cmd: exec.Command(in.program, args...), exited: make(chan struct{})}
 	p.cmd.Dir, p.cmd.Env = in.t.TempDir(), in.env
 	p.cmd.Stdin, p.cmd.Stdout, p.cmd.Stderr = strings.NewReader(stdin), &p.stdout, &p.stderr
 	must(in.t, p.cmd.Start())
@@ -145,9 +147,11 @@ func (p *process) stop() {
 	p.succeeds()
 }
 
-func (p *process) hasExited() bool {
+func (p *process) hasExited() bool { return isClosed(p.exited) }
+
+func isClosed(signal <-chan struct{}) bool {
 	select {
-	case <-p.exited:
+	case <-signal:
 		return true
 	default:
 		return false

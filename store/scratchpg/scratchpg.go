@@ -10,6 +10,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"sync/atomic"
 	"syscall"
 	"time"
@@ -22,10 +23,12 @@ var ErrNotInstalled = errors.New("PostgreSQL's server is not installed; on Debia
 
 // Server is one running server with its own folder.
 type Server struct {
-	programs, folder, port string
-	settings               []string
-	process                *exec.Cmd
-	databases              atomic.Int64
+	programs  string
+	folder    string
+	port      string
+	settings  []string
+	process   *exec.Cmd
+	databases atomic.Int64
 }
 
 // Start makes a server in a new folder below parent, or below the temporary
@@ -39,13 +42,16 @@ func Start(parent string, settings ...string) (*Server, error) {
 }
 
 func (s *Server) create(parent string) (err error) {
-	if s.programs, err = findPrograms(); err != nil {
+	s.programs, err = findPrograms()
+	if err != nil {
 		return err
 	}
-	if s.folder, err = os.MkdirTemp(parent, "arauto-postgres-"); err != nil {
+	s.folder, err = os.MkdirTemp(parent, "arauto-postgres-")
+	if err != nil {
 		return err
 	}
-	initdb, err := s.command("initdb", "--pgdata", s.folder, "--username", "arauto", "--auth", "trust", "--encoding", "UTF8", "--no-locale", "--no-sync")
+	initdb, err := s.command("initdb", "--pgdata", s.folder, "--username", "arauto",
+		"--auth", "trust", "--encoding", "UTF8", "--no-locale", "--no-sync")
 	if err != nil {
 		return err
 	}
@@ -95,19 +101,22 @@ func (s *Server) Resume() error {
 		return err
 	}
 	s.process = process
-	for giveUp := time.Now().Add(time.Minute); ; time.Sleep(20 * time.Millisecond) {
+	giveUp := time.Now().Add(time.Minute)
+	for {
 		if err := s.exec("SELECT 1"); err == nil || time.Now().After(giveUp) {
 			return err
 		}
+		time.Sleep(20 * time.Millisecond)
 	}
 }
 
 // Crash stops the server at once, so that it has to recover when it resumes.
 func (s *Server) Crash() error {
 	process := s.process
-	if s.process = nil; process == nil {
+	if process == nil {
 		return nil
 	}
+	s.process = nil
 	if err := process.Process.Signal(syscall.SIGQUIT); err != nil {
 		return err
 	}
@@ -136,3 +145,18 @@ func (s *Server) NewDatabase() (string, error) {
 	name := fmt.Sprint("scratch_", s.databases.Add(1))
 	return s.url(name), s.exec("CREATE DATABASE " + name + " TEMPLATE template0")
 }
+
+// Dump returns plain SQL that makes the database at url again, without comments or the commands that only psql knows.
+func (s *Server) Dump(url string) (string, error) {
+	command, err := s.command("pg_dump", "--inserts", "--no-owner", "--no-privileges", "--dbname", url)
+	if err != nil {
+		return "", err
+	}
+	output, err := command.Output()
+	if err != nil {
+		return "", fmt.Errorf("pg_dump: %w", err)
+	}
+	return notSQL.ReplaceAllString(string(output), ""), nil
+}
+
+var notSQL = regexp.MustCompile(`(?m)^(--.*|\\(un)?restrict .*|)\n`)

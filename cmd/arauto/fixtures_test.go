@@ -1,0 +1,196 @@
+package main
+
+import (
+	"database/sql"
+	"flag"
+	"fmt"
+	"net/http"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"sync"
+	"testing"
+
+	"github.com/emersion/go-smtp"
+
+	"github.com/arauto-webhooks/arauto/delivery/deliverytest"
+	"github.com/arauto-webhooks/arauto/delivery/mail/smtptest"
+	"github.com/arauto-webhooks/arauto/store/storetest"
+)
+
+var release = flag.String("release", "", "the commit of a release, whose dumps TestMakeFixtures writes to testdata")
+
+const (
+	fixtureSecretKey = "Zml4dHVyZS1vbmx5LWtleS0wMTIzNDU2Nzg5YWJjZGU="
+	// fixtureData is the data of the first event. Encoding it anew would change its bytes.
+	fixtureData = `"data":{"object":{"id":"ord_a1","name":"Ação <b>&</b> 🎓","n":9007199254740993,"p":19.90`
+	// fixtureHeader starts each dump. It holds what the database keeps only hashed or encrypted.
+	fixtureHeader = `-- Storage format %d, dumped from a real installation by
+--   go test ./cmd/arauto -run TestMakeFixtures -release %s
+-- Never edit this file: every later release must open it. Its keys and password exist only here.
+-- API key: %s
+-- Signing secret: %s
+`
+)
+
+// TestMakeFixtures has a binary live through one story on each database, and dumps what it stored.
+// With -release, that binary is built from the given commit and the dumps go to testdata.
+// Without, it is this checkout's and they are thrown away, which keeps the story itself working.
+func TestMakeFixtures(t *testing.T) {
+	t.Parallel()
+	program, folder := binary, t.TempDir()
+	if *release != "" {
+		program, folder = buildRelease(t, *release), "testdata"
+	}
+	write := func(t *testing.T, engine string, db *sql.DB, keys fixtureKeys, dump string) string {
+		format := expectRowsInEveryTable(t, engine, db)
+		path := filepath.Join(folder, fmt.Sprintf("format%d.%s.sql", format, engine))
+		header := fmt.Sprintf(fixtureHeader, format, *release, keys.api, keys.signingSecret)
+		must(t, os.WriteFile(path, []byte(header+dump), 0o644))
+		return path
+	}
+
+	t.Run("sqlite", func(t *testing.T) {
+		in := install(t)
+		in.program = program
+		keys := liveThroughTheStory(in)
+		db := openDatabase(t, "sqlite", filepath.Join(in.data, "arauto.db"))
+		path := write(t, "sqlite", db, keys, dumpSQLite(t, db))
+		t.Run("opens", func(t *testing.T) { expectDumpToOpen(t, path) })
+	})
+	t.Run("postgres", func(t *testing.T) {
+		in := install(t)
+		in.program = program
+		database, server := storetest.OwnPostgres(t)
+		in.storage = []string{"--database-url", database.URL()}
+		keys := liveThroughTheStory(in)
+		dump, err := server.Dump(database.URL())
+		must(t, err)
+		path := write(t, "postgres", openDatabase(t, "pgx", database.URL()), keys, dump)
+		t.Run("opens", func(t *testing.T) { expectDumpToOpen(t, path) })
+	})
+}
+
+// buildRelease builds the binary of a commit, without touching the checkout.
+func buildRelease(t *testing.T, commit string) string {
+	source := t.TempDir()
+	run := func(folder, program string, args ...string) {
+		command := exec.CommandContext(t.Context(), program, args...)
+		command.Dir = folder
+		command.Env = append(os.Environ(), "CGO_ENABLED=0")
+		if output, err := command.CombinedOutput(); err != nil {
+			t.Fatalf("%s: %v\n%s", command, err, output)
+		}
+	}
+	archive := filepath.Join(source, "source.tar")
+	run("../..", "git", "archive", "--output", archive, commit)
+	run(source, "tar", "-xf", archive)
+	run(source, "go", "build", "-o", "arauto", "./cmd/arauto")
+	return filepath.Join(source, "arauto")
+}
+
+type fixtureKeys struct{ api, signingSecret string }
+
+// liveThroughTheStory leaves a row in every table: a paused destination with one delivered
+// event and three held ones, of which one had failed and is being recovered. It uses only
+// what the first release had, so it runs on every release.
+func liveThroughTheStory(in *installation) fixtureKeys {
+	t := in.t
+	in.storage = append(in.storage, "--secret-key", fixtureSecretKey)
+	in.addOwner()
+	mailServer := smtptest.New(t, "")
+	alertWasTried := make(chan struct{})
+	noteTry := sync.OnceFunc(func() { close(alertWasTried) })
+	mailServer.SetGate(func(string) error {
+		noteTry()
+		return &smtp.SMTPError{Code: 451, Message: "try later"}
+	})
+	const platformToken = "only for the fixtures"
+	server := in.serve("--retry-schedule", "1ms", "--platform-token", platformToken,
+		"--smtp-url", mailServer.URL, "--mail-from", "arauto@loja.example")
+	api := caller{server, in.createKey()}
+	writeWithKey := func(method, path, key, body string) {
+		header := http.Header{"Authorization": {"Bearer " + api.key}, "Idempotency-Key": {key}}
+		if status, answer := exchange(t, method, api.url+path, body, header); status != http.StatusCreated {
+			t.Fatalf("%s %s answered %d: %s", method, path, status, answer)
+		}
+	}
+
+	healthy := deliverytest.NewReceiver(t, deliverytest.Answer(http.StatusOK))
+	created := api.call(http.StatusCreated, http.MethodPost, "/v1/destinations", fmt.Sprintf(`{
+		"url": %q, "description": "ERP da loja", "event_types": ["order.*", "product.created"],
+		"headers": {"X-Api-Key": "chave-do-erp"}, "rate_limit": 50, "standard_webhooks": true
+	}`, healthy.URLFor("ana:senha-do-erp@127.0.0.1")+"/hooks"))
+	destination := "/v1/destinations/" + created.text("id")
+	writeWithKey(http.MethodPost, "/v1/events", "first", `{"id":"evt_a1","type":"order.created",`+fixtureData+`}}}`)
+	api.awaitDelivery("evt_a1", "succeeded")
+
+	broken := deliverytest.NewReceiver(t, deliverytest.Answer(http.StatusInternalServerError))
+	brokenURL := broken.URLFor("ana:senha-do-erp@127.0.0.1") + "/hooks"
+	api.call(http.StatusOK, http.MethodPatch, destination, fmt.Sprintf(`{"url":%q}`, brokenURL))
+	api.publish(`{"id":"evt_a2","type":"order.created","data":{"object":{"id":"ord_a2"}}}`)
+	api.awaitDelivery("evt_a2", "failed")
+	eventually(t, "an alert", func() bool { return isClosed(alertWasTried) })
+
+	api.call(http.StatusOK, http.MethodPost, destination+"/pause", "")
+	api.publish(`{"id":"evt_a3","type":"order.created","data":{"object":{"id":"ord_a3"}}}`)
+	writeWithKey(http.MethodPut, "/v1/objects/product/pro_1", "put", `{"price":19.90}`)
+	api.call(http.StatusAccepted, http.MethodPost, destination+"/recover", `{"since":"2020-01-01T00:00:00Z"}`)
+	api.awaitDelivery("evt_a2", "held")
+
+	if !api.canSignIn(ownerEmail, ownerPassword) {
+		t.Fatal("the owner cannot sign in")
+	}
+	platform := caller{server, platformToken}
+	workspace := platform.get("/v1/workspaces").list("data")[0].text("id")
+	platform.call(http.StatusCreated, http.MethodPost, "/v1/workspaces/"+workspace+"/portal-links", "")
+	server.stop()
+	return fixtureKeys{api: api.key, signingSecret: created.text("secret")}
+}
+
+// expectRowsInEveryTable makes a new table extend the story, and returns the format's number.
+func expectRowsInEveryTable(t *testing.T, engine string, db *sql.DB) (format int) {
+	listTables := `SELECT name FROM sqlite_schema WHERE type = 'table'`
+	if engine == "postgres" {
+		listTables = `SELECT tablename FROM pg_tables WHERE schemaname = 'public'`
+	}
+	for _, table := range queryTexts(t, db, listTables) {
+		if len(queryTexts(t, db, `SELECT 'a row' FROM `+table)) == 0 {
+			t.Errorf("the story leaves nothing in %s", table)
+		}
+	}
+	must(t, db.QueryRowContext(t.Context(), `SELECT max(version_id) FROM goose_db_version`).Scan(&format))
+	return format
+}
+
+// dumpSQLite returns statements that make the same database again.
+func dumpSQLite(t *testing.T, db *sql.DB) string {
+	statements := queryTexts(t, db, `SELECT sql FROM sqlite_schema WHERE name NOT LIKE 'sqlite_%' ORDER BY rowid`)
+	// SQLite's own table of sequences goes last, as inserting into the others fills it.
+	tables := queryTexts(t, db, `SELECT name FROM sqlite_schema WHERE type = 'table' ORDER BY name = 'sqlite_sequence', rowid`)
+	for _, table := range tables {
+		if table == "sqlite_sequence" {
+			statements = append(statements, `DELETE FROM sqlite_sequence`)
+		}
+		quoted := queryTexts(t, db, `SELECT 'quote(' || name || ')' FROM pragma_table_info('`+table+`')`)
+		for _, values := range queryTexts(t, db, `SELECT concat_ws(', ', `+strings.Join(quoted, ", ")+`) FROM `+table) {
+			statements = append(statements, `INSERT INTO `+table+` VALUES (`+values+`)`)
+		}
+	}
+	return strings.Join(statements, ";\n") + ";\n"
+}
+
+func queryTexts(t *testing.T, db *sql.DB, query string) (texts []string) {
+	t.Helper()
+	rows, err := db.QueryContext(t.Context(), query)
+	must(t, err)
+	defer rows.Close()
+	for rows.Next() {
+		var text string
+		must(t, rows.Scan(&text))
+		texts = append(texts, text)
+	}
+	must(t, rows.Err())
+	return texts
+}
