@@ -103,7 +103,9 @@ func (s *Service) Destination(ctx context.Context, actor model.Actor, id string)
 }
 
 // DestinationEvenIfDeleted finds a destination whose history is to be shown.
-func (s *Service) DestinationEvenIfDeleted(ctx context.Context, actor model.Actor, id string) (model.Destination, error) {
+func (s *Service) DestinationEvenIfDeleted(
+	ctx context.Context, actor model.Actor, id string,
+) (model.Destination, error) {
 	if err := access.Check(actor, access.ReadDeliveries); err != nil {
 		return model.Destination{}, err
 	}

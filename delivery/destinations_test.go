@@ -39,7 +39,7 @@ func TestEditingTheDescriptionKeepsTheCredentials(t *testing.T) {
 func TestASavedPasswordDoesNotFollowTheURLToAnotherHost(t *testing.T) {
 	deliverytest.Each(t, func(t *testing.T, r *deliverytest.Rig) {
 		receiver, d := withCredentials(r)
-		_, err := r.Service.EditDestination(t.Context(), r.By, d.ID, option.URL.To(receiver.URLFor("ana:"+endpoint.Mask+"@loja.example")))
+		_, err := r.Service.EditDestination(t.Context(), r.Owner, d.ID, option.URL.To(receiver.URLFor("ana:"+endpoint.Mask+"@loja.example")))
 		deliverytest.ErrorIs(t, "edit", err, problem.RetypePassword)
 		deliverytest.Equal(t, "URL", r.Reload(d).URL, d.URL)
 	})
@@ -48,7 +48,7 @@ func TestASavedPasswordDoesNotFollowTheURLToAnotherHost(t *testing.T) {
 func TestAURLPasswordAndAnAuthorizationHeaderExcludeEachOther(t *testing.T) {
 	deliverytest.Each(t, func(t *testing.T, r *deliverytest.Rig) {
 		_, d := withCredentials(r)
-		_, err := r.Service.EditDestination(t.Context(), r.By, d.ID, option.Headers.To(endpoint.Headers{"authorization": "Bearer x"}))
+		_, err := r.Service.EditDestination(t.Context(), r.Owner, d.ID, option.Headers.To(endpoint.Headers{"authorization": "Bearer x"}))
 		deliverytest.ErrorIs(t, "edit", err, problem.TwoAuthorizations)
 	})
 }
@@ -68,7 +68,7 @@ func TestEventsGoOnlyToSubscribersAndTestsToOneOfThem(t *testing.T) {
 		_, all := r.Receiving(deliverytest.Answer(200))
 		_, orders := r.Receiving(deliverytest.Answer(200), "order.*", "order.created")
 		receiver, exact := r.Receiving(deliverytest.Answer(200), "price.updated")
-		_, err := r.Service.SendTest(t.Context(), r.By, exact.ID, "")
+		_, err := r.Service.SendTest(t.Context(), r.Owner, exact.ID, "")
 		r.Must(err)
 		if body := string(receiver.Await(1)[0].Body); !strings.Contains(body, "Ação <b>&</b> 🎓") || !strings.Contains(body, `"metadata":{"test":true}`) {
 			t.Errorf("test event = %s", body)
@@ -87,7 +87,7 @@ func TestSecretsAreInNeitherTheDatabaseFileNorTheLog(t *testing.T) {
 	receiver, d := withCredentials(r)
 	receiver.Handle(func(w http.ResponseWriter, request *http.Request) { fmt.Fprint(w, request.Header) })
 	e := r.Deliver()
-	key, err := r.Accounts.CreateKey(t.Context(), r.By, "shop", model.ScopeFull)
+	key, err := r.Accounts.CreateKey(t.Context(), r.Owner, "shop", model.ScopeFull)
 	r.Must(err)
 	basic := strings.TrimPrefix(receiver.Await(1)[0].Header.Get("Authorization"), "Basic ")
 	private := []string{strings.TrimPrefix(r.Secret(d), "whsec_"), "url-password", "header-value", basic, key}

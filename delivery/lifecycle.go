@@ -35,7 +35,9 @@ func (s *Service) Pause(ctx context.Context, actor model.Actor, id string) (mode
 
 // Resume ends a pause. On an active destination it does nothing, so a repeated
 // request cannot skip what came after the first.
-func (s *Service) Resume(ctx context.Context, actor model.Actor, id string, backlog Backlog) (model.Destination, error) {
+func (s *Service) Resume(
+	ctx context.Context, actor model.Actor, id string, backlog Backlog,
+) (model.Destination, error) {
 	if err := access.Check(actor, access.ManageDestinations); err != nil {
 		return model.Destination{}, err
 	}

@@ -112,7 +112,7 @@ func (m *modelRun) publish() {
 
 func (m *modelRun) resend(d *modelDelivery) {
 	seenCycle := pickFrom(m, 0, 1, d.cycle)
-	_, started, err := m.Service.Resend(m.T.Context(), m.By, d.id, seenCycle)
+	_, started, err := m.Service.Resend(m.T.Context(), m.Owner, d.id, seenCycle)
 	if d.to.deleted {
 		deliverytest.ErrorIs(m.T, "a resend to a deleted destination", err, model.ErrDestinationDeleted)
 		return
@@ -141,7 +141,8 @@ func (m *modelRun) act() string {
 		return "pause"
 	case roll < 41:
 		backlog := pickFrom(m, delivery.SendBacklog, delivery.SendBacklog, delivery.SkipBacklog)
-		if m.Resume(d.Destination, backlog); d.paused && backlog == delivery.SkipBacklog {
+		m.Resume(d.Destination, backlog)
+		if d.paused && backlog == delivery.SkipBacklog {
 			d.skipWaiting()
 		}
 		d.paused = false
@@ -151,7 +152,8 @@ func (m *modelRun) act() string {
 		return "resend"
 	case roll < 57:
 		old := d.secret
-		if d.secret = m.Secret(m.Act(m.Service.RotateSecret, d.Destination)); d.secret == old {
+		d.secret = m.Secret(m.Act(m.Service.RotateSecret, d.Destination))
+		if d.secret == old {
 			m.T.Error("rotating kept the secret")
 		}
 		return "rotate"
@@ -200,7 +202,8 @@ func (m *modelRun) check() {
 	for _, d := range m.deliveries {
 		row := rows[d.id]
 		deliverytest.Equal(m.T, "status, cycle and attempts of "+d.id, []any{row.Status, row.Cycle, row.AttemptCount}, []any{d.shown(), d.cycle, d.attempts})
-		if m.reached[d.shown()] = true; d.status == model.Pending {
+		m.reached[d.shown()] = true
+		if d.status == model.Pending {
 			deliverytest.Equal(m.T, "the due time of "+d.id, row.DueAt, model.At(d.due))
 		}
 	}
@@ -219,7 +222,8 @@ func TestRandomHistoriesFollowTheSpecification(t *testing.T) {
 				var story []string
 				for range 300 {
 					story = append(story, m.act())
-					if m.check(); t.Failed() {
+					m.check()
+					if t.Failed() {
 						t.Fatalf("after: %s", strings.Join(story, ", "))
 					}
 				}

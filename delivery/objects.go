@@ -30,7 +30,9 @@ func (s *Service) Object(ctx context.Context, actor model.Actor, key model.Objec
 }
 
 // ObjectEvenIfDeleted finds an object whose last state is to be shown, even if the catalog has lost its kind.
-func (s *Service) ObjectEvenIfDeleted(ctx context.Context, actor model.Actor, key model.ObjectKey) (model.Object, error) {
+func (s *Service) ObjectEvenIfDeleted(
+	ctx context.Context, actor model.Actor, key model.ObjectKey,
+) (model.Object, error) {
 	if err := access.Check(actor, access.ReadEvents); err != nil {
 		return model.Object{}, err
 	}

@@ -17,7 +17,7 @@ import (
 )
 
 func writeOrder(r *deliverytest.Rig, how delivery.Write, body string) (delivery.Written, error) {
-	return r.Service.WriteObject(r.T.Context(), r.By, r.Origin(), how, model.ObjectKey{Kind: "order", ID: "ord_1"}, []byte(body))
+	return r.Service.WriteObject(r.T.Context(), r.Owner, r.Origin(), how, model.ObjectKey{Kind: "order", ID: "ord_1"}, []byte(body))
 }
 
 type eventData struct {
@@ -29,10 +29,10 @@ type eventData struct {
 // It returns their data, oldest first.
 func checkChain(r *deliverytest.Rig) (chain []eventData) {
 	r.T.Helper()
-	list, err := r.Store.Events(r.T.Context(), r.By.WorkspaceSeq, model.EventFilter{ObjectID: "ord_1"}, model.Page{Limit: 1000})
+	list, err := r.Store.Events(r.T.Context(), r.Owner.WorkspaceSeq, model.EventFilter{ObjectID: "ord_1"}, model.Page{Limit: 1000})
 	r.Must(err)
 	for _, row := range slices.Backward(list.Rows) {
-		e, err := r.Store.Event(r.T.Context(), r.By.WorkspaceSeq, row.ID)
+		e, err := r.Store.Event(r.T.Context(), r.Owner.WorkspaceSeq, row.ID)
 		r.Must(err)
 		var body struct{ Data eventData }
 		r.Must(json.Unmarshal(e.Body, &body))
@@ -71,7 +71,7 @@ func TestRacingWritersFormOneChain(t *testing.T) {
 		group.Wait()
 		chain := checkChain(r)
 		deliverytest.Equal(t, "events", len(chain), writers*each)
-		stored, err := r.Service.Object(t.Context(), r.By, model.ObjectKey{Kind: "order", ID: "ord_1"})
+		stored, err := r.Service.Object(t.Context(), r.Owner, model.ObjectKey{Kind: "order", ID: "ord_1"})
 		r.Must(err)
 		var state map[string]any
 		r.Must(json.Unmarshal(stored.State, &state))
@@ -87,7 +87,7 @@ func TestRacingRepeatsOfAWriteMakeOneEvent(t *testing.T) {
 		told := make([]string, 10)
 		for i := range told {
 			group.Go(func() {
-				written, err := r.Service.WriteObject(t.Context(), r.By, from, delivery.Create, model.ObjectKey{Kind: "order", ID: "ord_1"}, []byte(`{}`))
+				written, err := r.Service.WriteObject(t.Context(), r.Owner, from, delivery.Create, model.ObjectKey{Kind: "order", ID: "ord_1"}, []byte(`{}`))
 				deliverytest.ErrorIs(t, "write", err, nil)
 				told[i] = written.EventID
 			})

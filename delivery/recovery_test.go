@@ -17,7 +17,7 @@ const pastOneWindow = 1300
 
 func startRecovery(r *deliverytest.Rig, d model.Destination, selection model.Selection) model.Recovery {
 	r.T.Helper()
-	recovery, err := r.Service.Recover(r.T.Context(), r.By, d.ID, selection)
+	recovery, err := r.Service.Recover(r.T.Context(), r.Owner, d.ID, selection)
 	r.Must(err)
 	return recovery
 }
@@ -72,7 +72,7 @@ func TestARecoverySendsWhatItCountedAndNothingElse(t *testing.T) {
 		missed := r.Publish("order.created")
 		r.Publish("price.created")
 		_, other := r.Receiving(deliverytest.Answer(200), "asset.*")
-		_, err := r.Service.SendTest(t.Context(), r.By, other.ID, "order.created")
+		_, err := r.Service.SendTest(t.Context(), r.Owner, other.ID, "order.created")
 		r.Must(err)
 		receiver, d := r.Receiving(deliverytest.Answer(200), "order.*")
 		delivered := r.Deliver()
@@ -190,7 +190,7 @@ func TestWhatACancelledRecoveryLeftCanBeRecoveredAgain(t *testing.T) {
 		deliverytest.Equal(t, "held while paused", r.Count(d, model.Held), 250)
 		expectProgress(r, d, recovery, "running", 0, 250)
 		live := r.Publish("order.updated")
-		_, err := r.Service.CancelRecovery(t.Context(), r.By, d.ID, recovery.ID)
+		_, err := r.Service.CancelRecovery(t.Context(), r.Owner, d.ID, recovery.ID)
 		r.Must(err)
 		r.Resume(d, delivery.SendBacklog)
 		runRecoveries(r)
@@ -266,16 +266,16 @@ func TestSendEventGivesAMissedEventOnce(t *testing.T) {
 			r.Drain()
 			return err
 		}
-		r.Must(send(r.By, e.ID))
-		r.Must(send(r.By, e.ID))
+		r.Must(send(r.Owner, e.ID))
+		r.Must(send(r.Owner, e.ID))
 		r.Expect(e, d, "succeeded 1.1=200")
-		test, err := r.Service.SendTest(t.Context(), r.By, other.ID, "price.created")
+		test, err := r.Service.SendTest(t.Context(), r.Owner, other.ID, "price.created")
 		r.Must(err)
-		deliverytest.ErrorIs(t, "another's test event", send(r.By, test.EventID), model.ErrTestEvent)
+		deliverytest.ErrorIs(t, "another's test event", send(r.Owner, test.EventID), model.ErrTestEvent)
 		_, stranger := r.NewWorkspace("Outra")
 		deliverytest.ErrorIs(t, "from another workspace", send(stranger, e.ID), model.ErrNotFound)
 		r.Act(r.Service.DeleteDestination, d)
-		deliverytest.ErrorIs(t, "deleted", send(r.By, r.Deliver().ID), model.ErrDestinationDeleted)
+		deliverytest.ErrorIs(t, "deleted", send(r.Owner, r.Deliver().ID), model.ErrDestinationDeleted)
 		expectEachOnce(t, receiver, 1)
 	})
 }
@@ -288,7 +288,7 @@ func TestCancellingOneRecoveryLeavesAnOverlappingOneWhole(t *testing.T) {
 		first, second := startRecovery(r, d, model.Selection{}), startRecovery(r, d, model.Selection{})
 		fillWindow(r)
 		r.Clock.Advance(time.Second)
-		_, err := r.Service.CancelRecovery(t.Context(), r.By, d.ID, first.ID)
+		_, err := r.Service.CancelRecovery(t.Context(), r.Owner, d.ID, first.ID)
 		r.Must(err)
 		r.Resume(d, delivery.SendBacklog)
 		runRecoveries(r)

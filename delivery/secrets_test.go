@@ -47,7 +47,7 @@ func TestAPreparedSecretIsGoneAfterAnyOtherStep(t *testing.T) {
 			old, next := r.Secret(d), preparedSecret(r, d)
 			r.Act(step, d)
 			deliverytest.Equal(t, name+": old and next in force", []bool{r.Secret(d) == old, r.Secret(d) == next}, []bool{name == "discard", name == "activate"})
-			_, err := r.Service.ActivateSecret(t.Context(), r.By, d.ID)
+			_, err := r.Service.ActivateSecret(t.Context(), r.Owner, d.ID)
 			deliverytest.ErrorIs(t, "activating after "+name, err, problem.NoNextSecret)
 		}
 	})
@@ -64,11 +64,11 @@ func TestTheActivityLogHasWhatChangedSomething(t *testing.T) {
 		}
 		r.Resume(d, delivery.SkipBacklog)
 		r.Act(r.Service.RotateSecret, d)
-		_, err := r.Service.SendEvent(t.Context(), r.By, missed.ID, d.ID)
+		_, err := r.Service.SendEvent(t.Context(), r.Owner, missed.ID, d.ID)
 		r.Must(err)
 		r.Resend(missed, d, 1)
 		r.Resend(missed, d, 1)
-		_, err = r.Service.CancelRecovery(t.Context(), r.By, d.ID, startRecovery(r, d, model.Selection{}).ID)
+		_, err = r.Service.CancelRecovery(t.Context(), r.Owner, d.ID, startRecovery(r, d, model.Selection{}).ID)
 		r.Must(err)
 
 		log, err := r.Store.Activities(t.Context(), d, model.Page{Limit: 50})
@@ -76,7 +76,7 @@ func TestTheActivityLogHasWhatChangedSomething(t *testing.T) {
 		var actions []model.Action
 		for _, line := range slices.Backward(log.Rows) {
 			actions = append(actions, line.Action)
-			deliverytest.Equal(t, "actor", line.Actor, model.Actor{Kind: r.By.Kind, Name: r.By.Name})
+			deliverytest.Equal(t, "actor", line.Actor, model.Actor{Kind: r.Owner.Kind, Name: r.Owner.Name})
 			deliverytest.Equal(t, string(line.Action)+" is dated now", line.At == model.At(r.Clock.Now()), line.Action != model.ActionCreated)
 		}
 		deliverytest.Equal(t, "actions", actions, []model.Action{

@@ -23,7 +23,9 @@ var activityListing = listing[model.Activity]{
 }
 
 // Activities lists a destination's log.
-func (s *Store) Activities(ctx context.Context, d model.Destination, page model.Page) (model.List[model.Activity], error) {
+func (s *Store) Activities(
+	ctx context.Context, d model.Destination, page model.Page,
+) (model.List[model.Activity], error) {
 	ofDestination := db.NewQuery(`SELECT created_at AS at, seq FROM activities WHERE destination_seq = ?`, d.Seq)
 	return db.Read(ctx, s.db.ForPages, "list activities", func(tx *db.Tx) (model.List[model.Activity], error) {
 		return activityListing.page(tx, page, model.Period{}, ofDestination)

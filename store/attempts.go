@@ -53,7 +53,8 @@ func findLastFailure(tx *db.Tx, d model.Destination) (*model.Attempt, error) {
 	if d.Health.LastFailedSeq == 0 {
 		return nil, nil
 	}
-	// The destination is checked because SQLite gives a pruned delivery's seq to a new one, perhaps another workspace's.
+	// The destination is checked because SQLite gives a pruned delivery's seq to a new one,
+	// perhaps another workspace's.
 	return db.Optional(db.One(tx, attemptColumns, `
 		SELECT `+attemptFields+` FROM attempts
 		WHERE delivery_seq = $1 AND status_code NOT BETWEEN 200 AND 299

@@ -56,7 +56,8 @@ func (a *allowance) spend(claim model.Claim) {
 	a.claims--
 }
 
-// claimBatch claims a destination's due deliveries: live ones first, and recovered ones only once none of those is left.
+// claimBatch claims a destination's due deliveries: live ones first, and recovered ones only once
+// no live one is left.
 func claimBatch(tx *db.Tx, request model.ClaimRequest, round Round) (model.ClaimedBatch, error) {
 	head, err := findQueueHead(tx, request.DestinationSeq, round.Now)
 	if err != nil || head == nil {

@@ -46,7 +46,8 @@ func lockDestination(tx *db.Tx, workspace int64, id string) (model.Destination, 
 	return d, nil
 }
 
-// CreateDestination adds d to the actor's workspace, or returns model.ErrLimitReached if that already has limit of them.
+// CreateDestination adds d to the actor's workspace, or returns model.ErrLimitReached if the
+// workspace already has limit of them.
 func (s *Store) CreateDestination(
 	ctx context.Context, actor model.Actor, d model.Destination, limit int,
 ) (model.Destination, error) {
@@ -58,7 +59,8 @@ func (s *Store) CreateDestination(
 		if err != nil {
 			return model.Destination{}, err
 		}
-		insert := db.NewQuery(`INSERT INTO destinations (id, workspace_seq, credentials, created_at, `+optionColumns+`)`).
+		insert := db.NewQuery(`
+			INSERT INTO destinations (id, workspace_seq, credentials, created_at, `+optionColumns+`)`).
 			Add(` VALUES (?, ?, ?, ?, `, d.ID, workspace, d.Credentials, d.CreatedAt).
 			Add(optionPlaceholders+`)`, optionFields(&d.Options)...)
 		tx.Exec(insert.Text, insert.Args...)
@@ -111,7 +113,8 @@ func updateDestination(tx *db.Tx, d model.Destination) {
 
 // Destination finds a destination, even a deleted one.
 func (s *Store) Destination(ctx context.Context, workspace int64, id string) (model.Destination, error) {
-	return db.ReadOne(ctx, s.db.ForPages, "find a destination", destinationColumns, selectDestinationByID, workspace, id)
+	return db.ReadOne(ctx, s.db.ForPages, "find a destination", destinationColumns,
+		selectDestinationByID, workspace, id)
 }
 
 var destinationListing = listing[model.Destination]{

@@ -7,7 +7,8 @@ import (
 	"github.com/arauto-webhooks/arauto/store/model"
 )
 
-const eventFields = `seq, id, workspace_seq, type, object_id, COALESCE(request_id, ''), source, received_at, partly_pruned`
+const eventFields = `
+	seq, id, workspace_seq, type, object_id, COALESCE(request_id, ''), source, received_at, partly_pruned`
 
 func eventColumns(e *model.Event) []any {
 	return []any{

@@ -31,7 +31,8 @@ func (s *Store) AddKey(ctx context.Context, key model.Key, tokenHash []byte, lim
 
 // KeyByToken finds the key whose token has this hash.
 func (s *Store) KeyByToken(ctx context.Context, tokenHash []byte) (model.Key, error) {
-	return db.ReadOne(ctx, s.db.ForServer, "find an API key", keyColumns, selectKeys+` WHERE token_hash = $1`, tokenHash)
+	return db.ReadOne(ctx, s.db.ForServer, "find an API key", keyColumns,
+		selectKeys+` WHERE token_hash = $1`, tokenHash)
 }
 
 // Keys lists a workspace's keys, newest first.
@@ -42,5 +43,6 @@ func (s *Store) Keys(ctx context.Context, workspace int64) ([]model.Key, error) 
 
 // RevokeKey deletes a key.
 func (s *Store) RevokeKey(ctx context.Context, workspace int64, id string) error {
-	return s.db.Exec(ctx, "revoke an API key", `DELETE FROM api_keys WHERE workspace_seq = $1 AND id = $2`, workspace, id)
+	return s.db.Exec(ctx, "revoke an API key",
+		`DELETE FROM api_keys WHERE workspace_seq = $1 AND id = $2`, workspace, id)
 }

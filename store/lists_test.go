@@ -30,13 +30,13 @@ func walk[Row any](r *deliverytest.Rig, limit int, list func(model.Page) (model.
 
 func eventIDs(r *deliverytest.Rig, f model.EventFilter, between func()) []string {
 	return walk(r, 7, func(page model.Page) (model.List[model.Event], error) {
-		return r.Store.Events(r.T.Context(), r.By.WorkspaceSeq, f, page)
+		return r.Store.Events(r.T.Context(), r.Owner.WorkspaceSeq, f, page)
 	}, func(e model.Event) string { return e.ID }, between)
 }
 
 func deliveryIDs(r *deliverytest.Rig, f model.DeliveryFilter, between func()) []string {
 	return walk(r, 25, func(page model.Page) (model.List[model.Delivery], error) {
-		return r.Store.Deliveries(r.T.Context(), r.By.WorkspaceSeq, f, page)
+		return r.Store.Deliveries(r.T.Context(), r.Owner.WorkspaceSeq, f, page)
 	}, model.Delivery.ID, between)
 }
 
@@ -79,7 +79,7 @@ func makePast(r *deliverytest.Rig) (p past) {
 	for i := range 30 {
 		body := fmt.Appendf(nil, `{"type":"%s.created","data":{"object":{"id":"obj_%d"}},"request":{"id":"req_%d"}}`,
 			[]string{"order", "price"}[random.IntN(2)], random.IntN(3), random.IntN(3))
-		e, _, err := r.Service.Publish(r.T.Context(), r.By, r.Origin(), body)
+		e, _, err := r.Service.Publish(r.T.Context(), r.Owner, r.Origin(), body)
 		r.Must(err)
 		// The same ids in another workspace must never show.
 		_, _, err = r.Service.Publish(r.T.Context(), neighbour, r.Origin(), e.Body)
@@ -95,7 +95,7 @@ func makePast(r *deliverytest.Rig) (p past) {
 	}
 	r.Drain()
 	for _, e := range p.events {
-		stored, err := r.Store.Event(r.T.Context(), r.By.WorkspaceSeq, e.ID)
+		stored, err := r.Store.Event(r.T.Context(), r.Owner.WorkspaceSeq, e.ID)
 		r.Must(err)
 		rows, err := r.Store.DeliveriesOf(r.T.Context(), stored)
 		r.Must(err)

@@ -82,7 +82,8 @@ func (s *Store) ChangeObject(ctx context.Context, w ObjectWrite) (model.StoredAn
 
 func changeObject(tx *db.Tx, w ObjectWrite) (model.StoredAnswer, error) {
 	tx.Lock(db.ObjectLock(w.Workspace, w.Key.Kind, w.Key.ID))
-	current, err := db.Optional(db.One(tx, objectColumnsWithState, selectObjectByKey, w.Workspace, w.Key.ID, w.Key.Kind))
+	current, err := db.Optional(db.One(tx, objectColumnsWithState,
+		selectObjectByKey, w.Workspace, w.Key.ID, w.Key.Kind))
 	if err != nil {
 		return model.StoredAnswer{}, err
 	}

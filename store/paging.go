@@ -100,7 +100,9 @@ type listing[Row any] struct {
 	orderBy     string
 }
 
-func (l listing[Row]) page(tx *db.Tx, page model.Page, period model.Period, ranges ...db.Query) (model.List[Row], error) {
+func (l listing[Row]) page(
+	tx *db.Tx, page model.Page, period model.Period, ranges ...db.Query,
+) (model.List[Row], error) {
 	var list model.List[Row]
 	positions, err := mergeRanges(tx, pageWindow(page, period), ranges...)
 	if err != nil || len(positions) == 0 {

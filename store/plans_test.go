@@ -28,7 +28,7 @@ func TestListsAndClaimsUseTheirIndexes(t *testing.T) {
 		e := r.Publish("order.created")
 		r.Drain()
 		r.Stop()
-		s, ctx, workspace, page := r.Database.Open(t), t.Context(), r.By.WorkspaceSeq, model.Page{Limit: 25}
+		s, ctx, workspace, page := r.Database.Open(t), t.Context(), r.Owner.WorkspaceSeq, model.Page{Limit: 25}
 		defer s.Close()
 		later := model.At(r.Clock.Now().Add(time.Hour))
 		deliveries := func(f model.DeliveryFilter) func() error {

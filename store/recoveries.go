@@ -32,7 +32,9 @@ func (s *Store) Recovery(ctx context.Context, d model.Destination, id string) (m
 }
 
 // Recoveries returns a destination's recoveries that are running, and its latest one if that ended after endedAfter.
-func (s *Store) Recoveries(ctx context.Context, d model.Destination, endedAfter model.Millis) ([]model.Recovery, error) {
+func (s *Store) Recoveries(
+	ctx context.Context, d model.Destination, endedAfter model.Millis,
+) ([]model.Recovery, error) {
 	return db.ReadAll(ctx, s.db.ForPages, "list recoveries", recoveryColumns, selectRecoveries+`
 		WHERE destination_seq = $1 AND (
 			finished_at = 0
@@ -60,12 +62,14 @@ func (s *Store) StartRecovery(
 		if err != nil {
 			return model.Recovery{}, err
 		}
-		err = checkLimit(tx, limit, `SELECT count(*) FROM recoveries WHERE destination_seq = $1 AND finished_at = 0`, d.Seq)
+		err = checkLimit(tx, limit,
+			`SELECT count(*) FROM recoveries WHERE destination_seq = $1 AND finished_at = 0`, d.Seq)
 		if err != nil {
 			return model.Recovery{}, err
 		}
 		tx.Exec(`
-			INSERT INTO recoveries (id, destination_seq, epoch, since, until, retrying, missed, phase, total, created_at)
+			INSERT INTO recoveries
+				(id, destination_seq, epoch, since, until, retrying, missed, phase, total, created_at)
 			VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10)`,
 			r.ID, d.Seq, d.Epoch, r.Since, r.Until, r.Retrying, r.Missed, model.RecoveryResending, r.Total, r.CreatedAt)
 		change := model.Change{Action: model.ActionRecovered, Detail: strconv.Itoa(r.Total)}

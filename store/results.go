@@ -49,7 +49,8 @@ func moveDeliveriesOn(tx *db.Tx, results []model.Result) ([]int64, error) {
 		if result.Next == model.Pending {
 			finishedAt = 0
 		}
-		claim, attempt := result.Claim, result.Attempt
+		claim := result.Claim
+		attempt := result.Attempt
 		argSets[i] = []any{
 			claim.DeliverySeq, attempt.Cycle, attempt.Number, int64(claim.LeaseUntil), // $1 to $4
 			attempt.StatusCode, string(attempt.Failure), int64(result.DueAt), // $5 to $7

@@ -45,7 +45,8 @@ func (s *Store) Visitor(ctx context.Context, tokenHash []byte, now model.Millis)
 		owner     model.Owner
 	}
 	columns := func(r *row) []any {
-		w, o := &r.workspace, &r.owner
+		w := &r.workspace
+		o := &r.owner
 		return []any{
 			&w.Seq, &w.ID, &w.Name, &w.NameKey, &w.TimeZone, &w.Language, &w.AlertEmail, &w.CreatedAt,
 			&o.Seq, &o.WorkspaceSeq, &o.Email, &o.Language,

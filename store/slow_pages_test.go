@@ -46,9 +46,9 @@ func TestSlowPagesDelayNeitherPublishingNorSweepsNorRecoveries(t *testing.T) {
 	deliverytest.Each(t, func(t *testing.T, r *deliverytest.Rig) {
 		missed := r.Publish("order.created")
 		receiver, d := r.Receiving(deliverytest.Answer(200))
-		_, err := r.Service.Recover(t.Context(), r.By, d.ID, model.Selection{Missed: true})
+		_, err := r.Service.Recover(t.Context(), r.Owner, d.ID, model.Selection{Missed: true})
 		r.Must(err)
-		token, err := r.Accounts.CreateKey(t.Context(), r.By, "", model.ScopePublish)
+		token, err := r.Accounts.CreateKey(t.Context(), r.Owner, "", model.ScopePublish)
 		r.Must(err)
 
 		pages, leave := context.WithCancel(t.Context())

@@ -96,7 +96,7 @@ func TestTheGuidesReceiversTakeRealDeliveries(t *testing.T) {
 			running := startProgram(t, receiver, r.Secret(d))
 			d = r.Edit(d, option.URL.To(running.await(`http://127\.0\.0\.1:\d+`)))
 
-			sent, err := r.Service.SendTest(t.Context(), r.By, d.ID, "order.updated")
+			sent, err := r.Service.SendTest(t.Context(), r.Owner, d.ID, "order.updated")
 			r.Must(err)
 			test := model.Event{ID: sent.EventID}
 			r.Drain()
@@ -107,7 +107,7 @@ func TestTheGuidesReceiversTakeRealDeliveries(t *testing.T) {
 			r.Expect(test, d, "succeeded 1.1=401 1.2=204 2.1=204")
 
 			// Parsing and encoding this again would change its bytes.
-			odd, _, err := r.Service.Publish(t.Context(), r.By, r.Origin(), []byte(`{"type":"order.created","data":{"object":{"id":"ação \u00e7 🎉 \/","n":19.90}}}`))
+			odd, _, err := r.Service.Publish(t.Context(), r.Owner, r.Origin(), []byte(`{"type":"order.created","data":{"object":{"id":"ação \u00e7 🎉 \/","n":19.90}}}`))
 			r.Must(err)
 			running.await(odd.ID + " order.created")
 			deliverytest.Equal(t, "times that the resent event was handled", strings.Count(running.printed, test.ID+" order.updated"), 1)

@@ -120,7 +120,7 @@ func (n neighbour) state() []any {
 		read(n.Store.Workspace(ctx, seq)), read(n.Store.AllDestinations(ctx, seq)), read(n.Store.Keys(ctx, seq)),
 		read(n.Store.Events(ctx, seq, model.EventFilter{}, page)), read(n.Store.Activities(ctx, n.destination, page)),
 		read(n.Store.History(ctx, seq, n.delivery)), n.Deliveries(model.DeliveryFilter{}),
-		read(n.Store.Object(ctx, seq, n.object)), read(n.Service.Objects(ctx, n.By, n.object.Kind, page)), read(n.Store.Recoveries(ctx, n.destination, 0)),
+		read(n.Store.Object(ctx, seq, n.object)), read(n.Service.Objects(ctx, n.Owner, n.object.Kind, page)), read(n.Store.Recoveries(ctx, n.destination, 0)),
 	}
 }
 
@@ -130,17 +130,17 @@ func newNeighbour(r *deliverytest.Rig) neighbour {
 	n.object = model.ObjectKey{Kind: "order", ID: "ord_vizinho"}
 	from := r.Origin()
 	from.RequestID = "req_vizinho"
-	written, err := r.Service.WriteObject(ctx, r.By, from, delivery.Put, n.object, []byte(`{"name":"`+private+`"}`))
+	written, err := r.Service.WriteObject(ctx, r.Owner, from, delivery.Put, n.object, []byte(`{"name":"`+private+`"}`))
 	r.Must(err)
 	n.event, err = r.Store.Event(ctx, r.Workspace.Seq, written.EventID)
 	r.Must(err)
 	r.Drain()
 	// No job advances it, so it stays open to a cancel.
-	recovery, err := r.Service.Recover(ctx, r.By, n.destination.ID, model.Selection{Retrying: true})
+	recovery, err := r.Service.Recover(ctx, r.Owner, n.destination.ID, model.Selection{Retrying: true})
 	r.Must(err)
 	n.recovery = recovery.ID
 	n.delivery = r.History(n.event, n.destination).ID()
-	token, err := r.Accounts.CreateKey(ctx, r.By, private, model.ScopeFull)
+	token, err := r.Accounts.CreateKey(ctx, r.Owner, private, model.ScopeFull)
 	r.Must(err)
 	n.key, err = r.Accounts.KeyByToken(ctx, token)
 	r.Must(err)
@@ -153,7 +153,8 @@ func (n neighbour) fill(route string) string {
 	for i, segment := range segments {
 		if strings.ContainsAny(segment, ":*") {
 			name := segments[i-1] + "/" + segment
-			if filled[i] = n.parameters()[name]; filled[i] == "" {
+			filled[i] = n.parameters()[name]
+			if filled[i] == "" {
 				n.T.Fatalf("%s: add %q to the table in parameters", route, name)
 			}
 		}

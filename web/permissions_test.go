@@ -114,7 +114,7 @@ func everyActor(r *deliverytest.Rig, router http.Handler) map[string]func() http
 		},
 	}
 	for _, scope := range model.Scopes {
-		key, err := r.Accounts.CreateKey(ctx, r.By, "", scope)
+		key, err := r.Accounts.CreateKey(ctx, r.Owner, "", scope)
 		r.Must(err)
 		actors[string(scope)] = func() http.Header { return http.Header{"Authorization": {"Bearer " + key}} }
 	}

@@ -14,44 +14,57 @@ const smallHistory = 10_000
 // each for two healthy destinations, a flaky one and a paused one.
 type stocked struct {
 	*server
-	healthy, flaky, paused string
-	others                 []string
+	healthyID     string
+	alsoHealthyID string
+	flakyID       string
+	pausedID      string
 }
 
-func (b *bench) stock(deliveries int) (s stocked, err error) {
+// stock starts a server, and gives it a history of about so many deliveries.
+func (b *bench) stock(deliveries int) (stocked, error) {
 	progress("storing %d deliveries", deliveries)
-	in, err := b.install()
+	installed, err := b.install()
 	if err != nil {
-		return s, err
+		return stocked{}, err
 	}
-	// One retry, at once, so that the history has failed deliveries.
-	if s.server, err = b.serve(in, "--retry-schedule", "0s"); err != nil {
-		return s, err
-	}
-	defer func() {
-		if err != nil {
-			s.stop()
-		}
-	}()
-	base := b.receiver.plain.URL
-	ids, err := s.subscribe(b.ctx, "*", base+fastPath, base+flakyPath, base+fastPath, base+fastPath)
+	// With one retry, at once, the history has failed deliveries.
+	s, err := b.serve(installed, "--retry-schedule", "0s")
 	if err != nil {
-		return s, err
+		return stocked{}, err
 	}
-	s.healthy, s.flaky, s.paused, s.others = ids[0], ids[1], ids[2], ids[1:]
-	if _, err := s.call(b.ctx, http.MethodPost, "/v1/destinations/"+s.paused+"/pause", nil); err != nil {
-		return s, err
+	filled, err := b.fill(s, deliveries)
+	if err != nil {
+		s.stop()
 	}
-	l := load{events: deliveries / len(ids) / 10 * 10}
-	// Counting the retries too leaves the server at rest when its pages are timed.
-	l.arrivals = l.events*3 + l.events/10
-	for _, t := range event.BuiltIn().Types() {
-		l.types = append(l.types, t.Name)
-	}
-	_, err = b.drive(l, s.server)
-	return s, err
+	return filled, err
 }
 
+func (b *bench) fill(s *server, deliveries int) (stocked, error) {
+	fast := b.receiver.plain.URL + fastPath
+	flaky := b.receiver.plain.URL + flakyPath
+	ids, err := s.subscribe(b.ctx, "*", fast, flaky, fast, fast)
+	if err != nil {
+		return stocked{}, err
+	}
+	filled := stocked{server: s, healthyID: ids[0], flakyID: ids[1], pausedID: ids[2], alsoHealthyID: ids[3]}
+	if _, err := s.call(b.ctx, http.MethodPost, "/v1/destinations/"+filled.pausedID+"/pause", nil); err != nil {
+		return stocked{}, err
+	}
+
+	// The events are a multiple of ten, so that exactly a tenth is refused and retried.
+	// Waiting for those retries too leaves the server at rest when its pages are timed.
+	retries := deliveries / len(ids) / 10
+	events := retries * 10
+	notPaused := len(ids) - 1
+	l := load{events: events, arrivals: events*notPaused + retries}
+	for _, eventType := range event.BuiltIn().Types() {
+		l.types = append(l.types, eventType.Name)
+	}
+	_, err = b.drive(l, s)
+	return filled, err
+}
+
+// history measures what a large history costs: first the pages, then throughput.
 func (b *bench) history() error {
 	small, err := b.stock(smallHistory)
 	if err != nil {
@@ -67,17 +80,29 @@ func (b *bench) history() error {
 		return err
 	}
 	small.stop()
-	for _, id := range large.others {
-		if _, err := large.call(b.ctx, http.MethodPatch, "/v1/destinations/"+id, strings.NewReader(`{"event_types":["asset.*"]}`)); err != nil {
+	return b.compareWithEmpty(large)
+}
+
+func (b *bench) compareWithEmpty(large stocked) error {
+	// From here on one destination takes orders, as on the empty server.
+	for _, id := range []string{large.flakyID, large.pausedID, large.alsoHealthyID} {
+		edit := strings.NewReader(`{"event_types":["asset.*"]}`)
+		if _, err := large.call(b.ctx, http.MethodPatch, "/v1/destinations/"+id, edit); err != nil {
 			return err
 		}
 	}
-	empty, _, err := b.fresh(b.receiver.plain.URL + fastPath)
+	empty, _, err := b.serveNew(b.receiver.plain.URL + fastPath)
 	if err != nil {
 		return err
 	}
 	defer empty.stop()
-	rate, emptyRate, share, err := b.compare("with history", orders(b.Events), []*server{large.server}, "empty", empty)
-	b.report(fmt.Sprintf("Throughput with %d deliveries stored", b.History), "at least 0.8", "%.2f of empty (%.0f/s against %.0f/s)", share, rate, emptyRate)
-	return err
+
+	withHistory := contestant{"with history", []*server{large.server}}
+	found, err := b.compare(orders(b.Events), withHistory, contestant{"empty", []*server{empty}})
+	if err != nil {
+		return err
+	}
+	b.report(fmt.Sprintf("Throughput with %d deliveries stored", b.History), "at least 0.8",
+		"%.2f of empty (%.0f/s against %.0f/s)", found.ratio, found.rate, found.baselineRate)
+	return nil
 }

@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"context"
 	"fmt"
-	"io"
 	"math/rand/v2"
 	"net/http"
 	"strings"
@@ -17,13 +16,21 @@ import (
 const (
 	publishers = 64
 	eventBytes = 600
-	// An event carries the nanoseconds from the benchmark's start to its publishing.
+
+	// An event carries the nanoseconds from the benchmark's start to its publishing,
+	// from which the receiver works out its delay.
 	sentField  = `"sent":"`
 	sentDigits = 16
-	// The flaky receiver refuses every tenth event, and puts off another tenth.
-	refusedMark, putOffMark = `"digit":0`, `"digit":1`
-	// stallLimit ends a run in which nothing arrives any more.
-	stallLimit = time.Minute
+
+	// An event also carries the last digit of its number. By it the flaky receiver
+	// refuses every tenth event, and puts off another tenth.
+	refusedMark = `"digit":0`
+	putOffMark  = `"digit":1`
+
+	// An event is eventStart, a note that pads it to eventBytes, and eventEnd.
+	eventStart = `{"type":%q,"request":{"id":"req_%016x"},"data":{"object":{"id":"obj_%016x",` +
+		sentField + `%0*d","digit":%d,"amount":19700,"status":"paid","note":"`
+	eventEnd = `"}}}`
 )
 
 // load is a stream of events.
@@ -40,47 +47,27 @@ type load struct {
 	arrivals int
 }
 
+// orders is a load for one destination that takes orders.
 func orders(events int) load {
 	return load{events: events, types: []string{"order.created"}, arrivals: events}
 }
 
 var lastID atomic.Uint64
 
+// body returns the load's event of the given number, stamped with the present moment.
 func (l load) body(number int) []byte {
-	request := lastID.Add(1)
-	object := request
+	requestID := lastID.Add(1)
+	objectID := requestID
 	if l.randomIDs {
-		request, object = rand.Uint64(), rand.Uint64()
+		requestID = rand.Uint64()
+		objectID = rand.Uint64()
 	}
-	body := fmt.Appendf(make([]byte, 0, eventBytes),
-		`{"type":%q,"request":{"id":"req_%016x"},"data":{"object":{"id":"obj_%016x",%s%0*d","digit":%d,"amount":19700,"status":"paid","note":"`,
-		l.types[number%len(l.types)], request, object, sentField, sentDigits, time.Since(began), number%10)
-	return append(append(body, strings.Repeat("x", eventBytes-len(body)-4)...), `"}}}`...)
-}
+	eventType := l.types[number%len(l.types)]
 
-func newTransport() *http.Transport {
-	return &http.Transport{MaxIdleConnsPerHost: publishers, DisableCompression: true}
-}
-
-type answer struct {
-	status int
-	header http.Header
-	body   []byte
-}
-
-func roundTrip(ctx context.Context, transport *http.Transport, method, address string, header http.Header, body io.Reader) (answer, error) {
-	request, err := http.NewRequestWithContext(ctx, method, address, body)
-	if err != nil {
-		return answer{}, err
-	}
-	request.Header = header
-	response, err := transport.RoundTrip(request)
-	if err != nil {
-		return answer{}, err
-	}
-	defer response.Body.Close()
-	content, err := io.ReadAll(response.Body)
-	return answer{response.StatusCode, response.Header, content}, err
+	body := make([]byte, 0, eventBytes)
+	body = fmt.Appendf(body, eventStart, eventType, requestID, objectID, sentDigits, time.Since(began), number%10)
+	body = append(body, strings.Repeat("x", eventBytes-len(body)-len(eventEnd))...)
+	return append(body, eventEnd...)
 }
 
 // measured is what came of a load.
@@ -93,7 +80,9 @@ type measured struct {
 
 // drive publishes a load to the nodes in turn, and waits until all of it has arrived.
 func (b *bench) drive(l load, nodes ...*server) (measured, error) {
-	tally, start := b.receiver.expect(l.arrivals), time.Now()
+	tally := b.receiver.expect(l.arrivals)
+	start := time.Now()
+
 	group, ctx := errgroup.WithContext(b.ctx)
 	workers := publishers
 	if l.perSecond > 0 {
@@ -101,46 +90,39 @@ func (b *bench) drive(l load, nodes ...*server) (measured, error) {
 	}
 	var taken atomic.Int64
 	for range workers {
-		group.Go(func() error {
-			for i := int(taken.Add(1)) - 1; i < l.events; i = int(taken.Add(1)) - 1 {
-				if l.perSecond > 0 {
-					time.Sleep(time.Until(start.Add(time.Duration(i) * time.Second / time.Duration(l.perSecond))))
-				}
-				if _, err := nodes[i%len(nodes)].call(ctx, http.MethodPost, "/v1/events", bytes.NewReader(l.body(i))); err != nil {
-					return err
-				}
-			}
-			return nil
-		})
+		group.Go(func() error { return l.publish(ctx, nodes, start, &taken) })
 	}
 	group.Go(func() error { return tally.await(ctx) })
-	if err := group.Wait(); err != nil || l.arrivals == 0 {
+	if err := group.Wait(); err != nil {
 		return measured{}, err
 	}
 	elapsed := time.Since(start)
-	tally.mu.Lock()
-	defer tally.mu.Unlock()
-	if len(tally.delaysMS) != l.arrivals {
-		return measured{}, fmt.Errorf("%d deliveries arrived where %d were due", len(tally.delaysMS), l.arrivals)
+	if l.arrivals == 0 {
+		return measured{}, nil
 	}
-	return measured{perSecond: float64(l.arrivals) / elapsed.Seconds(), delayMS: median(tally.delaysMS)}, nil
+
+	delays := tally.delays()
+	if len(delays) != l.arrivals {
+		return measured{}, fmt.Errorf("%d deliveries arrived where %d were due", len(delays), l.arrivals)
+	}
+	return measured{perSecond: float64(l.arrivals) / elapsed.Seconds(), delayMS: median(delays)}, nil
 }
 
-func (t *tally) await(ctx context.Context) error {
-	for seen, movedAt := 0, time.Now(); t.wanted > 0; {
-		select {
-		case <-t.complete:
+// publish is one publisher. It takes the next event of the load until none is left;
+// taken counts the events that all publishers together have taken.
+func (l load) publish(ctx context.Context, nodes []*server, start time.Time, taken *atomic.Int64) error {
+	for {
+		number := int(taken.Add(1)) - 1
+		if number >= l.events {
 			return nil
-		case <-ctx.Done():
-			return ctx.Err()
-		case <-time.After(10 * time.Second):
 		}
-		if arrived := t.arrived(); arrived > seen {
-			seen, movedAt = arrived, time.Now()
-		} else if time.Since(movedAt) > stallLimit {
-			return fmt.Errorf("only %d of %d deliveries arrived", seen, t.wanted)
+		if l.perSecond > 0 {
+			due := start.Add(time.Duration(number) * time.Second / time.Duration(l.perSecond))
+			time.Sleep(time.Until(due))
 		}
-		progress("  %d of %d delivered", seen, t.wanted)
+		node := nodes[number%len(nodes)]
+		if _, err := node.call(ctx, http.MethodPost, "/v1/events", bytes.NewReader(l.body(number))); err != nil {
+			return err
+		}
 	}
-	return nil
 }

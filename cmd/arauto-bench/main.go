@@ -10,11 +10,8 @@ import (
 	"os/exec"
 	"os/signal"
 	"path/filepath"
-	"runtime"
 	"slices"
 	"syscall"
-	"text/tabwriter"
-	"time"
 
 	"github.com/alecthomas/kong"
 )
@@ -33,95 +30,93 @@ type options struct {
 type bench struct {
 	options
 	ctx context.Context
-	// parentDir is --dir as given; Dir becomes a private folder below it.
-	parentDir string
-	receiver  *receiver
-	rows      [][3]string
+	// scratch is the run's own folder below --dir, removed when the run ends.
+	scratch  string
+	receiver *receiver
+	results  []result
 	// peakMiB is the most memory that any server has held so far.
 	peakMiB float64
 }
 
 func main() {
-	var o options
-	kong.Parse(&o, kong.Name("arauto-bench"), kong.Description("Benchmark Arauto on loopback."))
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
-	var err error
-	if o.RelayTo != "" {
-		err = relay(ctx, o.RelayTo)
-	} else {
-		err = (&bench{options: o, ctx: ctx}).run()
-	}
-	if stop(); err != nil {
+	var given options
+	kong.Parse(&given, kong.Name("arauto-bench"), kong.Description("Benchmark Arauto on loopback."))
+	if err := run(given); err != nil {
 		fmt.Fprintln(os.Stderr, "arauto-bench:", err)
 		os.Exit(1)
 	}
 }
 
-func (b *bench) run() (err error) {
-	if b.Events < 100 || b.Rounds < 1 || b.History < smallHistory {
+func run(given options) (err error) {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	defer stop()
+	if given.RelayTo != "" {
+		return relay(ctx, given.RelayTo)
+	}
+	if given.Events < 100 || given.Rounds < 1 || given.History < smallHistory {
 		return fmt.Errorf("give at least 100 --events, 1 --rounds and %d --history", smallHistory)
 	}
-	b.parentDir = b.Dir
-	if b.Dir, err = os.MkdirTemp(b.Dir, "arauto-bench-"); err != nil {
+
+	b := &bench{options: given, ctx: ctx}
+	b.scratch, err = os.MkdirTemp(b.Dir, "arauto-bench-")
+	if err != nil {
 		return err
 	}
-	defer func() { err = errors.Join(err, os.RemoveAll(b.Dir)) }()
+	defer func() { err = errors.Join(err, os.RemoveAll(b.scratch)) }()
 	if err := b.build(); err != nil {
 		return err
 	}
-	if b.receiver, err = startReceiver(b.rootsPath()); err != nil {
+	b.receiver, err = startReceiver(b.rootsPath())
+	if err != nil {
 		return err
 	}
 	defer b.receiver.close()
-	for _, scenario := range []struct {
+
+	if err := b.runScenarios(); err != nil {
+		return err
+	}
+	return b.printResults()
+}
+
+func (b *bench) runScenarios() error {
+	scenarios := []struct {
 		name string
 		run  func() error
 	}{
-		{"throughput", b.throughput}, {"latency", b.latency}, {"slow", b.slowReceiver}, {"fan-out", b.fanOut}, {"history", b.history},
+		{"throughput", b.throughput},
+		{"latency", b.latency},
+		{"slow", b.slowReceiver},
+		{"fan-out", b.fanOut},
+		{"history", b.history},
 		{"postgres", b.postgres},
-	} {
-		if len(b.Only) == 0 || slices.Contains(b.Only, scenario.name) {
-			if err := scenario.run(); err != nil {
-				return fmt.Errorf("%s: %w", scenario.name, err)
-			}
+	}
+	for _, scenario := range scenarios {
+		if len(b.Only) > 0 && !slices.Contains(b.Only, scenario.name) {
+			continue
+		}
+		if err := scenario.run(); err != nil {
+			return fmt.Errorf("%s: %w", scenario.name, err)
 		}
 	}
 	if b.peakMiB > 0 {
 		b.report("Peak memory of a server", "at most 150 MiB", "%.0f MiB", b.peakMiB)
 	}
-	return b.printTable()
+	return nil
 }
 
-func (b *bench) rootsPath() string { return filepath.Join(b.Dir, "roots.pem") }
+// rootsPath is the file with the receiver's certificate, which the servers are told to trust.
+func (b *bench) rootsPath() string { return filepath.Join(b.scratch, "roots.pem") }
 
+// build compiles this checkout's arauto, unless --binary names one.
 func (b *bench) build() error {
 	if b.Binary != "" {
 		return nil
 	}
 	progress("building arauto")
-	b.Binary = filepath.Join(b.Dir, "arauto.exe") // Windows needs the ending, and no other system minds it
+	// Windows needs the ending, and no other system minds it.
+	b.Binary = filepath.Join(b.scratch, "arauto.exe")
 	build := exec.CommandContext(b.ctx, "go", "build", "-o", b.Binary, "github.com/arauto-webhooks/arauto/cmd/arauto")
-	build.Env, build.Stderr = append(os.Environ(), "CGO_ENABLED=0"), os.Stderr
+	build.Env = append(os.Environ(), "CGO_ENABLED=0")
+	build.Stderr = os.Stderr
 	return build.Run()
 }
-
-var began = time.Now()
-
-func progress(format string, args ...any) {
-	fmt.Fprintf(os.Stderr, "[%4.0fs] %s\n", time.Since(began).Seconds(), fmt.Sprintf(format, args...))
-}
-
-func (b *bench) report(scenario, target, format string, args ...any) {
-	b.rows = append(b.rows, [3]string{scenario, fmt.Sprintf(format, args...), target})
-}
-
-func (b *bench) printTable() error {
-	table := tabwriter.NewWriter(os.Stdout, 0, 0, 3, ' ', 0)
-	fmt.Fprintf(table, "\n%s/%s, %d cores, %s\n\nScenario\tResult\tTarget\n", runtime.GOOS, runtime.GOARCH, runtime.NumCPU(), runtime.Version())
-	for _, row := range b.rows {
-		fmt.Fprintf(table, "%s\t%s\t%s\n", row[0], row[1], row[2])
-	}
-	return table.Flush()
-}
-
-func median(values []float64) float64 { return slices.Sorted(slices.Values(values))[len(values)/2] }

@@ -8,10 +8,10 @@ import (
 	"github.com/arauto-webhooks/arauto/store/scratchpg"
 )
 
-// postgres runs a server with PostgreSQL's default settings, fsync included, on
-// the same cores as everything else.
+// postgres measures one node, then three. The database server has PostgreSQL's default
+// settings, fsync included, and runs on the same cores as everything else.
 func (b *bench) postgres() (err error) {
-	database, err := scratchpg.Start(b.parentDir)
+	database, err := scratchpg.Start(b.Dir)
 	if errors.Is(err, scratchpg.ErrNotInstalled) {
 		b.report("Throughput, PostgreSQL", "", "not run: %v", err)
 		return nil
@@ -31,13 +31,14 @@ func (b *bench) onPostgres(database *scratchpg.Server, count int, target string)
 	if err != nil {
 		return err
 	}
-	in, err := b.install("--database-url", url, "--secret-key", secret.NewKey().Encode())
+	installed, err := b.install("--database-url", url, "--secret-key", secret.NewKey().Encode())
 	if err != nil {
 		return err
 	}
 	nodes := make([]*server, count)
 	for i := range nodes {
-		if nodes[i], err = b.serve(in); err != nil {
+		nodes[i], err = b.serve(installed)
+		if err != nil {
 			return err
 		}
 		defer nodes[i].stop()

@@ -9,12 +9,11 @@ import (
 	"net/http/httptest"
 	"os"
 	"strconv"
-	"sync"
 	"sync/atomic"
 	"time"
 )
 
-// The receiver's paths. Only the first three are counted.
+// The receiver's paths. What arrives at hangingPath is never answered, and not counted.
 const (
 	fastPath    = "/fast"
 	slowPath    = "/slow"
@@ -26,24 +25,21 @@ const slowAnswer = 100 * time.Millisecond
 
 // receiver plays every destination, over HTTP and over HTTPS.
 type receiver struct {
-	plain, secure *httptest.Server
-	tally         atomic.Pointer[tally]
+	plain  *httptest.Server
+	secure *httptest.Server
+	// tally belongs to the load that is running.
+	tally atomic.Pointer[tally]
 }
 
-// tally counts arrivals up to a number.
-type tally struct {
-	mu       sync.Mutex
-	wanted   int
-	delaysMS []float64
-	complete chan struct{}
-}
-
+// startReceiver starts both servers, and writes the certificate of the HTTPS one to rootsPath.
 func startReceiver(rootsPath string) (*receiver, error) {
 	r := &receiver{}
-	r.plain, r.secure = httptest.NewServer(r), httptest.NewUnstartedServer(r)
+	r.plain = httptest.NewServer(r)
+	r.secure = httptest.NewUnstartedServer(r)
 	r.secure.Config.ErrorLog = log.New(io.Discard, "", 0)
 	r.secure.StartTLS()
-	return r, os.WriteFile(rootsPath, pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: r.secure.Certificate().Raw}), 0o600)
+	certificate := pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: r.secure.Certificate().Raw})
+	return r, os.WriteFile(rootsPath, certificate, 0o600)
 }
 
 func (r *receiver) close() {
@@ -51,8 +47,9 @@ func (r *receiver) close() {
 	r.secure.Close()
 }
 
+// expect begins a new tally, which all later arrivals go to.
 func (r *receiver) expect(arrivals int) *tally {
-	t := &tally{wanted: arrivals, delaysMS: make([]float64, 0, arrivals), complete: make(chan struct{})}
+	t := newTally(arrivals)
 	r.tally.Store(t)
 	return t
 }
@@ -62,9 +59,7 @@ func (r *receiver) ServeHTTP(w http.ResponseWriter, request *http.Request) {
 	if err != nil {
 		return
 	}
-	_, stamp, _ := bytes.Cut(body, []byte(sentField))
-	sent, _ := strconv.ParseInt(string(stamp[:min(len(stamp), sentDigits)]), 10, 64) // the publisher wrote it
-	delay := time.Since(began) - time.Duration(sent)
+	delay := time.Since(publishedAt(body))
 	switch request.URL.Path {
 	case hangingPath:
 		<-request.Context().Done()
@@ -72,23 +67,26 @@ func (r *receiver) ServeHTTP(w http.ResponseWriter, request *http.Request) {
 	case slowPath:
 		time.Sleep(slowAnswer)
 	case flakyPath:
-		if bytes.Contains(body, []byte(refusedMark)) {
-			http.Error(w, "out of order", http.StatusInternalServerError)
-		} else if bytes.Contains(body, []byte(putOffMark)) {
-			w.Header().Set("Retry-After", "86400")
-			http.Error(w, "come back tomorrow", http.StatusServiceUnavailable)
-		}
+		answerFlakily(w, body)
 	}
-	t := r.tally.Load()
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	if t.delaysMS = append(t.delaysMS, delay.Seconds()*1000); len(t.delaysMS) == t.wanted {
-		close(t.complete)
-	}
+	r.tally.Load().add(delay)
 }
 
-func (t *tally) arrived() int {
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	return len(t.delaysMS)
+// publishedAt reads the stamp that load.body wrote. Searching for it spares the
+// receiver, which shares its cores with the server, the parsing of JSON.
+func publishedAt(body []byte) time.Time {
+	_, rest, _ := bytes.Cut(body, []byte(sentField))
+	digits := rest[:min(len(rest), sentDigits)]
+	nanoseconds, _ := strconv.ParseInt(string(digits), 10, 64)
+	return began.Add(time.Duration(nanoseconds))
+}
+
+func answerFlakily(w http.ResponseWriter, body []byte) {
+	switch {
+	case bytes.Contains(body, []byte(refusedMark)):
+		http.Error(w, "out of order", http.StatusInternalServerError)
+	case bytes.Contains(body, []byte(putOffMark)):
+		w.Header().Set("Retry-After", "86400")
+		http.Error(w, "come back tomorrow", http.StatusServiceUnavailable)
+	}
 }

@@ -22,20 +22,14 @@ func relay(ctx context.Context, to string) error {
 	if err != nil {
 		return err
 	}
-	secret, queue, transport := ident.SigningSecret(), make(chan []byte, 1<<16), newTransport()
+	queue := make(chan []byte, 1<<16)
+	secret := ident.SigningSecret()
+	transport := newTransport()
 	for range dispatch.MaxConcurrency {
-		go func() {
-			for body := range queue {
-				header := http.Header{
-					"Content-Type": {"application/json"}, signature.EventIDHeader: {ident.New("evt", time.Now())},
-					signature.Header: {signature.Sign(secret, body, time.Now())},
-				}
-				// An event that fails is lost, and the benchmark then misses it.
-				_, _ = roundTrip(ctx, transport, http.MethodPost, to, header, bytes.NewReader(body))
-			}
-		}()
+		go forward(ctx, queue, secret, client{url: to, transport: transport})
 	}
-	server := &http.Server{ReadHeaderTimeout: time.Minute, Handler: http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+
+	accept := func(w http.ResponseWriter, r *http.Request) {
 		body, err := io.ReadAll(r.Body)
 		if err != nil {
 			return
@@ -44,9 +38,23 @@ func relay(ctx context.Context, to string) error {
 		w.Header().Set("Content-Type", "application/json")
 		w.WriteHeader(http.StatusCreated)
 		_, _ = w.Write(body)
-	})}
+	}
+	server := &http.Server{ReadHeaderTimeout: time.Minute, Handler: http.HandlerFunc(accept)}
 	go func() { _ = server.Serve(listener) }() // returns when the server is closed
 	fmt.Printf("The relay is listening on http://%s\n", listener.Addr())
 	<-ctx.Done()
 	return server.Close()
+}
+
+// forward signs the queue's events and sends them on, one at a time.
+func forward(ctx context.Context, queue <-chan []byte, secret string, to client) {
+	for body := range queue {
+		to.header = http.Header{
+			"Content-Type":          {"application/json"},
+			signature.EventIDHeader: {ident.New("evt", time.Now())},
+			signature.Header:        {signature.Sign(secret, body, time.Now())},
+		}
+		// An event that fails is lost, and the benchmark then misses it.
+		_, _ = to.call(ctx, http.MethodPost, "", bytes.NewReader(body))
+	}
 }

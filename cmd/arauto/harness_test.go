@@ -121,7 +121,8 @@ func (in *installation) start(stdin string, args ...string) *process {
 		close(p.exited)
 	}()
 	in.t.Cleanup(func() {
-		if p.kill(); in.t.Failed() {
+		p.kill()
+		if in.t.Failed() {
 			in.t.Logf("arauto %q wrote:\n%s%s", args, p.stdout.String(), p.stderr.String())
 		}
 	})

@@ -111,7 +111,8 @@ func TestEachStatedLimitIsReachedAndNotPassed(t *testing.T) {
 
 	conn := server.dial(padded("GET /healthz HTTP/1.1\r\nHost: arauto\r\nX-Padding: %s\r\n\r\n", 2*web.MaxHeaderBytes))
 	line, err := bufio.NewReader(conn).ReadString('\n')
-	if must(t, err); !strings.Contains(line, " 431 ") {
+	must(t, err)
+	if !strings.Contains(line, " 431 ") {
 		t.Errorf("oversized request headers are answered %q", line)
 	}
 }

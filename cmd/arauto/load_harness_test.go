@@ -92,7 +92,8 @@ func newLedger(t testing.TB) *ledger { return &ledger{crowd: newCrowd(t)} }
 func (l *ledger) publish(to caller) reply {
 	id := fmt.Sprintf("evt_%x", l.last.Add(1))
 	got := l.post(to.url+"/v1/events", to.header(), strings.NewReader(`{"id":"`+id+`",`+orderEvent[1:]))
-	if l.statuses.Store(id, got.status); got.status == http.StatusCreated {
+	l.statuses.Store(id, got.status)
+	if got.status == http.StatusCreated {
 		l.acknowledged.Add(1)
 	}
 	return got
@@ -139,7 +140,8 @@ func (c caller) stall(size int) net.Conn {
 	c.t.Helper()
 	conn := c.dial(fmt.Sprintf("POST /v1/events HTTP/1.1\r\nHost: arauto\r\nAuthorization: Bearer %s\r\nContent-Length: %d\r\nExpect: 100-continue\r\n\r\n", c.key, size))
 	line, err := bufio.NewReader(conn).ReadString('\n')
-	if must(c.t, err); !strings.Contains(line, "100 Continue") {
+	must(c.t, err)
+	if !strings.Contains(line, "100 Continue") {
 		c.t.Fatalf("the server answered %q", line)
 	}
 	return conn

@@ -95,7 +95,8 @@ func TestThreeNodesDeliverEachEventExactlyOnce(t *testing.T) {
 		t.Errorf("%d events made %d requests", len(ids), len(receiver.Requests()))
 	}
 	for i, node := range c.nodes {
-		if node.stop(); !strings.Contains(node.stderr.String(), "msg=attempt") {
+		node.stop()
+		if !strings.Contains(node.stderr.String(), "msg=attempt") {
 			t.Errorf("node %d sent nothing", i)
 		}
 	}

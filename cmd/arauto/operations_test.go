@@ -51,7 +51,8 @@ func (p *process) logged(requestID string) (found []object) {
 	p.awaitLog(requestID)
 	for text := range strings.Lines(p.stderr.String()) {
 		var line object
-		if must(p.t, json.Unmarshal([]byte(text), &line)); line["request_id"] == requestID {
+		must(p.t, json.Unmarshal([]byte(text), &line))
+		if line["request_id"] == requestID {
 			found = append(found, line)
 		}
 	}

@@ -104,7 +104,8 @@ func TestSetupLinkIsPrintedUntilThereIsAnOwner(t *testing.T) {
 		t.Error("the log holds the link's token")
 	}
 	s = in.serve()
-	if s.stop(); strings.Contains(s.stdout.String(), "/setup/") {
+	s.stop()
+	if strings.Contains(s.stdout.String(), "/setup/") {
 		t.Error("a link was printed although there is an owner")
 	}
 }

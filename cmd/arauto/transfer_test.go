@@ -68,7 +68,8 @@ func TestTransferMovesAnInstallationToPostgres(t *testing.T) {
 func TestADatabasePasswordIsNeverPrinted(t *testing.T) {
 	in := install(t)
 	p := in.startServe("--database-url", "postgres://ana:s3gr3do@127.0.0.1:no-port/db", "--secret-key", secret.NewKey().Encode())
-	if p.failsWith("the database URL must look like"); strings.Contains(p.stderr.String(), "s3gr3do") {
+	p.failsWith("the database URL must look like")
+	if strings.Contains(p.stderr.String(), "s3gr3do") {
 		t.Errorf("stderr has the password: %s", p.stderr.String())
 	}
 }

@@ -27,7 +27,7 @@ func TestNamesAndEmailsAreUniqueWhateverTheirCase(t *testing.T) {
 func TestEveryBadFieldIsReportedAtOnce(t *testing.T) {
 	deliverytest.Each(t, func(t *testing.T, r *deliverytest.Rig) {
 		ownerErr := errorOf(r.Accounts.AddOwner(t.Context(), model.CommandLine(), account.NewOwner{Workspace: " ", Email: "ana", Password: "short"}))
-		settingsErr := r.Accounts.SavePreferences(t.Context(), r.By, account.Preferences{TimeZone: "Local", AlertEmail: "x"})
+		settingsErr := r.Accounts.SavePreferences(t.Context(), r.Owner, account.Preferences{TimeZone: "Local", AlertEmail: "x"})
 		var fields []string
 		for _, p := range problem.All(errors.Join(ownerErr, settingsErr)) {
 			fields = append(fields, p.Field)

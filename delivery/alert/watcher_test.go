@@ -56,7 +56,7 @@ func eachWatched(t *testing.T, test func(*testing.T, *watched)) {
 }
 
 func (w *watched) alertAddress(address string) {
-	w.Must(w.Accounts.SavePreferences(w.T.Context(), w.By, account.Preferences{AlertEmail: address}))
+	w.Must(w.Accounts.SavePreferences(w.T.Context(), w.Owner, account.Preferences{AlertEmail: address}))
 }
 
 func (w *watched) watcher() *alert.Watcher {
@@ -114,7 +114,7 @@ func (w *watched) mend() model.Event {
 
 func (w *watched) banner() model.Stage {
 	now := model.At(w.Clock.Now())
-	candidates, err := w.Store.AlertCandidates(w.T.Context(), w.By.WorkspaceSeq, now.Add(-alert.ExhaustionShownFor))
+	candidates, err := w.Store.AlertCandidates(w.T.Context(), w.Owner.WorkspaceSeq, now.Add(-alert.ExhaustionShownFor))
 	w.Must(err)
 	for _, candidate := range candidates {
 		if banner, shown := w.watcher().Policy.Banner(candidate, now); shown {

@@ -17,7 +17,8 @@ func TestAManualAlarmRingsOnceWhenReachedUnlessCancelled(t *testing.T) {
 		by   time.Duration
 		want string
 	}{{time.Minute - 1, "due "}, {1, "due later "}, {time.Hour, "due later "}} {
-		if manual.Advance(step.by); rung != step.want {
+		manual.Advance(step.by)
+		if rung != step.want {
 			t.Errorf("at %v rang %q, want %q", manual.Now(), rung, step.want)
 		}
 	}

@@ -19,7 +19,8 @@ type Authority struct{ root tls.Certificate }
 var (
 	trusted          = sync.OnceValue(NewAuthority)
 	validCertificate = sync.OnceValue(func() tls.Certificate {
-		return Trusted().Issue(time.Now().Add(24*time.Hour), "hooks.example", "*.hooks.example", "minha_loja.hooks.example", "loja.example", "xn--ao-siap.example")
+		return Trusted().Issue(time.Now().Add(24*time.Hour),
+			"hooks.example", "*.hooks.example", "minha_loja.hooks.example", "loja.example", "xn--ao-siap.example")
 	})
 )
 
@@ -28,15 +29,20 @@ func Trusted() Authority { return trusted() }
 
 // NewAuthority returns an authority that nothing trusts.
 func NewAuthority() Authority {
-	return Authority{sign(&x509.Certificate{
-		Subject: pkix.Name{CommonName: "Arauto test authority"}, NotAfter: time.Now().Add(24 * time.Hour),
-		IsCA: true, BasicConstraintsValid: true, KeyUsage: x509.KeyUsageCertSign,
-	}, nil)}
+	template := &x509.Certificate{
+		Subject:               pkix.Name{CommonName: "Arauto test authority"},
+		NotAfter:              time.Now().Add(24 * time.Hour),
+		IsCA:                  true,
+		BasicConstraintsValid: true,
+		KeyUsage:              x509.KeyUsageCertSign,
+	}
+	return Authority{root: sign(template, nil)}
 }
 
 // Issue returns a certificate for 127.0.0.1 and the given names.
 func (a Authority) Issue(until time.Time, names ...string) tls.Certificate {
-	return sign(&x509.Certificate{NotAfter: until, DNSNames: names, IPAddresses: []net.IP{net.IPv4(127, 0, 0, 1)}}, &a.root)
+	template := &x509.Certificate{NotAfter: until, DNSNames: names, IPAddresses: []net.IP{net.IPv4(127, 0, 0, 1)}}
+	return sign(template, &a.root)
 }
 
 // Pool returns roots that hold the authority alone.

@@ -2,16 +2,12 @@ package deliverytest
 
 import (
 	"cmp"
-	"context"
 	"errors"
 	"fmt"
-	"net/http"
 	"reflect"
 	"strconv"
 	"testing"
 
-	"github.com/arauto-webhooks/arauto/delivery"
-	"github.com/arauto-webhooks/arauto/delivery/option"
 	"github.com/arauto-webhooks/arauto/delivery/signature"
 	"github.com/arauto-webhooks/arauto/store/model"
 )
@@ -56,44 +52,6 @@ func (r *Rig) Expect(e model.Event, d model.Destination, outline string) model.H
 func (r *Rig) Count(d model.Destination, status model.Status) int {
 	r.T.Helper()
 	return len(r.Deliveries(model.DeliveryFilter{DestinationID: d.ID, Status: status}))
-}
-
-// Receiving starts a receiver, and adds a destination at it for the given types, or for all.
-func (r *Rig) Receiving(handler http.HandlerFunc, types ...string) (*Receiver, model.Destination) {
-	r.T.Helper()
-	receiver := NewReceiver(r.T, handler)
-	return receiver, r.Destination(receiver.URL, types...)
-}
-
-// Edit changes a destination.
-func (r *Rig) Edit(d model.Destination, edits ...option.Edit) model.Destination {
-	r.T.Helper()
-	d, err := r.Service.EditDestination(context.Background(), r.By, d.ID, edits...)
-	r.Must(err)
-	return d
-}
-
-// Resume ends a destination's pause.
-func (r *Rig) Resume(d model.Destination, backlog delivery.Backlog) {
-	r.T.Helper()
-	_, err := r.Service.Resume(context.Background(), r.By, d.ID, backlog)
-	r.Must(err)
-}
-
-// Resend resends an event to a destination, and reports whether a cycle began.
-func (r *Rig) Resend(e model.Event, d model.Destination, seenCycle int) bool {
-	r.T.Helper()
-	_, started, err := r.Service.Resend(context.Background(), r.By, r.History(e, d).ID(), seenCycle)
-	r.Must(err)
-	return started
-}
-
-// Deliver publishes a small event, and waits until its first attempts are recorded.
-func (r *Rig) Deliver() model.Event {
-	r.T.Helper()
-	e := r.Publish("order.created")
-	r.Drain()
-	return e
 }
 
 // Verify checks a request's signature by the destination's current secret and the rig's clock.

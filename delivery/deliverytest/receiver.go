@@ -35,7 +35,8 @@ type Receiver struct {
 	mu       sync.Mutex
 	handler  http.HandlerFunc
 	requests []Request
-	arrived  chan struct{}
+	// arrived is closed, and replaced, by each request.
+	arrived chan struct{}
 }
 
 // Answer returns a handler that answers with a status.
@@ -46,12 +47,13 @@ func Answer(status int) http.HandlerFunc {
 // Hang returns a handler that answers 200 only once release has been called.
 func Hang() (handler http.HandlerFunc, release func()) {
 	released := make(chan struct{})
-	return func(_ http.ResponseWriter, r *http.Request) {
+	handler = func(_ http.ResponseWriter, r *http.Request) {
 		select {
 		case <-released:
 		case <-r.Context().Done():
 		}
-	}, sync.OnceFunc(func() { close(released) })
+	}
+	return handler, sync.OnceFunc(func() { close(released) })
 }
 
 // NewReceiver starts a receiver whose certificate every rig trusts, for
@@ -73,7 +75,8 @@ func NewReceiverWith(t testing.TB, handler http.HandlerFunc, certificate tls.Cer
 	}
 	r.StartTLS()
 	t.Cleanup(func() {
-		_ = r.Listener.Close() // first, or an attempt that is cut off comes back and hangs again
+		// The listener closes first, or an attempt that is cut off would come back and hang again.
+		_ = r.Listener.Close()
 		r.CloseClientConnections()
 		r.Close()
 	})
@@ -107,9 +110,11 @@ func (r *Receiver) Requests() []Request { return r.Await(0) }
 // Await returns the requests once at least n have arrived.
 func (r *Receiver) Await(n int) []Request {
 	r.t.Helper()
-	for giveUp := time.After(Patience); ; {
+	giveUp := time.After(Patience)
+	for {
 		r.mu.Lock()
-		requests, arrived := slices.Clip(r.requests), r.arrived
+		requests := slices.Clip(r.requests)
+		arrived := r.arrived
 		r.mu.Unlock()
 		if len(requests) >= n {
 			return requests

@@ -19,7 +19,7 @@ func TestLargeEventsHangingInEverySlotLeaveRoomForAnotherDestination(t *testing.
 			r.Destination(hanging.URL, "asset.*")
 		}
 		large := fmt.Sprintf(`{"type":"asset.created","data":{"object":{"id":"ast_1","text":%q}}}`, strings.Repeat("x", 1_000_000))
-		e, _, err := r.Service.Publish(t.Context(), r.By, r.Origin(), []byte(large))
+		e, _, err := r.Service.Publish(t.Context(), r.Owner, r.Origin(), []byte(large))
 		r.Must(err)
 		deliverytest.Equal(t, "the large body arrives whole", string(hanging.Await(crowd)[0].Body) == string(e.Body), true)
 		healthy, _ := r.Receiving(deliverytest.Answer(200), "order.*")

@@ -23,7 +23,8 @@ func Identify(state jsondoc.Document, kind, id string) (jsondoc.Document, error)
 // Previous returns the previous_attributes of a change: the whole earlier value
 // of each top-level field that differs or is gone, and null for one that is new.
 func Previous(before, after jsondoc.Document) jsondoc.Document {
-	oldValues, newValues := before.Values(), after.Values()
+	oldValues := before.Values()
+	newValues := after.Values()
 	var previous jsondoc.Document
 	for _, field := range before {
 		newValue, kept := newValues[field.Name]

@@ -24,8 +24,14 @@ func ParseTime(field, text string) (time.Time, error) {
 	if parts == nil {
 		return time.Time{}, problem.BadTime.At(field)
 	}
-	date, hourAndMinute, seconds := parts[1], parts[2], cmp.Or(parts[3], ":00")
-	sign, offsetHours, offsetMinutes := parts[4], parts[5], cmp.Or(parts[6], "00")
+	var (
+		date          = parts[1]
+		hourAndMinute = parts[2]
+		seconds       = cmp.Or(parts[3], ":00")
+		sign          = parts[4]
+		offsetHours   = parts[5]
+		offsetMinutes = cmp.Or(parts[6], "00")
+	)
 	offset := "Z"
 	if sign != "" {
 		offset = strings.Replace(sign, " ", "+", 1) + offsetHours + ":" + offsetMinutes

@@ -35,7 +35,8 @@ func growingTables(r *deliverytest.Rig, db *sql.DB) (tables []string) {
 	defer rows.Close()
 	for rows.Next() {
 		var name string
-		if r.Must(rows.Scan(&name)); !slices.Contains(lasting, name) {
+		r.Must(rows.Scan(&name))
+		if !slices.Contains(lasting, name) {
 			tables = append(tables, name)
 		}
 	}
@@ -51,7 +52,7 @@ func sqlNumber(r *deliverytest.Rig, db *sql.DB, query string) (n int) {
 func TestRetentionEmptiesEveryTableThatGrows(t *testing.T) {
 	r, db := rigWithItsFile(t)
 	ctx := t.Context()
-	owner, err := r.Accounts.AddOwner(ctx, model.CommandLine(), account.NewOwner{Workspace: r.Workspace.Name, Email: r.By.Name, Password: "uma senha comprida"})
+	owner, err := r.Accounts.AddOwner(ctx, model.CommandLine(), account.NewOwner{Workspace: r.Workspace.Name, Email: r.Owner.Name, Password: "uma senha comprida"})
 	r.Must(err)
 	_, err = r.Accounts.OwnerLink(ctx, model.CommandLine(), owner)
 	r.Must(err)
@@ -63,14 +64,14 @@ func TestRetentionEmptiesEveryTableThatGrows(t *testing.T) {
 	for i, how := range []delivery.Write{delivery.Put, delivery.Put, delivery.Delete} {
 		from := r.Origin()
 		from.IdempotencyKey = string(rune('a' + i))
-		_, err = r.Service.WriteObject(ctx, r.By, from, how, model.ObjectKey{Kind: "order", ID: "ord_1"}, []byte(`{}`))
+		_, err = r.Service.WriteObject(ctx, r.Owner, from, how, model.ObjectKey{Kind: "order", ID: "ord_1"}, []byte(`{}`))
 		r.Must(err)
 	}
 	r.Advance(time.Minute)
 	watcher := alert.Watcher{Store: r.Store, Clock: r.Clock, Policy: alert.Policy{After: time.Second}, SendsMail: true}
 	r.Finish(watcher.Watch)
 	receiver.Handle(deliverytest.Answer(http.StatusOK))
-	_, err = r.Service.Recover(ctx, r.By, d.ID, model.Selection{Retrying: true})
+	_, err = r.Service.Recover(ctx, r.Owner, d.ID, model.Selection{Retrying: true})
 	r.Must(err)
 	r.Finish(r.AdvanceRecoveries)
 	tables := growingTables(r, db)

@@ -24,7 +24,7 @@ func pruneAfter(r *deliverytest.Rig, wait time.Duration) {
 
 func wantPruned(r *deliverytest.Rig, e model.Event) {
 	r.T.Helper()
-	_, err := r.Store.Event(r.T.Context(), r.By.WorkspaceSeq, e.ID)
+	_, err := r.Store.Event(r.T.Context(), r.Owner.WorkspaceSeq, e.ID)
 	deliverytest.ErrorIs(r.T, "reading the event", err, model.ErrNotFound)
 }
 
@@ -97,13 +97,13 @@ func TestRetentionLeavesAPausedDestinationItsNewestHistory(t *testing.T) {
 
 func TestRetentionTakesEventsWithoutDeliveriesInEveryWorkspace(t *testing.T) {
 	deliverytest.Each(t, func(t *testing.T, r *deliverytest.Rig) {
-		first := r.By
+		first := r.Owner
 		_, second := r.NewWorkspace("Outra Loja")
 		r.PublishMany("order.created", 450) // several batches, all of one millisecond
-		r.By = second
+		r.Owner = second
 		old := r.Publish("price.created")
 		r.Advance(time.Second)
-		r.By = first
+		r.Owner = first
 		young := r.Publish("order.created")
 		pruneAfter(r, shortRetention)
 
@@ -112,7 +112,7 @@ func TestRetentionTakesEventsWithoutDeliveriesInEveryWorkspace(t *testing.T) {
 		if len(left.Rows) != 1 || left.Rows[0].ID != young.ID {
 			t.Errorf("%d events are left, want only the young one", len(left.Rows))
 		}
-		r.By = second
+		r.Owner = second
 		wantPruned(r, old)
 	})
 }
@@ -124,7 +124,7 @@ func TestRetentionKeepsAnIdempotencyKeyAsLongAsItsEvent(t *testing.T) {
 		from.IdempotencyKey = "pedido-1"
 		publish := func(wantNew bool) model.Event {
 			t.Helper()
-			e, created, err := r.Service.Publish(t.Context(), r.By, from, []byte(`{"type":"order.created","data":{"object":{"id":"ord_1"}}}`))
+			e, created, err := r.Service.Publish(t.Context(), r.Owner, from, []byte(`{"type":"order.created","data":{"object":{"id":"ord_1"}}}`))
 			r.Must(err)
 			deliverytest.Equal(t, "a new event", created, wantNew)
 			return e
@@ -155,7 +155,7 @@ func TestRetentionRemovesADeletedDestinationAfterItsHistory(t *testing.T) {
 		deliverytest.Equal(t, "the reason", r.Expect(held, d, "skipped").SkipReason, model.SkippedDeleted)
 		pruneAfter(r, time.Second)
 		wantPruned(r, held)
-		_, err := r.Store.Destination(t.Context(), r.By.WorkspaceSeq, d.ID)
+		_, err := r.Store.Destination(t.Context(), r.Owner.WorkspaceSeq, d.ID)
 		deliverytest.ErrorIs(t, "reading the destination", err, model.ErrNotFound)
 	})
 }
@@ -169,7 +169,7 @@ func TestRetentionDoesNotMakeADeliveredEventLookMissed(t *testing.T) {
 		r.Expect(e, failing, "pending 1.1=502 1.2=502")
 		deliverytest.Equal(t, "deliveries kept of the healthy one", r.Count(healthy, model.Succeeded), 0)
 
-		recovery, err := r.Service.Recover(t.Context(), r.By, healthy.ID, model.Selection{Missed: true})
+		recovery, err := r.Service.Recover(t.Context(), r.Owner, healthy.ID, model.Selection{Missed: true})
 		r.Must(err)
 		r.Finish(r.AdvanceRecoveries)
 		deliverytest.Equal(t, "counted as missed", recovery.Total, 0)

@@ -60,7 +60,8 @@ func (d Document) Values() map[string]jsontext.Value {
 
 // Overlay returns a copy that has the top-level fields of patch in place of its own, and patch's new ones last.
 func (d Document) Overlay(patch Document) Document {
-	own, patched := d.Values(), patch.Values()
+	own := d.Values()
+	patched := patch.Values()
 	merged := slices.Clone(d)
 	for i, field := range merged {
 		if value, replaced := patched[field.Name]; replaced {

@@ -59,9 +59,11 @@ func securityOptions(server *url.URL) []gomail.Option {
 	if !hasPassword {
 		return []gomail.Option{gomail.WithTLSPolicy(gomail.TLSOpportunistic)}
 	}
-	auth, policy := gomail.SMTPAuthAutoDiscover, gomail.TLSMandatory
+	auth := gomail.SMTPAuthAutoDiscover
+	policy := gomail.TLSMandatory
 	if host := server.Hostname(); host == "localhost" || net.ParseIP(host).IsLoopback() {
-		auth, policy = gomail.SMTPAuthPlainNoEnc, gomail.TLSOpportunistic
+		auth = gomail.SMTPAuthPlainNoEnc
+		policy = gomail.TLSOpportunistic
 	}
 	return []gomail.Option{
 		gomail.WithTLSPolicy(policy),

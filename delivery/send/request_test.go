@@ -20,7 +20,7 @@ func TestLiteralsSurviveTheFirstSendARetryAndAResend(t *testing.T) {
 	deliverytest.Each(t, func(t *testing.T, r *deliverytest.Rig) {
 		const object = `{"id":"pro_1","z":1,"a":null,"n":9007199254740993,"p":19.90,"m":{},"l":[],"name":"Ação <b>&</b> 🎓"`
 		receiver, d := r.Receiving(deliverytest.Answer(500))
-		e, _, err := r.Service.Publish(t.Context(), r.By, r.Origin(), []byte(`{"type":"product.created","data":{"object":`+object+`}}}`))
+		e, _, err := r.Service.Publish(t.Context(), r.Owner, r.Origin(), []byte(`{"type":"product.created","data":{"object":`+object+`}}}`))
 		r.Must(err)
 		r.Advance(time.Minute)
 		r.Resend(e, d, 0)

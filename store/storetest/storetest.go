@@ -14,8 +14,9 @@ import (
 
 // Database is one test's own database.
 type Database struct {
-	// One of the two is set.
-	path, url string
+	// path is set for SQLite, and url for PostgreSQL.
+	path string
+	url  string
 }
 
 // Main is the TestMain of a package that uses Each. It fails the package if a
@@ -53,13 +54,16 @@ func (d Database) URL() string { return d.url }
 // Open opens the database. The caller closes it, and may open it again.
 func (d Database) Open(t testing.TB) *store.Store {
 	t.Helper()
-	open, place := store.OpenSQLite, d.path
-	if d.url != "" {
-		open, place = store.OpenPostgres, d.url
-	}
-	s, err := open(context.Background(), place)
+	s, err := d.open(context.Background())
 	if err != nil {
 		t.Fatal(err)
 	}
 	return s
+}
+
+func (d Database) open(ctx context.Context) (*store.Store, error) {
+	if d.url != "" {
+		return store.OpenPostgres(ctx, d.url)
+	}
+	return store.OpenSQLite(ctx, d.path)
 }

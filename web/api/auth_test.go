@@ -28,7 +28,7 @@ func TestAScopeReachesOnlyItsRoutes(t *testing.T) {
 		e := r.Deliver()
 		destination, sent := "/v1/destinations/"+d.ID, "/v1/deliveries/"+r.History(e, d).ID()
 		for scope, publishStatus := range map[model.Scope]int{model.ScopePublish: 201, model.ScopeRead: 403} {
-			limited := c.as(r, r.By, scope)
+			limited := c.as(r, r.Owner, scope)
 			limited.post("/v1/events", order).expect(publishStatus)
 			for _, path := range []string{"/v1/events", "/v1/events/" + e.ID, "/v1/event-types"} {
 				limited.get(path).expect(200)

@@ -32,7 +32,7 @@ func newClient(t *testing.T, r *deliverytest.Rig) client {
 		Schedule: r.Schedule, Timeout: r.Sending.Timeout,
 	}})
 	r.Must(err)
-	return client{t: t, handler: handler, header: http.Header{}}.as(r, r.By, model.ScopeFull)
+	return client{t: t, handler: handler, header: http.Header{}}.as(r, r.Owner, model.ScopeFull)
 }
 
 // as returns a client with a new key of by's workspace.
@@ -114,7 +114,8 @@ func (r reply) value(path string) (value any) {
 			continue
 		}
 		object, _ := value.(map[string]any)
-		if value, found = object[step]; !found {
+		value, found = object[step]
+		if !found {
 			break
 		}
 	}

@@ -197,7 +197,7 @@ func TestPatchesCannotGrowAnObjectPastTheLimit(t *testing.T) {
 func TestAPublishKeyWritesObjectsAndAReadKeyOnlyReadsThem(t *testing.T) {
 	deliverytest.Each(t, func(t *testing.T, r *deliverytest.Rig) {
 		c := newClient(t, r)
-		publisher, reader := c.as(r, r.By, model.ScopePublish), c.as(r, r.By, model.ScopeRead)
+		publisher, reader := c.as(r, r.Owner, model.ScopePublish), c.as(r, r.Owner, model.ScopeRead)
 		publisher.put(assetPath, `{"n":1}`).expect(201)
 		for _, write := range []reply{reader.put(assetPath, `{}`), reader.patch(assetPath, `{"n":2}`), reader.delete(assetPath), reader.post("/v1/callbacks/asset/ast_1", `{"n":2}`)} {
 			write.refused(403, "forbidden", "")

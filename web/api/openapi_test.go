@@ -139,7 +139,7 @@ func TestEveryOperationAnswersAsTheDocumentSays(t *testing.T) {
 		p := newPlatform(t, r).with("Content-Type", "application/json")
 		a := audit{t: t, router: p.handler.(*echo.Echo), document: loadDocument(p), answered: map[string]bool{}}
 		p.handler = a
-		c := p.as(r, r.By, model.ScopeFull)
+		c := p.as(r, r.Owner, model.ScopeFull)
 
 		p.get("/healthz").expect(200)
 		p.get("/openapi.json").expect(200)

@@ -50,7 +50,7 @@ func TestThePlatformActsInTheWorkspaceThatItNames(t *testing.T) {
 	deliverytest.Each(t, func(t *testing.T, r *deliverytest.Rig) {
 		p := newPlatform(t, r)
 		other, _ := r.NewWorkspace("Outra")
-		key := p.as(r, r.By, model.ScopeFull)
+		key := p.as(r, r.Owner, model.ScopeFull)
 		p.with(workspaceHeader, r.Workspace.ID).put(assetPath, `{}`).expect(201)
 		key.get(assetPath).expect(200)
 		p.with(workspaceHeader, other.ID).get(assetPath).refused(404, "object_not_found", "")

@@ -46,7 +46,8 @@ func (d *Dashboard) savePreferences(v *visit) error {
 }
 
 func (d *Dashboard) changePassword(v *visit) error {
-	current, chosen := v.form.Get("current_password"), v.form.Get("password")
+	current := v.form.Get("current_password")
+	chosen := v.form.Get("password")
 	signIn, err := d.Accounts.ChangePassword(v.ctx, v.actor, v.client(), current, chosen)
 	if err != nil {
 		return v.showAgain(err, func(f views.Form) templ.Component {

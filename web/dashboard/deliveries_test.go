@@ -19,7 +19,7 @@ func TestViewerKeepsThePublishersLiterals(t *testing.T) {
 	deliverytest.Each(t, func(t *testing.T, r *deliverytest.Rig) {
 		const fields = `"z":1,"a":null,"n":9007199254740993,"p":19.90,"m":{},"l":[]`
 		c, d := signedIn(r), r.Destination(deliverytest.NewReceiver(t, deliverytest.Answer(http.StatusOK)).URL)
-		e, _, err := r.Service.Publish(t.Context(), r.By, r.Origin(), []byte(`{"type":"product.created","data":{"object":{"id":"pro_1",`+fields+`}}}`))
+		e, _, err := r.Service.Publish(t.Context(), r.Owner, r.Origin(), []byte(`{"type":"product.created","data":{"object":{"id":"pro_1",`+fields+`}}}`))
 		r.Must(err)
 		for _, path := range []string{views.EventPath(e.ID), views.DeliveryPath(r.History(e, d).ID())} {
 			if shown := strings.Join(strings.Fields(c.get(path).byID("payload").text()), ""); shown != string(e.Body) || !strings.Contains(shown, fields) {
@@ -40,14 +40,15 @@ func TestMarkupFromUsersAndReceiversIsShownAsText(t *testing.T) {
 		c := signedIn(r)
 		c.get(newDestinationPath).submit("Criar destino", url.Values{"url": {receiver.URL}, "description": {name}, "event_types": {"*"}}).wantText(name)
 		c.get(views.KeysPath).submit("Criar chave", url.Values{"name": {name}})
-		e, _, err := r.Service.Publish(t.Context(), r.By, r.Origin(), []byte(`{"type":"product.created","data":{"object":{"id":"<b>1","name":"`+name+`"}}}`))
+		e, _, err := r.Service.Publish(t.Context(), r.Owner, r.Origin(), []byte(`{"type":"product.created","data":{"object":{"id":"<b>1","name":"`+name+`"}}}`))
 		r.Must(err)
 		r.Drain()
 
 		c.get(views.DeliveryPath(r.History(e, storedDestinations(r)[0]).ID())).
 			wantText(`"`+name+`"`, "<b>header</b>", "</pre><b>Erro</b>", "Só o começo da resposta")
 		for _, p := range append(crawl(c), c.get(views.EventsPath+"?id="+url.QueryEscape(`"><b>`))) {
-			if p.wantAbsent("<b>", "\x00"); !utf8.ValidString(p.source) {
+			p.wantAbsent("<b>", "\x00")
+			if !utf8.ValidString(p.source) {
 				t.Errorf("%s is not UTF-8", p.path)
 			}
 		}

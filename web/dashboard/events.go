@@ -15,7 +15,12 @@ func (d *Dashboard) events(v *visit) error {
 	if len(asked.form.Problems) > 0 {
 		return v.show(views.Events(model.List[model.Event]{}, asked.form, types))
 	}
-	filter := model.EventFilter{ID: asked.eventID, Type: asked.eventType, ObjectID: asked.objectID, Period: asked.period}
+	filter := model.EventFilter{
+		ID:       asked.eventID,
+		Type:     asked.eventType,
+		ObjectID: asked.objectID,
+		Period:   asked.period,
+	}
 	list, err := d.Service.Events(v.ctx, v.actor, filter, asked.page)
 	if err != nil {
 		return err

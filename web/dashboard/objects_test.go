@@ -16,14 +16,14 @@ import (
 func writeObject(r *deliverytest.Rig, source model.Source, kind, id, state string) (eventID string) {
 	r.T.Helper()
 	from := delivery.Origin{Source: source, RequestID: "req_1"}
-	written, err := r.Service.WriteObject(r.T.Context(), r.By, from, delivery.Put, model.ObjectKey{Kind: kind, ID: id}, []byte(state))
+	written, err := r.Service.WriteObject(r.T.Context(), r.Owner, from, delivery.Put, model.ObjectKey{Kind: kind, ID: id}, []byte(state))
 	r.Must(err)
 	return written.EventID
 }
 
 // eventTypes returns the types of the workspace's events, newest first.
 func eventTypes(r *deliverytest.Rig) (types []string) {
-	list, err := r.Store.Events(r.T.Context(), r.By.WorkspaceSeq, model.EventFilter{}, model.Page{Limit: 100})
+	list, err := r.Store.Events(r.T.Context(), r.Owner.WorkspaceSeq, model.EventFilter{}, model.Page{Limit: 100})
 	r.Must(err)
 	for _, e := range list.Rows {
 		types = append(types, e.Type)
@@ -109,7 +109,7 @@ func portalLink(r *deliverytest.Rig) account.Link {
 func TestPortalVisitorReadsObjectsAndMakesOnlyReadKeys(t *testing.T) {
 	r := newRig(t)
 	writeObject(r, model.FromAPI, "order", "ord_1", `{"status":"paid"}`)
-	_, err := r.Accounts.CreateKey(t.Context(), r.By, "Da plataforma", model.ScopeFull)
+	_, err := r.Accounts.CreateKey(t.Context(), r.Owner, "Da plataforma", model.ScopeFull)
 	r.Must(err)
 	c := newClient(r)
 	c.get(portalLink(r).Path).submit("Abrir o painel", nil).wantPath(views.HomePath)

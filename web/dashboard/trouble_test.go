@@ -102,7 +102,7 @@ func TestEventGivesEveryDestinationAVerdictAndCanBeSentNow(t *testing.T) {
 	r.Expect(e, late, "succeeded 1.1=200")
 	deliverytest.Equal(t, "the body", receiver.Await(1)[0].Body, e.Body)
 
-	test, err := r.Service.SendTest(t.Context(), r.By, subscribed.ID, "order.created")
+	test, err := r.Service.SendTest(t.Context(), r.Owner, subscribed.ID, "order.created")
 	r.Must(err)
 	c.get(views.EventPath(test.EventID)).wantFacts("Origem", "Teste").wantText("teste de outro destino").wantAbsent("Enviar agora")
 	c.post(views.EventPath(test.EventID)+"/send", url.Values{"destination": {late.ID}}).wantStatus(http.StatusConflict)
@@ -154,7 +154,7 @@ func TestActivitySaysWhoDidWhat(t *testing.T) {
 	path := views.DestinationPath(d.ID)
 	owner.get(path).click("Editar").submit("Salvar", url.Values{"description": {"ERP"}, "rate_limit": {"5"}})
 	visitor.get(path).submit("Pausar", nil)
-	key, err := r.Accounts.CreateKey(t.Context(), r.By, "Robô", model.ScopeFull)
+	key, err := r.Accounts.CreateKey(t.Context(), r.Owner, "Robô", model.ScopeFull)
 	r.Must(err)
 	owner.with("Authorization", "Bearer "+key).post("/v1/destinations/"+d.ID+"/rotate-secret", nil).wantStatus(http.StatusOK)
 

@@ -47,7 +47,8 @@ func New(t testing.TB, password string) *Server {
 		t.Fatal(err)
 	}
 	m := &Server{URL: "smtp://" + listener.Addr().String(), t: t, arrived: make(chan struct{}, 1), password: password}
-	server := smtp.NewServer(smtp.BackendFunc(func(*smtp.Conn) (smtp.Session, error) { return &session{server: m}, nil }))
+	newSession := func(*smtp.Conn) (smtp.Session, error) { return &session{server: m}, nil }
+	server := smtp.NewServer(smtp.BackendFunc(newSession))
 	server.AllowInsecureAuth = true
 	var serving sync.WaitGroup
 	serving.Go(func() { _ = server.Serve(listener) }) // ends with the listener
@@ -67,17 +68,19 @@ func (m *Server) SetGate(gate func(to string) error) {
 }
 
 // Take returns what has arrived since it was last called.
-func (m *Server) Take() (letters []Letter) {
+func (m *Server) Take() []Letter {
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	letters, m.letters = m.letters, nil
+	letters := m.letters
+	m.letters = nil
 	return letters
 }
 
 // Next waits for a message, and takes that one alone.
 func (m *Server) Next() Letter {
 	m.t.Helper()
-	for giveUp := time.After(deliverytest.Patience); ; {
+	giveUp := time.After(deliverytest.Patience)
+	for {
 		m.mu.Lock()
 		letters := m.letters
 		m.letters = letters[min(1, len(letters)):]
@@ -105,7 +108,8 @@ func (s *session) AuthMechanisms() []string { return []string{sasl.Plain} }
 
 func (s *session) Auth(string) (sasl.Server, error) {
 	return sasl.NewPlainServer(func(_, user, password string) error {
-		if s.signedIn = user == "arauto" && password == s.server.password; !s.signedIn {
+		s.signedIn = user == "arauto" && password == s.server.password
+		if !s.signedIn {
 			return smtp.ErrAuthFailed
 		}
 		return nil
@@ -123,7 +127,8 @@ func (s *session) Rcpt(to string, _ *smtp.RcptOptions) error {
 	s.server.mu.Lock()
 	gate := s.server.gate
 	s.server.mu.Unlock()
-	if s.to = append(s.to, to); gate != nil {
+	s.to = append(s.to, to)
+	if gate != nil {
 		return gate(to)
 	}
 	return nil
@@ -139,12 +144,17 @@ func (s *session) Data(data io.Reader) error {
 		return err
 	}
 	body, err := io.ReadAll(quotedprintable.NewReader(message.Body))
+	if err != nil {
+		return err
+	}
+	letter := Letter{To: strings.Join(s.to, ","), Subject: subject, Body: string(body), Header: message.Header}
+
 	s.server.mu.Lock()
 	defer s.server.mu.Unlock()
-	s.server.letters = append(s.server.letters, Letter{strings.Join(s.to, ","), subject, string(body), message.Header})
+	s.server.letters = append(s.server.letters, letter)
 	select {
 	case s.server.arrived <- struct{}{}:
 	default:
 	}
-	return err
+	return nil
 }

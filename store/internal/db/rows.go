@@ -22,7 +22,9 @@ func Each[Row any](tx *Tx, columns Columns[Row], visit func(Row) bool, statement
 	return tx.failure
 }
 
-func scanRows[Row any](conn connection, columns Columns[Row], visit func(Row) bool, statement string, args []any) error {
+func scanRows[Row any](
+	conn connection, columns Columns[Row], visit func(Row) bool, statement string, args []any,
+) error {
 	rows, err := conn.query(statement, args)
 	if err != nil {
 		return err

@@ -119,7 +119,8 @@ func scanForPostgres(rows *sql.Rows, columns []*sql.ColumnType) ([]any, error) {
 	return values, nil
 }
 
-// finishTable checks the number of rows, gives the planner statistics, and makes new rows take a seq after the copied ones.
+// finishTable checks the number of rows, gives the planner statistics, and makes new rows
+// take a seq after the copied ones.
 func finishTable(ctx context.Context, to pgx.Tx, table string, hasSeq bool, total int64) error {
 	var arrived int64
 	if err := to.QueryRow(ctx, `SELECT count(*) FROM `+table).Scan(&arrived); err != nil {

@@ -77,7 +77,8 @@ func (r *receivers) ServeHTTP(w http.ResponseWriter, request *http.Request) {
 	_, _ = io.Copy(io.Discard, request.Body)
 	ago := time.Duration(r.timeAgo.Load())
 	path := request.URL.Path
-	exists := path == membersPath || path == marketingPath || path == newERPPath || (path == oldERPPath && ago >= erpMoved)
+	isERP := path == newERPPath || (path == oldERPPath && ago >= erpMoved)
+	exists := isERP || path == membersPath || path == marketingPath
 	switch {
 	case !exists:
 		http.Error(w, "Página não encontrada. Os webhooks agora ficam em "+r.newERPAddress(), http.StatusNotFound)

@@ -1,0 +1,165 @@
+package deliverytest
+
+import (
+	"context"
+	"fmt"
+	"net/http"
+	"sync"
+
+	"github.com/arauto-webhooks/arauto/delivery"
+	"github.com/arauto-webhooks/arauto/delivery/account"
+	"github.com/arauto-webhooks/arauto/delivery/endpoint"
+	"github.com/arauto-webhooks/arauto/delivery/option"
+	"github.com/arauto-webhooks/arauto/store/model"
+)
+
+// NewWorkspace adds a workspace, and returns it with its owner.
+func (r *Rig) NewWorkspace(name string) (model.Workspace, model.Actor) {
+	r.T.Helper()
+	w, err := r.Accounts.CreateWorkspace(context.Background(), model.Platform(), name, account.Preferences{})
+	r.Must(err)
+	return w, model.Actor{WorkspaceSeq: w.Seq, Kind: model.ByOwner, Name: "dona@loja.example"}
+}
+
+// Destination adds a destination for the given types, or for all.
+func (r *Rig) Destination(url string, types ...string) model.Destination {
+	r.T.Helper()
+	if types == nil {
+		types = []string{"*"}
+	}
+	d, err := r.Service.CreateDestination(context.Background(), r.Owner,
+		option.URL.To(url), option.EventTypes.To(types))
+	r.Must(err)
+	return d
+}
+
+// Act runs an operation such as Service.Pause on a destination.
+func (r *Rig) Act(operation delivery.DestinationAction, d model.Destination) model.Destination {
+	r.T.Helper()
+	d, err := operation(context.Background(), r.Owner, d.ID)
+	r.Must(err)
+	return d
+}
+
+// Secret returns a destination's current secret.
+func (r *Rig) Secret(d model.Destination) string {
+	r.T.Helper()
+	return r.Credentials(r.Reload(d)).Secret
+}
+
+// Credentials decrypts all that a destination keeps secret, which no operation does.
+func (r *Rig) Credentials(d model.Destination) endpoint.Credentials {
+	r.T.Helper()
+	credentials, err := endpoint.OpenCredentials(r.Sending.Box, d)
+	r.Must(err)
+	return credentials
+}
+
+// Reload reads a destination again.
+func (r *Rig) Reload(d model.Destination) model.Destination {
+	r.T.Helper()
+	d, err := r.Store.Destination(context.Background(), d.WorkspaceSeq, d.ID)
+	r.Must(err)
+	return d
+}
+
+// Origin is a request to the API.
+func (r *Rig) Origin() delivery.Origin {
+	return delivery.Origin{Source: model.FromAPI}
+}
+
+func eventBody(eventType string) []byte {
+	return fmt.Appendf(nil, `{"type":%q,"data":{"object":{"id":"obj_1"}}}`, eventType)
+}
+
+// Publish publishes a small event of the given type.
+func (r *Rig) Publish(eventType string) model.Event {
+	r.T.Helper()
+	e, _, err := r.Service.Publish(context.Background(), r.Owner, r.Origin(), eventBody(eventType))
+	r.Must(err)
+	return e
+}
+
+// PublishMany publishes n events from many goroutines, so that they commit in groups.
+func (r *Rig) PublishMany(eventType string, n int) {
+	const publishers = 100
+	var group sync.WaitGroup
+	for first := range publishers {
+		group.Go(func() {
+			for i := first; i < n; i += publishers {
+				_, _, err := r.Service.Publish(context.Background(), r.Owner, r.Origin(), eventBody(eventType))
+				if err != nil {
+					r.T.Error(err)
+					return
+				}
+			}
+		})
+	}
+	group.Wait()
+}
+
+// Deliveries returns every delivery that matches, newest first.
+func (r *Rig) Deliveries(filter model.DeliveryFilter) (all []model.Delivery) {
+	r.T.Helper()
+	page := model.Page{Limit: 100}
+	for {
+		list, err := r.Store.Deliveries(context.Background(), r.Owner.WorkspaceSeq, filter, page)
+		r.Must(err)
+		all = append(all, list.Rows...)
+		next, hasNext := model.ParseCursor(list.Next)
+		if !hasNext {
+			return all
+		}
+		page.After = next
+	}
+}
+
+// History returns the delivery of an event to a destination, with its attempts.
+func (r *Rig) History(e model.Event, d model.Destination) model.History {
+	r.T.Helper()
+	found := r.Deliveries(model.DeliveryFilter{EventID: e.ID, DestinationID: d.ID})
+	if len(found) != 1 {
+		r.T.Fatalf("%s has %d deliveries to %s, want 1", e.ID, len(found), d.ID)
+	}
+	history, err := r.Store.History(context.Background(), r.Owner.WorkspaceSeq, found[0].ID())
+	r.Must(err)
+	return history
+}
+
+// Receiving starts a receiver, and adds a destination at it for the given types, or for all.
+func (r *Rig) Receiving(handler http.HandlerFunc, types ...string) (*Receiver, model.Destination) {
+	r.T.Helper()
+	receiver := NewReceiver(r.T, handler)
+	return receiver, r.Destination(receiver.URL, types...)
+}
+
+// Edit changes a destination.
+func (r *Rig) Edit(d model.Destination, edits ...option.Edit) model.Destination {
+	r.T.Helper()
+	d, err := r.Service.EditDestination(context.Background(), r.Owner, d.ID, edits...)
+	r.Must(err)
+	return d
+}
+
+// Resume ends a destination's pause.
+func (r *Rig) Resume(d model.Destination, backlog delivery.Backlog) {
+	r.T.Helper()
+	_, err := r.Service.Resume(context.Background(), r.Owner, d.ID, backlog)
+	r.Must(err)
+}
+
+// Resend resends an event to a destination, and reports whether a cycle began.
+func (r *Rig) Resend(e model.Event, d model.Destination, seenCycle int) bool {
+	r.T.Helper()
+	_, started, err := r.Service.Resend(context.Background(), r.Owner, r.History(e, d).ID(), seenCycle)
+	r.Must(err)
+	return started
+}
+
+// Deliver publishes a small event, and waits until its first attempts are recorded.
+func (r *Rig) Deliver() model.Event {
+	r.T.Helper()
+	e := r.Publish("order.created")
+	r.Drain()
+	return e
+}
