@@ -25,7 +25,11 @@ func withCredentials(r *deliverytest.Rig) (*deliverytest.Receiver, model.Destina
 func TestEditingTheDescriptionKeepsTheCredentials(t *testing.T) {
 	deliverytest.Each(t, func(t *testing.T, r *deliverytest.Rig) {
 		_, d := withCredentials(r)
-		want := endpoint.Credentials{Secret: r.Secret(d), URLPassword: []byte("url-password"), Headers: endpoint.Headers{"X-Token": "header-value"}}
+		want := endpoint.Credentials{
+			Secret:      r.Secret(d),
+			URLPassword: []byte("url-password"),
+			Headers:     endpoint.Headers{"X-Token": "header-value"},
+		}
 		masks := []option.Edit{option.URL.To(d.URL), option.Headers.To(want.Headers.Masked())}
 		for description, others := range map[string][]option.Edit{"alone": nil, "with the masks of a form": masks} {
 			edited := r.Edit(d, append(others, option.Description.To(description))...)
@@ -39,7 +43,8 @@ func TestEditingTheDescriptionKeepsTheCredentials(t *testing.T) {
 func TestASavedPasswordDoesNotFollowTheURLToAnotherHost(t *testing.T) {
 	deliverytest.Each(t, func(t *testing.T, r *deliverytest.Rig) {
 		receiver, d := withCredentials(r)
-		_, err := r.Service.EditDestination(t.Context(), r.Owner, d.ID, option.URL.To(receiver.URLFor("ana:"+endpoint.Mask+"@loja.example")))
+		_, err := r.Service.EditDestination(t.Context(), r.Owner, d.ID,
+			option.URL.To(receiver.URLFor("ana:"+endpoint.Mask+"@loja.example")))
 		deliverytest.ErrorIs(t, "edit", err, problem.RetypePassword)
 		deliverytest.Equal(t, "URL", r.Reload(d).URL, d.URL)
 	})
@@ -48,7 +53,8 @@ func TestASavedPasswordDoesNotFollowTheURLToAnotherHost(t *testing.T) {
 func TestAURLPasswordAndAnAuthorizationHeaderExcludeEachOther(t *testing.T) {
 	deliverytest.Each(t, func(t *testing.T, r *deliverytest.Rig) {
 		_, d := withCredentials(r)
-		_, err := r.Service.EditDestination(t.Context(), r.Owner, d.ID, option.Headers.To(endpoint.Headers{"authorization": "Bearer x"}))
+		_, err := r.Service.EditDestination(t.Context(), r.Owner, d.ID,
+			option.Headers.To(endpoint.Headers{"authorization": "Bearer x"}))
 		deliverytest.ErrorIs(t, "edit", err, problem.TwoAuthorizations)
 	})
 }
@@ -70,14 +76,17 @@ func TestEventsGoOnlyToSubscribersAndTestsToOneOfThem(t *testing.T) {
 		receiver, exact := r.Receiving(deliverytest.Answer(200), "price.updated")
 		_, err := r.Service.SendTest(t.Context(), r.Owner, exact.ID, "")
 		r.Must(err)
-		if body := string(receiver.Await(1)[0].Body); !strings.Contains(body, "Ação <b>&</b> 🎓") || !strings.Contains(body, `"metadata":{"test":true}`) {
+		body := string(receiver.Await(1)[0].Body)
+		if !strings.Contains(body, "Ação <b>&</b> 🎓") || !strings.Contains(body, `"metadata":{"test":true}`) {
 			t.Errorf("test event = %s", body)
 		}
 		for _, eventType := range []string{"order.created", "order.deleted", "price.created", "price.updated"} {
 			r.Publish(eventType)
 		}
 		r.Drain()
-		deliverytest.Equal(t, "deliveries", []int{r.Count(all, model.Succeeded), r.Count(orders, model.Succeeded), r.Count(exact, model.Succeeded)}, []int{4, 2, 2})
+		deliverytest.Equal(t, "deliveries", []int{
+			r.Count(all, model.Succeeded), r.Count(orders, model.Succeeded), r.Count(exact, model.Succeeded),
+		}, []int{4, 2, 2})
 	})
 }
 

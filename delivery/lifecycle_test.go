@@ -13,7 +13,10 @@ import (
 
 func TestAPauseHoldsEventsUntilTheOwnerSendsOrSkipsThem(t *testing.T) {
 	deliverytest.Each(t, func(t *testing.T, r *deliverytest.Rig) {
-		for backlog, outline := range map[delivery.Backlog]string{delivery.SendBacklog: "succeeded 1.1=200", delivery.SkipBacklog: "skipped"} {
+		for backlog, outline := range map[delivery.Backlog]string{
+			delivery.SendBacklog: "succeeded 1.1=200",
+			delivery.SkipBacklog: "skipped",
+		} {
 			receiver, d := r.Receiving(deliverytest.Answer(200))
 			r.Act(r.Service.Pause, d)
 			events := []model.Event{r.Deliver(), r.Deliver(), r.Deliver()}

@@ -18,7 +18,9 @@ import (
 )
 
 // The model's own copy of the contract, so that a change to the product's shows.
-var modelWaits = []time.Duration{time.Minute, 5 * time.Minute, 30 * time.Minute, 2 * time.Hour, 8 * time.Hour, 24 * time.Hour, 24 * time.Hour}
+var modelWaits = []time.Duration{
+	time.Minute, 5 * time.Minute, 30 * time.Minute, 2 * time.Hour, 8 * time.Hour, 24 * time.Hour, 24 * time.Hour,
+}
 
 type modelDestination struct {
 	model.Destination
@@ -94,7 +96,10 @@ func (m *modelRun) live() []*modelDestination {
 }
 
 func (m *modelRun) add() {
-	d := &modelDestination{pattern: pickFrom(m, "*", "order.*", "order.created"), answer: http.StatusInternalServerError}
+	d := &modelDestination{
+		pattern: pickFrom(m, "*", "order.*", "order.created"),
+		answer:  http.StatusInternalServerError,
+	}
 	d.receiver, d.Destination = m.Receiving(deliverytest.Answer(d.answer), d.pattern)
 	d.secret = m.Secret(d.Destination)
 	m.destinations = append(m.destinations, d)
@@ -104,8 +109,16 @@ func (m *modelRun) publish() {
 	e := m.Publish(pickFrom(m, "order.created", "order.deleted", "price.created"))
 	for _, d := range m.live() {
 		if strings.HasPrefix(e.Type, strings.TrimSuffix(d.pattern, "*")) {
-			made := &modelDelivery{to: d, event: e, id: m.History(e, d.Destination).ID(), status: model.Pending, cycle: 1, due: m.Clock.Now()}
-			d.deliveries, m.deliveries = append(d.deliveries, made), append(m.deliveries, made)
+			made := &modelDelivery{
+				to:     d,
+				event:  e,
+				id:     m.History(e, d.Destination).ID(),
+				status: model.Pending,
+				cycle:  1,
+				due:    m.Clock.Now(),
+			}
+			d.deliveries = append(d.deliveries, made)
+			m.deliveries = append(m.deliveries, made)
 		}
 	}
 }
@@ -120,7 +133,10 @@ func (m *modelRun) resend(d *modelDelivery) {
 	m.Must(err)
 	deliverytest.Equal(m.T, "a cycle began", started, seenCycle == 0 || seenCycle == d.cycle)
 	if started {
-		d.status, d.cycle, d.attempts, d.due = model.Pending, d.cycle+1, 0, m.Clock.Now()
+		d.status = model.Pending
+		d.cycle = d.cycle + 1
+		d.attempts = 0
+		d.due = m.Clock.Now()
 	}
 }
 
@@ -177,13 +193,15 @@ func (m *modelRun) act() string {
 }
 
 func (m *modelRun) checkArrivals(d *modelDestination) {
-	want, requests := d.sendDue(m.Clock.Now()), d.receiver.Requests()
+	want := d.sendDue(m.Clock.Now())
+	requests := d.receiver.Requests()
 	for _, request := range requests[d.seen:] {
 		if !bytes.Equal(request.Body, want[request.EventID()]) {
 			m.T.Errorf("%s arrived unasked for, twice or changed", request.EventID())
 		}
 		delete(want, request.EventID())
-		deliverytest.ErrorIs(m.T, "the signature", signature.Verify(d.secret, request.Body, request.Header.Get(signature.Header), m.Clock.Now()), nil)
+		deliverytest.ErrorIs(m.T, "the signature",
+			signature.Verify(d.secret, request.Body, request.Header.Get(signature.Header), m.Clock.Now()), nil)
 	}
 	d.seen = len(requests)
 	deliverytest.Equal(m.T, "events that did not arrive", len(want), 0)
@@ -201,7 +219,8 @@ func (m *modelRun) check() {
 	deliverytest.Equal(m.T, "deliveries", len(rows), len(m.deliveries))
 	for _, d := range m.deliveries {
 		row := rows[d.id]
-		deliverytest.Equal(m.T, "status, cycle and attempts of "+d.id, []any{row.Status, row.Cycle, row.AttemptCount}, []any{d.shown(), d.cycle, d.attempts})
+		deliverytest.Equal(m.T, "status, cycle and attempts of "+d.id,
+			[]any{row.Status, row.Cycle, row.AttemptCount}, []any{d.shown(), d.cycle, d.attempts})
 		m.reached[d.shown()] = true
 		if d.status == model.Pending {
 			deliverytest.Equal(m.T, "the due time of "+d.id, row.DueAt, model.At(d.due))

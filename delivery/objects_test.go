@@ -17,7 +17,8 @@ import (
 )
 
 func writeOrder(r *deliverytest.Rig, how delivery.Write, body string) (delivery.Written, error) {
-	return r.Service.WriteObject(r.T.Context(), r.Owner, r.Origin(), how, model.ObjectKey{Kind: "order", ID: "ord_1"}, []byte(body))
+	return r.Service.WriteObject(r.T.Context(), r.Owner, r.Origin(), how,
+		model.ObjectKey{Kind: "order", ID: "ord_1"}, []byte(body))
 }
 
 type eventData struct {
@@ -29,7 +30,8 @@ type eventData struct {
 // It returns their data, oldest first.
 func checkChain(r *deliverytest.Rig) (chain []eventData) {
 	r.T.Helper()
-	list, err := r.Store.Events(r.T.Context(), r.Owner.WorkspaceSeq, model.EventFilter{ObjectID: "ord_1"}, model.Page{Limit: 1000})
+	list, err := r.Store.Events(r.T.Context(), r.Owner.WorkspaceSeq, model.EventFilter{ObjectID: "ord_1"},
+		model.Page{Limit: 1000})
 	r.Must(err)
 	for _, row := range slices.Backward(list.Rows) {
 		e, err := r.Store.Event(r.T.Context(), r.Owner.WorkspaceSeq, row.ID)
@@ -37,7 +39,8 @@ func checkChain(r *deliverytest.Rig) (chain []eventData) {
 		var body struct{ Data eventData }
 		r.Must(json.Unmarshal(e.Body, &body))
 		if len(chain) > 0 {
-			deliverytest.Equal(r.T, "the state before "+string(e.Body), withoutNulls(body.Data.Object, body.Data.Previous), withoutNulls(chain[len(chain)-1].Object))
+			deliverytest.Equal(r.T, "the state before "+string(e.Body),
+				withoutNulls(body.Data.Object, body.Data.Previous), withoutNulls(chain[len(chain)-1].Object))
 		}
 		chain = append(chain, body.Data)
 	}
@@ -87,20 +90,25 @@ func TestRacingRepeatsOfAWriteMakeOneEvent(t *testing.T) {
 		told := make([]string, 10)
 		for i := range told {
 			group.Go(func() {
-				written, err := r.Service.WriteObject(t.Context(), r.Owner, from, delivery.Create, model.ObjectKey{Kind: "order", ID: "ord_1"}, []byte(`{}`))
+				written, err := r.Service.WriteObject(t.Context(), r.Owner, from, delivery.Create,
+					model.ObjectKey{Kind: "order", ID: "ord_1"}, []byte(`{}`))
 				deliverytest.ErrorIs(t, "write", err, nil)
 				told[i] = written.EventID
 			})
 		}
 		group.Wait()
-		deliverytest.Equal(t, "events told of and stored", []int{len(slices.Compact(told)), len(checkChain(r))}, []int{1, 1})
+		deliverytest.Equal(t, "events told of and stored",
+			[]int{len(slices.Compact(told)), len(checkChain(r))}, []int{1, 1})
 	})
 }
 
 func TestPreviousAttributesLeadBackToTheOldState(t *testing.T) {
 	deliverytest.Each(t, func(t *testing.T, r *deliverytest.Rig) {
 		random := rand.New(rand.NewPCG(3, 14))
-		values := []string{`null`, `0`, `19.9`, `19.90`, `"19.9"`, `""`, `false`, `[]`, `{}`, `[1,2]`, `[2,1]`, `{"x":1,"y":null}`, `{"y":null,"x":1.0}`, `{"x":1}`}
+		values := []string{
+			`null`, `0`, `19.9`, `19.90`, `"19.9"`, `""`, `false`, `[]`, `{}`, `[1,2]`, `[2,1]`, `{"x":1,"y":null}`,
+			`{"y":null,"x":1.0}`, `{"x":1}`,
+		}
 		var model map[string]any
 		for step := range 150 {
 			fields := map[string]json.RawMessage{}
@@ -109,9 +117,11 @@ func TestPreviousAttributesLeadBackToTheOldState(t *testing.T) {
 			}
 			body, err := json.Marshal(fields)
 			r.Must(err)
-			how, next := delivery.Put, map[string]any{"id": "ord_1", "object": "order"}
+			how := delivery.Put
+			next := map[string]any{"id": "ord_1", "object": "order"}
 			if step > 0 && random.IntN(2) == 0 {
-				how, next = delivery.Patch, maps.Clone(model)
+				how = delivery.Patch
+				next = maps.Clone(model)
 			}
 			stated := map[string]any{}
 			r.Must(json.Unmarshal(body, &stated))
@@ -122,7 +132,8 @@ func TestPreviousAttributesLeadBackToTheOldState(t *testing.T) {
 			r.Must(json.Unmarshal(written.State, &state))
 			what := fmt.Sprintf("%s %s over %v", how, body, model)
 			deliverytest.Equal(t, what, state, next)
-			deliverytest.Equal(t, what+" makes an event", written.EventID != "", fmt.Sprintf("%#v", next) != fmt.Sprintf("%#v", model))
+			deliverytest.Equal(t, what+" makes an event",
+				written.EventID != "", fmt.Sprintf("%#v", next) != fmt.Sprintf("%#v", model))
 			model = next
 		}
 		for _, data := range checkChain(r) {
@@ -141,7 +152,8 @@ func TestCreateNeedsANewObjectAndReplaceAnOldOne(t *testing.T) {
 			how  delivery.Write
 			want error
 		}{
-			{delivery.Replace, problem.ObjectNotFound}, {delivery.Create, nil}, {delivery.Create, problem.ObjectExists}, {delivery.Replace, nil},
+			{delivery.Replace, problem.ObjectNotFound}, {delivery.Create, nil}, {delivery.Create, problem.ObjectExists},
+			{delivery.Replace, nil},
 			{delivery.Delete, nil}, {delivery.Replace, problem.ObjectDeleted}, {delivery.Create, nil},
 		} {
 			_, err := writeOrder(r, step.how, `{}`)

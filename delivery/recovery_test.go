@@ -37,14 +37,17 @@ func fillWindow(r *deliverytest.Rig) {
 	}
 }
 
-func expectProgress(r *deliverytest.Rig, d model.Destination, recovery model.Recovery, phase model.RecoveryPhase, sent, total int) {
+func expectProgress(
+	r *deliverytest.Rig, d model.Destination, recovery model.Recovery, phase model.RecoveryPhase, sent, total int,
+) {
 	r.T.Helper()
 	recovery, err := r.Store.Recovery(r.T.Context(), d, recovery.ID)
 	r.Must(err)
 	if !recovery.IsFinished() {
 		recovery.Phase = "running"
 	}
-	deliverytest.Equal(r.T, "phase, sent and total", []any{recovery.Phase, recovery.Sent, recovery.Total}, []any{phase, sent, total})
+	deliverytest.Equal(r.T, "phase, sent and total",
+		[]any{recovery.Phase, recovery.Sent, recovery.Total}, []any{phase, sent, total})
 }
 
 // skippedBacklog leaves n deliveries skipped just now, before any job has marked them.
@@ -58,7 +61,8 @@ func skippedBacklog(r *deliverytest.Rig, n int) (*deliverytest.Receiver, model.D
 
 func expectEachOnce(t *testing.T, receiver *deliverytest.Receiver, n int) {
 	t.Helper()
-	requests, events := receiver.Requests(), map[string]bool{}
+	requests := receiver.Requests()
+	events := map[string]bool{}
 	for _, request := range requests {
 		events[request.EventID()] = true
 	}
@@ -85,12 +89,14 @@ func TestARecoverySendsWhatItCountedAndNothingElse(t *testing.T) {
 		retrying := r.Deliver()
 		receiver.Handle(deliverytest.Answer(200))
 
-		counts, err := r.Store.CountRecoverable(t.Context(), r.Reload(d), model.Selection{Retrying: true, Missed: true}, model.At(r.Clock.Now()), false)
+		counts, err := r.Store.CountRecoverable(t.Context(), r.Reload(d), model.Selection{Retrying: true, Missed: true},
+			model.At(r.Clock.Now()), false)
 		r.Must(err)
 		deliverytest.Equal(t, "counts", counts, model.Recoverable{Finished: 2, Retrying: 1, Missed: 1})
 		run := func(selection model.Selection, n int) {
 			t.Helper()
-			before, recovery := len(receiver.Requests()), startRecovery(r, d, selection)
+			before := len(receiver.Requests())
+			recovery := startRecovery(r, d, selection)
 			runRecoveries(r)
 			expectProgress(r, d, recovery, model.RecoveryDone, n, n)
 			deliverytest.Equal(t, "requests", len(receiver.Requests())-before, n)
@@ -119,7 +125,10 @@ func TestARecoveryIncludesBothEndsOfItsPeriod(t *testing.T) {
 		r.Resume(skipping, delivery.SkipBacklog)
 		_, late := r.Receiving(deliverytest.Answer(200))
 		for _, d := range []model.Destination{skipping, late} {
-			recovery := startRecovery(r, d, model.Selection{Missed: true, Period: model.Period{Since: events[1].ReceivedAt, Until: events[2].ReceivedAt}})
+			recovery := startRecovery(r, d, model.Selection{
+				Missed: true,
+				Period: model.Period{Since: events[1].ReceivedAt, Until: events[2].ReceivedAt},
+			})
 			runRecoveries(r)
 			expectProgress(r, d, recovery, model.RecoveryDone, 2, 2)
 			for _, e := range events[1:3] {
@@ -196,7 +205,8 @@ func TestWhatACancelledRecoveryLeftCanBeRecoveredAgain(t *testing.T) {
 		runRecoveries(r)
 		expectProgress(r, d, recovery, model.RecoveryCancelled, 0, 250)
 		r.Expect(live, d, "succeeded 1.1=200")
-		deliverytest.Equal(t, "reason", r.Deliveries(model.DeliveryFilter{Status: model.Skipped})[0].SkipReason, model.SkippedCancelled)
+		deliverytest.Equal(t, "reason",
+			r.Deliveries(model.DeliveryFilter{Status: model.Skipped})[0].SkipReason, model.SkippedCancelled)
 		expectEachOnce(t, receiver, 1)
 
 		startRecovery(r, d, model.Selection{})
@@ -285,7 +295,8 @@ func TestCancellingOneRecoveryLeavesAnOverlappingOneWhole(t *testing.T) {
 		const n = 8
 		receiver, d := skippedBacklog(r, n)
 		r.Act(r.Service.Pause, d)
-		first, second := startRecovery(r, d, model.Selection{}), startRecovery(r, d, model.Selection{})
+		first := startRecovery(r, d, model.Selection{})
+		second := startRecovery(r, d, model.Selection{})
 		fillWindow(r)
 		r.Clock.Advance(time.Second)
 		_, err := r.Service.CancelRecovery(t.Context(), r.Owner, d.ID, first.ID)
@@ -301,7 +312,8 @@ func TestAQuickCountSaysWhenItStoppedEarly(t *testing.T) {
 	deliverytest.Each(t, func(t *testing.T, r *deliverytest.Rig) {
 		_, d := skippedBacklog(r, model.CountCap+1)
 		count := func(quick bool) model.Recoverable {
-			counts, err := r.Store.CountRecoverable(t.Context(), r.Reload(d), model.Selection{}, model.At(r.Clock.Now()), quick)
+			counts, err := r.Store.CountRecoverable(t.Context(), r.Reload(d), model.Selection{},
+				model.At(r.Clock.Now()), quick)
 			r.Must(err)
 			return counts
 		}

@@ -26,10 +26,12 @@ func TestAPreparedSecretSignsOnlyOnceActivated(t *testing.T) {
 			t.Helper()
 			request := receiver.Await(attempt)[attempt-1]
 			header := request.Header.Get(signature.Header)
-			deliverytest.Equal(t, header+" has a single v1", regexp.MustCompile(`^t=\d+,v1=[0-9a-f]{64}$`).MatchString(header), true)
+			deliverytest.Equal(t, header+" has a single v1",
+				regexp.MustCompile(`^t=\d+,v1=[0-9a-f]{64}$`).MatchString(header), true)
 			deliverytest.ErrorIs(t, "verifying", signature.Verify(secret, request.Body, header, r.Clock.Now()), nil)
 		}
-		old, next := r.Secret(d), preparedSecret(r, d)
+		old := r.Secret(d)
+		next := preparedSecret(r, d)
 		deliverytest.Equal(t, "prepared again", preparedSecret(r, d), next)
 		deliverytest.Equal(t, "the secrets differ", next != old, true)
 		r.Deliver()
@@ -43,10 +45,16 @@ func TestAPreparedSecretSignsOnlyOnceActivated(t *testing.T) {
 func TestAPreparedSecretIsGoneAfterAnyOtherStep(t *testing.T) {
 	deliverytest.Each(t, func(t *testing.T, r *deliverytest.Rig) {
 		_, d := r.Receiving(deliverytest.Answer(200))
-		for name, step := range map[string]delivery.DestinationAction{"discard": r.Service.DiscardSecret, "rotate": r.Service.RotateSecret, "activate": r.Service.ActivateSecret} {
-			old, next := r.Secret(d), preparedSecret(r, d)
+		for name, step := range map[string]delivery.DestinationAction{
+			"discard":  r.Service.DiscardSecret,
+			"rotate":   r.Service.RotateSecret,
+			"activate": r.Service.ActivateSecret,
+		} {
+			old := r.Secret(d)
+			next := preparedSecret(r, d)
 			r.Act(step, d)
-			deliverytest.Equal(t, name+": old and next in force", []bool{r.Secret(d) == old, r.Secret(d) == next}, []bool{name == "discard", name == "activate"})
+			deliverytest.Equal(t, name+": old and next in force",
+				[]bool{r.Secret(d) == old, r.Secret(d) == next}, []bool{name == "discard", name == "activate"})
 			_, err := r.Service.ActivateSecret(t.Context(), r.Owner, d.ID)
 			deliverytest.ErrorIs(t, "activating after "+name, err, problem.NoNextSecret)
 		}
@@ -59,7 +67,9 @@ func TestTheActivityLogHasWhatChangedSomething(t *testing.T) {
 		_, d := r.Receiving(deliverytest.Answer(200))
 		r.Advance(time.Minute)
 		r.Edit(d, option.Description.To("ERP"))
-		for _, twice := range []delivery.DestinationAction{r.Service.Pause, r.Service.PrepareSecret, r.Service.DiscardSecret} {
+		for _, twice := range []delivery.DestinationAction{
+			r.Service.Pause, r.Service.PrepareSecret, r.Service.DiscardSecret,
+		} {
 			r.Act(twice, r.Act(twice, d))
 		}
 		r.Resume(d, delivery.SkipBacklog)
@@ -77,11 +87,14 @@ func TestTheActivityLogHasWhatChangedSomething(t *testing.T) {
 		for _, line := range slices.Backward(log.Rows) {
 			actions = append(actions, line.Action)
 			deliverytest.Equal(t, "actor", line.Actor, model.Actor{Kind: r.Owner.Kind, Name: r.Owner.Name})
-			deliverytest.Equal(t, string(line.Action)+" is dated now", line.At == model.At(r.Clock.Now()), line.Action != model.ActionCreated)
+			deliverytest.Equal(t, string(line.Action)+" is dated now",
+				line.At == model.At(r.Clock.Now()), line.Action != model.ActionCreated)
 		}
 		deliverytest.Equal(t, "actions", actions, []model.Action{
-			model.ActionCreated, model.ActionEdited, model.ActionPaused, model.ActionSecretPrepared, model.ActionSecretDiscarded, model.ActionResumedSkipping,
-			model.ActionRotated, model.ActionSentEvent, model.ActionResent, model.ActionRecovered, model.ActionRecoveryCancelled,
+			model.ActionCreated, model.ActionEdited, model.ActionPaused, model.ActionSecretPrepared,
+			model.ActionSecretDiscarded, model.ActionResumedSkipping,
+			model.ActionRotated, model.ActionSentEvent, model.ActionResent, model.ActionRecovered,
+			model.ActionRecoveryCancelled,
 		})
 	})
 }

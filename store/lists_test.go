@@ -16,7 +16,9 @@ import (
 )
 
 // walk pages through a list, and calls between after each page.
-func walk[Row any](r *deliverytest.Rig, limit int, list func(model.Page) (model.List[Row], error), id func(Row) string, between func()) (ids []string) {
+func walk[Row any](
+	r *deliverytest.Rig, limit int, list func(model.Page) (model.List[Row], error), id func(Row) string, between func(),
+) (ids []string) {
 	for page, more := (model.Page{Limit: limit}), true; more; between() {
 		got, err := list(page)
 		r.Must(err)
@@ -47,7 +49,8 @@ func TestPagingMeetsRowsOfOneMillisecondOnceDespiteInserts(t *testing.T) {
 		var events, deliveries []string
 		insert := func() {
 			e := r.Publish([]string{"order.created", "price.created", "asset.created"}[len(events)%3])
-			events, deliveries = slices.Insert(events, 0, e.ID), slices.Insert(deliveries, 0, r.History(e, d).ID())
+			events = slices.Insert(events, 0, e.ID)
+			deliveries = slices.Insert(deliveries, 0, r.History(e, d).ID())
 		}
 		for range 120 {
 			insert()
@@ -75,7 +78,8 @@ func makePast(r *deliverytest.Rig) (p past) {
 	_, paused := r.Receiving(deliverytest.Answer(200))
 	r.Act(r.Service.Pause, paused)
 	_, neighbour := r.NewWorkspace("Outra")
-	start, random := model.At(r.Clock.Now()), rand.New(rand.NewPCG(1, 2))
+	start := model.At(r.Clock.Now())
+	random := rand.New(rand.NewPCG(1, 2))
 	for i := range 30 {
 		body := fmt.Appendf(nil, `{"type":"%s.created","data":{"object":{"id":"obj_%d"}},"request":{"id":"req_%d"}}`,
 			[]string{"order", "price"}[random.IntN(2)], random.IntN(3), random.IntN(3))
@@ -101,9 +105,13 @@ func makePast(r *deliverytest.Rig) (p past) {
 		r.Must(err)
 		p.deliveries = append(p.deliveries, rows...)
 	}
-	slices.SortFunc(p.deliveries, func(a, b model.Delivery) int { return cmp.Or(cmp.Compare(b.At, a.At), cmp.Compare(b.Seq, a.Seq)) })
+	slices.SortFunc(p.deliveries, func(a, b model.Delivery) int {
+		return cmp.Or(cmp.Compare(b.At, a.At), cmp.Compare(b.Seq, a.Seq))
+	})
 	p.destinations = []string{"", healthy.ID, failing.ID, paused.ID, "dst_unknown"}
-	p.periods = []model.Period{{}, {Since: start.Add(time.Minute)}, {Since: start.Add(30 * time.Second), Until: start.Add(2 * time.Minute)}}
+	p.periods = []model.Period{
+		{}, {Since: start.Add(time.Minute)}, {Since: start.Add(30 * time.Second), Until: start.Add(2 * time.Minute)},
+	}
 	return p
 }
 
@@ -129,17 +137,23 @@ func TestEveryMixOfDeliveryFiltersAgreesWithANaiveOne(t *testing.T) {
 		type filter = model.DeliveryFilter
 		p := makePast(r)
 		for _, status := range model.Statuses {
-			deliverytest.Equal(t, "the past has "+string(status), slices.ContainsFunc(p.deliveries, func(d model.Delivery) bool { return d.Status == status }), true)
+			deliverytest.Equal(t, "the past has "+string(status),
+				slices.ContainsFunc(p.deliveries, func(d model.Delivery) bool {
+					return d.Status == status
+				}), true)
 		}
 		filters := vary([]filter{{}}, func(f *filter) *string { return &f.DestinationID }, p.destinations...)
 		filters = vary(filters, func(f *filter) *string { return &f.EventID }, "", p.events[10].ID)
-		filters = vary(filters, func(f *filter) *string { return &f.ObjectID }, "", p.events[10].ObjectID, "obj_unknown")
+		filters = vary(filters, func(f *filter) *string { return &f.ObjectID }, "",
+			p.events[10].ObjectID, "obj_unknown")
 		filters = vary(filters, func(f *filter) *string { return &f.Type }, "", "order.created", "price.created")
-		filters = vary(filters, func(f *filter) *model.Status { return &f.Status }, append([]model.Status{""}, model.Statuses...)...)
+		filters = vary(filters, func(f *filter) *model.Status { return &f.Status },
+			append([]model.Status{""}, model.Statuses...)...)
 		for _, f := range vary(filters, func(f *filter) *model.Period { return &f.Period }, p.periods...) {
 			var want []string
 			for _, d := range p.deliveries {
-				if passes(f.DestinationID, d.Destination.ID) && passes(f.EventID, d.EventID) && passes(f.ObjectID, d.ObjectID) &&
+				if passes(f.DestinationID, d.Destination.ID) && passes(f.EventID, d.EventID) &&
+					passes(f.ObjectID, d.ObjectID) &&
 					passes(f.Type, d.EventType) && passes(f.Status, d.Status) && within(f.Period, d.At) {
 					want = append(want, d.ID())
 				}
@@ -160,7 +174,8 @@ func TestEveryMixOfEventFiltersAgreesWithANaiveOne(t *testing.T) {
 		for _, f := range vary(filters, func(f *filter) *model.Period { return &f.Period }, p.periods...) {
 			var want []string
 			for _, e := range p.events {
-				if passes(f.ID, e.ID) && passes(f.Type, e.Type) && strings.HasPrefix(e.Type, f.Kind) && passes(f.ObjectID, e.ObjectID) &&
+				if passes(f.ID, e.ID) && passes(f.Type, e.Type) && strings.HasPrefix(e.Type, f.Kind) &&
+					passes(f.ObjectID, e.ObjectID) &&
 					passes(f.RequestID, e.RequestID) && within(f.Period, e.ReceivedAt) {
 					want = append(want, e.ID)
 				}

@@ -25,7 +25,8 @@ func newTwoNodes(t *testing.T) twoNodes {
 	r := deliverytest.New(t, storetest.Postgres(t))
 	n := twoNodes{Rig: r, destination: r.Destination("https://hooks.example/never-called")}
 	r.Stop()
-	n.a, n.b = r.Database.Open(t), r.Database.Open(t)
+	n.a = r.Database.Open(t)
+	n.b = r.Database.Open(t)
 	t.Cleanup(func() { r.Must(errors.Join(n.a.Close(), n.b.Close())) })
 	r.Store = n.a
 	r.Service = r.NewService(n.a)
@@ -34,7 +35,9 @@ func newTwoNodes(t *testing.T) twoNodes {
 
 func (n twoNodes) claim(node *store.Store, lease time.Duration) []model.Claim {
 	offers, err := node.RecordAndClaim(n.T.Context(), store.Round{
-		Now: model.At(n.Clock.Now()), Lease: lease, Requests: []model.ClaimRequest{{DestinationSeq: n.destination.Seq, Slots: 4}},
+		Now:      model.At(n.Clock.Now()),
+		Lease:    lease,
+		Requests: []model.ClaimRequest{{DestinationSeq: n.destination.Seq, Slots: 4}},
 	})
 	n.Must(err)
 	return offers[n.destination.Seq].Claims
@@ -65,18 +68,23 @@ func TestALateResultCannotOverwriteANewerOne(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			n := newTwoNodes(t)
 			n.event = n.Publish("order.created")
-			expired, current := n.claim(n.a, -time.Second), n.claim(n.b, time.Hour)
+			expired := n.claim(n.a, -time.Second)
+			current := n.claim(n.b, time.Hour)
 			if len(expired) != 1 || len(current) != 1 {
 				t.Fatalf("the nodes claimed %d and %d deliveries, want 1 each", len(expired), len(current))
 			}
-			steps := []func(){func() { n.record(n.b, current[0], 200, model.Succeeded) }, func() { n.record(n.a, expired[0], 500, model.Failed) }}
+			steps := []func(){func() {
+				n.record(n.b, current[0], 200, model.Succeeded)
+			}, func() { n.record(n.a, expired[0], 500, model.Failed) }}
 			if lateComesFirst {
 				slices.Reverse(steps)
 			}
 			steps[0]()
 			steps[1]()
-			if h := n.History(n.event, n.destination); h.Status != model.Succeeded || len(h.Attempts) != 1 || h.Attempts[0].StatusCode != 200 {
-				t.Errorf("the delivery is %s with the attempts %+v, want succeeded with the one 200", h.Status, h.Attempts)
+			h := n.History(n.event, n.destination)
+			if h.Status != model.Succeeded || len(h.Attempts) != 1 || h.Attempts[0].StatusCode != 200 {
+				t.Errorf("the delivery is %s with the attempts %+v, want succeeded with the one 200",
+					h.Status, h.Attempts)
 			}
 		})
 	}

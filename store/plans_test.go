@@ -28,7 +28,10 @@ func TestListsAndClaimsUseTheirIndexes(t *testing.T) {
 		e := r.Publish("order.created")
 		r.Drain()
 		r.Stop()
-		s, ctx, workspace, page := r.Database.Open(t), t.Context(), r.Owner.WorkspaceSeq, model.Page{Limit: 25}
+		s := r.Database.Open(t)
+		ctx := t.Context()
+		workspace := r.Owner.WorkspaceSeq
+		page := model.Page{Limit: 25}
 		defer s.Close()
 		later := model.At(r.Clock.Now().Add(time.Hour))
 		deliveries := func(f model.DeliveryFilter) func() error {
@@ -45,22 +48,62 @@ func TestListsAndClaimsUseTheirIndexes(t *testing.T) {
 			// sorts is for the few deliveries of one event or object.
 			sorts bool
 		}{
-			{"all deliveries", deliveries(model.DeliveryFilter{Period: period}), "deliveries_by_workspace events_by_type", false},
-			{"status and type", deliveries(model.DeliveryFilter{Status: model.Failed, Type: e.Type}), "deliveries_by_workspace", false},
-			{"destination", deliveries(model.DeliveryFilter{DestinationID: d.ID, Type: e.Type}), "deliveries_by_destination", false},
-			{"pending", deliveries(model.DeliveryFilter{Status: model.Pending, Type: e.Type}), "deliveries_by_destination deliveries_queue", false},
-			{"deliveries of an event", deliveries(model.DeliveryFilter{EventID: e.ID, Type: e.Type, ObjectID: e.ObjectID}), "deliveries_by_event events_by_id", true},
-			{"deliveries of an object", deliveries(model.DeliveryFilter{ObjectID: e.ObjectID, DestinationID: d.ID, Status: model.Pending}), "deliveries_by_event events_by_object", true},
+			{
+				"all deliveries", deliveries(model.DeliveryFilter{Period: period}),
+				"deliveries_by_workspace events_by_type", false,
+			},
+			{
+				"status and type", deliveries(model.DeliveryFilter{Status: model.Failed, Type: e.Type}),
+				"deliveries_by_workspace", false,
+			},
+			{
+				"destination", deliveries(model.DeliveryFilter{DestinationID: d.ID, Type: e.Type}),
+				"deliveries_by_destination", false,
+			},
+			{
+				"pending", deliveries(model.DeliveryFilter{Status: model.Pending, Type: e.Type}),
+				"deliveries_by_destination deliveries_queue", false,
+			},
+			{
+				"deliveries of an event", deliveries(model.DeliveryFilter{
+					EventID:  e.ID,
+					Type:     e.Type,
+					ObjectID: e.ObjectID,
+				}), "deliveries_by_event events_by_id", true,
+			},
+			{
+				"deliveries of an object", deliveries(model.DeliveryFilter{
+					ObjectID:      e.ObjectID,
+					DestinationID: d.ID,
+					Status:        model.Pending,
+				}), "deliveries_by_event events_by_object", true,
+			},
 			{"all events", events(model.EventFilter{Period: period}), "events_by_type", false},
-			{"events of an object", events(model.EventFilter{ObjectID: e.ObjectID, Kind: "order", Type: e.Type}), "events_by_object", false},
-			{"events of a request", events(model.EventFilter{RequestID: "req_1", ObjectID: e.ObjectID, Type: e.Type}), "events_by_request", false},
+			{
+				"events of an object", events(model.EventFilter{ObjectID: e.ObjectID, Kind: "order", Type: e.Type}),
+				"events_by_object", false,
+			},
+			{
+				"events of a request", events(model.EventFilter{
+					RequestID: "req_1",
+					ObjectID:  e.ObjectID,
+					Type:      e.Type,
+				}), "events_by_request", false,
+			},
 			{"one event", func() error { _, err := s.Event(ctx, workspace, e.ID); return err }, "events_by_id", false},
 			{"publishing", func() error { e.ID += "0"; return s.Publish(ctx, e) }, "events_by_id", false},
 			{"sweep", func() error { _, err := s.DueDestinations(ctx, later); return err }, "deliveries_queue", false},
 			{"cut-offs", func() error { _, err := s.MarkSkippedBacklogs(ctx); return err }, "deliveries_queue", false},
-			{"condition", func() error { _, err := s.Undelivered(ctx, d, later); return err }, "deliveries_by_destination deliveries_queue", false},
+			{"condition", func() error {
+				_, err := s.Undelivered(ctx, d, later)
+				return err
+			}, "deliveries_by_destination deliveries_queue", false},
 			{"claim", func() error {
-				_, err := s.RecordAndClaim(ctx, store.Round{Now: later, Lease: time.Minute, Requests: []model.ClaimRequest{{DestinationSeq: d.Seq, Slots: 8, RecoveredSlots: 6}}})
+				_, err := s.RecordAndClaim(ctx, store.Round{
+					Now:      later,
+					Lease:    time.Minute,
+					Requests: []model.ClaimRequest{{DestinationSeq: d.Seq, Slots: 8, RecoveredSlots: 6}},
+				})
 				return err
 			}, "deliveries_queue", false},
 		} {
@@ -70,12 +113,14 @@ func TestListsAndClaimsUseTheirIndexes(t *testing.T) {
 			for statement, plan := range plans {
 				used = append(used, historyIndex.FindAllString(plan, -1)...)
 				// Loading the rows of one page, by their seq, may sort them.
-				if fullScan.MatchString(plan) || sorting.MatchString(plan) && !c.sorts && !strings.Contains(statement, "seq IN (") {
+				if fullScan.MatchString(plan) || sorting.MatchString(plan) && !c.sorts &&
+					!strings.Contains(statement, "seq IN (") {
 					t.Errorf("%s reads more than it needs:\n%s\n%s", c.name, statement, plan)
 				}
 			}
 			if got := strings.Join(slices.Compact(slices.Sorted(slices.Values(used))), " "); got != c.indexes {
-				t.Errorf("%s uses %q, want %q:\n%s", c.name, got, c.indexes, strings.Join(slices.Collect(maps.Values(plans)), "\n"))
+				t.Errorf("%s uses %q, want %q:\n%s",
+					c.name, got, c.indexes, strings.Join(slices.Collect(maps.Values(plans)), "\n"))
 			}
 		}
 	})

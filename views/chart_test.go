@@ -38,7 +38,9 @@ func TestBarsFollowTheLocalDay(t *testing.T) {
 	} {
 		starts := c.shown.Starts(inZone(t, c.zone, c.now))
 		deliverytest.Equal(t, c.zone+" "+string(c.shown),
-			[]any{len(starts), starts[0].Format("01-02 15:04"), starts[len(starts)-1].Format("01-02 15:04")}, []any{c.bars, c.first, c.last})
+			[]any{
+				len(starts), starts[0].Format("01-02 15:04"), starts[len(starts)-1].Format("01-02 15:04"),
+			}, []any{c.bars, c.first, c.last})
 	}
 }
 
@@ -72,9 +74,12 @@ func TestAChartCountsAttemptsOnTheirLocalDay(t *testing.T) {
 
 func TestAChartLeavesOutOlderHoursAndKeepsASmallCountVisible(t *testing.T) {
 	now := inZone(t, "UTC", "2030-03-05 12:00:00")
-	c := NewChart(lastDay, now, []model.Rollup{{Hour: model.At(now.Add(-24 * time.Hour)), Failed: 7}, {Hour: model.At(now), Succeeded: 1e6, Failed: 1}})
+	c := NewChart(lastDay, now, []model.Rollup{
+		{Hour: model.At(now.Add(-24 * time.Hour)), Failed: 7}, {Hour: model.At(now), Succeeded: 1e6, Failed: 1},
+	})
 	deliverytest.Equal(t, "total", c.total, model.Rollup{Succeeded: 1e6, Failed: 1})
-	if none, small, large := c.height(0), c.height(1), c.height(1e6); none != 0 || small == 0 || small+large > chartHeight {
+	none, small, large := c.height(0), c.height(1), c.height(1e6)
+	if none != 0 || small == 0 || small+large > chartHeight {
 		t.Errorf("heights are %d, %d and %d of %d", none, small, large, chartHeight)
 	}
 }

@@ -20,7 +20,13 @@ import (
 	"github.com/arauto-webhooks/arauto/views"
 )
 
-var debianPackages = map[string]string{"node": "nodejs", "python3": "python3", "php": "php-cli", "go": "golang", "curl": "curl"}
+var debianPackages = map[string]string{
+	"node":    "nodejs",
+	"python3": "python3",
+	"php":     "php-cli",
+	"go":      "golang",
+	"curl":    "curl",
+}
 
 // needProgram skips without the program, except in CI, where a skip would go unseen.
 func needProgram(t *testing.T, name string) {
@@ -60,7 +66,8 @@ func startProgram(t *testing.T, receiver views.Receiver, secret string) *program
 	output, input, err := os.Pipe()
 	must(err)
 	defer input.Close()
-	command.Stdout, command.Stderr = input, input
+	command.Stdout = input
+	command.Stderr = input
 	must(command.Start())
 	t.Cleanup(func() {
 		_ = command.Wait() // killed as the test's context ends
@@ -107,10 +114,12 @@ func TestTheGuidesReceiversTakeRealDeliveries(t *testing.T) {
 			r.Expect(test, d, "succeeded 1.1=401 1.2=204 2.1=204")
 
 			// Parsing and encoding this again would change its bytes.
-			odd, _, err := r.Service.Publish(t.Context(), r.Owner, r.Origin(), []byte(`{"type":"order.created","data":{"object":{"id":"ação \u00e7 🎉 \/","n":19.90}}}`))
+			odd, _, err := r.Service.Publish(t.Context(), r.Owner, r.Origin(),
+				[]byte(`{"type":"order.created","data":{"object":{"id":"ação \u00e7 🎉 \/","n":19.90}}}`))
 			r.Must(err)
 			running.await(odd.ID + " order.created")
-			deliverytest.Equal(t, "times that the resent event was handled", strings.Count(running.printed, test.ID+" order.updated"), 1)
+			deliverytest.Equal(t, "times that the resent event was handled",
+				strings.Count(running.printed, test.ID+" order.updated"), 1)
 
 			r.Act(r.Service.RotateSecret, d)
 			r.Expect(r.Deliver(), d, "pending 1.1=401")

@@ -21,8 +21,12 @@ import (
 func TestAReplayCommandSendsTheExactBytes(t *testing.T) {
 	t.Parallel()
 	needProgram(t, "curl")
-	const awkward = `'single' '' "double" $(echo no) $HOME ` + "`echo no`" + ` 100% %s %% \ \\ \n \c \u00e7 !! @file ação`
-	for name, body := range map[string]string{"awkward": awkward, "500 KB": strings.Repeat(awkward, 500_000/len(awkward)+1)} {
+	const awkward = `'single' '' "double" $(echo no) $HOME ` + "`echo no`" +
+		` 100% %s %% \ \\ \n \c \u00e7 !! @file ação`
+	for name, body := range map[string]string{
+		"awkward": awkward,
+		"500 KB":  strings.Repeat(awkward, 500_000/len(awkward)+1),
+	} {
 		t.Run(name, func(t *testing.T) {
 			arrived := make(chan deliverytest.Request, 1)
 			server := httptest.NewServer(http.HandlerFunc(func(_ http.ResponseWriter, r *http.Request) {
@@ -36,7 +40,8 @@ func TestAReplayCommandSendsTheExactBytes(t *testing.T) {
 				t.Fatal(err)
 			}
 			script, leftOut := views.ReplayCommand(endpoint.Request{URL: address, Headers: []endpoint.Header{
-				{Name: "Content-Type", Value: "application/json"}, {Name: "X-Note", Value: awkward}, {Name: "X-Token", Value: "hush", Private: true},
+				{Name: "Content-Type", Value: "application/json"}, {Name: "X-Note", Value: awkward},
+				{Name: "X-Token", Value: "hush", Private: true},
 			}, Body: []byte(body)})
 			deliverytest.Equal(t, "left out", leftOut, []string{"X-Token"})
 			deliverytest.Equal(t, "shows the private value", strings.Contains(script, "hush"), false)
@@ -45,13 +50,15 @@ func TestAReplayCommandSendsTheExactBytes(t *testing.T) {
 			defer cancel()
 			shell := exec.CommandContext(ctx, "sh")
 			// No proxy variable and no .curlrc may take the request elsewhere.
-			shell.Stdin, shell.Env = strings.NewReader(script), []string{"PATH=" + os.Getenv("PATH"), "HOME=" + t.TempDir()}
+			shell.Stdin = strings.NewReader(script)
+			shell.Env = []string{"PATH=" + os.Getenv("PATH"), "HOME=" + t.TempDir()}
 			if output, err := shell.CombinedOutput(); err != nil || len(arrived) == 0 {
 				t.Fatalf("%v: %.500s", err, output)
 			}
 			got := <-arrived
 			deliverytest.Equal(t, "same body", string(got.Body) == body, true)
-			deliverytest.Equal(t, "request", []string{got.Method, got.RequestURI, got.Header.Get("Content-Type"), got.Header.Get("X-Note")},
+			deliverytest.Equal(t, "request",
+				[]string{got.Method, got.RequestURI, got.Header.Get("Content-Type"), got.Header.Get("X-Note")},
 				[]string{"POST", target, "application/json", awkward})
 		})
 	}

@@ -84,8 +84,11 @@ var jsonBodies = map[string]string{
 // form is valid for every form of the dashboard that acts on an id.
 func (n neighbour) form() url.Values {
 	return url.Values{
-		"url": {"https://hooks.example/changed"}, "event_types": {"price.deleted"}, "type": {"order.created"}, "cycle": {"1"},
-		"backlog": {"skip"}, "scope": {"read"}, "language": {"en"}, "time_zone": {"Asia/Tokyo"},
+		"url":         {"https://hooks.example/changed"},
+		"event_types": {"price.deleted"},
+		"type":        {"order.created"},
+		"cycle":       {"1"},
+		"backlog":     {"skip"}, "scope": {"read"}, "language": {"en"}, "time_zone": {"Asia/Tokyo"},
 		"destination": {n.destination.ID}, "delivery": {n.delivery + ":1"}, "event": {n.event.ID},
 		"body": {`{"status":"changed"}`},
 	}
@@ -103,15 +106,21 @@ func (n neighbour) queries(route string) []string {
 		return []string{""}
 	}
 	if route == views.SearchPath {
-		return []string{"?q=" + n.event.ID, "?q=" + n.delivery, "?q=" + n.destination.ID, "?q=" + n.object.ID, "?q=req_vizinho"}
+		return []string{
+			"?q=" + n.event.ID, "?q=" + n.delivery, "?q=" + n.destination.ID, "?q=" + n.object.ID, "?q=req_vizinho",
+		}
 	}
-	return []string{"", "?destination=" + n.destination.ID, "?id=" + n.event.ID, "?id=" + n.object.ID, "?kind=" + n.object.Kind}
+	return []string{
+		"", "?destination=" + n.destination.ID, "?id=" + n.event.ID, "?id=" + n.object.ID, "?kind=" + n.object.Kind,
+	}
 }
 
 // state is everything of the neighbour's that a route could change.
 func (n neighbour) state() []any {
 	n.Finish(n.Store.MarkSkippedBacklogs)
-	ctx, seq, page := n.T.Context(), n.Workspace.Seq, model.Page{Limit: 100}
+	ctx := n.T.Context()
+	seq := n.Workspace.Seq
+	page := model.Page{Limit: 100}
 	read := func(value any, err error) any {
 		n.Must(err)
 		return value
@@ -120,13 +129,16 @@ func (n neighbour) state() []any {
 		read(n.Store.Workspace(ctx, seq)), read(n.Store.AllDestinations(ctx, seq)), read(n.Store.Keys(ctx, seq)),
 		read(n.Store.Events(ctx, seq, model.EventFilter{}, page)), read(n.Store.Activities(ctx, n.destination, page)),
 		read(n.Store.History(ctx, seq, n.delivery)), n.Deliveries(model.DeliveryFilter{}),
-		read(n.Store.Object(ctx, seq, n.object)), read(n.Service.Objects(ctx, n.Owner, n.object.Kind, page)), read(n.Store.Recoveries(ctx, n.destination, 0)),
+		read(n.Store.Object(ctx, seq, n.object)), read(n.Service.Objects(ctx, n.Owner, n.object.Kind, page)),
+		read(n.Store.Recoveries(ctx, n.destination, 0)),
 	}
 }
 
 func newNeighbour(r *deliverytest.Rig) neighbour {
-	ctx, n := r.T.Context(), neighbour{Rig: r}
-	n.destination = r.Destination(deliverytest.NewReceiver(r.T, deliverytest.Answer(http.StatusNotFound)).URL + "/" + private)
+	ctx := r.T.Context()
+	n := neighbour{Rig: r}
+	n.destination = r.Destination(deliverytest.NewReceiver(r.T,
+		deliverytest.Answer(http.StatusNotFound)).URL + "/" + private)
 	n.object = model.ObjectKey{Kind: "order", ID: "ord_vizinho"}
 	from := r.Origin()
 	from.RequestID = "req_vizinho"
@@ -162,12 +174,15 @@ func (n neighbour) fill(route string) string {
 	return strings.Join(filled, "/")
 }
 
-func (n neighbour) call(router http.Handler, route *echo.Route, query string, header http.Header) *httptest.ResponseRecorder {
+func (n neighbour) call(
+	router http.Handler, route *echo.Route, query string, header http.Header,
+) *httptest.ResponseRecorder {
 	body := n.form().Encode()
 	if strings.HasPrefix(route.Path, "/v1/") {
 		body = cmp.Or(jsonBodies[route.Method+" "+route.Path], "{}")
 	}
-	request, answer := httptest.NewRequest(route.Method, n.fill(route.Path)+query, strings.NewReader(body)), httptest.NewRecorder()
+	request := httptest.NewRequest(route.Method, n.fill(route.Path)+query, strings.NewReader(body))
+	answer := httptest.NewRecorder()
 	request.Header = header.Clone()
 	router.ServeHTTP(answer, request)
 	return answer
@@ -176,7 +191,8 @@ func (n neighbour) call(router http.Handler, route *echo.Route, query string, he
 // credentials returns a function that gives a new owner's key and a fresh cookie, since the walk signs out on its way.
 func credentials(r *deliverytest.Rig, router http.Handler, workspace, email string) func() http.Header {
 	ctx := r.T.Context()
-	owner, err := r.Accounts.AddOwner(ctx, model.CommandLine(), account.NewOwner{Workspace: workspace, Email: email, Password: "uma senha comprida"})
+	owner, err := r.Accounts.AddOwner(ctx, model.CommandLine(),
+		account.NewOwner{Workspace: workspace, Email: email, Password: "uma senha comprida"})
 	r.Must(err)
 	key, err := r.Accounts.CreateKey(ctx, owner.Actor(), "", model.ScopeFull)
 	r.Must(err)
@@ -189,7 +205,11 @@ func credentials(r *deliverytest.Rig, router http.Handler, workspace, email stri
 
 func newRouter(r *deliverytest.Rig) *echo.Echo {
 	router, err := web.New(web.Config{Log: r.Log, PlatformToken: platformToken, Config: dashboard.Config{
-		Service: r.Service, Accounts: r.Accounts, Key: r.Key, PublicURL: &url.URL{Scheme: "http", Host: "arauto.example"}, Schedule: r.Schedule,
+		Service:   r.Service,
+		Accounts:  r.Accounts,
+		Key:       r.Key,
+		PublicURL: &url.URL{Scheme: "http", Host: "arauto.example"},
+		Schedule:  r.Schedule,
 	}})
 	r.Must(err)
 	return router
@@ -201,7 +221,11 @@ func asPlatform(r *deliverytest.Rig, router http.Handler) func() http.Header {
 	return func() http.Header {
 		link, err := r.Accounts.PortalLink(r.T.Context(), model.Platform(), w.ID)
 		r.Must(err)
-		return http.Header{"Cookie": {enter(router, link)}, "Authorization": {"Bearer " + platformToken}, "X-Hubfy-Workspace-Id": {w.ID}}
+		return http.Header{
+			"Cookie":               {enter(router, link)},
+			"Authorization":        {"Bearer " + platformToken},
+			"X-Hubfy-Workspace-Id": {w.ID},
+		}
 	}
 }
 
@@ -214,7 +238,8 @@ func enter(router http.Handler, link account.Link) (cookie string) {
 
 // wantFor returns the status with which a route must refuse the neighbour's ids, or 0 if it names none.
 func wantFor(route *echo.Route, byPlatform bool) int {
-	changesObject := strings.HasPrefix(route.Path, views.ObjectsPath) && slices.Contains([]string{"new", "edit", "delete"}, path.Base(route.Path))
+	changesObject := strings.HasPrefix(route.Path, views.ObjectsPath) &&
+		slices.Contains([]string{"new", "edit", "delete"}, path.Base(route.Path))
 	switch {
 	case strings.HasPrefix(route.Path, "/v1/workspaces"), byPlatform && changesObject:
 		return http.StatusForbidden
@@ -228,7 +253,9 @@ func wantFor(route *echo.Route, byPlatform bool) int {
 
 func (n neighbour) wantHidden(route *echo.Route, query string, answers ...*httptest.ResponseRecorder) {
 	hidden := []string{private, n.Secret(n.destination)}
-	for _, id := range []string{n.destination.ID, n.event.ID, n.delivery, n.key.ID, n.object.ID, n.recovery, n.Workspace.ID} {
+	for _, id := range []string{
+		n.destination.ID, n.event.ID, n.delivery, n.key.ID, n.object.ID, n.recovery, n.Workspace.ID,
+	} {
 		if !strings.Contains(n.fill(route.Path)+query, id) {
 			hidden = append(hidden, id)
 		}
@@ -244,14 +271,18 @@ func (n neighbour) wantHidden(route *echo.Route, query string, answers ...*httpt
 }
 
 func (n neighbour) walk(router *echo.Echo, outsider func() http.Header, byPlatform bool) {
-	insider, before, routes := credentials(n.Rig, router, n.Workspace.Name, private+"@loja.example"), n.state(), router.Routes()
+	insider := credentials(n.Rig, router, n.Workspace.Name, private+"@loja.example")
+	before := n.state()
+	routes := router.Routes()
 	// PUT goes last, as from then on the outsider has an object with the neighbour's id.
 	slices.SortFunc(routes, func(a, b *echo.Route) int { return strings.Compare(a.Method+a.Path, b.Method+b.Path) })
 	for _, route := range routes {
 		if byPlatform && strings.HasPrefix(route.Path, "/v1/workspaces") {
 			continue // every workspace is the platform's
 		}
-		name, open, want := route.Method+" "+route.Path, slices.Contains(openRoutes, route.Path), wantFor(route, byPlatform)
+		name := route.Method + " " + route.Path
+		open := slices.Contains(openRoutes, route.Path)
+		want := wantFor(route, byPlatform)
 		// Without this, a mistake in the table would pass for isolation.
 		if want == http.StatusNotFound && route.Method == http.MethodGet {
 			if own := n.call(router, route, "", insider()); own.Code >= http.StatusBadRequest {
@@ -259,11 +290,14 @@ func (n neighbour) walk(router *echo.Echo, outsider func() http.Header, byPlatfo
 			}
 		}
 		for _, query := range n.queries(route.Path) {
-			signedOut, other := n.call(router, route, query, http.Header{}), n.call(router, route, query, outsider())
-			if !open && signedOut.Code != http.StatusUnauthorized && signedOut.Header().Get("Location") != views.LoginPath {
+			signedOut := n.call(router, route, query, http.Header{})
+			other := n.call(router, route, query, outsider())
+			if !open && signedOut.Code != http.StatusUnauthorized && signedOut.Header().
+				Get("Location") != views.LoginPath {
 				n.T.Errorf("%s%s answers a stranger %d", name, query, signedOut.Code)
 			}
-			turnedAway := other.Code == http.StatusUnauthorized || !open && other.Header().Get("Location") == views.LoginPath
+			turnedAway := other.Code == http.StatusUnauthorized || !open && other.Header().
+				Get("Location") == views.LoginPath
 			if want != 0 && other.Code != want || turnedAway || other.Code >= http.StatusInternalServerError {
 				n.T.Errorf("%s%s answers another workspace %d", name, query, other.Code)
 			}

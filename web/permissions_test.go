@@ -108,7 +108,9 @@ func everyActor(r *deliverytest.Rig, router http.Handler) map[string]func() http
 	actors := map[string]func() http.Header{
 		"stranger": func() http.Header { return http.Header{} },
 		"owner":    func() http.Header { return cookieOf(r.Accounts.OwnerLink(ctx, model.CommandLine(), owner)) },
-		"portal":   func() http.Header { return cookieOf(r.Accounts.PortalLink(ctx, model.Platform(), r.Workspace.ID)) },
+		"portal": func() http.Header {
+			return cookieOf(r.Accounts.PortalLink(ctx, model.Platform(), r.Workspace.ID))
+		},
 		"platform": func() http.Header {
 			return http.Header{"Authorization": {"Bearer " + platformToken}, account.WorkspaceHeader: {r.Workspace.ID}}
 		},

@@ -37,7 +37,9 @@ func writeFile(t testing.TB, content []byte) string {
 }
 
 func TestBackupWhileServingRestoresToAServerThatDelivers(t *testing.T) {
-	in, before, during := install(t), newLedger(t), newCrowd(t)
+	in := install(t)
+	before := newLedger(t)
+	during := newCrowd(t)
 	receiver := deliverytest.NewReceiver(t, deliverytest.Answer(http.StatusOK))
 	api := in.withKey(quiet...)
 	destination := api.subscribe(receiver.URL, "order.*")
@@ -50,7 +52,8 @@ func TestBackupWhileServingRestoresToAServerThatDelivers(t *testing.T) {
 	var writing sync.WaitGroup
 	writing.Go(func() {
 		for i := 0; i < 2000 && !backup.hasExited(); i++ {
-			deliverytest.Equal(t, "publishing during the backup", during.post(api.url+"/v1/events", api.header(), strings.NewReader(orderEvent)).status, http.StatusCreated)
+			deliverytest.Equal(t, "publishing during the backup", during.post(api.url+"/v1/events", api.header(),
+				strings.NewReader(orderEvent)).status, http.StatusCreated)
 		}
 	})
 	writing.Wait()
@@ -67,7 +70,8 @@ func TestBackupWhileServingRestoresToAServerThatDelivers(t *testing.T) {
 	api.running = restored.serve(quiet...)
 	api.call(http.StatusOK, http.MethodPost, path+"/resume", "")
 	deliverytest.Equal(t, "repeats", before.settle(api, receiver), 0)
-	deliverytest.Equal(t, "signed with the old secret", signedWith(destination.text("secret"), receiver.Await(1)[0]), true)
+	deliverytest.Equal(t, "signed with the old secret",
+		signedWith(destination.text("secret"), receiver.Await(1)[0]), true)
 	deliverytest.Equal(t, "the owner can sign in", api.canSignIn(ownerEmail, ownerPassword), true)
 }
 
@@ -84,7 +88,8 @@ func TestRestoreRefusesAndLeavesTheFolderAsItWas(t *testing.T) {
 	api.running = in.serve()
 	api.get("/v1/events/" + later)
 
-	whole, empty := readFile(t, file), in.elsewhere()
+	whole := readFile(t, file)
+	empty := in.elsewhere()
 	scribbled := append(bytes.Clone(whole[:len(whole)-8192]), bytes.Repeat([]byte{0xff}, 8192)...)
 	for _, content := range [][]byte{nil, []byte("not a database"), whole[:len(whole)/2], scribbled} {
 		empty.run("", "restore", writeFile(t, content)).failsWith("damaged")

@@ -28,11 +28,15 @@ type tab struct {
 func openBrowser(s running) *tab {
 	t := s.t
 	t.Helper()
-	path := needProgram(t, "install Chromium (apt-get install chromium), or put Chrome on PATH as google-chrome", "chromium", "chromium-browser", "google-chrome")
-	options := append(chromedp.DefaultExecAllocatorOptions[:], chromedp.ExecPath(path), chromedp.DisableGPU, chromedp.WindowSize(1280, 900),
-		chromedp.Flag("disable-background-networking", true), chromedp.Flag("disable-component-update", true), chromedp.Flag("disable-quic", true),
+	path := needProgram(t, "install Chromium (apt-get install chromium), or put Chrome on PATH as google-chrome",
+		"chromium", "chromium-browser", "google-chrome")
+	options := append(chromedp.DefaultExecAllocatorOptions[:], chromedp.ExecPath(path), chromedp.DisableGPU,
+		chromedp.WindowSize(1280, 900),
+		chromedp.Flag("disable-background-networking", true), chromedp.Flag("disable-component-update", true),
+		chromedp.Flag("disable-quic", true),
 		// Even so it looks up its maker's hosts, and tests have no business off loopback.
-		chromedp.Flag("host-resolver-rules", "MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"), chromedp.Flag("no-proxy-server", true),
+		chromedp.Flag("host-resolver-rules", "MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"),
+		chromedp.Flag("no-proxy-server", true),
 		chromedp.Flag("no-sandbox", os.Geteuid() == 0))
 	// Not the test's context, which ends before the last look at the console.
 	ctx, cancel := context.WithTimeout(context.Background(), 3*deliverytest.Patience)
@@ -45,7 +49,8 @@ func openBrowser(s running) *tab {
 	next, stop := iter.Pull2(chromedp.Console(ctx))
 	t.Cleanup(stop)
 	b := &tab{t: t, ctx: ctx, base: s.url, nextMessage: next}
-	_, err := chromedp.Call(ctx, emulation.SetFocusEmulationEnabled, emulation.SetFocusEmulationEnabledParams{Enabled: true})
+	_, err := chromedp.Call(ctx, emulation.SetFocusEmulationEnabled,
+		emulation.SetFocusEmulationEnabledParams{Enabled: true})
 	must(t, err)
 	for _, name := range []string{"clipboard-read", "clipboard-write"} {
 		_, err := chromedp.CallBrowser(ctx, cdpbrowser.SetPermission, cdpbrowser.SetPermissionParams{
@@ -85,7 +90,8 @@ func (b *tab) complaints() (all []string) {
 		if !more || message.Text == marker {
 			return all
 		}
-		if message.IsException() || message.Type == "error" || message.Type == "assert" || message.Source == "security" {
+		if message.IsException() || message.Type == "error" || message.Type == "assert" ||
+			message.Source == "security" {
 			all = append(all, message.Text+" at "+message.URL)
 		}
 	}
@@ -163,7 +169,8 @@ func (b *tab) locate(target string) (x, y float64) {
 		find = script(`[...document.querySelectorAll(%s)]`, []any{target})
 	}
 	// A tab and a button may have the same words, and the page's own control is the one meant.
-	find = strings.ReplaceAll(find, "%", "%%") + `.filter(e => e.checkVisibility()).sort((a, b) => !a.closest("main") - !b.closest("main"))[0]`
+	find = strings.ReplaceAll(find, "%",
+		"%%") + `.filter(e => e.checkVisibility()).sort((a, b) => !a.closest("main") - !b.closest("main"))[0]`
 	b.until(find)
 	point := evaluate[[2]float64](b, `(e => {
 		e.scrollIntoView({block: "center", behavior: "instant"});

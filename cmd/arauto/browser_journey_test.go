@@ -25,7 +25,11 @@ type journey struct {
 
 func TestBrowserOwnersJourney(t *testing.T) {
 	s := install(t).serve()
-	j := &journey{tab: openBrowser(s), api: caller{running: s}, receiver: deliverytest.NewReceiver(t, deliverytest.Answer(http.StatusOK))}
+	j := &journey{
+		tab:      openBrowser(s),
+		api:      caller{running: s},
+		receiver: deliverytest.NewReceiver(t, deliverytest.Answer(http.StatusOK)),
+	}
 	j.setUp()
 	j.createDestination()
 	j.copySecretAndTest()
@@ -48,7 +52,9 @@ func (j *journey) setUp() {
 
 func (j *journey) wantTicked(want ...string) {
 	j.t.Helper()
-	if got := evaluate[[]string](j.tab, `[...document.querySelectorAll("[name=event_types]:checked")].map(box => box.value)`); !slices.Equal(got, want) {
+	got := evaluate[[]string](j.tab,
+		`[...document.querySelectorAll("[name=event_types]:checked")].map(box => box.value)`)
+	if !slices.Equal(got, want) {
 		j.t.Errorf("%q are ticked, want %q", got, want)
 	}
 }

@@ -19,13 +19,15 @@ func (b *tab) wantNoOverflow() {
 	excess := evaluate[int](b, `document.querySelectorAll("details").forEach(panel => panel.open = true),
 		document.documentElement.scrollWidth - document.documentElement.clientWidth`)
 	if excess > 0 {
-		b.t.Errorf("%s is %d px too wide, at %q", b.path(), excess, evaluate[[]string](b, `[...document.querySelectorAll("body *")]
+		b.t.Errorf("%s is %d px too wide, at %q",
+			b.path(), excess, evaluate[[]string](b, `[...document.querySelectorAll("body *")]
 			.filter(e => e.getBoundingClientRect().right > document.documentElement.clientWidth).slice(0, 6).map(e => e.localName + "." + e.className)`))
 	}
 }
 
 func TestBrowserEveryPageFitsAPhone(t *testing.T) {
-	in, long := install(t), strings.Repeat("comprido", 10)
+	in := install(t)
+	long := strings.Repeat("comprido", 10)
 	receiver := deliverytest.NewReceiver(t, http.RedirectHandler("/"+long, http.StatusMovedPermanently).ServeHTTP)
 	in.addOwner()
 	api := caller{in.serve("--retry-schedule", "1ms"), in.createKey("--name", long)}
@@ -35,14 +37,17 @@ func TestBrowserEveryPageFitsAPhone(t *testing.T) {
 	b.do(chromedp.EmulateViewport(360, 740))
 
 	// One page of each kind, found by following links, so that new pages are covered too.
-	ids, seen := regexp.MustCompile(`/[a-z]+_\w+`), map[string]bool{views.HomePath: true}
+	ids := regexp.MustCompile(`/[a-z]+_\w+`)
+	seen := map[string]bool{views.HomePath: true}
 	for queue := []string{views.HomePath}; len(queue) > 0; queue = queue[1:] {
 		b.open(queue[0])
 		b.wantNoOverflow()
-		for _, link := range evaluate[[]string](b, `[...document.querySelectorAll("a[href^='/settings']:not([download])")].map(a => a.pathname + a.search)`) {
+		for _, link := range evaluate[[]string](b,
+			`[...document.querySelectorAll("a[href^='/settings']:not([download])")].map(a => a.pathname + a.search)`) {
 			path, _, _ := strings.Cut(link, "?")
 			if kind := ids.ReplaceAllString(path, "/id"); !seen[kind] {
-				seen[kind], queue = true, append(queue, link)
+				seen[kind] = true
+				queue = append(queue, link)
 			}
 		}
 	}

@@ -13,7 +13,8 @@ import (
 
 func TestBrowserWatchesAFailingDeliveryAndResendsIt(t *testing.T) {
 	// The receiver answers only when told, so each attempt comes while the page is open.
-	in, answers := install(t), make(chan int, 1)
+	in := install(t)
+	answers := make(chan int, 1)
 	receiver := deliverytest.NewReceiver(t, func(w http.ResponseWriter, r *http.Request) {
 		select {
 		case status := <-answers:
@@ -35,7 +36,8 @@ func TestBrowserWatchesAFailingDeliveryAndResendsIt(t *testing.T) {
 	b.click("Tentativa 1")
 	answers <- http.StatusInternalServerError
 	b.see("Tentativa 2", "(500)")
-	if !evaluate[bool](b, `document.getElementById("attempt-1-1").open && document.activeElement.matches("#attempt-1-1 summary")`) {
+	if !evaluate[bool](b,
+		`document.getElementById("attempt-1-1").open && document.activeElement.matches("#attempt-1-1 summary")`) {
 		t.Error("a refresh closed the open panel or took its focus")
 	}
 	b.click("Tentativa 2")
@@ -52,23 +54,27 @@ func TestBrowserWatchesAFailingDeliveryAndResendsIt(t *testing.T) {
 	b.do(chromedp.MouseClickXY(x, y, chromedp.ClickCount(2)))
 	answers <- http.StatusOK
 	b.see("Ciclo 2 (reenvio)", "confirmou o recebimento (200)")
-	if attempts := api.awaitDelivery(event, "succeeded").list("attempts"); len(attempts) != 4 || attempts[3].text("cycle") != "2" {
+	attempts := api.awaitDelivery(event, "succeeded").list("attempts")
+	if len(attempts) != 4 || attempts[3].text("cycle") != "2" {
 		t.Errorf("the attempts are %v, want three and then one in cycle 2", attempts)
 	}
 }
 
 func TestBrowserFiltersAndResendsInPlace(t *testing.T) {
-	in, broken := install(t), deliverytest.NewReceiver(t, deliverytest.Answer(http.StatusNotFound))
+	in := install(t)
+	broken := deliverytest.NewReceiver(t, deliverytest.Answer(http.StatusNotFound))
 	in.addOwner()
 	api := caller{in.serve("--retry-schedule", "1ms"), in.createKey()}
 	api.subscribe(broken.URL, "order.*")
 	api.subscribe(deliverytest.NewReceiver(t, deliverytest.Answer(http.StatusOK)).URL, "product.*")
 	order := api.publish(orderEvent)
-	failed, delivered := api.awaitDelivery(order, "failed").text("id"), api.awaitDelivery(api.publish(specExample), "succeeded").text("id")
+	failed := api.awaitDelivery(order, "failed").text("id")
+	delivered := api.awaitDelivery(api.publish(specExample), "succeeded").text("id")
 	b := signedInBrowser(api.running)
 	shows := func(ids ...string) {
 		t.Helper()
-		b.until(`[...document.querySelectorAll("#deliveries tr[id]")].map(row => row.id).join() === %s`, strings.Join(ids, ","))
+		b.until(`[...document.querySelectorAll("#deliveries tr[id]")].map(row => row.id).join() === %s`,
+			strings.Join(ids, ","))
 	}
 	b.follow("Entregas")
 	shows(delivered, failed)

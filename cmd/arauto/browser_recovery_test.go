@@ -16,13 +16,15 @@ func TestBrowserMendsTheDemosOutageFromItsBanner(t *testing.T) {
 	in := install(t)
 	in.env = append(in.env, "TMPDIR="+t.TempDir())
 	demo := in.start("", "demo", "--addr", "127.0.0.1:0").listening()
-	api, b := caller{demo, demo.await(`Bearer (sk_live_[^']+)'`)}, openBrowser(demo)
+	api := caller{demo, demo.await(`Bearer (sk_live_[^']+)'`)}
+	b := openBrowser(demo)
 	b.open(demo.await(`(http://\S+/enter/\S+)\n`))
 	b.follow("Abrir o painel")
 	b.see("“ERP da loja” está falhando há")
 	b.follow("Ver o que fazer")
 	b.see("essa página não existe", "só saem com um reenvio")
-	undelivered := "/v1/deliveries?destination_id=" + strings.TrimPrefix(b.path(), views.DestinationsPath+"/") + "&status="
+	undelivered := "/v1/deliveries?destination_id=" + strings.TrimPrefix(b.path(),
+		views.DestinationsPath+"/") + "&status="
 
 	b.follow("Editar destino")
 	b.fill("url", demo.await(`(http://\S+/erp/v2/\S+)\n`))
@@ -32,10 +34,13 @@ func TestBrowserMendsTheDemosOutageFromItsBanner(t *testing.T) {
 	b.see("Recuperação concluída")
 	b.until(`!document.body.innerText.includes("Reenviar todas")`)
 	for _, status := range []string{"failed", "skipped", "pending"} {
-		eventually(t, "no "+status+" delivery", func() bool { return len(api.get(undelivered+status).list("data")) == 0 })
+		eventually(t, "no "+status+" delivery", func() bool {
+			return len(api.get(undelivered+status).list("data")) == 0
+		})
 	}
 	b.open(views.HomePath)
-	deliverytest.Equal(t, "the banners", evaluate[string](b, `document.getElementById("banners")?.textContent ?? ""`), "")
+	deliverytest.Equal(t, "the banners",
+		evaluate[string](b, `document.getElementById("banners")?.textContent ?? ""`), "")
 }
 
 func TestBrowserCountsALargeRecoveryAfterThePageOpens(t *testing.T) {
@@ -111,8 +116,10 @@ func TestBrowserCreatesAndEditsAnObject(t *testing.T) {
 func TestBrowserGoesStraightInByAPortalLinkOnAnotherPage(t *testing.T) {
 	const token = "token-da-plataforma-0123456789"
 	platform := caller{install(t).serve("--platform-token", token), token}
-	workspace := platform.call(http.StatusCreated, http.MethodPost, "/v1/workspaces", `{"name":"Ateliê da Bia"}`).text("id")
-	link := platform.call(http.StatusCreated, http.MethodPost, "/v1/workspaces/"+workspace+"/portal-links", "").text("url")
+	workspace := platform.call(http.StatusCreated, http.MethodPost, "/v1/workspaces", `{"name":"Ateliê da Bia"}`).
+		text("id")
+	link := platform.call(http.StatusCreated, http.MethodPost, "/v1/workspaces/"+workspace+"/portal-links", "").
+		text("url")
 	site := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
 		fmt.Fprintf(w, `<!doctype html><a href="%s">Webhooks</a>`, link)
 	}))

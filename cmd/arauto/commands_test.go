@@ -15,11 +15,13 @@ import (
 func TestOwnersAreManagedWhileServing(t *testing.T) {
 	in := install(t)
 	s := in.serve()
-	in.run(ownerPassword+"\r\nnot the password\n", "owner", "add", "--workspace", shopName, "--email", ownerEmail).succeeds()
+	in.run(ownerPassword+"\r\nnot the password\n", "owner", "add", "--workspace", shopName, "--email", ownerEmail).
+		succeeds()
 	if !s.canSignIn(ownerEmail, ownerPassword) {
 		t.Error("the new owner cannot sign in")
 	}
-	in.run(ownerPassword, "owner", "add", "--workspace", "Outra", "--email", strings.ToUpper(ownerEmail)).failsWith("already in use")
+	in.run(ownerPassword, "owner", "add", "--workspace", "Outra", "--email", strings.ToUpper(ownerEmail)).
+		failsWith("already in use")
 	in.run("curta", "owner", "add", "--workspace", "Outra", "--email", "outra@loja.example").failsWith("password")
 	in.run("", "key", "create", "--workspace", "Outra").failsWith("no workspace")
 
@@ -36,7 +38,9 @@ func TestKeyCreatePrintsOnlyAKeyOfTheGivenScope(t *testing.T) {
 	s := in.serve()
 	in.addOwner()
 	for scope, want := range map[string]struct{ publish, manage int }{
-		"full": {http.StatusCreated, http.StatusOK}, "publish": {http.StatusCreated, http.StatusForbidden}, "read": {http.StatusForbidden, http.StatusForbidden},
+		"full":    {http.StatusCreated, http.StatusOK},
+		"publish": {http.StatusCreated, http.StatusForbidden},
+		"read":    {http.StatusForbidden, http.StatusForbidden},
 	} {
 		api := caller{s, in.createKey("--scope", scope)}
 		if !regexp.MustCompile(`^sk_live_\S+$`).MatchString(api.key) {
@@ -74,7 +78,8 @@ func TestListenVerifiesAndPrintsWhatArrives(t *testing.T) {
 
 func TestVersionAndHelp(t *testing.T) {
 	in := install(t)
-	if out := in.start("", "version").succeeds(); !regexp.MustCompile(`^arauto \S+, commit \S+, go.+\n$`).MatchString(out) {
+	out := in.start("", "version").succeeds()
+	if !regexp.MustCompile(`^arauto \S+, commit \S+, go.+\n$`).MatchString(out) {
 		t.Errorf("version printed %q", out)
 	}
 	if out := in.start("").succeeds(); !strings.Contains(out, "serve") || !strings.Contains(out, "demo") {
@@ -94,7 +99,8 @@ func pasteInShell(t *testing.T, line string) string {
 }
 
 func TestDemoGivesATourAndCleansUp(t *testing.T) {
-	in, temporary := install(t), t.TempDir()
+	in := install(t)
+	temporary := t.TempDir()
 	in.env = append(in.env, "TMPDIR="+temporary)
 	demo := in.start("", "demo", "--addr", "127.0.0.1:0").listening()
 	api := caller{demo, demo.await(`Bearer (sk_live_[^']+)'`)}
@@ -103,15 +109,18 @@ func TestDemoGivesATourAndCleansUp(t *testing.T) {
 			t.Errorf("the demo has no %s delivery to show", status)
 		}
 	}
-	if status, _ := exchange(t, http.MethodPost, demo.await(`(http://\S+/enter/\S+)\n`), "", http.Header{}); status != http.StatusSeeOther {
+	status, _ := exchange(t, http.MethodPost, demo.await(`(http://\S+/enter/\S+)\n`), "", http.Header{})
+	if status != http.StatusSeeOther {
 		t.Errorf("the sign-in link answered %d", status)
 	}
 	if !demo.canSignIn(ownerEmail, demo.await(`the password (\S+)\)`)) {
 		t.Error("the printed password does not work")
 	}
 
-	line, eventID := demo.await(`(curl .*)\n`), regexp.MustCompile(`evt_[0-9a-f]+`)
-	first, second := eventID.FindString(pasteInShell(t, line)), eventID.FindString(pasteInShell(t, line))
+	line := demo.await(`(curl .*)\n`)
+	eventID := regexp.MustCompile(`evt_[0-9a-f]+`)
+	first := eventID.FindString(pasteInShell(t, line))
+	second := eventID.FindString(pasteInShell(t, line))
 	if first == "" || second == "" || first == second {
 		t.Fatalf("the curl line made the events %q and %q", first, second)
 	}

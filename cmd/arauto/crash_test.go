@@ -18,7 +18,9 @@ var quiet = []string{"--log-level", "warn"}
 
 func TestSIGKILLUnderLoadLosesNothingAndRepeatsOnlyWhatWasInFlight(t *testing.T) {
 	const kills = 6
-	in, events, random := install(t), newLedger(t), rand.New(rand.NewPCG(5, 9))
+	in := install(t)
+	events := newLedger(t)
+	random := rand.New(rand.NewPCG(5, 9))
 	receiver := deliverytest.NewReceiver(t, deliverytest.Answer(http.StatusOK))
 	api := in.withKey(quiet...)
 	api.subscribe(receiver.URL, "")
@@ -42,13 +44,15 @@ func TestSIGKILLUnderLoadLosesNothingAndRepeatsOnlyWhatWasInFlight(t *testing.T)
 		api.running = in.serve(quiet...)
 	}
 	// At each kill, a lane's worth may be open and as many more being recorded.
-	if repeats, most := events.settle(api, receiver), kills*2*dispatch.MaxConcurrency; repeats < kills || repeats > most {
+	repeats, most := events.settle(api, receiver), kills*2*dispatch.MaxConcurrency
+	if repeats < kills || repeats > most {
 		t.Errorf("%d kills made %d repeats, want at least one each and at most %d", kills, repeats, most)
 	}
 }
 
 func TestSIGTERMWithAThousandWaitingRepeatsNothing(t *testing.T) {
-	in, events := install(t), newLedger(t)
+	in := install(t)
+	events := newLedger(t)
 	hang, release := deliverytest.Hang()
 	receiver := deliverytest.NewReceiver(t, hang)
 	api := in.withKey(append(quiet, "--attempt-timeout", deliverytest.Patience.String())...)

@@ -39,9 +39,11 @@ const (
 // Without, it is this checkout's and they are thrown away, which keeps the story itself working.
 func TestMakeFixtures(t *testing.T) {
 	t.Parallel()
-	program, folder := binary, t.TempDir()
+	program := binary
+	folder := t.TempDir()
 	if *release != "" {
-		program, folder = buildRelease(t, *release), "testdata"
+		program = buildRelease(t, *release)
+		folder = "testdata"
 	}
 	write := func(t *testing.T, engine string, db *sql.DB, keys fixtureKeys, dump string) string {
 		format := expectRowsInEveryTable(t, engine, db)
@@ -168,7 +170,8 @@ func expectRowsInEveryTable(t *testing.T, engine string, db *sql.DB) (format int
 func dumpSQLite(t *testing.T, db *sql.DB) string {
 	statements := queryTexts(t, db, `SELECT sql FROM sqlite_schema WHERE name NOT LIKE 'sqlite_%' ORDER BY rowid`)
 	// SQLite's own table of sequences goes last, as inserting into the others fills it.
-	tables := queryTexts(t, db, `SELECT name FROM sqlite_schema WHERE type = 'table' ORDER BY name = 'sqlite_sequence', rowid`)
+	tables := queryTexts(t, db,
+		`SELECT name FROM sqlite_schema WHERE type = 'table' ORDER BY name = 'sqlite_sequence', rowid`)
 	for _, table := range tables {
 		if table == "sqlite_sequence" {
 			statements = append(statements, `DELETE FROM sqlite_sequence`)

@@ -39,11 +39,13 @@ var keysInDump = regexp.MustCompile(`-- API key: (\S+)\n-- Signing secret: (\S+)
 // expectDumpToOpen loads a dump that TestMakeFixtures wrote, and serves it with this checkout's binary.
 func expectDumpToOpen(t *testing.T, path string) {
 	in := install(t)
-	driver, place := "sqlite", filepath.Join(in.data, "arauto.db")
+	driver := "sqlite"
+	place := filepath.Join(in.data, "arauto.db")
 	must(t, os.Mkdir(in.data, 0o700))
 	if strings.HasSuffix(path, ".postgres.sql") {
 		database, _ := storetest.OwnPostgres(t)
-		driver, place = "pgx", database.URL()
+		driver = "pgx"
+		place = database.URL()
 		in.storage = []string{"--database-url", place}
 	}
 	dump, err := os.ReadFile(path)
@@ -64,26 +66,34 @@ func expectTheStory(t *testing.T, in *installation, keys fixtureKeys) {
 		t.Error("the password no longer works")
 	}
 	repeat := http.Header{"Authorization": {"Bearer " + api.key}, "Idempotency-Key": {"first"}}
-	if status, body := exchange(t, http.MethodPost, api.url+"/v1/events", `{"type":"order.created",`+fixtureData+`}}}`, repeat); status != http.StatusOK || !strings.Contains(body, fixtureData) {
+	status, body := exchange(t, http.MethodPost, api.url+"/v1/events",
+		`{"type":"order.created",`+fixtureData+`}}}`, repeat)
+	if status != http.StatusOK || !strings.Contains(body, fixtureData) {
 		t.Errorf("repeating a key answered %d: %s", status, body)
 	}
 	repeat.Set("Idempotency-Key", "put")
 	api.call(http.StatusOK, http.MethodPatch, "/v1/objects/product/pro_1", `{"price":19.9}`)
-	if status, body := exchange(t, http.MethodPut, api.url+"/v1/objects/product/pro_1", `{"price":19.90}`, repeat); status != http.StatusOK || !strings.Contains(body, "19.90") {
+	status, body = exchange(t, http.MethodPut, api.url+"/v1/objects/product/pro_1", `{"price":19.90}`, repeat)
+	if status != http.StatusOK || !strings.Contains(body, "19.90") {
 		t.Errorf("repeating a write answered %d: %s", status, body)
 	}
-	deliverytest.Equal(t, "attempts of the delivered event", len(api.awaitDelivery("evt_a1", "succeeded").list("attempts")), 1)
+	deliverytest.Equal(t, "attempts of the delivered event",
+		len(api.awaitDelivery("evt_a1", "succeeded").list("attempts")), 1)
 	deliverytest.Equal(t, "held deliveries", len(api.get("/v1/deliveries?status=held").list("data")), 3)
 
 	receiver := deliverytest.NewReceiver(t, deliverytest.Answer(http.StatusOK))
 	d := api.get("/v1/destinations").list("data")[0]
-	deliverytest.Equal(t, "the destination", fmt.Sprint(d["description"], d["event_types"], d["rate_limit"]), "ERP da loja[order.* product.created] 50")
+	deliverytest.Equal(t, "the destination",
+		fmt.Sprint(d["description"], d["event_types"], d["rate_limit"]), "ERP da loja[order.* product.created] 50")
 	api.call(http.StatusOK, http.MethodPatch, "/v1/destinations/"+d.text("id"), fmt.Sprintf(`{"url":%q}`, receiver.URL))
 	api.call(http.StatusOK, http.MethodPost, "/v1/destinations/"+d.text("id")+"/resume", "")
 	for _, request := range receiver.Await(3) {
 		must(t, signature.Verify(keys.signingSecret, request.Body, request.Header.Get(signature.Header), time.Now()))
-		deliverytest.Equal(t, "extra headers", []string{request.Header.Get("X-Api-Key"), request.Header.Get("Webhook-Id")}, []string{"chave-do-erp", request.EventID()})
+		deliverytest.Equal(t, "extra headers", []string{
+			request.Header.Get("X-Api-Key"), request.Header.Get("Webhook-Id"),
+		}, []string{"chave-do-erp", request.EventID()})
 	}
-	deliverytest.Equal(t, "attempts of the recovered event", len(api.awaitDelivery("evt_a2", "succeeded").list("attempts")), 3)
+	deliverytest.Equal(t, "attempts of the recovered event",
+		len(api.awaitDelivery("evt_a2", "succeeded").list("attempts")), 3)
 	api.awaitDelivery(api.publish(orderEvent), "succeeded")
 }

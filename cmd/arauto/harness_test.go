@@ -95,10 +95,17 @@ type installation struct {
 func install(t *testing.T) *installation {
 	t.Parallel()
 	folder := t.TempDir()
-	roots, data := filepath.Join(folder, "roots.pem"), filepath.Join(folder, "data")
+	roots := filepath.Join(folder, "roots.pem")
+	data := filepath.Join(folder, "data")
 	must(t, os.WriteFile(roots, deliverytest.Trusted().PEM(), 0o600))
 	inherited := slices.DeleteFunc(os.Environ(), func(v string) bool { return strings.HasPrefix(v, "ARAUTO_") })
-	return &installation{t: t, program: binary, data: data, storage: []string{"--data", data}, env: append(inherited, "SSL_CERT_FILE="+roots)}
+	return &installation{
+		t:       t,
+		program: binary,
+		data:    data,
+		storage: []string{"--data", data},
+		env:     append(inherited, "SSL_CERT_FILE="+roots),
+	}
 }
 
 // process is a running command. It is killed when the test ends.
@@ -113,8 +120,11 @@ type process struct {
 func (in *installation) start(stdin string, args ...string) *process {
 	in.t.Helper()
 	p := &process{t: in.t, cmd: exec.Command(in.program, args...), exited: make(chan struct{})}
-	p.cmd.Dir, p.cmd.Env = in.t.TempDir(), in.env
-	p.cmd.Stdin, p.cmd.Stdout, p.cmd.Stderr = strings.NewReader(stdin), &p.stdout, &p.stderr
+	p.cmd.Dir = in.t.TempDir()
+	p.cmd.Env = in.env
+	p.cmd.Stdin = strings.NewReader(stdin)
+	p.cmd.Stdout = &p.stdout
+	p.cmd.Stderr = &p.stderr
 	must(in.t, p.cmd.Start())
 	go func() {
 		_ = p.cmd.Wait() // wait reports the exit code
@@ -176,7 +186,8 @@ func (p *process) succeeds() (stdout string) {
 func (p *process) failsWith(message string) {
 	p.t.Helper()
 	if code := p.wait(); code != 1 || !strings.Contains(p.stderr.String(), message) || p.stdout.String() != "" {
-		p.t.Errorf("%s exited with %d and %q, want 1, %q and nothing on stdout", p.cmd, code, p.stderr.String(), message)
+		p.t.Errorf("%s exited with %d and %q, want 1, %q and nothing on stdout",
+			p.cmd, code, p.stderr.String(), message)
 	}
 }
 
@@ -221,7 +232,8 @@ func (in *installation) addOwner() {
 
 func (in *installation) createKey(flags ...string) string {
 	in.t.Helper()
-	return strings.TrimSuffix(in.run("", append([]string{"key", "create", "--workspace", shopName}, flags...)...).succeeds(), "\n")
+	return strings.TrimSuffix(in.run("", append([]string{"key", "create", "--workspace", shopName}, flags...)...).
+		succeeds(), "\n")
 }
 
 // exchange makes one request. It follows no redirect and leaves no connection to delay a shutdown.
@@ -232,7 +244,10 @@ func exchange(t testing.TB, method, address, body string, header http.Header) (s
 	request, err := http.NewRequestWithContext(ctx, method, address, strings.NewReader(body))
 	must(t, err)
 	request.Header = header
-	response, err := (&http.Transport{DisableKeepAlives: true, ExpectContinueTimeout: deliverytest.Patience}).RoundTrip(request)
+	response, err := (&http.Transport{
+		DisableKeepAlives:     true,
+		ExpectContinueTimeout: deliverytest.Patience,
+	}).RoundTrip(request)
 	must(t, err)
 	defer response.Body.Close()
 	content, err := io.ReadAll(response.Body)
@@ -242,7 +257,8 @@ func exchange(t testing.TB, method, address, body string, header http.Header) (s
 
 func (s running) canSignIn(email, password string) bool {
 	form := url.Values{"email": {email}, "password": {password}}
-	status, _ := exchange(s.t, http.MethodPost, s.url+"/login", form.Encode(), http.Header{"Content-Type": {"application/x-www-form-urlencoded"}})
+	status, _ := exchange(s.t, http.MethodPost, s.url+"/login", form.Encode(),
+		http.Header{"Content-Type": {"application/x-www-form-urlencoded"}})
 	return status == http.StatusSeeOther
 }
 
@@ -288,7 +304,8 @@ func (c caller) publish(event string) (id string) {
 // subscribe adds a destination for one pattern of types, or for all if it is empty.
 func (c caller) subscribe(address, pattern string) object {
 	c.t.Helper()
-	return c.call(http.StatusCreated, http.MethodPost, "/v1/destinations", fmt.Sprintf(`{"url":%q,"event_types":[%q]}`, address, cmp.Or(pattern, "*")))
+	return c.call(http.StatusCreated, http.MethodPost, "/v1/destinations",
+		fmt.Sprintf(`{"url":%q,"event_types":[%q]}`, address, cmp.Or(pattern, "*")))
 }
 
 // awaitDelivery returns an event's delivery, with its attempts, once it has the status.

@@ -35,7 +35,8 @@ func wantOnly(t *testing.T, replies map[reply]int, allowed ...reply) {
 }
 
 func TestOverloadIsRefusedWithRetryAfterAndPasses(t *testing.T) {
-	in, events := install(t), newLedger(t)
+	in := install(t)
+	events := newLedger(t)
 	server := in.withKey(quiet...)
 	var stalled []net.Conn
 	for range api.MaxRequests {
@@ -50,7 +51,9 @@ func TestOverloadIsRefusedWithRetryAfterAndPasses(t *testing.T) {
 	for _, conn := range stalled {
 		must(t, conn.Close())
 	}
-	eventually(t, "publishing to work again", func() bool { return events.publish(server).status == http.StatusCreated })
+	eventually(t, "publishing to work again", func() bool {
+		return events.publish(server).status == http.StatusCreated
+	})
 	deliverytest.Equal(t, "events stored", len(server.get("/v1/events").list("data")), 1)
 }
 
@@ -74,14 +77,24 @@ func TestEachStatedLimitIsReachedAndNotPassed(t *testing.T) {
 		body       func(n int) string
 	}{
 		{"events", "too_large", jsondoc.MaxBytes, func(n int) string { return padded(eventWith(`"%s"`), n) }},
-		{"events", "too_deep", jsondoc.MaxDepth, func(n int) string { return eventWith(strings.Repeat("[", n-3) + strings.Repeat("]", n-3)) }},
-		{"events", "too_long", event.MaxIDLength, func(n int) string { return strings.Replace(eventWith("1"), "prc_1", strings.Repeat("ç", n), 1) }},
+		{"events", "too_deep", jsondoc.MaxDepth, func(n int) string {
+			return eventWith(strings.Repeat("[", n-3) + strings.Repeat("]", n-3))
+		}},
+		{"events", "too_long", event.MaxIDLength, func(n int) string {
+			return strings.Replace(eventWith("1"), "prc_1", strings.Repeat("ç", n), 1)
+		}},
 		{"destinations", "too_long", endpoint.MaxURLLength, func(n int) string {
 			return `{"event_types":["order.created"],"url":"` + padded("https://127.0.0.1/%s", n) + `"}`
 		}},
-		{"destinations", "too_long", option.MaxDescriptionLength, func(n int) string { return destination(`"description":"` + strings.Repeat("ç", n) + `"`) }},
-		{"destinations", "out_of_range", option.MaxRateLimit, func(n int) string { return destination(fmt.Sprint(`"rate_limit":`, n)) }},
-		{"destinations", "too_many_headers", endpoint.MaxHeaderBytes, func(n int) string { return destination(`"headers":{"X":"` + strings.Repeat("a", n-1) + `"}`) }},
+		{"destinations", "too_long", option.MaxDescriptionLength, func(n int) string {
+			return destination(`"description":"` + strings.Repeat("ç", n) + `"`)
+		}},
+		{"destinations", "out_of_range", option.MaxRateLimit, func(n int) string {
+			return destination(fmt.Sprint(`"rate_limit":`, n))
+		}},
+		{"destinations", "too_many_headers", endpoint.MaxHeaderBytes, func(n int) string {
+			return destination(`"headers":{"X":"` + strings.Repeat("a", n-1) + `"}`)
+		}},
 		{"destinations", "too_many_headers", endpoint.MaxHeaders, func(n int) string {
 			headers := make([]string, n)
 			for i := range headers {
@@ -91,23 +104,27 @@ func TestEachStatedLimitIsReachedAndNotPassed(t *testing.T) {
 		}},
 	} {
 		address := server.url + "/v1/" + limit.path
-		if status, answer := exchange(t, http.MethodPost, address, limit.body(limit.most), server.header()); status != http.StatusCreated {
+		status, answer := exchange(t, http.MethodPost, address, limit.body(limit.most), server.header())
+		if status != http.StatusCreated {
 			t.Errorf("%s: %d is refused with %s", limit.code, limit.most, answer)
 		}
 		// So that an early refusal is read, and not lost to a connection reset.
 		header := server.header()
 		header.Set("Expect", "100-continue")
-		status, answer := exchange(t, http.MethodPost, address, limit.body(limit.most+1), header)
+		status, answer = exchange(t, http.MethodPost, address, limit.body(limit.most+1), header)
 		if status/100 != 4 || !strings.Contains(answer, limit.code) {
 			t.Errorf("%s: %d is answered %d %.200s", limit.code, limit.most+1, status, answer)
 		}
 	}
 
-	room, many := delivery.MaxDestinations-len(server.get("/v1/destinations").list("data")), newCrowd(t)
+	room := delivery.MaxDestinations - len(server.get("/v1/destinations").list("data"))
+	many := newCrowd(t)
 	replies := flood(room+20, 32, func(int) reply {
-		return many.post(server.url+"/v1/destinations", server.header(), strings.NewReader(destination(`"description":""`)))
+		return many.post(server.url+"/v1/destinations", server.header(),
+			strings.NewReader(destination(`"description":""`)))
 	})
-	deliverytest.Equal(t, "racing for the last destinations", replies, map[reply]int{{status: http.StatusCreated}: room, {status: http.StatusUnprocessableEntity}: 20})
+	deliverytest.Equal(t, "racing for the last destinations",
+		replies, map[reply]int{{status: http.StatusCreated}: room, {status: http.StatusUnprocessableEntity}: 20})
 
 	conn := server.dial(padded("GET /healthz HTTP/1.1\r\nHost: arauto\r\nX-Padding: %s\r\n\r\n", 2*web.MaxHeaderBytes))
 	line, err := bufio.NewReader(conn).ReadString('\n')

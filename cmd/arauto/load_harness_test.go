@@ -35,7 +35,8 @@ type crowd struct{ *http.Client }
 
 func newCrowd(t testing.TB) crowd {
 	c := crowd{&http.Client{
-		Transport: &http.Transport{MaxIdleConnsPerHost: 64, ExpectContinueTimeout: deliverytest.Patience}, Timeout: deliverytest.Patience,
+		Transport:     &http.Transport{MaxIdleConnsPerHost: 64, ExpectContinueTimeout: deliverytest.Patience},
+		Timeout:       deliverytest.Patience,
 		CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
 	}}
 	t.Cleanup(c.CloseIdleConnections)
@@ -101,15 +102,19 @@ func (l *ledger) publish(to caller) reply {
 
 func (l *ledger) publishAll(to caller, n int) {
 	to.t.Helper()
-	deliverytest.Equal(to.t, "replies", flood(n, 32, func(int) reply { return l.publish(to) }), map[reply]int{{status: http.StatusCreated}: n})
+	deliverytest.Equal(to.t, "replies",
+		flood(n, 32, func(int) reply { return l.publish(to) }), map[reply]int{{status: http.StatusCreated}: n})
 }
 
 // settle waits until nothing is left to send, and checks that every acknowledged
 // event arrived and no refused one did. One that got no answer may do either.
 func (l *ledger) settle(api caller, receiver *deliverytest.Receiver) (repeats int) {
 	api.t.Helper()
-	eventually(api.t, "the queue to empty", func() bool { return len(api.get("/v1/deliveries?status=pending&limit=1").list("data")) == 0 })
-	requests, arrived := receiver.Requests(), map[string]bool{}
+	eventually(api.t, "the queue to empty", func() bool {
+		return len(api.get("/v1/deliveries?status=pending&limit=1").list("data")) == 0
+	})
+	requests := receiver.Requests()
+	arrived := map[string]bool{}
 	for _, request := range requests {
 		arrived[request.EventID()] = true
 	}
@@ -119,7 +124,8 @@ func (l *ledger) settle(api caller, receiver *deliverytest.Receiver) (repeats in
 		}
 	}
 	repeats = len(requests) - len(arrived)
-	api.t.Logf("%d published, %d acknowledged, %d arrived, %d repeats", l.last.Load(), l.acknowledged.Load(), len(arrived), repeats)
+	api.t.Logf("%d published, %d acknowledged, %d arrived, %d repeats", l.last.Load(), l.acknowledged.Load(),
+		len(arrived), repeats)
 	return repeats
 }
 

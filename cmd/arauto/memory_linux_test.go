@@ -61,29 +61,36 @@ func holdEveryConnection(t *testing.T, headers string) {
 }
 
 func TestMemoryIsBoundedWithOversizedAndOverNestedBodies(t *testing.T) {
-	api, many := install(t).withKey(quiet...), newCrowd(t)
+	api := install(t).withKey(quiet...)
+	many := newCrowd(t)
 	oversized := padded(eventWith(`"%s"`), jsondoc.MaxBytes+1)
 	nested := eventWith(strings.Repeat("[", jsondoc.MaxBytes/2-50) + strings.Repeat("]", jsondoc.MaxBytes/2-50))
 	replies := flood(300, 100, func(i int) reply {
 		// A MultiReader hides the size, so the server learns it only by reading.
-		bodies := []io.Reader{strings.NewReader(oversized), io.MultiReader(strings.NewReader(oversized)), strings.NewReader(nested)}
+		bodies := []io.Reader{
+			strings.NewReader(oversized), io.MultiReader(strings.NewReader(oversized)), strings.NewReader(nested),
+		}
 		header := api.header()
 		header.Set("Expect", "100-continue")
 		return many.post(api.url+"/v1/events", header, bodies[i%len(bodies)])
 	})
 	t.Logf("replies: %v", replies)
-	wantOnly(t, replies, reply{status: http.StatusUnprocessableEntity}, reply{status: http.StatusRequestEntityTooLarge}, tryAgain)
+	wantOnly(t, replies, reply{status: http.StatusUnprocessableEntity},
+		reply{status: http.StatusRequestEntityTooLarge}, tryAgain)
 	api.wantBoundedMemory()
 }
 
 func TestMemoryIsBoundedWithLargeEventsOfManyFields(t *testing.T) {
-	api, many := install(t).withKey(quiet...), newCrowd(t)
+	api := install(t).withKey(quiet...)
+	many := newCrowd(t)
 	var fields strings.Builder
 	for i := int64(0); fields.Len() < jsondoc.MaxBytes-100; i++ {
 		fields.WriteString(`,"_` + strconv.FormatInt(i, 36) + `":0`)
 	}
 	body := eventWith("0" + fields.String())
-	replies := flood(24, 24, func(int) reply { return many.post(api.url+"/v1/events", api.header(), strings.NewReader(body)) })
+	replies := flood(24, 24, func(int) reply {
+		return many.post(api.url+"/v1/events", api.header(), strings.NewReader(body))
+	})
 	t.Logf("replies: %v", replies)
 	// A refusal under load may come before the body is sent, and then be lost to a reset.
 	wantOnly(t, replies, reply{status: http.StatusCreated}, tryAgain, reply{})
@@ -91,11 +98,13 @@ func TestMemoryIsBoundedWithLargeEventsOfManyFields(t *testing.T) {
 }
 
 func TestMemoryIsBoundedWithAFloodOfSignIns(t *testing.T) {
-	api, many := install(t).withKey("--log-level", "error", "--trusted-proxy", "127.0.0.1"), newCrowd(t)
+	api := install(t).withKey("--log-level", "error", "--trusted-proxy", "127.0.0.1")
+	many := newCrowd(t)
 	replies := flood(300, 300, func(i int) reply {
 		// Each is another client and account, so no throttle spares the server the hashing.
 		header := http.Header{"X-Forwarded-For": {fmt.Sprintf("2001:db8:%x::1", i)}}
-		return many.post(api.url+"/login", header, strings.NewReader(fmt.Sprintf("email=%d@loja.example&password=errada", i)))
+		return many.post(api.url+"/login", header,
+			strings.NewReader(fmt.Sprintf("email=%d@loja.example&password=errada", i)))
 	})
 	t.Logf("replies: %v", replies)
 	wantOnly(t, replies, reply{status: http.StatusUnprocessableEntity}, tryAgain)

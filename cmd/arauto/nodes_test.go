@@ -72,7 +72,9 @@ func (c cluster) publishToAll(count int) []string {
 // settle waits until nothing is pending, and returns how often each of ids arrived beyond once.
 func (c caller) settle(receiver *deliverytest.Receiver, ids []string) (repeats int) {
 	c.t.Helper()
-	eventually(c.t, "the queue to empty", func() bool { return len(c.get("/v1/deliveries?status=pending&limit=1").list("data")) == 0 })
+	eventually(c.t, "the queue to empty", func() bool {
+		return len(c.get("/v1/deliveries?status=pending&limit=1").list("data")) == 0
+	})
 	times := map[string]int{}
 	for _, request := range receiver.Requests() {
 		times[request.EventID()]++
@@ -115,7 +117,8 @@ func TestNothingIsLostWhenTwoNodesAreKilledMidFlight(t *testing.T) {
 	killedAt := time.Now()
 	release()
 	repeats := c.nodes[2].settle(receiver, ids)
-	t.Logf("%d acknowledged, %d in flight at the kill, 0 lost, %d repeated, all done after %v", len(ids), inFlight, repeats, time.Since(killedAt).Round(time.Second))
+	t.Logf("%d acknowledged, %d in flight at the kill, 0 lost, %d repeated, all done after %v", len(ids), inFlight,
+		repeats, time.Since(killedAt).Round(time.Second))
 	if repeats == 0 || repeats > 3*dispatch.MaxConcurrency {
 		t.Errorf("%d repeats, want those that the dead nodes had in flight", repeats)
 	}
@@ -132,7 +135,8 @@ func TestPostgresRestartingUnderLoadLosesNothing(t *testing.T) {
 		giveUp := time.Now().Add(deliverytest.Patience)
 		together(12, func(i int) {
 			for node := c.nodes[i%2]; !enough() && time.Now().Before(giveUp); {
-				status, body := exchange(t, http.MethodPost, node.url+"/v1/events", orderEvent, http.Header{"Authorization": {"Bearer " + node.key}})
+				status, body := exchange(t, http.MethodPost, node.url+"/v1/events", orderEvent,
+					http.Header{"Authorization": {"Bearer " + node.key}})
 				switch status {
 				case http.StatusCreated:
 					mu.Lock()
@@ -154,7 +158,8 @@ func TestPostgresRestartingUnderLoadLosesNothing(t *testing.T) {
 	})
 	publishUntil(func() bool { return refused.Load() >= 100 })
 	crashing.Wait()
-	if status, _ := exchange(t, http.MethodGet, c.nodes[0].url+"/healthz", "", http.Header{}); status != http.StatusServiceUnavailable {
+	status, _ := exchange(t, http.MethodGet, c.nodes[0].url+"/healthz", "", http.Header{})
+	if status != http.StatusServiceUnavailable {
 		t.Errorf("/healthz answered %d with the database down", status)
 	}
 	must(t, c.database.Resume())
@@ -180,7 +185,8 @@ func TestRacingNodesAgreeOnKeysAndObjects(t *testing.T) {
 	var created atomic.Int64
 	together(30, func(i int) {
 		node := c.nodes[i%3]
-		status, body := exchange(t, http.MethodPost, node.url+"/v1/events", orderEvent, http.Header{"Authorization": {"Bearer " + node.key}, "Idempotency-Key": {"once"}})
+		status, body := exchange(t, http.MethodPost, node.url+"/v1/events", orderEvent,
+			http.Header{"Authorization": {"Bearer " + node.key}, "Idempotency-Key": {"once"}})
 		if status == http.StatusCreated {
 			created.Add(1)
 		} else if status != http.StatusOK {
@@ -210,13 +216,15 @@ func TestRacingNodesAgreeOnKeysAndObjects(t *testing.T) {
 
 func TestWhatOneNodeIsToldHoldsOnTheOthers(t *testing.T) {
 	c := startCluster(t, 3)
-	a, b := c.nodes[0], c.nodes[1]
+	a := c.nodes[0]
+	b := c.nodes[1]
 	receiver := deliverytest.NewReceiver(t, deliverytest.Answer(http.StatusOK))
 	path := "/v1/destinations/" + a.subscribe(receiver.URL, "").text("id")
 
 	a.call(http.StatusOK, http.MethodPost, path+"/pause", "")
 	ids := c.publishToAll(30)
-	if held := b.get("/v1/deliveries?status=held").list("data"); len(held) != len(ids) || len(receiver.Requests()) != 0 {
+	held := b.get("/v1/deliveries?status=held").list("data")
+	if len(held) != len(ids) || len(receiver.Requests()) != 0 {
 		t.Fatalf("%d of %d are held and %d were sent during the pause", len(held), len(ids), len(receiver.Requests()))
 	}
 	rotated := b.call(http.StatusOK, http.MethodPost, path+"/rotate-secret", "").text("secret")
@@ -247,7 +255,8 @@ func TestWhatOneNodeIsToldHoldsOnTheOthers(t *testing.T) {
 		return string(page)
 	}
 	visit(http.MethodPost, a.url+"/login", url.Values{"email": {ownerEmail}, "password": {ownerPassword}})
-	revoke := regexp.MustCompile(`/settings/developer/keys/\w+/revoke`).FindString(visit(http.MethodGet, b.url+"/settings/developer/keys", nil))
+	revoke := regexp.MustCompile(`/settings/developer/keys/\w+/revoke`).
+		FindString(visit(http.MethodGet, b.url+"/settings/developer/keys", nil))
 	if revoke == "" {
 		t.Fatal("the sign-in does not hold on another node")
 	}

@@ -19,18 +19,24 @@ func TestMetricsTellOutcomesAndBacklogOnTheirOwnListener(t *testing.T) {
 	api.awaitLog("serving metrics")
 	address := "http://" + regexp.MustCompile(`metrics" addr=(\S+)`).FindStringSubmatch(api.stderr.String())[1]
 	hang, _ := deliverytest.Hang()
-	for _, handler := range []http.HandlerFunc{deliverytest.Answer(http.StatusOK), deliverytest.Answer(http.StatusBadGateway), hang} {
+	for _, handler := range []http.HandlerFunc{
+		deliverytest.Answer(http.StatusOK), deliverytest.Answer(http.StatusBadGateway), hang,
+	} {
 		api.subscribe(deliverytest.NewReceiver(t, handler).URL, "")
 	}
-	api.call(http.StatusOK, http.MethodPost, "/v1/destinations/"+api.subscribe("https://127.0.0.1/", "price.*").text("id")+"/pause", "")
+	api.call(http.StatusOK, http.MethodPost,
+		"/v1/destinations/"+api.subscribe("https://127.0.0.1/", "price.*").text("id")+"/pause", "")
 	api.publish(orderEvent)
 	api.publish(eventWith("1"))
 
 	var scraped string
 	for _, line := range []string{
-		`attempts_total{outcome="succeeded"} 2`, `attempts_total{outcome="retrying"} 2`, `attempts_total{outcome="failed"} 2`,
-		`backlog_deliveries{status="pending"} 2`, `backlog_deliveries{status="held"} 1`, `oldest_due_delivery_age_seconds \d+\.\d+`,
-		`delivery_latency_seconds_count 4`, `attempt_duration_seconds_count 6`, `http_requests_total{route="/v1/events",status="201"} 2`,
+		`attempts_total{outcome="succeeded"} 2`, `attempts_total{outcome="retrying"} 2`,
+		`attempts_total{outcome="failed"} 2`,
+		`backlog_deliveries{status="pending"} 2`, `backlog_deliveries{status="held"} 1`,
+		`oldest_due_delivery_age_seconds \d+\.\d+`,
+		`delivery_latency_seconds_count 4`, `attempt_duration_seconds_count 6`,
+		`http_requests_total{route="/v1/events",status="201"} 2`,
 	} {
 		wanted := regexp.MustCompile("(?m)^arauto_" + line + "$")
 		eventually(t, line, func() bool {
@@ -62,28 +68,37 @@ func (p *process) logged(requestID string) (found []object) {
 func TestLogsHaveRequestIDsAndNoSecrets(t *testing.T) {
 	const platformToken, private = "token-da-plataforma-0123456789", "sigiloso"
 	in := install(t)
-	receiver := deliverytest.NewReceiver(t, func(w http.ResponseWriter, _ *http.Request) { http.Error(w, private, http.StatusBadGateway) })
-	api := in.withKey("--log-level", "debug", "--log-format", "json", "--platform-token", platformToken, "--retry-schedule", "1ms")
-	destination := api.call(http.StatusCreated, http.MethodPost, "/v1/destinations", fmt.Sprintf(`{"url":%q,"event_types":["*"],"headers":{"X-Key":%q}}`,
-		strings.Replace(receiver.URL, "//", "//loja:"+private+"@", 1)+"/?token="+private, private))
+	receiver := deliverytest.NewReceiver(t, func(w http.ResponseWriter, _ *http.Request) {
+		http.Error(w, private, http.StatusBadGateway)
+	})
+	api := in.withKey("--log-level", "debug", "--log-format", "json", "--platform-token", platformToken,
+		"--retry-schedule", "1ms")
+	destination := api.call(http.StatusCreated, http.MethodPost, "/v1/destinations",
+		fmt.Sprintf(`{"url":%q,"event_types":["*"],"headers":{"X-Key":%q}}`,
+			strings.Replace(receiver.URL, "//", "//loja:"+private+"@", 1)+"/?token="+private, private))
 	id := api.publish(eventWith(`"` + private + `"`))
 	api.awaitDelivery(id, "failed")
 	platform := caller{api.running, platformToken}
-	link := platform.call(http.StatusCreated, http.MethodPost, "/v1/workspaces/"+platform.get("/v1/workspaces").list("data")[0].text("id")+"/portal-links", "").text("url")
+	link := platform.call(http.StatusCreated, http.MethodPost,
+		"/v1/workspaces/"+platform.get("/v1/workspaces").list("data")[0].text("id")+"/portal-links", "").text("url")
 	exchange(t, http.MethodPost, link, "", http.Header{})
 	exchange(t, http.MethodGet, link+"/mistyped", "", http.Header{})
 	api.canSignIn(ownerEmail, ownerPassword)
 	api.canSignIn(ownerEmail, private)
-	exchange(t, http.MethodPost, api.url+"/v1/events", "{}", http.Header{"X-Request-Id": {"req_da_loja"}, "Authorization": {"Bearer sk_live_" + private}})
+	exchange(t, http.MethodPost, api.url+"/v1/events", "{}",
+		http.Header{"X-Request-Id": {"req_da_loja"}, "Authorization": {"Bearer sk_live_" + private}})
 	api.stop()
 
 	line := api.logged("req_da_loja")[0]
-	deliverytest.Equal(t, "the request's line", []string{line.text("route"), line.text("status")}, []string{"/v1/events", "401"})
+	deliverytest.Equal(t, "the request's line",
+		[]string{line.text("route"), line.text("status")}, []string{"/v1/events", "401"})
 	log := api.stderr.String()
 	deliverytest.Equal(t, "lines about the event's attempts", strings.Count(log, id), 2)
-	deliverytest.Equal(t, "request lines with an id", strings.Count(log, `"request_id":"req_`), strings.Count(log, `"msg":"request"`))
+	deliverytest.Equal(t, "request lines with an id",
+		strings.Count(log, `"request_id":"req_`), strings.Count(log, `"msg":"request"`))
 	for _, hidden := range []string{
-		private, base64.StdEncoding.EncodeToString([]byte("loja:" + private)), platformToken, api.key, ownerPassword, destination.text("secret"),
+		private, base64.StdEncoding.EncodeToString([]byte("loja:" + private)), platformToken, api.key, ownerPassword,
+		destination.text("secret"),
 		link[strings.LastIndex(link, "/")+1:], strings.TrimSpace(string(readFile(t, in.data, "secret.key"))),
 	} {
 		if strings.Contains(log+api.stdout.String(), hidden) {
@@ -99,7 +114,8 @@ func TestForwardedAddressCountsOnlyFromATrustedProxy(t *testing.T) {
 	} {
 		server := in.elsewhere().serve("--log-format", "json", "--trusted-proxy="+proxies)
 		// The first address is the client's own claim, which no proxy vouches for.
-		exchange(t, http.MethodPost, server.url+"/v1/events", "", http.Header{"X-Request-Id": {"req_1"}, "X-Forwarded-For": {"198.51.100.1, 203.0.113.9, 192.0.2.2"}})
+		exchange(t, http.MethodPost, server.url+"/v1/events", "",
+			http.Header{"X-Request-Id": {"req_1"}, "X-Forwarded-For": {"198.51.100.1, 203.0.113.9, 192.0.2.2"}})
 		deliverytest.Equal(t, "the client behind "+proxies, server.logged("req_1")[0].text("client"), want)
 	}
 }
@@ -115,7 +131,8 @@ func TestCatalogFileAddsTypesOrStopsTheStart(t *testing.T) {
 	}
 	in.startServe("--catalog", "missing.json").failsWith("--catalog missing.json")
 
-	api := in.withKey("--catalog", writeFile(t, []byte(`{"kinds":[{"name":"course","sample":{"id":"crs_1"}}],"types":[{"name":"order.refunded"}]}`)))
+	api := in.withKey("--catalog", writeFile(t,
+		[]byte(`{"kinds":[{"name":"course","sample":{"id":"crs_1"}}],"types":[{"name":"order.refunded"}]}`)))
 	api.subscribe(deliverytest.NewReceiver(t, deliverytest.Answer(http.StatusOK)).URL, "order.*")
 	api.awaitDelivery(api.publish(strings.Replace(orderEvent, "created", "refunded", 1)), "succeeded")
 	api.call(http.StatusCreated, http.MethodPut, "/v1/objects/course/crs_1", "{}")
@@ -123,7 +140,8 @@ func TestCatalogFileAddsTypesOrStopsTheStart(t *testing.T) {
 }
 
 func TestOutageAndItsEndAreEachMailedOnce(t *testing.T) {
-	in, inbox := install(t), smtptest.New(t, "")
+	in := install(t)
+	inbox := smtptest.New(t, "")
 	in.startServe("--smtp-url", inbox.URL).failsWith("--mail-from")
 	receiver := deliverytest.NewReceiver(t, deliverytest.Answer(http.StatusNotFound))
 	api := in.withKey("--smtp-url", inbox.URL, "--mail-from", "Arauto <arauto@loja.example>", "--alert-after", "10ms")
@@ -131,7 +149,8 @@ func TestOutageAndItsEndAreEachMailedOnce(t *testing.T) {
 	wantMail := func(subject, body string) {
 		t.Helper()
 		got := inbox.Next()
-		if got.To != ownerEmail || !strings.Contains(got.Subject, subject) || !strings.Contains(got.Body, body) || !strings.Contains(got.Body, api.url+views.DestinationPath(id)) {
+		if got.To != ownerEmail || !strings.Contains(got.Subject, subject) || !strings.Contains(got.Body, body) ||
+			!strings.Contains(got.Body, api.url+views.DestinationPath(id)) {
 			t.Errorf("got %+v, want %q and %q with a link", got, subject, body)
 		}
 	}

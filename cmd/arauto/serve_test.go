@@ -30,7 +30,8 @@ func signedWith(key string, r deliverytest.Request) bool {
 }
 
 func TestServeDeliversSignedOverHTTPSAcrossARestart(t *testing.T) {
-	in, receiver := install(t), deliverytest.NewReceiver(t, deliverytest.Answer(http.StatusNoContent))
+	in := install(t)
+	receiver := deliverytest.NewReceiver(t, deliverytest.Answer(http.StatusNoContent))
 	s := in.serve()
 	in.addOwner()
 	api := caller{s, in.createKey()}
@@ -68,20 +69,24 @@ func TestServeDeliversSignedOverHTTPSAcrossARestart(t *testing.T) {
 func TestServeRefusesACertificateFromAnotherAuthority(t *testing.T) {
 	in := install(t)
 	in.addOwner()
-	receiver := deliverytest.NewReceiverWith(t, deliverytest.Answer(http.StatusOK), deliverytest.NewAuthority().Issue(time.Now().Add(time.Hour)))
+	receiver := deliverytest.NewReceiverWith(t, deliverytest.Answer(http.StatusOK),
+		deliverytest.NewAuthority().Issue(time.Now().Add(time.Hour)))
 	api := caller{in.serve("--retry-schedule", "1ms"), in.createKey()}
 	api.subscribe(receiver.URL, "")
 	attempts := api.awaitDelivery(api.publish(orderEvent), "failed").list("attempts")
-	if len(attempts) != 2 || !strings.Contains(attempts[0].text("error"), "certificate") || len(receiver.Requests()) != 0 {
+	if len(attempts) != 2 || !strings.Contains(attempts[0].text("error"), "certificate") ||
+		len(receiver.Requests()) != 0 {
 		t.Errorf("the attempts are %v, and %d arrived", attempts, len(receiver.Requests()))
 	}
 }
 
 func TestServeKeepsOffLoopbackUnlessAllowed(t *testing.T) {
-	in, receiver := install(t), deliverytest.NewReceiver(t, deliverytest.Answer(http.StatusOK))
+	in := install(t)
+	receiver := deliverytest.NewReceiver(t, deliverytest.Answer(http.StatusOK))
 	in.addOwner()
 	api := caller{in.startServe().listening(), in.createKey()}
-	refusal := api.call(http.StatusUnprocessableEntity, http.MethodPost, "/v1/destinations", `{"url":"`+receiver.URL+`","event_types":["*"]}`)
+	refusal := api.call(http.StatusUnprocessableEntity, http.MethodPost, "/v1/destinations",
+		`{"url":"`+receiver.URL+`","event_types":["*"]}`)
 	if !strings.Contains(refusal.text("error"), "--allow-network") {
 		t.Errorf("the refusal is %v", refusal)
 	}
@@ -95,7 +100,8 @@ func TestSetupLinkIsPrintedUntilThereIsAnOwner(t *testing.T) {
 		t.Errorf("%s answered %d", link, status)
 	}
 	in.addOwner()
-	status, _ := exchange(t, http.MethodPost, link, "workspace=Outra&email=outra@loja.example&password=outra+senha", http.Header{})
+	status, _ := exchange(t, http.MethodPost, link, "workspace=Outra&email=outra@loja.example&password=outra+senha",
+		http.Header{})
 	if status != http.StatusForbidden {
 		t.Errorf("with an owner, the link answered %d", status)
 	}
@@ -111,9 +117,11 @@ func TestSetupLinkIsPrintedUntilThereIsAnOwner(t *testing.T) {
 }
 
 func TestFlagsAreReadFromTheEnvironment(t *testing.T) {
-	in, receiver := install(t), deliverytest.NewReceiver(t, deliverytest.Answer(http.StatusForbidden))
+	in := install(t)
+	receiver := deliverytest.NewReceiver(t, deliverytest.Answer(http.StatusForbidden))
 	in.addOwner()
-	in.env = append(in.env, "ARAUTO_DATA="+in.data, "ARAUTO_ALLOW_NETWORK=127.0.0.1/32", "ARAUTO_RETRY_SCHEDULE=1ms,1ms", "ARAUTO_ADDR=overruled")
+	in.env = append(in.env, "ARAUTO_DATA="+in.data, "ARAUTO_ALLOW_NETWORK=127.0.0.1/32",
+		"ARAUTO_RETRY_SCHEDULE=1ms,1ms", "ARAUTO_ADDR=overruled")
 	api := caller{in.start("", "serve", "--addr", "127.0.0.1:0").listening(), in.createKey()}
 	api.subscribe(receiver.URL, "")
 	if attempts := api.awaitDelivery(api.publish(orderEvent), "failed").list("attempts"); len(attempts) != 3 {
@@ -152,8 +160,10 @@ func TestOneServerAtATimeUsesAFolder(t *testing.T) {
 func TestBadFlagIsNamed(t *testing.T) {
 	in := install(t)
 	for _, flag := range []string{
-		"--retry-schedule=1m,soon", "--retry-schedule=-1m", "--allow-network=127.0.0.1/99", "--attempt-timeout=0s", "--attempt-timeout=10",
-		"--public-url=arauto.example", "--public-url=https://arauto.example/path", "--secret-key=short", "--addr=127.0.0.1:99999",
+		"--retry-schedule=1m,soon", "--retry-schedule=-1m", "--allow-network=127.0.0.1/99", "--attempt-timeout=0s",
+		"--attempt-timeout=10",
+		"--public-url=arauto.example", "--public-url=https://arauto.example/path", "--secret-key=short",
+		"--addr=127.0.0.1:99999",
 		"--log-level=loud", "--no-such-flag=1",
 	} {
 		name, _, _ := strings.Cut(flag, "=")

@@ -23,7 +23,8 @@ func (p *process) limitFiles(bytes uint64) uint64 {
 }
 
 func TestFullStorageRefusesEventsFloodsNobodyAndRecovers(t *testing.T) {
-	in, events := install(t), newLedger(t)
+	in := install(t)
+	events := newLedger(t)
 	hang, release := deliverytest.Hang()
 	receiver := deliverytest.NewReceiver(t, hang)
 	api := in.withKey(append(quiet, "--attempt-timeout", deliverytest.Patience.String())...)
@@ -52,7 +53,8 @@ func TestFullStorageRefusesEventsFloodsNobodyAndRecovers(t *testing.T) {
 	}
 	deliverytest.Equal(t, "/healthz", api.health(), http.StatusServiceUnavailable)
 	deliverytest.Equal(t, "history that can still be read", len(api.get("/v1/events?limit=1").list("data")), 1)
-	t.Logf("while filling: %v; %d requests reached the receiver by the end of the outage", filling, len(receiver.Requests()))
+	t.Logf("while filling: %v; %d requests reached the receiver by the end of the outage", filling,
+		len(receiver.Requests()))
 
 	api.limitFiles(usual)
 	eventually(t, "/healthz to recover", func() bool { return api.health() == http.StatusOK })

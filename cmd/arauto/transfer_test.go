@@ -32,7 +32,8 @@ func TestTransferMovesAnInstallationToPostgres(t *testing.T) {
 	transfer().failsWith("already running")
 	api.stop()
 
-	if output := transfer().succeeds(); !strings.Contains(output, "every count matches") || !strings.Contains(output, "2 of 2 rows") {
+	output := transfer().succeeds()
+	if !strings.Contains(output, "every count matches") || !strings.Contains(output, "2 of 2 rows") {
 		t.Errorf("transfer printed %q", output)
 	}
 	transfer().failsWith("not empty")
@@ -67,7 +68,8 @@ func TestTransferMovesAnInstallationToPostgres(t *testing.T) {
 
 func TestADatabasePasswordIsNeverPrinted(t *testing.T) {
 	in := install(t)
-	p := in.startServe("--database-url", "postgres://ana:s3gr3do@127.0.0.1:no-port/db", "--secret-key", secret.NewKey().Encode())
+	p := in.startServe("--database-url", "postgres://ana:s3gr3do@127.0.0.1:no-port/db", "--secret-key",
+		secret.NewKey().Encode())
 	p.failsWith("the database URL must look like")
 	if strings.Contains(p.stderr.String(), "s3gr3do") {
 		t.Errorf("stderr has the password: %s", p.stderr.String())

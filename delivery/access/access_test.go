@@ -23,7 +23,8 @@ var withoutPermission = []string{
 	"CheckHealth",
 }
 
-// permitted calls every other operation as the actor, with zero values for all else, and returns those that did not refuse.
+// permitted calls every other operation as the actor, with zero values for all else,
+// and returns those that did not refuse.
 func permitted(r *deliverytest.Rig, actor model.Actor) (names []string) {
 	for _, service := range []any{r.Service, r.Accounts} {
 		for method, operation := range reflect.ValueOf(service).Methods() {
@@ -32,7 +33,8 @@ func permitted(r *deliverytest.Rig, actor model.Actor) (names []string) {
 			}
 			results := operation.Call(arguments(r, method.Name, operation.Type(), actor))
 			err, _ := results[len(results)-1].Interface().(error)
-			if refusal, _ := errors.AsType[*problem.Problem](err); refusal == nil || refusal.Rule.Kind != problem.Forbidden {
+			refusal, _ := errors.AsType[*problem.Problem](err)
+			if refusal == nil || refusal.Rule.Kind != problem.Forbidden {
 				names = append(names, method.Name)
 			}
 		}

@@ -22,11 +22,14 @@ func TestTheInstallationIsClaimedOnceAndOnlyByASetupLink(t *testing.T) {
 		second, err := r.Accounts.SetupLink(t.Context(), model.CommandLine())
 		r.Must(err)
 		deliverytest.ErrorIs(t, "without a link", errorOf(r.Accounts.SetUp(t.Context(), "", ana)), problem.LinkExpired)
-		deliverytest.ErrorIs(t, "as a sign-in link", errorOf(r.Accounts.Enter(t.Context(), tokenOf(*second))), problem.LinkExpired)
-		deliverytest.ErrorIs(t, "a mistake in the form", errorOf(r.Accounts.SetUp(t.Context(), tokenOf(*second), account.NewOwner{})), problem.Required)
+		deliverytest.ErrorIs(t, "as a sign-in link",
+			errorOf(r.Accounts.Enter(t.Context(), tokenOf(*second))), problem.LinkExpired)
+		deliverytest.ErrorIs(t, "a mistake in the form",
+			errorOf(r.Accounts.SetUp(t.Context(), tokenOf(*second), account.NewOwner{})), problem.Required)
 		r.Must(errorOf(r.Accounts.SetUp(t.Context(), tokenOf(*second), ana)))
 		for _, link := range []*account.Link{first, second} {
-			_, err := r.Accounts.SetUp(t.Context(), tokenOf(*link), account.NewOwner{Workspace: "Outra", Email: "bia@loja.example", Password: password})
+			_, err := r.Accounts.SetUp(t.Context(), tokenOf(*link),
+				account.NewOwner{Workspace: "Outra", Email: "bia@loja.example", Password: password})
 			deliverytest.ErrorIs(t, "once claimed", err, problem.LinkExpired)
 		}
 		third, err := r.Accounts.SetupLink(t.Context(), model.CommandLine())
@@ -54,6 +57,7 @@ func TestASignInLinkAdmitsOneOfManyAndExpires(t *testing.T) {
 		group.Wait()
 		deliverytest.Equal(t, "admitted", admitted.Load(), 1)
 		r.Advance(24 * time.Hour)
-		deliverytest.ErrorIs(t, "a day later", errorOf(r.Accounts.Enter(t.Context(), tokenOf(unused))), problem.LinkExpired)
+		deliverytest.ErrorIs(t, "a day later",
+			errorOf(r.Accounts.Enter(t.Context(), tokenOf(unused))), problem.LinkExpired)
 	})
 }

@@ -43,7 +43,8 @@ func TestAChangeOfPasswordThatWaitedCannotUndoAReset(t *testing.T) {
 		release := r.Accounts.HoldPasswordChecks()
 		outcome := make(chan error, 1)
 		go func() {
-			outcome <- errorOf(r.Accounts.ChangePassword(t.Context(), visitor.Actor(), home, password, "the intruder's"))
+			outcome <- errorOf(r.Accounts.ChangePassword(t.Context(), visitor.Actor(), home, password,
+				"the intruder's"))
 		}()
 		release(1, func() { resetElsewhere(r) })
 		deliverytest.ErrorIs(t, "the change", <-outcome, problem.NotYourPassword)

@@ -47,8 +47,10 @@ func TestSignInTakesTheRightPasswordHoweverItsAccentsAreComposed(t *testing.T) {
 		visitor, err := r.Accounts.Visitor(t.Context(), signedIn.Token)
 		r.Must(err)
 		deliverytest.Equal(t, "owner", visitor.Owner.Seq, owner.Seq)
-		deliverytest.ErrorIs(t, "wrong password", errorOf(r.Accounts.SignIn(t.Context(), home, email, "Pão de queijo")), problem.WrongPassword)
-		deliverytest.ErrorIs(t, "unknown e-mail", errorOf(r.Accounts.SignIn(t.Context(), home, "bia@loja.example", password)), problem.WrongPassword)
+		deliverytest.ErrorIs(t, "wrong password",
+			errorOf(r.Accounts.SignIn(t.Context(), home, email, "Pão de queijo")), problem.WrongPassword)
+		deliverytest.ErrorIs(t, "unknown e-mail",
+			errorOf(r.Accounts.SignIn(t.Context(), home, "bia@loja.example", password)), problem.WrongPassword)
 	})
 }
 
@@ -68,8 +70,10 @@ func TestEightWrongPasswordsLockOneAddressOutForAQuarterHour(t *testing.T) {
 		deliverytest.Equal(t, "simultaneous tries that were checked", checked.Load(), 8)
 		r.Restart()
 		r.Advance(15*time.Minute - time.Millisecond)
-		deliverytest.ErrorIs(t, "right password", errorOf(r.Accounts.SignIn(t.Context(), home, strings.ToUpper(email), password)), problem.TooManyTries)
-		deliverytest.ErrorIs(t, "from elsewhere", errorOf(r.Accounts.SignIn(t.Context(), elsewhere, email, password)), nil)
+		deliverytest.ErrorIs(t, "right password",
+			errorOf(r.Accounts.SignIn(t.Context(), home, strings.ToUpper(email), password)), problem.TooManyTries)
+		deliverytest.ErrorIs(t, "from elsewhere",
+			errorOf(r.Accounts.SignIn(t.Context(), elsewhere, email, password)), nil)
 		r.Advance(time.Millisecond)
 		deliverytest.ErrorIs(t, "after the wait", errorOf(r.Accounts.SignIn(t.Context(), home, email, password)), nil)
 	})
@@ -87,7 +91,8 @@ func TestGoodSignInsAreNotThrottled(t *testing.T) {
 func TestASignInEndsBySigningOutOrByAge(t *testing.T) {
 	deliverytest.Each(t, func(t *testing.T, r *deliverytest.Rig) {
 		addAna(r)
-		left, kept := signIn(r), signIn(r)
+		left := signIn(r)
+		kept := signIn(r)
 		r.Must(r.Accounts.SignOut(t.Context(), left))
 		deliverytest.ErrorIs(t, "signed out", errorOf(r.Accounts.Visitor(t.Context(), left)), model.ErrNotFound)
 		deliverytest.ErrorIs(t, "another browser", errorOf(r.Accounts.Visitor(t.Context(), kept)), nil)
@@ -102,14 +107,18 @@ func TestANewPasswordEndsEveryEarlierSignIn(t *testing.T) {
 		old := signIn(r)
 		visitor, err := r.Accounts.Visitor(t.Context(), old)
 		r.Must(err)
-		deliverytest.ErrorIs(t, "without the current one", errorOf(r.Accounts.ChangePassword(t.Context(), visitor.Actor(), home, "wrong", "another one")), problem.NotYourPassword)
+		deliverytest.ErrorIs(t, "without the current one", errorOf(r.Accounts.ChangePassword(t.Context(),
+			visitor.Actor(), home, "wrong", "another one")), problem.NotYourPassword)
 		fresh, err := r.Accounts.ChangePassword(t.Context(), visitor.Actor(), home, password, "another one")
 		r.Must(err)
 		deliverytest.ErrorIs(t, "old sign-in", errorOf(r.Accounts.Visitor(t.Context(), old)), model.ErrNotFound)
 		deliverytest.ErrorIs(t, "new sign-in", errorOf(r.Accounts.Visitor(t.Context(), fresh.Token)), nil)
-		deliverytest.ErrorIs(t, "old password", errorOf(r.Accounts.SignIn(t.Context(), home, email, password)), problem.WrongPassword)
-		deliverytest.ErrorIs(t, "reset in another workspace", r.Accounts.SetPassword(t.Context(), model.CommandLine(), r.Workspace.Name, email, password), problem.NoSuchOwner)
+		deliverytest.ErrorIs(t, "old password",
+			errorOf(r.Accounts.SignIn(t.Context(), home, email, password)), problem.WrongPassword)
+		deliverytest.ErrorIs(t, "reset in another workspace", r.Accounts.SetPassword(t.Context(), model.CommandLine(),
+			r.Workspace.Name, email, password), problem.NoSuchOwner)
 		r.Must(r.Accounts.SetPassword(t.Context(), model.CommandLine(), ana.Workspace, email, password))
-		deliverytest.ErrorIs(t, "sign-in after a reset", errorOf(r.Accounts.Visitor(t.Context(), fresh.Token)), model.ErrNotFound)
+		deliverytest.ErrorIs(t, "sign-in after a reset",
+			errorOf(r.Accounts.Visitor(t.Context(), fresh.Token)), model.ErrNotFound)
 	})
 }

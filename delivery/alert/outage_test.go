@@ -49,7 +49,8 @@ func TestARefusedAddressHoldsUpNoOther(t *testing.T) {
 
 func TestAStalledMailServerDelaysNoDelivery(t *testing.T) {
 	eachWatched(t, func(t *testing.T, w *watched) {
-		stalled, release := make(chan struct{}), make(chan struct{})
+		stalled := make(chan struct{})
+		release := make(chan struct{})
 		w.mail.SetGate(func(string) error {
 			close(stalled)
 			select {

@@ -140,7 +140,8 @@ func TestEachStageOfAnIncidentIsMailedOnceAndNothingIsDisabled(t *testing.T) {
 		w.expectMail()
 		deliverytest.Equal(t, "early banner", w.banner(), "")
 		w.Advance(time.Millisecond)
-		expectText(t, w.expectMail(failing)[0].Body, "Loja Exemplo", "09:00", "500", "https://arauto.example"+views.DestinationPath(w.d.ID))
+		expectText(t, w.expectMail(failing)[0].Body, "Loja Exemplo", "09:00", "500",
+			"https://arauto.example"+views.DestinationPath(w.d.ID))
 		deliverytest.Equal(t, "banner", w.banner(), model.StageFailing)
 		w.Restart()
 		w.expectMail()
@@ -244,7 +245,8 @@ func TestAlertsGoToTheAlertAddressOrElseToEachOwnerInTheirLanguage(t *testing.T)
 		for _, l := range w.look() {
 			got[l.To] += l.Subject
 		}
-		deliverytest.Equal(t, "mail", got, map[string]string{"ana@loja.example": recovered, "bob@loja.example": "“ERP” is receiving events again"})
+		deliverytest.Equal(t, "mail", got,
+			map[string]string{"ana@loja.example": recovered, "bob@loja.example": "“ERP” is receiving events again"})
 	})
 }
 

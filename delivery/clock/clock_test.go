@@ -9,7 +9,8 @@ import (
 
 func TestAManualAlarmRingsOnceWhenReachedUnlessCancelled(t *testing.T) {
 	start := time.Unix(1893456000, 0)
-	manual, rung := clock.NewManual(start), ""
+	manual := clock.NewManual(start)
+	rung := ""
 	manual.Alarm(start, func() { rung += "due " })
 	manual.Alarm(start.Add(time.Minute), func() { rung += "later " })
 	manual.Alarm(start.Add(time.Minute), func() { rung += "cancelled " })()

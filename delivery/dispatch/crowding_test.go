@@ -18,10 +18,12 @@ func TestLargeEventsHangingInEverySlotLeaveRoomForAnotherDestination(t *testing.
 		for range crowd {
 			r.Destination(hanging.URL, "asset.*")
 		}
-		large := fmt.Sprintf(`{"type":"asset.created","data":{"object":{"id":"ast_1","text":%q}}}`, strings.Repeat("x", 1_000_000))
+		large := fmt.Sprintf(`{"type":"asset.created","data":{"object":{"id":"ast_1","text":%q}}}`,
+			strings.Repeat("x", 1_000_000))
 		e, _, err := r.Service.Publish(t.Context(), r.Owner, r.Origin(), []byte(large))
 		r.Must(err)
-		deliverytest.Equal(t, "the large body arrives whole", string(hanging.Await(crowd)[0].Body) == string(e.Body), true)
+		deliverytest.Equal(t, "the large body arrives whole",
+			string(hanging.Await(crowd)[0].Body) == string(e.Body), true)
 		healthy, _ := r.Receiving(deliverytest.Answer(200), "order.*")
 		small := r.Publish("order.created")
 		deliverytest.Equal(t, "what the healthy one got", healthy.Await(1)[0].EventID(), small.ID)

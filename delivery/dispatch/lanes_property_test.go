@@ -45,7 +45,8 @@ func (s *simulation) publish(destination int64, count int) {
 func (s *simulation) claim(request model.ClaimRequest) model.ClaimedBatch {
 	var batch model.ClaimedBatch
 	queue := s.waiting[request.DestinationSeq]
-	slots, recoveredSlots := request.Slots, request.RecoveredSlots
+	slots := request.Slots
+	recoveredSlots := request.RecoveredSlots
 	for len(queue) > 0 && slots > 0 && (!queue[0].Recovered || recoveredSlots > 0) {
 		claim := queue[0]
 		queue = queue[1:]
@@ -88,7 +89,8 @@ func (s *simulation) round() int {
 
 func (s *simulation) finishSome(most int) {
 	for range min(most, len(s.inFlight)) {
-		i, last := s.random.IntN(len(s.inFlight)), len(s.inFlight)-1
+		i := s.random.IntN(len(s.inFlight))
+		last := len(s.inFlight) - 1
 		result := s.inFlight[i]
 		s.inFlight[i] = s.inFlight[last]
 		s.inFlight = s.inFlight[:last]
@@ -102,7 +104,8 @@ func (s *simulation) finishSome(most int) {
 }
 
 func (s *simulation) checkInvariants() {
-	used, usedRecovered := map[int64]int{}, map[int64]int{}
+	used := map[int64]int{}
+	usedRecovered := map[int64]int{}
 	total := 0
 	for _, result := range s.inFlight {
 		total += result.Claim.Slots()

@@ -42,7 +42,8 @@ func TestAHangingBacklogDoesNotDelayAnotherDestination(t *testing.T) {
 		hanging.Await(1)
 		e := r.Publish("product.created")
 		healthy.Await(1)
-		deliverytest.Equal(t, "attempts that the hanging one has finished", r.Reload(stuck).Health.Failures+r.Count(stuck, model.Succeeded), 0)
+		deliverytest.Equal(t, "attempts that the hanging one has finished",
+			r.Reload(stuck).Health.Failures+r.Count(stuck, model.Succeeded), 0)
 		r.Act(r.Service.Pause, stuck)
 		release()
 		r.Drain()

@@ -17,7 +17,10 @@ func TestARefusingReceiverGetsEightAttemptsOnThePublishedSchedule(t *testing.T) 
 		receiver, d := r.Receiving(deliverytest.Answer(403))
 		e := r.Deliver()
 		// Spelled out, so that a change to dispatch.PublishedSchedule fails here.
-		waits := []time.Duration{time.Minute, 5 * time.Minute, 30 * time.Minute, 2 * time.Hour, 8 * time.Hour, 24 * time.Hour, 24 * time.Hour}
+		waits := []time.Duration{
+			time.Minute, 5 * time.Minute, 30 * time.Minute, 2 * time.Hour, 8 * time.Hour,
+			24 * time.Hour, 24 * time.Hour,
+		}
 		for i, wait := range waits {
 			r.Advance(wait - time.Millisecond)
 			deliverytest.Equal(t, "requests just before the retry", len(receiver.Requests()), i+1)
@@ -46,7 +49,8 @@ func TestAWaitRunsFromTheEndOfTheFailedAttempt(t *testing.T) {
 			r.Clock.Advance(7 * time.Second)
 			w.WriteHeader(500)
 		})
-		deliverytest.Equal(t, "next attempt", r.Expect(r.Deliver(), d, "pending 1.1=500").DueAt, start.Add(67*time.Second))
+		deliverytest.Equal(t, "next attempt",
+			r.Expect(r.Deliver(), d, "pending 1.1=500").DueAt, start.Add(67*time.Second))
 	})
 }
 
@@ -69,14 +73,17 @@ func TestThreeFailingDestinationsHaveIndependentCycles(t *testing.T) {
 func TestARetryAfterRotationHasTheNewSecretAndTheSameEvent(t *testing.T) {
 	deliverytest.Each(t, func(t *testing.T, r *deliverytest.Rig) {
 		receiver, d := r.Receiving(deliverytest.Answer(500))
-		e, old := r.Deliver(), r.Secret(d)
+		e := r.Deliver()
+		old := r.Secret(d)
 		r.Act(r.Service.RotateSecret, d)
 		r.Advance(30 * time.Minute)
 		retry := receiver.Await(2)[1]
 		deliverytest.Equal(t, "id", retry.EventID(), e.ID)
 		deliverytest.Equal(t, "body", string(retry.Body), string(e.Body))
-		deliverytest.Equal(t, "signature", retry.Header.Values(signature.Header), []string{signature.Sign(r.Secret(d), e.Body, r.Clock.Now())})
-		deliverytest.ErrorIs(t, "old secret", signature.Verify(old, retry.Body, retry.Header.Get(signature.Header), r.Clock.Now()), signature.ErrMismatch)
+		deliverytest.Equal(t, "signature",
+			retry.Header.Values(signature.Header), []string{signature.Sign(r.Secret(d), e.Body, r.Clock.Now())})
+		deliverytest.ErrorIs(t, "old secret",
+			signature.Verify(old, retry.Body, retry.Header.Get(signature.Header), r.Clock.Now()), signature.ErrMismatch)
 	})
 }
 
@@ -100,7 +107,8 @@ func TestRetryAfterOnlyLengthensAWaitAndAtMostToADay(t *testing.T) {
 				w.Header().Set("Retry-After", c.header)
 				w.WriteHeader(c.status)
 			})
-			deliverytest.Equal(t, fmt.Sprint("wait after ", c.status, " ", c.header), r.History(r.Deliver(), d).DueAt.Time().Sub(r.Clock.Now()), c.wait)
+			deliverytest.Equal(t, fmt.Sprint("wait after ", c.status, " ", c.header),
+				r.History(r.Deliver(), d).DueAt.Time().Sub(r.Clock.Now()), c.wait)
 			r.Act(r.Service.Pause, d)
 		}
 	})

@@ -24,12 +24,15 @@ func TestPermits(t *testing.T) {
 	}{
 		{"11.0.0.1 172.32.0.1 ::ffff:11.0.0.1 2600::1", true, false},
 		{"10.1.2.3 ::ffff:10.1.2.3", true, true},
-		{"0.0.0.0 127.0.0.1 10.2.0.1 172.16.0.1 192.168.0.1 169.254.0.1 100.64.0.1 192.0.2.1 224.0.0.1 255.255.255.255", false, false},
+		{
+			"0.0.0.0 127.0.0.1 10.2.0.1 172.16.0.1 192.168.0.1 169.254.0.1 100.64.0.1 192.0.2.1 224.0.0.1 255.255.255.255", false, false,
+		},
 		{":: ::1 ::ffff:127.0.0.1 fd00::1 fe80::1 ff02::1 64:ff9b::7f00:1 2002:7f00:1:: 2600::1%lo", false, false},
 	} {
 		for text := range strings.FieldsSeq(c.addresses) {
 			address := netip.MustParseAddr(text)
-			if https, http := guard.Permits("https", address), guard.Permits("http", address); https != c.https || http != c.http {
+			https, http := guard.Permits("https", address), guard.Permits("http", address)
+			if https != c.https || http != c.http {
 				t.Errorf("%s: https %v and http %v, want %v and %v", text, https, http, c.https, c.http)
 			}
 		}
@@ -37,7 +40,9 @@ func TestPermits(t *testing.T) {
 }
 
 func TestCheck(t *testing.T) {
-	strict, loopback, office := endpoint.Guard{}, allowing("127.0.0.0/8"), allowing("10.0.0.0/8")
+	strict := endpoint.Guard{}
+	loopback := allowing("127.0.0.0/8")
+	office := allowing("10.0.0.0/8")
 	for _, c := range []struct {
 		guard endpoint.Guard
 		url   string
@@ -61,7 +66,8 @@ func TestCheck(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		if err := c.guard.Check(parsed); !errors.Is(err, c.want) || err != nil && !strings.Contains(err.Error(), "--allow-network") {
+		err = c.guard.Check(parsed)
+		if !errors.Is(err, c.want) || err != nil && !strings.Contains(err.Error(), "--allow-network") {
 			t.Errorf("%s allowing %v: error = %v, want %v", c.url, c.guard.Allowed, err, c.want)
 		}
 	}

@@ -41,13 +41,17 @@ func TestAFormKeepsMaskedValuesAndTakesNewOnes(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if got, err := typed.Clean(saved); err != nil || !maps.Equal(got, endpoint.Headers{"X-Token": "private", "X-Time": "12:30"}) {
+	got, err := typed.Clean(saved)
+	if err != nil || !maps.Equal(got, endpoint.Headers{"X-Token": "private", "X-Time": "12:30"}) {
 		t.Errorf("got %q, %v", got, err)
 	}
 }
 
 func TestParseHeadersRefuses(t *testing.T) {
-	for text, want := range map[string]error{"X-A: 1\nno colon": problem.BadHeaderLine, "X-A: 1\nX-A: 2": problem.RepeatedHeader} {
+	for text, want := range map[string]error{
+		"X-A: 1\nno colon": problem.BadHeaderLine,
+		"X-A: 1\nX-A: 2":   problem.RepeatedHeader,
+	} {
 		if _, err := endpoint.ParseHeaders(text); !errors.Is(err, want) {
 			t.Errorf("%q: error = %v, want %v", text, err, want)
 		}

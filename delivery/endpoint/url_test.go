@@ -17,7 +17,10 @@ var goodURLs = []struct{ typed, shown, wire, password string }{
 	{"\u00a0 HTTPS://Loja.Example/Hook\u200b\n", "https://loja.example/Hook", "https://loja.example/Hook", ""},
 	{"https://ana:p%40ss@hooks.example/x", "https://ana:********@hooks.example/x", "https://hooks.example/x", "p@ss"},
 	{"https://ana:p@s:ç@hooks.example", "https://ana:********@hooks.example", "https://hooks.example", "p@s:ç"},
-	{"https://hooks.example:8443/a%2Fb?sp=%2Frun&z=1&a=%22x%22", "", "https://hooks.example:8443/a%2Fb?sp=%2Frun&z=1&a=%22x%22", ""},
+	{
+		"https://hooks.example:8443/a%2Fb?sp=%2Frun&z=1&a=%22x%22", "",
+		"https://hooks.example:8443/a%2Fb?sp=%2Frun&z=1&a=%22x%22", "",
+	},
 	{"https://hooks.example/ç%2F{b}?q=ç#part", "", "https://hooks.example/%C3%A7%2F%7Bb%7D?q=%C3%A7", ""},
 	{"https://minha_loja.hooks.example", "", "https://minha_loja.hooks.example", ""},
 	{"https://ação.example.", "", "https://xn--ao-siap.example", ""},
@@ -27,7 +30,8 @@ var goodURLs = []struct{ typed, shown, wire, password string }{
 func TestParseURLAccepts(t *testing.T) {
 	for _, c := range goodURLs {
 		got, err := endpoint.ParseURL(c.typed)
-		if err != nil || got.Shown != cmp.Or(c.shown, c.typed) || got.Wire.String() != c.wire || got.Password != c.password {
+		if err != nil || got.Shown != cmp.Or(c.shown, c.typed) || got.Wire.String() != c.wire ||
+			got.Password != c.password {
 			t.Errorf("%q is %+v, %v", c.typed, got, err)
 		}
 	}
@@ -41,8 +45,10 @@ func TestParseURLRefusesWithoutQuoting(t *testing.T) {
 		problem.NotPlainText: {"https://hooks.example/\x00", "https://hooks.example/\xff"},
 		problem.TooLong:      {"https://hooks.example/" + strings.Repeat("x", 2048)},
 		problem.BadURL: {
-			"https://", "https://ana:hunter2@", "https://ana:hunter2%@hooks.example", "https://hooks.example:0", "https://hooks.example:65536",
-			"https://a..example", "https://hooks.example/%zz", "https://127.1", "https://0x7f000001", "https://2130706433", "https://[::1%25lo]",
+			"https://", "https://ana:hunter2@", "https://ana:hunter2%@hooks.example", "https://hooks.example:0",
+			"https://hooks.example:65536",
+			"https://a..example", "https://hooks.example/%zz", "https://127.1", "https://0x7f000001",
+			"https://2130706433", "https://[::1%25lo]",
 		},
 	} {
 		for _, text := range texts {

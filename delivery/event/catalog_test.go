@@ -9,7 +9,9 @@ import (
 
 func TestAnExtendedCatalogHasStandardTypesAndPublishableSamples(t *testing.T) {
 	catalog := event.BuiltIn()
-	if err := catalog.Extend([]byte(`{"kinds":[{"name":"plan"}],"types":[{"name":"plan.renewed"},{"name":"order.refunded"}]}`)); err != nil {
+	err := catalog.Extend([]byte(
+		`{"kinds":[{"name":"plan"}],"types":[{"name":"plan.renewed"},{"name":"order.refunded"}]}`))
+	if err != nil {
 		t.Fatal(err)
 	}
 	var names []string
@@ -53,7 +55,14 @@ func TestAFaultyCatalogNamesTheEntry(t *testing.T) {
 func TestIsPattern(t *testing.T) {
 	catalog := event.BuiltIn()
 	for pattern, want := range map[string]bool{
-		"*": true, "order.*": true, "order.created": true, "": false, "order": false, "ord*": false, "*.created": false, "customer.*": false,
+		"*":             true,
+		"order.*":       true,
+		"order.created": true,
+		"":              false,
+		"order":         false,
+		"ord*":          false,
+		"*.created":     false,
+		"customer.*":    false,
 	} {
 		if catalog.IsPattern(pattern) != want {
 			t.Errorf("IsPattern(%q) is not %v", pattern, want)

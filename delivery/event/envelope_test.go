@@ -52,7 +52,9 @@ func TestParseTime(t *testing.T) {
 			t.Errorf("%s is %v, %v", text, got, err)
 		}
 	}
-	for _, text := range []string{"", "2030-02-01", "2030-02-01T02:30:00", "2030-02-30T00:00:00Z", "1896143400", "9999-12-31T23:00:00-03:00"} {
+	for _, text := range []string{
+		"", "2030-02-01", "2030-02-01T02:30:00", "2030-02-30T00:00:00Z", "1896143400", "9999-12-31T23:00:00-03:00",
+	} {
 		if _, err := event.ParseTime("at", text); !errors.Is(err, problem.BadTime) {
 			t.Errorf("%s: error = %v", text, err)
 		}
@@ -66,7 +68,8 @@ func FuzzParseEnvelope(f *testing.F) {
 		sample.ID = "evt_1"
 		f.Add(sample.Bytes())
 	}
-	f.Add([]byte("\uFEFF" + `{"type":"order.updated","data":{"object":{"\u0069d":"o","n":[1e400,-0.0]},"previous_attributes":null}}`))
+	f.Add([]byte("\uFEFF" +
+		`{"type":"order.updated","data":{"object":{"\u0069d":"o","n":[1e400,-0.0]},"previous_attributes":null}}`))
 	f.Fuzz(func(t *testing.T, body []byte) {
 		e, err := event.ParseEnvelope(body, catalog)
 		if err != nil {

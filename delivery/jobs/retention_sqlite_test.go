@@ -52,7 +52,8 @@ func sqlNumber(r *deliverytest.Rig, db *sql.DB, query string) (n int) {
 func TestRetentionEmptiesEveryTableThatGrows(t *testing.T) {
 	r, db := rigWithItsFile(t)
 	ctx := t.Context()
-	owner, err := r.Accounts.AddOwner(ctx, model.CommandLine(), account.NewOwner{Workspace: r.Workspace.Name, Email: r.Owner.Name, Password: "uma senha comprida"})
+	owner, err := r.Accounts.AddOwner(ctx, model.CommandLine(),
+		account.NewOwner{Workspace: r.Workspace.Name, Email: r.Owner.Name, Password: "uma senha comprida"})
 	r.Must(err)
 	_, err = r.Accounts.OwnerLink(ctx, model.CommandLine(), owner)
 	r.Must(err)
@@ -64,7 +65,8 @@ func TestRetentionEmptiesEveryTableThatGrows(t *testing.T) {
 	for i, how := range []delivery.Write{delivery.Put, delivery.Put, delivery.Delete} {
 		from := r.Origin()
 		from.IdempotencyKey = string(rune('a' + i))
-		_, err = r.Service.WriteObject(ctx, r.Owner, from, how, model.ObjectKey{Kind: "order", ID: "ord_1"}, []byte(`{}`))
+		_, err = r.Service.WriteObject(ctx, r.Owner, from, how,
+			model.ObjectKey{Kind: "order", ID: "ord_1"}, []byte(`{}`))
 		r.Must(err)
 	}
 	r.Advance(time.Minute)

@@ -19,7 +19,8 @@ func pruneAfter(r *deliverytest.Rig, wait time.Duration) {
 	r.T.Helper()
 	r.Advance(wait)
 	r.Finish(r.Store.MarkSkippedBacklogs)
-	r.Finish(jobs.Pruning(r.Store, r.Clock, jobs.Retention{Period: shortRetention, KeepPaused: jobs.PausedHistory}).Step)
+	r.Finish(jobs.Pruning(r.Store, r.Clock,
+		jobs.Retention{Period: shortRetention, KeepPaused: jobs.PausedHistory}).Step)
 }
 
 func wantPruned(r *deliverytest.Rig, e model.Event) {
@@ -53,7 +54,8 @@ func TestRetentionSkipsWhatWasHeldTooLongAndItCanBeResent(t *testing.T) {
 	deliverytest.Each(t, func(t *testing.T, r *deliverytest.Rig) {
 		_, d := r.Receiving(deliverytest.Answer(http.StatusOK))
 		r.Act(r.Service.Pause, d)
-		resent, left := r.Deliver(), r.Deliver()
+		resent := r.Deliver()
+		left := r.Deliver()
 		pruneAfter(r, shortRetention)
 		r.Expect(resent, d, "held")
 		fresh := r.Deliver()
@@ -124,7 +126,8 @@ func TestRetentionKeepsAnIdempotencyKeyAsLongAsItsEvent(t *testing.T) {
 		from.IdempotencyKey = "pedido-1"
 		publish := func(wantNew bool) model.Event {
 			t.Helper()
-			e, created, err := r.Service.Publish(t.Context(), r.Owner, from, []byte(`{"type":"order.created","data":{"object":{"id":"ord_1"}}}`))
+			e, created, err := r.Service.Publish(t.Context(), r.Owner, from,
+				[]byte(`{"type":"order.created","data":{"object":{"id":"ord_1"}}}`))
 			r.Must(err)
 			deliverytest.Equal(t, "a new event", created, wantNew)
 			return e

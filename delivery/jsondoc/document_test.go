@@ -21,7 +21,8 @@ func randomTokens(random *rand.Rand, depth int) []string {
 		return []string{pick(random, "null", "true", "9007199254740993", "19.90", "-0", "1E+400",
 			`"Ação <b>&</b> 🎓"`, `"\u00E7\/"`, `"\ud83c\udf93"`, `" a , [ \\"`, `"\"{"`, "\"\u2028\"")}
 	case kind == 1:
-		return slices.Concat([]string{"["}, randomTokens(random, depth-1), []string{","}, randomTokens(random, depth-1), []string{"]"})
+		return slices.Concat([]string{"["}, randomTokens(random, depth-1), []string{","},
+			randomTokens(random, depth-1), []string{"]"})
 	}
 	tokens := []string{"{"}
 	for i, name := range random.Perm(5)[:random.IntN(5)] {
@@ -38,7 +39,8 @@ func TestOnlyTheSpaceBetweenTokensIsLost(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 2))
 	for range 2000 {
 		tokens := slices.Concat([]string{"{", `"v"`, ":"}, randomTokens(random, 4), []string{"}"})
-		spaced, want := strings.Join(tokens, pick(random, "", " ", "\r\n\t")), strings.Join(tokens, "")
+		spaced := strings.Join(tokens, pick(random, "", " ", "\r\n\t"))
+		want := strings.Join(tokens, "")
 		for _, text := range []string{spaced, jsondoc.Indent([]byte(want))} {
 			if document, err := jsondoc.Parse("body", []byte(text)); err != nil || string(document.Bytes()) != want {
 				t.Fatalf("got %s, %v\nwant %s", document.Bytes(), err, want)
@@ -56,7 +58,8 @@ func TestParseHoldsItsLimitsExactly(t *testing.T) {
 	}{
 		{nested(64), nil}, {nested(65), problem.TooDeep}, {nested(100_000), problem.TooDeep},
 		{sized(1 << 20), nil}, {sized(1<<20 + 1), problem.TooLarge},
-		{`{"a":1,"\u0061":2}`, problem.NotJSON}, {`{"a":"\ud83c"}`, problem.NotJSON}, {`{"a":01}`, problem.NotJSON}, {`null`, problem.WrongType},
+		{`{"a":1,"\u0061":2}`, problem.NotJSON}, {`{"a":"\ud83c"}`, problem.NotJSON}, {`{"a":01}`, problem.NotJSON},
+		{`null`, problem.WrongType},
 	} {
 		if _, err := jsondoc.Parse("body", []byte(c.text)); !errors.Is(err, c.want) {
 			t.Errorf("%.30s (%d bytes): error = %v, want %v", c.text, len(c.text), err, c.want)
@@ -65,7 +68,8 @@ func TestParseHoldsItsLimitsExactly(t *testing.T) {
 }
 
 func TestASyntaxErrorIsPlacedByCharacters(t *testing.T) {
-	if _, err := jsondoc.Parse("body", []byte("{\n\"ação\": x}")); err == nil || !strings.Contains(err.Error(), "line 2, column 9") {
+	_, err := jsondoc.Parse("body", []byte("{\n\"ação\": x}"))
+	if err == nil || !strings.Contains(err.Error(), "line 2, column 9") {
 		t.Errorf("error = %v", err)
 	}
 }

@@ -11,7 +11,8 @@ import (
 
 func TestEqual(t *testing.T) {
 	// Expanding these exponents would never end, so passing shows that it is not done.
-	nines, zeros := strings.Repeat("9", 200_000), strings.Repeat("0", 200_000)
+	nines := strings.Repeat("9", 200_000)
+	zeros := strings.Repeat("0", 200_000)
 	for _, c := range []struct {
 		a, b string
 		want bool
@@ -42,7 +43,8 @@ func TestEqual(t *testing.T) {
 func TestEqualAgreesWithExactArithmetic(t *testing.T) {
 	random := rand.New(rand.NewPCG(3, 4))
 	number := func() (string, *big.Rat) {
-		text := pick(random, "", "-") + pick(random, "0", "1", "10", "100", "11", "9007199254740992", "9007199254740993") +
+		text := pick(random, "", "-") + pick(random, "0", "1", "10", "100", "11", "9007199254740992",
+			"9007199254740993") +
 			pick(random, "", ".0", ".1", ".10", ".01") + pick(random, "", "e0", "E1", "e+01", "e-1", "e-02", "e2")
 		exact, _ := new(big.Rat).SetString(text)
 		return text, exact

@@ -20,13 +20,22 @@ const sender = "Arauto <alerts@arauto.example>"
 func TestTheMailerSignsInWithThePasswordOfItsURL(t *testing.T) {
 	const password = "p@ss/wörd:%"
 	server := smtptest.New(t, password)
-	for user, letters := range map[*url.Userinfo]int{url.UserPassword("arauto", password): 1, url.UserPassword("arauto", "mistaken"): 0, nil: 0} {
-		mailer, err := mail.NewMailer((&url.URL{Scheme: "smtp", User: user, Host: strings.TrimPrefix(server.URL, "smtp://")}).String(), sender)
+	for user, letters := range map[*url.Userinfo]int{
+		url.UserPassword("arauto", password):   1,
+		url.UserPassword("arauto", "mistaken"): 0,
+		nil:                                    0,
+	} {
+		mailer, err := mail.NewMailer((&url.URL{
+			Scheme: "smtp",
+			User:   user,
+			Host:   strings.TrimPrefix(server.URL, "smtp://"),
+		}).String(), sender)
 		if err != nil {
 			t.Fatal(err)
 		}
 		err = mailer.Send(t.Context(), model.Email{To: "ana@loja.example", Subject: "Olá", Body: "Olá"})
-		deliverytest.Equal(t, "sent and arrived as "+user.String(), []any{err == nil, len(server.Take())}, []any{letters == 1, letters})
+		deliverytest.Equal(t, "sent and arrived as "+user.String(),
+			[]any{err == nil, len(server.Take())}, []any{letters == 1, letters})
 	}
 }
 
@@ -37,7 +46,8 @@ func TestBadMailSettingsNameTheFlagAndNotThePassword(t *testing.T) {
 		{"smtp://u:hush@127.0.0.1:70000", sender, "--smtp-url"},
 		{"smtp://u:hush@127.0.0.1", "", "--mail-from"},
 	} {
-		if _, err := mail.NewMailer(bad.url, bad.from); err == nil || !strings.Contains(err.Error(), bad.flag) || strings.Contains(err.Error(), "hush") {
+		_, err := mail.NewMailer(bad.url, bad.from)
+		if err == nil || !strings.Contains(err.Error(), bad.flag) || strings.Contains(err.Error(), "hush") {
 			t.Errorf("%+v: %v", bad, err)
 		}
 	}

@@ -48,7 +48,8 @@ func TestSendingBackWhatWasShownChangesNothingAndNothingSecretIsShown(t *testing
 	random := rand.New(rand.NewPCG(1, 2))
 	for range 200 {
 		saved := randomSettings(t, random)
-		form, document := saved.Shown().Form(), must(saved.Shown().JSON())
+		form := saved.Shown().Form()
+		document := must(saved.Shown().JSON())
 		if shown := fmt.Sprint(form, string(document.Bytes())); strings.Contains(shown, "hush") {
 			t.Fatalf("a secret shows in %s", shown)
 		}

@@ -22,8 +22,10 @@ func TestNoTwoRulesShareACode(t *testing.T) {
 }
 
 func TestAllFindsJoinedAndWrappedProblemsInOrder(t *testing.T) {
-	err := errors.Join(problem.Required.At("a"), io.EOF, errors.Join(fmt.Errorf("entry: %w", problem.TooLong.At("b", 3))))
-	if got := fmt.Sprint(problem.All(err)); got != "[a: this field is required b: longer than the limit of 3 characters]" {
+	err := errors.Join(problem.Required.At("a"), io.EOF,
+		errors.Join(fmt.Errorf("entry: %w", problem.TooLong.At("b", 3))))
+	got := fmt.Sprint(problem.All(err))
+	if got != "[a: this field is required b: longer than the limit of 3 characters]" {
 		t.Errorf("got %s", got)
 	}
 }

@@ -11,7 +11,8 @@ import (
 )
 
 func TestASealedValueOpensOnlyUnchangedWithItsKeyInItsRow(t *testing.T) {
-	box, plain := secret.NewBox(secret.NewKey()), []byte("whsec_private")
+	box := secret.NewBox(secret.NewKey())
+	plain := []byte("whsec_private")
 	sealed := box.Seal(plain, "dst_1")
 	if got, err := box.Open(sealed, "dst_1"); err != nil || !bytes.Equal(got, plain) {
 		t.Fatalf("got %q, %v", got, err)

@@ -74,7 +74,8 @@ func expectFailures(r *deliverytest.Rig, cases ...failureCase) model.Event {
 	}
 	e := r.Deliver()
 	for i, c := range cases {
-		if got := r.Expect(e, destinations[i], "pending 1.1="+string(c.failure)).Attempts[0].Error; !strings.Contains(got, c.mentions) {
+		got := r.Expect(e, destinations[i], "pending 1.1="+string(c.failure)).Attempts[0].Error
+		if !strings.Contains(got, c.mentions) {
 			r.T.Errorf("%s is worded %q, without %q", c.failure, got, c.mentions)
 		}
 	}
@@ -90,7 +91,9 @@ func TestEachFailureIsNamed(t *testing.T) {
 			return deliverytest.NewReceiverWith(t, deliverytest.Answer(200), certificate)
 		}
 		healthy := deliverytest.NewReceiver(t, deliverytest.Answer(200))
-		hangingUp := deliverytest.NewReceiver(t, func(http.ResponseWriter, *http.Request) { panic(http.ErrAbortHandler) })
+		hangingUp := deliverytest.NewReceiver(t, func(http.ResponseWriter, *http.Request) {
+			panic(http.ErrAbortHandler)
+		})
 		babbling := deliverytest.NewReceiver(t, func(w http.ResponseWriter, _ *http.Request) {
 			if conn, _, err := http.NewResponseController(w).Hijack(); err == nil {
 				fmt.Fprint(conn, "hello there\r\n\r\n")
@@ -102,10 +105,17 @@ func TestEachFailureIsNamed(t *testing.T) {
 			failureCase{healthy.URLFor("broken.example"), model.LookupFailed, "DNS"},
 			failureCase{"https://" + occupy(r, listen(r)), model.ConnectionRefused, "refused"},
 			failureCase{hangingUp.URL, model.ConnectionClosed, "closed"},
-			failureCase{serving(deliverytest.Trusted().Issue(time.Now().Add(-time.Hour))).URL, model.CertificateExpired, "certificate"},
+			failureCase{
+				serving(deliverytest.Trusted().Issue(time.Now().Add(-time.Hour))).URL,
+				model.CertificateExpired, "certificate",
+			},
 			failureCase{healthy.URLFor("other.example"), model.CertificateWrongHost, "certificate"},
-			failureCase{serving(deliverytest.NewAuthority().Issue(tomorrow)).URL, model.CertificateUntrusted, "certificate"},
-			failureCase{strings.Replace(plain(t, deliverytest.Answer(200)), "http:", "https:", 1), model.HandshakeFailed, "TLS"},
+			failureCase{
+				serving(deliverytest.NewAuthority().Issue(tomorrow)).URL, model.CertificateUntrusted, "certificate",
+			},
+			failureCase{
+				strings.Replace(plain(t, deliverytest.Answer(200)), "http:", "https:", 1), model.HandshakeFailed, "TLS",
+			},
 			failureCase{babbling.URL, model.BadResponse, "invalid HTTP"},
 		)
 		deliverytest.Equal(t, "requests that got past a failure", len(healthy.Requests()), 0)
@@ -124,7 +134,10 @@ func TestATimeoutNamesItsPhaseUnlessTheStatusHasArrived(t *testing.T) {
 			hang(w, request)
 		}))
 		e := expectFailures(r,
-			failureCase{deliverytest.NewReceiver(t, deliverytest.Answer(200)).URLFor("slow.example"), model.LookupTimeout, "timeout"},
+			failureCase{
+				deliverytest.NewReceiver(t, deliverytest.Answer(200)).URLFor("slow.example"),
+				model.LookupTimeout, "timeout",
+			},
 			failureCase{"https://" + listen(r).Addr().String(), model.HandshakeTimeout, "timeout"},
 			failureCase{plain(t, hang), model.ResponseTimeout, "timeout"},
 		)

@@ -20,7 +20,8 @@ func TestLiteralsSurviveTheFirstSendARetryAndAResend(t *testing.T) {
 	deliverytest.Each(t, func(t *testing.T, r *deliverytest.Rig) {
 		const object = `{"id":"pro_1","z":1,"a":null,"n":9007199254740993,"p":19.90,"m":{},"l":[],"name":"Ação <b>&</b> 🎓"`
 		receiver, d := r.Receiving(deliverytest.Answer(500))
-		e, _, err := r.Service.Publish(t.Context(), r.Owner, r.Origin(), []byte(`{"type":"product.created","data":{"object":`+object+`}}}`))
+		e, _, err := r.Service.Publish(t.Context(), r.Owner, r.Origin(),
+			[]byte(`{"type":"product.created","data":{"object":`+object+`}}}`))
 		r.Must(err)
 		r.Advance(time.Minute)
 		r.Resend(e, d, 0)
@@ -38,7 +39,9 @@ func TestARequestHasExactlyTheContractsHeaders(t *testing.T) {
 		receiver, d := r.Receiving(deliverytest.Answer(200))
 		e := r.Deliver()
 		deliverytest.Equal(t, "headers", receiver.Await(1)[0].Header, http.Header{
-			"Content-Type": {"application/json"}, "Content-Length": {strconv.Itoa(len(e.Body))}, "User-Agent": {endpoint.UserAgent},
+			"Content-Type":   {"application/json"},
+			"Content-Length": {strconv.Itoa(len(e.Body))},
+			"User-Agent":     {endpoint.UserAgent},
 			"Hubfy-Event-Id": {e.ID}, "Hubfy-Signature": {signature.Sign(r.Secret(d), e.Body, r.Clock.Now())},
 		})
 	})
@@ -56,7 +59,8 @@ func TestTheURLIsRequestedAsWritten(t *testing.T) {
 			d := r.Destination(receiver.URLFor(c.host) + c.target)
 			r.Expect(r.Deliver(), d, "succeeded 1.1=200")
 			got := receiver.Requests()[0]
-			deliverytest.Equal(t, "request", got.Method+" https://"+got.Host+got.RequestURI, "POST "+receiver.URLFor(c.wantHost)+c.wantTarget)
+			deliverytest.Equal(t, "request",
+				got.Method+" https://"+got.Host+got.RequestURI, "POST "+receiver.URLFor(c.wantHost)+c.wantTarget)
 		}
 	})
 }
@@ -86,7 +90,8 @@ func TestCustomHeadersAreSentButMaskedEvenWhenEchoed(t *testing.T) {
 		attempt := r.Expect(r.Deliver(), d, "succeeded 1.1=200").Attempts[0]
 		sent := receiver.Requests()[0].Header
 		deliverytest.Equal(t, "sent", sent.Get("X-Token")+", "+sent.Get("Authorization"), "private-1, Bearer private-2")
-		if strings.Contains(fmt.Sprint(attempt), "private-") || !strings.Contains(attempt.RequestHeaders, "X-Token: "+endpoint.Mask) {
+		if strings.Contains(fmt.Sprint(attempt), "private-") || !strings.Contains(attempt.RequestHeaders,
+			"X-Token: "+endpoint.Mask) {
 			t.Errorf("not masked: %+v", attempt)
 		}
 	})
@@ -96,7 +101,8 @@ func TestStandardWebhooksHeadersPassTheOfficialVerifier(t *testing.T) {
 	deliverytest.Each(t, func(t *testing.T, r *deliverytest.Rig) {
 		receiver, d := r.Receiving(deliverytest.Answer(200))
 		r.Edit(d, option.StandardWebhooks.To(true))
-		e, got := r.Deliver(), receiver.Await(1)[0]
+		e := r.Deliver()
+		got := receiver.Await(1)[0]
 		verifier, err := standardwebhooks.NewWebhook(r.Secret(d))
 		r.Must(err)
 		// The verifier reads the machine's clock, so the time is checked apart.

@@ -18,6 +18,7 @@ func TestAReceiverThatHangsUpGetsOneAttemptAtMostTwice(t *testing.T) {
 		r.Drain()
 		receiver.Handle(func(http.ResponseWriter, *http.Request) { panic(http.ErrAbortHandler) })
 		r.Expect(r.Deliver(), d, "pending 1.1=connection_closed")
-		deliverytest.Equal(t, "sends: one on a reused connection and one on a new one", len(receiver.Requests())-idle, 2)
+		deliverytest.Equal(t, "sends: one on a reused connection and one on a new one",
+			len(receiver.Requests())-idle, 2)
 	})
 }

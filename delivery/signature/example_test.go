@@ -28,7 +28,8 @@ func ExampleVerify() {
 
 	signed := signature.Sign(secret, []byte(`{"amount":19.90}`), time.Now())
 	for _, body := range []string{`{"amount":19.90}`, `{"amount":19.9}`} {
-		request, response := httptest.NewRequest(http.MethodPost, "/webhooks", strings.NewReader(body)), httptest.NewRecorder()
+		request := httptest.NewRequest(http.MethodPost, "/webhooks", strings.NewReader(body))
+		response := httptest.NewRecorder()
 		request.Header.Set(signature.Header, signed)
 		receive(response, request)
 		fmt.Println(body, response.Code)

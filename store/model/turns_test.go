@@ -14,7 +14,8 @@ func TestTurnsKeepTheRateHoweverLateTheSenderWakes(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 2))
 	for _, perSecond := range []float64{0.01, 0.5, 1, 7, 100, 2500, 10_000} {
 		var next model.Micros
-		sent, now := 0, start
+		sent := 0
+		now := start
 		for range 1000 {
 			turns := model.NewTurns(perSecond, next, now)
 			sent += turns.Available()

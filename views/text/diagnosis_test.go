@@ -18,9 +18,11 @@ func diagnoseInBoth(t *testing.T, a model.Attempt, to model.Destination) (pt, en
 	t.Helper()
 	a.StartedAt = attemptedAt
 	in := func(language model.Language) Diagnosis {
-		return Diagnose(WithLocale(t.Context(), &Locale{Language: language, Zone: time.UTC, Now: attemptedAt.Time()}), a, to)
+		return Diagnose(WithLocale(t.Context(), &Locale{Language: language, Zone: time.UTC, Now: attemptedAt.Time()}),
+			a, to)
 	}
-	pt, en = in(model.Portuguese), in(model.English)
+	pt = in(model.Portuguese)
+	en = in(model.English)
 	for _, pair := range [][2]string{{pt.Cause, en.Cause}, {pt.Step, en.Step}} {
 		if pair[0] == "" || pair[1] == "" || pair[0] == pair[1] || strings.Contains(pair[0]+pair[1], "%!") {
 			t.Errorf("status %d, failure %q is worded as %q", a.StatusCode, a.Failure, pair)
@@ -59,7 +61,9 @@ func TestStatusCodesHaveACauseAndANextStep(t *testing.T) {
 		500: "error log", 502: "down", 503: "down", 504: "down", 599: "error log",
 	} {
 		pt, en := diagnoseInBoth(t, model.Attempt{StatusCode: code}, model.Destination{})
-		if number := strconv.Itoa(code); !strings.Contains(pt.Cause, number) || !strings.Contains(en.Cause, number) || !strings.Contains(en.Cause+en.Step, words) {
+		number := strconv.Itoa(code)
+		if !strings.Contains(pt.Cause, number) || !strings.Contains(en.Cause, number) ||
+			!strings.Contains(en.Cause+en.Step, words) {
 			t.Errorf("%d is worded as %q and %q, want the code and %q", code, pt, en, words)
 		}
 	}
@@ -71,9 +75,11 @@ func TestRotationIsBlamedOnlyForARefusalSoonAfterIt(t *testing.T) {
 		ago    time.Duration
 		blamed bool
 	}{
-		{401, time.Hour, true}, {403, time.Hour, true}, {500, time.Hour, false}, {403, -time.Hour, false}, {403, 30 * 24 * time.Hour, false},
+		{401, time.Hour, true}, {403, time.Hour, true}, {500, time.Hour, false}, {403, -time.Hour, false},
+		{403, 30 * 24 * time.Hour, false},
 	} {
-		pt, en := diagnoseInBoth(t, model.Attempt{StatusCode: c.code}, model.Destination{RotatedAt: attemptedAt.Add(-c.ago)})
+		pt, en := diagnoseInBoth(t, model.Attempt{StatusCode: c.code},
+			model.Destination{RotatedAt: attemptedAt.Add(-c.ago)})
 		if strings.Contains(pt.Step, "trocado") != c.blamed || strings.Contains(en.Step, "rotated") != c.blamed {
 			t.Errorf("%+v is worded as %q and %q", c, pt.Step, en.Step)
 		}

@@ -20,7 +20,8 @@ var formatVerb = regexp.MustCompile(`%(?:\[(\d+)\])?([-+#0-9.]*[a-zA-Z%]?)`)
 
 // verbs returns the verb for each argument, so a translation may reorder them with %[n].
 func verbs(format string) map[int]string {
-	found, argument := map[int]string{}, 0
+	found := map[int]string{}
+	argument := 0
 	for _, match := range formatVerb.FindAllStringSubmatch(format, -1) {
 		if match[2] == "%" {
 			continue
@@ -42,7 +43,9 @@ func inspect(t *testing.T, folder string, visit func(ast.Node, token.Position)) 
 		t.Fatal(err)
 	}
 	files := token.NewFileSet()
-	for _, path := range slices.DeleteFunc(paths, func(path string) bool { return strings.HasSuffix(path, "_test.go") }) {
+	for _, path := range slices.DeleteFunc(paths, func(path string) bool {
+		return strings.HasSuffix(path, "_test.go")
+	}) {
 		file, err := parser.ParseFile(files, path, nil, 0)
 		if err != nil {
 			t.Fatal(err)
@@ -74,7 +77,8 @@ func stringIn(e ast.Expr) (text string, ok bool) {
 	return "", false
 }
 
-// phrasesIn returns the literal if it is a Phrase, or the elements of a map or slice of them, which may leave the type out.
+// phrasesIn returns the literal if it is a Phrase, or the elements of a map or slice of them,
+// which may leave the type out.
 func phrasesIn(literal *ast.CompositeLit) (phrases []*ast.CompositeLit) {
 	var elementType ast.Expr
 	switch kind := literal.Type.(type) {

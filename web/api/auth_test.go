@@ -26,7 +26,8 @@ func TestAScopeReachesOnlyItsRoutes(t *testing.T) {
 		c := newClient(t, r)
 		_, d := r.Receiving(deliverytest.Answer(200))
 		e := r.Deliver()
-		destination, sent := "/v1/destinations/"+d.ID, "/v1/deliveries/"+r.History(e, d).ID()
+		destination := "/v1/destinations/" + d.ID
+		sent := "/v1/deliveries/" + r.History(e, d).ID()
 		for scope, publishStatus := range map[model.Scope]int{model.ScopePublish: 201, model.ScopeRead: 403} {
 			limited := c.as(r, r.Owner, scope)
 			limited.post("/v1/events", order).expect(publishStatus)
@@ -34,8 +35,11 @@ func TestAScopeReachesOnlyItsRoutes(t *testing.T) {
 				limited.get(path).expect(200)
 			}
 			for method, paths := range map[string][]string{
-				"GET":    {"/v1/destinations", destination, "/v1/deliveries", sent},
-				"POST":   {"/v1/destinations", destination + "/pause", destination + "/resume", destination + "/rotate-secret", destination + "/test", sent + "/resend"},
+				"GET": {"/v1/destinations", destination, "/v1/deliveries", sent},
+				"POST": {
+					"/v1/destinations", destination + "/pause", destination + "/resume", destination + "/rotate-secret",
+					destination + "/test", sent + "/resend",
+				},
 				"PATCH":  {destination},
 				"DELETE": {destination},
 			} {
@@ -50,7 +54,9 @@ func TestAScopeReachesOnlyItsRoutes(t *testing.T) {
 func TestUnknownAddressesAndMethodsAreRefusedInJSON(t *testing.T) {
 	deliverytest.Each(t, func(t *testing.T, r *deliverytest.Rig) {
 		c := newClient(t, r)
-		for _, path := range []string{"nothing", "events/evt_0", "events/%00", "events/%FF", "destinations/dst_0", "deliveries/dlv_0"} {
+		for _, path := range []string{
+			"nothing", "events/evt_0", "events/%00", "events/%FF", "destinations/dst_0", "deliveries/dlv_0",
+		} {
 			c.get("/v1/"+path).refused(404, "not_found", "")
 		}
 		c.do("PATCH", "/v1/events/"+r.Publish("order.created").ID, order).refused(405, "method_not_allowed", "")

@@ -28,8 +28,11 @@ type client struct {
 func newClient(t *testing.T, r *deliverytest.Rig) client {
 	t.Helper()
 	handler, err := web.New(web.Config{Log: r.Log, Config: dashboard.Config{
-		Service: r.Service, Accounts: r.Accounts, Key: r.Key, PublicURL: &url.URL{Scheme: "https", Host: "arauto.example"},
-		Schedule: r.Schedule, Timeout: r.Sending.Timeout,
+		Service:   r.Service,
+		Accounts:  r.Accounts,
+		Key:       r.Key,
+		PublicURL: &url.URL{Scheme: "https", Host: "arauto.example"},
+		Schedule:  r.Schedule, Timeout: r.Sending.Timeout,
 	}})
 	r.Must(err)
 	return client{t: t, handler: handler, header: http.Header{}}.as(r, r.Owner, model.ScopeFull)

@@ -21,7 +21,8 @@ func TestADeliveryShowsItsAttemptsOldestFirst(t *testing.T) {
 		path := "/v1/deliveries/" + c.get("/v1/deliveries").ids()[0]
 		c.get(path).expect(200).has("event_id", e.ID).has("destination_id", d.ID).has("status", "pending").
 			has("next_attempt_at", "2030-03-05T12:01:00.000Z").has("attempts.0.started_at", "2030-03-05T12:00:00.000Z").
-			has("attempts.0.status_code", "500").has("attempts.0.error", "null").has("attempts.0.response_body", "<b>\uFFFD\uFFFD")
+			has("attempts.0.status_code", "500").has("attempts.0.error", "null").has("attempts.0.response_body",
+			"<b>\uFFFD\uFFFD")
 
 		r.Edit(d, option.URL.To(receiver.URLFor("missing.example")))
 		for range 2 {
@@ -47,7 +48,8 @@ func TestEachDeliveryFilterNarrowsTheList(t *testing.T) {
 		r.Publish("price.created")
 		r.Drain()
 		for _, query := range []string{
-			"destination_id=" + healthy.ID, "event_id=" + id, "status=succeeded", "type=order.created", "object_id=ord_1", "until=2030-03-05T12:00:00Z",
+			"destination_id=" + healthy.ID, "event_id=" + id, "status=succeeded", "type=order.created",
+			"object_id=ord_1", "until=2030-03-05T12:00:00Z",
 		} {
 			deliverytest.Equal(t, query, len(c.get("/v1/deliveries?"+query).has("data.0.event_id", id).ids()), 1)
 		}

@@ -13,9 +13,11 @@ func TestADestinationsWholeLife(t *testing.T) {
 	deliverytest.Each(t, func(t *testing.T, r *deliverytest.Rig) {
 		c := newClient(t, r)
 		receiver := deliverytest.NewReceiver(t, deliverytest.Answer(200))
-		created := c.post("/v1/destinations", `{"url":"`+receiver.URLFor("ana:p%40ss@hooks.example")+`/x","event_types":["order.*"],
+		created := c.post("/v1/destinations",
+			`{"url":"`+receiver.URLFor("ana:p%40ss@hooks.example")+`/x","event_types":["order.*"],
 "headers":{"X-Token":"private"},"rate_limit":50}`).expect(201).has("status", "active")
-		path, first := "/v1/destinations/"+created.text("id"), created.text("secret")
+		path := "/v1/destinations/" + created.text("id")
+		first := created.text("secret")
 		quiet := func(answer reply) reply {
 			t.Helper()
 			for _, private := range []string{"whsec_", "p%40ss", "p@ss", "private"} {
@@ -40,7 +42,8 @@ func TestADestinationsWholeLife(t *testing.T) {
 		c.post(path+"/test", `{"type":"order.updated"}`).expect(202).has("type", "order.updated")
 		got := receiver.Await(1)[0]
 		for key, want := range map[string]error{first: signature.ErrMismatch, second: nil} {
-			deliverytest.ErrorIs(t, "signature", signature.Verify(key, got.Body, got.Header.Get(signature.Header), r.Clock.Now()), want)
+			deliverytest.ErrorIs(t, "signature",
+				signature.Verify(key, got.Body, got.Header.Get(signature.Header), r.Clock.Now()), want)
 		}
 
 		quiet(c.do("DELETE", path, ""))
@@ -55,8 +58,11 @@ func TestADestinationsWholeLife(t *testing.T) {
 func TestAPastedURLIsTidied(t *testing.T) {
 	deliverytest.Each(t, func(t *testing.T, r *deliverytest.Rig) {
 		c := newClient(t, r)
-		for _, pasted := range []string{` https://loja.example`, `https://loja.example\n`, `\u00a0https://loja.example`, `HTTPS://Loja.Example`} {
-			c.post("/v1/destinations", `{"url":"`+pasted+`","event_types":["*"]}`).expect(201).has("url", "https://loja.example")
+		for _, pasted := range []string{
+			` https://loja.example`, `https://loja.example\n`, `\u00a0https://loja.example`, `HTTPS://Loja.Example`,
+		} {
+			c.post("/v1/destinations", `{"url":"`+pasted+`","event_types":["*"]}`).expect(201).
+				has("url", "https://loja.example")
 		}
 	})
 }
@@ -84,11 +90,18 @@ func TestABadDestinationIsRefusedByFieldAndNotStored(t *testing.T) {
 			{"standard_webhooks", `"yes"`, "wrong_type"},
 			{"secret", `"mine"`, "unknown_field"},
 		} {
-			body, err := json.Marshal(map[string]any{"url": saved.URL, "event_types": []string{"order.*"}, bad.field: json.RawMessage(bad.value)})
+			body, err := json.Marshal(map[string]any{
+				"url":         saved.URL,
+				"event_types": []string{"order.*"},
+				bad.field:     json.RawMessage(bad.value),
+			})
 			r.Must(err)
-			for _, answer := range []reply{c.post("/v1/destinations", string(body)), c.do("PATCH", path, string(body))} {
+			for _, answer := range []reply{
+				c.post("/v1/destinations", string(body)), c.do("PATCH", path, string(body)),
+			} {
 				answer.refused(422, bad.code, bad.field)
-				deliverytest.Equal(t, "the password is quoted", strings.Contains(answer.body+r.Logged.String(), "hunter2"), false)
+				deliverytest.Equal(t, "the password is quoted",
+					strings.Contains(answer.body+r.Logged.String(), "hunter2"), false)
 			}
 		}
 		deliverytest.Equal(t, "destinations", c.get("/v1/destinations").ids(), []string{saved.ID})

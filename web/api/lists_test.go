@@ -14,13 +14,17 @@ func TestCursorsMeetEachRowOnceWhileMoreArrive(t *testing.T) {
 		c := newClient(t, r)
 		_, d := r.Receiving(deliverytest.Answer(200))
 		r.Act(r.Service.Pause, d)
-		for path, eventType := range map[string]string{"/v1/events": "order.created", "/v1/deliveries": "order.updated"} {
+		for path, eventType := range map[string]string{
+			"/v1/events":     "order.created",
+			"/v1/deliveries": "order.updated",
+		} {
 			r.PublishMany(eventType, 120) // the clock stands still, so all in one millisecond
 			path += "?type=" + eventType
 			var seen []string
 			var sizes []int
 			for page := c.get(path); len(sizes) < 5; page = c.get(path + "&cursor=" + page.text("meta.next_cursor")) {
-				seen, sizes = append(seen, page.ids()...), append(sizes, len(page.ids()))
+				seen = append(seen, page.ids()...)
+				sizes = append(sizes, len(page.ids()))
 				if page.text("meta.has_more") == "false" {
 					page.has("meta.next_cursor", "null")
 					break
@@ -28,7 +32,8 @@ func TestCursorsMeetEachRowOnceWhileMoreArrive(t *testing.T) {
 				r.Publish(eventType)
 			}
 			deliverytest.Equal(t, "page sizes of "+path, sizes, []int{50, 50, 20})
-			deliverytest.Equal(t, "distinct rows of "+path, len(slices.Compact(slices.Sorted(slices.Values(seen)))), 120)
+			deliverytest.Equal(t, "distinct rows of "+path,
+				len(slices.Compact(slices.Sorted(slices.Values(seen)))), 120)
 		}
 	})
 }
@@ -36,7 +41,8 @@ func TestCursorsMeetEachRowOnceWhileMoreArrive(t *testing.T) {
 func TestEventsAreListedByTheirArrivalInAnyOffset(t *testing.T) {
 	deliverytest.Each(t, func(t *testing.T, r *deliverytest.Rig) {
 		c := newClient(t, r)
-		early := c.post("/v1/events", orderWith(`"created_at":"2040-01-01T00:00:00Z","request":{"id":"req_1"}`)).text("id")
+		early := c.post("/v1/events", orderWith(`"created_at":"2040-01-01T00:00:00Z","request":{"id":"req_1"}`)).
+			text("id")
 		r.Advance(14*time.Hour + 30*time.Minute) // 23:30 in São Paulo, and the next day in UTC
 		late := r.Publish("price.created").ID
 		for query, want := range map[string][]string{
@@ -75,7 +81,8 @@ func TestABadQueryIsRefusedByParameter(t *testing.T) {
 
 func TestEventTypesAreOnePage(t *testing.T) {
 	deliverytest.Each(t, func(t *testing.T, r *deliverytest.Rig) {
-		list := newClient(t, r).get("/v1/event-types").expect(200).has("data.0.name", "product.created").has("meta.has_more", "false")
+		list := newClient(t, r).get("/v1/event-types").expect(200).has("data.0.name", "product.created").
+			has("meta.has_more", "false")
 		deliverytest.Equal(t, "types", len(list.value("data").([]any)), 12)
 	})
 }

@@ -38,17 +38,33 @@ func TestEachWriteOfAnObjectMakesItsEvent(t *testing.T) {
 			status                   int
 			action, fields, previous string
 		}{
-			{"PUT", assetPath, `{` + who + `,"price":19.90,"meta":{"a":1,"b":2}}`, 201, "created", `"price":19.90,"meta":{"a":1,"b":2}`, `{}`},
-			{"PUT", assetPath, `{"meta":{"b":2,"a":1},"price":19.9}`, 200, "", `"price":19.90,"meta":{"a":1,"b":2}`, ``},
-			{"PATCH", assetPath, `{"meta":{"a":1}}`, 200, "updated", `"price":19.90,"meta":{"a":1}`, `{"meta":{"a":1,"b":2}}`},
+			{
+				"PUT", assetPath, `{` + who + `,"price":19.90,"meta":{"a":1,"b":2}}`, 201, "created",
+				`"price":19.90,"meta":{"a":1,"b":2}`, `{}`,
+			},
+			{
+				"PUT", assetPath, `{"meta":{"b":2,"a":1},"price":19.9}`, 200, "",
+				`"price":19.90,"meta":{"a":1,"b":2}`, ``,
+			},
+			{
+				"PATCH", assetPath, `{"meta":{"a":1}}`, 200, "updated", `"price":19.90,"meta":{"a":1}`,
+				`{"meta":{"a":1,"b":2}}`,
+			},
 			{"PATCH", assetPath, `{"price":null}`, 200, "updated", `"price":null,"meta":{"a":1}`, `{"price":19.90}`},
 			{"PATCH", assetPath, `{}`, 200, "", `"price":null,"meta":{"a":1}`, ``},
-			{"PUT", assetPath, `{` + who + `,"n":9007199254740992}`, 200, "updated", `"n":9007199254740992`, `{"price":null,"meta":{"a":1},"n":null}`},
-			{"POST", "/v1/callbacks/asset/ast_1", `{"n":9007199254740993}`, 200, "updated", `"n":9007199254740993`, `{"n":9007199254740992}`},
+			{
+				"PUT", assetPath, `{` + who + `,"n":9007199254740992}`, 200, "updated", `"n":9007199254740992`,
+				`{"price":null,"meta":{"a":1},"n":null}`,
+			},
+			{
+				"POST", "/v1/callbacks/asset/ast_1", `{"n":9007199254740993}`, 200, "updated", `"n":9007199254740993`,
+				`{"n":9007199254740992}`,
+			},
 			{"DELETE", assetPath, ``, 200, "deleted", `"n":9007199254740993,"deleted":true`, `{}`},
 			{"PUT", assetPath, `{` + who + `,"again":[]}`, 201, "created", `"again":[]`, `{}`},
 		} {
-			write, state := c.do(step.method, step.path, step.body).expect(step.status), `{`+who+`,`+step.fields+`}`
+			write := c.do(step.method, step.path, step.body).expect(step.status)
+			state := `{` + who + `,` + step.fields + `}`
 			deliverytest.Equal(t, write.asked, write.body, state)
 			if step.action != "deleted" {
 				deliverytest.Equal(t, "GET after "+write.asked, c.get(assetPath).body, state)
@@ -59,7 +75,8 @@ func TestEachWriteOfAnObjectMakesItsEvent(t *testing.T) {
 			}
 			events++
 			made := c.eventOf(write).has("type", "asset."+step.action)
-			if data := `"data":{"object":` + state + `,"previous_attributes":` + step.previous + `}`; !strings.Contains(made.body, data) {
+			data := `"data":{"object":` + state + `,"previous_attributes":` + step.previous + `}`
+			if !strings.Contains(made.body, data) {
 				t.Errorf("%s made %s, want %s", write.asked, made.body, data)
 			}
 			deliverytest.Equal(t, "delivered", string(receiver.Await(events)[events-1].Body), made.body)
@@ -73,7 +90,10 @@ func TestAMissingObjectIsToldFromADeletedOne(t *testing.T) {
 		c := newClient(t, r)
 		absent := func(c client, code string) {
 			t.Helper()
-			for _, answer := range []reply{c.get(assetPath), c.patch(assetPath, `{}`), c.delete(assetPath), c.post("/v1/callbacks/asset/ast_1", `{}`)} {
+			for _, answer := range []reply{
+				c.get(assetPath), c.patch(assetPath, `{}`), c.delete(assetPath),
+				c.post("/v1/callbacks/asset/ast_1", `{}`),
+			} {
 				answer.refused(404, code, "")
 			}
 		}
@@ -123,7 +143,9 @@ func TestTheRequestIDOfAWrite(t *testing.T) {
 func TestARetriedWriteCannotUndoALaterOne(t *testing.T) {
 	deliverytest.Each(t, func(t *testing.T, r *deliverytest.Rig) {
 		c := newClient(t, r)
-		create, idle, remove := c.with("Idempotency-Key", "create"), c.with("Idempotency-Key", "idle"), c.with("Idempotency-Key", "remove")
+		create := c.with("Idempotency-Key", "create")
+		idle := c.with("Idempotency-Key", "idle")
+		remove := c.with("Idempotency-Key", "remove")
 		first := create.put(assetPath, `{"n":1,"m":2}`).expect(201)
 		idle.patch(assetPath, `{"n":1}`).expect(200)
 		removed := remove.delete(assetPath).expect(200)
@@ -131,10 +153,13 @@ func TestARetriedWriteCannotUndoALaterOne(t *testing.T) {
 
 		again := create.put(assetPath, `{"m":2, "n":1}`).expect(200)
 		deliverytest.Equal(t, "repeat", []string{again.body, again.eventID()}, []string{first.body, first.eventID()})
-		deliverytest.Equal(t, "event of a write that changed nothing", idle.patch(assetPath, `{"n":1}`).expect(200).has("n", "1").eventID(), "")
-		deliverytest.Equal(t, "event of the deletion", remove.delete(assetPath).expect(200).eventID(), removed.eventID())
+		deliverytest.Equal(t, "event of a write that changed nothing",
+			idle.patch(assetPath, `{"n":1}`).expect(200).has("n", "1").eventID(), "")
+		deliverytest.Equal(t, "event of the deletion",
+			remove.delete(assetPath).expect(200).eventID(), removed.eventID())
 		for _, other := range []reply{
-			create.put(assetPath, `{"n":2}`), create.patch(assetPath, `{"n":1,"m":2}`), create.put(assetPath+"x", `{"n":1,"m":2}`), create.post("/v1/events", order),
+			create.put(assetPath, `{"n":2}`), create.patch(assetPath, `{"n":1,"m":2}`),
+			create.put(assetPath+"x", `{"n":1,"m":2}`), create.post("/v1/events", order),
 		} {
 			other.refused(409, "idempotency_conflict", "")
 		}
@@ -146,11 +171,15 @@ func TestARetriedWriteCannotUndoALaterOne(t *testing.T) {
 func TestObjectIDsSurviveThePath(t *testing.T) {
 	deliverytest.Each(t, func(t *testing.T, r *deliverytest.Rig) {
 		c := newClient(t, r)
-		for _, id := range []string{"a/b", "a%2Fb", "a b", "a+b", "100%", "%41", "A", "a", "ação", "gid://shop/Order/1?x=%20#é", `"q"\`, "a:b,c;d"} {
+		for _, id := range []string{
+			"a/b", "a%2Fb", "a b", "a+b", "100%", "%41", "A", "a", "ação", "gid://shop/Order/1?x=%20#é",
+			`"q"\`, "a:b,c;d",
+		} {
 			path := "/v1/objects/order/" + url.PathEscape(id)
 			write := c.put(path, `{}`).expect(201).has("id", id).has("object", "order")
 			c.get(path).expect(200).has("id", id)
-			deliverytest.Equal(t, "events of "+id, c.get("/v1/events?object_id="+url.QueryEscape(id)).ids(), []string{write.eventID()})
+			deliverytest.Equal(t, "events of "+id,
+				c.get("/v1/events?object_id="+url.QueryEscape(id)).ids(), []string{write.eventID()})
 		}
 	})
 }
@@ -187,7 +216,8 @@ func TestABadWriteNamesTheFieldAndStoresNothing(t *testing.T) {
 
 func TestPatchesCannotGrowAnObjectPastTheLimit(t *testing.T) {
 	deliverytest.Each(t, func(t *testing.T, r *deliverytest.Rig) {
-		c, half := newClient(t, r), strings.Repeat("x", 600<<10)
+		c := newClient(t, r)
+		half := strings.Repeat("x", 600<<10)
 		first := c.put(assetPath, `{"a":"`+half+`"}`).expect(201)
 		c.patch(assetPath, `{"b":"`+half+`"}`).refused(413, "too_large", "object")
 		deliverytest.Equal(t, "unchanged", c.get(assetPath).body == first.body, true)
@@ -197,9 +227,13 @@ func TestPatchesCannotGrowAnObjectPastTheLimit(t *testing.T) {
 func TestAPublishKeyWritesObjectsAndAReadKeyOnlyReadsThem(t *testing.T) {
 	deliverytest.Each(t, func(t *testing.T, r *deliverytest.Rig) {
 		c := newClient(t, r)
-		publisher, reader := c.as(r, r.Owner, model.ScopePublish), c.as(r, r.Owner, model.ScopeRead)
+		publisher := c.as(r, r.Owner, model.ScopePublish)
+		reader := c.as(r, r.Owner, model.ScopeRead)
 		publisher.put(assetPath, `{"n":1}`).expect(201)
-		for _, write := range []reply{reader.put(assetPath, `{}`), reader.patch(assetPath, `{"n":2}`), reader.delete(assetPath), reader.post("/v1/callbacks/asset/ast_1", `{"n":2}`)} {
+		for _, write := range []reply{
+			reader.put(assetPath, `{}`), reader.patch(assetPath, `{"n":2}`), reader.delete(assetPath),
+			reader.post("/v1/callbacks/asset/ast_1", `{"n":2}`),
+		} {
 			write.refused(403, "forbidden", "")
 		}
 		reader.get(assetPath).has("n", "1")
@@ -216,10 +250,13 @@ func TestWhatACatalogAddsMatchesWildcards(t *testing.T) {
 		_, all := r.Receiving(deliverytest.Answer(200), "*")
 		_, orders := r.Receiving(deliverytest.Answer(200), "order.*")
 		_, created := r.Receiving(deliverytest.Answer(200), "order.created")
-		r.Must(r.Service.Catalog.Extend([]byte(`{"kinds":[{"name":"plan"}],"types":[{"name":"order.refunded","description":"Refunded."}]}`)))
+		r.Must(r.Service.Catalog.Extend([]byte(
+			`{"kinds":[{"name":"plan"}],"types":[{"name":"order.refunded","description":"Refunded."}]}`)))
 		r.Publish("order.refunded")
 		c.eventOf(c.put("/v1/objects/plan/1", `{}`)).has("type", "plan.created")
 		r.Drain()
-		deliverytest.Equal(t, "delivered", []int{r.Count(all, model.Succeeded), r.Count(orders, model.Succeeded), r.Count(created, model.Succeeded)}, []int{2, 1, 0})
+		deliverytest.Equal(t, "delivered", []int{
+			r.Count(all, model.Succeeded), r.Count(orders, model.Succeeded), r.Count(created, model.Succeeded),
+		}, []int{2, 1, 0})
 	})
 }

@@ -88,7 +88,8 @@ func (a audit) ServeHTTP(w http.ResponseWriter, request *http.Request) {
 	matched := a.router.NewContext(request, nil)
 	a.router.Router().Find(request.Method, request.URL.Path, matched)
 	path := templateOf(matched.Path())
-	item, name := a.document.Paths.Value(path), request.Method+" "+path+" "+strconv.Itoa(got.Code)
+	item := a.document.Paths.Value(path)
+	name := request.Method + " " + path + " " + strconv.Itoa(got.Code)
 	if item == nil || item.GetOperation(request.Method) == nil {
 		a.t.Fatalf("%s is not in the document", name)
 	}
@@ -104,17 +105,32 @@ func (a audit) ServeHTTP(w http.ResponseWriter, request *http.Request) {
 		}
 	}
 	if err := openapi3filter.ValidateResponse(request.Context(), &openapi3filter.ResponseValidationInput{
-		RequestValidationInput: input, Status: got.Code, Header: got.Header(), Body: io.NopCloser(bytes.NewReader(got.Body.Bytes())), Options: input.Options,
+		RequestValidationInput: input,
+		Status:                 got.Code,
+		Header:                 got.Header(),
+		Body:                   io.NopCloser(bytes.NewReader(got.Body.Bytes())),
+		Options:                input.Options,
 	}); err != nil {
 		a.t.Errorf("%s: %v", name, err)
 	}
 }
 
-func inputFor(document *openapi3.T, item *openapi3.PathItem, request *http.Request) *openapi3filter.RequestValidationInput {
+func inputFor(
+	document *openapi3.T, item *openapi3.PathItem, request *http.Request,
+) *openapi3filter.RequestValidationInput {
 	return &openapi3filter.RequestValidationInput{
 		Request: request, PathParams: map[string]string{},
-		Route:   &routers.Route{Spec: document, PathItem: item, Method: request.Method, Operation: item.GetOperation(request.Method)},
-		Options: &openapi3filter.Options{IncludeResponseStatus: true, SkipSettingDefaults: true, AuthenticationFunc: openapi3filter.NoopAuthenticationFunc},
+		Route: &routers.Route{
+			Spec:      document,
+			PathItem:  item,
+			Method:    request.Method,
+			Operation: item.GetOperation(request.Method),
+		},
+		Options: &openapi3filter.Options{
+			IncludeResponseStatus: true,
+			SkipSettingDefaults:   true,
+			AuthenticationFunc:    openapi3filter.NoopAuthenticationFunc,
+		},
 	}
 }
 
@@ -143,7 +159,8 @@ func TestEveryOperationAnswersAsTheDocumentSays(t *testing.T) {
 
 		p.get("/healthz").expect(200)
 		p.get("/openapi.json").expect(200)
-		p.post("/v1/workspaces/"+p.post("/v1/workspaces", `{"name":"Café","alert_email":"ti@cafe.example"}`).text("id")+"/portal-links", "").expect(201)
+		p.post("/v1/workspaces/"+p.post("/v1/workspaces", `{"name":"Café","alert_email":"ti@cafe.example"}`).
+			text("id")+"/portal-links", "").expect(201)
 		p.get("/v1/workspaces?limit=1").expect(200)
 		callDestinationRoutes(r, c)
 		callEventRoutes(c)
@@ -176,7 +193,9 @@ func callEventRoutes(c client) {
 	}
 	c.patch(assetPath, `{"n":2}`).expect(200)
 	c.post("/v1/callbacks/asset/ast_1", `{"n":3}`).expect(200)
-	for _, path := range []string{assetPath, "/v1/objects/asset", "/v1/events?limit=3&since=2020-01-01T00:00:00Z", "/v1/event-types"} {
+	for _, path := range []string{
+		assetPath, "/v1/objects/asset", "/v1/events?limit=3&since=2020-01-01T00:00:00Z", "/v1/event-types",
+	} {
 		c.get(path).expect(200)
 	}
 	c.delete(assetPath).expect(200)
@@ -186,7 +205,8 @@ func callEventRoutes(c client) {
 // that can be null is seen both ways.
 func callDestinationRoutes(r *deliverytest.Rig, c client) {
 	receiver := deliverytest.NewReceiver(r.T, deliverytest.Answer(500))
-	path := "/v1/destinations/" + c.post("/v1/destinations", `{"url":"`+receiver.URL+`","event_types":["*"],"headers":{"X-Shop":"1"}}`).expect(201).text("id")
+	path := "/v1/destinations/" + c.post("/v1/destinations",
+		`{"url":"`+receiver.URL+`","event_types":["*"],"headers":{"X-Shop":"1"}}`).expect(201).text("id")
 	sent := "/v1/deliveries/" + c.post(path+"/test", `{"type":"order.updated"}`).expect(202).text("id")
 	r.Drain()
 	c.patch(path, `{"url":"https://missing.example/","rate_limit":2.5,"description":"ERP"}`).expect(200)
@@ -219,7 +239,8 @@ func TestADeliveredWebhookMatchesTheDocument(t *testing.T) {
 			validate := func(body string) error {
 				request := got.Clone(t.Context())
 				request.Body = io.NopCloser(strings.NewReader(body))
-				return openapi3filter.ValidateRequest(t.Context(), inputFor(document, document.Webhooks["event"], request))
+				return openapi3filter.ValidateRequest(t.Context(),
+					inputFor(document, document.Webhooks["event"], request))
 			}
 			r.Must(validate(string(got.Body)))
 			if validate(`{"unnamed":1,`+string(got.Body[1:])) == nil {
@@ -234,7 +255,8 @@ func TestTheDocumentNamesEveryOptionOfADestination(t *testing.T) {
 	document := loadDocument(newClient(t, deliverytest.New(t, storetest.SQLite(t))))
 	item := document.Paths.Value("/v1/destinations/{id}")
 	for place, schema := range map[string]*openapi3.SchemaRef{
-		"creating":   document.Paths.Value("/v1/destinations").Post.RequestBody.Value.GetMediaType("application/json").Schema,
+		"creating": document.Paths.Value("/v1/destinations").Post.RequestBody.Value.GetMediaType(
+			"application/json").Schema,
 		"editing":    item.Patch.RequestBody.Value.GetMediaType("application/json").Schema,
 		"the answer": item.Get.Responses.Status(200).Value.Content.Get("application/json").Schema,
 	} {

@@ -21,10 +21,12 @@ func TestPublishingAnswersWithTheBytesThatAreDelivered(t *testing.T) {
 		c := newClient(t, r)
 		receiver, _ := r.Receiving(deliverytest.Answer(200))
 		created := c.with("Content-Type", "text/plain").post("/v1/events", "\uFEFF "+order+"\n").expect(201)
-		created.has("created_at", "2030-03-05T12:00:00.000Z").has("data.object.total", "19.90").has("data.object.object", "order")
+		created.has("created_at", "2030-03-05T12:00:00.000Z").has("data.object.total", "19.90").
+			has("data.object.object", "order")
 		deliverytest.Equal(t, "delivered", string(receiver.Await(1)[0].Body), created.body)
 		deliverytest.Equal(t, "read back", c.get("/v1/events/"+created.text("id")).expect(200).body, created.body)
-		deliverytest.Equal(t, "published again as delivered", c.post("/v1/events", created.body).expect(200).body, created.body)
+		deliverytest.Equal(t, "published again as delivered",
+			c.post("/v1/events", created.body).expect(200).body, created.body)
 	})
 }
 
@@ -49,9 +51,13 @@ func TestARepeatGivesTheFirstEventAndOtherContentConflicts(t *testing.T) {
 		}{"Idempotency-Key": {c.with("Idempotency-Key", "k1"), order}, "id": {c, orderWith(`"id":"evt_1"`)}} {
 			first := way.client.post("/v1/events", way.body).expect(201)
 			r.Advance(time.Hour)
-			deliverytest.Equal(t, "repeat", way.client.post("/v1/events", strings.Replace(way.body, "19.90", "19.9", 1)).expect(200).body, first.body)
-			way.client.post("/v1/events", strings.Replace(way.body, "19.90", "19.91", 1)).refused(409, "idempotency_conflict", field)
-			way.client.post("/v1/events", strings.Replace(way.body, "created", "updated", 1)).refused(409, "idempotency_conflict", field)
+			deliverytest.Equal(t, "repeat",
+				way.client.post("/v1/events", strings.Replace(way.body, "19.90", "19.9", 1)).
+					expect(200).body, first.body)
+			way.client.post("/v1/events", strings.Replace(way.body, "19.90", "19.91", 1)).
+				refused(409, "idempotency_conflict", field)
+			way.client.post("/v1/events", strings.Replace(way.body, "created", "updated", 1)).
+				refused(409, "idempotency_conflict", field)
 			way.client.as(r, neighbour, model.ScopeFull).post("/v1/events", way.body).expect(201)
 		}
 		deliverytest.Equal(t, "deliveries", len(c.get("/v1/deliveries").ids()), 2)
@@ -67,7 +73,8 @@ func TestSimultaneousRepeatsMakeOneEvent(t *testing.T) {
 			group.Go(func() { statuses[i] = c.post("/v1/events", order).status })
 		}
 		group.Wait()
-		deliverytest.Equal(t, "statuses", slices.Sorted(slices.Values(statuses)), append(slices.Repeat([]int{200}, 19), 201))
+		deliverytest.Equal(t, "statuses",
+			slices.Sorted(slices.Values(statuses)), append(slices.Repeat([]int{200}, 19), 201))
 		deliverytest.Equal(t, "events", len(c.get("/v1/events").ids()), 1)
 	})
 }
@@ -103,11 +110,15 @@ func TestABadEventIsRefusedByFieldAndNotStored(t *testing.T) {
 			{data(`{"object":{}}`), 422, "required", "data.object.id"},
 			{data(`{"object":{"id":"a\u0000"}}`), 422, "not_plain_text", "data.object.id"},
 			{data(`{"object":{"id":"o","object":"price"}}`), 422, "mismatch", "data.object.object"},
-			{data(`{"object":{"id":"o"},"previous_attributes":{"a":1}}`), 422, "must_be_empty", "data.previous_attributes"},
+			{
+				data(`{"object":{"id":"o"},"previous_attributes":{"a":1}}`), 422, "must_be_empty",
+				"data.previous_attributes",
+			},
 		} {
 			c.post("/v1/events", bad.body).refused(bad.status, bad.code, bad.field)
 		}
-		c.with("Idempotency-Key", strings.Repeat("k", 256)).post("/v1/events", order).refused(422, "too_long", "Idempotency-Key")
+		c.with("Idempotency-Key", strings.Repeat("k", 256)).post("/v1/events", order).refused(422, "too_long",
+			"Idempotency-Key")
 		deliverytest.Equal(t, "events", c.get("/v1/events").ids(), nil)
 		deliverytest.Equal(t, "deliveries", c.get("/v1/deliveries").ids(), nil)
 	})

@@ -26,7 +26,8 @@ func TestARecoveryIsStartedFollowedAndCancelled(t *testing.T) {
 
 		dropped := path + "/recoveries/" + c.post(path+"/recover", sinceEver).expect(202).has("total", "2").text("id")
 		c.post(dropped+"/cancel", "").expect(200).has("status", "cancelled").has("sent", "0")
-		started := c.post(path+"/recover", `{"since":"2030-03-05T09:00:00-03:00","until":"2030-03-05T10:00:00-03:00","missed":true}`).
+		started := c.post(path+"/recover",
+			`{"since":"2030-03-05T09:00:00-03:00","until":"2030-03-05T10:00:00-03:00","missed":true}`).
 			expect(202).has("status", "running").has("total", "2").has("sent", "0")
 		r.Finish(r.AdvanceRecoveries)
 		r.Finish(r.AdvanceRecoveries)
@@ -37,7 +38,8 @@ func TestARecoveryIsStartedFollowedAndCancelled(t *testing.T) {
 
 		_, stranger := r.NewWorkspace("Outra")
 		c.as(r, stranger, model.ScopeFull).get(done).refused(404, "not_found", "")
-		c.get("/v1/destinations/"+r.Destination(receiver.URL).ID+"/recoveries/"+started.text("id")).refused(404, "not_found", "")
+		c.get("/v1/destinations/"+r.Destination(receiver.URL).ID+"/recoveries/"+started.text("id")).
+			refused(404, "not_found", "")
 	})
 }
 
@@ -48,7 +50,8 @@ func TestARecoveryIsRefused(t *testing.T) {
 		path := "/v1/destinations/" + d.ID + "/recover"
 		c.post(path, ``).refused(422, "required", "since")
 		c.post(path, `{"since":"yesterday"}`).refused(422, "invalid_time", "since")
-		c.post(path, `{"since":"2030-01-02T00:00:00Z","until":"2030-01-01T00:00:00Z"}`).refused(422, "invalid_period", "until")
+		c.post(path, `{"since":"2030-01-02T00:00:00Z","until":"2030-01-01T00:00:00Z"}`).
+			refused(422, "invalid_period", "until")
 		c.post(path, `{"since":"2030-01-02T00:00:00Z","missed":"yes"}`).refused(422, "wrong_type", "missed")
 		for range delivery.MaxRecoveries {
 			c.post(path, sinceEver).expect(202)

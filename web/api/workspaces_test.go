@@ -23,8 +23,11 @@ const (
 func newPlatform(t *testing.T, r *deliverytest.Rig) client {
 	t.Helper()
 	handler, err := web.New(web.Config{Log: r.Log, PlatformToken: platformToken, Config: dashboard.Config{
-		Service: r.Service, Accounts: r.Accounts, Key: r.Key, PublicURL: &url.URL{Scheme: "https", Host: "arauto.example"},
-		Schedule: r.Schedule, Timeout: r.Sending.Timeout,
+		Service:   r.Service,
+		Accounts:  r.Accounts,
+		Key:       r.Key,
+		PublicURL: &url.URL{Scheme: "https", Host: "arauto.example"},
+		Schedule:  r.Schedule, Timeout: r.Sending.Timeout,
 	}})
 	r.Must(err)
 	return client{t: t, handler: handler, header: http.Header{"Authorization": {"Bearer " + platformToken}}}
@@ -33,16 +36,19 @@ func newPlatform(t *testing.T, r *deliverytest.Rig) client {
 func TestThePlatformCreatesAndListsWorkspaces(t *testing.T) {
 	deliverytest.Each(t, func(t *testing.T, r *deliverytest.Rig) {
 		p := newPlatform(t, r)
-		plain := p.post("/v1/workspaces", `{"name":"Pão"}`).expect(201).has("time_zone", "America/Sao_Paulo").has("alert_email", "null")
+		plain := p.post("/v1/workspaces", `{"name":"Pão"}`).expect(201).has("time_zone", "America/Sao_Paulo").
+			has("alert_email", "null")
 		full := p.post("/v1/workspaces", `{"name":"Café","alert_email":"ti@cafe.example","time_zone":"Europe/Lisbon"}`).
 			expect(201).has("time_zone", "Europe/Lisbon").has("alert_email", "ti@cafe.example")
 		p.post("/v1/workspaces", `{"name":"PÃO"}`).refused(409, "already_taken", "name")
 		p.post("/v1/workspaces", `{}`).refused(422, "required", "name")
 		p.post("/v1/workspaces", `{"name":1}`).refused(422, "wrong_type", "name")
 		p.post("/v1/workspaces", `{"name":"x","alert_email":"nobody"}`).refused(422, "invalid_email", "alert_email")
-		p.post("/v1/workspaces", `{"name":"x","time_zone":"Mars/Olympus"}`).refused(422, "invalid_time_zone", "time_zone")
+		p.post("/v1/workspaces", `{"name":"x","time_zone":"Mars/Olympus"}`).
+			refused(422, "invalid_time_zone", "time_zone")
 		p.post("/v1/workspaces", `{"name":"x","plan":"gold"}`).refused(422, "unknown_field", "plan")
-		deliverytest.Equal(t, "workspaces", p.get("/v1/workspaces").ids(), []string{full.text("id"), plain.text("id"), r.Workspace.ID})
+		deliverytest.Equal(t, "workspaces",
+			p.get("/v1/workspaces").ids(), []string{full.text("id"), plain.text("id"), r.Workspace.ID})
 	})
 }
 
@@ -82,10 +88,12 @@ func TestAPortalLinkOutlivesAPreviewButWorksOnceAndNotForLong(t *testing.T) {
 	deliverytest.Each(t, func(t *testing.T, r *deliverytest.Rig) {
 		p := newPlatform(t, r)
 		newToken := func() string {
-			link := p.post("/v1/workspaces/"+r.Workspace.ID+"/portal-links", "").expect(201).has("expires_at", "2030-03-05T12:15:00.000Z")
+			link := p.post("/v1/workspaces/"+r.Workspace.ID+"/portal-links", "").expect(201).
+				has("expires_at", "2030-03-05T12:15:00.000Z")
 			return strings.TrimPrefix(link.text("url"), "https://arauto.example/enter/")
 		}
-		token, unused := newToken(), newToken()
+		token := newToken()
+		unused := newToken()
 		deliverytest.Equal(t, "preview", p.with("Authorization", "").get("/enter/"+token).status, 200)
 		signIn, err := r.Accounts.Enter(t.Context(), token)
 		r.Must(err)

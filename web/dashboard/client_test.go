@@ -57,8 +57,18 @@ func newMailingClient(r *deliverytest.Rig, publicURL string, queue *mail.Queue) 
 	base, err := url.Parse(publicURL)
 	r.Must(err)
 	router, err := web.New(web.Config{Log: r.Log, Config: dashboard.Config{
-		Service: r.Service, Accounts: r.Accounts, Key: r.Key, PublicURL: base, Schedule: r.Schedule, Timeout: r.Sending.Timeout,
-		Alerts: alert.Policy{After: 15 * time.Minute, Retention: 30 * 24 * time.Hour, Attempts: r.Schedule.Attempts()}, Mail: queue,
+		Service:   r.Service,
+		Accounts:  r.Accounts,
+		Key:       r.Key,
+		PublicURL: base,
+		Schedule:  r.Schedule,
+		Timeout:   r.Sending.Timeout,
+		Alerts: alert.Policy{
+			After:     15 * time.Minute,
+			Retention: 30 * 24 * time.Hour,
+			Attempts:  r.Schedule.Attempts(),
+		},
+		Mail: queue,
 	}})
 	r.Must(err)
 	return &client{t: r.T, router: router, base: publicURL, cookies: map[string]*http.Cookie{}, header: http.Header{}}
@@ -66,7 +76,8 @@ func newMailingClient(r *deliverytest.Rig, publicURL string, queue *mail.Queue) 
 
 // addOwner gives the rig's workspace an owner, and returns a link that signs her in.
 func addOwner(r *deliverytest.Rig) account.Link {
-	owner, err := r.Accounts.AddOwner(r.T.Context(), model.CommandLine(), account.NewOwner{Workspace: r.Workspace.Name, Email: ownerEmail, Password: ownerPassword})
+	owner, err := r.Accounts.AddOwner(r.T.Context(), model.CommandLine(),
+		account.NewOwner{Workspace: r.Workspace.Name, Email: ownerEmail, Password: ownerPassword})
 	r.Must(err)
 	link, err := r.Accounts.OwnerLink(r.T.Context(), model.CommandLine(), owner)
 	r.Must(err)
@@ -84,7 +95,8 @@ func signedIn(r *deliverytest.Rig) *client {
 // with returns a client that has copies of the cookies and sends more headers, given in pairs.
 func (c *client) with(header ...string) *client {
 	other := *c
-	other.cookies, other.header = maps.Clone(c.cookies), c.header.Clone()
+	other.cookies = maps.Clone(c.cookies)
+	other.header = c.header.Clone()
 	for pair := range slices.Chunk(header, 2) {
 		other.header.Set(pair[0], pair[1])
 	}
@@ -113,7 +125,14 @@ func (c *client) send(method, path string, form url.Values) *page {
 	if err != nil {
 		c.t.Fatal(err)
 	}
-	return &page{element: element{root}, client: c, path: path, status: answer.Code, header: answer.Header(), source: answer.Body.String()}
+	return &page{
+		element: element{root},
+		client:  c,
+		path:    path,
+		status:  answer.Code,
+		header:  answer.Header(),
+		source:  answer.Body.String(),
+	}
 }
 
 func (c *client) follow(p *page) *page {

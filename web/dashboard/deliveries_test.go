@@ -18,11 +18,14 @@ import (
 func TestViewerKeepsThePublishersLiterals(t *testing.T) {
 	deliverytest.Each(t, func(t *testing.T, r *deliverytest.Rig) {
 		const fields = `"z":1,"a":null,"n":9007199254740993,"p":19.90,"m":{},"l":[]`
-		c, d := signedIn(r), r.Destination(deliverytest.NewReceiver(t, deliverytest.Answer(http.StatusOK)).URL)
-		e, _, err := r.Service.Publish(t.Context(), r.Owner, r.Origin(), []byte(`{"type":"product.created","data":{"object":{"id":"pro_1",`+fields+`}}}`))
+		c := signedIn(r)
+		d := r.Destination(deliverytest.NewReceiver(t, deliverytest.Answer(http.StatusOK)).URL)
+		e, _, err := r.Service.Publish(t.Context(), r.Owner, r.Origin(),
+			[]byte(`{"type":"product.created","data":{"object":{"id":"pro_1",`+fields+`}}}`))
 		r.Must(err)
 		for _, path := range []string{views.EventPath(e.ID), views.DeliveryPath(r.History(e, d).ID())} {
-			if shown := strings.Join(strings.Fields(c.get(path).byID("payload").text()), ""); shown != string(e.Body) || !strings.Contains(shown, fields) {
+			shown := strings.Join(strings.Fields(c.get(path).byID("payload").text()), "")
+			if shown != string(e.Body) || !strings.Contains(shown, fields) {
 				t.Errorf("%s shows %s, want %s", path, shown, e.Body)
 			}
 		}
@@ -38,9 +41,11 @@ func TestMarkupFromUsersAndReceiversIsShownAsText(t *testing.T) {
 			_, _ = io.WriteString(w, "\x00\xff\xe7</pre><b>Erro</b>"+strings.Repeat("🎓", 2000))
 		})
 		c := signedIn(r)
-		c.get(newDestinationPath).submit("Criar destino", url.Values{"url": {receiver.URL}, "description": {name}, "event_types": {"*"}}).wantText(name)
+		c.get(newDestinationPath).submit("Criar destino",
+			url.Values{"url": {receiver.URL}, "description": {name}, "event_types": {"*"}}).wantText(name)
 		c.get(views.KeysPath).submit("Criar chave", url.Values{"name": {name}})
-		e, _, err := r.Service.Publish(t.Context(), r.Owner, r.Origin(), []byte(`{"type":"product.created","data":{"object":{"id":"<b>1","name":"`+name+`"}}}`))
+		e, _, err := r.Service.Publish(t.Context(), r.Owner, r.Origin(),
+			[]byte(`{"type":"product.created","data":{"object":{"id":"<b>1","name":"`+name+`"}}}`))
 		r.Must(err)
 		r.Drain()
 
@@ -57,7 +62,9 @@ func TestMarkupFromUsersAndReceiversIsShownAsText(t *testing.T) {
 
 func TestRedirectShowsItsLocation(t *testing.T) {
 	r := newRig(t)
-	c, receiver := signedIn(r), deliverytest.NewReceiver(t, http.RedirectHandler("/moved?a=1&b=2", http.StatusMovedPermanently).ServeHTTP)
+	c := signedIn(r)
+	receiver := deliverytest.NewReceiver(t,
+		http.RedirectHandler("/moved?a=1&b=2", http.StatusMovedPermanently).ServeHTTP)
 	d := r.Destination(receiver.URL)
 	e := r.Publish("order.created")
 	r.Drain()
@@ -68,7 +75,8 @@ func TestRedirectShowsItsLocation(t *testing.T) {
 
 func TestDoubleResendMakesOneCycle(t *testing.T) {
 	deliverytest.Each(t, func(t *testing.T, r *deliverytest.Rig) {
-		c, d := signedIn(r), r.Destination(deliverytest.NewReceiver(t, deliverytest.Answer(http.StatusServiceUnavailable)).URL)
+		c := signedIn(r)
+		d := r.Destination(deliverytest.NewReceiver(t, deliverytest.Answer(http.StatusServiceUnavailable)).URL)
 		e := r.Publish("order.created")
 		r.Drain()
 		filtered := views.DeliveriesPath + "?status=pending"
@@ -96,7 +104,8 @@ func TestPagingKeepsFiltersAndShowsEachRowOnce(t *testing.T) {
 		r.PublishMany("price.created", 10)
 		var events, deliveries []string
 		for _, d := range r.Deliveries(model.DeliveryFilter{Type: "order.created"}) {
-			events, deliveries = append(events, d.EventID), append(deliveries, d.ID())
+			events = append(events, d.EventID)
+			deliveries = append(deliveries, d.ID())
 		}
 		lists := map[*page][]string{
 			c.get(views.EventsPath + "?type=order.created"):                 events,
@@ -130,7 +139,8 @@ func TestDaysAndTimesAreThoseOfTheWorkspacesZone(t *testing.T) {
 		on("2030-03-05").wantText(e.ID, "Datas no fuso America/Sao_Paulo")
 		on("2030-03-06").wantAbsent(e.ID)
 
-		c.get(views.AccountPath).submit("Salvar", url.Values{"time_zone": {"Asia/Tokyo"}, "language": {"en"}}).wantText("Changes saved.")
+		c.get(views.AccountPath).submit("Salvar", url.Values{"time_zone": {"Asia/Tokyo"}, "language": {"en"}}).
+			wantText("Changes saved.")
 		c.get(views.EventPath(e.ID)).wantText("6 Mar 2030 11:30:00 (Asia/Tokyo)")
 		on("2030-03-05").wantAbsent(e.ID)
 		on("2030-03-06").wantText(e.ID)
@@ -140,7 +150,10 @@ func TestDaysAndTimesAreThoseOfTheWorkspacesZone(t *testing.T) {
 func TestBadFilterIsExplained(t *testing.T) {
 	c := signedIn(newRig(t))
 	for query, message := range map[string]string{
-		"from=ontem": "Use uma data como", "from=2030-03-06&to=2030-03-01": "vem antes do início", "status=lost": "Escolha entre", "cursor=x": "não existe",
+		"from=ontem":                    "Use uma data como",
+		"from=2030-03-06&to=2030-03-01": "vem antes do início",
+		"status=lost":                   "Escolha entre",
+		"cursor=x":                      "não existe",
 	} {
 		c.get(views.DeliveriesPath + "?" + query).wantText(message)
 	}

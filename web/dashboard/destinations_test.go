@@ -33,16 +33,22 @@ func TestRefusedDestinationKeepsWhatWasTypedAndStoresNothing(t *testing.T) {
 		{"url", "https://127.0.0.2/x", "--allow-network"},
 		{"description", strings.Repeat("ç", 2000), "Passa do limite"},
 	} {
-		typed := url.Values{"url": {"https://hooks.example/x"}, "description": {`ERP "novo" <b>`}, "event_types": {"order.created"}}
+		typed := url.Values{
+			"url":         {"https://hooks.example/x"},
+			"description": {`ERP "novo" <b>`},
+			"event_types": {"order.created"},
+		}
 		typed.Set(bad.field, bad.value)
-		kept := form.submit("Criar destino", typed).wantStatus(http.StatusUnprocessableEntity).wantErrorAt(bad.field, bad.message).form("Criar destino").values()
+		kept := form.submit("Criar destino", typed).wantStatus(http.StatusUnprocessableEntity).
+			wantErrorAt(bad.field, bad.message).form("Criar destino").values()
 		for name := range typed {
 			if !slices.Equal(kept[name], typed[name]) {
 				t.Errorf("%s came back as %q, want %q", name, kept[name], typed[name])
 			}
 		}
 	}
-	form.submit("Criar destino", url.Values{"url": {"ftp://hooks.example"}}).wantErrorAt("url", "https://").wantText("Escolha pelo menos um tipo")
+	form.submit("Criar destino", url.Values{"url": {"ftp://hooks.example"}}).wantErrorAt("url", "https://").
+		wantText("Escolha pelo menos um tipo")
 	if all := storedDestinations(r); len(all) != 0 {
 		t.Errorf("stored %v", all)
 	}
@@ -54,18 +60,21 @@ func TestPastedAddressIsTidiedAndWildcardsStandForTheirTypes(t *testing.T) {
 		"url": {" \u00a0HTTPS://Loja.Example/Hooks\n"}, "event_types": {"order.*", "order.created", "price.updated"},
 	}).wantText("Destino criado")
 	all := storedDestinations(r)
-	if len(all) != 1 || all[0].URL != "https://loja.example/Hooks" || !slices.Equal(all[0].EventTypes, model.Patterns{"order.*", "price.updated"}) {
+	if len(all) != 1 || all[0].URL != "https://loja.example/Hooks" || !slices.Equal(all[0].EventTypes,
+		model.Patterns{"order.*", "price.updated"}) {
 		t.Errorf("stored %+v", all)
 	}
 }
 
 func TestURLPasswordIsHiddenAndSurvivesEditingTheDescription(t *testing.T) {
 	r := newRig(t)
-	c, receiver := signedIn(r), deliverytest.NewReceiver(t, deliverytest.Answer(http.StatusInternalServerError))
+	c := signedIn(r)
+	receiver := deliverytest.NewReceiver(t, deliverytest.Answer(http.StatusInternalServerError))
 	d := r.Destination(receiver.URLFor("ana:p%40ssw0rd@hooks.example")+"/x", "order.*", "price.updated")
 	before := r.Credentials(d)
 
-	c.get(views.DestinationPath(d.ID)).click("Editar").submit("Salvar", url.Values{"description": {"ERP novo"}}).wantText("Alterações salvas.", "ERP novo")
+	c.get(views.DestinationPath(d.ID)).click("Editar").submit("Salvar", url.Values{"description": {"ERP novo"}}).
+		wantText("Alterações salvas.", "ERP novo")
 	edited := r.Reload(d)
 	after := r.Credentials(edited)
 	if !reflect.DeepEqual(before, after) || edited.URL != d.URL || !slices.Equal(edited.EventTypes, d.EventTypes) {
@@ -90,11 +99,13 @@ func TestHeldDeliveriesAreSentOrSkippedAsTheOwnerChooses(t *testing.T) {
 	for backlog, want := range map[delivery.Backlog]model.Status{"send": model.Succeeded, "skip": model.Skipped} {
 		t.Run(string(backlog), func(t *testing.T) {
 			r := newRig(t)
-			c, d := signedIn(r), r.Destination(deliverytest.NewReceiver(t, deliverytest.Answer(http.StatusOK)).URL)
+			c := signedIn(r)
+			d := r.Destination(deliverytest.NewReceiver(t, deliverytest.Answer(http.StatusOK)).URL)
 			c.get(views.DestinationPath(d.ID)).submit("Pausar", nil).wantText("Destino pausado")
 			r.PublishMany("order.created", 3)
 			c.get(views.DestinationPath(d.ID)).wantText("3 entregas retidas.").
-				click("Retomar").submit("Retomar", url.Values{"backlog": {string(backlog)}}).wantText("Destino retomado.")
+				click("Retomar").submit("Retomar", url.Values{"backlog": {string(backlog)}}).
+				wantText("Destino retomado.")
 			r.Finish(r.Store.MarkSkippedBacklogs)
 			if rows := c.get(views.DeliveriesPath + "?status=" + string(want)).rowIDs(); len(rows) != 3 {
 				t.Errorf("%d deliveries are %s, want 3", len(rows), want)
@@ -105,11 +116,13 @@ func TestHeldDeliveriesAreSentOrSkippedAsTheOwnerChooses(t *testing.T) {
 
 func TestDeletedDestinationKeepsItsHistoryAndRefusesAResend(t *testing.T) {
 	r := newRig(t)
-	c, d := signedIn(r), r.Destination(deliverytest.NewReceiver(t, deliverytest.Answer(http.StatusNotFound)).URL)
+	c := signedIn(r)
+	d := r.Destination(deliverytest.NewReceiver(t, deliverytest.Answer(http.StatusNotFound)).URL)
 	e := r.Publish("order.created")
 	r.Drain()
 	stale := c.get(views.DeliveryPath(r.History(e, d).ID()))
-	c.get(views.DestinationPath(d.ID)+"/delete").wantText("1 entrega que ainda espera").submit("Excluir destino", nil).wantText("Destino excluído.")
+	c.get(views.DestinationPath(d.ID)+"/delete").wantText("1 entrega que ainda espera").submit("Excluir destino", nil).
+		wantText("Destino excluído.")
 	c.get(stale.path).wantText("Tentativa 1", "destino excluído").wantAbsent("/resend")
 	stale.submit("Reenviar", nil).wantStatus(http.StatusConflict).wantText("foi excluído")
 	c.get(views.DestinationPath(d.ID) + "/secret").wantStatus(http.StatusNotFound)

@@ -16,7 +16,8 @@ import (
 func writeObject(r *deliverytest.Rig, source model.Source, kind, id, state string) (eventID string) {
 	r.T.Helper()
 	from := delivery.Origin{Source: source, RequestID: "req_1"}
-	written, err := r.Service.WriteObject(r.T.Context(), r.Owner, from, delivery.Put, model.ObjectKey{Kind: kind, ID: id}, []byte(state))
+	written, err := r.Service.WriteObject(r.T.Context(), r.Owner, from, delivery.Put,
+		model.ObjectKey{Kind: kind, ID: id}, []byte(state))
 	r.Must(err)
 	return written.EventID
 }
@@ -38,13 +39,15 @@ func TestEverySampleCanBeCreatedEditedAndDeleted(t *testing.T) {
 	c := signedIn(r)
 	receiver, _ := r.Receiving(deliverytest.Answer(http.StatusOK))
 	for _, kind := range r.Service.Catalog.Kinds {
-		created := c.get(views.KindPath(kind.Name)).click("Novo objeto").submit("Criar objeto", nil).wantText("O evento foi criado.")
+		created := c.get(views.KindPath(kind.Name)).click("Novo objeto").submit("Criar objeto", nil).
+			wantText("O evento foi criado.")
 		created.click("Editar").submit("Salvar", nil).wantText("Nada mudou")
 		edited := strings.Replace(created.byID("state").text(), "{", `{"nota":19.90,`, 1)
 		created.click("Editar").submit("Salvar", typedObject(edited)).wantPath(created.path).wantText(`"nota": 19.90`).
 			click("Excluir").submit("Excluir", nil).wantText("Excluído", "Último estado").wantAbsent("/edit").
 			click(kind.Name+".updated").wantFacts("Origem", "Painel").wantText("req_")
-		deliverytest.Equal(t, "events", eventTypes(r)[:3], []string{kind.Name + ".deleted", kind.Name + ".updated", kind.Name + ".created"})
+		deliverytest.Equal(t, "events",
+			eventTypes(r)[:3], []string{kind.Name + ".deleted", kind.Name + ".updated", kind.Name + ".created"})
 		c.get(views.KindPath(kind.Name)).wantText("Nada por aqui ainda")
 		// A form left open in another tab must not bring it back.
 		c.post(created.path+"/edit", typedObject(edited)).wantStatus(http.StatusNotFound)
@@ -64,17 +67,20 @@ func TestRefusedObjectKeepsItsText(t *testing.T) {
 		`{"id":"ord_2","object":"price"}`: `"order"`,
 		`[]`:                              "JSON",
 	} {
-		refused := c.get(views.KindPath("order")).click("Novo objeto").submit("Criar objeto", typedObject(typed)).wantErrorAt("body", message)
+		refused := c.get(views.KindPath("order")).click("Novo objeto").submit("Criar objeto", typedObject(typed)).
+			wantErrorAt("body", message)
 		deliverytest.Equal(t, "the text", refused.byID("body").text(), typed)
 	}
-	c.get(views.ObjectPath("order", "ord_1")).click("Editar").submit("Salvar", typedObject(`{"id":"ord_2"}`)).wantErrorAt("body", `"ord_1"`)
+	c.get(views.ObjectPath("order", "ord_1")).click("Editar").submit("Salvar", typedObject(`{"id":"ord_2"}`)).
+		wantErrorAt("body", `"ord_1"`)
 	deliverytest.Equal(t, "events", eventTypes(r), []string{"order.created"})
 }
 
 func TestObjectIDsMayHoldWhatAddressesGiveMeaningTo(t *testing.T) {
 	c := signedIn(newRig(t))
 	for _, id := range []string{"gid://shop/Order/1", "a/edit", "100%", "a%2Fb", "ação nº 1?x=1#y", "new", "a+b;c"} {
-		c.get(views.KindPath("order")).click("Novo objeto").submit("Criar objeto", typedObject(`{"id":"`+id+`"}`)).wantStatus(http.StatusOK)
+		c.get(views.KindPath("order")).click("Novo objeto").submit("Criar objeto", typedObject(`{"id":"`+id+`"}`)).
+			wantStatus(http.StatusOK)
 		c.get(views.KindPath("order")).click(id).click("Editar").submit("Salvar", typedObject(`{"status":"paid"}`)).
 			wantText(`"id": "`+id+`"`, "paid").click("order.updated").click("Linha do tempo").
 			click("Excluir").submit("Excluir", nil).wantText("Excluído", id)
@@ -85,7 +91,8 @@ func TestEventShowsBeforeAfterAndSource(t *testing.T) {
 	r := newRig(t)
 	c := signedIn(r)
 	created := writeObject(r, model.FromAPI, "asset", "ast_1", `{"status":"processing","name":"Aula","draft":true}`)
-	updated := writeObject(r, model.FromCallback, "asset", "ast_1", `{"status":"ready","name":"Aula","size":9007199254740993}`)
+	updated := writeObject(r, model.FromCallback, "asset", "ast_1",
+		`{"status":"ready","name":"Aula","size":9007199254740993}`)
 	c.get(views.EventPath(created)).wantFacts("Origem", "API").wantAbsent("O que mudou")
 	p := c.get(views.EventPath(updated)).wantFacts("Origem", "Callback").wantText("req_1")
 	changes := map[string][]string{}
@@ -93,7 +100,9 @@ func TestEventShowsBeforeAfterAndSource(t *testing.T) {
 		changes[row[0]] = row[1:]
 	}
 	deliverytest.Equal(t, "changes", changes, map[string][]string{
-		"status": {`"processing"`, `"ready"`}, "size": {"null", "9007199254740993"}, "draft": {"true", "campo removido"},
+		"status": {`"processing"`, `"ready"`},
+		"size":   {"null", "9007199254740993"},
+		"draft":  {"true", "campo removido"},
 	})
 	if payload := p.byID("payload").text(); strings.Contains(strings.ToLower(payload), "callback") {
 		t.Errorf("the source is in the payload: %s", payload)
@@ -136,7 +145,8 @@ func TestPortalVisitorReadsObjectsAndMakesOnlyReadKeys(t *testing.T) {
 
 func TestPortalLinkSurvivesScannersWorksOnceAndExpires(t *testing.T) {
 	r := newRig(t)
-	used, late := portalLink(r).Path, portalLink(r).Path
+	used := portalLink(r).Path
+	late := portalLink(r).Path
 	scanner := newClient(r)
 	for _, method := range []string{http.MethodGet, http.MethodHead, http.MethodGet} {
 		scanner.send(method, used, nil).wantStatus(http.StatusOK).wantAbsent("data-submit-at-once")
@@ -151,7 +161,8 @@ func TestPortalLinkSurvivesScannersWorksOnceAndExpires(t *testing.T) {
 func TestPortalLinkAsksBeforeTakingAnOwnerToAnotherWorkspace(t *testing.T) {
 	r := newRig(t)
 	owner := signedIn(r).with("Sec-Fetch-Site", "cross-site")
-	deliverytest.Equal(t, "goes on in her own", owner.get(portalLink(r).Path).form("Abrir o painel").has("data-submit-at-once"), true)
+	deliverytest.Equal(t, "goes on in her own",
+		owner.get(portalLink(r).Path).form("Abrir o painel").has("data-submit-at-once"), true)
 	r.Workspace, _ = r.NewWorkspace("Outra Loja")
 	owner.get(portalLink(r).Path).wantText("Outra Loja").wantAbsent("data-submit-at-once")
 }
@@ -162,14 +173,16 @@ func TestGuideSpeaksOfThisWorkspaceAndItsCatalog(t *testing.T) {
 	c := signedIn(r)
 	c.get(views.GuidePath).click("Crie um destino para ter um segredo").wantText("order.refunded", "Foi estornado.")
 	d := r.Destination("https://hooks.example/guia")
-	guide := c.get(views.GuidePath).wantText(r.Workspace.Name, "até 8 tentativas", "30 min", siteURL+"/v1/objects").wantAbsent(r.Secret(d))
+	guide := c.get(views.GuidePath).wantText(r.Workspace.Name, "até 8 tentativas", "30 min", siteURL+"/v1/objects").
+		wantAbsent(r.Secret(d))
 	guide.click(d.Name()).wantText(r.Secret(d))
 	for _, receiver := range views.Receivers {
 		deliverytest.Equal(t, receiver.File, guide.byID(receiver.File).text(), receiver.Source)
 	}
 	for _, eventType := range r.Service.Catalog.Types() {
 		from, _ := r.NewWorkspace(eventType.Name) // the examples share one id
-		e, _, err := r.Service.Publish(t.Context(), model.Platform().In(from), r.Origin(), []byte(guide.byID("example-"+eventType.Name).text()))
+		e, _, err := r.Service.Publish(t.Context(), model.Platform().In(from), r.Origin(),
+			[]byte(guide.byID("example-"+eventType.Name).text()))
 		r.Must(err)
 		deliverytest.Equal(t, "the example's type", e.Type, eventType.Name)
 	}

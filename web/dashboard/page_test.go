@@ -50,7 +50,8 @@ func (e element) text() string {
 func (e element) values() url.Values {
 	values := url.Values{}
 	for _, field := range e.all("input", "textarea", "select") {
-		name, kind := field.attr("name"), field.attr("type")
+		name := field.attr("name")
+		kind := field.attr("type")
 		switch {
 		case name == "" || (kind == "checkbox" || kind == "radio") && !field.has("checked"):
 		case field.Data == "textarea":
@@ -122,7 +123,9 @@ func (p *page) submit(button string, typed url.Values) *page {
 // click follows the link with the given words.
 func (p *page) click(words string) *page {
 	p.client.t.Helper()
-	return p.client.get(p.first("link "+words, func(e element) bool { return e.Data == "a" && reads(words)(e) }).attr("href"))
+	return p.client.get(p.first("link "+words, func(e element) bool {
+		return e.Data == "a" && reads(words)(e)
+	}).attr("href"))
 }
 
 // rowIDs returns the ids of the rows of the page's lists.
@@ -202,8 +205,10 @@ func (p *page) wantAbsent(texts ...string) *page {
 func (p *page) wantErrorAt(id, message string) *page {
 	p.client.t.Helper()
 	field := p.byID(id)
-	if beside := p.byID(field.attr("aria-describedby")).text(); field.attr("aria-invalid") != "true" || !strings.Contains(beside, message) {
-		p.client.t.Errorf("%s has aria-invalid=%q and %q beside it, want %q", id, field.attr("aria-invalid"), beside, message)
+	beside := p.byID(field.attr("aria-describedby")).text()
+	if field.attr("aria-invalid") != "true" || !strings.Contains(beside, message) {
+		p.client.t.Errorf("%s has aria-invalid=%q and %q beside it, want %q",
+			id, field.attr("aria-invalid"), beside, message)
 	}
 	return p
 }

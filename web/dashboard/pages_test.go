@@ -25,7 +25,8 @@ func crawl(c *client) (pages []*page) {
 		for _, link := range p.all("a") {
 			address, _, _ := strings.Cut(link.attr("href"), "#")
 			if path, _, _ := strings.Cut(address, "?"); strings.HasPrefix(path, "/") && !seen[path] {
-				seen[path], queue = true, append(queue, address)
+				seen[path] = true
+				queue = append(queue, address)
 			}
 		}
 	}
@@ -37,7 +38,8 @@ var unfilledFormat = regexp.MustCompile(`%!\w?\(.*?\)`)
 func wantStrictPage(t *testing.T, p *page) {
 	t.Helper()
 	policy := p.header.Get("Content-Security-Policy")
-	if !strings.Contains(policy, "default-src 'none'") || !strings.Contains(policy, "frame-ancestors 'none'") || strings.Contains(policy, "unsafe") {
+	if !strings.Contains(policy, "default-src 'none'") || !strings.Contains(policy, "frame-ancestors 'none'") ||
+		strings.Contains(policy, "unsafe") {
 		t.Errorf("%s has the policy %q", p.path, policy)
 	}
 	if p.header.Get("Cache-Control") != "no-store" {
@@ -51,7 +53,8 @@ func wantStrictPage(t *testing.T, p *page) {
 			t.Errorf("%s has an inline <%s>", p.path, e.Data)
 		}
 		for _, a := range e.Attr {
-			inline := a.Key == "style" || strings.HasPrefix(a.Key, "on") || strings.HasPrefix(a.Key, "hx-on") || strings.HasPrefix(a.Val, "javascript:")
+			inline := a.Key == "style" || strings.HasPrefix(a.Key, "on") || strings.HasPrefix(a.Key, "hx-on") ||
+				strings.HasPrefix(a.Val, "javascript:")
 			loads := a.Key == "src" || a.Key == "href" && e.Data != "a"
 			if inline || loads && !strings.HasPrefix(a.Val, "/static/") {
 				t.Errorf("%s has <%s %s=%q>", p.path, e.Data, a.Key, a.Val)
@@ -77,7 +80,8 @@ func TestEveryPageIsStrictAndWholeInBothLanguages(t *testing.T) {
 	writeObject(r, model.FromCallback, "product", "pro_1", `{"status":"published"}`)
 	r.Advance(time.Hour)
 	late := r.Destination("https://hooks.example/late")
-	_, err = r.Service.Recover(t.Context(), r.Owner, r.Act(r.Service.PrepareSecret, late).ID, model.Selection{Missed: true})
+	_, err = r.Service.Recover(t.Context(), r.Owner, r.Act(r.Service.PrepareSecret, late).ID,
+		model.Selection{Missed: true})
 	r.Must(err)
 	wantStrictPage(t, c.get(views.SearchPath+"?q=pro_1"))
 	wantStrictPage(t, c.get(views.KeysPath).submit("Criar chave", nil))
@@ -101,7 +105,8 @@ func TestLanguageChosenBeforeSigningInStaysWithTheOwner(t *testing.T) {
 	r := newRig(t)
 	addOwner(r)
 	c := newClient(r)
-	c.get(views.LoginPath).wantText("Senha").submit("EN", nil).wantPath(views.LoginPath).wantText("Password").wantAbsent("Senha")
+	c.get(views.LoginPath).wantText("Senha").submit("EN", nil).wantPath(views.LoginPath).wantText("Password").
+		wantAbsent("Senha")
 	c.signIn(ownerEmail, "senha errada").wantText("Wrong e-mail or password.")
 	c.signIn(ownerEmail, ownerPassword).wantText("No destinations yet")
 	newClient(r).signIn(ownerEmail, ownerPassword).wantText("No destinations yet")
@@ -114,7 +119,8 @@ func TestUnknownTimeZoneSavesNoPreference(t *testing.T) {
 	c := signedIn(newRig(t))
 	c.get(views.AccountPath).submit("Salvar", url.Values{"language": {"en"}, "time_zone": {"Marte/Olimpo"}}).
 		wantStatus(http.StatusUnprocessableEntity).wantErrorAt("time_zone", "não é um fuso horário")
-	if saved := c.get(views.AccountPath).form("Salvar").values(); saved.Get("time_zone") != "America/Sao_Paulo" || saved.Get("language") != "pt-BR" {
+	saved := c.get(views.AccountPath).form("Salvar").values()
+	if saved.Get("time_zone") != "America/Sao_Paulo" || saved.Get("language") != "pt-BR" {
 		t.Errorf("the preferences became %v", saved)
 	}
 }

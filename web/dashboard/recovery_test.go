@@ -23,12 +23,15 @@ func ticked(histories ...model.History) url.Values {
 func TestResendSelectedSendsTheTickedRowsOnce(t *testing.T) {
 	r := newRig(t)
 	receiver, d := r.Receiving(deliverytest.Answer(http.StatusBadGateway))
-	first, second, left := r.Deliver(), r.Deliver(), r.Deliver()
+	first := r.Deliver()
+	second := r.Deliver()
+	left := r.Deliver()
 	receiver.Handle(deliverytest.Answer(http.StatusOK))
 	list := signedIn(r).get(views.DeliveriesPath + "?status=pending")
 	list.submit("Reenviar selecionadas", nil).wantStatus(http.StatusUnprocessableEntity).wantText("de 1 a 25")
 	for _, notice := range []string{"2 reenvios iniciados", "0 reenvios iniciados"} {
-		list.submit("Reenviar selecionadas", ticked(r.History(first, d), r.History(second, d))).wantPath(list.path).wantText(notice)
+		list.submit("Reenviar selecionadas", ticked(r.History(first, d), r.History(second, d))).
+			wantPath(list.path).wantText(notice)
 		r.Drain()
 	}
 	r.Expect(first, d, "succeeded 1.1=502 2.1=200")
@@ -58,16 +61,19 @@ func TestRecoverSendsWhatItCounted(t *testing.T) {
 	r.Deliver()
 	receiver.Handle(deliverytest.Answer(http.StatusOK))
 
-	path := c.get(views.DestinationPath(d.ID)).click("Recuperar eventos").wantFacts("Falhas e ignoradas", "2").wantText("Reenviar 2 entregas").path
+	path := c.get(views.DestinationPath(d.ID)).click("Recuperar eventos").wantFacts("Falhas e ignoradas", "2").
+		wantText("Reenviar 2 entregas").path
 	c.get(path + "?from=2030-03-06").wantText("Nada a reenviar")
 	c.get(path+"?from=2030-03-06&to=2030-03-05").wantErrorAt("to", "período").wantText("Nada a reenviar")
 	c.get(path+"?retrying=1&missed=1").wantFacts("Aguardando tentativa", "1", "Nunca enviados", "1")
-	c.get(path+"?missed=1&to=2030-03-05").submit("Reenviar 3 entregas", nil).wantText("Recuperação iniciada", "Reenviando: 0 de 3")
+	c.get(path+"?missed=1&to=2030-03-05").submit("Reenviar 3 entregas", nil).wantText("Recuperação iniciada",
+		"Reenviando: 0 de 3")
 	r.Finish(r.AdvanceRecoveries)
 	r.Finish(r.AdvanceRecoveries)
 	c.get(views.DestinationPath(d.ID)).wantText("Recuperação concluída: 3 entregas reenviadas.")
 	r.Expect(missed, d, "succeeded 1.1=200")
-	deliverytest.Equal(t, "delivered and waiting", []int{r.Count(d, model.Succeeded), r.Count(d, model.Pending)}, []int{3, 1})
+	deliverytest.Equal(t, "delivered and waiting",
+		[]int{r.Count(d, model.Succeeded), r.Count(d, model.Pending)}, []int{3, 1})
 }
 
 func TestRecoveryShowsProgressAndACancelLeavesTheRestRecoverable(t *testing.T) {

@@ -33,10 +33,13 @@ func TestPreparedSecretSignsOnlyOnceActivated(t *testing.T) {
 	discarded.submit("Descartar", nil).wantAbsent(discarded.byID("next-secret").text())
 	discarded.click("Ativar o novo segredo").submit("Ativar o novo segredo", nil).wantStatus(http.StatusConflict)
 
-	old, next := start.byID("secret").text(), start.submit("Preparar o próximo segredo", nil).byID("next-secret").text()
-	prepared := start.submit("Preparar o próximo segredo", nil).wantText(old, next) // a second click must not replace it
+	old := start.byID("secret").text()
+	next := start.submit("Preparar o próximo segredo", nil).byID("next-secret").text()
+	prepared := start.submit("Preparar o próximo segredo", nil).
+		wantText(old, next) // a second click must not replace it
 	wantSignedWith(old)
-	prepared.click("Ativar o novo segredo").submit("Ativar o novo segredo", nil).wantText("O novo segredo está valendo.", next).wantAbsent(old)
+	prepared.click("Ativar o novo segredo").submit("Ativar o novo segredo", nil).
+		wantText("O novo segredo está valendo.", next).wantAbsent(old)
 	wantSignedWith(next)
 }
 
@@ -47,14 +50,18 @@ func TestHeadersAreMaskedAndSurviveAnEdit(t *testing.T) {
 	receiver, d := r.Receiving(deliverytest.Answer(http.StatusOK))
 	edit := func() *page { return c.get(views.DestinationPath(d.ID) + "/edit") }
 	deliverytest.Equal(t, "unfolded at first", edit().byID("advanced").has("open"), false)
-	edit().submit("Salvar", url.Values{"headers": {"X-Api-Key: " + token + "\r\n\r\n"}, "standard_webhooks": {"1"}}).wantText("Alterações salvas")
-	edit().wantText("X-Api-Key: "+endpoint.Mask).submit("Salvar", url.Values{"description": {"ERP"}}).wantText("Alterações salvas")
-	refused := edit().submit("Salvar", url.Values{"headers": {"Hubfy-Signature: x"}}).wantErrorAt("headers", "definido pelo Arauto")
+	edit().submit("Salvar", url.Values{"headers": {"X-Api-Key: " + token + "\r\n\r\n"}, "standard_webhooks": {"1"}}).
+		wantText("Alterações salvas")
+	edit().wantText("X-Api-Key: "+endpoint.Mask).submit("Salvar", url.Values{"description": {"ERP"}}).
+		wantText("Alterações salvas")
+	refused := edit().submit("Salvar", url.Values{"headers": {"Hubfy-Signature: x"}}).
+		wantErrorAt("headers", "definido pelo Arauto")
 	deliverytest.Equal(t, "unfolded with an error", refused.byID("advanced").has("open"), true)
 
 	r.Deliver()
 	sent := receiver.Await(1)[0].Header
-	deliverytest.Equal(t, "the headers", []string{sent.Get("X-Api-Key"), sent.Get("Webhook-Id")}, []string{token, sent.Get(signature.EventIDHeader)})
+	deliverytest.Equal(t, "the headers",
+		[]string{sent.Get("X-Api-Key"), sent.Get("Webhook-Id")}, []string{token, sent.Get(signature.EventIDHeader)})
 	for _, p := range crawl(c) {
 		p.wantAbsent(token)
 	}
@@ -68,7 +75,14 @@ func TestRateIsReadAsBraziliansWriteItAndNeverGuessed(t *testing.T) {
 	c := signedIn(r)
 	d := r.Destination("https://hooks.example/")
 	edit := func() *page { return c.get(views.DestinationPath(d.ID) + "/edit") }
-	for typed, want := range map[string]float64{"0,5": 0.5, "0.5": 0.5, " 1000 ": 1000, "0,125": 0.125, "1,1250": 1.125, "": 0} {
+	for typed, want := range map[string]float64{
+		"0,5":    0.5,
+		"0.5":    0.5,
+		" 1000 ": 1000,
+		"0,125":  0.125,
+		"1,1250": 1.125,
+		"":       0,
+	} {
 		edit().submit("Salvar", url.Values{"rate_limit": {typed}}).wantText("Alterações salvas")
 		// The form must take back what it shows.
 		edit().submit("Salvar", nil).wantText("Alterações salvas")
@@ -76,7 +90,13 @@ func TestRateIsReadAsBraziliansWriteItAndNeverGuessed(t *testing.T) {
 	}
 	before := r.Reload(d).RateLimit
 	for typed, message := range map[string]string{
-		"1.000": "dois jeitos", "1,000": "dois jeitos", "0": "número de", "-1": "número de", "NaN": "número de", "10001": "número de", "dez": "número de",
+		"1.000": "dois jeitos",
+		"1,000": "dois jeitos",
+		"0":     "número de",
+		"-1":    "número de",
+		"NaN":   "número de",
+		"10001": "número de",
+		"dez":   "número de",
 	} {
 		refused := edit().submit("Salvar", url.Values{"rate_limit": {typed}}).wantErrorAt("rate_limit", message)
 		deliverytest.Equal(t, "what was typed", refused.byID("rate_limit").attr("value"), typed)
@@ -86,8 +106,10 @@ func TestRateIsReadAsBraziliansWriteItAndNeverGuessed(t *testing.T) {
 
 func TestForgottenPasswordIsResetByMailOnce(t *testing.T) {
 	r := newRig(t)
-	elsewhere, inbox := signedIn(r), smtptest.New(t, "")
-	newClient(r).get(views.LoginPath).click("Esqueci a senha").wantText("arauto owner reset-password").wantAbsent("Enviar link")
+	elsewhere := signedIn(r)
+	inbox := smtptest.New(t, "")
+	newClient(r).get(views.LoginPath).click("Esqueci a senha").wantText("arauto owner reset-password").
+		wantAbsent("Enviar link")
 
 	mailer, err := mail.NewMailer(inbox.URL, "arauto@loja.example")
 	r.Must(err)
@@ -97,7 +119,8 @@ func TestForgottenPasswordIsResetByMailOnce(t *testing.T) {
 	t.Cleanup(mailing.Wait)
 	c := newMailingClient(r, siteURL, queue)
 	ask := func(email string) {
-		c.get(views.ForgotPath).submit("Enviar link", url.Values{"email": {email}}).wantText("Se este e-mail tiver uma conta")
+		c.get(views.ForgotPath).submit("Enviar link", url.Values{"email": {email}}).
+			wantText("Se este e-mail tiver uma conta")
 	}
 	mailedLink := func() string {
 		message := inbox.Next()
@@ -112,8 +135,11 @@ func TestForgottenPasswordIsResetByMailOnce(t *testing.T) {
 	c.get(stale).wantStatus(http.StatusForbidden)
 
 	ask(ownerEmail)
-	link, typed := mailedLink(), url.Values{"password": {"outra senha comprida"}}
-	c.get(link).submit("Salvar", url.Values{"password": {"curta"}}).wantErrorAt("password", "8").submit("Salvar", typed).wantPath(views.HomePath)
+	link := mailedLink()
+	typed := url.Values{"password": {"outra senha comprida"}}
+	c.get(link).submit("Salvar", url.Values{"password": {"curta"}}).wantErrorAt("password", "8").
+		submit("Salvar", typed).
+		wantPath(views.HomePath)
 	newClient(r).post(link, typed).wantStatus(http.StatusForbidden)
 	elsewhere.get(views.HomePath).wantPath(views.LoginPath)
 	newClient(r).signIn(ownerEmail, ownerPassword).wantStatus(http.StatusUnprocessableEntity)

@@ -18,15 +18,19 @@ func TestOnlyTheSetupLinkClaimsTheInstallationAndOnlyOnce(t *testing.T) {
 		r.Must(err)
 		earlier, err := r.Accounts.SetupLink(t.Context(), model.CommandLine())
 		r.Must(err)
-		c, stranger := newClient(r), newClient(r)
+		c := newClient(r)
+		stranger := newClient(r)
 		claim := url.Values{"workspace": {"Outra"}, "email": {"outra@loja.example"}, "password": {ownerPassword}}
 		stranger.get("/setup/guess").wantStatus(http.StatusForbidden)
 		stranger.post("/setup/guess", claim).wantStatus(http.StatusForbidden)
 
-		refused := c.get(link.Path).submit("Criar conta", url.Values{"workspace": {"Ateliê"}, "email": {"dona"}, "password": {"curta"}})
-		refused.wantStatus(http.StatusUnprocessableEntity).wantErrorAt("email", "não é válido").wantErrorAt("password", "pelo menos 8").wantAbsent("curta")
+		refused := c.get(link.Path).
+			submit("Criar conta", url.Values{"workspace": {"Ateliê"}, "email": {"dona"}, "password": {"curta"}})
+		refused.wantStatus(http.StatusUnprocessableEntity).wantErrorAt("email", "não é válido").
+			wantErrorAt("password", "pelo menos 8").wantAbsent("curta")
 		// The workspace's name is not typed again: the form has kept it.
-		refused.submit("Criar conta", url.Values{"email": {ownerEmail}, "password": {ownerPassword}}).wantPath(views.HomePath).wantText("Ateliê", ownerEmail)
+		refused.submit("Criar conta", url.Values{"email": {ownerEmail}, "password": {ownerPassword}}).
+			wantPath(views.HomePath).wantText("Ateliê", ownerEmail)
 
 		for _, path := range []string{link.Path, earlier.Path} {
 			stranger.post(path, claim).wantStatus(http.StatusForbidden).wantText("expirou ou já foi usado")
@@ -47,10 +51,12 @@ func TestSignInLinkSurvivesAPreviewAndWorksOnce(t *testing.T) {
 func TestSignInLeadsBackToThePageAskedFor(t *testing.T) {
 	r := newRig(t)
 	addOwner(r)
-	c, wanted := newClient(r), views.DeliveriesPath+"?status=failed"
+	c := newClient(r)
+	wanted := views.DeliveriesPath + "?status=failed"
 	c.get(wanted).wantPath(views.LoginPath)
 	for _, email := range []string{ownerEmail, "ninguem@loja.example"} {
-		refused := c.signIn(email, "senha errada").wantStatus(http.StatusUnprocessableEntity).wantText("E-mail ou senha incorretos").wantAbsent("senha errada")
+		refused := c.signIn(email, "senha errada").wantStatus(http.StatusUnprocessableEntity).
+			wantText("E-mail ou senha incorretos").wantAbsent("senha errada")
 		if kept := refused.byID("email").attr("value"); kept != email {
 			t.Errorf("the form kept %q, want %q", kept, email)
 		}
@@ -87,11 +93,14 @@ func TestPasswordChangeRevokesACopiedCookie(t *testing.T) {
 	deliverytest.Each(t, func(t *testing.T, r *deliverytest.Rig) {
 		const next = "outra senha comprida"
 		c := signedIn(r)
-		copied, form := c.with(), c.get(views.AccountPath)
-		form.submit("Alterar senha", url.Values{"current_password": {"errada"}, "password": {next}}).wantErrorAt("current_password", "não é a sua senha")
+		copied := c.with()
+		form := c.get(views.AccountPath)
+		form.submit("Alterar senha", url.Values{"current_password": {"errada"}, "password": {next}}).
+			wantErrorAt("current_password", "não é a sua senha")
 		copied.get(views.HomePath).wantPath(views.HomePath)
 
-		form.submit("Alterar senha", url.Values{"current_password": {ownerPassword}, "password": {next}}).wantPath(views.AccountPath).wantText("Senha alterada")
+		form.submit("Alterar senha", url.Values{"current_password": {ownerPassword}, "password": {next}}).
+			wantPath(views.AccountPath).wantText("Senha alterada")
 		copied.get(views.HomePath).wantPath(views.LoginPath)
 		copied.signIn(ownerEmail, ownerPassword).wantStatus(http.StatusUnprocessableEntity)
 		copied.signIn(ownerEmail, next).wantPath(views.HomePath)
@@ -104,7 +113,9 @@ func TestCookieFlags(t *testing.T) {
 	for base, secure := range map[string]bool{siteURL: false, "https://arauto.example": true} {
 		c := newClientAt(r, base)
 		c.signIn(ownerEmail, ownerPassword).wantPath(views.HomePath)
-		if cookie := c.cookies["arauto"]; cookie.Secure != secure || !cookie.HttpOnly || cookie.SameSite != http.SameSiteLaxMode || cookie.Path != "/" {
+		cookie := c.cookies["arauto"]
+		if cookie.Secure != secure || !cookie.HttpOnly || cookie.SameSite != http.SameSiteLaxMode ||
+			cookie.Path != "/" {
 			t.Errorf("at %s the cookie is %s", base, cookie)
 		}
 	}
@@ -125,16 +136,21 @@ func TestExpiredSignInSendsHTMXToTheLoginPage(t *testing.T) {
 	c := signedIn(r).with("HX-Request", "true")
 	c.get(views.DeliveriesPath).wantStatus(http.StatusOK)
 	r.Advance(account.OwnerSignInLife + time.Second)
-	if to := c.get(views.DeliveriesPath).wantStatus(http.StatusUnauthorized).header.Get("HX-Redirect"); to != views.LoginPath {
+	to := c.get(views.DeliveriesPath).wantStatus(http.StatusUnauthorized).header.Get("HX-Redirect")
+	if to != views.LoginPath {
 		t.Errorf("HX-Redirect is %q", to)
 	}
 }
 
 func TestCrossOriginWritesAreRefused(t *testing.T) {
 	r := newRig(t)
-	c, d := signedIn(r), r.Destination("https://hooks.example/x")
+	c := signedIn(r)
+	d := r.Destination("https://hooks.example/x")
 	pause := views.DestinationPath(d.ID) + "/pause"
-	for _, header := range [][]string{{"Sec-Fetch-Site", "cross-site"}, {"Sec-Fetch-Site", "same-site"}, {"Origin", "https://other.example"}, {"Origin", "null"}} {
+	for _, header := range [][]string{
+		{"Sec-Fetch-Site", "cross-site"}, {"Sec-Fetch-Site", "same-site"}, {"Origin", "https://other.example"},
+		{"Origin", "null"},
+	} {
 		c.with(header...).post(pause, nil).wantStatus(http.StatusForbidden).wantText("veio de outro site")
 		c.with(header...).signIn(ownerEmail, ownerPassword).wantStatus(http.StatusForbidden)
 		c.with(header...).get(views.HomePath).wantStatus(http.StatusOK)

@@ -32,7 +32,8 @@ func TestBannerFollowsAnOutageToItsEnd(t *testing.T) {
 	c.get(views.EventsPath).wantAbsent("Ver o que fazer")
 	r.Advance(time.Minute)
 	c.get(views.EventsPath).wantText("está falhando há 15 min").
-		click("Ver o que fazer").wantPath(views.DestinationPath(d.ID)).wantText("essa página não existe", "Reenviar todas").wantAbsent("Ver o que fazer")
+		click("Ver o que fazer").wantPath(views.DestinationPath(d.ID)).
+		wantText("essa página não existe", "Reenviar todas").wantAbsent("Ver o que fazer")
 
 	exhaust(r)
 	receiver.Handle(deliverytest.Answer(http.StatusOK))
@@ -89,14 +90,17 @@ func TestEventGivesEveryDestinationAVerdictAndCanBeSentNow(t *testing.T) {
 	receiver, late := r.Receiving(deliverytest.Answer(http.StatusOK))
 	p := c.get(views.EventPath(e.ID))
 	for row, verdict := range map[string]string{
-		r.History(e, subscribed).ID(): "Entregue", other.ID: "não tinha escolhido order.created", late.ID: "criado depois",
+		r.History(e, subscribed).ID(): "Entregue",
+		other.ID:                      "não tinha escolhido order.created",
+		late.ID:                       "criado depois",
 	} {
 		if text := p.byID(row).text(); !strings.Contains(text, verdict) {
 			t.Errorf("%q does not say %q", text, verdict)
 		}
 	}
 	for range 2 {
-		p.submit("Enviar agora", url.Values{"destination": {late.ID}}).wantText("Entrega criada").wantAbsent("criado depois")
+		p.submit("Enviar agora", url.Values{"destination": {late.ID}}).wantText("Entrega criada").
+			wantAbsent("criado depois")
 		r.Drain()
 	}
 	r.Expect(e, late, "succeeded 1.1=200")
@@ -104,7 +108,8 @@ func TestEventGivesEveryDestinationAVerdictAndCanBeSentNow(t *testing.T) {
 
 	test, err := r.Service.SendTest(t.Context(), r.Owner, subscribed.ID, "order.created")
 	r.Must(err)
-	c.get(views.EventPath(test.EventID)).wantFacts("Origem", "Teste").wantText("teste de outro destino").wantAbsent("Enviar agora")
+	c.get(views.EventPath(test.EventID)).wantFacts("Origem", "Teste").wantText("teste de outro destino").
+		wantAbsent("Enviar agora")
 	c.post(views.EventPath(test.EventID)+"/send", url.Values{"destination": {late.ID}}).wantStatus(http.StatusConflict)
 }
 
@@ -121,7 +126,8 @@ func TestSearchFindsEachKindOfID(t *testing.T) {
 	}
 	search(r.History(e, d).ID()).wantPath(views.DeliveryPath(r.History(e, d).ID()))
 	search(d.ID).wantPath(views.DestinationPath(d.ID))
-	search("Ord/1").wantText("Eventos deste objeto").click("Ver o objeto order Ord/1").wantPath(views.ObjectPath("order", "Ord/1"))
+	search("Ord/1").wantText("Eventos deste objeto").click("Ver o objeto order Ord/1").
+		wantPath(views.ObjectPath("order", "Ord/1"))
 	search("req_1").wantText("Eventos desta requisição").click("order.created").wantPath(views.EventPath(e.ID))
 	for _, unknown := range []string{"evt_0", "dlv_", "dlv_zz", "dst_0", "%", "<b>"} {
 		search(unknown).wantText("Nada com esse id", unknown)
@@ -137,7 +143,8 @@ func TestCurlIsSignedNowAndLeavesPrivateHeadersOut(t *testing.T) {
 	r.Advance(time.Hour)
 	r.Act(r.Service.RotateSecret, d)
 
-	p := c.get(views.DeliveryPath(r.History(e, d).ID())).click("Copiar como cURL").wantText(receiver.URL, "X-Api-Key é sigiloso").wantAbsent("sigiloso-123", r.Secret(d))
+	p := c.get(views.DeliveryPath(r.History(e, d).ID())).click("Copiar como cURL").
+		wantText(receiver.URL, "X-Api-Key é sigiloso").wantAbsent("sigiloso-123", r.Secret(d))
 	signed := regexp.MustCompile(`t=\d+,v1=\w+`).FindString(p.byID("curl").text())
 	r.Must(signature.Verify(r.Secret(d), e.Body, signed, r.Clock.Now()))
 	c.get(p.path + "?url=http://localhost:9000/aqui").wantText("'http://localhost:9000/aqui'")
@@ -148,7 +155,8 @@ func TestCurlIsSignedNowAndLeavesPrivateHeadersOut(t *testing.T) {
 
 func TestActivitySaysWhoDidWhat(t *testing.T) {
 	r := newRig(t)
-	owner, visitor := signedIn(r), newClient(r)
+	owner := signedIn(r)
+	visitor := newClient(r)
 	visitor.post(portalLink(r).Path, nil)
 	_, d := r.Receiving(deliverytest.Answer(http.StatusOK))
 	path := views.DestinationPath(d.ID)
@@ -156,7 +164,8 @@ func TestActivitySaysWhoDidWhat(t *testing.T) {
 	visitor.get(path).submit("Pausar", nil)
 	key, err := r.Accounts.CreateKey(t.Context(), r.Owner, "Robô", model.ScopeFull)
 	r.Must(err)
-	owner.with("Authorization", "Bearer "+key).post("/v1/destinations/"+d.ID+"/rotate-secret", nil).wantStatus(http.StatusOK)
+	owner.with("Authorization", "Bearer "+key).post("/v1/destinations/"+d.ID+"/rotate-secret", nil).
+		wantStatus(http.StatusOK)
 
 	rows := owner.get(path).click("Atividade").wantText("05/03/2030 09:00:00").cells()
 	for i := range rows {

@@ -32,9 +32,11 @@ func must(t *testing.T, err error) {
 
 func open(t *testing.T, database storetest.Database) *db.DB {
 	t.Helper()
-	openEngine, place := db.OpenSQLite, database.Path()
+	openEngine := db.OpenSQLite
+	place := database.Path()
 	if database.URL() != "" {
-		openEngine, place = db.OpenPostgres, database.URL()
+		openEngine = db.OpenPostgres
+		place = database.URL()
 	}
 	d, err := openEngine(t.Context(), place, namesTable)
 	must(t, err)

@@ -37,7 +37,8 @@ func TestLocksKeepTheNamesThatReleasedNodesUse(t *testing.T) {
 func TestAJobRunsOnOneNodeAtATime(t *testing.T) {
 	t.Parallel()
 	database := storetest.Postgres(t)
-	a, b := open(t, database), open(t, database)
+	a := open(t, database)
+	b := open(t, database)
 	var ran []string
 	runOnB := func(job, label string) error {
 		return b.RunAlone(t.Context(), job, func() error {
