@@ -21,9 +21,13 @@ import (
 	"errors"
 	"fmt"
 	"sync/atomic"
+	"time"
 
 	"github.com/arauto-webhooks/arauto/store/model"
 )
+
+// patience ends a wait for a database that has stopped answering.
+const patience = 30 * time.Second
 
 // engine is all that differs between the two databases.
 type engine interface {
@@ -66,7 +70,7 @@ type DB struct {
 
 func newDB() *DB {
 	d := &DB{}
-	d.ForPages = Reader{db: d, turns: make(chan struct{}, PageConnections)}
+	d.ForPages = Reader{db: d, running: make(chan struct{}, PageConnections)}
 	d.ForServer = Reader{db: d}
 	d.ForDispatcher = Reader{db: d, forDispatcher: true}
 	return d

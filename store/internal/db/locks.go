@@ -11,7 +11,8 @@ import (
 // can wait for each other. SQLite has one writer and needs no lock, but it checks
 // the order all the same, which lets any test find a mistake.
 //
-// Nodes of two releases share a database during an upgrade, so a name never changes.
+// Nodes of two releases share a database during an upgrade, so neither a name
+// nor the order ever changes.
 type Lock struct {
 	rank lockRank
 	name string

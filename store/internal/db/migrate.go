@@ -11,10 +11,8 @@ import (
 
 // migrate applies the files that the database has not had yet. It refuses a
 // database from a later release, whose rows this binary might damage.
-func migrate(
-	ctx context.Context, pool *sql.DB, dialect goose.Dialect, files fs.FS, options ...goose.ProviderOption,
-) error {
-	provider, err := goose.NewProvider(dialect, pool, files, options...)
+func migrate(ctx context.Context, pool *sql.DB, dialect goose.Dialect, files fs.FS) error {
+	provider, err := goose.NewProvider(dialect, pool, files)
 	if err != nil {
 		return err
 	}

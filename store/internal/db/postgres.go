@@ -60,9 +60,12 @@ func OpenPostgres(ctx context.Context, url string, migrations fs.FS) (*DB, error
 	return d, nil
 }
 
-// migratePostgres lets nodes that start together migrate one after the other. The
-// lock is held by the very session that migrates, so it cannot end before the
-// migration does, and the other nodes wait however long that takes.
+// migratePostgres lets nodes that start together migrate one after the other, however
+// long that takes. The pool has a single connection, so the lock is held by the very
+// session that migrates and cannot end before the migration does.
+//
+// Left to itself, goose would take the lock only if it had something to apply. A node
+// must also wait while a later release migrates, and then find the format too new.
 func migratePostgres(ctx context.Context, config *pgx.ConnConfig, migrations fs.FS) error {
 	const secondsBetweenTries = 1
 	locker, err := lock.NewPostgresSessionLocker(
@@ -73,8 +76,25 @@ func migratePostgres(ctx context.Context, config *pgx.ConnConfig, migrations fs.
 		return err
 	}
 	pool := openPostgres(config, sessionSettings)
-	err = migrate(ctx, pool, goose.DialectPostgres, migrations, goose.WithSessionLocker(locker))
-	return errors.Join(err, pool.Close())
+	pool.SetMaxOpenConns(1)
+	defer pool.Close() // After a failure, this is what releases the lock.
+
+	if err := onConnection(ctx, pool, locker.SessionLock); err != nil {
+		return err
+	}
+	if err := migrate(ctx, pool, goose.DialectPostgres, migrations); err != nil {
+		return err
+	}
+	return onConnection(ctx, pool, locker.SessionUnlock)
+}
+
+func onConnection(ctx context.Context, pool *sql.DB, fn func(context.Context, *sql.Conn) error) error {
+	conn, err := pool.Conn(ctx)
+	if err != nil {
+		return err
+	}
+	defer conn.Close()
+	return fn(ctx, conn)
 }
 
 func (e *postgresEngine) close() error {
@@ -167,7 +187,7 @@ func (e *postgresEngine) runAlone(ctx context.Context, lockName string, fn func(
 		return nil
 	}
 	stepErr := fn()
-	unlocking, cancel := context.WithTimeout(context.WithoutCancel(ctx), postgresPatience)
+	unlocking, cancel := context.WithTimeout(context.WithoutCancel(ctx), patience)
 	defer cancel()
 	if _, err := conn.ExecContext(unlocking, `SELECT pg_advisory_unlock($1)`, key); err != nil {
 		return errors.Join(stepErr, fmt.Errorf("unlock the %s: %w", lockName, err))

@@ -3,15 +3,11 @@ package db
 import (
 	"context"
 	"database/sql"
-	"time"
 
 	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgconn"
 	"github.com/jackc/pgx/v5/stdlib"
 )
-
-// postgresPatience ends a wait for a server that has stopped answering.
-const postgresPatience = 30 * time.Second
 
 // postgresConn is a connection that is borrowed for one transaction. It holds
 // statements back and sends them together, so that a hundred inserts with their
@@ -27,7 +23,7 @@ type postgresConn struct {
 // borrowPostgresConn takes a connection from a pool. The end of caller stops the wait
 // for it, and the end of statements stops whatever runs on it, on the server too.
 func borrowPostgresConn(caller, statements context.Context, pool *sql.DB) (*postgresConn, error) {
-	waiting, stopWaiting := context.WithTimeout(caller, postgresPatience)
+	waiting, stopWaiting := context.WithTimeout(caller, patience)
 	defer stopWaiting()
 	raw, err := pool.Conn(waiting)
 	if err != nil && caller.Err() != nil {
@@ -37,7 +33,7 @@ func borrowPostgresConn(caller, statements context.Context, pool *sql.DB) (*post
 		return nil, storageFailure(err)
 	}
 	conn := &postgresConn{raw: raw, heldBack: &pgx.Batch{}}
-	conn.ctx, conn.cancel = context.WithTimeout(statements, postgresPatience)
+	conn.ctx, conn.cancel = context.WithTimeout(statements, patience)
 	return conn, nil
 }
 
@@ -70,7 +66,7 @@ func (c *postgresConn) commit() error {
 // rollBack has its own time limit, because the transaction's may be why it failed.
 // If this fails too, the connection is closed, and the server rolls back by itself.
 func (c *postgresConn) rollBack() {
-	ctx, cancel := context.WithTimeout(context.Background(), postgresPatience)
+	ctx, cancel := context.WithTimeout(context.Background(), patience)
 	defer cancel()
 	_, _ = c.raw.ExecContext(ctx, "ROLLBACK")
 }

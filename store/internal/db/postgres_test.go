@@ -4,6 +4,7 @@ import (
 	"database/sql"
 	"errors"
 	"slices"
+	"strings"
 	"testing"
 	"time"
 
@@ -55,29 +56,70 @@ func TestAJobRunsOnOneNodeAtATime(t *testing.T) {
 	}
 }
 
+// gatekeeper is a session of the test's own, beside those of the nodes.
+type gatekeeper struct {
+	t    *testing.T
+	pool *sql.DB
+}
+
+const ofNodes = ` FROM pg_stat_activity WHERE datname = current_database() AND application_name = 'arauto'`
+
+func newGatekeeper(t *testing.T, url string) gatekeeper {
+	pool, err := sql.Open("pgx", url+"&application_name=gatekeeper")
+	must(t, err)
+	t.Cleanup(func() { must(t, pool.Close()) })
+	pool.SetMaxOpenConns(1)
+	return gatekeeper{t: t, pool: pool}
+}
+
+func (g gatekeeper) holds(statement string, args ...any) (answer bool) {
+	g.t.Helper()
+	must(g.t, g.pool.QueryRowContext(g.t.Context(), statement, args...).Scan(&answer))
+	return answer
+}
+
+func (g gatekeeper) await(statement string) {
+	g.t.Helper()
+	for giveUp := time.Now().Add(patience); !g.holds(statement); {
+		if time.Now().After(giveUp) {
+			g.t.Fatalf("gave up waiting for %s", statement)
+		}
+	}
+}
+
+func TestANodeWaitsWhileALaterReleaseMigratesAndThenRefusesItsFormat(t *testing.T) {
+	t.Parallel()
+	url := storetest.Postgres(t).URL()
+	startNode := func() error {
+		node, err := db.OpenPostgres(t.Context(), url, migration(`CREATE TABLE once (n INT);`))
+		if err != nil {
+			return err
+		}
+		return node.Close()
+	}
+	must(t, startNode())
+
+	later := newGatekeeper(t, url)
+	if !later.holds(`SELECT pg_try_advisory_lock($1)`, db.AdvisoryKey("migrations")) {
+		t.Fatal("the first node kept the lock")
+	}
+	later.await(`SELECT count(*) = 0` + ofNodes)
+	opened := make(chan error, 1)
+	go func() { opened <- startNode() }()
+	later.await(`SELECT count(*) = 1` + ofNodes + ` AND query LIKE '%pg_try_advisory_lock%'`)
+	later.holds(`INSERT INTO goose_db_version (version_id, is_applied) VALUES (2, TRUE) RETURNING is_applied`)
+	later.holds(`SELECT pg_advisory_unlock($1)`, db.AdvisoryKey("migrations"))
+	if err := <-opened; err == nil || !strings.Contains(err.Error(), "the database has format 2") {
+		t.Errorf("the error is %v", err)
+	}
+}
+
 // PostgreSQL ends a session that has been idle for ten minutes. The test does so
 // at once, in the middle of a migration that it keeps waiting at a gate.
 func TestTheMigrationLockLastsAsLongAsTheMigration(t *testing.T) {
 	t.Parallel()
 	url := storetest.Postgres(t).URL()
-	gatekeeper, err := sql.Open("pgx", url+"&application_name=gatekeeper")
-	must(t, err)
-	defer gatekeeper.Close()
-	gatekeeper.SetMaxOpenConns(1)
-	holds := func(statement string, args ...any) (answer bool) {
-		t.Helper()
-		must(t, gatekeeper.QueryRowContext(t.Context(), statement, args...).Scan(&answer))
-		return answer
-	}
-	await := func(statement string) {
-		t.Helper()
-		for giveUp := time.Now().Add(patience); !holds(statement); {
-			if time.Now().After(giveUp) {
-				t.Fatalf("gave up waiting for %s", statement)
-			}
-		}
-	}
-	const ofNodes = ` FROM pg_stat_activity WHERE datname = current_database() AND application_name = 'arauto'`
+	gate := newGatekeeper(t, url)
 	opened := make(chan error, 2)
 	startNode := func() {
 		gated := migration(`SELECT pg_advisory_xact_lock(1); CREATE TABLE once (n INT);`)
@@ -88,18 +130,18 @@ func TestTheMigrationLockLastsAsLongAsTheMigration(t *testing.T) {
 		opened <- err
 	}
 
-	holds(`SELECT pg_try_advisory_lock(1)`)
+	gate.holds(`SELECT pg_try_advisory_lock(1)`)
 	go startNode()
-	await(`SELECT count(*) = 1` + ofNodes + ` AND wait_event = 'advisory'`)
-	holds(`SELECT count(pg_terminate_backend(pid, 10000)) > 0` + ofNodes + ` AND state = 'idle'`)
+	gate.await(`SELECT count(*) = 1` + ofNodes + ` AND wait_event = 'advisory'`)
+	gate.holds(`SELECT count(pg_terminate_backend(pid, 10000)) > 0` + ofNodes + ` AND state = 'idle'`)
 	// Released nodes wait for this very lock.
-	if holds(`SELECT pg_try_advisory_lock($1)`, db.AdvisoryKey("migrations")) {
+	if gate.holds(`SELECT pg_try_advisory_lock($1)`, db.AdvisoryKey("migrations")) {
 		t.Fatal("the lock is free while the migration runs")
 	}
 
 	go startNode()
-	await(`SELECT count(*) = 1` + ofNodes + ` AND query LIKE '%pg_try_advisory_lock%'`)
-	holds(`SELECT pg_advisory_unlock(1)`)
+	gate.await(`SELECT count(*) = 1` + ofNodes + ` AND query LIKE '%pg_try_advisory_lock%'`)
+	gate.holds(`SELECT pg_advisory_unlock(1)`)
 	// A second run of the migration would fail, as its table exists.
 	must(t, errors.Join(<-opened, <-opened))
 }

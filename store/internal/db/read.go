@@ -1,6 +1,10 @@
 package db
 
-import "context"
+import (
+	"context"
+	"errors"
+	"time"
+)
 
 const (
 	// sharedReadConnections is how many connections ForPages and ForServer have between them.
@@ -12,8 +16,8 @@ const (
 // Reader is a share of the connections that read.
 type Reader struct {
 	db *DB
-	// turns holds a token for each read that is running. It is nil where only the pool limits them.
-	turns         chan struct{}
+	// running holds a token for each read that is running. It is nil where only the pool limits them.
+	running       chan struct{}
 	forDispatcher bool
 }
 
@@ -25,12 +29,14 @@ type readOptions struct {
 }
 
 func (r Reader) run(ctx context.Context, snapshot bool, fn func(*Tx) error) error {
-	if r.turns != nil {
+	if r.running != nil {
 		select {
-		case r.turns <- struct{}{}:
-			defer func() { <-r.turns }()
+		case r.running <- struct{}{}:
+			defer func() { <-r.running }()
 		case <-ctx.Done():
 			return ctx.Err()
+		case <-time.After(patience):
+			return storageFailure(errors.New("no connection came free in time"))
 		}
 	}
 	err := r.db.engine.read(ctx, readOptions{forDispatcher: r.forDispatcher, snapshot: snapshot}, fn)
