@@ -136,5 +136,8 @@ func (s *Service) Options(actor model.Actor, d model.Destination) (option.Shown,
 		return option.Shown{}, err
 	}
 	credentials, err := endpoint.OpenCredentials(s.box, d)
-	return option.Settings{Options: d.Options, Credentials: credentials}.Shown(), err
+	if err != nil {
+		return option.Shown{}, err
+	}
+	return option.Settings{Options: d.Options, Credentials: credentials}.Shown()
 }

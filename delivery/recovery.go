@@ -18,8 +18,8 @@ const (
 	recoveryShownFor = 10 * time.Minute
 )
 
-// CountRecoverable counts what Recover would send now. That takes the longer the
-// more there is, unless quick lets it stop early and say so.
+// CountRecoverable counts what Recover would send now. An exact count takes as long as
+// the history is large. A quick one gives up at a limit, and its result says whether it did.
 func (s *Service) CountRecoverable(
 	ctx context.Context, actor model.Actor, d model.Destination, selection model.Selection, quick bool,
 ) (model.Recoverable, error) {

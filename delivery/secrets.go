@@ -25,6 +25,9 @@ func (s *Service) SignNow(actor model.Actor, d model.Destination, e model.Event)
 	if err := checkWithin(actor, access.ManageSecrets, d.WorkspaceSeq); err != nil {
 		return endpoint.Request{}, err
 	}
+	if e.WorkspaceSeq != d.WorkspaceSeq {
+		return endpoint.Request{}, model.ErrNotFound
+	}
 	if d.IsDeleted() {
 		return endpoint.Request{}, model.ErrDestinationDeleted
 	}

@@ -8,7 +8,8 @@ import (
 )
 
 // alertCandidates selects the destinations that are paused, failing or in an incident,
-// and those with a delivery that ran out of attempts and is either untold or recent.
+// and those where a delivery ran out of attempts, if that was after exhaustedAfter
+// or the owners have not been told of it yet.
 func alertCandidates(exhaustedAfter model.Millis) db.Query {
 	return db.NewQuery(`
 		SELECT dest.seq, dest.id, dest.workspace_seq, dest.url, dest.description, dest.paused_at, dest.resumed_at,

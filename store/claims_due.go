@@ -88,8 +88,8 @@ func (due dueDeliveries) claimWithLease(tx *db.Tx, priority int, left *allowance
 	return claims, nil
 }
 
-// readClaims reads rows until the allowance is spent. The statement leaves large
-// bodies out, since few of its rows may turn out to have room; those that do are loaded here.
+// readClaims reads rows until the allowance is spent. The statement leaves out bodies of 64 KiB
+// (model.SlotBytes) or more, since few of its rows may turn out to have room; those that do are loaded here.
 func readClaims(tx *db.Tx, priority int, left *allowance, statement string, args ...any) ([]model.Claim, error) {
 	type row struct {
 		model.Claim

@@ -16,11 +16,11 @@ func (s *Store) Strings(statement string) ([]string, error) {
 	return db.ReadAll(context.Background(), s.db.ForPages, "run a test's query", db.Scalar[string], statement)
 }
 
-// CountStatements runs operation, and returns how many statements that took.
-func (s *Store) CountStatements(operation func()) (count int) {
-	defer s.db.Trace(func(string, []any) { count++ })()
+// Statements runs operation, and returns the statements that it took.
+func (s *Store) Statements(operation func()) (statements []string) {
+	defer s.db.Trace(func(statement string, _ []any) { statements = append(statements, statement) })()
 	operation()
-	return count
+	return statements
 }
 
 // OccupyPages has slow pages take every connection that pages can get, until ctx ends.

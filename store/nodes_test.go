@@ -2,11 +2,14 @@ package store_test
 
 import (
 	"errors"
+	"regexp"
 	"slices"
+	"strings"
 	"testing"
 	"time"
 
 	"github.com/arauto-webhooks/arauto/delivery/deliverytest"
+	"github.com/arauto-webhooks/arauto/delivery/option"
 	"github.com/arauto-webhooks/arauto/store"
 	"github.com/arauto-webhooks/arauto/store/model"
 	"github.com/arauto-webhooks/arauto/store/storetest"
@@ -34,13 +37,13 @@ func newTwoNodes(t *testing.T) twoNodes {
 }
 
 func (n twoNodes) claim(node *store.Store, lease time.Duration) []model.Claim {
-	offers, err := node.RecordAndClaim(n.T.Context(), store.Round{
+	batches, err := node.RecordAndClaim(n.T.Context(), store.Round{
 		Now:      model.At(n.Clock.Now()),
 		Lease:    lease,
 		Requests: []model.ClaimRequest{{DestinationSeq: n.destination.Seq, Slots: 4}},
 	})
 	n.Must(err)
-	return offers[n.destination.Seq].Claims
+	return batches[n.destination.Seq].Claims
 }
 
 func (n twoNodes) record(node *store.Store, claim model.Claim, statusCode int, next model.Status) {
@@ -61,6 +64,24 @@ func TestALeaseKeepsOtherNodesAway(t *testing.T) {
 	if second := n.claim(n.b, time.Hour); len(first) != 1 || len(second) != 0 {
 		t.Errorf("the nodes claimed %d and %d deliveries, want 1 and 0", len(first), len(second))
 	}
+}
+
+// Released nodes go in this order, and two nodes with different orders would deadlock.
+func TestARoundFinishesWithOneDestinationBeforeTheNext(t *testing.T) {
+	n := newTwoNodes(t)
+	n.Edit(n.destination, option.RateLimit.To(new(5.0)))
+	second := n.Destination("https://hooks.example/never-called-either")
+	round := store.Round{
+		Now:      model.At(n.Clock.Now()),
+		Results:  []model.Result{{DestinationSeq: second.Seq}, {DestinationSeq: n.destination.Seq}},
+		Requests: []model.ClaimRequest{{DestinationSeq: n.destination.Seq, Slots: 4}},
+	}
+	statements := n.a.Statements(func() {
+		_, err := n.a.RecordAndClaim(t.Context(), round)
+		n.Must(err)
+	})
+	waits := regexp.MustCompile(`INTO rollups|advisory`).FindAllString(strings.Join(statements, ";"), -1)
+	deliverytest.Equal(t, "what the round may wait for", waits, []string{"INTO rollups", "advisory", "INTO rollups"})
 }
 
 func TestALateResultCannotOverwriteANewerOne(t *testing.T) {

@@ -11,8 +11,8 @@ import (
 // A destination keeps history past the cut-off while it is paused, and until its
 // resuming is itself that old: its owner needs time to recover what the pause kept.
 
-// MarkKeptHistory notes for each such destination from when on its newest deliveries,
-// count of them, were received. Each change is a transaction of its own.
+// MarkKeptHistory lets each such destination keep its newest count deliveries, by noting
+// in keep_from when the oldest of those was received. Each change is a transaction of its own.
 func (s *Store) MarkKeptHistory(ctx context.Context, cutoff model.Millis, count int) error {
 	type mark struct {
 		destination   int64

@@ -1,7 +1,6 @@
 package store
 
 import (
-	"cmp"
 	"context"
 	"slices"
 	"time"
@@ -26,25 +25,47 @@ type Round struct {
 	Lease time.Duration
 }
 
+// destinations returns those that have a result or a request, in ascending order.
+func (r Round) destinations() []int64 {
+	var all []int64
+	for _, result := range r.Results {
+		all = append(all, result.DestinationSeq)
+	}
+	for _, request := range r.Requests {
+		all = append(all, request.DestinationSeq)
+	}
+	slices.Sort(all)
+	return slices.Compact(all)
+}
+
 // RecordAndClaim records finished attempts and claims new ones, and returns a batch
 // for each request, by destination. It is one transaction, so nothing more is
 // claimed while results cannot be recorded.
 func (s *Store) RecordAndClaim(ctx context.Context, round Round) (map[int64]model.ClaimedBatch, error) {
-	// Every node takes its locks in the order of the destinations, so none waits in a circle.
-	requests := slices.SortedFunc(slices.Values(round.Requests), func(a, b model.ClaimRequest) int {
-		return cmp.Compare(a.DestinationSeq, b.DestinationSeq)
-	})
+	requests := make(map[int64]model.ClaimRequest, len(round.Requests))
+	for _, request := range round.Requests {
+		requests[request.DestinationSeq] = request
+	}
 	batches := make(map[int64]model.ClaimedBatch, len(requests))
 	err := s.db.WriteForDispatcher(ctx, "record and claim attempts", func(tx *db.Tx) error {
-		if err := recordResults(tx, round.Results); err != nil {
+		recorded, err := recordAttempts(tx, round.Results)
+		if err != nil {
 			return err
 		}
-		for _, request := range requests {
+		// Every node, of any release, finishes with one destination's shared rows and
+		// rate limit before it touches those of the next, so none waits in a circle.
+		for _, destination := range round.destinations() {
+			recordRollups(tx, destination, recorded[destination])
+			recordHealth(tx, destination, recorded[destination])
+			request, wantsWork := requests[destination]
+			if !wantsWork {
+				continue
+			}
 			batch, err := claimBatch(tx, request, round)
 			if err != nil {
 				return err
 			}
-			batches[request.DestinationSeq] = batch
+			batches[destination] = batch
 		}
 		return nil
 	})

@@ -43,9 +43,9 @@ func (s *Store) Recoveries(
 		d.Seq, endedAfter)
 }
 
-// RecoveriesInTurn returns each destination's oldest running recovery. Later ones
+// OldestRunningRecoveries returns each destination's oldest running recovery. Later ones
 // wait for it, so that they find whatever it leaves if it is cancelled.
-func (s *Store) RecoveriesInTurn(ctx context.Context) ([]model.Recovery, error) {
+func (s *Store) OldestRunningRecoveries(ctx context.Context) ([]model.Recovery, error) {
 	return db.ReadAll(ctx, s.db.ForServer, "find running recoveries", recoveryColumns, selectRecoveries+`
 		WHERE finished_at = 0 AND NOT EXISTS (
 			SELECT 1 FROM recoveries older

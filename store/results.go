@@ -1,9 +1,6 @@
 package store
 
 import (
-	"maps"
-	"slices"
-
 	"github.com/arauto-webhooks/arauto/store/internal/db"
 	"github.com/arauto-webhooks/arauto/store/model"
 )
@@ -15,11 +12,11 @@ type recordedResult struct {
 	overtaken bool
 }
 
-// recordResults stores finished attempts, and their effect on deliveries, charts and health.
-func recordResults(tx *db.Tx, results []model.Result) error {
+// recordAttempts stores finished attempts and their effect on deliveries, and returns them by destination.
+func recordAttempts(tx *db.Tx, results []model.Result) (map[int64][]recordedResult, error) {
 	changed, err := moveDeliveriesOn(tx, results)
 	if err != nil {
-		return err
+		return nil, err
 	}
 	byDestination := map[int64][]recordedResult{}
 	for i := range results {
@@ -31,12 +28,7 @@ func recordResults(tx *db.Tx, results []model.Result) error {
 		}
 		byDestination[result.DestinationSeq] = append(byDestination[result.DestinationSeq], result)
 	}
-	// Other nodes write the same rows, so all of them go through the destinations in one order.
-	for _, destination := range slices.Sorted(maps.Keys(byDestination)) {
-		recordRollups(tx, destination, byDestination[destination])
-		recordHealth(tx, destination, byDestination[destination])
-	}
-	return nil
+	return byDestination, nil
 }
 
 // moveDeliveriesOn gives each delivery its next state, if it still stands where its
@@ -77,7 +69,7 @@ func recordHealth(tx *db.Tx, destination int64, results []recordedResult) {
 			failing.FailingSince = 0
 			failing.Failures = 0
 		case result.overtaken:
-			// This failure is out of date, and no retry would follow to put its mark right.
+			// No retry follows this failure, so counting it could leave a healthy destination shown as failing.
 		default:
 			failing.FailingSince = model.Earliest(failing.FailingSince, result.Attempt.StartedAt)
 			failing.Failures++
@@ -88,7 +80,7 @@ func recordHealth(tx *db.Tx, destination int64, results []recordedResult) {
 		}
 	}
 	if anySucceeded {
-		// Asking for failures spares the row of a healthy destination a write in every round.
+		// "failures > 0" spares a healthy destination's row a write in every round.
 		tx.Exec(`
 			UPDATE destination_health SET failing_since = 0, failures = 0
 			WHERE destination_seq = $1 AND failures > 0`,

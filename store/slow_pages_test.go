@@ -30,14 +30,14 @@ func TestAPageOfHeldDeliveriesTakesNoQueryForEachDestinationAndType(t *testing.T
 		s := r.Database.Open(t)
 		defer s.Close()
 		const pageSize = 5
-		statements := s.CountStatements(func() {
+		statements := s.Statements(func() {
 			list, err := s.Deliveries(t.Context(), r.Workspace.Seq, held, model.Page{Limit: pageSize})
 			r.Must(err)
 			deliverytest.Equal(t, "rows", len(list.Rows), pageSize)
 		})
 		// The types, the ranges that matter, at most one of those for each row and for the row after, and the rows.
-		if most := 1 + 1 + (pageSize + 1) + 1; statements > most {
-			t.Errorf("the page took %d statements, want at most %d", statements, most)
+		if most := 1 + 1 + (pageSize + 1) + 1; len(statements) > most {
+			t.Errorf("the page took %d statements, want at most %d", len(statements), most)
 		}
 	})
 }

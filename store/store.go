@@ -3,10 +3,12 @@
 //
 // Each exported method is one transaction unless it says otherwise, and one that
 // takes a workspace sees no row of another. The same statements run on SQLite and
-// on PostgreSQL. Three habits in them keep both planners on the intended index:
+// on PostgreSQL. Four habits in them keep both planners on the intended index:
 //
 //   - CROSS JOIN fixes the order in which SQLite reads the tables.
 //   - Adding 0 or an empty text to a column makes it only a filter, never a reason to pick an index.
+//   - A condition that is always true, such as "epoch >= 0" or "priority IN (0, 1)", lets an index
+//     be used for that column and those after it. Priority 0 is livePriority, and 1 recoveredPriority.
 //   - CAST(? AS …) in a LIMIT or a status spares SQLite from compiling the statement for each value.
 package store
 

@@ -7,7 +7,7 @@ import (
 
 // The dashboard's addresses.
 const (
-	LoginPath        = "/login"
+	SignInPath       = "/login"
 	ForgotPath       = "/forgot-password"
 	AccountPath      = "/settings/account"
 	HomePath         = "/settings/developer"

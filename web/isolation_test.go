@@ -293,11 +293,11 @@ func (n neighbour) walk(router *echo.Echo, outsider func() http.Header, byPlatfo
 			signedOut := n.call(router, route, query, http.Header{})
 			other := n.call(router, route, query, outsider())
 			if !open && signedOut.Code != http.StatusUnauthorized && signedOut.Header().
-				Get("Location") != views.LoginPath {
+				Get("Location") != views.SignInPath {
 				n.T.Errorf("%s%s answers a stranger %d", name, query, signedOut.Code)
 			}
 			turnedAway := other.Code == http.StatusUnauthorized || !open && other.Header().
-				Get("Location") == views.LoginPath
+				Get("Location") == views.SignInPath
 			if want != 0 && other.Code != want || turnedAway || other.Code >= http.StatusInternalServerError {
 				n.T.Errorf("%s%s answers another workspace %d", name, query, other.Code)
 			}

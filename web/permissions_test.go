@@ -145,7 +145,7 @@ func outcomeOf(route *echo.Route, answer *httptest.ResponseRecorder) string {
 		return "forbidden"
 	case answer.Code >= http.StatusInternalServerError:
 		return "broken"
-	case answer.Header().Get("Location") == views.LoginPath && route.Path != "/logout":
+	case answer.Header().Get("Location") == views.SignInPath && route.Path != "/logout":
 		return "sent to sign in"
 	}
 	return "let through"

@@ -64,7 +64,7 @@ func New(config Config) (*echo.Echo, error) {
 }
 
 func speaksJSON(path string) bool {
-	return path == "/v1" || strings.HasPrefix(path, "/v1/") || strings.TrimSuffix(path, "/") == "/healthz"
+	return path == "/v1" || strings.HasPrefix(path, "/v1/") || path == "/healthz"
 }
 
 func clientAddress(proxies []netip.Prefix) echo.IPExtractor {

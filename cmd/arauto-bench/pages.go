@@ -75,7 +75,7 @@ func (b *bench) signIn(s stocked) (visitor, error) {
 	browser := s.client
 	browser.header = http.Header{"Content-Type": {"application/x-www-form-urlencoded"}}
 	form := url.Values{"email": {ownerEmail}, "password": {ownerPassword}}
-	signedIn, err := browser.call(b.ctx, http.MethodPost, views.LoginPath, strings.NewReader(form.Encode()))
+	signedIn, err := browser.call(b.ctx, http.MethodPost, views.SignInPath, strings.NewReader(form.Encode()))
 	if err != nil {
 		return visitor{}, err
 	}
@@ -127,7 +127,7 @@ func (b *bench) timePage(v visitor, page string) (ms float64, err error) {
 	if err != nil {
 		return 0, err
 	}
-	if answered.header.Get("Location") == views.LoginPath {
+	if answered.header.Get("Location") == views.SignInPath {
 		return 0, errors.New("the sign-in did not hold")
 	}
 	return milliseconds(time.Since(start)), nil

@@ -34,7 +34,7 @@ func newMetrics(s *store.Store) *metrics {
 	registry.MustRegister(
 		collectors.NewGoCollector(),
 		collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}),
-		backlogCollector{s},
+		queueCollector{s},
 	)
 	registered := promauto.With(registry)
 	m := &metrics{registry: registry}
@@ -87,8 +87,8 @@ func (m *metrics) handler() http.Handler {
 	return mux
 }
 
-// backlogCollector asks the database at each scrape, so every node reports the whole queue.
-type backlogCollector struct{ store *store.Store }
+// queueCollector asks the database at each scrape, so every node reports the whole queue.
+type queueCollector struct{ store *store.Store }
 
 var (
 	backlogSize = prometheus.NewDesc("arauto_backlog_deliveries",
@@ -97,12 +97,12 @@ var (
 		"How long the oldest due delivery has waited; 0 if none is due.", nil, nil)
 )
 
-func (backlogCollector) Describe(out chan<- *prometheus.Desc) {
+func (queueCollector) Describe(out chan<- *prometheus.Desc) {
 	out <- backlogSize
 	out <- backlogAge
 }
 
-func (c backlogCollector) Collect(out chan<- prometheus.Metric) {
+func (c queueCollector) Collect(out chan<- prometheus.Metric) {
 	ctx, cancel := context.WithTimeout(context.Background(), 5*time.Second)
 	defer cancel()
 	totals, err := c.store.QueueTotals(ctx)

@@ -19,7 +19,7 @@ import (
 	"github.com/arauto-webhooks/arauto/delivery/secret"
 	"github.com/arauto-webhooks/arauto/delivery/send"
 	"github.com/arauto-webhooks/arauto/store/model"
-	wording "github.com/arauto-webhooks/arauto/views/mail"
+	mailviews "github.com/arauto-webhooks/arauto/views/mail"
 	"github.com/arauto-webhooks/arauto/web"
 	"github.com/arauto-webhooks/arauto/web/dashboard"
 )
@@ -130,7 +130,7 @@ func (s *server) jobs() []jobs.Job {
 		if err != nil {
 			return model.Email{}, err
 		}
-		return wording.Alert(report, s.publicURL.String()), nil
+		return mailviews.Alert(report, s.publicURL.String()), nil
 	}
 	outbox := &mail.Outbox{Store: s.store, Mailer: s.mailer, Clock: system, Log: s.log, Compose: compose}
 	return append(all, jobs.Job{Name: "mail", Every: time.Second, Step: outbox.SendDue})

@@ -122,6 +122,15 @@ func TestAnOperationRefusesARowOfAnotherWorkspace(t *testing.T) {
 	}
 }
 
+func TestNobodyCanSignTheEventOfAnotherWorkspace(t *testing.T) {
+	r := deliverytest.New(t, storetest.SQLite(t))
+	foreign := r.Publish("order.created")
+	r.Workspace, r.Owner = r.NewWorkspace("Outra")
+	_, own := r.Receiving(deliverytest.Answer(200))
+	_, err := r.Service.SignNow(r.Owner, own, foreign)
+	deliverytest.ErrorIs(t, "signing", err, model.ErrNotFound)
+}
+
 func TestARefusalSpeaksToItsKindOfActor(t *testing.T) {
 	portal := model.Visitor{}.Actor()
 	readKey := model.Key{Scope: model.ScopeRead}.Actor()

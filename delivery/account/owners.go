@@ -101,6 +101,7 @@ func (s *Service) ChangePassword(
 	if err := access.Check(actor, access.ChangeOwnPassword); err != nil {
 		return SignIn{}, err
 	}
+	// An owner's name as an actor is their e-mail address.
 	signIn, err := s.changePassword(ctx, from, actor.Name, current, password)
 	if errors.Is(err, problem.WrongPassword) || errors.Is(err, model.ErrPasswordChanged) {
 		return SignIn{}, problem.NotYourPassword.At("current_password")

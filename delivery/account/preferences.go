@@ -16,7 +16,7 @@ import (
 // DefaultTimeZone is a workspace's zone until its owner picks another.
 const DefaultTimeZone = "America/Sao_Paulo"
 
-// Preferences are a workspace's settings.
+// Preferences are what is chosen for a workspace as a whole.
 type Preferences struct {
 	// TimeZone is DefaultTimeZone if it is blank.
 	TimeZone string

@@ -207,23 +207,23 @@ func (d *Dispatcher) start(destination int64, batch model.ClaimedBatch) {
 	}
 	target := d.config.Sender.Prepare(batch.Destination)
 	for _, claim := range batch.Claims {
-		go d.attempt(&batch.Destination, target, claim)
+		go d.attempt(destination, batch.Destination.ID, target, claim)
 	}
 }
 
 // attempt runs on a goroutine of its own, so it touches only the configuration and the inbox.
-func (d *Dispatcher) attempt(destination *model.Destination, target *send.Target, claim model.Claim) {
+func (d *Dispatcher) attempt(destination int64, destinationID string, target *send.Target, claim model.Claim) {
 	outcome := d.config.Sender.Send(target, claim)
-	// The result may wait long for the database, by which time its slots no longer cover the body.
+	// The result may wait long for the database, and has no need of the body's memory meanwhile.
 	claim.Body = nil
 	result := model.Result{
-		DestinationSeq: destination.Seq,
+		DestinationSeq: destination,
 		Claim:          claim,
 		Attempt:        outcome.Attempt,
 		EndedAt:        model.At(d.config.Clock.Now()),
 	}
 	result.Next, result.DueAt = d.config.Schedule.next(outcome, result.EndedAt)
-	d.logAttempt(destination.ID, result)
+	d.logAttempt(destinationID, result)
 	d.inbox.finish(result)
 }
 

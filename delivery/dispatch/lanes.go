@@ -6,8 +6,8 @@ import (
 	"github.com/arauto-webhooks/arauto/store/model"
 )
 
-// maxRequests is the most lanes that ask for work in one round, so that a round never holds the writer for long.
-const maxRequests = 64
+// maxClaimRequests is the most lanes that ask for work in one round, so that a round never holds the writer for long.
+const maxClaimRequests = 64
 
 // lanes shares the slots out among destinations, first come, first served.
 type lanes struct {
@@ -52,7 +52,7 @@ func (ls *lanes) nextRequests() []model.ClaimRequest {
 	unrequested := ls.free
 	stillWaiting := ls.line[:0]
 	for i, l := range ls.line {
-		if len(requests) == maxRequests {
+		if len(requests) == maxClaimRequests {
 			stillWaiting = append(stillWaiting, ls.line[i:]...)
 			break
 		}

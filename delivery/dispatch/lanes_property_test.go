@@ -115,7 +115,7 @@ func (s *simulation) checkInvariants() {
 		}
 	}
 	// Each request of a round may go past its slots by less than one large body.
-	const mostInUse = totalSlots + maxOverdraft + maxRequests*maxClaimSlots
+	const mostInUse = totalSlots + maxOverdraft + maxClaimRequests*maxClaimSlots
 	if total != totalSlots-s.lanes.free || total > mostInUse || s.lanes.idle() != (total == 0) {
 		s.t.Fatalf("%d slots are in use and %d are free", total, s.lanes.free)
 	}

@@ -169,5 +169,5 @@ func readSample(entry jsondoc.Document, kind string, fallback jsondoc.Document) 
 	if err := input.RequireText("sample.id", id, MaxIDLength); err != nil {
 		return nil, err
 	}
-	return ensureText(sample, "sample.", "object", kind)
+	return ensureEquals(sample, "sample.", "object", kind)
 }

@@ -12,8 +12,8 @@ import (
 // Identify checks that an object's state belongs to the given kind and id, and
 // adds those two fields where they are absent.
 func Identify(state jsondoc.Document, kind, id string) (jsondoc.Document, error) {
-	state, idErr := ensureText(state, "", "id", id)
-	state, kindErr := ensureText(state, "", "object", kind)
+	state, idErr := ensureEquals(state, "", "id", id)
+	state, kindErr := ensureEquals(state, "", "object", kind)
 	if state.Get("deleted").Kind() == 't' {
 		return nil, problem.Reserved.At("deleted")
 	}

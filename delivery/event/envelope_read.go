@@ -34,7 +34,7 @@ func ParseEnvelope(body []byte, catalog *Catalog) (Envelope, error) {
 		return Envelope{}, problem.UnknownType.At("type", e.Type)
 	}
 	kind, action, _ := strings.Cut(e.Type, ".")
-	e.Object, err = ensureText(e.Object, "data.object.", "object", kind)
+	e.Object, err = ensureEquals(e.Object, "data.object.", "object", kind)
 	if err != nil {
 		return Envelope{}, err
 	}
@@ -68,7 +68,7 @@ func readEnvelope(document jsondoc.Document) (e Envelope, err error) {
 		return e, problem.BadEventID.At("id")
 	}
 	err = errors.Join(
-		checkText(document, "", "object", "event"),
+		checkEquals(document, "", "object", "event"),
 		e.readCreatedAt(document),
 		e.readData(document),
 		e.readRequest(document),
@@ -126,8 +126,8 @@ func (e *Envelope) readRequest(document jsondoc.Document) error {
 	return input.CheckText("request.id", e.RequestID, MaxIDLength)
 }
 
-// checkText refuses a field that is present with another value than want.
-func checkText(document jsondoc.Document, path, name, want string) error {
+// checkEquals refuses a field that is present with another value than want.
+func checkEquals(document jsondoc.Document, path, name, want string) error {
 	if document.Get(name) == nil {
 		return nil
 	}
@@ -137,10 +137,10 @@ func checkText(document jsondoc.Document, path, name, want string) error {
 	return nil
 }
 
-// ensureText is checkText, and adds the field when it is absent.
-func ensureText(document jsondoc.Document, path, name, want string) (jsondoc.Document, error) {
+// ensureEquals is checkEquals, and adds the field when it is absent.
+func ensureEquals(document jsondoc.Document, path, name, want string) (jsondoc.Document, error) {
 	if document.Get(name) == nil {
 		return document.With(name, jsondoc.Quote(want)), nil
 	}
-	return document, checkText(document, path, name, want)
+	return document, checkEquals(document, path, name, want)
 }

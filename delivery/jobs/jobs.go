@@ -1,5 +1,5 @@
 // Package jobs is the server's background work. A job goes in small steps between
-// other writes and keeps its place in the database, so any node can take the next step.
+// other writes and finds in the database what is left to do, so any node can take the next step.
 package jobs
 
 import (
@@ -56,5 +56,6 @@ func (j Job) stepAlone(ctx context.Context, s *store.Store) (more bool, err erro
 
 // SkippedBacklogs marks the rows of backlogs that owners have skipped.
 func SkippedBacklogs(s *store.Store) Job {
+	// The name is that of the column cutoff_at, which holds when a backlog was skipped. Retention has no part in it.
 	return Job{Name: "cut-offs", Every: time.Second, Step: s.MarkSkippedBacklogs}
 }

@@ -13,7 +13,7 @@ import (
 func Recoveries(s *store.Store, c clock.Clock) Job {
 	step := func(ctx context.Context) (more bool, err error) {
 		now := model.At(c.Now())
-		running, err := s.RecoveriesInTurn(ctx)
+		running, err := s.OldestRunningRecoveries(ctx)
 		if err != nil {
 			return false, err
 		}

@@ -58,7 +58,7 @@ type anyOption interface {
 	Name() string
 	toZero() Edit
 	fromJSON(jsondoc.Document) (Edit, error)
-	fromForm(typed []string) (Edit, error)
+	fromForm(typed []string) Edit
 	toJSON(Settings) (jsontext.Value, error)
 	toForm(Settings) []string
 	differs(before, after Settings) bool
@@ -79,9 +79,13 @@ func (o Option[T]) fromJSON(body jsondoc.Document) (Edit, error) {
 	return o.To(value), err
 }
 
-func (o Option[T]) fromForm(typed []string) (Edit, error) {
+// fromForm keeps a problem with the typed text for when the edit is applied, so that the form shows all at once.
+func (o Option[T]) fromForm(typed []string) Edit {
 	value, err := o.format.parse(o.name, typed)
-	return o.To(value), err
+	if err != nil {
+		return Edit{name: o.name, apply: func(*Settings, Rules) error { return err }}
+	}
+	return o.To(value)
 }
 
 func (o Option[T]) toJSON(s Settings) (jsontext.Value, error) { return jsondoc.Encode(o.get(s)) }

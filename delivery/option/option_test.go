@@ -48,14 +48,13 @@ func TestSendingBackWhatWasShownChangesNothingAndNothingSecretIsShown(t *testing
 	random := rand.New(rand.NewPCG(1, 2))
 	for range 200 {
 		saved := randomSettings(t, random)
-		form := saved.Shown().Form()
-		document := must(saved.Shown().JSON())
-		if shown := fmt.Sprint(form, string(document.Bytes())); strings.Contains(shown, "hush") {
-			t.Fatalf("a secret shows in %s", shown)
+		shown := must(saved.Shown())
+		if printed := fmt.Sprint(shown, string(shown.JSON.Bytes())); strings.Contains(printed, "hush") {
+			t.Fatalf("a secret shows in %s", printed)
 		}
 		for way, edits := range map[string][]option.Edit{
-			"the form": must(option.FromForm(form)),
-			"the API":  must(option.FromJSON(document)),
+			"the form": option.FromForm(shown.Form),
+			"the API":  must(option.FromJSON(shown.JSON)),
 		} {
 			after := saved
 			deliverytest.ErrorIs(t, way, after.Apply(edits, rules), nil)
@@ -79,13 +78,14 @@ func TestAChangeThatTheMaskHidesIsNoticed(t *testing.T) {
 }
 
 func TestEveryProblemIsReportedInTheOrderOfTheForm(t *testing.T) {
-	edits := must(option.FromForm(map[string][]string{"rate_limit": {"fast"}, "description": {"a\nb"}}))
+	edits := option.FromForm(map[string][]string{"rate_limit": {"fast"}, "description": {"a\nb"}, "headers": {"x"}})
 	var fields []string
 	for _, p := range problem.All(new(option.Settings).Apply(edits, rules)) {
 		fields = append(fields, p.Field+" "+p.Rule.Code)
 	}
 	deliverytest.Equal(t, "problems", fields, []string{
-		"url required", "description not_plain_text", "event_types no_event_types", "rate_limit out_of_range",
+		"url required", "description not_plain_text", "event_types no_event_types",
+		"headers invalid_header_line", "rate_limit out_of_range",
 	})
 }
 

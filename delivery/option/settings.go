@@ -44,15 +44,12 @@ func FromJSON(body jsondoc.Document) ([]Edit, error) {
 }
 
 // FromForm returns an edit for every option, since a form sends nothing for a box that is not ticked.
-func FromForm(form url.Values) ([]Edit, error) {
-	var edits []Edit
-	var problems []error
-	for _, option := range all {
-		edit, err := option.fromForm(form[option.Name()])
-		edits = append(edits, edit)
-		problems = append(problems, err)
+func FromForm(form url.Values) []Edit {
+	edits := make([]Edit, len(all))
+	for i, option := range all {
+		edits[i] = option.fromForm(form[option.Name()])
 	}
-	return edits, errors.Join(problems...)
+	return edits
 }
 
 // Apply makes the edits, of which the last for each option counts. It goes on after
@@ -85,29 +82,22 @@ func (s Settings) ChangedSince(before Settings) []string {
 }
 
 // Shown is a destination's options as anyone who may see the destination may see them.
-type Shown struct{ settings Settings }
-
-// Shown wraps the settings so that nothing secret can be got out of them.
-func (s Settings) Shown() Shown { return Shown{settings: s} }
-
-// JSON returns the options as the API gives them.
-func (s Shown) JSON() (jsondoc.Document, error) {
-	var document jsondoc.Document
-	for _, option := range all {
-		value, err := option.toJSON(s.settings)
-		if err != nil {
-			return nil, err
-		}
-		document = document.With(option.Name(), value)
-	}
-	return document, nil
+type Shown struct {
+	// JSON is how the API gives them, and Form how a form is filled with them.
+	JSON jsondoc.Document
+	Form url.Values
 }
 
-// Form returns the options as a form is filled with them.
-func (s Shown) Form() url.Values {
-	form := url.Values{}
+// Shown returns the options with everything secret masked.
+func (s Settings) Shown() (Shown, error) {
+	shown := Shown{Form: url.Values{}}
 	for _, option := range all {
-		form[option.Name()] = option.toForm(s.settings)
+		value, err := option.toJSON(s)
+		if err != nil {
+			return Shown{}, err
+		}
+		shown.JSON = shown.JSON.With(option.Name(), value)
+		shown.Form[option.Name()] = option.toForm(s)
 	}
-	return form
+	return shown, nil
 }

@@ -25,12 +25,12 @@ var (
 	AmbiguousNumber = rule(Invalid, "ambiguous_number", "%s can be read in two ways; write it like 1000 or 1.5")
 	BadTime         = rule(Invalid, "invalid_time",
 		"must be a date and time with its offset, such as 2030-01-31T23:30:00-03:00")
-	BadLocalTime = rule(Invalid, "invalid_date", "must be a date such as 2030-01-31")
-	BadPeriod    = rule(Invalid, "invalid_period", "the end of the period comes before its start")
-	BadCursor    = rule(Invalid, "invalid_cursor", "not a cursor that this list gave")
-	NotFound     = rule(Missing, "not_found", "nothing was found at this address")
-	BadMethod    = rule(WrongMethod, "method_not_allowed", "this address does not take %s")
-	Internal     = rule(Broken, "internal_error",
+	BadDate   = rule(Invalid, "invalid_date", "must be a date such as 2030-01-31")
+	BadPeriod = rule(Invalid, "invalid_period", "the end of the period comes before its start")
+	BadCursor = rule(Invalid, "invalid_cursor", "not a cursor that this list gave")
+	NotFound  = rule(Missing, "not_found", "nothing was found at this address")
+	BadMethod = rule(WrongMethod, "method_not_allowed", "this address does not take %s")
+	Internal  = rule(Broken, "internal_error",
 		"something went wrong on the server; its log has the details under %s")
 	CrossOrigin = rule(Forbidden, "cross_origin", "this request came from another site and was refused")
 	Overloaded  = rule(Unavailable, "overloaded", "the server is too busy; try again shortly")

@@ -2,7 +2,7 @@ package model
 
 import "time"
 
-// Stage is a turn in an incident that owners are told of.
+// Stage is a point in an incident that owners are told of.
 type Stage string
 
 // The stages. They are stored, so their values never change.

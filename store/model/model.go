@@ -1,8 +1,8 @@
 // Package model holds Arauto's nouns and the rules about them that need no I/O.
 // Every layer shares it, so it imports no other package of Arauto.
 //
-// A field called Seq is a row's number in its table. It never leaves the server;
-// the ids that callers see are strings such as "dst_…".
+// A field called Seq is a row's number in its table. Callers never see one as such: they
+// get ids such as "dst_…", and cursors and delivery ids, which have one encoded in them.
 package model
 
 import "errors"

@@ -37,7 +37,7 @@ var problemsInPortuguese = map[*problem.Rule]string{
 	problem.NotOneOf:        "escolha entre: %s",
 	problem.OutOfRange:      "use um número de %v a %v",
 	problem.AmbiguousNumber: "%s pode ser lido de dois jeitos; escreva como 1000 ou 1,5",
-	problem.BadLocalTime:    "use uma data como 2030-01-31",
+	problem.BadDate:         "use uma data como 2030-01-31",
 	problem.BadPeriod:       "o fim do período vem antes do início",
 	problem.BadCursor:       "esta página da lista não existe",
 	problem.NotFound:        "não há nada neste endereço",

@@ -63,15 +63,11 @@ func (a *api) encodeDestination(c *call, d model.Destination, show reveal) ([]by
 	if err != nil {
 		return nil, err
 	}
-	options, err := shown.JSON()
-	if err != nil {
-		return nil, err
-	}
 	state, err := a.destinationState(c, d, show)
 	if err != nil {
 		return nil, err
 	}
-	return slices.Concat(identity, options, state).Bytes(), nil
+	return slices.Concat(identity, shown.JSON, state).Bytes(), nil
 }
 
 func (a *api) answerDestination(c *call, status int, d model.Destination, show reveal) error {

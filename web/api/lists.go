@@ -59,8 +59,8 @@ func (c *call) period() (model.Period, error) {
 }
 
 func parsePeriod(since, until string) (model.Period, error) {
-	start, sinceErr := parsePeriodEnd("since", since)
-	end, untilErr := parsePeriodEnd("until", until)
+	start, sinceErr := parsePeriodBound("since", since)
+	end, untilErr := parsePeriodBound("until", until)
 	if err := errors.Join(sinceErr, untilErr); err != nil {
 		return model.Period{}, err
 	}
@@ -71,8 +71,8 @@ func parsePeriod(since, until string) (model.Period, error) {
 	return period, nil
 }
 
-// parsePeriodEnd leaves the end open if no time is given.
-func parsePeriodEnd(field, typed string) (model.Millis, error) {
+// parsePeriodBound leaves the end open if no time is given.
+func parsePeriodBound(field, typed string) (model.Millis, error) {
 	if typed == "" {
 		return 0, nil
 	}
@@ -80,7 +80,7 @@ func parsePeriodEnd(field, typed string) (model.Millis, error) {
 	if err != nil {
 		return 0, err
 	}
-	return request.PeriodEnd(at), nil
+	return request.PeriodBound(at), nil
 }
 
 func (a *api) typeFilter(c *call) (string, error) {

@@ -86,7 +86,7 @@ func isLocalPath(path string) bool {
 func (v *visit) sendToLogin() error {
 	if v.byHTMX() {
 		// htmx would follow a redirect, and put the sign-in page inside the one on show.
-		v.Response().Header().Set("HX-Redirect", views.LoginPath)
+		v.Response().Header().Set("HX-Redirect", views.SignInPath)
 		return v.NoContent(http.StatusUnauthorized)
 	}
 	// Someone who follows a link in an alert gets there after signing in.
@@ -97,5 +97,5 @@ func (v *visit) sendToLogin() error {
 			return err
 		}
 	}
-	return v.redirect(views.LoginPath)
+	return v.redirect(views.SignInPath)
 }

@@ -152,6 +152,7 @@ func TestBadFilterIsExplained(t *testing.T) {
 	for query, message := range map[string]string{
 		"from=ontem":                    "Use uma data como",
 		"from=2030-03-06&to=2030-03-01": "vem antes do início",
+		"from=1960-03-06&to=1960-03-01": "vem antes do início",
 		"status=lost":                   "Escolha entre",
 		"cursor=x":                      "não existe",
 	} {

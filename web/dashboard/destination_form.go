@@ -20,10 +20,7 @@ func (d *Dashboard) newDestinationForm(v *visit) error {
 
 func (d *Dashboard) createDestination(v *visit) error {
 	page := d.destinationForm(v)
-	edits, err := option.FromForm(v.form)
-	if err != nil {
-		return v.showAgain(err, page)
-	}
+	edits := option.FromForm(v.form)
 	created, err := d.Service.CreateDestination(v.ctx, v.actor, edits...)
 	if err != nil {
 		return v.showAgain(err, page)
@@ -41,15 +38,12 @@ func (d *Dashboard) editDestinationForm(v *visit) error {
 		return err
 	}
 	page := d.destinationForm(v)
-	return v.show(page(views.Form{Values: options.Form()}))
+	return v.show(page(views.Form{Values: options.Form}))
 }
 
 func (d *Dashboard) editDestination(v *visit) error {
 	page := d.destinationForm(v)
-	edits, err := option.FromForm(v.form)
-	if err != nil {
-		return v.showAgain(err, page)
-	}
+	edits := option.FromForm(v.form)
 	if _, err := d.Service.EditDestination(v.ctx, v.actor, v.id(), edits...); err != nil {
 		return v.showAgain(err, page)
 	}

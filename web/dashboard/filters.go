@@ -58,13 +58,13 @@ func (v *visit) period() (model.Period, error) {
 	to, toErr := v.date("to")
 	var period model.Period
 	if from != nil {
-		period.Since = request.PeriodEnd(v.startOf(*from))
+		period.Since = request.PeriodBound(v.startOf(*from))
 	}
 	if to != nil {
 		dayAfter := v.startOf(to.AddDate(0, 0, 1))
-		period.Until = request.PeriodEnd(dayAfter.Add(-time.Millisecond))
+		period.Until = request.PeriodBound(dayAfter.Add(-time.Millisecond))
 	}
-	if period.EndsBeforeItStarts() {
+	if from != nil && to != nil && to.Before(*from) {
 		toErr = problem.BadPeriod.At("to")
 	}
 	return period, errors.Join(fromErr, toErr)
@@ -83,7 +83,7 @@ func (v *visit) date(name string) (*time.Time, error) {
 	}
 	date, err := time.Parse(time.DateOnly, typed)
 	if err != nil {
-		return nil, problem.BadLocalTime.At(name)
+		return nil, problem.BadDate.At(name)
 	}
 	return &date, nil
 }

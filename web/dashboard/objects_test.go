@@ -151,7 +151,7 @@ func TestPortalLinkSurvivesScannersWorksOnceAndExpires(t *testing.T) {
 	for _, method := range []string{http.MethodGet, http.MethodHead, http.MethodGet} {
 		scanner.send(method, used, nil).wantStatus(http.StatusOK).wantAbsent("data-submit-at-once")
 	}
-	scanner.get(views.HomePath).wantPath(views.LoginPath)
+	scanner.get(views.HomePath).wantPath(views.SignInPath)
 	newClient(r).get(used).submit("Abrir o painel", nil).wantPath(views.HomePath)
 	scanner.post(used, nil).wantStatus(http.StatusForbidden).wantText("já foi usado")
 	r.Advance(account.PortalLinkLife)

@@ -67,7 +67,7 @@ func TestEveryPageIsStrictAndWholeInBothLanguages(t *testing.T) {
 	r := newRig(t)
 	setup, err := r.Accounts.SetupLink(t.Context(), model.CommandLine())
 	r.Must(err)
-	for _, path := range []string{setup.Path, views.LoginPath, views.ForgotPath, "/nothing-here"} {
+	for _, path := range []string{setup.Path, views.SignInPath, views.ForgotPath, "/nothing-here"} {
 		wantStrictPage(t, newClient(r).get(path))
 	}
 	c := signedIn(r)
@@ -105,7 +105,7 @@ func TestLanguageChosenBeforeSigningInStaysWithTheOwner(t *testing.T) {
 	r := newRig(t)
 	addOwner(r)
 	c := newClient(r)
-	c.get(views.LoginPath).wantText("Senha").submit("EN", nil).wantPath(views.LoginPath).wantText("Password").
+	c.get(views.SignInPath).wantText("Senha").submit("EN", nil).wantPath(views.SignInPath).wantText("Password").
 		wantAbsent("Senha")
 	c.signIn(ownerEmail, "senha errada").wantText("Wrong e-mail or password.")
 	c.signIn(ownerEmail, ownerPassword).wantText("No destinations yet")

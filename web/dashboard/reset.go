@@ -25,7 +25,7 @@ func (d *Dashboard) forgot(v *visit) error {
 			return v.showAgain(problem.Overloaded.New(), views.ForgotPassword)
 		}
 	}
-	return v.done(views.LoginPath, text.ResetRequested)
+	return v.done(views.SignInPath, text.ResetRequested)
 }
 
 func (d *Dashboard) resetForm(v *visit) error {

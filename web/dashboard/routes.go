@@ -31,8 +31,8 @@ func (d *Dashboard) accountRoutes() []route {
 	link := func(purpose model.LinkPurpose) string { return account.LinkPaths[purpose] + ":token" }
 	return []route{
 		{"/", public, d.home, nil},
-		{views.LoginPath, public, d.loginForm, d.login},
-		{"/logout", public, nil, d.logout},
+		{views.SignInPath, public, d.signInForm, d.signIn},
+		{"/logout", public, nil, d.signOut},
 		{"/language", public, nil, d.switchLanguage},
 		{views.ForgotPath, public, d.forgotForm, d.forgot},
 		{link(model.SetupLink), public, d.setupForm, d.setup},

@@ -108,7 +108,7 @@ func TestForgottenPasswordIsResetByMailOnce(t *testing.T) {
 	r := newRig(t)
 	elsewhere := signedIn(r)
 	inbox := smtptest.New(t, "")
-	newClient(r).get(views.LoginPath).click("Esqueci a senha").wantText("arauto owner reset-password").
+	newClient(r).get(views.SignInPath).click("Esqueci a senha").wantText("arauto owner reset-password").
 		wantAbsent("Enviar link")
 
 	mailer, err := mail.NewMailer(inbox.URL, "arauto@loja.example")
@@ -141,7 +141,7 @@ func TestForgottenPasswordIsResetByMailOnce(t *testing.T) {
 		submit("Salvar", typed).
 		wantPath(views.HomePath)
 	newClient(r).post(link, typed).wantStatus(http.StatusForbidden)
-	elsewhere.get(views.HomePath).wantPath(views.LoginPath)
+	elsewhere.get(views.HomePath).wantPath(views.SignInPath)
 	newClient(r).signIn(ownerEmail, ownerPassword).wantStatus(http.StatusUnprocessableEntity)
 	newClient(r).signIn(ownerEmail, typed.Get("password")).wantPath(views.HomePath)
 }

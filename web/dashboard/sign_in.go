@@ -9,17 +9,17 @@ import (
 
 func (d *Dashboard) home(v *visit) error { return v.redirect(views.HomePath) }
 
-func (d *Dashboard) loginForm(v *visit) error {
+func (d *Dashboard) signInForm(v *visit) error {
 	if v.isSignedIn() {
 		return d.home(v)
 	}
-	return v.show(views.Login(views.Form{}))
+	return v.show(views.SignIn(views.Form{}))
 }
 
-func (d *Dashboard) login(v *visit) error {
+func (d *Dashboard) signIn(v *visit) error {
 	signIn, err := d.Accounts.SignIn(v.ctx, v.client(), v.form.Get("email"), v.form.Get("password"))
 	if err != nil {
-		return v.showAgain(err, views.Login)
+		return v.showAgain(err, views.SignIn)
 	}
 	if next := v.cookieText(cookieNext); isLocalPath(next) {
 		return d.startSignIn(v, signIn, next)
@@ -58,12 +58,12 @@ func (d *Dashboard) endSignIn(v *visit) error {
 	return d.Accounts.SignOut(v.ctx, v.token())
 }
 
-func (d *Dashboard) logout(v *visit) error {
+func (d *Dashboard) signOut(v *visit) error {
 	if err := d.endSignIn(v); err != nil {
 		return err
 	}
 	v.cookie.Values[cookieLastLanguage] = string(v.frame.Language)
-	return v.done(views.LoginPath, text.SignedOut)
+	return v.done(views.SignInPath, text.SignedOut)
 }
 
 func (d *Dashboard) setupForm(v *visit) error {

@@ -35,7 +35,7 @@ func TestOnlyTheSetupLinkClaimsTheInstallationAndOnlyOnce(t *testing.T) {
 		for _, path := range []string{link.Path, earlier.Path} {
 			stranger.post(path, claim).wantStatus(http.StatusForbidden).wantText("expirou ou já foi usado")
 		}
-		stranger.get(views.HomePath).wantPath(views.LoginPath)
+		stranger.get(views.HomePath).wantPath(views.SignInPath)
 	})
 }
 
@@ -53,7 +53,7 @@ func TestSignInLeadsBackToThePageAskedFor(t *testing.T) {
 	addOwner(r)
 	c := newClient(r)
 	wanted := views.DeliveriesPath + "?status=failed"
-	c.get(wanted).wantPath(views.LoginPath)
+	c.get(wanted).wantPath(views.SignInPath)
 	for _, email := range []string{ownerEmail, "ninguem@loja.example"} {
 		refused := c.signIn(email, "senha errada").wantStatus(http.StatusUnprocessableEntity).
 			wantText("E-mail ou senha incorretos").wantAbsent("senha errada")
@@ -62,7 +62,7 @@ func TestSignInLeadsBackToThePageAskedFor(t *testing.T) {
 		}
 	}
 	c.signIn(" Dona@Loja.Example ", ownerPassword).wantPath(wanted)
-	c.get(views.LoginPath).wantPath(views.HomePath)
+	c.get(views.SignInPath).wantPath(views.HomePath)
 }
 
 func TestSignInIsThrottled(t *testing.T) {
@@ -84,8 +84,8 @@ func TestSignOutRevokesACopiedCookie(t *testing.T) {
 		c := signedIn(r)
 		copied := c.with()
 		copied.get(views.HomePath).wantPath(views.HomePath)
-		c.get(views.HomePath).submit("Sair", nil).wantPath(views.LoginPath).wantText("Você saiu.")
-		copied.get(views.HomePath).wantPath(views.LoginPath)
+		c.get(views.HomePath).submit("Sair", nil).wantPath(views.SignInPath).wantText("Você saiu.")
+		copied.get(views.HomePath).wantPath(views.SignInPath)
 	})
 }
 
@@ -101,7 +101,7 @@ func TestPasswordChangeRevokesACopiedCookie(t *testing.T) {
 
 		form.submit("Alterar senha", url.Values{"current_password": {ownerPassword}, "password": {next}}).
 			wantPath(views.AccountPath).wantText("Senha alterada")
-		copied.get(views.HomePath).wantPath(views.LoginPath)
+		copied.get(views.HomePath).wantPath(views.SignInPath)
 		copied.signIn(ownerEmail, ownerPassword).wantStatus(http.StatusUnprocessableEntity)
 		copied.signIn(ownerEmail, next).wantPath(views.HomePath)
 	})
@@ -126,7 +126,7 @@ func TestUndecodableCookieMeansSignedOut(t *testing.T) {
 	good := c.cookies["arauto"].Value
 	for _, value := range []string{"", "nonsense", good[:len(good)/2]} {
 		c.cookies["arauto"] = &http.Cookie{Name: "arauto", Value: value}
-		c.get(views.HomePath).wantPath(views.LoginPath).wantStatus(http.StatusOK)
+		c.get(views.HomePath).wantPath(views.SignInPath).wantStatus(http.StatusOK)
 	}
 	c.signIn(ownerEmail, ownerPassword).wantPath(views.HomePath)
 }
@@ -137,7 +137,7 @@ func TestExpiredSignInSendsHTMXToTheLoginPage(t *testing.T) {
 	c.get(views.DeliveriesPath).wantStatus(http.StatusOK)
 	r.Advance(account.OwnerSignInLife + time.Second)
 	to := c.get(views.DeliveriesPath).wantStatus(http.StatusUnauthorized).header.Get("HX-Redirect")
-	if to != views.LoginPath {
+	if to != views.SignInPath {
 		t.Errorf("HX-Redirect is %q", to)
 	}
 }

@@ -52,6 +52,6 @@ func Status(c echo.Context) (model.Status, error) {
 	return status, nil
 }
 
-// PeriodEnd returns a time that a caller gave as either end of a period. One from
+// PeriodBound returns a time that a caller gave as either end of a period. One from
 // 1970 or before becomes the first that can be stored, since 0 would leave that end open.
-func PeriodEnd(at time.Time) model.Millis { return max(model.At(at), 1) }
+func PeriodBound(at time.Time) model.Millis { return max(model.At(at), 1) }

@@ -40,10 +40,11 @@ func newShop(actor model.Actor) *shop {
 
 // changesAt is how many changes one step of the past has. In Brazil's night, only one step in four has any.
 func (s *shop) changesAt(at time.Time) int {
+	choices := []int{0, 1, 2}
 	if hour := at.UTC().Hour(); hour >= 3 && hour < 10 {
-		return s.random.IntN(4) / 3
+		choices = []int{0, 0, 0, 1}
 	}
-	return s.random.IntN(3)
+	return choices[s.random.IntN(len(choices))]
 }
 
 func (s *shop) newKey(kind, prefix string) model.ObjectKey {
