@@ -13,6 +13,12 @@ import (
 // Prefix is the path under which the files are served.
 const Prefix = "/static/"
 
+// Every page loads these, in this order.
+var (
+	Stylesheets = []string{"app.css", "forms.css", "lists.css", "code.css"}
+	Scripts     = []string{"htmx.min.js", "app.js", "selection.js"}
+)
+
 //go:embed *.css *.js *.svg htmx.LICENSE
 var files embed.FS
 
