@@ -3,7 +3,11 @@ package text
 import "github.com/arauto-webhooks/arauto/store/model"
 
 // advice words one kind of failed attempt. For an HTTP status, cause takes the code.
-type advice struct{ short, cause, step Phrase }
+type advice struct {
+	short, cause, step Phrase
+	// action is the first thing that step tells the owner to do.
+	action Action
+}
 
 var (
 	TimedOut   = Phrase{"Tempo esgotado", "Timed out"}
@@ -35,39 +39,48 @@ var failureAdvice = map[model.Failure]advice{
 		Phrase{"Nome não encontrado", "Name not found"},
 		Phrase{"O nome do endereço não foi encontrado.", "The address's name was not found."},
 		Phrase{"Procure um erro de digitação no endereço e confira se o domínio não venceu.", "Look for a typo in the address, and check that the domain has not expired."},
+		EditAddress,
 	},
 	model.LookupFailed: {
 		Phrase{"Falha de DNS", "DNS failure"},
 		Phrase{"A consulta ao nome do endereço falhou.", "Looking up the address's name failed."}, stepCheckDNS,
+		HandOn,
 	},
 	model.AddressNotPublic: {
 		Phrase{"Endereço não público", "Address not public"},
 		Phrase{"O endereço leva a uma rede interna, não à internet pública.", "The address leads to an internal network, not to the public internet."},
 		Phrase{"Edite o destino e use um endereço HTTPS público.", "Edit the destination and use a public HTTPS address."},
+		EditAddress,
 	},
 	model.ConnectionRefused: {
 		Phrase{"Conexão recusada", "Connection refused"},
 		Phrase{"O servidor recusou a conexão.", "The server refused the connection."}, stepIsItUp,
+		HandOn,
 	},
 	model.Unreachable: {
 		Phrase{"Inacessível", "Unreachable"},
 		Phrase{"Não há caminho até o servidor.", "There is no route to the server."}, stepIsItUp,
+		HandOn,
 	},
 	model.ConnectionClosed: {
 		Phrase{"Conexão encerrada", "Connection closed"},
 		Phrase{"O servidor encerrou a conexão sem responder.", "The server closed the connection without answering."}, stepReadLogs,
+		HandOn,
 	},
 	model.CertificateExpired: {
 		BadCert, Phrase{"O certificado HTTPS do servidor está fora da validade.", "The server's HTTPS certificate has expired or is not yet valid."},
 		Phrase{"Renove o certificado no painel da hospedagem.", "Renew the certificate in your hosting panel."},
+		HandOn,
 	},
 	model.CertificateWrongHost: {
 		BadCert, Phrase{"O certificado HTTPS é de outro domínio.", "The HTTPS certificate is for another domain."},
 		Phrase{"Confira o endereço (com ou sem www), ou emita um certificado para esse domínio.", "Check the address (with or without www), or get a certificate for this domain."},
+		EditAddress,
 	},
 	model.CertificateUntrusted: {
 		BadCert, Phrase{"O certificado HTTPS não é confiável.", "The HTTPS certificate is not trusted."},
 		Phrase{"Instale um certificado de uma autoridade pública, como a Let's Encrypt, com a cadeia completa.", "Install a certificate from a public authority, such as Let's Encrypt, with its full chain."},
+		HandOn,
 	},
 	model.CertificateSelfSigned: {
 		BadCert,
@@ -79,6 +92,7 @@ var failureAdvice = map[model.Failure]advice{
 			"No painel da hospedagem, ative um certificado SSL para esse domínio. O da Let's Encrypt é gratuito.",
 			"In your hosting panel, turn on an SSL certificate for this domain. Let's Encrypt's is free.",
 		},
+		HandOn,
 	},
 	model.CertificateIncomplete: {
 		BadCert,
@@ -90,6 +104,7 @@ var failureAdvice = map[model.Failure]advice{
 			"Peça à hospedagem que instale a cadeia completa (fullchain), mesmo que o site abra no navegador.",
 			"Ask your host to install the full chain, even if the site opens in a browser.",
 		},
+		HandOn,
 	},
 	model.CertificateMissing: {
 		BadCert,
@@ -98,6 +113,7 @@ var failureAdvice = map[model.Failure]advice{
 			"Confira o endereço (com ou sem www), ou ative o SSL desse domínio no painel da hospedagem.",
 			"Check the address (with or without www), or turn on SSL for this domain in your hosting panel.",
 		},
+		EditAddress,
 	},
 	model.ClientCertificateWanted: {
 		Phrase{"Certificado de cliente", "Client certificate"},
@@ -106,6 +122,7 @@ var failureAdvice = map[model.Failure]advice{
 			"The server requires a client certificate (mTLS), and Arauto does not send one.",
 		},
 		stepWaiveClientCertificate,
+		HandOn,
 	},
 	model.OutdatedTLS: {
 		Phrase{"HTTPS antigo", "Outdated HTTPS"},
@@ -114,6 +131,7 @@ var failureAdvice = map[model.Failure]advice{
 			"The server accepts only old versions of HTTPS (TLS 1.0 or 1.1), which are no longer safe.",
 		},
 		Phrase{"Peça à hospedagem que ative o TLS 1.2 ou 1.3.", "Ask your host to turn on TLS 1.2 or 1.3."},
+		HandOn,
 	},
 	model.WeakCiphers: {
 		Phrase{"Criptografia fraca", "Weak encryption"},
@@ -125,32 +143,40 @@ var failureAdvice = map[model.Failure]advice{
 			"Peça à hospedagem que ative o TLS 1.3 ou as cifras ECDHE com AES-GCM. Não é preciso trocar o certificado.",
 			"Ask your host to turn on TLS 1.3, or ECDHE ciphers with AES-GCM. The certificate need not change.",
 		},
+		HandOn,
 	},
 	model.HandshakeFailed: {
 		Phrase{"Falha no HTTPS", "HTTPS failed"},
 		Phrase{"Não foi possível abrir uma conexão segura.", "A secure connection could not be opened."}, stepCheckHTTPS,
+		HandOn,
 	},
 	model.LookupTimeout: {
 		TimedOut, Phrase{"O tempo acabou durante a consulta ao nome do endereço.", "Time ran out while looking up the address's name."}, stepCheckDNS,
+		HandOn,
 	},
 	model.ConnectTimeout: {
 		TimedOut, Phrase{"O tempo acabou ao tentar conectar ao servidor.", "Time ran out while connecting to the server."}, stepIsItUp,
+		HandOn,
 	},
 	model.HandshakeTimeout: {
 		TimedOut, Phrase{"O tempo acabou ao negociar a conexão segura.", "Time ran out while setting up the secure connection."}, stepCheckHTTPS,
+		HandOn,
 	},
 	model.ResponseTimeout: {
 		TimedOut, Phrase{"O servidor aceitou a conexão, mas não respondeu a tempo.", "The server took the connection but did not answer in time."},
 		Phrase{"Ele deve responder logo e processar o evento depois. Pode ser que já o tenha processado.", "It should answer at once and process the event afterwards. It may have processed it already."},
+		HandOn,
 	},
 	model.BadResponse: {
 		Phrase{"Resposta inválida", "Invalid response"},
 		Phrase{"O servidor respondeu algo que não é HTTP válido.", "The server answered with something that is not valid HTTP."},
 		Phrase{"Confira a porta do endereço e o tamanho dos cabeçalhos da resposta.", "Check the address's port and the size of the response's headers."},
+		EditAddress,
 	},
 	model.InternalFailure: {
 		Phrase{"Erro interno", "Internal error"},
 		Phrase{"O Arauto não conseguiu preparar o envio.", "Arauto could not prepare the request."},
 		Phrase{"Avise quem administra esta instalação.", "Tell whoever runs this installation."},
+		HandOn,
 	},
 }

@@ -11,30 +11,48 @@ import (
 const rotationSuspectFor = 7 * 24 * time.Hour
 
 // Diagnosis is why an attempt failed, and what to do next, in plain words.
-type Diagnosis struct{ Cause, Step string }
+type Diagnosis struct {
+	Cause, Step string
+	Action      Action
+}
+
+// Action is what the dashboard can do towards the step that a diagnosis names.
+type Action string
+
+// The actions.
+const (
+	EditAddress Action = "edit address"
+	EditHeaders Action = "edit headers"
+	SeeSecret   Action = "see secret"
+	// HandOn is for what can be mended only at the receiver: the owner passes a report to whoever looks after it.
+	HandOn Action = "hand on"
+	// NoAction is for an attempt that went well.
+	NoAction Action = "none"
+)
 
 // Diagnose words a failed attempt, or one that succeeded with a firewall's challenge. It goes
 // only by what is stored, so it also explains the attempts of earlier releases.
 func Diagnose(ctx context.Context, a model.Attempt, to model.Destination) Diagnosis {
 	if !a.Answered() {
 		advice := failureAdvice[a.Failure]
-		return Diagnosis{Cause: advice.cause.In(ctx), Step: advice.step.In(ctx)}
+		return Diagnosis{Cause: advice.cause.In(ctx), Step: advice.step.In(ctx), Action: advice.action}
 	}
 	if firewall := firewallThatAnswered(a); firewall != "" {
 		cause := blockedByFirewall
 		if a.Succeeded() {
 			cause = challengedWithSuccess
 		}
-		return Diagnosis{Cause: cause.In(ctx, a.StatusCode, firewall), Step: stepOpenFirewall.In(ctx)}
+		return Diagnosis{Cause: cause.In(ctx, a.StatusCode, firewall), Step: stepOpenFirewall.In(ctx), Action: HandOn}
 	}
 	advice := adviceForAnswer(a)
-	diagnosis := Diagnosis{Cause: advice.cause.In(ctx, a.StatusCode), Step: advice.step.In(ctx)}
+	diagnosis := Diagnosis{Cause: advice.cause.In(ctx, a.StatusCode), Step: advice.step.In(ctx), Action: advice.action}
 	if location := a.ResponseHeader("Location"); advice == adviceRedirect && location != "" {
 		diagnosis.Cause = RedirectsTo.In(ctx, a.StatusCode, location)
 	}
 	suspectsSecret := advice == adviceWrongSecret || advice == adviceUnexplainedDenial
 	if suspectsSecret && isSoonAfterRotation(a, to) {
 		diagnosis.Step = SecretJustRotated.In(ctx, RelativeTime(ctx, to.RotatedAt))
+		diagnosis.Action = SeeSecret
 	}
 	return diagnosis
 }

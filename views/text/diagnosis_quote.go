@@ -1,0 +1,155 @@
+package text
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/go-json-experiment/json/jsontext"
+	"golang.org/x/net/html"
+	"golang.org/x/net/html/atom"
+
+	"github.com/arauto-webhooks/arauto/store/model"
+)
+
+// maxQuoteLength is in characters, and makes about two lines on a wide screen.
+const maxQuoteLength = 240
+
+// Quote returns what a receiver said in its own words, as one short line of plain text,
+// or "" if it said nothing that a person could read. The body may be cut off anywhere.
+func Quote(a model.Attempt) string {
+	body := strings.TrimSpace(strings.TrimPrefix(a.ResponseBody, "\uFEFF"))
+	words := body
+	switch {
+	case isBinary(body):
+		return ""
+	case strings.HasPrefix(body, "<"):
+		words = wordsOfPage(body)
+	case startsAsJSON(body):
+		words = messageInJSON(body)
+	}
+	return shorten(oneLine(words), maxQuoteLength)
+}
+
+// isBinary goes by the bytes that could not be stored as text. A few of them are only accents in an undeclared charset.
+func isBinary(body string) bool {
+	return strings.Count(body, "\uFFFD")*5 > utf8.RuneCountInString(body)
+}
+
+// startsAsJSON tells a document from a line of text such as "[error] no such order".
+func startsAsJSON(body string) bool {
+	decoder := jsontext.NewDecoder(strings.NewReader(body))
+	first, err := decoder.ReadToken()
+	if err != nil {
+		return false
+	}
+	if kind := first.Kind(); kind != '{' && kind != '[' {
+		return kind == '"' && jsontext.Value(body).IsValid()
+	}
+	_, err = decoder.ReadToken()
+	return err == nil
+}
+
+// messageFields are where applications put their explanation, the most telling first.
+var messageFields = []string{
+	"message", "mensagem", "errormessage", "error_message", "error_description", "detail", "msg",
+	"error", "erro", "errors", "erros", "reason", "motivo", "description", "descricao", "title", "code", "status",
+}
+
+// messageInJSON returns the string that is most likely the explanation. It reads as far as the JSON is whole.
+func messageInJSON(body string) string {
+	decoder := jsontext.NewDecoder(strings.NewReader(body), jsontext.AllowDuplicateNames(true))
+	message := ""
+	bestRank := len(messageFields)
+	for {
+		token, err := decoder.ReadToken()
+		if err != nil {
+			return message
+		}
+		container, tokensRead := decoder.StackIndex(decoder.StackDepth())
+		isName := container == '{' && tokensRead%2 == 1
+		if token.Kind() != '"' || isName || token.String() == "" {
+			continue
+		}
+		if rank := rankAsMessage(decoder.StackPointer()); rank < bestRank {
+			message = token.String()
+			bestRank = rank
+		}
+	}
+}
+
+// rankAsMessage places a string among messageFields by where it stands, or after them all.
+func rankAsMessage(place jsontext.Pointer) int {
+	names := slices.DeleteFunc(slices.Collect(place.Tokens()), func(name string) bool {
+		return strings.Trim(name, "0123456789") == ""
+	})
+	if len(names) == 0 {
+		return 0
+	}
+	own := slices.Index(messageFields, strings.ToLower(names[len(names)-1]))
+	outermost := slices.Index(messageFields, strings.ToLower(names[0]))
+	switch {
+	// Deeper down, a title or a description is the event's own, which the receiver has echoed.
+	case own >= 0 && (len(names) <= 2 || outermost >= 0):
+		return own
+	case outermost >= 0:
+		return outermost
+	}
+	return len(messageFields)
+}
+
+// wordsOfPage returns all the text of a short page. A long one begins with its menus, so its title says more.
+func wordsOfPage(page string) string {
+	title, visible := readPage(page)
+	switch {
+	case visible == "" || utf8.RuneCountInString(visible) > maxQuoteLength:
+		return cmp.Or(title, visible)
+	case strings.Contains(visible, title):
+		return visible
+	}
+	return title + " — " + visible
+}
+
+// unseenElements hold code, or markup that the tokenizer hands over as text.
+var unseenElements = []atom.Atom{atom.Script, atom.Style, atom.Noscript, atom.Iframe, atom.Textarea}
+
+func readPage(page string) (title, visible string) {
+	var pieces []string
+	var opened atom.Atom
+	tokenizer := html.NewTokenizer(strings.NewReader(page))
+	for tokenizer.Next() != html.ErrorToken {
+		token := tokenizer.Token()
+		switch {
+		case token.Type == html.StartTagToken:
+			opened = token.DataAtom
+		case token.Type != html.TextToken:
+			opened = 0
+		case opened == atom.Title:
+			title = cmp.Or(title, oneLine(token.Data))
+		case !slices.Contains(unseenElements, opened):
+			pieces = append(pieces, token.Data)
+		}
+	}
+	return title, oneLine(strings.Join(pieces, " "))
+}
+
+func oneLine(text string) string { return strings.Join(strings.Fields(printable(text)), " ") }
+
+// printable drops what could move a terminal's cursor or turn the text around it from right to left.
+func printable(text string) string {
+	return strings.Map(func(r rune) rune {
+		if r != '\n' && r != '\t' && unicode.In(r, unicode.Cc, unicode.Bidi_Control) {
+			return -1
+		}
+		return r
+	}, text)
+}
+
+func shorten(text string, maxLength int) string {
+	if characters := []rune(text); len(characters) > maxLength {
+		return strings.TrimSpace(string(characters[:maxLength])) + "…"
+	}
+	return text
+}

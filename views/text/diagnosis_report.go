@@ -1,0 +1,118 @@
+package text
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"github.com/arauto-webhooks/arauto/delivery/endpoint"
+	"github.com/arauto-webhooks/arauto/delivery/signature"
+	"github.com/arauto-webhooks/arauto/store/model"
+)
+
+// What stands around a diagnosis on a page.
+var (
+	ReceiverSaid     = Phrase{"O servidor respondeu:", "The server said:"}
+	CopyForDeveloper = Phrase{"Copiar para o desenvolvedor", "Copy for the developer"}
+	ShowReport       = Phrase{"Ver o relatório para o desenvolvedor", "See the report for the developer"}
+	// ActionLabels name the actions that lead to another page.
+	ActionLabels = map[Action]Phrase{
+		EditAddress: {"Editar o endereço", "Edit the address"},
+		EditHeaders: {"Editar os cabeçalhos", "Edit the headers"},
+		SeeSecret:   {"Ver o segredo", "See the secret"},
+	}
+)
+
+// The lines of the report.
+var (
+	reportTitle    = Phrase{"Um webhook do Arauto não chegou ao sistema", "A webhook from Arauto did not reach the application"}
+	reportAddress  = Phrase{"Endereço: POST %s", "Address: POST %s"}
+	reportTime     = Phrase{"Horário: %s, ou %s", "Time: %s, or %s"}
+	reportEvent    = Phrase{"Id do evento: %s", "Event id: %s"}
+	reportStatus   = Phrase{"Resultado: HTTP %d, em %d ms", "Result: HTTP %d, in %d ms"}
+	reportFailure  = Phrase{"Resultado: sem resposta (%s), depois de %d ms", "Result: no answer (%s), after %d ms"}
+	reportError    = Phrase{"Erro técnico: %s", "Technical error: %s"}
+	reportCause    = Phrase{"Diagnóstico: %s", "Diagnosis: %s"}
+	reportStep     = Phrase{"O que fazer: %s", "What to do: %s"}
+	reportResponse = Phrase{"Começo da resposta:", "Start of the response:"}
+	reportMasked   = Phrase{
+		"Senhas, chaves, assinaturas e cookies foram omitidos ou trocados por asteriscos.",
+		"Passwords, keys, signatures and cookies were left out or replaced by asterisks.",
+	}
+)
+
+// maxReportedBody is in characters. With it a report fits in a chat message.
+const maxReportedBody = 800
+
+// reportedHeaders say who answered and why. Any other header may hold a credential, and is left out.
+var reportedHeaders = slices.Concat(
+	[]string{"Content-Type", "Server", "Cf-Ray", "Allow", "Retry-After"}, model.TellingHeaders,
+)
+
+// Report words a failed attempt as plain text for whoever looks after the receiver. It holds no secret.
+func Report(ctx context.Context, a model.Attempt, to model.Destination) string {
+	redactor := endpoint.NewRedactor(a)
+	diagnosis := Diagnose(ctx, a, to)
+	// A cause quotes nothing of the receiver's but the address to which it redirects.
+	if location := a.ResponseHeader("Location"); location != "" {
+		diagnosis.Cause = strings.Replace(diagnosis.Cause, location, redactor.Text(location), 1)
+	}
+	paragraphs := []string{
+		reportTitle.In(ctx),
+		reportedFacts(ctx, a, redactor),
+		reportCause.In(ctx, diagnosis.Cause) + "\n" + reportStep.In(ctx, diagnosis.Step),
+	}
+	if a.Answered() {
+		paragraphs = append(paragraphs, reportedResponse(ctx, a, redactor)...)
+	}
+	paragraphs = append(paragraphs, reportMasked.In(ctx))
+	return printable(strings.Join(paragraphs, "\n\n"))
+}
+
+func reportedFacts(ctx context.Context, a model.Attempt, redactor endpoint.Redactor) string {
+	// Servers mostly keep their logs in UTC.
+	utc := a.StartedAt.Time().UTC().Format("2006-01-02 15:04:05 MST")
+	lines := []string{
+		reportAddress.In(ctx, endpoint.RedactAddress(a.URL)),
+		reportTime.In(ctx, ExactTime(ctx, a.StartedAt), utc),
+	}
+	for line := range strings.Lines(a.RequestHeaders) {
+		if id, found := strings.CutPrefix(line, signature.EventIDHeader+": "); found {
+			lines = append(lines, reportEvent.In(ctx, strings.TrimSpace(id)))
+		}
+	}
+	if a.Answered() {
+		lines = append(lines, reportStatus.In(ctx, a.StatusCode, a.DurationMS))
+	} else {
+		lines = append(lines,
+			reportFailure.In(ctx, string(a.Failure), a.DurationMS),
+			reportError.In(ctx, oneLine(redactor.Text(a.Error))))
+	}
+	return strings.Join(lines, "\n")
+}
+
+// reportedResponse returns up to two paragraphs. Text is redacted before it is shortened,
+// since half a secret would no longer be recognised.
+func reportedResponse(ctx context.Context, a model.Attempt, redactor endpoint.Redactor) []string {
+	a.ResponseBody = strings.TrimSpace(redactor.Text(a.ResponseBody))
+	start := shorten(a.ResponseBody, maxReportedBody)
+
+	var paragraphs []string
+	// A page's words often come after a long stylesheet.
+	if quote := redactor.Text(Quote(a)); !strings.Contains(start, quote) {
+		paragraphs = append(paragraphs, ReceiverSaid.In(ctx)+" "+quote)
+	}
+	var lines []string
+	for _, name := range reportedHeaders {
+		if value := a.ResponseHeader(name); value != "" {
+			lines = append(lines, name+": "+redactor.Text(value))
+		}
+	}
+	if start != "" && !isBinary(start) {
+		lines = append(lines, start)
+	}
+	if len(lines) > 0 {
+		paragraphs = append(paragraphs, reportResponse.In(ctx)+"\n"+strings.Join(lines, "\n"))
+	}
+	return paragraphs
+}
