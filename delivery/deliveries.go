@@ -13,10 +13,33 @@ import (
 func (s *Service) Deliveries(
 	ctx context.Context, actor model.Actor, filter model.DeliveryFilter, page model.Page,
 ) (model.List[model.Delivery], error) {
+	return s.DeliveriesOfAny(ctx, actor, []model.DeliveryFilter{filter}, page)
+}
+
+// DeliveriesOfAny lists the deliveries that match any of the filters, which must share their period.
+func (s *Service) DeliveriesOfAny(
+	ctx context.Context, actor model.Actor, filters []model.DeliveryFilter, page model.Page,
+) (model.List[model.Delivery], error) {
 	if err := access.Check(actor, access.ReadDeliveries); err != nil {
 		return model.List[model.Delivery]{}, err
 	}
-	return s.store.Deliveries(ctx, actor.WorkspaceSeq, filter, page)
+	return s.store.DeliveriesOfAny(ctx, actor.WorkspaceSeq, filters, page)
+}
+
+// RefusalCodes returns the HTTP codes other than 2xx with which deliveries were last answered, lowest first.
+func (s *Service) RefusalCodes(ctx context.Context, actor model.Actor) ([]int, error) {
+	if err := access.Check(actor, access.ReadDeliveries); err != nil {
+		return nil, err
+	}
+	return s.store.RefusalCodes(ctx, actor.WorkspaceSeq)
+}
+
+// DeletedDestinations returns the deleted destinations whose history is still kept, the last deleted first.
+func (s *Service) DeletedDestinations(ctx context.Context, actor model.Actor) ([]model.Destination, error) {
+	if err := access.Check(actor, access.ReadDeliveries); err != nil {
+		return nil, err
+	}
+	return s.store.DeletedDestinations(ctx, actor.WorkspaceSeq)
 }
 
 // DeliveriesOf returns all deliveries of one event.

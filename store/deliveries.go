@@ -24,7 +24,10 @@ const selectDeliveries = `
 			WHEN dest.deleted_at > 0 THEN 'destination_deleted'
 			ELSE 'backlog_skipped'
 		END,
-		d.cycle, d.attempts, d.last_status_code, d.last_failure, d.due_at, d.challenged
+		d.cycle, d.attempts, d.last_status_code, d.last_failure, d.due_at, d.challenged,
+		COALESCE((
+			SELECT a.started_at FROM attempts a WHERE a.delivery_seq = d.seq
+			ORDER BY a.cycle DESC, a.number DESC LIMIT 1), 0)
 	FROM deliveries d CROSS JOIN events e CROSS JOIN destinations dest
 	WHERE e.seq = d.event_seq AND dest.seq = d.destination_seq`
 
@@ -35,6 +38,7 @@ func deliveryColumns(d *model.Delivery) []any {
 		&dest.Seq, &dest.ID, &dest.URL, &dest.Description, &dest.DeletedAt,
 		&d.Status, &d.SkipReason,
 		&d.Cycle, &d.AttemptCount, &d.LastStatusCode, &d.LastFailure, &d.DueAt, &d.Challenged,
+		&d.LastTriedAt,
 	}
 }
 

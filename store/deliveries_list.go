@@ -11,132 +11,131 @@ import (
 func (s *Store) Deliveries(
 	ctx context.Context, workspace int64, filter model.DeliveryFilter, page model.Page,
 ) (model.List[model.Delivery], error) {
+	return s.DeliveriesOfAny(ctx, workspace, []model.DeliveryFilter{filter}, page)
+}
+
+// DeliveriesOfAny lists the deliveries that match any of the filters, which must share their period.
+// Where a filter has to sift, a page can be short or empty and still have a next one: see siftingHorizon.
+func (s *Store) DeliveriesOfAny(
+	ctx context.Context, workspace int64, filters []model.DeliveryFilter, page model.Page,
+) (model.List[model.Delivery], error) {
+	if len(filters) == 0 {
+		return model.List[model.Delivery]{}, nil
+	}
 	return db.Read(ctx, s.db.ForPages, "list deliveries", func(tx *db.Tx) (model.List[model.Delivery], error) {
-		ranges, err := deliveryRanges(tx, workspace, filter, page)
-		if err != nil {
-			return model.List[model.Delivery]{}, err
+		period := filters[0].Period
+		wanted := pageWindow(page, period)
+		var ranges []db.Query
+		var horizon model.Millis
+		for _, filter := range filters {
+			found, err := deliveryRanges(tx, workspace, filter, wanted)
+			if err != nil {
+				return model.List[model.Delivery]{}, err
+			}
+			ranges = append(ranges, found...)
+			reach, err := siftingHorizon(tx, workspace, filter, wanted)
+			if err != nil {
+				return model.List[model.Delivery]{}, err
+			}
+			horizon = max(horizon, reach)
 		}
-		return deliveryListing.page(tx, page, filter.Period, ranges...)
+
+		period.Since = max(period.Since, horizon)
+		list, err := deliveryListing.page(tx, page, period, ranges...)
+		if list.Next == "" && horizon.IsSet() {
+			list.Next = model.Position{At: horizon}.Cursor()
+		}
+		return list, err
 	})
 }
 
-func deliveryRanges(tx *db.Tx, workspace int64, filter model.DeliveryFilter, page model.Page) ([]db.Query, error) {
-	if filter.EventID != "" || filter.ObjectID != "" {
-		return []db.Query{rangeThroughEvents(workspace, filter)}, nil
-	}
-	types, err := typesToList(tx, workspace, filter.Type)
-	if err != nil || len(types) == 0 {
-		return nil, err
-	}
-	if filter.Status.IsWaiting() {
-		return waitingRanges(tx, workspace, filter, types, pageWindow(page, filter.Period))
-	}
-	statuses := []model.Status{model.Succeeded, model.Failed, model.Skipped, model.Pending}
-	if filter.Status != "" {
-		statuses = []model.Status{filter.Status}
-	}
-	if filter.DestinationID == "" {
-		return workspaceRanges(workspace, statuses, types), nil
-	}
-	d, err := db.Optional(findDestination(tx, workspace, filter.DestinationID))
-	if err != nil || d == nil {
-		return nil, err
-	}
-	return destinationRanges(d.Seq, statuses, types), nil
-}
+// maxSifted is how many rows of one range a page looks at to find those that it wants.
+const maxSifted = 2000
 
-// workspaceRanges returns a range of a workspace's deliveries for each stored status and type.
-func workspaceRanges(workspace int64, statuses []model.Status, types []string) []db.Query {
-	return rangeForEach(`
-		SELECT received_at AS at, seq FROM deliveries
-		WHERE workspace_seq = ? AND status = CAST(? AS TEXT) AND type = ?`,
-		workspace, statuses, types)
-}
-
-// destinationRanges returns a range of a destination's deliveries for each stored status and type.
-func destinationRanges(destination int64, statuses []model.Status, types []string) []db.Query {
-	return rangeForEach(`
-		SELECT received_at AS at, seq FROM deliveries
-		WHERE destination_seq = ? AND status = CAST(? AS TEXT) AND type = ?`,
-		destination, statuses, types)
-}
-
-func rangeForEach(statement string, seq int64, statuses []model.Status, types []string) []db.Query {
-	var ranges []db.Query
-	for _, status := range statuses {
-		for _, eventType := range types {
-			ranges = append(ranges, db.NewQuery(statement, seq, status, eventType))
+// siftingHorizon returns how far back one page may look, or 0 if it may look at everything.
+//
+// Successes are nearly all of history, and an index that told them apart would slow every delivery.
+// So a list of those with one code, or of those that no firewall answered, reads past the others.
+func siftingHorizon(tx *db.Tx, workspace int64, filter model.DeliveryFilter, w window) (model.Millis, error) {
+	sifts, err := hasToSift(tx, workspace, filter)
+	if err != nil || !sifts {
+		return 0, err
+	}
+	successes := model.DeliveryFilter{DestinationID: filter.DestinationID, Type: filter.Type, Status: model.Succeeded}
+	ranges, err := deliveryRanges(tx, workspace, successes, w)
+	if err != nil {
+		return 0, err
+	}
+	var horizon model.Millis
+	for _, indexRange := range ranges {
+		query := w.within(indexRange).Add(` ORDER BY at DESC, seq DESC LIMIT 1 OFFSET CAST(? AS BIGINT)`, maxSifted)
+		beyond, err := db.Optional(db.One(tx, positionColumns, query.Text, query.Args...))
+		if err != nil {
+			return 0, err
+		}
+		if beyond != nil {
+			horizon = max(horizon, beyond.At)
 		}
 	}
-	return ranges
+	return horizon, nil
 }
 
-// waitingRanges returns the ranges that can have a pending or held delivery in the window.
-//
-// Both are stored as pending, and only the destination tells them apart. So they are
-// read destination by destination, or a million of one kind would hide the other.
-// That makes a range for each destination and type, which can be thousands. But a
-// window of n rows can only draw on the n ranges whose first rows come first, and one
-// query finds those.
-func waitingRanges(
-	tx *db.Tx, workspace int64, filter model.DeliveryFilter, types []string, w window,
-) ([]db.Query, error) {
-	oldest, newest := w.bounds()
-	query := db.NewQuery(`
-		SELECT destination_seq, type, epoch FROM deliveries WHERE seq IN (
-			SELECT (
-				SELECT d.seq FROM deliveries d
-				WHERE d.destination_seq = dest.seq AND d.status = CAST(? AS TEXT)
-					AND d.type = types.column1 AND d.epoch + 0 = dest.epoch
-					AND (d.received_at, d.seq) > (?, ?) AND (d.received_at, d.seq) < (?, ?)
-				ORDER BY d.received_at DESC, d.seq DESC LIMIT 1)
-			FROM destinations dest CROSS JOIN `,
-		model.Pending, oldest.At, oldest.Seq, newest.At, newest.Seq).
-		Values(types).
-		Add(` types
-			WHERE dest.workspace_seq = ? AND (dest.paused_at > 0) = ? AND (
-				SELECT min(d.priority) FROM deliveries d
-				WHERE d.destination_seq = dest.seq AND d.epoch = dest.epoch AND d.status = 'pending') IS NOT NULL`,
-			workspace, filter.Status == model.Held).
-		AddUnlessEmpty(` AND dest.id = ?`, filter.DestinationID).
-		Add(`) ORDER BY received_at DESC, seq DESC`).
-		Limit(w.Limit)
-
-	type firstRow struct {
-		destination int64
-		eventType   string
-		epoch       int64
+func hasToSift(tx *db.Tx, workspace int64, filter model.DeliveryFilter) (bool, error) {
+	switch {
+	case filter.NamesFew():
+		return false, nil
+	case filter.StatusCodes.IsOneSuccess():
+		return true, nil
+	case filter.Outcome != model.Delivered:
+		return false, nil
 	}
-	columns := func(r *firstRow) []any { return []any{&r.destination, &r.eventType, &r.epoch} }
-	firstRows, err := db.All(tx, columns, query.Text, query.Args...)
+	challenged, err := challengedDestinations(tx, workspace, filter.DestinationID)
+	return len(challenged) > 0, err
+}
+
+// countDeliveries counts the deliveries that match a filter, and stops at limit.
+func countDeliveries(tx *db.Tx, workspace int64, filter model.DeliveryFilter, limit int) (int, error) {
+	everything := window{Page: model.Page{Limit: limit}, Period: filter.Period}
+	ranges, err := deliveryRanges(tx, workspace, filter, everything)
 	if err != nil {
-		return nil, err
+		return 0, err
 	}
-	ranges := make([]db.Query, len(firstRows))
-	for i, row := range firstRows {
-		ranges[i] = db.NewQuery(`
-			SELECT received_at AS at, seq FROM deliveries
-			WHERE destination_seq = ? AND status = CAST(? AS TEXT) AND type = ? AND epoch + 0 = ?`,
-			row.destination, model.Pending, row.eventType, row.epoch)
+	total := 0
+	for _, indexRange := range ranges {
+		query := everything.within(indexRange).Limit(limit-total).Within(`SELECT count(*) FROM (`, `) counted`)
+		count, err := db.One(tx, db.Scalar[int], query.Text, query.Args...)
+		if err != nil {
+			return 0, err
+		}
+		total += count
+		if total == limit {
+			break
+		}
 	}
-	return ranges, nil
+	return total, nil
 }
 
-// rangeThroughEvents starts from the few events that an event's or an object's id names.
-func rangeThroughEvents(workspace int64, filter model.DeliveryFilter) db.Query {
-	deliveries := db.NewQuery(`
-		SELECT e.received_at AS at, d.seq FROM events e CROSS JOIN deliveries d CROSS JOIN destinations dest
-		WHERE d.event_seq = e.seq AND dest.seq = d.destination_seq AND e.workspace_seq = ?`, workspace).
-		AddUnlessEmpty(` AND dest.id || '' = ?`, filter.DestinationID).
-		AddUnlessEmpty(` AND e.type || '' = ?`, filter.Type).
-		AddUnlessEmpty(` AND CASE
-			WHEN d.status <> 'pending' THEN d.status
-			WHEN d.epoch < dest.epoch THEN 'skipped'
-			WHEN dest.paused_at > 0 THEN 'held'
-			ELSE 'pending'
-		END = ?`, string(filter.Status))
-	if filter.EventID == "" {
-		return deliveries.Add(` AND e.object_id = ?`, filter.ObjectID)
-	}
-	return deliveries.Add(` AND e.id = ?`, filter.EventID).AddUnlessEmpty(` AND e.object_id || '' = ?`, filter.ObjectID)
+// RefusalCodes returns the HTTP codes other than 2xx with which a workspace's deliveries were last answered.
+func (s *Store) RefusalCodes(ctx context.Context, workspace int64) ([]int, error) {
+	return db.Read(ctx, s.db.ForPages, "list the codes of refusals", func(tx *db.Tx) ([]int, error) {
+		return storedRefusalCodes(tx, workspace, model.StatusCodes{Lowest: 100, Highest: 599})
+	})
+}
+
+// storedRefusalCodes returns those of the codes that some delivery has, unless they are 2xx.
+// The query hops through the index from one code to the next.
+func storedRefusalCodes(tx *db.Tx, workspace int64, codes model.StatusCodes) ([]int, error) {
+	return db.All(tx, db.Scalar[int], `
+		WITH RECURSIVE stored (code) AS (
+			SELECT (
+				SELECT min(last_status_code) FROM deliveries
+				WHERE workspace_seq = $1 AND last_status_code >= $2 AND last_status_code / 100 NOT IN (0, 2))
+			UNION ALL
+			SELECT (
+				SELECT min(last_status_code) FROM deliveries
+				WHERE workspace_seq = $1 AND last_status_code > stored.code AND last_status_code / 100 NOT IN (0, 2))
+			FROM stored WHERE stored.code < $3
+		)
+		SELECT code FROM stored WHERE code <= $3`,
+		workspace, codes.Lowest, codes.Highest)
 }

@@ -42,6 +42,18 @@ func (w window) compare(a, b model.Position) int {
 	return b.Compare(a)
 }
 
+// within returns the part of a range that lies within the window's bounds, however many rows that has.
+func (w window) within(indexRange db.Query) db.Query {
+	oldest, newest := w.bounds()
+	return between(indexRange, oldest, newest)
+}
+
+func between(indexRange db.Query, oldest, newest model.Position) db.Query {
+	return indexRange.Within(`SELECT at, seq FROM (`, `) index_range`).
+		Add(` WHERE (at, seq) > (?, ?)`, oldest.At, oldest.Seq).
+		Add(` AND (at, seq) < (?, ?)`, newest.At, newest.Seq)
+}
+
 func positionColumns(p *model.Position) []any { return []any{&p.At, &p.Seq} }
 
 // mergeRanges returns the first positions of a window across all the ranges.
@@ -53,17 +65,15 @@ func mergeRanges(tx *db.Tx, w window, ranges ...db.Query) ([]model.Position, err
 	oldest, newest := w.bounds()
 	var merged []model.Position
 	for _, indexRange := range ranges {
-		query := indexRange.Within(`SELECT at, seq FROM (`, `) index_range`).
-			Add(` WHERE (at, seq) > (?, ?)`, oldest.At, oldest.Seq).
-			Add(` AND (at, seq) < (?, ?)`, newest.At, newest.Seq).
-			Add(order).
-			Limit(w.Limit)
+		query := between(indexRange, oldest, newest).Add(order).Limit(w.Limit)
 		found, err := db.All(tx, positionColumns, query.Text, query.Args...)
 		if err != nil {
 			return nil, err
 		}
 		merged = append(merged, found...)
 		slices.SortFunc(merged, w.compare)
+		// The ranges of two filters can overlap.
+		merged = slices.Compact(merged)
 		if len(merged) < w.Limit {
 			continue
 		}

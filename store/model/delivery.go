@@ -1,6 +1,9 @@
 package model
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 // Status is where a delivery stands.
 type Status string
@@ -49,6 +52,8 @@ type Delivery struct {
 	LastStatusCode int
 	LastFailure    Failure
 	DueAt          Millis
+	// LastTriedAt is when the latest attempt of any cycle began, or 0 if there was none.
+	LastTriedAt Millis
 	// Challenged says that the delivery succeeded only in name, since a firewall answered it.
 	Challenged bool
 }
@@ -76,9 +81,41 @@ type History struct {
 // DeliveryFilter narrows a list of deliveries. An empty field matches everything.
 type DeliveryFilter struct {
 	DestinationID string
-	EventID       string
-	ObjectID      string
-	Type          string
-	Status        Status
+	// ID is that of a delivery. It and the three other ids each name a few rows, from which a list then starts.
+	ID        string
+	EventID   string
+	ObjectID  string
+	RequestID string
+	Type      string
+	Status    Status
+	Outcome   Outcome
+	// StatusCodes go by the last answer of the current cycle.
+	StatusCodes StatusCodes
 	Period
+}
+
+// NamesFew reports whether the filter has an id that only a few deliveries can match.
+func (f DeliveryFilter) NamesFew() bool {
+	return f.ID != "" || f.EventID != "" || f.ObjectID != "" || f.RequestID != ""
+}
+
+// Statuses returns the statuses that a delivery can have if it is to match the filter.
+func (f DeliveryFilter) Statuses() []Status {
+	var possible []Status
+	for _, status := range Statuses {
+		fitsStatus := f.Status == "" || f.Status == status
+		fitsOutcome := f.Outcome == "" || slices.Contains(statusesOfOutcome[f.Outcome], status)
+		fitsCodes := !f.StatusCodes.IsSet() || f.StatusCodes.AreSuccesses() == (status == Succeeded)
+		if fitsStatus && fitsOutcome && fitsCodes {
+			possible = append(possible, status)
+		}
+	}
+	return possible
+}
+
+// statusesOfOutcome has Succeeded twice, since a firewall may have answered in the application's place.
+var statusesOfOutcome = map[Outcome][]Status{
+	Delivered:    {Succeeded},
+	OnTheWay:     {Pending, Held},
+	NotDelivered: {Failed, Skipped, Succeeded},
 }

@@ -1,0 +1,293 @@
+package store
+
+import (
+	"github.com/arauto-webhooks/arauto/store/internal/db"
+	"github.com/arauto-webhooks/arauto/store/model"
+)
+
+// deliveryRanges returns ranges that do not overlap, and together hold the deliveries
+// that match a filter, as far as the window can show them. The period is left to the window.
+func deliveryRanges(tx *db.Tx, workspace int64, filter model.DeliveryFilter, w window) ([]db.Query, error) {
+	statuses := filter.Statuses()
+	if len(statuses) == 0 {
+		return nil, nil
+	}
+	if filter.NamesFew() {
+		return []db.Query{rangeOfFew(workspace, filter)}, nil
+	}
+	types, err := typesToList(tx, workspace, filter.Type)
+	if err != nil || len(types) == 0 {
+		return nil, err
+	}
+	finder := rangeFinder{tx: tx, workspace: workspace, filter: filter, types: types, window: w}
+	if filter.DestinationID != "" {
+		finder.destination, err = db.Optional(findDestination(tx, workspace, filter.DestinationID))
+		if err != nil || finder.destination == nil {
+			return nil, err
+		}
+	}
+	if !filter.StatusCodes.IsSet() || filter.StatusCodes.AreSuccesses() {
+		return finder.ofStatuses(statuses)
+	}
+
+	codes, err := storedRefusalCodes(tx, workspace, filter.StatusCodes)
+	if err != nil {
+		return nil, err
+	}
+	var ranges []db.Query
+	for _, code := range codes {
+		finder.refusalCode = code
+		found, err := finder.ofStatuses(statuses)
+		if err != nil {
+			return nil, err
+		}
+		ranges = append(ranges, found...)
+	}
+	return ranges, nil
+}
+
+// rangeFinder finds the ranges of a filter that names no id.
+type rangeFinder struct {
+	tx        *db.Tx
+	workspace int64
+	filter    model.DeliveryFilter
+	types     []string
+	window    window
+	// destination is nil for the whole workspace.
+	destination *model.Destination
+	// refusalCode, unless it is 0, is the one code other than 2xx that the ranges are to have.
+	refusalCode int
+}
+
+func (f rangeFinder) ofStatuses(statuses []model.Status) ([]db.Query, error) {
+	var ranges []db.Query
+	for _, status := range statuses {
+		found, err := f.ofStatus(status)
+		if err != nil {
+			return nil, err
+		}
+		ranges = append(ranges, found...)
+	}
+	return ranges, nil
+}
+
+func (f rangeFinder) ofStatus(status model.Status) ([]db.Query, error) {
+	// A row that is stored as pending may read as held or skipped. Only some filters need to tell those apart.
+	takesAnyStatus := f.filter.Status == "" && f.filter.Outcome == ""
+	switch {
+	case status == model.Succeeded:
+		return f.successes()
+	case takesAnyStatus && status == model.Held:
+		return nil, nil
+	case takesAnyStatus:
+		return f.stored(status), nil
+	case status.IsWaiting():
+		return f.waiting(status)
+	case status == model.Skipped:
+		unmarked, err := f.skippedButUnmarked()
+		return append(f.stored(status), unmarked...), err
+	}
+	return f.stored(status), nil
+}
+
+// stored returns a range for each type, of the rows that are stored with a status.
+func (f rangeFinder) stored(status model.Status) []db.Query {
+	var ranges []db.Query
+	if f.destination == nil {
+		ranges = workspaceRanges(f.workspace, []model.Status{status}, f.types)
+	} else {
+		ranges = destinationRanges(f.destination.Seq, []model.Status{status}, f.types)
+	}
+	for i := range ranges {
+		ranges[i] = f.withRefusalCode(ranges[i])
+	}
+	return ranges
+}
+
+// withRefusalCode repeats the condition of the two partial indexes of refusals, or neither database would use them.
+func (f rangeFinder) withRefusalCode(deliveries db.Query) db.Query {
+	if f.refusalCode == 0 {
+		return deliveries
+	}
+	return deliveries.Add(` AND last_status_code = ? AND last_status_code / 100 NOT IN (0, 2)`, f.refusalCode)
+}
+
+// successes returns the ranges of the deliveries that succeeded, in fact or only in name, as the filter asks.
+func (f rangeFinder) successes() ([]db.Query, error) {
+	var ranges []db.Query
+	if f.filter.Outcome == model.NotDelivered {
+		destinations, err := challengedDestinations(f.tx, f.workspace, f.filter.DestinationID)
+		if err != nil {
+			return nil, err
+		}
+		for _, destination := range destinations {
+			ranges = append(ranges, challengedRange(destination).AddUnlessEmpty(` AND type || '' = ?`, f.filter.Type))
+		}
+	} else {
+		ranges = f.stored(model.Succeeded)
+	}
+	for i := range ranges {
+		if f.filter.Outcome == model.Delivered {
+			ranges[i] = ranges[i].Add(` AND NOT challenged`)
+		}
+		if f.filter.StatusCodes.IsOneSuccess() {
+			ranges[i] = ranges[i].Add(` AND last_status_code = ?`, f.filter.StatusCodes.Lowest)
+		}
+	}
+	return ranges, nil
+}
+
+// challengedDestinations returns the destinations, or the one with an id, where a firewall has answered a delivery.
+func challengedDestinations(tx *db.Tx, workspace int64, id string) ([]int64, error) {
+	query := db.NewQuery(`
+		SELECT seq FROM destinations dest
+		WHERE workspace_seq = ? AND (
+			SELECT max(d.received_at) FROM deliveries d WHERE d.destination_seq = dest.seq AND d.challenged
+		) IS NOT NULL`,
+		workspace).
+		AddUnlessEmpty(` AND id = ?`, id)
+	return db.All(tx, db.Scalar[int64], query.Text, query.Args...)
+}
+
+// skippedButUnmarked returns the ranges of backlogs that were skipped so lately that their rows still say pending.
+func (f rangeFinder) skippedButUnmarked() ([]db.Query, error) {
+	query := db.NewQuery(`
+		SELECT seq, epoch FROM destinations dest
+		WHERE workspace_seq = ? AND dest.epoch > 0 AND (
+			SELECT min(d.epoch) FROM deliveries d
+			WHERE d.destination_seq = dest.seq AND d.status = 'pending' AND d.epoch >= 0 AND d.epoch < dest.epoch
+		) IS NOT NULL`,
+		f.workspace).
+		AddUnlessEmpty(` AND id = ?`, f.filter.DestinationID)
+	columns := func(d *model.Destination) []any { return []any{&d.Seq, &d.Epoch} }
+	destinations, err := db.All(f.tx, columns, query.Text, query.Args...)
+	if err != nil {
+		return nil, err
+	}
+	var ranges []db.Query
+	for _, d := range destinations {
+		for _, pending := range destinationRanges(d.Seq, []model.Status{model.Pending}, f.types) {
+			ranges = append(ranges, f.withRefusalCode(pending.Add(` AND epoch + 0 < ?`, d.Epoch)))
+		}
+	}
+	return ranges, nil
+}
+
+// waiting returns the ranges that can have a pending or a held delivery in the window.
+//
+// Both are stored as pending, and only the destination tells them apart. So they are
+// read destination by destination, or a million of one kind would hide the other.
+// That makes a range for each destination and type, which can be thousands. But a
+// window of n rows can only draw on the n ranges whose first rows come first, and one
+// query finds those.
+func (f rangeFinder) waiting(status model.Status) ([]db.Query, error) {
+	oldest, newest := f.window.bounds()
+	query := f.withRefusalCode(db.NewQuery(`
+		SELECT destination_seq, type, epoch FROM deliveries WHERE seq IN (
+			SELECT (
+				SELECT d.seq FROM deliveries d
+				WHERE d.destination_seq = dest.seq AND d.status = CAST(? AS TEXT)
+					AND d.type = types.column1 AND d.epoch + 0 = dest.epoch
+					AND (d.received_at, d.seq) > (?, ?) AND (d.received_at, d.seq) < (?, ?)`,
+		model.Pending, oldest.At, oldest.Seq, newest.At, newest.Seq)).
+		Add(`
+				ORDER BY d.received_at DESC, d.seq DESC LIMIT 1)
+			FROM destinations dest CROSS JOIN `).
+		Values(f.types).
+		Add(` types
+			WHERE dest.workspace_seq = ? AND (dest.paused_at > 0) = ? AND (
+				SELECT min(d.priority) FROM deliveries d
+				WHERE d.destination_seq = dest.seq AND d.epoch = dest.epoch AND d.status = 'pending') IS NOT NULL`,
+			f.workspace, status == model.Held).
+		AddUnlessEmpty(` AND dest.id = ?`, f.filter.DestinationID).
+		Add(`) ORDER BY received_at DESC, seq DESC`).
+		Limit(f.window.Limit)
+
+	type firstRow struct {
+		destination int64
+		eventType   string
+		epoch       int64
+	}
+	columns := func(r *firstRow) []any { return []any{&r.destination, &r.eventType, &r.epoch} }
+	firstRows, err := db.All(f.tx, columns, query.Text, query.Args...)
+	if err != nil {
+		return nil, err
+	}
+	ranges := make([]db.Query, len(firstRows))
+	for i, row := range firstRows {
+		ranges[i] = f.withRefusalCode(db.NewQuery(`
+			SELECT received_at AS at, seq FROM deliveries
+			WHERE destination_seq = ? AND status = CAST(? AS TEXT) AND type = ? AND epoch + 0 = ?`,
+			row.destination, model.Pending, row.eventType, row.epoch))
+	}
+	return ranges, nil
+}
+
+// workspaceRanges returns a range of a workspace's deliveries for each stored status and type.
+func workspaceRanges(workspace int64, statuses []model.Status, types []string) []db.Query {
+	return rangeForEach(`
+		SELECT received_at AS at, seq FROM deliveries
+		WHERE workspace_seq = ? AND status = CAST(? AS TEXT) AND type = ?`,
+		workspace, statuses, types)
+}
+
+// destinationRanges returns a range of a destination's deliveries for each stored status and type.
+func destinationRanges(destination int64, statuses []model.Status, types []string) []db.Query {
+	return rangeForEach(`
+		SELECT received_at AS at, seq FROM deliveries
+		WHERE destination_seq = ? AND status = CAST(? AS TEXT) AND type = ?`,
+		destination, statuses, types)
+}
+
+func rangeForEach(statement string, seq int64, statuses []model.Status, types []string) []db.Query {
+	var ranges []db.Query
+	for _, status := range statuses {
+		for _, eventType := range types {
+			ranges = append(ranges, db.NewQuery(statement, seq, status, eventType))
+		}
+	}
+	return ranges
+}
+
+// rangeOfFew starts from the few events that an id names, and tests the rest of the filter on their deliveries.
+// Appending an empty text to a column, or adding 0, keeps the databases from starting at that column's index.
+func rangeOfFew(workspace int64, filter model.DeliveryFilter) db.Query {
+	deliveries := db.NewQuery(`
+		SELECT e.received_at AS at, d.seq FROM events e CROSS JOIN deliveries d CROSS JOIN destinations dest
+		WHERE d.event_seq = e.seq AND dest.seq = d.destination_seq`)
+	switch {
+	case filter.ID != "":
+		// An id that cannot be read gives the zero position, which no row has.
+		position, _ := model.ParseDeliveryID(filter.ID)
+		deliveries = deliveries.Add(`
+			AND e.seq = (SELECT event_seq FROM deliveries WHERE seq = ?) AND d.seq + 0 = ?
+			AND e.received_at + 0 = ? AND e.workspace_seq + 0 = ?`,
+			position.Seq, position.Seq, position.At, workspace)
+	case filter.EventID != "":
+		deliveries = deliveries.Add(` AND e.workspace_seq = ? AND e.id = ?`, workspace, filter.EventID)
+	case filter.ObjectID != "":
+		deliveries = deliveries.Add(` AND e.workspace_seq = ? AND e.object_id = ?`, workspace, filter.ObjectID)
+	default:
+		deliveries = deliveries.Add(` AND e.workspace_seq = ? AND e.request_id = ?`, workspace, filter.RequestID)
+	}
+	if codes := filter.StatusCodes; codes.IsSet() {
+		deliveries = deliveries.Add(` AND d.last_status_code BETWEEN ? AND ?`, codes.Lowest, codes.Highest)
+	}
+	return deliveries.
+		AddUnlessEmpty(` AND e.id || '' = ?`, filter.EventID).
+		AddUnlessEmpty(` AND e.object_id || '' = ?`, filter.ObjectID).
+		AddUnlessEmpty(` AND e.request_id || '' = ?`, filter.RequestID).
+		AddUnlessEmpty(` AND e.type || '' = ?`, filter.Type).
+		AddUnlessEmpty(` AND dest.id || '' = ?`, filter.DestinationID).
+		AddUnlessEmpty(` AND CASE
+			WHEN d.status <> 'pending' THEN d.status
+			WHEN d.epoch < dest.epoch THEN 'skipped'
+			WHEN dest.paused_at > 0 THEN 'held'
+			ELSE 'pending'
+		END = ?`, string(filter.Status)).
+		AddUnlessEmpty(` AND CASE
+			WHEN d.status = 'succeeded' AND NOT d.challenged THEN 'delivered'
+			WHEN d.status = 'pending' AND d.epoch >= dest.epoch THEN 'on_the_way'
+			ELSE 'not_delivered'
+		END = ?`, string(filter.Outcome))
+}

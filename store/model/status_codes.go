@@ -1,0 +1,37 @@
+package model
+
+import (
+	"regexp"
+	"strconv"
+	"strings"
+)
+
+// StatusCodes is one HTTP status code or a whole class of them. The zero value stands for any answer, or none.
+type StatusCodes struct{ Lowest, Highest int }
+
+// SuccessCodes are the codes by which a delivery succeeds.
+var SuccessCodes = StatusCodes{Lowest: 200, Highest: 299}
+
+var statusCodesPattern = regexp.MustCompile(`^[1-5]([0-9][0-9]|xx)$`)
+
+// ParseStatusCodes reads a code such as "404", or a class such as "5xx" in either letter case.
+func ParseStatusCodes(typed string) (StatusCodes, bool) {
+	typed = strings.ToLower(typed)
+	if !statusCodesPattern.MatchString(typed) {
+		return StatusCodes{}, false
+	}
+	// The pattern has seen to it that both are numbers.
+	lowest, _ := strconv.Atoi(strings.ReplaceAll(typed, "x", "0"))
+	highest, _ := strconv.Atoi(strings.ReplaceAll(typed, "x", "9"))
+	return StatusCodes{Lowest: lowest, Highest: highest}, true
+}
+
+// IsSet reports whether the codes narrow anything.
+func (c StatusCodes) IsSet() bool { return c != StatusCodes{} }
+
+// AreSuccesses reports whether the codes are 2xx, or one of that class.
+func (c StatusCodes) AreSuccesses() bool { return c.Lowest/100 == 2 }
+
+// IsOneSuccess reports whether this is a single code of the class 2xx. Nearly every delivery
+// has such a code, so no index holds them, and a list has to sift for the one that is wanted.
+func (c StatusCodes) IsOneSuccess() bool { return c.AreSuccesses() && c != SuccessCodes }
