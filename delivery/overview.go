@@ -2,6 +2,7 @@ package delivery
 
 import (
 	"context"
+	"time"
 
 	"github.com/arauto-webhooks/arauto/delivery/access"
 	"github.com/arauto-webhooks/arauto/delivery/alert"
@@ -14,6 +15,42 @@ func (s *Service) Undelivered(ctx context.Context, actor model.Actor, d model.De
 		return model.Undelivered{}, err
 	}
 	return s.store.Undelivered(ctx, d, s.now())
+}
+
+// Standings says of each destination what it has and has not received, with its figures by the hour since a time.
+func (s *Service) Standings(
+	ctx context.Context, actor model.Actor, destinations []model.Destination, since model.Millis,
+) ([]model.Standing, error) {
+	if err := access.Check(actor, access.ReadDeliveries); err != nil {
+		return nil, err
+	}
+	for _, d := range destinations {
+		if d.WorkspaceSeq != actor.WorkspaceSeq {
+			return nil, model.ErrNotFound
+		}
+	}
+	return s.store.Standings(ctx, destinations, since, s.now())
+}
+
+// Hours returns the figures of one destination, or with no id of all, for each hour since a time that had deliveries.
+func (s *Service) Hours(
+	ctx context.Context, actor model.Actor, destinationID string, since model.Millis,
+) ([]model.HourFigures, error) {
+	if err := access.Check(actor, access.ReadDeliveries); err != nil {
+		return nil, err
+	}
+	return s.store.Hours(ctx, actor.WorkspaceSeq, destinationID, since)
+}
+
+// Figures counts the deliveries that a list with the filter has for each outcome, whichever the filter names.
+func (s *Service) Figures(
+	ctx context.Context, actor model.Actor, filter model.DeliveryFilter, retention time.Duration,
+) (model.Figures, error) {
+	if err := access.Check(actor, access.ReadDeliveries); err != nil {
+		return model.Figures{}, err
+	}
+	wholeSince := s.now().Add(-min(retention, model.HoursKeptFor))
+	return s.store.Figures(ctx, actor.WorkspaceSeq, filter, wholeSince)
 }
 
 // Backlog says how many of a destination's due deliveries wait for their turn, and why. It is zero if none do.

@@ -44,20 +44,52 @@ func (s *Service) Recover(
 	if err != nil {
 		return model.Recovery{}, err
 	}
-	recovery := model.Recovery{
-		ID:        ident.New("rec", s.Clock.Now()),
-		Selection: selection,
-		Total:     counts.Total(),
-		CreatedAt: s.now(),
+	total := counts.Total()
+	if selection.CountedAt.IsSet() {
+		total = min(total, selection.Counted)
 	}
-	recovery, err = s.store.StartRecovery(ctx, actor, destinationID, recovery, MaxRecoveries)
+	return s.startRecovery(ctx, actor, destinationID, model.Recovery{Selection: selection, Total: total}, nil)
+}
+
+// RecoverChosen resends deliveries in the background, by a recovery for each of
+// their destinations, and returns how many it has set out to resend.
+func (s *Service) RecoverChosen(ctx context.Context, actor model.Actor, chosen []model.Delivery) (int, error) {
+	if err := access.Check(actor, access.Resend); err != nil {
+		return 0, err
+	}
+	byDestination := map[string][]int64{}
+	for _, d := range chosen {
+		byDestination[d.Destination.ID] = append(byDestination[d.Destination.ID], d.Seq)
+	}
+	started := 0
+	for destinationID, seqs := range byDestination {
+		recovery := model.Recovery{Selection: model.Selection{Kind: model.RecoverChosen}, Total: len(seqs)}
+		_, err := s.startRecovery(ctx, actor, destinationID, recovery, seqs)
+		switch {
+		case errors.Is(err, model.ErrDestinationDeleted):
+			// A destination that was deleted since the choice must not hold up the others.
+		case err != nil:
+			return started, err
+		default:
+			started += len(seqs)
+		}
+	}
+	return started, nil
+}
+
+func (s *Service) startRecovery(
+	ctx context.Context, actor model.Actor, destinationID string, recovery model.Recovery, chosen []int64,
+) (model.Recovery, error) {
+	recovery.ID = ident.New("rec", s.Clock.Now())
+	recovery.CreatedAt = s.now()
+	recovery, err := s.store.StartRecovery(ctx, actor, destinationID, recovery, chosen, MaxRecoveries)
 	if errors.Is(err, model.ErrLimitReached) {
 		return model.Recovery{}, problem.TooManyRecoveries.New(MaxRecoveries)
 	}
 	return recovery, err
 }
 
-// CancelRecovery stops a recovery. What it has not sent can be recovered again.
+// CancelRecovery stops a recovery. What it has not sent is again as it was before.
 func (s *Service) CancelRecovery(
 	ctx context.Context, actor model.Actor, destinationID, id string,
 ) (model.Recovery, error) {

@@ -26,7 +26,7 @@ type outage struct {
 // where adds the selection to a query on deliveries, as a condition that follows WHERE or AND.
 func (o outage) where(query db.Query) db.Query {
 	return query.
-		Add(` catch_ups < ? AND (SELECT source FROM events WHERE seq = deliveries.event_seq) <> 'test'`, maxCatchUps).
+		Add(` catch_ups < ? AND NOT `+isTest, maxCatchUps).
 		Add(` AND (status || '' = 'failed' AND finished_at BETWEEN ? AND ?`, o.period.Since, o.period.Until).
 		Add(` OR status || '' = 'pending' AND epoch + 0 = ? AND due_at + 0 > ? AND EXISTS (
 			SELECT 1 FROM attempts a
@@ -93,40 +93,31 @@ func outageOf(catchUp model.Recovery, d model.Destination, now model.Millis) out
 	return outage{destination: d, period: period, dueAfter: now}
 }
 
-// resendForCatchUp starts a new cycle of those deliveries that the outage left, and that have not been tried since.
-func resendForCatchUp(
-	tx *db.Tx, r model.Recovery, d model.Destination, deliveries []int64, now model.Millis,
-) (int64, error) {
-	update := db.NewQuery(`
-		UPDATE deliveries SET `+newCycle+`, epoch = ?, due_at = ?, priority = 1, recovery_seq = ?,
-			catch_ups = catch_ups + 1
-		WHERE seq`, r.Epoch, now, r.Seq).In(deliveries).Add(` AND`)
-	update = outageOf(r, d, now).where(update)
-	return tx.Change(update.Text, update.Args...)
-}
-
 // catchUpStragglers resends the deliveries whose last attempt began in an outage, and has failed only now
 // that the outage is over. The catch-up passed them by, as it leaves alone what is being sent.
 func catchUpStragglers(tx *db.Tx, destination int64, results []recordedResult, now model.Millis) error {
+	var seqs []int64
 	var argSets [][]any
 	for _, result := range results {
 		if result.Next == model.Failed && !result.overtaken {
+			seqs = append(seqs, result.Claim.DeliverySeq)
 			argSets = append(argSets, []any{result.Claim.DeliverySeq, result.Attempt.StartedAt, now, maxCatchUps})
 		}
 	}
-	resent, err := tx.ChangeEach(`
-		UPDATE deliveries SET `+newCycle+`, due_at = $3, priority = 1, recovery_seq = 0, catch_ups = catch_ups + 1
-		WHERE seq = $1 AND status || '' = 'failed' AND catch_ups < $4
-			AND (SELECT source FROM events WHERE seq = deliveries.event_seq) <> 'test'
-			AND EXISTS (
-				SELECT 1 FROM destinations dest CROSS JOIN destination_health h
-				WHERE dest.seq = deliveries.destination_seq AND h.destination_seq = dest.seq
-					AND dest.catch_up AND dest.epoch = deliveries.epoch AND h.came_back_at > $2)`,
-		argSets)
-	if slices.Contains(resent, 1) {
-		tx.Notify(destination)
-	}
-	return err
+	return changeDeliveries(tx, seqs, func() error {
+		resent, err := tx.ChangeEach(`
+			UPDATE deliveries SET `+newCycle+`, due_at = $3, priority = 1, recovery_seq = 0, catch_ups = catch_ups + 1
+			WHERE seq = $1 AND status || '' = 'failed' AND catch_ups < $4 AND NOT `+isTest+`
+				AND EXISTS (
+					SELECT 1 FROM destinations dest CROSS JOIN destination_health h
+					WHERE dest.seq = deliveries.destination_seq AND h.destination_seq = dest.seq
+						AND dest.catch_up AND dest.epoch = deliveries.epoch AND h.came_back_at > $2)`,
+			argSets)
+		if slices.Contains(resent, 1) {
+			tx.Notify(destination)
+		}
+		return err
+	})
 }
 
 // CatchUpAfter returns the first catch-up that was started at a destination since an incident began, or nil.

@@ -19,7 +19,7 @@ type queueHead struct {
 }
 
 var selectQueueHead = `
-	SELECT seq, id, credentials, epoch, held_until,
+	SELECT seq, id, credentials, epoch, held_until, untried_since,
 		(SELECT COALESCE(min(d.due_at), 0) FROM deliveries d WHERE d.destination_seq = dest.seq
 			AND d.epoch = dest.epoch AND d.priority = -1 AND d.status = 'pending'),
 		(SELECT COALESCE(min(d.due_at), 0) FROM deliveries d WHERE d.destination_seq = dest.seq
@@ -37,7 +37,7 @@ func findQueueHead(tx *db.Tx, destination int64, now model.Millis) (*queueHead, 
 	columns := func(h *queueHead) []any {
 		d := &h.destination
 		fixed := []any{
-			&d.Seq, &d.ID, &d.Credentials, &d.Epoch, &d.Health.HeldUntil,
+			&d.Seq, &d.ID, &d.Credentials, &d.Epoch, &d.Health.HeldUntil, &d.Health.UntriedSince,
 			&h.firstUrgentDue, &h.firstRecoveredDue, &h.nextLiveDue, &h.nextRecoveredDue,
 		}
 		return append(fixed, optionFields(&d.Options)...)
@@ -151,6 +151,7 @@ func (c *claimer) claimUpTo(batch *batchInMaking, priority model.Priority, slots
 			batch.Shortage = model.OutOfBytes
 			break
 		}
+		candidate.UntriedSince = batch.Destination.Health.UntriedSince
 		batch.Claims = append(batch.Claims, candidate.Claim)
 		batch.budget.Spend(candidate.Claim)
 	}

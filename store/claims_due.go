@@ -85,23 +85,35 @@ func (due dueDeliveries) findWithoutLease(tx *db.Tx, priority model.Priority, li
 	return slices.DeleteFunc(found, isInFlight), err
 }
 
-// lease keeps other nodes away from the claims, where there can be any. A lease goes
+// lease keeps other nodes away from claims of one priority, where there can be any. A lease goes
 // by the database's clock, so that it means the same to every node.
+//
+// What a recovery queued is leased on SQLite too, so that cancelling can tell what is being sent.
 func (due dueDeliveries) lease(tx *db.Tx, claims []model.Claim) error {
-	if !tx.Shared() || len(claims) == 0 {
+	if len(claims) == 0 || !tx.Shared() && claims[0].Priority != model.Recovered {
 		return nil
 	}
 	claimed := make([]int64, len(claims))
 	for i, claim := range claims {
 		claimed[i] = claim.DeliverySeq
 	}
-	leaseUntil, err := db.One(tx, db.Scalar[model.Millis], `
-		WITH lease (until) AS (SELECT CAST(extract(epoch FROM statement_timestamp()) * 1000 AS BIGINT) + $2),
-			leased AS (UPDATE deliveries SET lease_until = (SELECT until FROM lease) WHERE seq = ANY($1))
-		SELECT until FROM lease`,
-		claimed, due.round.Lease.Milliseconds())
+	leaseUntil, err := due.writeLease(tx, claimed)
 	for i := range claims {
 		claims[i].LeaseUntil = leaseUntil
 	}
 	return err
+}
+
+func (due dueDeliveries) writeLease(tx *db.Tx, claimed []int64) (until model.Millis, err error) {
+	if !tx.Shared() {
+		until = due.round.Now.Add(due.round.Lease)
+		update := db.NewQuery(`UPDATE deliveries SET lease_until = ? WHERE seq`, until).In(claimed)
+		tx.Exec(update.Text, update.Args...)
+		return until, nil
+	}
+	return db.One(tx, db.Scalar[model.Millis], `
+		WITH lease (until) AS (SELECT CAST(extract(epoch FROM statement_timestamp()) * 1000 AS BIGINT) + $2),
+			leased AS (UPDATE deliveries SET lease_until = (SELECT until FROM lease) WHERE seq = ANY($1))
+		SELECT until FROM lease`,
+		claimed, due.round.Lease.Milliseconds())
 }

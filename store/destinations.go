@@ -11,7 +11,7 @@ var selectDestinations = `
 	SELECT seq, id, workspace_seq, credentials, created_at, paused_at, resumed_at, deleted_at, rotated_at,
 		epoch, cutoff_at, failing_since, failures, last_failed_seq, exhausted_at, exhaustion_told_at, incident_at,
 		held_until, challenged_at, wait_reason, wait_per_second, wait_noted_at, catch_up_declined_at, ended_outage_at,
-		` + optionColumns + `
+		untried_since, ` + optionColumns + `
 	FROM destinations JOIN destination_health ON destination_seq = seq`
 
 func destinationColumns(d *model.Destination) []any {
@@ -21,7 +21,7 @@ func destinationColumns(d *model.Destination) []any {
 		&d.CreatedAt, &d.PausedAt, &d.ResumedAt, &d.DeletedAt, &d.RotatedAt, &d.Epoch, &d.BacklogSkippedAt,
 		&h.FailingSince, &h.Failures, &h.LastFailedSeq, &h.ExhaustedAt, &h.ExhaustionToldAt, &h.IncidentAt,
 		&h.HeldUntil, &h.ChallengedAt, &h.Wait.Reason, &h.Wait.PerSecond, &h.WaitNotedAt,
-		&h.CatchUpDeclinedAt, &h.EndedOutageAt,
+		&h.CatchUpDeclinedAt, &h.EndedOutageAt, &h.UntriedSince,
 	}
 	return append(columns, optionFields(&d.Options)...)
 }
@@ -67,7 +67,10 @@ func (s *Store) CreateDestination(
 			Add(` VALUES (?, ?, ?, ?, `, d.ID, workspace, d.Credentials, d.CreatedAt).
 			Add(optionPlaceholders+`)`, optionFields(&d.Options)...)
 		tx.Exec(insert.Text, insert.Args...)
-		tx.Exec(`INSERT INTO destination_health (destination_seq) SELECT seq FROM destinations WHERE id = $1`, d.ID)
+		tx.Exec(`
+			INSERT INTO destination_health (destination_seq, untried_since)
+			SELECT seq, created_at FROM destinations WHERE id = $1`,
+			d.ID)
 		saved, err := findDestination(tx, workspace, d.ID)
 		if err != nil {
 			return model.Destination{}, err
@@ -89,11 +92,17 @@ func (s *Store) ChangeDestination(
 		if err != nil {
 			return model.Destination{}, err
 		}
+		before := d
 		change, err := edit(&d)
 		if err != nil || change == (model.Change{}) {
 			return d, err
 		}
 		logActivity(tx, d.Seq, actor, change, now)
+		if d.Epoch != before.Epoch {
+			if err := stopRecoveries(tx, d, now); err != nil {
+				return model.Destination{}, err
+			}
+		}
 		// If the edit skipped the backlog, its first batch is marked at once. Most backlogs have no more.
 		if _, err := markSkippedBacklog(tx, d); err != nil {
 			return model.Destination{}, err
@@ -102,6 +111,9 @@ func (s *Store) ChangeDestination(
 			if err := noteMending(tx, d, now); err != nil {
 				return model.Destination{}, err
 			}
+		}
+		if d.URL != before.URL {
+			noteNewAddress(tx, d.Seq, now)
 		}
 		updateDestination(tx, d)
 		forgetSubscribers(tx, actor.WorkspaceSeq)

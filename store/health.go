@@ -9,11 +9,14 @@ import (
 type healthChange struct {
 	// gotThrough says that an attempt reached the application, which ends a run of failures.
 	gotThrough bool
+	// triedAddress is the UntriedSince of a new address that has now had an attempt, or 0.
+	triedAddress model.Millis
 	// since holds what came after the last such attempt.
 	since model.Health
 }
 
 func (c *healthChange) add(result recordedResult) {
+	c.triedAddress = max(c.triedAddress, result.Claim.UntriedSince)
 	c.since.HeldUntil = max(c.since.HeldUntil, result.HoldUntil)
 	switch {
 	case result.challenged:
@@ -41,6 +44,11 @@ func recordHealth(tx *db.Tx, destination int64, results []recordedResult, round 
 	var change healthChange
 	for _, result := range results {
 		change.add(result)
+	}
+	if change.triedAddress.IsSet() {
+		// If the address was changed again while the attempt ran, the newer one is still untried.
+		tx.Exec(`UPDATE destination_health SET untried_since = 0 WHERE destination_seq = $1 AND untried_since = $2`,
+			destination, change.triedAddress)
 	}
 	if change.gotThrough {
 		endFailures(tx, destination, round.Now.Add(-round.OutageAfter), round.Now)
@@ -83,6 +91,11 @@ func endFailures(tx *db.Tx, destination int64, outageBy, now model.Millis) {
 			failing_since = 0, failures = 0, mended = FALSE, challenged_at = 0
 		WHERE destination_seq = $1 AND (failures > 0 OR challenged_at > 0)`,
 		destination, int64(outageBy), int64(now))
+}
+
+// noteNewAddress has a destination count as untried until its next attempt.
+func noteNewAddress(tx *db.Tx, destination int64, now model.Millis) {
+	tx.Exec(`UPDATE destination_health SET untried_since = $2 WHERE destination_seq = $1`, destination, now)
 }
 
 func recordWaitNote(tx *db.Tx, destination int64, note model.WaitNote, now model.Millis) {

@@ -37,6 +37,22 @@ var (
 			SELECT r.destination_seq, r.hour FROM destinations dest CROSS JOIN rollups r
 			WHERE r.destination_seq = dest.seq AND r.hour < $1
 			LIMIT CAST($2 AS BIGINT))`}
+	OldTallies = Expiry{"tallies", `
+		DELETE FROM tallies WHERE (destination_seq, hour, kind) IN (
+			SELECT t.destination_seq, t.hour, t.kind FROM destinations dest CROSS JOIN tallies t
+			WHERE t.destination_seq = dest.seq AND t.hour > 0 AND t.hour < $1
+			LIMIT CAST($2 AS BIGINT))`}
+	// RecoveredDeliveries and RecoveryChoices go before their recoveries, which would take them all at once.
+	RecoveredDeliveries = Expiry{"what recoveries sent", `
+		DELETE FROM recovered_deliveries WHERE (recovery_seq, delivery_seq) IN (
+			SELECT d.recovery_seq, d.delivery_seq FROM recoveries r CROSS JOIN recovered_deliveries d
+			WHERE d.recovery_seq = r.seq AND r.finished_at > 0 AND r.finished_at < $1
+			LIMIT CAST($2 AS BIGINT))`}
+	RecoveryChoices = Expiry{"what recoveries were to send", `
+		DELETE FROM recovery_choices WHERE (recovery_seq, received_at, delivery_seq) IN (
+			SELECT c.recovery_seq, c.received_at, c.delivery_seq FROM recoveries r CROSS JOIN recovery_choices c
+			WHERE c.recovery_seq = r.seq AND r.finished_at > 0 AND r.finished_at < $1
+			LIMIT CAST($2 AS BIGINT))`}
 	FinishedRecoveries = Expiry{"recoveries", `
 		DELETE FROM recoveries WHERE seq IN (
 			SELECT seq FROM recoveries WHERE finished_at > 0 AND finished_at < $1
@@ -79,14 +95,13 @@ func (s *Store) SkipOverdue(ctx context.Context, cutoff, now model.Millis) (foun
 		return false, err
 	}
 	for _, d := range overdue {
-		err := s.db.Exec(ctx, "skip overdue deliveries", `
-			UPDATE deliveries SET status = 'skipped', skip_reason = $1, finished_at = $2
-			WHERE seq IN (
-				SELECT seq FROM deliveries
-				WHERE status = 'pending' AND destination_seq = $3 AND epoch = $4 AND priority IN (-1, 0, 1)
-					AND due_at < $5
-				LIMIT CAST($6 AS BIGINT) FOR UPDATE SKIP LOCKED)`,
-			model.SkippedExpired, now, d.Seq, d.Epoch, cutoff, batchSize)
+		find := db.NewQuery(`
+			SELECT seq FROM deliveries
+			WHERE status = 'pending' AND destination_seq = ? AND epoch = ? AND priority IN (-1, 0, 1) AND due_at < ?`,
+			d.Seq, d.Epoch, cutoff)
+		_, err := db.Write(ctx, s.db, "skip overdue deliveries", func(tx *db.Tx) (int, error) {
+			return skipBatch(tx, find, model.SkippedExpired, now)
+		})
 		if err != nil {
 			return false, err
 		}

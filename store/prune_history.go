@@ -59,8 +59,7 @@ func (s *Store) PruneHistory(
 	if len(found.deliveries) > 0 || len(found.eventsWithoutDeliveries) > 0 {
 		err := s.db.Write(ctx, "prune history", func(tx *db.Tx) error {
 			tx.Lock(db.HistoryLock(workspace))
-			deleteExpiredHistory(tx, found, cutoff)
-			return nil
+			return deleteExpiredHistory(tx, found, cutoff)
 		})
 		if err != nil {
 			return false, err
@@ -120,17 +119,20 @@ const deliveryHasExpired = `d.status <> 'pending' AND d.finished_at < ? AND NOT 
 	dest.deleted_at = 0 AND (dest.paused_at > 0 OR dest.resumed_at >= ?) AND d.received_at >= dest.keep_from)`
 
 // deleteExpiredHistory checks each row again, as it may have been resent since it was found.
-func deleteExpiredHistory(tx *db.Tx, found expiredHistory, cutoff model.Millis) {
+func deleteExpiredHistory(tx *db.Tx, found expiredHistory, cutoff model.Millis) error {
 	var deliveries, theirEvents []int64
 	for _, delivery := range found.deliveries {
 		deliveries = append(deliveries, delivery.seq)
 		theirEvents = append(theirEvents, delivery.eventSeq)
 	}
+	expired := db.NewQuery(`
+		DELETE FROM deliveries AS d
+		WHERE EXISTS (SELECT 1 FROM destinations dest WHERE dest.seq = d.destination_seq AND `+deliveryHasExpired+`)
+			AND seq`, cutoff, cutoff).In(deliveries)
+	if err := pruneDeliveries(tx, deliveries, func() { tx.Exec(expired.Text, expired.Args...) }); err != nil {
+		return err
+	}
 	for _, query := range []db.Query{
-		db.NewQuery(`
-			DELETE FROM deliveries AS d
-			WHERE EXISTS (SELECT 1 FROM destinations dest WHERE dest.seq = d.destination_seq AND `+deliveryHasExpired+`)
-				AND seq`, cutoff, cutoff).In(deliveries),
 		db.NewQuery(`
 			DELETE FROM attempts
 			WHERE NOT EXISTS (SELECT 1 FROM deliveries WHERE seq = attempts.delivery_seq)
@@ -143,4 +145,5 @@ func deleteExpiredHistory(tx *db.Tx, found expiredHistory, cutoff model.Millis) 
 	} {
 		tx.Exec(query.Text, query.Args...)
 	}
+	return nil
 }

@@ -131,6 +131,7 @@ func insertDelivery(tx *db.Tx, e model.Event, destination, epoch int64, priority
 			workspace_seq, destination_seq, event_seq, type, received_at, status, epoch, due_at, priority)
 		VALUES ($1, $2, (SELECT seq FROM events WHERE workspace_seq = $1 AND id = $3), $4, $5, 'pending', $6, $5, $7)`,
 		e.WorkspaceSeq, destination, e.ID, e.Type, int64(e.ReceivedAt), epoch, int(priority))
+	talliesOf(tx).add(destination, e.ReceivedAt, talliedAll, 1)
 }
 
 // insertDeliveries makes one statement of many deliveries, which halves the time that
@@ -146,6 +147,7 @@ func insertDeliveries(tx *db.Tx, e model.Event, to []subscriber) {
 	destinations := make([]int64, len(to))
 	for i, subscriber := range to {
 		destinations[i] = subscriber.seq
+		talliesOf(tx).add(subscriber.seq, e.ReceivedAt, talliedAll, 1)
 	}
 	insert := db.NewQuery(`
 		INSERT INTO deliveries (workspace_seq, destination_seq, event_seq, type, received_at, status, epoch, due_at)

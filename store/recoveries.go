@@ -2,6 +2,7 @@ package store
 
 import (
 	"context"
+	"slices"
 	"strconv"
 
 	"github.com/arauto-webhooks/arauto/store/internal/db"
@@ -10,14 +11,14 @@ import (
 
 const selectRecoveries = `
 	SELECT seq, id, destination_seq, epoch, since, until, retrying, missed, phase, cursor_at, cursor_seq,
-		total, queued, sent, created_at, finished_at, kind, failed_since
+		total, queued, sent, created_at, finished_at, kind, failed_since, dropped, counted_at, delivered
 	FROM recoveries`
 
 func recoveryColumns(r *model.Recovery) []any {
 	return []any{
 		&r.Seq, &r.ID, &r.DestinationSeq, &r.Epoch, &r.Since, &r.Until, &r.Retrying, &r.Missed,
 		&r.Phase, &r.Reached.At, &r.Reached.Seq, &r.Total, &r.Queued, &r.Sent, &r.CreatedAt, &r.FinishedAt,
-		&r.Kind, &r.FailedSince,
+		&r.Kind, &r.FailedSince, &r.Dropped, &r.CountedAt, &r.Delivered,
 	}
 }
 
@@ -71,8 +72,9 @@ func (s *Store) OldestRunningRecoveries(ctx context.Context) ([]model.Recovery, 
 }
 
 // StartRecovery stores r, or returns model.ErrLimitReached if limit of them are already running for the destination.
+// Chosen are the deliveries of a model.RecoverChosen.
 func (s *Store) StartRecovery(
-	ctx context.Context, actor model.Actor, destinationID string, r model.Recovery, limit int,
+	ctx context.Context, actor model.Actor, destinationID string, r model.Recovery, chosen []int64, limit int,
 ) (model.Recovery, error) {
 	return db.Write(ctx, s.db, "start a recovery", func(tx *db.Tx) (model.Recovery, error) {
 		d, err := lockDestination(tx, actor.WorkspaceSeq, destinationID)
@@ -85,6 +87,13 @@ func (s *Store) StartRecovery(
 			return model.Recovery{}, err
 		}
 		insertRecovery(tx, actor, d, r)
+		for some := range slices.Chunk(chosen, batchSize) {
+			insert := db.NewQuery(`
+				INSERT INTO recovery_choices (recovery_seq, received_at, delivery_seq)
+				SELECT (SELECT seq FROM recoveries WHERE id = ?), received_at, seq FROM deliveries
+				WHERE destination_seq + 0 = ? AND seq`, r.ID, d.Seq).In(some)
+			tx.ExecForRows(len(some), insert.Text, insert.Args...)
+		}
 		return findRecovery(tx, d, r.ID)
 	})
 }
@@ -92,45 +101,13 @@ func (s *Store) StartRecovery(
 func insertRecovery(tx *db.Tx, actor model.Actor, d model.Destination, r model.Recovery) {
 	tx.Exec(`
 		INSERT INTO recoveries (
-			id, destination_seq, epoch, kind, since, until, retrying, missed, failed_since, phase, total, created_at)
-		VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12)`,
-		r.ID, d.Seq, d.Epoch, r.Kind, r.Since, r.Until, r.Retrying, r.Missed, r.FailedSince,
+			id, destination_seq, epoch, kind, since, until, retrying, missed, dropped, failed_since, counted_at,
+			phase, total, created_at)
+		VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14)`,
+		r.ID, d.Seq, d.Epoch, r.Kind, r.Since, r.Until, r.Retrying, r.Missed, r.Dropped, r.FailedSince, r.CountedAt,
 		model.RecoveryResending, r.Total, r.CreatedAt)
 	change := model.Change{Action: model.ActionRecovered, Detail: strconv.Itoa(r.Total)}
 	logActivity(tx, d.Seq, actor, change, r.CreatedAt)
-}
-
-// CancelRecovery stops a recovery, and skips what it had queued but not yet sent.
-func (s *Store) CancelRecovery(
-	ctx context.Context, actor model.Actor, destinationID, id string, now model.Millis,
-) (model.Recovery, error) {
-	return db.Write(ctx, s.db, "cancel a recovery", func(tx *db.Tx) (model.Recovery, error) {
-		d, err := lockDestination(tx, actor.WorkspaceSeq, destinationID)
-		if err != nil {
-			return model.Recovery{}, err
-		}
-		r, err := findRecovery(tx, d, id)
-		if err != nil || r.IsFinished() {
-			return r, err
-		}
-		// This needs no batches, as a recovery never has more than recoveryLead deliveries unsent.
-		skipped, err := tx.Change(`
-			UPDATE deliveries SET status = 'skipped', skip_reason = $1, finished_at = $2
-			WHERE seq IN (
-				SELECT seq FROM deliveries
-				WHERE status = 'pending' AND destination_seq = $3 AND epoch = $4 AND priority = 1
-					AND recovery_seq = $5 AND attempts = 0
-				FOR UPDATE SKIP LOCKED)`,
-			model.SkippedCancelled, now, d.Seq, r.Epoch, r.Seq)
-		if err != nil {
-			return model.Recovery{}, err
-		}
-		r.Sent = r.Queued - int(skipped)
-		r.Finish(model.RecoveryCancelled, now)
-		updateRecovery(tx, r)
-		logActivity(tx, d.Seq, actor, model.Change{Action: model.ActionRecoveryCancelled}, now)
-		return r, nil
-	})
 }
 
 func updateRecovery(tx *db.Tx, r model.Recovery) {

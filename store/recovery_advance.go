@@ -43,7 +43,7 @@ func (s *Store) AdvanceRecovery(ctx context.Context, running model.Recovery, now
 
 func advanceRecovery(tx *db.Tx, r *model.Recovery, d model.Destination, now model.Millis) (moved bool, err error) {
 	if d.Epoch != r.Epoch {
-		// The owner has since skipped the backlog, or deleted the destination.
+		// Skipping a backlog ends the recoveries at once, but storage format 1 left that for later.
 		r.Finish(model.RecoveryCancelled, now)
 		return true, nil
 	}
@@ -82,8 +82,8 @@ func queueNextBatch(tx *db.Tx, r *model.Recovery, d model.Destination, now model
 	if err != nil {
 		return err
 	}
-	// Events that came after the start get their deliveries as usual.
-	period := model.Period{Since: r.Since, Until: min(r.End(), r.CreatedAt)}
+	// Events that came after the count, or the start, get their deliveries as usual.
+	period := model.Period{Since: r.Since, Until: min(r.End(), r.SelectedAt())}
 	next := window{Page: model.Page{Limit: batchSize, After: r.Reached}, Period: period, oldestFirst: true}
 	batch, err := mergeRanges(tx, next, ranges...)
 	if err != nil {
@@ -94,10 +94,10 @@ func queueNextBatch(tx *db.Tx, r *model.Recovery, d model.Destination, now model
 	if err != nil {
 		return err
 	}
-	r.Queued += int(queued)
+	r.Queued += queued
 	tx.Notify(d.Seq)
 
-	if len(batch) == batchSize {
+	if len(batch) == batchSize && r.Room() > 0 {
 		r.Reached = batch[batchSize-1]
 	} else {
 		r.StartNextPhase()
@@ -107,8 +107,12 @@ func queueNextBatch(tx *db.Tx, r *model.Recovery, d model.Destination, now model
 
 // recoveryRanges returns what the recovery's phase goes through: deliveries at first, and later events.
 func recoveryRanges(tx *db.Tx, r model.Recovery, d model.Destination) ([]db.Query, error) {
-	if r.Kind == model.RecoverChallenged {
+	switch r.Kind {
+	case model.RecoverChallenged:
 		return []db.Query{challengedRange(d.Seq)}, nil
+	case model.RecoverChosen:
+		return []db.Query{db.NewQuery(
+			`SELECT received_at AS at, delivery_seq AS seq FROM recovery_choices WHERE recovery_seq = ?`, r.Seq)}, nil
 	}
 	types, err := storedTypes(tx, d.WorkspaceSeq)
 	if err != nil {
@@ -117,59 +121,22 @@ func recoveryRanges(tx *db.Tx, r model.Recovery, d model.Destination) ([]db.Quer
 	if r.Phase == model.RecoveryAddingMissed {
 		return eventRanges(d.WorkspaceSeq, d.EventTypes.Filter(types)), nil
 	}
-	if r.Kind == model.RecoverOutage {
-		undelivered := destinationRanges(d.Seq, []model.Status{model.Failed, model.Pending}, types)
-		return append(undelivered, challengedRange(d.Seq)), nil
+	statuses := []model.Status{model.Failed}
+	if r.Kind != model.RecoverOutage {
+		statuses = append(statuses, model.Skipped)
 	}
-	statuses := []model.Status{model.Failed, model.Skipped}
-	if r.Retrying {
+	if r.Kind == model.RecoverOutage || r.Retrying {
 		statuses = append(statuses, model.Pending)
 	}
-	return destinationRanges(d.Seq, statuses, types), nil
+	ranges := destinationRanges(d.Seq, statuses, types)
+	if r.Kind != model.RecoverUndelivered {
+		ranges = append(ranges, challengedRange(d.Seq))
+	}
+	return ranges, nil
 }
 
 // challengedRange is a destination's deliveries that succeeded only in name.
 func challengedRange(destination int64) db.Query {
 	return db.NewQuery(
 		`SELECT received_at AS at, seq FROM deliveries WHERE challenged AND destination_seq = ?`, destination)
-}
-
-// queueForRecovery takes rows of the recovery's ranges, and returns how many deliveries it queued.
-func queueForRecovery(tx *db.Tx, r model.Recovery, d model.Destination, seqs []int64, now model.Millis) (int64, error) {
-	switch {
-	case r.Kind == model.RecoverOutage:
-		return resendForCatchUp(tx, r, d, seqs, now)
-	case r.Phase == model.RecoveryAddingMissed:
-		return addMissedForRecovery(tx, r, seqs, now)
-	}
-	return resendForRecovery(tx, r, seqs, now)
-}
-
-// resendForRecovery starts a new cycle of each delivery, unless the delivery has been
-// tried since the recovery began. That way, recoveries that overlap send nothing twice.
-func resendForRecovery(tx *db.Tx, r model.Recovery, deliveries []int64, now model.Millis) (int64, error) {
-	update := db.NewQuery(`
-		UPDATE deliveries SET `+newCycle+`, epoch = ?, due_at = ?, priority = 1, recovery_seq = ?
-		WHERE seq`, r.Epoch, now, r.Seq).In(deliveries).
-		Add(` AND (
-			((status || '' IN ('failed', 'skipped') OR challenged) AND finished_at <= ?)
-			OR (status || '' = 'skipped' AND skip_reason = 'recovery_cancelled')
-			OR (status || '' = 'pending' AND due_at + 0 > ? AND (
-				SELECT started_at FROM attempts a
-				WHERE a.delivery_seq = deliveries.seq AND a.cycle = deliveries.cycle AND a.number = deliveries.attempts
-			) <= ?))`, r.CreatedAt, now, r.CreatedAt)
-	return tx.Change(update.Text, update.Args...)
-}
-
-// addMissedForRecovery gives the destination a delivery of each event that it has
-// none of. An event that retention has partly pruned may well have had one, and is left out.
-func addMissedForRecovery(tx *db.Tx, r model.Recovery, events []int64, now model.Millis) (int64, error) {
-	insert := db.NewQuery(`
-		INSERT INTO deliveries (
-			workspace_seq, destination_seq, event_seq, type, received_at, status, epoch, due_at, priority, recovery_seq)
-		SELECT workspace_seq, ?, seq, type, received_at, 'pending', ?, ?, 1, ?
-		FROM events WHERE source <> 'test' AND NOT partly_pruned AND seq`, r.DestinationSeq, r.Epoch, now, r.Seq).
-		In(events).
-		Add(` ORDER BY received_at, seq ON CONFLICT DO NOTHING`)
-	return tx.Change(insert.Text, insert.Args...)
 }

@@ -19,21 +19,30 @@ func (s *Store) CountRecoverable(
 			return model.Recoverable{}, err
 		}
 		counter := rangeCounter{tx: tx, period: selection.Period, quick: quick, rowsLeft: model.CountCap}
+		if selection.CountedAt.IsSet() {
+			counter.period.Until = min(selection.End(), selection.CountedAt)
+		}
+		challenged := []db.Query{challengedRange(d.Seq)}
 		if selection.Kind == model.RecoverChallenged {
-			count := counter.count([]db.Query{challengedRange(d.Seq)}, "")
+			count := counter.count(challenged, "")
 			return model.Recoverable{Finished: count, Partial: counter.gaveUp}, counter.err
 		}
 		finished := destinationRanges(d.Seq, []model.Status{model.Failed, model.Skipped}, types)
+		if selection.Kind == model.RecoverOwed {
+			finished = append(finished, challenged...)
+		}
 		pending := destinationRanges(d.Seq, []model.Status{model.Pending}, types)
+		wanted := unlessLeftOut(selection)
 
 		var counts model.Recoverable
-		counts.Finished = counter.count(finished, "")
-		if d.Epoch > 0 {
+		counts.Finished = counter.count(finished, wanted)
+		if d.Epoch > 0 && (selection.Kind != model.RecoverOwed || selection.Dropped) {
 			// A backlog that was skipped just now is still stored as pending.
-			counts.Finished += counter.count(pending, ` AND epoch + 0 < ?`, d.Epoch)
+			counts.Finished += counter.count(pending, ` AND epoch + 0 < ?`+wanted, d.Epoch)
 		}
 		if selection.Retrying {
-			counts.Retrying = counter.count(pending, ` AND epoch + 0 = ? AND attempts > 0 AND due_at > ?`, d.Epoch, now)
+			counts.Retrying = counter.count(pending,
+				` AND epoch + 0 = ? AND attempts > 0 AND due_at > ?`+wanted, d.Epoch, now)
 		}
 		if selection.Missed {
 			subscribed := eventRanges(d.WorkspaceSeq, d.EventTypes.Filter(types))

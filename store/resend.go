@@ -38,10 +38,13 @@ func (s *Store) Resend(
 func resendUrgently(
 	tx *db.Tx, actor model.Actor, delivery model.Delivery, to model.Destination, seenCycle int, now model.Millis,
 ) (started bool, err error) {
-	changed, err := tx.Change(`
-		UPDATE deliveries SET `+newCycle+`, epoch = $2, due_at = $3, priority = -1, recovery_seq = 0
-		WHERE seq = $1 AND ($4 = 0 OR cycle <= $4)`,
-		delivery.Seq, to.Epoch, now, seenCycle)
+	find := db.NewQuery(`SELECT seq FROM deliveries WHERE seq = ?`, delivery.Seq)
+	if seenCycle != 0 {
+		find = find.Add(` AND cycle <= ?`, seenCycle)
+	}
+	changed, err := updateFound(tx, find.Add(` FOR UPDATE`), db.NewQuery(`
+		UPDATE deliveries SET `+newCycle+`, epoch = ?, due_at = ?, priority = -1, recovery_seq = 0 WHERE seq`,
+		to.Epoch, now))
 	if err != nil || changed == 0 {
 		return false, err
 	}
@@ -77,6 +80,7 @@ func (s *Store) SendEvent(
 			return model.Delivery{}, err
 		}
 		if added > 0 {
+			talliesOf(tx).add(to.Seq, e.ReceivedAt, talliedAll, 1)
 			logActivity(tx, to.Seq, actor, model.Change{Action: model.ActionSentEvent, Detail: eventID}, now)
 			tx.NotifyUrgently(to.Seq)
 		}

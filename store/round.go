@@ -60,6 +60,7 @@ func (s *Store) RecordAndClaim(ctx context.Context, round Round) (map[int64]mode
 		// rate limit before it touches those of the next, so none waits in a circle.
 		for _, destination := range round.destinations() {
 			recordRollups(tx, destination, recorded[destination])
+			countArrivalsOfRecoveries(tx, recorded[destination])
 			recordHealth(tx, destination, recorded[destination], round)
 			if err := catchUpStragglers(tx, destination, recorded[destination], round.Now); err != nil {
 				return err

@@ -11,18 +11,22 @@ import (
 // pending deliveries read as skipped. The functions here then make their rows say so.
 
 // markSkippedBacklog marks one batch of d's deliveries of earlier epochs, and returns how many there were.
-func markSkippedBacklog(tx *db.Tx, d model.Destination) (int64, error) {
+func markSkippedBacklog(tx *db.Tx, d model.Destination) (int, error) {
 	reason := model.SkippedBacklog
 	if d.IsDeleted() {
 		reason = model.SkippedDeleted
 	}
-	return tx.Change(`
-		UPDATE deliveries SET status = 'skipped', skip_reason = $1, finished_at = $2
-		WHERE seq IN (
-			SELECT seq FROM deliveries
-			WHERE status = 'pending' AND destination_seq = $3 AND epoch >= 0 AND epoch < $4
-			LIMIT CAST($5 AS BIGINT) FOR UPDATE SKIP LOCKED)`,
-		reason, d.BacklogSkippedAt, d.Seq, d.Epoch, batchSize)
+	ofEarlierEpochs := db.NewQuery(`
+		SELECT seq FROM deliveries WHERE status = 'pending' AND destination_seq = ? AND epoch >= 0 AND epoch < ?`,
+		d.Seq, d.Epoch)
+	return skipBatch(tx, ofEarlierEpochs, reason, d.BacklogSkippedAt)
+}
+
+// skipBatch skips the first deliveries whose seq a query returns, and reports how many there were.
+func skipBatch(tx *db.Tx, find db.Query, reason model.SkipReason, at model.Millis) (int, error) {
+	return updateFound(tx,
+		find.Limit(batchSize).Add(` FOR UPDATE SKIP LOCKED`),
+		db.NewQuery(`UPDATE deliveries SET status = 'skipped', skip_reason = ?, finished_at = ? WHERE seq`, reason, at))
 }
 
 // MarkSkippedBacklogs marks one batch for each destination that has rows left to
@@ -38,7 +42,7 @@ func (s *Store) MarkSkippedBacklogs(ctx context.Context) (found bool, err error)
 		return false, err
 	}
 	for _, seq := range destinations {
-		_, err := db.Write(ctx, s.db, "mark a skipped backlog", func(tx *db.Tx) (int64, error) {
+		_, err := db.Write(ctx, s.db, "mark a skipped backlog", func(tx *db.Tx) (int, error) {
 			d, err := findDestinationBySeq(tx, seq)
 			if err != nil {
 				return 0, err

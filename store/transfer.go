@@ -12,8 +12,8 @@ import (
 // transferTables is every table, each after those that it refers to.
 var transferTables = []string{
 	"settings", "workspaces", "owners", "sign_ins", "links", "throttles", "api_keys",
-	"destinations", "destination_health", "events", "deliveries", "attempts", "rollups",
-	"idempotency_keys", "objects", "activities", "recoveries", "alerts",
+	"destinations", "destination_health", "events", "deliveries", "attempts", "rollups", "tallies",
+	"idempotency_keys", "objects", "activities", "recoveries", "recovery_choices", "recovered_deliveries", "alerts",
 }
 
 // TransferProgress is told how many of a table's rows have been copied.

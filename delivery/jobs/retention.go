@@ -12,9 +12,8 @@ import (
 const (
 	// PausedHistory is how many deliveries a paused destination keeps past retention.
 	PausedHistory = 100_000
-	// keptAtLeast is for roll-ups and alerts. However short the retention, charts
-	// reach back 30 days, and an alert must outlast an outage of the mail server.
-	keptAtLeast = 31 * 24 * time.Hour
+	// keptAtLeast is for what charts are drawn from, and for alerts, which must outlast an outage of the mail server.
+	keptAtLeast = model.HoursKeptFor
 )
 
 // Retention says how long history is kept.
@@ -83,9 +82,12 @@ func (p *pruner) planPass(ctx context.Context) ([]chore, error) {
 		p.prune(store.ExpiredThrottles, now),
 		p.prune(store.OldActivities, cutoff),
 		p.prune(store.DeletedObjects, cutoff),
+		p.prune(store.RecoveredDeliveries, cutoff),
+		p.prune(store.RecoveryChoices, cutoff),
 		p.prune(store.FinishedRecoveries, cutoff),
 		p.prune(store.OldAlerts, min(cutoff, longCutoff)),
 		p.prune(store.OldRollups, longCutoff),
+		p.prune(store.OldTallies, longCutoff),
 		p.prune(store.RollupsOfDeletedDestinations, cutoff),
 		p.prune(store.DeletedDestinations, cutoff),
 	), nil

@@ -45,9 +45,11 @@ type Claim struct {
 	ReceivedAt Millis
 	// Body may be shared with other claims of the same event, so it is never changed.
 	Body []byte
-	// LeaseUntil is the claim's end by the database's clock. It is 0 on SQLite,
-	// where no other node could take the delivery.
+	// LeaseUntil is the claim's end by the database's clock. On SQLite, where no
+	// other node could take the delivery, it is 0 unless a recovery queued that.
 	LeaseUntil Millis
+	// UntriedSince is that of the destination's Health when the claim was made.
+	UntriedSince Millis
 }
 
 // ClaimRequest asks for one destination's due deliveries.

@@ -82,6 +82,8 @@ type Secrets struct {
 
 // Health is how a destination's latest attempts went.
 type Health struct {
+	// UntriedSince is when the address was set, or 0 once it has had an attempt.
+	UntriedSince Millis
 	// FailingSince is the start of the first failed attempt after the last good one, or 0.
 	FailingSince Millis
 	// Failures counts the attempts that have failed since then.

@@ -1,5 +1,7 @@
 package model
 
+import "math"
+
 // RecoveryKind says which deliveries a recovery is for.
 type RecoveryKind string
 
@@ -7,6 +9,10 @@ type RecoveryKind string
 const (
 	// RecoverUndelivered is for failed and skipped deliveries.
 	RecoverUndelivered RecoveryKind = ""
+	// RecoverOwed is for all that was not delivered, without tests and a backlog that the owner chose to drop.
+	RecoverOwed RecoveryKind = "owed"
+	// RecoverChosen is for deliveries that were named one by one.
+	RecoverChosen RecoveryKind = "chosen"
 	// RecoverChallenged is for deliveries that succeeded only in name, since a firewall answered them.
 	RecoverChallenged RecoveryKind = "challenged"
 	// RecoverOutage is a catch-up, which Arauto starts by itself for what failed during an outage.
@@ -24,6 +30,12 @@ type Selection struct {
 	Retrying bool
 	// Missed adds events that match the destination but never had a delivery to it.
 	Missed bool
+	// Dropped adds, to RecoverOwed, the backlogs that the owner chose to drop.
+	Dropped bool
+	// CountedAt is when a page counted the selection and found Counted deliveries.
+	// If it is set, the recovery takes nothing that has come or failed since, and no more than that.
+	CountedAt Millis
+	Counted   int
 }
 
 // Recoverable counts what a Selection holds.
@@ -71,6 +83,8 @@ type Recovery struct {
 	Total  int
 	Queued int
 	Sent   int
+	// Delivered counts those that were sent and have arrived by now, at any attempt.
+	Delivered int
 
 	CreatedAt  Millis
 	FinishedAt Millis
@@ -79,10 +93,27 @@ type Recovery struct {
 // IsFinished reports whether the recovery is done or cancelled.
 func (r Recovery) IsFinished() bool { return r.FinishedAt.IsSet() }
 
+// Tried is Sent, which is noted only now and then, or Delivered if that is ahead of it.
+func (r Recovery) Tried() int { return max(r.Sent, r.Delivered) }
+
+// NotDelivered counts those that were sent and have not arrived by now.
+func (r Recovery) NotDelivered() int { return r.Tried() - r.Delivered }
+
+// SelectedAt is the time after which no event belongs to the recovery.
+func (r Recovery) SelectedAt() Millis { return Earliest(r.CountedAt, r.CreatedAt) }
+
+// Room is how many more deliveries the recovery may queue.
+func (r Recovery) Room() int {
+	if !r.CountedAt.IsSet() {
+		return math.MaxInt
+	}
+	return r.Total - r.Queued
+}
+
 // StartNextPhase moves on from a phase that has queued all its rows.
 func (r *Recovery) StartNextPhase() {
 	r.Reached = Position{}
-	if r.Phase == RecoveryResending && r.Missed {
+	if r.Phase == RecoveryResending && r.Missed && r.Room() > 0 {
 		r.Phase = RecoveryAddingMissed
 	} else {
 		r.Phase = RecoverySending

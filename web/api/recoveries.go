@@ -16,6 +16,8 @@ type recoveryJSON struct {
 	CatchUp       bool    `json:"catch_up"`
 	Total         int     `json:"total"`
 	Sent          int     `json:"sent"`
+	Delivered     int     `json:"delivered"`
+	NotDelivered  int     `json:"not_delivered"`
 	CreatedAt     *string `json:"created_at"`
 }
 
@@ -27,7 +29,9 @@ func (c *call) newRecoveryJSON(r model.Recovery) recoveryJSON {
 		Status:        "running",
 		CatchUp:       r.Kind == model.RecoverOutage,
 		Total:         r.Total,
-		Sent:          r.Sent,
+		Sent:          r.Tried(),
+		Delivered:     r.Delivered,
+		NotDelivered:  r.NotDelivered(),
 		CreatedAt:     timeJSON(r.CreatedAt),
 	}
 	if r.IsFinished() {

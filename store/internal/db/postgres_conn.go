@@ -45,7 +45,7 @@ func (c *postgresConn) release() {
 // transact runs fn as tx, between begin and COMMIT.
 func (c *postgresConn) transact(begin string, tx *Tx, fn func(*Tx) error) error {
 	c.heldBack.Queue(begin)
-	err := tx.run(fn)
+	err := tx.runWhole(fn)
 	if err == nil {
 		err = c.commit()
 	}

@@ -23,7 +23,7 @@ func (c *sqliteConn) transact(ctx context.Context, begin string, tx *Tx, fn func
 	tx.conn = c
 	err := c.control(begin)
 	if err == nil {
-		err = tx.run(fn)
+		err = tx.runWhole(fn)
 	}
 	if err == nil {
 		err = c.control("COMMIT")
@@ -43,13 +43,14 @@ func (c *sqliteConn) control(statement string) error {
 	return nil
 }
 
+// withoutRowLocks drops what SQLite neither knows nor needs: with one writer, no row is ever locked by another.
+var withoutRowLocks = strings.NewReplacer("FOR UPDATE SKIP LOCKED", "", "FOR UPDATE", "")
+
 func (c *sqliteConn) prepare(statement string) (*sql.Stmt, error) {
 	if prepared, ok := c.statements[statement]; ok {
 		return prepared, nil
 	}
-	// With one writer, no row is ever locked by another.
-	inDialect := strings.ReplaceAll(statement, "FOR UPDATE SKIP LOCKED", "")
-	prepared, err := c.raw.PrepareContext(context.Background(), inDialect)
+	prepared, err := c.raw.PrepareContext(context.Background(), withoutRowLocks.Replace(statement))
 	if err != nil {
 		return nil, err
 	}

@@ -29,6 +29,7 @@ type Tx struct {
 	lastLock Lock
 	notified []model.Notification
 	cache    cache
+	sums     Sums
 }
 
 // Shared is DB.Shared.

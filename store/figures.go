@@ -1,0 +1,156 @@
+package store
+
+import (
+	"context"
+	"math"
+	"time"
+
+	"github.com/arauto-webhooks/arauto/store/internal/db"
+	"github.com/arauto-webhooks/arauto/store/model"
+)
+
+// hourTallies is the tallies of one hour, summed over one destination or several.
+type hourTallies struct {
+	hour                          model.Millis
+	all, delivered, owed, dropped int
+}
+
+func (t hourTallies) figures() model.Figures {
+	notDelivered := t.owed + t.dropped
+	return model.Figures{Delivered: t.delivered, OnTheWay: t.all - t.delivered - notDelivered, NotDelivered: notDelivered}
+}
+
+// findTallies sums a workspace's tallies, or those of one of its destinations, for each hour from first to last.
+func findTallies(tx *db.Tx, workspace int64, destinationID string, first, last model.Millis) ([]hourTallies, error) {
+	columns := func(t *hourTallies) []any { return []any{&t.hour, &t.all, &t.delivered, &t.owed, &t.dropped} }
+	query := db.NewQuery(`
+		SELECT t.hour,
+			CAST(sum(CASE t.kind WHEN 'all' THEN t.deliveries ELSE 0 END) AS BIGINT),
+			CAST(sum(CASE t.kind WHEN 'delivered' THEN t.deliveries ELSE 0 END) AS BIGINT),
+			CAST(sum(CASE t.kind WHEN 'owed' THEN t.deliveries ELSE 0 END) AS BIGINT),
+			CAST(sum(CASE t.kind WHEN 'dropped' THEN t.deliveries ELSE 0 END) AS BIGINT)
+		FROM destinations dest CROSS JOIN tallies t
+		WHERE t.destination_seq = dest.seq AND t.hour >= ? AND t.hour <= ? AND dest.workspace_seq = ?`,
+		first, last, workspace).
+		AddUnlessEmpty(` AND dest.id = ?`, destinationID).
+		Add(` GROUP BY t.hour ORDER BY t.hour`)
+	return db.All(tx, columns, query.Text, query.Args...)
+}
+
+func findHours(tx *db.Tx, workspace int64, destinationID string, period model.Period) ([]model.HourFigures, error) {
+	tallies, err := findTallies(tx, workspace, destinationID, max(period.Since, keptHour+1), period.End())
+	hours := make([]model.HourFigures, len(tallies))
+	for i, t := range tallies {
+		hours[i] = model.HourFigures{Hour: t.hour, Figures: t.figures()}
+	}
+	return hours, err
+}
+
+func findKept(tx *db.Tx, workspace int64, destinationID string) (hourTallies, error) {
+	tallies, err := findTallies(tx, workspace, destinationID, keptHour, keptHour)
+	if err != nil || len(tallies) == 0 {
+		return hourTallies{}, err
+	}
+	return tallies[0], nil
+}
+
+// Hours returns the figures of a workspace, or of one of its destinations, for
+// each hour since a time that had deliveries, oldest first.
+func (s *Store) Hours(
+	ctx context.Context, workspace int64, destinationID string, since model.Millis,
+) ([]model.HourFigures, error) {
+	return db.Read(ctx, s.db.ForPages, "read figures by the hour", func(tx *db.Tx) ([]model.HourFigures, error) {
+		return findHours(tx, workspace, destinationID, model.Period{Since: since})
+	})
+}
+
+// Figures counts the deliveries that a list with the filter has for each outcome. Tallies answer for a
+// destination, and for whole hours of which nothing can have been pruned, which are those from wholeSince on.
+// Any other filter is counted row by row, up to model.CountCap.
+func (s *Store) Figures(
+	ctx context.Context, workspace int64, filter model.DeliveryFilter, wholeSince model.Millis,
+) (model.Figures, error) {
+	return db.Read(ctx, s.db.ForPages, "count deliveries", func(tx *db.Tx) (model.Figures, error) {
+		period := filter.Period
+		filter.Outcome = ""
+		isTallied := filter == model.DeliveryFilter{DestinationID: filter.DestinationID, Period: period}
+		switch {
+		case isTallied && period == model.Period{}:
+			kept, err := findKept(tx, workspace, filter.DestinationID)
+			return kept.figures(), err
+		case isTallied && period.Since >= wholeSince && isWholeHours(period):
+			hours, err := findHours(tx, workspace, filter.DestinationID, period)
+			return model.SumOf(hours), err
+		}
+		return countByOutcome(tx, workspace, filter)
+	})
+}
+
+func countByOutcome(tx *db.Tx, workspace int64, filter model.DeliveryFilter) (model.Figures, error) {
+	counts := map[model.Outcome]int{}
+	capped := false
+	for _, outcome := range []model.Outcome{model.Delivered, model.OnTheWay, model.NotDelivered} {
+		filter.Outcome = outcome
+		count, err := countDeliveries(tx, workspace, filter, model.CountCap)
+		if err != nil {
+			return model.Figures{}, err
+		}
+		counts[outcome] = count
+		capped = capped || count == model.CountCap
+	}
+	return model.Figures{
+		Delivered:    counts[model.Delivered],
+		OnTheWay:     counts[model.OnTheWay],
+		NotDelivered: counts[model.NotDelivered],
+		Capped:       capped,
+	}, nil
+}
+
+func isWholeHours(period model.Period) bool {
+	isWhole := func(at model.Millis) bool { return at == at.Truncate(time.Hour) }
+	return isWhole(period.Since) && (period.End() == math.MaxInt64 || isWhole(period.End()+1))
+}
+
+// Standings says of each destination what it has and has not received, with its hours since a time.
+func (s *Store) Standings(
+	ctx context.Context, destinations []model.Destination, since, now model.Millis,
+) ([]model.Standing, error) {
+	return db.Read(ctx, s.db.ForPages, "read how destinations stand", func(tx *db.Tx) ([]model.Standing, error) {
+		standings := make([]model.Standing, len(destinations))
+		for i, d := range destinations {
+			var err error
+			standings[i], err = findStanding(tx, d, since, now)
+			if err != nil {
+				return nil, err
+			}
+		}
+		return standings, nil
+	})
+}
+
+func findStanding(tx *db.Tx, d model.Destination, since, now model.Millis) (model.Standing, error) {
+	columns := func(s *model.Standing) []any { return []any{&s.Retrying, &s.FirstDue, &s.Recovering} }
+	standing, err := db.One(tx, columns, `
+		SELECT
+			(SELECT count(*) FROM (
+				SELECT 1 FROM deliveries
+				WHERE destination_seq = dest.seq AND status = 'pending' AND epoch = dest.epoch
+					AND priority IN (-1, 0, 1) AND due_at > $2 AND NOT `+isTest+`
+				LIMIT CAST($3 AS BIGINT)) retrying),
+			COALESCE(`+firstDue+`, 0),
+			EXISTS (SELECT 1 FROM recoveries WHERE destination_seq = dest.seq AND finished_at + 0 = 0)
+		FROM destinations dest WHERE seq = $1`,
+		d.Seq, now, model.CountCap)
+	if err != nil {
+		return model.Standing{}, err
+	}
+	kept, err := findKept(tx, d.WorkspaceSeq, d.ID)
+	if err != nil {
+		return model.Standing{}, err
+	}
+	standing.Destination = d
+	standing.Kept = kept.figures()
+	standing.Owed = kept.owed
+	standing.Hours, err = findHours(tx, d.WorkspaceSeq, d.ID, model.Period{Since: since})
+	return standing, err
+}

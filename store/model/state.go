@@ -1,0 +1,89 @@
+package model
+
+import "time"
+
+// State is how a destination is doing, in one word.
+type State string
+
+// The states.
+const (
+	// StateUntried has had no attempt at its present address.
+	StateUntried State = "untried"
+	// StateUpToDate has received all that is owed to it, apart from what is being sent this moment.
+	StateUpToDate State = "up_to_date"
+	// StateUnstable has had a failure or two, from which retries may well recover.
+	StateUnstable State = "unstable"
+	// StateBehind answers, but has a queue, or lacks deliveries that only a resend will bring.
+	StateBehind  State = "behind"
+	StateFailing State = "failing"
+	// StateChallenged has a firewall that answers in the application's place.
+	StateChallenged State = "challenged"
+	StatePaused     State = "paused"
+	StateDeleted    State = "deleted"
+)
+
+const (
+	// failuresOfFailing is how many attempts in a row must fail for a destination to be failing.
+	failuresOfFailing = 3
+	// overdueAfter is how long a due delivery may take. An attempt that times out takes less.
+	overdueAfter = 30 * time.Second
+)
+
+// Standing is a destination with what it has and has not received.
+type Standing struct {
+	Destination
+	// Kept counts all its deliveries that retention has not removed.
+	Kept Figures
+	// Owed counts those not delivered, without tests and what the owner chose to drop.
+	Owed int
+	// Retrying counts the deliveries, other than tests, that wait for a retry. It stops at CountCap.
+	Retrying int
+	// FirstDue is the earliest due time in its queue, or 0 if that is empty.
+	FirstDue Millis
+	// Recovering says that a recovery is running.
+	Recovering bool
+	// Hours are the recent hours that had deliveries, oldest first.
+	Hours []HourFigures
+}
+
+// State says how the destination is doing. Where several things are true, it names the one that matters most.
+func (s Standing) State(now Millis) State {
+	health := s.Health
+	isPaced := health.IsBeingPaced(now)
+	switch {
+	case s.IsDeleted():
+		return StateDeleted
+	case s.IsPaused():
+		return StatePaused
+	case health.UntriedSince.IsSet():
+		return StateUntried
+	case health.isFailing() && !isPaced:
+		return StateFailing
+	case health.ChallengedAt.IsSet():
+		return StateChallenged
+	case s.Owed > 0 || isPaced:
+		return StateBehind
+	case health.FailingSince.IsSet() || s.Retrying > 0:
+		return StateUnstable
+	case s.hasQueue(now):
+		return StateBehind
+	}
+	return StateUpToDate
+}
+
+func (h Health) isFailing() bool {
+	if !h.FailingSince.IsSet() {
+		return false
+	}
+	return h.Failures >= failuresOfFailing || h.IncidentAt.IsSet() || h.ExhaustedAt >= h.FailingSince
+}
+
+func (s Standing) hasQueue(now Millis) bool {
+	if s.Recovering {
+		return true
+	}
+	if !s.FirstDue.IsSet() || s.FirstDue > now {
+		return false
+	}
+	return s.FirstDue.Add(overdueAfter) < now || s.Health.CurrentWait(now).Reason != ""
+}

@@ -1,0 +1,99 @@
+package store
+
+import (
+	"context"
+
+	"github.com/arauto-webhooks/arauto/store/internal/db"
+	"github.com/arauto-webhooks/arauto/store/model"
+)
+
+// CancelRecovery stops a recovery, and puts what it had queued but not yet sent back as it was.
+// A request that is already open counts as sent.
+func (s *Store) CancelRecovery(
+	ctx context.Context, actor model.Actor, destinationID, id string, now model.Millis,
+) (model.Recovery, error) {
+	return db.Write(ctx, s.db, "cancel a recovery", func(tx *db.Tx) (model.Recovery, error) {
+		d, err := lockDestination(tx, actor.WorkspaceSeq, destinationID)
+		if err != nil {
+			return model.Recovery{}, err
+		}
+		r, err := findRecovery(tx, d, id)
+		if err != nil || r.IsFinished() {
+			return r, err
+		}
+		unsent, err := lockUnsent(tx, r)
+		if err != nil {
+			return model.Recovery{}, err
+		}
+		if err := putBack(tx, r, unsent); err != nil {
+			return model.Recovery{}, err
+		}
+		stopRecovery(tx, r, unsent, now)
+		logActivity(tx, d.Seq, actor, model.Change{Action: model.ActionRecoveryCancelled}, now)
+		// A delivery that is back to waiting for a retry needs the dispatcher's alarm.
+		tx.Notify(d.Seq)
+		return findRecovery(tx, d, id)
+	})
+}
+
+// stopRecoveries ends a destination's recoveries when its backlog is skipped. What they had queued is part of that.
+func stopRecoveries(tx *db.Tx, d model.Destination, now model.Millis) error {
+	running, err := db.All(tx, recoveryColumns,
+		selectRecoveries+` WHERE destination_seq = $1 AND finished_at + 0 = 0`, d.Seq)
+	if err != nil {
+		return err
+	}
+	for _, r := range running {
+		unsent, err := lockUnsent(tx, r)
+		if err != nil {
+			return err
+		}
+		stopRecovery(tx, r, unsent, now)
+	}
+	return nil
+}
+
+// lockUnsent returns what a recovery has queued and no dispatcher has claimed.
+// This needs no batches, as there are never more than recoveryLead.
+func lockUnsent(tx *db.Tx, r model.Recovery) ([]int64, error) {
+	if r.Queued == r.Sent {
+		return nil, nil
+	}
+	return db.All(tx, db.Scalar[int64], `
+		SELECT seq FROM deliveries
+		WHERE status = 'pending' AND destination_seq = $1 AND epoch = $2 AND priority = 1
+			AND recovery_seq = $3 AND attempts = 0 AND lease_until = 0
+		FOR UPDATE SKIP LOCKED`,
+		r.DestinationSeq, r.Epoch, r.Seq)
+}
+
+// putBack undoes the queueing of deliveries. One that the recovery made, for a missed event, goes altogether.
+func putBack(tx *db.Tx, r model.Recovery, deliveries []int64) error {
+	restore := db.NewQuery(`
+		UPDATE deliveries SET
+			status = was.status, epoch = was.epoch, priority = was.priority, recovery_seq = was.earlier_recovery_seq,
+			due_at = was.due_at, cycle = was.cycle, attempts = was.attempts,
+			last_status_code = was.last_status_code, last_failure = was.last_failure, challenged = was.challenged,
+			skip_reason = was.skip_reason, finished_at = was.finished_at, catch_ups = was.catch_ups
+		FROM recovered_deliveries was
+		WHERE was.delivery_seq = deliveries.seq AND was.recovery_seq = ? AND was.cycle > 0 AND deliveries.seq`,
+		r.Seq).In(deliveries)
+	remove := db.NewQuery(`
+		DELETE FROM deliveries
+		WHERE (SELECT cycle FROM recovered_deliveries WHERE recovery_seq = ? AND delivery_seq = deliveries.seq) = 0
+			AND seq`, r.Seq).In(deliveries)
+	return changeDeliveries(tx, deliveries, func() error {
+		tx.ExecForRows(len(deliveries), restore.Text, restore.Args...)
+		tx.Exec(remove.Text, remove.Args...)
+		return nil
+	})
+}
+
+// stopRecovery ends a recovery as cancelled, and lets go of the deliveries that it did not send.
+func stopRecovery(tx *db.Tx, r model.Recovery, unsent []int64, now model.Millis) {
+	forget := db.NewQuery(`DELETE FROM recovered_deliveries WHERE recovery_seq = ? AND delivery_seq`, r.Seq).In(unsent)
+	tx.Exec(forget.Text, forget.Args...)
+	r.Sent = r.Queued - len(unsent)
+	r.Finish(model.RecoveryCancelled, now)
+	updateRecovery(tx, r)
+}

@@ -1,0 +1,204 @@
+package store
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/arauto-webhooks/arauto/store/internal/db"
+	"github.com/arauto-webhooks/arauto/store/model"
+)
+
+// Tallies count each destination's deliveries by the hour of their event, so that a page's figures
+// cost the same whatever the history. Every write that adds, changes or removes a delivery
+// keeps them right in its own transaction, mostly by going through changeDeliveries.
+
+// tallyKind is what a tally counts. The values are stored.
+//
+// Deliveries that wait have no tally: they are those of talliedAll that no other has. That
+// way publishers and the dispatcher never add to the same row, and never wait for each other.
+type tallyKind string
+
+const (
+	talliedAll       tallyKind = "all"
+	talliedDelivered tallyKind = "delivered"
+	// talliedOwed and talliedDropped are not delivered. The second is for tests and what the owner chose to drop.
+	talliedOwed    tallyKind = "owed"
+	talliedDropped tallyKind = "dropped"
+)
+
+// keptHour stands in place of an hour for the tally of all deliveries that are still kept.
+// Pruning lowers only that one, since charts reach further back than a short retention.
+const keptHour model.Millis = 0
+
+type tallyKey struct {
+	destination int64
+	hour        model.Millis
+	kind        tallyKind
+}
+
+func (k tallyKey) compare(other tallyKey) int {
+	return cmp.Or(
+		cmp.Compare(k.destination, other.destination), cmp.Compare(k.hour, other.hour), cmp.Compare(k.kind, other.kind))
+}
+
+// tallyChanges is what a transaction adds to tallies.
+type tallyChanges map[tallyKey]int64
+
+func talliesOf(tx *db.Tx) tallyChanges {
+	return db.SumsOf(tx, func() tallyChanges { return tallyChanges{} })
+}
+
+// add changes the tally of an event's hour, and that of all that is kept.
+func (c tallyChanges) add(destination int64, receivedAt model.Millis, kind tallyKind, count int64) {
+	c[tallyKey{destination, receivedAt.Truncate(time.Hour), kind}] += count
+	c[tallyKey{destination, keptHour, kind}] += count
+}
+
+// Store writes the changes in one order on every node, so that no two transactions wait in a circle.
+func (c tallyChanges) Store(tx *db.Tx) {
+	maps.DeleteFunc(c, func(_ tallyKey, count int64) bool { return count == 0 })
+	keys := slices.SortedFunc(maps.Keys(c), tallyKey.compare)
+	for len(keys) > 0 {
+		statement := addToOneTally
+		rows := 1
+		if len(keys) >= manyTallies {
+			statement = addToManyTallies
+			rows = manyTallies
+		}
+		args := make([]any, 0, tallyColumns*rows)
+		for _, key := range keys[:rows] {
+			args = append(args, key.destination, int64(key.hour), string(key.kind), c[key])
+		}
+		tx.Exec(statement, args...)
+		keys = keys[rows:]
+	}
+}
+
+const (
+	tallyColumns = 4
+	// manyTallies is how many rows one statement writes for an event that has hundreds of destinations.
+	manyTallies = 50
+)
+
+var (
+	addToOneTally    = statementToAddTallies(1)
+	addToManyTallies = statementToAddTallies(manyTallies)
+)
+
+func statementToAddTallies(rows int) string {
+	values := "(?, ?, ?, ?)" + strings.Repeat(", (?, ?, ?, ?)", rows-1)
+	return db.NewQuery(`
+		INSERT INTO tallies (destination_seq, hour, kind, deliveries) VALUES `+values+`
+		ON CONFLICT (destination_seq, hour, kind) DO UPDATE SET deliveries = tallies.deliveries + excluded.deliveries`,
+		make([]any, tallyColumns*rows)...).Text
+}
+
+// talliedDelivery says in which tallies a delivery counts.
+type talliedDelivery struct {
+	destination int64
+	receivedAt  model.Millis
+	// outcome is its tally beside talliedAll, or empty while it waits.
+	outcome tallyKind
+}
+
+func (d talliedDelivery) kinds() []tallyKind {
+	if d.outcome == "" {
+		return []tallyKind{talliedAll}
+	}
+	return []tallyKind{talliedAll, d.outcome}
+}
+
+// lockTallied reads where deliveries count, and keeps other transactions from changing them.
+func lockTallied(tx *db.Tx, seqs []int64) ([]talliedDelivery, error) {
+	columns := func(d *talliedDelivery) []any { return []any{&d.destination, &d.receivedAt, &d.outcome} }
+	query := db.NewQuery(`
+		SELECT destination_seq, received_at, CASE
+			WHEN status = 'pending' THEN ''
+			WHEN status = 'succeeded' AND NOT challenged THEN 'delivered'
+			WHEN ` + isDropped + ` OR ` + isTest + ` THEN 'dropped'
+			ELSE 'owed'
+		END
+		FROM deliveries WHERE seq`).In(seqs).Add(` ORDER BY seq FOR UPDATE`)
+	return db.All(tx, columns, query.Text, query.Args...)
+}
+
+// These two conditions on a row of deliveries say what is not owed to a destination although it never arrived.
+const (
+	isDropped = `(status || '' = 'skipped' AND skip_reason IN ('backlog_skipped', 'destination_deleted'))`
+	isTest    = `((SELECT source FROM events WHERE seq = deliveries.event_seq) = 'test')`
+)
+
+// changeDeliveries calls change, which may update or delete the given deliveries and no
+// others, and moves them to the tallies in which they count afterwards.
+func changeDeliveries(tx *db.Tx, seqs []int64, change func() error) error {
+	if len(seqs) == 0 {
+		return nil
+	}
+	before, err := lockTallied(tx, seqs)
+	if err != nil {
+		return err
+	}
+	if err := change(); err != nil {
+		return err
+	}
+	talliesOf(tx).addAll(before, -1)
+	return tallyAsTheyStand(tx, seqs)
+}
+
+// updateDeliveries is changeDeliveries for one statement, whose text ends where " IN (…)" is to follow.
+func updateDeliveries(tx *db.Tx, seqs []int64, update db.Query) error {
+	return changeDeliveries(tx, seqs, func() error {
+		update = update.In(seqs)
+		tx.ExecForRows(len(seqs), update.Text, update.Args...)
+		return nil
+	})
+}
+
+// updateFound is updateDeliveries for those whose seq a query returns, and reports how many there were.
+// The query must lock them, or another node could change one in between.
+func updateFound(tx *db.Tx, find, update db.Query) (int, error) {
+	seqs, err := db.All(tx, db.Scalar[int64], find.Text, find.Args...)
+	if err != nil {
+		return 0, err
+	}
+	return len(seqs), updateDeliveries(tx, seqs, update)
+}
+
+// tallyAsTheyStand counts deliveries that are in no tally, because they are new or were just taken out.
+func tallyAsTheyStand(tx *db.Tx, seqs []int64) error {
+	deliveries, err := lockTallied(tx, seqs)
+	talliesOf(tx).addAll(deliveries, +1)
+	return err
+}
+
+func (c tallyChanges) addAll(deliveries []talliedDelivery, count int64) {
+	for _, delivery := range deliveries {
+		for _, kind := range delivery.kinds() {
+			c.add(delivery.destination, delivery.receivedAt, kind, count)
+		}
+	}
+}
+
+// pruneDeliveries is changeDeliveries for retention, which leaves the tallies of the hours as they are.
+func pruneDeliveries(tx *db.Tx, seqs []int64, remove func()) error {
+	before, err := lockTallied(tx, seqs)
+	if err != nil {
+		return err
+	}
+	remove()
+	after, err := lockTallied(tx, seqs)
+	talliesOf(tx).addToKept(before, -1)
+	talliesOf(tx).addToKept(after, +1)
+	return err
+}
+
+func (c tallyChanges) addToKept(deliveries []talliedDelivery, count int64) {
+	for _, delivery := range deliveries {
+		for _, kind := range delivery.kinds() {
+			c[tallyKey{delivery.destination, keptHour, kind}] += count
+		}
+	}
+}
