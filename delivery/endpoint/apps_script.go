@@ -12,6 +12,6 @@ var appsScriptPath = regexp.MustCompile(`^(/a(/[^/]+)?)?/macros(/[^/]+)*/s/[^/]+
 // IsAppsScript reports whether an address, as typed or as saved, is a Google Apps Script web app.
 // Written in the usual way, such a script runs and then answers with a redirect, which is a failure.
 func IsAppsScript(address string) bool {
-	parsed, err := parseURL(input.Trim(address))
+	parsed, err := ParseSavedURL(input.Trim(address))
 	return err == nil && parsed.Wire.Hostname() == "script.google.com" && appsScriptPath.MatchString(parsed.Wire.Path)
 }

@@ -64,7 +64,7 @@ func Open(box secret.Box, d model.Destination) (Endpoint, error) {
 	if err != nil {
 		return Endpoint{}, err
 	}
-	address, err := parseURL(d.URL)
+	address, err := ParseSavedURL(d.URL)
 	if err != nil {
 		return Endpoint{}, fmt.Errorf("read the URL of %s: %w", d.ID, err)
 	}

@@ -44,11 +44,14 @@ func (h Headers) Get(name string) (string, bool) {
 	return "", false
 }
 
-// Masked returns the headers as they may be shown.
+// Masked returns the headers as they may be shown. A blank value, which earlier releases took, shows as blank.
 func (h Headers) Masked() Headers {
 	masked := Headers{}
-	for name := range h {
+	for name, value := range h {
 		masked[name] = Mask
+		if value == "" {
+			masked[name] = ""
+		}
 	}
 	return masked
 }
@@ -98,12 +101,16 @@ func cleanHeaderValue(name, typed string, saved Headers) (string, error) {
 		return "", problem.BadHeaderValue.At("headers", name)
 	}
 	value := input.Trim(typed)
-	if value != Mask {
-		return value, nil
-	}
-	value, isSaved := saved.Get(name)
-	if !isSaved {
+	savedValue, isSaved := saved.Get(name)
+	switch {
+	case isSaved && (value == savedValue || IsMask(value)):
+		return savedValue, nil
+	case IsMask(value):
 		return "", problem.RetypeHeader.At("headers", name)
+	case isSaved && IsDamagedMask(value):
+		return "", problem.HeaderMaskChanged.At("headers", name)
+	case value == "":
+		return "", problem.EmptyHeader.At("headers", name)
 	}
 	return value, nil
 }

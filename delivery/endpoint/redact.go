@@ -64,6 +64,10 @@ func (r Redactor) Text(text string) string {
 // token in its path, which is all the credential that services such as Slack and Make ask for.
 func RedactAddress(address string) string {
 	typed := splitURL(address)
+	if typed.hasCutPassword() {
+		// An earlier release saved such an address with its password in view.
+		typed = splitURL(typed.scheme + "://" + address[strings.LastIndexByte(address, '@'):])
+	}
 	redacted := typed.scheme + "://"
 	if typed.userinfo != "" {
 		redacted += Mask + "@"

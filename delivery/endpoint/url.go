@@ -11,6 +11,7 @@ import (
 	"strconv"
 	"strings"
 	"unicode"
+	"unicode/utf8"
 
 	"golang.org/x/net/idna"
 
@@ -20,10 +21,6 @@ import (
 
 // MaxURLLength limits a destination's URL, in characters.
 const MaxURLLength = 2048
-
-// Mask stands wherever a password or a header's value would be shown. Sent back
-// in an edit, it means "keep the saved one".
-const Mask = "********"
 
 // URL is a destination's address.
 type URL struct {
@@ -45,17 +42,27 @@ var (
 	numericHost = regexp.MustCompile(`(^|\.)([0-9]+|0x[0-9a-f]*)$`)
 )
 
-// ParseURL reads an address as people paste it. Its problems never quote the
-// input, which may hold a password.
+// ParseURL reads an address as people paste it. Its problems quote at most a
+// mark of the input, which may hold a password.
 func ParseURL(text string) (URL, error) {
 	text = input.Trim(text)
-	if len(text) <= MaxURLLength && strings.ContainsFunc(text, unicode.IsSpace) {
+	if utf8.RuneCountInString(text) > MaxURLLength {
+		return URL{}, problem.TooLong.At("url", MaxURLLength)
+	}
+	text, err := unwrap(text)
+	if err != nil {
+		return URL{}, err
+	}
+	if strings.ContainsFunc(text, unicode.IsSpace) {
 		return URL{}, problem.SpaceInURL.At("url")
 	}
 	if err := input.RequireText("url", text, MaxURLLength); err != nil {
 		return URL{}, err
 	}
-	return parseURL(text)
+	if splitURL(text).hasCutPassword() {
+		return URL{}, problem.MarkInPassword.At("url")
+	}
+	return ParseSavedURL(text)
 }
 
 // typedURL is an address cut into parts, each spelled as it was typed, which url.Parse would not keep.
@@ -95,7 +102,9 @@ func (u typedURL) escaped() string {
 	return text
 }
 
-func parseURL(text string) (URL, error) {
+// ParseSavedURL reads an address exactly as it stands. One that an earlier release saved
+// must go on meaning the same, whatever ParseURL would now trim or refuse.
+func ParseSavedURL(text string) (URL, error) {
 	typed := splitURL(text)
 	if typed.scheme != "https" && typed.scheme != "http" {
 		return URL{}, problem.NotHTTPS.At("url")

@@ -2,10 +2,7 @@ package jsondoc
 
 import (
 	"bytes"
-	"errors"
-	"io"
 	"sync"
-	"unicode/utf8"
 
 	"github.com/go-json-experiment/json/jsontext"
 
@@ -56,27 +53,6 @@ func nestsTooDeep(text []byte) bool {
 		}
 	}
 	return false
-}
-
-// syntaxProblem places the parser's error by line and column, as an editor counts them.
-func syntaxProblem(field string, text []byte, err error) error {
-	cause := err.Error()
-	offset := 0
-	if syntax, ok := errors.AsType[*jsontext.SyntacticError](err); ok {
-		cause = syntax.Err.Error()
-		offset = min(int(syntax.ByteOffset), len(text))
-		if errors.Is(err, jsontext.ErrDuplicateName) {
-			cause = "duplicate key " + string(syntax.JSONPointer)
-		}
-	}
-	if errors.Is(err, io.ErrUnexpectedEOF) {
-		cause = "the text ends too early"
-	}
-	before := text[:offset]
-	lineStart := bytes.LastIndexByte(before, '\n') + 1
-	line := bytes.Count(before, []byte("\n")) + 1
-	column := utf8.RuneCount(before[lineStart:]) + 1
-	return problem.NotJSON.At(field, line, column, cause)
 }
 
 // decoders are reused because Split runs four times for each event that is published.

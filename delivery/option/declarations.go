@@ -136,8 +136,8 @@ var CatchUp = Option[bool]{
 }
 
 func setURL(s *Settings, typed string, rules Rules) error {
-	// A saved address may stay although the guard has become stricter since.
-	if typed == s.URL && typed != "" {
+	// A saved address may stay although the guard, or the rules on typing one, have become stricter since.
+	if input.Trim(typed) == s.URL && s.URL != "" {
 		return nil
 	}
 	address, err := endpoint.ParseURL(typed)
@@ -147,10 +147,16 @@ func setURL(s *Settings, typed string, rules Rules) error {
 	if err := rules.Guard.Check(address); err != nil {
 		return err
 	}
-	if address.Password != endpoint.Mask {
+	saved := string(s.Credentials.URLPassword)
+	switch {
+	case endpoint.IsMask(address.Password):
+		if !mayKeepPassword(*s, address) {
+			return problem.RetypePassword.At("url")
+		}
+	case endpoint.IsDamagedMask(address.Password) && saved != "" && saved != address.Password:
+		return problem.PasswordMaskChanged.At("url")
+	default:
 		s.Credentials.URLPassword = []byte(address.Password)
-	} else if !mayKeepPassword(*s, address) {
-		return problem.RetypePassword.At("url")
 	}
 	s.URL = address.Shown
 	return nil
@@ -158,7 +164,7 @@ func setURL(s *Settings, typed string, rules Rules) error {
 
 // mayKeepPassword lets a saved password go only to the host, and with the user, that it was typed for.
 func mayKeepPassword(s Settings, address endpoint.URL) bool {
-	saved, err := endpoint.ParseURL(s.URL)
+	saved, err := endpoint.ParseSavedURL(s.URL)
 	if err != nil || len(s.Credentials.URLPassword) == 0 {
 		return false
 	}
@@ -169,7 +175,7 @@ func checkOneAuthorization(s Settings) error {
 	if _, hasHeader := s.Credentials.Headers.Get("Authorization"); !hasHeader {
 		return nil
 	}
-	if address, err := endpoint.ParseURL(s.URL); err == nil && address.HasCredentials() {
+	if address, err := endpoint.ParseSavedURL(s.URL); err == nil && address.HasCredentials() {
 		return problem.TwoAuthorizations.At("headers")
 	}
 	return nil

@@ -58,7 +58,7 @@ type anyOption interface {
 	Name() string
 	toZero() Edit
 	fromJSON(jsondoc.Document) (Edit, error)
-	fromForm(typed []string) Edit
+	fromForm(typed []string, language model.Language) Edit
 	toJSON(Settings) (jsontext.Value, error)
 	toForm(Settings) []string
 	differs(before, after Settings) bool
@@ -80,8 +80,8 @@ func (o Option[T]) fromJSON(body jsondoc.Document) (Edit, error) {
 }
 
 // fromForm keeps a problem with the typed text for when the edit is applied, so that the form shows all at once.
-func (o Option[T]) fromForm(typed []string) Edit {
-	value, err := o.format.parse(o.name, typed)
+func (o Option[T]) fromForm(typed []string, language model.Language) Edit {
+	value, err := o.format.parse(formField{name: o.name, values: typed, language: language})
 	if err != nil {
 		return Edit{name: o.name, apply: func(*Settings, Rules) error { return err }}
 	}

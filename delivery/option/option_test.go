@@ -55,8 +55,9 @@ func TestSendingBackWhatWasShownChangesNothingAndNothingSecretIsShown(t *testing
 			t.Fatalf("a secret shows in %s", printed)
 		}
 		for way, edits := range map[string][]option.Edit{
-			"the form": option.FromForm(shown.Form),
-			"the API":  must(option.FromJSON(shown.JSON)),
+			"the form in Portuguese": option.FromForm(shown.Form, model.Portuguese),
+			"the form in English":    option.FromForm(shown.Form, model.English),
+			"the API":                must(option.FromJSON(shown.JSON)),
 		} {
 			after := saved
 			deliverytest.ErrorIs(t, way, after.Apply(edits, rules), nil)
@@ -80,7 +81,8 @@ func TestAChangeThatTheMaskHidesIsNoticed(t *testing.T) {
 }
 
 func TestEveryProblemIsReportedInTheOrderOfTheForm(t *testing.T) {
-	edits := option.FromForm(map[string][]string{"rate_limit": {"fast"}, "description": {"a\nb"}, "headers": {"x"}})
+	form := map[string][]string{"rate_limit": {"fast"}, "description": {"a\nb"}, "headers": {"x"}}
+	edits := option.FromForm(form, model.English)
 	var fields []string
 	for _, p := range problem.All(new(option.Settings).Apply(edits, rules)) {
 		fields = append(fields, p.Field+" "+p.Rule.Code)

@@ -7,6 +7,7 @@ import (
 
 	"github.com/arauto-webhooks/arauto/delivery/endpoint"
 	"github.com/arauto-webhooks/arauto/delivery/jsondoc"
+	"github.com/arauto-webhooks/arauto/store/model"
 )
 
 // Names returns the name of every option.
@@ -45,10 +46,11 @@ func FromJSON(body jsondoc.Document) ([]Edit, error) {
 }
 
 // FromForm returns an edit for every option, since a form sends nothing for a box that is not ticked.
-func FromForm(form url.Values) []Edit {
+// The language is the page's, and says how its numbers are written.
+func FromForm(form url.Values, language model.Language) []Edit {
 	edits := make([]Edit, len(all))
 	for i, option := range all {
-		edits[i] = option.fromForm(form[option.Name()])
+		edits[i] = option.fromForm(form[option.Name()], language)
 	}
 	return edits
 }
@@ -89,7 +91,7 @@ func CanMend(name string) bool {
 
 // Host returns the URL's host, with its port if it names one.
 func (s Settings) Host() string {
-	address, err := endpoint.ParseURL(s.URL)
+	address, err := endpoint.ParseSavedURL(s.URL)
 	if err != nil {
 		return ""
 	}

@@ -43,17 +43,17 @@ func (r *Rule) Error() string { return r.Code }
 func (r *Rule) At(field string, args ...any) error {
 	for i, arg := range args {
 		if text, ok := arg.(string); ok {
-			args[i] = clip(text)
+			args[i] = Clip(text)
 		}
 	}
-	return &Problem{Rule: r, Field: clip(field), Args: args}
+	return &Problem{Rule: r, Field: Clip(field), Args: args}
 }
 
 // New reports that the request as a whole broke the rule.
 func (r *Rule) New(args ...any) error { return r.At("", args...) }
 
-// clip keeps a megabyte of bad input from coming back in the message.
-func clip(text string) string {
+// Clip keeps a megabyte of bad input from coming back in the message.
+func Clip(text string) string {
 	const maxBytes = 300
 	if len(text) > maxBytes {
 		text = text[:maxBytes] + "…"

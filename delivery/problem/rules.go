@@ -66,6 +66,16 @@ var (
 		"%s is not a public address; to use it in development, start the server with --allow-network")
 	RetypePassword = rule(Invalid, "password_hidden",
 		"the address has a hidden password and another user or host; type the password again")
+	MarkInPassword = rule(Invalid, "mark_in_password",
+		"the password seems to have #, / or ? in it; write # as %%23, / as %%2F and ? as %%3F "+
+			"(or, if the address has no password, write @ as %%40)")
+	MarkEndsURL = rule(Invalid, "mark_ends_url",
+		"the address ends in %q; remove that or, if it is part of the address, write it as %s")
+	PasswordMaskChanged = rule(Invalid, "password_mask_changed",
+		"the hidden password was partly changed; write ******** to keep it, or type the whole new one")
+	HeaderMaskChanged = rule(Invalid, "header_mask_changed",
+		"the hidden value of %s was partly changed; write ******** to keep it, or type the whole new one")
+	EmptyHeader    = rule(Invalid, "empty_header", "%s has no value; give it one, or remove the header")
 	NoEventTypes   = rule(Invalid, "no_event_types", "choose at least one event type")
 	BadHeaderName  = rule(Invalid, "invalid_header_name", "%q is not a valid header name")
 	BadHeaderValue = rule(Invalid, "invalid_header_value",

@@ -1,10 +1,14 @@
 package send
 
 import (
+	"html"
+	"net/url"
+	"strconv"
 	"strings"
 
 	"github.com/arauto-webhooks/arauto/delivery/endpoint"
 	"github.com/arauto-webhooks/arauto/delivery/input"
+	"github.com/arauto-webhooks/arauto/delivery/jsondoc"
 )
 
 const (
@@ -30,11 +34,30 @@ func (m masker) excerpt(text string) string {
 
 func (m masker) mask(text string) string {
 	for _, credential := range m.credentials() {
-		if len(credential) >= minMaskedLength {
-			text = strings.ReplaceAll(text, credential, endpoint.Mask)
+		if len(credential) < minMaskedLength {
+			continue
+		}
+		for _, spelling := range spellings(credential) {
+			text = strings.ReplaceAll(text, spelling, endpoint.Mask)
 		}
 	}
 	return text
+}
+
+// spellings returns a credential as it is, and as a receiver would escape it in JSON, HTML or a URL.
+func spellings(credential string) []string {
+	// This runs for every attempt, and most credentials have nothing to escape.
+	if url.QueryEscape(credential) == credential {
+		return []string{credential}
+	}
+	quoted := jsondoc.Quote(credential)
+	inJSON := string(quoted[1 : len(quoted)-1])
+	// PHP also escapes slashes, and PHP and Python all that is not ASCII.
+	inASCII := strings.Trim(strconv.QuoteToASCII(credential), `"`)
+	return []string{
+		credential, inJSON, inASCII, strings.ReplaceAll(inASCII, "/", `\/`),
+		html.EscapeString(credential), url.QueryEscape(credential), url.PathEscape(credential),
+	}
 }
 
 func (m masker) credentials() []string {

@@ -15,7 +15,7 @@ func Problem(ctx context.Context, p *problem.Problem) string {
 	english := p.Rule.Format
 	// A rule that only the API or a command can meet has no translation.
 	phrase := Phrase{pt: cmp.Or(problemsInPortuguese[p.Rule], english), en: english}
-	sentence := phrase.In(ctx, p.Args...) + "."
+	sentence := phrase.In(ctx, problemArguments(ctx, p)...) + "."
 	if strings.HasPrefix(phrase.format(ctx), "%") {
 		// It starts with something that the reader typed, whose letter case must stay.
 		return sentence
@@ -26,7 +26,7 @@ func Problem(ctx context.Context, p *problem.Problem) string {
 
 // problemsInPortuguese translates the rules that a visitor can meet. The English is the rule's own.
 var problemsInPortuguese = map[*problem.Rule]string{
-	problem.NotJSON:         "o JSON tem um erro na linha %d, coluna %d (%s)",
+	problem.NotJSON:         "o JSON tem um erro na linha %d, coluna %d: %s",
 	problem.Unreadable:      "não foi possível ler o formulário até o fim",
 	problem.TooLarge:        "passa do limite de %d KiB",
 	problem.TooDeep:         "tem mais de %d níveis de aninhamento",
@@ -62,6 +62,11 @@ var problemsInPortuguese = map[*problem.Rule]string{
 	problem.NotHTTPS:            "o endereço precisa começar com https:// (http simples só vale para redes em --allow-network)",
 	problem.NotPublic:           "%s não é um endereço público; para usá-lo em desenvolvimento, inicie o servidor com --allow-network",
 	problem.RetypePassword:      "a senha está oculta e o usuário ou o domínio mudou; digite a senha de novo no endereço",
+	problem.MarkInPassword:      "a senha parece conter #, / ou ?; escreva # como %%23, / como %%2F e ? como %%3F (ou, se o endereço não tem senha, escreva @ como %%40)",
+	problem.MarkEndsURL:         "o endereço termina em %q; remova esse sinal ou, se ele faz parte do endereço, escreva-o como %s",
+	problem.PasswordMaskChanged: "a senha oculta foi alterada só em parte; escreva ******** para mantê-la, ou digite a nova inteira",
+	problem.HeaderMaskChanged:   "o valor oculto de %s foi alterado só em parte; escreva ******** para mantê-lo, ou digite o novo inteiro",
+	problem.EmptyHeader:         "%s está sem valor; escreva o valor depois dos dois-pontos, ou apague a linha",
 	problem.NoEventTypes:        "escolha pelo menos um tipo de evento",
 	problem.BadHeaderName:       "%q não é um nome de cabeçalho válido",
 	problem.BadHeaderValue:      "o valor de %s tem uma quebra de linha ou outro caractere de controle",

@@ -22,7 +22,8 @@ func (d *Dashboard) newDestinationForm(v *visit) error {
 }
 
 func (d *Dashboard) createDestination(v *visit) error {
-	created, err := d.Service.CreateDestination(v.ctx, v.actor, option.FromForm(v.form)...)
+	edits := option.FromForm(v.form, v.frame.Language)
+	created, err := d.Service.CreateDestination(v.ctx, v.actor, edits...)
 	if err != nil {
 		return v.showAgain(err, destinationForm(views.DestinationFormPage{Catalog: d.Service.Catalog}))
 	}
@@ -50,7 +51,7 @@ func (d *Dashboard) editDestinationForm(v *visit) error {
 // An answer counts only for the host that it was given for.
 func (d *Dashboard) editDestination(v *visit) error {
 	page := views.DestinationFormPage{ID: v.id(), Catalog: d.Service.Catalog}
-	edits := option.FromForm(v.form)
+	edits := option.FromForm(v.form, v.frame.Language)
 	move, err := d.Service.PreviewMove(v.ctx, v.actor, v.id(), edits...)
 	if err != nil {
 		return v.showAgain(err, destinationForm(page))

@@ -1,0 +1,122 @@
+package endpoint
+
+import (
+	"net/netip"
+	"regexp"
+	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/arauto-webhooks/arauto/delivery/input"
+	"github.com/arauto-webhooks/arauto/delivery/problem"
+)
+
+var markdownLink = regexp.MustCompile(`^\[[^\]]*\]\((\S+)\)$`)
+
+// openers gives, for each mark that can close a quotation or an aside, the one that opens it.
+var openers = map[rune]rune{
+	'"': '"', '\'': '\'', '`': '`', '´': '´', '”': '“', '“': '„', '’': '‘', '»': '«',
+	')': '(', ']': '[', '}': '{', '>': '<',
+}
+
+const (
+	// sentenceMarks follow an address in prose or in code.
+	sentenceMarks = ".,;:!…"
+	// emphasisMarks stand on both sides of an address in a chat message.
+	emphasisMarks = "*_~"
+)
+
+// unwrap removes the quotes, brackets and punctuation that came along when an address was copied.
+// It refuses an address whose last mark could just as well be the end of a token.
+func unwrap(text string) (string, error) {
+	text = markdownLink.ReplaceAllString(text, "$1")
+	address := strings.TrimLeftFunc(text, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
+	before := strings.TrimSuffix(text, address)
+	for {
+		// Whatever follows a closing mark is outside the address too.
+		bare := input.Trim(strings.TrimRight(address, sentenceMarks))
+		last, size := utf8.DecodeLastRuneInString(bare)
+		isEmphasis := strings.ContainsRune(emphasisMarks, last) && strings.ContainsRune(before, last)
+		if !isEmphasis && !closesNothingIn(bare, last) {
+			break
+		}
+		before = strings.Replace(before, string(last), "", 1)
+		address = bare[:len(bare)-size]
+	}
+	return trimSentenceMark(input.Trim(address))
+}
+
+// closesNothingIn reports whether the last mark of an address lacks its other half, unlike that of ?ids=[1,2].
+func closesNothingIn(address string, last rune) bool {
+	opener, isCloser := openers[last]
+	closed := strings.Count(address, string(last))
+	if opener == last {
+		return isCloser && closed%2 == 1
+	}
+	return isCloser && closed > strings.Count(address, string(opener))
+}
+
+func trimSentenceMark(address string) (string, error) {
+	bare := strings.TrimRight(address, sentenceMarks)
+	marks := strings.TrimPrefix(address, bare)
+	target := splitURL(bare).target
+	switch {
+	case marks == "":
+		return address, nil
+	case target == "" && marks == ".":
+		// A host's name may end in a dot, and is the same host.
+		return address, nil
+	case target == "":
+		return bare, nil
+	case slices.Contains([]string{".", ",", ";"}, marks) && !strings.Contains(target, "?"):
+		return bare, nil
+	}
+	last, _ := utf8.DecodeLastRuneInString(marks)
+	return "", problem.MarkEndsURL.At("url", string(last), escape(string(last), sentenceMarks))
+}
+
+var (
+	// atHost is an "@" with what could be a host after it. Its first group is that host's name.
+	atHost = regexp.MustCompile(`@([^@/?#:&=]+|\[[0-9A-Fa-f:]+\])(?::[0-9]*)?(?:[/?#]|$)`)
+	// usualPorts are far likelier to be ports than the start of a password.
+	usualPorts = []string{"80", "443", "8080", "8443"}
+)
+
+// hasCutPassword reports whether a "#", "/" or "?" in a password seems to have ended the host early.
+// In https://conta.loja:2024#verde@hooks.example, any parser takes conta.loja for the host and 2024
+// for its port, so that events would go to a stranger and the password would be shown.
+func (u typedURL) hasCutPassword() bool {
+	at := atHost.FindStringSubmatchIndex(u.target)
+	if at == nil {
+		return false
+	}
+	between := u.target[:at[0]]
+	laterHost := u.target[at[2]:at[3]]
+	host, port, hasPort := strings.Cut(u.hostPort, ":")
+	switch {
+	case strings.HasPrefix(host, "["):
+		return false
+	case strings.HasPrefix(between, "#"):
+		return true
+	case !hasPort && !strings.Contains(u.userinfo, ":"):
+		// Without a colon there is no password.
+		return false
+	case strings.Contains(between, "#"), hasPort && (port == "" || !isValidPort(port)):
+		return true
+	case isPlainlyHost(host, port), !strings.Contains(laterHost, "."):
+		return false
+	case strings.Contains(between, "?") && strings.Contains(between, "="):
+		// This is a parameter's value, as in ?email=ana@loja.example.
+		return false
+	case !strings.Contains(host, "."):
+		return true
+	}
+	// An "@" belongs to the path if it begins a segment, as in /@ana, or stands in any but the first.
+	return hasPort && between != "/" && strings.Count(between, "/") <= 1
+}
+
+func isPlainlyHost(host, port string) bool {
+	_, err := netip.ParseAddr(host)
+	return err == nil || host == "localhost" || (strings.Contains(host, ".") && slices.Contains(usualPorts, port))
+}
