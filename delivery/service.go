@@ -37,6 +37,8 @@ type Service struct {
 	store *store.Store
 	box   secret.Box
 	guard endpoint.Guard
+
+	largeSummaries summaryCache
 }
 
 // New returns the service.

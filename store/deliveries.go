@@ -10,7 +10,7 @@ import (
 // selectDeliveries works out what is not stored: a pending delivery is skipped if it
 // belongs to an earlier epoch than its destination's, and held if that is paused.
 const selectDeliveries = `
-	SELECT d.received_at, d.seq, e.id, d.type, e.object_id,
+	SELECT d.received_at, d.seq, e.seq, e.id, d.type, e.object_id,
 		dest.seq, dest.id, dest.url, dest.description, dest.deleted_at,
 		CASE
 			WHEN d.status <> 'pending' THEN d.status
@@ -34,7 +34,7 @@ const selectDeliveries = `
 func deliveryColumns(d *model.Delivery) []any {
 	dest := &d.Destination
 	return []any{
-		&d.At, &d.Seq, &d.EventID, &d.EventType, &d.ObjectID,
+		&d.At, &d.Seq, &d.EventSeq, &d.EventID, &d.EventType, &d.ObjectID,
 		&dest.Seq, &dest.ID, &dest.URL, &dest.Description, &dest.DeletedAt,
 		&d.Status, &d.SkipReason,
 		&d.Cycle, &d.AttemptCount, &d.LastStatusCode, &d.LastFailure, &d.DueAt, &d.Challenged,

@@ -8,11 +8,13 @@ import (
 )
 
 const eventFields = `
-	seq, id, workspace_seq, type, object_id, COALESCE(request_id, ''), source, received_at, partly_pruned`
+	seq, id, workspace_seq, type, object_id, COALESCE(request_id, ''), source, received_at, partly_pruned,
+	length(body)`
 
 func eventColumns(e *model.Event) []any {
 	return []any{
 		&e.Seq, &e.ID, &e.WorkspaceSeq, &e.Type, &e.ObjectID, &e.RequestID, &e.Source, &e.ReceivedAt, &e.PartlyPruned,
+		&e.BodySize,
 	}
 }
 
@@ -29,6 +31,26 @@ func (s *Store) Event(ctx context.Context, workspace int64, id string) (model.Ev
 	return db.ReadOne(ctx, s.db.ForPages, "find an event", eventColumnsWithBody, selectEventByID, workspace, id)
 }
 
+// VisitEvents calls visit for each of the events whose body has at most maxBodySize bytes, in no
+// particular order. It holds one body at a time, and a connection throughout, so visit must not wait for anything.
+func (s *Store) VisitEvents(
+	ctx context.Context, workspace int64, seqs []int64, maxBodySize int, visit func(model.Event),
+) error {
+	if len(seqs) == 0 {
+		return nil
+	}
+	query := db.NewQuery(`SELECT `+eventFields+`, body FROM events WHERE seq`).In(seqs).
+		Add(` AND workspace_seq + 0 = ? AND length(body) <= ?`, workspace, maxBodySize)
+	visitAll := func(e model.Event) bool {
+		visit(e)
+		return true
+	}
+	_, err := db.Read(ctx, s.db.ForPages, "read the bodies of events", func(tx *db.Tx) (struct{}, error) {
+		return struct{}{}, db.Each(tx, eventColumnsWithBody, visitAll, query.Text, query.Args...)
+	})
+	return err
+}
+
 var eventListing = listing[model.Event]{
 	columns:     eventColumns,
 	selectBySeq: `SELECT ` + eventFields + ` FROM events WHERE seq`,
@@ -39,15 +61,30 @@ var eventListing = listing[model.Event]{
 func (s *Store) Events(
 	ctx context.Context, workspace int64, filter model.EventFilter, page model.Page,
 ) (model.List[model.Event], error) {
+	return s.EventsOfAny(ctx, workspace, []model.EventFilter{filter}, page)
+}
+
+// EventsOfAny lists the events that match any of the filters, which must share their period.
+func (s *Store) EventsOfAny(
+	ctx context.Context, workspace int64, filters []model.EventFilter, page model.Page,
+) (model.List[model.Event], error) {
+	if len(filters) == 0 {
+		return model.List[model.Event]{}, nil
+	}
 	return db.Read(ctx, s.db.ForPages, "list events", func(tx *db.Tx) (model.List[model.Event], error) {
-		if filter.ID != "" || filter.RequestID != "" || filter.ObjectID != "" {
-			return eventListing.page(tx, page, filter.Period, eventRangeOfID(workspace, filter))
+		var ranges []db.Query
+		for _, filter := range filters {
+			if filter.ID != "" || filter.RequestID != "" || filter.ObjectID != "" {
+				ranges = append(ranges, eventRangeOfID(workspace, filter))
+				continue
+			}
+			types, err := typesToList(tx, workspace, filter.Type)
+			if err != nil {
+				return model.List[model.Event]{}, err
+			}
+			ranges = append(ranges, eventRanges(workspace, types)...)
 		}
-		types, err := typesToList(tx, workspace, filter.Type)
-		if err != nil {
-			return model.List[model.Event]{}, err
-		}
-		return eventListing.page(tx, page, filter.Period, eventRanges(workspace, types)...)
+		return eventListing.page(tx, page, filters[0].Period, ranges...)
 	})
 }
 

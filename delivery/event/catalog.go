@@ -37,7 +37,9 @@ type Kind struct {
 
 // Type is a type of event, such as order.created.
 type Type struct {
-	Name        string
+	Name string
+	// Title heads the rows of its events, and Description explains it to someone who picks types.
+	Title       Wording
 	Description Wording
 	Sample      jsondoc.Document
 	// Previous is the previous_attributes that goes with Sample.
@@ -48,6 +50,8 @@ type Type struct {
 type Catalog struct {
 	Kinds []Kind
 	types map[string]Type
+	// summaryRules go by the name of a kind or a type.
+	summaryRules map[string]summaryRule
 }
 
 //go:embed catalog.json
@@ -55,7 +59,7 @@ var builtIn []byte
 
 // BuiltIn returns the catalog of the four objects that Hubfy documents.
 func BuiltIn() *Catalog {
-	catalog := &Catalog{types: map[string]Type{}}
+	catalog := &Catalog{types: map[string]Type{}, summaryRules: map[string]summaryRule{}}
 	if err := catalog.Extend(builtIn); err != nil {
 		panic("built-in catalog: " + err.Error())
 	}

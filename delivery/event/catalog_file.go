@@ -26,7 +26,7 @@ func (c *Catalog) Extend(file []byte) error {
 	if err != nil {
 		return err
 	}
-	if err := document.Only("", "kinds", "types"); err != nil {
+	if err := document.Only("", "kinds", "types", "summaries"); err != nil {
 		return err
 	}
 	firstNew := len(c.Kinds)
@@ -39,7 +39,7 @@ func (c *Catalog) Extend(file []byte) error {
 	for i := firstNew; i < len(c.Kinds); i++ {
 		c.addStandardTypes(&c.Kinds[i])
 	}
-	return nil
+	return eachEntry(document, "summaries", c.addSummaryRule)
 }
 
 func eachEntry(document jsondoc.Document, list string, add func(name string, entry jsondoc.Document) error) error {
@@ -87,7 +87,7 @@ func (c *Catalog) addKind(name string, entry jsondoc.Document) error {
 }
 
 func (c *Catalog) addType(name string, entry jsondoc.Document) error {
-	if err := entry.Only("", "name", "description", "sample", "previous_attributes"); err != nil {
+	if err := entry.Only("", "name", "title", "description", "sample", "previous_attributes"); err != nil {
 		return err
 	}
 	if !typeName.MatchString(name) {
@@ -102,13 +102,14 @@ func (c *Catalog) addType(name string, entry jsondoc.Document) error {
 		return fmt.Errorf("name: the kind %q is not in the catalog; add it under kinds", kind)
 	}
 	description, descriptionErr := readWording(entry, "description", name)
+	title, titleErr := readTitle(entry, name, description)
 	sample, sampleErr := readSample(entry, kind, c.Kinds[i].Sample)
 	previous, previousErr := entry.Child("", "previous_attributes")
 	if !hasPrevious(action) && len(previous) > 0 {
 		previousErr = problem.MustBeEmpty.At("previous_attributes", name)
 	}
-	c.add(&c.Kinds[i], Type{Name: name, Description: description, Sample: sample, Previous: previous})
-	return errors.Join(descriptionErr, sampleErr, previousErr)
+	c.add(&c.Kinds[i], Type{Name: name, Title: title, Description: description, Sample: sample, Previous: previous})
+	return errors.Join(descriptionErr, titleErr, sampleErr, previousErr)
 }
 
 func (c *Catalog) add(kind *Kind, t Type) {
@@ -122,10 +123,24 @@ func (c *Catalog) add(kind *Kind, t Type) {
 // addStandardTypes gives a kind the three types that the object routes make,
 // unless the file described them itself, and lists them first.
 func (c *Catalog) addStandardTypes(kind *Kind) {
+	// A kind's label is a plural of unknown gender, so these titles cannot be of the form "Pedido criado".
+	titled := func(pt, en string) Wording { return Wording{PT: pt + kind.Label.PT, EN: en + kind.Label.EN} }
 	standard := []Type{
-		{Name: kind.Name + "." + Created, Description: Wording{"Foi criado.", "Was created."}},
-		{Name: kind.Name + "." + Updated, Description: Wording{"Foi alterado.", "Was changed."}},
-		{Name: kind.Name + "." + Deleted, Description: Wording{"Foi excluído.", "Was deleted."}},
+		{
+			Name:        kind.Name + "." + Created,
+			Title:       titled("Inclusão em ", "Added to "),
+			Description: Wording{"Foi criado.", "Was created."},
+		},
+		{
+			Name:        kind.Name + "." + Updated,
+			Title:       titled("Alteração em ", "Changed in "),
+			Description: Wording{"Foi alterado.", "Was changed."},
+		},
+		{
+			Name:        kind.Name + "." + Deleted,
+			Title:       titled("Exclusão em ", "Deleted from "),
+			Description: Wording{"Foi excluído.", "Was deleted."},
+		},
 	}
 	for i, t := range standard {
 		if _, described := c.types[t.Name]; !described {

@@ -33,6 +33,10 @@ func TestAnExtendedCatalogHasStandardTypesAndPublishableSamples(t *testing.T) {
 
 func TestAFaultyCatalogNamesTheEntry(t *testing.T) {
 	for file, want := range map[string]string{
+		`{"summaries":[{"name":"plan"}]}`:                                 `summaries[0] "plan": name`,
+		`{"summaries":[{"name":"order","fields":"status"}]}`:              `summaries[0] "order": fields`,
+		`{"summaries":[{"name":"order","fields":["buyer."]}]}`:            `"buyer." must be a field's name`,
+		`{"summaries":[{"name":"order","fields":["a","b","c","d","e"]}]}`: `at most 4`,
 		`{"kinds":[`:                    "not valid JSON",
 		`{"kind":[]}`:                   "kind: unknown field",
 		`{"kinds":{}}`:                  "kinds: must be a JSON array",

@@ -38,9 +38,12 @@ const (
 type Delivery struct {
 	// Position holds the time at which the event was received.
 	Position
+	EventSeq  int64
 	EventID   string
 	EventType string
 	ObjectID  string
+	// Summary is that of the event. Only the operations that say so fill it in.
+	Summary Summary
 	// Destination holds only what names it, and whether it is deleted.
 	Destination Destination
 	Status      Status

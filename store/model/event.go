@@ -25,7 +25,14 @@ type Event struct {
 	PartlyPruned bool
 	// Body is what every attempt sends. Lists leave it out.
 	Body []byte
+	// BodySize is the length of the stored body, which lists do have.
+	BodySize int
+	// Summary is filled in only by the operations that say so.
+	Summary Summary
 }
+
+// Position returns the event's place in a list.
+func (e Event) Position() Position { return Position{At: e.ReceivedAt, Seq: e.Seq} }
 
 // EventFilter narrows a list of events. An empty field matches everything.
 type EventFilter struct {

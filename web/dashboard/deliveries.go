@@ -50,6 +50,7 @@ func (d *Dashboard) deliveryPage(v *visit) (views.DeliveryPage, error) {
 	if err != nil {
 		return views.DeliveryPage{}, err
 	}
+	e.Summary = d.Service.Catalog.Summarize(e)
 	return views.DeliveryPage{History: history, To: to, Event: e}, nil
 }
 

@@ -33,6 +33,7 @@ func (d *Dashboard) event(v *visit) error {
 	if err != nil {
 		return err
 	}
+	e.Summary = d.Service.Catalog.Summarize(e)
 	envelope, err := event.Open(e.Body)
 	if err != nil {
 		return err

@@ -1,0 +1,163 @@
+package event
+
+import (
+	"bytes"
+	"regexp"
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/arauto-webhooks/arauto/delivery/jsondoc"
+	"github.com/arauto-webhooks/arauto/store/model"
+)
+
+// What a summary has room for. The lengths are in characters.
+const (
+	maxChangesShown = 2
+	maxNameLength   = 120
+	maxValueLength  = 60
+)
+
+// Summarize says in short what an event tells. Without a body, the summary has only its title.
+func (c *Catalog) Summarize(e model.Event) model.Summary {
+	title := c.titleOf(e.Type)
+	summary := model.Summary{TitlePT: title.PT, TitleEN: title.EN, IsTest: e.Source == model.FromTest}
+	envelope, err := Open(e.Body)
+	if err != nil {
+		return summary
+	}
+	rule := c.summaryRuleOf(e.Type)
+	summary.Name = nameOf(envelope.Object)
+	currency := currencyOf(envelope.Object)
+	for _, field := range rule.fields {
+		value := rule.show(field, valueAt(envelope.Object, field), currency)
+		isWorthShowing := value.Kind != model.EmptyValue && value.Kind != model.NestedValue
+		if isWorthShowing && value.Text != summary.Name {
+			summary.Details = append(summary.Details, model.Detail{Field: field, Value: value})
+		}
+	}
+
+	changes := changesByWeight(envelope, rule)
+	shown := changes[:min(len(changes), maxChangesShown)]
+	summary.MoreChanges = len(changes) - len(shown)
+	earlierCurrency := currency
+	if envelope.Previous.Get("currency") != nil {
+		earlierCurrency = currencyOf(envelope.Previous)
+	}
+	for _, change := range shown {
+		summary.Changes = append(summary.Changes, model.ChangedField{
+			Field:  oneLine(change.Name, maxValueLength),
+			Before: rule.show(change.Name, change.Before, earlierCurrency),
+			After:  rule.show(change.Name, change.After, currency),
+		})
+	}
+	return summary
+}
+
+// titleOf falls back on the type's name, since events outlive the catalog that described them.
+func (c *Catalog) titleOf(typeName string) Wording {
+	if known, found := c.types[typeName]; found {
+		return known.Title
+	}
+	return Wording{PT: typeName, EN: typeName}
+}
+
+func (c *Catalog) summaryRuleOf(typeName string) summaryRule {
+	if rule, found := c.summaryRules[typeName]; found {
+		return rule
+	}
+	kind, _, _ := strings.Cut(typeName, ".")
+	return c.summaryRules[kind]
+}
+
+// changesByWeight puts the status first, then the fields that the catalog names, then the others.
+// It leaves out updated_at, which changes every time and says nothing that the event's time does not.
+func changesByWeight(e Envelope, rule summaryRule) []FieldChange {
+	var status, named, others []FieldChange
+	for _, change := range e.Changes() {
+		switch {
+		case change.Name == "updated_at" || bytes.Equal(change.Before, change.After):
+		case change.Name == "status":
+			status = append(status, change)
+		case slices.Contains(rule.fields, change.Name):
+			named = append(named, change)
+		default:
+			others = append(others, change)
+		}
+	}
+	return slices.Concat(status, named, others)
+}
+
+func nameOf(object jsondoc.Document) string {
+	for _, field := range []string{"name", "title"} {
+		// A field that is no string is no name either.
+		text, _ := object.Text("", field)
+		if name := oneLine(text, maxNameLength); name != "" {
+			return name
+		}
+	}
+	return ""
+}
+
+var (
+	currencyCode = regexp.MustCompile(`^[A-Za-z]{3}$`)
+	// An amount of up to 15 digits survives the float64 in which it is formatted.
+	wholeAmount = regexp.MustCompile(`^-?[0-9]{1,15}$`)
+)
+
+func currencyOf(object jsondoc.Document) string {
+	code, _ := object.Text("", "currency")
+	if !currencyCode.MatchString(code) {
+		return ""
+	}
+	return strings.ToUpper(code)
+}
+
+// valueAt follows a dotted path, and returns nil where that leads nowhere.
+func valueAt(object jsondoc.Document, path string) jsontext.Value {
+	first, rest, goesDeeper := strings.Cut(path, ".")
+	if !goesDeeper {
+		return object.Get(first)
+	}
+	child, err := object.Child("", first)
+	if err != nil {
+		return nil
+	}
+	return valueAt(child, rest)
+}
+
+func (r summaryRule) show(field string, value jsontext.Value, currency string) model.ShownValue {
+	switch {
+	case jsondoc.IsAbsent(value) || string(value) == `""`:
+		return model.ShownValue{Kind: model.EmptyValue}
+	case value.Kind() == '{' || value.Kind() == '[':
+		return model.ShownValue{Kind: model.NestedValue}
+	case value.Kind() == '"':
+		// The body was checked when it was published.
+		text, _ := jsontext.AppendUnquote(nil, value)
+		return model.ShownValue{Kind: model.TextValue, Text: oneLine(string(text), maxValueLength)}
+	case currency != "" && slices.Contains(r.money, field) && wholeAmount.Match(value):
+		return model.ShownValue{Kind: model.MoneyValue, Text: string(value), Currency: currency}
+	}
+	return model.ShownValue{Kind: model.LiteralValue, Text: oneLine(string(value), maxValueLength)}
+}
+
+// oneLine returns a copy of the start of text, with an ellipsis if there was more. It drops
+// the marks that change the direction of writing, which would reorder the rest of the row.
+func oneLine(text string, maxLength int) string {
+	var line []rune
+	for _, r := range strings.TrimSpace(text) {
+		switch {
+		case len(line) == maxLength:
+			return string(line) + "…"
+		case unicode.Is(unicode.Bidi_Control, r):
+		case unicode.IsControl(r):
+			line = append(line, ' ')
+		default:
+			line = append(line, r)
+		}
+	}
+	return string(line)
+}

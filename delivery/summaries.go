@@ -1,0 +1,120 @@
+package delivery
+
+import (
+	"context"
+	"math"
+	"sync"
+
+	"github.com/arauto-webhooks/arauto/delivery/access"
+	"github.com/arauto-webhooks/arauto/store/model"
+)
+
+// SummarizedDeliveries is Deliveries with the summary of each row's event.
+func (s *Service) SummarizedDeliveries(
+	ctx context.Context, actor model.Actor, filter model.DeliveryFilter, page model.Page,
+) (model.List[model.Delivery], error) {
+	list, err := s.Deliveries(ctx, actor, filter, page)
+	if err != nil {
+		return list, err
+	}
+	return list, s.summarizeDeliveries(ctx, actor, list.Rows, anyBodySize)
+}
+
+// SummarizedEvents is Events with the summary of each row.
+func (s *Service) SummarizedEvents(
+	ctx context.Context, actor model.Actor, filter model.EventFilter, page model.Page,
+) (model.List[model.Event], error) {
+	if err := access.Check(actor, access.ReadDeliveries); err != nil {
+		return model.List[model.Event]{}, err
+	}
+	list, err := s.store.Events(ctx, actor.WorkspaceSeq, filter, page)
+	if err != nil {
+		return list, err
+	}
+	return list, s.summarizeEvents(ctx, actor, list.Rows)
+}
+
+func (s *Service) summarizeEvents(ctx context.Context, actor model.Actor, events []model.Event) error {
+	seqs := make([]int64, len(events))
+	for i, e := range events {
+		seqs[i] = e.Seq
+	}
+	summaries, err := s.summariesOf(ctx, actor, seqs, anyBodySize)
+	for i, e := range events {
+		events[i].Summary = summaries[e.Seq]
+	}
+	return err
+}
+
+// summarizeDeliveries gives a delivery whose event has over maxBodySize bytes a summary with only a title.
+func (s *Service) summarizeDeliveries(
+	ctx context.Context, actor model.Actor, deliveries []model.Delivery, maxBodySize int,
+) error {
+	seqs := make([]int64, len(deliveries))
+	for i, d := range deliveries {
+		seqs[i] = d.EventSeq
+	}
+	summaries, err := s.summariesOf(ctx, actor, seqs, maxBodySize)
+	for i, d := range deliveries {
+		summary, found := summaries[d.EventSeq]
+		if !found {
+			summary = s.Catalog.Summarize(model.Event{Type: d.EventType})
+		}
+		deliveries[i].Summary = summary
+	}
+	return err
+}
+
+const (
+	anyBodySize = math.MaxInt32
+	// A body below largeBodySize is read again more cheaply than its summary is kept.
+	largeBodySize    = 8 << 10
+	maxKeptSummaries = 4096
+)
+
+// summariesOf returns summaries by the seq of their event. It holds one body at a time, and
+// reads a large one only once, so that a page which refreshes itself does not read megabytes each time.
+func (s *Service) summariesOf(
+	ctx context.Context, actor model.Actor, events []int64, maxBodySize int,
+) (map[int64]model.Summary, error) {
+	summaries := map[int64]model.Summary{}
+	var unknown []int64
+	for _, seq := range events {
+		if summary, kept := s.largeSummaries.get(seq); kept {
+			summaries[seq] = summary
+		} else {
+			unknown = append(unknown, seq)
+		}
+	}
+	err := s.store.VisitEvents(ctx, actor.WorkspaceSeq, unknown, maxBodySize, func(e model.Event) {
+		summaries[e.Seq] = s.Catalog.Summarize(e)
+		if len(e.Body) >= largeBodySize {
+			s.largeSummaries.put(e.Seq, summaries[e.Seq])
+		}
+	})
+	return summaries, err
+}
+
+// summaryCache keeps summaries by the seq of their event. An event never changes, and
+// its seq is never given to another, so nothing here can go stale. The zero value is ready for use.
+type summaryCache struct {
+	mutex     sync.Mutex
+	summaries map[int64]model.Summary
+}
+
+func (c *summaryCache) get(event int64) (model.Summary, bool) {
+	c.mutex.Lock()
+	defer c.mutex.Unlock()
+	summary, kept := c.summaries[event]
+	return summary, kept
+}
+
+// put starts afresh when the cache is full, which costs each open page one more reading of its bodies.
+func (c *summaryCache) put(event int64, summary model.Summary) {
+	c.mutex.Lock()
+	defer c.mutex.Unlock()
+	if c.summaries == nil || len(c.summaries) >= maxKeptSummaries {
+		c.summaries = map[int64]model.Summary{}
+	}
+	c.summaries[event] = summary
+}

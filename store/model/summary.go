@@ -1,0 +1,52 @@
+package model
+
+// Summary is what an event's body says, cut down to what fits in a row. It is worked
+// out when a page is read, and never stored. Every text in it is short and on one line.
+type Summary struct {
+	// TitlePT and TitleEN name the event's type, such as "Pedido atualizado".
+	TitlePT, TitleEN string
+	IsTest           bool
+	// Name is the object's name, if it has one.
+	Name string
+	// Details are the fields that the catalog asks for, as far as the object has them.
+	Details []Detail
+	// Changes are the first fields that changed, and MoreChanges counts the others.
+	Changes     []ChangedField
+	MoreChanges int
+}
+
+// Detail is one field of an object.
+type Detail struct {
+	Field string
+	Value ShownValue
+}
+
+// ChangedField is one field before and after an event.
+type ChangedField struct {
+	Field         string
+	Before, After ShownValue
+}
+
+// ValueKind says how a value is to be worded.
+type ValueKind int
+
+// The kinds of value.
+const (
+	// EmptyValue is absent, null or an empty string.
+	EmptyValue ValueKind = iota
+	TextValue
+	// LiteralValue is a number, true or false, as the publisher wrote it.
+	LiteralValue
+	// MoneyValue is a whole number of a currency's smallest unit.
+	MoneyValue
+	// NestedValue is an object or an array, which a row has no room for.
+	NestedValue
+)
+
+// ShownValue is a JSON value as a row shows it.
+type ShownValue struct {
+	Kind ValueKind
+	Text string
+	// Currency is the ISO 4217 code of a MoneyValue.
+	Currency string
+}

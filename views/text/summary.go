@@ -1,0 +1,92 @@
+package text
+
+import (
+	"context"
+	"math"
+	"strconv"
+	"strings"
+
+	"golang.org/x/text/currency"
+
+	"github.com/arauto-webhooks/arauto/store/model"
+)
+
+var (
+	emptyValue  = Phrase{"(vazio)", "(empty)"}
+	testTitle   = Phrase{"Teste · %s", "Test · %s"}
+	moreChanges = Counted{
+		Phrase{" e mais 1 campo", " and 1 more field"},
+		Phrase{" e mais %d campos", " and %d more fields"},
+	}
+)
+
+// EventTitle names what kind of thing happened, such as "Pedido atualizado".
+func EventTitle(ctx context.Context, s model.Summary) string {
+	title := Phrase{pt: s.TitlePT, en: s.TitleEN}.format(ctx)
+	if s.IsTest {
+		return testTitle.In(ctx, title)
+	}
+	return title
+}
+
+// Headline says what happened, such as "Pedido atualizado: status pending → paid".
+func Headline(ctx context.Context, s model.Summary) string {
+	if len(s.Changes) == 0 {
+		return EventTitle(ctx, s)
+	}
+	changes := make([]string, len(s.Changes))
+	for i, change := range s.Changes {
+		changes[i] = change.Field
+		if change.Before.Kind != model.NestedValue && change.After.Kind != model.NestedValue {
+			changes[i] += " " + shownValue(ctx, change.Before) + " → " + shownValue(ctx, change.After)
+		}
+	}
+	headline := EventTitle(ctx, s) + ": " + strings.Join(changes, ", ")
+	if s.MoreChanges > 0 {
+		headline += moreChanges.In(ctx, s.MoreChanges)
+	}
+	return headline
+}
+
+// Subject says what it happened to: the object's name, its id and its details, such as "ord_81f · R$ 197,00".
+// With an empty objectID, it leaves the id out.
+func Subject(ctx context.Context, s model.Summary, objectID string) string {
+	var parts []string
+	for _, part := range []string{s.Name, objectID} {
+		if part != "" {
+			parts = append(parts, part)
+		}
+	}
+	for _, detail := range s.Details {
+		shown := shownValue(ctx, detail.Value)
+		if detail.Value.Kind == model.LiteralValue {
+			// Unlike a name or a sum of money, "3" or "true" does not say what it is.
+			shown = detail.Field + " " + shown
+		}
+		parts = append(parts, shown)
+	}
+	return strings.Join(parts, " · ")
+}
+
+func shownValue(ctx context.Context, value model.ShownValue) string {
+	switch value.Kind {
+	case model.EmptyValue:
+		return emptyValue.In(ctx)
+	case model.MoneyValue:
+		return money(ctx, value)
+	default:
+		return value.Text
+	}
+}
+
+// money writes 19700 BRL as "R$ 197,00". In a currency that it does not know, the amount stays as it came.
+func money(ctx context.Context, value model.ShownValue) string {
+	unit, unitErr := currency.ParseISO(value.Currency)
+	smallestUnits, amountErr := strconv.ParseFloat(value.Text, 64)
+	if unitErr != nil || amountErr != nil {
+		return value.Text + " " + value.Currency
+	}
+	decimals, _ := currency.Standard.Rounding(unit)
+	amount := unit.Amount(smallestUnits / math.Pow10(decimals))
+	return printers[locale(ctx).Language].Sprint(currency.Symbol(amount))
+}
