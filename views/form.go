@@ -13,9 +13,23 @@ import (
 type Form struct {
 	url.Values
 	Problems []*problem.Problem
+	// Shown is what the form showed, when it was opened, of the things that it acts on. It travels in the seal.
+	Shown url.Values
+	// OutOfDate is set when those have changed since, and the form has not acted.
+	OutOfDate *OutOfDate
 	// onlyField, if set, holds a whole JSON document, and every problem belongs beside it.
 	onlyField string
 }
+
+// OutOfDate says in words why a form has come back.
+type OutOfDate struct {
+	Reason string
+	// Changes has an entry for each field that someone else has changed.
+	Changes []Change
+}
+
+// Change is a field's name, and the value that is saved now.
+type Change struct{ Field, Now string }
 
 func (f Form) withAllProblemsAt(field string) Form {
 	f.onlyField = field
@@ -64,6 +78,7 @@ type selectChoice struct{ value, label string }
 type tickBox struct {
 	name, value string
 	ticked      bool
+	required    bool
 	label, hint string
 }
 

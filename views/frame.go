@@ -3,9 +3,12 @@
 package views
 
 import (
+	"bytes"
 	"context"
 	"net/url"
 	"time"
+
+	"github.com/a-h/templ"
 
 	"github.com/arauto-webhooks/arauto/delivery/access"
 	"github.com/arauto-webhooks/arauto/store/model"
@@ -26,6 +29,29 @@ type Frame struct {
 	SendsMail bool
 	// Waits is the retry schedule.
 	Waits []time.Duration
+	// Sealer seals the page's forms.
+	Sealer Sealer
+
+	hasPageForm bool
+}
+
+// Sealer makes what a form carries to say whom it was made for, and what it showed. That may be nil.
+type Sealer interface {
+	Seal(shown url.Values) string
+	// SealPageForm is for the form whose text is kept when it cannot be sent.
+	SealPageForm(shown url.Values) string
+}
+
+// Render returns a page's HTML.
+func Render(ctx context.Context, page templ.Component) ([]byte, error) {
+	var html bytes.Buffer
+	err := page.Render(ctx, &html)
+	if err == nil && frame(ctx).hasPageForm {
+		// The language switch sends the page's form, and was written before that was known to exist.
+		html.Reset()
+		err = page.Render(ctx, &html)
+	}
+	return html.Bytes(), err
 }
 
 // Notice answers an action.

@@ -80,6 +80,20 @@ func logRequest(log *slog.Logger, c echo.Context, took time.Duration, err error)
 	log.LogAttrs(r.Context(), level, "request", attrs...)
 }
 
+// dropTrailingSlash gives a page to someone who has typed its address with a slash at the end.
+func dropTrailingSlash(next echo.HandlerFunc) echo.HandlerFunc {
+	return func(c echo.Context) error {
+		address := c.Request().URL
+		// An object's id may end in a slash of its own, which is then escaped.
+		hasSlash := len(address.Path) > 1 && strings.HasSuffix(address.EscapedPath(), "/")
+		if hasSlash && !speaksJSON(address.Path) {
+			address.Path = strings.TrimSuffix(address.Path, "/")
+			address.RawPath = strings.TrimSuffix(address.RawPath, "/")
+		}
+		return next(c)
+	}
+}
+
 // guardRequest refuses an address that no query could take, and turns a panic into an error.
 func guardRequest(next echo.HandlerFunc) echo.HandlerFunc {
 	return func(c echo.Context) (err error) {

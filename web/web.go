@@ -44,6 +44,7 @@ func New(config Config) (*echo.Echo, error) {
 			_ = refuse(c, err) // This fails only when the caller has gone.
 		}
 	}
+	e.Pre(dropTrailingSlash)
 	e.Use(observe(config.Log, config.Observe), guardRequest)
 
 	e.Match([]string{http.MethodGet, http.MethodHead}, "/healthz", func(c echo.Context) error {

@@ -1,7 +1,6 @@
 package dashboard
 
 import (
-	"bytes"
 	"net/http"
 	"net/url"
 	"strings"
@@ -19,8 +18,11 @@ func (d *Dashboard) Refuse(c echo.Context, err error) error {
 	// With storage down, the page is shown as it is to someone who is not signed in.
 	v, _ := d.beginVisit(c)
 	status, problems := request.Refuse(c, err)
-	message := text.Problem(v.ctx, problems[0])
-	isActionInPage := v.byHTMX() && c.Request().Method == http.MethodPost
+	return v.refuse(status, text.Problem(v.ctx, problems[0]))
+}
+
+func (v *visit) refuse(status int, message string) error {
+	isActionInPage := v.byHTMX() && v.Request().Method == http.MethodPost
 	if isActionInPage && status < http.StatusInternalServerError {
 		return v.redirectWith(v.back(views.HomePath), views.Notice{Text: message, Bad: true})
 	}
@@ -35,11 +37,19 @@ func (v *visit) render(status int, page templ.Component) error {
 			return err
 		}
 	}
-	var html bytes.Buffer
-	if err := page.Render(v.ctx, &html); err != nil {
+	// A POST from another site comes without the cookie, and must not be given one in its place.
+	if v.browser() == "" && v.Request().Method == http.MethodGet && status == http.StatusOK {
+		if err := v.saveCookie(); err != nil {
+			return err
+		}
+	}
+	v.frame.Sealer = v.newSealer()
+	html, err := views.Render(v.ctx, page)
+	if err != nil {
 		return err
 	}
-	return v.HTMLBlob(status, html.Bytes())
+	v.answer = answer{Status: status, Page: html}
+	return v.HTMLBlob(status, html)
 }
 
 func (v *visit) show(page templ.Component) error { return v.render(http.StatusOK, page) }
@@ -54,10 +64,15 @@ func (v *visit) showAgain(err error, page formPage) error {
 	if status == http.StatusNotFound || status == http.StatusInternalServerError {
 		return err
 	}
-	return v.render(status, page(views.Form{Values: v.form, Problems: problems}))
+	v.refusal = err
+	return v.render(status, page(views.Form{Values: v.form, Shown: v.shown, Problems: problems}))
 }
 
-func (v *visit) redirect(path string) error { return v.Redirect(http.StatusSeeOther, path) }
+func (v *visit) redirect(path string) error {
+	v.answer.Status = http.StatusSeeOther
+	v.answer.Location = path
+	return v.Redirect(http.StatusSeeOther, path)
+}
 
 // done ends an action: it goes to path and says there what happened.
 func (v *visit) done(path string, notice text.Phrase) error {
@@ -83,19 +98,35 @@ func isLocalPath(path string) bool {
 	return err == nil && parsed.Host == ""
 }
 
+// pageInUse is the page that the visitor is on, or is asking for.
+func (v *visit) pageInUse() string {
+	switch {
+	case v.seal != nil && v.seal.Page != "":
+		return v.seal.Page
+	case v.Request().Method == http.MethodPost:
+		return v.back(views.HomePath)
+	}
+	return v.Request().URL.RequestURI()
+}
+
+// sendToLogin remembers the visitor's place, so that signing in leads back to it, or on to the link in an alert.
 func (v *visit) sendToLogin() error {
+	if wanted := v.pageInUse(); len(wanted) < maxNextBytes {
+		v.cookie.Values[cookieNext] = wanted
+	}
+	if err := v.saveCookie(); err != nil {
+		return err
+	}
 	if v.byHTMX() {
 		// htmx would follow a redirect, and put the sign-in page inside the one on show.
 		v.Response().Header().Set("HX-Redirect", views.SignInPath)
 		return v.NoContent(http.StatusUnauthorized)
 	}
-	// Someone who follows a link in an alert gets there after signing in.
-	wanted := v.Request().URL.RequestURI()
-	if v.Request().Method == http.MethodGet && len(wanted) < maxNextBytes {
-		v.cookie.Values[cookieNext] = wanted
-		if err := v.saveCookie(); err != nil {
-			return err
-		}
-	}
 	return v.redirect(views.SignInPath)
+}
+
+// reloadPage has htmx load the page on show anew, and whole.
+func (v *visit) reloadPage() error {
+	v.Response().Header().Set("HX-Refresh", "true")
+	return v.NoContent(http.StatusNoContent)
 }

@@ -1,14 +1,13 @@
 package dashboard
 
 import (
-	"cmp"
 	"net/http"
 
 	"github.com/gorilla/sessions"
 
 	"github.com/arauto-webhooks/arauto/delivery/account"
+	"github.com/arauto-webhooks/arauto/delivery/ident"
 	"github.com/arauto-webhooks/arauto/delivery/input"
-	"github.com/arauto-webhooks/arauto/store/model"
 	"github.com/arauto-webhooks/arauto/views"
 )
 
@@ -18,6 +17,10 @@ const cookieName = "arauto"
 const (
 	// cookieToken counts only while the database has its sign-in, since a cookie itself cannot be revoked.
 	cookieToken = "token"
+	// cookieBrowser is random and outlasts sign-ins. Seals, kept answers and drafts are bound to it.
+	cookieBrowser = "browser"
+	// cookieWorkspace is the id of the workspace that was entered last.
+	cookieWorkspace = "workspace"
 	// cookieLanguage was picked before signing in, and becomes the account's.
 	cookieLanguage = "language"
 	// cookieLastLanguage is that of whoever signed out last. It words the sign-in page, but changes no account.
@@ -43,7 +46,8 @@ func newCookieStore(config Config) *sessions.CookieStore {
 		SameSite: http.SameSiteLaxMode,
 		Secure:   config.PublicURL.Scheme == "https",
 	}
-	cookies.MaxAge(int(account.OwnerSignInLife.Seconds()))
+	// The cookie outlives a sign-in, so that the browser is still known when one lapses on a form.
+	cookies.MaxAge(int((account.OwnerSignInLife + sealLife).Seconds()))
 	return cookies
 }
 
@@ -52,7 +56,19 @@ func (d *Dashboard) openCookie(r *http.Request) *sessions.Session {
 	return cookie
 }
 
-func (v *visit) saveCookie() error { return v.cookie.Save(v.Request(), v.Response()) }
+func (v *visit) saveCookie() error {
+	if v.browser() == "" {
+		v.cookie.Values[cookieBrowser] = ident.Token()
+	}
+	return v.cookie.Save(v.Request(), v.Response())
+}
+
+// emptyCookie forgets all but which browser this is.
+func (v *visit) emptyCookie() {
+	browser := v.browser()
+	clear(v.cookie.Values)
+	v.cookie.Values[cookieBrowser] = browser
+}
 
 func (v *visit) cookieText(name string) string {
 	value, _ := v.cookie.Values[name].(string)
@@ -61,21 +77,17 @@ func (v *visit) cookieText(name string) string {
 
 func (v *visit) token() string { return v.cookieText(cookieToken) }
 
-// chosenLanguage is what someone picked before signing in.
-func (v *visit) chosenLanguage() (model.Language, bool) {
-	language := model.Language(v.cookieText(cookieLanguage))
-	return language, language != ""
-}
+func (v *visit) browser() string { return v.cookieText(cookieBrowser) }
 
-// signedOutLanguage is the language of pages for someone who is not signed in.
-func (v *visit) signedOutLanguage() model.Language {
-	remembered := cmp.Or(v.cookieText(cookieLanguage), v.cookieText(cookieLastLanguage))
-	return cmp.Or(model.Language(remembered), model.Portuguese)
+// leaveNotice is for the next page to show, once the cookie is saved.
+func (v *visit) leaveNotice(notice views.Notice) {
+	v.answer.Notice = notice
+	v.cookie.Values[cookieNotice] = input.Clip(notice.Text, maxNoticeBytes)
+	v.cookie.Values[cookieBadNotice] = notice.Bad
 }
 
 func (v *visit) redirectWith(path string, notice views.Notice) error {
-	v.cookie.Values[cookieNotice] = input.Clip(notice.Text, maxNoticeBytes)
-	v.cookie.Values[cookieBadNotice] = notice.Bad
+	v.leaveNotice(notice)
 	if err := v.saveCookie(); err != nil {
 		return err
 	}

@@ -26,8 +26,9 @@ const (
 	// maxRequests is how many requests each of the two gates handles at once for one workspace.
 	maxRequests       = 256
 	maxPublicFormSize = 16 << 10
-	// maxFormSize has room for an object's JSON, each byte of which a form may encode in three.
-	maxFormSize = 4 * jsondoc.MaxBytes
+	// maxFormSize has room for an object's JSON, each byte of which a form may encode in three,
+	// and for the seal that holds what the form showed.
+	maxFormSize = 5 * jsondoc.MaxBytes
 )
 
 // Config is what the dashboard is made from.
@@ -49,6 +50,9 @@ type Dashboard struct {
 	Config
 	cookies *sessions.CookieStore
 	origins *http.CrossOriginProtection
+	seals   secret.Box
+	// pages holds each route's handler for GET, by its path.
+	pages map[string]handler
 	// Strangers have a gate of their own, so that a flood of them leaves owners alone.
 	publicGate   *request.Gate
 	signedInGate *request.Gate
@@ -65,6 +69,8 @@ func New(config Config) (*Dashboard, error) {
 		Config:       config,
 		cookies:      newCookieStore(config),
 		origins:      origins,
+		seals:        secret.NewBox(secret.Key(config.Key.Derive("form seals"))),
+		pages:        map[string]handler{},
 		publicGate:   request.NewGate(maxRequests, maxPublicFormSize),
 		signedInGate: request.NewGate(maxRequests, maxFormSize),
 	}, nil
@@ -74,10 +80,15 @@ func New(config Config) (*Dashboard, error) {
 func (d *Dashboard) Mount(e *echo.Echo) {
 	for _, r := range d.routes() {
 		if r.get != nil {
+			d.pages[r.path] = r.get
 			e.Match([]string{http.MethodGet, http.MethodHead}, r.path, d.serve(r.needs, r.get))
 		}
-		if r.post != nil {
-			e.POST(r.path, d.serve(r.needs, r.post))
+		switch {
+		case r.post == nil:
+		case r.needs == public:
+			e.POST(r.path, d.serve(public, d.submitPublic(r.post)))
+		default:
+			e.POST(r.path, d.serve(r.needs, d.submitSignedIn(r.post)))
 		}
 	}
 }
@@ -92,11 +103,16 @@ func (d *Dashboard) serve(needs access.Permission, handle handler) echo.HandlerF
 		if err != nil {
 			return err
 		}
-		if needs == public {
+		isPost := c.Request().Method == http.MethodPost
+		switch {
+		case needs == public:
 			return admit(d.publicGate, v, handle)
-		}
-		if !v.isSignedIn() {
+		case !v.isSignedIn() && isPost:
+			return d.submitSignedOut(v)
+		case !v.isSignedIn():
 			return v.sendToLogin()
+		case !isPost && v.isForPageOfOtherWorkspace():
+			return v.reloadPage()
 		}
 		if err := access.Check(v.actor, needs); err != nil {
 			return err

@@ -1,6 +1,8 @@
 package dashboard
 
 import (
+	"github.com/a-h/templ"
+
 	"github.com/arauto-webhooks/arauto/delivery"
 	"github.com/arauto-webhooks/arauto/store/model"
 	"github.com/arauto-webhooks/arauto/views"
@@ -12,7 +14,9 @@ func (d *Dashboard) testForm(v *visit) error {
 	if err != nil {
 		return err
 	}
-	return v.show(views.SendTest(destination, d.Service.Catalog.TypesToTest(destination.EventTypes)))
+	types := d.Service.Catalog.TypesToTest(destination.EventTypes)
+	page := func(f views.Form) templ.Component { return views.SendTest(destination, types, f) }
+	return d.showForm(v, page, views.Form{})
 }
 
 func (d *Dashboard) sendTest(v *visit) error {
@@ -48,7 +52,7 @@ func (d *Dashboard) resumeForm(v *visit) error {
 	if !destination.IsPaused() {
 		return v.redirect(views.DestinationPath(destination.ID))
 	}
-	return v.show(views.Resume(destination, held))
+	return v.show(views.Resume(destination, held, views.Form{}))
 }
 
 func (d *Dashboard) resume(v *visit) error {

@@ -23,7 +23,7 @@ func (d *Dashboard) keys(v *visit) error {
 	if err != nil {
 		return err
 	}
-	return v.show(page(views.Form{}))
+	return d.showForm(v, page, views.Form{})
 }
 
 // createKey answers with the page itself: a redirect would have to carry the

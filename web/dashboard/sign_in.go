@@ -13,7 +13,7 @@ func (d *Dashboard) signInForm(v *visit) error {
 	if v.isSignedIn() {
 		return d.home(v)
 	}
-	return v.show(views.SignIn(views.Form{}))
+	return d.showForm(v, views.SignIn, views.Form{})
 }
 
 func (d *Dashboard) signIn(v *visit) error {
@@ -27,31 +27,45 @@ func (d *Dashboard) signIn(v *visit) error {
 	return d.startSignIn(v, signIn, views.HomePath)
 }
 
-// startSignIn puts a new sign-in in place of whatever the cookie held.
+// startSignIn ends a way in by putting its sign-in into the cookie. It leads to path or, in
+// the workspace that the browser was in before, to the page on which that sign-in ended.
 func (d *Dashboard) startSignIn(v *visit, signIn account.SignIn, path string) error {
+	visitor, err := d.Accounts.Visitor(v.ctx, signIn.Token)
+	if err != nil {
+		return err
+	}
 	// A language that was picked on the way in becomes the account's.
 	if language, chosen := v.chosenLanguage(); chosen {
-		visitor, err := d.Accounts.Visitor(v.ctx, signIn.Token)
-		if err != nil {
-			return err
-		}
 		if err := d.Accounts.SetLanguage(v.ctx, visitor.Actor(), language); err != nil {
 			return err
 		}
 	}
-	if err := d.endSignIn(v); err != nil {
+	isBack := v.cookieText(cookieWorkspace) == visitor.Workspace.ID
+	if next := v.cookieText(cookieNext); isBack && isLocalPath(next) {
+		path = next
+	}
+	if err := d.replaceSignIn(v, signIn.Token, visitor); err != nil {
 		return err
 	}
-	v.cookie.Values[cookieToken] = signIn.Token
 	if err := v.saveCookie(); err != nil {
 		return err
 	}
 	return v.redirect(path)
 }
 
+// replaceSignIn puts a sign-in in place of whatever the cookie held.
+func (d *Dashboard) replaceSignIn(v *visit, token string, visitor model.Visitor) error {
+	if err := d.endSignIn(v); err != nil {
+		return err
+	}
+	v.cookie.Values[cookieToken] = token
+	v.cookie.Values[cookieWorkspace] = visitor.Workspace.ID
+	return nil
+}
+
 // endSignIn revokes the visitor's sign-in, if there is one, and empties the cookie.
 func (d *Dashboard) endSignIn(v *visit) error {
-	defer clear(v.cookie.Values)
+	defer v.emptyCookie()
 	if !v.isSignedIn() {
 		return nil
 	}
@@ -70,7 +84,7 @@ func (d *Dashboard) setupForm(v *visit) error {
 	if _, err := d.Accounts.CheckLink(v.ctx, v.Param("token"), model.SetupLink); err != nil {
 		return err
 	}
-	return v.show(views.Setup(views.Form{}))
+	return d.showForm(v, views.Setup, views.Form{})
 }
 
 func (d *Dashboard) setup(v *visit) error {

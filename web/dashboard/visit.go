@@ -10,6 +10,7 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"github.com/arauto-webhooks/arauto/delivery/account"
+	"github.com/arauto-webhooks/arauto/delivery/secret"
 	"github.com/arauto-webhooks/arauto/store/model"
 	"github.com/arauto-webhooks/arauto/store/share"
 	"github.com/arauto-webhooks/arauto/views"
@@ -30,6 +31,18 @@ type visit struct {
 	// actor is zero for someone who is not signed in.
 	actor model.Actor
 	form  url.Values
+
+	seals secret.Box
+	// seal is nil for a request without one.
+	seal *seal
+	// shown is what the form showed of the things that it acts on, or nil if it does not say.
+	shown url.Values
+	// draft is set when the page's form is to be shown as it was left.
+	draft *draft
+
+	// answer is filled in as the visit is answered, and refusal if that is with a form's problems.
+	answer  answer
+	refusal error
 }
 
 // beginVisit finds out who is visiting. Even with an error, it returns a visit that an error page can be shown to.
@@ -40,7 +53,7 @@ func (d *Dashboard) beginVisit(c echo.Context) (*visit, error) {
 	header.Set("Cache-Control", "no-store")
 
 	r := c.Request()
-	v := &visit{Context: c, cookie: d.openCookie(r)}
+	v := &visit{Context: c, cookie: d.openCookie(r), seals: d.seals}
 	v.frame = &views.Frame{
 		Locale:    text.Locale{Language: v.signedOutLanguage(), Zone: time.UTC, Now: d.Service.Clock.Now()},
 		URL:       r.URL,
@@ -70,8 +83,17 @@ func (d *Dashboard) beginVisit(c echo.Context) (*visit, error) {
 
 func (v *visit) isSignedIn() bool { return v.frame.Visitor != nil }
 
+func (v *visit) now() model.Millis { return model.At(v.frame.Now) }
+
 func (v *visit) id() string { return request.Param(v, "id") }
 
 func (v *visit) client() account.Client { return account.Client(v.RealIP()) }
 
 func (v *visit) byHTMX() bool { return v.Request().Header.Get("HX-Request") == "true" }
+
+// isForPageOfOtherWorkspace reports whether the answer would be put into a page that names another
+// workspace, because the browser has entered this one in another tab. The script sets the header.
+func (v *visit) isForPageOfOtherWorkspace() bool {
+	onShow := v.Request().Header.Get("Arauto-Page-Workspace")
+	return onShow != "" && onShow != v.frame.Visitor.Workspace.ID
+}

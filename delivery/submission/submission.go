@@ -1,0 +1,156 @@
+// Package submission remembers the forms that were sent, so that each acts once on
+// whichever node it arrives, and keeps their answers and drafts for a few minutes.
+package submission
+
+import (
+	"context"
+	"crypto/sha256"
+	"fmt"
+	"time"
+
+	"github.com/arauto-webhooks/arauto/delivery/clock"
+	"github.com/arauto-webhooks/arauto/delivery/secret"
+	"github.com/arauto-webhooks/arauto/store"
+	"github.com/arauto-webhooks/arauto/store/model"
+)
+
+const (
+	// KeptFor is how long an answer or a draft can be had again.
+	KeptFor = 10 * time.Minute
+	// longestRun is when a submission that is still running is taken to have lost its node.
+	longestRun = 30 * time.Second
+	// A repeat looks for the first request's answer at growing intervals.
+	firstPause   = 10 * time.Millisecond
+	longestPause = 250 * time.Millisecond
+)
+
+// ID names a submission or a draft, and is also the key to what is kept for it. Only its
+// hash is stored, so neither a backup nor the server's own key opens what was kept.
+type ID secret.Key
+
+// NewID returns the id that some texts stand for. One of them must be unguessable.
+func NewID(parts ...string) ID {
+	sum := sha256.New()
+	for _, part := range parts {
+		fmt.Fprintf(sum, "%d:%s", len(part), part)
+	}
+	return ID(sum.Sum(nil))
+}
+
+func (id ID) hash() []byte { return secret.Key(id).Derive("submission") }
+
+func (id ID) box() secret.Box { return secret.NewBox(secret.Key(id)) }
+
+// Ledger is the record of submissions. It takes no actor: whoever can make an ID may use it.
+type Ledger struct {
+	store *store.Store
+	clock clock.Clock
+}
+
+// NewLedger returns the ledger in a store.
+func NewLedger(s *store.Store, c clock.Clock) *Ledger { return &Ledger{store: s, clock: c} }
+
+func (l *Ledger) now() model.Millis { return model.At(l.clock.Now()) }
+
+// Outcome is what came of an earlier request with the same ID.
+type Outcome struct {
+	// Confirmed is false if that request met a fault, and may or may not have acted.
+	Confirmed bool
+	// Answer is nil once it is no longer kept.
+	Answer []byte
+}
+
+// Begin returns nil to the one caller who is to act, and who must then call Finish, Fail or
+// Release. Any other waits for that caller, and gets the outcome. The record lasts until expiresAt.
+func (l *Ledger) Begin(ctx context.Context, id ID, expiresAt model.Millis) (*Outcome, error) {
+	for {
+		isFirst, err := l.store.ClaimSubmission(ctx, id.hash(), l.now(), expiresAt)
+		if err != nil || isFirst {
+			return nil, err
+		}
+		// With no outcome, the earlier request has released its claim, and this one may try.
+		outcome, err := l.Await(ctx, id)
+		if err != nil || outcome != nil {
+			return outcome, err
+		}
+	}
+}
+
+// Await returns a submission's outcome as soon as it has one, or nil if there is no such submission.
+func (l *Ledger) Await(ctx context.Context, id ID) (*Outcome, error) {
+	for pause := firstPause; ; pause = min(2*pause, longestPause) {
+		found, err := l.store.Submission(ctx, id.hash())
+		if err != nil || found == nil {
+			return nil, err
+		}
+		isRunning := found.State == model.SubmissionRunning && l.now() < found.StartedAt.Add(longestRun)
+		if !isRunning {
+			answer, err := l.open(id, *found)
+			return &Outcome{Confirmed: found.State == model.SubmissionDone, Answer: answer}, err
+		}
+		select {
+		case <-time.After(pause):
+		case <-ctx.Done():
+			return nil, ctx.Err()
+		}
+	}
+}
+
+// Finish records that a submission has acted, and keeps its answer.
+func (l *Ledger) Finish(ctx context.Context, id ID, answer []byte, expiresAt model.Millis) error {
+	return l.keep(ctx, id, model.SubmissionDone, answer, expiresAt)
+}
+
+// Fail records that a submission met a fault. It may have acted before that, so it is not run again.
+func (l *Ledger) Fail(ctx context.Context, id ID, expiresAt model.Millis) error {
+	return l.store.SaveSubmission(ctx, model.Submission{
+		IDHash:    id.hash(),
+		State:     model.SubmissionUnconfirmed,
+		StartedAt: l.now(),
+		ExpiresAt: expiresAt,
+	})
+}
+
+// Release forgets a submission that acted on nothing, so that it can be sent again.
+func (l *Ledger) Release(ctx context.Context, id ID) error {
+	return l.store.DeleteSubmission(ctx, id.hash())
+}
+
+// KeepDraft keeps a draft, in place of any other with that id.
+func (l *Ledger) KeepDraft(ctx context.Context, id ID, draft []byte) error {
+	return l.keep(ctx, id, model.SubmissionDraft, draft, l.now().Add(KeptFor))
+}
+
+// TakeDraft returns a draft and forgets it, or returns nil if none is kept.
+func (l *Ledger) TakeDraft(ctx context.Context, id ID) ([]byte, error) {
+	found, err := l.store.Submission(ctx, id.hash())
+	if err != nil || found == nil {
+		return nil, err
+	}
+	if err := l.store.DeleteSubmission(ctx, id.hash()); err != nil {
+		return nil, err
+	}
+	return l.open(id, *found)
+}
+
+func (l *Ledger) keep(
+	ctx context.Context, id ID, state model.SubmissionState, plain []byte, expiresAt model.Millis,
+) error {
+	now := l.now()
+	return l.store.SaveSubmission(ctx, model.Submission{
+		IDHash:    id.hash(),
+		State:     state,
+		StartedAt: now,
+		Kept:      id.box().Seal(plain, "a submission"),
+		KeptUntil: now.Add(KeptFor),
+		ExpiresAt: expiresAt,
+	})
+}
+
+// open returns nil for what has outlived its time, even if no job has erased it yet.
+func (l *Ledger) open(id ID, found model.Submission) ([]byte, error) {
+	if found.KeptUntil <= l.now() {
+		return nil, nil
+	}
+	return id.box().Open(found.Kept, "a submission")
+}
