@@ -1,0 +1,21 @@
+package model
+
+// Waiting sums up a destination's pending deliveries, well enough to tell later whether others have joined them.
+type Waiting struct {
+	Count int
+	// LastSeq is the newest of them. A count alone would miss one that has taken the place of another.
+	LastSeq int64
+}
+
+// MoreWaitingError refuses to skip a backlog that holds deliveries which the owner was not shown.
+type MoreWaitingError struct{ Seen, Now Waiting }
+
+func (*MoreWaitingError) Error() string { return "deliveries are waiting that were not shown" }
+
+// CheckSince returns a MoreWaitingError if any of the deliveries were not among those seen.
+func (w Waiting) CheckSince(seen Waiting) error {
+	if w.Count > seen.Count || w.LastSeq > seen.LastSeq {
+		return &MoreWaitingError{Seen: seen, Now: w}
+	}
+	return nil
+}
