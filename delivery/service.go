@@ -16,6 +16,7 @@ import (
 	"github.com/arauto-webhooks/arauto/delivery/event"
 	"github.com/arauto-webhooks/arauto/delivery/problem"
 	"github.com/arauto-webhooks/arauto/delivery/secret"
+	"github.com/arauto-webhooks/arauto/delivery/submission"
 	"github.com/arauto-webhooks/arauto/store"
 	"github.com/arauto-webhooks/arauto/store/model"
 )
@@ -33,6 +34,8 @@ type Config struct {
 type Service struct {
 	Catalog *event.Catalog
 	Clock   clock.Clock
+	// Submissions is what makes the dashboard's forms act once.
+	Submissions *submission.Ledger
 
 	store *store.Store
 	box   secret.Box
@@ -44,11 +47,12 @@ type Service struct {
 // New returns the service.
 func New(config Config) *Service {
 	return &Service{
-		Catalog: config.Catalog,
-		Clock:   config.Clock,
-		store:   config.Store,
-		box:     config.Box,
-		guard:   config.Guard,
+		Catalog:     config.Catalog,
+		Clock:       config.Clock,
+		Submissions: submission.NewLedger(config.Store, config.Clock),
+		store:       config.Store,
+		box:         config.Box,
+		guard:       config.Guard,
 	}
 }
 

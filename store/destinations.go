@@ -97,6 +97,9 @@ func (s *Store) ChangeDestination(
 		if err != nil || change == (model.Change{}) {
 			return d, err
 		}
+		if err := checkOnlySeenWait(tx, before, change.SkipsOnly); err != nil {
+			return model.Destination{}, err
+		}
 		logActivity(tx, d.Seq, actor, change, now)
 		if d.Epoch != before.Epoch {
 			if err := stopRecoveries(tx, d, now); err != nil {

@@ -11,7 +11,7 @@ import (
 
 // transferTables is every table, each after those that it refers to.
 var transferTables = []string{
-	"settings", "workspaces", "owners", "sign_ins", "links", "throttles", "api_keys",
+	"settings", "workspaces", "owners", "sign_ins", "links", "throttles", "api_keys", "submissions",
 	"destinations", "destination_health", "events", "deliveries", "attempts", "rollups", "tallies",
 	"idempotency_keys", "objects", "activities", "recoveries", "recovery_choices", "recovered_deliveries", "alerts",
 }

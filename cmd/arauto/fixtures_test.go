@@ -141,9 +141,7 @@ func liveThroughTheStory(in *installation) fixtureKeys {
 	api.call(http.StatusAccepted, http.MethodPost, destination+"/recover", `{"since":"2020-01-01T00:00:00Z"}`)
 	api.awaitDelivery("evt_a2", "held")
 
-	if !api.canSignIn(ownerEmail, ownerPassword) {
-		t.Fatal("the owner cannot sign in")
-	}
+	api.signInByForm()
 	platform := caller{server, platformToken}
 	workspace := platform.get("/v1/workspaces").list("data")[0].text("id")
 	platform.call(http.StatusCreated, http.MethodPost, "/v1/workspaces/"+workspace+"/portal-links", "")

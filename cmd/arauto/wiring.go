@@ -119,6 +119,7 @@ func (s *server) jobs() []jobs.Job {
 	watcher := &alert.Watcher{Store: s.store, Clock: system, Policy: s.alertPolicy(), SendsMail: s.mailer != nil}
 	all := []jobs.Job{
 		jobs.SkippedBacklogs(s.store),
+		jobs.KeptAnswers(s.store, system),
 		jobs.Recoveries(s.store, system),
 		jobs.Pruning(s.store, system, jobs.Retention{Period: s.flags.Retention, KeepPaused: jobs.PausedHistory}),
 		{Name: "incidents", Every: time.Second, Step: watcher.Watch},

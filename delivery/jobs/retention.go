@@ -80,6 +80,7 @@ func (p *pruner) planPass(ctx context.Context) ([]chore, error) {
 		p.prune(store.ExpiredSignIns, now),
 		p.prune(store.ExpiredLinks, now),
 		p.prune(store.ExpiredThrottles, now),
+		p.prune(store.ExpiredSubmissions, now),
 		p.prune(store.OldActivities, cutoff),
 		p.prune(store.DeletedObjects, cutoff),
 		p.prune(store.RecoveredDeliveries, cutoff),

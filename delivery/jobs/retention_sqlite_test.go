@@ -12,6 +12,7 @@ import (
 	"github.com/arauto-webhooks/arauto/delivery/alert"
 	"github.com/arauto-webhooks/arauto/delivery/deliverytest"
 	"github.com/arauto-webhooks/arauto/delivery/problem"
+	"github.com/arauto-webhooks/arauto/delivery/submission"
 	"github.com/arauto-webhooks/arauto/store/model"
 	"github.com/arauto-webhooks/arauto/store/storetest"
 )
@@ -76,6 +77,7 @@ func TestRetentionEmptiesEveryTableThatGrows(t *testing.T) {
 	_, err = r.Service.Recover(ctx, r.Owner, d.ID, model.Selection{Retrying: true})
 	r.Must(err)
 	r.Finish(r.AdvanceRecoveries)
+	r.Must(r.Service.Submissions.KeepDraft(ctx, submission.NewID("a form"), []byte("typed")))
 	tables := growingTables(r, db)
 	for _, table := range tables {
 		if sqlNumber(r, db, `SELECT count(*) FROM `+table) == 0 {

@@ -29,6 +29,8 @@ type Change struct {
 	Detail string
 	// MayMend says that the address or a credential is new. It is not logged.
 	MayMend bool
+	// SkipsOnly, if set, is the backlog that the owner agreed to skip. If more waits, the change is refused.
+	SkipsOnly *Waiting
 }
 
 // Activity is a line in a destination's log.

@@ -81,9 +81,12 @@ func TestDoubleResendMakesOneCycle(t *testing.T) {
 		r.Drain()
 		filtered := views.DeliveriesPath + "?status=pending"
 		list := c.get(filtered)
-		list.submit("Reenviar", nil).wantPath(filtered).wantText("Reenvio iniciado.")
-		r.Drain()
-		fresh := list.submit("Reenviar", nil).wantText("já foi reenviada")
+		otherTab := c.get(filtered)
+		for range 2 {
+			list.submit("Reenviar", nil).wantPath(filtered).wantText("Reenvio iniciado.")
+			r.Drain()
+		}
+		fresh := otherTab.submit("Reenviar", nil).wantText("já foi reenviada")
 		r.Drain()
 		if history := r.History(e, d); history.Cycle != 2 || len(history.Attempts) != 2 {
 			t.Fatalf("cycle %d with %d attempts in all, want 2 and 2", history.Cycle, len(history.Attempts))

@@ -29,11 +29,14 @@ func TestResendSelectedSendsTheTickedRowsOnce(t *testing.T) {
 	receiver.Handle(deliverytest.Answer(http.StatusOK))
 	list := signedIn(r).get(views.DeliveriesPath + "?status=pending")
 	list.submit("Reenviar selecionadas", nil).wantStatus(http.StatusUnprocessableEntity).wantText("de 1 a 25")
-	for _, notice := range []string{"2 reenvios iniciados", "0 reenvios iniciados"} {
-		list.submit("Reenviar selecionadas", ticked(r.History(first, d), r.History(second, d))).
-			wantPath(list.path).wantText(notice)
+	otherTab := list.client.get(list.path)
+	both := ticked(r.History(first, d), r.History(second, d))
+	for range 2 {
+		list.submit("Reenviar selecionadas", both).wantPath(list.path).wantText("2 reenvios iniciados")
 		r.Drain()
 	}
+	otherTab.submit("Reenviar selecionadas", both).wantPath(list.path).wantText("0 reenvios iniciados")
+	r.Drain()
 	r.Expect(first, d, "succeeded 1.1=502 2.1=200")
 	r.Expect(second, d, "succeeded 1.1=502 2.1=200")
 	r.Expect(left, d, "pending 1.1=502")

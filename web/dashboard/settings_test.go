@@ -34,6 +34,7 @@ func TestPreparedSecretSignsOnlyOnceActivated(t *testing.T) {
 	discarded.click("Ativar o novo segredo").submit("Ativar o novo segredo", nil).wantStatus(http.StatusConflict)
 
 	old := start.byID("secret").text()
+	start = c.get(start.path)
 	next := start.submit("Preparar o próximo segredo", nil).byID("next-secret").text()
 	prepared := start.submit("Preparar o próximo segredo", nil).
 		wantText(old, next) // a second click must not replace it
