@@ -14,6 +14,11 @@ func (s *Store) AddLink(ctx context.Context, tokenHash []byte, link model.Link) 
 		tokenHash, link.Purpose, link.WorkspaceSeq, link.OwnerSeq, link.ExpiresAt)
 }
 
+// RevokeLink makes a link useless.
+func (s *Store) RevokeLink(ctx context.Context, tokenHash []byte) error {
+	return s.db.Exec(ctx, "revoke a link", `DELETE FROM links WHERE token_hash = $1`, tokenHash)
+}
+
 // Link finds a valid link without using it up.
 func (s *Store) Link(
 	ctx context.Context, tokenHash []byte, purpose model.LinkPurpose, now model.Millis,

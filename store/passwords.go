@@ -7,7 +7,8 @@ import (
 	"github.com/arauto-webhooks/arauto/store/model"
 )
 
-// SetPassword replaces an owner's password, and ends every sign-in and link that was granted under the old one.
+// SetPassword replaces an owner's password, and ends every sign-in, link and request for one
+// that dates from the old password.
 func (s *Store) SetPassword(ctx context.Context, owner int64, passwordHash string) error {
 	return s.db.Write(ctx, "set a password", func(tx *db.Tx) error {
 		setPassword(tx, owner, passwordHash)
@@ -46,6 +47,7 @@ func setPassword(tx *db.Tx, owner int64, passwordHash string) {
 	tx.Exec(`UPDATE owners SET password_hash = $2 WHERE seq = $1`, owner, passwordHash)
 	tx.Exec(`DELETE FROM sign_ins WHERE owner_seq = $1`, owner)
 	tx.Exec(`DELETE FROM links WHERE owner_seq = $1`, owner)
+	tx.Exec(`DELETE FROM reset_requests WHERE owner_seq = $1`, owner)
 }
 
 // holdPassword keeps an owner's password from changing before tx ends, or returns

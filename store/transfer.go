@@ -14,6 +14,7 @@ var transferTables = []string{
 	"settings", "workspaces", "owners", "sign_ins", "links", "throttles", "api_keys", "submissions",
 	"destinations", "destination_health", "events", "deliveries", "attempts", "rollups", "tallies",
 	"idempotency_keys", "objects", "activities", "recoveries", "recovery_choices", "recovered_deliveries", "alerts",
+	"reset_requests",
 }
 
 // TransferProgress is told how many of a table's rows have been copied.

@@ -72,14 +72,17 @@ func (s *Store) WorkspaceSeqs(ctx context.Context) ([]int64, error) {
 	return db.ReadAll(ctx, s.db.ForServer, "list all workspaces", db.Scalar[int64], `SELECT seq FROM workspaces`)
 }
 
-// SavePreferences stores w's time zone, language and alert address.
+// SavePreferences stores w's time zone, language and alert address. Another address starts with no refusal.
 func (s *Store) SavePreferences(ctx context.Context, w model.Workspace) error {
 	return s.db.Exec(ctx, "save a workspace's preferences",
-		`UPDATE workspaces SET time_zone = $2, language = $3, alert_email = $4 WHERE seq = $1`,
+		`UPDATE workspaces SET time_zone = $2, language = $3, alert_email = $4,
+			alert_refusal_code = CASE WHEN alert_email = $4 THEN alert_refusal_code ELSE 0 END,
+			alert_refused_at = CASE WHEN alert_email = $4 THEN alert_refused_at ELSE 0 END
+		WHERE seq = $1`,
 		w.Seq, w.TimeZone, w.Language, w.AlertEmail)
 }
 
-// SetWorkspaceLanguage stores the language of a workspace's portal visitors and alert address.
+// SetWorkspaceLanguage stores the language of a workspace's portal visitors.
 func (s *Store) SetWorkspaceLanguage(ctx context.Context, workspace int64, language model.Language) error {
 	return s.db.Exec(ctx, "set a workspace's language",
 		`UPDATE workspaces SET language = $2 WHERE seq = $1`, workspace, language)

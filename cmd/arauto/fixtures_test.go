@@ -142,6 +142,7 @@ func liveThroughTheStory(in *installation) fixtureKeys {
 	api.awaitDelivery("evt_a2", "held")
 
 	api.signInByForm()
+	api.askForPasswordLink(ownerEmail)
 	platform := caller{server, platformToken}
 	workspace := platform.get("/v1/workspaces").list("data")[0].text("id")
 	platform.call(http.StatusCreated, http.MethodPost, "/v1/workspaces/"+workspace+"/portal-links", "")

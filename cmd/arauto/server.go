@@ -58,7 +58,13 @@ func (s *server) open(ctx context.Context, storage storageFlags) error {
 	if err := s.openStorage(ctx, storage); err != nil {
 		return err
 	}
-	return s.openListeners()
+	if err := s.openListeners(); err != nil {
+		return err
+	}
+	if s.mailer != nil {
+		s.mailer.OwnName = s.publicURL.Hostname()
+	}
+	return nil
 }
 
 func (s *server) readFlags() (err error) {

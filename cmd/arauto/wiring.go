@@ -2,6 +2,7 @@ package main
 
 import (
 	"context"
+	"errors"
 	"net"
 	"net/http"
 	"strings"
@@ -10,6 +11,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/arauto-webhooks/arauto/delivery"
+	"github.com/arauto-webhooks/arauto/delivery/account"
 	"github.com/arauto-webhooks/arauto/delivery/alert"
 	"github.com/arauto-webhooks/arauto/delivery/clock"
 	"github.com/arauto-webhooks/arauto/delivery/dispatch"
@@ -39,10 +41,6 @@ func untilStopped(run func(context.Context)) task {
 func (s *server) run(ctx context.Context, tasks ...task) error {
 	dispatching := s.dispatchConfig(clock.System{})
 	site := s.webConfig()
-	if s.mailer != nil {
-		site.Mail = mail.NewQueue(s.mailer, s.log)
-		tasks = append(tasks, untilStopped(site.Mail.Run))
-	}
 	if s.metricsListener != nil {
 		metrics := newMetrics(s.store)
 		dispatching.Observe = metrics.observeAttempt
@@ -107,6 +105,7 @@ func (s *server) webConfig() web.Config {
 			Schedule:  s.flags.RetrySchedule,
 			Timeout:   s.flags.AttemptTimeout,
 			Alerts:    s.alertPolicy(),
+			SendsMail: s.mailer != nil,
 		},
 		PlatformToken:  strings.TrimSpace(s.flags.PlatformToken),
 		TrustedProxies: s.flags.TrustedProxy,
@@ -127,13 +126,32 @@ func (s *server) jobs() []jobs.Job {
 	if s.mailer == nil {
 		return all
 	}
-	compose := func(ctx context.Context, due model.Alert) (model.Email, error) {
-		report, err := watcher.Report(ctx, due)
-		if err != nil {
-			return model.Email{}, err
-		}
-		return mailviews.Alert(report, s.publicURL.String()), nil
+	return append(all, s.mailJob(watcher))
+}
+
+// mailJob takes password links first in each step, as someone is waiting for those.
+func (s *server) mailJob(watcher *alert.Watcher) jobs.Job {
+	site := s.publicURL.String()
+	alerts := &mail.Outbox{
+		Store:   s.store,
+		Mailer:  s.mailer,
+		Clock:   watcher.Clock,
+		Log:     s.log,
+		Report:  watcher.Report,
+		Compose: func(report model.AlertReport) model.Email { return mailviews.Alert(report, site) },
 	}
-	outbox := &mail.Outbox{Store: s.store, Mailer: s.mailer, Clock: system, Log: s.log, Compose: compose}
-	return append(all, jobs.Job{Name: "mail", Every: time.Second, Step: outbox.SendDue})
+	resets := &account.ResetOutbox{
+		Accounts: s.accounts,
+		Mailer:   s.mailer,
+		Log:      s.log,
+		Compose: func(owner model.Owner, link account.Link) model.Email {
+			return mailviews.PasswordReset(owner, site+link.Path)
+		},
+	}
+	step := func(ctx context.Context) (more bool, err error) {
+		moreResets, resetsErr := resets.SendDue(ctx)
+		moreAlerts, alertsErr := alerts.SendDue(ctx)
+		return moreResets || moreAlerts, errors.Join(resetsErr, alertsErr)
+	}
+	return jobs.Job{Name: "mail", Every: time.Second, Step: step}
 }

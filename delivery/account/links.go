@@ -22,6 +22,7 @@ const (
 type Link struct {
 	Path      string
 	ExpiresAt model.Millis
+	tokenHash []byte
 }
 
 // LinkPaths holds the dashboard's path for each kind of link; the token follows it.
@@ -39,7 +40,7 @@ func (s *Service) newLink(
 	if err := s.store.AddLink(ctx, ident.Hash(token), model.Link{Purpose: purpose, Grant: grant}); err != nil {
 		return Link{}, err
 	}
-	return Link{Path: LinkPaths[purpose] + token, ExpiresAt: grant.ExpiresAt}, nil
+	return Link{Path: LinkPaths[purpose] + token, ExpiresAt: grant.ExpiresAt, tokenHash: ident.Hash(token)}, nil
 }
 
 // SetupLink returns a link that claims the installation, or nil if it has an owner.

@@ -48,8 +48,7 @@ func cleanTimeZone(typed string) (string, error) {
 	return zone, nil
 }
 
-// SavePreferences changes the settings of the actor's workspace. The language becomes
-// the actor's own too, so the alert address is written to in the language of whoever set it.
+// SavePreferences changes the settings of the actor's workspace. The language becomes the actor's own too.
 func (s *Service) SavePreferences(ctx context.Context, actor model.Actor, preferences Preferences) error {
 	if err := access.Check(actor, access.ChangePreferences); err != nil {
 		return err
@@ -80,4 +79,26 @@ func (s *Service) SetLanguage(ctx context.Context, actor model.Actor, language m
 		return s.store.SetWorkspaceLanguage(ctx, actor.WorkspaceSeq, language)
 	}
 	return s.store.SetOwnerLanguage(ctx, actor.OwnerSeq, language)
+}
+
+// AlertRecipients returns who gets the alerts of the actor's workspace, which may be nobody.
+func (s *Service) AlertRecipients(ctx context.Context, actor model.Actor) ([]model.Recipient, error) {
+	if err := access.Check(actor, access.ChangePreferences); err != nil {
+		return nil, err
+	}
+	w, err := s.store.Workspace(ctx, actor.WorkspaceSeq)
+	if err != nil {
+		return nil, err
+	}
+	recipients, err := s.store.AlertRecipients(ctx, w.Seq)
+	if err != nil {
+		return nil, err
+	}
+	for i, recipient := range recipients {
+		// An owner signs in with that address, and a portal visitor has no business with it.
+		if actor.Kind == model.ByPortal && recipient.Address != w.AlertEmail {
+			recipients[i].Address = ""
+		}
+	}
+	return recipients, nil
 }

@@ -2,43 +2,22 @@ package account
 
 import (
 	"context"
-	"errors"
-	"time"
 
 	"github.com/arauto-webhooks/arauto/delivery/ident"
 	"github.com/arauto-webhooks/arauto/store/model"
 )
 
-const resetLinkLife = time.Hour
-
-// Reset is a link with which an owner chooses a new password.
-type Reset struct {
-	Owner model.Owner
-	Link  Link
-}
-
-// RequestReset returns a link to mail, or nil if the address has no account.
-// The caller must answer alike in both cases.
-func (s *Service) RequestReset(ctx context.Context, from Client, email string) (*Reset, error) {
+// RequestReset has a link to a new password mailed, if the address has an account.
+// Neither its result nor the time that it takes tells whether it has.
+func (s *Service) RequestReset(ctx context.Context, from Client, email string) error {
 	email, err := cleanEmail("email", email)
 	if err != nil {
-		return nil, err
+		return err
 	}
-	if err := s.spendTry(ctx, resetThrottles(from, email)); err != nil {
-		return nil, err
+	if err := s.spendTry(ctx, resetRequestThrottles(from)); err != nil {
+		return err
 	}
-	owner, err := s.store.OwnerByEmail(ctx, email)
-	if errors.Is(err, model.ErrNotFound) {
-		return nil, nil
-	}
-	if err != nil {
-		return nil, err
-	}
-	link, err := s.newLink(ctx, model.ResetLink, owner.WorkspaceSeq, owner.Seq, resetLinkLife)
-	if err != nil {
-		return nil, err
-	}
-	return &Reset{Owner: owner, Link: link}, nil
+	return s.store.AddResetRequest(ctx, email, s.now())
 }
 
 // ResetPassword uses up a reset link, ends the owner's sign-ins, and returns a new one.

@@ -35,13 +35,13 @@ func (s *Service) SignIn(ctx context.Context, from Client, email, password strin
 // authenticate returns the owner whose password this is. It counts the try first,
 // and takes it back if it was right, so that parallel guesses cannot outrun the limit.
 func (s *Service) authenticate(ctx context.Context, from Client, email, password string) (model.Owner, error) {
-	throttles := passwordThrottles(from, email)
-	if err := s.spendTry(ctx, throttles); err != nil {
-		return model.Owner{}, err
-	}
 	// An unknown address goes on with an empty hash, so that it takes as long to refuse.
 	owner, err := s.store.OwnerByEmail(ctx, email)
 	if err != nil && !errors.Is(err, model.ErrNotFound) {
+		return model.Owner{}, err
+	}
+	throttles := passwordThrottles(from, email, owner.PasswordHash)
+	if err := s.spendTry(ctx, throttles); err != nil {
 		return model.Owner{}, err
 	}
 	matched, err := s.hasher.matches(ctx, password, owner.PasswordHash)

@@ -27,19 +27,27 @@ func (c Client) network() string {
 
 // passwordThrottles has its tightest limit on an address and an account together,
 // so that a stranger's few guesses do not lock the owner out.
-func passwordThrottles(from Client, email string) []model.Throttle {
+//
+// An account's tries are counted under its password's hash, which is empty if there is no
+// such account. A new password thus starts at none, however it was set and wherever it is used.
+func passwordThrottles(from Client, email, passwordHash string) []model.Throttle {
+	account := email + " " + passwordHash
 	return []model.Throttle{
-		{MaxTries: 8, NameHash: ident.Hash("sign-in " + from.network() + " " + email)},
+		{MaxTries: 8, NameHash: ident.Hash("sign-in " + from.network() + " " + account)},
 		{MaxTries: 60, NameHash: ident.Hash("sign-in " + from.network())},
-		{MaxTries: 200, NameHash: ident.Hash("sign-in " + email)},
+		{MaxTries: 200, NameHash: ident.Hash("sign-in " + account)},
 	}
 }
 
-func resetThrottles(from Client, email string) []model.Throttle {
-	return []model.Throttle{
-		{MaxTries: 3, NameHash: ident.Hash("reset " + email)},
-		{MaxTries: 20, NameHash: ident.Hash("reset " + from.network())},
-	}
+// resetRequestThrottles limits asking for password links.
+func resetRequestThrottles(from Client) []model.Throttle {
+	return []model.Throttle{{MaxTries: 20, NameHash: ident.Hash("reset " + from.network())}}
+}
+
+// resetMailThrottles limits the password links that are mailed. Only an account
+// can reach this limit, so whoever asks for a link must never learn of it.
+func resetMailThrottles(email string) []model.Throttle {
+	return []model.Throttle{{MaxTries: 3, NameHash: ident.Hash("reset " + email)}}
 }
 
 // spendTry counts a try, or says how many minutes are left until another is allowed.

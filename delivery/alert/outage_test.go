@@ -19,7 +19,7 @@ func TestAMailOutageLosesNothingAndKeepsTheOrder(t *testing.T) {
 			w.expectMail()
 			w.Advance(5 * time.Minute)
 		}
-		w.mend()
+		w.exhaust()
 		w.expectMail()
 		expectText(t, w.Logged.String(), "could not be mailed")
 		w.Restart()
@@ -27,7 +27,7 @@ func TestAMailOutageLosesNothingAndKeepsTheOrder(t *testing.T) {
 		w.Advance(time.Minute)
 		w.expectMail()
 		w.Advance(4 * time.Minute)
-		w.expectMail(failing, recovered)
+		w.expectMail(failing, exhausted)
 	})
 }
 

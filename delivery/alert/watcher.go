@@ -44,33 +44,3 @@ func (w *Watcher) Watch(ctx context.Context) (more bool, err error) {
 	}
 	return false, nil
 }
-
-// Report gathers what the message of an alert may speak of, as things stand now.
-func (w *Watcher) Report(ctx context.Context, alert model.Alert) (model.AlertReport, error) {
-	now := w.Clock.Now()
-	workspace, err := w.Store.Workspace(ctx, alert.WorkspaceSeq)
-	if err != nil {
-		return model.AlertReport{}, err
-	}
-	destination, err := w.Store.Destination(ctx, alert.WorkspaceSeq, alert.DestinationID)
-	if err != nil {
-		return model.AlertReport{}, err
-	}
-	undelivered, err := w.Store.Undelivered(ctx, destination, model.At(now))
-	if err != nil {
-		return model.AlertReport{}, err
-	}
-	catchUp, err := w.Store.CatchUpAfter(ctx, destination, alert.IncidentAt)
-	if err != nil {
-		return model.AlertReport{}, err
-	}
-	return model.AlertReport{
-		Alert:       alert,
-		Workspace:   workspace,
-		Destination: destination,
-		Undelivered: undelivered,
-		CatchUp:     catchUp,
-		Retention:   w.Policy.Retention,
-		Now:         now,
-	}, nil
-}

@@ -1,7 +1,6 @@
 package alert_test
 
 import (
-	"context"
 	"strings"
 	"testing"
 	"time"
@@ -65,11 +64,10 @@ func (w *watched) watcher() *alert.Watcher {
 }
 
 func (w *watched) outbox() *mail.Outbox {
-	compose := func(ctx context.Context, alert model.Alert) (model.Email, error) {
-		report, err := w.watcher().Report(ctx, alert)
-		return wording.Alert(report, "https://arauto.example"), err
+	compose := func(report model.AlertReport) model.Email { return wording.Alert(report, "https://arauto.example") }
+	return &mail.Outbox{
+		Store: w.Store, Mailer: w.mailer, Clock: w.Clock, Log: w.Log, Report: w.watcher().Report, Compose: compose,
 	}
-	return &mail.Outbox{Store: w.Store, Mailer: w.mailer, Clock: w.Clock, Log: w.Log, Compose: compose}
 }
 
 // look runs both jobs twice, as a second look must add nothing.

@@ -31,6 +31,7 @@ func rigWithItsFile(t *testing.T) (*deliverytest.Rig, *sql.DB) {
 // one fails the test until retention or this list knows it.
 func growingTables(r *deliverytest.Rig, db *sql.DB) (tables []string) {
 	lasting := []string{"settings", "workspaces", "owners", "api_keys", "goose_db_version", "sqlite_sequence"}
+	lasting = append(lasting, "reset_requests") // An owner has one at most, which its outbox ends.
 	rows, err := db.Query(`SELECT name FROM sqlite_schema WHERE type = 'table'`)
 	r.Must(err)
 	defer rows.Close()

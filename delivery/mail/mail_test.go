@@ -1,13 +1,10 @@
 package mail_test
 
 import (
-	"context"
-	"log/slog"
 	"net/url"
 	"strings"
 	"testing"
-
-	"github.com/emersion/go-smtp"
+	"time"
 
 	"github.com/arauto-webhooks/arauto/delivery/deliverytest"
 	"github.com/arauto-webhooks/arauto/delivery/mail"
@@ -53,31 +50,22 @@ func TestBadMailSettingsNameTheFlagAndNotThePassword(t *testing.T) {
 	}
 }
 
-func TestTheQueueSendsWhatItWasGivenAndASubjectStaysOneHeader(t *testing.T) {
+func TestASubjectStaysOneHeader(t *testing.T) {
 	server := smtptest.New(t, "")
-	mailer, err := mail.NewMailer(server.URL, sender)
-	if err != nil {
-		t.Fatal(err)
-	}
-	ctx, stop := context.WithTimeout(t.Context(), deliverytest.Patience)
-	defer stop()
-	// Messages go one by one, so the first is in once the last has begun.
-	server.SetGate(func(to string) error {
-		if to == "last@loja.example" {
-			stop()
-			return &smtp.SMTPError{Code: 451, Message: "try later"}
-		}
-		return nil
-	})
 	const subject = "Olá\r\nBcc: x@loja.example"
-	queue := mail.NewQueue(mailer, slog.New(slog.DiscardHandler))
-	for _, to := range []string{"ana@loja.example", "last@loja.example"} {
-		deliverytest.Equal(t, "room", queue.Add(model.Email{To: to, Subject: subject}), true)
+	err := newMailer(t, server.URL).Send(t.Context(), model.Email{To: "ana@loja.example", Subject: subject})
+	deliverytest.ErrorIs(t, "sending", err, nil)
+	letter := server.Next()
+	deliverytest.Equal(t, "Subject and Bcc", []string{letter.Subject, letter.Header.Get("Bcc")}, []string{subject, ""})
+}
+
+func TestWaitsGrowAndFiveDaysTakeAFewHundredTries(t *testing.T) {
+	tries := 0
+	for waited := time.Duration(0); waited < 5*24*time.Hour; waited += mail.WaitAfter(tries) {
+		tries++
+		if mail.WaitAfter(tries+1) < mail.WaitAfter(tries) {
+			t.Fatalf("the wait shrinks after %d tries", tries)
+		}
 	}
-	queue.Run(ctx)
-	letters := server.Take()
-	if len(letters) != 1 || letters[0].Subject != subject {
-		t.Fatalf("mailed %+v, want one letter with the subject %q", letters, subject)
-	}
-	deliverytest.Equal(t, "Bcc", letters[0].Header.Get("Bcc"), "")
+	deliverytest.Equal(t, "tries", tries, 267)
 }

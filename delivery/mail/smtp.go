@@ -1,33 +1,60 @@
-// Package mail gets e-mail out: over SMTP, from the outbox in the database or from
-// a queue in memory. It neither decides what is worth a message nor words one.
+// Package mail gets e-mail out: over SMTP, and from the outbox of alerts in the
+// database. It neither decides what is worth a message nor words one.
 package mail
 
 import (
 	"cmp"
 	"context"
+	"crypto/rand"
+	"crypto/tls"
+	"crypto/x509"
 	"errors"
 	"fmt"
 	"net"
-	netmail "net/mail"
 	"net/url"
 	"strconv"
 	"strings"
 	"time"
 
 	gomail "github.com/wneessen/go-mail"
+	"github.com/wneessen/go-mail/smtp"
 
 	"github.com/arauto-webhooks/arauto/store/model"
 )
 
-const smtpTimeout = 15 * time.Second
+const (
+	// openingTimeout is for connecting, and again for all that precedes the message.
+	openingTimeout = 15 * time.Second
+	// messageTimeout is longer, since a message whose acceptance is not waited for is sent twice.
+	messageTimeout = time.Minute
+)
 
 var defaultPorts = map[string]string{"smtp": "587", "smtps": "465"}
 
+// mechanisms are the ways to sign in, of which the first that the server offers is used. The plain
+// ones lead, because servers also offer the others for accounts whose stored hashes cannot serve them.
+// They need no check of their own for encryption, which sessionOptions sees to.
+var mechanisms = []gomail.SMTPAuthType{
+	gomail.SMTPAuthPlainNoEnc, gomail.SMTPAuthLoginNoEnc,
+	gomail.SMTPAuthSCRAMSHA256, gomail.SMTPAuthSCRAMSHA1,
+	gomail.SMTPAuthSCRAMSHA256PLUS, gomail.SMTPAuthSCRAMSHA1PLUS,
+	gomail.SMTPAuthCramMD5, gomail.SMTPAuthNTLM,
+}
+
 // Mailer sends e-mail through one SMTP server.
 type Mailer struct {
-	host    string
-	from    string
-	options []gomail.Option
+	// OwnName is the host name by which this installation introduces itself, if it is a full one.
+	OwnName string
+
+	host, port string
+	// startsInTLS is set for smtps://.
+	startsInTLS bool
+	user        *url.Userinfo
+	from        mailbox
+
+	// Tests replace dial and roots. Nil roots are the system's.
+	dial  func(ctx context.Context, network, address string) (net.Conn, error)
+	roots *x509.CertPool
 }
 
 // NewMailer reads smtp://user:password@host:port, or smtps:// for TLS from the
@@ -38,58 +65,131 @@ func NewMailer(serverURL, from string) (*Mailer, error) {
 		return nil, errors.New("--smtp-url must look like smtp://user:password@host:587 or smtps://…, " +
 			"with special characters percent-encoded")
 	}
-	port, err := strconv.ParseUint(cmp.Or(server.Port(), defaultPorts[server.Scheme]), 10, 16)
-	if err != nil || port == 0 {
+	host, err := asciiDomain(server.Hostname())
+	if err != nil {
+		return nil, errors.New("--smtp-url has an invalid host")
+	}
+	port := cmp.Or(server.Port(), defaultPorts[server.Scheme])
+	if number, err := strconv.ParseUint(port, 10, 16); err != nil || number == 0 {
 		return nil, errors.New("--smtp-url has an invalid port")
 	}
-	if _, err := netmail.ParseAddress(from); err != nil {
+	sender, err := parseMailbox(from)
+	if err != nil {
 		return nil, errors.New(`--mail-from must be the sender's address, such as "Arauto <alerts@example.com>"`)
 	}
-	options := []gomail.Option{gomail.WithPort(int(port)), gomail.WithTimeout(smtpTimeout)}
-	if server.Scheme == "smtps" {
-		options = append(options, gomail.WithSSL())
-	}
-	options = append(options, securityOptions(server)...)
-	return &Mailer{host: server.Hostname(), from: from, options: options}, nil
+	dialer := net.Dialer{Timeout: openingTimeout}
+	return &Mailer{
+		host:        host,
+		port:        port,
+		startsInTLS: server.Scheme == "smtps",
+		user:        server.User,
+		from:        sender,
+		dial:        dialer.DialContext,
+	}, nil
 }
 
-// securityOptions uses TLS where the server offers it, and insists on it before a password crosses a network.
-func securityOptions(server *url.URL) []gomail.Option {
-	password, hasPassword := server.User.Password()
-	if !hasPassword {
-		return []gomail.Option{gomail.WithTLSPolicy(gomail.TLSOpportunistic)}
-	}
-	auth := gomail.SMTPAuthAutoDiscover
-	policy := gomail.TLSMandatory
-	if host := server.Hostname(); host == "localhost" || net.ParseIP(host).IsLoopback() {
-		auth = gomail.SMTPAuthPlainNoEnc
-		policy = gomail.TLSOpportunistic
-	}
-	return []gomail.Option{
-		gomail.WithTLSPolicy(policy),
-		gomail.WithSMTPAuth(auth),
-		gomail.WithUsername(server.User.Username()),
-		gomail.WithPassword(password),
-	}
-}
-
-// Send returns once the server has taken the message.
+// Send returns once the server has taken the message. The error is a *RefusedError if the recipient is its cause.
 func (m *Mailer) Send(ctx context.Context, email model.Email) error {
-	message := gomail.NewMsg(gomail.WithNoDefaultUserAgent())
-	if err := errors.Join(message.From(m.from), message.To(email.To)); err != nil {
-		return fmt.Errorf("address the message: %w", err)
+	to, err := parseMailbox(email.To)
+	if err != nil {
+		return &RefusedError{Code: mailboxNameNotAllowed, Reason: err.Error()}
 	}
-	message.Subject(email.Subject)
-	message.SetGenHeader("Auto-Submitted", "auto-generated")
-	message.SetBodyString(gomail.TypeTextPlain, email.Body)
-	client, err := gomail.NewClient(m.host, m.options...)
+	// The library is handed a connection, because it cannot dial an IPv6 address,
+	// leaves a session open that failed to start, and does not end one with ctx.
+	conn, err := m.dial(ctx, "tcp", net.JoinHostPort(m.host, m.port))
 	if err != nil {
 		return err
 	}
-	err = client.DialAndSendWithContext(ctx, message)
-	if message.IsDelivered() {
-		// The server has the message even if closing the session failed, and a retry would send it twice.
-		return nil
+	defer conn.Close()
+	stopWatching := context.AfterFunc(ctx, func() { conn.Close() })
+	defer stopWatching()
+
+	client, err := gomail.NewClient(m.host, m.sessionOptions(conn)...)
+	if err != nil {
+		return err
 	}
+	session, err := client.DialToSMTPClientWithContext(ctx)
+	if err != nil {
+		return fmt.Errorf("open a session: %w", err)
+	}
+	err = m.transmit(session, to, email)
+	_ = session.Quit() // The message's fate is settled, whatever becomes of the session.
 	return err
+}
+
+// sessionOptions uses TLS where the server offers it, and insists on it before a password crosses a
+// network. The certificate is verified except on loopback, where a mail server's is usually self-signed.
+func (m *Mailer) sessionOptions(conn net.Conn) []gomail.Option {
+	isLocal := m.isLoopback(conn)
+	security := &tls.Config{ServerName: m.host, RootCAs: m.roots, InsecureSkipVerify: isLocal}
+	password, hasPassword := m.user.Password()
+	policy := gomail.TLSOpportunistic
+	switch {
+	case m.startsInTLS:
+		conn = tls.Client(conn, security)
+		policy = gomail.NoTLS // The policy is about STARTTLS alone.
+	case hasPassword && !isLocal:
+		policy = gomail.TLSMandatory
+	}
+	options := []gomail.Option{
+		gomail.WithDialContextFunc(func(context.Context, string, string) (net.Conn, error) { return conn, nil }),
+		gomail.WithTimeout(openingTimeout),
+		gomail.WithHELO(greeting(m.OwnName, conn.LocalAddr().(*net.TCPAddr).AddrPort().Addr())),
+		gomail.WithTLSPolicy(policy),
+		gomail.WithTLSConfig(security),
+	}
+	if !hasPassword {
+		return options
+	}
+	return append(options,
+		gomail.WithOpportunisticSMTPAuth(mechanisms...),
+		gomail.WithUsername(m.user.Username()),
+		gomail.WithPassword(password),
+	)
+}
+
+// isLoopback wants both the name and the address to say so, which leaves nothing to a resolver's word.
+func (m *Mailer) isLoopback(conn net.Conn) bool {
+	isNamedSo := strings.EqualFold(m.host, "localhost") || net.ParseIP(m.host).IsLoopback()
+	return isNamedSo && conn.RemoteAddr().(*net.TCPAddr).IP.IsLoopback()
+}
+
+// transmit gives the commands one by one, as the library's own Send hides the words of a refusal.
+func (m *Mailer) transmit(session *smtp.Client, to mailbox, email model.Email) error {
+	if err := session.UpdateDeadline(messageTimeout); err != nil {
+		return err
+	}
+	// A message that asks for SMTPUTF8 can bounce at a later server, so only an accent before an @ does.
+	session.SkipSMTPUTF8(isASCII(m.from.user + to.user))
+	if offered, _ := session.Extension("SMTPUTF8"); !offered && !isASCII(to.user) {
+		return &RefusedError{Code: mailboxNameNotAllowed, Reason: "the mail server takes no accent before the @"}
+	}
+	if err := session.Mail(m.from.path()); err != nil {
+		return fmt.Errorf("name the sender: %w", err)
+	}
+	if err := session.Rcpt(to.path()); err != nil {
+		return fmt.Errorf("name the recipient: %w", asRefusal(err))
+	}
+	data, err := session.Data()
+	if err != nil {
+		return fmt.Errorf("begin the message: %w", err)
+	}
+	if _, err := m.message(to, email).WriteTo(data); err != nil {
+		return fmt.Errorf("write the message: %w", err)
+	}
+	if err := data.Close(); err != nil {
+		return fmt.Errorf("end the message: %w", err)
+	}
+	return nil
+}
+
+func (m *Mailer) message(to mailbox, email model.Email) *gomail.Msg {
+	message := gomail.NewMsg(gomail.WithNoDefaultUserAgent())
+	message.FromMailAddress(m.from.header())
+	message.ToMailAddress(to.header())
+	message.Subject(email.Subject)
+	message.SetMessageIDWithValue(rand.Text() + "@" + m.from.domain)
+	message.SetGenHeader("Auto-Submitted", "auto-generated")
+	message.SetBodyString(gomail.TypeTextPlain, email.Body)
+	return message
 }

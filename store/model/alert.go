@@ -44,14 +44,43 @@ type Alert struct {
 	WorkspaceSeq  int64
 	DestinationID string
 	Recipient     string
-	Language      Language
+	CreatedAt     Millis
 	// Tries counts the times that mailing it has failed.
 	Tries int
 }
 
-// AlertReport is everything that the message of an alert may speak of.
+// AlertHistory is what the other alerts about a destination mean for one of them.
+type AlertHistory struct {
+	// WasHeardOf says that someone was mailed of the alert's incident, or that
+	// the recipient was mailed of an earlier one and never of its end.
+	WasHeardOf bool
+	// HasEnded says that the end of the alert's incident is in the outbox, or has been.
+	HasEnded bool
+	// IsRepeated says that a newer alert of the same stage waits for the same recipient.
+	IsRepeated bool
+}
+
+// Verdict is what becomes of an alert whose time has come.
+type Verdict int
+
+// The verdicts.
+const (
+	// AlertIsTrue has the alert mailed.
+	AlertIsTrue Verdict = iota
+	// AlertIsUncertain has it wait until the destination shows whether it is true.
+	AlertIsUncertain
+	// AlertIsStale has it dropped.
+	AlertIsStale
+	// AlertIsMisaddressed has it passed on to those who get the workspace's alerts by now.
+	AlertIsMisaddressed
+)
+
+// AlertReport is everything that the message of an alert may speak of, as things stand when it is due.
 type AlertReport struct {
 	Alert
+	Verdict Verdict
+	// Language is the one that the recipient reads by now.
+	Language    Language
 	Workspace   Workspace
 	Destination Destination
 	Undelivered Undelivered
@@ -68,6 +97,3 @@ type Banner struct {
 	// ExpiresAt is when the oldest held delivery will be skipped. It is set for StageExpiring alone.
 	ExpiresAt Millis
 }
-
-// Email is a plain-text message, worded and ready to send.
-type Email struct{ To, Subject, Body string }

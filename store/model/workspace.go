@@ -22,7 +22,8 @@ type Workspace struct {
 	// NameKey is Name with letter case folded away. No two workspaces share one.
 	NameKey  string
 	TimeZone string
-	// Language is for those who have no account: portal visitors and the reader of AlertEmail.
+	// Language is for those who have no account: portal visitors and, unless
+	// an owner's own language applies, the reader of AlertEmail.
 	Language   Language
 	AlertEmail string
 	CreatedAt  Millis

@@ -19,7 +19,7 @@ func Alert(r model.AlertReport, publicURL string) model.Email {
 
 	opening := wording.Opening.In(ctx, name, r.Workspace.Name)
 	switch r.Stage {
-	case model.StageFailing:
+	case model.StageFailing, model.StageRecovered:
 		opening += " " + text.MailSince.In(ctx, text.ExactTime(ctx, r.IncidentAt))
 	case model.StageExpiring:
 		opening += " " + text.MailRetention.In(ctx, text.Duration(ctx, r.Retention))
@@ -43,6 +43,9 @@ func Alert(r model.AlertReport, publicURL string) model.Email {
 		closing = text.MailWillCatchUp
 	default:
 		paragraphs = append(paragraphs, failedCount(ctx, r, text.FailedCount)...)
+	}
+	if r.Stage == model.StageRecovered && r.Undelivered.Waiting > 0 {
+		paragraphs = append(paragraphs, text.MailStillWaiting.Capped(ctx, r.Undelivered.Waiting))
 	}
 	link := publicURL + views.DestinationPath(r.DestinationID)
 	paragraphs = append(paragraphs, closing.In(ctx)+"\n"+link)

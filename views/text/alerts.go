@@ -11,12 +11,23 @@ var (
 	MoreBanners     = Counted{Phrase{"Mais 1 destino precisa de atenção.", "1 more destination needs attention."}, Phrase{"Mais %d destinos precisam de atenção.", "%d more destinations need attention."}}
 )
 
-// The alert address.
+// The alert address, and who is told.
 var (
 	AlertEmail     = Phrase{"E-mail para alertas (opcional)", "E-mail for alerts (optional)"}
-	AlertEmailHint = Phrase{"Avisamos quando um destino falha e quando volta. Em branco, os alertas vão para os proprietários.", "We write when a destination fails and when it is back. Left blank, alerts go to the owners."}
-	NoMailServer   = Phrase{"Esta instalação ainda não envia e-mails, então os alertas aparecem só no painel.", "This installation does not send e-mail yet, so alerts show only in the dashboard."}
+	AlertEmailHint = Phrase{"Se preenchido, é o único endereço a receber os alertas.", "If filled in, it is the only address that gets the alerts."}
+	NoMailServer   = Phrase{"Ninguém é avisado por e-mail: esta instalação ainda não envia e-mails. Os alertas aparecem só no painel.", "Nobody is told by e-mail: this installation does not send e-mail yet. Alerts show only in the dashboard."}
+	NobodyIsTold   = Phrase{"Ninguém é avisado quando um destino falha. Informe um e-mail acima para receber os alertas.", "Nobody is told when a destination fails. Give an e-mail address above to get the alerts."}
+	WhoIsTold      = Phrase{"Quando um destino falha e quando volta, escrevemos para:", "When a destination fails and when it is back, we write to:"}
+	UnnamedOwner   = Phrase{"Uma pessoa proprietária da conta", "An owner of the account"}
+	AddressRefused = Phrase{"O servidor de e-mail recusou este endereço em %s (erro %d), e a mensagem não chegou. Confira o endereço ou informe outro acima.", "The mail server refused this address on %s (error %d), and the message did not arrive. Check the address, or give another above."}
+	MailIsDelayed  = Phrase{"Um alerta ainda não pôde ser enviado, e o Arauto continua tentando. Se isso durar, avise quem administra esta instalação.", "An alert could not be sent yet, and Arauto keeps trying. If this lasts, tell whoever runs this installation."}
 )
+
+// WrittenIn says in which language a recipient is written to.
+var WrittenIn = map[model.Language]Phrase{
+	model.Portuguese: {"em português", "in Portuguese"},
+	model.English:    {"em inglês", "in English"},
+}
 
 // AlertMails words each stage. A subject takes the destination's name, and an opening
 // takes that and the workspace's name.
@@ -46,6 +57,11 @@ var AlertMails = map[model.Stage]struct{ Subject, Opening, Closing Phrase }{
 var (
 	MailSince     = Phrase{"A primeira falha foi em %s.", "The first failure was on %s."}
 	MailRetention = Phrase{"Uma entrega retida por %s passa a ignorada, e as mais antigas estão perto disso.", "A delivery that is held for %s is skipped, and the oldest are close to that."}
+
+	MailStillWaiting = Counted{
+		Phrase{"1 entrega ainda aguarda envio.", "1 delivery is still waiting to be sent."},
+		Phrase{"%d entregas ainda aguardam envio.", "%d deliveries are still waiting to be sent."},
+	}
 )
 
 // A forgotten password.
@@ -60,5 +76,5 @@ var (
 		"To choose a new password, open this link within an hour:\n\n%s\n\nIf you did not ask for it, ignore this message: your password stays the same.\n",
 	}
 	// ResetRequested answers alike whether or not the address has an account.
-	ResetRequested = Phrase{"Se este e-mail tiver uma conta, o link chega em instantes.", "If this address has an account, the link will arrive shortly."}
+	ResetRequested = Phrase{"Se este e-mail tiver uma conta, enviaremos o link. Se não chegar em uma hora, peça de novo.", "If this address has an account, we will send the link. If it has not come in an hour, ask again."}
 )

@@ -22,12 +22,29 @@ func (v *visit) savedPreferences() views.Form {
 	}}
 }
 
+// accountPage returns the page with what is in force.
+func (d *Dashboard) accountPage(v *visit) (views.AccountPage, error) {
+	recipients, err := d.Accounts.AlertRecipients(v.ctx, v.actor)
+	return views.AccountPage{Preferences: v.savedPreferences(), Recipients: recipients}, err
+}
+
 func (d *Dashboard) account(v *visit) error {
-	return v.show(views.Account(views.AccountPage{Preferences: v.savedPreferences()}))
+	saved, err := d.accountPage(v)
+	if err != nil {
+		return err
+	}
+	return v.show(views.Account(saved))
 }
 
 func (d *Dashboard) savePreferences(v *visit) error {
-	page := func(f views.Form) templ.Component { return views.Account(views.AccountPage{Preferences: f}) }
+	shown, err := d.accountPage(v)
+	if err != nil {
+		return err
+	}
+	page := func(f views.Form) templ.Component {
+		shown.Preferences = f
+		return views.Account(shown)
+	}
 	language, err := v.formLanguage()
 	if err != nil {
 		return v.showAgain(err, page)
@@ -46,12 +63,17 @@ func (d *Dashboard) savePreferences(v *visit) error {
 }
 
 func (d *Dashboard) changePassword(v *visit) error {
+	shown, err := d.accountPage(v)
+	if err != nil {
+		return err
+	}
 	current := v.form.Get("current_password")
 	chosen := v.form.Get("password")
 	signIn, err := d.Accounts.ChangePassword(v.ctx, v.actor, v.client(), current, chosen)
 	if err != nil {
 		return v.showAgain(err, func(f views.Form) templ.Component {
-			return views.Account(views.AccountPage{Preferences: v.savedPreferences(), Password: f})
+			shown.Password = f
+			return views.Account(shown)
 		})
 	}
 	v.cookie.Values[cookieToken] = signIn.Token

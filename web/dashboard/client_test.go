@@ -10,8 +10,6 @@ import (
 	"testing"
 	"time"
 
-	"github.com/arauto-webhooks/arauto/delivery/mail"
-
 	"github.com/labstack/echo/v4"
 	"golang.org/x/net/html"
 
@@ -50,10 +48,10 @@ func newRig(t *testing.T) *deliverytest.Rig {
 func newClient(r *deliverytest.Rig) *client { return newClientAt(r, siteURL) }
 
 func newClientAt(r *deliverytest.Rig, publicURL string) *client {
-	return newMailingClient(r, publicURL, nil)
+	return newMailingClient(r, publicURL, false)
 }
 
-func newMailingClient(r *deliverytest.Rig, publicURL string, queue *mail.Queue) *client {
+func newMailingClient(r *deliverytest.Rig, publicURL string, sendsMail bool) *client {
 	base, err := url.Parse(publicURL)
 	r.Must(err)
 	router, err := web.New(web.Config{Log: r.Log, Config: dashboard.Config{
@@ -68,7 +66,7 @@ func newMailingClient(r *deliverytest.Rig, publicURL string, queue *mail.Queue) 
 			Retention: 30 * 24 * time.Hour,
 			Attempts:  r.Schedule.Attempts(),
 		},
-		Mail: queue,
+		SendsMail: sendsMail,
 	}})
 	r.Must(err)
 	return &client{t: r.T, router: router, base: publicURL, cookies: map[string]*http.Cookie{}, header: http.Header{}}

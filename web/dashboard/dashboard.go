@@ -16,7 +16,6 @@ import (
 	"github.com/arauto-webhooks/arauto/delivery/alert"
 	"github.com/arauto-webhooks/arauto/delivery/dispatch"
 	"github.com/arauto-webhooks/arauto/delivery/jsondoc"
-	"github.com/arauto-webhooks/arauto/delivery/mail"
 	"github.com/arauto-webhooks/arauto/delivery/problem"
 	"github.com/arauto-webhooks/arauto/delivery/secret"
 	"github.com/arauto-webhooks/arauto/web/request"
@@ -41,8 +40,8 @@ type Config struct {
 	Schedule dispatch.Schedule
 	Timeout  time.Duration
 	Alerts   alert.Policy
-	// Mail is nil when no mail server is set.
-	Mail *mail.Queue
+	// SendsMail says that a mail server is set.
+	SendsMail bool
 }
 
 // Dashboard is the set of pages.

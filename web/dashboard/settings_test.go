@@ -4,17 +4,18 @@ import (
 	"net/http"
 	"net/url"
 	"regexp"
-	"sync"
 	"testing"
 	"time"
 
-	"github.com/arauto-webhooks/arauto/delivery/mail"
-
+	"github.com/arauto-webhooks/arauto/delivery/account"
 	"github.com/arauto-webhooks/arauto/delivery/deliverytest"
 	"github.com/arauto-webhooks/arauto/delivery/endpoint"
+	"github.com/arauto-webhooks/arauto/delivery/mail"
 	"github.com/arauto-webhooks/arauto/delivery/mail/smtptest"
 	"github.com/arauto-webhooks/arauto/delivery/signature"
+	"github.com/arauto-webhooks/arauto/store/model"
 	"github.com/arauto-webhooks/arauto/views"
+	wording "github.com/arauto-webhooks/arauto/views/mail"
 )
 
 func TestPreparedSecretSignsOnlyOnceActivated(t *testing.T) {
@@ -114,14 +115,15 @@ func TestForgottenPasswordIsResetByMailOnce(t *testing.T) {
 
 	mailer, err := mail.NewMailer(inbox.URL, "arauto@loja.example")
 	r.Must(err)
-	queue := mail.NewQueue(mailer, r.Log)
-	var mailing sync.WaitGroup
-	mailing.Go(func() { queue.Run(t.Context()) })
-	t.Cleanup(mailing.Wait)
-	c := newMailingClient(r, siteURL, queue)
+	compose := func(owner model.Owner, link account.Link) model.Email {
+		return wording.PasswordReset(owner, siteURL+link.Path)
+	}
+	outbox := account.ResetOutbox{Accounts: r.Accounts, Mailer: mailer, Log: r.Log, Compose: compose}
+	c := newMailingClient(r, siteURL, true)
 	ask := func(email string) {
 		c.get(views.ForgotPath).submit("Enviar link", url.Values{"email": {email}}).
 			wantText("Se este e-mail tiver uma conta")
+		r.Finish(outbox.SendDue)
 	}
 	mailedLink := func() string {
 		message := inbox.Next()

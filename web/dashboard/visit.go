@@ -59,7 +59,7 @@ func (d *Dashboard) beginVisit(c echo.Context) (*visit, error) {
 		URL:       r.URL,
 		PublicURL: d.PublicURL.String(),
 		Waits:     d.Schedule,
-		SendsMail: d.Mail != nil,
+		SendsMail: d.SendsMail,
 	}
 	v.ctx = views.WithFrame(r.Context(), v.frame)
 	if v.token() == "" {

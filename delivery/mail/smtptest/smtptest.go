@@ -2,17 +2,20 @@
 package smtptest
 
 import (
+	"cmp"
+	"crypto/tls"
 	"io"
+	"log"
 	"mime"
 	"mime/quotedprintable"
 	"net"
 	"net/mail"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"testing"
 	"time"
 
-	"github.com/emersion/go-sasl"
 	"github.com/emersion/go-smtp"
 
 	"github.com/arauto-webhooks/arauto/delivery/deliverytest"
@@ -22,16 +25,34 @@ import (
 type Letter struct {
 	To, Subject, Body string
 	Header            mail.Header
+	// Greeting, From, WantsUTF8 and Encrypted are from the session that brought it.
+	Greeting, From       string
+	WantsUTF8, Encrypted bool
+}
+
+// Options say what kind of server it is.
+type Options struct {
+	// Password, if set, is asked of the user "arauto".
+	Password string
+	// Mechanisms are the ways to sign in that are offered. The default is PLAIN.
+	Mechanisms []string
+	// Address is a loopback address to listen on. The default is any port of 127.0.0.1.
+	Address string
+	// Certificate has STARTTLS offered or, with StartsInTLS, TLS spoken from the start.
+	Certificate *tls.Certificate
+	StartsInTLS bool
+	// TakesUTF8 has SMTPUTF8 offered.
+	TakesUTF8 bool
 }
 
 // Server is a real SMTP server on loopback.
 type Server struct {
 	// URL is the server as --smtp-url takes it, without a password.
-	URL     string
-	t       testing.TB
-	arrived chan struct{}
-	// password, if set, is asked of the user "arauto".
-	password string
+	URL         string
+	t           testing.TB
+	arrived     chan struct{}
+	options     Options
+	signInTries atomic.Int32
 
 	mu      sync.Mutex
 	letters []Letter
@@ -39,17 +60,32 @@ type Server struct {
 	gate func(to string) error
 }
 
-// New starts a server, which stops when the test ends.
+// New starts a plain server, which stops when the test ends.
 func New(t testing.TB, password string) *Server {
 	t.Helper()
-	listener, err := new(net.ListenConfig).Listen(t.Context(), "tcp", "127.0.0.1:0")
+	return NewWith(t, Options{Password: password})
+}
+
+// NewWith is New for any kind of server.
+func NewWith(t testing.TB, options Options) *Server {
+	t.Helper()
+	listener, err := new(net.ListenConfig).Listen(t.Context(), "tcp", cmp.Or(options.Address, "127.0.0.1:0"))
 	if err != nil {
 		t.Fatal(err)
 	}
-	m := &Server{URL: "smtp://" + listener.Addr().String(), t: t, arrived: make(chan struct{}, 1), password: password}
-	newSession := func(*smtp.Conn) (smtp.Session, error) { return &session{server: m}, nil }
+	m := &Server{URL: "smtp://" + listener.Addr().String(), t: t, arrived: make(chan struct{}, 1), options: options}
+	newSession := func(conn *smtp.Conn) (smtp.Session, error) { return &session{server: m, conn: conn}, nil }
 	server := smtp.NewServer(smtp.BackendFunc(newSession))
 	server.AllowInsecureAuth = true
+	server.EnableSMTPUTF8 = options.TakesUTF8
+	server.ErrorLog = log.New(io.Discard, "", 0) // Tests break off handshakes on purpose.
+	if options.Certificate != nil {
+		server.TLSConfig = &tls.Config{Certificates: []tls.Certificate{*options.Certificate}}
+	}
+	if options.StartsInTLS {
+		m.URL = "smtps://" + listener.Addr().String()
+		listener = tls.NewListener(listener, server.TLSConfig)
+	}
 	var serving sync.WaitGroup
 	serving.Go(func() { _ = server.Serve(listener) }) // ends with the listener
 	t.Cleanup(func() {
@@ -59,6 +95,9 @@ func New(t testing.TB, password string) *Server {
 	})
 	return m
 }
+
+// SignInTries counts the times that a client has begun to sign in.
+func (m *Server) SignInTries() int { return int(m.signInTries.Load()) }
 
 // SetGate makes the server call gate with each recipient.
 func (m *Server) SetGate(gate func(to string) error) {
@@ -97,27 +136,21 @@ func (m *Server) Next() Letter {
 }
 
 type session struct {
-	server   *Server
-	signedIn bool
-	to       []string
+	server    *Server
+	conn      *smtp.Conn
+	signedIn  bool
+	from      string
+	wantsUTF8 bool
+	to        []string
 }
 
-func (s *session) Reset()                   { s.to = nil }
-func (s *session) Logout() error            { return nil }
-func (s *session) AuthMechanisms() []string { return []string{sasl.Plain} }
+func (s *session) Reset()        { s.to = nil }
+func (s *session) Logout() error { return nil }
 
-func (s *session) Auth(string) (sasl.Server, error) {
-	return sasl.NewPlainServer(func(_, user, password string) error {
-		s.signedIn = user == "arauto" && password == s.server.password
-		if !s.signedIn {
-			return smtp.ErrAuthFailed
-		}
-		return nil
-	}), nil
-}
-
-func (s *session) Mail(string, *smtp.MailOptions) error {
-	if s.server.password != "" && !s.signedIn {
+func (s *session) Mail(from string, options *smtp.MailOptions) error {
+	s.from = from
+	s.wantsUTF8 = options.UTF8
+	if s.server.options.Password != "" && !s.signedIn {
 		return smtp.ErrAuthRequired
 	}
 	return nil
@@ -147,7 +180,11 @@ func (s *session) Data(data io.Reader) error {
 	if err != nil {
 		return err
 	}
-	letter := Letter{To: strings.Join(s.to, ","), Subject: subject, Body: string(body), Header: message.Header}
+	_, encrypted := s.conn.TLSConnectionState()
+	letter := Letter{
+		To: strings.Join(s.to, ","), Subject: subject, Body: string(body), Header: message.Header,
+		Greeting: s.conn.Hostname(), From: s.from, WantsUTF8: s.wantsUTF8, Encrypted: encrypted,
+	}
 
 	s.server.mu.Lock()
 	defer s.server.mu.Unlock()
