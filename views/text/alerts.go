@@ -19,7 +19,7 @@ var (
 	NobodyIsTold   = Phrase{"Ninguém é avisado quando um destino falha. Informe um e-mail acima para receber os alertas.", "Nobody is told when a destination fails. Give an e-mail address above to get the alerts."}
 	WhoIsTold      = Phrase{"Quando um destino falha e quando volta, escrevemos para:", "When a destination fails and when it is back, we write to:"}
 	UnnamedOwner   = Phrase{"Uma pessoa proprietária da conta", "An owner of the account"}
-	AddressRefused = Phrase{"O servidor de e-mail recusou este endereço em %s (erro %d), e a mensagem não chegou. Confira o endereço ou informe outro acima.", "The mail server refused this address on %s (error %d), and the message did not arrive. Check the address, or give another above."}
+	AddressRefused = Phrase{"Em %s, o servidor de e-mail recusou este endereço com o erro %d, e a mensagem não chegou. Confira o endereço ou informe outro acima.", "On %s, the mail server refused this address with error %d, and the message did not arrive. Check the address, or give another above."}
 	MailIsDelayed  = Phrase{"Um alerta ainda não pôde ser enviado, e o Arauto continua tentando. Se isso durar, avise quem administra esta instalação.", "An alert could not be sent yet, and Arauto keeps trying. If this lasts, tell whoever runs this installation."}
 )
 
