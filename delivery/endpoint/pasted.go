@@ -12,7 +12,7 @@ import (
 	"github.com/arauto-webhooks/arauto/delivery/problem"
 )
 
-var markdownLink = regexp.MustCompile(`^\[[^\]]*\]\((\S+)\)$`)
+var markdownLink = regexp.MustCompile(`^\[.*\]\((\S+)\)$`)
 
 // openers gives, for each mark that can close a quotation or an aside, the one that opens it.
 var openers = map[rune]rune{

@@ -2,7 +2,9 @@ package event
 
 import (
 	"errors"
+	"strconv"
 
+	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/arauto-webhooks/arauto/delivery/jsondoc"
@@ -55,4 +57,72 @@ func (e Envelope) Changes() []FieldChange {
 		changes[i] = FieldChange{Name: field.Name, Before: field.Value, After: newValues[field.Name]}
 	}
 	return changes
+}
+
+// These bound the cost of InnermostChanges, which reads a value again at each level and repeats a name for each part.
+const (
+	maxChangeDepth   = 4
+	maxNarrowedName  = 200
+	maxNarrowedBytes = 64 << 10
+)
+
+// InnermostChanges is Changes with each object or list narrowed to the parts of it that differ,
+// under names such as items[0].quantity. Before is nil for a part that is new.
+func (e Envelope) InnermostChanges() []FieldChange {
+	var changes []FieldChange
+	for _, change := range e.Changes() {
+		changes = append(changes, change.narrowed(maxChangeDepth)...)
+	}
+	return changes
+}
+
+func (c FieldChange) narrowed(levels int) []FieldChange {
+	var parts []FieldChange
+	switch {
+	case levels == 0, len(c.Name) > maxNarrowedName, len(c.Before)+len(c.After) > maxNarrowedBytes:
+	case c.Before.Kind() == '{' && c.After.Kind() == '{':
+		parts = c.members()
+	case c.Before.Kind() == '[' && c.After.Kind() == '[':
+		parts = c.elements()
+	}
+	var changes []FieldChange
+	for _, part := range parts {
+		if part.Before == nil || part.After == nil || !jsondoc.Equal(part.Before, part.After) {
+			changes = append(changes, part.narrowed(levels-1)...)
+		}
+	}
+	if len(changes) == 0 {
+		return []FieldChange{c}
+	}
+	return changes
+}
+
+func (c FieldChange) members() []FieldChange {
+	before, beforeErr := jsondoc.Split(c.Name, c.Before)
+	after, afterErr := jsondoc.Split(c.Name, c.After)
+	if beforeErr != nil || afterErr != nil {
+		return nil
+	}
+	oldValues := before.Values()
+	newValues := after.Values()
+	var members []FieldChange
+	for _, field := range before.Overlay(after) {
+		members = append(members, FieldChange{
+			Name: c.Name + "." + field.Name, Before: oldValues[field.Name], After: newValues[field.Name],
+		})
+	}
+	return members
+}
+
+// elements pairs the elements of two lists of one length. In others, nothing says which became which.
+func (c FieldChange) elements() []FieldChange {
+	var before, after []jsontext.Value
+	if json.Unmarshal(c.Before, &before) != nil || json.Unmarshal(c.After, &after) != nil || len(before) != len(after) {
+		return nil
+	}
+	elements := make([]FieldChange, len(before))
+	for i := range before {
+		elements[i] = FieldChange{Name: c.Name + "[" + strconv.Itoa(i) + "]", Before: before[i], After: after[i]}
+	}
+	return elements
 }

@@ -163,12 +163,3 @@ func unquote(quoted []byte) string {
 	text, _ := jsontext.AppendUnquote(nil, quoted)
 	return string(text)
 }
-
-// Indent lays JSON out for reading, with every literal as it was written.
-func Indent(text []byte) string {
-	value := jsontext.Value(text).Clone()
-	if err := value.Indent(jsontext.WithIndent("  ")); err != nil {
-		return string(text)
-	}
-	return string(value)
-}

@@ -51,10 +51,10 @@ func syntaxProblem(field string, text []byte, err error) error {
 	lineStart := bytes.LastIndexByte(before, '\n') + 1
 	line := bytes.Count(before, []byte("\n")) + 1
 	column := utf8.RuneCount(before[lineStart:]) + 1
-	return problem.NotJSON.At(field, line, column, newFault(syntax, text[offset:]))
+	return problem.NotJSON.At(field, line, column, newFault(syntax, before, text[offset:]))
 }
 
-func newFault(syntax *jsontext.SyntacticError, rest []byte) Fault {
+func newFault(syntax *jsontext.SyntacticError, before, rest []byte) Fault {
 	switch {
 	case errors.Is(syntax, io.ErrUnexpectedEOF):
 		return Fault{Mistake: EndsEarly, cause: "the text ends too early"}
@@ -67,14 +67,13 @@ func newFault(syntax *jsontext.SyntacticError, rest []byte) Fault {
 	}
 	found, _ := utf8.DecodeRune(rest)
 	cause := problem.Clip(syntax.Err.Error())
-	return Fault{Mistake: mistakeAt(rest, cause), Found: string(found), cause: cause}
+	return Fault{Mistake: mistakeAt(before, found, cause), Found: string(found), cause: cause}
 }
 
 // mistakeAt goes partly by the parser's wording, which is all that tells its errors apart.
 // Should that change, the mistake is still rightly called an unexpected character.
-func mistakeAt(rest []byte, cause string) Mistake {
-	found, size := utf8.DecodeRune(rest)
-	next, _ := utf8.DecodeRune(bytes.TrimSpace(rest[size:]))
+func mistakeAt(before []byte, found rune, cause string) Mistake {
+	followsComma := bytes.HasSuffix(bytes.TrimSpace(before), []byte(","))
 	switch {
 	case strings.Contains(cause, "UTF-8"):
 		return NotUTF8
@@ -84,11 +83,11 @@ func mistakeAt(rest []byte, cause string) Mistake {
 		return UnclosedString
 	case strings.ContainsRune("'‘’“”", found):
 		return WrongQuotes
-	case found == ',' && (next == '}' || next == ']'):
+	case followsComma && (found == '}' || found == ']'):
 		return TrailingComma
 	case strings.Contains(cause, "expecting ','") && strings.ContainsRune(`"{[`, found):
 		return MissingComma
-	case strings.Contains(cause, "name must be a string"):
+	case strings.Contains(cause, "at start of string"):
 		return UnquotedKey
 	}
 	return UnexpectedCharacter

@@ -19,7 +19,7 @@ var jsonMistakes = map[jsondoc.Mistake]Phrase{
 		"o texto acaba antes da hora; veja se falta fechar aspas, chaves ou colchetes",
 		"the text ends too early; see whether a quote, brace or bracket is left open",
 	},
-	jsondoc.TrailingComma:  {"sobra uma vírgula depois do último item", "there is a comma too many after the last item"},
+	jsondoc.TrailingComma:  {"sobra uma vírgula antes deste ponto", "there is a comma too many before this point"},
 	jsondoc.MissingComma:   {"falta uma vírgula antes deste ponto", "a comma is missing before this point"},
 	jsondoc.UnquotedKey:    {"o nome de um campo vai entre aspas duplas", "a field's name goes in double quotes"},
 	jsondoc.WrongQuotes:    {`use aspas duplas retas, como em "nome"`, `use straight double quotes, as in "name"`},
