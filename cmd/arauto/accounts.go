@@ -67,7 +67,7 @@ func (cmd resetPasswordCommand) Run(c *console) error {
 type keyCreateCommand struct {
 	storageFlags
 	Workspace string      `required:"" placeholder:"NAME" help:"The workspace's name."`
-	Scope     model.Scope `default:"full" enum:"full,publish,read" help:"read: reads events, event types and objects. publish: also publishes events, and changes and deletes objects. full: also manages destinations, their secrets and their deliveries."`
+	Scope     model.Scope `default:"full" enum:"full,publish,read" help:"read: reads events and objects. publish: also publishes events and changes objects. full: also manages destinations, their secrets and deliveries."`
 	Name      string      `help:"A label to recognise the key by."`
 }
 

@@ -55,7 +55,7 @@ var (
 
 // Scopes names each scope of a key, and says what it allows.
 var Scopes = map[model.Scope]struct{ Label, Hint Phrase }{
-	model.ScopeFull:    {Phrase{"Completa", "Full"}, Phrase{"Publica, consulta e gerencia destinos e entregas.", "Publishes, reads, and manages destinations and deliveries."}},
-	model.ScopePublish: {Phrase{"Publicação", "Publish"}, Phrase{"Publica eventos e altera objetos.", "Publishes events and changes objects."}},
+	model.ScopeFull:    {Phrase{"Completa", "Full"}, Phrase{"Consulta e publica eventos, altera e exclui objetos, gerencia destinos e seus segredos, vê e reenvia entregas.", "Reads and publishes events, changes and deletes objects, manages destinations and their secrets, and sees and resends deliveries."}},
+	model.ScopePublish: {Phrase{"Publicação", "Publish"}, Phrase{"Publica eventos, altera e exclui objetos. Também consulta todos os eventos e objetos.", "Publishes events, and changes and deletes objects. It also reads every event and object."}},
 	model.ScopeRead:    {Phrase{"Leitura", "Read"}, Phrase{"Só consulta eventos e objetos. Basta para quem recebe webhooks.", "Only reads events and objects. Enough for a webhook receiver."}},
 }

@@ -81,6 +81,7 @@ func TestRateIsReadAsBraziliansWriteItAndNeverGuessed(t *testing.T) {
 		"0,5":    0.5,
 		"0.5":    0.5,
 		" 1000 ": 1000,
+		"10.000": 10000,
 		"0,125":  0.125,
 		"1,1250": 1.125,
 		"":       0,
@@ -92,7 +93,6 @@ func TestRateIsReadAsBraziliansWriteItAndNeverGuessed(t *testing.T) {
 	}
 	before := r.Reload(d).RateLimit
 	for typed, message := range map[string]string{
-		"1.000": "dois jeitos",
 		"1,000": "dois jeitos",
 		"0":     "número de",
 		"-1":    "número de",
