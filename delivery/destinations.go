@@ -45,16 +45,44 @@ func (s *Service) CreateDestination(
 func (s *Service) EditDestination(
 	ctx context.Context, actor model.Actor, id string, edits ...option.Edit,
 ) (model.Destination, error) {
-	return s.MoveDestination(ctx, actor, id, SendBacklog, edits...)
+	return s.SaveDestination(ctx, actor, id, Review{}, edits...)
 }
 
-// MoveDestination is EditDestination with a choice, in case the host changes. With SkipBacklog,
-// the new host gets only new events: what waits is skipped, and what has failed is not caught up.
-func (s *Service) MoveDestination(
-	ctx context.Context, actor model.Actor, id string, backlog Backlog, edits ...option.Edit,
+// Review is what the author of an edit has seen and chosen. The zero Review holds the edit to nothing.
+type Review struct {
+	// Version is that of the options that were shown. The edit may change none that has changed since.
+	Version OptionsVersion
+	// Backlog counts if the host changes. With SkipBacklog, the new host gets only new
+	// events: what waits is skipped, and what has failed is not caught up.
+	Backlog Backlog
+	// SkipsOnly, if set, is all that may be skipped.
+	SkipsOnly *model.Waiting
+	// DropHeaders keeps the saved headers from going to another host.
+	DropHeaders bool
+}
+
+// checkVersion returns ErrOutOfDate if any of the edited options is no longer as it was shown.
+func (r Review) checkVersion(saved option.Settings, edited []string) error {
+	if r.Version == nil {
+		return nil
+	}
+	version, err := versionOf(saved)
+	if err != nil {
+		return err
+	}
+	isEdited := func(name string) bool { return slices.Contains(edited, name) }
+	if slices.ContainsFunc(version.ChangedSince(r.Version), isEdited) {
+		return ErrOutOfDate
+	}
+	return nil
+}
+
+// SaveDestination is EditDestination for someone who has been shown the destination, and asked about it.
+func (s *Service) SaveDestination(
+	ctx context.Context, actor model.Actor, id string, review Review, edits ...option.Edit,
 ) (model.Destination, error) {
 	edit := func(d *model.Destination, credentials *endpoint.Credentials) (model.Change, error) {
-		if err := backlog.check(); err != nil {
+		if err := review.Backlog.check(); err != nil {
 			return model.Change{}, err
 		}
 		before := option.Settings{Options: d.Options, Credentials: *credentials}
@@ -62,7 +90,15 @@ func (s *Service) MoveDestination(
 		if err := after.Apply(edits, s.optionRules()); err != nil {
 			return model.Change{}, err
 		}
+		if review.DropHeaders {
+			if err := s.dropMovedHeaders(before, &after, edits); err != nil {
+				return model.Change{}, err
+			}
+		}
 		changed := after.ChangedSince(before)
+		if err := review.checkVersion(before, changed); err != nil {
+			return model.Change{}, err
+		}
 		if len(changed) == 0 {
 			return model.Change{}, nil
 		}
@@ -70,10 +106,11 @@ func (s *Service) MoveDestination(
 		*credentials = after.Credentials
 		change := model.Change{Action: model.ActionEdited, Detail: strings.Join(changed, " ")}
 		change.MayMend = slices.ContainsFunc(changed, option.CanMend)
-		if backlog == SkipBacklog && after.Host() != before.Host() {
+		if review.Backlog == SkipBacklog && after.Host() != before.Host() {
 			d.SkipBacklog(s.now())
 			d.Health.CatchUpDeclinedAt = s.now()
 			change.Action = model.ActionMovedSkipping
+			change.SkipsOnly = review.SkipsOnly
 		}
 		return change, nil
 	}

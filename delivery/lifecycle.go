@@ -40,10 +40,26 @@ func (s *Service) Pause(ctx context.Context, actor model.Actor, id string) (mode
 	return s.changeDestination(ctx, actor, access.ManageDestinations, id, pause)
 }
 
+// Waiting counts all that waits for a destination, for a confirmation to show and to be held to.
+func (s *Service) Waiting(ctx context.Context, actor model.Actor, d model.Destination) (model.Waiting, error) {
+	if err := checkWithin(actor, access.ManageDestinations, d.WorkspaceSeq); err != nil {
+		return model.Waiting{}, err
+	}
+	return s.store.Waiting(ctx, d)
+}
+
 // Resume ends a pause. On an active destination it does nothing, so a repeated
 // request cannot skip what came after the first.
 func (s *Service) Resume(
 	ctx context.Context, actor model.Actor, id string, backlog Backlog,
+) (model.Destination, error) {
+	return s.ResumeSkippingOnly(ctx, actor, id, backlog, nil)
+}
+
+// ResumeSkippingOnly is Resume for someone who has been shown what waits, unless seen is nil. It refuses
+// to skip more than that with model.ErrMoreWaiting, and a backlog that is being sent with ErrOutOfDate.
+func (s *Service) ResumeSkippingOnly(
+	ctx context.Context, actor model.Actor, id string, backlog Backlog, seen *model.Waiting,
 ) (model.Destination, error) {
 	if err := access.Check(actor, access.ManageDestinations); err != nil {
 		return model.Destination{}, err
@@ -52,6 +68,9 @@ func (s *Service) Resume(
 		return model.Destination{}, err
 	}
 	resume := func(d *model.Destination, _ *endpoint.Credentials) (model.Change, error) {
+		if !d.IsPaused() && backlog == SkipBacklog && seen != nil {
+			return model.Change{}, ErrOutOfDate
+		}
 		if !d.IsPaused() {
 			return model.Change{}, nil
 		}
@@ -59,7 +78,7 @@ func (s *Service) Resume(
 		d.ResumedAt = s.now()
 		if backlog == SkipBacklog {
 			d.SkipBacklog(s.now())
-			return model.Change{Action: model.ActionResumedSkipping}, nil
+			return model.Change{Action: model.ActionResumedSkipping, SkipsOnly: seen}, nil
 		}
 		return model.Change{Action: model.ActionResumed}, nil
 	}
@@ -68,12 +87,20 @@ func (s *Service) Resume(
 
 // DeleteDestination skips what is waiting and erases the credentials. The history stays readable until retention.
 func (s *Service) DeleteDestination(ctx context.Context, actor model.Actor, id string) (model.Destination, error) {
+	return s.DeleteSkippingOnly(ctx, actor, id, nil)
+}
+
+// DeleteSkippingOnly is DeleteDestination for someone who has been shown what waits,
+// unless seen is nil. It refuses to skip more than that with model.ErrMoreWaiting.
+func (s *Service) DeleteSkippingOnly(
+	ctx context.Context, actor model.Actor, id string, seen *model.Waiting,
+) (model.Destination, error) {
 	remove := func(d *model.Destination, credentials *endpoint.Credentials) (model.Change, error) {
 		d.PausedAt = 0
 		d.DeletedAt = s.now()
 		d.SkipBacklog(s.now())
 		*credentials = endpoint.Credentials{}
-		return model.Change{Action: model.ActionDeleted}, nil
+		return model.Change{Action: model.ActionDeleted, SkipsOnly: seen}, nil
 	}
 	return s.changeDestination(ctx, actor, access.ManageDestinations, id, remove)
 }

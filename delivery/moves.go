@@ -2,6 +2,7 @@ package delivery
 
 import (
 	"context"
+	"maps"
 	"slices"
 
 	"github.com/arauto-webhooks/arauto/delivery/access"
@@ -66,4 +67,62 @@ func (s *Service) countToMove(ctx context.Context, actor model.Actor, d model.De
 		return 0, nil
 	}
 	return s.store.CountDue(ctx, d, s.now())
+}
+
+// MovedHeaders names the saved headers whose hidden values an edit would take to another host.
+type MovedHeaders struct {
+	Host  string
+	Names []string
+}
+
+// PreviewMovedHeaders says which saved headers edits would send to another host, and saves nothing.
+func (s *Service) PreviewMovedHeaders(
+	ctx context.Context, actor model.Actor, id string, edits ...option.Edit,
+) (MovedHeaders, error) {
+	if err := access.Check(actor, access.ManageDestinations); err != nil {
+		return MovedHeaders{}, err
+	}
+	d, err := s.Destination(ctx, actor, id)
+	if err != nil {
+		return MovedHeaders{}, err
+	}
+	credentials, err := endpoint.OpenCredentials(s.box, d)
+	if err != nil {
+		return MovedHeaders{}, err
+	}
+	return s.movedHeaders(option.Settings{Options: d.Options, Credentials: credentials}, edits)
+}
+
+// movedHeaders tries the edits with a stand-in for each saved value, and sees where that comes out.
+// Comparing the true values would also count one that the owner has typed again for the new host.
+func (s *Service) movedHeaders(saved option.Settings, edits []option.Edit) (MovedHeaders, error) {
+	// No typed value can be this one, which no header may hold.
+	const standIn = "\x00"
+	trial := saved
+	trial.Credentials.Headers = maps.Clone(saved.Credentials.Headers)
+	for name, value := range trial.Credentials.Headers {
+		if value != "" {
+			trial.Credentials.Headers[name] = standIn
+		}
+	}
+	if err := trial.Apply(edits, s.optionRules()); err != nil || trial.Host() == saved.Host() {
+		return MovedHeaders{}, err
+	}
+	moved := MovedHeaders{Host: trial.Host()}
+	for _, name := range trial.Credentials.Headers.Names() {
+		if trial.Credentials.Headers[name] == standIn {
+			moved.Names = append(moved.Names, name)
+		}
+	}
+	return moved, nil
+}
+
+// dropMovedHeaders takes out of after, which is before with the edits made, the headers that would move.
+func (s *Service) dropMovedHeaders(before option.Settings, after *option.Settings, edits []option.Edit) error {
+	moved, err := s.movedHeaders(before, edits)
+	after.Credentials.Headers = maps.Clone(after.Credentials.Headers)
+	for _, name := range moved.Names {
+		delete(after.Credentials.Headers, name)
+	}
+	return err
 }

@@ -42,6 +42,14 @@ type Written struct {
 func (s *Service) WriteObject(
 	ctx context.Context, actor model.Actor, from Origin, how Write, key model.ObjectKey, body []byte,
 ) (Written, error) {
+	return s.WriteSeenObject(ctx, actor, from, how, key, body, nil)
+}
+
+// WriteSeenObject is WriteObject for someone who has been shown the object's state,
+// unless seen is nil. It returns ErrOutOfDate if it would change any other state than that.
+func (s *Service) WriteSeenObject(
+	ctx context.Context, actor model.Actor, from Origin, how Write, key model.ObjectKey, body, seen []byte,
+) (Written, error) {
 	if err := access.Check(actor, access.Publish); err != nil {
 		return Written{}, err
 	}
@@ -63,6 +71,9 @@ func (s *Service) WriteObject(
 		created = action == event.Created
 		if action == "" {
 			return *current, nil, nil
+		}
+		if seen != nil && current != nil && !jsondoc.Equal(seen, current.State) {
+			return model.Object{}, nil, ErrOutOfDate
 		}
 		next := nextVersion(current, action, s.now())
 		next.State = envelope.Object.Bytes()

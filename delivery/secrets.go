@@ -38,51 +38,74 @@ func (s *Service) SignNow(actor model.Actor, d model.Destination, e model.Event)
 	return to.Sign(e.ID, e.Body, s.Clock.Now()), nil
 }
 
-// RotateSecret puts a new secret in force from the next attempt.
+// SecretChange is one of the things that can be done to a destination's signing secrets.
+type SecretChange int
+
+// The changes. Each has an operation of its own below, which describes it.
+const (
+	Rotate SecretChange = iota
+	Prepare
+	Activate
+	Discard
+)
+
+// RotateSecret puts a new secret in force from the next attempt, and drops one that is prepared.
 func (s *Service) RotateSecret(ctx context.Context, actor model.Actor, id string) (model.Destination, error) {
-	rotate := func(d *model.Destination, credentials *endpoint.Credentials) (model.Change, error) {
-		return s.putInForce(d, credentials, ident.SigningSecret()), nil
-	}
-	return s.changeDestination(ctx, actor, access.ManageSecrets, id, rotate)
+	return s.ChangeSecret(ctx, actor, id, Rotate, nil)
 }
 
 // PrepareSecret makes the next secret, which signs nothing until it is activated.
 // One that is already prepared stays, as the receiver may have it by now.
 func (s *Service) PrepareSecret(ctx context.Context, actor model.Actor, id string) (model.Destination, error) {
-	prepare := func(_ *model.Destination, credentials *endpoint.Credentials) (model.Change, error) {
-		if credentials.NextSecret != "" {
-			return model.Change{}, nil
-		}
-		credentials.NextSecret = ident.SigningSecret()
-		return model.Change{Action: model.ActionSecretPrepared}, nil
-	}
-	return s.changeDestination(ctx, actor, access.ManageSecrets, id, prepare)
+	return s.ChangeSecret(ctx, actor, id, Prepare, nil)
 }
 
 // ActivateSecret puts the prepared secret in force from the next attempt.
 func (s *Service) ActivateSecret(ctx context.Context, actor model.Actor, id string) (model.Destination, error) {
-	activate := func(d *model.Destination, credentials *endpoint.Credentials) (model.Change, error) {
-		if credentials.NextSecret == "" {
-			return model.Change{}, problem.NoNextSecret.New()
-		}
-		change := s.putInForce(d, credentials, credentials.NextSecret)
-		// The receiver may have been given this secret alone, and be refusing the old one.
-		change.MayMend = true
-		return change, nil
-	}
-	return s.changeDestination(ctx, actor, access.ManageSecrets, id, activate)
+	return s.ChangeSecret(ctx, actor, id, Activate, nil)
 }
 
 // DiscardSecret drops the prepared secret.
 func (s *Service) DiscardSecret(ctx context.Context, actor model.Actor, id string) (model.Destination, error) {
-	discard := func(_ *model.Destination, credentials *endpoint.Credentials) (model.Change, error) {
-		if credentials.NextSecret == "" {
-			return model.Change{}, nil
+	return s.ChangeSecret(ctx, actor, id, Discard, nil)
+}
+
+// ChangeSecret makes a change. Unless seen is nil, it returns ErrOutOfDate if the secrets are not those.
+func (s *Service) ChangeSecret(
+	ctx context.Context, actor model.Actor, id string, change SecretChange, seen *model.SecretMarks,
+) (model.Destination, error) {
+	edit := func(d *model.Destination, credentials *endpoint.Credentials) (model.Change, error) {
+		secrets := model.Secrets{Current: credentials.Secret, Next: credentials.NextSecret}
+		if seen != nil && *seen != secrets.Marks() {
+			return model.Change{}, ErrOutOfDate
 		}
+		return s.changeSecret(d, credentials, change)
+	}
+	return s.changeDestination(ctx, actor, access.ManageSecrets, id, edit)
+}
+
+func (s *Service) changeSecret(
+	d *model.Destination, credentials *endpoint.Credentials, change SecretChange,
+) (model.Change, error) {
+	isPrepared := credentials.NextSecret != ""
+	switch {
+	case change == Rotate:
+		return s.putInForce(d, credentials, ident.SigningSecret()), nil
+	case change == Prepare && !isPrepared:
+		credentials.NextSecret = ident.SigningSecret()
+		return model.Change{Action: model.ActionSecretPrepared}, nil
+	case change == Activate && !isPrepared:
+		return model.Change{}, problem.NoNextSecret.New()
+	case change == Activate:
+		activated := s.putInForce(d, credentials, credentials.NextSecret)
+		// The receiver may have been given this secret alone, and be refusing the old one.
+		activated.MayMend = true
+		return activated, nil
+	case change == Discard && isPrepared:
 		credentials.NextSecret = ""
 		return model.Change{Action: model.ActionSecretDiscarded}, nil
 	}
-	return s.changeDestination(ctx, actor, access.ManageSecrets, id, discard)
+	return model.Change{}, nil
 }
 
 func (s *Service) putInForce(d *model.Destination, credentials *endpoint.Credentials, secret string) model.Change {

@@ -36,6 +36,10 @@ func (f Form) withAllProblemsAt(field string) Form {
 	return f
 }
 
+func (f Form) hasProblemAt(field string) bool {
+	return slices.ContainsFunc(f.Problems, func(p *problem.Problem) bool { return p.Field == field })
+}
+
 // errorAt returns the message that belongs beside a field.
 func (f Form) errorAt(ctx context.Context, field string) string {
 	for _, p := range f.Problems {

@@ -1,5 +1,7 @@
 package model
 
+import "errors"
+
 // Waiting sums up a destination's pending deliveries, well enough to tell later whether others have joined them.
 type Waiting struct {
 	Count int
@@ -7,15 +9,13 @@ type Waiting struct {
 	LastSeq int64
 }
 
-// MoreWaitingError refuses to skip a backlog that holds deliveries which the owner was not shown.
-type MoreWaitingError struct{ Seen, Now Waiting }
+// ErrMoreWaiting refuses to skip a backlog that holds deliveries which the owner was not shown.
+var ErrMoreWaiting = errors.New("deliveries are waiting that were not shown")
 
-func (*MoreWaitingError) Error() string { return "deliveries are waiting that were not shown" }
-
-// CheckSince returns a MoreWaitingError if any of the deliveries were not among those seen.
+// CheckSince returns ErrMoreWaiting if any of the deliveries were not among those seen.
 func (w Waiting) CheckSince(seen Waiting) error {
 	if w.Count > seen.Count || w.LastSeq > seen.LastSeq {
-		return &MoreWaitingError{Seen: seen, Now: w}
+		return ErrMoreWaiting
 	}
 	return nil
 }

@@ -15,20 +15,20 @@ var (
 
 // A form that is out of date.
 var (
-	ChangedMeanwhile = Phrase{"Ainda não foi salvo: houve alterações depois que você abriu esta página. O que vale agora:", "Not saved yet: changes were made after you opened this page. What is in force now:"}
-	SavedNow         = Phrase{"Valores em vigor", "Values in force"}
-	MergedBelow      = Phrase{"Abaixo está o que você digitou, com os valores novos naquilo em que você não mexeu. Confira e salve de novo.", "Below is what you typed, with the newer values in whatever you left alone. Check it and save again."}
-	ValueOn          = Phrase{"ligado", "on"}
-	ValueOff         = Phrase{"desligado", "off"}
-	ValueBlank       = Phrase{"em branco", "blank"}
-	ValueRemoved     = Phrase{"removido", "removed"}
-	MoreFields       = Phrase{"Outros campos", "Other fields"}
+	ChangedMeanwhile   = Phrase{"Ainda não foi salvo: houve alterações depois que você abriu esta página. O que vale agora:", "Not saved yet: changes were made after you opened this page. What is in force now:"}
+	HiddenValueChanged = Phrase{"%s (um valor oculto mudou)", "%s (a hidden value has changed)"}
+	MergedBelow        = Phrase{"Abaixo está o que você digitou, com os valores novos naquilo em que você não mexeu. Confira e salve de novo.", "Below is what you typed, with the newer values in whatever you left alone. Check it and save again."}
+	ValueOn            = Phrase{"ligado", "on"}
+	ValueOff           = Phrase{"desligado", "off"}
+	ValueBlank         = Phrase{"em branco", "blank"}
+	ValueRemoved       = Phrase{"removido", "removed"}
+	MoreFields         = Phrase{"Outros campos", "Other fields"}
 
 	DeletedMeanwhile       = Phrase{"Não foi salvo: isto foi excluído depois que você abriu esta página. O que você digitou continua abaixo, para copiar.", "Not saved: this was deleted after you opened this page. What you typed is still below, for you to copy."}
 	ObjectChangedMeanwhile = Phrase{"Ainda não foi excluído: o objeto mudou depois que você abriu esta página. Veja como ele está agora.", "Not deleted yet: the object changed after you opened this page. See how it stands now."}
 	ResumedMeanwhile       = Phrase{"O destino já tinha sido retomado, então nada foi ignorado agora.", "The destination had already been resumed, so nothing was skipped just now."}
 
-	MoreAreWaiting    = Phrase{"Nada foi feito ainda: chegaram entregas depois que você abriu esta página. Eram %d e agora são %d. Confira e confirme de novo.", "Nothing has been done yet: deliveries arrived after you opened this page. There were %d, and now there are %d. Check and confirm again."}
+	MoreAreWaiting    = Phrase{"Nada foi feito ainda: chegaram mais entregas depois que você abriu esta página. Confira o novo total e confirme de novo.", "Nothing has been done yet: more deliveries arrived after you opened this page. Check the new total and confirm again."}
 	SkipNewcomers     = Phrase{"Ignorar também as que chegarem até eu confirmar", "Also skip those that arrive before I confirm"}
 	SkipNewcomersHint = Phrase{"Marque se os eventos não param de chegar.", "Tick this if events keep coming."}
 )

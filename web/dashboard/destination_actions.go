@@ -35,13 +35,33 @@ func (d *Dashboard) pause(v *visit) error {
 }
 
 // countWaiting loads the destination in the path, and counts the deliveries that wait for it.
-func (d *Dashboard) countWaiting(v *visit) (model.Destination, int, error) {
+func (d *Dashboard) countWaiting(v *visit) (model.Destination, model.Waiting, error) {
 	destination, err := d.Service.Destination(v.ctx, v.actor, v.id())
 	if err != nil {
-		return model.Destination{}, 0, err
+		return model.Destination{}, model.Waiting{}, err
 	}
-	undelivered, err := d.Service.Undelivered(v.ctx, v.actor, destination)
-	return destination, undelivered.Waiting, err
+	waiting, err := d.Service.Waiting(v.ctx, v.actor, destination)
+	return destination, waiting, err
+}
+
+// backlogPage asks about a destination for which so many deliveries wait.
+type backlogPage func(model.Destination, int, views.Form) templ.Component
+
+// showing returns the page's form, which is held to the count that it shows, also when it is filled from a draft.
+func (page backlogPage) showing(destination model.Destination, waiting model.Waiting) formPage {
+	return func(f views.Form) templ.Component {
+		f.Shown = showingWaiting(waiting)
+		return page(destination, waiting.Count, f)
+	}
+}
+
+// askAgain brings a confirmation back with the deliveries that have come since it was shown.
+func (d *Dashboard) askAgain(v *visit, page backlogPage) error {
+	destination, waiting, err := d.countWaiting(v)
+	if err != nil {
+		return err
+	}
+	return v.showOutOfDate(page.showing(destination, waiting), views.Form{Values: v.form}, text.MoreAreWaiting)
 }
 
 func (d *Dashboard) resumeForm(v *visit) error {
@@ -52,12 +72,19 @@ func (d *Dashboard) resumeForm(v *visit) error {
 	if !destination.IsPaused() {
 		return v.redirect(views.DestinationPath(destination.ID))
 	}
-	return v.show(views.Resume(destination, held, views.Form{}))
+	return d.showForm(v, backlogPage(views.Resume).showing(destination, held), views.Form{})
 }
 
 func (d *Dashboard) resume(v *visit) error {
 	backlog := delivery.Backlog(v.form.Get("backlog"))
-	if _, err := d.Service.Resume(v.ctx, v.actor, v.id(), backlog); err != nil {
+	_, err := d.Service.ResumeSkippingOnly(v.ctx, v.actor, v.id(), backlog, v.waitingToSkip())
+	switch {
+	case moreAreWaiting(err):
+		return d.askAgain(v, views.Resume)
+	case isOutOfDate(err):
+		notice := views.Notice{Text: text.ResumedMeanwhile.In(v.ctx), Bad: true}
+		return v.redirectWith(views.DestinationPath(v.id()), notice)
+	case err != nil:
 		return err
 	}
 	return v.done(views.DestinationPath(v.id()), text.DestinationResumed)
@@ -68,11 +95,15 @@ func (d *Dashboard) confirmDelete(v *visit) error {
 	if err != nil {
 		return err
 	}
-	return v.show(views.ConfirmDelete(destination, waiting))
+	return v.show(views.ConfirmDelete(destination, waiting.Count, views.Form{Shown: showingWaiting(waiting)}))
 }
 
 func (d *Dashboard) deleteDestination(v *visit) error {
-	if _, err := d.Service.DeleteDestination(v.ctx, v.actor, v.id()); err != nil {
+	_, err := d.Service.DeleteSkippingOnly(v.ctx, v.actor, v.id(), v.waitingToSkip())
+	if moreAreWaiting(err) {
+		return d.askAgain(v, views.ConfirmDelete)
+	}
+	if err != nil {
 		return err
 	}
 	return v.done(views.HomePath, text.DestinationDeleted)

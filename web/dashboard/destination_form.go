@@ -1,14 +1,27 @@
 package dashboard
 
 import (
+	"errors"
+	"maps"
 	"net/url"
+	"slices"
+	"strconv"
+	"strings"
 
 	"github.com/a-h/templ"
 
 	"github.com/arauto-webhooks/arauto/delivery"
 	"github.com/arauto-webhooks/arauto/delivery/option"
+	"github.com/arauto-webhooks/arauto/store/model"
 	"github.com/arauto-webhooks/arauto/views"
 	"github.com/arauto-webhooks/arauto/views/text"
+)
+
+// Beside the values that it was filled with, the form's seal holds
+// each option's version, and how many deliveries its question was about.
+const (
+	shownVersionPrefix = "version."
+	shownMoveCount     = "move.count"
 )
 
 func destinationForm(page views.DestinationFormPage) formPage {
@@ -18,7 +31,7 @@ func destinationForm(page views.DestinationFormPage) formPage {
 func (d *Dashboard) newDestinationForm(v *visit) error {
 	page := views.DestinationFormPage{Catalog: d.Service.Catalog}
 	ticked := url.Values{option.CatchUp.Name(): {"1"}}
-	return v.show(views.DestinationForm(page, views.Form{Values: ticked}))
+	return d.showForm(v, destinationForm(page), views.Form{Values: ticked, Shown: ticked})
 }
 
 func (d *Dashboard) createDestination(v *visit) error {
@@ -30,39 +43,165 @@ func (d *Dashboard) createDestination(v *visit) error {
 	return v.done(views.DestinationPath(created.ID)+"/secret", text.DestinationCreated)
 }
 
-func (d *Dashboard) editDestinationForm(v *visit) error {
+// savedDestination is the destination in the path, with its options as the form shows them.
+type savedDestination struct {
+	model.Destination
+	values  url.Values
+	version delivery.OptionsVersion
+}
+
+func (d *Dashboard) savedDestination(v *visit) (savedDestination, error) {
 	destination, err := d.Service.Destination(v.ctx, v.actor, v.id())
 	if err != nil {
-		return err
+		return savedDestination{}, err
 	}
 	options, err := d.Service.Options(v.actor, destination)
 	if err != nil {
-		return err
+		return savedDestination{}, err
 	}
-	page := views.DestinationFormPage{ID: v.id(), Catalog: d.Service.Catalog}
-	page.ToCatchUp, err = d.Service.ToCatchUp(v.ctx, v.actor, destination)
-	if err != nil {
-		return err
-	}
-	return v.show(views.DestinationForm(page, views.Form{Values: options.Form}))
+	version, err := d.Service.OptionsVersion(v.actor, destination)
+	return savedDestination{Destination: destination, values: options.Form, version: version}, err
 }
 
-// editDestination asks before earlier events go to another host.
-// An answer counts only for the host that it was given for.
-func (d *Dashboard) editDestination(v *visit) error {
-	page := views.DestinationFormPage{ID: v.id(), Catalog: d.Service.Catalog}
-	edits := option.FromForm(v.form, v.frame.Language)
-	move, err := d.Service.PreviewMove(v.ctx, v.actor, v.id(), edits...)
+func (s savedDestination) shown() url.Values {
+	shown := maps.Clone(s.values)
+	for name, digest := range s.version {
+		shown.Set(shownVersionPrefix+name, digest)
+	}
+	return shown
+}
+
+// shownVersion returns the version of the options that the form showed, or nil if it does not say.
+func (v *visit) shownVersion() delivery.OptionsVersion {
+	if !v.shown.Has(shownVersionPrefix + option.URL.Name()) {
+		return nil
+	}
+	version := delivery.OptionsVersion{}
+	for _, name := range option.Names() {
+		version[name] = v.shown.Get(shownVersionPrefix + name)
+	}
+	return version
+}
+
+func (d *Dashboard) editPage(v *visit) views.DestinationFormPage {
+	return views.DestinationFormPage{ID: v.id(), Catalog: d.Service.Catalog}
+}
+
+func (d *Dashboard) editDestinationForm(v *visit) error {
+	saved, err := d.savedDestination(v)
 	if err != nil {
-		return v.showAgain(err, destinationForm(page))
+		return err
 	}
-	if move.Deliveries > 0 && move.Host != v.form.Get(views.MoveHostField) {
-		page.Move = move
-		return v.show(views.DestinationForm(page, views.Form{Values: v.form}))
+	page := d.editPage(v)
+	page.ToCatchUp, err = d.Service.ToCatchUp(v.ctx, v.actor, saved.Destination)
+	if err != nil {
+		return err
 	}
-	backlog := delivery.Backlog(v.form.Get(views.MoveChoiceField))
-	if _, err := d.Service.MoveDestination(v.ctx, v.actor, v.id(), backlog, edits...); err != nil {
-		return v.showAgain(err, destinationForm(page))
+	return d.showForm(v, destinationForm(page), views.Form{Values: saved.values, Shown: saved.shown()})
+}
+
+// editDestination asks before earlier events or saved headers go to another host.
+func (d *Dashboard) editDestination(v *visit) error {
+	edits := option.FromForm(v.form, v.frame.Language)
+	move, err := d.previewMove(v, edits)
+	if err != nil || !v.hasAnswered(move) {
+		return d.showEditAgain(v, move, err)
+	}
+	review := delivery.Review{
+		Version:     v.shownVersion(),
+		Backlog:     delivery.Backlog(v.form.Get(views.MoveChoiceField)),
+		SkipsOnly:   v.waitingToSkip(),
+		DropHeaders: v.form.Get(views.MoveHeadersField) == views.DropHeaders,
+	}
+	// The question also counted deliveries that have failed for good, and so do not wait.
+	hasGrown := review.SkipsOnly != nil && int64(move.Deliveries) > v.shownNumber(shownMoveCount)
+	if review.Backlog == delivery.SkipBacklog && hasGrown {
+		return d.showEditAgain(v, move, model.ErrMoreWaiting)
+	}
+	if _, err := d.Service.SaveDestination(v.ctx, v.actor, v.id(), review, edits...); err != nil {
+		return d.showEditAgain(v, move, err)
 	}
 	return v.done(views.DestinationPath(v.id()), text.Saved)
+}
+
+func (d *Dashboard) previewMove(v *visit, edits []option.Edit) (views.MoveQuestion, error) {
+	move, err := d.Service.PreviewMove(v.ctx, v.actor, v.id(), edits...)
+	question := views.MoveQuestion{Host: move.Host, Deliveries: move.Deliveries}
+	// A script that posts without a seal could not answer a question that its release did not ask.
+	if err != nil || v.seal == nil {
+		return question, err
+	}
+	headers, err := d.Service.PreviewMovedHeaders(v.ctx, v.actor, v.id(), edits...)
+	if len(headers.Names) > 0 {
+		question.Host = headers.Host
+		question.Headers = headers.Names
+	}
+	return question, err
+}
+
+// hasAnswered holds if there is nothing to ask. An answer counts only for the host that it was given for.
+func (v *visit) hasAnswered(move views.MoveQuestion) bool {
+	if move.Host == "" {
+		return true
+	}
+	answersBacklog := move.Deliveries == 0 || v.form.Has(views.MoveChoiceField) || v.seal == nil
+	headerChoices := []string{views.SendHeaders, views.DropHeaders}
+	answersHeaders := len(move.Headers) == 0 || slices.Contains(headerChoices, v.form.Get(views.MoveHeadersField))
+	return move.Host == v.form.Get(views.MoveHostField) && answersBacklog && answersHeaders
+}
+
+// showEditAgain brings the form back with a refusal or, if that is nil, with the question about a move.
+// A change by someone else comes before either, as it may well be their cause.
+func (d *Dashboard) showEditAgain(v *visit, move views.MoveQuestion, refusal error) error {
+	page := d.editPage(v)
+	if refusal != nil && !isOutOfDate(refusal) && !moreAreWaiting(refusal) && mayHaveActed(refusal) {
+		return v.showAgain(refusal, destinationForm(page))
+	}
+	saved, err := d.savedDestination(v)
+	seen := v.shownVersion()
+	switch {
+	case errors.Is(err, model.ErrNotFound) && seen != nil:
+		return v.showDeleted(destinationForm(page))
+	case err != nil:
+		return err
+	case isOutOfDate(refusal), seen != nil && len(saved.version.ChangedSince(seen)) > 0:
+		merged := views.Form{Values: mergeOptions(v.shown, v.form, saved.values), Shown: saved.shown()}
+		changes := views.OptionChanges(v.ctx, saved.version.ChangedSince(seen), v.shown, saved.values)
+		return v.showOutOfDate(destinationForm(page), merged, text.ChangedMeanwhile, changes...)
+	case refusal != nil && !moreAreWaiting(refusal):
+		return v.showAgain(refusal, destinationForm(page))
+	}
+
+	waiting, err := d.Service.Waiting(v.ctx, v.actor, saved.Destination)
+	if err != nil {
+		return err
+	}
+	form := views.Form{Values: v.form, Shown: saved.shown()}
+	maps.Copy(form.Shown, showingWaiting(waiting))
+	form.Shown.Set(shownMoveCount, strconv.Itoa(move.Deliveries))
+	page.Move = move
+	if refusal != nil {
+		return v.showOutOfDate(destinationForm(page), form, text.MoreAreWaiting)
+	}
+	return v.show(views.DestinationForm(page, form))
+}
+
+// mergeOptions is mergeFields for the form of a destination, whose event types and headers are sets.
+func mergeOptions(shown, typed, newer url.Values) url.Values {
+	merged := mergeFields(shown, typed, newer)
+
+	types := option.EventTypes.Name()
+	// A box that is ticked only because its wildcard is would otherwise outlive that wildcard's removal.
+	ticked := slices.DeleteFunc(slices.Clone(typed[types]), func(pattern string) bool {
+		isCovered := func(wide string) bool {
+			return wide != pattern && model.Patterns{wide}.Match(pattern) && slices.Contains(typed[types], wide)
+		}
+		return slices.ContainsFunc(shown[types], isCovered)
+	})
+	merged[types] = mergeList(shown[types], ticked, newer[types])
+
+	headers := option.Headers.Name()
+	lines := mergeList(filledLines(shown.Get(headers)), filledLines(typed.Get(headers)), filledLines(newer.Get(headers)))
+	merged.Set(headers, strings.Join(lines, "\n"))
+	return merged
 }

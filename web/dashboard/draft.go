@@ -30,9 +30,14 @@ func (v *visit) draftID(workspace, owner int64, page string) submission.ID {
 	return submission.NewID(v.browser(), fmt.Sprint(workspace), fmt.Sprint(owner), page)
 }
 
+// hasDraft reports whether the sealed form that was sent holds anything to come back to.
+func (v *visit) hasDraft() bool {
+	return v.seal.Page != "" && v.browser() != "" && len(v.newDraft().Typed) > 0
+}
+
 // keepDraft keeps a sealed form for whom it was made, until they open its page again.
 func (d *Dashboard) keepDraft(v *visit) error {
-	if v.seal.Page == "" || v.browser() == "" {
+	if !v.hasDraft() {
 		return nil
 	}
 	id := v.draftID(v.seal.Workspace, v.seal.Owner, v.seal.Page)

@@ -1,9 +1,13 @@
 package dashboard
 
 import (
+	"net/url"
+	"strconv"
+
 	"github.com/a-h/templ"
 
 	"github.com/arauto-webhooks/arauto/delivery/access"
+	"github.com/arauto-webhooks/arauto/delivery/submission"
 	"github.com/arauto-webhooks/arauto/store/model"
 	"github.com/arauto-webhooks/arauto/views"
 	"github.com/arauto-webhooks/arauto/views/text"
@@ -15,10 +19,27 @@ func (d *Dashboard) keysPage(v *visit) (formPage, error) {
 		return nil, err
 	}
 	scopes := access.KeyScopes(v.actor)
-	return func(f views.Form) templ.Component { return views.Keys(keys, f, scopes) }, nil
+	return func(f views.Form) templ.Component {
+		f.Shown = nil // This form acts on nothing that it shows, and must not carry a new key along.
+		return views.Keys(keys, f, scopes)
+	}, nil
+}
+
+// The page of a new key holds it in a seal, so that it is still there after a switch of language.
+const (
+	shownKey      = "key.token"
+	shownKeyScope = "key.scope"
+	shownKeyUntil = "key.until"
+)
+
+func newKeyPage(shown url.Values) templ.Component {
+	return views.NewKey(shown.Get(shownKey), model.Scope(shown.Get(shownKeyScope)), views.Form{Shown: shown})
 }
 
 func (d *Dashboard) keys(v *visit) error {
+	if v.now() < model.Millis(v.shownNumber(shownKeyUntil)) {
+		return v.show(newKeyPage(v.shown))
+	}
 	page, err := d.keysPage(v)
 	if err != nil {
 		return err
@@ -38,7 +59,12 @@ func (d *Dashboard) createKey(v *visit) error {
 	if err != nil {
 		return v.showAgain(err, page)
 	}
-	return v.show(views.NewKey(token, scope))
+	until := v.now().Add(submission.KeptFor)
+	return v.show(newKeyPage(url.Values{
+		shownKey:      {token},
+		shownKeyScope: {string(scope)},
+		shownKeyUntil: {strconv.FormatInt(int64(until), 10)},
+	}))
 }
 
 func (d *Dashboard) confirmRevoke(v *visit) error {

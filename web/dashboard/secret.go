@@ -1,6 +1,8 @@
 package dashboard
 
 import (
+	"net/url"
+
 	"github.com/a-h/templ"
 
 	"github.com/arauto-webhooks/arauto/delivery"
@@ -9,37 +11,99 @@ import (
 	"github.com/arauto-webhooks/arauto/views/text"
 )
 
-func (d *Dashboard) secret(v *visit) error {
+// The names under which a seal holds the marks of the secrets that its form showed.
+const (
+	shownCurrentSecret = "secret.current"
+	shownNextSecret    = "secret.next"
+)
+
+// secrets loads the destination in the path, and its secrets.
+func (d *Dashboard) secrets(v *visit) (model.Destination, model.Secrets, error) {
 	destination, err := d.Service.Destination(v.ctx, v.actor, v.id())
 	if err != nil {
-		return err
+		return model.Destination{}, model.Secrets{}, err
 	}
 	secrets, err := d.Service.Secrets(v.actor, destination)
+	return destination, secrets, err
+}
+
+func formShowingSecrets(secrets model.Secrets) views.Form {
+	marks := secrets.Marks()
+	return views.Form{Shown: url.Values{shownCurrentSecret: {marks.Current}, shownNextSecret: {marks.Next}}}
+}
+
+// shownSecrets returns nil for a form that does not say which it showed.
+func (v *visit) shownSecrets() *model.SecretMarks {
+	if !v.shown.Has(shownCurrentSecret) {
+		return nil
+	}
+	return &model.SecretMarks{Current: v.shown.Get(shownCurrentSecret), Next: v.shown.Get(shownNextSecret)}
+}
+
+func (d *Dashboard) secretPage(v *visit) (formPage, model.Secrets, error) {
+	destination, secrets, err := d.secrets(v)
 	if err != nil {
-		return err
+		return nil, model.Secrets{}, err
 	}
 	row, err := d.withLastDay(v, destination)
+	return func(f views.Form) templ.Component { return views.Secret(row, secrets, f) }, secrets, err
+}
+
+func (d *Dashboard) secret(v *visit) error {
+	page, secrets, err := d.secretPage(v)
 	if err != nil {
 		return err
 	}
-	return v.show(views.Secret(row, secrets))
+	return v.show(page(formShowingSecrets(secrets)))
 }
 
-// confirm returns the handler of a page that asks a question about the destination in the path.
-func (d *Dashboard) confirm(question func(model.Destination) templ.Component) handler {
-	return func(v *visit) error {
-		destination, err := d.Service.Destination(v.ctx, v.actor, v.id())
-		if err != nil {
-			return err
-		}
-		return v.show(question(destination))
+// showOtherSecrets shows the secrets as they are, and says how they differ from those that were seen.
+func (d *Dashboard) showOtherSecrets(v *visit, seen model.SecretMarks) error {
+	page, secrets, err := d.secretPage(v)
+	if err != nil {
+		return err
 	}
+	marks := secrets.Marks()
+	reason := text.RotatedMeanwhile
+	switch {
+	case marks.Next != seen.Next && marks.Next != "":
+		reason = text.OtherSecretPrepared
+	case marks.Next != seen.Next:
+		reason = text.PreparedSecretGone
+	}
+	return v.showOutOfDate(page, formShowingSecrets(secrets), reason)
 }
 
-// changeSecret returns the handler of an operation on the secret, which ends on the secret's page.
-func changeSecret(operation delivery.DestinationAction, notice text.Phrase) handler {
+func (d *Dashboard) confirmRotate(v *visit) error {
+	destination, secrets, err := d.secrets(v)
+	if err != nil {
+		return err
+	}
+	return v.show(views.ConfirmRotate(destination, secrets, formShowingSecrets(secrets)))
+}
+
+// confirmActivate is reached by a link that names the secret beside it, which is the one that the owner has installed.
+func (d *Dashboard) confirmActivate(v *visit) error {
+	destination, secrets, err := d.secrets(v)
+	if err != nil {
+		return err
+	}
+	linked := v.QueryParam(views.SecretMarkParameter)
+	if linked != "" && linked != secrets.Marks().Next {
+		return d.showOtherSecrets(v, model.SecretMarks{Next: linked})
+	}
+	return v.show(views.ConfirmActivate(destination, secrets, formShowingSecrets(secrets)))
+}
+
+// changeSecret returns the handler of a change to the secrets, which ends on their page.
+func (d *Dashboard) changeSecret(change delivery.SecretChange, notice text.Phrase) handler {
 	return func(v *visit) error {
-		if _, err := operation(v.ctx, v.actor, v.id()); err != nil {
+		seen := v.shownSecrets()
+		_, err := d.Service.ChangeSecret(v.ctx, v.actor, v.id(), change, seen)
+		if isOutOfDate(err) {
+			return d.showOtherSecrets(v, *seen)
+		}
+		if err != nil {
 			return err
 		}
 		return v.done(views.DestinationPath(v.id())+"/secret", notice)

@@ -116,7 +116,7 @@ func (d *Dashboard) keepForNextSignIn(v *visit) error {
 		return err
 	}
 	notice := text.SignInEnded
-	if v.seal.Page != "" {
+	if v.hasDraft() {
 		notice = text.SignInEndedDraftKept
 	}
 	v.leaveNotice(views.Notice{Text: notice.In(v.ctx), Bad: true})

@@ -1,0 +1,72 @@
+package jsondoc
+
+import "github.com/go-json-experiment/json/jsontext"
+
+// Merge joins two documents that were each made from base. It has what mine changed,
+// and newer's value wherever mine changed nothing. Objects inside are merged field by field.
+func Merge(base, mine, newer Document) Document {
+	baseValues := base.Values()
+	myValues := mine.Values()
+	newerValues := newer.Values()
+	merged := Document{}
+	add := func(field Field) {
+		field.Value = mergeValue(baseValues[field.Name], myValues[field.Name], newerValues[field.Name])
+		if field.Value != nil {
+			merged = append(merged, field)
+		}
+	}
+	for _, field := range mine {
+		add(field)
+	}
+	for _, field := range newer {
+		if myValues[field.Name] == nil {
+			add(field)
+		}
+	}
+	return merged
+}
+
+// mergeValue takes and gives nil for a field that is absent.
+func mergeValue(base, mine, newer jsontext.Value) jsontext.Value {
+	if Equal(base, mine) {
+		return newer
+	}
+	// Split refuses what is no object. A base that is none has no fields.
+	baseFields, _ := Split("", base)
+	myFields, myErr := Split("", mine)
+	newerFields, newerErr := Split("", newer)
+	if myErr != nil || newerErr != nil {
+		return mine
+	}
+	return Merge(baseFields, myFields, newerFields).Bytes()
+}
+
+// Difference is a field, by its dotted path, and its newer value. That is nil for a field that is gone.
+type Difference struct {
+	Path  string
+	Value jsontext.Value
+}
+
+// Differences lists where newer differs from base, going down into the objects that both have.
+func Differences(base, newer Document) []Difference { return appendDifferences(nil, "", base, newer) }
+
+func appendDifferences(all []Difference, prefix string, base, newer Document) []Difference {
+	baseValues := base.Values()
+	for _, field := range newer {
+		baseFields, baseErr := Split("", baseValues[field.Name])
+		newerFields, newerErr := Split("", field.Value)
+		switch {
+		case baseErr == nil && newerErr == nil:
+			all = appendDifferences(all, prefix+field.Name+".", baseFields, newerFields)
+		case !Equal(baseValues[field.Name], field.Value):
+			all = append(all, Difference{Path: prefix + field.Name, Value: field.Value})
+		}
+	}
+	newerValues := newer.Values()
+	for _, field := range base {
+		if newerValues[field.Name] == nil {
+			all = append(all, Difference{Path: prefix + field.Name})
+		}
+	}
+	return all
+}

@@ -1,0 +1,46 @@
+package dashboard
+
+import (
+	"maps"
+	"net/url"
+	"slices"
+	"strings"
+
+	"github.com/arauto-webhooks/arauto/delivery/input"
+)
+
+// mergeFields returns what was typed, with the newer value in each field of newer that was left as it was shown.
+func mergeFields(shown, typed, newer url.Values) url.Values {
+	merged := maps.Clone(typed)
+	for name, values := range newer {
+		if input.Trim(typed.Get(name)) == input.Trim(shown.Get(name)) {
+			merged[name] = values
+		}
+	}
+	return merged
+}
+
+// mergeList is for a field that holds a set. It returns what was typed, without the
+// entries that someone else has removed since it was shown, and with those that they have added.
+func mergeList(shown, typed, newer []string) []string {
+	merged := slices.DeleteFunc(slices.Clone(typed), func(entry string) bool {
+		return slices.Contains(shown, entry) && !slices.Contains(newer, entry)
+	})
+	for _, entry := range newer {
+		if !slices.Contains(shown, entry) && !slices.Contains(merged, entry) {
+			merged = append(merged, entry)
+		}
+	}
+	return merged
+}
+
+// filledLines returns the lines of a text area that are not blank, trimmed.
+func filledLines(typed string) []string {
+	var lines []string
+	for line := range strings.Lines(typed) {
+		if line = input.Trim(line); line != "" {
+			lines = append(lines, line)
+		}
+	}
+	return lines
+}
