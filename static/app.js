@@ -30,44 +30,16 @@ document.addEventListener("change", ({ target }) => {
 // The warning about Google Apps Script appears as soon as such an address is typed.
 document.addEventListener("input", ({ target }) => {
   const warning = target.name === "url" && document.getElementById("apps-script");
-  if (warning) warning.hidden = !/\/\/script\.google\.com\/.*\/(exec|dev)\b/i.test(target.value);
+  if (!warning) return;
+  const address = URL.parse(target.value);
+  warning.hidden = !address || !new RegExp(warning.dataset.pattern).test(address.hostname + address.pathname);
 });
 
-// A page refreshes itself, but never under the visitor's hands, and never with
-// an answer that is older than their last action.
-const isRefresh = (event) => event.detail.ctx.sourceElement.id === "live";
-let actionsRunning = 0;
-let refreshIsStale = false;
-
-document.addEventListener("htmx:before:request", (event) => {
-  refreshIsStale = !isRefresh(event);
-  if (refreshIsStale) {
-    event.detail.ctx.isAction = true;
-    actionsRunning++;
-  } else if (actionsRunning > 0 || document.hidden || !getSelection().isCollapsed) {
-    refreshIsStale = true;
-    event.preventDefault();
-  }
-});
-
-document.addEventListener("htmx:finally:request", (event) => {
-  if (event.detail.ctx.isAction) actionsRunning--;
-});
-
-document.addEventListener("htmx:after:request", (event) => {
-  const { status } = event.detail.ctx.response;
-  document.getElementById("offline").hidden = status < 500;
-  if (isRefresh(event) && (refreshIsStale || status >= 500)) event.preventDefault();
-});
-
-document.addEventListener("htmx:error", () => {
-  document.getElementById("offline").hidden = false;
-});
-
-// A resend can be answered before the second click of a double click, which
-// would then name the new cycle and start another.
+// An action can be answered before the second click of a double click. That click would
+// then land on a new form, which the server rightly takes for a new action.
 document.addEventListener("click", (event) => {
-  if (event.detail > 1 && event.target.closest("form[hx-post] button")) event.preventDefault();
+  const form = event.target.closest("button")?.form;
+  if (event.detail > 1 && form?.getAttribute("method") === "post") event.preventDefault();
 }, true);
 
 document.querySelector("form[data-submit-at-once]")?.submit();

@@ -1,0 +1,96 @@
+// Refreshes, filters and actions change a page in place, through htmx. None of
+// them may undo what the visitor is doing, or leave the page blank when it fails.
+"use strict";
+
+(() => {
+  const facts = document.getElementById("script-facts").dataset;
+  const offline = document.getElementById("offline");
+  const offlineText = offline.textContent;
+  const retryMillis = 2000;
+
+  const isRefresh = (ctx) => ctx.sourceElement.id === "live";
+  const isAction = (ctx) => ctx.request.method === "POST";
+
+  // running holds the visitor's own requests, as opposed to refreshes.
+  const running = new Set();
+  let refreshIsStale = false;
+  let retryTimer;
+  // unanswered is the form of an action that may or may not have been done. It keeps
+  // its seal, so that the server knows a second try for what it is.
+  let unanswered = null;
+
+  // A page refreshes itself, but never under the visitor's hands, and never with
+  // an answer that is older than their last request.
+  document.addEventListener("htmx:before:request", (event) => {
+    const { ctx } = event.detail;
+    if (facts.workspace) ctx.request.headers["Arauto-Page-Workspace"] = facts.workspace;
+    if (!isRefresh(ctx)) {
+      running.add(ctx);
+      clearTimeout(retryTimer);
+    }
+    refreshIsStale = running.size > 0 || document.hidden || !getSelection().isCollapsed;
+    if (isRefresh(ctx) && refreshIsStale) event.preventDefault();
+  });
+
+  document.addEventListener("htmx:finally:request", ({ detail }) => running.delete(detail.ctx));
+
+  document.addEventListener("htmx:after:request", (event) => {
+    const { ctx } = event.detail;
+    // A proxy's own error page, whatever its status, has nothing that could take the content's place.
+    const isOurs = ctx.hx.redirect || ctx.hx.refresh || ctx.text.includes('id="script-facts"');
+    if (!isOurs || ctx.response.status >= 500) {
+      event.preventDefault();
+      showFailure(ctx);
+      return;
+    }
+    if (!isRefresh(ctx) || !unanswered?.isConnected) {
+      unanswered = null;
+      offline.hidden = true;
+    }
+    if (isRefresh(ctx) && refreshIsStale) event.preventDefault();
+  });
+
+  document.addEventListener("htmx:error", ({ detail }) => detail.ctx && showFailure(detail.ctx));
+
+  // showFailure says that a request got no answer. A refresh comes again by itself, a link or
+  // a filter is asked for again here, and whether to repeat an action is up to the visitor.
+  function showFailure(ctx) {
+    if (isAction(ctx)) {
+      unanswered = ctx.sourceElement;
+    } else if (!isRefresh(ctx)) {
+      retryTimer = setTimeout(() => askAgain(ctx), retryMillis);
+    }
+    offline.textContent = unanswered ? facts.unanswered : offlineText;
+    offline.hidden = false;
+  }
+
+  function askAgain({ sourceElement, request }) {
+    if (sourceElement.isConnected) htmx.ajax("GET", request.action, { source: sourceElement });
+  }
+
+  // Writing even the same value into a field that is being typed in resets its
+  // caret or, in a date, the digits typed so far.
+  htmx.registerExtension("visitor-first", {
+    htmx_before_morph_node: (node) =>
+      node !== unanswered && !(node === document.activeElement && node.matches("select, textarea")),
+    htmx_before_morph_attr: (node, { attrName }) =>
+      !(node === document.activeElement && node.matches("input") && attrName === "value"),
+  });
+
+  // A year passes through 0002, 0020 and 0202 as it is typed, and the browser reports each as a change.
+  // Nothing hears of those, unless the field is left that way.
+  let halfTyped = null;
+
+  document.addEventListener("change", (event) => {
+    const field = event.target;
+    if (field.type !== "date") return;
+    halfTyped = field === document.activeElement && field.value.startsWith("0") ? field : null;
+    if (halfTyped) event.stopImmediatePropagation();
+  }, true);
+
+  document.addEventListener("focusout", ({ target }) => {
+    if (target === halfTyped && target !== document.activeElement) {
+      target.dispatchEvent(new Event("change", { bubbles: true }));
+    }
+  });
+})();
