@@ -34,6 +34,8 @@ func openBrowser(s running) *tab {
 		chromedp.WindowSize(1280, 900),
 		chromedp.Flag("disable-background-networking", true), chromedp.Flag("disable-component-update", true),
 		chromedp.Flag("disable-quic", true),
+		// Pages follow the browser's language until someone chooses one.
+		chromedp.Flag("accept-lang", "pt-BR"),
 		// Even so it looks up its maker's hosts, and tests have no business off loopback.
 		chromedp.Flag("host-resolver-rules", "MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"),
 		chromedp.Flag("no-proxy-server", true),

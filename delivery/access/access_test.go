@@ -79,7 +79,7 @@ func TestEveryOperationAsksTheTable(t *testing.T) {
 		"a key of an unknown scope": {model.Key{Scope: "admin"}.Actor(), nil},
 		"a read key":                {model.Key{Scope: model.ScopeRead}.Actor(), reading},
 		"a publish key": {
-			model.Key{Scope: model.ScopePublish}.Actor(), slices.Concat(reading, []string{"Publish", "WriteObject"}),
+			model.Key{Scope: model.ScopePublish}.Actor(), slices.Concat(reading, []string{"Publish", "WriteObject", "WriteSeenObject"}),
 		},
 		"the command line": {model.CommandLine(), []string{
 			"AddOwner", "CreateKey", "CreateWorkspace", "Key", "Keys", "OwnerLink", "RevokeKey", "SetPassword",

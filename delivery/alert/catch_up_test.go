@@ -150,7 +150,8 @@ func TestAnOwnerWhoDeclinesSendsTheNewHostOnlyNewEvents(t *testing.T) {
 		w.Must(err)
 		deliverytest.Equal(t, "events that would go there", move.Deliveries, 2)
 
-		_, err = w.Service.MoveDestination(t.Context(), w.Owner, w.d.ID, delivery.SkipBacklog, moving)
+		_, err = w.Service.SaveDestination(t.Context(), w.Owner, w.d.ID,
+			delivery.Review{Backlog: delivery.SkipBacklog}, moving)
 		w.Must(err)
 		w.Advance(time.Second)
 		fresh := w.Deliver()

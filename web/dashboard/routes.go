@@ -3,6 +3,7 @@ package dashboard
 import (
 	"slices"
 
+	"github.com/arauto-webhooks/arauto/delivery"
 	"github.com/arauto-webhooks/arauto/delivery/access"
 	"github.com/arauto-webhooks/arauto/delivery/account"
 	"github.com/arauto-webhooks/arauto/store/model"
@@ -32,8 +33,8 @@ func (d *Dashboard) accountRoutes() []route {
 	return []route{
 		{"/", public, d.home, nil},
 		{views.SignInPath, public, d.signInForm, d.signIn},
-		{"/logout", public, nil, d.signOut},
-		{"/language", public, nil, d.switchLanguage},
+		{signOutPath, public, nil, d.signOut},
+		{languagePath, public, nil, d.switchLanguage},
 		{views.ForgotPath, public, d.forgotForm, d.forgot},
 		{link(model.SetupLink), public, d.setupForm, d.setup},
 		{link(model.SignInLink), public, d.enterForm, d.enter},
@@ -51,10 +52,10 @@ func (d *Dashboard) accountRoutes() []route {
 
 func (d *Dashboard) destinationRoutes() []route {
 	path := views.DestinationPath(":id")
-	rotate := changeSecret(d.Service.RotateSecret, text.SecretRotated)
-	prepare := changeSecret(d.Service.PrepareSecret, text.SecretPrepared)
-	activate := changeSecret(d.Service.ActivateSecret, text.SecretActivated)
-	discard := changeSecret(d.Service.DiscardSecret, text.SecretDiscarded)
+	rotate := d.changeSecret(delivery.Rotate, text.SecretRotated)
+	prepare := d.changeSecret(delivery.Prepare, text.SecretPrepared)
+	activate := d.changeSecret(delivery.Activate, text.SecretActivated)
+	discard := d.changeSecret(delivery.Discard, text.SecretDiscarded)
 	return []route{
 		{"/settings", access.ReadDeliveries, d.home, nil},
 		{views.HomePath, access.ReadDeliveries, d.destinations, nil},
@@ -70,9 +71,9 @@ func (d *Dashboard) destinationRoutes() []route {
 		{path + "/delete", access.ManageDestinations, d.confirmDelete, d.deleteDestination},
 
 		{path + "/secret", access.ManageSecrets, d.secret, nil},
-		{path + "/rotate", access.ManageSecrets, d.confirm(views.ConfirmRotate), rotate},
+		{path + "/rotate", access.ManageSecrets, d.confirmRotate, rotate},
 		{path + "/prepare-secret", access.ManageSecrets, nil, prepare},
-		{path + "/activate-secret", access.ManageSecrets, d.confirm(views.ConfirmActivate), activate},
+		{path + "/activate-secret", access.ManageSecrets, d.confirmActivate, activate},
 		{path + "/discard-secret", access.ManageSecrets, nil, discard},
 
 		{path + "/recover", access.Resend, d.recoverForm, d.startRecovery},

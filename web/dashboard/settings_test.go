@@ -32,7 +32,7 @@ func TestPreparedSecretSignsOnlyOnceActivated(t *testing.T) {
 	start := c.get(views.DestinationPath(d.ID)).click("Segredo")
 	discarded := start.submit("Preparar o próximo segredo", nil)
 	discarded.submit("Descartar", nil).wantAbsent(discarded.byID("next-secret").text())
-	discarded.click("Ativar o novo segredo").submit("Ativar o novo segredo", nil).wantStatus(http.StatusConflict)
+	discarded.click("Ativar o novo segredo").wantStatus(http.StatusConflict).wantText("já foi ativado ou descartado")
 
 	old := start.byID("secret").text()
 	start = c.get(start.path)
