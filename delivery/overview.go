@@ -70,14 +70,19 @@ func (s *Service) Backlog(ctx context.Context, actor model.Actor, d model.Destin
 	return model.Backlog{WaitNote: note, Count: count, HeldFor: d.Health.HeldFor(now)}, nil
 }
 
-// Rollups returns a destination's attempts by the hour, oldest first.
-func (s *Service) Rollups(
+// Answers sums up a destination's attempts of the hours since a time.
+func (s *Service) Answers(
 	ctx context.Context, actor model.Actor, d model.Destination, since model.Millis,
-) ([]model.Rollup, error) {
+) (model.Rollup, error) {
 	if err := checkWithin(actor, access.ReadDeliveries, d.WorkspaceSeq); err != nil {
-		return nil, err
+		return model.Rollup{}, err
 	}
-	return s.store.Rollups(ctx, d, since)
+	hours, err := s.store.Rollups(ctx, d, since)
+	var sum model.Rollup
+	for _, hour := range hours {
+		sum.Add(hour)
+	}
+	return sum, err
 }
 
 // Activities lists who did what to a destination.

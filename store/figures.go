@@ -151,6 +151,12 @@ func findStanding(tx *db.Tx, d model.Destination, since, now model.Millis) (mode
 	standing.Destination = d
 	standing.Kept = kept.figures()
 	standing.Owed = kept.owed
+	if d.Health.FailingSince.IsSet() {
+		standing.LastFailure, err = findLastFailure(tx, d)
+		if err != nil {
+			return model.Standing{}, err
+		}
+	}
 	standing.Hours, err = findHours(tx, d.WorkspaceSeq, d.ID, model.Period{Since: since})
 	return standing, err
 }

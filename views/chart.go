@@ -2,6 +2,7 @@ package views
 
 import (
 	"context"
+	"net/url"
 	"sort"
 	"time"
 
@@ -18,6 +19,9 @@ const (
 	lastWeek  Range = "7d"
 	lastMonth Range = "30d"
 )
+
+// DayRange is the span of the small chart beside each destination of the list.
+const DayRange = lastDay
 
 // weekBarHours is the length of a bar in the chart of a week.
 const weekBarHours = 6
@@ -55,52 +59,130 @@ func (r Range) barStart(now time.Time, back int) time.Time {
 	return now.Truncate(time.Hour).Add(-time.Duration(back) * time.Hour)
 }
 
-// Chart is a destination's attempts over a range.
-type Chart struct {
-	shown   Range
-	bars    []model.Rollup
-	total   model.Rollup
-	tallest int64
+// Since is when the first hour that the chart counts begins.
+func (r Range) Since(now time.Time) model.Millis { return nextWholeHour(r.Starts(now)[0]) }
+
+// nextWholeHour is for zones such as India's, whose days begin within an hour of the tallies.
+func nextWholeHour(at time.Time) model.Millis {
+	return model.At(at.Add(time.Hour - time.Millisecond).Truncate(time.Hour))
 }
 
-// NewChart gathers hourly roll-ups into bars.
-func NewChart(shown Range, now time.Time, hours []model.Rollup) Chart {
-	c := Chart{shown: shown, tallest: 1}
-	for _, start := range shown.Starts(now) {
-		c.bars = append(c.bars, model.Rollup{Hour: model.At(start)})
+// Chart is what became of the deliveries of a range, by when their events came.
+type Chart struct {
+	// DestinationID is empty for a whole workspace.
+	DestinationID string
+	// Answers sums up the attempts of the range, for their average time.
+	Answers model.Rollup
+
+	shown Range
+	bars  []bar
+	total model.Figures
+	// scale is the count at the top of the chart.
+	scale int
+}
+
+// bar counts the deliveries whose events came from since up to until, which is 0 for the last.
+type bar struct {
+	since, until model.Millis
+	model.Figures
+}
+
+// NewChart gathers figures by the hour into bars.
+func NewChart(shown Range, now time.Time, hours []model.HourFigures) Chart {
+	c := Chart{shown: shown}
+	for i, start := range shown.Starts(now) {
+		c.bars = append(c.bars, bar{since: nextWholeHour(start)})
+		if i > 0 {
+			c.bars[i-1].until = c.bars[i].since
+		}
 	}
+	tallest := 0
 	for _, hour := range hours {
-		firstLater := sort.Search(len(c.bars), func(i int) bool { return c.bars[i].Hour > hour.Hour })
+		firstLater := sort.Search(len(c.bars), func(i int) bool { return c.bars[i].since > hour.Hour })
 		if firstLater == 0 {
 			continue // The hour lies before the chart.
 		}
-		bar := &c.bars[firstLater-1]
-		bar.Add(hour)
-		c.total.Add(hour)
-		c.tallest = max(c.tallest, bar.Total())
+		b := &c.bars[firstLater-1]
+		b.Add(hour.Figures)
+		c.total.Add(hour.Figures)
+		tallest = max(tallest, b.Total())
 	}
+	c.scale = roundScale(tallest)
 	return c
 }
 
-// Heights, in the units of the chart's viewBox.
-const (
-	chartHeight  = 100
-	minBarHeight = 3
-	// maxBarHeight leaves room for a small count on top of the tallest.
-	maxBarHeight = chartHeight - minBarHeight - 1
-)
-
-// height never lets a count that is not zero vanish.
-func (c Chart) height(count int64) int64 {
-	if count == 0 {
-		return 0
+// roundScale returns the first round number that is no less than count, and whose half is whole too.
+func roundScale(count int) int {
+	for power := 1; ; power *= 10 {
+		for _, step := range []int{2, 4, 6, 8, 10} {
+			if step*power >= count {
+				return step * power
+			}
+		}
 	}
-	return max(minBarHeight, count*maxBarHeight/c.tallest)
 }
 
-func (c Chart) label(ctx context.Context, bar model.Rollup) string {
-	if c.shown == lastMonth {
-		return text.LocalTime(ctx, bar.Hour, text.LayoutDay)
+// Heights, in the units of a bar's viewBox.
+const (
+	chartHeight    = 100
+	minLayerHeight = 3
+)
+
+// layer is the part of a bar that stands for one outcome.
+type layer struct {
+	tone        tone
+	top, height float64
+}
+
+// outcomes is the order in which figures are given, and in which bars are stacked from the ground up.
+var outcomes = []model.Outcome{model.Delivered, model.OnTheWay, model.NotDelivered}
+
+var outcomeTones = map[model.Outcome]tone{model.Delivered: good, model.OnTheWay: waiting, model.NotDelivered: bad}
+
+// layers never lets a count that is not zero vanish, and still keeps within the chart.
+func (c Chart) layers(b bar) []layer {
+	var layers []layer
+	sum := 0.0
+	for _, outcome := range outcomes {
+		if count := b.Of(outcome); count > 0 {
+			height := max(minLayerHeight, chartHeight*float64(count)/float64(c.scale))
+			layers = append(layers, layer{tone: outcomeTones[outcome], height: height})
+			sum += height
+		}
 	}
-	return text.LocalTime(ctx, bar.Hour, text.LayoutHour)
+	top := float64(chartHeight)
+	for i := range layers {
+		layers[i].height *= min(1, chartHeight/sum)
+		top -= layers[i].height
+		layers[i].top = top
+	}
+	return layers
+}
+
+func (c Chart) label(ctx context.Context, b bar) string {
+	if c.shown == lastMonth {
+		return text.LocalTime(ctx, b.since, text.LayoutDay)
+	}
+	return text.LocalTime(ctx, b.since, text.LayoutHour)
+}
+
+// Since is when the chart's first bar begins.
+func (c Chart) Since() model.Millis { return c.bars[0].since }
+
+// whole is one bar for the chart's whole range.
+func (c Chart) whole() bar { return bar{since: c.Since(), Figures: c.total} }
+
+// listPath is the list of a bar's deliveries that have an outcome, or any if that is empty.
+func (c Chart) listPath(b bar, outcome model.Outcome) string {
+	query := url.Values{"since": {b.since.Time().UTC().Format(time.RFC3339)}}
+	if b.until.IsSet() {
+		query.Set("until", b.until.Time().UTC().Format(time.RFC3339))
+	}
+	if c.DestinationID != "" {
+		query.Set("destination", c.DestinationID)
+	}
+	if outcome != "" {
+		query.Set("outcome", string(outcome))
+	}
+	return DeliveriesPath + "?" + query.Encode()
 }

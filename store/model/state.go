@@ -42,9 +42,14 @@ type Standing struct {
 	FirstDue Millis
 	// Recovering says that a recovery is running.
 	Recovering bool
+	// LastFailure is the latest failed attempt, unless one has succeeded since or none is kept.
+	LastFailure *Attempt
 	// Hours are the recent hours that had deliveries, oldest first.
 	Hours []HourFigures
 }
+
+// Missing counts what the destination has yet to receive, whether it is on its way or needs a resend.
+func (s Standing) Missing() int { return s.Kept.OnTheWay + s.Owed }
 
 // State says how the destination is doing. Where several things are true, it names the one that matters most.
 func (s Standing) State(now Millis) State {

@@ -17,7 +17,6 @@ var (
 	WaitsForRefusals         = Phrase{"O servidor recusou envios por excesso de carga. O Arauto diminuiu o ritmo e acelera sozinho quando der.", "The server refused requests because it had too many. Arauto has slowed down, and speeds up by itself when it can."}
 	WaitsForRetryAfter       = Phrase{"O servidor recusou envios e pediu uma pausa. Eles recomeçam sozinhos em %s.", "The server refused requests and asked for a pause. They start again by themselves in %s."}
 	WaitsForArauto           = Phrase{"Há muito a enviar de uma vez, e o Arauto está no ritmo máximo.", "There is much to send at once, and Arauto is going as fast as it can."}
-	SlowedDown               = Phrase{"Em ritmo reduzido", "Slowed down"}
 )
 
 // BacklogSize words the count of a model.Backlog.

@@ -19,9 +19,9 @@ var (
 	MoveAndSkipHint = Phrase{"Os anteriores ficam guardados e ainda podem ser reenviados em Recuperar eventos.", "The earlier ones are kept, and can still be resent under Recover events."}
 
 	CatchingUp = Phrase{"O destino voltou, e o Arauto está reenviando sozinho o que falhou durante a queda.", "The destination is back, and Arauto is resending by itself what failed during the outage."}
-	CaughtUp   = Counted{
-		Phrase{"O Arauto reenviou sozinho 1 entrega que falhou durante a queda.", "Arauto has resent by itself 1 delivery that failed during the outage."},
-		Phrase{"O Arauto reenviou sozinho %d entregas que falharam durante a queda.", "Arauto has resent by itself %d deliveries that failed during the outage."},
+	CaughtUp = Counted{
+		Phrase{"O Arauto reenviou sozinho 1 entrega que falhou durante a queda, e ela chegou.", "Arauto has resent by itself 1 delivery that failed during the outage, and it has arrived."},
+		Phrase{"O Arauto reenviou sozinho %d entregas que falharam durante a queda, e todas chegaram.", "Arauto has resent by itself %d deliveries that failed during the outage, and all have arrived."},
 	}
 	MailCatchingUp = Counted{
 		Phrase{"O Arauto está reenviando sozinho 1 entrega que falhou durante a queda.", "Arauto is resending by itself 1 delivery that failed during the outage."},
@@ -34,10 +34,9 @@ var (
 // Deliveries that a firewall answered with success.
 var (
 	Challenged      = Phrase{"Barrado por firewall", "Stopped by a firewall"}
-	ChallengedNote  = Phrase{"Ela conta como entregue, porque a resposta foi %d, e não será tentada de novo.", "It counts as delivered, since the answer was %d, and will not be tried again."}
+	ChallengedNote = Phrase{"Ela não chegou ao sistema. Como a resposta foi %d, só sai de novo com um reenvio.", "It did not reach the application. Since the answer was %d, it goes again only by a resend."}
 	ChallengedCount = Counted{
-		Phrase{"1 entrega aparece como entregue, mas parou no firewall.", "1 delivery shows as delivered, but stopped at the firewall."},
-		Phrase{"%d entregas aparecem como entregues, mas pararam no firewall.", "%d deliveries show as delivered, but stopped at the firewall."},
+		Phrase{"1 entrega parou no firewall e só sai de novo com um reenvio.", "1 delivery stopped at the firewall and needs a resend."},
+		Phrase{"%d entregas pararam no firewall e só saem de novo com um reenvio.", "%d deliveries stopped at the firewall and need a resend."},
 	}
-	ResendChallenged = Phrase{"Reenviar as barradas", "Resend those that were stopped"}
 )

@@ -3,6 +3,9 @@ package text
 // Recovery.
 var (
 	FailedCount       = Counted{Phrase{"1 entrega falhou e só sai com um reenvio.", "1 delivery failed and needs a resend."}, Phrase{"%d entregas falharam e só saem com um reenvio.", "%d deliveries failed and need a resend."}}
+	OwedCount = Counted{Phrase{"1 entrega não chegou e só sai com um reenvio.", "1 delivery has not arrived and needs a resend."}, Phrase{"%d entregas não chegaram e só saem com um reenvio.", "%d deliveries have not arrived and need a resend."}}
+	NotArrivedCount = Counted{Phrase{"1 entrega não chegou.", "1 delivery has not arrived."}, Phrase{"%d entregas não chegaram.", "%d deliveries have not arrived."}}
+	TestNewAddress = Phrase{"Envie um teste para saber se o novo funciona.", "Send a test to find out whether the new one works."}
 	MendThenResend    = Phrase{"Depois de corrigir, reenvie para não esperar.", "Once it is mended, resend so as not to wait."}
 	AddressChanged    = Phrase{"O endereço foi alterado depois da última falha.", "The address was changed after the last failure."}
 	ResendAll         = Phrase{"Reenviar todas", "Resend all"}
@@ -20,14 +23,26 @@ var (
 	Counting          = Phrase{"São muitos eventos. Contando…", "There are many events. Counting…"}
 	SeeCount          = Phrase{"Ver a contagem", "See the count"}
 	CountAgain        = Phrase{"Contar de novo", "Count again"}
-	FailedOrSkipped   = Phrase{"Falhas e ignoradas", "Failed and skipped"}
 	AwaitingRetry     = Phrase{"Aguardando tentativa", "Waiting for a retry"}
 	NeverSent         = Phrase{"Nunca enviados", "Never sent"}
 	NothingToRecover  = Phrase{"Nada a reenviar com essas opções.", "Nothing to resend with these options."}
 	ResendCount       = Counted{Phrase{"Reenviar 1 entrega", "Resend 1 delivery"}, Phrase{"Reenviar %d entregas", "Resend %d deliveries"}}
-	RecoveryRunning   = Phrase{"Reenviando: %d de %d", "Resending: %d of %d"}
-	RecoveryDone      = Counted{Phrase{"Recuperação concluída: 1 entrega reenviada.", "Recovery finished: 1 delivery resent."}, Phrase{"Recuperação concluída: %d entregas reenviadas.", "Recovery finished: %d deliveries resent."}}
-	RecoveryStopped   = Phrase{"Recuperação cancelada em %d de %d. O restante pode ser recuperado depois.", "Recovery cancelled at %d of %d. The rest can be recovered later."}
+	RecoverIntro = Phrase{"Reenvia o que não chegou a este destino. Testes ficam de fora.", "Resends what has not reached this destination. Tests are left out."}
+	AlsoDropped = Phrase{"Incluir as que você escolheu ignorar", "Include those that you chose to skip"}
+	AlsoDroppedHint = Phrase{"São as que esperavam quando você retomou o destino, ou trocou de servidor, sem enviá-las.", "They were waiting when you resumed the destination, or moved it to another server, without sending them."}
+	CountedAgain = Phrase{"Nada foi enviado: as opções mudaram. Confira a nova contagem e confirme.", "Nothing was sent, as the options had changed. Check the new count and confirm."}
+)
+
+// A recovery's progress and result.
+var (
+	RecoveryRunning = Phrase{"Reenviando. Já chegaram: %d de %d", "Resending. Arrived so far: %d of %d"}
+	RecoveryDone = Counted{Phrase{"Recuperação concluída: a entrega chegou.", "Recovery finished: the delivery has arrived."}, Phrase{"Recuperação concluída: as %d entregas chegaram.", "Recovery finished: all %d deliveries have arrived."}}
+	RecoveryFellShort = Phrase{"O reenvio não resolveu tudo.", "Resending has not settled everything."}
+	ResentAndArrived = Counted{Phrase{"1 entrega chegou.", "1 delivery has arrived."}, Phrase{"%d entregas chegaram.", "%d deliveries have arrived."}}
+	ResentInVain = Counted{Phrase{"1 foi reenviada e ainda não chegou.", "1 was resent and has not arrived yet."}, Phrase{"%d foram reenviadas e ainda não chegaram.", "%d were resent and have not arrived yet."}}
+	NothingWasResent = Phrase{"Nada foi reenviado.", "Nothing was resent."}
+	NothingWasLeft = Phrase{"A recuperação terminou sem ter mais nada a reenviar.", "The recovery ended with nothing left to resend."}
+	RestIsAsBefore = Phrase{"As demais ficaram como estavam.", "The rest are as they were."}
 )
 
 // Answers to recovering.

@@ -1,31 +1,29 @@
 package dashboard
 
 import (
-	"time"
-
 	"github.com/arauto-webhooks/arauto/store/model"
 	"github.com/arauto-webhooks/arauto/views"
 )
 
-// withLastDay adds a destination's attempts of this hour and the 23 before it.
-func (d *Dashboard) withLastDay(v *visit, destination model.Destination) (views.DestinationRow, error) {
-	since := model.At(v.frame.Now).Truncate(time.Hour).Add(-23 * time.Hour)
-	hours, err := d.Service.Rollups(v.ctx, v.actor, destination, since)
-	if err != nil {
-		return views.DestinationRow{}, err
-	}
-	row := views.DestinationRow{Destination: destination}
-	for _, hour := range hours {
-		row.Day.Add(hour)
-	}
-	return row, nil
+// standings says how destinations stand, with their figures of the last day.
+func (d *Dashboard) standings(v *visit, destinations ...model.Destination) ([]model.Standing, error) {
+	return d.Service.Standings(v.ctx, v.actor, destinations, views.DayRange.Since(v.frame.Now))
 }
 
-// destinationRow loads the destination in the path, even a deleted one.
-func (d *Dashboard) destinationRow(v *visit) (views.DestinationRow, error) {
+// withLastDay is standings for one destination.
+func (d *Dashboard) withLastDay(v *visit, destination model.Destination) (model.Standing, error) {
+	standings, err := d.standings(v, destination)
+	if err != nil {
+		return model.Standing{}, err
+	}
+	return standings[0], nil
+}
+
+// standing loads the destination in the path, even a deleted one.
+func (d *Dashboard) standing(v *visit) (model.Standing, error) {
 	destination, err := d.Service.DestinationEvenIfDeleted(v.ctx, v.actor, v.id())
 	if err != nil {
-		return views.DestinationRow{}, err
+		return model.Standing{}, err
 	}
 	return d.withLastDay(v, destination)
 }
@@ -39,65 +37,80 @@ func (d *Dashboard) destinations(v *visit) error {
 	if err != nil {
 		return err
 	}
-	rows := make([]views.DestinationRow, len(list.Rows))
-	for i, destination := range list.Rows {
-		rows[i], err = d.withLastDay(v, destination)
-		if err != nil {
-			return err
-		}
+	standings, err := d.standings(v, list.Rows...)
+	if err != nil {
+		return err
 	}
-	return v.show(views.Destinations(rows, list.Next))
+	chart, err := d.chart(v, "")
+	if err != nil {
+		return err
+	}
+	deleted, err := d.Service.DeletedDestinations(v.ctx, v.actor)
+	if err != nil {
+		return err
+	}
+	return v.show(views.Destinations(views.HomePage{
+		List:    model.List[model.Standing]{Rows: standings, Next: list.Next},
+		Chart:   chart,
+		Deleted: deleted,
+	}))
 }
 
 func (d *Dashboard) destination(v *visit) error {
-	row, err := d.destinationRow(v)
+	standing, err := d.standing(v)
 	if err != nil {
 		return err
 	}
-	undelivered, err := d.Service.Undelivered(v.ctx, v.actor, row.Destination)
+	undelivered, err := d.Service.Undelivered(v.ctx, v.actor, standing.Destination)
 	if err != nil {
 		return err
 	}
-	backlog, err := d.Service.Backlog(v.ctx, v.actor, row.Destination)
+	backlog, err := d.Service.Backlog(v.ctx, v.actor, standing.Destination)
 	if err != nil {
 		return err
 	}
-	recoveries, err := d.Service.RecentRecoveries(v.ctx, v.actor, row.Destination)
+	recoveries, err := d.Service.RecentRecoveries(v.ctx, v.actor, standing.Destination)
 	if err != nil {
 		return err
 	}
-	chart, err := d.chart(v, row.Destination)
+	chart, err := d.chart(v, standing.ID)
 	if err != nil {
 		return err
 	}
-	deliveries, err := d.deliveryList(v, row.ID)
+	chart.Answers, err = d.Service.Answers(v.ctx, v.actor, standing.Destination, chart.Since())
+	if err != nil {
+		return err
+	}
+	deliveries, err := d.deliveryList(v, standing.ID)
 	if err != nil {
 		return err
 	}
 	deliveries.OneDestination = true
 	return v.show(views.Destination(views.DestinationPage{
-		DestinationRow: row,
-		Undelivered:    undelivered,
-		Backlog:        backlog,
-		Recoveries:     recoveries,
-		Chart:          chart,
-		Deliveries:     deliveries,
+		Standing:    standing,
+		Undelivered: undelivered,
+		Backlog:     backlog,
+		Recoveries:  recoveries,
+		Chart:       chart,
+		Deliveries:  deliveries,
 	}))
 }
 
-func (d *Dashboard) chart(v *visit, destination model.Destination) (views.Chart, error) {
+// chart loads the chart of one destination or, with no id, of the workspace.
+func (d *Dashboard) chart(v *visit, destinationID string) (views.Chart, error) {
 	shown := views.Range(v.QueryParam("range"))
 	localNow := v.frame.Now.In(v.frame.Zone)
-	firstBar := shown.Starts(localNow)[0]
-	hours, err := d.Service.Rollups(v.ctx, v.actor, destination, model.At(firstBar))
+	hours, err := d.Service.Hours(v.ctx, v.actor, destinationID, shown.Since(localNow))
 	if err != nil {
 		return views.Chart{}, err
 	}
-	return views.NewChart(shown, localNow, hours), nil
+	chart := views.NewChart(shown, localNow, hours)
+	chart.DestinationID = destinationID
+	return chart, nil
 }
 
 func (d *Dashboard) activity(v *visit) error {
-	row, err := d.destinationRow(v)
+	standing, err := d.standing(v)
 	if err != nil {
 		return err
 	}
@@ -105,9 +118,9 @@ func (d *Dashboard) activity(v *visit) error {
 	if err != nil {
 		return err
 	}
-	list, err := d.Service.Activities(v.ctx, v.actor, row.Destination, page)
+	list, err := d.Service.Activities(v.ctx, v.actor, standing.Destination, page)
 	if err != nil {
 		return err
 	}
-	return v.show(views.Activity(row, list))
+	return v.show(views.Activity(standing, list))
 }

@@ -1,21 +1,36 @@
 package dashboard
 
 import (
+	"net/url"
+	"strconv"
+
 	"github.com/arauto-webhooks/arauto/delivery/problem"
 	"github.com/arauto-webhooks/arauto/store/model"
 	"github.com/arauto-webhooks/arauto/views"
 	"github.com/arauto-webhooks/arauto/views/text"
 )
 
-// selection comes from the address, for the count and for the start alike, so
-// what is sent is what was counted.
+// selection comes from the address, for the count and for the start alike.
 func (v *visit) selection() (model.Selection, error) {
 	period, err := v.period()
 	return model.Selection{
+		Kind:     model.RecoverOwed,
 		Period:   period,
 		Retrying: v.QueryParam("retrying") != "",
+		Dropped:  v.QueryParam("dropped") != "",
 		Missed:   v.QueryParam("missed") != "",
 	}, err
+}
+
+// selectionIn returns the fields of the recover page that are filled in, as a query.
+func selectionIn(values url.Values) string {
+	selection := url.Values{}
+	for _, name := range views.SelectionFields {
+		if value := values.Get(name); value != "" {
+			selection.Set(name, value)
+		}
+	}
+	return selection.Encode()
 }
 
 func (d *Dashboard) recoverForm(v *visit) error {
@@ -39,6 +54,14 @@ func (d *Dashboard) recoverForm(v *visit) error {
 }
 
 func (d *Dashboard) startRecovery(v *visit) error {
+	onScreen := selectionIn(v.form)
+	countPage := views.DestinationPath(v.id()) + "/recover?" + onScreen
+	if v.form.Has(views.RecountField) {
+		return v.redirect(countPage)
+	}
+	if v.form.Has(views.CountedField) && onScreen != selectionIn(v.QueryParams()) {
+		return v.done(countPage, text.CountedAgain)
+	}
 	selection, err := v.selection()
 	if err != nil {
 		return err
@@ -51,6 +74,15 @@ func (d *Dashboard) resendChallenged(v *visit) error {
 }
 
 func (d *Dashboard) beginRecovery(v *visit, selection model.Selection) error {
+	if v.form.Has(views.CountedField) {
+		count, countErr := strconv.ParseUint(v.form.Get(views.CountedField), 10, 31)
+		at, atErr := strconv.ParseUint(v.form.Get(views.CountedAtField), 10, 63)
+		if countErr != nil || atErr != nil {
+			return problem.Unreadable.New()
+		}
+		selection.Counted = int(count)
+		selection.CountedAt = model.Millis(at)
+	}
 	if _, err := d.Service.Recover(v.ctx, v.actor, v.id(), selection); err != nil {
 		return err
 	}

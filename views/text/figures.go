@@ -1,0 +1,39 @@
+package text
+
+import "github.com/arauto-webhooks/arauto/store/model"
+
+// States names each state of a destination. One that is failing is worded by FailingFor.
+var States = map[model.State]Phrase{
+	model.StateUntried:    {"Ainda não testado", "Not tried yet"},
+	model.StateUpToDate:   {"Em dia", "Up to date"},
+	model.StateUnstable:   {"Instável", "Unstable"},
+	model.StateBehind:     {"Atrasado", "Behind"},
+	model.StateChallenged: Challenged,
+	model.StatePaused:     Paused,
+	model.StateDeleted:    Deleted,
+}
+
+// FigureNames heads the count of each outcome.
+var FigureNames = map[model.Outcome]Phrase{
+	model.Delivered:    {"Entregues", "Delivered"},
+	model.OnTheWay:     {"A caminho", "On the way"},
+	model.NotDelivered: {"Não entregues", "Not delivered"},
+}
+
+// FigureCounts words the count of each outcome.
+var FigureCounts = map[model.Outcome]Counted{
+	model.Delivered:    {Phrase{"1 entregue", "1 delivered"}, Phrase{"%d entregues", "%d delivered"}},
+	model.OnTheWay:     {Phrase{"1 a caminho", "1 on the way"}, Phrase{"%d a caminho", "%d on the way"}},
+	model.NotDelivered: {Phrase{"1 não entregue", "1 not delivered"}, Phrase{"%d não entregues", "%d not delivered"}},
+}
+
+// The home page and its chart.
+var (
+	LastWeek            = Phrase{"Últimos 7 dias", "Last 7 days"}
+	LastMonth           = Phrase{"Últimos 30 dias", "Last 30 days"}
+	SeeValues           = Phrase{"Ver os valores", "See the values"}
+	NoRecentDeliveries  = Phrase{"Sem entregas", "No deliveries"}
+	Missing             = Phrase{"%d por entregar", "%d yet to arrive"}
+	Resolve             = Phrase{"Resolver", "Fix"}
+	DeletedDestinations = Phrase{"Destinos excluídos (%d)", "Deleted destinations (%d)"}
+)

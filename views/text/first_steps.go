@@ -1,0 +1,24 @@
+package text
+
+// The path from a new workspace to a delivered test.
+var (
+	FirstSteps      = Phrase{"Três passos para receber os seus eventos", "Three steps to receive your events"}
+	StepCreate      = Phrase{"Crie um destino", "Create a destination"}
+	StepCreated     = Phrase{"Feito.", "Done."}
+	StepSecret      = Phrase{"Instale o segredo", "Install the secret"}
+	StepSecretHint  = Phrase{"Cole-o no sistema que recebe, se ele pedir. É assim que ele sabe que o evento veio daqui.", "Paste it into the receiving system, if that asks for one. It is how the system knows that an event came from here."}
+	StepTest        = Phrase{"Envie um teste", "Send a test"}
+	StepTestHint    = Phrase{"Quando ele aparecer como entregue, está tudo pronto.", "Once it shows as delivered, you are all set."}
+	StepTestFailed  = Phrase{"O último envio não chegou.", "The last one did not arrive."}
+	SeeTheSecret    = Phrase{"Ver o segredo", "See the secret"}
+	AlmostThere     = Phrase{"Falta pouco.", "Almost there."}
+	AlmostThereHint = Phrase{"Copie o segredo abaixo para o sistema que recebe, se ele pedir, e confira com um teste.", "Copy the secret below into the receiving system, if that asks for one, and check with a test."}
+	SendFirstTest   = Phrase{"Enviar o primeiro teste", "Send the first test"}
+)
+
+// The header.
+var (
+	Menu       = Phrase{"Menu da conta", "Account menu"}
+	More       = Phrase{"Mais", "More"}
+	OpenSearch = Phrase{"Abrir a busca", "Open the search"}
+)
