@@ -2,6 +2,7 @@ package delivery
 
 import (
 	"context"
+	"slices"
 	"time"
 
 	"github.com/arauto-webhooks/arauto/delivery/access"
@@ -95,7 +96,7 @@ func (s *Service) Activities(
 	return s.store.Activities(ctx, d, page)
 }
 
-// Banners returns a banner for each destination that needs attention under a policy.
+// Banners returns a banner for each destination that needs attention under a policy, the most pressing first.
 func (s *Service) Banners(ctx context.Context, actor model.Actor, policy alert.Policy) ([]model.Banner, error) {
 	if err := access.Check(actor, access.ReadDeliveries); err != nil {
 		return nil, err
@@ -111,5 +112,6 @@ func (s *Service) Banners(ctx context.Context, actor model.Actor, policy alert.P
 			banners = append(banners, banner)
 		}
 	}
+	slices.SortStableFunc(banners, model.Banner.Compare)
 	return banners, nil
 }

@@ -206,7 +206,7 @@ func TestWhatACancelledRecoveryLeftCanBeRecoveredAgain(t *testing.T) {
 		expectProgress(r, d, recovery, model.RecoveryCancelled, 0, 250)
 		r.Expect(live, d, "succeeded 1.1=200")
 		deliverytest.Equal(t, "reason",
-			r.Deliveries(model.DeliveryFilter{Status: model.Skipped})[0].SkipReason, model.SkippedCancelled)
+			r.Deliveries(model.DeliveryFilter{Status: model.Skipped})[0].SkipReason, model.SkippedBacklog)
 		expectEachOnce(t, receiver, 1)
 
 		startRecovery(r, d, model.Selection{})

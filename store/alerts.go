@@ -7,7 +7,7 @@ import (
 	"github.com/arauto-webhooks/arauto/store/model"
 )
 
-// alertCandidates selects the destinations that are paused, failing, in an incident or just
+// alertCandidates selects the destinations that are paused, failing, behind a firewall, in an incident or just
 // out of an outage, and those where a delivery ran out of attempts, if that was after
 // exhaustedAfter or the owners have not been told of it yet.
 func alertCandidates(exhaustedAfter model.Millis) db.Query {
@@ -15,11 +15,15 @@ func alertCandidates(exhaustedAfter model.Millis) db.Query {
 		SELECT dest.seq, dest.id, dest.workspace_seq, dest.url, dest.description, dest.paused_at, dest.resumed_at,
 			h.failing_since, h.failures, h.exhausted_at, h.exhaustion_told_at, h.incident_at, h.ended_outage_at,
 			CASE WHEN dest.paused_at = 0 THEN 0 ELSE COALESCE(`+firstDue+`, 0) END,
-			(SELECT 1 FROM deliveries WHERE destination_seq = dest.seq AND status = 'failed' LIMIT 1) IS NOT NULL
+			h.challenged_at, h.untried_since,
+			COALESCE((
+				SELECT deliveries FROM tallies WHERE destination_seq = dest.seq AND hour = 0 AND kind = 'owed'), 0),
+			(SELECT CAST(COALESCE(sum(CASE kind WHEN 'all' THEN deliveries ELSE -deliveries END), 0) AS BIGINT)
+				FROM tallies WHERE destination_seq = dest.seq AND hour = 0 AND kind <> 'owed')
 		FROM destinations dest JOIN destination_health h ON h.destination_seq = dest.seq
 		WHERE dest.deleted_at = 0 AND (
 			dest.paused_at > 0 OR h.failing_since > 0 OR h.incident_at > 0 OR h.ended_outage_at > 0
-			OR h.exhausted_at > h.exhaustion_told_at OR h.exhausted_at > ?)`,
+			OR h.challenged_at > 0 OR h.exhausted_at > h.exhaustion_told_at OR h.exhausted_at > ?)`,
 		exhaustedAfter)
 }
 
@@ -28,7 +32,7 @@ func alertCandidateColumns(c *model.AlertCandidate) []any {
 	return []any{
 		&c.Seq, &c.ID, &c.WorkspaceSeq, &c.URL, &c.Description, &c.PausedAt, &c.ResumedAt,
 		&h.FailingSince, &h.Failures, &h.ExhaustedAt, &h.ExhaustionToldAt, &h.IncidentAt, &h.EndedOutageAt,
-		&c.OldestHeld, &c.HasFailed,
+		&c.OldestHeld, &h.ChallengedAt, &h.UntriedSince, &c.Owed, &c.Missing,
 	}
 }
 

@@ -17,7 +17,8 @@ type hourTallies struct {
 
 func (t hourTallies) figures() model.Figures {
 	notDelivered := t.owed + t.dropped
-	return model.Figures{Delivered: t.delivered, OnTheWay: t.all - t.delivered - notDelivered, NotDelivered: notDelivered}
+	onTheWay := t.all - t.delivered - notDelivered
+	return model.Figures{Delivered: t.delivered, OnTheWay: onTheWay, NotDelivered: notDelivered}
 }
 
 // findTallies sums a workspace's tallies, or those of one of its destinations, for each hour from first to last.

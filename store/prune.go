@@ -37,10 +37,11 @@ var (
 			SELECT r.destination_seq, r.hour FROM destinations dest CROSS JOIN rollups r
 			WHERE r.destination_seq = dest.seq AND r.hour < $1
 			LIMIT CAST($2 AS BIGINT))`}
+	// OldTallies spares the tallies of all that is kept, which have hour 0, unless they count nothing.
 	OldTallies = Expiry{"tallies", `
-		DELETE FROM tallies WHERE (destination_seq, hour, kind) IN (
+		DELETE FROM tallies WHERE (hour > 0 OR deliveries = 0) AND (destination_seq, hour, kind) IN (
 			SELECT t.destination_seq, t.hour, t.kind FROM destinations dest CROSS JOIN tallies t
-			WHERE t.destination_seq = dest.seq AND t.hour > 0 AND t.hour < $1
+			WHERE t.destination_seq = dest.seq AND t.hour < $1 AND (t.hour > 0 OR t.deliveries = 0)
 			LIMIT CAST($2 AS BIGINT))`}
 	// RecoveredDeliveries and RecoveryChoices go before their recoveries, which would take them all at once.
 	RecoveredDeliveries = Expiry{"what recoveries sent", `

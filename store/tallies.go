@@ -15,7 +15,8 @@ import (
 // cost the same whatever the history. Every write that adds, changes or removes a delivery
 // keeps them right in its own transaction, mostly by going through changeDeliveries.
 
-// tallyKind is what a tally counts. The values are stored.
+// tallyKind is what a tally counts. The values are stored. Beside the two below there are two
+// for what was not delivered: "dropped" for tests and what the owner chose to drop, and "owed" for the rest.
 //
 // Deliveries that wait have no tally: they are those of talliedAll that no other has. That
 // way publishers and the dispatcher never add to the same row, and never wait for each other.
@@ -24,9 +25,6 @@ type tallyKind string
 const (
 	talliedAll       tallyKind = "all"
 	talliedDelivered tallyKind = "delivered"
-	// talliedOwed and talliedDropped are not delivered. The second is for tests and what the owner chose to drop.
-	talliedOwed    tallyKind = "owed"
-	talliedDropped tallyKind = "dropped"
 )
 
 // keptHour stands in place of an hour for the tally of all deliveries that are still kept.

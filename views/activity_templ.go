@@ -19,7 +19,7 @@ import (
 )
 
 // Activity lists who did what to a destination.
-func Activity(d DestinationRow, list model.List[model.Activity]) templ.Component {
+func Activity(d model.Standing, list model.List[model.Activity]) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {

@@ -44,42 +44,53 @@ func TestBarsFollowTheLocalDay(t *testing.T) {
 	}
 }
 
-func TestAChartCountsAttemptsOnTheirLocalDay(t *testing.T) {
+func TestAChartCountsDeliveriesOnTheLocalDayOfTheirEvent(t *testing.T) {
 	deliverytest.Each(t, func(t *testing.T, r *deliverytest.Rig) {
 		late := inZone(t, "America/Sao_Paulo", "2030-03-05 23:59:00")
 		receiver, d := r.Receiving(deliverytest.Answer(200))
-		unreachable := r.Destination("https://missing.example", "price.*")
 		r.Deliver()
 		r.Advance(late.Sub(r.Clock.Now()))
+		receiver.Handle(deliverytest.Answer(404))
 		r.Deliver()
-		receiver.Handle(deliverytest.Answer(500))
+		receiver.Handle(deliverytest.Answer(200))
+		r.Advance(time.Minute) // Its retry gets through after midnight.
+		receiver.Handle(deliverytest.Answer(404))
 		r.Deliver()
-		r.Advance(time.Minute)
-		r.Publish("price.created")
-		r.Drain()
 
-		counts := func(d model.Destination, shown Range, back int) []int64 {
-			hours, err := r.Store.Rollups(t.Context(), d, 0)
+		figures := func(shown Range, back int) model.Figures {
+			hours, err := r.Service.Hours(t.Context(), r.Owner, d.ID, 0)
 			r.Must(err)
 			c := NewChart(shown, r.Clock.Now().In(late.Location()), hours)
-			bar := c.bars[len(c.bars)-1-back]
-			return []int64{bar.Succeeded, bar.Failed, bar.Answered}
+			return c.bars[len(c.bars)-1-back].Figures
 		}
-		deliverytest.Equal(t, "yesterday", counts(d, lastMonth, 1), []int64{2, 1, 3})
-		deliverytest.Equal(t, "its last hour", counts(d, lastDay, 1), []int64{1, 1, 2})
-		deliverytest.Equal(t, "today", counts(d, lastMonth, 0), []int64{0, 2, 2})
-		deliverytest.Equal(t, "with no answer to time", counts(unreachable, lastWeek, 0), []int64{0, 1, 0})
+		deliverytest.Equal(t, "yesterday", figures(lastMonth, 1), model.Figures{Delivered: 2})
+		deliverytest.Equal(t, "its last hour", figures(lastDay, 1), model.Figures{Delivered: 1})
+		deliverytest.Equal(t, "today", figures(lastMonth, 0), model.Figures{OnTheWay: 1})
 	})
 }
 
 func TestAChartLeavesOutOlderHoursAndKeepsASmallCountVisible(t *testing.T) {
 	now := inZone(t, "UTC", "2030-03-05 12:00:00")
-	c := NewChart(lastDay, now, []model.Rollup{
-		{Hour: model.At(now.Add(-24 * time.Hour)), Failed: 7}, {Hour: model.At(now), Succeeded: 1e6, Failed: 1},
+	recent := model.Figures{Delivered: 1e6 - 1, NotDelivered: 1}
+	c := NewChart(lastDay, now, []model.HourFigures{
+		{Hour: model.At(now.Add(-24 * time.Hour)), Figures: model.Figures{NotDelivered: 7}},
+		{Hour: model.At(now), Figures: recent},
 	})
-	deliverytest.Equal(t, "total", c.total, model.Rollup{Succeeded: 1e6, Failed: 1})
-	none, small, large := c.height(0), c.height(1), c.height(1e6)
-	if none != 0 || small == 0 || small+large > chartHeight {
-		t.Errorf("heights are %d, %d and %d of %d", none, small, large, chartHeight)
+	deliverytest.Equal(t, "total", c.total, recent)
+	layers := c.layers(c.bars[23])
+	if len(layers) != 2 || layers[1].height < 2 || layers[1].top < -0.01 {
+		t.Errorf("the layers are %v", layers)
 	}
+}
+
+func TestAChartsScaleIsRoundAndHasAWholeHalf(t *testing.T) {
+	for count, want := range map[int]int{0: 2, 1: 2, 3: 4, 10: 10, 11: 20, 61: 80, 999: 1000, 1204: 2000} {
+		deliverytest.Equal(t, "scale", roundScale(count), want)
+	}
+}
+
+func TestABarInIndiaLeadsToTheHoursThatItCounts(t *testing.T) {
+	c := NewChart(lastMonth, inZone(t, "Asia/Kolkata", "2030-03-05 12:00:00"), nil)
+	deliverytest.Equal(t, "yesterday's list", c.listPath(c.bars[28], model.NotDelivered),
+		DeliveriesPath+"?outcome=not_delivered&since=2030-03-03T19%3A00%3A00Z&until=2030-03-04T19%3A00%3A00Z")
 }

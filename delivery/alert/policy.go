@@ -41,14 +41,14 @@ func (p Policy) expiring(c model.AlertCandidate, now model.Millis) bool {
 
 // Banner returns the most pressing thing to show about a destination, and whether there is any.
 func (p Policy) Banner(c model.AlertCandidate, now model.Millis) (model.Banner, bool) {
-	banner := model.Banner{Destination: c.Destination}
+	banner := model.Banner{AlertCandidate: c}
 	switch {
 	case p.expiring(c, now):
 		banner.Stage = model.StageExpiring
 		banner.ExpiresAt = c.OldestHeld.Add(p.Retention)
 	case p.failingForLong(c, now):
 		banner.Stage = model.StageFailing
-	case c.HasFailed && c.Health.ExhaustedAt.Add(ExhaustionShownFor) > now:
+	case c.Owed > 0 && (c.Health.ExhaustedAt.Add(ExhaustionShownFor) > now || c.Health.ChallengedAt.IsSet()):
 		banner.Stage = model.StageExhausted
 	default:
 		return model.Banner{}, false

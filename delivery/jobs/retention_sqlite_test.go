@@ -74,10 +74,12 @@ func TestRetentionEmptiesEveryTableThatGrows(t *testing.T) {
 	r.Advance(time.Minute)
 	watcher := alert.Watcher{Store: r.Store, Clock: r.Clock, Policy: alert.Policy{After: time.Second}, SendsMail: true}
 	r.Finish(watcher.Watch)
-	receiver.Handle(deliverytest.Answer(http.StatusOK))
-	_, err = r.Service.Recover(ctx, r.Owner, d.ID, model.Selection{Retrying: true})
+	_, err = r.Service.RecoverChosen(ctx, r.Owner, r.Deliveries(model.DeliveryFilter{}))
 	r.Must(err)
 	r.Finish(r.AdvanceRecoveries)
+	_, err = r.Service.Resume(ctx, r.Owner, r.Act(r.Service.Pause, d).ID, delivery.SkipBacklog)
+	r.Must(err)
+	receiver.Handle(deliverytest.Answer(http.StatusOK))
 	r.Must(r.Service.Submissions.KeepDraft(ctx, submission.NewID("a form"), []byte("typed")))
 	tables := growingTables(r, db)
 	for _, table := range tables {

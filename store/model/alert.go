@@ -1,6 +1,10 @@
 package model
 
-import "time"
+import (
+	"cmp"
+	"slices"
+	"time"
+)
 
 // Stage is a point in an incident that owners are told of.
 type Stage string
@@ -25,8 +29,9 @@ type AlertCandidate struct {
 	Destination
 	// OldestHeld is when the longest-held delivery became due, or 0 if none is held.
 	OldestHeld Millis
-	// HasFailed says that a delivery which ran out of attempts has not been resent.
-	HasFailed bool
+	// Owed and Missing are those of the destination's Standing.
+	Owed    int
+	Missing int
 }
 
 // AlertDecision is what owners are to be told about a candidate.
@@ -92,8 +97,19 @@ type AlertReport struct {
 
 // Banner is an alert on show at the top of the dashboard.
 type Banner struct {
-	Stage       Stage
-	Destination Destination
+	// Stage is StageExhausted for any deliveries that need a resend.
+	Stage Stage
+	AlertCandidate
 	// ExpiresAt is when the oldest held delivery will be skipped. It is set for StageExpiring alone.
 	ExpiresAt Millis
+}
+
+// bannerOrder has first what is about to be lost, then what is going wrong, and last what has gone wrong.
+var bannerOrder = []Stage{StageExpiring, StageFailing, StageExhausted}
+
+// Compare orders banners by how much they matter, and those of one stage by how much has not arrived.
+func (b Banner) Compare(other Banner) int {
+	return cmp.Or(
+		cmp.Compare(slices.Index(bannerOrder, b.Stage), slices.Index(bannerOrder, other.Stage)),
+		cmp.Compare(other.Missing, b.Missing))
 }

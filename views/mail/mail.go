@@ -36,7 +36,7 @@ func Alert(r model.AlertReport, publicURL string) model.Email {
 	case r.Stage == model.StageRecovered && r.CatchUp != nil && !r.CatchUp.IsFinished():
 		paragraphs = append(paragraphs, text.MailCatchingUp.In(ctx, r.CatchUp.Total))
 	case r.Stage == model.StageRecovered && r.CatchUp != nil:
-		paragraphs = append(paragraphs, text.CaughtUp.In(ctx, r.CatchUp.Sent))
+		paragraphs = append(paragraphs, catchUpResult(ctx, *r.CatchUp))
 		paragraphs = append(paragraphs, failedCount(ctx, r, text.FailedCount)...)
 	case isAboutFailure && r.Destination.CatchUp && r.Destination.Health.IncidentAt.IsSet():
 		paragraphs = append(paragraphs, failedCount(ctx, r, text.OutOfAttempts)...)
@@ -55,6 +55,13 @@ func Alert(r model.AlertReport, publicURL string) model.Email {
 		Subject: wording.Subject.In(ctx, name),
 		Body:    strings.Join(paragraphs, "\n\n") + "\n",
 	}
+}
+
+func catchUpResult(ctx context.Context, catchUp model.Recovery) string {
+	if catchUp.Delivered > 0 && catchUp.NotDelivered() == 0 {
+		return text.CaughtUp.In(ctx, catchUp.Delivered)
+	}
+	return text.MailTriedToCatchUp.In(ctx) + " " + text.Arrivals(ctx, catchUp)
 }
 
 // failedCount returns a paragraph about the deliveries that ran out of attempts, if there are any.

@@ -4,11 +4,13 @@ import "github.com/arauto-webhooks/arauto/store/model"
 
 // The banner.
 var (
-	BannerFailing   = Phrase{"“%s” está falhando há %s.", "“%s” has been failing for %s."}
-	BannerExhausted = Phrase{"“%s” tem entregas que falharam em todas as tentativas.", "“%s” has deliveries that failed on every attempt."}
-	BannerExpiring  = Phrase{"“%s” está pausado, e as entregas retidas começam a expirar %s.", "“%s” is paused, and its held deliveries begin to expire %s."}
-	SeeWhatToDo     = Phrase{"Ver o que fazer", "See what to do"}
-	MoreBanners     = Counted{Phrase{"Mais 1 destino precisa de atenção.", "1 more destination needs attention."}, Phrase{"Mais %d destinos precisam de atenção.", "%d more destinations need attention."}}
+	BannerFailing  = Phrase{"“%s” está falhando há %s.", "“%s” has been failing for %s."}
+	BannerAbout    = Phrase{"“%s”: %s", "“%s”: %s"}
+	BannerUntried  = Phrase{"“%s” estava falhando, e o novo endereço ainda não foi testado.", "“%s” was failing, and its new address has not been tried yet."}
+	BannerMissing  = Counted{Phrase{"Falta 1 entrega.", "1 delivery is missing."}, Phrase{"Faltam %d entregas.", "%d deliveries are missing."}}
+	BannerExpiring = Phrase{"“%s” está pausado, e as entregas retidas começam a expirar %s.", "“%s” is paused, and its held deliveries begin to expire %s."}
+	SeeWhatToDo    = Phrase{"Ver o que fazer", "See what to do"}
+	MoreBanners    = Counted{Phrase{"Mais 1 destino precisa de atenção.", "1 more destination needs attention."}, Phrase{"Mais %d destinos precisam de atenção.", "%d more destinations need attention."}}
 )
 
 // The alert address, and who is told.

@@ -19,7 +19,7 @@ var (
 	MoveAndSkipHint = Phrase{"Os anteriores ficam guardados e ainda podem ser reenviados em Recuperar eventos.", "The earlier ones are kept, and can still be resent under Recover events."}
 
 	CatchingUp = Phrase{"O destino voltou, e o Arauto está reenviando sozinho o que falhou durante a queda.", "The destination is back, and Arauto is resending by itself what failed during the outage."}
-	CaughtUp = Counted{
+	CaughtUp   = Counted{
 		Phrase{"O Arauto reenviou sozinho 1 entrega que falhou durante a queda, e ela chegou.", "Arauto has resent by itself 1 delivery that failed during the outage, and it has arrived."},
 		Phrase{"O Arauto reenviou sozinho %d entregas que falharam durante a queda, e todas chegaram.", "Arauto has resent by itself %d deliveries that failed during the outage, and all have arrived."},
 	}
@@ -27,14 +27,15 @@ var (
 		Phrase{"O Arauto está reenviando sozinho 1 entrega que falhou durante a queda.", "Arauto is resending by itself 1 delivery that failed during the outage."},
 		Phrase{"O Arauto está reenviando sozinho %d entregas que falharam durante a queda.", "Arauto is resending by itself %d deliveries that failed during the outage."},
 	}
-	MailWillCatchUp = Phrase{"Os eventos continuam guardados, e o Arauto reenvia sozinho o que falhou quando o destino voltar. Veja os detalhes e corrija em:", "The events are still kept, and Arauto resends what failed by itself once the destination is back. See the details and mend it at:"}
-	ByArauto        = Phrase{"Arauto (automático)", "Arauto (automatic)"}
+	MailTriedToCatchUp = Phrase{"O Arauto tentou reenviar sozinho o que falhou durante a queda.", "Arauto has tried to resend by itself what failed during the outage."}
+	MailWillCatchUp    = Phrase{"Os eventos continuam guardados, e o Arauto reenvia sozinho o que falhou quando o destino voltar. Veja os detalhes e corrija em:", "The events are still kept, and Arauto resends what failed by itself once the destination is back. See the details and mend it at:"}
+	ByArauto           = Phrase{"Arauto (automático)", "Arauto (automatic)"}
 )
 
 // Deliveries that a firewall answered with success.
 var (
 	Challenged      = Phrase{"Barrado por firewall", "Stopped by a firewall"}
-	ChallengedNote = Phrase{"Ela não chegou ao sistema. Como a resposta foi %d, só sai de novo com um reenvio.", "It did not reach the application. Since the answer was %d, it goes again only by a resend."}
+	ChallengedNote  = Phrase{"Ela não chegou ao sistema. Como a resposta foi %d, só sai de novo com um reenvio.", "It did not reach the application. Since the answer was %d, it goes again only by a resend."}
 	ChallengedCount = Counted{
 		Phrase{"1 entrega parou no firewall e só sai de novo com um reenvio.", "1 delivery stopped at the firewall and needs a resend."},
 		Phrase{"%d entregas pararam no firewall e só saem de novo com um reenvio.", "%d deliveries stopped at the firewall and need a resend."},

@@ -5,15 +5,10 @@ var (
 	Destination        = Phrase{"Destino", "Destination"}
 	DestinationsIntro  = Phrase{"Os servidores que recebem os seus eventos.", "The servers that receive your events."}
 	NewDestination     = Phrase{"Novo destino", "New destination"}
-	NoDestinations     = Phrase{"Nenhum destino ainda", "No destinations yet"}
 	NoDestinationsHint = Phrase{"Um destino é o endereço do sistema que deve saber de pedidos, produtos e outras mudanças, como o seu ERP.", "A destination is the address of a system that should hear of orders, products and other changes, such as your ERP."}
 	Health             = Phrase{"Situação", "Health"}
 	EventTypes         = Phrase{"Tipos de evento", "Event types"}
 	LastDay            = Phrase{"Últimas 24 h", "Last 24 h"}
-	ShareDelivered     = Phrase{"%.1f%% de sucesso", "%.1f%% successful"}
-	NoAttempts         = Phrase{"Sem envios", "Nothing sent"}
-	Healthy            = Phrase{"Funcionando", "Healthy"}
-	Active             = Phrase{"Ativo", "Active"}
 	FailingFor         = Phrase{"Falhando há %s", "Failing for %s"}
 	Paused             = Phrase{"Pausado", "Paused"}
 	Deleted            = Phrase{"Excluído", "Deleted"}
@@ -108,14 +103,9 @@ var (
 
 // The chart. The layouts are for time.Format.
 var (
-	Number         = Phrase{"%d", "%d"}
-	Percent        = Phrase{"%.1f%%", "%.1f%%"}
-	Period         = Phrase{"Período", "Period"}
-	SuccessRate    = Phrase{"Sucesso", "Success rate"}
-	GoodAttempts   = Phrase{"Entregues", "Delivered"}
-	FailedAttempts = Phrase{"Tentativas com falha", "Failed attempts"}
-	ResponseTime   = Phrase{"Resposta média", "Average response"}
-	ChartSummary   = Phrase{"entregues: %d, tentativas com falha: %d", "delivered: %d, failed attempts: %d"}
-	LayoutDay      = Phrase{"02/01", "2 Jan"}
-	LayoutHour     = Phrase{"02/01 15:04", "2 Jan 15:04"}
+	Number       = Phrase{"%d", "%d"}
+	Period       = Phrase{"Período", "Period"}
+	ResponseTime = Phrase{"Resposta média", "Average response"}
+	LayoutDay    = Phrase{"02/01", "2 Jan"}
+	LayoutHour   = Phrase{"02/01 15:04", "2 Jan 15:04"}
 )

@@ -1,6 +1,7 @@
 package dashboard
 
 import (
+	"errors"
 	"net/url"
 	"strconv"
 
@@ -59,7 +60,7 @@ func (d *Dashboard) startRecovery(v *visit) error {
 	if v.form.Has(views.RecountField) {
 		return v.redirect(countPage)
 	}
-	if v.form.Has(views.CountedField) && onScreen != selectionIn(v.QueryParams()) {
+	if v.shown.Has(views.CountedField) && onScreen != selectionIn(v.QueryParams()) {
 		return v.done(countPage, text.CountedAgain)
 	}
 	selection, err := v.selection()
@@ -74,13 +75,13 @@ func (d *Dashboard) resendChallenged(v *visit) error {
 }
 
 func (d *Dashboard) beginRecovery(v *visit, selection model.Selection) error {
-	if v.form.Has(views.CountedField) {
-		count, countErr := strconv.ParseUint(v.form.Get(views.CountedField), 10, 31)
-		at, atErr := strconv.ParseUint(v.form.Get(views.CountedAtField), 10, 63)
-		if countErr != nil || atErr != nil {
-			return problem.Unreadable.New()
+	if v.shown.Has(views.CountedField) {
+		count, countErr := strconv.Atoi(v.shown.Get(views.CountedField))
+		at, atErr := strconv.ParseInt(v.shown.Get(views.CountedAtField), 10, 64)
+		if err := errors.Join(countErr, atErr); err != nil {
+			return err
 		}
-		selection.Counted = int(count)
+		selection.Counted = count
 		selection.CountedAt = model.Millis(at)
 	}
 	if _, err := d.Service.Recover(v.ctx, v.actor, v.id(), selection); err != nil {
