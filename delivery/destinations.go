@@ -61,7 +61,7 @@ type Review struct {
 	DropHeaders bool
 }
 
-// checkVersion returns ErrOutOfDate if any of the edited options is no longer as it was shown.
+// checkVersion returns model.ErrOutOfDate if any of the edited options is no longer as it was shown.
 func (r Review) checkVersion(saved option.Settings, edited []string) error {
 	if r.Version == nil {
 		return nil
@@ -72,7 +72,7 @@ func (r Review) checkVersion(saved option.Settings, edited []string) error {
 	}
 	isEdited := func(name string) bool { return slices.Contains(edited, name) }
 	if slices.ContainsFunc(version.ChangedSince(r.Version), isEdited) {
-		return ErrOutOfDate
+		return model.ErrOutOfDate
 	}
 	return nil
 }

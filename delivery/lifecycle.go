@@ -56,8 +56,8 @@ func (s *Service) Resume(
 	return s.ResumeSkippingOnly(ctx, actor, id, backlog, nil)
 }
 
-// ResumeSkippingOnly is Resume for someone who has been shown what waits, unless seen is nil. It refuses
-// to skip more than that with model.ErrMoreWaiting, and a backlog that is being sent with ErrOutOfDate.
+// ResumeSkippingOnly is Resume for someone who has been shown what waits, unless seen is nil. It refuses to
+// skip more than that with model.ErrMoreWaiting, and a backlog that is being sent with model.ErrOutOfDate.
 func (s *Service) ResumeSkippingOnly(
 	ctx context.Context, actor model.Actor, id string, backlog Backlog, seen *model.Waiting,
 ) (model.Destination, error) {
@@ -69,7 +69,7 @@ func (s *Service) ResumeSkippingOnly(
 	}
 	resume := func(d *model.Destination, _ *endpoint.Credentials) (model.Change, error) {
 		if !d.IsPaused() && backlog == SkipBacklog && seen != nil {
-			return model.Change{}, ErrOutOfDate
+			return model.Change{}, model.ErrOutOfDate
 		}
 		if !d.IsPaused() {
 			return model.Change{}, nil

@@ -46,7 +46,7 @@ func (s *Service) WriteObject(
 }
 
 // WriteSeenObject is WriteObject for someone who has been shown the object's state,
-// unless seen is nil. It returns ErrOutOfDate if it would change any other state than that.
+// unless seen is nil. It returns model.ErrOutOfDate if it would change any other state than that.
 func (s *Service) WriteSeenObject(
 	ctx context.Context, actor model.Actor, from Origin, how Write, key model.ObjectKey, body, seen []byte,
 ) (Written, error) {
@@ -73,7 +73,7 @@ func (s *Service) WriteSeenObject(
 			return *current, nil, nil
 		}
 		if seen != nil && current != nil && !jsondoc.Equal(seen, current.State) {
-			return model.Object{}, nil, ErrOutOfDate
+			return model.Object{}, nil, model.ErrOutOfDate
 		}
 		next := nextVersion(current, action, s.now())
 		next.State = envelope.Object.Bytes()

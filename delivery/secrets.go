@@ -70,14 +70,14 @@ func (s *Service) DiscardSecret(ctx context.Context, actor model.Actor, id strin
 	return s.ChangeSecret(ctx, actor, id, Discard, nil)
 }
 
-// ChangeSecret makes a change. Unless seen is nil, it returns ErrOutOfDate if the secrets are not those.
+// ChangeSecret makes a change. Unless seen is nil, it returns model.ErrOutOfDate if the secrets are not those.
 func (s *Service) ChangeSecret(
 	ctx context.Context, actor model.Actor, id string, change SecretChange, seen *model.SecretMarks,
 ) (model.Destination, error) {
 	edit := func(d *model.Destination, credentials *endpoint.Credentials) (model.Change, error) {
 		secrets := model.Secrets{Current: credentials.Secret, Next: credentials.NextSecret}
 		if seen != nil && *seen != secrets.Marks() {
-			return model.Change{}, ErrOutOfDate
+			return model.Change{}, model.ErrOutOfDate
 		}
 		return s.changeSecret(d, credentials, change)
 	}

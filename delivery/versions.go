@@ -2,7 +2,6 @@ package delivery
 
 import (
 	"crypto/sha256"
-	"errors"
 	"fmt"
 
 	"github.com/arauto-webhooks/arauto/delivery/access"
@@ -10,10 +9,6 @@ import (
 	"github.com/arauto-webhooks/arauto/delivery/option"
 	"github.com/arauto-webhooks/arauto/store/model"
 )
-
-// ErrOutOfDate refuses a change to something that is no longer as its author saw it. Only
-// an operation that is told what was seen returns it, and it compares that under the change's own lock.
-var ErrOutOfDate = errors.New("it has changed since it was shown")
 
 // OptionsVersion holds a digest of each of a destination's options, by name. The digests cover
 // what a mask hides, and a weak password could be guessed from one, so they are never shown.

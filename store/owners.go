@@ -7,10 +7,11 @@ import (
 	"github.com/arauto-webhooks/arauto/store/model"
 )
 
-const selectOwners = `SELECT seq, workspace_seq, email, password_hash, language, created_at FROM owners`
+const selectOwners = `
+	SELECT seq, workspace_seq, email, password_hash, language, follows_browser, created_at FROM owners`
 
 func ownerColumns(o *model.Owner) []any {
-	return []any{&o.Seq, &o.WorkspaceSeq, &o.Email, &o.PasswordHash, &o.Language, &o.CreatedAt}
+	return []any{&o.Seq, &o.WorkspaceSeq, &o.Email, &o.PasswordHash, &o.Language, &o.FollowsBrowser, &o.CreatedAt}
 }
 
 // AddOwner adds an owner to the workspace that has w's name, adding w if there is none.
@@ -41,9 +42,9 @@ func insertOwner(tx *db.Tx, w model.Workspace, owner model.Owner) (model.Owner, 
 		return model.Owner{}, err
 	}
 	added, err := tx.Change(`
-		INSERT INTO owners (workspace_seq, email, password_hash, language, created_at)
-		VALUES ($1, $2, $3, $4, $5) ON CONFLICT DO NOTHING`,
-		w.Seq, owner.Email, owner.PasswordHash, owner.Language, owner.CreatedAt)
+		INSERT INTO owners (workspace_seq, email, password_hash, language, follows_browser, created_at)
+		VALUES ($1, $2, $3, $4, $5, $6) ON CONFLICT DO NOTHING`,
+		w.Seq, owner.Email, owner.PasswordHash, owner.Language, owner.FollowsBrowser, owner.CreatedAt)
 	if err != nil {
 		return model.Owner{}, err
 	}
@@ -63,7 +64,14 @@ func (s *Store) OwnerByEmail(ctx context.Context, email string) (model.Owner, er
 	return db.ReadOne(ctx, s.db.ForPages, "find an owner", ownerColumns, selectOwners+` WHERE email = $1`, email)
 }
 
-// SetOwnerLanguage stores an owner's language.
+// SetOwnerLanguage stores the language that an owner has chosen.
 func (s *Store) SetOwnerLanguage(ctx context.Context, owner int64, language model.Language) error {
-	return s.db.Exec(ctx, "set an owner's language", `UPDATE owners SET language = $2 WHERE seq = $1`, owner, language)
+	return s.db.Exec(ctx, "set an owner's language",
+		`UPDATE owners SET language = $2, follows_browser = FALSE WHERE seq = $1`, owner, language)
+}
+
+// GuessOwnerLanguage stores a language for an owner, unless they have chosen one.
+func (s *Store) GuessOwnerLanguage(ctx context.Context, owner int64, language model.Language) error {
+	return s.db.Exec(ctx, "guess an owner's language",
+		`UPDATE owners SET language = $2 WHERE seq = $1 AND follows_browser`, owner, language)
 }

@@ -49,12 +49,13 @@ func (s *Store) Visitor(ctx context.Context, tokenHash []byte, now model.Millis)
 		o := &r.owner
 		return []any{
 			&w.Seq, &w.ID, &w.Name, &w.NameKey, &w.TimeZone, &w.Language, &w.AlertEmail, &w.CreatedAt,
-			&o.Seq, &o.WorkspaceSeq, &o.Email, &o.Language,
+			&w.FollowsBrowser, &o.Seq, &o.WorkspaceSeq, &o.Email, &o.Language, &o.FollowsBrowser,
 		}
 	}
 	found, err := db.ReadOne(ctx, s.db.ForPages, "find a sign-in", columns, `
 		SELECT w.seq, w.id, w.name, w.name_key, w.time_zone, w.language, w.alert_email, w.created_at,
-			s.owner_seq, s.workspace_seq, COALESCE(o.email, ''), COALESCE(o.language, '')
+			w.follows_browser, s.owner_seq, s.workspace_seq,
+			COALESCE(o.email, ''), COALESCE(o.language, ''), COALESCE(o.follows_browser, FALSE)
 		FROM sign_ins s
 		JOIN workspaces w ON w.seq = s.workspace_seq
 		LEFT JOIN owners o ON o.seq = s.owner_seq

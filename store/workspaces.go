@@ -7,18 +7,19 @@ import (
 	"github.com/arauto-webhooks/arauto/store/model"
 )
 
-const selectWorkspaces = `SELECT seq, id, name, name_key, time_zone, language, alert_email, created_at FROM workspaces`
+const selectWorkspaces = `
+	SELECT seq, id, name, name_key, time_zone, language, follows_browser, alert_email, created_at FROM workspaces`
 
 func workspaceColumns(w *model.Workspace) []any {
-	return []any{&w.Seq, &w.ID, &w.Name, &w.NameKey, &w.TimeZone, &w.Language, &w.AlertEmail, &w.CreatedAt}
+	return []any{&w.Seq, &w.ID, &w.Name, &w.NameKey, &w.TimeZone, &w.Language, &w.FollowsBrowser, &w.AlertEmail, &w.CreatedAt}
 }
 
 // ensureWorkspace returns the workspace that has w's name, adding w if there is none.
 func ensureWorkspace(tx *db.Tx, w model.Workspace) (model.Workspace, error) {
 	tx.Exec(`
-		INSERT INTO workspaces (id, name, name_key, time_zone, language, alert_email, created_at)
-		VALUES ($1, $2, $3, $4, $5, $6, $7) ON CONFLICT DO NOTHING`,
-		w.ID, w.Name, w.NameKey, w.TimeZone, w.Language, w.AlertEmail, w.CreatedAt)
+		INSERT INTO workspaces (id, name, name_key, time_zone, language, follows_browser, alert_email, created_at)
+		VALUES ($1, $2, $3, $4, $5, $6, $7, $8) ON CONFLICT DO NOTHING`,
+		w.ID, w.Name, w.NameKey, w.TimeZone, w.Language, w.FollowsBrowser, w.AlertEmail, w.CreatedAt)
 	return db.One(tx, workspaceColumns, selectWorkspaces+` WHERE name_key = $1`, w.NameKey)
 }
 
@@ -73,17 +74,29 @@ func (s *Store) WorkspaceSeqs(ctx context.Context) ([]int64, error) {
 }
 
 // SavePreferences stores w's time zone, language and alert address. Another address starts with no refusal.
-func (s *Store) SavePreferences(ctx context.Context, w model.Workspace) error {
-	return s.db.Exec(ctx, "save a workspace's preferences",
-		`UPDATE workspaces SET time_zone = $2, language = $3, alert_email = $4,
-			alert_refusal_code = CASE WHEN alert_email = $4 THEN alert_refusal_code ELSE 0 END,
-			alert_refused_at = CASE WHEN alert_email = $4 THEN alert_refused_at ELSE 0 END
-		WHERE seq = $1`,
-		w.Seq, w.TimeZone, w.Language, w.AlertEmail)
+// Unless seen is nil, it returns model.ErrOutOfDate if it would replace a value that was not seen.
+func (s *Store) SavePreferences(ctx context.Context, w model.Workspace, seen *model.SeenPreferences) error {
+	update := db.NewQuery(`
+		UPDATE workspaces SET time_zone = ?, language = ?, follows_browser = ?, alert_email = ?,
+			alert_refusal_code = CASE WHEN alert_email = ? THEN alert_refusal_code ELSE 0 END,
+			alert_refused_at = CASE WHEN alert_email = ? THEN alert_refused_at ELSE 0 END
+		WHERE seq = ?`,
+		w.TimeZone, w.Language, w.FollowsBrowser, w.AlertEmail, w.AlertEmail, w.AlertEmail, w.Seq)
+	if seen != nil {
+		update = update.Add(` AND time_zone IN (?, ?) AND alert_email IN (?, ?)`,
+			seen.TimeZone, w.TimeZone, seen.AlertEmail, w.AlertEmail)
+	}
+	return s.db.Write(ctx, "save a workspace's preferences", func(tx *db.Tx) error {
+		saved, err := tx.Change(update.Text, update.Args...)
+		if err == nil && saved == 0 {
+			return model.ErrOutOfDate
+		}
+		return err
+	})
 }
 
 // SetWorkspaceLanguage stores the language of a workspace's portal visitors.
 func (s *Store) SetWorkspaceLanguage(ctx context.Context, workspace int64, language model.Language) error {
 	return s.db.Exec(ctx, "set a workspace's language",
-		`UPDATE workspaces SET language = $2 WHERE seq = $1`, workspace, language)
+		`UPDATE workspaces SET language = $2, follows_browser = FALSE WHERE seq = $1`, workspace, language)
 }

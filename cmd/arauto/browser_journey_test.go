@@ -155,7 +155,7 @@ func (j *journey) changePreferences() {
 	j.see("Deliveries", "Delivered")
 	j.follow(ownerEmail)
 	j.choose("time_zone", "Europe/Lisbon")
-	j.follow("#preferences button")
+	j.follow("#page-form button")
 	j.see("Changes saved.")
 	j.follow("Events")
 	j.follow("#evt_1234567890abcdef a")

@@ -57,7 +57,13 @@ func (s *Service) prepareOwner(ctx context.Context, n NewOwner) (model.Workspace
 	w, workspaceErr := s.newWorkspace("workspace", n.Workspace, Preferences{Language: n.Language})
 	email, emailErr := cleanEmail("email", n.Email)
 	hash, passwordErr := s.hasher.hashNew(ctx, n.Password)
-	owner := model.Owner{Email: email, PasswordHash: hash, Language: w.Language, CreatedAt: s.now()}
+	owner := model.Owner{
+		Email:          email,
+		PasswordHash:   hash,
+		Language:       w.Language,
+		FollowsBrowser: w.FollowsBrowser,
+		CreatedAt:      s.now(),
+	}
 	return w, owner, errors.Join(workspaceErr, emailErr, passwordErr)
 }
 

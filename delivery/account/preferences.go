@@ -24,6 +24,8 @@ type Preferences struct {
 	AlertEmail string
 	// Language stays as it is if it is blank.
 	Language model.Language
+	// Seen, if set, is what was shown before. Saving then replaces no other values than those.
+	Seen *model.SeenPreferences
 }
 
 func (p Preferences) applyTo(w *model.Workspace) error {
@@ -33,7 +35,10 @@ func (p Preferences) applyTo(w *model.Workspace) error {
 	if input.Trim(p.AlertEmail) != "" {
 		w.AlertEmail, emailErr = cleanEmail("alert_email", p.AlertEmail)
 	}
-	w.Language = cmp.Or(p.Language, w.Language)
+	if p.Language != "" {
+		w.Language = p.Language
+		w.FollowsBrowser = false
+	}
 	return errors.Join(zoneErr, emailErr)
 }
 
@@ -60,7 +65,7 @@ func (s *Service) SavePreferences(ctx context.Context, actor model.Actor, prefer
 	if err := preferences.applyTo(&w); err != nil {
 		return err
 	}
-	if err := s.store.SavePreferences(ctx, w); err != nil {
+	if err := s.store.SavePreferences(ctx, w, preferences.Seen); err != nil {
 		return err
 	}
 	if preferences.Language == "" {
@@ -79,6 +84,14 @@ func (s *Service) SetLanguage(ctx context.Context, actor model.Actor, language m
 		return s.store.SetWorkspaceLanguage(ctx, actor.WorkspaceSeq, language)
 	}
 	return s.store.SetOwnerLanguage(ctx, actor.OwnerSeq, language)
+}
+
+// GuessLanguage is for an owner who has not chosen a language, and is to be written to in that of their browser.
+func (s *Service) GuessLanguage(ctx context.Context, actor model.Actor, language model.Language) error {
+	if err := access.Check(actor, access.ChangePreferences); err != nil {
+		return err
+	}
+	return s.store.GuessOwnerLanguage(ctx, actor.OwnerSeq, language)
 }
 
 // AlertRecipients returns who gets the alerts of the actor's workspace, which may be nobody.

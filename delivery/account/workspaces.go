@@ -39,11 +39,12 @@ func (s *Service) CreateWorkspace(
 // newWorkspace reports a problem with the name at nameField.
 func (s *Service) newWorkspace(nameField, name string, preferences Preferences) (model.Workspace, error) {
 	w := model.Workspace{
-		ID:        ident.New("wsp", s.clock.Now()),
-		Name:      tidyName(name),
-		NameKey:   nameKey(name),
-		Language:  model.Portuguese,
-		CreatedAt: s.now(),
+		ID:             ident.New("wsp", s.clock.Now()),
+		Name:           tidyName(name),
+		NameKey:        nameKey(name),
+		Language:       model.Portuguese,
+		FollowsBrowser: true,
+		CreatedAt:      s.now(),
 	}
 	nameErr := input.RequireText(nameField, w.Name, MaxNameLength)
 	preferencesErr := preferences.applyTo(&w)

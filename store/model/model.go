@@ -19,6 +19,7 @@ var (
 	ErrKeyReused          = errors.New("the idempotency key was used for another request")
 	ErrLimitReached       = errors.New("limit reached")
 	ErrNameTaken          = errors.New("the workspace name is taken")
+	ErrOutOfDate          = errors.New("it has changed since it was shown")
 	ErrPasswordChanged    = errors.New("the password has changed since it was checked")
 	ErrTestEvent          = errors.New("a test event has only one destination")
 )

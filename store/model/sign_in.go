@@ -31,6 +31,14 @@ func (v Visitor) Language() Language {
 	return v.Owner.Language
 }
 
+// FollowsBrowser reports whether Language is only a default, which the browser's own comes before.
+func (v Visitor) FollowsBrowser() bool {
+	if v.Owner == nil {
+		return v.Workspace.FollowsBrowser
+	}
+	return v.Owner.FollowsBrowser
+}
+
 // LinkPurpose is what a single-use link is good for.
 type LinkPurpose string
 

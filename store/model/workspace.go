@@ -24,10 +24,15 @@ type Workspace struct {
 	TimeZone string
 	// Language is for those who have no account: portal visitors and, unless
 	// an owner's own language applies, the reader of AlertEmail.
-	Language   Language
-	AlertEmail string
-	CreatedAt  Millis
+	Language Language
+	// FollowsBrowser is set until Language has been chosen. A portal visitor's pages are in the browser's meanwhile.
+	FollowsBrowser bool
+	AlertEmail     string
+	CreatedAt      Millis
 }
+
+// SeenPreferences are a workspace's settings as they were shown to someone who is changing them.
+type SeenPreferences struct{ TimeZone, AlertEmail string }
 
 // Location returns the workspace's time zone. The name was checked when it was
 // saved, so UTC stands in only on a machine whose zone data is older than that name.
@@ -47,5 +52,7 @@ type Owner struct {
 	Email        string
 	PasswordHash string
 	Language     Language
-	CreatedAt    Millis
+	// FollowsBrowser is set until the owner has chosen Language. Their pages are in the browser's meanwhile.
+	FollowsBrowser bool
+	CreatedAt      Millis
 }

@@ -37,11 +37,39 @@ func (v *visit) signedOutLanguage() model.Language {
 	return cmp.Or(model.Language(remembered), v.browserLanguage(), model.Portuguese)
 }
 
+// languageOf is the language of a visitor's pages: the one that was chosen or, until then, the browser's.
+func (v *visit) languageOf(visitor model.Visitor) model.Language {
+	if visitor.FollowsBrowser() {
+		return cmp.Or(v.browserLanguage(), visitor.Language())
+	}
+	return visitor.Language()
+}
+
+// adoptLanguage is for a sign-in that is starting. A language that was picked on the way in becomes
+// the account's. Without one, an owner who has never chosen gets e-mail in the browser's.
+func (d *Dashboard) adoptLanguage(v *visit, visitor model.Visitor) error {
+	if chosen, hasChosen := v.chosenLanguage(); hasChosen {
+		return d.Accounts.SetLanguage(v.ctx, visitor.Actor(), chosen)
+	}
+	if guessed := v.languageOf(visitor); guessed != visitor.Language() && visitor.Owner != nil {
+		return d.Accounts.GuessLanguage(v.ctx, visitor.Actor(), guessed)
+	}
+	return nil
+}
+
+func (v *visit) formLanguage(field string) (model.Language, error) {
+	typed := model.Language(v.form.Get(field))
+	if typed != model.Portuguese && typed != model.English {
+		return "", problem.NotOneOf.At(field, "pt-BR, en")
+	}
+	return typed, nil
+}
+
 // chooseLanguage makes the language in a field of the form the visitor's own, from this page on.
 func (d *Dashboard) chooseLanguage(v *visit, field string) error {
-	chosen := model.Language(v.form.Get(field))
-	if chosen != model.Portuguese && chosen != model.English {
-		return problem.NotOneOf.At(field, "pt-BR, en")
+	chosen, err := v.formLanguage(field)
+	if err != nil {
+		return err
 	}
 	v.frame.Language = chosen
 	if v.isSignedIn() {
@@ -49,6 +77,13 @@ func (d *Dashboard) chooseLanguage(v *visit, field string) error {
 	}
 	v.cookie.Values[cookieLanguage] = string(chosen)
 	return v.saveCookie()
+}
+
+func (d *Dashboard) switchLanguage(v *visit) error {
+	if err := d.chooseLanguage(v, "language"); err != nil {
+		return err
+	}
+	return v.redirect(v.back(views.HomePath))
 }
 
 // switchLanguageOnForm takes a form that was sent by the language switch and not by its own

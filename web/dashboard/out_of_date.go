@@ -6,7 +6,6 @@ import (
 	"net/url"
 	"strconv"
 
-	"github.com/arauto-webhooks/arauto/delivery"
 	"github.com/arauto-webhooks/arauto/store/model"
 	"github.com/arauto-webhooks/arauto/views"
 	"github.com/arauto-webhooks/arauto/views/text"
@@ -24,7 +23,7 @@ func (v *visit) showDeleted(page formPage) error {
 	return v.showOutOfDate(page, views.Form{Values: v.form, Shown: v.shown}, text.DeletedMeanwhile)
 }
 
-func isOutOfDate(err error) bool { return errors.Is(err, delivery.ErrOutOfDate) }
+func isOutOfDate(err error) bool { return errors.Is(err, model.ErrOutOfDate) }
 
 func moreAreWaiting(err error) bool { return errors.Is(err, model.ErrMoreWaiting) }
 

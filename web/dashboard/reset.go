@@ -6,7 +6,9 @@ import (
 	"github.com/arauto-webhooks/arauto/views/text"
 )
 
-func (d *Dashboard) forgotForm(v *visit) error { return v.show(views.ForgotPassword(views.Form{})) }
+func (d *Dashboard) forgotForm(v *visit) error {
+	return d.showForm(v, views.ForgotPassword, views.Form{})
+}
 
 func (d *Dashboard) forgot(v *visit) error {
 	if !d.SendsMail {
@@ -22,7 +24,7 @@ func (d *Dashboard) resetForm(v *visit) error {
 	if _, err := d.Accounts.CheckLink(v.ctx, v.Param("token"), model.ResetLink); err != nil {
 		return err
 	}
-	return v.show(views.ResetPassword(views.Form{}))
+	return d.showForm(v, views.ResetPassword, views.Form{})
 }
 
 func (d *Dashboard) reset(v *visit) error {

@@ -34,11 +34,8 @@ func (d *Dashboard) startSignIn(v *visit, signIn account.SignIn, path string) er
 	if err != nil {
 		return err
 	}
-	// A language that was picked on the way in becomes the account's.
-	if language, chosen := v.chosenLanguage(); chosen {
-		if err := d.Accounts.SetLanguage(v.ctx, visitor.Actor(), language); err != nil {
-			return err
-		}
+	if err := d.adoptLanguage(v, visitor); err != nil {
+		return err
 	}
 	isBack := v.cookieText(cookieWorkspace) == visitor.Workspace.ID
 	if next := v.cookieText(cookieNext); isBack && isLocalPath(next) {
@@ -109,7 +106,7 @@ func (d *Dashboard) enterForm(v *visit) error {
 		return err
 	}
 	if _, chosen := v.chosenLanguage(); !chosen && !v.isSignedIn() {
-		v.frame.Language = w.Language
+		v.frame.Language = v.languageOf(model.Visitor{Workspace: w})
 	}
 	site := v.Request().Header.Get("Sec-Fetch-Site")
 	sentByPage := site == "cross-site" || site == "same-site"

@@ -76,7 +76,7 @@ func (d *Dashboard) beginVisit(c echo.Context) (*visit, error) {
 	v.actor = visitor.Actor()
 	v.ctx = share.For(v.ctx, v.actor.WorkspaceSeq)
 	v.frame.Visitor = &visitor
-	v.frame.Language = visitor.Language()
+	v.frame.Language = v.languageOf(visitor)
 	v.frame.Zone = visitor.Workspace.Location()
 	return v, nil
 }
