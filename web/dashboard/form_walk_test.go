@@ -1,0 +1,211 @@
+package dashboard_test
+
+import (
+	"database/sql"
+	"maps"
+	"net/http"
+	"net/url"
+	"path"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/arauto-webhooks/arauto/delivery/account"
+	"github.com/arauto-webhooks/arauto/delivery/deliverytest"
+	"github.com/arauto-webhooks/arauto/store/model"
+	"github.com/arauto-webhooks/arauto/views"
+)
+
+// typedInWalk is what the walk types into a form, by its route, with "~" for the dashboard's home.
+// A form that is not here is sent as it stands, with its first box ticked if it has those elsewhere on the page.
+var typedInWalk = map[string]url.Values{
+	"/login":                     {"email": {ownerEmail}, "password": {ownerPassword}},
+	"/language":                  {"language": {"en"}},
+	"/forgot-password":           {"email": {ownerEmail}},
+	"/setup/:token":              {"workspace": {"Loja Exemplo"}, "email": {ownerEmail}, "password": {ownerPassword}},
+	"/reset-password/:token":     {"password": {ownerPassword}},
+	"/settings/account":          {"alert_email": {"alertas@loja.example"}},
+	"/settings/account/password": {"current_password": {ownerPassword}, "password": {ownerPassword}},
+	"~/destinations/new":         {"url": {"https://missing.example/new"}, "event_types": {"price.*"}},
+	"~/destinations/:id/edit":    {"description": {"Editado"}},
+	"~/objects/:kind/:id/edit":   {"body": {`{"name":"Editado"}`}},
+}
+
+// formWalk sends every form that it finds, and compares all that is stored before and after.
+type formWalk struct {
+	*deliverytest.Rig
+	db     *sql.DB
+	walked map[string]bool
+}
+
+// stored returns every table's rows, but for the record of submissions itself.
+func (w *formWalk) stored() map[string]string {
+	w.Drain()
+	tables := map[string]string{}
+	for _, name := range rowsOf(w.Rig, w.db, `SELECT name FROM sqlite_schema WHERE type = 'table'`) {
+		tables[name] = strings.Join(rowsOf(w.Rig, w.db, `SELECT * FROM `+name), "\n")
+	}
+	delete(tables, "submissions")
+	return tables
+}
+
+// changedBy returns the answer to a form, and the tables that it has changed.
+func (w *formWalk) changedBy(c *client, form filledForm) (*page, []string) {
+	before := w.stored()
+	answer := c.sendForm(form)
+	after := w.stored()
+	maps.DeleteFunc(after, func(table, rows string) bool { return before[table] == rows })
+	return answer, slices.Sorted(maps.Keys(after))
+}
+
+func routeOf(c *client, action string) string {
+	address, _, _ := strings.Cut(action, "?")
+	found := c.router.NewContext(nil, nil)
+	c.router.Router().Find(http.MethodPost, address, found)
+	return strings.Replace(found.Path(), views.HomePath, "~", 1)
+}
+
+// formsOn returns a page's forms that post, filled in, by their route.
+func (w *formWalk) formsOn(p *page) map[string]filledForm {
+	forms := map[string]filledForm{}
+	for _, form := range p.all("form") {
+		if form.attr("method") != "post" && !form.has("hx-post") {
+			continue
+		}
+		filled := p.fill(form, nil)
+		if filled.values.Get(views.SealField) == "" {
+			w.T.Errorf("on %s, the form that posts to %s has no seal", p.path, filled.action)
+		}
+		isTick := func(e element) bool { return e.attr("form") == form.attr("id") && e.has("form") && e.has("name") }
+		if inputs := p.all("input"); slices.ContainsFunc(inputs, isTick) {
+			tick := inputs[slices.IndexFunc(inputs, isTick)]
+			filled.values.Set(tick.attr("name"), tick.attr("value"))
+		}
+		route := routeOf(p.client, filled.action)
+		maps.Copy(filled.values, typedInWalk[route])
+		// A form without a button, such as one with nothing to recover, cannot be sent.
+		if len(form.all("button")) > 0 {
+			forms[route] = filled
+		}
+	}
+	return forms
+}
+
+// sendTwice is a double click: the browser never hears the first answer, and must get it the second time.
+func (w *formWalk) sendTwice(c *client, route string, form filledForm) {
+	w.walked[route] = true
+	first, changed := w.changedBy(c.with(), form)
+	if first.status >= http.StatusBadRequest || len(changed) == 0 {
+		w.T.Fatalf("%s answered %d and changed %v, so the walk has not made it act:\n%s",
+			route, first.status, changed, first.text())
+	}
+	second, changed := w.changedBy(c, form)
+	if len(changed) > 0 {
+		w.T.Errorf("%s acted twice, on %v", route, changed)
+	}
+	summary := func(p *page) []any { return []any{p.status, p.header.Get("Location"), p.source} }
+	deliverytest.Equal(w.T, "the second answer of "+route, summary(second), summary(first))
+}
+
+// walkWayIn sends a form that is open to strangers, and returns where that leads.
+func (w *formWalk) walkWayIn(address, route string) *page {
+	c := newMailingClient(w.Rig, siteURL, true)
+	w.sendTwice(c, route, w.formsOn(c.get(address))[route])
+	return c.get(views.HomePath)
+}
+
+func (w *formWalk) signInAs(c *client, email string) {
+	owner, err := w.Store.OwnerByEmail(w.T.Context(), email)
+	w.Must(err)
+	link, err := w.Accounts.OwnerLink(w.T.Context(), model.CommandLine(), owner)
+	w.Must(err)
+	c.send(http.MethodPost, link.Path, nil).wantStatus(http.StatusSeeOther)
+}
+
+// setScene gives every form something to act on. A new form may need more here.
+func (w *formWalk) setScene() {
+	ctx := w.T.Context()
+	_, failing := w.Receiving(deliverytest.Answer(http.StatusNotFound), "order.*")
+	w.Receiving(func(answer http.ResponseWriter, _ *http.Request) {
+		answer.Header().Set("SG-Captcha", "challenge")
+		answer.WriteHeader(http.StatusAccepted)
+	}, "order.*")
+	w.PublishMany("order.created", 5)
+	exhaust(w.Rig)
+	// These came too late for the events, which can therefore be sent to them.
+	for range 3 {
+		_, late := w.Receiving(deliverytest.Answer(http.StatusOK))
+		w.Act(w.Service.PrepareSecret, late)
+	}
+	_, paused := w.Receiving(deliverytest.Answer(http.StatusOK))
+	w.Act(w.Service.Pause, paused)
+	writeObject(w.Rig, model.FromAPI, "product", "pro_1", `{"name":"Curso"}`)
+	_, err := w.Accounts.CreateKey(ctx, w.Owner, "ERP", model.ScopeRead)
+	w.Must(err)
+	_, err = w.Service.Recover(ctx, w.Owner, failing.ID, model.Selection{})
+	w.Must(err)
+}
+
+// walkOrder leaves for last the forms that take away what others need.
+func walkOrder(a, b string) int {
+	last := []string{"pause", "delete", "language", "logout"}
+	if order := slices.Index(last, path.Base(a)) - slices.Index(last, path.Base(b)); order != 0 {
+		return order
+	}
+	return strings.Compare(a, b)
+}
+
+// nextForm crawls the dashboard for a form of a route that has not been walked, and returns "" if there is none.
+func (w *formWalk) nextForm(c *client) (string, filledForm) {
+	found := map[string]filledForm{}
+	for _, p := range crawl(c) {
+		maps.Copy(found, w.formsOn(p))
+	}
+	for _, route := range slices.SortedFunc(maps.Keys(found), walkOrder) {
+		if !w.walked[route] {
+			return route, found[route]
+		}
+	}
+	return "", filledForm{}
+}
+
+func TestEveryFormIsSealedActsOnceAndOnlyInItsWorkspace(t *testing.T) {
+	r := newRig(t)
+	ctx := t.Context()
+	w := &formWalk{Rig: r, db: openRigFile(r), walked: map[string]bool{}}
+
+	setup, err := r.Accounts.SetupLink(ctx, model.CommandLine())
+	r.Must(err)
+	w.walkWayIn(setup.Path, "/setup/:token").wantPath(views.HomePath)
+	w.walkWayIn(portalLink(r).Path, "/enter/:token").wantPath(views.HomePath)
+	w.walkWayIn(views.SignInPath, "/login").wantPath(views.HomePath)
+	w.walkWayIn(views.ForgotPath, "/forgot-password").wantPath(views.SignInPath)
+	w.walkWayIn(resetLink(r), "/reset-password/:token").wantPath(views.HomePath)
+
+	const neighbour = "vizinha@outra.example"
+	_, err = r.Accounts.AddOwner(ctx, model.CommandLine(),
+		account.NewOwner{Workspace: "Outra", Email: neighbour, Password: ownerPassword})
+	r.Must(err)
+	w.setScene()
+	c := newClient(r)
+	w.signInAs(c, ownerEmail)
+	for route, form := w.nextForm(c); route != ""; route, form = w.nextForm(c) {
+		// Signing out is about the browser, and must work wherever that has gone since.
+		if route != "/logout" {
+			w.signInAs(c, neighbour)
+			if answer, changed := w.changedBy(c, form); answer.status != http.StatusConflict || len(changed) > 0 {
+				t.Errorf("in another workspace, %s answered %d and changed %v", route, answer.status, changed)
+			}
+			w.signInAs(c, ownerEmail)
+		}
+		w.sendTwice(c, route, form)
+		w.signInAs(c, ownerEmail)
+	}
+
+	for _, route := range c.router.Routes() {
+		name := strings.Replace(route.Path, views.HomePath, "~", 1)
+		if route.Method == http.MethodPost && !strings.HasPrefix(name, "/v1/") && !w.walked[name] {
+			t.Errorf("no form that the walk found posts to %s: give it something to act on in setScene", name)
+		}
+	}
+}
