@@ -64,9 +64,9 @@
   function returnToLanguageSwitch({ language, openPanels, scrollY }) {
     for (const id of openPanels) document.getElementById(id)?.setAttribute("open", "");
     const button = document.querySelector(`.languages [value="${language}"]`);
-    button.focus({ preventScroll: true });
-    // On a phone the switch may be inside a menu that has closed.
-    if (document.activeElement !== button) restOn(heading(), { preventScroll: true });
+    // A menu that holds the switch has closed with the new page.
+    const menu = button.closest("[popover]");
+    (menu ? document.querySelector(`[popovertarget="${menu.id}"]`) : button).focus({ preventScroll: true });
     scrollTo({ top: scrollY, behavior: "instant" });
   }
 

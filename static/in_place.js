@@ -70,11 +70,12 @@
 
   // Writing even the same value into a field that is being typed in resets its
   // caret or, in a date, the digits typed so far.
+  const isBeingTypedIn = (node) =>
+    node === document.activeElement && node.matches("input:not([type=checkbox], [type=radio]), select, textarea");
+
   htmx.registerExtension("visitor-first", {
-    htmx_before_morph_node: (node) =>
-      node !== unanswered && !(node === document.activeElement && node.matches("select, textarea")),
-    htmx_before_morph_attr: (node, { attrName }) =>
-      !(node === document.activeElement && node.matches("input") && attrName === "value"),
+    htmx_before_morph_node: (node) => node !== unanswered && !(isBeingTypedIn(node) && node.tagName !== "INPUT"),
+    htmx_before_morph_attr: (node, { attrName }) => !(isBeingTypedIn(node) && attrName === "value"),
   });
 
   // A year passes through 0002, 0020 and 0202 as it is typed, and the browser reports each as a change.

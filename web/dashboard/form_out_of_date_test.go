@@ -39,8 +39,8 @@ func TestAnOlderTabUndoesNothingOfADestination(t *testing.T) {
 
 		back.submit("Salvar", nil).wantText("Alterações salvas")
 		d = r.Reload(d)
-		deliverytest.Equal(t, "what is saved", fmt.Sprint(d.URL, " ", d.Description, d.EventTypes, d.CatchUp),
-			"https://hooks.example/new ERP[product.created price.created] true")
+		deliverytest.Equal(t, "what is saved", []any{d.URL, d.Description, d.EventTypes, d.CatchUp},
+			[]any{"https://hooks.example/new", "ERP", model.Patterns{"product.created", "price.created"}, true})
 		deliverytest.Equal(t, "the headers", r.Credentials(d).Headers, endpoint.Headers{"X-New": "sigiloso", "X-Mine": "1"})
 	})
 }

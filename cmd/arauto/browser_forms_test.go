@@ -1,0 +1,234 @@
+package main
+
+import (
+	"net/http"
+	"net/http/httptest"
+	"net/http/httputil"
+	"net/url"
+	"strings"
+	"sync"
+	"sync/atomic"
+	"testing"
+
+	"github.com/chromedp/cdproto/emulation"
+	"github.com/chromedp/chromedp"
+
+	"github.com/arauto-webhooks/arauto/delivery/deliverytest"
+	"github.com/arauto-webhooks/arauto/views"
+)
+
+// faultyProxy stands between the browser and a server, and lets a test step into its requests.
+type faultyProxy struct {
+	running
+	forward http.Handler
+	fault   atomic.Pointer[http.HandlerFunc]
+}
+
+func behindProxy(s running) *faultyProxy {
+	target, err := url.Parse(s.url)
+	must(s.t, err)
+	forward := httputil.NewSingleHostReverseProxy(target)
+	forward.ErrorHandler = func(w http.ResponseWriter, _ *http.Request, _ error) { badGateway(w) }
+	p := &faultyProxy{running: s, forward: forward}
+	p.mend()
+	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		(*p.fault.Load())(w, r)
+	}))
+	s.t.Cleanup(server.Close)
+	p.url = server.URL
+	return p
+}
+
+func (p *faultyProxy) handle(fault http.HandlerFunc) { p.fault.Store(&fault) }
+
+func (p *faultyProxy) mend() { p.handle(p.forward.ServeHTTP) }
+
+func badGateway(w http.ResponseWriter) {
+	http.Error(w, "<h1>502 Bad Gateway</h1>", http.StatusBadGateway)
+}
+
+// clickTwice presses a button, and again once the server has acted. The first answer never reaches the browser.
+func (p *faultyProxy) clickTwice(b *tab, selector string) {
+	b.t.Helper()
+	acted := make(chan struct{})
+	var posts atomic.Int32
+	p.handle(func(w http.ResponseWriter, r *http.Request) {
+		switch {
+		case r.URL.Path == "/acted":
+			<-acted
+		case r.Method == http.MethodPost && posts.Add(1) == 1:
+			p.forward.ServeHTTP(httptest.NewRecorder(), r)
+			close(acted)
+			<-r.Context().Done()
+		default:
+			p.forward.ServeHTTP(w, r)
+		}
+	})
+	defer p.mend()
+	evaluate[bool](b, `(button => {
+		window.leaving = true;
+		fetch("/acted").then(() => button.click());
+		setTimeout(() => button.click());
+		return true;
+	})(document.querySelector(%s))`, selector)
+	b.until(`!window.leaving && document.readyState === "complete"`)
+	deliverytest.Equal(b.t, "requests from "+selector, posts.Load(), 2)
+}
+
+func (b *tab) focusIs(selector string) {
+	b.t.Helper()
+	b.until(`document.activeElement.matches(%s)`, selector)
+}
+
+func TestBrowserDoubleClicksAndReloadsActOnce(t *testing.T) {
+	in := install(t)
+	in.addOwner()
+	api := caller{in.serve(), in.createKey()}
+	proxy := behindProxy(api.running)
+	b := openBrowser(proxy.running)
+	const submit = "#main form .button.primary"
+
+	b.open(views.SignInPath)
+	b.fill("email", ownerEmail)
+	b.fill("password", ownerPassword)
+	proxy.clickTwice(b, submit)
+	deliverytest.Equal(t, "where signing in leads", b.path(), views.HomePath)
+
+	b.open(views.DestinationsPath + "/new")
+	b.fill("url", deliverytest.NewReceiver(t, deliverytest.Answer(http.StatusOK)).URL)
+	b.click("Todos os eventos")
+	proxy.clickTwice(b, submit)
+	b.see("Destino criado")
+	b.focusIs("h1")
+	deliverytest.Equal(t, "destinations", len(api.get("/v1/destinations").list("data")), 1)
+
+	b.open(views.KeysPath)
+	proxy.clickTwice(b, submit)
+	key := evaluate[string](b, `document.getElementById("key").textContent`)
+	evaluate[bool](b, `window.leaving = true, location.reload(), true`)
+	b.until(`!window.leaving && document.readyState === "complete"`)
+	b.see(key)
+	b.click("#menu-button")
+	b.follow("EN")
+	b.see("API keys", key)
+	b.focusIs("#menu-button")
+	b.open(views.KeysPath)
+	deliverytest.Equal(t, "keys, with the test's own", evaluate[int](b, `document.querySelectorAll("tbody tr").length`), 2)
+}
+
+func TestBrowserKeepsTypedTextThroughALanguageSwitchWithoutJavaScript(t *testing.T) {
+	in := install(t)
+	in.addOwner()
+	api := caller{in.serve(), in.createKey()}
+	b := signedInBrowser(api.running)
+	b.open(views.DestinationsPath + "/new")
+	b.fill("url", "https://script.google.com/macros/s/AKfy-1/exec")
+	b.see("Google Apps Script")
+	b.fill("url", "https://script.google.com/home/exec")
+	b.until(`document.getElementById("apps-script").hidden`)
+
+	_, err := chromedp.Call(b.ctx, emulation.SetScriptExecutionDisabled,
+		emulation.SetScriptExecutionDisabledParams{Value: true})
+	must(t, err)
+	b.open(views.DestinationsPath + "/new")
+	b.fill("description", "ERP da loja")
+	b.click("Todos os eventos")
+	b.click("#menu-button")
+	b.follow("EN")
+	b.see("New destination")
+
+	// Enter sends the form, although the language switch has buttons that come before the form's own.
+	b.fill("url", deliverytest.NewReceiver(t, deliverytest.Answer(http.StatusOK)).URL+"\r")
+	b.see("Destination created", "ERP da loja", "All events")
+}
+
+func TestBrowserOutlastsA502AndADroppedNetwork(t *testing.T) {
+	in := install(t)
+	in.addOwner()
+	api := caller{in.serve(), in.createKey()}
+	receiver := deliverytest.NewReceiver(t, deliverytest.Answer(http.StatusOK))
+	api.subscribe(receiver.URL, "")
+	event := api.publish(orderEvent)
+	delivery := api.awaitDelivery(event, "succeeded").text("id")
+	proxy := behindProxy(api.running)
+	b := signedInBrowser(proxy.running)
+	b.open(views.DeliveryPath(delivery))
+
+	// The resend is made, but its answer is lost. The page then refreshes, and still knows the second try for one.
+	proxy.handle(func(w http.ResponseWriter, r *http.Request) {
+		if r.Method != http.MethodPost {
+			proxy.forward.ServeHTTP(w, r)
+			return
+		}
+		proxy.forward.ServeHTTP(httptest.NewRecorder(), r)
+		badGateway(w)
+	})
+	b.click(`[action$="/resend"] button`)
+	b.see("a ação não foi confirmada")
+	b.see("Ciclo 2", "a ação não foi confirmada")
+	proxy.mend()
+	b.click(`[action$="/resend"] button`)
+	b.see("Reenvio iniciado")
+	b.until(`document.getElementById("offline").hidden`)
+	deliverytest.Equal(t, "attempts", len(api.awaitDelivery(event, "succeeded").list("attempts")), 2)
+
+	b.open(views.DeliveriesPath)
+	proxy.handle(func(http.ResponseWriter, *http.Request) { panic(http.ErrAbortHandler) })
+	b.see("Sem resposta do servidor")
+	// A proxy's page can come with any status.
+	refused := make(chan struct{})
+	noteRefusal := sync.OnceFunc(func() { close(refused) })
+	proxy.handle(func(w http.ResponseWriter, r *http.Request) {
+		http.Error(w, "<h1>Slow down</h1>", http.StatusTooManyRequests)
+		if r.URL.Query().Get("type") != "" {
+			noteRefusal()
+		}
+	})
+	b.choose("filter-type", "product.created")
+	<-refused
+	proxy.mend()
+	b.until(`document.getElementById(%s)`, delivery)
+	b.see("Nada com esses filtros")
+	b.until(`document.getElementById("offline").hidden && location.search.includes("product.created")`)
+	for _, complaint := range b.complaints() {
+		if !strings.Contains(complaint, "Failed to load resource") && !strings.Contains(complaint, "Failed to fetch") {
+			t.Errorf("the console says: %s", complaint)
+		}
+	}
+}
+
+func TestBrowserKeepsTheFocusAndADateThatIsBeingTyped(t *testing.T) {
+	in := install(t)
+	in.addOwner()
+	api := caller{in.serve(), in.createKey()}
+	destination := api.subscribe(deliverytest.NewReceiver(t, deliverytest.Answer(http.StatusOK)).URL, "").text("id")
+	api.awaitDelivery(api.publish(orderEvent), "succeeded")
+	b := signedInBrowser(api.running)
+
+	b.open(views.DestinationPath(destination))
+	b.click("Pausar")
+	b.see("Destino pausado")
+	b.focusIs(`a[href$="/resume"]`)
+
+	// The page is swapped in the middle of the year: by the filter itself, and then by a refresh.
+	b.open(views.DeliveriesPath)
+	evaluate[bool](b, `window.swaps = 0, document.addEventListener("htmx:after:swap", () => swaps++), true`)
+	evaluate[bool](b, `document.getElementById("filter-to").focus(), true`)
+	b.do(chromedp.KeyEvent("101020"))
+	evaluate[bool](b, `swaps = 0, true`)
+	b.until(`swaps > 0`)
+	b.do(chromedp.KeyEvent("96"))
+	b.until(`location.search.includes("to=2096-10-10") && document.activeElement.value === "2096-10-10"`)
+
+	// A period that ends before it starts gets its message, and the focus stays where the owner is.
+	b.open(views.DestinationPath(destination) + "/recover?from=2096-11-11")
+	evaluate[bool](b, `document.getElementById("to").focus(), true`)
+	b.do(chromedp.KeyEvent("10102096"))
+	b.see("vem antes do início")
+	b.until(`document.activeElement.id === "to" && document.activeElement.value === "2096-10-10"`)
+
+	b.open(views.DestinationPath(destination) + "/edit")
+	api.call(http.StatusOK, http.MethodPatch, "/v1/destinations/"+destination, `{"description":"Nova"}`)
+	b.refused(http.StatusConflict, func() { b.follow("Salvar") })
+	b.focusIs("#out-of-date")
+}
