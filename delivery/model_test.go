@@ -41,14 +41,15 @@ type modelDelivery struct {
 	id              string
 	status          model.Status // never Held, which follows from the pause
 	cycle, attempts int
-	due             time.Time
+	due, ended      time.Time
 	outline         string
 }
 
-func (d *modelDestination) skipWaiting() {
+func (d *modelDestination) skipWaiting(now time.Time) {
 	for _, m := range d.deliveries {
 		if m.status == model.Pending {
 			m.status = model.Skipped
+			m.ended = now
 		}
 	}
 }
@@ -72,6 +73,7 @@ func (d *modelDestination) sendDue(now time.Time, arrived []deliverytest.Request
 			m.status = model.Succeeded
 		case m.attempts > len(modelWaits):
 			m.status = model.Failed
+			m.ended = now
 		default:
 			m.due = now.Add(modelWaits[m.attempts-1])
 		}
@@ -139,11 +141,37 @@ func (m *modelRun) resend(d *modelDelivery) {
 	m.Must(err)
 	deliverytest.Equal(m.T, "a cycle began", started, seenCycle == 0 || seenCycle == d.cycle)
 	if started {
-		d.status = model.Pending
-		d.cycle = d.cycle + 1
-		d.attempts = 0
-		d.due = m.Clock.Now()
+		d.beginCycle(m.Clock.Now())
 	}
+}
+
+func (m *modelDelivery) beginCycle(now time.Time) {
+	m.status = model.Pending
+	m.cycle++
+	m.attempts = 0
+	m.due = now
+}
+
+// recover lets a recovery run to its end or, where a pause holds it, cancels it. That must change nothing at all.
+func (m *modelRun) recover(d *modelDestination) string {
+	if d.paused {
+		recovery := startRecovery(m.Rig, d.Destination, model.Selection{Retrying: true, Missed: true})
+		fillWindow(m.Rig)
+		_, err := m.Service.CancelRecovery(m.T.Context(), m.Owner, d.ID, recovery.ID)
+		m.Must(err)
+		return "recover and cancel"
+	}
+	if d.mayBePaced {
+		return "nothing"
+	}
+	startRecovery(m.Rig, d.Destination, model.Selection{})
+	runRecoveries(m.Rig)
+	for _, each := range d.deliveries {
+		if (each.status == model.Failed || each.status == model.Skipped) && !each.ended.After(m.Clock.Now()) {
+			each.beginCycle(m.Clock.Now())
+		}
+	}
+	return "recover"
 }
 
 // act does one random thing, and says what.
@@ -166,7 +194,7 @@ func (m *modelRun) act() string {
 		backlog := pickFrom(m, delivery.SendBacklog, delivery.SendBacklog, delivery.SkipBacklog)
 		m.Resume(d.Destination, backlog)
 		if d.paused && backlog == delivery.SkipBacklog {
-			d.skipWaiting()
+			d.skipWaiting(m.Clock.Now())
 		}
 		d.paused = false
 		return "resume and " + string(backlog)
@@ -183,7 +211,7 @@ func (m *modelRun) act() string {
 	case roll < 59:
 		m.Act(m.Service.DeleteDestination, d.Destination)
 		d.deleted = true
-		d.skipWaiting()
+		d.skipWaiting(m.Clock.Now())
 		m.add()
 		return "delete and add"
 	case roll < 62:
@@ -196,6 +224,8 @@ func (m *modelRun) act() string {
 	case roll < 65:
 		m.Finish(m.Store.MarkSkippedBacklogs) // housekeeping, which must change nothing that shows
 		return "apply cut-offs"
+	case roll < 71:
+		return m.recover(d)
 	}
 	jump := pickFrom(m, -25*time.Hour, -time.Minute, -time.Millisecond, time.Millisecond, time.Minute-time.Millisecond,
 		time.Minute, 5*time.Minute, 2*time.Hour, 24*time.Hour, 24*time.Hour, 72*time.Hour)
@@ -218,10 +248,27 @@ func (m *modelRun) checkArrivals(d *modelDestination) {
 	deliverytest.Equal(m.T, "events that did not arrive", len(want), 0)
 }
 
+func (m *modelRun) checkFigures(d *modelDestination) {
+	counts := map[model.Status]int{}
+	for _, each := range d.deliveries {
+		counts[each.status]++
+	}
+	want := model.Figures{
+		Delivered:    counts[model.Succeeded],
+		OnTheWay:     counts[model.Pending],
+		NotDelivered: counts[model.Failed] + counts[model.Skipped],
+	}
+	standings, err := m.Service.Standings(m.T.Context(), m.Owner, []model.Destination{d.Destination}, 0)
+	m.Must(err)
+	deliverytest.Equal(m.T, "the figures of all that is kept", standings[0].Kept, want)
+	deliverytest.Equal(m.T, "the figures by the hour", model.SumOf(standings[0].Hours), want)
+}
+
 func (m *modelRun) check() {
 	m.Drain()
 	for _, d := range m.destinations {
 		m.checkArrivals(d)
+		m.checkFigures(d)
 	}
 	rows := map[string]model.Delivery{}
 	for _, row := range m.Deliveries(model.DeliveryFilter{}) {

@@ -42,9 +42,10 @@ func TestAChallengeIsWarnedOfAndCanBeResent(t *testing.T) {
 	c.get(views.DeliveryPath(r.History(stopped, d).ID())).wantText("SiteGround", "não chegou")
 
 	receiver.Handle(deliverytest.Answer(http.StatusOK))
-	page := c.get(views.DestinationPath(d.ID)).wantText("SiteGround", "1 entrega aparece como entregue")
+	page := c.get(views.DestinationPath(d.ID)).wantText("SiteGround", "1 entrega parou no firewall").
+		wantFacts("Entregues", "1", "Não entregues", "1")
 	for range 2 {
-		page.submit("Reenviar as barradas", nil)
+		page.submit("Reenviar 1 entrega", nil)
 	}
 	r.Finish(r.AdvanceRecoveries)
 	r.Finish(r.AdvanceRecoveries)

@@ -70,7 +70,7 @@ func TestRedirectShowsItsLocation(t *testing.T) {
 	r.Drain()
 	const cause = "redireciona (301) para /moved?a=1&b=2"
 	c.get(views.DeliveryPath(r.History(e, d).ID())).wantText(cause, "Location: /moved?a=1&b=2")
-	c.get(views.DestinationPath(d.ID)).wantText(cause, "Falhando")
+	c.get(views.DestinationPath(d.ID)).wantText(cause, "Instável")
 }
 
 func TestDoubleResendMakesOneCycle(t *testing.T) {

@@ -108,8 +108,8 @@ func TestLanguageChosenBeforeSigningInStaysWithTheOwner(t *testing.T) {
 	c.get(views.SignInPath).wantText("Senha").submit("EN", nil).wantPath(views.SignInPath).wantText("Password").
 		wantAbsent("Senha")
 	c.signIn(ownerEmail, "senha errada").wantText("Wrong e-mail or password.")
-	c.signIn(ownerEmail, ownerPassword).wantText("No destinations yet")
-	newClient(r).signIn(ownerEmail, ownerPassword).wantText("No destinations yet")
+	c.signIn(ownerEmail, ownerPassword).wantText("Create a destination")
+	newClient(r).signIn(ownerEmail, ownerPassword).wantText("Create a destination")
 
 	filtered := views.DeliveriesPath + "?status=failed"
 	c.get(filtered).submit("PT", nil).wantPath(filtered).wantText("Entregas")

@@ -64,16 +64,16 @@ func TestRecoverSendsWhatItCounted(t *testing.T) {
 	r.Deliver()
 	receiver.Handle(deliverytest.Answer(http.StatusOK))
 
-	path := c.get(views.DestinationPath(d.ID)).click("Recuperar eventos").wantFacts("Falhas e ignoradas", "2").
+	path := c.get(views.DestinationPath(d.ID)).click("Recuperar eventos").wantFacts("Não entregues", "2").
 		wantText("Reenviar 2 entregas").path
 	c.get(path + "?from=2030-03-06").wantText("Nada a reenviar")
 	c.get(path+"?from=2030-03-06&to=2030-03-05").wantErrorAt("to", "período").wantText("Nada a reenviar")
 	c.get(path+"?retrying=1&missed=1").wantFacts("Aguardando tentativa", "1", "Nunca enviados", "1")
 	c.get(path+"?missed=1&to=2030-03-05").submit("Reenviar 3 entregas", nil).wantText("Recuperação iniciada",
-		"Reenviando: 0 de 3")
+		"Já chegaram: 0 de 3")
 	r.Finish(r.AdvanceRecoveries)
 	r.Finish(r.AdvanceRecoveries)
-	c.get(views.DestinationPath(d.ID)).wantText("Recuperação concluída: 3 entregas reenviadas.")
+	c.get(views.DestinationPath(d.ID)).wantText("Recuperação concluída: as 3 entregas chegaram.")
 	r.Expect(missed, d, "succeeded 1.1=200")
 	deliverytest.Equal(t, "delivered and waiting",
 		[]int{r.Count(d, model.Succeeded), r.Count(d, model.Pending)}, []int{3, 1})
@@ -91,7 +91,8 @@ func TestRecoveryShowsProgressAndACancelLeavesTheRestRecoverable(t *testing.T) {
 	r.Advance(10 * time.Second)
 	r.Finish(r.AdvanceRecoveries)
 
-	c.get(path).wantText("Reenviando: 2 de 5").submit("Cancelar", nil).wantText("Recuperação cancelada em 2 de 5")
+	c.get(path).wantText("Já chegaram: 2 de 5").submit("Cancelar", nil).
+		wantText("Recuperação cancelada. 2 entregas chegaram. As demais ficaram como estavam.")
 	r.Advance(time.Minute)
 	deliverytest.Equal(t, "requests", len(receiver.Requests()), 2)
 	c.get(path + "/recover?missed=1").wantText("Reenviar 3 entregas")

@@ -38,7 +38,7 @@ func TestBannerFollowsAnOutageToItsEnd(t *testing.T) {
 	exhaust(r)
 	receiver.Handle(deliverytest.Answer(http.StatusOK))
 	r.Deliver()
-	c.get(views.HomePath).wantText("falharam em todas as tentativas").wantAbsent("está falhando há")
+	c.get(views.HomePath).wantText("1 entrega não chegou e só sai com um reenvio").wantAbsent("está falhando há")
 	r.Resend(e, d, 0)
 	r.Drain()
 	c.get(views.HomePath).wantAbsent("Ver o que fazer")
@@ -54,29 +54,8 @@ func TestBannersWarnBeforeHeldDeliveriesExpireAndStayFew(t *testing.T) {
 	r.Advance(23 * 24 * time.Hour)
 	c.get(views.HomePath).wantAbsent("Ver o que fazer")
 	r.Advance(24 * time.Hour)
-	p := c.get(views.HomePath).wantText("começam a expirar em 6 dias", "Mais 2 destinos precisam")
-	deliverytest.Equal(t, "banners", len(p.byID("banners").all("a")), 3)
-}
-
-func TestChartCountsTheAttemptsOfItsRange(t *testing.T) {
-	r := newRig(t)
-	receiver, d := r.Receiving(deliverytest.Answer(http.StatusOK))
-	for _, daysToNext := range []int{20, 17, 3} {
-		r.Deliver()
-		r.Advance(time.Duration(daysToNext) * 24 * time.Hour)
-	}
-	r.Deliver()
-	r.Deliver()
-	receiver.Handle(deliverytest.Answer(http.StatusInternalServerError))
-	r.Deliver()
-	const rate, good, bad = "Sucesso", "Entregues", "Tentativas com falha"
-	day := signedIn(r).get(views.DestinationPath(d.ID)).wantFacts(good, "2", bad, "1")
-	week := day.click("7 dias").wantFacts(good, "3", bad, "1", rate, "75,0%")
-	month := day.click("30 dias").wantFacts(good, "4", bad, "1", rate, "80,0%")
-	for p, bars := range map[*page]int{day: 24, month: 30} {
-		deliverytest.Equal(t, "bars on "+p.path, len(p.byID("chart").all("g")), bars)
-	}
-	week.submit("EN", nil).wantFacts("Success rate", "75.0%")
+	p := c.get(views.HomePath).wantText("começam a expirar em 6 dias", "Mais 4 destinos precisam")
+	deliverytest.Equal(t, "sentences in the open", len(p.byID("banners").all("p")), 1)
 }
 
 func TestEventGivesEveryDestinationAVerdictAndCanBeSentNow(t *testing.T) {

@@ -1,0 +1,131 @@
+package delivery_test
+
+import (
+	"net/http"
+	"testing"
+	"time"
+
+	"github.com/arauto-webhooks/arauto/delivery/deliverytest"
+	"github.com/arauto-webhooks/arauto/delivery/jobs"
+	"github.com/arauto-webhooks/arauto/delivery/option"
+	"github.com/arauto-webhooks/arauto/store/model"
+)
+
+func cancelRecovery(r *deliverytest.Rig, d model.Destination, recovery model.Recovery) model.Recovery {
+	r.T.Helper()
+	cancelled, err := r.Service.CancelRecovery(r.T.Context(), r.Owner, d.ID, recovery.ID)
+	r.Must(err)
+	return cancelled
+}
+
+func expectArrivals(r *deliverytest.Rig, d model.Destination, recovery model.Recovery, delivered, notDelivered int) {
+	r.T.Helper()
+	recovery, err := r.Service.Recovery(r.T.Context(), r.Owner, d.ID, recovery.ID)
+	r.Must(err)
+	deliverytest.Equal(r.T, "delivered and not delivered",
+		[]int{recovery.Delivered, recovery.NotDelivered()}, []int{delivered, notDelivered})
+}
+
+func expectKept(r *deliverytest.Rig, d model.Destination, want model.Figures) {
+	r.T.Helper()
+	figures, err := r.Service.Figures(r.T.Context(), r.Owner, model.DeliveryFilter{DestinationID: d.ID}, time.Hour)
+	r.Must(err)
+	deliverytest.Equal(r.T, "figures", figures, want)
+}
+
+func TestCancellingLeavesRetriesToComeAndCountsOpenRequestsAsSent(t *testing.T) {
+	deliverytest.Each(t, func(t *testing.T, r *deliverytest.Rig) {
+		receiver, d := r.Receiving(deliverytest.Answer(http.StatusNotFound))
+		r.PublishMany("order.created", 30)
+		r.Drain()
+		before := r.Deliveries(model.DeliveryFilter{})
+		r.Edit(d, option.MaxConcurrency.To(new(2.0)))
+		answer := make(chan struct{})
+		receiver.Handle(func(http.ResponseWriter, *http.Request) { <-answer })
+		recovery := startRecovery(r, d, model.Selection{Retrying: true})
+		fillWindow(r)
+		receiver.Await(31)
+
+		sent := cancelRecovery(r, d, recovery).Sent
+		close(answer)
+		r.Drain()
+		deliverytest.Equal(t, "sent", sent, len(receiver.Requests())-30)
+		expectArrivals(r, d, recovery, sent, 0)
+		// A recovery sends the oldest first, and lists have the newest first.
+		deliverytest.Equal(t, "the unsent", r.Deliveries(model.DeliveryFilter{})[:30-sent], before[:30-sent])
+		expectKept(r, d, model.Figures{Delivered: sent, OnTheWay: 30 - sent})
+
+		r.Advance(time.Minute)
+		expectKept(r, d, model.Figures{Delivered: 30})
+		expectArrivals(r, d, recovery, sent, 0)
+	})
+}
+
+func TestAMissedEventThatWasNotSentIsMissedAgain(t *testing.T) {
+	deliverytest.Each(t, func(t *testing.T, r *deliverytest.Rig) {
+		r.PublishMany("order.created", 3)
+		_, d := r.Receiving(deliverytest.Answer(http.StatusOK))
+		r.Act(r.Service.Pause, d)
+		recovery := startRecovery(r, d, model.Selection{Missed: true})
+		fillWindow(r)
+		expectKept(r, d, model.Figures{OnTheWay: 3})
+		cancelRecovery(r, d, recovery)
+		expectKept(r, d, model.Figures{})
+		counts, err := r.Service.CountRecoverable(t.Context(), r.Owner, d, model.Selection{Missed: true}, false)
+		r.Must(err)
+		deliverytest.Equal(t, "counts", counts, model.Recoverable{Missed: 3})
+	})
+}
+
+func TestARecoveryCountsWhatArrivesLaterByAnyWay(t *testing.T) {
+	deliverytest.Each(t, func(t *testing.T, r *deliverytest.Rig) {
+		receiver, d := r.Receiving(deliverytest.Answer(http.StatusNotFound))
+		e := r.Deliver()
+		r.PublishMany("order.created", 2)
+		r.Drain()
+		first := startRecovery(r, d, model.Selection{Retrying: true})
+		runRecoveries(r)
+		expectArrivals(r, d, first, 0, 3)
+
+		receiver.Handle(deliverytest.Answer(http.StatusOK))
+		for range 2 {
+			r.Resend(e, d, 0)
+			r.Drain()
+			expectArrivals(r, d, first, 1, 2)
+		}
+		second := startRecovery(r, d, model.Selection{Retrying: true})
+		runRecoveries(r)
+		expectArrivals(r, d, first, 3, 0)
+		expectArrivals(r, d, second, 2, 0)
+	})
+}
+
+func TestChosenDeliveriesAreResentAndNoOthers(t *testing.T) {
+	deliverytest.Each(t, func(t *testing.T, r *deliverytest.Rig) {
+		one, _ := r.Receiving(deliverytest.Answer(http.StatusOK))
+		other, _ := r.Receiving(deliverytest.Answer(http.StatusNotFound))
+		r.PublishMany("order.created", 3)
+		r.Publish("price.created")
+		r.Drain()
+		started, err := r.Service.RecoverChosen(t.Context(), r.Owner,
+			r.Deliveries(model.DeliveryFilter{Type: "order.created"}))
+		r.Must(err)
+		runRecoveries(r)
+		deliverytest.Equal(t, "started, and requests at each",
+			[]int{started, len(one.Requests()), len(other.Requests())}, []int{6, 7, 7})
+	})
+}
+
+func TestPruningLowersTheListsFiguresAndLeavesTheCharts(t *testing.T) {
+	deliverytest.Each(t, func(t *testing.T, r *deliverytest.Rig) {
+		_, d := r.Receiving(deliverytest.Answer(http.StatusOK))
+		r.PublishMany("order.created", 3)
+		r.Advance(2 * time.Hour)
+		r.Deliver()
+		r.Finish(jobs.Pruning(r.Store, r.Clock, jobs.Retention{Period: time.Hour, KeepPaused: 1}).Step)
+		expectKept(r, d, model.Figures{Delivered: 1})
+		hours, err := r.Service.Hours(t.Context(), r.Owner, d.ID, 0)
+		r.Must(err)
+		deliverytest.Equal(t, "the chart", model.SumOf(hours), model.Figures{Delivered: 4})
+	})
+}
