@@ -33,14 +33,14 @@ func (s *Service) Standings(
 	return s.store.Standings(ctx, destinations, since, s.now())
 }
 
-// Hours returns the figures of one destination, or with no id of all, for each hour since a time that had deliveries.
-func (s *Service) Hours(
+// Timeline returns the figures of one destination, or with no id of all, for each hour since a time.
+func (s *Service) Timeline(
 	ctx context.Context, actor model.Actor, destinationID string, since model.Millis,
-) ([]model.HourFigures, error) {
+) (model.Timeline, error) {
 	if err := access.Check(actor, access.ReadDeliveries); err != nil {
-		return nil, err
+		return model.Timeline{}, err
 	}
-	return s.store.Hours(ctx, actor.WorkspaceSeq, destinationID, since)
+	return s.store.Timeline(ctx, actor.WorkspaceSeq, destinationID, since)
 }
 
 // Figures counts the deliveries that a list with the filter has for each outcome, whichever the filter names.

@@ -124,8 +124,8 @@ func TestPruningLowersTheListsFiguresAndLeavesTheCharts(t *testing.T) {
 		r.Deliver()
 		r.Finish(jobs.Pruning(r.Store, r.Clock, jobs.Retention{Period: time.Hour, KeepPaused: 1}).Step)
 		expectKept(r, d, model.Figures{Delivered: 1})
-		hours, err := r.Service.Hours(t.Context(), r.Owner, d.ID, 0)
+		timeline, err := r.Service.Timeline(t.Context(), r.Owner, d.ID, 0)
 		r.Must(err)
-		deliverytest.Equal(t, "the chart", model.SumOf(hours), model.Figures{Delivered: 4})
+		deliverytest.Equal(t, "the chart", model.SumOf(timeline.Hours), model.Figures{Delivered: 4})
 	})
 }

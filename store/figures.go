@@ -55,13 +55,17 @@ func findKept(tx *db.Tx, workspace int64, destinationID string) (hourTallies, er
 	return tallies[0], nil
 }
 
-// Hours returns the figures of a workspace, or of one of its destinations, for
-// each hour since a time that had deliveries, oldest first.
-func (s *Store) Hours(
+// Timeline returns the figures of a workspace, or of one of its destinations, for each hour since a time.
+func (s *Store) Timeline(
 	ctx context.Context, workspace int64, destinationID string, since model.Millis,
-) ([]model.HourFigures, error) {
-	return db.Read(ctx, s.db.ForPages, "read figures by the hour", func(tx *db.Tx) ([]model.HourFigures, error) {
-		return findHours(tx, workspace, destinationID, model.Period{Since: since})
+) (model.Timeline, error) {
+	return db.Read(ctx, s.db.ForPages, "read figures by the hour", func(tx *db.Tx) (model.Timeline, error) {
+		hours, err := findHours(tx, workspace, destinationID, model.Period{Since: since})
+		if err != nil {
+			return model.Timeline{}, err
+		}
+		kept, err := findKept(tx, workspace, destinationID)
+		return model.NewTimeline(hours, kept.figures()), err
 	})
 }
 

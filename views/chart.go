@@ -71,6 +71,8 @@ func nextWholeHour(at time.Time) model.Millis {
 type Chart struct {
 	// DestinationID is empty for a whole workspace.
 	DestinationID string
+	// Earlier counts what came before the range.
+	Earlier model.Figures
 	// Answers sums up the attempts of the range, for their average time.
 	Answers model.Rollup
 
@@ -81,7 +83,7 @@ type Chart struct {
 	scale int
 }
 
-// bar counts the deliveries whose events came from since up to until, which is 0 for the last.
+// bar counts the deliveries whose events came from since up to until. An end that is 0 is open.
 type bar struct {
 	since, until model.Millis
 	model.Figures
@@ -114,9 +116,9 @@ func NewChart(shown Range, now time.Time, hours []model.HourFigures) Chart {
 // roundScale returns the first round number that is no less than count, and whose half is whole too.
 func roundScale(count int) int {
 	for power := 1; ; power *= 10 {
-		for _, step := range []int{2, 4, 6, 8, 10} {
-			if step*power >= count {
-				return step * power
+		for _, step := range []int{2, 3, 4, 5, 6, 8, 10} {
+			if scale := step * power; scale >= count && scale%2 == 0 {
+				return scale
 			}
 		}
 	}
@@ -174,7 +176,10 @@ func (c Chart) whole() bar { return bar{since: c.Since(), Figures: c.total} }
 
 // listPath is the list of a bar's deliveries that have an outcome, or any if that is empty.
 func (c Chart) listPath(b bar, outcome model.Outcome) string {
-	query := url.Values{"since": {b.since.Time().UTC().Format(time.RFC3339)}}
+	query := url.Values{}
+	if b.since.IsSet() {
+		query.Set("since", b.since.Time().UTC().Format(time.RFC3339))
+	}
 	if b.until.IsSet() {
 		query.Set("until", b.until.Time().UTC().Format(time.RFC3339))
 	}

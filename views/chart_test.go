@@ -58,9 +58,9 @@ func TestAChartCountsDeliveriesOnTheLocalDayOfTheirEvent(t *testing.T) {
 		r.Deliver()
 
 		figures := func(shown Range, back int) model.Figures {
-			hours, err := r.Service.Hours(t.Context(), r.Owner, d.ID, 0)
+			timeline, err := r.Service.Timeline(t.Context(), r.Owner, d.ID, 0)
 			r.Must(err)
-			c := NewChart(shown, r.Clock.Now().In(late.Location()), hours)
+			c := NewChart(shown, r.Clock.Now().In(late.Location()), timeline.Hours)
 			return c.bars[len(c.bars)-1-back].Figures
 		}
 		deliverytest.Equal(t, "yesterday", figures(lastMonth, 1), model.Figures{Delivered: 2})
@@ -84,7 +84,7 @@ func TestAChartLeavesOutOlderHoursAndKeepsASmallCountVisible(t *testing.T) {
 }
 
 func TestAChartsScaleIsRoundAndHasAWholeHalf(t *testing.T) {
-	for count, want := range map[int]int{0: 2, 1: 2, 3: 4, 10: 10, 11: 20, 61: 80, 999: 1000, 1204: 2000} {
+	for count, want := range map[int]int{0: 2, 1: 2, 3: 4, 10: 10, 11: 20, 21: 30, 41: 50, 61: 80, 999: 1000, 1204: 2000} {
 		deliverytest.Equal(t, "scale", roundScale(count), want)
 	}
 }

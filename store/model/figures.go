@@ -43,6 +43,25 @@ type HourFigures struct {
 	Figures
 }
 
+// Timeline is the figures of the hours since some time, beside those of what came earlier.
+type Timeline struct {
+	// Hours are those that had deliveries, oldest first.
+	Hours []HourFigures
+	// Earlier counts the older deliveries that retention has not removed.
+	Earlier Figures
+}
+
+// NewTimeline works out what came earlier from the figures of all that is kept. Hours can count
+// more than is kept, but only if retention is shorter than they reach back, and then nothing is earlier.
+func NewTimeline(hours []HourFigures, kept Figures) Timeline {
+	recent := SumOf(hours)
+	return Timeline{Hours: hours, Earlier: Figures{
+		Delivered:    max(0, kept.Delivered-recent.Delivered),
+		OnTheWay:     max(0, kept.OnTheWay-recent.OnTheWay),
+		NotDelivered: max(0, kept.NotDelivered-recent.NotDelivered),
+	}}
+}
+
 // SumOf adds up the figures of some hours.
 func SumOf(hours []HourFigures) Figures {
 	var sum Figures

@@ -31,6 +31,8 @@ var FigureCounts = map[model.Outcome]Counted{
 var (
 	LastWeek            = Phrase{"Últimos 7 dias", "Last 7 days"}
 	LastMonth           = Phrase{"Últimos 30 dias", "Last 30 days"}
+	BeforeThat          = Phrase{"De antes desse período:", "From before this period:"}
+	RecoverInShort      = Phrase{"Recuperar", "Recover"}
 	SeeValues           = Phrase{"Ver os valores", "See the values"}
 	NoRecentDeliveries  = Phrase{"Sem entregas", "No deliveries"}
 	Missing             = Phrase{"%d por entregar", "%d yet to arrive"}

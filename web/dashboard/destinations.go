@@ -100,11 +100,12 @@ func (d *Dashboard) destination(v *visit) error {
 func (d *Dashboard) chart(v *visit, destinationID string) (views.Chart, error) {
 	shown := views.Range(v.QueryParam("range"))
 	localNow := v.frame.Now.In(v.frame.Zone)
-	hours, err := d.Service.Hours(v.ctx, v.actor, destinationID, shown.Since(localNow))
+	timeline, err := d.Service.Timeline(v.ctx, v.actor, destinationID, shown.Since(localNow))
 	if err != nil {
 		return views.Chart{}, err
 	}
-	chart := views.NewChart(shown, localNow, hours)
+	chart := views.NewChart(shown, localNow, timeline.Hours)
+	chart.Earlier = timeline.Earlier
 	chart.DestinationID = destinationID
 	return chart, nil
 }

@@ -95,6 +95,18 @@ func TestAChartCountsTheDeliveriesOfItsRangeAndABarLeadsToThem(t *testing.T) {
 	}
 }
 
+func TestALastDayThatWentWellStillTellsOfWhatIsMissingFromBefore(t *testing.T) {
+	r := newRig(t)
+	receiver, d := r.Receiving(deliverytest.Answer(http.StatusNotFound))
+	lost := r.Deliver()
+	exhaust(r)
+	receiver.Handle(deliverytest.Answer(http.StatusOK))
+	r.Deliver()
+	list := signedIn(r).get(views.HomePath).wantFacts("Entregues", "1", "Não entregues", "0").
+		wantText("De antes desse período").click("1 não entregue")
+	deliverytest.Equal(t, "rows", list.rowIDs(), []string{r.History(lost, d).ID()})
+}
+
 func TestTheBannerLeadsWithTheDestinationThatLacksMost(t *testing.T) {
 	r := newRig(t)
 	c := signedIn(r)
