@@ -136,8 +136,15 @@ func (s *Service) Event(ctx context.Context, actor model.Actor, id string) (mode
 func (s *Service) Events(
 	ctx context.Context, actor model.Actor, filter model.EventFilter, page model.Page,
 ) (model.List[model.Event], error) {
+	return s.EventsOfAny(ctx, actor, []model.EventFilter{filter}, page)
+}
+
+// EventsOfAny lists the events that match any of the filters, which must share their period.
+func (s *Service) EventsOfAny(
+	ctx context.Context, actor model.Actor, filters []model.EventFilter, page model.Page,
+) (model.List[model.Event], error) {
 	if err := access.Check(actor, access.ReadEvents); err != nil {
 		return model.List[model.Event]{}, err
 	}
-	return s.store.Events(ctx, actor.WorkspaceSeq, filter, page)
+	return s.store.EventsOfAny(ctx, actor.WorkspaceSeq, filters, page)
 }

@@ -5,7 +5,6 @@ import (
 	"math"
 	"sync"
 
-	"github.com/arauto-webhooks/arauto/delivery/access"
 	"github.com/arauto-webhooks/arauto/store/model"
 )
 
@@ -24,26 +23,23 @@ func (s *Service) SummarizedDeliveries(
 func (s *Service) SummarizedEvents(
 	ctx context.Context, actor model.Actor, filter model.EventFilter, page model.Page,
 ) (model.List[model.Event], error) {
-	if err := access.Check(actor, access.ReadDeliveries); err != nil {
-		return model.List[model.Event]{}, err
-	}
-	list, err := s.store.Events(ctx, actor.WorkspaceSeq, filter, page)
+	list, err := s.Events(ctx, actor, filter, page)
 	if err != nil {
 		return list, err
 	}
-	return list, s.summarizeEvents(ctx, actor, list.Rows)
+	summaries, err := s.summariesOf(ctx, actor, seqsOf(list.Rows), anyBodySize)
+	for i, e := range list.Rows {
+		list.Rows[i].Summary = summaries[e.Seq]
+	}
+	return list, err
 }
 
-func (s *Service) summarizeEvents(ctx context.Context, actor model.Actor, events []model.Event) error {
+func seqsOf(events []model.Event) []int64 {
 	seqs := make([]int64, len(events))
 	for i, e := range events {
 		seqs[i] = e.Seq
 	}
-	summaries, err := s.summariesOf(ctx, actor, seqs, anyBodySize)
-	for i, e := range events {
-		events[i].Summary = summaries[e.Seq]
-	}
-	return err
+	return seqs
 }
 
 // summarizeDeliveries gives a delivery whose event has over maxBodySize bytes a summary with only a title.

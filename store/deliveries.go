@@ -71,6 +71,12 @@ func (s *Store) DeliveriesOf(ctx context.Context, e model.Event) ([]model.Delive
 		selectDeliveries+` AND d.event_seq = $1 ORDER BY d.destination_seq`, e.Seq)
 }
 
+// DeliveriesBySeq returns those of the deliveries that are the workspace's and are still kept.
+func (s *Store) DeliveriesBySeq(ctx context.Context, workspace int64, seqs []int64) ([]model.Delivery, error) {
+	query := db.NewQuery(selectDeliveries+` AND d.workspace_seq + 0 = ? AND d.seq`, workspace).In(seqs)
+	return db.ReadAll(ctx, s.db.ForPages, "find chosen deliveries", deliveryColumns, query.Text, query.Args...)
+}
+
 // History finds a delivery by its id, with its attempts.
 func (s *Store) History(ctx context.Context, workspace int64, id string) (model.History, error) {
 	return db.Read(ctx, s.db.ForPages, "find a delivery", func(tx *db.Tx) (model.History, error) {

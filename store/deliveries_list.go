@@ -53,16 +53,8 @@ func (s *Store) DeliveriesOfAny(
 const maxSifted = 2000
 
 // siftingHorizon returns how far back one page may look, or 0 if it may look at everything.
-//
-// Successes are nearly all of history, and an index that told them apart would slow every delivery.
-// So a list of those with one code, or of those that no firewall answered, reads past the others.
 func siftingHorizon(tx *db.Tx, workspace int64, filter model.DeliveryFilter, w window) (model.Millis, error) {
-	sifts, err := hasToSift(tx, workspace, filter)
-	if err != nil || !sifts {
-		return 0, err
-	}
-	successes := model.DeliveryFilter{DestinationID: filter.DestinationID, Type: filter.Type, Status: model.Succeeded}
-	ranges, err := deliveryRanges(tx, workspace, successes, w)
+	ranges, err := siftedRanges(tx, workspace, filter, w)
 	if err != nil {
 		return 0, err
 	}
@@ -80,17 +72,30 @@ func siftingHorizon(tx *db.Tx, workspace int64, filter model.DeliveryFilter, w w
 	return horizon, nil
 }
 
-func hasToSift(tx *db.Tx, workspace int64, filter model.DeliveryFilter) (bool, error) {
+// siftedRanges returns the ranges in which a list has to read past rows that do not match, if there are any.
+//
+// Successes are nearly all of history, and an index that told them apart would slow every delivery. So a
+// list of those with one code, or of those that no firewall answered, sifts them. And a list that starts
+// from an object's or a request's events sifts those, which are few unless a publisher keeps using one id.
+func siftedRanges(tx *db.Tx, workspace int64, filter model.DeliveryFilter, w window) ([]db.Query, error) {
 	switch {
-	case filter.NamesFew():
-		return false, nil
+	case filter.Outcome == "" && !filter.StatusCodes.IsSet(), filter.ID != "", filter.EventID != "":
+		return nil, nil
+	case filter.ObjectID != "":
+		return []db.Query{eventRangeOfID(workspace, model.EventFilter{ObjectID: filter.ObjectID})}, nil
+	case filter.RequestID != "":
+		return []db.Query{eventRangeOfID(workspace, model.EventFilter{RequestID: filter.RequestID})}, nil
 	case filter.StatusCodes.IsOneSuccess():
-		return true, nil
-	case filter.Outcome != model.Delivered:
-		return false, nil
+	case filter.Outcome == model.Delivered:
+		challenged, err := challengedDestinations(tx, workspace, filter.DestinationID)
+		if err != nil || len(challenged) == 0 {
+			return nil, err
+		}
+	default:
+		return nil, nil
 	}
-	challenged, err := challengedDestinations(tx, workspace, filter.DestinationID)
-	return len(challenged) > 0, err
+	successes := model.DeliveryFilter{DestinationID: filter.DestinationID, Type: filter.Type, Status: model.Succeeded}
+	return deliveryRanges(tx, workspace, successes, w)
 }
 
 // countDeliveries counts the deliveries that match a filter, and stops at limit.

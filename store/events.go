@@ -88,6 +88,14 @@ func (s *Store) EventsOfAny(
 	})
 }
 
+// CountEventsOfID counts the events that match a filter with an id in it, and stops at limit.
+func (s *Store) CountEventsOfID(
+	ctx context.Context, workspace int64, filter model.EventFilter, limit int,
+) (int, error) {
+	query := eventRangeOfID(workspace, filter).Limit(limit).Within(`SELECT count(*) FROM (`, `) counted`)
+	return db.ReadOne(ctx, s.db.ForPages, "count the events of an id", db.Scalar[int], query.Text, query.Args...)
+}
+
 // eventRangeOfID uses the index of the narrowest id in the filter.
 func eventRangeOfID(workspace int64, filter model.EventFilter) db.Query {
 	events := db.NewQuery(`SELECT received_at AS at, seq FROM events WHERE workspace_seq = ?`, workspace).

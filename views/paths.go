@@ -2,7 +2,9 @@ package views
 
 import (
 	"context"
+	"maps"
 	"net/url"
+	"slices"
 )
 
 // The dashboard's addresses.
@@ -18,6 +20,10 @@ const (
 	GuidePath        = HomePath + "/guide"
 	SearchPath       = HomePath + "/search"
 	KeysPath         = HomePath + "/keys"
+
+	// These two take the filters of a list of deliveries.
+	ExportPath         = DeliveriesPath + "/export.csv"
+	ResendMatchingPath = DeliveriesPath + "/resend-matching"
 )
 
 // DestinationPath is a destination's page.
@@ -40,23 +46,39 @@ func queryValue(ctx context.Context, name string) string { return frame(ctx).URL
 // here is the page's own address with one parameter set, or dropped if value is
 // empty. It keeps the other filters and goes back to the list's first page.
 func here(ctx context.Context, name, value string) string {
-	current := frame(ctx).URL
-	query := current.Query()
-	query.Del("cursor")
-	query.Del(name)
+	query := queryWithout(ctx, "cursor", name)
 	if value != "" {
 		query.Set(name, value)
 	}
-	changed := url.URL{Path: current.Path, RawPath: current.RawPath, RawQuery: query.Encode()}
-	return changed.String()
+	return withQuery(frame(ctx).URL.EscapedPath(), query)
+}
+
+// hereWithout is the first page of the list on show, without some of its filters.
+func hereWithout(ctx context.Context, names ...string) string {
+	return withQuery(frame(ctx).URL.EscapedPath(), queryWithout(ctx, append(names, "cursor")...))
+}
+
+// DeliveriesLike is the list of deliveries with the filters that the page's own address has.
+func DeliveriesLike(ctx context.Context) string { return withQuery(DeliveriesPath, filtersInUse(ctx)) }
+
+// filtersInUse returns the parameters that narrow the page's list, whichever of its pages is on show.
+func filtersInUse(ctx context.Context) url.Values { return queryWithout(ctx, "cursor", "range") }
+
+// queryWithout also drops the empty parameters that a form sends for the fields that were left alone.
+func queryWithout(ctx context.Context, names ...string) url.Values {
+	query := frame(ctx).URL.Query()
+	maps.DeleteFunc(query, func(name string, values []string) bool {
+		return values[0] == "" || slices.Contains(names, name)
+	})
+	return query
+}
+
+func withQuery(path string, query url.Values) string {
+	if len(query) == 0 {
+		return path
+	}
+	return path + "?" + query.Encode()
 }
 
 // isFiltered reports whether the address narrows the page's list. The range belongs to the chart.
-func isFiltered(ctx context.Context) bool {
-	for name, values := range frame(ctx).URL.Query() {
-		if name != "range" && values[0] != "" {
-			return true
-		}
-	}
-	return false
-}
+func isFiltered(ctx context.Context) bool { return len(queryWithout(ctx, "range")) > 0 }

@@ -108,10 +108,12 @@ func (n neighbour) queries(route string) []string {
 	if route == views.SearchPath {
 		return []string{
 			"?q=" + n.event.ID, "?q=" + n.delivery, "?q=" + n.destination.ID, "?q=" + n.object.ID, "?q=req_vizinho",
+			"?q=vizinh",
 		}
 	}
 	return []string{
 		"", "?destination=" + n.destination.ID, "?id=" + n.event.ID, "?id=" + n.object.ID, "?kind=" + n.object.Kind,
+		"?id=" + n.delivery,
 	}
 }
 

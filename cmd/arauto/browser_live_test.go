@@ -80,13 +80,13 @@ func TestBrowserFiltersAndResendsInPlace(t *testing.T) {
 	shows(delivered, failed)
 	evaluate[bool](b, `window.neverReloaded = true`)
 
-	b.click("Falhas")
+	b.click("#outcome-not_delivered")
 	shows(failed)
 	b.choose("filter-type", "product.created")
 	b.see("Nada com esses filtros")
-	b.click("Todas")
+	b.click("#outcome-all")
 	shows(delivered)
-	b.until(`location.search.includes("type=product.created") && !location.search.includes("failed")`)
+	b.until(`location.search.includes("type=product.created") && !location.search.includes("outcome")`)
 	b.choose("filter-type", "")
 	shows(delivered, failed)
 

@@ -23,6 +23,8 @@ const (
 	ReadDeliveries Permission = "read deliveries"
 	// Resend covers resending, recovering and cancelling a recovery.
 	Resend Permission = "resend"
+	// Export covers taking a list of deliveries away as a file.
+	Export Permission = "export"
 	// ManageDestinations covers creating, editing, testing, pausing and deleting.
 	ManageDestinations Permission = "manage destinations"
 	// ManageSecrets covers seeing a signing secret, signing with it and rotating it.
@@ -73,6 +75,7 @@ var table = map[Permission][]role{
 	Publish:            {owner, platform, fullKey, publishKey},
 	ReadDeliveries:     {owner, portal, platform, fullKey},
 	Resend:             {owner, portal, platform, fullKey},
+	Export:             {owner, portal},
 	ManageDestinations: {owner, portal, platform, fullKey},
 	ManageSecrets:      {owner, portal, platform, fullKey},
 	ManageReadKeys:     {owner, portal, commandLine},

@@ -70,7 +70,10 @@ func arguments(r *deliverytest.Rig, name string, signature reflect.Type, actor m
 // A route's own check hides an operation that forgets to ask, so the operations are called here without one.
 func TestEveryOperationAsksTheTable(t *testing.T) {
 	r := deliverytest.New(t, storetest.SQLite(t))
-	reading := []string{"Event", "Events", "Object", "ObjectEvenIfDeleted", "Objects", "ObjectsByID"}
+	reading := []string{
+		"Event", "Events", "EventsOfAny", "Object", "ObjectEvenIfDeleted", "Objects", "ObjectsByID",
+		"SummarizedEvents",
+	}
 	for name, c := range map[string]struct {
 		actor model.Actor
 		want  []string
@@ -79,7 +82,8 @@ func TestEveryOperationAsksTheTable(t *testing.T) {
 		"a key of an unknown scope": {model.Key{Scope: "admin"}.Actor(), nil},
 		"a read key":                {model.Key{Scope: model.ScopeRead}.Actor(), reading},
 		"a publish key": {
-			model.Key{Scope: model.ScopePublish}.Actor(), slices.Concat(reading, []string{"Publish", "WriteObject", "WriteSeenObject"}),
+			model.Key{Scope: model.ScopePublish}.Actor(),
+			slices.Sorted(slices.Values(slices.Concat(reading, []string{"Publish", "WriteObject", "WriteSeenObject"}))),
 		},
 		"the command line": {model.CommandLine(), []string{
 			"AddOwner", "CreateKey", "CreateWorkspace", "Key", "Keys", "OwnerLink", "RevokeKey", "SetPassword",

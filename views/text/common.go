@@ -39,7 +39,7 @@ var (
 	Filter             = Phrase{"Filtrar", "Filter"}
 	AllTypes           = Phrase{"Todos os tipos", "All types"}
 	AllDestinations    = Phrase{"Todos os destinos", "All destinations"}
-	FilterByID         = Phrase{"Id do objeto ou evento", "Object or event id"}
+	FilterByID         = Phrase{"Filtrar por id", "Filter by id"}
 	From               = Phrase{"De", "From"}
 	To                 = Phrase{"Até", "To"}
 	DaysInZone         = Phrase{"Datas no fuso %s", "Dates in %s"}

@@ -26,19 +26,11 @@ var (
 	SendNow        = Phrase{"Enviar agora", "Send now"}
 )
 
-// Search and replay.
+// Replay.
 var (
-	Search           = Phrase{"Buscar", "Search"}
-	SearchHint       = Phrase{"Id de evento, entrega, objeto ou requisição", "Event, delivery, object or request id"}
-	ResultsFor       = Phrase{"Resultados para “%s”", "Results for “%s”"}
-	NothingFound     = Phrase{"Nada com esse id", "Nothing has this id"}
-	NothingFoundHint = Phrase{"Confira se o id está inteiro. Eventos antigos somem depois do prazo de retenção.", "Check that the id is complete. Old events go after the retention period."}
-	SeeObject        = Phrase{"Ver o objeto %s %s", "See the object %s %s"}
-	EventsOfObject   = Phrase{"Eventos deste objeto", "Events of this object"}
-	EventsOfRequest  = Phrase{"Eventos desta requisição", "Events of this request"}
-	CopyAsCurl       = Phrase{"Copiar como cURL", "Copy as cURL"}
-	CurlIntro        = Phrase{"Este comando repete a entrega a partir do seu terminal, assinada agora com o segredo atual. A assinatura vale por cinco minutos.", "This command repeats the delivery from your terminal, signed just now with the current secret. The signature is good for five minutes."}
-	CurlTarget       = Phrase{"Enviar para outro endereço, como a sua máquina (opcional)", "Send to another address, such as your own machine (optional)"}
-	UpdateCommand    = Phrase{"Atualizar comando", "Update command"}
-	CurlLeftOut      = Phrase{"O cabeçalho %s é sigiloso e ficou de fora; acrescente-o se precisar.", "The %s header is private and was left out; add it if you need it."}
+	CopyAsCurl    = Phrase{"Copiar como cURL", "Copy as cURL"}
+	CurlIntro     = Phrase{"Este comando repete a entrega a partir do seu terminal, assinada agora com o segredo atual. A assinatura vale por cinco minutos.", "This command repeats the delivery from your terminal, signed just now with the current secret. The signature is good for five minutes."}
+	CurlTarget    = Phrase{"Enviar para outro endereço, como a sua máquina (opcional)", "Send to another address, such as your own machine (optional)"}
+	UpdateCommand = Phrase{"Atualizar comando", "Update command"}
+	CurlLeftOut   = Phrase{"O cabeçalho %s é sigiloso e ficou de fora; acrescente-o se precisar.", "The %s header is private and was left out; add it if you need it."}
 )

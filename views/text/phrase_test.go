@@ -142,7 +142,7 @@ func TestEveryPhraseHasBothLanguagesWithTheSameVerbs(t *testing.T) {
 func TestProblemsInPortugueseTakeTheirRulesArguments(t *testing.T) {
 	// Only the API and the commands meet these, and they speak English.
 	untranslated := []*problem.Rule{
-		problem.UnknownField, problem.BadTime, problem.BadEventID, problem.MustBeEmpty, problem.Reused,
+		problem.UnknownField, problem.TooManyValues, problem.BadEventID, problem.MustBeEmpty, problem.Reused,
 		problem.BadKey, problem.WrongScope, problem.PlatformOnly, problem.NoSuchWorkspace, problem.NoSuchOwner,
 	}
 	for _, rule := range problem.Rules {

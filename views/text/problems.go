@@ -39,6 +39,8 @@ var problemsInPortuguese = map[*problem.Rule]string{
 	problem.NotWhole:        "use um número inteiro",
 	problem.OutOfRange:      "use um número de %v a %v",
 	problem.AmbiguousNumber: "%s pode ser lido de dois jeitos; escreva como 1000 ou 1,5",
+	problem.BadStatusCode:   "use um código HTTP como 404, ou uma classe como 5xx",
+	problem.BadTime:         "use data e hora com o fuso, como 2030-01-31T23:30:00-03:00",
 	problem.BadDate:         "use uma data como 2030-01-31",
 	problem.BadPeriod:       "o fim do período vem antes do início",
 	problem.BadCursor:       "esta página da lista não existe",

@@ -80,25 +80,29 @@ func newAttemptJSON(a model.Attempt) attemptJSON {
 }
 
 func (a *api) listDeliveries(c *call) error {
-	page, pageErr := c.page("destination_id", "event_id", "status", "type", "object_id", "since", "until")
+	page, pageErr := c.page(
+		"destination_id", "event_id", "status", "status_code", "type", "object_id", "since", "until")
 	period, periodErr := c.period()
-	eventType, typeErr := a.typeFilter(c)
-	if err := errors.Join(pageErr, periodErr, typeErr); err != nil {
+	asked := alternativesOf(c, model.DeliveryFilter{Period: period})
+	asked.readText("destination_id", func(f *model.DeliveryFilter) *string { return &f.DestinationID })
+	asked.readText("event_id", func(f *model.DeliveryFilter) *string { return &f.EventID })
+	asked.readText("object_id", func(f *model.DeliveryFilter) *string { return &f.ObjectID })
+	asked.read("type", func(f *model.DeliveryFilter, name string) error {
+		f.Type = name
+		return a.checkType(name)
+	})
+	asked.read("status", func(f *model.DeliveryFilter, typed string) (err error) {
+		f.Status, err = request.Status(typed)
+		return err
+	})
+	asked.read("status_code", func(f *model.DeliveryFilter, typed string) (err error) {
+		f.StatusCodes, err = request.StatusCodes(typed)
+		return err
+	})
+	if err := errors.Join(pageErr, periodErr, asked.err); err != nil {
 		return err
 	}
-	status, err := request.Status(c)
-	if err != nil {
-		return err
-	}
-	filter := model.DeliveryFilter{
-		DestinationID: c.QueryParam("destination_id"),
-		EventID:       c.QueryParam("event_id"),
-		ObjectID:      c.QueryParam("object_id"),
-		Type:          eventType,
-		Status:        status,
-		Period:        period,
-	}
-	list, err := a.Service.Deliveries(c.ctx, c.actor, filter, page)
+	list, err := a.Service.DeliveriesOfAny(c.ctx, c.actor, asked.filters, page)
 	if err != nil {
 		return err
 	}

@@ -30,17 +30,17 @@ func (a *api) getEvent(c *call) error {
 func (a *api) listEvents(c *call) error {
 	page, pageErr := c.page("type", "object_id", "request_id", "since", "until")
 	period, periodErr := c.period()
-	eventType, typeErr := a.typeFilter(c)
-	if err := errors.Join(pageErr, periodErr, typeErr); err != nil {
+	asked := alternativesOf(c, model.EventFilter{Period: period})
+	asked.readText("object_id", func(f *model.EventFilter) *string { return &f.ObjectID })
+	asked.readText("request_id", func(f *model.EventFilter) *string { return &f.RequestID })
+	asked.read("type", func(f *model.EventFilter, name string) error {
+		f.Type = name
+		return a.checkType(name)
+	})
+	if err := errors.Join(pageErr, periodErr, asked.err); err != nil {
 		return err
 	}
-	filter := model.EventFilter{
-		Type:      eventType,
-		ObjectID:  c.QueryParam("object_id"),
-		RequestID: c.QueryParam("request_id"),
-		Period:    period,
-	}
-	list, err := a.Service.Events(c.ctx, c.actor, filter, page)
+	list, err := a.Service.EventsOfAny(c.ctx, c.actor, asked.filters, page)
 	if err != nil {
 		return err
 	}

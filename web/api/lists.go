@@ -54,10 +54,6 @@ func (c *call) limit() (int, error) {
 	return limit, nil
 }
 
-func (c *call) period() (model.Period, error) {
-	return parsePeriod(c.QueryParam("since"), c.QueryParam("until"))
-}
-
 func parsePeriod(since, until string) (model.Period, error) {
 	start, sinceErr := parsePeriodBound("since", since)
 	end, untilErr := parsePeriodBound("until", until)
@@ -81,14 +77,6 @@ func parsePeriodBound(field, typed string) (model.Millis, error) {
 		return 0, err
 	}
 	return request.PeriodBound(at), nil
-}
-
-func (a *api) typeFilter(c *call) (string, error) {
-	name := c.QueryParam("type")
-	if _, known := a.Service.Catalog.Type(name); name != "" && !known {
-		return "", problem.UnknownType.At("type", name)
-	}
-	return name, nil
 }
 
 type metaJSON struct {

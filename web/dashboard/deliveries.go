@@ -1,28 +1,39 @@
 package dashboard
 
 import (
+	"slices"
+
 	"github.com/arauto-webhooks/arauto/store/model"
 	"github.com/arauto-webhooks/arauto/views"
 )
 
 // deliveryList loads the deliveries that the address asks for, of one destination or, with no id, of all.
 func (d *Dashboard) deliveryList(v *visit, destinationID string) (views.DeliveryList, error) {
-	asked := v.listFilters()
-	list := views.DeliveryList{Filters: asked.form, Types: d.Service.Catalog.Types()}
-	if len(asked.form.Problems) > 0 {
-		return list, nil
+	asked, err := d.listQuery(v, destinationID)
+	if err != nil {
+		return views.DeliveryList{}, err
 	}
-	filter := model.DeliveryFilter{
-		DestinationID: destinationID,
-		EventID:       asked.eventID,
-		ObjectID:      asked.objectID,
-		Type:          asked.eventType,
-		Status:        asked.status,
-		Period:        asked.period,
+	list := views.DeliveryList{Filters: asked.shown, DestinationID: destinationID}
+	list.RefusalCodes, err = d.Service.RefusalCodes(v.ctx, v.actor)
+	if err != nil || len(asked.shown.Problems) > 0 {
+		return list, err
 	}
-	var err error
-	list.List, err = d.Service.Deliveries(v.ctx, v.actor, filter, asked.page)
+	list.List, err = d.Service.SummarizedDeliveries(v.ctx, v.actor, asked.filter, asked.page)
+	if err != nil {
+		return list, err
+	}
+	if next, hasNext := model.ParseCursor(list.Next); hasNext && len(list.Rows) < asked.page.Limit {
+		list.SiftedTo = next.At
+	}
+	if asked.isCountable {
+		list.Figures, err = d.figuresOf(v, asked.filter)
+	}
 	return list, err
+}
+
+func (d *Dashboard) figuresOf(v *visit, filter model.DeliveryFilter) (*model.Figures, error) {
+	figures, err := d.Service.Figures(v.ctx, v.actor, filter, d.Alerts.Retention)
+	return &figures, err
 }
 
 func (d *Dashboard) deliveries(v *visit) error {
@@ -30,10 +41,15 @@ func (d *Dashboard) deliveries(v *visit) error {
 	if err != nil {
 		return err
 	}
-	list.Destinations, err = d.Service.AllDestinations(v.ctx, v.actor)
+	live, err := d.Service.AllDestinations(v.ctx, v.actor)
 	if err != nil {
 		return err
 	}
+	deleted, err := d.Service.DeletedDestinations(v.ctx, v.actor)
+	if err != nil {
+		return err
+	}
+	list.Destinations = slices.Concat(live, deleted)
 	return v.show(views.Deliveries(list))
 }
 

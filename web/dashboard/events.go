@@ -10,22 +10,26 @@ import (
 )
 
 func (d *Dashboard) events(v *visit) error {
-	asked := v.listFilters()
-	types := d.Service.Catalog.Types()
-	if len(asked.form.Problems) > 0 {
-		return v.show(views.Events(model.List[model.Event]{}, asked.form, types))
-	}
-	filter := model.EventFilter{
-		ID:       asked.eventID,
-		Type:     asked.eventType,
-		ObjectID: asked.objectID,
-		Period:   asked.period,
-	}
-	list, err := d.Service.Events(v.ctx, v.actor, filter, asked.page)
+	asked, err := d.listQuery(v, "")
 	if err != nil {
 		return err
 	}
-	return v.show(views.Events(list, asked.form, types))
+	// A destination's id in the box names no event.
+	if asked.invalid != nil || asked.filter.DestinationID != "" {
+		return v.show(views.Events(model.List[model.Event]{}, asked.shown))
+	}
+	filter := model.EventFilter{
+		ID:        asked.filter.EventID,
+		Type:      asked.filter.Type,
+		ObjectID:  asked.filter.ObjectID,
+		RequestID: asked.filter.RequestID,
+		Period:    asked.filter.Period,
+	}
+	list, err := d.Service.SummarizedEvents(v.ctx, v.actor, filter, asked.page)
+	if err != nil {
+		return err
+	}
+	return v.show(views.Events(list, asked.shown))
 }
 
 func (d *Dashboard) event(v *visit) error {

@@ -77,7 +77,8 @@ func (d *Dashboard) object(v *visit) error {
 	if err != nil {
 		return err
 	}
-	timeline, err := d.Service.Events(v.ctx, v.actor, model.EventFilter{Kind: row.Kind, ObjectID: row.ID}, page)
+	ofObject := model.EventFilter{Kind: row.Kind, ObjectID: row.ID}
+	timeline, err := d.Service.SummarizedEvents(v.ctx, v.actor, ofObject, page)
 	if err != nil {
 		return err
 	}

@@ -45,7 +45,7 @@ func TestEverySampleCanBeCreatedEditedAndDeleted(t *testing.T) {
 		edited := strings.Replace(created.byID("state").text(), "{", `{"nota":19.90,`, 1)
 		created.click("Editar").submit("Salvar", typedObject(edited)).wantPath(created.path).wantText(`"nota": 19.90`).
 			click("Excluir").submit("Excluir", nil).wantText("Excluído", "Último estado").wantAbsent("/edit").
-			click(kind.Name+".updated").wantFacts("Origem", "Painel").wantText("req_")
+			click(kind.Types[1].Title.PT+": nota (vazio) → 19.90").wantFacts("Origem", "Painel").wantText("req_")
 		deliverytest.Equal(t, "events",
 			eventTypes(r)[:3], []string{kind.Name + ".deleted", kind.Name + ".updated", kind.Name + ".created"})
 		c.get(views.KindPath(kind.Name)).wantText("Nada por aqui ainda")
@@ -82,8 +82,8 @@ func TestObjectIDsMayHoldWhatAddressesGiveMeaningTo(t *testing.T) {
 		c.get(views.KindPath("order")).click("Novo objeto").submit("Criar objeto", typedObject(`{"id":"`+id+`"}`)).
 			wantStatus(http.StatusOK)
 		c.get(views.KindPath("order")).click(id).click("Editar").submit("Salvar", typedObject(`{"status":"paid"}`)).
-			wantText(`"id": "`+id+`"`, "paid").click("order.updated").click("Linha do tempo").
-			click("Excluir").submit("Excluir", nil).wantText("Excluído", id)
+			wantText(`"id": "`+id+`"`, "paid").click("Pedido atualizado: status (vazio) → paid").
+			click("Linha do tempo").click("Excluir").submit("Excluir", nil).wantText("Excluído", id)
 	}
 }
 

@@ -28,7 +28,7 @@ func TestResendSelectedSendsTheTickedRowsOnce(t *testing.T) {
 	left := r.Deliver()
 	receiver.Handle(deliverytest.Answer(http.StatusOK))
 	list := signedIn(r).get(views.DeliveriesPath + "?status=pending")
-	list.submit("Reenviar selecionadas", nil).wantStatus(http.StatusUnprocessableEntity).wantText("de 1 a 25")
+	list.submit("Reenviar selecionadas", nil).wantStatus(http.StatusUnprocessableEntity).wantText("de 1 a 500")
 	otherTab := list.client.get(list.path)
 	both := ticked(r.History(first, d), r.History(second, d))
 	for range 2 {

@@ -91,6 +91,8 @@ func (d *Dashboard) historyRoutes() []route {
 	return []route{
 		{views.DeliveriesPath, access.ReadDeliveries, d.deliveries, nil},
 		{views.DeliveriesPath, access.Resend, nil, d.resendSelected},
+		{views.ResendMatchingPath, access.Resend, d.confirmResendMatching, d.resendMatching},
+		{views.ExportPath, access.Export, d.exportDeliveries, nil},
 		{delivery, access.ReadDeliveries, d.delivery, nil},
 		{delivery + "/resend", access.Resend, nil, d.resend},
 		{delivery + "/curl", access.ManageSecrets, d.curl, nil},

@@ -107,9 +107,9 @@ func TestSearchFindsEachKindOfID(t *testing.T) {
 	search(d.ID).wantPath(views.DestinationPath(d.ID))
 	search("Ord/1").wantText("Eventos deste objeto").click("Ver o objeto order Ord/1").
 		wantPath(views.ObjectPath("order", "Ord/1"))
-	search("req_1").wantText("Eventos desta requisição").click("order.created").wantPath(views.EventPath(e.ID))
-	for _, unknown := range []string{"evt_0", "dlv_", "dlv_zz", "dst_0", "%", "<b>"} {
-		search(unknown).wantText("Nada com esse id", unknown)
+	search("req_1").wantText("Eventos desta requisição").click("Pedido criado").wantPath(views.EventPath(e.ID))
+	for _, unknown := range []string{"evt_00000", "dlv_", "dlv_zz", "dst_0", "%", "<b>"} {
+		search(unknown).wantText("Nada encontrado", unknown)
 	}
 }
 

@@ -7,6 +7,7 @@ import (
 
 	"github.com/labstack/echo/v4"
 
+	"github.com/arauto-webhooks/arauto/delivery/input"
 	"github.com/arauto-webhooks/arauto/delivery/problem"
 	"github.com/arauto-webhooks/arauto/store/model"
 )
@@ -43,13 +44,22 @@ func Cursor(c echo.Context) (model.Position, error) {
 	return position, nil
 }
 
-// Status reads the parameter "status", which is empty for any.
-func Status(c echo.Context) (model.Status, error) {
-	status := model.Status(c.QueryParam("status"))
+// Status reads a value of the parameter "status", which is empty for any.
+func Status(typed string) (model.Status, error) {
+	status := model.Status(typed)
 	if status != "" && !slices.Contains(model.Statuses, status) {
 		return "", problem.NotOneOf.At("status", "pending, held, succeeded, failed, skipped")
 	}
 	return status, nil
+}
+
+// StatusCodes reads a value of the parameter "status_code", which is empty for any.
+func StatusCodes(typed string) (model.StatusCodes, error) {
+	codes, valid := model.ParseStatusCodes(input.Trim(typed))
+	if typed != "" && !valid {
+		return model.StatusCodes{}, problem.BadStatusCode.At("status_code")
+	}
+	return codes, nil
 }
 
 // PeriodBound returns a time that a caller gave as either end of a period. One from

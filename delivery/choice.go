@@ -1,0 +1,71 @@
+package delivery
+
+import (
+	"context"
+	"slices"
+
+	"github.com/arauto-webhooks/arauto/delivery/access"
+	"github.com/arauto-webhooks/arauto/delivery/problem"
+	"github.com/arauto-webhooks/arauto/store/model"
+)
+
+// maxChoiceBatches bounds a choice from a list of which nearly everything has to be left out.
+const maxChoiceBatches = 3 * model.MaxChosen / walkBatch
+
+// ChooseMatching returns the newest deliveries that match a filter and can be resent, up to model.MaxChosen.
+func (s *Service) ChooseMatching(
+	ctx context.Context, actor model.Actor, filter model.DeliveryFilter,
+) (model.Choice, error) {
+	if err := access.Check(actor, access.Resend); err != nil {
+		return model.Choice{}, err
+	}
+	var choice model.Choice
+	var after model.Position
+	for range maxChoiceBatches {
+		page := model.Page{Limit: min(walkBatch, model.MaxChosen-len(choice.Deliveries)), After: after}
+		list, err := s.store.Deliveries(ctx, actor.WorkspaceSeq, filter, page)
+		if err != nil {
+			return model.Choice{}, err
+		}
+		for _, d := range list.Rows {
+			choice.Consider(d)
+		}
+		after, choice.IsPartial = model.ParseCursor(list.Next)
+		if !choice.IsPartial || len(choice.Deliveries) == model.MaxChosen {
+			break
+		}
+	}
+	return choice, nil
+}
+
+// ResendSeen resends in the background the deliveries that a confirmation counted, and returns how
+// many those were. It leaves out any that has been resent, or has arrived by itself, since it was seen.
+func (s *Service) ResendSeen(ctx context.Context, actor model.Actor, seen []model.Seen) (int, error) {
+	if err := access.Check(actor, access.Resend); err != nil {
+		return 0, err
+	}
+	if len(seen) == 0 || len(seen) > model.MaxChosen {
+		return 0, problem.NothingSelected.New(model.MaxChosen)
+	}
+	asSeen := map[int64]model.Seen{}
+	var seqs []int64
+	for _, row := range seen {
+		if _, isRepeat := asSeen[row.Seq]; !isRepeat {
+			seqs = append(seqs, row.Seq)
+		}
+		asSeen[row.Seq] = row
+	}
+	var unchanged []model.Delivery
+	for batch := range slices.Chunk(seqs, walkBatch) {
+		deliveries, err := s.store.DeliveriesBySeq(ctx, actor.WorkspaceSeq, batch)
+		if err != nil {
+			return 0, err
+		}
+		for _, d := range deliveries {
+			if d.Seen() == asSeen[d.Seq] {
+				unchanged = append(unchanged, d)
+			}
+		}
+	}
+	return s.RecoverChosen(ctx, actor, unchanged)
+}

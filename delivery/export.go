@@ -1,0 +1,43 @@
+package delivery
+
+import (
+	"context"
+
+	"github.com/arauto-webhooks/arauto/delivery/access"
+	"github.com/arauto-webhooks/arauto/store/model"
+)
+
+const (
+	// walkBatch is how many deliveries are read at a time by what goes through a whole list.
+	walkBatch = 500
+	// maxExportedBodySize keeps an export from reading gigabytes. The row of a larger event has only its title.
+	maxExportedBodySize = 32 << 10
+)
+
+// ExportDeliveries hands write the newest deliveries that match a filter, with their summaries, a batch at a
+// time and at most limit in all. It reports whether there were more. No connection is held while write runs.
+func (s *Service) ExportDeliveries(
+	ctx context.Context, actor model.Actor, filter model.DeliveryFilter, limit int,
+	write func([]model.Delivery) error,
+) (wasCut bool, err error) {
+	if err := access.Check(actor, access.Export); err != nil {
+		return false, err
+	}
+	var after model.Position
+	for left := limit; left > 0; {
+		page := model.Page{Limit: min(left, walkBatch), After: after}
+		list, err := s.store.Deliveries(ctx, actor.WorkspaceSeq, filter, page)
+		if err != nil {
+			return false, err
+		}
+		if err := s.summarizeDeliveries(ctx, actor, list.Rows, maxExportedBodySize); err != nil {
+			return false, err
+		}
+		if err := write(list.Rows); err != nil || list.Next == "" {
+			return false, err
+		}
+		left -= len(list.Rows)
+		after, _ = model.ParseCursor(list.Next)
+	}
+	return true, nil
+}

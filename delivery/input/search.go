@@ -1,0 +1,52 @@
+package input
+
+import (
+	"bytes"
+	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"golang.org/x/text/unicode/norm"
+)
+
+// Bare drops the punctuation that an id or an address brings along when it is copied out of JSON, a log or a chat.
+func Bare(typed string) string {
+	const (
+		quotes  = "\"'`“”‘’«»"
+		opening = quotes + "#([<"
+		closing = quotes + ",;.:?)]>"
+	)
+	withoutOpening := strings.TrimLeft(Trim(typed), opening+" ")
+	return Trim(strings.TrimRight(withoutOpening, closing+" "))
+}
+
+// Spellings returns the ids that someone may have meant, the likeliest first. An id
+// is the publisher's own, so one that really has a "#" or a capital letter goes before the tidied ones.
+func Spellings(typed string) []string {
+	bare := Bare(typed)
+	var spellings []string
+	for _, spelling := range []string{Trim(typed), bare, strings.ToLower(bare), strings.ToUpper(bare)} {
+		if spelling != "" && !slices.Contains(spellings, spelling) {
+			spellings = append(spellings, spelling)
+		}
+	}
+	return spellings
+}
+
+// Fold returns text in lower case and without accents, so that "joao" and "JOÃO" compare equal.
+func Fold(text []byte) []byte {
+	return bytes.Map(func(r rune) rune {
+		if r < utf8.RuneSelf {
+			return unicode.ToLower(r)
+		}
+		if unicode.Is(unicode.Mn, r) {
+			return -1
+		}
+		// A letter with an accent decomposes into the plain letter and then the accent.
+		if parts := norm.NFD.PropertiesString(string(r)).Decomposition(); parts != nil {
+			r, _ = utf8.DecodeRune(parts)
+		}
+		return unicode.ToLower(r)
+	}, text)
+}

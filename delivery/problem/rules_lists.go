@@ -1,0 +1,9 @@
+package problem
+
+// Lists.
+var (
+	BadStatusCode = rule(Invalid, "invalid_status_code",
+		"must be an HTTP code such as 404, or a class of them such as 5xx")
+	TooManyValues = rule(Invalid, "too_many_values",
+		"the repeated filters make more than %d combinations; ask for fewer at a time")
+)

@@ -1,0 +1,185 @@
+package delivery
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"slices"
+	"strings"
+
+	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/arauto-webhooks/arauto/delivery/access"
+	"github.com/arauto-webhooks/arauto/delivery/input"
+	"github.com/arauto-webhooks/arauto/delivery/jsondoc"
+	"github.com/arauto-webhooks/arauto/store/model"
+)
+
+// Identify finds what a typed id names, whatever its letter case and the punctuation around it.
+func (s *Service) Identify(ctx context.Context, actor model.Actor, typed string) (model.Named, error) {
+	if err := access.Check(actor, access.ReadDeliveries); err != nil {
+		return model.Named{}, err
+	}
+	for _, id := range input.Spellings(typed) {
+		named, err := s.identifyOwn(ctx, actor.WorkspaceSeq, id)
+		// A publisher's id may well begin like one of Arauto's own.
+		if errors.Is(err, model.ErrNotFound) {
+			named, err = s.identifyPublishers(ctx, actor.WorkspaceSeq, id)
+		}
+		if !errors.Is(err, model.ErrNotFound) {
+			return named, err
+		}
+	}
+	return model.Named{}, nil
+}
+
+// identifyOwn looks for the id of an event, a delivery or a destination.
+func (s *Service) identifyOwn(ctx context.Context, workspace int64, id string) (model.Named, error) {
+	switch prefix, _, _ := strings.Cut(id, "_"); prefix {
+	case "evt":
+		count, err := s.store.CountEventsOfID(ctx, workspace, model.EventFilter{ID: id}, 1)
+		if err != nil || count > 0 {
+			return model.Named{EventID: id}, err
+		}
+	case "dlv":
+		history, err := s.store.History(ctx, workspace, id)
+		return model.Named{DeliveryID: id, EventID: history.EventID}, err
+	case "dst":
+		_, err := s.store.Destination(ctx, workspace, id)
+		return model.Named{DestinationID: id}, err
+	}
+	return model.Named{}, model.ErrNotFound
+}
+
+// identifyPublishers looks for the id of an object or a request.
+func (s *Service) identifyPublishers(ctx context.Context, workspace int64, id string) (model.Named, error) {
+	for _, filter := range []model.EventFilter{{ObjectID: id}, {RequestID: id}} {
+		count, err := s.store.CountEventsOfID(ctx, workspace, filter, model.CountCap)
+		if err != nil || count > 0 {
+			isLong := count == model.CountCap
+			return model.Named{ObjectID: filter.ObjectID, RequestID: filter.RequestID, HasLongHistory: isLong}, err
+		}
+	}
+	// A stored object outlives its events.
+	objects, err := s.store.ObjectsByID(ctx, workspace, id)
+	if err != nil || len(objects) > 0 {
+		return model.Named{ObjectID: id}, err
+	}
+	return model.Named{}, model.ErrNotFound
+}
+
+// DestinationsLike returns the destinations, deleted ones last, whose name or address has a text in it.
+func (s *Service) DestinationsLike(ctx context.Context, actor model.Actor, text string) ([]model.Destination, error) {
+	live, err := s.AllDestinations(ctx, actor)
+	if err != nil {
+		return nil, err
+	}
+	deleted, err := s.DeletedDestinations(ctx, actor)
+	if err != nil {
+		return nil, err
+	}
+	wanted := input.Fold([]byte(text))
+	return slices.DeleteFunc(slices.Concat(live, deleted), func(d model.Destination) bool {
+		return !bytes.Contains(input.Fold([]byte(d.Description+"\n"+d.URL)), wanted)
+	}), nil
+}
+
+// How much one scan reads. It reads in batches, so that other pages get the connection in between.
+const (
+	MaxScannedEvents = 5000
+	MaxScannedBytes  = 16 << 20
+	scanBatchEvents  = 250
+	scanBatchBytes   = 2 << 20
+)
+
+// ScanPayloads finds the events whose body has a text in it, newest first and whatever its letter case, accents
+// or JSON escapes. It stops when it has found a page of them, or has read as much as one scan may.
+func (s *Service) ScanPayloads(
+	ctx context.Context, actor model.Actor, text string, page model.Page,
+) (model.Scan, error) {
+	if err := access.Check(actor, access.ReadDeliveries); err != nil {
+		return model.Scan{}, err
+	}
+	wanted := newNeedle(text)
+	var scan model.Scan
+	bytesRead := 0
+	for {
+		batch, err := s.nextToScan(ctx, actor, page.After)
+		if err != nil {
+			return model.Scan{}, err
+		}
+		matching, err := s.summarizeMatching(ctx, actor, batch.Rows, wanted)
+		if err != nil {
+			return model.Scan{}, err
+		}
+		for i, e := range batch.Rows {
+			scan.Examined++
+			scan.Reached = e.ReceivedAt
+			bytesRead += e.BodySize
+			page.After = e.Position()
+			if summary, matches := matching[e.Seq]; matches {
+				e.Summary = summary
+				scan.Rows = append(scan.Rows, e)
+			}
+			isOldest := batch.Next == "" && i == len(batch.Rows)-1
+			hasEnough := len(scan.Rows) >= page.Limit || scan.Examined >= MaxScannedEvents || bytesRead >= MaxScannedBytes
+			if hasEnough && !isOldest {
+				scan.Next = page.After.Cursor()
+				return scan, nil
+			}
+		}
+		if batch.Next == "" {
+			return scan, nil
+		}
+	}
+}
+
+// nextToScan lists the events that follow a position, as many as make one batch.
+func (s *Service) nextToScan(
+	ctx context.Context, actor model.Actor, after model.Position,
+) (model.List[model.Event], error) {
+	page := model.Page{Limit: scanBatchEvents, After: after}
+	list, err := s.store.Events(ctx, actor.WorkspaceSeq, model.EventFilter{}, page)
+	size := 0
+	for i, e := range list.Rows {
+		if size >= scanBatchBytes {
+			return model.List[model.Event]{Rows: list.Rows[:i], Next: list.Rows[i-1].Position().Cursor()}, nil
+		}
+		size += e.BodySize
+	}
+	return list, err
+}
+
+// summarizeMatching returns, by seq, the summaries of those events whose body has the needle in it.
+func (s *Service) summarizeMatching(
+	ctx context.Context, actor model.Actor, events []model.Event, wanted needle,
+) (map[int64]model.Summary, error) {
+	matching := map[int64]model.Summary{}
+	err := s.store.VisitEvents(ctx, actor.WorkspaceSeq, seqsOf(events), anyBodySize, func(e model.Event) {
+		if wanted.isIn(e.Body) {
+			matching[e.Seq] = s.Catalog.Summarize(e)
+		}
+	})
+	return matching, err
+}
+
+// needle is a text to look for, folded. It is kept as typed, which finds a piece of JSON
+// such as "status":"paid", and as it stands inside a JSON string, where a quote has a backslash.
+type needle struct{ asTyped, inString []byte }
+
+func newNeedle(text string) needle {
+	quoted := jsondoc.Quote(text)
+	return needle{asTyped: input.Fold([]byte(text)), inString: input.Fold(quoted[1 : len(quoted)-1])}
+}
+
+func (n needle) isIn(body []byte) bool {
+	// Bodies are stored as their publishers spelled them, and PHP writes "ã" as \u00e3 and "/" as \/.
+	// Formatting keeps only the escapes that JSON demands.
+	if bytes.IndexByte(body, '\\') >= 0 {
+		if plain, err := jsontext.AppendFormat(nil, body, jsontext.AllowDuplicateNames(true)); err == nil {
+			body = plain
+		}
+	}
+	folded := input.Fold(body)
+	return bytes.Contains(folded, n.asTyped) || bytes.Contains(folded, n.inString)
+}

@@ -1,0 +1,22 @@
+package model
+
+// Named is what an id that someone typed turned out to name. The zero value names nothing.
+type Named struct {
+	// A delivery comes with the id of its event. Otherwise only one of the ids is set.
+	DeliveryID    string
+	EventID       string
+	DestinationID string
+	ObjectID      string
+	RequestID     string
+	// HasLongHistory says that the object or request has too many events for a page to count their deliveries.
+	HasLongHistory bool
+}
+
+// Scan is what one stretch of a search inside payloads found.
+type Scan struct {
+	// List has the events that matched. Its Next is where the search can go on, or empty at the start of history.
+	List[Event]
+	// Examined counts the events that were read, and Reached is when the oldest of them was received.
+	Examined int
+	Reached  Millis
+}

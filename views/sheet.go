@@ -1,0 +1,178 @@
+package views
+
+import (
+	"context"
+	"encoding/csv"
+	"io"
+	"regexp"
+	"strconv"
+	"time"
+
+	"github.com/arauto-webhooks/arauto/store/model"
+	"github.com/arauto-webhooks/arauto/views/text"
+)
+
+// MaxExported is how many deliveries one file holds.
+const MaxExported = 50_000
+
+// DeliverySheet writes deliveries as CSV, the way that Excel expects it in the reader's language.
+type DeliverySheet struct {
+	ctx    context.Context
+	out    io.Writer
+	rows   *csv.Writer
+	begun  bool
+	count  int
+	oldest model.Millis
+}
+
+// NewDeliverySheet returns a sheet that writes nothing before its first Add.
+func NewDeliverySheet(ctx context.Context, out io.Writer) *DeliverySheet {
+	rows := csv.NewWriter(out)
+	rows.UseCRLF = true
+	if frame(ctx).Language == model.Portuguese {
+		// Where the comma marks decimals, Excel splits columns at a semicolon.
+		rows.Comma = ';'
+	}
+	return &DeliverySheet{ctx: ctx, out: out, rows: rows}
+}
+
+// FileName has the day of the export in it.
+func (s *DeliverySheet) FileName() string {
+	return text.ExportFileName.In(s.ctx, frame(s.ctx).Now.In(frame(s.ctx).Zone).Format(time.DateOnly))
+}
+
+// Add writes a row for each delivery, after the headings if it is the first call.
+func (s *DeliverySheet) Add(deliveries []model.Delivery) error {
+	var records [][]string
+	if !s.begun {
+		s.begun = true
+		// Without a byte-order mark, Excel reads the file in the computer's old code page.
+		if _, err := io.WriteString(s.out, "\uFEFF"); err != nil {
+			return err
+		}
+		records = append(records, s.headings())
+	}
+	for _, d := range deliveries {
+		records = append(records, s.record(d))
+		s.count++
+		s.oldest = d.At
+	}
+	return s.rows.WriteAll(records)
+}
+
+// SayCut ends a sheet that has reached MaxExported with a row that says so, and how to get the rest.
+func (s *DeliverySheet) SayCut() error {
+	return s.say(text.ExportCut.In(s.ctx, s.count, text.ExactTime(s.ctx, s.oldest)))
+}
+
+// SayInterrupted ends a sheet that could not be finished, and would otherwise pass for a whole one.
+func (s *DeliverySheet) SayInterrupted() error { return s.say(text.ExportInterrupted.In(s.ctx)) }
+
+// say fills the row up with empty cells, since strict readers refuse a row that is shorter than the others.
+func (s *DeliverySheet) say(message string) error {
+	record := make([]string, len(sheetColumns))
+	record[0] = message
+	return s.rows.WriteAll([][]string{record})
+}
+
+type sheetColumn struct {
+	heading text.Phrase
+	// isTime adds the time zone to the heading.
+	isTime bool
+	cell   func(context.Context, model.Delivery) string
+}
+
+var sheetColumns = []sheetColumn{
+	{text.Received, true, func(ctx context.Context, d model.Delivery) string { return timeCell(ctx, d.At) }},
+	{text.Result, false, func(ctx context.Context, d model.Delivery) string {
+		return text.Outcomes[d.Outcome()].Label.In(ctx)
+	}},
+	{text.Status, false, statusLabel},
+	{text.WhatHappened, false, func(ctx context.Context, d model.Delivery) string {
+		return textCell(text.Headline(ctx, d.Summary))
+	}},
+	{text.ObjectID, false, func(_ context.Context, d model.Delivery) string { return textCell(d.ObjectID) }},
+	{text.ObjectDetails, false, func(ctx context.Context, d model.Delivery) string {
+		return textCell(text.Subject(ctx, d.Summary, ""))
+	}},
+	{text.Destination, false, func(_ context.Context, d model.Delivery) string {
+		return textCell(d.Destination.Name())
+	}},
+	{text.HTTPCode, false, func(_ context.Context, d model.Delivery) string {
+		if d.LastStatusCode == 0 {
+			return ""
+		}
+		return strconv.Itoa(d.LastStatusCode)
+	}},
+	{text.Reason, false, reasonCell},
+	{text.Attempts, false, func(_ context.Context, d model.Delivery) string { return strconv.Itoa(d.AttemptCount) }},
+	{text.LastAttempt, true, func(ctx context.Context, d model.Delivery) string {
+		return timeCell(ctx, d.LastTriedAt)
+	}},
+	{text.EventType, false, func(_ context.Context, d model.Delivery) string { return d.EventType }},
+	{text.EventID, false, func(_ context.Context, d model.Delivery) string { return d.EventID }},
+	{text.DeliveryID, false, func(_ context.Context, d model.Delivery) string { return d.ID() }},
+	{text.DestinationID, false, func(_ context.Context, d model.Delivery) string { return d.Destination.ID }},
+}
+
+func (s *DeliverySheet) headings() []string {
+	headings := make([]string, len(sheetColumns))
+	for i, column := range sheetColumns {
+		headings[i] = column.heading.In(s.ctx)
+		if column.isTime {
+			headings[i] += " (" + frame(s.ctx).Zone.String() + ")"
+		}
+	}
+	return headings
+}
+
+func (s *DeliverySheet) record(d model.Delivery) []string {
+	record := make([]string, len(sheetColumns))
+	for i, column := range sheetColumns {
+		record[i] = column.cell(s.ctx, d)
+	}
+	return record
+}
+
+func reasonCell(ctx context.Context, d model.Delivery) string {
+	switch {
+	case d.Status == model.Skipped:
+		return text.SkipReasons[d.SkipReason].In(ctx)
+	case d.LastFailure != "":
+		return text.FailureName(ctx, d.LastFailure)
+	}
+	return ""
+}
+
+// timeCell puts the year first, the one order that Excel cannot take for another in any language.
+func timeCell(ctx context.Context, at model.Millis) string {
+	if !at.IsSet() {
+		return ""
+	}
+	return at.Time().In(frame(ctx).Zone).Format(time.DateTime)
+}
+
+var (
+	// Excel leaves a whole number of up to 11 digits as it is.
+	shortNumber = regexp.MustCompile(`^[1-9][0-9]{0,10}$`)
+	// Excel would round these, drop their leading zeros, or take them for dates. None has a quote in it.
+	numberLike = regexp.MustCompile(`^[0-9][0-9eE./: -]{0,254}$`)
+	// A formula can start a cell. It can also follow the other language's separator, where
+	// an Excel in that language would start a new cell.
+	formulaStart      = regexp.MustCompile(`^[\s\p{Z}\p{Cf}"]*[=+\-@＝＋－＠]|^[\t\r]`)
+	formulaAfterSplit = regexp.MustCompile(`([,;])("*[=+\-@])`)
+)
+
+// textCell returns a cell that a spreadsheet shows as the text, and neither runs nor converts.
+func textCell(content string) string {
+	switch {
+	case shortNumber.MatchString(content):
+		return content
+	case numberLike.MatchString(content):
+		// Quoting a cell does not stop the conversion. A formula that is only a string does.
+		return `="` + content + `"`
+	case formulaStart.MatchString(content):
+		content = "'" + content
+	}
+	return formulaAfterSplit.ReplaceAllString(content, "$1'$2")
+}
