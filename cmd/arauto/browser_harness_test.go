@@ -222,3 +222,18 @@ func (b *tab) copyFrom(id string) string {
 	})
 	return text
 }
+
+func TestBrowserHarnessNoticesErrorsAndPolicyViolations(t *testing.T) {
+	b := openBrowser(install(t).serve())
+	b.open("/login")
+	for fault, want := range map[string]string{
+		`console.error("logged")`:                           "logged",
+		`reportError(new Error("thrown"))`:                  "thrown",
+		`document.body.setAttribute("style", "color: red")`: "Content Security Policy",
+	} {
+		evaluate[bool](b, fault+", true")
+		if got := b.complaints(); len(got) != 1 || !strings.Contains(got[0], want) {
+			t.Errorf("%s gave %q", fault, got)
+		}
+	}
+}

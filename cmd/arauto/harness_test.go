@@ -73,12 +73,16 @@ func needProgram(t testing.TB, howToGet string, names ...string) string {
 			return path
 		}
 	}
-	stop := t.Skipf
-	if os.Getenv("CI") != "" {
-		stop = t.Fatalf
-	}
-	stop("%s is not on PATH: %s", names[0], howToGet)
+	skipOrFailInCI(t, "%s is not on PATH: %s", names[0], howToGet)
 	return ""
+}
+
+func skipOrFailInCI(t testing.TB, format string, args ...any) {
+	t.Helper()
+	if os.Getenv("CI") != "" {
+		t.Fatalf(format, args...)
+	}
+	t.Skipf(format, args...)
 }
 
 // installation is one test's own storage and surroundings.
