@@ -74,6 +74,14 @@
     node === document.activeElement && node.matches("input:not([type=checkbox], [type=radio]), select, textarea");
 
   htmx.registerExtension("visitor-first", {
+    // A field named "id", as the filters have, hides its form's own id from htmx,
+    // which would then replace that form in every swap and pull its fields out of it.
+    init(api) {
+      const isSoftMatch = api.isSoftMatch;
+      api.isSoftMatch = (old, fresh) => old.tagName === "FORM" && fresh.tagName === "FORM"
+        ? old.getAttribute("id") === fresh.getAttribute("id")
+        : isSoftMatch(old, fresh);
+    },
     htmx_before_morph_node: (node) => node !== unanswered && !(isBeingTypedIn(node) && node.tagName !== "INPUT"),
     htmx_before_morph_attr: (node, { attrName }) => !(isBeingTypedIn(node) && attrName === "value"),
   });

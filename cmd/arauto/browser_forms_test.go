@@ -145,11 +145,12 @@ func TestBrowserKeepsTypedTextThroughALanguageSwitchWithoutJavaScript(t *testing
 func TestBrowserOutlastsA502AndADroppedNetwork(t *testing.T) {
 	in := install(t)
 	in.addOwner()
-	api := caller{in.serve(), in.createKey()}
-	receiver := deliverytest.NewReceiver(t, deliverytest.Answer(http.StatusOK))
+	api := caller{in.serve("--retry-schedule", "1h"), in.createKey()}
+	receiver := deliverytest.NewReceiver(t, deliverytest.Answer(http.StatusNotFound))
 	api.subscribe(receiver.URL, "")
 	event := api.publish(orderEvent)
-	delivery := api.awaitDelivery(event, "succeeded").text("id")
+	receiver.Await(1)
+	delivery := api.awaitDelivery(event, "pending").text("id")
 	proxy := behindProxy(api.running)
 	b := signedInBrowser(proxy.running)
 	b.open(views.DeliveryPath(delivery))
@@ -170,7 +171,7 @@ func TestBrowserOutlastsA502AndADroppedNetwork(t *testing.T) {
 	b.click(`[action$="/resend"] button`)
 	b.see("Reenvio iniciado")
 	b.until(`document.getElementById("offline").hidden`)
-	deliverytest.Equal(t, "attempts", len(api.awaitDelivery(event, "succeeded").list("attempts")), 2)
+	deliverytest.Equal(t, "the cycle", api.awaitDelivery(event, "pending").text("cycle"), "2")
 
 	b.open(views.DeliveriesPath)
 	proxy.handle(func(http.ResponseWriter, *http.Request) { panic(http.ErrAbortHandler) })
@@ -186,8 +187,8 @@ func TestBrowserOutlastsA502AndADroppedNetwork(t *testing.T) {
 	})
 	b.choose("filter-type", "product.created")
 	<-refused
-	proxy.mend()
 	b.until(`document.getElementById(%s)`, delivery)
+	proxy.mend()
 	b.see("Nada com esses filtros")
 	b.until(`document.getElementById("offline").hidden && location.search.includes("product.created")`)
 	for _, complaint := range b.complaints() {
@@ -210,15 +211,16 @@ func TestBrowserKeepsTheFocusAndADateThatIsBeingTyped(t *testing.T) {
 	b.see("Destino pausado")
 	b.focusIs(`a[href$="/resume"]`)
 
-	// The page is swapped in the middle of the year: by the filter itself, and then by a refresh.
+	// The page refreshes in the middle of the year.
 	b.open(views.DeliveriesPath)
 	evaluate[bool](b, `window.swaps = 0, document.addEventListener("htmx:after:swap", () => swaps++), true`)
-	evaluate[bool](b, `document.getElementById("filter-to").focus(), true`)
+	evaluate[bool](b, `(field => (field.focus(), window.filters = field.form, true))(document.getElementById("filter-to"))`)
 	b.do(chromedp.KeyEvent("101020"))
 	evaluate[bool](b, `swaps = 0, true`)
 	b.until(`swaps > 0`)
 	b.do(chromedp.KeyEvent("96"))
 	b.until(`location.search.includes("to=2096-10-10") && document.activeElement.value === "2096-10-10"`)
+	deliverytest.Equal(t, "the form is still the same", evaluate[bool](b, `window.filters.isConnected`), true)
 
 	// A period that ends before it starts gets its message, and the focus stays where the owner is.
 	b.open(views.DestinationPath(destination) + "/recover?from=2096-11-11")
