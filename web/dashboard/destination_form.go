@@ -201,7 +201,8 @@ func mergeOptions(shown, typed, newer url.Values) url.Values {
 	merged[types] = mergeList(shown[types], ticked, newer[types])
 
 	headers := option.Headers.Name()
-	lines := mergeList(filledLines(shown.Get(headers)), filledLines(typed.Get(headers)), filledLines(newer.Get(headers)))
+	linesIn := func(form url.Values) []string { return filledLines(form.Get(headers)) }
+	lines := mergeList(linesIn(shown), linesIn(typed), linesIn(newer))
 	merged.Set(headers, strings.Join(lines, "\n"))
 	return merged
 }

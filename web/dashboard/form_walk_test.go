@@ -148,7 +148,7 @@ func (w *formWalk) setScene() {
 
 // walkOrder leaves for last the forms that take away what others need.
 func walkOrder(a, b string) int {
-	last := []string{"pause", "delete", "language", "logout"}
+	last := []string{"recover", "resend-matching", "pause", "delete", "language", "logout"}
 	if order := slices.Index(last, path.Base(a)) - slices.Index(last, path.Base(b)); order != 0 {
 		return order
 	}
