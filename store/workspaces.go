@@ -11,7 +11,9 @@ const selectWorkspaces = `
 	SELECT seq, id, name, name_key, time_zone, language, follows_browser, alert_email, created_at FROM workspaces`
 
 func workspaceColumns(w *model.Workspace) []any {
-	return []any{&w.Seq, &w.ID, &w.Name, &w.NameKey, &w.TimeZone, &w.Language, &w.FollowsBrowser, &w.AlertEmail, &w.CreatedAt}
+	return []any{
+		&w.Seq, &w.ID, &w.Name, &w.NameKey, &w.TimeZone, &w.Language, &w.FollowsBrowser, &w.AlertEmail, &w.CreatedAt,
+	}
 }
 
 // ensureWorkspace returns the workspace that has w's name, adding w if there is none.
