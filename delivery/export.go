@@ -14,19 +14,19 @@ const (
 	maxExportedBodySize = 32 << 10
 )
 
-// ExportDeliveries hands write the newest deliveries that match a filter, with their summaries, a batch at a
-// time and at most limit in all. It reports whether there were more. No connection is held while write runs.
+// ExportDeliveries hands write one long page of the deliveries that match a filter, with their summaries,
+// a batch at a time. It reports whether there were more. No connection is held while write runs.
 func (s *Service) ExportDeliveries(
-	ctx context.Context, actor model.Actor, filter model.DeliveryFilter, limit int,
+	ctx context.Context, actor model.Actor, filter model.DeliveryFilter, page model.Page,
 	write func([]model.Delivery) error,
 ) (wasCut bool, err error) {
 	if err := access.Check(actor, access.Export); err != nil {
 		return false, err
 	}
-	var after model.Position
-	for left := limit; left > 0; {
-		page := model.Page{Limit: min(left, walkBatch), After: after}
-		list, err := s.store.Deliveries(ctx, actor.WorkspaceSeq, filter, page)
+	after := page.After
+	for left := page.Limit; left > 0; {
+		batch := model.Page{Limit: min(left, walkBatch), After: after}
+		list, err := s.store.Deliveries(ctx, actor.WorkspaceSeq, filter, batch)
 		if err != nil {
 			return false, err
 		}

@@ -12,12 +12,6 @@
   let ticks = new Map();
   let tickedList;
 
-  const load = () => {
-    const saved = JSON.parse(sessionStorage.getItem("ticks"));
-    tickedList = saved?.list;
-    ticks = new Map(saved?.ticks);
-  };
-
   const save = () => sessionStorage.setItem("ticks", JSON.stringify({ list: tickedList, ticks: [...ticks] }));
 
   const showTicks = () => {
@@ -41,6 +35,13 @@
     const selectAll = document.getElementById("select-all");
     selectAll.checked = tickedHere > 0 && tickedHere === boxes.length;
     selectAll.indeterminate = tickedHere > 0 && tickedHere < boxes.length;
+  };
+
+  const restoreTicks = () => {
+    const saved = JSON.parse(sessionStorage.getItem("ticks"));
+    tickedList = saved?.list;
+    ticks = new Map(saved?.ticks);
+    showTicks();
   };
 
   const clearTicks = () => {
@@ -82,9 +83,7 @@
     else showTicks();
   });
 
-  // This also comes when the back button brings a page out of the browser's cache.
-  window.addEventListener("pageshow", () => {
-    load();
-    showTicks();
-  });
+  // The back button can bring a page out of the browser's cache, with the ticks that it had back then.
+  window.addEventListener("pageshow", restoreTicks);
+  restoreTicks();
 }

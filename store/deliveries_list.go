@@ -78,8 +78,10 @@ func siftingHorizon(tx *db.Tx, workspace int64, filter model.DeliveryFilter, w w
 // list of those with one code, or of those that no firewall answered, sifts them. And a list that starts
 // from an object's or a request's events sifts those, which are few unless a publisher keeps using one id.
 func siftedRanges(tx *db.Tx, workspace int64, filter model.DeliveryFilter, w window) ([]db.Query, error) {
+	// Programs that use only the other filters rely on every page but the last being full.
+	mayComeShort := filter.Outcome != "" || filter.StatusCodes.IsSet() || filter.HasLongHistory
 	switch {
-	case filter.Outcome == "" && !filter.StatusCodes.IsSet(), filter.ID != "", filter.EventID != "":
+	case !mayComeShort, filter.ID != "", filter.EventID != "":
 		return nil, nil
 	case filter.ObjectID != "":
 		return []db.Query{eventRangeOfID(workspace, model.EventFilter{ObjectID: filter.ObjectID})}, nil

@@ -137,6 +137,27 @@ func TestAPageSiftsOnlySoFarAndTheNextGoesOn(t *testing.T) {
 	})
 }
 
+func TestAPageReadsOnlyPartOfAnObjectsLongHistory(t *testing.T) {
+	deliverytest.Each(t, func(t *testing.T, r *deliverytest.Rig) {
+		_, d := r.Receiving(deliverytest.Answer(200))
+		oldest := r.History(r.Deliver(), d)
+		reopenWithoutServer(r)
+		r.Must(r.Store.Exec(fmt.Sprintf(`
+			WITH RECURSIVE numbers (n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM numbers WHERE n < %d)
+			INSERT INTO events (id, workspace_seq, type, object_id, source, received_at, body)
+			SELECT id || n, workspace_seq, type, object_id, source, received_at + n, body FROM events, numbers`,
+			store.MaxSifted+10)))
+
+		for isLong, wantRows := range map[bool]int{false: 1, true: 0} {
+			f := model.DeliveryFilter{ObjectID: oldest.ObjectID, HasLongHistory: isLong}
+			first, err := r.Store.Deliveries(t.Context(), r.Owner.WorkspaceSeq, f, model.Page{Limit: 25})
+			r.Must(err)
+			deliverytest.Equal(t, "rows of the first page", len(first.Rows), wantRows)
+			deliverytest.Equal(t, "all pages", deliveryIDs(r, f, func() {}), []string{oldest.ID()})
+		}
+	})
+}
+
 func TestFiltersByOutcomeAndCodeUseTheirIndexes(t *testing.T) {
 	deliverytest.Each(t, func(t *testing.T, r *deliverytest.Rig) {
 		p := variedPast(r)

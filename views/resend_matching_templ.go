@@ -384,7 +384,7 @@ func countsByDestination(ctx context.Context, deliveries []model.Delivery) []str
 	names := map[int64]string{}
 	counts := map[int64]int{}
 	for _, d := range deliveries {
-		names[d.Destination.Seq] = d.Destination.Name()
+		names[d.Destination.Seq] = listedName(ctx, d.Destination)
 		counts[d.Destination.Seq]++
 	}
 	mostFirst := func(a, b int64) int { return cmp.Or(cmp.Compare(counts[b], counts[a]), cmp.Compare(a, b)) }

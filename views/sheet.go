@@ -17,12 +17,12 @@ const MaxExported = 50_000
 
 // DeliverySheet writes deliveries as CSV, the way that Excel expects it in the reader's language.
 type DeliverySheet struct {
-	ctx    context.Context
-	out    io.Writer
-	rows   *csv.Writer
-	begun  bool
-	count  int
-	oldest model.Millis
+	ctx   context.Context
+	out   io.Writer
+	rows  *csv.Writer
+	begun bool
+	count int
+	last  model.Position
 }
 
 // NewDeliverySheet returns a sheet that writes nothing before its first Add.
@@ -55,14 +55,17 @@ func (s *DeliverySheet) Add(deliveries []model.Delivery) error {
 	for _, d := range deliveries {
 		records = append(records, s.record(d))
 		s.count++
-		s.oldest = d.At
+		s.last = d.Position
 	}
 	return s.rows.WriteAll(records)
 }
 
-// SayCut ends a sheet that has reached MaxExported with a row that says so, and how to get the rest.
+// SayCut ends a sheet that has reached MaxExported with a row that says so, and has the address of the rest.
 func (s *DeliverySheet) SayCut() error {
-	return s.say(text.ExportCut.In(s.ctx, s.count, text.ExactTime(s.ctx, s.oldest)))
+	query := filtersInUse(s.ctx)
+	query.Set("cursor", s.last.Cursor())
+	rest := frame(s.ctx).PublicURL + withQuery(ExportPath, query)
+	return s.say(text.ExportCut.In(s.ctx, s.count, rest))
 }
 
 // SayInterrupted ends a sheet that could not be finished, and would otherwise pass for a whole one.

@@ -4,7 +4,7 @@ import (
 	"bytes"
 	"context"
 	"encoding/csv"
-	"strings"
+	"net/url"
 	"testing"
 	"time"
 
@@ -21,11 +21,12 @@ func TestAnExportStopsAtItsLimitAndSaysSo(t *testing.T) {
 		}
 		r.PublishMany("order.created", 26)
 		locale := text.Locale{Language: model.English, Zone: time.UTC}
-		ctx := views.WithFrame(t.Context(), &views.Frame{Locale: locale})
+		ctx := views.WithFrame(t.Context(), &views.Frame{Locale: locale, URL: &url.URL{}})
 		for limit, wantCut := range map[int]bool{519: true, 520: false} {
 			var file bytes.Buffer
 			sheet := views.NewDeliverySheet(ctx, &file)
-			wasCut, err := r.Service.ExportDeliveries(ctx, r.Owner, model.DeliveryFilter{}, limit, sheet.Add)
+			page := model.Page{Limit: limit}
+			wasCut, err := r.Service.ExportDeliveries(ctx, r.Owner, model.DeliveryFilter{}, page, sheet.Add)
 			r.Must(err)
 			deliverytest.Equal(t, "was cut", wasCut, wantCut)
 			if !wasCut {
@@ -35,9 +36,9 @@ func TestAnExportStopsAtItsLimitAndSaysSo(t *testing.T) {
 			records, err := csv.NewReader(&file).ReadAll()
 			r.Must(err)
 			deliverytest.Equal(t, "rows, with the headings and the note", len(records), limit+2)
-			if note := records[limit+1][0]; !strings.Contains(note, "limit of 519 deliveries") {
-				t.Errorf("the last row says %q", note)
-			}
+			cursor := r.Deliveries(model.DeliveryFilter{})[limit-1].Cursor()
+			deliverytest.Equal(t, "the last row", records[limit+1][0], "The export stopped at its limit of "+
+				"519 deliveries. The older ones are at "+views.ExportPath+"?cursor="+cursor)
 		}
 	})
 }
@@ -49,12 +50,13 @@ func TestSlowExportsLeaveTheConnectionsToPages(t *testing.T) {
 		// Each export waits in its first write for a further one, until there are more than connections.
 		var export func(more int) error
 		export = func(more int) error {
-			_, err := r.Service.ExportDeliveries(ctx, r.Owner, model.DeliveryFilter{}, 1, func([]model.Delivery) error {
+			write := func([]model.Delivery) error {
 				if more == 0 {
 					return nil
 				}
 				return export(more - 1)
-			})
+			}
+			_, err := r.Service.ExportDeliveries(ctx, r.Owner, model.DeliveryFilter{}, model.Page{Limit: 1}, write)
 			return err
 		}
 		r.Must(export(8))

@@ -95,6 +95,8 @@ type DeliveryFilter struct {
 	// StatusCodes go by the last answer of the current cycle.
 	StatusCodes StatusCodes
 	Period
+	// HasLongHistory says that the object or request has very many events, of which one page is to read only a part.
+	HasLongHistory bool
 }
 
 // NamesFew reports whether the filter has an id that only a few deliveries can match.

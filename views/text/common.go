@@ -37,8 +37,6 @@ var (
 	Newest             = Phrase{"Mais recentes", "Newest"}
 	Older              = Phrase{"Anteriores", "Older"}
 	Filter             = Phrase{"Filtrar", "Filter"}
-	AllTypes           = Phrase{"Todos os tipos", "All types"}
-	AllDestinations    = Phrase{"Todos os destinos", "All destinations"}
 	FilterByID         = Phrase{"Filtrar por id", "Filter by id"}
 	From               = Phrase{"De", "From"}
 	To                 = Phrase{"Até", "To"}

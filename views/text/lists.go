@@ -24,9 +24,10 @@ var (
 	ReceivedPrefix     = Phrase{"recebido", "received"}
 	DeletedNamed       = Phrase{"%s (excluído)", "%s (deleted)"}
 	MoreFilters        = Phrase{"Filtros", "Filters"}
-	AnyStatus          = Phrase{"Todos os status", "Any status"}
+	AnyOf              = Phrase{"%s: todos", "%s: all"}
+	TypeFilter         = Phrase{"Tipo", "Type"}
 	HTTPCode           = Phrase{"Código HTTP", "HTTP code"}
-	AnyHTTPCode        = Phrase{"Todos os códigos", "Any HTTP code"}
+	HTTPFilter         = Phrase{"HTTP", "HTTP"}
 	RemoveSpan         = Phrase{"Tirar o filtro de período: %s", "Remove the period filter: %s"}
 	NoSuchID           = Phrase{"Nada com esse id", "Nothing has this id"}
 	NoSuchIDHint       = Phrase{"Confira se o id está inteiro, ou procure esse texto dentro dos eventos.", "Check that the id is complete, or look for this text inside events."}
@@ -73,7 +74,7 @@ var (
 	ExportLimit       = Phrase{"até %d linhas", "up to %d rows"}
 	ExportWillCut     = Phrase{"só as %d mais recentes", "only the newest %d"}
 	ExportFileName    = Phrase{"entregas-%s.csv", "deliveries-%s.csv"}
-	ExportCut         = Phrase{"A exportação parou no limite de %d entregas. Para as recebidas até %s, filtre a lista por data e exporte de novo.", "The export stopped at its limit of %d deliveries. For those received up to %s, filter the list by date and export again."}
+	ExportCut         = Phrase{"A exportação parou no limite de %d entregas. As mais antigas estão em %s", "The export stopped at its limit of %d deliveries. The older ones are at %s"}
 	ExportInterrupted = Phrase{"A exportação foi interrompida e este arquivo está incompleto. Exporte de novo.", "The export was interrupted and this file is incomplete. Export again."}
 	ObjectID          = Phrase{"Id do objeto", "Object id"}
 	ObjectDetails     = Phrase{"Nome e detalhes", "Name and details"}

@@ -12,11 +12,12 @@ import (
 )
 
 var (
-	emptyValue  = Phrase{"(vazio)", "(empty)"}
-	testTitle   = Phrase{"Teste · %s", "Test · %s"}
-	moreChanges = Counted{
-		Phrase{" e mais 1 campo", " and 1 more field"},
-		Phrase{" e mais %d campos", " and %d more fields"},
+	emptyValue   = Phrase{"(vazio)", "(empty)"}
+	fieldChanged = Phrase{"%s mudou", "%s changed"}
+	testTitle    = Phrase{"Teste · %s", "Test · %s"}
+	moreChanges  = Counted{
+		Phrase{"mais 1 campo", "1 more field"},
+		Phrase{"mais %d campos", "%d more fields"},
 	}
 )
 
@@ -31,21 +32,26 @@ func EventTitle(ctx context.Context, s model.Summary) string {
 
 // Headline says what happened, such as "Pedido atualizado: status pending → paid".
 func Headline(ctx context.Context, s model.Summary) string {
+	return EventTitle(ctx, s) + HeadlineChanges(ctx, s)
+}
+
+// HeadlineChanges is what follows the title in a headline, from the colon on. It is empty if nothing changed.
+func HeadlineChanges(ctx context.Context, s model.Summary) string {
 	if len(s.Changes) == 0 {
-		return EventTitle(ctx, s)
+		return ""
 	}
 	changes := make([]string, len(s.Changes))
 	for i, change := range s.Changes {
-		changes[i] = change.Field
-		if change.Before.Kind != model.NestedValue && change.After.Kind != model.NestedValue {
-			changes[i] += " " + shownValue(ctx, change.Before) + " → " + shownValue(ctx, change.After)
+		if change.Before.Kind == model.NestedValue || change.After.Kind == model.NestedValue {
+			changes[i] = fieldChanged.In(ctx, change.Field)
+		} else {
+			changes[i] = change.Field + " " + shownValue(ctx, change.Before) + " → " + shownValue(ctx, change.After)
 		}
 	}
-	headline := EventTitle(ctx, s) + ": " + strings.Join(changes, ", ")
 	if s.MoreChanges > 0 {
-		headline += moreChanges.In(ctx, s.MoreChanges)
+		changes = append(changes, moreChanges.In(ctx, s.MoreChanges))
 	}
-	return headline
+	return ": " + strings.Join(changes, "; ")
 }
 
 // Subject says what it happened to: the object's name, its id and its details, such as "ord_81f · R$ 197,00".

@@ -40,13 +40,13 @@ func TestAnEventIsPutIntoWords(t *testing.T) {
 		{
 			"price.updated", `"amount":123456,"currency":"brl","tags":[1],"a":1,"b":2`,
 			`"tags":[],"a":0,"amount":500,"currency":"JPY"`,
-			"Preço atualizado: amount JP¥ 500 → R$ 1.234,56, tags e mais 2 campos | x · R$ 1.234,56",
-			"Price updated: amount ¥ 500 → R$ 1,234.56, tags and 2 more fields | x · R$ 1,234.56",
+			"Preço atualizado: amount JP¥ 500 → R$ 1.234,56; tags mudou; mais 2 campos | x · R$ 1.234,56",
+			"Price updated: amount ¥ 500 → R$ 1,234.56; tags changed; 2 more fields | x · R$ 1,234.56",
 		},
 		{
 			"asset.updated", `"name":7,"size":1e3,"same":1`, `"size":null,"same":1,"gone":"100%d"`,
-			"Conteúdo atualizado: size (vazio) → 1e3, gone 100%d → (vazio) | x",
-			"Asset updated: size (empty) → 1e3, gone 100%d → (empty) | x",
+			"Conteúdo atualizado: size (vazio) → 1e3; gone 100%d → (vazio) | x",
+			"Asset updated: size (empty) → 1e3; gone 100%d → (empty) | x",
 		},
 		{
 			"order.created", `"amount":197.5,"currency":"BRL"`, ``,

@@ -22,7 +22,8 @@ func (d *Dashboard) exportDeliveries(v *visit) error {
 	}
 	response := v.Response()
 	sheet := views.NewDeliverySheet(v.ctx, response)
-	wasCut, err := d.Service.ExportDeliveries(v.ctx, v.actor, asked.filter, views.MaxExported,
+	file := model.Page{Limit: views.MaxExported, After: asked.page.After}
+	wasCut, err := d.Service.ExportDeliveries(v.ctx, v.actor, asked.filter, file,
 		func(batch []model.Delivery) error {
 			// The headers wait for the first batch, so that a failure to read it is answered with an error page.
 			if !response.Committed {

@@ -67,6 +67,8 @@ func (d *Dashboard) listQuery(v *visit, destinationID string) (listQuery, error)
 			Outcome:       outcome,
 			StatusCodes:   codes,
 			Period:        overlap(days, span),
+
+			HasLongHistory: named.HasLongHistory,
 		},
 		isCountable: !codes.IsOneSuccess() && !named.HasLongHistory,
 		invalid:     invalid,

@@ -230,6 +230,10 @@ func TestAFilteredListExportsAsASheetInWhichTextStaysText(t *testing.T) {
 		deliverytest.Equal(t, "the cell of "+cell[0], records[i+1][4], cell[1])
 	}
 
+	afterSecond := strings.TrimPrefix(records[2][13], "dlv_")
+	rest := readSheet(t, c.get(list.byID("export").attr("href")+"&cursor="+afterSecond), ';')
+	deliverytest.Equal(t, "the rows after a cursor", rest[1:], records[3:])
+
 	c.post("/language", url.Values{"language": {"en"}})
 	english := readSheet(t, c.get(views.ExportPath+"?outcome=delivered&id=ORD_1"), ',')
 	deliverytest.Equal(t, "in English", english[1][1:4],
