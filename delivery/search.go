@@ -122,8 +122,8 @@ func (s *Service) ScanPayloads(
 				scan.Rows = append(scan.Rows, e)
 			}
 			isOldest := batch.Next == "" && i == len(batch.Rows)-1
-			hasEnough := len(scan.Rows) >= page.Limit || scan.Examined >= MaxScannedEvents || bytesRead >= MaxScannedBytes
-			if hasEnough && !isOldest {
+			isSpent := scan.Examined >= MaxScannedEvents || bytesRead >= MaxScannedBytes
+			if (isSpent || len(scan.Rows) >= page.Limit) && !isOldest {
 				scan.Next = page.After.Cursor()
 				return scan, nil
 			}

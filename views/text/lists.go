@@ -53,7 +53,7 @@ var StatusCodeClasses = map[string]Phrase{
 // Resending what is ticked, or all that match.
 var (
 	ClearTicks        = Phrase{"Desmarcar", "Untick all"}
-	ResendMatching    = Phrase{"Reenviar todas desta lista…", "Resend all that match…"}
+	ResendMatching    = Phrase{"Reenviar a lista inteira…", "Resend all that match…"}
 	ResendMatchingAsk = Counted{Phrase{"Reenviar 1 entrega?", "Resend 1 delivery?"}, Phrase{"Reenviar %d entregas?", "Resend %d deliveries?"}}
 	ResendMatchingDo  = Counted{Phrase{"Reenviar 1 entrega", "Resend 1 delivery"}, Phrase{"Reenviar %d entregas", "Resend %d deliveries"}}
 	ResendMatchingHow = Phrase{"Só vão as entregas contadas aqui, da mais antiga para a mais nova. Você acompanha e pode cancelar na página de cada destino.", "Only the deliveries counted here are sent, oldest first. You can follow and cancel it on each destination's page."}

@@ -257,7 +257,7 @@ func TestAllThatMatchResendsWhatItCountedAndNothingElse(t *testing.T) {
 		r.Act(r.Service.DeleteDestination, deleted)
 
 		confirmation := c.get(views.DeliveriesPath+"?type=order.updated").click("Anteriores").
-			click("Reenviar todas desta lista…").
+			click("Reenviar a lista inteira…").
 			wantText("Reenviar 27 entregas?", "Para ERP: 27", "27 entregas de destinos excluídos",
 				"27 entregas que ainda esperam a primeira tentativa")
 		later := publishOrder(r, "ord_later", "")
