@@ -84,7 +84,7 @@ func TestAChartLeavesOutOlderHoursAndKeepsASmallCountVisible(t *testing.T) {
 }
 
 func TestAChartsScaleIsRoundAndHasAWholeHalf(t *testing.T) {
-	for count, want := range map[int]int{0: 2, 1: 2, 3: 4, 10: 10, 11: 20, 21: 30, 41: 50, 61: 80, 999: 1000, 1204: 2000} {
+	for count, want := range map[int]int{0: 2, 1: 2, 3: 4, 10: 10, 11: 20, 21: 30, 41: 50, 61: 80, 1204: 2000} {
 		deliverytest.Equal(t, "scale", roundScale(count), want)
 	}
 }

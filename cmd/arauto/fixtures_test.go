@@ -5,6 +5,7 @@ import (
 	"flag"
 	"fmt"
 	"net/http"
+	"net/url"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -17,6 +18,7 @@ import (
 	"github.com/arauto-webhooks/arauto/delivery/deliverytest"
 	"github.com/arauto-webhooks/arauto/delivery/mail/smtptest"
 	"github.com/arauto-webhooks/arauto/store/storetest"
+	"github.com/arauto-webhooks/arauto/views"
 )
 
 var release = flag.String("release", "", "the commit of a release, whose dumps TestMakeFixtures writes to testdata")
@@ -95,7 +97,7 @@ func buildRelease(t *testing.T, commit string) string {
 type fixtureKeys struct{ api, signingSecret string }
 
 // liveThroughTheStory leaves a row in every table: a paused destination with one delivered
-// event and three held ones, of which one had failed and is being recovered. It uses only
+// event and three held ones, of which one had failed and is being recovered. It needs only
 // what the first release had, so it runs on every release.
 func liveThroughTheStory(in *installation) fixtureKeys {
 	t := in.t
@@ -141,7 +143,10 @@ func liveThroughTheStory(in *installation) fixtureKeys {
 	api.call(http.StatusAccepted, http.MethodPost, destination+"/recover", `{"since":"2020-01-01T00:00:00Z"}`)
 	api.awaitDelivery("evt_a2", "held")
 
-	api.signInByForm()
+	// The first release has no such page, and no table for it.
+	chosen, err := api.signInByForm().PostForm(api.url+views.ResendMatchingPath, url.Values{"counted": {"1.1a"}})
+	must(t, err)
+	must(t, chosen.Body.Close())
 	api.askForPasswordLink(ownerEmail)
 	platform := caller{server, platformToken}
 	workspace := platform.get("/v1/workspaces").list("data")[0].text("id")

@@ -11,11 +11,11 @@ import (
 var sealInPage = regexp.MustCompile(`name="seal" value="([^"]+)"`)
 
 // signInByForm opens the sign-in page and sends its form as a browser does, with the seal if the release has one.
-func (s running) signInByForm() {
+func (s running) signInByForm() *http.Client {
 	s.t.Helper()
 	jar, err := cookiejar.New(nil)
 	must(s.t, err)
-	browser := http.Client{Jar: jar, Transport: &http.Transport{DisableKeepAlives: true}}
+	browser := &http.Client{Jar: jar, Transport: &http.Transport{DisableKeepAlives: true}}
 	opened, err := browser.Get(s.url + "/login")
 	must(s.t, err)
 	defer opened.Body.Close()
@@ -32,4 +32,5 @@ func (s running) signInByForm() {
 	if landed.Request.URL.Path == "/login" {
 		s.t.Fatalf("the owner cannot sign in: %s", landed.Status)
 	}
+	return browser
 }

@@ -5,7 +5,6 @@ import (
 	"math/rand/v2"
 	"net/http"
 	"regexp"
-	"slices"
 	"strconv"
 	"strings"
 	"sync"
@@ -210,7 +209,7 @@ func TestAfterAnyStoryEachFigureAgreesWithTheReceiver(t *testing.T) {
 					}
 				}
 				s.end()
-				if s.cancelled == 0 || !slices.ContainsFunc(s.witnesses, func(w *witness) bool { return w.received() > 0 }) {
+				if s.cancelled == 0 || s.witnesses[0].received() == 0 {
 					t.Error("the story never cancelled a recovery, or never delivered")
 				}
 			})

@@ -79,8 +79,10 @@ func (s *shop) launchCourse() []change {
 
 func (s *shop) sell() []change {
 	order := s.newKey("order", "ord")
-	placed := fmt.Sprintf(`{"items":[{"price":%q,"quantity":1}],"payment_method":%q,"status":"pending"}`,
-		s.price.ID, s.pick("pix", "pix", "card", "boleto"))
+	buyer := s.pick("ana", "bruno", "carla", "davi", "elisa") + "@cliente.example"
+	placed := fmt.Sprintf(
+		`{"items":[{"price":%q,"quantity":1}],"metadata":{"email":%q},"payment_method":%q,"status":"pending"}`,
+		s.price.ID, buyer, s.pick("pix", "pix", "card", "boleto"))
 	ending := change{delivery.Patch, model.FromCallback, order, `{"status":"paid"}`}
 	if s.oneIn(10) {
 		ending = change{delivery.Delete, model.FromAPI, order, `{}`}
