@@ -104,7 +104,7 @@ func TestBrowserCreatesAndEditsAnObject(t *testing.T) {
 	deliverytest.Equal(t, "the text", evaluate[string](b, `document.getElementById("body").value`), unfinished)
 	b.fill("body", unfinished+"}")
 	b.follow("Salvar")
-	b.follow("product.updated")
+	b.follow("#main .headline")
 	b.see("O que mudou", "Painel", `"Aquarela"`, "Entregue")
 	if body := string(receiver.Await(1)[0].Body); !strings.Contains(body, `"name":"Aquarela"`) {
 		t.Errorf("the receiver got %s", body)
