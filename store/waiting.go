@@ -7,8 +7,7 @@ import (
 	"github.com/arauto-webhooks/arauto/store/model"
 )
 
-// Waiting counts all of a destination's pending deliveries. That reads its whole
-// queue in the index, so it is for a confirmation and not for a page that refreshes.
+// Waiting sums up a destination's pending deliveries, at a cost that does not grow with them.
 func (s *Store) Waiting(ctx context.Context, d model.Destination) (model.Waiting, error) {
 	return db.Read(ctx, s.db.ForPages, "count what waits", func(tx *db.Tx) (model.Waiting, error) {
 		return countWaiting(tx, d)
@@ -16,11 +15,20 @@ func (s *Store) Waiting(ctx context.Context, d model.Destination) (model.Waiting
 }
 
 func countWaiting(tx *db.Tx, d model.Destination) (model.Waiting, error) {
-	columns := func(w *model.Waiting) []any { return []any{&w.Count, &w.LastSeq} }
-	return db.One(tx, columns, `
-		SELECT count(*), COALESCE(max(seq + 0), 0) FROM deliveries
-		WHERE destination_seq = $1 AND status = 'pending' AND epoch = $2 AND priority IN (-1, 0, 1)`,
-		d.Seq, d.Epoch)
+	kept, err := findKept(tx, d.WorkspaceSeq, d.ID)
+	if err != nil {
+		return model.Waiting{}, err
+	}
+	types, err := storedTypes(tx, d.WorkspaceSeq)
+	if err != nil {
+		return model.Waiting{}, err
+	}
+	pending := destinationRanges(d.Seq, []model.Status{model.Pending}, types)
+	newest, err := mergeRanges(tx, window{Page: model.Page{Limit: 1}}, pending...)
+	if err != nil || len(newest) == 0 {
+		return model.Waiting{}, err
+	}
+	return model.Waiting{Count: kept.figures().OnTheWay, LastSeq: newest[0].Seq}, nil
 }
 
 // checkOnlySeenWait refuses if a delivery waits for d that was not seen. With nothing seen, it refuses none.

@@ -16,6 +16,7 @@ import (
 // in braces stands for an id in the server's own history.
 var pages = []string{
 	"",
+	"?range=30d",
 	"/destinations/new",
 	"/destinations/{healthy}",
 	"/destinations/{flaky}",
@@ -32,6 +33,11 @@ var pages = []string{
 	"/destinations/{flaky}/recover?retrying=1",
 	"/destinations/{healthy}/recover?missed=1",
 	"/deliveries",
+	"/deliveries?outcome=not_delivered",
+	"/deliveries?outcome=on_the_way",
+	"/deliveries?outcome=delivered",
+	"/deliveries?status_code=5xx",
+	"/deliveries?status_code=404",
 	"/deliveries?status=failed",
 	"/deliveries?status=pending",
 	"/deliveries?status=held",
