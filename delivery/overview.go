@@ -15,7 +15,7 @@ func (s *Service) Undelivered(ctx context.Context, actor model.Actor, d model.De
 	if err := checkWithin(actor, access.ReadDeliveries, d.WorkspaceSeq); err != nil {
 		return model.Undelivered{}, err
 	}
-	return s.store.Undelivered(ctx, d, s.now())
+	return s.store.Undelivered(ctx, d)
 }
 
 // Standings says of each destination what it has and has not received, with its figures by the hour since a time.

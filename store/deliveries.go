@@ -90,28 +90,23 @@ func (s *Store) History(ctx context.Context, workspace int64, id string) (model.
 }
 
 // Undelivered counts what a destination has not received, and finds its last failure.
-func (s *Store) Undelivered(ctx context.Context, d model.Destination, now model.Millis) (model.Undelivered, error) {
-	columns := func(u *model.Undelivered) []any { return []any{&u.Waiting, &u.Retrying, &u.Failed, &u.Challenged} }
+func (s *Store) Undelivered(ctx context.Context, d model.Destination) (model.Undelivered, error) {
+	columns := func(u *model.Undelivered) []any { return []any{&u.Waiting, &u.Failed, &u.Challenged} }
 	return db.Read(ctx, s.db.ForPages, "count undelivered events", func(tx *db.Tx) (model.Undelivered, error) {
 		undelivered, err := db.One(tx, columns, `
 			SELECT
 				(SELECT count(*) FROM (
 					SELECT 1 FROM deliveries
 					WHERE destination_seq = $1 AND status = 'pending' AND epoch = $2 AND priority IN (-1, 0, 1)
-					LIMIT CAST($4 AS BIGINT)) waiting),
-				(SELECT count(*) FROM (
-					SELECT 1 FROM deliveries
-					WHERE destination_seq = $1 AND status = 'pending' AND epoch = $2 AND priority IN (-1, 0, 1)
-						AND due_at > $3
-					LIMIT CAST($4 AS BIGINT)) retrying),
+					LIMIT CAST($3 AS BIGINT)) waiting),
 				(SELECT count(*) FROM (
 					SELECT 1 FROM deliveries
 					WHERE destination_seq = $1 AND status = 'failed'
-					LIMIT CAST($4 AS BIGINT)) failed),
+					LIMIT CAST($3 AS BIGINT)) failed),
 				(SELECT count(*) FROM (
 					SELECT 1 FROM deliveries WHERE destination_seq = $1 AND challenged
-					LIMIT CAST($4 AS BIGINT)) challenged)`,
-			d.Seq, d.Epoch, now, model.CountCap)
+					LIMIT CAST($3 AS BIGINT)) challenged)`,
+			d.Seq, d.Epoch, model.CountCap)
 		if err != nil {
 			return model.Undelivered{}, err
 		}

@@ -95,7 +95,7 @@ func TestListsAndClaimsUseTheirIndexes(t *testing.T) {
 			{"sweep", func() error { _, err := s.DueQueues(ctx, later); return err }, "deliveries_queue", false},
 			{"cut-offs", func() error { _, err := s.MarkSkippedBacklogs(ctx); return err }, "deliveries_queue", false},
 			{"condition", func() error {
-				_, err := s.Undelivered(ctx, d, later)
+				_, err := s.Undelivered(ctx, d)
 				return err
 			}, "deliveries_by_destination deliveries_queue", false},
 			{"claim", func() error {

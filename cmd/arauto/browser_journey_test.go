@@ -47,7 +47,7 @@ func (j *journey) setUp() {
 	j.fill("email", ownerEmail)
 	j.fill("password", ownerPassword)
 	j.follow("Criar conta")
-	j.see(shopName, "Nenhum destino ainda")
+	j.see(shopName, "Três passos")
 }
 
 func (j *journey) wantTicked(want ...string) {
@@ -145,7 +145,7 @@ func (j *journey) deleteDestination() {
 	j.follow("Excluir destino")
 	j.see("Não dá para desfazer")
 	j.follow("Excluir destino")
-	j.see("Destino excluído", "Nenhum destino ainda")
+	j.see("Destino excluído", "Três passos")
 	j.follow("Entregas")
 	j.see("pro_1234567890abcdef")
 }

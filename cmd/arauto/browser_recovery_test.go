@@ -7,6 +7,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/chromedp/chromedp"
+
 	"github.com/arauto-webhooks/arauto/delivery/deliverytest"
 	"github.com/arauto-webhooks/arauto/store/model"
 	"github.com/arauto-webhooks/arauto/views"
@@ -26,7 +28,7 @@ func TestBrowserMendsTheDemosOutageFromItsBanner(t *testing.T) {
 	undelivered := "/v1/deliveries?destination_id=" + strings.TrimPrefix(b.path(),
 		views.DestinationsPath+"/") + "&status="
 
-	b.follow("Editar destino")
+	b.follow("Editar o endereço")
 	b.fill("url", demo.await(`(http://\S+/erp/v2/\S+)\n`))
 	b.follow("Salvar")
 	b.see("O Arauto reenviou sozinho")
@@ -50,9 +52,30 @@ func TestBrowserCountsALargeRecoveryAfterThePageOpens(t *testing.T) {
 	b.open(views.DestinationPath(destination) + "/recover")
 	b.click("[name=missed]")
 	b.see("Reenviar 1.001 entregas")
-	b.follow("#start-recovery button")
+	b.follow("#start-recovery")
 	b.see("Recuperação concluída")
 	receiver.Await(model.CountCap + 1)
+}
+
+func TestBrowserTakesARecoverysEndDateFromTheKeyboard(t *testing.T) {
+	api := install(t).withKey()
+	api.publish(orderEvent)
+	receiver := deliverytest.NewReceiver(t, deliverytest.Answer(http.StatusOK))
+	destination := api.subscribe(receiver.URL, "").text("id")
+	b := signedInBrowser(api.running)
+	b.open(views.DestinationPath(destination) + "/recover?missed=1&from=2020-01-01")
+	typeEndDate := func(keys, want string) {
+		evaluate[bool](b, `(field => (field.blur(), field.focus(), true))(document.getElementById("to"))`)
+		b.do(chromedp.KeyEvent(keys))
+		b.until(`location.search.includes(%[1]s) && document.getElementById("to").value === %[1]s`, want)
+	}
+	// Day and month are the same, so the browser's order of the two does not matter.
+	typeEndDate("03032021", "2021-03-03")
+	b.see("Nada a reenviar")
+	typeEndDate("04042096", "2096-04-04")
+	b.follow("Reenviar 1 entrega")
+	b.see("Recuperação concluída")
+	receiver.Await(1)
 }
 
 func TestBrowserResendsEverySelectedRow(t *testing.T) {

@@ -38,7 +38,7 @@ func (w *Watcher) gather(ctx context.Context, alert model.Alert) (model.AlertRep
 	if err != nil {
 		return model.AlertReport{}, err
 	}
-	undelivered, err := w.Store.Undelivered(ctx, destination, model.At(now))
+	undelivered, err := w.Store.Undelivered(ctx, destination)
 	if err != nil {
 		return model.AlertReport{}, err
 	}

@@ -122,8 +122,6 @@ const CountCap = 1000
 type Undelivered struct {
 	// Waiting counts the deliveries that are pending or held.
 	Waiting int
-	// Retrying counts those among Waiting whose next attempt lies ahead.
-	Retrying int
 	// Failed counts the deliveries that ran out of attempts.
 	Failed int
 	// Challenged counts the deliveries that succeeded only in name.

@@ -4,7 +4,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/arauto-webhooks/arauto/delivery/event"
 	"github.com/arauto-webhooks/arauto/store/model"
 	"github.com/arauto-webhooks/arauto/views"
 )
@@ -38,10 +37,6 @@ func (d *Dashboard) event(v *visit) error {
 		return err
 	}
 	e.Summary = d.Service.Catalog.Summarize(e)
-	envelope, err := event.Open(e.Body)
-	if err != nil {
-		return err
-	}
 	deliveries, err := d.Service.DeliveriesOf(v.ctx, v.actor, e)
 	if err != nil {
 		return err
@@ -58,7 +53,6 @@ func (d *Dashboard) event(v *visit) error {
 		Event:      e,
 		Deliveries: deliveries,
 		PassedOver: withoutDeliveries(destinations, deliveries),
-		Changes:    envelope.Changes(),
 		ObjectPath: objectPath,
 	}))
 }
