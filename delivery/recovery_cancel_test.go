@@ -5,6 +5,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/arauto-webhooks/arauto/delivery"
 	"github.com/arauto-webhooks/arauto/delivery/deliverytest"
 	"github.com/arauto-webhooks/arauto/delivery/jobs"
 	"github.com/arauto-webhooks/arauto/delivery/option"
@@ -127,5 +128,48 @@ func TestPruningLowersTheListsFiguresAndLeavesTheCharts(t *testing.T) {
 		timeline, err := r.Service.Timeline(t.Context(), r.Owner, d.ID, 0)
 		r.Must(err)
 		deliverytest.Equal(t, "the chart", model.SumOf(timeline.Hours), model.Figures{Delivered: 4})
+	})
+}
+
+func TestCancellingKeepsTheNumberOfAnAttemptThatTheRecoveryOvertook(t *testing.T) {
+	deliverytest.Each(t, func(t *testing.T, r *deliverytest.Rig) {
+		receiver, d := r.Receiving(deliverytest.Answer(http.StatusNotFound))
+		e := r.Deliver()
+		recovery := startRecovery(r, d, model.Selection{Retrying: true})
+		due := r.History(e, d).DueAt
+		hang, release := deliverytest.Hang()
+		receiver.Handle(func(w http.ResponseWriter, request *http.Request) {
+			hang(w, request)
+			w.WriteHeader(http.StatusNotFound)
+		})
+		r.Clock.Advance(time.Minute)
+		receiver.Await(2)
+		r.Act(r.Service.Pause, d)
+		// By the clock of the node that runs the recovery, the retry is not due yet.
+		_, err := r.Store.AdvanceRecovery(t.Context(), recovery, due-1)
+		r.Must(err)
+		release()
+		r.Drain()
+
+		cancelRecovery(r, d, recovery)
+		receiver.Handle(deliverytest.Answer(http.StatusOK))
+		r.Resume(d, delivery.SendBacklog)
+		r.Drain()
+		r.Expect(e, d, "succeeded 1.1=404 1.2=404 1.3=200")
+	})
+}
+
+func TestSkippingAResendLeavesWhatHadArrivedDelivered(t *testing.T) {
+	deliverytest.Each(t, func(t *testing.T, r *deliverytest.Rig) {
+		receiver, d := r.Receiving(deliverytest.Answer(http.StatusOK))
+		r.Deliver()
+		receiver.Handle(deliverytest.Answer(http.StatusNotFound))
+		r.Deliver()
+		r.Act(r.Service.Pause, d)
+		_, err := r.Service.RecoverChosen(t.Context(), r.Owner, r.Deliveries(model.DeliveryFilter{}))
+		r.Must(err)
+		fillWindow(r)
+		r.Resume(d, delivery.SkipBacklog)
+		expectKept(r, d, model.Figures{Delivered: 1, NotDelivered: 1})
 	})
 }

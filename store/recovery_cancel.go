@@ -36,7 +36,8 @@ func (s *Store) CancelRecovery(
 	})
 }
 
-// stopRecoveries ends a destination's recoveries when its backlog is skipped. What they had queued is part of that.
+// stopRecoveries ends a destination's recoveries when its backlog is skipped. What they had
+// queued is part of that, apart from deliveries that had already arrived, which go back to saying so.
 func stopRecoveries(tx *db.Tx, d model.Destination, now model.Millis) error {
 	running, err := db.All(tx, recoveryColumns,
 		selectRecoveries+` WHERE destination_seq = $1 AND finished_at + 0 = 0`, d.Seq)
@@ -46,6 +47,16 @@ func stopRecoveries(tx *db.Tx, d model.Destination, now model.Millis) error {
 	for _, r := range running {
 		unsent, err := lockUnsent(tx, r)
 		if err != nil {
+			return err
+		}
+		find := db.NewQuery(`
+			SELECT delivery_seq FROM recovered_deliveries
+			WHERE recovery_seq = ? AND status = 'succeeded' AND NOT challenged AND delivery_seq`, r.Seq).In(unsent)
+		hadArrived, err := db.All(tx, db.Scalar[int64], find.Text, find.Args...)
+		if err != nil {
+			return err
+		}
+		if err := putBack(tx, r, hadArrived); err != nil {
 			return err
 		}
 		stopRecovery(tx, r, unsent, now)
@@ -68,11 +79,15 @@ func lockUnsent(tx *db.Tx, r model.Recovery) ([]int64, error) {
 }
 
 // putBack undoes the queueing of deliveries. One that the recovery made, for a missed event, goes altogether.
+// An attempt that the queueing overtook has its number by now, which the next one must not take again.
 func putBack(tx *db.Tx, r model.Recovery, deliveries []int64) error {
 	restore := db.NewQuery(`
 		UPDATE deliveries SET
 			status = was.status, epoch = was.epoch, priority = was.priority, recovery_seq = was.earlier_recovery_seq,
-			due_at = was.due_at, cycle = was.cycle, attempts = was.attempts,
+			due_at = was.due_at, cycle = was.cycle,
+			attempts = COALESCE(
+				(SELECT max(number) FROM attempts a WHERE a.delivery_seq = was.delivery_seq AND a.cycle = was.cycle),
+				was.attempts),
 			last_status_code = was.last_status_code, last_failure = was.last_failure, challenged = was.challenged,
 			skip_reason = was.skip_reason, finished_at = was.finished_at, catch_ups = was.catch_ups
 		FROM recovered_deliveries was

@@ -41,8 +41,13 @@ func (s *Store) CountRecoverable(
 			counts.Finished += counter.count(pending, ` AND epoch + 0 < ?`+wanted, d.Epoch)
 		}
 		if selection.Retrying {
+			// A recovery that is held to its count could take a retry that is due now, once that has failed again.
+			dueAfter := now
+			if selection.Kind == model.RecoverOwed {
+				dueAfter = 0
+			}
 			counts.Retrying = counter.count(pending,
-				` AND epoch + 0 = ? AND attempts > 0 AND due_at > ?`+wanted, d.Epoch, now)
+				` AND epoch + 0 = ? AND attempts > 0 AND due_at > ?`+wanted, d.Epoch, dueAfter)
 		}
 		if selection.Missed {
 			subscribed := eventRanges(d.WorkspaceSeq, d.EventTypes.Filter(types))
@@ -52,7 +57,16 @@ func (s *Store) CountRecoverable(
 				d.Seq)
 		}
 		counts.Partial = counter.gaveUp
-		return counts, counter.err
+		if counter.err != nil {
+			return model.Recoverable{}, counter.err
+		}
+		counts.Unsettled, err = db.One(tx, db.Scalar[bool], `
+			SELECT EXISTS (
+				SELECT 1 FROM deliveries
+				WHERE status = 'pending' AND destination_seq = $1 AND epoch = $2 AND priority = 1 AND due_at <= $3
+					AND recovery_seq > 0 AND attempts = 0 AND lease_until = 0)`,
+			d.Seq, d.Epoch, now)
+		return counts, err
 	})
 }
 

@@ -151,9 +151,11 @@ func (j *journey) deleteDestination() {
 }
 
 func (j *journey) changePreferences() {
+	j.click("#menu-button")
 	j.follow("EN")
 	j.see("Deliveries", "Delivered")
-	j.follow(ownerEmail)
+	j.click("#menu-button")
+	j.follow("Account")
 	j.choose("time_zone", "Europe/Lisbon")
 	j.follow("#page-form button")
 	j.see("Changes saved.")
@@ -164,11 +166,13 @@ func (j *journey) changePreferences() {
 
 func (j *journey) changePasswordAndSignOut() {
 	const next = "outra senha comprida"
-	j.follow(ownerEmail)
+	j.click("#menu-button")
+	j.follow("Account")
 	j.fill("current_password", ownerPassword)
 	j.fill("password", next)
 	j.follow("Change password")
 	j.see("Password changed.")
+	j.click("#menu-button")
 	j.follow("Sign out")
 
 	j.open(j.destination)

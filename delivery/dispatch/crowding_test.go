@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"github.com/arauto-webhooks/arauto/delivery/deliverytest"
+	"github.com/arauto-webhooks/arauto/store/model"
 )
 
 func TestALargeEventIsHeldOnceForAllItsDestinationsAndLeavesRoomForAnother(t *testing.T) {
@@ -46,6 +47,6 @@ func TestAFailureThatAResendOvertookLeavesTheDestinationHealthy(t *testing.T) {
 		r.Drain()
 		deliverytest.Equal(t, "attempts kept", len(r.History(e, d).Attempts), 2)
 		// Had the failure counted, it would at least have left its delivery's mark.
-		deliverytest.Equal(t, "health", r.Reload(d).Health, d.Health)
+		deliverytest.Equal(t, "health", r.Reload(d).Health, model.Health{})
 	})
 }

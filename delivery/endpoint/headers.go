@@ -44,7 +44,7 @@ func (h Headers) Get(name string) (string, bool) {
 	return "", false
 }
 
-// Masked returns the headers as they may be shown. A blank value, which earlier releases took, shows as blank.
+// Masked returns the headers as they may be shown. A blank value, which the API takes, shows as blank.
 func (h Headers) Masked() Headers {
 	masked := Headers{}
 	for name, value := range h {
@@ -54,6 +54,17 @@ func (h Headers) Masked() Headers {
 		}
 	}
 	return masked
+}
+
+// CheckFilled refuses a header that has no value, unless it was saved that way.
+func (h Headers) CheckFilled(saved Headers) error {
+	for _, name := range h.Names() {
+		savedValue, isSaved := saved.Get(input.Trim(name))
+		if input.Trim(h[name]) == "" && (!isSaved || savedValue != "") {
+			return problem.EmptyHeader.At("headers", name)
+		}
+	}
+	return nil
 }
 
 // Clean checks and tidies headers that an owner gave. A value that is Mask is
@@ -109,8 +120,6 @@ func cleanHeaderValue(name, typed string, saved Headers) (string, error) {
 		return "", problem.RetypeHeader.At("headers", name)
 	case isSaved && IsDamagedMask(value):
 		return "", problem.HeaderMaskChanged.At("headers", name)
-	case value == "":
-		return "", problem.EmptyHeader.At("headers", name)
 	}
 	return value, nil
 }

@@ -27,9 +27,13 @@ const (
 	emphasisMarks = "*_~"
 )
 
-// unwrap removes the quotes, brackets and punctuation that came along when an address was copied.
+// Unwrap removes the quotes, brackets and punctuation that came along when an address was copied.
 // It refuses an address whose last mark could just as well be the end of a token.
-func unwrap(text string) (string, error) {
+func Unwrap(text string) (string, error) {
+	text = input.Trim(text)
+	if utf8.RuneCountInString(text) > MaxURLLength {
+		return "", problem.TooLong.At("url", MaxURLLength)
+	}
 	text = markdownLink.ReplaceAllString(text, "$1")
 	address := strings.TrimLeftFunc(text, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
 	before := strings.TrimSuffix(text, address)
@@ -45,6 +49,15 @@ func unwrap(text string) (string, error) {
 		address = bare[:len(bare)-size]
 	}
 	return trimSentenceMark(input.Trim(address))
+}
+
+// ParsePastedURL is ParseURL for an address that a person has pasted.
+func ParsePastedURL(text string) (URL, error) {
+	address, err := Unwrap(text)
+	if err != nil {
+		return URL{}, err
+	}
+	return ParseURL(address)
 }
 
 // closesNothingIn reports whether the last mark of an address lacks its other half, unlike that of ?ids=[1,2].

@@ -16,13 +16,13 @@ func TestWhatCameAlongWithACopiedAddressIsRemoved(t *testing.T) {
 			`"@",`, `'@';`, `" @ "`, `("@")`, `**@**`, `_@_`, `- @`, `[aqui](@)`, `[@](@)`, "\u200b<@>\n",
 		} {
 			typed := strings.ReplaceAll(around, "@", address)
-			if got, err := endpoint.ParseURL(typed); err != nil || got.Shown != address {
+			if got, err := endpoint.ParsePastedURL(typed); err != nil || got.Shown != address {
 				t.Errorf("%q is %q, %v", typed, got.Shown, err)
 			}
 		}
 	}
 	for _, mark := range []string{".", ",", ";"} {
-		if got, err := endpoint.ParseURL("https://hooks.example/x" + mark); got.Shown != "https://hooks.example/x" {
+		if got, err := endpoint.ParsePastedURL("https://hooks.example/x" + mark); got.Shown != "https://hooks.example/x" {
 			t.Errorf("after %q the address is %q, %v", mark, got.Shown, err)
 		}
 	}
@@ -42,7 +42,7 @@ func TestMarksThatBelongToAnAddressStay(t *testing.T) {
 		"http://[::1]:9000/ana@loja.example", "https://ana:********@hooks.example/ana@loja.example",
 		"https://hooks.example/triggers/1@2/paths", "https://ana:********@hooks.example/x?to=ana@loja.example",
 	} {
-		if got, err := endpoint.ParseURL(address); err != nil || got.Shown != address {
+		if got, err := endpoint.ParsePastedURL(address); err != nil || got.Shown != address {
 			t.Errorf("%q is %q, %v", address, got.Shown, err)
 		}
 	}
@@ -71,12 +71,12 @@ func TestAnAddressThatCanBeReadInTwoWaysIsRefusedWithTheCure(t *testing.T) {
 		{"https://hooks.example/x?key=verde.", problem.MarkEndsURL, "%2E"},
 		{"https://hooks.example/verde…", problem.MarkEndsURL, "…"},
 	} {
-		_, err := endpoint.ParseURL(c.typed)
+		_, err := endpoint.ParsePastedURL(c.typed)
 		if !errors.Is(err, c.rule) || !strings.Contains(err.Error(), c.cure) || strings.Contains(err.Error(), "verde") {
 			t.Errorf("%q: error = %v", c.typed, err)
 		}
 	}
-	cured, err := endpoint.ParseURL("https://conta.loja:2024%23verde@hooks.example/x")
+	cured, err := endpoint.ParsePastedURL("https://conta.loja:2024%23verde@hooks.example/x")
 	if err != nil || cured.Password != "2024#verde" || cured.Wire.Host != "hooks.example" {
 		t.Errorf("the cure gives %+v, %v", cured, err)
 	}

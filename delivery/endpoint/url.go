@@ -42,16 +42,12 @@ var (
 	numericHost = regexp.MustCompile(`(^|\.)([0-9]+|0x[0-9a-f]*)$`)
 )
 
-// ParseURL reads an address as people paste it. Its problems quote at most a
-// mark of the input, which may hold a password.
+// ParseURL checks and reads an address that is about to be saved.
+// Its problems quote nothing of the input, which may hold a password.
 func ParseURL(text string) (URL, error) {
 	text = input.Trim(text)
 	if utf8.RuneCountInString(text) > MaxURLLength {
 		return URL{}, problem.TooLong.At("url", MaxURLLength)
-	}
-	text, err := unwrap(text)
-	if err != nil {
-		return URL{}, err
 	}
 	if strings.ContainsFunc(text, unicode.IsSpace) {
 		return URL{}, problem.SpaceInURL.At("url")
@@ -103,7 +99,7 @@ func (u typedURL) escaped() string {
 }
 
 // ParseSavedURL reads an address exactly as it stands. One that an earlier release saved
-// must go on meaning the same, whatever ParseURL would now trim or refuse.
+// must go on meaning the same, whatever ParseURL would now refuse.
 func ParseSavedURL(text string) (URL, error) {
 	typed := splitURL(text)
 	if typed.scheme != "https" && typed.scheme != "http" {

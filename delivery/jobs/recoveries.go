@@ -12,13 +12,12 @@ import (
 // Recoveries hands running recoveries to the dispatcher: in each step, one batch for each destination.
 func Recoveries(s *store.Store, c clock.Clock) Job {
 	step := func(ctx context.Context) (more bool, err error) {
-		now := model.At(c.Now())
 		running, err := s.OldestRunningRecoveries(ctx)
 		if err != nil {
 			return false, err
 		}
 		for _, recovery := range running {
-			moved, err := s.AdvanceRecovery(ctx, recovery, now)
+			moved, err := s.AdvanceRecovery(ctx, recovery, model.At(c.Now()))
 			if err != nil {
 				return false, err
 			}

@@ -31,6 +31,7 @@ var URL = Option[string]{
 	format: text,
 	get:    func(s Settings) string { return s.URL },
 	set:    setURL,
+	tidy:   tidyURL,
 	changed: func(before, after Settings) bool {
 		return before.URL != after.URL || !bytes.Equal(before.Credentials.URLPassword, after.Credentials.URLPassword)
 	},
@@ -63,6 +64,9 @@ var Headers = Option[endpoint.Headers]{
 	set: func(s *Settings, typed endpoint.Headers, _ Rules) (err error) {
 		s.Credentials.Headers, err = typed.Clean(s.Credentials.Headers)
 		return err
+	},
+	tidy: func(s Settings, typed endpoint.Headers) (endpoint.Headers, error) {
+		return typed, typed.CheckFilled(s.Credentials.Headers)
 	},
 	changed: func(before, after Settings) bool {
 		return !maps.Equal(before.Credentials.Headers, after.Credentials.Headers)
@@ -133,6 +137,13 @@ var CatchUp = Option[bool]{
 		s.CatchUp = on
 		return nil
 	},
+}
+
+func tidyURL(s Settings, pasted string) (string, error) {
+	if input.Trim(pasted) == s.URL {
+		return s.URL, nil
+	}
+	return endpoint.Unwrap(pasted)
 }
 
 func setURL(s *Settings, typed string, rules Rules) error {

@@ -36,6 +36,8 @@ type Option[T any] struct {
 	get func(Settings) T
 	// set checks a value and stores it.
 	set func(*Settings, T, Rules) error
+	// tidy, if set, mends or queries the slips of a person at a form. A program's value is taken as it is.
+	tidy func(Settings, T) (T, error)
 	// changed is needed only where get hides part of the value.
 	changed func(before, after Settings) bool
 	// conflict, if set, checks the option against earlier ones, whichever of them was given.
@@ -82,10 +84,19 @@ func (o Option[T]) fromJSON(body jsondoc.Document) (Edit, error) {
 // fromForm keeps a problem with the typed text for when the edit is applied, so that the form shows all at once.
 func (o Option[T]) fromForm(typed []string, language model.Language) Edit {
 	value, err := o.format.parse(formField{name: o.name, values: typed, language: language})
-	if err != nil {
-		return Edit{name: o.name, apply: func(*Settings, Rules) error { return err }}
-	}
-	return o.To(value)
+	return Edit{name: o.name, apply: func(s *Settings, rules Rules) error {
+		if err != nil {
+			return err
+		}
+		if o.tidy == nil {
+			return o.set(s, value, rules)
+		}
+		tidied, err := o.tidy(*s, value)
+		if err != nil {
+			return err
+		}
+		return o.set(s, tidied, rules)
+	}}
 }
 
 func (o Option[T]) toJSON(s Settings) (jsontext.Value, error) { return jsondoc.Encode(o.get(s)) }

@@ -3,6 +3,7 @@ package option_test
 import (
 	"fmt"
 	"net/url"
+	"strings"
 	"testing"
 
 	"github.com/arauto-webhooks/arauto/delivery/deliverytest"
@@ -73,7 +74,6 @@ func TestASlipInAMaskNeverReplacesTheCredential(t *testing.T) {
 		{"*", "password_mask_changed", "header_mask_changed"},
 		{"********x", "password_mask_changed", "header_mask_changed"},
 		{"****x****", "password_mask_changed", "header_mask_changed"},
-		{"", "", "empty_header"},
 		{"n*e*w", "n*e*w", "n*e*w"},
 	} {
 		address := "https://ana:" + c.typed + "@hooks.example/x"
@@ -92,6 +92,27 @@ func TestASlipInAMaskNeverReplacesTheCredential(t *testing.T) {
 			err = s.Apply(edits.headers, rules)
 			deliverytest.Equal(t, way+": header "+c.typed, codeOr(err, s.Credentials.Headers["x-key"]), c.header)
 		}
+	}
+}
+
+func TestAFormTidiesWhatTheAPITakesAsItIs(t *testing.T) {
+	for _, c := range []struct{ field, typed, json, fromForm, fromAPI string }{
+		{"url", `https://hooks.example/x"`, `"https://hooks.example/x\""`, "/x", `/x"`},
+		{"url", "https://hooks.example/x?k=a!", `"https://hooks.example/x?k=a!"`, "mark_ends_url", "/x?k=a!"},
+		{"headers", "X-Key:", `{"X-Key":""}`, "empty_header", "map[X-Key:]"},
+	} {
+		read := func(s option.Settings) any {
+			if c.field == "url" {
+				return strings.TrimPrefix(s.URL, "https://hooks.example")
+			}
+			return s.Credentials.Headers
+		}
+		s := savedSettings()
+		err := submit(&s, model.Portuguese, c.field, c.typed)
+		deliverytest.Equal(t, "the form: "+c.typed, codeOr(err, read(s)), c.fromForm)
+		s = savedSettings()
+		err = s.Apply(must(option.FromJSON(jsondoc.Document{}.With(c.field, []byte(c.json)))), rules)
+		deliverytest.Equal(t, "the API: "+c.typed, codeOr(err, read(s)), c.fromAPI)
 	}
 }
 

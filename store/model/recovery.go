@@ -46,6 +46,8 @@ type Recoverable struct {
 	Missed   int
 	// Partial says that counting stopped early, so there may be more.
 	Partial bool
+	// Unsettled says that another recovery has unsent deliveries, which cancelling it would add to the counts.
+	Unsettled bool
 }
 
 // Total is the sum of the counts.

@@ -36,6 +36,8 @@ var (
 	RecoverIntro      = Phrase{"Reenvia o que não chegou a este destino. Testes ficam de fora.", "Resends what has not reached this destination. Tests are left out."}
 	AlsoDropped       = Phrase{"Incluir as que você escolheu ignorar", "Include those that you chose to skip"}
 	AlsoDroppedHint   = Phrase{"São as que esperavam quando você retomou o destino, ou trocou de servidor, sem enviá-las.", "They were waiting when you resumed the destination, or moved it to another server, without sending them."}
+	RecoveryIsRunning = Phrase{"Já há um reenvio em andamento para este destino. Espere-o terminar, ou cancele-o, antes de começar outro.", "A resend to this destination is already running. Wait for it to end, or cancel it, before you start another."}
+	SeeProgress       = Phrase{"Ver o andamento", "See its progress"}
 	CountedAgain      = Phrase{"Nada foi enviado: as opções mudaram. Confira a nova contagem e confirme.", "Nothing was sent, as the options had changed. Check the new count and confirm."}
 )
 

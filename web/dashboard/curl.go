@@ -19,7 +19,7 @@ func (d *Dashboard) curl(v *visit) error {
 	form := views.Form{Values: v.QueryParams()}
 	if typed := form.Get("url"); input.Trim(typed) != "" {
 		// The visitor's own machine sends the request, so the address guard has no say.
-		address, err := endpoint.ParseURL(typed)
+		address, err := endpoint.ParsePastedURL(typed)
 		if err != nil {
 			form.Problems = problem.All(err)
 			return v.show(views.Curl(page.Delivery, form, "", nil))

@@ -82,6 +82,7 @@ func (d *Dashboard) resume(v *visit) error {
 	case moreAreWaiting(err):
 		return d.askAgain(v, views.Resume)
 	case isOutOfDate(err):
+		v.didNothing = true
 		notice := views.Notice{Text: text.ResumedMeanwhile.In(v.ctx), Bad: true}
 		return v.redirectWith(views.DestinationPath(v.id()), notice)
 	case err != nil:

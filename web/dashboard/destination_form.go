@@ -183,6 +183,7 @@ func (d *Dashboard) showEditAgain(v *visit, move views.MoveQuestion, refusal err
 	if refusal != nil {
 		return v.showOutOfDate(destinationForm(page), form, text.MoreAreWaiting)
 	}
+	v.didNothing = true
 	return v.show(views.DestinationForm(page, form))
 }
 

@@ -65,7 +65,7 @@ func (d *Dashboard) record(v *visit, id submission.ID, failure error) error {
 	switch {
 	case v.refusal != nil && mayHaveActed(v.refusal) && !byStranger:
 		return ledger.Fail(v.ctx, id, expiresAt)
-	case v.refusal != nil, v.answer.Status >= http.StatusBadRequest, byStranger && v.answer.Location == "":
+	case v.refusal != nil, v.didNothing, v.answer.Status >= http.StatusBadRequest, byStranger && v.answer.Location == "":
 		return ledger.Release(v.ctx, id)
 	}
 	return ledger.Finish(v.ctx, id, encode(v.answer), expiresAt)

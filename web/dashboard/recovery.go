@@ -57,10 +57,13 @@ func (d *Dashboard) recoverForm(v *visit) error {
 func (d *Dashboard) startRecovery(v *visit) error {
 	onScreen := selectionIn(v.form)
 	countPage := views.DestinationPath(v.id()) + "/recover?" + onScreen
-	if v.form.Has(views.RecountField) {
+	asksForCount := v.form.Has(views.RecountField)
+	hasChanged := v.shown.Has(views.CountedField) && onScreen != selectionIn(v.QueryParams())
+	v.didNothing = asksForCount || hasChanged
+	switch {
+	case asksForCount:
 		return v.redirect(countPage)
-	}
-	if v.shown.Has(views.CountedField) && onScreen != selectionIn(v.QueryParams()) {
+	case hasChanged:
 		return v.done(countPage, text.CountedAgain)
 	}
 	selection, err := v.selection()

@@ -8,6 +8,7 @@ import (
 
 	"github.com/arauto-webhooks/arauto/delivery"
 	"github.com/arauto-webhooks/arauto/delivery/deliverytest"
+	"github.com/arauto-webhooks/arauto/delivery/option"
 	"github.com/arauto-webhooks/arauto/store/model"
 	"github.com/arauto-webhooks/arauto/views"
 )
@@ -96,4 +97,53 @@ func TestARecoveryThatFailsAgainDoesNotClaimSuccess(t *testing.T) {
 	receiver.Handle(deliverytest.Answer(http.StatusOK))
 	r.Advance(time.Minute)
 	c.get(path).wantText("Recuperação concluída: as 4 entregas chegaram")
+}
+
+func TestTheRecoverPageWaitsForARecoveryThatCouldStillBeCancelled(t *testing.T) {
+	r := newRig(t)
+	c := signedIn(r)
+	r.PublishMany("order.created", 2)
+	_, d := r.Receiving(deliverytest.Answer(http.StatusOK))
+	r.Act(r.Service.Pause, d)
+	path := views.DestinationPath(d.ID) + "/recover?missed=1"
+	c.get(path).submit("Reenviar 2 entregas", nil)
+	finishRecoveries(r)
+	c.get(path).wantText("Já há um reenvio em andamento").click("Ver o andamento").submit("Cancelar", nil)
+	c.get(path).wantText("Reenviar 2 entregas")
+}
+
+func TestARetryThatIsOpenAtTheCountTakesNoOtherDeliverysPlace(t *testing.T) {
+	r := newRig(t)
+	c := signedIn(r)
+	missed := r.Deliver()
+	receiver, d := r.Receiving(deliverytest.Answer(http.StatusNotFound))
+	r.Deliver()
+	hang, release := deliverytest.Hang()
+	receiver.Handle(func(w http.ResponseWriter, request *http.Request) {
+		hang(w, request)
+		w.WriteHeader(http.StatusNotFound)
+	})
+	r.Clock.Advance(time.Minute)
+	receiver.Await(2)
+	page := c.get(views.DestinationPath(d.ID) + "/recover?retrying=1&missed=1")
+	release()
+	r.Drain()
+
+	receiver.Handle(deliverytest.Answer(http.StatusOK))
+	page.submit("Reenviar 2 entregas", nil)
+	finishRecoveries(r)
+	r.Expect(missed, d, "succeeded 1.1=200")
+}
+
+func TestAFormThatWasAnsweredWithAQuestionIsNeverSaidToBeDone(t *testing.T) {
+	r := newRig(t)
+	c := signedIn(r)
+	_, d := r.Receiving(deliverytest.Answer(http.StatusNotFound))
+	r.Edit(d, option.CatchUp.To(true))
+	r.Deliver()
+	form := c.get(views.DestinationPath(d.ID) + "/edit")
+	for range 2 {
+		form.submit("Salvar", url.Values{"url": {"https://outro.example/hooks"}}).wantText("Ainda não foi salvo")
+		r.Advance(time.Hour)
+	}
 }

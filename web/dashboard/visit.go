@@ -43,6 +43,8 @@ type visit struct {
 	// answer is filled in as the visit is answered, and refusal if that is with a form's problems.
 	answer  answer
 	refusal error
+	// didNothing is set by a handler that answers with a question or a hint, so that its form can be sent again.
+	didNothing bool
 }
 
 // beginVisit finds out who is visiting. Even with an error, it returns a visit that an error page can be shown to.
