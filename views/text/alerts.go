@@ -37,12 +37,12 @@ var AlertMails = map[model.Stage]struct{ Subject, Opening, Closing Phrase }{
 	model.StageFailing: {
 		Phrase{"“%s” não está recebendo eventos", "“%s” is not receiving events"},
 		Phrase{"As entregas para o destino “%s”, de %s, estão falhando.", "Deliveries to the destination “%s” of %s are failing."},
-		Phrase{"Nenhum evento foi perdido, e as tentativas continuam. Veja os detalhes e corrija em:", "No event is lost, and the attempts go on. See the details and mend it at:"},
+		Phrase{"Nenhum evento foi perdido, e as tentativas continuam. Veja os detalhes e corrija em:", "No event is lost, and the attempts go on. See the details and fix it at:"},
 	},
 	model.StageExhausted: {
 		Phrase{"Entregas para “%s” esgotaram as tentativas", "Deliveries to “%s” ran out of attempts"},
 		Phrase{"Há entregas para o destino “%s”, de %s, que não serão mais tentadas automaticamente.", "Some deliveries to the destination “%s” of %s will not be tried again automatically."},
-		Phrase{"Os eventos continuam guardados. Corrija o destino e clique em Reenviar todas:", "The events are still kept. Mend the destination and click Resend all:"},
+		Phrase{"Os eventos continuam guardados. Corrija o destino e clique em Reenviar todas:", "The events are still kept. Fix the destination and click Resend all:"},
 	},
 	model.StageExpiring: {
 		Phrase{"As entregas retidas de “%s” vão expirar", "The held deliveries of “%s” are about to expire"},

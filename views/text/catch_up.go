@@ -5,7 +5,7 @@ var (
 	CatchUp       = Phrase{"Reenviar sozinho depois de uma queda", "Resend by itself after an outage"}
 	CatchUpHint   = Phrase{"Quando o destino volta a funcionar, o Arauto reenvia o que falhou enquanto ele estava fora.", "When the destination works again, Arauto resends what failed while it was down."}
 	OutOfAttempts = Counted{Phrase{"1 entrega esgotou as tentativas.", "1 delivery has run out of attempts."}, Phrase{"%d entregas esgotaram as tentativas.", "%d deliveries have run out of attempts."}}
-	MendAndWait   = Phrase{"Basta corrigir: depois de uma queda, o Arauto reenvia sozinho o que falhou nela.", "Just mend it: after an outage, Arauto resends by itself what failed during it."}
+	MendAndWait   = Phrase{"Basta corrigir e enviar um teste: quando um envio der certo, o Arauto reenvia sozinho o que falhou na queda.", "Just fix it and send a test: once a request gets through, Arauto resends by itself what failed during the outage."}
 	SavingRetries = Counted{
 		Phrase{"Ao salvar um novo endereço ou credencial, o Arauto tenta na hora a entrega que falta.", "When you save a new address or credential, Arauto tries the missing delivery at once."},
 		Phrase{"Ao salvar um novo endereço ou credencial, o Arauto tenta uma entrega na hora e, se der certo, envia todas as %d que faltam.", "When you save a new address or credential, Arauto tries one delivery at once and, if that works, sends all %d that are missing."},
@@ -28,7 +28,7 @@ var (
 		Phrase{"O Arauto está reenviando sozinho %d entregas que falharam durante a queda.", "Arauto is resending by itself %d deliveries that failed during the outage."},
 	}
 	MailTriedToCatchUp = Phrase{"O Arauto tentou reenviar sozinho o que falhou durante a queda.", "Arauto has tried to resend by itself what failed during the outage."}
-	MailWillCatchUp    = Phrase{"Os eventos continuam guardados, e o Arauto reenvia sozinho o que falhou quando o destino voltar. Veja os detalhes e corrija em:", "The events are still kept, and Arauto resends what failed by itself once the destination is back. See the details and mend it at:"}
+	MailWillCatchUp    = Phrase{"Os eventos continuam guardados, e o Arauto reenvia sozinho o que falhou quando o destino voltar. Veja os detalhes e corrija em:", "The events are still kept, and Arauto resends what failed by itself once the destination is back. See the details and fix it at:"}
 	ByArauto           = Phrase{"Arauto (automático)", "Arauto (automatic)"}
 )
 

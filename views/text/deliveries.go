@@ -13,7 +13,7 @@ var Statuses = map[model.Status]struct{ Label, Plural Phrase }{
 
 // SkipReasons says why a delivery was skipped.
 var SkipReasons = map[model.SkipReason]Phrase{
-	model.SkippedBacklog:   {"descartada ao retomar", "dropped on resuming"},
+	model.SkippedBacklog:   {"por escolha sua", "by your choice"},
 	model.SkippedDeleted:   {"destino excluído", "destination deleted"},
 	model.SkippedExpired:   {"esperou além do prazo", "waited past retention"},
 	model.SkippedCancelled: {"recuperação cancelada", "recovery cancelled"},
@@ -45,22 +45,23 @@ var (
 
 // A delivery's page.
 var (
-	DeliveryOf    = Phrase{"Entrega de %s", "Delivery of %s"}
-	DeliveryID    = Phrase{"Id da entrega", "Delivery id"}
-	NextAttempt   = Phrase{"Próxima tentativa", "Next attempt"}
-	FirstCycle    = Phrase{"Ciclo 1", "Cycle 1"}
-	LaterCycle    = Phrase{"Ciclo %d (reenvio)", "Cycle %d (resend)"}
-	AttemptNumber = Phrase{"Tentativa %d", "Attempt %d"}
-	RequestSent   = Phrase{"Cabeçalhos enviados", "Headers sent"}
-	Response      = Phrase{"Resposta", "Response"}
-	Truncated     = Phrase{"Só o começo da resposta foi guardado.", "Only the start of the response was kept."}
-	Payload       = Phrase{"Conteúdo do evento (payload)", "Payload"}
-	DeliveredNote = Phrase{"Entregue. O servidor confirmou o recebimento (%d).", "Delivered. The server confirmed it (%d)."}
-	HeldNote      = Phrase{"O destino está pausado, então esta entrega espera sem gastar tentativas.", "The destination is paused, so this delivery waits without spending attempts."}
-	SkippedNote   = Phrase{"Esta entrega foi ignorada: %s.", "This delivery was skipped: %s."}
-	SendingNote   = Phrase{"Enviando…", "Sending…"}
-	FailedNote    = Phrase{"As tentativas acabaram. Depois de corrigir, clique em Reenviar.", "There are no attempts left. Once it is mended, click Resend."}
-	PendingNote   = Phrase{"Nova tentativa automática %s.", "The next automatic attempt is %s."}
+	DeliveryOf     = Phrase{"Entrega de %s", "Delivery of %s"}
+	DeliveryID     = Phrase{"Id da entrega", "Delivery id"}
+	NextAttempt    = Phrase{"Próxima tentativa", "Next attempt"}
+	FirstCycle     = Phrase{"Ciclo 1", "Cycle 1"}
+	LaterCycle     = Phrase{"Ciclo %d (reenvio)", "Cycle %d (resend)"}
+	AttemptNumber  = Phrase{"Tentativa %d", "Attempt %d"}
+	RequestSent    = Phrase{"Cabeçalhos enviados", "Headers sent"}
+	Response       = Phrase{"Resposta", "Response"}
+	Truncated      = Phrase{"Só o começo da resposta foi guardado.", "Only the start of the response was kept."}
+	Payload        = Phrase{"Conteúdo do evento (payload)", "Payload"}
+	DeliveredNote  = Phrase{"Entregue. O servidor confirmou o recebimento (%d).", "Delivered. The server confirmed it (%d)."}
+	HeldNote       = Phrase{"O destino está pausado, então esta entrega espera sem gastar tentativas.", "The destination is paused, so this delivery waits without spending attempts."}
+	SkippedNote    = Phrase{"Esta entrega foi ignorada: %s.", "This delivery was skipped: %s."}
+	SendingNote    = Phrase{"Enviando…", "Sending…"}
+	FailedNote     = Phrase{"As tentativas acabaram. Depois de corrigir, clique em Reenviar.", "There are no attempts left. Once it is fixed, click Resend."}
+	ArrivedEarlier = Phrase{"Este evento já chegou a este destino em %s. O que falta chegar é o reenvio.", "This event reached this destination on %s. What has not arrived is the resend."}
+	PendingNote    = Phrase{"A próxima tentativa automática é %s.", "The next automatic attempt is %s."}
 )
 
 // Answers to a resend.

@@ -12,7 +12,7 @@ var (
 	OwedCount         = Counted{Phrase{"1 entrega não chegou e só sai com um reenvio.", "1 delivery has not arrived and needs a resend."}, Phrase{"%d entregas não chegaram e só saem com um reenvio.", "%d deliveries have not arrived and need a resend."}}
 	NotArrivedCount   = Counted{Phrase{"1 entrega não chegou.", "1 delivery has not arrived."}, Phrase{"%d entregas não chegaram.", "%d deliveries have not arrived."}}
 	TestNewAddress    = Phrase{"Envie um teste para saber se o novo funciona.", "Send a test to find out whether the new one works."}
-	MendThenResend    = Phrase{"Depois de corrigir, reenvie para não esperar.", "Once it is mended, resend so as not to wait."}
+	MendThenResend    = Phrase{"Depois de corrigir, clique em Reenviar todas.", "Once it is fixed, click Resend all."}
 	AddressChanged    = Phrase{"O endereço foi alterado depois da última falha.", "The address was changed after the last failure."}
 	ResendAll         = Phrase{"Reenviar todas", "Resend all"}
 	ResendSelected    = Phrase{"Reenviar selecionadas", "Resend selected"}
@@ -25,7 +25,7 @@ var (
 	AlsoRetrying      = Phrase{"Incluir as que aguardam nova tentativa", "Include those waiting for a retry"}
 	AlsoRetryingHint  = Phrase{"Saem agora, em vez de esperar a próxima tentativa automática.", "They go now instead of waiting for their next automatic attempt."}
 	AlsoMissed        = Phrase{"Incluir eventos que este destino nunca teve", "Include events that this destination never had"}
-	AlsoMissedHint    = Phrase{"São dos tipos escolhidos hoje, mas de antes de o destino existir ou escolhê-los.", "They are of the types chosen today, but from before the destination existed or chose them."}
+	AlsoMissedHint    = Phrase{"Eventos anteriores à criação do destino, ou de um tipo que você só marcou depois.", "Events from before the destination was created, or of a type that you ticked only later."}
 	Counting          = Phrase{"São muitos eventos. Contando…", "There are many events. Counting…"}
 	SeeCount          = Phrase{"Ver a contagem", "See the count"}
 	CountAgain        = Phrase{"Contar de novo", "Count again"}
@@ -38,6 +38,8 @@ var (
 	AlsoDroppedHint   = Phrase{"São as que esperavam quando você retomou o destino, ou trocou de servidor, sem enviá-las.", "They were waiting when you resumed the destination, or moved it to another server, without sending them."}
 	RecoveryIsRunning = Phrase{"Já há um reenvio em andamento para este destino. Espere-o terminar, ou cancele-o, antes de começar outro.", "A resend to this destination is already running. Wait for it to end, or cancel it, before you start another."}
 	SeeProgress       = Phrase{"Ver o andamento", "See its progress"}
+	ToResend          = Phrase{"A reenviar", "To resend"}
+	DroppedAreLeftOut = Phrase{"As que você escolheu ignorar só entram se marcar a opção acima.", "Those that you chose to skip count only if you tick the option above."}
 	CountedAgain      = Phrase{"Nada foi enviado: as opções mudaram. Confira a nova contagem e confirme.", "Nothing was sent, as the options had changed. Check the new count and confirm."}
 )
 

@@ -16,11 +16,13 @@ var (
 
 // The answer to "did it arrive?".
 var (
-	AllArrived     = Counted{Phrase{"Chegou: a única entrega foi confirmada.", "It arrived: its one delivery was confirmed."}, Phrase{"Chegou: as %d entregas foram confirmadas.", "It arrived: all %d deliveries were confirmed."}}
-	SomeOnTheWay   = Counted{Phrase{"1 entrega ainda está a caminho.", "1 delivery is still on the way."}, Phrase{"%d entregas ainda estão a caminho.", "%d deliveries are still on the way."}}
-	SomeNotArrived = Counted{Phrase{"1 entrega não chegou.", "1 delivery did not arrive."}, Phrase{"%d entregas não chegaram.", "%d deliveries did not arrive."}}
-	OthersArrived  = Counted{Phrase{"1 chegou.", "1 arrived."}, Phrase{"%d chegaram.", "%d arrived."}}
-	NothingWasSent = Phrase{"Nada disto foi enviado a um destino, ou as entregas já passaram do prazo de retenção.", "None of this was sent to a destination, or the deliveries are past retention."}
+	AllArrived          = Counted{Phrase{"Chegou: a única entrega foi confirmada.", "It arrived: its one delivery was confirmed."}, Phrase{"Chegou: as %d entregas foram confirmadas.", "It arrived: all %d deliveries were confirmed."}}
+	SomeOnTheWay        = Counted{Phrase{"1 entrega ainda está a caminho.", "1 delivery is still on the way."}, Phrase{"%d entregas ainda estão a caminho.", "%d deliveries are still on the way."}}
+	SomeNotArrived      = Counted{Phrase{"1 entrega não chegou.", "1 delivery did not arrive."}, Phrase{"%d entregas não chegaram.", "%d deliveries did not arrive."}}
+	OthersArrived       = Counted{Phrase{"1 chegou.", "1 arrived."}, Phrase{"%d chegaram.", "%d arrived."}}
+	SomeSentToNobody    = Counted{Phrase{"1 evento não foi enviado a nenhum destino.", "1 event was sent to no destination."}, Phrase{"%d eventos não foram enviados a nenhum destino.", "%d events were sent to no destination."}}
+	OthersWereConfirmed = Counted{Phrase{"1 entrega de outro evento chegou.", "1 delivery of another event arrived."}, Phrase{"%d entregas de outros eventos chegaram.", "%d deliveries of other events arrived."}}
+	NothingWasSent      = Phrase{"Nada disto foi enviado a um destino, ou as entregas já passaram do prazo de retenção.", "None of this was sent to a destination, or the deliveries are past retention."}
 )
 
 // The search inside payloads.

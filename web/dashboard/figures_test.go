@@ -151,3 +151,23 @@ func TestADeletedDestinationIsListedOnTheHomePage(t *testing.T) {
 	signedIn(r).get(views.HomePath).wantText("Destinos excluídos (1)").
 		click("Planilha antiga").wantPath(views.DestinationPath(d.ID))
 }
+
+func TestAFailedResendDoesNotHideThatTheEventHadArrived(t *testing.T) {
+	r := newRig(t)
+	receiver, d := r.Receiving(deliverytest.Answer(http.StatusOK))
+	e := r.Deliver()
+	receiver.Handle(deliverytest.Answer(http.StatusNotFound))
+	r.Resend(e, d, 0)
+	r.Drain()
+	signedIn(r).get(views.DeliveryPath(r.History(e, d).ID())).
+		wantText("já chegou a este destino em 05/03/2030 09:00:00")
+}
+
+func TestSearchDoesNotSayArrivedWhileAnEventWentToNobody(t *testing.T) {
+	r := newRig(t)
+	r.Receiving(deliverytest.Answer(http.StatusOK), "order.created")
+	e := r.Deliver()
+	r.Publish("order.updated")
+	signedIn(r).get(views.SearchPath + "?q=" + e.ObjectID).
+		wantText("1 evento não foi enviado a nenhum destino").wantAbsent("Chegou:")
+}

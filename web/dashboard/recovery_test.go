@@ -64,7 +64,7 @@ func TestRecoverSendsWhatItCounted(t *testing.T) {
 	r.Deliver()
 	receiver.Handle(deliverytest.Answer(http.StatusOK))
 
-	path := c.get(views.DestinationPath(d.ID)).click("Recuperar eventos").wantFacts("Não entregues", "2").
+	path := c.get(views.DestinationPath(d.ID)).click("Recuperar eventos").wantFacts("A reenviar", "2").
 		wantText("Reenviar 2 entregas").path
 	c.get(path + "?from=2030-03-06").wantText("Nada a reenviar")
 	c.get(path+"?from=2030-03-06&to=2030-03-05").wantErrorAt("to", "período").wantText("Nada a reenviar")

@@ -1,0 +1,46 @@
+package main
+
+import (
+	"net/http"
+	"testing"
+
+	"github.com/arauto-webhooks/arauto/delivery/deliverytest"
+	"github.com/arauto-webhooks/arauto/views"
+)
+
+// back presses the Back button, and waits for a page of the dashboard at the given address.
+func (b *tab) back(path string) {
+	b.t.Helper()
+	evaluate[bool](b, `window.leaving = true, history.back(), true`)
+	b.until(`!window.leaving && document.readyState === "complete" && location.pathname === %s`, path)
+}
+
+func TestBrowserBackLeadsToAPageThatRepeatsAndUndoesNothing(t *testing.T) {
+	api := install(t).withKey()
+	receiver := deliverytest.NewReceiver(t, deliverytest.Answer(http.StatusOK))
+	id := api.subscribe(receiver.URL, "price.created").text("id")
+	path := views.DestinationPath(id)
+	b := signedInBrowser(api.running)
+
+	b.open(path + "/rotate")
+	b.follow("Trocar agora")
+	secret := evaluate[string](b, `document.getElementById("secret").textContent`)
+	b.back(path + "/rotate")
+	b.follow("Trocar agora")
+	deliverytest.Equal(t, "the secret", evaluate[string](b, `document.getElementById("secret").textContent`), secret)
+
+	b.open(path + "/edit")
+	b.click(`[value="price.updated"]`)
+	b.follow("Salvar")
+	api.call(http.StatusOK, http.MethodPatch, "/v1/destinations/"+id, `{"event_types":["order.updated"]}`)
+	b.back(path + "/edit")
+	b.fill("description", "ERP")
+	b.follow("Salvar")
+	deliverytest.Equal(t, "the types", api.get("/v1/destinations/"+id).text("event_types"), "[order.updated]")
+
+	b.open(views.KeysPath)
+	b.follow("Criar chave")
+	b.follow("Guia")
+	b.back(views.KeysPath)
+	b.see("Nova chave")
+}
