@@ -62,10 +62,11 @@ func (d *Dashboard) record(v *visit, id submission.ID, failure error) error {
 	if v.answer.Status == 0 {
 		v.refusal = failure
 	}
+	wasRefused := v.refusal != nil || v.answer.Status >= http.StatusBadRequest
 	switch {
 	case v.refusal != nil && mayHaveActed(v.refusal) && !byStranger:
 		return ledger.Fail(v.ctx, id, expiresAt)
-	case v.refusal != nil, v.didNothing, v.answer.Status >= http.StatusBadRequest, byStranger && v.answer.Location == "":
+	case wasRefused, v.didNothing, byStranger && v.answer.Location == "":
 		return ledger.Release(v.ctx, id)
 	}
 	return ledger.Finish(v.ctx, id, encode(v.answer), expiresAt)
