@@ -1,4 +1,4 @@
-// What the Back button leads to. Pages are never cached, so going back asks the server for the page again.
+// What the Back button leads to. Unless the browser has kept a page in memory, going back asks for it again.
 "use strict";
 
 (() => {

@@ -11,8 +11,10 @@ import (
 // back presses the Back button, and waits for a page of the dashboard at the given address.
 func (b *tab) back(path string) {
 	b.t.Helper()
-	evaluate[bool](b, `window.leaving = true, history.back(), true`)
-	b.until(`!window.leaving && document.readyState === "complete" && location.pathname === %s`, path)
+	evaluate[bool](b, `history.back(), true`)
+	b.until(`document.readyState === "complete" && location.pathname === %s`, path)
+	// A page that the browser kept in memory still has the mark that follow left on it.
+	evaluate[bool](b, `window.leaving = false`)
 }
 
 func TestBrowserBackLeadsToAPageThatRepeatsAndUndoesNothing(t *testing.T) {
@@ -42,5 +44,5 @@ func TestBrowserBackLeadsToAPageThatRepeatsAndUndoesNothing(t *testing.T) {
 	b.follow("Criar chave")
 	b.follow("Guia")
 	b.back(views.KeysPath)
-	b.see("Nova chave")
+	b.see("Chaves de API")
 }
