@@ -114,12 +114,16 @@ func (f rangeFinder) withRefusalCode(deliveries db.Query) db.Query {
 
 // successes returns the ranges of the deliveries that succeeded, in fact or only in name, as the filter asks.
 func (f rangeFinder) successes() ([]db.Query, error) {
-	var ranges []db.Query
-	if f.filter.Outcome == model.NotDelivered {
-		destinations, err := challengedDestinations(f.tx, f.workspace, f.filter.DestinationID)
+	var destinations []int64
+	if f.filter.Outcome != "" {
+		var err error
+		destinations, err = challengedDestinations(f.tx, f.workspace, f.filter.DestinationID)
 		if err != nil {
 			return nil, err
 		}
+	}
+	var ranges []db.Query
+	if f.filter.Outcome == model.NotDelivered {
 		for _, destination := range destinations {
 			ranges = append(ranges, challengedRange(destination).AddUnlessEmpty(` AND type || '' = ?`, f.filter.Type))
 		}
@@ -127,7 +131,8 @@ func (f rangeFinder) successes() ([]db.Query, error) {
 		ranges = f.stored(model.Succeeded)
 	}
 	for i := range ranges {
-		if f.filter.Outcome == model.Delivered {
+		// Without this condition a range is read from its index alone.
+		if f.filter.Outcome == model.Delivered && len(destinations) > 0 {
 			ranges[i] = ranges[i].Add(` AND NOT challenged`)
 		}
 		if f.filter.StatusCodes.IsOneSuccess() {
@@ -215,10 +220,15 @@ func (f rangeFinder) waiting(status model.Status) ([]db.Query, error) {
 	}
 	ranges := make([]db.Query, len(firstRows))
 	for i, row := range firstRows {
-		ranges[i] = f.withRefusalCode(db.NewQuery(`
+		pending := db.NewQuery(`
 			SELECT received_at AS at, seq FROM deliveries
-			WHERE destination_seq = ? AND status = CAST(? AS TEXT) AND type = ? AND epoch + 0 = ?`,
-			row.destination, model.Pending, row.eventType, row.epoch))
+			WHERE destination_seq = ? AND status = CAST(? AS TEXT) AND type = ?`,
+			row.destination, model.Pending, row.eventType)
+		// A destination that never had a backlog skipped has one epoch, so its range is read from the index alone.
+		if row.epoch > 0 {
+			pending = pending.Add(` AND epoch + 0 = ?`, row.epoch)
+		}
+		ranges[i] = f.withRefusalCode(pending)
 	}
 	return ranges, nil
 }

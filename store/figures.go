@@ -140,7 +140,7 @@ func findStanding(tx *db.Tx, d model.Destination, since, now model.Millis) (mode
 			(SELECT count(*) FROM (
 				SELECT 1 FROM deliveries
 				WHERE destination_seq = dest.seq AND status = 'pending' AND epoch = dest.epoch
-					AND priority IN (-1, 0, 1) AND due_at > $2 AND NOT `+isTest+`
+					AND priority IN (-1, 0, 1) AND due_at > $2
 				LIMIT CAST($3 AS BIGINT)) retrying),
 			COALESCE(`+firstDue+`, 0),
 			EXISTS (SELECT 1 FROM recoveries WHERE destination_seq = dest.seq AND finished_at + 0 = 0)
@@ -148,6 +148,17 @@ func findStanding(tx *db.Tx, d model.Destination, since, now model.Millis) (mode
 		d.Seq, now, model.CountCap)
 	if err != nil {
 		return model.Standing{}, err
+	}
+	// Telling a test takes a look at its event, which is not worth it for a count that has stopped at its cap.
+	if standing.Retrying > 0 && standing.Retrying < model.CountCap {
+		standing.Retrying, err = db.One(tx, db.Scalar[int], `
+			SELECT count(*) FROM deliveries
+			WHERE destination_seq = $1 AND status = 'pending' AND epoch = $2 AND priority IN (-1, 0, 1)
+				AND due_at > $3 AND NOT `+isTest,
+			d.Seq, d.Epoch, now)
+		if err != nil {
+			return model.Standing{}, err
+		}
 	}
 	kept, err := findKept(tx, d.WorkspaceSeq, d.ID)
 	if err != nil {

@@ -61,7 +61,6 @@ var pages = []string{
 	"/search?q={delivery}",
 	"/search?q={object}",
 	"/search?q={request}",
-	"/search?q=nothing",
 	"/objects",
 	"/keys",
 	"/guide",
@@ -190,6 +189,13 @@ func (b *bench) comparePages(small, large stocked) error {
 	}
 	b.report(fmt.Sprintf("%d pages, %d deliveries over %d", len(pages), b.History, smallHistory), "at most 2 times",
 		"worst %.1f times (%s), median %.1f; slowest %.1f ms", worstRatio, worstPage, median(ratios), slowestMS)
+
+	// A search for text that no event holds reads as far as one search may, which is more than the small history has.
+	_, scanMS, err := b.timeInTurn(onSmall, onLarge, "/search?q=nothing")
+	if err != nil {
+		return err
+	}
+	b.report("A search inside payloads, to its limit", "", "%.0f ms", scanMS)
 
 	// The recovery page asks for this after it has opened. It is not among the
 	// pages above, as an exact count has to grow with what it counts.
