@@ -71,7 +71,7 @@ func (s *Store) Timeline(
 
 // Figures counts the deliveries that a list with the filter has for each outcome. Tallies answer for a
 // destination, and for whole hours of which nothing can have been pruned, which are those from wholeSince on.
-// Any other filter is counted row by row, up to model.CountCap.
+// Any other filter is counted row by row, up to model.CountCap, or refused with model.ErrTooManyToCount.
 func (s *Store) Figures(
 	ctx context.Context, workspace int64, filter model.DeliveryFilter, wholeSince model.Millis,
 ) (model.Figures, error) {
@@ -92,6 +92,21 @@ func (s *Store) Figures(
 }
 
 func countByOutcome(tx *db.Tx, workspace int64, filter model.DeliveryFilter) (model.Figures, error) {
+	if !filter.NamesFew() {
+		// No index tells what a firewall answered from what arrived, so counting reads past each such row.
+		challenged, err := countDeliveries(tx, workspace, model.DeliveryFilter{
+			DestinationID: filter.DestinationID,
+			Status:        model.Succeeded,
+			Outcome:       model.NotDelivered,
+			Period:        filter.Period,
+		}, maxSifted)
+		if err != nil {
+			return model.Figures{}, err
+		}
+		if challenged == maxSifted {
+			return model.Figures{}, model.ErrTooManyToCount
+		}
+	}
 	counts := map[model.Outcome]int{}
 	capped := false
 	for _, outcome := range []model.Outcome{model.Delivered, model.OnTheWay, model.NotDelivered} {

@@ -1,6 +1,12 @@
 package model
 
-import "time"
+import (
+	"errors"
+	"time"
+)
+
+// ErrTooManyToCount says that a filter's figures could be had only by reading an unbounded part of history.
+var ErrTooManyToCount = errors.New("too many deliveries to count")
 
 // HoursKeptFor is how long figures by the hour are kept. However short the retention, charts reach back 30 days.
 const HoursKeptFor = 31 * 24 * time.Hour

@@ -13,13 +13,6 @@ var States = map[model.State]Phrase{
 	model.StateDeleted:    Deleted,
 }
 
-// FigureNames heads the count of each outcome.
-var FigureNames = map[model.Outcome]Phrase{
-	model.Delivered:    {"Entregues", "Delivered"},
-	model.OnTheWay:     {"A caminho", "On the way"},
-	model.NotDelivered: {"Não entregues", "Not delivered"},
-}
-
 // FigureCounts words the count of each outcome.
 var FigureCounts = map[model.Outcome]Counted{
 	model.Delivered:    {Phrase{"1 entregue", "1 delivered"}, Phrase{"%d entregues", "%d delivered"}},

@@ -1,6 +1,8 @@
 package dashboard
 
 import (
+	"errors"
+
 	"slices"
 
 	"github.com/arauto-webhooks/arauto/store/model"
@@ -31,8 +33,12 @@ func (d *Dashboard) deliveryList(v *visit, destinationID string) (views.Delivery
 	return list, err
 }
 
+// figuresOf returns nil where the page has to do without counts.
 func (d *Dashboard) figuresOf(v *visit, filter model.DeliveryFilter) (*model.Figures, error) {
 	figures, err := d.Service.Figures(v.ctx, v.actor, filter, d.Alerts.Retention)
+	if errors.Is(err, model.ErrTooManyToCount) {
+		return nil, nil
+	}
 	return &figures, err
 }
 

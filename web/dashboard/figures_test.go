@@ -171,3 +171,17 @@ func TestSearchDoesNotSayArrivedWhileAnEventWentToNobody(t *testing.T) {
 	signedIn(r).get(views.SearchPath + "?q=" + e.ObjectID).
 		wantText("1 evento não foi enviado a nenhum destino").wantAbsent("Chegou:")
 }
+
+func TestTabsLeaveOutCountsThatWouldReadPastAllThatAFirewallAnswered(t *testing.T) {
+	r := newRig(t)
+	c := signedIn(r)
+	r.Receiving(func(w http.ResponseWriter, _ *http.Request) { w.Header().Set("SG-Captcha", "challenge") })
+	r.PublishMany("order.created", 2000)
+	r.Drain()
+	tabs := func(query string) string {
+		return c.get(views.DeliveriesPath + query).byID("deliveries").all("nav")[0].text()
+	}
+	deliverytest.Equal(t, "a count without a filter, and with one",
+		[]bool{strings.Contains(tabs(""), "2.000"), strings.Contains(tabs("?type=order.created"), "000")},
+		[]bool{true, false})
+}
