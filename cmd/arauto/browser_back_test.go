@@ -8,6 +8,12 @@ import (
 	"github.com/arauto-webhooks/arauto/views"
 )
 
+// browserWithHistory is a full browser, signed in: Back there may show a page that was kept in memory.
+func browserWithHistory(s running) *tab {
+	s.t.Helper()
+	return signIn(openFirstOf(s, fullBrowsers))
+}
+
 // back presses the Back button, and waits for a page of the dashboard at the given address.
 func (b *tab) back(path string) {
 	b.t.Helper()
@@ -22,7 +28,7 @@ func TestBrowserBackLeadsToAPageThatRepeatsAndUndoesNothing(t *testing.T) {
 	receiver := deliverytest.NewReceiver(t, deliverytest.Answer(http.StatusOK))
 	id := api.subscribe(receiver.URL, "price.created").text("id")
 	path := views.DestinationPath(id)
-	b := signedInBrowser(api.running)
+	b := browserWithHistory(api.running)
 
 	b.open(path + "/rotate")
 	b.follow("Trocar agora")

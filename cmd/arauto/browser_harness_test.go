@@ -25,11 +25,19 @@ type tab struct {
 	nextMessage func() (chromedp.ConsoleMessage, error, bool)
 }
 
+var fullBrowsers = []string{"chromium", "chromium-browser", "google-chrome"}
+
+// openBrowser prefers Chromium's headless shell, which does the same work in little more than half the time.
 func openBrowser(s running) *tab {
+	s.t.Helper()
+	return openFirstOf(s, append([]string{"chromium-headless-shell"}, fullBrowsers...))
+}
+
+func openFirstOf(s running, browsers []string) *tab {
 	t := s.t
 	t.Helper()
 	path := needProgram(t, "install Chromium (apt-get install chromium), or put Chrome on PATH as google-chrome",
-		"chromium", "chromium-browser", "google-chrome")
+		browsers...)
 	options := append(chromedp.DefaultExecAllocatorOptions[:], chromedp.ExecPath(path), chromedp.DisableGPU,
 		chromedp.WindowSize(1280, 900),
 		chromedp.Flag("disable-background-networking", true), chromedp.Flag("disable-component-update", true),
@@ -72,7 +80,11 @@ func openBrowser(s running) *tab {
 // signedInBrowser opens a browser as the owner that addOwner made.
 func signedInBrowser(s running) *tab {
 	s.t.Helper()
-	b := openBrowser(s)
+	return signIn(openBrowser(s))
+}
+
+func signIn(b *tab) *tab {
+	b.t.Helper()
 	b.open("/login")
 	b.fill("email", ownerEmail)
 	b.fill("password", ownerPassword)

@@ -102,7 +102,10 @@ func install(t *testing.T) *installation {
 	roots := filepath.Join(folder, "roots.pem")
 	data := filepath.Join(folder, "data")
 	must(t, os.WriteFile(roots, deliverytest.Trusted().PEM(), 0o600))
-	inherited := slices.DeleteFunc(os.Environ(), func(v string) bool { return strings.HasPrefix(v, "ARAUTO_") })
+	// The command runs as it is shipped, and some tests measure its memory.
+	inherited := slices.DeleteFunc(os.Environ(), func(v string) bool {
+		return strings.HasPrefix(v, "ARAUTO_") || strings.HasPrefix(v, "GOGC=")
+	})
 	return &installation{
 		t:       t,
 		program: binary,

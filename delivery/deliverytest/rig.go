@@ -59,7 +59,7 @@ type Rig struct {
 // Each runs test on a new rig for each kind of database.
 func Each(t *testing.T, test func(*testing.T, *Rig)) {
 	t.Helper()
-	storetest.Each(t, func(t *testing.T, database storetest.Database) { test(t, New(t, database)) })
+	storetest.EachMigrated(t, func(t *testing.T, database storetest.Database) { test(t, New(t, database)) })
 }
 
 // New starts a rig with one workspace. It stops when the test ends.

@@ -141,9 +141,16 @@ func (s *Server) exec(statement string) error {
 }
 
 // NewDatabase makes an empty database and returns its URL.
-func (s *Server) NewDatabase() (string, error) {
+func (s *Server) NewDatabase() (string, error) { return s.CopyDatabase(s.url("template0")) }
+
+// CopyDatabase copies the database at url, to which nobody may be connected, and returns the copy's URL.
+func (s *Server) CopyDatabase(url string) (string, error) {
+	original, err := pgx.ParseConfig(url)
+	if err != nil {
+		return "", err
+	}
 	name := fmt.Sprint("scratch_", s.databases.Add(1))
-	return s.url(name), s.exec("CREATE DATABASE " + name + " TEMPLATE template0")
+	return s.url(name), s.exec("CREATE DATABASE " + name + " TEMPLATE " + original.Database)
 }
 
 // Dump returns plain SQL that makes the database at url again, without comments or the commands that only psql knows.

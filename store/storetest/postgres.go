@@ -21,31 +21,41 @@ func startServer() (*scratchpg.Server, error) {
 	return scratchpg.Start("", "fsync=off", "max_connections=300", "shared_buffers=64MB")
 }
 
+func sharedServer(t testing.TB) *scratchpg.Server {
+	t.Helper()
+	shared.once.Do(func() { shared.server, shared.err = startServer() })
+	needServer(t, shared.err)
+	return shared.server
+}
+
+// needServer skips the test on a machine without PostgreSQL, except in CI.
+func needServer(t testing.TB, startErr error) {
+	t.Helper()
+	if errors.Is(startErr, scratchpg.ErrNotInstalled) && os.Getenv("CI") == "" {
+		t.Skip(startErr)
+	}
+	if startErr != nil {
+		t.Fatal(startErr)
+	}
+}
+
 // Postgres returns a database on the package's server.
 func Postgres(t testing.TB) Database {
 	t.Helper()
-	shared.once.Do(func() { shared.server, shared.err = startServer() })
-	return newDatabase(t, shared.server, shared.err)
+	return newDatabase(t, sharedServer(t))
 }
 
 // OwnPostgres returns a database on a server that the test may crash.
 func OwnPostgres(t testing.TB) (Database, *scratchpg.Server) {
 	t.Helper()
 	server, err := startServer()
-	if err == nil {
-		t.Cleanup(func() { _ = server.Close() })
-	}
-	return newDatabase(t, server, err), server
+	needServer(t, err)
+	t.Cleanup(func() { _ = server.Close() })
+	return newDatabase(t, server), server
 }
 
-func newDatabase(t testing.TB, server *scratchpg.Server, err error) Database {
+func newDatabase(t testing.TB, server *scratchpg.Server) Database {
 	t.Helper()
-	if errors.Is(err, scratchpg.ErrNotInstalled) && os.Getenv("CI") == "" {
-		t.Skip(err)
-	}
-	if err != nil {
-		t.Fatal(err)
-	}
 	url, err := server.NewDatabase()
 	if err != nil {
 		t.Fatal(err)

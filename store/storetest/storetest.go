@@ -31,14 +31,25 @@ func Main(m *testing.M) {
 // Each runs test once for each kind of database, in parallel.
 func Each(t *testing.T, test func(*testing.T, Database)) {
 	t.Helper()
+	each(t, SQLite, Postgres, test)
+}
+
+// EachMigrated is Each with databases that already have their tables.
+func EachMigrated(t *testing.T, test func(*testing.T, Database)) {
+	t.Helper()
+	each(t, migratedSQLite, migratedPostgres, test)
+}
+
+func each(t *testing.T, sqlite, postgres func(testing.TB) Database, test func(*testing.T, Database)) {
+	t.Helper()
 	t.Parallel()
 	t.Run("sqlite", func(t *testing.T) {
 		t.Parallel()
-		test(t, SQLite(t))
+		test(t, sqlite(t))
 	})
 	t.Run("postgres", func(t *testing.T) {
 		t.Parallel()
-		test(t, Postgres(t))
+		test(t, postgres(t))
 	})
 }
 
