@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"slices"
-	"strings"
 
 	"github.com/arauto-webhooks/arauto/delivery/access"
 	"github.com/arauto-webhooks/arauto/delivery/endpoint"
@@ -34,7 +33,11 @@ func (s *Service) CreateDestination(
 		return model.Destination{}, err
 	}
 	d := model.Destination{ID: id, Options: settings.Options, Credentials: sealed, CreatedAt: s.now()}
-	d, err = s.store.CreateDestination(ctx, actor, d, MaxDestinations)
+	chosen, err := settings.Chosen()
+	if err != nil {
+		return model.Destination{}, err
+	}
+	d, err = s.store.CreateDestination(ctx, actor, d, chosen, MaxDestinations)
 	if errors.Is(err, model.ErrLimitReached) {
 		return model.Destination{}, problem.TooManyDestinations.New(MaxDestinations)
 	}
@@ -102,9 +105,13 @@ func (s *Service) SaveDestination(
 		if len(changed) == 0 {
 			return model.Change{}, nil
 		}
+		fields, err := after.ChangesSince(before)
+		if err != nil {
+			return model.Change{}, err
+		}
 		d.Options = after.Options
 		*credentials = after.Credentials
-		change := model.Change{Action: model.ActionEdited, Detail: strings.Join(changed, " ")}
+		change := model.Change{Action: model.ActionDestinationEdited, Fields: fields}
 		change.MayMend = slices.ContainsFunc(changed, option.CanMend)
 		if review.Backlog == SkipBacklog && after.Host() != before.Host() {
 			d.SkipBacklog(s.now())

@@ -2,8 +2,11 @@ package delivery
 
 import (
 	"context"
+	"errors"
+	"slices"
 
 	"github.com/arauto-webhooks/arauto/delivery/access"
+	"github.com/arauto-webhooks/arauto/delivery/event"
 	"github.com/arauto-webhooks/arauto/store/model"
 )
 
@@ -23,6 +26,9 @@ func (s *Service) ExportDeliveries(
 	if err := access.Check(actor, access.Export); err != nil {
 		return false, err
 	}
+	if err := s.auditExport(ctx, actor, filter); err != nil {
+		return false, err
+	}
 	after := page.After
 	for left := page.Limit; left > 0; {
 		batch := model.Page{Limit: min(left, walkBatch), After: after}
@@ -40,4 +46,30 @@ func (s *Service) ExportDeliveries(
 		after, _ = model.ParseCursor(list.Next)
 	}
 	return true, nil
+}
+
+// auditExport logs an export with its filters. The log is kept for a year and anything
+// can be pasted into a filter, so a value that names nothing of the workspace's is left out, as are ids.
+func (s *Service) auditExport(ctx context.Context, actor model.Actor, f model.DeliveryFilter) error {
+	destination, err := s.store.Destination(ctx, actor.WorkspaceSeq, f.DestinationID)
+	if err != nil && !errors.Is(err, model.ErrNotFound) {
+		return err
+	}
+	eventType, _ := s.Catalog.Type(f.Type)
+	timeText := func(at model.Millis) string {
+		if !at.IsSet() {
+			return ""
+		}
+		return at.Time().Format(event.TimeFormat)
+	}
+	filters := slices.Concat(
+		model.Changed("destination", "", destination.Name()),
+		model.Changed("type", "", eventType.Name),
+		model.Changed("status", "", f.Status),
+		model.Changed("outcome", "", f.Outcome),
+		model.Changed("status_code", "", f.StatusCodes.String()),
+		model.Changed("since", "", timeText(f.Since)),
+		model.Changed("until", "", timeText(f.Until)),
+	)
+	return s.store.AuditExport(ctx, actor, filters, s.now())
 }

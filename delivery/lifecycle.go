@@ -100,7 +100,7 @@ func (s *Service) DeleteSkippingOnly(
 		d.DeletedAt = s.now()
 		d.SkipBacklog(s.now())
 		*credentials = endpoint.Credentials{}
-		return model.Change{Action: model.ActionDeleted, SkipsOnly: seen}, nil
+		return model.Change{Action: model.ActionDestinationDeleted, SkipsOnly: seen}, nil
 	}
 	return s.changeDestination(ctx, actor, access.ManageDestinations, id, remove)
 }

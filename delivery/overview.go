@@ -86,16 +86,6 @@ func (s *Service) Answers(
 	return sum, err
 }
 
-// Activities lists who did what to a destination.
-func (s *Service) Activities(
-	ctx context.Context, actor model.Actor, d model.Destination, page model.Page,
-) (model.List[model.Activity], error) {
-	if err := checkWithin(actor, access.ReadDeliveries, d.WorkspaceSeq); err != nil {
-		return model.List[model.Activity]{}, err
-	}
-	return s.store.Activities(ctx, d, page)
-}
-
 // Banners returns a banner for each destination that needs attention under a policy, the most pressing first.
 func (s *Service) Banners(ctx context.Context, actor model.Actor, policy alert.Policy) ([]model.Banner, error) {
 	if err := access.Check(actor, access.ReadDeliveries); err != nil {

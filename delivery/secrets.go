@@ -10,7 +10,8 @@ import (
 	"github.com/arauto-webhooks/arauto/store/model"
 )
 
-// Secrets decrypts a destination's signing secrets.
+// Secrets decrypts a destination's signing secrets, and logs nothing. It is for comparing them,
+// and for the answer to the change that made one, whose own entry says who got it.
 func (s *Service) Secrets(actor model.Actor, d model.Destination) (model.Secrets, error) {
 	if err := checkWithin(actor, access.ManageSecrets, d.WorkspaceSeq); err != nil {
 		return model.Secrets{}, err
@@ -19,9 +20,52 @@ func (s *Service) Secrets(actor model.Actor, d model.Destination) (model.Secrets
 	return model.Secrets{Current: credentials.Secret, Next: credentials.NextSecret}, err
 }
 
+// RevealSecrets is Secrets for showing them. The audit log has it before they are returned.
+func (s *Service) RevealSecrets(ctx context.Context, actor model.Actor, d model.Destination) (model.Secrets, error) {
+	secrets, err := s.Secrets(actor, d)
+	if err != nil {
+		return model.Secrets{}, err
+	}
+	if err := s.store.NoteSecretView(ctx, actor, d, secrets.Marks(), s.now()); err != nil {
+		return model.Secrets{}, err
+	}
+	return secrets, nil
+}
+
+// KnownSecrets says who, in the team or no longer, has seen a secret that a destination still has.
+func (s *Service) KnownSecrets(ctx context.Context, actor model.Actor) ([]model.KnownSecret, error) {
+	if err := access.Check(actor, access.ManagePeople); err != nil {
+		return nil, err
+	}
+	views, err := s.store.SecretViews(ctx, actor.WorkspaceSeq)
+	if err != nil {
+		return nil, err
+	}
+	destinations, err := s.store.AllDestinations(ctx, actor.WorkspaceSeq)
+	if err != nil {
+		return nil, err
+	}
+	var known []model.KnownSecret
+	for _, d := range destinations {
+		credentials, err := endpoint.OpenCredentials(s.box, d)
+		if err != nil {
+			return nil, err
+		}
+		marks := model.Secrets{Current: credentials.Secret}.Marks()
+		for _, view := range views[d.Seq] {
+			if view.StillHolds(d, marks) {
+				known = append(known, model.KnownSecret{Destination: d, PersonSeq: view.PersonSeq, Email: view.Email})
+			}
+		}
+	}
+	return known, nil
+}
+
 // SignNow returns the request that would deliver an event at this moment, for a
 // developer to send by hand. Whoever has it can pass for Arauto for five minutes.
-func (s *Service) SignNow(actor model.Actor, d model.Destination, e model.Event) (endpoint.Request, error) {
+func (s *Service) SignNow(
+	ctx context.Context, actor model.Actor, d model.Destination, e model.Event,
+) (endpoint.Request, error) {
 	if err := checkWithin(actor, access.ManageSecrets, d.WorkspaceSeq); err != nil {
 		return endpoint.Request{}, err
 	}
@@ -33,6 +77,9 @@ func (s *Service) SignNow(actor model.Actor, d model.Destination, e model.Event)
 	}
 	to, err := endpoint.Open(s.box, d)
 	if err != nil {
+		return endpoint.Request{}, err
+	}
+	if err := s.store.AuditSigning(ctx, actor, d, e.ID, s.now()); err != nil {
 		return endpoint.Request{}, err
 	}
 	return to.Sign(e.ID, e.Body, s.Clock.Now()), nil
@@ -94,6 +141,9 @@ func (s *Service) changeSecret(
 	case change == Prepare && !isPrepared:
 		credentials.NextSecret = ident.SigningSecret()
 		return model.Change{Action: model.ActionSecretPrepared}, nil
+	case change == Prepare:
+		// Nothing changes, but the caller is answered with the secret that was prepared before.
+		return model.Change{Action: model.ActionSecretRevealed}, nil
 	case change == Activate && !isPrepared:
 		return model.Change{}, problem.NoNextSecret.New()
 	case change == Activate:

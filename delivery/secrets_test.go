@@ -86,13 +86,14 @@ func TestTheActivityLogHasWhatChangedSomething(t *testing.T) {
 		var actions []model.Action
 		for _, line := range slices.Backward(log.Rows) {
 			actions = append(actions, line.Action)
-			deliverytest.Equal(t, "actor", line.Actor, model.Actor{Kind: r.Owner.Kind, Name: r.Owner.Name})
+			deliverytest.Equal(t, "actor", line.Actor,
+				model.Actor{Kind: r.Owner.Kind, Name: r.Owner.Name, WorkspaceSeq: r.Workspace.Seq})
 			deliverytest.Equal(t, string(line.Action)+" is dated now",
-				line.At == model.At(r.Clock.Now()), line.Action != model.ActionCreated)
+				line.At == model.At(r.Clock.Now()), line.Action != model.ActionDestinationCreated)
 		}
 		deliverytest.Equal(t, "actions", actions, []model.Action{
-			model.ActionCreated, model.ActionEdited, model.ActionPaused, model.ActionSecretPrepared,
-			model.ActionSecretDiscarded, model.ActionResumedSkipping,
+			model.ActionDestinationCreated, model.ActionDestinationEdited, model.ActionPaused,
+			model.ActionSecretPrepared, model.ActionSecretDiscarded, model.ActionResumedSkipping,
 			model.ActionRotated, model.ActionSentEvent, model.ActionResent, model.ActionRecovered,
 			model.ActionRecoveryCancelled,
 		})

@@ -83,6 +83,8 @@ func Explain(err error) []*problem.Problem {
 		err = problem.Overloaded.New()
 	case errors.Is(err, model.ErrNotFound):
 		err = problem.NotFound.New()
+	case errors.Is(err, model.ErrRoleChanged):
+		err = problem.BeyondRole.New()
 	case errors.Is(err, model.ErrDestinationDeleted):
 		err = problem.DestinationDeleted.New()
 	case errors.Is(err, model.ErrTestEvent):

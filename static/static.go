@@ -15,7 +15,7 @@ const Prefix = "/static/"
 
 // Every page loads these, in this order.
 var (
-	Stylesheets = []string{"app.css", "header.css", "figures.css", "forms.css", "lists.css", "code.css"}
+	Stylesheets = []string{"app.css", "header.css", "figures.css", "forms.css", "lists.css", "code.css", "people.css"}
 	Scripts     = []string{"htmx.min.js", "app.js", "in_place.js", "focus.js", "history.js", "selection.js"}
 )
 

@@ -49,10 +49,10 @@ func lockDestination(tx *db.Tx, workspace int64, id string) (model.Destination, 
 	return d, nil
 }
 
-// CreateDestination adds d to the actor's workspace, or returns model.ErrLimitReached if the
-// workspace already has limit of them.
+// CreateDestination adds d to the actor's workspace and logs it with its options, or returns
+// model.ErrLimitReached if the workspace already has limit of them.
 func (s *Store) CreateDestination(
-	ctx context.Context, actor model.Actor, d model.Destination, limit int,
+	ctx context.Context, actor model.Actor, d model.Destination, options model.FieldChanges, limit int,
 ) (model.Destination, error) {
 	workspace := actor.WorkspaceSeq
 	return db.Write(ctx, s.db, "create a destination", func(tx *db.Tx) (model.Destination, error) {
@@ -75,14 +75,15 @@ func (s *Store) CreateDestination(
 		if err != nil {
 			return model.Destination{}, err
 		}
-		logActivity(tx, saved.Seq, actor, model.Change{Action: model.ActionCreated}, d.CreatedAt)
+		created := model.Change{Action: model.ActionDestinationCreated, Fields: options}
+		auditDestination(tx, saved, actor, created, d.CreatedAt)
 		forgetSubscribers(tx, workspace)
 		return saved, nil
 	})
 }
 
 // ChangeDestination saves what edit does to a destination, and logs the change that
-// it returns. If that is the zero Change, nothing is saved.
+// it returns. If that has no action, nothing is saved.
 func (s *Store) ChangeDestination(
 	ctx context.Context, actor model.Actor, id string, now model.Millis,
 	edit func(*model.Destination) (model.Change, error),
@@ -94,13 +95,13 @@ func (s *Store) ChangeDestination(
 		}
 		before := d
 		change, err := edit(&d)
-		if err != nil || change == (model.Change{}) {
+		if err != nil || change.Action == "" {
 			return d, err
 		}
 		if err := checkOnlySeenWait(tx, before, change.SkipsOnly); err != nil {
 			return model.Destination{}, err
 		}
-		logActivity(tx, d.Seq, actor, change, now)
+		auditDestination(tx, d, actor, change, now)
 		if d.Epoch != before.Epoch {
 			if err := stopRecoveries(tx, d, now); err != nil {
 				return model.Destination{}, err

@@ -7,24 +7,39 @@ import (
 	"github.com/arauto-webhooks/arauto/store/model"
 )
 
-const selectKeys = `SELECT id, workspace_seq, name, scope, hint, created_at FROM api_keys`
+const selectKeys = `
+	SELECT id, workspace_seq, name, scope, hint, maker_kind, maker_name, maker_seq, created_at, last_used_at
+	FROM api_keys`
 
 func keyColumns(k *model.Key) []any {
-	return []any{&k.ID, &k.WorkspaceSeq, &k.Name, &k.Scope, &k.Hint, &k.CreatedAt}
+	return []any{
+		&k.ID, &k.WorkspaceSeq, &k.Name, &k.Scope, &k.Hint, &k.Maker.Kind, &k.Maker.Name, &k.Maker.PersonSeq,
+		&k.CreatedAt, &k.LastUsedAt,
+	}
 }
 
 // AddKey stores an API key, or returns model.ErrLimitReached if the workspace already has limit of them.
 func (s *Store) AddKey(ctx context.Context, key model.Key, tokenHash []byte, limit int) error {
 	return s.db.Write(ctx, "add an API key", func(tx *db.Tx) error {
+		// Someone who is being removed must not leave a key behind that the removal did not show.
+		if err := lockTeam(tx, key.Maker); err != nil {
+			return err
+		}
 		tx.Lock(db.KeysLock(key.WorkspaceSeq))
 		err := checkLimit(tx, limit, `SELECT count(*) FROM api_keys WHERE workspace_seq = $1`, key.WorkspaceSeq)
 		if err != nil {
 			return err
 		}
 		tx.Exec(`
-			INSERT INTO api_keys (id, workspace_seq, name, scope, hint, token_hash, created_at)
-			VALUES ($1, $2, $3, $4, $5, $6, $7)`,
-			key.ID, key.WorkspaceSeq, key.Name, key.Scope, key.Hint, tokenHash, key.CreatedAt)
+			INSERT INTO api_keys (
+				id, workspace_seq, name, scope, hint, token_hash, maker_kind, maker_name, maker_seq, created_at)
+			VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10)`,
+			key.ID, key.WorkspaceSeq, key.Name, key.Scope, key.Hint, tokenHash,
+			key.Maker.Kind, key.Maker.Name, key.Maker.PersonSeq, key.CreatedAt)
+		audit(tx, model.AuditEntry{
+			Action: model.ActionKeyCreated, Actor: key.Maker, Target: key.Target(),
+			Changes: model.Changed("scope", "", key.Scope), At: key.CreatedAt,
+		})
 		return nil
 	})
 }
@@ -35,14 +50,33 @@ func (s *Store) KeyByToken(ctx context.Context, tokenHash []byte) (model.Key, er
 		selectKeys+` WHERE token_hash = $1`, tokenHash)
 }
 
+// NoteKeyUse stores when a key was last used.
+func (s *Store) NoteKeyUse(ctx context.Context, id string, now model.Millis) error {
+	return s.db.Exec(ctx, "note a key's use",
+		`UPDATE api_keys SET last_used_at = $2 WHERE id = $1 AND last_used_at < $2`, id, now)
+}
+
 // Keys lists a workspace's keys, newest first.
 func (s *Store) Keys(ctx context.Context, workspace int64) ([]model.Key, error) {
 	return db.ReadAll(ctx, s.db.ForPages, "list API keys", keyColumns,
 		selectKeys+` WHERE workspace_seq = $1 ORDER BY seq DESC`, workspace)
 }
 
-// RevokeKey deletes a key.
-func (s *Store) RevokeKey(ctx context.Context, workspace int64, id string) error {
-	return s.db.Exec(ctx, "revoke an API key",
-		`DELETE FROM api_keys WHERE workspace_seq = $1 AND id = $2`, workspace, id)
+// RevokeKey deletes a key of the actor's workspace.
+func (s *Store) RevokeKey(ctx context.Context, actor model.Actor, id string, now model.Millis) error {
+	return s.db.Write(ctx, "revoke an API key", func(tx *db.Tx) error { return revokeKey(tx, actor, id, now) })
+}
+
+func revokeKey(tx *db.Tx, actor model.Actor, id string, now model.Millis) error {
+	tx.Lock(db.KeysLock(actor.WorkspaceSeq))
+	key, err := db.One(tx, keyColumns, selectKeys+` WHERE workspace_seq = $1 AND id = $2`, actor.WorkspaceSeq, id)
+	if err != nil {
+		return err
+	}
+	tx.Exec(`DELETE FROM api_keys WHERE id = $1`, id)
+	audit(tx, model.AuditEntry{
+		Action: model.ActionKeyRevoked, Actor: actor, Target: key.Target(),
+		Changes: model.Changed("scope", key.Scope, ""), At: now,
+	})
+	return nil
 }

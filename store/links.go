@@ -9,9 +9,17 @@ import (
 
 // AddLink stores a single-use link under its token's hash.
 func (s *Store) AddLink(ctx context.Context, tokenHash []byte, link model.Link) error {
-	return s.db.Exec(ctx, "add a link",
-		`INSERT INTO links (token_hash, purpose, workspace_seq, owner_seq, expires_at) VALUES ($1, $2, $3, $4, $5)`,
-		tokenHash, link.Purpose, link.WorkspaceSeq, link.OwnerSeq, link.ExpiresAt)
+	return s.db.Write(ctx, "add a link", func(tx *db.Tx) error {
+		insertLink(tx, tokenHash, link)
+		return nil
+	})
+}
+
+func insertLink(tx *db.Tx, tokenHash []byte, link model.Link) {
+	tx.Exec(`
+		INSERT INTO links (token_hash, purpose, workspace_seq, person_seq, expires_at)
+		VALUES ($1, $2, $3, $4, $5)`,
+		tokenHash, link.Purpose, link.WorkspaceSeq, link.PersonSeq, link.ExpiresAt)
 }
 
 // RevokeLink makes a link useless.
@@ -29,24 +37,24 @@ func (s *Store) Link(
 }
 
 func findValidLink(tx *db.Tx, tokenHash []byte, purpose model.LinkPurpose, now model.Millis) (model.Link, error) {
-	columns := func(l *model.Link) []any { return []any{&l.WorkspaceSeq, &l.OwnerSeq, &l.ExpiresAt, &l.Purpose} }
+	columns := func(l *model.Link) []any { return []any{&l.WorkspaceSeq, &l.PersonSeq, &l.ExpiresAt, &l.Purpose} }
 	return db.One(tx, columns, `
-		SELECT workspace_seq, owner_seq, expires_at, purpose FROM links
+		SELECT workspace_seq, person_seq, expires_at, purpose FROM links
 		WHERE token_hash = $1 AND purpose = $2 AND expires_at > $3
-			AND (purpose <> 'setup' OR NOT EXISTS (SELECT 1 FROM owners))`,
+			AND (purpose <> 'setup' OR NOT EXISTS (SELECT 1 FROM people))`,
 		tokenHash, purpose, now)
 }
 
 // useLink finds a valid link and deletes it, so that of racing callers one succeeds.
-// If the link is an owner's, that owner's password will not change before tx ends.
+// If the link is a person's, that person's password will not change before tx ends.
 func useLink(tx *db.Tx, tokenHash []byte, purpose model.LinkPurpose, now model.Millis) (model.Link, error) {
 	tx.Lock(db.LinkLock(tokenHash))
 	link, err := findValidLink(tx, tokenHash, purpose, now)
 	if err != nil {
 		return model.Link{}, err
 	}
-	if link.OwnerSeq != 0 {
-		tx.Lock(db.PasswordLock(link.OwnerSeq))
+	if link.PersonSeq != 0 {
+		tx.Lock(db.PasswordLock(link.PersonSeq))
 	}
 	deleted, err := tx.Change(`DELETE FROM links WHERE token_hash = $1`, tokenHash)
 	if err != nil {

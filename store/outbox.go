@@ -7,17 +7,15 @@ import (
 	"github.com/arauto-webhooks/arauto/store/model"
 )
 
-// addToOutbox adds an alert for the workspace's alert address or, if it has none,
-// for each of its owners. A recipient who has had that stage of that incident gets no second one.
-// The column language is written for nodes of the first release, which read it.
+// addToOutbox adds an alert for each of the workspace's recipients. One who has had that stage of that
+// incident gets no second one. The column language is a leftover: an alert is worded as it is sent.
 func addToOutbox(tx *db.Tx, d model.Destination, stage model.IncidentStage, now model.Millis) {
+	// SQLite needs the WHERE to tell ON CONFLICT from the condition of a join.
 	tx.Exec(`
 		INSERT INTO alerts (destination_seq, incident_at, stage, recipient, language, created_at, due_at)
-		SELECT $1, $2, $3, COALESCE(o.email, w.alert_email), COALESCE(o.language, w.language), $4, $4
-		FROM workspaces w LEFT JOIN owners o ON o.workspace_seq = w.seq AND w.alert_email = ''
-		WHERE w.seq = $5 AND COALESCE(o.email, w.alert_email) <> ''
+		SELECT $2, $3, $4, r.address, r.language, $5, $5 FROM (`+selectRecipients+`) r WHERE TRUE
 		ON CONFLICT DO NOTHING`,
-		d.Seq, stage.IncidentAt, stage.Stage, now, d.WorkspaceSeq)
+		d.WorkspaceSeq, d.Seq, stage.IncidentAt, stage.Stage, now)
 }
 
 // DueAlerts returns some unsent alerts. Each waits for the earlier ones to its

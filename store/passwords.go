@@ -7,28 +7,34 @@ import (
 	"github.com/arauto-webhooks/arauto/store/model"
 )
 
-// SetPassword replaces an owner's password, and ends every sign-in, link and request for one
+// SetPassword replaces someone else's password, and ends every sign-in, link and request for one
 // that dates from the old password.
-func (s *Store) SetPassword(ctx context.Context, owner int64, passwordHash string) error {
+func (s *Store) SetPassword(
+	ctx context.Context, actor model.Actor, person int64, passwordHash string, now model.Millis,
+) error {
 	return s.db.Write(ctx, "set a password", func(tx *db.Tx) error {
-		setPassword(tx, owner, passwordHash)
-		return nil
+		setPassword(tx, person, passwordHash)
+		return auditPerson(tx, actor, model.ActionPasswordReplaced, person, now)
 	})
 }
 
-// ChangePassword is SetPassword for an owner who has given the current one. It
-// returns model.ErrPasswordChanged if owner.PasswordHash is no longer in force.
-func (s *Store) ChangePassword(ctx context.Context, owner model.Owner, passwordHash string) error {
+// ChangePassword is for a person who is signed in and has given the current password. They stay signed
+// in by next alone. The result is model.ErrPasswordChanged if person.PasswordHash is no longer in force.
+func (s *Store) ChangePassword(ctx context.Context, person model.Person, passwordHash string, next model.SignIn) error {
 	return s.db.Write(ctx, "change a password", func(tx *db.Tx) error {
-		if err := holdPassword(tx, owner.Seq, owner.PasswordHash); err != nil {
+		if err := holdPassword(tx, person.Seq, person.PasswordHash); err != nil {
 			return err
 		}
-		setPassword(tx, owner.Seq, passwordHash)
+		setPassword(tx, person.Seq, passwordHash)
+		insertSignIn(tx, next)
 		return nil
 	})
 }
 
-// ResetPassword is SetPassword by a reset link, which it uses up and returns.
+// ResetPassword sets a password by a reset link, which it uses up and returns.
+//
+// The link proves the address, which verifies the account. It does not while the account has
+// an authenticator: that may be an impostor's, and must stay replaceable by a mailed invitation.
 func (s *Store) ResetPassword(
 	ctx context.Context, linkHash []byte, passwordHash string, now model.Millis,
 ) (model.Link, error) {
@@ -37,25 +43,29 @@ func (s *Store) ResetPassword(
 		if err != nil {
 			return model.Link{}, err
 		}
-		setPassword(tx, link.OwnerSeq, passwordHash)
+		setPassword(tx, link.PersonSeq, passwordHash)
+		tx.Exec(`
+			UPDATE people SET verified = TRUE
+			WHERE seq = $1 AND NOT EXISTS (SELECT 1 FROM authenticators WHERE person_seq = $1)`,
+			link.PersonSeq)
 		return link, nil
 	})
 }
 
-func setPassword(tx *db.Tx, owner int64, passwordHash string) {
-	tx.Lock(db.PasswordLock(owner))
-	tx.Exec(`UPDATE owners SET password_hash = $2 WHERE seq = $1`, owner, passwordHash)
-	tx.Exec(`DELETE FROM sign_ins WHERE owner_seq = $1`, owner)
-	tx.Exec(`DELETE FROM links WHERE owner_seq = $1`, owner)
-	tx.Exec(`DELETE FROM reset_requests WHERE owner_seq = $1`, owner)
+func setPassword(tx *db.Tx, person int64, passwordHash string) {
+	tx.Lock(db.PasswordLock(person))
+	tx.Exec(`UPDATE people SET password_hash = $2 WHERE seq = $1`, person, passwordHash)
+	tx.Exec(`DELETE FROM sign_ins WHERE person_seq = $1`, person)
+	tx.Exec(`DELETE FROM links WHERE person_seq = $1`, person)
+	tx.Exec(`DELETE FROM reset_requests WHERE person_seq = $1`, person)
 }
 
-// holdPassword keeps an owner's password from changing before tx ends, or returns
+// holdPassword keeps a person's password from changing before tx ends, or returns
 // model.ErrPasswordChanged if it already has. Checking a password takes long and
 // happens outside any transaction, so whatever rests on that check must call this.
-func holdPassword(tx *db.Tx, owner int64, checkedHash string) error {
-	tx.Lock(db.PasswordLock(owner))
-	hash, err := db.One(tx, db.Scalar[string], `SELECT password_hash FROM owners WHERE seq = $1`, owner)
+func holdPassword(tx *db.Tx, person int64, checkedHash string) error {
+	tx.Lock(db.PasswordLock(person))
+	hash, err := db.One(tx, db.Scalar[string], `SELECT password_hash FROM people WHERE seq = $1`, person)
 	if err != nil {
 		return err
 	}

@@ -19,6 +19,9 @@ var (
 	ExpiredLinks = Expiry{"links", `
 		DELETE FROM links WHERE token_hash IN (
 			SELECT token_hash FROM links WHERE expires_at <= $1 LIMIT CAST($2 AS BIGINT) FOR UPDATE SKIP LOCKED)`}
+	ExpiredInvitations = Expiry{"invitations", `
+		DELETE FROM invitations WHERE seq IN (
+			SELECT seq FROM invitations WHERE expires_at <= $1 LIMIT CAST($2 AS BIGINT) FOR UPDATE SKIP LOCKED)`}
 	ExpiredThrottles = Expiry{"throttles", `
 		DELETE FROM throttles WHERE name_hash IN (
 			SELECT name_hash FROM throttles WHERE expires_at <= $1 LIMIT CAST($2 AS BIGINT) FOR UPDATE SKIP LOCKED)`}
@@ -26,9 +29,9 @@ var (
 
 // These take a cut-off, and go if they are older.
 var (
-	OldActivities = Expiry{"activities", `
-		DELETE FROM activities WHERE seq IN (
-			SELECT seq FROM activities WHERE created_at < $1 LIMIT CAST($2 AS BIGINT) FOR UPDATE SKIP LOCKED)`}
+	OldAuditEntries = Expiry{"audit entries", `
+		DELETE FROM audit_entries WHERE seq IN (
+			SELECT seq FROM audit_entries WHERE created_at < $1 LIMIT CAST($2 AS BIGINT) FOR UPDATE SKIP LOCKED)`}
 	OldAlerts = Expiry{"alerts", `
 		DELETE FROM alerts WHERE seq IN (
 			SELECT seq FROM alerts WHERE created_at < $1 LIMIT CAST($2 AS BIGINT) FOR UPDATE SKIP LOCKED)`}

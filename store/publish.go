@@ -68,7 +68,7 @@ func (s *Store) PublishTest(
 		insertEvent(tx, e)
 		insertDelivery(tx, e, d.Seq, d.Epoch, model.Urgent)
 		tx.NotifyUrgently(d.Seq)
-		logActivity(tx, d.Seq, actor, model.Change{Action: model.ActionTested, Detail: e.ID}, e.ReceivedAt)
+		auditDestination(tx, d, actor, model.Change{Action: model.ActionTested, Detail: e.ID}, e.ReceivedAt)
 		return findDeliveryOfEvent(tx, e.ID, d)
 	})
 }

@@ -107,7 +107,7 @@ func insertRecovery(tx *db.Tx, actor model.Actor, d model.Destination, r model.R
 		r.ID, d.Seq, d.Epoch, r.Kind, r.Since, r.Until, r.Retrying, r.Missed, r.Dropped, r.FailedSince, r.CountedAt,
 		model.RecoveryResending, r.Total, r.CreatedAt)
 	change := model.Change{Action: model.ActionRecovered, Detail: strconv.Itoa(r.Total)}
-	logActivity(tx, d.Seq, actor, change, r.CreatedAt)
+	auditDestination(tx, d, actor, change, r.CreatedAt)
 }
 
 func updateRecovery(tx *db.Tx, r model.Recovery) {

@@ -29,7 +29,7 @@ func (s *Store) CancelRecovery(
 			return model.Recovery{}, err
 		}
 		stopRecovery(tx, r, unsent, now)
-		logActivity(tx, d.Seq, actor, model.Change{Action: model.ActionRecoveryCancelled}, now)
+		auditDestination(tx, d, actor, model.Change{Action: model.ActionRecoveryCancelled}, now)
 		// A delivery that is back to waiting for a retry needs the dispatcher's alarm.
 		tx.Notify(d.Seq)
 		return findRecovery(tx, d, id)

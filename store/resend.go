@@ -48,7 +48,7 @@ func resendUrgently(
 	if err != nil || changed == 0 {
 		return false, err
 	}
-	logActivity(tx, to.Seq, actor, model.Change{Action: model.ActionResent, Detail: delivery.ID()}, now)
+	auditDestination(tx, to, actor, model.Change{Action: model.ActionResent, Detail: delivery.ID()}, now)
 	tx.NotifyUrgently(to.Seq)
 	return true, nil
 }
@@ -81,7 +81,7 @@ func (s *Store) SendEvent(
 		}
 		if added > 0 {
 			talliesOf(tx).add(to.Seq, e.ReceivedAt, talliedAll, 1)
-			logActivity(tx, to.Seq, actor, model.Change{Action: model.ActionSentEvent, Detail: eventID}, now)
+			auditDestination(tx, to, actor, model.Change{Action: model.ActionSentEvent, Detail: eventID}, now)
 			tx.NotifyUrgently(to.Seq)
 		}
 		return findDeliveryOfEvent(tx, eventID, to)

@@ -7,71 +7,110 @@ import (
 	"github.com/arauto-webhooks/arauto/store/model"
 )
 
-// AddSignIn stores an owner's sign-in under its token's hash. It returns
-// model.ErrPasswordChanged if the password that was checked is no longer in force.
-func (s *Store) AddSignIn(ctx context.Context, tokenHash []byte, grant model.Grant, checkedHash string) error {
-	return s.db.Write(ctx, "sign in", func(tx *db.Tx) error {
-		if err := holdPassword(tx, grant.OwnerSeq, checkedHash); err != nil {
-			return err
+// AddSignIn is startSignIn for a person whose password has been checked.
+// It returns model.ErrPasswordChanged if that password is no longer in force.
+func (s *Store) AddSignIn(ctx context.Context, signIn model.SignIn, checkedHash string) (awaitsCode bool, err error) {
+	return db.Write(ctx, s.db, "sign in", func(tx *db.Tx) (bool, error) {
+		if err := holdPassword(tx, signIn.PersonSeq, checkedHash); err != nil {
+			return false, err
 		}
-		insertSignIn(tx, tokenHash, grant)
-		return nil
+		return startSignIn(tx, signIn)
 	})
 }
 
-// AddSignInByLink uses up a sign-in link, and stores the sign-in that grantFor makes of it.
+// AddSignInByLink is startSignIn for the holder of a sign-in link, which it uses up.
 func (s *Store) AddSignInByLink(
-	ctx context.Context, linkHash, tokenHash []byte, now model.Millis, grantFor func(model.Link) model.Grant,
+	ctx context.Context, linkHash []byte, signIn model.SignIn,
+) (awaitsCode bool, err error) {
+	return db.Write(ctx, s.db, "sign in by a link", func(tx *db.Tx) (bool, error) {
+		if _, err := useLink(tx, linkHash, model.SignInLink, signIn.CreatedAt); err != nil {
+			return false, err
+		}
+		return startSignIn(tx, signIn)
+	})
+}
+
+// startSignIn is where every way in ends, so none passes by two-factor sign-in. For
+// a person who has that, the token is stored only as the step that waits for their code.
+func startSignIn(tx *db.Tx, signIn model.SignIn) (awaitsCode bool, err error) {
+	awaitsCode, err = db.One(tx, db.Scalar[bool],
+		`SELECT EXISTS (SELECT 1 FROM authenticators WHERE person_seq = $1)`, signIn.PersonSeq)
+	if err != nil {
+		return false, err
+	}
+	if awaitsCode {
+		step := model.Grant{PersonSeq: signIn.PersonSeq, ExpiresAt: signIn.CreatedAt.Add(model.CodeStepLife)}
+		insertLink(tx, signIn.TokenHash, model.Link{Purpose: model.CodeStep, Grant: step})
+		return true, nil
+	}
+	insertSignIn(tx, signIn)
+	return false, nil
+}
+
+// AddSignInByCode uses up a step that waits for a code, and that code, and stores the sign-in.
+func (s *Store) AddSignInByCode(
+	ctx context.Context, stepHash []byte, factor model.SecondFactor, signIn model.SignIn,
 ) error {
-	return s.db.Write(ctx, "sign in by a link", func(tx *db.Tx) error {
-		link, err := useLink(tx, linkHash, model.SignInLink, now)
+	return s.db.Write(ctx, "sign in with a code", func(tx *db.Tx) error {
+		step, err := useLink(tx, stepHash, model.CodeStep, signIn.CreatedAt)
 		if err != nil {
 			return err
 		}
-		insertSignIn(tx, tokenHash, grantFor(link))
+		if err := useSecondFactor(tx, step.PersonSeq, factor); err != nil {
+			return err
+		}
+		insertSignIn(tx, signIn)
 		return nil
 	})
 }
 
-func insertSignIn(tx *db.Tx, tokenHash []byte, grant model.Grant) {
-	tx.Exec(`INSERT INTO sign_ins (token_hash, workspace_seq, owner_seq, expires_at) VALUES ($1, $2, $3, $4)`,
-		tokenHash, grant.WorkspaceSeq, grant.OwnerSeq, grant.ExpiresAt)
+func insertSignIn(tx *db.Tx, in model.SignIn) {
+	tx.Exec(`
+		INSERT INTO sign_ins (token_hash, workspace_seq, person_seq, expires_at, created_at, address, browser)
+		VALUES ($1, $2, $3, $4, $5, $6, $7)`,
+		in.TokenHash, in.WorkspaceSeq, in.PersonSeq, in.ExpiresAt, in.CreatedAt, in.Address, in.Browser)
 }
 
-// Visitor finds who holds a sign-in that has not expired.
-func (s *Store) Visitor(ctx context.Context, tokenHash []byte, now model.Millis) (model.Visitor, error) {
-	type row struct {
-		workspace model.Workspace
-		owner     model.Owner
-	}
-	columns := func(r *row) []any {
-		w := &r.workspace
-		o := &r.owner
-		return []any{
-			&w.Seq, &w.ID, &w.Name, &w.NameKey, &w.TimeZone, &w.Language, &w.AlertEmail, &w.CreatedAt,
-			&w.FollowsBrowser, &o.Seq, &o.WorkspaceSeq, &o.Email, &o.Language, &o.FollowsBrowser,
-		}
-	}
-	found, err := db.ReadOne(ctx, s.db.ForPages, "find a sign-in", columns, `
-		SELECT w.seq, w.id, w.name, w.name_key, w.time_zone, w.language, w.alert_email, w.created_at,
-			w.follows_browser, s.owner_seq, s.workspace_seq,
-			COALESCE(o.email, ''), COALESCE(o.language, ''), COALESCE(o.follows_browser, FALSE)
-		FROM sign_ins s
-		JOIN workspaces w ON w.seq = s.workspace_seq
-		LEFT JOIN owners o ON o.seq = s.owner_seq
-		WHERE s.token_hash = $1 AND s.expires_at > $2`,
-		tokenHash, now)
-	if err != nil {
-		return model.Visitor{}, err
-	}
-	visitor := model.Visitor{Workspace: found.workspace}
-	if found.owner.Seq != 0 {
-		visitor.Owner = &found.owner
-	}
-	return visitor, nil
+const selectSignIns = `
+	SELECT token_hash, workspace_seq, person_seq, expires_at, created_at, address, browser FROM sign_ins`
+
+func signInColumns(in *model.SignIn) []any {
+	return []any{&in.TokenHash, &in.WorkspaceSeq, &in.PersonSeq, &in.ExpiresAt, &in.CreatedAt, &in.Address, &in.Browser}
+}
+
+// SignIn finds a sign-in that has not expired.
+func (s *Store) SignIn(ctx context.Context, tokenHash []byte, now model.Millis) (model.SignIn, error) {
+	return db.ReadOne(ctx, s.db.ForPages, "find a sign-in", signInColumns,
+		selectSignIns+` WHERE token_hash = $1 AND expires_at > $2`, tokenHash, now)
+}
+
+// SignIns lists a person's sign-ins that have not expired, newest first.
+func (s *Store) SignIns(ctx context.Context, person int64, now model.Millis) ([]model.SignIn, error) {
+	return db.ReadAll(ctx, s.db.ForPages, "list sign-ins", signInColumns,
+		selectSignIns+` WHERE person_seq = $1 AND expires_at + 0 > $2 ORDER BY created_at DESC`, person, now)
 }
 
 // EndSignIn revokes a sign-in.
 func (s *Store) EndSignIn(ctx context.Context, tokenHash []byte) error {
 	return s.db.Exec(ctx, "sign out", `DELETE FROM sign_ins WHERE token_hash = $1`, tokenHash)
+}
+
+// EndOtherSignIns revokes all of a person's sign-ins but one.
+func (s *Store) EndOtherSignIns(ctx context.Context, person int64, keptHash []byte) error {
+	return s.db.Write(ctx, "end the other sign-ins", func(tx *db.Tx) error {
+		return endOtherSignIns(tx, person, keptHash)
+	})
+}
+
+// endOtherSignIns returns model.ErrNotFound if the sign-in to keep has been revoked
+// meanwhile. Its holder must not then shut out whoever has just taken the account back.
+func endOtherSignIns(tx *db.Tx, person int64, keptHash []byte) error {
+	tx.Lock(db.PasswordLock(person))
+	_, err := db.One(tx, signInColumns, selectSignIns+` WHERE token_hash = $1 AND person_seq = $2`, keptHash, person)
+	if err != nil {
+		return err
+	}
+	tx.Exec(`DELETE FROM sign_ins WHERE person_seq = $1 AND token_hash <> $2`, person, keptHash)
+	tx.Exec(`DELETE FROM links WHERE person_seq = $1 AND purpose = 'code'`, person)
+	return nil
 }

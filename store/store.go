@@ -66,10 +66,6 @@ func OpenPostgres(ctx context.Context, url string) (*Store, error) {
 // Close finishes the writes that are queued and closes the database.
 func (s *Store) Close() error { return s.db.Close() }
 
-// Shared reports whether other servers write to this database too, in which
-// case nothing that is read from it may be cached.
-func (s *Store) Shared() bool { return s.db.Shared() }
-
 // Watch calls listener after each commit, on any node, that may have made deliveries
 // due for some destinations, until stop returns. The listener must not block.
 func (s *Store) Watch(listener func([]model.Notification)) (stop func()) { return s.db.Watch(listener) }

@@ -11,10 +11,11 @@ import (
 
 // transferTables is every table, each after those that it refers to.
 var transferTables = []string{
-	"settings", "workspaces", "owners", "sign_ins", "links", "throttles", "api_keys", "submissions",
+	"settings", "workspaces", "people", "memberships", "invitations", "authenticators", "recovery_codes",
+	"sign_ins", "links", "throttles", "api_keys", "submissions", "audit_entries",
 	"destinations", "destination_health", "events", "deliveries", "attempts", "rollups", "tallies",
-	"idempotency_keys", "objects", "activities", "recoveries", "recovery_choices", "recovered_deliveries", "alerts",
-	"reset_requests",
+	"idempotency_keys", "objects", "recoveries", "recovery_choices", "recovered_deliveries", "alerts",
+	"reset_requests", "secret_views",
 }
 
 // TransferProgress is told how many of a table's rows have been copied.

@@ -7,13 +7,21 @@ import (
 	"github.com/arauto-webhooks/arauto/store/model"
 )
 
-const selectWorkspaces = `
-	SELECT seq, id, name, name_key, time_zone, language, follows_browser, alert_email, created_at FROM workspaces`
+// workspaceFields is what a statement selects of workspaces w for workspaceColumns.
+const workspaceFields = `w.seq, w.id, w.name, w.name_key, w.time_zone, w.language, w.follows_browser, w.alert_email,
+	w.requires_two_factor, w.created_at`
+
+const selectWorkspaces = `SELECT ` + workspaceFields + ` FROM workspaces w`
 
 func workspaceColumns(w *model.Workspace) []any {
 	return []any{
-		&w.Seq, &w.ID, &w.Name, &w.NameKey, &w.TimeZone, &w.Language, &w.FollowsBrowser, &w.AlertEmail, &w.CreatedAt,
+		&w.Seq, &w.ID, &w.Name, &w.NameKey, &w.TimeZone, &w.Language, &w.FollowsBrowser, &w.AlertEmail,
+		&w.RequiresTwoFactor, &w.CreatedAt,
 	}
+}
+
+func findWorkspace(tx *db.Tx, seq int64) (model.Workspace, error) {
+	return db.One(tx, workspaceColumns, selectWorkspaces+` WHERE seq = $1`, seq)
 }
 
 // ensureWorkspace returns the workspace that has w's name, adding w if there is none.
@@ -45,10 +53,10 @@ func (s *Store) WorkspaceByID(ctx context.Context, id string) (model.Workspace, 
 		selectWorkspaces+` WHERE id = $1`, id)
 }
 
-// WorkspaceByName finds a workspace by its NameKey.
-func (s *Store) WorkspaceByName(ctx context.Context, nameKey string) (model.Workspace, error) {
-	return db.ReadOne(ctx, s.db.ForPages, "find a workspace by its name", workspaceColumns,
-		selectWorkspaces+` WHERE name_key = $1`, nameKey)
+// WorkspacesCalled returns the workspaces that have this id, or this NameKey.
+func (s *Store) WorkspacesCalled(ctx context.Context, id, nameKey string) ([]model.Workspace, error) {
+	return db.ReadAll(ctx, s.db.ForPages, "find a workspace by its name", workspaceColumns,
+		selectWorkspaces+` WHERE id = $1 OR name_key = $2 ORDER BY seq`, id, nameKey)
 }
 
 // Workspace finds a workspace by its Seq.
@@ -75,25 +83,42 @@ func (s *Store) WorkspaceSeqs(ctx context.Context) ([]int64, error) {
 	return db.ReadAll(ctx, s.db.ForServer, "list all workspaces", db.Scalar[int64], `SELECT seq FROM workspaces`)
 }
 
-// SavePreferences stores w's time zone, language and alert address. Another address starts with no refusal.
-// Unless seen is nil, it returns model.ErrOutOfDate if it would replace a value that was not seen.
-func (s *Store) SavePreferences(ctx context.Context, w model.Workspace, seen *model.SeenPreferences) error {
-	update := db.NewQuery(`
-		UPDATE workspaces SET time_zone = ?, language = ?, follows_browser = ?, alert_email = ?,
-			alert_refusal_code = CASE WHEN alert_email = ? THEN alert_refusal_code ELSE 0 END,
-			alert_refused_at = CASE WHEN alert_email = ? THEN alert_refused_at ELSE 0 END
-		WHERE seq = ?`,
-		w.TimeZone, w.Language, w.FollowsBrowser, w.AlertEmail, w.AlertEmail, w.AlertEmail, w.Seq)
-	if seen != nil {
-		update = update.Add(` AND time_zone IN (?, ?) AND alert_email IN (?, ?)`,
-			seen.TimeZone, w.TimeZone, seen.AlertEmail, w.AlertEmail)
-	}
-	return s.db.Write(ctx, "save a workspace's preferences", func(tx *db.Tx) error {
-		saved, err := tx.Change(update.Text, update.Args...)
-		if err == nil && saved == 0 {
-			return model.ErrOutOfDate
+// ChangeWorkspace saves and logs what edit does to the settings of the actor's workspace, or
+// returns model.ErrNameTaken. Edit may run more than once. Another alert address starts with no refusal.
+func (s *Store) ChangeWorkspace(
+	ctx context.Context, actor model.Actor, now model.Millis, edit func(*model.Workspace) error,
+) error {
+	return s.db.Write(ctx, "change a workspace", func(tx *db.Tx) error {
+		if err := lockTeam(tx, actor); err != nil {
+			return err
 		}
-		return err
+		before, err := findWorkspace(tx, actor.WorkspaceSeq)
+		if err != nil {
+			return err
+		}
+		w := before
+		if err := edit(&w); err != nil {
+			return err
+		}
+		saved, err := tx.Change(`
+			UPDATE workspaces SET name = $2, name_key = $3, time_zone = $4, language = $5, follows_browser = $6,
+				requires_two_factor = $7, alert_email = $8,
+				alert_refusal_code = CASE WHEN alert_email = $8 THEN alert_refusal_code ELSE 0 END,
+				alert_refused_at = CASE WHEN alert_email = $8 THEN alert_refused_at ELSE 0 END
+			WHERE seq = $1 AND NOT EXISTS (SELECT 1 FROM workspaces WHERE name_key = $3 AND seq <> $1)`,
+			w.Seq, w.Name, w.NameKey, w.TimeZone, w.Language, w.FollowsBrowser, w.RequiresTwoFactor, w.AlertEmail)
+		if err != nil {
+			return err
+		}
+		if saved == 0 {
+			return model.ErrNameTaken
+		}
+		if changes := w.ChangesSince(before); len(changes) > 0 {
+			audit(tx, model.AuditEntry{
+				Action: model.ActionWorkspaceEdited, Actor: actor, Target: w.Target(), Changes: changes, At: now,
+			})
+		}
+		return nil
 	})
 }
 

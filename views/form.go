@@ -71,7 +71,7 @@ type field struct {
 	// kind is the input's type; "textarea" and "select" are not inputs but are treated alike.
 	kind                      string
 	placeholder, autocomplete string
-	optional                  bool
+	optional, autofocus       bool
 	// choices are for a select.
 	choices []selectChoice
 }

@@ -18,7 +18,7 @@ import (
 // Frame is what every page knows about the request that it answers.
 type Frame struct {
 	text.Locale
-	// URL is the page's own address, and PublicURL the server's.
+	// URL is the page's own address, less the workspace that it may name, and PublicURL the server's.
 	URL       *url.URL
 	PublicURL string
 	// Visitor is nil when signed out.
@@ -50,6 +50,9 @@ func Render(ctx context.Context, page templ.Component) ([]byte, error) {
 		// The language switch sends the page's form, and was written before that was known to exist.
 		html.Reset()
 		err = page.Render(ctx, &html)
+	}
+	if workspaceID := frame(ctx).namedWorkspace(); err == nil && workspaceID != "" {
+		return keepInWorkspace(html.Bytes(), workspaceID)
 	}
 	return html.Bytes(), err
 }

@@ -11,7 +11,12 @@ import (
 const (
 	SignInPath       = "/login"
 	ForgotPath       = "/forgot-password"
+	CodePath         = SignInPath + "/code"
+	LanguagePath     = "/language"
 	AccountPath      = "/settings/account"
+	WorkspacePath    = "/settings/workspace"
+	TeamPath         = "/settings/team"
+	AuditPath        = "/settings/audit"
 	HomePath         = "/settings/developer"
 	DestinationsPath = HomePath + "/destinations"
 	DeliveriesPath   = HomePath + "/deliveries"
@@ -21,10 +26,23 @@ const (
 	SearchPath       = HomePath + "/search"
 	KeysPath         = HomePath + "/keys"
 
+	EndSignInsPath       = AccountPath + "/end-other-sign-ins"
+	LeavePath            = AccountPath + "/leave"
+	TwoFactorPath        = AccountPath + "/two-factor"
+	DisableTwoFactorPath = TwoFactorPath + "/disable"
+	RecoveryCodesPath    = TwoFactorPath + "/recovery-codes"
+	TwoFactorRulePath    = TeamPath + "/two-factor"
+
 	// These two take the filters of a list of deliveries.
 	ExportPath         = DeliveriesPath + "/export.csv"
 	ResendMatchingPath = DeliveriesPath + "/resend-matching"
 )
+
+// MemberPath starts the addresses of what can be done to a member.
+func MemberPath(id string) string { return TeamPath + "/members/" + id }
+
+// TeamInvitationPath starts the addresses of what an owner can do to an invitation.
+func TeamInvitationPath(id string) string { return TeamPath + "/invitations/" + id }
 
 // DestinationPath is a destination's page.
 func DestinationPath(id string) string { return DestinationsPath + "/" + id }

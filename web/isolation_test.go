@@ -38,6 +38,8 @@ type neighbour struct {
 	key         model.Key
 	object      model.ObjectKey
 	recovery    string
+	member      model.Member
+	invitation  string
 }
 
 // parameters fills each route parameter, named with the segment before it.
@@ -56,13 +58,16 @@ func (n neighbour) parameters() map[string]string {
 		"recoveries/:recovery":  n.recovery,
 		"workspaces/:id":        n.Workspace.ID,
 		"reset-password/:token": "guess",
+		"invitation/:token":     "guess",
+		"members/:id":           n.member.ID,
+		"invitations/:id":       n.invitation,
 	}
 }
 
 // openRoutes need neither a sign-in nor a key.
 var openRoutes = []string{
 	"/", "/healthz", "/static/*", "/openapi.json", "/login", "/logout", "/language", "/forgot-password",
-	"/setup/:token", "/enter/:token", "/reset-password/:token",
+	"/setup/:token", "/enter/:token", "/reset-password/:token", "/invitation/:token", "/login/code",
 }
 
 const (
@@ -91,6 +96,7 @@ func (n neighbour) form() url.Values {
 		"backlog":     {"skip"}, "scope": {"read"}, "language": {"en"}, "time_zone": {"Asia/Tokyo"},
 		"destination": {n.destination.ID}, "delivery": {n.delivery + ":1"}, "event": {n.event.ID},
 		"body": {`{"status":"changed"}`},
+		"role": {"developer"}, "revoke": {n.key.ID}, "alerts": {n.Workspace.ID},
 	}
 }
 
@@ -129,7 +135,9 @@ func (n neighbour) state() []any {
 	}
 	return []any{
 		read(n.Store.Workspace(ctx, seq)), read(n.Store.AllDestinations(ctx, seq)), read(n.Store.Keys(ctx, seq)),
-		read(n.Store.Events(ctx, seq, model.EventFilter{}, page)), read(n.Store.Activities(ctx, n.destination, page)),
+		read(n.Store.Events(ctx, seq, model.EventFilter{}, page)),
+		read(n.Store.AuditLog(ctx, seq, model.AuditFilter{}, page)),
+		read(n.Store.Team(ctx, seq, 0)), read(n.Store.AlertRecipients(ctx, seq)),
 		read(n.Store.History(ctx, seq, n.delivery)), n.Deliveries(model.DeliveryFilter{}),
 		read(n.Store.Object(ctx, seq, n.object)), read(n.Service.Objects(ctx, n.Owner, n.object.Kind, page)),
 		read(n.Store.RecentRecoveries(ctx, n.destination, 0)),
@@ -158,6 +166,13 @@ func newNeighbour(r *deliverytest.Rig) neighbour {
 	r.Must(err)
 	n.key, err = r.Accounts.KeyByToken(ctx, token)
 	r.Must(err)
+	n.member = r.AddMember("suporte@"+private+".example", model.RoleSupport)
+	_, err = r.Accounts.Invite(ctx, r.Owner,
+		account.NewInvitation{Email: "convite@" + private + ".example", Role: model.RoleSupport})
+	r.Must(err)
+	team, err := r.Accounts.Team(ctx, r.Owner)
+	r.Must(err)
+	n.invitation = team.Invitations[0].ID
 	return n
 }
 
@@ -180,6 +195,10 @@ func (n neighbour) call(
 	router http.Handler, route *echo.Route, query string, header http.Header,
 ) *httptest.ResponseRecorder {
 	body := n.form().Encode()
+	if route.Path == views.AccountPath {
+		// With the workspace's fields, this would be the form of the workspace's settings.
+		body = url.Values{"language": {"en"}, "alerts": {n.Workspace.ID}}.Encode()
+	}
 	if strings.HasPrefix(route.Path, "/v1/") {
 		body = cmp.Or(jsonBodies[route.Method+" "+route.Path], "{}")
 	}
@@ -192,16 +211,14 @@ func (n neighbour) call(
 
 // credentials returns a function that gives a new owner's key and a fresh cookie, since the walk signs out on its way.
 func credentials(r *deliverytest.Rig, router http.Handler, workspace, email string) func() http.Header {
-	ctx := r.T.Context()
-	owner, err := r.Accounts.AddOwner(ctx, model.CommandLine(),
-		account.NewOwner{Workspace: workspace, Email: email, Password: "uma senha comprida"})
+	owner := r.AddMemberTo(workspace, email, model.RoleOwner)
+	key, err := r.Accounts.CreateKey(r.T.Context(), owner.Actor(), "", model.ScopeFull)
 	r.Must(err)
-	key, err := r.Accounts.CreateKey(ctx, owner.Actor(), "", model.ScopeFull)
+	// Its first use is a write, which must not be taken for a route's.
+	_, err = r.Accounts.KeyByToken(r.T.Context(), key)
 	r.Must(err)
 	return func() http.Header {
-		link, err := r.Accounts.OwnerLink(ctx, model.CommandLine(), owner)
-		r.Must(err)
-		return http.Header{"Cookie": {enter(router, link)}, "Authorization": {"Bearer " + key}}
+		return http.Header{"Cookie": {enter(router, r.SignInLink(owner))}, "Authorization": {"Bearer " + key}}
 	}
 }
 
@@ -243,7 +260,7 @@ func wantFor(route *echo.Route, byPlatform bool) int {
 	changesObject := strings.HasPrefix(route.Path, views.ObjectsPath) &&
 		slices.Contains([]string{"new", "edit", "delete"}, path.Base(route.Path))
 	switch {
-	case strings.HasPrefix(route.Path, "/v1/workspaces"), byPlatform && changesObject:
+	case strings.HasPrefix(route.Path, "/v1/workspaces"), byPlatform && (changesObject || strings.HasPrefix(route.Path, views.TeamPath)):
 		return http.StatusForbidden
 	case route.Method+" "+route.Path == putObject:
 		return http.StatusCreated
@@ -257,6 +274,7 @@ func (n neighbour) wantHidden(route *echo.Route, query string, answers ...*httpt
 	hidden := []string{private, n.Secret(n.destination)}
 	for _, id := range []string{
 		n.destination.ID, n.event.ID, n.delivery, n.key.ID, n.object.ID, n.recovery, n.Workspace.ID,
+		n.member.ID, n.invitation,
 	} {
 		if !strings.Contains(n.fill(route.Path)+query, id) {
 			hidden = append(hidden, id)
@@ -272,9 +290,19 @@ func (n neighbour) wantHidden(route *echo.Route, query string, answers ...*httpt
 	}
 }
 
+// wantClosedByName asks for a page in the neighbour's workspace outright. Only one's own account may answer that.
+func (n neighbour) wantClosedByName(router *echo.Echo, route *echo.Route, outsider http.Header) {
+	query := "?workspace=" + n.Workspace.ID
+	answer := n.call(router, route, query, outsider)
+	isOwnAccount := strings.HasPrefix(route.Path, views.AccountPath) && answer.Code < http.StatusInternalServerError
+	if answer.Code != http.StatusForbidden && !isOwnAccount {
+		n.T.Errorf("%s %s%s answers another workspace %d", route.Method, route.Path, query, answer.Code)
+	}
+	n.wantHidden(route, query, answer)
+}
+
 func (n neighbour) walk(router *echo.Echo, outsider func() http.Header, byPlatform bool) {
 	insider := credentials(n.Rig, router, n.Workspace.Name, private+"@loja.example")
-	before := n.state()
 	routes := router.Routes()
 	// PUT goes last, as from then on the outsider has an object with the neighbour's id.
 	slices.SortFunc(routes, func(a, b *echo.Route) int { return strings.Compare(a.Method+a.Path, b.Method+b.Path) })
@@ -290,6 +318,10 @@ func (n neighbour) walk(router *echo.Echo, outsider func() http.Header, byPlatfo
 			if own := n.call(router, route, "", insider()); own.Code >= http.StatusBadRequest {
 				n.T.Errorf("%s answers its own workspace %d", name, own.Code)
 			}
+		}
+		before := n.state()
+		if !open && !strings.HasPrefix(route.Path, "/v1/") {
+			n.wantClosedByName(router, route, outsider())
 		}
 		for _, query := range n.queries(route.Path) {
 			signedOut := n.call(router, route, query, http.Header{})

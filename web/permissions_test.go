@@ -24,14 +24,16 @@ import (
 // spelled out, and takes nothing from the product's own table, so that a mistake
 // there shows. The command line has no routes; the tests of package access cover it.
 var whoMay = map[string][]string{
-	"stranger owner portal read publish full platform": {
+	"stranger owner developer support removed portal read publish full platform": {
 		"GET /", "GET /healthz", "GET /static/*", "GET /openapi.json", "POST /logout", "POST /language",
 		"GET /login", "POST /login", "GET /forgot-password", "POST /forgot-password",
+		"GET /login/code", "POST /login/code",
 	},
 	// It is the link that counts here, and the walk has none that is valid.
 	"": {
 		"GET /setup/:token", "POST /setup/:token", "GET /enter/:token", "POST /enter/:token",
 		"GET /reset-password/:token", "POST /reset-password/:token",
+		"GET /invitation/:token", "POST /invitation/:token",
 	},
 	"read publish full platform": {
 		"GET /v1/events", "GET /v1/events/:id", "GET /v1/event-types",
@@ -50,14 +52,31 @@ var whoMay = map[string][]string{
 		"POST /v1/destinations/:id/recover", "GET /v1/destinations/:id/recoveries/:recovery",
 		"POST /v1/destinations/:id/recoveries/:recovery/cancel", "GET /v1/destinations/:id/recoveries",
 		"GET /v1/destinations/:id/backlog",
-		"GET /v1/deliveries", "GET /v1/deliveries/:id", "POST /v1/deliveries/:id/resend",
+		"GET /v1/deliveries", "GET /v1/deliveries/:id", "POST /v1/deliveries/:id/resend", "GET /v1/audit",
 	},
 	"platform": {"POST /v1/workspaces", "GET /v1/workspaces", "POST /v1/workspaces/:id/portal-links"},
-	"owner portal": {
-		"GET /settings", "GET /settings/account", "POST /settings/account", "GET /settings/account/password",
-		"GET ~", "GET ~/guide", "GET ~/search",
-		"GET ~/destinations", "GET ~/destinations/new", "POST ~/destinations/new",
-		"GET ~/destinations/:id", "GET ~/destinations/:id/activity",
+	"owner developer support removed portal": {
+		"GET /settings/account", "POST /settings/account", "GET /settings/account/password",
+	},
+	"owner developer support removed": {
+		"POST /settings/account/password", "POST /settings/account/end-other-sign-ins",
+		"GET /settings/account/two-factor", "POST /settings/account/two-factor",
+		"GET /settings/account/two-factor/disable", "POST /settings/account/two-factor/disable",
+		"GET /settings/account/two-factor/recovery-codes", "POST /settings/account/two-factor/recovery-codes",
+		"GET /settings/account/leave", "POST /settings/account/leave",
+	},
+	"owner developer support portal": {
+		"GET /settings", "GET ~", "GET ~/guide", "GET ~/search",
+		"GET ~/destinations", "GET ~/destinations/:id", "GET ~/destinations/:id/activity",
+		"GET ~/destinations/:id/recover", "POST ~/destinations/:id/recover",
+		"POST ~/destinations/:id/recoveries/:recovery/cancel", "POST ~/destinations/:id/resend-challenged",
+		"GET ~/deliveries", "POST ~/deliveries", "GET ~/deliveries/resend-matching", "POST ~/deliveries/resend-matching",
+		"GET ~/deliveries/:id", "POST ~/deliveries/:id/resend",
+		"GET ~/events", "GET ~/events/:id", "POST ~/events/:id/send",
+		"GET ~/objects", "GET ~/objects/:kind/:id",
+	},
+	"owner developer portal": {
+		"GET ~/destinations/new", "POST ~/destinations/new",
 		"GET ~/destinations/:id/edit", "POST ~/destinations/:id/edit",
 		"GET ~/destinations/:id/test", "POST ~/destinations/:id/test",
 		"POST ~/destinations/:id/pause", "GET ~/destinations/:id/resume", "POST ~/destinations/:id/resume",
@@ -65,20 +84,20 @@ var whoMay = map[string][]string{
 		"GET ~/destinations/:id/secret", "GET ~/destinations/:id/rotate", "POST ~/destinations/:id/rotate",
 		"POST ~/destinations/:id/prepare-secret", "POST ~/destinations/:id/discard-secret",
 		"GET ~/destinations/:id/activate-secret", "POST ~/destinations/:id/activate-secret",
-		"GET ~/destinations/:id/recover", "POST ~/destinations/:id/recover",
-		"POST ~/destinations/:id/recoveries/:recovery/cancel", "POST ~/destinations/:id/resend-challenged",
-		"GET ~/deliveries", "POST ~/deliveries", "GET ~/deliveries/export.csv",
-		"GET ~/deliveries/resend-matching", "POST ~/deliveries/resend-matching",
-		"GET ~/deliveries/:id", "POST ~/deliveries/:id/resend", "GET ~/deliveries/:id/curl",
-		"GET ~/events", "GET ~/events/:id", "POST ~/events/:id/send",
-		"GET ~/objects", "GET ~/objects/:kind/:id",
+		"GET ~/deliveries/export.csv", "GET ~/deliveries/:id/curl",
 		"GET ~/keys", "POST ~/keys", "GET ~/keys/:id/revoke", "POST ~/keys/:id/revoke",
 	},
-	"owner": {
-		"POST /settings/account/password",
+	"owner developer": {
 		"GET ~/objects/new", "POST ~/objects/new",
 		"GET ~/objects/:kind/:id/edit", "POST ~/objects/:kind/:id/edit",
 		"GET ~/objects/:kind/:id/delete", "POST ~/objects/:kind/:id/delete",
+	},
+	"owner portal": {"GET /settings/workspace", "POST /settings/workspace"},
+	"owner": {
+		"GET /settings/audit", "GET /settings/team", "POST /settings/team", "POST /settings/team/two-factor",
+		"POST /settings/team/invitations/:id/withdraw",
+		"GET /settings/team/members/:id/role", "POST /settings/team/members/:id/role",
+		"GET /settings/team/members/:id/remove", "POST /settings/team/members/:id/remove",
 	},
 }
 
@@ -99,17 +118,12 @@ func allowedActors(t *testing.T, route *echo.Route) []string {
 // is made anew each time, since the walk signs out on its way.
 func everyActor(r *deliverytest.Rig, router http.Handler) map[string]func() http.Header {
 	ctx := r.T.Context()
-	owner, err := r.Accounts.AddOwner(ctx, model.CommandLine(), account.NewOwner{
-		Workspace: r.Workspace.Name, Email: "dona@loja.example", Password: "uma senha comprida",
-	})
-	r.Must(err)
 	cookieOf := func(link account.Link, err error) http.Header {
 		r.Must(err)
 		return http.Header{"Cookie": {enter(router, link)}}
 	}
 	actors := map[string]func() http.Header{
 		"stranger": func() http.Header { return http.Header{} },
-		"owner":    func() http.Header { return cookieOf(r.Accounts.OwnerLink(ctx, model.CommandLine(), owner)) },
 		"portal": func() http.Header {
 			return cookieOf(r.Accounts.PortalLink(ctx, model.Platform(), r.Workspace.ID))
 		},
@@ -117,8 +131,21 @@ func everyActor(r *deliverytest.Rig, router http.Handler) map[string]func() http
 			return http.Header{"Authorization": {"Bearer " + platformToken}, account.WorkspaceHeader: {r.Workspace.ID}}
 		},
 	}
+	for name, role := range map[string]model.Role{
+		"owner": model.RoleOwner, "developer": model.RoleDeveloper, "support": model.RoleSupport,
+		"removed": model.RoleOwner,
+	} {
+		member := r.AddMember(name+"@loja.example", role)
+		actors[name] = func() http.Header { return cookieOf(r.SignInLink(member), nil) }
+	}
+	removed, err := r.Accounts.MemberByEmail(ctx, r.Owner, "removed@loja.example")
+	r.Must(err)
+	r.Must(r.Accounts.RemoveMember(ctx, r.Owner, removed.ID, nil))
 	for _, scope := range model.Scopes {
 		key, err := r.Accounts.CreateKey(ctx, r.Owner, "", scope)
+		r.Must(err)
+		// Its first use is a write, which must not be taken for a route's.
+		_, err = r.Accounts.KeyByToken(ctx, key)
 		r.Must(err)
 		actors[string(scope)] = func() http.Header { return http.Header{"Authorization": {"Bearer " + key}} }
 	}
@@ -127,7 +154,7 @@ func everyActor(r *deliverytest.Rig, router http.Handler) map[string]func() http
 
 // refusalFor returns how a route must turn an actor away: as someone unknown, or as someone who may not.
 func refusalFor(route *echo.Route, actor string) string {
-	hasCookie := actor == "owner" || actor == "portal"
+	hasCookie := slices.Contains([]string{"owner", "developer", "support", "removed", "portal"}, actor)
 	hasToken := !hasCookie && actor != "stranger"
 	isAPI := strings.HasPrefix(route.Path, "/v1/")
 	switch {
@@ -147,16 +174,19 @@ func outcomeOf(route *echo.Route, answer *httptest.ResponseRecorder) string {
 		return "forbidden"
 	case answer.Code >= http.StatusInternalServerError:
 		return "broken"
-	case answer.Header().Get("Location") == views.SignInPath && route.Path != "/logout":
+	case answer.Header().Get("Location") == views.SignInPath && route.Path != "/logout" && route.Path != views.CodePath:
 		return "sent to sign in"
 	}
 	return "let through"
 }
 
-// deletionsLast keeps the rows that the walk names in place for as long as it can.
+// deletionsLast keeps the rows that the walk names, and its members, in place for as long as it can.
 func deletionsLast(a, b *echo.Route) int {
 	key := func(route *echo.Route) string {
 		action := path.Base(route.Path)
+		if route.Method == http.MethodPost && action == "leave" {
+			return "~~"
+		}
 		if route.Method == http.MethodDelete || (route.Method == http.MethodPost && action == "delete") {
 			return "~" + route.Path
 		}

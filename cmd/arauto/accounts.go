@@ -3,9 +3,11 @@ package main
 import (
 	"errors"
 	"fmt"
+	"io"
 
 	"github.com/arauto-webhooks/arauto/delivery/account"
 	"github.com/arauto-webhooks/arauto/delivery/clock"
+	"github.com/arauto-webhooks/arauto/delivery/secret"
 	"github.com/arauto-webhooks/arauto/store/model"
 )
 
@@ -14,39 +16,103 @@ func (f storageFlags) withAccounts(c *console, use func(*account.Service) error)
 	if err != nil {
 		return err
 	}
-	err = use(account.New(s, clock.System{}))
+	// No command decrypts anything, and before the first serve there may be no key to do it with.
+	err = use(account.New(s, clock.System{}, secret.Box{}))
 	return errors.Join(err, s.Close())
+}
+
+// workspaceFlags belong to the commands that act in a workspace which exists.
+type workspaceFlags struct {
+	storageFlags
+	Workspace string `required:"" placeholder:"NAME" help:"The workspace's name or id."`
+}
+
+func (f workspaceFlags) inWorkspace(c *console, use func(*account.Service, model.Actor) error) error {
+	return f.withAccounts(c, func(accounts *account.Service) error {
+		w, err := accounts.FindWorkspace(c.ctx, model.CommandLine(), f.Workspace)
+		if err != nil {
+			return err
+		}
+		return use(accounts, model.CommandLine().In(w))
+	})
 }
 
 type ownerAddCommand struct {
 	storageFlags
-	Workspace string `required:"" placeholder:"NAME" help:"The workspace's name."`
-	Email     string `required:"" help:"The address to sign in with."`
+	Workspace string     `required:"" placeholder:"NAME" help:"The workspace's name or id. A new name creates it."`
+	Email     string     `required:"" help:"The address to sign in with."`
+	Role      model.Role `default:"owner" enum:"owner,developer,support" help:"owner: everything. developer: destinations, secrets, keys, objects, resending and export. support: reads and resends."`
 }
 
 func (cmd ownerAddCommand) Run(c *console) error {
-	password, err := readPassword(c)
-	if err != nil {
-		return err
-	}
 	return cmd.withAccounts(c, func(accounts *account.Service) error {
-		owner, err := accounts.AddOwner(c.ctx, model.CommandLine(), account.NewOwner{
-			Workspace: cmd.Workspace,
-			Email:     cmd.Email,
-			Password:  password,
-		})
+		member := account.NewMember{Workspace: cmd.Workspace, Email: cmd.Email, Role: cmd.Role}
+		keepsPassword, err := accounts.KeepsPassword(c.ctx, model.CommandLine(), cmd.Email)
+		if err == nil && !keepsPassword {
+			member.Password, err = readPassword(c)
+		}
 		if err != nil {
 			return err
 		}
-		fmt.Fprintf(c.stdout, "%s can now sign in.\n", owner.Email)
+		admission, err := accounts.AddMember(c.ctx, model.CommandLine(), member)
+		if err != nil {
+			return err
+		}
+		printAdmission(c.stdout, admission)
+		return nil
+	})
+}
+
+func printAdmission(out io.Writer, a model.Admission) {
+	if a.IsNewWorkspace {
+		fmt.Fprintf(out, "Created the workspace %q (%s).\n", a.Workspace.Name, a.Workspace.ID)
+	}
+	if a.ReplacedAccount {
+		fmt.Fprintln(out, "This address had an unverified account. Its password, two-factor and sign-ins are replaced.")
+	}
+	fmt.Fprintf(out, "%s can now sign in.\n", a.Email)
+	if a.EarlierRole != "" && a.EarlierRole != a.Role {
+		fmt.Fprintf(out, "Their role in %q has changed from %s to %s.\n", a.Workspace.Name, a.EarlierRole, a.Role)
+	} else {
+		fmt.Fprintf(out, "Their role in %q is %s.\n", a.Workspace.Name, a.Role)
+	}
+	if a.KeptPassword {
+		fmt.Fprintln(out, "They keep the password that they had.")
+	}
+}
+
+type ownerRemoveCommand struct {
+	workspaceFlags
+	Email string `required:"" help:"The member's address."`
+}
+
+func (cmd ownerRemoveCommand) Run(c *console) error {
+	return cmd.inWorkspace(c, func(accounts *account.Service, actor model.Actor) error {
+		member, err := accounts.MemberByEmail(c.ctx, actor, cmd.Email)
+		if err != nil {
+			return err
+		}
+		keys, err := accounts.Keys(c.ctx, actor)
+		if err != nil {
+			return err
+		}
+		if err := accounts.RemoveMember(c.ctx, actor, member.ID, nil); err != nil {
+			return err
+		}
+		fmt.Fprintf(c.stdout, "%s is out of the team. Its page lists any secrets that they saw.\n", member.Email)
+		for _, key := range keys {
+			if key.Maker.PersonSeq == member.Seq {
+				fmt.Fprintf(c.stdout, "They made the key %s, which works until \"arauto key revoke\".\n", key.ID)
+			}
+		}
 		return nil
 	})
 }
 
 type resetPasswordCommand struct {
 	storageFlags
-	Workspace string `placeholder:"NAME" help:"If given, the owner must belong to it."`
-	Email     string `required:"" help:"The owner's address."`
+	Workspace string `placeholder:"NAME" help:"If given, the person must belong to it."`
+	Email     string `required:"" help:"The person's address."`
 }
 
 func (cmd resetPasswordCommand) Run(c *console) error {
@@ -59,29 +125,27 @@ func (cmd resetPasswordCommand) Run(c *console) error {
 		if err != nil {
 			return err
 		}
-		fmt.Fprintln(c.stdout, "The password is changed, and the owner is signed out everywhere.")
+		fmt.Fprintln(c.stdout, "The password is changed, and they are signed out everywhere.")
 		return nil
 	})
 }
 
-type keyCreateCommand struct {
+type resetTwoFactorCommand struct {
 	storageFlags
-	Workspace string      `required:"" placeholder:"NAME" help:"The workspace's name."`
-	Scope     model.Scope `default:"full" enum:"full,publish,read" help:"read: reads events and objects. publish: also publishes events and changes objects. full: also manages destinations, their secrets and deliveries."`
-	Name      string      `help:"A label to recognise the key by."`
+	Email string `required:"" help:"The person's address."`
 }
 
-func (cmd keyCreateCommand) Run(c *console) error {
+func (cmd resetTwoFactorCommand) Run(c *console) error {
 	return cmd.withAccounts(c, func(accounts *account.Service) error {
-		w, err := accounts.WorkspaceByName(c.ctx, model.CommandLine(), cmd.Workspace)
-		if err != nil {
+		wasOn, err := accounts.ResetTwoFactor(c.ctx, model.CommandLine(), cmd.Email)
+		switch {
+		case err != nil:
 			return err
+		case wasOn:
+			fmt.Fprintln(c.stdout, "Two-factor sign-in is off, and they are signed out everywhere.")
+		default:
+			fmt.Fprintln(c.stdout, "Two-factor sign-in was not on for this account. Nothing has changed.")
 		}
-		token, err := accounts.CreateKey(c.ctx, model.CommandLine().In(w), cmd.Name, cmd.Scope)
-		if err != nil {
-			return err
-		}
-		fmt.Fprintln(c.stdout, token)
 		return nil
 	})
 }

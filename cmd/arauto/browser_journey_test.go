@@ -155,7 +155,7 @@ func (j *journey) changePreferences() {
 	j.follow("EN")
 	j.see("Deliveries", "Delivered")
 	j.click("#menu-button")
-	j.follow("Account")
+	j.follow("Workspace")
 	j.choose("time_zone", "Europe/Lisbon")
 	j.follow("#page-form button")
 	j.see("Changes saved.")

@@ -12,8 +12,10 @@ import (
 	"github.com/chromedp/cdproto/emulation"
 	"github.com/chromedp/chromedp"
 
+	"github.com/arauto-webhooks/arauto/delivery/account"
 	"github.com/arauto-webhooks/arauto/delivery/deliverytest"
 	"github.com/arauto-webhooks/arauto/delivery/mail/smtptest"
+	"github.com/arauto-webhooks/arauto/store/model"
 	"github.com/arauto-webhooks/arauto/views"
 )
 
@@ -89,7 +91,7 @@ func (b inspector) inspectLinkedPages() {
 			}
 		}
 	}
-	if len(seen) < 24 {
+	if len(seen) < 30 {
 		b.t.Errorf("links lead to only %d kinds of page: %v", len(seen), seen)
 	}
 }
@@ -114,6 +116,14 @@ func fillShop(api caller) {
 	eventually(api.t, "both events to fail", func() bool {
 		return len(api.get("/v1/deliveries?status=failed").list("data")) == 2
 	})
+}
+
+// linkInMail waits for a message with a link whose path begins in a given way, and returns that path.
+func linkInMail(inbox *smtptest.Server, start string) (path string) {
+	for path == "" {
+		path = regexp.MustCompile(start + `\S+`).FindString(inbox.Next().Body)
+	}
+	return path
 }
 
 func TestBrowserEveryPageIsAccessibleAndFits(t *testing.T) {
@@ -148,7 +158,28 @@ func TestBrowserEveryPageIsAccessibleAndFits(t *testing.T) {
 			b.wantAccessible()
 
 			fillShop(caller{server, in.createKey()})
+			longEmail := strings.Repeat("comprido", 8) + "@" + strings.Repeat("agencia", 8) + ".example"
+			in.addMember(shopName, longEmail, model.RoleDeveloper)
+			in.addMember(strings.Repeat("Outra ", 16), ownerEmail, model.RoleSupport)
+			b.open(views.TeamPath)
+			b.fill("email", "convite@loja.example")
+			b.follow(submit)
+			b.click(`[popovertarget="workspaces"]`)
+			b.wantNoOverflow()
+			b.wantAccessible()
 			b.inspectLinkedPages()
+			b.open(linkInMail(inbox, account.InvitationPath))
+			b.inspect()
+			b.open(views.TwoFactorPath)
+			b.fill("code", appCode(t, b.appSecret(), 0))
+			b.follow(submit)
+			for _, path := range []string{views.AccountPath, views.DisableTwoFactorPath} {
+				b.inspect()
+				b.open(path)
+			}
+			b.inspect()
+			b.refused(http.StatusForbidden, func() { b.open(views.InWorkspace(views.HomePath, "wsp_0")) })
+			b.inspect()
 			for _, path := range []string{views.SearchPath + "?q=comprido", views.SearchPath + "?q=nada"} {
 				b.open(path)
 				b.inspect()
@@ -166,11 +197,10 @@ func TestBrowserEveryPageIsAccessibleAndFits(t *testing.T) {
 			b.inspect()
 			b.fill("email", ownerEmail)
 			b.follow(submit)
-			resetPath := ""
-			for resetPath == "" {
-				resetPath = regexp.MustCompile(`/reset-password/\S+`).FindString(inbox.Next().Body)
-			}
-			b.open(resetPath)
+			b.open(linkInMail(inbox, "/reset-password/"))
+			b.inspect()
+			b.fill("password", ownerPassword)
+			b.follow(submit)
 			b.inspect()
 			platform := caller{server, platformToken}
 			workspace := platform.get("/v1/workspaces").list("data")[0].text("id")

@@ -21,13 +21,13 @@ func TestOwnersAreManagedWhileServing(t *testing.T) {
 	if !s.canSignIn(ownerEmail, ownerPassword) {
 		t.Error("the new owner cannot sign in")
 	}
-	in.run(ownerPassword, "owner", "add", "--workspace", "Outra", "--email", strings.ToUpper(ownerEmail)).
-		failsWith("already in use")
+	in.run(ownerPassword, "owner", "add", "--workspace", shopName, "--email", strings.ToUpper(ownerEmail)).
+		failsWith("in the team already")
 	in.run("curta", "owner", "add", "--workspace", "Outra", "--email", "outra@loja.example").failsWith("password")
 	in.run("", "key", "create", "--workspace", "Outra").failsWith("no workspace")
 
 	const next = "outra senha comprida"
-	in.run(next, "owner", "reset-password", "--email", "ninguem@loja.example").failsWith("no owner")
+	in.run(next, "owner", "reset-password", "--email", "ninguem@loja.example").failsWith("no account")
 	in.run(next, "owner", "reset-password", "--workspace", strings.ToLower(shopName), "--email", ownerEmail).succeeds()
 	if s.canSignIn(ownerEmail, ownerPassword) || !s.canSignIn(ownerEmail, next) {
 		t.Error("the new password has not taken the place of the old")
@@ -123,6 +123,10 @@ func TestDemoGivesATourAndCleansUp(t *testing.T) {
 	if !demo.canSignIn(ownerEmail, demo.await(`the password (\S+)\)`)) {
 		t.Error("the printed password does not work")
 	}
+	if !demo.canSignIn(demo.await(`as (\S+) \(developer\)`), demo.await(`the password (\S+)\)`)) {
+		t.Error("the developer cannot sign in")
+	}
+	deliverytest.Equal(t, "people who joined", len(api.get("/v1/audit?action=member.joined").list("data")), 2)
 
 	line := demo.await(`(curl .*)\n`)
 	eventID := regexp.MustCompile(`evt_[0-9a-f]+`)

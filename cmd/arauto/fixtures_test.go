@@ -143,10 +143,14 @@ func liveThroughTheStory(in *installation) fixtureKeys {
 	api.call(http.StatusAccepted, http.MethodPost, destination+"/recover", `{"since":"2020-01-01T00:00:00Z"}`)
 	api.awaitDelivery("evt_a2", "held")
 
-	// The first release has no such page, and no table for it.
-	chosen, err := api.signInByForm().PostForm(api.url+views.ResendMatchingPath, url.Values{"counted": {"1.1a"}})
-	must(t, err)
-	must(t, chosen.Body.Close())
+	owner := api.signInByForm(ownerEmail)
+	owner.open(views.DestinationPath(created.text("id")) + "/secret")
+	// The first release has none of these pages, and no tables for them.
+	owner.post(views.ResendMatchingPath, url.Values{"counted": {"1.1a"}})
+	owner.post(views.TeamPath, url.Values{"email": {"convite@loja.example"}, "role": {"support"}})
+	const partner = "socia@loja.example"
+	in.run(ownerPassword, "owner", "add", "--workspace", shopName, "--email", partner).succeeds()
+	api.signInByForm(partner).enableTwoFactor()
 	api.askForPasswordLink(ownerEmail)
 	platform := caller{server, platformToken}
 	workspace := platform.get("/v1/workspaces").list("data")[0].text("id")

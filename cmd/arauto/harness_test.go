@@ -19,6 +19,7 @@ import (
 	"time"
 
 	"github.com/arauto-webhooks/arauto/delivery/deliverytest"
+	"github.com/arauto-webhooks/arauto/store/model"
 )
 
 const (
@@ -235,6 +236,13 @@ func (in *installation) serve(flags ...string) running {
 func (in *installation) addOwner() {
 	in.t.Helper()
 	in.run(ownerPassword+"\n", "owner", "add", "--workspace", shopName, "--email", ownerEmail).succeeds()
+}
+
+// addMember gives a new account the password that the owner has, and returns what the command printed.
+func (in *installation) addMember(workspace, email string, role model.Role) string {
+	in.t.Helper()
+	return in.run(ownerPassword, "owner", "add", "--workspace", workspace, "--email", email, "--role", string(role)).
+		succeeds()
 }
 
 func (in *installation) createKey(flags ...string) string {

@@ -29,11 +29,15 @@ type commands struct {
 	Serve serveCommand `cmd:"" help:"Run the dashboard, the API and the scheduler."`
 	Demo  demoCommand  `cmd:"" help:"Take a tour: serve on a temporary folder, with sample receivers and events."`
 	Owner struct {
-		Add           ownerAddCommand      `cmd:"" help:"Add an owner, and the workspace if it is new. The password comes from a prompt or stdin."`
-		ResetPassword resetPasswordCommand `cmd:"" help:"Give an owner a new password, from a prompt or stdin."`
-	} `cmd:"" help:"Manage owners."`
+		Add            ownerAddCommand       `cmd:"" help:"Add someone to a team, and the workspace if it is new. A new account's password comes from a prompt or stdin."`
+		Remove         ownerRemoveCommand    `cmd:"" help:"Take someone out of a team."`
+		ResetPassword  resetPasswordCommand  `cmd:"" help:"Give someone a new password, from a prompt or stdin."`
+		ResetTwoFactor resetTwoFactorCommand `cmd:"" help:"Turn off someone's two-factor sign-in, as after a lost phone."`
+	} `cmd:"" help:"Manage owners and their teams."`
 	Key struct {
 		Create keyCreateCommand `cmd:"" help:"Create an API key and print it."`
+		List   keyListCommand   `cmd:"" help:"List a workspace's API keys, one a line."`
+		Revoke keyRevokeCommand `cmd:"" help:"Revoke an API key."`
 	} `cmd:"" help:"Manage API keys."`
 	Listen   listenCommand   `cmd:"" help:"Run a local receiver that verifies and prints what arrives."`
 	Backup   backupCommand   `cmd:"" help:"Write a consistent copy of the SQLite database, even while serving."`

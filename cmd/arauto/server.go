@@ -92,9 +92,12 @@ func (s *server) openStorage(ctx context.Context, storage storageFlags) error {
 		return err
 	}
 	s.closers = append(s.closers, s.store.Close)
-	s.accounts = account.New(s.store, clock.System{})
 	s.key, err = storage.ensureKey(ctx, s.store)
-	return err
+	if err != nil {
+		return err
+	}
+	s.accounts = account.New(s.store, clock.System{}, secret.NewBox(s.key))
+	return nil
 }
 
 func (s *server) openListeners() (err error) {

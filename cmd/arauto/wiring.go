@@ -144,14 +144,23 @@ func (s *server) mailJob(watcher *alert.Watcher) jobs.Job {
 		Accounts: s.accounts,
 		Mailer:   s.mailer,
 		Log:      s.log,
-		Compose: func(owner model.Owner, link account.Link) model.Email {
-			return mailviews.PasswordReset(owner, site+link.Path)
+		Compose: func(person model.Person, link account.Link) model.Email {
+			return mailviews.PasswordReset(person, site+link.Path)
+		},
+	}
+	invitations := &account.InvitationOutbox{
+		Accounts: s.accounts,
+		Mailer:   s.mailer,
+		Log:      s.log,
+		Compose: func(invitation model.Invitation, link account.Link) model.Email {
+			return mailviews.Invitation(invitation, site+link.Path)
 		},
 	}
 	step := func(ctx context.Context) (more bool, err error) {
 		moreResets, resetsErr := resets.SendDue(ctx)
 		moreAlerts, alertsErr := alerts.SendDue(ctx)
-		return moreResets || moreAlerts, errors.Join(resetsErr, alertsErr)
+		moreInvitations, invitationsErr := invitations.SendDue(ctx)
+		return moreResets || moreAlerts || moreInvitations, errors.Join(resetsErr, alertsErr, invitationsErr)
 	}
 	return jobs.Job{Name: "mail", Every: time.Second, Step: step}
 }

@@ -32,9 +32,20 @@ const (
 	// ManageReadKeys covers API keys of the read scope, and ManageWriteKeys all others.
 	ManageReadKeys  Permission = "manage read keys"
 	ManageWriteKeys Permission = "manage write keys"
-	// ChangePreferences covers the language, the time zone and the alert address.
+	// ChangePreferences covers the workspace's time zone and alert address.
 	ChangePreferences Permission = "change preferences"
-	ChangeOwnPassword Permission = "change own password"
+	RenameWorkspace   Permission = "rename workspace"
+	// ManagePeople covers members, their roles, invitations and the rule on two-factor sign-in.
+	ManagePeople Permission = "manage people"
+	// ReadAuditLog covers the whole log. A destination's own part of it goes with ReadDeliveries.
+	ReadAuditLog Permission = "read audit log"
+)
+
+// The permissions over oneself.
+const (
+	ChooseLanguage Permission = "choose language"
+	// ManageOwnAccount covers one's password, two-factor sign-in, sign-ins and alerts, and joining and leaving teams.
+	ManageOwnAccount Permission = "manage own account"
 )
 
 // The permissions over the whole installation.
@@ -43,53 +54,62 @@ const (
 	ManageWorkspaces Permission = "manage workspaces"
 	// MakePortalLinks lets a customer into a workspace without an account.
 	MakePortalLinks Permission = "make portal links"
-	// ManageOwners covers adding owners, setting their passwords and making their links.
-	ManageOwners Permission = "manage owners"
+	// ManageAccounts covers adding members without an invitation, and resetting how anyone signs in.
+	ManageAccounts Permission = "manage accounts"
 )
 
 // IsInstallationWide reports whether the permission is used without naming a workspace to act in.
 func (p Permission) IsInstallationWide() bool {
-	return p == ManageWorkspaces || p == MakePortalLinks || p == ManageOwners
+	return p == ManageWorkspaces || p == MakePortalLinks || p == ManageAccounts
 }
 
-// role is a kind of actor, as finely as the table tells them apart.
-type role struct {
+// holder is a kind of actor, as finely as the table tells them apart.
+type holder struct {
 	kind  model.ActorKind
+	role  model.Role
 	scope model.Scope
 }
 
 var (
-	owner       = role{kind: model.ByOwner}
-	portal      = role{kind: model.ByPortal}
-	fullKey     = role{kind: model.ByKey, scope: model.ScopeFull}
-	publishKey  = role{kind: model.ByKey, scope: model.ScopePublish}
-	readKey     = role{kind: model.ByKey, scope: model.ScopeRead}
-	platform    = role{kind: model.ByPlatform}
-	commandLine = role{kind: model.ByCommandLine}
+	owner     = holder{kind: model.ByMember, role: model.RoleOwner}
+	developer = holder{kind: model.ByMember, role: model.RoleDeveloper}
+	support   = holder{kind: model.ByMember, role: model.RoleSupport}
+	// outsider is signed in, but is no member of the workspace or lacks the two-factor sign-in that it requires.
+	outsider    = holder{kind: model.ByMember}
+	portal      = holder{kind: model.ByPortal}
+	fullKey     = holder{kind: model.ByKey, scope: model.ScopeFull}
+	publishKey  = holder{kind: model.ByKey, scope: model.ScopePublish}
+	readKey     = holder{kind: model.ByKey, scope: model.ScopeRead}
+	platform    = holder{kind: model.ByPlatform}
+	commandLine = holder{kind: model.ByCommandLine}
 )
 
 // table says who has each permission. A portal visitor's objects belong to the
 // platform, so that visitor can neither publish nor make a key that could.
-var table = map[Permission][]role{
-	ReadEvents:         {owner, portal, platform, fullKey, publishKey, readKey},
-	Publish:            {owner, platform, fullKey, publishKey},
-	ReadDeliveries:     {owner, portal, platform, fullKey},
-	Resend:             {owner, portal, platform, fullKey},
-	Export:             {owner, portal},
-	ManageDestinations: {owner, portal, platform, fullKey},
-	ManageSecrets:      {owner, portal, platform, fullKey},
-	ManageReadKeys:     {owner, portal, commandLine},
-	ManageWriteKeys:    {owner, commandLine},
+var table = map[Permission][]holder{
+	ReadEvents:         {owner, developer, support, portal, platform, fullKey, publishKey, readKey},
+	Publish:            {owner, developer, platform, fullKey, publishKey},
+	ReadDeliveries:     {owner, developer, support, portal, platform, fullKey},
+	Resend:             {owner, developer, support, portal, platform, fullKey},
+	Export:             {owner, developer, portal},
+	ManageDestinations: {owner, developer, portal, platform, fullKey},
+	ManageSecrets:      {owner, developer, portal, platform, fullKey},
+	ManageReadKeys:     {owner, developer, portal, commandLine},
+	ManageWriteKeys:    {owner, developer, commandLine},
 	ChangePreferences:  {owner, portal},
-	ChangeOwnPassword:  {owner},
+	RenameWorkspace:    {owner},
+	ManagePeople:       {owner, commandLine},
+	ReadAuditLog:       {owner, platform, fullKey},
+	ChooseLanguage:     {owner, developer, support, outsider, portal},
+	ManageOwnAccount:   {owner, developer, support, outsider},
 	ManageWorkspaces:   {platform, commandLine},
 	MakePortalLinks:    {platform},
-	ManageOwners:       {commandLine},
+	ManageAccounts:     {commandLine},
 }
 
 // Allows reports whether the actor has a permission.
 func Allows(actor model.Actor, permission Permission) bool {
-	return slices.Contains(table[permission], role{kind: actor.Kind, scope: actor.Scope})
+	return slices.Contains(table[permission], holder{kind: actor.Kind, role: actor.Role, scope: actor.Scope})
 }
 
 // Check returns nil if the actor has a permission, and otherwise the refusal that tells that kind of actor why not.
@@ -103,6 +123,8 @@ func Check(actor model.Actor, permission Permission) error {
 		return problem.WrongScope.New(string(actor.Scope))
 	case actor.Kind == model.ByPortal:
 		return problem.PortalLimited.New()
+	case actor.Kind == model.ByMember && actor.Role != "":
+		return problem.BeyondRole.New()
 	}
 	return problem.NotAllowed.New()
 }

@@ -20,6 +20,7 @@ func TestMain(m *testing.M) { storetest.Main(m) }
 var withoutPermission = []string{
 	"SignIn", "SignOut", "Visitor", "KeyByToken", "ActIn",
 	"CheckLink", "WorkspaceOfLink", "Enter", "SetUp", "RequestReset", "ResetPassword",
+	"ConfirmCode", "CheckInvitation", "JoinWithPassword",
 	"CheckHealth",
 }
 
@@ -86,8 +87,14 @@ func TestEveryOperationAsksTheTable(t *testing.T) {
 			slices.Sorted(slices.Values(slices.Concat(reading, []string{"Publish", "WriteObject", "WriteSeenObject"}))),
 		},
 		"the command line": {model.CommandLine(), []string{
-			"AddOwner", "CreateKey", "CreateWorkspace", "Key", "Keys", "OwnerLink", "RevokeKey", "SetPassword",
-			"SetupLink", "WorkspaceByName", "Workspaces",
+			"AddMember", "ChangeRole", "CreateKey", "CreateWorkspace", "FindWorkspace", "Invite", "KeepsPassword", "Key",
+			"Keys", "KnownSecrets", "MemberByEmail", "MemberLink", "RemoveMember", "RequireTwoFactor", "ResetTwoFactor",
+			"RevokeKey", "SetPassword", "SetupLink", "Team", "WithdrawInvitation", "Workspaces",
+		}},
+		// AcceptInvitation is missing only because it refuses the empty token as forbidden.
+		"a person without a role here": {model.Member{}.Actor(), []string{
+			"ChangePassword", "ChooseAlerts", "DisableTwoFactor", "EnableTwoFactor", "EndOtherSignIns", "GuessLanguage",
+			"Leave", "RecoveryCodesLeft", "RenewRecoveryCodes", "SetLanguage", "SignIns",
 		}},
 	} {
 		deliverytest.Equal(t, "what "+name+" may do", permitted(r, c.actor.In(r.Workspace)), c.want)
@@ -131,16 +138,17 @@ func TestNobodyCanSignTheEventOfAnotherWorkspace(t *testing.T) {
 	foreign := r.Publish("order.created")
 	r.Workspace, r.Owner = r.NewWorkspace("Outra")
 	_, own := r.Receiving(deliverytest.Answer(200))
-	_, err := r.Service.SignNow(r.Owner, own, foreign)
+	_, err := r.Service.SignNow(t.Context(), r.Owner, own, foreign)
 	deliverytest.ErrorIs(t, "signing", err, model.ErrNotFound)
 }
 
 func TestARefusalSpeaksToItsKindOfActor(t *testing.T) {
-	portal := model.Visitor{}.Actor()
+	portal := model.Visitor{Workspace: model.Workspace{Seq: 1}}.Actor()
 	readKey := model.Key{Scope: model.ScopeRead}.Actor()
 	deliverytest.ErrorIs(t, "a portal visitor", access.Check(portal, access.Publish), problem.PortalLimited)
 	deliverytest.ErrorIs(t, "a narrow key", access.Check(readKey, access.Publish), problem.WrongScope)
 	deliverytest.ErrorIs(t, "any key", access.Check(readKey, access.ManageWorkspaces), problem.PlatformOnly)
-	deliverytest.ErrorIs(t, "an owner", access.Check(model.Owner{}.Actor(), access.ManageOwners), problem.NotAllowed)
+	deliverytest.ErrorIs(t, "an owner", access.Check(model.Member{Role: model.RoleOwner}.Actor(), access.ManageAccounts), problem.BeyondRole)
+	deliverytest.ErrorIs(t, "a stranger", access.Check(model.Actor{}, access.ReadEvents), problem.NotAllowed)
 	deliverytest.Equal(t, "a portal visitor's keys", access.KeyScopes(portal), []model.Scope{model.ScopeRead})
 }

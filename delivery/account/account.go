@@ -1,4 +1,4 @@
-// Package account is who may get in: workspaces, owners, sign-ins, single-use links
+// Package account is who may get in: workspaces, their teams, sign-ins, single-use links
 // and API keys.
 //
 // An operation takes its actor and asks package access, as in package delivery. The
@@ -13,6 +13,7 @@ import (
 	"github.com/arauto-webhooks/arauto/delivery/clock"
 	"github.com/arauto-webhooks/arauto/delivery/input"
 	"github.com/arauto-webhooks/arauto/delivery/problem"
+	"github.com/arauto-webhooks/arauto/delivery/secret"
 	"github.com/arauto-webhooks/arauto/store"
 	"github.com/arauto-webhooks/arauto/store/model"
 )
@@ -27,13 +28,14 @@ const (
 type Service struct {
 	store  *store.Store
 	clock  clock.Clock
+	box    secret.Box
 	hasher *hasher
 	keys   keyCache
 }
 
-// New returns the service.
-func New(s *store.Store, c clock.Clock) *Service {
-	return &Service{store: s, clock: c, hasher: newHasher()}
+// New returns the service. Only turning on two-factor sign-in and checking its codes use the box.
+func New(s *store.Store, c clock.Clock, box secret.Box) *Service {
+	return &Service{store: s, clock: c, box: box, hasher: newHasher()}
 }
 
 func (s *Service) now() model.Millis { return model.At(s.clock.Now()) }

@@ -14,3 +14,6 @@ func (s *Service) HoldPasswordChecks() (release func(count int, meanwhile func()
 		meanwhile()
 	}
 }
+
+// OutlastKeyLeases makes the next use of any key look it up again.
+var OutlastKeyLeases = outlastKeyLeases

@@ -2,44 +2,55 @@ package account
 
 import (
 	"sync"
+	"time"
 
 	"github.com/arauto-webhooks/arauto/store/model"
 )
 
-// maxCachedKeys bounds the cache, which is simply emptied when it is full.
-const maxCachedKeys = 4096
+const (
+	// keyLease is how long a server trusts a key that it has looked up. Whoever revokes a key waits that long before
+	// saying so, which makes it act at the next request on every node, and in a server that a command cannot signal.
+	// It runs on the machine's own timer, as the injected clock is not shared between processes.
+	keyLease = 100 * time.Millisecond
+	// keyUseNotedEvery is the least time between two writes of when a key was last used.
+	keyUseNotedEvery = time.Minute
+	// maxCachedKeys bounds the cache, which is simply emptied when it is full.
+	maxCachedKeys = 4096
+)
 
-// keyCache spares each API request a query.
+func outlastKeyLeases() { time.Sleep(keyLease) }
+
+// keyCache spares most requests of a busy key a query, and nearly all of them a write.
 type keyCache struct {
 	mu     sync.Mutex
-	byHash map[string]model.Key
-	// generation counts revocations. A look-up that began before one must not put its key back afterwards.
-	generation int
+	byHash map[string]leasedKey
 }
 
-func (c *keyCache) get(hash []byte) (key model.Key, generation int, cached bool) {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	key, cached = c.byHash[string(hash)]
-	return key, c.generation, cached
+type leasedKey struct {
+	model.Key
+	leaseEnds time.Time
 }
 
-// put takes the generation that get returned before the key was looked up.
-func (c *keyCache) put(hash []byte, key model.Key, generation int) {
+func (c *keyCache) get(hash []byte) (key model.Key, isLeased bool) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	if generation != c.generation {
-		return
-	}
+	cached := c.byHash[string(hash)]
+	return cached.Key, time.Now().Before(cached.leaseEnds)
+}
+
+// put takes a key whose look-up began at askedAt.
+// Of the requests that look it up together, at most one is told to note its use.
+func (c *keyCache) put(hash []byte, key model.Key, askedAt time.Time, now model.Millis) (shouldNoteUse bool) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
 	if c.byHash == nil || len(c.byHash) >= maxCachedKeys {
-		c.byHash = map[string]model.Key{}
+		c.byHash = map[string]leasedKey{}
 	}
-	c.byHash[string(hash)] = key
-}
-
-func (c *keyCache) forgetAll() {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	c.byHash = nil
-	c.generation++
+	key.LastUsedAt = max(key.LastUsedAt, c.byHash[string(hash)].LastUsedAt)
+	shouldNoteUse = key.LastUsedAt.Add(keyUseNotedEvery) <= now
+	if shouldNoteUse {
+		key.LastUsedAt = now
+	}
+	c.byHash[string(hash)] = leasedKey{Key: key, leaseEnds: askedAt.Add(keyLease)}
+	return shouldNoteUse
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"slices"
+	"time"
 
 	"github.com/arauto-webhooks/arauto/delivery/access"
 	"github.com/arauto-webhooks/arauto/delivery/ident"
@@ -16,6 +17,8 @@ const (
 	// MaxKeys limits a workspace's API keys.
 	MaxKeys       = 100
 	keyHintLength = 4
+	// keyUsePatience is how long a request waits for the write of when its key was last used.
+	keyUsePatience = time.Second
 )
 
 // CreateKey adds an API key and returns its token, which is not stored.
@@ -37,6 +40,7 @@ func (s *Service) CreateKey(ctx context.Context, actor model.Actor, name string,
 		Name:         name,
 		Scope:        scope,
 		Hint:         token[len(token)-keyHintLength:],
+		Maker:        actor,
 		CreatedAt:    s.now(),
 	}
 	err := s.store.AddKey(ctx, key, ident.Hash(token), MaxKeys)
@@ -58,6 +62,12 @@ func (s *Service) Keys(ctx context.Context, actor model.Actor) ([]model.Key, err
 	if err != nil {
 		return nil, err
 	}
+	for i := range keys {
+		// A member signs in with that address, and a portal visitor has no business with it.
+		if actor.Kind == model.ByPortal {
+			keys[i].Maker.Name = ""
+		}
+	}
 	isHidden := func(key model.Key) bool { return !access.Allows(actor, access.ForKeys(key.Scope)) }
 	return slices.DeleteFunc(keys, isHidden), nil
 }
@@ -76,22 +86,25 @@ func (s *Service) Key(ctx context.Context, actor model.Actor, id string) (model.
 	return model.Key{}, model.ErrNotFound
 }
 
-// RevokeKey makes one of Keys useless from the next request on.
+// RevokeKey makes one of Keys useless from the next request on, on every node.
 func (s *Service) RevokeKey(ctx context.Context, actor model.Actor, id string) error {
 	if _, err := s.Key(ctx, actor, id); err != nil {
 		return err
 	}
-	defer s.keys.forgetAll()
-	return s.store.RevokeKey(ctx, actor.WorkspaceSeq, id)
+	if err := s.store.RevokeKey(ctx, actor, id, s.now()); err != nil {
+		return err
+	}
+	outlastKeyLeases()
+	return nil
 }
 
 // KeyByToken finds the key that a request presents.
 func (s *Service) KeyByToken(ctx context.Context, token string) (model.Key, error) {
 	hash := ident.Hash(token)
-	key, generation, cached := s.keys.get(hash)
-	if cached {
+	if key, isLeased := s.keys.get(hash); isLeased {
 		return key, nil
 	}
+	askedAt := time.Now()
 	key, err := s.store.KeyByToken(ctx, hash)
 	if errors.Is(err, model.ErrNotFound) {
 		return model.Key{}, problem.BadKey.New()
@@ -99,9 +112,11 @@ func (s *Service) KeyByToken(ctx context.Context, token string) (model.Key, erro
 	if err != nil {
 		return model.Key{}, err
 	}
-	// Only a server that is alone on its database sees every revocation.
-	if !s.store.Shared() {
-		s.keys.put(hash, key, generation)
+	if s.keys.put(hash, key, askedAt, s.now()) {
+		noting, cancel := context.WithTimeout(ctx, keyUsePatience)
+		defer cancel()
+		// A request must not fail for this: on a full disk, reading still works.
+		_ = s.store.NoteKeyUse(noting, key.ID, s.now())
 	}
 	return key, nil
 }

@@ -2,6 +2,7 @@ package account_test
 
 import (
 	"testing"
+	"time"
 
 	"github.com/arauto-webhooks/arauto/delivery/account"
 	"github.com/arauto-webhooks/arauto/delivery/deliverytest"
@@ -21,6 +22,45 @@ func TestARevokedKeyStopsWorkingThoughItWasJustUsed(t *testing.T) {
 			r.Accounts.RevokeKey(t.Context(), neighbour, key.ID), model.ErrNotFound)
 		r.Must(r.Accounts.RevokeKey(t.Context(), r.Owner, key.ID))
 		deliverytest.ErrorIs(t, "revoked key", errorOf(r.Accounts.KeyByToken(t.Context(), token)), problem.BadKey)
+	})
+}
+
+func TestAKeyThatAnotherProcessRevokesStopsAtTheNextRequest(t *testing.T) {
+	deliverytest.Each(t, func(t *testing.T, r *deliverytest.Rig) {
+		token, err := r.Accounts.CreateKey(t.Context(), r.Owner, "shop", model.ScopePublish)
+		r.Must(err)
+		key, err := r.Accounts.KeyByToken(t.Context(), token)
+		r.Must(err)
+		command := account.New(r.Store, r.Clock, r.Sending.Box)
+		r.Must(command.RevokeKey(t.Context(), model.CommandLine().In(r.Workspace), key.ID))
+		deliverytest.ErrorIs(t, "revoked key", errorOf(r.Accounts.KeyByToken(t.Context(), token)), problem.BadKey)
+	})
+}
+
+func TestAKeyKnowsItsMakerAndWritesItsUseOnceAMinute(t *testing.T) {
+	deliverytest.Each(t, func(t *testing.T, r *deliverytest.Rig) {
+		maker := r.AddMember(email, model.RoleDeveloper)
+		token, err := r.Accounts.CreateKey(t.Context(), maker.Actor(), "shop", model.ScopeRead)
+		r.Must(err)
+		listedFor := func(actor model.Actor) model.Key {
+			keys, err := r.Accounts.Keys(t.Context(), actor)
+			r.Must(err)
+			return keys[0]
+		}
+		useAfter := func(wait time.Duration) model.Millis {
+			r.Clock.Advance(wait)
+			account.OutlastKeyLeases()
+			r.Must(errorOf(r.Accounts.KeyByToken(t.Context(), token)))
+			return listedFor(r.Owner).LastUsedAt
+		}
+		unused := listedFor(r.Owner)
+		deliverytest.Equal(t, "maker and use", []any{unused.Maker.Name, unused.LastUsedAt.IsSet()}, []any{email, false})
+		portal := model.Visitor{Workspace: r.Workspace}.Actor()
+		deliverytest.Equal(t, "the maker, to a portal visitor", listedFor(portal).Maker.Name, "")
+		first := useAfter(time.Hour)
+		deliverytest.Equal(t, "the first use", first, model.At(r.Clock.Now()))
+		deliverytest.Equal(t, "within the minute", useAfter(59*time.Second), first)
+		deliverytest.Equal(t, "after it", useAfter(time.Second), first.Add(time.Minute))
 	})
 }
 

@@ -33,22 +33,22 @@ var LinkPaths = map[model.LinkPurpose]string{
 }
 
 func (s *Service) newLink(
-	ctx context.Context, purpose model.LinkPurpose, workspace, owner int64, life time.Duration,
+	ctx context.Context, purpose model.LinkPurpose, workspace, person int64, life time.Duration,
 ) (Link, error) {
 	token := ident.Token()
-	grant := model.Grant{WorkspaceSeq: workspace, OwnerSeq: owner, ExpiresAt: s.now().Add(life)}
+	grant := model.Grant{WorkspaceSeq: workspace, PersonSeq: person, ExpiresAt: s.now().Add(life)}
 	if err := s.store.AddLink(ctx, ident.Hash(token), model.Link{Purpose: purpose, Grant: grant}); err != nil {
 		return Link{}, err
 	}
 	return Link{Path: LinkPaths[purpose] + token, ExpiresAt: grant.ExpiresAt, tokenHash: ident.Hash(token)}, nil
 }
 
-// SetupLink returns a link that claims the installation, or nil if it has an owner.
+// SetupLink returns a link that claims the installation, or nil if someone has.
 func (s *Service) SetupLink(ctx context.Context, actor model.Actor) (*Link, error) {
-	if err := access.Check(actor, access.ManageOwners); err != nil {
+	if err := access.Check(actor, access.ManageAccounts); err != nil {
 		return nil, err
 	}
-	claimed, err := s.store.HasOwner(ctx)
+	claimed, err := s.store.IsClaimed(ctx)
 	if err != nil || claimed {
 		return nil, err
 	}
@@ -59,12 +59,12 @@ func (s *Service) SetupLink(ctx context.Context, actor model.Actor) (*Link, erro
 	return &link, nil
 }
 
-// OwnerLink returns a link that signs an owner in without a password.
-func (s *Service) OwnerLink(ctx context.Context, actor model.Actor, owner model.Owner) (Link, error) {
-	if err := access.Check(actor, access.ManageOwners); err != nil {
+// MemberLink returns a link that signs a member in without a password.
+func (s *Service) MemberLink(ctx context.Context, actor model.Actor, member model.Member) (Link, error) {
+	if err := access.Check(actor, access.ManageAccounts); err != nil {
 		return Link{}, err
 	}
-	return s.newLink(ctx, model.SignInLink, owner.WorkspaceSeq, owner.Seq, printedLinkLife)
+	return s.newLink(ctx, model.SignInLink, member.WorkspaceSeq, member.Seq, printedLinkLife)
 }
 
 // PortalLink returns a link that puts a platform's customer into the workspace with the given id.
@@ -95,11 +95,13 @@ func (s *Service) CheckLink(ctx context.Context, token string, purpose model.Lin
 }
 
 // Enter uses up a sign-in link, and signs its holder in.
-func (s *Service) Enter(ctx context.Context, token string) (SignIn, error) {
-	signIn := SignIn{Token: ident.Token()}
-	now := s.now()
-	grantFor := func(link model.Link) model.Grant { return newGrant(link.WorkspaceSeq, link.OwnerSeq, now) }
-	err := s.store.AddSignInByLink(ctx, ident.Hash(token), ident.Hash(signIn.Token), now, grantFor)
+func (s *Service) Enter(ctx context.Context, from Client, token string) (SignIn, error) {
+	link, err := s.CheckLink(ctx, token, model.SignInLink)
+	if err != nil {
+		return SignIn{}, err
+	}
+	signIn, stored := s.newSignIn(from, link.PersonSeq, link.WorkspaceSeq)
+	signIn.AwaitsCode, err = s.store.AddSignInByLink(ctx, ident.Hash(token), stored)
 	if err != nil {
 		return SignIn{}, linkProblem(err)
 	}

@@ -21,15 +21,15 @@ func TestTheInstallationIsClaimedOnceAndOnlyByASetupLink(t *testing.T) {
 		r.Must(err)
 		second, err := r.Accounts.SetupLink(t.Context(), model.CommandLine())
 		r.Must(err)
-		deliverytest.ErrorIs(t, "without a link", errorOf(r.Accounts.SetUp(t.Context(), "", ana)), problem.LinkExpired)
+		deliverytest.ErrorIs(t, "without a link", errorOf(r.Accounts.SetUp(t.Context(), home, "", ana)), problem.LinkExpired)
 		deliverytest.ErrorIs(t, "as a sign-in link",
-			errorOf(r.Accounts.Enter(t.Context(), tokenOf(*second))), problem.LinkExpired)
+			errorOf(r.Accounts.Enter(t.Context(), home, tokenOf(*second))), problem.LinkExpired)
 		deliverytest.ErrorIs(t, "a mistake in the form",
-			errorOf(r.Accounts.SetUp(t.Context(), tokenOf(*second), account.NewOwner{})), problem.Required)
-		r.Must(errorOf(r.Accounts.SetUp(t.Context(), tokenOf(*second), ana)))
+			errorOf(r.Accounts.SetUp(t.Context(), home, tokenOf(*second), account.NewMember{})), problem.Required)
+		r.Must(errorOf(r.Accounts.SetUp(t.Context(), home, tokenOf(*second), ana)))
 		for _, link := range []*account.Link{first, second} {
-			_, err := r.Accounts.SetUp(t.Context(), tokenOf(*link),
-				account.NewOwner{Workspace: "Outra", Email: "bia@loja.example", Password: password})
+			_, err := r.Accounts.SetUp(t.Context(), home, tokenOf(*link),
+				account.NewMember{Workspace: "Outra", Email: "bia@loja.example", Password: password})
 			deliverytest.ErrorIs(t, "once claimed", err, problem.LinkExpired)
 		}
 		third, err := r.Accounts.SetupLink(t.Context(), model.CommandLine())
@@ -41,15 +41,15 @@ func TestTheInstallationIsClaimedOnceAndOnlyByASetupLink(t *testing.T) {
 func TestASignInLinkAdmitsOneOfManyAndExpires(t *testing.T) {
 	deliverytest.Each(t, func(t *testing.T, r *deliverytest.Rig) {
 		owner := addAna(r)
-		link, err := r.Accounts.OwnerLink(t.Context(), model.CommandLine(), owner)
+		link, err := r.Accounts.MemberLink(t.Context(), model.CommandLine(), owner)
 		r.Must(err)
-		unused, err := r.Accounts.OwnerLink(t.Context(), model.CommandLine(), owner)
+		unused, err := r.Accounts.MemberLink(t.Context(), model.CommandLine(), owner)
 		r.Must(err)
 		var group sync.WaitGroup
 		var admitted atomic.Int32
 		for range 10 {
 			group.Go(func() {
-				if errorOf(r.Accounts.Enter(t.Context(), tokenOf(link))) == nil {
+				if errorOf(r.Accounts.Enter(t.Context(), home, tokenOf(link))) == nil {
 					admitted.Add(1)
 				}
 			})
@@ -58,6 +58,6 @@ func TestASignInLinkAdmitsOneOfManyAndExpires(t *testing.T) {
 		deliverytest.Equal(t, "admitted", admitted.Load(), 1)
 		r.Advance(24 * time.Hour)
 		deliverytest.ErrorIs(t, "a day later",
-			errorOf(r.Accounts.Enter(t.Context(), tokenOf(unused))), problem.LinkExpired)
+			errorOf(r.Accounts.Enter(t.Context(), home, tokenOf(unused))), problem.LinkExpired)
 	})
 }

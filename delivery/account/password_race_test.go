@@ -16,7 +16,7 @@ import (
 
 // resetElsewhere changes Ana's password as the command line does, in a service with a hasher of its own.
 func resetElsewhere(r *deliverytest.Rig) {
-	r.Must(account.New(r.Store, r.Clock).SetPassword(r.T.Context(), model.CommandLine(), "", email, chosenPassword))
+	r.Must(account.New(r.Store, r.Clock, r.Sending.Box).SetPassword(r.T.Context(), model.CommandLine(), "", email, chosenPassword))
 }
 
 func TestASignInThatWaitedWhileThePasswordChangedIsRefused(t *testing.T) {
@@ -57,22 +57,23 @@ func TestNothingGrantedBesideAPasswordChangeOutlivesIt(t *testing.T) {
 	deliverytest.Each(t, func(t *testing.T, r *deliverytest.Rig) {
 		owner := addAna(r)
 		for round := range 25 {
-			link, err := r.Accounts.OwnerLink(t.Context(), model.CommandLine(), owner)
+			link, err := r.Accounts.MemberLink(t.Context(), model.CommandLine(), owner)
 			r.Must(err)
 			byPassword := ident.Token()
 			var byLink account.SignIn
 			newHash := fmt.Sprint("hash ", round)
-			grant := model.Grant{
-				WorkspaceSeq: owner.WorkspaceSeq, OwnerSeq: owner.Seq,
-				ExpiresAt: model.At(r.Clock.Now().Add(account.OwnerSignInLife)),
-			}
+			now := model.At(r.Clock.Now())
+			grant := model.Grant{PersonSeq: owner.Seq, ExpiresAt: now.Add(account.SignInLife)}
 			race(t,
-				func(ctx context.Context) error { return r.Store.SetPassword(ctx, owner.Seq, newHash) },
 				func(ctx context.Context) error {
-					return r.Store.AddSignIn(ctx, ident.Hash(byPassword), grant, owner.PasswordHash)
+					return r.Store.SetPassword(ctx, model.CommandLine(), owner.Seq, newHash, now)
+				},
+				func(ctx context.Context) error {
+					signIn := model.SignIn{Grant: grant, TokenHash: ident.Hash(byPassword)}
+					return errorOf(r.Store.AddSignIn(ctx, signIn, owner.PasswordHash))
 				},
 				func(ctx context.Context) (err error) {
-					byLink, err = r.Accounts.Enter(ctx, tokenOf(link))
+					byLink, err = r.Accounts.Enter(ctx, home, tokenOf(link))
 					return err
 				})
 			for way, token := range map[string]string{"password": byPassword, "link": byLink.Token} {

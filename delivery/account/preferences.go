@@ -18,6 +18,8 @@ const DefaultTimeZone = "America/Sao_Paulo"
 
 // Preferences are what is chosen for a workspace as a whole.
 type Preferences struct {
+	// Name stays as it is if it is nil.
+	Name *string
 	// TimeZone is DefaultTimeZone if it is blank.
 	TimeZone string
 	// AlertEmail is blank if the owners get the alerts.
@@ -25,11 +27,25 @@ type Preferences struct {
 	// Language stays as it is if it is blank.
 	Language model.Language
 	// Seen, if set, is what was shown before. Saving then replaces no other values than those.
-	Seen *model.SeenPreferences
+	Seen *SeenPreferences
+}
+
+// SeenPreferences are a workspace's settings as they were shown to someone who is changing them.
+type SeenPreferences struct{ Name, TimeZone, AlertEmail string }
+
+// wouldUndo reports whether saving would replace a value that someone else has saved since these were shown.
+func (seen SeenPreferences) wouldUndo(saved, next model.Workspace) bool {
+	undoes := func(seen, saved, next string) bool { return saved != seen && saved != next }
+	return undoes(seen.Name, saved.Name, next.Name) ||
+		undoes(seen.TimeZone, saved.TimeZone, next.TimeZone) ||
+		undoes(seen.AlertEmail, saved.AlertEmail, next.AlertEmail)
 }
 
 func (p Preferences) applyTo(w *model.Workspace) error {
-	var zoneErr, emailErr error
+	var nameErr, zoneErr, emailErr error
+	if p.Name != nil {
+		nameErr = setName(w, "name", *p.Name)
+	}
 	w.TimeZone, zoneErr = cleanTimeZone(p.TimeZone)
 	w.AlertEmail = ""
 	if input.Trim(p.AlertEmail) != "" {
@@ -39,7 +55,7 @@ func (p Preferences) applyTo(w *model.Workspace) error {
 		w.Language = p.Language
 		w.FollowsBrowser = false
 	}
-	return errors.Join(zoneErr, emailErr)
+	return errors.Join(nameErr, zoneErr, emailErr)
 }
 
 func cleanTimeZone(typed string) (string, error) {
@@ -53,45 +69,58 @@ func cleanTimeZone(typed string) (string, error) {
 	return zone, nil
 }
 
-// SavePreferences changes the settings of the actor's workspace. The language becomes the actor's own too.
+// SavePreferences changes the settings of the actor's workspace.
 func (s *Service) SavePreferences(ctx context.Context, actor model.Actor, preferences Preferences) error {
 	if err := access.Check(actor, access.ChangePreferences); err != nil {
 		return err
 	}
-	w, err := s.store.Workspace(ctx, actor.WorkspaceSeq)
-	if err != nil {
-		return err
+	if preferences.Name != nil {
+		if err := access.Check(actor, access.RenameWorkspace); err != nil {
+			return err
+		}
 	}
-	if err := preferences.applyTo(&w); err != nil {
-		return err
-	}
-	if err := s.store.SavePreferences(ctx, w, preferences.Seen); err != nil {
-		return err
-	}
-	if preferences.Language == "" {
+	err := s.store.ChangeWorkspace(ctx, actor, s.now(), func(w *model.Workspace) error {
+		saved := *w
+		if err := preferences.applyTo(w); err != nil {
+			return err
+		}
+		if preferences.Seen != nil && preferences.Seen.wouldUndo(saved, *w) {
+			return model.ErrOutOfDate
+		}
 		return nil
+	})
+	if errors.Is(err, model.ErrNameTaken) {
+		return problem.Taken.At("name", tidyName(*preferences.Name))
 	}
-	return s.SetLanguage(ctx, actor, preferences.Language)
+	return err
 }
 
 // SetLanguage changes the language in which the actor reads the dashboard. A portal
 // visitor has no account, so theirs is kept on the workspace.
 func (s *Service) SetLanguage(ctx context.Context, actor model.Actor, language model.Language) error {
-	if err := access.Check(actor, access.ChangePreferences); err != nil {
+	if err := access.Check(actor, access.ChooseLanguage); err != nil {
 		return err
 	}
-	if actor.OwnerSeq == 0 {
+	if actor.PersonSeq == 0 {
 		return s.store.SetWorkspaceLanguage(ctx, actor.WorkspaceSeq, language)
 	}
-	return s.store.SetOwnerLanguage(ctx, actor.OwnerSeq, language)
+	return s.store.SetPersonLanguage(ctx, actor.PersonSeq, language)
 }
 
-// GuessLanguage is for an owner who has not chosen a language, and is to be written to in that of their browser.
+// GuessLanguage is for a person who has not chosen a language, and is to be written to in that of their browser.
 func (s *Service) GuessLanguage(ctx context.Context, actor model.Actor, language model.Language) error {
-	if err := access.Check(actor, access.ChangePreferences); err != nil {
+	if err := access.Check(actor, access.ChooseLanguage); err != nil {
 		return err
 	}
-	return s.store.GuessOwnerLanguage(ctx, actor.OwnerSeq, language)
+	return s.store.GuessPersonLanguage(ctx, actor.PersonSeq, language)
+}
+
+// ChooseAlerts says whether the actor wants the alerts of one of their workspaces, which the id names.
+func (s *Service) ChooseAlerts(ctx context.Context, actor model.Actor, workspaceID string, wanted bool) error {
+	if err := access.Check(actor, access.ManageOwnAccount); err != nil {
+		return err
+	}
+	return s.store.ChooseAlerts(ctx, actor.PersonSeq, workspaceID, wanted)
 }
 
 // AlertRecipients returns who gets the alerts of the actor's workspace, which may be nobody.
@@ -108,7 +137,7 @@ func (s *Service) AlertRecipients(ctx context.Context, actor model.Actor) ([]mod
 		return nil, err
 	}
 	for i, recipient := range recipients {
-		// An owner signs in with that address, and a portal visitor has no business with it.
+		// A member signs in with that address, and a portal visitor has no business with it.
 		if actor.Kind == model.ByPortal && recipient.Address != w.AlertEmail {
 			recipients[i].Address = ""
 		}

@@ -20,8 +20,9 @@ func (s *Service) RequestReset(ctx context.Context, from Client, email string) e
 	return s.store.AddResetRequest(ctx, email, s.now())
 }
 
-// ResetPassword uses up a reset link, ends the owner's sign-ins, and returns a new one.
-func (s *Service) ResetPassword(ctx context.Context, token, password string) (SignIn, error) {
+// ResetPassword uses up a reset link, ends the person's sign-ins, and returns a new one.
+// That awaits a code like any other, if they have two-factor sign-in.
+func (s *Service) ResetPassword(ctx context.Context, from Client, token, password string) (SignIn, error) {
 	// Checking the link first keeps a stranger from making the server hash passwords.
 	if _, err := s.CheckLink(ctx, token, model.ResetLink); err != nil {
 		return SignIn{}, err
@@ -34,5 +35,5 @@ func (s *Service) ResetPassword(ctx context.Context, token, password string) (Si
 	if err != nil {
 		return SignIn{}, linkProblem(err)
 	}
-	return s.grant(ctx, model.Owner{Seq: link.OwnerSeq, WorkspaceSeq: link.WorkspaceSeq, PasswordHash: hash})
+	return s.grant(ctx, from, model.Person{Seq: link.PersonSeq, PasswordHash: hash})
 }

@@ -26,7 +26,7 @@ type ResetOutbox struct {
 	Mailer   *mail.Mailer
 	Log      *slog.Logger
 	// Compose words the message that carries a link.
-	Compose func(model.Owner, Link) model.Email
+	Compose func(model.Person, Link) model.Email
 }
 
 // SendDue is the step of a job. It tries some of the requests that are due, and reports whether there were any.
@@ -47,12 +47,12 @@ func (o *ResetOutbox) SendDue(ctx context.Context) (more bool, err error) {
 func (o *ResetOutbox) try(ctx context.Context, request model.ResetRequest) error {
 	s := o.Accounts
 	now := s.now()
-	owner := request.Owner
+	person := request.Person
 	if request.AskedAt.Add(resetRequestLife) <= now {
 		o.Log.Error("a password link could not be mailed within an hour and is given up")
 		return s.store.DropResetRequest(ctx, request)
 	}
-	quota := resetMailThrottles(owner.Email)
+	quota := resetMailThrottles(person.Email)
 	blockedUntil, err := s.store.SpendTry(ctx, quota, now, now.Add(throttleWindow))
 	if err != nil {
 		return err
@@ -63,11 +63,11 @@ func (o *ResetOutbox) try(ctx context.Context, request model.ResetRequest) error
 
 	// From here on, a shutdown must not keep what happened from being recorded.
 	recording := context.WithoutCancel(ctx)
-	link, err := s.newLink(recording, model.ResetLink, owner.WorkspaceSeq, owner.Seq, resetLinkLife)
+	link, err := s.newLink(recording, model.ResetLink, 0, person.Seq, resetLinkLife)
 	if err != nil {
 		return err
 	}
-	sendErr := o.Mailer.Send(ctx, o.Compose(owner, link))
+	sendErr := o.Mailer.Send(ctx, o.Compose(person, link))
 	if sendErr == nil {
 		return s.store.FinishResetRequest(recording, request, model.Refusal{})
 	}

@@ -42,12 +42,12 @@ func (m *resetMail) ask(address string) {
 func (m *resetMail) expect(count int) (tokens []string) {
 	r := m.rig
 	r.T.Helper()
-	compose := func(owner model.Owner, link account.Link) model.Email {
+	compose := func(owner model.Person, link account.Link) model.Email {
 		m.made = append(m.made, tokenOf(link))
 		return model.Email{To: owner.Email, Body: tokenOf(link)}
 	}
 	outbox := account.ResetOutbox{
-		Accounts: account.New(r.Store, r.Clock), Mailer: m.mailer, Log: r.Log, Compose: compose,
+		Accounts: account.New(r.Store, r.Clock, r.Sending.Box), Mailer: m.mailer, Log: r.Log, Compose: compose,
 	}
 	r.Finish(outbox.SendDue)
 	for _, letter := range m.Take() {
@@ -73,10 +73,10 @@ func TestAResetChangesThePasswordOnceAndSignsEveryoneOut(t *testing.T) {
 		token := resetToken(r)
 		spare := resetToken(r)
 		before := signIn(r)
-		deliverytest.ErrorIs(t, "as a sign-in link", errorOf(r.Accounts.Enter(t.Context(), token)), problem.LinkExpired)
+		deliverytest.ErrorIs(t, "as a sign-in link", errorOf(r.Accounts.Enter(t.Context(), home, token)), problem.LinkExpired)
 		deliverytest.ErrorIs(t, "a short password",
-			errorOf(r.Accounts.ResetPassword(t.Context(), token, "short")), problem.ShortPassword)
-		after, err := r.Accounts.ResetPassword(t.Context(), token, chosenPassword)
+			errorOf(r.Accounts.ResetPassword(t.Context(), home, token, "short")), problem.ShortPassword)
+		after, err := r.Accounts.ResetPassword(t.Context(), home, token, chosenPassword)
 		r.Must(err)
 		r.Must(errorOf(r.Accounts.Visitor(t.Context(), after.Token)))
 		deliverytest.ErrorIs(t, "the earlier sign-in",
@@ -86,7 +86,7 @@ func TestAResetChangesThePasswordOnceAndSignsEveryoneOut(t *testing.T) {
 		r.Must(errorOf(r.Accounts.SignIn(t.Context(), home, email, chosenPassword)))
 		for _, spent := range []string{token, spare} {
 			deliverytest.ErrorIs(t, "a link from before",
-				errorOf(r.Accounts.ResetPassword(t.Context(), spent, password)), problem.LinkExpired)
+				errorOf(r.Accounts.ResetPassword(t.Context(), home, spent, password)), problem.LinkExpired)
 		}
 	})
 }
@@ -99,7 +99,7 @@ func TestAResetLinkLastsAnHour(t *testing.T) {
 		r.Must(errorOf(r.Accounts.CheckLink(t.Context(), token, model.ResetLink)))
 		r.Advance(time.Millisecond)
 		deliverytest.ErrorIs(t, "late",
-			errorOf(r.Accounts.ResetPassword(t.Context(), token, chosenPassword)), problem.LinkExpired)
+			errorOf(r.Accounts.ResetPassword(t.Context(), home, token, chosenPassword)), problem.LinkExpired)
 	})
 }
 
@@ -166,7 +166,7 @@ func TestAResetOutlastsAMailOutageAndItsFailuresCostNothing(t *testing.T) {
 		}
 		r.Advance(time.Hour - time.Millisecond)
 		m.expect(0)
-		r.Must(errorOf(r.Accounts.ResetPassword(t.Context(), token, chosenPassword)))
+		r.Must(errorOf(r.Accounts.ResetPassword(t.Context(), home, token, chosenPassword)))
 	})
 }
 
@@ -211,7 +211,7 @@ func TestAResetToARefusedAddressIsTriedOnceAndShownUntilOneGoesThrough(t *testin
 func TestANewPasswordEndsALockOutOnEveryDevice(t *testing.T) {
 	deliverytest.Each(t, func(t *testing.T, r *deliverytest.Rig) {
 		addAna(r)
-		byLink := func() { r.Must(errorOf(r.Accounts.ResetPassword(t.Context(), resetToken(r), chosenPassword))) }
+		byLink := func() { r.Must(errorOf(r.Accounts.ResetPassword(t.Context(), home, resetToken(r), chosenPassword))) }
 		byCommand := func() { resetElsewhere(r) }
 		for _, reset := range []func(){byLink, byCommand} {
 			for range 8 {

@@ -1,23 +1,30 @@
 package account
 
 import (
+	"bytes"
 	"context"
 	"errors"
+	"slices"
 	"time"
 
+	"github.com/arauto-webhooks/arauto/delivery/access"
 	"github.com/arauto-webhooks/arauto/delivery/ident"
 	"github.com/arauto-webhooks/arauto/delivery/problem"
 	"github.com/arauto-webhooks/arauto/store/model"
 )
 
 const (
-	// OwnerSignInLife is how long an owner stays signed in.
-	OwnerSignInLife  = 30 * 24 * time.Hour
+	// SignInLife is how long a person stays signed in.
+	SignInLife       = 30 * 24 * time.Hour
 	portalSignInLife = 12 * time.Hour
 )
 
 // SignIn is what a browser's cookie holds. Only the token's hash is stored.
-type SignIn struct{ Token string }
+type SignIn struct {
+	Token string
+	// AwaitsCode says that the token lets nobody in yet, and is good only for ConfirmCode.
+	AwaitsCode bool
+}
 
 // SignIn checks a password.
 func (s *Service) SignIn(ctx context.Context, from Client, email, password string) (SignIn, error) {
@@ -25,42 +32,42 @@ func (s *Service) SignIn(ctx context.Context, from Client, email, password strin
 	if err != nil {
 		return SignIn{}, err
 	}
-	owner, err := s.authenticate(ctx, from, email, password)
+	person, err := s.authenticate(ctx, from, email, password)
 	if err != nil {
 		return SignIn{}, err
 	}
-	return s.grant(ctx, owner)
+	return s.grant(ctx, from, person)
 }
 
-// authenticate returns the owner whose password this is. It counts the try first,
+// authenticate returns the person whose password this is. It counts the try first,
 // and takes it back if it was right, so that parallel guesses cannot outrun the limit.
-func (s *Service) authenticate(ctx context.Context, from Client, email, password string) (model.Owner, error) {
+func (s *Service) authenticate(ctx context.Context, from Client, email, password string) (model.Person, error) {
 	// An unknown address goes on with an empty hash, so that it takes as long to refuse.
-	owner, err := s.store.OwnerByEmail(ctx, email)
+	person, err := s.store.PersonByEmail(ctx, email)
 	if err != nil && !errors.Is(err, model.ErrNotFound) {
-		return model.Owner{}, err
+		return model.Person{}, err
 	}
-	throttles := passwordThrottles(from, email, owner.PasswordHash)
+	throttles := passwordThrottles(from, email, person.PasswordHash)
 	if err := s.spendTry(ctx, throttles); err != nil {
-		return model.Owner{}, err
+		return model.Person{}, err
 	}
-	matched, err := s.hasher.matches(ctx, password, owner.PasswordHash)
+	matched, err := s.hasher.matches(ctx, password, person.PasswordHash)
 	if err != nil {
-		return model.Owner{}, err
+		return model.Person{}, err
 	}
 	if !matched {
-		return model.Owner{}, problem.WrongPassword.New()
+		return model.Person{}, problem.WrongPassword.New()
 	}
-	return owner, s.store.RefundTry(ctx, throttles)
+	return person, s.store.RefundTry(ctx, throttles)
 }
 
-// grant signs in an owner whose password has been checked against owner.PasswordHash,
+// grant signs in a person whose password has been checked against person.PasswordHash,
 // or was just set to it. That takes long enough for the password to change meanwhile,
 // and then the one that was given is wrong.
-func (s *Service) grant(ctx context.Context, owner model.Owner) (SignIn, error) {
-	signIn := SignIn{Token: ident.Token()}
-	grant := newGrant(owner.WorkspaceSeq, owner.Seq, s.now())
-	err := s.store.AddSignIn(ctx, ident.Hash(signIn.Token), grant, owner.PasswordHash)
+func (s *Service) grant(ctx context.Context, from Client, person model.Person) (SignIn, error) {
+	signIn, stored := s.newSignIn(from, person.Seq, 0)
+	var err error
+	signIn.AwaitsCode, err = s.store.AddSignIn(ctx, stored, person.PasswordHash)
 	if errors.Is(err, model.ErrPasswordChanged) {
 		return SignIn{}, problem.WrongPassword.New()
 	}
@@ -70,21 +77,65 @@ func (s *Service) grant(ctx context.Context, owner model.Owner) (SignIn, error) 
 	return signIn, nil
 }
 
-// newGrant returns the grant of a sign-in that starts now. A portal visitor has no owner.
-func newGrant(workspace, owner int64, now model.Millis) model.Grant {
-	life := OwnerSignInLife
-	if owner == 0 {
-		life = portalSignInLife
+// newSignIn returns a sign-in that starts now, and what is stored of it. It is
+// a person's, for all their workspaces, or without one a portal visitor's for that workspace.
+func (s *Service) newSignIn(from Client, person, workspace int64) (SignIn, model.SignIn) {
+	token := ident.Token()
+	stored := model.SignIn{TokenHash: ident.Hash(token), CreatedAt: s.now()}
+	if person == 0 {
+		stored.Grant = model.Grant{WorkspaceSeq: workspace, ExpiresAt: s.now().Add(portalSignInLife)}
+	} else {
+		stored.Grant = model.Grant{PersonSeq: person, ExpiresAt: s.now().Add(SignInLife)}
+		stored.Address = from.Address
+		stored.Browser = from.browser()
 	}
-	return model.Grant{WorkspaceSeq: workspace, OwnerSeq: owner, ExpiresAt: now.Add(life)}
+	return SignIn{Token: token}, stored
 }
 
-// Visitor returns who holds a sign-in, or model.ErrNotFound.
+// Visitor returns who holds a sign-in, in the first of their workspaces, or model.ErrNotFound.
+// Nothing of it is cached, so a removal or another role acts at the next request on every node.
 func (s *Service) Visitor(ctx context.Context, token string) (model.Visitor, error) {
-	return s.store.Visitor(ctx, ident.Hash(token), s.now())
+	signIn, err := s.store.SignIn(ctx, ident.Hash(token), s.now())
+	if err != nil {
+		return model.Visitor{}, err
+	}
+	if signIn.PersonSeq == 0 {
+		w, err := s.store.Workspace(ctx, signIn.WorkspaceSeq)
+		return model.Visitor{Workspace: w}, err
+	}
+	person, err := s.store.Person(ctx, signIn.PersonSeq)
+	if err != nil {
+		return model.Visitor{}, err
+	}
+	memberships, err := s.store.Memberships(ctx, person.Seq)
+	return model.Visitor{Person: &person, Memberships: memberships}.In(""), err
 }
 
 // SignOut revokes a sign-in.
 func (s *Service) SignOut(ctx context.Context, token string) error {
 	return s.store.EndSignIn(ctx, ident.Hash(token))
+}
+
+// SignIns lists the actor's sign-ins: first the one that has the token, then the others from the newest.
+func (s *Service) SignIns(ctx context.Context, actor model.Actor, token string) ([]model.SignIn, error) {
+	if err := access.Check(actor, access.ManageOwnAccount); err != nil {
+		return nil, err
+	}
+	all, err := s.store.SignIns(ctx, actor.PersonSeq, s.now())
+	if err != nil {
+		return nil, err
+	}
+	own := slices.IndexFunc(all, func(in model.SignIn) bool { return bytes.Equal(in.TokenHash, ident.Hash(token)) })
+	if own < 0 {
+		return nil, model.ErrNotFound
+	}
+	return slices.Concat(all[own:own+1], all[:own], all[own+1:]), nil
+}
+
+// EndOtherSignIns revokes all of the actor's sign-ins but the one that has the token.
+func (s *Service) EndOtherSignIns(ctx context.Context, actor model.Actor, token string) error {
+	if err := access.Check(actor, access.ManageOwnAccount); err != nil {
+		return err
+	}
+	return s.store.EndOtherSignIns(ctx, actor.PersonSeq, ident.Hash(token))
 }

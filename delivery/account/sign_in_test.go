@@ -17,17 +17,20 @@ import (
 const (
 	email    = "ana@loja.example"
 	password = "pão de queijo"
-	// Client addresses are only labels here.
-	home      account.Client = "192.0.2.1"
-	elsewhere account.Client = "192.0.2.2"
 )
 
-var ana = account.NewOwner{Workspace: "Padaria São João", Email: email, Password: password}
+// Client addresses are only labels here.
+var (
+	home      = account.Client{Address: "192.0.2.1"}
+	elsewhere = account.Client{Address: "192.0.2.2"}
+)
 
-func addAna(r *deliverytest.Rig) model.Owner {
-	owner, err := r.Accounts.AddOwner(r.T.Context(), model.CommandLine(), ana)
+var ana = account.NewMember{Workspace: "Padaria São João", Email: email, Password: password}
+
+func addAna(r *deliverytest.Rig) model.Member {
+	owner, err := r.Accounts.AddMember(r.T.Context(), model.CommandLine(), ana)
 	r.Must(err)
-	return owner
+	return owner.Member
 }
 
 func signIn(r *deliverytest.Rig) string {
@@ -46,7 +49,7 @@ func TestSignInTakesTheRightPasswordHoweverItsAccentsAreComposed(t *testing.T) {
 		r.Must(err)
 		visitor, err := r.Accounts.Visitor(t.Context(), signedIn.Token)
 		r.Must(err)
-		deliverytest.Equal(t, "owner", visitor.Owner.Seq, owner.Seq)
+		deliverytest.Equal(t, "owner", visitor.Person.Seq, owner.Seq)
 		deliverytest.ErrorIs(t, "wrong password",
 			errorOf(r.Accounts.SignIn(t.Context(), home, email, "Pão de queijo")), problem.WrongPassword)
 		deliverytest.ErrorIs(t, "unknown e-mail",
@@ -96,7 +99,7 @@ func TestASignInEndsBySigningOutOrByAge(t *testing.T) {
 		r.Must(r.Accounts.SignOut(t.Context(), left))
 		deliverytest.ErrorIs(t, "signed out", errorOf(r.Accounts.Visitor(t.Context(), left)), model.ErrNotFound)
 		deliverytest.ErrorIs(t, "another browser", errorOf(r.Accounts.Visitor(t.Context(), kept)), nil)
-		r.Advance(account.OwnerSignInLife)
+		r.Advance(account.SignInLife)
 		deliverytest.ErrorIs(t, "aged", errorOf(r.Accounts.Visitor(t.Context(), kept)), model.ErrNotFound)
 	})
 }
@@ -116,7 +119,7 @@ func TestANewPasswordEndsEveryEarlierSignIn(t *testing.T) {
 		deliverytest.ErrorIs(t, "old password",
 			errorOf(r.Accounts.SignIn(t.Context(), home, email, password)), problem.WrongPassword)
 		deliverytest.ErrorIs(t, "reset in another workspace", r.Accounts.SetPassword(t.Context(), model.CommandLine(),
-			r.Workspace.Name, email, password), problem.NoSuchOwner)
+			r.Workspace.Name, email, password), problem.NotAMember)
 		r.Must(r.Accounts.SetPassword(t.Context(), model.CommandLine(), ana.Workspace, email, password))
 		deliverytest.ErrorIs(t, "sign-in after a reset",
 			errorOf(r.Accounts.Visitor(t.Context(), fresh.Token)), model.ErrNotFound)

@@ -2,8 +2,8 @@ package account
 
 import (
 	"context"
+	"fmt"
 	"math"
-	"net/netip"
 	"time"
 
 	"github.com/arauto-webhooks/arauto/delivery/ident"
@@ -13,17 +13,6 @@ import (
 
 // throttleWindow is how long tries are counted for.
 const throttleWindow = 15 * time.Minute
-
-// Client is the network address that a request came from.
-type Client string
-
-// network groups IPv6 addresses by /64, since one machine has all of those.
-func (c Client) network() string {
-	if address, err := netip.ParseAddr(string(c)); err == nil && address.Unmap().Is6() {
-		return netip.PrefixFrom(address, 64).Masked().String()
-	}
-	return string(c)
-}
 
 // passwordThrottles has its tightest limit on an address and an account together,
 // so that a stranger's few guesses do not lock the owner out.
@@ -48,6 +37,22 @@ func resetRequestThrottles(from Client) []model.Throttle {
 // can reach this limit, so whoever asks for a link must never learn of it.
 func resetMailThrottles(email string) []model.Throttle {
 	return []model.Throttle{{MaxTries: 3, NameHash: ident.Hash("reset " + email)}}
+}
+
+// codeThrottles counts under the authenticator itself. Only someone who knows the password gets this
+// far, and neither another network address nor a password reset may give them more guesses.
+func codeThrottles(a model.Authenticator) []model.Throttle {
+	return []model.Throttle{{MaxTries: 5, NameHash: ident.Hash("code " + string(a.SealedSecret))}}
+}
+
+// invitationMailThrottles keeps a workspace from using the mail server to pester strangers.
+func invitationMailThrottles(workspace int64) []model.Throttle {
+	return []model.Throttle{{MaxTries: 30, NameHash: ident.Hash(fmt.Sprint("invite ", workspace))}}
+}
+
+// joinThrottles limits the passwords that are tried with one invitation.
+func joinThrottles(token string) []model.Throttle {
+	return []model.Throttle{{MaxTries: 20, NameHash: ident.Hash("join " + token)}}
 }
 
 // spendTry counts a try, or says how many minutes are left until another is allowed.

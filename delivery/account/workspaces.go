@@ -3,6 +3,8 @@ package account
 import (
 	"context"
 	"errors"
+	"fmt"
+	"regexp"
 	"strings"
 
 	"golang.org/x/text/cases"
@@ -40,15 +42,19 @@ func (s *Service) CreateWorkspace(
 func (s *Service) newWorkspace(nameField, name string, preferences Preferences) (model.Workspace, error) {
 	w := model.Workspace{
 		ID:             ident.New("wsp", s.clock.Now()),
-		Name:           tidyName(name),
-		NameKey:        nameKey(name),
 		Language:       model.Portuguese,
 		FollowsBrowser: true,
 		CreatedAt:      s.now(),
 	}
-	nameErr := input.RequireText(nameField, w.Name, MaxNameLength)
+	nameErr := setName(&w, nameField, name)
 	preferencesErr := preferences.applyTo(&w)
 	return w, errors.Join(nameErr, preferencesErr)
+}
+
+func setName(w *model.Workspace, field, name string) error {
+	w.Name = tidyName(name)
+	w.NameKey = nameKey(name)
+	return input.RequireText(field, w.Name, MaxNameLength)
 }
 
 // tidyName leaves one space between words, and writes each accented letter in one way.
@@ -69,16 +75,28 @@ func (s *Service) Workspaces(
 	return s.store.Workspaces(ctx, page)
 }
 
-// WorkspaceByName finds a workspace whatever the letter case of its name.
-func (s *Service) WorkspaceByName(ctx context.Context, actor model.Actor, name string) (model.Workspace, error) {
+// workspaceID matches what is surely meant as an id, and so must not become the name of a new workspace.
+var workspaceID = regexp.MustCompile(`^wsp_[0-9a-f]{32}$`)
+
+// FindWorkspace finds the one workspace that has this id, or this name in any letter case.
+func (s *Service) FindWorkspace(ctx context.Context, actor model.Actor, nameOrID string) (model.Workspace, error) {
 	if err := access.Check(actor, access.ManageWorkspaces); err != nil {
 		return model.Workspace{}, err
 	}
-	w, err := s.store.WorkspaceByName(ctx, nameKey(name))
-	if errors.Is(err, model.ErrNotFound) {
-		return model.Workspace{}, problem.NoSuchWorkspace.At("workspace", name)
+	found, err := s.store.WorkspacesCalled(ctx, tidyName(nameOrID), nameKey(nameOrID))
+	switch {
+	case err != nil:
+		return model.Workspace{}, err
+	case len(found) == 0:
+		return model.Workspace{}, problem.NoSuchWorkspace.At("workspace", nameOrID)
+	case len(found) == 1:
+		return found[0], nil
 	}
-	return w, err
+	var described []string
+	for _, w := range found {
+		described = append(described, fmt.Sprintf("%s (%s)", w.ID, w.Name))
+	}
+	return model.Workspace{}, problem.SeveralWorkspaces.At("workspace", nameOrID, strings.Join(described, ", "))
 }
 
 // ActIn returns the actor, acting in the workspace that a request names by its id.

@@ -20,8 +20,8 @@ func (w *watched) recipient() model.Recipient {
 }
 
 func (w *watched) addOwner(email string) model.Actor {
-	owner, err := w.Accounts.AddOwner(w.T.Context(), model.CommandLine(),
-		account.NewOwner{Workspace: w.Workspace.Name, Email: email, Password: "pão de queijo"})
+	owner, err := w.Accounts.AddMember(w.T.Context(), model.CommandLine(),
+		account.NewMember{Workspace: w.Workspace.Name, Email: email, Password: "pão de queijo"})
 	w.Must(err)
 	return owner.Actor()
 }

@@ -226,13 +226,13 @@ func TestHeldDeliveriesAreMailedOfBeforeTheyExpire(t *testing.T) {
 
 func TestAlertsGoToTheAlertAddressOrElseToEachOwnerInTheirLanguage(t *testing.T) {
 	eachWatched(t, func(t *testing.T, w *watched) {
-		for _, owner := range []account.NewOwner{
+		for _, owner := range []account.NewMember{
 			{Workspace: w.Workspace.Name, Email: "ana@loja.example", Language: model.Portuguese},
 			{Workspace: w.Workspace.Name, Email: "bob@loja.example", Language: model.English},
 			{Workspace: "Outra", Email: "eva@outra.example", Language: model.English},
 		} {
 			owner.Password = "pão de queijo"
-			_, err := w.Accounts.AddOwner(t.Context(), model.CommandLine(), owner)
+			_, err := w.Accounts.AddMember(t.Context(), model.CommandLine(), owner)
 			w.Must(err)
 		}
 		w.failForLong()

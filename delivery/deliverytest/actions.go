@@ -13,12 +13,12 @@ import (
 	"github.com/arauto-webhooks/arauto/store/model"
 )
 
-// NewWorkspace adds a workspace, and returns it with its owner.
+// NewWorkspace adds a workspace, and returns it with an actor who has an owner's rights and no account.
 func (r *Rig) NewWorkspace(name string) (model.Workspace, model.Actor) {
 	r.T.Helper()
 	w, err := r.Accounts.CreateWorkspace(context.Background(), model.Platform(), name, account.Preferences{})
 	r.Must(err)
-	return w, model.Actor{WorkspaceSeq: w.Seq, Kind: model.ByOwner, Name: "dona@loja.example"}
+	return w, model.Actor{WorkspaceSeq: w.Seq, Kind: model.ByMember, Role: model.RoleOwner, Name: "dona@loja.example"}
 }
 
 // Destination adds a destination for the given types, or for all.

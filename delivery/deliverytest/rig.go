@@ -107,7 +107,7 @@ func (r *Rig) Must(err error) {
 func (r *Rig) Start() {
 	r.Store = r.Database.Open(r.T)
 	r.Service = r.NewService(r.Store)
-	r.Accounts = account.New(r.Store, r.Clock)
+	r.Accounts = account.New(r.Store, r.Clock, r.Sending.Box)
 	r.dispatcher = dispatch.New(dispatch.Config{
 		Store: r.Store, Sender: send.New(r.Sending), Schedule: r.Schedule, Clock: r.Clock, Log: r.Log,
 		OutageAfter: OutageAfter,

@@ -30,8 +30,11 @@ func rigWithItsFile(t *testing.T) (*deliverytest.Rig, *sql.DB) {
 // growingTables returns every table but those that only people add to, so a new
 // one fails the test until retention or this list knows it.
 func growingTables(r *deliverytest.Rig, db *sql.DB) (tables []string) {
-	lasting := []string{"settings", "workspaces", "owners", "api_keys", "goose_db_version", "sqlite_sequence"}
-	lasting = append(lasting, "reset_requests") // An owner has one at most, which its outbox ends.
+	lasting := []string{
+		"settings", "workspaces", "people", "memberships", "authenticators", "recovery_codes", "api_keys",
+		"goose_db_version", "sqlite_sequence",
+	}
+	lasting = append(lasting, "reset_requests") // A person has one at most, which its outbox ends.
 	rows, err := db.Query(`SELECT name FROM sqlite_schema WHERE type = 'table'`)
 	r.Must(err)
 	defer rows.Close()
@@ -54,16 +57,16 @@ func sqlNumber(r *deliverytest.Rig, db *sql.DB, query string) (n int) {
 func TestRetentionEmptiesEveryTableThatGrows(t *testing.T) {
 	r, db := rigWithItsFile(t)
 	ctx := t.Context()
-	owner, err := r.Accounts.AddOwner(ctx, model.CommandLine(),
-		account.NewOwner{Workspace: r.Workspace.Name, Email: r.Owner.Name, Password: "uma senha comprida"})
+	owner := r.AddMember(r.Owner.Name, model.RoleOwner)
+	r.SignInLink(owner)
+	r.SignIn(owner)
+	_, err := r.Accounts.Invite(ctx, r.Owner, account.NewInvitation{Email: "bia@loja.example", Role: model.RoleSupport})
 	r.Must(err)
-	_, err = r.Accounts.OwnerLink(ctx, model.CommandLine(), owner)
-	r.Must(err)
-	_, err = r.Accounts.SignIn(ctx, "127.0.0.1", owner.Email, "uma senha comprida")
-	r.Must(err)
-	_, err = r.Accounts.SignIn(ctx, "127.0.0.1", owner.Email, "uma senha errada")
+	_, err = r.Accounts.SignIn(ctx, account.Client{}, owner.Email, "uma senha errada")
 	deliverytest.ErrorIs(t, "a wrong password", err, problem.WrongPassword)
 	receiver, d := r.Receiving(deliverytest.Answer(http.StatusBadGateway))
+	_, err = r.Service.RevealSecrets(ctx, owner.Actor(), d)
+	r.Must(err)
 	for i, how := range []delivery.Write{delivery.Put, delivery.Put, delivery.Delete} {
 		from := r.Origin()
 		from.IdempotencyKey = string(rune('a' + i))
@@ -91,13 +94,16 @@ func TestRetentionEmptiesEveryTableThatGrows(t *testing.T) {
 	// The destination lives on at first, or its removal would hide what does not expire by itself.
 	pruneAfter(r, 32*24*time.Hour)
 	for _, table := range tables {
-		if table != "destinations" && table != "destination_health" {
+		if !slices.Contains([]string{"destinations", "destination_health", "secret_views", "audit_entries"}, table) {
 			deliverytest.Equal(t, "rows in "+table, sqlNumber(r, db, `SELECT count(*) FROM `+table), 0)
 		}
 	}
 	r.Deliver()
 	r.Act(r.Service.DeleteDestination, d)
-	pruneAfter(r, 2*shortRetention)
+	entries := sqlNumber(r, db, `SELECT count(*) FROM audit_entries`)
+	pruneAfter(r, 333*24*time.Hour)
+	deliverytest.Equal(t, "audit entries after 365 days", sqlNumber(r, db, `SELECT count(*) FROM audit_entries`), entries)
+	pruneAfter(r, 34*24*time.Hour)
 	for _, table := range tables {
 		deliverytest.Equal(t, "rows left in "+table, sqlNumber(r, db, `SELECT count(*) FROM `+table), 0)
 	}

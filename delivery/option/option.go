@@ -1,5 +1,5 @@
 // Package option declares what an owner can set on a destination. The API, the form
-// and the activity log all work from these declarations, and name no option themselves.
+// and the audit log all work from these declarations, and name no option themselves.
 // It is pure: no I/O, no clock.
 package option
 
@@ -29,7 +29,7 @@ type Rules struct {
 // Option is one thing that an owner can set, to a value of type T. The zero T is
 // what JSON's null means, and what a new destination gets if the option is not given.
 type Option[T any] struct {
-	// name is the field in the API and in the form, and what the activity log calls it.
+	// name is the field in the API and in the form, and what the audit log calls it.
 	name   string
 	format format[T]
 	// get returns the value as it may be shown, so with anything secret masked.

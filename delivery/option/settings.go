@@ -84,6 +84,32 @@ func (s Settings) ChangedSince(before Settings) []string {
 	return names
 }
 
+// ChangesSince returns the options that differ from before, as the audit log keeps them: with what is secret masked.
+func (s Settings) ChangesSince(before Settings) (model.FieldChanges, error) {
+	var changes model.FieldChanges
+	for _, option := range all {
+		if !option.differs(before, s) {
+			continue
+		}
+		oldValue, oldErr := option.toJSON(before)
+		newValue, newErr := option.toJSON(s)
+		if err := errors.Join(oldErr, newErr); err != nil {
+			return nil, err
+		}
+		changes = append(changes, model.FieldChange{Field: option.Name(), Old: []byte(oldValue), New: []byte(newValue)})
+	}
+	return changes, nil
+}
+
+// Chosen is ChangesSince for a new destination: the options that are not as they would be by default.
+func (s Settings) Chosen() (model.FieldChanges, error) {
+	changes, err := s.ChangesSince(Settings{Options: model.Options{MaxConcurrency: model.DefaultMaxConcurrency}})
+	for i := range changes {
+		changes[i].Old = nil
+	}
+	return changes, err
+}
+
 // CanMend reports whether a new value for the named option can make a failing destination work.
 func CanMend(name string) bool {
 	return name == URL.Name() || name == Headers.Name() || name == StandardWebhooks.Name()

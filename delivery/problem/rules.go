@@ -112,7 +112,7 @@ var (
 	BadTimeZone     = rule(Invalid, "invalid_time_zone", "%q is not a time zone; write it like America/Sao_Paulo")
 	Taken           = rule(Conflict, "already_taken", "%q is already in use")
 	NoSuchWorkspace = rule(Missing, "workspace_not_found", "there is no workspace %q")
-	NoSuchOwner     = rule(Missing, "owner_not_found", "there is no owner %q")
+	NoSuchOwner     = rule(Missing, "owner_not_found", "there is no account for %q")
 	TooManyKeys     = rule(Invalid, "too_many_keys", "a workspace can have at most %d API keys; revoke one first")
 	LinkExpired     = rule(Forbidden, "link_expired", "this link has expired or was already used")
 	TooManyTries    = rule(Throttled, "too_many_tries", "too many tries; wait %d min and try again")

@@ -3,9 +3,9 @@ package model
 // ActorKind is the way in which someone reached Arauto.
 type ActorKind string
 
-// The kinds of actor. They are stored in activities, so their values never change.
+// The kinds of actor. They are stored and are part of the API, so their values never change.
 const (
-	ByOwner       ActorKind = "owner"
+	ByMember      ActorKind = "member"
 	ByPortal      ActorKind = "portal"
 	ByKey         ActorKind = "key"
 	ByPlatform    ActorKind = "platform"
@@ -19,11 +19,12 @@ type Actor struct {
 	// WorkspaceSeq is where the actor acts. It is 0 for the platform and the
 	// command line until they name a workspace.
 	WorkspaceSeq int64
-	// Name is an owner's e-mail or a key's label.
+	// Name is a member's e-mail or a key's label.
 	Name string
-	// OwnerSeq is set for an owner alone, and Scope for a key alone.
-	OwnerSeq int64
-	Scope    Scope
+	// PersonSeq and Role are set for a member alone, and Scope for a key alone.
+	PersonSeq int64
+	Role      Role
+	Scope     Scope
 }
 
 // Platform returns the holder of the platform token.
@@ -39,9 +40,4 @@ func Arauto() Actor { return Actor{Kind: ByArauto} }
 func (a Actor) In(w Workspace) Actor {
 	a.WorkspaceSeq = w.Seq
 	return a
-}
-
-// Actor returns the owner as someone who acts in their workspace.
-func (o Owner) Actor() Actor {
-	return Actor{Kind: ByOwner, WorkspaceSeq: o.WorkspaceSeq, Name: o.Email, OwnerSeq: o.Seq}
 }

@@ -131,3 +131,8 @@ type Undelivered struct {
 	// LastFailure is the latest failed attempt, or nil if none is kept.
 	LastFailure *Attempt
 }
+
+// Target returns the destination as the audit log names it.
+func (d Destination) Target() Target {
+	return Target{Kind: TargetDestination, ID: d.ID, Name: d.Name()}
+}

@@ -22,12 +22,20 @@ type Key struct {
 	Name         string
 	Scope        Scope
 	// Hint is the token's last characters, by which an owner recognises it.
-	Hint      string
+	Hint string
+	// Maker holds a kind, a name and, for a member, PersonSeq. It is zero for a key of the first release.
+	Maker     Actor
 	CreatedAt Millis
+	// LastUsedAt is right to about a minute.
+	LastUsedAt Millis
 }
+
+func (k Key) label() string { return strings.TrimSpace(k.Name + " …" + k.Hint) }
 
 // Actor returns the key's holder as someone who acts in its workspace.
 func (k Key) Actor() Actor {
-	label := strings.TrimSpace(k.Name + " …" + k.Hint)
-	return Actor{Kind: ByKey, WorkspaceSeq: k.WorkspaceSeq, Name: label, Scope: k.Scope}
+	return Actor{Kind: ByKey, WorkspaceSeq: k.WorkspaceSeq, Name: k.label(), Scope: k.Scope}
 }
+
+// Target returns the key as the audit log names it.
+func (k Key) Target() Target { return Target{Kind: TargetKey, ID: k.ID, Name: k.label()} }

@@ -20,10 +20,9 @@ type Refusal struct {
 	At   Millis
 }
 
-// ResetRequest is an owner's request for a link to a new password, which has yet to be mailed.
+// ResetRequest is a person's request for a link to a new password, which has yet to be mailed.
 type ResetRequest struct {
-	// Owner never holds the password's hash.
-	Owner   Owner
+	Person  Person
 	AskedAt Millis
 	// Tries counts the times that mailing it has failed.
 	Tries int

@@ -13,13 +13,17 @@ var (
 	// ErrStorage is found in every failure of the database itself.
 	ErrStorage = errors.New("storage failed")
 
+	ErrAlreadyMember      = errors.New("the person is in the team already")
 	ErrBusy               = errors.New("the workspace has more writes waiting than its share can take")
+	ErrCodeUsed           = errors.New("the code was used before, or never was one")
 	ErrDestinationDeleted = errors.New("the destination was deleted")
-	ErrEmailTaken         = errors.New("the e-mail is taken")
 	ErrKeyReused          = errors.New("the idempotency key was used for another request")
+	ErrLastOwner          = errors.New("the workspace would be left without an owner")
 	ErrLimitReached       = errors.New("limit reached")
+	ErrMustSignIn         = errors.New("the invited address has an account, which has to sign in")
 	ErrNameTaken          = errors.New("the workspace name is taken")
 	ErrOutOfDate          = errors.New("it has changed since it was shown")
 	ErrPasswordChanged    = errors.New("the password has changed since it was checked")
+	ErrRoleChanged        = errors.New("the actor's role has changed since it was checked")
 	ErrTestEvent          = errors.New("a test event has only one destination")
 )

@@ -21,3 +21,25 @@ func mark(secret string) string {
 	sum := sha256.Sum256([]byte("arauto mark " + secret))
 	return hex.EncodeToString(sum[:8])
 }
+
+// SecretView records the last time that a person was shown a destination's secrets.
+type SecretView struct {
+	DestinationSeq int64
+	PersonSeq      int64
+	Email          string
+	// RotatedAt was the destination's at that time, and NextMark is that of the secret that was prepared, if any.
+	RotatedAt Millis
+	NextMark  string
+}
+
+// StillHolds reports whether one of the secrets that were shown is in force, or prepared.
+func (v SecretView) StillHolds(d Destination, now SecretMarks) bool {
+	return v.RotatedAt == d.RotatedAt || v.NextMark == now.Current
+}
+
+// KnownSecret says that a person knows the secret that a destination has now.
+type KnownSecret struct {
+	Destination Destination
+	PersonSeq   int64
+	Email       string
+}

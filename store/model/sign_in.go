@@ -1,42 +1,95 @@
 package model
 
+import "time"
+
+// CodeStepLife is how long a person has for their code, once their password was right.
+const CodeStepLife = 10 * time.Minute
+
 // Grant says whom a sign-in or a link lets in, and until when.
 type Grant struct {
+	// WorkspaceSeq is a portal visitor's only workspace. In a person's link, it is where that link leads.
 	WorkspaceSeq int64
-	// OwnerSeq is 0 for a portal visitor, who has no account.
-	OwnerSeq  int64
+	// PersonSeq is 0 for a portal visitor, who has no account.
+	PersonSeq int64
 	ExpiresAt Millis
 }
 
-// Visitor is someone who is signed in to the dashboard.
-type Visitor struct {
-	Workspace Workspace
-	// Owner is nil for a portal visitor. It never holds the password's hash.
-	Owner *Owner
+// SignIn is a browser's permission to use the dashboard.
+type SignIn struct {
+	Grant
+	TokenHash []byte
+	CreatedAt Millis
+	// Address is the network address that it began at, and Browser a name such as "Firefox · Windows".
+	// Either may be unknown.
+	Address, Browser string
 }
 
-// Actor returns the visitor as someone who acts in their workspace.
+// Visitor is someone who is signed in to the dashboard, in the workspace that their request is for.
+type Visitor struct {
+	// Workspace is zero if they asked for one that is not theirs, or have none.
+	Workspace Workspace
+	// Person is nil for a portal visitor, who has neither a Role nor Memberships.
+	Person *Person
+	Role   Role
+	// Memberships are in the order in which they began.
+	Memberships []Membership
+}
+
+// In returns the visitor in the workspace that has this id. With no id that is the first
+// of their workspaces, so that an address which names none always means the same one.
+func (v Visitor) In(workspaceID string) Visitor {
+	if v.Person == nil && (workspaceID == "" || workspaceID == v.Workspace.ID) {
+		return v
+	}
+	v.Workspace = Workspace{}
+	v.Role = ""
+	for _, membership := range v.Memberships {
+		if workspaceID == "" || workspaceID == membership.Workspace.ID {
+			v.Workspace = membership.Workspace
+			v.Role = membership.Role
+			break
+		}
+	}
+	return v
+}
+
+// HasWorkspace reports whether the visitor is in one.
+func (v Visitor) HasWorkspace() bool { return v.Workspace.Seq != 0 }
+
+// LacksTwoFactor reports whether the workspace is closed to the visitor until they set up two-factor sign-in.
+func (v Visitor) LacksTwoFactor() bool {
+	return v.Person != nil && v.Workspace.RequiresTwoFactor && !v.Person.HasTwoFactor
+}
+
+// Actor returns the visitor as someone who acts. A person who has no role here can act only on their own account.
 func (v Visitor) Actor() Actor {
-	if v.Owner == nil {
+	switch {
+	case v.Person == nil && !v.HasWorkspace():
+		return Actor{}
+	case v.Person == nil:
 		return Actor{Kind: ByPortal, WorkspaceSeq: v.Workspace.Seq}
 	}
-	return v.Owner.Actor()
+	member := Member{Person: *v.Person, WorkspaceSeq: v.Workspace.Seq}
+	if !v.LacksTwoFactor() {
+		member.Role = v.Role
+	}
+	return member.Actor()
 }
 
 // Language returns the language in which the visitor reads the dashboard.
 func (v Visitor) Language() Language {
-	if v.Owner == nil {
+	if v.Person == nil {
 		return v.Workspace.Language
 	}
-	return v.Owner.Language
+	return v.Person.Language
 }
 
 // FollowsBrowser reports whether Language is only a default, which the browser's own comes before.
 func (v Visitor) FollowsBrowser() bool {
-	if v.Owner == nil {
+	if v.Person == nil {
 		return v.Workspace.FollowsBrowser
 	}
-	return v.Owner.FollowsBrowser
+	return v.Person.FollowsBrowser
 }
 
 // LinkPurpose is what a single-use link is good for.
@@ -47,6 +100,8 @@ const (
 	SetupLink  LinkPurpose = "setup"
 	SignInLink LinkPurpose = "sign_in"
 	ResetLink  LinkPurpose = "reset"
+	// CodeStep is a sign-in that waits for its second factor. Its token is in a cookie, and in no address.
+	CodeStep LinkPurpose = "code"
 )
 
 // Link is a single-use link, without its token.

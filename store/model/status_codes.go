@@ -26,6 +26,17 @@ func ParseStatusCodes(typed string) (StatusCodes, bool) {
 	return StatusCodes{Lowest: lowest, Highest: highest}, true
 }
 
+// String is the inverse of ParseStatusCodes, and empty for the zero value.
+func (c StatusCodes) String() string {
+	switch {
+	case !c.IsSet():
+		return ""
+	case c.Lowest == c.Highest:
+		return strconv.Itoa(c.Lowest)
+	}
+	return strconv.Itoa(c.Lowest/100) + "xx"
+}
+
 // IsSet reports whether the codes narrow anything.
 func (c StatusCodes) IsSet() bool { return c != StatusCodes{} }
 

@@ -1,6 +1,7 @@
 package model
 
 import (
+	"slices"
 	"time"
 	_ "time/tzdata" // The binary must know time zones on a machine that has none.
 )
@@ -23,16 +24,15 @@ type Workspace struct {
 	NameKey  string
 	TimeZone string
 	// Language is for those who have no account: portal visitors and, unless
-	// an owner's own language applies, the reader of AlertEmail.
+	// a member's own language applies, the reader of AlertEmail.
 	Language Language
 	// FollowsBrowser is set until Language has been chosen. A portal visitor's pages are in the browser's meanwhile.
 	FollowsBrowser bool
 	AlertEmail     string
-	CreatedAt      Millis
+	// RequiresTwoFactor holds for members, and never for portal visitors or keys.
+	RequiresTwoFactor bool
+	CreatedAt         Millis
 }
-
-// SeenPreferences are a workspace's settings as they were shown to someone who is changing them.
-type SeenPreferences struct{ TimeZone, AlertEmail string }
 
 // Location returns the workspace's time zone. The name was checked when it was
 // saved, so UTC stands in only on a machine whose zone data is older than that name.
@@ -44,15 +44,15 @@ func (w Workspace) Location() *time.Location {
 	return location
 }
 
-// Owner is a person who signs in to one workspace with a password.
-type Owner struct {
-	Seq          int64
-	WorkspaceSeq int64
-	// Email is in lower case.
-	Email        string
-	PasswordHash string
-	Language     Language
-	// FollowsBrowser is set until the owner has chosen Language. Their pages are in the browser's meanwhile.
-	FollowsBrowser bool
-	CreatedAt      Millis
+// Target returns the workspace as the audit log names it.
+func (w Workspace) Target() Target { return Target{Kind: TargetWorkspace, ID: w.ID, Name: w.Name} }
+
+// ChangesSince returns the settings that differ from before. The language is left out, as a reader's own affair.
+func (w Workspace) ChangesSince(before Workspace) FieldChanges {
+	return slices.Concat(
+		Changed("name", before.Name, w.Name),
+		Changed("time_zone", before.TimeZone, w.TimeZone),
+		Changed("alert_email", before.AlertEmail, w.AlertEmail),
+		Changed("requires_two_factor", before.RequiresTwoFactor, w.RequiresTwoFactor),
+	)
 }

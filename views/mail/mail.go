@@ -47,7 +47,7 @@ func Alert(r model.AlertReport, publicURL string) model.Email {
 	if r.Stage == model.StageRecovered && r.Undelivered.Waiting > 0 {
 		paragraphs = append(paragraphs, text.MailStillWaiting.Capped(ctx, r.Undelivered.Waiting))
 	}
-	link := publicURL + views.DestinationPath(r.DestinationID)
+	link := publicURL + views.InWorkspace(views.DestinationPath(r.DestinationID), r.Workspace.ID)
 	paragraphs = append(paragraphs, closing.In(ctx)+"\n"+link)
 
 	return model.Email{
@@ -72,8 +72,23 @@ func failedCount(ctx context.Context, r model.AlertReport, wording text.Counted)
 	return []string{wording.Capped(ctx, r.Undelivered.Failed)}
 }
 
-// PasswordReset carries the link with which an owner chooses a new password.
-func PasswordReset(owner model.Owner, link string) model.Email {
-	ctx := text.WithLocale(context.Background(), &text.Locale{Language: owner.Language})
-	return model.Email{To: owner.Email, Subject: text.ResetSubject.In(ctx), Body: text.ResetBody.In(ctx, link)}
+// PasswordReset carries the link with which a person chooses a new password.
+func PasswordReset(person model.Person, link string) model.Email {
+	ctx := text.WithLocale(context.Background(), &text.Locale{Language: person.Language})
+	return model.Email{To: person.Email, Subject: text.ResetSubject.In(ctx), Body: text.ResetBody.In(ctx, link)}
+}
+
+// Invitation carries the link with which someone joins a team.
+func Invitation(i model.Invitation, link string) model.Email {
+	ctx := text.WithLocale(context.Background(), &text.Locale{Language: i.Language, Zone: i.Workspace.Location()})
+	role := text.Roles[i.Role]
+	paragraphs := []string{
+		text.InvitationOpening.In(ctx, i.InviterName, i.Workspace.Name, role.Label.In(ctx)) + " " + role.Hint.In(ctx),
+		text.InvitationClosing.In(ctx, text.ExactTime(ctx, i.ExpiresAt), link),
+	}
+	return model.Email{
+		To:      i.Email,
+		Subject: text.InvitationSubject.In(ctx, i.Workspace.Name),
+		Body:    strings.Join(paragraphs, "\n\n") + "\n",
+	}
 }

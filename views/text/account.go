@@ -20,12 +20,24 @@ var (
 
 // The account page.
 var (
-	Preferences     = Phrase{"Preferências", "Preferences"}
-	TimeZone        = Phrase{"Fuso horário", "Time zone"}
-	TimeZoneHint    = Phrase{"Vale para todos os horários e filtros do painel.", "Applies to every time and filter in the dashboard."}
-	ChangePassword  = Phrase{"Alterar senha", "Change password"}
-	CurrentPassword = Phrase{"Senha atual", "Current password"}
-	NewPassword     = Phrase{"Nova senha", "New password"}
+	Preferences          = Phrase{"Preferências", "Preferences"}
+	TimeZone             = Phrase{"Fuso horário", "Time zone"}
+	TimeZoneHint         = Phrase{"Vale para todos os horários e filtros do painel.", "Applies to every time and filter in the dashboard."}
+	ChangePassword       = Phrase{"Alterar senha", "Change password"}
+	CurrentPassword      = Phrase{"Senha atual", "Current password"}
+	NewPassword          = Phrase{"Nova senha", "New password"}
+	AlertsByMail         = Phrase{"Alertas por e-mail", "Alerts by e-mail"}
+	WantAlerts           = Phrase{"Avisar quando um destino de “%s” falhar", "Tell me when a destination of “%s” fails"}
+	IsAlertAddress       = Phrase{"Seu e-mail é o endereço de alertas desse espaço, e recebe os avisos de qualquer forma.", "Yours is that workspace's alert address, and gets the alerts either way."}
+	OwnAddressRefused    = Phrase{"Em %s, o servidor de e-mail recusou o seu endereço com o erro %d, e a mensagem não chegou.", "On %s, the mail server refused your address with error %d, and the message did not arrive."}
+	WorkspaceSettingsAre = Phrase{"O nome, o fuso horário e o endereço de alertas ficam em", "The name, the time zone and the alert address are under"}
+	SignIns              = Phrase{"Onde você está conectado", "Where you are signed in"}
+	ThisBrowser          = Phrase{"Este navegador", "This browser"}
+	UnknownBrowser       = Phrase{"Navegador não identificado", "Unknown browser"}
+	SignedInAt           = Phrase{"Entrou", "Signed in"}
+	MoreSignIns          = Counted{Phrase{"E mais 1.", "And 1 more."}, Phrase{"E mais %d.", "And %d more."}}
+	EndOtherSignIns      = Phrase{"Desconectar os outros", "Sign out the others"}
+	OtherSignInsEnded    = Phrase{"Os outros dispositivos foram desconectados.", "Your other devices were signed out."}
 	// PasswordChanged answers a new password.
 	PasswordChanged = Phrase{"Senha alterada. Os outros dispositivos foram desconectados.", "Password changed. Your other devices were signed out."}
 )
@@ -37,6 +49,9 @@ var (
 	UnnamedKey     = Phrase{"Sem nome", "Unnamed"}
 	Scope          = Phrase{"Permissão", "Scope"}
 	Created        = Phrase{"Criada", "Created"}
+	LastUse        = Phrase{"Último uso", "Last used"}
+	UsedAt         = Phrase{"Usada %s", "Used %s"}
+	NoUseRecorded  = Phrase{"Sem uso registrado", "No use recorded"}
 	NewKey         = Phrase{"Nova chave", "New key"}
 	KeyName        = Phrase{"Nome (opcional)", "Name (optional)"}
 	KeyNameExample = Phrase{"Servidor da loja", "Shop server"}
@@ -55,7 +70,7 @@ var (
 
 // Scopes names each scope of a key, and says what it allows.
 var Scopes = map[model.Scope]struct{ Label, Hint Phrase }{
-	model.ScopeFull:    {Phrase{"Completa", "Full"}, Phrase{"Consulta e publica eventos, altera e exclui objetos, gerencia destinos e seus segredos, vê e reenvia entregas.", "Reads and publishes events, changes and deletes objects, manages destinations and their secrets, and sees and resends deliveries."}},
+	model.ScopeFull:    {Phrase{"Completa", "Full"}, Phrase{"Consulta e publica eventos, altera e exclui objetos, gerencia destinos e seus segredos, vê e reenvia entregas e lê a auditoria.", "Reads and publishes events, changes and deletes objects, manages destinations and their secrets, sees and resends deliveries, and reads the audit log."}},
 	model.ScopePublish: {Phrase{"Publicação", "Publish"}, Phrase{"Publica eventos, altera e exclui objetos. Também consulta todos os eventos e objetos.", "Publishes events, and changes and deletes objects. It also reads every event and object."}},
 	model.ScopeRead:    {Phrase{"Leitura", "Read"}, Phrase{"Só consulta eventos e objetos. Basta para quem recebe webhooks.", "Only reads events and objects. Enough for a webhook receiver."}},
 }

@@ -16,11 +16,10 @@ var (
 // The alert address, and who is told.
 var (
 	AlertEmail     = Phrase{"E-mail para alertas (opcional)", "E-mail for alerts (optional)"}
-	AlertEmailHint = Phrase{"Se preenchido, é o único endereço a receber os alertas.", "If filled in, it is the only address that gets the alerts."}
+	AlertEmailHint = Phrase{"Se preenchido, recebe os alertas no lugar dos proprietários. Cada pessoa ainda pode pedir os seus em Conta.", "If filled in, it gets the alerts instead of the owners. Each person can still ask for their own under Account."}
 	NoMailServer   = Phrase{"Ninguém é avisado por e-mail: esta instalação ainda não envia e-mails. Os alertas aparecem só no painel.", "Nobody is told by e-mail: this installation does not send e-mail yet. Alerts show only in the dashboard."}
 	NobodyIsTold   = Phrase{"Ninguém é avisado quando um destino falha. Informe um e-mail acima para receber os alertas.", "Nobody is told when a destination fails. Give an e-mail address above to get the alerts."}
 	WhoIsTold      = Phrase{"Quando um destino falha e quando volta, escrevemos para:", "When a destination fails and when it is back, we write to:"}
-	UnnamedOwner   = Phrase{"Uma pessoa proprietária da conta", "An owner of the account"}
 	AddressRefused = Phrase{"Em %s, o servidor de e-mail recusou este endereço com o erro %d, e a mensagem não chegou. Confira o endereço ou informe outro acima.", "On %s, the mail server refused this address with error %d, and the message did not arrive. Check the address, or give another above."}
 	MailIsDelayed  = Phrase{"Um alerta ainda não pôde ser enviado, e o Arauto continua tentando. Se isso durar, avise quem administra esta instalação.", "An alert could not be sent yet, and Arauto keeps trying. If this lasts, tell whoever runs this installation."}
 )

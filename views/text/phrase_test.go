@@ -144,6 +144,7 @@ func TestProblemsInPortugueseTakeTheirRulesArguments(t *testing.T) {
 	untranslated := []*problem.Rule{
 		problem.UnknownField, problem.TooManyValues, problem.BadEventID, problem.MustBeEmpty, problem.Reused,
 		problem.BadKey, problem.WrongScope, problem.PlatformOnly, problem.NoSuchWorkspace, problem.NoSuchOwner,
+		problem.UnknownAction, problem.NotAMember, problem.SeveralWorkspaces,
 	}
 	for _, rule := range problem.Rules {
 		pt, translated := problemsInPortuguese[rule]

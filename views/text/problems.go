@@ -96,4 +96,16 @@ var problemsInPortuguese = map[*problem.Rule]string{
 	problem.TooManyKeys:     "o limite é de %d chaves; revogue uma antes",
 	problem.LinkExpired:     "este link expirou ou já foi usado",
 	problem.TooManyTries:    "muitas tentativas; espere %d min e tente de novo",
+
+	problem.BeyondRole:        "o seu papel neste espaço de trabalho não permite isto; peça a um proprietário",
+	problem.AlreadyMember:     "%s já faz parte da equipe",
+	problem.LastOwner:         "um espaço de trabalho não pode ficar sem proprietário; dê esse papel a outra pessoa antes",
+	problem.TeamIsFull:        "o limite é de %d pessoas, contando os convites em aberto",
+	problem.InvitationEnded:   "este convite expirou, foi cancelado ou já foi usado; peça um novo",
+	problem.SignInToAccept:    "o e-mail convidado já tem uma conta; entre nela para aceitar",
+	problem.WrongCode:         "código incorreto; digite os 6 dígitos que o aplicativo mostra agora, e confira o relógio do celular",
+	problem.CodeUsed:          "este código já foi usado; espere o aplicativo mostrar o próximo",
+	problem.WrongRecoveryCode: "este código de recuperação está errado ou já foi usado",
+	problem.TwoFactorIsOn:     "a verificação em duas etapas já está ativada nesta conta",
+	problem.OwnTwoFactorFirst: "ative a verificação em duas etapas na sua conta antes de exigi-la",
 }

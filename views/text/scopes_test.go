@@ -15,6 +15,7 @@ func TestAScopesHintSaysAllThatItAllowsAndNoMore(t *testing.T) {
 		access.ReadDeliveries:     {"entregas", "deliveries"},
 		access.Resend:             {"reenvia", "resends"},
 		access.ManageDestinations: {"destinos", "destinations"},
+		access.ReadAuditLog:       {"auditoria", "audit log"},
 		access.ManageSecrets:      {"segredos", "secrets"},
 	} {
 		for _, scope := range model.Scopes {

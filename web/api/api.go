@@ -90,6 +90,8 @@ func (a *api) routes() []route {
 		{get, "/deliveries/:id", access.ReadDeliveries, a.getDelivery},
 		{post, "/deliveries/:id/resend", access.Resend, a.resend},
 
+		{get, "/audit", access.ReadAuditLog, a.listAudit},
+
 		{post, "/workspaces", access.ManageWorkspaces, a.createWorkspace},
 		{get, "/workspaces", access.ManageWorkspaces, a.listWorkspaces},
 		{post, "/workspaces/:id/portal-links", access.MakePortalLinks, a.createPortalLink},

@@ -164,6 +164,7 @@ func TestEveryOperationAnswersAsTheDocumentSays(t *testing.T) {
 		p.get("/v1/workspaces?limit=1").expect(200)
 		callDestinationRoutes(r, c)
 		callEventRoutes(c)
+		c.get("/v1/audit").expect(200)
 
 		c.post("/v1/events", `{`).expect(400)
 		c.with("Authorization", "").get("/v1/events").expect(401)

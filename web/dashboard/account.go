@@ -1,38 +1,31 @@
 package dashboard
 
 import (
-	"cmp"
 	"net/url"
+	"slices"
 
 	"github.com/a-h/templ"
 
-	"github.com/arauto-webhooks/arauto/delivery/account"
 	"github.com/arauto-webhooks/arauto/store/model"
 	"github.com/arauto-webhooks/arauto/views"
 	"github.com/arauto-webhooks/arauto/views/text"
 )
 
-// preferenceLabels names the workspace's own fields of the form, in their order. The language is the visitor's.
-var preferenceLabels = []struct {
-	field string
-	label text.Phrase
-}{{"time_zone", text.TimeZone}, {"alert_email", text.AlertEmail}}
-
-// savedPreferences fills the form with what is in force.
-func (v *visit) savedPreferences() views.Form {
-	w := v.frame.Visitor.Workspace
-	saved := url.Values{
-		"language":    {string(v.frame.Language)},
-		"time_zone":   {w.TimeZone},
-		"alert_email": {w.AlertEmail},
-	}
-	return views.Form{Values: saved, Shown: saved}
-}
-
 // accountPage returns the page with what is in force.
 func (d *Dashboard) accountPage(v *visit) (views.AccountPage, error) {
-	recipients, err := d.Accounts.AlertRecipients(v.ctx, v.actor)
-	return views.AccountPage{Preferences: v.savedPreferences(), Recipients: recipients}, err
+	saved := url.Values{"language": {string(v.frame.Language)}}
+	for _, membership := range v.frame.Visitor.Memberships {
+		if membership.GetsAlerts {
+			saved.Add(views.AlertsField, membership.Workspace.ID)
+		}
+	}
+	page := views.AccountPage{Preferences: views.Form{Values: saved, Shown: saved}}
+	var err error
+	page.SignIns, err = d.Accounts.SignIns(v.ctx, v.actor, v.token())
+	if err == nil && v.frame.Visitor.Person.HasTwoFactor {
+		page.RecoveryCodesLeft, err = d.Accounts.RecoveryCodesLeft(v.ctx, v.actor)
+	}
+	return page, err
 }
 
 func preferencesForm(page views.AccountPage) formPage {
@@ -51,72 +44,47 @@ func (v *visit) followLanguageSwitch(typed, shown url.Values) {
 	}
 }
 
-func (d *Dashboard) account(v *visit) error {
-	page, err := d.accountPage(v)
-	if err != nil {
-		return err
-	}
-	form := func(f views.Form) templ.Component {
+// showLanguageForm is showForm for a form that has a field for the language.
+func (d *Dashboard) showLanguageForm(v *visit, page formPage, fresh views.Form) error {
+	following := func(f views.Form) templ.Component {
 		v.followLanguageSwitch(f.Values, f.Shown)
-		return preferencesForm(page)(f)
+		return page(f)
 	}
-	return d.showForm(v, form, page.Preferences)
+	return d.showForm(v, following, fresh)
 }
 
-func (d *Dashboard) savePreferences(v *visit) error {
+func (d *Dashboard) account(v *visit) error {
+	if v.isByPortal() {
+		return d.workspaceSettings(v)
+	}
 	page, err := d.accountPage(v)
 	if err != nil {
 		return err
+	}
+	return d.showLanguageForm(v, preferencesForm(page), page.Preferences)
+}
+
+func (d *Dashboard) saveAccount(v *visit) error {
+	// The first release took the workspace's settings at this address, and scripts may still send them here.
+	if v.isByPortal() || v.form.Has("time_zone") || v.form.Has("alert_email") {
+		return d.saveWorkspace(v)
 	}
 	v.followLanguageSwitch(v.form, v.shown)
-	language, err := v.formLanguage("language")
-	if err != nil {
-		return v.showAgain(err, preferencesForm(page))
+	if err := d.chooseLanguage(v, "language"); err != nil {
+		return err
 	}
-	preferences := account.Preferences{
-		TimeZone:   v.form.Get("time_zone"),
-		AlertEmail: v.form.Get("alert_email"),
-		Language:   language,
-	}
-	if v.shown != nil {
-		preferences.Seen = &model.SeenPreferences{
-			TimeZone:   v.shown.Get("time_zone"),
-			AlertEmail: v.shown.Get("alert_email"),
+	// Only a box that was changed counts, so that a choice made in another tab is not undone.
+	for _, membership := range v.frame.Visitor.Memberships {
+		id := membership.Workspace.ID
+		isTicked := slices.Contains(v.form[views.AlertsField], id)
+		if isTicked == slices.Contains(v.shown[views.AlertsField], id) {
+			continue
+		}
+		if err := d.Accounts.ChooseAlerts(v.ctx, v.actor, id, isTicked); err != nil {
+			return err
 		}
 	}
-	err = d.Accounts.SavePreferences(v.ctx, v.actor, preferences)
-	if isOutOfDate(err) {
-		return d.showMergedPreferences(v)
-	}
-	if err != nil {
-		return v.showAgain(err, preferencesForm(page))
-	}
-	// The notice is already in the new language.
-	v.frame.Language = language
 	return v.done(views.AccountPath, text.Saved)
-}
-
-func (d *Dashboard) showMergedPreferences(v *visit) error {
-	// The change may have come after this visit began.
-	visitor, err := d.Accounts.Visitor(v.ctx, v.token())
-	if err != nil {
-		return err
-	}
-	v.frame.Visitor = &visitor
-	page, err := d.accountPage(v)
-	if err != nil {
-		return err
-	}
-	saved := page.Preferences.Values
-	var changes []views.Change
-	for _, preference := range preferenceLabels {
-		if now := saved.Get(preference.field); now != v.shown.Get(preference.field) {
-			change := views.Change{Field: preference.label.In(v.ctx), Now: cmp.Or(now, text.ValueBlank.In(v.ctx))}
-			changes = append(changes, change)
-		}
-	}
-	merged := views.Form{Values: mergeFields(v.shown, v.form, saved), Shown: saved}
-	return v.showOutOfDate(preferencesForm(page), merged, text.ChangedMeanwhile, changes...)
 }
 
 func (d *Dashboard) changePassword(v *visit) error {
@@ -135,4 +103,26 @@ func (d *Dashboard) changePassword(v *visit) error {
 	}
 	v.cookie.Values[cookieToken] = signIn.Token
 	return v.done(views.AccountPath, text.PasswordChanged)
+}
+
+func (d *Dashboard) endOtherSignIns(v *visit) error {
+	if err := d.Accounts.EndOtherSignIns(v.ctx, v.actor, v.token()); err != nil {
+		return err
+	}
+	return v.done(views.AccountPath, text.OtherSignInsEnded)
+}
+
+func (d *Dashboard) confirmLeave(v *visit) error {
+	if !v.frame.Visitor.HasWorkspace() {
+		return model.ErrNotFound
+	}
+	return v.show(views.ConfirmLeave())
+}
+
+func (d *Dashboard) leave(v *visit) error {
+	if err := d.Accounts.Leave(v.ctx, v.actor); err != nil {
+		return err
+	}
+	// The root names no workspace, and so leads to one that is left.
+	return v.done("/", text.LeftTeam)
 }

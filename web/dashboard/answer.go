@@ -68,7 +68,9 @@ func (v *visit) showAgain(err error, page formPage) error {
 	return v.render(status, page(views.Form{Values: v.form, Shown: v.shown, Problems: problems}))
 }
 
+// redirect leads to a page of the visit's workspace, unless path names another.
 func (v *visit) redirect(path string) error {
+	path = v.frame.Address(path)
 	v.answer.Status = http.StatusSeeOther
 	v.answer.Location = path
 	return v.Redirect(http.StatusSeeOther, path)
@@ -97,6 +99,9 @@ func isLocalPath(path string) bool {
 	parsed, err := url.Parse(path)
 	return err == nil && parsed.Host == ""
 }
+
+// ownAddress is the address of the page that answers the visit, in one spelling however the workspace was named.
+func (v *visit) ownAddress() string { return v.frame.Address(v.frame.URL.RequestURI()) }
 
 // pageInUse is the page that the visitor is on, or is asking for.
 func (v *visit) pageInUse() string {

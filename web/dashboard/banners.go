@@ -4,13 +4,14 @@ import (
 	"net/http"
 	"strings"
 
+	"github.com/arauto-webhooks/arauto/delivery/access"
 	"github.com/arauto-webhooks/arauto/views"
 )
 
 // withBanners makes a page show what needs the owner's attention.
 func (d *Dashboard) withBanners(handle handler) handler {
 	return func(v *visit) error {
-		if showsBanners(v.Request()) {
+		if showsBanners(v.Request()) && access.Allows(v.actor, access.ReadDeliveries) {
 			banners, err := d.Service.Banners(v.ctx, v.actor, d.Alerts)
 			if err != nil {
 				return err

@@ -27,7 +27,7 @@ func TestMain(m *testing.M) { storetest.Main(m) }
 const (
 	siteURL       = "http://arauto.example"
 	ownerEmail    = "dona@loja.example"
-	ownerPassword = "uma senha comprida"
+	ownerPassword = deliverytest.Password
 )
 
 // client is a browser without JavaScript. It calls the real router in-process.
@@ -74,12 +74,16 @@ func newMailingClient(r *deliverytest.Rig, publicURL string, sendsMail bool) *cl
 
 // addOwner gives the rig's workspace an owner, and returns a link that signs her in.
 func addOwner(r *deliverytest.Rig) account.Link {
-	owner, err := r.Accounts.AddOwner(r.T.Context(), model.CommandLine(),
-		account.NewOwner{Workspace: r.Workspace.Name, Email: ownerEmail, Password: ownerPassword})
+	return r.SignInLink(r.AddMember(ownerEmail, model.RoleOwner))
+}
+
+// linkOf returns a link that signs in someone who has an account, in the first of their workspaces.
+func linkOf(r *deliverytest.Rig, email string) account.Link {
+	person, err := r.Store.PersonByEmail(r.T.Context(), email)
 	r.Must(err)
-	link, err := r.Accounts.OwnerLink(r.T.Context(), model.CommandLine(), owner)
+	memberships, err := r.Store.Memberships(r.T.Context(), person.Seq)
 	r.Must(err)
-	return link
+	return r.SignInLink(model.Member{Person: person, WorkspaceSeq: memberships[0].Workspace.Seq})
 }
 
 // signedIn returns the client of a new owner of the rig's workspace.

@@ -25,6 +25,10 @@ const (
 	cookieLanguage = "language"
 	// cookieLastLanguage is that of whoever signed out last. It words the sign-in page, but changes no account.
 	cookieLastLanguage = "last_language"
+	// cookieCodeStep is the token of a sign-in that awaits its code.
+	cookieCodeStep = "code_step"
+	// cookieAppSecret is the secret of an authenticator app that has not been confirmed yet.
+	cookieAppSecret = "app_secret"
 	// cookieNext is the page to go to after signing in.
 	cookieNext = "next"
 	// cookieNotice is for the next page to show, as a warning if cookieBadNotice is set.
@@ -47,7 +51,7 @@ func newCookieStore(config Config) *sessions.CookieStore {
 		Secure:   config.PublicURL.Scheme == "https",
 	}
 	// The cookie outlives a sign-in, so that the browser is still known when one lapses on a form.
-	cookies.MaxAge(int((account.OwnerSignInLife + sealLife).Seconds()))
+	cookies.MaxAge(int((account.SignInLife + sealLife).Seconds()))
 	return cookies
 }
 

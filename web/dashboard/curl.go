@@ -12,7 +12,7 @@ func (d *Dashboard) curl(v *visit) error {
 	if err != nil {
 		return err
 	}
-	signed, err := d.Service.SignNow(v.actor, page.To, page.Event)
+	signed, err := d.Service.SignNow(v.ctx, v.actor, page.To, page.Event)
 	if err != nil {
 		return err
 	}

@@ -1,4 +1,4 @@
-// Package dashboard serves the owner's HTML pages. Its handlers all read alike:
+// Package dashboard serves the HTML pages of a workspace's people. Its handlers all read alike:
 // parse, call an operation, then render again or redirect.
 package dashboard
 
@@ -114,7 +114,7 @@ func (d *Dashboard) serve(needs access.Permission, handle handler) echo.HandlerF
 			return v.reloadPage()
 		}
 		if err := access.Check(v.actor, needs); err != nil {
-			return err
+			return d.forbid(v, err)
 		}
 		return admit(d.signedInGate, v, d.withBanners(handle))
 	}

@@ -109,19 +109,3 @@ func (d *Dashboard) chart(v *visit, destinationID string) (views.Chart, error) {
 	chart.DestinationID = destinationID
 	return chart, nil
 }
-
-func (d *Dashboard) activity(v *visit) error {
-	standing, err := d.standing(v)
-	if err != nil {
-		return err
-	}
-	page, err := v.page()
-	if err != nil {
-		return err
-	}
-	list, err := d.Service.Activities(v.ctx, v.actor, standing.Destination, page)
-	if err != nil {
-		return err
-	}
-	return v.show(views.Activity(standing, list))
-}

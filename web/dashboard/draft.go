@@ -26,8 +26,8 @@ func (v *visit) newDraft() draft {
 }
 
 // draftID is where a draft is found by one person in one workspace, in the visit's browser.
-func (v *visit) draftID(workspace, owner int64, page string) submission.ID {
-	return submission.NewID(v.browser(), fmt.Sprint(workspace), fmt.Sprint(owner), page)
+func (v *visit) draftID(workspace, person int64, page string) submission.ID {
+	return submission.NewID(v.browser(), fmt.Sprint(workspace), fmt.Sprint(person), page)
 }
 
 // hasDraft reports whether the sealed form that was sent holds anything to come back to.
@@ -40,7 +40,7 @@ func (d *Dashboard) keepDraft(v *visit) error {
 	if !v.hasDraft() {
 		return nil
 	}
-	id := v.draftID(v.seal.Workspace, v.seal.Owner, v.seal.Page)
+	id := v.draftID(v.seal.Workspace, v.seal.Person, v.seal.Page)
 	return d.Service.Submissions.KeepDraft(v.ctx, id, encode(v.newDraft()))
 }
 
@@ -59,7 +59,7 @@ func (d *Dashboard) takeDraft(v *visit) error {
 	if !v.isSignedIn() || v.Request().Method != http.MethodGet {
 		return nil
 	}
-	id := v.draftID(v.actor.WorkspaceSeq, v.actor.OwnerSeq, v.frame.URL.RequestURI())
+	id := v.draftID(v.actor.WorkspaceSeq, v.actor.PersonSeq, v.ownAddress())
 	kept, err := d.Service.Submissions.TakeDraft(v.ctx, id)
 	if err != nil || kept == nil {
 		return err

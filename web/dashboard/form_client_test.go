@@ -9,6 +9,7 @@ import (
 	"net/url"
 	"strings"
 
+	"github.com/arauto-webhooks/arauto/delivery/account"
 	"github.com/arauto-webhooks/arauto/delivery/deliverytest"
 	"github.com/arauto-webhooks/arauto/store/model"
 	"github.com/arauto-webhooks/arauto/views"
@@ -71,6 +72,19 @@ func (c *client) enterByPortal(r *deliverytest.Rig, w model.Workspace) *page {
 	link, err := r.Accounts.PortalLink(r.T.Context(), model.Platform(), w.ID)
 	r.Must(err)
 	return c.get(link.Path).submit("Abrir o painel", nil)
+}
+
+// invite returns the path of an invitation to the rig's workspace that is to be passed on.
+func invite(r *deliverytest.Rig, email string, role model.Role) string {
+	r.T.Helper()
+	link, err := r.Accounts.Invite(r.T.Context(), r.Owner, account.NewInvitation{Email: email, Role: role})
+	r.Must(err)
+	return link.Path
+}
+
+// appSecret reads the key that the page offers to an authenticator app.
+func (p *page) appSecret() account.AppSecret {
+	return account.AppSecret(strings.ReplaceAll(p.byID("app-key").all("code")[0].text(), " ", ""))
 }
 
 func editPath(d model.Destination) string { return views.DestinationPath(d.ID) + "/edit" }

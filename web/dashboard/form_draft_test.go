@@ -36,8 +36,9 @@ func TestSwitchingLanguageKeepsWhatWasTypedAndSavesNothing(t *testing.T) {
 	r.Edit(d, option.Description.To("Nova"))
 	editing.switchLanguage("PT", nil).submit("Salvar", nil).wantStatus(http.StatusConflict)
 
-	c.get(views.AccountPath).switchLanguage("EN", url.Values{"alert_email": {"a@loja.example"}}).
-		wantFields("language", "en", "alert_email", "a@loja.example")
+	c.get(views.AccountPath).switchLanguage("EN", url.Values{"alerts": {}}).wantFields("language", "en", "alerts", "")
+	c.get(views.WorkspacePath).switchLanguage("EN", url.Values{"alert_email": {"a@loja.example"}}).
+		wantFields("alert_email", "a@loja.example")
 	newClient(r).get(views.SignInPath).switchLanguage("EN", url.Values{"email": {ownerEmail}, "password": {ownerPassword}}).
 		wantPath(views.SignInPath).wantText("Sign in").wantFields("email", ownerEmail).wantAbsent(ownerPassword)
 }
@@ -56,7 +57,7 @@ func TestASignInThatLapsesOnAFormKeepsItsTextAndItsPlace(t *testing.T) {
 	deliverytest.Each(t, func(t *testing.T, r *deliverytest.Rig) {
 		c := signedIn(r)
 		form := c.get(newDestinationPath)
-		r.Advance(account.OwnerSignInLife)
+		r.Advance(account.SignInLife)
 		login := form.submit("Criar destino", typedDestination).wantPath(views.SignInPath).wantText("sessão terminou")
 
 		elsewhere := newClient(r)
@@ -100,7 +101,7 @@ func TestALargeObjectCanBeEditedAndSurvivesALapsedSignIn(t *testing.T) {
 	large := `{"note":"` + strings.Repeat("/", 1<<20-100)
 	writeObject(r, model.FromAPI, "order", "ord_1", large+`a"}`)
 	form := c.get(views.ObjectPath("order", "ord_1") + "/edit")
-	r.Advance(account.OwnerSignInLife)
+	r.Advance(account.SignInLife)
 	form.submit("Salvar", typedObject(large+`b"}`)).wantPath(views.SignInPath)
 	c.signIn(ownerEmail, ownerPassword).submit("Salvar", nil).wantPath(views.ObjectPath("order", "ord_1"))
 	deliverytest.Equal(t, "events", len(eventTypes(r)), 2)
@@ -113,7 +114,7 @@ func TestAPageThatRefreshesKeepsItsPlaceAndNeverShowsAnotherWorkspace(t *testing
 	stale := c.with("HX-Request", "true", "Arauto-Page-Workspace", "wsp_other").get(list)
 	deliverytest.Equal(t, "the answer", []string{stale.header.Get("HX-Refresh"), stale.source}, []string{"true", ""})
 
-	r.Advance(account.OwnerSignInLife)
+	r.Advance(account.SignInLife)
 	refreshing := c.with("HX-Request", "true")
 	refreshing.get(list).wantStatus(http.StatusUnauthorized)
 	c.cookies = refreshing.cookies
@@ -134,7 +135,7 @@ func TestPagesFollowTheBrowserUntilALanguageIsChosen(t *testing.T) {
 		owner := newClient(r).with("Accept-Language", "en")
 		home := owner.signIn(ownerEmail, ownerPassword).wantText("Destinations")
 		owner.with("Accept-Language", "pt-BR").get(views.HomePath).wantText("Destinos")
-		stored, err := r.Store.OwnerByEmail(t.Context(), ownerEmail)
+		stored, err := r.Store.PersonByEmail(t.Context(), ownerEmail)
 		r.Must(err)
 		deliverytest.Equal(t, "the language of her e-mail", stored.Language, model.English)
 		home.submit("PT", nil)

@@ -76,8 +76,8 @@ func TestOfFormsSavedAtTheSameMomentOnlyOneGoesThrough(t *testing.T) {
 		d := r.Destination("https://hooks.example/")
 		writeObject(r, model.FromAPI, "order", "ord_1", `{}`)
 		for address, typed := range map[string][2]string{
-			editPath(d):       {"description", "aba %d"},
-			views.AccountPath: {"alert_email", "aba%d@loja.example"},
+			editPath(d):         {"description", "aba %d"},
+			views.WorkspacePath: {"alert_email", "aba%d@loja.example"},
 			views.ObjectPath("order", "ord_1") + "/edit": {"body", `{"tab":%d}`},
 		} {
 			forms := make([]filledForm, 6)
@@ -125,15 +125,18 @@ func TestAnOlderTabDoesNotTurnAPaidOrderPending(t *testing.T) {
 	editing.submit("Salvar", typedObject(`{"note":"c"}`)).wantText("foi excluído").wantFields("body", `{"note":"c"}`)
 }
 
-func TestAnOlderTabUndoesNothingOfTheAccount(t *testing.T) {
+func TestAnOlderTabUndoesNothingOfTheSettings(t *testing.T) {
 	r := newRig(t)
 	c := signedIn(r)
-	older := c.get(views.AccountPath)
-	c.get(views.AccountPath).submit("Salvar", url.Values{"alert_email": {"novo@loja.example"}, "language": {"en"}})
+	older := c.get(views.WorkspacePath)
+	olderAccount := c.get(views.AccountPath)
+	c.get(views.WorkspacePath).submit("Salvar", url.Values{"alert_email": {"novo@loja.example"}, "name": {"Nova"}})
+	c.get(views.AccountPath).submit("Salvar", url.Values{"language": {"en"}})
+	olderAccount.submit("Salvar", nil).wantFields("language", "en")
 	older.submit("Salvar", url.Values{"time_zone": {"America/Manaus"}}).
 		wantStatus(http.StatusConflict).wantText("Not saved yet", "novo@loja.example").
 		submit("Save", nil).wantText("Changes saved").
-		wantFields("alert_email", "novo@loja.example", "time_zone", "America/Manaus", "language", "en")
+		wantFields("alert_email", "novo@loja.example", "time_zone", "America/Manaus", "name", "Nova")
 }
 
 func TestAConfirmationActsOnlyOnTheSecretThatWasShown(t *testing.T) {

@@ -21,11 +21,11 @@ import (
 
 // resetLink returns the path of a link with which the owner chooses a new password.
 func resetLink(r *deliverytest.Rig) string {
-	owner, err := r.Store.OwnerByEmail(r.T.Context(), ownerEmail)
+	owner, err := r.Store.PersonByEmail(r.T.Context(), ownerEmail)
 	r.Must(err)
 	token := ident.Token()
 	expiresAt := model.At(r.Clock.Now().Add(time.Hour))
-	grant := model.Grant{WorkspaceSeq: owner.WorkspaceSeq, OwnerSeq: owner.Seq, ExpiresAt: expiresAt}
+	grant := model.Grant{PersonSeq: owner.Seq, ExpiresAt: expiresAt}
 	r.Must(r.Store.AddLink(r.T.Context(), ident.Hash(token), model.Link{Purpose: model.ResetLink, Grant: grant}))
 	return account.LinkPaths[model.ResetLink] + token
 }
@@ -82,7 +82,7 @@ func TestASignInThatTheBrowserAbandonsIsFinishedForItsSecondClick(t *testing.T) 
 		if isFirstClick {
 			leave()
 		}
-	}})
+	}}, r.Sending.Box)
 	c := newClient(r)
 	form := c.get(link.Path).filled("Abrir o painel", nil)
 

@@ -19,16 +19,22 @@ import (
 // typedInWalk is what the walk types into a form, by its route, with "~" for the dashboard's home.
 // A form that is not here is sent as it stands, with its first box ticked if it has those elsewhere on the page.
 var typedInWalk = map[string]url.Values{
-	"/login":                     {"email": {ownerEmail}, "password": {ownerPassword}},
-	"/language":                  {"language": {"en"}},
-	"/forgot-password":           {"email": {ownerEmail}},
-	"/setup/:token":              {"workspace": {"Loja Exemplo"}, "email": {ownerEmail}, "password": {ownerPassword}},
-	"/reset-password/:token":     {"password": {ownerPassword}},
-	"/settings/account":          {"alert_email": {"alertas@loja.example"}},
-	"/settings/account/password": {"current_password": {ownerPassword}, "password": {ownerPassword}},
-	"~/destinations/new":         {"url": {"https://missing.example/new"}, "event_types": {"price.*"}},
-	"~/destinations/:id/edit":    {"description": {"Editado"}},
-	"~/objects/:kind/:id/edit":   {"body": {`{"name":"Editado"}`}},
+	"/login":                                      {"email": {ownerEmail}, "password": {ownerPassword}},
+	"/language":                                   {"language": {"en"}},
+	"/forgot-password":                            {"email": {ownerEmail}},
+	"/setup/:token":                               {"workspace": {"Loja Exemplo"}, "email": {ownerEmail}, "password": {ownerPassword}},
+	"/reset-password/:token":                      {"password": {ownerPassword}},
+	"/invitation/:token":                          {"password": {ownerPassword}},
+	"/settings/account":                           {"alerts": {}},
+	"/settings/workspace":                         {"alert_email": {"alertas@loja.example"}},
+	"/settings/team":                              {"email": {"nova@loja.example"}},
+	"/settings/team/members/:id/role":             {"role": {"support"}},
+	"/settings/account/two-factor/disable":        {"current_password": {ownerPassword}},
+	"/settings/account/two-factor/recovery-codes": {"current_password": {ownerPassword}},
+	"/settings/account/password":                  {"current_password": {ownerPassword}, "password": {ownerPassword}},
+	"~/destinations/new":                          {"url": {"https://missing.example/new"}, "event_types": {"price.*"}},
+	"~/destinations/:id/edit":                     {"description": {"Editado"}},
+	"~/objects/:kind/:id/edit":                    {"body": {`{"name":"Editado"}`}},
 }
 
 // formWalk sends every form that it finds, and compares all that is stored before and after.
@@ -36,6 +42,8 @@ type formWalk struct {
 	*deliverytest.Rig
 	db     *sql.DB
 	walked map[string]bool
+	// appSecret is the one that the owner was last offered for two-factor sign-in.
+	appSecret account.AppSecret
 }
 
 // stored returns every table's rows, but for the record of submissions itself.
@@ -83,6 +91,10 @@ func (w *formWalk) formsOn(p *page) map[string]filledForm {
 		}
 		route := routeOf(p.client, filled.action)
 		maps.Copy(filled.values, typedInWalk[route])
+		if route == views.TwoFactorPath {
+			w.appSecret = p.appSecret()
+			filled.values.Set("code", w.NextCode(w.appSecret))
+		}
 		// A form without a button, such as one with nothing to recover, cannot be sent.
 		if len(form.all("button")) > 0 {
 			forms[route] = filled
@@ -114,12 +126,32 @@ func (w *formWalk) walkWayIn(address, route string) *page {
 	return c.get(views.HomePath)
 }
 
+// walkInvitationAndCode has someone join, and then sign in with a code. Both steps of that are clicked twice.
+func (w *formWalk) walkInvitationAndCode() {
+	const email = "atendimento@loja.example"
+	c := newClient(w.Rig)
+	page := c.get(invite(w.Rig, email, model.RoleSupport))
+	w.formsOn(page)
+	w.sendTwice(c, "/invitation/:token", page.filled("Criar conta e aceitar", typedInWalk["/invitation/:token"]))
+
+	member, err := w.Accounts.MemberByEmail(w.T.Context(), w.Owner, email)
+	w.Must(err)
+	secret, _ := w.EnableTwoFactor(member)
+	c = newClient(w.Rig)
+	password := url.Values{"email": {email}, "password": {ownerPassword}}
+	w.sendTwice(c, "/login", c.get(views.SignInPath).filled("Entrar", password))
+	code := url.Values{"code": {w.NextCode(secret)}}
+	w.sendTwice(c, views.CodePath, c.get(views.CodePath).filled("Entrar", code))
+	c.get(views.HomePath).wantPath(views.HomePath)
+}
+
 func (w *formWalk) signInAs(c *client, email string) {
-	owner, err := w.Store.OwnerByEmail(w.T.Context(), email)
-	w.Must(err)
-	link, err := w.Accounts.OwnerLink(w.T.Context(), model.CommandLine(), owner)
-	w.Must(err)
-	c.send(http.MethodPost, link.Path, nil).wantStatus(http.StatusSeeOther)
+	answer := c.send(http.MethodPost, linkOf(w.Rig, email).Path, nil).wantStatus(http.StatusSeeOther)
+	if answer.header.Get("Location") == views.CodePath {
+		c.send(http.MethodPost, views.CodePath, url.Values{"code": {w.NextCode(w.appSecret)}})
+	}
+	// It is another browser's, for the form that ends those.
+	newClient(w.Rig).send(http.MethodPost, linkOf(w.Rig, email).Path, nil)
 }
 
 // setScene gives every form something to act on. A new form may need more here.
@@ -142,13 +174,17 @@ func (w *formWalk) setScene() {
 	writeObject(w.Rig, model.FromAPI, "product", "pro_1", `{"name":"Curso"}`)
 	_, err := w.Accounts.CreateKey(ctx, w.Owner, "ERP", model.ScopeRead)
 	w.Must(err)
+	w.AddMember("socia@loja.example", model.RoleOwner)
+	w.AddMember("dev@agencia.example", model.RoleDeveloper)
 	_, err = w.Service.Recover(ctx, w.Owner, failing.ID, model.Selection{})
 	w.Must(err)
 }
 
 // walkOrder leaves for last the forms that take away what others need.
 func walkOrder(a, b string) int {
-	last := []string{"recover", "resend-matching", "pause", "delete", "language", "logout"}
+	last := []string{
+		"recover", "resend-matching", "pause", "delete", "remove", "language", "logout", "two-factor", "disable", "leave",
+	}
 	if order := slices.Index(last, path.Base(a)) - slices.Index(last, path.Base(b)); order != 0 {
 		return order
 	}
@@ -181,10 +217,11 @@ func TestEveryFormIsSealedActsOnceAndOnlyInItsWorkspace(t *testing.T) {
 	w.walkWayIn(views.SignInPath, "/login").wantPath(views.HomePath)
 	w.walkWayIn(views.ForgotPath, "/forgot-password").wantPath(views.SignInPath)
 	w.walkWayIn(resetLink(r), "/reset-password/:token").wantPath(views.HomePath)
+	w.walkInvitationAndCode()
 
 	const neighbour = "vizinha@outra.example"
-	_, err = r.Accounts.AddOwner(ctx, model.CommandLine(),
-		account.NewOwner{Workspace: "Outra", Email: neighbour, Password: ownerPassword})
+	_, err = r.Accounts.AddMember(ctx, model.CommandLine(),
+		account.NewMember{Workspace: "Outra", Email: neighbour, Password: ownerPassword})
 	r.Must(err)
 	w.setScene()
 	c := newClient(r)
@@ -199,6 +236,9 @@ func TestEveryFormIsSealedActsOnceAndOnlyInItsWorkspace(t *testing.T) {
 			w.signInAs(c, ownerEmail)
 		}
 		w.sendTwice(c, route, form)
+		if route == views.LeavePath {
+			break
+		}
 		w.signInAs(c, ownerEmail)
 	}
 

@@ -2,12 +2,10 @@ package dashboard
 
 import (
 	"net/url"
-	"strconv"
 
 	"github.com/a-h/templ"
 
 	"github.com/arauto-webhooks/arauto/delivery/access"
-	"github.com/arauto-webhooks/arauto/delivery/submission"
 	"github.com/arauto-webhooks/arauto/store/model"
 	"github.com/arauto-webhooks/arauto/views"
 	"github.com/arauto-webhooks/arauto/views/text"
@@ -25,11 +23,10 @@ func (d *Dashboard) keysPage(v *visit) (formPage, error) {
 	}, nil
 }
 
-// The page of a new key holds it in a seal, so that it is still there after a switch of language.
+// The names under which a seal holds a new key while that is on show.
 const (
 	shownKey      = "key.token"
 	shownKeyScope = "key.scope"
-	shownKeyUntil = "key.until"
 )
 
 func newKeyPage(shown url.Values) templ.Component {
@@ -37,7 +34,7 @@ func newKeyPage(shown url.Values) templ.Component {
 }
 
 func (d *Dashboard) keys(v *visit) error {
-	if v.now() < model.Millis(v.shownNumber(shownKeyUntil)) {
+	if v.isStillShowing() {
 		return v.show(newKeyPage(v.shown))
 	}
 	page, err := d.keysPage(v)
@@ -47,8 +44,6 @@ func (d *Dashboard) keys(v *visit) error {
 	return d.showForm(v, page, views.Form{})
 }
 
-// createKey answers with the page itself: a redirect would have to carry the
-// key in a cookie or an address.
 func (d *Dashboard) createKey(v *visit) error {
 	page, err := d.keysPage(v)
 	if err != nil {
@@ -59,12 +54,7 @@ func (d *Dashboard) createKey(v *visit) error {
 	if err != nil {
 		return v.showAgain(err, page)
 	}
-	until := v.now().Add(submission.KeptFor)
-	return v.show(newKeyPage(url.Values{
-		shownKey:      {token},
-		shownKeyScope: {string(scope)},
-		shownKeyUntil: {strconv.FormatInt(int64(until), 10)},
-	}))
+	return v.show(newKeyPage(v.showingOnce(url.Values{shownKey: {token}, shownKeyScope: {string(scope)}})))
 }
 
 func (d *Dashboard) confirmRevoke(v *visit) error {

@@ -5,6 +5,7 @@ import (
 
 	"golang.org/x/text/language"
 
+	"github.com/arauto-webhooks/arauto/delivery/access"
 	"github.com/arauto-webhooks/arauto/delivery/problem"
 	"github.com/arauto-webhooks/arauto/store/model"
 	"github.com/arauto-webhooks/arauto/views"
@@ -39,6 +40,10 @@ func (v *visit) signedOutLanguage() model.Language {
 
 // languageOf is the language of a visitor's pages: the one that was chosen or, until then, the browser's.
 func (v *visit) languageOf(visitor model.Visitor) model.Language {
+	// A portal visitor's language is their workspace's, and they have none when they ask for another.
+	if visitor.Language() == "" {
+		return v.signedOutLanguage()
+	}
 	if visitor.FollowsBrowser() {
 		return cmp.Or(v.browserLanguage(), visitor.Language())
 	}
@@ -46,12 +51,12 @@ func (v *visit) languageOf(visitor model.Visitor) model.Language {
 }
 
 // adoptLanguage is for a sign-in that is starting. A language that was picked on the way in becomes
-// the account's. Without one, an owner who has never chosen gets e-mail in the browser's.
+// the account's. Without one, a person who has never chosen gets e-mail in the browser's.
 func (d *Dashboard) adoptLanguage(v *visit, visitor model.Visitor) error {
 	if chosen, hasChosen := v.chosenLanguage(); hasChosen {
 		return d.Accounts.SetLanguage(v.ctx, visitor.Actor(), chosen)
 	}
-	if guessed := v.languageOf(visitor); guessed != visitor.Language() && visitor.Owner != nil {
+	if guessed := v.languageOf(visitor); guessed != visitor.Language() && visitor.Person != nil {
 		return d.Accounts.GuessLanguage(v.ctx, visitor.Actor(), guessed)
 	}
 	return nil
@@ -72,7 +77,7 @@ func (d *Dashboard) chooseLanguage(v *visit, field string) error {
 		return err
 	}
 	v.frame.Language = chosen
-	if v.isSignedIn() {
+	if access.Allows(v.actor, access.ChooseLanguage) {
 		return d.Accounts.SetLanguage(v.ctx, v.actor, chosen)
 	}
 	v.cookie.Values[cookieLanguage] = string(chosen)

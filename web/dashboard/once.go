@@ -23,6 +23,8 @@ type answer struct {
 	// Token is the sign-in that the browser was left with, which is a new one if SignsIn is set.
 	Token   string
 	SignsIn bool
+	// CodeStep is the sign-in that it was left with instead, if that awaits a code.
+	CodeStep string
 }
 
 // submissionID is the same for two requests only if one repeats the other, from the same browser.
@@ -102,6 +104,9 @@ func (d *Dashboard) answerAgain(v *visit, earlier submission.Outcome) error {
 		if err := d.replaceSignIn(v, kept.Token, visitor); err != nil {
 			return err
 		}
+	}
+	if kept.CodeStep != "" {
+		v.cookie.Values[cookieCodeStep] = kept.CodeStep
 	}
 	switch {
 	case kept.Location != "":

@@ -14,9 +14,11 @@ import (
 )
 
 // crawl returns each page that links lead to from the home page, whatever its query.
-func crawl(c *client) (pages []*page) {
+func crawl(c *client) []*page { return crawlFrom(c, views.HomePath) }
+
+func crawlFrom(c *client, home string) (pages []*page) {
 	seen := map[string]bool{views.HomePath: true}
-	for queue := []string{views.HomePath}; len(queue) > 0; queue = queue[1:] {
+	for queue := []string{home}; len(queue) > 0; queue = queue[1:] {
 		p := c.get(queue[0]).wantStatus(http.StatusOK)
 		if !strings.HasPrefix(p.header.Get("Content-Type"), "text/html") {
 			continue
@@ -117,10 +119,10 @@ func TestLanguageChosenBeforeSigningInStaysWithTheOwner(t *testing.T) {
 
 func TestUnknownTimeZoneSavesNoPreference(t *testing.T) {
 	c := signedIn(newRig(t))
-	c.get(views.AccountPath).submit("Salvar", url.Values{"language": {"en"}, "time_zone": {"Marte/Olimpo"}}).
+	c.get(views.WorkspacePath).submit("Salvar", url.Values{"name": {"Outra"}, "time_zone": {"Marte/Olimpo"}}).
 		wantStatus(http.StatusUnprocessableEntity).wantErrorAt("time_zone", "não é um fuso horário")
-	saved := c.get(views.AccountPath).form("Salvar").values()
-	if saved.Get("time_zone") != "America/Sao_Paulo" || saved.Get("language") != "pt-BR" {
+	saved := c.get(views.WorkspacePath).form("Salvar").values()
+	if saved.Get("time_zone") != "America/Sao_Paulo" || saved.Get("name") != "Loja Exemplo" {
 		t.Errorf("the preferences became %v", saved)
 	}
 }

@@ -28,9 +28,9 @@ func (d *Dashboard) resetForm(v *visit) error {
 }
 
 func (d *Dashboard) reset(v *visit) error {
-	signIn, err := d.Accounts.ResetPassword(v.ctx, v.Param("token"), v.form.Get("password"))
+	signIn, err := d.Accounts.ResetPassword(v.ctx, v.client(), v.Param("token"), v.form.Get("password"))
 	if err != nil {
 		return v.showAgain(err, views.ResetPassword)
 	}
-	return d.startSignIn(v, signIn, views.HomePath)
+	return d.startSignIn(v, signIn, v.wantedPage(), "")
 }

@@ -25,25 +25,50 @@ type route struct {
 const public access.Permission = "none"
 
 func (d *Dashboard) routes() []route {
-	return slices.Concat(d.accountRoutes(), d.destinationRoutes(), d.historyRoutes())
+	return slices.Concat(d.waysIn(), d.accountRoutes(), d.workspaceRoutes(), d.destinationRoutes(), d.historyRoutes())
 }
 
-func (d *Dashboard) accountRoutes() []route {
+func (d *Dashboard) waysIn() []route {
 	link := func(purpose model.LinkPurpose) string { return account.LinkPaths[purpose] + ":token" }
 	return []route{
 		{"/", public, d.home, nil},
 		{views.SignInPath, public, d.signInForm, d.signIn},
+		{views.CodePath, public, d.codeForm, d.confirmCode},
 		{signOutPath, public, nil, d.signOut},
-		{languagePath, public, nil, d.switchLanguage},
+		{views.LanguagePath, public, nil, d.switchLanguage},
 		{views.ForgotPath, public, d.forgotForm, d.forgot},
 		{link(model.SetupLink), public, d.setupForm, d.setup},
 		{link(model.SignInLink), public, d.enterForm, d.enter},
 		{link(model.ResetLink), public, d.resetForm, d.reset},
+		{account.InvitationPath + ":token", public, d.invitationForm, d.answerInvitation},
+	}
+}
 
-		{views.AccountPath, access.ChangePreferences, d.account, d.savePreferences},
+func (d *Dashboard) accountRoutes() []route {
+	return []route{
+		{views.AccountPath, access.ChooseLanguage, d.account, d.saveAccount},
 		// A refused password leaves the browser at this address, where a reload must find the page.
-		{views.AccountPath + "/password", access.ChangePreferences, d.account, nil},
-		{views.AccountPath + "/password", access.ChangeOwnPassword, nil, d.changePassword},
+		{views.AccountPath + "/password", access.ChooseLanguage, d.account, nil},
+		{views.AccountPath + "/password", access.ManageOwnAccount, nil, d.changePassword},
+		{views.EndSignInsPath, access.ManageOwnAccount, nil, d.endOtherSignIns},
+		{views.TwoFactorPath, access.ManageOwnAccount, d.twoFactorForm, d.enableTwoFactor},
+		{views.DisableTwoFactorPath, access.ManageOwnAccount, d.disableTwoFactorForm, d.disableTwoFactor},
+		{views.RecoveryCodesPath, access.ManageOwnAccount, d.recoveryCodesForm, d.renewRecoveryCodes},
+		{views.LeavePath, access.ManageOwnAccount, d.confirmLeave, d.leave},
+	}
+}
+
+func (d *Dashboard) workspaceRoutes() []route {
+	member := views.MemberPath(":id")
+	return []route{
+		{views.WorkspacePath, access.ChangePreferences, d.workspaceSettings, d.saveWorkspace},
+		{views.AuditPath, access.ReadAuditLog, d.auditLog, nil},
+
+		{views.TeamPath, access.ManagePeople, d.team, d.invite},
+		{views.TeamInvitationPath(":id") + "/withdraw", access.ManagePeople, nil, d.withdrawInvitation},
+		{member + "/role", access.ManagePeople, d.roleForm, d.changeRole},
+		{member + "/remove", access.ManagePeople, d.confirmRemove, d.removeMember},
+		{views.TwoFactorRulePath, access.ManagePeople, nil, d.setTwoFactorRule},
 
 		{views.KeysPath, access.ManageReadKeys, d.keys, d.createKey},
 		{views.KeysPath + "/:id/revoke", access.ManageReadKeys, d.confirmRevoke, d.revokeKey},

@@ -21,10 +21,10 @@ type seal struct {
 	// Nonce is new on each page. With a form's address and values, it tells a repeat from a new action.
 	Nonce     string
 	ExpiresAt model.Millis
-	// Browser, Workspace and Owner are whom the form was made for. The last two are 0 where they do not apply.
+	// Browser, Workspace and Person are whom the form was made for. The last two are 0 where they do not apply.
 	Browser   string
 	Workspace int64
-	Owner     int64
+	Person    int64
 	// Page is the address at which a draft of the form comes back. It is empty for a form that has none.
 	Page string
 	// Shown is what the form showed of the things that it acts on.
@@ -61,13 +61,13 @@ type sealer struct {
 func (v *visit) newSealer() *sealer {
 	return &sealer{
 		box:  v.seals,
-		page: v.frame.URL.RequestURI(),
+		page: v.ownAddress(),
 		blank: seal{
 			Nonce:     ident.Token(),
 			ExpiresAt: v.now().Add(sealLife),
 			Browser:   v.browser(),
 			Workspace: v.actor.WorkspaceSeq,
-			Owner:     v.actor.OwnerSeq,
+			Person:    v.actor.PersonSeq,
 		},
 	}
 }

@@ -17,13 +17,13 @@ const (
 	shownNextSecret    = "secret.next"
 )
 
-// secrets loads the destination in the path, and its secrets.
-func (d *Dashboard) secrets(v *visit) (model.Destination, model.Secrets, error) {
+// revealSecrets loads the destination in the path, and its secrets for a page that shows them.
+func (d *Dashboard) revealSecrets(v *visit) (model.Destination, model.Secrets, error) {
 	destination, err := d.Service.Destination(v.ctx, v.actor, v.id())
 	if err != nil {
 		return model.Destination{}, model.Secrets{}, err
 	}
-	secrets, err := d.Service.Secrets(v.actor, destination)
+	secrets, err := d.Service.RevealSecrets(v.ctx, v.actor, destination)
 	return destination, secrets, err
 }
 
@@ -41,7 +41,7 @@ func (v *visit) shownSecrets() *model.SecretMarks {
 }
 
 func (d *Dashboard) secretPage(v *visit) (formPage, model.Secrets, error) {
-	destination, secrets, err := d.secrets(v)
+	destination, secrets, err := d.revealSecrets(v)
 	if err != nil {
 		return nil, model.Secrets{}, err
 	}
@@ -75,7 +75,11 @@ func (d *Dashboard) showOtherSecrets(v *visit, seen model.SecretMarks) error {
 }
 
 func (d *Dashboard) confirmRotate(v *visit) error {
-	destination, secrets, err := d.secrets(v)
+	destination, err := d.Service.Destination(v.ctx, v.actor, v.id())
+	if err != nil {
+		return err
+	}
+	secrets, err := d.Service.Secrets(v.actor, destination)
 	if err != nil {
 		return err
 	}
@@ -84,7 +88,7 @@ func (d *Dashboard) confirmRotate(v *visit) error {
 
 // confirmActivate is reached by a link that names the secret beside it, which is the one that the owner has installed.
 func (d *Dashboard) confirmActivate(v *visit) error {
-	destination, secrets, err := d.secrets(v)
+	destination, secrets, err := d.revealSecrets(v)
 	if err != nil {
 		return err
 	}

@@ -115,7 +115,7 @@ func TestForgottenPasswordIsResetByMailOnce(t *testing.T) {
 
 	mailer, err := mail.NewMailer(inbox.URL, "arauto@loja.example")
 	r.Must(err)
-	compose := func(owner model.Owner, link account.Link) model.Email {
+	compose := func(owner model.Person, link account.Link) model.Email {
 		return wording.PasswordReset(owner, siteURL+link.Path)
 	}
 	outbox := account.ResetOutbox{Accounts: r.Accounts, Mailer: mailer, Log: r.Log, Compose: compose}

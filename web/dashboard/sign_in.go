@@ -21,15 +21,33 @@ func (d *Dashboard) signIn(v *visit) error {
 	if err != nil {
 		return v.showAgain(err, views.SignIn)
 	}
-	if next := v.cookieText(cookieNext); isLocalPath(next) {
-		return d.startSignIn(v, signIn, next)
-	}
-	return d.startSignIn(v, signIn, views.HomePath)
+	return d.startSignIn(v, signIn, v.wantedPage(), "")
 }
 
-// startSignIn ends a way in by putting its sign-in into the cookie. It leads to path or, in
-// the workspace that the browser was in before, to the page on which that sign-in ended.
-func (d *Dashboard) startSignIn(v *visit, signIn account.SignIn, path string) error {
+// wantedPage is where the visitor was going when they were sent to sign in.
+func (v *visit) wantedPage() string {
+	if next := v.cookieText(cookieNext); isLocalPath(next) {
+		return next
+	}
+	return views.HomePath
+}
+
+// askForCode ends a way in that has to pass two-factor sign-in still. Whoever is signed in stays so until it has.
+func (v *visit) askForCode(stepToken string) error {
+	v.answer.CodeStep = stepToken
+	v.cookie.Values[cookieCodeStep] = stepToken
+	if err := v.saveCookie(); err != nil {
+		return err
+	}
+	return v.redirect(views.CodePath)
+}
+
+// startSignIn ends a way in by putting its sign-in into the cookie. It leads to path or, in the workspace
+// that the browser was in before, to the page on which that sign-in ended. The notice may be empty.
+func (d *Dashboard) startSignIn(v *visit, signIn account.SignIn, path, notice string) error {
+	if signIn.AwaitsCode {
+		return v.askForCode(signIn.Token)
+	}
 	visitor, err := d.Accounts.Visitor(v.ctx, signIn.Token)
 	if err != nil {
 		return err
@@ -44,10 +62,7 @@ func (d *Dashboard) startSignIn(v *visit, signIn account.SignIn, path string) er
 	if err := d.replaceSignIn(v, signIn.Token, visitor); err != nil {
 		return err
 	}
-	if err := v.saveCookie(); err != nil {
-		return err
-	}
-	return v.redirect(path)
+	return v.redirectWith(path, views.Notice{Text: notice})
 }
 
 // replaceSignIn puts a sign-in in place of whatever the cookie held.
@@ -57,6 +72,7 @@ func (d *Dashboard) replaceSignIn(v *visit, token string, visitor model.Visitor)
 	}
 	v.cookie.Values[cookieToken] = token
 	v.cookie.Values[cookieWorkspace] = visitor.Workspace.ID
+	v.frame.Visitor = &visitor
 	return nil
 }
 
@@ -85,7 +101,7 @@ func (d *Dashboard) setupForm(v *visit) error {
 }
 
 func (d *Dashboard) setup(v *visit) error {
-	signIn, err := d.Accounts.SetUp(v.ctx, v.Param("token"), account.NewOwner{
+	signIn, err := d.Accounts.SetUp(v.ctx, v.client(), v.Param("token"), account.NewMember{
 		Workspace: v.form.Get("workspace"),
 		Email:     v.form.Get("email"),
 		Password:  v.form.Get("password"),
@@ -94,7 +110,7 @@ func (d *Dashboard) setup(v *visit) error {
 	if err != nil {
 		return v.showAgain(err, views.Setup)
 	}
-	return d.startSignIn(v, signIn, views.HomePath)
+	return d.startSignIn(v, signIn, views.HomePath, "")
 }
 
 // enterForm leaves the link unused, as previews and mail scanners fetch it too.
@@ -115,9 +131,9 @@ func (d *Dashboard) enterForm(v *visit) error {
 }
 
 func (d *Dashboard) enter(v *visit) error {
-	signIn, err := d.Accounts.Enter(v.ctx, v.Param("token"))
+	signIn, err := d.Accounts.Enter(v.ctx, v.client(), v.Param("token"))
 	if err != nil {
 		return err
 	}
-	return d.startSignIn(v, signIn, views.HomePath)
+	return d.startSignIn(v, signIn, views.HomePath, "")
 }

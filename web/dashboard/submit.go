@@ -12,10 +12,7 @@ import (
 // Every POST passes through this file on its way to its handler. One without a seal
 // comes from a script or from a page of an earlier release, and goes straight on.
 
-const (
-	signOutPath  = "/logout"
-	languagePath = "/language"
-)
+const signOutPath = "/logout"
 
 // takeSeal moves the seal from the form's values to the visit. It reports false for one that does not open.
 func (v *visit) takeSeal() bool {
@@ -50,8 +47,8 @@ func (d *Dashboard) submitSignedIn(handle handler) handler {
 		case !v.takeSeal():
 			return v.turnAway(text.FormUnreadable)
 		case v.hasSealOfOtherWorkspace():
-			return d.refuseOtherWorkspace(v)
-		case v.seal != nil && (!v.hasFreshSeal() || v.seal.Owner != v.actor.OwnerSeq):
+			return d.unlessRepeated(v, d.refuseOtherWorkspace)
+		case v.seal != nil && (!v.hasFreshSeal() || v.seal.Person != v.actor.PersonSeq):
 			return d.refuseOldForm(v)
 		case v.form.Has(views.SwitchLanguageField):
 			return d.switchLanguageOnForm(v)
@@ -68,7 +65,7 @@ func (d *Dashboard) submitPublic(handle handler) handler {
 	return func(v *visit) error {
 		v.takeSeal()
 		switchesOnForm := v.form.Has(views.SwitchLanguageField)
-		switchesLanguage := switchesOnForm || v.Path() == languagePath
+		switchesLanguage := switchesOnForm || v.Path() == views.LanguagePath
 		switch {
 		case switchesLanguage && v.isSignedIn() && v.hasSealOfOtherWorkspace() && v.seal.Workspace != 0:
 			// A portal visitor's language is stored on the workspace.
@@ -101,7 +98,7 @@ func (d *Dashboard) submitSignedOut(v *visit) error {
 
 func (d *Dashboard) keepForNextSignIn(v *visit) error {
 	v.takeSeal()
-	if !v.hasOwnSeal() || v.seal.Workspace == 0 {
+	if !v.hasOwnSeal() || v.seal.Workspace == 0 && v.seal.Person == 0 {
 		return v.sendToLogin()
 	}
 	// A new password ends the sign-in that asked for it, so the second click of a double click arrives without one.
@@ -128,6 +125,9 @@ func (d *Dashboard) refuseOtherWorkspace(v *visit) error {
 		if err := d.keepDraft(v); err != nil {
 			return err
 		}
+	}
+	if !v.frame.Visitor.HasWorkspace() {
+		return v.render(http.StatusForbidden, views.NoAccess())
 	}
 	return v.turnAway(text.FormOfOtherWorkspace, v.frame.Visitor.Workspace.Name)
 }

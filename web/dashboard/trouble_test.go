@@ -153,7 +153,7 @@ func TestActivitySaysWhoDidWhat(t *testing.T) {
 	deliverytest.Equal(t, "activity", rows, [][]string{
 		{"Trocou o segredo", "Chave de API Robô …" + key[len(key)-4:]},
 		{"Pausou", "Acesso pelo link da plataforma"},
-		{"Editou descrição, limite por segundo", ownerEmail},
-		{"Criou o destino", ownerEmail},
+		{"Editou descrição: em branco → mudou para ERPlimite por segundo: em branco → mudou para 5", ownerEmail},
+		{"Criou o destino endereço: " + d.URL + "tipos de evento: Todos os eventos", ownerEmail},
 	})
 }

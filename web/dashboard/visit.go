@@ -58,7 +58,7 @@ func (d *Dashboard) beginVisit(c echo.Context) (*visit, error) {
 	v := &visit{Context: c, cookie: d.openCookie(r), seals: d.seals}
 	v.frame = &views.Frame{
 		Locale:    text.Locale{Language: v.signedOutLanguage(), Zone: time.UTC, Now: d.Service.Clock.Now()},
-		URL:       r.URL,
+		URL:       views.WithoutWorkspace(r.URL),
 		PublicURL: d.PublicURL.String(),
 		Waits:     d.Schedule,
 		SendsMail: d.SendsMail,
@@ -67,29 +67,38 @@ func (d *Dashboard) beginVisit(c echo.Context) (*visit, error) {
 	if v.token() == "" {
 		return v, nil
 	}
-
-	visitor, err := d.Accounts.Visitor(v.ctx, v.token())
-	if errors.Is(err, model.ErrNotFound) {
-		return v, nil
-	}
-	if err != nil {
+	if err := d.identify(v); !errors.Is(err, model.ErrNotFound) {
 		return v, err
 	}
+	return v, nil
+}
+
+// identify reads who holds the cookie's sign-in, and their role in the workspace that the address names.
+func (d *Dashboard) identify(v *visit) error {
+	visitor, err := d.Accounts.Visitor(v.ctx, v.token())
+	if err != nil {
+		return err
+	}
+	visitor = visitor.In(v.QueryParam(views.WorkspaceParameter))
 	v.actor = visitor.Actor()
 	v.ctx = share.For(v.ctx, v.actor.WorkspaceSeq)
 	v.frame.Visitor = &visitor
 	v.frame.Language = v.languageOf(visitor)
 	v.frame.Zone = visitor.Workspace.Location()
-	return v, nil
+	return nil
 }
 
 func (v *visit) isSignedIn() bool { return v.frame.Visitor != nil }
+
+func (v *visit) isByPortal() bool { return v.actor.Kind == model.ByPortal }
 
 func (v *visit) now() model.Millis { return model.At(v.frame.Now) }
 
 func (v *visit) id() string { return request.Param(v, "id") }
 
-func (v *visit) client() account.Client { return account.Client(v.RealIP()) }
+func (v *visit) client() account.Client {
+	return account.Client{Address: v.RealIP(), UserAgent: v.Request().UserAgent()}
+}
 
 func (v *visit) byHTMX() bool { return v.Request().Header.Get("HX-Request") == "true" }
 

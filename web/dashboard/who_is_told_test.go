@@ -20,21 +20,23 @@ func TestTheAccountPagePromisesOnlyMailThatWillBeSent(t *testing.T) {
 		wantText(mailIsPromised, "ti@loja.example", "em português").wantAbsent("Ninguém").
 		submit("Salvar", url.Values{"alert_email": {""}}).wantText("Ninguém é avisado quando")
 
-	signedIn(r).get(views.AccountPath).wantText("ainda não envia e-mails").wantAbsent(mailIsPromised)
-	visitor.get(views.AccountPath).wantText(mailIsPromised, "Uma pessoa proprietária").wantAbsent(ownerEmail)
+	signedIn(r).get(views.WorkspacePath).wantText("ainda não envia e-mails").wantAbsent(mailIsPromised)
+	visitor.get(views.AccountPath).wantText(mailIsPromised, "Alguém da equipe").wantAbsent(ownerEmail)
 }
 
 func TestTheAccountPageShowsARefusalBesideItsAddress(t *testing.T) {
 	r := newRig(t)
 	addOwner(r)
-	owner, err := r.Store.OwnerByEmail(t.Context(), ownerEmail)
+	owner, err := r.Store.PersonByEmail(t.Context(), ownerEmail)
 	r.Must(err)
 	refusal := model.Refusal{Code: 550, At: model.At(r.Clock.Now())}
-	r.Must(r.Store.FinishResetRequest(t.Context(), model.ResetRequest{Owner: owner}, refusal))
+	r.Must(r.Store.FinishResetRequest(t.Context(), model.ResetRequest{Person: owner}, refusal))
 
 	c := newMailingClient(r, siteURL, true)
 	c.signIn(ownerEmail, ownerPassword)
-	c.get(views.AccountPath).wantText("em português", "recusou este endereço", "erro 550").
-		submit("Salvar", url.Values{"language": {"en"}}).wantText("in English", "error 550").
+	c.get(views.WorkspacePath).wantText("em português", "recusou este endereço", "erro 550")
+	c.get(views.AccountPath).wantText("recusou o seu endereço", "erro 550").
+		submit("Salvar", url.Values{"language": {"en"}}).wantText("error 550")
+	c.get(views.WorkspacePath).wantText("in English", "error 550").
 		submit("Save", url.Values{"alert_email": {"ti@loja.example"}}).wantAbsent("error 550")
 }

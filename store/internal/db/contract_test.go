@@ -176,7 +176,7 @@ func TestALockMakesWritersTakeTurns(t *testing.T) {
 		var writers sync.WaitGroup
 		for _, name := range strings.Split("abcdefgh", "") {
 			addIfNone := func(tx *db.Tx) error {
-				tx.Lock(db.OwnersLock())
+				tx.Lock(db.PeopleLock())
 				count, err := db.One(tx, db.Scalar[int], `SELECT count(*) FROM names`)
 				if count == 0 {
 					tx.Exec(insertName, name)

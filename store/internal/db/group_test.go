@@ -52,7 +52,7 @@ func TestEachWriteOfAGroupHasItsOwnOrderOfLocks(t *testing.T) {
 			return nil
 		}
 	}
-	errs, transactions := commitTogether(openEngine(t).transact, taking(HistoryLock(1)), taking(OwnersLock()))
+	errs, transactions := commitTogether(openEngine(t).transact, taking(HistoryLock(1)), taking(PeopleLock()))
 	if transactions != 1 || errors.Join(errs...) != nil {
 		t.Errorf("%d transactions with errors %v", transactions, errs)
 	}

@@ -21,7 +21,7 @@ type Lock struct {
 type lockRank int
 
 const (
-	ownersRank lockRank = iota + 1
+	peopleRank lockRank = iota + 1
 	linkRank
 	passwordRank
 	throttlesRank
@@ -35,19 +35,19 @@ const (
 	rateLimitRank
 )
 
-// OwnersLock is for adding an owner, since a set-up link is good only while there is none.
-func OwnersLock() Lock { return Lock{ownersRank, "owners"} }
+// PeopleLock is for making an account, and for changing a team, its invitations or its workspace's settings.
+func PeopleLock() Lock { return Lock{peopleRank, "owners"} }
 
 // LinkLock is for using a single-use link up.
 func LinkLock(tokenHash []byte) Lock { return Lock{linkRank, fmt.Sprintf("link %v", tokenHash)} }
 
-// PasswordLock is for changing an owner's password, and for granting what a new password must revoke.
-func PasswordLock(owner int64) Lock { return Lock{passwordRank, fmt.Sprintf("password %d", owner)} }
+// PasswordLock is for changing how a person signs in, and for granting what such a change must revoke.
+func PasswordLock(person int64) Lock { return Lock{passwordRank, fmt.Sprintf("password %d", person)} }
 
 // ThrottlesLock is for counting tries.
 func ThrottlesLock() Lock { return Lock{throttlesRank, "throttles"} }
 
-// KeysLock is for adding an API key within the workspace's limit.
+// KeysLock is for adding an API key within the workspace's limit, and for revoking one.
 func KeysLock(workspace int64) Lock { return Lock{keysRank, fmt.Sprintf("keys %d", workspace)} }
 
 // IdempotencyKeyLock is for a request that may be a repeat.

@@ -17,7 +17,7 @@ const patience = time.Minute
 
 func TestLocksKeepTheNamesThatReleasedNodesUse(t *testing.T) {
 	for want, lock := range map[string]db.Lock{
-		"owners":                 db.OwnersLock(),
+		"owners":                 db.PeopleLock(),
 		"link [1 255]":           db.LinkLock([]byte{1, 255}),
 		"throttles":              db.ThrottlesLock(),
 		"keys 7":                 db.KeysLock(7),

@@ -1,4 +1,4 @@
-// Package demo is the sample shop of `arauto demo`: its owner, its receivers, four
+// Package demo is the sample shop of `arauto demo`: its team, its receivers, four
 // days of history and an outage to mend. It acts only through the real operations.
 package demo
 
@@ -41,20 +41,16 @@ type Config struct {
 // Demo is a sample shop with its history in place.
 type Demo struct {
 	config    Config
-	owner     model.Owner
-	password  string
+	team      team
 	shop      *shop
 	receivers *receivers
 }
 
 // Start sets the shop up in an empty database. The server's own dispatcher must not be running yet.
 func Start(ctx context.Context, config Config) (*Demo, error) {
-	password := ident.Token()[:12]
-	owner, err := config.Accounts.AddOwner(ctx, model.CommandLine(), account.NewOwner{
-		Workspace: "Loja Exemplo",
-		Email:     "dona@loja.example",
-		Password:  password,
-	})
+	past := clock.NewManual(time.Now().Add(-pastLength))
+	parts := config.Delivery(past)
+	team, err := gatherTeam(ctx, account.New(parts.Store, past, parts.Box), ident.Token()[:12])
 	if err != nil {
 		return nil, err
 	}
@@ -62,8 +58,8 @@ func Start(ctx context.Context, config Config) (*Demo, error) {
 	if err != nil {
 		return nil, err
 	}
-	d := &Demo{config: config, owner: owner, password: password, shop: newShop(owner.Actor()), receivers: receivers}
-	if err := d.livePast(ctx); err != nil {
+	d := &Demo{config: config, team: team, shop: newShop(team.owner.Actor()), receivers: receivers}
+	if err := d.livePast(ctx, past); err != nil {
 		d.Close()
 		return nil, err
 	}
@@ -74,13 +70,12 @@ func Start(ctx context.Context, config Config) (*Demo, error) {
 func (d *Demo) Close() { d.receivers.stop() }
 
 // livePast runs the shop through its last days, so the history on show was really delivered, refused and retried.
-func (d *Demo) livePast(ctx context.Context) (err error) {
-	past := clock.NewManual(time.Now().Add(-pastLength))
+func (d *Demo) livePast(ctx context.Context, past *clock.Manual) (err error) {
 	parts := d.config.Delivery(past)
 	service := delivery.New(parts)
 	watcher := &alert.Watcher{Store: parts.Store, Clock: past, Policy: d.config.Alerts}
 	recoveries := jobs.Recoveries(parts.Store, past)
-	if err := d.receivers.subscribe(ctx, service, d.owner.Actor()); err != nil {
+	if err := d.receivers.subscribe(ctx, service, d.team.developer.Actor()); err != nil {
 		return err
 	}
 
@@ -143,11 +138,11 @@ func (d *Demo) KeepTrading(ctx context.Context) {
 
 // PrintInstructions says how to sign in, how to publish, and what there is to mend.
 func (d *Demo) PrintInstructions(ctx context.Context, out io.Writer, publicURL string) error {
-	link, err := d.config.Accounts.OwnerLink(ctx, model.CommandLine(), d.owner)
+	link, err := d.config.Accounts.MemberLink(ctx, model.CommandLine(), d.team.owner)
 	if err != nil {
 		return err
 	}
-	key, err := d.config.Accounts.CreateKey(ctx, d.owner.Actor(), "Demo", model.ScopeFull)
+	key, err := d.config.Accounts.CreateKey(ctx, d.team.developer.Actor(), "Demo", model.ScopeFull)
 	if err != nil {
 		return err
 	}
@@ -166,8 +161,11 @@ Mend an outage: "ERP da loja" answers 404 because it has moved. Edit its address
   %s
 
 and watch Arauto resend what failed, by itself. It did the same for "E-mail marketing" some hours ago.
+
+The team is under Equipe, in the account's menu. To see another role, sign in with the same
+password as %s (developer) or %s (support).
 `,
-		publicURL, d.owner.Email, d.password, publicURL+link.Path,
-		views.PublishCommand(publicURL, key), d.receivers.newERPAddress())
+		publicURL, ownerEmail, d.team.password, publicURL+link.Path,
+		views.PublishCommand(publicURL, key), d.receivers.newERPAddress(), developerEmail, supportEmail)
 	return err
 }

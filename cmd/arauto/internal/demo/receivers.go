@@ -64,10 +64,14 @@ func (r *receivers) subscribe(ctx context.Context, service *delivery.Service, ac
 		{"E-mail marketing", marketingPath, []string{"order.created", "order.updated"}},
 		{"ERP da loja", oldERPPath, []string{"order.*", "product.updated"}},
 	} {
-		_, err := service.CreateDestination(ctx, actor,
+		created, err := service.CreateDestination(ctx, actor,
 			option.URL.To(r.baseURL+d.path), option.Description.To(d.name), option.EventTypes.To(d.types),
 			option.CatchUp.To(true))
 		if err != nil {
+			return err
+		}
+		// Whoever sets up a receiver has to look at its secret.
+		if _, err := service.RevealSecrets(ctx, actor, created); err != nil {
 			return err
 		}
 	}

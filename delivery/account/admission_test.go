@@ -16,22 +16,20 @@ func TestNamesAndEmailsAreUniqueWhateverTheirCase(t *testing.T) {
 		const shouted = " PADARIA  SA\u0303O JOÃO"
 		deliverytest.ErrorIs(t, "same name", errorOf(r.Accounts.CreateWorkspace(t.Context(), model.Platform(), shouted,
 			account.Preferences{})), problem.Taken)
-		second, err := r.Accounts.AddOwner(t.Context(), model.CommandLine(),
-			account.NewOwner{Workspace: shouted, Email: "bia@loja.example", Password: password})
+		second, err := r.Accounts.AddMember(t.Context(), model.CommandLine(),
+			account.NewMember{Workspace: shouted, Email: "bia@loja.example", Password: password})
 		r.Must(err)
 		deliverytest.Equal(t, "second owner's workspace", second.WorkspaceSeq, first.WorkspaceSeq)
-		_, err = r.Accounts.AddOwner(t.Context(), model.CommandLine(),
-			account.NewOwner{Workspace: "Nova", Email: "ANA@loja.example", Password: password})
-		deliverytest.ErrorIs(t, "same e-mail", err, problem.Taken)
-		deliverytest.ErrorIs(t, "the refused owner's workspace",
-			errorOf(r.Accounts.WorkspaceByName(t.Context(), model.CommandLine(), "Nova")), problem.NoSuchWorkspace)
+		_, err = r.Accounts.AddMember(t.Context(), model.CommandLine(),
+			account.NewMember{Workspace: shouted, Email: "ANA@loja.example", Password: password})
+		deliverytest.ErrorIs(t, "same e-mail", err, problem.AlreadyMember)
 	})
 }
 
 func TestEveryBadFieldIsReportedAtOnce(t *testing.T) {
 	deliverytest.Each(t, func(t *testing.T, r *deliverytest.Rig) {
-		ownerErr := errorOf(r.Accounts.AddOwner(t.Context(), model.CommandLine(),
-			account.NewOwner{Workspace: " ", Email: "ana", Password: "short"}))
+		ownerErr := errorOf(r.Accounts.AddMember(t.Context(), model.CommandLine(),
+			account.NewMember{Workspace: " ", Email: "ana", Password: "short"}))
 		settingsErr := r.Accounts.SavePreferences(t.Context(), r.Owner,
 			account.Preferences{TimeZone: "Local", AlertEmail: "x"})
 		var fields []string

@@ -1,0 +1,45 @@
+package account
+
+import (
+	"net/netip"
+	"slices"
+	"strings"
+)
+
+// Client is where a request came from.
+type Client struct{ Address, UserAgent string }
+
+// network groups IPv6 addresses by /64, since one machine has all of those.
+func (c Client) network() string {
+	if address, err := netip.ParseAddr(c.Address); err == nil && address.Unmap().Is6() {
+		return netip.PrefixFrom(address, 64).Masked().String()
+	}
+	return c.Address
+}
+
+type userAgentMark struct{ mark, name string }
+
+// A User-Agent also names what its browser and its system descend from, so the first match in each list counts.
+var (
+	browserMarks = []userAgentMark{
+		{"Edg", "Edge"}, {"OPR/", "Opera"}, {"SamsungBrowser/", "Samsung Internet"},
+		{"Firefox/", "Firefox"}, {"FxiOS/", "Firefox"}, {"Chrome/", "Chrome"}, {"CriOS/", "Chrome"},
+		{"Safari/", "Safari"},
+	}
+	systemMarks = []userAgentMark{
+		{"iPhone", "iPhone"}, {"iPad", "iPad"}, {"Android", "Android"}, {"Windows", "Windows"},
+		{"Macintosh", "Mac"}, {"CrOS", "ChromeOS"}, {"Linux", "Linux"},
+	}
+)
+
+// browser returns a name by which a person can recognise their sign-in, or "". None of it is the client's own text.
+func (c Client) browser() string {
+	var names []string
+	for _, marks := range [][]userAgentMark{browserMarks, systemMarks} {
+		found := slices.IndexFunc(marks, func(m userAgentMark) bool { return strings.Contains(c.UserAgent, m.mark) })
+		if found >= 0 {
+			names = append(names, marks[found].name)
+		}
+	}
+	return strings.Join(names, " · ")
+}

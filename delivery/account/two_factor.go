@@ -1,0 +1,147 @@
+package account
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	"github.com/arauto-webhooks/arauto/delivery/access"
+	"github.com/arauto-webhooks/arauto/delivery/ident"
+	"github.com/arauto-webhooks/arauto/delivery/problem"
+	"github.com/arauto-webhooks/arauto/store/model"
+)
+
+// authenticatorName binds an encrypted secret to its person.
+func authenticatorName(person int64) string {
+	return fmt.Sprintf("the authenticator of person %d", person)
+}
+
+// EnableTwoFactor takes a code which shows that the actor's app has the secret, ends their
+// sign-ins but the one that has signInToken, and returns their recovery codes, which are not stored.
+func (s *Service) EnableTwoFactor(
+	ctx context.Context, actor model.Actor, signInToken string, secret AppSecret, code string,
+) ([]string, error) {
+	if err := access.Check(actor, access.ManageOwnAccount); err != nil {
+		return nil, err
+	}
+	step, found := secret.stepOf(tidyCode(code), s.clock.Now())
+	if !found || secret == "" {
+		return nil, problem.WrongCode.At("code")
+	}
+	authenticator := model.Authenticator{
+		SealedSecret: s.box.Seal([]byte(secret), authenticatorName(actor.PersonSeq)),
+		LastStep:     step,
+	}
+	codes, hashes := newRecoveryCodes()
+	err := s.store.AddAuthenticator(ctx, actor, ident.Hash(signInToken), authenticator, hashes, s.now())
+	if errors.Is(err, model.ErrOutOfDate) {
+		return nil, problem.TwoFactorIsOn.New()
+	}
+	if err != nil {
+		return nil, err
+	}
+	return codes, nil
+}
+
+// DisableTwoFactor lets the actor sign in with their password alone again.
+func (s *Service) DisableTwoFactor(ctx context.Context, actor model.Actor, from Client, password string) error {
+	return s.withOwnPassword(ctx, actor, from, password, func(person model.Person) error {
+		return s.store.RemoveAuthenticator(ctx, actor, person, s.now())
+	})
+}
+
+// RenewRecoveryCodes replaces the actor's recovery codes, and returns the new ones.
+func (s *Service) RenewRecoveryCodes(
+	ctx context.Context, actor model.Actor, from Client, password string,
+) ([]string, error) {
+	codes, hashes := newRecoveryCodes()
+	err := s.withOwnPassword(ctx, actor, from, password, func(person model.Person) error {
+		return s.store.ReplaceRecoveryCodes(ctx, person, hashes)
+	})
+	if err != nil {
+		return nil, err
+	}
+	return codes, nil
+}
+
+// RecoveryCodesLeft counts the actor's unused recovery codes.
+func (s *Service) RecoveryCodesLeft(ctx context.Context, actor model.Actor) (int, error) {
+	if err := access.Check(actor, access.ManageOwnAccount); err != nil {
+		return 0, err
+	}
+	authenticator, err := s.store.Authenticator(ctx, actor.PersonSeq)
+	return authenticator.RecoveryCodesLeft, err
+}
+
+// ResetTwoFactor turns off a person's two-factor sign-in and signs them out everywhere, if they had it.
+func (s *Service) ResetTwoFactor(ctx context.Context, actor model.Actor, email string) (wasOn bool, err error) {
+	if err := access.Check(actor, access.ManageAccounts); err != nil {
+		return false, err
+	}
+	person, err := s.findPerson(ctx, email)
+	if err != nil {
+		return false, err
+	}
+	return s.store.ResetAuthenticator(ctx, actor, person.Seq, s.now())
+}
+
+// CodeSignIn is a sign-in that took a code.
+type CodeSignIn struct {
+	SignIn
+	// RecoveryCodesLeft is set only if the code was one of those.
+	RecoveryCodesLeft *int
+}
+
+// ConfirmCode finishes a sign-in that awaits a code, which is the app's or a recovery code.
+func (s *Service) ConfirmCode(ctx context.Context, from Client, stepToken, typed string) (CodeSignIn, error) {
+	step, err := s.CheckLink(ctx, stepToken, model.CodeStep)
+	if err != nil {
+		return CodeSignIn{}, err
+	}
+	authenticator, err := s.store.Authenticator(ctx, step.PersonSeq)
+	if err != nil {
+		return CodeSignIn{}, linkProblem(err)
+	}
+	// As with a password, the try is counted first, so that parallel guesses cannot outrun the limit.
+	throttles := codeThrottles(authenticator)
+	if err := s.spendTry(ctx, throttles); err != nil {
+		return CodeSignIn{}, err
+	}
+	factor, err := s.readCode(step.PersonSeq, authenticator, tidyCode(typed))
+	if err != nil {
+		return CodeSignIn{}, err
+	}
+
+	signIn, stored := s.newSignIn(from, step.PersonSeq, 0)
+	err = s.store.AddSignInByCode(ctx, ident.Hash(stepToken), factor, stored)
+	isRecovery := factor.RecoveryCodeHash != nil
+	switch {
+	case errors.Is(err, model.ErrCodeUsed) && isRecovery:
+		return CodeSignIn{}, problem.WrongRecoveryCode.At("code")
+	case errors.Is(err, model.ErrCodeUsed):
+		return CodeSignIn{}, problem.CodeUsed.At("code")
+	case err != nil:
+		return CodeSignIn{}, linkProblem(err)
+	}
+	result := CodeSignIn{SignIn: signIn}
+	if isRecovery {
+		result.RecoveryCodesLeft = new(authenticator.RecoveryCodesLeft - 1)
+	}
+	return result, s.store.RefundTry(ctx, throttles)
+}
+
+// readCode says what a tidied code is. Only the store can tell whether it is still unused.
+func (s *Service) readCode(person int64, a model.Authenticator, code string) (model.SecondFactor, error) {
+	if len(code) > 2*codeDigits {
+		return model.SecondFactor{RecoveryCodeHash: ident.Hash(code)}, nil
+	}
+	secret, err := s.box.Open(a.SealedSecret, authenticatorName(person))
+	if err != nil {
+		return model.SecondFactor{}, err
+	}
+	step, found := AppSecret(secret).stepOf(code, s.clock.Now())
+	if !found {
+		return model.SecondFactor{}, problem.WrongCode.At("code")
+	}
+	return model.SecondFactor{Step: step}, nil
+}

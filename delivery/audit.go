@@ -1,0 +1,28 @@
+package delivery
+
+import (
+	"context"
+
+	"github.com/arauto-webhooks/arauto/delivery/access"
+	"github.com/arauto-webhooks/arauto/store/model"
+)
+
+// AuditLog lists who did what in the actor's workspace.
+func (s *Service) AuditLog(
+	ctx context.Context, actor model.Actor, filter model.AuditFilter, page model.Page,
+) (model.List[model.AuditEntry], error) {
+	if err := access.Check(actor, access.ReadAuditLog); err != nil {
+		return model.List[model.AuditEntry]{}, err
+	}
+	return s.store.AuditLog(ctx, actor.WorkspaceSeq, filter, page)
+}
+
+// Activities lists the part of the audit log that is about one destination.
+func (s *Service) Activities(
+	ctx context.Context, actor model.Actor, d model.Destination, page model.Page,
+) (model.List[model.AuditEntry], error) {
+	if err := checkWithin(actor, access.ReadDeliveries, d.WorkspaceSeq); err != nil {
+		return model.List[model.AuditEntry]{}, err
+	}
+	return s.store.Activities(ctx, d, page)
+}

@@ -1,0 +1,62 @@
+package deliverytest
+
+import (
+	"context"
+	"path"
+	"time"
+
+	"github.com/pquerna/otp/totp"
+
+	"github.com/arauto-webhooks/arauto/delivery/account"
+	"github.com/arauto-webhooks/arauto/store/model"
+)
+
+// Password is that of everyone whom the rig adds.
+const Password = "uma senha comprida"
+
+// AddMember puts someone into the rig's workspace, as the command line would.
+func (r *Rig) AddMember(email string, role model.Role) model.Member {
+	r.T.Helper()
+	return r.AddMemberTo(r.Workspace.Name, email, role)
+}
+
+// AddMemberTo is AddMember for any workspace, which it creates if the name is new.
+func (r *Rig) AddMemberTo(workspace, email string, role model.Role) model.Member {
+	r.T.Helper()
+	admission, err := r.Accounts.AddMember(context.Background(), model.CommandLine(),
+		account.NewMember{Workspace: workspace, Email: email, Password: Password, Role: role})
+	r.Must(err)
+	return admission.Member
+}
+
+// SignInLink returns a link that signs a member in, which spares a test the hashing of a password.
+func (r *Rig) SignInLink(member model.Member) account.Link {
+	r.T.Helper()
+	link, err := r.Accounts.MemberLink(context.Background(), model.CommandLine(), member)
+	r.Must(err)
+	return link
+}
+
+// SignIn returns a new sign-in of a member, which awaits a code if they have two-factor sign-in.
+func (r *Rig) SignIn(member model.Member) account.SignIn {
+	r.T.Helper()
+	signIn, err := r.Accounts.Enter(context.Background(), account.Client{}, path.Base(r.SignInLink(member).Path))
+	r.Must(err)
+	return signIn
+}
+
+// EnableTwoFactor turns on a member's two-factor sign-in, and returns their app's secret and their recovery codes.
+func (r *Rig) EnableTwoFactor(member model.Member) (account.AppSecret, []string) {
+	r.T.Helper()
+	secret := account.NewAppSecret()
+	token := r.SignIn(member).Token
+	codes, err := r.Accounts.EnableTwoFactor(context.Background(), member.Actor(), token, secret, r.NextCode(secret))
+	r.Must(err)
+	return secret, codes
+}
+
+// NextCode moves the clock on until an authenticator app shows its next code, and returns that.
+func (r *Rig) NextCode(secret account.AppSecret) string {
+	r.Clock.Advance(30 * time.Second)
+	return must(totp.GenerateCode(string(secret), r.Clock.Now()))
+}

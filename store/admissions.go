@@ -1,0 +1,121 @@
+package store
+
+import (
+	"context"
+
+	"github.com/arauto-webhooks/arauto/store/internal/db"
+	"github.com/arauto-webhooks/arauto/store/model"
+)
+
+// AddMember puts a person into w without an invitation, and adds w if it has no Seq and nobody has its name.
+// The fresh member's password counts unless the address has a verified account. Someone who is in the
+// team already gets the role; if that changes nothing, the result is model.ErrAlreadyMember.
+func (s *Store) AddMember(
+	ctx context.Context, actor model.Actor, w model.Workspace, fresh model.Member,
+) (model.Admission, error) {
+	return db.Write(ctx, s.db, "add a member", func(tx *db.Tx) (model.Admission, error) {
+		tx.Lock(db.PeopleLock())
+		return admit(tx, actor, w, fresh)
+	})
+}
+
+// AddFirstOwner is AddMember by a set-up link. It returns model.ErrNotFound if the
+// link is not valid, as none is once the installation has an account.
+func (s *Store) AddFirstOwner(
+	ctx context.Context, linkHash []byte, w model.Workspace, fresh model.Member,
+) (model.Admission, error) {
+	return db.Write(ctx, s.db, "add the first owner", func(tx *db.Tx) (model.Admission, error) {
+		tx.Lock(db.PeopleLock())
+		if _, err := useLink(tx, linkHash, model.SetupLink, fresh.JoinedAt); err != nil {
+			return model.Admission{}, err
+		}
+		return admit(tx, fresh.Actor(), w, fresh)
+	})
+}
+
+func admit(tx *db.Tx, actor model.Actor, w model.Workspace, fresh model.Member) (model.Admission, error) {
+	admission := model.Admission{Member: fresh, Workspace: w}
+	if w.Seq == 0 {
+		saved, err := ensureWorkspace(tx, w)
+		if err != nil {
+			return model.Admission{}, err
+		}
+		admission.Workspace = saved
+		admission.IsNewWorkspace = saved.ID == w.ID
+	}
+	admission.WorkspaceSeq = admission.Workspace.Seq
+	actor.WorkspaceSeq = admission.Workspace.Seq
+
+	earlier, err := db.Optional(findPersonByEmail(tx, fresh.Email))
+	if err != nil {
+		return model.Admission{}, err
+	}
+	admission.KeptPassword = earlier != nil && earlier.IsVerified
+	admission.ReplacedAccount = earlier != nil && !earlier.IsVerified
+	if admission.KeptPassword {
+		admission.Person = *earlier
+	} else if admission.Person, err = openAccount(tx, actor, fresh.Person, earlier); err != nil {
+		return model.Admission{}, err
+	}
+
+	present, err := db.Optional(findMemberByEmail(tx, actor.WorkspaceSeq, fresh.Email))
+	if err != nil {
+		return model.Admission{}, err
+	}
+	if present == nil {
+		insertMembership(tx, actor, model.ActionMemberAdded, admission.Member)
+		return admission, nil
+	}
+	if present.Role == fresh.Role && admission.KeptPassword {
+		return model.Admission{}, model.ErrAlreadyMember
+	}
+	admission.ID = present.ID
+	admission.EarlierRole = present.Role
+	return admission, changeRole(tx, actor, *present, fresh.Role, fresh.JoinedAt)
+}
+
+// insertMembership also ends the person's invitation, which would otherwise let them back in after a removal.
+func insertMembership(tx *db.Tx, actor model.Actor, action model.Action, m model.Member) {
+	tx.Exec(`INSERT INTO memberships (id, workspace_seq, person_seq, role, created_at) VALUES ($1, $2, $3, $4, $5)`,
+		m.ID, m.WorkspaceSeq, m.Seq, m.Role, m.JoinedAt)
+	tx.Exec(`DELETE FROM invitations WHERE workspace_seq = $1 AND email = $2`, m.WorkspaceSeq, m.Email)
+	audit(tx, model.AuditEntry{
+		Action: action, Actor: actor, Target: m.Target(), Changes: model.Changed("role", "", m.Role), At: m.JoinedAt,
+	})
+}
+
+// AcceptInvitation uses up an invitation, and returns the member that it has made of the invited address.
+//
+// Fresh brings the membership's id and time. Its person is the one who is signed in or, without a Seq, the
+// account to make. The result is model.ErrMustSignIn if that is not how this invitation can be accepted.
+func (s *Store) AcceptInvitation(ctx context.Context, tokenHash []byte, fresh model.Member) (model.Member, error) {
+	return db.Write(ctx, s.db, "accept an invitation", func(tx *db.Tx) (model.Member, error) {
+		tx.Lock(db.PeopleLock())
+		invitation, err := findInvitationByToken(tx, tokenHash, fresh.JoinedAt)
+		if err != nil {
+			return model.Member{}, err
+		}
+		account, err := db.Optional(findPersonByEmail(tx, invitation.Email))
+		if err != nil {
+			return model.Member{}, err
+		}
+		member := fresh
+		member.Email = invitation.Email
+		member.IsVerified = invitation.ByMail
+		member.WorkspaceSeq = invitation.Workspace.Seq
+		member.Role = invitation.Role
+		switch needsSignIn := invitation.NeedsSignIn(account); {
+		case needsSignIn && fresh.Seq == account.Seq:
+			member.Person = *account
+		case !needsSignIn && fresh.Seq == 0:
+			member.Person, err = openAccount(tx, member.Actor(), member.Person, account)
+		default:
+			err = model.ErrMustSignIn
+		}
+		if err != nil {
+			return model.Member{}, err
+		}
+		insertMembership(tx, member.Actor(), model.ActionMemberJoined, member)
+		return member, nil
+	})
+}

@@ -1,0 +1,107 @@
+package store
+
+import (
+	"context"
+
+	"github.com/arauto-webhooks/arauto/store/internal/db"
+	"github.com/arauto-webhooks/arauto/store/model"
+)
+
+// audit adds an entry to the log of its actor's workspace. It is called in the transaction of the change itself.
+func audit(tx *db.Tx, e model.AuditEntry) { insertAuditEntry(tx, e, 0) }
+
+// auditDestination is audit for an entry that the destination's activity shows too.
+func auditDestination(tx *db.Tx, d model.Destination, actor model.Actor, change model.Change, now model.Millis) {
+	actor.WorkspaceSeq = d.WorkspaceSeq
+	entry := model.AuditEntry{
+		Action: change.Action, Actor: actor, Target: d.Target(), Detail: change.Detail, Changes: change.Fields, At: now,
+	}
+	insertAuditEntry(tx, entry, d.Seq)
+}
+
+func insertAuditEntry(tx *db.Tx, e model.AuditEntry, destination int64) {
+	tx.Exec(`
+		INSERT INTO audit_entries (
+			workspace_seq, destination_seq, action, actor_kind, actor_name, target_kind, target_id, target_name,
+			detail, changes, created_at)
+		VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11)`,
+		e.Actor.WorkspaceSeq, destination, e.Action, e.Actor.Kind, e.Actor.Name,
+		e.Target.Kind, e.Target.ID, e.Target.Name, e.Detail, e.Changes, e.At)
+}
+
+// auditPerson logs a change to a person's account in each of their workspaces.
+func auditPerson(tx *db.Tx, actor model.Actor, action model.Action, person int64, now model.Millis) error {
+	memberships, err := db.All(tx, memberColumns, selectMembers+` WHERE m.person_seq = $1`, person)
+	for _, member := range memberships {
+		actor.WorkspaceSeq = member.WorkspaceSeq
+		audit(tx, model.AuditEntry{Action: action, Actor: actor, Target: member.Target(), At: now})
+	}
+	return err
+}
+
+// AuditExport logs that a list of deliveries is being taken away, and the filters that it has.
+func (s *Store) AuditExport(
+	ctx context.Context, actor model.Actor, filters model.FieldChanges, now model.Millis,
+) error {
+	return s.db.Write(ctx, "log an export", func(tx *db.Tx) error {
+		w, err := findWorkspace(tx, actor.WorkspaceSeq)
+		if err != nil {
+			return err
+		}
+		audit(tx, model.AuditEntry{
+			Action: model.ActionExported, Actor: actor, Target: w.Target(), Changes: filters, At: now,
+		})
+		return nil
+	})
+}
+
+// AuditSigning logs that someone is being given a request that is signed with a destination's secret.
+func (s *Store) AuditSigning(
+	ctx context.Context, actor model.Actor, d model.Destination, eventID string, now model.Millis,
+) error {
+	return s.db.Write(ctx, "log a signed request", func(tx *db.Tx) error {
+		auditDestination(tx, d, actor, model.Change{Action: model.ActionSignedByHand, Detail: eventID}, now)
+		return nil
+	})
+}
+
+var auditListing = listing[model.AuditEntry]{
+	columns: func(e *model.AuditEntry) []any {
+		return []any{
+			&e.Seq, &e.Action, &e.Actor.WorkspaceSeq, &e.Actor.Kind, &e.Actor.Name,
+			&e.Target.Kind, &e.Target.ID, &e.Target.Name, &e.Detail, &e.Changes, &e.At,
+		}
+	},
+	selectBySeq: `
+		SELECT seq, action, workspace_seq, actor_kind, actor_name, target_kind, target_id, target_name, detail,
+			changes, created_at
+		FROM audit_entries WHERE seq`,
+	orderBy: `ORDER BY created_at DESC, seq DESC`,
+}
+
+// AuditLog lists a workspace's log.
+func (s *Store) AuditLog(
+	ctx context.Context, workspace int64, filter model.AuditFilter, page model.Page,
+) (model.List[model.AuditEntry], error) {
+	ofWorkspace := db.NewQuery(`SELECT created_at AS at, seq FROM audit_entries WHERE workspace_seq = ?`, workspace)
+	var ranges []db.Query
+	for _, action := range filter.Actions {
+		ranges = append(ranges, ofWorkspace.Add(` AND action = ?`, action))
+	}
+	if len(ranges) == 0 {
+		ranges = append(ranges, ofWorkspace)
+	}
+	return db.Read(ctx, s.db.ForPages, "list the audit log", func(tx *db.Tx) (model.List[model.AuditEntry], error) {
+		return auditListing.page(tx, page, filter.Period, ranges...)
+	})
+}
+
+// Activities lists the part of the log that is about one destination.
+func (s *Store) Activities(
+	ctx context.Context, d model.Destination, page model.Page,
+) (model.List[model.AuditEntry], error) {
+	ofDestination := db.NewQuery(`SELECT created_at AS at, seq FROM audit_entries WHERE destination_seq = ?`, d.Seq)
+	return db.Read(ctx, s.db.ForPages, "list activities", func(tx *db.Tx) (model.List[model.AuditEntry], error) {
+		return auditListing.page(tx, page, model.Period{}, ofDestination)
+	})
+}

@@ -1,0 +1,189 @@
+package store
+
+import (
+	"context"
+	"errors"
+
+	"github.com/arauto-webhooks/arauto/store/internal/db"
+	"github.com/arauto-webhooks/arauto/store/model"
+)
+
+const selectMembers = `
+	SELECT ` + personFields + `, m.id, m.workspace_seq, m.role, m.created_at
+	FROM memberships m JOIN people p ON p.seq = m.person_seq`
+
+func memberColumns(m *model.Member) []any {
+	return append(personColumns(&m.Person), &m.ID, &m.WorkspaceSeq, &m.Role, &m.JoinedAt)
+}
+
+func findMember(tx *db.Tx, workspace int64, id string) (model.Member, error) {
+	return db.One(tx, memberColumns, selectMembers+` WHERE m.workspace_seq = $1 AND m.id = $2`, workspace, id)
+}
+
+func findMemberByEmail(tx *db.Tx, workspace int64, email string) (model.Member, error) {
+	return db.One(tx, memberColumns, selectMembers+` WHERE m.workspace_seq = $1 AND p.email = $2`, workspace, email)
+}
+
+// MemberByEmail finds a member of a workspace by a lower-case address.
+func (s *Store) MemberByEmail(ctx context.Context, workspace int64, email string) (model.Member, error) {
+	return db.Read(ctx, s.db.ForPages, "find a member", func(tx *db.Tx) (model.Member, error) {
+		return findMemberByEmail(tx, workspace, email)
+	})
+}
+
+// Team returns a workspace's members and open invitations.
+func (s *Store) Team(ctx context.Context, workspace int64, now model.Millis) (model.Team, error) {
+	return db.Read(ctx, s.db.ForPages, "list the team", func(tx *db.Tx) (model.Team, error) {
+		members, membersErr := db.All(tx, memberColumns,
+			selectMembers+` WHERE m.workspace_seq = $1 ORDER BY m.seq`, workspace)
+		invitations, invitationsErr := db.All(tx, invitationColumns,
+			selectInvitations+` WHERE i.workspace_seq = $1 AND i.expires_at > $2 ORDER BY i.seq`, workspace, now)
+		return model.Team{Members: members, Invitations: invitations}, errors.Join(membersErr, invitationsErr)
+	})
+}
+
+// Memberships returns a person's workspaces, in the order in which they joined them.
+func (s *Store) Memberships(ctx context.Context, person int64) ([]model.Membership, error) {
+	columns := func(m *model.Membership) []any {
+		return append(workspaceColumns(&m.Workspace), &m.Role, &m.GetsAlerts, &m.IsLastOwner)
+	}
+	return db.ReadAll(ctx, s.db.ForPages, "list a person's workspaces", columns, `
+		SELECT `+workspaceFields+`, m.role, `+memberGetsAlerts+`, m.role = 'owner' AND NOT EXISTS (
+			SELECT 1 FROM memberships other
+			WHERE other.workspace_seq = w.seq AND other.role = 'owner' AND other.seq <> m.seq)
+		FROM memberships m JOIN workspaces w ON w.seq = m.workspace_seq
+		WHERE m.person_seq = $1 ORDER BY m.seq`,
+		person)
+}
+
+// lockTeam keeps every team as it is until tx ends. It returns model.ErrRoleChanged if the actor
+// lost their role while waiting for that, so that of two owners who remove each other one stays.
+func lockTeam(tx *db.Tx, actor model.Actor) error {
+	tx.Lock(db.PeopleLock())
+	if actor.PersonSeq == 0 {
+		return nil
+	}
+	holdsRole, err := db.One(tx, db.Scalar[bool],
+		`SELECT EXISTS (SELECT 1 FROM memberships WHERE workspace_seq = $1 AND person_seq = $2 AND role = $3)`,
+		actor.WorkspaceSeq, actor.PersonSeq, actor.Role)
+	if err == nil && !holdsRole {
+		return model.ErrRoleChanged
+	}
+	return err
+}
+
+// ChangeRole gives a member a role. Unless seen is empty, it returns model.ErrOutOfDate if they have a third one.
+func (s *Store) ChangeRole(
+	ctx context.Context, actor model.Actor, id string, role, seen model.Role, now model.Millis,
+) error {
+	return s.db.Write(ctx, "change a role", func(tx *db.Tx) error {
+		if err := lockTeam(tx, actor); err != nil {
+			return err
+		}
+		member, err := findMember(tx, actor.WorkspaceSeq, id)
+		if err != nil {
+			return err
+		}
+		if seen != "" && member.Role != seen && member.Role != role {
+			return model.ErrOutOfDate
+		}
+		return changeRole(tx, actor, member, role, now)
+	})
+}
+
+func changeRole(tx *db.Tx, actor model.Actor, member model.Member, role model.Role, now model.Millis) error {
+	if member.Role == role {
+		return nil
+	}
+	if err := stepDown(tx, actor, member, now); err != nil {
+		return err
+	}
+	tx.Exec(`UPDATE memberships SET role = $2 WHERE id = $1`, member.ID, role)
+	audit(tx, model.AuditEntry{
+		Action: model.ActionRoleChanged, Actor: actor, Target: member.Target(),
+		Changes: model.Changed("role", member.Role, role), At: now,
+	})
+	return nil
+}
+
+// stepDown comes before a member loses their role. It returns model.ErrLastOwner for the only owner.
+// Any other owner's invitations are withdrawn, since they could keep such a link and come back by it.
+func stepDown(tx *db.Tx, actor model.Actor, member model.Member, now model.Millis) error {
+	if member.Role != model.RoleOwner {
+		return nil
+	}
+	owners, err := db.One(tx, db.Scalar[int],
+		`SELECT count(*) FROM memberships WHERE workspace_seq = $1 AND role = 'owner'`, member.WorkspaceSeq)
+	if err != nil {
+		return err
+	}
+	if owners == 1 {
+		return model.ErrLastOwner
+	}
+	invitations, err := db.All(tx, invitationColumns,
+		selectInvitations+` WHERE i.workspace_seq = $1 AND i.inviter_seq = $2 AND i.expires_at > $3`,
+		member.WorkspaceSeq, member.Seq, now)
+	for _, invitation := range invitations {
+		withdrawInvitation(tx, actor, invitation, now)
+	}
+	return err
+}
+
+// RemoveMember takes a member out of the team, and revokes those of the given keys that are still there.
+func (s *Store) RemoveMember(
+	ctx context.Context, actor model.Actor, id string, keyIDs []string, now model.Millis,
+) error {
+	return s.db.Write(ctx, "remove a member", func(tx *db.Tx) error {
+		if err := lockTeam(tx, actor); err != nil {
+			return err
+		}
+		member, err := findMember(tx, actor.WorkspaceSeq, id)
+		if err != nil {
+			return err
+		}
+		if err := deleteMembership(tx, actor, member, now); err != nil {
+			return err
+		}
+		for _, keyID := range keyIDs {
+			if err := revokeKey(tx, actor, keyID, now); err != nil && !errors.Is(err, model.ErrNotFound) {
+				return err
+			}
+		}
+		return nil
+	})
+}
+
+// Leave takes the actor out of their workspace's team, whatever their role is by now.
+func (s *Store) Leave(ctx context.Context, actor model.Actor, now model.Millis) error {
+	return s.db.Write(ctx, "leave a team", func(tx *db.Tx) error {
+		tx.Lock(db.PeopleLock())
+		member, err := findMemberByEmail(tx, actor.WorkspaceSeq, actor.Name)
+		if err != nil {
+			return err
+		}
+		return deleteMembership(tx, actor, member, now)
+	})
+}
+
+func deleteMembership(tx *db.Tx, actor model.Actor, member model.Member, now model.Millis) error {
+	if err := stepDown(tx, actor, member, now); err != nil {
+		return err
+	}
+	tx.Exec(`DELETE FROM memberships WHERE id = $1`, member.ID)
+	action := model.ActionMemberRemoved
+	if member.Seq == actor.PersonSeq {
+		action = model.ActionMemberLeft
+	}
+	audit(tx, model.AuditEntry{
+		Action: action, Actor: actor, Target: member.Target(), Changes: model.Changed("role", member.Role, ""), At: now,
+	})
+	return nil
+}
+
+// ChooseAlerts stores whether a person wants the alerts of the workspace that has this id, if it is one of theirs.
+func (s *Store) ChooseAlerts(ctx context.Context, person int64, workspaceID string, wanted bool) error {
+	return s.db.Exec(ctx, "choose alerts", `
+		UPDATE memberships SET wants_alerts = $3
+		WHERE person_seq = $1 AND workspace_seq = (SELECT seq FROM workspaces WHERE id = $2)`,
+		person, workspaceID, wanted)
+}

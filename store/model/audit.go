@@ -1,0 +1,176 @@
+package model
+
+import (
+	"database/sql/driver"
+	"encoding/json"
+	"fmt"
+	"time"
+)
+
+// AuditKeptFor is how long the audit log reaches back, whatever the retention. It covers a leap year.
+const AuditKeptFor = 366 * 24 * time.Hour
+
+// Action is something that the audit log records. Its values are stored and are part of the API, so they never change.
+type Action string
+
+// What is done to a destination, to its secrets, and to its deliveries.
+const (
+	ActionDestinationCreated Action = "destination.created"
+	ActionDestinationEdited  Action = "destination.updated"
+	ActionMovedSkipping      Action = "destination.moved_skipping"
+	ActionPaused             Action = "destination.paused"
+	ActionResumed            Action = "destination.resumed"
+	ActionResumedSkipping    Action = "destination.resumed_skipping"
+	ActionTested             Action = "destination.tested"
+	ActionDestinationDeleted Action = "destination.deleted"
+
+	ActionSecretRevealed  Action = "secret.revealed"
+	ActionSignedByHand    Action = "secret.signed_curl"
+	ActionRotated         Action = "secret.rotated"
+	ActionSecretPrepared  Action = "secret.prepared"
+	ActionSecretDiscarded Action = "secret.discarded"
+
+	ActionResent            Action = "delivery.resent"
+	ActionSentEvent         Action = "event.sent"
+	ActionRecovered         Action = "recovery.started"
+	ActionRecoveryCancelled Action = "recovery.cancelled"
+	ActionExported          Action = "deliveries.exported"
+)
+
+// What is done to keys, to people, and to the workspace itself.
+const (
+	ActionKeyCreated Action = "key.created"
+	ActionKeyRevoked Action = "key.revoked"
+
+	ActionInvited             Action = "invitation.created"
+	ActionInvitationWithdrawn Action = "invitation.withdrawn"
+	ActionMemberJoined        Action = "member.joined"
+	ActionMemberAdded         Action = "member.added"
+	ActionRoleChanged         Action = "member.role_changed"
+	ActionMemberRemoved       Action = "member.removed"
+	ActionMemberLeft          Action = "member.left"
+	ActionPasswordReplaced    Action = "member.password_replaced"
+	ActionTwoFactorEnabled    Action = "member.two_factor_enabled"
+	ActionTwoFactorDisabled   Action = "member.two_factor_disabled"
+
+	ActionWorkspaceEdited Action = "workspace.updated"
+)
+
+// AuditSubject is a group of actions, by which the log's page is filtered.
+type AuditSubject struct {
+	Name    string
+	Actions []Action
+}
+
+// AuditSubjects has each action once.
+var AuditSubjects = []AuditSubject{
+	{"destinations", []Action{
+		ActionDestinationCreated, ActionDestinationEdited, ActionMovedSkipping, ActionPaused, ActionResumed,
+		ActionResumedSkipping, ActionTested, ActionDestinationDeleted,
+	}},
+	{"secrets", []Action{
+		ActionSecretRevealed, ActionSignedByHand, ActionRotated, ActionSecretPrepared, ActionSecretDiscarded,
+	}},
+	{"deliveries", []Action{ActionResent, ActionSentEvent, ActionRecovered, ActionRecoveryCancelled, ActionExported}},
+	{"keys", []Action{ActionKeyCreated, ActionKeyRevoked}},
+	{"people", []Action{
+		ActionInvited, ActionInvitationWithdrawn, ActionMemberJoined, ActionMemberAdded, ActionRoleChanged,
+		ActionMemberRemoved, ActionMemberLeft, ActionPasswordReplaced, ActionTwoFactorEnabled, ActionTwoFactorDisabled,
+	}},
+	{"settings", []Action{ActionWorkspaceEdited}},
+}
+
+// Actions returns every action.
+func Actions() []Action {
+	var all []Action
+	for _, subject := range AuditSubjects {
+		all = append(all, subject.Actions...)
+	}
+	return all
+}
+
+// TargetKind is a kind of thing that an action is done to. Its values are stored and are part of the API.
+type TargetKind string
+
+// The kinds of target.
+const (
+	TargetDestination TargetKind = "destination"
+	TargetKey         TargetKind = "key"
+	TargetInvitation  TargetKind = "invitation"
+	TargetMember      TargetKind = "member"
+	TargetWorkspace   TargetKind = "workspace"
+)
+
+// Target is what an action was done to, with the name that it had then.
+type Target struct {
+	Kind     TargetKind
+	ID, Name string
+}
+
+// FieldChange is a field's values before and after an action, in JSON, with anything secret masked.
+// A value is empty where there was none, and both are in an entry of a release that kept no values.
+type FieldChange struct {
+	Field string          `json:"field"`
+	Old   json.RawMessage `json:"old,omitempty"`
+	New   json.RawMessage `json:"new,omitempty"`
+}
+
+// FieldChanges is all that one action changed.
+type FieldChanges []FieldChange
+
+// Changed returns the change of a text or a switch, or none if the values are equal. An empty text stands for no value.
+func Changed[T ~string | ~bool](field string, before, after T) FieldChanges {
+	if before == after {
+		return nil
+	}
+	encode := func(value T) json.RawMessage {
+		encoded, _ := json.Marshal(value) // Any text or switch can be encoded.
+		if string(encoded) == `""` {
+			return nil
+		}
+		return encoded
+	}
+	return FieldChanges{{Field: field, Old: encode(before), New: encode(after)}}
+}
+
+// Value implements driver.Valuer.
+func (c FieldChanges) Value() (driver.Value, error) {
+	if len(c) == 0 {
+		return "[]", nil
+	}
+	encoded, err := json.Marshal(c)
+	return string(encoded), err
+}
+
+// Scan implements sql.Scanner.
+func (c *FieldChanges) Scan(value any) error {
+	text, ok := value.(string)
+	if !ok {
+		return fmt.Errorf("an audit entry's changes are stored as %T", value)
+	}
+	// The row before was scanned into the same place, and its list must not be written over.
+	*c = nil
+	return json.Unmarshal([]byte(text), c)
+}
+
+// AuditEntry is a line in a workspace's audit log.
+type AuditEntry struct {
+	Seq    int64
+	Action Action
+	// Actor, once stored, holds only a workspace, a kind and a name.
+	Actor  Actor
+	Target Target
+	// Detail is the id of a delivery or an event, or a number of deliveries.
+	Detail  string
+	Changes FieldChanges
+	At      Millis
+}
+
+// ID returns the entry's public id.
+func (e AuditEntry) ID() string { return "aud_" + Position{At: e.At, Seq: e.Seq}.Cursor() }
+
+// AuditFilter narrows the log. Without actions it lets all through.
+type AuditFilter struct {
+	Actions []Action
+	Period
+}

@@ -1,0 +1,37 @@
+package model
+
+// Invitation lets the holder of its link join a workspace, once, under one address.
+type Invitation struct {
+	ID        string
+	Workspace Workspace
+	Email     string
+	Role      Role
+	// InviterName is the inviter's address, and Language theirs.
+	InviterName string
+	Language    Language
+	// ByMail says that the link goes to Email alone, so whoever has it owns that address.
+	// Otherwise the inviter was given the link to pass on.
+	ByMail bool
+	// MailDueAt is set while the mail waits to be sent, and MailTries counts the times that it has failed.
+	MailDueAt Millis
+	MailTries int
+	Refusal   Refusal
+	CreatedAt Millis
+	ExpiresAt Millis
+}
+
+// Target returns the invitation as the audit log names it.
+func (i Invitation) Target() Target { return Target{Kind: TargetInvitation, ID: i.ID, Name: i.Email} }
+
+// NeedsSignIn reports whether the invited address's account, which is nil if it has none, must sign in to
+// accept. Otherwise the holder of the link chooses a password.
+func (i Invitation) NeedsSignIn(account *Person) bool {
+	return account != nil && (account.IsVerified || !i.ByMail)
+}
+
+// Team is a workspace's people.
+type Team struct {
+	// Members are in the order in which they joined.
+	Members     []Member
+	Invitations []Invitation
+}

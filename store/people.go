@@ -1,0 +1,78 @@
+package store
+
+import (
+	"context"
+
+	"github.com/arauto-webhooks/arauto/store/internal/db"
+	"github.com/arauto-webhooks/arauto/store/model"
+)
+
+// personFields is what a statement selects of people p for personColumns. The password's hash is not among it.
+const personFields = `p.seq, p.email, p.language, p.follows_browser, p.verified,
+	EXISTS (SELECT 1 FROM authenticators WHERE person_seq = p.seq), p.refusal_code, p.refused_at, p.created_at`
+
+func personColumns(p *model.Person) []any {
+	return []any{
+		&p.Seq, &p.Email, &p.Language, &p.FollowsBrowser, &p.IsVerified,
+		&p.HasTwoFactor, &p.Refusal.Code, &p.Refusal.At, &p.CreatedAt,
+	}
+}
+
+func findPersonByEmail(tx *db.Tx, email string) (model.Person, error) {
+	columns := func(p *model.Person) []any { return append(personColumns(p), &p.PasswordHash) }
+	return db.One(tx, columns, `SELECT `+personFields+`, p.password_hash FROM people p WHERE p.email = $1`, email)
+}
+
+// PersonByEmail finds a person, with their password's hash, by a lower-case address.
+func (s *Store) PersonByEmail(ctx context.Context, email string) (model.Person, error) {
+	return db.Read(ctx, s.db.ForPages, "find a person", func(tx *db.Tx) (model.Person, error) {
+		return findPersonByEmail(tx, email)
+	})
+}
+
+// Person finds a person by their Seq.
+func (s *Store) Person(ctx context.Context, seq int64) (model.Person, error) {
+	return db.ReadOne(ctx, s.db.ForPages, "find a person", personColumns,
+		`SELECT `+personFields+` FROM people p WHERE p.seq = $1`, seq)
+}
+
+// openAccount makes the account that fresh describes and returns it. The caller holds db.PeopleLock.
+//
+// An unverified account under that address is passed as earlier. It keeps its
+// workspaces, and loses every way in that whoever made it could still use.
+func openAccount(tx *db.Tx, actor model.Actor, fresh model.Person, earlier *model.Person) (model.Person, error) {
+	if earlier == nil {
+		tx.Exec(`
+			INSERT INTO people (email, password_hash, language, follows_browser, verified, created_at)
+			VALUES ($1, $2, $3, $4, $5, $6)`,
+			fresh.Email, fresh.PasswordHash, fresh.Language, fresh.FollowsBrowser, fresh.IsVerified, fresh.CreatedAt)
+		return findPersonByEmail(tx, fresh.Email)
+	}
+	setPassword(tx, earlier.Seq, fresh.PasswordHash)
+	tx.Exec(`UPDATE people SET verified = TRUE WHERE seq = $1`, earlier.Seq)
+	if err := auditPerson(tx, actor, model.ActionPasswordReplaced, earlier.Seq, fresh.CreatedAt); err != nil {
+		return model.Person{}, err
+	}
+	if _, err := deleteAuthenticator(tx, actor, earlier.Seq, fresh.CreatedAt); err != nil {
+		return model.Person{}, err
+	}
+	return findPersonByEmail(tx, fresh.Email)
+}
+
+// IsClaimed reports whether anyone has an account in the installation.
+func (s *Store) IsClaimed(ctx context.Context) (bool, error) {
+	return db.ReadOne(ctx, s.db.ForPages, "look for an account", db.Scalar[bool],
+		`SELECT EXISTS (SELECT 1 FROM people)`)
+}
+
+// SetPersonLanguage stores the language that a person has chosen.
+func (s *Store) SetPersonLanguage(ctx context.Context, person int64, language model.Language) error {
+	return s.db.Exec(ctx, "set a person's language",
+		`UPDATE people SET language = $2, follows_browser = FALSE WHERE seq = $1`, person, language)
+}
+
+// GuessPersonLanguage stores a language for a person, unless they have chosen one.
+func (s *Store) GuessPersonLanguage(ctx context.Context, person int64, language model.Language) error {
+	return s.db.Exec(ctx, "guess a person's language",
+		`UPDATE people SET language = $2 WHERE seq = $1 AND follows_browser`, person, language)
+}

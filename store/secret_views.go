@@ -1,0 +1,44 @@
+package store
+
+import (
+	"context"
+
+	"github.com/arauto-webhooks/arauto/store/internal/db"
+	"github.com/arauto-webhooks/arauto/store/model"
+)
+
+// NoteSecretView logs that the actor is being shown a destination's secrets, and remembers which a member has seen.
+func (s *Store) NoteSecretView(
+	ctx context.Context, actor model.Actor, d model.Destination, shown model.SecretMarks, now model.Millis,
+) error {
+	return s.db.Write(ctx, "log that a secret was shown", func(tx *db.Tx) error {
+		auditDestination(tx, d, actor, model.Change{Action: model.ActionSecretRevealed}, now)
+		if actor.PersonSeq == 0 {
+			return nil
+		}
+		tx.Exec(`
+			INSERT INTO secret_views (destination_seq, person_seq, rotated_at, next_mark) VALUES ($1, $2, $3, $4)
+			ON CONFLICT (destination_seq, person_seq)
+			DO UPDATE SET rotated_at = excluded.rotated_at, next_mark = excluded.next_mark`,
+			d.Seq, actor.PersonSeq, d.RotatedAt, shown.Next)
+		return nil
+	})
+}
+
+// SecretViews returns what each person, in the team or no longer, last saw of a workspace's secrets, by destination.
+func (s *Store) SecretViews(ctx context.Context, workspace int64) (map[int64][]model.SecretView, error) {
+	columns := func(v *model.SecretView) []any {
+		return []any{&v.DestinationSeq, &v.PersonSeq, &v.Email, &v.RotatedAt, &v.NextMark}
+	}
+	views, err := db.ReadAll(ctx, s.db.ForPages, "list who has seen secrets", columns, `
+		SELECT v.destination_seq, v.person_seq, p.email, v.rotated_at, v.next_mark
+		FROM destinations dest CROSS JOIN secret_views v CROSS JOIN people p
+		WHERE dest.workspace_seq = $1 AND v.destination_seq = dest.seq AND p.seq = v.person_seq
+		ORDER BY v.destination_seq, p.email`,
+		workspace)
+	byDestination := map[int64][]model.SecretView{}
+	for _, view := range views {
+		byDestination[view.DestinationSeq] = append(byDestination[view.DestinationSeq], view)
+	}
+	return byDestination, err
+}

@@ -1,0 +1,94 @@
+package views
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/arauto-webhooks/arauto/store/model"
+	"github.com/arauto-webhooks/arauto/views/text"
+)
+
+func actorName(ctx context.Context, by model.Actor) string {
+	switch by.Kind {
+	case model.ByKey:
+		return text.ByKey.In(ctx, by.Name)
+	case model.ByPortal:
+		return text.ByPortal.In(ctx)
+	case model.ByArauto:
+		return text.ByArauto.In(ctx)
+	case model.ByPlatform:
+		return text.ByPlatform.In(ctx)
+	case model.ByCommandLine:
+		return text.ByCommandLine.In(ctx)
+	}
+	return cmp.Or(by.Name, text.ByTeamMember.In(ctx))
+}
+
+func recoveredCount(ctx context.Context, e model.AuditEntry) string {
+	count, _ := strconv.Atoi(e.Detail) // The store wrote a number.
+	return text.DeliveryCount.In(ctx, count)
+}
+
+func auditFieldName(ctx context.Context, field string) string {
+	return cmp.Or(text.OptionNames[field], text.AuditFields[field]).In(ctx)
+}
+
+// auditValue words a value of the audit log, which is JSON as the API would give it.
+func auditValue(ctx context.Context, field string, encoded json.RawMessage) string {
+	var value any
+	_ = json.Unmarshal(encoded, &value) // It was parsed as it was read from the store.
+	return cmp.Or(wordValue(ctx, field, value), text.ValueBlank.In(ctx))
+}
+
+func wordValue(ctx context.Context, field string, value any) string {
+	var parts []string
+	switch value := value.(type) {
+	case string:
+		return wordText(ctx, field, value)
+	case float64:
+		return text.AnyNumber.In(ctx, value)
+	case bool:
+		if value {
+			return text.ValueOn.In(ctx)
+		}
+		return text.ValueOff.In(ctx)
+	case []any:
+		for _, element := range value {
+			parts = append(parts, wordValue(ctx, field, element))
+		}
+	case map[string]any:
+		for _, name := range slices.Sorted(maps.Keys(value)) {
+			parts = append(parts, name+": "+wordValue(ctx, field, value[name]))
+		}
+	}
+	return strings.Join(parts, ", ")
+}
+
+// wordText translates the fields whose values are Arauto's own words.
+func wordText(ctx context.Context, field, value string) string {
+	switch field {
+	case "role":
+		return roleName(ctx, model.Role(value))
+	case "scope":
+		return text.Scopes[model.Scope(value)].Label.In(ctx)
+	case "status":
+		return text.Statuses[model.Status(value)].Plural.In(ctx)
+	case "outcome":
+		return text.Outcomes[model.Outcome(value)].Plural.In(ctx)
+	case "event_types":
+		if value == "*" {
+			return text.AllEvents.In(ctx)
+		}
+	case "since", "until":
+		if at, err := time.Parse(time.RFC3339, value); err == nil {
+			return text.ExactTime(ctx, model.At(at))
+		}
+	}
+	return value
+}

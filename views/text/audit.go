@@ -1,0 +1,102 @@
+package text
+
+import "github.com/arauto-webhooks/arauto/store/model"
+
+// The audit log, and a destination's part of it.
+var (
+	AuditLog      = Phrase{"Auditoria", "Audit log"}
+	AuditIntro    = Phrase{"Quem fez o quê neste espaço de trabalho, nos últimos 12 meses.", "Who did what in this workspace, over the last 12 months."}
+	Activity      = Phrase{"Atividade", "Activity"}
+	NoActivity    = Phrase{"Nenhuma atividade nos últimos 12 meses.", "No activity in the last 12 months."}
+	Everything    = Phrase{"Tudo", "All"}
+	What          = Phrase{"O quê", "What"}
+	Who           = Phrase{"Quem", "Who"}
+	ByKey         = Phrase{"Chave de API %s", "API key %s"}
+	ByPortal      = Phrase{"Acesso pelo link da plataforma", "Visitor from the platform's link"}
+	ByPlatform    = Phrase{"Plataforma", "Platform"}
+	ByCommandLine = Phrase{"Linha de comando do servidor", "The server's command line"}
+	ByTeamMember  = Phrase{"Alguém da equipe", "Someone in the team"}
+	AnyNumber     = Phrase{"%v", "%v"}
+	BecameValue   = Phrase{"mudou para", "changed to"}
+	DeliveryCount = Counted{Phrase{"1 entrega", "1 delivery"}, Phrase{"%d entregas", "%d deliveries"}}
+)
+
+// AuditSubjects names each of model.AuditSubjects.
+var AuditSubjects = map[string]Phrase{
+	"destinations": Destinations,
+	"secrets":      {"Segredos", "Secrets"},
+	"deliveries":   Deliveries,
+	"keys":         {"Chaves", "Keys"},
+	"people":       Team,
+	"settings":     Settings,
+}
+
+// Activities words each action in the log.
+var Activities = map[model.Action]Phrase{
+	model.ActionDestinationCreated: {"Criou o destino", "Created the destination"},
+	model.ActionDestinationEdited:  {"Editou", "Edited"},
+	model.ActionMovedSkipping:      {"Editou, sem enviar os eventos anteriores ao novo servidor", "Edited, sending no earlier event to the new server"},
+	model.ActionPaused:             {"Pausou", "Paused"},
+	model.ActionResumed:            {"Retomou", "Resumed"},
+	model.ActionResumedSkipping:    {"Retomou, ignorando as retidas", "Resumed, skipping what was held"},
+	model.ActionTested:             {"Enviou um teste", "Sent a test"},
+	model.ActionDestinationDeleted: {"Excluiu o destino", "Deleted the destination"},
+
+	model.ActionSecretRevealed:  {"Viu o segredo", "Viewed the secret"},
+	model.ActionSignedByHand:    {"Gerou um cURL assinado", "Made a signed cURL"},
+	model.ActionRotated:         {"Trocou o segredo", "Rotated the secret"},
+	model.ActionSecretPrepared:  {"Preparou o próximo segredo", "Prepared the next secret"},
+	model.ActionSecretDiscarded: {"Descartou o próximo segredo", "Discarded the next secret"},
+
+	model.ActionResent:            {"Reenviou uma entrega", "Resent a delivery"},
+	model.ActionSentEvent:         {"Enviou um evento", "Sent an event"},
+	model.ActionRecovered:         {"Iniciou uma recuperação", "Started a recovery"},
+	model.ActionRecoveryCancelled: {"Cancelou uma recuperação", "Cancelled a recovery"},
+	model.ActionExported:          {"Exportou entregas", "Exported deliveries"},
+
+	model.ActionKeyCreated: {"Criou uma chave de API", "Created an API key"},
+	model.ActionKeyRevoked: {"Revogou uma chave de API", "Revoked an API key"},
+
+	model.ActionInvited:             {"Convidou", "Invited"},
+	model.ActionInvitationWithdrawn: {"Cancelou o convite", "Withdrew the invitation"},
+	model.ActionMemberJoined:        {"Aceitou o convite", "Accepted the invitation"},
+	model.ActionMemberAdded:         {"Adicionou à equipe", "Added to the team"},
+	model.ActionRoleChanged:         {"Mudou o papel", "Changed the role"},
+	model.ActionMemberRemoved:       {"Removeu da equipe", "Removed from the team"},
+	model.ActionMemberLeft:          {"Saiu da equipe", "Left the team"},
+	model.ActionPasswordReplaced:    {"Substituiu a senha", "Replaced the password"},
+	model.ActionTwoFactorEnabled:    {"Ativou a verificação em duas etapas", "Turned on two-factor sign-in"},
+	model.ActionTwoFactorDisabled:   {"Desativou a verificação em duas etapas", "Turned off two-factor sign-in"},
+
+	model.ActionWorkspaceEdited: {"Alterou as configurações", "Changed the settings"},
+}
+
+// AuditFields names the fields in the log that are no options of a destination.
+var AuditFields = map[string]Phrase{
+	"role":                {"papel", "role"},
+	"scope":               {"permissão", "scope"},
+	"name":                {"nome", "name"},
+	"time_zone":           {"fuso horário", "time zone"},
+	"alert_email":         {"e-mail para alertas", "e-mail for alerts"},
+	"requires_two_factor": {"exigir duas etapas", "require two-factor"},
+	// These are the filters of an export.
+	"destination": {"destino", "destination"},
+	"type":        {"tipo", "type"},
+	"status":      {"status", "status"},
+	"outcome":     {"resultado", "outcome"},
+	"status_code": {"código HTTP", "HTTP code"},
+	"since":       {"de", "from"},
+	"until":       {"até", "to"},
+}
+
+// OptionNames names each option of a destination, where the log says which were edited.
+var OptionNames = map[string]Phrase{
+	"url":               {"endereço", "address"},
+	"description":       {"descrição", "description"},
+	"event_types":       {"tipos de evento", "event types"},
+	"headers":           {"cabeçalhos", "headers"},
+	"rate_limit":        {"limite por segundo", "rate limit"},
+	"max_concurrency":   {"envios simultâneos", "requests at once"},
+	"catch_up":          {"reenvio automático", "automatic resending"},
+	"standard_webhooks": {"Standard Webhooks", "Standard Webhooks"},
+}

@@ -1,0 +1,76 @@
+package api
+
+import (
+	"encoding/json"
+	"slices"
+
+	"github.com/arauto-webhooks/arauto/delivery/problem"
+	"github.com/arauto-webhooks/arauto/store/model"
+)
+
+type auditEntryJSON struct {
+	ID        string                     `json:"id"`
+	Object    string                     `json:"object"`
+	Action    model.Action               `json:"action"`
+	Actor     auditActorJSON             `json:"actor"`
+	Target    auditTargetJSON            `json:"target"`
+	Detail    *string                    `json:"detail"`
+	Changes   map[string]auditChangeJSON `json:"changes"`
+	CreatedAt *string                    `json:"created_at"`
+}
+
+type auditActorJSON struct {
+	Type model.ActorKind `json:"type"`
+	Name *string         `json:"name"`
+}
+
+type auditTargetJSON struct {
+	Type model.TargetKind `json:"type"`
+	ID   string           `json:"id"`
+	Name string           `json:"name"`
+}
+
+type auditChangeJSON struct {
+	Old json.RawMessage `json:"old"`
+	New json.RawMessage `json:"new"`
+}
+
+func newAuditEntryJSON(e model.AuditEntry) auditEntryJSON {
+	changes := map[string]auditChangeJSON{}
+	for _, change := range e.Changes {
+		changes[change.Field] = auditChangeJSON{Old: change.Old, New: change.New}
+	}
+	return auditEntryJSON{
+		ID:        e.ID(),
+		Object:    "audit_entry",
+		Action:    e.Action,
+		Actor:     auditActorJSON{Type: e.Actor.Kind, Name: orNull(e.Actor.Name)},
+		Target:    auditTargetJSON{Type: e.Target.Kind, ID: e.Target.ID, Name: e.Target.Name},
+		Detail:    orNull(e.Detail),
+		Changes:   changes,
+		CreatedAt: timeJSON(e.At),
+	}
+}
+
+func (a *api) listAudit(c *call) error {
+	page, err := c.page("action", "since", "until")
+	if err != nil {
+		return err
+	}
+	period, err := c.period()
+	if err != nil {
+		return err
+	}
+	filter := model.AuditFilter{Period: period}
+	for _, typed := range c.values("action") {
+		if !slices.Contains(model.Actions(), model.Action(typed)) {
+			return problem.UnknownAction.At("action", typed)
+		}
+		filter.Actions = append(filter.Actions, model.Action(typed))
+	}
+	list, err := a.Service.AuditLog(c.ctx, c.actor, filter, page)
+	if err != nil {
+		return err
+	}
+	return answerList(c, list, newAuditEntryJSON)
+}

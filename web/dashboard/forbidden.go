@@ -1,0 +1,64 @@
+package dashboard
+
+import (
+	"net/http"
+
+	"github.com/arauto-webhooks/arauto/views"
+	"github.com/arauto-webhooks/arauto/views/text"
+)
+
+// forbid answers a visitor who is signed in and lacks a route's permission, for the given reason.
+func (d *Dashboard) forbid(v *visit, reason error) error {
+	if v.Request().Method != http.MethodPost || v.actor.PersonSeq == 0 {
+		return v.sayForbidden(reason)
+	}
+	// The form may be the second click on the very one by which they gave that permission up.
+	wasRead := false
+	err := admit(d.publicGate, v, func(v *visit) error {
+		wasRead = true
+		v.takeSeal()
+		return d.unlessRepeated(v, func(v *visit) error { return v.sayForbidden(reason) })
+	})
+	if !wasRead {
+		return v.sayForbidden(reason)
+	}
+	return err
+}
+
+func (v *visit) sayForbidden(reason error) error {
+	visitor := v.frame.Visitor
+	switch {
+	case !visitor.HasWorkspace():
+		return v.render(http.StatusForbidden, views.NoAccess())
+	case !visitor.LacksTwoFactor():
+		return reason
+	case v.byHTMX():
+		return v.reloadPage()
+	case v.Request().Method == http.MethodPost:
+		return v.refuse(http.StatusForbidden, text.TwoFactorRequired.In(v.ctx, visitor.Workspace.Name))
+	}
+	return v.redirect(views.TwoFactorPath)
+}
+
+// unlessRepeated calls refuse, unless the same person has sent this form before and was redirected. That
+// is given again. A page is not, as it may hold what they are no longer to see.
+func (d *Dashboard) unlessRepeated(v *visit, refuse handler) error {
+	if !v.hasOwnSeal() || v.seal.Person == 0 || v.seal.Person != v.actor.PersonSeq {
+		return refuse(v)
+	}
+	earlier, err := d.Service.Submissions.Await(v.ctx, v.submissionID())
+	if err != nil {
+		return err
+	}
+	if earlier == nil || earlier.Answer == nil {
+		return refuse(v)
+	}
+	kept, err := decode[answer](earlier.Answer)
+	if err != nil {
+		return err
+	}
+	if kept.Location == "" {
+		return refuse(v)
+	}
+	return v.redirectWith(kept.Location, kept.Notice)
+}
