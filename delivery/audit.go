@@ -24,5 +24,9 @@ func (s *Service) Activities(
 	if err := checkWithin(actor, access.ReadDeliveries, d.WorkspaceSeq); err != nil {
 		return model.List[model.AuditEntry]{}, err
 	}
-	return s.store.Activities(ctx, d, page)
+	list, err := s.store.Activities(ctx, d, page)
+	for i, entry := range list.Rows {
+		list.Rows[i].Actor = entry.Actor.AsShownTo(actor)
+	}
+	return list, err
 }

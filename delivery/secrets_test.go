@@ -93,7 +93,8 @@ func TestTheActivityLogHasWhatChangedSomething(t *testing.T) {
 		}
 		deliverytest.Equal(t, "actions", actions, []model.Action{
 			model.ActionDestinationCreated, model.ActionDestinationEdited, model.ActionPaused,
-			model.ActionSecretPrepared, model.ActionSecretDiscarded, model.ActionResumedSkipping,
+			model.ActionSecretPrepared, model.ActionSecretRevealed, model.ActionSecretDiscarded,
+			model.ActionResumedSkipping,
 			model.ActionRotated, model.ActionSentEvent, model.ActionResent, model.ActionRecovered,
 			model.ActionRecoveryCancelled,
 		})

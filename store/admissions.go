@@ -69,6 +69,7 @@ func admit(tx *db.Tx, actor model.Actor, w model.Workspace, fresh model.Member) 
 	if present.Role == fresh.Role && admission.KeptPassword {
 		return model.Admission{}, model.ErrAlreadyMember
 	}
+	tx.Exec(`UPDATE memberships SET inherited = FALSE WHERE id = $1`, present.ID)
 	admission.ID = present.ID
 	admission.EarlierRole = present.Role
 	return admission, changeRole(tx, actor, *present, fresh.Role, fresh.JoinedAt)

@@ -31,7 +31,7 @@ func insertAuditEntry(tx *db.Tx, e model.AuditEntry, destination int64) {
 
 // auditPerson logs a change to a person's account in each of their workspaces.
 func auditPerson(tx *db.Tx, actor model.Actor, action model.Action, person int64, now model.Millis) error {
-	memberships, err := db.All(tx, memberColumns, selectMembers+` WHERE m.person_seq = $1`, person)
+	memberships, err := membersWhoAre(tx, person)
 	for _, member := range memberships {
 		actor.WorkspaceSeq = member.WorkspaceSeq
 		audit(tx, model.AuditEntry{Action: action, Actor: actor, Target: member.Target(), At: now})

@@ -74,8 +74,20 @@ func (s *Store) WithdrawInvitation(ctx context.Context, actor model.Actor, id st
 	})
 }
 
+// withdrawInvitationsOf withdraws the open invitations that a member has made in their workspace.
+func withdrawInvitationsOf(tx *db.Tx, actor model.Actor, inviter model.Member, now model.Millis) error {
+	invitations, err := db.All(tx, invitationColumns,
+		selectInvitations+` WHERE i.workspace_seq = $1 AND i.inviter_seq = $2 AND i.expires_at > $3`,
+		inviter.WorkspaceSeq, inviter.Seq, now)
+	for _, invitation := range invitations {
+		withdrawInvitation(tx, actor, invitation, now)
+	}
+	return err
+}
+
 func withdrawInvitation(tx *db.Tx, actor model.Actor, i model.Invitation, now model.Millis) {
 	tx.Exec(`DELETE FROM invitations WHERE id = $1`, i.ID)
+	actor.WorkspaceSeq = i.Workspace.Seq
 	audit(tx, model.AuditEntry{Action: model.ActionInvitationWithdrawn, Actor: actor, Target: i.Target(), At: now})
 }
 

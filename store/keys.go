@@ -21,7 +21,7 @@ func keyColumns(k *model.Key) []any {
 // AddKey stores an API key, or returns model.ErrLimitReached if the workspace already has limit of them.
 func (s *Store) AddKey(ctx context.Context, key model.Key, tokenHash []byte, limit int) error {
 	return s.db.Write(ctx, "add an API key", func(tx *db.Tx) error {
-		// Someone who is being removed must not leave a key behind that the removal did not show.
+		// A request that was under way must not make a key once its member has been removed.
 		if err := lockTeam(tx, key.Maker); err != nil {
 			return err
 		}

@@ -24,6 +24,11 @@ func findMemberByEmail(tx *db.Tx, workspace int64, email string) (model.Member, 
 	return db.One(tx, memberColumns, selectMembers+` WHERE m.workspace_seq = $1 AND p.email = $2`, workspace, email)
 }
 
+// membersWhoAre returns a person as a member of each of their workspaces.
+func membersWhoAre(tx *db.Tx, person int64) ([]model.Member, error) {
+	return db.All(tx, memberColumns, selectMembers+` WHERE m.person_seq = $1`, person)
+}
+
 // MemberByEmail finds a member of a workspace by a lower-case address.
 func (s *Store) MemberByEmail(ctx context.Context, workspace int64, email string) (model.Member, error) {
 	return db.Read(ctx, s.db.ForPages, "find a member", func(tx *db.Tx) (model.Member, error) {
@@ -43,6 +48,7 @@ func (s *Store) Team(ctx context.Context, workspace int64, now model.Millis) (mo
 }
 
 // Memberships returns a person's workspaces, in the order in which they joined them.
+// Those that came with an unverified account are last, as its maker may have chosen them.
 func (s *Store) Memberships(ctx context.Context, person int64) ([]model.Membership, error) {
 	columns := func(m *model.Membership) []any {
 		return append(workspaceColumns(&m.Workspace), &m.Role, &m.GetsAlerts, &m.IsLastOwner)
@@ -52,7 +58,7 @@ func (s *Store) Memberships(ctx context.Context, person int64) ([]model.Membersh
 			SELECT 1 FROM memberships other
 			WHERE other.workspace_seq = w.seq AND other.role = 'owner' AND other.seq <> m.seq)
 		FROM memberships m JOIN workspaces w ON w.seq = m.workspace_seq
-		WHERE m.person_seq = $1 ORDER BY m.seq`,
+		WHERE m.person_seq = $1 ORDER BY m.inherited, m.seq`,
 		person)
 }
 
@@ -120,13 +126,7 @@ func stepDown(tx *db.Tx, actor model.Actor, member model.Member, now model.Milli
 	if owners == 1 {
 		return model.ErrLastOwner
 	}
-	invitations, err := db.All(tx, invitationColumns,
-		selectInvitations+` WHERE i.workspace_seq = $1 AND i.inviter_seq = $2 AND i.expires_at > $3`,
-		member.WorkspaceSeq, member.Seq, now)
-	for _, invitation := range invitations {
-		withdrawInvitation(tx, actor, invitation, now)
-	}
-	return err
+	return withdrawInvitationsOf(tx, actor, member, now)
 }
 
 // RemoveMember takes a member out of the team, and revokes those of the given keys that are still there.
@@ -177,7 +177,17 @@ func deleteMembership(tx *db.Tx, actor model.Actor, member model.Member, now mod
 	audit(tx, model.AuditEntry{
 		Action: action, Actor: actor, Target: member.Target(), Changes: model.Changed("role", member.Role, ""), At: now,
 	})
-	return nil
+	return dropAlertAddress(tx, actor, member.Email, now)
+}
+
+// dropAlertAddress keeps the alerts from going to someone who has left, and to nobody else.
+func dropAlertAddress(tx *db.Tx, actor model.Actor, address string, now model.Millis) error {
+	return changeWorkspace(tx, actor, now, func(w *model.Workspace) error {
+		if w.AlertEmail == address {
+			w.AlertEmail = ""
+		}
+		return nil
+	})
 }
 
 // ChooseAlerts stores whether a person wants the alerts of the workspace that has this id, if it is one of theirs.

@@ -39,16 +39,24 @@ func (s *Store) ResetPassword(
 	ctx context.Context, linkHash []byte, passwordHash string, now model.Millis,
 ) (model.Link, error) {
 	return db.Write(ctx, s.db, "reset a password", func(tx *db.Tx) (model.Link, error) {
+		tx.Lock(db.PeopleLock())
 		link, err := useLink(tx, linkHash, model.ResetLink, now)
 		if err != nil {
 			return model.Link{}, err
 		}
-		setPassword(tx, link.PersonSeq, passwordHash)
-		tx.Exec(`
-			UPDATE people SET verified = TRUE
-			WHERE seq = $1 AND NOT EXISTS (SELECT 1 FROM authenticators WHERE person_seq = $1)`,
-			link.PersonSeq)
-		return link, nil
+		person, err := findPerson(tx, link.PersonSeq)
+		if err != nil {
+			return model.Link{}, err
+		}
+		actor := model.Member{Person: person}.Actor()
+		setPassword(tx, person.Seq, passwordHash)
+		if err := auditPerson(tx, actor, model.ActionPasswordReplaced, person.Seq, now); err != nil {
+			return model.Link{}, err
+		}
+		if person.IsVerified || person.HasTwoFactor {
+			return link, nil
+		}
+		return link, verifyAccount(tx, actor, person.Seq, now)
 	})
 }
 

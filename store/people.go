@@ -30,16 +30,19 @@ func (s *Store) PersonByEmail(ctx context.Context, email string) (model.Person, 
 	})
 }
 
+const selectPerson = `SELECT ` + personFields + ` FROM people p WHERE p.seq = $1`
+
+func findPerson(tx *db.Tx, seq int64) (model.Person, error) {
+	return db.One(tx, personColumns, selectPerson, seq)
+}
+
 // Person finds a person by their Seq.
 func (s *Store) Person(ctx context.Context, seq int64) (model.Person, error) {
-	return db.ReadOne(ctx, s.db.ForPages, "find a person", personColumns,
-		`SELECT `+personFields+` FROM people p WHERE p.seq = $1`, seq)
+	return db.ReadOne(ctx, s.db.ForPages, "find a person", personColumns, selectPerson, seq)
 }
 
 // openAccount makes the account that fresh describes and returns it. The caller holds db.PeopleLock.
-//
-// An unverified account under that address is passed as earlier. It keeps its
-// workspaces, and loses every way in that whoever made it could still use.
+// An unverified account under that address is passed as earlier, and is replaced.
 func openAccount(tx *db.Tx, actor model.Actor, fresh model.Person, earlier *model.Person) (model.Person, error) {
 	if earlier == nil {
 		tx.Exec(`
@@ -48,15 +51,38 @@ func openAccount(tx *db.Tx, actor model.Actor, fresh model.Person, earlier *mode
 			fresh.Email, fresh.PasswordHash, fresh.Language, fresh.FollowsBrowser, fresh.IsVerified, fresh.CreatedAt)
 		return findPersonByEmail(tx, fresh.Email)
 	}
-	setPassword(tx, earlier.Seq, fresh.PasswordHash)
-	tx.Exec(`UPDATE people SET verified = TRUE WHERE seq = $1`, earlier.Seq)
-	if err := auditPerson(tx, actor, model.ActionPasswordReplaced, earlier.Seq, fresh.CreatedAt); err != nil {
-		return model.Person{}, err
-	}
-	if _, err := deleteAuthenticator(tx, actor, earlier.Seq, fresh.CreatedAt); err != nil {
+	if err := replaceAccount(tx, actor, earlier.Seq, fresh.PasswordHash, fresh.CreatedAt); err != nil {
 		return model.Person{}, err
 	}
 	return findPersonByEmail(tx, fresh.Email)
+}
+
+// replaceAccount verifies an account. It keeps its workspaces, and loses every way in that its maker could still use.
+func replaceAccount(tx *db.Tx, actor model.Actor, person int64, passwordHash string, now model.Millis) error {
+	setPassword(tx, person, passwordHash)
+	if err := auditPerson(tx, actor, model.ActionPasswordReplaced, person, now); err != nil {
+		return err
+	}
+	if _, err := deleteAuthenticator(tx, actor, person, now); err != nil {
+		return err
+	}
+	tx.Exec(`UPDATE memberships SET inherited = TRUE WHERE person_seq = $1`, person)
+	return verifyAccount(tx, actor, person, now)
+}
+
+// verifyAccount also withdraws the invitations that were made from the account, whose links its maker may hold.
+func verifyAccount(tx *db.Tx, actor model.Actor, person int64, now model.Millis) error {
+	tx.Exec(`UPDATE people SET verified = TRUE WHERE seq = $1`, person)
+	memberships, err := membersWhoAre(tx, person)
+	if err != nil {
+		return err
+	}
+	for _, member := range memberships {
+		if err := withdrawInvitationsOf(tx, actor, member, now); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // IsClaimed reports whether anyone has an account in the installation.

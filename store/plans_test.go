@@ -14,10 +14,10 @@ import (
 )
 
 var (
-	// The indexes, other than primary keys, of the two tables that grow with history.
-	historyIndex = regexp.MustCompile(`\b(events_by|deliveries_by)_[a-z]+|deliveries_queue`)
+	// The indexes, other than primary keys, of the tables that grow with history.
+	historyIndex = regexp.MustCompile(`\b(events_by|deliveries_by|audit_entries_by)_[a-z]+|deliveries_queue`)
 	// How SQLite and PostgreSQL word reading a whole table; d and e are their aliases.
-	fullScan = regexp.MustCompile(`(SCAN|Seq Scan on) (events|deliveries|attempts|d|e)\b`)
+	fullScan = regexp.MustCompile(`(SCAN|Seq Scan on) (events|deliveries|attempts|audit_entries|d|e)\b`)
 	sorting  = regexp.MustCompile(`TEMP B-TREE|Sort`)
 )
 
@@ -39,6 +39,12 @@ func TestListsAndClaimsUseTheirIndexes(t *testing.T) {
 		}
 		events := func(f model.EventFilter) func() error {
 			return func() error { _, err := s.Events(ctx, workspace, f, page); return err }
+		}
+		auditLog := func(actions ...model.Action) func() error {
+			return func() error {
+				_, err := s.AuditLog(ctx, workspace, model.AuditFilter{Actions: actions}, page)
+				return err
+			}
 		}
 		period := model.Period{Since: 1, Until: later}
 		for _, c := range []struct {
@@ -91,6 +97,12 @@ func TestListsAndClaimsUseTheirIndexes(t *testing.T) {
 				}), "events_by_request", false,
 			},
 			{"one event", func() error { _, err := s.Event(ctx, workspace, e.ID); return err }, "events_by_id", false},
+			{"audit log", auditLog(), "audit_entries_by_workspace", false},
+			{"audit log by action", auditLog(model.ActionPaused), "audit_entries_by_action", false},
+			{
+				"activity", func() error { _, err := s.Activities(ctx, d, page); return err },
+				"audit_entries_by_destination", false,
+			},
 			{"publishing", func() error { e.ID += "0"; return s.Publish(ctx, e) }, "events_by_id", false},
 			{"sweep", func() error { _, err := s.DueQueues(ctx, later); return err }, "deliveries_queue", false},
 			{"cut-offs", func() error { _, err := s.MarkSkippedBacklogs(ctx); return err }, "deliveries_queue", false},

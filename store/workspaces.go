@@ -92,34 +92,38 @@ func (s *Store) ChangeWorkspace(
 		if err := lockTeam(tx, actor); err != nil {
 			return err
 		}
-		before, err := findWorkspace(tx, actor.WorkspaceSeq)
-		if err != nil {
-			return err
-		}
-		w := before
-		if err := edit(&w); err != nil {
-			return err
-		}
-		saved, err := tx.Change(`
-			UPDATE workspaces SET name = $2, name_key = $3, time_zone = $4, language = $5, follows_browser = $6,
-				requires_two_factor = $7, alert_email = $8,
-				alert_refusal_code = CASE WHEN alert_email = $8 THEN alert_refusal_code ELSE 0 END,
-				alert_refused_at = CASE WHEN alert_email = $8 THEN alert_refused_at ELSE 0 END
-			WHERE seq = $1 AND NOT EXISTS (SELECT 1 FROM workspaces WHERE name_key = $3 AND seq <> $1)`,
-			w.Seq, w.Name, w.NameKey, w.TimeZone, w.Language, w.FollowsBrowser, w.RequiresTwoFactor, w.AlertEmail)
-		if err != nil {
-			return err
-		}
-		if saved == 0 {
-			return model.ErrNameTaken
-		}
-		if changes := w.ChangesSince(before); len(changes) > 0 {
-			audit(tx, model.AuditEntry{
-				Action: model.ActionWorkspaceEdited, Actor: actor, Target: w.Target(), Changes: changes, At: now,
-			})
-		}
-		return nil
+		return changeWorkspace(tx, actor, now, edit)
 	})
+}
+
+func changeWorkspace(tx *db.Tx, actor model.Actor, now model.Millis, edit func(*model.Workspace) error) error {
+	before, err := findWorkspace(tx, actor.WorkspaceSeq)
+	if err != nil {
+		return err
+	}
+	w := before
+	if err := edit(&w); err != nil || w == before {
+		return err
+	}
+	saved, err := tx.Change(`
+		UPDATE workspaces SET name = $2, name_key = $3, time_zone = $4, language = $5, follows_browser = $6,
+			requires_two_factor = $7, alert_email = $8,
+			alert_refusal_code = CASE WHEN alert_email = $8 THEN alert_refusal_code ELSE 0 END,
+			alert_refused_at = CASE WHEN alert_email = $8 THEN alert_refused_at ELSE 0 END
+		WHERE seq = $1 AND NOT EXISTS (SELECT 1 FROM workspaces WHERE name_key = $3 AND seq <> $1)`,
+		w.Seq, w.Name, w.NameKey, w.TimeZone, w.Language, w.FollowsBrowser, w.RequiresTwoFactor, w.AlertEmail)
+	if err != nil {
+		return err
+	}
+	if saved == 0 {
+		return model.ErrNameTaken
+	}
+	if changes := w.ChangesSince(before); len(changes) > 0 {
+		audit(tx, model.AuditEntry{
+			Action: model.ActionWorkspaceEdited, Actor: actor, Target: w.Target(), Changes: changes, At: now,
+		})
+	}
+	return nil
 }
 
 // SetWorkspaceLanguage stores the language of a workspace's portal visitors.

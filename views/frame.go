@@ -29,6 +29,8 @@ type Frame struct {
 	SendsMail bool
 	// Waits is the retry schedule.
 	Waits []time.Duration
+	// Retention is how long events and deliveries are kept.
+	Retention time.Duration
 	// Sealer seals the page's forms.
 	Sealer Sealer
 

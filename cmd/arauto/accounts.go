@@ -67,6 +67,9 @@ func printAdmission(out io.Writer, a model.Admission) {
 	if a.IsNewWorkspace {
 		fmt.Fprintf(out, "Created the workspace %q (%s).\n", a.Workspace.Name, a.Workspace.ID)
 	}
+	if a.IsNewWorkspace && a.Role != model.RoleOwner {
+		fmt.Fprintln(out, "It has no owner yet.")
+	}
 	if a.ReplacedAccount {
 		fmt.Fprintln(out, "This address had an unverified account. Its password, two-factor and sign-ins are replaced.")
 	}

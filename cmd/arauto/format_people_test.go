@@ -45,6 +45,7 @@ func TestFormat1OwnersBecomeMembersWithTheirSignInsAndActivity(t *testing.T) {
 				INSERT INTO %[1]sowners VALUES (7, 1, 'socia@loja.example', 'no hash', 'en', 1);
 				INSERT INTO %[1]ssign_ins VALUES (%[2]s, 1, 1, %[5]d + 86400000),
 					(%[3]s, 1, 7, %[5]d + 86400000), (%[4]s, 1, 0, %[5]d + 3600000);
+				UPDATE %[1]sdestinations SET description = '', url = 'https://token:@erp.example/@a?key=1';
 				UPDATE %[1]sactivities SET created_at = %[5]d - 1000;
 				INSERT INTO %[1]sactivities VALUES
 					(90, 1, 'owner', 'socia@loja.example', 'edited', 'headers url', %[5]d),
@@ -72,6 +73,8 @@ func TestFormat1OwnersBecomeMembersWithTheirSignInsAndActivity(t *testing.T) {
 			var log []string
 			for _, e := range api.get("/v1/audit").list("data") {
 				actor, _ := e["actor"].(map[string]any)
+				target, _ := e["target"].(map[string]any)
+				deliverytest.Equal(t, "the target", target["name"], "erp.example/@a")
 				log = append(log, fmt.Sprint(e["action"], " ", actor["type"], " ", e["changes"]))
 			}
 			deliverytest.Equal(t, "the log", log, []string{

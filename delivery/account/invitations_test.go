@@ -133,12 +133,13 @@ func TestAnAccountFromAPassedOnLinkGivesWayToWhoeverOwnsTheAddress(t *testing.T)
 				ctx := t.Context()
 				const planted = "the inviter's own"
 				_, impostor := r.NewWorkspace("Impostora")
-				r.Must(errorOf(join(r, inviteBy(r, impostor, email, model.RoleSupport), planted)))
+				r.Must(errorOf(join(r, inviteBy(r, impostor, email, model.RoleOwner), planted)))
 				member, err := r.Accounts.MemberByEmail(ctx, impostor, email)
 				r.Must(err)
 				secret, _ := r.EnableTwoFactor(member)
 				inside, err := r.Accounts.ConfirmCode(ctx, home, r.SignIn(member).Token, r.NextCode(secret))
 				r.Must(err)
+				wayBack := inviteBy(r, member.Actor(), "outro-nome@loja.example", model.RoleOwner)
 				halfWay := r.SignIn(member)
 				deliverytest.ErrorIs(t, "another passed-on link",
 					errorOf(join(r, inviteBy(r, r.Owner, email, model.RoleSupport), password)), problem.SignInToAccept)
@@ -149,12 +150,29 @@ func TestAnAccountFromAPassedOnLinkGivesWayToWhoeverOwnsTheAddress(t *testing.T)
 					errorOf(r.Accounts.ConfirmCode(ctx, home, halfWay.Token, r.NextCode(secret))), problem.LinkExpired)
 				deliverytest.ErrorIs(t, "the password", errorOf(r.Accounts.SignIn(ctx, home, email, planted)),
 					problem.WrongPassword)
+				deliverytest.ErrorIs(t, "its invitation", errorOf(join(r, wayBack, planted)), problem.InvitationEnded)
 				ana := visitorOf(r, account.SignIn{Token: signIn(r)})
+				deliverytest.Equal(t, "she lands with the impostor", ana.Workspace.Name == "Impostora", false)
 				deliverytest.Equal(t, "verified, two-factor and workspaces",
 					[]any{ana.Person.IsVerified, ana.Person.HasTwoFactor, len(ana.Memberships)}, []any{true, false, 2})
 			})
 		})
 	}
+}
+
+func TestAResetByMailVerifiesAnAccountUnlessItHasAnAuthenticator(t *testing.T) {
+	deliverytest.Each(t, func(t *testing.T, r *deliverytest.Rig) {
+		r.Must(errorOf(join(r, inviteBy(r, r.Owner, email, model.RoleSupport), password)))
+		isVerifiedAfterReset := func() bool {
+			r.Must(errorOf(r.Accounts.ResetPassword(t.Context(), home, resetToken(r), password)))
+			return teamOf(r).Members[0].IsVerified
+		}
+		r.EnableTwoFactor(teamOf(r).Members[0])
+		deliverytest.Equal(t, "with one", isVerifiedAfterReset(), false)
+		r.Must(errorOf(r.Accounts.ResetTwoFactor(t.Context(), model.CommandLine(), email)))
+		deliverytest.Equal(t, "without", isVerifiedAfterReset(), true)
+		deliverytest.Equal(t, "the log's end", logged(r)[5:], []string{email + " member.password_replaced " + email})
+	})
 }
 
 func TestAnUnverifiedAccountCannotAcceptAMailedInvitationAsItIs(t *testing.T) {

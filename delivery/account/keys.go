@@ -62,11 +62,8 @@ func (s *Service) Keys(ctx context.Context, actor model.Actor) ([]model.Key, err
 	if err != nil {
 		return nil, err
 	}
-	for i := range keys {
-		// A member signs in with that address, and a portal visitor has no business with it.
-		if actor.Kind == model.ByPortal {
-			keys[i].Maker.Name = ""
-		}
+	for i, key := range keys {
+		keys[i].Maker = key.Maker.AsShownTo(actor)
 	}
 	isHidden := func(key model.Key) bool { return !access.Allows(actor, access.ForKeys(key.Scope)) }
 	return slices.DeleteFunc(keys, isHidden), nil

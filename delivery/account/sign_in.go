@@ -108,7 +108,7 @@ func (s *Service) Visitor(ctx context.Context, token string) (model.Visitor, err
 		return model.Visitor{}, err
 	}
 	memberships, err := s.store.Memberships(ctx, person.Seq)
-	return model.Visitor{Person: &person, Memberships: memberships}.In(""), err
+	return model.Visitor{Person: &person, Memberships: memberships, SignedInAt: signIn.CreatedAt}.In(""), err
 }
 
 // SignOut revokes a sign-in.

@@ -187,7 +187,6 @@ func TestEachMemberChoosesAlertsAndOwnersGetThemUntilThereIsAnAddress(t *testing
 		expect("b@loja.example", "ti@loja.example")
 		r.Must(r.Accounts.SavePreferences(ctx, r.Owner, account.Preferences{AlertEmail: "b@loja.example"}))
 		expect("b@loja.example")
-		r.Must(r.Accounts.SavePreferences(ctx, r.Owner, account.Preferences{}))
 		r.Must(r.Accounts.Leave(ctx, developer.Actor()))
 		expect("c@loja.example")
 	})

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"time"
 
 	"github.com/arauto-webhooks/arauto/delivery/access"
 	"github.com/arauto-webhooks/arauto/delivery/ident"
@@ -16,24 +17,39 @@ func authenticatorName(person int64) string {
 	return fmt.Sprintf("the authenticator of person %d", person)
 }
 
-// EnableTwoFactor takes a code which shows that the actor's app has the secret, ends their
-// sign-ins but the one that has signInToken, and returns their recovery codes, which are not stored.
-func (s *Service) EnableTwoFactor(
-	ctx context.Context, actor model.Actor, signInToken string, secret AppSecret, code string,
-) ([]string, error) {
+// PasswordIsRecent reports whether a sign-in is new enough to turn on two-factor sign-in without the password.
+// An older one may be a thief's, who could then lock the account's owner out for good.
+func PasswordIsRecent(signedInAt, now model.Millis) bool { return now < signedInAt.Add(15*time.Minute) }
+
+// Enrolment is what it takes to turn on two-factor sign-in.
+type Enrolment struct {
+	// SignInToken is that of the browser which stays signed in.
+	SignInToken string
+	// Code shows that the app has Secret.
+	Secret AppSecret
+	Code   string
+	// Password is needed unless PasswordIsRecent.
+	Password string
+}
+
+// EnableTwoFactor ends the actor's other sign-ins, and returns their recovery codes, which are not stored.
+func (s *Service) EnableTwoFactor(ctx context.Context, actor model.Actor, from Client, e Enrolment) ([]string, error) {
 	if err := access.Check(actor, access.ManageOwnAccount); err != nil {
 		return nil, err
 	}
-	step, found := secret.stepOf(tidyCode(code), s.clock.Now())
-	if !found || secret == "" {
+	step, found := e.Secret.stepOf(tidyCode(e.Code), s.clock.Now())
+	if !found || e.Secret == "" {
 		return nil, problem.WrongCode.At("code")
 	}
+	if err := s.confirmEnroller(ctx, actor, from, e); err != nil {
+		return nil, err
+	}
 	authenticator := model.Authenticator{
-		SealedSecret: s.box.Seal([]byte(secret), authenticatorName(actor.PersonSeq)),
+		SealedSecret: s.box.Seal([]byte(e.Secret), authenticatorName(actor.PersonSeq)),
 		LastStep:     step,
 	}
 	codes, hashes := newRecoveryCodes()
-	err := s.store.AddAuthenticator(ctx, actor, ident.Hash(signInToken), authenticator, hashes, s.now())
+	err := s.store.AddAuthenticator(ctx, actor, ident.Hash(e.SignInToken), authenticator, hashes, s.now())
 	if errors.Is(err, model.ErrOutOfDate) {
 		return nil, problem.TwoFactorIsOn.New()
 	}
@@ -41,6 +57,18 @@ func (s *Service) EnableTwoFactor(
 		return nil, err
 	}
 	return codes, nil
+}
+
+func (s *Service) confirmEnroller(ctx context.Context, actor model.Actor, from Client, e Enrolment) error {
+	signIn, err := s.store.SignIn(ctx, ident.Hash(e.SignInToken), s.now())
+	if err != nil || PasswordIsRecent(signIn.CreatedAt, s.now()) {
+		return err
+	}
+	if e.Password == "" {
+		return problem.Required.At("current_password")
+	}
+	// A new password meanwhile would end the sign-in, which the store checks.
+	return s.withOwnPassword(ctx, actor, from, e.Password, func(model.Person) error { return nil })
 }
 
 // DisableTwoFactor lets the actor sign in with their password alone again.

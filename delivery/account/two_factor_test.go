@@ -39,7 +39,8 @@ func TestTwoFactorTakesTheCodeOfRFC6238AndKeepsItsSecretEncrypted(t *testing.T) 
 		here := r.SignIn(ana)
 		there := r.SignIn(ana)
 		enable := func(code string) error {
-			return errorOf(r.Accounts.EnableTwoFactor(ctx, ana.Actor(), here.Token, secret, code))
+			enrolment := account.Enrolment{SignInToken: here.Token, Secret: secret, Code: code}
+			return errorOf(r.Accounts.EnableTwoFactor(ctx, ana.Actor(), home, enrolment))
 		}
 		deliverytest.ErrorIs(t, "a wrong code", enable("279038"), problem.WrongCode)
 		deliverytest.Equal(t, "on before it is confirmed", r.SignIn(ana).AwaitsCode, false)

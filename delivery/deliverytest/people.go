@@ -49,8 +49,8 @@ func (r *Rig) SignIn(member model.Member) account.SignIn {
 func (r *Rig) EnableTwoFactor(member model.Member) (account.AppSecret, []string) {
 	r.T.Helper()
 	secret := account.NewAppSecret()
-	token := r.SignIn(member).Token
-	codes, err := r.Accounts.EnableTwoFactor(context.Background(), member.Actor(), token, secret, r.NextCode(secret))
+	enrolment := account.Enrolment{SignInToken: r.SignIn(member).Token, Secret: secret, Code: r.NextCode(secret)}
+	codes, err := r.Accounts.EnableTwoFactor(context.Background(), member.Actor(), account.Client{}, enrolment)
 	r.Must(err)
 	return secret, codes
 }

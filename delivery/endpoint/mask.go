@@ -1,6 +1,9 @@
 package endpoint
 
-import "strings"
+import (
+	"regexp"
+	"strings"
+)
 
 // Mask stands wherever a password or a header's value would be shown. Sent back
 // in an edit, it means "keep the saved one".
@@ -17,3 +20,24 @@ func IsMask(typed string) bool {
 func IsDamagedMask(typed string) bool {
 	return typed == "*" || (!IsMask(typed) && strings.Contains(typed, Mask[:len(Mask)/2]))
 }
+
+// MaskTokens hides the places in a URL where services put a token: the user, and the values of the query.
+// It works on the text alone, so it also serves an address that today's rules would refuse.
+func MaskTokens(address string) string {
+	address, _, _ = strings.Cut(address, "#")
+	address, query, hasQuery := strings.Cut(address, "?")
+	address = userInURL.ReplaceAllString(address, "://"+Mask+"@")
+	if !hasQuery {
+		return address
+	}
+	parameters := strings.Split(query, "&")
+	for i, parameter := range parameters {
+		parameters[i] = Mask
+		if name, value, _ := strings.Cut(parameter, "="); strings.Trim(value, "=") != "" {
+			parameters[i] = name + "=" + Mask
+		}
+	}
+	return address + "?" + strings.Join(parameters, "&")
+}
+
+var userInURL = regexp.MustCompile(`://[^/]*@`)

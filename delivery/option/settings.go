@@ -91,14 +91,21 @@ func (s Settings) ChangesSince(before Settings) (model.FieldChanges, error) {
 		if !option.differs(before, s) {
 			continue
 		}
-		oldValue, oldErr := option.toJSON(before)
-		newValue, newErr := option.toJSON(s)
+		oldValue, oldErr := option.toJSON(before.forAuditLog())
+		newValue, newErr := option.toJSON(s.forAuditLog())
 		if err := errors.Join(oldErr, newErr); err != nil {
 			return nil, err
 		}
 		changes = append(changes, model.FieldChange{Field: option.Name(), Old: []byte(oldValue), New: []byte(newValue)})
 	}
 	return changes, nil
+}
+
+// forAuditLog hides more of the URL than a page does.
+// An owner can take a token out of the page, but not out of the log.
+func (s Settings) forAuditLog() Settings {
+	s.URL = endpoint.MaskTokens(s.URL)
+	return s
 }
 
 // Chosen is ChangesSince for a new destination: the options that are not as they would be by default.

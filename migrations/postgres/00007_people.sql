@@ -14,6 +14,7 @@ CREATE TABLE memberships (
     person_seq    BIGINT NOT NULL REFERENCES people,
     role          TEXT NOT NULL,
     wants_alerts  BOOLEAN,
+    inherited     BOOLEAN NOT NULL DEFAULT FALSE,
     created_at    BIGINT NOT NULL,
     UNIQUE (workspace_seq, person_seq)
 );
@@ -118,7 +119,10 @@ SELECT dest.workspace_seq, dest.seq,
         ELSE 'destination.' || a.action
     END,
     CASE a.actor_kind WHEN 'owner' THEN 'member' ELSE a.actor_kind END, a.actor_name,
-    'destination', dest.id, CASE dest.description WHEN '' THEN dest.url ELSE dest.description END,
+    'destination', dest.id, CASE dest.description
+        WHEN '' THEN regexp_replace(split_part(dest.url, '?', 1), '^[^/]*//([^/]*@)?', '')
+        ELSE dest.description
+    END,
     CASE WHEN a.action IN ('edited', 'moved_skipping') THEN '' ELSE a.detail END,
     CASE WHEN a.action IN ('edited', 'moved_skipping') AND a.detail <> ''
         THEN '[{"field":"' || replace(a.detail, ' ', '"},{"field":"') || '"}]' ELSE '[]' END,

@@ -17,6 +17,8 @@ CREATE TABLE memberships (
     role          TEXT NOT NULL,
     -- NULL until the person chooses. Owners then get the alerts, unless the workspace has an address for them.
     wants_alerts  BOOLEAN,
+    -- It began while the account was unverified, and someone else may have held that.
+    inherited     BOOLEAN NOT NULL DEFAULT FALSE,
     created_at    INTEGER NOT NULL,
     UNIQUE (workspace_seq, person_seq)
 );
@@ -124,7 +126,8 @@ CREATE TABLE audit_entries (
     created_at      INTEGER NOT NULL
 );
 
--- An edit used to be logged with only the names of its options, in detail.
+-- An edit used to be logged with only the names of its options, in detail. A destination without
+-- a description is named by its host and path, as the rest of a URL can hold a token.
 INSERT INTO audit_entries (
     workspace_seq, destination_seq, action, actor_kind, actor_name, target_kind, target_id, target_name, detail,
     changes, created_at)
@@ -141,12 +144,17 @@ SELECT dest.workspace_seq, dest.seq,
         ELSE 'destination.' || a.action
     END,
     CASE a.actor_kind WHEN 'owner' THEN 'member' ELSE a.actor_kind END, a.actor_name,
-    'destination', dest.id, CASE dest.description WHEN '' THEN dest.url ELSE dest.description END,
+    'destination', dest.id, CASE dest.description
+        WHEN '' THEN substr(dest.address, instr(substr(dest.address, 1, instr(dest.address || '/', '/')), '@') + 1)
+        ELSE dest.description
+    END,
     CASE WHEN a.action IN ('edited', 'moved_skipping') THEN '' ELSE a.detail END,
     CASE WHEN a.action IN ('edited', 'moved_skipping') AND a.detail <> ''
         THEN '[{"field":"' || replace(a.detail, ' ', '"},{"field":"') || '"}]' ELSE '[]' END,
     a.created_at
-FROM activities a JOIN destinations dest ON dest.seq = a.destination_seq ORDER BY a.seq;
+FROM activities a JOIN (
+    SELECT *, substr(substr(url, 1, instr(url || '?', '?') - 1), instr(url, '://') + 3) AS address FROM destinations
+) dest ON dest.seq = a.destination_seq ORDER BY a.seq;
 DROP TABLE activities;
 
 CREATE INDEX audit_entries_by_workspace ON audit_entries (workspace_seq, created_at);

@@ -41,3 +41,12 @@ func (a Actor) In(w Workspace) Actor {
 	a.WorkspaceSeq = w.Seq
 	return a
 }
+
+// AsShownTo returns the actor as a reader may know them. A member signs
+// in with their e-mail address, and a portal visitor has no business with it.
+func (a Actor) AsShownTo(reader Actor) Actor {
+	if a.Kind == ByMember && reader.Kind == ByPortal {
+		a.Name = ""
+	}
+	return a
+}

@@ -31,8 +31,9 @@ type Visitor struct {
 	// Person is nil for a portal visitor, who has neither a Role nor Memberships.
 	Person *Person
 	Role   Role
-	// Memberships are in the order in which they began.
+	// Memberships start with the one that an address means if it names none.
 	Memberships []Membership
+	SignedInAt  Millis
 }
 
 // In returns the visitor in the workspace that has this id. With no id that is the first

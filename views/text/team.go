@@ -29,16 +29,19 @@ var Roles = map[model.Role]struct{ Label, Hint Phrase }{
 
 // Removing someone, and leaving.
 var (
-	RemoveMember      = Phrase{"Remover", "Remove"}
-	RemoveName        = Phrase{"Remover %s da equipe?", "Remove %s from the team?"}
-	RemoveWarning     = Phrase{"A pessoa perde o acesso a este espaço de trabalho na hora. O que ela fez continua na auditoria.", "They lose access to this workspace at once. What they did stays in the audit log."}
-	InvitationsGoToo  = Phrase{"Os convites em aberto que ela fez são cancelados.", "The open invitations that they made are withdrawn."}
-	RevokeTheirKeys   = Phrase{"Revogar também as chaves de API que ela criou", "Also revoke the API keys that they made"}
-	RevokeTheirKeysIf = Phrase{"Uma chave não marcada continua funcionando, inclusive para quem guardou uma cópia. Uma chave revogada para o sistema que a usa.", "A key that is not ticked keeps working, also for whoever kept a copy. A revoked key stops the system that uses it."}
-	TheySawSecrets    = Phrase{"Ela teve acesso ao segredo destes destinos, e com ele poderia forjar eventos. Troque cada um depois de removê-la; a página Equipe lembra quais faltam.", "They had access to the secret of these destinations, and could forge events with it. Rotate each after removing them; the Team page keeps the list."}
-	MemberRemoved     = Phrase{"Pessoa removida da equipe.", "Removed from the team."}
-	SecretsToRotate   = Phrase{"Segredos para trocar", "Secrets to rotate"}
-	SecretsToRotateIf = Phrase{"Quem teve acesso a estes segredos saiu da equipe ou não pode mais vê-los. Cada um some desta lista quando é trocado.", "Someone who had access to these secrets has left the team, or may no longer see them. Each leaves this list when it is rotated."}
+	RemoveMember        = Phrase{"Remover", "Remove"}
+	RemoveName          = Phrase{"Remover %s da equipe?", "Remove %s from the team?"}
+	RemoveWarning       = Phrase{"A pessoa perde o acesso a este espaço de trabalho na hora. O que ela fez continua na auditoria.", "They lose access to this workspace at once. What they did stays in the audit log."}
+	InvitationsGoToo    = Phrase{"Os convites em aberto que ela fez são cancelados.", "The open invitations that they made are withdrawn."}
+	AlertAddressGoesToo = Phrase{"O e-mail dela deixa de ser o endereço de alertas, que voltam a ir para os proprietários.", "Their e-mail stops being the alert address, and alerts go to the owners again."}
+	KeysLeftBehind      = Phrase{"Chaves que continuam funcionando", "Keys that still work"}
+	KeysLeftBehindHint  = Phrase{"Quem criou estas chaves saiu da equipe ou não pode mais criá-las. Se um sistema ainda usa uma delas, dê a ele uma nova antes de revogar.", "Whoever made these keys has left the team, or may no longer make them. If a system still uses one, give it a new one before you revoke."}
+	RevokeTheirKeys     = Phrase{"Revogar também as chaves de API que ela criou", "Also revoke the API keys that they made"}
+	RevokeTheirKeysIf   = Phrase{"Uma chave não marcada continua funcionando, inclusive para quem guardou uma cópia. Se você revogar uma chave em uso, o sistema que a usa deixa de funcionar.", "A key that is not ticked keeps working, also for whoever kept a copy. If you revoke one that is in use, the system that uses it stops working."}
+	TheySawSecrets      = Phrase{"Ela teve acesso ao segredo destes destinos, e com ele poderia forjar eventos. Troque cada um depois de removê-la; a página Equipe lembra quais faltam.", "They had access to the secret of these destinations, and could forge events with it. Rotate each after removing them; the Team page keeps the list."}
+	MemberRemoved       = Phrase{"Pessoa removida da equipe.", "Removed from the team."}
+	SecretsToRotate     = Phrase{"Segredos para trocar", "Secrets to rotate"}
+	SecretsToRotateIf   = Phrase{"Quem teve acesso a estes segredos saiu da equipe ou não pode mais vê-los. Cada um some desta lista quando é trocado.", "Someone who had access to these secrets has left the team, or may no longer see them. Each leaves this list when it is rotated."}
 
 	LeaveTeam    = Phrase{"Sair da equipe", "Leave the team"}
 	LeaveName    = Phrase{"Sair da equipe de %s?", "Leave the team of %s?"}
@@ -96,6 +99,7 @@ var (
 	SwitchWorkspace   = Phrase{"Trocar de espaço de trabalho", "Switch workspace"}
 	NoDestinationsYet = Phrase{"Nenhum destino ainda", "No destinations yet"}
 	OthersCreateThem  = Phrase{"Um proprietário ou desenvolvedor da equipe pode criar o primeiro.", "An owner or a developer in the team can create the first."}
+	OthersMendIt      = Phrase{"Quem altera e testa o destino é um proprietário ou desenvolvedor da equipe.", "It takes an owner or a developer in the team to change and test the destination."}
 	YourWorkspaces    = Phrase{"Seus espaços de trabalho", "Your workspaces"}
 	NoAccess          = Phrase{"Sem acesso", "No access"}
 	NotYourWorkspace  = Phrase{"Esta página é de um espaço de trabalho ao qual você não tem acesso. Para entrar nele, peça um convite a um proprietário.", "This page belongs to a workspace that you have no access to. To get in, ask one of its owners for an invitation."}

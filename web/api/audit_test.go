@@ -16,7 +16,7 @@ import (
 func TestTheAuditLogHasOldAndNewValuesAndNoSecret(t *testing.T) {
 	deliverytest.Each(t, func(t *testing.T, r *deliverytest.Rig) {
 		c := newClient(t, r)
-		created := c.post("/v1/destinations", `{"url":"https://ana:senha-1@missing.example/a","description":"ERP <1>",
+		created := c.post("/v1/destinations", `{"url":"https://ana:senha-1@missing.example/a?t=senha-3","description":"ERP <1>",
 			"event_types":["order.*"],"headers":{"X-Api-Key":"chave-1"}}`).expect(201)
 		path := "/v1/destinations/" + created.text("id")
 		c.patch(path, `{"url":"https://ana:senha-2@missing.example/b","headers":{"X-Api-Key":"chave-2"},"rate_limit":2.5}`).
@@ -42,7 +42,7 @@ func TestTheAuditLogHasOldAndNewValuesAndNoSecret(t *testing.T) {
 		r.Must(err)
 		deliverytest.Equal(t, "the edit", string(changes),
 			`{"headers":{"new":{"X-Api-Key":"********"},"old":{"X-Api-Key":"********"}},"rate_limit":{"new":2.5,"old":null},`+
-				`"url":{"new":"https://ana:********@missing.example/b","old":"https://ana:********@missing.example/a"}}`)
+				`"url":{"new":"https://********@missing.example/b","old":"https://********@missing.example/a?t=********"}}`)
 		log.has("data.5.changes.event_types.new.0", "order.*").
 			has("data.6.action", "key.created").has("data.6.actor.name", r.Owner.Name).has("data.6.changes.scope.new", "full")
 		for _, secret := range []string{

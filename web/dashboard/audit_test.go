@@ -7,6 +7,7 @@ import (
 	"net/url"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/arauto-webhooks/arauto/delivery/deliverytest"
 	"github.com/arauto-webhooks/arauto/store/model"
@@ -41,6 +42,10 @@ func TestTheAuditLogSaysWhoDidWhatAndAnActivityTabIsPartOfIt(t *testing.T) {
 		log.click("Equipe").wantText("Convidar")
 		owner.get(views.AuditPath+"?about=people").wantText("Adicionou à equipe", "Linha de comando").wantAbsent("Editou")
 		developer.get(path+"/activity").wantText("Viu o segredo", "X-Key: ********").wantAbsent("Exportou", "Adicionou")
+
+		log.wantText(e.ID).click(e.ID).wantStatus(http.StatusOK)
+		r.Advance(31 * 24 * time.Hour)
+		newClient(r).signIn(ownerEmail, ownerPassword).click("Auditoria").wantText(e.ID).wantAbsent(views.EventPath(e.ID))
 	})
 }
 

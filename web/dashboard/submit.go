@@ -37,7 +37,12 @@ func (v *visit) hasOwnSeal() bool {
 func (v *visit) hasFreshSeal() bool { return v.hasOwnSeal() && v.now() < v.seal.ExpiresAt }
 
 func (v *visit) hasSealOfOtherWorkspace() bool {
-	return v.seal != nil && v.seal.Workspace != v.actor.WorkspaceSeq
+	if v.seal == nil {
+		return false
+	}
+	// A person's page that was of no workspace has only forms about their own account.
+	isPersonal := v.seal.Workspace == 0 && v.seal.Person != 0
+	return v.seal.Workspace != v.actor.WorkspaceSeq && !isPersonal
 }
 
 // submitSignedIn lets a form act only for whom it was made, and once.

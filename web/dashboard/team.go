@@ -22,12 +22,26 @@ func (d *Dashboard) teamPage(v *visit) (formPage, error) {
 	if err != nil {
 		return nil, err
 	}
-	mayStillSee := func(secret model.KnownSecret) bool {
+	keys, err := d.Accounts.Keys(v.ctx, v.actor)
+	if err != nil {
+		return nil, err
+	}
+	stillMay := func(person int64, permission access.Permission) bool {
 		return slices.ContainsFunc(team.Members, func(m model.Member) bool {
-			return m.Seq == secret.PersonSeq && access.Allows(m.Actor(), access.ManageSecrets)
+			return m.Seq == person && access.Allows(m.Actor(), permission)
 		})
 	}
-	page := views.TeamPage{Team: team, SecretsToRotate: slices.DeleteFunc(known, mayStillSee)}
+	page := views.TeamPage{Team: team}
+	for _, secret := range known {
+		if !stillMay(secret.PersonSeq, access.ManageSecrets) {
+			page.SecretsToRotate = append(page.SecretsToRotate, secret)
+		}
+	}
+	for _, key := range keys {
+		if key.Maker.PersonSeq != 0 && !stillMay(key.Maker.PersonSeq, access.ForKeys(key.Scope)) {
+			page.KeysLeftBehind = append(page.KeysLeftBehind, key)
+		}
+	}
 	return func(f views.Form) templ.Component {
 		f.Shown = nil // This form acts on nothing that it shows, and must not carry an invitation's link along.
 		return views.Team(page, f)

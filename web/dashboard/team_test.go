@@ -119,16 +119,19 @@ func TestAnotherRoleAndARemovalActAtTheNextRequest(t *testing.T) {
 		owner := signedIn(r)
 		developer := signedInAs(r, r.AddMember(developerEmail, model.RoleDeveloper))
 		keyForm := newKeyForm(developer)
+		developer.get(views.KeysPath).submit("Criar chave", url.Values{"name": {"De antes"}})
+		owner.get(views.TeamPath).wantAbsent("De antes")
 		otherTab := owner.get(views.TeamPath).click("Mudar papel")
 		owner.get(views.TeamPath).click("Mudar papel").submit("Salvar", url.Values{"role": {"support"}})
 		developer.sendForm(keyForm).wantStatus(http.StatusForbidden)
+		owner.get(views.TeamPath).wantText("Chaves que continuam funcionando", "De antes")
 		developer.get(views.DeliveriesPath).wantStatus(http.StatusOK)
 		otherTab.submit("Salvar", nil).wantStatus(http.StatusConflict).wantText("mudou para Suporte")
 
 		owner.get(views.TeamPath).click("Remover").submit("Remover", nil).wantText("removida")
 		developer.get(views.DeliveriesPath).wantStatus(http.StatusForbidden).wantText("nenhum espaço de trabalho").
 			wantAbsent("Loja Exemplo").click("Conta").wantText("Alterar senha").wantAbsent("Loja Exemplo", "Sair da equipe")
-		deliverytest.Equal(t, "keys", keyCount(r), 0)
+		deliverytest.Equal(t, "keys", keyCount(r), 1)
 	})
 }
 

@@ -146,6 +146,7 @@ func TestActivitySaysWhoDidWhat(t *testing.T) {
 	owner.with("Authorization", "Bearer "+key).post("/v1/destinations/"+d.ID+"/rotate-secret", nil).
 		wantStatus(http.StatusOK)
 
+	visitor.get(path).click("Atividade").wantText("Alguém da equipe").wantAbsent(ownerEmail)
 	rows := owner.get(path).click("Atividade").wantText("05/03/2030 09:00:00").cells()
 	for i := range rows {
 		rows[i] = rows[i][:2]

@@ -45,6 +45,7 @@ func (d *Dashboard) enrolmentPage(v *visit) (formPage, account.AppSecret, error)
 	}
 	code, err := views.NewQRCode(address)
 	enrolment := views.Enrolment{QRCode: code, URL: address, Key: secret.InGroups()}
+	enrolment.AsksForPassword = !account.PasswordIsRecent(v.frame.Visitor.SignedInAt, v.now())
 	return func(f views.Form) templ.Component {
 		f.Shown = url.Values{shownAppSecret: {string(secret)}}
 		return views.EnableTwoFactor(enrolment, f)
@@ -87,7 +88,12 @@ func (d *Dashboard) enableTwoFactor(v *visit) error {
 	if err != nil {
 		return err
 	}
-	codes, err := d.Accounts.EnableTwoFactor(v.ctx, v.actor, v.token(), secret, v.form.Get("code"))
+	codes, err := d.Accounts.EnableTwoFactor(v.ctx, v.actor, v.client(), account.Enrolment{
+		SignInToken: v.token(),
+		Secret:      secret,
+		Code:        v.form.Get("code"),
+		Password:    v.form.Get("current_password"),
+	})
 	if err != nil {
 		return v.showAgain(err, page)
 	}

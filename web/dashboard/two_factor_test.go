@@ -5,6 +5,7 @@ import (
 	"net/url"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/arauto-webhooks/arauto/delivery/deliverytest"
 	"github.com/arauto-webhooks/arauto/store/model"
@@ -52,6 +53,16 @@ func TestTwoFactorIsTurnedOnUsedAndTurnedOff(t *testing.T) {
 			deliverytest.Equal(t, "a secret in the log", strings.Contains(r.Logged.String(), hidden), false)
 		}
 	})
+}
+
+func TestAnOldSignInAloneCannotTurnOnTwoFactor(t *testing.T) {
+	r := newRig(t)
+	opened := signedIn(r).get(views.TwoFactorPath).wantAbsent("current_password")
+	r.Advance(15 * time.Minute)
+	code := r.NextCode(opened.appSecret())
+	opened.submit("Ativar", withCode(code)).wantErrorAt("current_password", "Preencha").
+		submit("Ativar", url.Values{"current_password": {"errada"}}).wantErrorAt("current_password", "não é a sua").
+		submit("Ativar", url.Values{"current_password": {ownerPassword}}).wantText("Códigos de recuperação")
 }
 
 func TestAWorkspaceCanRequireTwoFactorOfItsMembersAndOfNobodyElse(t *testing.T) {

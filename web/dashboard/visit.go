@@ -61,6 +61,7 @@ func (d *Dashboard) beginVisit(c echo.Context) (*visit, error) {
 		URL:       views.WithoutWorkspace(r.URL),
 		PublicURL: d.PublicURL.String(),
 		Waits:     d.Schedule,
+		Retention: d.Alerts.Retention,
 		SendsMail: d.SendsMail,
 	}
 	v.ctx = views.WithFrame(r.Context(), v.frame)

@@ -87,6 +87,13 @@ func TestAnAlertsLinkOpensItsWorkspaceEvenByWayOfSigningIn(t *testing.T) {
 		click("Voltar ao painel").wantWorkspace("Vizinha")
 }
 
+func TestOnesOwnAccountWorksAtTheAddressOfAWorkspaceThatIsNotOnes(t *testing.T) {
+	c := signedIn(newRig(t))
+	c.get(views.InWorkspace(views.AccountPath, "wsp_0")).submit("Salvar", url.Values{"language": {"en"}}).
+		wantText("Changes saved")
+	c.get(views.InWorkspace(views.LeavePath, "wsp_0")).wantStatus(http.StatusNotFound)
+}
+
 func TestADraftComesBackInItsWorkspace(t *testing.T) {
 	r := newRig(t)
 	c, secondHome := inTwoWorkspaces(r)
