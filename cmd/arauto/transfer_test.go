@@ -2,6 +2,7 @@ package main
 
 import (
 	"net/http"
+	"net/url"
 	"os"
 	"path/filepath"
 	"strings"
@@ -11,7 +12,9 @@ import (
 	"github.com/arauto-webhooks/arauto/delivery/deliverytest"
 	"github.com/arauto-webhooks/arauto/delivery/secret"
 	"github.com/arauto-webhooks/arauto/delivery/signature"
+	"github.com/arauto-webhooks/arauto/store/model"
 	"github.com/arauto-webhooks/arauto/store/storetest"
+	"github.com/arauto-webhooks/arauto/views"
 )
 
 func TestTransferMovesAnInstallationToPostgres(t *testing.T) {
@@ -29,6 +32,10 @@ func TestTransferMovesAnInstallationToPostgres(t *testing.T) {
 	waiting := api.publish(orderEvent)
 	api.call(http.StatusCreated, http.MethodPut, "/v1/objects/product/pro_1", `{"price":19.90}`)
 	receiver.Await(2)
+	in.addMember(shopName, developerEmail, model.RoleDeveloper)
+	appSecret := api.signInByForm(developerEmail).enableTwoFactor()
+	owner := api.signInByForm(ownerEmail)
+	owner.post(views.TeamPath, url.Values{"email": {"convite@loja.example"}, "role": {"support"}})
 	transfer().failsWith("already running")
 	api.stop()
 
@@ -64,6 +71,12 @@ func TestTransferMovesAnInstallationToPostgres(t *testing.T) {
 	if !api.canSignIn(ownerEmail, ownerPassword) {
 		t.Error("the owner's password no longer works")
 	}
+	signedIn := api.signInByForm(developerEmail).post(views.CodePath, url.Values{"code": {appCode(t, appSecret, 1)}})
+	deliverytest.Equal(t, "where the developer's code leads", signedIn.path, views.HomePath)
+	owner.running = api.running
+	owner.post(views.TeamPath, url.Values{"email": {"outro@loja.example"}, "role": {"support"}})
+	deliverytest.Equal(t, "open invitations", strings.Count(owner.open(views.TeamPath).html, `id="inv_`), 2)
+	deliverytest.Equal(t, "invitations in the log", len(api.get("/v1/audit?action=invitation.created").list("data")), 2)
 }
 
 func TestADatabasePasswordIsNeverPrinted(t *testing.T) {
