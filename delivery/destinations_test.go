@@ -92,7 +92,7 @@ func TestEventsGoOnlyToSubscribersAndTestsToOneOfThem(t *testing.T) {
 
 func TestSecretsAreInNeitherTheDatabaseFileNorTheLog(t *testing.T) {
 	t.Parallel()
-	r := deliverytest.New(t, storetest.SQLite(t))
+	r := deliverytest.New(t, storetest.MigratedSQLite(t))
 	receiver, d := withCredentials(r)
 	receiver.Handle(func(w http.ResponseWriter, request *http.Request) { fmt.Fprint(w, request.Header) })
 	e := r.Deliver()

@@ -96,7 +96,7 @@ func TestTheGuidesReceiversTakeRealDeliveries(t *testing.T) {
 		t.Run(receiver.Language, func(t *testing.T) {
 			t.Parallel()
 			needProgram(t, strings.Fields(receiver.Command)[0])
-			r := deliverytest.New(t, storetest.SQLite(t))
+			r := deliverytest.New(t, storetest.MigratedSQLite(t))
 			r.Clock.Advance(time.Now().Add(-10 * time.Minute).Sub(r.Clock.Now()))
 			// The program needs the secret before the destination can know its port.
 			d := r.Destination("https://missing.example")

@@ -227,7 +227,7 @@ func TestEveryRouteLetsThroughExactlyTheActorsThatMayUseIt(t *testing.T) {
 
 func TestAPageStopsWhenItsVisitorHasLeftAndIsNoFault(t *testing.T) {
 	t.Parallel()
-	r := deliverytest.New(t, storetest.SQLite(t))
+	r := deliverytest.New(t, storetest.MigratedSQLite(t))
 	router := newRouter(r)
 	ctx, leave := context.WithCancel(t.Context())
 	leave()

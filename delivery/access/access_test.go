@@ -70,7 +70,7 @@ func arguments(r *deliverytest.Rig, name string, signature reflect.Type, actor m
 
 // A route's own check hides an operation that forgets to ask, so the operations are called here without one.
 func TestEveryOperationAsksTheTable(t *testing.T) {
-	r := deliverytest.New(t, storetest.SQLite(t))
+	r := deliverytest.New(t, storetest.MigratedSQLite(t))
 	reading := []string{
 		"Event", "Events", "EventsOfAny", "Object", "ObjectEvenIfDeleted", "Objects", "ObjectsByID",
 		"SummarizedEvents",
@@ -102,7 +102,7 @@ func TestEveryOperationAsksTheTable(t *testing.T) {
 }
 
 func TestAnOperationRefusesARowOfAnotherWorkspace(t *testing.T) {
-	r := deliverytest.New(t, storetest.SQLite(t))
+	r := deliverytest.New(t, storetest.MigratedSQLite(t))
 	_, d := r.Receiving(deliverytest.Answer(200))
 	e := r.Deliver()
 	_, neighbour := r.NewWorkspace("Outra")
@@ -134,7 +134,7 @@ func TestAnOperationRefusesARowOfAnotherWorkspace(t *testing.T) {
 }
 
 func TestNobodyCanSignTheEventOfAnotherWorkspace(t *testing.T) {
-	r := deliverytest.New(t, storetest.SQLite(t))
+	r := deliverytest.New(t, storetest.MigratedSQLite(t))
 	foreign := r.Publish("order.created")
 	r.Workspace, r.Owner = r.NewWorkspace("Outra")
 	_, own := r.Receiving(deliverytest.Answer(200))

@@ -2,17 +2,24 @@ package deliverytest
 
 import (
 	"context"
+	"errors"
 	"path"
 	"time"
 
 	"github.com/pquerna/otp/totp"
 
 	"github.com/arauto-webhooks/arauto/delivery/account"
+	"github.com/arauto-webhooks/arauto/delivery/ident"
+	"github.com/arauto-webhooks/arauto/delivery/problem"
 	"github.com/arauto-webhooks/arauto/store/model"
 )
 
 // Password is that of everyone whom the rig adds.
 const Password = "uma senha comprida"
+
+// passwordHash is that of Password. Making it anew for each member would be most of many a test's time.
+const passwordHash = "$argon2id$v=19$m=19456,t=2,p=1$1sTiQibJPeDGL+idbuGsig$" +
+	"XKh6flH4thp9sE+vS98xEOr90B5aDDTkN1r/nuWRlOU"
 
 // AddMember puts someone into the rig's workspace, as the command line would.
 func (r *Rig) AddMember(email string, role model.Role) model.Member {
@@ -23,8 +30,19 @@ func (r *Rig) AddMember(email string, role model.Role) model.Member {
 // AddMemberTo is AddMember for any workspace, which it creates if the name is new.
 func (r *Rig) AddMemberTo(workspace, email string, role model.Role) model.Member {
 	r.T.Helper()
-	admission, err := r.Accounts.AddMember(context.Background(), model.CommandLine(),
-		account.NewMember{Workspace: workspace, Email: email, Password: Password, Role: role})
+	ctx := context.Background()
+	w, err := r.Accounts.FindWorkspace(ctx, model.CommandLine(), workspace)
+	if errors.Is(err, problem.NoSuchWorkspace) {
+		w, err = r.Accounts.CreateWorkspace(ctx, model.CommandLine(), workspace, account.Preferences{})
+	}
+	r.Must(err)
+	now := model.At(r.Clock.Now())
+	person := model.Person{
+		Email: email, PasswordHash: passwordHash, IsVerified: true,
+		Language: model.Portuguese, FollowsBrowser: true, CreatedAt: now,
+	}
+	member := model.Member{Person: person, ID: ident.New("mem", r.Clock.Now()), Role: role, JoinedAt: now}
+	admission, err := r.Store.AddMember(ctx, model.CommandLine(), w, member)
 	r.Must(err)
 	return admission.Member
 }

@@ -20,7 +20,7 @@ import (
 // rigWithItsFile also opens the database directly, to see what no query of the store shows.
 func rigWithItsFile(t *testing.T) (*deliverytest.Rig, *sql.DB) {
 	t.Parallel()
-	r := deliverytest.New(t, storetest.SQLite(t))
+	r := deliverytest.New(t, storetest.MigratedSQLite(t))
 	db, err := sql.Open("sqlite", "file:"+r.Database.Path()+"?mode=ro")
 	r.Must(err)
 	t.Cleanup(func() { r.Must(db.Close()) })

@@ -13,7 +13,8 @@ var originals struct {
 	postgresURL              string
 }
 
-func migratedSQLite(t testing.TB) Database {
+// MigratedSQLite is SQLite for a test that is not about migrating: it copies a file that has the schema already.
+func MigratedSQLite(t testing.TB) Database {
 	t.Helper()
 	originals.sqliteOnce.Do(func() {
 		file, err := os.ReadFile(migrate(t, SQLite(t)).path)

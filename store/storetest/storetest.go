@@ -37,7 +37,7 @@ func Each(t *testing.T, test func(*testing.T, Database)) {
 // EachMigrated is Each with databases that already have their tables.
 func EachMigrated(t *testing.T, test func(*testing.T, Database)) {
 	t.Helper()
-	each(t, migratedSQLite, migratedPostgres, test)
+	each(t, MigratedSQLite, migratedPostgres, test)
 }
 
 func each(t *testing.T, sqlite, postgres func(testing.TB) Database, test func(*testing.T, Database)) {

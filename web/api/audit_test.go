@@ -75,7 +75,7 @@ func TestTheAuditLogIsFilteredAndPaged(t *testing.T) {
 
 func TestTheDocumentNamesEveryActionOfTheAuditLog(t *testing.T) {
 	t.Parallel()
-	document := loadDocument(newClient(t, deliverytest.New(t, storetest.SQLite(t))))
+	document := loadDocument(newClient(t, deliverytest.New(t, storetest.MigratedSQLite(t))))
 	documented := document.Components.Schemas["AuditAction"].Value.Enum
 	for _, action := range model.Actions() {
 		if !slices.Contains(documented, any(string(action))) {

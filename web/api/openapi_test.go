@@ -255,7 +255,7 @@ func TestADeliveredWebhookMatchesTheDocument(t *testing.T) {
 
 func TestTheDocumentNamesEveryOptionOfADestination(t *testing.T) {
 	t.Parallel()
-	document := loadDocument(newClient(t, deliverytest.New(t, storetest.SQLite(t))))
+	document := loadDocument(newClient(t, deliverytest.New(t, storetest.MigratedSQLite(t))))
 	item := document.Paths.Value("/v1/destinations/{id}")
 	for place, schema := range map[string]*openapi3.SchemaRef{
 		"creating": document.Paths.Value("/v1/destinations").Post.RequestBody.Value.GetMediaType(

@@ -42,7 +42,7 @@ type client struct {
 // newRig is for parallel tests in which the kind of database does not matter.
 func newRig(t *testing.T) *deliverytest.Rig {
 	t.Parallel()
-	return deliverytest.New(t, storetest.SQLite(t))
+	return deliverytest.New(t, storetest.MigratedSQLite(t))
 }
 
 func newClient(r *deliverytest.Rig) *client { return newClientAt(r, siteURL) }
