@@ -17,7 +17,7 @@ func browserWithHistory(s running) *tab {
 // back presses the Back button, and waits for a page of the dashboard at the given address.
 func (b *tab) back(path string) {
 	b.t.Helper()
-	evaluate[bool](b, `history.back(), true`)
+	b.leaveBy(`history.back()`)
 	b.until(`document.readyState === "complete" && location.pathname === %s`, path)
 	// A page that the browser kept in memory still has the mark that follow left on it.
 	evaluate[bool](b, `window.leaving = false`)

@@ -105,7 +105,7 @@ func TestBrowserDoubleClicksAndReloadsActOnce(t *testing.T) {
 	b.open(views.KeysPath)
 	proxy.clickTwice(b, submit)
 	key := evaluate[string](b, `document.getElementById("key").textContent`)
-	evaluate[bool](b, `window.leaving = true, location.reload(), true`)
+	b.leaveBy(`window.leaving = true, location.reload()`)
 	b.until(`!window.leaving && document.readyState === "complete"`)
 	b.see(key)
 	b.click("#menu-button")

@@ -144,6 +144,16 @@ func evaluate[T any](b *tab, format string, args ...any) T {
 	return value
 }
 
+// leaveBy runs a script that loads another page. The page may be gone before
+// the browser has answered for the script, so the caller waits for the next one.
+func (b *tab) leaveBy(statement string) {
+	b.t.Helper()
+	_, err := chromedp.Run(b.ctx, chromedp.Evaluate[bool](statement+", true"))
+	if err != nil && !strings.Contains(err.Error(), "Inspected target navigated") {
+		b.t.Fatal(err)
+	}
+}
+
 func (b *tab) do(steps ...chromedp.Action[chromedp.Void]) {
 	b.t.Helper()
 	must(b.t, chromedp.Do(b.ctx, steps...))
