@@ -105,7 +105,7 @@ func (s *Service) SaveDestination(
 		if len(changed) == 0 {
 			return model.Change{}, nil
 		}
-		fields, err := after.ChangesSince(before)
+		fields, err := after.AuditedChanges(before)
 		if err != nil {
 			return model.Change{}, err
 		}

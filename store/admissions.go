@@ -54,7 +54,10 @@ func admit(tx *db.Tx, actor model.Actor, w model.Workspace, fresh model.Member) 
 	admission.ReplacedAccount = earlier != nil && !earlier.IsVerified
 	if admission.KeptPassword {
 		admission.Person = *earlier
-	} else if admission.Person, err = openAccount(tx, actor, fresh.Person, earlier); err != nil {
+	} else {
+		admission.Person, err = openAccount(tx, actor, fresh.Person, earlier)
+	}
+	if err != nil {
 		return model.Admission{}, err
 	}
 

@@ -180,7 +180,7 @@ func deleteMembership(tx *db.Tx, actor model.Actor, member model.Member, now mod
 	return dropAlertAddress(tx, actor, member.Email, now)
 }
 
-// dropAlertAddress keeps the alerts from going to someone who has left, and to nobody else.
+// dropAlertAddress clears the alert address if it is that of someone who has left. The owners get the alerts again.
 func dropAlertAddress(tx *db.Tx, actor model.Actor, address string, now model.Millis) error {
 	return changeWorkspace(tx, actor, now, func(w *model.Workspace) error {
 		if w.AlertEmail == address {

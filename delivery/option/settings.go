@@ -84,15 +84,17 @@ func (s Settings) ChangedSince(before Settings) []string {
 	return names
 }
 
-// ChangesSince returns the options that differ from before, as the audit log keeps them: with what is secret masked.
-func (s Settings) ChangesSince(before Settings) (model.FieldChanges, error) {
+// AuditedChanges returns the options that differ from before, with their values masked for the audit log.
+func (s Settings) AuditedChanges(before Settings) (model.FieldChanges, error) {
 	var changes model.FieldChanges
+	maskedBefore := before.forAuditLog()
+	maskedAfter := s.forAuditLog()
 	for _, option := range all {
 		if !option.differs(before, s) {
 			continue
 		}
-		oldValue, oldErr := option.toJSON(before.forAuditLog())
-		newValue, newErr := option.toJSON(s.forAuditLog())
+		oldValue, oldErr := option.toJSON(maskedBefore)
+		newValue, newErr := option.toJSON(maskedAfter)
 		if err := errors.Join(oldErr, newErr); err != nil {
 			return nil, err
 		}
@@ -108,9 +110,9 @@ func (s Settings) forAuditLog() Settings {
 	return s
 }
 
-// Chosen is ChangesSince for a new destination: the options that are not as they would be by default.
+// Chosen is AuditedChanges for a new destination: the options that are not as they would be by default.
 func (s Settings) Chosen() (model.FieldChanges, error) {
-	changes, err := s.ChangesSince(Settings{Options: model.Options{MaxConcurrency: model.DefaultMaxConcurrency}})
+	changes, err := s.AuditedChanges(Settings{Options: model.Options{MaxConcurrency: model.DefaultMaxConcurrency}})
 	for i := range changes {
 		changes[i].Old = nil
 	}

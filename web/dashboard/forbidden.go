@@ -13,23 +13,22 @@ func (d *Dashboard) forbid(v *visit, reason error) error {
 		return v.sayForbidden(reason)
 	}
 	// The form may be the second click on the very one by which they gave that permission up.
-	wasRead := false
-	err := admit(d.publicGate, v, func(v *visit) error {
-		wasRead = true
-		v.takeSeal()
-		return d.unlessRepeated(v, func(v *visit) error { return v.sayForbidden(reason) })
-	})
-	if !wasRead {
-		return v.sayForbidden(reason)
+	refuse := func(v *visit) error { return v.sayForbidden(reason) }
+	if err := admit(d.publicGate, v, func(*visit) error { return nil }); err != nil {
+		// Those forms are small, so one that could not be read is none of them.
+		return refuse(v)
 	}
-	return err
+	v.takeSeal()
+	return d.unlessRepeated(v, refuse)
 }
+
+func (v *visit) sayNoAccess() error { return v.render(http.StatusForbidden, views.NoAccess()) }
 
 func (v *visit) sayForbidden(reason error) error {
 	visitor := v.frame.Visitor
 	switch {
 	case !visitor.HasWorkspace():
-		return v.render(http.StatusForbidden, views.NoAccess())
+		return v.sayNoAccess()
 	case !visitor.LacksTwoFactor():
 		return reason
 	case v.byHTMX():

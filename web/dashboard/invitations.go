@@ -24,10 +24,6 @@ func invitationLinkPage(shown url.Values) templ.Component {
 }
 
 func (d *Dashboard) invite(v *visit) error {
-	page, err := d.teamPage(v)
-	if err != nil {
-		return err
-	}
 	link, err := d.Accounts.Invite(v.ctx, v.actor, account.NewInvitation{
 		Email:    v.form.Get("email"),
 		Role:     model.Role(v.form.Get("role")),
@@ -35,7 +31,7 @@ func (d *Dashboard) invite(v *visit) error {
 		ByMail:   d.SendsMail,
 	})
 	if err != nil {
-		return v.showAgain(err, page)
+		return d.refuseInvitation(v, err)
 	}
 	if d.SendsMail {
 		return v.done(views.TeamPath, text.InvitationIsOnItsWay)
@@ -44,6 +40,15 @@ func (d *Dashboard) invite(v *visit) error {
 		shownInvitationEmail: {input.Trim(v.form.Get("email"))},
 		shownInvitationPath:  {link.Path},
 	})))
+}
+
+// refuseInvitation loads the team's page only now, since that decrypts the secrets of every destination.
+func (d *Dashboard) refuseInvitation(v *visit, reason error) error {
+	page, err := d.teamPage(v)
+	if err != nil {
+		return err
+	}
+	return v.showAgain(reason, page)
 }
 
 func (d *Dashboard) withdrawInvitation(v *visit) error {

@@ -32,16 +32,6 @@ func (v *visit) wantedPage() string {
 	return views.HomePath
 }
 
-// askForCode ends a way in that has to pass two-factor sign-in still. Whoever is signed in stays so until it has.
-func (v *visit) askForCode(stepToken string) error {
-	v.answer.CodeStep = stepToken
-	v.cookie.Values[cookieCodeStep] = stepToken
-	if err := v.saveCookie(); err != nil {
-		return err
-	}
-	return v.redirect(views.CodePath)
-}
-
 // startSignIn ends a way in by putting its sign-in into the cookie. It leads to path or, in the workspace
 // that the browser was in before, to the page on which that sign-in ended. The notice may be empty.
 func (d *Dashboard) startSignIn(v *visit, signIn account.SignIn, path, notice string) error {

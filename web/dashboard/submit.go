@@ -132,7 +132,7 @@ func (d *Dashboard) refuseOtherWorkspace(v *visit) error {
 		}
 	}
 	if !v.frame.Visitor.HasWorkspace() {
-		return v.render(http.StatusForbidden, views.NoAccess())
+		return v.sayNoAccess()
 	}
 	return v.turnAway(text.FormOfOtherWorkspace, v.frame.Visitor.Workspace.Name)
 }

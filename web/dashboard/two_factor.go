@@ -1,14 +1,12 @@
 package dashboard
 
 import (
-	"errors"
 	"net/url"
 
 	"github.com/a-h/templ"
 
 	"github.com/arauto-webhooks/arauto/delivery/account"
 	"github.com/arauto-webhooks/arauto/delivery/problem"
-	"github.com/arauto-webhooks/arauto/store/model"
 	"github.com/arauto-webhooks/arauto/views"
 	"github.com/arauto-webhooks/arauto/views/text"
 )
@@ -113,6 +111,7 @@ func (d *Dashboard) showTwoFactorQuestion(v *visit, page formPage) error {
 	if !v.frame.Visitor.Person.HasTwoFactor {
 		return v.redirect(views.AccountPath)
 	}
+	// A draft could only bring recovery codes along in its seal, past their time.
 	return d.showForm(v, func(views.Form) templ.Component { return page(views.Form{}) }, views.Form{})
 }
 
@@ -142,40 +141,4 @@ func (d *Dashboard) renewRecoveryCodes(v *visit) error {
 		return v.showAgain(err, views.RenewRecoveryCodes)
 	}
 	return v.show(renewedCodesPage(v.showingOnce(url.Values{shownRecoveryCodes: codes})))
-}
-
-func (d *Dashboard) codeForm(v *visit) error {
-	if v.cookieText(cookieCodeStep) == "" {
-		return v.redirect(views.SignInPath)
-	}
-	_, err := d.Accounts.CheckLink(v.ctx, v.cookieText(cookieCodeStep), model.CodeStep)
-	if errors.Is(err, problem.LinkExpired) {
-		return v.startOver()
-	}
-	if err != nil {
-		return err
-	}
-	return d.showForm(v, views.AskForCode, views.Form{})
-}
-
-func (d *Dashboard) confirmCode(v *visit) error {
-	signIn, err := d.Accounts.ConfirmCode(v.ctx, v.client(), v.cookieText(cookieCodeStep), v.form.Get("code"))
-	if errors.Is(err, problem.LinkExpired) {
-		return v.startOver()
-	}
-	if err != nil {
-		return v.showAgain(err, views.AskForCode)
-	}
-	notice := ""
-	if left := signIn.RecoveryCodesLeft; left != nil {
-		notice = text.RecoveryCodeWasUsed.In(v.ctx, text.RecoveryCodesLeft.In(v.ctx, *left))
-	}
-	return d.startSignIn(v, signIn.SignIn, v.wantedPage(), notice)
-}
-
-// startOver leads back to the password once the step that waited for a code has ended.
-func (v *visit) startOver() error {
-	v.didNothing = true
-	delete(v.cookie.Values, cookieCodeStep)
-	return v.redirectWith(views.SignInPath, views.Notice{Text: text.CodeStepEnded.In(v.ctx), Bad: true})
 }

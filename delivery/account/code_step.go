@@ -1,0 +1,71 @@
+package account
+
+import (
+	"context"
+	"errors"
+
+	"github.com/arauto-webhooks/arauto/delivery/ident"
+	"github.com/arauto-webhooks/arauto/delivery/problem"
+	"github.com/arauto-webhooks/arauto/store/model"
+)
+
+// CodeSignIn is a sign-in that took a code.
+type CodeSignIn struct {
+	SignIn
+	// RecoveryCodesLeft is set only if the code was one of those.
+	RecoveryCodesLeft *int
+}
+
+// ConfirmCode finishes a sign-in that awaits a code, which is the app's or a recovery code.
+func (s *Service) ConfirmCode(ctx context.Context, from Client, stepToken, typed string) (CodeSignIn, error) {
+	step, err := s.CheckLink(ctx, stepToken, model.CodeStep)
+	if err != nil {
+		return CodeSignIn{}, err
+	}
+	authenticator, err := s.store.Authenticator(ctx, step.PersonSeq)
+	if err != nil {
+		return CodeSignIn{}, linkProblem(err)
+	}
+	// As with a password, the try is counted first, so that parallel guesses cannot outrun the limit.
+	throttles := codeThrottles(authenticator)
+	if err := s.spendTry(ctx, throttles); err != nil {
+		return CodeSignIn{}, err
+	}
+	factor, err := s.readCode(step.PersonSeq, authenticator, tidyCode(typed))
+	if err != nil {
+		return CodeSignIn{}, err
+	}
+
+	signIn, stored := s.newSignIn(from, step.PersonSeq, 0)
+	err = s.store.AddSignInByCode(ctx, ident.Hash(stepToken), factor, stored)
+	isRecovery := factor.RecoveryCodeHash != nil
+	switch {
+	case errors.Is(err, model.ErrCodeUsed) && isRecovery:
+		return CodeSignIn{}, problem.WrongRecoveryCode.At("code")
+	case errors.Is(err, model.ErrCodeUsed):
+		return CodeSignIn{}, problem.CodeUsed.At("code")
+	case err != nil:
+		return CodeSignIn{}, linkProblem(err)
+	}
+	result := CodeSignIn{SignIn: signIn}
+	if isRecovery {
+		result.RecoveryCodesLeft = new(authenticator.RecoveryCodesLeft - 1)
+	}
+	return result, s.store.RefundTry(ctx, throttles)
+}
+
+// readCode says what a tidied code is. Only the store can tell whether it is still unused.
+func (s *Service) readCode(person int64, a model.Authenticator, code string) (model.SecondFactor, error) {
+	if len(code) > 2*codeDigits {
+		return model.SecondFactor{RecoveryCodeHash: ident.Hash(code)}, nil
+	}
+	secret, err := s.box.Open(a.SealedSecret, authenticatorName(person))
+	if err != nil {
+		return model.SecondFactor{}, err
+	}
+	step, found := AppSecret(secret).stepOf(code, s.clock.Now())
+	if !found {
+		return model.SecondFactor{}, problem.WrongCode.At("code")
+	}
+	return model.SecondFactor{Step: step}, nil
+}
