@@ -6,8 +6,10 @@ import (
 	"slices"
 
 	"github.com/arauto-webhooks/arauto/delivery/access"
+	"github.com/arauto-webhooks/arauto/delivery/announce"
 	"github.com/arauto-webhooks/arauto/delivery/endpoint"
 	"github.com/arauto-webhooks/arauto/delivery/ident"
+	"github.com/arauto-webhooks/arauto/delivery/jsondoc"
 	"github.com/arauto-webhooks/arauto/delivery/option"
 	"github.com/arauto-webhooks/arauto/delivery/problem"
 	"github.com/arauto-webhooks/arauto/store/model"
@@ -24,7 +26,7 @@ func (s *Service) CreateDestination(
 		return model.Destination{}, err
 	}
 	settings := option.Settings{Credentials: endpoint.Credentials{Secret: ident.SigningSecret()}}
-	if err := settings.Apply(append(option.Defaults(), edits...), s.optionRules()); err != nil {
+	if err := settings.Apply(append(option.Defaults(), edits...), s.optionRules(actor)); err != nil {
 		return model.Destination{}, err
 	}
 	id := ident.New("dst", s.Clock.Now())
@@ -37,7 +39,7 @@ func (s *Service) CreateDestination(
 	if err != nil {
 		return model.Destination{}, err
 	}
-	d, err = s.store.CreateDestination(ctx, actor, d, chosen, MaxDestinations)
+	d, err = s.store.CreateDestination(ctx, actor, d, chosen, MaxDestinations, announce.With(s.box))
 	if errors.Is(err, model.ErrLimitReached) {
 		return model.Destination{}, problem.TooManyDestinations.New(MaxDestinations)
 	}
@@ -90,11 +92,11 @@ func (s *Service) SaveDestination(
 		}
 		before := option.Settings{Options: d.Options, Credentials: *credentials}
 		after := before
-		if err := after.Apply(edits, s.optionRules()); err != nil {
+		if err := after.Apply(edits, s.optionRules(actor)); err != nil {
 			return model.Change{}, err
 		}
 		if review.DropHeaders {
-			if err := s.dropMovedHeaders(before, &after, edits); err != nil {
+			if err := s.dropMovedHeaders(actor, before, &after, edits); err != nil {
 				return model.Change{}, err
 			}
 		}
@@ -124,7 +126,9 @@ func (s *Service) SaveDestination(
 	return s.changeDestination(ctx, actor, access.ManageDestinations, id, edit)
 }
 
-func (s *Service) optionRules() option.Rules { return option.Rules{Catalog: s.Catalog, Guard: s.guard} }
+func (s *Service) optionRules(actor model.Actor) option.Rules {
+	return option.Rules{Catalog: s.CatalogOf(actor), Guard: s.guard}
+}
 
 // destinationEdit changes a destination and its decrypted credentials in place, and
 // says what it did. It runs inside a transaction, and perhaps more than once.
@@ -137,7 +141,7 @@ func (s *Service) changeDestination(
 	if err := access.Check(actor, permission); err != nil {
 		return model.Destination{}, err
 	}
-	d, err := s.store.ChangeDestination(ctx, actor, id, s.now(), func(d *model.Destination) (model.Change, error) {
+	editSealed := func(d *model.Destination) (model.Change, error) {
 		credentials, err := endpoint.OpenCredentials(s.box, *d)
 		if err != nil {
 			return model.Change{}, err
@@ -148,7 +152,8 @@ func (s *Service) changeDestination(
 		}
 		d.Credentials, err = credentials.Seal(s.box, d.ID)
 		return change, err
-	})
+	}
+	d, err := s.store.ChangeDestination(ctx, actor, id, s.now(), announce.With(s.box), editSealed)
 	// A deleted destination can no longer be managed; only its history remains.
 	if errors.Is(err, model.ErrDestinationDeleted) {
 		return model.Destination{}, model.ErrNotFound
@@ -203,4 +208,12 @@ func (s *Service) Options(actor model.Actor, d model.Destination) (option.Shown,
 		return option.Shown{}, err
 	}
 	return option.Settings{Options: d.Options, Credentials: credentials}.Shown()
+}
+
+// Describe returns a destination in JSON, with what is secret masked.
+func (s *Service) Describe(actor model.Actor, d model.Destination) (jsondoc.Document, error) {
+	if err := checkWithin(actor, access.ReadDeliveries, d.WorkspaceSeq); err != nil {
+		return nil, err
+	}
+	return announce.Describe(s.box, d)
 }

@@ -96,8 +96,7 @@ func TestSecretsAreInNeitherTheDatabaseFileNorTheLog(t *testing.T) {
 	receiver, d := withCredentials(r)
 	receiver.Handle(func(w http.ResponseWriter, request *http.Request) { fmt.Fprint(w, request.Header) })
 	e := r.Deliver()
-	key, err := r.Accounts.CreateKey(t.Context(), r.Owner, "shop", model.ScopeFull)
-	r.Must(err)
+	key := r.NewKey(r.Owner, "shop", model.ScopeFull)
 	basic := strings.TrimPrefix(receiver.Await(1)[0].Header.Get("Authorization"), "Basic ")
 	private := []string{strings.TrimPrefix(r.Secret(d), "whsec_"), "url-password", "header-value", basic, key}
 	r.Stop() // which folds the write-ahead log into the file

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"strings"
 	"time"
 
 	"github.com/arauto-webhooks/arauto/delivery/access"
@@ -18,6 +19,7 @@ import (
 const (
 	IdempotencyHeader = "Idempotency-Key"
 	RequestIDHeader   = "X-Request-Id"
+	PriorityHeader    = "Arauto-Priority"
 )
 
 // Origin describes the request behind an event.
@@ -25,10 +27,24 @@ type Origin struct {
 	Source         model.Source
 	RequestID      string
 	IdempotencyKey string
+	// Priority is "bulk", or else "live" or empty, in any letter case.
+	Priority string
+}
+
+var priorities = map[string]model.Priority{"": model.Live, "live": model.Live, "bulk": model.Bulk}
+
+func (o Origin) priority() (model.Priority, error) {
+	priority, known := priorities[strings.ToLower(o.Priority)]
+	if !known {
+		return model.Live, problem.NotOneOf.At(PriorityHeader, "live, bulk")
+	}
+	return priority, nil
 }
 
 func (o Origin) check() error {
+	_, priorityErr := o.priority()
 	return errors.Join(
+		priorityErr,
 		input.CheckText(RequestIDHeader, o.RequestID, event.MaxIDLength),
 		input.CheckText(IdempotencyHeader, o.IdempotencyKey, event.MaxIDLength),
 	)
@@ -43,6 +59,7 @@ func newEvent(actor model.Actor, from Origin, envelope event.Envelope, now time.
 		envelope.CreatedAt = now
 	}
 	envelope.RequestID = cmp.Or(envelope.RequestID, from.RequestID)
+	priority, _ := from.priority() // Origin.check has refused any other.
 	return model.Event{
 		ID:           envelope.ID,
 		WorkspaceSeq: actor.WorkspaceSeq,
@@ -51,6 +68,7 @@ func newEvent(actor model.Actor, from Origin, envelope event.Envelope, now time.
 		RequestID:    envelope.RequestID,
 		Source:       from.Source,
 		ReceivedAt:   model.At(now),
+		Priority:     priority,
 		Body:         envelope.Bytes(),
 	}
 }
@@ -64,7 +82,7 @@ func (s *Service) Publish(
 		return model.Event{}, false, err
 	}
 	s.store.Intake.Pass(ctx, actor.WorkspaceSeq)
-	envelope, bodyErr := event.ParseEnvelope(body, s.Catalog)
+	envelope, bodyErr := event.ParseEnvelope(body, s.CatalogOf(actor))
 	if err := errors.Join(bodyErr, from.check()); err != nil {
 		return model.Event{}, false, err
 	}
@@ -113,9 +131,9 @@ func (s *Service) SendTest(
 		return model.Delivery{}, err
 	}
 	if eventType == "" {
-		eventType = s.Catalog.TypesToTest(d.EventTypes)[0].Name
+		eventType = s.CatalogOf(actor).TypesToTest(d.EventTypes)[0].Name
 	}
-	sample, known := s.Catalog.Type(eventType)
+	sample, known := s.CatalogOf(actor).Type(eventType)
 	if !known {
 		return model.Delivery{}, problem.UnknownType.At("type", eventType)
 	}

@@ -55,7 +55,7 @@ func (s *Service) auditExport(ctx context.Context, actor model.Actor, f model.De
 	if err != nil && !errors.Is(err, model.ErrNotFound) {
 		return err
 	}
-	eventType, _ := s.Catalog.Type(f.Type)
+	eventType, _ := s.CatalogOf(actor).Type(f.Type)
 	timeText := func(at model.Millis) string {
 		if !at.IsSet() {
 			return ""

@@ -40,7 +40,7 @@ func (s *Service) PreviewMove(
 	}
 	before := option.Settings{Options: d.Options, Credentials: credentials}
 	after := before
-	if err := after.Apply(edits, s.optionRules()); err != nil || after.Host() == before.Host() {
+	if err := after.Apply(edits, s.optionRules(actor)); err != nil || after.Host() == before.Host() {
 		return model.Move{}, err
 	}
 	d.Options = after.Options
@@ -90,12 +90,12 @@ func (s *Service) PreviewMovedHeaders(
 	if err != nil {
 		return MovedHeaders{}, err
 	}
-	return s.movedHeaders(option.Settings{Options: d.Options, Credentials: credentials}, edits)
+	return s.movedHeaders(actor, option.Settings{Options: d.Options, Credentials: credentials}, edits)
 }
 
 // movedHeaders tries the edits with a stand-in for each saved value, and sees where that comes out.
 // Comparing the true values would also count one that the owner has typed again for the new host.
-func (s *Service) movedHeaders(saved option.Settings, edits []option.Edit) (MovedHeaders, error) {
+func (s *Service) movedHeaders(actor model.Actor, saved option.Settings, edits []option.Edit) (MovedHeaders, error) {
 	// No typed value can be this one, which no header may hold.
 	const standIn = "\x00"
 	trial := saved
@@ -105,7 +105,7 @@ func (s *Service) movedHeaders(saved option.Settings, edits []option.Edit) (Move
 			trial.Credentials.Headers[name] = standIn
 		}
 	}
-	if err := trial.Apply(edits, s.optionRules()); err != nil || trial.Host() == saved.Host() {
+	if err := trial.Apply(edits, s.optionRules(actor)); err != nil || trial.Host() == saved.Host() {
 		return MovedHeaders{}, err
 	}
 	moved := MovedHeaders{Host: trial.Host()}
@@ -118,8 +118,10 @@ func (s *Service) movedHeaders(saved option.Settings, edits []option.Edit) (Move
 }
 
 // dropMovedHeaders takes out of after, which is before with the edits made, the headers that would move.
-func (s *Service) dropMovedHeaders(before option.Settings, after *option.Settings, edits []option.Edit) error {
-	moved, err := s.movedHeaders(before, edits)
+func (s *Service) dropMovedHeaders(
+	actor model.Actor, before option.Settings, after *option.Settings, edits []option.Edit,
+) error {
+	moved, err := s.movedHeaders(actor, before, edits)
 	after.Credentials.Headers = maps.Clone(after.Credentials.Headers)
 	for _, name := range moved.Names {
 		delete(after.Credentials.Headers, name)

@@ -53,7 +53,7 @@ func (s *Service) WriteSeenObject(
 	if err := access.Check(actor, access.Publish); err != nil {
 		return Written{}, err
 	}
-	if err := errors.Join(s.checkObjectKey(key), from.check()); err != nil {
+	if err := errors.Join(s.checkObjectKey(actor, key), from.check()); err != nil {
 		return Written{}, err
 	}
 	s.store.Intake.Pass(ctx, actor.WorkspaceSeq)

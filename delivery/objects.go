@@ -16,7 +16,7 @@ func (s *Service) Object(ctx context.Context, actor model.Actor, key model.Objec
 	if err := access.Check(actor, access.ReadEvents); err != nil {
 		return model.Object{}, err
 	}
-	if err := s.checkObjectKey(key); err != nil {
+	if err := s.checkObjectKey(actor, key); err != nil {
 		return model.Object{}, err
 	}
 	o, err := s.store.Object(ctx, actor.WorkspaceSeq, key)
@@ -46,7 +46,7 @@ func (s *Service) Objects(
 	if err := access.Check(actor, access.ReadEvents); err != nil {
 		return model.List[model.Object]{}, err
 	}
-	if err := s.checkKind(kind); err != nil {
+	if err := s.checkKind(actor, kind); err != nil {
 		return model.List[model.Object]{}, err
 	}
 	return s.store.Objects(ctx, actor.WorkspaceSeq, kind, page)
@@ -60,15 +60,15 @@ func (s *Service) ObjectsByID(ctx context.Context, actor model.Actor, id string)
 	return s.store.ObjectsByID(ctx, actor.WorkspaceSeq, id)
 }
 
-func (s *Service) checkKind(kind string) error {
-	if _, known := s.Catalog.Kind(kind); !known {
+func (s *Service) checkKind(actor model.Actor, kind string) error {
+	if _, known := s.CatalogOf(actor).Kind(kind); !known {
 		return problem.UnknownKind.At("kind", kind)
 	}
 	return nil
 }
 
-func (s *Service) checkObjectKey(key model.ObjectKey) error {
-	if err := s.checkKind(key.Kind); err != nil {
+func (s *Service) checkObjectKey(actor model.Actor, key model.ObjectKey) error {
+	if err := s.checkKind(actor, key.Kind); err != nil {
 		return err
 	}
 	return input.RequireText("id", key.ID, event.MaxIDLength)

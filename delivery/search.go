@@ -157,7 +157,7 @@ func (s *Service) summarizeMatching(
 	matching := map[int64]model.Summary{}
 	err := s.store.VisitEvents(ctx, actor.WorkspaceSeq, seqsOf(events), anyBodySize, func(e model.Event) {
 		if wanted.isIn(e.Body) {
-			matching[e.Seq] = s.Catalog.Summarize(e)
+			matching[e.Seq] = s.CatalogOf(actor).Summarize(e)
 		}
 	})
 	return matching, err

@@ -32,14 +32,14 @@ type Config struct {
 
 // Service carries out operations. The store and the key stay private, so that nothing gets past an operation's check.
 type Service struct {
-	Catalog *event.Catalog
-	Clock   clock.Clock
+	Clock clock.Clock
 	// Submissions is what makes the dashboard's forms act once.
 	Submissions *submission.Ledger
 
-	store *store.Store
-	box   secret.Box
-	guard endpoint.Guard
+	catalog *event.Catalog
+	store   *store.Store
+	box     secret.Box
+	guard   endpoint.Guard
 
 	largeSummaries summaryCache
 }
@@ -47,13 +47,22 @@ type Service struct {
 // New returns the service.
 func New(config Config) *Service {
 	return &Service{
-		Catalog:     config.Catalog,
+
 		Clock:       config.Clock,
 		Submissions: submission.NewLedger(config.Store, config.Clock),
+		catalog:     config.Catalog,
 		store:       config.Store,
 		box:         config.Box,
 		guard:       config.Guard,
 	}
+}
+
+// CatalogOf returns the kinds and types of the actor's workspace.
+func (s *Service) CatalogOf(actor model.Actor) *event.Catalog {
+	if actor.WorkspaceSeq == model.PlatformSeq {
+		return event.OfPlatform()
+	}
+	return s.catalog
 }
 
 func (s *Service) now() model.Millis { return model.At(s.Clock.Now()) }
@@ -79,6 +88,8 @@ func Explain(err error) []*problem.Problem {
 	switch {
 	case errors.Is(err, model.ErrStorage):
 		err = problem.StorageDown.New()
+	case errors.Is(err, secret.ErrUnknownKey):
+		err = problem.KeyIsChanging.New()
 	case errors.Is(err, model.ErrBusy):
 		err = problem.Overloaded.New()
 	case errors.Is(err, model.ErrNotFound):
@@ -89,6 +100,8 @@ func Explain(err error) []*problem.Problem {
 		err = problem.DestinationDeleted.New()
 	case errors.Is(err, model.ErrTestEvent):
 		err = problem.TestElsewhere.New()
+	case errors.Is(err, model.ErrErased):
+		err = problem.Erased.New()
 	case errors.Is(err, model.ErrKeyReused):
 		err = problem.Reused.At(IdempotencyHeader)
 	}

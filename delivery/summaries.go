@@ -54,7 +54,7 @@ func (s *Service) summarizeDeliveries(
 	for i, d := range deliveries {
 		summary, found := summaries[d.EventSeq]
 		if !found {
-			summary = s.Catalog.Summarize(model.Event{Type: d.EventType})
+			summary = s.CatalogOf(actor).Summarize(model.Event{Type: d.EventType})
 		}
 		deliveries[i].Summary = summary
 	}
@@ -83,7 +83,7 @@ func (s *Service) summariesOf(
 		}
 	}
 	err := s.store.VisitEvents(ctx, actor.WorkspaceSeq, unknown, maxBodySize, func(e model.Event) {
-		summaries[e.Seq] = s.Catalog.Summarize(e)
+		summaries[e.Seq] = s.CatalogOf(actor).Summarize(e)
 		if len(e.Body) >= largeBodySize {
 			s.largeSummaries.put(e.Seq, summaries[e.Seq])
 		}

@@ -24,6 +24,8 @@
   document.addEventListener("htmx:before:request", (event) => {
     const { ctx } = event.detail;
     if (facts.workspace) ctx.request.headers["Arauto-Page-Workspace"] = facts.workspace;
+    // A frame has a sign-in of its own, and the browser tells the server of a frame only when it loads a page.
+    if (window.top !== window) ctx.request.headers["Arauto-Framed"] = "1";
     if (!isRefresh(ctx)) {
       running.add(ctx);
       clearTimeout(retryTimer);

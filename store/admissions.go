@@ -43,6 +43,10 @@ func admit(tx *db.Tx, actor model.Actor, w model.Workspace, fresh model.Member) 
 		admission.Workspace = saved
 		admission.IsNewWorkspace = saved.ID == w.ID
 	}
+	// The workspace may have been deleted since the caller found it.
+	if _, err := findWorkspace(tx, admission.Workspace.Seq); err != nil {
+		return model.Admission{}, err
+	}
 	admission.WorkspaceSeq = admission.Workspace.Seq
 	actor.WorkspaceSeq = admission.Workspace.Seq
 

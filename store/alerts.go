@@ -2,6 +2,7 @@ package store
 
 import (
 	"context"
+	"errors"
 
 	"github.com/arauto-webhooks/arauto/store/internal/db"
 	"github.com/arauto-webhooks/arauto/store/model"
@@ -53,12 +54,22 @@ func (s *Store) AllAlertCandidates(ctx context.Context, exhaustedAfter model.Mil
 		query.Text, query.Args...)
 }
 
-// SaveAlertDecision stores the state of a destination's incident. With mail, it also
-// puts an alert for each stage into the outbox, in the same transaction.
+// SaveAlertDecision stores the state of a destination's incident, and announces its turns to the
+// platform. With mail, it also puts an alert for each stage into the outbox, in the same transaction.
 func (s *Store) SaveAlertDecision(
-	ctx context.Context, d model.Destination, decision model.AlertDecision, mail bool, now model.Millis,
+	ctx context.Context, candidate model.Destination, decision model.AlertDecision, mail bool, word model.Announcer,
+	now model.Millis,
 ) error {
-	return s.db.Write(ctx, "save an incident", func(tx *db.Tx) error {
+	err := s.db.Write(ctx, "save an incident", func(tx *db.Tx) error {
+		d, err := lockDestination(tx, candidate.WorkspaceSeq, candidate.ID)
+		if err != nil {
+			return err
+		}
+		// The event tells of the failures that the decision was made on, which a success may have ended since.
+		d.Health.FailingSince = candidate.Health.FailingSince
+		if err := announceIncident(tx, word, d, decision, now); err != nil {
+			return err
+		}
 		tx.Exec(`
 			UPDATE destination_health SET incident_at = $2, exhaustion_told_at = $3
 			WHERE destination_seq = $1 AND (incident_at <> $2 OR exhaustion_told_at <> $3)`,
@@ -70,4 +81,8 @@ func (s *Store) SaveAlertDecision(
 		}
 		return nil
 	})
+	if errors.Is(err, model.ErrDestinationDeleted) {
+		return nil
+	}
+	return err
 }

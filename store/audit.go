@@ -2,6 +2,7 @@ package store
 
 import (
 	"context"
+	"strings"
 
 	"github.com/arauto-webhooks/arauto/store/internal/db"
 	"github.com/arauto-webhooks/arauto/store/model"
@@ -31,6 +32,9 @@ func insertAuditEntry(tx *db.Tx, e model.AuditEntry, destination int64) {
 
 // auditPerson logs a change to a person's account in each of their workspaces.
 func auditPerson(tx *db.Tx, actor model.Actor, action model.Action, person int64, now model.Millis) error {
+	if actor.Kind == model.ByOperator && actor.PersonSeq == person {
+		actor.Kind = model.ByMember // That is what they are in their own workspaces.
+	}
 	memberships, err := membersWhoAre(tx, person)
 	for _, member := range memberships {
 		actor.WorkspaceSeq = member.WorkspaceSeq
@@ -79,6 +83,27 @@ var auditListing = listing[model.AuditEntry]{
 	orderBy: `ORDER BY created_at DESC, seq DESC`,
 }
 
+func findAuditPage(
+	tx *db.Tx, page model.Page, period model.Period, ranges ...db.Query,
+) (model.List[model.AuditEntry], error) {
+	list, err := auditListing.page(tx, page, period, ranges...)
+	for i := 0; i < len(list.Rows) && err == nil; i++ {
+		list.Rows[i].IsDetailKept, err = isDetailKept(tx, list.Rows[i])
+	}
+	return list, err
+}
+
+func isDetailKept(tx *db.Tx, e model.AuditEntry) (bool, error) {
+	if delivery, isDelivery := model.ParseDeliveryID(e.Detail); isDelivery {
+		return db.One(tx, db.Scalar[bool], `SELECT EXISTS (SELECT 1 FROM deliveries WHERE seq = $1)`, delivery.Seq)
+	}
+	if !strings.HasPrefix(e.Detail, "evt_") {
+		return false, nil
+	}
+	return db.One(tx, db.Scalar[bool], `SELECT EXISTS (SELECT 1 FROM events WHERE workspace_seq = $1 AND id = $2)`,
+		e.Actor.WorkspaceSeq, e.Detail)
+}
+
 // AuditLog lists a workspace's log.
 func (s *Store) AuditLog(
 	ctx context.Context, workspace int64, filter model.AuditFilter, page model.Page,
@@ -92,7 +117,7 @@ func (s *Store) AuditLog(
 		ranges = append(ranges, ofWorkspace)
 	}
 	return db.Read(ctx, s.db.ForPages, "list the audit log", func(tx *db.Tx) (model.List[model.AuditEntry], error) {
-		return auditListing.page(tx, page, filter.Period, ranges...)
+		return findAuditPage(tx, page, filter.Period, ranges...)
 	})
 }
 
@@ -102,6 +127,6 @@ func (s *Store) Activities(
 ) (model.List[model.AuditEntry], error) {
 	ofDestination := db.NewQuery(`SELECT created_at AS at, seq FROM audit_entries WHERE destination_seq = ?`, d.Seq)
 	return db.Read(ctx, s.db.ForPages, "list activities", func(tx *db.Tx) (model.List[model.AuditEntry], error) {
-		return auditListing.page(tx, page, model.Period{}, ofDestination)
+		return findAuditPage(tx, page, model.Period{}, ofDestination)
 	})
 }

@@ -10,9 +10,10 @@ import (
 // queueHead is what claiming needs to know of a destination and of the front of its queue.
 type queueHead struct {
 	destination model.Destination
-	// These two may lie in the past. They spare a query for a priority that has nothing due.
+	// These three may lie in the past. They spare a query for a priority that has nothing due.
 	firstUrgentDue    model.Millis
 	firstRecoveredDue model.Millis
+	firstBulkDue      model.Millis
 	// These two are the first due times after now.
 	nextLiveDue      model.Millis
 	nextRecoveredDue model.Millis
@@ -24,6 +25,8 @@ var selectQueueHead = `
 			AND d.epoch = dest.epoch AND d.priority = -1 AND d.status = 'pending'),
 		(SELECT COALESCE(min(d.due_at), 0) FROM deliveries d WHERE d.destination_seq = dest.seq
 			AND d.epoch = dest.epoch AND d.priority = 1 AND d.status = 'pending'),
+		(SELECT COALESCE(min(d.due_at), 0) FROM deliveries d WHERE d.destination_seq = dest.seq
+			AND d.epoch = dest.epoch AND d.priority = 2 AND d.status = 'pending'),
 		(SELECT COALESCE(min(d.due_at), 0) FROM deliveries d WHERE d.destination_seq = dest.seq
 			AND d.epoch = dest.epoch AND d.priority = 0 AND d.status = 'pending' AND d.due_at > $2),
 		(SELECT COALESCE(min(d.due_at), 0) FROM deliveries d WHERE d.destination_seq = dest.seq
@@ -38,7 +41,7 @@ func findQueueHead(tx *db.Tx, destination int64, now model.Millis) (*queueHead, 
 		d := &h.destination
 		fixed := []any{
 			&d.Seq, &d.ID, &d.Credentials, &d.Epoch, &d.Health.HeldUntil, &d.Health.UntriedSince,
-			&h.firstUrgentDue, &h.firstRecoveredDue, &h.nextLiveDue, &h.nextRecoveredDue,
+			&h.firstUrgentDue, &h.firstRecoveredDue, &h.firstBulkDue, &h.nextLiveDue, &h.nextRecoveredDue,
 		}
 		return append(fixed, optionFields(&d.Options)...)
 	}
@@ -77,6 +80,9 @@ func (c *claimer) claimBatch(request model.ClaimRequest) (model.ClaimedBatch, er
 	head, err := findQueueHead(c.tx, request.DestinationSeq, now)
 	if err != nil || head == nil {
 		return model.ClaimedBatch{}, err
+	}
+	if c.round.LacksKeyOf != nil && c.round.LacksKeyOf(head.destination.Credentials) {
+		return model.ClaimedBatch{LacksKey: true}, nil
 	}
 	limit, err := lockRateLimit(c.tx, head.destination, now)
 	if err != nil {
@@ -122,10 +128,29 @@ func (c *claimer) fill(batch *batchInMaking, head *queueHead, slots, urgentSlots
 	if err := c.claimUpTo(batch, model.Live, slots); err != nil {
 		return err
 	}
+	backgroundSlots := min(slots, len(batch.Claims)+batch.request.BackgroundSlots)
 	if isDue(head.firstRecoveredDue) {
-		return c.claimUpTo(batch, model.Recovered, min(slots, len(batch.Claims)+batch.request.RecoveredSlots))
+		if err := c.claimUpTo(batch, model.Recovered, backgroundSlots); err != nil {
+			return err
+		}
+	}
+	if head.firstBulkDue.IsSet() {
+		return c.claimBulk(batch, backgroundSlots)
 	}
 	return nil
+}
+
+// claimBulk asks for the next due time itself, so that only a destination with an import pays for that.
+func (c *claimer) claimBulk(batch *batchInMaking, slots int) error {
+	nextDue, err := db.One(c.tx, db.Scalar[model.Millis], `
+		SELECT COALESCE(min(due_at), 0) FROM deliveries
+		WHERE destination_seq = $1 AND epoch = $2 AND priority = 2 AND status = 'pending' AND due_at > $3`,
+		batch.Destination.Seq, batch.Destination.Epoch, c.round.Now)
+	if err != nil {
+		return err
+	}
+	batch.NextDue = model.Earliest(batch.NextDue, nextDue)
+	return c.claimUpTo(batch, model.Bulk, slots)
 }
 
 // claimUpTo adds deliveries of one priority until the batch has so many claims, or notes what it ran short of.

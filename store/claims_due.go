@@ -54,6 +54,7 @@ func (due dueDeliveries) findNotInFlight(tx *db.Tx, priority model.Priority, lim
 		FROM deliveries d CROSS JOIN events e
 		WHERE e.seq = d.event_seq
 			AND d.destination_seq = $1 AND d.epoch = $2 AND d.priority = $3 AND d.status = 'pending' AND d.due_at <= $4
+			AND NOT `+isBeingErased+`
 			AND d.seq || ':' || d.cycle NOT IN (SELECT value FROM json_each($5))
 		ORDER BY d.due_at, d.seq LIMIT CAST($6 AS BIGINT)`,
 		due.destination.Seq, due.destination.Epoch, int(priority), int64(due.round.Now),
@@ -73,6 +74,7 @@ func (due dueDeliveries) findWithoutLease(tx *db.Tx, priority model.Priority, li
 		FROM deliveries d CROSS JOIN events e
 		WHERE e.seq = d.event_seq
 			AND d.destination_seq = $1 AND d.epoch = $2 AND d.priority = $3 AND d.status = 'pending' AND d.due_at <= $4
+			AND NOT `+isBeingErased+`
 			AND (d.lease_until = 0 OR (
 				d.lease_until <= CAST(extract(epoch FROM statement_timestamp()) * 1000 AS BIGINT)
 				AND d.seq <> ALL($5)))

@@ -53,6 +53,7 @@ func lockDestination(tx *db.Tx, workspace int64, id string) (model.Destination, 
 // model.ErrLimitReached if the workspace already has limit of them.
 func (s *Store) CreateDestination(
 	ctx context.Context, actor model.Actor, d model.Destination, options model.FieldChanges, limit int,
+	word model.Announcer,
 ) (model.Destination, error) {
 	workspace := actor.WorkspaceSeq
 	return db.Write(ctx, s.db, "create a destination", func(tx *db.Tx) (model.Destination, error) {
@@ -78,14 +79,15 @@ func (s *Store) CreateDestination(
 		created := model.Change{Action: model.ActionDestinationCreated, Fields: options}
 		auditDestination(tx, saved, actor, created, d.CreatedAt)
 		forgetSubscribers(tx, workspace)
-		return saved, nil
+		announcement := model.Announcement{Type: model.DestinationCreated, Destination: saved, At: d.CreatedAt}
+		return saved, announce(tx, word, announcement)
 	})
 }
 
 // ChangeDestination saves what edit does to a destination, and logs the change that
 // it returns. If that has no action, nothing is saved.
 func (s *Store) ChangeDestination(
-	ctx context.Context, actor model.Actor, id string, now model.Millis,
+	ctx context.Context, actor model.Actor, id string, now model.Millis, word model.Announcer,
 	edit func(*model.Destination) (model.Change, error),
 ) (model.Destination, error) {
 	return db.Write(ctx, s.db, "change a destination", func(tx *db.Tx) (model.Destination, error) {
@@ -122,16 +124,21 @@ func (s *Store) ChangeDestination(
 		updateDestination(tx, d)
 		forgetSubscribers(tx, actor.WorkspaceSeq)
 		tx.NotifyUrgently(d.Seq)
-		return d, nil
+		announcement := model.Announcement{Type: change.EventType(), Destination: d, At: now}
+		if announcement.Type == model.DestinationUpdated {
+			announcement.Before = &before
+		}
+		return d, announce(tx, word, announcement)
 	})
 }
 
+// updateDestination does not bring back a destination whose workspace has been deleted since it was read.
 func updateDestination(tx *db.Tx, d model.Destination) {
 	update := db.NewQuery(`UPDATE destinations SET credentials = ?,`, d.Credentials).
 		Add(` paused_at = ?, resumed_at = ?, deleted_at = ?,`, d.PausedAt, d.ResumedAt, d.DeletedAt).
 		Add(` rotated_at = ?, epoch = ?, cutoff_at = ?,`, d.RotatedAt, d.Epoch, d.BacklogSkippedAt).
 		Add(` (`+optionColumns+`) = (`+optionPlaceholders+`)`, optionFields(&d.Options)...).
-		Add(` WHERE seq = ?`, d.Seq)
+		Add(` WHERE seq = ? AND deleted_at = 0`, d.Seq)
 	tx.Exec(update.Text, update.Args...)
 }
 

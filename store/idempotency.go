@@ -30,12 +30,14 @@ func saveIdempotencyKey(tx *db.Tx, workspace int64, key string, answer model.Sto
 		return
 	}
 	tx.Exec(`
-		INSERT INTO idempotency_keys (workspace_seq, name, event_id, fingerprint, response, created_at)
-		VALUES ($1, $2, $3, $4, $5, $6)
+		INSERT INTO idempotency_keys (
+			workspace_seq, name, event_id, fingerprint, response, created_at, object_kind, object_id)
+		VALUES ($1, $2, $3, $4, $5, $6, $7, $8)
 		ON CONFLICT (workspace_seq, name) DO UPDATE SET
 			event_id = excluded.event_id, fingerprint = excluded.fingerprint,
-			response = excluded.response, created_at = excluded.created_at`,
-		workspace, key, answer.EventID, answer.Fingerprint, answer.Response, now)
+			response = excluded.response, created_at = excluded.created_at,
+			object_kind = excluded.object_kind, object_id = excluded.object_id`,
+		workspace, key, answer.EventID, answer.Fingerprint, answer.Response, now, answer.Object.Kind, answer.Object.ID)
 }
 
 // PruneIdempotencyKeys looks at the next batch of keys from before the cut-off,

@@ -8,12 +8,12 @@ import (
 )
 
 const selectKeys = `
-	SELECT id, workspace_seq, name, scope, hint, maker_kind, maker_name, maker_seq, created_at, last_used_at
+	SELECT seq, id, workspace_seq, name, scope, hint, maker_kind, maker_name, maker_seq, created_at, last_used_at
 	FROM api_keys`
 
 func keyColumns(k *model.Key) []any {
 	return []any{
-		&k.ID, &k.WorkspaceSeq, &k.Name, &k.Scope, &k.Hint, &k.Maker.Kind, &k.Maker.Name, &k.Maker.PersonSeq,
+		&k.Seq, &k.ID, &k.WorkspaceSeq, &k.Name, &k.Scope, &k.Hint, &k.Maker.Kind, &k.Maker.Name, &k.Maker.PersonSeq,
 		&k.CreatedAt, &k.LastUsedAt,
 	}
 }
@@ -59,7 +59,7 @@ func (s *Store) NoteKeyUse(ctx context.Context, id string, now model.Millis) err
 // Keys lists a workspace's keys, newest first.
 func (s *Store) Keys(ctx context.Context, workspace int64) ([]model.Key, error) {
 	return db.ReadAll(ctx, s.db.ForPages, "list API keys", keyColumns,
-		selectKeys+` WHERE workspace_seq = $1 ORDER BY seq DESC`, workspace)
+		selectKeys+` WHERE workspace_seq = $1 ORDER BY created_at DESC, seq DESC`, workspace)
 }
 
 // RevokeKey deletes a key of the actor's workspace.

@@ -17,9 +17,22 @@ func (s *Store) AddLink(ctx context.Context, tokenHash []byte, link model.Link) 
 
 func insertLink(tx *db.Tx, tokenHash []byte, link model.Link) {
 	tx.Exec(`
-		INSERT INTO links (token_hash, purpose, workspace_seq, person_seq, expires_at)
-		VALUES ($1, $2, $3, $4, $5)`,
-		tokenHash, link.Purpose, link.WorkspaceSeq, link.PersonSeq, link.ExpiresAt)
+		INSERT INTO links (
+			token_hash, purpose, workspace_seq, person_seq, expires_at,
+			visitor_name, read_only, language, return_url, landing_path)
+		VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10)`,
+		tokenHash, link.Purpose, link.WorkspaceSeq, link.PersonSeq, link.ExpiresAt,
+		link.Portal.VisitorName, link.Portal.IsReadOnly, link.Portal.Language, link.Portal.ReturnURL, link.LandingPath)
+}
+
+// grantFields is what links and sign-ins both have, for grantColumns.
+const grantFields = `workspace_seq, person_seq, expires_at, visitor_name, read_only, language, return_url`
+
+func grantColumns(g *model.Grant) []any {
+	return []any{
+		&g.WorkspaceSeq, &g.PersonSeq, &g.ExpiresAt,
+		&g.Portal.VisitorName, &g.Portal.IsReadOnly, &g.Portal.Language, &g.Portal.ReturnURL,
+	}
 }
 
 // RevokeLink makes a link useless.
@@ -37,9 +50,9 @@ func (s *Store) Link(
 }
 
 func findValidLink(tx *db.Tx, tokenHash []byte, purpose model.LinkPurpose, now model.Millis) (model.Link, error) {
-	columns := func(l *model.Link) []any { return []any{&l.WorkspaceSeq, &l.PersonSeq, &l.ExpiresAt, &l.Purpose} }
+	columns := func(l *model.Link) []any { return append(grantColumns(&l.Grant), &l.Purpose, &l.LandingPath) }
 	return db.One(tx, columns, `
-		SELECT workspace_seq, person_seq, expires_at, purpose FROM links
+		SELECT `+grantFields+`, purpose, landing_path FROM links
 		WHERE token_hash = $1 AND purpose = $2 AND expires_at > $3
 			AND (purpose <> 'setup' OR NOT EXISTS (SELECT 1 FROM people))`,
 		tokenHash, purpose, now)

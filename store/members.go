@@ -66,12 +66,17 @@ func (s *Store) Memberships(ctx context.Context, person int64) ([]model.Membersh
 // lost their role while waiting for that, so that of two owners who remove each other one stays.
 func lockTeam(tx *db.Tx, actor model.Actor) error {
 	tx.Lock(db.PeopleLock())
-	if actor.PersonSeq == 0 {
-		return nil
+	// The workspace may have been deleted meanwhile.
+	if _, err := findWorkspace(tx, actor.WorkspaceSeq); err != nil || actor.PersonSeq == 0 {
+		return err
+	}
+	team := actor.WorkspaceSeq
+	if actor.Kind == model.ByOperator {
+		team = model.PlatformSeq
 	}
 	holdsRole, err := db.One(tx, db.Scalar[bool],
 		`SELECT EXISTS (SELECT 1 FROM memberships WHERE workspace_seq = $1 AND person_seq = $2 AND role = $3)`,
-		actor.WorkspaceSeq, actor.PersonSeq, actor.Role)
+		team, actor.PersonSeq, actor.Role)
 	if err == nil && !holdsRole {
 		return model.ErrRoleChanged
 	}

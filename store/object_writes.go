@@ -99,6 +99,9 @@ func (s *Store) objectUpTo(ctx context.Context, w ObjectWrite, bytes int) (*mode
 
 func saveObjectChange(tx *db.Tx, w ObjectWrite, change objectChange) (model.StoredAnswer, error) {
 	tx.Lock(db.ObjectLock(w.Workspace, w.Key.Kind, w.Key.ID))
+	if err := checkNotErased(tx, w.Workspace, w.IdempotencyKey, ""); err != nil {
+		return model.StoredAnswer{}, err
+	}
 	if err := checkObjectIsStill(tx, w, change.current); err != nil {
 		return model.StoredAnswer{}, err
 	}
@@ -106,7 +109,7 @@ func saveObjectChange(tx *db.Tx, w ObjectWrite, change objectChange) (model.Stor
 		return model.StoredAnswer{}, change.refusal
 	}
 	next := change.next
-	answer := model.StoredAnswer{Fingerprint: w.Fingerprint, Response: next.State}
+	answer := model.StoredAnswer{Object: w.Key, Fingerprint: w.Fingerprint, Response: next.State}
 	if change.event != nil {
 		tx.Exec(`
 			INSERT INTO objects (workspace_seq, kind, id, created_at, updated_at, deleted_at, state)

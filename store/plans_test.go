@@ -114,7 +114,7 @@ func TestListsAndClaimsUseTheirIndexes(t *testing.T) {
 				_, err := s.RecordAndClaim(ctx, store.Round{
 					Now:      later,
 					Lease:    time.Minute,
-					Requests: []model.ClaimRequest{{DestinationSeq: d.Seq, Slots: 8, RecoveredSlots: 6}},
+					Requests: []model.ClaimRequest{{DestinationSeq: d.Seq, Slots: 8, BackgroundSlots: 6}},
 					Budgets:  map[int64]model.Budget{0: {Claims: 8, Bytes: 1 << 20}},
 				})
 				return err

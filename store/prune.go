@@ -22,6 +22,9 @@ var (
 	ExpiredInvitations = Expiry{"invitations", `
 		DELETE FROM invitations WHERE seq IN (
 			SELECT seq FROM invitations WHERE expires_at <= $1 LIMIT CAST($2 AS BIGINT) FOR UPDATE SKIP LOCKED)`}
+	ExpiredOperatorVisits = Expiry{"operators' visits", `
+		DELETE FROM operator_visits WHERE expires_at <= $1 AND (person_seq, workspace_seq) IN (
+			SELECT person_seq, workspace_seq FROM operator_visits WHERE expires_at <= $1 LIMIT CAST($2 AS BIGINT))`}
 	ExpiredThrottles = Expiry{"throttles", `
 		DELETE FROM throttles WHERE name_hash IN (
 			SELECT name_hash FROM throttles WHERE expires_at <= $1 LIMIT CAST($2 AS BIGINT) FOR UPDATE SKIP LOCKED)`}
@@ -32,6 +35,12 @@ var (
 	OldAuditEntries = Expiry{"audit entries", `
 		DELETE FROM audit_entries WHERE seq IN (
 			SELECT seq FROM audit_entries WHERE created_at < $1 LIMIT CAST($2 AS BIGINT) FOR UPDATE SKIP LOCKED)`}
+	OldErasedNames = Expiry{"the hashes of erased names", `
+		DELETE FROM erased_names WHERE (workspace_seq, name_hash) IN (
+			SELECT workspace_seq, name_hash FROM erased_names WHERE erased_at < $1 LIMIT CAST($2 AS BIGINT))`}
+	EndedErasures = Expiry{"erasures", `
+		DELETE FROM erasures WHERE seq IN (
+			SELECT seq FROM erasures WHERE created_at < $1 AND due_at = 0 AND NOT left_traces LIMIT CAST($2 AS BIGINT))`}
 	OldAlerts = Expiry{"alerts", `
 		DELETE FROM alerts WHERE seq IN (
 			SELECT seq FROM alerts WHERE created_at < $1 LIMIT CAST($2 AS BIGINT) FOR UPDATE SKIP LOCKED)`}
@@ -101,7 +110,7 @@ func (s *Store) SkipOverdue(ctx context.Context, cutoff, now model.Millis) (foun
 	for _, d := range overdue {
 		find := db.NewQuery(`
 			SELECT seq FROM deliveries
-			WHERE status = 'pending' AND destination_seq = ? AND epoch = ? AND priority IN (-1, 0, 1) AND due_at < ?`,
+			WHERE status = 'pending' AND destination_seq = ? AND epoch = ? AND priority IN (-1, 0, 1, 2) AND due_at < ?`,
 			d.Seq, d.Epoch, cutoff)
 		_, err := db.Write(ctx, s.db, "skip overdue deliveries", func(tx *db.Tx) (int, error) {
 			return skipBatch(tx, find, model.SkippedExpired, now)

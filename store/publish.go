@@ -38,11 +38,17 @@ func (s *Store) PublishOnce(
 			return nil, err
 		}
 
+		if stored == nil || earlier == nil {
+			if err := checkNotErased(tx, workspace, key, e.ID); err != nil {
+				return nil, err
+			}
+		}
+		answer := model.StoredAnswer{Object: e.ObjectKey(), EventID: e.ID}
 		if earlier == nil {
 			if err := publish(tx, e); err != nil {
 				return nil, err
 			}
-			saveIdempotencyKey(tx, workspace, key, model.StoredAnswer{EventID: e.ID}, e.ReceivedAt)
+			saveIdempotencyKey(tx, workspace, key, answer, e.ReceivedAt)
 			return nil, nil
 		}
 		if err := checkRepeat(*earlier); err != nil {
@@ -50,7 +56,7 @@ func (s *Store) PublishOnce(
 		}
 		if stored == nil {
 			// The id is a repeat but the key is new, so from now on the key stands for that event.
-			saveIdempotencyKey(tx, workspace, key, model.StoredAnswer{EventID: earlier.ID}, e.ReceivedAt)
+			saveIdempotencyKey(tx, workspace, key, answer, e.ReceivedAt)
 		}
 		return earlier, nil
 	})
@@ -79,12 +85,9 @@ func publish(tx *db.Tx, e model.Event) error {
 		return err
 	}
 	insertEvent(tx, e)
-	var matching []subscriber
-	for _, subscriber := range subscribers {
-		if subscriber.eventTypes.Match(e.Type) {
-			matching = append(matching, subscriber)
-			tx.Notify(subscriber.seq)
-		}
+	matching := subscribersOf(subscribers, e.Type)
+	for _, subscriber := range matching {
+		tx.Notify(subscriber.seq)
 	}
 	for some := range slices.Chunk(matching, db.InListStep) {
 		insertDeliveries(tx, e, some)
@@ -97,6 +100,16 @@ type subscriber struct {
 	seq        int64
 	epoch      int64
 	eventTypes model.Patterns
+}
+
+func subscribersOf(all []subscriber, eventType string) []subscriber {
+	var matching []subscriber
+	for _, subscriber := range all {
+		if subscriber.eventTypes.Match(eventType) {
+			matching = append(matching, subscriber)
+		}
+	}
+	return matching
 }
 
 func subscribersKey(workspace int64) db.CacheKey {
@@ -140,7 +153,7 @@ func insertDeliveries(tx *db.Tx, e model.Event, to []subscriber) {
 	const fewestWorthIt = 8
 	if len(to) < fewestWorthIt {
 		for _, subscriber := range to {
-			insertDelivery(tx, e, subscriber.seq, subscriber.epoch, model.Live)
+			insertDelivery(tx, e, subscriber.seq, subscriber.epoch, e.Priority)
 		}
 		return
 	}
@@ -150,9 +163,10 @@ func insertDeliveries(tx *db.Tx, e model.Event, to []subscriber) {
 		talliesOf(tx).add(subscriber.seq, e.ReceivedAt, talliedAll, 1)
 	}
 	insert := db.NewQuery(`
-		INSERT INTO deliveries (workspace_seq, destination_seq, event_seq, type, received_at, status, epoch, due_at)
-		SELECT e.workspace_seq, dest.seq, e.seq, e.type, e.received_at, 'pending', dest.epoch, e.received_at
+		INSERT INTO deliveries (
+			workspace_seq, destination_seq, event_seq, type, received_at, status, epoch, due_at, priority)
+		SELECT e.workspace_seq, dest.seq, e.seq, e.type, e.received_at, 'pending', dest.epoch, e.received_at, ?
 		FROM events e CROSS JOIN destinations dest
-		WHERE e.workspace_seq = ? AND e.id = ? AND dest.seq`, e.WorkspaceSeq, e.ID).In(destinations)
+		WHERE e.workspace_seq = ? AND e.id = ? AND dest.seq`, int(e.Priority), e.WorkspaceSeq, e.ID).In(destinations)
 	tx.ExecForRows(len(to), insert.Text, insert.Args...)
 }

@@ -18,7 +18,7 @@ const firstDue = `(
 		SELECT (
 			SELECT min(d.due_at) FROM deliveries d WHERE d.destination_seq = dest.seq
 				AND d.epoch = dest.epoch AND d.priority = priorities.column1 AND d.status = 'pending') AS due_at
-		FROM (VALUES (-1), (0), (1)) priorities) head)`
+		FROM (VALUES (-1), (0), (1), (2)) priorities) head)`
 
 // DueQueues returns the active destinations that have a delivery due by the given
 // time. Its cost grows with the destinations and not with their deliveries.
@@ -60,7 +60,7 @@ func (s *Store) QueueTotals(ctx context.Context) (model.QueueTotals, error) {
 	queues, err := db.ReadAll(ctx, s.db.ForPages, "count the queue", columns, `
 		SELECT paused_at > 0,
 			(SELECT count(*) FROM deliveries d WHERE d.destination_seq = dest.seq
-				AND d.epoch = dest.epoch AND d.priority IN (-1, 0, 1) AND d.status = 'pending'),
+				AND d.epoch = dest.epoch AND d.priority IN (-1, 0, 1, 2) AND d.status = 'pending'),
 			COALESCE(`+firstDue+`, 0)
 		FROM destinations dest WHERE deleted_at = 0`)
 	if err != nil {
@@ -85,7 +85,7 @@ func (s *Store) CountDue(ctx context.Context, d model.Destination, now model.Mil
 		SELECT
 			(SELECT count(*) FROM (
 				SELECT 1 FROM deliveries
-				WHERE destination_seq = $1 AND status = 'pending' AND epoch = $2 AND priority IN (-1, 0, 1)
+				WHERE destination_seq = $1 AND status = 'pending' AND epoch = $2 AND priority IN (-1, 0, 1, 2)
 					AND due_at <= $3
 				LIMIT CAST($4 AS BIGINT)) due)
 			+ (SELECT CAST(COALESCE(max(total - queued), 0) AS BIGINT) FROM recoveries

@@ -33,12 +33,15 @@ const selectRecipients = `
 // AlertRecipients returns who gets a workspace's alerts.
 func (s *Store) AlertRecipients(ctx context.Context, workspace int64) ([]model.Recipient, error) {
 	columns := func(r *model.Recipient) []any {
-		return []any{&r.Address, &r.Language, &r.Refusal.Code, &r.Refusal.At, &r.IsDelayed}
+		return []any{&r.Address, &r.Language, &r.Refusal.Code, &r.Refusal.At, &r.IsDelayed, &r.IsMember}
 	}
 	return db.ReadAll(ctx, s.db.ForPages, "find who gets alerts", columns, `
 		SELECT r.address, r.language, r.refusal_code, r.refused_at, r.address IN (
 			SELECT a.recipient FROM destinations dest CROSS JOIN alerts a
-			WHERE dest.workspace_seq = $1 AND a.destination_seq = dest.seq AND a.sent_at = 0 AND a.tries > 0)
+			WHERE dest.workspace_seq = $1 AND a.destination_seq = dest.seq AND a.sent_at = 0 AND a.tries > 0),
+			EXISTS (
+				SELECT 1 FROM people p CROSS JOIN memberships m
+				WHERE p.email = r.address AND m.person_seq = p.seq AND m.workspace_seq = $1)
 		FROM (`+selectRecipients+`) r
 		ORDER BY r.address`,
 		workspace)

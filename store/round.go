@@ -24,6 +24,8 @@ type Round struct {
 	Budgets map[int64]model.Budget
 	// HeldBody returns an event's body if the caller has it in memory, or else nil.
 	HeldBody func(eventSeq int64) []byte
+	// LacksKeyOf, if set, names the credentials that the caller cannot open. Their deliveries are left unclaimed.
+	LacksKeyOf func(credentials []byte) bool
 	// Lease is how long other nodes leave a claim alone.
 	Lease time.Duration
 }

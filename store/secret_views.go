@@ -13,7 +13,7 @@ func (s *Store) NoteSecretView(
 ) error {
 	return s.db.Write(ctx, "log that a secret was shown", func(tx *db.Tx) error {
 		auditDestination(tx, d, actor, model.Change{Action: model.ActionSecretRevealed}, now)
-		if actor.PersonSeq == 0 {
+		if actor.Kind != model.ByMember || actor.PersonSeq == 0 {
 			return nil
 		}
 		tx.Exec(`

@@ -8,24 +8,53 @@ import (
 	"github.com/arauto-webhooks/arauto/store/model"
 )
 
-// KeyFingerprint returns the fingerprint of the secret key that the database was
-// made with, or model.ErrNotFound for a new database.
-func (s *Store) KeyFingerprint(ctx context.Context) ([]byte, error) {
-	return db.ReadOne(ctx, s.db.ForServer, "read the secret key's fingerprint", db.Scalar[[]byte],
-		`SELECT value FROM settings WHERE name = 'key_fingerprint'`)
+// The names of settings.
+const (
+	keyFingerprintSetting = "key_fingerprint"
+	browserKeysSetting    = "browser_keys"
+)
+
+func (s *Store) setting(ctx context.Context, name string) ([]byte, error) {
+	return db.ReadOne(ctx, s.db.ForServer, "read the setting "+name, db.Scalar[[]byte],
+		`SELECT value FROM settings WHERE name = $1`, name)
 }
 
-// AdoptKey stores a secret key's fingerprint unless there is one, and returns the one in force.
-func (s *Store) AdoptKey(ctx context.Context, fingerprint []byte) ([]byte, error) {
-	saved, err := s.KeyFingerprint(ctx)
+// adoptSetting stores a value unless the setting has one, and returns the one in force.
+func (s *Store) adoptSetting(ctx context.Context, name string, value []byte) ([]byte, error) {
+	saved, err := s.setting(ctx, name)
 	if !errors.Is(err, model.ErrNotFound) {
 		return saved, err
 	}
-	err = s.db.Exec(ctx, "save the secret key's fingerprint",
-		`INSERT INTO settings (name, value) VALUES ('key_fingerprint', $1) ON CONFLICT DO NOTHING`, fingerprint)
+	err = s.db.Exec(ctx, "save the setting "+name,
+		`INSERT INTO settings (name, value) VALUES ($1, $2) ON CONFLICT DO NOTHING`, name, value)
 	if err != nil {
 		return nil, err
 	}
 	// Another node may have been first.
-	return s.KeyFingerprint(ctx)
+	return s.setting(ctx, name)
+}
+
+// KeyFingerprint returns the fingerprint of the database's secret key, or model.ErrNotFound for a new database.
+func (s *Store) KeyFingerprint(ctx context.Context) ([]byte, error) {
+	return s.setting(ctx, keyFingerprintSetting)
+}
+
+// AdoptKey stores a secret key's fingerprint unless there is one, and returns the one in force.
+func (s *Store) AdoptKey(ctx context.Context, fingerprint []byte) ([]byte, error) {
+	return s.adoptSetting(ctx, keyFingerprintSetting, fingerprint)
+}
+
+// AdoptBrowserKeys stores the encrypted keys of cookies and forms unless there are some, and returns those in force.
+func (s *Store) AdoptBrowserKeys(ctx context.Context, sealed []byte) ([]byte, error) {
+	return s.adoptSetting(ctx, browserKeysSetting, sealed)
+}
+
+// ReplaceKey makes another secret key the database's own, together with the browser keys encrypted under it.
+func (s *Store) ReplaceKey(ctx context.Context, fingerprint, sealedBrowserKeys []byte) error {
+	return s.db.Write(ctx, "replace the secret key", func(tx *db.Tx) error {
+		const update = `UPDATE settings SET value = $2 WHERE name = $1`
+		tx.Exec(update, keyFingerprintSetting, fingerprint)
+		tx.Exec(update, browserKeysSetting, sealedBrowserKeys)
+		return nil
+	})
 }

@@ -66,16 +66,18 @@ func (s *Store) AddSignInByCode(
 
 func insertSignIn(tx *db.Tx, in model.SignIn) {
 	tx.Exec(`
-		INSERT INTO sign_ins (token_hash, workspace_seq, person_seq, expires_at, created_at, address, browser)
-		VALUES ($1, $2, $3, $4, $5, $6, $7)`,
-		in.TokenHash, in.WorkspaceSeq, in.PersonSeq, in.ExpiresAt, in.CreatedAt, in.Address, in.Browser)
+		INSERT INTO sign_ins (
+			token_hash, workspace_seq, person_seq, expires_at, created_at, address, browser,
+			visitor_name, read_only, language, return_url)
+		VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11)`,
+		in.TokenHash, in.WorkspaceSeq, in.PersonSeq, in.ExpiresAt, in.CreatedAt, in.Address, in.Browser,
+		in.Portal.VisitorName, in.Portal.IsReadOnly, in.Portal.Language, in.Portal.ReturnURL)
 }
 
-const selectSignIns = `
-	SELECT token_hash, workspace_seq, person_seq, expires_at, created_at, address, browser FROM sign_ins`
+const selectSignIns = `SELECT ` + grantFields + `, token_hash, created_at, address, browser FROM sign_ins`
 
 func signInColumns(in *model.SignIn) []any {
-	return []any{&in.TokenHash, &in.WorkspaceSeq, &in.PersonSeq, &in.ExpiresAt, &in.CreatedAt, &in.Address, &in.Browser}
+	return append(grantColumns(&in.Grant), &in.TokenHash, &in.CreatedAt, &in.Address, &in.Browser)
 }
 
 // SignIn finds a sign-in that has not expired.
@@ -113,4 +115,31 @@ func endOtherSignIns(tx *db.Tx, person int64, keptHash []byte) error {
 	tx.Exec(`DELETE FROM sign_ins WHERE person_seq = $1 AND token_hash <> $2`, person, keptHash)
 	tx.Exec(`DELETE FROM links WHERE person_seq = $1 AND purpose = 'code'`, person)
 	return nil
+}
+
+// EndPortalSignIns revokes the portal sign-ins and unused portal links of the actor's workspace,
+// or only those of the visitor with a name. It returns how many sign-ins there were.
+func (s *Store) EndPortalSignIns(
+	ctx context.Context, actor model.Actor, visitorName string, now model.Millis,
+) (int64, error) {
+	ofVisitors := func(table string) db.Query {
+		return db.NewQuery(`DELETE FROM `+table+` WHERE workspace_seq = ? AND person_seq + 0 = 0`, actor.WorkspaceSeq).
+			Add(` AND expires_at + 0 > ?`, now).
+			AddUnlessEmpty(` AND visitor_name = ?`, visitorName)
+	}
+	links := ofVisitors("links")
+	signIns := ofVisitors("sign_ins")
+	return db.Write(ctx, s.db, "end portal sign-ins", func(tx *db.Tx) (int64, error) {
+		w, err := findWorkspace(tx, actor.WorkspaceSeq)
+		if err != nil {
+			return 0, err
+		}
+		// Links come first: this waits for one that is being used, whose sign-in the next statement then finds.
+		tx.Exec(links.Text, links.Args...)
+		audit(tx, model.AuditEntry{
+			Action: model.ActionPortalSignInsEnded, Actor: actor, Target: w.Target(),
+			Changes: model.Changed("visitor", "", visitorName), At: now,
+		})
+		return tx.Change(signIns.Text, signIns.Args...)
+	})
 }

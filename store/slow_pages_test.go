@@ -12,7 +12,7 @@ import (
 
 func TestAPageOfHeldDeliveriesTakesNoQueryForEachDestinationAndType(t *testing.T) {
 	deliverytest.Each(t, func(t *testing.T, r *deliverytest.Rig) {
-		types := r.Service.Catalog.Types()
+		types := r.Service.CatalogOf(r.Owner).Types()
 		random := rand.New(rand.NewPCG(3, 4))
 		for range 30 {
 			r.Act(r.Service.Pause, r.Destination("https://hooks.example/paused"))
@@ -48,8 +48,7 @@ func TestSlowPagesDelayNeitherPublishingNorSweepsNorRecoveries(t *testing.T) {
 		receiver, d := r.Receiving(deliverytest.Answer(200))
 		_, err := r.Service.Recover(t.Context(), r.Owner, d.ID, model.Selection{Missed: true})
 		r.Must(err)
-		token, err := r.Accounts.CreateKey(t.Context(), r.Owner, "", model.ScopePublish)
-		r.Must(err)
+		token := r.NewKey(r.Owner, "", model.ScopePublish)
 
 		pages, leave := context.WithCancel(t.Context())
 		defer leave()

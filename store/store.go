@@ -7,8 +7,8 @@
 //
 //   - CROSS JOIN fixes the order in which SQLite reads the tables.
 //   - Adding 0 or an empty text to a column makes it only a filter, never a reason to pick an index.
-//   - A condition that is always true, such as "epoch >= 0" or "priority IN (-1, 0, 1)", lets an
-//     index be used for that column and those after it. Those three are the values of model.Priority.
+//   - A condition that is always true, such as "epoch >= 0" or "priority IN (-1, 0, 1, 2)", lets an
+//     index be used for that column and those after it. Those four are the values of model.Priority.
 //   - CAST(? AS …) in a LIMIT or a status spares SQLite from compiling the statement for each value.
 package store
 
@@ -34,6 +34,7 @@ type Store struct {
 	db           *db.DB
 	objectTurns  *objectTurns
 	largeObjects *share.Pool
+	batches      *share.Pool
 }
 
 func newStore(database *db.DB) *Store {
@@ -42,6 +43,7 @@ func newStore(database *db.DB) *Store {
 		db:           database,
 		objectTurns:  &objectTurns{byObject: map[objectTurnKey]*objectTurn{}},
 		largeObjects: share.NewPool(largeObjectsAtOnce),
+		batches:      share.NewPool(batchesAtOnce),
 	}
 }
 

@@ -15,7 +15,7 @@ var transferTables = []string{
 	"sign_ins", "links", "throttles", "api_keys", "submissions", "audit_entries",
 	"destinations", "destination_health", "events", "deliveries", "attempts", "rollups", "tallies",
 	"idempotency_keys", "objects", "recoveries", "recovery_choices", "recovered_deliveries", "alerts",
-	"reset_requests", "secret_views",
+	"reset_requests", "secret_views", "operator_visits", "erasures", "erased_names",
 }
 
 // TransferProgress is told how many of a table's rows have been copied.
@@ -40,12 +40,15 @@ func prepareTransfer(ctx context.Context, target pgx.Tx) error {
 		return err
 	}
 	var inUse bool
-	if err := target.QueryRow(ctx, `SELECT EXISTS (SELECT 1 FROM workspaces)`).Scan(&inUse); err != nil {
+	// Every database has the built-in workspace, which logs whatever is done in it.
+	const isInUse = `SELECT EXISTS (SELECT 1 FROM workspaces WHERE seq > 0) OR EXISTS (SELECT 1 FROM audit_entries)
+		OR EXISTS (SELECT 1 FROM people) OR EXISTS (SELECT 1 FROM destinations) OR EXISTS (SELECT 1 FROM api_keys)`
+	if err := target.QueryRow(ctx, isInUse).Scan(&inUse); err != nil {
 		return err
 	}
 	if inUse {
 		return errors.New("the PostgreSQL database is not empty: it already has a workspace")
 	}
-	_, err := target.Exec(ctx, `DELETE FROM settings; DELETE FROM links; DELETE FROM throttles`)
+	_, err := target.Exec(ctx, `DELETE FROM settings; DELETE FROM links; DELETE FROM throttles; DELETE FROM workspaces`)
 	return err
 }

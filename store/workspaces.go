@@ -2,6 +2,8 @@ package store
 
 import (
 	"context"
+	"slices"
+	"strings"
 
 	"github.com/arauto-webhooks/arauto/store/internal/db"
 	"github.com/arauto-webhooks/arauto/store/model"
@@ -9,70 +11,121 @@ import (
 
 // workspaceFields is what a statement selects of workspaces w for workspaceColumns.
 const workspaceFields = `w.seq, w.id, w.name, w.name_key, w.time_zone, w.language, w.follows_browser, w.alert_email,
-	w.requires_two_factor, w.created_at`
+	w.requires_two_factor, w.created_at, COALESCE(w.external_id, '')`
 
-const selectWorkspaces = `SELECT ` + workspaceFields + ` FROM workspaces w`
+// selectWorkspaces finds no deleted workspace. Further conditions follow it with AND.
+const selectWorkspaces = `SELECT ` + workspaceFields + ` FROM workspaces w WHERE w.deleted_at = 0`
 
 func workspaceColumns(w *model.Workspace) []any {
 	return []any{
 		&w.Seq, &w.ID, &w.Name, &w.NameKey, &w.TimeZone, &w.Language, &w.FollowsBrowser, &w.AlertEmail,
-		&w.RequiresTwoFactor, &w.CreatedAt,
+		&w.RequiresTwoFactor, &w.CreatedAt, &w.ExternalID,
 	}
 }
 
 func findWorkspace(tx *db.Tx, seq int64) (model.Workspace, error) {
-	return db.One(tx, workspaceColumns, selectWorkspaces+` WHERE seq = $1`, seq)
+	return db.One(tx, workspaceColumns, selectWorkspaces+` AND seq = $1`, seq)
 }
 
-// ensureWorkspace returns the workspace that has w's name, adding w if there is none.
-func ensureWorkspace(tx *db.Tx, w model.Workspace) (model.Workspace, error) {
+// workspaceCalled selects the workspace that has an id or an external id. The two cannot be confused.
+func workspaceCalled(id string) db.Query {
+	if strings.HasPrefix(id, "wsp_") {
+		return db.NewQuery(selectWorkspaces+` AND id = ?`, id)
+	}
+	return db.NewQuery(selectWorkspaces+` AND external_id = ?`, id)
+}
+
+func findWorkspaceByID(tx *db.Tx, id string) (*model.Workspace, error) {
+	query := workspaceCalled(id)
+	return db.Optional(db.One(tx, workspaceColumns, query.Text, query.Args...))
+}
+
+func findWorkspacesByName(tx *db.Tx, nameKey string) ([]model.Workspace, error) {
+	return db.All(tx, workspaceColumns, selectWorkspaces+` AND name_key = $1 AND name_key <> ''`, nameKey)
+}
+
+// checkTellable refuses to save w if nothing would tell it from another workspace: its
+// external id or, lacking one, its name. The caller holds db.PeopleLock.
+func checkTellable(tx *db.Tx, w model.Workspace) error {
+	if w.ExternalID != "" {
+		other, err := findWorkspaceByID(tx, w.ExternalID)
+		if other != nil && other.Seq != w.Seq {
+			return model.ErrExternalIDTaken
+		}
+		return err
+	}
+	namesakes, err := findWorkspacesByName(tx, w.NameKey)
+	if slices.ContainsFunc(namesakes, func(other model.Workspace) bool { return other.Seq != w.Seq }) {
+		return model.ErrNameTaken
+	}
+	return err
+}
+
+func insertWorkspace(tx *db.Tx, w model.Workspace) (model.Workspace, error) {
+	if err := checkTellable(tx, w); err != nil {
+		return model.Workspace{}, err
+	}
 	tx.Exec(`
-		INSERT INTO workspaces (id, name, name_key, time_zone, language, follows_browser, alert_email, created_at)
-		VALUES ($1, $2, $3, $4, $5, $6, $7, $8) ON CONFLICT DO NOTHING`,
-		w.ID, w.Name, w.NameKey, w.TimeZone, w.Language, w.FollowsBrowser, w.AlertEmail, w.CreatedAt)
-	return db.One(tx, workspaceColumns, selectWorkspaces+` WHERE name_key = $1`, w.NameKey)
+		INSERT INTO workspaces (
+			id, external_id, name, name_key, time_zone, language, follows_browser, alert_email, created_at)
+		VALUES ($1, NULLIF($2, ''), $3, $4, $5, $6, $7, $8, $9)`,
+		w.ID, w.ExternalID, w.Name, w.NameKey, w.TimeZone, w.Language, w.FollowsBrowser, w.AlertEmail, w.CreatedAt)
+	return db.One(tx, workspaceColumns, selectWorkspaces+` AND id = $1`, w.ID)
 }
 
-// CreateWorkspace adds a workspace, or returns model.ErrNameTaken.
-func (s *Store) CreateWorkspace(ctx context.Context, w model.Workspace) (model.Workspace, error) {
-	saved, err := db.Write(ctx, s.db, "create a workspace", func(tx *db.Tx) (model.Workspace, error) {
-		return ensureWorkspace(tx, w)
-	})
+// ensureWorkspace returns the one workspace that has w's name, adding w if there is none.
+func ensureWorkspace(tx *db.Tx, w model.Workspace) (model.Workspace, error) {
+	namesakes, err := findWorkspacesByName(tx, w.NameKey)
 	if err != nil {
 		return model.Workspace{}, err
 	}
-	if saved.ID != w.ID {
-		return model.Workspace{}, model.ErrNameTaken
+	if len(namesakes) == 1 {
+		return namesakes[0], nil
 	}
-	return saved, nil
+	return insertWorkspace(tx, w)
 }
 
-// WorkspaceByID finds a workspace by its public id. Each event that the platform publishes needs this.
+// CreateWorkspace adds a workspace, or returns model.ErrNameTaken. If one has w's external id, it returns that one.
+func (s *Store) CreateWorkspace(ctx context.Context, w model.Workspace) (model.Workspace, error) {
+	return db.Write(ctx, s.db, "create a workspace", func(tx *db.Tx) (model.Workspace, error) {
+		tx.Lock(db.PeopleLock())
+		existing, err := findWorkspaceByID(tx, w.ExternalID)
+		if err != nil {
+			return model.Workspace{}, err
+		}
+		if existing != nil {
+			return *existing, nil
+		}
+		return insertWorkspace(tx, w)
+	})
+}
+
+// WorkspaceByID finds a workspace by its id or its external id. Each event that the platform publishes needs this.
 func (s *Store) WorkspaceByID(ctx context.Context, id string) (model.Workspace, error) {
-	return db.ReadOne(ctx, s.db.ForServer, "find a workspace by its id", workspaceColumns,
-		selectWorkspaces+` WHERE id = $1`, id)
+	query := workspaceCalled(id)
+	return db.ReadOne(ctx, s.db.ForServer, "find a workspace by its id", workspaceColumns, query.Text, query.Args...)
 }
 
-// WorkspacesCalled returns the workspaces that have this id, or this NameKey.
+// WorkspacesCalled returns the workspaces that have this id or external id, or this NameKey.
 func (s *Store) WorkspacesCalled(ctx context.Context, id, nameKey string) ([]model.Workspace, error) {
-	return db.ReadAll(ctx, s.db.ForPages, "find a workspace by its name", workspaceColumns,
-		selectWorkspaces+` WHERE id = $1 OR name_key = $2 ORDER BY seq`, id, nameKey)
+	query := workspaceCalled(id).Add(` UNION `+selectWorkspaces+` AND name_key = ? AND name_key <> '' ORDER BY 1`, nameKey)
+	return db.ReadAll(ctx, s.db.ForPages, "find a workspace by its name", workspaceColumns, query.Text, query.Args...)
 }
 
 // Workspace finds a workspace by its Seq.
 func (s *Store) Workspace(ctx context.Context, seq int64) (model.Workspace, error) {
-	return db.ReadOne(ctx, s.db.ForPages, "find a workspace", workspaceColumns, selectWorkspaces+` WHERE seq = $1`, seq)
+	return db.ReadOne(ctx, s.db.ForPages, "find a workspace", workspaceColumns, selectWorkspaces+` AND seq = $1`, seq)
 }
 
 var workspaceListing = listing[model.Workspace]{
 	columns:     workspaceColumns,
-	selectBySeq: selectWorkspaces + ` WHERE seq`,
+	selectBySeq: selectWorkspaces + ` AND seq`,
 	orderBy:     `ORDER BY created_at DESC, seq DESC`,
 }
 
-// Workspaces lists all workspaces.
+// Workspaces lists the customers' workspaces.
 func (s *Store) Workspaces(ctx context.Context, page model.Page) (model.List[model.Workspace], error) {
-	all := db.NewQuery(`SELECT created_at AS at, seq FROM workspaces`)
+	all := db.NewQuery(`SELECT created_at AS at, seq FROM workspaces WHERE seq + 0 > 0 AND deleted_at = 0`)
 	return db.Read(ctx, s.db.ForPages, "list workspaces", func(tx *db.Tx) (model.List[model.Workspace], error) {
 		return workspaceListing.page(tx, page, model.Period{}, all)
 	})
@@ -83,8 +136,8 @@ func (s *Store) WorkspaceSeqs(ctx context.Context) ([]int64, error) {
 	return db.ReadAll(ctx, s.db.ForServer, "list all workspaces", db.Scalar[int64], `SELECT seq FROM workspaces`)
 }
 
-// ChangeWorkspace saves and logs what edit does to the settings of the actor's workspace, or
-// returns model.ErrNameTaken. Edit may run more than once. Another alert address starts with no refusal.
+// ChangeWorkspace saves and logs what edit does to the settings of the actor's workspace, or returns the
+// refusal of checkTellable. Edit may run more than once. Another alert address starts with no refusal.
 func (s *Store) ChangeWorkspace(
 	ctx context.Context, actor model.Actor, now model.Millis, edit func(*model.Workspace) error,
 ) error {
@@ -105,19 +158,19 @@ func changeWorkspace(tx *db.Tx, actor model.Actor, now model.Millis, edit func(*
 	if err := edit(&w); err != nil || w == before {
 		return err
 	}
-	saved, err := tx.Change(`
+	if w.NameKey != before.NameKey || w.ExternalID != before.ExternalID {
+		if err := checkTellable(tx, w); err != nil {
+			return err
+		}
+	}
+	tx.Exec(`
 		UPDATE workspaces SET name = $2, name_key = $3, time_zone = $4, language = $5, follows_browser = $6,
-			requires_two_factor = $7, alert_email = $8,
+			requires_two_factor = $7, alert_email = $8, external_id = NULLIF($9, ''),
 			alert_refusal_code = CASE WHEN alert_email = $8 THEN alert_refusal_code ELSE 0 END,
 			alert_refused_at = CASE WHEN alert_email = $8 THEN alert_refused_at ELSE 0 END
-		WHERE seq = $1 AND NOT EXISTS (SELECT 1 FROM workspaces WHERE name_key = $3 AND seq <> $1)`,
-		w.Seq, w.Name, w.NameKey, w.TimeZone, w.Language, w.FollowsBrowser, w.RequiresTwoFactor, w.AlertEmail)
-	if err != nil {
-		return err
-	}
-	if saved == 0 {
-		return model.ErrNameTaken
-	}
+		WHERE seq = $1`,
+		w.Seq, w.Name, w.NameKey, w.TimeZone, w.Language, w.FollowsBrowser, w.RequiresTwoFactor, w.AlertEmail,
+		w.ExternalID)
 	if changes := w.ChangesSince(before); len(changes) > 0 {
 		audit(tx, model.AuditEntry{
 			Action: model.ActionWorkspaceEdited, Actor: actor, Target: w.Target(), Changes: changes, At: now,

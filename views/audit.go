@@ -19,7 +19,15 @@ func actorName(ctx context.Context, by model.Actor) string {
 	case model.ByKey:
 		return text.ByKey.In(ctx, by.Name)
 	case model.ByPortal:
+		if by.Name != "" {
+			return text.ByPortalAs.In(ctx, by.Name)
+		}
 		return text.ByPortal.In(ctx)
+	case model.ByOperator:
+		if by.Name != "" {
+			return text.ByOperatorAs.In(ctx, by.Name)
+		}
+		return text.ByOperator.In(ctx)
 	case model.ByArauto:
 		return text.ByArauto.In(ctx)
 	case model.ByPlatform:

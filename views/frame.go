@@ -11,7 +11,9 @@ import (
 	"github.com/a-h/templ"
 
 	"github.com/arauto-webhooks/arauto/delivery/access"
+	"github.com/arauto-webhooks/arauto/delivery/event"
 	"github.com/arauto-webhooks/arauto/store/model"
+	"github.com/arauto-webhooks/arauto/views/brand"
 	"github.com/arauto-webhooks/arauto/views/text"
 )
 
@@ -21,6 +23,11 @@ type Frame struct {
 	// URL is the page's own address, less the workspace that it may name, and PublicURL the server's.
 	URL       *url.URL
 	PublicURL string
+	Brand     brand.Brand
+	// IsFramed says that the page is inside the platform's own.
+	IsFramed bool
+	// Catalog is that of the visitor's workspace.
+	Catalog *event.Catalog
 	// Visitor is nil when signed out.
 	Visitor *model.Visitor
 	Notice  Notice

@@ -296,7 +296,7 @@ func Guide(p GuidePage) templ.Component {
 					}()
 				}
 				ctx = templ.InitializeContext(ctx)
-				command := apiCommand(frame(ctx).PublicURL, "/v1/objects/order/ord_1", "sk_live_…")
+				command := fetchCommand(frame(ctx).PublicURL, p.Catalog)
 				templ_7745c5c3_Err = codeBlock("fetch-state", text.GuideFetch.In(ctx), command).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err

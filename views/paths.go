@@ -26,6 +26,9 @@ const (
 	SearchPath       = HomePath + "/search"
 	KeysPath         = HomePath + "/keys"
 
+	ConsolePath   = "/console"
+	CustomersPath = ConsolePath + "/workspaces"
+
 	EndSignInsPath       = AccountPath + "/end-other-sign-ins"
 	LeavePath            = AccountPath + "/leave"
 	TwoFactorPath        = AccountPath + "/two-factor"
@@ -37,6 +40,21 @@ const (
 	ExportPath         = DeliveriesPath + "/export.csv"
 	ResendMatchingPath = DeliveriesPath + "/resend-matching"
 )
+
+// EnterWorkspacePath is where an operator enters a customer's workspace.
+func EnterWorkspacePath(id string) string { return CustomersPath + "/" + url.PathEscape(id) + "/enter" }
+
+// ThroughPlatform returns the platform's page that makes a portal link, asked for a path in a workspace.
+func ThroughPlatform(portalURL *url.URL, workspaceID, path string) string {
+	address := *portalURL
+	query := address.Query()
+	if workspaceID != "" {
+		query.Set(WorkspaceParameter, workspaceID)
+	}
+	query.Set("path", path)
+	address.RawQuery = query.Encode()
+	return address.String()
+}
 
 // MemberPath starts the addresses of what can be done to a member.
 func MemberPath(id string) string { return TeamPath + "/members/" + id }

@@ -1,20 +1,37 @@
 package views
 
 import (
+	"fmt"
 	"strings"
 
 	"github.com/arauto-webhooks/arauto/delivery/endpoint"
+	"github.com/arauto-webhooks/arauto/delivery/event"
 )
 
 // shellQuote makes text one literal word for a POSIX shell.
 func shellQuote(text string) string { return "'" + strings.ReplaceAll(text, "'", `'\''`) + "'" }
 
-const sampleEvent = `{"type":"order.created","data":{"object":{"id":"ord_1","status":"paid","amount":19700}}}`
+// sampleObject returns the object that commands use as their example: an order, unless the catalog has none.
+func sampleObject(catalog *event.Catalog) (kind, id, fields string) {
+	if _, hasOrders := catalog.Kind("order"); hasOrders {
+		return "order", "ord_1", `,"status":"paid","amount":19700`
+	}
+	kind = catalog.Kinds[0].Name
+	return kind, kind + "_1", ""
+}
 
 // PublishCommand is a curl line that publishes a sample event. The event has no
 // id, so the line can be run again and again.
-func PublishCommand(publicURL, key string) string {
-	return apiCommand(publicURL, "/v1/events", key) + " -d " + shellQuote(sampleEvent)
+func PublishCommand(publicURL, key string, catalog *event.Catalog) string {
+	kind, id, fields := sampleObject(catalog)
+	sample := fmt.Sprintf(`{"type":"%s.created","data":{"object":{"id":"%s"%s}}}`, kind, id, fields)
+	return apiCommand(publicURL, "/v1/events", key) + " -d " + shellQuote(sample)
+}
+
+// fetchCommand is a curl line that reads an object's state.
+func fetchCommand(publicURL string, catalog *event.Catalog) string {
+	kind, id, _ := sampleObject(catalog)
+	return apiCommand(publicURL, "/v1/objects/"+kind+"/"+id, "sk_live_…")
 }
 
 // apiCommand is a curl line that calls the API with a key.

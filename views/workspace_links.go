@@ -49,7 +49,7 @@ func WithoutWorkspace(address *url.URL) *url.URL {
 
 // namedWorkspace returns the id that the page's addresses have to carry, or "" for a visitor who has no choice.
 func (f *Frame) namedWorkspace() string {
-	if f.Visitor == nil || len(f.Visitor.Memberships) < 2 {
+	if f.Visitor == nil || len(f.Visitor.Memberships)+len(f.Visitor.Entered) < 2 {
 		return ""
 	}
 	return f.Visitor.Workspace.ID

@@ -49,6 +49,7 @@ func (n neighbour) parameters() map[string]string {
 		"deliveries/:id":        n.delivery,
 		"events/:id":            n.event.ID,
 		"keys/:id":              n.key.ID,
+		"keys/:key":             n.key.ID,
 		"setup/:token":          "guess",
 		"enter/:token":          "guess",
 		"static/*":              "app.css",
@@ -83,6 +84,7 @@ var jsonBodies = map[string]string{
 	"POST /v1/destinations/:id/recover": `{"since":"2030-01-01T00:00:00Z","missed":true}`,
 	"PATCH /v1/objects/:kind/:id":       `{"status":"changed"}`,
 	"POST /v1/callbacks/:kind/:id":      `{"status":"changed"}`,
+	"POST /v1/events/batch":             `{"events":[{"type":"order.created","data":{"object":{"id":"ord_1"}}}]}`,
 	"POST /v1/events":                   `{"type":"order.created","data":{"object":{"id":"ord_1"}}}`,
 }
 
@@ -138,10 +140,21 @@ func (n neighbour) state() []any {
 		read(n.Store.Events(ctx, seq, model.EventFilter{}, page)),
 		read(n.Store.AuditLog(ctx, seq, model.AuditFilter{}, page)),
 		read(n.Store.Team(ctx, seq, 0)), read(n.Store.AlertRecipients(ctx, seq)),
-		read(n.Store.History(ctx, seq, n.delivery)), n.Deliveries(model.DeliveryFilter{}),
-		read(n.Store.Object(ctx, seq, n.object)), read(n.Service.Objects(ctx, n.Owner, n.object.Kind, page)),
+		n.attempts(), n.Deliveries(model.DeliveryFilter{}),
+		read(n.Store.ObjectsByID(ctx, seq, n.object.ID)), n.objectState(), read(n.Service.Objects(ctx, n.Owner, n.object.Kind, page)),
 		read(n.Store.RecentRecoveries(ctx, n.destination, 0)),
 	}
+}
+
+// objectState and attempts are nil once the object has been erased.
+func (n neighbour) objectState() []byte {
+	o, _ := n.Store.Object(n.T.Context(), n.Workspace.Seq, n.object)
+	return o.State
+}
+
+func (n neighbour) attempts() []model.Attempt {
+	history, _ := n.Store.History(n.T.Context(), n.Workspace.Seq, n.delivery)
+	return history.Attempts
 }
 
 func newNeighbour(r *deliverytest.Rig) neighbour {
@@ -162,8 +175,7 @@ func newNeighbour(r *deliverytest.Rig) neighbour {
 	r.Must(err)
 	n.recovery = recovery.ID
 	n.delivery = r.History(n.event, n.destination).ID()
-	token, err := r.Accounts.CreateKey(ctx, r.Owner, private, model.ScopeFull)
-	r.Must(err)
+	token := r.NewKey(r.Owner, private, model.ScopeFull)
 	n.key, err = r.Accounts.KeyByToken(ctx, token)
 	r.Must(err)
 	n.member = r.AddMember("suporte@"+private+".example", model.RoleSupport)
@@ -212,10 +224,9 @@ func (n neighbour) call(
 // credentials returns a function that gives a new owner's key and a fresh cookie, since the walk signs out on its way.
 func credentials(r *deliverytest.Rig, router http.Handler, workspace, email string) func() http.Header {
 	owner := r.AddMemberTo(workspace, email, model.RoleOwner)
-	key, err := r.Accounts.CreateKey(r.T.Context(), owner.Actor(), "", model.ScopeFull)
-	r.Must(err)
+	key := r.NewKey(owner.Actor(), "", model.ScopeFull)
 	// Its first use is a write, which must not be taken for a route's.
-	_, err = r.Accounts.KeyByToken(r.T.Context(), key)
+	_, err := r.Accounts.KeyByToken(r.T.Context(), key)
 	r.Must(err)
 	return func() http.Header {
 		return http.Header{"Cookie": {enter(router, r.SignInLink(owner))}, "Authorization": {"Bearer " + key}}
@@ -226,7 +237,7 @@ func newRouter(r *deliverytest.Rig) *echo.Echo {
 	router, err := web.New(web.Config{Log: r.Log, PlatformToken: platformToken, Config: dashboard.Config{
 		Service:   r.Service,
 		Accounts:  r.Accounts,
-		Key:       r.Key,
+		Keys:      r.Key.BrowserKeys(),
 		PublicURL: &url.URL{Scheme: "http", Host: "arauto.example"},
 		Schedule:  r.Schedule,
 	}})
@@ -238,7 +249,7 @@ func newRouter(r *deliverytest.Rig) *echo.Echo {
 func asPlatform(r *deliverytest.Rig, router http.Handler) func() http.Header {
 	w, _ := r.NewWorkspace("Cliente da plataforma")
 	return func() http.Header {
-		link, err := r.Accounts.PortalLink(r.T.Context(), model.Platform(), w.ID)
+		link, err := r.Accounts.PortalLink(r.T.Context(), model.Platform(), w.ID, account.PortalVisit{})
 		r.Must(err)
 		return http.Header{
 			"Cookie":               {enter(router, link)},
@@ -255,12 +266,20 @@ func enter(router http.Handler, link account.Link) (cookie string) {
 	return cookie
 }
 
+func isPlatformRoute(route *echo.Route) bool {
+	return strings.HasPrefix(route.Path, "/v1/workspaces") || route.Path == "/v1/incidents"
+}
+
 // wantFor returns the status with which a route must refuse the neighbour's ids, or 0 if it names none.
 func wantFor(route *echo.Route, byPlatform bool) int {
 	changesObject := strings.HasPrefix(route.Path, views.ObjectsPath) &&
-		slices.Contains([]string{"new", "edit", "delete"}, path.Base(route.Path))
+		slices.Contains([]string{"new", "edit", "delete", "erase"}, path.Base(route.Path))
 	switch {
-	case strings.HasPrefix(route.Path, "/v1/workspaces"), byPlatform && (changesObject || strings.HasPrefix(route.Path, views.TeamPath)):
+	case isPlatformRoute(route), strings.HasPrefix(route.Path, views.ConsolePath):
+		return http.StatusForbidden
+	case route.Method == http.MethodPost && path.Base(route.Path) == "erase" && !(byPlatform && changesObject):
+		return 0 // It erases the caller's own object of that id, and the neighbour's state shows that it is no other.
+	case byPlatform && (changesObject || strings.HasPrefix(route.Path, views.TeamPath)):
 		return http.StatusForbidden
 	case route.Method+" "+route.Path == putObject:
 		return http.StatusCreated
@@ -307,7 +326,7 @@ func (n neighbour) walk(router *echo.Echo, outsider func() http.Header, byPlatfo
 	// PUT goes last, as from then on the outsider has an object with the neighbour's id.
 	slices.SortFunc(routes, func(a, b *echo.Route) int { return strings.Compare(a.Method+a.Path, b.Method+b.Path) })
 	for _, route := range routes {
-		if byPlatform && strings.HasPrefix(route.Path, "/v1/workspaces") {
+		if byPlatform && isPlatformRoute(route) {
 			continue // every workspace is the platform's
 		}
 		name := route.Method + " " + route.Path

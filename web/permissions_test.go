@@ -23,8 +23,9 @@ import (
 // whoMay says who gets through each route, with "~" for the dashboard's home. It is
 // spelled out, and takes nothing from the product's own table, so that a mistake
 // there shows. The command line has no routes; the tests of package access cover it.
+// A viewer is a read-only portal visitor. An operator has the role support, and has not entered the workspace.
 var whoMay = map[string][]string{
-	"stranger owner developer support removed portal read publish full platform": {
+	"stranger owner developer support removed operator portal viewer read publish full platform": {
 		"GET /", "GET /healthz", "GET /static/*", "GET /openapi.json", "POST /logout", "POST /language",
 		"GET /login", "POST /login", "GET /forgot-password", "POST /forgot-password",
 		"GET /login/code", "POST /login/code",
@@ -40,7 +41,7 @@ var whoMay = map[string][]string{
 		"GET /v1/objects/:kind", "GET /v1/objects/:kind/:id",
 	},
 	"publish full platform": {
-		"POST /v1/events", "POST /v1/callbacks/:kind/:id",
+		"POST /v1/events", "POST /v1/events/batch", "POST /v1/callbacks/:kind/:id",
 		"PUT /v1/objects/:kind/:id", "PATCH /v1/objects/:kind/:id", "DELETE /v1/objects/:kind/:id",
 	},
 	"full platform": {
@@ -53,27 +54,36 @@ var whoMay = map[string][]string{
 		"POST /v1/destinations/:id/recoveries/:recovery/cancel", "GET /v1/destinations/:id/recoveries",
 		"GET /v1/destinations/:id/backlog",
 		"GET /v1/deliveries", "GET /v1/deliveries/:id", "POST /v1/deliveries/:id/resend", "GET /v1/audit",
+		"POST /v1/objects/:kind/:id/erase",
 	},
-	"platform": {"POST /v1/workspaces", "GET /v1/workspaces", "POST /v1/workspaces/:id/portal-links"},
-	"owner developer support removed portal": {
+	"platform": {
+		"POST /v1/workspaces", "GET /v1/workspaces", "GET /v1/incidents",
+		"GET /v1/workspaces/:id", "PATCH /v1/workspaces/:id", "DELETE /v1/workspaces/:id",
+		"POST /v1/workspaces/:id/keys", "GET /v1/workspaces/:id/keys", "DELETE /v1/workspaces/:id/keys/:key",
+		"POST /v1/workspaces/:id/portal-links", "POST /v1/workspaces/:id/end-portal-sign-ins",
+	},
+	"operator": {"GET /console", "GET /console/workspaces", "POST /console/workspaces/:id/enter"},
+	"owner developer support removed operator portal": {
 		"GET /settings/account", "POST /settings/account", "GET /settings/account/password",
 	},
-	"owner developer support removed": {
+	"owner developer support removed operator": {
 		"POST /settings/account/password", "POST /settings/account/end-other-sign-ins",
 		"GET /settings/account/two-factor", "POST /settings/account/two-factor",
 		"GET /settings/account/two-factor/disable", "POST /settings/account/two-factor/disable",
 		"GET /settings/account/two-factor/recovery-codes", "POST /settings/account/two-factor/recovery-codes",
 		"GET /settings/account/leave", "POST /settings/account/leave",
 	},
-	"owner developer support portal": {
+	"owner developer support portal viewer": {
 		"GET /settings", "GET ~", "GET ~/guide", "GET ~/search",
 		"GET ~/destinations", "GET ~/destinations/:id", "GET ~/destinations/:id/activity",
+		"GET ~/deliveries", "GET ~/deliveries/:id", "GET ~/events", "GET ~/events/:id",
+		"GET ~/objects", "GET ~/objects/:kind/:id",
+	},
+	"owner developer support portal": {
 		"GET ~/destinations/:id/recover", "POST ~/destinations/:id/recover",
 		"POST ~/destinations/:id/recoveries/:recovery/cancel", "POST ~/destinations/:id/resend-challenged",
-		"GET ~/deliveries", "POST ~/deliveries", "GET ~/deliveries/resend-matching", "POST ~/deliveries/resend-matching",
-		"GET ~/deliveries/:id", "POST ~/deliveries/:id/resend",
-		"GET ~/events", "GET ~/events/:id", "POST ~/events/:id/send",
-		"GET ~/objects", "GET ~/objects/:kind/:id",
+		"POST ~/deliveries", "GET ~/deliveries/resend-matching", "POST ~/deliveries/resend-matching",
+		"POST ~/deliveries/:id/resend", "POST ~/events/:id/send",
 	},
 	"owner developer portal": {
 		"GET ~/destinations/new", "POST ~/destinations/new",
@@ -95,7 +105,7 @@ var whoMay = map[string][]string{
 	"owner portal": {"GET /settings/workspace", "POST /settings/workspace"},
 	"owner": {
 		"GET /settings/audit", "GET /settings/team", "POST /settings/team", "POST /settings/team/two-factor",
-		"POST /settings/team/invitations/:id/withdraw",
+		"POST /settings/team/invitations/:id/withdraw", "GET ~/objects/:kind/:id/erase", "POST ~/objects/:kind/:id/erase",
 		"GET /settings/team/members/:id/role", "POST /settings/team/members/:id/role",
 		"GET /settings/team/members/:id/remove", "POST /settings/team/members/:id/remove",
 	},
@@ -125,7 +135,11 @@ func everyActor(r *deliverytest.Rig, router http.Handler) map[string]func() http
 	actors := map[string]func() http.Header{
 		"stranger": func() http.Header { return http.Header{} },
 		"portal": func() http.Header {
-			return cookieOf(r.Accounts.PortalLink(ctx, model.Platform(), r.Workspace.ID))
+			return cookieOf(r.Accounts.PortalLink(ctx, model.Platform(), r.Workspace.ID, account.PortalVisit{}))
+		},
+		"viewer": func() http.Header {
+			readOnly := account.PortalVisit{IsReadOnly: true}
+			return cookieOf(r.Accounts.PortalLink(ctx, model.Platform(), r.Workspace.ID, readOnly))
 		},
 		"platform": func() http.Header {
 			return http.Header{"Authorization": {"Bearer " + platformToken}, account.WorkspaceHeader: {r.Workspace.ID}}
@@ -138,12 +152,13 @@ func everyActor(r *deliverytest.Rig, router http.Handler) map[string]func() http
 		member := r.AddMember(name+"@loja.example", role)
 		actors[name] = func() http.Header { return cookieOf(r.SignInLink(member), nil) }
 	}
+	operator := r.AddOperator("operator@plataforma.example", model.RoleSupport)
+	actors["operator"] = func() http.Header { return cookieOf(r.SignInLink(operator), nil) }
 	removed, err := r.Accounts.MemberByEmail(ctx, r.Owner, "removed@loja.example")
 	r.Must(err)
 	r.Must(r.Accounts.RemoveMember(ctx, r.Owner, removed.ID, nil))
 	for _, scope := range model.Scopes {
-		key, err := r.Accounts.CreateKey(ctx, r.Owner, "", scope)
-		r.Must(err)
+		key := r.NewKey(r.Owner, "", scope)
 		// Its first use is a write, which must not be taken for a route's.
 		_, err = r.Accounts.KeyByToken(ctx, key)
 		r.Must(err)
@@ -154,7 +169,7 @@ func everyActor(r *deliverytest.Rig, router http.Handler) map[string]func() http
 
 // refusalFor returns how a route must turn an actor away: as someone unknown, or as someone who may not.
 func refusalFor(route *echo.Route, actor string) string {
-	hasCookie := slices.Contains([]string{"owner", "developer", "support", "removed", "portal"}, actor)
+	hasCookie := slices.Contains([]string{"owner", "developer", "support", "removed", "operator", "portal", "viewer"}, actor)
 	hasToken := !hasCookie && actor != "stranger"
 	isAPI := strings.HasPrefix(route.Path, "/v1/")
 	switch {
@@ -184,10 +199,16 @@ func outcomeOf(route *echo.Route, answer *httptest.ResponseRecorder) string {
 func deletionsLast(a, b *echo.Route) int {
 	key := func(route *echo.Route) string {
 		action := path.Base(route.Path)
-		if route.Method == http.MethodPost && action == "leave" {
-			return "~~"
+		switch route.Method + " " + action {
+		case "POST enter":
+			return "~~1"
+		case "POST leave":
+			return "~~2"
 		}
-		if route.Method == http.MethodDelete || (route.Method == http.MethodPost && action == "delete") {
+		if route.Method == http.MethodDelete && route.Path == "/v1/workspaces/:id" {
+			return "~~3"
+		}
+		if route.Method == http.MethodDelete || (route.Method == http.MethodPost && (action == "delete" || action == "erase")) {
 			return "~" + route.Path
 		}
 		return route.Method + route.Path
@@ -202,7 +223,11 @@ func TestEveryRouteLetsThroughExactlyTheActorsThatMayUseIt(t *testing.T) {
 		actors := everyActor(r, router)
 		for _, route := range slices.SortedFunc(slices.Values(router.Routes()), deletionsLast) {
 			expect := func(actor, want string) {
-				answer := own.call(router, route, "", actors[actor]())
+				query := ""
+				if actor == "operator" && strings.HasPrefix(route.Path, "/settings") {
+					query = "?workspace=" + r.Workspace.ID
+				}
+				answer := own.call(router, route, query, actors[actor]())
 				if got := outcomeOf(route, answer); got != want {
 					t.Errorf("%s %s by %s: %s (%d), want %s", route.Method, route.Path, actor, got, answer.Code, want)
 				}

@@ -24,7 +24,7 @@ func (f storageFlags) withAccounts(c *console, use func(*account.Service) error)
 // workspaceFlags belong to the commands that act in a workspace which exists.
 type workspaceFlags struct {
 	storageFlags
-	Workspace string `required:"" placeholder:"NAME" help:"The workspace's name or id."`
+	Workspace string `required:"" placeholder:"NAME" help:"The workspace's name, id or external id."`
 }
 
 func (f workspaceFlags) inWorkspace(c *console, use func(*account.Service, model.Actor) error) error {
@@ -39,7 +39,7 @@ func (f workspaceFlags) inWorkspace(c *console, use func(*account.Service, model
 
 type ownerAddCommand struct {
 	storageFlags
-	Workspace string     `required:"" placeholder:"NAME" help:"The workspace's name or id. A new name creates it."`
+	Workspace string     `required:"" placeholder:"NAME" help:"The workspace's name, id or external id. A new name creates it, and platform makes an operator."`
 	Email     string     `required:"" help:"The address to sign in with."`
 	Role      model.Role `default:"owner" enum:"owner,developer,support" help:"owner: everything. developer: destinations, secrets, keys, objects, resending and export. support: reads and resends."`
 }
@@ -78,6 +78,9 @@ func printAdmission(out io.Writer, a model.Admission) {
 		fmt.Fprintf(out, "Their role in %q has changed from %s to %s.\n", a.Workspace.Name, a.EarlierRole, a.Role)
 	} else {
 		fmt.Fprintf(out, "Their role in %q is %s.\n", a.Workspace.Name, a.Role)
+	}
+	if a.Workspace.IsPlatform() {
+		fmt.Fprintln(out, "That makes them an operator: they see the console, and can enter any customer's workspace.")
 	}
 	if a.KeptPassword {
 		fmt.Fprintln(out, "They keep the password that they had.")

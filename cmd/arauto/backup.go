@@ -85,13 +85,13 @@ func (cmd restoreCommand) restoreInto(ctx context.Context, draft string) error {
 	if err := store.CopySQLite(ctx, cmd.File, draft); err != nil {
 		return err
 	}
-	key, err := cmd.givenKey()
+	ring, err := cmd.givenKeys()
 	if err != nil {
 		return err
 	}
 	trial := storageFlags{Data: filepath.Dir(draft)}
-	if key != nil {
-		trial.SecretKey = key.Encode()
+	if ring != nil {
+		trial = trial.withKeys(*ring)
 	}
 	s, err := trial.open(ctx)
 	if err != nil {

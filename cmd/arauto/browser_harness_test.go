@@ -45,7 +45,9 @@ func openFirstOf(s running, browsers []string) *tab {
 		// Pages follow the browser's language until someone chooses one.
 		chromedp.Flag("accept-lang", "pt-BR"),
 		// Even so it looks up its maker's hosts, and tests have no business off loopback.
-		chromedp.Flag("host-resolver-rules", "MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"),
+		chromedp.Flag("host-resolver-rules", "MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE localhost"),
+		// A frame of another site then gets no cookie unless that is partitioned.
+		chromedp.Flag("test-third-party-cookie-phaseout", true),
 		chromedp.Flag("no-proxy-server", true),
 		chromedp.Flag("no-sandbox", os.Geteuid() == 0))
 	// Not the test's context, which ends before the last look at the console.

@@ -116,6 +116,12 @@ func TestDemoGivesATourAndCleansUp(t *testing.T) {
 	}
 	deliverytest.Equal(t, "destinations that have caught up", caughtUp,
 		map[string]bool{"Área de membros": false, "E-mail marketing": true, "ERP da loja": false})
+	console := demo.visitor().post(demo.await(`(?s)console.*(/enter/\S+)\n`), nil)
+	for _, want := range []string{"Loja Exemplo", "Ateliê da Aquarela", "401"} {
+		if !strings.Contains(console.html, want) {
+			t.Errorf("the demo's console, at %s, does not show %s", console.path, want)
+		}
+	}
 	status, _ := exchange(t, http.MethodPost, demo.await(`(http://\S+/enter/\S+)\n`), "", http.Header{})
 	if status != http.StatusSeeOther {
 		t.Errorf("the sign-in link answered %d", status)

@@ -28,6 +28,9 @@ func (cmd demoCommand) Run(c *console) (err error) {
 	}
 	defer func() { err = errors.Join(err, s.close()) }()
 
+	if _, hasOrders := s.catalog.Kind("order"); !hasOrders {
+		return errors.New(`--catalog: the sample shop needs the built-in types; use "built_in": false with serve`)
+	}
 	tour, err := demo.Start(c.ctx, demo.Config{
 		Accounts: s.accounts,
 		Delivery: s.deliveryConfig,

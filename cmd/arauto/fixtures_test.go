@@ -17,6 +17,7 @@ import (
 
 	"github.com/arauto-webhooks/arauto/delivery/deliverytest"
 	"github.com/arauto-webhooks/arauto/delivery/mail/smtptest"
+	"github.com/arauto-webhooks/arauto/store/model"
 	"github.com/arauto-webhooks/arauto/store/storetest"
 	"github.com/arauto-webhooks/arauto/views"
 )
@@ -155,6 +156,14 @@ func liveThroughTheStory(in *installation) fixtureKeys {
 	platform := caller{server, platformToken}
 	workspace := platform.get("/v1/workspaces").list("data")[0].text("id")
 	platform.call(http.StatusCreated, http.MethodPost, "/v1/workspaces/"+workspace+"/portal-links", "")
+	if status, _ := exchange(t, http.MethodGet, api.url+"/v1/incidents", "", nil); status != http.StatusNotFound {
+		// A release that has this route also erases, and has operators.
+		api.publish(`{"type":"price.created","data":{"object":{"id":"prc_1"}}}`)
+		api.call(http.StatusOK, http.MethodPost, "/v1/objects/price/prc_1/erase", "")
+		const operator = "operacao@plataforma.example"
+		in.addMember("platform", operator, model.RoleOwner)
+		api.signInByForm(operator).post(views.EnterWorkspacePath(workspace), nil)
+	}
 	server.stop()
 	return fixtureKeys{api: api.key, signingSecret: created.text("secret")}
 }

@@ -48,12 +48,16 @@ func (v visitor) post(path string, form url.Values) page {
 	return v.read(v.client.PostForm(v.url+path, form))
 }
 
+func (s running) visitor() visitor {
+	jar, err := cookiejar.New(nil)
+	must(s.t, err)
+	return visitor{s, &http.Client{Jar: jar, Transport: &http.Transport{DisableKeepAlives: true}}}
+}
+
 // signInByForm opens the sign-in page and sends its form as a browser does, with the seal if the release has one.
 func (s running) signInByForm(email string) visitor {
 	s.t.Helper()
-	jar, err := cookiejar.New(nil)
-	must(s.t, err)
-	v := visitor{s, &http.Client{Jar: jar, Transport: &http.Transport{DisableKeepAlives: true}}}
+	v := s.visitor()
 	form := url.Values{"email": {email}, "password": {ownerPassword}}
 	if found := sealInPage.FindStringSubmatch(v.open("/login").html); found != nil {
 		form.Set("seal", found[1])

@@ -20,11 +20,11 @@ type keyCreateCommand struct {
 
 func (cmd keyCreateCommand) Run(c *console) error {
 	return cmd.inWorkspace(c, func(accounts *account.Service, actor model.Actor) error {
-		token, err := accounts.CreateKey(c.ctx, actor, cmd.Name, cmd.Scope)
+		issued, err := accounts.CreateKey(c.ctx, actor, cmd.Name, cmd.Scope)
 		if err != nil {
 			return err
 		}
-		fmt.Fprintln(c.stdout, token)
+		fmt.Fprintln(c.stdout, issued.Token)
 		return nil
 	})
 }

@@ -43,6 +43,7 @@ type commands struct {
 	Backup   backupCommand   `cmd:"" help:"Write a consistent copy of the SQLite database, even while serving."`
 	Restore  restoreCommand  `cmd:"" help:"Restore a backup into an empty --data."`
 	Transfer transferCommand `cmd:"" help:"Copy a stopped SQLite installation into an empty PostgreSQL database."`
+	Rekey    rekeyCommand    `cmd:"" help:"Encrypt everything anew under --secret-key, after which the previous key is not needed."`
 	Version  versionCommand  `cmd:"" help:"Print the version and commit."`
 }
 

@@ -1,16 +1,34 @@
 package main
 
 import (
-	"bytes"
 	"context"
 	"errors"
 	"fmt"
 	"os"
 
+	"github.com/arauto-webhooks/arauto/delivery/keyring"
 	"github.com/arauto-webhooks/arauto/delivery/secret"
 	"github.com/arauto-webhooks/arauto/store"
 	"github.com/arauto-webhooks/arauto/store/model"
 )
+
+// givenKeys returns nil if neither a flag nor the file has a secret key.
+func (f storageFlags) givenKeys() (*keyring.Ring, error) {
+	current, err := f.givenKey()
+	switch {
+	case err != nil:
+		return nil, err
+	case current == nil && f.PreviousSecretKey != "":
+		return nil, errors.New("--previous-secret-key only reads; give the new key in --secret-key")
+	case current == nil:
+		return nil, nil
+	}
+	ring := &keyring.Ring{Current: *current}
+	if f.PreviousSecretKey != "" {
+		ring.Previous, err = parseKey("--previous-secret-key", f.PreviousSecretKey)
+	}
+	return ring, err
+}
 
 // givenKey returns the key in the flag, else the one in the file, else nil.
 func (f storageFlags) givenKey() (*secret.Key, error) {
@@ -20,6 +38,14 @@ func (f storageFlags) givenKey() (*secret.Key, error) {
 	if f.DatabaseURL != "" {
 		return nil, errors.New("--secret-key is required with --database-url, and is the same on every node; " +
 			"`openssl rand -base64 32` makes one")
+	}
+	return f.keyInFile()
+}
+
+// keyInFile returns nil if there is no file, as there is none for PostgreSQL.
+func (f storageFlags) keyInFile() (*secret.Key, error) {
+	if f.DatabaseURL != "" {
+		return nil, nil
 	}
 	saved, err := os.ReadFile(f.keyPath())
 	if errors.Is(err, os.ErrNotExist) {
@@ -39,43 +65,42 @@ func parseKey(place, text string) (*secret.Key, error) {
 	return &key, nil
 }
 
-// adoptKey ties a new database to key, and refuses any other key than its own afterwards.
-func adoptKey(ctx context.Context, s *store.Store, key secret.Key) error {
-	fingerprint := key.Derive("fingerprint")
-	inForce, err := s.AdoptKey(ctx, fingerprint)
-	if err != nil {
-		return err
-	}
-	if !bytes.Equal(inForce, fingerprint) {
-		return errors.New("wrong secret key: this database was encrypted with another one; " +
-			"give the original in --secret-key, or as secret.key in --data")
-	}
-	return nil
+func writeKey(path string, key secret.Key) error {
+	return placeDurably(path, func(draft string) error { return os.WriteFile(draft, []byte(key.Encode()+"\n"), 0o600) })
 }
 
-// ensureKey returns the secret key, and makes one for a database that has never had any.
-func (f storageFlags) ensureKey(ctx context.Context, s *store.Store) (secret.Key, error) {
-	given, err := f.givenKey()
+// ensureKeys returns keys that open all that is stored, and makes one for a database that has never had any.
+func (f storageFlags) ensureKeys(ctx context.Context, s *store.Store) (keyring.Ring, error) {
+	given, err := f.givenKeys()
 	if err != nil {
-		return secret.Key{}, err
+		return keyring.Ring{}, err
 	}
 	if given != nil {
-		return *given, nil
+		return *given, given.CheckOpensAll(ctx, s)
 	}
 	_, err = s.KeyFingerprint(ctx)
 	if err == nil {
-		return secret.Key{}, fmt.Errorf("the secret key is missing: this database is encrypted; "+
+		return keyring.Ring{}, fmt.Errorf("the secret key is missing: this database is encrypted; "+
 			"give its key in --secret-key or %s", f.keyPath())
 	}
 	if !errors.Is(err, model.ErrNotFound) {
-		return secret.Key{}, err
+		return keyring.Ring{}, err
 	}
-
-	key := secret.NewKey()
+	ring := keyring.Ring{Current: secret.NewKey()}
 	// The key goes on disk first: a database must never depend on one that a crash can lose.
-	write := func(draft string) error { return os.WriteFile(draft, []byte(key.Encode()+"\n"), 0o600) }
-	if err := placeDurably(f.keyPath(), write); err != nil {
-		return secret.Key{}, err
+	if err := writeKey(f.keyPath(), ring.Current); err != nil {
+		return keyring.Ring{}, err
 	}
-	return key, adoptKey(ctx, s, key)
+	_, err = ring.Adopt(ctx, s)
+	return ring, err
+}
+
+// withKeys returns the flags with a ring's keys in place of any that they had.
+func (f storageFlags) withKeys(ring keyring.Ring) storageFlags {
+	f.SecretKey = ring.Current.Encode()
+	f.PreviousSecretKey = ""
+	if ring.Previous != nil {
+		f.PreviousSecretKey = ring.Previous.Encode()
+	}
+	return f
 }

@@ -15,16 +15,21 @@ import (
 	"github.com/arauto-webhooks/arauto/delivery/mail"
 	"github.com/arauto-webhooks/arauto/delivery/secret"
 	"github.com/arauto-webhooks/arauto/store"
+	"github.com/arauto-webhooks/arauto/views/brand"
+	"github.com/arauto-webhooks/arauto/web/dashboard"
 )
 
 // server holds what a running Arauto has opened. How its parts are put together is in wiring.go.
 type server struct {
-	flags    serverFlags
-	log      *slog.Logger
-	catalog  *event.Catalog
-	store    *store.Store
-	key      secret.Key
-	accounts *account.Service
+	flags       serverFlags
+	log         *slog.Logger
+	catalog     *event.Catalog
+	brand       brand.Brand
+	portal      dashboard.Portal
+	store       *store.Store
+	box         secret.Box
+	browserKeys secret.BrowserKeys
+	accounts    *account.Service
 	// mailer is nil without --smtp-url.
 	mailer *mail.Mailer
 
@@ -51,7 +56,7 @@ func newServer(c *console, storage storageFlags, flags serverFlags) (*server, er
 	return s, nil
 }
 
-func (s *server) open(ctx context.Context, storage storageFlags) error {
+func (s *server) open(ctx context.Context, storage storageFlags) (err error) {
 	if err := s.readFlags(); err != nil {
 		return err
 	}
@@ -64,7 +69,8 @@ func (s *server) open(ctx context.Context, storage storageFlags) error {
 	if s.mailer != nil {
 		s.mailer.OwnName = s.publicURL.Hostname()
 	}
-	return nil
+	s.portal, err = s.flags.portal(s.publicURL)
+	return err
 }
 
 func (s *server) readFlags() (err error) {
@@ -72,6 +78,10 @@ func (s *server) readFlags() (err error) {
 		return err
 	}
 	s.catalog, err = s.flags.catalog()
+	if err != nil {
+		return err
+	}
+	s.brand, err = s.flags.brand()
 	if err != nil {
 		return err
 	}
@@ -92,12 +102,14 @@ func (s *server) openStorage(ctx context.Context, storage storageFlags) error {
 		return err
 	}
 	s.closers = append(s.closers, s.store.Close)
-	s.key, err = storage.ensureKey(ctx, s.store)
+	ring, err := storage.ensureKeys(ctx, s.store)
 	if err != nil {
 		return err
 	}
-	s.accounts = account.New(s.store, clock.System{}, secret.NewBox(s.key))
-	return nil
+	s.box = ring.Box()
+	s.accounts = account.New(s.store, clock.System{}, s.box)
+	s.browserKeys, err = ring.BrowserKeys(ctx, s.store)
+	return err
 }
 
 func (s *server) openListeners() (err error) {

@@ -15,9 +15,10 @@ import (
 
 // storageFlags belong to every command that touches storage.
 type storageFlags struct {
-	Data        string `default:"./data" placeholder:"DIR" help:"Folder of the SQLite database and the secret key (default: ${default})."`
-	SecretKey   string `placeholder:"KEY" help:"Key for secrets at rest and cookies: 32 bytes in base64 (default: a file made in --data; required with PostgreSQL)."`
-	DatabaseURL string `placeholder:"URL" help:"Use PostgreSQL instead of SQLite: postgres://user:password@host:5432/name."`
+	Data              string `default:"./data" placeholder:"DIR" help:"Folder of the SQLite database and the secret key (default: ${default})."`
+	SecretKey         string `placeholder:"KEY" help:"Key for secrets at rest and cookies: 32 bytes in base64 (default: a file made in --data; required with PostgreSQL)."`
+	PreviousSecretKey string `placeholder:"KEY" help:"A second key, used only to read, while the secret key is being changed."`
+	DatabaseURL       string `placeholder:"URL" help:"Use PostgreSQL instead of SQLite: postgres://user:password@host:5432/name."`
 }
 
 func (f storageFlags) databasePath() string { return filepath.Join(f.Data, "arauto.db") }
@@ -25,15 +26,15 @@ func (f storageFlags) keyPath() string      { return filepath.Join(f.Data, "secr
 
 // open opens the database, and refuses a secret key that is not its own.
 func (f storageFlags) open(ctx context.Context) (*store.Store, error) {
-	key, err := f.givenKey()
+	ring, err := f.givenKeys()
 	if err != nil {
 		return nil, err
 	}
 	s, err := f.connect(ctx)
-	if err != nil || key == nil {
+	if err != nil || ring == nil {
 		return s, err
 	}
-	if err := adoptKey(ctx, s, *key); err != nil {
+	if _, err := ring.Adopt(ctx, s); err != nil {
 		return nil, errors.Join(err, s.Close())
 	}
 	return s, nil

@@ -17,7 +17,7 @@ func (cmd transferCommand) Run(c *console) (err error) {
 	if cmd.DatabaseURL == "" {
 		return errors.New("--database-url must name the empty PostgreSQL database to transfer into")
 	}
-	source := storageFlags{Data: cmd.Data, SecretKey: cmd.SecretKey}
+	source := storageFlags{Data: cmd.Data, SecretKey: cmd.SecretKey, PreviousSecretKey: cmd.PreviousSecretKey}
 	if err := source.needDatabase(); err != nil {
 		return err
 	}
@@ -32,11 +32,11 @@ func (cmd transferCommand) Run(c *console) (err error) {
 	if err != nil {
 		return err
 	}
-	key, err := source.ensureKey(c.ctx, sqlite)
+	ring, err := source.ensureKeys(c.ctx, sqlite)
 	if err := errors.Join(err, sqlite.Close()); err != nil {
 		return err
 	}
-	target := storageFlags{DatabaseURL: cmd.DatabaseURL, SecretKey: key.Encode()}
+	target := storageFlags{DatabaseURL: cmd.DatabaseURL}.withKeys(ring)
 	postgres, err := target.open(c.ctx)
 	if err != nil {
 		return fmt.Errorf("--database-url must name an empty database: %w", err)

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"net"
 	"net/http"
-	"strings"
 	"time"
 
 	"golang.org/x/sync/errgroup"
@@ -18,7 +17,6 @@ import (
 	"github.com/arauto-webhooks/arauto/delivery/endpoint"
 	"github.com/arauto-webhooks/arauto/delivery/jobs"
 	"github.com/arauto-webhooks/arauto/delivery/mail"
-	"github.com/arauto-webhooks/arauto/delivery/secret"
 	"github.com/arauto-webhooks/arauto/delivery/send"
 	"github.com/arauto-webhooks/arauto/store/model"
 	mailviews "github.com/arauto-webhooks/arauto/views/mail"
@@ -72,11 +70,11 @@ func (s *server) serving(listener net.Listener, handler http.Handler) task {
 func (s *server) guard() endpoint.Guard { return endpoint.Guard{Allowed: s.flags.AllowNetwork} }
 
 func (s *server) deliveryConfig(c clock.Clock) delivery.Config {
-	return delivery.Config{Store: s.store, Box: secret.NewBox(s.key), Guard: s.guard(), Catalog: s.catalog, Clock: c}
+	return delivery.Config{Store: s.store, Box: s.box, Guard: s.guard(), Catalog: s.catalog, Clock: c}
 }
 
 func (s *server) dispatchConfig(c clock.Clock) dispatch.Config {
-	sending := send.Config{Box: secret.NewBox(s.key), Guard: s.guard(), Timeout: s.flags.AttemptTimeout, Clock: c}
+	sending := send.Config{Box: s.box, Guard: s.guard(), Timeout: s.flags.AttemptTimeout, Clock: c}
 	return dispatch.Config{
 		Store:       s.store,
 		Sender:      send.New(sending),
@@ -100,14 +98,16 @@ func (s *server) webConfig() web.Config {
 		Config: dashboard.Config{
 			Service:   delivery.New(s.deliveryConfig(clock.System{})),
 			Accounts:  s.accounts,
-			Key:       s.key,
+			Keys:      s.browserKeys,
 			PublicURL: s.publicURL,
 			Schedule:  s.flags.RetrySchedule,
 			Timeout:   s.flags.AttemptTimeout,
 			Alerts:    s.alertPolicy(),
 			SendsMail: s.mailer != nil,
+			Brand:     s.brand,
+			Portal:    s.portal,
 		},
-		PlatformToken:  strings.TrimSpace(s.flags.PlatformToken),
+		PlatformToken:  s.flags.token(),
 		TrustedProxies: s.flags.TrustedProxy,
 		Log:            s.log,
 	}
@@ -115,11 +115,15 @@ func (s *server) webConfig() web.Config {
 
 func (s *server) jobs() []jobs.Job {
 	system := clock.System{}
-	watcher := &alert.Watcher{Store: s.store, Clock: system, Policy: s.alertPolicy(), SendsMail: s.mailer != nil}
+	watcher := &alert.Watcher{
+		Store: s.store, Box: s.box, Clock: system, Policy: s.alertPolicy(), SendsMail: s.mailer != nil,
+	}
 	all := []jobs.Job{
 		jobs.SkippedBacklogs(s.store),
 		jobs.KeptAnswers(s.store, system),
 		jobs.Recoveries(s.store, system),
+		jobs.Erasures(s.store, system),
+		jobs.ErasedText(s.store),
 		jobs.Pruning(s.store, system, jobs.Retention{Period: s.flags.Retention, KeepPaused: jobs.PausedHistory}),
 		{Name: "incidents", Every: time.Second, Step: watcher.Watch},
 	}
@@ -131,21 +135,21 @@ func (s *server) jobs() []jobs.Job {
 
 // mailJob takes password links first in each step, as someone is waiting for those.
 func (s *server) mailJob(watcher *alert.Watcher) jobs.Job {
-	site := s.publicURL.String()
+	site := mailviews.Site{PublicURL: s.publicURL.String(), PortalURL: s.portal.URL, Brand: s.brand}
 	alerts := &mail.Outbox{
 		Store:   s.store,
 		Mailer:  s.mailer,
 		Clock:   watcher.Clock,
 		Log:     s.log,
 		Report:  watcher.Report,
-		Compose: func(report model.AlertReport) model.Email { return mailviews.Alert(report, site) },
+		Compose: site.Alert,
 	}
 	resets := &account.ResetOutbox{
 		Accounts: s.accounts,
 		Mailer:   s.mailer,
 		Log:      s.log,
 		Compose: func(person model.Person, link account.Link) model.Email {
-			return mailviews.PasswordReset(person, site+link.Path)
+			return site.PasswordReset(person, link.Path)
 		},
 	}
 	invitations := &account.InvitationOutbox{
@@ -153,7 +157,7 @@ func (s *server) mailJob(watcher *alert.Watcher) jobs.Job {
 		Mailer:   s.mailer,
 		Log:      s.log,
 		Compose: func(invitation model.Invitation, link account.Link) model.Email {
-			return mailviews.Invitation(invitation, site+link.Path)
+			return site.Invitation(invitation, link.Path)
 		},
 	}
 	step := func(ctx context.Context) (more bool, err error) {

@@ -39,6 +39,8 @@ const (
 	ManagePeople Permission = "manage people"
 	// ReadAuditLog covers the whole log. A destination's own part of it goes with ReadDeliveries.
 	ReadAuditLog Permission = "read audit log"
+	// Erase covers removing an object with all its events.
+	Erase Permission = "erase"
 )
 
 // The permissions over oneself.
@@ -50,24 +52,32 @@ const (
 
 // The permissions over the whole installation.
 const (
-	// ManageWorkspaces covers creating, listing and finding them, and so acting in any of them.
+	// ManageWorkspaces covers creating, finding, changing and deleting them, and so acting in any of them.
 	ManageWorkspaces Permission = "manage workspaces"
-	// MakePortalLinks lets a customer into a workspace without an account.
+	// MakePortalLinks lets a customer into a workspace without an account, and ends such visits.
 	MakePortalLinks Permission = "make portal links"
 	// ManageAccounts covers adding members without an invitation, and resetting how anyone signs in.
 	ManageAccounts Permission = "manage accounts"
+	// WatchInstallation covers the incidents and the backlog of all workspaces, and finding one.
+	WatchInstallation Permission = "watch the installation"
+	// EnterWorkspaces lets an operator into a customer's workspace, with the role that they have in the built-in one.
+	EnterWorkspaces Permission = "enter workspaces"
 )
 
 // IsInstallationWide reports whether the permission is used without naming a workspace to act in.
 func (p Permission) IsInstallationWide() bool {
-	return p == ManageWorkspaces || p == MakePortalLinks || p == ManageAccounts
+	wide := []Permission{ManageWorkspaces, MakePortalLinks, ManageAccounts, WatchInstallation, EnterWorkspaces}
+	return slices.Contains(wide, p)
 }
 
 // holder is a kind of actor, as finely as the table tells them apart.
 type holder struct {
-	kind  model.ActorKind
-	role  model.Role
-	scope model.Scope
+	kind       model.ActorKind
+	role       model.Role
+	scope      model.Scope
+	isReadOnly bool
+	// isOperator stands for any role in the built-in workspace, and is held beside that role.
+	isOperator bool
 }
 
 var (
@@ -77,6 +87,8 @@ var (
 	// outsider is signed in, but is no member of the workspace or lacks the two-factor sign-in that it requires.
 	outsider    = holder{kind: model.ByMember}
 	portal      = holder{kind: model.ByPortal}
+	viewer      = holder{kind: model.ByPortal, isReadOnly: true}
+	operator    = holder{isOperator: true}
 	fullKey     = holder{kind: model.ByKey, scope: model.ScopeFull}
 	publishKey  = holder{kind: model.ByKey, scope: model.ScopePublish}
 	readKey     = holder{kind: model.ByKey, scope: model.ScopeRead}
@@ -87,29 +99,46 @@ var (
 // table says who has each permission. A portal visitor's objects belong to the
 // platform, so that visitor can neither publish nor make a key that could.
 var table = map[Permission][]holder{
-	ReadEvents:         {owner, developer, support, portal, platform, fullKey, publishKey, readKey},
+	ReadEvents:         {owner, developer, support, portal, viewer, platform, fullKey, publishKey, readKey},
 	Publish:            {owner, developer, platform, fullKey, publishKey},
-	ReadDeliveries:     {owner, developer, support, portal, platform, fullKey},
+	ReadDeliveries:     {owner, developer, support, portal, viewer, platform, fullKey},
 	Resend:             {owner, developer, support, portal, platform, fullKey},
 	Export:             {owner, developer, portal},
 	ManageDestinations: {owner, developer, portal, platform, fullKey},
 	ManageSecrets:      {owner, developer, portal, platform, fullKey},
-	ManageReadKeys:     {owner, developer, portal, commandLine},
-	ManageWriteKeys:    {owner, developer, commandLine},
+	ManageReadKeys:     {owner, developer, portal, platform, commandLine},
+	ManageWriteKeys:    {owner, developer, platform, commandLine},
 	ChangePreferences:  {owner, portal},
 	RenameWorkspace:    {owner},
 	ManagePeople:       {owner, commandLine},
 	ReadAuditLog:       {owner, platform, fullKey},
-	ChooseLanguage:     {owner, developer, support, outsider, portal},
+	Erase:              {owner, platform, fullKey},
+	ChooseLanguage:     {owner, developer, support, outsider, portal, viewer},
 	ManageOwnAccount:   {owner, developer, support, outsider},
 	ManageWorkspaces:   {platform, commandLine},
 	MakePortalLinks:    {platform},
 	ManageAccounts:     {commandLine},
+	WatchInstallation:  {operator, platform},
+	EnterWorkspaces:    {operator},
+}
+
+// isWithheld reports whether nobody has a permission in the actor's workspace. The built-in
+// one has only Arauto's own events, which the platform's systems must be able to trust.
+func isWithheld(actor model.Actor, permission Permission) bool {
+	return actor.WorkspaceSeq == model.PlatformSeq && (permission == Publish || permission == RenameWorkspace)
 }
 
 // Allows reports whether the actor has a permission.
 func Allows(actor model.Actor, permission Permission) bool {
-	return slices.Contains(table[permission], holder{kind: actor.Kind, role: actor.Role, scope: actor.Scope})
+	if isWithheld(actor, permission) {
+		return false
+	}
+	held := holder{kind: actor.Kind, role: actor.Role, scope: actor.Scope, isReadOnly: actor.IsReadOnly}
+	if actor.Kind == model.ByOperator {
+		held.kind = model.ByMember
+	}
+	isOperator := actor.Kind == model.ByMember && actor.WorkspaceSeq == model.PlatformSeq && actor.Role != ""
+	return slices.Contains(table[permission], held) || isOperator && slices.Contains(table[permission], operator)
 }
 
 // Check returns nil if the actor has a permission, and otherwise the refusal that tells that kind of actor why not.
@@ -117,13 +146,17 @@ func Check(actor model.Actor, permission Permission) error {
 	switch {
 	case Allows(actor, permission):
 		return nil
+	case isWithheld(actor, permission):
+		return problem.NotInBuiltIn.New()
 	case actor.Kind == model.ByKey && permission.IsInstallationWide():
 		return problem.PlatformOnly.New()
 	case actor.Kind == model.ByKey:
 		return problem.WrongScope.New(string(actor.Scope))
 	case actor.Kind == model.ByPortal:
 		return problem.PortalLimited.New()
-	case actor.Kind == model.ByMember && actor.Role != "":
+	case actor.IsPerson() && permission.IsInstallationWide():
+		return problem.OperatorsOnly.New()
+	case actor.IsPerson() && actor.Role != "":
 		return problem.BeyondRole.New()
 	}
 	return problem.NotAllowed.New()

@@ -17,11 +17,12 @@ import (
 func TestMain(m *testing.M) { storetest.Main(m) }
 
 // withoutPermission are the operations by which someone becomes an actor or stops being one, and the health check.
+// CatalogOf only picks the catalog that another operation or a page is to use.
 var withoutPermission = []string{
 	"SignIn", "SignOut", "Visitor", "KeyByToken", "ActIn",
-	"CheckLink", "WorkspaceOfLink", "Enter", "SetUp", "RequestReset", "ResetPassword",
+	"CheckLink", "VisitorOfLink", "Enter", "SetUp", "RequestReset", "ResetPassword",
 	"ConfirmCode", "CheckInvitation", "JoinWithPassword",
-	"CheckHealth",
+	"CheckHealth", "CatalogOf",
 }
 
 // permitted calls every other operation as the actor, with zero values for all else,
@@ -75,6 +76,7 @@ func TestEveryOperationAsksTheTable(t *testing.T) {
 		"Event", "Events", "EventsOfAny", "Object", "ObjectEvenIfDeleted", "Objects", "ObjectsByID",
 		"SummarizedEvents",
 	}
+	publishing := []string{"Publish", "PublishBatch", "WriteObject", "WriteSeenObject"}
 	for name, c := range map[string]struct {
 		actor model.Actor
 		want  []string
@@ -84,12 +86,13 @@ func TestEveryOperationAsksTheTable(t *testing.T) {
 		"a read key":                {model.Key{Scope: model.ScopeRead}.Actor(), reading},
 		"a publish key": {
 			model.Key{Scope: model.ScopePublish}.Actor(),
-			slices.Sorted(slices.Values(slices.Concat(reading, []string{"Publish", "WriteObject", "WriteSeenObject"}))),
+			slices.Sorted(slices.Values(slices.Concat(reading, publishing))),
 		},
 		"the command line": {model.CommandLine(), []string{
-			"AddMember", "ChangeRole", "CreateKey", "CreateWorkspace", "FindWorkspace", "Invite", "KeepsPassword", "Key",
+			"AddMember", "ChangeRole", "CreateKey", "CreateWorkspace", "DeleteWorkspace", "EditWorkspace",
+			"FindWorkspace", "Invite", "KeepsPassword", "Key",
 			"Keys", "KnownSecrets", "MemberByEmail", "MemberLink", "RemoveMember", "RequireTwoFactor", "ResetTwoFactor",
-			"RevokeKey", "SetPassword", "SetupLink", "Team", "WithdrawInvitation", "Workspaces",
+			"RevokeKey", "SetPassword", "SetupLink", "Team", "WithdrawInvitation", "WorkspaceByID", "Workspaces",
 		}},
 		// AcceptInvitation is missing only because it refuses the empty token as forbidden.
 		"a person without a role here": {model.Member{}.Actor(), []string{
@@ -148,7 +151,8 @@ func TestARefusalSpeaksToItsKindOfActor(t *testing.T) {
 	deliverytest.ErrorIs(t, "a portal visitor", access.Check(portal, access.Publish), problem.PortalLimited)
 	deliverytest.ErrorIs(t, "a narrow key", access.Check(readKey, access.Publish), problem.WrongScope)
 	deliverytest.ErrorIs(t, "any key", access.Check(readKey, access.ManageWorkspaces), problem.PlatformOnly)
-	deliverytest.ErrorIs(t, "an owner", access.Check(model.Member{Role: model.RoleOwner}.Actor(), access.ManageAccounts), problem.BeyondRole)
+	deliverytest.ErrorIs(t, "an owner", access.Check(model.Member{Role: model.RoleOwner}.Actor(), access.WatchInstallation), problem.OperatorsOnly)
+	deliverytest.ErrorIs(t, "support", access.Check(model.Member{Role: model.RoleSupport}.Actor(), access.Erase), problem.BeyondRole)
 	deliverytest.ErrorIs(t, "a stranger", access.Check(model.Actor{}, access.ReadEvents), problem.NotAllowed)
 	deliverytest.Equal(t, "a portal visitor's keys", access.KeyScopes(portal), []model.Scope{model.ScopeRead})
 }

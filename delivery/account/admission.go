@@ -13,7 +13,7 @@ import (
 
 // NewMember is what it takes to put someone into a team without an invitation.
 type NewMember struct {
-	// Workspace is a name or an id. A name that no workspace has creates one.
+	// Workspace is a name, an id or an external id. A name that no workspace has creates one.
 	Workspace string
 	Email     string
 	// Password is ignored where KeepsPassword says so.
@@ -46,20 +46,23 @@ func (s *Service) AddMember(ctx context.Context, actor model.Actor, n NewMember)
 	if err != nil && len(problem.All(err)) == 0 {
 		return model.Admission{}, err
 	}
+	existing, err := s.FindWorkspace(ctx, actor, n.Workspace)
+	isNewName := errors.Is(err, problem.NoSuchWorkspace) && !workspaceID.MatchString(tidyName(n.Workspace))
+	switch {
+	case err == nil:
+		n.Workspace = existing.Name // An external id may be longer than a name can be.
+	case !isNewName:
+		return model.Admission{}, err
+	}
 	w, member, err := s.prepareMember(ctx, n, keepsPassword)
 	if err != nil {
 		return model.Admission{}, err
 	}
-	existing, err := s.FindWorkspace(ctx, actor, n.Workspace)
-	isNewName := errors.Is(err, problem.NoSuchWorkspace) && !workspaceID.MatchString(w.Name)
-	switch {
-	case err == nil:
+	if !isNewName {
 		w = existing
-	case !isNewName:
-		return model.Admission{}, err
 	}
 	admission, err := s.store.AddMember(ctx, actor, w, member)
-	return admission, teamProblem(err, member.Email)
+	return admission, teamProblem(takenProblem(err, w), member.Email)
 }
 
 // SetUp adds the first owner for the holder of a set-up link, and signs them in.
@@ -73,6 +76,9 @@ func (s *Service) SetUp(ctx context.Context, from Client, token string, n NewMem
 		return SignIn{}, err
 	}
 	admission, err := s.store.AddFirstOwner(ctx, ident.Hash(token), w, member)
+	if errors.Is(err, model.ErrNameTaken) {
+		return SignIn{}, problem.Taken.At("workspace", w.Name)
+	}
 	if err != nil {
 		return SignIn{}, linkProblem(err)
 	}
@@ -83,7 +89,8 @@ func (s *Service) SetUp(ctx context.Context, from Client, token string, n NewMem
 func (s *Service) prepareMember(
 	ctx context.Context, n NewMember, keepsPassword bool,
 ) (model.Workspace, model.Member, error) {
-	w, workspaceErr := s.newWorkspace("workspace", n.Workspace, Preferences{Language: n.Language})
+	w := s.blankWorkspace()
+	workspaceErr := errors.Join(setName(&w, "workspace", n.Workspace), Preferences{Language: n.Language}.applyTo(&w))
 	member := s.newMember()
 	member.Role = cmp.Or(n.Role, model.RoleOwner)
 	member.Language = w.Language

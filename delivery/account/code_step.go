@@ -6,6 +6,7 @@ import (
 
 	"github.com/arauto-webhooks/arauto/delivery/ident"
 	"github.com/arauto-webhooks/arauto/delivery/problem"
+	"github.com/arauto-webhooks/arauto/delivery/secret"
 	"github.com/arauto-webhooks/arauto/store/model"
 )
 
@@ -25,6 +26,9 @@ func (s *Service) ConfirmCode(ctx context.Context, from Client, stepToken, typed
 	authenticator, err := s.store.Authenticator(ctx, step.PersonSeq)
 	if err != nil {
 		return CodeSignIn{}, linkProblem(err)
+	}
+	if s.box.LacksKeyOf(authenticator.SealedSecret) {
+		return CodeSignIn{}, secret.ErrUnknownKey
 	}
 	// As with a password, the try is counted first, so that parallel guesses cannot outrun the limit.
 	throttles := codeThrottles(authenticator)
@@ -59,11 +63,11 @@ func (s *Service) readCode(person int64, a model.Authenticator, code string) (mo
 	if len(code) > 2*codeDigits {
 		return model.SecondFactor{RecoveryCodeHash: ident.Hash(code)}, nil
 	}
-	secret, err := s.box.Open(a.SealedSecret, authenticatorName(person))
+	appSecret, err := s.box.Open(a.SealedSecret, model.AuthenticatorName(person))
 	if err != nil {
 		return model.SecondFactor{}, err
 	}
-	step, found := AppSecret(secret).stepOf(code, s.clock.Now())
+	step, found := AppSecret(appSecret).stepOf(code, s.clock.Now())
 	if !found {
 		return model.SecondFactor{}, problem.WrongCode.At("code")
 	}

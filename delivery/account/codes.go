@@ -37,13 +37,15 @@ func NewAppSecret() AppSecret {
 	return AppSecret(base32.StdEncoding.EncodeToString(secret))
 }
 
-// URL returns the otpauth address that puts the secret into an app, which lists it under the account's name.
-func (s AppSecret) URL(accountName string) (string, error) {
+// URL returns the otpauth address that puts the secret into an app, which lists it under the two names.
+func (s AppSecret) URL(issuer, accountName string) (string, error) {
 	secret, err := base32.StdEncoding.DecodeString(string(s))
 	if err != nil {
 		return "", err
 	}
-	key, err := totp.Generate(totp.GenerateOpts{Issuer: "Arauto", AccountName: accountName, Secret: secret})
+	// In the address, a colon ends the issuer.
+	issuer = strings.ReplaceAll(issuer, ":", " ")
+	key, err := totp.Generate(totp.GenerateOpts{Issuer: issuer, AccountName: accountName, Secret: secret})
 	if err != nil {
 		return "", err
 	}

@@ -21,17 +21,23 @@ const (
 	keyUsePatience = time.Second
 )
 
-// CreateKey adds an API key and returns its token, which is not stored.
-func (s *Service) CreateKey(ctx context.Context, actor model.Actor, name string, scope model.Scope) (string, error) {
+// IssuedKey is a new API key with its token, which is not stored.
+type IssuedKey struct {
+	model.Key
+	Token string
+}
+
+// CreateKey adds an API key.
+func (s *Service) CreateKey(ctx context.Context, actor model.Actor, name string, scope model.Scope) (IssuedKey, error) {
 	if err := access.Check(actor, access.ForKeys(scope)); err != nil {
-		return "", err
+		return IssuedKey{}, err
 	}
 	name = input.Trim(name)
 	if err := input.CheckText("name", name, MaxNameLength); err != nil {
-		return "", err
+		return IssuedKey{}, err
 	}
 	if !slices.Contains(model.Scopes, scope) {
-		return "", problem.NotOneOf.At("scope", "full, publish, read")
+		return IssuedKey{}, problem.NotOneOf.At("scope", "full, publish, read")
 	}
 	token := "sk_live_" + ident.Token()
 	key := model.Key{
@@ -45,12 +51,12 @@ func (s *Service) CreateKey(ctx context.Context, actor model.Actor, name string,
 	}
 	err := s.store.AddKey(ctx, key, ident.Hash(token), MaxKeys)
 	if errors.Is(err, model.ErrLimitReached) {
-		return "", problem.TooManyKeys.New(MaxKeys)
+		return IssuedKey{}, problem.TooManyKeys.New(MaxKeys)
 	}
 	if err != nil {
-		return "", err
+		return IssuedKey{}, err
 	}
-	return token, nil
+	return IssuedKey{Key: key, Token: token}, nil
 }
 
 // Keys lists the keys that the actor may manage. Others in the workspace do not show.

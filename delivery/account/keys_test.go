@@ -12,8 +12,7 @@ import (
 
 func TestARevokedKeyStopsWorkingThoughItWasJustUsed(t *testing.T) {
 	deliverytest.Each(t, func(t *testing.T, r *deliverytest.Rig) {
-		token, err := r.Accounts.CreateKey(t.Context(), r.Owner, "shop", model.ScopePublish)
-		r.Must(err)
+		token := r.NewKey(r.Owner, "shop", model.ScopePublish)
 		key, err := r.Accounts.KeyByToken(t.Context(), token)
 		r.Must(err)
 		deliverytest.Equal(t, "scope", key.Scope, model.ScopePublish)
@@ -27,8 +26,7 @@ func TestARevokedKeyStopsWorkingThoughItWasJustUsed(t *testing.T) {
 
 func TestAKeyThatAnotherProcessRevokesStopsAtTheNextRequest(t *testing.T) {
 	deliverytest.Each(t, func(t *testing.T, r *deliverytest.Rig) {
-		token, err := r.Accounts.CreateKey(t.Context(), r.Owner, "shop", model.ScopePublish)
-		r.Must(err)
+		token := r.NewKey(r.Owner, "shop", model.ScopePublish)
 		key, err := r.Accounts.KeyByToken(t.Context(), token)
 		r.Must(err)
 		command := account.New(r.Store, r.Clock, r.Sending.Box)
@@ -40,8 +38,7 @@ func TestAKeyThatAnotherProcessRevokesStopsAtTheNextRequest(t *testing.T) {
 func TestAKeyKnowsItsMakerAndWritesItsUseOnceAMinute(t *testing.T) {
 	deliverytest.Each(t, func(t *testing.T, r *deliverytest.Rig) {
 		maker := r.AddMember(email, model.RoleDeveloper)
-		token, err := r.Accounts.CreateKey(t.Context(), maker.Actor(), "shop", model.ScopeRead)
-		r.Must(err)
+		token := r.NewKey(maker.Actor(), "shop", model.ScopeRead)
 		listedFor := func(actor model.Actor) model.Key {
 			keys, err := r.Accounts.Keys(t.Context(), actor)
 			r.Must(err)

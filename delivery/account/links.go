@@ -11,12 +11,8 @@ import (
 	"github.com/arauto-webhooks/arauto/store/model"
 )
 
-const (
-	// printedLinkLife is for a link that a command prints, which may be read much later.
-	printedLinkLife = 24 * time.Hour
-	// PortalLinkLife is short because a platform makes one as its customer clicks.
-	PortalLinkLife = 15 * time.Minute
-)
+// printedLinkLife is for a link that a command prints, which may be read much later.
+const printedLinkLife = 24 * time.Hour
 
 // Link is a single-use link, without the server's address.
 type Link struct {
@@ -35,12 +31,16 @@ var LinkPaths = map[model.LinkPurpose]string{
 func (s *Service) newLink(
 	ctx context.Context, purpose model.LinkPurpose, workspace, person int64, life time.Duration,
 ) (Link, error) {
-	token := ident.Token()
 	grant := model.Grant{WorkspaceSeq: workspace, PersonSeq: person, ExpiresAt: s.now().Add(life)}
-	if err := s.store.AddLink(ctx, ident.Hash(token), model.Link{Purpose: purpose, Grant: grant}); err != nil {
+	return s.addLink(ctx, model.Link{Purpose: purpose, Grant: grant})
+}
+
+func (s *Service) addLink(ctx context.Context, link model.Link) (Link, error) {
+	token := ident.Token()
+	if err := s.store.AddLink(ctx, ident.Hash(token), link); err != nil {
 		return Link{}, err
 	}
-	return Link{Path: LinkPaths[purpose] + token, ExpiresAt: grant.ExpiresAt, tokenHash: ident.Hash(token)}, nil
+	return Link{Path: LinkPaths[link.Purpose] + token, ExpiresAt: link.ExpiresAt, tokenHash: ident.Hash(token)}, nil
 }
 
 // SetupLink returns a link that claims the installation, or nil if someone has.
@@ -67,25 +67,14 @@ func (s *Service) MemberLink(ctx context.Context, actor model.Actor, member mode
 	return s.newLink(ctx, model.SignInLink, member.WorkspaceSeq, member.Seq, printedLinkLife)
 }
 
-// PortalLink returns a link that puts a platform's customer into the workspace with the given id.
-func (s *Service) PortalLink(ctx context.Context, actor model.Actor, workspaceID string) (Link, error) {
-	if err := access.Check(actor, access.MakePortalLinks); err != nil {
-		return Link{}, err
-	}
-	w, err := s.store.WorkspaceByID(ctx, workspaceID)
-	if err != nil {
-		return Link{}, err
-	}
-	return s.newLink(ctx, model.SignInLink, w.Seq, 0, PortalLinkLife)
-}
-
-// WorkspaceOfLink returns the workspace that a sign-in link leads into, and leaves the link unused.
-func (s *Service) WorkspaceOfLink(ctx context.Context, token string) (model.Workspace, error) {
+// VisitorOfLink returns where a sign-in link leads, and whether it is the portal's. It leaves the link unused.
+func (s *Service) VisitorOfLink(ctx context.Context, token string) (visitor model.Visitor, isPortal bool, err error) {
 	link, err := s.CheckLink(ctx, token, model.SignInLink)
 	if err != nil {
-		return model.Workspace{}, err
+		return model.Visitor{}, false, err
 	}
-	return s.store.Workspace(ctx, link.WorkspaceSeq)
+	w, err := s.store.Workspace(ctx, link.WorkspaceSeq)
+	return model.Visitor{Workspace: w, Portal: link.Portal}, link.PersonSeq == 0, linkProblem(err)
 }
 
 // CheckLink returns a link that is still good, and leaves it so.
@@ -101,6 +90,8 @@ func (s *Service) Enter(ctx context.Context, from Client, token string) (SignIn,
 		return SignIn{}, err
 	}
 	signIn, stored := s.newSignIn(from, link.PersonSeq, link.WorkspaceSeq)
+	stored.Portal = link.Portal
+	signIn.LandingPath = link.LandingPath
 	signIn.AwaitsCode, err = s.store.AddSignInByLink(ctx, ident.Hash(token), stored)
 	if err != nil {
 		return SignIn{}, linkProblem(err)

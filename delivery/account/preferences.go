@@ -47,15 +47,19 @@ func (p Preferences) applyTo(w *model.Workspace) error {
 		nameErr = setName(w, "name", *p.Name)
 	}
 	w.TimeZone, zoneErr = cleanTimeZone(p.TimeZone)
-	w.AlertEmail = ""
-	if input.Trim(p.AlertEmail) != "" {
-		w.AlertEmail, emailErr = cleanEmail("alert_email", p.AlertEmail)
-	}
+	w.AlertEmail, emailErr = cleanAlertEmail(p.AlertEmail)
 	if p.Language != "" {
 		w.Language = p.Language
 		w.FollowsBrowser = false
 	}
 	return errors.Join(nameErr, zoneErr, emailErr)
+}
+
+func cleanAlertEmail(typed string) (string, error) {
+	if input.Trim(typed) == "" {
+		return "", nil
+	}
+	return cleanEmail("alert_email", typed)
 }
 
 func cleanTimeZone(typed string) (string, error) {
@@ -96,10 +100,13 @@ func (s *Service) SavePreferences(ctx context.Context, actor model.Actor, prefer
 }
 
 // SetLanguage changes the language in which the actor reads the dashboard. A portal
-// visitor has no account, so theirs is kept on the workspace.
+// visitor has no account, so theirs is kept on the workspace, unless they may change nothing there.
 func (s *Service) SetLanguage(ctx context.Context, actor model.Actor, language model.Language) error {
 	if err := access.Check(actor, access.ChooseLanguage); err != nil {
 		return err
+	}
+	if actor.IsReadOnly {
+		return nil
 	}
 	if actor.PersonSeq == 0 {
 		return s.store.SetWorkspaceLanguage(ctx, actor.WorkspaceSeq, language)

@@ -24,6 +24,8 @@ type SignIn struct {
 	Token string
 	// AwaitsCode says that the token lets nobody in yet, and is good only for ConfirmCode.
 	AwaitsCode bool
+	// LandingPath is the page that a portal link has asked for, or empty.
+	LandingPath string
 }
 
 // SignIn checks a password.
@@ -101,14 +103,18 @@ func (s *Service) Visitor(ctx context.Context, token string) (model.Visitor, err
 	}
 	if signIn.PersonSeq == 0 {
 		w, err := s.store.Workspace(ctx, signIn.WorkspaceSeq)
-		return model.Visitor{Workspace: w}, err
+		return model.Visitor{Workspace: w, Portal: signIn.Portal}, err
 	}
 	person, err := s.store.Person(ctx, signIn.PersonSeq)
 	if err != nil {
 		return model.Visitor{}, err
 	}
-	memberships, err := s.store.Memberships(ctx, person.Seq)
-	return model.Visitor{Person: &person, Memberships: memberships, SignedInAt: signIn.CreatedAt}.In(""), err
+	visitor := model.Visitor{Person: &person, SignedInAt: signIn.CreatedAt}
+	visitor.Memberships, err = s.store.Memberships(ctx, person.Seq)
+	if err == nil && visitor.IsOperator() {
+		visitor.Entered, err = s.store.EnteredWorkspaces(ctx, person.Seq, s.now())
+	}
+	return visitor.In(""), err
 }
 
 // SignOut revokes a sign-in.

@@ -104,7 +104,7 @@ func (s *Service) RequireTwoFactor(ctx context.Context, actor model.Actor, isReq
 	if err := access.Check(actor, access.ManagePeople); err != nil {
 		return err
 	}
-	if isRequired && actor.Kind == model.ByMember {
+	if isRequired && actor.IsPerson() {
 		person, err := s.store.Person(ctx, actor.PersonSeq)
 		if err != nil {
 			return err

@@ -3,7 +3,6 @@ package account
 import (
 	"context"
 	"errors"
-	"fmt"
 	"time"
 
 	"github.com/arauto-webhooks/arauto/delivery/access"
@@ -11,11 +10,6 @@ import (
 	"github.com/arauto-webhooks/arauto/delivery/problem"
 	"github.com/arauto-webhooks/arauto/store/model"
 )
-
-// authenticatorName binds an encrypted secret to its person.
-func authenticatorName(person int64) string {
-	return fmt.Sprintf("the authenticator of person %d", person)
-}
 
 // PasswordIsRecent reports whether a sign-in is new enough to turn on two-factor sign-in without the password.
 // An older one may be a thief's, who could then lock the account's owner out for good.
@@ -45,7 +39,7 @@ func (s *Service) EnableTwoFactor(ctx context.Context, actor model.Actor, from C
 		return nil, err
 	}
 	authenticator := model.Authenticator{
-		SealedSecret: s.box.Seal([]byte(e.Secret), authenticatorName(actor.PersonSeq)),
+		SealedSecret: s.box.Seal([]byte(e.Secret), model.AuthenticatorName(actor.PersonSeq)),
 		LastStep:     step,
 	}
 	codes, hashes := newRecoveryCodes()

@@ -20,35 +20,89 @@ import (
 // WorkspaceHeader is where an API request names a workspace. Problems with that id are reported under this name.
 const WorkspaceHeader = "X-Hubfy-Workspace-Id"
 
-// CreateWorkspace adds a workspace that has no owner, for a platform's customer.
+// CreateWorkspace adds a workspace that has no owner, for a platform's customer. If one
+// has the external id already, it returns that one as it is, and created is false.
 func (s *Service) CreateWorkspace(
-	ctx context.Context, actor model.Actor, name string, preferences Preferences,
-) (model.Workspace, error) {
+	ctx context.Context, actor model.Actor, fields WorkspaceFields,
+) (saved model.Workspace, created bool, err error) {
+	if err := access.Check(actor, access.ManageWorkspaces); err != nil {
+		return model.Workspace{}, false, err
+	}
+	if fields.Name == nil {
+		fields.Name = new("")
+	}
+	w := s.blankWorkspace()
+	if err := fields.applyTo(&w); err != nil {
+		return model.Workspace{}, false, err
+	}
+	saved, err = s.store.CreateWorkspace(ctx, w)
+	return saved, saved.ID == w.ID, takenProblem(err, w)
+}
+
+// WorkspaceByID finds a workspace by its id or its external id.
+func (s *Service) WorkspaceByID(ctx context.Context, actor model.Actor, id string) (model.Workspace, error) {
 	if err := access.Check(actor, access.ManageWorkspaces); err != nil {
 		return model.Workspace{}, err
 	}
-	w, err := s.newWorkspace("name", name, preferences)
+	return s.store.WorkspaceByID(ctx, id)
+}
+
+// EditWorkspace changes the fields that are given of the workspace with an id or an external id.
+func (s *Service) EditWorkspace(
+	ctx context.Context, actor model.Actor, id string, fields WorkspaceFields,
+) (model.Workspace, error) {
+	found, err := s.WorkspaceByID(ctx, actor, id)
 	if err != nil {
 		return model.Workspace{}, err
 	}
-	saved, err := s.store.CreateWorkspace(ctx, w)
-	if errors.Is(err, model.ErrNameTaken) {
-		return model.Workspace{}, problem.Taken.At("name", w.Name)
+	if found.IsPlatform() && (fields.Name != nil || fields.ExternalID != nil) {
+		return model.Workspace{}, problem.BuiltInWorkspace.New()
 	}
-	return saved, err
+	var edited model.Workspace
+	err = s.store.ChangeWorkspace(ctx, actor.In(found), s.now(), func(w *model.Workspace) error {
+		err := fields.applyTo(w)
+		edited = *w
+		return err
+	})
+	return edited, takenProblem(err, edited)
 }
 
-// newWorkspace reports a problem with the name at nameField.
-func (s *Service) newWorkspace(nameField, name string, preferences Preferences) (model.Workspace, error) {
-	w := model.Workspace{
+// DeleteWorkspace shuts everyone out of a workspace and stops its deliveries, by the
+// time that it returns. Its data is then erased in the background.
+func (s *Service) DeleteWorkspace(ctx context.Context, actor model.Actor, id string) (model.Workspace, error) {
+	w, err := s.WorkspaceByID(ctx, actor, id)
+	if err != nil {
+		return model.Workspace{}, err
+	}
+	if w.IsPlatform() {
+		return model.Workspace{}, problem.BuiltInWorkspace.New()
+	}
+	if err := s.store.DeleteWorkspace(ctx, actor, w.Seq, s.now()); err != nil {
+		return model.Workspace{}, err
+	}
+	outlastKeyLeases()
+	return w, nil
+}
+
+// takenProblem words the store's refusal to save a workspace that nothing would tell from another.
+func takenProblem(err error, w model.Workspace) error {
+	switch {
+	case errors.Is(err, model.ErrNameTaken):
+		return problem.Taken.At("name", w.Name)
+	case errors.Is(err, model.ErrExternalIDTaken):
+		return problem.Taken.At("external_id", w.ExternalID)
+	}
+	return err
+}
+
+func (s *Service) blankWorkspace() model.Workspace {
+	return model.Workspace{
 		ID:             ident.New("wsp", s.clock.Now()),
+		TimeZone:       DefaultTimeZone,
 		Language:       model.Portuguese,
 		FollowsBrowser: true,
 		CreatedAt:      s.now(),
 	}
-	nameErr := setName(&w, nameField, name)
-	preferencesErr := preferences.applyTo(&w)
-	return w, errors.Join(nameErr, preferencesErr)
 }
 
 func setName(w *model.Workspace, field, name string) error {
@@ -65,7 +119,7 @@ func tidyName(name string) string {
 
 func nameKey(name string) string { return cases.Fold().String(tidyName(name)) }
 
-// Workspaces lists all workspaces.
+// Workspaces lists the customers' workspaces.
 func (s *Service) Workspaces(
 	ctx context.Context, actor model.Actor, page model.Page,
 ) (model.List[model.Workspace], error) {
@@ -78,12 +132,12 @@ func (s *Service) Workspaces(
 // workspaceID matches what is surely meant as an id, and so must not become the name of a new workspace.
 var workspaceID = regexp.MustCompile(`^wsp_[0-9a-f]{32}$`)
 
-// FindWorkspace finds the one workspace that has this id, or this name in any letter case.
+// FindWorkspace finds the one workspace that has this id or external id, or this name in any letter case.
 func (s *Service) FindWorkspace(ctx context.Context, actor model.Actor, nameOrID string) (model.Workspace, error) {
 	if err := access.Check(actor, access.ManageWorkspaces); err != nil {
 		return model.Workspace{}, err
 	}
-	found, err := s.store.WorkspacesCalled(ctx, tidyName(nameOrID), nameKey(nameOrID))
+	found, err := s.store.WorkspacesCalled(ctx, input.Trim(nameOrID), nameKey(nameOrID))
 	switch {
 	case err != nil:
 		return model.Workspace{}, err
@@ -94,12 +148,22 @@ func (s *Service) FindWorkspace(ctx context.Context, actor model.Actor, nameOrID
 	}
 	var described []string
 	for _, w := range found {
-		described = append(described, fmt.Sprintf("%s (%s)", w.ID, w.Name))
+		described = append(described, describe(w))
 	}
 	return model.Workspace{}, problem.SeveralWorkspaces.At("workspace", nameOrID, strings.Join(described, ", "))
 }
 
-// ActIn returns the actor, acting in the workspace that a request names by its id.
+func describe(w model.Workspace) string {
+	switch {
+	case w.IsPlatform():
+		return w.ID + " (the built-in workspace of operators)"
+	case w.ExternalID != "":
+		return fmt.Sprintf("%s (%s, external id %s)", w.ID, w.Name, w.ExternalID)
+	}
+	return fmt.Sprintf("%s (%s)", w.ID, w.Name)
+}
+
+// ActIn returns the actor, acting in the workspace that a request names by its id or its external id.
 //
 // An actor who has a workspace may leave the id out. Naming another one is refused
 // and not ignored, or an event would quietly go elsewhere than was meant.
@@ -107,7 +171,7 @@ func (s *Service) ActIn(ctx context.Context, actor model.Actor, id string) (mode
 	if id == "" && actor.WorkspaceSeq != 0 {
 		return actor, nil
 	}
-	if err := input.RequireText(WorkspaceHeader, id, MaxNameLength); err != nil {
+	if err := input.RequireText(WorkspaceHeader, id, maxExternalIDLength); err != nil {
 		return model.Actor{}, err
 	}
 	w, err := s.store.WorkspaceByID(ctx, id)

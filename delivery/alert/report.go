@@ -24,6 +24,7 @@ func (w *Watcher) Report(ctx context.Context, alert model.Alert) (model.AlertRep
 		return report, nil
 	}
 	report.Language = recipients[reader].Language
+	report.IsForMember = recipients[reader].IsMember
 	report.Verdict, err = w.judge(ctx, report)
 	return report, err
 }

@@ -1,17 +1,23 @@
 package alert
 
 import (
+	"cmp"
 	"context"
+	"errors"
 
+	"github.com/arauto-webhooks/arauto/delivery/announce"
 	"github.com/arauto-webhooks/arauto/delivery/clock"
 	"github.com/arauto-webhooks/arauto/delivery/ident"
+	"github.com/arauto-webhooks/arauto/delivery/secret"
 	"github.com/arauto-webhooks/arauto/store"
 	"github.com/arauto-webhooks/arauto/store/model"
 )
 
 // Watcher opens and closes incidents, and starts the catch-up that follows an outage.
 type Watcher struct {
-	Store  *store.Store
+	Store *store.Store
+	// Box opens the credentials of a destination whose incident is announced to the platform.
+	Box    secret.Box
 	Clock  clock.Clock
 	Policy Policy
 	// SendsMail has each stage of an incident put into the outbox. Without a mail
@@ -35,12 +41,16 @@ func (w *Watcher) Watch(ctx context.Context) (more bool, err error) {
 		}
 		decision := w.Policy.decide(candidate, now)
 		// An incident never changes without a stage to tell of, so there is nothing to save either.
+
 		if len(decision.Stages) == 0 {
 			continue
 		}
-		if err := w.Store.SaveAlertDecision(ctx, candidate.Destination, decision, w.SendsMail, now); err != nil {
-			return false, err
+		// One destination's fault must not keep the incidents of all others from being told.
+		saveErr := w.Store.SaveAlertDecision(ctx, candidate.Destination, decision, w.SendsMail, announce.With(w.Box), now)
+		if errors.Is(saveErr, model.ErrStorage) {
+			return false, saveErr
 		}
+		err = cmp.Or(err, saveErr)
 	}
-	return false, nil
+	return false, err
 }

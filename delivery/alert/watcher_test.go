@@ -60,11 +60,13 @@ func (w *watched) alertAddress(address string) {
 
 func (w *watched) watcher() *alert.Watcher {
 	policy := alert.Policy{After: alertAfter, Retention: 30 * day, Attempts: w.Schedule.Attempts()}
-	return &alert.Watcher{Store: w.Store, Clock: w.Clock, Policy: policy, SendsMail: true}
+	return &alert.Watcher{Store: w.Store, Box: w.Sending.Box, Clock: w.Clock, Policy: policy, SendsMail: true}
 }
 
 func (w *watched) outbox() *mail.Outbox {
-	compose := func(report model.AlertReport) model.Email { return wording.Alert(report, "https://arauto.example") }
+	compose := func(report model.AlertReport) model.Email {
+		return wording.Site{PublicURL: "https://arauto.example"}.Alert(report)
+	}
 	return &mail.Outbox{
 		Store: w.Store, Mailer: w.mailer, Clock: w.Clock, Log: w.Log, Report: w.watcher().Report, Compose: compose,
 	}

@@ -5,10 +5,13 @@ import (
 	"fmt"
 	"net/http"
 	"sync"
+	"time"
 
 	"github.com/arauto-webhooks/arauto/delivery"
 	"github.com/arauto-webhooks/arauto/delivery/account"
+	"github.com/arauto-webhooks/arauto/delivery/alert"
 	"github.com/arauto-webhooks/arauto/delivery/endpoint"
+	"github.com/arauto-webhooks/arauto/delivery/jobs"
 	"github.com/arauto-webhooks/arauto/delivery/option"
 	"github.com/arauto-webhooks/arauto/store/model"
 )
@@ -16,7 +19,7 @@ import (
 // NewWorkspace adds a workspace, and returns it with an actor who has an owner's rights and no account.
 func (r *Rig) NewWorkspace(name string) (model.Workspace, model.Actor) {
 	r.T.Helper()
-	w, err := r.Accounts.CreateWorkspace(context.Background(), model.Platform(), name, account.Preferences{})
+	w, _, err := r.Accounts.CreateWorkspace(context.Background(), model.Platform(), account.WorkspaceFields{Name: &name})
 	r.Must(err)
 	return w, model.Actor{WorkspaceSeq: w.Seq, Kind: model.ByMember, Role: model.RoleOwner, Name: "dona@loja.example"}
 }
@@ -163,3 +166,21 @@ func (r *Rig) Deliver() model.Event {
 	r.Drain()
 	return e
 }
+
+// WatchIncidents is one step of the job that opens and closes incidents, on an installation without mail.
+func (r *Rig) WatchIncidents() {
+	r.T.Helper()
+	policy := alert.Policy{After: OutageAfter, Retention: 30 * 24 * time.Hour, Attempts: r.Schedule.Attempts()}
+	watcher := alert.Watcher{Store: r.Store, Box: r.Sending.Box, Clock: r.Clock, Policy: policy}
+	r.Finish(watcher.Watch)
+}
+
+// FinishErasures runs the jobs that erase rows and wipe their text.
+func (r *Rig) FinishErasures() {
+	r.T.Helper()
+	r.Finish(jobs.Erasures(r.Store, r.Clock).Step)
+	r.Finish(jobs.ErasedText(r.Store).Step)
+}
+
+// InPlatform returns the platform token's holder in the built-in workspace.
+func InPlatform() model.Actor { return model.Platform().In(model.Workspace{Seq: model.PlatformSeq}) }

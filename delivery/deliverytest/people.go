@@ -33,7 +33,7 @@ func (r *Rig) AddMemberTo(workspace, email string, role model.Role) model.Member
 	ctx := context.Background()
 	w, err := r.Accounts.FindWorkspace(ctx, model.CommandLine(), workspace)
 	if errors.Is(err, problem.NoSuchWorkspace) {
-		w, err = r.Accounts.CreateWorkspace(ctx, model.CommandLine(), workspace, account.Preferences{})
+		w, _, err = r.Accounts.CreateWorkspace(ctx, model.CommandLine(), account.WorkspaceFields{Name: &workspace})
 	}
 	r.Must(err)
 	now := model.At(r.Clock.Now())
@@ -77,4 +77,18 @@ func (r *Rig) EnableTwoFactor(member model.Member) (account.AppSecret, []string)
 func (r *Rig) NextCode(secret account.AppSecret) string {
 	r.Clock.Advance(30 * time.Second)
 	return must(totp.GenerateCode(string(secret), r.Clock.Now()))
+}
+
+// NewKey returns the token of a new API key.
+func (r *Rig) NewKey(maker model.Actor, name string, scope model.Scope) string {
+	r.T.Helper()
+	issued, err := r.Accounts.CreateKey(context.Background(), maker, name, scope)
+	r.Must(err)
+	return issued.Token
+}
+
+// AddOperator puts someone into the built-in workspace.
+func (r *Rig) AddOperator(email string, role model.Role) model.Member {
+	r.T.Helper()
+	return r.AddMemberTo(model.PlatformExternalID, email, role)
 }

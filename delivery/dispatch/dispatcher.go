@@ -59,6 +59,8 @@ type Dispatcher struct {
 
 	sweeps ticker
 	looks  ticker
+
+	toldOfMissingKey bool
 }
 
 // New returns a dispatcher that sends nothing until Run.
@@ -213,6 +215,7 @@ func (d *Dispatcher) nextRound() store.Round {
 		Results:     d.unrecorded,
 		Notes:       d.unnoted,
 		OutageAfter: d.config.OutageAfter,
+		LacksKeyOf:  d.config.Sender.LacksKeyOf,
 		Lease:       d.config.Sender.Timeout() + leaseMargin,
 	}
 }
@@ -229,6 +232,10 @@ func (d *Dispatcher) runRound(ctx context.Context, round store.Round) error {
 		batch := batches[request.DestinationSeq]
 		d.lanes.start(request, batch, round.Now)
 		d.send(batch)
+		if batch.LacksKey && !d.toldOfMissingKey {
+			d.toldOfMissingKey = true
+			d.config.Log.Warn("some deliveries wait for a node that has the new secret key; restart this one with both keys")
+		}
 	}
 	for _, result := range d.unrecorded {
 		if result.Next == model.Pending {

@@ -37,10 +37,10 @@ type lane struct {
 	urgentDebt model.Millis
 
 	flights map[model.CycleKey]flight
-	// firsts and recovered count some of the flights, and largeBytes the large bodies of all.
-	firsts     int
-	recovered  int
-	largeBytes int
+	// firsts and inBackground count some of the flights, and largeBytes the large bodies of all.
+	firsts       int
+	inBackground int
+	largeBytes   int
 
 	// due says that the database may have work for the lane, and inLine that the lane is waiting to ask for it.
 	due    bool
@@ -88,14 +88,14 @@ func (l *lane) urgentRoom(now model.Millis) int {
 
 // request asks for as many deliveries as there are slots.
 func (l *lane) request(slots int) model.ClaimRequest {
-	// Recovered deliveries leave a quarter of the lane open for new events.
-	forRecovered := max(1, l.pace.mostOpen()*3/4)
+	// Recovered and bulk deliveries leave a quarter of the lane open for new events.
+	forBackground := max(1, l.pace.mostOpen()*3/4)
 	return model.ClaimRequest{
-		DestinationSeq: l.destination,
-		WorkspaceSeq:   l.workspace.seq,
-		Slots:          slots,
-		RecoveredSlots: forRecovered - l.recovered,
-		InFlight:       slices.Collect(maps.Keys(l.flights)),
+		DestinationSeq:  l.destination,
+		WorkspaceSeq:    l.workspace.seq,
+		Slots:           slots,
+		BackgroundSlots: forBackground - l.inBackground,
+		InFlight:        slices.Collect(maps.Keys(l.flights)),
 	}
 }
 
@@ -119,8 +119,8 @@ func (l *lane) start(claim model.Claim, slots *share.Ledger, openAfterBatch int,
 	l.largeBytes += f.largeBytes
 	l.lastActive = now
 	l.waiting.began++
-	if claim.Priority == model.Recovered {
-		l.recovered++
+	if claim.Priority.IsBackground() {
+		l.inBackground++
 	}
 	if claim.Priority == model.Urgent && l.urgentRoom(now) > 0 {
 		l.urgentDebt = l.urgentDebt.Add(urgentInterval)
@@ -133,8 +133,8 @@ func (l *lane) finish(result model.Result) flight {
 	delete(l.flights, result.Claim.CycleKey)
 	l.largeBytes -= f.largeBytes
 	l.lastActive = result.EndedAt
-	if result.Claim.Priority == model.Recovered {
-		l.recovered--
+	if result.Claim.Priority.IsBackground() {
+		l.inBackground--
 	}
 	l.promptness.learn(result)
 	l.timedOut = result.Attempt.Failure.IsTimeout()

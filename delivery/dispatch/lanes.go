@@ -143,7 +143,7 @@ func (ls *lanes) start(request model.ClaimRequest, batch model.ClaimedBatch, now
 		l.due = true
 		ls.outOfBytes[l] = struct{}{}
 	case model.OutOfSlots:
-		// With no claim, it may be the owner's limit or the share of recovered deliveries that is full.
+		// With no claim, it may be the owner's limit or the share of background deliveries that is full.
 		// Only the end of an attempt changes those, and the lane would ask in vain without pause.
 		l.due = true
 		if len(batch.Claims) > 0 || len(l.flights) == 0 {

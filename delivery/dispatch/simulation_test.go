@@ -199,7 +199,7 @@ func (s *simulation) claim(request model.ClaimRequest, budget *model.Budget, rou
 		case d.dueAt > round.Now:
 			batch.NextDue = model.Earliest(batch.NextDue, d.dueAt)
 			i++
-		case len(batch.Claims) >= min(slots, ownersLimit), d.Priority == model.Recovered && request.RecoveredSlots <= 0:
+		case len(batch.Claims) >= min(slots, ownersLimit), d.Priority == model.Recovered && request.BackgroundSlots <= 0:
 			batch.Shortage = model.OutOfSlots
 		case budget.IsSpent():
 			batch.Shortage = model.OutOfBudget
@@ -210,7 +210,7 @@ func (s *simulation) claim(request model.ClaimRequest, budget *model.Budget, rou
 			budget.Spend(d.Claim)
 			request.Bytes -= newBytes
 			if d.Priority == model.Recovered {
-				request.RecoveredSlots--
+				request.BackgroundSlots--
 			}
 			q.delays = append(q.delays, s.now.Time().Sub(d.dueAt.Time()))
 			copy(q.waiting[1:], q.waiting[:i])

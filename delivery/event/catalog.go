@@ -4,6 +4,7 @@ import (
 	_ "embed"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/go-json-experiment/json/jsontext"
 
@@ -54,17 +55,30 @@ type Catalog struct {
 	summaryRules map[string]summaryRule
 }
 
-//go:embed catalog.json
-var builtIn []byte
+var (
+	//go:embed catalog.json
+	builtInFile []byte
+	//go:embed platform_catalog.json
+	platformFile []byte
+)
 
-// BuiltIn returns the catalog of the four objects that Hubfy documents.
-func BuiltIn() *Catalog {
-	catalog := &Catalog{types: map[string]Type{}, summaryRules: map[string]summaryRule{}}
-	if err := catalog.Extend(builtIn); err != nil {
-		panic("built-in catalog: " + err.Error())
+func emptyCatalog() *Catalog {
+	return &Catalog{types: map[string]Type{}, summaryRules: map[string]summaryRule{}}
+}
+
+func embeddedCatalog(file []byte) *Catalog {
+	catalog := emptyCatalog()
+	if err := catalog.Extend(file); err != nil {
+		panic("embedded catalog: " + err.Error())
 	}
 	return catalog
 }
+
+// BuiltIn returns the catalog of the four objects that Hubfy documents.
+func BuiltIn() *Catalog { return embeddedCatalog(builtInFile) }
+
+// OfPlatform returns the catalog of the built-in workspace, whose events tell of customers' destinations.
+var OfPlatform = sync.OnceValue(func() *Catalog { return embeddedCatalog(platformFile) })
 
 // Kind looks a kind up by name.
 func (c *Catalog) Kind(name string) (Kind, bool) {

@@ -19,19 +19,29 @@ var (
 	typeName = regexp.MustCompile(`^[a-z][a-z0-9_]{0,39}(\.[a-z][a-z0-9_]{0,39}){1,3}$`)
 )
 
-// Extend adds the kinds and types of a catalog file. Its error names the
-// faulty entry.
+// Extend adds the kinds and types of a catalog file, or with "built_in": false
+// puts them in place of those that there are. Its error names the faulty entry.
 func (c *Catalog) Extend(file []byte) error {
 	document, err := jsondoc.Parse("", file)
 	if err != nil {
 		return err
 	}
-	if err := document.Only("", "kinds", "types", "summaries"); err != nil {
+	if err := document.Only("", "built_in", "kinds", "types", "summaries"); err != nil {
 		return err
+	}
+	var keepsBuiltIn *bool
+	if err := document.Decode("built_in", "boolean", &keepsBuiltIn); err != nil {
+		return err
+	}
+	if keepsBuiltIn != nil && !*keepsBuiltIn {
+		*c = *emptyCatalog()
 	}
 	firstNew := len(c.Kinds)
 	if err := eachEntry(document, "kinds", c.addKind); err != nil {
 		return err
+	}
+	if len(c.Kinds) == 0 {
+		return errors.New(`kinds: with "built_in": false there must be at least one`)
 	}
 	if err := eachEntry(document, "types", c.addType); err != nil {
 		return err

@@ -73,3 +73,18 @@ func TestIsPattern(t *testing.T) {
 		}
 	}
 }
+
+func TestACatalogCanLeaveOutTheBuiltInTypes(t *testing.T) {
+	catalog := event.BuiltIn()
+	if err := catalog.Extend([]byte(`{"kinds":[{"name":"order"},{"name":"trip"}],"built_in":false}`)); err != nil {
+		t.Fatal(err)
+	}
+	if _, hasProducts := catalog.Type("product.created"); hasProducts || len(catalog.Types()) != 6 {
+		t.Errorf("the types are %v", catalog.Types())
+	}
+	for _, file := range []string{`{"built_in":false}`, `{"built_in":"no"}`} {
+		if event.BuiltIn().Extend([]byte(file)) == nil {
+			t.Errorf("%s was taken", file)
+		}
+	}
+}

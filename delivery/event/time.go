@@ -8,6 +8,7 @@ import (
 
 	"github.com/arauto-webhooks/arauto/delivery/input"
 	"github.com/arauto-webhooks/arauto/delivery/problem"
+	"github.com/arauto-webhooks/arauto/store/model"
 )
 
 // TimeFormat is how every time is written, once it is in UTC.
@@ -42,4 +43,12 @@ func ParseTime(field, text string) (time.Time, error) {
 		return time.Time{}, problem.BadTime.At(field)
 	}
 	return at, nil
+}
+
+// TimeOrNull returns a stored time as JSON has it, where one that is not set is null.
+func TimeOrNull(at model.Millis) *string {
+	if !at.IsSet() {
+		return nil
+	}
+	return new(at.Time().Format(TimeFormat))
 }

@@ -12,7 +12,8 @@ import (
 const (
 	// PausedHistory is how many deliveries a paused destination keeps past retention.
 	PausedHistory = 100_000
-	// keptAtLeast is for what charts are drawn from, and for alerts, which must outlast an outage of the mail server.
+	// keptAtLeast is for what charts are drawn from; for alerts, which must outlast an
+	// outage of the mail server; and for what recognises a late retry of something erased.
 	keptAtLeast = model.HoursKeptFor
 )
 
@@ -82,6 +83,9 @@ func (p *pruner) planPass(ctx context.Context) ([]chore, error) {
 		p.prune(store.ExpiredThrottles, now),
 		p.prune(store.ExpiredSubmissions, now),
 		p.prune(store.ExpiredInvitations, now),
+		p.prune(store.ExpiredOperatorVisits, now),
+		p.prune(store.EndedErasures, now.Add(-24*time.Hour)),
+		p.prune(store.OldErasedNames, min(cutoff, longCutoff)),
 		p.prune(store.OldAuditEntries, now.Add(-model.AuditKeptFor)),
 		p.prune(store.DeletedObjects, cutoff),
 		p.prune(store.RecoveredDeliveries, cutoff),

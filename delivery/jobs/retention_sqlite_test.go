@@ -75,7 +75,7 @@ func TestRetentionEmptiesEveryTableThatGrows(t *testing.T) {
 		r.Must(err)
 	}
 	r.Advance(time.Minute)
-	watcher := alert.Watcher{Store: r.Store, Clock: r.Clock, Policy: alert.Policy{After: time.Second}, SendsMail: true}
+	watcher := alert.Watcher{Store: r.Store, Box: r.Sending.Box, Clock: r.Clock, Policy: alert.Policy{After: time.Second}, SendsMail: true}
 	r.Finish(watcher.Watch)
 	_, err = r.Service.RecoverChosen(ctx, r.Owner, r.Deliveries(model.DeliveryFilter{}))
 	r.Must(err)
@@ -84,6 +84,12 @@ func TestRetentionEmptiesEveryTableThatGrows(t *testing.T) {
 	r.Must(err)
 	receiver.Handle(deliverytest.Answer(http.StatusOK))
 	r.Must(r.Service.Submissions.KeepDraft(ctx, submission.NewID("a form"), []byte("typed")))
+	_, err = r.Accounts.EnterWorkspace(ctx, r.AddOperator("op@plataforma.example", model.RoleOwner).Actor(), r.Workspace.ID)
+	r.Must(err)
+	_, err = r.Service.EraseObject(ctx, r.Owner, r.Publish("price.created").ObjectKey())
+	r.Must(err)
+	r.FinishErasures()
+
 	tables := growingTables(r, db)
 	for _, table := range tables {
 		if sqlNumber(r, db, `SELECT count(*) FROM `+table) == 0 {

@@ -148,6 +148,24 @@ func Encode(value any) (jsontext.Value, error) {
 	return json.Marshal(value, jsontext.AllowInvalidUTF8(true))
 }
 
+// From returns a Go struct as a document.
+func From(value any) (Document, error) {
+	encoded, err := Encode(value)
+	if err != nil {
+		return nil, err
+	}
+	return Split("", encoded)
+}
+
+// OrNull makes a zero value encode as null.
+func OrNull[T comparable](value T) *T {
+	var zero T
+	if value == zero {
+		return nil
+	}
+	return &value
+}
+
 // Quote returns text as a JSON string, escaping only what JSON demands.
 func Quote(text string) jsontext.Value {
 	// The only error is for invalid UTF-8, which is replaced all the same.

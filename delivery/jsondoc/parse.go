@@ -17,12 +17,30 @@ const (
 
 // Parse checks that text is one JSON object within the limits, and drops the white
 // space between its tokens. A problem with the text is reported at field.
-func Parse(field string, text []byte) (Document, error) {
+func Parse(field string, text []byte) (Document, error) { return parse(field, text, MaxDepth) }
+
+// ParseList reads a body whose only field is a list, and returns the items. Each is
+// to be given to Parse, which holds it to MaxDepth just as if it had come alone.
+func ParseList(name string, body []byte) ([]jsontext.Value, error) {
+	const depthLeftToItems = 16 * MaxDepth
+	document, err := parse("body", body, depthLeftToItems)
+	if err != nil {
+		return nil, err
+	}
+	if err := document.Only("", name); err != nil {
+		return nil, err
+	}
+	var items []jsontext.Value
+	err = document.Decode(name, "array", &items)
+	return items, err
+}
+
+func parse(field string, text []byte, maxDepth int) (Document, error) {
 	if len(text) > MaxBytes {
 		return nil, problem.TooLarge.At(field, MaxBytes>>10)
 	}
 	text = bytes.TrimPrefix(text, []byte("\uFEFF"))
-	if nestsTooDeep(text) {
+	if nestsTooDeep(text, maxDepth) {
 		return nil, problem.TooDeep.At(field, MaxDepth)
 	}
 	compact, err := jsontext.AppendFormat(make([]byte, 0, len(text)), text, jsontext.PreserveRawStrings(true))
@@ -33,7 +51,7 @@ func Parse(field string, text []byte) (Document, error) {
 }
 
 // nestsTooDeep runs before the parser, whose own much higher limit would be reported as bad syntax.
-func nestsTooDeep(text []byte) bool {
+func nestsTooDeep(text []byte, maxDepth int) bool {
 	depth := 0
 	inString := false
 	for i := 0; i < len(text); i++ {
@@ -48,7 +66,7 @@ func nestsTooDeep(text []byte) bool {
 		case c == '}' || c == ']':
 			depth--
 		}
-		if depth > MaxDepth {
+		if depth > maxDepth {
 			return true
 		}
 	}

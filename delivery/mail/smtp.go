@@ -185,11 +185,16 @@ func (m *Mailer) transmit(session *smtp.Client, to mailbox, email model.Email) e
 
 func (m *Mailer) message(to mailbox, email model.Email) *gomail.Msg {
 	message := gomail.NewMsg(gomail.WithNoDefaultUserAgent())
-	message.FromMailAddress(m.from.header())
+	from := m.from.header()
+	from.Name = cmp.Or(from.Name, email.SenderName)
+	message.FromMailAddress(from)
 	message.ToMailAddress(to.header())
 	message.Subject(email.Subject)
 	message.SetMessageIDWithValue(rand.Text() + "@" + m.from.domain)
 	message.SetGenHeader("Auto-Submitted", "auto-generated")
 	message.SetBodyString(gomail.TypeTextPlain, email.Body)
+	if email.HTML != "" {
+		message.AddAlternativeString(gomail.TypeTextHTML, email.HTML)
+	}
 	return message
 }

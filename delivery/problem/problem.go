@@ -20,6 +20,7 @@ const (
 	Missing
 	WrongMethod
 	Conflict
+	Gone
 	Oversized
 	Invalid
 	Throttled
@@ -80,6 +81,23 @@ func (p *Problem) Error() string {
 
 // Unwrap returns the rule.
 func (p *Problem) Unwrap() error { return p.Rule }
+
+// Within returns err with its problems placed in a part of a larger request, such as events[3].
+// Those with "body", by which that part would be called if it came alone, are about the part itself.
+func Within(part string, err error) error {
+	var placed []error
+	for _, p := range All(err) {
+		field := part + "." + p.Field
+		if p.Field == "" || p.Field == "body" {
+			field = part
+		}
+		placed = append(placed, &Problem{Rule: p.Rule, Field: field, Args: p.Args})
+	}
+	if len(placed) == 0 {
+		return err
+	}
+	return errors.Join(placed...)
+}
 
 // All returns the problems in err, which may be several joined together.
 func All(err error) []*Problem {

@@ -3,14 +3,11 @@
 package secret
 
 import (
-	"crypto/aes"
-	"crypto/cipher"
 	"crypto/hkdf"
 	"crypto/rand"
 	"crypto/sha256"
 	"encoding/base64"
 	"errors"
-	"fmt"
 	"strings"
 )
 
@@ -41,28 +38,20 @@ func (k Key) Derive(purpose string) []byte {
 	return must(hkdf.Expand(sha256.New, k[:], "arauto "+purpose, 32))
 }
 
-// Box seals and opens values with AES-256-GCM.
-type Box struct{ aead cipher.AEAD }
+// Fingerprint is what a database keeps to recognise its key by.
+func (k Key) Fingerprint() []byte { return k.Derive("fingerprint") }
 
-// NewBox returns the box that key opens.
-func NewBox(key Key) Box {
-	block := must(aes.NewCipher(key.Derive("at rest")))
-	return Box{aead: must(cipher.NewGCMWithRandomNonce(block))}
-}
+// BrowserKeys protect what browsers hold: cookies, and the seals of forms. Those cannot be
+// encrypted anew, so an installation keeps the BrowserKeys of its first key when that key is changed.
+type BrowserKeys struct{ CookieSignature, CookieEncryption, FormSeals Key }
 
-// Seal encrypts plain for the row that has the id rowID. Copied into another row, the
-// result does not open.
-func (b Box) Seal(plain []byte, rowID string) []byte {
-	return b.aead.Seal(nil, nil, plain, []byte(rowID))
-}
-
-// Open is the inverse of Seal.
-func (b Box) Open(sealed []byte, rowID string) ([]byte, error) {
-	plain, err := b.aead.Open(nil, nil, sealed, []byte(rowID))
-	if err != nil {
-		return nil, fmt.Errorf("decrypt the secrets of %s: %w", rowID, err)
+// BrowserKeys returns the ones that follow from the key.
+func (k Key) BrowserKeys() BrowserKeys {
+	return BrowserKeys{
+		CookieSignature:  Key(k.Derive("cookie signature")),
+		CookieEncryption: Key(k.Derive("cookie encryption")),
+		FormSeals:        Key(k.Derive("form seals")),
 	}
-	return plain, nil
 }
 
 // must is for constructors that fail only on a wrong key size, which Key rules out.

@@ -15,7 +15,7 @@ import (
 
 	"github.com/arauto-webhooks/arauto/delivery/deliverytest"
 	"github.com/arauto-webhooks/arauto/delivery/endpoint"
-	"github.com/arauto-webhooks/arauto/delivery/secret"
+	"github.com/arauto-webhooks/arauto/store"
 	"github.com/arauto-webhooks/arauto/store/model"
 )
 
@@ -162,8 +162,8 @@ func TestTheGuardJudgesEveryConnection(t *testing.T) {
 func TestCredentialsThatDoNotOpenFailTheAttemptAndSendNothing(t *testing.T) {
 	deliverytest.Each(t, func(t *testing.T, r *deliverytest.Rig) {
 		receiver, d := r.Receiving(deliverytest.Answer(200))
-		r.Sending.Box = secret.NewBox(secret.NewKey())
-		r.Restart()
+		damaged := store.Resealed{Old: model.SealedValue{Seq: d.Seq, Bytes: d.Credentials}, New: []byte("damaged")}
+		r.Must(r.Store.ReplaceSealedValues(t.Context(), store.SealedColumns[0], []store.Resealed{damaged}))
 		r.Expect(r.Deliver(), d, "pending 1.1=internal")
 		deliverytest.Equal(t, "connections", receiver.Connections.Load(), 0)
 	})

@@ -66,6 +66,9 @@ type Target struct {
 	err error
 }
 
+// LacksKeyOf reports whether credentials were sealed with a secret key that only other nodes have so far.
+func (s *Sender) LacksKeyOf(credentials []byte) bool { return s.config.Box.LacksKeyOf(credentials) }
+
 // Prepare makes a destination ready for attempts.
 func (s *Sender) Prepare(d model.Destination) *Target {
 	opened, err := endpoint.Open(s.config.Box, d)

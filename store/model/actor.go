@@ -5,7 +5,9 @@ type ActorKind string
 
 // The kinds of actor. They are stored and are part of the API, so their values never change.
 const (
-	ByMember      ActorKind = "member"
+	ByMember ActorKind = "member"
+	// ByOperator is a member of the built-in workspace who has entered a customer's.
+	ByOperator    ActorKind = "operator"
 	ByPortal      ActorKind = "portal"
 	ByKey         ActorKind = "key"
 	ByPlatform    ActorKind = "platform"
@@ -19,13 +21,17 @@ type Actor struct {
 	// WorkspaceSeq is where the actor acts. It is 0 for the platform and the
 	// command line until they name a workspace.
 	WorkspaceSeq int64
-	// Name is a member's e-mail or a key's label.
+	// Name is a person's e-mail, a key's label, or what the platform calls a portal visitor.
 	Name string
-	// PersonSeq and Role are set for a member alone, and Scope for a key alone.
-	PersonSeq int64
-	Role      Role
-	Scope     Scope
+	// PersonSeq and Role are set for a person alone, Scope for a key, and IsReadOnly for a portal visitor.
+	PersonSeq  int64
+	Role       Role
+	Scope      Scope
+	IsReadOnly bool
 }
+
+// IsPerson reports whether the actor has signed in to an account.
+func (a Actor) IsPerson() bool { return a.Kind == ByMember || a.Kind == ByOperator }
 
 // Platform returns the holder of the platform token.
 func Platform() Actor { return Actor{Kind: ByPlatform} }
@@ -42,10 +48,10 @@ func (a Actor) In(w Workspace) Actor {
 	return a
 }
 
-// AsShownTo returns the actor as a reader may know them. A member signs
+// AsShownTo returns the actor as a reader may know them. A person signs
 // in with their e-mail address, and a portal visitor has no business with it.
 func (a Actor) AsShownTo(reader Actor) Actor {
-	if a.Kind == ByMember && reader.Kind == ByPortal {
+	if a.IsPerson() && reader.Kind == ByPortal {
 		a.Name = ""
 	}
 	return a

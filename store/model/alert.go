@@ -85,7 +85,9 @@ type AlertReport struct {
 	Alert
 	Verdict Verdict
 	// Language is the one that the recipient reads by now.
-	Language    Language
+	Language Language
+	// IsForMember says that the recipient is in the team, and needs no portal link to get in.
+	IsForMember bool
 	Workspace   Workspace
 	Destination Destination
 	Undelivered Undelivered

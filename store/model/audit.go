@@ -56,6 +56,15 @@ const (
 	ActionWorkspaceEdited Action = "workspace.updated"
 )
 
+// What a platform and its operators do, and what is erased.
+const (
+	ActionOperatorEntered    Action = "workspace.entered"
+	ActionPortalSignInsEnded Action = "portal.sign_ins_ended"
+	ActionObjectErased       Action = "object.erased"
+	// ActionWorkspaceDeleted is logged in the built-in workspace, as the deleted one loses its log.
+	ActionWorkspaceDeleted Action = "workspace.deleted"
+)
+
 // AuditSubject is a group of actions, by which the log's page is filtered.
 type AuditSubject struct {
 	Name    string
@@ -76,8 +85,10 @@ var AuditSubjects = []AuditSubject{
 	{"people", []Action{
 		ActionInvited, ActionInvitationWithdrawn, ActionMemberJoined, ActionMemberAdded, ActionRoleChanged,
 		ActionMemberRemoved, ActionMemberLeft, ActionPasswordReplaced, ActionTwoFactorEnabled, ActionTwoFactorDisabled,
+		ActionOperatorEntered, ActionPortalSignInsEnded,
 	}},
 	{"settings", []Action{ActionWorkspaceEdited}},
+	{"erasures", []Action{ActionObjectErased, ActionWorkspaceDeleted}},
 }
 
 // Actions returns every action.
@@ -98,6 +109,7 @@ const (
 	TargetKey         TargetKind = "key"
 	TargetInvitation  TargetKind = "invitation"
 	TargetMember      TargetKind = "member"
+	TargetObject      TargetKind = "object"
 	TargetWorkspace   TargetKind = "workspace"
 )
 
@@ -161,9 +173,11 @@ type AuditEntry struct {
 	Actor  Actor
 	Target Target
 	// Detail is the id of a delivery or an event, or a number of deliveries.
-	Detail  string
-	Changes FieldChanges
-	At      Millis
+	Detail string
+	// IsDetailKept says that the delivery or event can still be opened. The log outlasts retention and erasure.
+	IsDetailKept bool
+	Changes      FieldChanges
+	At           Millis
 }
 
 // ID returns the entry's public id.

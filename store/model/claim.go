@@ -9,7 +9,12 @@ const (
 	Urgent    Priority = -1
 	Live      Priority = 0
 	Recovered Priority = 1
+	// Bulk is for an import, until someone resends its delivery.
+	Bulk Priority = 2
 )
+
+// IsBackground reports whether deliveries of this priority leave room for live ones.
+func (p Priority) IsBackground() bool { return p > Live }
 
 // Notification says that a destination may have deliveries that are due.
 type Notification struct {
@@ -56,9 +61,9 @@ type Claim struct {
 type ClaimRequest struct {
 	DestinationSeq int64
 	WorkspaceSeq   int64
-	// Slots is the most claims, and RecoveredSlots the most recovered ones among them.
-	Slots          int
-	RecoveredSlots int
+	// Slots is the most claims, and BackgroundSlots the most recovered and bulk ones among them.
+	Slots           int
+	BackgroundSlots int
 	// UrgentSlots is how many urgent deliveries may be claimed although Slots or a Retry-After would have them wait.
 	UrgentSlots int
 	// Bytes limits the large bodies that are claimed and that the caller does not hold yet.
@@ -106,6 +111,8 @@ type ClaimedBatch struct {
 	Shortage    Shortage
 	// NextDue is when to ask again at the latest, or 0 if nothing waits.
 	NextDue Millis
+	// LacksKey says that nothing was claimed because the caller could not have opened the credentials.
+	LacksKey bool
 }
 
 // Result is a finished attempt and what follows from it.

@@ -1,5 +1,7 @@
 package model
 
+import "strings"
+
 // Source is where an event came from. It is shown in the dashboard, and never sent.
 type Source string
 
@@ -9,6 +11,8 @@ const (
 	FromDashboard Source = "dashboard"
 	FromCallback  Source = "callback"
 	FromTest      Source = "test"
+	// FromArauto tells the platform of a customer's destination.
+	FromArauto Source = "arauto"
 )
 
 // Event is a stored event.
@@ -21,6 +25,8 @@ type Event struct {
 	RequestID    string
 	Source       Source
 	ReceivedAt   Millis
+	// Priority is that of the deliveries which publishing makes. It is not kept with the event.
+	Priority Priority
 	// PartlyPruned says that retention has removed some of the event's deliveries.
 	PartlyPruned bool
 	// Body is what every attempt sends. Lists leave it out.
@@ -33,6 +39,12 @@ type Event struct {
 
 // Position returns the event's place in a list.
 func (e Event) Position() Position { return Position{At: e.ReceivedAt, Seq: e.Seq} }
+
+// ObjectKey returns the object that the event is about.
+func (e Event) ObjectKey() ObjectKey {
+	kind, _, _ := strings.Cut(e.Type, ".")
+	return ObjectKey{Kind: kind, ID: e.ObjectID}
+}
 
 // EventFilter narrows a list of events. An empty field matches everything.
 type EventFilter struct {

@@ -17,6 +17,7 @@ var Scopes = []Scope{ScopeFull, ScopePublish, ScopeRead}
 
 // Key is an API key, without its token.
 type Key struct {
+	Seq          int64
 	ID           string
 	WorkspaceSeq int64
 	Name         string
@@ -29,6 +30,9 @@ type Key struct {
 	// LastUsedAt is right to about a minute.
 	LastUsedAt Millis
 }
+
+// Position returns the key's place in a list.
+func (k Key) Position() Position { return Position{At: k.CreatedAt, Seq: k.Seq} }
 
 func (k Key) label() string { return strings.TrimSpace(k.Name + " …" + k.Hint) }
 

@@ -1,7 +1,13 @@
 package model
 
-// Email is a plain-text message, worded and ready to send.
-type Email struct{ To, Subject, Body string }
+// Email is a message, worded and ready to send.
+type Email struct {
+	To, Subject, Body string
+	// HTML is the same message with the platform's logo and colour, or empty.
+	HTML string
+	// SenderName stands beside an address of the sender that has no name of its own.
+	SenderName string
+}
 
 // Recipient is someone who gets a workspace's alerts.
 type Recipient struct {
@@ -9,6 +15,8 @@ type Recipient struct {
 	Address  string
 	Language Language
 	Refusal  Refusal
+	// IsMember says that the address is that of someone in the team, who can sign in with a password.
+	IsMember bool
 	// IsDelayed says that an alert for this recipient could not be mailed yet, and will be tried again.
 	IsDelayed bool
 }

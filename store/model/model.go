@@ -17,6 +17,8 @@ var (
 	ErrBusy               = errors.New("the workspace has more writes waiting than its share can take")
 	ErrCodeUsed           = errors.New("the code was used before, or never was one")
 	ErrDestinationDeleted = errors.New("the destination was deleted")
+	ErrErased             = errors.New("what the request made has been erased")
+	ErrExternalIDTaken    = errors.New("another workspace has the external id")
 	ErrKeyReused          = errors.New("the idempotency key was used for another request")
 	ErrLastOwner          = errors.New("the workspace would be left without an owner")
 	ErrLimitReached       = errors.New("limit reached")

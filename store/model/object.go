@@ -3,6 +3,11 @@ package model
 // ObjectKey names an object within a workspace.
 type ObjectKey struct{ Kind, ID string }
 
+// Target returns the object as the audit log names it.
+func (k ObjectKey) Target() Target {
+	return Target{Kind: TargetObject, ID: k.ID, Name: k.Kind + "/" + k.ID}
+}
+
 // Object is the last state that was reported of a product, an order or the like.
 type Object struct {
 	ObjectKey
@@ -18,11 +23,13 @@ func (o Object) IsDeleted() bool { return o.DeletedAt.IsSet() }
 
 // StoredAnswer is what is remembered under an idempotency key, to answer a repeat with.
 type StoredAnswer struct {
-	// EventID is empty when the request made no event.
+	// Object is what the request was about, with which the answer is erased. A batch has none.
+	Object ObjectKey
+	// EventID is empty when the request made no event, or was a batch.
 	EventID string
 	// Fingerprint tells a repeat of an object's write from another request, and
 	// Response is what that write answered. Both are nil for a published event,
-	// since the event itself is compared and returned.
+	// since the event itself is compared and returned. A batch's Response is the ids of its events.
 	Fingerprint []byte
 	Response    []byte
 }

@@ -50,3 +50,19 @@ type List[Row any] struct {
 	// Next is the cursor of the following page, or empty on the last.
 	Next string
 }
+
+// PageOf returns one page of a short list that is in memory whole, newest first.
+func PageOf[Row any](all []Row, page Page, positionOf func(Row) Position) List[Row] {
+	var list List[Row]
+	for _, row := range all {
+		if page.After != (Position{}) && positionOf(row).Compare(page.After) >= 0 {
+			continue
+		}
+		if len(list.Rows) == page.Limit {
+			list.Next = positionOf(list.Rows[page.Limit-1]).Cursor()
+			break
+		}
+		list.Rows = append(list.Rows, row)
+	}
+	return list
+}

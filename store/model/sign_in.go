@@ -12,6 +12,18 @@ type Grant struct {
 	// PersonSeq is 0 for a portal visitor, who has no account.
 	PersonSeq int64
 	ExpiresAt Millis
+	Portal    Portal
+}
+
+// Portal is what a platform says of the visitor for whom it makes a link. All of it is optional.
+type Portal struct {
+	// VisitorName is what the audit log calls them.
+	VisitorName string
+	IsReadOnly  bool
+	// Language is for this visitor's pages, in place of the workspace's.
+	Language Language
+	// ReturnURL is the way back to the platform.
+	ReturnURL string
 }
 
 // SignIn is a browser's permission to use the dashboard.
@@ -22,75 +34,6 @@ type SignIn struct {
 	// Address is the network address that it began at, and Browser a name such as "Firefox · Windows".
 	// Either may be unknown.
 	Address, Browser string
-}
-
-// Visitor is someone who is signed in to the dashboard, in the workspace that their request is for.
-type Visitor struct {
-	// Workspace is zero if they asked for one that is not theirs, or have none.
-	Workspace Workspace
-	// Person is nil for a portal visitor, who has neither a Role nor Memberships.
-	Person *Person
-	Role   Role
-	// Memberships start with the one that an address means if it names none.
-	Memberships []Membership
-	SignedInAt  Millis
-}
-
-// In returns the visitor in the workspace that has this id. With no id that is the first
-// of their workspaces, so that an address which names none always means the same one.
-func (v Visitor) In(workspaceID string) Visitor {
-	if v.Person == nil && (workspaceID == "" || workspaceID == v.Workspace.ID) {
-		return v
-	}
-	v.Workspace = Workspace{}
-	v.Role = ""
-	for _, membership := range v.Memberships {
-		if workspaceID == "" || workspaceID == membership.Workspace.ID {
-			v.Workspace = membership.Workspace
-			v.Role = membership.Role
-			break
-		}
-	}
-	return v
-}
-
-// HasWorkspace reports whether the visitor is in one.
-func (v Visitor) HasWorkspace() bool { return v.Workspace.Seq != 0 }
-
-// LacksTwoFactor reports whether the workspace is closed to the visitor until they set up two-factor sign-in.
-func (v Visitor) LacksTwoFactor() bool {
-	return v.Person != nil && v.Workspace.RequiresTwoFactor && !v.Person.HasTwoFactor
-}
-
-// Actor returns the visitor as someone who acts. A person who has no role here can act only on their own account.
-func (v Visitor) Actor() Actor {
-	switch {
-	case v.Person == nil && !v.HasWorkspace():
-		return Actor{}
-	case v.Person == nil:
-		return Actor{Kind: ByPortal, WorkspaceSeq: v.Workspace.Seq}
-	}
-	member := Member{Person: *v.Person, WorkspaceSeq: v.Workspace.Seq}
-	if !v.LacksTwoFactor() {
-		member.Role = v.Role
-	}
-	return member.Actor()
-}
-
-// Language returns the language in which the visitor reads the dashboard.
-func (v Visitor) Language() Language {
-	if v.Person == nil {
-		return v.Workspace.Language
-	}
-	return v.Person.Language
-}
-
-// FollowsBrowser reports whether Language is only a default, which the browser's own comes before.
-func (v Visitor) FollowsBrowser() bool {
-	if v.Person == nil {
-		return v.Workspace.FollowsBrowser
-	}
-	return v.Person.FollowsBrowser
 }
 
 // LinkPurpose is what a single-use link is good for.
@@ -109,6 +52,8 @@ const (
 type Link struct {
 	Grant
 	Purpose LinkPurpose
+	// LandingPath is the page that a portal link leads to, or empty for the first.
+	LandingPath string
 }
 
 // Throttle allows a number of tries under one name, such as an address and an account together.

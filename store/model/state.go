@@ -23,8 +23,8 @@ const (
 )
 
 const (
-	// failuresOfFailing is how many attempts in a row must fail for a destination to be failing.
-	failuresOfFailing = 3
+	// FailuresOfFailing is how many attempts in a row must fail for a destination to be failing.
+	FailuresOfFailing = 3
 	// overdueAfter is how long a due delivery may take. An attempt that times out takes less.
 	overdueAfter = 30 * time.Second
 )
@@ -80,7 +80,7 @@ func (h Health) isFailing() bool {
 	if !h.FailingSince.IsSet() {
 		return false
 	}
-	return h.Failures >= failuresOfFailing || h.IncidentAt.IsSet() || h.ExhaustedAt >= h.FailingSince
+	return h.Failures >= FailuresOfFailing || h.IncidentAt.IsSet() || h.ExhaustedAt >= h.FailingSince
 }
 
 func (s Standing) hasQueue(now Millis) bool {

@@ -20,7 +20,9 @@ type Workspace struct {
 	Seq  int64
 	ID   string
 	Name string
-	// NameKey is Name with letter case folded away. No two workspaces share one.
+	// ExternalID is the platform's own id for the customer, and may be empty.
+	ExternalID string
+	// NameKey is Name with letter case folded away. A workspace without an ExternalID cannot take one that is in use.
 	NameKey  string
 	TimeZone string
 	// Language is for those who have no account: portal visitors and, unless
@@ -33,6 +35,9 @@ type Workspace struct {
 	RequiresTwoFactor bool
 	CreatedAt         Millis
 }
+
+// IsPlatform reports whether this is the built-in workspace.
+func (w Workspace) IsPlatform() bool { return w.Seq == PlatformSeq }
 
 // Location returns the workspace's time zone. The name was checked when it was
 // saved, so UTC stands in only on a machine whose zone data is older than that name.
@@ -51,6 +56,7 @@ func (w Workspace) Target() Target { return Target{Kind: TargetWorkspace, ID: w.
 func (w Workspace) ChangesSince(before Workspace) FieldChanges {
 	return slices.Concat(
 		Changed("name", before.Name, w.Name),
+		Changed("external_id", before.ExternalID, w.ExternalID),
 		Changed("time_zone", before.TimeZone, w.TimeZone),
 		Changed("alert_email", before.AlertEmail, w.AlertEmail),
 		Changed("requires_two_factor", before.RequiresTwoFactor, w.RequiresTwoFactor),

@@ -2,9 +2,12 @@
 package storetest
 
 import (
+	"bytes"
 	"context"
+	"database/sql"
 	"os"
 	"path/filepath"
+	"strings"
 	"testing"
 
 	"go.uber.org/goleak"
@@ -77,4 +80,51 @@ func (d Database) open(ctx context.Context) (*store.Store, error) {
 		return store.OpenPostgres(ctx, d.url)
 	}
 	return store.OpenSQLite(ctx, d.path)
+}
+
+// Texts returns all that the database's tables hold, as text, for a test that looks for what must be gone.
+func (d Database) Texts(t testing.TB) string {
+	t.Helper()
+	driver, place := "sqlite", "file:"+d.path+"?mode=ro"
+	listTables := `SELECT name FROM sqlite_schema WHERE type = 'table'`
+	if d.url != "" {
+		driver, place = "pgx", d.url
+		listTables = `SELECT tablename FROM pg_tables WHERE schemaname = 'public'`
+	}
+	pool, err := sql.Open(driver, place)
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer pool.Close()
+	var all strings.Builder
+	for _, table := range readRows(t, pool, listTables) {
+		for _, row := range readRows(t, pool, `SELECT * FROM `+table) {
+			all.WriteString(table + ": " + row + "\n")
+		}
+	}
+	return all.String()
+}
+
+func readRows(t testing.TB, pool *sql.DB, query string) (texts []string) {
+	rows, err := pool.QueryContext(t.Context(), query)
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer rows.Close()
+	columns, _ := rows.Columns() // The rows are open.
+	values := make([][]byte, len(columns))
+	targets := make([]any, len(columns))
+	for i := range values {
+		targets[i] = &values[i]
+	}
+	for rows.Next() {
+		if err := rows.Scan(targets...); err != nil {
+			t.Fatal(err)
+		}
+		texts = append(texts, string(bytes.Join(values, []byte(" "))))
+	}
+	if err := rows.Err(); err != nil {
+		t.Fatal(err)
+	}
+	return texts
 }

@@ -6,14 +6,12 @@ import (
 	"strings"
 
 	"github.com/arauto-webhooks/arauto/store/model"
-	"github.com/arauto-webhooks/arauto/views"
 	"github.com/arauto-webhooks/arauto/views/text"
 )
 
 // Alert says what happened to a destination, why, and where to mend it.
-func Alert(r model.AlertReport, publicURL string) model.Email {
-	locale := text.Locale{Language: r.Language, Zone: r.Workspace.Location(), Now: r.Now}
-	ctx := text.WithLocale(context.Background(), &locale)
+func (s Site) Alert(r model.AlertReport) model.Email {
+	ctx := s.wording(text.Locale{Language: r.Language, Zone: r.Workspace.Location(), Now: r.Now})
 	wording := text.AlertMails[r.Stage]
 	name := r.Destination.Name()
 
@@ -47,14 +45,15 @@ func Alert(r model.AlertReport, publicURL string) model.Email {
 	if r.Stage == model.StageRecovered && r.Undelivered.Waiting > 0 {
 		paragraphs = append(paragraphs, text.MailStillWaiting.Capped(ctx, r.Undelivered.Waiting))
 	}
-	link := publicURL + views.InWorkspace(views.DestinationPath(r.DestinationID), r.Workspace.ID)
+	link := s.alertLink(r)
 	paragraphs = append(paragraphs, closing.In(ctx)+"\n"+link)
 
-	return model.Email{
+	email := model.Email{
 		To:      r.Recipient,
 		Subject: wording.Subject.In(ctx, name),
 		Body:    strings.Join(paragraphs, "\n\n") + "\n",
 	}
+	return s.branded(email, r.Language, link)
 }
 
 func catchUpResult(ctx context.Context, catchUp model.Recovery) string {
@@ -73,22 +72,26 @@ func failedCount(ctx context.Context, r model.AlertReport, wording text.Counted)
 }
 
 // PasswordReset carries the link with which a person chooses a new password.
-func PasswordReset(person model.Person, link string) model.Email {
-	ctx := text.WithLocale(context.Background(), &text.Locale{Language: person.Language})
-	return model.Email{To: person.Email, Subject: text.ResetSubject.In(ctx), Body: text.ResetBody.In(ctx, link)}
+func (s Site) PasswordReset(person model.Person, linkPath string) model.Email {
+	ctx := s.wording(text.Locale{Language: person.Language})
+	link := s.PublicURL + linkPath
+	email := model.Email{To: person.Email, Subject: text.ResetSubject.In(ctx), Body: text.ResetBody.In(ctx, link)}
+	return s.branded(email, person.Language, link)
 }
 
 // Invitation carries the link with which someone joins a team.
-func Invitation(i model.Invitation, link string) model.Email {
-	ctx := text.WithLocale(context.Background(), &text.Locale{Language: i.Language, Zone: i.Workspace.Location()})
+func (s Site) Invitation(i model.Invitation, linkPath string) model.Email {
+	ctx := s.wording(text.Locale{Language: i.Language, Zone: i.Workspace.Location()})
+	link := s.PublicURL + linkPath
 	role := text.Roles[i.Role]
 	paragraphs := []string{
 		text.InvitationOpening.In(ctx, i.InviterName, i.Workspace.Name, role.Label.In(ctx)) + " " + role.Hint.In(ctx),
 		text.InvitationClosing.In(ctx, text.ExactTime(ctx, i.ExpiresAt), link),
 	}
-	return model.Email{
+	email := model.Email{
 		To:      i.Email,
 		Subject: text.InvitationSubject.In(ctx, i.Workspace.Name),
 		Body:    strings.Join(paragraphs, "\n\n") + "\n",
 	}
+	return s.branded(email, i.Language, link)
 }

@@ -13,6 +13,9 @@ var (
 	Who           = Phrase{"Quem", "Who"}
 	ByKey         = Phrase{"Chave de API %s", "API key %s"}
 	ByPortal      = Phrase{"Acesso pelo link da plataforma", "Visitor from the platform's link"}
+	ByPortalAs    = Phrase{"%s (pela plataforma)", "%s (through the platform)"}
+	ByOperator    = Phrase{"Operador da plataforma", "An operator of the platform"}
+	ByOperatorAs  = Phrase{"%s (operador da plataforma)", "%s (operator of the platform)"}
 	ByPlatform    = Phrase{"Plataforma", "Platform"}
 	ByCommandLine = Phrase{"Linha de comando do servidor", "The server's command line"}
 	ByTeamMember  = Phrase{"Alguém da equipe", "Someone in the team"}
@@ -29,6 +32,7 @@ var AuditSubjects = map[string]Phrase{
 	"keys":         {"Chaves", "Keys"},
 	"people":       Team,
 	"settings":     Settings,
+	"erasures":     {"Dados apagados", "Erasures"},
 }
 
 // Activities words each action in the log.
@@ -69,6 +73,11 @@ var Activities = map[model.Action]Phrase{
 	model.ActionTwoFactorDisabled:   {"Desativou a verificação em duas etapas", "Turned off two-factor sign-in"},
 
 	model.ActionWorkspaceEdited: {"Alterou as configurações", "Changed the settings"},
+
+	model.ActionOperatorEntered:    {"Entrou neste espaço de trabalho", "Entered this workspace"},
+	model.ActionPortalSignInsEnded: {"Encerrou os acessos pela plataforma", "Ended the sign-ins through the platform"},
+	model.ActionObjectErased:       {"Apagou um objeto e os seus eventos", "Erased an object and its events"},
+	model.ActionWorkspaceDeleted:   {"Excluiu um espaço de trabalho", "Deleted a workspace"},
 }
 
 // AuditFields names the fields in the log that are no options of a destination.
@@ -76,6 +85,8 @@ var AuditFields = map[string]Phrase{
 	"role":                {"papel", "role"},
 	"scope":               {"permissão", "scope"},
 	"name":                {"nome", "name"},
+	"external_id":         {"id na plataforma", "id in the platform"},
+	"visitor":             {"visitante", "visitor"},
 	"time_zone":           {"fuso horário", "time zone"},
 	"alert_email":         {"e-mail para alertas", "e-mail for alerts"},
 	"requires_two_factor": {"exigir duas etapas", "require two-factor"},

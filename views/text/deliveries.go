@@ -25,6 +25,7 @@ var Sources = map[model.Source]Phrase{
 	model.FromDashboard: {"Painel", "Dashboard"},
 	model.FromCallback:  {"Callback", "Callback"},
 	model.FromTest:      {"Teste", "Test"},
+	model.FromArauto:    {"Automático", "Automatic"},
 }
 
 // The list of deliveries.

@@ -2,7 +2,7 @@ package text
 
 var (
 	Objects         = Phrase{"Objetos", "Objects"}
-	ObjectsIntro    = Phrase{"O estado atual de cada produto, preço, conteúdo e pedido. Cada mudança gera um evento de verdade.", "The current state of each product, price, asset and order. Every change makes a real event."}
+	ObjectsIntro    = Phrase{"O estado atual de cada objeto. Cada mudança gera um evento de verdade.", "The current state of each object. Every change makes a real event."}
 	ObjectsReadOnly = Phrase{"O estado atual de cada objeto. Eles são alterados na plataforma; aqui você só consulta.", "The current state of each object. They are changed on the platform; here you can only read them."}
 	NewObject       = Phrase{"Novo objeto", "New object"}
 	NewObjectIn     = Phrase{"Novo objeto em %s", "New object in %s"}
@@ -30,4 +30,17 @@ var (
 var (
 	ObjectChanged   = Phrase{"Pronto. O evento foi criado.", "Done. The event was created."}
 	ObjectUnchanged = Phrase{"Nada mudou, então nenhum evento foi criado.", "Nothing changed, so no event was created."}
+)
+
+// Erasing an object.
+var (
+	EraseData       = Phrase{"Apagar dados", "Erase data"}
+	EraseObjectData = Phrase{"Apagar os dados deste objeto", "Erase this object's data"}
+	EraseName       = Phrase{"Apagar todos os dados de %s?", "Erase all data of %s?"}
+	EraseIntro      = Phrase{"Use quando alguém pedir a eliminação dos seus dados, como prevê a LGPD. Não dá para desfazer.", "Use this when someone asks for their data to be removed, as the LGPD provides. It cannot be undone."}
+	EraseWhatGoes   = Phrase{"Somem o objeto e os eventos sobre ele, com as entregas e as respostas. O que ainda não foi entregue não será mais.", "The object and the events about it go, with their deliveries and responses. What has not been delivered yet never will be."}
+	EraseWhatStays  = Phrase{"Os destinos não são avisados, e continuam com o que já receberam. A auditoria guarda só o id, quem apagou e quando.", "Destinations are not told, and keep what they have already received. The audit log keeps only the id, who erased it and when."}
+	EventsToErase   = Counted{Phrase{"1 evento será apagado.", "1 event will be erased."}, Phrase{"%d eventos serão apagados.", "%d events will be erased."}}
+	EraseForGood    = Phrase{"Apagar para sempre", "Erase for good"}
+	ObjectErased    = Counted{Phrase{"Os dados foram apagados, com 1 evento.", "The data is erased, with 1 event."}, Phrase{"Os dados foram apagados, com %d eventos.", "The data is erased, with %d events."}}
 )

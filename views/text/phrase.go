@@ -4,6 +4,8 @@ package text
 
 import (
 	"context"
+	"regexp"
+	"strings"
 	"time"
 
 	"golang.org/x/text/language"
@@ -19,6 +21,8 @@ type Locale struct {
 	Zone     *time.Location
 	// Now is the moment from which "3 min ago" is reckoned.
 	Now time.Time
+	// BrandName, if set, stands wherever a phrase says Arauto.
+	BrandName string
 }
 
 type localeKey struct{}
@@ -41,7 +45,26 @@ var printers = map[model.Language]*message.Printer{
 
 // In returns the phrase in the reader's language, with numbers written as that language writes them.
 func (p Phrase) In(ctx context.Context, args ...any) string {
-	return printers[locale(ctx).Language].Sprintf(p.format(ctx), args...)
+	return printers[locale(ctx).Language].Sprintf(branded(p.format(ctx), locale(ctx).BrandName), args...)
+}
+
+// ownName matches Arauto with its Portuguese article, but not the Arauto/1 that receivers see.
+var ownName = regexp.MustCompile(`\b(?:(O|o|ao|do|no|pelo) )?Arauto\b/?`)
+
+// withoutArticle leaves of each article only its preposition, as a brand's name may be of either gender.
+var withoutArticle = map[string]string{"ao": "a ", "do": "de ", "no": "em ", "pelo": "por "}
+
+func branded(format, brandName string) string {
+	if brandName == "" || !strings.Contains(format, "Arauto") {
+		return format
+	}
+	return ownName.ReplaceAllStringFunc(format, func(match string) string {
+		if strings.HasSuffix(match, "/") {
+			return match
+		}
+		article, _, _ := strings.Cut(match, " ")
+		return withoutArticle[article] + strings.ReplaceAll(brandName, "%", "%%")
+	})
 }
 
 // format returns the reader's half of the phrase as it stands.

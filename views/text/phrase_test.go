@@ -144,7 +144,9 @@ func TestProblemsInPortugueseTakeTheirRulesArguments(t *testing.T) {
 	untranslated := []*problem.Rule{
 		problem.UnknownField, problem.TooManyValues, problem.BadEventID, problem.MustBeEmpty, problem.Reused,
 		problem.BadKey, problem.WrongScope, problem.PlatformOnly, problem.NoSuchWorkspace, problem.NoSuchOwner,
-		problem.UnknownAction, problem.NotAMember, problem.SeveralWorkspaces,
+		problem.UnknownAction, problem.NotAMember, problem.SeveralWorkspaces, problem.Erased, problem.BatchSize,
+		problem.BatchTooWide, problem.BuiltInWorkspace, problem.BadExternalID, problem.BadPortalPath,
+		problem.BadReturnURL,
 	}
 	for _, rule := range problem.Rules {
 		pt, translated := problemsInPortuguese[rule]

@@ -108,4 +108,8 @@ var problemsInPortuguese = map[*problem.Rule]string{
 	problem.WrongRecoveryCode: "este código de recuperação está errado ou já foi usado",
 	problem.TwoFactorIsOn:     "a verificação em duas etapas já está ativada nesta conta",
 	problem.OwnTwoFactorFirst: "ative a verificação em duas etapas na sua conta antes de exigi-la",
+
+	problem.KeyIsChanging: "este servidor aguarda uma nova chave de criptografia; tente de novo em instantes",
+	problem.NotInBuiltIn:  "o espaço de trabalho da plataforma mantém o nome, e só tem os eventos gerados para ele",
+	problem.OperatorsOnly: "só os operadores desta instalação podem fazer isto",
 }

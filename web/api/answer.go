@@ -5,9 +5,7 @@ import (
 
 	"github.com/labstack/echo/v4"
 
-	"github.com/arauto-webhooks/arauto/delivery/event"
 	"github.com/arauto-webhooks/arauto/delivery/jsondoc"
-	"github.com/arauto-webhooks/arauto/store/model"
 	"github.com/arauto-webhooks/arauto/web/request"
 )
 
@@ -44,20 +42,4 @@ func Refuse(c echo.Context, err error) error {
 		body.Message += "; " + other.Error()
 	}
 	return answer(c, status, map[string]errorJSON{"error": body})
-}
-
-// orNull turns a zero value into JSON's null.
-func orNull[T comparable](value T) *T {
-	var zero T
-	if value == zero {
-		return nil
-	}
-	return &value
-}
-
-func timeJSON(at model.Millis) *string {
-	if !at.IsSet() {
-		return nil
-	}
-	return new(at.Time().Format(event.TimeFormat))
 }

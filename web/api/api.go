@@ -53,10 +53,12 @@ func (a *api) routes() []route {
 	const (
 		get, post, put, patch = http.MethodGet, http.MethodPost, http.MethodPut, http.MethodPatch
 		destination           = "/destinations/:id"
+		workspace             = "/workspaces/:id"
 	)
 	s := a.Service
 	return []route{
 		{post, "/events", access.Publish, a.publish},
+		{post, "/events/batch", access.Publish, a.publishBatch},
 		{get, "/events", access.ReadEvents, a.listEvents},
 		{get, "/events/:id", access.ReadEvents, a.getEvent},
 		{get, "/event-types", access.ReadEvents, a.listEventTypes},
@@ -66,6 +68,7 @@ func (a *api) routes() []route {
 		{put, "/objects/:kind/:id", access.Publish, a.writeObject(delivery.Put, model.FromAPI)},
 		{patch, "/objects/:kind/:id", access.Publish, a.writeObject(delivery.Patch, model.FromAPI)},
 		{http.MethodDelete, "/objects/:kind/:id", access.Publish, a.writeObject(delivery.Delete, model.FromAPI)},
+		{post, "/objects/:kind/:id/erase", access.Erase, a.eraseObject},
 		{post, "/callbacks/:kind/:id", access.Publish, a.writeObject(delivery.Patch, model.FromCallback)},
 
 		{post, "/destinations", access.ManageDestinations, a.createDestination},
@@ -94,7 +97,15 @@ func (a *api) routes() []route {
 
 		{post, "/workspaces", access.ManageWorkspaces, a.createWorkspace},
 		{get, "/workspaces", access.ManageWorkspaces, a.listWorkspaces},
-		{post, "/workspaces/:id/portal-links", access.MakePortalLinks, a.createPortalLink},
+		{get, workspace, access.ManageWorkspaces, a.getWorkspace},
+		{patch, workspace, access.ManageWorkspaces, a.editWorkspace},
+		{http.MethodDelete, workspace, access.ManageWorkspaces, a.deleteWorkspace},
+		{post, workspace + "/keys", access.ManageWorkspaces, a.inWorkspace(a.createKey)},
+		{get, workspace + "/keys", access.ManageWorkspaces, a.inWorkspace(a.listKeys)},
+		{http.MethodDelete, workspace + "/keys/:key", access.ManageWorkspaces, a.inWorkspace(a.revokeKey)},
+		{post, workspace + "/portal-links", access.MakePortalLinks, a.createPortalLink},
+		{post, workspace + "/end-portal-sign-ins", access.MakePortalLinks, a.endPortalSignIns},
+		{get, "/incidents", access.WatchInstallation, a.listIncidents},
 	}
 }
 

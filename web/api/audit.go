@@ -4,6 +4,8 @@ import (
 	"encoding/json"
 	"slices"
 
+	"github.com/arauto-webhooks/arauto/delivery/event"
+	"github.com/arauto-webhooks/arauto/delivery/jsondoc"
 	"github.com/arauto-webhooks/arauto/delivery/problem"
 	"github.com/arauto-webhooks/arauto/store/model"
 )
@@ -44,11 +46,11 @@ func newAuditEntryJSON(e model.AuditEntry) auditEntryJSON {
 		ID:        e.ID(),
 		Object:    "audit_entry",
 		Action:    e.Action,
-		Actor:     auditActorJSON{Type: e.Actor.Kind, Name: orNull(e.Actor.Name)},
+		Actor:     auditActorJSON{Type: e.Actor.Kind, Name: jsondoc.OrNull(e.Actor.Name)},
 		Target:    auditTargetJSON{Type: e.Target.Kind, ID: e.Target.ID, Name: e.Target.Name},
-		Detail:    orNull(e.Detail),
+		Detail:    jsondoc.OrNull(e.Detail),
 		Changes:   changes,
-		CreatedAt: timeJSON(e.At),
+		CreatedAt: event.TimeOrNull(e.At),
 	}
 }
 

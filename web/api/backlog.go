@@ -4,6 +4,7 @@ import (
 	"math"
 	"net/http"
 
+	"github.com/arauto-webhooks/arauto/delivery/jsondoc"
 	"github.com/arauto-webhooks/arauto/store/model"
 )
 
@@ -28,7 +29,7 @@ func (a *api) getBacklog(c *call) error {
 		Object:        "backlog",
 		DestinationID: d.ID,
 		Waiting:       backlog.Count,
-		Reason:        orNull(backlog.Reason),
-		SecondsLeft:   orNull(int(math.Ceil(backlog.TimeLeft().Seconds()))),
+		Reason:        jsondoc.OrNull(backlog.Reason),
+		SecondsLeft:   jsondoc.OrNull(int(math.Ceil(backlog.TimeLeft().Seconds()))),
 	})
 }

@@ -3,6 +3,7 @@ package api
 import (
 	"bytes"
 	"context"
+	"regexp"
 
 	"github.com/labstack/echo/v4"
 
@@ -28,6 +29,7 @@ func (c *call) origin(source model.Source) delivery.Origin {
 		Source:         source,
 		RequestID:      header.Get(delivery.RequestIDHeader),
 		IdempotencyKey: header.Get(delivery.IdempotencyHeader),
+		Priority:       header.Get(delivery.PriorityHeader),
 	}
 }
 
@@ -51,3 +53,13 @@ func (c *call) onlyText(name string) (string, error) {
 	}
 	return fields.Text("", name)
 }
+
+// textOrID reads a field that holds one of the platform's own ids, which it may well keep as a number.
+func textOrID(body jsondoc.Document, name string) (string, error) {
+	if value := body.Get(name); wholeNumber.Match(value) {
+		return string(value), nil
+	}
+	return body.Text("", name)
+}
+
+var wholeNumber = regexp.MustCompile(`^[0-9]+$`)

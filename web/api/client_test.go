@@ -30,7 +30,7 @@ func newClient(t *testing.T, r *deliverytest.Rig) client {
 	handler, err := web.New(web.Config{Log: r.Log, Config: dashboard.Config{
 		Service:   r.Service,
 		Accounts:  r.Accounts,
-		Key:       r.Key,
+		Keys:      r.Key.BrowserKeys(),
 		PublicURL: &url.URL{Scheme: "https", Host: "arauto.example"},
 		Schedule:  r.Schedule, Timeout: r.Sending.Timeout,
 	}})
@@ -41,8 +41,7 @@ func newClient(t *testing.T, r *deliverytest.Rig) client {
 // as returns a client with a new key of by's workspace.
 func (c client) as(r *deliverytest.Rig, by model.Actor, scope model.Scope) client {
 	c.t.Helper()
-	token, err := r.Accounts.CreateKey(c.t.Context(), by, "test", scope)
-	r.Must(err)
+	token := r.NewKey(by, "test", scope)
 	return c.with("Authorization", "Bearer "+token)
 }
 

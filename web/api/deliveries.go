@@ -5,6 +5,8 @@ import (
 	"net/http"
 
 	"github.com/arauto-webhooks/arauto/delivery"
+	"github.com/arauto-webhooks/arauto/delivery/event"
+	"github.com/arauto-webhooks/arauto/delivery/jsondoc"
 	"github.com/arauto-webhooks/arauto/store/model"
 	"github.com/arauto-webhooks/arauto/web/request"
 )
@@ -50,15 +52,15 @@ func newDeliveryJSON(d model.Delivery) deliveryJSON {
 		Type:           d.EventType,
 		ObjectID:       d.ObjectID,
 		Status:         d.Status,
-		SkipReason:     orNull(d.SkipReason),
+		SkipReason:     jsondoc.OrNull(d.SkipReason),
 		Cycle:          d.Cycle,
 		AttemptCount:   d.AttemptCount,
-		LastStatusCode: orNull(d.LastStatusCode),
+		LastStatusCode: jsondoc.OrNull(d.LastStatusCode),
 		Challenged:     d.Challenged,
-		CreatedAt:      timeJSON(d.At),
+		CreatedAt:      event.TimeOrNull(d.At),
 	}
 	if d.Status == model.Pending {
-		out.NextAttemptAt = timeJSON(d.DueAt)
+		out.NextAttemptAt = event.TimeOrNull(d.DueAt)
 	}
 	return out
 }
@@ -67,13 +69,13 @@ func newAttemptJSON(a model.Attempt) attemptJSON {
 	return attemptJSON{
 		Cycle:         a.Cycle,
 		Number:        a.Number,
-		StartedAt:     timeJSON(a.StartedAt),
+		StartedAt:     event.TimeOrNull(a.StartedAt),
 		DurationMS:    a.DurationMS,
-		StatusCode:    orNull(a.StatusCode),
-		Error:         orNull(a.Error),
-		Failure:       orNull(a.Failure.Broad()),
+		StatusCode:    jsondoc.OrNull(a.StatusCode),
+		Error:         jsondoc.OrNull(a.Error),
+		Failure:       jsondoc.OrNull(a.Failure.Broad()),
 		FailureDetail: failureDetail(a.Failure),
-		Challenger:    orNull(a.Challenger()),
+		Challenger:    jsondoc.OrNull(a.Challenger()),
 		ResponseBody:  a.ResponseBody,
 		Truncated:     a.Truncated,
 	}
@@ -89,7 +91,7 @@ func (a *api) listDeliveries(c *call) error {
 	asked.readText("object_id", func(f *model.DeliveryFilter) *string { return &f.ObjectID })
 	asked.read("type", func(f *model.DeliveryFilter, name string) error {
 		f.Type = name
-		return a.checkType(name)
+		return a.checkType(c, name)
 	})
 	asked.read("status", func(f *model.DeliveryFilter, typed string) (err error) {
 		f.Status, err = request.Status(typed)

@@ -2,23 +2,12 @@ package api
 
 import (
 	"net/http"
-	"slices"
 
 	"github.com/arauto-webhooks/arauto/delivery"
 	"github.com/arauto-webhooks/arauto/delivery/jsondoc"
 	"github.com/arauto-webhooks/arauto/delivery/option"
 	"github.com/arauto-webhooks/arauto/store/model"
 )
-
-// destinationStateJSON is what a destination has besides its id and its options.
-type destinationStateJSON struct {
-	Status       string  `json:"status"`
-	FailingSince *string `json:"failing_since"`
-	CreatedAt    *string `json:"created_at"`
-	Deleted      bool    `json:"deleted,omitzero"`
-	Secret       string  `json:"secret,omitempty"`
-	NextSecret   string  `json:"next_secret,omitempty"`
-}
 
 // reveal says which secret, if any, an answer carries.
 type reveal int
@@ -29,45 +18,19 @@ const (
 	nextSecret
 )
 
-func (a *api) destinationState(c *call, d model.Destination, show reveal) (jsondoc.Document, error) {
-	state := destinationStateJSON{
-		Status:       "active",
-		FailingSince: timeJSON(d.Health.FailingSince),
-		CreatedAt:    timeJSON(d.CreatedAt),
-		Deleted:      d.IsDeleted(),
-	}
-	if d.IsPaused() {
-		state.Status = "paused"
-	}
-	if show != noSecret {
-		secrets, err := a.Service.Secrets(c.actor, d)
-		if err != nil {
-			return nil, err
-		}
-		if show == currentSecret {
-			state.Secret = secrets.Current
-		} else {
-			state.NextSecret = secrets.Next
-		}
-	}
-	encoded, err := jsondoc.Encode(state)
-	if err != nil {
-		return nil, err
-	}
-	return jsondoc.Split("destination", encoded)
-}
-
 func (a *api) encodeDestination(c *call, d model.Destination, show reveal) ([]byte, error) {
-	identity := jsondoc.Document{}.With("id", jsondoc.Quote(d.ID)).With("object", jsondoc.Quote("destination"))
-	shown, err := a.Service.Options(c.actor, d)
+	described, err := a.Service.Describe(c.actor, d)
+	if err != nil || show == noSecret {
+		return described.Bytes(), err
+	}
+	secrets, err := a.Service.Secrets(c.actor, d)
 	if err != nil {
 		return nil, err
 	}
-	state, err := a.destinationState(c, d, show)
-	if err != nil {
-		return nil, err
+	if show == nextSecret {
+		return described.With("next_secret", jsondoc.Quote(secrets.Next)).Bytes(), nil
 	}
-	return slices.Concat(identity, shown.JSON, state).Bytes(), nil
+	return described.With("secret", jsondoc.Quote(secrets.Current)).Bytes(), nil
 }
 
 func (a *api) answerDestination(c *call, status int, d model.Destination, show reveal) error {

@@ -1,7 +1,9 @@
 package api
 
 import (
+	"bytes"
 	"errors"
+	"fmt"
 	"net/http"
 	"strings"
 
@@ -17,6 +19,18 @@ func (a *api) publish(c *call) error {
 	}
 	c.Response().Header().Set(signature.EventIDHeader, e.ID)
 	return c.JSONBlob(createdOrOK(created), e.Body)
+}
+
+func (a *api) publishBatch(c *call) error {
+	events, created, err := a.Service.PublishBatch(c.ctx, c.actor, c.origin(model.FromAPI), c.body)
+	if err != nil {
+		return err
+	}
+	bodies := make([][]byte, len(events))
+	for i, e := range events {
+		bodies[i] = e.Body
+	}
+	return c.JSONBlob(createdOrOK(created), fmt.Appendf(nil, `{"data":[%s]}`, bytes.Join(bodies, []byte(","))))
 }
 
 func (a *api) getEvent(c *call) error {
@@ -35,7 +49,7 @@ func (a *api) listEvents(c *call) error {
 	asked.readText("request_id", func(f *model.EventFilter) *string { return &f.RequestID })
 	asked.read("type", func(f *model.EventFilter, name string) error {
 		f.Type = name
-		return a.checkType(name)
+		return a.checkType(c, name)
 	})
 	if err := errors.Join(pageErr, periodErr, asked.err); err != nil {
 		return err
@@ -71,5 +85,5 @@ func newEventTypeJSON(t event.Type) eventTypeJSON {
 
 // listEventTypes answers with the whole catalog, which is always one page.
 func (a *api) listEventTypes(c *call) error {
-	return answerList(c, model.List[event.Type]{Rows: a.Service.Catalog.Types()}, newEventTypeJSON)
+	return answerList(c, model.List[event.Type]{Rows: a.Service.CatalogOf(c.actor).Types()}, newEventTypeJSON)
 }

@@ -84,8 +84,8 @@ func (c *call) period() (model.Period, error) {
 	return period, nil
 }
 
-func (a *api) checkType(name string) error {
-	if _, known := a.Service.Catalog.Type(name); !known {
+func (a *api) checkType(c *call, name string) error {
+	if _, known := a.Service.CatalogOf(c.actor).Type(name); !known {
 		return problem.UnknownType.At("type", name)
 	}
 	return nil

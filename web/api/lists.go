@@ -91,7 +91,7 @@ func answerList[Row, JSON any](c *call, list model.List[Row], convert func(Row) 
 // streamList writes one row at a time, as a hundred bodies of 1 MiB must not be
 // in memory together. A row that has gone since it was listed is left out.
 func streamList[Row any](c *call, list model.List[Row], load func(Row) ([]byte, error)) error {
-	meta, err := jsondoc.Encode(metaJSON{HasMore: list.Next != "", NextCursor: orNull(list.Next)})
+	meta, err := jsondoc.Encode(metaJSON{HasMore: list.Next != "", NextCursor: jsondoc.OrNull(list.Next)})
 	if err != nil {
 		return err
 	}

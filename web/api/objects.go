@@ -52,3 +52,23 @@ func (a *api) listObjects(c *call) error {
 		return o.State, err
 	})
 }
+
+type erasureJSON struct {
+	Object       string `json:"object"`
+	Kind         string `json:"kind"`
+	ObjectID     string `json:"object_id"`
+	ErasedEvents int    `json:"erased_events"`
+}
+
+func (a *api) eraseObject(c *call) error {
+	if _, err := c.fields(); err != nil {
+		return err
+	}
+	key := request.ObjectKey(c)
+	request.AllowLongWork(c)
+	erased, err := a.Service.EraseObject(c.ctx, c.actor, key)
+	if err != nil {
+		return err
+	}
+	return answer(c, http.StatusOK, erasureJSON{Object: "erasure", Kind: key.Kind, ObjectID: key.ID, ErasedEvents: erased})
+}

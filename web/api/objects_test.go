@@ -250,7 +250,7 @@ func TestWhatACatalogAddsMatchesWildcards(t *testing.T) {
 		_, all := r.Receiving(deliverytest.Answer(200), "*")
 		_, orders := r.Receiving(deliverytest.Answer(200), "order.*")
 		_, created := r.Receiving(deliverytest.Answer(200), "order.created")
-		r.Must(r.Service.Catalog.Extend([]byte(
+		r.Must(r.Service.CatalogOf(r.Owner).Extend([]byte(
 			`{"kinds":[{"name":"plan"}],"types":[{"name":"order.refunded","description":"Refunded."}]}`)))
 		r.Publish("order.refunded")
 		c.eventOf(c.put("/v1/objects/plan/1", `{}`)).has("type", "plan.created")

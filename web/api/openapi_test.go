@@ -162,6 +162,7 @@ func TestEveryOperationAnswersAsTheDocumentSays(t *testing.T) {
 		p.post("/v1/workspaces/"+p.post("/v1/workspaces", `{"name":"Café","alert_email":"ti@cafe.example"}`).
 			text("id")+"/portal-links", "").expect(201)
 		p.get("/v1/workspaces?limit=1").expect(200)
+		callPlatformRoutes(r, p)
 		callDestinationRoutes(r, c)
 		callEventRoutes(c)
 		c.get("/v1/audit").expect(200)
@@ -191,6 +192,7 @@ func callEventRoutes(c client) {
 	for range 2 {
 		c.get("/v1/events/" + c.with("Idempotency-Key", "k").post("/v1/events", order).text("id")).expect(200)
 		c.put(assetPath, `{"n":1}`)
+		c.with("Idempotency-Key", "b").with("Arauto-Priority", "bulk").post("/v1/events/batch", batchOf(order))
 	}
 	c.patch(assetPath, `{"n":2}`).expect(200)
 	c.post("/v1/callbacks/asset/ast_1", `{"n":3}`).expect(200)
@@ -200,6 +202,31 @@ func callEventRoutes(c client) {
 		c.get(path).expect(200)
 	}
 	c.delete(assetPath).expect(200)
+	c.post(assetPath+"/erase", "").expect(200)
+}
+
+func callPlatformRoutes(r *deliverytest.Rig, p client) {
+	const shop = "/v1/workspaces/shop_1"
+	for range 2 {
+		p.post("/v1/workspaces", `{"name":"Café","external_id":"shop_1","language":"en"}`)
+	}
+	p.get(shop).expect(200)
+	p.patch(shop, `{"language":null}`).expect(200)
+	key := p.post(shop+"/keys", `{"name":"ERP","scope":"read"}`).expect(201).text("id")
+	p.get(shop + "/keys").expect(200)
+	p.delete(shop + "/keys/" + key).expect(200)
+	p.post(shop+"/portal-links", `{"actor":"Ana","read_only":true,"path":"/settings/developer"}`).expect(201)
+	p.post(shop+"/end-portal-sign-ins", `{"actor":"Ana"}`).expect(200)
+
+	inShop := p.with(workspaceHeader, "shop_1")
+	inShop.post("/v1/destinations", `{"url":"https://missing.example/","event_types":["*"]}`).expect(201)
+	for range 3 {
+		inShop.post("/v1/events", order).expect(201)
+	}
+	r.Drain()
+	p.get("/v1/incidents").has("data.0.last_failure", "name_not_found")
+	p.delete(shop).expect(200)
+	p.with(workspaceHeader, "platform").get("/v1/audit").has("data.0.action", "workspace.deleted")
 }
 
 // callDestinationRoutes reads deliveries in several states, so that each field

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"net/http"
 
+	"github.com/arauto-webhooks/arauto/delivery/event"
 	"github.com/arauto-webhooks/arauto/delivery/problem"
 	"github.com/arauto-webhooks/arauto/store/model"
 )
@@ -32,7 +33,7 @@ func (c *call) newRecoveryJSON(r model.Recovery) recoveryJSON {
 		Sent:          r.Tried(),
 		Delivered:     r.Delivered,
 		NotDelivered:  r.NotDelivered(),
-		CreatedAt:     timeJSON(r.CreatedAt),
+		CreatedAt:     event.TimeOrNull(r.CreatedAt),
 	}
 	if r.IsFinished() {
 		out.Status = string(r.Phase)

@@ -5,45 +5,77 @@ import (
 	"net/http"
 
 	"github.com/arauto-webhooks/arauto/delivery/account"
+	"github.com/arauto-webhooks/arauto/delivery/event"
+	"github.com/arauto-webhooks/arauto/delivery/jsondoc"
 	"github.com/arauto-webhooks/arauto/store/model"
 )
 
 type workspaceJSON struct {
 	ID         string  `json:"id"`
 	Object     string  `json:"object"`
+	ExternalID *string `json:"external_id"`
 	Name       string  `json:"name"`
 	AlertEmail *string `json:"alert_email"`
 	TimeZone   string  `json:"time_zone"`
+	Language   *string `json:"language"`
 	CreatedAt  *string `json:"created_at"`
+	Deleted    bool    `json:"deleted,omitzero"`
 }
 
+var languageCodes = map[model.Language]string{model.Portuguese: "pt", model.English: "en"}
+
 func newWorkspaceJSON(w model.Workspace) workspaceJSON {
-	return workspaceJSON{
+	out := workspaceJSON{
 		ID:         w.ID,
 		Object:     "workspace",
+		ExternalID: jsondoc.OrNull(w.ExternalID),
 		Name:       w.Name,
-		AlertEmail: orNull(w.AlertEmail),
+		AlertEmail: jsondoc.OrNull(w.AlertEmail),
 		TimeZone:   w.TimeZone,
-		CreatedAt:  timeJSON(w.CreatedAt),
+		CreatedAt:  event.TimeOrNull(w.CreatedAt),
 	}
+	if !w.FollowsBrowser {
+		out.Language = new(languageCodes[w.Language])
+	}
+	return out
+}
+
+// workspaceFields gives a field that is null as a blank one, and leaves one that is absent nil.
+func (c *call) workspaceFields() (account.WorkspaceFields, error) {
+	body, err := c.fields("name", "external_id", "alert_email", "time_zone", "language")
+	if err != nil {
+		return account.WorkspaceFields{}, err
+	}
+	name, nameErr := body.Text("", "name")
+	externalID, idErr := textOrID(body, "external_id")
+	email, emailErr := body.Text("", "alert_email")
+	zone, zoneErr := body.Text("", "time_zone")
+	language, languageErr := body.Text("", "language")
+	ifGiven := func(field, value string) *string {
+		if body.Get(field) == nil {
+			return nil
+		}
+		return &value
+	}
+	return account.WorkspaceFields{
+		Name:       ifGiven("name", name),
+		ExternalID: ifGiven("external_id", externalID),
+		AlertEmail: ifGiven("alert_email", email),
+		TimeZone:   ifGiven("time_zone", zone),
+		Language:   ifGiven("language", language),
+	}, errors.Join(nameErr, idErr, emailErr, zoneErr, languageErr)
 }
 
 func (a *api) createWorkspace(c *call) error {
-	body, err := c.fields("name", "alert_email", "time_zone")
+	fields, err := c.workspaceFields()
 	if err != nil {
 		return err
 	}
-	name, nameErr := body.Text("", "name")
-	email, emailErr := body.Text("", "alert_email")
-	zone, zoneErr := body.Text("", "time_zone")
-	if err := errors.Join(nameErr, emailErr, zoneErr); err != nil {
-		return err
-	}
-	w, err := a.Accounts.CreateWorkspace(c.ctx, c.actor, name, account.Preferences{TimeZone: zone, AlertEmail: email})
+	w, created, err := a.Accounts.CreateWorkspace(c.ctx, c.actor, fields)
 	if err != nil {
 		return err
 	}
-	return answer(c, http.StatusCreated, newWorkspaceJSON(w))
+	return answer(c, createdOrOK(created), newWorkspaceJSON(w))
 }
 
 func (a *api) listWorkspaces(c *call) error {
@@ -58,23 +90,47 @@ func (a *api) listWorkspaces(c *call) error {
 	return answerList(c, list, newWorkspaceJSON)
 }
 
-type portalLinkJSON struct {
-	Object    string  `json:"object"`
-	URL       string  `json:"url"`
-	ExpiresAt *string `json:"expires_at"`
-}
-
-func (a *api) createPortalLink(c *call) error {
-	if _, err := c.fields(); err != nil {
-		return err
-	}
-	link, err := a.Accounts.PortalLink(c.ctx, c.actor, c.id())
+func (a *api) getWorkspace(c *call) error {
+	w, err := a.Accounts.WorkspaceByID(c.ctx, c.actor, c.id())
 	if err != nil {
 		return err
 	}
-	return answer(c, http.StatusCreated, portalLinkJSON{
-		Object:    "portal_link",
-		URL:       a.PublicURL.String() + link.Path,
-		ExpiresAt: timeJSON(link.ExpiresAt),
-	})
+	return answer(c, http.StatusOK, newWorkspaceJSON(w))
+}
+
+func (a *api) editWorkspace(c *call) error {
+	fields, err := c.workspaceFields()
+	if err != nil {
+		return err
+	}
+	w, err := a.Accounts.EditWorkspace(c.ctx, c.actor, c.id(), fields)
+	if err != nil {
+		return err
+	}
+	return answer(c, http.StatusOK, newWorkspaceJSON(w))
+}
+
+func (a *api) deleteWorkspace(c *call) error {
+	if _, err := c.fields(); err != nil {
+		return err
+	}
+	w, err := a.Accounts.DeleteWorkspace(c.ctx, c.actor, c.id())
+	if err != nil {
+		return err
+	}
+	out := newWorkspaceJSON(w)
+	out.Deleted = true
+	return answer(c, http.StatusOK, out)
+}
+
+// inWorkspace has a handler act in the workspace that the path names.
+func (a *api) inWorkspace(handle handler) handler {
+	return func(c *call) error {
+		w, err := a.Accounts.WorkspaceByID(c.ctx, c.actor, c.id())
+		if err != nil {
+			return err
+		}
+		c.actor = c.actor.In(w)
+		return handle(c)
+	}
 }

@@ -25,7 +25,7 @@ func newPlatform(t *testing.T, r *deliverytest.Rig) client {
 	handler, err := web.New(web.Config{Log: r.Log, PlatformToken: platformToken, Config: dashboard.Config{
 		Service:   r.Service,
 		Accounts:  r.Accounts,
-		Key:       r.Key,
+		Keys:      r.Key.BrowserKeys(),
 		PublicURL: &url.URL{Scheme: "https", Host: "arauto.example"},
 		Schedule:  r.Schedule, Timeout: r.Sending.Timeout,
 	}})

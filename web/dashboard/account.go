@@ -113,7 +113,7 @@ func (d *Dashboard) endOtherSignIns(v *visit) error {
 }
 
 func (d *Dashboard) confirmLeave(v *visit) error {
-	if !v.frame.Visitor.HasWorkspace() {
+	if !v.frame.Visitor.HasWorkspace() || v.frame.Visitor.IsOperating {
 		return model.ErrNotFound
 	}
 	return v.show(views.ConfirmLeave())

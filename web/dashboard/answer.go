@@ -17,6 +17,9 @@ import (
 func (d *Dashboard) Refuse(c echo.Context, err error) error {
 	// With storage down, the page is shown as it is to someone who is not signed in.
 	v, _ := d.beginVisit(c)
+	if v.frame.IsFramed {
+		d.allowFraming(v)
+	}
 	status, problems := request.Refuse(c, err)
 	return v.refuse(status, text.Problem(v.ctx, problems[0]))
 }
@@ -115,7 +118,7 @@ func (v *visit) pageInUse() string {
 }
 
 // sendToLogin remembers the visitor's place, so that signing in leads back to it, or on to the link in an alert.
-func (v *visit) sendToLogin() error {
+func (d *Dashboard) sendToLogin(v *visit) error {
 	if wanted := v.pageInUse(); len(wanted) < maxNextBytes {
 		v.cookie.Values[cookieNext] = wanted
 	}
@@ -124,10 +127,10 @@ func (v *visit) sendToLogin() error {
 	}
 	if v.byHTMX() {
 		// htmx would follow a redirect, and put the sign-in page inside the one on show.
-		v.Response().Header().Set("HX-Redirect", views.SignInPath)
+		v.Response().Header().Set("HX-Redirect", d.wayBackIn(v))
 		return v.NoContent(http.StatusUnauthorized)
 	}
-	return v.redirect(views.SignInPath)
+	return v.redirect(d.wayBackIn(v))
 }
 
 // reloadPage has htmx load the page on show anew, and whole.

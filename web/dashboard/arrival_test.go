@@ -78,7 +78,7 @@ func TestTheFormAsksBeforeEarlierEventsGoToAnotherHost(t *testing.T) {
 			if wantSent > 0 {
 				c.get(views.DestinationPath(d.ID)).wantText("está reenviando sozinho").wantAbsent("só saem com um reenvio")
 			}
-			r.Finish((&alert.Watcher{Store: r.Store, Clock: r.Clock}).Watch)
+			r.Finish((&alert.Watcher{Store: r.Store, Box: r.Sending.Box, Clock: r.Clock}).Watch)
 			r.Finish(r.AdvanceRecoveries)
 			deliverytest.Equal(t, "delivered", r.Count(d, model.Succeeded), wantSent)
 		})

@@ -82,7 +82,8 @@ func TestNothingIsDoneOrShownThatTheAuditLogCannotTake(t *testing.T) {
 	checked := 0
 	for route, form := range forms {
 		isPersonal := !strings.HasPrefix(route, "~") && !strings.HasPrefix(route, views.TeamPath) && route != views.WorkspacePath
-		if isPersonal || strings.HasPrefix(route, "~/objects") {
+		makesEvent := strings.HasPrefix(route, "~/objects") && !strings.HasSuffix(route, "/erase")
+		if isPersonal || makesEvent {
 			continue
 		}
 		checked++

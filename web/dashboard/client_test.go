@@ -52,12 +52,16 @@ func newClientAt(r *deliverytest.Rig, publicURL string) *client {
 }
 
 func newMailingClient(r *deliverytest.Rig, publicURL string, sendsMail bool) *client {
+	return newClientWith(r, publicURL, func(config *dashboard.Config) { config.SendsMail = sendsMail })
+}
+
+func newClientWith(r *deliverytest.Rig, publicURL string, adjust func(*dashboard.Config)) *client {
 	base, err := url.Parse(publicURL)
 	r.Must(err)
-	router, err := web.New(web.Config{Log: r.Log, Config: dashboard.Config{
+	config := dashboard.Config{
 		Service:   r.Service,
 		Accounts:  r.Accounts,
-		Key:       r.Key,
+		Keys:      r.Key.BrowserKeys(),
 		PublicURL: base,
 		Schedule:  r.Schedule,
 		Timeout:   r.Sending.Timeout,
@@ -66,8 +70,9 @@ func newMailingClient(r *deliverytest.Rig, publicURL string, sendsMail bool) *cl
 			Retention: 30 * 24 * time.Hour,
 			Attempts:  r.Schedule.Attempts(),
 		},
-		SendsMail: sendsMail,
-	}})
+	}
+	adjust(&config)
+	router, err := web.New(web.Config{Log: r.Log, Config: config})
 	r.Must(err)
 	return &client{t: r.T, router: router, base: publicURL, cookies: map[string]*http.Cookie{}, header: http.Header{}}
 }

@@ -10,7 +10,8 @@ import (
 )
 
 // askForCode ends a way in that has to pass two-factor sign-in still. Whoever is signed in stays so until it has.
-func (v *visit) askForCode(stepToken string) error {
+func (d *Dashboard) askForCode(v *visit, stepToken string) error {
+	d.leaveFrameCookie(v)
 	v.answer.CodeStep = stepToken
 	v.cookie.Values[cookieCodeStep] = stepToken
 	if err := v.saveCookie(); err != nil {

@@ -21,6 +21,10 @@ const (
 	cookieBrowser = "browser"
 	// cookieWorkspace is the id of the workspace that was entered last.
 	cookieWorkspace = "workspace"
+	// cookiePortalOf is the same id while that was by a portal link.
+	cookiePortalOf = "portal_of"
+	// cookieVisitLanguage is what a portal visitor has switched to, where that is not kept on the workspace.
+	cookieVisitLanguage = "visit_language"
 	// cookieLanguage was picked before signing in, and becomes the account's.
 	cookieLanguage = "language"
 	// cookieLastLanguage is that of whoever signed out last. It words the sign-in page, but changes no account.
@@ -43,7 +47,7 @@ const (
 )
 
 func newCookieStore(config Config) *sessions.CookieStore {
-	cookies := sessions.NewCookieStore(config.Key.Derive("cookie signature"), config.Key.Derive("cookie encryption"))
+	cookies := sessions.NewCookieStore(config.Keys.CookieSignature[:], config.Keys.CookieEncryption[:])
 	cookies.Options = &sessions.Options{
 		Path:     "/",
 		HttpOnly: true,
@@ -53,11 +57,6 @@ func newCookieStore(config Config) *sessions.CookieStore {
 	// The cookie outlives a sign-in, so that the browser is still known when one lapses on a form.
 	cookies.MaxAge(int((account.SignInLife + sealLife).Seconds()))
 	return cookies
-}
-
-func (d *Dashboard) openCookie(r *http.Request) *sessions.Session {
-	cookie, _ := d.cookies.New(r, cookieName) // One that cannot be decoded is as good as none.
-	return cookie
 }
 
 func (v *visit) saveCookie() error {

@@ -18,6 +18,7 @@ import (
 	"github.com/arauto-webhooks/arauto/delivery/jsondoc"
 	"github.com/arauto-webhooks/arauto/delivery/problem"
 	"github.com/arauto-webhooks/arauto/delivery/secret"
+	"github.com/arauto-webhooks/arauto/views/brand"
 	"github.com/arauto-webhooks/arauto/web/request"
 )
 
@@ -34,7 +35,7 @@ const (
 type Config struct {
 	Service   *delivery.Service
 	Accounts  *account.Service
-	Key       secret.Key
+	Keys      secret.BrowserKeys
 	PublicURL *url.URL
 	// Schedule and Timeout are shown, and Alerts decides on banners.
 	Schedule dispatch.Schedule
@@ -42,14 +43,18 @@ type Config struct {
 	Alerts   alert.Policy
 	// SendsMail says that a mail server is set.
 	SendsMail bool
+	Brand     brand.Brand
+	Portal    Portal
 }
 
 // Dashboard is the set of pages.
 type Dashboard struct {
 	Config
 	cookies *sessions.CookieStore
-	origins *http.CrossOriginProtection
-	seals   secret.Box
+	// frameCookies is for the portal inside another site.
+	frameCookies *sessions.CookieStore
+	origins      *http.CrossOriginProtection
+	seals        secret.Box
 	// pages holds each route's handler for GET, by its path.
 	pages map[string]handler
 	// Strangers have a gate of their own, so that a flood of them leaves owners alone.
@@ -67,8 +72,9 @@ func New(config Config) (*Dashboard, error) {
 	return &Dashboard{
 		Config:       config,
 		cookies:      newCookieStore(config),
+		frameCookies: newFrameCookieStore(config),
 		origins:      origins,
-		seals:        secret.NewBox(secret.Key(config.Key.Derive("form seals"))),
+		seals:        secret.NewBox(config.Keys.FormSeals),
 		pages:        map[string]handler{},
 		publicGate:   request.NewGate(maxRequests, maxPublicFormSize),
 		signedInGate: request.NewGate(maxRequests, maxFormSize),
@@ -77,6 +83,7 @@ func New(config Config) (*Dashboard, error) {
 
 // Mount adds the pages to e.
 func (d *Dashboard) Mount(e *echo.Echo) {
+	d.mountBrand(e)
 	for _, r := range d.routes() {
 		if r.get != nil {
 			d.pages[r.path] = r.get
@@ -109,7 +116,7 @@ func (d *Dashboard) serve(needs access.Permission, handle handler) echo.HandlerF
 		case !v.isSignedIn() && isPost:
 			return d.submitSignedOut(v)
 		case !v.isSignedIn():
-			return v.sendToLogin()
+			return d.sendToLogin(v)
 		case !isPost && v.isForPageOfOtherWorkspace():
 			return v.reloadPage()
 		}

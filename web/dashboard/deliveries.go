@@ -72,7 +72,7 @@ func (d *Dashboard) deliveryPage(v *visit) (views.DeliveryPage, error) {
 	if err != nil {
 		return views.DeliveryPage{}, err
 	}
-	e.Summary = d.Service.Catalog.Summarize(e)
+	e.Summary = v.frame.Catalog.Summarize(e)
 	return views.DeliveryPage{History: history, To: to, Event: e}, nil
 }
 

@@ -14,7 +14,7 @@ func (d *Dashboard) testForm(v *visit) error {
 	if err != nil {
 		return err
 	}
-	types := d.Service.Catalog.TypesToTest(destination.EventTypes)
+	types := v.frame.Catalog.TypesToTest(destination.EventTypes)
 	page := func(f views.Form) templ.Component { return views.SendTest(destination, types, f) }
 	return d.showForm(v, page, views.Form{})
 }

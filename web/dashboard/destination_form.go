@@ -29,7 +29,7 @@ func destinationForm(page views.DestinationFormPage) formPage {
 }
 
 func (d *Dashboard) newDestinationForm(v *visit) error {
-	page := views.DestinationFormPage{Catalog: d.Service.Catalog}
+	page := views.DestinationFormPage{Catalog: v.frame.Catalog}
 	ticked := url.Values{option.CatchUp.Name(): {"1"}}
 	return d.showForm(v, destinationForm(page), views.Form{Values: ticked, Shown: ticked})
 }
@@ -38,7 +38,7 @@ func (d *Dashboard) createDestination(v *visit) error {
 	edits := option.FromForm(v.form, v.frame.Language)
 	created, err := d.Service.CreateDestination(v.ctx, v.actor, edits...)
 	if err != nil {
-		return v.showAgain(err, destinationForm(views.DestinationFormPage{Catalog: d.Service.Catalog}))
+		return v.showAgain(err, destinationForm(views.DestinationFormPage{Catalog: v.frame.Catalog}))
 	}
 	return v.done(views.DestinationPath(created.ID)+"/secret", text.DestinationCreated)
 }
@@ -84,7 +84,7 @@ func (v *visit) shownVersion() delivery.OptionsVersion {
 }
 
 func (d *Dashboard) editPage(v *visit) views.DestinationFormPage {
-	return views.DestinationFormPage{ID: v.id(), Catalog: d.Service.Catalog}
+	return views.DestinationFormPage{ID: v.id(), Catalog: v.frame.Catalog}
 }
 
 func (d *Dashboard) editDestinationForm(v *visit) error {

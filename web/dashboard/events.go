@@ -36,7 +36,7 @@ func (d *Dashboard) event(v *visit) error {
 	if err != nil {
 		return err
 	}
-	e.Summary = d.Service.Catalog.Summarize(e)
+	e.Summary = v.frame.Catalog.Summarize(e)
 	deliveries, err := d.Service.DeliveriesOf(v.ctx, v.actor, e)
 	if err != nil {
 		return err

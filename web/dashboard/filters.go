@@ -74,7 +74,7 @@ func (d *Dashboard) listQuery(v *visit, destinationID string) (listQuery, error)
 		invalid:     invalid,
 		shown: views.Filters{
 			Form:        views.Form{Values: v.QueryParams(), Problems: problem.All(invalid)},
-			Types:       d.Service.Catalog.Types(),
+			Types:       v.frame.Catalog.Types(),
 			Span:        span,
 			IsUnknownID: isUnknownID,
 		},

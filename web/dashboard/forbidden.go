@@ -22,7 +22,12 @@ func (d *Dashboard) forbid(v *visit, reason error) error {
 	return d.unlessRepeated(v, refuse)
 }
 
-func (v *visit) sayNoAccess() error { return v.render(http.StatusForbidden, views.NoAccess()) }
+func (v *visit) sayNoAccess() error {
+	if named := v.QueryParam(views.WorkspaceParameter); named != "" && v.frame.Visitor.IsOperator() {
+		return v.render(http.StatusForbidden, views.NotEntered(named, v.pageInUse()))
+	}
+	return v.render(http.StatusForbidden, views.NoAccess())
+}
 
 func (v *visit) sayForbidden(reason error) error {
 	visitor := v.frame.Visitor

@@ -145,6 +145,12 @@ func (w *formWalk) walkInvitationAndCode() {
 	c.get(views.HomePath).wantPath(views.HomePath)
 }
 
+func (w *formWalk) walkConsole() {
+	const route = views.CustomersPath + "/:id/enter"
+	c := operatorClient(w.Rig, model.RoleSupport)
+	w.sendTwice(c, route, w.formsOn(c.get(views.CustomersPath))[route])
+}
+
 func (w *formWalk) signInAs(c *client, email string) {
 	answer := c.send(http.MethodPost, linkOf(w.Rig, email).Path, nil).wantStatus(http.StatusSeeOther)
 	if answer.header.Get("Location") == views.CodePath {
@@ -183,7 +189,8 @@ func (w *formWalk) setScene() {
 // walkOrder leaves for last the forms that take away what others need.
 func walkOrder(a, b string) int {
 	last := []string{
-		"recover", "resend-matching", "pause", "delete", "remove", "language", "logout", "two-factor", "disable", "leave",
+		"recover", "resend-matching", "pause", "delete", "erase", "remove",
+		"language", "logout", "two-factor", "disable", "leave",
 	}
 	if order := slices.Index(last, path.Base(a)) - slices.Index(last, path.Base(b)); order != 0 {
 		return order
@@ -219,6 +226,7 @@ func TestEveryFormIsSealedActsOnceAndOnlyInItsWorkspace(t *testing.T) {
 	w.walkWayIn(resetLink(r), "/reset-password/:token").wantPath(views.HomePath)
 	w.walkInvitationAndCode()
 
+	w.walkConsole()
 	const neighbour = "vizinha@outra.example"
 	_, err = r.Accounts.AddMember(ctx, model.CommandLine(),
 		account.NewMember{Workspace: "Outra", Email: neighbour, Password: ownerPassword})

@@ -14,7 +14,7 @@ func (d *Dashboard) guide(v *visit) error {
 		return err
 	}
 	return v.show(views.Guide(views.GuidePage{
-		Catalog:      d.Service.Catalog,
+		Catalog:      v.frame.Catalog,
 		Destinations: newest.Rows,
 		Timeout:      d.Timeout,
 	}))

@@ -50,11 +50,11 @@ func (d *Dashboard) createKey(v *visit) error {
 		return err
 	}
 	scope := model.Scope(v.form.Get("scope"))
-	token, err := d.Accounts.CreateKey(v.ctx, v.actor, v.form.Get("name"), scope)
+	issued, err := d.Accounts.CreateKey(v.ctx, v.actor, v.form.Get("name"), scope)
 	if err != nil {
 		return v.showAgain(err, page)
 	}
-	return v.show(newKeyPage(v.showingOnce(url.Values{shownKey: {token}, shownKeyScope: {string(scope)}})))
+	return v.show(newKeyPage(v.showingOnce(url.Values{shownKey: {issued.Token}, shownKeyScope: {string(scope)}})))
 }
 
 func (d *Dashboard) confirmRevoke(v *visit) error {

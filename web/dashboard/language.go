@@ -77,6 +77,12 @@ func (d *Dashboard) chooseLanguage(v *visit, field string) error {
 		return err
 	}
 	v.frame.Language = chosen
+	if keepsOwnLanguage(v.frame.Visitor) {
+		v.cookie.Values[cookieVisitLanguage] = string(chosen)
+		if err := v.saveCookie(); err != nil {
+			return err
+		}
+	}
 	if access.Allows(v.actor, access.ChooseLanguage) {
 		return d.Accounts.SetLanguage(v.ctx, v.actor, chosen)
 	}

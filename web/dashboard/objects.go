@@ -2,6 +2,8 @@ package dashboard
 
 import (
 	"cmp"
+	"errors"
+	"net/url"
 	"strings"
 
 	"github.com/arauto-webhooks/arauto/delivery/event"
@@ -10,6 +12,7 @@ import (
 	"github.com/arauto-webhooks/arauto/delivery/problem"
 	"github.com/arauto-webhooks/arauto/store/model"
 	"github.com/arauto-webhooks/arauto/views"
+	"github.com/arauto-webhooks/arauto/views/text"
 	"github.com/arauto-webhooks/arauto/web/request"
 )
 
@@ -17,8 +20,8 @@ const maxLabelBytes = 200
 
 // kind is the kind in the path, else in the query, else the catalog's first.
 func (d *Dashboard) kind(v *visit) (event.Kind, error) {
-	name := cmp.Or(request.Param(v, "kind"), v.QueryParam("kind"), d.Service.Catalog.Kinds[0].Name)
-	kind, known := d.Service.Catalog.Kind(name)
+	name := cmp.Or(request.Param(v, "kind"), v.QueryParam("kind"), v.frame.Catalog.Kinds[0].Name)
+	kind, known := v.frame.Catalog.Kind(name)
 	if !known {
 		return event.Kind{}, problem.UnknownKind.At("kind", name)
 	}
@@ -65,7 +68,7 @@ func (d *Dashboard) objects(v *visit) error {
 		}
 		rows[i].State = nil // A page of states could be large, and the list shows none.
 	}
-	return v.show(views.Objects(d.Service.Catalog.Kinds, kind.Name, rows, list.Next))
+	return v.show(views.Objects(v.frame.Catalog.Kinds, kind.Name, rows, list.Next))
 }
 
 func (d *Dashboard) object(v *visit) error {
@@ -83,4 +86,31 @@ func (d *Dashboard) object(v *visit) error {
 		return err
 	}
 	return v.show(views.Object(row, timeline))
+}
+
+func (d *Dashboard) confirmErase(v *visit) error {
+	key := request.ObjectKey(v)
+	events, err := d.Service.CountToErase(v.ctx, v.actor, key)
+	if err != nil {
+		return err
+	}
+	// Events can be about an object that was never stored, and so has no page.
+	back := views.ObjectPath(key.Kind, key.ID)
+	_, err = d.Service.ObjectEvenIfDeleted(v.ctx, v.actor, key)
+	switch {
+	case errors.Is(err, model.ErrNotFound) && events > 0:
+		back = views.EventsPath + "?id=" + url.QueryEscape(key.ID)
+	case err != nil:
+		return err
+	}
+	return v.show(views.ConfirmErase(key, events, back))
+}
+
+func (d *Dashboard) erase(v *visit) error {
+	request.AllowLongWork(v)
+	erased, err := d.Service.EraseObject(v.ctx, v.actor, request.ObjectKey(v))
+	if err != nil {
+		return err
+	}
+	return v.redirectWith(views.EventsPath, views.Notice{Text: text.ObjectErased.In(v.ctx, erased)})
 }

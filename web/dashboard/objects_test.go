@@ -38,7 +38,7 @@ func TestEverySampleCanBeCreatedEditedAndDeleted(t *testing.T) {
 	r := newRig(t)
 	c := signedIn(r)
 	receiver, _ := r.Receiving(deliverytest.Answer(http.StatusOK))
-	for _, kind := range r.Service.Catalog.Kinds {
+	for _, kind := range r.Service.CatalogOf(r.Owner).Kinds {
 		created := c.get(views.KindPath(kind.Name)).click("Novo objeto").submit("Criar objeto", nil).
 			wantText("O evento foi criado.")
 		created.click("Editar").submit("Salvar", nil).wantText("Nada mudou")
@@ -53,7 +53,7 @@ func TestEverySampleCanBeCreatedEditedAndDeleted(t *testing.T) {
 		c.post(created.path+"/edit", typedObject(edited)).wantStatus(http.StatusNotFound)
 	}
 	r.Drain()
-	deliverytest.Equal(t, "events sent", len(receiver.Requests()), 3*len(r.Service.Catalog.Kinds))
+	deliverytest.Equal(t, "events sent", len(receiver.Requests()), 3*len(r.Service.CatalogOf(r.Owner).Kinds))
 }
 
 func TestRefusedObjectKeepsItsText(t *testing.T) {
@@ -110,7 +110,7 @@ func TestEventShowsBeforeAfterAndSource(t *testing.T) {
 }
 
 func portalLink(r *deliverytest.Rig) account.Link {
-	link, err := r.Accounts.PortalLink(r.T.Context(), model.Platform(), r.Workspace.ID)
+	link, err := r.Accounts.PortalLink(r.T.Context(), model.Platform(), r.Workspace.ID, account.PortalVisit{})
 	r.Must(err)
 	return link
 }
@@ -169,7 +169,7 @@ func TestPortalLinkAsksBeforeTakingAnOwnerToAnotherWorkspace(t *testing.T) {
 
 func TestGuideSpeaksOfThisWorkspaceAndItsCatalog(t *testing.T) {
 	r := newRig(t)
-	r.Must(r.Service.Catalog.Extend([]byte(`{"types":[{"name":"order.refunded","description":"Foi estornado."}]}`)))
+	r.Must(r.Service.CatalogOf(r.Owner).Extend([]byte(`{"types":[{"name":"order.refunded","description":"Foi estornado."}]}`)))
 	c := signedIn(r)
 	c.get(views.GuidePath).click("Crie um destino para ter um segredo").wantText("order.refunded", "Foi estornado.")
 	d := r.Destination("https://hooks.example/guia")
@@ -179,7 +179,7 @@ func TestGuideSpeaksOfThisWorkspaceAndItsCatalog(t *testing.T) {
 	for _, receiver := range views.Receivers {
 		deliverytest.Equal(t, receiver.File, guide.byID(receiver.File).text(), receiver.Source)
 	}
-	for _, eventType := range r.Service.Catalog.Types() {
+	for _, eventType := range r.Service.CatalogOf(r.Owner).Types() {
 		from, _ := r.NewWorkspace(eventType.Name) // the examples share one id
 		e, _, err := r.Service.Publish(t.Context(), model.Platform().In(from), r.Origin(),
 			[]byte(guide.byID("example-"+eventType.Name).text()))

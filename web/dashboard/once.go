@@ -106,6 +106,7 @@ func (d *Dashboard) answerAgain(v *visit, earlier submission.Outcome) error {
 		}
 	}
 	if kept.CodeStep != "" {
+		d.leaveFrameCookie(v)
 		v.cookie.Values[cookieCodeStep] = kept.CodeStep
 	}
 	switch {

@@ -25,13 +25,15 @@ type route struct {
 const public access.Permission = "none"
 
 func (d *Dashboard) routes() []route {
-	return slices.Concat(d.waysIn(), d.accountRoutes(), d.workspaceRoutes(), d.destinationRoutes(), d.historyRoutes())
+	return slices.Concat(
+		d.waysIn(), d.accountRoutes(), d.workspaceRoutes(), d.destinationRoutes(), d.historyRoutes(), d.consoleRoutes(),
+	)
 }
 
 func (d *Dashboard) waysIn() []route {
 	link := func(purpose model.LinkPurpose) string { return account.LinkPaths[purpose] + ":token" }
 	return []route{
-		{"/", public, d.home, nil},
+		{"/", public, d.start, nil},
 		{views.SignInPath, public, d.signInForm, d.signIn},
 		{views.CodePath, public, d.codeForm, d.confirmCode},
 		{signOutPath, public, nil, d.signOut},
@@ -132,5 +134,14 @@ func (d *Dashboard) historyRoutes() []route {
 		{views.ObjectsPath + "/new", access.Publish, d.newObjectForm, d.createObject},
 		{object + "/edit", access.Publish, d.editObjectForm, d.editObject},
 		{object + "/delete", access.Publish, d.confirmDeleteObject, d.deleteObject},
+		{object + "/erase", access.Erase, d.confirmErase, d.erase},
+	}
+}
+
+func (d *Dashboard) consoleRoutes() []route {
+	return []route{
+		{views.ConsolePath, access.WatchInstallation, d.console, nil},
+		{views.CustomersPath, access.WatchInstallation, d.customers, nil},
+		{views.CustomersPath + "/:id/enter", access.EnterWorkspaces, nil, d.enterWorkspace},
 	}
 }

@@ -116,7 +116,7 @@ func TestForgottenPasswordIsResetByMailOnce(t *testing.T) {
 	mailer, err := mail.NewMailer(inbox.URL, "arauto@loja.example")
 	r.Must(err)
 	compose := func(owner model.Person, link account.Link) model.Email {
-		return wording.PasswordReset(owner, siteURL+link.Path)
+		return wording.Site{PublicURL: siteURL}.PasswordReset(owner, link.Path)
 	}
 	outbox := account.ResetOutbox{Accounts: r.Accounts, Mailer: mailer, Log: r.Log, Compose: compose}
 	c := newMailingClient(r, siteURL, true)

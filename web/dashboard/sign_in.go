@@ -1,6 +1,11 @@
 package dashboard
 
 import (
+	"cmp"
+	"net/url"
+
+	"github.com/a-h/templ"
+
 	"github.com/arauto-webhooks/arauto/delivery/account"
 	"github.com/arauto-webhooks/arauto/store/model"
 	"github.com/arauto-webhooks/arauto/views"
@@ -9,17 +14,34 @@ import (
 
 func (d *Dashboard) home(v *visit) error { return v.redirect(views.HomePath) }
 
-func (d *Dashboard) signInForm(v *visit) error {
-	if v.isSignedIn() {
-		return d.home(v)
+// start leads an operator to the console, and anyone else to their destinations.
+func (d *Dashboard) start(v *visit) error {
+	if v.isSignedIn() && v.frame.Visitor.Workspace.IsPlatform() {
+		return v.redirect(views.ConsolePath)
 	}
-	return d.showForm(v, views.SignIn, views.Form{})
+	return d.home(v)
+}
+
+func (d *Dashboard) signInPage(v *visit) formPage {
+	way := d.portalWay(v, v.wantedPage())
+	return func(f views.Form) templ.Component { return views.SignIn(f, way) }
+}
+
+func (d *Dashboard) signInForm(v *visit) error {
+	switch {
+	case v.isSignedIn():
+		return d.start(v)
+	case v.frame.IsFramed:
+		d.allowFraming(v)
+		return v.show(views.PortalEnded(d.portalWay(v, v.wantedPage())))
+	}
+	return d.showForm(v, d.signInPage(v), views.Form{})
 }
 
 func (d *Dashboard) signIn(v *visit) error {
 	signIn, err := d.Accounts.SignIn(v.ctx, v.client(), v.form.Get("email"), v.form.Get("password"))
 	if err != nil {
-		return v.showAgain(err, views.SignIn)
+		return v.showAgain(err, d.signInPage(v))
 	}
 	return d.startSignIn(v, signIn, v.wantedPage(), "")
 }
@@ -32,11 +54,11 @@ func (v *visit) wantedPage() string {
 	return views.HomePath
 }
 
-// startSignIn ends a way in by putting its sign-in into the cookie. It leads to path or, in the workspace
-// that the browser was in before, to the page on which that sign-in ended. The notice may be empty.
+// startSignIn ends a way in by putting its sign-in into the cookie. It leads to the page that a portal
+// link asks for, else back to the one that was wanted in that workspace, else to path. The notice may be empty.
 func (d *Dashboard) startSignIn(v *visit, signIn account.SignIn, path, notice string) error {
 	if signIn.AwaitsCode {
-		return v.askForCode(signIn.Token)
+		return d.askForCode(v, signIn.Token)
 	}
 	visitor, err := d.Accounts.Visitor(v.ctx, signIn.Token)
 	if err != nil {
@@ -45,9 +67,15 @@ func (d *Dashboard) startSignIn(v *visit, signIn account.SignIn, path, notice st
 	if err := d.adoptLanguage(v, visitor); err != nil {
 		return err
 	}
-	isBack := v.cookieText(cookieWorkspace) == visitor.Workspace.ID
-	if next := v.cookieText(cookieNext); isBack && isLocalPath(next) {
+	next := v.cookieText(cookieNext)
+	switch {
+	case signIn.LandingPath != "":
+		path = signIn.LandingPath
+	case isLocalPath(next) && v.workspaceOfPage(next) == visitor.Workspace.ID:
 		path = next
+	}
+	if path == views.HomePath && visitor.Workspace.IsPlatform() {
+		path = views.ConsolePath
 	}
 	if err := d.replaceSignIn(v, signIn.Token, visitor); err != nil {
 		return err
@@ -55,13 +83,29 @@ func (d *Dashboard) startSignIn(v *visit, signIn account.SignIn, path, notice st
 	return v.redirectWith(path, views.Notice{Text: notice})
 }
 
+// workspaceOfPage returns the id of the workspace that an address names, or else of the one that was entered last.
+func (v *visit) workspaceOfPage(address string) string {
+	last := cmp.Or(v.cookieText(cookieWorkspace), v.cookieText(cookiePortalOf))
+	page, err := url.Parse(address)
+	if err != nil {
+		return last
+	}
+	return cmp.Or(page.Query().Get(views.WorkspaceParameter), last)
+}
+
 // replaceSignIn puts a sign-in in place of whatever the cookie held.
 func (d *Dashboard) replaceSignIn(v *visit, token string, visitor model.Visitor) error {
+	if visitor.Person != nil {
+		d.leaveFrameCookie(v)
+	}
 	if err := d.endSignIn(v); err != nil {
 		return err
 	}
 	v.cookie.Values[cookieToken] = token
 	v.cookie.Values[cookieWorkspace] = visitor.Workspace.ID
+	if visitor.Person == nil {
+		v.cookie.Values[cookiePortalOf] = visitor.Workspace.ID
+	}
 	v.frame.Visitor = &visitor
 	return nil
 }
@@ -76,9 +120,11 @@ func (d *Dashboard) endSignIn(v *visit) error {
 }
 
 func (d *Dashboard) signOut(v *visit) error {
+	portalOf := v.cookieText(cookiePortalOf)
 	if err := d.endSignIn(v); err != nil {
 		return err
 	}
+	v.cookie.Values[cookiePortalOf] = portalOf
 	v.cookie.Values[cookieLastLanguage] = string(v.frame.Language)
 	return v.done(views.SignInPath, text.SignedOut)
 }
@@ -99,31 +145,6 @@ func (d *Dashboard) setup(v *visit) error {
 	})
 	if err != nil {
 		return v.showAgain(err, views.Setup)
-	}
-	return d.startSignIn(v, signIn, views.HomePath, "")
-}
-
-// enterForm leaves the link unused, as previews and mail scanners fetch it too.
-// A browser that another page sent here goes on by itself, unless that would
-// put someone who is signed in into another workspace unawares.
-func (d *Dashboard) enterForm(v *visit) error {
-	w, err := d.Accounts.WorkspaceOfLink(v.ctx, v.Param("token"))
-	if err != nil {
-		return err
-	}
-	if _, chosen := v.chosenLanguage(); !chosen && !v.isSignedIn() {
-		v.frame.Language = v.languageOf(model.Visitor{Workspace: w})
-	}
-	site := v.Request().Header.Get("Sec-Fetch-Site")
-	sentByPage := site == "cross-site" || site == "same-site"
-	switchesWorkspace := v.isSignedIn() && v.actor.WorkspaceSeq != w.Seq
-	return v.show(views.Enter(w.Name, sentByPage && !switchesWorkspace))
-}
-
-func (d *Dashboard) enter(v *visit) error {
-	signIn, err := d.Accounts.Enter(v.ctx, v.client(), v.Param("token"))
-	if err != nil {
-		return err
 	}
 	return d.startSignIn(v, signIn, views.HomePath, "")
 }

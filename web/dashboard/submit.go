@@ -96,7 +96,7 @@ func (d *Dashboard) submitSignedOut(v *visit) error {
 	}
 	err := admit(gate, v, d.keepForNextSignIn)
 	if errors.Is(err, problem.TooLarge) {
-		return v.sendToLogin()
+		return d.sendToLogin(v)
 	}
 	return err
 }
@@ -104,7 +104,7 @@ func (d *Dashboard) submitSignedOut(v *visit) error {
 func (d *Dashboard) keepForNextSignIn(v *visit) error {
 	v.takeSeal()
 	if !v.hasOwnSeal() || v.seal.Workspace == 0 && v.seal.Person == 0 {
-		return v.sendToLogin()
+		return d.sendToLogin(v)
 	}
 	// A new password ends the sign-in that asked for it, so the second click of a double click arrives without one.
 	outcome, err := d.Service.Submissions.Await(v.ctx, v.submissionID())
@@ -122,7 +122,7 @@ func (d *Dashboard) keepForNextSignIn(v *visit) error {
 		notice = text.SignInEndedDraftKept
 	}
 	v.leaveNotice(views.Notice{Text: notice.In(v.ctx), Bad: true})
-	return v.sendToLogin()
+	return d.sendToLogin(v)
 }
 
 func (d *Dashboard) refuseOtherWorkspace(v *visit) error {

@@ -38,7 +38,7 @@ func (d *Dashboard) teamPage(v *visit) (formPage, error) {
 		}
 	}
 	for _, key := range keys {
-		if key.Maker.PersonSeq != 0 && !stillMay(key.Maker.PersonSeq, access.ForKeys(key.Scope)) {
+		if key.Maker.Kind == model.ByMember && key.Maker.PersonSeq != 0 && !stillMay(key.Maker.PersonSeq, access.ForKeys(key.Scope)) {
 			page.KeysLeftBehind = append(page.KeysLeftBehind, key)
 		}
 	}

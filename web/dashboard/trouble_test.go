@@ -141,8 +141,7 @@ func TestActivitySaysWhoDidWhat(t *testing.T) {
 	path := views.DestinationPath(d.ID)
 	owner.get(path).click("Editar").submit("Salvar", url.Values{"description": {"ERP"}, "rate_limit": {"5"}})
 	visitor.get(path).submit("Pausar", nil)
-	key, err := r.Accounts.CreateKey(t.Context(), r.Owner, "Robô", model.ScopeFull)
-	r.Must(err)
+	key := r.NewKey(r.Owner, "Robô", model.ScopeFull)
 	owner.with("Authorization", "Bearer "+key).post("/v1/destinations/"+d.ID+"/rotate-secret", nil).
 		wantStatus(http.StatusOK)
 

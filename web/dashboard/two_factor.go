@@ -37,7 +37,7 @@ func (d *Dashboard) enrolmentPage(v *visit) (formPage, account.AppSecret, error)
 		return nil, "", err
 	}
 	// The host tells one installation's entry in the app from another's.
-	address, err := secret.URL(v.actor.Name + " (" + d.PublicURL.Hostname() + ")")
+	address, err := secret.URL(d.Brand.ProductName(), v.actor.Name+" ("+d.PublicURL.Hostname()+")")
 	if err != nil {
 		return nil, "", err
 	}

@@ -1,9 +1,11 @@
 package dashboard
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"net/url"
+	"strings"
 	"time"
 
 	"github.com/gorilla/sessions"
@@ -17,9 +19,6 @@ import (
 	"github.com/arauto-webhooks/arauto/views/text"
 	"github.com/arauto-webhooks/arauto/web/request"
 )
-
-const contentSecurityPolicy = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; " +
-	"connect-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
 
 // visit is one request for a page.
 type visit struct {
@@ -50,14 +49,18 @@ type visit struct {
 // beginVisit finds out who is visiting. Even with an error, it returns a visit that an error page can be shown to.
 func (d *Dashboard) beginVisit(c echo.Context) (*visit, error) {
 	header := c.Response().Header()
-	header.Set("Content-Security-Policy", contentSecurityPolicy)
+	header.Set("Content-Security-Policy", policyOfPages+"'none'")
 	header.Set("Referrer-Policy", "same-origin")
 	header.Set("Cache-Control", "no-store")
 
 	r := c.Request()
 	v := &visit{Context: c, cookie: d.openCookie(r), seals: d.seals}
 	v.frame = &views.Frame{
-		Locale:    text.Locale{Language: v.signedOutLanguage(), Zone: time.UTC, Now: d.Service.Clock.Now()},
+		Locale: text.Locale{
+			Language: v.signedOutLanguage(), Zone: time.UTC, Now: d.Service.Clock.Now(), BrandName: d.Brand.Name,
+		},
+		Brand:     d.Brand,
+		IsFramed:  d.isFramed(r),
 		URL:       views.WithoutWorkspace(r.URL),
 		PublicURL: d.PublicURL.String(),
 		Waits:     d.Schedule,
@@ -80,10 +83,18 @@ func (d *Dashboard) identify(v *visit) error {
 	if err != nil {
 		return err
 	}
+	if visitor.Person == nil {
+		d.allowFraming(v)
+		visitor.Portal.Language = cmp.Or(model.Language(v.cookieText(cookieVisitLanguage)), visitor.Portal.Language)
+	}
 	visitor = visitor.In(v.QueryParam(views.WorkspaceParameter))
+	if strings.HasPrefix(v.Request().URL.Path, views.ConsolePath) {
+		visitor = visitor.InPlatform()
+	}
 	v.actor = visitor.Actor()
 	v.ctx = share.For(v.ctx, v.actor.WorkspaceSeq)
 	v.frame.Visitor = &visitor
+	v.frame.Catalog = d.Service.CatalogOf(v.actor)
 	v.frame.Language = v.languageOf(visitor)
 	v.frame.Zone = visitor.Workspace.Location()
 	return nil

@@ -77,7 +77,7 @@ func TestAnAlertsLinkOpensItsWorkspaceEvenByWayOfSigningIn(t *testing.T) {
 	report := model.AlertReport{Workspace: r.Workspace, Destination: d, Language: model.Portuguese}
 	report.Stage = model.StageFailing
 	report.DestinationID = d.ID
-	_, link, _ := strings.Cut(strings.TrimSpace(mail.Alert(report, siteURL).Body), siteURL)
+	_, link, _ := strings.Cut(strings.TrimSpace(mail.Site{PublicURL: siteURL}.Alert(report).Body), siteURL)
 
 	newClient(r).get(link).wantPath(views.SignInPath).
 		submit("Entrar", url.Values{"email": {ownerEmail}, "password": {ownerPassword}}).

@@ -8,6 +8,7 @@ import (
 	"net/url"
 	"strconv"
 	"strings"
+	"time"
 	"unicode/utf8"
 
 	"github.com/labstack/echo/v4"
@@ -18,6 +19,12 @@ import (
 
 // ID returns the caller's X-Request-Id, or the one that the server made up.
 func ID(c echo.Context) string { return c.Response().Header().Get(delivery.RequestIDHeader) }
+
+// AllowLongWork lifts the server's deadline for an answer, where the work before it grows with the history.
+func AllowLongWork(c echo.Context) {
+	// Where the deadline cannot be moved, it stays.
+	_ = http.NewResponseController(c.Response().Writer).SetWriteDeadline(time.Now().Add(time.Hour))
+}
 
 // Storable reports whether text can be given to a database as a string.
 func Storable(text string) bool { return utf8.ValidString(text) && !strings.ContainsRune(text, 0) }
@@ -39,6 +46,7 @@ var statuses = map[problem.Kind]int{
 	problem.Missing:      http.StatusNotFound,
 	problem.WrongMethod:  http.StatusMethodNotAllowed,
 	problem.Conflict:     http.StatusConflict,
+	problem.Gone:         http.StatusGone,
 	problem.Oversized:    http.StatusRequestEntityTooLarge,
 	problem.Invalid:      http.StatusUnprocessableEntity,
 	problem.Throttled:    http.StatusTooManyRequests,

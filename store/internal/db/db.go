@@ -55,6 +55,8 @@ type engine interface {
 	runAlone(ctx context.Context, lockName string, fn func() error) error
 	// listen starts passing other nodes' notifications to the DB. It may be called again.
 	listen()
+	// emptyLog is DB.EmptyLog.
+	emptyLog() (isEmpty bool, err error)
 	close() error
 }
 

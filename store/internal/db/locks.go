@@ -35,7 +35,7 @@ const (
 	rateLimitRank
 )
 
-// PeopleLock is for making an account, and for changing a team, its invitations or its workspace's settings.
+// PeopleLock is for making an account, for changing a team or its invitations, and for any change to a workspace's row.
 func PeopleLock() Lock { return Lock{peopleRank, "owners"} }
 
 // LinkLock is for using a single-use link up.
@@ -73,7 +73,7 @@ func DestinationsLock(workspace int64) Lock {
 // DestinationLock keeps a destination and its recoveries from changing.
 func DestinationLock(id string) Lock { return Lock{destinationRank, "destination " + id} }
 
-// HistoryLock keeps pruning from deleting an event while it is being given a new delivery.
+// HistoryLock keeps pruning and erasure from deleting an event while it is being given a new delivery.
 func HistoryLock(workspace int64) Lock {
 	return Lock{historyRank, fmt.Sprintf("history %d", workspace)}
 }

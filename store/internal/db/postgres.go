@@ -22,7 +22,7 @@ const (
 	postgresWriters = 8
 	// postgresReserved is one for the group of appends and one for the dispatcher.
 	postgresReserved = 2
-	// postgresJobLocks is one for each background job.
+	// postgresJobLocks is how many background jobs can be in a step at once.
 	postgresJobLocks = 5
 )
 
@@ -112,6 +112,9 @@ func (e *postgresEngine) close() error {
 
 func (e *postgresEngine) listen() { e.notifier.start() }
 
+// PostgreSQL's files are its own affair.
+func (e *postgresEngine) emptyLog() (bool, error) { return true, nil }
+
 func (e *postgresEngine) read(ctx context.Context, how readOptions, fn func(*Tx) error) error {
 	pool := e.readers
 	if how.forDispatcher {
@@ -143,14 +146,15 @@ func (e *postgresEngine) write(ctx context.Context, kind writeKind, fn func(*Tx)
 	return e.transact(ctx, e.writers, fn)
 }
 
-// transact tries again after a deadlock. Named locks have an order, but the locks
-// that PostgreSQL takes on the rows of a bulk change have none.
+// transact tries again after losing a race. Named locks have an order, but the locks that PostgreSQL
+// takes on the rows of a bulk change have none. And a batch of events has too many ids to lock
+// each, so only the unique index keeps two writers from using one; the next try finds the winner's row.
 func (e *postgresEngine) transact(ctx context.Context, pool *sql.DB, fn func(*Tx) error) error {
 	const maxTries = 3
 	for try := 1; ; try++ {
 		tx := &Tx{db: e.db, cache: cache{}}
 		err := e.transactOnce(ctx, pool, tx, fn)
-		if !isDeadlock(err) || try == maxTries {
+		if !hasLostRace(err) || try == maxTries {
 			e.db.transactionEnded(tx.notified, err)
 			return err
 		}
@@ -174,10 +178,10 @@ func (e *postgresEngine) transactOnce(ctx context.Context, pool *sql.DB, tx *Tx,
 	})
 }
 
-func isDeadlock(err error) bool {
-	const deadlockDetected = "40P01"
+func hasLostRace(err error) bool {
+	const deadlockDetected, uniqueViolation = "40P01", "23505"
 	refusal, ok := errors.AsType[*pgconn.PgError](err)
-	return ok && refusal.Code == deadlockDetected
+	return ok && (refusal.Code == deadlockDetected || refusal.Code == uniqueViolation)
 }
 
 // runAlone holds its lock on a connection of its own. The lock ends with that

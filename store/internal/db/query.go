@@ -43,13 +43,19 @@ const InListStep = 50
 
 // In appends "IN (…)". Every length of list is another statement to prepare and
 // keep, so the list is padded with zeros, which match no row, to a multiple of InListStep.
-func (q Query) In(seqs []int64) Query {
+func (q Query) In(seqs []int64) Query { return addPaddedList(q, seqs) }
+
+// InTexts is In for texts, and pads with empty ones.
+func (q Query) InTexts(texts []string) Query { return addPaddedList(q, texts) }
+
+func addPaddedList[T int64 | string](q Query, values []T) Query {
 	var args []any
-	for _, seq := range seqs {
-		args = append(args, seq)
+	for _, value := range values {
+		args = append(args, value)
 	}
+	var padding T
 	for len(args) == 0 || len(args)%InListStep != 0 {
-		args = append(args, int64(0))
+		args = append(args, padding)
 	}
 	return q.Add(" IN (?"+strings.Repeat(", ?", len(args)-1)+")", args...)
 }

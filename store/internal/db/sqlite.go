@@ -9,6 +9,7 @@ import (
 	"net/url"
 	"os"
 	"path/filepath"
+	"sync"
 	"time"
 
 	"github.com/gofrs/flock"
@@ -17,12 +18,14 @@ import (
 )
 
 const (
+	// sqliteBusyTimeout is how many milliseconds a connection waits for another process.
+	sqliteBusyTimeout = "5000"
 	// The WAL is copied into the database every 8,000 pages (31 MiB), and cut
 	// back to 40 MiB if a long read, such as a backup, made it grow.
-	sqliteWriterOptions = "_journal_mode=WAL&_synchronous=FULL&_foreign_keys=1&_busy_timeout=5000" +
-		"&_pragma=cache_size(-8192)&_pragma=temp_store(memory)" +
+	sqliteWriterOptions = "_journal_mode=WAL&_synchronous=FULL&_foreign_keys=1&_busy_timeout=" + sqliteBusyTimeout +
+		"&_pragma=cache_size(-8192)&_pragma=temp_store(memory)&_pragma=secure_delete(1)" +
 		"&_pragma=wal_autocheckpoint(8000)&_pragma=journal_size_limit(41943040)"
-	sqliteReaderOptions = "_query_only=1&_busy_timeout=5000&_pragma=cache_size(-1024)"
+	sqliteReaderOptions = "_query_only=1&_pragma=cache_size(-1024)&_busy_timeout=" + sqliteBusyTimeout
 
 	// maxCacheEntries bounds the cache, which is simply emptied when it is full.
 	maxCacheEntries = 1024
@@ -33,6 +36,8 @@ type sqliteEngine struct {
 	db     *DB
 	writer *sqliteConn
 	group  *groupWriter
+	// writing is held while writer is in use, as a checkpoint needs it between two transactions.
+	writing sync.Mutex
 	// cache outlives a transaction, because no other server writes to the file.
 	cache cache
 	// A reading connection is in one of these channels while it is idle.
@@ -181,7 +186,9 @@ func (e *sqliteEngine) write(ctx context.Context, kind writeKind, fn func(*Tx) e
 
 func (e *sqliteEngine) transact(fn func(*Tx) error) error {
 	tx := &Tx{db: e.db, cache: e.cache}
+	e.writing.Lock()
 	err := e.writer.transact(context.Background(), "BEGIN IMMEDIATE", tx, fn)
+	e.writing.Unlock()
 	// After a rollback the cache may hold rows that never came to be.
 	if err != nil || len(e.cache) > maxCacheEntries {
 		clear(e.cache)

@@ -143,7 +143,7 @@ func copySequence(ctx context.Context, from *sql.Tx, to pgx.Tx, table string) er
 	var last int64
 	err := from.QueryRowContext(ctx, `SELECT COALESCE(max(seq), 0) FROM sqlite_sequence WHERE name = $1`, table).
 		Scan(&last)
-	if err != nil || last == 0 {
+	if err != nil || last <= 0 {
 		return err
 	}
 	_, err = to.Exec(ctx, `SELECT setval(pg_get_serial_sequence($1, 'seq'), $2)`, table, last)

@@ -1,5 +1,5 @@
-// Package demo is the sample shop of `arauto demo`: its team, its receivers, four
-// days of history and an outage to mend. It acts only through the real operations.
+// Package demo is the sample shop of `arauto demo`: its team, its receivers, four days of history and
+// an outage to mend, among a few other customers of one platform. It acts only through the real operations.
 package demo
 
 import (
@@ -43,6 +43,7 @@ type Demo struct {
 	config    Config
 	team      team
 	shop      *shop
+	platform  platform
 	receivers *receivers
 }
 
@@ -73,8 +74,12 @@ func (d *Demo) Close() { d.receivers.stop() }
 func (d *Demo) livePast(ctx context.Context, past *clock.Manual) (err error) {
 	parts := d.config.Delivery(past)
 	service := delivery.New(parts)
-	watcher := &alert.Watcher{Store: parts.Store, Clock: past, Policy: d.config.Alerts}
+	watcher := &alert.Watcher{Store: parts.Store, Box: parts.Box, Clock: past, Policy: d.config.Alerts}
 	recoveries := jobs.Recoveries(parts.Store, past)
+	d.platform, err = openPlatform(ctx, account.New(parts.Store, past, parts.Box), service, d.receivers, d.team.password)
+	if err != nil {
+		return err
+	}
 	if err := d.receivers.subscribe(ctx, service, d.team.developer.Actor()); err != nil {
 		return err
 	}
@@ -94,6 +99,9 @@ func (d *Demo) livePast(ctx context.Context, past *clock.Manual) (err error) {
 			if err := d.shop.trade(ctx, service); err != nil {
 				return err
 			}
+		}
+		if err := d.platform.trade(ctx, service); err != nil {
+			return err
 		}
 		if err := settle(ctx, dispatcher, watcher, recoveries); err != nil {
 			return err
@@ -146,6 +154,11 @@ func (d *Demo) PrintInstructions(ctx context.Context, out io.Writer, publicURL s
 	if err != nil {
 		return err
 	}
+	consoleLink, err := d.config.Accounts.MemberLink(ctx, model.CommandLine(), d.platform.operator)
+	if err != nil {
+		return err
+	}
+	catalog := d.config.Delivery(clock.System{}).Catalog
 	_, err = fmt.Fprintf(out, `Arauto is listening on %s with a sample shop. Ctrl-C ends it and deletes its data.
 
 Sign in with this link (later, as %s with the password %s):
@@ -164,8 +177,13 @@ and watch Arauto resend what failed, by itself. It did the same for "E-mail mark
 
 The team is under Equipe, in the account's menu. To see another role, sign in with the same
 password as %s (developer) or %s (support).
+
+The operator's console shows this shop among others. Open it here (later, as %s):
+  %s
+
 `,
 		publicURL, ownerEmail, d.team.password, publicURL+link.Path,
-		views.PublishCommand(publicURL, key), d.receivers.newERPAddress(), developerEmail, supportEmail)
+		views.PublishCommand(publicURL, key.Token, catalog), d.receivers.newERPAddress(), developerEmail, supportEmail,
+		operatorEmail, publicURL+consoleLink.Path)
 	return err
 }

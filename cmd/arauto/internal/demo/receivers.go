@@ -6,6 +6,7 @@ import (
 	"io"
 	"net"
 	"net/http"
+	"slices"
 	"sync/atomic"
 	"time"
 
@@ -19,6 +20,8 @@ const (
 	marketingPath = "/marketing/webhooks"
 	oldERPPath    = "/erp/webhooks"
 	newERPPath    = "/erp/v2/webhooks"
+	invoicesPath  = "/notas/webhooks"
+	helpDeskPath  = "/suporte/webhooks"
 )
 
 // When things happened, counted back from the demo's start.
@@ -26,10 +29,11 @@ const (
 	erpMoved          = 66 * time.Hour
 	marketingWentDown = 18 * time.Hour
 	marketingCameBack = 9 * time.Hour
+	invoicesBroke     = 7 * time.Hour
 )
 
-// receivers plays three servers: a healthy one, a flaky one that was also down for
-// some hours, and one that has moved and answers 404 until its address is mended.
+// receivers plays the shop's three servers: a healthy one, a flaky one that was also down for some hours,
+// and one that has moved and answers 404 until its address is mended. It plays those of the other shops too.
 type receivers struct {
 	server  *http.Server
 	baseURL string
@@ -83,12 +87,14 @@ func (r *receivers) ServeHTTP(w http.ResponseWriter, request *http.Request) {
 	ago := time.Duration(r.timeAgo.Load())
 	path := request.URL.Path
 	isERP := path == newERPPath || (path == oldERPPath && ago >= erpMoved)
-	exists := isERP || path == membersPath || path == marketingPath
+	exists := isERP || slices.Contains([]string{membersPath, marketingPath, invoicesPath, helpDeskPath}, path)
 	switch {
 	case !exists:
 		http.Error(w, "Página não encontrada. Os webhooks agora ficam em "+r.newERPAddress(), http.StatusNotFound)
 	case path == marketingPath && r.marketingFails(ago):
 		http.Error(w, "Serviço temporariamente indisponível", http.StatusServiceUnavailable)
+	case path == invoicesPath && ago < invoicesBroke:
+		http.Error(w, "Assinatura inválida", http.StatusUnauthorized)
 	default:
 		w.Header().Set("Content-Type", "application/json")
 		fmt.Fprint(w, `{"recebido":true}`)

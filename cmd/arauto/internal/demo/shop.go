@@ -115,7 +115,7 @@ func (s *shop) trade(ctx context.Context, service *delivery.Service) error {
 	state = state.With("updated_at", jsondoc.Quote(now.UTC().Format(event.TimeFormat)))
 	if next.how == delivery.Put {
 		// The catalog's sample supplies the fields that the story does not care about.
-		kind, _ := service.Catalog.Kind(next.object.Kind)
+		kind, _ := service.CatalogOf(s.actor).Kind(next.object.Kind)
 		state = kind.NewSample("", now).Overlay(state)
 	}
 	from := delivery.Origin{Source: next.source}

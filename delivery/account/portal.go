@@ -1,0 +1,117 @@
+package account
+
+import (
+	"context"
+	"errors"
+	"net/url"
+	"path"
+	"strings"
+	"time"
+
+	"golang.org/x/text/unicode/norm"
+
+	"github.com/arauto-webhooks/arauto/delivery/access"
+	"github.com/arauto-webhooks/arauto/delivery/input"
+	"github.com/arauto-webhooks/arauto/delivery/problem"
+	"github.com/arauto-webhooks/arauto/store/model"
+)
+
+const (
+	// PortalLinkLife is short because a platform makes one as its customer clicks.
+	PortalLinkLife = 15 * time.Minute
+
+	maxVisitorNameLength = 255
+	maxAddressLength     = 2000
+)
+
+// PortalVisit is what a platform asks of a portal link, as typed. All of it is optional.
+type PortalVisit struct {
+	VisitorName string
+	IsReadOnly  bool
+	Language    string
+	LandingPath string
+	ReturnURL   string
+}
+
+// PortalLink returns a link that puts a platform's customer into the workspace with an id or an external id.
+func (s *Service) PortalLink(
+	ctx context.Context, actor model.Actor, workspaceID string, visit PortalVisit,
+) (Link, error) {
+	w, err := s.portalWorkspace(ctx, actor, workspaceID)
+	if err != nil {
+		return Link{}, err
+	}
+	link := model.Link{Purpose: model.SignInLink}
+	link.WorkspaceSeq = w.Seq
+	link.ExpiresAt = s.now().Add(PortalLinkLife)
+	link.Portal.IsReadOnly = visit.IsReadOnly
+	var nameErr, languageErr, returnErr, pathErr error
+	link.Portal.VisitorName, nameErr = cleanVisitorName(visit.VisitorName)
+	link.Portal.Language, languageErr = parseLanguage(visit.Language)
+	link.Portal.ReturnURL, returnErr = cleanReturnURL(visit.ReturnURL)
+	link.LandingPath, pathErr = cleanLandingPath(visit.LandingPath)
+	if err := errors.Join(nameErr, languageErr, returnErr, pathErr); err != nil {
+		return Link{}, err
+	}
+	return s.addLink(ctx, link)
+}
+
+// EndPortalSignIns signs out a workspace's portal visitors, or those with one name, and makes
+// their unused links useless. It returns how many sign-ins it has ended.
+func (s *Service) EndPortalSignIns(
+	ctx context.Context, actor model.Actor, workspaceID, visitorName string,
+) (int64, error) {
+	w, err := s.portalWorkspace(ctx, actor, workspaceID)
+	if err != nil {
+		return 0, err
+	}
+	visitorName, err = cleanVisitorName(visitorName)
+	if err != nil {
+		return 0, err
+	}
+	return s.store.EndPortalSignIns(ctx, actor.In(w), visitorName, s.now())
+}
+
+// portalWorkspace refuses the built-in workspace, whose events tell of every customer.
+func (s *Service) portalWorkspace(ctx context.Context, actor model.Actor, id string) (model.Workspace, error) {
+	if err := access.Check(actor, access.MakePortalLinks); err != nil {
+		return model.Workspace{}, err
+	}
+	w, err := s.store.WorkspaceByID(ctx, id)
+	if w.IsPlatform() {
+		return model.Workspace{}, problem.BuiltInWorkspace.New()
+	}
+	return w, err
+}
+
+func cleanVisitorName(typed string) (string, error) {
+	name := norm.NFC.String(input.Trim(typed))
+	return name, input.CheckText("actor", name, maxVisitorNameLength)
+}
+
+func cleanReturnURL(typed string) (string, error) {
+	typed = input.Trim(typed)
+	if err := input.CheckText("return_url", typed, maxAddressLength); err != nil || typed == "" {
+		return "", err
+	}
+	address, err := url.Parse(typed)
+	if err != nil || (address.Scheme != "https" && address.Scheme != "http") || address.Host == "" {
+		return "", problem.BadReturnURL.At("return_url")
+	}
+	return address.String(), nil
+}
+
+// cleanLandingPath takes only a page below /settings. A platform may pass on what
+// was in its own page's query, and a link must not lead to another site or another way in.
+func cleanLandingPath(typed string) (string, error) {
+	typed = input.Trim(typed)
+	if err := input.CheckText("path", typed, maxAddressLength); err != nil || typed == "" || typed == "/" {
+		return "", err
+	}
+	address, err := url.Parse(typed)
+	isPath := err == nil && strings.HasPrefix(typed, "/settings") && !strings.Contains(typed, `\`)
+	if !isPath || !strings.HasPrefix(path.Clean(address.Path)+"/", "/settings/") {
+		return "", problem.BadPortalPath.At("path")
+	}
+	return address.String(), nil
+}

@@ -1,0 +1,118 @@
+package delivery
+
+import (
+	"context"
+	"crypto/sha256"
+	"errors"
+	"fmt"
+
+	"github.com/arauto-webhooks/arauto/delivery/access"
+	"github.com/arauto-webhooks/arauto/delivery/event"
+	"github.com/arauto-webhooks/arauto/delivery/jsondoc"
+	"github.com/arauto-webhooks/arauto/delivery/problem"
+	"github.com/arauto-webhooks/arauto/store"
+	"github.com/arauto-webhooks/arauto/store/model"
+)
+
+// The limits of one batch, which is one transaction.
+const (
+	MaxBatchEvents     = 1000
+	MaxBatchDeliveries = 10_000
+)
+
+// PublishBatch is Publish for all the events in body, or for none. It returns one event for each, in
+// their order: for a repeated id, the first. Created is false for a repeated idempotency key.
+func (s *Service) PublishBatch(
+	ctx context.Context, actor model.Actor, from Origin, body []byte,
+) (events []model.Event, created bool, err error) {
+	if err := access.Check(actor, access.Publish); err != nil {
+		return nil, false, err
+	}
+	s.store.Intake.Pass(ctx, actor.WorkspaceSeq)
+	envelopes, bodyErr := parseBatch(body, s.CatalogOf(actor))
+	if err := errors.Join(bodyErr, from.check()); err != nil {
+		return nil, false, err
+	}
+	batch, places, err := s.newBatch(actor, from, envelopes)
+	if err != nil {
+		return nil, false, err
+	}
+	stored, isRepeat, err := s.store.PublishBatch(ctx, batch)
+	if errors.Is(err, model.ErrLimitReached) {
+		return nil, false, problem.BatchTooWide.At("events", MaxBatchDeliveries)
+	}
+	if err != nil {
+		return nil, false, err
+	}
+	for _, place := range places {
+		events = append(events, stored[place])
+	}
+	return events, !isRepeat, nil
+}
+
+func eventField(index int) string { return fmt.Sprintf("events[%d]", index) }
+
+func parseBatch(body []byte, catalog *event.Catalog) ([]event.Envelope, error) {
+	items, err := jsondoc.ParseList("events", body)
+	if err != nil {
+		return nil, err
+	}
+	if len(items) == 0 || len(items) > MaxBatchEvents {
+		return nil, problem.BatchSize.At("events", MaxBatchEvents)
+	}
+	envelopes := make([]event.Envelope, len(items))
+	for i, item := range items {
+		envelopes[i], err = event.ParseEnvelope(item, catalog)
+		if err != nil {
+			return nil, problem.Within(eventField(i), err)
+		}
+	}
+	return envelopes, nil
+}
+
+// newBatch takes an id that comes twice as one event. Places says which of the batch's events each envelope is.
+func (s *Service) newBatch(
+	actor model.Actor, from Origin, envelopes []event.Envelope,
+) (batch store.Batch, places []int, err error) {
+	now := s.Clock.Now()
+	firstWithID := map[string]int{}
+	for i, envelope := range envelopes {
+		if first, isRepeat := firstWithID[envelope.ID]; isRepeat {
+			if !envelope.SameContent(envelopes[first]) {
+				return store.Batch{}, nil, problem.Reused.At(eventField(i) + ".id")
+			}
+			places = append(places, places[first])
+			continue
+		}
+		if envelope.ID != "" {
+			firstWithID[envelope.ID] = i
+			batch.GivenIDs = append(batch.GivenIDs, envelope.ID)
+		}
+		places = append(places, len(batch.Events))
+		batch.Events = append(batch.Events, newEvent(actor, from, envelope, now))
+	}
+
+	batch.Workspace = actor.WorkspaceSeq
+	batch.MaxDeliveries = MaxBatchDeliveries
+	batch.CheckRepeat = func(earlier model.Event) error {
+		i := firstWithID[earlier.ID]
+		return problem.Within(eventField(i), checkRepeat(earlier, envelopes[i]))
+	}
+	batch.RefuseErased = func(id string) error { return problem.Erased.At(eventField(firstWithID[id]) + ".id") }
+	if from.IdempotencyKey != "" {
+		batch.IdempotencyKey = from.IdempotencyKey
+		batch.Fingerprint = batchFingerprint(envelopes)
+	}
+	return batch, places, nil
+}
+
+// batchFingerprint is the same for batches that tell the same facts. It is stored, so the way it is made never changes.
+func batchFingerprint(envelopes []event.Envelope) []byte {
+	sum := sha256.New()
+	for _, e := range envelopes {
+		object := jsondoc.Canonical(e.Object.Bytes())
+		previous := jsondoc.Canonical(e.Previous.Bytes())
+		fmt.Fprintf(sum, "batch %q %s %s %s\n", e.ID, e.Type, object, previous)
+	}
+	return sum.Sum(nil)
+}

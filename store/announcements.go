@@ -1,0 +1,65 @@
+package store
+
+import (
+	"github.com/arauto-webhooks/arauto/store/internal/db"
+	"github.com/arauto-webhooks/arauto/store/model"
+)
+
+// announce publishes an event for the platform, in the transaction of the change that it tells of. The caller
+// gives its type, destination and time. It returns model.ErrNotFound if the destination's workspace is deleted.
+func announce(tx *db.Tx, word model.Announcer, a model.Announcement) error {
+	// An event about one of the platform's own destinations could fail there in turn, without end.
+	if a.Destination.WorkspaceSeq == model.PlatformSeq || a.Type == "" {
+		return nil
+	}
+	var err error
+	a.Workspace, err = findWorkspace(tx, a.Destination.WorkspaceSeq)
+	if err != nil {
+		return err
+	}
+	if a.Destination.Health.FailingSince.IsSet() {
+		a.LastFailure, err = findLastFailure(tx, a.Destination)
+		if err != nil {
+			return err
+		}
+	}
+	e, err := word(a)
+	if err != nil {
+		return err
+	}
+	return publish(tx, e)
+}
+
+// announceIncident compares a decision with what is stored, so that each turn of an incident is announced once.
+func announceIncident(
+	tx *db.Tx, word model.Announcer, d model.Destination, decision model.AlertDecision, now model.Millis,
+) error {
+	var types []string
+	if decision.IncidentAt.IsSet() && !d.Health.IncidentAt.IsSet() {
+		types = append(types, model.DestinationFailing)
+	}
+	for _, stage := range decision.Stages {
+		if stage.Stage != model.StageExhausted {
+			continue
+		}
+		firstTime, err := tx.Change(`
+			UPDATE destination_health SET exhaustion_announced_for = $2
+			WHERE destination_seq = $1 AND exhaustion_announced_for <> $2`,
+			d.Seq, stage.IncidentAt)
+		if err != nil {
+			return err
+		}
+		if firstTime > 0 {
+			types = append(types, model.DestinationExhausted)
+		}
+	}
+	if d.Health.IncidentAt.IsSet() && !decision.IncidentAt.IsSet() {
+		types = append(types, model.DestinationRecovered)
+	}
+	for _, eventType := range types {
+		if err := announce(tx, word, model.Announcement{Type: eventType, Destination: d, At: now}); err != nil {
+			return err
+		}
+	}
+	return nil
+}

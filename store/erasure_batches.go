@@ -1,0 +1,172 @@
+package store
+
+import (
+	"github.com/arauto-webhooks/arauto/store/internal/db"
+	"github.com/arauto-webhooks/arauto/store/model"
+)
+
+// maxErasedBytes bounds a batch of large rows, as each of their bytes is overwritten.
+const maxErasedBytes = 2 << 20
+
+// erasedRow is an event, an object or an idempotency key that is about to go.
+type erasedRow struct {
+	seq int64
+	// name is the row's id, or the key itself.
+	name  string
+	bytes int
+}
+
+type erasedRows []erasedRow
+
+func (rows erasedRows) seqs() []int64 {
+	seqs := make([]int64, len(rows))
+	for i, row := range rows {
+		seqs[i] = row.seq
+	}
+	return seqs
+}
+
+// nextToErase returns one batch of the rows that a query gives the seq, name and size of.
+func nextToErase(tx *db.Tx, find db.Query) (erasedRows, error) {
+	var rows erasedRows
+	bytes := 0
+	take := func(row erasedRow) bool {
+		rows = append(rows, row)
+		bytes += row.bytes
+		return bytes < maxErasedBytes
+	}
+	columns := func(r *erasedRow) []any { return []any{&r.seq, &r.name, &r.bytes} }
+	find = find.Limit(batchSize)
+	err := db.Each(tx, columns, take, find.Text, find.Args...)
+	return rows, err
+}
+
+func deleteRows(tx *db.Tx, table, column string, seqs []int64) {
+	if len(seqs) > 0 {
+		remove := db.NewQuery(`DELETE FROM ` + table + ` WHERE ` + column).In(seqs)
+		tx.ExecForRows(len(seqs), remove.Text, remove.Args...)
+	}
+}
+
+// eraseEvents deletes a batch of the events' deliveries with their attempts and, if that was all, the events too.
+func eraseEvents(tx *db.Tx, events erasedRows) (areGone bool, err error) {
+	find := db.NewQuery(`SELECT seq FROM deliveries WHERE event_seq`).In(events.seqs()).Limit(batchSize)
+	deliveries, err := db.All(tx, db.Scalar[int64], find.Text, find.Args...)
+	if err != nil {
+		return false, err
+	}
+	err = changeDeliveries(tx, deliveries, func() error {
+		deleteRows(tx, "deliveries", "seq", deliveries)
+		deleteRows(tx, "attempts", "delivery_seq", deliveries)
+		deleteRows(tx, "recovered_deliveries", "delivery_seq", deliveries)
+		return nil
+	})
+	if err != nil || len(deliveries) == batchSize {
+		return false, err
+	}
+	deleteRows(tx, "events", "seq", events.seqs())
+	return true, nil
+}
+
+const (
+	selectErasedEvents = `SELECT seq, id, length(body) FROM events WHERE workspace_seq = ?`
+	selectErasedKeys   = `SELECT seq, name, COALESCE(length(response), 0) FROM idempotency_keys WHERE workspace_seq = ?`
+)
+
+// eraseBatchOfObject takes the idempotency keys first. A key whose event is gone counts as unused,
+// so in the other order a retry could bring an event back.
+func eraseBatchOfObject(tx *db.Tx, e *model.Erasure, now model.Millis) (foundRows bool, err error) {
+	keys, err := nextToErase(tx, db.NewQuery(selectErasedKeys, e.WorkspaceSeq).
+		Add(` AND object_id = ? AND object_kind = ? AND seq + 0 <= ?`, e.Object.ID, e.Object.Kind, e.LastKeySeq))
+	if err != nil {
+		return false, err
+	}
+	for _, key := range keys {
+		rememberErased(tx, e.WorkspaceSeq, hashOfKey(key.name), now)
+	}
+	if len(keys) > 0 {
+		deleteRows(tx, "idempotency_keys", "seq", keys.seqs())
+		return true, nil
+	}
+
+	typePrefix := e.Object.Kind + "."
+	events, err := nextToErase(tx, db.NewQuery(selectErasedEvents, e.WorkspaceSeq).
+		Add(` AND object_id = ? AND seq + 0 <= ?`, e.Object.ID, e.LastEventSeq).
+		Add(` AND substr(type, 1, ?) = ?`, len(typePrefix), typePrefix))
+	if err != nil || len(events) == 0 {
+		return false, err
+	}
+	areGone, err := eraseEvents(tx, events)
+	if areGone {
+		e.ErasedEvents += len(events)
+		for _, event := range events {
+			rememberErased(tx, e.WorkspaceSeq, hashOfEventID(event.name), now)
+		}
+	}
+	return true, err
+}
+
+func eraseBatchOfWorkspace(tx *db.Tx, e *model.Erasure, _ model.Millis) (foundRows bool, err error) {
+	tx.Lock(db.HistoryLock(model.PlatformSeq))
+	ownEvents := db.NewQuery(selectErasedEvents, e.WorkspaceSeq)
+	platformsEvents := db.NewQuery(`
+		SELECT e.seq, e.id, length(e.body) FROM destinations dest CROSS JOIN events e
+		WHERE dest.workspace_seq = ? AND e.workspace_seq = ? AND e.object_id = dest.id`,
+		e.WorkspaceSeq, model.PlatformSeq)
+	for _, find := range []db.Query{ownEvents, platformsEvents} {
+		events, err := nextToErase(tx, find)
+		if err != nil {
+			return false, err
+		}
+		if len(events) > 0 {
+			_, err = eraseEvents(tx, events)
+			return true, err
+		}
+	}
+
+	for table, find := range map[string]string{
+		"idempotency_keys": selectErasedKeys,
+		"objects":          `SELECT seq, id, length(state) FROM objects WHERE workspace_seq = ?`,
+	} {
+		rows, err := nextToErase(tx, db.NewQuery(find, e.WorkspaceSeq))
+		if err != nil || len(rows) > 0 {
+			deleteRows(tx, table, "seq", rows.seqs())
+			return true, err
+		}
+	}
+
+	for _, statement := range workspaceLeftovers {
+		deleted, err := tx.Change(statement, e.WorkspaceSeq, batchSize)
+		if err != nil || deleted > 0 {
+			return true, err
+		}
+	}
+	return false, nil
+}
+
+// workspaceLeftovers each delete a batch of a workspace's small rows, and take its seq and the size of a batch.
+// What is not here goes when the workspace is deleted, or with the rows of its destinations.
+var workspaceLeftovers = []string{
+	`DELETE FROM audit_entries WHERE seq IN (
+		SELECT seq FROM audit_entries WHERE workspace_seq = $1 LIMIT CAST($2 AS BIGINT))`,
+	`DELETE FROM erased_names WHERE (workspace_seq, name_hash) IN (
+		SELECT workspace_seq, name_hash FROM erased_names WHERE workspace_seq = $1 LIMIT CAST($2 AS BIGINT))`,
+	`DELETE FROM links WHERE token_hash IN (
+		SELECT token_hash FROM links WHERE workspace_seq = $1 LIMIT CAST($2 AS BIGINT))`,
+	`DELETE FROM sign_ins WHERE token_hash IN (
+		SELECT token_hash FROM sign_ins WHERE workspace_seq = $1 LIMIT CAST($2 AS BIGINT))`,
+	`DELETE FROM alerts WHERE seq IN (
+		SELECT a.seq FROM destinations dest CROSS JOIN alerts a
+		WHERE dest.workspace_seq = $1 AND a.destination_seq = dest.seq LIMIT CAST($2 AS BIGINT))`,
+	`DELETE FROM recovery_choices WHERE (recovery_seq, received_at, delivery_seq) IN (
+		SELECT c.recovery_seq, c.received_at, c.delivery_seq
+		FROM destinations dest CROSS JOIN recoveries r CROSS JOIN recovery_choices c
+		WHERE dest.workspace_seq = $1 AND r.destination_seq = dest.seq AND c.recovery_seq = r.seq
+		LIMIT CAST($2 AS BIGINT))`,
+	`DELETE FROM rollups WHERE (destination_seq, hour) IN (
+		SELECT r.destination_seq, r.hour FROM destinations dest CROSS JOIN rollups r
+		WHERE dest.workspace_seq = $1 AND r.destination_seq = dest.seq LIMIT CAST($2 AS BIGINT))`,
+	`DELETE FROM tallies WHERE (destination_seq, hour, kind) IN (
+		SELECT t.destination_seq, t.hour, t.kind FROM destinations dest CROSS JOIN tallies t
+		WHERE dest.workspace_seq = $1 AND t.destination_seq = dest.seq LIMIT CAST($2 AS BIGINT))`,
+}

@@ -1,0 +1,131 @@
+package store
+
+import (
+	"context"
+	"slices"
+	"time"
+
+	"github.com/arauto-webhooks/arauto/store/internal/db"
+	"github.com/arauto-webhooks/arauto/store/model"
+)
+
+// stragglersEndWithin is how long after a workspace's deletion a request that was
+// already under way may still write to it. Its erasure makes a last pass after that.
+const stragglersEndWithin = 2 * time.Minute
+
+const erasureFields = `
+	seq, workspace_seq, object_kind, object_id, last_event_seq, last_key_seq, erased_events, created_at, due_at`
+
+func erasureColumns(e *model.Erasure) []any {
+	return []any{
+		&e.Seq, &e.WorkspaceSeq, &e.Object.Kind, &e.Object.ID, &e.LastEventSeq, &e.LastKeySeq, &e.ErasedEvents,
+		&e.CreatedAt, &e.DueAt,
+	}
+}
+
+// isBeingErased is a condition on events e. Such an event is never claimed, so it is not sent even after a crash.
+const isBeingErased = `EXISTS (
+	SELECT 1 FROM erasures x
+	WHERE x.workspace_seq = e.workspace_seq AND x.object_id = e.object_id AND e.seq + 0 <= x.last_event_seq
+		AND substr(e.type, 1, length(x.object_kind) + 1) = x.object_kind || '.')`
+
+func insertErasure(tx *db.Tx, workspace int64, object model.ObjectKey, now model.Millis) (model.Erasure, error) {
+	return db.One(tx, erasureColumns, `
+		INSERT INTO erasures (workspace_seq, object_kind, object_id, last_event_seq, last_key_seq, created_at, due_at)
+		VALUES ($1, $2, $3,
+			(SELECT COALESCE(max(seq), 0) FROM events), (SELECT COALESCE(max(seq), 0) FROM idempotency_keys), $4, $4)
+		RETURNING `+erasureFields,
+		workspace, object.Kind, object.ID, now)
+}
+
+// StartErasure deletes an object, stops the sending of its events, and logs that. AdvanceErasure removes them.
+func (s *Store) StartErasure(
+	ctx context.Context, actor model.Actor, object model.ObjectKey, now model.Millis,
+) (model.Erasure, error) {
+	workspace := actor.WorkspaceSeq
+	return db.Write(ctx, s.db, "start an erasure", func(tx *db.Tx) (model.Erasure, error) {
+		tx.Lock(db.ObjectLock(workspace, object.Kind, object.ID))
+		tx.Exec(`DELETE FROM objects WHERE workspace_seq = $1 AND id = $2 AND kind = $3`,
+			workspace, object.ID, object.Kind)
+		audit(tx, model.AuditEntry{Action: model.ActionObjectErased, Actor: actor, Target: object.Target(), At: now})
+		return insertErasure(tx, workspace, object, now)
+	})
+}
+
+// DueErasures returns some of the erasures that have a batch to do.
+func (s *Store) DueErasures(ctx context.Context, now model.Millis) ([]model.Erasure, error) {
+	return db.ReadAll(ctx, s.db.ForServer, "find erasures to go on with", erasureColumns, `
+		SELECT `+erasureFields+` FROM erasures
+		WHERE due_at > 0 AND (due_at <= $1 OR due_at = created_at) ORDER BY seq LIMIT 20`,
+		now)
+}
+
+// AdvanceErasure does an erasure's next batch, and returns the erasure as it then stands.
+func (s *Store) AdvanceErasure(ctx context.Context, erasure model.Erasure, now model.Millis) (model.Erasure, error) {
+	return db.Write(ctx, s.db, "erase a batch", func(tx *db.Tx) (model.Erasure, error) {
+		tx.Lock(db.HistoryLock(erasure.WorkspaceSeq))
+		// The request that started it and the job may both be at work.
+		e, err := db.One(tx, erasureColumns, `SELECT `+erasureFields+` FROM erasures WHERE seq = $1`, erasure.Seq)
+		if err != nil || !e.DueAt.IsSet() {
+			return e, err
+		}
+		eraseBatch := eraseBatchOfObject
+		if e.IsOfWorkspace() {
+			eraseBatch = eraseBatchOfWorkspace
+		}
+		foundRows, err := eraseBatch(tx, &e, now)
+		if err != nil {
+			return model.Erasure{}, err
+		}
+		if !foundRows {
+			endPass(tx, &e, now)
+		}
+		tx.Exec(`UPDATE erasures SET erased_events = $2, due_at = $3, left_traces = $4 WHERE seq = $1`,
+			e.Seq, e.ErasedEvents, e.DueAt, !foundRows)
+		return e, nil
+	})
+}
+
+// endPass follows a batch that found nothing left.
+func endPass(tx *db.Tx, e *model.Erasure, now model.Millis) {
+	e.DueAt = 0
+	lastPassAt := e.CreatedAt.Add(stragglersEndWithin)
+	switch {
+	case !e.IsOfWorkspace():
+		tx.Exec(`UPDATE erasures SET object_id = '' WHERE seq = $1`, e.Seq)
+	case now < lastPassAt:
+		e.DueAt = lastPassAt
+	default:
+		tx.Exec(`DELETE FROM destinations WHERE workspace_seq = $1`, e.WorkspaceSeq)
+		tx.Exec(`DELETE FROM workspaces WHERE seq = $1`, e.WorkspaceSeq)
+	}
+}
+
+// Traces names erasures whose rows are gone, and whose text may still be in the database's files.
+type Traces []int64
+
+// WipeTraces overwrites what ended erasures have left in the database's pages, and returns those erasures.
+// It takes as long as reading the whole file, and is many transactions. ForgetTraces has to follow.
+func (s *Store) WipeTraces(ctx context.Context) (Traces, error) {
+	traces, err := db.ReadAll(ctx, s.db.ForServer, "find ended erasures", db.Scalar[int64],
+		`SELECT seq FROM erasures WHERE left_traces`)
+	if err != nil || len(traces) == 0 {
+		return nil, err
+	}
+	return traces, s.db.WipeUnusedSpace(ctx)
+}
+
+// ForgetTraces empties the log that still has the pages as they were, and notes that
+// nothing is left. It reports false if a long read is in the way, and can then be called again.
+func (s *Store) ForgetTraces(ctx context.Context, traces Traces) (bool, error) {
+	if isEmpty, err := s.db.EmptyLog(); err != nil || !isEmpty {
+		return false, err
+	}
+	for some := range slices.Chunk(traces, batchSize) {
+		update := db.NewQuery(`UPDATE erasures SET left_traces = FALSE WHERE seq`).In(some)
+		if err := s.db.Exec(ctx, "note that erased text is gone", update.Text, update.Args...); err != nil {
+			return false, err
+		}
+	}
+	return true, nil
+}

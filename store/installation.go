@@ -1,0 +1,129 @@
+package store
+
+import (
+	"cmp"
+	"context"
+	"slices"
+
+	"github.com/arauto-webhooks/arauto/store/internal/db"
+	"github.com/arauto-webhooks/arauto/store/model"
+)
+
+// failingDestinations is the range of those in model.StateFailing. It reads only destinations whose last attempt failed.
+func failingDestinations() db.Query {
+	return db.NewQuery(`
+		SELECT h.failing_since AS at, h.destination_seq AS seq FROM destination_health h CROSS JOIN destinations dest
+		WHERE h.failing_since > 0 AND (h.failures >= ? OR h.incident_at > 0 OR h.exhausted_at >= h.failing_since)
+			AND dest.seq = h.destination_seq + 0 AND dest.paused_at = 0 AND dest.deleted_at = 0`,
+		model.FailuresOfFailing)
+}
+
+var failingListing = listing[model.Destination]{
+	columns:     destinationColumns,
+	selectBySeq: selectDestinations + ` WHERE seq`,
+	orderBy:     `ORDER BY failing_since DESC, seq DESC`,
+}
+
+// Incidents lists the failing destinations of all workspaces, by when they began to fail.
+func (s *Store) Incidents(ctx context.Context, page model.Page) (model.List[model.Incident], error) {
+	return db.Read(ctx, s.db.ForPages, "list incidents", func(tx *db.Tx) (model.List[model.Incident], error) {
+		failing, err := failingListing.page(tx, page, model.Period{}, failingDestinations())
+		incidents := model.List[model.Incident]{Rows: make([]model.Incident, len(failing.Rows)), Next: failing.Next}
+		for i := 0; i < len(failing.Rows) && err == nil; i++ {
+			incidents.Rows[i], err = findIncident(tx, failing.Rows[i])
+		}
+		return incidents, err
+	})
+}
+
+func findIncident(tx *db.Tx, d model.Destination) (model.Incident, error) {
+	w, err := findWorkspace(tx, d.WorkspaceSeq)
+	if err != nil {
+		return model.Incident{}, err
+	}
+	kept, err := findKept(tx, d.WorkspaceSeq, d.ID)
+	if err != nil {
+		return model.Incident{}, err
+	}
+	incident := model.Incident{Workspace: w, Destination: d, Waiting: kept.figures().OnTheWay, Owed: kept.owed}
+	incident.LastFailure, err = findLastFailure(tx, d)
+	return incident, err
+}
+
+// delaysListed is how many of the longest delays an Installation names.
+const delaysListed = 5
+
+// Installation sums up all workspaces. Its cost follows the destinations that have a queue, and not the queues' length.
+func (s *Store) Installation(ctx context.Context, now model.Millis) (model.Installation, error) {
+	return db.Read(ctx, s.db.ForPages, "sum up the installation", func(tx *db.Tx) (model.Installation, error) {
+		counts := failingDestinations().Within(`
+			SELECT (SELECT count(*) FROM workspaces WHERE seq > 0 AND deleted_at = 0), (SELECT count(*) FROM (`, `) failing)`)
+		columns := func(i *model.Installation) []any { return []any{&i.Workspaces, &i.Failing} }
+		installation, err := db.One(tx, columns, counts.Text, counts.Args...)
+		if err != nil {
+			return model.Installation{}, err
+		}
+		queues, err := findQueueSummaries(tx)
+		if err != nil {
+			return model.Installation{}, err
+		}
+		var delayed []queueSummary
+		for _, q := range queues {
+			if q.isPaused {
+				installation.Held += q.waiting
+				continue
+			}
+			installation.Pending += q.waiting
+			if q.firstLiveDue.IsSet() && q.firstLiveDue <= now {
+				delayed = append(delayed, q)
+			}
+		}
+		installation.Delays, err = findLongestDelays(tx, delayed)
+		return installation, err
+	})
+}
+
+type queueSummary struct {
+	destination  int64
+	isPaused     bool
+	waiting      int
+	firstLiveDue model.Millis
+}
+
+// findQueueSummaries hops through the queue's index from one destination to the next.
+func findQueueSummaries(tx *db.Tx) ([]queueSummary, error) {
+	columns := func(q *queueSummary) []any { return []any{&q.destination, &q.isPaused, &q.waiting, &q.firstLiveDue} }
+	return db.All(tx, columns, `
+		WITH RECURSIVE queued (destination_seq) AS (
+			SELECT CAST(0 AS BIGINT)
+			UNION ALL
+			SELECT (
+				SELECT d.destination_seq FROM deliveries d
+				WHERE d.status = 'pending' AND d.destination_seq > queued.destination_seq
+				ORDER BY d.destination_seq, d.epoch LIMIT 1)
+			FROM queued WHERE queued.destination_seq IS NOT NULL
+		)
+		SELECT dest.seq, dest.paused_at > 0,
+			(SELECT CAST(COALESCE(sum(CASE kind WHEN 'all' THEN deliveries ELSE -deliveries END), 0) AS BIGINT)
+				FROM tallies WHERE destination_seq = dest.seq AND hour = 0),
+			(SELECT COALESCE(min(d.due_at), 0) FROM deliveries d WHERE d.destination_seq = dest.seq
+				AND d.epoch = dest.epoch AND d.priority = 0 AND d.status = 'pending')
+		FROM queued CROSS JOIN destinations dest WHERE dest.seq = queued.destination_seq AND dest.deleted_at = 0`)
+}
+
+func findLongestDelays(tx *db.Tx, delayed []queueSummary) ([]model.Delay, error) {
+	slices.SortFunc(delayed, func(a, b queueSummary) int { return cmp.Compare(a.firstLiveDue, b.firstLiveDue) })
+	var delays []model.Delay
+	for _, q := range delayed[:min(len(delayed), delaysListed)] {
+		d, err := findDestinationBySeq(tx, q.destination)
+		if err != nil {
+			return nil, err
+		}
+		w, err := findWorkspace(tx, d.WorkspaceSeq)
+		if err != nil {
+			return nil, err
+		}
+		delays = append(delays, model.Delay{Workspace: w, Destination: d, DueSince: q.firstLiveDue, Waiting: q.waiting})
+	}
+	return delays, nil
+}

@@ -1,0 +1,19 @@
+package model
+
+// Erasure removes an object with all its events, or a deleted workspace with all its
+// data. It keeps its place in the database, so it goes on after a restart.
+type Erasure struct {
+	Seq          int64
+	WorkspaceSeq int64
+	// Object is zero for a whole workspace.
+	Object ObjectKey
+	// What comes about the object after these two is new, and stays.
+	LastEventSeq, LastKeySeq int64
+	ErasedEvents             int
+	CreatedAt                Millis
+	// DueAt is when the next batch is due, or 0 once there is none.
+	DueAt Millis
+}
+
+// IsOfWorkspace reports whether a whole workspace is being erased.
+func (e Erasure) IsOfWorkspace() bool { return e.Object == ObjectKey{} }

@@ -1,0 +1,84 @@
+package model
+
+import "time"
+
+// The built-in workspace, whose members are the installation's operators.
+const (
+	// PlatformSeq is below every seq that a customer's workspace can get.
+	PlatformSeq int64 = -1
+	// PlatformExternalID is the word by which requests and commands name it.
+	PlatformExternalID = "platform"
+)
+
+// The types of the events by which the platform hears of its customers' destinations.
+const (
+	DestinationCreated   = "destination.created"
+	DestinationUpdated   = "destination.updated"
+	DestinationDeleted   = "destination.deleted"
+	DestinationFailing   = "destination.failing"
+	DestinationExhausted = "destination.exhausted"
+	DestinationRecovered = "destination.recovered"
+)
+
+// announcedAs has the actions that the platform hears of. The others change nothing about how a destination is sent to.
+var announcedAs = map[Action]string{
+	ActionDestinationEdited:  DestinationUpdated,
+	ActionMovedSkipping:      DestinationUpdated,
+	ActionPaused:             DestinationUpdated,
+	ActionResumed:            DestinationUpdated,
+	ActionResumedSkipping:    DestinationUpdated,
+	ActionRotated:            DestinationUpdated,
+	ActionDestinationDeleted: DestinationDeleted,
+}
+
+// EventType returns the type of the platform's event about the change, or "" if it gets none.
+func (c Change) EventType() string { return announcedAs[c.Action] }
+
+// Announcement is what one of the platform's events is made from.
+type Announcement struct {
+	Type        string
+	Workspace   Workspace
+	Destination Destination
+	// Before is set for DestinationUpdated alone.
+	Before *Destination
+	// LastFailure is nil unless the destination is failing.
+	LastFailure *Attempt
+	At          Millis
+}
+
+// Announcer makes the event of an announcement. It runs inside a transaction, and perhaps more than once.
+type Announcer func(Announcement) (Event, error)
+
+// Incident is a destination in StateFailing, as an operator sees it.
+type Incident struct {
+	Workspace   Workspace
+	Destination Destination
+	// LastFailure is nil if it is no longer kept.
+	LastFailure *Attempt
+	// Waiting counts the deliveries that are on their way, and Owed those that need a resend.
+	Waiting, Owed int
+}
+
+// Installation is how sending stands across all workspaces.
+type Installation struct {
+	// Workspaces counts the customers' workspaces, and Failing the destinations in StateFailing.
+	Workspaces, Failing int
+	// Pending and Held count the deliveries that wait for active destinations and for paused ones.
+	Pending, Held int
+	// Delays has the destinations whose live deliveries have been due for longest, the longest first.
+	Delays []Delay
+}
+
+// Delay is how long a destination's live deliveries have been waiting for their turn.
+type Delay struct {
+	Workspace   Workspace
+	Destination Destination
+	DueSince    Millis
+	Waiting     int
+}
+
+// IsOverdue reports whether the wait is longer than an ordinary attempt explains.
+func (d Delay) IsOverdue(now Millis) bool { return d.DueSince.Add(overdueAfter) < now }
+
+// OperatorVisitLasts is how long an operator stays in a customer's workspace, after which entering is logged anew.
+const OperatorVisitLasts = 8 * time.Hour

@@ -1,0 +1,155 @@
+package store
+
+import (
+	"bytes"
+	"context"
+	"slices"
+	"strings"
+
+	"github.com/arauto-webhooks/arauto/store/internal/db"
+	"github.com/arauto-webhooks/arauto/store/model"
+)
+
+// batchesAtOnce makes one for a workspace, so that a live event of its own waits behind no more than that.
+const batchesAtOnce = 2
+
+// Batch is a request to publish several events, all or none.
+type Batch struct {
+	Workspace int64
+	// Events have different ids. GivenIDs are those that the publisher chose, which may have been used before.
+	Events   []model.Event
+	GivenIDs []string
+	// IdempotencyKey may be empty. Fingerprint tells a repeat from another request under the same key.
+	IdempotencyKey string
+	Fingerprint    []byte
+	MaxDeliveries  int
+	// CheckRepeat is given the earlier event that has one of GivenIDs, and may refuse the batch.
+	CheckRepeat func(earlier model.Event) error
+	// RefuseErased returns the refusal for one of GivenIDs that was erased.
+	RefuseErased func(id string) error
+}
+
+// PublishBatch returns the event that stands for each of the batch's: itself, or an earlier one with its id.
+// For a repeated idempotency key those are the first answer's. It returns model.ErrLimitReached
+// if the new events would make more than MaxDeliveries.
+func (s *Store) PublishBatch(ctx context.Context, b Batch) (events []model.Event, isRepeat bool, err error) {
+	if err := s.batches.Take(ctx, 1); err != nil {
+		return nil, false, err
+	}
+	defer s.batches.Return(ctx, 1)
+
+	events, err = db.Write(ctx, s.db, "publish a batch", func(tx *db.Tx) ([]model.Event, error) {
+		stored, err := lockIdempotencyKey(tx, b.Workspace, b.IdempotencyKey)
+		isRepeat = stored != nil
+		switch {
+		case err != nil:
+			return nil, err
+		case stored == nil:
+			return saveBatch(tx, b)
+		case !bytes.Equal(stored.Fingerprint, b.Fingerprint):
+			return nil, model.ErrKeyReused
+		}
+		return findBatchAnswer(tx, b.Workspace, strings.Fields(string(stored.Response)))
+	})
+	return events, isRepeat, err
+}
+
+// saveBatch refuses before it writes, so that a refusal does not roll back the other writes of its group.
+func saveBatch(tx *db.Tx, b Batch) ([]model.Event, error) {
+	earlier, err := findEventsByID(tx, b.Workspace, b.GivenIDs, b.CheckRepeat)
+	if err != nil {
+		return nil, err
+	}
+	erasedID, err := firstErased(tx, b.Workspace, b.GivenIDs)
+	if err != nil {
+		return nil, err
+	}
+	if erasedID != "" {
+		return nil, b.RefuseErased(erasedID)
+	}
+	if err := checkNotErased(tx, b.Workspace, b.IdempotencyKey, ""); err != nil {
+		return nil, err
+	}
+
+	var fresh, answer []model.Event
+	var ids []string
+	for _, e := range b.Events {
+		first, isRepeated := earlier[e.ID]
+		if !isRepeated {
+			first = e
+			fresh = append(fresh, e)
+		}
+		answer = append(answer, first)
+		ids = append(ids, e.ID)
+	}
+	if err := checkDeliveryCount(tx, b, fresh); err != nil {
+		return nil, err
+	}
+	for _, e := range fresh {
+		if err := publish(tx, e); err != nil {
+			return nil, err
+		}
+	}
+	kept := model.StoredAnswer{Fingerprint: b.Fingerprint, Response: []byte(strings.Join(ids, " "))}
+	saveIdempotencyKey(tx, b.Workspace, b.IdempotencyKey, kept, b.Events[0].ReceivedAt)
+	return answer, nil
+}
+
+func checkDeliveryCount(tx *db.Tx, b Batch, events []model.Event) error {
+	subscribers, err := findSubscribers(tx, b.Workspace)
+	if err != nil {
+		return err
+	}
+	eventsOfType := map[string]int{}
+	for _, e := range events {
+		eventsOfType[e.Type]++
+	}
+	deliveries := 0
+	for eventType, count := range eventsOfType {
+		deliveries += count * len(subscribersOf(subscribers, eventType))
+	}
+	if deliveries > b.MaxDeliveries {
+		return model.ErrLimitReached
+	}
+	return nil
+}
+
+// findBatchAnswer returns model.ErrErased if any of the events is gone, as the first answer then cannot be given.
+func findBatchAnswer(tx *db.Tx, workspace int64, ids []string) ([]model.Event, error) {
+	found, err := findEventsByID(tx, workspace, ids, func(model.Event) error { return nil })
+	if err != nil {
+		return nil, err
+	}
+	if len(found) < len(ids) {
+		return nil, model.ErrErased
+	}
+	events := make([]model.Event, len(ids))
+	for i, id := range ids {
+		events[i] = found[id]
+	}
+	return events, nil
+}
+
+// findEventsByID stops at the first event that check refuses, so a small request cannot make it load many large ones.
+func findEventsByID(
+	tx *db.Tx, workspace int64, ids []string, check func(model.Event) error,
+) (map[string]model.Event, error) {
+	found := map[string]model.Event{}
+	var refusal error
+	keep := func(e model.Event) bool {
+		found[e.ID] = e
+		refusal = check(e)
+		return refusal == nil
+	}
+	for some := range slices.Chunk(ids, db.InListStep) {
+		find := db.NewQuery(`SELECT `+eventFields+`, body FROM events WHERE workspace_seq = ? AND id`, workspace).
+			InTexts(some)
+		if err := db.Each(tx, eventColumnsWithBody, keep, find.Text, find.Args...); err != nil {
+			return nil, err
+		}
+		if refusal != nil {
+			return nil, refusal
+		}
+	}
+	return found, nil
+}

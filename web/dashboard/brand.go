@@ -1,0 +1,31 @@
+package dashboard
+
+import (
+	"net/http"
+
+	"github.com/labstack/echo/v4"
+
+	"github.com/arauto-webhooks/arauto/views/brand"
+)
+
+func (d *Dashboard) mountBrand(e *echo.Echo) {
+	if logo := d.Brand.Logo; logo != nil {
+		e.GET(brand.LogoPath, serveFile(logo))
+	}
+	if colors := d.Brand.Stylesheet(); colors != nil {
+		e.GET(brand.StylesheetPath, serveFile(colors))
+	}
+}
+
+func serveFile(file *brand.File) echo.HandlerFunc {
+	return func(c echo.Context) error {
+		header := c.Response().Header()
+		// An SVG that is opened by itself is a page, and must run no script.
+		header.Set("Content-Security-Policy", "default-src 'none'; style-src 'unsafe-inline'; img-src data:; sandbox")
+		// While nodes differ, one must not have its file kept as another's.
+		if c.Request().URL.RequestURI() == file.URL {
+			header.Set("Cache-Control", "public, max-age=31536000, immutable")
+		}
+		return c.Blob(http.StatusOK, file.ContentType, file.Content)
+	}
+}
