@@ -9,7 +9,7 @@ import (
 	"github.com/arauto-webhooks/arauto/store/model"
 )
 
-// failingDestinations is the range of those in model.StateFailing. It reads only destinations whose last attempt failed.
+// failingDestinations is the range of those in model.StateFailing. It reads only those whose last attempt failed.
 func failingDestinations() db.Query {
 	return db.NewQuery(`
 		SELECT h.failing_since AS at, h.destination_seq AS seq FROM destination_health h CROSS JOIN destinations dest
@@ -57,7 +57,8 @@ const delaysListed = 5
 func (s *Store) Installation(ctx context.Context, now model.Millis) (model.Installation, error) {
 	return db.Read(ctx, s.db.ForPages, "sum up the installation", func(tx *db.Tx) (model.Installation, error) {
 		counts := failingDestinations().Within(`
-			SELECT (SELECT count(*) FROM workspaces WHERE seq > 0 AND deleted_at = 0), (SELECT count(*) FROM (`, `) failing)`)
+			SELECT (SELECT count(*) FROM workspaces WHERE seq > 0 AND deleted_at = 0),
+				(SELECT count(*) FROM (`, `) failing)`)
 		columns := func(i *model.Installation) []any { return []any{&i.Workspaces, &i.Failing} }
 		installation, err := db.One(tx, columns, counts.Text, counts.Args...)
 		if err != nil {

@@ -40,7 +40,8 @@ var (
 			SELECT workspace_seq, name_hash FROM erased_names WHERE erased_at < $1 LIMIT CAST($2 AS BIGINT))`}
 	EndedErasures = Expiry{"erasures", `
 		DELETE FROM erasures WHERE seq IN (
-			SELECT seq FROM erasures WHERE created_at < $1 AND due_at = 0 AND NOT left_traces LIMIT CAST($2 AS BIGINT))`}
+			SELECT seq FROM erasures WHERE created_at < $1 AND due_at = 0 AND NOT left_traces
+			LIMIT CAST($2 AS BIGINT))`}
 	OldAlerts = Expiry{"alerts", `
 		DELETE FROM alerts WHERE seq IN (
 			SELECT seq FROM alerts WHERE created_at < $1 LIMIT CAST($2 AS BIGINT) FOR UPDATE SKIP LOCKED)`}
@@ -110,7 +111,8 @@ func (s *Store) SkipOverdue(ctx context.Context, cutoff, now model.Millis) (foun
 	for _, d := range overdue {
 		find := db.NewQuery(`
 			SELECT seq FROM deliveries
-			WHERE status = 'pending' AND destination_seq = ? AND epoch = ? AND priority IN (-1, 0, 1, 2) AND due_at < ?`,
+			WHERE status = 'pending' AND destination_seq = ? AND epoch = ?
+				AND priority IN (-1, 0, 1, 2) AND due_at < ?`,
 			d.Seq, d.Epoch, cutoff)
 		_, err := db.Write(ctx, s.db, "skip overdue deliveries", func(tx *db.Tx) (int, error) {
 			return skipBatch(tx, find, model.SkippedExpired, now)

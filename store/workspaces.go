@@ -108,7 +108,8 @@ func (s *Store) WorkspaceByID(ctx context.Context, id string) (model.Workspace, 
 
 // WorkspacesCalled returns the workspaces that have this id or external id, or this NameKey.
 func (s *Store) WorkspacesCalled(ctx context.Context, id, nameKey string) ([]model.Workspace, error) {
-	query := workspaceCalled(id).Add(` UNION `+selectWorkspaces+` AND name_key = ? AND name_key <> '' ORDER BY 1`, nameKey)
+	query := workspaceCalled(id).
+		Add(` UNION `+selectWorkspaces+` AND name_key = ? AND name_key <> '' ORDER BY 1`, nameKey)
 	return db.ReadAll(ctx, s.db.ForPages, "find a workspace by its name", workspaceColumns, query.Text, query.Args...)
 }
 

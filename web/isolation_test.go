@@ -141,7 +141,8 @@ func (n neighbour) state() []any {
 		read(n.Store.AuditLog(ctx, seq, model.AuditFilter{}, page)),
 		read(n.Store.Team(ctx, seq, 0)), read(n.Store.AlertRecipients(ctx, seq)),
 		n.attempts(), n.Deliveries(model.DeliveryFilter{}),
-		read(n.Store.ObjectsByID(ctx, seq, n.object.ID)), n.objectState(), read(n.Service.Objects(ctx, n.Owner, n.object.Kind, page)),
+		read(n.Store.ObjectsByID(ctx, seq, n.object.ID)), n.objectState(),
+		read(n.Service.Objects(ctx, n.Owner, n.object.Kind, page)),
 		read(n.Store.RecentRecoveries(ctx, n.destination, 0)),
 	}
 }
@@ -277,7 +278,7 @@ func wantFor(route *echo.Route, byPlatform bool) int {
 	switch {
 	case isPlatformRoute(route), strings.HasPrefix(route.Path, views.ConsolePath):
 		return http.StatusForbidden
-	case route.Method == http.MethodPost && path.Base(route.Path) == "erase" && !(byPlatform && changesObject):
+	case route.Method == http.MethodPost && path.Base(route.Path) == "erase" && (!byPlatform || !changesObject):
 		return 0 // It erases the caller's own object of that id, and the neighbour's state shows that it is no other.
 	case byPlatform && (changesObject || strings.HasPrefix(route.Path, views.TeamPath)):
 		return http.StatusForbidden

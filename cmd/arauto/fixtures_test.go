@@ -156,7 +156,7 @@ func liveThroughTheStory(in *installation) fixtureKeys {
 	platform := caller{server, platformToken}
 	workspace := platform.get("/v1/workspaces").list("data")[0].text("id")
 	platform.call(http.StatusCreated, http.MethodPost, "/v1/workspaces/"+workspace+"/portal-links", "")
-	if status, _ := exchange(t, http.MethodGet, api.url+"/v1/incidents", "", nil); status != http.StatusNotFound {
+	if status, _ := exchange(t, http.MethodGet, api.url+"/v1/incidents", "", http.Header{}); status != http.StatusNotFound {
 		// A release that has this route also erases, and has operators.
 		api.publish(`{"type":"price.created","data":{"object":{"id":"prc_1"}}}`)
 		api.call(http.StatusOK, http.MethodPost, "/v1/objects/price/prc_1/erase", "")

@@ -56,7 +56,7 @@ func (f platformFlags) portal(publicURL *url.URL) (dashboard.Portal, error) {
 	if typed := input.Trim(f.PortalURL); typed != "" {
 		page, err := url.Parse(typed)
 		if err != nil || (page.Scheme != "https" && page.Scheme != "http") || page.Host == "" {
-			return dashboard.Portal{}, errors.New("--portal-url must be an address such as https://app.example/webhooks")
+			return dashboard.Portal{}, errors.New("--portal-url must be an address such as https://app.example/hooks")
 		}
 		portal.URL = page
 	}

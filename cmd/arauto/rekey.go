@@ -40,7 +40,8 @@ func (cmd rekeyCommand) Run(c *console) (err error) {
 	if err != nil {
 		return err
 	}
-	fmt.Fprintf(c.stdout, "Everything is encrypted with the key in --secret-key (values encrypted anew: %d).\n", resealed)
+	fmt.Fprintf(c.stdout, "Everything is encrypted with the key in --secret-key (values encrypted anew: %d).\n",
+		resealed)
 	if err := cmd.updateKeyFile(c, *ring, inFile); err != nil {
 		return err
 	}

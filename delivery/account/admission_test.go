@@ -14,7 +14,8 @@ func TestNamesAndEmailsAreUniqueWhateverTheirCase(t *testing.T) {
 	deliverytest.Each(t, func(t *testing.T, r *deliverytest.Rig) {
 		first := addAna(r)
 		const shouted = " PADARIA  SA\u0303O JOÃO"
-		_, _, err := r.Accounts.CreateWorkspace(t.Context(), model.Platform(), account.WorkspaceFields{Name: new(shouted)})
+		fields := account.WorkspaceFields{Name: new(shouted)}
+		_, _, err := r.Accounts.CreateWorkspace(t.Context(), model.Platform(), fields)
 		deliverytest.ErrorIs(t, "same name", err, problem.Taken)
 		second, err := r.Accounts.AddMember(t.Context(), model.CommandLine(),
 			account.NewMember{Workspace: shouted, Email: "bia@loja.example", Password: password})

@@ -45,8 +45,9 @@ func (w *Watcher) Watch(ctx context.Context) (more bool, err error) {
 		if len(decision.Stages) == 0 {
 			continue
 		}
+		announcer := announce.With(w.Box)
 		// One destination's fault must not keep the incidents of all others from being told.
-		saveErr := w.Store.SaveAlertDecision(ctx, candidate.Destination, decision, w.SendsMail, announce.With(w.Box), now)
+		saveErr := w.Store.SaveAlertDecision(ctx, candidate.Destination, decision, w.SendsMail, announcer, now)
 		if errors.Is(saveErr, model.ErrStorage) {
 			return false, saveErr
 		}

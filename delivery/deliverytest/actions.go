@@ -19,7 +19,8 @@ import (
 // NewWorkspace adds a workspace, and returns it with an actor who has an owner's rights and no account.
 func (r *Rig) NewWorkspace(name string) (model.Workspace, model.Actor) {
 	r.T.Helper()
-	w, _, err := r.Accounts.CreateWorkspace(context.Background(), model.Platform(), account.WorkspaceFields{Name: &name})
+	fields := account.WorkspaceFields{Name: &name}
+	w, _, err := r.Accounts.CreateWorkspace(context.Background(), model.Platform(), fields)
 	r.Must(err)
 	return w, model.Actor{WorkspaceSeq: w.Seq, Kind: model.ByMember, Role: model.RoleOwner, Name: "dona@loja.example"}
 }
@@ -181,6 +182,3 @@ func (r *Rig) FinishErasures() {
 	r.Finish(jobs.Erasures(r.Store, r.Clock).Step)
 	r.Finish(jobs.ErasedText(r.Store).Step)
 }
-
-// InPlatform returns the platform token's holder in the built-in workspace.
-func InPlatform() model.Actor { return model.Platform().In(model.Workspace{Seq: model.PlatformSeq}) }

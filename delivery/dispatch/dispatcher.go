@@ -234,7 +234,7 @@ func (d *Dispatcher) runRound(ctx context.Context, round store.Round) error {
 		d.send(batch)
 		if batch.LacksKey && !d.toldOfMissingKey {
 			d.toldOfMissingKey = true
-			d.config.Log.Warn("some deliveries wait for a node that has the new secret key; restart this one with both keys")
+			d.config.Log.Warn("some deliveries wait for a node with the new secret key; restart this one with both")
 		}
 	}
 	for _, result := range d.unrecorded {

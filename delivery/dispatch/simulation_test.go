@@ -199,7 +199,8 @@ func (s *simulation) claim(request model.ClaimRequest, budget *model.Budget, rou
 		case d.dueAt > round.Now:
 			batch.NextDue = model.Earliest(batch.NextDue, d.dueAt)
 			i++
-		case len(batch.Claims) >= min(slots, ownersLimit), d.Priority == model.Recovered && request.BackgroundSlots <= 0:
+		case len(batch.Claims) >= min(slots, ownersLimit),
+			d.Priority == model.Recovered && request.BackgroundSlots <= 0:
 			batch.Shortage = model.OutOfSlots
 		case budget.IsSpent():
 			batch.Shortage = model.OutOfBudget

@@ -75,7 +75,9 @@ func TestRetentionEmptiesEveryTableThatGrows(t *testing.T) {
 		r.Must(err)
 	}
 	r.Advance(time.Minute)
-	watcher := alert.Watcher{Store: r.Store, Box: r.Sending.Box, Clock: r.Clock, Policy: alert.Policy{After: time.Second}, SendsMail: true}
+	watcher := alert.Watcher{
+		Store: r.Store, Box: r.Sending.Box, Clock: r.Clock, Policy: alert.Policy{After: time.Second}, SendsMail: true,
+	}
 	r.Finish(watcher.Watch)
 	_, err = r.Service.RecoverChosen(ctx, r.Owner, r.Deliveries(model.DeliveryFilter{}))
 	r.Must(err)

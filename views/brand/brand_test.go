@@ -38,7 +38,8 @@ func TestAnyColourIsReadableOnEveryBackgroundOfTheStylesheet(t *testing.T) {
 		t.Errorf("a readable colour became %s", navy.OnLight())
 	}
 	// WCAG's own figure for the lightest grey that passes on white.
-	if contrast := (brand.Color{0x76, 0x76, 0x76}).Contrast(brand.Color{255, 255, 255}); contrast < 4.54 || contrast > 4.55 {
+	grey, white := brand.Color{0x76, 0x76, 0x76}, brand.Color{255, 255, 255}
+	if contrast := grey.Contrast(white); contrast < 4.54 || contrast > 4.55 {
 		t.Errorf("#767676 on white has %v", contrast)
 	}
 }

@@ -70,5 +70,6 @@ func (a *api) eraseObject(c *call) error {
 	if err != nil {
 		return err
 	}
-	return answer(c, http.StatusOK, erasureJSON{Object: "erasure", Kind: key.Kind, ObjectID: key.ID, ErasedEvents: erased})
+	erasure := erasureJSON{Object: "erasure", Kind: key.Kind, ObjectID: key.ID, ErasedEvents: erased}
+	return answer(c, http.StatusOK, erasure)
 }

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/arauto-webhooks/arauto/delivery/deliverytest"
+	"github.com/arauto-webhooks/arauto/delivery/jobs"
 	"github.com/arauto-webhooks/arauto/store/model"
 	"github.com/arauto-webhooks/arauto/views"
 	"github.com/arauto-webhooks/arauto/views/text"
@@ -45,6 +46,7 @@ func TestTheAuditLogSaysWhoDidWhatAndAnActivityTabIsPartOfIt(t *testing.T) {
 
 		log.wantText(e.ID).click(e.ID).wantStatus(http.StatusOK)
 		r.Advance(31 * 24 * time.Hour)
+		r.Finish(jobs.Pruning(r.Store, r.Clock, jobs.Retention{Period: 30 * 24 * time.Hour}).Step)
 		newClient(r).signIn(ownerEmail, ownerPassword).click("Auditoria").wantText(e.ID).wantAbsent(views.EventPath(e.ID))
 	})
 }

@@ -46,7 +46,8 @@ func TestTheConsoleSaysWhoFailsSinceWhenAndWhy(t *testing.T) {
 func TestTheConsoleFindsACustomerByAnyOfItsNames(t *testing.T) {
 	deliverytest.Each(t, func(_ *testing.T, r *deliverytest.Rig) {
 		add := func(name, externalID string) model.Workspace {
-			w, _, err := r.Accounts.CreateWorkspace(r.T.Context(), model.Platform(), account.WorkspaceFields{Name: &name, ExternalID: &externalID})
+			fields := account.WorkspaceFields{Name: &name, ExternalID: &externalID}
+			w, _, err := r.Accounts.CreateWorkspace(r.T.Context(), model.Platform(), fields)
 			r.Must(err)
 			return w
 		}

@@ -49,7 +49,9 @@ func TestADestinationsStateIsHonest(t *testing.T) {
 	r.Advance(5 * time.Minute)
 	want("three failures", "Falhando há 6 min")
 	exhaust(r)
-	r.Finish((&alert.Watcher{Store: r.Store, Box: r.Sending.Box, Clock: r.Clock, Policy: alert.Policy{After: time.Minute}}).Watch)
+	policy := alert.Policy{After: time.Minute}
+	watcher := alert.Watcher{Store: r.Store, Box: r.Sending.Box, Clock: r.Clock, Policy: policy}
+	r.Finish(watcher.Watch)
 
 	mended := deliverytest.NewReceiver(t, deliverytest.Answer(http.StatusOK))
 	r.Edit(d, option.URL.To(mended.URL))

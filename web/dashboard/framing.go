@@ -33,7 +33,8 @@ func (d *Dashboard) canBeEmbedded() bool { return len(d.Portal.FrameAncestors) >
 // isFramed goes by the browser's word for a page, and by the script's for what htmx asks.
 func (d *Dashboard) isFramed(r *http.Request) bool {
 	destination := r.Header.Get("Sec-Fetch-Dest")
-	return d.canBeEmbedded() && (destination == "iframe" || destination == "frame" || r.Header.Get("Arauto-Framed") != "")
+	isFramed := destination == "iframe" || destination == "frame" || r.Header.Get("Arauto-Framed") != ""
+	return d.canBeEmbedded() && isFramed
 }
 
 // openCookie returns the cookie that a request goes by. One that cannot be decoded is as good as none.

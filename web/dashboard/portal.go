@@ -58,7 +58,7 @@ func (d *Dashboard) portalWay(v *visit, wanted string) views.PortalWay {
 	return way
 }
 
-// pageOfAnyWorkspace returns an address without the workspace that it names, or the first page if it is of no workspace.
+// pageOfAnyWorkspace returns an address without the workspace that it names, or the first page for any other address.
 func pageOfAnyWorkspace(address string) string {
 	page, err := url.Parse(address)
 	if err != nil || !isLocalPath(address) || !strings.HasPrefix(page.Path, "/settings") {

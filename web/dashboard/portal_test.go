@@ -78,11 +78,13 @@ func TestAPortalLinkLeadsNowhereElse(t *testing.T) {
 		"//evil.example", "https://evil.example/settings", `/settings\..\x`, "/settings/../console", "/settings/%2e%2e/login",
 		"/settingsx", "settings",
 	} {
-		_, err := r.Accounts.PortalLink(t.Context(), model.Platform(), r.Workspace.ID, account.PortalVisit{LandingPath: path})
+		visit := account.PortalVisit{LandingPath: path}
+		_, err := r.Accounts.PortalLink(t.Context(), model.Platform(), r.Workspace.ID, visit)
 		deliverytest.ErrorIs(t, path, err, problem.BadPortalPath)
 	}
 	for _, address := range []string{"javascript:alert(1)", "/back", "https://"} {
-		_, err := r.Accounts.PortalLink(t.Context(), model.Platform(), r.Workspace.ID, account.PortalVisit{ReturnURL: address})
+		visit := account.PortalVisit{ReturnURL: address}
+		_, err := r.Accounts.PortalLink(t.Context(), model.Platform(), r.Workspace.ID, visit)
 		deliverytest.ErrorIs(t, address, err, problem.BadReturnURL)
 	}
 }
@@ -145,7 +147,9 @@ func TestOnlyThePortalIsFramedAndItHasACookieOfItsOwn(t *testing.T) {
 
 	usual, ofFrame := tab.cookies["arauto"], tab.cookies["arauto_portal"]
 	deliverytest.Equal(t, "the cookies' attributes",
-		[]any{usual.SameSite, usual.Partitioned, ofFrame.SameSite, ofFrame.Partitioned, ofFrame.Secure, ofFrame.HttpOnly},
+		[]any{
+			usual.SameSite, usual.Partitioned, ofFrame.SameSite, ofFrame.Partitioned, ofFrame.Secure, ofFrame.HttpOnly,
+		},
 		[]any{http.SameSiteLaxMode, false, http.SameSiteNoneMode, true, true, true})
 	frame.signIn(ownerEmail, ownerPassword)
 	frame.get(views.HomePath).wantAbsent("Outra")

@@ -38,7 +38,8 @@ func (d *Dashboard) teamPage(v *visit) (formPage, error) {
 		}
 	}
 	for _, key := range keys {
-		if key.Maker.Kind == model.ByMember && key.Maker.PersonSeq != 0 && !stillMay(key.Maker.PersonSeq, access.ForKeys(key.Scope)) {
+		isOfMember := key.Maker.Kind == model.ByMember && key.Maker.PersonSeq != 0
+		if isOfMember && !stillMay(key.Maker.PersonSeq, access.ForKeys(key.Scope)) {
 			page.KeysLeftBehind = append(page.KeysLeftBehind, key)
 		}
 	}

@@ -76,7 +76,8 @@ func (d *Demo) livePast(ctx context.Context, past *clock.Manual) (err error) {
 	service := delivery.New(parts)
 	watcher := &alert.Watcher{Store: parts.Store, Box: parts.Box, Clock: past, Policy: d.config.Alerts}
 	recoveries := jobs.Recoveries(parts.Store, past)
-	d.platform, err = openPlatform(ctx, account.New(parts.Store, past, parts.Box), service, d.receivers, d.team.password)
+	accounts := account.New(parts.Store, past, parts.Box)
+	d.platform, err = openPlatform(ctx, accounts, service, d.receivers, d.team.password)
 	if err != nil {
 		return err
 	}
