@@ -576,9 +576,9 @@ func Invitation(i account.OpenInvitation, f Form) templ.Component {
 				return templ_7745c5c3_Err
 			}
 			var templ_7745c5c3_Var31 string
-			templ_7745c5c3_Var31, templ_7745c5c3_Err = templ.JoinStringErrs(text.InvitationOpening.In(ctx, i.InviterName, i.Workspace.Name, roleName(ctx, i.Role)))
+			templ_7745c5c3_Var31, templ_7745c5c3_Err = templ.JoinStringErrs(text.InvitationOpening.In(ctx, i.InviterName, workspaceTitle(ctx, i.Workspace), roleName(ctx, i.Role)))
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/invitation.templ`, Line: 96, Col: 93}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/invitation.templ`, Line: 96, Col: 109}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var31))
 			if templ_7745c5c3_Err != nil {
@@ -705,7 +705,7 @@ func Invitation(i account.OpenInvitation, f Form) templ.Component {
 			}
 			return nil
 		})
-		templ_7745c5c3_Err = doorway(text.InvitationTo.In(ctx, i.Workspace.Name)).Render(templ.WithChildren(ctx, templ_7745c5c3_Var30), templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = doorway(text.InvitationTo.In(ctx, workspaceTitle(ctx, i.Workspace))).Render(templ.WithChildren(ctx, templ_7745c5c3_Var30), templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

@@ -26,6 +26,13 @@ func newTransport() *http.Transport {
 	return &http.Transport{MaxIdleConnsPerHost: mostPublishers, DisableCompression: true}
 }
 
+// with returns a client that also sends the given header.
+func (c client) with(name, value string) client {
+	c.header = c.header.Clone()
+	c.header.Set(name, value)
+	return c
+}
+
 // call sends a request to a path below the client's URL. A status of 400 or more is an error.
 func (c client) call(ctx context.Context, method, path string, body io.Reader) (answer, error) {
 	request, err := http.NewRequestWithContext(ctx, method, c.url+path, body)

@@ -89,10 +89,8 @@ func (b *bench) disturb(database storage, d disturbance) error {
 // addWorkspace returns a client of a running server that acts in a new workspace.
 func (b *bench) addWorkspace(installed installation, s *server, name string) (client, error) {
 	key, err := b.addOwnerWithKey(installed.storageFlags, name)
-	other := s.client
+	other := s.with("Authorization", "Bearer "+key)
 	other.transport = newTransport()
-	other.header = s.header.Clone()
-	other.header.Set("Authorization", "Bearer "+key)
 	return other, err
 }
 

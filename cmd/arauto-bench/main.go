@@ -17,7 +17,7 @@ import (
 )
 
 type options struct {
-	Only    []string `placeholder:"NAMES" enum:"throughput,latency,slow,fan-out,pace,fairness,keeping-up,history,postgres" help:"Run only these: ${enum}."`
+	Only    []string `placeholder:"NAMES" enum:"throughput,latency,slow,fan-out,pace,fairness,keeping-up,history,postgres,import,console,erasure" help:"Run only these: ${enum}."`
 	Events  int      `default:"10000" help:"Events in each throughput run."`
 	Rounds  int      `default:"5" help:"Throughput runs, of which the median counts."`
 	History int      `default:"1000000" help:"Deliveries stored for the history scenario."`
@@ -92,6 +92,9 @@ func (b *bench) runScenarios() error {
 		{"keeping-up", b.onBoth(b.keepingUp)},
 		{"history", b.history},
 		{"postgres", b.postgres},
+		{"import", b.onBoth(b.bulkImport)},
+		{"console", b.onBoth(b.console)},
+		{"erasure", b.erasure},
 	}
 	for _, scenario := range scenarios {
 		if len(b.Only) > 0 && !slices.Contains(b.Only, scenario.name) {

@@ -66,6 +66,9 @@ var pages = []string{
 	"/guide",
 }
 
+// loads is how often a page is timed, of which the median counts.
+const loads = 21
+
 // visitor is signed in to a stocked server, and knows the ids in its history.
 type visitor struct {
 	client
@@ -77,16 +80,20 @@ func (b *bench) signIn(s stocked) (visitor, error) {
 	if err != nil {
 		return visitor{}, err
 	}
-	browser := s.client
+	browser, err := b.signInAs(s.client, ownerEmail)
+	return visitor{client: browser, ids: ids}, err
+}
+
+// signInAs returns a client that has a person's cookie in place of a key.
+func (b *bench) signInAs(browser client, email string) (client, error) {
 	browser.header = http.Header{"Content-Type": {"application/x-www-form-urlencoded"}}
-	form := url.Values{"email": {ownerEmail}, "password": {ownerPassword}}
+	form := url.Values{"email": {email}, "password": {ownerPassword}}
 	signedIn, err := browser.call(b.ctx, http.MethodPost, views.SignInPath, strings.NewReader(form.Encode()))
 	if err != nil {
-		return visitor{}, err
+		return client{}, err
 	}
 	cookie, _, _ := strings.Cut(signedIn.header.Get("Set-Cookie"), ";")
-	browser.header.Set("Cookie", cookie)
-	return visitor{client: browser, ids: ids}, nil
+	return browser.with("Cookie", cookie), nil
 }
 
 // findIDs returns what fills in the braces of pages, from a failed delivery in the server's history.
@@ -127,12 +134,16 @@ func (b *bench) findIDs(s stocked) (*strings.Replacer, error) {
 }
 
 func (b *bench) timePage(v visitor, page string) (ms float64, err error) {
+	return b.timeGet(v.client, views.HomePath+v.ids.Replace(page))
+}
+
+func (b *bench) timeGet(c client, path string) (ms float64, err error) {
 	start := time.Now()
-	answered, err := v.call(b.ctx, http.MethodGet, views.HomePath+v.ids.Replace(page), nil)
+	answered, err := c.call(b.ctx, http.MethodGet, path, nil)
 	if err != nil {
 		return 0, err
 	}
-	if answered.header.Get("Location") == views.SignInPath {
+	if strings.HasPrefix(answered.header.Get("Location"), views.SignInPath) {
 		return 0, errors.New("the sign-in did not hold")
 	}
 	return milliseconds(time.Since(start)), nil
@@ -140,7 +151,7 @@ func (b *bench) timePage(v visitor, page string) (ms float64, err error) {
 
 // timeInTurn loads a page as two visitors in turn, so that both meet the same noise, and returns their median times.
 func (b *bench) timeInTurn(first, second visitor, page string) (firstMS, secondMS float64, err error) {
-	const loads = 21
+
 	firstTimes := make([]float64, loads)
 	secondTimes := make([]float64, loads)
 	for i := range loads {

@@ -13,7 +13,7 @@ import (
 	"time"
 )
 
-// The receiver's paths. What arrives at the last three is not counted.
+// The receiver's paths. What arrives at the last three is not counted, and neither is an import.
 const (
 	fastPath      = "/fast"
 	slowPath      = "/slow"
@@ -76,6 +76,9 @@ func (r *receiver) ServeHTTP(w http.ResponseWriter, request *http.Request) {
 	switch request.URL.Path {
 	case slowPath:
 		time.Sleep(slowAnswer)
+		if bytes.Contains(body, []byte(importedMark)) {
+			return
+		}
 	case flakyPath:
 		if bytes.Contains(body, []byte(refusedMark)) {
 			http.Error(w, "no such order", http.StatusUnprocessableEntity)

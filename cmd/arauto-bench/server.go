@@ -20,6 +20,7 @@ const (
 	ownersDomain  = "@bench.example"
 	ownerEmail    = ownWorkspace + ownersDomain
 	ownerPassword = "only for the benchmark"
+	platformToken = "only-for-the-benchmark"
 )
 
 // server is a running relay or Arauto, with a client for its API.
@@ -54,18 +55,23 @@ func (b *bench) install(database storage) (installation, error) {
 
 // addOwnerWithKey makes a workspace, and returns its API key.
 func (b *bench) addOwnerWithKey(storageFlags []string, workspace string) (string, error) {
-	run := func(args ...string) (string, error) {
-		args = slices.Concat(args, []string{"--workspace", workspace}, storageFlags)
-		command := exec.CommandContext(b.ctx, b.Binary, args...)
-		command.Stdin = strings.NewReader(ownerPassword)
-		command.Stderr = os.Stderr
-		output, err := command.Output()
-		return strings.TrimSpace(string(output)), err
-	}
-	if _, err := run("owner", "add", "--email", workspace+ownersDomain); err != nil {
+	if err := b.addOwner(storageFlags, workspace); err != nil {
 		return "", err
 	}
-	return run("key", "create")
+	return b.runCommand(storageFlags, "key", "create", "--workspace", workspace)
+}
+
+func (b *bench) addOwner(storageFlags []string, workspace string) error {
+	_, err := b.runCommand(storageFlags, "owner", "add", "--workspace", workspace, "--email", workspace+ownersDomain)
+	return err
+}
+
+func (b *bench) runCommand(storageFlags []string, args ...string) (output string, err error) {
+	command := exec.CommandContext(b.ctx, b.Binary, slices.Concat(args, storageFlags)...)
+	command.Stdin = strings.NewReader(ownerPassword)
+	command.Stderr = os.Stderr
+	printed, err := command.Output()
+	return strings.TrimSpace(string(printed)), err
 }
 
 // sizeOnDisk is the size of a stopped installation's SQLite database, once opening
@@ -93,7 +99,7 @@ func (b *bench) serve(installed installation, flags ...string) (*server, error) 
 		"--addr", "127.0.0.1:0",
 		"--allow-network", "127.0.0.1/32",
 		"--metrics-addr", "127.0.0.1:0",
-		"--platform-token", ownerPassword,
+		"--platform-token", platformToken,
 		// Nothing fails for long enough to be mailed, so the mail server need only be an address of ours.
 		"--smtp-url", "smtp://" + b.receiver.plain.Listener.Addr().String(),
 		"--mail-from", ownerEmail,

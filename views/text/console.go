@@ -37,7 +37,7 @@ var (
 	EnterWorkspace     = Phrase{"Entrar", "Enter"}
 	EnterNamed         = Phrase{"Entrar em %s", "Enter %s"}
 	EnterAsOperator    = Phrase{"Entrar como operador", "Enter as an operator"}
-	EnteringIsLogged   = Phrase{"A sua entrada fica registrada na auditoria do cliente.", "Your entering is recorded in the customer's audit log."}
+	EnteringIsLogged   = Phrase{"A sua entrada fica registrada na auditoria do cliente.", "Each visit of yours is recorded in the customer's audit log."}
 	OperatorNotEntered = Phrase{"Você ainda não entrou neste espaço de trabalho, ou a sua visita terminou.", "You have not entered this workspace yet, or your visit has ended."}
 	OperatingIn        = Phrase{"Você está no espaço de um cliente, como operador. O que fizer fica na auditoria dele.", "You are in a customer's workspace, as an operator. What you do goes into their audit log."}
 	InPlatform         = Phrase{"Os destinos daqui são avisados quando os dos clientes falham, voltam ou mudam.", "The destinations here are told when those of customers fail, recover or change."}

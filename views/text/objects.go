@@ -38,7 +38,7 @@ var (
 	EraseObjectData = Phrase{"Apagar os dados deste objeto", "Erase this object's data"}
 	EraseName       = Phrase{"Apagar todos os dados de %s?", "Erase all data of %s?"}
 	EraseIntro      = Phrase{"Use quando alguém pedir a eliminação dos seus dados, como prevê a LGPD. Não dá para desfazer.", "Use this when someone asks for their data to be removed, as the LGPD provides. It cannot be undone."}
-	EraseWhatGoes   = Phrase{"Somem o objeto e os eventos sobre ele, com as entregas e as respostas. O que ainda não foi entregue não será mais.", "The object and the events about it go, with their deliveries and responses. What has not been delivered yet never will be."}
+	EraseWhatGoes   = Phrase{"O objeto e os eventos sobre ele desaparecem, com as entregas e as respostas. O que ainda não foi entregue não será mais.", "The object and the events about it go, with their deliveries and responses. What has not been delivered yet never will be."}
 	EraseWhatStays  = Phrase{"Os destinos não são avisados, e continuam com o que já receberam. A auditoria guarda só o id, quem apagou e quando.", "Destinations are not told, and keep what they have already received. The audit log keeps only the id, who erased it and when."}
 	EventsToErase   = Counted{Phrase{"1 evento será apagado.", "1 event will be erased."}, Phrase{"%d eventos serão apagados.", "%d events will be erased."}}
 	EraseForGood    = Phrase{"Apagar para sempre", "Erase for good"}

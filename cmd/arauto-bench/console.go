@@ -1,0 +1,92 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"net/http"
+	"strings"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/arauto-webhooks/arauto/store/model"
+	"github.com/arauto-webhooks/arauto/views"
+)
+
+const (
+	shops = 20_000
+	// One shop in so many has a failing destination, with deliveries that wait for a retry.
+	shopsPerFailing = 10
+
+	refusedEvent = `{"type":"order.created","data":{"object":{"id":"ord_1",` + refusedMark + `}}}`
+)
+
+// console times what an operator looks at, on an installation with many workspaces.
+func (b *bench) console(database storage) error {
+	s, installed, err := b.serveOn(database, []string{"--retry-schedule", "24h"})
+	if err != nil {
+		return err
+	}
+	defer s.stop()
+	platform := s.with("Authorization", "Bearer "+platformToken)
+	if err := b.openShops(platform); err != nil {
+		return err
+	}
+	if err := b.addOwner(installed.storageFlags, "platform"); err != nil {
+		return err
+	}
+	operator, err := b.signInAs(s.client, "platform"+ownersDomain)
+	if err != nil {
+		return err
+	}
+
+	for _, page := range []struct {
+		reader client
+		path   string
+	}{
+		{operator, views.ConsolePath},
+		{operator, views.CustomersPath},
+		{operator, views.CustomersPath + "?q=shop_77"},
+		{operator, views.CustomersPath + "?q=nobody"},
+		{platform, "/v1/incidents"},
+	} {
+		times := make([]float64, loads)
+		for i := range times {
+			if times[i], err = b.timeGet(page.reader, page.path); err != nil {
+				return err
+			}
+		}
+		b.report(fmt.Sprintf("%s with %d workspaces, %s", page.path, shops, database.name), "", "%.1f ms", median(times))
+	}
+	return nil
+}
+
+func (b *bench) openShops(platform client) error {
+	progress("making %d workspaces", shops)
+	refusals := b.receiver.expect(shops / shopsPerFailing * model.FailuresOfFailing)
+	group, ctx := errgroup.WithContext(b.ctx)
+	group.SetLimit(usualPublishers)
+	for number := range shops {
+		group.Go(func() error { return b.openShop(ctx, platform, number) })
+	}
+	if err := group.Wait(); err != nil {
+		return err
+	}
+	return refusals.await(b.ctx)
+}
+
+func (b *bench) openShop(ctx context.Context, platform client, number int) error {
+	externalID := fmt.Sprintf("shop_%d", number)
+	fields := fmt.Sprintf(`{"name":"Loja %d","external_id":%q}`, number, externalID)
+	if _, err := platform.call(ctx, http.MethodPost, "/v1/workspaces", strings.NewReader(fields)); err != nil {
+		return err
+	}
+	shop := platform.with("X-Hubfy-Workspace-Id", externalID)
+	if _, err := shop.subscribe(ctx, "order.*", b.receiver.plain.URL+flakyPath); err != nil {
+		return err
+	}
+	if number%shopsPerFailing != 0 {
+		return nil
+	}
+	_, err := shop.call(ctx, http.MethodPost, "/v1/events/batch", batchOf(refusedEvent, model.FailuresOfFailing))
+	return err
+}
