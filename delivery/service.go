@@ -47,7 +47,6 @@ type Service struct {
 // New returns the service.
 func New(config Config) *Service {
 	return &Service{
-
 		Clock:       config.Clock,
 		Submissions: submission.NewLedger(config.Store, config.Clock),
 		catalog:     config.Catalog,
@@ -88,7 +87,7 @@ func Explain(err error) []*problem.Problem {
 	switch {
 	case errors.Is(err, model.ErrStorage):
 		err = problem.StorageDown.New()
-	case errors.Is(err, secret.ErrUnknownKey):
+	case errors.Is(err, secret.ErrUnknownKey), errors.Is(err, model.ErrKeyRetired):
 		err = problem.KeyIsChanging.New()
 	case errors.Is(err, model.ErrBusy):
 		err = problem.Overloaded.New()

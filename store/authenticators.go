@@ -23,6 +23,9 @@ func (s *Store) AddAuthenticator(
 	now model.Millis,
 ) error {
 	return s.db.Write(ctx, "turn on two-factor sign-in", func(tx *db.Tx) error {
+		if err := checkKeyNotRetired(tx, a.SealedSecret); err != nil {
+			return err
+		}
 		if err := endOtherSignIns(tx, actor.PersonSeq, signInHash); err != nil {
 			return err
 		}

@@ -1,6 +1,7 @@
 package store
 
 import (
+	"bytes"
 	"context"
 
 	"github.com/arauto-webhooks/arauto/store/internal/db"
@@ -63,6 +64,9 @@ func (s *Store) CreateDestination(
 		if err != nil {
 			return model.Destination{}, err
 		}
+		if err := checkKeyNotRetired(tx, d.Credentials); err != nil {
+			return model.Destination{}, err
+		}
 		insert := db.NewQuery(`
 			INSERT INTO destinations (id, workspace_seq, credentials, created_at, `+optionColumns+`)`).
 			Add(` VALUES (?, ?, ?, ?, `, d.ID, workspace, d.Credentials, d.CreatedAt).
@@ -102,6 +106,11 @@ func (s *Store) ChangeDestination(
 		}
 		if err := checkOnlySeenWait(tx, before, change.SkipsOnly); err != nil {
 			return model.Destination{}, err
+		}
+		if !bytes.Equal(d.Credentials, before.Credentials) {
+			if err := checkKeyNotRetired(tx, d.Credentials); err != nil {
+				return model.Destination{}, err
+			}
 		}
 		auditDestination(tx, d, actor, change, now)
 		if d.Epoch != before.Epoch {

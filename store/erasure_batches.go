@@ -68,6 +68,13 @@ func eraseEvents(tx *db.Tx, events erasedRows) (areGone bool, err error) {
 	return true, nil
 }
 
+func eraseKeys(tx *db.Tx, workspace int64, keys erasedRows, now model.Millis) {
+	for _, key := range keys {
+		rememberErased(tx, workspace, hashOfKey(key.name), now)
+	}
+	deleteRows(tx, "idempotency_keys", "seq", keys.seqs())
+}
+
 const (
 	selectErasedEvents = `SELECT seq, id, length(body) FROM events WHERE workspace_seq = ?`
 	selectErasedKeys   = `SELECT seq, name, COALESCE(length(response), 0) FROM idempotency_keys WHERE workspace_seq = ?`
@@ -81,11 +88,8 @@ func eraseBatchOfObject(tx *db.Tx, e *model.Erasure, now model.Millis) (foundRow
 	if err != nil {
 		return false, err
 	}
-	for _, key := range keys {
-		rememberErased(tx, e.WorkspaceSeq, hashOfKey(key.name), now)
-	}
 	if len(keys) > 0 {
-		deleteRows(tx, "idempotency_keys", "seq", keys.seqs())
+		eraseKeys(tx, e.WorkspaceSeq, keys, now)
 		return true, nil
 	}
 
@@ -95,6 +99,13 @@ func eraseBatchOfObject(tx *db.Tx, e *model.Erasure, now model.Millis) (foundRow
 		Add(` AND substr(type, 1, ?) = ?`, len(typePrefix), typePrefix))
 	if err != nil || len(events) == 0 {
 		return false, err
+	}
+	// The key of a published batch is tied to up to a thousand events, so one is enough for a transaction.
+	keys, err = nextToErase(tx, db.NewQuery(`SELECT key_seq FROM batch_events WHERE event_seq`).In(events.seqs()).
+		Within(`SELECT seq, name, length(response) FROM idempotency_keys WHERE seq = (`, ` LIMIT 1)`))
+	if err != nil || len(keys) > 0 {
+		eraseKeys(tx, e.WorkspaceSeq, keys, now)
+		return true, err
 	}
 	areGone, err := eraseEvents(tx, events)
 	if areGone {
@@ -113,7 +124,8 @@ func eraseBatchOfWorkspace(tx *db.Tx, e *model.Erasure, _ model.Millis) (foundRo
 		SELECT e.seq, e.id, length(e.body) FROM destinations dest CROSS JOIN events e
 		WHERE dest.workspace_seq = ? AND e.workspace_seq = ? AND e.object_id = dest.id`,
 		e.WorkspaceSeq, model.PlatformSeq)
-	for _, find := range []db.Query{ownEvents, platformsEvents} {
+	// The platform's go first, because their destinations, unlike the workspace's own, are still being sent to.
+	for _, find := range []db.Query{platformsEvents, ownEvents} {
 		events, err := nextToErase(tx, find)
 		if err != nil {
 			return false, err
@@ -124,13 +136,13 @@ func eraseBatchOfWorkspace(tx *db.Tx, e *model.Erasure, _ model.Millis) (foundRo
 		}
 	}
 
-	for table, find := range map[string]string{
-		"idempotency_keys": selectErasedKeys,
-		"objects":          `SELECT seq, id, length(state) FROM objects WHERE workspace_seq = ?`,
+	for _, table := range []struct{ name, find string }{
+		{"idempotency_keys", selectErasedKeys},
+		{"objects", `SELECT seq, id, length(state) FROM objects WHERE workspace_seq = ?`},
 	} {
-		rows, err := nextToErase(tx, db.NewQuery(find, e.WorkspaceSeq))
+		rows, err := nextToErase(tx, db.NewQuery(table.find, e.WorkspaceSeq))
 		if err != nil || len(rows) > 0 {
-			deleteRows(tx, table, "seq", rows.seqs())
+			deleteRows(tx, table.name, "seq", rows.seqs())
 			return true, err
 		}
 	}

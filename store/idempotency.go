@@ -41,7 +41,7 @@ func saveIdempotencyKey(tx *db.Tx, workspace int64, key string, answer model.Sto
 }
 
 // PruneIdempotencyKeys looks at the next batch of keys from before the cut-off,
-// deletes those whose event is gone, and reports whether there may be more. It moves
+// deletes those whose events are gone, and reports whether there may be more. It moves
 // reached on, since keys whose event is still kept stay, and must not be read again.
 func (s *Store) PruneIdempotencyKeys(
 	ctx context.Context, cutoff model.Millis, reached *model.Position,
@@ -58,6 +58,7 @@ func (s *Store) PruneIdempotencyKeys(
 		DELETE FROM idempotency_keys AS k
 		WHERE created_at + 0 < ?
 			AND NOT EXISTS (SELECT 1 FROM events e WHERE e.workspace_seq = k.workspace_seq AND e.id = k.event_id)
+			AND NOT EXISTS (SELECT 1 FROM batch_events b WHERE b.key_seq = k.seq)
 			AND seq`, cutoff).In(seqsOf(batch))
 	if err := s.db.Exec(ctx, "prune idempotency keys", query.Text, query.Args...); err != nil {
 		return false, err

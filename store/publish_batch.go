@@ -90,9 +90,24 @@ func saveBatch(tx *db.Tx, b Batch) ([]model.Event, error) {
 			return nil, err
 		}
 	}
-	kept := model.StoredAnswer{Fingerprint: b.Fingerprint, Response: []byte(strings.Join(ids, " "))}
-	saveIdempotencyKey(tx, b.Workspace, b.IdempotencyKey, kept, b.Events[0].ReceivedAt)
+	saveBatchKey(tx, b, ids)
 	return answer, nil
+}
+
+// saveBatchKey keeps the ids of the answer's events, and ties the key to those for retention and erasure.
+func saveBatchKey(tx *db.Tx, b Batch, eventIDs []string) {
+	if b.IdempotencyKey == "" {
+		return
+	}
+	answer := model.StoredAnswer{Fingerprint: b.Fingerprint, Response: []byte(strings.Join(eventIDs, " "))}
+	saveIdempotencyKey(tx, b.Workspace, b.IdempotencyKey, answer, b.Events[0].ReceivedAt)
+	for ids := range slices.Chunk(eventIDs, db.InListStep) {
+		tie := db.NewQuery(`
+			INSERT INTO batch_events (key_seq, event_seq)
+			SELECT (SELECT seq FROM idempotency_keys WHERE workspace_seq = ? AND name = ?), seq
+			FROM events WHERE workspace_seq = ? AND id`, b.Workspace, b.IdempotencyKey, b.Workspace).InTexts(ids)
+		tx.ExecForRows(len(ids), tie.Text, tie.Args...)
+	}
 }
 
 func checkDeliveryCount(tx *db.Tx, b Batch, events []model.Event) error {

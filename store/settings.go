@@ -1,6 +1,7 @@
 package store
 
 import (
+	"bytes"
 	"context"
 	"errors"
 
@@ -12,6 +13,7 @@ import (
 const (
 	keyFingerprintSetting = "key_fingerprint"
 	browserKeysSetting    = "browser_keys"
+	retiredKeySetting     = "retired_key"
 )
 
 func (s *Store) setting(ctx context.Context, name string) ([]byte, error) {
@@ -57,4 +59,22 @@ func (s *Store) ReplaceKey(ctx context.Context, fingerprint, sealedBrowserKeys [
 		tx.Exec(update, browserKeysSetting, sealedBrowserKeys)
 		return nil
 	})
+}
+
+// RetireKey makes writes refuse new values that start with a secret key's label. Otherwise a node
+// that still encrypts with that key would store values that are lost once the key is thrown away.
+func (s *Store) RetireKey(ctx context.Context, label []byte) error {
+	return s.db.Exec(ctx, "retire the secret key",
+		`INSERT INTO settings (name, value) VALUES ($1, $2) ON CONFLICT (name) DO UPDATE SET value = excluded.value`,
+		retiredKeySetting, label)
+}
+
+// checkKeyNotRetired returns model.ErrKeyRetired for a value that was encrypted with the retired key.
+func checkKeyNotRetired(tx *db.Tx, sealed []byte) error {
+	label, err := db.Optional(db.One(tx, db.Scalar[[]byte],
+		`SELECT value FROM settings WHERE name = $1`, retiredKeySetting))
+	if label != nil && bytes.HasPrefix(sealed, *label) {
+		return model.ErrKeyRetired
+	}
+	return err
 }

@@ -55,7 +55,8 @@ func (b *bench) console(database storage) error {
 				return err
 			}
 		}
-		b.report(fmt.Sprintf("%s with %d workspaces, %s", page.path, shops, database.name), "", "%.1f ms", median(times))
+		name := fmt.Sprintf("%s with %d workspaces, %s", page.path, shops, database.name)
+		b.report(name, "", "%.1f ms", median(times))
 	}
 	return nil
 }

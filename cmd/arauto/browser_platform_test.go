@@ -83,9 +83,10 @@ func TestBrowserThePortalWorksInsideAnotherSiteAndTheConsoleFits(t *testing.T) {
 	origin := "http://" + strings.Replace(site.Listener.Addr().String(), "127.0.0.1", "localhost", 1)
 	logo := filepath.Join(t.TempDir(), "logo.svg")
 	must(t, os.WriteFile(logo, []byte(`<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 9 1"><path d="M0 0h9v1z"/></svg>`), 0o600))
+	longName := strings.Repeat("Vitrine ", 11) + "Vitrine"
 	platform = caller{in.serve("--platform-token", token, "--retry-schedule", "1ms,1ms,1h",
 		"--frame-ancestors", origin, "--portal-url", origin+"/portal",
-		"--brand-name", strings.Repeat("Vitrine ", 12), "--brand-logo", logo, "--brand-color", "ffe600"), token}
+		"--brand-name", longName, "--brand-logo", logo, "--brand-color", "ffe600"), token}
 	site.Start()
 	platform.call(http.StatusCreated, http.MethodPost, "/v1/workspaces",
 		fmt.Sprintf(`{"name":%q,"external_id":"shop_1"}`, strings.Repeat("comprido", 12)))
@@ -113,7 +114,7 @@ func TestBrowserThePortalWorksInsideAnotherSiteAndTheConsoleFits(t *testing.T) {
 
 	b.do(chromedp.Navigate(origin + "/embed"))
 	b.seeInFrame("Destinos")
-	b.pressInFrame("Vitrine Vitrine")
+	b.pressInFrame("Voltar para " + longName)
 	b.see("Configurações da plataforma")
 
 	b.wantQuietConsole()

@@ -160,6 +160,9 @@ func liveThroughTheStory(in *installation) fixtureKeys {
 		// A release that has this route also erases, and has operators.
 		api.publish(`{"type":"price.created","data":{"object":{"id":"prc_1"}}}`)
 		api.call(http.StatusOK, http.MethodPost, "/v1/objects/price/prc_1/erase", "")
+		header := http.Header{"Authorization": {"Bearer " + api.key}, "Idempotency-Key": {"batch"}}
+		exchange(t, http.MethodPost, api.url+"/v1/events/batch",
+			`{"events":[{"type":"price.created","data":{"object":{"id":"prc_2"}}}]}`, header)
 		const operator = "operacao@plataforma.example"
 		in.addMember("platform", operator, model.RoleOwner)
 		api.signInByForm(operator).post(views.EnterWorkspacePath(workspace), nil)

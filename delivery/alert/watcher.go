@@ -41,7 +41,6 @@ func (w *Watcher) Watch(ctx context.Context) (more bool, err error) {
 		}
 		decision := w.Policy.decide(candidate, now)
 		// An incident never changes without a stage to tell of, so there is nothing to save either.
-
 		if len(decision.Stages) == 0 {
 			continue
 		}

@@ -47,6 +47,8 @@ func objectOf(box secret.Box, a model.Announcement, d model.Destination) (jsondo
 	if err != nil {
 		return nil, err
 	}
+	// These events travel further than the API's answers, and a query may hold a token.
+	described = described.With("url", jsondoc.Quote(endpoint.MaskTokens(d.URL)))
 	var last model.Attempt
 	if a.LastFailure != nil {
 		last = *a.LastFailure

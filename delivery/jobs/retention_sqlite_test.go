@@ -91,6 +91,12 @@ func TestRetentionEmptiesEveryTableThatGrows(t *testing.T) {
 	_, err = r.Service.EraseObject(ctx, r.Owner, r.Publish("price.created").ObjectKey())
 	r.Must(err)
 	r.FinishErasures()
+	from := r.Origin()
+	from.IdempotencyKey = "batch"
+	_, _, err = r.Service.PublishBatch(ctx, r.Owner, from,
+		[]byte(`{"events":[{"type":"price.created","data":{"object":{"id":"prc_9"}}}]}`))
+	r.Must(err)
+	r.Drain()
 
 	tables := growingTables(r, db)
 	for _, table := range tables {

@@ -53,6 +53,11 @@ func TestChangingTheKeyLosesNothingAndCostsNoAttempt(t *testing.T) {
 		deliverytest.Equal(t, "values encrypted anew", resealed, 2)
 		_, err = oldOnly.Adopt(ctx, r.Store)
 		deliverytest.ErrorIs(t, "the old key afterwards", err, keyring.ErrWrongKey)
+		// This node has both keys, but was never told to encrypt with the new one.
+		restartWith(r, keyring.Ring{Current: r.Key, Previous: &newOnly.Current})
+		_, err = r.Service.RotateSecret(ctx, r.Owner, older.ID)
+		deliverytest.ErrorIs(t, "a new secret under the old key", err, model.ErrKeyRetired)
+
 		restartWith(r, newOnly)
 		r.Must(newOnly.CheckOpensAll(ctx, r.Store))
 		r.Drain()

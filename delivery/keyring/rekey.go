@@ -9,7 +9,7 @@ import (
 	"github.com/arauto-webhooks/arauto/store/model"
 )
 
-// maxPasses ends a change that a node keeps undoing. Otherwise the second pass finds nothing.
+// maxPasses allows for writes that were under way when the key was retired. Otherwise the second pass finds nothing.
 const maxPasses = 5
 
 // ErrStillSealing says that values keep appearing under the previous key.
@@ -25,6 +25,11 @@ func (r Ring) Rekey(ctx context.Context, s *store.Store) (resealed int, err erro
 	}
 	if err := r.CheckOpensAll(ctx, s); err != nil {
 		return 0, err
+	}
+	if r.Previous != nil && *r.Previous != r.Current {
+		if err := s.RetireKey(ctx, r.Previous.Label()); err != nil {
+			return 0, err
+		}
 	}
 	for range maxPasses {
 		found, err := resealAll(ctx, s, r.Box())

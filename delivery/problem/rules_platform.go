@@ -5,7 +5,7 @@ var (
 	KeyIsChanging = rule(Unavailable, "secret_key_changing",
 		"this server is waiting to be given a new encryption key; try again shortly")
 	Erased = rule(Gone, "erased",
-		"what this request made has been erased, and repeating the request does not bring it back")
+		"what this request made has been erased or has expired, and repeating the request does not bring it back")
 	BatchSize    = rule(Invalid, "batch_size", "must have from 1 to %d events")
 	BatchTooWide = rule(Invalid, "too_many_deliveries",
 		"these events would make more than %d deliveries; send fewer at a time")

@@ -30,13 +30,16 @@ type boxKey struct {
 	aead  cipher.AEAD
 }
 
+// Label is what the values that are sealed with the key start with.
+func (k Key) Label() []byte { return append([]byte(labelMark), k.Derive("id")[:keyIDLength]...) }
+
 // NewBox returns a box that seals with key, and also opens what any of readOnly has sealed.
 func NewBox(key Key, readOnly ...Key) Box {
 	var box Box
 	for _, k := range append([]Key{key}, readOnly...) {
 		block := must(aes.NewCipher(k.Derive("at rest")))
 		box.keys = append(box.keys, boxKey{
-			label: append([]byte(labelMark), k.Derive("id")[:keyIDLength]...),
+			label: k.Label(),
 			aead:  must(cipher.NewGCMWithRandomNonce(block)),
 		})
 	}

@@ -56,6 +56,13 @@ CREATE TABLE erased_names (
 );
 CREATE INDEX erased_names_by_age ON erased_names (erased_at);
 
+CREATE TABLE batch_events (
+    key_seq   BIGINT NOT NULL REFERENCES idempotency_keys ON DELETE CASCADE,
+    event_seq BIGINT NOT NULL REFERENCES events ON DELETE CASCADE,
+    PRIMARY KEY (event_seq, key_seq)
+);
+CREATE INDEX batch_events_by_key ON batch_events (key_seq);
+
 ALTER TABLE idempotency_keys
     ADD COLUMN object_kind TEXT COLLATE "C" NOT NULL DEFAULT '',
     ADD COLUMN object_id TEXT COLLATE "C" NOT NULL DEFAULT '';

@@ -99,6 +99,14 @@ UPDATE idempotency_keys SET
 WHERE object_id = '' AND json_valid(CAST(response AS TEXT));
 CREATE INDEX idempotency_keys_by_object ON idempotency_keys (workspace_seq, object_id);
 
+-- The events in the answer to a batch that had a key, which lasts as long as any of them.
+CREATE TABLE batch_events (
+    key_seq   INTEGER NOT NULL REFERENCES idempotency_keys ON DELETE CASCADE,
+    event_seq INTEGER NOT NULL REFERENCES events ON DELETE CASCADE,
+    PRIMARY KEY (event_seq, key_seq)
+) WITHOUT ROWID;
+CREATE INDEX batch_events_by_key ON batch_events (key_seq);
+
 -- Earlier releases left deleted text in the file's free pages. Filling
 -- them and freeing them again, now with secure_delete, turns them into zeros.
 CREATE TABLE filler AS

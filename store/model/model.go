@@ -19,6 +19,7 @@ var (
 	ErrDestinationDeleted = errors.New("the destination was deleted")
 	ErrErased             = errors.New("what the request made has been erased")
 	ErrExternalIDTaken    = errors.New("another workspace has the external id")
+	ErrKeyRetired         = errors.New("this node encrypts with a secret key that has been replaced")
 	ErrKeyReused          = errors.New("the idempotency key was used for another request")
 	ErrLastOwner          = errors.New("the workspace would be left without an owner")
 	ErrLimitReached       = errors.New("limit reached")

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/arauto-webhooks/arauto/delivery/deliverytest"
+	"github.com/arauto-webhooks/arauto/delivery/jobs"
 	"github.com/arauto-webhooks/arauto/delivery/option"
 	"github.com/arauto-webhooks/arauto/store/model"
 )
@@ -132,5 +133,31 @@ func TestAnImportLeavesSlotsForALiveEvent(t *testing.T) {
 		receiver.Await(3)
 		live := c.post("/v1/events", order).text("id")
 		deliverytest.Equal(t, "the fourth request", receiver.Await(4)[3].EventID(), live)
+	})
+}
+
+func TestTheKeyOfABatchLastsAsLongAsItsEventsAndOutlastsTheirErasure(t *testing.T) {
+	deliverytest.Each(t, func(t *testing.T, r *deliverytest.Rig) {
+		c := newClient(t, r)
+		_, d := r.Receiving(deliverytest.Answer(200), "order.*")
+		r.Act(r.Service.Pause, d)
+		send := func(key, order string) reply {
+			return c.with("Idempotency-Key", key).post(batchPath, batchOf(orderEvent("", order)))
+		}
+		pruneAfter := func(wait time.Duration) {
+			r.Advance(wait)
+			retention := jobs.Retention{Period: time.Hour, KeepPaused: jobs.PausedHistory}
+			r.Finish(jobs.Pruning(r.Store, r.Clock, retention).Step)
+		}
+		send("kept", "ord_1").expect(201)
+		send("erased", "ord_2").expect(201)
+		c.post("/v1/objects/order/ord_2/erase", "").expect(200)
+
+		pruneAfter(2 * time.Hour)
+		send("kept", "ord_1").expect(200)
+		send("erased", "ord_2").expect(410)
+		r.Resume(d, "")
+		pruneAfter(2 * time.Hour)
+		send("kept", "ord_1").expect(201)
 	})
 }

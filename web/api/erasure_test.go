@@ -54,7 +54,7 @@ func TestErasingAnObjectLeavesOnlyAnAuditEntryAndRefusesLateRetries(t *testing.T
 			func() reply { return c.post("/v1/events", published) },
 			func() reply { return c.post(batchPath, batchOf(published)) },
 			func() reply {
-				return c.with("Idempotency-Key", "batch").post(batchPath, batchOf(orderEvent("", "ord_1")))
+				return c.with("Idempotency-Key", buyer).post(batchPath, batchOf(orderEvent("", "ord_1")))
 			},
 		}
 		for _, request := range requests {

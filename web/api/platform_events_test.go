@@ -37,7 +37,7 @@ func TestThePlatformHearsOfEachTurnInADestinationsLifeOnce(t *testing.T) {
 		c := newClient(t, r)
 		erp := deliverytest.NewReceiver(t, deliverytest.Answer(404))
 		created := c.post("/v1/destinations",
-			`{"url":"`+erp.URLFor("ana:sigilo@127.0.0.1")+`","event_types":["*"],"headers":{"X-Key":"sigilo"}}`)
+			`{"url":"`+erp.URLFor("ana:sigilo@127.0.0.1")+`?token=sigilo","event_types":["*"],"headers":{"X-Key":"sigilo"}}`)
 		path := "/v1/destinations/" + created.text("id")
 		event := hears("destination.created").has("data.object.id", created.text("id")).
 			has("data.object.workspace_id", r.Workspace.ID).has("data.object.workspace_external_id", "shop_1")

@@ -53,6 +53,9 @@ func (v *visit) languageOf(visitor model.Visitor) model.Language {
 // adoptLanguage is for a sign-in that is starting. A language that was picked on the way in becomes
 // the account's. Without one, a person who has never chosen gets e-mail in the browser's.
 func (d *Dashboard) adoptLanguage(v *visit, visitor model.Visitor) error {
+	if keepsOwnLanguage(&visitor) {
+		return nil
+	}
 	if chosen, hasChosen := v.chosenLanguage(); hasChosen {
 		return d.Accounts.SetLanguage(v.ctx, visitor.Actor(), chosen)
 	}
@@ -79,9 +82,7 @@ func (d *Dashboard) chooseLanguage(v *visit, field string) error {
 	v.frame.Language = chosen
 	if keepsOwnLanguage(v.frame.Visitor) {
 		v.cookie.Values[cookieVisitLanguage] = string(chosen)
-		if err := v.saveCookie(); err != nil {
-			return err
-		}
+		return v.saveCookie()
 	}
 	if access.Allows(v.actor, access.ChooseLanguage) {
 		return d.Accounts.SetLanguage(v.ctx, v.actor, chosen)

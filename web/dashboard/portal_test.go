@@ -55,6 +55,7 @@ func TestAPortalLinkSaysWhoComesAndHow(t *testing.T) {
 			}
 		}
 		viewer.post(views.LanguagePath, url.Values{"language": {"en"}}).wantText("Read-only")
+		ana.post(views.LanguagePath, url.Values{"language": {"en"}}).wantText("Destinations")
 		newClient(r).enterByPortal(r, r.Workspace).wantText("Destinos")
 
 		unused := linkFor(r, account.PortalVisit{VisitorName: "Bia"})
