@@ -428,7 +428,7 @@ func usernameForPasswordManagers(email string) templ.Component {
 func alertChoice(ctx context.Context, f Form, w model.Workspace) tickBox {
 	box := tickBox{
 		name: AlertsField, value: w.ID, ticked: slices.Contains(f.Values[AlertsField], w.ID),
-		label: text.WantAlerts.In(ctx, w.Name),
+		label: text.WantAlerts.In(ctx, workspaceTitle(ctx, w)),
 	}
 	if w.AlertEmail == frame(ctx).Visitor.Person.Email {
 		box.hint = text.IsAlertAddress.In(ctx)
