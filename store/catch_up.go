@@ -137,7 +137,7 @@ func (s *Store) CountLeftByFailures(ctx context.Context, d model.Destination, no
 	failed.dueAfter = math.MaxInt64
 	query := failed.selectAll().Within(`SELECT (SELECT count(*) FROM (`, `) failed)`).
 		Add(` + (SELECT count(*) FROM deliveries
-			WHERE destination_seq = ? AND status = 'pending' AND epoch = ? AND priority IN (-1, 0, 1, 2))`,
+			WHERE destination_seq = ? AND status = 'pending' AND epoch = ? AND priority IN `+allPriorities+`)`,
 			d.Seq, d.Epoch)
 	return db.ReadOne(ctx, s.db.ForPages, "count what failures have left", db.Scalar[int], query.Text, query.Args...)
 }

@@ -97,7 +97,7 @@ func (s *Store) Undelivered(ctx context.Context, d model.Destination) (model.Und
 			SELECT
 				(SELECT count(*) FROM (
 					SELECT 1 FROM deliveries
-					WHERE destination_seq = $1 AND status = 'pending' AND epoch = $2 AND priority IN (-1, 0, 1, 2)
+					WHERE destination_seq = $1 AND status = 'pending' AND epoch = $2 AND priority IN `+allPriorities+`
 					LIMIT CAST($3 AS BIGINT)) waiting),
 				(SELECT count(*) FROM (
 					SELECT 1 FROM deliveries

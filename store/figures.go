@@ -155,7 +155,7 @@ func findStanding(tx *db.Tx, d model.Destination, since, now model.Millis) (mode
 			(SELECT count(*) FROM (
 				SELECT 1 FROM deliveries
 				WHERE destination_seq = dest.seq AND status = 'pending' AND epoch = dest.epoch
-					AND priority IN (-1, 0, 1, 2) AND due_at > $2
+					AND priority IN `+allPriorities+` AND due_at > $2
 				LIMIT CAST($3 AS BIGINT)) retrying),
 			COALESCE(`+firstDue+`, 0),
 			EXISTS (SELECT 1 FROM recoveries WHERE destination_seq = dest.seq AND finished_at + 0 = 0)
@@ -168,7 +168,7 @@ func findStanding(tx *db.Tx, d model.Destination, since, now model.Millis) (mode
 	if standing.Retrying > 0 && standing.Retrying < model.CountCap {
 		standing.Retrying, err = db.One(tx, db.Scalar[int], `
 			SELECT count(*) FROM deliveries
-			WHERE destination_seq = $1 AND status = 'pending' AND epoch = $2 AND priority IN (-1, 0, 1, 2)
+			WHERE destination_seq = $1 AND status = 'pending' AND epoch = $2 AND priority IN `+allPriorities+`
 				AND due_at > $3 AND NOT `+isTest,
 			d.Seq, d.Epoch, now)
 		if err != nil {

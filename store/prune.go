@@ -112,7 +112,7 @@ func (s *Store) SkipOverdue(ctx context.Context, cutoff, now model.Millis) (foun
 		find := db.NewQuery(`
 			SELECT seq FROM deliveries
 			WHERE status = 'pending' AND destination_seq = ? AND epoch = ?
-				AND priority IN (-1, 0, 1, 2) AND due_at < ?`,
+				AND priority IN `+allPriorities+` AND due_at < ?`,
 			d.Seq, d.Epoch, cutoff)
 		_, err := db.Write(ctx, s.db, "skip overdue deliveries", func(tx *db.Tx) (int, error) {
 			return skipBatch(tx, find, model.SkippedExpired, now)

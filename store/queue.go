@@ -11,6 +11,9 @@ import (
 // The queue is the pending deliveries, in an index by destination, epoch, priority and
 // due time. A statement names each model.Priority so that it can use that index's order.
 
+// allPriorities lists the values of model.Priority for IN. firstDue has them too, as rows.
+const allPriorities = `(-1, 0, 1, 2)`
+
 // firstDue is the earliest due time in the queue of the destination dest, or NULL if that
 // is empty. It costs an index probe for each priority, however long the queue is.
 const firstDue = `(
@@ -60,7 +63,7 @@ func (s *Store) QueueTotals(ctx context.Context) (model.QueueTotals, error) {
 	queues, err := db.ReadAll(ctx, s.db.ForPages, "count the queue", columns, `
 		SELECT paused_at > 0,
 			(SELECT count(*) FROM deliveries d WHERE d.destination_seq = dest.seq
-				AND d.epoch = dest.epoch AND d.priority IN (-1, 0, 1, 2) AND d.status = 'pending'),
+				AND d.epoch = dest.epoch AND d.priority IN `+allPriorities+` AND d.status = 'pending'),
 			COALESCE(`+firstDue+`, 0)
 		FROM destinations dest WHERE deleted_at = 0`)
 	if err != nil {
@@ -85,7 +88,7 @@ func (s *Store) CountDue(ctx context.Context, d model.Destination, now model.Mil
 		SELECT
 			(SELECT count(*) FROM (
 				SELECT 1 FROM deliveries
-				WHERE destination_seq = $1 AND status = 'pending' AND epoch = $2 AND priority IN (-1, 0, 1, 2)
+				WHERE destination_seq = $1 AND status = 'pending' AND epoch = $2 AND priority IN `+allPriorities+`
 					AND due_at <= $3
 				LIMIT CAST($4 AS BIGINT)) due)
 			+ (SELECT CAST(COALESCE(max(total - queued), 0) AS BIGINT) FROM recoveries

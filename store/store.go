@@ -7,8 +7,8 @@
 //
 //   - CROSS JOIN fixes the order in which SQLite reads the tables.
 //   - Adding 0 or an empty text to a column makes it only a filter, never a reason to pick an index.
-//   - A condition that is always true, such as "epoch >= 0" or "priority IN (-1, 0, 1, 2)", lets an
-//     index be used for that column and those after it. Those four are the values of model.Priority.
+//   - A condition that is always true, such as "epoch >= 0" or a priority IN allPriorities, lets an
+//     index be used for that column and those after it.
 //   - CAST(? AS …) in a LIMIT or a status spares SQLite from compiling the statement for each value.
 package store
 

@@ -24,6 +24,8 @@ type Frame struct {
 	URL       *url.URL
 	PublicURL string
 	Brand     brand.Brand
+	// BrandStyles is the brand's Stylesheet, which is worked out once and not for each page.
+	BrandStyles *brand.File
 	// IsFramed says that the page is inside the platform's own.
 	IsFramed bool
 	// Catalog is that of the visitor's workspace.
@@ -36,8 +38,6 @@ type Frame struct {
 	SendsMail bool
 	// Waits is the retry schedule.
 	Waits []time.Duration
-	// Retention is how long events and deliveries are kept.
-	Retention time.Duration
 	// Sealer seals the page's forms.
 	Sealer Sealer
 

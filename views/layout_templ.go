@@ -144,7 +144,7 @@ func document(title string, head templ.Component) templ.Component {
 				return templ_7745c5c3_Err
 			}
 		}
-		if colors := frame(ctx).Brand.Stylesheet(); colors != nil {
+		if colors := frame(ctx).BrandStyles; colors != nil {
 			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 12, "<link rel=\"stylesheet\" href=\"")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err

@@ -5,6 +5,7 @@ import (
 	"maps"
 	"net/url"
 	"slices"
+	"strings"
 )
 
 // The dashboard's addresses.
@@ -40,6 +41,9 @@ const (
 	ExportPath         = DeliveriesPath + "/export.csv"
 	ResendMatchingPath = DeliveriesPath + "/resend-matching"
 )
+
+// IsConsolePath reports whether a path is one of the operator's console.
+func IsConsolePath(path string) bool { return strings.HasPrefix(path, ConsolePath) }
 
 // EnterWorkspacePath is where an operator enters a customer's workspace.
 func EnterWorkspacePath(id string) string { return CustomersPath + "/" + url.PathEscape(id) + "/enter" }

@@ -28,11 +28,10 @@ type serverFlags struct {
 	SMTPURL        string            `name:"smtp-url" placeholder:"URL" help:"Mail server for alerts: smtp://user:password@host:587, or smtps://…"`
 	MailFrom       string            `placeholder:"ADDRESS" help:"Sender of e-mail."`
 	Catalog        string            `placeholder:"FILE" help:"JSON file that adds object kinds and event types, or replaces the built-in ones."`
-
-	MetricsAddr  string     `placeholder:"ADDRESS" help:"Serve Prometheus /metrics on a listener of its own."`
-	TrustedProxy networks   `placeholder:"CIDRS" help:"Proxies whose X-Forwarded-For names the client."`
-	LogLevel     slog.Level `default:"info" help:"debug, info, warn or error."`
-	LogFormat    string     `default:"text" enum:"text,json" help:"text or json."`
+	MetricsAddr    string            `placeholder:"ADDRESS" help:"Serve Prometheus /metrics on a listener of its own."`
+	TrustedProxy   networks          `placeholder:"CIDRS" help:"Proxies whose X-Forwarded-For names the client."`
+	LogLevel       slog.Level        `default:"info" help:"debug, info, warn or error."`
+	LogFormat      string            `default:"text" enum:"text,json" help:"text or json."`
 	platformFlags
 }
 

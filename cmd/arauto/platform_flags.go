@@ -54,11 +54,10 @@ func (f platformFlags) brand() (brand.Brand, error) {
 func (f platformFlags) portal(publicURL *url.URL) (dashboard.Portal, error) {
 	portal := dashboard.Portal{IsInUse: f.token() != ""}
 	if typed := input.Trim(f.PortalURL); typed != "" {
-		page, err := url.Parse(typed)
-		if err != nil || (page.Scheme != "https" && page.Scheme != "http") || page.Host == "" {
+		portal.URL = input.WebAddress(typed)
+		if portal.URL == nil {
 			return dashboard.Portal{}, errors.New("--portal-url must be an address such as https://app.example/hooks")
 		}
-		portal.URL = page
 	}
 	for typed := range strings.FieldsSeq(strings.ReplaceAll(f.FrameAncestors, ",", " ")) {
 		origin := strings.ToLower(strings.TrimRight(typed, "/"))

@@ -94,8 +94,8 @@ func cleanReturnURL(typed string) (string, error) {
 	if err := input.CheckText("return_url", typed, maxAddressLength); err != nil || typed == "" {
 		return "", err
 	}
-	address, err := url.Parse(typed)
-	if err != nil || (address.Scheme != "https" && address.Scheme != "http") || address.Host == "" {
+	address := input.WebAddress(typed)
+	if address == nil {
 		return "", problem.BadReturnURL.At("return_url")
 	}
 	return address.String(), nil

@@ -2,6 +2,7 @@
 package input
 
 import (
+	"net/url"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -43,4 +44,13 @@ func Clip(text string, maxBytes int) string {
 		return text
 	}
 	return strings.ToValidUTF8(text[:maxBytes], "")
+}
+
+// WebAddress returns the address of a page on some site, or nil if text is none.
+func WebAddress(text string) *url.URL {
+	address, err := url.Parse(text)
+	if err != nil || (address.Scheme != "https" && address.Scheme != "http") || address.Host == "" {
+		return nil
+	}
+	return address
 }

@@ -12,8 +12,8 @@ func (d *Dashboard) mountBrand(e *echo.Echo) {
 	if logo := d.Brand.Logo; logo != nil {
 		e.GET(brand.LogoPath, serveFile(logo))
 	}
-	if colors := d.Brand.Stylesheet(); colors != nil {
-		e.GET(brand.StylesheetPath, serveFile(colors))
+	if d.brandStyles != nil {
+		e.GET(brand.StylesheetPath, serveFile(d.brandStyles))
 	}
 }
 

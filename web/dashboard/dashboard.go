@@ -55,6 +55,8 @@ type Dashboard struct {
 	frameCookies *sessions.CookieStore
 	origins      *http.CrossOriginProtection
 	seals        secret.Box
+	// brandStyles is nil without a colour.
+	brandStyles *brand.File
 	// pages holds each route's handler for GET, by its path.
 	pages map[string]handler
 	// Strangers have a gate of their own, so that a flood of them leaves owners alone.
@@ -75,6 +77,7 @@ func New(config Config) (*Dashboard, error) {
 		frameCookies: newFrameCookieStore(config),
 		origins:      origins,
 		seals:        secret.NewBox(config.Keys.FormSeals),
+		brandStyles:  config.Brand.Stylesheet(),
 		pages:        map[string]handler{},
 		publicGate:   request.NewGate(maxRequests, maxPublicFormSize),
 		signedInGate: request.NewGate(maxRequests, maxFormSize),

@@ -73,7 +73,7 @@ func pageOfAnyWorkspace(address string) string {
 func (d *Dashboard) wayBackIn(v *visit) string {
 	hasLapsed := v.cookieText(cookiePortalOf) != "" && v.token() != ""
 	isPageForm := v.Request().Method == http.MethodPost && !v.byHTMX()
-	isForOperators := strings.HasPrefix(v.Request().URL.Path, views.ConsolePath)
+	isForOperators := views.IsConsolePath(v.Request().URL.Path)
 	if d.Portal.URL == nil || !hasLapsed || isPageForm || isForOperators || v.frame.IsFramed {
 		return views.SignInPath
 	}

@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"net/url"
-	"strings"
 	"time"
 
 	"github.com/gorilla/sessions"
@@ -59,13 +58,13 @@ func (d *Dashboard) beginVisit(c echo.Context) (*visit, error) {
 		Locale: text.Locale{
 			Language: v.signedOutLanguage(), Zone: time.UTC, Now: d.Service.Clock.Now(), BrandName: d.Brand.Name,
 		},
-		Brand:     d.Brand,
-		IsFramed:  d.isFramed(r),
-		URL:       views.WithoutWorkspace(r.URL),
-		PublicURL: d.PublicURL.String(),
-		Waits:     d.Schedule,
-		Retention: d.Alerts.Retention,
-		SendsMail: d.SendsMail,
+		Brand:       d.Brand,
+		BrandStyles: d.brandStyles,
+		IsFramed:    d.isFramed(r),
+		URL:         views.WithoutWorkspace(r.URL),
+		PublicURL:   d.PublicURL.String(),
+		Waits:       d.Schedule,
+		SendsMail:   d.SendsMail,
 	}
 	v.ctx = views.WithFrame(r.Context(), v.frame)
 	if v.token() == "" {
@@ -88,7 +87,7 @@ func (d *Dashboard) identify(v *visit) error {
 		visitor.Portal.Language = cmp.Or(model.Language(v.cookieText(cookieVisitLanguage)), visitor.Portal.Language)
 	}
 	visitor = visitor.In(v.QueryParam(views.WorkspaceParameter))
-	if strings.HasPrefix(v.Request().URL.Path, views.ConsolePath) {
+	if views.IsConsolePath(v.Request().URL.Path) {
 		visitor = visitor.InPlatform()
 	}
 	v.actor = visitor.Actor()
