@@ -8,6 +8,7 @@ import (
 
 	"github.com/arauto-webhooks/arauto/delivery/access"
 	"github.com/arauto-webhooks/arauto/delivery/event"
+	"github.com/arauto-webhooks/arauto/delivery/filter"
 	"github.com/arauto-webhooks/arauto/delivery/jsondoc"
 	"github.com/arauto-webhooks/arauto/delivery/problem"
 	"github.com/arauto-webhooks/arauto/store"
@@ -37,7 +38,15 @@ func (s *Service) PublishBatch(
 	if err != nil {
 		return nil, false, err
 	}
-	stored, isRepeat, err := s.store.PublishBatch(ctx, batch)
+	var stored []model.Event
+	var isRepeat bool
+	err = s.withSieve(ctx, actor, func(sieve filter.Sieve) (err error) {
+		for i, place := range places {
+			batch.Events[place].Verdicts = sieve.Verdicts(envelopes[i])
+		}
+		stored, isRepeat, err = s.store.PublishBatch(ctx, batch)
+		return err
+	})
 	if errors.Is(err, model.ErrLimitReached) {
 		return nil, false, problem.BatchTooWide.At("events", MaxBatchDeliveries)
 	}

@@ -12,6 +12,7 @@ import (
 	"github.com/arauto-webhooks/arauto/delivery/jsondoc"
 	"github.com/arauto-webhooks/arauto/delivery/option"
 	"github.com/arauto-webhooks/arauto/delivery/problem"
+	"github.com/arauto-webhooks/arauto/delivery/secret"
 	"github.com/arauto-webhooks/arauto/store/model"
 )
 
@@ -62,7 +63,7 @@ type Review struct {
 	Backlog Backlog
 	// SkipsOnly, if set, is all that may be skipped.
 	SkipsOnly *model.Waiting
-	// DropHeaders keeps the saved headers from going to another host.
+	// DropHeaders keeps the saved headers, and OAuth2's tokens, from going to another host.
 	DropHeaders bool
 }
 
@@ -71,10 +72,7 @@ func (r Review) checkVersion(saved option.Settings, edited []string) error {
 	if r.Version == nil {
 		return nil
 	}
-	version, err := versionOf(saved)
-	if err != nil {
-		return err
-	}
+	version := OptionsVersion(saved.Digests())
 	isEdited := func(name string) bool { return slices.Contains(edited, name) }
 	if slices.ContainsFunc(version.ChangedSince(r.Version), isEdited) {
 		return model.ErrOutOfDate
@@ -115,6 +113,7 @@ func (s *Service) SaveDestination(
 		*credentials = after.Credentials
 		change := model.Change{Action: model.ActionDestinationEdited, Fields: fields}
 		change.MayMend = slices.ContainsFunc(changed, option.CanMend)
+		change.HasNewAddress = after.URL != before.URL || after.Credentials.ChatURL != before.Credentials.ChatURL
 		if review.Backlog == SkipBacklog && after.Host() != before.Host() {
 			d.SkipBacklog(s.now())
 			d.Health.CatchUpDeclinedAt = s.now()
@@ -216,4 +215,17 @@ func (s *Service) Describe(actor model.Actor, d model.Destination) (jsondoc.Docu
 		return nil, err
 	}
 	return announce.Describe(s.box, d)
+}
+
+// ClientCertificate returns what may be shown of a destination's client certificate, or nil if it has none.
+func (s *Service) ClientCertificate(actor model.Actor, d model.Destination) (*model.Certificate, error) {
+	if err := checkWithin(actor, access.ReadDeliveries, d.WorkspaceSeq); err != nil {
+		return nil, err
+	}
+	credentials, err := endpoint.OpenCredentials(s.box, d)
+	// A node that waits for a new secret key can still show everything else.
+	if errors.Is(err, secret.ErrUnknownKey) {
+		return nil, nil
+	}
+	return credentials.ClientCertificate.Facts(), err
 }

@@ -9,8 +9,10 @@ import (
 
 	"github.com/arauto-webhooks/arauto/delivery/access"
 	"github.com/arauto-webhooks/arauto/delivery/event"
+	"github.com/arauto-webhooks/arauto/delivery/filter"
 	"github.com/arauto-webhooks/arauto/delivery/ident"
 	"github.com/arauto-webhooks/arauto/delivery/input"
+	"github.com/arauto-webhooks/arauto/delivery/jsondoc"
 	"github.com/arauto-webhooks/arauto/delivery/problem"
 	"github.com/arauto-webhooks/arauto/store/model"
 )
@@ -89,12 +91,15 @@ func (s *Service) Publish(
 	e = newEvent(actor, from, envelope, s.Clock.Now())
 
 	var earlier *model.Event
-	if envelope.ID == "" && from.IdempotencyKey == "" {
-		err = s.store.Publish(ctx, e)
-	} else {
+	err = s.withSieve(ctx, actor, func(sieve filter.Sieve) (err error) {
+		e.Verdicts = sieve.Verdicts(envelope)
+		if envelope.ID == "" && from.IdempotencyKey == "" {
+			return s.store.Publish(ctx, e)
+		}
 		check := func(earlier model.Event) error { return checkRepeat(earlier, envelope) }
 		earlier, err = s.store.PublishOnce(ctx, e, from.IdempotencyKey, check)
-	}
+		return err
+	})
 	if err != nil {
 		return model.Event{}, false, err
 	}
@@ -118,10 +123,10 @@ func checkRepeat(earlier model.Event, repeat event.Envelope) error {
 	return problem.Reused.At(IdempotencyHeader)
 }
 
-// SendTest sends a sample event to one destination alone. With no type, it takes
-// the first that the destination subscribes to.
+// SendTest sends a sample event to one destination alone, whatever its filters say. With no
+// type, it takes the first that the destination subscribes to. Own, which may be nil, is laid over the sample.
 func (s *Service) SendTest(
-	ctx context.Context, actor model.Actor, destinationID, eventType string,
+	ctx context.Context, actor model.Actor, destinationID, eventType string, own jsondoc.Document,
 ) (model.Delivery, error) {
 	if err := access.Check(actor, access.ManageDestinations); err != nil {
 		return model.Delivery{}, err
@@ -137,9 +142,13 @@ func (s *Service) SendTest(
 	if !known {
 		return model.Delivery{}, problem.UnknownType.At("type", eventType)
 	}
+	test, err := sample.TestWith(own)
+	if err != nil {
+		return model.Delivery{}, problem.Within("object", err)
+	}
 	now := s.Clock.Now()
 	from := Origin{Source: model.FromTest, RequestID: ident.New("req", now)}
-	return s.store.PublishTest(ctx, actor, destinationID, newEvent(actor, from, sample.Test(), now))
+	return s.store.PublishTest(ctx, actor, destinationID, newEvent(actor, from, test, now))
 }
 
 // Event finds an event, with its body.

@@ -69,6 +69,9 @@ func (s *Service) countToMove(ctx context.Context, actor model.Actor, d model.De
 	return s.store.CountDue(ctx, d, s.now())
 }
 
+// tokenHeader stands among the names of MovedHeaders for the header in which OAuth2's tokens go.
+const tokenHeader = "Authorization (OAuth2)"
+
 // MovedHeaders names the saved headers whose hidden values an edit would take to another host.
 type MovedHeaders struct {
 	Host  string
@@ -105,6 +108,10 @@ func (s *Service) movedHeaders(actor model.Actor, saved option.Settings, edits [
 			trial.Credentials.Headers[name] = standIn
 		}
 	}
+	if o := saved.Credentials.OAuth2.Masked(); o != nil {
+		o.ClientSecret = standIn
+		trial.Credentials.OAuth2 = o
+	}
 	if err := trial.Apply(edits, s.optionRules(actor)); err != nil || trial.Host() == saved.Host() {
 		return MovedHeaders{}, err
 	}
@@ -113,6 +120,9 @@ func (s *Service) movedHeaders(actor model.Actor, saved option.Settings, edits [
 		if trial.Credentials.Headers[name] == standIn {
 			moved.Names = append(moved.Names, name)
 		}
+	}
+	if o := trial.Credentials.OAuth2; o != nil && o.ClientSecret == standIn {
+		moved.Names = append(moved.Names, tokenHeader)
 	}
 	return moved, nil
 }
@@ -125,6 +135,9 @@ func (s *Service) dropMovedHeaders(
 	after.Credentials.Headers = maps.Clone(after.Credentials.Headers)
 	for _, name := range moved.Names {
 		delete(after.Credentials.Headers, name)
+	}
+	if slices.Contains(moved.Names, tokenHeader) {
+		after.Credentials.OAuth2 = nil
 	}
 	return err
 }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/arauto-webhooks/arauto/delivery/access"
 	"github.com/arauto-webhooks/arauto/delivery/event"
+	"github.com/arauto-webhooks/arauto/delivery/filter"
 	"github.com/arauto-webhooks/arauto/delivery/jsondoc"
 	"github.com/arauto-webhooks/arauto/delivery/problem"
 	"github.com/arauto-webhooks/arauto/store"
@@ -63,7 +64,7 @@ func (s *Service) WriteSeenObject(
 	}
 
 	created := false
-	change := func(current *model.Object) (model.Object, *model.Event, error) {
+	change := func(current *model.Object, sieve filter.Sieve) (model.Object, *model.Event, error) {
 		action, envelope, err := describeWrite(how, current, stated)
 		if err != nil {
 			return model.Object{}, nil, err
@@ -83,19 +84,27 @@ func (s *Service) WriteSeenObject(
 		}
 		envelope.Type = key.Kind + "." + action
 		envelope.ObjectID = key.ID
-		return next, new(newEvent(actor, from, envelope, next.UpdatedAt.Time())), nil
+		envelope.CreatedAt = next.LastEventAt.Time()
+		e := newEvent(actor, from, envelope, next.UpdatedAt.Time())
+		e.Verdicts = sieve.Verdicts(envelope)
+		return next, &e, nil
 	}
 	write := store.ObjectWrite{
 		Workspace:      actor.WorkspaceSeq,
 		Key:            key,
 		IdempotencyKey: from.IdempotencyKey,
 		Now:            s.now(),
-		Change:         change,
 	}
 	if from.IdempotencyKey != "" {
 		write.Fingerprint = fingerprint(how, key, stated)
 	}
-	answer, isRepeat, err := s.store.ChangeObject(ctx, write)
+	var answer model.StoredAnswer
+	var isRepeat bool
+	err = s.withSieve(ctx, actor, func(sieve filter.Sieve) (err error) {
+		write.Change = func(current *model.Object) (model.Object, *model.Event, error) { return change(current, sieve) }
+		answer, isRepeat, err = s.store.ChangeObject(ctx, write)
+		return err
+	})
 	if err != nil {
 		return Written{}, err
 	}
@@ -150,11 +159,13 @@ func describeWrite(
 
 // nextVersion gives an object the times of its next version. They never run backwards,
 // even between nodes whose clocks differ, so its events are listed in their true order.
+// Each event's created_at is later than the last one's, by which a receiver can tell a stale event.
 func nextVersion(current *model.Object, action string, now model.Millis) model.Object {
 	var next model.Object
 	if current != nil {
 		next = *current
 	}
+	next.LastEventAt = max(now, next.LastEventAt+1, next.UpdatedAt+1)
 	next.UpdatedAt = max(now, next.UpdatedAt)
 	switch action {
 	case event.Created:

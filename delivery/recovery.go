@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/arauto-webhooks/arauto/delivery/access"
+	"github.com/arauto-webhooks/arauto/delivery/filter"
 	"github.com/arauto-webhooks/arauto/delivery/ident"
 	"github.com/arauto-webhooks/arauto/delivery/problem"
 	"github.com/arauto-webhooks/arauto/store/model"
@@ -26,7 +27,7 @@ func (s *Service) CountRecoverable(
 	if err := checkWithin(actor, access.Resend, d.WorkspaceSeq); err != nil {
 		return model.Recoverable{}, err
 	}
-	return s.store.CountRecoverable(ctx, d, selection, s.now(), quick)
+	return s.store.CountRecoverable(ctx, d, selection, s.now(), quick, filter.Judge)
 }
 
 // Recover starts sending a selection to a destination, in the background.

@@ -7,6 +7,7 @@ import (
 
 	"github.com/arauto-webhooks/arauto/delivery"
 	"github.com/arauto-webhooks/arauto/delivery/deliverytest"
+	"github.com/arauto-webhooks/arauto/delivery/filter"
 	"github.com/arauto-webhooks/arauto/delivery/jobs"
 	"github.com/arauto-webhooks/arauto/delivery/option"
 	"github.com/arauto-webhooks/arauto/store/model"
@@ -146,7 +147,7 @@ func TestCancellingKeepsTheNumberOfAnAttemptThatTheRecoveryOvertook(t *testing.T
 		receiver.Await(2)
 		r.Act(r.Service.Pause, d)
 		// By the clock of the node that runs the recovery, the retry is not due yet.
-		_, err := r.Store.AdvanceRecovery(t.Context(), recovery, due-1)
+		_, err := r.Store.AdvanceRecovery(t.Context(), recovery, due-1, filter.Judge)
 		r.Must(err)
 		release()
 		r.Drain()

@@ -9,6 +9,7 @@ import (
 	"github.com/arauto-webhooks/arauto/delivery"
 	"github.com/arauto-webhooks/arauto/delivery/deliverytest"
 	"github.com/arauto-webhooks/arauto/delivery/dispatch"
+	"github.com/arauto-webhooks/arauto/delivery/filter"
 	"github.com/arauto-webhooks/arauto/store/model"
 )
 
@@ -76,7 +77,7 @@ func TestARecoverySendsWhatItCountedAndNothingElse(t *testing.T) {
 		missed := r.Publish("order.created")
 		r.Publish("price.created")
 		_, other := r.Receiving(deliverytest.Answer(200), "asset.*")
-		_, err := r.Service.SendTest(t.Context(), r.Owner, other.ID, "order.created")
+		_, err := r.Service.SendTest(t.Context(), r.Owner, other.ID, "order.created", nil)
 		r.Must(err)
 		receiver, d := r.Receiving(deliverytest.Answer(200), "order.*")
 		delivered := r.Deliver()
@@ -90,7 +91,7 @@ func TestARecoverySendsWhatItCountedAndNothingElse(t *testing.T) {
 		receiver.Handle(deliverytest.Answer(200))
 
 		counts, err := r.Store.CountRecoverable(t.Context(), r.Reload(d), model.Selection{Retrying: true, Missed: true},
-			model.At(r.Clock.Now()), false)
+			model.At(r.Clock.Now()), false, filter.Judge)
 		r.Must(err)
 		deliverytest.Equal(t, "counts", counts, model.Recoverable{Finished: 2, Retrying: 1, Missed: 1})
 		run := func(selection model.Selection, n int) {
@@ -279,7 +280,7 @@ func TestSendEventGivesAMissedEventOnce(t *testing.T) {
 		r.Must(send(r.Owner, e.ID))
 		r.Must(send(r.Owner, e.ID))
 		r.Expect(e, d, "succeeded 1.1=200")
-		test, err := r.Service.SendTest(t.Context(), r.Owner, other.ID, "price.created")
+		test, err := r.Service.SendTest(t.Context(), r.Owner, other.ID, "price.created", nil)
 		r.Must(err)
 		deliverytest.ErrorIs(t, "another's test event", send(r.Owner, test.EventID), model.ErrTestEvent)
 		_, stranger := r.NewWorkspace("Outra")
@@ -313,7 +314,7 @@ func TestAQuickCountSaysWhenItStoppedEarly(t *testing.T) {
 		_, d := skippedBacklog(r, model.CountCap+1)
 		count := func(quick bool) model.Recoverable {
 			counts, err := r.Store.CountRecoverable(t.Context(), r.Reload(d), model.Selection{},
-				model.At(r.Clock.Now()), quick)
+				model.At(r.Clock.Now()), quick, filter.Judge)
 			r.Must(err)
 			return counts
 		}

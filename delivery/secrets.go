@@ -79,10 +79,23 @@ func (s *Service) SignNow(
 	if err != nil {
 		return endpoint.Request{}, err
 	}
+	body := e.Body
+	if d.Format.IsChat() {
+		workspace, err := s.store.Workspace(ctx, d.WorkspaceSeq)
+		if err != nil {
+			return endpoint.Request{}, err
+		}
+		body = s.compose(d.Format, workspace, e)
+		// A chat's address is never read back, so the request gets the masked one.
+		to.URL, err = endpoint.ParseSavedURL(d.URL)
+		if err != nil {
+			return endpoint.Request{}, err
+		}
+	}
 	if err := s.store.AuditSigning(ctx, actor, d, e.ID, s.now()); err != nil {
 		return endpoint.Request{}, err
 	}
-	return to.Sign(e.ID, e.Body, s.Clock.Now()), nil
+	return to.Sign(e.ID, body, s.Clock.Now()), nil
 }
 
 // SecretChange is one of the things that can be done to a destination's signing secrets.

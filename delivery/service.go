@@ -19,6 +19,7 @@ import (
 	"github.com/arauto-webhooks/arauto/delivery/submission"
 	"github.com/arauto-webhooks/arauto/store"
 	"github.com/arauto-webhooks/arauto/store/model"
+	"github.com/arauto-webhooks/arauto/store/share"
 )
 
 // Config is what a Service is made from.
@@ -28,6 +29,8 @@ type Config struct {
 	Guard   endpoint.Guard
 	Catalog *event.Catalog
 	Clock   clock.Clock
+	// Compose writes what a chat is sent.
+	Compose model.Composer
 }
 
 // Service carries out operations. The store and the key stay private, so that nothing gets past an operation's check.
@@ -40,8 +43,11 @@ type Service struct {
 	store   *store.Store
 	box     secret.Box
 	guard   endpoint.Guard
+	compose model.Composer
 
 	largeSummaries summaryCache
+	sieves         sieveCache
+	feedWaiters    *share.Pool
 }
 
 // New returns the service.
@@ -53,6 +59,8 @@ func New(config Config) *Service {
 		store:       config.Store,
 		box:         config.Box,
 		guard:       config.Guard,
+		compose:     config.Compose,
+		feedWaiters: share.NewPool(maxFeedWaiters),
 	}
 }
 
@@ -99,6 +107,8 @@ func Explain(err error) []*problem.Problem {
 		err = problem.DestinationDeleted.New()
 	case errors.Is(err, model.ErrTestEvent):
 		err = problem.TestElsewhere.New()
+	case errors.Is(err, model.ErrCursorExpired):
+		err = problem.CursorExpired.At("cursor")
 	case errors.Is(err, model.ErrErased):
 		err = problem.Erased.New()
 	case errors.Is(err, model.ErrKeyReused):

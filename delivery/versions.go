@@ -1,9 +1,6 @@
 package delivery
 
 import (
-	"crypto/sha256"
-	"fmt"
-
 	"github.com/arauto-webhooks/arauto/delivery/access"
 	"github.com/arauto-webhooks/arauto/delivery/endpoint"
 	"github.com/arauto-webhooks/arauto/delivery/option"
@@ -34,22 +31,5 @@ func (s *Service) OptionsVersion(actor model.Actor, d model.Destination) (Option
 	if err != nil {
 		return nil, err
 	}
-	return versionOf(option.Settings{Options: d.Options, Credentials: credentials})
-}
-
-func versionOf(settings option.Settings) (OptionsVersion, error) {
-	shown, err := settings.Shown()
-	if err != nil {
-		return nil, err
-	}
-	masked := map[string]string{
-		option.URL.Name():     string(settings.Credentials.URLPassword),
-		option.Headers.Name(): settings.Credentials.Headers.Lines(),
-	}
-	version := OptionsVersion{}
-	for name, values := range shown.Form {
-		sum := sha256.Sum256(fmt.Appendf(nil, "%q %q", values, masked[name]))
-		version[name] = string(sum[:])
-	}
-	return version, nil
+	return option.Settings{Options: d.Options, Credentials: credentials}.Digests(), nil
 }

@@ -27,13 +27,25 @@ document.addEventListener("change", ({ target }) => {
   }
 });
 
-// The warning about Google Apps Script appears as soon as such an address is typed.
+// What there is to say about an address of Google Apps Script, Slack or Discord appears as soon as one is typed.
 document.addEventListener("input", ({ target }) => {
-  const warning = target.name === "url" && document.getElementById("apps-script");
-  if (!warning) return;
-  const address = URL.parse(target.value);
-  warning.hidden = !address || !new RegExp(warning.dataset.pattern).test(address.hostname + address.pathname);
+  const suggestion = target.name === "url" && document.getElementById("chat-suggestion");
+  if (!suggestion) return;
+  const address = URL.parse(target.value.trim());
+  for (const note of target.form.querySelectorAll("[data-pattern]")) {
+    note.hidden = !address || !new RegExp(note.dataset.pattern).test(address.hostname + address.pathname);
+  }
+  suggestion.hidden = target.value.includes("**") || !suggestion.querySelector("[data-pattern]:not([hidden])");
 });
+
+// A test's own values are those of the chosen type's kind.
+function showValuesOfChosenKind() {
+  for (const values of document.querySelectorAll("[data-kind]")) {
+    values.hidden = !values.closest("form").elements.type.value.startsWith(values.dataset.kind + ".");
+  }
+}
+document.addEventListener("change", showValuesOfChosenKind);
+showValuesOfChosenKind();
 
 // An action can be answered before the second click of a double click. That click would
 // then land on a new form, which the server rightly takes for a new action.

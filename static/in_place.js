@@ -9,7 +9,9 @@
   const retryMillis = 2000;
 
   const isRefresh = (ctx) => ctx.sourceElement.id === "live";
-  const isAction = (ctx) => ctx.request.method === "POST";
+  // The preview of filters posts their form, but does nothing.
+  const isPreview = (ctx) => ctx.sourceElement.id === "filter-preview";
+  const isAction = (ctx) => ctx.request.method === "POST" && !isPreview(ctx);
 
   // running holds the visitor's own requests, as opposed to refreshes.
   const running = new Set();
@@ -59,6 +61,8 @@
   function showFailure(ctx) {
     if (isAction(ctx)) {
       unanswered = ctx.sourceElement;
+    } else if (isPreview(ctx)) {
+      retryTimer = setTimeout(() => ctx.sourceElement.dispatchEvent(new Event("conditions-changed")), retryMillis);
     } else if (!isRefresh(ctx)) {
       retryTimer = setTimeout(() => askAgain(ctx), retryMillis);
     }

@@ -16,7 +16,9 @@ const Prefix = "/static/"
 // Every page loads these, in this order.
 var (
 	Stylesheets = []string{"app.css", "header.css", "figures.css", "forms.css", "lists.css", "code.css", "people.css"}
-	Scripts     = []string{"htmx.min.js", "app.js", "in_place.js", "focus.js", "history.js", "selection.js"}
+	Scripts     = []string{
+		"htmx.min.js", "app.js", "in_place.js", "focus.js", "history.js", "selection.js", "conditions.js",
+	}
 )
 
 //go:embed *.css *.js *.svg htmx.LICENSE

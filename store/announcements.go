@@ -1,6 +1,8 @@
 package store
 
 import (
+	"errors"
+
 	"github.com/arauto-webhooks/arauto/store/internal/db"
 	"github.com/arauto-webhooks/arauto/store/model"
 )
@@ -23,11 +25,21 @@ func announce(tx *db.Tx, word model.Announcer, a model.Announcement) error {
 			return err
 		}
 	}
-	e, err := word(a)
-	if err != nil {
-		return err
+	for {
+		e, err := word(a)
+		if err != nil {
+			return err
+		}
+		if err := publish(tx, e); !errors.Is(err, model.ErrUnjudged) {
+			return err
+		}
+		// These events are few and small, and can only be made in here, so they are judged in here too.
+		forgetSubscribers(tx, model.PlatformSeq)
+		a.Filters, err = findFilters(tx, model.PlatformSeq)
+		if err != nil {
+			return err
+		}
 	}
-	return publish(tx, e)
 }
 
 // announceIncident compares a decision with what is stored, so that each turn of an incident is announced once.

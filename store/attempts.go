@@ -6,12 +6,12 @@ import (
 )
 
 const attemptFields = `cycle, number, started_at, duration_ms, status_code, failure, error, url,
-	request_headers, response_headers, response_body, truncated`
+	request_headers, response_headers, response_body, truncated, request_body`
 
 func attemptColumns(a *model.Attempt) []any {
 	return []any{
 		&a.Cycle, &a.Number, &a.StartedAt, &a.DurationMS, &a.StatusCode, &a.Failure, &a.Error, &a.URL,
-		&a.RequestHeaders, &a.ResponseHeaders, &a.ResponseBody, &a.Truncated,
+		&a.RequestHeaders, &a.ResponseHeaders, &a.ResponseBody, &a.Truncated, &a.RequestBody,
 	}
 }
 
@@ -19,14 +19,14 @@ func attemptValues(delivery int64, a model.Attempt) []any {
 	return []any{
 		delivery,
 		a.Cycle, a.Number, int64(a.StartedAt), a.DurationMS, a.StatusCode, string(a.Failure), a.Error, a.URL,
-		a.RequestHeaders, a.ResponseHeaders, a.ResponseBody, a.Truncated,
+		a.RequestHeaders, a.ResponseHeaders, a.ResponseBody, a.Truncated, a.RequestBody,
 	}
 }
 
 func insertAttempt(tx *db.Tx, delivery int64, a model.Attempt) {
 	tx.Exec(`
 		INSERT INTO attempts (delivery_seq, `+attemptFields+`)
-		VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13)`,
+		VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14)`,
 		attemptValues(delivery, a)...)
 }
 
@@ -36,7 +36,7 @@ func insertAttempt(tx *db.Tx, delivery int64, a model.Attempt) {
 func insertOvertakenAttempt(tx *db.Tx, delivery int64, a model.Attempt) {
 	tx.Exec(`
 		INSERT INTO attempts (delivery_seq, `+attemptFields+`)
-		SELECT $1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13
+		SELECT $1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14
 		WHERE EXISTS (SELECT 1 FROM deliveries WHERE seq = CAST($1 AS BIGINT) AND cycle > CAST($2 AS BIGINT))
 		ON CONFLICT DO NOTHING`,
 		attemptValues(delivery, a)...)

@@ -101,6 +101,14 @@ func (c *claimer) claimBatch(request model.ClaimRequest) (model.ClaimedBatch, er
 	batch := batchInMaking{request: request, budget: budget, bytes: request.Bytes}
 	batch.Destination = head.destination
 	batch.NextDue = model.Earliest(head.nextLiveDue, head.nextRecoveredDue)
+	if head.destination.Format.IsChat() {
+		// The workspace may have been deleted since its destination was read.
+		workspace, err := db.Optional(findWorkspace(c.tx, request.WorkspaceSeq))
+		if err != nil || workspace == nil {
+			return model.ClaimedBatch{}, err
+		}
+		batch.Workspace = *workspace
+	}
 	if err := c.fill(&batch, head, slots, urgentSlots); err != nil {
 		return model.ClaimedBatch{}, err
 	}

@@ -26,7 +26,8 @@ type candidate struct {
 
 func candidateColumns(c *candidate) []any {
 	return []any{
-		&c.DeliverySeq, &c.Cycle, &c.Number, &c.Priority, &c.ReceivedAt, &c.EventID, &c.EventSeq, &c.bodySize, &c.Body,
+		&c.DeliverySeq, &c.Cycle, &c.Number, &c.Priority, &c.ReceivedAt, &c.EventID, &c.EventSeq, &c.IsTest,
+		&c.bodySize, &c.Body,
 	}
 }
 
@@ -49,7 +50,7 @@ func (due dueDeliveries) findNotInFlight(tx *db.Tx, priority model.Priority, lim
 		inFlight[i] = `"` + strconv.FormatInt(key.DeliverySeq, 10) + ":" + strconv.Itoa(key.Cycle) + `"`
 	}
 	return db.All(tx, candidateColumns, `
-		SELECT d.seq, d.cycle, d.attempts + 1, d.priority, d.received_at, e.id, e.seq,
+		SELECT d.seq, d.cycle, d.attempts + 1, d.priority, d.received_at, e.id, e.seq, e.source = 'test',
 			octet_length(e.body), CASE WHEN octet_length(e.body) < $7 THEN e.body END
 		FROM deliveries d CROSS JOIN events e
 		WHERE e.seq = d.event_seq
@@ -69,7 +70,7 @@ func (due dueDeliveries) findWithoutLease(tx *db.Tx, priority model.Priority, li
 		inFlight[i] = key.DeliverySeq
 	}
 	found, err := db.All(tx, candidateColumns, `
-		SELECT d.seq, d.cycle, d.attempts + 1, d.priority, d.received_at, e.id, e.seq,
+		SELECT d.seq, d.cycle, d.attempts + 1, d.priority, d.received_at, e.id, e.seq, e.source = 'test',
 			octet_length(e.body), CASE WHEN octet_length(e.body) < $7 THEN e.body END
 		FROM deliveries d CROSS JOIN events e
 		WHERE e.seq = d.event_seq

@@ -127,9 +127,10 @@ func (s *Store) ChangeDestination(
 				return model.Destination{}, err
 			}
 		}
-		if d.URL != before.URL {
+		if change.HasNewAddress {
 			noteNewAddress(tx, d.Seq, now)
 		}
+		noteSubscriptionChange(tx, before, d, now)
 		updateDestination(tx, d)
 		forgetSubscribers(tx, actor.WorkspaceSeq)
 		tx.NotifyUrgently(d.Seq)

@@ -170,6 +170,9 @@ var workspaceLeftovers = []string{
 	`DELETE FROM alerts WHERE seq IN (
 		SELECT a.seq FROM destinations dest CROSS JOIN alerts a
 		WHERE dest.workspace_seq = $1 AND a.destination_seq = dest.seq LIMIT CAST($2 AS BIGINT))`,
+	`DELETE FROM past_subscriptions WHERE seq IN (
+		SELECT p.seq FROM destinations dest CROSS JOIN past_subscriptions p
+		WHERE dest.workspace_seq = $1 AND p.destination_seq = dest.seq LIMIT CAST($2 AS BIGINT))`,
 	`DELETE FROM recovery_choices WHERE (recovery_seq, received_at, delivery_seq) IN (
 		SELECT c.recovery_seq, c.received_at, c.delivery_seq
 		FROM destinations dest CROSS JOIN recoveries r CROSS JOIN recovery_choices c

@@ -2,6 +2,7 @@ package store
 
 import (
 	"context"
+	"slices"
 
 	"github.com/arauto-webhooks/arauto/store/internal/db"
 	"github.com/arauto-webhooks/arauto/store/model"
@@ -49,6 +50,46 @@ func (s *Store) VisitEvents(
 		return struct{}{}, db.Each(tx, eventColumnsWithBody, visitAll, query.Text, query.Args...)
 	})
 	return err
+}
+
+// What LatestEvents reads at most.
+const (
+	latestOfEachType = 10
+	maxLatestBody    = 64 << 10
+	maxLatestBytes   = 2 << 20
+)
+
+// LatestEvents returns a few of the last events of each type, newest
+// first and with their bodies. It leaves out tests and large events.
+func (s *Store) LatestEvents(ctx context.Context, workspace int64) ([]model.Event, error) {
+	return db.Read(ctx, s.db.ForPages, "read the latest events", func(tx *db.Tx) ([]model.Event, error) {
+		types, err := storedTypes(tx, workspace)
+		if err != nil {
+			return nil, err
+		}
+		var latest []model.Event
+		bytes := 0
+		keep := func(e model.Event) bool {
+			latest = append(latest, e)
+			bytes += len(e.Body)
+			return bytes < maxLatestBytes
+		}
+		for i := 0; i < len(types) && bytes < maxLatestBytes; i++ {
+			// The inner limit bounds the reading where most events are left out.
+			err := db.Each(tx, eventColumnsWithBody, keep, `
+				SELECT `+eventFields+`, body FROM (
+					SELECT seq AS recent_seq, received_at AS at FROM events WHERE workspace_seq = $1 AND type = $2
+					ORDER BY received_at DESC, seq DESC LIMIT 100) recent CROSS JOIN events
+				WHERE seq = recent_seq AND source || '' <> 'test' AND length(body) <= $3
+				ORDER BY at DESC, recent_seq DESC LIMIT CAST($4 AS BIGINT)`,
+				workspace, types[i], maxLatestBody, latestOfEachType)
+			if err != nil {
+				return nil, err
+			}
+		}
+		slices.SortFunc(latest, func(a, b model.Event) int { return b.Position().Compare(a.Position()) })
+		return latest, nil
+	})
 }
 
 var eventListing = listing[model.Event]{

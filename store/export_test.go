@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/arauto-webhooks/arauto/store/internal/db"
+	"github.com/arauto-webhooks/arauto/store/model"
 	"github.com/arauto-webhooks/arauto/store/share"
 )
 
@@ -20,6 +21,18 @@ func (s *Store) Strings(statement string) ([]string, error) {
 // Exec runs a test's own statement.
 func (s *Store) Exec(statement string) error {
 	return s.db.Exec(context.Background(), "run a test's statement", statement)
+}
+
+// PublishHeldBack is Publish, with a commit that waits for hold to return. The event has its seq by then.
+func (s *Store) PublishHeldBack(e model.Event, hold func()) error {
+	return s.db.Write(context.Background(), "publish slowly", func(tx *db.Tx) error {
+		if err := publish(tx, e); err != nil {
+			return err
+		}
+		_, err := findEvent(tx, e.WorkspaceSeq, e.ID)
+		hold()
+		return err
+	})
 }
 
 // Statements runs operation, and returns the statements that it took.

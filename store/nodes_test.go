@@ -121,7 +121,7 @@ func TestACommitWakesTheOtherNode(t *testing.T) {
 func TestATestWakesTheOtherNodeUrgently(t *testing.T) {
 	n := newTwoNodes(t)
 	n.expectWake(model.Notification{DestinationSeq: n.destination.Seq, Urgent: true}, func() {
-		_, err := n.Service.SendTest(t.Context(), n.Owner, n.destination.ID, "")
+		_, err := n.Service.SendTest(t.Context(), n.Owner, n.destination.ID, "", nil)
 		n.Must(err)
 	})
 }

@@ -111,16 +111,17 @@ func saveObjectChange(tx *db.Tx, w ObjectWrite, change objectChange) (model.Stor
 	next := change.next
 	answer := model.StoredAnswer{Object: w.Key, Fingerprint: w.Fingerprint, Response: next.State}
 	if change.event != nil {
-		tx.Exec(`
-			INSERT INTO objects (workspace_seq, kind, id, created_at, updated_at, deleted_at, state)
-			VALUES ($1, $2, $3, $4, $5, $6, $7)
-			ON CONFLICT (workspace_seq, id, kind) DO UPDATE SET
-				created_at = excluded.created_at, updated_at = excluded.updated_at,
-				deleted_at = excluded.deleted_at, state = excluded.state`,
-			w.Workspace, w.Key.Kind, w.Key.ID, next.CreatedAt, next.UpdatedAt, next.DeletedAt, next.State)
 		if err := publish(tx, *change.event); err != nil {
 			return model.StoredAnswer{}, err
 		}
+		tx.Exec(`
+			INSERT INTO objects (workspace_seq, kind, id, created_at, updated_at, deleted_at, last_event_at, state)
+			VALUES ($1, $2, $3, $4, $5, $6, $7, $8)
+			ON CONFLICT (workspace_seq, id, kind) DO UPDATE SET
+				created_at = excluded.created_at, updated_at = excluded.updated_at, deleted_at = excluded.deleted_at,
+				last_event_at = excluded.last_event_at, state = excluded.state`,
+			w.Workspace, w.Key.Kind, w.Key.ID,
+			next.CreatedAt, next.UpdatedAt, next.DeletedAt, next.LastEventAt, next.State)
 		answer.EventID = change.event.ID
 	}
 	// The key is saved also when nothing changed: retried later, that write could undo another.
@@ -134,11 +135,11 @@ func checkObjectIsStill(tx *db.Tx, w ObjectWrite, read *model.Object) error {
 	if read != nil {
 		was = *read
 	}
-	// Two writes can share a millisecond, so the times alone do not tell.
+	// An object that was erased and made anew can have the same time, so that alone does not tell.
 	isSame, err := db.Optional(db.One(tx, db.Scalar[bool], `
-		SELECT COALESCE(created_at = $4 AND updated_at = $5 AND deleted_at = $6 AND state = $7, FALSE)
+		SELECT COALESCE(last_event_at = $4 AND state = $5, FALSE)
 		FROM objects WHERE workspace_seq = $1 AND id = $2 AND kind = $3`,
-		w.Workspace, w.Key.ID, w.Key.Kind, was.CreatedAt, was.UpdatedAt, was.DeletedAt, was.State))
+		w.Workspace, w.Key.ID, w.Key.Kind, was.LastEventAt, was.State))
 	switch {
 	case err != nil:
 		return err

@@ -15,7 +15,7 @@ import (
 
 var (
 	// The indexes, other than primary keys, of the tables that grow with history.
-	historyIndex = regexp.MustCompile(`\b(events_by|deliveries_by|audit_entries_by)_[a-z]+|deliveries_queue`)
+	historyIndex = regexp.MustCompile(`\b(events_by|deliveries_by|audit_entries_by)_[a-z]+|deliveries_queue|events_feed`)
 	// How SQLite and PostgreSQL word reading a whole table; d and e are their aliases.
 	fullScan = regexp.MustCompile(`(SCAN|Seq Scan on) (events|deliveries|attempts|audit_entries|d|e)\b`)
 	sorting  = regexp.MustCompile(`TEMP B-TREE|Sort`)
@@ -97,6 +97,10 @@ func TestListsAndClaimsUseTheirIndexes(t *testing.T) {
 				}), "events_by_request", false,
 			},
 			{"one event", func() error { _, err := s.Event(ctx, workspace, e.ID); return err }, "events_by_id", false},
+			{"feed", func() error {
+				_, _, err := s.Feed(ctx, workspace, model.FeedRequest{Limit: 25, Since: 1})
+				return err
+			}, "events_by_type events_feed", false},
 			{"audit log", auditLog(), "audit_entries_by_workspace", false},
 			{"audit log by action", auditLog(model.ActionPaused), "audit_entries_by_action", false},
 			{

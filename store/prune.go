@@ -35,6 +35,9 @@ var (
 	OldAuditEntries = Expiry{"audit entries", `
 		DELETE FROM audit_entries WHERE seq IN (
 			SELECT seq FROM audit_entries WHERE created_at < $1 LIMIT CAST($2 AS BIGINT) FOR UPDATE SKIP LOCKED)`}
+	OldSubscriptions = Expiry{"past subscriptions", `
+		DELETE FROM past_subscriptions WHERE seq IN (
+			SELECT seq FROM past_subscriptions WHERE ended_at < $1 LIMIT CAST($2 AS BIGINT) FOR UPDATE SKIP LOCKED)`}
 	OldErasedNames = Expiry{"the hashes of erased names", `
 		DELETE FROM erased_names WHERE (workspace_seq, name_hash) IN (
 			SELECT workspace_seq, name_hash FROM erased_names WHERE erased_at < $1 LIMIT CAST($2 AS BIGINT))`}

@@ -59,7 +59,7 @@ func (s *Store) PruneHistory(
 	if len(found.deliveries) > 0 || len(found.eventsWithoutDeliveries) > 0 {
 		err := s.db.Write(ctx, "prune history", func(tx *db.Tx) error {
 			tx.Lock(db.HistoryLock(workspace))
-			return deleteExpiredHistory(tx, found, cutoff)
+			return deleteExpiredHistory(tx, workspace, found, cutoff)
 		})
 		if err != nil {
 			return false, err
@@ -119,7 +119,7 @@ const deliveryHasExpired = `d.status <> 'pending' AND d.finished_at < ? AND NOT 
 	dest.deleted_at = 0 AND (dest.paused_at > 0 OR dest.resumed_at >= ?) AND d.received_at >= dest.keep_from)`
 
 // deleteExpiredHistory checks each row again, as it may have been resent since it was found.
-func deleteExpiredHistory(tx *db.Tx, found expiredHistory, cutoff model.Millis) error {
+func deleteExpiredHistory(tx *db.Tx, workspace int64, found expiredHistory, cutoff model.Millis) error {
 	var deliveries, theirEvents []int64
 	for _, delivery := range found.deliveries {
 		deliveries = append(deliveries, delivery.seq)
@@ -132,6 +132,8 @@ func deleteExpiredHistory(tx *db.Tx, found expiredHistory, cutoff model.Millis) 
 	if err := pruneDeliveries(tx, deliveries, func() { tx.Exec(expired.Text, expired.Args...) }); err != nil {
 		return err
 	}
+	events := slices.Concat(found.eventsWithoutDeliveries, theirEvents)
+	notePrunedFromFeed(tx, workspace, events)
 	for _, query := range []db.Query{
 		db.NewQuery(`
 			DELETE FROM attempts
@@ -140,7 +142,7 @@ func deleteExpiredHistory(tx *db.Tx, found expiredHistory, cutoff model.Millis) 
 		db.NewQuery(`
 			DELETE FROM events
 			WHERE NOT EXISTS (SELECT 1 FROM deliveries WHERE event_seq = events.seq)
-				AND seq`).In(slices.Concat(found.eventsWithoutDeliveries, theirEvents)),
+				AND seq`).In(events),
 		db.NewQuery(`UPDATE events SET partly_pruned = TRUE WHERE NOT partly_pruned AND seq`).In(theirEvents),
 	} {
 		tx.Exec(query.Text, query.Args...)

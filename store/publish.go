@@ -8,7 +8,7 @@ import (
 	"github.com/arauto-webhooks/arauto/store/model"
 )
 
-// Publish stores an event whose id is new, with a delivery for every destination that subscribes to its type.
+// Publish stores an event whose id is new, with a delivery for every destination that asks for it.
 func (s *Store) Publish(ctx context.Context, e model.Event) error {
 	return s.db.Append(ctx, "publish an event", func(tx *db.Tx) error { return publish(tx, e) })
 }
@@ -79,13 +79,14 @@ func (s *Store) PublishTest(
 	})
 }
 
+// publish refuses an event with model.ErrUnjudged before it writes anything.
 func publish(tx *db.Tx, e model.Event) error {
-	subscribers, err := findSubscribers(tx, e.WorkspaceSeq)
+	matching, err := subscribersOf(tx, e)
 	if err != nil {
 		return err
 	}
 	insertEvent(tx, e)
-	matching := subscribersOf(subscribers, e.Type)
+	tx.NotifyFeed(e.WorkspaceSeq)
 	for _, subscriber := range matching {
 		tx.Notify(subscriber.seq)
 	}
@@ -94,38 +95,6 @@ func publish(tx *db.Tx, e model.Event) error {
 	}
 	return nil
 }
-
-// subscriber is what publishing needs to know of a destination.
-type subscriber struct {
-	seq        int64
-	epoch      int64
-	eventTypes model.Patterns
-}
-
-func subscribersOf(all []subscriber, eventType string) []subscriber {
-	var matching []subscriber
-	for _, subscriber := range all {
-		if subscriber.eventTypes.Match(eventType) {
-			matching = append(matching, subscriber)
-		}
-	}
-	return matching
-}
-
-func subscribersKey(workspace int64) db.CacheKey {
-	return db.CacheKey{Subject: "subscribers", Seq: workspace}
-}
-
-// findSubscribers is cached, which saves every event a query.
-func findSubscribers(tx *db.Tx, workspace int64) ([]subscriber, error) {
-	columns := func(s *subscriber) []any { return []any{&s.seq, &s.epoch, &s.eventTypes} }
-	return db.Cached(tx, subscribersKey(workspace), func() ([]subscriber, error) {
-		return db.All(tx, columns,
-			`SELECT seq, epoch, event_types FROM destinations WHERE workspace_seq = $1 AND deleted_at = 0`, workspace)
-	})
-}
-
-func forgetSubscribers(tx *db.Tx, workspace int64) { tx.Forget(subscribersKey(workspace)) }
 
 // The statements that run for every event get plain strings and integers, as
 // database/sql would have to convert a named type by reflection.

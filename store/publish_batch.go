@@ -111,20 +111,16 @@ func saveBatchKey(tx *db.Tx, b Batch, eventIDs []string) {
 }
 
 func checkDeliveryCount(tx *db.Tx, b Batch, events []model.Event) error {
-	subscribers, err := findSubscribers(tx, b.Workspace)
-	if err != nil {
-		return err
-	}
-	eventsOfType := map[string]int{}
-	for _, e := range events {
-		eventsOfType[e.Type]++
-	}
 	deliveries := 0
-	for eventType, count := range eventsOfType {
-		deliveries += count * len(subscribersOf(subscribers, eventType))
-	}
-	if deliveries > b.MaxDeliveries {
-		return model.ErrLimitReached
+	for _, e := range events {
+		subscribers, err := subscribersOf(tx, e)
+		if err != nil {
+			return err
+		}
+		deliveries += len(subscribers)
+		if deliveries > b.MaxDeliveries {
+			return model.ErrLimitReached
+		}
 	}
 	return nil
 }

@@ -13,7 +13,24 @@ const recoveryLead = 5 * batchSize
 
 // AdvanceRecovery notes a recovery's progress, and queues its next batch if there is
 // room. It reports whether it queued or finished, after which it can go on at once.
-func (s *Store) AdvanceRecovery(ctx context.Context, running model.Recovery, now model.Millis) (moved bool, err error) {
+func (s *Store) AdvanceRecovery(
+	ctx context.Context, running model.Recovery, now model.Millis, judge model.Judge,
+) (moved bool, err error) {
+	var verdicts missedVerdicts
+	for {
+		moved, err = s.stepRecovery(ctx, running, now, &verdicts)
+		if err != nil || verdicts.wanted == nil {
+			return moved, err
+		}
+		if err := s.judgeMissed(ctx, &verdicts, judge); err != nil {
+			return false, err
+		}
+	}
+}
+
+func (s *Store) stepRecovery(
+	ctx context.Context, running model.Recovery, now model.Millis, verdicts *missedVerdicts,
+) (moved bool, err error) {
 	return db.Write(ctx, s.db, "advance a recovery", func(tx *db.Tx) (bool, error) {
 		// The lock goes by the destination's id, so the row is read once for that and again under the lock.
 		d, err := findDestinationBySeq(tx, running.DestinationSeq)
@@ -30,7 +47,7 @@ func (s *Store) AdvanceRecovery(ctx context.Context, running model.Recovery, now
 			return false, err
 		}
 		after := before
-		moved, err := advanceRecovery(tx, &after, d, now)
+		moved, err := advanceRecovery(tx, &after, d, now, verdicts)
 		if err != nil {
 			return false, err
 		}
@@ -41,7 +58,9 @@ func (s *Store) AdvanceRecovery(ctx context.Context, running model.Recovery, now
 	})
 }
 
-func advanceRecovery(tx *db.Tx, r *model.Recovery, d model.Destination, now model.Millis) (moved bool, err error) {
+func advanceRecovery(
+	tx *db.Tx, r *model.Recovery, d model.Destination, now model.Millis, verdicts *missedVerdicts,
+) (moved bool, err error) {
 	if d.Epoch != r.Epoch {
 		// Skipping a backlog ends the recoveries at once, but storage format 1 left that for later.
 		r.Finish(model.RecoveryCancelled, now)
@@ -67,11 +86,13 @@ func advanceRecovery(tx *db.Tx, r *model.Recovery, d model.Destination, now mode
 	case allQueued || unsent+batchSize > recoveryLead:
 		return false, nil
 	}
-	return true, queueNextBatch(tx, r, d, now)
+	return true, queueNextBatch(tx, r, d, now, verdicts)
 }
 
 // queueNextBatch looks at the next rows of the recovery's phase, oldest first, and queues those that are to be sent.
-func queueNextBatch(tx *db.Tx, r *model.Recovery, d model.Destination, now model.Millis) error {
+func queueNextBatch(
+	tx *db.Tx, r *model.Recovery, d model.Destination, now model.Millis, verdicts *missedVerdicts,
+) error {
 	// A backlog that was skipped just now has to be marked so before it can be found.
 	marked, err := markSkippedBacklog(tx, d)
 	if err != nil || marked > 0 {
@@ -90,7 +111,15 @@ func queueNextBatch(tx *db.Tx, r *model.Recovery, d model.Destination, now model
 		return err
 	}
 
-	queued, err := queueForRecovery(tx, *r, d, seqsOf(batch), now)
+	seqs := seqsOf(batch)
+	if r.Phase == model.RecoveryAddingMissed {
+		passing, isKnown := verdicts.keepPassing(d.Filters, seqs)
+		if !isKnown {
+			return nil
+		}
+		seqs = passing
+	}
+	queued, err := queueForRecovery(tx, *r, d, seqs, now)
 	if err != nil {
 		return err
 	}

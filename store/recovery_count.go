@@ -12,6 +12,7 @@ import (
 // the selection. With quick, it gives up once it would have to read model.CountCap rows.
 func (s *Store) CountRecoverable(
 	ctx context.Context, d model.Destination, selection model.Selection, now model.Millis, quick bool,
+	judge model.Judge,
 ) (model.Recoverable, error) {
 	return db.Read(ctx, s.db.ForPages, "count what can be recovered", func(tx *db.Tx) (model.Recoverable, error) {
 		types, err := storedTypes(tx, d.WorkspaceSeq)
@@ -51,10 +52,14 @@ func (s *Store) CountRecoverable(
 		}
 		if selection.Missed {
 			subscribed := eventRanges(d.WorkspaceSeq, d.EventTypes.Filter(types))
-			counts.Missed = counter.count(subscribed, `
-				AND source <> 'test' AND NOT partly_pruned
-				AND NOT EXISTS (SELECT 1 FROM deliveries WHERE event_seq = events.seq AND destination_seq = ?)`,
-				d.Seq)
+			const isMissed = `
+				AND source || '' <> 'test' AND NOT partly_pruned
+				AND NOT EXISTS (SELECT 1 FROM deliveries WHERE event_seq = events.seq AND destination_seq = ?)`
+			if d.Filters == "" {
+				counts.Missed = counter.count(subscribed, isMissed, d.Seq)
+			} else {
+				counts.Missed = counter.countPassing(subscribed, judge(d.Filters), isMissed, d.Seq)
+			}
 		}
 		counts.Partial = counter.gaveUp
 		if counter.err != nil {
@@ -85,12 +90,7 @@ type rangeCounter struct {
 func (c *rangeCounter) count(ranges []db.Query, condition string, args ...any) int {
 	total := 0
 	for _, indexRange := range ranges {
-		if c.quick && !c.gaveUp {
-			// The cost lies in the rows that are read, whether or not they meet the condition.
-			c.rowsLeft -= c.countUpTo(indexRange, c.rowsLeft)
-			c.gaveUp = c.rowsLeft == 0
-		}
-		if c.gaveUp {
+		if !c.mayRead(indexRange) {
 			break
 		}
 		total += c.countUpTo(indexRange.Add(condition, args...), math.MaxInt)
@@ -98,13 +98,25 @@ func (c *rangeCounter) count(ranges []db.Query, condition string, args ...any) i
 	return total
 }
 
+// mayRead takes a range off what a quick count may read. The cost
+// lies in the rows that are read, whether or not they meet a condition.
+func (c *rangeCounter) mayRead(indexRange db.Query) bool {
+	if c.quick && !c.gaveUp {
+		c.rowsLeft -= c.countUpTo(indexRange, c.rowsLeft)
+		c.gaveUp = c.rowsLeft == 0
+	}
+	return !c.gaveUp
+}
+
+func (c *rangeCounter) inPeriod(rows db.Query) db.Query {
+	return rows.Add(` AND received_at >= ? AND received_at <= ?`, c.period.Since, c.period.End())
+}
+
 func (c *rangeCounter) countUpTo(rows db.Query, limit int) int {
 	if c.err != nil {
 		return 0
 	}
-	query := rows.Add(` AND received_at >= ? AND received_at <= ?`, c.period.Since, c.period.End()).
-		Limit(limit).
-		Within(`SELECT count(*) FROM (`, `) counted`)
+	query := c.inPeriod(rows).Limit(limit).Within(`SELECT count(*) FROM (`, `) counted`)
 	var count int
 	count, c.err = db.One(c.tx, db.Scalar[int], query.Text, query.Args...)
 	return count

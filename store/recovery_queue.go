@@ -87,7 +87,7 @@ func addMissed(tx *db.Tx, r model.Recovery, events []int64, now model.Millis) (i
 		INSERT INTO deliveries (
 			workspace_seq, destination_seq, event_seq, type, received_at, status, epoch, due_at, priority, recovery_seq)
 		SELECT workspace_seq, ?, seq, type, received_at, 'pending', ?, ?, 1, ? FROM events
-		WHERE source <> 'test' AND NOT partly_pruned
+		WHERE source || '' <> 'test' AND NOT partly_pruned
 			AND NOT EXISTS (SELECT 1 FROM deliveries WHERE event_seq = events.seq AND destination_seq = ?)
 			AND seq`, r.DestinationSeq, r.Epoch, now, r.Seq, r.DestinationSeq).
 		In(events).

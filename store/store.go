@@ -14,6 +14,7 @@ package store
 
 import (
 	"context"
+	"sync/atomic"
 	"time"
 
 	"github.com/arauto-webhooks/arauto/migrations"
@@ -35,6 +36,8 @@ type Store struct {
 	objectTurns  *objectTurns
 	largeObjects *share.Pool
 	batches      *share.Pool
+	// settledEventSeq is a seq below which every event that will ever commit has done so.
+	settledEventSeq atomic.Int64
 }
 
 func newStore(database *db.DB) *Store {

@@ -16,6 +16,7 @@ var transferTables = []string{
 	"destinations", "destination_health", "events", "deliveries", "attempts", "rollups", "tallies",
 	"idempotency_keys", "objects", "recoveries", "recovery_choices", "recovered_deliveries", "alerts",
 	"reset_requests", "secret_views", "operator_visits", "erasures", "erased_names", "batch_events",
+	"past_subscriptions",
 }
 
 // TransferProgress is told how many of a table's rows have been copied.

@@ -25,7 +25,8 @@ func (s *Store) DeleteWorkspace(ctx context.Context, actor model.Actor, workspac
 			WHERE seq = $1`,
 			workspace, now)
 		tx.Exec(`
-			UPDATE destinations SET deleted_at = $2, paused_at = 0, url = '', description = '', credentials = $3
+			UPDATE destinations SET
+				deleted_at = $2, paused_at = 0, url = '', description = '', filters = '', credentials = $3
 			WHERE workspace_seq = $1`,
 			workspace, now, []byte{})
 		tx.Exec(`

@@ -10,6 +10,8 @@ import (
 	"strings"
 	"time"
 
+	"github.com/arauto-webhooks/arauto/delivery/filter"
+	"github.com/arauto-webhooks/arauto/delivery/option"
 	"github.com/arauto-webhooks/arauto/store/model"
 	"github.com/arauto-webhooks/arauto/views/text"
 )
@@ -49,6 +51,9 @@ func auditFieldName(ctx context.Context, field string) string {
 
 // auditValue words a value of the audit log, which is JSON as the API would give it.
 func auditValue(ctx context.Context, field string, encoded json.RawMessage) string {
+	if field == option.Filters.Name() {
+		return cmp.Or(text.Conditions(ctx, filter.Load(model.Filters(encoded)), nil), text.ValueBlank.In(ctx))
+	}
 	var value any
 	_ = json.Unmarshal(encoded, &value) // It was parsed as it was read from the store.
 	return cmp.Or(wordValue(ctx, field, value), text.ValueBlank.In(ctx))
@@ -71,6 +76,10 @@ func wordValue(ctx context.Context, field string, value any) string {
 			parts = append(parts, wordValue(ctx, field, element))
 		}
 	case map[string]any:
+		if field == option.ClientCertificate.Name() {
+			pem, _ := value["certificate"].(string)
+			return describeCertificate(ctx, pem)
+		}
 		for _, name := range slices.Sorted(maps.Keys(value)) {
 			parts = append(parts, name+": "+wordValue(ctx, field, value[name]))
 		}
@@ -89,6 +98,8 @@ func wordText(ctx context.Context, field, value string) string {
 		return text.Statuses[model.Status(value)].Plural.In(ctx)
 	case "outcome":
 		return text.Outcomes[model.Outcome(value)].Plural.In(ctx)
+	case "format":
+		return text.Formats[model.Format(value)].In(ctx)
 	case "event_types":
 		if value == "*" {
 			return text.AllEvents.In(ctx)

@@ -36,8 +36,24 @@ func (f Form) withAllProblemsAt(field string) Form {
 	return f
 }
 
+// withProblemsWithin is withAllProblemsAt for a form that has other fields too.
+func (f Form) withProblemsWithin(field string) Form {
+	f.Problems = slices.DeleteFunc(slices.Clone(f.Problems), func(p *problem.Problem) bool { return !p.IsAbout(field) })
+	return f.withAllProblemsAt(field)
+}
+
 func (f Form) hasProblemAt(field string) bool {
-	return slices.ContainsFunc(f.Problems, func(p *problem.Problem) bool { return p.Field == field })
+	return slices.ContainsFunc(f.Problems, func(p *problem.Problem) bool { return p.IsAbout(field) })
+}
+
+// errorWithin is errorAt for a group of fields that has one place for a message.
+func (f Form) errorWithin(ctx context.Context, group string) string {
+	for _, p := range f.Problems {
+		if p.IsAbout(group) {
+			return text.Problem(ctx, p)
+		}
+	}
+	return ""
 }
 
 // errorAt returns the message that belongs beside a field.
@@ -57,7 +73,7 @@ func (f Form) errorAt(ctx context.Context, field string) string {
 // errorsBesides returns the messages that have no place among the given fields.
 func (f Form) errorsBesides(ctx context.Context, fields []string) (messages []string) {
 	for _, p := range f.Problems {
-		if !slices.Contains(fields, p.Field) {
+		if !slices.ContainsFunc(fields, p.IsAbout) {
 			messages = append(messages, text.Problem(ctx, p))
 		}
 	}
@@ -68,6 +84,8 @@ func (f Form) errorsBesides(ctx context.Context, fields []string) (messages []st
 type field struct {
 	name        string
 	label, hint text.Phrase
+	// ownLabel stands in for label where that is no phrase, but a publisher's name for a field.
+	ownLabel string
 	// kind is the input's type; "textarea" and "select" are not inputs but are treated alike.
 	kind                      string
 	placeholder, autocomplete string

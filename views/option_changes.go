@@ -2,36 +2,64 @@ package views
 
 import (
 	"context"
+	"maps"
 	"net/url"
 	"slices"
 	"strings"
 
+	"github.com/arauto-webhooks/arauto/delivery/endpoint"
 	"github.com/arauto-webhooks/arauto/delivery/option"
+	"github.com/arauto-webhooks/arauto/store/model"
 	"github.com/arauto-webhooks/arauto/views/text"
 )
 
-// everydayOptions are the three questions of the form. All other options are folded away.
-var everydayOptions = []string{option.URL.Name(), option.Description.Name(), option.EventTypes.Name()}
+// panel is the names of some options that the form folds away together. Only its three questions are in none.
+type panel []string
+
+var (
+	filtersPanel        = panel{option.Filters.Name()}
+	authenticationPanel = panel{option.OAuth2.Name(), option.ClientCertificate.Name()}
+	advancedPanel       = panel{
+		option.CatchUp.Name(), option.Format.Name(), option.Headers.Name(), option.RateLimit.Name(),
+		option.MaxConcurrency.Name(), option.StandardWebhooks.Name(),
+	}
+)
+
+// isOpen reports whether the panel has a problem, something typed or a filter, all of which must be seen.
+func (p panel) isOpen(f Form) bool {
+	return slices.ContainsFunc(p, func(name string) bool {
+		if name == option.Filters.Name() {
+			return len(option.FilterRows(f.Values)) > 0 || f.Has(PreviewField) || f.hasProblemAt(name)
+		}
+		return f.Shown != nil && IsEdited(f.Values, f.Shown, name) || f.hasProblemAt(name)
+	})
+}
+
+// IsEdited reports whether a form has something else for an option than it showed.
+func IsEdited(typed, shown url.Values, name string) bool {
+	if name == option.Filters.Name() {
+		return !slices.Equal(option.FilterRows(typed), option.FilterRows(shown))
+	}
+	return !slices.Equal(wordsOf(typed, name), wordsOf(shown, name))
+}
+
+// wordsOf returns what a form has for an option, whatever white space a browser has put into it.
+func wordsOf(form url.Values, name string) (words []string) {
+	fields := option.FieldsOf(form, name)
+	for _, field := range slices.Sorted(maps.Keys(fields)) {
+		words = append(words, strings.Fields(strings.Join(fields[field], " "))...)
+	}
+	return words
+}
 
 // switchOptions are those that the form has a checkbox for.
 var switchOptions = []string{option.CatchUp.Name(), option.StandardWebhooks.Name()}
-
-// needsAdvancedPanel reports whether the folded options must be open for a problem, or something typed, to be seen.
-func needsAdvancedPanel(f Form) bool {
-	for _, name := range option.Names() {
-		isEdited := f.Shown != nil && !slices.Equal(strings.Fields(f.Get(name)), strings.Fields(f.Shown.Get(name)))
-		if !slices.Contains(everydayOptions, name) && (isEdited || f.hasProblemAt(name)) {
-			return true
-		}
-	}
-	return false
-}
 
 // OptionChanges words the saved values of the named options, which differ from those that a form showed.
 func OptionChanges(ctx context.Context, names []string, shown, saved url.Values) []Change {
 	changes := make([]Change, len(names))
 	for i, name := range names {
-		now := strings.TrimSpace(strings.Join(saved[name], ", "))
+		now := savedValue(ctx, name, saved)
 		isSwitch := slices.Contains(switchOptions, name)
 		switch {
 		case isSwitch && now == "":
@@ -40,10 +68,36 @@ func OptionChanges(ctx context.Context, names []string, shown, saved url.Values)
 			now = text.ValueOn.In(ctx)
 		case now == "":
 			now = text.ValueBlank.In(ctx)
-		case slices.Equal(saved[name], shown[name]):
+		case !IsEdited(saved, shown, name):
 			now = text.HiddenValueChanged.In(ctx, now)
 		}
 		changes[i] = Change{Field: text.OptionNames[name].In(ctx), Now: now}
 	}
 	return changes
+}
+
+func savedValue(ctx context.Context, name string, saved url.Values) string {
+	switch name {
+	case option.Filters.Name():
+		var lines []string
+		for _, row := range option.FilterRows(saved) {
+			lines = append(lines, row.Field+" "+text.Comparisons[row.Op].In(ctx)+" "+row.Value)
+		}
+		return strings.Join(lines, "\n")
+	case option.Format.Name():
+		return text.Formats[model.Format(saved.Get(name))].In(ctx)
+	case option.OAuth2.Name():
+		return strings.Join(wordsOf(saved, name), " ")
+	case option.ClientCertificate.Name():
+		return describeCertificate(ctx, saved.Get(name+".certificate"))
+	}
+	return strings.TrimSpace(strings.Join(saved[name], ", "))
+}
+
+// describeCertificate words a certificate in PEM, and gives "" for none.
+func describeCertificate(ctx context.Context, pem string) string {
+	if facts := (&endpoint.ClientCertificate{Certificate: pem}).Facts(); facts != nil {
+		return certificateFacts(ctx, *facts)
+	}
+	return ""
 }

@@ -103,7 +103,7 @@ func TestTheGuidesReceiversTakeRealDeliveries(t *testing.T) {
 			running := startProgram(t, receiver, r.Secret(d))
 			d = r.Edit(d, option.URL.To(running.await(`http://127\.0\.0\.1:\d+`)))
 
-			sent, err := r.Service.SendTest(t.Context(), r.Owner, d.ID, "order.updated")
+			sent, err := r.Service.SendTest(t.Context(), r.Owner, d.ID, "order.updated", nil)
 			r.Must(err)
 			test := model.Event{ID: sent.EventID}
 			r.Drain()

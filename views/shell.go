@@ -34,6 +34,14 @@ func fetchCommand(publicURL string, catalog *event.Catalog) string {
 	return apiCommand(publicURL, "/v1/objects/"+kind+"/"+id, "sk_live_…")
 }
 
+func feedCommand(publicURL string) string {
+	return apiCommand(publicURL, "/v1/feed?wait=20", "sk_live_…")
+}
+
+func listenCommand(publicURL string) string {
+	return "arauto listen --from " + shellQuote(publicURL) + " --key 'sk_live_…' --forward-to http://localhost:9000/"
+}
+
 // apiCommand is a curl line that calls the API with a key.
 func apiCommand(publicURL, path, key string) string {
 	return "curl " + shellQuote(publicURL+path) + " -H " + shellQuote("Authorization: Bearer "+key)

@@ -37,7 +37,7 @@ var whoMay = map[string][]string{
 		"GET /invitation/:token", "POST /invitation/:token",
 	},
 	"read publish full platform": {
-		"GET /v1/events", "GET /v1/events/:id", "GET /v1/event-types",
+		"GET /v1/events", "GET /v1/events/:id", "GET /v1/event-types", "GET /v1/feed",
 		"GET /v1/objects/:kind", "GET /v1/objects/:kind/:id",
 	},
 	"publish full platform": {

@@ -157,7 +157,8 @@ func liveThroughTheStory(in *installation) fixtureKeys {
 	workspace := platform.get("/v1/workspaces").list("data")[0].text("id")
 	platform.call(http.StatusCreated, http.MethodPost, "/v1/workspaces/"+workspace+"/portal-links", "")
 	if status, _ := exchange(t, http.MethodGet, api.url+"/v1/incidents", "", http.Header{}); status != http.StatusNotFound {
-		// A release that has this route also erases, and has operators.
+		// A release that has this route also filters, erases, and has operators.
+		api.call(http.StatusOK, http.MethodPatch, destination, `{"filters":[{"field":"order.id","op":"exists"}]}`)
 		api.publish(`{"type":"price.created","data":{"object":{"id":"prc_1"}}}`)
 		api.call(http.StatusOK, http.MethodPost, "/v1/objects/price/prc_1/erase", "")
 		header := http.Header{"Authorization": {"Bearer " + api.key}, "Idempotency-Key": {"batch"}}

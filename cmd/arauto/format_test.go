@@ -128,6 +128,12 @@ func expectTheStory(t *testing.T, in *installation, keys fixtureKeys) {
 		len(api.awaitDelivery("evt_a1", "succeeded").list("attempts")), 1)
 	deliverytest.Equal(t, "held deliveries", len(api.get("/v1/deliveries?status=held").list("data")), 3)
 
+	var fed []string
+	for _, e := range api.get("/v1/feed?limit=3").list("data") {
+		fed = append(fed, e.text("id"))
+	}
+	deliverytest.Equal(t, "the start of the feed", fed, []string{"evt_a1", "evt_a2", "evt_a3"})
+
 	receiver := deliverytest.NewReceiver(t, deliverytest.Answer(http.StatusOK))
 	d := api.get("/v1/destinations").list("data")[0]
 	deliverytest.Equal(t, "the destination",

@@ -20,11 +20,22 @@ import (
 
 type listenCommand struct {
 	Addr   string `default:"127.0.0.1:9000" help:"Listening address."`
-	Secret string `placeholder:"whsec_…" help:"The destination's secret. With it, a wrong signature gets 401."`
+	Secret string `placeholder:"whsec_…" help:"The destination's secret. With it, a wrong signature gets 401. With --from, what forwarded events are signed with."`
 	Status int    `default:"200" help:"The HTTP status to answer with."`
+
+	From      string   `placeholder:"URL" help:"Follow the events of the Arauto at this address, instead of receiving requests."`
+	Key       string   `placeholder:"sk_live_…" help:"With --from: an API key of the workspace; scope read is enough."`
+	ForwardTo string   `placeholder:"URL" help:"With --from: post each event to this address, signed like a delivery."`
+	Types     []string `placeholder:"order.*" help:"With --from: only these event types."`
 }
 
 func (cmd listenCommand) Run(c *console) error {
+	if cmd.From != "" {
+		return cmd.follow(c)
+	}
+	if cmd.ForwardTo != "" || len(cmd.Types) > 0 {
+		return errors.New("--forward-to and --types need --from")
+	}
 	if cmd.Status < 200 || cmd.Status > 599 {
 		return errors.New("--status must be from 200 to 599")
 	}

@@ -39,7 +39,7 @@ type commands struct {
 		List   keyListCommand   `cmd:"" help:"List a workspace's API keys, one a line."`
 		Revoke keyRevokeCommand `cmd:"" help:"Revoke an API key."`
 	} `cmd:"" help:"Manage API keys."`
-	Listen   listenCommand   `cmd:"" help:"Run a local receiver that verifies and prints what arrives."`
+	Listen   listenCommand   `cmd:"" help:"Run a local receiver that verifies and prints what arrives or, with --from, bring a workspace's events to this machine."`
 	Backup   backupCommand   `cmd:"" help:"Write a consistent copy of the SQLite database, even while serving."`
 	Restore  restoreCommand  `cmd:"" help:"Restore a backup into an empty --data."`
 	Transfer transferCommand `cmd:"" help:"Copy a stopped SQLite installation into an empty PostgreSQL database."`

@@ -36,6 +36,7 @@ func TestTransferMovesAnInstallationToPostgres(t *testing.T) {
 	appSecret := api.signInByForm(developerEmail).enableTwoFactor()
 	owner := api.signInByForm(ownerEmail)
 	owner.post(views.TeamPath, url.Values{"email": {"convite@loja.example"}, "role": {"support"}})
+	feedCursor := api.get("/v1/feed?limit=1")["meta"].(map[string]any)["next_cursor"].(string)
 	transfer().failsWith("already running")
 	api.stop()
 
@@ -59,6 +60,8 @@ func TestTransferMovesAnInstallationToPostgres(t *testing.T) {
 	if len(attempts) < 2 || attempts[0].text("status_code") != "503" {
 		t.Errorf("the attempts are %v, want those from before the move too", attempts)
 	}
+	deliverytest.Equal(t, "what follows a cursor from before the move",
+		api.get("/v1/feed?cursor=" + feedCursor).list("data")[0].text("type"), "product.created")
 	// New rows must be numbered after the copied ones.
 	api.awaitDelivery(api.publish(orderEvent), "succeeded")
 	api.call(http.StatusOK, http.MethodPatch, "/v1/objects/product/pro_1", `{"price":21}`)

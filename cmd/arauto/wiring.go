@@ -19,6 +19,7 @@ import (
 	"github.com/arauto-webhooks/arauto/delivery/mail"
 	"github.com/arauto-webhooks/arauto/delivery/send"
 	"github.com/arauto-webhooks/arauto/store/model"
+	"github.com/arauto-webhooks/arauto/views/chat"
 	mailviews "github.com/arauto-webhooks/arauto/views/mail"
 	"github.com/arauto-webhooks/arauto/web"
 	"github.com/arauto-webhooks/arauto/web/dashboard"
@@ -70,11 +71,19 @@ func (s *server) serving(listener net.Listener, handler http.Handler) task {
 func (s *server) guard() endpoint.Guard { return endpoint.Guard{Allowed: s.flags.AllowNetwork} }
 
 func (s *server) deliveryConfig(c clock.Clock) delivery.Config {
-	return delivery.Config{Store: s.store, Box: s.box, Guard: s.guard(), Catalog: s.catalog, Clock: c}
+	return delivery.Config{
+		Store: s.store, Box: s.box, Guard: s.guard(), Catalog: s.catalog, Clock: c, Compose: s.composer(),
+	}
+}
+
+func (s *server) composer() model.Composer {
+	return chat.Site{PublicURL: s.publicURL.String(), PortalURL: s.portal.URL, Catalog: s.catalog}.Compose
 }
 
 func (s *server) dispatchConfig(c clock.Clock) dispatch.Config {
-	sending := send.Config{Box: s.box, Guard: s.guard(), Timeout: s.flags.AttemptTimeout, Clock: c}
+	sending := send.Config{
+		Box: s.box, Guard: s.guard(), Timeout: s.flags.AttemptTimeout, Clock: c, Compose: s.composer(),
+	}
 	return dispatch.Config{
 		Store:       s.store,
 		Sender:      send.New(sending),

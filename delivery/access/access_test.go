@@ -73,8 +73,8 @@ func arguments(r *deliverytest.Rig, name string, signature reflect.Type, actor m
 func TestEveryOperationAsksTheTable(t *testing.T) {
 	r := deliverytest.New(t, storetest.MigratedSQLite(t))
 	reading := []string{
-		"Event", "Events", "EventsOfAny", "Object", "ObjectEvenIfDeleted", "Objects", "ObjectsByID",
-		"SummarizedEvents",
+		"Event", "Events", "EventsOfAny", "Feed", "LatestEvents", "Object", "ObjectEvenIfDeleted", "Objects",
+		"ObjectsByID", "SummarizedEvents",
 	}
 	publishing := []string{"Publish", "PublishBatch", "WriteObject", "WriteSeenObject"}
 	for name, c := range map[string]struct {

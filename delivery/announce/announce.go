@@ -6,6 +6,7 @@ import (
 
 	"github.com/arauto-webhooks/arauto/delivery/endpoint"
 	"github.com/arauto-webhooks/arauto/delivery/event"
+	"github.com/arauto-webhooks/arauto/delivery/filter"
 	"github.com/arauto-webhooks/arauto/delivery/ident"
 	"github.com/arauto-webhooks/arauto/delivery/jsondoc"
 	"github.com/arauto-webhooks/arauto/delivery/option"
@@ -36,6 +37,7 @@ func With(box secret.Box) model.Announcer {
 			ObjectID:     a.Destination.ID,
 			Source:       model.FromArauto,
 			ReceivedAt:   a.At,
+			Verdicts:     filter.NewSieve(a.Filters).Verdicts(envelope),
 			Body:         envelope.Bytes(),
 		}, nil
 	}
@@ -49,6 +51,10 @@ func objectOf(box secret.Box, a model.Announcement, d model.Destination) (jsondo
 	}
 	// These events travel further than the API's answers, and a query may hold a token.
 	described = described.With("url", jsondoc.Quote(endpoint.MaskTokens(d.URL)))
+	if o, _ := described.Child("", "oauth2"); o != nil {
+		tokenURL, _ := o.Text("", "token_url")
+		described = described.With("oauth2", o.With("token_url", jsondoc.Quote(endpoint.MaskTokens(tokenURL))).Bytes())
+	}
 	var last model.Attempt
 	if a.LastFailure != nil {
 		last = *a.LastFailure

@@ -13,6 +13,8 @@ import (
 	"net"
 	"sync"
 	"time"
+
+	"github.com/arauto-webhooks/arauto/delivery/endpoint"
 )
 
 // Authority is a certificate authority that exists only in tests.
@@ -53,6 +55,16 @@ func (a Authority) IssueChain(until time.Time) tls.Certificate {
 	chain := sign(template, newKey(), &intermediate)
 	chain.Certificate = append(chain.Certificate, intermediate.Leaf.Raw)
 	return chain
+}
+
+// IssueClient returns a client certificate, as a destination is given it.
+func (a Authority) IssueClient(name string, until time.Time) endpoint.ClientCertificate {
+	issued := sign(&x509.Certificate{Subject: pkix.Name{CommonName: name}, NotAfter: until}, newKey(), &a.root)
+	key := must(x509.MarshalPKCS8PrivateKey(issued.PrivateKey))
+	return endpoint.ClientCertificate{
+		Certificate: string(pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: issued.Leaf.Raw})),
+		Key:         string(pem.EncodeToMemory(&pem.Block{Type: "PRIVATE KEY", Bytes: key})),
+	}
 }
 
 // SelfSigned returns a certificate for 127.0.0.1 that no authority has signed.

@@ -127,6 +127,7 @@ func (r *Rig) Start() {
 func (r *Rig) NewService(s *store.Store) *delivery.Service {
 	return delivery.New(delivery.Config{
 		Store: s, Box: r.Sending.Box, Guard: r.Sending.Guard, Catalog: event.BuiltIn(), Clock: r.Clock,
+		Compose: r.Sending.Compose,
 	})
 }
 

@@ -256,7 +256,7 @@ func (d *Dispatcher) send(batch model.ClaimedBatch) {
 	if len(batch.Claims) == 0 {
 		return
 	}
-	target := d.config.Sender.Prepare(batch.Destination)
+	target := d.config.Sender.Prepare(batch.Destination, batch.Workspace)
 	for _, claim := range batch.Claims {
 		request := d.config.Sender.Sign(target, claim)
 		// The result may wait long for the database, and has no need of the body's memory meanwhile.

@@ -43,7 +43,7 @@ func TestATestAndASingleResendPassAHoldAndItsBacklog(t *testing.T) {
 		refused := r.Deliver()
 		receiver.Handle(deliverytest.Answer(200))
 		r.PublishMany("order.created", 100)
-		_, err := r.Service.SendTest(t.Context(), r.Owner, d.ID, "")
+		_, err := r.Service.SendTest(t.Context(), r.Owner, d.ID, "", nil)
 		r.Must(err)
 		r.Resend(refused, d, 1)
 		receiver.Await(3)
@@ -61,7 +61,7 @@ func TestATestPassesABacklogThatHangsInEverySlot(t *testing.T) {
 		r.PublishMany("order.created", 100)
 		const openAtFirst = 4
 		receiver.Await(openAtFirst)
-		test, err := r.Service.SendTest(t.Context(), r.Owner, d.ID, "")
+		test, err := r.Service.SendTest(t.Context(), r.Owner, d.ID, "", nil)
 		r.Must(err)
 		deliverytest.Equal(t, "the next request", receiver.Await(openAtFirst + 1)[openAtFirst].EventID(), test.EventID)
 	})

@@ -1,11 +1,13 @@
 package endpoint
 
 import (
+	"cmp"
 	"crypto/hmac"
 	"crypto/sha256"
 	"encoding/base64"
 	"fmt"
 	"net/url"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -28,6 +30,10 @@ type Credentials struct {
 	NextSecret  string  `json:"next_secret,omitempty"`
 	URLPassword []byte  `json:"url_password,omitempty"`
 	Headers     Headers `json:"headers,omitempty"`
+	// ChatURL is the whole address of a destination whose format is a chat's. Its URL is then masked.
+	ChatURL           string             `json:"chat_url,omitempty"`
+	OAuth2            *OAuth2            `json:"oauth2,omitzero"`
+	ClientCertificate *ClientCertificate `json:"client_certificate,omitzero"`
 }
 
 // Seal encrypts the credentials for one destination.
@@ -53,7 +59,7 @@ func OpenCredentials(box secret.Box, d model.Destination) (Credentials, error) {
 // Endpoint is a destination made ready for sending.
 type Endpoint struct {
 	Options model.Options
-	// URL is Options.URL, parsed and with its password.
+	// URL is Options.URL, parsed and with all that its masks hide.
 	URL         URL
 	Credentials Credentials
 }
@@ -64,11 +70,14 @@ func Open(box secret.Box, d model.Destination) (Endpoint, error) {
 	if err != nil {
 		return Endpoint{}, err
 	}
-	address, err := ParseSavedURL(d.URL)
+	address, err := ParseSavedURL(cmp.Or(credentials.ChatURL, d.URL))
 	if err != nil {
 		return Endpoint{}, fmt.Errorf("read the URL of %s: %w", d.ID, err)
 	}
 	address.Password = string(credentials.URLPassword)
+	if d.Format == model.FormatDiscord {
+		address.Wire = waitingForDiscord(address.Wire)
+	}
 	return Endpoint{Options: d.Options, URL: address, Credentials: credentials}, nil
 }
 
@@ -77,10 +86,17 @@ type Header struct {
 	Name, Value string
 	// Private values are never shown or recorded.
 	Private bool
+	isToken bool
 }
+
+// ShownToken is the line that is recorded for an OAuth2 token. It differs from an owner's own Authorization header.
+const ShownToken = "Authorization: Bearer " + Mask
 
 // Shown returns the header as a line that may be displayed.
 func (h Header) Shown() string {
+	if h.isToken {
+		return ShownToken
+	}
 	if h.Private {
 		return h.Name + ": " + Mask
 	}
@@ -94,7 +110,14 @@ type Request struct {
 	Body    []byte
 }
 
-// Sign returns the request by which an event is sent at the given time.
+// WithToken returns the request with an OAuth2 token.
+func (r Request) WithToken(token string) Request {
+	bearer := Header{Name: "Authorization", Value: "Bearer " + token, Private: true, isToken: true}
+	r.Headers = append(slices.Clip(r.Headers), bearer)
+	return r
+}
+
+// Sign returns the request by which a body is sent for an event at the given time.
 func (e Endpoint) Sign(eventID string, body []byte, at time.Time) Request {
 	headers := []Header{
 		{Name: "Content-Type", Value: "application/json"},

@@ -21,10 +21,10 @@ func IsDamagedMask(typed string) bool {
 	return typed == "*" || (!IsMask(typed) && strings.Contains(typed, Mask[:len(Mask)/2]))
 }
 
-// MaskTokens hides the places in a URL where services put a token: the user, and the values of the query.
+// MaskTokens hides the places in a URL where services put a token: the user, the query's values and a chat's path.
 // It works on the text alone, so it also serves an address that today's rules would refuse.
 func MaskTokens(address string) string {
-	address, _, _ = strings.Cut(address, "#")
+	address, _, _ = strings.Cut(MaskIfChat(address), "#")
 	address, query, hasQuery := strings.Cut(address, "?")
 	address = userInURL.ReplaceAllString(address, "://"+Mask+"@")
 	if !hasQuery {

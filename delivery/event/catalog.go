@@ -5,8 +5,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
-
-	"github.com/go-json-experiment/json/jsontext"
+	"time"
 
 	"github.com/arauto-webhooks/arauto/delivery/jsondoc"
 	"github.com/arauto-webhooks/arauto/store/model"
@@ -133,18 +132,11 @@ func (t Type) Example() Envelope {
 	return Envelope{Type: t.Name, ObjectID: id, Object: t.Sample, Previous: t.Previous}
 }
 
-// TestText is in every test event. A receiver that decodes and encodes the body
-// before verifying changes these characters, and so fails on its first test.
-const TestText = "Ação <b>&</b> 🎓"
-
-// Test returns the example marked as a test.
-func (t Type) Test() Envelope {
-	test := t.Example()
-	textField := "description"
-	if test.Object.Get("name") != nil {
-		textField = "name"
-	}
-	test.Object = test.Object.With(textField, jsondoc.Quote(TestText))
-	test.Object = test.Object.With("metadata", jsontext.Value(`{"test":true}`))
-	return test
+// ExampleBody returns the example as a destination would get it.
+func (t Type) ExampleBody() []byte {
+	example := t.Example()
+	example.ID = "evt_01ba4c7e9f2d5a8360c1e7b94d02f6a5"
+	example.RequestID = "req_01ba4c7e9f2c"
+	example.CreatedAt = time.Date(2030, 3, 5, 18, 21, 0, 0, time.UTC)
+	return example.Bytes()
 }

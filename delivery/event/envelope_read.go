@@ -47,7 +47,7 @@ func ParseEnvelope(body []byte, catalog *Catalog) (Envelope, error) {
 	return e, nil
 }
 
-var eventIDForm = regexp.MustCompile(`^evt_[0-9a-f]{1,64}$`)
+var eventIDForm = regexp.MustCompile(`^evt_[A-Za-z0-9_-]{1,64}$`)
 
 func readEnvelope(document jsondoc.Document) (e Envelope, err error) {
 	if err := document.Only("", "id", "created_at", "data", "object", "request", "type"); err != nil {

@@ -48,7 +48,7 @@ func (c *Catalog) Summarize(e model.Event) model.Summary {
 	}
 	for _, change := range shown {
 		summary.Changes = append(summary.Changes, model.ChangedField{
-			Field:  oneLine(change.Name, maxValueLength),
+			Field:  OneLine(change.Name, maxValueLength),
 			Before: rule.show(change.Name, change.Before, earlierCurrency),
 			After:  rule.show(change.Name, change.After, currency),
 		})
@@ -70,6 +70,11 @@ func (c *Catalog) summaryRuleOf(typeName string) summaryRule {
 	}
 	kind, _, _ := strings.Cut(typeName, ".")
 	return c.summaryRules[kind]
+}
+
+// IsMoney reports whether a type's events hold an amount in its currency's smallest unit at a dotted path.
+func (c *Catalog) IsMoney(typeName, path string) bool {
+	return slices.Contains(c.summaryRuleOf(typeName).money, path)
 }
 
 // changesByWeight puts the status first, then the fields that the catalog names, then the others.
@@ -94,7 +99,7 @@ func nameOf(object jsondoc.Document) string {
 	for _, field := range []string{"name", "title"} {
 		// A field that is no string is no name either.
 		text, _ := object.Text("", field)
-		if name := oneLine(text, maxNameLength); name != "" {
+		if name := OneLine(text, maxNameLength); name != "" {
 			return name
 		}
 	}
@@ -135,18 +140,17 @@ func (r summaryRule) show(field string, value jsontext.Value, currency string) m
 	case value.Kind() == '{' || value.Kind() == '[':
 		return model.ShownValue{Kind: model.NestedValue}
 	case value.Kind() == '"':
-		// The body was checked when it was published.
-		text, _ := jsontext.AppendUnquote(nil, value)
-		return model.ShownValue{Kind: model.TextValue, Text: oneLine(string(text), maxValueLength)}
+		text, _ := jsondoc.TextOf(value)
+		return model.ShownValue{Kind: model.TextValue, Text: OneLine(text, maxValueLength)}
 	case currency != "" && slices.Contains(r.money, field) && wholeAmount.Match(value):
 		return model.ShownValue{Kind: model.MoneyValue, Text: string(value), Currency: currency}
 	}
-	return model.ShownValue{Kind: model.LiteralValue, Text: oneLine(string(value), maxValueLength)}
+	return model.ShownValue{Kind: model.LiteralValue, Text: OneLine(string(value), maxValueLength)}
 }
 
-// oneLine returns a copy of the start of text, with an ellipsis if there was more. It drops
+// OneLine returns a copy of the start of text, with an ellipsis if there was more. It drops
 // the marks that change the direction of writing, which would reorder the rest of the row.
-func oneLine(text string, maxLength int) string {
+func OneLine(text string, maxLength int) string {
 	var line []rune
 	for _, r := range strings.TrimSpace(text) {
 		switch {

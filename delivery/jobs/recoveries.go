@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/arauto-webhooks/arauto/delivery/clock"
+	"github.com/arauto-webhooks/arauto/delivery/filter"
 	"github.com/arauto-webhooks/arauto/store"
 	"github.com/arauto-webhooks/arauto/store/model"
 )
@@ -17,7 +18,7 @@ func Recoveries(s *store.Store, c clock.Clock) Job {
 			return false, err
 		}
 		for _, recovery := range running {
-			moved, err := s.AdvanceRecovery(ctx, recovery, model.At(c.Now()))
+			moved, err := s.AdvanceRecovery(ctx, recovery, model.At(c.Now()), filter.Judge)
 			if err != nil {
 				return false, err
 			}

@@ -87,6 +87,8 @@ func (p *pruner) planPass(ctx context.Context) ([]chore, error) {
 		p.prune(store.EndedErasures, now.Add(-24*time.Hour)),
 		p.prune(store.OldErasedNames, min(cutoff, longCutoff)),
 		p.prune(store.OldAuditEntries, now.Add(-model.AuditKeptFor)),
+		// A pause can keep an event, whose page needs these, long past the cut-off.
+		p.prune(store.OldSubscriptions, min(cutoff, now.Add(-model.AuditKeptFor))),
 		p.prune(store.DeletedObjects, cutoff),
 		p.prune(store.RecoveredDeliveries, cutoff),
 		p.prune(store.RecoveryChoices, cutoff),

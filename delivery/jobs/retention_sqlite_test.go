@@ -11,6 +11,7 @@ import (
 	"github.com/arauto-webhooks/arauto/delivery/account"
 	"github.com/arauto-webhooks/arauto/delivery/alert"
 	"github.com/arauto-webhooks/arauto/delivery/deliverytest"
+	"github.com/arauto-webhooks/arauto/delivery/option"
 	"github.com/arauto-webhooks/arauto/delivery/problem"
 	"github.com/arauto-webhooks/arauto/delivery/submission"
 	"github.com/arauto-webhooks/arauto/store/model"
@@ -65,6 +66,7 @@ func TestRetentionEmptiesEveryTableThatGrows(t *testing.T) {
 	_, err = r.Accounts.SignIn(ctx, account.Client{}, owner.Email, "uma senha errada")
 	deliverytest.ErrorIs(t, "a wrong password", err, problem.WrongPassword)
 	receiver, d := r.Receiving(deliverytest.Answer(http.StatusBadGateway))
+	r.Edit(d, option.EventTypes.To([]string{"order.*", "price.*"}))
 	_, err = r.Service.RevealSecrets(ctx, owner.Actor(), d)
 	r.Must(err)
 	for i, how := range []delivery.Write{delivery.Put, delivery.Put, delivery.Delete} {
@@ -108,7 +110,7 @@ func TestRetentionEmptiesEveryTableThatGrows(t *testing.T) {
 	// The destination lives on at first, or its removal would hide what does not expire by itself.
 	pruneAfter(r, 32*24*time.Hour)
 	for _, table := range tables {
-		if !slices.Contains([]string{"destinations", "destination_health", "secret_views", "audit_entries"}, table) {
+		if !slices.Contains([]string{"destinations", "destination_health", "secret_views", "audit_entries", "past_subscriptions"}, table) {
 			deliverytest.Equal(t, "rows in "+table, sqlNumber(r, db, `SELECT count(*) FROM `+table), 0)
 		}
 	}

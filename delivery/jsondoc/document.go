@@ -115,10 +115,18 @@ func (d Document) Text(path, name string) (string, error) {
 	return "", problem.WrongType.At(path+name, "string")
 }
 
-// Child returns an object field, or nil when it is absent or null.
+// AsMap returns {} in place of [], which is how PHP and Lua write a map that is empty. Anything else stays as it is.
+func AsMap(value jsontext.Value) jsontext.Value {
+	if string(bytes.TrimSpace(value)) == "[]" {
+		return jsontext.Value("{}")
+	}
+	return value
+}
+
+// Child returns a field that holds a map, or nil when it is absent or null.
 func (d Document) Child(path, name string) (Document, error) {
 	if value := d.Get(name); !IsAbsent(value) {
-		return Split(path+name, value)
+		return Split(path+name, AsMap(value))
 	}
 	return nil, nil
 }
@@ -171,6 +179,34 @@ func Quote(text string) jsontext.Value {
 	// The only error is for invalid UTF-8, which is replaced all the same.
 	quoted, _ := jsontext.AppendQuote(nil, text)
 	return quoted
+}
+
+// TextOf returns the text of a valid JSON string, and reports false for any other value.
+func TextOf(value jsontext.Value) (string, bool) {
+	if value.Kind() != '"' {
+		return "", false
+	}
+	return unquote(value), true
+}
+
+// Elements returns the elements of a valid JSON array, and none for any other value.
+func Elements(value jsontext.Value) (elements []jsontext.Value) {
+	if value.Kind() == '[' {
+		_ = json.Unmarshal(value, &elements) // It is valid.
+	}
+	return elements
+}
+
+// List returns values as a JSON array, each as it is spelled.
+func List(values []jsontext.Value) jsontext.Value {
+	list := jsontext.Value("[")
+	for i, value := range values {
+		if i > 0 {
+			list = append(list, ',')
+		}
+		list = append(list, value...)
+	}
+	return append(list, ']')
 }
 
 func unquote(quoted []byte) string {

@@ -2,6 +2,7 @@ package jsondoc
 
 import (
 	"bytes"
+	"cmp"
 	"slices"
 	"strconv"
 	"strings"
@@ -64,17 +65,61 @@ func hasMore(decoder *jsontext.Decoder) bool {
 // canonicalNumber writes a number as its significant digits and an exponent.
 // It never expands the exponent, so 1e999999999 costs no more than its text.
 func canonicalNumber(number string) string {
+	sign, digits, exponent := splitNumber(number)
+	if digits == "" {
+		return "0"
+	}
+	return sign + digits + "e" + exponent
+}
+
+// splitNumber returns no digits for zero.
+func splitNumber(number string) (sign, digits, exponent string) {
 	mantissa, exponent, _ := strings.Cut(strings.ToLower(number), "e")
 	unsigned := strings.TrimPrefix(mantissa, "-")
 	whole, fraction, _ := strings.Cut(unsigned, ".")
 	padded := strings.TrimLeft(whole+fraction, "0")
-	digits := strings.TrimRight(padded, "0")
-	if digits == "" {
-		return "0"
-	}
-	sign := mantissa[:len(mantissa)-len(unsigned)]
+	digits = strings.TrimRight(padded, "0")
 	trailingZeros := len(padded) - len(digits)
-	return sign + digits + "e" + addToDecimal(exponent, int64(trailingZeros-len(fraction)))
+	return mantissa[:len(mantissa)-len(unsigned)], digits, addToDecimal(exponent, int64(trailingZeros-len(fraction)))
+}
+
+// CompareNumbers orders two JSON numbers by their exact values.
+func CompareNumbers(a, b string) int {
+	aSign, aDigits, aExponent := splitNumber(a)
+	bSign, bDigits, bExponent := splitNumber(b)
+	direction := signOf(aSign, aDigits)
+	if other := signOf(bSign, bDigits); other != direction {
+		return cmp.Compare(direction, other)
+	}
+	aMagnitude := addToDecimal(aExponent, int64(len(aDigits)))
+	bMagnitude := addToDecimal(bExponent, int64(len(bDigits)))
+	return direction * cmp.Or(compareIntegers(aMagnitude, bMagnitude), strings.Compare(aDigits, bDigits))
+}
+
+func signOf(sign, digits string) int {
+	switch {
+	case digits == "":
+		return 0
+	case sign == "-":
+		return -1
+	}
+	return 1
+}
+
+// compareIntegers takes decimals of any length, without leading zeros.
+func compareIntegers(a, b string) int {
+	aIsNegative := strings.HasPrefix(a, "-")
+	bIsNegative := strings.HasPrefix(b, "-")
+	bySize := cmp.Or(cmp.Compare(len(a), len(b)), strings.Compare(a, b))
+	switch {
+	case aIsNegative && bIsNegative:
+		return -bySize
+	case aIsNegative:
+		return -1
+	case bIsNegative:
+		return 1
+	}
+	return bySize
 }
 
 // addToDecimal adds a small number to a decimal of any length in linear time,

@@ -57,3 +57,20 @@ func TestEqualAgreesWithExactArithmetic(t *testing.T) {
 		}
 	}
 }
+
+func TestNumbersAreOrderedByTheirExactValues(t *testing.T) {
+	random := rand.New(rand.NewPCG(3, 4))
+	pick := func(choices ...string) string { return choices[random.IntN(len(choices))] }
+	number := func() string {
+		return pick("", "-") + pick("0", "1", "19", "199", "9007199254740992", "9007199254740993") +
+			pick("", ".0", ".9", ".90", ".09", ".001") + pick("", "e1", "E-1", "e+2", "e-12", "e0")
+	}
+	for range 5000 {
+		a, b := number(), number()
+		exactA, _ := new(big.Rat).SetString(a)
+		exactB, _ := new(big.Rat).SetString(b)
+		if got, want := jsondoc.CompareNumbers(a, b), exactA.Cmp(exactB); got != want {
+			t.Fatalf("%s against %s is %d, want %d", a, b, got, want)
+		}
+	}
+}

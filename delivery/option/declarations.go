@@ -1,8 +1,6 @@
 package option
 
 import (
-	"bytes"
-	"maps"
 	"math"
 	"slices"
 	"strings"
@@ -23,7 +21,10 @@ const (
 )
 
 // all is every option, in the order in which they are applied and their problems are reported.
-var all = []anyOption{URL, Description, EventTypes, Headers, RateLimit, StandardWebhooks, MaxConcurrency, CatchUp}
+var all = []anyOption{
+	URL, Description, EventTypes, Filters, Headers, OAuth2, ClientCertificate,
+	RateLimit, StandardWebhooks, MaxConcurrency, CatchUp, Format,
+}
 
 // URL is where events are posted. A password in it is kept among the credentials.
 var URL = Option[string]{
@@ -32,9 +33,7 @@ var URL = Option[string]{
 	get:    func(s Settings) string { return s.URL },
 	set:    setURL,
 	tidy:   tidyURL,
-	changed: func(before, after Settings) bool {
-		return before.URL != after.URL || !bytes.Equal(before.Credentials.URLPassword, after.Credentials.URLPassword)
-	},
+	hidden: func(s Settings) string { return s.Credentials.ChatURL + " " + string(s.Credentials.URLPassword) },
 }
 
 // Description is what the dashboard calls the destination.
@@ -65,13 +64,11 @@ var Headers = Option[endpoint.Headers]{
 		s.Credentials.Headers, err = typed.Clean(s.Credentials.Headers)
 		return err
 	},
-	tidy: func(s Settings, typed endpoint.Headers) (endpoint.Headers, error) {
+	tidy: func(s *Settings, typed endpoint.Headers) (endpoint.Headers, error) {
 		return typed, typed.CheckFilled(s.Credentials.Headers)
 	},
-	changed: func(before, after Settings) bool {
-		return !maps.Equal(before.Credentials.Headers, after.Credentials.Headers)
-	},
-	conflict: checkOneAuthorization,
+	hidden: func(s Settings) string { return s.Credentials.Headers.Lines() },
+	settle: checkOneAuthorization,
 }
 
 // RateLimit is the most attempts in a second, or nil for no limit.
@@ -139,7 +136,7 @@ var CatchUp = Option[bool]{
 	},
 }
 
-func tidyURL(s Settings, pasted string) (string, error) {
+func tidyURL(s *Settings, pasted string) (string, error) {
 	if input.Trim(pasted) == s.URL {
 		return s.URL, nil
 	}
@@ -158,6 +155,9 @@ func setURL(s *Settings, typed string, rules Rules) error {
 	if err := rules.Guard.Check(address); err != nil {
 		return err
 	}
+	if s.Credentials.ChatURL != "" && strings.Contains(address.Wire.Path, "**") {
+		return problem.RetypeChatURL.At("url")
+	}
 	saved := string(s.Credentials.URLPassword)
 	switch {
 	case endpoint.IsMask(address.Password):
@@ -170,6 +170,7 @@ func setURL(s *Settings, typed string, rules Rules) error {
 		s.Credentials.URLPassword = []byte(address.Password)
 	}
 	s.URL = address.Shown
+	s.Credentials.ChatURL = ""
 	return nil
 }
 
@@ -182,14 +183,21 @@ func mayKeepPassword(s Settings, address endpoint.URL) bool {
 	return saved.User == address.User && saved.Wire.Host == address.Wire.Host
 }
 
-func checkOneAuthorization(s Settings) error {
-	if _, hasHeader := s.Credentials.Headers.Get("Authorization"); !hasHeader {
-		return nil
-	}
-	if address, err := endpoint.ParseSavedURL(s.URL); err == nil && address.HasCredentials() {
+func checkOneAuthorization(s *Settings) error {
+	if s.hasAuthorizationHeader() && s.hasUserInURL() {
 		return problem.TwoAuthorizations.At("headers")
 	}
 	return nil
+}
+
+func (s Settings) hasAuthorizationHeader() bool {
+	_, hasHeader := s.Credentials.Headers.Get("Authorization")
+	return hasHeader
+}
+
+func (s Settings) hasUserInURL() bool {
+	address, err := endpoint.ParseSavedURL(s.URL)
+	return err == nil && address.HasCredentials()
 }
 
 func setEventTypes(s *Settings, typed []string, rules Rules) error {

@@ -1,9 +1,17 @@
 package option
 
 import (
+	"net/url"
 	"slices"
+	"strings"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/arauto-webhooks/arauto/delivery/endpoint"
+	"github.com/arauto-webhooks/arauto/delivery/jsondoc"
+	"github.com/arauto-webhooks/arauto/delivery/problem"
+	"github.com/arauto-webhooks/arauto/delivery/shape"
 	"github.com/arauto-webhooks/arauto/store/model"
 )
 
@@ -11,53 +19,73 @@ import (
 type format[T any] struct {
 	// jsonShape completes the message "must be a JSON …".
 	jsonShape string
+	// decode, if set, reads JSON that is not null. Without it, T's own type says how.
+	decode func(name string, value jsontext.Value) (T, error)
 	// parse reads what a form sent for a field, and spell is its inverse.
 	parse func(formField) (T, error)
-	spell func(T) []string
+	spell func(name string, value T) url.Values
 }
 
-// formField is what a form sent for one option, from a page in the given language.
+// formField is what a form sent for one option, with what it takes to understand that.
 type formField struct {
-	name     string
-	values   []string
-	language model.Language
+	name   string
+	form   url.Values
+	typing shape.Typing
+	// soFar is the destination with the form's earlier options applied.
+	soFar Settings
+	rules Rules
 }
 
 // first returns the field's only value, or "" if the form did not send the field.
-func (f formField) first() string {
-	if len(f.values) == 0 {
-		return ""
+func (f formField) first() string { return f.form.Get(f.name) }
+
+// part is first for an option that has several fields.
+func (f formField) part(name string) string { return f.form.Get(f.name + "." + name) }
+
+// FieldsOf returns those of a form's values that belong to an option: its own field, or its
+// parts, such as oauth2.scopes.
+func FieldsOf(form url.Values, name string) url.Values {
+	fields := url.Values{}
+	for field, values := range form {
+		if field == name || strings.HasPrefix(field, name+".") {
+			fields[field] = values
+		}
 	}
-	return f.values[0]
+	return fields
 }
 
 var text = format[string]{
 	jsonShape: "string",
 	parse:     func(field formField) (string, error) { return field.first(), nil },
-	spell:     func(value string) []string { return []string{value} },
+	spell:     func(name, value string) url.Values { return url.Values{name: {value}} },
 }
 
 var checkbox = format[bool]{
 	jsonShape: "boolean",
 	parse:     func(field formField) (bool, error) { return field.first() != "", nil },
-	spell: func(ticked bool) []string {
+	spell: func(name string, ticked bool) url.Values {
 		if ticked {
-			return []string{"1"}
+			return url.Values{name: {"1"}}
 		}
-		return nil
+		return url.Values{name: nil}
 	},
 }
 
 var headerLines = format[endpoint.Headers]{
-	jsonShape: "object whose values are strings",
-	parse:     func(field formField) (endpoint.Headers, error) { return endpoint.ParseHeaders(field.first()) },
-	spell:     func(headers endpoint.Headers) []string { return []string{headers.Lines()} },
+	decode: func(name string, value jsontext.Value) (headers endpoint.Headers, err error) {
+		if json.Unmarshal(jsondoc.AsMap(value), &headers) != nil {
+			return nil, problem.WrongType.At(name, "object whose values are strings")
+		}
+		return headers, nil
+	},
+	parse: func(field formField) (endpoint.Headers, error) { return endpoint.ParseHeaders(field.first()) },
+	spell: func(name string, headers endpoint.Headers) url.Values { return url.Values{name: {headers.Lines()}} },
 }
 
 var tickedPatterns = format[[]string]{
 	jsonShape: "array of strings",
-	parse:     func(field formField) ([]string, error) { return widestPatterns(field.values), nil },
-	spell:     func(patterns []string) []string { return patterns },
+	parse:     func(field formField) ([]string, error) { return widestPatterns(field.form[field.name]), nil },
+	spell:     func(name string, patterns []string) url.Values { return url.Values{name: patterns} },
 }
 
 // widestPatterns drops the boxes that are ticked only because a wildcard above them is.

@@ -4,13 +4,16 @@
 package option
 
 import (
-	"reflect"
+	"crypto/sha256"
+	"fmt"
+	"net/url"
 
 	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/arauto-webhooks/arauto/delivery/endpoint"
 	"github.com/arauto-webhooks/arauto/delivery/event"
 	"github.com/arauto-webhooks/arauto/delivery/jsondoc"
+	"github.com/arauto-webhooks/arauto/delivery/shape"
 	"github.com/arauto-webhooks/arauto/store/model"
 )
 
@@ -37,11 +40,11 @@ type Option[T any] struct {
 	// set checks a value and stores it.
 	set func(*Settings, T, Rules) error
 	// tidy, if set, mends or queries the slips of a person at a form. A program's value is taken as it is.
-	tidy func(Settings, T) (T, error)
-	// changed is needed only where get hides part of the value.
-	changed func(before, after Settings) bool
-	// conflict, if set, checks the option against earlier ones, whichever of them was given.
-	conflict func(Settings) error
+	tidy func(*Settings, T) (T, error)
+	// hidden returns what get masks, if anything, by which a change to that is noticed.
+	hidden func(Settings) string
+	// settle, if set, fits the option to earlier ones or refuses them together, whichever of them was given.
+	settle func(*Settings) error
 }
 
 // Edit is a new value for one option. It is checked only when it is applied.
@@ -60,11 +63,11 @@ type anyOption interface {
 	Name() string
 	toZero() Edit
 	fromJSON(jsondoc.Document) (Edit, error)
-	fromForm(typed []string, language model.Language) Edit
+	fromForm(form url.Values, typing shape.Typing) Edit
 	toJSON(Settings) (jsontext.Value, error)
-	toForm(Settings) []string
-	differs(before, after Settings) bool
-	checkConflict(Settings) error
+	toForm(Settings) url.Values
+	digest(Settings) string
+	settleIn(*Settings) error
 }
 
 // Name returns the option's field in the API and in the form.
@@ -77,42 +80,48 @@ func (o Option[T]) toZero() Edit {
 
 func (o Option[T]) fromJSON(body jsondoc.Document) (Edit, error) {
 	var value T
-	err := body.Decode(o.name, o.format.jsonShape, &value)
+	var err error
+	switch given := body.Get(o.name); {
+	case jsondoc.IsAbsent(given):
+	case o.format.decode != nil:
+		value, err = o.format.decode(o.name, given)
+	default:
+		err = body.Decode(o.name, o.format.jsonShape, &value)
+	}
 	return o.To(value), err
 }
 
-// fromForm keeps a problem with the typed text for when the edit is applied, so that the form shows all at once.
-func (o Option[T]) fromForm(typed []string, language model.Language) Edit {
-	value, err := o.format.parse(formField{name: o.name, values: typed, language: language})
+// fromForm reads the typed text only when the edit is applied, so that the form shows all problems at once.
+func (o Option[T]) fromForm(form url.Values, typing shape.Typing) Edit {
 	return Edit{name: o.name, apply: func(s *Settings, rules Rules) error {
+		value, err := o.format.parse(formField{name: o.name, form: form, typing: typing, soFar: *s, rules: rules})
+		if err == nil && o.tidy != nil {
+			value, err = o.tidy(s, value)
+		}
 		if err != nil {
 			return err
 		}
-		if o.tidy == nil {
-			return o.set(s, value, rules)
-		}
-		tidied, err := o.tidy(*s, value)
-		if err != nil {
-			return err
-		}
-		return o.set(s, tidied, rules)
+		return o.set(s, value, rules)
 	}}
 }
 
 func (o Option[T]) toJSON(s Settings) (jsontext.Value, error) { return jsondoc.Encode(o.get(s)) }
 
-func (o Option[T]) toForm(s Settings) []string { return o.format.spell(o.get(s)) }
+func (o Option[T]) toForm(s Settings) url.Values { return o.format.spell(o.name, o.get(s)) }
 
-func (o Option[T]) differs(before, after Settings) bool {
-	if o.changed != nil {
-		return o.changed(before, after)
+// digest is the same for two settings only if the option is.
+func (o Option[T]) digest(s Settings) string {
+	hidden := ""
+	if o.hidden != nil {
+		hidden = o.hidden(s)
 	}
-	return !reflect.DeepEqual(o.get(before), o.get(after))
+	sum := sha256.Sum256(fmt.Appendf(nil, "%q %q", o.toForm(s).Encode(), hidden))
+	return string(sum[:])
 }
 
-func (o Option[T]) checkConflict(s Settings) error {
-	if o.conflict == nil {
+func (o Option[T]) settleIn(s *Settings) error {
+	if o.settle == nil {
 		return nil
 	}
-	return o.conflict(s)
+	return o.settle(s)
 }

@@ -2,11 +2,13 @@ package option
 
 import (
 	"errors"
+	"maps"
 	"net/url"
 	"slices"
 
 	"github.com/arauto-webhooks/arauto/delivery/endpoint"
 	"github.com/arauto-webhooks/arauto/delivery/jsondoc"
+	"github.com/arauto-webhooks/arauto/delivery/shape"
 	"github.com/arauto-webhooks/arauto/store/model"
 )
 
@@ -46,13 +48,22 @@ func FromJSON(body jsondoc.Document) ([]Edit, error) {
 }
 
 // FromForm returns an edit for every option, since a form sends nothing for a box that is not ticked.
-// The language is the page's, and says how its numbers are written.
-func FromForm(form url.Values, language model.Language) []Edit {
+// Typing says how the page's numbers are written, and what the fields in its filters hold.
+func FromForm(form url.Values, typing shape.Typing) []Edit {
 	edits := make([]Edit, len(all))
 	for i, option := range all {
-		edits[i] = option.fromForm(form[option.Name()], language)
+		edits[i] = option.fromForm(form, typing)
 	}
 	return edits
+}
+
+// OnlySent is for a script that posts the form as an earlier release had it. It drops
+// the edits that would clear a destination's filters, format or credentials for not having been sent.
+func OnlySent(edits []Edit, form url.Values) []Edit {
+	newer := []string{Filters.Name(), Format.Name(), OAuth2.Name(), ClientCertificate.Name()}
+	return slices.DeleteFunc(edits, func(edit Edit) bool {
+		return slices.Contains(newer, edit.name) && len(FieldsOf(form, edit.name)) == 0
+	})
 }
 
 // Apply makes the edits, of which the last for each option counts. It goes on after
@@ -67,7 +78,7 @@ func (s *Settings) Apply(edits []Edit, rules Rules) error {
 		if edit, given := byName[option.Name()]; given {
 			problems = append(problems, edit.apply(s, rules))
 		}
-		problems = append(problems, option.checkConflict(*s))
+		problems = append(problems, option.settleIn(s))
 	}
 	return errors.Join(problems...)
 }
@@ -76,12 +87,21 @@ func (s *Settings) Apply(edits []Edit, rules Rules) error {
 func (s Settings) ChangedSince(before Settings) []string {
 	var names []string
 	for _, option := range all {
-		if option.differs(before, s) {
+		if option.digest(before) != option.digest(s) {
 			names = append(names, option.Name())
 		}
 	}
 	slices.Sort(names)
 	return names
+}
+
+// Digests returns a digest of each option, by its name. They cover what the masks hide.
+func (s Settings) Digests() map[string]string {
+	digests := map[string]string{}
+	for _, option := range all {
+		digests[option.Name()] = option.digest(s)
+	}
+	return digests
 }
 
 // AuditedChanges returns the options that differ from before, with their values masked for the audit log.
@@ -90,7 +110,7 @@ func (s Settings) AuditedChanges(before Settings) (model.FieldChanges, error) {
 	maskedBefore := before.forAuditLog()
 	maskedAfter := s.forAuditLog()
 	for _, option := range all {
-		if !option.differs(before, s) {
+		if option.digest(before) == option.digest(s) {
 			continue
 		}
 		oldValue, oldErr := option.toJSON(maskedBefore)
@@ -103,10 +123,14 @@ func (s Settings) AuditedChanges(before Settings) (model.FieldChanges, error) {
 	return changes, nil
 }
 
-// forAuditLog hides more of the URL than a page does.
+// forAuditLog hides more of an address than a page does.
 // An owner can take a token out of the page, but not out of the log.
 func (s Settings) forAuditLog() Settings {
 	s.URL = endpoint.MaskTokens(s.URL)
+	if o := s.Credentials.OAuth2.Masked(); o != nil {
+		o.TokenURL = endpoint.MaskTokens(o.TokenURL)
+		s.Credentials.OAuth2 = o
+	}
 	return s
 }
 
@@ -121,7 +145,8 @@ func (s Settings) Chosen() (model.FieldChanges, error) {
 
 // CanMend reports whether a new value for the named option can make a failing destination work.
 func CanMend(name string) bool {
-	return name == URL.Name() || name == Headers.Name() || name == StandardWebhooks.Name()
+	mending := []anyOption{URL, Headers, StandardWebhooks, Format, OAuth2, ClientCertificate}
+	return slices.ContainsFunc(mending, func(option anyOption) bool { return option.Name() == name })
 }
 
 // Host returns the URL's host, with its port if it names one.
@@ -149,7 +174,7 @@ func (s Settings) Shown() (Shown, error) {
 			return Shown{}, err
 		}
 		shown.JSON = shown.JSON.With(option.Name(), value)
-		shown.Form[option.Name()] = option.toForm(s)
+		maps.Copy(shown.Form, option.toForm(s))
 	}
 	return shown, nil
 }

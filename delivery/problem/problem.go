@@ -79,6 +79,12 @@ func (p *Problem) Error() string {
 	return p.Field + ": " + p.Cause()
 }
 
+// IsAbout reports whether the problem is with a field, or with a part of it such as filters[2].value.
+func (p *Problem) IsAbout(field string) bool {
+	rest, hasPrefix := strings.CutPrefix(p.Field, field)
+	return hasPrefix && (rest == "" || field != "" && (rest[0] == '.' || rest[0] == '['))
+}
+
 // Unwrap returns the rule.
 func (p *Problem) Unwrap() error { return p.Rule }
 
@@ -97,6 +103,18 @@ func Within(part string, err error) error {
 		return err
 	}
 	return errors.Join(placed...)
+}
+
+// MovedTo returns err with its problems at another field, for a check that is shared by several.
+func MovedTo(field string, err error) error {
+	var moved []error
+	for _, p := range All(err) {
+		moved = append(moved, &Problem{Rule: p.Rule, Field: field, Args: p.Args})
+	}
+	if len(moved) == 0 {
+		return err
+	}
+	return errors.Join(moved...)
 }
 
 // All returns the problems in err, which may be several joined together.

@@ -13,6 +13,7 @@ func rule(kind Kind, code, format string) *Rule {
 var (
 	NotJSON         = rule(Malformed, "invalid_json", "not valid JSON at line %d, column %d: %s")
 	Unreadable      = rule(Malformed, "unreadable_body", "the request's body could not be read to its end")
+	NotGzip         = rule(Malformed, "invalid_gzip", "Content-Encoding says gzip, but the body is not whole gzip data")
 	TooLarge        = rule(Oversized, "too_large", "larger than the limit of %d KiB")
 	TooDeep         = rule(Invalid, "too_deep", "nested more than %d levels deep")
 	Required        = rule(Invalid, "required", "this field is required")
@@ -45,7 +46,7 @@ var (
 	UnknownType    = rule(Invalid, "unknown_event_type", "%q is not an event type in the catalog")
 	UnknownKind    = rule(Missing, "unknown_kind", "%q is not an object kind in the catalog")
 	Mismatch       = rule(Invalid, "mismatch", "must be %q here")
-	BadEventID     = rule(Invalid, "invalid_event_id", "must be evt_ followed by 1 to 64 lower-case hex digits")
+	BadEventID     = rule(Invalid, "invalid_event_id", "must be evt_ followed by 1 to 64 letters, digits, _ or -")
 	MustBeEmpty    = rule(Invalid, "must_be_empty", "must be empty for %s")
 	Reserved       = rule(Invalid, "reserved_field", "this field is set by deleting the object")
 	Reused         = rule(Conflict, "idempotency_conflict", "already used for a request with other content")

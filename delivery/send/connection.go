@@ -12,6 +12,8 @@ type connection struct {
 	net.Conn
 	// certificateAsked says that the server has asked for a client certificate, and has not answered since.
 	certificateAsked atomic.Bool
+	// refusal is what it means if the server then ends the connection.
+	refusal model.Failure
 }
 
 // Write never fails. A server may answer before it has read the body, with a 413 for
@@ -35,7 +37,7 @@ func (c *connection) Read(buffer []byte) (int, error) {
 		c.certificateAsked.Store(false)
 	}
 	if err != nil && c.certificateAsked.Load() && receivedAlert(err) != nil {
-		return read, explainedError{err, model.ClientCertificateWanted}
+		return read, explainedError{err, c.refusal}
 	}
 	return read, err
 }

@@ -36,12 +36,17 @@ type dialer struct {
 	timeout time.Duration
 	// tls is nil for plain HTTP.
 	tls *tls.Config
+	// certificate is shown to a server that asks for one, and may be nil.
+	certificate *tls.Certificate
 }
 
 // newTransport is built from scratch: a proxy from the environment would pass
 // by the guard, and decompression would let a small answer cost much.
-func newTransport(config Config, scheme string) *http.Transport {
-	d := dialer{scheme: scheme, guard: config.Guard, lookup: config.Network.Lookup, timeout: config.Timeout}
+func newTransport(config Config, scheme string, certificate *tls.Certificate) *http.Transport {
+	d := dialer{
+		scheme: scheme, guard: config.Guard, lookup: config.Network.Lookup, timeout: config.Timeout,
+		certificate: certificate,
+	}
 	if d.lookup == nil {
 		d.lookup = func(ctx context.Context, host string) ([]netip.Addr, error) {
 			return net.DefaultResolver.LookupNetIP(ctx, "ip", host)
@@ -84,7 +89,7 @@ func (d dialer) dial(ctx context.Context, _, hostPort string) (net.Conn, error) 
 		return &connection{Conn: conn}, nil
 	}
 	reportPhase(ctx, handshaking)
-	return handshake(ctx, conn, host, d.tls)
+	return d.handshake(ctx, conn, host)
 }
 
 // connect returns a connection to the first address that accepts one.

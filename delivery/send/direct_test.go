@@ -57,7 +57,7 @@ func (d *direct) expect(url string, body []byte, want model.Failure) model.Attem
 	sealed, err := endpoint.Credentials{Secret: "whsec_c2VjcmV0", Headers: d.headers}.Seal(d.box, destination.ID)
 	must(d.t, err)
 	destination.Credentials = sealed
-	request := d.sender.Sign(d.sender.Prepare(destination), model.Claim{EventID: "evt_1", Body: body})
+	request := d.sender.Sign(d.sender.Prepare(destination, model.Workspace{}), model.Claim{EventID: "evt_1", Body: body})
 	attempt := d.sender.Send(request).Attempt
 	if got := cmp.Or(attempt.Failure, status(attempt.StatusCode)); got != want {
 		d.t.Fatalf("with %d bytes the outcome is %s (%s), want %s", len(body), got, attempt.Error, want)

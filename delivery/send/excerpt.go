@@ -1,6 +1,7 @@
 package send
 
 import (
+	"encoding/base64"
 	"html"
 	"net/url"
 	"strconv"
@@ -72,6 +73,13 @@ func (m masker) credentials() []string {
 		if words := strings.Fields(header.Value); len(words) > 1 {
 			credentials = append(credentials, words[1:]...)
 		}
+	}
+	if o := m.endpoint.Credentials.OAuth2; o != nil {
+		basic := url.QueryEscape(o.ClientID) + ":" + url.QueryEscape(o.ClientSecret)
+		credentials = append(credentials, base64.StdEncoding.EncodeToString([]byte(basic)), o.ClientSecret)
+	}
+	if m.endpoint.Credentials.ChatURL != "" {
+		credentials = append(credentials, m.endpoint.Credentials.HiddenParts()...)
 	}
 	return append(credentials, m.endpoint.URL.Password, m.endpoint.Credentials.Secret)
 }

@@ -82,12 +82,17 @@ var causes = map[model.Failure]string{
 	model.ResponseTimeout:      "timeout while waiting for the response",
 	model.BadResponse:          "invalid HTTP response",
 
-	model.CertificateSelfSigned:   "TLS certificate is self-signed",
-	model.CertificateIncomplete:   "TLS certificate is not trusted, and came without its intermediate",
-	model.CertificateMissing:      "TLS server has no certificate for this host",
-	model.ClientCertificateWanted: "TLS server requires a client certificate",
-	model.OutdatedTLS:             "TLS server offers only versions before 1.2",
-	model.WeakCiphers:             "TLS server offers only weak cipher suites, such as RSA key exchange",
+	model.CertificateSelfSigned:    "TLS certificate is self-signed",
+	model.CertificateIncomplete:    "TLS certificate is not trusted, and came without its intermediate",
+	model.CertificateMissing:       "TLS server has no certificate for this host",
+	model.ClientCertificateWanted:  "TLS server requires a client certificate",
+	model.ClientCertificateRefused: "TLS server refused the client certificate",
+	model.OutdatedTLS:              "TLS server offers only versions before 1.2",
+	model.WeakCiphers:              "TLS server offers only weak cipher suites, such as RSA key exchange",
+
+	model.TokenUnreachable: "OAuth2: the token URL did not serve",
+	model.TokenRefused:     "OAuth2: the token URL refused the client",
+	model.TokenFailed:     "OAuth2: the token URL gave no token",
 }
 
 // describe words a failure for the API. Network errors are left out, as they

@@ -1,6 +1,7 @@
 package send
 
 import (
+	"cmp"
 	"context"
 	"crypto/tls"
 	"crypto/x509"
@@ -26,13 +27,16 @@ func newTLSConfig(roots *x509.CertPool) *tls.Config {
 
 // handshake secures plain, or closes it. Each connection has its own copy of the
 // settings, as nothing else says on which one a client certificate was asked for.
-func handshake(ctx context.Context, plain net.Conn, host string, shared *tls.Config) (net.Conn, error) {
-	secured := &connection{}
-	config := shared.Clone()
+func (d dialer) handshake(ctx context.Context, plain net.Conn, host string) (net.Conn, error) {
+	secured := &connection{refusal: model.ClientCertificateWanted}
+	if d.certificate != nil {
+		secured.refusal = model.ClientCertificateRefused
+	}
+	config := d.tls.Clone()
 	config.ServerName = host
 	config.GetClientCertificate = func(*tls.CertificateRequestInfo) (*tls.Certificate, error) {
 		secured.certificateAsked.Store(true)
-		return &tls.Certificate{}, nil
+		return cmp.Or(d.certificate, &tls.Certificate{}), nil
 	}
 	client := tls.Client(plain, config)
 	secured.Conn = client
@@ -47,7 +51,7 @@ func handshake(ctx context.Context, plain net.Conn, host string, shared *tls.Con
 	case ctx.Err() != nil, hasType[*tls.CertificateVerificationError](err), hasType[tls.RecordHeaderError](err):
 		return nil, err
 	case secured.certificateAsked.Load():
-		return nil, explainedError{err, model.ClientCertificateWanted}
+		return nil, explainedError{err, secured.refusal}
 	case alert != nil && alert.Error() == unrecognizedName.Error():
 		return nil, explainedError{err, model.CertificateMissing}
 	}

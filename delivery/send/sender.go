@@ -4,10 +4,7 @@
 package send
 
 import (
-	"bytes"
 	"context"
-	"io"
-	"net/http"
 	"strings"
 	"time"
 
@@ -24,6 +21,8 @@ type Config struct {
 	Guard endpoint.Guard
 	// Timeout limits an attempt, from the DNS look-up to the end of the response.
 	Timeout time.Duration
+	// Compose writes what a chat is sent.
+	Compose model.Composer
 	// Network replaces the system's resolver and roots in tests.
 	Network Network
 }
@@ -31,21 +30,18 @@ type Config struct {
 // Sender makes attempts, from any number of goroutines.
 type Sender struct {
 	config Config
-	// Each scheme has its own transports, as the guard is stricter with plain HTTP.
-	// Those in unpooled open a new connection for every request.
-	pooled   map[string]*http.Transport
-	unpooled map[string]*http.Transport
+	// shared serves the destinations that have no client certificate.
+	shared     transports
+	identities identities
 }
 
 // New returns a sender.
 func New(config Config) *Sender {
-	s := &Sender{config: config, pooled: map[string]*http.Transport{}, unpooled: map[string]*http.Transport{}}
-	for _, scheme := range []string{"http", "https"} {
-		s.pooled[scheme] = newTransport(config, scheme)
-		s.unpooled[scheme] = newTransport(config, scheme)
-		s.unpooled[scheme].DisableKeepAlives = true
+	return &Sender{
+		config:     config,
+		shared:     newTransports(config, nil),
+		identities: identities{byDestination: map[string]*keptIdentity{}},
 	}
-	return s
 }
 
 // Timeout is the longest that an attempt takes.
@@ -53,15 +49,16 @@ func (s *Sender) Timeout() time.Duration { return s.config.Timeout }
 
 // CloseIdleConnections closes the connections that are kept for reuse.
 func (s *Sender) CloseIdleConnections() {
-	for _, transport := range s.pooled {
-		transport.CloseIdleConnections()
-	}
+	s.shared.closeIdle()
+	s.identities.closeIdle()
 }
 
 // Target is a destination whose credentials have been decrypted, once for a whole batch of attempts.
 type Target struct {
-	shownURL string
-	endpoint endpoint.Endpoint
+	shownURL  string
+	endpoint  endpoint.Endpoint
+	workspace model.Workspace
+	identity  identity
 	// err is why the destination could not be opened. Each attempt then fails with it, where the owner sees it.
 	err error
 }
@@ -69,10 +66,14 @@ type Target struct {
 // LacksKeyOf reports whether credentials were sealed with a secret key that only other nodes have so far.
 func (s *Sender) LacksKeyOf(credentials []byte) bool { return s.config.Box.LacksKeyOf(credentials) }
 
-// Prepare makes a destination ready for attempts.
-func (s *Sender) Prepare(d model.Destination) *Target {
-	opened, err := endpoint.Open(s.config.Box, d)
-	return &Target{shownURL: d.URL, endpoint: opened, err: err}
+// Prepare makes a destination ready for attempts. Only a chat's format needs the workspace.
+func (s *Sender) Prepare(d model.Destination, workspace model.Workspace) *Target {
+	target := &Target{shownURL: d.URL, workspace: workspace}
+	target.endpoint, target.err = endpoint.Open(s.config.Box, d)
+	if target.err == nil {
+		target.identity, target.err = s.identityOf(d.ID, target.endpoint.Credentials)
+	}
+	return target
 }
 
 // Outcome is what came of an attempt.
@@ -96,7 +97,16 @@ func (s *Sender) Sign(to *Target, claim model.Claim) Request {
 	if to.err != nil {
 		return Request{to: to, attempt: attempt}
 	}
-	return Request{to: to, signed: to.endpoint.Sign(claim.EventID, claim.Body, now), attempt: attempt}
+	body := claim.Body
+	if format := to.endpoint.Options.Format; format.IsChat() {
+		e := model.Event{ID: claim.EventID, Body: claim.Body}
+		if claim.IsTest {
+			e.Source = model.FromTest
+		}
+		body = s.config.Compose(format, to.workspace, e)
+		attempt.RequestBody = string(body)
+	}
+	return Request{to: to, signed: to.endpoint.Sign(claim.EventID, body, now), attempt: attempt}
 }
 
 // Send makes the attempt. Only the timeout ends it early: a server that is
@@ -110,60 +120,26 @@ func (s *Sender) Send(request Request) Outcome {
 	}
 	// The duration goes by the machine's clock, since a manual one stands still meanwhile.
 	began := time.Now()
-	retryAfter := s.post(request.to.endpoint, request.signed, &attempt)
+	retryAfter := s.post(request, &attempt)
 	attempt.DurationMS = time.Since(began).Milliseconds()
 	return Outcome{Attempt: attempt, RetryAfter: retryAfter}
 }
 
 // post fills in what was sent and answered, and returns the wait that the receiver asked for.
-func (s *Sender) post(to endpoint.Endpoint, signed endpoint.Request, attempt *model.Attempt) time.Duration {
+func (s *Sender) post(request Request, attempt *model.Attempt) time.Duration {
 	ctx, cancel := context.WithTimeout(context.Background(), s.config.Timeout)
 	defer cancel()
-	attempt.RequestHeaders = shownLines(signed.Headers)
-	masker := masker{endpoint: to, sent: signed.Headers}
-
-	response, reached, err := s.roundTrip(ctx, signed)
-	if err != nil {
-		attempt.Failure = classify(err, reached)
-		attempt.Error = masker.excerpt(describe(attempt.Failure, err))
+	done := request.to.identity.exchange(ctx, request.signed)
+	attempt.RequestHeaders = shownLines(done.sent.Headers)
+	masker := masker{endpoint: request.to.endpoint, sent: done.sent.Headers}
+	if done.err != nil {
+		attempt.Failure = classify(done.err, done.reached)
+		attempt.Error = masker.excerpt(describe(attempt.Failure, done.err))
 		return 0
 	}
-	defer response.Body.Close()
-	readResponse(response, masker, attempt)
-	return retryAfter(response, s.config.Clock.Now())
-}
-
-// roundTrip returns the response, or an error and the phase in which it came. It does
-// not use http.Client, which follows redirects and loses the status of a bad one.
-func (s *Sender) roundTrip(ctx context.Context, signed endpoint.Request) (*http.Response, phase, error) {
-	scheme := signed.URL.Scheme
-	var first progress
-	response, err := s.pooled[scheme].RoundTrip(newRequest(first.follow(ctx), signed))
-	mayBeStale := first.reused.Load() && first.phase() == awaitingAnswer
-	if err == nil || ctx.Err() != nil || !mayBeStale {
-		return response, first.phase(), err
-	}
-	// The receiver may have closed an idle connection just as it was taken, so one new connection is tried.
-	var second progress
-	response, err = s.unpooled[scheme].RoundTrip(newRequest(second.follow(ctx), signed))
-	return response, second.phase(), err
-}
-
-// newRequest leaves GetBody unset. With it, and an Idempotency-Key among the extra
-// headers, the transport would send the request again on every idle connection.
-func newRequest(ctx context.Context, signed endpoint.Request) *http.Request {
-	request := http.Request{
-		Method:        http.MethodPost,
-		URL:           signed.URL,
-		Header:        make(http.Header, len(signed.Headers)),
-		Body:          io.NopCloser(bytes.NewReader(signed.Body)),
-		ContentLength: int64(len(signed.Body)),
-	}
-	for _, header := range signed.Headers {
-		// Header.Set would change the name's letter case.
-		request.Header[header.Name] = []string{header.Value}
-	}
-	return request.WithContext(ctx)
+	defer done.response.Body.Close()
+	readResponse(done.response, masker, attempt)
+	return retryAfter(done.response, s.config.Clock.Now())
 }
 
 func shownLines(headers []endpoint.Header) string {

@@ -5,37 +5,44 @@ type Failure string
 
 // The failures. They are stored, so their values never change.
 const (
-	NameNotFound            Failure = "name_not_found"
-	LookupFailed            Failure = "lookup_failed"
-	AddressNotPublic        Failure = "address_not_public"
-	ConnectionRefused       Failure = "connection_refused"
-	Unreachable             Failure = "unreachable"
-	ConnectionClosed        Failure = "connection_closed"
-	CertificateExpired      Failure = "certificate_expired"
-	CertificateWrongHost    Failure = "certificate_wrong_host"
-	CertificateUntrusted    Failure = "certificate_untrusted"
-	CertificateSelfSigned   Failure = "certificate_self_signed"
-	CertificateIncomplete   Failure = "certificate_chain_incomplete"
-	CertificateMissing      Failure = "certificate_missing"
-	ClientCertificateWanted Failure = "tls_client_certificate"
-	OutdatedTLS             Failure = "tls_outdated_version"
-	WeakCiphers             Failure = "tls_weak_ciphers"
-	HandshakeFailed         Failure = "tls_failed"
-	LookupTimeout           Failure = "timeout_lookup"
-	ConnectTimeout          Failure = "timeout_connect"
-	HandshakeTimeout        Failure = "timeout_tls"
-	ResponseTimeout         Failure = "timeout_response"
-	BadResponse             Failure = "bad_response"
-	InternalFailure         Failure = "internal"
+	NameNotFound             Failure = "name_not_found"
+	LookupFailed             Failure = "lookup_failed"
+	AddressNotPublic         Failure = "address_not_public"
+	ConnectionRefused        Failure = "connection_refused"
+	Unreachable              Failure = "unreachable"
+	ConnectionClosed         Failure = "connection_closed"
+	CertificateExpired       Failure = "certificate_expired"
+	CertificateWrongHost     Failure = "certificate_wrong_host"
+	CertificateUntrusted     Failure = "certificate_untrusted"
+	CertificateSelfSigned    Failure = "certificate_self_signed"
+	CertificateIncomplete    Failure = "certificate_chain_incomplete"
+	CertificateMissing       Failure = "certificate_missing"
+	ClientCertificateWanted  Failure = "tls_client_certificate"
+	ClientCertificateRefused Failure = "tls_client_certificate_refused"
+	OutdatedTLS              Failure = "tls_outdated_version"
+	WeakCiphers              Failure = "tls_weak_ciphers"
+	HandshakeFailed          Failure = "tls_failed"
+	LookupTimeout            Failure = "timeout_lookup"
+	ConnectTimeout           Failure = "timeout_connect"
+	HandshakeTimeout         Failure = "timeout_tls"
+	ResponseTimeout          Failure = "timeout_response"
+	BadResponse              Failure = "bad_response"
+	InternalFailure          Failure = "internal"
+	// With these three, no request was made for want of a token. TokenFailed alone is an answer that had none.
+	TokenFailed      Failure = "oauth2_failed"
+	TokenUnreachable Failure = "oauth2_unreachable"
+	TokenRefused     Failure = "oauth2_refused"
 )
 
-// Broad returns the failure of which a TLS failure is a kind, and any other as it is.
+// Broad returns the failure of which one of TLS or OAuth2 is a kind, and any other as it is.
 func (f Failure) Broad() Failure {
 	switch f {
 	case CertificateSelfSigned, CertificateIncomplete:
 		return CertificateUntrusted
-	case CertificateMissing, ClientCertificateWanted, OutdatedTLS, WeakCiphers:
+	case CertificateMissing, ClientCertificateWanted, ClientCertificateRefused, OutdatedTLS, WeakCiphers:
 		return HandshakeFailed
+	case TokenUnreachable, TokenRefused:
+		return TokenFailed
 	}
 	return f
 }
@@ -60,7 +67,9 @@ type Attempt struct {
 	// Both sets of headers are "Name: value" lines, with private values masked.
 	RequestHeaders  string
 	ResponseHeaders string
-	ResponseBody    string
+	// RequestBody is empty if what was sent is the event's own bytes.
+	RequestBody  string
+	ResponseBody string
 	// Truncated says that the response went on after ResponseBody.
 	Truncated bool
 }

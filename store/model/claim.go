@@ -43,10 +43,12 @@ const LargeBody = 16 << 10
 type Claim struct {
 	CycleKey
 	// Number is the attempt's number within its cycle, from 1.
-	Number     int
-	Priority   Priority
-	EventSeq   int64
-	EventID    string
+	Number   int
+	Priority Priority
+	EventSeq int64
+	EventID  string
+
+	IsTest     bool
 	ReceivedAt Millis
 	// Body may be shared with other claims of the same event, so it is never changed.
 	Body []byte
@@ -108,7 +110,9 @@ type ClaimedBatch struct {
 	// Destination holds the id, options and credentials as they were when the claims were
 	// made. It is zero if the destination is paused or gone, or was not looked at.
 	Destination Destination
-	Shortage    Shortage
+	// Workspace is loaded only for a destination whose messages are written in its language.
+	Workspace Workspace
+	Shortage  Shortage
 	// NextDue is when to ask again at the latest, or 0 if nothing waits.
 	NextDue Millis
 	// LacksKey says that nothing was claimed because the caller could not have opened the credentials.
@@ -135,3 +139,6 @@ type QueueTotals struct {
 	// OldestDue is the earliest time at which a pending delivery is or was due, or 0.
 	OldestDue Millis
 }
+
+// Composer writes the message that a chat is sent for an event, of which it needs the id, source and body.
+type Composer func(Format, Workspace, Event) []byte

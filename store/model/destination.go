@@ -6,7 +6,7 @@ import "strings"
 // encrypted in its Credentials. The store reads and writes each field in the
 // column that its tag names, and package option says which values it takes.
 type Options struct {
-	// URL never holds a password.
+	// URL never holds a password, nor the token of a chat's address.
 	URL         string   `column:"url"`
 	Description string   `column:"description"`
 	EventTypes  Patterns `column:"event_types"`
@@ -16,7 +16,31 @@ type Options struct {
 	// MaxConcurrency is the most requests that one node has open at once.
 	MaxConcurrency int `column:"max_concurrency"`
 	// CatchUp has Arauto resend what failed during an outage, once that has ended.
-	CatchUp bool `column:"catch_up"`
+	CatchUp bool    `column:"catch_up"`
+	Filters Filters `column:"filters"`
+	Format  Format  `column:"format"`
+}
+
+// Format is what a destination is sent for an event.
+type Format string
+
+// The formats. They are stored, so their values never change.
+const (
+	// FormatEvent is the event's own bytes.
+	FormatEvent   Format = "event"
+	FormatSlack   Format = "slack"
+	FormatDiscord Format = "discord"
+)
+
+// Formats has them in the order of the form.
+var Formats = []Format{FormatEvent, FormatSlack, FormatDiscord}
+
+// IsChat reports whether the format is a message for people to read, whose address is all the credential that there is.
+func (f Format) IsChat() bool { return f == FormatSlack || f == FormatDiscord }
+
+// Subscription returns which events the options ask for.
+func (o Options) Subscription() Subscription {
+	return Subscription{EventTypes: o.EventTypes, Filters: o.Filters}
 }
 
 // DefaultMaxConcurrency is a destination's MaxConcurrency unless its owner sets another.
@@ -28,7 +52,7 @@ type Destination struct {
 	ID           string
 	WorkspaceSeq int64
 	Options
-	// Credentials holds the signing secret, the URL's password and the extra headers, encrypted.
+	// Credentials holds the signing secret and whatever else opens the receiver's door, encrypted.
 	Credentials []byte
 
 	CreatedAt Millis

@@ -27,6 +27,8 @@ type Event struct {
 	ReceivedAt   Millis
 	// Priority is that of the deliveries which publishing makes. It is not kept with the event.
 	Priority Priority
+	// Verdicts is for publishing too.
+	Verdicts Verdicts
 	// PartlyPruned says that retention has removed some of the event's deliveries.
 	PartlyPruned bool
 	// Body is what every attempt sends. Lists leave it out.

@@ -16,6 +16,7 @@ var (
 	ErrAlreadyMember      = errors.New("the person is in the team already")
 	ErrBusy               = errors.New("the workspace has more writes waiting than its share can take")
 	ErrCodeUsed           = errors.New("the code was used before, or never was one")
+	ErrCursorExpired      = errors.New("retention has removed events that the feed's cursor had not reached")
 	ErrDestinationDeleted = errors.New("the destination was deleted")
 	ErrErased             = errors.New("what the request made has been erased")
 	ErrExternalIDTaken    = errors.New("another workspace has the external id")
@@ -29,4 +30,5 @@ var (
 	ErrPasswordChanged    = errors.New("the password has changed since it was checked")
 	ErrRoleChanged        = errors.New("the actor's role has changed since it was checked")
 	ErrTestEvent          = errors.New("a test event has only one destination")
+	ErrUnjudged           = errors.New("the event has not been held to a destination's filters")
 )

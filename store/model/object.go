@@ -14,6 +14,8 @@ type Object struct {
 	CreatedAt Millis
 	UpdatedAt Millis
 	DeletedAt Millis
+	// LastEventAt is the created_at of its last event, which many writes in a row can push past UpdatedAt.
+	LastEventAt Millis
 	// State is JSON. Lists leave it out.
 	State []byte
 }

@@ -44,6 +44,8 @@ type Announcement struct {
 	// LastFailure is nil unless the destination is failing.
 	LastFailure *Attempt
 	At          Millis
+	// Filters are those of the platform's own destinations, for the event's Verdicts.
+	Filters []VersionedFilters
 }
 
 // Announcer makes the event of an announcement. It runs inside a transaction, and perhaps more than once.

@@ -24,10 +24,7 @@ var (
 		"O Arauto não sabe dizer o motivo. Peça à hospedagem que confira se o HTTPS está ativo para esse domínio e essa porta, com TLS 1.2 ou mais novo e cifras ECDHE.",
 		"Arauto cannot tell why. Ask your host to check that HTTPS is on for this domain and port, with TLS 1.2 or newer and ECDHE ciphers.",
 	}
-	stepWaiveClientCertificate = Phrase{
-		"Peça a quem cuida do servidor que dispense o certificado de cliente nesse endereço. A assinatura de cada evento já comprova quem o enviou.",
-		"Ask whoever looks after the server not to require a client certificate at this address. Each event's signature already proves who sent it.",
-	}
+
 	stepReadLogs = Phrase{
 		"Peça a quem cuida do servidor que veja os registros de erro nesse horário.",
 		"Ask whoever looks after the server to read its error log for that time.",
@@ -118,11 +115,38 @@ var failureAdvice = map[model.Failure]advice{
 	model.ClientCertificateWanted: {
 		Phrase{"Certificado de cliente", "Client certificate"},
 		Phrase{
-			"O servidor exige um certificado de cliente (mTLS), e o Arauto não envia um.",
-			"The server requires a client certificate (mTLS), and Arauto does not send one.",
+			"O servidor exige um certificado de cliente (mTLS), e este destino não tem um.",
+			"The server requires a client certificate (mTLS), and this destination has none.",
 		},
-		stepWaiveClientCertificate,
-		HandOn,
+		Phrase{
+			"Peça o certificado e a chave a quem cuida do servidor e cole-os em Autenticação.",
+			"Ask whoever looks after the server for the certificate and its key, and paste them under Authentication.",
+		},
+		EditCertificate,
+	},
+	model.ClientCertificateRefused: {
+		Phrase{"Certificado recusado", "Certificate refused"},
+		Phrase{"O servidor recusou o certificado de cliente.", "The server refused the client certificate."},
+		stepCheckClientCertificate,
+		EditCertificate,
+	},
+	model.TokenUnreachable: {
+		noToken,
+		Phrase{"O endereço do token OAuth2 não atendeu, então o evento nem foi enviado.", "The OAuth2 token address did not serve, so the event was not even sent."},
+		Phrase{"Confira o endereço do token. Se estiver certo, o serviço de tokens pode estar fora do ar.", "Check the token address. If it is right, the token service may be down."},
+		EditOAuth2,
+	},
+	model.TokenRefused: {
+		noToken,
+		Phrase{"O serviço de tokens OAuth2 recusou as credenciais, então o evento nem foi enviado.", "The OAuth2 token service refused the credentials, so the event was not even sent."},
+		Phrase{"Confira o id, o segredo do cliente e os escopos com quem os forneceu.", "Check the client's id, its secret and the scopes with whoever gave them to you."},
+		EditOAuth2,
+	},
+	model.TokenFailed: {
+		noToken,
+		Phrase{"O endereço do token OAuth2 respondeu, mas não com um token, então o evento nem foi enviado.", "The OAuth2 token address answered, but not with a token, so the event was not even sent."},
+		Phrase{"Confira o endereço do token. Ele costuma terminar em /token, e redirecionamentos não são seguidos.", "Check the token address. It usually ends in /token, and redirects are not followed."},
+		EditOAuth2,
 	},
 	model.OutdatedTLS: {
 		Phrase{"HTTPS antigo", "Outdated HTTPS"},

@@ -39,11 +39,11 @@ var (
 	}
 	adviceClientCertificate = advice{
 		cause: Phrase{
-			"O servidor exige um certificado de cliente (%d), e o Arauto não envia um.",
-			"The server requires a client certificate (%d), and Arauto does not send one.",
+			"O servidor exige um certificado de cliente (%d).",
+			"The server requires a client certificate (%d).",
 		},
-		step:   stepWaiveClientCertificate,
-		action: HandOn,
+		step:   stepAddClientCertificate,
+		action: EditCertificate,
 	}
 	adviceSuspended = advice{
 		cause:  Phrase{"A hospedagem suspendeu o site (%d).", "The host has suspended the site (%d)."},

@@ -102,12 +102,16 @@ var AuditFields = map[string]Phrase{
 
 // OptionNames names each option of a destination, where the log says which were edited.
 var OptionNames = map[string]Phrase{
-	"url":               {"endereço", "address"},
-	"description":       {"descrição", "description"},
-	"event_types":       {"tipos de evento", "event types"},
-	"headers":           {"cabeçalhos", "headers"},
-	"rate_limit":        {"limite por segundo", "rate limit"},
-	"max_concurrency":   {"envios simultâneos", "requests at once"},
-	"catch_up":          {"reenvio automático", "automatic resending"},
-	"standard_webhooks": {"Standard Webhooks", "Standard Webhooks"},
+	"url":                {"endereço", "address"},
+	"description":        {"descrição", "description"},
+	"event_types":        {"tipos de evento", "event types"},
+	"headers":            {"cabeçalhos", "headers"},
+	"filters":            {"filtros", "filters"},
+	"format":             {"formato", "format"},
+	"oauth2":             {"OAuth2", "OAuth2"},
+	"client_certificate": {"certificado de cliente", "client certificate"},
+	"rate_limit":         {"limite por segundo", "rate limit"},
+	"max_concurrency":    {"envios simultâneos", "requests at once"},
+	"catch_up":           {"reenvio automático", "automatic resending"},
+	"standard_webhooks":  {"Standard Webhooks", "Standard Webhooks"},
 }

@@ -47,22 +47,31 @@ var (
 
 // Testing, pausing and deleting.
 var (
-	SendTest          = Phrase{"Enviar teste", "Send test"}
-	SendTestTo        = Phrase{"Enviar um teste para %s", "Send a test to %s"}
-	TestWarning       = Phrase{"O teste é um envio de verdade, com dados fictícios, só para este destino. O servidor pode agir sobre ele, por exemplo criando um pedido. Ele vai marcado com", "A test is a real request, with made-up data, to this destination alone. The server may act on it, for example by creating an order. It is marked with"}
-	TestWhilePaused   = Phrase{"O destino está pausado: o teste fica retido até você retomar.", "The destination is paused: the test is held until you resume."}
-	Pause             = Phrase{"Pausar", "Pause"}
-	Resume            = Phrase{"Retomar", "Resume"}
-	ResumeName        = Phrase{"Retomar %s", "Resume %s"}
-	SendHeld          = Phrase{"Enviar as retidas", "Send what is held"}
-	SendHeldHint      = Phrase{"O servidor recebe tudo o que aconteceu durante a pausa.", "The server gets everything that happened during the pause."}
-	SkipHeld          = Phrase{"Ignorar as retidas", "Skip what is held"}
-	SkipHeldHint      = Phrase{"Só os eventos novos são enviados. As ignoradas ainda podem ser reenviadas depois.", "Only new events are sent. Skipped deliveries can still be resent later."}
-	DeleteDestination = Phrase{"Excluir destino", "Delete destination"}
-	DeleteName        = Phrase{"Excluir %s?", "Delete %s?"}
-	DeleteWarning     = Phrase{"Nada mais será enviado a este endereço, nem por reenvio, e o segredo é apagado. O histórico continua disponível por um tempo. Não dá para desfazer.", "Nothing more will be sent to this address, not even by a resend, and the secret is erased. The history stays readable for a while. This cannot be undone."}
-	WillBeSkipped     = Counted{Phrase{"1 entrega que ainda espera será ignorada.", "1 delivery that is still waiting will be skipped."}, Phrase{"%d entregas que ainda esperam serão ignoradas.", "%d deliveries that are still waiting will be skipped."}}
-	PauseInstead      = Phrase{"Para parar só por um tempo, prefira pausar.", "To stop only for a while, pause it instead."}
+	SendTest           = Phrase{"Enviar teste", "Send test"}
+	SendTestTo         = Phrase{"Enviar um teste para %s", "Send a test to %s"}
+	TestWarning        = Phrase{"O teste é um envio de verdade, com dados fictícios, só para este destino. O servidor pode agir sobre ele, por exemplo criando um pedido. Ele vai marcado com", "A test is a real request, with made-up data, to this destination alone. The server may act on it, for example by creating an order. It is marked with"}
+	OwnValues          = Phrase{"Usar os meus valores", "Use my own values"}
+	OwnValuesHint      = Phrase{"Um campo em branco vai com o valor de exemplo.", "A blank field goes with its sample value."}
+	OtherFields        = Phrase{"Outros campos, em JSON (opcional)", "Other fields, in JSON (optional)"}
+	TestIgnoresFilters = Phrase{"O teste é enviado mesmo que os filtros o deixassem de fora.", "A test is sent even if the filters would leave it out."}
+	ChatTestWarning    = Phrase{"O teste aparece no canal como uma mensagem de verdade, marcada como teste.", "A test appears in the channel as a real message, marked as a test."}
+	TestOutcome        = Phrase{"Resultado do teste", "Outcome of the test"}
+	SeeTheDelivery     = Phrase{"Ver tudo o que foi enviado e respondido", "See all that was sent and answered"}
+	SendAnotherTest    = Phrase{"Enviar outro teste", "Send another test"}
+	BackToDestination  = Phrase{"Voltar ao destino", "Back to the destination"}
+	TestWhilePaused    = Phrase{"O destino está pausado: o teste fica retido até você retomar.", "The destination is paused: the test is held until you resume."}
+	Pause              = Phrase{"Pausar", "Pause"}
+	Resume             = Phrase{"Retomar", "Resume"}
+	ResumeName         = Phrase{"Retomar %s", "Resume %s"}
+	SendHeld           = Phrase{"Enviar as retidas", "Send what is held"}
+	SendHeldHint       = Phrase{"O servidor recebe tudo o que aconteceu durante a pausa.", "The server gets everything that happened during the pause."}
+	SkipHeld           = Phrase{"Ignorar as retidas", "Skip what is held"}
+	SkipHeldHint       = Phrase{"Só os eventos novos são enviados. As ignoradas ainda podem ser reenviadas depois.", "Only new events are sent. Skipped deliveries can still be resent later."}
+	DeleteDestination  = Phrase{"Excluir destino", "Delete destination"}
+	DeleteName         = Phrase{"Excluir %s?", "Delete %s?"}
+	DeleteWarning      = Phrase{"Nada mais será enviado a este endereço, nem por reenvio, e o segredo é apagado. O histórico continua disponível por um tempo. Não dá para desfazer.", "Nothing more will be sent to this address, not even by a resend, and the secret is erased. The history stays readable for a while. This cannot be undone."}
+	WillBeSkipped      = Counted{Phrase{"1 entrega que ainda espera será ignorada.", "1 delivery that is still waiting will be skipped."}, Phrase{"%d entregas que ainda esperam serão ignoradas.", "%d deliveries that are still waiting will be skipped."}}
+	PauseInstead       = Phrase{"Para parar só por um tempo, prefira pausar.", "To stop only for a while, pause it instead."}
 )
 
 // The secret.

@@ -21,9 +21,12 @@ type Action string
 
 // The actions.
 const (
-	EditAddress Action = "edit address"
-	EditHeaders Action = "edit headers"
-	SeeSecret   Action = "see secret"
+	EditAddress     Action = "edit address"
+	EditHeaders     Action = "edit headers"
+	EditFormat      Action = "edit format"
+	EditOAuth2      Action = "edit OAuth2"
+	EditCertificate Action = "edit certificate"
+	SeeSecret       Action = "see secret"
 	// HandOn is for what can be mended only at the receiver: the owner passes a report to whoever looks after it.
 	HandOn Action = "hand on"
 	// NoAction is for an attempt that went well.

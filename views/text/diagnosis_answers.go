@@ -46,6 +46,11 @@ var knownAnswers = []struct {
 	{adviceClientCertificate, allOf(statusIs(400, 403, 496), bodyHas("No required SSL certificate was sent", "403.7 - Forbidden"))},
 	{adviceClientCertificate, allOf(statusIs(400, 401, 403), bodyMatches(`client certificate (is )?required`))},
 
+	{adviceCertificateRefused, allOf(statusIs(400, 495), bodyHas("The SSL certificate error"))},
+
+	{adviceChatWebhookGone, allOf(goesToChat, saysChatWebhookIsGone)},
+	{adviceChannelClosed, allOf(goesToChat, saysChannelIsClosed)},
+	{adviceWrongFormat, allOf(goesToChat, saysItIsNoMessage)},
 	{adviceAppsScriptPrivate, allOf(goesToAppsScript, anyOf(isDenied, redirectsToSignIn))},
 	{adviceAppsScriptRan, allOf(statusIs(302), anyOf(goesToAppsScript, headerHas("Location", "//script.googleusercontent.com/")))},
 	{adviceSignIn, redirectsToSignIn},
@@ -65,6 +70,7 @@ var knownAnswers = []struct {
 	{adviceWrongClock, saysTimeIsOff},
 	{adviceWrongSecret, saysSignatureIsWrong},
 	{adviceSignatureNotFound, saysSignatureIsMissing},
+	{adviceTokenNotAccepted, allOf(isDenied, carriedToken)},
 	{advicePassword, allOf(isDenied, headerHas("Www-Authenticate", "Basic"))},
 	{adviceCredential, allOf(isDenied, anyOf(headerHas("Www-Authenticate", ""), asksForCredential))},
 	// These are the pages of nginx and of AWS's load balancer, of Apache, of LiteSpeed and of IIS.

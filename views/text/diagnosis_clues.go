@@ -59,6 +59,14 @@ func redirects(a model.Attempt) bool { return isRedirect(a.StatusCode) }
 
 func goesToAppsScript(a model.Attempt) bool { return endpoint.IsAppsScript(a.URL) }
 
+func goesToChat(a model.Attempt) bool {
+	return a.RequestBody != "" || endpoint.ChatFormatOf(a.URL) != ""
+}
+
+func carriedToken(a model.Attempt) bool {
+	return strings.Contains(a.RequestHeaders, endpoint.ShownToken)
+}
+
 var signInLocation = regexp.MustCompile(`(?i)/(wp-login|servicelogin|log-?in|sign[-_]?in|entrar|authorize)([/.]|$)|//accounts\.google\.com/`)
 
 // redirectsToSignIn leaves out a word that the destination's own address has, since

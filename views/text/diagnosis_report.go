@@ -17,9 +17,12 @@ var (
 	ShowReport       = Phrase{"Ver o relatório para o desenvolvedor", "See the report for the developer"}
 	// ActionLabels name the actions that lead to another page.
 	ActionLabels = map[Action]Phrase{
-		EditAddress: {"Editar o endereço", "Edit the address"},
-		EditHeaders: {"Editar os cabeçalhos", "Edit the headers"},
-		SeeSecret:   {"Ver o segredo", "See the secret"},
+		EditAddress:     {"Editar o endereço", "Edit the address"},
+		EditHeaders:     {"Editar os cabeçalhos", "Edit the headers"},
+		EditFormat:      {"Escolher o formato", "Choose the format"},
+		EditOAuth2:      {"Editar o OAuth2", "Edit OAuth2"},
+		EditCertificate: {"Editar o certificado", "Edit the certificate"},
+		SeeSecret:       {"Ver o segredo", "See the secret"},
 	}
 )
 

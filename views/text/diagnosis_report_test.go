@@ -33,6 +33,7 @@ func checkAction(t *testing.T, of string, a advice) {
 	t.Helper()
 	words, isAction := map[Action]string{
 		EditAddress: "address path destination url", EditHeaders: "headers", SeeSecret: "secret",
+		EditFormat: "format", EditOAuth2: "token scopes", EditCertificate: "certificate",
 		HandOn: ".", NoAction: "nothing",
 	}[a.action]
 	isNamedInStep := false

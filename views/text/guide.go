@@ -24,12 +24,24 @@ var (
 	}
 	GuideOrder     = Phrase{"4. Não conte com a ordem", "4. Do not rely on order"}
 	GuideOrderText = Phrase{
-		"Um evento antigo pode chegar depois de um novo. Ele mostra o objeto como era naquele instante; para saber como está agora, pergunte à API.",
-		"An old event can arrive after a new one. It shows the object as it was at that moment; to learn how it is now, ask the API.",
+		"Um evento antigo pode chegar depois de um novo. Ele mostra o objeto como era naquele instante; para saber como está agora, pergunte à API. Nos eventos gerados por mudanças de um objeto, created_at sempre cresce: guarde o último de cada objeto e descarte o que chegar com um menor.",
+		"An old event can arrive after a new one. It shows the object as it was at that moment; to learn how it is now, ask the API. In the events made from one object's changes, created_at always grows: keep the last for each object, and drop what comes with an earlier one.",
 	}
-	GuideFetch     = Phrase{"Estado atual de um pedido", "An order's current state"}
-	GuideReadKey   = Phrase{"Criar uma chave de leitura", "Create a read key"}
-	GuideReceivers = Phrase{"Receptores prontos", "Ready-made receivers"}
-	GuideRun       = Phrase{"Para rodar na porta 9000", "To run it on port 9000"}
-	Example        = Phrase{"Exemplo", "Example"}
+	GuideListen     = Phrase{"Desenvolva na sua máquina", "Develop on your own machine"}
+	GuideListenText = Phrase{
+		"Este comando traz os eventos daqui para um servidor na sua máquina, assinados como uma entrega e sem túnel. Ele mostra o segredo ao iniciar. Use uma chave de leitura.",
+		"This command brings the events from here to a server on your machine, signed like a delivery and with no tunnel. It prints the secret as it starts. Use a read key.",
+	}
+	GuideListenCommand = Phrase{"Com o programa arauto", "With the arauto program"}
+	GuideFeed          = Phrase{"Ou busque os eventos, em ordem", "Or fetch the events, in order"}
+	GuideFeedText      = Phrase{
+		"Se o seu sistema não pode receber chamadas, ou precisa de ordem, leia o feed. Repita o pedido com o meta.next_cursor da resposta em cursor: cada evento vem uma só vez, e os de cada objeto vêm em ordem.",
+		"If your system cannot be called, or needs order, read the feed. Ask again with the answer's meta.next_cursor as cursor: each event comes exactly once, and those of each object come in order.",
+	}
+	GuideFeedCommand = Phrase{"Espera até 20 s por eventos", "Waits up to 20 s for events"}
+	GuideFetch       = Phrase{"Estado atual de um pedido", "An order's current state"}
+	GuideReadKey     = Phrase{"Criar uma chave de leitura", "Create a read key"}
+	GuideReceivers   = Phrase{"Receptores prontos", "Ready-made receivers"}
+	GuideRun         = Phrase{"Para rodar na porta 9000", "To run it on port 9000"}
+	Example          = Phrase{"Exemplo", "Example"}
 )

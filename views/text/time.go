@@ -53,3 +53,8 @@ func LocalTime(ctx context.Context, at model.Millis, layout Phrase) string {
 func ExactTime(ctx context.Context, at model.Millis) string {
 	return LocalTime(ctx, at, LayoutExact) + " (" + locale(ctx).Zone.String() + ")"
 }
+
+var layoutDate = Phrase{"02/01/2006", "2 Jan 2006"}
+
+// Date writes a day with its year.
+func Date(ctx context.Context, at model.Millis) string { return LocalTime(ctx, at, layoutDate) }

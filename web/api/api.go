@@ -3,7 +3,6 @@
 package api
 
 import (
-	_ "embed"
 	"net/http"
 	"net/url"
 
@@ -35,9 +34,6 @@ type api struct {
 	gate *request.Gate
 }
 
-//go:embed openapi.json
-var openAPI []byte
-
 type handler func(*call) error
 
 // route is an address below /v1. Its operation checks the permission too; naming it
@@ -61,6 +57,7 @@ func (a *api) routes() []route {
 		{post, "/events/batch", access.Publish, a.publishBatch},
 		{get, "/events", access.ReadEvents, a.listEvents},
 		{get, "/events/:id", access.ReadEvents, a.getEvent},
+		{get, "/feed", access.ReadEvents, a.readFeed},
 		{get, "/event-types", access.ReadEvents, a.listEventTypes},
 
 		{get, "/objects/:kind", access.ReadEvents, a.listObjects},
@@ -110,12 +107,17 @@ func (a *api) routes() []route {
 }
 
 // Mount adds the routes to e.
-func Mount(e *echo.Echo, config Config) {
+func Mount(e *echo.Echo, config Config) error {
+	openAPI, err := describeAPI(config.Service.CatalogOf(model.Actor{}))
+	if err != nil {
+		return err
+	}
 	a := &api{Config: config, gate: request.NewGate(MaxRequests, jsondoc.MaxBytes)}
 	e.GET("/openapi.json", func(c echo.Context) error { return c.JSONBlob(http.StatusOK, openAPI) })
 	for _, r := range a.routes() {
 		e.Add(r.method, "/v1"+r.path, a.serve(r))
 	}
+	return nil
 }
 
 func (a *api) serve(r route) echo.HandlerFunc {

@@ -38,7 +38,7 @@ func (c *call) fields(known ...string) (jsondoc.Document, error) {
 	if len(bytes.TrimSpace(c.body)) == 0 {
 		return nil, nil
 	}
-	document, err := jsondoc.Parse("body", c.body)
+	document, err := jsondoc.Parse("body", jsondoc.AsMap(c.body))
 	if err != nil {
 		return nil, err
 	}

@@ -11,6 +11,8 @@ import (
 	"testing"
 	"unicode/utf8"
 
+	"github.com/labstack/echo/v4"
+
 	"github.com/arauto-webhooks/arauto/delivery/deliverytest"
 	"github.com/arauto-webhooks/arauto/store/model"
 	"github.com/arauto-webhooks/arauto/web"
@@ -60,6 +62,9 @@ func (c client) do(method, path, body string) reply {
 	request.Header = c.header.Clone()
 	recorder := httptest.NewRecorder()
 	c.handler.ServeHTTP(recorder, request)
+	if router, isRouter := c.handler.(*echo.Echo); isRouter {
+		checkRefusalIsDocumented(c.t, router, request, recorder.Code)
+	}
 	return reply{
 		t: c.t, asked: fmt.Sprintf("%s %s %.200s", method, path, body),
 		status: recorder.Code, header: recorder.Header(), body: recorder.Body.String(),

@@ -39,6 +39,7 @@ type attemptJSON struct {
 	Failure       *model.Failure `json:"failure"`
 	FailureDetail *model.Failure `json:"failure_detail"`
 	Challenger    *string        `json:"challenged_by"`
+	RequestBody   *string        `json:"request_body"`
 	ResponseBody  string         `json:"response_body"`
 	Truncated     bool           `json:"response_truncated"`
 }
@@ -76,6 +77,7 @@ func newAttemptJSON(a model.Attempt) attemptJSON {
 		Failure:       jsondoc.OrNull(a.Failure.Broad()),
 		FailureDetail: failureDetail(a.Failure),
 		Challenger:    jsondoc.OrNull(a.Challenger()),
+		RequestBody:   jsondoc.OrNull(a.RequestBody),
 		ResponseBody:  a.ResponseBody,
 		Truncated:     a.Truncated,
 	}

@@ -1,6 +1,7 @@
 package api
 
 import (
+	"errors"
 	"net/http"
 
 	"github.com/arauto-webhooks/arauto/delivery"
@@ -120,11 +121,16 @@ func (a *api) resume(c *call) error {
 }
 
 func (a *api) sendTest(c *call) error {
-	eventType, err := c.onlyText("type")
+	body, err := c.fields("type", "object")
 	if err != nil {
 		return err
 	}
-	test, err := a.Service.SendTest(c.ctx, c.actor, c.id(), eventType)
+	eventType, typeErr := body.Text("", "type")
+	own, objectErr := body.Child("", "object")
+	if err := errors.Join(typeErr, objectErr); err != nil {
+		return err
+	}
+	test, err := a.Service.SendTest(c.ctx, c.actor, c.id(), eventType, own)
 	if err != nil {
 		return err
 	}

@@ -25,14 +25,20 @@ const (
 	flushBytes = 256 << 10
 )
 
-// page reads limit and cursor. It refuses a parameter that is not among
-// filters: ignoring a mistyped one would pass the whole list off as filtered.
-func (c *call) page(filters ...string) (model.Page, error) {
-	known := append([]string{"limit", "cursor"}, filters...)
+// onlyParameters refuses any other in the query: ignoring a mistyped one would pass the whole list off as filtered.
+func (c *call) onlyParameters(known ...string) error {
 	for name := range c.QueryParams() {
 		if !slices.Contains(known, name) {
-			return model.Page{}, problem.UnknownField.At(name, strings.Join(known, ", "))
+			return problem.UnknownField.At(name, strings.Join(known, ", "))
 		}
+	}
+	return nil
+}
+
+// page reads limit and cursor, and refuses any other parameter that is not among filters.
+func (c *call) page(filters ...string) (model.Page, error) {
+	if err := c.onlyParameters(append([]string{"limit", "cursor"}, filters...)...); err != nil {
+		return model.Page{}, err
 	}
 	limit, err := c.limit()
 	if err != nil {
@@ -88,10 +94,14 @@ func answerList[Row, JSON any](c *call, list model.List[Row], convert func(Row) 
 	return streamList(c, list, func(row Row) ([]byte, error) { return jsondoc.Encode(convert(row)) })
 }
 
-// streamList writes one row at a time, as a hundred bodies of 1 MiB must not be
-// in memory together. A row that has gone since it was listed is left out.
 func streamList[Row any](c *call, list model.List[Row], load func(Row) ([]byte, error)) error {
-	meta, err := jsondoc.Encode(metaJSON{HasMore: list.Next != "", NextCursor: jsondoc.OrNull(list.Next)})
+	return streamRows(c, list.Rows, metaJSON{HasMore: list.Next != "", NextCursor: jsondoc.OrNull(list.Next)}, load)
+}
+
+// streamRows writes one row at a time, as a hundred bodies of 1 MiB must not be
+// in memory together. A row that has gone since it was listed is left out.
+func streamRows[Row any](c *call, rows []Row, paging metaJSON, load func(Row) ([]byte, error)) error {
+	meta, err := jsondoc.Encode(paging)
 	if err != nil {
 		return err
 	}
@@ -100,7 +110,7 @@ func streamList[Row any](c *call, list model.List[Row], load func(Row) ([]byte, 
 	var gathered bytes.Buffer
 	gathered.WriteString(`{"data":[`)
 	separator := ""
-	for _, row := range list.Rows {
+	for _, row := range rows {
 		encoded, err := load(row)
 		if errors.Is(err, model.ErrNotFound) {
 			continue

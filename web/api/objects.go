@@ -4,6 +4,7 @@ import (
 	"net/http"
 
 	"github.com/arauto-webhooks/arauto/delivery"
+	"github.com/arauto-webhooks/arauto/delivery/jsondoc"
 	"github.com/arauto-webhooks/arauto/delivery/signature"
 	"github.com/arauto-webhooks/arauto/store/model"
 	"github.com/arauto-webhooks/arauto/web/request"
@@ -16,7 +17,12 @@ func (a *api) writeObject(how delivery.Write, source model.Source) handler {
 		if from.RequestID == "" && source != model.FromCallback {
 			from.RequestID = request.ID(c)
 		}
-		written, err := a.Service.WriteObject(c.ctx, c.actor, from, how, request.ObjectKey(c), c.body)
+		body := c.body
+		// A patch can have no fields. As an object's whole state, [] is more likely a slip, which would empty it.
+		if how == delivery.Patch {
+			body = jsondoc.AsMap(body)
+		}
+		written, err := a.Service.WriteObject(c.ctx, c.actor, from, how, request.ObjectKey(c), body)
 		if err != nil {
 			return err
 		}

@@ -11,7 +11,9 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 	"testing"
+	"time"
 
 	"github.com/getkin/kin-openapi/openapi3"
 	"github.com/getkin/kin-openapi/openapi3filter"
@@ -19,6 +21,7 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"github.com/arauto-webhooks/arauto/delivery/deliverytest"
+	"github.com/arauto-webhooks/arauto/delivery/endpoint"
 	"github.com/arauto-webhooks/arauto/delivery/option"
 	"github.com/arauto-webhooks/arauto/store/model"
 	"github.com/arauto-webhooks/arauto/store/storetest"
@@ -68,6 +71,31 @@ func operationsOf(document *openapi3.T) (all []string) {
 
 func templateOf(echoPath string) string {
 	return regexp.MustCompile(`:(\w+)`).ReplaceAllString(echoPath, "{$1}")
+}
+
+var documentFile = sync.OnceValues(func() (*openapi3.T, error) {
+	return openapi3.NewLoader().LoadFromFile("openapi.json")
+})
+
+// checkRefusalIsDocumented sees every request of this package's tests, so an operation's
+// list of errors cannot lack one of theirs.
+func checkRefusalIsDocumented(t *testing.T, router *echo.Echo, request *http.Request, status int) {
+	if status < http.StatusBadRequest || status == http.StatusInternalServerError {
+		return
+	}
+	document, err := documentFile()
+	if err != nil {
+		t.Fatal(err)
+	}
+	matched := router.NewContext(request, nil)
+	router.Router().Find(request.Method, echo.GetPath(request), matched)
+	item := document.Paths.Value(templateOf(matched.Path()))
+	if item == nil || item.GetOperation(request.Method) == nil {
+		return
+	}
+	if item.GetOperation(request.Method).Responses.Value(strconv.Itoa(status)) == nil {
+		t.Errorf("the document does not say that %s %s can answer %d", request.Method, matched.Path(), status)
+	}
 }
 
 // audit holds whatever passes through the router against the document.
@@ -198,6 +226,7 @@ func callEventRoutes(c client) {
 	c.post("/v1/callbacks/asset/ast_1", `{"n":3}`).expect(200)
 	for _, path := range []string{
 		assetPath, "/v1/objects/asset", "/v1/events?limit=3&since=2020-01-01T00:00:00Z", "/v1/event-types",
+		"/v1/feed?type=order.*&wait=1",
 	} {
 		c.get(path).expect(200)
 	}
@@ -235,9 +264,10 @@ func callDestinationRoutes(r *deliverytest.Rig, c client) {
 	receiver := deliverytest.NewReceiver(r.T, deliverytest.Answer(500))
 	path := "/v1/destinations/" + c.post("/v1/destinations",
 		`{"url":"`+receiver.URL+`","event_types":["*"],"headers":{"X-Shop":"1"}}`).expect(201).text("id")
-	sent := "/v1/deliveries/" + c.post(path+"/test", `{"type":"order.updated"}`).expect(202).text("id")
+	sent := "/v1/deliveries/" + c.post(path+"/test", `{"type":"order.updated","object":{"n":1}}`).expect(202).text("id")
 	r.Drain()
 	c.patch(path, `{"url":"https://missing.example/","rate_limit":2.5,"description":"ERP"}`).expect(200)
+
 	c.post(sent+"/resend", `{"cycle":1}`).expect(202)
 	r.Drain()
 	c.get(sent).has("attempts.0.status_code", "500").has("attempts.1.failure", "name_not_found")
@@ -253,6 +283,10 @@ func callDestinationRoutes(r *deliverytest.Rig, c client) {
 	c.get(path + "/backlog").expect(200)
 	c.post(recovery+"/cancel", "").expect(200)
 	c.get(path).expect(200)
+	c.post("/v1/destinations", `{"url":"https://missing.example/a","event_types":["price.*"],"format":"slack",
+		"filters":[{"field":"price.amount","op":"in","value":[1,"a"]},{"field":"price.id","op":"exists"}],
+		"oauth2":{"token_url":"https://missing.example/token","client_id":"a","client_secret":"b","scopes":["c"]},
+		"client_certificate":`+certificateJSON(deliverytest.Trusted().IssueClient("ERP", time.Now()))+`}`).expect(201)
 	c.get("/v1/destinations").expect(200)
 	c.delete(path).expect(200)
 }
@@ -296,4 +330,9 @@ func TestTheDocumentNamesEveryOptionOfADestination(t *testing.T) {
 			}
 		}
 	}
+}
+
+func certificateJSON(c endpoint.ClientCertificate) string {
+	encoded, _ := json.Marshal(c) // It has only texts.
+	return string(encoded)
 }

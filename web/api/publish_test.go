@@ -102,7 +102,7 @@ func TestABadEventIsRefusedByFieldAndNotStored(t *testing.T) {
 			{`{"type":1}`, 422, "wrong_type", "type"},
 			{strings.Replace(order, "order", "customer", 1), 422, "unknown_event_type", "type"},
 			{orderWith(`"extra":1`), 422, "unknown_field", "extra"},
-			{orderWith(`"id":"evt_XYZ"`), 422, "invalid_event_id", "id"},
+			{orderWith(`"id":"evt_a.b"`), 422, "invalid_event_id", "id"},
 			{orderWith(`"object":"order"`), 422, "mismatch", "object"},
 			{orderWith(`"created_at":"2030-01-01T00:00:00"`), 422, "invalid_time", "created_at"},
 			{orderWith(`"request":{"id":7}`), 422, "wrong_type", "request.id"},

@@ -8,7 +8,7 @@ import (
 )
 
 func (d *Dashboard) curl(v *visit) error {
-	page, err := d.deliveryPage(v)
+	page, err := d.deliveryPage(v, v.id())
 	if err != nil {
 		return err
 	}
@@ -22,10 +22,10 @@ func (d *Dashboard) curl(v *visit) error {
 		address, err := endpoint.ParsePastedURL(typed)
 		if err != nil {
 			form.Problems = problem.All(err)
-			return v.show(views.Curl(page.Delivery, form, "", nil))
+			return v.show(views.Curl(page.Delivery, page.To.Format, form, "", nil))
 		}
 		signed.URL = address.Wire
 	}
 	command, leftOut := views.ReplayCommand(signed)
-	return v.show(views.Curl(page.Delivery, form, command, leftOut))
+	return v.show(views.Curl(page.Delivery, page.To.Format, form, command, leftOut))
 }

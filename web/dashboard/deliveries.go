@@ -59,8 +59,8 @@ func (d *Dashboard) deliveries(v *visit) error {
 	return v.show(views.Deliveries(list))
 }
 
-func (d *Dashboard) deliveryPage(v *visit) (views.DeliveryPage, error) {
-	history, err := d.Service.History(v.ctx, v.actor, v.id())
+func (d *Dashboard) deliveryPage(v *visit, id string) (views.DeliveryPage, error) {
+	history, err := d.Service.History(v.ctx, v.actor, id)
 	if err != nil {
 		return views.DeliveryPage{}, err
 	}
@@ -77,7 +77,7 @@ func (d *Dashboard) deliveryPage(v *visit) (views.DeliveryPage, error) {
 }
 
 func (d *Dashboard) delivery(v *visit) error {
-	page, err := d.deliveryPage(v)
+	page, err := d.deliveryPage(v, v.id())
 	if err != nil {
 		return err
 	}

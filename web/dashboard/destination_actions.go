@@ -9,24 +9,6 @@ import (
 	"github.com/arauto-webhooks/arauto/views/text"
 )
 
-func (d *Dashboard) testForm(v *visit) error {
-	destination, err := d.Service.Destination(v.ctx, v.actor, v.id())
-	if err != nil {
-		return err
-	}
-	types := v.frame.Catalog.TypesToTest(destination.EventTypes)
-	page := func(f views.Form) templ.Component { return views.SendTest(destination, types, f) }
-	return d.showForm(v, page, views.Form{})
-}
-
-func (d *Dashboard) sendTest(v *visit) error {
-	test, err := d.Service.SendTest(v.ctx, v.actor, v.id(), v.form.Get("type"))
-	if err != nil {
-		return err
-	}
-	return v.done(views.DeliveryPath(test.ID()), text.TestSent)
-}
-
 func (d *Dashboard) pause(v *visit) error {
 	if _, err := d.Service.Pause(v.ctx, v.actor, v.id()); err != nil {
 		return err

@@ -11,7 +11,9 @@ import (
 	"github.com/a-h/templ"
 
 	"github.com/arauto-webhooks/arauto/delivery"
+	"github.com/arauto-webhooks/arauto/delivery/filter"
 	"github.com/arauto-webhooks/arauto/delivery/option"
+	"github.com/arauto-webhooks/arauto/delivery/shape"
 	"github.com/arauto-webhooks/arauto/store/model"
 	"github.com/arauto-webhooks/arauto/views"
 	"github.com/arauto-webhooks/arauto/views/text"
@@ -28,17 +30,45 @@ func destinationForm(page views.DestinationFormPage) formPage {
 	return func(f views.Form) templ.Component { return views.DestinationForm(page, f) }
 }
 
+// blankFormPage is the page of a new destination. Its recent events suggest fields, and tell what a typed value means.
+func (d *Dashboard) blankFormPage(v *visit) (views.DestinationFormPage, error) {
+	recent, err := d.Service.LatestEvents(v.ctx, v.actor)
+	return views.DestinationFormPage{
+		Catalog: v.frame.Catalog, Recent: recent, Fields: shape.Learn(v.frame.Catalog, recent...),
+	}, err
+}
+
 func (d *Dashboard) newDestinationForm(v *visit) error {
-	page := views.DestinationFormPage{Catalog: v.frame.Catalog}
-	ticked := url.Values{option.CatchUp.Name(): {"1"}}
-	return d.showForm(v, destinationForm(page), views.Form{Values: ticked, Shown: ticked})
+	page, err := d.blankFormPage(v)
+	if err != nil {
+		return err
+	}
+	initial := url.Values{option.CatchUp.Name(): {"1"}, option.Format.Name(): {string(model.FormatEvent)}}
+	return d.showForm(v, destinationForm(page), views.Form{Values: initial, Shown: initial})
+}
+
+// showPreview answers a form that was sent only to see what its filters would let through.
+func (v *visit) showPreview(page views.DestinationFormPage) error {
+	v.didNothing = true
+	return v.show(views.DestinationForm(page, views.Form{Values: v.form, Shown: v.shown}))
 }
 
 func (d *Dashboard) createDestination(v *visit) error {
-	edits := option.FromForm(v.form, v.frame.Language)
-	created, err := d.Service.CreateDestination(v.ctx, v.actor, edits...)
+	page, err := d.blankFormPage(v)
 	if err != nil {
-		return v.showAgain(err, destinationForm(views.DestinationFormPage{Catalog: v.frame.Catalog}))
+		return err
+	}
+	if v.form.Has(views.PreviewField) {
+		return v.showPreview(page)
+	}
+	edits := option.FromForm(v.form, text.Typing(v.ctx, page.Fields))
+	created, err := d.Service.CreateDestination(v.ctx, v.actor, edits...)
+	switch {
+	case err != nil:
+		return v.showAgain(err, destinationForm(page))
+	case created.Format.IsChat():
+		// A chat has no use for the secret.
+		return v.done(views.DestinationPath(created.ID)+"/test", text.ChatCreated)
 	}
 	return v.done(views.DestinationPath(created.ID)+"/secret", text.DestinationCreated)
 }
@@ -50,7 +80,7 @@ type savedDestination struct {
 	version delivery.OptionsVersion
 }
 
-func (d *Dashboard) savedDestination(v *visit) (savedDestination, error) {
+func (d *Dashboard) savedDestination(v *visit, fields shape.Fields) (savedDestination, error) {
 	destination, err := d.Service.Destination(v.ctx, v.actor, v.id())
 	if err != nil {
 		return savedDestination{}, err
@@ -59,6 +89,7 @@ func (d *Dashboard) savedDestination(v *visit) (savedDestination, error) {
 	if err != nil {
 		return savedDestination{}, err
 	}
+	maps.Copy(options.Form, option.SpellFilters(filter.Load(destination.Filters), text.Typing(v.ctx, fields)))
 	version, err := d.Service.OptionsVersion(v.actor, destination)
 	return savedDestination{Destination: destination, values: options.Form, version: version}, err
 }
@@ -83,16 +114,34 @@ func (v *visit) shownVersion() delivery.OptionsVersion {
 	return version
 }
 
-func (d *Dashboard) editPage(v *visit) views.DestinationFormPage {
-	return views.DestinationFormPage{ID: v.id(), Catalog: v.frame.Catalog}
+// editPage still gives a page if the destination is gone, on which to keep what was typed.
+func (d *Dashboard) editPage(v *visit) (views.DestinationFormPage, error) {
+	page, err := d.blankFormPage(v)
+	if err != nil {
+		return page, err
+	}
+	page.ID = v.id()
+	destination, err := d.Service.Destination(v.ctx, v.actor, v.id())
+	if errors.Is(err, model.ErrNotFound) {
+		return page, nil
+	}
+	if err != nil {
+		return page, err
+	}
+	page.Filters = filter.Load(destination.Filters)
+	page.Certificate, err = d.Service.ClientCertificate(v.actor, destination)
+	return page, err
 }
 
 func (d *Dashboard) editDestinationForm(v *visit) error {
-	saved, err := d.savedDestination(v)
+	page, err := d.editPage(v)
 	if err != nil {
 		return err
 	}
-	page := d.editPage(v)
+	saved, err := d.savedDestination(v, page.Fields)
+	if err != nil {
+		return err
+	}
 	page.ToCatchUp, err = d.Service.ToCatchUp(v.ctx, v.actor, saved.Destination)
 	if err != nil {
 		return err
@@ -102,10 +151,20 @@ func (d *Dashboard) editDestinationForm(v *visit) error {
 
 // editDestination asks before earlier events or saved headers go to another host.
 func (d *Dashboard) editDestination(v *visit) error {
-	edits := option.FromForm(v.form, v.frame.Language)
+	page, err := d.editPage(v)
+	if err != nil {
+		return err
+	}
+	if v.form.Has(views.PreviewField) {
+		return v.showPreview(page)
+	}
+	edits := option.FromForm(v.form, text.Typing(v.ctx, page.Fields))
+	if v.seal == nil {
+		edits = option.OnlySent(edits, v.form)
+	}
 	move, err := d.previewMove(v, edits)
 	if err != nil || !v.hasAnswered(move) {
-		return d.showEditAgain(v, move, err)
+		return d.showEditAgain(v, page, move, err)
 	}
 	review := delivery.Review{
 		Version:     v.shownVersion(),
@@ -116,10 +175,10 @@ func (d *Dashboard) editDestination(v *visit) error {
 	// The question also counted deliveries that have failed for good, and so do not wait.
 	hasGrown := review.SkipsOnly != nil && int64(move.Deliveries) > v.shownNumber(shownMoveCount)
 	if review.Backlog == delivery.SkipBacklog && hasGrown {
-		return d.showEditAgain(v, move, model.ErrMoreWaiting)
+		return d.showEditAgain(v, page, move, model.ErrMoreWaiting)
 	}
 	if _, err := d.Service.SaveDestination(v.ctx, v.actor, v.id(), review, edits...); err != nil {
-		return d.showEditAgain(v, move, err)
+		return d.showEditAgain(v, page, move, err)
 	}
 	return v.done(views.DestinationPath(v.id()), text.Saved)
 }
@@ -152,12 +211,13 @@ func (v *visit) hasAnswered(move views.MoveQuestion) bool {
 
 // showEditAgain brings the form back with a refusal or, if that is nil, with the question about a move.
 // A change by someone else comes before either, as it may well be their cause.
-func (d *Dashboard) showEditAgain(v *visit, move views.MoveQuestion, refusal error) error {
-	page := d.editPage(v)
+func (d *Dashboard) showEditAgain(
+	v *visit, page views.DestinationFormPage, move views.MoveQuestion, refusal error,
+) error {
 	if refusal != nil && !isOutOfDate(refusal) && !moreAreWaiting(refusal) && mayHaveActed(refusal) {
 		return v.showAgain(refusal, destinationForm(page))
 	}
-	saved, err := d.savedDestination(v)
+	saved, err := d.savedDestination(v, page.Fields)
 	seen := v.shownVersion()
 	switch {
 	case errors.Is(err, model.ErrNotFound) && seen != nil:
@@ -205,5 +265,14 @@ func mergeOptions(shown, typed, newer url.Values) url.Values {
 	linesIn := func(form url.Values) []string { return filledLines(form.Get(headers)) }
 	lines := mergeList(linesIn(shown), linesIn(typed), linesIn(newer))
 	merged.Set(headers, strings.Join(lines, "\n"))
+
+	// The fields of these belong together, so each is kept whole as it was typed, or else replaced whole.
+	for _, name := range []string{option.Filters.Name(), option.OAuth2.Name(), option.ClientCertificate.Name()} {
+		source := typed
+		if !views.IsEdited(typed, shown, name) {
+			source = newer
+		}
+		maps.Copy(merged, option.FieldsOf(source, name))
+	}
 	return merged
 }

@@ -49,10 +49,18 @@ func (d *Dashboard) destinations(v *visit) error {
 	if err != nil {
 		return err
 	}
+	certificates := map[string]*model.Certificate{}
+	for _, destination := range list.Rows {
+		certificates[destination.ID], err = d.Service.ClientCertificate(v.actor, destination)
+		if err != nil {
+			return err
+		}
+	}
 	return v.show(views.Destinations(views.HomePage{
-		List:    model.List[model.Standing]{Rows: standings, Next: list.Next},
-		Chart:   chart,
-		Deleted: deleted,
+		Certificates: certificates,
+		List:         model.List[model.Standing]{Rows: standings, Next: list.Next},
+		Chart:        chart,
+		Deleted:      deleted,
 	}))
 }
 
@@ -86,7 +94,12 @@ func (d *Dashboard) destination(v *visit) error {
 		return err
 	}
 	deliveries.OneDestination = true
+	certificate, err := d.Service.ClientCertificate(v.actor, standing.Destination)
+	if err != nil {
+		return err
+	}
 	return v.show(views.Destination(views.DestinationPage{
+		Certificate: certificate,
 		Standing:    standing,
 		Undelivered: undelivered,
 		Backlog:     backlog,

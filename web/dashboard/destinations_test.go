@@ -4,6 +4,7 @@ import (
 	"net/http"
 	"net/url"
 	"reflect"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -132,7 +133,7 @@ func TestDeletedDestinationKeepsItsHistoryAndRefusesAResend(t *testing.T) {
 func TestTheFormHasAFieldForEveryOption(t *testing.T) {
 	form := signedIn(newRig(t)).get(views.DestinationsPath + "/new")
 	for _, name := range option.Names() {
-		if !strings.Contains(form.source, `name="`+name+`"`) {
+		if !regexp.MustCompile(`name="` + name + `[."]`).MatchString(form.source) {
 			t.Errorf("the form lacks %s", name)
 		}
 	}

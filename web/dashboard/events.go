@@ -49,12 +49,17 @@ func (d *Dashboard) event(v *visit) error {
 	if err != nil {
 		return err
 	}
-	return v.show(views.Event(views.EventPage{
+	page := views.EventPage{
 		Event:      e,
 		Deliveries: deliveries,
 		PassedOver: withoutDeliveries(destinations, deliveries),
 		ObjectPath: objectPath,
-	}))
+	}
+	page.FilteredOut, err = d.Service.FilteredOut(v.ctx, v.actor, e, page.PassedOver)
+	if err != nil {
+		return err
+	}
+	return v.show(views.Event(page))
 }
 
 // withoutDeliveries returns the destinations that have none of the deliveries.

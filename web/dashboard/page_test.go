@@ -57,11 +57,9 @@ func (e element) values() url.Values {
 		case field.Data == "textarea":
 			values.Add(name, field.text())
 		case field.Data == "select":
-			for i, option := range field.all("option") {
-				if i == 0 || option.has("selected") {
-					values.Set(name, option.attr("value"))
-				}
-			}
+			options := field.all("option")
+			chosen := max(slices.IndexFunc(options, func(option element) bool { return option.has("selected") }), 0)
+			values.Add(name, options[chosen].attr("value"))
 		default:
 			values.Add(name, field.attr("value"))
 		}

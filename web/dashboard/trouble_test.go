@@ -85,7 +85,7 @@ func TestEventGivesEveryDestinationAVerdictAndCanBeSentNow(t *testing.T) {
 	r.Expect(e, late, "succeeded 1.1=200")
 	deliverytest.Equal(t, "the body", receiver.Await(1)[0].Body, e.Body)
 
-	test, err := r.Service.SendTest(t.Context(), r.Owner, subscribed.ID, "order.created")
+	test, err := r.Service.SendTest(t.Context(), r.Owner, subscribed.ID, "order.created", nil)
 	r.Must(err)
 	c.get(views.EventPath(test.EventID)).wantFacts("Origem", "Teste").wantText("teste de outro destino").
 		wantAbsent("Enviar agora")

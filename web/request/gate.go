@@ -2,10 +2,12 @@ package request
 
 import (
 	"bytes"
+	"compress/gzip"
 	"context"
 	"errors"
 	"io"
 	"net/http"
+	"strings"
 	"time"
 
 	"github.com/labstack/echo/v4"
@@ -52,37 +54,59 @@ func (g *Gate) Admit(ctx context.Context, c echo.Context, handle func(body []byt
 	if r.ContentLength == 0 {
 		return handle(nil)
 	}
-	if r.ContentLength > g.maxBody {
-		return g.tooLarge()
+	source, size, err := g.open(c)
+	if err != nil {
+		return err
 	}
 
-	// A body that is sent in chunks announces no length.
-	announced := int(max(r.ContentLength, 0))
-	source := http.MaxBytesReader(c.Response().Writer, r.Body, g.maxBody)
+	announced := max(size, 0)
 	// ReadFrom wants MinRead to spare, or it would grow the buffer just to find the end.
 	body := bytes.NewBuffer(make([]byte, 0, min(announced, smallBody)+bytes.MinRead))
 	if _, err := body.ReadFrom(io.LimitReader(source, smallBody+1)); err != nil {
-		return g.readProblem(err)
+		return g.readProblem(r, err)
 	}
 	if body.Len() <= smallBody {
 		return handle(body.Bytes())
 	}
 
-	taken, err := g.takeBudget(ctx, r)
+	taken, err := g.takeBudget(ctx, size)
 	if err != nil {
 		return err
 	}
 	defer g.budget.Return(ctx, taken)
 	body.Grow(max(announced-body.Len(), 0) + bytes.MinRead)
 	if _, err := body.ReadFrom(source); err != nil {
-		return g.readProblem(err)
+		return g.readProblem(r, err)
 	}
 	return handle(body.Bytes())
 }
 
-// takeBudget waits until the budget has room for the body, which is taken to be the largest if its length is unknown.
-func (g *Gate) takeBudget(ctx context.Context, r *http.Request) (int, error) {
-	size := int(r.ContentLength)
+// open returns the request's body, unpacked and held to the limit. Its size is -1 if it is packed or comes in chunks.
+func (g *Gate) open(c echo.Context) (body io.Reader, size int, err error) {
+	r := c.Request()
+	w := c.Response().Writer
+	if !isGzip(r) {
+		if r.ContentLength > g.maxBody {
+			return nil, 0, g.tooLarge()
+		}
+		return http.MaxBytesReader(w, r.Body, g.maxBody), int(r.ContentLength), nil
+	}
+	// Packing can add a little, and a stream of empty blocks would otherwise never end.
+	unpacked, err := gzip.NewReader(http.MaxBytesReader(w, r.Body, 2*g.maxBody))
+	if err != nil {
+		return nil, 0, g.readProblem(r, err)
+	}
+	return http.MaxBytesReader(w, unpacked, g.maxBody), -1, nil
+}
+
+// isGzip holds for no other coding, since some clients put a charset into that header.
+func isGzip(r *http.Request) bool {
+	coding := strings.ToLower(r.Header.Get(echo.HeaderContentEncoding))
+	return coding == "gzip" || coding == "x-gzip"
+}
+
+// takeBudget waits until the budget has room for the body, which is taken to be the largest if its size is unknown.
+func (g *Gate) takeBudget(ctx context.Context, size int) (int, error) {
 	if size < 0 {
 		size = int(g.maxBody)
 	}
@@ -94,9 +118,12 @@ func (g *Gate) takeBudget(ctx context.Context, r *http.Request) (int, error) {
 	return size, nil
 }
 
-func (g *Gate) readProblem(err error) error {
+func (g *Gate) readProblem(r *http.Request, err error) error {
 	if _, isTooLarge := errors.AsType[*http.MaxBytesError](err); isTooLarge {
 		return g.tooLarge()
+	}
+	if isGzip(r) {
+		return problem.NotGzip.At("body")
 	}
 	return problem.Unreadable.At("body")
 }

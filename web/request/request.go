@@ -3,6 +3,7 @@
 package request
 
 import (
+	"context"
 	"errors"
 	"net/http"
 	"net/url"
@@ -24,6 +25,22 @@ func ID(c echo.Context) string { return c.Response().Header().Get(delivery.Reque
 func AllowLongWork(c echo.Context) {
 	// Where the deadline cannot be moved, it stays.
 	_ = http.NewResponseController(c.Response().Writer).SetWriteDeadline(time.Now().Add(time.Hour))
+}
+
+type shutdownKey struct{}
+
+// ServedUntil returns the context for the requests of a server that begins to shut down when serving ends.
+func ServedUntil(serving context.Context) context.Context {
+	return context.WithValue(context.Background(), shutdownKey{}, serving)
+}
+
+// UntilShutdown returns a context that ends when the server begins to shut down. A request
+// that only waits should then be answered, while all others are given time to finish.
+func UntilShutdown(c echo.Context) context.Context {
+	if serving, isServed := c.Request().Context().Value(shutdownKey{}).(context.Context); isServed {
+		return serving
+	}
+	return context.Background()
 }
 
 // Storable reports whether text can be given to a database as a string.

@@ -82,12 +82,13 @@ type DB struct {
 	engine    engine
 	shared    bool
 	listeners listeners
+	feeds     feedSignals
 	health    health
 	tracer    atomic.Pointer[Tracer]
 }
 
 func newDB() *DB {
-	d := &DB{}
+	d := &DB{feeds: feedSignals{byWorkspace: map[int64]chan struct{}{}}}
 	d.ForPages = Reader{db: d, shares: share.NewPool(PageConnections)}
 	d.ForServer = Reader{db: d}
 	d.ForDispatcher = Reader{db: d, forDispatcher: true}
@@ -153,12 +154,22 @@ func (d *DB) Trace(tracer Tracer) (stop func()) {
 }
 
 // transactionEnded is how an engine reports the end of each transaction that writes.
-func (d *DB) transactionEnded(notified []model.Notification, err error) {
+func (d *DB) transactionEnded(tx *Tx, err error) {
 	if errors.Is(err, model.ErrStorage) {
 		d.health.noteFailure(err)
 	}
-	if err == nil && len(notified) > 0 {
-		d.listeners.notify(notified)
+	if err == nil {
+		d.notify(tx.notified, tx.grownFeeds)
+	}
+}
+
+// notify passes on what a commit has announced, on this node or on another.
+func (d *DB) notify(notifications []model.Notification, grownFeeds []int64) {
+	if len(notifications) > 0 {
+		d.listeners.notify(notifications)
+	}
+	if len(grownFeeds) > 0 {
+		d.feeds.signal(grownFeeds)
 	}
 }
 

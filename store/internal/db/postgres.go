@@ -55,7 +55,7 @@ func OpenPostgres(ctx context.Context, url string, migrations fs.FS) (*DB, error
 		writers:  newPostgresPool(config, postgresWriters),
 		reserved: newPostgresPool(config, postgresReserved),
 		jobLocks: newPostgresPool(config, postgresJobLocks),
-		notifier: newPostgresNotifier(config, d.listeners.notify),
+		notifier: newPostgresNotifier(config, d.notify),
 
 		writerShares: share.NewPool(postgresWriters),
 	}
@@ -155,7 +155,7 @@ func (e *postgresEngine) transact(ctx context.Context, pool *sql.DB, fn func(*Tx
 		tx := &Tx{db: e.db, cache: cache{}}
 		err := e.transactOnce(ctx, pool, tx, fn)
 		if !hasLostRace(err) || try == maxTries {
-			e.db.transactionEnded(tx.notified, err)
+			e.db.transactionEnded(tx, err)
 			return err
 		}
 	}

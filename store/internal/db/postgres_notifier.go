@@ -16,20 +16,21 @@ import (
 
 const (
 	notificationChannel = "arauto_due"
-	// destinationsPerNotification keeps a notification under PostgreSQL's 8,000 bytes.
-	destinationsPerNotification = 350
-	// urgentMark goes before the destination of an urgent notification.
+	// wordsPerNotification keeps a notification under PostgreSQL's 8,000 bytes.
+	wordsPerNotification = 350
+	// urgentMark goes before the destination of an urgent notification, and feedMark before a workspace.
 	urgentMark     = "!"
+	feedMark       = "f"
 	reconnectPause = time.Second
 )
 
 // postgresNotifier carries notifications between nodes, through NOTIFY and LISTEN.
-// A payload is the sending node's name and then destinations, with spaces between.
+// A payload is the sending node's name and then destinations and feeds, with spaces between.
 type postgresNotifier struct {
 	config *pgx.ConnConfig
 	// node marks this node's own notifications, which its listeners have had already.
 	node    string
-	deliver Listener
+	deliver func(notifications []model.Notification, grownFeeds []int64)
 
 	ctx       context.Context
 	cancel    context.CancelFunc
@@ -37,7 +38,7 @@ type postgresNotifier struct {
 	running   sync.WaitGroup
 }
 
-func newPostgresNotifier(config *pgx.ConnConfig, deliver Listener) *postgresNotifier {
+func newPostgresNotifier(config *pgx.ConnConfig, deliver func([]model.Notification, []int64)) *postgresNotifier {
 	n := &postgresNotifier{config: config, node: rand.Text(), deliver: deliver}
 	n.ctx, n.cancel = context.WithCancel(context.Background())
 	return n
@@ -53,8 +54,11 @@ func (n *postgresNotifier) sendWithCommit(tx *Tx) {
 		}
 		words = append(words, word)
 	}
+	for _, workspace := range tx.grownFeeds {
+		words = append(words, feedMark+strconv.FormatInt(workspace, 10))
+	}
 	slices.Sort(words)
-	for some := range slices.Chunk(slices.Compact(words), destinationsPerNotification) {
+	for some := range slices.Chunk(slices.Compact(words), wordsPerNotification) {
 		tx.Exec(`SELECT pg_notify($1, $2)`, notificationChannel, n.node+" "+strings.Join(some, " "))
 	}
 }
@@ -96,21 +100,26 @@ func (n *postgresNotifier) listen() error {
 		if err != nil {
 			return err
 		}
-		node, destinations, _ := strings.Cut(notification.Payload, " ")
+		node, words, _ := strings.Cut(notification.Payload, " ")
 		if node != n.node {
-			n.deliver(parseDestinations(destinations))
+			n.deliver(parsePayload(words))
 		}
 	}
 }
 
-// parseDestinations passes over a word that is no number, which leaves later releases room to add some.
-func parseDestinations(words string) []model.Notification {
-	var notifications []model.Notification
+// parsePayload passes over a word that it does not know, which leaves later releases room to add some.
+func parsePayload(words string) (notifications []model.Notification, grownFeeds []int64) {
 	for word := range strings.FieldsSeq(words) {
-		number, isUrgent := strings.CutPrefix(word, urgentMark)
-		if destination, err := strconv.ParseInt(number, 10, 64); err == nil {
-			notifications = append(notifications, model.Notification{DestinationSeq: destination, Urgent: isUrgent})
+		number, isFeed := strings.CutPrefix(word, feedMark)
+		number, isUrgent := strings.CutPrefix(number, urgentMark)
+		seq, err := strconv.ParseInt(number, 10, 64)
+		switch {
+		case err != nil:
+		case isFeed:
+			grownFeeds = append(grownFeeds, seq)
+		default:
+			notifications = append(notifications, model.Notification{DestinationSeq: seq, Urgent: isUrgent})
 		}
 	}
-	return notifications
+	return notifications, grownFeeds
 }

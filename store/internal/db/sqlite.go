@@ -193,7 +193,7 @@ func (e *sqliteEngine) transact(fn func(*Tx) error) error {
 	if err != nil || len(e.cache) > maxCacheEntries {
 		clear(e.cache)
 	}
-	e.db.transactionEnded(tx.notified, err)
+	e.db.transactionEnded(tx, err)
 	return err
 }
 

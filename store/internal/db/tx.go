@@ -25,11 +25,12 @@ type Tx struct {
 	failure error
 	// work and lastLock are about the current write, of which a group has several. Work
 	// is one for each statement that changes something, and one for each page of its blobs.
-	work     int
-	lastLock Lock
-	notified []model.Notification
-	cache    cache
-	sums     Sums
+	work       int
+	lastLock   Lock
+	notified   []model.Notification
+	grownFeeds []int64
+	cache      cache
+	sums       Sums
 }
 
 // Shared is DB.Shared.

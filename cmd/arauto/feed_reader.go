@@ -1,0 +1,99 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net/http"
+	"net/url"
+	"time"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/arauto-webhooks/arauto/delivery"
+	"github.com/arauto-webhooks/arauto/delivery/endpoint"
+	"github.com/arauto-webhooks/arauto/delivery/input"
+)
+
+// errFeedRefused is found in a failure that asking again would not mend.
+var errFeedRefused = errors.New("refused")
+
+// feedReader follows the feed of another Arauto, by its API.
+type feedReader struct {
+	origin string
+	key    string
+	types  []string
+	cursor string
+}
+
+// newFeedReader takes any address of the server, such as one that was copied from its dashboard.
+func newFeedReader(from, key string, types []string) (*feedReader, error) {
+	address := input.WebAddress(withScheme(from, "https"))
+	if address == nil {
+		return nil, errors.New("--from must be an address such as https://webhooks.example")
+	}
+	key = input.Trim(key)
+	if key == "" {
+		return nil, errors.New("--from needs --key, an API key of the workspace")
+	}
+	r := &feedReader{origin: address.Scheme + "://" + address.Host, key: key}
+	for _, pattern := range types {
+		r.types = append(r.types, input.Trim(pattern))
+	}
+	return r, nil
+}
+
+// start takes the place at the feed's end. The server says where that is, since the two clocks may differ.
+func (r *feedReader) start(ctx context.Context) error {
+	_, err := r.read(ctx, url.Values{"since": {"now"}})
+	return err
+}
+
+// next waits for the events that follow, and may return none. After a failure it asks for the same again.
+func (r *feedReader) next(ctx context.Context) ([][]byte, error) {
+	return r.read(ctx, url.Values{"cursor": {r.cursor}, "wait": {delivery.MaxFeedWait.String()}})
+}
+
+type feedAnswer struct {
+	Data []jsontext.Value `json:"data"`
+	Meta struct {
+		NextCursor string `json:"next_cursor"`
+	} `json:"meta"`
+	Error struct {
+		Message string `json:"message"`
+	} `json:"error"`
+}
+
+func (r *feedReader) read(ctx context.Context, query url.Values) ([][]byte, error) {
+	// A laptop that wakes from sleep may hold a connection whose other end is long gone.
+	ctx, cancel := context.WithTimeout(ctx, delivery.MaxFeedWait+15*time.Second)
+	defer cancel()
+	query["type"] = r.types
+	request, err := http.NewRequestWithContext(ctx, http.MethodGet, r.origin+"/v1/feed?"+query.Encode(), nil)
+	if err != nil {
+		return nil, err
+	}
+	request.Header.Set("Authorization", "Bearer "+r.key)
+	request.Header.Set("User-Agent", endpoint.UserAgent)
+	response, err := http.DefaultClient.Do(request)
+	if err != nil {
+		return nil, err
+	}
+	defer response.Body.Close()
+
+	var answer feedAnswer
+	err = json.UnmarshalRead(response.Body, &answer)
+	switch {
+	case answer.Error.Message != "" && response.StatusCode < http.StatusInternalServerError:
+		return nil, fmt.Errorf("%s %w: %s", r.origin, errFeedRefused, printable(answer.Error.Message))
+	case err != nil || answer.Meta.NextCursor == "":
+		return nil, fmt.Errorf("%s answered %d, and not with a feed", r.origin, response.StatusCode)
+	}
+	r.cursor = answer.Meta.NextCursor
+	bodies := make([][]byte, len(answer.Data))
+	for i, body := range answer.Data {
+		bodies[i] = body
+	}
+	return bodies, nil
+}

@@ -1,0 +1,97 @@
+package endpoint
+
+import (
+	"cmp"
+	"crypto/tls"
+	"crypto/x509"
+	"encoding/pem"
+	"strings"
+
+	"github.com/arauto-webhooks/arauto/delivery/input"
+	"github.com/arauto-webhooks/arauto/delivery/problem"
+	"github.com/arauto-webhooks/arauto/store/model"
+)
+
+// The limits of a client certificate's two texts. The key's has room for 8,192 bits of RSA,
+// and so bounds the work of a handshake.
+const (
+	maxChainBytes = 32 << 10
+	maxKeyBytes   = 8 << 10
+)
+
+// ClientCertificate is what a destination is shown in mutual TLS, in PEM.
+type ClientCertificate struct {
+	// Certificate may be followed by its chain.
+	Certificate string `json:"certificate"`
+	Key         string `json:"key"`
+}
+
+// Pair returns the certificate as a connection takes it.
+func (c ClientCertificate) Pair() (tls.Certificate, error) {
+	return tls.X509KeyPair([]byte(c.Certificate), []byte(c.Key))
+}
+
+// Facts returns what a page says of the certificate, or nil if there is none.
+func (c *ClientCertificate) Facts() *model.Certificate {
+	if c == nil {
+		return nil
+	}
+	block, _ := pem.Decode([]byte(c.Certificate))
+	if block == nil {
+		return nil
+	}
+	leaf, err := x509.ParseCertificate(block.Bytes)
+	if err != nil {
+		return nil
+	}
+	subject := cmp.Or(leaf.Subject.CommonName, leaf.Subject.String())
+	return &model.Certificate{Subject: problem.Clip(subject), ExpiresAt: model.At(leaf.NotAfter)}
+}
+
+// Clean checks what an owner gave, and keeps of it only the certificates and the key. It takes each from either field,
+// so a file that has both never shows its key. A key that is Mask or left out is taken from saved, which may be nil.
+func (c ClientCertificate) Clean(saved *ClientCertificate) (*ClientCertificate, error) {
+	if len(c.Certificate)+len(c.Key) > 2*(maxChainBytes+maxKeyBytes) {
+		return nil, problem.TooLarge.At("certificate", maxChainBytes>>10)
+	}
+	clean, isLocked := sortBlocks(c.Certificate + "\n" + c.Key)
+	if typed := input.Trim(c.Key); clean.Key == "" && saved != nil && (typed == "" || IsMask(typed)) {
+		clean.Key = saved.Key
+	}
+	switch {
+	case len(clean.Certificate) > maxChainBytes:
+		return nil, problem.TooLarge.At("certificate", maxChainBytes>>10)
+	case len(clean.Key) > maxKeyBytes:
+		return nil, problem.TooLarge.At("key", maxKeyBytes>>10)
+	case clean.Facts() == nil:
+		return nil, problem.NoCertificate.At("certificate")
+	case isLocked:
+		return nil, problem.LockedPrivateKey.At("key")
+	case clean.Key == "":
+		return nil, problem.NoPrivateKey.At("key")
+	}
+	if _, err := clean.Pair(); err != nil {
+		return nil, problem.KeyOfOtherCertificate.At("key")
+	}
+	return &clean, nil
+}
+
+// sortBlocks also reports whether it found a key that has a password.
+func sortBlocks(pasted string) (found ClientCertificate, isLocked bool) {
+	// Text that comes out of a YAML file or an e-mail is indented.
+	var lines []string
+	for line := range strings.Lines(pasted) {
+		lines = append(lines, input.Trim(line))
+	}
+	for block, rest := pem.Decode([]byte(strings.Join(lines, "\n"))); block != nil; block, rest = pem.Decode(rest) {
+		switch {
+		case block.Type == "CERTIFICATE":
+			found.Certificate += string(pem.EncodeToMemory(block))
+		case block.Type == "ENCRYPTED PRIVATE KEY", block.Headers["DEK-Info"] != "":
+			isLocked = true
+		case strings.HasSuffix(block.Type, "PRIVATE KEY"):
+			found.Key = string(pem.EncodeToMemory(block))
+		}
+	}
+	return found, isLocked
+}

@@ -1,0 +1,81 @@
+package endpoint
+
+import (
+	"errors"
+	"strings"
+
+	"github.com/arauto-webhooks/arauto/delivery/input"
+	"github.com/arauto-webhooks/arauto/delivery/problem"
+)
+
+// maxOAuth2Length limits a client's id, its secret, and its scopes together.
+const maxOAuth2Length = 2048
+
+// OAuth2 is the client credentials with which a destination's tokens are fetched.
+type OAuth2 struct {
+	TokenURL     string   `json:"token_url"`
+	ClientID     string   `json:"client_id"`
+	ClientSecret string   `json:"client_secret"`
+	Scopes       []string `json:"scopes"`
+}
+
+// Masked returns the credentials as they may be shown, or nil for nil.
+func (o *OAuth2) Masked() *OAuth2 {
+	if o == nil {
+		return nil
+	}
+	masked := *o
+	masked.ClientSecret = Mask
+	return &masked
+}
+
+// Clean checks and tidies what an owner gave. A secret that is Mask or left out is taken from saved, which may be nil.
+func (o OAuth2) Clean(saved *OAuth2, guard Guard) (*OAuth2, error) {
+	clean := OAuth2{ClientID: input.Trim(o.ClientID), Scopes: strings.Fields(strings.Join(o.Scopes, " "))}
+	var urlErr, secretErr error
+	clean.TokenURL, urlErr = cleanTokenURL(o.TokenURL, saved, guard)
+	if urlErr == nil {
+		clean.ClientSecret, secretErr = cleanClientSecret(input.Trim(o.ClientSecret), clean.TokenURL, saved)
+	}
+	return &clean, errors.Join(
+		urlErr,
+		input.RequireText("client_id", clean.ClientID, maxOAuth2Length),
+		secretErr,
+		input.CheckText("scopes", strings.Join(clean.Scopes, " "), maxOAuth2Length),
+	)
+}
+
+func cleanTokenURL(typed string, saved *OAuth2, guard Guard) (string, error) {
+	// A saved address may stay although the guard has become stricter since.
+	if saved != nil && input.Trim(typed) == saved.TokenURL {
+		return saved.TokenURL, nil
+	}
+	address, err := ParseURL(typed)
+	if err == nil {
+		err = guard.Check(address)
+	}
+	if err == nil && address.HasCredentials() {
+		err = problem.UserInTokenURL.New()
+	}
+	return address.Shown, problem.MovedTo("token_url", err)
+}
+
+func cleanClientSecret(typed, tokenURL string, saved *OAuth2) (string, error) {
+	isKept := typed == "" || IsMask(typed)
+	switch {
+	case isKept && saved != nil && originOf(saved.TokenURL) == originOf(tokenURL):
+		return saved.ClientSecret, nil
+	case isKept && saved != nil:
+		return "", problem.RetypeClientSecret.At("client_secret")
+	case isKept:
+		return "", problem.Required.At("client_secret")
+	case saved != nil && typed != saved.ClientSecret && IsDamagedMask(typed):
+		return "", problem.SecretMaskChanged.At("client_secret")
+	}
+	return typed, input.CheckText("client_secret", typed, maxOAuth2Length)
+}
+
+func originOf(address string) string {
+	typed := splitURL(address)
+	return typed.scheme + "://" + typed.hostPort
+}

@@ -1,0 +1,70 @@
+package delivery
+
+import (
+	"context"
+	"time"
+
+	"github.com/arauto-webhooks/arauto/delivery/access"
+	"github.com/arauto-webhooks/arauto/delivery/problem"
+	"github.com/arauto-webhooks/arauto/store/model"
+)
+
+const (
+	// MaxFeedWait is the longest that a reader may have an empty page held back.
+	MaxFeedWait = 20 * time.Second
+	// maxFeedWaiters keeps readers who wait from taking the connections that publishers need.
+	maxFeedWaiters = 512
+	// feedRecheck is how often a reader who waits looks for an event whose notification was lost.
+	feedRecheck = 3 * time.Second
+)
+
+// Feed returns the next page of the workspace's events. While that would
+// be empty, it waits for an event until stopWaiting is closed. Given nil, it does not wait.
+func (s *Service) Feed(
+	ctx context.Context, actor model.Actor, asked model.FeedRequest, stopWaiting <-chan struct{},
+) (model.FeedPage, error) {
+	if err := access.Check(actor, access.ReadEvents); err != nil {
+		return model.FeedPage{}, err
+	}
+	if stopWaiting == nil {
+		page, _, err := s.store.Feed(ctx, actor.WorkspaceSeq, asked)
+		return page, err
+	}
+	for {
+		// This is asked for before the read, so that an event which comes in between is not slept through.
+		grown := s.store.FeedGrowth(actor.WorkspaceSeq)
+		page, isSettled, err := s.store.Feed(ctx, actor.WorkspaceSeq, asked)
+		if err != nil || len(page.Bodies) > 0 {
+			return page, err
+		}
+		if isSettled && !page.HasMore {
+			if err := s.awaitFeed(ctx, grown, stopWaiting); err != nil {
+				return model.FeedPage{}, err
+			}
+		}
+		select {
+		case <-stopWaiting:
+			return page, nil
+		default:
+			asked.Cursor = &page.Next
+		}
+	}
+}
+
+// awaitFeed returns when it is time to look again, or to stop.
+func (s *Service) awaitFeed(ctx context.Context, grown, stopWaiting <-chan struct{}) error {
+	if !s.feedWaiters.TryTake(ctx, 1) {
+		return problem.Overloaded.New()
+	}
+	defer s.feedWaiters.Return(ctx, 1)
+	recheck := make(chan struct{})
+	cancelAlarm := s.Clock.Alarm(s.Clock.Now().Add(feedRecheck), func() { close(recheck) })
+	defer cancelAlarm()
+	select {
+	case <-grown:
+	case <-recheck:
+	case <-stopWaiting:
+	case <-ctx.Done():
+	}
+	return ctx.Err()
+}

@@ -1,0 +1,92 @@
+package delivery
+
+import (
+	"context"
+	"errors"
+	"sync"
+	"time"
+
+	"github.com/arauto-webhooks/arauto/delivery/access"
+	"github.com/arauto-webhooks/arauto/delivery/filter"
+	"github.com/arauto-webhooks/arauto/store/model"
+)
+
+// withSieve runs a write that publishes events, which it is to judge by the sieve. The write's transaction knows
+// whether that is up to date, so a node may go by what it remembers, and a workspace without filters pays nothing.
+func (s *Service) withSieve(ctx context.Context, actor model.Actor, write func(filter.Sieve) error) error {
+	sieve := s.sieves.get(actor.WorkspaceSeq, s.Clock.Now())
+	for {
+		if err := write(sieve); !errors.Is(err, model.ErrUnjudged) {
+			return err
+		}
+		filters, err := s.store.Filters(ctx, actor.WorkspaceSeq)
+		if err != nil {
+			return err
+		}
+		sieve = filter.NewSieve(filters)
+		s.sieves.put(actor.WorkspaceSeq, sieve, s.Clock.Now())
+	}
+}
+
+// sievesLast is how long a node remembers filters, so that it does not go on with those that are no longer in use.
+const sievesLast = time.Minute
+
+// sieveCache keeps workspaces' sieves, and forgets all at once. The zero value is ready for use.
+type sieveCache struct {
+	mutex       sync.RWMutex
+	byWorkspace map[int64]filter.Sieve
+	expiresAt   time.Time
+}
+
+func (c *sieveCache) get(workspace int64, now time.Time) filter.Sieve {
+	c.mutex.RLock()
+	defer c.mutex.RUnlock()
+	if now.After(c.expiresAt) {
+		return filter.Sieve{}
+	}
+	return c.byWorkspace[workspace]
+}
+
+func (c *sieveCache) put(workspace int64, sieve filter.Sieve, now time.Time) {
+	c.mutex.Lock()
+	defer c.mutex.Unlock()
+	if now.After(c.expiresAt) {
+		c.byWorkspace = map[int64]filter.Sieve{}
+		c.expiresAt = now.Add(sievesLast)
+	}
+	c.byWorkspace[workspace] = sieve
+}
+
+// LatestEvents returns a few recent events of each type, newest first, for suggesting fields and trying filters out.
+func (s *Service) LatestEvents(ctx context.Context, actor model.Actor) ([]model.Event, error) {
+	if err := access.Check(actor, access.ReadEvents); err != nil {
+		return nil, err
+	}
+	return s.store.LatestEvents(ctx, actor.WorkspaceSeq)
+}
+
+// FilteredOut says what kept an event from each of the destinations whose filters did, by their seq.
+// It goes by what they asked for when the event came.
+func (s *Service) FilteredOut(
+	ctx context.Context, actor model.Actor, e model.Event, destinations []model.Destination,
+) (map[int64]*filter.Block, error) {
+	if err := checkWithin(actor, access.ReadDeliveries, e.WorkspaceSeq); err != nil {
+		return nil, err
+	}
+	past, err := s.store.PastSubscriptions(ctx, e)
+	if err != nil {
+		return nil, err
+	}
+	subject := filter.Open(e)
+	blocks := map[int64]*filter.Block{}
+	for _, d := range destinations {
+		asked, hasChanged := past[d.Seq]
+		if !hasChanged {
+			asked = d.Subscription()
+		}
+		if block := subject.Block(filter.Load(asked.Filters)); block != nil && asked.EventTypes.Match(e.Type) {
+			blocks[d.Seq] = block
+		}
+	}
+	return blocks, nil
+}

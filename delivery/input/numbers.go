@@ -1,0 +1,48 @@
+package input
+
+import (
+	"regexp"
+	"strings"
+
+	"github.com/arauto-webhooks/arauto/delivery/problem"
+	"github.com/arauto-webhooks/arauto/store/model"
+)
+
+var (
+	// ambiguousNumber matches the likes of "1.000", which is a thousand in Brazil and one in English.
+	ambiguousNumber = regexp.MustCompile(`^-?[1-9][0-9]{0,2}[.,][0-9]{3}$`)
+	// groupedNumbers are the ways to write thousands, by the mark between the groups.
+	groupedNumbers = map[string]*regexp.Regexp{
+		".": regexp.MustCompile(`^-?[1-9][0-9]{0,2}(\.[0-9]{3})+(,[0-9]+)?$`),
+		",": regexp.MustCompile(`^-?[1-9][0-9]{0,2}(,[0-9]{3})+(\.[0-9]+)?$`),
+		" ": regexp.MustCompile(`^-?[1-9][0-9]{0,2}( [0-9]{3})+([.,][0-9]+)?$`),
+	}
+	thousandsMarks = map[model.Language]string{model.Portuguese: ".", model.English: ","}
+)
+
+// PlainNumber drops a typed number's marks for thousands, and gives it a decimal point. It does not check
+// that the rest is a number. A decimal comma or point will do in either language, and the page's decides
+// only what "10.000" or "10,000" is: thousands if that is how it writes them. Otherwise the
+// owner is asked, as few mean three decimals, and a wrong guess is off by a thousand times.
+func PlainNumber(field, typed string, language model.Language) (string, error) {
+	digits := strings.Join(strings.Fields(Trim(typed)), " ")
+	if ambiguousNumber.MatchString(digits) && !strings.Contains(digits, thousandsMarks[language]) {
+		return "", problem.AmbiguousNumber.At(field, digits)
+	}
+	for mark, grouped := range groupedNumbers {
+		if grouped.MatchString(digits) {
+			digits = strings.ReplaceAll(digits, mark, "")
+			break
+		}
+	}
+	return strings.Replace(digits, ",", ".", 1), nil
+}
+
+// Unambiguous returns a plain number so that both languages read it alike, since the language
+// may be switched while a form is open. To that end it gives a number with three decimals a fourth.
+func Unambiguous(digits string) string {
+	if ambiguousNumber.MatchString(digits) {
+		return digits + "0"
+	}
+	return digits
+}

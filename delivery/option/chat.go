@@ -1,0 +1,65 @@
+package option
+
+import (
+	"cmp"
+	"net/url"
+	"slices"
+
+	"github.com/arauto-webhooks/arauto/delivery/endpoint"
+	"github.com/arauto-webhooks/arauto/delivery/problem"
+	"github.com/arauto-webhooks/arauto/store/model"
+)
+
+// SuggestedFormat is the form's checkbox by which an address of Slack or Discord gets the format that it takes.
+const SuggestedFormat = "suggested_format"
+
+// chatRateLimit is what Slack allows a channel. It does not promise to show what comes faster.
+const chatRateLimit = 1
+
+// Format is what is sent for an event. With a chat's, the address is kept among the credentials.
+var Format = Option[model.Format]{
+	name: "format",
+	format: format[model.Format]{
+		jsonShape: "string",
+		parse:     parseFormat,
+		spell:     func(name string, value model.Format) url.Values { return url.Values{name: {string(value)}} },
+	},
+	get: func(s Settings) model.Format { return cmp.Or(s.Format, model.FormatEvent) },
+	set: func(s *Settings, chosen model.Format, _ Rules) error {
+		chosen = cmp.Or(chosen, model.FormatEvent)
+		if !slices.Contains(model.Formats, chosen) {
+			return problem.NotOneOf.At("format", "event, slack, discord")
+		}
+		s.Format = chosen
+		return nil
+	},
+	tidy: func(s *Settings, chosen model.Format) (model.Format, error) {
+		if chosen.IsChat() && !s.Format.IsChat() && s.RateLimit == 0 {
+			s.RateLimit = chatRateLimit
+		}
+		return chosen, nil
+	},
+	settle: hideChatURL,
+}
+
+func parseFormat(field formField) (model.Format, error) {
+	chosen := model.Format(field.first())
+	isAddressHidden := field.soFar.Credentials.ChatURL != ""
+	if field.form.Get(SuggestedFormat) == "" || isAddressHidden {
+		return chosen, nil
+	}
+	return cmp.Or(endpoint.ChatFormatOf(field.soFar.URL), chosen), nil
+}
+
+// hideChatURL never brings a hidden address back into view, which would let anyone who may edit read it.
+func hideChatURL(s *Settings) error {
+	isHidden := s.Credentials.ChatURL != ""
+	switch {
+	case isHidden && !s.Format.IsChat():
+		return problem.RetypeChatURL.At("url")
+	case !isHidden && s.Format.IsChat() && s.URL != "":
+		s.Credentials.ChatURL = s.URL
+		s.URL = endpoint.MaskChatURL(s.URL)
+	}
+	return nil
+}

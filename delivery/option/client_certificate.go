@@ -1,0 +1,80 @@
+package option
+
+import (
+	"errors"
+	"net/url"
+
+	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/arauto-webhooks/arauto/delivery/endpoint"
+	"github.com/arauto-webhooks/arauto/delivery/event"
+	"github.com/arauto-webhooks/arauto/delivery/input"
+	"github.com/arauto-webhooks/arauto/delivery/jsondoc"
+	"github.com/arauto-webhooks/arauto/delivery/problem"
+)
+
+// Certificate is the value of ClientCertificate. Subject and ExpiresAt are only ever shown.
+type Certificate struct {
+	Certificate string  `json:"certificate"`
+	Key         string  `json:"key"`
+	Subject     string  `json:"subject"`
+	ExpiresAt   *string `json:"expires_at"`
+}
+
+// ClientCertificate is shown to a server that asks for one. It is nil for none.
+var ClientCertificate = Option[*Certificate]{
+	name:   "client_certificate",
+	format: format[*Certificate]{decode: decodeCertificate, parse: parseCertificate, spell: spellCertificate},
+	get: func(s Settings) *Certificate {
+		facts := s.Credentials.ClientCertificate.Facts()
+		if facts == nil {
+			return nil
+		}
+		return &Certificate{
+			Certificate: s.Credentials.ClientCertificate.Certificate,
+			Key:         endpoint.Mask,
+			Subject:     facts.Subject,
+			ExpiresAt:   event.TimeOrNull(facts.ExpiresAt),
+		}
+	},
+	set: func(s *Settings, given *Certificate, _ Rules) error {
+		if given == nil {
+			s.Credentials.ClientCertificate = nil
+			return nil
+		}
+		pair := endpoint.ClientCertificate{Certificate: given.Certificate, Key: given.Key}
+		clean, err := pair.Clean(s.Credentials.ClientCertificate)
+		s.Credentials.ClientCertificate = clean
+		return problem.Within("client_certificate", err)
+	},
+	// A certificate has only one key, so there is no hidden change to notice.
+}
+
+func decodeCertificate(name string, value jsontext.Value) (*Certificate, error) {
+	fields, err := jsondoc.Split(name, jsondoc.AsMap(value))
+	if err != nil {
+		return nil, err
+	}
+	var c Certificate
+	return &c, problem.Within(name, errors.Join(
+		fields.Only("", "certificate", "key", "subject", "expires_at"),
+		fields.Decode("certificate", "string", &c.Certificate),
+		fields.Decode("key", "string", &c.Key),
+	))
+}
+
+// parseCertificate gives nil for a form in which the certificate was cleared, although the key's mask was left.
+func parseCertificate(field formField) (*Certificate, error) {
+	c := Certificate{Certificate: input.Trim(field.part("certificate")), Key: input.Trim(field.part("key"))}
+	if c.Certificate == "" && (c.Key == "" || endpoint.IsMask(c.Key)) {
+		return nil, nil
+	}
+	return &c, nil
+}
+
+func spellCertificate(name string, c *Certificate) url.Values {
+	if c == nil {
+		c = &Certificate{}
+	}
+	return url.Values{name + ".certificate": {c.Certificate}, name + ".key": {c.Key}}
+}

@@ -1,0 +1,41 @@
+package problem
+
+// The feed.
+var CursorExpired = rule(Gone, "cursor_expired",
+	"events after this cursor are past retention and gone; start again without a cursor")
+
+// Filters, and the values that are typed for them.
+var (
+	TooManyConditions = rule(Invalid, "too_many_conditions", "at most %d conditions, of %d KiB in all")
+	BadFilterField    = rule(Invalid, "invalid_filter_field",
+		"%q is not a field; write a kind of object, a dot and the field's name, like %s")
+	TakesNoValue    = rule(Invalid, "takes_no_value", "%s takes no value")
+	HasNoOrder      = rule(Invalid, "has_no_order", "this comparison needs a number, or a date such as 2030-01-31")
+	NotANumber      = rule(Invalid, "not_a_number", "%s holds numbers; write one, or put text in quotes")
+	NotYesOrNo      = rule(Invalid, "not_a_boolean", "%s is either true or false")
+	TooManyDecimals = rule(Invalid, "too_many_decimals", "an amount in this field has at most %d decimals")
+	AmbiguousAmount = rule(Invalid, "ambiguous_amount",
+		"%s could be whole units or cents; write %s for the first, or %s for the second")
+)
+
+// Formats and credentials.
+var (
+	RetypeChatURL = rule(Invalid, "url_hidden",
+		"part of the saved address is hidden; paste the whole address again")
+	TwoWaysToAuthorize = rule(Invalid, "authorization_beside_oauth2",
+		"OAuth2 sets Authorization itself; remove that header, and any user and password in the address")
+	UserInTokenURL = rule(Invalid, "user_in_token_url",
+		"give the client's id and secret in their own fields, and not in the address")
+	RetypeClientSecret = rule(Invalid, "client_secret_hidden",
+		"type the client secret; a saved one is kept only for the same host")
+	SecretMaskChanged = rule(Invalid, "secret_mask_changed",
+		"the hidden value was partly changed; write ******** to keep it, or give the whole new one")
+	NoCertificate = rule(Invalid, "invalid_certificate",
+		"no certificate was found; it is PEM text that begins with -----BEGIN CERTIFICATE-----")
+	NoPrivateKey = rule(Invalid, "invalid_private_key",
+		"no private key was found; it is PEM text that begins with -----BEGIN PRIVATE KEY-----")
+	LockedPrivateKey = rule(Invalid, "encrypted_private_key",
+		"this key has a password; remove it with: openssl pkey -in locked.key -out open.key")
+	KeyOfOtherCertificate = rule(Invalid, "certificate_key_mismatch",
+		"this key does not belong to the certificate; in a chain, yours goes first")
+)

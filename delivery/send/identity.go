@@ -1,0 +1,136 @@
+package send
+
+import (
+	"context"
+	"maps"
+	"net/http"
+	"reflect"
+	"sync"
+	"time"
+
+	"github.com/arauto-webhooks/arauto/delivery/endpoint"
+)
+
+// identity is how a destination's requests prove who sends them, beyond their signature. One with
+// a client certificate has transports of its own, so no connection or TLS session of that serves another.
+type identity struct {
+	transports transports
+	// tokens is nil without OAuth2.
+	tokens *tokenSource
+}
+
+// exchange sends a request, with a token if the destination takes one. A token that gets 401 is dropped. If it
+// was not fetched for this very request it may simply have been revoked, so the request is made once more.
+func (i identity) exchange(ctx context.Context, signed endpoint.Request) exchange {
+	if i.tokens == nil {
+		return i.transports.exchange(ctx, signed)
+	}
+	for try := 1; ; try++ {
+		token, isNew, err := i.tokens.get(ctx)
+		if err != nil {
+			return exchange{sent: signed, err: err}
+		}
+		done := i.transports.exchange(ctx, signed.WithToken(token))
+		if done.err != nil || done.response.StatusCode != http.StatusUnauthorized {
+			return done
+		}
+		i.tokens.drop(token)
+		if isNew || try == 2 {
+			return done
+		}
+		_ = done.response.Body.Close()
+	}
+}
+
+// identityKeptFor is how long an identity outlasts its last use. Many tokens are good for a day, and some are rationed.
+const identityKeptFor = 24 * time.Hour
+
+// identities keeps the identities of the destinations that have one of their own.
+type identities struct {
+	mu            sync.Mutex
+	byDestination map[string]*keptIdentity
+	sweptAt       time.Time
+}
+
+type keptIdentity struct {
+	identity
+	// oauth2 and certificate are what it was made from.
+	oauth2      *endpoint.OAuth2
+	certificate *endpoint.ClientCertificate
+	usedAt      time.Time
+}
+
+// identityOf makes the identity anew once its credentials have changed, so that an edit
+// applies to the very next attempt.
+func (s *Sender) identityOf(destinationID string, credentials endpoint.Credentials) (identity, error) {
+	all := &s.identities
+	all.mu.Lock()
+	defer all.mu.Unlock()
+	now := s.config.Clock.Now()
+	all.sweep(now)
+
+	kept := all.byDestination[destinationID]
+	if kept != nil && kept.isMadeFrom(credentials) {
+		kept.usedAt = now
+		return kept.identity, nil
+	}
+	if kept != nil {
+		kept.close()
+		delete(all.byDestination, destinationID)
+	}
+	made, err := s.newIdentity(credentials)
+	if err == nil && (credentials.OAuth2 != nil || credentials.ClientCertificate != nil) {
+		all.byDestination[destinationID] = &keptIdentity{
+			identity: made, oauth2: credentials.OAuth2, certificate: credentials.ClientCertificate, usedAt: now,
+		}
+	}
+	return made, err
+}
+
+func (s *Sender) newIdentity(credentials endpoint.Credentials) (identity, error) {
+	made := identity{transports: s.shared}
+	if credentials.ClientCertificate != nil {
+		pair, err := credentials.ClientCertificate.Pair()
+		if err != nil {
+			return identity{}, err
+		}
+		made.transports = newTransports(s.config, &pair)
+	}
+	if credentials.OAuth2 == nil {
+		return made, nil
+	}
+	var err error
+	// Banks ask for the client certificate at the token's address too.
+	made.tokens, err = newTokenSource(s.config, *credentials.OAuth2, made.transports)
+	return made, err
+}
+
+func (k *keptIdentity) isMadeFrom(credentials endpoint.Credentials) bool {
+	return reflect.DeepEqual(k.oauth2, credentials.OAuth2) &&
+		reflect.DeepEqual(k.certificate, credentials.ClientCertificate)
+}
+
+func (k *keptIdentity) close() {
+	if k.certificate != nil {
+		k.transports.closeIdle()
+	}
+}
+
+// sweep forgets, once an hour, the identities that are no longer used. Their connections have timed out long before.
+func (all *identities) sweep(now time.Time) {
+	if now.Sub(all.sweptAt).Abs() < time.Hour {
+		return
+	}
+	all.sweptAt = now
+	maps.DeleteFunc(all.byDestination, func(_ string, kept *keptIdentity) bool {
+		return now.Sub(kept.usedAt) > identityKeptFor
+	})
+}
+
+func (all *identities) closeIdle() {
+	all.mu.Lock()
+	defer all.mu.Unlock()
+	for _, kept := range all.byDestination {
+		kept.close()
+	}
+}

@@ -1,0 +1,81 @@
+package send
+
+import (
+	"bytes"
+	"context"
+	"crypto/tls"
+	"io"
+	"net/http"
+
+	"github.com/arauto-webhooks/arauto/delivery/endpoint"
+)
+
+// transports is a set of connections and TLS sessions. Each scheme has its own, as the
+// guard is stricter with plain HTTP.
+type transports struct {
+	pooled map[string]*http.Transport
+	// unpooled open a new connection for every request.
+	unpooled map[string]*http.Transport
+}
+
+// newTransports takes the client certificate that all its connections show, or nil.
+func newTransports(config Config, certificate *tls.Certificate) transports {
+	t := transports{pooled: map[string]*http.Transport{}, unpooled: map[string]*http.Transport{}}
+	for _, scheme := range []string{"http", "https"} {
+		t.pooled[scheme] = newTransport(config, scheme, certificate)
+		t.unpooled[scheme] = newTransport(config, scheme, certificate)
+		t.unpooled[scheme].DisableKeepAlives = true
+	}
+	return t
+}
+
+func (t transports) closeIdle() {
+	for _, transport := range t.pooled {
+		transport.CloseIdleConnections()
+	}
+}
+
+// exchange is a request with its response, or with an error and the phase in which that came.
+type exchange struct {
+	sent     endpoint.Request
+	response *http.Response
+	err      error
+	reached  phase
+}
+
+// exchange does not use http.Client, which follows redirects and loses the status of a bad one.
+func (t transports) exchange(ctx context.Context, signed endpoint.Request) exchange {
+	scheme := signed.URL.Scheme
+	done := exchange{sent: signed}
+	var first progress
+	//nolint:bodyclose // The caller closes it.
+	done.response, done.err = t.pooled[scheme].RoundTrip(newRequest(first.follow(ctx), signed))
+	done.reached = first.phase()
+	mayBeStale := first.reused.Load() && done.reached == awaitingAnswer
+	if done.err == nil || ctx.Err() != nil || !mayBeStale {
+		return done
+	}
+	// The receiver may have closed an idle connection just as it was taken, so one new connection is tried.
+	var second progress
+	//nolint:bodyclose // The caller closes it.
+	done.response, done.err = t.unpooled[scheme].RoundTrip(newRequest(second.follow(ctx), signed))
+	done.reached = second.phase()
+	return done
+}
+
+// newRequest leaves GetBody unset. With it, and an Idempotency-Key among the extra
+// headers, the transport would send the request again on every idle connection.
+func newRequest(ctx context.Context, signed endpoint.Request) *http.Request {
+	request := http.Request{
+		Method:        http.MethodPost,
+		URL:           signed.URL,
+		Header:        make(http.Header, len(signed.Headers)),
+		Body:          io.NopCloser(bytes.NewReader(signed.Body)),
+		ContentLength: int64(len(signed.Body)),
+	}
+	for _, header := range signed.Headers {
+		// Header.Set would change the name's letter case.
+		request.Header[header.Name] = []string{header.Value}
+	}
+	return request.WithContext(ctx)
+}

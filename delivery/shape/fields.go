@@ -1,0 +1,183 @@
+// Package shape knows what fields a workspace's objects have, from the catalog and from
+// recent events, and by that reads a typed value as its owner meant it. It is pure: no I/O, no clock.
+package shape
+
+import (
+	"bytes"
+	"maps"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/go-json-experiment/json/jsontext"
+	"golang.org/x/text/currency"
+
+	"github.com/arauto-webhooks/arauto/delivery/event"
+	"github.com/arauto-webhooks/arauto/delivery/jsondoc"
+	"github.com/arauto-webhooks/arauto/store/model"
+)
+
+// These bound what is learned from objects with very many or very large fields.
+const (
+	maxFieldsOfKind = 150
+	maxDepth        = 4
+	maxPathBytes    = 120
+	maxExamples     = 6
+	maxExampleBytes = 60
+)
+
+// Sort is what a field holds, or what the elements of a list are.
+type Sort int
+
+// The sorts.
+const (
+	// Unknown is for a field that has only been seen as null, or as a list of nothing simple.
+	Unknown Sort = iota
+	Text
+	Number
+	Boolean
+	// Money is a whole number of a currency's smallest unit, and DecimalText an amount written like "19.90".
+	Money
+	DecimalText
+)
+
+// Field is what is known of one field.
+type Field struct {
+	Sort Sort
+	// Decimals is how many places Money and DecimalText have.
+	Decimals int
+	// Examples are a few short values, the newest first.
+	Examples []jsontext.Value
+}
+
+// Fields goes by kind and dotted path, such as order.status.
+type Fields map[string]Field
+
+// Names returns the fields in alphabetical order.
+func (f Fields) Names() []string { return slices.Sorted(maps.Keys(f)) }
+
+// MayHave reports whether a field is known, or lies in a known one such as a list, or holds known ones.
+func (f Fields) MayHave(name string) bool {
+	for known, field := range f {
+		liesInIt := field.Sort == Unknown && strings.HasPrefix(name, known+".")
+		if known == name || liesInIt || strings.HasPrefix(known, name+".") {
+			return true
+		}
+	}
+	return false
+}
+
+// Learn takes in events, the newest first. The catalog's samples count only where those say nothing.
+func Learn(catalog *event.Catalog, recent ...model.Event) Fields {
+	seen := learner{catalog: catalog, fields: Fields{}, counts: map[string]int{}}
+	for _, e := range recent {
+		envelope, _ := event.Open(e.Body) // It was checked when it was published.
+		seen.learnEvent(envelope)
+	}
+	sampled := learner{catalog: catalog, fields: Fields{}, counts: map[string]int{}}
+	for _, t := range catalog.Types() {
+		sampled.learnEvent(t.Example())
+	}
+	for name, sample := range sampled.fields {
+		if seen.fields[name].Sort == Unknown {
+			seen.fields[name] = sample
+		}
+	}
+	return seen.fields
+}
+
+type learner struct {
+	catalog *event.Catalog
+	fields  Fields
+	// counts has the number of fields of each kind.
+	counts map[string]int
+}
+
+func (l learner) learnEvent(e event.Envelope) {
+	l.learnObject(e, "", e.Object)
+	l.learnObject(e, "", e.Previous)
+}
+
+func (l learner) learnObject(e event.Envelope, prefix string, object jsondoc.Document) {
+	for _, member := range object {
+		path := prefix + member.Name
+		// No path can name a field that has a dot of its own.
+		if member.Name == "" || strings.Contains(member.Name, ".") || len(path) > maxPathBytes || path == "object" {
+			continue
+		}
+		switch member.Value.Kind() {
+		case '{':
+			if strings.Count(path, ".")+1 < maxDepth {
+				inner, _ := jsondoc.Split("", member.Value) // It is an object.
+				l.learnObject(e, path+".", inner)
+			}
+		case '[':
+			l.learnValue(e, path, jsondoc.Null)
+			elements := jsondoc.Elements(member.Value)
+			for _, element := range elements[:min(len(elements), maxExamples)] {
+				l.learnValue(e, path, element)
+			}
+		default:
+			l.learnValue(e, path, member.Value)
+		}
+	}
+}
+
+func (l learner) learnValue(e event.Envelope, path string, value jsontext.Value) {
+	kind, _, _ := strings.Cut(e.Type, ".")
+	name := kind + "." + path
+	field, isKnown := l.fields[name]
+	if !isKnown && l.counts[kind] == maxFieldsOfKind {
+		return
+	}
+	if !isKnown {
+		l.counts[kind]++
+	}
+	sort, decimals := sortOf(value)
+	if sort == Number && wholeNumber.Match(value) && l.catalog.IsMoney(e.Type, path) {
+		sort = Money
+		decimals = decimalsOfCurrency(e.Object)
+	}
+	// One fraction shows that the platform does not count this field in cents, and one word that it is no amount.
+	isDisproved := field.Sort == Money && sort == Number || field.Sort == DecimalText && sort == Text
+	if field.Sort == Unknown || isDisproved {
+		field.Sort = sort
+		field.Decimals = decimals
+	}
+	isNew := !slices.ContainsFunc(field.Examples, func(other jsontext.Value) bool { return bytes.Equal(other, value) })
+	if sort != Unknown && isNew && len(value) <= maxExampleBytes && len(field.Examples) < maxExamples {
+		field.Examples = append(field.Examples, value)
+	}
+	l.fields[name] = field
+}
+
+var (
+	wholeNumber = regexp.MustCompile(`^-?[0-9]+$`)
+	decimalText = regexp.MustCompile(`^"-?[0-9]+\.([0-9]{2})"$`)
+)
+
+func sortOf(value jsontext.Value) (sort Sort, decimals int) {
+	switch value.Kind() {
+	case '"':
+		if decimalText.Match(value) {
+			return DecimalText, 2
+		}
+		return Text, 0
+	case '0':
+		return Number, 0
+	case 't', 'f':
+		return Boolean, 0
+	}
+	return Unknown, 0
+}
+
+// decimalsOfCurrency takes an object that names no currency to be in one that has cents.
+func decimalsOfCurrency(object jsondoc.Document) int {
+	code, _ := object.Text("", "currency")
+	unit, err := currency.ParseISO(code)
+	if err != nil {
+		return 2
+	}
+	decimals, _ := currency.Standard.Rounding(unit)
+	return decimals
+}

@@ -1,0 +1,159 @@
+package store
+
+import (
+	"context"
+	"time"
+
+	"github.com/arauto-webhooks/arauto/store/internal/db"
+	"github.com/arauto-webhooks/arauto/store/model"
+)
+
+// A workspace's feed is its events in the order of their seq. An object's writers take turns, so that is also
+// their order. A reader goes only as far as the feed is settled, which is where no open transaction can add below.
+
+const (
+	// settlingWait is how long a reader waits for open transactions, before it makes do with what was settled earlier.
+	settlingWait = time.Second
+	// A page ends once it has feedPageBytes, or has looked at maxFeedScan events for those of its types.
+	feedPageBytes = 1 << 20
+	maxFeedScan   = 2000
+)
+
+// FeedGrowth returns a channel that is closed when a workspace's feed next grows. It may miss another node's event.
+func (s *Store) FeedGrowth(workspace int64) <-chan struct{} { return s.db.FeedGrowth(workspace) }
+
+// Feed returns a page of a workspace's feed, or model.ErrCursorExpired. IsSettled is
+// false if a slow commit holds back further events, which may then come without a notification.
+func (s *Store) Feed(
+	ctx context.Context, workspace int64, asked model.FeedRequest,
+) (page model.FeedPage, isSettled bool, err error) {
+	newest, err := db.ReadOne(ctx, s.db.ForPages, "find the end of a feed", db.Scalar[int64], `
+		SELECT COALESCE((SELECT max(seq) FROM events WHERE workspace_seq = $1 AND source <> 'test'), 0)`,
+		workspace)
+	if err != nil {
+		return model.FeedPage{}, false, err
+	}
+	settled, err := s.settleUpTo(ctx, newest)
+	if err != nil {
+		return model.FeedPage{}, false, err
+	}
+	page, err = db.Read(ctx, s.db.ForPages, "read a feed", func(tx *db.Tx) (model.FeedPage, error) {
+		start, err := findFeedStart(tx, workspace, asked, newest, settled)
+		if err != nil {
+			return model.FeedPage{}, err
+		}
+		return readFeed(tx, workspace, asked, start, settled)
+	})
+	return page, settled == newest, err
+}
+
+// settleUpTo takes the seq of an event that is visible, and returns it once all below it are.
+// If that takes too long, it returns the highest seq of which the node has known so before.
+func (s *Store) settleUpTo(ctx context.Context, visible int64) (int64, error) {
+	settled := s.settledEventSeq.Load()
+	if visible <= settled {
+		return visible, nil
+	}
+	haveEnded, err := s.db.AwaitInserters(ctx, "events", settlingWait)
+	if err != nil || !haveEnded {
+		return settled, err
+	}
+	// If another reader has stored its own meanwhile, that one is as true.
+	s.settledEventSeq.CompareAndSwap(settled, visible)
+	return visible, nil
+}
+
+// findFeedStart begins after the last event that retention has removed. Some before that
+// may still be kept for their deliveries' sake, but with gaps between them.
+func findFeedStart(
+	tx *db.Tx, workspace int64, asked model.FeedRequest, newest, settled int64,
+) (model.FeedCursor, error) {
+	pruned, err := db.One(tx, db.Scalar[int64], `SELECT feed_pruned_seq FROM workspaces WHERE seq = $1`, workspace)
+	switch {
+	case err != nil:
+		return model.FeedCursor{}, err
+	case asked.Cursor != nil && asked.Cursor.AfterSeq < pruned:
+		return model.FeedCursor{}, model.ErrCursorExpired
+	case asked.Cursor != nil:
+		return *asked.Cursor, nil
+	case asked.FromNow:
+		return model.FeedCursor{AfterSeq: max(newest, pruned)}, nil
+	case !asked.Since.IsSet():
+		return model.FeedCursor{AfterSeq: pruned}, nil
+	}
+	before, err := findSeqBefore(tx, workspace, asked.Since, settled)
+	return model.FeedCursor{AfterSeq: max(before, pruned), Since: asked.Since}, err
+}
+
+// findSeqBefore returns the highest seq, up to a limit, that is below all events received since
+// a time. It reads an index entry for each of those, which the reader is about to fetch anyway.
+func findSeqBefore(tx *db.Tx, workspace int64, since model.Millis, limit int64) (int64, error) {
+	types, err := storedTypes(tx, workspace)
+	if err != nil {
+		return 0, err
+	}
+	before := limit
+	for _, eventType := range types {
+		beforeType, err := db.One(tx, db.Scalar[int64], `
+			SELECT COALESCE(min(seq - 1), $4) FROM events WHERE workspace_seq = $1 AND type = $2 AND received_at >= $3`,
+			workspace, eventType, since, limit)
+		if err != nil {
+			return 0, err
+		}
+		before = min(before, beforeType)
+	}
+	return before, nil
+}
+
+func readFeed(
+	tx *db.Tx, workspace int64, asked model.FeedRequest, start model.FeedCursor, settled int64,
+) (model.FeedPage, error) {
+	scanLimit := asked.Limit + 1
+	if len(asked.Types) > 0 {
+		scanLimit = maxFeedScan
+	}
+	columns := func(e *model.Event) []any { return []any{&e.Seq, &e.Type, &e.ReceivedAt, &e.BodySize} }
+	scanned, err := db.All(tx, columns, `
+		SELECT seq, type, received_at, length(body) FROM events
+		WHERE workspace_seq = $1 AND source <> 'test' AND seq > $2 AND seq <= $3
+		ORDER BY seq LIMIT CAST($4 AS BIGINT)`,
+		workspace, start.AfterSeq, settled, scanLimit)
+	if err != nil {
+		return model.FeedPage{}, err
+	}
+
+	page := model.FeedPage{Next: start, HasMore: len(scanned) == scanLimit}
+	var chosen []int64
+	bytes := 0
+	for _, e := range scanned {
+		isWanted := e.ReceivedAt >= start.Since && (len(asked.Types) == 0 || asked.Types.Match(e.Type))
+		if isWanted && (len(chosen) == asked.Limit || bytes >= feedPageBytes) {
+			page.HasMore = true
+			break
+		}
+		if isWanted {
+			chosen = append(chosen, e.Seq)
+			bytes += e.BodySize
+		}
+		page.Next.AfterSeq = e.Seq
+	}
+	if len(chosen) == 0 {
+		return page, nil
+	}
+	bodies := db.NewQuery(`SELECT body FROM events e WHERE NOT ` + isBeingErased + ` AND e.seq`).In(chosen).
+		Add(` ORDER BY e.seq`)
+	page.Bodies, err = db.All(tx, db.Scalar[[]byte], bodies.Text, bodies.Args...)
+	return page, err
+}
+
+// notePrunedFromFeed comes before the deletion of those of the events that have no delivery left.
+func notePrunedFromFeed(tx *db.Tx, workspace int64, events []int64) {
+	update := db.NewQuery(`
+		UPDATE workspaces SET feed_pruned_seq = pruned.seq
+		FROM (
+			SELECT max(seq + 0) AS seq FROM events
+			WHERE source || '' <> 'test' AND NOT EXISTS (SELECT 1 FROM deliveries WHERE event_seq = events.seq)
+				AND seq`).In(events).
+		Add(`) pruned WHERE workspaces.seq = ? AND feed_pruned_seq < pruned.seq`, workspace)
+	tx.Exec(update.Text, update.Args...)
+}

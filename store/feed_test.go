@@ -1,0 +1,168 @@
+package store_test
+
+import (
+	"fmt"
+	"math/rand/v2"
+	"slices"
+	"sync"
+	"testing"
+	"time"
+
+	"github.com/arauto-webhooks/arauto/delivery"
+	"github.com/arauto-webhooks/arauto/delivery/deliverytest"
+	"github.com/arauto-webhooks/arauto/delivery/event"
+	"github.com/arauto-webhooks/arauto/store"
+	"github.com/arauto-webhooks/arauto/store/model"
+)
+
+// feedReader follows a feed as a program would.
+type feedReader struct {
+	r      *deliverytest.Rig
+	cursor *model.FeedCursor
+	seen   []event.Envelope
+}
+
+// read takes one page from a node, and reports whether it has more.
+func (f *feedReader) read(node *store.Store, limit int) bool {
+	f.r.T.Helper()
+	asked := model.FeedRequest{Cursor: f.cursor, Limit: limit}
+	page, _, err := node.Feed(f.r.T.Context(), f.r.Owner.WorkspaceSeq, asked)
+	f.r.Must(err)
+	f.cursor = &page.Next
+	for _, body := range page.Bodies {
+		e, err := event.Open(body)
+		f.r.Must(err)
+		f.seen = append(f.seen, e)
+	}
+	return page.HasMore
+}
+
+func (f *feedReader) ids() (ids []string) {
+	for _, e := range f.seen {
+		ids = append(ids, e.ID)
+	}
+	return ids
+}
+
+func orderEvent(r *deliverytest.Rig, id string) model.Event {
+	example, _ := event.BuiltIn().Type("order.created")
+	envelope := example.Example()
+	envelope.ID = id
+	return model.Event{
+		ID: id, WorkspaceSeq: r.Owner.WorkspaceSeq, Type: envelope.Type, ObjectID: envelope.ObjectID,
+		Source: model.FromAPI, ReceivedAt: model.At(r.Clock.Now()), Body: envelope.Bytes(),
+	}
+}
+
+func TestTheFeedDoesNotPassACommitThatIsHeldBack(t *testing.T) {
+	n := newTwoNodes(t)
+	reader := feedReader{r: n.Rig}
+	n.Must(n.a.Publish(t.Context(), orderEvent(n.Rig, "evt_before")))
+	reader.read(n.b, 10)
+
+	var later int
+	n.Must(n.a.PublishHeldBack(orderEvent(n.Rig, "evt_held"), func() {
+		n.Must(n.b.Publish(t.Context(), orderEvent(n.Rig, "evt_after")))
+		_, err := n.b.Event(t.Context(), n.Owner.WorkspaceSeq, "evt_after")
+		n.Must(err)
+		reader.read(n.b, 10)
+		later = len(reader.seen) - 1
+	}))
+	deliverytest.Equal(t, "events given while the commit was held", later, 0)
+	reader.read(n.a, 10)
+	deliverytest.Equal(t, "the feed", reader.ids(), []string{"evt_before", "evt_held", "evt_after"})
+}
+
+func TestAReaderThatWaitsIsWokenByAnotherNode(t *testing.T) {
+	n := newTwoNodes(t)
+	grown := n.b.FeedGrowth(n.Owner.WorkspaceSeq)
+	// The node's listening connection opens in the background, and hears nothing until then.
+	for giveUp := time.After(deliverytest.Patience); ; {
+		n.Publish("order.created")
+		select {
+		case <-grown:
+			return
+		case <-time.After(20 * time.Millisecond):
+		case <-giveUp:
+			t.Fatal("the other node heard nothing")
+		}
+	}
+}
+
+func TestTheFeedGivesConcurrentWritesOnceAndEachObjectsInOrder(t *testing.T) {
+	const writers, writesEach, objects = 8, 40, 3
+	deliverytest.Each(t, func(t *testing.T, r *deliverytest.Rig) {
+		nodes := []*store.Store{r.Store}
+		if r.Database.URL() != "" {
+			nodes = append(nodes, r.Database.Open(t))
+			defer func() { r.Must(nodes[1].Close()) }()
+		}
+		acknowledged := make([][]string, writers)
+		var group sync.WaitGroup
+		for w := range writers {
+			group.Go(func() {
+				acknowledged[w] = writeAtRandom(t, r, nodes[w%len(nodes)], w, writesEach, objects)
+			})
+		}
+		written := make(chan struct{})
+		go func() {
+			group.Wait()
+			close(written)
+		}()
+
+		reader := feedReader{r: r}
+		for turn, isLast := 0, false; ; turn++ {
+			select {
+			case <-written:
+				isLast = true
+			default:
+			}
+			if hasMore := reader.read(nodes[turn%len(nodes)], 7); isLast && !hasMore {
+				break
+			}
+		}
+		deliverytest.Equal(t, "the feed's events",
+			slices.Sorted(slices.Values(reader.ids())), slices.Sorted(slices.Values(slices.Concat(acknowledged...))))
+		checkChains(t, reader.seen)
+	})
+}
+
+// writeAtRandom changes shared objects, and publishes events whose commits take a varying time.
+func writeAtRandom(t *testing.T, r *deliverytest.Rig, node *store.Store, writer, writes, objects int) (ids []string) {
+	service := r.NewService(node)
+	random := rand.New(rand.NewPCG(14, uint64(writer)))
+	for i := range writes {
+		id := fmt.Sprintf("evt_%d-%d", writer, i)
+		var err error
+		if random.IntN(2) == 0 {
+			delay := time.Duration(random.IntN(3)) * time.Millisecond
+			err = node.PublishHeldBack(orderEvent(r, id), func() { time.Sleep(delay) })
+		} else {
+			key := model.ObjectKey{Kind: "product", ID: fmt.Sprint("pro_", random.IntN(objects))}
+			var written delivery.Written
+			written, err = service.WriteObject(t.Context(), r.Owner, r.Origin(), delivery.Put, key, fmt.Appendf(nil, `{"by":%q}`, id))
+			id = written.EventID
+		}
+		if err != nil {
+			t.Error(err)
+		}
+		ids = append(ids, id)
+	}
+	return ids
+}
+
+// checkChains wants each of a product's events to start where the last one ended, and to be
+// later on a clock that stands still.
+func checkChains(t *testing.T, events []event.Envelope) {
+	last := map[string]event.Envelope{}
+	for _, e := range events {
+		if e.Object.Get("by") == nil {
+			continue
+		}
+		before := last[e.ObjectID]
+		if string(e.Previous.Get("by")) != string(before.Object.Get("by")) || !e.CreatedAt.After(before.CreatedAt) {
+			t.Fatalf("%s does not follow %s", e.Bytes(), before.Bytes())
+		}
+		last[e.ObjectID] = e
+	}
+}

@@ -1,0 +1,39 @@
+package model
+
+// Filters is a destination's conditions as they are stored, or empty for none. Package filter reads them.
+type Filters string
+
+// Subscription is which events a destination asks for.
+type Subscription struct {
+	EventTypes Patterns
+	Filters    Filters
+}
+
+// FiltersVersion names a destination's filters between two edits.
+type FiltersVersion struct{ DestinationSeq, Number int64 }
+
+// VersionedFilters is what one destination filters by.
+type VersionedFilters struct {
+	Version FiltersVersion
+	Filters Filters
+}
+
+// Verdicts says which of its workspace's filters an event passes. It is worked out before
+// the event's transaction, which returns ErrUnjudged if it meets filters that are not among them.
+type Verdicts struct {
+	// Places says where in Passes each verdict is. Many events share it, so it is never changed.
+	Places map[FiltersVersion]int
+	Passes []bool
+}
+
+// Of returns the verdict on one version of a destination's filters, or ErrUnjudged.
+func (v Verdicts) Of(version FiltersVersion) (passes bool, err error) {
+	place, isJudged := v.Places[version]
+	if !isJudged {
+		return false, ErrUnjudged
+	}
+	return v.Passes[place], nil
+}
+
+// Judge returns the test of whether an event, which has its body, passes the filters.
+type Judge func(Filters) func(Event) bool

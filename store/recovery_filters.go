@@ -1,0 +1,87 @@
+package store
+
+import (
+	"context"
+	"math"
+
+	"github.com/arauto-webhooks/arauto/store/internal/db"
+	"github.com/arauto-webhooks/arauto/store/model"
+)
+
+// missedVerdicts is how a recovery's step learns which missed events pass its destination's filters. Reading
+// bodies is no work for the writer, so a step that lacks a verdict stops, and is run again once it has been made.
+type missedVerdicts struct {
+	filters model.Filters
+	passes  map[int64]bool
+	// wanted are the events that the last step stopped for.
+	wanted []int64
+}
+
+// keepPassing returns those of the events that pass the filters, or reports false if that is not known yet.
+func (v *missedVerdicts) keepPassing(filters model.Filters, events []int64) (passing []int64, isKnown bool) {
+	if filters == "" {
+		return events, true
+	}
+	for _, seq := range events {
+		passes, isJudged := v.passes[seq]
+		if !isJudged || filters != v.filters {
+			*v = missedVerdicts{filters: filters, wanted: events}
+			return nil, false
+		}
+		if passes {
+			passing = append(passing, seq)
+		}
+	}
+	return passing, true
+}
+
+func (s *Store) judgeMissed(ctx context.Context, v *missedVerdicts, judge model.Judge) error {
+	query := db.NewQuery(`SELECT ` + eventFields + `, body FROM events WHERE seq`).In(v.wanted)
+	v.passes = map[int64]bool{}
+	for _, seq := range v.wanted {
+		// It stays so for an event that has been pruned meanwhile.
+		v.passes[seq] = false
+	}
+	v.wanted = nil
+	passes := judge(v.filters)
+	note := func(e model.Event) bool {
+		v.passes[e.Seq] = passes(e)
+		return true
+	}
+	_, err := db.Read(ctx, s.db.ForServer, "hold missed events to filters", func(tx *db.Tx) (struct{}, error) {
+		return struct{}{}, db.Each(tx, eventColumnsWithBody, note, query.Text, query.Args...)
+	})
+	return err
+}
+
+// quickCountBytes is how much of events' bodies a quick count reads before it gives up.
+const quickCountBytes = 8 << 20
+
+// countPassing is count for ranges of events, of which it takes only those that pass a test.
+func (c *rangeCounter) countPassing(
+	ranges []db.Query, passes func(model.Event) bool, condition string, args ...any,
+) int {
+	bytesLeft := math.MaxInt
+	if c.quick {
+		bytesLeft = quickCountBytes
+	}
+	total := 0
+	take := func(e model.Event) bool {
+		if passes(e) {
+			total++
+		}
+		bytesLeft -= len(e.Body)
+		c.gaveUp = bytesLeft < 0
+		return !c.gaveUp
+	}
+	for _, indexRange := range ranges {
+		if !c.mayRead(indexRange) || c.err != nil {
+			break
+		}
+		query := c.inPeriod(indexRange.Add(condition, args...)).
+			Within(`SELECT e.type, e.body FROM (`, `) missed CROSS JOIN events e WHERE e.seq = missed.seq`)
+		columns := func(e *model.Event) []any { return []any{&e.Type, &e.Body} }
+		c.err = db.Each(c.tx, columns, take, query.Text, query.Args...)
+	}
+	return total
+}

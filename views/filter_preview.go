@@ -1,0 +1,105 @@
+package views
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"github.com/arauto-webhooks/arauto/delivery/event"
+	"github.com/arauto-webhooks/arauto/delivery/filter"
+	"github.com/arauto-webhooks/arauto/delivery/option"
+	"github.com/arauto-webhooks/arauto/delivery/problem"
+	"github.com/arauto-webhooks/arauto/store/model"
+	"github.com/arauto-webhooks/arauto/views/text"
+)
+
+// previewedOfEach is how many events a preview lists that pass, and how many that do not.
+const previewedOfEach = 4
+
+// preview is what the filters in a form would make of the recent events.
+type preview struct {
+	// notes are about conditions that cannot be saved, or that are likely to be slips.
+	notes []string
+	// wording is empty unless there are conditions, and all can be saved.
+	wording       string
+	tried, passed int
+	rows          []previewRow
+}
+
+type previewRow struct {
+	model.Event
+	// reason is empty for an event that passes.
+	reason string
+}
+
+func previewOf(ctx context.Context, page DestinationFormPage, f Form) preview {
+	name := option.Filters.Name()
+	rows := option.FilterRows(f.Values)
+	form := filter.Form{Name: name, Typing: text.Typing(ctx, page.Fields), Catalog: page.Catalog, Saved: page.Filters}
+	conditions, err := form.Read(rows)
+	if err != nil {
+		// A form that was refused already has each problem beside its row.
+		if f.hasProblemAt(name) {
+			return preview{}
+		}
+		return preview{notes: rowProblems(ctx, rows, Form{Problems: problem.All(err)})}
+	}
+
+	chosen := model.Patterns(f.Values[option.EventTypes.Name()])
+	if len(chosen) == 0 {
+		chosen = model.Patterns{"*"}
+	}
+	p := preview{wording: text.Conditions(ctx, conditions, page.Fields), notes: slips(ctx, page, conditions, chosen)}
+	for _, e := range page.Recent {
+		isAboutIt := func(c filter.Condition) bool { return c.Kind() == e.ObjectKey().Kind }
+		if chosen.Match(e.Type) && slices.ContainsFunc(conditions, isAboutIt) {
+			p.add(ctx, page, e, filter.Open(e).Block(conditions))
+		}
+	}
+	return p
+}
+
+func (p *preview) add(ctx context.Context, page DestinationFormPage, e model.Event, block *filter.Block) {
+	row := previewRow{Event: e}
+	alike := p.passed
+	if block == nil {
+		p.passed++
+	} else {
+		alike = p.tried - p.passed
+		row.reason = text.BlockReason(ctx, *block, page.Fields)
+	}
+	p.tried++
+	if alike < previewedOfEach {
+		row.Summary = page.Catalog.Summarize(e)
+		p.rows = append(p.rows, row)
+	}
+}
+
+func rowProblems(ctx context.Context, rows []filter.Row, refused Form) (notes []string) {
+	if message := refused.errorAt(ctx, option.Filters.Name()); message != "" {
+		return []string{message}
+	}
+	for i, row := range rows {
+		place := filter.Place(option.Filters.Name(), i)
+		// A row whose value has yet to be typed needs no telling.
+		if message := refused.errorWithin(ctx, place); message != "" && strings.TrimSpace(row.Value) != "" {
+			notes = append(notes, message)
+		}
+	}
+	return notes
+}
+
+// slips tells of conditions that are valid, but unlikely to do what their owner wants.
+func slips(ctx context.Context, page DestinationFormPage, all filter.Conditions, chosen model.Patterns) []string {
+	var notes []string
+	for _, row := range all.Grouped() {
+		c := row[0]
+		kind, _ := page.Catalog.Kind(c.Kind())
+		if !slices.ContainsFunc(kind.Types, func(t event.Type) bool { return chosen.Match(t.Name) }) {
+			notes = append(notes, text.KindNotChosen.In(ctx, c.Kind(), c.Field))
+		} else if !page.Fields.MayHave(c.Field) {
+			notes = append(notes, text.FieldNotSeen.In(ctx, c.Field))
+		}
+	}
+	return notes
+}

@@ -1,0 +1,94 @@
+package text
+
+import (
+	"context"
+	"strings"
+
+	"github.com/arauto-webhooks/arauto/delivery/event"
+	"github.com/arauto-webhooks/arauto/delivery/filter"
+	"github.com/arauto-webhooks/arauto/delivery/shape"
+)
+
+// A destination's filters.
+var (
+	OnlySomeEvents     = Phrase{"Enviar só quando…", "Send only when…"}
+	OnlySomeEventsHint = Phrase{"filtros, como “só pedidos pagos”", "filters, such as “only paid orders”"}
+	FiltersIntro       = Phrase{"Todas as condições precisam valer. Uma condição sobre pedidos só afeta os eventos de pedidos, e assim por diante.", "Every condition must hold. A condition about orders affects only order events, and so on."}
+	FilterValueHint    = Phrase{"Escreva valores em dinheiro como 19,90 e separe os itens de uma lista com ponto e vírgula. O que está entre aspas é sempre texto.", "Write money like 19.90, and put semicolons between the items of a list. What is in quotes is always text."}
+	FilterField        = Phrase{"Campo", "Field"}
+	FilterComparison   = Phrase{"Comparação", "Comparison"}
+	FilterValue        = Phrase{"Valor", "Value"}
+	AddCondition       = Phrase{"Adicionar condição", "Add a condition"}
+	RemoveCondition    = Phrase{"Remover", "Remove"}
+	ClearToRemove      = Phrase{"Para remover uma condição, apague o campo e o valor dela.", "To remove a condition, clear its field and its value."}
+	UpdatePreview      = Phrase{"Ver a prévia e abrir outra linha", "See the preview and open another row"}
+	PreviewCount       = Phrase{"Dos eventos recentes, %d de %d seriam enviados.", "Of the recent events, %d of %d would be sent."}
+	NothingToPreview   = Phrase{"Não há eventos recentes desses tipos para mostrar como ficaria.", "There are no recent events of these types to try this on."}
+	KindNotChosen      = Phrase{"Nenhum evento de %s está marcado acima, então a condição sobre %s não muda nada.", "No %s event is ticked above, so the condition on %s changes nothing."}
+	FieldNotSeen       = Phrase{"O campo %s não aparece no catálogo nem nos eventos recentes. Confira a grafia.", "The field %s is in neither the catalog nor the recent events. Check its spelling."}
+	WouldBeSent        = Phrase{"Passa", "Passes"}
+	WouldBeLeftOut     = Phrase{"Fica de fora", "Left out"}
+	SentOnlyWhen       = Phrase{"Só envia quando %s.", "Sends only when %s."}
+	FilteredOut        = Phrase{"Ficou de fora pela condição “%s”: %s.", "Left out by the condition “%s”: %s."}
+)
+
+var (
+	conditionsJoin    = Phrase{" e ", " and "}
+	asInTheEvent      = Phrase{"%s (%s no evento)", "%s (%s in the event)"}
+	fieldIsMissing    = Phrase{"o evento não tem %s", "the event has no %s"}
+	fieldDidNotChange = Phrase{"%s não mudou neste evento", "%s did not change in this event"}
+	fieldWas          = Phrase{"%s era %s", "%s was %s"}
+)
+
+// Comparisons follow a field's name.
+var Comparisons = map[filter.Op]Phrase{
+	filter.Equals:   {"é", "is"},
+	filter.Becomes:  {"passa a ser", "becomes"},
+	filter.Differs:  {"não é", "is not"},
+	filter.IsOneOf:  {"é um destes:", "is one of:"},
+	filter.Above:    {"é maior que", "is more than"},
+	filter.AtLeast:  {"é pelo menos", "is at least"},
+	filter.Below:    {"é menor que", "is less than"},
+	filter.AtMost:   {"é no máximo", "is at most"},
+	filter.Contains: {"contém", "contains"},
+	filter.Exists:   {"existe", "exists"},
+	filter.Changed:  {"mudou", "has changed"},
+}
+
+// maxWordedValue is in characters.
+const maxWordedValue = 80
+
+// Typing returns how the reader writes the values of fields.
+func Typing(ctx context.Context, fields shape.Fields) shape.Typing {
+	return shape.Typing{Language: locale(ctx).Language, Fields: fields}
+}
+
+// Conditions words filters, such as "order.status passa a ser paid e order.amount é maior que 19,90".
+func Conditions(ctx context.Context, all filter.Conditions, fields shape.Fields) string {
+	var parts []string
+	for _, group := range all.Grouped() {
+		parts = append(parts, condition(ctx, group, fields))
+	}
+	return strings.Join(parts, conditionsJoin.In(ctx))
+}
+
+func condition(ctx context.Context, group filter.Conditions, fields shape.Fields) string {
+	row := filter.RowOf(group, Typing(ctx, fields))
+	value := event.OneLine(row.Value, maxWordedValue)
+	if Typing(ctx, fields).IsInCents(row.Field, group[0].Value) {
+		value = asInTheEvent.In(ctx, value, string(group[0].Value))
+	}
+	return strings.TrimSpace(row.Field + " " + Comparisons[row.Op].In(ctx) + " " + value)
+}
+
+// BlockReason says how an event fell short of a condition.
+func BlockReason(ctx context.Context, block filter.Block, fields shape.Fields) string {
+	field := block.Condition.Field
+	switch {
+	case block.Found == nil:
+		return fieldIsMissing.In(ctx, field)
+	case block.Condition.Op == filter.Changed:
+		return fieldDidNotChange.In(ctx, field)
+	}
+	return fieldWas.In(ctx, field, event.OneLine(Typing(ctx, fields).Spell(field, block.Found), maxWordedValue))
+}

@@ -1,0 +1,53 @@
+package api
+
+import (
+	_ "embed"
+	"fmt"
+	"strings"
+
+	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/arauto-webhooks/arauto/delivery/event"
+	"github.com/arauto-webhooks/arauto/delivery/jsondoc"
+)
+
+//go:embed openapi.json
+var openAPIFile []byte
+
+// describeAPI returns the OpenAPI file with a webhook for each type in the
+// installation's catalog. Each is the file's own general one, narrowed to that type.
+func describeAPI(catalog *event.Catalog) ([]byte, error) {
+	document, err := jsondoc.Parse("openapi.json", openAPIFile)
+	if err != nil {
+		return nil, err
+	}
+	webhooks, err := document.Child("", "webhooks")
+	if err != nil {
+		return nil, err
+	}
+	general, err := webhooks.Child("", "event")
+	if err != nil {
+		return nil, err
+	}
+	operation, err := general.Child("", "post")
+	if err != nil {
+		return nil, err
+	}
+	for _, t := range catalog.Types() {
+		narrowed := operation.
+			With("operationId", jsondoc.Quote("receive-"+strings.ReplaceAll(t.Name, ".", "-"))).
+			With("summary", jsondoc.Quote(t.Title.EN)).
+			With("description", jsondoc.Quote(t.Description.EN)).
+			With("requestBody", bodyOfType(t))
+		webhooks = webhooks.With(t.Name, general.With("post", narrowed.Bytes()).Bytes())
+	}
+	return document.With("webhooks", webhooks.Bytes()).Bytes(), nil
+}
+
+func bodyOfType(t event.Type) jsontext.Value {
+	const body = `{"required":true,"content":{"application/json":{"schema":{"allOf":[` +
+		`{"$ref":"#/components/schemas/Event"},` +
+		`{"type":"object","properties":{"type":{"type":"string","enum":[%s]}},"additionalProperties":true}` +
+		`]},"example":%s}}}`
+	return fmt.Appendf(nil, body, jsondoc.Quote(t.Name), t.ExampleBody())
+}

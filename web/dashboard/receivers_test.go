@@ -1,0 +1,116 @@
+package dashboard_test
+
+import (
+	"fmt"
+	"net/http"
+	"net/url"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/arauto-webhooks/arauto/delivery/deliverytest"
+	"github.com/arauto-webhooks/arauto/delivery/endpoint"
+	"github.com/arauto-webhooks/arauto/delivery/event"
+	"github.com/arauto-webhooks/arauto/delivery/option"
+	"github.com/arauto-webhooks/arauto/store/model"
+	"github.com/arauto-webhooks/arauto/views"
+	"github.com/arauto-webhooks/arauto/views/chat"
+)
+
+func TestAPastedChatAddressGetsItsFormatAndIsThenHidden(t *testing.T) {
+	r := newRig(t)
+	c := signedIn(r)
+	for address, want := range map[string]model.Format{
+		" https://hooks.slack.com/services/T1/B2/hush ":        model.FormatSlack,
+		"https://discord.com/api/webhooks/12/hush":             model.FormatDiscord,
+		"https://discordapp.com/api/v10/webhooks/1/hush/slack": model.FormatSlack,
+	} {
+		created := c.get(views.DestinationsPath+"/new").submit("Criar destino", url.Values{"url": {address}, "event_types": {"*"}}).
+			wantText("ver a mensagem no canal").wantAbsent("hush")
+		path := strings.TrimSuffix(created.path, "/test")
+		c.get(path+"/edit").wantAbsent("hush").submit("Salvar", nil)
+		c.get(path+"/edit").wantFields("format", string(want), "rate_limit", "1")
+		c.get(path+"/edit").submit("Salvar", url.Values{"format": {"event"}}).wantErrorAt("url", "cole o endereço inteiro")
+	}
+	c.get(views.AuditPath).wantText("Mensagem no Discord").wantAbsent("hush")
+
+	declined := url.Values{"url": {"https://hooks.slack.com/services/T1/B2/x"}, "event_types": {"*"}, option.SuggestedFormat: nil}
+	created := c.get(views.DestinationsPath+"/new").submit("Criar destino", declined)
+	c.get(strings.TrimSuffix(created.path, "/secret")+"/edit").wantFields("format", "event", option.SuggestedFormat, "")
+}
+
+func TestAChatsAttemptShowsItsMessageAndItsOwnDiagnosis(t *testing.T) {
+	r := newRig(t)
+	r.Sending.Compose = chat.Site{PublicURL: siteURL, Catalog: event.BuiltIn()}.Compose
+	r.Restart()
+	c := signedIn(r)
+	receiver, d := r.Receiving(func(w http.ResponseWriter, _ *http.Request) { http.Error(w, "no_service", http.StatusNotFound) })
+	r.Edit(d, option.URL.To(receiver.URL+"/services/T1/B2/hush-token"), option.Format.To(model.FormatSlack))
+	path := views.DeliveryPath(r.History(r.Deliver(), d).ID())
+	c.get(path).wantText("Mensagem enviada", `"text":"Pedido criado`, "O webhook do canal foi removido").wantAbsent("hush")
+	c.get(path+"/curl").wantText("Pedido criado", "Troque os asteriscos").wantAbsent("hush")
+}
+
+func TestOAuth2IsSetInTheFormAndDoesNotFollowAMoveUnasked(t *testing.T) {
+	r := newRig(t)
+	c := signedIn(r)
+	tokens := deliverytest.NewReceiver(t, func(w http.ResponseWriter, _ *http.Request) {
+		http.Error(w, `{"error":"invalid_client"}`, http.StatusUnauthorized)
+	})
+	receiver, d := r.Receiving(deliverytest.Answer(401))
+	typed := url.Values{"oauth2.token_url": {`"` + tokens.URL + `"`}, "oauth2.client_id": {"loja"}}
+	c.get(editPath(d)).submit("Salvar", typed).wantErrorAt("oauth2.client_secret", "Preencha").
+		submit("Salvar", url.Values{"oauth2.client_secret": {"hush-client"}})
+	c.get(editPath(d)).wantAbsent("hush").wantFields("oauth2.client_secret", endpoint.Mask)
+	c.get(views.DeliveryPath(r.History(r.Deliver(), d).ID())).wantText("recusou as credenciais", "invalid_client", "Editar o OAuth2")
+	tokens.Handle(func(w http.ResponseWriter, _ *http.Request) { fmt.Fprint(w, `{"access_token":"hush-token"}`) })
+	c.get(views.DeliveryPath(r.History(r.Deliver(), d).ID())).wantText("o servidor não o aceitou (401)").wantAbsent("hush")
+
+	c.get(editPath(d)).submit("Salvar", url.Values{"url": {receiver.URLFor("hooks.example")}}).wantText("Authorization (OAuth2)").
+		submit("Confirmar e salvar", url.Values{views.MoveHeadersField: {views.DropHeaders}}).wantPath(views.DestinationPath(d.ID))
+	deliverytest.Equal(t, "OAuth2 at the new host", r.Credentials(r.Reload(d)).OAuth2, nil)
+}
+
+func TestThePagesWarnBeforeACertificateExpires(t *testing.T) {
+	r := newRig(t)
+	c := signedIn(r)
+	d := r.Destination("https://missing.example/")
+	issued := deliverytest.Trusted().IssueClient("Loja Ltda", r.Clock.Now().Add(31*24*time.Hour))
+	const certificate, key = "client_certificate.certificate", "client_certificate.key"
+	c.get(editPath(d)).submit("Salvar", url.Values{certificate: {issued.Certificate}, key: {deliverytest.Trusted().IssueClient("", time.Now()).Key}}).
+		wantErrorAt(key, "não é a deste certificado").submit("Salvar", url.Values{key: {issued.Key}}).wantAbsent("vence em")
+	c.get(editPath(d)).wantText("Loja Ltda, válido até 05/04/2030").wantFields(key, endpoint.Mask)
+	c.get(views.AuditPath).wantText("Loja Ltda, válido até").wantAbsent("BEGIN")
+
+	r.Advance(2 * 24 * time.Hour)
+	c.get(views.DestinationPath(d.ID)).wantText("O certificado de cliente vence em 05/04/2030.", "Editar o certificado")
+	c.get(views.HomePath).wantText("vence em 05/04/2030")
+	c.get(editPath(d)).submit("Salvar", url.Values{certificate: {""}}).wantAbsent("vence em")
+}
+
+func TestATestTakesTheOwnersValuesAndShowsItsOutcomeOnItsOwnPage(t *testing.T) {
+	r := newRig(t)
+	c := signedIn(r)
+	receiver, d := r.Receiving(deliverytest.Answer(404))
+	form := c.get(views.DestinationPath(d.ID) + "/test")
+	typed := url.Values{
+		"type": {"order.updated"}, "value.order.amount": {"19,90"}, "value.order.status": {"refunded"},
+		"value.price.amount": {"of another kind"}, "object": {`{"buyer": {"vip": true}}`},
+	}
+	form.submit("Enviar teste", url.Values{"type": {"order.updated"}, "value.order.amount": {"muito"}, "object": {"{"}}).
+		wantErrorAt("value.order.amount", "guarda números").wantErrorAt("object", "linha 1")
+	sent := form.submit("Enviar teste", typed)
+	r.Drain()
+	for _, want := range []string{`"amount":1990`, `"status":"refunded"`, `"buyer":{"vip":true}`, `"test":true`} {
+		if body := string(receiver.Await(1)[0].Body); !strings.Contains(body, want) {
+			t.Errorf("%s lacks %s", body, want)
+		}
+	}
+	receiver.Handle(deliverytest.Answer(200))
+	again := c.get(sent.path).wantText("404", "Editar o endereço").wantFields("value.order.amount", "19,90").submit("Enviar outro teste", nil)
+	r.Drain()
+	c.get(again.path).wantText("200").wantAbsent("Editar o endereço")
+	first, _ := event.Open(receiver.Await(2)[0].Body)
+	second, _ := event.Open(receiver.Await(2)[1].Body)
+	deliverytest.Equal(t, "the second test has the same values", second.SameContent(first), true)
+}

@@ -1,0 +1,120 @@
+package dashboard
+
+import (
+	"errors"
+	"net/url"
+	"slices"
+
+	"github.com/a-h/templ"
+
+	"github.com/arauto-webhooks/arauto/delivery/event"
+	"github.com/arauto-webhooks/arauto/delivery/input"
+	"github.com/arauto-webhooks/arauto/delivery/jsondoc"
+	"github.com/arauto-webhooks/arauto/delivery/shape"
+	"github.com/arauto-webhooks/arauto/store/model"
+	"github.com/arauto-webhooks/arauto/views"
+	"github.com/arauto-webhooks/arauto/views/text"
+)
+
+func testForm(page views.TestPage) formPage {
+	return func(f views.Form) templ.Component { return views.SendTest(page, f) }
+}
+
+func (d *Dashboard) testPage(v *visit) (views.TestPage, error) {
+	destination, err := d.Service.Destination(v.ctx, v.actor, v.id())
+	if err != nil {
+		return views.TestPage{}, err
+	}
+	recent, err := d.Service.LatestEvents(v.ctx, v.actor)
+	return views.TestPage{
+		To:     destination,
+		Types:  v.frame.Catalog.TypesToTest(destination.EventTypes),
+		Fields: shape.Learn(v.frame.Catalog, recent...),
+	}, err
+}
+
+// testForm shows the outcome of the test that the address names, if any, and is then filled in as it was for that.
+func (d *Dashboard) testForm(v *visit) error {
+	page, err := d.testPage(v)
+	if err != nil {
+		return err
+	}
+	sent, err := d.deliveryPage(v, v.QueryParam(views.TestParameter))
+	if err != nil && !errors.Is(err, model.ErrNotFound) {
+		return err
+	}
+	if err != nil || sent.To.ID != page.To.ID || sent.Event.Source != model.FromTest {
+		return d.showForm(v, testForm(page), views.Form{})
+	}
+	page.Sent = &sent
+	typed, err := typedFor(v.frame.Catalog, sent.Event, text.Typing(v.ctx, page.Fields))
+	if err != nil {
+		return err
+	}
+	return d.showForm(v, testForm(page), views.Form{Values: typed})
+}
+
+func (d *Dashboard) sendTest(v *visit) error {
+	page, err := d.testPage(v)
+	if err != nil {
+		return err
+	}
+	eventType := v.form.Get(views.TestTypeField)
+	own, err := v.ownValues(eventType, text.Typing(v.ctx, page.Fields))
+	if err != nil {
+		return v.showAgain(err, testForm(page))
+	}
+	test, err := d.Service.SendTest(v.ctx, v.actor, v.id(), eventType, own)
+	switch {
+	case err != nil:
+		return v.showAgain(err, testForm(page))
+	case v.seal == nil:
+		// A script was written against the release in which a test led to its delivery.
+		return v.done(views.DeliveryPath(test.ID()), text.TestSent)
+	}
+	return v.redirect(views.DestinationPath(v.id()) + "/test?" + views.TestParameter + "=" + test.ID())
+}
+
+// ownValues returns the fields that the form lays over a type's sample.
+func (v *visit) ownValues(eventType string, typing shape.Typing) (own jsondoc.Document, err error) {
+	if typed := input.Trim(v.form.Get(views.TestObjectField)); typed != "" {
+		own, err = jsondoc.Parse(views.TestObjectField, []byte(typed))
+	}
+	problems := []error{err}
+	sample, _ := v.frame.Catalog.Type(eventType) // The operation refuses a type that is not there.
+	for _, field := range views.TestValues(sample) {
+		if typed := v.form.Get(field.Input); input.Trim(typed) != "" {
+			value, err := typing.Read(field.Input, field.Path, typed)
+			own = own.With(field.Name, value)
+			problems = append(problems, err)
+		}
+	}
+	return own, errors.Join(problems...)
+}
+
+// typedFor is the inverse of ownValues: the form that would send a test again.
+func typedFor(catalog *event.Catalog, test model.Event, typing shape.Typing) (url.Values, error) {
+	envelope, err := event.Open(test.Body)
+	if err != nil {
+		return nil, err
+	}
+	sample, _ := catalog.Type(test.Type) // If the catalog has lost it, all of the object counts as the owner's.
+	sampled := sample.Test().Object.Values()
+	inputs := views.TestValues(sample)
+	typed := url.Values{views.TestTypeField: {test.Type}}
+	var others jsondoc.Document
+	for _, field := range envelope.Object {
+		i := slices.IndexFunc(inputs, func(value views.TestValue) bool { return value.Name == field.Name })
+		switch {
+		case jsondoc.Equal(field.Value, sampled[field.Name]):
+		case i >= 0 && field.Value.Kind() != '{' && field.Value.Kind() != '[':
+			typed.Set(inputs[i].Input, typing.Spell(inputs[i].Path, field.Value))
+		default:
+			others = append(others, field)
+		}
+	}
+	if len(others) > 0 {
+		typed.Set(views.TestObjectField, jsondoc.Indent(others.Bytes()))
+	}
+	return typed, nil
+}
