@@ -123,15 +123,15 @@ func destinationPage(d model.Standing, subpath string) templ.Component {
 				return templ_7745c5c3_Err
 			}
 			if d.Filters != "" {
-				conditions := text.Conditions(ctx, filter.Load(d.Filters), shape.Learn(frame(ctx).Catalog))
-				templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 7, "<p id=\"filters\" class=\"muted\">")
+				catalog := frame(ctx).Catalog
+				templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 7, "<p class=\"muted\">")
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
 				var templ_7745c5c3_Var5 string
-				templ_7745c5c3_Var5, templ_7745c5c3_Err = templ.JoinStringErrs(text.SentOnlyWhen.In(ctx, conditions))
+				templ_7745c5c3_Var5, templ_7745c5c3_Err = templ.JoinStringErrs(text.Filters(ctx, filter.Load(d.Filters), shape.Learn(catalog), catalog))
 				if templ_7745c5c3_Err != nil {
-					return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/destination.templ`, Line: 44, Col: 74}
+					return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/destination.templ`, Line: 44, Col: 96}
 				}
 				_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var5))
 				if templ_7745c5c3_Err != nil {

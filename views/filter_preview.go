@@ -49,7 +49,10 @@ func previewOf(ctx context.Context, page DestinationFormPage, f Form) preview {
 	if len(chosen) == 0 {
 		chosen = model.Patterns{"*"}
 	}
-	p := preview{wording: text.Conditions(ctx, conditions, page.Fields), notes: slips(ctx, page, conditions, chosen)}
+	p := preview{
+		wording: text.Filters(ctx, conditions, page.Fields, page.Catalog),
+		notes:   slips(ctx, page, conditions, chosen),
+	}
 	for _, e := range page.Recent {
 		isAboutIt := func(c filter.Condition) bool { return c.Kind() == e.ObjectKey().Kind }
 		if chosen.Match(e.Type) && slices.ContainsFunc(conditions, isAboutIt) {

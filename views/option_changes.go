@@ -17,9 +17,9 @@ import (
 type panel []string
 
 var (
-	filtersPanel        = panel{option.Filters.Name()}
-	authenticationPanel = panel{option.OAuth2.Name(), option.ClientCertificate.Name()}
-	advancedPanel       = panel{
+	filtersPanel  = panel{option.Filters.Name()}
+	authPanel     = panel{option.OAuth2.Name(), option.ClientCertificate.Name()}
+	advancedPanel = panel{
 		option.CatchUp.Name(), option.Format.Name(), option.Headers.Name(), option.RateLimit.Name(),
 		option.MaxConcurrency.Name(), option.StandardWebhooks.Name(),
 	}

@@ -1,7 +1,10 @@
 package text
 
 import (
+	"cmp"
 	"context"
+	"maps"
+	"slices"
 	"strings"
 
 	"github.com/arauto-webhooks/arauto/delivery/event"
@@ -28,16 +31,17 @@ var (
 	FieldNotSeen       = Phrase{"O campo %s não aparece no catálogo nem nos eventos recentes. Confira a grafia.", "The field %s is in neither the catalog nor the recent events. Check its spelling."}
 	WouldBeSent        = Phrase{"Passa", "Passes"}
 	WouldBeLeftOut     = Phrase{"Fica de fora", "Left out"}
-	SentOnlyWhen       = Phrase{"Só envia quando %s.", "Sends only when %s."}
-	FilteredOut        = Phrase{"Ficou de fora pela condição “%s”: %s.", "Left out by the condition “%s”: %s."}
+
+	FilteredOut = Phrase{"Ficou de fora pela condição “%s”: %s.", "Left out by the condition “%s”: %s."}
 )
 
 var (
+	sentOnlyWhen      = Phrase{"%s: só quando %s.", "%s: only when %s."}
 	conditionsJoin    = Phrase{" e ", " and "}
 	asInTheEvent      = Phrase{"%s (%s no evento)", "%s (%s in the event)"}
 	fieldIsMissing    = Phrase{"o evento não tem %s", "the event has no %s"}
 	fieldDidNotChange = Phrase{"%s não mudou neste evento", "%s did not change in this event"}
-	fieldWas          = Phrase{"%s era %s", "%s was %s"}
+	fieldWas          = Phrase{"no evento, %s é %s", "in the event, %s is %s"}
 )
 
 // Comparisons follow a field's name.
@@ -63,7 +67,22 @@ func Typing(ctx context.Context, fields shape.Fields) shape.Typing {
 	return shape.Typing{Language: locale(ctx).Language, Fields: fields}
 }
 
-// Conditions words filters, such as "order.status passa a ser paid e order.amount é maior que 19,90".
+// Filters words a destination's filters in a sentence for each kind, as none of them touches another kind's events.
+func Filters(ctx context.Context, all filter.Conditions, fields shape.Fields, catalog *event.Catalog) string {
+	byKind := map[string]filter.Conditions{}
+	for _, c := range all {
+		byKind[c.Kind()] = append(byKind[c.Kind()], c)
+	}
+	var sentences []string
+	for _, name := range slices.Sorted(maps.Keys(byKind)) {
+		kind, _ := catalog.Kind(name)
+		label := cmp.Or(FromCatalog(ctx, kind.Label), name)
+		sentences = append(sentences, sentOnlyWhen.In(ctx, label, Conditions(ctx, byKind[name], fields)))
+	}
+	return strings.Join(sentences, " ")
+}
+
+// Conditions words conditions, such as "order.status passa a ser paid e order.amount é maior que 19,90".
 func Conditions(ctx context.Context, all filter.Conditions, fields shape.Fields) string {
 	var parts []string
 	for _, group := range all.Grouped() {

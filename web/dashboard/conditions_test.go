@@ -46,14 +46,14 @@ func TestAnOwnerTriesAFilterOutAndSavesIt(t *testing.T) {
 		t.Error("the folded filters do not suggest a recent event's field")
 	}
 	form = form.submit("Ver a prévia e abrir outra linha", rowsTyped("order.status becomes paid", "order.amount gt 19,90")).
-		wantText("Só envia quando order.status passa a ser paid e order.amount é maior que 19,90 (1990 no evento).",
-			"1 de 3 seriam enviados", "order.status não mudou neste evento", "order.status era pending")
+		wantText("Pedidos: só quando order.status passa a ser paid e order.amount é maior que 19,90 (1990 no evento).",
+			"1 de 3 seriam enviados", "order.status não mudou neste evento", "no evento, order.status é pending")
 	deliverytest.Equal(t, "filters after the preview", r.Reload(d).Filters, "")
 
 	form.submit("Salvar", rowsTyped("order.status eq paid", " eq ", "order.amount gt 100")).
 		wantStatus(http.StatusUnprocessableEntity).wantText("escreva 100,00 no primeiro caso, ou 1,00 no segundo")
 	form.submit("Ver a prévia e abrir outra linha", rowsTyped("order.stauts eq paid")).wantText("Confira a grafia")
-	form.submit("Salvar", nil).wantPath(views.DestinationPath(d.ID)).wantText("Só envia quando order.status passa a ser paid")
+	form.submit("Salvar", nil).wantPath(views.DestinationPath(d.ID)).wantText("Pedidos: só quando order.status passa a ser paid")
 	saved := r.Reload(d).Filters
 	deliverytest.Equal(t, "what is saved", saved, `[{"field":"order.status","op":"eq","value":"paid"},`+
 		`{"field":"order.status","op":"changed"},{"field":"order.amount","op":"gt","value":1990}]`)
@@ -80,7 +80,7 @@ func TestAnEventsPageNamesTheConditionOfItsTimeAndCanStillSend(t *testing.T) {
 
 		c.get(views.EventPath(unsubscribed)).wantText("não tinha escolhido order.created")
 		c.get(views.EventPath(late)).wantText("“order.status é pending”: o evento não tem order.status.")
-		c.get(views.EventPath(early)).wantText("Ficou de fora pela condição “order.status é paid”: order.status era pending.").
+		c.get(views.EventPath(early)).wantText("Ficou de fora pela condição “order.status é paid”: no evento, order.status é pending.").
 			submit("Enviar agora", nil)
 		deliverytest.Equal(t, "what was sent", receiver.Await(1)[0].EventID(), early)
 	})
