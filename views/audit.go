@@ -81,7 +81,9 @@ func wordValue(ctx context.Context, field string, value any) string {
 			return describeCertificate(ctx, pem)
 		}
 		for _, name := range slices.Sorted(maps.Keys(value)) {
-			parts = append(parts, name+": "+wordValue(ctx, field, value[name]))
+			if worded := wordValue(ctx, field, value[name]); worded != "" {
+				parts = append(parts, name+": "+worded)
+			}
 		}
 	}
 	return strings.Join(parts, ", ")

@@ -92,7 +92,7 @@ var causes = map[model.Failure]string{
 
 	model.TokenUnreachable: "OAuth2: the token URL did not serve",
 	model.TokenRefused:     "OAuth2: the token URL refused the client",
-	model.TokenFailed:     "OAuth2: the token URL gave no token",
+	model.TokenFailed:      "OAuth2: the token URL gave no token",
 }
 
 // describe words a failure for the API. Network errors are left out, as they
