@@ -84,7 +84,8 @@ func (s *Service) FilteredOut(
 		if !hasChanged {
 			asked = d.Subscription()
 		}
-		if block := subject.Block(filter.Load(asked.Filters)); block != nil && asked.EventTypes.Match(e.Type) {
+		block := subject.Block(filter.Load(asked.Filters).Rules())
+		if block != nil && asked.EventTypes.Match(e.Type) {
 			blocks[d.Seq] = block
 		}
 	}

@@ -97,7 +97,7 @@ func Explain(err error) []*problem.Problem {
 		err = problem.StorageDown.New()
 	case errors.Is(err, secret.ErrUnknownKey), errors.Is(err, model.ErrKeyRetired):
 		err = problem.KeyIsChanging.New()
-	case errors.Is(err, model.ErrBusy):
+	case errors.Is(err, model.ErrBusy), errors.Is(err, model.ErrFeedHeldBack):
 		err = problem.Overloaded.New()
 	case errors.Is(err, model.ErrNotFound):
 		err = problem.NotFound.New()

@@ -76,6 +76,9 @@ func findFeedStart(
 		return model.FeedCursor{}, model.ErrCursorExpired
 	case asked.Cursor != nil:
 		return *asked.Cursor, nil
+	case asked.FromNow && settled < newest:
+		// An event that is still being committed would be left behind.
+		return model.FeedCursor{}, model.ErrFeedHeldBack
 	case asked.FromNow:
 		return model.FeedCursor{AfterSeq: max(newest, pruned)}, nil
 	case !asked.Since.IsSet():

@@ -67,6 +67,8 @@ func TestTheFeedDoesNotPassACommitThatIsHeldBack(t *testing.T) {
 		n.Must(err)
 		reader.read(n.b, 10)
 		later = len(reader.seen) - 1
+		_, _, err = n.b.Feed(t.Context(), n.Owner.WorkspaceSeq, model.FeedRequest{FromNow: true, Limit: 1})
+		deliverytest.ErrorIs(t, "starting from now", err, model.ErrFeedHeldBack)
 	}))
 	deliverytest.Equal(t, "events given while the commit was held", later, 0)
 	reader.read(n.a, 10)

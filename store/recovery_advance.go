@@ -2,6 +2,7 @@ package store
 
 import (
 	"context"
+	"errors"
 
 	"github.com/arauto-webhooks/arauto/store/internal/db"
 	"github.com/arauto-webhooks/arauto/store/model"
@@ -19,7 +20,7 @@ func (s *Store) AdvanceRecovery(
 	var verdicts missedVerdicts
 	for {
 		moved, err = s.stepRecovery(ctx, running, now, &verdicts)
-		if err != nil || verdicts.wanted == nil {
+		if !errors.Is(err, model.ErrUnjudged) {
 			return moved, err
 		}
 		if err := s.judgeMissed(ctx, &verdicts, judge); err != nil {
@@ -113,11 +114,10 @@ func queueNextBatch(
 
 	seqs := seqsOf(batch)
 	if r.Phase == model.RecoveryAddingMissed {
-		passing, isKnown := verdicts.keepPassing(d.Filters, seqs)
-		if !isKnown {
-			return nil
+		seqs, err = verdicts.keepPassing(d.Filters, seqs)
+		if err != nil {
+			return err
 		}
-		seqs = passing
 	}
 	queued, err := queueForRecovery(tx, *r, d, seqs, now)
 	if err != nil {

@@ -17,22 +17,23 @@ type missedVerdicts struct {
 	wanted []int64
 }
 
-// keepPassing returns those of the events that pass the filters, or reports false if that is not known yet.
-func (v *missedVerdicts) keepPassing(filters model.Filters, events []int64) (passing []int64, isKnown bool) {
+// keepPassing returns those of the events that pass the filters, or notes that they are
+// wanted and returns model.ErrUnjudged.
+func (v *missedVerdicts) keepPassing(filters model.Filters, events []int64) (passing []int64, err error) {
 	if filters == "" {
-		return events, true
+		return events, nil
 	}
 	for _, seq := range events {
 		passes, isJudged := v.passes[seq]
 		if !isJudged || filters != v.filters {
 			*v = missedVerdicts{filters: filters, wanted: events}
-			return nil, false
+			return nil, model.ErrUnjudged
 		}
 		if passes {
 			passing = append(passing, seq)
 		}
 	}
-	return passing, true
+	return passing, nil
 }
 
 func (s *Store) judgeMissed(ctx context.Context, v *missedVerdicts, judge model.Judge) error {
@@ -42,7 +43,7 @@ func (s *Store) judgeMissed(ctx context.Context, v *missedVerdicts, judge model.
 		// It stays so for an event that has been pruned meanwhile.
 		v.passes[seq] = false
 	}
-	v.wanted = nil
+
 	passes := judge(v.filters)
 	note := func(e model.Event) bool {
 		v.passes[e.Seq] = passes(e)

@@ -2,6 +2,7 @@ package views
 
 import (
 	"context"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -53,10 +54,11 @@ func previewOf(ctx context.Context, page DestinationFormPage, f Form) preview {
 		wording: text.Filters(ctx, conditions, page.Fields, page.Catalog),
 		notes:   slips(ctx, page, conditions, chosen),
 	}
+	rules := conditions.Rules()
 	for _, e := range page.Recent {
-		isAboutIt := func(c filter.Condition) bool { return c.Kind() == e.ObjectKey().Kind }
-		if chosen.Match(e.Type) && slices.ContainsFunc(conditions, isAboutIt) {
-			p.add(ctx, page, e, filter.Open(e).Block(conditions))
+		_, isAboutItsKind := rules[e.ObjectKey().Kind]
+		if isAboutItsKind && chosen.Match(e.Type) {
+			p.add(ctx, page, e, filter.Open(e).Block(rules))
 		}
 	}
 	return p
@@ -92,16 +94,22 @@ func rowProblems(ctx context.Context, rows []filter.Row, refused Form) (notes []
 	return notes
 }
 
+// oneFraction matches the list that comes of typing 1,2 for two numbers.
+var oneFraction = regexp.MustCompile(`^\[-?[0-9]+\.[0-9]+\]$`)
+
 // slips tells of conditions that are valid, but unlikely to do what their owner wants.
 func slips(ctx context.Context, page DestinationFormPage, all filter.Conditions, chosen model.Patterns) []string {
 	var notes []string
 	for _, row := range all.Grouped() {
 		c := row[0]
 		kind, _ := page.Catalog.Kind(c.Kind())
-		if !slices.ContainsFunc(kind.Types, func(t event.Type) bool { return chosen.Match(t.Name) }) {
+		switch {
+		case !slices.ContainsFunc(kind.Types, func(t event.Type) bool { return chosen.Match(t.Name) }):
 			notes = append(notes, text.KindNotChosen.In(ctx, c.Kind(), c.Field))
-		} else if !page.Fields.MayHave(c.Field) {
+		case !page.Fields.MayHave(c.Field):
 			notes = append(notes, text.FieldNotSeen.In(ctx, c.Field))
+		case c.Op == filter.IsOneOf && oneFraction.Match(c.Value):
+			notes = append(notes, text.ListOfOneNumber.In(ctx, c.Field))
 		}
 	}
 	return notes

@@ -51,14 +51,6 @@ func MaskChatURL(address string) string {
 	return typed.scheme + "://" + typed.userinfo + typed.hostPort + path + Mask
 }
 
-// MaskIfChat is MaskChatURL for a record, which may be from before its destination was given a chat's format.
-func MaskIfChat(address string) string {
-	if ChatFormatOf(address) == "" {
-		return address
-	}
-	return MaskChatURL(address)
-}
-
 // HiddenParts returns the pieces of a chat's address that its mask stands for.
 func (c Credentials) HiddenParts() []string {
 	target := splitURL(c.ChatURL).target

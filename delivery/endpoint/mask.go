@@ -24,7 +24,10 @@ func IsDamagedMask(typed string) bool {
 // MaskTokens hides the places in a URL where services put a token: the user, the query's values and a chat's path.
 // It works on the text alone, so it also serves an address that today's rules would refuse.
 func MaskTokens(address string) string {
-	address, _, _ = strings.Cut(MaskIfChat(address), "#")
+	if ChatFormatOf(address) != "" {
+		address = MaskChatURL(address)
+	}
+	address, _, _ = strings.Cut(address, "#")
 	address, query, hasQuery := strings.Cut(address, "?")
 	address = userInURL.ReplaceAllString(address, "://"+Mask+"@")
 	if !hasQuery {

@@ -46,6 +46,14 @@ type Type struct {
 	Previous jsondoc.Document
 }
 
+// Kind returns the name of the kind that the type belongs to.
+func (t Type) Kind() string { return kindOf(t.Name) }
+
+func kindOf(typeName string) string {
+	kind, _, _ := strings.Cut(typeName, ".")
+	return kind
+}
+
 // Catalog holds the kinds and types that may be published.
 type Catalog struct {
 	Kinds []Kind

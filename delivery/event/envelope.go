@@ -25,6 +25,9 @@ type Envelope struct {
 	RequestID string
 }
 
+// Kind returns the kind of object that the event is about.
+func (e Envelope) Kind() string { return kindOf(e.Type) }
+
 // Bytes returns the body that every attempt sends.
 func (e Envelope) Bytes() []byte {
 	requestID := jsondoc.Null

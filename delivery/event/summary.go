@@ -68,7 +68,7 @@ func (c *Catalog) summaryRuleOf(typeName string) summaryRule {
 	if rule, found := c.summaryRules[typeName]; found {
 		return rule
 	}
-	kind, _, _ := strings.Cut(typeName, ".")
+	kind := kindOf(typeName)
 	return c.summaryRules[kind]
 }
 

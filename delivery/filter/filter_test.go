@@ -69,6 +69,8 @@ func formIn(language model.Language) filter.Form {
 	catalog := event.BuiltIn()
 	recent := []model.Event{
 		stored("order.created", `"total":19.9,"price":"5.00","gift":false,"code":"007","tags":["a"],"sizes":[1]`, `{}`),
+		stored("order.created", `"amount":5000,"currency":"CLP","fee":"100","count":"12"`, `{}`),
+		stored("order.created", `"amount":500,"currency":"BRL","fee":"19.90"`, `{}`),
 		stored("price.created", `"amount":19.9,"currency":"BRL"`, `{}`),
 	}
 	typing := shape.Typing{Language: language, Fields: shape.Learn(catalog, recent...)}
@@ -88,6 +90,8 @@ func TestATypedValueMeansWhatTheOwnerMeant(t *testing.T) {
 		"order.amount gt 19,90": "1990", "order.amount gt R$ 100": "10000", "order.amount gt 0,5": "50",
 		"order.amount gt 0": "0", "price.amount gt 19,90": "19.90",
 		"order.price eq 19,9": `"19.90"`, "order.code eq 123": `"123"`, "order.status eq true": `"true"`,
+		"order.fee eq 19,90": `"19.90"`, "order.fee eq 100": `"100"`, "order.fee gt 1.000": `"1000"`,
+		"order.count gt 1.000": `"1000"`, "order.count eq 1.000": `"1.000"`,
 		"order.gift eq true": "true", "order.gift eq Não": "false", "order.gift eq VERDADEIRO": "true",
 		"order.new eq true": "true", "order.new eq 19,90": "19.90", "order.new eq 007": `"007"`, "order.new eq sim": `"sim"`,
 		`order.new eq "true"`: `"true"`, "order.new eq “19,90”": `"19,90"`, `order.status ne ""`: `""`, "order.status ne null": "null",
@@ -132,5 +136,17 @@ func TestBecomesIsTwoConditionsInOneRow(t *testing.T) {
 	}
 	if groups := conditions.Grouped(); len(groups) != 1 || filter.RowOf(groups[0], form.Typing) != row {
 		t.Errorf("it is shown as %v", groups)
+	}
+}
+
+func TestAFieldInAListNeedsItsPosition(t *testing.T) {
+	fields := shape.Learn(event.BuiltIn(), stored("order.created", `"lines":[{"sku":"a"}],"tags":["a"],"note":null`, `{}`))
+	for name, want := range map[string]bool{
+		"order.lines.0.sku": true, "order.tags.1": true, "order.note.text": true,
+		"order.lines.sku": false, "order.status.0": false,
+	} {
+		if fields.MayHave(name) != want {
+			t.Errorf("%s may be there: %v", name, !want)
+		}
 	}
 }

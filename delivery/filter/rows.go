@@ -46,6 +46,7 @@ func (all Conditions) Grouped() (groups []Conditions) {
 // RowOf writes one of the groups that Grouped returns.
 func RowOf(group Conditions, typing shape.Typing) Row {
 	c := group[0]
+	typing = typingFor(c, typing)
 	row := Row{Field: c.Field, Op: c.Op}
 	if len(group) > 1 {
 		row.Op = Becomes
@@ -139,11 +140,7 @@ func (f Form) readValue(c Condition, typed string) (jsontext.Value, error) {
 	if err := input.RequireText("value", typed, MaxBytes); err != nil {
 		return nil, err
 	}
-	typing := f.Typing
-	if c.Op == Contains && typing.Fields[c.Field].Sort == shape.Unknown {
-		// Nothing says that the field is a list of numbers, and no number is part of a text.
-		typing.Fields = shape.Fields{c.Field: {Sort: shape.Text}}
-	}
+	typing := typingFor(c, f.Typing)
 	if c.Op != IsOneOf {
 		return typing.Read("value", c.Field, typed)
 	}
@@ -159,6 +156,19 @@ func (f Form) readValue(c Condition, typed string) (jsontext.Value, error) {
 		return nil, problem.Required.At("value")
 	}
 	return jsondoc.List(values), nil
+}
+
+// typingFor lets a comparison tell what a value is, where the field does not.
+func typingFor(c Condition, typing shape.Typing) shape.Typing {
+	switch sort := typing.Fields[c.Field].Sort; {
+	case c.Op == Contains && sort == shape.Unknown:
+		// Nothing says that the field is a list of numbers, and no number is part of a text.
+		typing.Fields = shape.Fields{c.Field: {Sort: shape.Text}}
+	case c.Op.isOrdering() && sort == shape.Text:
+		// Text has an order only as a number or a date.
+		typing.Fields = shape.Fields{c.Field: {Sort: shape.NumberText}}
+	}
+	return typing
 }
 
 // An item of a list is in quotes, or runs to the next separator.

@@ -3,7 +3,6 @@ package filter
 import (
 	"bytes"
 	"regexp"
-	"slices"
 	"strconv"
 	"strings"
 	"sync"
@@ -26,10 +25,9 @@ type Subject struct {
 
 // NewSubject makes an event ready to be judged.
 func NewSubject(e event.Envelope) *Subject {
-	kind, action, _ := strings.Cut(e.Type, ".")
 	return &Subject{
-		kind:      kind,
-		isCreated: action == event.Created,
+		kind:      e.Kind(),
+		isCreated: strings.HasSuffix(e.Type, "."+event.Created),
 		object:    &node{children: membersOf(e.Object)},
 		previous:  &node{children: membersOf(e.Previous)},
 	}
@@ -45,50 +43,19 @@ type Block struct {
 }
 
 // Block returns the first condition that keeps the event from being sent, or nil if it passes.
-func (s *Subject) Block(all Conditions) *Block {
-	for _, row := range all.Grouped() {
-		for _, c := range row {
-			if c.Kind() != s.kind {
-				continue
-			}
-			path := strings.Split(c.Field, ".")[1:]
-			found := s.object.at(path)
-			switch {
-			case found == nil && c.Op != Differs:
-				return &Block{Condition: c, Row: row}
-			case found != nil && !s.meets(c, path, found):
-				return &Block{Condition: c, Row: row, Found: found.value}
-			}
+func (s *Subject) Block(rules Rules) *Block {
+	for _, r := range rules[s.kind] {
+		found := s.object.at(r.path)
+		if r.holds(s, found) {
+			continue
 		}
+		block := &Block{Condition: r.Condition, Row: r.row}
+		if found != nil {
+			block.Found = found.value
+		}
+		return block
 	}
 	return nil
-}
-
-func (s *Subject) meets(c Condition, path []string, found *node) bool {
-	switch c.Op {
-	case Exists:
-		return true
-	case Changed:
-		return s.hasChanged(path, found)
-	case Equals:
-		return found.equals(c.Value)
-	case Differs:
-		return !found.equals(c.Value)
-	case IsOneOf:
-		return slices.ContainsFunc(jsondoc.Elements(c.Value), found.equals)
-	case Contains:
-		return found.contains(c.Value)
-	}
-	order, isComparable := compare(found.value, c.Value)
-	switch {
-	case !isComparable:
-		return false
-	case order == 0:
-		return c.Op == AtLeast || c.Op == AtMost
-	case order > 0:
-		return c.Op == Above || c.Op == AtLeast
-	}
-	return c.Op == Below || c.Op == AtMost
 }
 
 // hasChanged relies on previous_attributes having the whole earlier value of each top-level field that changed.
@@ -141,25 +108,6 @@ func (n *node) at(path []string) *node {
 		return n
 	}
 	return n.parts()[path[0]].at(path[1:])
-}
-
-func (n *node) equals(value jsontext.Value) bool {
-	return bytes.Equal(n.value, value) || bytes.Equal(n.canonical(), jsondoc.Canonical(value))
-}
-
-func (n *node) contains(value jsontext.Value) bool {
-	if n.value.Kind() == '[' {
-		wanted := jsondoc.Canonical(value)
-		for _, element := range n.parts() {
-			if bytes.Equal(element.canonical(), wanted) {
-				return true
-			}
-		}
-		return false
-	}
-	whole, isText := jsondoc.TextOf(n.value)
-	part, isPartText := jsondoc.TextOf(value)
-	return isText && isPartText && strings.Contains(whole, part)
 }
 
 // decimal matches the text in which some platforms write amounts, so as to keep them from being rounded.

@@ -34,8 +34,11 @@ var Format = Option[model.Format]{
 		return nil
 	},
 	tidy: func(s *Settings, chosen model.Format) (model.Format, error) {
-		if chosen.IsChat() && !s.Format.IsChat() && s.RateLimit == 0 {
+		switch {
+		case chosen.IsChat() && !s.Format.IsChat() && s.RateLimit == 0:
 			s.RateLimit = chatRateLimit
+		case !chosen.IsChat() && s.Format.IsChat() && s.RateLimit == chatRateLimit:
+			s.RateLimit = 0
 		}
 		return chosen, nil
 	},

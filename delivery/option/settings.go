@@ -109,6 +109,10 @@ func (s Settings) AuditedChanges(before Settings) (model.FieldChanges, error) {
 	var changes model.FieldChanges
 	maskedBefore := before.forAuditLog()
 	maskedAfter := s.forAuditLog()
+	if s.Credentials.ChatURL != "" && s.Credentials.ChatURL == before.URL {
+		// The address stays, and has only now turned out to be a credential.
+		maskedBefore.URL = maskedAfter.URL
+	}
 	for _, option := range all {
 		if option.digest(before) == option.digest(s) {
 			continue

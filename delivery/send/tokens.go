@@ -24,6 +24,7 @@ const renewalLead = 30 * time.Second
 
 // tokenSource holds one destination's OAuth2 token, in memory alone.
 type tokenSource struct {
+	// credentials belongs to the one fetch that is running.
 	credentials clientcredentials.Config
 	transports  transports
 	clock       clock.Clock
@@ -49,9 +50,9 @@ func newTokenSource(config Config, o endpoint.OAuth2, via transports) (*tokenSou
 		return nil, err
 	}
 	return &tokenSource{
-		// The library tries Basic authorization first, then the form, and remembers which of them worked.
 		credentials: clientcredentials.Config{
 			TokenURL: address.Wire.String(), ClientID: o.ClientID, ClientSecret: o.ClientSecret, Scopes: o.Scopes,
+			AuthStyle: oauth2.AuthStyleInHeader,
 		},
 		transports: via,
 		clock:      config.Clock,
@@ -112,7 +113,7 @@ func (t *tokenSource) fetch(f *tokenFetch) {
 		Transport:     tokenTransport{t.transports},
 		CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
 	}
-	token, err := t.credentials.Token(context.WithValue(ctx, oauth2.HTTPClient, client))
+	token, err := t.askEitherWay(context.WithValue(ctx, oauth2.HTTPClient, client))
 	if err != nil || !httpguts.ValidHeaderFieldValue(token.AccessToken) {
 		f.err = explainTokenFailure(err)
 		return
@@ -122,6 +123,28 @@ func (t *tokenSource) fetch(f *tokenFetch) {
 		life := time.Until(token.Expiry)
 		f.renewAt = t.clock.Now().Add(life - min(renewalLead, life/10))
 	}
+}
+
+var otherStyle = map[oauth2.AuthStyle]oauth2.AuthStyle{
+	oauth2.AuthStyleInHeader: oauth2.AuthStyleInParams,
+	oauth2.AuthStyleInParams: oauth2.AuthStyleInHeader,
+}
+
+// askEitherWay names the client by Basic authorization or in the form, and keeps to the way that works. The library's
+// own detection tries again after any failure and reports the second, which makes an outage look like a wrong secret.
+func (t *tokenSource) askEitherWay(ctx context.Context) (*oauth2.Token, error) {
+	token, err := t.credentials.Token(ctx)
+	refusal, isRefusal := errors.AsType[*oauth2.RetrieveError](err)
+	if !isRefusal || failureOf(refusal) != model.TokenRefused || refusal.ErrorCode == "invalid_scope" {
+		return token, err
+	}
+	other := t.credentials
+	other.AuthStyle = otherStyle[other.AuthStyle]
+	token, err = other.Token(ctx)
+	if err == nil {
+		t.credentials = other
+	}
+	return token, err
 }
 
 // explainTokenFailure quotes only the error fields of an answer, as the rest may hold a token.
@@ -135,15 +158,18 @@ func explainTokenFailure(err error) error {
 	}
 	status := refusal.Response.StatusCode
 	said := strings.TrimSpace(fmt.Sprintf("HTTP %d %s %s", status, refusal.ErrorCode, refusal.ErrorDescription))
-	failure := model.TokenFailed
-	switch {
+	return explainedError{errors.New(said), failureOf(refusal)}
+}
+
+func failureOf(refusal *oauth2.RetrieveError) model.Failure {
+	switch status := refusal.Response.StatusCode; {
 	case status >= http.StatusInternalServerError, status == http.StatusTooManyRequests:
-		failure = model.TokenUnreachable
+		return model.TokenUnreachable
 	case refusal.ErrorCode != "", status == http.StatusBadRequest, status == http.StatusUnauthorized,
 		status == http.StatusForbidden:
-		failure = model.TokenRefused
+		return model.TokenRefused
 	}
-	return explainedError{errors.New(said), failure}
+	return model.TokenFailed
 }
 
 // tokenTransport takes the library's requests the way of deliveries, past the guard.

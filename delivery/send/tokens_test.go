@@ -122,7 +122,11 @@ func TestAServiceThatWantsTheClientInTheFormGetsItThere(t *testing.T) {
 func TestATokensFailureHasItsOwnNameAndSendsNothing(t *testing.T) {
 	e := newERP(t)
 	answer := func(status int, body string) http.HandlerFunc {
-		return func(w http.ResponseWriter, _ *http.Request) {
+		return func(w http.ResponseWriter, r *http.Request) {
+			if _, _, isBasic := r.BasicAuth(); !isBasic && status != http.StatusUnauthorized {
+				w.WriteHeader(http.StatusUnauthorized)
+				return
+			}
 			w.Header().Set("Location", e.receiver.URL)
 			w.WriteHeader(status)
 			fmt.Fprint(w, body)
@@ -134,6 +138,7 @@ func TestATokensFailureHasItsOwnNameAndSendsNothing(t *testing.T) {
 		error   string
 	}{
 		{answer(401, `{"error":"invalid_client","error_description":"not `+clientSecret+`"}`), model.TokenRefused, "HTTP 401 invalid_client not ********"},
+		{answer(400, `{"error":"invalid_scope"}`), model.TokenRefused, "HTTP 400 invalid_scope"},
 		{answer(503, "<html>"), model.TokenUnreachable, "HTTP 503"},
 		{answer(307, ""), model.TokenFailed, "HTTP 307"},
 		{answer(200, `{"token":"the-token"}`), model.TokenFailed, "no usable access_token"},

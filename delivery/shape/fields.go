@@ -26,6 +26,9 @@ const (
 	maxExampleBytes = 60
 )
 
+// usualDecimals is what most currencies have.
+const usualDecimals = 2
+
 // Sort is what a field holds, or what the elements of a list are.
 type Sort int
 
@@ -39,6 +42,8 @@ const (
 	// Money is a whole number of a currency's smallest unit, and DecimalText an amount written like "19.90".
 	Money
 	DecimalText
+	// NumberText is numbers that are written as text with no fixed number of places, like "19.9" and "100".
+	NumberText
 )
 
 // Field is what is known of one field.
@@ -46,6 +51,7 @@ type Field struct {
 	Sort Sort
 	// Decimals is how many places Money and DecimalText have.
 	Decimals int
+	IsList   bool
 	// Examples are a few short values, the newest first.
 	Examples []jsontext.Value
 }
@@ -56,10 +62,12 @@ type Fields map[string]Field
 // Names returns the fields in alphabetical order.
 func (f Fields) Names() []string { return slices.Sorted(maps.Keys(f)) }
 
-// MayHave reports whether a field is known, or lies in a known one such as a list, or holds known ones.
+// MayHave reports whether a field is known, or holds known ones, or lies in one whose parts are not known.
 func (f Fields) MayHave(name string) bool {
 	for known, field := range f {
-		liesInIt := field.Sort == Unknown && strings.HasPrefix(name, known+".")
+		rest, isBelow := strings.CutPrefix(name, known+".")
+		step, _, _ := strings.Cut(rest, ".")
+		liesInIt := isBelow && field.mayHavePart(step)
 		if known == name || liesInIt || strings.HasPrefix(known, name+".") {
 			return true
 		}
@@ -67,20 +75,46 @@ func (f Fields) MayHave(name string) bool {
 	return false
 }
 
+func (f Field) mayHavePart(step string) bool {
+	if f.IsList {
+		return wholeNumber.MatchString(step)
+	}
+	return f.Sort == Unknown
+}
+
+// hasNumbersAsText tells amounts from codes, of which none has a fraction.
+func (f Field) hasNumbersAsText() bool {
+	hasFraction := false
+	for _, example := range f.Examples {
+		text, _ := jsondoc.TextOf(example)
+		if !plainNumber.MatchString(text) {
+			return false
+		}
+		hasFraction = hasFraction || strings.Contains(text, ".")
+	}
+	return hasFraction
+}
+
 // Learn takes in events, the newest first. The catalog's samples count only where those say nothing.
 func Learn(catalog *event.Catalog, recent ...model.Event) Fields {
-	seen := learner{catalog: catalog, fields: Fields{}, counts: map[string]int{}}
+	seen := newLearner(catalog)
 	for _, e := range recent {
 		envelope, _ := event.Open(e.Body) // It was checked when it was published.
 		seen.learnEvent(envelope)
 	}
-	sampled := learner{catalog: catalog, fields: Fields{}, counts: map[string]int{}}
+	sampled := newLearner(catalog)
 	for _, t := range catalog.Types() {
 		sampled.learnEvent(t.Example())
 	}
 	for name, sample := range sampled.fields {
 		if seen.fields[name].Sort == Unknown {
 			seen.fields[name] = sample
+		}
+	}
+	for name, field := range seen.fields {
+		if field.Sort == Text && field.hasNumbersAsText() {
+			field.Sort = NumberText
+			seen.fields[name] = field
 		}
 	}
 	return seen.fields
@@ -91,6 +125,17 @@ type learner struct {
 	fields  Fields
 	// counts has the number of fields of each kind.
 	counts map[string]int
+	// amounts counts a field's amounts by the decimals of their currency.
+	amounts map[fieldDecimals]int
+}
+
+type fieldDecimals struct {
+	name     string
+	decimals int
+}
+
+func newLearner(catalog *event.Catalog) learner {
+	return learner{catalog: catalog, fields: Fields{}, counts: map[string]int{}, amounts: map[fieldDecimals]int{}}
 }
 
 func (l learner) learnEvent(e event.Envelope) {
@@ -112,7 +157,7 @@ func (l learner) learnObject(e event.Envelope, prefix string, object jsondoc.Doc
 				l.learnObject(e, path+".", inner)
 			}
 		case '[':
-			l.learnValue(e, path, jsondoc.Null)
+			l.learnValue(e, path, member.Value)
 			elements := jsondoc.Elements(member.Value)
 			for _, element := range elements[:min(len(elements), maxExamples)] {
 				l.learnValue(e, path, element)
@@ -124,7 +169,7 @@ func (l learner) learnObject(e event.Envelope, prefix string, object jsondoc.Doc
 }
 
 func (l learner) learnValue(e event.Envelope, path string, value jsontext.Value) {
-	kind, _, _ := strings.Cut(e.Type, ".")
+	kind := e.Kind()
 	name := kind + "." + path
 	field, isKnown := l.fields[name]
 	if !isKnown && l.counts[kind] == maxFieldsOfKind {
@@ -144,11 +189,25 @@ func (l learner) learnValue(e event.Envelope, path string, value jsontext.Value)
 		field.Sort = sort
 		field.Decimals = decimals
 	}
+	if field.Sort == Money && sort == Money {
+		field.Decimals = l.commonerDecimals(name, field.Decimals, decimals)
+	}
+	field.IsList = field.IsList || value.Kind() == '['
 	isNew := !slices.ContainsFunc(field.Examples, func(other jsontext.Value) bool { return bytes.Equal(other, value) })
 	if sort != Unknown && isNew && len(value) <= maxExampleBytes && len(field.Examples) < maxExamples {
 		field.Examples = append(field.Examples, value)
 	}
 	l.fields[name] = field
+}
+
+// commonerDecimals counts one more amount, so that a stray sale in yen does not change what a shop's 100,00 means.
+func (l learner) commonerDecimals(name string, soFar, found int) int {
+	l.amounts[fieldDecimals{name, found}]++
+	lead := l.amounts[fieldDecimals{name, found}] - l.amounts[fieldDecimals{name, soFar}]
+	if lead > 0 || lead == 0 && found == usualDecimals {
+		return found
+	}
+	return soFar
 }
 
 var (
@@ -176,7 +235,7 @@ func decimalsOfCurrency(object jsondoc.Document) int {
 	code, _ := object.Text("", "currency")
 	unit, err := currency.ParseISO(code)
 	if err != nil {
-		return 2
+		return usualDecimals
 	}
 	decimals, _ := currency.Standard.Rounding(unit)
 	return decimals

@@ -72,12 +72,14 @@ func (t Typing) readNumber(place, name, typed string) (jsontext.Value, error) {
 	switch {
 	case err != nil:
 		return nil, err
-	case !isNumber && (field.Sort == Unknown || field.Sort == DecimalText):
+	case !isNumber && (field.Sort == Unknown || field.Sort == DecimalText || field.Sort == NumberText):
 		return jsondoc.Quote(typed), nil
 	case !isNumber:
 		return nil, problem.NotANumber.At(place, name)
 	case field.Sort == Unknown || field.Sort == Number:
 		return jsontext.Value(digits), nil
+	case field.Sort == NumberText:
+		return jsondoc.Quote(digits), nil
 	}
 
 	whole, fraction, hasFraction := strings.Cut(digits, ".")

@@ -20,6 +20,7 @@ var (
 	ErrDestinationDeleted = errors.New("the destination was deleted")
 	ErrErased             = errors.New("what the request made has been erased")
 	ErrExternalIDTaken    = errors.New("another workspace has the external id")
+	ErrFeedHeldBack       = errors.New("a slow commit hides where the feed ends")
 	ErrKeyRetired         = errors.New("this node encrypts with a secret key that has been replaced")
 	ErrKeyReused          = errors.New("the idempotency key was used for another request")
 	ErrLastOwner          = errors.New("the workspace would be left without an owner")

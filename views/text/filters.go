@@ -28,7 +28,8 @@ var (
 	PreviewCount       = Phrase{"Dos eventos recentes, %d de %d seriam enviados.", "Of the recent events, %d of %d would be sent."}
 	NothingToPreview   = Phrase{"Não há eventos recentes desses tipos para mostrar como ficaria.", "There are no recent events of these types to try this on."}
 	KindNotChosen      = Phrase{"Nenhum evento de %s está marcado acima, então a condição sobre %s não muda nada.", "No %s event is ticked above, so the condition on %s changes nothing."}
-	FieldNotSeen       = Phrase{"O campo %s não aparece no catálogo nem nos eventos recentes. Confira a grafia.", "The field %s is in neither the catalog nor the recent events. Check its spelling."}
+	FieldNotSeen       = Phrase{"O campo %s não aparece no catálogo nem nos eventos recentes. Confira a grafia. Numa lista, indique a posição, como em order.items.0.price.", "The field %s is in neither the catalog nor the recent events. Check its spelling. In a list, give the position, as in order.items.0.price."}
+	ListOfOneNumber    = Phrase{"A lista de %s tem um número só. Se eram dois, separe-os com ponto e vírgula.", "The list for %s has a single number. If you meant two, put a semicolon between them."}
 	WouldBeSent        = Phrase{"Passa", "Passes"}
 	WouldBeLeftOut     = Phrase{"Fica de fora", "Left out"}
 
@@ -42,6 +43,7 @@ var (
 	fieldIsMissing    = Phrase{"o evento não tem %s", "the event has no %s"}
 	fieldDidNotChange = Phrase{"%s não mudou neste evento", "%s did not change in this event"}
 	fieldWas          = Phrase{"no evento, %s é %s", "in the event, %s is %s"}
+	fieldWasText      = Phrase{"no evento, %s é o texto %s, e não um número", "in the event, %s is the text %s, not a number"}
 )
 
 // Comparisons follow a field's name.
@@ -108,6 +110,8 @@ func BlockReason(ctx context.Context, block filter.Block, fields shape.Fields) s
 		return fieldIsMissing.In(ctx, field)
 	case block.Condition.Op == filter.Changed:
 		return fieldDidNotChange.In(ctx, field)
+	case block.Found.Kind() == '"' && block.Condition.Value.Kind() == '0':
+		return fieldWasText.In(ctx, field, event.OneLine(string(block.Found), maxWordedValue))
 	}
 	return fieldWas.In(ctx, field, event.OneLine(Typing(ctx, fields).Spell(field, block.Found), maxWordedValue))
 }

@@ -7,6 +7,7 @@ var (
 	Format           = Phrase{"Formato", "Format"}
 	FormatHint       = Phrase{"Para o Slack e o Discord vai uma mensagem curta, com um link para o evento. Depois de salvo, o endereço deles fica oculto.", "Slack and Discord get a short message with a link to the event. Once saved, their address is hidden."}
 	SuggestChat      = Phrase{"Este endereço é do %s: enviar mensagens legíveis", "This address is %s's: send readable messages"}
+	GoesToChat       = Phrase{"Este destino envia mensagens para o %s. Se o novo endereço for de um servidor seu, troque também o formato, em Opções avançadas.", "This destination sends messages to %s. If the new address is a server of yours, change the format too, under Advanced settings."}
 	SuggestChatHint  = Phrase{"Cada evento vira uma mensagem curta no canal, no máximo uma por segundo. Sem isso, o serviço recusa os eventos.", "Each event becomes a short message in the channel, one a second at most. Without this, the service refuses the events."}
 	ChatCreated      = Phrase{"Destino criado. Envie um teste para ver a mensagem no canal.", "Destination created. Send a test to see the message in the channel."}
 	SeeTheEvent      = Phrase{"Ver o evento", "See the event"}

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
-	"strings"
 
 	"github.com/arauto-webhooks/arauto/delivery/event"
 	"github.com/arauto-webhooks/arauto/delivery/signature"
@@ -73,11 +72,11 @@ type eventTypeJSON struct {
 }
 
 func newEventTypeJSON(t event.Type) eventTypeJSON {
-	kind, _, _ := strings.Cut(t.Name, ".")
+
 	return eventTypeJSON{
 		Name:          t.Name,
 		Object:        "event_type",
-		Kind:          kind,
+		Kind:          t.Kind(),
 		Description:   t.Description.EN,
 		DescriptionPT: t.Description.PT,
 	}

@@ -96,3 +96,17 @@ func TestFiltersThatSomeoneElseSavedAreNotOverwrittenUnseen(t *testing.T) {
 		wantText("order.status é paid").wantFields(option.FilterValue, "paid", "description", "ERP").submit("Salvar", nil)
 	deliverytest.Equal(t, "the filters", r.Reload(d).Filters, `[{"field":"order.status","op":"eq","value":"paid"}]`)
 }
+
+func TestEveryPageWordsAnAmountAlike(t *testing.T) {
+	r := newRig(t)
+	c := signedIn(r)
+	_, d := r.Receiving(deliverytest.Answer(http.StatusOK))
+	r.Edit(d, option.Filters.To(filter.Load(`[{"field":"price.amount","op":"gt","value":100}]`)))
+	for _, amount := range [][2]string{{"19.9", "é 19,9"}, {"50", "é 50"}, {`"150.50"`, `é o texto "150.50", e não um número`}} {
+		body := `{"type":"price.created","data":{"object":{"id":"prc_1","amount":` + amount[0] + `}}}`
+		e, _, err := r.Service.Publish(t.Context(), r.Owner, r.Origin(), []byte(body))
+		r.Must(err)
+		c.get(views.EventPath(e.ID)).wantText("é maior que 100”", amount[1])
+		c.get(views.DestinationPath(d.ID)).wantText("price.amount é maior que 100.")
+	}
+}

@@ -38,6 +38,12 @@ func (d *Dashboard) blankFormPage(v *visit) (views.DestinationFormPage, error) {
 	}, err
 }
 
+// knownFields returns the fields that the form goes by, so that other pages word a value as it was typed there.
+func (d *Dashboard) knownFields(v *visit) (shape.Fields, error) {
+	page, err := d.blankFormPage(v)
+	return page.Fields, err
+}
+
 func (d *Dashboard) newDestinationForm(v *visit) error {
 	page, err := d.blankFormPage(v)
 	if err != nil {

@@ -1,6 +1,7 @@
 package dashboard
 
 import (
+	"github.com/arauto-webhooks/arauto/delivery/shape"
 	"github.com/arauto-webhooks/arauto/store/model"
 	"github.com/arauto-webhooks/arauto/views"
 )
@@ -98,7 +99,15 @@ func (d *Dashboard) destination(v *visit) error {
 	if err != nil {
 		return err
 	}
+	var fields shape.Fields
+	if standing.Filters != "" {
+		fields, err = d.knownFields(v)
+		if err != nil {
+			return err
+		}
+	}
 	return v.show(views.Destination(views.DestinationPage{
+		Fields:      fields,
 		Certificate: certificate,
 		Standing:    standing,
 		Undelivered: undelivered,

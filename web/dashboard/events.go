@@ -59,6 +59,12 @@ func (d *Dashboard) event(v *visit) error {
 	if err != nil {
 		return err
 	}
+	if len(page.FilteredOut) > 0 {
+		page.Fields, err = d.knownFields(v)
+		if err != nil {
+			return err
+		}
+	}
 	return v.show(views.Event(page))
 }
 

@@ -31,6 +31,9 @@ func TestAPastedChatAddressGetsItsFormatAndIsThenHidden(t *testing.T) {
 		c.get(path+"/edit").wantAbsent("hush").submit("Salvar", nil)
 		c.get(path+"/edit").wantFields("format", string(want), "rate_limit", "1")
 		c.get(path+"/edit").submit("Salvar", url.Values{"format": {"event"}}).wantErrorAt("url", "cole o endereço inteiro")
+		c.get(path+"/edit").wantText("troque também o formato").
+			submit("Salvar", url.Values{"format": {"event"}, "url": {"https://erp.example/hooks"}})
+		c.get(path+"/edit").wantFields("format", "event", "rate_limit", "")
 	}
 	c.get(views.AuditPath).wantText("Mensagem no Discord").wantAbsent("hush")
 
@@ -49,6 +52,17 @@ func TestAChatsAttemptShowsItsMessageAndItsOwnDiagnosis(t *testing.T) {
 	path := views.DeliveryPath(r.History(r.Deliver(), d).ID())
 	c.get(path).wantText("Mensagem enviada", `"text":"Pedido criado`, "O webhook do canal foi removido").wantAbsent("hush")
 	c.get(path+"/curl").wantText("Pedido criado", "Troque os asteriscos").wantAbsent("hush")
+}
+
+func TestAnAddressThatTurnsOutToBeAChatsIsHiddenFromThenOn(t *testing.T) {
+	r := newRig(t)
+	c := signedIn(r)
+	d := r.Destination(deliverytest.NewReceiver(t, deliverytest.Answer(http.StatusBadRequest)).URL + "/hooks/hush7k2m9x4q1w8e5r3t6y0uzp")
+	path := views.DeliveryPath(r.History(r.Deliver(), d).ID())
+	inAudit := strings.Count(c.get(views.AuditPath).source, "hush")
+	r.Edit(d, option.Format.To(model.FormatSlack))
+	c.get(path).wantAbsent("hush")
+	deliverytest.Equal(t, "the token in the audit log", strings.Count(c.get(views.AuditPath).source, "hush"), inAudit)
 }
 
 func TestOAuth2IsSetInTheFormAndDoesNotFollowAMoveUnasked(t *testing.T) {
