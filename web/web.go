@@ -54,15 +54,12 @@ func New(config Config) (*echo.Echo, error) {
 		return c.JSONBlob(http.StatusOK, []byte(`{"status":"ok"}`))
 	})
 	e.GET(static.Prefix+"*", echo.WrapHandler(static.Handler()))
-	err = api.Mount(e, api.Config{
+	api.Mount(e, api.Config{
 		Service:       config.Service,
 		Accounts:      config.Accounts,
 		PublicURL:     config.PublicURL,
 		PlatformToken: config.PlatformToken,
 	})
-	if err != nil {
-		return nil, err
-	}
 	pages.Mount(e)
 	return e, nil
 }

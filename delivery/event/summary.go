@@ -68,8 +68,7 @@ func (c *Catalog) summaryRuleOf(typeName string) summaryRule {
 	if rule, found := c.summaryRules[typeName]; found {
 		return rule
 	}
-	kind := kindOf(typeName)
-	return c.summaryRules[kind]
+	return c.summaryRules[kindOf(typeName)]
 }
 
 // IsMoney reports whether a type's events hold an amount in its currency's smallest unit at a dotted path.
@@ -137,7 +136,7 @@ func (r summaryRule) show(field string, value jsontext.Value, currency string) m
 	switch {
 	case jsondoc.IsAbsent(value) || string(value) == `""`:
 		return model.ShownValue{Kind: model.EmptyValue}
-	case value.Kind() == '{' || value.Kind() == '[':
+	case jsondoc.IsNested(value):
 		return model.ShownValue{Kind: model.NestedValue}
 	case value.Kind() == '"':
 		text, _ := jsondoc.TextOf(value)

@@ -150,6 +150,9 @@ var Null = jsontext.Value("null")
 // IsAbsent reports whether value is missing or null.
 func IsAbsent(value jsontext.Value) bool { return value == nil || value.Kind() == 'n' }
 
+// IsNested reports whether value is an object or an array.
+func IsNested(value jsontext.Value) bool { return value.Kind() == '{' || value.Kind() == '[' }
+
 // Encode returns a Go value as JSON. Invalid UTF-8 in it is replaced, so that
 // no stored text can keep an answer from being written.
 func Encode(value any) (jsontext.Value, error) {

@@ -43,11 +43,10 @@ const LargeBody = 16 << 10
 type Claim struct {
 	CycleKey
 	// Number is the attempt's number within its cycle, from 1.
-	Number   int
-	Priority Priority
-	EventSeq int64
-	EventID  string
-
+	Number     int
+	Priority   Priority
+	EventSeq   int64
+	EventID    string
 	IsTest     bool
 	ReceivedAt Millis
 	// Body may be shared with other claims of the same event, so it is never changed.

@@ -24,7 +24,6 @@ var (
 		"O Arauto não sabe dizer o motivo. Peça à hospedagem que confira se o HTTPS está ativo para esse domínio e essa porta, com TLS 1.2 ou mais novo e cifras ECDHE.",
 		"Arauto cannot tell why. Ask your host to check that HTTPS is on for this domain and port, with TLS 1.2 or newer and ECDHE ciphers.",
 	}
-
 	stepReadLogs = Phrase{
 		"Peça a quem cuida do servidor que veja os registros de erro nesse horário.",
 		"Ask whoever looks after the server to read its error log for that time.",

@@ -107,17 +107,12 @@ func (a *api) routes() []route {
 }
 
 // Mount adds the routes to e.
-func Mount(e *echo.Echo, config Config) error {
-	openAPI, err := describeAPI(config.Service.CatalogOf(model.Actor{}))
-	if err != nil {
-		return err
-	}
+func Mount(e *echo.Echo, config Config) {
 	a := &api{Config: config, gate: request.NewGate(MaxRequests, jsondoc.MaxBytes)}
-	e.GET("/openapi.json", func(c echo.Context) error { return c.JSONBlob(http.StatusOK, openAPI) })
+	e.GET("/openapi.json", serveOpenAPI(config.Service.CatalogOf(model.Actor{})))
 	for _, r := range a.routes() {
 		e.Add(r.method, "/v1"+r.path, a.serve(r))
 	}
-	return nil
 }
 
 func (a *api) serve(r route) echo.HandlerFunc {

@@ -72,7 +72,6 @@ type eventTypeJSON struct {
 }
 
 func newEventTypeJSON(t event.Type) eventTypeJSON {
-
 	return eventTypeJSON{
 		Name:          t.Name,
 		Object:        "event_type",

@@ -3,9 +3,12 @@ package api
 import (
 	_ "embed"
 	"fmt"
+	"net/http"
 	"strings"
+	"sync"
 
 	"github.com/go-json-experiment/json/jsontext"
+	"github.com/labstack/echo/v4"
 
 	"github.com/arauto-webhooks/arauto/delivery/event"
 	"github.com/arauto-webhooks/arauto/delivery/jsondoc"
@@ -13,6 +16,18 @@ import (
 
 //go:embed openapi.json
 var openAPIFile []byte
+
+// serveOpenAPI writes the description when it is first asked for, which on most servers is never.
+func serveOpenAPI(catalog *event.Catalog) echo.HandlerFunc {
+	describe := sync.OnceValues(func() ([]byte, error) { return describeAPI(catalog) })
+	return func(c echo.Context) error {
+		description, err := describe()
+		if err != nil {
+			return err
+		}
+		return c.JSONBlob(http.StatusOK, description)
+	}
+}
 
 // describeAPI returns the OpenAPI file with a webhook for each type in the
 // installation's catalog. Each is the file's own general one, narrowed to that type.

@@ -25,11 +25,11 @@ func (d *Dashboard) testPage(v *visit) (views.TestPage, error) {
 	if err != nil {
 		return views.TestPage{}, err
 	}
-	recent, err := d.Service.LatestEvents(v.ctx, v.actor)
+	fields, err := d.knownFields(v)
 	return views.TestPage{
 		To:     destination,
 		Types:  v.frame.Catalog.TypesToTest(destination.EventTypes),
-		Fields: shape.Learn(v.frame.Catalog, recent...),
+		Fields: fields,
 	}, err
 }
 
@@ -107,7 +107,7 @@ func typedFor(catalog *event.Catalog, test model.Event, typing shape.Typing) (ur
 		i := slices.IndexFunc(inputs, func(value views.TestValue) bool { return value.Name == field.Name })
 		switch {
 		case jsondoc.Equal(field.Value, sampled[field.Name]):
-		case i >= 0 && field.Value.Kind() != '{' && field.Value.Kind() != '[':
+		case i >= 0 && !jsondoc.IsNested(field.Value):
 			typed.Set(inputs[i].Input, typing.Spell(inputs[i].Path, field.Value))
 		default:
 			others = append(others, field)
