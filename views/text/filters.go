@@ -39,7 +39,7 @@ var (
 var (
 	sentOnlyWhen      = Phrase{"%s: só quando %s.", "%s: only when %s."}
 	conditionsJoin    = Phrase{" e ", " and "}
-	asInTheEvent      = Phrase{"%s (%s no evento)", "%s (%s in the event)"}
+	alsoInCents       = Phrase{"%s (%s centavos)", "%s (%s cents)"}
 	fieldIsMissing    = Phrase{"o evento não tem %s", "the event has no %s"}
 	fieldDidNotChange = Phrase{"%s não mudou neste evento", "%s did not change in this event"}
 	fieldWas          = Phrase{"no evento, %s é %s", "in the event, %s is %s"}
@@ -97,7 +97,7 @@ func condition(ctx context.Context, group filter.Conditions, fields shape.Fields
 	row := filter.RowOf(group, Typing(ctx, fields))
 	value := event.OneLine(row.Value, maxWordedValue)
 	if Typing(ctx, fields).IsInCents(row.Field, group[0].Value) {
-		value = asInTheEvent.In(ctx, value, string(group[0].Value))
+		value = alsoInCents.In(ctx, value, string(group[0].Value))
 	}
 	return strings.TrimSpace(row.Field + " " + Comparisons[row.Op].In(ctx) + " " + value)
 }

@@ -46,7 +46,7 @@ func TestAnOwnerTriesAFilterOutAndSavesIt(t *testing.T) {
 		t.Error("the folded filters do not suggest a recent event's field")
 	}
 	form = form.submit("Ver a prévia e abrir outra linha", rowsTyped("order.status becomes paid", "order.amount gt 19,90")).
-		wantText("Pedidos: só quando order.status passa a ser paid e order.amount é maior que 19,90 (1990 no evento).",
+		wantText("Pedidos: só quando order.status passa a ser paid e order.amount é maior que 19,90 (1990 centavos).",
 			"1 de 3 seriam enviados", "order.status não mudou neste evento", "no evento, order.status é pending")
 	deliverytest.Equal(t, "filters after the preview", r.Reload(d).Filters, "")
 
