@@ -1,0 +1,61 @@
+package db
+
+import (
+	"context"
+	"database/sql"
+	"errors"
+
+	"github.com/jackc/pgx/v5/pgconn"
+)
+
+func (e *postgresEngine) write(ctx context.Context, kind writeKind, fn func(*Tx) error) error {
+	switch kind {
+	case appendingWrite:
+		return e.appends.submit(ctx, kind, fn)
+	case dispatcherWrite:
+		return e.transact(ctx, e.reserved, fn)
+	}
+	if err := awaitConnection(ctx, e.writerShares); err != nil {
+		return err
+	}
+	defer e.writerShares.Return(ctx, 1)
+	return e.transact(ctx, e.writers, fn)
+}
+
+// transact tries again after losing a race. Named locks have an order, but the locks that PostgreSQL
+// takes on the rows of a bulk change have none. And a batch of events has too many ids to lock
+// each, so only the unique index keeps two writers from using one; the next try finds the winner's row.
+func (e *postgresEngine) transact(ctx context.Context, pool *sql.DB, fn func(*Tx) error) error {
+	const maxTries = 3
+	for try := 1; ; try++ {
+		tx := &Tx{db: e.db, cache: cache{}}
+		err := e.transactOnce(ctx, pool, tx, fn)
+		if !hasLostRace(err) || try == maxTries {
+			e.db.transactionEnded(tx, err)
+			return err
+		}
+	}
+}
+
+func (e *postgresEngine) transactOnce(ctx context.Context, pool *sql.DB, tx *Tx, fn func(*Tx) error) error {
+	// Cancelling a commit would leave its outcome unknown.
+	conn, err := borrowPostgresConn(ctx, context.WithoutCancel(ctx), pool)
+	if err != nil {
+		return err
+	}
+	defer conn.release()
+	tx.conn = conn
+	return conn.transact("BEGIN ISOLATION LEVEL READ COMMITTED", tx, func(tx *Tx) error {
+		if err := fn(tx); err != nil {
+			return err
+		}
+		e.notifier.sendWithCommit(tx)
+		return nil
+	})
+}
+
+func hasLostRace(err error) bool {
+	const deadlockDetected, uniqueViolation = "40P01", "23505"
+	refusal, ok := errors.AsType[*pgconn.PgError](err)
+	return ok && (refusal.Code == deadlockDetected || refusal.Code == uniqueViolation)
+}
