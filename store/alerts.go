@@ -8,25 +8,16 @@ import (
 	"github.com/arauto-webhooks/arauto/store/model"
 )
 
-// alertCandidates selects the destinations that are paused, failing, behind a firewall, in an incident or just
-// out of an outage, and those where a delivery ran out of attempts, if that was after
-// exhaustedAfter or the owners have not been told of it yet.
-func alertCandidates(exhaustedAfter model.Millis) db.Query {
-	return db.NewQuery(`
-		SELECT dest.seq, dest.id, dest.workspace_seq, dest.url, dest.description, dest.paused_at, dest.resumed_at,
-			h.failing_since, h.failures, h.exhausted_at, h.exhaustion_told_at, h.incident_at, h.ended_outage_at,
-			CASE WHEN dest.paused_at = 0 THEN 0 ELSE COALESCE(`+firstDue+`, 0) END,
-			h.challenged_at, h.untried_since,
-			COALESCE((
-				SELECT deliveries FROM tallies WHERE destination_seq = dest.seq AND hour = 0 AND kind = 'owed'), 0),
-			(SELECT CAST(COALESCE(sum(CASE kind WHEN 'all' THEN deliveries ELSE -deliveries END), 0) AS BIGINT)
-				FROM tallies WHERE destination_seq = dest.seq AND hour = 0 AND kind <> 'owed')
-		FROM destinations dest JOIN destination_health h ON h.destination_seq = dest.seq
-		WHERE dest.deleted_at = 0 AND (
-			dest.paused_at > 0 OR h.failing_since > 0 OR h.incident_at > 0 OR h.ended_outage_at > 0
-			OR h.challenged_at > 0 OR h.exhausted_at > h.exhaustion_told_at OR h.exhausted_at > ?)`,
-		exhaustedAfter)
-}
+const selectAlertCandidates = `
+	SELECT dest.seq, dest.id, dest.workspace_seq, dest.url, dest.description, dest.paused_at, dest.resumed_at,
+		h.failing_since, h.failures, h.exhausted_at, h.exhaustion_told_at, h.incident_at, h.ended_outage_at,
+		CASE WHEN dest.paused_at = 0 THEN 0 ELSE COALESCE(` + firstDue + `, 0) END,
+		h.challenged_at, h.untried_since,
+		COALESCE((SELECT deliveries FROM tallies WHERE destination_seq = dest.seq AND hour = 0 AND kind = 'owed'), 0),
+		(SELECT CAST(COALESCE(sum(CASE kind WHEN 'all' THEN deliveries ELSE -deliveries END), 0) AS BIGINT)
+			FROM tallies WHERE destination_seq = dest.seq AND hour = 0 AND kind <> 'owed')
+	FROM destinations dest CROSS JOIN destination_health h
+	WHERE h.destination_seq = dest.seq + 0 AND dest.deleted_at = 0`
 
 func alertCandidateColumns(c *model.AlertCandidate) []any {
 	h := &c.Health
@@ -37,21 +28,58 @@ func alertCandidateColumns(c *model.AlertCandidate) []any {
 	}
 }
 
-// AlertCandidates returns a workspace's destinations that may need attention, oldest
-// first. A delivery that ran out of attempts after exhaustedAfter counts although it was told of.
+// AlertCandidates returns a workspace's destinations that may need attention, oldest first: those that are
+// paused, failing, behind a firewall, in an incident or just out of an outage, and those where a delivery
+// ran out of attempts, if that was after exhaustedAfter or the owners have not been told of it yet.
 func (s *Store) AlertCandidates(
 	ctx context.Context, workspace int64, exhaustedAfter model.Millis,
 ) ([]model.AlertCandidate, error) {
-	query := alertCandidates(exhaustedAfter).Add(` AND dest.workspace_seq = ? ORDER BY dest.created_at`, workspace)
 	return db.ReadAll(ctx, s.db.ForPages, "find destinations that need attention", alertCandidateColumns,
+		selectAlertCandidates+` AND dest.workspace_seq = $1 AND (
+			dest.paused_at > 0 OR h.failing_since > 0 OR h.incident_at > 0 OR h.ended_outage_at > 0
+			OR h.challenged_at > 0 OR h.exhausted_at > h.exhaustion_told_at OR h.exhausted_at > $2)
+		ORDER BY dest.created_at`,
+		workspace, exhaustedAfter)
+}
+
+// AlertCandidatesAmong reads some destinations of any workspace, and leaves out those that are deleted.
+func (s *Store) AlertCandidatesAmong(ctx context.Context, destinations []int64) ([]model.AlertCandidate, error) {
+	query := db.NewQuery(selectAlertCandidates + ` AND dest.seq`).In(destinations)
+	return db.ReadAll(ctx, s.db.ForServer, "read destinations that need attention", alertCandidateColumns,
 		query.Text, query.Args...)
 }
 
-// AllAlertCandidates is AlertCandidates for every workspace.
-func (s *Store) AllAlertCandidates(ctx context.Context, exhaustedAfter model.Millis) ([]model.AlertCandidate, error) {
-	query := alertCandidates(exhaustedAfter)
-	return db.ReadAll(ctx, s.db.ForServer, "find all destinations that need attention", alertCandidateColumns,
-		query.Text, query.Args...)
+// DestinationsWithNews returns those whose outage or incident has ended, those where a delivery has newly run out of
+// attempts, and those that have been active and failing since failingBy without an incident. One that merely
+// goes on failing is in neither index that this reads, and costs nothing.
+func (s *Store) DestinationsWithNews(ctx context.Context, failingBy model.Millis) ([]int64, error) {
+	return db.ReadAll(ctx, s.db.ForServer, "find destinations with news", db.Scalar[int64], `
+		SELECT h.destination_seq FROM destination_health h
+		WHERE (ended_outage_at > 0 OR exhausted_at > exhaustion_told_at OR (incident_at > 0 AND failing_since = 0))
+			AND (SELECT deleted_at = 0 FROM destinations WHERE seq = h.destination_seq)
+		UNION ALL
+		SELECT h.destination_seq FROM destination_health h
+		WHERE failing_since > 0 AND incident_at = 0 AND failing_since <= $1 AND (
+			SELECT deleted_at = 0 AND paused_at = 0 AND resumed_at <= $1
+			FROM destinations WHERE seq = h.destination_seq)`,
+		failingBy)
+}
+
+// UntoldPauses returns the paused destinations that hold a delivery due by
+// dueBy, where there is someone to tell of that and nobody has been told.
+func (s *Store) UntoldPauses(ctx context.Context, dueBy model.Millis) ([]int64, error) {
+	return db.ReadAll(ctx, s.db.ForServer, "find pauses to tell of", db.Scalar[int64], `
+		SELECT seq FROM destinations dest
+		WHERE paused_at > 0 AND deleted_at = 0
+			AND NOT EXISTS (
+				SELECT 1 FROM alerts
+				WHERE destination_seq = dest.seq AND incident_at = dest.paused_at AND stage = 'expiring')
+			AND `+firstDue+` <= $1
+			AND (
+				SELECT w.alert_email <> '' OR EXISTS (
+					SELECT 1 FROM memberships m WHERE m.workspace_seq = w.seq AND `+memberGetsAlerts+`)
+				FROM workspaces w WHERE w.seq = dest.workspace_seq)`,
+		dueBy)
 }
 
 // SaveAlertDecision stores the state of a destination's incident, and announces its turns to the

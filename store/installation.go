@@ -91,19 +91,9 @@ type queueSummary struct {
 	firstLiveDue model.Millis
 }
 
-// findQueueSummaries hops through the queue's index from one destination to the next.
 func findQueueSummaries(tx *db.Tx) ([]queueSummary, error) {
 	columns := func(q *queueSummary) []any { return []any{&q.destination, &q.isPaused, &q.waiting, &q.firstLiveDue} }
-	return db.All(tx, columns, `
-		WITH RECURSIVE queued (destination_seq) AS (
-			SELECT CAST(0 AS BIGINT)
-			UNION ALL
-			SELECT (
-				SELECT d.destination_seq FROM deliveries d
-				WHERE d.status = 'pending' AND d.destination_seq > queued.destination_seq
-				ORDER BY d.destination_seq, d.epoch LIMIT 1)
-			FROM queued WHERE queued.destination_seq IS NOT NULL
-		)
+	return db.All(tx, columns, withQueued+`
 		SELECT dest.seq, dest.paused_at > 0,
 			(SELECT CAST(COALESCE(sum(CASE kind WHEN 'all' THEN deliveries ELSE -deliveries END), 0) AS BIGINT)
 				FROM tallies WHERE destination_seq = dest.seq AND hour = 0),

@@ -48,17 +48,6 @@ var (
 	OldAlerts = Expiry{"alerts", `
 		DELETE FROM alerts WHERE seq IN (
 			SELECT seq FROM alerts WHERE created_at < $1 LIMIT CAST($2 AS BIGINT) FOR UPDATE SKIP LOCKED)`}
-	OldRollups = Expiry{"roll-ups", `
-		DELETE FROM rollups WHERE (destination_seq, hour) IN (
-			SELECT r.destination_seq, r.hour FROM destinations dest CROSS JOIN rollups r
-			WHERE r.destination_seq = dest.seq AND r.hour < $1
-			LIMIT CAST($2 AS BIGINT))`}
-	// OldTallies spares the tallies of all that is kept, which have hour 0, unless they count nothing.
-	OldTallies = Expiry{"tallies", `
-		DELETE FROM tallies WHERE (hour > 0 OR deliveries = 0) AND (destination_seq, hour, kind) IN (
-			SELECT t.destination_seq, t.hour, t.kind FROM destinations dest CROSS JOIN tallies t
-			WHERE t.destination_seq = dest.seq AND t.hour < $1 AND (t.hour > 0 OR t.deliveries = 0)
-			LIMIT CAST($2 AS BIGINT))`}
 	// RecoveredDeliveries and RecoveryChoices go before their recoveries, which would take them all at once.
 	RecoveredDeliveries = Expiry{"what recoveries sent", `
 		DELETE FROM recovered_deliveries WHERE (recovery_seq, delivery_seq) IN (
@@ -100,31 +89,60 @@ func (s *Store) Prune(ctx context.Context, expiry Expiry, at model.Millis) (more
 	return deleted == batchSize, err
 }
 
-// SkipOverdue skips deliveries that have been due since before the cut-off: one batch
-// for each destination that has any, each in a transaction of its own. It reports
-// whether there was any. They can still be resent, and their own retention starts now.
-func (s *Store) SkipOverdue(ctx context.Context, cutoff, now model.Millis) (found bool, err error) {
-	columns := func(d *model.Destination) []any { return []any{&d.Seq, &d.Epoch} }
-	overdue, err := db.ReadAll(ctx, s.db.ForServer, "find overdue deliveries", columns, `
-		SELECT seq, epoch FROM destinations dest WHERE `+firstDue+` < $1`,
-		cutoff)
-	if err != nil {
-		return false, err
-	}
-	for _, d := range overdue {
-		find := db.NewQuery(`
-			SELECT seq FROM deliveries
-			WHERE status = 'pending' AND destination_seq = ? AND epoch = ?
-				AND priority IN `+allPriorities+` AND due_at < ?`,
-			d.Seq, d.Epoch, cutoff)
-		_, err := db.Write(ctx, s.db, "skip overdue deliveries", func(tx *db.Tx) (int, error) {
-			return skipBatch(tx, find, model.SkippedExpired, now)
+// DestinationsWithOldFigures returns those that PruneFigures would take something from.
+func (s *Store) DestinationsWithOldFigures(ctx context.Context, before model.Millis) ([]int64, error) {
+	return db.ReadAll(ctx, s.db.ForServer, "find old figures", db.Scalar[int64], `
+		SELECT seq FROM destinations dest
+		WHERE (SELECT min(hour) FROM rollups WHERE destination_seq = dest.seq) < $1
+			OR (SELECT count(*) FROM tallies
+				WHERE destination_seq = dest.seq AND hour < $1 AND (hour > 0 OR deliveries = 0)) > 0`,
+		before)
+}
+
+// PruneFigures deletes one batch each of some destinations' old roll-ups and tallies, and reports whether
+// there may be more. It spares the tallies of all that is kept, which have hour 0, unless they count nothing.
+func (s *Store) PruneFigures(ctx context.Context, destinations []int64, before model.Millis) (more bool, err error) {
+	rollups := db.NewQuery(`
+		DELETE FROM rollups WHERE (destination_seq, hour) IN (
+			SELECT destination_seq, hour FROM rollups WHERE hour < ? AND destination_seq`,
+		before).In(destinations).Limit(batchSize).Add(`)`)
+	tallies := db.NewQuery(`
+		DELETE FROM tallies WHERE (hour > 0 OR deliveries = 0) AND (destination_seq, hour, kind) IN (
+			SELECT destination_seq, hour, kind FROM tallies
+			WHERE hour < ? AND (hour > 0 OR deliveries = 0) AND destination_seq`,
+		before).In(destinations).Limit(batchSize).Add(`)`)
+	for _, query := range []db.Query{rollups, tallies} {
+		deleted, err := db.Write(ctx, s.db, "prune figures", func(tx *db.Tx) (int64, error) {
+			return tx.Change(query.Text, query.Args...)
 		})
 		if err != nil {
 			return false, err
 		}
+		more = more || deleted == batchSize
 	}
-	return len(overdue) > 0, nil
+	return more, nil
+}
+
+// OverdueQueues returns the destinations that have a delivery due since before the cut-off.
+func (s *Store) OverdueQueues(ctx context.Context, cutoff model.Millis) ([]int64, error) {
+	return db.ReadAll(ctx, s.db.ForServer, "find overdue deliveries", db.Scalar[int64], withQueued+`
+		SELECT seq FROM queued CROSS JOIN destinations dest
+		WHERE dest.seq = queued.destination_seq AND `+firstDue+` < $1`,
+		cutoff)
+}
+
+// SkipOverdue skips one batch of a destination's deliveries that have been due since before the
+// cut-off, and reports whether there may be more. They can still be resent, and their own retention starts now.
+func (s *Store) SkipOverdue(ctx context.Context, destination int64, cutoff, now model.Millis) (more bool, err error) {
+	find := db.NewQuery(`
+		SELECT seq FROM deliveries
+		WHERE status = 'pending' AND destination_seq = ? AND epoch = (SELECT epoch FROM destinations WHERE seq = ?)
+			AND priority IN `+allPriorities+` AND due_at < ?`,
+		destination, destination, cutoff)
+	skipped, err := db.Write(ctx, s.db, "skip overdue deliveries", func(tx *db.Tx) (int, error) {
+		return skipBatch(tx, find, model.SkippedExpired, now)
+	})
+	return skipped == batchSize, err
 }
 
 // batchBefore is the window of the next batch of rows from before a cut-off, oldest first.

@@ -19,10 +19,14 @@ func (s *Store) MarkKeptHistory(ctx context.Context, cutoff model.Millis, count 
 		noted, actual model.Millis
 	}
 	columns := func(m *mark) []any { return []any{&m.destination, &m.noted, &m.actual} }
+	// Finding that delivery sorts the destination's history. The tallies spare that where there are fewer in all.
 	marks, err := db.ReadAll(ctx, s.db.ForServer, "find the history that pauses keep", columns, `
-		SELECT seq, keep_from, COALESCE((
-			SELECT received_at FROM deliveries WHERE destination_seq = dest.seq
-			ORDER BY received_at DESC LIMIT 1 OFFSET CAST($1 AS BIGINT)), 0)
+		SELECT seq, keep_from, COALESCE(CASE
+			WHEN (SELECT deliveries FROM tallies WHERE destination_seq = dest.seq AND hour = 0 AND kind = 'all') > $1
+			THEN (
+				SELECT received_at FROM deliveries WHERE destination_seq = dest.seq
+				ORDER BY received_at DESC LIMIT 1 OFFSET CAST($1 AS BIGINT))
+		END, 0)
 		FROM destinations dest WHERE deleted_at = 0 AND (paused_at > 0 OR resumed_at >= $2)`,
 		count-1, cutoff)
 	if err != nil {
@@ -39,6 +43,23 @@ func (s *Store) MarkKeptHistory(ctx context.Context, cutoff model.Millis, count 
 		}
 	}
 	return nil
+}
+
+// WorkspacesWithOldEvents returns those that have an event from before the cut-off.
+// It hops through the index from one type to the next, and asks for the oldest event of each.
+func (s *Store) WorkspacesWithOldEvents(ctx context.Context, cutoff model.Millis) ([]int64, error) {
+	return db.ReadAll(ctx, s.db.ForServer, "find workspaces with old events", db.Scalar[int64], `
+		WITH RECURSIVE stored (workspace_seq, type) AS (
+			SELECT w.seq, (SELECT min(e.type) FROM events e WHERE e.workspace_seq = w.seq) FROM workspaces w
+			UNION ALL
+			SELECT workspace_seq, (
+				SELECT min(e.type) FROM events e WHERE e.workspace_seq = stored.workspace_seq AND e.type > stored.type)
+			FROM stored WHERE stored.type IS NOT NULL
+		)
+		SELECT DISTINCT workspace_seq FROM stored WHERE (
+			SELECT min(e.received_at) FROM events e
+			WHERE e.workspace_seq = stored.workspace_seq AND e.type = stored.type) < $1`,
+		cutoff)
 }
 
 // PruneHistory looks at a workspace's next batch of events from before the cut-off,

@@ -23,16 +23,30 @@ const firstDue = `(
 				AND d.epoch = dest.epoch AND d.priority = priorities.column1 AND d.status = 'pending') AS due_at
 		FROM (VALUES (-1), (0), (1), (2)) priorities) head)`
 
+// withQueued starts a statement that can read the table "queued": the seq of each destination that has
+// pending deliveries. It hops through the queue's index from one to the next, so the others cost nothing.
+// The table also has a 0 and a NULL, which name no destination.
+const withQueued = `
+	WITH RECURSIVE queued (destination_seq) AS (
+		SELECT CAST(0 AS BIGINT)
+		UNION ALL
+		SELECT (
+			SELECT d.destination_seq FROM deliveries d
+			WHERE d.status = 'pending' AND d.destination_seq > queued.destination_seq
+			ORDER BY d.destination_seq, d.epoch LIMIT 1)
+		FROM queued WHERE queued.destination_seq IS NOT NULL
+	)`
+
 // DueQueues returns the active destinations that have a delivery due by the given
-// time. Its cost grows with the destinations and not with their deliveries.
+// time. Its cost grows with the destinations that have a queue, and not with their deliveries.
 func (s *Store) DueQueues(ctx context.Context, by model.Millis) ([]model.Queue, error) {
 	columns := func(q *model.Queue) []any { return []any{&q.DestinationSeq, &q.WorkspaceSeq, &q.Urgent} }
-	return db.ReadAll(ctx, s.db.ForDispatcher, "find destinations with due deliveries", columns, `
+	return db.ReadAll(ctx, s.db.ForDispatcher, "find destinations with due deliveries", columns, withQueued+`
 		SELECT seq, workspace_seq,
 			(SELECT min(d.due_at) FROM deliveries d WHERE d.destination_seq = dest.seq
 				AND d.epoch = dest.epoch AND d.priority = -1 AND d.status = 'pending') IS NOT NULL
-		FROM destinations dest
-		WHERE paused_at = 0 AND deleted_at = 0 AND `+firstDue+` <= $1`,
+		FROM queued CROSS JOIN destinations dest
+		WHERE dest.seq = queued.destination_seq AND paused_at = 0 AND deleted_at = 0 AND `+firstDue+` <= $1`,
 		by)
 }
 
@@ -52,24 +66,27 @@ func (s *Store) Queues(ctx context.Context, destinations []int64) ([]model.Queue
 	return queues, nil
 }
 
-// QueueTotals counts the whole queue, at a cost that grows with it and not with history.
+// QueueTotals counts the whole queue, at a cost that grows with the destinations that have one.
 func (s *Store) QueueTotals(ctx context.Context) (model.QueueTotals, error) {
+	var totals model.QueueTotals
 	type queue struct {
 		paused   bool
 		waiting  int64
 		firstDue model.Millis
 	}
 	columns := func(q *queue) []any { return []any{&q.paused, &q.waiting, &q.firstDue} }
-	queues, err := db.ReadAll(ctx, s.db.ForPages, "count the queue", columns, `
+	// The tallies count a skipped backlog as waiting until its rows are marked, so those are taken off.
+	queues, err := db.ReadAll(ctx, s.db.ForPages, "count the queue", columns, withQueued+`
 		SELECT paused_at > 0,
-			(SELECT count(*) FROM deliveries d WHERE d.destination_seq = dest.seq
-				AND d.epoch = dest.epoch AND d.priority IN `+allPriorities+` AND d.status = 'pending'),
+			(SELECT CAST(COALESCE(sum(CASE kind WHEN 'all' THEN deliveries ELSE -deliveries END), 0) AS BIGINT)
+				FROM tallies WHERE destination_seq = dest.seq AND hour = 0)
+			- (SELECT count(*) FROM deliveries d WHERE d.destination_seq = dest.seq
+				AND d.epoch >= 0 AND d.epoch < dest.epoch AND d.status = 'pending'),
 			COALESCE(`+firstDue+`, 0)
-		FROM destinations dest WHERE deleted_at = 0`)
+		FROM queued CROSS JOIN destinations dest WHERE dest.seq = queued.destination_seq AND deleted_at = 0`)
 	if err != nil {
-		return model.QueueTotals{}, err
+		return totals, err
 	}
-	var totals model.QueueTotals
 	for _, q := range queues {
 		if q.paused {
 			totals.Held += q.waiting

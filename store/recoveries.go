@@ -61,14 +61,25 @@ func (s *Store) RecentRecoveries(
 		d.Seq, endedAfter)
 }
 
+// RunningRecovery names a recovery, and says enough to tell whether it may have got further.
+type RunningRecovery struct {
+	ID             string
+	DestinationSeq int64
+	// RecentAttempts is how many attempts its destination has had since a given hour.
+	RecentAttempts int64
+}
+
 // OldestRunningRecoveries returns each destination's oldest running recovery. Later ones
 // wait for it, so that they find whatever it leaves if it is cancelled.
-func (s *Store) OldestRunningRecoveries(ctx context.Context) ([]model.Recovery, error) {
-	return db.ReadAll(ctx, s.db.ForServer, "find running recoveries", recoveryColumns, selectRecoveries+`
-		WHERE finished_at = 0 AND NOT EXISTS (
-			SELECT 1 FROM recoveries older
-			WHERE older.destination_seq = recoveries.destination_seq
-				AND older.finished_at = 0 AND older.seq < recoveries.seq)`)
+func (s *Store) OldestRunningRecoveries(ctx context.Context, sinceHour model.Millis) ([]RunningRecovery, error) {
+	columns := func(r *RunningRecovery) []any { return []any{&r.ID, &r.DestinationSeq, &r.RecentAttempts} }
+	return db.ReadAll(ctx, s.db.ForServer, "find running recoveries", columns, `
+		SELECT id, destination_seq, (
+			SELECT CAST(COALESCE(sum(succeeded + failed), 0) AS BIGINT) FROM rollups
+			WHERE destination_seq = r.destination_seq AND hour >= $1)
+		FROM recoveries r
+		WHERE seq IN (SELECT min(seq) FROM recoveries WHERE finished_at = 0 GROUP BY destination_seq + 0)`,
+		sinceHour)
 }
 
 // StartRecovery stores r, or returns model.ErrLimitReached if limit of them are already running for the destination.

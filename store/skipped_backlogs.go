@@ -29,15 +29,21 @@ func skipBatch(tx *db.Tx, find db.Query, reason model.SkipReason, at model.Milli
 		db.NewQuery(`UPDATE deliveries SET status = 'skipped', skip_reason = ?, finished_at = ? WHERE seq`, reason, at))
 }
 
-// MarkSkippedBacklogs marks one batch for each destination that has rows left to
-// mark, each in a transaction of its own, and reports whether there was any.
+// MarkSkippedBacklogs is MarkBacklogsSkippedSince for all time.
 func (s *Store) MarkSkippedBacklogs(ctx context.Context) (found bool, err error) {
+	return s.MarkBacklogsSkippedSince(ctx, 0)
+}
+
+// MarkBacklogsSkippedSince marks one batch for each destination that has skipped its backlog since
+// then and has rows left to mark, each in a transaction of its own. It reports whether there was any.
+func (s *Store) MarkBacklogsSkippedSince(ctx context.Context, since model.Millis) (found bool, err error) {
 	destinations, err := db.ReadAll(ctx, s.db.ForServer, "find skipped backlogs", db.Scalar[int64], `
 		SELECT seq FROM destinations dest
-		WHERE dest.epoch > 0 AND (
+		WHERE dest.epoch > 0 AND dest.cutoff_at >= $1 AND (
 			SELECT min(d.epoch) FROM deliveries d
 			WHERE d.destination_seq = dest.seq AND d.status = 'pending' AND d.epoch >= 0 AND d.epoch < dest.epoch
-		) IS NOT NULL`)
+		) IS NOT NULL`,
+		since)
 	if err != nil {
 		return false, err
 	}

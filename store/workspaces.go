@@ -132,11 +132,6 @@ func (s *Store) Workspaces(ctx context.Context, page model.Page) (model.List[mod
 	})
 }
 
-// WorkspaceSeqs returns the Seq of every workspace, for a job that visits them all.
-func (s *Store) WorkspaceSeqs(ctx context.Context) ([]int64, error) {
-	return db.ReadAll(ctx, s.db.ForServer, "list all workspaces", db.Scalar[int64], `SELECT seq FROM workspaces`)
-}
-
 // ChangeWorkspace saves and logs what edit does to the settings of the actor's workspace, or returns the
 // refusal of checkTellable. Edit may run more than once. Another alert address starts with no refusal.
 func (s *Store) ChangeWorkspace(

@@ -36,7 +36,12 @@ func (p Policy) failingForLong(c model.AlertCandidate, now model.Millis) bool {
 
 // expiring reports whether the oldest held delivery is in the last fifth of the retention period.
 func (p Policy) expiring(c model.AlertCandidate, now model.Millis) bool {
-	return c.OldestHeld.IsSet() && c.OldestHeld.Add(p.Retention-p.Retention/5) <= now
+	return c.OldestHeld.IsSet() && c.OldestHeld <= p.expiringBy(now)
+}
+
+// expiringBy is the latest due time of a held delivery that is expiring.
+func (p Policy) expiringBy(now model.Millis) model.Millis {
+	return now.Add(-(p.Retention - p.Retention/5))
 }
 
 // Banner returns the most pressing thing to show about a destination, and whether there is any.

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/arauto-webhooks/arauto/store"
+	"github.com/arauto-webhooks/arauto/store/model"
 )
 
 // busyPause leaves the writer, and a core, to live traffic between the steps of a job that has more to do.
@@ -54,8 +55,21 @@ func (j Job) stepAlone(ctx context.Context, s *store.Store) (more bool, err erro
 	return more, err
 }
 
-// SkippedBacklogs marks the rows of backlogs that owners have skipped.
+// stragglersEndWithin is how long after a skip a write that was already under way may still add to the backlog.
+const stragglersEndWithin = 2 * time.Minute
+
+// SkippedBacklogs marks the rows of backlogs that owners have skipped. Once it has caught up it looks only
+// at recent skips. Each pruning pass looks at all, which covers a node whose clock is far behind.
 func SkippedBacklogs(s *store.Store) Job {
+	var since model.Millis
+	step := func(ctx context.Context) (more bool, err error) {
+		began := model.At(time.Now())
+		more, err = s.MarkBacklogsSkippedSince(ctx, since)
+		if err == nil && !more {
+			since = began.Add(-stragglersEndWithin)
+		}
+		return more, err
+	}
 	// The name is that of the column cutoff_at, which holds when a backlog was skipped. Retention has no part in it.
-	return Job{Name: "cut-offs", Every: time.Second, Step: s.MarkSkippedBacklogs}
+	return Job{Name: "cut-offs", Every: time.Second, Step: step}
 }

@@ -2,6 +2,7 @@ package jobs
 
 import (
 	"context"
+	"slices"
 	"time"
 
 	"github.com/arauto-webhooks/arauto/delivery/clock"
@@ -15,6 +16,10 @@ const (
 	// keptAtLeast is for what charts are drawn from; for alerts, which must outlast an
 	// outage of the mail server; and for what recognises a late retry of something erased.
 	keptAtLeast = model.HoursKeptFor
+	// choresInAStep spares small chores a pause each, as a pass can have one for every workspace.
+	choresInAStep = 50
+	// figuresInAChore is how many destinations have their figures pruned together.
+	figuresInAChore = 50
 )
 
 // Retention says how long history is kept.
@@ -32,7 +37,7 @@ func Pruning(s *store.Store, c clock.Clock, retention Retention) Job {
 	return Job{Name: "retention", Every: every, Step: p.step}
 }
 
-// pruner works in passes. A pass is a list of chores, and each step does one batch of the first.
+// pruner works in passes. A pass is a list of chores, and a step goes through them until one fills a batch.
 type pruner struct {
 	store     *store.Store
 	clock     clock.Clock
@@ -50,16 +55,17 @@ func (p *pruner) step(ctx context.Context) (more bool, err error) {
 			return false, err
 		}
 	}
-	choreHasMore, err := p.chores[0](ctx)
-	if err != nil {
-		return false, err
-	}
-	if !choreHasMore {
+	for range min(len(p.chores), choresInAStep) {
+		choreHasMore, err := p.chores[0](ctx)
+		if err != nil || choreHasMore {
+			return choreHasMore, err
+		}
 		p.chores = p.chores[1:]
 	}
 	return len(p.chores) > 0, nil
 }
 
+// planPass gives a chore only to the workspaces and destinations that have something old.
 func (p *pruner) planPass(ctx context.Context) ([]chore, error) {
 	now := model.At(p.clock.Now())
 	cutoff := now.Add(-p.retention.Period)
@@ -67,14 +73,28 @@ func (p *pruner) planPass(ctx context.Context) ([]chore, error) {
 	if err := p.store.MarkKeptHistory(ctx, cutoff, p.retention.KeepPaused); err != nil {
 		return nil, err
 	}
-	workspaces, err := p.store.WorkspaceSeqs(ctx)
+	overdue, err := p.store.OverdueQueues(ctx, cutoff)
+	if err != nil {
+		return nil, err
+	}
+	workspaces, err := p.store.WorkspacesWithOldEvents(ctx, cutoff)
+	if err != nil {
+		return nil, err
+	}
+	withOldFigures, err := p.store.DestinationsWithOldFigures(ctx, longCutoff)
 	if err != nil {
 		return nil, err
 	}
 
-	chores := []chore{p.skipOverdue(cutoff, now)}
+	chores := []chore{p.store.MarkSkippedBacklogs}
+	for _, destination := range overdue {
+		chores = append(chores, p.skipOverdue(destination, cutoff, now))
+	}
 	for _, workspace := range workspaces {
 		chores = append(chores, p.pruneHistory(workspace, cutoff))
+	}
+	for destinations := range slices.Chunk(withOldFigures, figuresInAChore) {
+		chores = append(chores, p.pruneFigures(destinations, longCutoff))
 	}
 	return append(chores,
 		p.pruneIdempotencyKeys(cutoff),
@@ -94,15 +114,17 @@ func (p *pruner) planPass(ctx context.Context) ([]chore, error) {
 		p.prune(store.RecoveryChoices, cutoff),
 		p.prune(store.FinishedRecoveries, cutoff),
 		p.prune(store.OldAlerts, min(cutoff, longCutoff)),
-		p.prune(store.OldRollups, longCutoff),
-		p.prune(store.OldTallies, longCutoff),
 		p.prune(store.RollupsOfDeletedDestinations, cutoff),
 		p.prune(store.DeletedDestinations, cutoff),
 	), nil
 }
 
-func (p *pruner) skipOverdue(cutoff, now model.Millis) chore {
-	return func(ctx context.Context) (bool, error) { return p.store.SkipOverdue(ctx, cutoff, now) }
+func (p *pruner) skipOverdue(destination int64, cutoff, now model.Millis) chore {
+	return func(ctx context.Context) (bool, error) { return p.store.SkipOverdue(ctx, destination, cutoff, now) }
+}
+
+func (p *pruner) pruneFigures(destinations []int64, before model.Millis) chore {
+	return func(ctx context.Context) (bool, error) { return p.store.PruneFigures(ctx, destinations, before) }
 }
 
 func (p *pruner) pruneHistory(workspace int64, cutoff model.Millis) chore {
