@@ -16,6 +16,10 @@ type healthChange struct {
 }
 
 func (c *healthChange) add(result recordedResult) {
+	if result.Attempt.Failure.IsProxyFault() {
+		// The receiver was not asked, so it is neither tried nor failing, and its owner has nothing to mend.
+		return
+	}
 	c.triedAddress = max(c.triedAddress, result.Claim.UntriedSince)
 	c.since.HeldUntil = max(c.since.HeldUntil, result.HoldUntil)
 	switch {

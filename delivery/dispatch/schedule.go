@@ -45,6 +45,10 @@ func (s Schedule) decide(result *model.Result, retryAfter time.Duration) {
 	switch {
 	case attempt.Succeeded():
 		result.Next = model.Succeeded
+	case attempt.Number >= s.Attempts() && attempt.Failure.IsProxyFault():
+		// The platform's own fault never ends a cycle: that takes an attempt which reaches for the receiver.
+		result.Next = model.Pending
+		result.DueAt = result.EndedAt.Add(s.waitPastTheEnd())
 	case attempt.Number >= s.Attempts():
 		result.Next = model.Failed
 	default:
@@ -52,4 +56,12 @@ func (s Schedule) decide(result *model.Result, retryAfter time.Duration) {
 		// A receiver can make the wait longer, but never shorter.
 		result.DueAt = result.EndedAt.Add(max(s[attempt.Number-1], retryAfter))
 	}
+}
+
+// waitPastTheEnd is the last wait again. Without one, a delivery must still not be tried without pause.
+func (s Schedule) waitPastTheEnd() time.Duration {
+	if len(s) == 0 || s[len(s)-1] == 0 {
+		return time.Minute
+	}
+	return s[len(s)-1]
 }

@@ -10,6 +10,7 @@ import (
 	"net/http"
 	"net/netip"
 	"slices"
+	"strconv"
 	"time"
 
 	"github.com/arauto-webhooks/arauto/delivery/endpoint"
@@ -33,6 +34,7 @@ type dialer struct {
 	scheme  string
 	guard   endpoint.Guard
 	lookup  func(ctx context.Context, host string) ([]netip.Addr, error)
+	route   route
 	timeout time.Duration
 	// tls is nil for plain HTTP.
 	tls *tls.Config
@@ -42,10 +44,10 @@ type dialer struct {
 
 // newTransport is built from scratch: a proxy from the environment would pass
 // by the guard, and decompression would let a small answer cost much.
-func newTransport(config Config, scheme string, certificate *tls.Certificate) *http.Transport {
+func newTransport(config Config, via route, scheme string, certificate *tls.Certificate) *http.Transport {
 	d := dialer{
 		scheme: scheme, guard: config.Guard, lookup: config.Network.Lookup, timeout: config.Timeout,
-		certificate: certificate,
+		route: via, certificate: certificate,
 	}
 	if d.lookup == nil {
 		d.lookup = func(ctx context.Context, host string) ([]netip.Addr, error) {
@@ -76,12 +78,16 @@ func (d dialer) dial(ctx context.Context, _, hostPort string) (net.Conn, error) 
 	if err != nil {
 		return nil, err
 	}
+	portNumber, err := strconv.ParseUint(port, 10, 16)
+	if err != nil {
+		return nil, err
+	}
 	addresses, err := d.permitted(ctx, host)
 	if err != nil {
 		return nil, err
 	}
 	reportPhase(ctx, connecting)
-	conn, err := connect(ctx, addresses, port)
+	conn, err := d.route.toFirst(ctx, addresses, uint16(portNumber))
 	if err != nil {
 		return nil, err
 	}
@@ -90,25 +96,6 @@ func (d dialer) dial(ctx context.Context, _, hostPort string) (net.Conn, error) 
 	}
 	reportPhase(ctx, handshaking)
 	return d.handshake(ctx, conn, host)
-}
-
-// connect returns a connection to the first address that accepts one.
-func connect(ctx context.Context, addresses []netip.Addr, port string) (net.Conn, error) {
-	var firstErr error
-	for i, address := range addresses {
-		// Each address gets a share of the time that is left, a third at the least,
-		// so that one dead address does not hide the rest.
-		shares := min(len(addresses)-i, 3)
-		limited := net.Dialer{Timeout: timeLeft(ctx) / time.Duration(shares)}
-		conn, err := limited.DialContext(ctx, "tcp", net.JoinHostPort(address.String(), port))
-		if err == nil {
-			return conn, nil
-		}
-		if firstErr == nil {
-			firstErr = err
-		}
-	}
-	return nil, firstErr
 }
 
 // timeLeft is for a context that has a deadline.

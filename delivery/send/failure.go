@@ -40,7 +40,10 @@ func classify(err error, reached phase) model.Failure {
 	dnsErr, isDNS := errors.AsType[*net.DNSError](err)
 	unverified, isUnverified := errors.AsType[*tls.CertificateVerificationError](err)
 	explained, isExplained := errors.AsType[explainedError](err)
+	noTunnel, isTunnel := errors.AsType[*TunnelError](err)
 	switch {
+	case isTunnel:
+		return noTunnel.Failure
 	case isExplained:
 		return explained.failure
 	case errors.Is(err, errNotPublic):
@@ -93,11 +96,19 @@ var causes = map[model.Failure]string{
 	model.TokenUnreachable: "OAuth2: the token URL did not serve",
 	model.TokenRefused:     "OAuth2: the token URL refused the client",
 	model.TokenFailed:      "OAuth2: the token URL gave no token",
+
+	model.ProxyUnreachable: "not sent: the platform's egress proxy is unreachable",
+	model.ProxyCredentials: "not sent: the platform's egress proxy refused the platform's credentials",
+	model.ProxyRefused:     "not sent: the platform's egress proxy does not permit this address or port",
+	model.ProxyFailed:      "not sent: the platform's egress proxy failed",
 }
 
 // describe words a failure for the API. Network errors are left out, as they
 // name the server's own addresses and resolver; the others add useful detail.
 func describe(failure model.Failure, err error) string {
+	if noTunnel, isTunnel := errors.AsType[*TunnelError](err); isTunnel && noTunnel.Status == 0 {
+		return causes[failure]
+	}
 	if failure.IsTimeout() || failure == model.AddressNotPublic || hasType[net.Error](err) {
 		return causes[failure]
 	}

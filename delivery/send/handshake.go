@@ -55,7 +55,7 @@ func (d dialer) handshake(ctx context.Context, plain net.Conn, host string) (net
 	case alert != nil && alert.Error() == unrecognizedName.Error():
 		return nil, explainedError{err, model.CertificateMissing}
 	}
-	return nil, explainedError{err, probeOldTLS(ctx, plain.RemoteAddr(), host)}
+	return nil, explainedError{err, d.probeOldTLS(ctx, plain.RemoteAddr(), host)}
 }
 
 // receivedAlert returns the alert with which the server ended the connection, or nil.

@@ -94,7 +94,7 @@ func (s *Sender) newIdentity(credentials endpoint.Credentials) (identity, error)
 		if err != nil {
 			return identity{}, err
 		}
-		made.transports = newTransports(s.config, &pair)
+		made.transports = newTransports(s.config, s.route, &pair)
 	}
 	if credentials.OAuth2 == nil {
 		return made, nil

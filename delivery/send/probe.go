@@ -5,6 +5,7 @@ import (
 	"crypto/tls"
 	"errors"
 	"net"
+	"net/netip"
 	"slices"
 
 	"github.com/arauto-webhooks/arauto/store/model"
@@ -16,11 +17,15 @@ var errProbed = errors.New("the probe has seen the server's choice")
 // its refusal does not say: many just hang up. It offers the address that failed, which the
 // guard has permitted, every old version and cipher suite, and sees which the server picks.
 // It breaks off before any key is agreed, so nothing can be sent on this connection.
-func probeOldTLS(ctx context.Context, address net.Addr, host string) model.Failure {
+func (d dialer) probeOldTLS(ctx context.Context, address net.Addr, host string) model.Failure {
 	// A probe that hangs must not turn the attempt into a timeout.
 	ctx, cancel := context.WithTimeout(ctx, timeLeft(ctx)/2)
 	defer cancel()
-	conn, err := new(net.Dialer).DialContext(ctx, "tcp", address.String())
+	to, err := netip.ParseAddrPort(address.String())
+	if err != nil {
+		return model.HandshakeFailed
+	}
+	conn, err := d.route(ctx, to)
 	if err != nil {
 		return model.HandshakeFailed
 	}

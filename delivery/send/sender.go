@@ -5,6 +5,7 @@ package send
 
 import (
 	"context"
+	"log/slog"
 	"strings"
 	"time"
 
@@ -23,6 +24,9 @@ type Config struct {
 	Timeout time.Duration
 	// Compose writes what a chat is sent.
 	Compose model.Composer
+	// Proxy is nil for direct connections. Log, if set, is told of its faults.
+	Proxy *Proxy
+	Log   *slog.Logger
 	// Network replaces the system's resolver and roots in tests.
 	Network Network
 }
@@ -30,6 +34,7 @@ type Config struct {
 // Sender makes attempts, from any number of goroutines.
 type Sender struct {
 	config Config
+	route  route
 	// shared serves the destinations that have no client certificate.
 	shared     transports
 	identities identities
@@ -37,9 +42,11 @@ type Sender struct {
 
 // New returns a sender.
 func New(config Config) *Sender {
+	via := newRoute(config)
 	return &Sender{
 		config:     config,
-		shared:     newTransports(config, nil),
+		route:      via,
+		shared:     newTransports(config, via, nil),
 		identities: identities{byDestination: map[string]*keptIdentity{}},
 	}
 }

@@ -183,8 +183,11 @@ func (t tokenTransport) RoundTrip(request *http.Request) (*http.Response, error)
 	request.Header.Set("Accept", "application/json")
 	response, err := t.transports.unpooled[request.URL.Scheme].RoundTrip(request)
 	if err != nil {
-		cause := describe(classify(err, followed.phase()), err)
-		return nil, explainedError{errors.New(cause), model.TokenUnreachable}
+		failure := classify(err, followed.phase())
+		if failure.IsProxyFault() {
+			return nil, explainedError{err, failure}
+		}
+		return nil, explainedError{errors.New(describe(failure, err)), model.TokenUnreachable}
 	}
 	// The standard's answer is JSON. The library would read it as a form if a server calls it plain text.
 	if strings.HasPrefix(response.Header.Get("Content-Type"), "text/plain") {

@@ -19,11 +19,11 @@ type transports struct {
 }
 
 // newTransports takes the client certificate that all its connections show, or nil.
-func newTransports(config Config, certificate *tls.Certificate) transports {
+func newTransports(config Config, via route, certificate *tls.Certificate) transports {
 	t := transports{pooled: map[string]*http.Transport{}, unpooled: map[string]*http.Transport{}}
 	for _, scheme := range []string{"http", "https"} {
-		t.pooled[scheme] = newTransport(config, scheme, certificate)
-		t.unpooled[scheme] = newTransport(config, scheme, certificate)
+		t.pooled[scheme] = newTransport(config, via, scheme, certificate)
+		t.unpooled[scheme] = newTransport(config, via, scheme, certificate)
 		t.unpooled[scheme].DisableKeepAlives = true
 	}
 	return t

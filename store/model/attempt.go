@@ -32,9 +32,14 @@ const (
 	TokenFailed      Failure = "oauth2_failed"
 	TokenUnreachable Failure = "oauth2_unreachable"
 	TokenRefused     Failure = "oauth2_refused"
+	// These four are faults of the operator's egress proxy. ProxyFailed alone is silence, or an answer that made no sense.
+	ProxyFailed      Failure = "proxy_failed"
+	ProxyUnreachable Failure = "proxy_unreachable"
+	ProxyCredentials Failure = "proxy_credentials"
+	ProxyRefused     Failure = "proxy_refused"
 )
 
-// Broad returns the failure of which one of TLS or OAuth2 is a kind, and any other as it is.
+// Broad returns the failure of which one of TLS, OAuth2 or the proxy is a kind, and any other as it is.
 func (f Failure) Broad() Failure {
 	switch f {
 	case CertificateSelfSigned, CertificateIncomplete:
@@ -43,9 +48,14 @@ func (f Failure) Broad() Failure {
 		return HandshakeFailed
 	case TokenUnreachable, TokenRefused:
 		return TokenFailed
+	case ProxyUnreachable, ProxyCredentials, ProxyRefused:
+		return ProxyFailed
 	}
 	return f
 }
+
+// IsProxyFault reports whether the request never left the platform, and so says nothing of its receiver.
+func (f Failure) IsProxyFault() bool { return f.Broad() == ProxyFailed }
 
 // IsTimeout reports whether the attempt used up its whole time.
 func (f Failure) IsTimeout() bool {

@@ -196,6 +196,30 @@ var failureAdvice = map[model.Failure]advice{
 		Phrase{"Confira a porta do endereço e o tamanho dos cabeçalhos da resposta.", "Check the address's port and the size of the response's headers."},
 		EditAddress,
 	},
+	model.ProxyFailed: {
+		platformsFault,
+		Phrase{"O envio não saiu: o proxy de saída da plataforma falhou.", "The request did not go out: the platform's outgoing proxy failed."},
+		stepLeaveItToThePlatform, LeaveToPlatform,
+	},
+	model.ProxyUnreachable: {
+		platformsFault,
+		Phrase{"O envio não saiu: o proxy de saída da plataforma está fora do ar.", "The request did not go out: the platform's outgoing proxy is down."},
+		stepLeaveItToThePlatform, LeaveToPlatform,
+	},
+	model.ProxyCredentials: {
+		platformsFault,
+		Phrase{"O envio não saiu: o proxy de saída não aceitou as credenciais da plataforma.", "The request did not go out: the outgoing proxy did not accept the platform's credentials."},
+		stepLeaveItToThePlatform, LeaveToPlatform,
+	},
+	model.ProxyRefused: {
+		platformsFault,
+		Phrase{"O envio não saiu: as regras do proxy de saída da plataforma não permitem esse endereço ou essa porta.", "The request did not go out: the rules of the platform's outgoing proxy do not permit this address or port."},
+		Phrase{
+			"A recusa é da plataforma, e não do seu servidor. Peça ao suporte dela que libere o endereço. O evento fica guardado e será tentado de novo.",
+			"The refusal is on the platform's side, not on your server. Ask its support to permit the address. The event is kept, and will be tried again.",
+		},
+		LeaveToPlatform,
+	},
 	model.InternalFailure: {
 		Phrase{"Erro interno", "Internal error"},
 		Phrase{"O Arauto não conseguiu preparar o envio.", "Arauto could not prepare the request."},

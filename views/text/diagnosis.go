@@ -29,6 +29,8 @@ const (
 	SeeSecret       Action = "see secret"
 	// HandOn is for what can be mended only at the receiver: the owner passes a report to whoever looks after it.
 	HandOn Action = "hand on"
+	// LeaveToPlatform is for the platform's own fault, which neither the owner nor their developer can mend.
+	LeaveToPlatform Action = "leave to the platform"
 	// NoAction is for an attempt that went well.
 	NoAction Action = "none"
 )

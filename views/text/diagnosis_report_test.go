@@ -34,7 +34,7 @@ func checkAction(t *testing.T, of string, a advice) {
 	words, isAction := map[Action]string{
 		EditAddress: "address path destination url", EditHeaders: "headers", SeeSecret: "secret",
 		EditFormat: "format", EditOAuth2: "token scopes", EditCertificate: "certificate",
-		HandOn: ".", NoAction: "nothing",
+		HandOn: ".", LeaveToPlatform: "platform", NoAction: "nothing",
 	}[a.action]
 	isNamedInStep := false
 	for word := range strings.FieldsSeq(words) {

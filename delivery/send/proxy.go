@@ -1,0 +1,143 @@
+package send
+
+import (
+	"bufio"
+	"bytes"
+	"context"
+	"encoding/base64"
+	"errors"
+	"io"
+	"net"
+	"net/http"
+	"net/netip"
+	"net/url"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/arauto-webhooks/arauto/delivery/input"
+	"github.com/arauto-webhooks/arauto/store/model"
+)
+
+// maxProxyAnswerBytes limits the status line and headers of a proxy's answer.
+const maxProxyAnswerBytes = 32 << 10
+
+// Proxy is the operator's HTTP proxy, through which every connection to an owner's address is tunnelled.
+// Transport.Proxy would not do: it hands the proxy a name, which passes by the guard.
+type Proxy struct {
+	// hostPort is the operator's choice, so the guard does not judge it.
+	hostPort string
+	// authorization is empty without credentials.
+	authorization string
+}
+
+// ParseProxy reads an address such as http://user:password@host:3128. Its errors never quote that.
+func ParseProxy(typed string) (*Proxy, error) {
+	typed = input.Trim(typed)
+	if !strings.HasPrefix(strings.ToLower(typed), "http://") {
+		return nil, errors.New("must begin with http://, as in http://user:password@proxy.example:3128")
+	}
+	address, err := url.Parse(strings.TrimRight(typed, "/"))
+	if err != nil || address.Hostname() == "" || address.Path != "" || strings.ContainsAny(typed, "?#") {
+		return nil, errors.New("must be like http://user:password@proxy.example:3128, with no path; " +
+			"in a password, write / as %2F, ? as %3F, # as %23, % as %25 and a space as %20")
+	}
+	port := "80"
+	if address.Port() != "" {
+		port = address.Port()
+	}
+	if number, err := strconv.ParseUint(port, 10, 16); err != nil || number == 0 {
+		return nil, errors.New("must have a port from 1 to 65535")
+	}
+	proxy := &Proxy{hostPort: net.JoinHostPort(address.Hostname(), port)}
+	if address.User != nil {
+		password, _ := address.User.Password()
+		pair := address.User.Username() + ":" + password
+		proxy.authorization = "Basic " + base64.StdEncoding.EncodeToString([]byte(pair))
+	}
+	return proxy, nil
+}
+
+// String leaves out the credentials.
+func (p *Proxy) String() string { return p.hostPort }
+
+// Tunnel returns a connection to an address, or a *TunnelError. The context must have a deadline.
+//
+// It gives up a little early. A proxy is also silent while the receiver ignores it, so
+// the last of the time is needed to find out which of the two does not answer.
+func (p *Proxy) Tunnel(ctx context.Context, to netip.AddrPort) (net.Conn, error) {
+	tenth := timeLeft(ctx) / 10
+	headers := "Host: " + to.String() + "\r\n"
+	if p.authorization != "" {
+		headers += "Proxy-Authorization: " + p.authorization + "\r\n"
+	}
+	answer, err := p.ask(ctx, "CONNECT "+to.String(), headers, 8*tenth)
+	if errors.Is(err, errProxyIsSilent) && p.isResponsive(ctx, tenth) {
+		return nil, &TunnelError{Failure: model.ConnectTimeout}
+	}
+	if err != nil {
+		return nil, err
+	}
+	if answer.head.StatusCode/100 != 2 {
+		_ = answer.conn.Close()
+		return nil, &TunnelError{Failure: failureOfTunnel(answer.head), Status: answer.head.StatusCode}
+	}
+	fromReceiver := io.MultiReader(bytes.NewReader(answer.surplus), answer.conn)
+	return &tunnel{Conn: answer.conn, fromReceiver: fromReceiver, to: to}, nil
+}
+
+// isResponsive asks the proxy about itself, which involves no other server. Any status will do.
+func (p *Proxy) isResponsive(ctx context.Context, patience time.Duration) bool {
+	answer, err := p.ask(ctx, "OPTIONS *", "Host: "+p.hostPort+"\r\nMax-Forwards: 0\r\n", patience)
+	if err != nil {
+		return false
+	}
+	_ = answer.conn.Close()
+	return true
+}
+
+// proxyAnswer is the start of an answer, on a connection that is still open.
+type proxyAnswer struct {
+	conn net.Conn
+	head *http.Response
+	// surplus is what was read past the headers.
+	surplus []byte
+}
+
+// ask sends one request on a new connection.
+func (p *Proxy) ask(ctx context.Context, methodAndTarget, headers string, patience time.Duration) (proxyAnswer, error) {
+	ctx, cancel := context.WithTimeout(ctx, patience)
+	defer cancel()
+	conn, err := new(net.Dialer).DialContext(ctx, "tcp", p.hostPort)
+	if err != nil {
+		return proxyAnswer{}, &TunnelError{Failure: model.ProxyUnreachable, Cause: err}
+	}
+	stopWatching := context.AfterFunc(ctx, func() { _ = conn.Close() })
+	// If writing fails, so does reading.
+	_, _ = io.WriteString(conn, methodAndTarget+" HTTP/1.1\r\n"+headers+"\r\n")
+	reader := bufio.NewReader(io.LimitReader(conn, maxProxyAnswerBytes))
+	//nolint:bodyclose // What follows the headers is the tunnel, which closing the body would read to its end.
+	head, err := http.ReadResponse(reader, nil)
+	if !stopWatching() {
+		return proxyAnswer{}, &TunnelError{Failure: model.ProxyFailed, Cause: errProxyIsSilent}
+	}
+	if err != nil {
+		_ = conn.Close()
+		// The parser's error quotes what it read, which may be an echo of the credentials.
+		return proxyAnswer{}, &TunnelError{Failure: model.ProxyFailed, Cause: errNotAProxy}
+	}
+	surplus, _ := reader.Peek(reader.Buffered())
+	return proxyAnswer{conn: conn, head: head, surplus: bytes.Clone(surplus)}, nil
+}
+
+// tunnel stands for a direct connection to the receiver.
+type tunnel struct {
+	net.Conn
+	fromReceiver io.Reader
+	to           netip.AddrPort
+}
+
+func (t *tunnel) Read(buffer []byte) (int, error) { return t.fromReceiver.Read(buffer) }
+
+// RemoteAddr is the receiver's address, and not the proxy's.
+func (t *tunnel) RemoteAddr() net.Addr { return net.TCPAddrFromAddrPort(t.to) }
