@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
+	"flag"
 	"fmt"
 	"io"
 	"net/http"
@@ -33,6 +34,12 @@ const (
 var binary string
 
 func TestMain(m *testing.M) {
+	flag.StringVar(&binary, "binary", "", "test the binary at this absolute path, instead of building one")
+	flag.Parse()
+	if binary != "" {
+		m.Run()
+		return
+	}
 	folder, err := os.MkdirTemp("", "arauto-test-")
 	if err != nil {
 		panic(err)

@@ -11,6 +11,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"strings"
 	"sync/atomic"
 	"syscall"
 	"time"
@@ -34,14 +35,40 @@ type Server struct {
 // Start makes a server in a new folder below parent, or below the temporary
 // folder if that is empty. Each setting is "name=value".
 func Start(parent string, settings ...string) (*Server, error) {
-	s := &Server{settings: append([]string{"listen_addresses=127.0.0.1", "unix_socket_directories="}, settings...)}
-	if err := s.create(parent); err != nil {
+	return start(parent, settings, func(s *Server) error {
+		return s.run("initdb", "--pgdata", s.folder, "--username", "arauto",
+			"--auth", "trust", "--encoding", "UTF8", "--no-locale", "--no-sync")
+	})
+}
+
+// StartCopy is Start with a copy of the files that Save left in a folder.
+func StartCopy(saved string, settings ...string) (*Server, error) {
+	return start("", settings, func(s *Server) error {
+		if output, err := exec.Command("cp", "-a", saved+"/.", s.folder).CombinedOutput(); err != nil {
+			return fmt.Errorf("cp: %w: %s", err, output)
+		}
+		return nil
+	})
+}
+
+// StartStandby starts a server that follows s by streaming replication.
+func (s *Server) StartStandby() (*Server, error) {
+	return start("", s.settings, func(standby *Server) error {
+		return standby.run("pg_basebackup", "--pgdata", standby.folder, "--dbname", s.URL("postgres"),
+			"--write-recovery-conf", "--checkpoint", "fast", "--no-sync")
+	})
+}
+
+// start runs a server on the files that fill puts into its folder.
+func start(parent string, settings []string, fill func(*Server) error) (*Server, error) {
+	s := &Server{settings: settings}
+	if err := s.create(parent, fill); err != nil {
 		return nil, errors.Join(err, s.Close())
 	}
 	return s, nil
 }
 
-func (s *Server) create(parent string) (err error) {
+func (s *Server) create(parent string, fill func(*Server) error) (err error) {
 	s.programs, err = findPrograms()
 	if err != nil {
 		return err
@@ -50,23 +77,23 @@ func (s *Server) create(parent string) (err error) {
 	if err != nil {
 		return err
 	}
-	initdb, err := s.command("initdb", "--pgdata", s.folder, "--username", "arauto",
-		"--auth", "trust", "--encoding", "UTF8", "--no-locale", "--no-sync")
-	if err != nil {
+	if err := fill(s); err != nil {
 		return err
 	}
-	if output, err := initdb.CombinedOutput(); err != nil {
-		return fmt.Errorf("initdb: %w: %s", err, output)
-	}
-	listener, err := net.Listen("tcp", "127.0.0.1:0")
+	s.port, err = freePort()
 	if err != nil {
-		return err
-	}
-	_, s.port, _ = net.SplitHostPort(listener.Addr().String())
-	if err := listener.Close(); err != nil {
 		return err
 	}
 	return s.Resume()
+}
+
+func freePort() (string, error) {
+	listener, err := net.Listen("tcp", "127.0.0.1:0")
+	if err != nil {
+		return "", err
+	}
+	_, port, _ := net.SplitHostPort(listener.Addr().String())
+	return port, listener.Close()
 }
 
 // findPrograms knows that Debian keeps the server's programs off PATH.
@@ -87,9 +114,20 @@ func (s *Server) command(program string, args ...string) (*exec.Cmd, error) {
 	return command, leaveRoot(command, s.folder)
 }
 
+func (s *Server) run(program string, args ...string) error {
+	command, err := s.command(program, args...)
+	if err != nil {
+		return err
+	}
+	if output, err := command.CombinedOutput(); err != nil {
+		return fmt.Errorf("%s: %w: %s", program, err, output)
+	}
+	return nil
+}
+
 // Resume starts the server, as after Crash, and waits until it takes connections.
 func (s *Server) Resume() error {
-	args := []string{"-D", s.folder, "-p", s.port}
+	args := []string{"-D", s.folder, "-p", s.port, "-h", "127.0.0.1", "-k", ""}
 	for _, setting := range s.settings {
 		args = append(args, "-c", setting)
 	}
@@ -101,38 +139,63 @@ func (s *Server) Resume() error {
 		return err
 	}
 	s.process = process
-	giveUp := time.Now().Add(time.Minute)
-	for {
-		if err := s.exec("SELECT 1"); err == nil || time.Now().After(giveUp) {
-			return err
-		}
-		time.Sleep(20 * time.Millisecond)
-	}
+	return awaitText(filepath.Join(s.folder, "postmaster.pid"), "\nready")
 }
 
+// awaitText waits for a program to write into a file that it has started.
+func awaitText(path, text string) error {
+	for giveUp := time.Now().Add(time.Minute); time.Now().Before(giveUp); time.Sleep(10 * time.Millisecond) {
+		content, _ := os.ReadFile(path) // It may not exist yet.
+		if strings.Contains(string(content), text) {
+			return nil
+		}
+	}
+	return fmt.Errorf("%s did not say %q within a minute", path, text)
+}
+
+// Promote makes a standby the primary.
+func (s *Server) Promote() error { return s.exec("SELECT pg_promote()") }
+
 // Crash stops the server at once, so that it has to recover when it resumes.
-func (s *Server) Crash() error {
+func (s *Server) Crash() error { return s.stop(syscall.SIGQUIT) }
+
+func (s *Server) stop(signal os.Signal) error {
 	process := s.process
 	if process == nil {
 		return nil
 	}
 	s.process = nil
-	if err := process.Process.Signal(syscall.SIGQUIT); err != nil {
+	if err := process.Process.Signal(signal); err != nil {
 		return err
 	}
 	return process.Wait()
 }
 
+// Save shuts the server down in good order, and moves its files to a new folder on the same disk.
+func (s *Server) Save(folder string) error {
+	if err := s.stop(syscall.SIGINT); err != nil {
+		return err
+	}
+	return os.Rename(s.folder, folder)
+}
+
+// Folder returns where the server keeps its files.
+func (s *Server) Folder() string { return s.folder }
+
+// Address returns the server's host and port.
+func (s *Server) Address() string { return "127.0.0.1:" + s.port }
+
 // Close stops the server and deletes its folder.
 func (s *Server) Close() error { return errors.Join(s.Crash(), os.RemoveAll(s.folder)) }
 
-func (s *Server) url(database string) string {
-	return "postgres://arauto@127.0.0.1:" + s.port + "/" + database + "?sslmode=disable"
+// URL returns the URL of one of the server's databases.
+func (s *Server) URL(database string) string {
+	return "postgres://arauto@" + s.Address() + "/" + database + "?sslmode=disable"
 }
 
 func (s *Server) exec(statement string) error {
 	ctx := context.Background()
-	conn, err := pgx.Connect(ctx, s.url("postgres"))
+	conn, err := pgx.Connect(ctx, s.URL("postgres"))
 	if err != nil {
 		return err
 	}
@@ -141,7 +204,7 @@ func (s *Server) exec(statement string) error {
 }
 
 // NewDatabase makes an empty database and returns its URL.
-func (s *Server) NewDatabase() (string, error) { return s.CopyDatabase(s.url("template0")) }
+func (s *Server) NewDatabase() (string, error) { return s.CopyDatabase(s.URL("template0")) }
 
 // CopyDatabase copies the database at url, to which nobody may be connected, and returns the copy's URL.
 func (s *Server) CopyDatabase(url string) (string, error) {
@@ -150,7 +213,7 @@ func (s *Server) CopyDatabase(url string) (string, error) {
 		return "", err
 	}
 	name := fmt.Sprint("scratch_", s.databases.Add(1))
-	return s.url(name), s.exec("CREATE DATABASE " + name + " TEMPLATE " + original.Database)
+	return s.URL(name), s.exec("CREATE DATABASE " + name + " TEMPLATE " + original.Database)
 }
 
 // Dump returns plain SQL that makes the database at url again, without comments or the commands that only psql knows.

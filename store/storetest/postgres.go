@@ -3,6 +3,7 @@ package storetest
 import (
 	"errors"
 	"os"
+	"strings"
 	"sync"
 	"testing"
 
@@ -28,10 +29,11 @@ func sharedServer(t testing.TB) *scratchpg.Server {
 	return shared.server
 }
 
-// needServer skips the test on a machine without PostgreSQL, except in CI.
+// needServer skips the test on a machine without PostgreSQL or PgBouncer, except in CI.
 func needServer(t testing.TB, startErr error) {
 	t.Helper()
-	if errors.Is(startErr, scratchpg.ErrNotInstalled) && os.Getenv("CI") == "" {
+	isMissing := errors.Is(startErr, scratchpg.ErrNotInstalled) || errors.Is(startErr, scratchpg.ErrNoPooler)
+	if isMissing && os.Getenv("CI") == "" {
 		t.Skip(startErr)
 	}
 	if startErr != nil {
@@ -52,6 +54,27 @@ func OwnPostgres(t testing.TB) (Database, *scratchpg.Server) {
 	needServer(t, err)
 	t.Cleanup(func() { _ = server.Close() })
 	return newDatabase(t, server), server
+}
+
+// Address returns the host and port of a database that Postgres made.
+func (d Database) Address() string {
+	_, afterUser, _ := strings.Cut(d.url, "@")
+	address, _, _ := strings.Cut(afterUser, "/")
+	return address
+}
+
+// At returns the database as it is reached at other addresses.
+func (d Database) At(addresses ...string) Database {
+	return Database{url: strings.Replace(d.url, d.Address(), strings.Join(addresses, ","), 1)}
+}
+
+// Pooled returns the database as it is reached through a PgBouncer of its own. Each setting is "name=value".
+func (d Database) Pooled(t testing.TB, settings ...string) Database {
+	t.Helper()
+	pooler, err := scratchpg.StartPooler(d.Address(), settings...)
+	needServer(t, err)
+	t.Cleanup(func() { _ = pooler.Close() })
+	return d.At(pooler.Address)
 }
 
 func newDatabase(t testing.TB, server *scratchpg.Server) Database {

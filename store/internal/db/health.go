@@ -2,8 +2,11 @@ package db
 
 import (
 	"context"
+	"errors"
 	"sync"
 	"time"
+
+	"golang.org/x/sync/singleflight"
 )
 
 const (
@@ -11,6 +14,8 @@ const (
 	failureRemembered = 2 * time.Second
 	// trialInterval keeps frequent health checks from costing a commit each.
 	trialInterval = time.Second
+	// trialPatience lets a health check answer within the two seconds that a balancer commonly allows.
+	trialPatience = 1500 * time.Millisecond
 )
 
 // health remembers how recent writes went. It concerns the machine, so it goes by the machine's clock.
@@ -19,21 +24,34 @@ type health struct {
 	lastFailure error
 	failedAt    time.Time
 	passedAt    time.Time
+	// trials lets all checks share the trial that is under way, so that none pile up behind one that hangs.
+	trials singleflight.Group
 }
 
 // CheckHealth reports whether writes work, by running trial now and then. It also
 // counts a real write that has just failed: on a nearly full disk a small trial may
-// fit where an event does not.
+// fit where an event does not. A trial that takes too long counts as a failure, and goes on by itself.
 func (d *DB) CheckHealth(ctx context.Context, trial func(*Tx) error) error {
 	trialIsDue, err := d.health.recall()
 	if err != nil || !trialIsDue {
 		return err
 	}
-	if err := d.Write(ctx, "check the storage", trial); err != nil {
-		return err
+	const operation = "check the storage"
+	outcome := d.health.trials.DoChan(operation, func() (any, error) {
+		err := d.Write(context.WithoutCancel(ctx), operation, trial)
+		if err == nil {
+			d.health.notePass()
+		}
+		return nil, err
+	})
+	select {
+	case ended := <-outcome:
+		return ended.Err
+	case <-time.After(trialPatience):
+		return named(operation, storageFailure(errors.New("the database did not answer in time")))
+	case <-ctx.Done():
+		return named(operation, ctx.Err())
 	}
-	d.health.notePass()
-	return nil
 }
 
 func (h *health) recall() (trialIsDue bool, recentFailure error) {

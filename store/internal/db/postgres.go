@@ -6,17 +6,12 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"math"
-
-	"github.com/jackc/pgx/v5"
-	"github.com/pressly/goose/v3"
-	"github.com/pressly/goose/v3/lock"
 
 	"github.com/arauto-webhooks/arauto/store/share"
 )
 
 // Each kind of work has connections of its own, so that none starves another.
-// With the shared readers and the one that listens, a node has at most 22.
+// With the shared readers, the one that listens and the watchdog's, a node has at most 23.
 const (
 	postgresWriters = 8
 	// postgresReserved is one for the group of appends and one for the dispatcher.
@@ -34,27 +29,34 @@ type postgresEngine struct {
 	jobLocks *sql.DB
 	appends  *groupWriter
 	notifier *postgresNotifier
+	watchdog *watchdog
 	// writerShares divides the connections of writers among workspaces.
 	writerShares *share.Pool
 }
 
 // OpenPostgres opens the database at url, applying migrations as needed.
 func OpenPostgres(ctx context.Context, url string, migrations fs.FS) (*DB, error) {
-	config, err := parsePostgresURL(url)
+	hosts, err := parsePostgresURL(url)
 	if err != nil {
 		return nil, err
 	}
-	if err := migratePostgres(ctx, config, migrations); err != nil {
+	if err := requireOwnSessions(ctx, hosts); err != nil {
+		return nil, fmt.Errorf("open PostgreSQL: %w", err)
+	}
+	connector := postgresConnector{hosts: hosts, watchdog: startWatchdog(hosts)}
+	if err := migratePostgres(ctx, connector, migrations); err != nil {
+		connector.watchdog.stop()
 		return nil, fmt.Errorf("open PostgreSQL: %w", err)
 	}
 	d := newDB()
 	e := &postgresEngine{
 		db:       d,
-		readers:  newPostgresPool(config, sharedReadConnections),
-		writers:  newPostgresPool(config, postgresWriters),
-		reserved: newPostgresPool(config, postgresReserved),
-		jobLocks: newPostgresPool(config, postgresJobLocks),
-		notifier: newPostgresNotifier(config, d.notify),
+		readers:  newPostgresPool(connector, sharedReadConnections),
+		writers:  newPostgresPool(connector, postgresWriters),
+		reserved: newPostgresPool(connector, postgresReserved),
+		jobLocks: newPostgresPool(connector, postgresJobLocks),
+		notifier: newPostgresNotifier(connector, d.notify),
+		watchdog: connector.watchdog,
 
 		writerShares: share.NewPool(postgresWriters),
 	}
@@ -66,44 +68,8 @@ func OpenPostgres(ctx context.Context, url string, migrations fs.FS) (*DB, error
 	return d, nil
 }
 
-// migratePostgres lets nodes that start together migrate one after the other, however
-// long that takes. The pool has a single connection, so the lock is held by the very
-// session that migrates and cannot end before the migration does.
-//
-// Left to itself, goose would take the lock only if it had something to apply. A node
-// must also wait while a later release migrates, and then find the format too new.
-func migratePostgres(ctx context.Context, config *pgx.ConnConfig, migrations fs.FS) error {
-	const secondsBetweenTries = 1
-	locker, err := lock.NewPostgresSessionLocker(
-		lock.WithLockID(advisoryKey("migrations")),
-		lock.WithLockTimeout(secondsBetweenTries, math.MaxInt64),
-	)
-	if err != nil {
-		return err
-	}
-	pool := openPostgres(config, sessionSettings)
-	pool.SetMaxOpenConns(1)
-	defer pool.Close() // After a failure, this is what releases the lock.
-
-	if err := onConnection(ctx, pool, locker.SessionLock); err != nil {
-		return err
-	}
-	if err := migrate(ctx, pool, goose.DialectPostgres, migrations); err != nil {
-		return err
-	}
-	return onConnection(ctx, pool, locker.SessionUnlock)
-}
-
-func onConnection(ctx context.Context, pool *sql.DB, fn func(context.Context, *sql.Conn) error) error {
-	conn, err := pool.Conn(ctx)
-	if err != nil {
-		return err
-	}
-	defer conn.Close()
-	return fn(ctx, conn)
-}
-
 func (e *postgresEngine) close() error {
+	defer e.watchdog.stop()
 	e.notifier.stop()
 	e.appends.close()
 	return errors.Join(e.readers.Close(), e.writers.Close(), e.reserved.Close(), e.jobLocks.Close())

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/jackc/pgx/v5"
+	"github.com/jackc/pgx/v5/pgconn"
 
 	"github.com/arauto-webhooks/arauto/store/model"
 )
@@ -27,7 +28,7 @@ const (
 // postgresNotifier carries notifications between nodes, through NOTIFY and LISTEN.
 // A payload is the sending node's name and then destinations and feeds, with spaces between.
 type postgresNotifier struct {
-	config *pgx.ConnConfig
+	connector postgresConnector
 	// node marks this node's own notifications, which its listeners have had already.
 	node    string
 	deliver func(notifications []model.Notification, grownFeeds []int64)
@@ -38,8 +39,9 @@ type postgresNotifier struct {
 	running   sync.WaitGroup
 }
 
-func newPostgresNotifier(config *pgx.ConnConfig, deliver func([]model.Notification, []int64)) *postgresNotifier {
-	n := &postgresNotifier{config: config, node: rand.Text(), deliver: deliver}
+func newPostgresNotifier(connector postgresConnector, deliver func([]model.Notification, []int64)) *postgresNotifier {
+	connector.settings = sessionSettings + "LISTEN " + notificationChannel
+	n := &postgresNotifier{connector: connector, node: rand.Text(), deliver: deliver}
 	n.ctx, n.cancel = context.WithCancel(context.Background())
 	return n
 }
@@ -87,22 +89,37 @@ func (n *postgresNotifier) listenUntilStopped() {
 
 // listen returns when the connection fails.
 func (n *postgresNotifier) listen() error {
-	conn, err := pgx.ConnectConfig(n.ctx, n.config)
+	conn, err := n.connector.hosts.connect(n.ctx)
 	if err != nil {
 		return err
 	}
 	defer conn.Close(n.ctx)
-	if _, err := conn.Exec(n.ctx, "LISTEN "+notificationChannel); err != nil {
+	if err := n.connector.prepare(n.ctx, conn); err != nil {
 		return err
 	}
 	for {
-		notification, err := conn.WaitForNotification(n.ctx)
+		notification, err := awaitNotification(n.ctx, conn)
 		if err != nil {
 			return err
 		}
 		node, words, _ := strings.Cut(notification.Payload, " ")
 		if node != n.node {
 			n.deliver(parsePayload(words))
+		}
+	}
+}
+
+// awaitNotification pings now and then, since the watchdog notices only a connection that is owed an answer.
+func awaitNotification(ctx context.Context, conn *pgx.Conn) (*pgconn.Notification, error) {
+	for {
+		waiting, stopWaiting := context.WithTimeout(ctx, silenceLimit)
+		notification, err := conn.WaitForNotification(waiting)
+		stopWaiting()
+		if !pgconn.Timeout(err) {
+			return notification, err
+		}
+		if err := conn.Ping(ctx); err != nil {
+			return nil, err
 		}
 	}
 }

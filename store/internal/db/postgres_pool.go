@@ -1,10 +1,11 @@
 package db
 
 import (
-	"cmp"
 	"context"
 	"database/sql"
+	"database/sql/driver"
 	"errors"
+	"sync/atomic"
 	"time"
 
 	"github.com/jackc/pgx/v5"
@@ -40,28 +41,54 @@ const plannerSettings = `
 	SET enable_mergejoin = off;
 `
 
-func parsePostgresURL(url string) (*pgx.ConnConfig, error) {
-	config, err := pgx.ParseConfig(url)
-	if err != nil {
-		// The parser's own message may quote a password.
-		return nil, errors.New("the database URL must look like postgres://user:password@host:5432/name, " +
-			"with special characters percent-encoded")
-	}
-	config.RuntimeParams["application_name"] = cmp.Or(config.RuntimeParams["application_name"], "arauto")
-	config.ConnectTimeout = cmp.Or(config.ConnectTimeout, 5*time.Second)
-	return config, nil
+// postgresConnector opens connections that are watched and have their settings.
+type postgresConnector struct {
+	hosts    *postgresHosts
+	watchdog *watchdog
+	settings string
 }
 
-// openPostgres returns a pool whose connections each run settings first.
-func openPostgres(config *pgx.ConnConfig, settings string) *sql.DB {
-	return stdlib.OpenDB(*config, stdlib.OptionAfterConnect(func(ctx context.Context, conn *pgx.Conn) error {
-		_, err := conn.Exec(ctx, settings)
+// Connect opens a connection for a pool.
+func (c postgresConnector) Connect(ctx context.Context) (conn driver.Conn, err error) {
+	err = c.hosts.tryEach(ctx, func(host *pgx.ConnConfig) error {
+		conn, err = stdlib.GetConnector(*host, stdlib.OptionAfterConnect(c.prepare)).Connect(ctx)
 		return err
-	}))
+	})
+	return conn, err
 }
 
-func newPostgresPool(config *pgx.ConnConfig, size int) *sql.DB {
-	pool := openPostgres(config, sessionSettings+plannerSettings)
+// Driver completes driver.Connector.
+func (postgresConnector) Driver() driver.Driver { return stdlib.GetDefaultDriver() }
+
+// prepare closes the connection if it fails.
+func (c postgresConnector) prepare(ctx context.Context, conn *pgx.Conn) error {
+	err := c.watchdog.watch(ctx, conn)
+	if err == nil {
+		_, err = conn.Exec(ctx, c.settings)
+	}
+	if err != nil {
+		_ = conn.Close(ctx) // The first failure is the one to report.
+	}
+	return err
+}
+
+// singleConnector is for a pool that must not replace its session, as that holds a lock.
+type singleConnector struct {
+	postgresConnector
+	used atomic.Bool
+}
+
+// Connect works once.
+func (c *singleConnector) Connect(ctx context.Context) (driver.Conn, error) {
+	if c.used.Swap(true) {
+		return nil, errors.New("the connection was lost; start again")
+	}
+	return c.postgresConnector.Connect(ctx)
+}
+
+func newPostgresPool(connector postgresConnector, size int) *sql.DB {
+	connector.settings = sessionSettings + plannerSettings
+	pool := sql.OpenDB(connector)
 	pool.SetMaxOpenConns(size)
 	pool.SetMaxIdleConns(size)
 	// A connection keeps its plans, so it must not live on while its tables outgrow them.

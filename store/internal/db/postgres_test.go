@@ -80,7 +80,8 @@ func (g gatekeeper) holds(statement string, args ...any) (answer bool) {
 
 func (g gatekeeper) await(statement string) {
 	g.t.Helper()
-	for giveUp := time.Now().Add(patience); !g.holds(statement); {
+	tick := time.Tick(10 * time.Millisecond)
+	for giveUp := time.Now().Add(patience); !g.holds(statement); <-tick {
 		if time.Now().After(giveUp) {
 			g.t.Fatalf("gave up waiting for %s", statement)
 		}
@@ -90,14 +91,7 @@ func (g gatekeeper) await(statement string) {
 func TestANodeWaitsWhileALaterReleaseMigratesAndThenRefusesItsFormat(t *testing.T) {
 	t.Parallel()
 	url := storetest.Postgres(t).URL()
-	startNode := func() error {
-		node, err := db.OpenPostgres(t.Context(), url, migration(`CREATE TABLE once (n INT);`))
-		if err != nil {
-			return err
-		}
-		return node.Close()
-	}
-	must(t, startNode())
+	must(t, startNode(t, url, namesTable))
 
 	later := newGatekeeper(t, url)
 	if !later.holds(`SELECT pg_try_advisory_lock($1)`, db.AdvisoryKey("migrations")) {
@@ -105,7 +99,7 @@ func TestANodeWaitsWhileALaterReleaseMigratesAndThenRefusesItsFormat(t *testing.
 	}
 	later.await(`SELECT count(*) = 0` + ofNodes)
 	opened := make(chan error, 1)
-	go func() { opened <- startNode() }()
+	go func() { opened <- startNode(t, url, namesTable) }()
 	later.await(`SELECT count(*) = 1` + ofNodes + ` AND query LIKE '%pg_try_advisory_lock%'`)
 	later.holds(`INSERT INTO goose_db_version (version_id, is_applied) VALUES (2, TRUE) RETURNING is_applied`)
 	later.holds(`SELECT pg_advisory_unlock($1)`, db.AdvisoryKey("migrations"))
@@ -119,29 +113,22 @@ func TestANodeWaitsWhileALaterReleaseMigratesAndThenRefusesItsFormat(t *testing.
 func TestTheMigrationLockLastsAsLongAsTheMigration(t *testing.T) {
 	t.Parallel()
 	url := storetest.Postgres(t).URL()
-	gate := newGatekeeper(t, url)
+	gate := closedGate(t, url)
 	opened := make(chan error, 2)
-	startNode := func() {
-		gated := migration(`SELECT pg_advisory_xact_lock(1); CREATE TABLE once (n INT);`)
-		node, err := db.OpenPostgres(t.Context(), url, gated)
-		if err == nil {
-			err = node.Close()
-		}
-		opened <- err
-	}
+	gated := migration(passGate + `; CREATE TABLE once (n INT);`)
+	start := func() { opened <- startNode(t, url, gated) }
 
-	gate.holds(`SELECT pg_try_advisory_lock(1)`)
-	go startNode()
-	gate.await(`SELECT count(*) = 1` + ofNodes + ` AND wait_event = 'advisory'`)
+	go start()
+	gate.await(oneIsAtGate)
 	gate.holds(`SELECT count(pg_terminate_backend(pid, 10000)) > 0` + ofNodes + ` AND state = 'idle'`)
 	// Released nodes wait for this very lock.
 	if gate.holds(`SELECT pg_try_advisory_lock($1)`, db.AdvisoryKey("migrations")) {
 		t.Fatal("the lock is free while the migration runs")
 	}
 
-	go startNode()
+	go start()
 	gate.await(`SELECT count(*) = 1` + ofNodes + ` AND query LIKE '%pg_try_advisory_lock%'`)
-	gate.holds(`SELECT pg_advisory_unlock(1)`)
+	gate.holds(openGate)
 	// A second run of the migration would fail, as its table exists.
 	must(t, errors.Join(<-opened, <-opened))
 }

@@ -37,11 +37,11 @@ func (t Transfer) Run(ctx context.Context) error {
 	}
 	defer func() { _ = from.Rollback() }() // It has only read.
 
-	config, err := parsePostgresURL(t.PostgresURL)
+	hosts, err := parsePostgresURL(t.PostgresURL)
 	if err != nil {
 		return err
 	}
-	postgres, err := pgx.ConnectConfig(ctx, config)
+	postgres, err := hosts.connect(ctx)
 	if err != nil {
 		return err
 	}
