@@ -45,7 +45,7 @@ func (p DeliveryPage) mendedSince() (why text.Phrase, isMended bool) {
 	last := p.lastAttempt()
 	health := p.To.Health
 	switch {
-	case p.To.IsDeleted():
+	case p.To.IsDeleted(), last.Failure.IsProxyFault():
 		return text.Phrase{}, false
 	case last.URL != p.To.URL:
 		return text.ResendToNewURL, true

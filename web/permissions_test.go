@@ -38,7 +38,7 @@ var whoMay = map[string][]string{
 	},
 	"read publish full platform": {
 		"GET /v1/events", "GET /v1/events/:id", "GET /v1/event-types", "GET /v1/feed",
-		"GET /v1/objects/:kind", "GET /v1/objects/:kind/:id",
+		"GET /v1/objects/:kind", "GET /v1/objects/:kind/:id", "GET /v1/egress-addresses",
 	},
 	"publish full platform": {
 		"POST /v1/events", "POST /v1/events/batch", "POST /v1/callbacks/:kind/:id",

@@ -55,10 +55,11 @@ func New(config Config) (*echo.Echo, error) {
 	})
 	e.GET(static.Prefix+"*", echo.WrapHandler(static.Handler()))
 	api.Mount(e, api.Config{
-		Service:       config.Service,
-		Accounts:      config.Accounts,
-		PublicURL:     config.PublicURL,
-		PlatformToken: config.PlatformToken,
+		Service:         config.Service,
+		Accounts:        config.Accounts,
+		PublicURL:       config.PublicURL,
+		PlatformToken:   config.PlatformToken,
+		EgressAddresses: config.EgressAddresses,
 	})
 	pages.Mount(e)
 	return e, nil

@@ -80,7 +80,7 @@ func TestListenVerifiesAndPrintsWhatArrives(t *testing.T) {
 func TestVersionAndHelp(t *testing.T) {
 	in := install(t)
 	out := in.start("", "version").succeeds()
-	if !regexp.MustCompile(`^arauto \S+, commit \S+, go.+\n$`).MatchString(out) {
+	if !regexp.MustCompile(`^arauto \S+, (commit [0-9a-f]+, )?go.+\n$`).MatchString(out) {
 		t.Errorf("version printed %q", out)
 	}
 	if out := in.start("").succeeds(); !strings.Contains(out, "serve") || !strings.Contains(out, "demo") {

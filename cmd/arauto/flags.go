@@ -30,8 +30,10 @@ type serverFlags struct {
 	Catalog        string            `placeholder:"FILE" help:"JSON file that adds object kinds and event types, or replaces the built-in ones."`
 	MetricsAddr    string            `placeholder:"ADDRESS" help:"Serve Prometheus /metrics on a listener of its own."`
 	TrustedProxy   networks          `placeholder:"CIDRS" help:"Proxies whose X-Forwarded-For names the client."`
+	Drain          time.Duration     `default:"0s" help:"After SIGTERM, how long /healthz answers 503 while all else still works."`
 	LogLevel       slog.Level        `default:"info" help:"debug, info, warn or error."`
 	LogFormat      string            `default:"text" enum:"text,json" help:"text or json."`
+	egressFlags
 	platformFlags
 }
 
@@ -44,6 +46,9 @@ func (f serverFlags) checkDurations() error {
 		if value <= 0 {
 			return fmt.Errorf("%s must be longer than zero", flag)
 		}
+	}
+	if f.Drain < 0 {
+		return errors.New("--drain cannot be negative")
 	}
 	return nil
 }

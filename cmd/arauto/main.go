@@ -3,14 +3,11 @@
 package main
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"io"
 	"os"
 	"os/signal"
-	"runtime"
-	"runtime/debug"
 	"syscall"
 
 	"github.com/alecthomas/kong"
@@ -79,21 +76,4 @@ func run(c *console, args []string) error {
 		return fmt.Errorf("%w (see arauto --help)", err)
 	}
 	return command.Run(c)
-}
-
-type versionCommand struct{}
-
-func (versionCommand) Run(c *console) error {
-	var version, commit string
-	if build, ok := debug.ReadBuildInfo(); ok {
-		version = build.Main.Version
-		for _, setting := range build.Settings {
-			if setting.Key == "vcs.revision" {
-				commit = setting.Value
-			}
-		}
-	}
-	fmt.Fprintf(c.stdout, "arauto %s, commit %s, %s\n",
-		cmp.Or(version, "(devel)"), cmp.Or(commit, "unknown"), runtime.Version())
-	return nil
 }

@@ -27,6 +27,16 @@ type platformFlags struct {
 
 func (f platformFlags) token() string { return strings.TrimSpace(f.PlatformToken) }
 
+// minTokenLength is that of 128 random bits in base64.
+const minTokenLength = 22
+
+const shortTokenWarning = "--platform-token is short enough to be guessed, and it opens every workspace; " +
+	"replace it with what `openssl rand -hex 32` prints"
+
+func (f platformFlags) hasShortToken() bool {
+	return f.token() != "" && len(f.token()) < minTokenLength
+}
+
 func (f platformFlags) brand() (brand.Brand, error) {
 	b := brand.Brand{Name: input.Trim(f.BrandName)}
 	if err := input.CheckText("--brand-name", b.Name, account.MaxNameLength); err != nil {

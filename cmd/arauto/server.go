@@ -14,6 +14,7 @@ import (
 	"github.com/arauto-webhooks/arauto/delivery/event"
 	"github.com/arauto-webhooks/arauto/delivery/mail"
 	"github.com/arauto-webhooks/arauto/delivery/secret"
+	"github.com/arauto-webhooks/arauto/delivery/send"
 	"github.com/arauto-webhooks/arauto/store"
 	"github.com/arauto-webhooks/arauto/views/brand"
 	"github.com/arauto-webhooks/arauto/web/dashboard"
@@ -30,6 +31,8 @@ type server struct {
 	box         secret.Box
 	browserKeys secret.BrowserKeys
 	accounts    *account.Service
+	// proxy is nil without --egress-proxy.
+	proxy *send.Proxy
 	// mailer is nil without --smtp-url.
 	mailer *mail.Mailer
 
@@ -52,6 +55,11 @@ func newServer(c *console, storage storageFlags, flags serverFlags) (*server, er
 	})
 	if err := s.open(c.ctx, storage); err != nil {
 		return nil, errors.Join(err, s.close())
+	}
+	if flags.hasShortToken() {
+		// As an error it shows at every --log-level.
+		s.log.Error("WARNING: " + shortTokenWarning)
+		logs.flush()
 	}
 	return s, nil
 }
@@ -82,6 +90,10 @@ func (s *server) readFlags() (err error) {
 		return err
 	}
 	s.brand, err = s.flags.brand()
+	if err != nil {
+		return err
+	}
+	s.proxy, err = s.flags.proxy()
 	if err != nil {
 		return err
 	}

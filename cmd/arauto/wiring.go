@@ -36,13 +36,13 @@ func untilStopped(run func(context.Context)) task {
 	}
 }
 
-// run serves until ctx ends or a part fails, and returns once all parts have stopped.
-func (s *server) run(ctx context.Context, tasks ...task) error {
+// run serves until stopping ends and the drain is over, or a part fails. It returns once all parts have stopped.
+func (s *server) run(stopping context.Context, tasks ...task) error {
 	dispatching := s.dispatchConfig(clock.System{})
 	site := s.webConfig()
 	if s.metricsListener != nil {
 		metrics := newMetrics(s.store)
-		dispatching.Observe = metrics.observeAttempt
+		dispatching.Observe = countingProxyFaults(metrics.registry, metrics.observeAttempt)
 		site.Observe = metrics.observeRequest
 		tasks = append(tasks, s.serving(s.metricsListener, metrics.handler()))
 		s.log.Info("serving metrics", "addr", s.metricsListener.Addr().String())
@@ -51,13 +51,15 @@ func (s *server) run(ctx context.Context, tasks ...task) error {
 	if err != nil {
 		return err
 	}
-	tasks = append(tasks, s.serving(s.listener, router), dispatch.New(dispatching).Run)
+	tasks = append(tasks, s.serving(s.listener, web.DrainingAfter(stopping, router)), dispatch.New(dispatching).Run)
 	for _, job := range s.jobs() {
 		tasks = append(tasks, untilStopped(func(ctx context.Context) { job.Run(ctx, s.store, s.log) }))
 	}
 
 	s.log.Info("serving", "addr", s.listener.Addr().String(), "public_url", s.publicURL.String())
-	group, ctx := errgroup.WithContext(ctx)
+	working, cancel := s.afterDrain(stopping)
+	defer cancel()
+	group, ctx := errgroup.WithContext(working)
 	for _, run := range tasks {
 		group.Go(func() error { return run(ctx) })
 	}
@@ -83,6 +85,7 @@ func (s *server) composer() model.Composer {
 func (s *server) dispatchConfig(c clock.Clock) dispatch.Config {
 	sending := send.Config{
 		Box: s.box, Guard: s.guard(), Timeout: s.flags.AttemptTimeout, Clock: c, Compose: s.composer(),
+		Proxy: s.proxy, Log: s.log,
 	}
 	return dispatch.Config{
 		Store:       s.store,
@@ -115,6 +118,8 @@ func (s *server) webConfig() web.Config {
 			SendsMail: s.mailer != nil,
 			Brand:     s.brand,
 			Portal:    s.portal,
+
+			EgressAddresses: s.flags.shownAddresses(),
 		},
 		PlatformToken:  s.flags.token(),
 		TrustedProxies: s.flags.TrustedProxy,
@@ -144,7 +149,10 @@ func (s *server) jobs() []jobs.Job {
 
 // mailJob takes password links first in each step, as someone is waiting for those.
 func (s *server) mailJob(watcher *alert.Watcher) jobs.Job {
-	site := mailviews.Site{PublicURL: s.publicURL.String(), PortalURL: s.portal.URL, Brand: s.brand}
+	site := mailviews.Site{
+		PublicURL: s.publicURL.String(), PortalURL: s.portal.URL, Brand: s.brand,
+		EgressAddresses: s.flags.shownAddresses(),
+	}
 	alerts := &mail.Outbox{
 		Store:   s.store,
 		Mailer:  s.mailer,

@@ -17,10 +17,13 @@ type Site struct {
 	// PortalURL is the platform's page that makes a portal link, or nil.
 	PortalURL *url.URL
 	Brand     brand.Brand
+	// EgressAddresses go into advice about a firewall.
+	EgressAddresses []string
 }
 
 func (s Site) wording(locale text.Locale) context.Context {
 	locale.BrandName = s.Brand.Name
+	locale.EgressAddresses = s.EgressAddresses
 	return text.WithLocale(context.Background(), &locale)
 }
 

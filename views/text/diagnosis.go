@@ -38,6 +38,14 @@ const (
 // Diagnose words a failed attempt, or one that succeeded with a firewall's challenge. It goes
 // only by what is stored, so it also explains the attempts of earlier releases.
 func Diagnose(ctx context.Context, a model.Attempt, to model.Destination) Diagnosis {
+	diagnosis := causeAndStep(ctx, a, to)
+	if addresses := egressAddresses(ctx); addresses != "" && mayBeAFirewall(a) {
+		diagnosis.Step += " " + stepAllowAddresses.In(ctx, addresses)
+	}
+	return diagnosis
+}
+
+func causeAndStep(ctx context.Context, a model.Attempt, to model.Destination) Diagnosis {
 	if !a.Answered() {
 		advice := failureAdvice[a.Failure]
 		return Diagnosis{Cause: advice.cause.In(ctx), Step: advice.step.In(ctx), Action: advice.action}

@@ -79,6 +79,9 @@ func reportedFacts(ctx context.Context, a model.Attempt, redactor endpoint.Redac
 		reportAddress.In(ctx, endpoint.RedactAddress(a.URL)),
 		reportTime.In(ctx, ExactTime(ctx, a.StartedAt), utc),
 	}
+	if addresses := egressAddresses(ctx); addresses != "" {
+		lines = append(lines, reportSource.In(ctx, addresses))
+	}
 	for line := range strings.Lines(a.RequestHeaders) {
 		if id, found := strings.CutPrefix(line, signature.EventIDHeader+": "); found {
 			lines = append(lines, reportEvent.In(ctx, strings.TrimSpace(id)))

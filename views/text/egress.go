@@ -1,5 +1,14 @@
 package text
 
+import (
+	"context"
+	"net/http"
+	"slices"
+	"strings"
+
+	"github.com/arauto-webhooks/arauto/store/model"
+)
+
 // What is said when the platform's egress proxy keeps a request from leaving.
 var (
 	platformsFault           = Phrase{"Falha da plataforma", "Platform's fault"}
@@ -8,3 +17,42 @@ var (
 		"The fault is on the platform's side, not on your server. The event is kept, and will be tried again. If it goes on, tell the platform's support.",
 	}
 )
+
+// What is said of the addresses that requests come from.
+var (
+	GuideAddresses     = Phrase{"Endereços para o seu firewall", "Addresses for your firewall"}
+	GuideAddressesText = Phrase{
+		"Os envios saem destes endereços IP. Se o seu servidor só aceita endereços conhecidos, libere todos eles. Confira a assinatura mesmo assim, pois os envios de outros clientes saem dos mesmos endereços.",
+		"Requests come from these IP addresses. If your server takes only known addresses, allow all of them. Verify the signature all the same, as other customers' requests come from the same addresses.",
+	}
+	SourceAddresses    = Phrase{"IPs de origem", "Source IPs"}
+	stepAllowAddresses = Phrase{
+		"Se houver bloqueio por IP, os endereços a liberar são: %s.",
+		"If there is a rule on IP addresses, these are the ones to allow: %s.",
+	}
+	reportSource = Phrase{"IPs de origem: %s", "Source IPs: %s"}
+)
+
+// A firewall that goes by the sender's address may be behind any of these.
+var (
+	failuresOfFirewalls = []model.Failure{
+		model.ConnectionRefused, model.Unreachable, model.ConnectionClosed,
+		model.ConnectTimeout, model.HandshakeTimeout, model.ResponseTimeout,
+	}
+	adviceOfFirewalls = []advice{
+		adviceHostsFirewall, adviceServersOwnDenial, adviceUnexplainedDenial, adviceCloudFront, adviceGatewayDenial,
+		statusAdvice[http.StatusNotAcceptable],
+	}
+)
+
+func mayBeAFirewall(a model.Attempt) bool {
+	if !a.Answered() {
+		return slices.Contains(failuresOfFirewalls, a.Failure)
+	}
+	return firewallThatAnswered(a) != "" || slices.Contains(adviceOfFirewalls, adviceForAnswer(a))
+}
+
+// egressAddresses is empty if the operator has named none.
+func egressAddresses(ctx context.Context) string {
+	return strings.Join(locale(ctx).EgressAddresses, ", ")
+}

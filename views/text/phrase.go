@@ -23,6 +23,8 @@ type Locale struct {
 	Now time.Time
 	// BrandName, if set, stands wherever a phrase says Arauto.
 	BrandName string
+	// EgressAddresses are where requests come from, for advice about a firewall.
+	EgressAddresses []string
 }
 
 type localeKey struct{}

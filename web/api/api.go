@@ -27,6 +27,8 @@ type Config struct {
 	PublicURL *url.URL
 	// PlatformToken is empty while the platform routes are off.
 	PlatformToken string
+	// EgressAddresses are where requests come from, as the operator has stated them.
+	EgressAddresses []string
 }
 
 type api struct {
@@ -59,6 +61,7 @@ func (a *api) routes() []route {
 		{get, "/events/:id", access.ReadEvents, a.getEvent},
 		{get, "/feed", access.ReadEvents, a.readFeed},
 		{get, "/event-types", access.ReadEvents, a.listEventTypes},
+		{get, "/egress-addresses", access.ReadEvents, a.listEgressAddresses},
 
 		{get, "/objects/:kind", access.ReadEvents, a.listObjects},
 		{get, "/objects/:kind/:id", access.ReadEvents, a.getObject},

@@ -226,7 +226,7 @@ func callEventRoutes(c client) {
 	c.post("/v1/callbacks/asset/ast_1", `{"n":3}`).expect(200)
 	for _, path := range []string{
 		assetPath, "/v1/objects/asset", "/v1/events?limit=3&since=2020-01-01T00:00:00Z", "/v1/event-types",
-		"/v1/feed?type=order.*&wait=1",
+		"/v1/feed?type=order.*&wait=1", "/v1/egress-addresses",
 	} {
 		c.get(path).expect(200)
 	}

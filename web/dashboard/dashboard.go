@@ -45,6 +45,8 @@ type Config struct {
 	SendsMail bool
 	Brand     brand.Brand
 	Portal    Portal
+	// EgressAddresses are where requests come from, as the operator has stated them.
+	EgressAddresses []string
 }
 
 // Dashboard is the set of pages.

@@ -99,6 +99,10 @@ func (d *Dashboard) destination(v *visit) error {
 	if err != nil {
 		return err
 	}
+	proxyFault, err := d.proxyFault(v, standing)
+	if err != nil {
+		return err
+	}
 	var fields shape.Fields
 	if standing.Filters != "" {
 		fields, err = d.knownFields(v)
@@ -109,6 +113,7 @@ func (d *Dashboard) destination(v *visit) error {
 	return v.show(views.Destination(views.DestinationPage{
 		Fields:      fields,
 		Certificate: certificate,
+		ProxyFault:  proxyFault,
 		Standing:    standing,
 		Undelivered: undelivered,
 		Backlog:     backlog,

@@ -57,6 +57,7 @@ func (d *Dashboard) beginVisit(c echo.Context) (*visit, error) {
 	v.frame = &views.Frame{
 		Locale: text.Locale{
 			Language: v.signedOutLanguage(), Zone: time.UTC, Now: d.Service.Clock.Now(), BrandName: d.Brand.Name,
+			EgressAddresses: d.EgressAddresses,
 		},
 		Brand:       d.Brand,
 		BrandStyles: d.brandStyles,

@@ -1,0 +1,60 @@
+package main
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/prometheus/client_golang/prometheus"
+	"github.com/prometheus/client_golang/prometheus/promauto"
+
+	"github.com/arauto-webhooks/arauto/delivery/send"
+	"github.com/arauto-webhooks/arauto/store/model"
+)
+
+// egressFlags say how requests leave the platform.
+type egressFlags struct {
+	EgressProxy     string   `placeholder:"URL" help:"Send through this HTTP proxy, by CONNECT: http://user:password@host:3128."`
+	EgressAddresses networks `placeholder:"IPS" help:"The addresses or CIDRs that requests come from, shown to owners for their firewalls."`
+}
+
+// proxy returns nil if there is none. The flag is plain text so that no error of the parser's quotes its password.
+func (f egressFlags) proxy() (*send.Proxy, error) {
+	if strings.TrimSpace(f.EgressProxy) == "" {
+		return nil, nil
+	}
+	proxy, err := send.ParseProxy(f.EgressProxy)
+	if err != nil {
+		return nil, fmt.Errorf("--egress-proxy %w", err)
+	}
+	return proxy, nil
+}
+
+// shownAddresses writes a single address without its /32, which many hosting panels refuse.
+func (f egressFlags) shownAddresses() []string {
+	var shown []string
+	for _, network := range f.EgressAddresses {
+		address := network.String()
+		if network.IsSingleIP() {
+			address = network.Addr().String()
+		}
+		if !slices.Contains(shown, address) {
+			shown = append(shown, address)
+		}
+	}
+	return shown
+}
+
+// countingProxyFaults adds a count of the proxy's faults to what observe does with an attempt.
+func countingProxyFaults(registry prometheus.Registerer, observe func(model.Result)) func(model.Result) {
+	faults := promauto.With(registry).NewCounter(prometheus.CounterOpts{
+		Name: "arauto_egress_proxy_faults_total",
+		Help: "Attempts that the egress proxy kept from going out.",
+	})
+	return func(result model.Result) {
+		observe(result)
+		if result.Attempt.Failure.IsProxyFault() {
+			faults.Inc()
+		}
+	}
+}

@@ -1,0 +1,36 @@
+package main
+
+import (
+	"cmp"
+	"fmt"
+	"runtime"
+	"runtime/debug"
+
+	"golang.org/x/mod/module"
+)
+
+type versionCommand struct{}
+
+func (versionCommand) Run(c *console) error {
+	build, isKnown := debug.ReadBuildInfo()
+	if !isKnown {
+		build = &debug.BuildInfo{}
+	}
+	fmt.Fprintf(c.stdout, "arauto %s, %s\n", describeBuild(build), runtime.Version())
+	return nil
+}
+
+// describeBuild names the commit if it can. Only a build in a clone records it. With `go install …@version`
+// it is at the end of the module's version, unless that is a tag, which says as much.
+func describeBuild(build *debug.BuildInfo) string {
+	version := cmp.Or(build.Main.Version, "(devel)")
+	for _, setting := range build.Settings {
+		if setting.Key == "vcs.revision" {
+			return version + ", commit " + setting.Value
+		}
+	}
+	if commit, err := module.PseudoVersionRev(version); err == nil {
+		return version + ", commit " + commit
+	}
+	return version
+}
