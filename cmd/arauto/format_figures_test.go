@@ -7,7 +7,6 @@ import (
 	"time"
 
 	"github.com/arauto-webhooks/arauto/delivery/deliverytest"
-	"github.com/arauto-webhooks/arauto/store"
 	"github.com/arauto-webhooks/arauto/store/model"
 )
 
@@ -22,12 +21,7 @@ func eachFormat1(t *testing.T, statements string, test func(*testing.T, *install
 }
 
 func standingInDump(t *testing.T, in *installation) model.Standing {
-	open := func() (*store.Store, error) { return store.OpenSQLite(t.Context(), in.data+"/arauto.db") }
-	if in.storage != nil && in.storage[0] == "--database-url" {
-		open = func() (*store.Store, error) { return store.OpenPostgres(t.Context(), in.storage[1]) }
-	}
-	s, err := open()
-	must(t, err)
+	s := in.openStore()
 	defer s.Close()
 	destinations, err := s.AllDestinations(t.Context(), 1)
 	must(t, err)

@@ -20,6 +20,7 @@ import (
 	"time"
 
 	"github.com/arauto-webhooks/arauto/delivery/deliverytest"
+	"github.com/arauto-webhooks/arauto/store"
 	"github.com/arauto-webhooks/arauto/store/model"
 )
 
@@ -106,6 +107,11 @@ type installation struct {
 
 func install(t *testing.T) *installation {
 	t.Parallel()
+	return installAlone(t)
+}
+
+// installAlone is install for a test that measures, and so runs beside no other.
+func installAlone(t *testing.T) *installation {
 	folder := t.TempDir()
 	roots := filepath.Join(folder, "roots.pem")
 	data := filepath.Join(folder, "data")
@@ -121,6 +127,19 @@ func install(t *testing.T) *installation {
 		storage: []string{"--data", data},
 		env:     append(inherited, "SSL_CERT_FILE="+roots),
 	}
+}
+
+// openStore opens the installation's database, to read what only pages show. The caller closes it.
+func (in *installation) openStore() *store.Store {
+	open := store.OpenSQLite
+	place := filepath.Join(in.data, "arauto.db")
+	if in.storage[0] == "--database-url" {
+		open = store.OpenPostgres
+		place = in.storage[1]
+	}
+	s, err := open(in.t.Context(), place)
+	must(in.t, err)
+	return s
 }
 
 // process is a running command. It is killed when the test ends.

@@ -43,12 +43,15 @@ func Start(parent string, settings ...string) (*Server, error) {
 
 // StartCopy is Start with a copy of the files that Save left in a folder.
 func StartCopy(saved string, settings ...string) (*Server, error) {
-	return start("", settings, func(s *Server) error {
-		if output, err := exec.Command("cp", "-a", saved+"/.", s.folder).CombinedOutput(); err != nil {
-			return fmt.Errorf("cp: %w: %s", err, output)
-		}
-		return nil
-	})
+	return start("", settings, func(s *Server) error { return copyFolder(saved, s.folder) })
+}
+
+// copyFolder keeps owners and modes, which PostgreSQL checks.
+func copyFolder(from, to string) error {
+	if output, err := exec.Command("cp", "-a", from+"/.", to).CombinedOutput(); err != nil {
+		return fmt.Errorf("cp: %w: %s", err, output)
+	}
+	return nil
 }
 
 // StartStandby starts a server that follows s by streaming replication.
@@ -171,12 +174,12 @@ func (s *Server) stop(signal os.Signal) error {
 	return process.Wait()
 }
 
-// Save shuts the server down in good order, and moves its files to a new folder on the same disk.
+// Save shuts the server down in good order, and copies its files to a folder.
 func (s *Server) Save(folder string) error {
 	if err := s.stop(syscall.SIGINT); err != nil {
 		return err
 	}
-	return os.Rename(s.folder, folder)
+	return copyFolder(s.folder, folder)
 }
 
 // Folder returns where the server keeps its files.
