@@ -111,8 +111,8 @@ func (b *bench) compareWithEmpty(large stocked) error {
 	}
 	defer empty.stop()
 
-	withHistory := contestant{"with history", []*server{large.server}}
-	found, err := b.compare(orders(b.Events), withHistory, contestant{"empty", []*server{empty}})
+	withHistory := contestant{"with history", orders(b.Events), []*server{large.server}}
+	found, err := b.compare(withHistory, contestant{"empty", orders(b.Events), []*server{empty}})
 	if err != nil {
 		return err
 	}

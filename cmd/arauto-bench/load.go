@@ -28,10 +28,11 @@ const (
 	// refuses every tenth event.
 	refusedMark = `"digit":0`
 
-	// An event is eventStart, a note that pads it to its size, and eventEnd.
-	eventStart = `{"type":%q,"request":{"id":"req_%016x"},"data":{"object":{"id":"obj_%016x",` +
-		sentField + `%0*d","digit":%d,"amount":19700,"status":"paid","note":"`
-	eventEnd = `"}}}`
+	// An event is eventStart, an object and eventEnd. An object is objectStart, a note that pads it, and objectEnd.
+	eventStart  = `{"type":%q,"request":{"id":"req_%016x"},"data":{"object":`
+	objectStart = `{"id":"obj_%016x",` + sentField + `%0*d","digit":%d,"amount":19700,"status":"paid","note":"`
+	objectEnd   = `"}`
+	eventEnd    = `}}`
 )
 
 // load is a stream of events.
@@ -44,9 +45,13 @@ type load struct {
 	publishers int
 	// perSecond gives each event a time at which to be published; with 0, all go as fast as they can.
 	perSecond int
-	// randomIDs gives each event a random object id and request id, whose indexes
-	// are then written all over. Without it they count up, as order numbers do.
-	randomIDs bool
+	// keyed gives each event a random object id, request id and Idempotency-Key, whose indexes
+	// are then written all over. Without it ids count up, as order numbers do.
+	keyed bool
+	// batchSize, if set, is how many events go in each request.
+	batchSize int
+	// asObjects makes each event by writing a new order.
+	asObjects bool
 	// arrivals is how many deliveries the run waits for.
 	arrivals int
 }
@@ -54,6 +59,12 @@ type load struct {
 // orders is a load for one destination that takes orders.
 func orders(events int) load {
 	return load{events: events, types: []string{"order.created"}, arrivals: events}
+}
+
+func keyedOrders(events int) load {
+	l := orders(events)
+	l.keyed = true
+	return l
 }
 
 // pacedOrders is orders that come at even intervals, however long those before them are taking.
@@ -66,21 +77,26 @@ func pacedOrders(perSecond, seconds int) load {
 
 var lastID atomic.Uint64
 
+func (l load) nextID() uint64 {
+	if l.keyed {
+		return rand.Uint64()
+	}
+	return lastID.Add(1)
+}
+
 // body returns the load's event of the given number, stamped with the present moment.
 func (l load) body(number int) []byte {
-	requestID := lastID.Add(1)
-	objectID := requestID
-	if l.randomIDs {
-		requestID = rand.Uint64()
-		objectID = rand.Uint64()
-	}
-	eventType := l.types[number%len(l.types)]
-
 	size := cmp.Or(l.bytes, eventBytes)
-	body := make([]byte, 0, size)
-	body = fmt.Appendf(body, eventStart, eventType, requestID, objectID, sentDigits, time.Since(began), number%10)
-	body = append(body, strings.Repeat("x", size-len(body)-len(eventEnd))...)
+	body := fmt.Appendf(make([]byte, 0, size), eventStart, l.types[number%len(l.types)], l.nextID())
+	body = appendObject(body, l.nextID(), number, size-len(eventEnd))
 	return append(body, eventEnd...)
+}
+
+// appendObject pads the object so that body comes to size.
+func appendObject(body []byte, id uint64, number, size int) []byte {
+	body = fmt.Appendf(body, objectStart, id, sentDigits, time.Since(began), number%10)
+	body = append(body, strings.Repeat("x", size-len(body)-len(objectEnd))...)
+	return append(body, objectEnd...)
 }
 
 // measured is what came of a load.
@@ -132,7 +148,8 @@ func (b *bench) drive(l load, nodes ...*server) (measured, error) {
 // taken counts the events that all publishers together have taken.
 func (l load) publish(ctx context.Context, nodes []*server, start time.Time, taken *atomic.Int64) error {
 	for {
-		number := int(taken.Add(1)) - 1
+		inRequest := max(1, l.batchSize)
+		number := int(taken.Add(int64(inRequest))) - inRequest
 		if number >= l.events {
 			return nil
 		}
@@ -140,9 +157,32 @@ func (l load) publish(ctx context.Context, nodes []*server, start time.Time, tak
 			due := start.Add(time.Duration(number) * time.Second / time.Duration(l.perSecond))
 			time.Sleep(time.Until(due))
 		}
-		node := nodes[number%len(nodes)]
-		if _, err := node.call(ctx, http.MethodPost, "/v1/events", bytes.NewReader(l.body(number))); err != nil {
+		if err := l.send(ctx, nodes[number%len(nodes)].client, number); err != nil {
 			return err
 		}
 	}
+}
+
+// send makes the request that begins with the event of the given number.
+func (l load) send(ctx context.Context, to client, number int) (err error) {
+	if l.keyed {
+		to = to.with("Idempotency-Key", fmt.Sprintf("%016x%016x", rand.Uint64(), rand.Uint64()))
+	}
+	switch {
+	case l.asObjects:
+		const envelopeBytes = 80
+		id := l.nextID()
+		object := appendObject(make([]byte, 0, eventBytes), id, number, eventBytes-envelopeBytes)
+		_, err = to.call(ctx, http.MethodPut, fmt.Sprintf("/v1/objects/order/obj_%016x", id), bytes.NewReader(object))
+	case l.batchSize > 0:
+		events := make([][]byte, min(l.batchSize, l.events-number))
+		for i := range events {
+			events[i] = l.body(number + i)
+		}
+		batch := fmt.Appendf(nil, `{"events":[%s]}`, bytes.Join(events, []byte(",")))
+		_, err = to.call(ctx, http.MethodPost, "/v1/events/batch", bytes.NewReader(batch))
+	default:
+		_, err = to.call(ctx, http.MethodPost, "/v1/events", bytes.NewReader(l.body(number)))
+	}
+	return err
 }

@@ -12,18 +12,20 @@ import (
 	"path/filepath"
 	"slices"
 	"syscall"
+	"time"
 
 	"github.com/alecthomas/kong"
 )
 
 type options struct {
-	Only    []string `placeholder:"NAMES" enum:"throughput,latency,slow,fan-out,pace,fairness,keeping-up,history,postgres,import,console,erasure" help:"Run only these: ${enum}."`
-	Events  int      `default:"10000" help:"Events in each throughput run."`
-	Rounds  int      `default:"5" help:"Throughput runs, of which the median counts."`
-	History int      `default:"1000000" help:"Deliveries stored for the history scenario."`
-	Binary  string   `type:"existingfile" help:"An arauto to measure, instead of building this checkout's."`
-	Dir     string   `type:"existingdir" help:"Where the databases go; its disk is part of the result (default: the temporary folder)."`
-	RelayTo string   `hidden:"" help:"Be the relay, and forward to this URL."`
+	Only    []string      `placeholder:"NAMES" enum:"throughput,keyed,batches,retention,latency,slow,fan-out,pace,fairness,keeping-up,history,postgres,postgres-keyed,nodes,import,console,erasure" help:"Run only these: ${enum}."`
+	Events  int           `default:"10000" help:"Events in each throughput run."`
+	Rounds  int           `default:"5" help:"Throughput runs, of which the median counts."`
+	History int           `default:"1000000" help:"Deliveries stored for the history scenario."`
+	Sustain time.Duration `default:"5m" help:"Length of the retention scenario, which keeps history for a fifth of that."`
+	Binary  string        `type:"existingfile" help:"An arauto to measure, instead of building this checkout's."`
+	Dir     string        `type:"existingdir" help:"Where the databases go; its disk is part of the result (default: the temporary folder)."`
+	RelayTo string        `hidden:"" help:"Be the relay, and forward to this URL."`
 }
 
 // bench is one run of the benchmark.
@@ -84,6 +86,9 @@ func (b *bench) runScenarios() error {
 		run  func() error
 	}{
 		{"throughput", b.throughput},
+		{"keyed", b.keyed},
+		{"batches", b.batches},
+		{"retention", b.retention},
 		{"latency", b.latency},
 		{"slow", b.slowReceiver},
 		{"fan-out", b.fanOut},
@@ -91,7 +96,9 @@ func (b *bench) runScenarios() error {
 		{"fairness", b.onBoth(b.fairness)},
 		{"keeping-up", b.onBoth(b.keepingUp)},
 		{"history", b.history},
-		{"postgres", b.postgres},
+		{"postgres", b.onPostgres(b.oneNode)},
+		{"postgres-keyed", b.onPostgres(b.keysAndObjects)},
+		{"nodes", b.onPostgres(b.threeNodes)},
 		{"import", b.onBoth(b.bulkImport)},
 		{"console", b.onBoth(b.console)},
 		{"erasure", b.erasure},

@@ -23,13 +23,17 @@ func (b *bench) onBoth(scenario func(storage) error) func() error {
 		if err := scenario(sqlite); err != nil {
 			return err
 		}
-		return b.onPostgres(scenario)
+		return b.withPostgres(scenario)
 	}
 }
 
-// onPostgres starts a database server for a scenario. It has PostgreSQL's default
+func (b *bench) onPostgres(scenario func(storage) error) func() error {
+	return func() error { return b.withPostgres(scenario) }
+}
+
+// withPostgres starts a database server for a scenario. It has PostgreSQL's default
 // settings, fsync included, and runs on the same cores as everything else.
-func (b *bench) onPostgres(scenario func(storage) error) (err error) {
+func (b *bench) withPostgres(scenario func(storage) error) (err error) {
 	database, err := scratchpg.Start(b.Dir)
 	if errors.Is(err, scratchpg.ErrNotInstalled) {
 		b.report("PostgreSQL", "", "not run: %v", err)
@@ -46,14 +50,32 @@ func (b *bench) onPostgres(scenario func(storage) error) (err error) {
 	return scenario(storage{name: "PostgreSQL", newFlags: newFlags})
 }
 
-// postgres measures the throughput of one node, then of three.
-func (b *bench) postgres() error {
-	return b.onPostgres(func(database storage) error {
-		if err := b.onNodes(database, 1, "at least 0.15"); err != nil {
+func (b *bench) oneNode(database storage) error { return b.onNodes(database, 1, "at least 0.28") }
+
+func (b *bench) threeNodes(database storage) error { return b.onNodes(database, 3, "") }
+
+// keysAndObjects compares the writes that must look before they insert with plain publishing, on one server.
+func (b *bench) keysAndObjects(database storage) error {
+	s, _, err := b.serveOn(database, nil, b.receiver.plain.URL+fastPath)
+	if err != nil {
+		return err
+	}
+	defer s.stop()
+	nodes := []*server{s}
+	objects := orders(b.Events)
+	objects.asObjects = true
+	for _, subject := range []contestant{
+		{"random ids and keys", keyedOrders(b.Events), nodes},
+		{"object writes", objects, nodes},
+	} {
+		found, err := b.compare(subject, contestant{"plain", orders(b.Events), nodes})
+		if err != nil {
 			return err
 		}
-		return b.onNodes(database, 3, "")
-	})
+		b.report("Throughput, "+database.name+", "+subject.name, "at least 0.7",
+			"%.2f of plain publishing (%.0f/s against %.0f/s)", found.ratio, found.rate, found.baselineRate)
+	}
+	return nil
 }
 
 func (b *bench) onNodes(database storage, count int, target string) error {

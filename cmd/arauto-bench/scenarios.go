@@ -5,96 +5,6 @@ import (
 	"slices"
 )
 
-const warmUpEvents = 1000
-
-// contestant is one side of a comparison.
-type contestant struct {
-	name  string
-	nodes []*server
-}
-
-// comparison holds the medians over all rounds. Rates are deliveries a second.
-type comparison struct {
-	rate         float64
-	baselineRate float64
-	// ratio is the median of each round's ratio, so it need not equal the ratio of the two rates.
-	ratio float64
-}
-
-// compare runs the same load on two contestants in turn, after a warm-up, so that both meet the same noise.
-func (b *bench) compare(l load, subject, baseline contestant) (comparison, error) {
-	warmUp := l
-	warmUp.events = warmUpEvents
-	warmUp.arrivals = warmUpEvents
-	for _, each := range []contestant{subject, baseline} {
-		if _, err := b.drive(warmUp, each.nodes...); err != nil {
-			return comparison{}, err
-		}
-	}
-
-	var rates, baselineRates, ratios []float64
-	for range b.Rounds {
-		ofSubject, err := b.drive(l, subject.nodes...)
-		if err != nil {
-			return comparison{}, err
-		}
-		ofBaseline, err := b.drive(l, baseline.nodes...)
-		if err != nil {
-			return comparison{}, err
-		}
-		progress("%s %.0f/s, %s %.0f/s", subject.name, ofSubject.perSecond, baseline.name, ofBaseline.perSecond)
-		rates = append(rates, ofSubject.perSecond)
-		baselineRates = append(baselineRates, ofBaseline.perSecond)
-		ratios = append(ratios, ofSubject.perSecond/ofBaseline.perSecond)
-	}
-	return comparison{rate: median(rates), baselineRate: median(baselineRates), ratio: median(ratios)}, nil
-}
-
-// againstRelay reports the throughput of nodes that have one destination.
-func (b *bench) againstRelay(name, target string, l load, nodes ...*server) error {
-	relay, err := b.startRelay()
-	if err != nil {
-		return err
-	}
-	defer relay.stop()
-	found, err := b.compare(l, contestant{name, nodes}, contestant{"relay", []*server{relay}})
-	if err != nil {
-		return err
-	}
-	b.report("Throughput, "+name, target,
-		"%.2f of the relay (%.0f/s against %.0f/s)", found.ratio, found.rate, found.baselineRate)
-	return nil
-}
-
-func (b *bench) throughput() error {
-	if _, err := b.onSQLite("SQLite", orders(b.Events)); err != nil {
-		return err
-	}
-	scattered := orders(b.Events)
-	scattered.randomIDs = true
-	size, err := b.onSQLite("SQLite, random ids", scattered)
-	if err != nil {
-		return err
-	}
-	stored := warmUpEvents + b.Rounds*b.Events
-	b.report("On disk, an event with its one delivery", "", "%d bytes", size/int64(stored))
-	return nil
-}
-
-// onSQLite reports a new server's throughput, and returns its database's size.
-func (b *bench) onSQLite(name string, l load) (size int64, err error) {
-	s, installed, err := b.serveNew(b.receiver.plain.URL + fastPath)
-	if err != nil {
-		return 0, err
-	}
-	defer s.stop()
-	if err := b.againstRelay(name, "at least 0.35", l, s); err != nil {
-		return 0, err
-	}
-	s.stop()
-	return b.sizeOnDisk(installed)
-}
-
 // latency times events from publish to receipt: through the relay, through Arauto, and
 // through Arauto while other destinations hang with a backlog behind them.
 func (b *bench) latency() error {
@@ -121,7 +31,7 @@ func (b *bench) latency() error {
 	if err != nil {
 		return err
 	}
-	b.report("Publish to receipt at 100/s, p50", "at most 5 times",
+	b.report("Publish to receipt at 100/s, p50", "at most 3 times",
 		"%.1f times the relay (%.2f ms against %.2f ms)", alone/ofRelay, alone, ofRelay)
 
 	hanging := slices.Repeat([]string{b.receiver.plain.URL + hangingPath}, hangingDestinations)

@@ -26,6 +26,7 @@ const (
 // server is a running relay or Arauto, with a client for its API.
 type server struct {
 	client
+	pid int
 	// stop ends the process; it may be called again.
 	stop func()
 }
@@ -180,7 +181,8 @@ func (b *bench) start(program string, args ...string) (*server, error) {
 		return nil, fmt.Errorf("%s did not start: %s", filepath.Base(program), logged)
 	}
 	header := http.Header{"Content-Type": {"application/json"}}
-	return &server{client: client{url: url, header: header, transport: transport}, stop: stop}, nil
+	api := client{url: url, header: header, transport: transport}
+	return &server{client: api, pid: command.Process.Pid, stop: stop}, nil
 }
 
 // peakMiB is a process's highest resident memory, or 0 where there is no /proc.
