@@ -14,6 +14,7 @@ import (
 	"github.com/arauto-webhooks/arauto/delivery/input"
 	"github.com/arauto-webhooks/arauto/delivery/jsondoc"
 	"github.com/arauto-webhooks/arauto/delivery/problem"
+	"github.com/arauto-webhooks/arauto/store"
 	"github.com/arauto-webhooks/arauto/store/model"
 )
 
@@ -93,11 +94,11 @@ func (s *Service) Publish(
 	var earlier *model.Event
 	err = s.withSieve(ctx, actor, func(sieve filter.Sieve) (err error) {
 		e.Verdicts = sieve.Verdicts(envelope)
-		if envelope.ID == "" && from.IdempotencyKey == "" {
-			return s.store.Publish(ctx, e)
-		}
-		check := func(earlier model.Event) error { return checkRepeat(earlier, envelope) }
-		earlier, err = s.store.PublishOnce(ctx, e, from.IdempotencyKey, check)
+		earlier, err = s.store.Publish(ctx, e, store.Repeatable{
+			HasGivenID:     envelope.ID != "",
+			IdempotencyKey: from.IdempotencyKey,
+			CheckRepeat:    func(earlier model.Event) error { return checkRepeat(earlier, envelope) },
+		})
 		return err
 	})
 	if err != nil {

@@ -6,46 +6,71 @@ import (
 )
 
 const attemptFields = `cycle, number, started_at, duration_ms, status_code, failure, error, url,
-	request_headers, response_headers, response_body, truncated, request_body`
+	request_headers, response_headers, response_body, truncated, request_body, signature`
 
-func attemptColumns(a *model.Attempt) []any {
+// selectAttempts also reads the id of the event, which a packed attempt leaves out.
+const selectAttempts = `
+	SELECT ` + attemptFields + `, (
+		SELECT e.id FROM deliveries d CROSS JOIN events e WHERE d.seq = attempts.delivery_seq AND e.seq = d.event_seq)
+	FROM attempts`
+
+func attemptColumns(a *packedAttempt) []any {
 	return []any{
 		&a.Cycle, &a.Number, &a.StartedAt, &a.DurationMS, &a.StatusCode, &a.Failure, &a.Error, &a.URL,
-		&a.RequestHeaders, &a.ResponseHeaders, &a.ResponseBody, &a.Truncated, &a.RequestBody,
+		&a.RequestHeaders, &a.ResponseHeaders, &a.ResponseBody, &a.Truncated, &a.RequestBody, &a.signature, &a.eventID,
 	}
 }
 
-func attemptValues(delivery int64, a model.Attempt) []any {
+func attemptValues(result recordedResult) []any {
+	a := pack(result.Attempt, result.Claim.EventID)
 	return []any{
-		delivery,
-		a.Cycle, a.Number, int64(a.StartedAt), a.DurationMS, a.StatusCode, string(a.Failure), a.Error, a.URL,
-		a.RequestHeaders, a.ResponseHeaders, a.ResponseBody, a.Truncated, a.RequestBody,
+		result.Claim.DeliverySeq,
+		int64(a.Cycle), int64(a.Number), int64(a.StartedAt), a.DurationMS, int64(a.StatusCode), string(a.Failure),
+		a.Error, a.URL, a.RequestHeaders, a.ResponseHeaders, a.ResponseBody, a.Truncated, a.RequestBody, a.signature,
 	}
 }
 
-func insertAttempt(tx *db.Tx, delivery int64, a model.Attempt) {
-	tx.Exec(`
-		INSERT INTO attempts (delivery_seq, `+attemptFields+`)
-		VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14)`,
-		attemptValues(delivery, a)...)
+func insertAttempts(tx *db.Tx, results []recordedResult) {
+	rows := make(db.Rows, 0, len(results))
+	for _, result := range results {
+		if result.overtaken {
+			insertOvertakenAttempt(tx, result)
+		} else {
+			rows = append(rows, attemptValues(result))
+		}
+	}
+	tx.ExecRows(`INSERT INTO attempts (delivery_seq, `+attemptFields+`) :rows`, rows)
 }
 
 // insertOvertakenAttempt is for an attempt whose delivery moved on while it ran. If
 // a resend did that, the attempt is kept as the last of its cycle. If another node
 // took the claim over, that node's attempt has the same number and is the one kept.
-func insertOvertakenAttempt(tx *db.Tx, delivery int64, a model.Attempt) {
+func insertOvertakenAttempt(tx *db.Tx, result recordedResult) {
 	tx.Exec(`
 		INSERT INTO attempts (delivery_seq, `+attemptFields+`)
-		SELECT $1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14
+		SELECT $1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15
 		WHERE EXISTS (SELECT 1 FROM deliveries WHERE seq = CAST($1 AS BIGINT) AND cycle > CAST($2 AS BIGINT))
 		ON CONFLICT DO NOTHING`,
-		attemptValues(delivery, a)...)
+		attemptValues(result)...)
 }
 
 // findAttempts returns a delivery's attempts, oldest first.
 func findAttempts(tx *db.Tx, delivery int64) ([]model.Attempt, error) {
-	return db.All(tx, attemptColumns,
-		`SELECT `+attemptFields+` FROM attempts WHERE delivery_seq = $1 ORDER BY cycle, number`, delivery)
+	packed, err := db.All(tx, attemptColumns, selectAttempts+` WHERE delivery_seq = $1 ORDER BY cycle, number`, delivery)
+	var attempts []model.Attempt
+	for _, attempt := range packed {
+		attempts = append(attempts, attempt.unpack())
+	}
+	return attempts, err
+}
+
+// findAttempt returns the first of selectAttempts that meets a condition, or nil.
+func findAttempt(tx *db.Tx, condition string, args ...any) (*model.Attempt, error) {
+	packed, err := db.Optional(db.One(tx, attemptColumns, selectAttempts+condition, args...))
+	if packed == nil {
+		return nil, err
+	}
+	return new(packed.unpack()), nil
 }
 
 // findLastFailure returns a destination's latest failed attempt, or nil if none is kept.
@@ -53,19 +78,17 @@ func findLastFailure(tx *db.Tx, d model.Destination) (*model.Attempt, error) {
 	if d.Health.LastFailedSeq == 0 {
 		return nil, nil
 	}
-	return db.Optional(db.One(tx, attemptColumns, `
-		SELECT `+attemptFields+` FROM attempts
+	return findAttempt(tx, `
 		WHERE delivery_seq = $1 AND status_code NOT BETWEEN 200 AND 299
 		ORDER BY cycle DESC, number DESC LIMIT 1`,
-		d.Health.LastFailedSeq))
+		d.Health.LastFailedSeq)
 }
 
 // findLastChallenge returns the last attempt of a destination's newest delivery that a firewall answered, or nil.
 func findLastChallenge(tx *db.Tx, d model.Destination) (*model.Attempt, error) {
-	return db.Optional(db.One(tx, attemptColumns, `
-		SELECT `+attemptFields+` FROM attempts
+	return findAttempt(tx, `
 		WHERE delivery_seq = (
 			SELECT seq FROM deliveries WHERE destination_seq = $1 AND challenged ORDER BY received_at DESC LIMIT 1)
 		ORDER BY cycle DESC, number DESC LIMIT 1`,
-		d.Seq))
+		d.Seq)
 }

@@ -133,7 +133,7 @@ func (c *claimer) fill(batch *batchInMaking, head *queueHead, slots, urgentSlots
 			return err
 		}
 	}
-	if err := c.claimUpTo(batch, model.Live, slots); err != nil {
+	if err := c.claimLive(batch, head, slots); err != nil {
 		return err
 	}
 	backgroundSlots := min(slots, len(batch.Claims)+batch.request.BackgroundSlots)
@@ -146,6 +146,24 @@ func (c *claimer) fill(batch *batchInMaking, head *queueHead, slots, urgentSlots
 		return c.claimBulk(batch, backgroundSlots)
 	}
 	return nil
+}
+
+// claimLive takes new deliveries from the destination's freshQueue, and begins that once it can.
+func (c *claimer) claimLive(batch *batchInMaking, head *queueHead, slots int) error {
+	if c.tx.Shared() || batch.Shortage != model.NoShortage {
+		return c.claimUpTo(batch, model.Live, slots)
+	}
+	fresh := freshQueuesOf(c.tx)
+	if candidates, isKnown := fresh.due(head.destination, c.round.Now, batch.room(slots)); isKnown {
+		taken, err := c.take(batch, candidates, slots)
+		fresh.drop(head.destination.Seq, len(taken))
+		return err
+	}
+	err := c.claimUpTo(batch, model.Live, slots)
+	if batch.Shortage == model.NoShortage {
+		fresh.begin(head)
+	}
+	return err
 }
 
 // claimBulk asks for the next due time itself, so that only a destination with an import pays for that.
@@ -167,10 +185,22 @@ func (c *claimer) claimUpTo(batch *batchInMaking, priority model.Priority, slots
 		return nil
 	}
 	due := dueDeliveries{destination: batch.Destination, inFlight: batch.request.InFlight, round: c.round}
-	candidates, err := due.find(c.tx, priority, min(slots-len(batch.Claims), batch.budget.Claims))
+	candidates, err := due.find(c.tx, priority, batch.room(slots))
 	if err != nil {
 		return err
 	}
+	taken, err := c.take(batch, candidates, slots)
+	if err != nil {
+		return err
+	}
+	return due.lease(c.tx, taken)
+}
+
+// room is how many more claims the batch can take, if it is to have so many in all.
+func (b *batchInMaking) room(slots int) int { return min(slots-len(b.Claims), b.budget.Claims) }
+
+// take adds as many candidates as the batch's budget allows, and returns their claims.
+func (c *claimer) take(batch *batchInMaking, candidates []candidate, slots int) (taken []model.Claim, err error) {
 	first := len(batch.Claims)
 	for _, candidate := range candidates {
 		if batch.budget.IsSpent() {
@@ -178,7 +208,7 @@ func (c *claimer) claimUpTo(batch *batchInMaking, priority model.Priority, slots
 		}
 		candidate.Body, err = c.bodyOf(candidate, batch)
 		if err != nil {
-			return err
+			return nil, err
 		}
 		if candidate.Body == nil {
 			batch.Shortage = model.OutOfBytes
@@ -194,7 +224,7 @@ func (c *claimer) claimUpTo(batch *batchInMaking, priority model.Priority, slots
 	case batch.budget.IsSpent():
 		batch.Shortage = model.OutOfBudget
 	}
-	return due.lease(c.tx, batch.Claims[first:])
+	return batch.Claims[first:], nil
 }
 
 // bodyOf loads a large body only if nobody has it in memory, and returns nil if the batch has no room for that.

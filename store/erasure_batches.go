@@ -84,7 +84,8 @@ const (
 // so in the other order a retry could bring an event back.
 func eraseBatchOfObject(tx *db.Tx, e *model.Erasure, now model.Millis) (foundRows bool, err error) {
 	keys, err := nextToErase(tx, db.NewQuery(selectErasedKeys, e.WorkspaceSeq).
-		Add(` AND object_id = ? AND object_kind = ? AND seq + 0 <= ?`, e.Object.ID, e.Object.Kind, e.LastKeySeq))
+		Add(` AND object_id <> '' AND object_id = ? AND object_kind = ?`, e.Object.ID, e.Object.Kind).
+		Add(` AND seq + 0 <= ?`, e.LastKeySeq))
 	if err != nil {
 		return false, err
 	}
@@ -100,9 +101,7 @@ func eraseBatchOfObject(tx *db.Tx, e *model.Erasure, now model.Millis) (foundRow
 	if err != nil || len(events) == 0 {
 		return false, err
 	}
-	// The key of a published batch is tied to up to a thousand events, so one is enough for a transaction.
-	keys, err = nextToErase(tx, db.NewQuery(`SELECT key_seq FROM batch_events WHERE event_seq`).In(events.seqs()).
-		Within(`SELECT seq, name, length(response) FROM idempotency_keys WHERE seq = (`, ` LIMIT 1)`))
+	keys, err = keysOfEvents(tx, e.WorkspaceSeq, events)
 	if err != nil || len(keys) > 0 {
 		eraseKeys(tx, e.WorkspaceSeq, keys, now)
 		return true, err
@@ -115,6 +114,20 @@ func eraseBatchOfObject(tx *db.Tx, e *model.Erasure, now model.Millis) (foundRow
 		}
 	}
 	return true, err
+}
+
+// keysOfEvents returns one batch of the idempotency keys under which events were published.
+func keysOfEvents(tx *db.Tx, workspace int64, events erasedRows) (erasedRows, error) {
+	keys, err := nextToErase(tx, db.NewQuery(`
+		SELECT k.seq, k.name, 0 FROM events e CROSS JOIN idempotency_keys k
+		WHERE k.workspace_seq = ? AND k.event_id = e.id AND k.fingerprint IS NULL AND e.seq`, workspace).
+		In(events.seqs()))
+	if err != nil || len(keys) > 0 {
+		return keys, err
+	}
+	// The key of a batch is tied to up to a thousand events, so one is enough for a transaction.
+	return nextToErase(tx, db.NewQuery(`SELECT key_seq FROM batch_events WHERE event_seq`).In(events.seqs()).
+		Within(`SELECT seq, name, length(response) FROM idempotency_keys WHERE seq = (`, ` LIMIT 1)`))
 }
 
 func eraseBatchOfWorkspace(tx *db.Tx, e *model.Erasure, _ model.Millis) (foundRows bool, err error) {

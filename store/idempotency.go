@@ -24,20 +24,32 @@ func lockIdempotencyKey(tx *db.Tx, workspace int64, key string) (*model.StoredAn
 		workspace, key))
 }
 
-// saveIdempotencyKey does nothing for an empty key.
-func saveIdempotencyKey(tx *db.Tx, workspace int64, key string, answer model.StoredAnswer, now model.Millis) {
-	if key == "" {
-		return
+// keyRow is an idempotency key with what is remembered under it.
+type keyRow struct {
+	workspace int64
+	name      string
+	answer    model.StoredAnswer
+	at        model.Millis
+}
+
+// saveIdempotencyKeys passes over those with an empty name.
+func saveIdempotencyKeys(tx *db.Tx, keys ...keyRow) {
+	var rows db.Rows
+	for _, key := range keys {
+		if a := key.answer; key.name != "" {
+			rows = append(rows, []any{
+				key.workspace, key.name, a.EventID, a.Fingerprint, a.Response, int64(key.at), a.Object.Kind, a.Object.ID,
+			})
+		}
 	}
-	tx.Exec(`
+	tx.ExecRows(`
 		INSERT INTO idempotency_keys (
-			workspace_seq, name, event_id, fingerprint, response, created_at, object_kind, object_id)
-		VALUES ($1, $2, $3, $4, $5, $6, $7, $8)
+			workspace_seq, name, event_id, fingerprint, response, created_at, object_kind, object_id) :rows
 		ON CONFLICT (workspace_seq, name) DO UPDATE SET
 			event_id = excluded.event_id, fingerprint = excluded.fingerprint,
 			response = excluded.response, created_at = excluded.created_at,
 			object_kind = excluded.object_kind, object_id = excluded.object_id`,
-		workspace, key, answer.EventID, answer.Fingerprint, answer.Response, now, answer.Object.Kind, answer.Object.ID)
+		rows)
 }
 
 // PruneIdempotencyKeys looks at the next batch of keys from before the cut-off,

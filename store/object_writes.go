@@ -31,10 +31,12 @@ type ObjectWrite struct {
 
 // objectChange is what ObjectWrite.Change made of one version of an object.
 type objectChange struct {
-	current *model.Object
-	next    model.Object
-	event   *model.Event
-	refusal error
+	workspace int64
+	key       model.ObjectKey
+	current   *model.Object
+	next      model.Object
+	event     *model.Event
+	refusal   error
 }
 
 // ChangeObject saves an object and its event together. Writers of one object take turns, so
@@ -69,8 +71,14 @@ func (s *Store) tryChangeObject(ctx context.Context, w ObjectWrite) (model.Store
 	if err != nil {
 		return model.StoredAnswer{}, false, err
 	}
-	change := objectChange{current: current}
+	change := objectChange{workspace: w.Workspace, key: w.Key, current: current}
 	change.next, change.event, change.refusal = w.Change(current)
+	if change.event != nil && change.refusal == nil {
+		p := publication{event: addressedEvent{Event: *change.event}, key: w.keyFor(change), object: &change}
+		if isStored, err := s.publishIfNew(ctx, p); err != nil || isStored {
+			return p.key.answer, false, err
+		}
+	}
 
 	isRepeat := false
 	answer, err := db.Write(ctx, s.db, "change an object", func(tx *db.Tx) (model.StoredAnswer, error) {
@@ -89,6 +97,16 @@ func (s *Store) tryChangeObject(ctx context.Context, w ObjectWrite) (model.Store
 	return answer, isRepeat, err
 }
 
+// keyFor returns the write's key with its answer. A key is saved also when
+// nothing changed: retried later, that write could undo another.
+func (w ObjectWrite) keyFor(change objectChange) keyRow {
+	answer := model.StoredAnswer{Object: w.Key, Fingerprint: w.Fingerprint, Response: change.next.State}
+	if change.event != nil {
+		answer.EventID = change.event.ID
+	}
+	return keyRow{workspace: w.Workspace, name: w.IdempotencyKey, answer: answer, at: w.Now}
+}
+
 // objectUpTo returns nil if there is no such object, and leaves out a state that has so many bytes or more.
 func (s *Store) objectUpTo(ctx context.Context, w ObjectWrite, bytes int) (*model.Object, error) {
 	return db.Optional(db.ReadOne(ctx, s.db.ForServer, "read an object to change it", objectColumnsWithState, `
@@ -102,49 +120,62 @@ func saveObjectChange(tx *db.Tx, w ObjectWrite, change objectChange) (model.Stor
 	if err := checkNotErased(tx, w.Workspace, w.IdempotencyKey, ""); err != nil {
 		return model.StoredAnswer{}, err
 	}
-	if err := checkObjectIsStill(tx, w, change.current); err != nil {
+	moved, err := findMovedObjects(tx, change)
+	if err != nil {
 		return model.StoredAnswer{}, err
+	}
+	if len(moved) > 0 {
+		return model.StoredAnswer{}, errObjectMovedOn
 	}
 	if change.refusal != nil {
 		return model.StoredAnswer{}, change.refusal
 	}
-	next := change.next
-	answer := model.StoredAnswer{Object: w.Key, Fingerprint: w.Fingerprint, Response: next.State}
 	if change.event != nil {
 		if err := publish(tx, *change.event); err != nil {
 			return model.StoredAnswer{}, err
 		}
-		tx.Exec(`
-			INSERT INTO objects (workspace_seq, kind, id, created_at, updated_at, deleted_at, last_event_at, state)
-			VALUES ($1, $2, $3, $4, $5, $6, $7, $8)
-			ON CONFLICT (workspace_seq, id, kind) DO UPDATE SET
-				created_at = excluded.created_at, updated_at = excluded.updated_at, deleted_at = excluded.deleted_at,
-				last_event_at = excluded.last_event_at, state = excluded.state`,
-			w.Workspace, w.Key.Kind, w.Key.ID,
-			next.CreatedAt, next.UpdatedAt, next.DeletedAt, next.LastEventAt, next.State)
-		answer.EventID = change.event.ID
+		saveObjects(tx, change)
 	}
-	// The key is saved also when nothing changed: retried later, that write could undo another.
-	saveIdempotencyKey(tx, w.Workspace, w.IdempotencyKey, answer, w.Now)
-	return answer, nil
+	key := w.keyFor(change)
+	saveIdempotencyKeys(tx, key)
+	return key.answer, nil
 }
 
-// checkObjectIsStill returns errObjectMovedOn unless the object is as it was read, or is still missing if read is nil.
-func checkObjectIsStill(tx *db.Tx, w ObjectWrite, read *model.Object) error {
-	var was model.Object
-	if read != nil {
-		was = *read
+func saveObjects(tx *db.Tx, changes ...objectChange) {
+	rows := make(db.Rows, len(changes))
+	for i, change := range changes {
+		next := change.next
+		rows[i] = []any{
+			change.workspace, change.key.Kind, change.key.ID,
+			int64(next.CreatedAt), int64(next.UpdatedAt), int64(next.DeletedAt), int64(next.LastEventAt), next.State,
+		}
+	}
+	tx.ExecRows(`
+		INSERT INTO objects (workspace_seq, kind, id, created_at, updated_at, deleted_at, last_event_at, state) :rows
+		ON CONFLICT (workspace_seq, id, kind) DO UPDATE SET
+			created_at = excluded.created_at, updated_at = excluded.updated_at, deleted_at = excluded.deleted_at,
+			last_event_at = excluded.last_event_at, state = excluded.state`,
+		rows)
+}
+
+// findMovedObjects returns the places of the changes whose object is no longer as it was read, or no longer missing.
+func findMovedObjects(tx *db.Tx, changes ...objectChange) ([]int, error) {
+	rows := make(db.Rows, len(changes))
+	for place, change := range changes {
+		var was model.Object
+		if change.current != nil {
+			was = *change.current
+		}
+		rows[place] = []any{
+			int64(place), change.workspace, change.key.ID, change.key.Kind,
+			change.current == nil, int64(was.LastEventAt), was.State,
+		}
 	}
 	// An object that was erased and made anew can have the same time, so that alone does not tell.
-	isSame, err := db.Optional(db.One(tx, db.Scalar[bool], `
-		SELECT COALESCE(last_event_at = $4 AND state = $5, FALSE)
-		FROM objects WHERE workspace_seq = $1 AND id = $2 AND kind = $3`,
-		w.Workspace, w.Key.ID, w.Key.Kind, was.LastEventAt, was.State))
-	switch {
-	case err != nil:
-		return err
-	case isSame == nil && read == nil, isSame != nil && *isSame:
-		return nil
-	}
-	return errObjectMovedOn
+	return db.AllForRows(tx, db.Scalar[int], `
+		WITH was (place, workspace, id, kind, missing, last_event_at, state) AS (:rows)
+		SELECT place FROM was WHERE NOT COALESCE((
+			SELECT NOT was.missing AND o.last_event_at = was.last_event_at AND o.state = was.state
+			FROM objects o WHERE o.workspace_seq = was.workspace AND o.id = was.id AND o.kind = was.kind), was.missing)`,
+		rows)
 }

@@ -107,7 +107,11 @@ func TestListsAndClaimsUseTheirIndexes(t *testing.T) {
 				"activity", func() error { _, err := s.Activities(ctx, d, page); return err },
 				"audit_entries_by_destination", false,
 			},
-			{"publishing", func() error { e.ID += "0"; return s.Publish(ctx, e) }, "events_by_id", false},
+			{"publishing", func() error {
+				e.ID += "0"
+				_, err := s.Publish(ctx, e, store.Repeatable{HasGivenID: true, IdempotencyKey: "key"})
+				return err
+			}, "events_by_id", false},
 			{"sweep", func() error { _, err := s.DueQueues(ctx, later); return err }, "deliveries_queue", false},
 			{"cut-offs", func() error { _, err := s.MarkSkippedBacklogs(ctx); return err }, "deliveries_queue", false},
 			{"condition", func() error {

@@ -71,24 +71,29 @@ func saveBatch(tx *db.Tx, b Batch) ([]model.Event, error) {
 		return nil, err
 	}
 
-	var fresh, answer []model.Event
+	var fresh []addressedEvent
+	var answer []model.Event
 	var ids []string
+	deliveries := 0
 	for _, e := range b.Events {
-		first, isRepeated := earlier[e.ID]
-		if !isRepeated {
-			first = e
-			fresh = append(fresh, e)
-		}
-		answer = append(answer, first)
 		ids = append(ids, e.ID)
-	}
-	if err := checkDeliveryCount(tx, b, fresh); err != nil {
-		return nil, err
-	}
-	for _, e := range fresh {
-		if err := publish(tx, e); err != nil {
+		if first, isRepeated := earlier[e.ID]; isRepeated {
+			answer = append(answer, first)
+			continue
+		}
+		addressed, err := address(tx, e)
+		if err != nil {
 			return nil, err
 		}
+		deliveries += len(addressed.to)
+		if deliveries > b.MaxDeliveries {
+			return nil, model.ErrLimitReached
+		}
+		fresh = append(fresh, addressed)
+		answer = append(answer, e)
+	}
+	if err := insertEvents(tx, fresh...); err != nil {
+		return nil, err
 	}
 	saveBatchKey(tx, b, ids)
 	return answer, nil
@@ -100,7 +105,8 @@ func saveBatchKey(tx *db.Tx, b Batch, eventIDs []string) {
 		return
 	}
 	answer := model.StoredAnswer{Fingerprint: b.Fingerprint, Response: []byte(strings.Join(eventIDs, " "))}
-	saveIdempotencyKey(tx, b.Workspace, b.IdempotencyKey, answer, b.Events[0].ReceivedAt)
+	saveIdempotencyKeys(tx,
+		keyRow{workspace: b.Workspace, name: b.IdempotencyKey, answer: answer, at: b.Events[0].ReceivedAt})
 	for ids := range slices.Chunk(eventIDs, db.InListStep) {
 		tie := db.NewQuery(`
 			INSERT INTO batch_events (key_seq, event_seq)
@@ -108,21 +114,6 @@ func saveBatchKey(tx *db.Tx, b Batch, eventIDs []string) {
 			FROM events WHERE workspace_seq = ? AND id`, b.Workspace, b.IdempotencyKey, b.Workspace).InTexts(ids)
 		tx.ExecForRows(len(ids), tie.Text, tie.Args...)
 	}
-}
-
-func checkDeliveryCount(tx *db.Tx, b Batch, events []model.Event) error {
-	deliveries := 0
-	for _, e := range events {
-		subscribers, err := subscribersOf(tx, e)
-		if err != nil {
-			return err
-		}
-		deliveries += len(subscribers)
-		if deliveries > b.MaxDeliveries {
-			return model.ErrLimitReached
-		}
-	}
-	return nil
 }
 
 // findBatchAnswer returns model.ErrErased if any of the events is gone, as the first answer then cannot be given.

@@ -28,13 +28,9 @@ func recordAttempts(tx *db.Tx, results []model.Result) (map[int64][]recordedResu
 	if err := moveDeliveriesOn(tx, recorded); err != nil {
 		return nil, err
 	}
+	insertAttempts(tx, recorded)
 	byDestination := map[int64][]recordedResult{}
 	for _, result := range recorded {
-		if result.overtaken {
-			insertOvertakenAttempt(tx, result.Claim.DeliverySeq, result.Attempt)
-		} else {
-			insertAttempt(tx, result.Claim.DeliverySeq, result.Attempt)
-		}
 		byDestination[result.DestinationSeq] = append(byDestination[result.DestinationSeq], result)
 	}
 	return byDestination, nil
@@ -57,6 +53,9 @@ func moveDeliveriesOn(tx *db.Tx, results []recordedResult) error {
 		return err
 	}
 	for _, result := range usual {
+		if result.Next == model.Pending {
+			freshQueuesOf(tx).end(result.DestinationSeq)
+		}
 		if result.overtaken {
 			unusual = append(unusual, result)
 		} else if result.arrived() {

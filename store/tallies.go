@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"maps"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/arauto-webhooks/arauto/store/internal/db"
@@ -58,40 +57,14 @@ func (c tallyChanges) add(destination int64, receivedAt model.Millis, kind tally
 // Store writes the changes in one order on every node, so that no two transactions wait in a circle.
 func (c tallyChanges) Store(tx *db.Tx) {
 	maps.DeleteFunc(c, func(_ tallyKey, count int64) bool { return count == 0 })
-	keys := slices.SortedFunc(maps.Keys(c), tallyKey.compare)
-	for len(keys) > 0 {
-		statement := addToOneTally
-		rows := 1
-		if len(keys) >= manyTallies {
-			statement = addToManyTallies
-			rows = manyTallies
-		}
-		args := make([]any, 0, tallyColumns*rows)
-		for _, key := range keys[:rows] {
-			args = append(args, key.destination, int64(key.hour), string(key.kind), c[key])
-		}
-		tx.Exec(statement, args...)
-		keys = keys[rows:]
+	var rows db.Rows
+	for _, key := range slices.SortedFunc(maps.Keys(c), tallyKey.compare) {
+		rows = append(rows, []any{key.destination, int64(key.hour), string(key.kind), c[key]})
 	}
-}
-
-const (
-	tallyColumns = 4
-	// manyTallies is how many rows one statement writes for an event that has hundreds of destinations.
-	manyTallies = 50
-)
-
-var (
-	addToOneTally    = statementToAddTallies(1)
-	addToManyTallies = statementToAddTallies(manyTallies)
-)
-
-func statementToAddTallies(rows int) string {
-	values := "(?, ?, ?, ?)" + strings.Repeat(", (?, ?, ?, ?)", rows-1)
-	return db.NewQuery(`
-		INSERT INTO tallies (destination_seq, hour, kind, deliveries) VALUES `+values+`
+	tx.ExecRows(`
+		INSERT INTO tallies (destination_seq, hour, kind, deliveries) :rows
 		ON CONFLICT (destination_seq, hour, kind) DO UPDATE SET deliveries = tallies.deliveries + excluded.deliveries`,
-		make([]any, tallyColumns*rows)...).Text
+		rows)
 }
 
 // talliedDelivery says in which tallies a delivery counts.
@@ -138,6 +111,9 @@ func changeDeliveries(tx *db.Tx, seqs []int64, change func() error) error {
 	before, err := lockTallied(tx, seqs)
 	if err != nil {
 		return err
+	}
+	for _, delivery := range before {
+		freshQueuesOf(tx).end(delivery.destination)
 	}
 	if err := change(); err != nil {
 		return err

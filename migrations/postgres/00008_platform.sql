@@ -67,10 +67,12 @@ ALTER TABLE idempotency_keys
     ADD COLUMN object_kind TEXT COLLATE "C" NOT NULL DEFAULT '',
     ADD COLUMN object_id TEXT COLLATE "C" NOT NULL DEFAULT '';
 UPDATE idempotency_keys SET object_kind = split_part(e.type, '.', 1), object_id = e.object_id
-FROM events e WHERE e.workspace_seq = idempotency_keys.workspace_seq AND e.id = idempotency_keys.event_id;
+FROM events e
+WHERE fingerprint IS NOT NULL AND e.workspace_seq = idempotency_keys.workspace_seq AND e.id = idempotency_keys.event_id;
 -- PostgreSQL refuses to read any field of a document that has an escaped NUL in it. No id can have one.
 UPDATE idempotency_keys SET (object_kind, object_id) = (
     SELECT COALESCE(state ->> 'object', ''), COALESCE(state ->> 'id', '')
     FROM CAST(replace(convert_from(response, 'UTF8'), '\u0000', '\u0020') AS JSON) state)
 WHERE object_id = '' AND length(response) > 0;
-CREATE INDEX idempotency_keys_by_object ON idempotency_keys (workspace_seq, object_id);
+CREATE INDEX idempotency_keys_by_object ON idempotency_keys (workspace_seq, object_id) WHERE object_id <> '';
+CREATE INDEX idempotency_keys_by_event ON idempotency_keys (workspace_seq, event_id) WHERE fingerprint IS NULL;

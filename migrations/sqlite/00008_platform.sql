@@ -88,16 +88,19 @@ CREATE TABLE erased_names (
 ) WITHOUT ROWID;
 CREATE INDEX erased_names_by_age ON erased_names (erased_at);
 
--- The object that a key's request was about. The key of a batch has none.
+-- Erasure finds a key by the object that its request wrote, or else by the event that it
+-- published. Arauto's own event ids count up, so that index is written only at its end.
 ALTER TABLE idempotency_keys ADD COLUMN object_kind TEXT NOT NULL DEFAULT '';
 ALTER TABLE idempotency_keys ADD COLUMN object_id TEXT NOT NULL DEFAULT '';
 UPDATE idempotency_keys SET object_kind = substr(e.type, 1, instr(e.type, '.') - 1), object_id = e.object_id
-FROM events e WHERE e.workspace_seq = idempotency_keys.workspace_seq AND e.id = idempotency_keys.event_id;
+FROM events e
+WHERE fingerprint IS NOT NULL AND e.workspace_seq = idempotency_keys.workspace_seq AND e.id = idempotency_keys.event_id;
 UPDATE idempotency_keys SET
     object_kind = COALESCE(CAST(response AS TEXT) ->> '$.object', ''),
     object_id = COALESCE(CAST(response AS TEXT) ->> '$.id', '')
 WHERE object_id = '' AND json_valid(CAST(response AS TEXT));
-CREATE INDEX idempotency_keys_by_object ON idempotency_keys (workspace_seq, object_id);
+CREATE INDEX idempotency_keys_by_object ON idempotency_keys (workspace_seq, object_id) WHERE object_id <> '';
+CREATE INDEX idempotency_keys_by_event ON idempotency_keys (workspace_seq, event_id) WHERE fingerprint IS NULL;
 
 -- The events in the answer to a batch that had a key, which lasts as long as any of them.
 CREATE TABLE batch_events (

@@ -25,7 +25,7 @@ func (o Object) IsDeleted() bool { return o.DeletedAt.IsSet() }
 
 // StoredAnswer is what is remembered under an idempotency key, to answer a repeat with.
 type StoredAnswer struct {
-	// Object is what the request was about, with which the answer is erased. A batch has none.
+	// Object is the one that the request wrote, with which the answer is erased. Other answers go with their events.
 	Object ObjectKey
 	// EventID is empty when the request made no event, or was a batch.
 	EventID string

@@ -106,7 +106,7 @@ func (d *DB) Write(ctx context.Context, operation string, fn func(*Tx) error) er
 	return named(operation, d.engine.write(ctx, ordinaryWrite, fn))
 }
 
-// Append is Write for a transaction that only adds rows and takes no lock.
+// Append is Write for a function that only hands rows over, through [Gather].
 // PostgreSQL too can commit many of those together, as SQLite does with all writes.
 func (d *DB) Append(ctx context.Context, operation string, fn func(*Tx) error) error {
 	return named(operation, d.engine.write(ctx, appendingWrite, fn))

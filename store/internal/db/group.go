@@ -32,14 +32,16 @@ type groupWriter struct {
 type queuedWrite struct {
 	fn        func(*Tx) error
 	workspace int64
-	// isRound marks the dispatcher's write.
-	isRound  bool
-	ticket   int64
-	queuedAt time.Time
+	kind      writeKind
+	ticket    int64
+	queuedAt  time.Time
 
 	err  error
 	done chan struct{}
 }
+
+// isRound reports whether the write is the dispatcher's.
+func (w *queuedWrite) isRound() bool { return w.kind == dispatcherWrite }
 
 func newGroupWriter(transact func(func(*Tx) error) error, admitsLate bool) *groupWriter {
 	return &groupWriter{
@@ -56,7 +58,7 @@ func (w *groupWriter) submit(ctx context.Context, kind writeKind, fn func(*Tx) e
 	if err := ctx.Err(); err != nil {
 		return err
 	}
-	write := &queuedWrite{fn: fn, workspace: share.Workspace(ctx), isRound: kind == dispatcherWrite}
+	write := &queuedWrite{fn: fn, workspace: share.Workspace(ctx), kind: kind}
 	if err := w.enqueue(write); err != nil {
 		return err
 	}
@@ -152,17 +154,21 @@ func (w *groupWriter) admitNext(g *group) bool {
 	return false
 }
 
-// grow is admitNext for a group that is running. If nothing waits, it first lets runnable
-// goroutines go ahead. On a busy server that saves many tiny commits, and on an idle one it costs nothing.
-func (w *groupWriter) grow(g *group) bool {
+// grow is admitNext for a group that is running. If nothing waits, it first stores what has been gathered and lets
+// runnable goroutines go ahead. On a busy server that saves many tiny commits, and on an idle one it costs nothing.
+func (w *groupWriter) grow(g *group, tx *Tx) (err error) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	if w.admitsLate && !g.closed && len(w.turns.order) == 0 {
 		w.mu.Unlock()
+		err = tx.storeGathering()
 		runtime.Gosched()
 		w.mu.Lock()
 	}
-	return w.admitNext(g)
+	if err == nil {
+		w.admitNext(g)
+	}
+	return err
 }
 
 // commit lets a group grow while it runs, and gives each write its outcome.
@@ -174,9 +180,12 @@ func (w *groupWriter) commit(g *group) {
 	begun := false
 	err := w.transact(func(tx *Tx) error {
 		begun = true
-		for i := 0; i < len(g.writes) || w.grow(g); i++ {
+		for i := 0; i < len(g.writes); i++ {
 			err := g.writes[i].runAmongOthers(tx)
 			g.count(g.writes[i], tx.work)
+			if isLast := i == len(g.writes)-1; isLast && err == nil {
+				err = w.grow(g, tx)
+			}
 			if err != nil {
 				return err
 			}
@@ -197,6 +206,11 @@ func (w *groupWriter) commit(g *group) {
 // runAmongOthers returns an error only if the group's transaction must be rolled
 // back. A write that is refused before it has changed anything needs no rollback.
 func (w *queuedWrite) runAmongOthers(tx *Tx) error {
+	if w.kind != appendingWrite {
+		if err := tx.storeGathering(); err != nil {
+			return err
+		}
+	}
 	tx.work = 0
 	tx.lastLock = Lock{}
 	w.err = tx.run(w.fn)

@@ -1,8 +1,10 @@
 package db
 
 import (
+	"cmp"
 	"fmt"
 	"hash/fnv"
+	"slices"
 )
 
 // Lock names something that one transaction at a time may work on.
@@ -84,15 +86,27 @@ func RateLimitLock(destination int64) Lock {
 }
 
 // Lock makes other transactions that take the same lock wait until this one ends.
-func (tx *Tx) Lock(lock Lock) {
-	if lock.rank < tx.lastLock.rank {
+// Several are taken in one order on every node, whatever the order in which they are given.
+func (tx *Tx) Lock(locks ...Lock) {
+	if len(locks) == 0 {
+		return
+	}
+	locks = slices.SortedFunc(slices.Values(locks), func(a, b Lock) int {
+		return cmp.Or(cmp.Compare(a.rank, b.rank), cmp.Compare(a.name, b.name))
+	})
+	if locks[0].rank < tx.lastLock.rank {
 		// The names stay out of the message, as one may hold a caller's own text.
-		panic(fmt.Sprintf("a lock of rank %d was taken after one of rank %d", lock.rank, tx.lastLock.rank))
+		panic(fmt.Sprintf("a lock of rank %d was taken after one of rank %d", locks[0].rank, tx.lastLock.rank))
 	}
-	tx.lastLock = lock
-	if tx.Shared() {
-		tx.Exec(`SELECT pg_advisory_xact_lock($1)`, advisoryKey(lock.name))
+	tx.lastLock = locks[len(locks)-1]
+	if !tx.Shared() {
+		return
 	}
+	keys := make([]int64, len(locks))
+	for i, lock := range locks {
+		keys[i] = advisoryKey(lock.name)
+	}
+	tx.Exec(`SELECT pg_advisory_xact_lock(key) FROM unnest(CAST($1 AS BIGINT[])) key`, keys)
 }
 
 // advisoryKey turns a lock's name into the number by which PostgreSQL knows it.

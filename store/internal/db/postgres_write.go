@@ -26,7 +26,8 @@ func (e *postgresEngine) write(ctx context.Context, kind writeKind, fn func(*Tx)
 // takes on the rows of a bulk change have none. And a batch of events has too many ids to lock
 // each, so only the unique index keeps two writers from using one; the next try finds the winner's row.
 func (e *postgresEngine) transact(ctx context.Context, pool *sql.DB, fn func(*Tx) error) error {
-	const maxTries = 3
+	// Each loss means that another writer has committed, and a batch can lose once for each of its ids.
+	const maxTries = 32
 	for try := 1; ; try++ {
 		tx := &Tx{db: e.db, cache: cache{}}
 		err := e.transactOnce(ctx, pool, tx, fn)

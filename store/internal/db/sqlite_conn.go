@@ -75,6 +75,25 @@ func (c *sqliteConn) exec(statement string, args []any) error {
 	return err
 }
 
+// insert relies on there being one writer, whose rows are numbered one after the other.
+func (c *sqliteConn) insert(statement string, args []any) ([]int64, error) {
+	prepared, err := c.prepare(statement)
+	if err != nil {
+		return nil, err
+	}
+	result, err := prepared.Exec(args...)
+	if err != nil {
+		return nil, err
+	}
+	last, lastErr := result.LastInsertId()
+	count, countErr := result.RowsAffected()
+	seqs := make([]int64, count)
+	for i := range seqs {
+		seqs[i] = last - count + 1 + int64(i)
+	}
+	return seqs, errors.Join(lastErr, countErr)
+}
+
 func (c *sqliteConn) changeEach(statement string, argSets [][]any) ([]int64, error) {
 	prepared, err := c.prepare(statement)
 	if err != nil {

@@ -62,7 +62,7 @@ type usage struct{ writes, work int }
 
 // count notes the work of a write that has run.
 func (g *group) count(write *queuedWrite, work int) {
-	if write.isRound {
+	if write.isRound() {
 		return
 	}
 	g.work += work
@@ -76,7 +76,7 @@ func (g *group) count(write *queuedWrite, work int) {
 func (t *turns) add(write *queuedWrite) {
 	t.lastTicket++
 	write.ticket = t.lastTicket
-	if write.isRound {
+	if write.isRound() {
 		t.rounds = append(t.rounds, write)
 		return
 	}
@@ -169,5 +169,5 @@ func (t *turns) groupEnded(g *group, now time.Time) {
 
 // hasWaitedTooLong is never true of a workspace that has the writer to itself.
 func (t *turns) hasWaitedTooLong(write *queuedWrite, now time.Time) bool {
-	return !write.isRound && t.writers.IsShared(now) && now.Sub(write.queuedAt) > longestWait
+	return !write.isRound() && t.writers.IsShared(now) && now.Sub(write.queuedAt) > longestWait
 }

@@ -23,7 +23,10 @@ func newWriterRig() *writerRig {
 
 func (r *writerRig) queue(workspace int64, writes, work int) {
 	for range writes {
-		write := &queuedWrite{workspace: workspace, isRound: workspace == dispatchers, queuedAt: r.now}
+		write := &queuedWrite{workspace: workspace, queuedAt: r.now}
+		if workspace == dispatchers {
+			write.kind = dispatcherWrite
+		}
 		r.work[write] = work
 		r.add(write)
 	}

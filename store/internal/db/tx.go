@@ -13,6 +13,8 @@ type connection interface {
 	query(statement string, args []any) (*sql.Rows, error)
 	// exec may hold the statement back until the next call of another method.
 	exec(statement string, args []any) error
+	// insert runs an INSERT at once, and returns the seqs of its rows in their order.
+	insert(statement string, args []any) ([]int64, error)
 	// changeEach runs the statement once for each set of arguments, and returns how many rows each run changed.
 	changeEach(statement string, argSets [][]any) ([]int64, error)
 }
@@ -30,6 +32,7 @@ type Tx struct {
 	notified   []model.Notification
 	grownFeeds []int64
 	cache      cache
+	gathering  Gathering
 	sums       Sums
 }
 
@@ -76,13 +79,24 @@ func (tx *Tx) ChangeEach(statement string, argSets [][]any) ([]int64, error) {
 }
 
 func (tx *Tx) countWork(args []any) {
-	const pageBytes = 4 << 10
 	tx.work++
 	for _, arg := range args {
-		if blob, isBlob := arg.([]byte); isBlob {
-			tx.work += len(blob) / pageBytes
+		switch arg := arg.(type) {
+		case []byte:
+			tx.work += Pages(arg)
+		case [][]byte:
+			tx.work += Pages(arg...)
 		}
 	}
+}
+
+// Pages is the work of writing blobs, beyond that of their rows.
+func Pages(blobs ...[]byte) (pages int) {
+	const pageBytes = 4 << 10
+	for _, blob := range blobs {
+		pages += len(blob) / pageBytes
+	}
+	return pages
 }
 
 func (tx *Tx) trace(statement string, args []any) {

@@ -1,0 +1,4 @@
+-- +goose Up
+
+-- An attempt that has its signature here leaves out the header lines that store/attempts_packed.go can rebuild.
+ALTER TABLE attempts ADD COLUMN signature BLOB;

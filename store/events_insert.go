@@ -1,0 +1,78 @@
+package store
+
+import (
+	"github.com/arauto-webhooks/arauto/store/internal/db"
+	"github.com/arauto-webhooks/arauto/store/model"
+)
+
+// addressedEvent is an event with the destinations that are to get it.
+type addressedEvent struct {
+	model.Event
+	to []subscriber
+}
+
+// address finds an event's destinations, or returns model.ErrUnjudged.
+func address(tx *db.Tx, e model.Event) (addressedEvent, error) {
+	to, err := subscribersOf(tx, e)
+	return addressedEvent{Event: e, to: to}, err
+}
+
+// work is what storing the event counts for in its workspace's turn at the writer.
+func (e addressedEvent) work() int { return 1 + db.Pages(e.Body) + len(e.to) }
+
+// insertEvents stores events with their deliveries, and has the dispatcher and the feed's readers told.
+func insertEvents(tx *db.Tx, events ...addressedEvent) error {
+	rows := make(db.Rows, len(events))
+	for i, e := range events {
+		rows[i] = []any{
+			e.ID, e.WorkspaceSeq, e.Type, e.ObjectID, e.RequestID, string(e.Source), int64(e.ReceivedAt), e.Body,
+		}
+	}
+	seqs, err := tx.InsertRows(`
+		WITH new (id, workspace_seq, type, object_id, request_id, source, received_at, body) AS (:rows)
+		INSERT INTO events (id, workspace_seq, type, object_id, request_id, source, received_at, body)
+		SELECT id, workspace_seq, type, object_id, NULLIF(request_id, ''), source, received_at, body FROM new`,
+		rows)
+	if err != nil {
+		return err
+	}
+	for i := range events {
+		events[i].Seq = seqs[i]
+		tx.NotifyFeed(events[i].WorkspaceSeq)
+	}
+	return insertDeliveries(tx, events)
+}
+
+func insertDeliveries(tx *db.Tx, events []addressedEvent) error {
+	rows := make(db.Rows, 0, len(events))
+	for _, e := range events {
+		for _, to := range e.to {
+			rows = append(rows, []any{
+				e.WorkspaceSeq, to.seq, e.Seq, e.Type, int64(e.ReceivedAt), to.epoch, int64(e.Priority),
+			})
+			talliesOf(tx).add(to.seq, e.ReceivedAt, talliedAll, 1)
+			tx.Notify(to.seq)
+		}
+	}
+	const insert = `
+		WITH new (workspace_seq, destination_seq, event_seq, type, received_at, epoch, priority) AS (:rows)
+		INSERT INTO deliveries (
+			workspace_seq, destination_seq, event_seq, type, received_at, epoch, priority, status, due_at)
+		SELECT *, 'pending', received_at FROM new`
+	if tx.Shared() {
+		tx.ExecRows(insert, rows)
+		return nil
+	}
+	seqs, err := tx.InsertRows(insert, rows)
+	if err != nil {
+		return err
+	}
+	fresh := freshQueuesOf(tx)
+	for _, e := range events {
+		for i, to := range e.to {
+			fresh.add(to.seq, seqs[i], e.Event)
+		}
+		seqs = seqs[len(e.to):]
+	}
+	return nil
+}

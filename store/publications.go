@@ -1,0 +1,158 @@
+package store
+
+import (
+	"context"
+	"maps"
+	"slices"
+
+	"github.com/arauto-webhooks/arauto/store/internal/db"
+)
+
+// A publication is a request that makes one event, and is expected to be new. Nearly all are, so those
+// that reach the writer together are checked and stored together, by a few statements and one commit.
+// One that may be a repeat, or may have lost a race, is left out, and its caller looks into it alone.
+type publication struct {
+	event addressedEvent
+	// hasGivenID says that the publisher chose the event's id.
+	hasGivenID bool
+	// key has an empty name if the request has none.
+	key keyRow
+	// object is nil unless the event tells of a change to a stored object.
+	object *objectChange
+
+	isInDoubt bool
+}
+
+// publishIfNew stores a publication, and reports false if it has stored nothing because of a doubt.
+func (s *Store) publishIfNew(ctx context.Context, p publication) (isStored bool, err error) {
+	err = s.db.Append(ctx, "publish an event", func(tx *db.Tx) (err error) {
+		p.isInDoubt = false
+		p.event, err = address(tx, p.event.Event)
+		if err != nil {
+			return err
+		}
+		gathered := db.Gather(tx, p.work(), func() *publications { return &publications{} })
+		*gathered = append(*gathered, &p)
+		return nil
+	})
+	return !p.isInDoubt, err
+}
+
+func (p *publication) work() int {
+	work := p.event.work()
+	if p.key.name != "" {
+		work += 1 + db.Pages(p.key.answer.Response)
+	}
+	if p.object != nil {
+		work += 1 + db.Pages(p.object.next.State)
+	}
+	return work
+}
+
+// locks are those that the same request would take alone.
+func (p *publication) locks() []db.Lock {
+	workspace := p.event.WorkspaceSeq
+	var locks []db.Lock
+	if p.key.name != "" {
+		locks = append(locks, db.IdempotencyKeyLock(workspace, p.key.name))
+	}
+	if p.hasGivenID {
+		locks = append(locks, db.EventLock(workspace, p.event.ID))
+	}
+	if p.object != nil {
+		locks = append(locks, db.ObjectLock(workspace, p.object.key.Kind, p.object.key.ID))
+	}
+	return locks
+}
+
+type publications []*publication
+
+// Store keeps those that are not in doubt.
+func (all publications) Store(tx *db.Tx) error {
+	all.lock(tx)
+	if err := all.doubtUsedNames(tx); err != nil {
+		return err
+	}
+	if err := all.doubtMovedObjects(tx); err != nil {
+		return err
+	}
+	events := make([]addressedEvent, 0, len(all))
+	var keys []keyRow
+	var objects []objectChange
+	for _, p := range all {
+		if p.isInDoubt {
+			continue
+		}
+		events = append(events, p.event)
+		keys = append(keys, p.key)
+		if p.object != nil {
+			objects = append(objects, *p.object)
+		}
+	}
+	if err := insertEvents(tx, events...); err != nil {
+		return err
+	}
+	saveObjects(tx, objects...)
+	saveIdempotencyKeys(tx, keys...)
+	return nil
+}
+
+// lock also doubts a publication that shares a key, an id or an object with one before it.
+func (all publications) lock(tx *db.Tx) {
+	isWanted := map[db.Lock]bool{}
+	for _, p := range all {
+		for _, lock := range p.locks() {
+			p.isInDoubt = p.isInDoubt || isWanted[lock]
+			isWanted[lock] = true
+		}
+	}
+	tx.Lock(slices.Collect(maps.Keys(isWanted))...)
+}
+
+// doubtUsedNames finds the keys and ids that are stored, or were erased.
+func (all publications) doubtUsedNames(tx *db.Tx) error {
+	var keys, ids db.Rows
+	for place, p := range all {
+		if name := p.key.name; name != "" {
+			keys = append(keys, []any{int64(place), p.event.WorkspaceSeq, name, hashOfKey(name)})
+		}
+		if id := p.event.ID; p.hasGivenID {
+			ids = append(ids, []any{int64(place), p.event.WorkspaceSeq, id, hashOfEventID(id)})
+		}
+	}
+	withUsedKey, err := db.AllForRows(tx, db.Scalar[int], `
+		WITH given (place, workspace, name, hash) AS (:rows)
+		SELECT place FROM given
+		WHERE (SELECT 1 FROM idempotency_keys WHERE workspace_seq = given.workspace AND name = given.name) = 1
+			OR (SELECT 1 FROM erased_names WHERE workspace_seq = given.workspace AND name_hash = given.hash) = 1`,
+		keys)
+	if err != nil {
+		return err
+	}
+	withUsedID, err := db.AllForRows(tx, db.Scalar[int], `
+		WITH given (place, workspace, id, hash) AS (:rows)
+		SELECT place FROM given
+		WHERE (SELECT 1 FROM events WHERE workspace_seq = given.workspace AND id = given.id) = 1
+			OR (SELECT 1 FROM erased_names WHERE workspace_seq = given.workspace AND name_hash = given.hash) = 1`,
+		ids)
+	for _, place := range slices.Concat(withUsedKey, withUsedID) {
+		all[place].isInDoubt = true
+	}
+	return err
+}
+
+func (all publications) doubtMovedObjects(tx *db.Tx) error {
+	var writers []*publication
+	var changes []objectChange
+	for _, p := range all {
+		if p.object != nil {
+			writers = append(writers, p)
+			changes = append(changes, *p.object)
+		}
+	}
+	moved, err := findMovedObjects(tx, changes...)
+	for _, place := range moved {
+		writers[place].isInDoubt = true
+	}
+	return err
+}
