@@ -30,6 +30,11 @@ type Round struct {
 	Lease time.Duration
 }
 
+// IsEmpty reports whether the round has nothing to record and nothing to ask for.
+func (r Round) IsEmpty() bool {
+	return len(r.Requests) == 0 && len(r.Results) == 0 && len(r.Notes) == 0
+}
+
 // destinations returns those that have a result, a note or a request, in ascending order.
 func (r Round) destinations() []int64 {
 	all := slices.Collect(maps.Keys(r.Notes))
@@ -46,13 +51,17 @@ func (r Round) destinations() []int64 {
 // RecordAndClaim records finished attempts and claims new ones, and returns a batch
 // for each request, by destination. It is one transaction, so nothing more is
 // claimed while results cannot be recorded.
-func (s *Store) RecordAndClaim(ctx context.Context, round Round) (map[int64]model.ClaimedBatch, error) {
-	requests := make(map[int64]model.ClaimRequest, len(round.Requests))
-	for _, request := range round.Requests {
-		requests[request.DestinationSeq] = request
-	}
-	batches := make(map[int64]model.ClaimedBatch, len(requests))
+//
+// The round is asked for only when its turn at the writer has come, so that it can take in what has happened
+// meanwhile. That is done on another goroutine while the caller waits, and again if the transaction is repeated.
+func (s *Store) RecordAndClaim(ctx context.Context, getRound func() Round) (map[int64]model.ClaimedBatch, error) {
+	batches := map[int64]model.ClaimedBatch{}
 	err := s.db.WriteForDispatcher(ctx, "record and claim attempts", func(tx *db.Tx) error {
+		round := getRound()
+		requests := make(map[int64]model.ClaimRequest, len(round.Requests))
+		for _, request := range round.Requests {
+			requests[request.DestinationSeq] = request
+		}
 		recorded, err := recordAttempts(tx, round.Results)
 		if err != nil {
 			return err

@@ -17,6 +17,7 @@ import (
 	"github.com/arauto-webhooks/arauto/delivery/ident"
 	"github.com/arauto-webhooks/arauto/delivery/input"
 	"github.com/arauto-webhooks/arauto/delivery/problem"
+	"github.com/arauto-webhooks/arauto/delivery/signature"
 	"github.com/arauto-webhooks/arauto/web/request"
 )
 
@@ -58,26 +59,38 @@ func requestID(r *http.Request, now time.Time) string {
 // logRequest writes the route and not the path, in which a link's token may stand.
 func logRequest(log *slog.Logger, c echo.Context, took time.Duration, err error) {
 	r := c.Request()
-	status := c.Response().Status
+	level := levelOf(c)
+	if !log.Enabled(r.Context(), level) {
+		return
+	}
 	attrs := []slog.Attr{
 		slog.String("request_id", request.ID(c)),
 		slog.String("method", r.Method),
 		slog.String("route", c.Path()),
-		slog.Int("status", status),
+		slog.Int("status", c.Response().Status),
 		slog.Int64("duration_ms", took.Milliseconds()),
 		slog.String("client", c.RealIP()),
 	}
-	callerLeft := r.Context().Err() != nil
-	level := slog.LevelInfo
-	switch {
-	case status >= http.StatusInternalServerError && !callerLeft:
-		level = slog.LevelError
+	if level == slog.LevelError {
 		attrs = append(attrs, slog.Any("error", err))
-	case r.Method == http.MethodGet && (status < http.StatusBadRequest || callerLeft):
-		// Health checks, and pages that refresh themselves, would fill the log.
-		level = slog.LevelDebug
 	}
 	log.LogAttrs(r.Context(), level, "request", attrs...)
+}
+
+func levelOf(c echo.Context) slog.Level {
+	status := c.Response().Status
+	callerLeft := c.Request().Context().Err() != nil
+	switch {
+	case status >= http.StatusInternalServerError && !callerLeft:
+		return slog.LevelError
+	case c.Request().Method == http.MethodGet && (status < http.StatusBadRequest || callerLeft):
+		// Health checks, and pages that refresh themselves, would fill the log.
+		return slog.LevelDebug
+	case status < http.StatusBadRequest && c.Response().Header().Get(signature.EventIDHeader) != "":
+		// The request has made an event, whose line in the log is that of its attempt.
+		return slog.LevelDebug
+	}
+	return slog.LevelInfo
 }
 
 // dropTrailingSlash gives a page to someone who has typed its address with a slash at the end.

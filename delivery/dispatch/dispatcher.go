@@ -9,6 +9,7 @@ import (
 	"log/slog"
 	"maps"
 	"slices"
+	"sync"
 	"time"
 
 	"github.com/arauto-webhooks/arauto/delivery/clock"
@@ -145,12 +146,20 @@ func (d *Dispatcher) step(ctx context.Context) (worked bool, err error) {
 		d.unnoted = d.lanes.nextNotes(model.At(now))
 		d.looks.restart(now)
 	}
-	round := d.nextRound()
-	d.lanes.addRequests(&round)
-	if len(round.Requests) == 0 && len(round.Results) == 0 && len(round.Notes) == 0 {
+	// With a result to record there is sure to be a round, and the later that is made up, the more it takes along.
+	isCertain := d.lanes.hasResults()
+	getRound := sync.OnceValue(func() store.Round {
+		if isCertain {
+			d.readInbox()
+		}
+		round := d.nextRound()
+		d.lanes.addRequests(&round)
+		return round
+	})
+	if !isCertain && getRound().IsEmpty() {
 		return false, nil
 	}
-	return true, d.runRound(ctx, round)
+	return true, d.runRound(ctx, getRound)
 }
 
 // rest waits until something happens.
@@ -220,8 +229,9 @@ func (d *Dispatcher) nextRound() store.Round {
 	}
 }
 
-func (d *Dispatcher) runRound(ctx context.Context, round store.Round) error {
-	batches, err := d.config.Store.RecordAndClaim(ctx, round)
+func (d *Dispatcher) runRound(ctx context.Context, getRound func() store.Round) error {
+	batches, err := d.config.Store.RecordAndClaim(ctx, getRound)
+	round := getRound()
 	if err != nil {
 		for _, request := range round.Requests {
 			d.lanes.askAgain(request)
@@ -307,7 +317,7 @@ func (d *Dispatcher) stop(ctx context.Context) error {
 			<-d.inbox.arrived
 			continue
 		}
-		err := d.runRound(ctx, round)
+		err := d.runRound(ctx, func() store.Round { return round })
 		if err != nil && time.Now().After(giveUp) {
 			lost := len(d.unrecorded) + d.lanes.inFlight
 			return fmt.Errorf("%d attempts could not be recorded and will be repeated: %w", lost, err)

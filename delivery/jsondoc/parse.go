@@ -52,6 +52,9 @@ func parse(field string, text []byte, maxDepth int) (Document, error) {
 
 // nestsTooDeep runs before the parser, whose own much higher limit would be reported as bad syntax.
 func nestsTooDeep(text []byte, maxDepth int) bool {
+	if bytes.Count(text, []byte("{"))+bytes.Count(text, []byte("[")) <= maxDepth {
+		return false
+	}
 	depth := 0
 	inString := false
 	for i := 0; i < len(text); i++ {

@@ -6,6 +6,7 @@ import (
 	"net/url"
 	"strconv"
 	"strings"
+	"unicode"
 
 	"github.com/arauto-webhooks/arauto/delivery/endpoint"
 	"github.com/arauto-webhooks/arauto/delivery/input"
@@ -35,7 +36,8 @@ func (m masker) excerpt(text string) string {
 
 func (m masker) mask(text string) string {
 	for _, credential := range m.credentials() {
-		if len(credential) < minMaskedLength {
+		// This runs for every attempt, and hardly any answer has a credential.
+		if len(credential) < minMaskedLength || !strings.Contains(text, unescapedStart(credential)) {
 			continue
 		}
 		for _, spelling := range spellings(credential) {
@@ -45,12 +47,17 @@ func (m masker) mask(text string) string {
 	return text
 }
 
+// unescapedStart returns the letters and digits with which every spelling of a credential begins.
+func unescapedStart(credential string) string {
+	mayBeEscaped := func(r rune) bool { return r > unicode.MaxASCII || !unicode.IsLetter(r) && !unicode.IsDigit(r) }
+	if end := strings.IndexFunc(credential, mayBeEscaped); end >= 0 {
+		return credential[:end]
+	}
+	return credential
+}
+
 // spellings returns a credential as it is, and as a receiver would escape it in JSON, HTML or a URL.
 func spellings(credential string) []string {
-	// This runs for every attempt, and most credentials have nothing to escape.
-	if url.QueryEscape(credential) == credential {
-		return []string{credential}
-	}
 	quoted := jsondoc.Quote(credential)
 	inJSON := string(quoted[1 : len(quoted)-1])
 	// PHP also escapes slashes, and PHP and Python all that is not ASCII.

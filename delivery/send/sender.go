@@ -150,9 +150,12 @@ func (s *Sender) post(request Request, attempt *model.Attempt) time.Duration {
 }
 
 func shownLines(headers []endpoint.Header) string {
+	const usualHeaderBytes = 256
 	var lines strings.Builder
+	lines.Grow(usualHeaderBytes)
 	for _, header := range headers {
-		lines.WriteString(header.Shown() + "\n")
+		lines.WriteString(header.Shown())
+		lines.WriteByte('\n')
 	}
 	return lines.String()
 }
