@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"math"
-	"slices"
 
 	"github.com/arauto-webhooks/arauto/store/internal/db"
 	"github.com/arauto-webhooks/arauto/store/model"
@@ -97,23 +96,28 @@ func outageOf(catchUp model.Recovery, d model.Destination, now model.Millis) out
 // that the outage is over. The catch-up passed them by, as it leaves alone what is being sent.
 func catchUpStragglers(tx *db.Tx, destination int64, results []recordedResult, now model.Millis) error {
 	var seqs []int64
-	var argSets [][]any
+	var rows db.Rows
 	for _, result := range results {
 		if result.Next == model.Failed && !result.overtaken {
 			seqs = append(seqs, result.Claim.DeliverySeq)
-			argSets = append(argSets, []any{result.Claim.DeliverySeq, result.Attempt.StartedAt, now, maxCatchUps})
+			rows = append(rows,
+				[]any{result.Claim.DeliverySeq, int64(result.Attempt.StartedAt), int64(now), int64(maxCatchUps)})
 		}
 	}
 	return changeDeliveries(tx, seqs, func() error {
-		resent, err := tx.ChangeEach(`
-			UPDATE deliveries SET `+newCycle+`, due_at = $3, priority = 1, recovery_seq = 0, catch_ups = catch_ups + 1
-			WHERE seq = $1 AND status || '' = 'failed' AND catch_ups < $4 AND NOT `+isTest+`
+		resent, err := db.AllForRows(tx, db.Scalar[int64], `
+			WITH r (delivery, began, due, most_catch_ups) AS (:rows)
+			UPDATE deliveries SET `+newCycle+`,
+				due_at = r.due, priority = 1, recovery_seq = 0, catch_ups = catch_ups + 1
+			FROM r
+			WHERE seq = r.delivery AND status || '' = 'failed' AND catch_ups < r.most_catch_ups AND NOT `+isTest+`
 				AND EXISTS (
 					SELECT 1 FROM destinations dest CROSS JOIN destination_health h
 					WHERE dest.seq = deliveries.destination_seq AND h.destination_seq = dest.seq
-						AND dest.catch_up AND dest.epoch = deliveries.epoch AND h.came_back_at > $2)`,
-			argSets)
-		if slices.Contains(resent, 1) {
+						AND dest.catch_up AND dest.epoch = deliveries.epoch AND h.came_back_at > r.began)
+			RETURNING seq`,
+			rows)
+		if len(resent) > 0 {
 			tx.Notify(destination)
 		}
 		return err

@@ -51,7 +51,11 @@ func insertDeliveries(tx *db.Tx, events []addressedEvent) error {
 				e.WorkspaceSeq, to.seq, e.Seq, e.Type, int64(e.ReceivedAt), to.epoch, int64(e.Priority),
 			})
 			talliesOf(tx).add(to.seq, e.ReceivedAt, talliedAll, 1)
-			tx.Notify(to.seq)
+			if e.Priority == model.Urgent {
+				tx.NotifyUrgently(to.seq)
+			} else {
+				tx.Notify(to.seq)
+			}
 		}
 	}
 	const insert = `

@@ -23,6 +23,12 @@ func (s *Store) Exec(statement string) error {
 	return s.db.Exec(context.Background(), "run a test's statement", statement)
 }
 
+// PublishNew is Publish for an event that is no repeat.
+func (s *Store) PublishNew(ctx context.Context, e model.Event) error {
+	_, err := s.Publish(ctx, e, Repeatable{})
+	return err
+}
+
 // PublishHeldBack is Publish, with a commit that waits for hold to return. The event has its seq by then.
 func (s *Store) PublishHeldBack(e model.Event, hold func()) error {
 	return s.db.Write(context.Background(), "publish slowly", func(tx *db.Tx) error {

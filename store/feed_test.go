@@ -57,12 +57,12 @@ func orderEvent(r *deliverytest.Rig, id string) model.Event {
 func TestTheFeedDoesNotPassACommitThatIsHeldBack(t *testing.T) {
 	n := newTwoNodes(t)
 	reader := feedReader{r: n.Rig}
-	n.Must(n.a.Publish(t.Context(), orderEvent(n.Rig, "evt_before")))
+	n.Must(n.a.PublishNew(t.Context(), orderEvent(n.Rig, "evt_before")))
 	reader.read(n.b, 10)
 
 	var later int
 	n.Must(n.a.PublishHeldBack(orderEvent(n.Rig, "evt_held"), func() {
-		n.Must(n.b.Publish(t.Context(), orderEvent(n.Rig, "evt_after")))
+		n.Must(n.b.PublishNew(t.Context(), orderEvent(n.Rig, "evt_after")))
 		_, err := n.b.Event(t.Context(), n.Owner.WorkspaceSeq, "evt_after")
 		n.Must(err)
 		reader.read(n.b, 10)

@@ -82,7 +82,7 @@ func (s *Store) PublishTest(
 		if err := insertEvents(tx, addressedEvent{Event: e, to: []subscriber{{seq: d.Seq, epoch: d.Epoch}}}); err != nil {
 			return model.Delivery{}, err
 		}
-		tx.NotifyUrgently(d.Seq)
+
 		auditDestination(tx, d, actor, model.Change{Action: model.ActionTested, Detail: e.ID}, e.ReceivedAt)
 		return findDeliveryOfEvent(tx, e.ID, d)
 	})

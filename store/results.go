@@ -1,6 +1,9 @@
 package store
 
 import (
+	"errors"
+	"slices"
+
 	"github.com/arauto-webhooks/arauto/store/internal/db"
 	"github.com/arauto-webhooks/arauto/store/model"
 )
@@ -41,18 +44,21 @@ func recordAttempts(tx *db.Tx, results []model.Result) (map[int64][]recordedResu
 // Nearly every result finds its delivery pending, and leaves it so or delivered. What that does to
 // the tallies is known without reading the row, so only the other results pay for changeDeliveries.
 func moveDeliveriesOn(tx *db.Tx, results []recordedResult) error {
-	var usual, unusual []*recordedResult
+	var successes, others, unusual []*recordedResult
 	for i := range results {
-		if result := &results[i]; result.Next == model.Failed || result.challenged {
+		switch result := &results[i]; {
+		case result.Next == model.Failed || result.challenged:
 			unusual = append(unusual, result)
-		} else {
-			usual = append(usual, result)
+		case result.Next == model.Succeeded && !tx.Shared():
+			successes = append(successes, result)
+		default:
+			others = append(others, result)
 		}
 	}
-	if err := applyResults(tx, usual, true); err != nil {
+	if err := errors.Join(applySuccesses(tx, successes), applyResults(tx, others, true)); err != nil {
 		return err
 	}
-	for _, result := range usual {
+	for _, result := range slices.Concat(successes, others) {
 		if result.Next == model.Pending {
 			freshQueuesOf(tx).end(result.DestinationSeq)
 		}
@@ -70,10 +76,30 @@ func moveDeliveriesOn(tx *db.Tx, results []recordedResult) error {
 	return changeDeliveries(tx, seqs, func() error { return applyResults(tx, unusual, false) })
 }
 
+// applySuccesses is applyResults for pending deliveries that have arrived. SQLite, which
+// has no round trips to save, runs a short statement for each faster than one for all.
+func applySuccesses(tx *db.Tx, results []*recordedResult) error {
+	for _, result := range results {
+		claim := result.Claim
+		changed, err := tx.Change(`
+			UPDATE deliveries SET
+				status = 'succeeded', attempts = attempts + 1, last_status_code = $5, last_failure = '',
+				lease_until = 0, due_at = 0, finished_at = $6, priority = CASE WHEN priority = -1 THEN 0 ELSE priority END
+			WHERE seq = $1 AND cycle = $2 AND attempts + 1 = $3 AND lease_until = $4 AND status = 'pending'`,
+			claim.DeliverySeq, int64(result.Attempt.Cycle), int64(result.Attempt.Number), int64(claim.LeaseUntil),
+			int64(result.Attempt.StatusCode), int64(result.EndedAt))
+		if err != nil {
+			return err
+		}
+		result.overtaken = changed == 0
+	}
+	return nil
+}
+
 // applyResults changes each delivery that still stands where its claim found it. A delivery that was
 // skipped meanwhile stays skipped, unless the attempt got through. The retry of an urgent one is urgent no more.
 func applyResults(tx *db.Tx, results []*recordedResult, onlyIfPending bool) error {
-	argSets := make([][]any, len(results))
+	rows := make(db.Rows, len(results))
 	for i, result := range results {
 		finishedAt := result.EndedAt
 		if result.Next == model.Pending {
@@ -81,23 +107,29 @@ func applyResults(tx *db.Tx, results []*recordedResult, onlyIfPending bool) erro
 		}
 		claim := result.Claim
 		attempt := result.Attempt
-		argSets[i] = []any{
-			claim.DeliverySeq, attempt.Cycle, attempt.Number, int64(claim.LeaseUntil), // $1 to $4
-			attempt.StatusCode, string(attempt.Failure), int64(result.DueAt), // $5 to $7
-			string(result.Next), int64(finishedAt), result.challenged, onlyIfPending, // $8 to $11
+		rows[i] = []any{
+			claim.DeliverySeq, int64(attempt.Cycle), int64(attempt.Number), int64(claim.LeaseUntil), onlyIfPending,
+			int64(attempt.StatusCode), string(attempt.Failure), result.challenged,
+			string(result.Next), int64(result.DueAt), int64(finishedAt),
 		}
 	}
-	changed, err := tx.ChangeEach(`
+	columns := func(k *model.CycleKey) []any { return []any{&k.DeliverySeq, &k.Cycle} }
+	changed, err := db.AllForRows(tx, columns, `
+		WITH r (delivery, of_cycle, number, lease, only_if_pending, code, failure, by_firewall, next, due, finished)
+			AS (:rows)
 		UPDATE deliveries SET
-			attempts = $3, lease_until = 0, last_status_code = $5, last_failure = $6, due_at = $7,
-			challenged = $10, priority = CASE WHEN priority = -1 THEN 0 ELSE priority END,
-			status = CASE WHEN status = 'pending' OR $8 = 'succeeded' THEN $8 ELSE status END,
-			finished_at = CASE WHEN status = 'pending' OR $8 = 'succeeded' THEN $9 ELSE finished_at END,
-			skip_reason = CASE WHEN $8 = 'succeeded' THEN '' ELSE skip_reason END
-		WHERE seq = $1 AND cycle = $2 AND attempts + 1 = $3 AND lease_until = $4 AND (status = 'pending' OR NOT $11)`,
-		argSets)
-	for i, rows := range changed {
-		results[i].overtaken = rows == 0
+			attempts = r.number, lease_until = 0, last_status_code = r.code, last_failure = r.failure, due_at = r.due,
+			challenged = r.by_firewall, priority = CASE WHEN priority = -1 THEN 0 ELSE priority END,
+			status = CASE WHEN status = 'pending' OR r.next = 'succeeded' THEN r.next ELSE status END,
+			finished_at = CASE WHEN status = 'pending' OR r.next = 'succeeded' THEN r.finished ELSE finished_at END,
+			skip_reason = CASE WHEN r.next = 'succeeded' THEN '' ELSE skip_reason END
+		FROM r
+		WHERE seq = r.delivery AND cycle = r.of_cycle AND attempts + 1 = r.number AND lease_until = r.lease
+			AND (status = 'pending' OR NOT r.only_if_pending)
+		RETURNING seq, cycle`,
+		rows)
+	for _, result := range results {
+		result.overtaken = !slices.Contains(changed, result.Claim.CycleKey)
 	}
 	return err
 }

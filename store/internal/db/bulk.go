@@ -45,7 +45,8 @@ func (tx *Tx) InsertRows(statement string, rows Rows) ([]int64, error) {
 	return seqs, tx.failure
 }
 
-// AllForRows is All for a statement that has Rows.
+// AllForRows is All for a statement that has Rows. One that changes rows is for the dispatcher's
+// round alone: it counts for no work, so a refusal after it would not take the change back.
 func AllForRows[Row any](tx *Tx, columns Columns[Row], statement string, rows Rows) ([]Row, error) {
 	var all []Row
 	for part := range tx.split(statement, rows) {

@@ -60,12 +60,14 @@ func expectNames(t *testing.T, reader db.Reader, want ...string) {
 
 func TestAResultComesWhenItIsAskedForAndCountsEarlierStatements(t *testing.T) {
 	onEachEngine(t, func(t *testing.T, d *db.DB) {
-		changed, err := db.Write(t.Context(), d, "add names", func(tx *db.Tx) ([]int64, error) {
-			tx.Exec(insertName, "a")
-			return tx.ChangeEach(insertName, [][]any{{"a"}, {"b"}, {"b"}, {"c"}})
-		})
-		if want := []int64{0, 1, 0, 1}; err != nil || !slices.Equal(changed, want) {
-			t.Errorf("changed %v (%v), want %v", changed, err, want)
+		for name, want := range map[string]int64{"a": 0, "b": 1, "c": 1} {
+			changed, err := db.Write(t.Context(), d, "add names", func(tx *db.Tx) (int64, error) {
+				tx.Exec(insertName, "a")
+				return tx.Change(insertName, name)
+			})
+			if err != nil || changed != want {
+				t.Errorf("adding %s changed %d (%v), want %d", name, changed, err, want)
+			}
 		}
 		count, err := db.Write(t.Context(), d, "count names", func(tx *db.Tx) (int, error) {
 			tx.Exec(insertName, "d")

@@ -190,7 +190,7 @@ func (w *groupWriter) commit(g *group) {
 				return err
 			}
 		}
-		return nil
+		return tx.storeGathering()
 	})
 	switch {
 	case err == nil:
@@ -225,7 +225,10 @@ func (w *groupWriter) commitOneByOne(g *group) {
 		begun := false
 		write.err = w.transact(func(tx *Tx) error {
 			begun = true
-			return write.fn(tx)
+			if err := write.fn(tx); err != nil {
+				return err
+			}
+			return tx.storeGathering()
 		})
 		if !begun {
 			w.failFrom(g, i, write.err)

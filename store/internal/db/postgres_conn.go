@@ -3,6 +3,7 @@ package db
 import (
 	"context"
 	"database/sql"
+	"slices"
 
 	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgconn"
@@ -83,18 +84,24 @@ func (c *postgresConn) exec(statement string, args []any) error {
 	return nil
 }
 
-func (c *postgresConn) changeEach(statement string, argSets [][]any) ([]int64, error) {
-	changed := make([]int64, len(argSets))
-	for i, args := range argSets {
-		c.heldBack.Queue(statement, args...).Exec(func(tag pgconn.CommandTag) error {
-			changed[i] = tag.RowsAffected()
-			return nil
-		})
-	}
-	if err := c.flush(); err != nil {
-		return nil, err
-	}
-	return changed, nil
+func (c *postgresConn) insert(statement string, args []any) (seqs []int64, err error) {
+	c.heldBack.Queue(statement+" RETURNING seq", args...).Query(func(rows pgx.Rows) (err error) {
+		seqs, err = pgx.CollectRows(rows, pgx.RowTo[int64])
+		return err
+	})
+	err = c.flush()
+	// Rows take their numbers in their order, but need not be returned in it.
+	slices.Sort(seqs)
+	return seqs, err
+}
+
+func (c *postgresConn) change(statement string, args []any) (changed int64, err error) {
+	c.heldBack.Queue(statement, args...).Exec(func(tag pgconn.CommandTag) error {
+		changed = tag.RowsAffected()
+		return nil
+	})
+	err = c.flush()
+	return changed, err
 }
 
 // flush sends the statements that were held back.

@@ -66,22 +66,22 @@ func (c *sqliteConn) query(statement string, args []any) (*sql.Rows, error) {
 	return prepared.QueryContext(c.queryContext, args...)
 }
 
-func (c *sqliteConn) exec(statement string, args []any) error {
+func (c *sqliteConn) run(statement string, args []any) (sql.Result, error) {
 	prepared, err := c.prepare(statement)
 	if err != nil {
-		return err
+		return nil, err
 	}
-	_, err = prepared.Exec(args...)
+	return prepared.Exec(args...)
+}
+
+func (c *sqliteConn) exec(statement string, args []any) error {
+	_, err := c.run(statement, args)
 	return err
 }
 
 // insert relies on there being one writer, whose rows are numbered one after the other.
 func (c *sqliteConn) insert(statement string, args []any) ([]int64, error) {
-	prepared, err := c.prepare(statement)
-	if err != nil {
-		return nil, err
-	}
-	result, err := prepared.Exec(args...)
+	result, err := c.run(statement, args)
 	if err != nil {
 		return nil, err
 	}
@@ -94,23 +94,12 @@ func (c *sqliteConn) insert(statement string, args []any) ([]int64, error) {
 	return seqs, errors.Join(lastErr, countErr)
 }
 
-func (c *sqliteConn) changeEach(statement string, argSets [][]any) ([]int64, error) {
-	prepared, err := c.prepare(statement)
+func (c *sqliteConn) change(statement string, args []any) (int64, error) {
+	result, err := c.run(statement, args)
 	if err != nil {
-		return nil, err
+		return 0, err
 	}
-	changed := make([]int64, len(argSets))
-	for i, args := range argSets {
-		result, err := prepared.Exec(args...)
-		if err != nil {
-			return nil, err
-		}
-		changed[i], err = result.RowsAffected()
-		if err != nil {
-			return nil, err
-		}
-	}
-	return changed, nil
+	return result.RowsAffected()
 }
 
 func (c *sqliteConn) close() error {

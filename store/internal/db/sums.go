@@ -23,9 +23,7 @@ func (tx *Tx) runWhole(fn func(*Tx) error) error {
 		if err := fn(tx); err != nil {
 			return err
 		}
-		if err := tx.storeGathering(); err != nil {
-			return err
-		}
+
 		if tx.sums != nil {
 			tx.sums.Store(tx)
 		}

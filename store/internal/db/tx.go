@@ -15,8 +15,8 @@ type connection interface {
 	exec(statement string, args []any) error
 	// insert runs an INSERT at once, and returns the seqs of its rows in their order.
 	insert(statement string, args []any) ([]int64, error)
-	// changeEach runs the statement once for each set of arguments, and returns how many rows each run changed.
-	changeEach(statement string, argSets [][]any) ([]int64, error)
+	// change runs a statement at once, and returns how many rows it changed.
+	change(statement string, args []any) (int64, error)
 }
 
 // Tx is a transaction. The database's first failure sticks to it: later statements
@@ -57,23 +57,12 @@ func (tx *Tx) ExecForRows(rows int, statement string, args ...any) {
 
 // Change runs a statement and returns the number of rows that it changed.
 func (tx *Tx) Change(statement string, args ...any) (int64, error) {
-	changed, err := tx.ChangeEach(statement, [][]any{args})
-	if err != nil {
-		return 0, err
+	if tx.failure != nil {
+		return 0, tx.failure
 	}
-	return changed[0], nil
-}
-
-// ChangeEach is Change for many sets of arguments. PostgreSQL gets them all in one round trip.
-func (tx *Tx) ChangeEach(statement string, argSets [][]any) ([]int64, error) {
-	if tx.failure != nil || len(argSets) == 0 {
-		return nil, tx.failure
-	}
-	for _, args := range argSets {
-		tx.countWork(args)
-	}
-	tx.trace(statement, argSets[0])
-	changed, err := tx.conn.changeEach(statement, argSets)
+	tx.countWork(args)
+	tx.trace(statement, args)
+	changed, err := tx.conn.change(statement, args)
 	tx.noteFailure(err)
 	return changed, tx.failure
 }
