@@ -153,21 +153,27 @@ type process struct {
 // start runs the binary with exactly these arguments, in an empty folder.
 func (in *installation) start(stdin string, args ...string) *process {
 	in.t.Helper()
-	p := &process{t: in.t, cmd: exec.Command(in.program, args...), exited: make(chan struct{})}
-	p.cmd.Dir = in.t.TempDir()
-	p.cmd.Env = in.env
-	p.cmd.Stdin = strings.NewReader(stdin)
-	p.cmd.Stdout = &p.stdout
-	p.cmd.Stderr = &p.stderr
-	must(in.t, p.cmd.Start())
+	cmd := exec.Command(in.program, args...)
+	cmd.Dir = in.t.TempDir()
+	cmd.Env = in.env
+	return startProcess(in.t, cmd, stdin)
+}
+
+func startProcess(t *testing.T, cmd *exec.Cmd, stdin string) *process {
+	t.Helper()
+	p := &process{t: t, cmd: cmd, exited: make(chan struct{})}
+	cmd.Stdin = strings.NewReader(stdin)
+	cmd.Stdout = &p.stdout
+	cmd.Stderr = &p.stderr
+	must(t, cmd.Start())
 	go func() {
-		_ = p.cmd.Wait() // wait reports the exit code
+		_ = cmd.Wait() // wait reports the exit code
 		close(p.exited)
 	}()
-	in.t.Cleanup(func() {
+	t.Cleanup(func() {
 		p.kill()
-		if in.t.Failed() {
-			in.t.Logf("arauto %q wrote:\n%s%s", args, p.stdout.String(), p.stderr.String())
+		if t.Failed() {
+			t.Logf("%s wrote:\n%s%s", cmd, p.stdout.String(), p.stderr.String())
 		}
 	})
 	return p

@@ -25,6 +25,7 @@ type console struct {
 type commands struct {
 	Serve serveCommand `cmd:"" help:"Run the dashboard, the API and the scheduler."`
 	Demo  demoCommand  `cmd:"" help:"Take a tour: serve on a temporary folder, with sample receivers and events."`
+	Check checkCommand `cmd:"" help:"Check an installation, with the flags of serve, and say what is wrong and how to mend it."`
 	Owner struct {
 		Add            ownerAddCommand       `cmd:"" help:"Add someone to a team, and the workspace if it is new. A new account's password comes from a prompt or stdin."`
 		Remove         ownerRemoveCommand    `cmd:"" help:"Take someone out of a team."`

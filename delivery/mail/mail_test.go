@@ -40,6 +40,7 @@ func TestBadMailSettingsNameTheFlagAndNotThePassword(t *testing.T) {
 	for _, bad := range []struct{ url, from, flag string }{
 		{"http://u:hush@127.0.0.1", sender, "--smtp-url"},
 		{"smtp://u:hush%@127.0.0.1", sender, "--smtp-url"},
+		{"smtp://u:2024#hush@127.0.0.1", sender, "--smtp-url"},
 		{"smtp://u:hush@127.0.0.1:70000", sender, "--smtp-url"},
 		{"smtp://u:hush@127.0.0.1", "", "--mail-from"},
 	} {

@@ -61,7 +61,7 @@ type Mailer struct {
 // start. Its errors never quote the URL, which may hold a password.
 func NewMailer(serverURL, from string) (*Mailer, error) {
 	server, err := url.Parse(strings.TrimSpace(serverURL))
-	if err != nil || defaultPorts[server.Scheme] == "" || server.Hostname() == "" {
+	if err != nil || defaultPorts[server.Scheme] == "" || server.Hostname() == "" || hasSplitPassword(server) {
 		return nil, errors.New("--smtp-url must look like smtp://user:password@host:587 or smtps://…, " +
 			"with special characters percent-encoded")
 	}
@@ -86,6 +86,12 @@ func NewMailer(serverURL, from string) (*Mailer, error) {
 		from:        sender,
 		dial:        dialer.DialContext,
 	}, nil
+}
+
+// hasSplitPassword reports whether a /, ? or # in the password has cut the URL short. Its
+// start would be taken for the port, and be quoted in the error of every connection.
+func hasSplitPassword(server *url.URL) bool {
+	return server.User == nil && strings.Contains(server.Path+server.RawQuery+server.Fragment, "@")
 }
 
 // Send returns once the server has taken the message. The error is a *RefusedError if the recipient is its cause.

@@ -1,0 +1,82 @@
+package main
+
+import (
+	"context"
+	"crypto/tls"
+	"errors"
+	"fmt"
+	"net"
+	netmail "net/mail"
+	"net/textproto"
+	"net/url"
+
+	"github.com/arauto-webhooks/arauto/delivery/mail"
+	"github.com/arauto-webhooks/arauto/store/model"
+)
+
+const aboutMail = "mail"
+
+// checkMail takes a nil site if the public URL is not well formed.
+func (cmd checkCommand) checkMail(ctx context.Context, found *findings, site *url.URL) {
+	if cmd.SMTPURL == "" {
+		report := found.note
+		if cmd.MailTo != "" {
+			report = found.wrong
+		}
+		report(aboutMail, "there is no mail server, so no alerts, invitations or password links are mailed",
+			"Give --smtp-url and --mail-from.")
+		return
+	}
+	mailer, err := mail.NewMailer(cmd.SMTPURL, cmd.MailFrom)
+	if err != nil {
+		found.wrong(aboutMail, err.Error(), "")
+		return
+	}
+	if cmd.MailTo == "" {
+		found.note(aboutMail, "the server was not tried", "Add --mail-to ADDRESS to send a test.")
+		return
+	}
+	if _, err := netmail.ParseAddress(cmd.MailTo); err != nil {
+		found.wrong(aboutMail, "--mail-to must be one address, such as ana@example.com", "")
+		return
+	}
+	if site != nil {
+		mailer.OwnName = site.Hostname()
+	}
+	err = mailer.Send(ctx, model.Email{
+		To: cmd.MailTo, Subject: "A test from Arauto",
+		Body: "arauto check sent this message. Alerts, invitations and password links go the same way.\n",
+	})
+	if err != nil {
+		found.wrong(aboutMail, fmt.Sprintf("the test was not sent: %v", err), cureForMail(err))
+		return
+	}
+	found.ok(aboutMail, "the server took a test for "+cmd.MailTo+"; see that it arrives, and not as spam")
+}
+
+// signInCodes are the replies of RFC 4954 to a client that has not signed in, or could not.
+var signInCodes = map[int]bool{530: true, 534: true, 535: true}
+
+func cureForMail(err error) string {
+	_, isRefused := errors.AsType[*mail.RefusedError](err)
+	_, isUnverified := errors.AsType[*tls.CertificateVerificationError](err)
+	_, isNotTLS := errors.AsType[tls.RecordHeaderError](err)
+	reply, isReply := errors.AsType[*textproto.Error](err)
+	network, isNetwork := errors.AsType[*net.OpError](err)
+	switch {
+	case isRefused:
+		return "The server works, and refuses that address. Try another in --mail-to."
+	case isUnverified:
+		return "Use the name that is on the server's certificate. For a private authority, set SSL_CERT_FILE."
+	case isNotTLS:
+		return "That port does not start in TLS, so write smtp:// in place of smtps://."
+	case isReply && signInCodes[reply.Code]:
+		return "Check the user and password in --smtp-url, with special characters percent-encoded."
+	case isReply:
+		return "The server must take mail from --mail-from, and relay it for this user or machine."
+	case isNetwork && network.Op == "dial":
+		return "Check the host and port in --smtp-url, and that no firewall blocks that port."
+	}
+	return "Check --smtp-url: mostly smtp:// goes with port 587, and smtps:// with 465. " +
+		"Give a user and password only if the server asks for them."
+}

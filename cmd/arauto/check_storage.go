@@ -1,0 +1,115 @@
+package main
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"strings"
+
+	"github.com/arauto-webhooks/arauto/delivery/keyring"
+	"github.com/arauto-webhooks/arauto/store"
+)
+
+const (
+	aboutStorage = "storage"
+	aboutKey     = "secret key"
+)
+
+// checkStorage also checks the secret key, as it is the database that says which one is right.
+func (f storageFlags) checkStorage(ctx context.Context, found *findings) {
+	ring, keyErr := f.givenKeys()
+	lacksKeyOf := func([]byte) bool { return false }
+	if ring != nil {
+		lacksKeyOf = ring.Box().LacksKeyOf
+	}
+	database, err := f.inspect(ctx, lacksKeyOf)
+	isReadable := f.reportDatabase(found, database, err)
+	switch {
+	case keyErr != nil:
+		found.wrong(aboutKey, keyErr.Error(), "")
+	case isReadable:
+		f.reportKey(found, database, ring)
+	default:
+		found.note(aboutKey, "not checked, as that takes the database", "")
+	}
+}
+
+func (f storageFlags) inspect(ctx context.Context, lacksKeyOf func([]byte) bool) (store.Inspection, error) {
+	if f.DatabaseURL != "" {
+		return store.InspectPostgres(ctx, strings.TrimSpace(f.DatabaseURL), lacksKeyOf)
+	}
+	database, err := store.InspectSQLite(ctx, f.databasePath(), lacksKeyOf)
+	if err == nil && database.WriteFailure == nil {
+		database.WriteFailure = tryWriting(f.Data)
+	}
+	return database, err
+}
+
+// tryWriting finds a full disk, which a write to the database that is undone does not reach.
+func tryWriting(folder string) error {
+	const size = 1 << 20
+	file, err := os.CreateTemp(folder, ".arauto-check-")
+	if err != nil {
+		return err
+	}
+	_, err = file.Write(make([]byte, size))
+	return errors.Join(err, file.Sync(), file.Close(), os.Remove(file.Name()))
+}
+
+func (f storageFlags) reportDatabase(found *findings, database store.Inspection, err error) (isReadable bool) {
+	name := "SQLite in " + f.Data
+	ifMissing := "Name its folder in --data. On a new installation, arauto serve creates it."
+	ifClosed := "Run this as the user that serves, who must own the folder and its files. If the file is damaged, restore a backup."
+	ifReadOnly := "Give the user that serves the folder and its files, and see that the disk has room."
+	if f.DatabaseURL != "" {
+		name = "PostgreSQL"
+		ifMissing = "Check the name in --database-url. On a new installation, arauto serve creates the tables."
+		ifClosed = "Check --database-url, and that the server is up and lets this role in from this machine."
+		ifReadOnly = "Point --database-url at the primary, as the role that owns the tables."
+	}
+	switch {
+	case errors.Is(err, store.ErrNoDatabase):
+		found.wrong(aboutStorage, name+" has no database of Arauto's", ifMissing)
+		return false
+	case err != nil:
+		found.wrong(aboutStorage, fmt.Sprintf("%s cannot be read: %v", name, err), ifClosed)
+		return false
+	case database.Format > database.LatestFormat:
+		found.wrong(aboutStorage,
+			fmt.Sprintf("%s has format %d, and this Arauto knows only up to %d", name, database.Format, database.LatestFormat),
+			"Run a newer release, or restore a backup.")
+		return false
+	case database.WriteFailure != nil:
+		found.wrong(aboutStorage, fmt.Sprintf("%s takes no writes: %v", name, database.WriteFailure), ifReadOnly)
+	case database.Format < database.LatestFormat:
+		found.note(aboutStorage,
+			fmt.Sprintf("%s has format %d, which this Arauto will upgrade to %d", name, database.Format, database.LatestFormat),
+			"Back it up before any other command, as there is no way back.")
+	default:
+		found.ok(aboutStorage, fmt.Sprintf("%s has format %d and takes writes", name, database.Format))
+	}
+	return true
+}
+
+// reportKey takes a nil ring if no key is given.
+func (f storageFlags) reportKey(found *findings, database store.Inspection, ring *keyring.Ring) {
+	inForce := database.KeyFingerprint
+	switch {
+	case inForce == nil:
+		found.note(aboutKey, "the database has none yet; arauto serve takes the one that is given, or makes one", "")
+	case ring == nil:
+		found.wrong(aboutKey, "it is missing, and the database is encrypted",
+			"Give it in --secret-key, or put it back in "+f.keyPath()+".")
+	case ring.Previous != nil && bytes.Equal(inForce, ring.Previous.Fingerprint()) && !database.HasUnreadable:
+		found.note(aboutKey, "the database's own key is still the one in --previous-secret-key",
+			"Once every node has both keys, run arauto rekey.")
+	case !bytes.Equal(inForce, ring.Current.Fingerprint()):
+		found.wrong(aboutKey, keyring.ErrWrongKey.Error(), "")
+	case database.HasUnreadable:
+		found.wrong(aboutKey, keyring.ErrUnfinishedChange.Error(), "")
+	default:
+		found.ok(aboutKey, "it matches the database")
+	}
+}
