@@ -3,7 +3,6 @@ package web
 import (
 	"errors"
 	"net"
-	"net/http"
 	"sync/atomic"
 )
 
@@ -13,18 +12,7 @@ const maxHeaderLines = 128
 
 var errTooManyHeaderLines = errors.New("too many header lines")
 
-// lineLimitedListener hangs up on a request whose header has too many lines. The
-// server's ConnState must be noteConnState.
-type lineLimitedListener struct{ net.Listener }
-
-func (l lineLimitedListener) Accept() (net.Conn, error) {
-	conn, err := l.Listener.Accept()
-	if err != nil {
-		return nil, err
-	}
-	return &lineLimitedConn{Conn: conn}, nil
-}
-
+// lineLimitedConn hangs up on a request whose header has too many lines. noteConnState tells it when one begins.
 type lineLimitedConn struct {
 	net.Conn
 	// inHeader is true from the end of one request to the blank line of the next.
@@ -32,12 +20,6 @@ type lineLimitedConn struct {
 	// lines counts the header's finished lines, and lineBytes the bytes of the one being read.
 	lines     int
 	lineBytes int
-}
-
-func noteConnState(conn net.Conn, state http.ConnState) {
-	if limited, ok := conn.(*lineLimitedConn); ok {
-		limited.inHeader.Store(state == http.StateNew || state == http.StateIdle)
-	}
 }
 
 func (c *lineLimitedConn) Read(p []byte) (int, error) {

@@ -7,8 +7,6 @@ import (
 	"net/http"
 	"time"
 
-	"golang.org/x/net/netutil"
-
 	"github.com/arauto-webhooks/arauto/web/request"
 )
 
@@ -17,6 +15,10 @@ const (
 	MaxConnections = 2048
 	MaxHeaderBytes = 16 << 10
 )
+
+// idleTimeout outlasts the time for which proxies keep a connection to reuse it, so that none sends a request into one
+// that is being closed: 60 s in nginx, 2 minutes in Caddy, and 10 minutes in Google Cloud's load balancers.
+const idleTimeout = 11 * time.Minute
 
 // shutdownGrace is how long a stopping server waits for the requests that it is answering.
 const shutdownGrace = 5 * time.Second
@@ -27,14 +29,15 @@ func Serve(ctx context.Context, listener net.Listener, handler http.Handler, log
 		Handler:           handler,
 		ErrorLog:          slog.NewLogLogger(log.Handler(), slog.LevelWarn),
 		BaseContext:       func(net.Listener) context.Context { return request.ServedUntil(ctx) },
+		ConnContext:       connectionContext,
 		ConnState:         noteConnState,
 		MaxHeaderBytes:    MaxHeaderBytes,
 		ReadHeaderTimeout: 5 * time.Second,
 		ReadTimeout:       30 * time.Second,
 		WriteTimeout:      time.Minute,
-		IdleTimeout:       time.Minute,
+		IdleTimeout:       idleTimeout,
 	}
-	limited := lineLimitedListener{netutil.LimitListener(listener, MaxConnections)}
+	limited := limitConnections(listener, MaxConnections, spareGrace)
 	failed := make(chan error, 1)
 	go func() { failed <- server.Serve(limited) }()
 	select {

@@ -3,6 +3,7 @@ package main
 import (
 	"bufio"
 	"fmt"
+	"io"
 	"net"
 	"net/http"
 	"slices"
@@ -15,6 +16,7 @@ import (
 	"github.com/arauto-webhooks/arauto/delivery/event"
 	"github.com/arauto-webhooks/arauto/delivery/jsondoc"
 	"github.com/arauto-webhooks/arauto/delivery/option"
+	"github.com/arauto-webhooks/arauto/store/model"
 	"github.com/arauto-webhooks/arauto/web"
 	"github.com/arauto-webhooks/arauto/web/api"
 )
@@ -132,4 +134,35 @@ func TestEachStatedLimitIsReachedAndNotPassed(t *testing.T) {
 	if !strings.Contains(line, " 431 ") {
 		t.Errorf("oversized request headers are answered %q", line)
 	}
+}
+
+var largeEvent = padded(eventWith(`"%s"`), jsondoc.MaxBytes)
+
+// inNewWorkspace returns a caller of the same server with the key of another workspace.
+func (c caller) inNewWorkspace(in *installation) caller {
+	in.addMember("Outra Loja", "eva@outra.example", model.RoleOwner)
+	key := in.run("", "key", "create", "--workspace", "Outra Loja").succeeds()
+	return caller{c.running, strings.TrimSpace(key)}
+}
+
+func TestStalledUploadsAndIdleConnectionsShutOutNoOtherWorkspace(t *testing.T) {
+	in := install(t)
+	server := in.withKey(quiet...)
+	neighbour := server.inNewWorkspace(in)
+	const largeUploads = 6
+	for range largeUploads {
+		_, err := io.WriteString(server.stall(len(largeEvent)), largeEvent[:len(largeEvent)/2])
+		must(t, err)
+	}
+	for range api.MaxRequests - largeUploads {
+		server.stall(100)
+	}
+	for range web.MaxConnections - api.MaxRequests {
+		idle := server.dial("GET /v1 HTTP/1.1\r\nHost: arauto\r\n\r\n")
+		_, err := bufio.NewReader(idle).ReadString('\n')
+		must(t, err)
+	}
+	neighbour.publish(largeEvent)
+	// Had the neighbour waited for the uploads to time out, their workspace would have room again.
+	wantOnly(t, flood(1, 1, func(int) reply { return newLedger(t).publish(server) }), tryAgain)
 }

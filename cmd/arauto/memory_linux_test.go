@@ -1,18 +1,25 @@
 package main
 
 import (
+	"bufio"
 	"errors"
 	"fmt"
 	"io"
 	"net"
 	"net/http"
+	"net/textproto"
+	"net/url"
 	"os"
 	"regexp"
 	"strconv"
 	"strings"
+	"syscall"
 	"testing"
+	"time"
 
+	"github.com/arauto-webhooks/arauto/delivery/deliverytest"
 	"github.com/arauto-webhooks/arauto/delivery/jsondoc"
+	"github.com/arauto-webhooks/arauto/views"
 	"github.com/arauto-webhooks/arauto/web"
 )
 
@@ -112,4 +119,66 @@ func TestMemoryIsBoundedWithAFloodOfSignIns(t *testing.T) {
 		t.Error("the owner cannot sign in afterwards")
 	}
 	api.wantBoundedMemory()
+}
+
+// dialNarrowly connects as over a real network. On plain loopback the kernel would take megabytes of an answer.
+func (s running) dialNarrowly(request string) net.Conn {
+	s.t.Helper()
+	dialer := net.Dialer{Control: func(_, _ string, raw syscall.RawConn) error {
+		return raw.Control(func(socket uintptr) {
+			must(s.t, syscall.SetsockoptInt(int(socket), syscall.IPPROTO_TCP, syscall.TCP_MAXSEG, 1400))
+			must(s.t, syscall.SetsockoptInt(int(socket), syscall.SOL_SOCKET, syscall.SO_RCVBUF, 4096))
+		})
+	}}
+	conn, err := dialer.Dial("tcp", strings.TrimPrefix(s.url, "http://"))
+	must(s.t, err)
+	s.t.Cleanup(func() { _ = conn.Close() })
+	must(s.t, conn.SetDeadline(time.Now().Add(deliverytest.Patience)))
+	_, err = io.WriteString(conn, request)
+	must(s.t, err)
+	return conn
+}
+
+func TestMemoryIsBoundedWithClientsThatDoNotReadLargeAnswers(t *testing.T) {
+	in := install(t)
+	api := in.withKey(quiet...)
+	neighbour := api.inNewWorkspace(in)
+	neighboursEvent := neighbour.publish(largeEvent)
+	event := api.publish(largeEvent)
+	api.call(http.StatusCreated, http.MethodPut, "/v1/objects/price/prc_1", padded(`{"x":"%s"}`, jsondoc.MaxBytes-1000))
+	site, err := url.Parse(api.url)
+	must(t, err)
+	cookie := api.signInByForm(ownerEmail).client.Jar.Cookies(site)[0]
+
+	paths := []string{
+		"/v1/events", "/v1/events/" + event, "/v1/feed", "/v1/objects/price", "/v1/objects/price/prc_1",
+		views.EventPath(event), views.ObjectsPath + "/price/prc_1",
+	}
+	var unread []net.Conn
+	for i := range 300 {
+		unread = append(unread, api.dialNarrowly(fmt.Sprintf(
+			"GET %s HTTP/1.1\r\nHost: arauto\r\nAuthorization: Bearer %s\r\nCookie: %s\r\n\r\n",
+			paths[i%len(paths)], api.key, cookie)))
+	}
+	replies := map[reply]int{}
+	for _, conn := range unread {
+		replies[headOfAnswer(t, conn)]++
+	}
+	t.Logf("replies: %v", replies)
+	wantOnly(t, replies, reply{status: http.StatusOK}, tryAgain)
+	deliverytest.Equal(t, "the neighbour's events", neighbour.get("/v1/events").list("data")[0].text("id"), neighboursEvent)
+	api.get("/v1/destinations")
+	api.wantBoundedMemory()
+}
+
+// headOfAnswer leaves the body unread.
+func headOfAnswer(t *testing.T, conn net.Conn) reply {
+	head := textproto.NewReader(bufio.NewReader(conn))
+	statusLine, err := head.ReadLine()
+	must(t, err)
+	status, err := strconv.Atoi(strings.Fields(statusLine)[1])
+	must(t, err)
+	header, err := head.ReadMIMEHeader()
+	must(t, err)
+	return reply{status, header.Get("Retry-After")}
 }

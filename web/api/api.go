@@ -33,7 +33,8 @@ type Config struct {
 
 type api struct {
 	Config
-	gate *request.Gate
+	gate    *request.Gate
+	answers *request.Answers
 }
 
 type handler func(*call) error
@@ -111,7 +112,7 @@ func (a *api) routes() []route {
 
 // Mount adds the routes to e.
 func Mount(e *echo.Echo, config Config) {
-	a := &api{Config: config, gate: request.NewGate(MaxRequests, jsondoc.MaxBytes)}
+	a := &api{Config: config, gate: request.NewGate(MaxRequests, jsondoc.MaxBytes), answers: request.NewAnswers()}
 	e.GET("/openapi.json", serveOpenAPI(config.Service.CatalogOf(model.Actor{})))
 	for _, r := range a.routes() {
 		e.Add(r.method, "/v1"+r.path, a.serve(r))
@@ -127,7 +128,9 @@ func (a *api) serve(r route) echo.HandlerFunc {
 		}
 		ctx := share.For(c.Request().Context(), actor.WorkspaceSeq)
 		return a.gate.Admit(ctx, c, func(body []byte) error {
-			return r.handle(&call{Context: c, ctx: ctx, actor: actor, body: body})
+			return a.answers.Make(ctx, c, func(room *request.Room) error {
+				return r.handle(&call{Context: c, ctx: ctx, actor: actor, body: body, room: room})
+			})
 		})
 	}
 }

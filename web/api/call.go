@@ -19,6 +19,15 @@ type call struct {
 	ctx   context.Context
 	actor model.Actor
 	body  []byte
+	room  *request.Room
+}
+
+// JSONBlob is echo's, within the bound on the memory of answers.
+func (c *call) JSONBlob(status int, body []byte) error {
+	if err := c.room.Hold(len(body)); err != nil {
+		return err
+	}
+	return c.Context.JSONBlob(status, body)
 }
 
 func (c *call) id() string { return request.Param(c, "id") }

@@ -39,6 +39,22 @@ func (a *api) readFeed(c *call) error {
 	if err != nil {
 		return err
 	}
+	err = sendFeed(c, page)
+	if errors.Is(err, request.ErrNoRoom) && asked.FromNow {
+		// Handled again, the request would start from a later moment and pass these events by.
+		return problem.Overloaded.New()
+	}
+	return err
+}
+
+func sendFeed(c *call, page model.FeedPage) error {
+	size := 0
+	for _, body := range page.Bodies {
+		size += len(body)
+	}
+	if err := c.room.Hold(size); err != nil {
+		return err
+	}
 	meta := metaJSON{HasMore: page.HasMore, NextCursor: new(page.Next.String())}
 	return streamRows(c, page.Bodies, meta, func(body []byte) ([]byte, error) { return body, nil })
 }

@@ -23,6 +23,8 @@ const (
 	// flushBytes is how much of a list is gathered before it is written. A shorter
 	// list is written at once, so an error on the way can still be answered as one.
 	flushBytes = 256 << 10
+	// streamBytes is the room that a longer list takes before it begins, as it cannot be refused halfway.
+	streamBytes = flushBytes + jsondoc.MaxBytes
 )
 
 // onlyParameters refuses any other in the query: ignoring a mistyped one would pass the whole list off as filtered.
@@ -105,8 +107,6 @@ func streamRows[Row any](c *call, rows []Row, paging metaJSON, load func(Row) ([
 	if err != nil {
 		return err
 	}
-	c.Response().Header().Set(echo.HeaderContentType, echo.MIMEApplicationJSON)
-	c.Response().Status = http.StatusOK
 	var gathered bytes.Buffer
 	gathered.WriteString(`{"data":[`)
 	separator := ""
@@ -119,15 +119,44 @@ func streamRows[Row any](c *call, rows []Row, paging metaJSON, load func(Row) ([
 			return err
 		}
 		gathered.WriteString(separator)
-		gathered.Write(encoded)
 		separator = ","
-		if gathered.Len() > flushBytes {
-			if _, err := gathered.WriteTo(c.Response()); err != nil {
-				return err
-			}
+		if err := c.addRow(&gathered, encoded); err != nil {
+			return err
 		}
 	}
 	gathered.WriteString(`],"meta":` + string(meta) + `}`)
-	_, err = gathered.WriteTo(c.Response())
-	return err
+	return c.sendParts(gathered.Bytes())
+}
+
+// addRow gathers a row, or sends it after those that are gathered if they have become too many.
+func (c *call) addRow(gathered *bytes.Buffer, row []byte) error {
+	fits := gathered.Len()+len(row) <= flushBytes
+	if !c.Response().Committed {
+		size := gathered.Len() + len(row)
+		if !fits {
+			size = max(size, streamBytes)
+		}
+		if err := c.room.Hold(size); err != nil {
+			return err
+		}
+	}
+	if fits {
+		gathered.Write(row)
+		return nil
+	}
+	defer gathered.Reset()
+	return c.sendParts(gathered.Bytes(), row)
+}
+
+func (c *call) sendParts(parts ...[]byte) error {
+	if !c.Response().Committed {
+		c.Response().Header().Set(echo.HeaderContentType, echo.MIMEApplicationJSON)
+		c.Response().WriteHeader(http.StatusOK)
+	}
+	for _, part := range parts {
+		if _, err := c.Response().Write(part); err != nil {
+			return err
+		}
+	}
+	return nil
 }

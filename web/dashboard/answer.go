@@ -51,6 +51,9 @@ func (v *visit) render(status int, page templ.Component) error {
 	if err != nil {
 		return err
 	}
+	if err := v.room.Hold(cap(html)); err != nil {
+		return err
+	}
 	v.answer = answer{Status: status, Page: html}
 	return v.HTMLBlob(status, html)
 }

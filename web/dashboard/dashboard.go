@@ -64,6 +64,7 @@ type Dashboard struct {
 	// Strangers have a gate of their own, so that a flood of them leaves owners alone.
 	publicGate   *request.Gate
 	signedInGate *request.Gate
+	answers      *request.Answers
 }
 
 // New returns the dashboard.
@@ -83,6 +84,7 @@ func New(config Config) (*Dashboard, error) {
 		pages:        map[string]handler{},
 		publicGate:   request.NewGate(maxRequests, maxPublicFormSize),
 		signedInGate: request.NewGate(maxRequests, maxFormSize),
+		answers:      request.NewPageAnswers(),
 	}, nil
 }
 
@@ -128,7 +130,17 @@ func (d *Dashboard) serve(needs access.Permission, handle handler) echo.HandlerF
 		if err := access.Check(v.actor, needs); err != nil {
 			return d.forbid(v, err)
 		}
-		return admit(d.signedInGate, v, d.withBanners(handle))
+		return admit(d.signedInGate, v, d.withRoom(d.withBanners(handle)))
+	}
+}
+
+// withRoom bounds the memory of the visit's answer. A handler for GET may then run more than once.
+func (d *Dashboard) withRoom(handle handler) handler {
+	return func(v *visit) error {
+		return d.answers.Make(v.ctx, v.Context, func(room *request.Room) error {
+			v.room = room
+			return handle(v)
+		})
 	}
 }
 

@@ -12,12 +12,19 @@ import (
 	"github.com/arauto-webhooks/arauto/views"
 )
 
-// exportPatience is how long a client may take over each batch of an export.
-const exportPatience = time.Minute
+const (
+	// exportPatience is how long a client may take over each batch of an export.
+	exportPatience = time.Minute
+	// exportBytes is about the most that a batch takes in memory.
+	exportBytes = 1 << 20
+)
 
 func (d *Dashboard) exportDeliveries(v *visit) error {
 	asked, err := d.listQuery(v, v.QueryParam("destination"))
 	if err := errors.Join(err, asked.invalid); err != nil {
+		return err
+	}
+	if err := v.room.Hold(exportBytes); err != nil {
 		return err
 	}
 	response := v.Response()

@@ -29,6 +29,8 @@ type visit struct {
 	// actor is zero for someone who is not signed in.
 	actor model.Actor
 	form  url.Values
+	// room is nil for public pages and error pages, which are small.
+	room *request.Room
 
 	seals secret.Box
 	// seal is nil for a request without one.

@@ -24,23 +24,28 @@ const (
 	// budgetWait is how long a request waits for its share of that.
 	bodyBudget = 6 << 20
 	budgetWait = 5 * time.Second
+	// Parsing takes about a hundred bytes for each field, so a body of nothing but short fields grows to
+	// ten times its size. Of those with more than manyFields, a workspace has one handled at a time.
+	manyFields = 32_000
 )
 
 // Gate bounds the requests being handled and the memory of their bodies, for each
 // workspace. Past either bound it answers 503, and the caller tries again.
 type Gate struct {
-	maxBody  int64
-	requests *share.Pool
-	budget   *share.Pool
+	maxBody     int64
+	requests    *share.Pool
+	budget      *share.Pool
+	denseBodies *share.Pool
 }
 
 // NewGate returns a gate for bodies of up to maxBody bytes. A workspace that is alone
 // may have maxRequests at once, and a reserve beyond that is kept for the others.
 func NewGate(maxRequests int, maxBody int64) *Gate {
 	return &Gate{
-		maxBody:  maxBody,
-		requests: share.NewPool(share.SizeFor(maxRequests)),
-		budget:   share.NewPool(share.SizeFor(bodyBudget)),
+		maxBody:     maxBody,
+		requests:    share.NewPool(share.SizeFor(maxRequests)),
+		budget:      share.NewPool(share.SizeFor(bodyBudget)),
+		denseBodies: share.NewPool(share.SizeFor(1)),
 	}
 }
 
@@ -51,6 +56,10 @@ func (g *Gate) Admit(ctx context.Context, c echo.Context, handle func(body []byt
 	}
 	defer g.requests.Return(ctx, 1)
 	r := c.Request()
+	if use, isServed := r.Context().Value(useKey{}).(*Use); isServed {
+		use.markAdmitted()
+		defer use.MarkSpare()
+	}
 	if r.ContentLength == 0 {
 		return handle(nil)
 	}
@@ -69,14 +78,23 @@ func (g *Gate) Admit(ctx context.Context, c echo.Context, handle func(body []byt
 		return handle(body.Bytes())
 	}
 
-	taken, err := g.takeBudget(ctx, size)
-	if err != nil {
+	if size < 0 {
+		// A body of unknown size is taken to be the largest.
+		size = int(g.maxBody)
+	}
+	if err := awaitShare(ctx, g.budget, size, budgetWait); err != nil {
 		return err
 	}
-	defer g.budget.Return(ctx, taken)
+	defer g.budget.Return(ctx, size)
 	body.Grow(max(announced-body.Len(), 0) + bytes.MinRead)
 	if _, err := body.ReadFrom(source); err != nil {
 		return g.readProblem(r, err)
+	}
+	if bytes.Count(body.Bytes(), []byte(":")) > manyFields {
+		if err := awaitShare(ctx, g.denseBodies, 1, budgetWait); err != nil {
+			return err
+		}
+		defer g.denseBodies.Return(ctx, 1)
 	}
 	return handle(body.Bytes())
 }
@@ -105,17 +123,14 @@ func isGzip(r *http.Request) bool {
 	return coding == "gzip" || coding == "x-gzip"
 }
 
-// takeBudget waits until the budget has room for the body, which is taken to be the largest if its size is unknown.
-func (g *Gate) takeBudget(ctx context.Context, size int) (int, error) {
-	if size < 0 {
-		size = int(g.maxBody)
-	}
-	waiting, cancel := context.WithTimeout(ctx, budgetWait)
+// awaitShare takes an amount from a pool, or refuses the request if there is no room in time.
+func awaitShare(ctx context.Context, pool *share.Pool, amount int, patience time.Duration) error {
+	waiting, cancel := context.WithTimeout(ctx, patience)
 	defer cancel()
-	if err := g.budget.Take(waiting, size); err != nil {
-		return 0, problem.Overloaded.New()
+	if err := pool.Take(waiting, amount); err != nil {
+		return problem.Overloaded.New()
 	}
-	return size, nil
+	return nil
 }
 
 func (g *Gate) readProblem(r *http.Request, err error) error {
