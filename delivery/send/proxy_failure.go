@@ -101,6 +101,6 @@ func (w *proxyWarnings) note(proxy *Proxy, to netip.AddrPort, err error) {
 		return
 	}
 	w.warnedAt[fault.Failure] = now
-	w.log.Error("the egress proxy is keeping deliveries from going out; arauto check says more",
+	w.log.Error("the egress proxy is keeping deliveries from going out",
 		"proxy", proxy.String(), "to", to.String(), "failure", fault.Failure, "error", fault.Detail())
 }

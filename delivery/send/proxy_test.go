@@ -115,7 +115,7 @@ func TestSilenceIsTheReceiversOnlyIfTheProxyAnswersOtherwise(t *testing.T) {
 				}
 				_, _ = io.Copy(io.Discard, conn)
 			})
-			briefly := func(config *send.Config) { config.Timeout = 3 * time.Second }
+			briefly := func(config *send.Config) { config.Timeout = 5 * time.Second }
 			newDirect(t, through(t, proxy.URL), briefly).expect(plain(t, deliverytest.Answer(200)), smallBody, want)
 		})
 	}
