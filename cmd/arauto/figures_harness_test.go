@@ -32,7 +32,7 @@ func (in *installation) expectFigures(want figuresByDestination) {
 	defer s.Close()
 	totals := figuresByDestination{}
 	charts := figuresByDestination{}
-	workspaces, err := s.Workspaces(t.Context(), model.Page{Limit: 100})
+	workspaces, err := s.Workspaces(t.Context(), model.Page{Limit: 100_000})
 	must(t, err)
 	for _, workspace := range workspaces.Rows {
 		destinations, err := s.AllDestinations(t.Context(), workspace.Seq)

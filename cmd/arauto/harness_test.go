@@ -65,7 +65,12 @@ func must(t testing.TB, err error) {
 // eventually polls for something in another process, which can give no signal.
 func eventually(t testing.TB, what string, holds func() bool) {
 	t.Helper()
-	for giveUp, tick := time.After(deliverytest.Patience), time.Tick(20*time.Millisecond); !holds(); {
+	poll(t, 20*time.Millisecond, what, holds)
+}
+
+func poll(t testing.TB, interval time.Duration, what string, holds func() bool) {
+	t.Helper()
+	for giveUp, tick := time.After(deliverytest.Patience), time.Tick(interval); !holds(); {
 		select {
 		case <-tick:
 		case <-giveUp:
@@ -103,6 +108,8 @@ type installation struct {
 	// storage is given to every command that touches storage.
 	storage []string
 	env     []string
+	// showsOnlyComplaints keeps a failed test that has run hundreds of commands from printing what all of them wrote.
+	showsOnlyComplaints bool
 }
 
 func install(t *testing.T) *installation {
@@ -148,6 +155,8 @@ type process struct {
 	cmd            *exec.Cmd
 	stdout, stderr deliverytest.Buffer
 	exited         chan struct{}
+
+	showsOnlyComplaints bool
 }
 
 // start runs the binary with exactly these arguments, in an empty folder.
@@ -156,7 +165,9 @@ func (in *installation) start(stdin string, args ...string) *process {
 	cmd := exec.Command(in.program, args...)
 	cmd.Dir = in.t.TempDir()
 	cmd.Env = in.env
-	return startProcess(in.t, cmd, stdin)
+	p := startProcess(in.t, cmd, stdin)
+	p.showsOnlyComplaints = in.showsOnlyComplaints
+	return p
 }
 
 func startProcess(t *testing.T, cmd *exec.Cmd, stdin string) *process {
@@ -172,7 +183,7 @@ func startProcess(t *testing.T, cmd *exec.Cmd, stdin string) *process {
 	}()
 	t.Cleanup(func() {
 		p.kill()
-		if t.Failed() {
+		if t.Failed() && (p.stderr.String() != "" || !p.showsOnlyComplaints) {
 			t.Logf("%s wrote:\n%s%s", cmd, p.stdout.String(), p.stderr.String())
 		}
 	})

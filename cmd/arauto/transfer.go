@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 
+	"github.com/arauto-webhooks/arauto/delivery/keyring"
 	"github.com/arauto-webhooks/arauto/store"
 )
 
@@ -38,8 +39,11 @@ func (cmd transferCommand) Run(c *console) (err error) {
 	}
 	target := storageFlags{DatabaseURL: cmd.DatabaseURL}.withKeys(ring)
 	postgres, err := target.open(c.ctx)
-	if err != nil {
+	if errors.Is(err, keyring.ErrWrongKey) {
 		return fmt.Errorf("--database-url must name an empty database: %w", err)
+	}
+	if err != nil {
+		return err
 	}
 	if err := postgres.Close(); err != nil {
 		return err

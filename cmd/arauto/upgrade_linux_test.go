@@ -88,7 +88,7 @@ func (u *upgrade) startNode() *process {
 	return u.startServe(append(quiet, "--secret-key", fixtureSecretKey, "--retention", longEnough)...)
 }
 
-func hasStarted(p *process) bool { return strings.Contains(p.stdout.String(), "listening") }
+func (p *process) hasStarted() bool { return strings.Contains(p.stdout.String(), "listening") }
 
 // watchDisk notes the most room that the database takes, until isOver.
 func (u *upgrade) watchDisk(p *process, isOver func() bool) {
@@ -101,7 +101,7 @@ func (u *upgrade) killAfter(wait time.Duration) {
 	node := u.startNode()
 	killAt := time.Now().Add(wait)
 	u.watchDisk(node, func() bool { return time.Now().After(killAt) })
-	if node.hasExited() || hasStarted(node) {
+	if node.hasExited() || node.hasStarted() {
 		u.t.Fatal("the upgrade ended before the kill")
 	}
 	node.kill()
@@ -113,7 +113,7 @@ func (u *upgrade) finish() time.Duration {
 	t := u.t
 	began := time.Now()
 	node := u.startNode()
-	u.watchDisk(node, func() bool { return hasStarted(node) })
+	u.watchDisk(node, func() bool { return node.hasStarted() })
 	took := time.Since(began)
 
 	api := caller{node.listening(), u.record.APIKey}

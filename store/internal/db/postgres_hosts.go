@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"os"
 	"strings"
 	"sync/atomic"
@@ -78,10 +79,15 @@ func (h *postgresHosts) tryEach(ctx context.Context, connect func(*pgx.ConnConfi
 	first := int(h.lastGood.Load())
 	for i := range h.configs {
 		index := (first + i) % len(h.configs)
-		err := connect(h.configs[index])
+		host := h.configs[index]
+		err := connect(host)
 		if err == nil {
 			h.lastGood.Store(int64(index))
 			return nil
+		}
+		if errors.Is(err, errReadOnly) {
+			// The driver's own message buries this among its other tries at the same host.
+			err = fmt.Errorf("%s, port %d: %w", host.Host, host.Port, errReadOnly)
 		}
 		failures = append(failures, err)
 		if ctx.Err() != nil {
