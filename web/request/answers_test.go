@@ -34,7 +34,10 @@ func TestAWorkspaceWhoseAnswersAreNotTakenHoldsUpOnlyItsOwnLargeReads(t *testing
 			t.Errorf("a further large read got %v", err)
 		}
 		return errors.Join(
-			answer(1, http.MethodGet, smallAnswer), answer(1, http.MethodPatch, 1<<20), answer(2, http.MethodGet, 1<<20))
+			answer(1, http.MethodGet, smallAnswer),
+			answer(1, http.MethodPatch, 1<<20),
+			answer(2, http.MethodGet, 1<<20),
+		)
 	})
 	if err := errors.Join(err, answer(1, http.MethodGet, answerBudget)); err != nil {
 		t.Error(err)
