@@ -65,7 +65,7 @@ func reportTunnel(found *findings, proxy *send.Proxy, to netip.AddrPort, fault *
 	case failure == model.ProxyCredentials:
 		found.wrong(aboutProxy, what, "Give the right user and password, as in http://user:password@host:3128.")
 	case failure == model.ProxyFailed:
-		found.wrong(aboutProxy, what, "Check that this is the port of an HTTP proxy that takes CONNECT, and read its log.")
+		found.wrong(aboutProxy, what, "Check that this is an HTTP proxy that takes CONNECT, and read its log.")
 	case failure == model.ProxyRefused && isLikeAReceiver:
 		found.wrong(aboutProxy, what, "Let it take CONNECT from this machine, to any public IP address.")
 	default:

@@ -61,7 +61,7 @@ func tryWriting(folder string) error {
 func (f storageFlags) reportDatabase(found *findings, database store.Inspection, err error) (isReadable bool) {
 	name := "SQLite in " + f.Data
 	ifMissing := "Name its folder in --data. On a new installation, arauto serve creates it."
-	ifClosed := "Run this as the user that serves, who must own the folder and its files. If the file is damaged, restore a backup."
+	ifClosed := "Run this as the user that serves. If the file is damaged, restore a backup."
 	ifReadOnly := "Give the user that serves the folder and its files, and see that the disk has room."
 	if f.DatabaseURL != "" {
 		name = "PostgreSQL"
@@ -69,6 +69,7 @@ func (f storageFlags) reportDatabase(found *findings, database store.Inspection,
 		ifClosed = "Check --database-url, and that the server is up and lets this role in from this machine."
 		ifReadOnly = "Point --database-url at the primary, as the role that owns the tables."
 	}
+	hasFormat := fmt.Sprintf("%s has format %d", name, database.Format)
 	switch {
 	case errors.Is(err, store.ErrNoDatabase):
 		found.wrong(aboutStorage, name+" has no database of Arauto's", ifMissing)
@@ -77,18 +78,16 @@ func (f storageFlags) reportDatabase(found *findings, database store.Inspection,
 		found.wrong(aboutStorage, fmt.Sprintf("%s cannot be read: %v", name, err), ifClosed)
 		return false
 	case database.Format > database.LatestFormat:
-		found.wrong(aboutStorage,
-			fmt.Sprintf("%s has format %d, and this Arauto knows only up to %d", name, database.Format, database.LatestFormat),
+		found.wrong(aboutStorage, fmt.Sprint(hasFormat, ", and this Arauto knows only up to ", database.LatestFormat),
 			"Run a newer release, or restore a backup.")
 		return false
 	case database.WriteFailure != nil:
 		found.wrong(aboutStorage, fmt.Sprintf("%s takes no writes: %v", name, database.WriteFailure), ifReadOnly)
 	case database.Format < database.LatestFormat:
-		found.note(aboutStorage,
-			fmt.Sprintf("%s has format %d, which this Arauto will upgrade to %d", name, database.Format, database.LatestFormat),
+		found.note(aboutStorage, fmt.Sprint(hasFormat, ", which this Arauto will upgrade to ", database.LatestFormat),
 			"Back it up before any other command, as there is no way back.")
 	default:
-		found.ok(aboutStorage, fmt.Sprintf("%s has format %d and takes writes", name, database.Format))
+		found.ok(aboutStorage, hasFormat+" and takes writes")
 	}
 	return true
 }

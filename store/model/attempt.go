@@ -32,7 +32,7 @@ const (
 	TokenFailed      Failure = "oauth2_failed"
 	TokenUnreachable Failure = "oauth2_unreachable"
 	TokenRefused     Failure = "oauth2_refused"
-	// These four are faults of the operator's egress proxy. ProxyFailed alone is silence, or an answer that made no sense.
+	// These four are faults of the operator's egress proxy. ProxyFailed alone is silence or an odd answer.
 	ProxyFailed      Failure = "proxy_failed"
 	ProxyUnreachable Failure = "proxy_unreachable"
 	ProxyCredentials Failure = "proxy_credentials"
