@@ -1,6 +1,7 @@
 package main
 
 import (
+	"maps"
 	"time"
 
 	"github.com/arauto-webhooks/arauto/delivery/deliverytest"
@@ -30,8 +31,7 @@ func (in *installation) expectFigures(want figuresByDestination) {
 	t.Helper()
 	s := in.openStore()
 	defer s.Close()
-	totals := figuresByDestination{}
-	charts := figuresByDestination{}
+	unseen := maps.Clone(want)
 	workspaces, err := s.Workspaces(t.Context(), model.Page{Limit: 100_000})
 	must(t, err)
 	for _, workspace := range workspaces.Rows {
@@ -40,14 +40,11 @@ func (in *installation) expectFigures(want figuresByDestination) {
 		standings, err := s.Standings(t.Context(), destinations, 0, model.At(time.Now()))
 		must(t, err)
 		for _, standing := range standings {
-			if standing.Kept != (model.Figures{}) {
-				totals[standing.Destination.ID] = standing.Kept
-			}
-			if sum := model.SumOf(standing.Hours); sum != (model.Figures{}) {
-				charts[standing.Destination.ID] = sum
-			}
+			id := standing.Destination.ID
+			deliverytest.Equal(t, "the total of "+id, standing.Kept, want[id])
+			deliverytest.Equal(t, "the sum of the chart of "+id, model.SumOf(standing.Hours), want[id])
+			delete(unseen, id)
 		}
 	}
-	deliverytest.Equal(t, "the totals", totals, want)
-	deliverytest.Equal(t, "the sums of the charts", charts, want)
+	deliverytest.Equal(t, "destinations that no page shows", len(unseen), 0)
 }
