@@ -40,7 +40,7 @@ func (in *installation) expectFigures(want figuresByDestination) {
 		standings, err := s.Standings(t.Context(), destinations, 0, model.At(time.Now()))
 		must(t, err)
 		for _, standing := range standings {
-			id := standing.Destination.ID
+			id := standing.ID
 			deliverytest.Equal(t, "the total of "+id, standing.Kept, want[id])
 			deliverytest.Equal(t, "the sum of the chart of "+id, model.SumOf(standing.Hours), want[id])
 			delete(unseen, id)
