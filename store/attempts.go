@@ -56,7 +56,8 @@ func insertOvertakenAttempt(tx *db.Tx, result recordedResult) {
 
 // findAttempts returns a delivery's attempts, oldest first.
 func findAttempts(tx *db.Tx, delivery int64) ([]model.Attempt, error) {
-	packed, err := db.All(tx, attemptColumns, selectAttempts+` WHERE delivery_seq = $1 ORDER BY cycle, number`, delivery)
+	packed, err := db.All(tx, attemptColumns,
+		selectAttempts+` WHERE delivery_seq = $1 ORDER BY cycle, number`, delivery)
 	var attempts []model.Attempt
 	for _, attempt := range packed {
 		attempts = append(attempts, attempt.unpack())

@@ -38,7 +38,8 @@ func saveIdempotencyKeys(tx *db.Tx, keys ...keyRow) {
 	for _, key := range keys {
 		if a := key.answer; key.name != "" {
 			rows = append(rows, []any{
-				key.workspace, key.name, a.EventID, a.Fingerprint, a.Response, int64(key.at), a.Object.Kind, a.Object.ID,
+				key.workspace, key.name, a.EventID, a.Fingerprint, a.Response, int64(key.at),
+				a.Object.Kind, a.Object.ID,
 			})
 		}
 	}

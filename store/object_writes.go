@@ -176,6 +176,7 @@ func findMovedObjects(tx *db.Tx, changes ...objectChange) ([]int, error) {
 		WITH was (place, workspace, id, kind, missing, last_event_at, state) AS (:rows)
 		SELECT place FROM was WHERE NOT COALESCE((
 			SELECT NOT was.missing AND o.last_event_at = was.last_event_at AND o.state = was.state
-			FROM objects o WHERE o.workspace_seq = was.workspace AND o.id = was.id AND o.kind = was.kind), was.missing)`,
+			FROM objects o WHERE o.workspace_seq = was.workspace AND o.id = was.id AND o.kind = was.kind
+		), was.missing)`,
 		rows)
 }

@@ -24,7 +24,8 @@ func (s *Store) Publish(ctx context.Context, e model.Event, r Repeatable) (*mode
 	key := keyRow{
 		workspace: workspace, name: r.IdempotencyKey, answer: model.StoredAnswer{EventID: e.ID}, at: e.ReceivedAt,
 	}
-	isStored, err := s.publishIfNew(ctx, publication{event: addressedEvent{Event: e}, hasGivenID: r.HasGivenID, key: key})
+	p := publication{event: addressedEvent{Event: e}, hasGivenID: r.HasGivenID, key: key}
+	isStored, err := s.publishIfNew(ctx, p)
 	if err != nil || isStored {
 		return nil, err
 	}
@@ -79,7 +80,8 @@ func (s *Store) PublishTest(
 			return model.Delivery{}, err
 		}
 		e.Priority = model.Urgent
-		if err := insertEvents(tx, addressedEvent{Event: e, to: []subscriber{{seq: d.Seq, epoch: d.Epoch}}}); err != nil {
+		test := addressedEvent{Event: e, to: []subscriber{{seq: d.Seq, epoch: d.Epoch}}}
+		if err := insertEvents(tx, test); err != nil {
 			return model.Delivery{}, err
 		}
 

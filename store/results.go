@@ -84,7 +84,8 @@ func applySuccesses(tx *db.Tx, results []*recordedResult) error {
 		changed, err := tx.Change(`
 			UPDATE deliveries SET
 				status = 'succeeded', attempts = attempts + 1, last_status_code = $5, last_failure = '',
-				lease_until = 0, due_at = 0, finished_at = $6, priority = CASE WHEN priority = -1 THEN 0 ELSE priority END
+				lease_until = 0, due_at = 0, finished_at = $6,
+				priority = CASE WHEN priority = -1 THEN 0 ELSE priority END
 			WHERE seq = $1 AND cycle = $2 AND attempts + 1 = $3 AND lease_until = $4 AND status = 'pending'`,
 			claim.DeliverySeq, int64(result.Attempt.Cycle), int64(result.Attempt.Number), int64(claim.LeaseUntil),
 			int64(result.Attempt.StatusCode), int64(result.EndedAt))
