@@ -75,12 +75,13 @@ func findAttempt(tx *db.Tx, condition string, args ...any) (*model.Attempt, erro
 }
 
 // findLastFailure returns a destination's latest failed attempt, or nil if none is kept.
+// One that the egress proxy kept from leaving is not the destination's.
 func findLastFailure(tx *db.Tx, d model.Destination) (*model.Attempt, error) {
 	if d.Health.LastFailedSeq == 0 {
 		return nil, nil
 	}
 	return findAttempt(tx, `
-		WHERE delivery_seq = $1 AND status_code NOT BETWEEN 200 AND 299
+		WHERE delivery_seq = $1 AND status_code NOT BETWEEN 200 AND 299 AND failure NOT LIKE 'proxy%'
 		ORDER BY cycle DESC, number DESC LIMIT 1`,
 		d.Health.LastFailedSeq)
 }

@@ -170,3 +170,19 @@ func TestAProxysAddressIsReadAsTypedAndNeverQuoted(t *testing.T) {
 		}
 	}
 }
+
+func TestAProxysFaultDoesNotHideWhyAReceiverIsFailing(t *testing.T) {
+	deliverytest.Each(t, func(t *testing.T, r *deliverytest.Rig) {
+		proxy := r.UseProxy()
+		receiver, d := r.Receiving(deliverytest.Answer(404))
+		receiver.Config.SetKeepAlivesEnabled(false)
+		e := r.Deliver()
+		proxy.Say(proxyWantsCredentials)
+		r.Advance(time.Minute)
+		r.Expect(e, d, "pending 1.1=404 1.2=proxy_credentials")
+
+		undelivered, err := r.Service.Undelivered(t.Context(), r.Owner, r.Reload(d))
+		r.Must(err)
+		deliverytest.Equal(t, "last failure", undelivered.LastFailure.StatusCode, 404)
+	})
+}
