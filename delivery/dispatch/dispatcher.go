@@ -46,10 +46,11 @@ type Config struct {
 
 // Dispatcher is the scheduler. The goroutine in Run owns all its fields, and others reach it through the inbox.
 type Dispatcher struct {
-	config Config
-	inbox  *inbox
-	lanes  *lanes
-	alarms alarms
+	config  Config
+	inbox   *inbox
+	lanes   *lanes
+	alarms  alarms
+	workers *workers
 	// strangers are the destinations that were woken and have no lane yet, each with whether that was urgent.
 	strangers map[int64]bool
 	// unrecorded and unnoted hold what a round was given, until the database has taken it.
@@ -72,6 +73,7 @@ func New(config Config) *Dispatcher {
 		inbox:     inbox,
 		alarms:    alarms{clock: config.Clock, wake: inbox.wake, byDestination: map[int64]alarm{}},
 		strangers: map[int64]bool{},
+		workers:   newWorkers(),
 		sweeps:    ticker{clock: config.Clock, interval: sweepInterval, ring: inbox.signal},
 		looks:     ticker{clock: config.Clock, interval: noteInterval, ring: inbox.signal},
 	}
@@ -267,11 +269,13 @@ func (d *Dispatcher) send(batch model.ClaimedBatch) {
 		return
 	}
 	target := d.config.Sender.Prepare(batch.Destination, batch.Workspace)
+	destinationID := batch.Destination.ID
 	for _, claim := range batch.Claims {
 		request := d.config.Sender.Sign(target, claim)
 		// The result may wait long for the database, and has no need of the body's memory meanwhile.
 		claim.Body = nil
-		go d.attempt(request, batch.Destination.ID, model.Result{DestinationSeq: batch.Destination.Seq, Claim: claim})
+		result := model.Result{DestinationSeq: batch.Destination.Seq, Claim: claim}
+		d.workers.run(func() { d.attempt(request, destinationID, result) })
 	}
 }
 
@@ -303,6 +307,7 @@ func (d *Dispatcher) logAttempt(destinationID string, result model.Result) {
 // stop claims nothing more, and returns once the attempts in flight have ended and are recorded.
 func (d *Dispatcher) stop(ctx context.Context) error {
 	defer d.config.Sender.CloseIdleConnections()
+	defer d.workers.dismiss()
 	defer d.alarms.cancelAll()
 	defer d.sweeps.stop()
 	defer d.looks.stop()

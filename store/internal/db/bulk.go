@@ -86,7 +86,9 @@ func (tx *Tx) split(statement string, rows Rows) iter.Seq[bulkPart] {
 func asValues(statement string, rows Rows) bulkPart {
 	row := "(?" + strings.Repeat(",?", len(rows[0])-1) + ")"
 	values := "VALUES " + row + strings.Repeat(","+row, len(rows)-1)
-	text := strings.Replace(statement, rowsMark, values, 1)
+	// Any failure rolls the whole transaction back, so SQLite need not copy each page to undo one statement.
+	text := strings.Replace(statement, "INSERT INTO", "INSERT OR FAIL INTO", 1)
+	text = strings.Replace(text, rowsMark, values, 1)
 	return bulkPart{Query{Text: text, Args: slices.Concat(rows...)}, len(rows)}
 }
 
