@@ -1,6 +1,7 @@
 package store
 
 import (
+	"cmp"
 	"maps"
 
 	"github.com/arauto-webhooks/arauto/store/internal/db"
@@ -52,14 +53,17 @@ func findQueueHead(tx *db.Tx, destination int64, now model.Millis) (*queueHead, 
 type claimer struct {
 	tx    *db.Tx
 	round Round
+	ready *readyQueues
 	// budgets is what is left of the round's, by workspace.
 	budgets map[int64]model.Budget
 	// largeBodies are those that the round has loaded, by event.
 	largeBodies map[int64][]byte
 }
 
-func newClaimer(tx *db.Tx, round Round) *claimer {
-	return &claimer{tx: tx, round: round, budgets: maps.Clone(round.Budgets), largeBodies: map[int64][]byte{}}
+func newClaimer(tx *db.Tx, round Round, ready *readyQueues) *claimer {
+	return &claimer{
+		tx: tx, round: round, ready: ready, budgets: maps.Clone(round.Budgets), largeBodies: map[int64][]byte{},
+	}
 }
 
 // batchInMaking is a batch with what is left of its limits.
@@ -148,22 +152,40 @@ func (c *claimer) fill(batch *batchInMaking, head *queueHead, slots, urgentSlots
 	return nil
 }
 
-// claimLive takes new deliveries from the destination's freshQueue, and begins that once it can.
+// isPlain reports whether nothing but free slots decides what the destination is sent, and in which form.
+func (h *queueHead) isPlain(now model.Millis) bool {
+	d := h.destination
+	hasOtherPriorities := h.firstUrgentDue.IsSet() || h.firstRecoveredDue.IsSet() || h.firstBulkDue.IsSet()
+	isLimited := d.RateLimit > 0 || d.Health.HeldFor(now) > 0
+	return !hasOtherPriorities && !isLimited && !d.Format.IsChat() && !d.Health.UntriedSince.IsSet()
+}
+
+// claimLive also begins the destination's readyQueue, if it can have one.
 func (c *claimer) claimLive(batch *batchInMaking, head *queueHead, slots int) error {
-	if c.tx.Shared() || batch.Shortage != model.NoShortage {
+	room := batch.room(slots)
+	if c.tx.Shared() || room <= 0 || !head.isPlain(c.round.Now) || !c.ready.hasRoom() {
 		return c.claimUpTo(batch, model.Live, slots)
 	}
-	fresh := freshQueuesOf(c.tx)
-	if candidates, isKnown := fresh.due(head.destination, c.round.Now, batch.room(slots)); isKnown {
-		taken, err := c.take(batch, candidates, slots)
-		fresh.drop(head.destination.Seq, len(taken))
+	limit := room * (1 + readAheadFactor)
+	candidates, err := c.due(batch).find(c.tx, model.Live, limit)
+	if err != nil {
 		return err
 	}
-	err := c.claimUpTo(batch, model.Live, slots)
-	if batch.Shortage == model.NoShortage {
-		fresh.begin(head)
+	taken, err := c.take(batch, candidates[:min(room, len(candidates))], slots)
+	queue := &readyQueue{destination: head.destination, retryDue: head.nextLiveDue, isWhole: len(candidates) < limit}
+	for _, ahead := range candidates[len(taken):] {
+		if ahead.bodySize >= model.LargeBody {
+			queue.isWhole = false
+			break
+		}
+		queue.waiting = append(queue.waiting, ahead.Claim)
 	}
+	c.ready.replace(c.tx, head.destination.Seq, queue)
 	return err
+}
+
+func (c *claimer) due(batch *batchInMaking) dueDeliveries {
+	return dueDeliveries{destination: batch.Destination, inFlight: batch.request.InFlight, round: c.round}
 }
 
 // claimBulk asks for the next due time itself, so that only a destination with an import pays for that.
@@ -184,7 +206,7 @@ func (c *claimer) claimUpTo(batch *batchInMaking, priority model.Priority, slots
 	if batch.Shortage != model.NoShortage {
 		return nil
 	}
-	due := dueDeliveries{destination: batch.Destination, inFlight: batch.request.InFlight, round: c.round}
+	due := c.due(batch)
 	candidates, err := due.find(c.tx, priority, batch.room(slots))
 	if err != nil {
 		return err
@@ -218,13 +240,18 @@ func (c *claimer) take(batch *batchInMaking, candidates []candidate, slots int) 
 		batch.Claims = append(batch.Claims, candidate.Claim)
 		batch.budget.Spend(candidate.Claim)
 	}
-	switch {
-	case len(batch.Claims) >= slots:
-		batch.Shortage = model.OutOfSlots
-	case batch.budget.IsSpent():
-		batch.Shortage = model.OutOfBudget
-	}
+	batch.Shortage = cmp.Or(shortageOf(len(batch.Claims), slots, batch.budget), batch.Shortage)
 	return batch.Claims[first:], nil
+}
+
+func shortageOf(claims, slots int, budget model.Budget) model.Shortage {
+	switch {
+	case claims >= slots:
+		return model.OutOfSlots
+	case budget.IsSpent():
+		return model.OutOfBudget
+	}
+	return model.NoShortage
 }
 
 // bodyOf loads a large body only if nobody has it in memory, and returns nil if the batch has no room for that.

@@ -21,7 +21,8 @@ func address(tx *db.Tx, e model.Event) (addressedEvent, error) {
 func (e addressedEvent) work() int { return 1 + db.Pages(e.Body) + len(e.to) }
 
 // insertEvents stores events with their deliveries, and has the dispatcher and the feed's readers told.
-func insertEvents(tx *db.Tx, events ...addressedEvent) error {
+// It returns the deliveries' seqs for readyQueues.add, which a write that is routine has to call.
+func insertEvents(tx *db.Tx, events ...addressedEvent) (deliverySeqs []int64, err error) {
 	rows := make(db.Rows, len(events))
 	for i, e := range events {
 		rows[i] = []any{
@@ -36,7 +37,7 @@ func insertEvents(tx *db.Tx, events ...addressedEvent) error {
 		FROM new`,
 		rows)
 	if err != nil {
-		return err
+		return nil, err
 	}
 	for i := range events {
 		events[i].Seq = seqs[i]
@@ -45,7 +46,8 @@ func insertEvents(tx *db.Tx, events ...addressedEvent) error {
 	return insertDeliveries(tx, events)
 }
 
-func insertDeliveries(tx *db.Tx, events []addressedEvent) error {
+// insertDeliveries returns no seqs on PostgreSQL, where they would cost a round trip and have no use.
+func insertDeliveries(tx *db.Tx, events []addressedEvent) ([]int64, error) {
 	rows := make(db.Rows, 0, len(events))
 	for _, e := range events {
 		for _, to := range e.to {
@@ -67,18 +69,7 @@ func insertDeliveries(tx *db.Tx, events []addressedEvent) error {
 		SELECT *, 'pending', received_at FROM new`
 	if tx.Shared() {
 		tx.ExecRows(insert, rows)
-		return nil
+		return nil, nil
 	}
-	seqs, err := tx.InsertRows(insert, rows)
-	if err != nil {
-		return err
-	}
-	fresh := freshQueuesOf(tx)
-	for _, e := range events {
-		for i, to := range e.to {
-			fresh.add(to.seq, seqs[i], e.Event)
-		}
-		seqs = seqs[len(e.to):]
-	}
-	return nil
+	return tx.InsertRows(insert, rows)
 }

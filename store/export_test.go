@@ -98,8 +98,3 @@ func explain(tx *db.Tx, statement string, args []any) ([]string, error) {
 	}
 	return db.All(tx, db.Scalar[string], "EXPLAIN (COSTS OFF) EXECUTE "+name)
 }
-
-// RunRound is RecordAndClaim for a round that is made up already.
-func (s *Store) RunRound(ctx context.Context, round Round) (map[int64]model.ClaimedBatch, error) {
-	return s.RecordAndClaim(ctx, func() Round { return round })
-}

@@ -37,7 +37,7 @@ func newTwoNodes(t *testing.T) twoNodes {
 }
 
 func (n twoNodes) claim(node *store.Store, lease time.Duration) []model.Claim {
-	batches, err := node.RunRound(n.T.Context(), store.Round{
+	batches, err := node.RecordAndClaim(n.T.Context(), store.Round{
 		Now:      model.At(n.Clock.Now()),
 		Lease:    lease,
 		Requests: []model.ClaimRequest{{DestinationSeq: n.destination.Seq, Slots: 4}},
@@ -49,7 +49,7 @@ func (n twoNodes) claim(node *store.Store, lease time.Duration) []model.Claim {
 
 func (n twoNodes) record(node *store.Store, claim model.Claim, statusCode int, next model.Status) {
 	now := model.At(n.Clock.Now())
-	_, err := node.RunRound(n.T.Context(), store.Round{Now: now, Results: []model.Result{{
+	_, err := node.RecordAndClaim(n.T.Context(), store.Round{Now: now, Results: []model.Result{{
 		DestinationSeq: n.destination.Seq, Claim: claim, Next: next, EndedAt: now,
 		Attempt: model.Attempt{Cycle: claim.Cycle, Number: claim.Number, StatusCode: statusCode, StartedAt: now},
 	}}})
@@ -79,7 +79,7 @@ func TestARoundFinishesWithOneDestinationBeforeTheNext(t *testing.T) {
 		Budgets:  map[int64]model.Budget{0: {Claims: 4, Bytes: 1 << 20}},
 	}
 	statements := n.a.Statements(func() {
-		_, err := n.a.RunRound(t.Context(), round)
+		_, err := n.a.RecordAndClaim(t.Context(), round)
 		n.Must(err)
 	})
 	waits := regexp.MustCompile(`INTO rollups|advisory`).FindAllString(strings.Join(statements, ";"), -1)

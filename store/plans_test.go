@@ -119,7 +119,7 @@ func TestListsAndClaimsUseTheirIndexes(t *testing.T) {
 				return err
 			}, "deliveries_by_destination deliveries_queue", false},
 			{"claim", func() error {
-				_, err := s.RunRound(ctx, store.Round{
+				_, err := s.RecordAndClaim(ctx, store.Round{
 					Now:      later,
 					Lease:    time.Minute,
 					Requests: []model.ClaimRequest{{DestinationSeq: d.Seq, Slots: 8, BackgroundSlots: 6}},

@@ -79,6 +79,7 @@ func (s *Store) PruneHistory(
 	}
 	if len(found.deliveries) > 0 || len(found.eventsWithoutDeliveries) > 0 {
 		err := s.db.Write(ctx, "prune history", func(tx *db.Tx) error {
+			tx.MarkRoutine() // It touches no delivery that is pending.
 			tx.Lock(db.HistoryLock(workspace))
 			return deleteExpiredHistory(tx, workspace, found, cutoff)
 		})

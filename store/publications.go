@@ -31,8 +31,8 @@ func (s *Store) publishIfNew(ctx context.Context, p publication) (isStored bool,
 		if err != nil {
 			return err
 		}
-		gathered := db.Gather(tx, p.work(), func() *publications { return &publications{} })
-		*gathered = append(*gathered, &p)
+		gathered := db.Gather(tx, p.work(), func() *gathering { return &gathering{ready: s.ready} })
+		gathered.all = append(gathered.all, &p)
 		return nil
 	})
 	return !p.isInDoubt, err
@@ -67,8 +67,15 @@ func (p *publication) locks() []db.Lock {
 
 type publications []*publication
 
+// gathering is the publications that a transaction has yet to store.
+type gathering struct {
+	all   publications
+	ready *readyQueues
+}
+
 // Store keeps those that are not in doubt.
-func (all publications) Store(tx *db.Tx) error {
+func (g *gathering) Store(tx *db.Tx) error {
+	all := g.all
 	all.lock(tx)
 	if err := all.doubtUsedNames(tx); err != nil {
 		return err
@@ -89,9 +96,11 @@ func (all publications) Store(tx *db.Tx) error {
 			objects = append(objects, *p.object)
 		}
 	}
-	if err := insertEvents(tx, events...); err != nil {
+	deliverySeqs, err := insertEvents(tx, events...)
+	if err != nil {
 		return err
 	}
+	g.ready.add(tx, events, deliverySeqs)
 	saveObjects(tx, objects...)
 	saveIdempotencyKeys(tx, keys...)
 	return nil

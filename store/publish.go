@@ -81,7 +81,7 @@ func (s *Store) PublishTest(
 		}
 		e.Priority = model.Urgent
 		test := addressedEvent{Event: e, to: []subscriber{{seq: d.Seq, epoch: d.Epoch}}}
-		if err := insertEvents(tx, test); err != nil {
+		if _, err := insertEvents(tx, test); err != nil {
 			return model.Delivery{}, err
 		}
 
@@ -96,5 +96,6 @@ func publish(tx *db.Tx, e model.Event) error {
 	if err != nil {
 		return err
 	}
-	return insertEvents(tx, addressed)
+	_, err = insertEvents(tx, addressed)
+	return err
 }

@@ -45,7 +45,7 @@ func (s *Store) PublishBatch(ctx context.Context, b Batch) (events []model.Event
 		case err != nil:
 			return nil, err
 		case stored == nil:
-			return saveBatch(tx, b)
+			return s.saveBatch(tx, b)
 		case !bytes.Equal(stored.Fingerprint, b.Fingerprint):
 			return nil, model.ErrKeyReused
 		}
@@ -55,7 +55,7 @@ func (s *Store) PublishBatch(ctx context.Context, b Batch) (events []model.Event
 }
 
 // saveBatch refuses before it writes, so that a refusal does not roll back the other writes of its group.
-func saveBatch(tx *db.Tx, b Batch) ([]model.Event, error) {
+func (s *Store) saveBatch(tx *db.Tx, b Batch) ([]model.Event, error) {
 	earlier, err := findEventsByID(tx, b.Workspace, b.GivenIDs, b.CheckRepeat)
 	if err != nil {
 		return nil, err
@@ -92,9 +92,12 @@ func saveBatch(tx *db.Tx, b Batch) ([]model.Event, error) {
 		fresh = append(fresh, addressed)
 		answer = append(answer, e)
 	}
-	if err := insertEvents(tx, fresh...); err != nil {
+	deliverySeqs, err := insertEvents(tx, fresh...)
+	if err != nil {
 		return nil, err
 	}
+	tx.MarkRoutine()
+	s.ready.add(tx, fresh, deliverySeqs)
 	saveBatchKey(tx, b, ids)
 	return answer, nil
 }

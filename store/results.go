@@ -59,9 +59,7 @@ func moveDeliveriesOn(tx *db.Tx, results []recordedResult) error {
 		return err
 	}
 	for _, result := range slices.Concat(successes, others) {
-		if result.Next == model.Pending {
-			freshQueuesOf(tx).end(result.DestinationSeq)
-		}
+
 		if result.overtaken {
 			unusual = append(unusual, result)
 		} else if result.arrived() {

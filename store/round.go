@@ -12,7 +12,9 @@ import (
 
 // Round is one exchange between the dispatcher and the database.
 type Round struct {
-	Now     model.Millis
+	Now model.Millis
+	// Clock, if set, moves Now on when the round has waited for the writer, so that what came meanwhile is due.
+	Clock   func() model.Millis
 	Results []model.Result
 	// Notes are by destination.
 	Notes map[int64]model.WaitNote
@@ -35,6 +37,16 @@ func (r Round) IsEmpty() bool {
 	return len(r.Requests) == 0 && len(r.Results) == 0 && len(r.Notes) == 0
 }
 
+// hasSetback reports whether one of a destination's results is no success, and so may change what it is sent next.
+func (r Round) hasSetback(destination int64) bool {
+	for i := range r.Results {
+		if r.Results[i].DestinationSeq == destination && r.Results[i].Next != model.Succeeded {
+			return true
+		}
+	}
+	return false
+}
+
 // destinations returns those that have a result, a note or a request, in ascending order.
 func (r Round) destinations() []int64 {
 	all := slices.Collect(maps.Keys(r.Notes))
@@ -51,22 +63,21 @@ func (r Round) destinations() []int64 {
 // RecordAndClaim records finished attempts and claims new ones, and returns a batch
 // for each request, by destination. It is one transaction, so nothing more is
 // claimed while results cannot be recorded.
-//
-// The round is asked for only when its turn at the writer has come, so that it can take in what has happened
-// meanwhile. That is done on another goroutine while the caller waits, and again if the transaction is repeated.
-func (s *Store) RecordAndClaim(ctx context.Context, getRound func() Round) (map[int64]model.ClaimedBatch, error) {
-	batches := map[int64]model.ClaimedBatch{}
+func (s *Store) RecordAndClaim(ctx context.Context, round Round) (map[int64]model.ClaimedBatch, error) {
+	requests := make(map[int64]model.ClaimRequest, len(round.Requests))
+	for _, request := range round.Requests {
+		requests[request.DestinationSeq] = request
+	}
+	batches := make(map[int64]model.ClaimedBatch, len(requests))
 	err := s.db.WriteForDispatcher(ctx, "record and claim attempts", func(tx *db.Tx) error {
-		round := getRound()
-		requests := make(map[int64]model.ClaimRequest, len(round.Requests))
-		for _, request := range round.Requests {
-			requests[request.DestinationSeq] = request
+		if round.Clock != nil {
+			round.Now = round.Clock()
 		}
 		recorded, err := recordAttempts(tx, round.Results)
 		if err != nil {
 			return err
 		}
-		claimer := newClaimer(tx, round)
+		claimer := newClaimer(tx, round, s.ready)
 		// Every node, of any release, finishes with one destination's shared rows and
 		// rate limit before it touches those of the next, so none waits in a circle.
 		for _, destination := range round.destinations() {
@@ -80,6 +91,9 @@ func (s *Store) RecordAndClaim(ctx context.Context, getRound func() Round) (map[
 				recordWaitNote(tx, destination, note, round.Now)
 			}
 			request, wantsWork := requests[destination]
+			if wantsWork || round.hasSetback(destination) {
+				s.ready.replace(tx, destination, nil)
+			}
 			if !wantsWork {
 				continue
 			}

@@ -33,6 +33,7 @@ type Store struct {
 	Intake *share.Valve
 
 	db           *db.DB
+	ready        *readyQueues
 	objectTurns  *objectTurns
 	largeObjects *share.Pool
 	batches      *share.Pool
@@ -44,6 +45,7 @@ func newStore(database *db.DB) *Store {
 	return &Store{
 		Intake:       share.NewValve(),
 		db:           database,
+		ready:        &readyQueues{db: database, byDestination: map[int64]*readyQueue{}},
 		objectTurns:  &objectTurns{byObject: map[objectTurnKey]*objectTurn{}},
 		largeObjects: share.NewPool(largeObjectsAtOnce),
 		batches:      share.NewPool(batchesAtOnce),
@@ -83,6 +85,7 @@ func (s *Store) RunAlone(ctx context.Context, job string, step func() error) err
 // CheckHealth reports whether writes work.
 func (s *Store) CheckHealth(ctx context.Context) error {
 	return s.db.CheckHealth(ctx, func(tx *db.Tx) error {
+		tx.MarkRoutine()
 		tx.Exec(`
 			INSERT INTO settings (name, value) VALUES ('heartbeat', $1)
 			ON CONFLICT (name) DO UPDATE SET value = excluded.value`,

@@ -112,9 +112,7 @@ func changeDeliveries(tx *db.Tx, seqs []int64, change func() error) error {
 	if err != nil {
 		return err
 	}
-	for _, delivery := range before {
-		freshQueuesOf(tx).end(delivery.destination)
-	}
+
 	if err := change(); err != nil {
 		return err
 	}

@@ -9,7 +9,6 @@ import (
 	"log/slog"
 	"maps"
 	"slices"
-	"sync"
 	"time"
 
 	"github.com/arauto-webhooks/arauto/delivery/clock"
@@ -50,7 +49,7 @@ type Dispatcher struct {
 	inbox   *inbox
 	lanes   *lanes
 	alarms  alarms
-	workers *workers
+	workers *workerPool
 	// strangers are the destinations that were woken and have no lane yet, each with whether that was urgent.
 	strangers map[int64]bool
 	// unrecorded and unnoted hold what a round was given, until the database has taken it.
@@ -73,7 +72,7 @@ func New(config Config) *Dispatcher {
 		inbox:     inbox,
 		alarms:    alarms{clock: config.Clock, wake: inbox.wake, byDestination: map[int64]alarm{}},
 		strangers: map[int64]bool{},
-		workers:   newWorkers(),
+		workers:   newWorkerPool(),
 		sweeps:    ticker{clock: config.Clock, interval: sweepInterval, ring: inbox.signal},
 		looks:     ticker{clock: config.Clock, interval: noteInterval, ring: inbox.signal},
 	}
@@ -148,20 +147,21 @@ func (d *Dispatcher) step(ctx context.Context) (worked bool, err error) {
 		d.unnoted = d.lanes.nextNotes(model.At(now))
 		d.looks.restart(now)
 	}
-	// With a result to record there is sure to be a round, and the later that is made up, the more it takes along.
-	isCertain := d.lanes.hasResults()
-	getRound := sync.OnceValue(func() store.Round {
-		if isCertain {
-			d.readInbox()
-		}
-		round := d.nextRound()
-		d.lanes.addRequests(&round)
-		return round
-	})
-	if !isCertain && getRound().IsEmpty() {
+	hasFailed := len(d.unrecorded) > 0
+	round := d.nextRound()
+	d.lanes.addRequests(&round)
+	if round.IsEmpty() {
 		return false, nil
 	}
-	return true, d.runRound(ctx, getRound)
+	if !hasFailed {
+		d.config.Store.ClaimReady(&round, func(request model.ClaimRequest, batch model.ClaimedBatch) {
+			d.start(request, batch, round.Now)
+		})
+	}
+	if round.IsEmpty() {
+		return true, nil
+	}
+	return true, d.runRound(ctx, round)
 }
 
 // rest waits until something happens.
@@ -188,6 +188,7 @@ func (d *Dispatcher) sweepIfDue(ctx context.Context, now time.Time) error {
 	if err != nil {
 		return err
 	}
+	d.config.Store.ForgetReady()
 	d.alarms.cancelAll()
 	d.lanes.forgetStale(model.At(now))
 	for _, queue := range due {
@@ -216,13 +217,16 @@ func (d *Dispatcher) meetStrangers(ctx context.Context) error {
 	return nil
 }
 
+func (d *Dispatcher) now() model.Millis { return model.At(d.config.Clock.Now()) }
+
 // nextRound returns a round with what there is to record. After a failed round, that is the same again.
 func (d *Dispatcher) nextRound() store.Round {
 	if len(d.unrecorded) == 0 {
 		d.unrecorded = d.lanes.nextResults()
 	}
 	return store.Round{
-		Now:         model.At(d.config.Clock.Now()),
+		Now:         d.now(),
+		Clock:       d.now,
 		Results:     d.unrecorded,
 		Notes:       d.unnoted,
 		OutageAfter: d.config.OutageAfter,
@@ -231,9 +235,8 @@ func (d *Dispatcher) nextRound() store.Round {
 	}
 }
 
-func (d *Dispatcher) runRound(ctx context.Context, getRound func() store.Round) error {
-	batches, err := d.config.Store.RecordAndClaim(ctx, getRound)
-	round := getRound()
+func (d *Dispatcher) runRound(ctx context.Context, round store.Round) error {
+	batches, err := d.config.Store.RecordAndClaim(ctx, round)
 	if err != nil {
 		for _, request := range round.Requests {
 			d.lanes.askAgain(request)
@@ -242,8 +245,7 @@ func (d *Dispatcher) runRound(ctx context.Context, getRound func() store.Round) 
 	}
 	for _, request := range round.Requests {
 		batch := batches[request.DestinationSeq]
-		d.lanes.start(request, batch, round.Now)
-		d.send(batch)
+		d.start(request, batch, round.Now)
 		if batch.LacksKey && !d.toldOfMissingKey {
 			d.toldOfMissingKey = true
 			d.config.Log.Warn("some deliveries wait for a node with the new secret key; restart this one with both")
@@ -262,20 +264,21 @@ func (d *Dispatcher) runRound(ctx context.Context, getRound func() store.Round) 
 	return nil
 }
 
-// send signs on the dispatcher's own goroutine. A large event for many destinations so takes
+// start signs on the dispatcher's own goroutine. A large event for many destinations so takes
 // the processor a turn at a time, and not with a thousand goroutines that all others wait behind.
-func (d *Dispatcher) send(batch model.ClaimedBatch) {
+func (d *Dispatcher) start(request model.ClaimRequest, batch model.ClaimedBatch, now model.Millis) {
+	d.lanes.start(request, batch, now)
 	if len(batch.Claims) == 0 {
 		return
 	}
 	target := d.config.Sender.Prepare(batch.Destination, batch.Workspace)
 	destinationID := batch.Destination.ID
 	for _, claim := range batch.Claims {
-		request := d.config.Sender.Sign(target, claim)
+		signed := d.config.Sender.Sign(target, claim)
 		// The result may wait long for the database, and has no need of the body's memory meanwhile.
 		claim.Body = nil
 		result := model.Result{DestinationSeq: batch.Destination.Seq, Claim: claim}
-		d.workers.run(func() { d.attempt(request, destinationID, result) })
+		d.workers.run(func() { d.attempt(signed, destinationID, result) })
 	}
 }
 
@@ -283,7 +286,7 @@ func (d *Dispatcher) send(batch model.ClaimedBatch) {
 func (d *Dispatcher) attempt(request send.Request, destinationID string, result model.Result) {
 	outcome := d.config.Sender.Send(request)
 	result.Attempt = outcome.Attempt
-	result.EndedAt = model.At(d.config.Clock.Now())
+	result.EndedAt = d.now()
 	d.config.Schedule.decide(&result, outcome.RetryAfter)
 	d.logAttempt(destinationID, result)
 	d.inbox.finish(result)
@@ -322,7 +325,7 @@ func (d *Dispatcher) stop(ctx context.Context) error {
 			<-d.inbox.arrived
 			continue
 		}
-		err := d.runRound(ctx, func() store.Round { return round })
+		err := d.runRound(ctx, round)
 		if err != nil && time.Now().After(giveUp) {
 			lost := len(d.unrecorded) + d.lanes.inFlight
 			return fmt.Errorf("%d attempts could not be recorded and will be repeated: %w", lost, err)

@@ -31,11 +31,6 @@ func (ls *lanes) noteTurn(w *workspace, now model.Millis) {
 	}
 }
 
-// hasResults reports whether an attempt has ended that no round has taken yet.
-func (ls *lanes) hasResults() bool {
-	return slices.ContainsFunc(ls.turns, func(w *workspace) bool { return len(w.ended) > 0 })
-}
-
 // nextResults takes the results that the next round is to record, workspace by workspace, and ends their flights.
 func (ls *lanes) nextResults() []model.Result {
 	var results []model.Result

@@ -5,17 +5,17 @@ import "sync/atomic"
 // mostIdleWorkers is enough for a few destinations at full speed.
 const mostIdleWorkers = 128
 
-// workers runs each attempt on a goroutine of its own, and keeps some of those
+// workerPool runs each attempt on a goroutine of its own, and keeps some of those
 // for later attempts, as growing a new one's stack costs more than signing does.
-type workers struct {
+type workerPool struct {
 	handed chan func()
 	idle   atomic.Int32
 }
 
-func newWorkers() *workers { return &workers{handed: make(chan func())} }
+func newWorkerPool() *workerPool { return &workerPool{handed: make(chan func())} }
 
 // run never waits.
-func (w *workers) run(task func()) {
+func (w *workerPool) run(task func()) {
 	select {
 	case w.handed <- task:
 	default:
@@ -23,7 +23,7 @@ func (w *workers) run(task func()) {
 	}
 }
 
-func (w *workers) work(task func()) {
+func (w *workerPool) work(task func()) {
 	for task != nil {
 		task()
 		task = w.awaitTask()
@@ -31,7 +31,7 @@ func (w *workers) work(task func()) {
 }
 
 // awaitTask returns nil if the worker is not needed.
-func (w *workers) awaitTask() func() {
+func (w *workerPool) awaitTask() func() {
 	defer w.idle.Add(-1)
 	if w.idle.Add(1) > mostIdleWorkers {
 		return nil
@@ -40,4 +40,4 @@ func (w *workers) awaitTask() func() {
 }
 
 // dismiss ends the workers. Nothing may be run after it.
-func (w *workers) dismiss() { close(w.handed) }
+func (w *workerPool) dismiss() { close(w.handed) }

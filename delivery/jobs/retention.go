@@ -37,7 +37,7 @@ func Pruning(s *store.Store, c clock.Clock, retention Retention) Job {
 	return Job{Name: "retention", Every: every, Step: p.step}
 }
 
-// pruner works in passes. A pass is a list of chores, and a step goes through them until one fills a batch.
+// pruner works in passes. A pass is a list of chores, and a step goes through them until one has much to do.
 type pruner struct {
 	store     *store.Store
 	clock     clock.Clock
@@ -48,6 +48,18 @@ type pruner struct {
 // chore does one batch, and reports whether it may have more.
 type chore func(context.Context) (more bool, err error)
 
+// runBatches does several without a pause, or pruning could not keep up with publishers at full speed.
+func (c chore) runBatches(ctx context.Context) (more bool, err error) {
+	const batchesInARow = 10
+	for range batchesInARow {
+		more, err = c(ctx)
+		if err != nil || !more {
+			break
+		}
+	}
+	return more, err
+}
+
 func (p *pruner) step(ctx context.Context) (more bool, err error) {
 	if len(p.chores) == 0 {
 		p.chores, err = p.planPass(ctx)
@@ -56,7 +68,7 @@ func (p *pruner) step(ctx context.Context) (more bool, err error) {
 		}
 	}
 	for range min(len(p.chores), choresInAStep) {
-		choreHasMore, err := p.chores[0](ctx)
+		choreHasMore, err := p.chores[0].runBatches(ctx)
 		if err != nil || choreHasMore {
 			return choreHasMore, err
 		}

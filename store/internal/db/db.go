@@ -84,6 +84,7 @@ type DB struct {
 	listeners listeners
 	feeds     feedSignals
 	health    health
+	version   atomic.Int64
 	tracer    atomic.Pointer[Tracer]
 }
 
@@ -103,7 +104,7 @@ func (d *DB) Shared() bool { return d.shared }
 
 // Write runs fn in a transaction. Operation says what for, such as "resend a delivery".
 func (d *DB) Write(ctx context.Context, operation string, fn func(*Tx) error) error {
-	return named(operation, d.engine.write(ctx, ordinaryWrite, fn))
+	return named(operation, d.engine.write(ctx, ordinaryWrite, notingChanges(fn)))
 }
 
 // Append is Write for a function that only hands rows over, through [Gather].
@@ -158,9 +159,16 @@ func (d *DB) transactionEnded(tx *Tx, err error) {
 	if errors.Is(err, model.ErrStorage) {
 		d.health.noteFailure(err)
 	}
-	if err == nil {
-		d.notify(tx.notified, tx.grownFeeds)
+	if err != nil {
+		return
 	}
+	if tx.movesVersion {
+		d.version.Add(1)
+	}
+	for _, fn := range tx.afterCommit {
+		fn()
+	}
+	d.notify(tx.notified, tx.grownFeeds)
 }
 
 // notify passes on what a commit has announced, on this node or on another.

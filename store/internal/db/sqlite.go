@@ -20,11 +20,11 @@ import (
 const (
 	// sqliteBusyTimeout is how many milliseconds a connection waits for another process.
 	sqliteBusyTimeout = "5000"
-	// The WAL is copied into the database every 8,000 pages (31 MiB), and cut
-	// back to 40 MiB if a long read, such as a backup, made it grow.
+	// The writer itself copies the WAL into the database only if the checkpointer lets it reach
+	// 10,000 pages. The file is cut back to 40 MiB if a long read, such as a backup, made it grow.
 	sqliteWriterOptions = "_journal_mode=WAL&_synchronous=FULL&_foreign_keys=1&_busy_timeout=" + sqliteBusyTimeout +
 		"&_pragma=cache_size(-8192)&_pragma=temp_store(memory)&_pragma=secure_delete(1)" +
-		"&_pragma=wal_autocheckpoint(8000)&_pragma=journal_size_limit(41943040)"
+		"&_pragma=wal_autocheckpoint(10000)&_pragma=journal_size_limit(41943040)"
 	sqliteReaderOptions = "_query_only=1&_pragma=cache_size(-1024)&_busy_timeout=" + sqliteBusyTimeout
 
 	// maxCacheEntries bounds the cache, which is simply emptied when it is full.
@@ -33,9 +33,10 @@ const (
 
 // sqliteEngine has one connection that writes, and a few that read.
 type sqliteEngine struct {
-	db     *DB
-	writer *sqliteConn
-	group  *groupWriter
+	db           *DB
+	writer       *sqliteConn
+	group        *groupWriter
+	checkpointer *checkpointer
 	// writing is held while writer is in use, as a checkpoint needs it between two transactions.
 	writing sync.Mutex
 	// cache outlives a transaction, because no other server writes to the file.
@@ -96,7 +97,16 @@ func (e *sqliteEngine) connect(ctx context.Context, path string, migrations fs.F
 		return err
 	}
 	e.dispatcherReader, err = e.openReaders(ctx, reads, 1)
-	return err
+	if err != nil {
+		return err
+	}
+
+	copier, err := e.openConn(ctx, writes)
+	if err != nil {
+		return err
+	}
+	e.checkpointer = startCheckpointer(copier, &e.writing)
+	return nil
 }
 
 // createPrivately makes the file, if it is new, readable by its owner alone;
@@ -151,6 +161,7 @@ func (e *sqliteEngine) openReaders(ctx context.Context, pool *sql.DB, count int)
 
 func (e *sqliteEngine) close() error {
 	e.group.close()
+	e.checkpointer.stop()
 	return e.disconnect()
 }
 
@@ -188,6 +199,7 @@ func (e *sqliteEngine) transact(fn func(*Tx) error) error {
 	tx := &Tx{db: e.db, cache: e.cache}
 	e.writing.Lock()
 	err := e.writer.transact(context.Background(), "BEGIN IMMEDIATE", tx, fn)
+	e.checkpointer.noteCommit()
 	e.writing.Unlock()
 	// After a rollback the cache may hold rows that never came to be.
 	if err != nil || len(e.cache) > maxCacheEntries {

@@ -25,15 +25,19 @@ type Tx struct {
 	db      *DB
 	conn    connection
 	failure error
-	// work and lastLock are about the current write, of which a group has several. Work
+	// work, lastLock and isRoutine are about the current write, of which a group has several. Work
 	// is one for each statement that changes something, and one for each page of its blobs.
-	work       int
-	lastLock   Lock
-	notified   []model.Notification
-	grownFeeds []int64
-	cache      cache
-	gathering  Gathering
-	sums       Sums
+	work      int
+	lastLock  Lock
+	isRoutine bool
+
+	movesVersion bool
+	afterCommit  []func()
+	notified     []model.Notification
+	grownFeeds   []int64
+	cache        cache
+	gathering    Gathering
+	sums         Sums
 }
 
 // Shared is DB.Shared.

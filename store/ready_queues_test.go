@@ -28,14 +28,20 @@ func (w *queueWalk) round(slots int, results ...model.Result) []model.Claim {
 	for _, claim := range w.inFlight {
 		request.InFlight = append(request.InFlight, claim.CycleKey)
 	}
-	batches, err := w.Store.RunRound(w.T.Context(), store.Round{
+	round := store.Round{
 		Now:      model.At(w.Clock.Now()),
 		Results:  results,
 		Requests: []model.ClaimRequest{request},
 		Budgets:  map[int64]model.Budget{0: {Claims: 64, Bytes: 1 << 20}},
-	})
+	}
+	var claims []model.Claim
+	w.Store.ClaimReady(&round, func(_ model.ClaimRequest, batch model.ClaimedBatch) { claims = batch.Claims })
+	if round.IsEmpty() {
+		return claims
+	}
+	batches, err := w.Store.RecordAndClaim(w.T.Context(), round)
 	w.Must(err)
-	return batches[w.destination.Seq].Claims
+	return append(claims, batches[w.destination.Seq].Claims...)
 }
 
 // due reads from the rows what a claim has to return.
@@ -57,7 +63,7 @@ func describeClaim(c model.Claim) string {
 	return fmt.Sprintf("%d:%d %s", c.DeliverySeq, c.Cycle, c.Body)
 }
 
-// claim reports whether it got something without reading the queue.
+// claim reports whether it got something without asking the database.
 func (w *queueWalk) claim() (fromMemory bool) {
 	slots := 1 + w.random.IntN(4)
 	want := w.due()
@@ -71,7 +77,7 @@ func (w *queueWalk) claim() (fromMemory bool) {
 		w.T.Fatalf("claimed\n%q, want\n%q", got, want)
 	}
 	w.inFlight = append(w.inFlight, claims...)
-	return len(claims) > 0 && len(statements) == 1
+	return len(claims) > 0 && len(statements) == 0
 }
 
 func (w *queueWalk) finishAttempts() {

@@ -1,0 +1,181 @@
+package store
+
+import (
+	"slices"
+	"sync"
+
+	"github.com/arauto-webhooks/arauto/store/internal/db"
+	"github.com/arauto-webhooks/arauto/store/model"
+)
+
+// A readyQueue is the front of a destination's live deliveries, kept in memory. The dispatcher takes from it
+// without waiting for the writer, so sending goes on during a commit and a new event is not read back.
+//
+// A claim in the database begins it, with what that claim has read ahead. While it has all that is due, each commit
+// adds its new deliveries. Anything else that could matter ends it: a failed attempt, a retry that becomes due, and
+// every write that has not called itself routine. So a pause, a new secret or an erasure applies to the next attempt.
+// Only SQLite has these queues, as they take a single server that sees every write.
+type readyQueue struct {
+	destination model.Destination
+	// retryDue is when the first delivery that awaits a retry becomes due, or 0.
+	retryDue model.Millis
+	waiting  []model.Claim
+	// isWhole says that no delivery is due beyond those waiting.
+	isWhole bool
+}
+
+const (
+	// mostReadyBytes bounds all the queues together, and readyOverhead is what a queue or a claim counts for beside bodies.
+	mostReadyBytes = 4 << 20
+	readyOverhead  = 256
+	// readAheadFactor is how many times its own size a claim reads ahead.
+	readAheadFactor = 4
+)
+
+type readyQueues struct {
+	db *db.DB
+
+	mu            sync.Mutex
+	byDestination map[int64]*readyQueue
+	bytes         int
+	// version is the database's when the queues were begun.
+	version int64
+}
+
+// lock also ends the queues that a write has outdated.
+func (r *readyQueues) lock() {
+	r.mu.Lock()
+	if version := r.db.Version(); version != r.version {
+		r.version = version
+		r.endAllLocked()
+	}
+}
+
+func (r *readyQueues) endAllLocked() {
+	clear(r.byDestination)
+	r.bytes = 0
+}
+
+func readyBytes(claims ...model.Claim) (bytes int) {
+	for _, claim := range claims {
+		bytes += readyOverhead + len(claim.Body)
+	}
+	return bytes
+}
+
+// hasRoom reports whether reading ahead is likely to be of use.
+func (r *readyQueues) hasRoom() bool {
+	r.lock()
+	defer r.mu.Unlock()
+	return r.bytes < mostReadyBytes/2
+}
+
+// replace gives a destination a new queue once tx has committed. With nil, it only ends the one that there is.
+func (r *readyQueues) replace(tx *db.Tx, destination int64, queue *readyQueue) {
+	version := r.db.Version()
+	tx.AfterCommit(func() {
+		r.lock()
+		defer r.mu.Unlock()
+		r.endLocked(destination)
+		if queue == nil || version != r.version {
+			return
+		}
+		if bytes := r.bytes + readyOverhead + readyBytes(queue.waiting...); bytes <= mostReadyBytes {
+			r.byDestination[destination] = queue
+			r.bytes = bytes
+		}
+	})
+}
+
+func (r *readyQueues) endLocked(destination int64) {
+	if queue := r.byDestination[destination]; queue != nil {
+		r.bytes -= readyOverhead + readyBytes(queue.waiting...)
+		delete(r.byDestination, destination)
+	}
+}
+
+// add takes in the deliveries of events once tx has committed. Their seqs are in the order of the events' destinations.
+func (r *readyQueues) add(tx *db.Tx, events []addressedEvent, deliverySeqs []int64) {
+	if len(deliverySeqs) == 0 {
+		return
+	}
+	tx.AfterCommit(func() {
+		r.lock()
+		defer r.mu.Unlock()
+		for _, e := range events {
+			for i, to := range e.to {
+				r.addLocked(to.seq, deliverySeqs[i], e.Event)
+			}
+			deliverySeqs = deliverySeqs[len(e.to):]
+		}
+	})
+}
+
+func (r *readyQueues) addLocked(destination, deliverySeq int64, e model.Event) {
+	queue := r.byDestination[destination]
+	if queue == nil {
+		return
+	}
+	claim := model.Claim{
+		CycleKey: model.CycleKey{DeliverySeq: deliverySeq, Cycle: 1}, Number: 1, Priority: e.Priority,
+		EventSeq: e.Seq, EventID: e.ID, ReceivedAt: e.ReceivedAt, Body: e.Body,
+	}
+	// The claim of a large body has to ask for room first.
+	fits := len(e.Body) < model.LargeBody && r.bytes+readyBytes(claim) <= mostReadyBytes
+	queue.isWhole = queue.isWhole && fits && e.Priority == model.Live
+	if queue.isWhole {
+		queue.waiting = append(queue.waiting, claim)
+		r.bytes += readyBytes(claim)
+	}
+}
+
+// take answers a request and spends the budget, or reports false if the database has to be asked.
+func (r *readyQueues) take(
+	request model.ClaimRequest, budget *model.Budget, now model.Millis,
+) (batch model.ClaimedBatch, isAnswered bool) {
+	r.lock()
+	defer r.mu.Unlock()
+	queue := r.byDestination[request.DestinationSeq]
+	if queue == nil || queue.retryDue.IsSet() && queue.retryDue <= now || budget.IsSpent() {
+		return batch, false
+	}
+	slots := min(request.Slots, queue.destination.MaxConcurrency-len(request.InFlight))
+	if !queue.isWhole && len(queue.waiting) < slots {
+		return batch, false
+	}
+	batch = model.ClaimedBatch{Destination: queue.destination, NextDue: queue.retryDue}
+	for len(batch.Claims) < slots && len(queue.waiting) > 0 && !budget.IsSpent() {
+		claim := queue.waiting[0]
+		queue.waiting[0] = model.Claim{}
+		queue.waiting = queue.waiting[1:]
+		r.bytes -= readyBytes(claim)
+		budget.Spend(claim)
+		batch.Claims = append(batch.Claims, claim)
+	}
+	batch.Shortage = shortageOf(len(batch.Claims), slots, *budget)
+	return batch, true
+}
+
+// ClaimReady answers, from memory and at once, those of a round's requests that it can. They are
+// taken out of the round and its budgets, and the rest of the round is left for RecordAndClaim.
+func (s *Store) ClaimReady(round *Round, answer func(model.ClaimRequest, model.ClaimedBatch)) {
+	round.Requests = slices.DeleteFunc(round.Requests, func(request model.ClaimRequest) bool {
+		if round.hasSetback(request.DestinationSeq) {
+			return false
+		}
+		budget := round.Budgets[request.WorkspaceSeq]
+		batch, isAnswered := s.ready.take(request, &budget, round.Now)
+		if isAnswered {
+			round.Budgets[request.WorkspaceSeq] = budget
+			answer(request, batch)
+		}
+		return isAnswered
+	})
+}
+
+// ForgetReady has every destination's next claim read the database.
+func (s *Store) ForgetReady() {
+	s.ready.lock()
+	defer s.ready.mu.Unlock()
+	s.ready.endAllLocked()
+}
