@@ -269,7 +269,7 @@ func (c *claimer) bodyOf(candidate candidate, batch *batchInMaking) ([]byte, err
 		return nil, nil
 	}
 	batch.bytes -= candidate.bodySize
-	body, err := db.One(c.tx, db.Scalar[[]byte], `SELECT body FROM events WHERE seq = $1`, candidate.EventSeq)
+	body, err := db.One(c.tx, bodyColumn, `SELECT body FROM events WHERE seq = $1`, candidate.EventSeq)
 	c.largeBodies[candidate.EventSeq] = body
 	return body, err
 }

@@ -27,7 +27,7 @@ type candidate struct {
 func candidateColumns(c *candidate) []any {
 	return []any{
 		&c.DeliverySeq, &c.Cycle, &c.Number, &c.Priority, &c.ReceivedAt, &c.EventID, &c.EventSeq, &c.IsTest,
-		&c.bodySize, &c.Body,
+		&c.bodySize, (*storedBody)(&c.Body),
 	}
 }
 

@@ -19,7 +19,9 @@ func eventColumns(e *model.Event) []any {
 	}
 }
 
-func eventColumnsWithBody(e *model.Event) []any { return append(eventColumns(e), &e.Body) }
+func eventColumnsWithBody(e *model.Event) []any {
+	return append(eventColumns(e), (*storedBody)(&e.Body))
+}
 
 const selectEventByID = `SELECT ` + eventFields + `, body FROM events WHERE workspace_seq = $1 AND id = $2`
 

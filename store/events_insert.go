@@ -26,14 +26,16 @@ func insertEvents(tx *db.Tx, events ...addressedEvent) (deliverySeqs []int64, er
 	rows := make(db.Rows, len(events))
 	for i, e := range events {
 		rows[i] = []any{
-			e.ID, e.WorkspaceSeq, e.Type, e.ObjectID, e.RequestID, string(e.Source), int64(e.ReceivedAt), e.Body,
+			e.ID, e.WorkspaceSeq, e.Type, e.ObjectID, e.RequestID, string(e.Source), int64(e.ReceivedAt),
+			packBody(e.Body),
 		}
 	}
 	// With a function in it, even NULLIF, SQLite would keep a journal for the statement.
 	seqs, err := tx.InsertRows(`
 		WITH new (id, workspace_seq, type, object_id, request_id, source, received_at, body) AS (:rows)
 		INSERT INTO events (id, workspace_seq, type, object_id, request_id, source, received_at, body)
-		SELECT id, workspace_seq, type, object_id, CASE WHEN request_id <> '' THEN request_id END, source, received_at, body
+		SELECT id, workspace_seq, type, object_id, CASE WHEN request_id <> '' THEN request_id END,
+			source, received_at, body
 		FROM new`,
 		rows)
 	if err != nil {

@@ -145,7 +145,7 @@ func readFeed(
 	}
 	bodies := db.NewQuery(`SELECT body FROM events e WHERE NOT ` + isBeingErased + ` AND e.seq`).In(chosen).
 		Add(` ORDER BY e.seq`)
-	page.Bodies, err = db.All(tx, db.Scalar[[]byte], bodies.Text, bodies.Args...)
+	page.Bodies, err = db.All(tx, bodyColumn, bodies.Text, bodies.Args...)
 	return page, err
 }
 

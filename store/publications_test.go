@@ -12,13 +12,17 @@ import (
 	"github.com/arauto-webhooks/arauto/delivery/signature"
 )
 
-func TestAUsualAttemptIsStoredWithoutItsUsualHeaders(t *testing.T) {
+func TestAUsualEventAndItsAttemptAreStoredPacked(t *testing.T) {
 	deliverytest.Each(t, func(t *testing.T, r *deliverytest.Rig) {
 		receiver, d := r.Receiving(deliverytest.Answer(200))
 		e := r.Deliver()
 		stored, err := r.Store.Strings(`SELECT request_headers FROM attempts`)
 		r.Must(err)
 		deliverytest.Equal(t, "stored headers", stored, []string{""})
+		read, err := r.Store.Event(t.Context(), e.WorkspaceSeq, e.ID)
+		r.Must(err)
+		deliverytest.Equal(t, "body", string(read.Body), string(e.Body))
+		deliverytest.Equal(t, "bytes saved", len(e.Body)-read.BodySize, 108)
 		shown := r.History(e, d).Attempts[0].RequestHeaders
 		for _, name := range []string{"Content-Type", "User-Agent", "Accept", signature.EventIDHeader, signature.Header} {
 			if line := name + ": " + receiver.Requests()[0].Header.Get(name) + "\n"; !strings.Contains(shown, line) {

@@ -47,7 +47,7 @@ func (w *queueWalk) round(slots int, results ...model.Result) []model.Claim {
 // due reads from the rows what a claim has to return.
 func (w *queueWalk) due() []string {
 	due, err := w.Store.Strings(fmt.Sprintf(`
-		SELECT d.seq || ':' || d.cycle || ' ' || CAST(e.body AS TEXT) FROM deliveries d, destinations dest, events e
+		SELECT d.seq || ':' || d.cycle || ' ' || e.id FROM deliveries d, destinations dest, events e
 		WHERE dest.seq = d.destination_seq AND e.seq = d.event_seq AND status = 'pending' AND d.epoch = dest.epoch
 			AND paused_at = 0 AND due_at <= %d
 			AND NOT EXISTS (SELECT 1 FROM erasures x WHERE x.object_id = e.object_id AND e.seq <= last_event_seq)
@@ -60,7 +60,7 @@ func (w *queueWalk) due() []string {
 }
 
 func describeClaim(c model.Claim) string {
-	return fmt.Sprintf("%d:%d %s", c.DeliverySeq, c.Cycle, c.Body)
+	return fmt.Sprintf("%d:%d %s", c.DeliverySeq, c.Cycle, c.EventID)
 }
 
 // claim reports whether it got something without asking the database.
@@ -72,6 +72,9 @@ func (w *queueWalk) claim() (fromMemory bool) {
 	var got []string
 	for _, claim := range claims {
 		got = append(got, describeClaim(claim))
+		e, err := w.Store.Event(w.T.Context(), w.Owner.WorkspaceSeq, claim.EventID)
+		w.Must(err)
+		deliverytest.Equal(w.T, "body", claim.Body, e.Body)
 	}
 	if want = want[:min(slots, len(want))]; !slices.Equal(got, want) {
 		w.T.Fatalf("claimed\n%q, want\n%q", got, want)

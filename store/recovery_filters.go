@@ -81,7 +81,7 @@ func (c *rangeCounter) countPassing(
 		}
 		query := c.inPeriod(indexRange.Add(condition, args...)).
 			Within(`SELECT e.type, e.body FROM (`, `) missed CROSS JOIN events e WHERE e.seq = missed.seq`)
-		columns := func(e *model.Event) []any { return []any{&e.Type, &e.Body} }
+		columns := func(e *model.Event) []any { return []any{&e.Type, (*storedBody)(&e.Body)} }
 		c.err = db.Each(c.tx, columns, take, query.Text, query.Args...)
 	}
 	return total

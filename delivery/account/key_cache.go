@@ -28,14 +28,22 @@ type keyCache struct {
 
 type leasedKey struct {
 	model.Key
-	leaseEnds time.Time
+	leaseEnds      time.Time
+	isBeingRenewed bool
 }
 
+// get has one caller look a key up half way through its lease, or all of a busy key's requests would at its end.
 func (c *keyCache) get(hash []byte) (key model.Key, isLeased bool) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	cached := c.byHash[string(hash)]
-	return cached.Key, time.Now().Before(cached.leaseEnds)
+	left := time.Until(cached.leaseEnds)
+	if left > 0 && left < keyLease/2 && !cached.isBeingRenewed {
+		cached.isBeingRenewed = true
+		c.byHash[string(hash)] = cached
+		return model.Key{}, false
+	}
+	return cached.Key, left > 0
 }
 
 // put takes a key whose look-up began at askedAt.

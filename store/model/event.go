@@ -33,7 +33,7 @@ type Event struct {
 	PartlyPruned bool
 	// Body is what every attempt sends. Lists leave it out.
 	Body []byte
-	// BodySize is the length of the stored body, which lists do have.
+	// BodySize is the length of the body as it is stored, which can be a little less. Lists do have that.
 	BodySize int
 	// Summary is filled in only by the operations that say so.
 	Summary Summary

@@ -15,7 +15,7 @@ const (
 	// The WAL is copied at manyLogPages, and at fewLogPages if those took longer than leisurely to come.
 	manyLogPages = 5000
 	fewLogPages  = 500
-	leisurely    = 400 * time.Millisecond
+	leisurely    = time.Second
 )
 
 type checkpointer struct {
