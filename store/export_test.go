@@ -92,7 +92,9 @@ func explain(tx *db.Tx, statement string, args []any) ([]string, error) {
 	}
 	// Prepared, it gets the plan that is kept for all values, as in use.
 	name := "explained_" + rand.Text()
-	tx.Exec("PREPARE " + name + " AS " + statement)
+	if _, err := tx.Change("PREPARE " + name + " AS " + statement); err != nil {
+		return nil, err
+	}
 	if len(args) > 0 {
 		name += "(NULL" + strings.Repeat(", NULL", len(args)-1) + ")"
 	}

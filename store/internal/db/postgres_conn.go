@@ -11,8 +11,7 @@ import (
 )
 
 // postgresConn is a connection that is borrowed for one transaction. It holds
-// statements back and sends them together, so that a hundred inserts with their
-// BEGIN and COMMIT cost a round trip or two.
+// statements back until one has a result, and sends them all in one round trip.
 type postgresConn struct {
 	raw      *sql.Conn
 	heldBack *pgx.Batch
@@ -72,11 +71,9 @@ func (c *postgresConn) rollBack() {
 	_, _ = c.raw.ExecContext(ctx, "ROLLBACK")
 }
 
-func (c *postgresConn) query(statement string, args []any) (*sql.Rows, error) {
-	if err := c.flush(); err != nil {
-		return nil, err
-	}
-	return c.raw.QueryContext(c.ctx, statement, args...)
+func (c *postgresConn) query(statement string, args []any, read func(cursor) error) error {
+	c.heldBack.Queue(statement, args...).Query(func(rows pgx.Rows) error { return read(rows) })
+	return c.flush()
 }
 
 func (c *postgresConn) exec(statement string, args []any) error {

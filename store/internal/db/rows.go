@@ -18,18 +18,12 @@ func Each[Row any](tx *Tx, columns Columns[Row], visit func(Row) bool, statement
 		return tx.failure
 	}
 	tx.trace(statement, args)
-	tx.noteFailure(scanRows(tx.conn, columns, visit, statement, args))
+	read := func(rows cursor) error { return scanRows(rows, columns, visit) }
+	tx.noteFailure(tx.conn.query(statement, args, read))
 	return tx.failure
 }
 
-func scanRows[Row any](
-	conn connection, columns Columns[Row], visit func(Row) bool, statement string, args []any,
-) error {
-	rows, err := conn.query(statement, args)
-	if err != nil {
-		return err
-	}
-	defer rows.Close()
+func scanRows[Row any](rows cursor, columns Columns[Row], visit func(Row) bool) error {
 	var row Row
 	targets := columns(&row)
 	for rows.Next() {
@@ -40,7 +34,7 @@ func scanRows[Row any](
 			break
 		}
 	}
-	return rows.Err()
+	return nil
 }
 
 // All returns the rows of a query.

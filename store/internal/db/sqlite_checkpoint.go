@@ -13,7 +13,7 @@ const (
 	// commitsBetweenLooks spares most commits the question of how long the WAL is.
 	commitsBetweenLooks = 8
 	// The WAL is copied at manyLogPages, and at fewLogPages if those took longer than leisurely to come.
-	manyLogPages = 5000
+	manyLogPages = 8000
 	fewLogPages  = 500
 	leisurely    = time.Second
 )

@@ -58,12 +58,20 @@ func (c *sqliteConn) prepare(statement string) (*sql.Stmt, error) {
 	return prepared, nil
 }
 
-func (c *sqliteConn) query(statement string, args []any) (*sql.Rows, error) {
+func (c *sqliteConn) query(statement string, args []any, read func(cursor) error) error {
 	prepared, err := c.prepare(statement)
 	if err != nil {
-		return nil, err
+		return err
 	}
-	return prepared.QueryContext(c.queryContext, args...)
+	rows, err := prepared.QueryContext(c.queryContext, args...)
+	if err != nil {
+		return err
+	}
+	defer rows.Close()
+	if err := read(rows); err != nil {
+		return err
+	}
+	return rows.Err()
 }
 
 func (c *sqliteConn) run(statement string, args []any) (sql.Result, error) {

@@ -1,7 +1,6 @@
 package db
 
 import (
-	"database/sql"
 	"fmt"
 	"runtime/debug"
 
@@ -10,13 +9,19 @@ import (
 
 // connection runs the statements of one transaction, in the order in which it is given them.
 type connection interface {
-	query(statement string, args []any) (*sql.Rows, error)
+	query(statement string, args []any, read func(cursor) error) error
 	// exec may hold the statement back until the next call of another method.
 	exec(statement string, args []any) error
 	// insert runs an INSERT at once, and returns the seqs of its rows in their order.
 	insert(statement string, args []any) ([]int64, error)
 	// change runs a statement at once, and returns how many rows it changed.
 	change(statement string, args []any) (int64, error)
+}
+
+// cursor is the rows of a query, as either driver gives them.
+type cursor interface {
+	Next() bool
+	Scan(targets ...any) error
 }
 
 // Tx is a transaction. The database's first failure sticks to it: later statements
