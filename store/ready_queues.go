@@ -25,7 +25,7 @@ type readyQueue struct {
 }
 
 const (
-	// mostReadyBytes bounds all the queues together, and readyOverhead is what a queue or a claim counts for beside bodies.
+	// mostReadyBytes bounds all the queues together. A queue or a claim counts for readyOverhead beside its bodies.
 	mostReadyBytes = 4 << 20
 	readyOverhead  = 256
 	// readAheadFactor is how many times its own size a claim reads ahead.
