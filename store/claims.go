@@ -163,7 +163,9 @@ func (h *queueHead) isPlain(now model.Millis) bool {
 // claimLive also begins the destination's readyQueue, if it can have one.
 func (c *claimer) claimLive(batch *batchInMaking, head *queueHead, slots int) error {
 	room := batch.room(slots)
-	if c.tx.Shared() || room <= 0 || !head.isPlain(c.round.Now) || !c.ready.hasRoom() {
+	// Where attempts fail, the next failure would end the queue before what was read ahead is sent.
+	goesWell := head.isPlain(c.round.Now) && !c.round.hasSetback(head.destination.Seq)
+	if c.tx.Shared() || room <= 0 || !goesWell || !c.ready.hasRoom() {
 		return c.claimUpTo(batch, model.Live, slots)
 	}
 	limit := room * (1 + readAheadFactor)
