@@ -63,7 +63,8 @@ func (due dueDeliveries) findNotInFlight(tx *db.Tx, priority model.Priority, lim
 }
 
 // findWithoutLease is for PostgreSQL. A delivery whose lease has run out is free again,
-// unless this very node is still sending it.
+// unless this very node is still sending it. The pause is read again, since this statement can see
+// a pause and a later event that were both committed after the destination was read.
 func (due dueDeliveries) findWithoutLease(tx *db.Tx, priority model.Priority, limit int) ([]candidate, error) {
 	inFlight := make([]int64, len(due.inFlight))
 	for i, key := range due.inFlight {
@@ -76,7 +77,8 @@ func (due dueDeliveries) findWithoutLease(tx *db.Tx, priority model.Priority, li
 		WHERE e.seq = d.event_seq
 			AND d.destination_seq = $1 AND d.epoch = $2 AND d.priority = $3 AND d.status = 'pending' AND d.due_at <= $4
 			AND NOT `+isBeingErased+`
-			AND (d.lease_until = 0 OR (
+			AND (SELECT paused_at = 0 FROM destinations WHERE seq = $1)
+AND (d.lease_until = 0 OR (
 				d.lease_until <= CAST(extract(epoch FROM statement_timestamp()) * 1000 AS BIGINT)
 				AND d.seq <> ALL($5)))
 		ORDER BY d.due_at, d.seq LIMIT CAST($6 AS BIGINT)

@@ -48,6 +48,15 @@ func (s *Store) Statements(operation func()) (statements []string) {
 	return statements
 }
 
+// Before calls act ahead of each statement that has the given text in it, until stop is called.
+func (s *Store) Before(text string, act func()) (stop func()) {
+	return s.db.Trace(func(statement string, _ []any) {
+		if strings.Contains(statement, text) {
+			act()
+		}
+	})
+}
+
 // OccupyPages has slow pages take every connection that pages can get, until ctx ends.
 func (s *Store) OccupyPages(ctx context.Context) {
 	const pages = 5 * db.PageConnections

@@ -56,6 +56,16 @@ func (n twoNodes) record(node *store.Store, claim model.Claim, statusCode int, n
 	n.Must(err)
 }
 
+func TestAnEventAfterAPauseIsNotClaimedByARoundThatBeganBeforeIt(t *testing.T) {
+	n := newTwoNodes(t)
+	defer n.b.Before("SKIP LOCKED", func() {
+		n.Act(n.Service.Pause, n.destination)
+		n.Publish("order.created")
+	})()
+	deliverytest.Equal(t, "claims", len(n.claim(n.b, time.Minute)), 0)
+	deliverytest.Equal(t, "held", n.Count(n.destination, model.Held), 1)
+}
+
 func TestALeaseKeepsOtherNodesAway(t *testing.T) {
 	n := newTwoNodes(t)
 	n.Publish("order.created")
