@@ -10,8 +10,9 @@ const attemptFields = `cycle, number, started_at, duration_ms, status_code, fail
 
 // selectAttempts also reads the id of the event, which a packed attempt leaves out.
 const selectAttempts = `
-	SELECT ` + attemptFields + `, (
-		SELECT e.id FROM deliveries d CROSS JOIN events e WHERE d.seq = attempts.delivery_seq AND e.seq = d.event_seq)
+	SELECT ` + attemptFields + `, COALESCE((
+		SELECT e.id FROM deliveries d CROSS JOIN events e WHERE d.seq = attempts.delivery_seq AND e.seq = d.event_seq
+	), '')
 	FROM attempts`
 
 func attemptColumns(a *packedAttempt) []any {

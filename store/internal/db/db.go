@@ -10,6 +10,7 @@
 //     more than once, so it must keep nothing from an earlier run.
 //   - A write that has begun is not cancelled, so its caller always learns what
 //     became of it. A read stops as soon as its context ends.
+//   - A statement for many rows takes them as [Rows], and the two engines spell those differently.
 //   - Workspaces take turns at the writer and share the connections. [share.For] says whose a call is.
 //   - Locks are taken in the order that [Lock] states. A SELECT whose rows are about to be
 //     changed in bulk may end in FOR UPDATE SKIP LOCKED, to pass over those in use.
