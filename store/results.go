@@ -59,7 +59,6 @@ func moveDeliveriesOn(tx *db.Tx, results []recordedResult) error {
 		return err
 	}
 	for _, result := range slices.Concat(successes, others) {
-
 		if result.overtaken {
 			unusual = append(unusual, result)
 		} else if result.arrived() {
