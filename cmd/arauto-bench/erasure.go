@@ -39,6 +39,11 @@ func (b *bench) erasure() error {
 		return err
 	}
 
+	// This is how each of the workspace's events ends. Its other fixed phrases are not stored as text.
+	const eventsText = `order.updated"}`
+	if err := expectInFiles(installed, eventsText); err != nil {
+		return err
+	}
 	if _, err := platform.call(b.ctx, http.MethodDelete, "/v1/workspaces/leaving", nil); err != nil {
 		return err
 	}
@@ -48,7 +53,7 @@ func (b *bench) erasure() error {
 		beside, err = b.drive(pacedOrders(quietPerSecond, 10), quiet)
 		return err
 	})
-	took, err := b.awaitWiping(installed, `"type":"order.updated"`)
+	took, err := b.awaitWiping(installed, eventsText)
 	if err := cmp.Or(err, publishing.Wait()); err != nil {
 		return err
 	}
@@ -62,6 +67,9 @@ func (b *bench) eraseBuyer(shop client, installed installation) error {
 	const buyer = "buyer@bench.example"
 	product := strings.NewReader(`{"note":"` + buyer + `"}`)
 	if _, err := shop.call(b.ctx, http.MethodPut, "/v1/objects/product/pro_1", product); err != nil {
+		return err
+	}
+	if err := expectInFiles(installed, buyer); err != nil {
 		return err
 	}
 	if _, err := shop.call(b.ctx, http.MethodPost, "/v1/objects/product/pro_1/erase", nil); err != nil {
@@ -80,19 +88,30 @@ func (b *bench) eraseBuyer(shop client, installed installation) error {
 	return nil
 }
 
-// awaitWiping searches the database and its WAL every second, and returns how long text was still found.
+// awaitWiping searches the files every second, and returns how long text was still found.
 func (b *bench) awaitWiping(installed installation, text string) (time.Duration, error) {
 	start := time.Now()
 	for time.Since(start) < 10*time.Minute && b.ctx.Err() == nil {
 		time.Sleep(time.Second)
-		log, logErr := os.ReadFile(filepath.Join(installed.folder, "arauto.db-wal"))
-		database, err := os.ReadFile(filepath.Join(installed.folder, "arauto.db"))
-		if err := cmp.Or(logErr, err); err != nil {
-			return 0, err
-		}
-		if !bytes.Contains(log, []byte(text)) && !bytes.Contains(database, []byte(text)) {
-			return time.Since(start), nil
+		if isFound, err := isInFiles(installed, text); err != nil || !isFound {
+			return time.Since(start), err
 		}
 	}
 	return 0, errors.New("erased text is still in the files")
+}
+
+// expectInFiles keeps a text that was never stored that way from counting as wiped.
+func expectInFiles(installed installation, text string) error {
+	isFound, err := isInFiles(installed, text)
+	if err == nil && !isFound {
+		return fmt.Errorf("%s is not in the files even before it is erased", text)
+	}
+	return err
+}
+
+// isInFiles searches the database and its WAL.
+func isInFiles(installed installation, text string) (bool, error) {
+	log, logErr := os.ReadFile(filepath.Join(installed.folder, "arauto.db-wal"))
+	database, err := os.ReadFile(filepath.Join(installed.folder, "arauto.db"))
+	return bytes.Contains(log, []byte(text)) || bytes.Contains(database, []byte(text)), cmp.Or(logErr, err)
 }
