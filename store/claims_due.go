@@ -78,7 +78,7 @@ func (due dueDeliveries) findWithoutLease(tx *db.Tx, priority model.Priority, li
 			AND d.destination_seq = $1 AND d.epoch = $2 AND d.priority = $3 AND d.status = 'pending' AND d.due_at <= $4
 			AND NOT `+isBeingErased+`
 			AND (SELECT paused_at = 0 FROM destinations WHERE seq = $1)
-AND (d.lease_until = 0 OR (
+			AND (d.lease_until = 0 OR (
 				d.lease_until <= CAST(extract(epoch FROM statement_timestamp()) * 1000 AS BIGINT)
 				AND d.seq <> ALL($5)))
 		ORDER BY d.due_at, d.seq LIMIT CAST($6 AS BIGINT)

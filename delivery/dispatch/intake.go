@@ -17,8 +17,9 @@ const (
 	// widestFanOut is the most lanes that are kept up with. A wider fan-out is a burst for the queue to take in.
 	widestFanOut = 16
 
-	// A prompt receiver has answered within promptAtBest, and answers within promptAsARule.
+	// A prompt receiver has answered within promptAtBest in the last promptLately, and answers within promptAsARule.
 	promptAtBest  = 10 * time.Millisecond
+	promptLately  = 5 * time.Second
 	promptAsARule = 30 * time.Millisecond
 	// On a processor that is full, any answer seems slow. So a receiver that has been
 	// prompt gets the benefit of the doubt now and then, for long enough to show which it is.
@@ -38,6 +39,8 @@ type promptness struct {
 	lastSucceeded bool
 	// meanAnswer covers enough answers for a few slow ones among many quick ones to show.
 	meanAnswer time.Duration
+	// atBestAt is when the last answer came that took no more than promptAtBest.
+	atBestAt model.Millis
 	// trustedAt is when the receiver last began to count as prompt.
 	trustedAt model.Millis
 }
@@ -46,6 +49,9 @@ func (p *promptness) learn(result model.Result) {
 	const answersCovered = 128
 	p.lastSucceeded = result.Attempt.Succeeded()
 	p.meanAnswer += (durationOf(result) - p.meanAnswer) / answersCovered
+	if p.lastSucceeded && durationOf(result) <= promptAtBest {
+		p.atBestAt = result.EndedAt
+	}
 }
 
 // regulateIntake takes in a lane's batch.
@@ -76,7 +82,7 @@ func leavesNewEventsWaiting(batch model.ClaimedBatch, now model.Millis) bool {
 func (l *lane) hasPromptReceiver(now model.Millis) bool {
 	hasOwnersLimit := l.options.RateLimit > 0 || l.options.MaxConcurrency < model.DefaultMaxConcurrency
 	p := &l.promptness
-	isSlow := l.pace.quickestAnswer > promptAtBest || p.meanAnswer > beyondDoubt
+	isSlow := p.atBestAt.Add(promptLately) < now || p.meanAnswer > beyondDoubt
 	if hasOwnersLimit || l.pace.hasMetALimit() || !p.lastSucceeded || isSlow {
 		return false
 	}

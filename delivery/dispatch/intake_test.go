@@ -77,3 +77,37 @@ func TestAReceiverThatIsOnlySometimesPromptHoldsPublishingBackOnlyForMoments(t *
 		t.Errorf("publishing was held back during %.2f of the deliveries", share)
 	}
 }
+
+func TestPublishingStaysHeldWhileAFullProcessorSlowsEveryAnswerForMoments(t *testing.T) {
+	const backlog = 20_000
+	s := newSimulation(t, 1)
+	q := s.addDestination(1, func(now model.Millis, _ model.Claim) answer {
+		if (now-simulationStart)%500 < 20 {
+			return acceptedAfter(2 * ms)
+		}
+		// The answers are read all at once, when the sender next gets the processor.
+		return acceptedAfter(time.Duration(25-now%25) * ms)
+	})
+	s.publishMany(backlog, q)
+	s.runFor(time.Hour)
+	if share := s.intake.allowed / backlog; share < 0.75 {
+		t.Errorf("publishing was held back during only %.2f of the deliveries", share)
+	}
+}
+
+func TestAReceiverThatHasBecomeSlowSoonStopsHoldingPublishingBack(t *testing.T) {
+	s := newSimulation(t, 1)
+	q := s.addDestination(1, func(now model.Millis, _ model.Claim) answer {
+		if now < simulationStart.Add(200*ms) {
+			return acceptedAfter(2 * ms)
+		}
+		return acceptedAfter(20 * ms)
+	})
+	s.publishMany(30_000, q)
+	s.runFor(time.Second)
+	wasNarrow := s.intake.isNarrow
+	s.runFor(promptLately)
+	if !wasNarrow || s.intake.isNarrow || len(q.waiting) == 0 {
+		t.Errorf("held back at first: %v; later: %v, with %d waiting", wasNarrow, s.intake.isNarrow, len(q.waiting))
+	}
+}
