@@ -78,31 +78,25 @@ func TestAReceiverThatIsOnlySometimesPromptHoldsPublishingBackOnlyForMoments(t *
 	}
 }
 
-func TestPublishingStaysHeldWhileAFullProcessorSlowsEveryAnswerForMoments(t *testing.T) {
-	const backlog = 20_000
-	s := newSimulation(t, 1)
-	q := s.addDestination(1, func(now model.Millis, _ model.Claim) answer {
-		if (now-simulationStart)%500 < 20 {
-			return acceptedAfter(2 * ms)
+// On a full processor a lane's answers are all read at once, so it empties, and its next answer is slow too.
+func TestAReceiverStaysPromptThroughASlowAnswerToALaneThatWasEmpty(t *testing.T) {
+	l := newLane(1, &workspace{}, attemptTimeout)
+	l.follow(model.Options{MaxConcurrency: model.DefaultMaxConcurrency})
+	now := simulationStart
+	for _, took := range []time.Duration{2 * ms, 60 * ms} {
+		l.start(model.Claim{}, nil, l.pace.mostOpen(), now)
+		now = now.Add(took)
+		attempt := model.Attempt{StatusCode: http.StatusOK, DurationMS: took.Milliseconds()}
+		l.finish(model.Result{Attempt: attempt, EndedAt: now, Next: model.Succeeded})
+		if !l.hasPromptReceiver(now) {
+			t.Errorf("the receiver does not count as prompt after an answer in %v", took)
 		}
-		// The answers are read all at once, when the sender next gets the processor.
-		return acceptedAfter(time.Duration(25-now%25) * ms)
-	})
-	s.publishMany(backlog, q)
-	s.runFor(time.Hour)
-	if share := s.intake.allowed / backlog; share < 0.75 {
-		t.Errorf("publishing was held back during only %.2f of the deliveries", share)
 	}
 }
 
 func TestAReceiverThatHasBecomeSlowSoonStopsHoldingPublishingBack(t *testing.T) {
 	s := newSimulation(t, 1)
-	q := s.addDestination(1, func(now model.Millis, _ model.Claim) answer {
-		if now < simulationStart.Add(200*ms) {
-			return acceptedAfter(2 * ms)
-		}
-		return acceptedAfter(20 * ms)
-	})
+	q := s.addDestination(1, changingAfter(200*ms, always(acceptedAfter(2*ms)), always(acceptedAfter(20*ms))))
 	s.publishMany(30_000, q)
 	s.runFor(time.Second)
 	wasNarrow := s.intake.isNarrow
