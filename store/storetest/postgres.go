@@ -18,13 +18,17 @@ var shared struct {
 }
 
 // startServer turns fsync off: the tests crash processes, never the machine.
-func startServer() (*scratchpg.Server, error) {
-	return scratchpg.Start("", "fsync=off", "max_connections=300", "shared_buffers=64MB")
+func startServer(settings ...string) (*scratchpg.Server, error) {
+	settings = append(settings, "fsync=off", "full_page_writes=off", "max_connections=300", "shared_buffers=64MB")
+	return scratchpg.Start("", settings...)
 }
 
 func sharedServer(t testing.TB) *scratchpg.Server {
 	t.Helper()
-	shared.once.Do(func() { shared.server, shared.err = startServer() })
+	shared.once.Do(func() {
+		// This spares each test's new database a copy in the log, and a vacuum once the test has ended.
+		shared.server, shared.err = startServer("wal_level=minimal", "max_wal_senders=0", "autovacuum=off")
+	})
 	needServer(t, shared.err)
 	return shared.server
 }
