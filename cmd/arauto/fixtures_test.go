@@ -10,7 +10,6 @@ import (
 	"os/exec"
 	"path/filepath"
 	"strings"
-	"sync"
 	"testing"
 
 	"github.com/emersion/go-smtp"
@@ -105,12 +104,6 @@ func liveThroughTheStory(in *installation) fixtureKeys {
 	in.storage = append(in.storage, "--secret-key", fixtureSecretKey)
 	in.addOwner()
 	mailServer := smtptest.New(t, "")
-	alertWasTried := make(chan struct{})
-	noteTry := sync.OnceFunc(func() { close(alertWasTried) })
-	mailServer.SetGate(func(string) error {
-		noteTry()
-		return &smtp.SMTPError{Code: 451, Message: "try later"}
-	})
 	const platformToken = "only for the fixtures"
 	server := in.serve("--retry-schedule", "1ms", "--platform-token", platformToken,
 		"--smtp-url", mailServer.URL, "--mail-from", "arauto@loja.example")
@@ -136,7 +129,9 @@ func liveThroughTheStory(in *installation) fixtureKeys {
 	api.call(http.StatusOK, http.MethodPatch, destination, fmt.Sprintf(`{"url":%q}`, brokenURL))
 	api.publish(`{"id":"evt_a2","type":"order.created","data":{"object":{"id":"ord_a2"}}}`)
 	api.awaitDelivery("evt_a2", "failed")
-	eventually(t, "an alert", func() bool { return isClosed(alertWasTried) })
+	// An alert's row lasts only if it was sent, as the pause makes it stale. Other mail has a row while it waits.
+	mailServer.Next()
+	mailServer.SetGate(func(string) error { return &smtp.SMTPError{Code: 451, Message: "try later"} })
 
 	api.call(http.StatusOK, http.MethodPost, destination+"/pause", "")
 	api.publish(`{"id":"evt_a3","type":"order.created","data":{"object":{"id":"ord_a3"}}}`)
