@@ -182,7 +182,7 @@ func (c *claimer) claimLive(batch *batchInMaking, head *queueHead, slots int) er
 		}
 		queue.waiting = append(queue.waiting, ahead.Claim)
 	}
-	c.ready.replace(c.tx, head.destination.Seq, queue)
+	c.ready.begin(c.tx, queue)
 	return err
 }
 

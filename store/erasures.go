@@ -30,7 +30,6 @@ const isBeingErased = `EXISTS (
 		AND substr(e.type, 1, length(x.object_kind) + 1) = x.object_kind || '.')`
 
 func insertErasure(tx *db.Tx, workspace int64, object model.ObjectKey, now model.Millis) (model.Erasure, error) {
-
 	return db.One(tx, erasureColumns, `
 		INSERT INTO erasures (workspace_seq, object_kind, object_id, last_event_seq, last_key_seq, created_at, due_at)
 		VALUES ($1, $2, $3,

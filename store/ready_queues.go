@@ -70,20 +70,30 @@ func (r *readyQueues) hasRoom() bool {
 	return r.bytes < mostReadyBytes/2
 }
 
-// replace gives a destination a new queue once tx has committed. With nil, it only ends the one that there is.
-func (r *readyQueues) replace(tx *db.Tx, destination int64, queue *readyQueue) {
+// begin gives a destination a new queue once tx has committed.
+func (r *readyQueues) begin(tx *db.Tx, queue *readyQueue) {
+	destination := queue.destination.Seq
 	version := r.db.Version()
 	tx.AfterCommit(func() {
 		r.lock()
 		defer r.mu.Unlock()
 		r.endLocked(destination)
-		if queue == nil || version != r.version {
+		if version != r.version {
 			return
 		}
 		if bytes := r.bytes + readyOverhead + readyBytes(queue.waiting...); bytes <= mostReadyBytes {
 			r.byDestination[destination] = queue
 			r.bytes = bytes
 		}
+	})
+}
+
+// end takes a destination's queue away once tx has committed.
+func (r *readyQueues) end(tx *db.Tx, destination int64) {
+	tx.AfterCommit(func() {
+		r.lock()
+		defer r.mu.Unlock()
+		r.endLocked(destination)
 	})
 }
 

@@ -92,7 +92,7 @@ func (s *Store) RecordAndClaim(ctx context.Context, round Round) (map[int64]mode
 			}
 			request, wantsWork := requests[destination]
 			if wantsWork || round.hasSetback(destination) {
-				s.ready.replace(tx, destination, nil)
+				s.ready.end(tx, destination)
 			}
 			if !wantsWork {
 				continue
