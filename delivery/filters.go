@@ -7,7 +7,7 @@ import (
 	"time"
 
 	"github.com/arauto-webhooks/arauto/delivery/access"
-	"github.com/arauto-webhooks/arauto/delivery/filter"
+	"github.com/arauto-webhooks/arauto/delivery/event/filter"
 	"github.com/arauto-webhooks/arauto/store/model"
 )
 

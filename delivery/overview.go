@@ -6,7 +6,7 @@ import (
 	"time"
 
 	"github.com/arauto-webhooks/arauto/delivery/access"
-	"github.com/arauto-webhooks/arauto/delivery/alert"
+	"github.com/arauto-webhooks/arauto/delivery/engine/alert"
 	"github.com/arauto-webhooks/arauto/store/model"
 )
 

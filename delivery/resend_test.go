@@ -5,7 +5,7 @@ import (
 	"time"
 
 	"github.com/arauto-webhooks/arauto/delivery/deliverytest"
-	"github.com/arauto-webhooks/arauto/delivery/dispatch"
+	"github.com/arauto-webhooks/arauto/delivery/engine/dispatch"
 	"github.com/arauto-webhooks/arauto/store/model"
 )
 

@@ -11,7 +11,7 @@ import (
 
 	"github.com/arauto-webhooks/arauto/delivery"
 	"github.com/arauto-webhooks/arauto/delivery/deliverytest"
-	"github.com/arauto-webhooks/arauto/delivery/dispatch"
+	"github.com/arauto-webhooks/arauto/delivery/engine/dispatch"
 	"github.com/arauto-webhooks/arauto/store/model"
 )
 

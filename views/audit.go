@@ -10,8 +10,8 @@ import (
 	"strings"
 	"time"
 
-	"github.com/arauto-webhooks/arauto/delivery/filter"
-	"github.com/arauto-webhooks/arauto/delivery/option"
+	"github.com/arauto-webhooks/arauto/delivery/destination/option"
+	"github.com/arauto-webhooks/arauto/delivery/event/filter"
 	"github.com/arauto-webhooks/arauto/store/model"
 	"github.com/arauto-webhooks/arauto/views/text"
 )

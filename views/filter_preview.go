@@ -6,9 +6,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/arauto-webhooks/arauto/delivery/destination/option"
 	"github.com/arauto-webhooks/arauto/delivery/event"
-	"github.com/arauto-webhooks/arauto/delivery/filter"
-	"github.com/arauto-webhooks/arauto/delivery/option"
+	"github.com/arauto-webhooks/arauto/delivery/event/filter"
 	"github.com/arauto-webhooks/arauto/delivery/problem"
 	"github.com/arauto-webhooks/arauto/store/model"
 	"github.com/arauto-webhooks/arauto/views/text"

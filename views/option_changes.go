@@ -7,8 +7,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/arauto-webhooks/arauto/delivery/endpoint"
-	"github.com/arauto-webhooks/arauto/delivery/option"
+	"github.com/arauto-webhooks/arauto/delivery/destination/endpoint"
+	"github.com/arauto-webhooks/arauto/delivery/destination/option"
 	"github.com/arauto-webhooks/arauto/store/model"
 	"github.com/arauto-webhooks/arauto/views/text"
 )

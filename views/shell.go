@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/arauto-webhooks/arauto/delivery/endpoint"
+	"github.com/arauto-webhooks/arauto/delivery/destination/endpoint"
 	"github.com/arauto-webhooks/arauto/delivery/event"
 )
 

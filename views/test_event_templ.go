@@ -14,8 +14,8 @@ import (
 	"strings"
 
 	"github.com/arauto-webhooks/arauto/delivery/event"
-	"github.com/arauto-webhooks/arauto/delivery/jsondoc"
-	"github.com/arauto-webhooks/arauto/delivery/shape"
+	"github.com/arauto-webhooks/arauto/delivery/event/jsondoc"
+	"github.com/arauto-webhooks/arauto/delivery/event/shape"
 	"github.com/arauto-webhooks/arauto/store/model"
 	"github.com/arauto-webhooks/arauto/views/text"
 )

@@ -10,7 +10,7 @@ import (
 	"net/textproto"
 	"net/url"
 
-	"github.com/arauto-webhooks/arauto/delivery/mail"
+	"github.com/arauto-webhooks/arauto/delivery/engine/mail"
 	"github.com/arauto-webhooks/arauto/store/model"
 )
 

@@ -8,7 +8,7 @@ import (
 	"github.com/prometheus/client_golang/prometheus"
 	"github.com/prometheus/client_golang/prometheus/promauto"
 
-	"github.com/arauto-webhooks/arauto/delivery/send"
+	"github.com/arauto-webhooks/arauto/delivery/engine/send"
 	"github.com/arauto-webhooks/arauto/store/model"
 )
 

@@ -15,7 +15,7 @@ import (
 	"github.com/emersion/go-smtp"
 
 	"github.com/arauto-webhooks/arauto/delivery/deliverytest"
-	"github.com/arauto-webhooks/arauto/delivery/mail/smtptest"
+	"github.com/arauto-webhooks/arauto/delivery/engine/mail/smtptest"
 	"github.com/arauto-webhooks/arauto/store/model"
 	"github.com/arauto-webhooks/arauto/store/storetest"
 	"github.com/arauto-webhooks/arauto/views"

@@ -11,7 +11,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/arauto-webhooks/arauto/delivery/dispatch"
+	"github.com/arauto-webhooks/arauto/delivery/engine/dispatch"
 	"github.com/arauto-webhooks/arauto/delivery/event"
 )
 

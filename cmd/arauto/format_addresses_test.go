@@ -8,8 +8,8 @@ import (
 	"testing"
 
 	"github.com/arauto-webhooks/arauto/delivery/deliverytest"
+	"github.com/arauto-webhooks/arauto/delivery/engine/upgrade"
 	"github.com/arauto-webhooks/arauto/delivery/secret"
-	"github.com/arauto-webhooks/arauto/delivery/upgrade"
 	"github.com/arauto-webhooks/arauto/store/model"
 )
 

@@ -10,11 +10,11 @@ import (
 	"strings"
 	"time"
 
-	"github.com/arauto-webhooks/arauto/delivery/endpoint"
+	"github.com/arauto-webhooks/arauto/delivery/destination/endpoint"
 	"github.com/arauto-webhooks/arauto/delivery/event"
+	"github.com/arauto-webhooks/arauto/delivery/event/jsondoc"
 	"github.com/arauto-webhooks/arauto/delivery/ident"
 	"github.com/arauto-webhooks/arauto/delivery/input"
-	"github.com/arauto-webhooks/arauto/delivery/jsondoc"
 )
 
 // retryPause is how long listen waits before it tries either server again.

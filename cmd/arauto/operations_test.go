@@ -10,7 +10,7 @@ import (
 	"testing"
 
 	"github.com/arauto-webhooks/arauto/delivery/deliverytest"
-	"github.com/arauto-webhooks/arauto/delivery/mail/smtptest"
+	"github.com/arauto-webhooks/arauto/delivery/engine/mail/smtptest"
 	"github.com/arauto-webhooks/arauto/views"
 )
 

@@ -4,8 +4,8 @@ import (
 	"errors"
 	"fmt"
 
-	"github.com/arauto-webhooks/arauto/delivery/keyring"
 	"github.com/arauto-webhooks/arauto/delivery/secret"
+	"github.com/arauto-webhooks/arauto/delivery/secret/keyring"
 )
 
 type rekeyCommand struct{ storageFlags }

@@ -9,7 +9,7 @@ import (
 	"github.com/emersion/go-smtp"
 
 	"github.com/arauto-webhooks/arauto/delivery/deliverytest"
-	"github.com/arauto-webhooks/arauto/delivery/mail/smtptest"
+	"github.com/arauto-webhooks/arauto/delivery/engine/mail/smtptest"
 	"github.com/arauto-webhooks/arauto/views"
 )
 

@@ -6,8 +6,8 @@ import (
 	"fmt"
 	"os"
 
-	"github.com/arauto-webhooks/arauto/delivery/keyring"
 	"github.com/arauto-webhooks/arauto/delivery/secret"
+	"github.com/arauto-webhooks/arauto/delivery/secret/keyring"
 	"github.com/arauto-webhooks/arauto/store"
 	"github.com/arauto-webhooks/arauto/store/model"
 )

@@ -6,7 +6,7 @@ import (
 	"os"
 	"strings"
 
-	"github.com/arauto-webhooks/arauto/delivery/keyring"
+	"github.com/arauto-webhooks/arauto/delivery/secret/keyring"
 	"github.com/arauto-webhooks/arauto/store"
 )
 

@@ -5,7 +5,7 @@ import (
 	"errors"
 	"log/slog"
 
-	"github.com/arauto-webhooks/arauto/delivery/mail"
+	"github.com/arauto-webhooks/arauto/delivery/engine/mail"
 	"github.com/arauto-webhooks/arauto/store/model"
 )
 

@@ -6,7 +6,7 @@ import (
 	"log/slog"
 	"time"
 
-	"github.com/arauto-webhooks/arauto/delivery/mail"
+	"github.com/arauto-webhooks/arauto/delivery/engine/mail"
 	"github.com/arauto-webhooks/arauto/store/model"
 )
 

@@ -9,8 +9,8 @@ import (
 
 	"github.com/arauto-webhooks/arauto/delivery/account"
 	"github.com/arauto-webhooks/arauto/delivery/deliverytest"
-	"github.com/arauto-webhooks/arauto/delivery/mail"
-	"github.com/arauto-webhooks/arauto/delivery/mail/smtptest"
+	"github.com/arauto-webhooks/arauto/delivery/engine/mail"
+	"github.com/arauto-webhooks/arauto/delivery/engine/mail/smtptest"
 	"github.com/arauto-webhooks/arauto/delivery/problem"
 	"github.com/arauto-webhooks/arauto/store/model"
 )

@@ -14,7 +14,7 @@ import (
 	"sync"
 	"time"
 
-	"github.com/arauto-webhooks/arauto/delivery/endpoint"
+	"github.com/arauto-webhooks/arauto/delivery/destination/endpoint"
 )
 
 // Authority is a certificate authority that exists only in tests.

@@ -10,7 +10,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/arauto-webhooks/arauto/delivery/send"
+	"github.com/arauto-webhooks/arauto/delivery/engine/send"
 )
 
 // ProxyPassword is in the URL of every Proxy, and ProxyAuthorization is the header that carries it.

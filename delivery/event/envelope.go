@@ -7,7 +7,7 @@ import (
 
 	"github.com/go-json-experiment/json/jsontext"
 
-	"github.com/arauto-webhooks/arauto/delivery/jsondoc"
+	"github.com/arauto-webhooks/arauto/delivery/event/jsondoc"
 )
 
 // MaxIDLength limits object ids, request ids and idempotency keys.

@@ -6,7 +6,7 @@ import (
 	"testing"
 
 	"github.com/arauto-webhooks/arauto/delivery/event"
-	"github.com/arauto-webhooks/arauto/delivery/jsondoc"
+	"github.com/arauto-webhooks/arauto/delivery/event/jsondoc"
 )
 
 func TestInnermostChangesNameThePartsThatDiffer(t *testing.T) {

@@ -4,7 +4,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/arauto-webhooks/arauto/delivery/jsondoc"
+	"github.com/arauto-webhooks/arauto/delivery/event/jsondoc"
 )
 
 // NewSample returns the kind's sample as a new object: its id ends in suffix,

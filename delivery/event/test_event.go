@@ -7,8 +7,8 @@ import (
 
 	"github.com/go-json-experiment/json/jsontext"
 
+	"github.com/arauto-webhooks/arauto/delivery/event/jsondoc"
 	"github.com/arauto-webhooks/arauto/delivery/input"
-	"github.com/arauto-webhooks/arauto/delivery/jsondoc"
 )
 
 // TestText is in every test event. A receiver that decodes and encodes the body

@@ -1,7 +1,7 @@
 package text
 
 import (
-	"github.com/arauto-webhooks/arauto/delivery/endpoint"
+	"github.com/arauto-webhooks/arauto/delivery/destination/endpoint"
 	"github.com/arauto-webhooks/arauto/store/model"
 )
 

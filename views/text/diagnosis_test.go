@@ -8,7 +8,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/arauto-webhooks/arauto/delivery/endpoint"
+	"github.com/arauto-webhooks/arauto/delivery/destination/endpoint"
 	"github.com/arauto-webhooks/arauto/store/model"
 )
 

@@ -8,8 +8,8 @@ import (
 	"strings"
 
 	"github.com/arauto-webhooks/arauto/delivery/event"
-	"github.com/arauto-webhooks/arauto/delivery/filter"
-	"github.com/arauto-webhooks/arauto/delivery/shape"
+	"github.com/arauto-webhooks/arauto/delivery/event/filter"
+	"github.com/arauto-webhooks/arauto/delivery/event/shape"
 )
 
 // A destination's filters.

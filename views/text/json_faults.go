@@ -4,7 +4,7 @@ import (
 	"context"
 	"slices"
 
-	"github.com/arauto-webhooks/arauto/delivery/jsondoc"
+	"github.com/arauto-webhooks/arauto/delivery/event/jsondoc"
 	"github.com/arauto-webhooks/arauto/delivery/problem"
 )
 

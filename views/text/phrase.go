@@ -11,7 +11,7 @@ import (
 	"golang.org/x/text/language"
 	"golang.org/x/text/message"
 
-	"github.com/arauto-webhooks/arauto/delivery/endpoint"
+	"github.com/arauto-webhooks/arauto/delivery/destination/endpoint"
 	"github.com/arauto-webhooks/arauto/delivery/event"
 	"github.com/arauto-webhooks/arauto/store/model"
 )

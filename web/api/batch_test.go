@@ -10,8 +10,8 @@ import (
 	"time"
 
 	"github.com/arauto-webhooks/arauto/delivery/deliverytest"
-	"github.com/arauto-webhooks/arauto/delivery/jobs"
-	"github.com/arauto-webhooks/arauto/delivery/option"
+	"github.com/arauto-webhooks/arauto/delivery/destination/option"
+	"github.com/arauto-webhooks/arauto/delivery/engine/jobs"
 	"github.com/arauto-webhooks/arauto/store/model"
 )
 

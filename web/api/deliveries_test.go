@@ -7,7 +7,7 @@ import (
 	"time"
 
 	"github.com/arauto-webhooks/arauto/delivery/deliverytest"
-	"github.com/arauto-webhooks/arauto/delivery/option"
+	"github.com/arauto-webhooks/arauto/delivery/destination/option"
 )
 
 func TestADeliveryShowsItsAttemptsOldestFirst(t *testing.T) {

@@ -5,8 +5,8 @@ import (
 	"net/http"
 
 	"github.com/arauto-webhooks/arauto/delivery"
-	"github.com/arauto-webhooks/arauto/delivery/jsondoc"
-	"github.com/arauto-webhooks/arauto/delivery/option"
+	"github.com/arauto-webhooks/arauto/delivery/destination/option"
+	"github.com/arauto-webhooks/arauto/delivery/event/jsondoc"
 	"github.com/arauto-webhooks/arauto/store/model"
 )
 

@@ -13,7 +13,7 @@ import (
 	"time"
 
 	"github.com/arauto-webhooks/arauto/delivery/deliverytest"
-	"github.com/arauto-webhooks/arauto/delivery/jobs"
+	"github.com/arauto-webhooks/arauto/delivery/engine/jobs"
 	"github.com/arauto-webhooks/arauto/store"
 	"github.com/arauto-webhooks/arauto/store/model"
 	"github.com/arauto-webhooks/arauto/store/storetest"

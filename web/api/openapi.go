@@ -11,7 +11,7 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"github.com/arauto-webhooks/arauto/delivery/event"
-	"github.com/arauto-webhooks/arauto/delivery/jsondoc"
+	"github.com/arauto-webhooks/arauto/delivery/event/jsondoc"
 )
 
 //go:embed openapi.json

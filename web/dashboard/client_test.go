@@ -14,8 +14,8 @@ import (
 	"golang.org/x/net/html"
 
 	"github.com/arauto-webhooks/arauto/delivery/account"
-	"github.com/arauto-webhooks/arauto/delivery/alert"
 	"github.com/arauto-webhooks/arauto/delivery/deliverytest"
+	"github.com/arauto-webhooks/arauto/delivery/engine/alert"
 	"github.com/arauto-webhooks/arauto/store/model"
 	"github.com/arauto-webhooks/arauto/store/storetest"
 	"github.com/arauto-webhooks/arauto/web"

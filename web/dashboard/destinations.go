@@ -1,7 +1,7 @@
 package dashboard
 
 import (
-	"github.com/arauto-webhooks/arauto/delivery/shape"
+	"github.com/arauto-webhooks/arauto/delivery/event/shape"
 	"github.com/arauto-webhooks/arauto/store/model"
 	"github.com/arauto-webhooks/arauto/views"
 )

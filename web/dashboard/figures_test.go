@@ -8,9 +8,9 @@ import (
 	"time"
 
 	"github.com/arauto-webhooks/arauto/delivery"
-	"github.com/arauto-webhooks/arauto/delivery/alert"
 	"github.com/arauto-webhooks/arauto/delivery/deliverytest"
-	"github.com/arauto-webhooks/arauto/delivery/option"
+	"github.com/arauto-webhooks/arauto/delivery/destination/option"
+	"github.com/arauto-webhooks/arauto/delivery/engine/alert"
 	"github.com/arauto-webhooks/arauto/store/model"
 	"github.com/arauto-webhooks/arauto/views"
 )

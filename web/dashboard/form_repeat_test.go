@@ -12,8 +12,8 @@ import (
 
 	"github.com/arauto-webhooks/arauto/delivery/account"
 	"github.com/arauto-webhooks/arauto/delivery/deliverytest"
+	"github.com/arauto-webhooks/arauto/delivery/engine/jobs"
 	"github.com/arauto-webhooks/arauto/delivery/ident"
-	"github.com/arauto-webhooks/arauto/delivery/jobs"
 	"github.com/arauto-webhooks/arauto/delivery/submission"
 	"github.com/arauto-webhooks/arauto/store/model"
 	"github.com/arauto-webhooks/arauto/views"

@@ -12,9 +12,9 @@ import (
 
 	"github.com/arauto-webhooks/arauto/delivery"
 	"github.com/arauto-webhooks/arauto/delivery/deliverytest"
-	"github.com/arauto-webhooks/arauto/delivery/dispatch"
-	"github.com/arauto-webhooks/arauto/delivery/jsondoc"
-	"github.com/arauto-webhooks/arauto/delivery/option"
+	"github.com/arauto-webhooks/arauto/delivery/destination/option"
+	"github.com/arauto-webhooks/arauto/delivery/engine/dispatch"
+	"github.com/arauto-webhooks/arauto/delivery/event/jsondoc"
 	"github.com/arauto-webhooks/arauto/store/model"
 	"github.com/arauto-webhooks/arauto/views"
 )

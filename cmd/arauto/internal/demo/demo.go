@@ -12,11 +12,11 @@ import (
 
 	"github.com/arauto-webhooks/arauto/delivery"
 	"github.com/arauto-webhooks/arauto/delivery/account"
-	"github.com/arauto-webhooks/arauto/delivery/alert"
 	"github.com/arauto-webhooks/arauto/delivery/clock"
-	"github.com/arauto-webhooks/arauto/delivery/dispatch"
+	"github.com/arauto-webhooks/arauto/delivery/engine/alert"
+	"github.com/arauto-webhooks/arauto/delivery/engine/dispatch"
+	"github.com/arauto-webhooks/arauto/delivery/engine/jobs"
 	"github.com/arauto-webhooks/arauto/delivery/ident"
-	"github.com/arauto-webhooks/arauto/delivery/jobs"
 	"github.com/arauto-webhooks/arauto/store/model"
 	"github.com/arauto-webhooks/arauto/views"
 )

@@ -11,7 +11,7 @@ import (
 	"time"
 
 	"github.com/arauto-webhooks/arauto/delivery"
-	"github.com/arauto-webhooks/arauto/delivery/option"
+	"github.com/arauto-webhooks/arauto/delivery/destination/option"
 	"github.com/arauto-webhooks/arauto/store/model"
 )
 

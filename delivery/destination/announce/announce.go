@@ -1,0 +1,102 @@
+// Package announce makes the events by which a platform hears of its customers' destinations.
+package announce
+
+import (
+	"slices"
+
+	"github.com/arauto-webhooks/arauto/delivery/destination/endpoint"
+	"github.com/arauto-webhooks/arauto/delivery/destination/option"
+	"github.com/arauto-webhooks/arauto/delivery/event"
+	"github.com/arauto-webhooks/arauto/delivery/event/filter"
+	"github.com/arauto-webhooks/arauto/delivery/event/jsondoc"
+	"github.com/arauto-webhooks/arauto/delivery/ident"
+	"github.com/arauto-webhooks/arauto/delivery/secret"
+	"github.com/arauto-webhooks/arauto/store/model"
+)
+
+// With returns the announcer for destinations whose credentials are in the box.
+func With(box secret.Box) model.Announcer {
+	return func(a model.Announcement) (model.Event, error) {
+		envelope := event.Envelope{ID: ident.New("evt", a.At.Time()), CreatedAt: a.At.Time(), Type: a.Type}
+		var err error
+		envelope.Object, err = objectOf(box, a, a.Destination)
+		if err != nil {
+			return model.Event{}, err
+		}
+		if a.Before != nil {
+			before, err := objectOf(box, a, *a.Before)
+			if err != nil {
+				return model.Event{}, err
+			}
+			envelope.Previous = event.Previous(before, envelope.Object)
+		}
+		return model.Event{
+			ID:           envelope.ID,
+			WorkspaceSeq: model.PlatformSeq,
+			Type:         a.Type,
+			ObjectID:     a.Destination.ID,
+			Source:       model.FromArauto,
+			ReceivedAt:   a.At,
+			Verdicts:     filter.NewSieve(a.Filters).Verdicts(envelope, model.FromArauto),
+			Body:         envelope.Bytes(),
+		}, nil
+	}
+}
+
+// objectOf is the destination as the API gives it, with what a platform needs to place and judge it.
+func objectOf(box secret.Box, a model.Announcement, d model.Destination) (jsondoc.Document, error) {
+	// These events travel further than the API's answers.
+	described, err := Describe(box, d, endpoint.Anyone)
+	if err != nil {
+		return nil, err
+	}
+	var last model.Attempt
+	if a.LastFailure != nil {
+		last = *a.LastFailure
+	}
+	more, err := jsondoc.From(struct {
+		WorkspaceID         string         `json:"workspace_id"`
+		WorkspaceExternalID *string        `json:"workspace_external_id"`
+		SecretRotatedAt     *string        `json:"secret_rotated_at"`
+		LastStatusCode      *int           `json:"last_status_code"`
+		LastFailure         *model.Failure `json:"last_failure"`
+	}{
+		WorkspaceID:         a.Workspace.ID,
+		WorkspaceExternalID: jsondoc.OrNull(a.Workspace.ExternalID),
+		SecretRotatedAt:     event.TimeOrNull(d.RotatedAt),
+		LastStatusCode:      jsondoc.OrNull(last.StatusCode),
+		LastFailure:         jsondoc.OrNull(last.Failure.Broad()),
+	})
+	return slices.Concat(described, more), err
+}
+
+// Describe returns a destination as the API and these events both give it, with all that is secret masked.
+func Describe(box secret.Box, d model.Destination, to endpoint.Audience) (jsondoc.Document, error) {
+	credentials, err := endpoint.OpenCredentials(box, d)
+	if err != nil {
+		return nil, err
+	}
+	shown, err := option.Settings{Options: d.Options, Credentials: credentials}.Shown()
+	if err != nil {
+		return nil, err
+	}
+	status := "active"
+	if d.IsPaused() {
+		status = "paused"
+	}
+	state, err := jsondoc.From(struct {
+		Status       string             `json:"status"`
+		PauseReason  *model.PauseReason `json:"pause_reason"`
+		FailingSince *string            `json:"failing_since"`
+		CreatedAt    *string            `json:"created_at"`
+		Deleted      bool               `json:"deleted,omitzero"`
+	}{
+		Status:       status,
+		PauseReason:  jsondoc.OrNull(d.PauseReason),
+		FailingSince: event.TimeOrNull(d.Health.FailingSince),
+		CreatedAt:    event.TimeOrNull(d.CreatedAt),
+		Deleted:      d.IsDeleted(),
+	})
+	identity := jsondoc.Document{}.With("id", jsondoc.Quote(d.ID)).With("object", jsondoc.Quote("destination"))
+	return slices.Concat(identity, option.ShowFields(shown.JSON, to), state), err
+}

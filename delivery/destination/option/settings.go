@@ -1,0 +1,179 @@
+package option
+
+import (
+	"errors"
+	"maps"
+	"net/url"
+	"slices"
+
+	"github.com/arauto-webhooks/arauto/delivery/destination/endpoint"
+	"github.com/arauto-webhooks/arauto/delivery/event/jsondoc"
+	"github.com/arauto-webhooks/arauto/delivery/event/shape"
+	"github.com/arauto-webhooks/arauto/store/model"
+)
+
+// Names returns the name of every option.
+func Names() []string {
+	names := make([]string, len(all))
+	for i, option := range all {
+		names[i] = option.Name()
+	}
+	return names
+}
+
+// Defaults returns an edit for every option, to the value that it has when it is not
+// given. Applying those that are required, such as the URL, gives their problem.
+func Defaults() []Edit {
+	edits := make([]Edit, len(all))
+	for i, option := range all {
+		edits[i] = option.toZero()
+	}
+	return edits
+}
+
+// FromJSON returns an edit for each option that is in the body of an API request.
+func FromJSON(body jsondoc.Document) ([]Edit, error) {
+	var edits []Edit
+	var problems []error
+	for _, field := range body {
+		i := slices.Index(Names(), field.Name)
+		if i < 0 {
+			continue
+		}
+		edit, err := all[i].fromJSON(body)
+		edits = append(edits, edit)
+		problems = append(problems, err)
+	}
+	return edits, errors.Join(problems...)
+}
+
+// FromForm returns an edit for every option, since a form sends nothing for a box that is not ticked.
+// Typing says how the page's numbers are written, and what the fields in its filters hold.
+func FromForm(form url.Values, typing shape.Typing) []Edit {
+	edits := make([]Edit, len(all))
+	for i, option := range all {
+		edits[i] = option.fromForm(form, typing)
+	}
+	return edits
+}
+
+// OnlySent is for a script that posts the form as an earlier release had it. It drops
+// the edits that would clear a destination's filters, format or credentials for not having been sent.
+func OnlySent(edits []Edit, form url.Values) []Edit {
+	newer := []string{Filters.Name(), Format.Name(), OAuth2.Name(), ClientCertificate.Name()}
+	return slices.DeleteFunc(edits, func(edit Edit) bool {
+		return slices.Contains(newer, edit.name) && len(FieldsOf(form, edit.name)) == 0
+	})
+}
+
+// Apply makes the edits, of which the last for each option counts. It goes on after
+// a problem so that a form can show them all at once, and s must then be dropped.
+func (s *Settings) Apply(edits []Edit, rules Rules) error {
+	byName := map[string]Edit{}
+	for _, edit := range edits {
+		byName[edit.name] = edit
+	}
+	var problems []error
+	for _, option := range all {
+		if edit, given := byName[option.Name()]; given {
+			problems = append(problems, edit.apply(s, rules))
+		}
+		problems = append(problems, option.settleIn(s))
+	}
+	return errors.Join(problems...)
+}
+
+// ChangedSince returns the names of the options that differ from before, in alphabetical order.
+func (s Settings) ChangedSince(before Settings) []string {
+	var names []string
+	for _, option := range all {
+		if option.digest(before) != option.digest(s) {
+			names = append(names, option.Name())
+		}
+	}
+	slices.Sort(names)
+	return names
+}
+
+// Digests returns a digest of each option, by its name. They cover what the masks hide.
+func (s Settings) Digests() map[string]string {
+	digests := map[string]string{}
+	for _, option := range all {
+		digests[option.Name()] = option.digest(s)
+	}
+	return digests
+}
+
+// AuditedChanges returns the options that differ from before, with their values masked for the audit log.
+func (s Settings) AuditedChanges(before Settings) (model.FieldChanges, error) {
+	var changes model.FieldChanges
+	shownBefore := before
+	if s.Credentials.SealedURL != "" && s.Credentials.SealedURL == before.URL {
+		// The address stays, and has only now turned out to be a credential.
+		shownBefore.URL = s.URL
+	}
+	for _, option := range all {
+		if option.digest(before) == option.digest(s) {
+			continue
+		}
+		oldValue, oldErr := option.toJSON(shownBefore)
+		newValue, newErr := option.toJSON(s)
+		if err := errors.Join(oldErr, newErr); err != nil {
+			return nil, err
+		}
+		changes = append(changes, model.FieldChange{Field: option.Name(), Old: []byte(oldValue), New: []byte(newValue)})
+	}
+	return ShowChanges(changes, endpoint.Helper), nil
+}
+
+// Chosen is AuditedChanges for a new destination: the options that are not as they would be by default.
+func (s Settings) Chosen() (model.FieldChanges, error) {
+	changes, err := s.AuditedChanges(Settings{Options: model.Options{MaxConcurrency: model.DefaultMaxConcurrency}})
+	for i := range changes {
+		changes[i].Old = nil
+	}
+	return changes, err
+}
+
+// CanMend reports whether a new value for the named option can make a failing destination work.
+func CanMend(name string) bool {
+	mending := []anyOption{URL, Headers, StandardWebhooks, Format, OAuth2, ClientCertificate}
+	return slices.ContainsFunc(mending, func(option anyOption) bool { return option.Name() == name })
+}
+
+// Host returns the URL's host, with its port if it names one.
+func (s Settings) Host() string {
+	address, err := endpoint.ParseSavedURL(s.URL)
+	if err != nil {
+		return ""
+	}
+	return address.Wire.Host
+}
+
+// Shown is a destination's options as someone who may edit it sees them.
+type Shown struct {
+	// JSON is how the API gives them, and Form how a form is filled with them.
+	JSON jsondoc.Document
+	Form url.Values
+}
+
+// Shown returns the options with everything secret masked.
+func (s Settings) Shown() (Shown, error) {
+	shown := Shown{Form: url.Values{}}
+	for _, option := range all {
+		value, err := option.toJSON(s)
+		if err != nil {
+			return Shown{}, err
+		}
+		shown.JSON = shown.JSON.With(option.Name(), value)
+		maps.Copy(shown.Form, option.toForm(s))
+	}
+	return shown, nil
+}
+
+// MayInherit reports whether credentials that were saved for another address may go to this one.
+func (s Settings) MayInherit(saved Settings) bool {
+	address, err := endpoint.ParseSavedURL(s.URL)
+	savedAddress, savedErr := endpoint.ParseSavedURL(saved.URL)
+	return errors.Join(err, savedErr) == nil && address.MayInherit(savedAddress)
+}

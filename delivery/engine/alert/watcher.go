@@ -1,0 +1,99 @@
+package alert
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"slices"
+	"time"
+
+	"github.com/arauto-webhooks/arauto/delivery/clock"
+	"github.com/arauto-webhooks/arauto/delivery/destination/announce"
+	"github.com/arauto-webhooks/arauto/delivery/ident"
+	"github.com/arauto-webhooks/arauto/delivery/secret"
+	"github.com/arauto-webhooks/arauto/store"
+	"github.com/arauto-webhooks/arauto/store/model"
+)
+
+// Watcher opens and closes incidents, and starts the catch-up that follows an outage.
+type Watcher struct {
+	Store *store.Store
+	// Box opens the credentials of a destination whose incident is announced to the platform.
+	Box    secret.Box
+	Clock  clock.Clock
+	Policy Policy
+	// SendsMail has each stage of an incident put into the outbox. Without a mail
+	// server nothing is, or old news would pile up for the day that one is set.
+	SendsMail bool
+
+	pausesSeenAt time.Time
+}
+
+// candidatesAtOnce bounds what the watcher holds in memory when many destinations fail together.
+const candidatesAtOnce = 200
+
+// Watch is the step of a job. It sees to every destination that has news, and so never has more to do.
+func (w *Watcher) Watch(ctx context.Context) (more bool, err error) {
+	destinations, err := w.findNews(ctx)
+	if err != nil {
+		return false, err
+	}
+	var firstFault error
+	for some := range slices.Chunk(destinations, candidatesAtOnce) {
+		candidates, err := w.Store.AlertCandidatesAmong(ctx, some)
+		if err != nil {
+			return false, err
+		}
+		for _, candidate := range candidates {
+			err := w.attend(ctx, candidate)
+			if errors.Is(err, model.ErrStorage) {
+				return false, err
+			}
+			// One destination's fault must not keep the incidents of all others from being told.
+			firstFault = cmp.Or(firstFault, err)
+		}
+	}
+	return false, firstFault
+}
+
+// findNews returns the destinations about which the policy may have something to decide.
+func (w *Watcher) findNews(ctx context.Context) ([]int64, error) {
+	now := model.At(w.Clock.Now())
+	destinations, err := w.Store.DestinationsWithNews(ctx, now.Add(-w.Policy.After))
+	if err != nil {
+		return nil, err
+	}
+	untold, err := w.Store.UntoldStopsAndCertificates(ctx, now.Add(model.CertificateNotice))
+	if err != nil {
+		return nil, err
+	}
+	destinations = append(destinations, untold...)
+	// Pauses have to be read one by one. Their warning comes a fifth of the retention ahead, so it is in no hurry.
+	pausesAreDue := now.Time().Sub(w.pausesSeenAt).Abs() >= min(w.Policy.Retention/100, 10*time.Minute)
+	if w.SendsMail && pausesAreDue {
+		paused, err := w.Store.UntoldPauses(ctx, w.Policy.expiringBy(now))
+		if err != nil {
+			return nil, err
+		}
+		destinations = append(destinations, paused...)
+		w.pausesSeenAt = now.Time()
+	}
+	slices.Sort(destinations)
+	return slices.Compact(destinations), nil
+}
+
+func (w *Watcher) attend(ctx context.Context, candidate model.AlertCandidate) error {
+	now := model.At(w.Clock.Now())
+	// The catch-up comes first, so that the mail about the incident's end can tell of it.
+	if candidate.Health.EndedOutageAt.IsSet() {
+		if err := w.Store.CatchUp(ctx, candidate.Seq, ident.New("rec", now.Time()), now); err != nil {
+			return err
+		}
+	}
+	decision := w.Policy.decide(candidate, now)
+	// An incident never changes without a stage to tell of, so there is nothing to save either.
+	if len(decision.Stages) == 0 {
+		return nil
+	}
+	return w.Store.SaveAlertDecision(ctx, candidate.Destination, decision, w.SendsMail, announce.With(w.Box), now)
+}

@@ -1,0 +1,353 @@
+// Package dispatch decides what is sent when. It claims due deliveries, hands each
+// to the sender, and records what comes of it. The database is the queue; memory
+// holds only what is in flight.
+package dispatch
+
+import (
+	"context"
+	"fmt"
+	"log/slog"
+	"maps"
+	"slices"
+	"time"
+
+	"github.com/arauto-webhooks/arauto/delivery/clock"
+	"github.com/arauto-webhooks/arauto/delivery/engine/send"
+	"github.com/arauto-webhooks/arauto/store"
+	"github.com/arauto-webhooks/arauto/store/model"
+)
+
+const (
+	// sweepInterval is how often the database is asked for due work that no
+	// commit announced: another node's, or work left behind by a clock change.
+	sweepInterval = 3 * time.Second
+	// leaseMargin is the time that a node has to record a result. With
+	// sweepInterval it bounds how long a dead node's work waits.
+	leaseMargin = 8 * time.Second
+	// storageRetry is the pause after the database fails.
+	storageRetry = 250 * time.Millisecond
+	// storageGrace is how long a stopping dispatcher tries to record its last results.
+	storageGrace = 5 * time.Second
+)
+
+// Config is what a Dispatcher is made from.
+type Config struct {
+	Store    *store.Store
+	Sender   *send.Sender
+	Schedule Schedule
+	// OutageAfter is how long a destination must fail for its next success to start a catch-up.
+	OutageAfter time.Duration
+	Clock       clock.Clock
+	Log         *slog.Logger
+	// Observe, if set, is told of each attempt once it is recorded.
+	Observe func(model.Result)
+}
+
+// Dispatcher is the scheduler. The goroutine in Run owns all its fields, and others reach it through the inbox.
+type Dispatcher struct {
+	config  Config
+	inbox   *inbox
+	lanes   *lanes
+	alarms  alarms
+	workers *workerPool
+	// strangers are the destinations that were woken and have no lane yet, each with whether that was urgent.
+	strangers map[int64]bool
+	// unrecorded and unnoted hold what a round was given, until the database has taken it.
+	unrecorded []model.Result
+	unnoted    map[int64]model.WaitNote
+	// drains are the callers of Drain who are waiting.
+	drains []chan struct{}
+
+	sweeps ticker
+	looks  ticker
+
+	toldOfMissingKey bool
+}
+
+// New returns a dispatcher that sends nothing until Run.
+func New(config Config) *Dispatcher {
+	inbox := newInbox()
+	d := &Dispatcher{
+		config:    config,
+		inbox:     inbox,
+		alarms:    alarms{clock: config.Clock, wake: inbox.wake, byDestination: map[int64]alarm{}},
+		strangers: map[int64]bool{},
+		workers:   newWorkerPool(),
+		sweeps:    ticker{clock: config.Clock, interval: sweepInterval, ring: inbox.signal},
+		looks:     ticker{clock: config.Clock, interval: noteInterval, ring: inbox.signal},
+	}
+	d.lanes = newLanes(config.Sender.Timeout(), config.Store.Intake, d.alarms.set)
+	return d
+}
+
+// Drain returns once nothing is due, in flight or unrecorded. It lets a caller that owns the clock step through time.
+func (d *Dispatcher) Drain(ctx context.Context) error {
+	drained := make(chan struct{})
+	d.inbox.drain(drained)
+	select {
+	case <-drained:
+		return nil
+	case <-ctx.Done():
+		return ctx.Err()
+	}
+}
+
+// Run sends until ctx ends. Then it lets the attempts in flight finish and records
+// them, so that a restart repeats none.
+func (d *Dispatcher) Run(ctx context.Context) error {
+	// The first sweep finds whatever was committed before this.
+	stopWatching := d.config.Store.Watch(d.inbox.wake)
+	defer stopWatching()
+	storage := context.WithoutCancel(ctx)
+	failing := false
+	for ctx.Err() == nil {
+		d.readInbox()
+		worked, err := d.step(storage)
+		if err != nil && !failing {
+			d.config.Log.Error("deliveries wait until storage works again", "error", err)
+		}
+		failing = err != nil
+		switch {
+		case failing:
+			time.Sleep(storageRetry)
+		case !worked:
+			d.rest(ctx)
+		}
+	}
+	return d.stop(storage)
+}
+
+func (d *Dispatcher) readInbox() {
+	posted := d.inbox.take()
+	for destination, urgent := range posted.woken {
+		if !d.lanes.markDue(model.Notification{DestinationSeq: destination, Urgent: urgent}) {
+			d.strangers[destination] = d.strangers[destination] || urgent
+		}
+	}
+	for _, result := range posted.finished {
+		d.lanes.end(result)
+	}
+	if len(posted.drains) > 0 {
+		d.drains = append(d.drains, posted.drains...)
+		// The caller has probably moved the clock, so a sweep is made at once.
+		d.sweeps.next = time.Time{}
+	}
+}
+
+// step runs one round with the database, and reports whether there was anything for one to do.
+func (d *Dispatcher) step(ctx context.Context) (worked bool, err error) {
+	now := d.config.Clock.Now()
+	if err := d.sweepIfDue(ctx, now); err != nil {
+		return false, err
+	}
+	if err := d.meetStrangers(ctx); err != nil {
+		return false, err
+	}
+	if d.looks.isDue(now) && len(d.unnoted) == 0 {
+		d.unnoted = d.lanes.nextNotes(model.At(now))
+		d.looks.restart(now)
+	}
+	hasFailed := len(d.unrecorded) > 0
+	round := d.nextRound()
+	d.lanes.addRequests(&round)
+	if round.IsEmpty() {
+		return false, nil
+	}
+	if !hasFailed {
+		d.config.Store.ClaimReady(&round, func(request model.ClaimRequest, batch model.ClaimedBatch) {
+			d.start(request, batch, round.Now)
+		})
+	}
+	if round.IsEmpty() {
+		return true, nil
+	}
+	return true, d.runRound(ctx, round)
+}
+
+// rest waits until something happens.
+func (d *Dispatcher) rest(ctx context.Context) {
+	if d.lanes.idle() {
+		for _, drained := range d.drains {
+			close(drained)
+		}
+		d.drains = nil
+	}
+	select {
+	case <-d.inbox.arrived:
+	case <-ctx.Done():
+	}
+}
+
+// sweepIfDue wakes every destination that has work before the next sweep. Each of
+// those then sets its alarm anew, and no other needs one, so the old alarms can go.
+func (d *Dispatcher) sweepIfDue(ctx context.Context, now time.Time) error {
+	if !d.sweeps.isDue(now) {
+		return nil
+	}
+	due, err := d.config.Store.DueQueues(ctx, model.At(now.Add(sweepInterval)))
+	if err != nil {
+		return err
+	}
+	d.config.Store.ForgetReady()
+	d.alarms.cancelAll()
+	d.lanes.forgetStale(model.At(now))
+	for _, queue := range due {
+		d.lanes.add(queue)
+		d.lanes.markDue(queue.Notification)
+	}
+	d.sweeps.restart(now)
+	return nil
+}
+
+// meetStrangers finds out whose share each new destination is sent from, which a notification does not say.
+func (d *Dispatcher) meetStrangers(ctx context.Context) error {
+	if len(d.strangers) == 0 {
+		return nil
+	}
+	queues, err := d.config.Store.Queues(ctx, slices.Collect(maps.Keys(d.strangers)))
+	if err != nil {
+		return err
+	}
+	for _, queue := range queues {
+		queue.Urgent = d.strangers[queue.DestinationSeq]
+		d.lanes.add(queue)
+		d.lanes.markDue(queue.Notification)
+	}
+	clear(d.strangers)
+	return nil
+}
+
+func (d *Dispatcher) now() model.Millis { return model.At(d.config.Clock.Now()) }
+
+// nextRound returns a round with what there is to record. After a failed round, that is the same again.
+func (d *Dispatcher) nextRound() store.Round {
+	if len(d.unrecorded) == 0 {
+		d.unrecorded = d.lanes.nextResults()
+	}
+	return store.Round{
+		Now:         d.now(),
+		Clock:       d.now,
+		Results:     d.unrecorded,
+		Notes:       d.unnoted,
+		OutageAfter: d.config.OutageAfter,
+		LacksKeyOf:  d.config.Sender.LacksKeyOf,
+		Lease:       d.config.Sender.Timeout() + leaseMargin,
+	}
+}
+
+func (d *Dispatcher) runRound(ctx context.Context, round store.Round) error {
+	batches, err := d.config.Store.RecordAndClaim(ctx, round)
+	if err != nil {
+		for _, request := range round.Requests {
+			d.lanes.askAgain(request)
+		}
+		return err
+	}
+	for _, request := range round.Requests {
+		batch := batches[request.DestinationSeq]
+		d.start(request, batch, round.Now)
+		if batch.LacksKey && !d.toldOfMissingKey {
+			d.toldOfMissingKey = true
+			d.config.Log.Warn("some deliveries wait for a node with the new secret key; restart this one with both")
+		}
+	}
+	for _, result := range d.unrecorded {
+		if result.Next == model.Pending {
+			d.alarms.set(result.DestinationSeq, result.DueAt)
+		}
+		if d.config.Observe != nil && !result.IsWithdrawn {
+			d.config.Observe(result)
+		}
+	}
+	d.unrecorded = nil
+	d.unnoted = nil
+	return nil
+}
+
+// start signs on the dispatcher's own goroutine. A large event for many destinations so takes
+// the processor a turn at a time, and not with a thousand goroutines that all others wait behind.
+func (d *Dispatcher) start(request model.ClaimRequest, batch model.ClaimedBatch, now model.Millis) {
+	d.lanes.start(request, batch, now)
+	if len(batch.Claims) == 0 {
+		return
+	}
+	target := d.config.Sender.Prepare(batch.Destination, batch.Workspace)
+	destinationID := batch.Destination.ID
+	for _, claim := range batch.Claims {
+		signed := d.config.Sender.Sign(target, claim)
+		// The result may wait long for the database, and has no need of the body's memory meanwhile.
+		claim.Body = nil
+		result := model.Result{
+			DestinationSeq: batch.Destination.Seq, Claim: claim, Credentials: batch.Destination.Credentials,
+		}
+		d.workers.run(func() { d.attempt(signed, destinationID, result) })
+	}
+}
+
+// attempt completes a result. It runs on a goroutine of its own, so it touches only the configuration and the inbox.
+func (d *Dispatcher) attempt(request send.Request, destinationID string, claimed model.Result) {
+	request.IsWanted = func() bool { return d.isStillWanted(claimed) }
+	outcome := d.config.Sender.Send(request)
+	result := claimed
+	result.EndedAt = d.now()
+	result.IsWithdrawn = outcome.IsWithdrawn
+	if !result.IsWithdrawn {
+		result.Attempt = outcome.Attempt
+		d.config.Schedule.decide(&result, outcome)
+		d.logAttempt(destinationID, result)
+	}
+	d.inbox.finish(result)
+}
+
+// isStillWanted says no when it cannot know. The delivery is then claimed again once storage works.
+func (d *Dispatcher) isStillWanted(claimed model.Result) bool {
+	isWanted, err := d.config.Store.IsClaimCurrent(context.Background(), claimed)
+	if err != nil {
+		time.Sleep(storageRetry)
+	}
+	return isWanted
+}
+
+// logAttempt leaves out the URL and the error's text, which may hold a token or a receiver's words.
+func (d *Dispatcher) logAttempt(destinationID string, result model.Result) {
+	attempt := result.Attempt
+	d.config.Log.LogAttrs(context.Background(), slog.LevelInfo, "attempt",
+		slog.String("event", result.Claim.EventID),
+		slog.String("destination", destinationID),
+		slog.Int("cycle", attempt.Cycle),
+		slog.Int("number", attempt.Number),
+		slog.Int("status_code", attempt.StatusCode),
+		slog.String("failure", string(attempt.Failure)),
+		slog.Int64("duration_ms", attempt.DurationMS),
+		slog.String("next", string(result.Next)),
+	)
+}
+
+// stop claims nothing more, and returns once the attempts in flight have ended and are recorded.
+func (d *Dispatcher) stop(ctx context.Context) error {
+	defer d.config.Sender.CloseIdleConnections()
+	defer d.workers.dismiss()
+	defer d.alarms.cancelAll()
+	defer d.sweeps.stop()
+	defer d.looks.stop()
+	giveUp := time.Now().Add(d.config.Sender.Timeout() + storageGrace)
+	for {
+		d.readInbox()
+		round := d.nextRound()
+		if len(round.Results) == 0 {
+			if d.lanes.idle() {
+				return nil
+			}
+			<-d.inbox.arrived
+			continue
+		}
+		err := d.runRound(ctx, round)
+		if err != nil && time.Now().After(giveUp) {
+			lost := len(d.unrecorded) + d.lanes.inFlight
+			return fmt.Errorf("%d attempts could not be recorded and will be repeated: %w", lost, err)
+		}
+		if err != nil {
+			time.Sleep(storageRetry)
+		}
+	}
+}

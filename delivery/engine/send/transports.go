@@ -1,0 +1,98 @@
+package send
+
+import (
+	"bytes"
+	"context"
+	"crypto/tls"
+	"errors"
+	"io"
+	"net/http"
+	"time"
+
+	"github.com/arauto-webhooks/arauto/delivery/destination/endpoint"
+)
+
+// transports is a set of connections and TLS sessions. Each scheme has its own, as the
+// guard is stricter with plain HTTP.
+type transports struct {
+	pooled map[string]*http.Transport
+	// unpooled open a new connection for every request.
+	unpooled map[string]*http.Transport
+}
+
+// newTransports takes the client certificate that all its connections show, or nil.
+func newTransports(config Config, via route, certificate *tls.Certificate) transports {
+	t := transports{pooled: map[string]*http.Transport{}, unpooled: map[string]*http.Transport{}}
+	for _, scheme := range []string{"http", "https"} {
+		t.pooled[scheme] = newTransport(config, via, scheme, certificate)
+		t.unpooled[scheme] = newTransport(config, via, scheme, certificate)
+		t.unpooled[scheme].DisableKeepAlives = true
+	}
+	return t
+}
+
+func (t transports) closeIdle() {
+	for _, transport := range t.pooled {
+		transport.CloseIdleConnections()
+	}
+}
+
+// exchange is a request with its response, or with an error and the phase in which that came.
+type exchange struct {
+	sent     endpoint.Request
+	response *http.Response
+	err      error
+	reached  phase
+	// isOnKeptConnection says that the connection had carried a request before.
+	isOnKeptConnection bool
+	// retryAfter and backoff are how long it will be until a token is asked for again, if there was none.
+	retryAfter, backoff time.Duration
+}
+
+func (e exchange) isUnauthorized() bool {
+	return e.err == nil && e.response.StatusCode == http.StatusUnauthorized
+}
+
+// errUnwanted ends an attempt that was no longer wanted after a wait. Its request has not left.
+var errUnwanted = errors.New("no longer wanted")
+
+func (t transports) exchange(ctx context.Context, signed endpoint.Request, isWanted func() bool) exchange {
+	done := roundTrip(ctx, t.pooled[signed.URL.Scheme], signed, isWanted)
+	mayBeStale := done.isOnKeptConnection && done.reached == awaitingAnswer
+	if done.err == nil || ctx.Err() != nil || !mayBeStale {
+		return done
+	}
+	// The receiver may have closed an idle connection just as it was taken, so one new connection is tried.
+	return roundTrip(ctx, t.unpooled[signed.URL.Scheme], signed, isWanted)
+}
+
+// roundTrip does not use http.Client, which follows redirects and loses the status of a bad one.
+func roundTrip(ctx context.Context, via *http.Transport, request endpoint.Request, isWanted func() bool) exchange {
+	followed := progress{isWanted: isWanted}
+	//nolint:bodyclose // The caller closes it.
+	response, err := via.RoundTrip(newRequest(followed.follow(ctx), request))
+	if err != nil && followed.unwanted.Load() {
+		return exchange{err: errUnwanted}
+	}
+	return exchange{
+		sent: request, response: response, err: err,
+		reached: followed.phase(), isOnKeptConnection: followed.reused.Load(),
+	}
+}
+
+// newRequest leaves GetBody unset. With it, and an Idempotency-Key among the extra
+// headers, the transport would send the request again on every idle connection.
+func newRequest(ctx context.Context, signed endpoint.Request) *http.Request {
+	request := http.Request{
+		Method:        http.MethodPost,
+		URL:           signed.URL,
+		Header:        make(http.Header, len(signed.Headers)),
+		Body:          io.NopCloser(bytes.NewReader(signed.Body)),
+		ContentLength: int64(len(signed.Body)),
+	}
+	for _, header := range signed.Headers {
+		// Header.Set would change the name's letter case.
+		request.Header[header.Name] = []string{header.Value}
+	}
+	return request.WithContext(ctx)
+}

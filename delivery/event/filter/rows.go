@@ -1,0 +1,208 @@
+package filter
+
+import (
+	"cmp"
+	"errors"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/arauto-webhooks/arauto/delivery/event"
+	"github.com/arauto-webhooks/arauto/delivery/event/jsondoc"
+	"github.com/arauto-webhooks/arauto/delivery/event/shape"
+	"github.com/arauto-webhooks/arauto/delivery/input"
+	"github.com/arauto-webhooks/arauto/delivery/problem"
+	"github.com/arauto-webhooks/arauto/store/model"
+)
+
+// Becomes is a comparison that only rows have. It stands for Equals and Changed on the same field.
+const Becomes Op = "becomes"
+
+// RowOps are the comparisons that a row can have, in the order of the form.
+var RowOps = []Op{Equals, Becomes, Differs, IsOneOf, Above, AtLeast, Below, AtMost, Contains, Exists, Changed}
+
+// Row is a condition as an owner types and reads it.
+type Row struct {
+	Field string
+	Op    Op
+	Value string
+}
+
+// Grouped returns the conditions of each row.
+func (all Conditions) Grouped() (groups []Conditions) {
+	for len(all) > 0 {
+		size := 1
+		if len(all) > 1 && all[0].Op == Equals && all[1].Op == Changed && all[0].Field == all[1].Field {
+			size = 2
+		}
+		groups = append(groups, all[:size])
+		all = all[size:]
+	}
+	return groups
+}
+
+// RowOf writes one of the groups that Grouped returns.
+func RowOf(group Conditions, typing shape.Typing) Row {
+	c := group[0]
+	typing = typingFor(c, typing)
+	row := Row{Field: c.Field, Op: c.Op}
+	if len(group) > 1 {
+		row.Op = Becomes
+	}
+	switch {
+	case c.Op == IsOneOf:
+		row.Value = spellList(c, typing)
+	case c.Op.TakesValue():
+		row.Value = typing.Spell(c.Field, c.Value)
+	}
+	return row
+}
+
+func spellList(c Condition, typing shape.Typing) string {
+	var items []string
+	for _, value := range jsondoc.Elements(c.Value) {
+		item := typing.Spell(c.Field, value)
+		if text, isText := jsondoc.TextOf(value); isText && strings.ContainsAny(text, `;,"`) {
+			item = string(jsondoc.Quote(text))
+		}
+		items = append(items, item)
+	}
+	return strings.Join(items, "; ")
+}
+
+// Form is what it takes to turn a form's rows into conditions.
+type Form struct {
+	// Name is the list's, at which problems are reported.
+	Name    string
+	Typing  shape.Typing
+	Catalog *event.Catalog
+	Saved   Conditions
+}
+
+// Read returns the conditions of the rows, or the problem of each row at its own index.
+func (f Form) Read(rows []Row) (Conditions, error) {
+	if len(rows) > MaxConditions {
+		return nil, problem.TooManyConditions.At(f.Name, MaxConditions, MaxBytes>>10)
+	}
+	var all Conditions
+	var problems []error
+	for i, row := range rows {
+		group, err := f.readRow(row)
+		all = append(all, group...)
+		problems = append(problems, problem.Within(Place(f.Name, i), err))
+	}
+	return all, errors.Join(problems...)
+}
+
+func (f Form) readRow(row Row) (Conditions, error) {
+	if group := f.savedAs(row); group != nil {
+		return group, nil
+	}
+	c := Condition{Field: input.Trim(row.Field), Op: row.Op}
+	if row.Op == Becomes {
+		c.Op = Equals
+	}
+	if err := checkField(c.Field, f.Catalog, f.Saved); err != nil {
+		return nil, err
+	}
+	if c.Op.TakesValue() {
+		var err error
+		c.Value, err = f.readValue(c, row.Value)
+		if err != nil {
+			return nil, err
+		}
+	}
+	if err := c.check(f.Catalog, f.Saved); err != nil {
+		return nil, err
+	}
+	if row.Op == Becomes {
+		return Conditions{c, {Field: c.Field, Op: Changed}}, nil
+	}
+	return Conditions{c}, nil
+}
+
+// savedAs returns the saved conditions that a row shows, in either language, if it was
+// left alone. A program can save values that no typing gives, and those must stay as they are.
+func (f Form) savedAs(row Row) Conditions {
+	for _, group := range f.Saved.Grouped() {
+		for _, language := range []model.Language{model.Portuguese, model.English} {
+			if RowOf(group, shape.Typing{Language: language, Fields: f.Typing.Fields}) == row {
+				return group
+			}
+		}
+	}
+	return nil
+}
+
+func (f Form) readValue(c Condition, typed string) (jsontext.Value, error) {
+	if err := input.RequireText("value", typed, MaxBytes); err != nil {
+		return nil, err
+	}
+	typing := typingFor(c, f.Typing)
+	if c.Op != IsOneOf {
+		return typing.Read("value", c.Field, typed)
+	}
+	var values []jsontext.Value
+	for _, item := range splitList(typed, typing.Fields.Of(c.Field).Sort) {
+		value, err := typing.Read("value", c.Field, item)
+		if err != nil {
+			return nil, err
+		}
+		values = append(values, value)
+	}
+	if len(values) == 0 {
+		return nil, problem.Required.At("value")
+	}
+	return jsondoc.List(values), nil
+}
+
+// typingFor lets a comparison tell what a value is, where the field does not.
+func typingFor(c Condition, typing shape.Typing) shape.Typing {
+	switch sort := typing.Fields.Of(c.Field).Sort; {
+	case c.Op == Contains && sort == shape.Unknown:
+		// Nothing says that the field is a list of numbers, and no number is part of a text.
+		typing.Fields = shape.Fields{c.Field: {Sort: shape.Text}}
+	case (sort == shape.NumberText || sort == shape.DecimalText) && !c.Op.isOrdering() && c.Op != Contains:
+		// The field may have "19.9" or "19.90", and only a number equals both.
+		typing.Fields = shape.Fields{c.Field: {Sort: shape.Unknown}}
+	case c.Op.isOrdering() && sort == shape.Text:
+		// Text has an order only as a number or a date.
+		typing.Fields = shape.Fields{c.Field: {Sort: shape.NumberText}}
+	}
+	return typing
+}
+
+// An item of a list is in quotes, or runs to the next separator.
+var (
+	listItem    = regexp.MustCompile(`\s*(?:"(?:[^"\\]|\\.)*"|“[^”]*”)|[^;,]+`)
+	numericItem = regexp.MustCompile(`\s*(?:"(?:[^"\\]|\\.)*"|“[^”]*”)|(?:[0-9](?:,[0-9]+)+|[^;,])+`)
+)
+
+// splitList takes semicolons and commas, but leaves a comma between two digits to a field that may hold numbers.
+func splitList(typed string, sort shape.Sort) []string {
+	item := numericItem
+	if sort == shape.Text {
+		item = listItem
+	}
+	return slices.DeleteFunc(item.FindAllString(typed, -1), func(found string) bool { return input.Trim(found) == "" })
+}
+
+// FilledRows pairs up the columns that a form sends, and leaves out the rows in which nothing is typed.
+func FilledRows(fields, ops, values []string) []Row {
+	at := func(column []string, i int) string {
+		if i < len(column) {
+			return column[i]
+		}
+		return ""
+	}
+	var rows []Row
+	for i := range max(len(fields), len(values)) {
+		row := Row{Field: at(fields, i), Op: cmp.Or(Op(at(ops, i)), Equals), Value: at(values, i)}
+		if input.Trim(row.Field+row.Value) != "" {
+			rows = append(rows, row)
+		}
+	}
+	return rows
+}

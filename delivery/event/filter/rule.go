@@ -1,0 +1,96 @@
+package filter
+
+import (
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/arauto-webhooks/arauto/delivery/event/fieldpath"
+	"github.com/arauto-webhooks/arauto/delivery/event/jsondoc"
+)
+
+// Rules are conditions that have been read once, to judge many events by. They go by the kind that they are about.
+type Rules map[string][]rule
+
+type rule struct {
+	Condition
+	// row is the condition with any other that the form shows in the same row.
+	row  Conditions
+	path fieldpath.Path
+	zone *time.Location
+	// wanted is the value, and listed has its elements if it is a list.
+	wanted, listed valueSet
+}
+
+// Rules makes the conditions ready to judge events from any goroutine. A time without an offset is in the zone.
+func (all Conditions) Rules(zone *time.Location) Rules {
+	rules := Rules{}
+	for _, row := range all.Grouped() {
+		for _, c := range row {
+			r := rule{Condition: c, row: row, path: c.path(), zone: zone}
+			r.wanted = newValueSet([]jsontext.Value{c.Value}, zone)
+			r.listed = newValueSet(jsondoc.Elements(c.Value), zone)
+			rules[c.Kind()] = append(rules[c.Kind()], r)
+		}
+	}
+	return rules
+}
+
+// holds takes what an event has at the rule's path: nothing for a missing field, and many where the path has a list.
+func (r rule) holds(s *Subject, found []*node) bool {
+	switch r.Op {
+	case Exists:
+		return len(found) > 0
+	case Changed:
+		return s.hasChanged(r.path, found)
+	case Contains:
+		return slices.ContainsFunc(found, r.isContainedIn)
+	case IsOneOf:
+		return anyOrElement(found, r.listed.has)
+	case Equals:
+		return slices.ContainsFunc(found, r.isEqualTo)
+	case Differs:
+		return !slices.ContainsFunc(found, r.isEqualTo)
+	}
+	return anyOrElement(found, r.isInOrder)
+}
+
+// anyOrElement lets a list's elements stand for it, as whoever compares tags with "vip" means one of them.
+func anyOrElement(found []*node, meets func(*node) bool) bool {
+	return slices.ContainsFunc(found, func(n *node) bool { return meets(n) || slices.ContainsFunc(n.list(), meets) })
+}
+
+// isEqualTo takes a list that is compared with a single value for a choice, as it could never equal that.
+func (r rule) isEqualTo(n *node) bool {
+	if n.value.Kind() == '[' {
+		return r.wanted.has(n) || slices.ContainsFunc(n.list(), r.wanted.has)
+	}
+	return r.wanted.has(n) || r.listed.has(n)
+}
+
+func (r rule) isInOrder(n *node) bool {
+	order, isComparable := compare(n.value, r.Value, r.zone)
+	switch {
+	case !isComparable:
+		return false
+	case order == 0:
+		return r.Op == AtLeast || r.Op == AtMost
+	case order > 0:
+		return r.Op == Above || r.Op == AtLeast
+	}
+	return r.Op == Below || r.Op == AtMost
+}
+
+func (r rule) isContainedIn(n *node) bool {
+	whole, isText := jsondoc.TextOf(n.value)
+	if !isText {
+		return slices.ContainsFunc(n.list(), r.wanted.has) || slices.ContainsFunc(n.list(), r.listed.has)
+	}
+	if r.Value.Kind() == '0' {
+		return strings.Contains(whole, string(r.Value))
+	}
+	part, isPartText := jsondoc.TextOf(r.Value)
+	return isPartText && strings.Contains(whole, part)
+}
