@@ -6,7 +6,7 @@ import (
 	"time"
 
 	"github.com/arauto-webhooks/arauto/delivery/access"
-	"github.com/arauto-webhooks/arauto/delivery/engine/alert"
+	"github.com/arauto-webhooks/arauto/delivery/destination/policy"
 	"github.com/arauto-webhooks/arauto/store/model"
 )
 
@@ -87,18 +87,18 @@ func (s *Service) Answers(
 }
 
 // Banners returns a banner for each destination that needs attention under a policy, the most pressing first.
-func (s *Service) Banners(ctx context.Context, actor model.Actor, policy alert.Policy) ([]model.Banner, error) {
+func (s *Service) Banners(ctx context.Context, actor model.Actor, alerts policy.Alerts) ([]model.Banner, error) {
 	if err := access.Check(actor, access.ReadDeliveries); err != nil {
 		return nil, err
 	}
 	now := s.now()
-	candidates, err := s.store.AlertCandidates(ctx, actor.WorkspaceSeq, now.Add(-alert.ExhaustionShownFor))
+	candidates, err := s.store.AlertCandidates(ctx, actor.WorkspaceSeq, now.Add(-policy.ExhaustionShownFor))
 	if err != nil {
 		return nil, err
 	}
 	var banners []model.Banner
 	for _, candidate := range candidates {
-		if banner, shown := policy.Banner(candidate, now); shown {
+		if banner, shown := alerts.Banner(candidate, now); shown {
 			banners = append(banners, banner)
 		}
 	}

@@ -8,7 +8,7 @@ import (
 
 	"github.com/arauto-webhooks/arauto/delivery"
 	"github.com/arauto-webhooks/arauto/delivery/deliverytest"
-	"github.com/arauto-webhooks/arauto/delivery/engine/dispatch"
+	"github.com/arauto-webhooks/arauto/delivery/destination/policy"
 	"github.com/arauto-webhooks/arauto/delivery/event/filter"
 	"github.com/arauto-webhooks/arauto/store/model"
 )
@@ -72,7 +72,7 @@ func expectEachOnce(t *testing.T, receiver *deliverytest.Receiver, n int) {
 
 func TestARecoverySendsWhatItCountedAndNothingElse(t *testing.T) {
 	deliverytest.Each(t, func(t *testing.T, r *deliverytest.Rig) {
-		r.Schedule = dispatch.Schedule{time.Minute}
+		r.Schedule = policy.Schedule{time.Minute}
 		r.Restart()
 		missed := r.Publish("order.created")
 		r.Publish("price.created")

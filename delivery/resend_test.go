@@ -5,7 +5,7 @@ import (
 	"time"
 
 	"github.com/arauto-webhooks/arauto/delivery/deliverytest"
-	"github.com/arauto-webhooks/arauto/delivery/engine/dispatch"
+	"github.com/arauto-webhooks/arauto/delivery/destination/policy"
 	"github.com/arauto-webhooks/arauto/store/model"
 )
 
@@ -35,7 +35,7 @@ func TestAResendReplacesAWaitingRetry(t *testing.T) {
 
 func TestAResendOfAFailedDeliveryGetsAWholeCycle(t *testing.T) {
 	deliverytest.Each(t, func(t *testing.T, r *deliverytest.Rig) {
-		r.Schedule = dispatch.Schedule{time.Minute}
+		r.Schedule = policy.Schedule{time.Minute}
 		r.Restart()
 		_, d := r.Receiving(deliverytest.Answer(500))
 		e := r.Deliver()

@@ -10,6 +10,7 @@ import (
 	"github.com/arauto-webhooks/arauto/delivery"
 	"github.com/arauto-webhooks/arauto/delivery/account"
 	"github.com/arauto-webhooks/arauto/delivery/deliverytest"
+	"github.com/arauto-webhooks/arauto/delivery/destination/policy"
 	"github.com/arauto-webhooks/arauto/delivery/engine/alert"
 	"github.com/arauto-webhooks/arauto/delivery/engine/jobs"
 	"github.com/arauto-webhooks/arauto/store"
@@ -64,8 +65,8 @@ func TestTheWatcherDoesNotReadDestinationsThatItHasToldOf(t *testing.T) {
 		r.Advance(month - time.Hour)
 
 		s := ownStore(r)
-		policy := alert.Policy{After: time.Minute, Retention: month, Attempts: r.Schedule.Attempts()}
-		watcher := &alert.Watcher{Store: s, Box: r.Sending.Box, Clock: r.Clock, Policy: policy, SendsMail: true}
+		alerts := policy.Alerts{After: time.Minute, Retention: month, Attempts: r.Schedule.Attempts()}
+		watcher := &alert.Watcher{Store: s, Box: r.Sending.Box, Clock: r.Clock, Policy: alerts, SendsMail: true}
 		r.Finish(watcher.Watch)
 		told, err := s.Strings(`SELECT stage FROM alerts ORDER BY stage`)
 		r.Must(err)

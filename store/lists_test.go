@@ -11,7 +11,7 @@ import (
 
 	"github.com/arauto-webhooks/arauto/delivery"
 	"github.com/arauto-webhooks/arauto/delivery/deliverytest"
-	"github.com/arauto-webhooks/arauto/delivery/engine/dispatch"
+	"github.com/arauto-webhooks/arauto/delivery/destination/policy"
 	"github.com/arauto-webhooks/arauto/store/model"
 )
 
@@ -71,7 +71,7 @@ type past struct {
 }
 
 func makePast(r *deliverytest.Rig) (p past) {
-	r.Schedule = dispatch.Schedule{time.Minute}
+	r.Schedule = policy.Schedule{time.Minute}
 	r.Restart()
 	_, healthy := r.Receiving(deliverytest.Answer(200), "order.*")
 	_, failing := r.Receiving(deliverytest.Answer(500))

@@ -11,27 +11,27 @@ import (
 	"strings"
 	"time"
 
-	"github.com/arauto-webhooks/arauto/delivery/engine/dispatch"
+	"github.com/arauto-webhooks/arauto/delivery/destination/policy"
 	"github.com/arauto-webhooks/arauto/delivery/event"
 )
 
 // serverFlags belong to serve and demo.
 type serverFlags struct {
-	Addr           string            `default:"127.0.0.1:8080" help:"Listening address."`
-	PublicURL      string            `placeholder:"URL" help:"Base of links; https makes cookies Secure (default: from --addr)."`
-	AllowNetwork   networks          `placeholder:"CIDRS" help:"Networks that destinations may reach although not public, over plain http too."`
-	RetrySchedule  dispatch.Schedule `default:"${published_schedule}" help:"Waits between attempts; a cycle has one attempt more."`
-	AttemptTimeout time.Duration     `default:"10s" help:"Limit on an attempt, from DNS look-up to the end of the response."`
-	Retention      time.Duration     `default:"30d" help:"How long history is kept after its delivery finished."`
-	AlertAfter     time.Duration     `default:"15m" help:"How long a destination fails before its owners are alerted."`
-	SMTPURL        string            `name:"smtp-url" placeholder:"URL" help:"Mail server for alerts: smtp://user:password@host:587, or smtps://…"`
-	MailFrom       string            `placeholder:"ADDRESS" help:"Sender of e-mail."`
-	Catalog        string            `placeholder:"FILE" help:"JSON file that adds object kinds and event types, or replaces the built-in ones."`
-	MetricsAddr    string            `placeholder:"ADDRESS" help:"Serve Prometheus /metrics on a listener of its own."`
-	TrustedProxy   networks          `placeholder:"CIDRS" help:"Proxies whose X-Forwarded-For names the client."`
-	Drain          time.Duration     `default:"0s" help:"After SIGTERM, how long /healthz answers 503 while all else still works."`
-	LogLevel       slog.Level        `default:"info" help:"debug, info, warn or error."`
-	LogFormat      string            `default:"text" enum:"text,json" help:"text or json."`
+	Addr           string          `default:"127.0.0.1:8080" help:"Listening address."`
+	PublicURL      string          `placeholder:"URL" help:"Base of links; https makes cookies Secure (default: from --addr)."`
+	AllowNetwork   networks        `placeholder:"CIDRS" help:"Networks that destinations may reach although not public, over plain http too."`
+	RetrySchedule  policy.Schedule `default:"${published_schedule}" help:"Waits between attempts; a cycle has one attempt more."`
+	AttemptTimeout time.Duration   `default:"10s" help:"Limit on an attempt, from DNS look-up to the end of the response."`
+	Retention      time.Duration   `default:"30d" help:"How long history is kept after its delivery finished."`
+	AlertAfter     time.Duration   `default:"15m" help:"How long a destination fails before its owners are alerted."`
+	SMTPURL        string          `name:"smtp-url" placeholder:"URL" help:"Mail server for alerts: smtp://user:password@host:587, or smtps://…"`
+	MailFrom       string          `placeholder:"ADDRESS" help:"Sender of e-mail."`
+	Catalog        string          `placeholder:"FILE" help:"JSON file that adds object kinds and event types, or replaces the built-in ones."`
+	MetricsAddr    string          `placeholder:"ADDRESS" help:"Serve Prometheus /metrics on a listener of its own."`
+	TrustedProxy   networks        `placeholder:"CIDRS" help:"Proxies whose X-Forwarded-For names the client."`
+	Drain          time.Duration   `default:"0s" help:"After SIGTERM, how long /healthz answers 503 while all else still works."`
+	LogLevel       slog.Level      `default:"info" help:"debug, info, warn or error."`
+	LogFormat      string          `default:"text" enum:"text,json" help:"text or json."`
 	egressFlags
 	platformFlags
 }

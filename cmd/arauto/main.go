@@ -13,8 +13,7 @@ import (
 	"time"
 
 	"github.com/alecthomas/kong"
-
-	"github.com/arauto-webhooks/arauto/delivery/engine/dispatch"
+	"github.com/arauto-webhooks/arauto/delivery/destination/policy"
 )
 
 // console is a command's surroundings, which tests replace.
@@ -66,7 +65,7 @@ func run(c *console, args []string) error {
 	parser, err := kong.New(&commands{},
 		kong.Name("arauto"),
 		kong.Description("Signed webhooks, with a dashboard for their owners."),
-		kong.Vars{"published_schedule": dispatch.PublishedSchedule},
+		kong.Vars{"published_schedule": policy.PublishedSchedule},
 		kong.DefaultEnvars("ARAUTO"),
 		kong.TypeMapper(reflect.TypeFor[time.Duration](), kong.MapperFunc(decodeDuration)),
 		kong.Writers(c.stdout, c.stderr),

@@ -13,6 +13,7 @@ import (
 	"github.com/arauto-webhooks/arauto/delivery/account"
 	"github.com/arauto-webhooks/arauto/delivery/clock"
 	"github.com/arauto-webhooks/arauto/delivery/destination/endpoint"
+	"github.com/arauto-webhooks/arauto/delivery/destination/policy"
 	"github.com/arauto-webhooks/arauto/delivery/engine/alert"
 	"github.com/arauto-webhooks/arauto/delivery/engine/dispatch"
 	"github.com/arauto-webhooks/arauto/delivery/engine/jobs"
@@ -98,8 +99,8 @@ func (s *server) dispatchConfig(c clock.Clock) dispatch.Config {
 	}
 }
 
-func (s *server) alertPolicy() alert.Policy {
-	return alert.Policy{
+func (s *server) alertPolicy() policy.Alerts {
+	return policy.Alerts{
 		After:     s.flags.AlertAfter,
 		Retention: s.flags.Retention,
 		Attempts:  s.flags.RetrySchedule.Attempts(),

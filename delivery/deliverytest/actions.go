@@ -11,6 +11,7 @@ import (
 	"github.com/arauto-webhooks/arauto/delivery/account"
 	"github.com/arauto-webhooks/arauto/delivery/destination/endpoint"
 	"github.com/arauto-webhooks/arauto/delivery/destination/option"
+	"github.com/arauto-webhooks/arauto/delivery/destination/policy"
 	"github.com/arauto-webhooks/arauto/delivery/engine/alert"
 	"github.com/arauto-webhooks/arauto/delivery/engine/jobs"
 	"github.com/arauto-webhooks/arauto/store/model"
@@ -171,8 +172,8 @@ func (r *Rig) Deliver() model.Event {
 // WatchIncidents is one step of the job that opens and closes incidents, on an installation without mail.
 func (r *Rig) WatchIncidents() {
 	r.T.Helper()
-	policy := alert.Policy{After: OutageAfter, Retention: 30 * 24 * time.Hour, Attempts: r.Schedule.Attempts()}
-	watcher := alert.Watcher{Store: r.Store, Box: r.Sending.Box, Clock: r.Clock, Policy: policy}
+	alerts := policy.Alerts{After: OutageAfter, Retention: 30 * 24 * time.Hour, Attempts: r.Schedule.Attempts()}
+	watcher := alert.Watcher{Store: r.Store, Box: r.Sending.Box, Clock: r.Clock, Policy: alerts}
 	r.Finish(watcher.Watch)
 }
 

@@ -16,6 +16,7 @@ import (
 	"github.com/arauto-webhooks/arauto/delivery/account"
 	"github.com/arauto-webhooks/arauto/delivery/clock"
 	"github.com/arauto-webhooks/arauto/delivery/destination/endpoint"
+	"github.com/arauto-webhooks/arauto/delivery/destination/policy"
 	"github.com/arauto-webhooks/arauto/delivery/engine/dispatch"
 	"github.com/arauto-webhooks/arauto/delivery/engine/jobs"
 	"github.com/arauto-webhooks/arauto/delivery/engine/send"
@@ -43,7 +44,7 @@ type Rig struct {
 	Accounts *account.Service
 	// A change to Sending or Schedule takes a Restart.
 	Sending  send.Config
-	Schedule dispatch.Schedule
+	Schedule policy.Schedule
 	// The helpers act in Workspace, as its Owner.
 	Workspace model.Workspace
 	Owner     model.Actor
@@ -79,7 +80,7 @@ func New(t testing.TB, database storetest.Database) *Rig {
 		Guard:   endpoint.Guard{Allowed: []netip.Prefix{netip.MustParsePrefix("127.0.0.1/32")}},
 		Network: send.Network{Lookup: lookup, Roots: trusted().Pool()},
 	}
-	r.Schedule = must(dispatch.ParseSchedule(dispatch.PublishedSchedule))
+	r.Schedule = must(policy.ParseSchedule(policy.PublishedSchedule))
 	r.Start()
 	t.Cleanup(r.Stop)
 	r.Workspace, r.Owner = r.NewWorkspace("Loja Exemplo")

@@ -15,7 +15,7 @@ import (
 
 	"github.com/arauto-webhooks/arauto/delivery/account"
 	"github.com/arauto-webhooks/arauto/delivery/deliverytest"
-	"github.com/arauto-webhooks/arauto/delivery/engine/alert"
+	"github.com/arauto-webhooks/arauto/delivery/destination/policy"
 	"github.com/arauto-webhooks/arauto/store/model"
 	"github.com/arauto-webhooks/arauto/store/storetest"
 	"github.com/arauto-webhooks/arauto/web"
@@ -65,7 +65,7 @@ func newClientWith(r *deliverytest.Rig, publicURL string, adjust func(*dashboard
 		PublicURL: base,
 		Schedule:  r.Schedule,
 		Timeout:   r.Sending.Timeout,
-		Alerts: alert.Policy{
+		Alerts: policy.Alerts{
 			After:     15 * time.Minute,
 			Retention: 30 * 24 * time.Hour,
 			Attempts:  r.Schedule.Attempts(),

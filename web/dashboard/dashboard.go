@@ -13,8 +13,7 @@ import (
 	"github.com/arauto-webhooks/arauto/delivery"
 	"github.com/arauto-webhooks/arauto/delivery/access"
 	"github.com/arauto-webhooks/arauto/delivery/account"
-	"github.com/arauto-webhooks/arauto/delivery/engine/alert"
-	"github.com/arauto-webhooks/arauto/delivery/engine/dispatch"
+	"github.com/arauto-webhooks/arauto/delivery/destination/policy"
 	"github.com/arauto-webhooks/arauto/delivery/event/jsondoc"
 	"github.com/arauto-webhooks/arauto/delivery/problem"
 	"github.com/arauto-webhooks/arauto/delivery/secret"
@@ -38,9 +37,9 @@ type Config struct {
 	Keys      secret.BrowserKeys
 	PublicURL *url.URL
 	// Schedule and Timeout are shown, and Alerts decides on banners.
-	Schedule dispatch.Schedule
+	Schedule policy.Schedule
 	Timeout  time.Duration
-	Alerts   alert.Policy
+	Alerts   policy.Alerts
 	// SendsMail says that a mail server is set.
 	SendsMail bool
 	Brand     brand.Brand

@@ -10,6 +10,7 @@ import (
 	"github.com/arauto-webhooks/arauto/delivery"
 	"github.com/arauto-webhooks/arauto/delivery/deliverytest"
 	"github.com/arauto-webhooks/arauto/delivery/destination/option"
+	"github.com/arauto-webhooks/arauto/delivery/destination/policy"
 	"github.com/arauto-webhooks/arauto/delivery/engine/alert"
 	"github.com/arauto-webhooks/arauto/store/model"
 	"github.com/arauto-webhooks/arauto/views"
@@ -49,8 +50,8 @@ func TestADestinationsStateIsHonest(t *testing.T) {
 	r.Advance(5 * time.Minute)
 	want("three failures", "Falhando há 6 min")
 	exhaust(r)
-	policy := alert.Policy{After: time.Minute}
-	watcher := alert.Watcher{Store: r.Store, Box: r.Sending.Box, Clock: r.Clock, Policy: policy}
+	alerts := policy.Alerts{After: time.Minute}
+	watcher := alert.Watcher{Store: r.Store, Box: r.Sending.Box, Clock: r.Clock, Policy: alerts}
 	r.Finish(watcher.Watch)
 
 	mended := deliverytest.NewReceiver(t, deliverytest.Answer(http.StatusOK))

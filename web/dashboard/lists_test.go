@@ -13,7 +13,7 @@ import (
 	"github.com/arauto-webhooks/arauto/delivery"
 	"github.com/arauto-webhooks/arauto/delivery/deliverytest"
 	"github.com/arauto-webhooks/arauto/delivery/destination/option"
-	"github.com/arauto-webhooks/arauto/delivery/engine/dispatch"
+	"github.com/arauto-webhooks/arauto/delivery/destination/policy"
 	"github.com/arauto-webhooks/arauto/delivery/event/jsondoc"
 	"github.com/arauto-webhooks/arauto/store/model"
 	"github.com/arauto-webhooks/arauto/views"
@@ -37,7 +37,7 @@ func namedDestination(r *deliverytest.Rig, name string, status int) (*deliveryte
 
 // withOneRetry makes a delivery fail at its second attempt, a minute after the first.
 func withOneRetry(r *deliverytest.Rig) {
-	r.Schedule = dispatch.Schedule{time.Minute}
+	r.Schedule = policy.Schedule{time.Minute}
 	r.Restart()
 }
 

@@ -14,7 +14,7 @@ import (
 	"github.com/arauto-webhooks/arauto/delivery"
 	"github.com/arauto-webhooks/arauto/delivery/deliverytest"
 	"github.com/arauto-webhooks/arauto/delivery/destination/option"
-	"github.com/arauto-webhooks/arauto/delivery/engine/dispatch"
+	"github.com/arauto-webhooks/arauto/delivery/destination/policy"
 	"github.com/arauto-webhooks/arauto/store/model"
 	"github.com/arauto-webhooks/arauto/views"
 )
@@ -195,7 +195,7 @@ func TestAfterAnyStoryEachFigureAgreesWithTheReceiver(t *testing.T) {
 	for _, seed := range []uint64{1, 2} {
 		t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) {
 			deliverytest.Each(t, func(t *testing.T, r *deliverytest.Rig) {
-				r.Schedule = dispatch.Schedule{time.Minute, 2 * time.Minute}
+				r.Schedule = policy.Schedule{time.Minute, 2 * time.Minute}
 				r.Restart()
 				s := &pageStory{Rig: r, client: signedIn(r), random: rand.New(rand.NewPCG(seed, 0))}
 				s.addWitness()

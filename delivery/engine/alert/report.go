@@ -129,7 +129,7 @@ func (w *Watcher) judgeExpiring(ctx context.Context, r model.AlertReport) (model
 		return 0, err
 	}
 	isStillExpiring := func(c model.AlertCandidate) bool {
-		return c.Seq == r.Destination.Seq && c.PausedAt == r.IncidentAt && w.Policy.expiring(c, now)
+		return c.Seq == r.Destination.Seq && c.PausedAt == r.IncidentAt && w.Policy.IsExpiring(c, now)
 	}
 	return staleUnless(slices.ContainsFunc(candidates, isStillExpiring)), nil
 }

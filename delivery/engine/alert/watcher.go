@@ -1,3 +1,5 @@
+// Package alert decides when owners must hear about a destination, by e-mail or by
+// a banner in the dashboard. It never disables anything.
 package alert
 
 import (
@@ -9,6 +11,7 @@ import (
 
 	"github.com/arauto-webhooks/arauto/delivery/clock"
 	"github.com/arauto-webhooks/arauto/delivery/destination/announce"
+	"github.com/arauto-webhooks/arauto/delivery/destination/policy"
 	"github.com/arauto-webhooks/arauto/delivery/ident"
 	"github.com/arauto-webhooks/arauto/delivery/secret"
 	"github.com/arauto-webhooks/arauto/store"
@@ -21,7 +24,7 @@ type Watcher struct {
 	// Box opens the credentials of a destination whose incident is announced to the platform.
 	Box    secret.Box
 	Clock  clock.Clock
-	Policy Policy
+	Policy policy.Alerts
 	// SendsMail has each stage of an incident put into the outbox. Without a mail
 	// server nothing is, or old news would pile up for the day that one is set.
 	SendsMail bool
@@ -71,7 +74,7 @@ func (w *Watcher) findNews(ctx context.Context) ([]int64, error) {
 	// Pauses have to be read one by one. Their warning comes a fifth of the retention ahead, so it is in no hurry.
 	pausesAreDue := now.Time().Sub(w.pausesSeenAt).Abs() >= min(w.Policy.Retention/100, 10*time.Minute)
 	if w.SendsMail && pausesAreDue {
-		paused, err := w.Store.UntoldPauses(ctx, w.Policy.expiringBy(now))
+		paused, err := w.Store.UntoldPauses(ctx, w.Policy.ExpiringBy(now))
 		if err != nil {
 			return nil, err
 		}
@@ -90,7 +93,7 @@ func (w *Watcher) attend(ctx context.Context, candidate model.AlertCandidate) er
 			return err
 		}
 	}
-	decision := w.Policy.decide(candidate, now)
+	decision := w.Policy.Decide(candidate, now)
 	// An incident never changes without a stage to tell of, so there is nothing to save either.
 	if len(decision.Stages) == 0 {
 		return nil

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/arauto-webhooks/arauto/delivery/destination/option"
+	"github.com/arauto-webhooks/arauto/delivery/destination/policy"
 	"github.com/arauto-webhooks/arauto/delivery/engine/mail"
 	wording "github.com/arauto-webhooks/arauto/views/mail"
 
@@ -59,8 +60,8 @@ func (w *watched) alertAddress(address string) {
 }
 
 func (w *watched) watcher() *alert.Watcher {
-	policy := alert.Policy{After: alertAfter, Retention: 30 * day, Attempts: w.Schedule.Attempts()}
-	return &alert.Watcher{Store: w.Store, Box: w.Sending.Box, Clock: w.Clock, Policy: policy, SendsMail: true}
+	alerts := policy.Alerts{After: alertAfter, Retention: 30 * day, Attempts: w.Schedule.Attempts()}
+	return &alert.Watcher{Store: w.Store, Box: w.Sending.Box, Clock: w.Clock, Policy: alerts, SendsMail: true}
 }
 
 func (w *watched) outbox() *mail.Outbox {
@@ -112,7 +113,7 @@ func (w *watched) mend() model.Event {
 
 func (w *watched) banner() model.Stage {
 	now := model.At(w.Clock.Now())
-	candidates, err := w.Store.AlertCandidates(w.T.Context(), w.Owner.WorkspaceSeq, now.Add(-alert.ExhaustionShownFor))
+	candidates, err := w.Store.AlertCandidates(w.T.Context(), w.Owner.WorkspaceSeq, now.Add(-policy.ExhaustionShownFor))
 	w.Must(err)
 	for _, candidate := range candidates {
 		if banner, shown := w.watcher().Policy.Banner(candidate, now); shown {
@@ -152,7 +153,7 @@ func TestEachStageOfAnIncidentIsMailedOnceAndNothingIsDisabled(t *testing.T) {
 		w.Expect(w.mend(), w.d, "succeeded 1.1=200")
 		w.expectMail(recovered)
 		deliverytest.Equal(t, "banner with failures left", w.banner(), model.StageExhausted)
-		w.Advance(alert.ExhaustionShownFor)
+		w.Advance(policy.ExhaustionShownFor)
 		deliverytest.Equal(t, "banner a week on", w.banner(), "")
 
 		w.failForLong()

@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"github.com/arauto-webhooks/arauto/delivery/clock"
+	"github.com/arauto-webhooks/arauto/delivery/destination/policy"
 	"github.com/arauto-webhooks/arauto/delivery/engine/send"
 	"github.com/arauto-webhooks/arauto/store"
 	"github.com/arauto-webhooks/arauto/store/model"
@@ -34,7 +35,7 @@ const (
 type Config struct {
 	Store    *store.Store
 	Sender   *send.Sender
-	Schedule Schedule
+	Schedule policy.Schedule
 	// OutageAfter is how long a destination must fail for its next success to start a catch-up.
 	OutageAfter time.Duration
 	Clock       clock.Clock
@@ -293,7 +294,7 @@ func (d *Dispatcher) attempt(request send.Request, destinationID string, claimed
 	result.IsWithdrawn = outcome.IsWithdrawn
 	if !result.IsWithdrawn {
 		result.Attempt = outcome.Attempt
-		d.config.Schedule.decide(&result, outcome)
+		decideNext(d.config.Schedule, &result, outcome)
 		d.logAttempt(destinationID, result)
 	}
 	d.inbox.finish(result)

@@ -7,6 +7,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/arauto-webhooks/arauto/delivery/destination/policy"
 	"github.com/arauto-webhooks/arauto/store"
 	"github.com/arauto-webhooks/arauto/store/model"
 	"github.com/arauto-webhooks/arauto/store/share"
@@ -88,7 +89,7 @@ func TestLanesKeepTheirBooksAndSendEverythingInTheEnd(t *testing.T) {
 	for seed, destinations := range []int{1, 3, 40, 400} {
 		t.Run(fmt.Sprint(destinations, " destinations"), func(t *testing.T) {
 			s := newSimulation(t, uint64(seed))
-			s.schedule = Schedule{100 * ms}
+			s.schedule = policy.Schedule{100 * ms}
 			s.afterRound = func(store.Round) { s.checkBooks() }
 			var queues []*simulatedQueue
 			for i := range destinations {

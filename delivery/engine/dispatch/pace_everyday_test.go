@@ -5,6 +5,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/arauto-webhooks/arauto/delivery/destination/policy"
 	"github.com/arauto-webhooks/arauto/store"
 	"github.com/arauto-webhooks/arauto/store/model"
 )
@@ -52,7 +53,7 @@ func TestFailuresThatComeAtAnyPaceDoNotLeaveASteadyFlowBehind(t *testing.T) {
 				var longest time.Duration
 				for seed := range uint64(seeds / 2) {
 					s := newSimulation(t, seed)
-					s.schedule = Schedule{time.Minute, 5 * time.Minute}
+					s.schedule = policy.Schedule{time.Minute, 5 * time.Minute}
 					q := s.addDestination(1, func(model.Millis, model.Claim) answer {
 						if s.random.Float64() < share {
 							return refusal

@@ -7,6 +7,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/arauto-webhooks/arauto/delivery/destination/policy"
 	"github.com/arauto-webhooks/arauto/store/model"
 )
 
@@ -155,7 +156,7 @@ func TestAReceiverThatIsDownIsNotPaced(t *testing.T) {
 	for name, refusal := range map[string]answer{"503": unavailable, "500": broken, "hanging up": hungUp} {
 		for _, healthyFor := range []time.Duration{0, time.Second} {
 			s := newSimulation(t, 1)
-			s.schedule = slices.Repeat(Schedule{time.Minute}, 7)
+			s.schedule = slices.Repeat(policy.Schedule{time.Minute}, 7)
 			q := s.addDestination(1, changingAfter(healthyFor, always(acceptedAfter(100*ms)), always(refusal)))
 			s.publishMany(1500, q)
 			s.runFor(time.Hour)
@@ -172,7 +173,7 @@ func TestAReceiverThatIsDownIsNotPaced(t *testing.T) {
 
 func TestAReceiverThatOnlyHangsGetsAFewAtATimeAndAllOnceItIsBack(t *testing.T) {
 	s := newSimulation(t, 1)
-	s.schedule = slices.Repeat(Schedule{time.Hour}, 7)
+	s.schedule = slices.Repeat(policy.Schedule{time.Hour}, 7)
 	q := s.addDestination(1, changingAfter(5*time.Minute, always(hanging), always(acceptedAfter(100*ms))))
 	s.publishMany(1000, q)
 	s.runFor(4 * time.Minute)

@@ -16,7 +16,7 @@ func TestARefusingReceiverGetsEightAttemptsOnThePublishedSchedule(t *testing.T) 
 	deliverytest.Each(t, func(t *testing.T, r *deliverytest.Rig) {
 		receiver, d := r.Receiving(deliverytest.Answer(403))
 		e := r.Deliver()
-		// Spelled out, so that a change to dispatch.PublishedSchedule fails here.
+		// Spelled out, so that a change to policy.PublishedSchedule fails here.
 		waits := []time.Duration{
 			time.Minute, 5 * time.Minute, 30 * time.Minute, 2 * time.Hour, 8 * time.Hour,
 			24 * time.Hour, 24 * time.Hour,

@@ -8,6 +8,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/arauto-webhooks/arauto/delivery/destination/policy"
 	"github.com/arauto-webhooks/arauto/delivery/engine/send"
 	"github.com/arauto-webhooks/arauto/store"
 	"github.com/arauto-webhooks/arauto/store/model"
@@ -27,7 +28,7 @@ type simulation struct {
 	random   *rand.Rand
 	now      model.Millis
 	lanes    *lanes
-	schedule Schedule
+	schedule policy.Schedule
 	queues   map[int64]*simulatedQueue
 
 	intake *simulatedIntake
@@ -64,7 +65,7 @@ func newSimulation(t *testing.T, seed uint64) *simulation {
 		t:        t,
 		random:   rand.New(rand.NewPCG(seed, 0)),
 		now:      simulationStart,
-		schedule: slices.Repeat(Schedule{100 * time.Millisecond}, 7),
+		schedule: slices.Repeat(policy.Schedule{100 * time.Millisecond}, 7),
 		queues:   map[int64]*simulatedQueue{},
 	}
 	s.intake = &simulatedIntake{}
@@ -241,7 +242,7 @@ func (s *simulation) send(q *simulatedQueue, claim model.Claim) {
 		s.at(s.now.Add(answer.after)+1, func() {
 			attempt.DurationMS = int64(s.now - left)
 			result := model.Result{DestinationSeq: q.Seq, Claim: claim, Attempt: attempt, EndedAt: s.now}
-			s.schedule.decide(&result, send.Outcome{Attempt: result.Attempt, RetryAfter: answer.retryAfter})
+			decideNext(s.schedule, &result, send.Outcome{Attempt: result.Attempt, RetryAfter: answer.retryAfter})
 			q.count(result)
 			s.lanes.end(result)
 		})

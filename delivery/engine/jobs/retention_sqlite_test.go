@@ -11,6 +11,7 @@ import (
 	"github.com/arauto-webhooks/arauto/delivery/account"
 	"github.com/arauto-webhooks/arauto/delivery/deliverytest"
 	"github.com/arauto-webhooks/arauto/delivery/destination/option"
+	"github.com/arauto-webhooks/arauto/delivery/destination/policy"
 	"github.com/arauto-webhooks/arauto/delivery/engine/alert"
 	"github.com/arauto-webhooks/arauto/delivery/problem"
 	"github.com/arauto-webhooks/arauto/delivery/submission"
@@ -78,7 +79,7 @@ func TestRetentionEmptiesEveryTableThatGrows(t *testing.T) {
 	}
 	r.Advance(time.Minute)
 	watcher := alert.Watcher{
-		Store: r.Store, Box: r.Sending.Box, Clock: r.Clock, Policy: alert.Policy{After: time.Second}, SendsMail: true,
+		Store: r.Store, Box: r.Sending.Box, Clock: r.Clock, Policy: policy.Alerts{After: time.Second}, SendsMail: true,
 	}
 	r.Finish(watcher.Watch)
 	_, err = r.Service.RecoverChosen(ctx, r.Owner, r.Deliveries(model.DeliveryFilter{}))

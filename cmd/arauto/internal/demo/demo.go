@@ -13,6 +13,7 @@ import (
 	"github.com/arauto-webhooks/arauto/delivery"
 	"github.com/arauto-webhooks/arauto/delivery/account"
 	"github.com/arauto-webhooks/arauto/delivery/clock"
+	"github.com/arauto-webhooks/arauto/delivery/destination/policy"
 	"github.com/arauto-webhooks/arauto/delivery/engine/alert"
 	"github.com/arauto-webhooks/arauto/delivery/engine/dispatch"
 	"github.com/arauto-webhooks/arauto/delivery/engine/jobs"
@@ -34,7 +35,7 @@ type Config struct {
 	Accounts *account.Service
 	Delivery func(clock.Clock) delivery.Config
 	Dispatch func(clock.Clock) dispatch.Config
-	Alerts   alert.Policy
+	Alerts   policy.Alerts
 	Log      *slog.Logger
 }
 

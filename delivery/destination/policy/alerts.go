@@ -1,6 +1,4 @@
-// Package alert decides when owners must hear about a destination, by e-mail or by
-// a banner in the dashboard. It never disables anything.
-package alert
+package policy
 
 import (
 	"cmp"
@@ -14,8 +12,8 @@ const day = 24 * time.Hour
 // ExhaustionShownFor is how long a banner tells of deliveries that ran out of attempts, unless they are resent sooner.
 const ExhaustionShownFor = 7 * day
 
-// Policy says what is worth an alert.
-type Policy struct {
+// Alerts says what is worth an e-mail or a banner.
+type Alerts struct {
 	// After is how long a destination fails before that counts as an incident.
 	After     time.Duration
 	Retention time.Duration
@@ -23,7 +21,7 @@ type Policy struct {
 	Attempts int
 }
 
-func (p Policy) failingForLong(c model.AlertCandidate, now model.Millis) bool {
+func (p Alerts) failingForLong(c model.AlertCandidate, now model.Millis) bool {
 	if !c.Health.FailingSince.IsSet() || c.IsPaused() {
 		return false
 	}
@@ -35,21 +33,21 @@ func (p Policy) failingForLong(c model.AlertCandidate, now model.Millis) bool {
 	return since.Add(p.After) <= now
 }
 
-// expiring reports whether the oldest held delivery is in the last fifth of the retention period.
-func (p Policy) expiring(c model.AlertCandidate, now model.Millis) bool {
-	return c.OldestHeld.IsSet() && c.OldestHeld <= p.expiringBy(now)
+// IsExpiring reports whether the oldest held delivery is in the last fifth of the retention period.
+func (p Alerts) IsExpiring(c model.AlertCandidate, now model.Millis) bool {
+	return c.OldestHeld.IsSet() && c.OldestHeld <= p.ExpiringBy(now)
 }
 
-// expiringBy is the latest due time of a held delivery that is expiring.
-func (p Policy) expiringBy(now model.Millis) model.Millis {
+// ExpiringBy is the latest due time of a held delivery that is expiring.
+func (p Alerts) ExpiringBy(now model.Millis) model.Millis {
 	return now.Add(-(p.Retention - p.Retention/5))
 }
 
 // Banner returns the most pressing thing to show about a destination, and whether there is any.
-func (p Policy) Banner(c model.AlertCandidate, now model.Millis) (model.Banner, bool) {
+func (p Alerts) Banner(c model.AlertCandidate, now model.Millis) (model.Banner, bool) {
 	banner := model.Banner{AlertCandidate: c}
 	switch {
-	case p.expiring(c, now):
+	case p.IsExpiring(c, now):
 		banner.Stage = model.StageExpiring
 		banner.ExpiresAt = c.OldestHeld.Add(p.Retention)
 	case c.PauseReason != "":
@@ -64,9 +62,9 @@ func (p Policy) Banner(c model.AlertCandidate, now model.Millis) (model.Banner, 
 	return banner, true
 }
 
-// decide returns what is to be told about a destination now. Telling a stage again
+// Decide returns what is to be told about a destination now. Telling a stage again
 // is harmless, as the outbox takes each stage of each incident once.
-func (p Policy) decide(c model.AlertCandidate, now model.Millis) model.AlertDecision {
+func (p Alerts) Decide(c model.AlertCandidate, now model.Millis) model.AlertDecision {
 	health := c.Health
 	incidentAt := health.IncidentAt
 	var stages []model.IncidentStage
@@ -105,7 +103,7 @@ func (p Policy) decide(c model.AlertCandidate, now model.Millis) model.AlertDeci
 		tell(model.StageRecovered, incidentAt)
 		incidentAt = 0
 	}
-	if p.expiring(c, now) {
+	if p.IsExpiring(c, now) {
 		// Here the pause stands in for an incident, so this is told once for each pause.
 		tell(model.StageExpiring, c.PausedAt)
 	}

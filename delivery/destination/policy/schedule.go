@@ -1,0 +1,39 @@
+// Package policy holds the operator's rules for a destination that fails: when a delivery is
+// retried, and when the owners are alerted. The engine acts by them, and the pages quote them.
+package policy
+
+import (
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/arauto-webhooks/arauto/delivery/input"
+)
+
+// PublishedSchedule is the schedule of the webhook contract, as ParseSchedule takes it.
+const PublishedSchedule = "1m,5m,30m,2h,8h,24h,24h"
+
+// Schedule holds the waits between a cycle's attempts.
+type Schedule []time.Duration
+
+// ParseSchedule reads waits that have commas or spaces between them.
+func ParseSchedule(text string) (Schedule, error) {
+	var schedule Schedule
+	for item := range strings.FieldsSeq(strings.ReplaceAll(text, ",", " ")) {
+		wait, err := input.ParseDuration(item)
+		if err != nil || wait < 0 {
+			return nil, fmt.Errorf("%q is not a wait such as 30s, 5m, 24h or 2d", item)
+		}
+		schedule = append(schedule, wait)
+	}
+	return schedule, nil
+}
+
+// UnmarshalText lets a flag hold a schedule.
+func (s *Schedule) UnmarshalText(text []byte) (err error) {
+	*s, err = ParseSchedule(string(text))
+	return err
+}
+
+// Attempts is how many attempts a cycle has.
+func (s Schedule) Attempts() int { return len(s) + 1 }
