@@ -93,24 +93,3 @@ func (b *bench) addWorkspace(installed installation, s *server, name string) (cl
 	other.transport = newTransport()
 	return other, err
 }
-
-// keepingUp compares how fast events are delivered with how fast they are accepted, while the publishers are at it.
-func (b *bench) keepingUp(database storage) error {
-	for _, count := range []int{500, 1000} {
-		s, _, err := b.serveOn(database, nil, b.receiver.plain.URL+fastPath)
-		if err != nil {
-			return err
-		}
-		l := orders(6 * b.Events)
-		l.publishers = count
-		found, err := b.drive(l, s)
-		s.stop()
-		if err != nil {
-			return err
-		}
-		progress("%s, %d publishers: %.2f delivered, %.0f/s", database.name, count, found.keptUp, found.perSecond)
-		b.report(fmt.Sprintf("Delivered over accepted with %d publishers, %s", count, database.name), "at least 0.9",
-			"%.2f (%.0f/s)", found.keptUp, found.perSecond)
-	}
-	return nil
-}

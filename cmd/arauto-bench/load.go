@@ -106,8 +106,6 @@ type measured struct {
 	// delayMS is the median time from publish to receipt, and slowDelayMS the 99th percentile.
 	delayMS     float64
 	slowDelayMS float64
-	// keptUp is the share of the deliveries that had arrived when the last event was accepted.
-	keptUp float64
 }
 
 // drive publishes a load to the nodes in turn, and waits until all of it has arrived.
@@ -123,7 +121,6 @@ func (b *bench) drive(l load, nodes ...*server) (measured, error) {
 	if err := group.Wait(); err != nil {
 		return measured{}, err
 	}
-	arrivedMeanwhile := len(tally.delays())
 	if err := tally.await(b.ctx); err != nil {
 		return measured{}, err
 	}
@@ -140,7 +137,6 @@ func (b *bench) drive(l load, nodes ...*server) (measured, error) {
 		perSecond:   float64(l.arrivals) / elapsed.Seconds(),
 		delayMS:     median(delays),
 		slowDelayMS: percentile(delays, 99),
-		keptUp:      float64(arrivedMeanwhile) / float64(l.arrivals),
 	}, nil
 }
 

@@ -18,14 +18,15 @@ import (
 )
 
 type options struct {
-	Only    []string      `placeholder:"NAMES" enum:"throughput,keyed,batches,retention,latency,slow,fan-out,pace,fairness,keeping-up,history,postgres,postgres-keyed,nodes,import,console,erasure" help:"Run only these: ${enum}."`
-	Events  int           `default:"10000" help:"Events in each throughput run."`
-	Rounds  int           `default:"5" help:"Throughput runs, of which the median counts."`
-	History int           `default:"1000000" help:"Deliveries stored for the history scenario."`
-	Sustain time.Duration `default:"5m" help:"Length of the retention scenario, which keeps history for a fifth of that."`
-	Binary  string        `type:"existingfile" help:"An arauto to measure, instead of building this checkout's."`
-	Dir     string        `type:"existingdir" help:"Where the databases go; its disk is part of the result (default: the temporary folder)."`
-	RelayTo string        `hidden:"" help:"Be the relay, and forward to this URL."`
+	Only     []string      `placeholder:"NAMES" enum:"throughput,keyed,batches,retention,latency,slow,fan-out,pace,fairness,history,postgres,postgres-keyed,nodes,import,console,erasure" help:"Run only these: ${enum}."`
+	Events   int           `default:"10000" help:"Events in each throughput run."`
+	Rounds   int           `default:"5" help:"Throughput runs, of which the median counts."`
+	History  int           `default:"1000000" help:"Deliveries stored for the history scenario."`
+	Sustain  time.Duration `default:"5m" help:"Length of the retention scenario, which keeps history for a fifth of that."`
+	Binary   string        `type:"existingfile" help:"An arauto to measure, instead of building this checkout's."`
+	Baseline string        `type:"existingfile" help:"Compare with this arauto in a paired run, instead of running the scenarios."`
+	Dir      string        `type:"existingdir" help:"Where the databases go; its disk is part of the result (default: the temporary folder)."`
+	RelayTo  string        `hidden:"" help:"Be the relay, and forward to this URL."`
 }
 
 // bench is one run of the benchmark.
@@ -81,6 +82,9 @@ func run(given options) (err error) {
 }
 
 func (b *bench) runScenarios() error {
+	if b.Baseline != "" {
+		return b.onBoth(b.paired)()
+	}
 	scenarios := []struct {
 		name string
 		run  func() error
@@ -94,7 +98,6 @@ func (b *bench) runScenarios() error {
 		{"fan-out", b.fanOut},
 		{"pace", b.pace},
 		{"fairness", b.onBoth(b.fairness)},
-		{"keeping-up", b.onBoth(b.keepingUp)},
 		{"history", b.history},
 		{"postgres", b.onPostgres(b.oneNode)},
 		{"postgres-keyed", b.onPostgres(b.keysAndObjects)},

@@ -15,20 +15,22 @@ type comparison struct {
 	baselineRate float64
 	// ratio is the median of each round's ratio, so it need not equal the ratio of the two rates.
 	ratio float64
+	// delayRatio and slowDelayRatio are the same for the median and the p99 from publish to receipt.
+	delayRatio, slowDelayRatio float64
 }
 
 // compare runs two contestants in turn, after a warm-up, so that both meet the same noise.
 func (b *bench) compare(subject, baseline contestant) (comparison, error) {
 	for _, each := range []contestant{subject, baseline} {
 		warmUp := each.load
-		warmUp.events = warmUpEvents
-		warmUp.arrivals = warmUpEvents
+		warmUp.events = min(each.load.events, warmUpEvents)
+		warmUp.arrivals = each.load.arrivals * warmUp.events / each.load.events
 		if _, err := b.drive(warmUp, each.nodes...); err != nil {
 			return comparison{}, err
 		}
 	}
 
-	var rates, baselineRates, ratios []float64
+	var rates, baselineRates, ratios, delayRatios, slowDelayRatios []float64
 	for range b.Rounds {
 		ofSubject, err := b.drive(subject.load, subject.nodes...)
 		if err != nil {
@@ -42,8 +44,16 @@ func (b *bench) compare(subject, baseline contestant) (comparison, error) {
 		rates = append(rates, ofSubject.perSecond)
 		baselineRates = append(baselineRates, ofBaseline.perSecond)
 		ratios = append(ratios, ofSubject.perSecond/ofBaseline.perSecond)
+		delayRatios = append(delayRatios, ofSubject.delayMS/ofBaseline.delayMS)
+		slowDelayRatios = append(slowDelayRatios, ofSubject.slowDelayMS/ofBaseline.slowDelayMS)
 	}
-	return comparison{rate: median(rates), baselineRate: median(baselineRates), ratio: median(ratios)}, nil
+	return comparison{
+		rate:           median(rates),
+		baselineRate:   median(baselineRates),
+		ratio:          median(ratios),
+		delayRatio:     median(delayRatios),
+		slowDelayRatio: median(slowDelayRatios),
+	}, nil
 }
 
 // againstRelay reports the throughput of nodes that have one destination. The relay takes its events one at a time.
