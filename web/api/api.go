@@ -17,8 +17,12 @@ import (
 	"github.com/arauto-webhooks/arauto/web/request"
 )
 
-// MaxRequests is how many API requests of one workspace are handled at once.
-const MaxRequests = 1024
+const (
+	// MaxRequests is how many API requests of one workspace are handled at once.
+	MaxRequests = 1024
+	// readSlots is how many of those may be building the response to a read, which takes up to about 2 MiB.
+	readSlots = 8
+)
 
 // Config is what the API is made from.
 type Config struct {
@@ -33,8 +37,8 @@ type Config struct {
 
 type api struct {
 	Config
-	gate    *request.Gate
-	answers *request.Answers
+	gate      *request.Gate
+	responses *request.ResponseLimiter
 }
 
 type handler func(*call) error
@@ -112,7 +116,11 @@ func (a *api) routes() []route {
 
 // Mount adds the routes to e.
 func Mount(e *echo.Echo, config Config) {
-	a := &api{Config: config, gate: request.NewGate(MaxRequests, jsondoc.MaxBytes), answers: request.NewAnswers()}
+	a := &api{
+		Config:    config,
+		gate:      request.NewGate(MaxRequests, jsondoc.MaxBytes),
+		responses: request.NewResponseLimiter(readSlots),
+	}
 	e.GET("/openapi.json", serveOpenAPI(config.Service.CatalogOf(model.Actor{})))
 	for _, r := range a.routes() {
 		e.Add(r.method, "/v1"+r.path, a.serve(r))
@@ -128,9 +136,12 @@ func (a *api) serve(r route) echo.HandlerFunc {
 		}
 		ctx := share.For(c.Request().Context(), actor.WorkspaceSeq)
 		return a.gate.Admit(ctx, c, func(body []byte) error {
-			return a.answers.Make(ctx, c, func(room *request.Room) error {
-				return r.handle(&call{Context: c, ctx: ctx, actor: actor, body: body, room: room})
-			})
+			permit, err := a.responses.Acquire(ctx, c)
+			if err != nil {
+				return err
+			}
+			defer permit.Release()
+			return r.handle(&call{Context: c, ctx: ctx, actor: actor, body: body, permit: permit})
 		})
 	}
 }

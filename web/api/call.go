@@ -16,15 +16,15 @@ import (
 // call is a request that has been authorized and read.
 type call struct {
 	echo.Context
-	ctx   context.Context
-	actor model.Actor
-	body  []byte
-	room  *request.Room
+	ctx    context.Context
+	actor  model.Actor
+	body   []byte
+	permit *request.Permit
 }
 
-// JSONBlob is echo's, within the bound on the memory of answers.
+// JSONBlob overrides echo's, so that the body counts towards the workspace's response budget.
 func (c *call) JSONBlob(status int, body []byte) error {
-	if err := c.room.Hold(len(body)); err != nil {
+	if err := c.permit.Reserve(len(body)); err != nil {
 		return err
 	}
 	return c.Context.JSONBlob(status, body)

@@ -9,6 +9,7 @@ import (
 
 	"github.com/arauto-webhooks/arauto/delivery"
 	"github.com/arauto-webhooks/arauto/delivery/access"
+	"github.com/arauto-webhooks/arauto/delivery/event/jsondoc"
 	"github.com/arauto-webhooks/arauto/delivery/problem"
 	"github.com/arauto-webhooks/arauto/store/model"
 	"github.com/arauto-webhooks/arauto/web/request"
@@ -23,40 +24,50 @@ func (a *api) readFeed(c *call) error {
 	if err := errors.Join(askedErr, waitErr); err != nil {
 		return err
 	}
-	var stopWaiting <-chan struct{}
-	if wait > 0 {
-		waiting, stop := context.WithCancel(request.UntilShutdown(c))
-		defer stop()
-		cancelAlarm := a.Service.Clock.Alarm(a.Service.Clock.Now().Add(wait), stop)
-		defer cancelAlarm()
-		stopWaiting = waiting.Done()
-	}
-	page, err := a.Service.Feed(c.ctx, c.actor, asked, stopWaiting)
-	if err == nil && wait > 0 {
-		// A key that was revoked during the wait gets no event that came after that.
-		_, err = a.authorize(c.Request(), access.ReadEvents)
+	page, err := a.Service.Feed(c.ctx, c.actor, asked, nil)
+	if err == nil && len(page.Bodies) == 0 && wait > 0 {
+		asked.Cursor = new(page.Next)
+		page, err = a.longPoll(c, asked, wait)
 	}
 	if err != nil {
 		return err
 	}
-	err = sendFeed(c, page)
-	if errors.Is(err, request.ErrNoRoom) && asked.FromNow {
-		// Handled again, the request would start from a later moment and pass these events by.
-		return problem.Overloaded.New()
-	}
-	return err
+	return sendFeed(c, page)
 }
 
+// sendFeed writes the events' bodies as they are, since joining them would copy up to 2 MiB.
 func sendFeed(c *call, page model.FeedPage) error {
-	size := 0
-	for _, body := range page.Bodies {
-		size += len(body)
-	}
-	if err := c.room.Hold(size); err != nil {
+	meta, err := jsondoc.Encode(metaJSON{HasMore: page.HasMore, NextCursor: new(page.Next.String())})
+	if err != nil {
 		return err
 	}
-	meta := metaJSON{HasMore: page.HasMore, NextCursor: new(page.Next.String())}
-	return streamRows(c, page.Bodies, meta, func(body []byte) ([]byte, error) { return body, nil })
+	parts := [][]byte{[]byte(`{"data":[`)}
+	size := 0
+	for i, body := range page.Bodies {
+		if i > 0 {
+			parts = append(parts, []byte(","))
+		}
+		parts = append(parts, body)
+		size += len(body)
+	}
+	parts = append(parts, []byte(`],"meta":`+string(meta)+`}`))
+	return c.writeParts(size, parts...)
+}
+
+// longPoll returns the next page as soon as it has an event, or an empty one after the wait or at shutdown.
+func (a *api) longPoll(c *call, asked model.FeedRequest, wait time.Duration) (model.FeedPage, error) {
+	c.permit.ReleaseSlot()
+	waiting, stop := context.WithCancel(request.UntilShutdown(c))
+	defer stop()
+	cancelAlarm := a.Service.Clock.Alarm(a.Service.Clock.Now().Add(wait), stop)
+	defer cancelAlarm()
+	page, err := a.Service.Feed(c.ctx, c.actor, asked, waiting.Done())
+	if err != nil {
+		return model.FeedPage{}, err
+	}
+	// A key that was revoked during the wait gets no event that came after that.
+	_, err = a.authorize(c.Request(), access.ReadEvents)
+	return page, err
 }
 
 func (a *api) feedRequest(c *call) (model.FeedRequest, error) {

@@ -23,7 +23,7 @@ const (
 	// flushBytes is how much of a list is gathered before it is written. A shorter
 	// list is written at once, so an error on the way can still be answered as one.
 	flushBytes = 256 << 10
-	// streamBytes is the room that a longer list takes before it begins, as it cannot be refused halfway.
+	// streamBytes is what a longer list reserves before it begins, as it cannot be refused halfway.
 	streamBytes = flushBytes + jsondoc.MaxBytes
 )
 
@@ -96,21 +96,16 @@ func answerList[Row, JSON any](c *call, list model.List[Row], convert func(Row) 
 	return streamList(c, list, func(row Row) ([]byte, error) { return jsondoc.Encode(convert(row)) })
 }
 
-func streamList[Row any](c *call, list model.List[Row], load func(Row) ([]byte, error)) error {
-	return streamRows(c, list.Rows, metaJSON{HasMore: list.Next != "", NextCursor: jsondoc.OrNull(list.Next)}, load)
-}
-
-// streamRows writes one row at a time, as a hundred bodies of 1 MiB must not be
+// streamList loads one row at a time, as a hundred bodies of 1 MiB must not be
 // in memory together. A row that has gone since it was listed is left out.
-func streamRows[Row any](c *call, rows []Row, paging metaJSON, load func(Row) ([]byte, error)) error {
-	meta, err := jsondoc.Encode(paging)
+func streamList[Row any](c *call, list model.List[Row], load func(Row) ([]byte, error)) error {
+	meta, err := jsondoc.Encode(metaJSON{HasMore: list.Next != "", NextCursor: jsondoc.OrNull(list.Next)})
 	if err != nil {
 		return err
 	}
-	var gathered bytes.Buffer
-	gathered.WriteString(`{"data":[`)
+	buffer := bytes.NewBufferString(`{"data":[`)
 	separator := ""
-	for _, row := range rows {
+	for _, row := range list.Rows {
 		encoded, err := load(row)
 		if errors.Is(err, model.ErrNotFound) {
 			continue
@@ -118,38 +113,27 @@ func streamRows[Row any](c *call, rows []Row, paging metaJSON, load func(Row) ([
 		if err != nil {
 			return err
 		}
-		gathered.WriteString(separator)
+		buffer.WriteString(separator)
 		separator = ","
-		if err := c.addRow(&gathered, encoded); err != nil {
+		if buffer.Len()+len(encoded) <= flushBytes {
+			buffer.Write(encoded)
+			continue
+		}
+		if err := c.writeParts(streamBytes, buffer.Bytes(), encoded); err != nil {
 			return err
 		}
+		buffer.Reset()
 	}
-	gathered.WriteString(`],"meta":` + string(meta) + `}`)
-	return c.sendParts(gathered.Bytes())
+	buffer.WriteString(`],"meta":` + string(meta) + `}`)
+	return c.writeParts(buffer.Len(), buffer.Bytes())
 }
 
-// addRow gathers a row, or sends it after those that are gathered if they have become too many.
-func (c *call) addRow(gathered *bytes.Buffer, row []byte) error {
-	fits := gathered.Len()+len(row) <= flushBytes
+// writeParts adds to the response. The first call reserves size bytes for all of it, and writes the header.
+func (c *call) writeParts(size int, parts ...[]byte) error {
 	if !c.Response().Committed {
-		size := gathered.Len() + len(row)
-		if !fits {
-			size = max(size, streamBytes)
-		}
-		if err := c.room.Hold(size); err != nil {
+		if err := c.permit.Reserve(size); err != nil {
 			return err
 		}
-	}
-	if fits {
-		gathered.Write(row)
-		return nil
-	}
-	defer gathered.Reset()
-	return c.sendParts(gathered.Bytes(), row)
-}
-
-func (c *call) sendParts(parts ...[]byte) error {
-	if !c.Response().Committed {
 		c.Response().Header().Set(echo.HeaderContentType, echo.MIMEApplicationJSON)
 		c.Response().WriteHeader(http.StatusOK)
 	}

@@ -51,7 +51,7 @@ func (v *visit) render(status int, page templ.Component) error {
 	if err != nil {
 		return err
 	}
-	if err := v.room.Hold(cap(html)); err != nil {
+	if err := v.permit.Reserve(cap(html)); err != nil {
 		return err
 	}
 	v.answer = answer{Status: status, Page: html}

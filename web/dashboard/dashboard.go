@@ -28,6 +28,8 @@ const (
 	// maxFormSize has room for an object's JSON, each byte of which a form may encode in three,
 	// and for the seal that holds what the form showed.
 	maxFormSize = 5 * jsondoc.MaxBytes
+	// renderSlots is how many pages one workspace renders at once. Rendering takes several times a page's size.
+	renderSlots = 2
 )
 
 // Config is what the dashboard is made from.
@@ -64,7 +66,7 @@ type Dashboard struct {
 	// Strangers have a gate of their own, so that a flood of them leaves owners alone.
 	publicGate   *request.Gate
 	signedInGate *request.Gate
-	answers      *request.Answers
+	responses    *request.ResponseLimiter
 }
 
 // New returns the dashboard.
@@ -85,7 +87,7 @@ func New(config Config, proxies *request.Proxies) (*Dashboard, error) {
 		pages:        map[string]handler{},
 		publicGate:   request.NewGate(maxRequests, maxPublicFormSize),
 		signedInGate: request.NewGate(maxRequests, maxFormSize),
-		answers:      request.NewPageAnswers(),
+		responses:    request.NewResponseLimiter(renderSlots),
 	}, nil
 }
 
@@ -131,17 +133,20 @@ func (d *Dashboard) serve(needs access.Permission, handle handler) echo.HandlerF
 		if err := access.Check(v.actor, needs); err != nil {
 			return d.forbid(v, err)
 		}
-		return admit(d.signedInGate, v, d.withRoom(d.withBanners(handle)))
+		return admit(d.signedInGate, v, d.withPermit(d.withBanners(handle)))
 	}
 }
 
-// withRoom bounds the memory of the visit's answer. A handler for GET may then run more than once.
-func (d *Dashboard) withRoom(handle handler) handler {
+// withPermit is middleware that bounds the memory of the response.
+func (d *Dashboard) withPermit(handle handler) handler {
 	return func(v *visit) error {
-		return d.answers.Make(v.ctx, v.Context, func(room *request.Room) error {
-			v.room = room
-			return handle(v)
-		})
+		permit, err := d.responses.Acquire(v.ctx, v.Context)
+		if err != nil {
+			return err
+		}
+		defer permit.Release()
+		v.permit = permit
+		return handle(v)
 	}
 }
 

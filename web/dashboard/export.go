@@ -24,7 +24,7 @@ func (d *Dashboard) exportDeliveries(v *visit) error {
 	if err := errors.Join(err, asked.invalid); err != nil {
 		return err
 	}
-	if err := v.room.Hold(exportBytes); err != nil {
+	if err := v.permit.Reserve(exportBytes); err != nil {
 		return err
 	}
 	response := v.Response()

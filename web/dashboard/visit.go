@@ -30,8 +30,8 @@ type visit struct {
 	// actor is zero for someone who is not signed in.
 	actor model.Actor
 	form  url.Values
-	// room is nil for public pages and error pages, which are small.
-	room    *request.Room
+	// permit is nil for public pages and error pages, which are small.
+	permit  *request.Permit
 	proxies *request.Proxies
 
 	seals secret.Box

@@ -1,0 +1,125 @@
+package request
+
+import (
+	"context"
+	"net/http"
+	"sync"
+	"time"
+
+	"github.com/labstack/echo/v4"
+
+	"github.com/arauto-webhooks/arauto/delivery/problem"
+	"github.com/arauto-webhooks/arauto/store/share"
+)
+
+const (
+	// The first smallResponse bytes of a response are free, so an ordinary one is never refused.
+	smallResponse = 32 << 10
+	// responseBudget is how many bytes beyond those one workspace's responses may hold while they are being sent.
+	responseBudget = 8 << 20
+	// slotWait is how long a read waits for a slot.
+	slotWait = 30 * time.Second
+	// hurriedWrite is how long a client has to take a large response that is over budget and cannot be refused.
+	hurriedWrite = 250 * time.Millisecond
+)
+
+// ResponseLimiter bounds the memory that each workspace's responses hold, even if its clients never read them.
+//
+// The size of a response is known only once it is built, so there are two semaphores. A read takes a slot before its
+// handler runs, and exchanges it for bytes of the budget before it writes. While the budget is spent, a few reads
+// wait in their slots with a response in memory, and the rest queue for a slot with nothing.
+type ResponseLimiter struct {
+	slots  *share.Pool
+	budget *share.Pool
+	// stalled is a circuit breaker: the set of workspaces that waited for the budget in vain, and have finished no
+	// large response since. Their large reads fail at once, or those would fill the slots and hold up small ones.
+	stalled sync.Map
+}
+
+// NewResponseLimiter returns a limiter under which a workspace builds the responses to so many reads at once.
+func NewResponseLimiter(slots int) *ResponseLimiter {
+	return &ResponseLimiter{
+		slots:  share.NewPool(share.SizeFor(slots)),
+		budget: share.NewPool(share.SizeFor(responseBudget)),
+	}
+}
+
+// Permit is what one request holds of a ResponseLimiter.
+type Permit struct {
+	limiter  *ResponseLimiter
+	ctx      context.Context
+	writer   http.ResponseWriter
+	isRead   bool
+	hasSlot  bool
+	reserved int
+}
+
+// Acquire waits for a slot if the request is a read. The context names the workspace, by share.For.
+// The caller releases the permit when its handler has returned.
+func (l *ResponseLimiter) Acquire(ctx context.Context, c echo.Context) (*Permit, error) {
+	method := c.Request().Method
+	p := &Permit{limiter: l, ctx: ctx, writer: c.Response().Writer}
+	p.isRead = method == http.MethodGet || method == http.MethodHead
+	if !p.isRead {
+		return p, nil
+	}
+	if err := awaitShare(ctx, l.slots, 1, slotWait); err != nil {
+		return nil, err
+	}
+	p.hasSlot = true
+	return p, nil
+}
+
+// Reserve exchanges the slot for the budget of a response that holds size bytes. It is called once, before anything
+// is written. A nil permit, which an error page has, reserves nothing.
+func (p *Permit) Reserve(size int) error {
+	if p == nil {
+		return nil
+	}
+	defer p.ReleaseSlot()
+	needed := min(size-smallResponse, responseBudget)
+	if needed <= 0 {
+		return nil
+	}
+	switch {
+	case p.takeBudget(needed):
+		p.reserved += needed
+	case p.isRead:
+		return problem.Overloaded.New()
+	default:
+		// The change is committed, so its response cannot be refused. A writer without deadlines ignores this.
+		_ = http.NewResponseController(p.writer).SetWriteDeadline(time.Now().Add(hurriedWrite))
+	}
+	return nil
+}
+
+// takeBudget waits only in a slot, as nothing else bounds how many responses wait in memory.
+func (p *Permit) takeBudget(amount int) bool {
+	workspace := share.Workspace(p.ctx)
+	_, isStalled := p.limiter.stalled.Load(workspace)
+	if isStalled || !p.hasSlot {
+		return p.limiter.budget.TryTake(p.ctx, amount)
+	}
+	err := awaitShare(p.ctx, p.limiter.budget, amount, budgetWait)
+	if err != nil && p.ctx.Err() == nil {
+		p.limiter.stalled.Store(workspace, true)
+	}
+	return err == nil
+}
+
+// ReleaseSlot is for a read that is about to idle, as a long poll does. Its Reserve then fails rather than waits.
+func (p *Permit) ReleaseSlot() {
+	if p.hasSlot {
+		p.limiter.slots.Return(p.ctx, 1)
+		p.hasSlot = false
+	}
+}
+
+// Release gives back all that the permit holds.
+func (p *Permit) Release() {
+	p.ReleaseSlot()
+	if p.reserved > 0 {
+		p.limiter.stalled.Delete(share.Workspace(p.ctx))
+		p.limiter.budget.Return(p.ctx, p.reserved)
+	}
+}
