@@ -49,80 +49,79 @@ func addTellTale(r *deliverytest.Rig) model.Destination {
 
 func TestACredentialIsSeenOnlyByWhoMayChangeIt(t *testing.T) {
 	editors := []string{"owner", "developer", "portal", "platform", "manage", "full"}
-	deliverytest.Each(t, func(t *testing.T, r *deliverytest.Rig) {
-		expectHidden := func(where, text string, marks ...string) {
-			t.Helper()
-			for _, mark := range marks {
-				if i := strings.Index(text, mark); i >= 0 {
-					t.Errorf("%s has %q", where, text[max(0, i-80):i+len(mark)])
-				}
+	r := newRig(t)
+	expectHidden := func(where, text string, marks ...string) {
+		t.Helper()
+		for _, mark := range marks {
+			if i := strings.Index(text, mark); i >= 0 {
+				t.Errorf("%s has %q", where, text[max(0, i-80):i+len(mark)])
 			}
 		}
-		router := newRouter(r)
-		scene := newNeighbour(r)
-		actors := everyActor(r, router)
-		scene.destination = addTellTale(r)
-		scene.event = r.Deliver()
-		scene.delivery = r.History(scene.event, scene.destination).ID()
-		r.Destination("https://hooks.slack.com/triggers/T1/2/"+sealedMark, "asset.deleted")
-		r.Destination("https://ana:"+sealedMark+"@missing.example/", "asset.deleted")
-		r.Advance(deliverytest.OutageAfter)
+	}
+	router := newRouter(r)
+	scene := newNeighbour(r)
+	actors := everyActor(r, router)
+	scene.destination = addTellTale(r)
+	scene.event = r.Deliver()
+	scene.delivery = r.History(scene.event, scene.destination).ID()
+	r.Destination("https://hooks.slack.com/triggers/T1/2/"+sealedMark, "asset.deleted")
+	r.Destination("https://ana:"+sealedMark+"@missing.example/", "asset.deleted")
+	r.Advance(deliverytest.OutageAfter)
 
-		inbox := smtptest.New(t, "")
-		mailer, err := mail.NewMailer(inbox.URL, "arauto@loja.example")
-		r.Must(err)
-		watcher := &alert.Watcher{Store: r.Store, Box: r.Sending.Box, Clock: r.Clock, SendsMail: true}
-		outbox := &mail.Outbox{
-			Store: r.Store, Mailer: mailer, Clock: r.Clock, Log: r.Log,
-			Report: watcher.Report, Compose: wording.Site{}.Alert,
-		}
-		r.Finish(watcher.Watch)
-		r.Finish(outbox.SendDue)
-		letters := fmt.Sprint(inbox.Take())
-		deliverytest.Equal(t, "an alert quotes the redirect", strings.Contains(letters, "(301)"), true)
-		expectHidden("the mail", letters, addressMark, sealedMark)
+	inbox := smtptest.New(t, "")
+	mailer, err := mail.NewMailer(inbox.URL, "arauto@loja.example")
+	r.Must(err)
+	watcher := &alert.Watcher{Store: r.Store, Box: r.Sending.Box, Clock: r.Clock, SendsMail: true}
+	outbox := &mail.Outbox{
+		Store: r.Store, Mailer: mailer, Clock: r.Clock, Log: r.Log,
+		Report: watcher.Report, Compose: wording.Site{}.Alert,
+	}
+	r.Finish(watcher.Watch)
+	r.Finish(outbox.SendDue)
+	letters := fmt.Sprint(inbox.Take())
+	deliverytest.Equal(t, "an alert quotes the redirect", strings.Contains(letters, "(301)"), true)
+	expectHidden("the mail", letters, addressMark, sealedMark)
 
-		editorSawIt := false
-		for actor, header := range actors {
-			signedIn := header()
-			for _, route := range router.Routes() {
-				if route.Method != http.MethodGet {
-					continue
+	editorSawIt := false
+	for actor, header := range actors {
+		signedIn := header()
+		for _, route := range router.Routes() {
+			if route.Method != http.MethodGet {
+				continue
+			}
+			queries := scene.queries(route.Path)
+			if route.Path == views.SearchPath {
+				queries = append(queries, "?q=127.0.0.1")
+			}
+			for _, query := range queries {
+				where := route.Path + query + " for " + actor
+				answer := scene.call(router, route, query, signedIn).Body.String()
+				expectHidden(where, answer, sealedMark)
+				if !slices.Contains(editors, actor) || route.Path == views.ExportPath {
+					expectHidden(where, answer, addressMark)
 				}
-				queries := scene.queries(route.Path)
-				if route.Path == views.SearchPath {
-					queries = append(queries, "?q=127.0.0.1")
-				}
-				for _, query := range queries {
-					where := route.Path + query + " for " + actor
-					answer := scene.call(router, route, query, signedIn).Body.String()
-					expectHidden(where, answer, sealedMark)
-					if !slices.Contains(editors, actor) || route.Path == views.ExportPath {
-						expectHidden(where, answer, addressMark)
-					}
-					expectHidden("the title and report of "+where, fmt.Sprint(passedOn.FindAllString(answer, -1)), addressMark)
-					editorSawIt = editorSawIt || strings.Contains(answer, addressMark)
-				}
+				expectHidden("the title and report of "+where, fmt.Sprint(passedOn.FindAllString(answer, -1)), addressMark)
+				editorSawIt = editorSawIt || strings.Contains(answer, addressMark)
 			}
 		}
-		deliverytest.Equal(t, "an editor saw the address", editorSawIt, true)
+	}
+	deliverytest.Equal(t, "an editor saw the address", editorSawIt, true)
 
-		for role, want := range map[model.Role]int{model.RoleDeveloper: 1, model.RoleSupport: 0} {
-			seeker := r.AddMember("busca."+string(role)+"@loja.example", role).Actor()
-			found, err := r.Service.DestinationsLike(t.Context(), seeker, "bot123:SEG")
-			r.Must(err)
-			deliverytest.Equal(t, "what a guess at the token finds for "+string(role), len(found), want)
-		}
-
-		platform := model.Platform().In(model.Workspace{Seq: model.PlatformSeq})
-		feed, err := r.Service.Feed(t.Context(), platform, model.FeedRequest{Limit: 100}, nil)
+	for role, want := range map[model.Role]int{model.RoleDeveloper: 1, model.RoleSupport: 0} {
+		seeker := r.AddMember("busca."+string(role)+"@loja.example", role).Actor()
+		found, err := r.Service.DestinationsLike(t.Context(), seeker, "bot123:SEG")
 		r.Must(err)
-		announced := string(bytes.Join(feed.Bodies, nil))
-		deliverytest.Equal(t, "the failure was announced", strings.Contains(announced, "destination.failing"), true)
-		expectHidden("the platform's events", announced, addressMark, sealedMark)
-		expectHidden("the log", r.Logged.String(), addressMark, sealedMark)
-		expectHidden("the database", r.Database.Texts(t), sealedMark)
-	})
+		deliverytest.Equal(t, "what a guess at the token finds for "+string(role), len(found), want)
+	}
+
+	platform := model.Platform().In(model.Workspace{Seq: model.PlatformSeq})
+	feed, err := r.Service.Feed(t.Context(), platform, model.FeedRequest{Limit: 100}, nil)
+	r.Must(err)
+	announced := string(bytes.Join(feed.Bodies, nil))
+	deliverytest.Equal(t, "the failure was announced", strings.Contains(announced, "destination.failing"), true)
+	expectHidden("the platform's events", announced, addressMark, sealedMark)
+	expectHidden("the log", r.Logged.String(), addressMark, sealedMark)
+	expectHidden("the database", r.Database.Texts(t), sealedMark)
 }
 
 // passedOn matches the parts of a page that leave it: its title, and the report for the developer.

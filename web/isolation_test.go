@@ -26,6 +26,13 @@ import (
 
 func TestMain(m *testing.M) { storetest.Main(m) }
 
+// newRig runs a test in parallel, on SQLite. deliverytest.Each repeats one on
+// PostgreSQL, which is worth its time only for SQL that no test of store or delivery runs.
+func newRig(t *testing.T) *deliverytest.Rig {
+	t.Parallel()
+	return deliverytest.New(t, storetest.MigratedSQLite(t))
+}
+
 // private is in every text that the neighbour wrote, and in none of its ids.
 const private = "confidencial"
 
@@ -371,8 +378,7 @@ func TestNoRouteCrossesWorkspaces(t *testing.T) {
 }
 
 func TestThePlatformAndItsVisitorsStayInTheWorkspaceThatWasNamed(t *testing.T) {
-	deliverytest.Each(t, func(_ *testing.T, r *deliverytest.Rig) {
-		router := newRouter(r)
-		newNeighbour(r).walk(router, asPlatform(r, router), true)
-	})
+	r := newRig(t)
+	router := newRouter(r)
+	newNeighbour(r).walk(router, asPlatform(r, router), true)
 }

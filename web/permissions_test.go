@@ -16,7 +16,6 @@ import (
 	"github.com/arauto-webhooks/arauto/delivery/account"
 	"github.com/arauto-webhooks/arauto/delivery/deliverytest"
 	"github.com/arauto-webhooks/arauto/store/model"
-	"github.com/arauto-webhooks/arauto/store/storetest"
 	"github.com/arauto-webhooks/arauto/views"
 )
 
@@ -252,8 +251,7 @@ func TestEveryRouteLetsThroughExactlyTheActorsThatMayUseIt(t *testing.T) {
 }
 
 func TestAPageStopsWhenItsVisitorHasLeftAndIsNoFault(t *testing.T) {
-	t.Parallel()
-	r := deliverytest.New(t, storetest.MigratedSQLite(t))
+	r := newRig(t)
 	router := newRouter(r)
 	ctx, leave := context.WithCancel(t.Context())
 	leave()

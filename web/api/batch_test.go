@@ -123,17 +123,16 @@ func TestLiveEventsGoAheadOfAnImport(t *testing.T) {
 }
 
 func TestAnImportLeavesSlotsForALiveEvent(t *testing.T) {
-	deliverytest.Each(t, func(t *testing.T, r *deliverytest.Rig) {
-		c := newClient(t, r)
-		hang, release := deliverytest.Hang()
-		defer release()
-		receiver, d := r.Receiving(hang)
-		r.Edit(d, option.MaxConcurrency.To(new(4.0)))
-		c.with("Arauto-Priority", "bulk").post(batchPath, batchOf(slices.Repeat([]string{order}, 30)...)).expect(201)
-		receiver.Await(3)
-		live := c.post("/v1/events", order).text("id")
-		deliverytest.Equal(t, "the fourth request", receiver.Await(4)[3].EventID(), live)
-	})
+	r := newRig(t)
+	c := newClient(t, r)
+	hang, release := deliverytest.Hang()
+	defer release()
+	receiver, d := r.Receiving(hang)
+	r.Edit(d, option.MaxConcurrency.To(new(4.0)))
+	c.with("Arauto-Priority", "bulk").post(batchPath, batchOf(slices.Repeat([]string{order}, 30)...)).expect(201)
+	receiver.Await(3)
+	live := c.post("/v1/events", order).text("id")
+	deliverytest.Equal(t, "the fourth request", receiver.Await(4)[3].EventID(), live)
 }
 
 func TestTheKeyOfABatchLastsAsLongAsItsEventsAndOutlastsTheirErasure(t *testing.T) {

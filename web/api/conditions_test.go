@@ -67,39 +67,37 @@ func TestRecoveringMissedEventsHonoursFilters(t *testing.T) {
 }
 
 func TestThePlatformCanFilterItsOwnEvents(t *testing.T) {
-	deliverytest.Each(t, func(t *testing.T, r *deliverytest.Rig) {
-		platform := newPlatform(t, r).with(workspaceHeader, "platform")
-		platform.post("/v1/destinations", `{"url":"https://missing.example/","event_types":["*"],
+	r := newRig(t)
+	platform := newPlatform(t, r).with(workspaceHeader, "platform")
+	platform.post("/v1/destinations", `{"url":"https://missing.example/","event_types":["*"],
 			"filters":[{"field":"destination.url","op":"contains","value":"erp"}]}`).expect(201)
-		r.Destination("https://planilha.missing.example/")
-		erp := r.Destination("https://erp.missing.example/")
-		heard := platform.get("/v1/deliveries").has("data.0.object_id", erp.ID)
-		deliverytest.Equal(t, "deliveries", len(heard.ids()), 1)
-	})
+	r.Destination("https://planilha.missing.example/")
+	erp := r.Destination("https://erp.missing.example/")
+	heard := platform.get("/v1/deliveries").has("data.0.object_id", erp.ID)
+	deliverytest.Equal(t, "deliveries", len(heard.ids()), 1)
 }
 
 func TestABadConditionIsRefusedByItsPlace(t *testing.T) {
-	deliverytest.Each(t, func(t *testing.T, r *deliverytest.Rig) {
-		c := newClient(t, r)
-		path := "/v1/destinations/" + r.Destination("https://missing.example/").ID
-		const good = `{"field":"order.id","op":"exists","value":null}`
-		for condition, want := range map[string]string{
-			`"paid"`:                                          "wrong_type filters[1]",
-			`{"op":"exists"}`:                                 "required filters[1].field",
-			`{"field":"status","op":"exists"}`:                "invalid_filter_field filters[1].field",
-			`{"field":"pedido.status","op":"exists"}`:         "invalid_filter_field filters[1].field",
-			`{"field":"order..a","op":"exists"}`:              "invalid_filter_field filters[1].field",
-			`{"field":"order.a","op":"becomes","value":1}`:    "not_one_of filters[1].op",
-			`{"field":"order.a","op":"eq"}`:                   "required filters[1].value",
-			`{"field":"order.a","op":"changed","value":true}`: "takes_no_value filters[1].value",
-			`{"field":"order.a","op":"in","value":"a"}`:       "wrong_type filters[1].value",
-			`{"field":"order.a","op":"gt","value":"muito"}`:   "has_no_order filters[1].value",
-			`{"field":"order.a","op":"exists","not":true}`:    "unknown_field filters[1].not",
-			strings.Repeat(good+",", 19) + good:               "too_many_conditions filters",
-		} {
-			code, field, _ := strings.Cut(want, " ")
-			c.patch(path, fmt.Sprintf(`{"filters":[%s,%s]}`, good, condition)).refused(422, code, field)
-		}
-		c.get(path).has("filters", "[]")
-	})
+	r := newRig(t)
+	c := newClient(t, r)
+	path := "/v1/destinations/" + r.Destination("https://missing.example/").ID
+	const good = `{"field":"order.id","op":"exists","value":null}`
+	for condition, want := range map[string]string{
+		`"paid"`:                                          "wrong_type filters[1]",
+		`{"op":"exists"}`:                                 "required filters[1].field",
+		`{"field":"status","op":"exists"}`:                "invalid_filter_field filters[1].field",
+		`{"field":"pedido.status","op":"exists"}`:         "invalid_filter_field filters[1].field",
+		`{"field":"order..a","op":"exists"}`:              "invalid_filter_field filters[1].field",
+		`{"field":"order.a","op":"becomes","value":1}`:    "not_one_of filters[1].op",
+		`{"field":"order.a","op":"eq"}`:                   "required filters[1].value",
+		`{"field":"order.a","op":"changed","value":true}`: "takes_no_value filters[1].value",
+		`{"field":"order.a","op":"in","value":"a"}`:       "wrong_type filters[1].value",
+		`{"field":"order.a","op":"gt","value":"muito"}`:   "has_no_order filters[1].value",
+		`{"field":"order.a","op":"exists","not":true}`:    "unknown_field filters[1].not",
+		strings.Repeat(good+",", 19) + good:               "too_many_conditions filters",
+	} {
+		code, field, _ := strings.Cut(want, " ")
+		c.patch(path, fmt.Sprintf(`{"filters":[%s,%s]}`, good, condition)).refused(422, code, field)
+	}
+	c.get(path).has("filters", "[]")
 }

@@ -47,63 +47,61 @@ func TestAChatsAddressIsEncryptedAndNeverReadBack(t *testing.T) {
 }
 
 func TestAClientSecretIsKeptOnlyForItsHost(t *testing.T) {
-	deliverytest.Each(t, func(t *testing.T, r *deliverytest.Rig) {
-		c := newClient(t, r)
-		d := r.Destination("https://missing.example/")
-		path := "/v1/destinations/" + d.ID
-		set := func(fields string) reply { return c.patch(path, `{"oauth2":{"client_id":"loja",`+fields+`}}`) }
-		set(`"token_url":"https://erp.example/token"`).refused(422, "required", "oauth2.client_secret")
-		set(`"token_url":"https://erp.example/token","client_secret":"client-hush","scopes":"a b"`).
-			has("oauth2.client_secret", endpoint.Mask).has("oauth2.scopes", `["a","b"]`)
-		set(`"token_url":"https://erp.example/v2/token","client_secret":"********"`).expect(200)
-		set(`"token_url":"https://erp.example/v3/token"`).expect(200)
-		for fields, want := range map[string]string{
-			`"token_url":"https://other.example/token","client_secret":"********"`: "client_secret_hidden oauth2.client_secret",
-			`"token_url":"https://erp.example:8443/token"`:                         "client_secret_hidden oauth2.client_secret",
-			`"token_url":"https://erp.example/token","client_secret":"****x****"`:  "secret_mask_changed oauth2.client_secret",
-			`"token_url":"https://10.0.0.1/token","client_secret":"x"`:             "not_public oauth2.token_url",
-			`"token_url":"http://erp.example/token","client_secret":"x"`:           "not_https oauth2.token_url",
-			`"token_url":"https://a:b@erp.example/token","client_secret":"x"`:      "user_in_token_url oauth2.token_url",
-			`"token_url":"https://erp.example/token","audience":"x"`:               "unknown_field oauth2.audience",
-		} {
-			code, field, _ := strings.Cut(want, " ")
-			set(fields).refused(422, code, field)
-		}
-		c.patch(path, `{"headers":{"authorization":"x"}}`).refused(422, "authorization_beside_oauth2", "oauth2")
-		deliverytest.Equal(t, "the secret", r.Credentials(r.Reload(d)).OAuth2.ClientSecret, "client-hush")
-		wantNowhere(r, c, "client-hush")
-		c.patch(path, `{"oauth2":null}`).has("oauth2", "null")
-	})
+	r := newRig(t)
+	c := newClient(t, r)
+	d := r.Destination("https://missing.example/")
+	path := "/v1/destinations/" + d.ID
+	set := func(fields string) reply { return c.patch(path, `{"oauth2":{"client_id":"loja",`+fields+`}}`) }
+	set(`"token_url":"https://erp.example/token"`).refused(422, "required", "oauth2.client_secret")
+	set(`"token_url":"https://erp.example/token","client_secret":"client-hush","scopes":"a b"`).
+		has("oauth2.client_secret", endpoint.Mask).has("oauth2.scopes", `["a","b"]`)
+	set(`"token_url":"https://erp.example/v2/token","client_secret":"********"`).expect(200)
+	set(`"token_url":"https://erp.example/v3/token"`).expect(200)
+	for fields, want := range map[string]string{
+		`"token_url":"https://other.example/token","client_secret":"********"`: "client_secret_hidden oauth2.client_secret",
+		`"token_url":"https://erp.example:8443/token"`:                         "client_secret_hidden oauth2.client_secret",
+		`"token_url":"https://erp.example/token","client_secret":"****x****"`:  "secret_mask_changed oauth2.client_secret",
+		`"token_url":"https://10.0.0.1/token","client_secret":"x"`:             "not_public oauth2.token_url",
+		`"token_url":"http://erp.example/token","client_secret":"x"`:           "not_https oauth2.token_url",
+		`"token_url":"https://a:b@erp.example/token","client_secret":"x"`:      "user_in_token_url oauth2.token_url",
+		`"token_url":"https://erp.example/token","audience":"x"`:               "unknown_field oauth2.audience",
+	} {
+		code, field, _ := strings.Cut(want, " ")
+		set(fields).refused(422, code, field)
+	}
+	c.patch(path, `{"headers":{"authorization":"x"}}`).refused(422, "authorization_beside_oauth2", "oauth2")
+	deliverytest.Equal(t, "the secret", r.Credentials(r.Reload(d)).OAuth2.ClientSecret, "client-hush")
+	wantNowhere(r, c, "client-hush")
+	c.patch(path, `{"oauth2":null}`).has("oauth2", "null")
 }
 
 func TestACertificateIsTakenAsPeopleHaveItAndOnlyWithItsKey(t *testing.T) {
-	deliverytest.Each(t, func(t *testing.T, r *deliverytest.Rig) {
-		c := newClient(t, r)
-		d := r.Destination("https://missing.example/")
-		set := func(certificate, key string) reply {
-			given := certificateJSON(endpoint.ClientCertificate{Certificate: certificate, Key: key})
-			return c.patch("/v1/destinations/"+d.ID, `{"client_certificate":`+given+`}`)
-		}
-		own := deliverytest.Trusted().IssueClient("Loja", time.Date(2031, 1, 2, 3, 4, 5, 0, time.UTC))
-		other := deliverytest.Trusted().IssueClient("Outra", time.Now())
-		set(own.Certificate, "").refused(422, "invalid_private_key", "client_certificate.key")
-		for _, pair := range [][2]string{
-			{own.Certificate, own.Key},
-			{own.Certificate, endpoint.Mask},
-			{own.Key, own.Certificate},
-			{"Bag Attributes\n  localKeyID: 01\n" + own.Key + own.Certificate, ""},
-			{"\uFEFF" + strings.ReplaceAll(own.Certificate, "\n", "\r\n"), "  " + strings.ReplaceAll(own.Key, "\n", "\n  ")},
-		} {
-			set(pair[0], pair[1]).expect(200).has("client_certificate.certificate", own.Certificate).
-				has("client_certificate.key", endpoint.Mask).has("client_certificate.subject", "Loja").
-				has("client_certificate.expires_at", "2031-01-02T03:04:05.000Z")
-		}
-		set(own.Certificate, other.Key).refused(422, "certificate_key_mismatch", "client_certificate.key")
-		set(other.Certificate, endpoint.Mask).refused(422, "certificate_key_mismatch", "client_certificate.key")
-		set("certificado.pfx", own.Key).refused(422, "invalid_certificate", "client_certificate.certificate")
-		set(own.Certificate, strings.ReplaceAll(own.Key, "PRIVATE", "ENCRYPTED PRIVATE")).
-			refused(422, "encrypted_private_key", "client_certificate.key")
-		deliverytest.Equal(t, "what is saved", *r.Credentials(r.Reload(d)).ClientCertificate, own)
-		wantNowhere(r, c, "PRIVATE KEY", strings.Split(own.Key, "\n")[2])
-	})
+	r := newRig(t)
+	c := newClient(t, r)
+	d := r.Destination("https://missing.example/")
+	set := func(certificate, key string) reply {
+		given := certificateJSON(endpoint.ClientCertificate{Certificate: certificate, Key: key})
+		return c.patch("/v1/destinations/"+d.ID, `{"client_certificate":`+given+`}`)
+	}
+	own := deliverytest.Trusted().IssueClient("Loja", time.Date(2031, 1, 2, 3, 4, 5, 0, time.UTC))
+	other := deliverytest.Trusted().IssueClient("Outra", time.Now())
+	set(own.Certificate, "").refused(422, "invalid_private_key", "client_certificate.key")
+	for _, pair := range [][2]string{
+		{own.Certificate, own.Key},
+		{own.Certificate, endpoint.Mask},
+		{own.Key, own.Certificate},
+		{"Bag Attributes\n  localKeyID: 01\n" + own.Key + own.Certificate, ""},
+		{"\uFEFF" + strings.ReplaceAll(own.Certificate, "\n", "\r\n"), "  " + strings.ReplaceAll(own.Key, "\n", "\n  ")},
+	} {
+		set(pair[0], pair[1]).expect(200).has("client_certificate.certificate", own.Certificate).
+			has("client_certificate.key", endpoint.Mask).has("client_certificate.subject", "Loja").
+			has("client_certificate.expires_at", "2031-01-02T03:04:05.000Z")
+	}
+	set(own.Certificate, other.Key).refused(422, "certificate_key_mismatch", "client_certificate.key")
+	set(other.Certificate, endpoint.Mask).refused(422, "certificate_key_mismatch", "client_certificate.key")
+	set("certificado.pfx", own.Key).refused(422, "invalid_certificate", "client_certificate.certificate")
+	set(own.Certificate, strings.ReplaceAll(own.Key, "PRIVATE", "ENCRYPTED PRIVATE")).
+		refused(422, "encrypted_private_key", "client_certificate.key")
+	deliverytest.Equal(t, "what is saved", *r.Credentials(r.Reload(d)).ClientCertificate, own)
+	wantNowhere(r, c, "PRIVATE KEY", strings.Split(own.Key, "\n")[2])
 }

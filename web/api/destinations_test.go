@@ -56,15 +56,14 @@ func TestADestinationsWholeLife(t *testing.T) {
 }
 
 func TestAPastedURLIsTidied(t *testing.T) {
-	deliverytest.Each(t, func(t *testing.T, r *deliverytest.Rig) {
-		c := newClient(t, r)
-		for _, pasted := range []string{
-			` https://loja.example`, `https://loja.example\n`, `\u00a0https://loja.example`, `HTTPS://Loja.Example`,
-		} {
-			c.post("/v1/destinations", `{"url":"`+pasted+`","event_types":["*"]}`).expect(201).
-				has("url", "https://loja.example")
-		}
-	})
+	r := newRig(t)
+	c := newClient(t, r)
+	for _, pasted := range []string{
+		` https://loja.example`, `https://loja.example\n`, `\u00a0https://loja.example`, `HTTPS://Loja.Example`,
+	} {
+		c.post("/v1/destinations", `{"url":"`+pasted+`","event_types":["*"]}`).expect(201).
+			has("url", "https://loja.example")
+	}
 }
 
 func TestPaceAndCatchUpOptionsHaveDefaultsThatNullBringsBack(t *testing.T) {
@@ -79,47 +78,46 @@ func TestPaceAndCatchUpOptionsHaveDefaultsThatNullBringsBack(t *testing.T) {
 }
 
 func TestABadDestinationIsRefusedByFieldAndNotStored(t *testing.T) {
-	deliverytest.Each(t, func(t *testing.T, r *deliverytest.Rig) {
-		c := newClient(t, r)
-		_, saved := r.Receiving(deliverytest.Answer(200))
-		path := "/v1/destinations/" + saved.ID
-		before := c.get(path).body
-		for _, bad := range []struct{ field, value, code string }{
-			{"url", `null`, "required"},
-			{"url", `7`, "wrong_type"},
-			{"url", `"http://hooks.example"`, "not_https"},
-			{"url", `"https://intranet"`, "not_public"},
-			{"url", `"https://ana:hunter2@hooks.example:99999"`, "invalid_url"},
-			{"event_types", `[]`, "no_event_types"},
-			{"event_types", `"*"`, "wrong_type"},
-			{"event_types", `["customer.*"]`, "unknown_event_type"},
-			{"description", `"` + strings.Repeat("é", 201) + `"`, "too_long"},
-			{"headers", `{"Hubfy-Signature":"x"}`, "reserved_header"},
-			{"headers", `{"X-A":"a\r\nb"}`, "invalid_header_value"},
-			{"headers", `{"X-A":1}`, "wrong_type"},
-			{"rate_limit", `0`, "out_of_range"},
-			{"max_concurrency", `0`, "out_of_range"},
-			{"max_concurrency", `513`, "out_of_range"},
-			{"max_concurrency", `"8"`, "wrong_type"},
-			{"catch_up", `1`, "wrong_type"},
-			{"standard_webhooks", `"yes"`, "wrong_type"},
-			{"secret", `"mine"`, "unknown_field"},
+	r := newRig(t)
+	c := newClient(t, r)
+	_, saved := r.Receiving(deliverytest.Answer(200))
+	path := "/v1/destinations/" + saved.ID
+	before := c.get(path).body
+	for _, bad := range []struct{ field, value, code string }{
+		{"url", `null`, "required"},
+		{"url", `7`, "wrong_type"},
+		{"url", `"http://hooks.example"`, "not_https"},
+		{"url", `"https://intranet"`, "not_public"},
+		{"url", `"https://ana:hunter2@hooks.example:99999"`, "invalid_url"},
+		{"event_types", `[]`, "no_event_types"},
+		{"event_types", `"*"`, "wrong_type"},
+		{"event_types", `["customer.*"]`, "unknown_event_type"},
+		{"description", `"` + strings.Repeat("é", 201) + `"`, "too_long"},
+		{"headers", `{"Hubfy-Signature":"x"}`, "reserved_header"},
+		{"headers", `{"X-A":"a\r\nb"}`, "invalid_header_value"},
+		{"headers", `{"X-A":1}`, "wrong_type"},
+		{"rate_limit", `0`, "out_of_range"},
+		{"max_concurrency", `0`, "out_of_range"},
+		{"max_concurrency", `513`, "out_of_range"},
+		{"max_concurrency", `"8"`, "wrong_type"},
+		{"catch_up", `1`, "wrong_type"},
+		{"standard_webhooks", `"yes"`, "wrong_type"},
+		{"secret", `"mine"`, "unknown_field"},
+	} {
+		body, err := json.Marshal(map[string]any{
+			"url":         saved.URL,
+			"event_types": []string{"order.*"},
+			bad.field:     json.RawMessage(bad.value),
+		})
+		r.Must(err)
+		for _, answer := range []reply{
+			c.post("/v1/destinations", string(body)), c.do("PATCH", path, string(body)),
 		} {
-			body, err := json.Marshal(map[string]any{
-				"url":         saved.URL,
-				"event_types": []string{"order.*"},
-				bad.field:     json.RawMessage(bad.value),
-			})
-			r.Must(err)
-			for _, answer := range []reply{
-				c.post("/v1/destinations", string(body)), c.do("PATCH", path, string(body)),
-			} {
-				answer.refused(422, bad.code, bad.field)
-				deliverytest.Equal(t, "the password is quoted",
-					strings.Contains(answer.body+r.Logged.String(), "hunter2"), false)
-			}
+			answer.refused(422, bad.code, bad.field)
+			deliverytest.Equal(t, "the password is quoted",
+				strings.Contains(answer.body+r.Logged.String(), "hunter2"), false)
 		}
-		deliverytest.Equal(t, "destinations", c.get("/v1/destinations").ids(), []string{saved.ID})
-		deliverytest.Equal(t, "the saved one", c.get(path).body, before)
-	})
+	}
+	deliverytest.Equal(t, "destinations", c.get("/v1/destinations").ids(), []string{saved.ID})
+	deliverytest.Equal(t, "the saved one", c.get(path).body, before)
 }

@@ -16,7 +16,6 @@ import (
 	"github.com/arauto-webhooks/arauto/delivery/engine/jobs"
 	"github.com/arauto-webhooks/arauto/store"
 	"github.com/arauto-webhooks/arauto/store/model"
-	"github.com/arauto-webhooks/arauto/store/storetest"
 )
 
 // wantNoTrace looks in every table and, on SQLite, in the files themselves.
@@ -121,8 +120,7 @@ func TestAnErasureThatWasCutOffSendsNothingAndIsFinishedAfterARestart(t *testing
 
 // Deleting rows that lie between others makes SQLite move those, and secure_delete misses the copies that this leaves.
 func TestErasedTextIsGoneFromPagesThatWereRearranged(t *testing.T) {
-	t.Parallel()
-	r := deliverytest.New(t, storetest.MigratedSQLite(t))
+	r := newRig(t)
 	c := newClient(t, r)
 	random := rand.New(rand.NewPCG(1, 3))
 	for range 6 {
@@ -145,8 +143,7 @@ func TestErasedTextIsGoneFromPagesThatWereRearranged(t *testing.T) {
 }
 
 func TestWipingGoesOnBesideAnotherProgramsReadAndSaysWhatRemains(t *testing.T) {
-	t.Parallel()
-	r := deliverytest.New(t, storetest.MigratedSQLite(t))
+	r := newRig(t)
 	c := newClient(t, r)
 	wiping := jobs.ErasedText(r.Store, r.Clock, r.Log)
 	for _, id := range []string{"a", "b"} {

@@ -7,6 +7,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/arauto-webhooks/arauto/delivery/clock"
 	"github.com/arauto-webhooks/arauto/delivery/deliverytest"
 	"github.com/arauto-webhooks/arauto/delivery/engine/jobs"
 	"github.com/arauto-webhooks/arauto/store/model"
@@ -65,35 +66,54 @@ func TestAPageOfTheFeedIsBoundedInBytes(t *testing.T) {
 	})
 }
 
-// awaitReply moves the clock on, a second at a time, until a request that waits has been answered.
-func awaitReply(r *deliverytest.Rig, answered <-chan reply) reply {
-	for {
-		select {
-		case got := <-answered:
-			return got
-		case <-time.After(time.Millisecond):
-			r.Clock.Advance(time.Second)
-		}
-	}
+// alarmSpy is a clock that reports each alarm that is set for the end of a long poll.
+type alarmSpy struct {
+	clock.Clock
+	waits chan time.Duration
 }
 
-func TestWaitHoldsAnEmptyAnswerUntilSomethingComes(t *testing.T) {
+func (s alarmSpy) Alarm(at time.Time, ring func()) func() {
+	wait := at.Sub(s.Now())
+	cancel := s.Clock.Alarm(at, ring)
+	// The shorter ones only make a reader look again.
+	if wait >= 5*time.Second {
+		s.waits <- wait
+	}
+	return cancel
+}
+
+func TestALongPollWaitsUntilAnEventComesOrItsTimeIsUp(t *testing.T) {
 	deliverytest.Each(t, func(t *testing.T, r *deliverytest.Rig) {
+		// These are more than the API has slots for reads, so each must give its slot up while it waits.
+		const readers = 20
+		spy := alarmSpy{Clock: r.Clock, waits: make(chan time.Duration, readers)}
+		r.Service.Clock = spy
 		c := newClient(t, r)
-		answered := make(chan reply)
-		go func() { answered <- c.get("/v1/feed?wait=20&type=order.*") }()
+		replies := make(chan reply, readers)
+		poll := func(query string, want time.Duration) {
+			go func() { replies <- c.get("/v1/feed?" + query) }()
+			select {
+			case wait := <-spy.waits:
+				deliverytest.Equal(t, "the wait", wait, want)
+			case early := <-replies:
+				t.Fatalf("it did not wait: %d %s", early.status, early.body)
+			}
+		}
+		for range readers {
+			poll("wait=20&type=order.*", 20*time.Second)
+		}
 		r.Publish("price.created")
 		wanted := r.Publish("order.created")
 		// The clock stands still, so only the event can have ended the wait.
-		page := <-answered
-		deliverytest.Equal(t, "what came", page.ids(), []string{wanted.ID})
-
-		began := r.Clock.Now()
-		go func() { answered <- c.get("/v1/feed?wait=5s&cursor=" + page.cursor()) }()
-		awaitReply(r, answered).expect(200).has("data", "[]").has("meta.next_cursor", page.cursor())
-		if waited := r.Clock.Now().Sub(began); waited < 5*time.Second {
-			t.Errorf("it waited only %s", waited)
+		var page reply
+		for range readers {
+			page = <-replies
+			deliverytest.Equal(t, "what came", page.ids(), []string{wanted.ID})
 		}
+
+		poll("wait=5s&cursor="+page.cursor(), 5*time.Second)
+		r.Clock.Advance(5 * time.Second)
+		(<-replies).expect(200).has("data", "[]").has("meta.next_cursor", page.cursor())
 	})
 }
 

@@ -8,26 +8,25 @@ import (
 )
 
 func TestSavedCredentialsDoNotFollowANewHost(t *testing.T) {
-	deliverytest.Each(t, func(t *testing.T, r *deliverytest.Rig) {
-		c := newClient(t, r)
-		oauth2 := func(secret string) string {
-			return `"oauth2":{"token_url":"https://missing.example/token","client_id":"a","client_secret":"` + secret + `"}`
-		}
-		path := "/v1/destinations/" + c.post("/v1/destinations",
-			`{"url":"https://a.missing.example/","event_types":["*"],"headers":{"X-Key":"1"},`+oauth2("2")+`}`).text("id")
-		c.patch(path, `{"url":"https://a.missing.example/v2"}`).expect(200)
+	r := newRig(t)
+	c := newClient(t, r)
+	oauth2 := func(secret string) string {
+		return `"oauth2":{"token_url":"https://missing.example/token","client_id":"a","client_secret":"` + secret + `"}`
+	}
+	path := "/v1/destinations/" + c.post("/v1/destinations",
+		`{"url":"https://a.missing.example/","event_types":["*"],"headers":{"X-Key":"1"},`+oauth2("2")+`}`).text("id")
+	c.patch(path, `{"url":"https://a.missing.example/v2"}`).expect(200)
 
-		const moved = `{"url":"https://b.missing.example/"`
-		c.patch(path, moved+`}`).refused(422, "header_for_other_host", "headers")
-		c.patch(path, `{"url":"https://a.missing.example:8443/"}`).refused(422, "header_for_other_host", "headers")
-		c.patch(path, moved+`,"headers":{"X-Key":"********"},"oauth2":null}`).refused(422, "header_for_other_host", "headers")
-		c.patch(path, moved+`,"headers":null}`).refused(422, "oauth2_for_other_host", "oauth2")
-		c.patch(path, moved+`,"headers":null,`+oauth2("********")+`}`).refused(422, "oauth2_for_other_host", "oauth2")
-		c.get(path).has("url", "https://a.missing.example/v2")
+	const moved = `{"url":"https://b.missing.example/"`
+	c.patch(path, moved+`}`).refused(422, "header_for_other_host", "headers")
+	c.patch(path, `{"url":"https://a.missing.example:8443/"}`).refused(422, "header_for_other_host", "headers")
+	c.patch(path, moved+`,"headers":{"X-Key":"********"},"oauth2":null}`).refused(422, "header_for_other_host", "headers")
+	c.patch(path, moved+`,"headers":null}`).refused(422, "oauth2_for_other_host", "oauth2")
+	c.patch(path, moved+`,"headers":null,`+oauth2("********")+`}`).refused(422, "oauth2_for_other_host", "oauth2")
+	c.get(path).has("url", "https://a.missing.example/v2")
 
-		c.patch(path, moved+`,"headers":{"X-Key":"1"},`+oauth2("2")+`}`).expect(200)
-		c.patch(path, `{"url":"https://c.missing.example/","headers":{},"oauth2":null}`).expect(200)
-	})
+	c.patch(path, moved+`,"headers":{"X-Key":"1"},`+oauth2("2")+`}`).expect(200)
+	c.patch(path, `{"url":"https://c.missing.example/","headers":{},"oauth2":null}`).expect(200)
 }
 
 func TestAMoveCanKeepEarlierEventsFromTheNewHost(t *testing.T) {

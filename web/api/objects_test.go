@@ -28,61 +28,60 @@ func (c client) eventOf(write reply) reply {
 }
 
 func TestEachWriteOfAnObjectMakesItsEvent(t *testing.T) {
-	deliverytest.Each(t, func(t *testing.T, r *deliverytest.Rig) {
-		c := newClient(t, r)
-		receiver, _ := r.Receiving(deliverytest.Answer(200))
-		const who = `"id":"ast_1","object":"asset"`
-		events := 0
-		for _, step := range []struct {
-			method, path, body       string
-			status                   int
-			action, fields, previous string
-		}{
-			{
-				"PUT", assetPath, `{` + who + `,"price":19.90,"meta":{"a":1,"b":2}}`, 201, "created",
-				`"price":19.90,"meta":{"a":1,"b":2}`, `{}`,
-			},
-			{
-				"PUT", assetPath, `{"meta":{"b":2,"a":1},"price":19.9}`, 200, "",
-				`"price":19.90,"meta":{"a":1,"b":2}`, ``,
-			},
-			{
-				"PATCH", assetPath, `{"meta":{"a":1}}`, 200, "updated", `"price":19.90,"meta":{"a":1}`,
-				`{"meta":{"a":1,"b":2}}`,
-			},
-			{"PATCH", assetPath, `{"price":null}`, 200, "updated", `"price":null,"meta":{"a":1}`, `{"price":19.90}`},
-			{"PATCH", assetPath, `{}`, 200, "", `"price":null,"meta":{"a":1}`, ``},
-			{
-				"PUT", assetPath, `{` + who + `,"n":9007199254740992}`, 200, "updated", `"n":9007199254740992`,
-				`{"price":null,"meta":{"a":1},"n":null}`,
-			},
-			{
-				"POST", "/v1/callbacks/asset/ast_1", `{"n":9007199254740993}`, 200, "updated", `"n":9007199254740993`,
-				`{"n":9007199254740992}`,
-			},
-			{"DELETE", assetPath, ``, 200, "deleted", `"n":9007199254740993,"deleted":true`, `{}`},
-			{"PUT", assetPath, `{` + who + `,"again":[]}`, 201, "created", `"again":[]`, `{}`},
-		} {
-			write := c.do(step.method, step.path, step.body).expect(step.status)
-			state := `{` + who + `,` + step.fields + `}`
-			deliverytest.Equal(t, write.asked, write.body, state)
-			if step.action != "deleted" {
-				deliverytest.Equal(t, "GET after "+write.asked, c.get(assetPath).body, state)
-			}
-			if step.action == "" {
-				deliverytest.Equal(t, write.asked+": event", write.eventID(), "")
-				continue
-			}
-			events++
-			made := c.eventOf(write).has("type", "asset."+step.action)
-			data := `"data":{"object":` + state + `,"previous_attributes":` + step.previous + `}`
-			if !strings.Contains(made.body, data) {
-				t.Errorf("%s made %s, want %s", write.asked, made.body, data)
-			}
-			deliverytest.Equal(t, "delivered", string(receiver.Await(events)[events-1].Body), made.body)
+	r := newRig(t)
+	c := newClient(t, r)
+	receiver, _ := r.Receiving(deliverytest.Answer(200))
+	const who = `"id":"ast_1","object":"asset"`
+	events := 0
+	for _, step := range []struct {
+		method, path, body       string
+		status                   int
+		action, fields, previous string
+	}{
+		{
+			"PUT", assetPath, `{` + who + `,"price":19.90,"meta":{"a":1,"b":2}}`, 201, "created",
+			`"price":19.90,"meta":{"a":1,"b":2}`, `{}`,
+		},
+		{
+			"PUT", assetPath, `{"meta":{"b":2,"a":1},"price":19.9}`, 200, "",
+			`"price":19.90,"meta":{"a":1,"b":2}`, ``,
+		},
+		{
+			"PATCH", assetPath, `{"meta":{"a":1}}`, 200, "updated", `"price":19.90,"meta":{"a":1}`,
+			`{"meta":{"a":1,"b":2}}`,
+		},
+		{"PATCH", assetPath, `{"price":null}`, 200, "updated", `"price":null,"meta":{"a":1}`, `{"price":19.90}`},
+		{"PATCH", assetPath, `{}`, 200, "", `"price":null,"meta":{"a":1}`, ``},
+		{
+			"PUT", assetPath, `{` + who + `,"n":9007199254740992}`, 200, "updated", `"n":9007199254740992`,
+			`{"price":null,"meta":{"a":1},"n":null}`,
+		},
+		{
+			"POST", "/v1/callbacks/asset/ast_1", `{"n":9007199254740993}`, 200, "updated", `"n":9007199254740993`,
+			`{"n":9007199254740992}`,
+		},
+		{"DELETE", assetPath, ``, 200, "deleted", `"n":9007199254740993,"deleted":true`, `{}`},
+		{"PUT", assetPath, `{` + who + `,"again":[]}`, 201, "created", `"again":[]`, `{}`},
+	} {
+		write := c.do(step.method, step.path, step.body).expect(step.status)
+		state := `{` + who + `,` + step.fields + `}`
+		deliverytest.Equal(t, write.asked, write.body, state)
+		if step.action != "deleted" {
+			deliverytest.Equal(t, "GET after "+write.asked, c.get(assetPath).body, state)
 		}
-		deliverytest.Equal(t, "events", len(c.get("/v1/events").ids()), events)
-	})
+		if step.action == "" {
+			deliverytest.Equal(t, write.asked+": event", write.eventID(), "")
+			continue
+		}
+		events++
+		made := c.eventOf(write).has("type", "asset."+step.action)
+		data := `"data":{"object":` + state + `,"previous_attributes":` + step.previous + `}`
+		if !strings.Contains(made.body, data) {
+			t.Errorf("%s made %s, want %s", write.asked, made.body, data)
+		}
+		deliverytest.Equal(t, "delivered", string(receiver.Await(events)[events-1].Body), made.body)
+	}
+	deliverytest.Equal(t, "events", len(c.get("/v1/events").ids()), events)
 }
 
 func TestAMissingObjectIsToldFromADeletedOne(t *testing.T) {
@@ -127,17 +126,16 @@ func TestObjectsListNewestFirstWithoutTheDeleted(t *testing.T) {
 }
 
 func TestTheRequestIDOfAWrite(t *testing.T) {
-	deliverytest.Each(t, func(t *testing.T, r *deliverytest.Rig) {
-		c := newClient(t, r)
-		write := c.put(assetPath, `{}`)
-		made := write.header.Get("X-Request-Id")
-		deliverytest.Equal(t, made+" starts with req_", strings.HasPrefix(made, "req_"), true)
-		c.eventOf(write).has("request.id", made)
-		c.eventOf(c.post("/v1/callbacks/asset/ast_1", `{"n":1}`)).has("request.id", "null")
-		named := c.with("X-Request-Id", "mine")
-		c.eventOf(named.patch(assetPath, `{"n":2}`)).has("request.id", "mine")
-		c.eventOf(named.post("/v1/callbacks/asset/ast_1", `{"n":3}`)).has("request.id", "mine")
-	})
+	r := newRig(t)
+	c := newClient(t, r)
+	write := c.put(assetPath, `{}`)
+	made := write.header.Get("X-Request-Id")
+	deliverytest.Equal(t, made+" starts with req_", strings.HasPrefix(made, "req_"), true)
+	c.eventOf(write).has("request.id", made)
+	c.eventOf(c.post("/v1/callbacks/asset/ast_1", `{"n":1}`)).has("request.id", "null")
+	named := c.with("X-Request-Id", "mine")
+	c.eventOf(named.patch(assetPath, `{"n":2}`)).has("request.id", "mine")
+	c.eventOf(named.post("/v1/callbacks/asset/ast_1", `{"n":3}`)).has("request.id", "mine")
 }
 
 func TestARetriedWriteCannotUndoALaterOne(t *testing.T) {
@@ -185,78 +183,74 @@ func TestObjectIDsSurviveThePath(t *testing.T) {
 }
 
 func TestABadWriteNamesTheFieldAndStoresNothing(t *testing.T) {
-	deliverytest.Each(t, func(t *testing.T, r *deliverytest.Rig) {
-		c := newClient(t, r).with("Idempotency-Key", "unspent")
-		for _, bad := range []struct {
-			path, body  string
-			status      int
-			code, field string
-		}{
-			{assetPath, ``, 400, "invalid_json", "body"},
-			{assetPath, `{"a":1,"a":2}`, 400, "invalid_json", "body"},
-			{assetPath, "{\"a\":\"\xff\"}", 400, "invalid_json", "body"},
-			{assetPath, `[]`, 422, "wrong_type", "body"},
-			{assetPath, `{"id":"other"}`, 422, "mismatch", "id"},
-			{assetPath, `{"object":"order"}`, 422, "mismatch", "object"},
-			{assetPath, `{"deleted":true}`, 422, "reserved_field", "deleted"},
-			{assetPath, `{"a":` + strings.Repeat("[", 64) + strings.Repeat("]", 64) + `}`, 422, "too_deep", "body"},
-			{assetPath, `{"a":"` + strings.Repeat("x", 1<<20) + `"}`, 413, "too_large", ""},
-			{"/v1/objects/customer/1", `{}`, 404, "unknown_kind", "kind"},
-			{"/v1/objects/asset/%20", `{}`, 422, "required", "id"},
-			{"/v1/objects/asset/a%0Ab", `{}`, 422, "not_plain_text", "id"},
-			{"/v1/objects/asset/" + strings.Repeat("x", 256), `{}`, 422, "too_long", "id"},
-		} {
-			c.put(bad.path, bad.body).refused(bad.status, bad.code, bad.field)
-		}
-		deliverytest.Equal(t, "events", c.get("/v1/events").ids(), nil)
-		deliverytest.Equal(t, "objects", c.get("/v1/objects/asset").ids(), nil)
-		c.put(assetPath, `{}`).expect(201)
-	})
+	r := newRig(t)
+	c := newClient(t, r).with("Idempotency-Key", "unspent")
+	for _, bad := range []struct {
+		path, body  string
+		status      int
+		code, field string
+	}{
+		{assetPath, ``, 400, "invalid_json", "body"},
+		{assetPath, `{"a":1,"a":2}`, 400, "invalid_json", "body"},
+		{assetPath, "{\"a\":\"\xff\"}", 400, "invalid_json", "body"},
+		{assetPath, `[]`, 422, "wrong_type", "body"},
+		{assetPath, `{"id":"other"}`, 422, "mismatch", "id"},
+		{assetPath, `{"object":"order"}`, 422, "mismatch", "object"},
+		{assetPath, `{"deleted":true}`, 422, "reserved_field", "deleted"},
+		{assetPath, `{"a":` + strings.Repeat("[", 64) + strings.Repeat("]", 64) + `}`, 422, "too_deep", "body"},
+		{assetPath, `{"a":"` + strings.Repeat("x", 1<<20) + `"}`, 413, "too_large", ""},
+		{"/v1/objects/customer/1", `{}`, 404, "unknown_kind", "kind"},
+		{"/v1/objects/asset/%20", `{}`, 422, "required", "id"},
+		{"/v1/objects/asset/a%0Ab", `{}`, 422, "not_plain_text", "id"},
+		{"/v1/objects/asset/" + strings.Repeat("x", 256), `{}`, 422, "too_long", "id"},
+	} {
+		c.put(bad.path, bad.body).refused(bad.status, bad.code, bad.field)
+	}
+	deliverytest.Equal(t, "events", c.get("/v1/events").ids(), nil)
+	deliverytest.Equal(t, "objects", c.get("/v1/objects/asset").ids(), nil)
+	c.put(assetPath, `{}`).expect(201)
 }
 
 func TestPatchesCannotGrowAnObjectPastTheLimit(t *testing.T) {
-	deliverytest.Each(t, func(t *testing.T, r *deliverytest.Rig) {
-		c := newClient(t, r)
-		half := strings.Repeat("x", 600<<10)
-		first := c.put(assetPath, `{"a":"`+half+`"}`).expect(201)
-		c.patch(assetPath, `{"b":"`+half+`"}`).refused(413, "too_large", "object")
-		deliverytest.Equal(t, "unchanged", c.get(assetPath).body == first.body, true)
-	})
+	r := newRig(t)
+	c := newClient(t, r)
+	half := strings.Repeat("x", 600<<10)
+	first := c.put(assetPath, `{"a":"`+half+`"}`).expect(201)
+	c.patch(assetPath, `{"b":"`+half+`"}`).refused(413, "too_large", "object")
+	deliverytest.Equal(t, "unchanged", c.get(assetPath).body == first.body, true)
 }
 
 func TestAPublishKeyWritesObjectsAndAReadKeyOnlyReadsThem(t *testing.T) {
-	deliverytest.Each(t, func(t *testing.T, r *deliverytest.Rig) {
-		c := newClient(t, r)
-		publisher := c.as(r, r.Owner, model.ScopePublish)
-		reader := c.as(r, r.Owner, model.ScopeRead)
-		publisher.put(assetPath, `{"n":1}`).expect(201)
-		for _, write := range []reply{
-			reader.put(assetPath, `{}`), reader.patch(assetPath, `{"n":2}`), reader.delete(assetPath),
-			reader.post("/v1/callbacks/asset/ast_1", `{"n":2}`),
-		} {
-			write.refused(403, "forbidden", "")
-		}
-		reader.get(assetPath).has("n", "1")
-		deliverytest.Equal(t, "listed", reader.get("/v1/objects/asset").ids(), []string{"ast_1"})
-		publisher.patch(assetPath, `{"n":2}`).expect(200)
-		publisher.post("/v1/callbacks/asset/ast_1", `{"n":3}`).expect(200)
-		publisher.delete(assetPath).expect(200)
-	})
+	r := newRig(t)
+	c := newClient(t, r)
+	publisher := c.as(r, r.Owner, model.ScopePublish)
+	reader := c.as(r, r.Owner, model.ScopeRead)
+	publisher.put(assetPath, `{"n":1}`).expect(201)
+	for _, write := range []reply{
+		reader.put(assetPath, `{}`), reader.patch(assetPath, `{"n":2}`), reader.delete(assetPath),
+		reader.post("/v1/callbacks/asset/ast_1", `{"n":2}`),
+	} {
+		write.refused(403, "forbidden", "")
+	}
+	reader.get(assetPath).has("n", "1")
+	deliverytest.Equal(t, "listed", reader.get("/v1/objects/asset").ids(), []string{"ast_1"})
+	publisher.patch(assetPath, `{"n":2}`).expect(200)
+	publisher.post("/v1/callbacks/asset/ast_1", `{"n":3}`).expect(200)
+	publisher.delete(assetPath).expect(200)
 }
 
 func TestWhatACatalogAddsMatchesWildcards(t *testing.T) {
-	deliverytest.Each(t, func(t *testing.T, r *deliverytest.Rig) {
-		c := newClient(t, r)
-		_, all := r.Receiving(deliverytest.Answer(200), "*")
-		_, orders := r.Receiving(deliverytest.Answer(200), "order.*")
-		_, created := r.Receiving(deliverytest.Answer(200), "order.created")
-		r.Must(r.Service.CatalogOf(r.Owner).Extend([]byte(
-			`{"kinds":[{"name":"plan"}],"types":[{"name":"order.refunded","description":"Refunded."}]}`)))
-		r.Publish("order.refunded")
-		c.eventOf(c.put("/v1/objects/plan/1", `{}`)).has("type", "plan.created")
-		r.Drain()
-		deliverytest.Equal(t, "delivered", []int{
-			r.Count(all, model.Succeeded), r.Count(orders, model.Succeeded), r.Count(created, model.Succeeded),
-		}, []int{2, 1, 0})
-	})
+	r := newRig(t)
+	c := newClient(t, r)
+	_, all := r.Receiving(deliverytest.Answer(200), "*")
+	_, orders := r.Receiving(deliverytest.Answer(200), "order.*")
+	_, created := r.Receiving(deliverytest.Answer(200), "order.created")
+	r.Must(r.Service.CatalogOf(r.Owner).Extend([]byte(
+		`{"kinds":[{"name":"plan"}],"types":[{"name":"order.refunded","description":"Refunded."}]}`)))
+	r.Publish("order.refunded")
+	c.eventOf(c.put("/v1/objects/plan/1", `{}`)).has("type", "plan.created")
+	r.Drain()
+	deliverytest.Equal(t, "delivered", []int{
+		r.Count(all, model.Succeeded), r.Count(orders, model.Succeeded), r.Count(created, model.Succeeded),
+	}, []int{2, 1, 0})
 }

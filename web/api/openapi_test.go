@@ -163,19 +163,18 @@ func inputFor(
 }
 
 func TestTheDocumentIsValidAndHasExactlyTheRoutersRoutes(t *testing.T) {
-	deliverytest.Each(t, func(t *testing.T, r *deliverytest.Rig) {
-		c := newClient(t, r).with("Authorization", "")
-		document, err := openapi3.NewLoader().LoadFromData([]byte(c.get("/openapi.json").has("openapi", "3.1.0").body))
-		r.Must(err)
-		r.Must(document.Validate(t.Context()))
-		routes := []string{"GET /healthz", "GET /livez", "GET /openapi.json"}
-		for _, route := range c.handler.(*echo.Echo).Routes() {
-			if strings.HasPrefix(route.Path, "/v1/") {
-				routes = append(routes, route.Method+" "+templateOf(route.Path))
-			}
+	r := newRig(t)
+	c := newClient(t, r).with("Authorization", "")
+	document, err := openapi3.NewLoader().LoadFromData([]byte(c.get("/openapi.json").has("openapi", "3.1.0").body))
+	r.Must(err)
+	r.Must(document.Validate(t.Context()))
+	routes := []string{"GET /healthz", "GET /livez", "GET /openapi.json"}
+	for _, route := range c.handler.(*echo.Echo).Routes() {
+		if strings.HasPrefix(route.Path, "/v1/") {
+			routes = append(routes, route.Method+" "+templateOf(route.Path))
 		}
-		deliverytest.Equal(t, "operations", operationsOf(document), slices.Sorted(slices.Values(routes)))
-	})
+	}
+	deliverytest.Equal(t, "operations", operationsOf(document), slices.Sorted(slices.Values(routes)))
 }
 
 func TestEveryOperationAnswersAsTheDocumentSays(t *testing.T) {
@@ -301,26 +300,25 @@ func callDestinationRoutes(r *deliverytest.Rig, c client) {
 }
 
 func TestADeliveredWebhookMatchesTheDocument(t *testing.T) {
-	deliverytest.Each(t, func(t *testing.T, r *deliverytest.Rig) {
-		c := newClient(t, r)
-		document := loadDocument(c)
-		receiver, _ := r.Receiving(deliverytest.Answer(200))
-		c.put(assetPath, `{"n":1}`).expect(201)
-		c.post("/v1/callbacks/asset/ast_1", `{"n":2}`).expect(200)
-		c.delete(assetPath).expect(200)
-		for _, got := range receiver.Await(3) {
-			validate := func(body string) error {
-				request := got.Clone(t.Context())
-				request.Body = io.NopCloser(strings.NewReader(body))
-				return openapi3filter.ValidateRequest(t.Context(),
-					inputFor(document, document.Webhooks["event"], request))
-			}
-			r.Must(validate(string(got.Body)))
-			if validate(`{"unnamed":1,`+string(got.Body[1:])) == nil {
-				t.Error("a field that the document does not name went unnoticed")
-			}
+	r := newRig(t)
+	c := newClient(t, r)
+	document := loadDocument(c)
+	receiver, _ := r.Receiving(deliverytest.Answer(200))
+	c.put(assetPath, `{"n":1}`).expect(201)
+	c.post("/v1/callbacks/asset/ast_1", `{"n":2}`).expect(200)
+	c.delete(assetPath).expect(200)
+	for _, got := range receiver.Await(3) {
+		validate := func(body string) error {
+			request := got.Clone(t.Context())
+			request.Body = io.NopCloser(strings.NewReader(body))
+			return openapi3filter.ValidateRequest(t.Context(),
+				inputFor(document, document.Webhooks["event"], request))
 		}
-	})
+		r.Must(validate(string(got.Body)))
+		if validate(`{"unnamed":1,`+string(got.Body[1:])) == nil {
+			t.Error("a field that the document does not name went unnoticed")
+		}
+	}
 }
 
 func TestTheDocumentNamesEveryOptionOfADestination(t *testing.T) {

@@ -44,20 +44,19 @@ func TestARecoveryIsStartedFollowedAndCancelled(t *testing.T) {
 }
 
 func TestARecoveryIsRefused(t *testing.T) {
-	deliverytest.Each(t, func(t *testing.T, r *deliverytest.Rig) {
-		c := newClient(t, r)
-		_, d := r.Receiving(deliverytest.Answer(200))
-		path := "/v1/destinations/" + d.ID + "/recover"
-		c.post(path, ``).refused(422, "required", "since")
-		c.post(path, `{"since":"yesterday"}`).refused(422, "invalid_time", "since")
-		c.post(path, `{"since":"2030-01-02T00:00:00Z","until":"2030-01-01T00:00:00Z"}`).
-			refused(422, "invalid_period", "until")
-		c.post(path, `{"since":"2030-01-02T00:00:00Z","missed":"yes"}`).refused(422, "wrong_type", "missed")
-		for range delivery.MaxRecoveries {
-			c.post(path, sinceEver).expect(202)
-		}
-		c.post(path, sinceEver).refused(409, "too_many_recoveries", "")
-		r.Act(r.Service.DeleteDestination, d)
-		c.post(path, sinceEver).refused(404, "not_found", "")
-	})
+	r := newRig(t)
+	c := newClient(t, r)
+	_, d := r.Receiving(deliverytest.Answer(200))
+	path := "/v1/destinations/" + d.ID + "/recover"
+	c.post(path, ``).refused(422, "required", "since")
+	c.post(path, `{"since":"yesterday"}`).refused(422, "invalid_time", "since")
+	c.post(path, `{"since":"2030-01-02T00:00:00Z","until":"2030-01-01T00:00:00Z"}`).
+		refused(422, "invalid_period", "until")
+	c.post(path, `{"since":"2030-01-02T00:00:00Z","missed":"yes"}`).refused(422, "wrong_type", "missed")
+	for range delivery.MaxRecoveries {
+		c.post(path, sinceEver).expect(202)
+	}
+	c.post(path, sinceEver).refused(409, "too_many_recoveries", "")
+	r.Act(r.Service.DeleteDestination, d)
+	c.post(path, sinceEver).refused(404, "not_found", "")
 }

@@ -72,39 +72,37 @@ func TestThePlatformActsInTheWorkspaceThatItNames(t *testing.T) {
 }
 
 func TestPlatformRoutesAreOffWithoutAToken(t *testing.T) {
-	deliverytest.Each(t, func(t *testing.T, r *deliverytest.Rig) {
-		key := newClient(t, r)
-		blank := key.with("Authorization", "Bearer ").with(workspaceHeader, r.Workspace.ID)
-		for _, c := range []client{key, blank} {
-			c.get("/v1/workspaces").refused(404, "not_found", "")
-			c.post("/v1/workspaces", `{"name":"x"}`).refused(404, "not_found", "")
-			c.post("/v1/workspaces/"+r.Workspace.ID+"/portal-links", "").refused(404, "not_found", "")
-		}
-		blank.get("/v1/events").refused(401, "unauthorized", "")
-	})
+	r := newRig(t)
+	key := newClient(t, r)
+	blank := key.with("Authorization", "Bearer ").with(workspaceHeader, r.Workspace.ID)
+	for _, c := range []client{key, blank} {
+		c.get("/v1/workspaces").refused(404, "not_found", "")
+		c.post("/v1/workspaces", `{"name":"x"}`).refused(404, "not_found", "")
+		c.post("/v1/workspaces/"+r.Workspace.ID+"/portal-links", "").refused(404, "not_found", "")
+	}
+	blank.get("/v1/events").refused(401, "unauthorized", "")
 }
 
 func TestAPortalLinkOutlivesAPreviewButWorksOnceAndNotForLong(t *testing.T) {
-	deliverytest.Each(t, func(t *testing.T, r *deliverytest.Rig) {
-		p := newPlatform(t, r)
-		newToken := func() string {
-			link := p.post("/v1/workspaces/"+r.Workspace.ID+"/portal-links", "").expect(201).
-				has("expires_at", "2030-03-05T12:15:00.000Z")
-			return strings.TrimPrefix(link.text("url"), "https://arauto.example/enter/")
-		}
-		token := newToken()
-		unused := newToken()
-		deliverytest.Equal(t, "preview", p.with("Authorization", "").get("/enter/"+token).status, 200)
-		signIn, err := r.Accounts.Enter(t.Context(), account.Client{}, token)
-		r.Must(err)
-		visitor, err := r.Accounts.Visitor(t.Context(), signIn.Token)
-		r.Must(err)
-		deliverytest.Equal(t, "workspace", visitor.Workspace.ID, r.Workspace.ID)
-		_, err = r.Accounts.Enter(t.Context(), account.Client{}, token)
-		deliverytest.ErrorIs(t, "second use", err, problem.LinkExpired)
-		r.Advance(account.PortalLinkLife)
-		_, err = r.Accounts.Enter(t.Context(), account.Client{}, unused)
-		deliverytest.ErrorIs(t, "late use", err, problem.LinkExpired)
-		p.post("/v1/workspaces/ws_none/portal-links", "").expect(404)
-	})
+	r := newRig(t)
+	p := newPlatform(t, r)
+	newToken := func() string {
+		link := p.post("/v1/workspaces/"+r.Workspace.ID+"/portal-links", "").expect(201).
+			has("expires_at", "2030-03-05T12:15:00.000Z")
+		return strings.TrimPrefix(link.text("url"), "https://arauto.example/enter/")
+	}
+	token := newToken()
+	unused := newToken()
+	deliverytest.Equal(t, "preview", p.with("Authorization", "").get("/enter/"+token).status, 200)
+	signIn, err := r.Accounts.Enter(t.Context(), account.Client{}, token)
+	r.Must(err)
+	visitor, err := r.Accounts.Visitor(t.Context(), signIn.Token)
+	r.Must(err)
+	deliverytest.Equal(t, "workspace", visitor.Workspace.ID, r.Workspace.ID)
+	_, err = r.Accounts.Enter(t.Context(), account.Client{}, token)
+	deliverytest.ErrorIs(t, "second use", err, problem.LinkExpired)
+	r.Advance(account.PortalLinkLife)
+	_, err = r.Accounts.Enter(t.Context(), account.Client{}, unused)
+	deliverytest.ErrorIs(t, "late use", err, problem.LinkExpired)
+	p.post("/v1/workspaces/ws_none/portal-links", "").expect(404)
 }

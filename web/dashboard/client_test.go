@@ -39,7 +39,8 @@ type client struct {
 	header  http.Header
 }
 
-// newRig is for parallel tests in which the kind of database does not matter.
+// newRig runs a test in parallel, on SQLite. deliverytest.Each repeats one on
+// PostgreSQL, which is worth its time only for SQL that no test of store or delivery runs.
 func newRig(t *testing.T) *deliverytest.Rig {
 	t.Parallel()
 	return deliverytest.New(t, storetest.MigratedSQLite(t))

@@ -16,20 +16,19 @@ import (
 )
 
 func TestViewerKeepsThePublishersLiterals(t *testing.T) {
-	deliverytest.Each(t, func(t *testing.T, r *deliverytest.Rig) {
-		const fields = `"z":1,"a":null,"n":9007199254740993,"p":19.90,"m":{},"l":[]`
-		c := signedIn(r)
-		d := r.Destination(deliverytest.NewReceiver(t, deliverytest.Answer(http.StatusOK)).URL)
-		e, _, err := r.Service.Publish(t.Context(), r.Owner, r.Origin(),
-			[]byte(`{"type":"product.created","data":{"object":{"id":"pro_1",`+fields+`}}}`))
-		r.Must(err)
-		for _, path := range []string{views.EventPath(e.ID), views.DeliveryPath(r.History(e, d).ID())} {
-			shown := strings.Join(strings.Fields(c.get(path).byID("payload").text()), "")
-			if shown != string(e.Body) || !strings.Contains(shown, fields) {
-				t.Errorf("%s shows %s, want %s", path, shown, e.Body)
-			}
+	r := newRig(t)
+	const fields = `"z":1,"a":null,"n":9007199254740993,"p":19.90,"m":{},"l":[]`
+	c := signedIn(r)
+	d := r.Destination(deliverytest.NewReceiver(t, deliverytest.Answer(http.StatusOK)).URL)
+	e, _, err := r.Service.Publish(t.Context(), r.Owner, r.Origin(),
+		[]byte(`{"type":"product.created","data":{"object":{"id":"pro_1",`+fields+`}}}`))
+	r.Must(err)
+	for _, path := range []string{views.EventPath(e.ID), views.DeliveryPath(r.History(e, d).ID())} {
+		shown := strings.Join(strings.Fields(c.get(path).byID("payload").text()), "")
+		if shown != string(e.Body) || !strings.Contains(shown, fields) {
+			t.Errorf("%s shows %s, want %s", path, shown, e.Body)
 		}
-	})
+	}
 }
 
 func TestMarkupFromUsersAndReceiversIsShownAsText(t *testing.T) {
@@ -74,80 +73,77 @@ func TestRedirectShowsItsLocation(t *testing.T) {
 }
 
 func TestDoubleResendMakesOneCycle(t *testing.T) {
-	deliverytest.Each(t, func(t *testing.T, r *deliverytest.Rig) {
-		c := signedIn(r)
-		d := r.Destination(deliverytest.NewReceiver(t, deliverytest.Answer(http.StatusServiceUnavailable)).URL)
-		e := r.Publish("order.created")
+	r := newRig(t)
+	c := signedIn(r)
+	d := r.Destination(deliverytest.NewReceiver(t, deliverytest.Answer(http.StatusServiceUnavailable)).URL)
+	e := r.Publish("order.created")
+	r.Drain()
+	filtered := views.DeliveriesPath + "?status=pending"
+	list := c.get(filtered)
+	otherTab := c.get(filtered)
+	for range 2 {
+		list.submit("Reenviar", nil).wantPath(filtered).wantText("Reenvio iniciado.")
 		r.Drain()
-		filtered := views.DeliveriesPath + "?status=pending"
-		list := c.get(filtered)
-		otherTab := c.get(filtered)
-		for range 2 {
-			list.submit("Reenviar", nil).wantPath(filtered).wantText("Reenvio iniciado.")
-			r.Drain()
-		}
-		fresh := otherTab.submit("Reenviar", nil).wantText("já foi reenviada")
-		r.Drain()
-		if history := r.History(e, d); history.Cycle != 2 || len(history.Attempts) != 2 {
-			t.Fatalf("cycle %d with %d attempts in all, want 2 and 2", history.Cycle, len(history.Attempts))
-		}
-		fresh.submit("Reenviar", nil).wantText("Reenvio iniciado.")
-		r.Drain()
-		c.get(views.DeliveryPath(r.History(e, d).ID())).wantText("Ciclo 1", "Ciclo 2 (reenvio)", "Ciclo 3 (reenvio)")
-	})
+	}
+	fresh := otherTab.submit("Reenviar", nil).wantText("já foi reenviada")
+	r.Drain()
+	if history := r.History(e, d); history.Cycle != 2 || len(history.Attempts) != 2 {
+		t.Fatalf("cycle %d with %d attempts in all, want 2 and 2", history.Cycle, len(history.Attempts))
+	}
+	fresh.submit("Reenviar", nil).wantText("Reenvio iniciado.")
+	r.Drain()
+	c.get(views.DeliveryPath(r.History(e, d).ID())).wantText("Ciclo 1", "Ciclo 2 (reenvio)", "Ciclo 3 (reenvio)")
 }
 
 func TestPagingKeepsFiltersAndShowsEachRowOnce(t *testing.T) {
-	deliverytest.Each(t, func(t *testing.T, r *deliverytest.Rig) {
-		c := signedIn(r)
-		r.Act(r.Service.Pause, r.Destination("https://hooks.example/x"))
-		// The clock stands still, so all the rows share one millisecond.
-		r.PublishMany("price.created", 10)
-		r.PublishMany("order.created", 120)
-		r.PublishMany("price.created", 10)
-		var events, deliveries []string
-		for _, d := range r.Deliveries(model.DeliveryFilter{Type: "order.created"}) {
-			events = append(events, d.EventID)
-			deliveries = append(deliveries, d.ID())
+	r := newRig(t)
+	c := signedIn(r)
+	r.Act(r.Service.Pause, r.Destination("https://hooks.example/x"))
+	// The clock stands still, so all the rows share one millisecond.
+	r.PublishMany("price.created", 10)
+	r.PublishMany("order.created", 120)
+	r.PublishMany("price.created", 10)
+	var events, deliveries []string
+	for _, d := range r.Deliveries(model.DeliveryFilter{Type: "order.created"}) {
+		events = append(events, d.EventID)
+		deliveries = append(deliveries, d.ID())
+	}
+	lists := map[*page][]string{
+		c.get(views.EventsPath + "?type=order.created"):                 events,
+		c.get(views.DeliveriesPath + "?type=order.created&status=held"): deliveries,
+	}
+	for p, want := range lists {
+		seen := p.rowIDs()
+		for strings.Contains(p.source, `rel="next"`) && len(seen) <= len(want) {
+			r.Publish("order.created")
+			p = p.click("Anteriores")
+			seen = append(seen, p.rowIDs()...)
 		}
-		lists := map[*page][]string{
-			c.get(views.EventsPath + "?type=order.created"):                 events,
-			c.get(views.DeliveriesPath + "?type=order.created&status=held"): deliveries,
+		if !slices.Equal(seen, want) {
+			t.Errorf("paging to %s showed %v, want %v", p.path, seen, want)
 		}
-		for p, want := range lists {
-			seen := p.rowIDs()
-			for strings.Contains(p.source, `rel="next"`) && len(seen) <= len(want) {
-				r.Publish("order.created")
-				p = p.click("Anteriores")
-				seen = append(seen, p.rowIDs()...)
-			}
-			if !slices.Equal(seen, want) {
-				t.Errorf("paging to %s showed %v, want %v", p.path, seen, want)
-			}
-			if kept := p.click("Mais recentes").byID("filters").values().Get("type"); kept != "order.created" {
-				t.Errorf("back on the first page the type is %q", kept)
-			}
+		if kept := p.click("Mais recentes").byID("filters").values().Get("type"); kept != "order.created" {
+			t.Errorf("back on the first page the type is %q", kept)
 		}
-	})
+	}
 }
 
 func TestDaysAndTimesAreThoseOfTheWorkspacesZone(t *testing.T) {
-	deliverytest.Each(t, func(t *testing.T, r *deliverytest.Rig) {
-		c := signedIn(r)
-		r.Advance(time.Date(2030, 3, 6, 2, 30, 0, 0, time.UTC).Sub(r.Clock.Now()))
-		e := r.Publish("order.created")
-		on := func(day string) *page { return c.get(views.EventsPath + "?from=" + day + "&to=" + day) }
+	r := newRig(t)
+	c := signedIn(r)
+	r.Advance(time.Date(2030, 3, 6, 2, 30, 0, 0, time.UTC).Sub(r.Clock.Now()))
+	e := r.Publish("order.created")
+	on := func(day string) *page { return c.get(views.EventsPath + "?from=" + day + "&to=" + day) }
 
-		c.get(views.EventPath(e.ID)).wantText("05/03/2030 23:30:00 (America/Sao_Paulo)")
-		on("2030-03-05").wantText(e.ID, "Datas no fuso America/Sao_Paulo")
-		on("2030-03-06").wantAbsent(e.ID)
+	c.get(views.EventPath(e.ID)).wantText("05/03/2030 23:30:00 (America/Sao_Paulo)")
+	on("2030-03-05").wantText(e.ID, "Datas no fuso America/Sao_Paulo")
+	on("2030-03-06").wantAbsent(e.ID)
 
-		c.get(views.AccountPath).submit("Salvar", url.Values{"time_zone": {"Asia/Tokyo"}, "language": {"en"}}).
-			wantText("Changes saved.")
-		c.get(views.EventPath(e.ID)).wantText("6 Mar 2030 11:30:00 (Asia/Tokyo)")
-		on("2030-03-05").wantAbsent(e.ID)
-		on("2030-03-06").wantText(e.ID)
-	})
+	c.get(views.AccountPath).submit("Salvar", url.Values{"time_zone": {"Asia/Tokyo"}, "language": {"en"}}).
+		wantText("Changes saved.")
+	c.get(views.EventPath(e.ID)).wantText("6 Mar 2030 11:30:00 (Asia/Tokyo)")
+	on("2030-03-05").wantAbsent(e.ID)
+	on("2030-03-06").wantText(e.ID)
 }
 
 func TestBadFilterIsExplained(t *testing.T) {

@@ -17,32 +17,31 @@ import (
 )
 
 func TestAnOlderTabUndoesNothingOfADestination(t *testing.T) {
-	deliverytest.Each(t, func(t *testing.T, r *deliverytest.Rig) {
-		c := signedIn(r)
-		d := r.Destination("https://hooks.example/old", "order.*")
-		older := c.get(editPath(d))
-		c.get(editPath(d)).submit("Salvar", url.Values{
-			"url": {"https://hooks.example/new"}, "event_types": {"price.created"},
-			"headers": {"X-New: sigiloso"}, "catch_up": {"1"},
-		}).wantText("Alterações salvas")
+	r := newRig(t)
+	c := signedIn(r)
+	d := r.Destination("https://hooks.example/old", "order.*")
+	older := c.get(editPath(d))
+	c.get(editPath(d)).submit("Salvar", url.Values{
+		"url": {"https://hooks.example/new"}, "event_types": {"price.created"},
+		"headers": {"X-New: sigiloso"}, "catch_up": {"1"},
+	}).wantText("Alterações salvas")
 
-		ticked := append(older.byID("page-form").values()["event_types"], "product.created")
-		back := older.submit("Salvar", url.Values{"description": {"ERP"}, "event_types": ticked, "headers": {"X-Mine: 1"}}).
-			wantStatus(http.StatusConflict).wantAbsent("sigiloso").
-			wantFields("url", "https://hooks.example/new", "description", "ERP", "catch_up", "1")
-		for _, said := range []string{"https://hooks.example/new", "price.created", "X-New", "reenvio automáticoligado"} {
-			if changes := back.byID("out-of-date").text(); !strings.Contains(changes, said) {
-				t.Errorf("the page says %q, without %q", changes, said)
-			}
+	ticked := append(older.byID("page-form").values()["event_types"], "product.created")
+	back := older.submit("Salvar", url.Values{"description": {"ERP"}, "event_types": ticked, "headers": {"X-Mine: 1"}}).
+		wantStatus(http.StatusConflict).wantAbsent("sigiloso").
+		wantFields("url", "https://hooks.example/new", "description", "ERP", "catch_up", "1")
+	for _, said := range []string{"https://hooks.example/new", "price.created", "X-New", "reenvio automáticoligado"} {
+		if changes := back.byID("out-of-date").text(); !strings.Contains(changes, said) {
+			t.Errorf("the page says %q, without %q", changes, said)
 		}
-		deliverytest.Equal(t, "the description meanwhile", r.Reload(d).Description, "")
+	}
+	deliverytest.Equal(t, "the description meanwhile", r.Reload(d).Description, "")
 
-		back.submit("Salvar", nil).wantText("Alterações salvas")
-		d = r.Reload(d)
-		deliverytest.Equal(t, "what is saved", []any{d.URL, d.Description, d.EventTypes, d.CatchUp},
-			[]any{"https://hooks.example/new", "ERP", model.Patterns{"product.created", "price.created"}, true})
-		deliverytest.Equal(t, "the headers", r.Credentials(d).Headers, endpoint.Headers{"X-New": "sigiloso", "X-Mine": "1"})
-	})
+	back.submit("Salvar", nil).wantText("Alterações salvas")
+	d = r.Reload(d)
+	deliverytest.Equal(t, "what is saved", []any{d.URL, d.Description, d.EventTypes, d.CatchUp},
+		[]any{"https://hooks.example/new", "ERP", model.Patterns{"product.created", "price.created"}, true})
+	deliverytest.Equal(t, "the headers", r.Credentials(d).Headers, endpoint.Headers{"X-New": "sigiloso", "X-Mine": "1"})
 }
 
 func TestAChangeBehindAMaskIsNeitherLostNorOverwrittenUnseen(t *testing.T) {

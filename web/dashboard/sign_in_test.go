@@ -7,45 +7,42 @@ import (
 	"time"
 
 	"github.com/arauto-webhooks/arauto/delivery/account"
-	"github.com/arauto-webhooks/arauto/delivery/deliverytest"
 	"github.com/arauto-webhooks/arauto/store/model"
 	"github.com/arauto-webhooks/arauto/views"
 )
 
 func TestOnlyTheSetupLinkClaimsTheInstallationAndOnlyOnce(t *testing.T) {
-	deliverytest.Each(t, func(t *testing.T, r *deliverytest.Rig) {
-		link, err := r.Accounts.SetupLink(t.Context(), model.CommandLine())
-		r.Must(err)
-		earlier, err := r.Accounts.SetupLink(t.Context(), model.CommandLine())
-		r.Must(err)
-		c := newClient(r)
-		stranger := newClient(r)
-		claim := url.Values{"workspace": {"Outra"}, "email": {"outra@loja.example"}, "password": {ownerPassword}}
-		stranger.get("/setup/guess").wantStatus(http.StatusForbidden)
-		stranger.post("/setup/guess", claim).wantStatus(http.StatusForbidden)
+	r := newRig(t)
+	link, err := r.Accounts.SetupLink(t.Context(), model.CommandLine())
+	r.Must(err)
+	earlier, err := r.Accounts.SetupLink(t.Context(), model.CommandLine())
+	r.Must(err)
+	c := newClient(r)
+	stranger := newClient(r)
+	claim := url.Values{"workspace": {"Outra"}, "email": {"outra@loja.example"}, "password": {ownerPassword}}
+	stranger.get("/setup/guess").wantStatus(http.StatusForbidden)
+	stranger.post("/setup/guess", claim).wantStatus(http.StatusForbidden)
 
-		refused := c.get(link.Path).
-			submit("Criar conta", url.Values{"workspace": {"Ateliê"}, "email": {"dona"}, "password": {"curta"}})
-		refused.wantStatus(http.StatusUnprocessableEntity).wantErrorAt("email", "não é válido").
-			wantErrorAt("password", "pelo menos 8").wantAbsent("curta")
-		// The workspace's name is not typed again: the form has kept it.
-		refused.submit("Criar conta", url.Values{"email": {ownerEmail}, "password": {ownerPassword}}).
-			wantPath(views.HomePath).wantText("Ateliê", ownerEmail)
+	refused := c.get(link.Path).
+		submit("Criar conta", url.Values{"workspace": {"Ateliê"}, "email": {"dona"}, "password": {"curta"}})
+	refused.wantStatus(http.StatusUnprocessableEntity).wantErrorAt("email", "não é válido").
+		wantErrorAt("password", "pelo menos 8").wantAbsent("curta")
+	// The workspace's name is not typed again: the form has kept it.
+	refused.submit("Criar conta", url.Values{"email": {ownerEmail}, "password": {ownerPassword}}).
+		wantPath(views.HomePath).wantText("Ateliê", ownerEmail)
 
-		for _, path := range []string{link.Path, earlier.Path} {
-			stranger.post(path, claim).wantStatus(http.StatusForbidden).wantText("expirou ou já foi usado")
-		}
-		stranger.get(views.HomePath).wantPath(views.SignInPath)
-	})
+	for _, path := range []string{link.Path, earlier.Path} {
+		stranger.post(path, claim).wantStatus(http.StatusForbidden).wantText("expirou ou já foi usado")
+	}
+	stranger.get(views.HomePath).wantPath(views.SignInPath)
 }
 
 func TestSignInLinkSurvivesAPreviewAndWorksOnce(t *testing.T) {
-	deliverytest.Each(t, func(t *testing.T, r *deliverytest.Rig) {
-		link := addOwner(r)
-		newClient(r).get(link.Path).wantStatus(http.StatusOK)
-		newClient(r).get(link.Path).submit("Abrir o painel", nil).wantPath(views.HomePath)
-		newClient(r).post(link.Path, nil).wantStatus(http.StatusForbidden)
-	})
+	r := newRig(t)
+	link := addOwner(r)
+	newClient(r).get(link.Path).wantStatus(http.StatusOK)
+	newClient(r).get(link.Path).submit("Abrir o painel", nil).wantPath(views.HomePath)
+	newClient(r).post(link.Path, nil).wantStatus(http.StatusForbidden)
 }
 
 func TestSignInLeadsBackToThePageAskedFor(t *testing.T) {
@@ -66,45 +63,42 @@ func TestSignInLeadsBackToThePageAskedFor(t *testing.T) {
 }
 
 func TestSignInIsThrottled(t *testing.T) {
-	deliverytest.Each(t, func(t *testing.T, r *deliverytest.Rig) {
-		addOwner(r)
-		c := newClient(r)
-		for range 8 {
-			c.signIn(ownerEmail, "senha errada").wantStatus(http.StatusUnprocessableEntity)
-		}
-		c.signIn(ownerEmail, ownerPassword).wantStatus(http.StatusTooManyRequests).wantText("espere 15 min")
-		c.with("X-Forwarded-For", "192.0.2.77").signIn(ownerEmail, ownerPassword).wantStatus(http.StatusTooManyRequests)
-		r.Advance(16 * time.Minute)
-		c.signIn(ownerEmail, ownerPassword).wantPath(views.HomePath)
-	})
+	r := newRig(t)
+	addOwner(r)
+	c := newClient(r)
+	for range 8 {
+		c.signIn(ownerEmail, "senha errada").wantStatus(http.StatusUnprocessableEntity)
+	}
+	c.signIn(ownerEmail, ownerPassword).wantStatus(http.StatusTooManyRequests).wantText("espere 15 min")
+	c.with("X-Forwarded-For", "192.0.2.77").signIn(ownerEmail, ownerPassword).wantStatus(http.StatusTooManyRequests)
+	r.Advance(16 * time.Minute)
+	c.signIn(ownerEmail, ownerPassword).wantPath(views.HomePath)
 }
 
 func TestSignOutRevokesACopiedCookie(t *testing.T) {
-	deliverytest.Each(t, func(t *testing.T, r *deliverytest.Rig) {
-		c := signedIn(r)
-		copied := c.with()
-		copied.get(views.HomePath).wantPath(views.HomePath)
-		c.get(views.HomePath).submit("Sair", nil).wantPath(views.SignInPath).wantText("Você saiu.")
-		copied.get(views.HomePath).wantPath(views.SignInPath)
-	})
+	r := newRig(t)
+	c := signedIn(r)
+	copied := c.with()
+	copied.get(views.HomePath).wantPath(views.HomePath)
+	c.get(views.HomePath).submit("Sair", nil).wantPath(views.SignInPath).wantText("Você saiu.")
+	copied.get(views.HomePath).wantPath(views.SignInPath)
 }
 
 func TestPasswordChangeRevokesACopiedCookie(t *testing.T) {
-	deliverytest.Each(t, func(t *testing.T, r *deliverytest.Rig) {
-		const next = "outra senha comprida"
-		c := signedIn(r)
-		copied := c.with()
-		form := c.get(views.AccountPath)
-		form.submit("Alterar senha", url.Values{"current_password": {"errada"}, "password": {next}}).
-			wantErrorAt("current_password", "não é a sua senha")
-		copied.get(views.HomePath).wantPath(views.HomePath)
+	r := newRig(t)
+	const next = "outra senha comprida"
+	c := signedIn(r)
+	copied := c.with()
+	form := c.get(views.AccountPath)
+	form.submit("Alterar senha", url.Values{"current_password": {"errada"}, "password": {next}}).
+		wantErrorAt("current_password", "não é a sua senha")
+	copied.get(views.HomePath).wantPath(views.HomePath)
 
-		form.submit("Alterar senha", url.Values{"current_password": {ownerPassword}, "password": {next}}).
-			wantPath(views.AccountPath).wantText("Senha alterada")
-		copied.get(views.HomePath).wantPath(views.SignInPath)
-		copied.signIn(ownerEmail, ownerPassword).wantStatus(http.StatusUnprocessableEntity)
-		copied.signIn(ownerEmail, next).wantPath(views.HomePath)
-	})
+	form.submit("Alterar senha", url.Values{"current_password": {ownerPassword}, "password": {next}}).
+		wantPath(views.AccountPath).wantText("Senha alterada")
+	copied.get(views.HomePath).wantPath(views.SignInPath)
+	copied.signIn(ownerEmail, ownerPassword).wantStatus(http.StatusUnprocessableEntity)
+	copied.signIn(ownerEmail, next).wantPath(views.HomePath)
 }
 
 func TestCookieFlags(t *testing.T) {

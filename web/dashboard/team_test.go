@@ -24,26 +24,25 @@ func signedInAs(r *deliverytest.Rig, member model.Member) *client {
 }
 
 func TestAnOwnerPassesOnALinkAndItsHolderJoins(t *testing.T) {
-	deliverytest.Each(t, func(t *testing.T, r *deliverytest.Rig) {
-		owner := signedIn(r)
-		team := owner.get(views.HomePath).click("Equipe").wantText("não envia e-mails")
-		team.submit("Criar convite", url.Values{"email": {"dev@"}}).wantErrorAt("email", "não é válido")
-		team.submit("Criar convite", url.Values{"email": {ownerEmail}}).wantErrorAt("email", "já faz parte")
-		created := team.submit("Criar convite", url.Values{"email": {developerEmail}})
-		link := strings.TrimPrefix(created.byID("invitation-link").text(), siteURL)
-		created.switchLanguage("EN", nil).wantText(link).switchLanguage("PT", nil)
-		owner.get(views.TeamPath).wantText(developerEmail, "Expira em 7 dias").wantAbsent(link)
-		owner.get(link).wantText("conectado como outra pessoa")
+	r := newRig(t)
+	owner := signedIn(r)
+	team := owner.get(views.HomePath).click("Equipe").wantText("não envia e-mails")
+	team.submit("Criar convite", url.Values{"email": {"dev@"}}).wantErrorAt("email", "não é válido")
+	team.submit("Criar convite", url.Values{"email": {ownerEmail}}).wantErrorAt("email", "já faz parte")
+	created := team.submit("Criar convite", url.Values{"email": {developerEmail}})
+	link := strings.TrimPrefix(created.byID("invitation-link").text(), siteURL)
+	created.switchLanguage("EN", nil).wantText(link).switchLanguage("PT", nil)
+	owner.get(views.TeamPath).wantText(developerEmail, "Expira em 7 dias").wantAbsent(link)
+	owner.get(link).wantText("conectado como outra pessoa")
 
-		guest := newClient(r)
-		guest.get(link).wantText(ownerEmail, "Loja Exemplo", "Desenvolvedor").
-			submit("Criar conta e aceitar", url.Values{"password": {"curta"}}).wantErrorAt("password", "pelo menos 8").
-			submit("Criar conta e aceitar", url.Values{"password": {ownerPassword}}).wantText("faz parte da equipe", "Destinos")
-		newClient(r).get(link).wantStatus(http.StatusForbidden).wantText("já foi usado")
-		deliverytest.Equal(t, "the team", owner.get(views.TeamPath).cells(), [][]string{
-			{ownerEmail + " (você)", "Proprietário", "Só senha", ""},
-			{developerEmail, "Desenvolvedor", "Só senha", "Mudar papel Remover"},
-		})
+	guest := newClient(r)
+	guest.get(link).wantText(ownerEmail, "Loja Exemplo", "Desenvolvedor").
+		submit("Criar conta e aceitar", url.Values{"password": {"curta"}}).wantErrorAt("password", "pelo menos 8").
+		submit("Criar conta e aceitar", url.Values{"password": {ownerPassword}}).wantText("faz parte da equipe", "Destinos")
+	newClient(r).get(link).wantStatus(http.StatusForbidden).wantText("já foi usado")
+	deliverytest.Equal(t, "the team", owner.get(views.TeamPath).cells(), [][]string{
+		{ownerEmail + " (você)", "Proprietário", "Só senha", ""},
+		{developerEmail, "Desenvolvedor", "Só senha", "Mudar papel Remover"},
 	})
 }
 
@@ -115,25 +114,24 @@ func TestEachRoleIsOfferedOnlyWhatItMayDo(t *testing.T) {
 }
 
 func TestAnotherRoleAndARemovalActAtTheNextRequest(t *testing.T) {
-	deliverytest.Each(t, func(t *testing.T, r *deliverytest.Rig) {
-		owner := signedIn(r)
-		developer := signedInAs(r, r.AddMember(developerEmail, model.RoleDeveloper))
-		keyForm := newKeyForm(developer)
-		developer.get(views.KeysPath).submit("Criar chave", url.Values{"name": {"De antes"}})
-		owner.get(views.TeamPath).wantAbsent("De antes")
-		otherTab := owner.get(views.TeamPath).click("Mudar papel")
-		owner.get(views.TeamPath).click("Mudar papel").submit("Salvar", url.Values{"role": {"support"}})
-		developer.sendForm(keyForm).wantStatus(http.StatusForbidden)
-		owner.get(views.TeamPath).wantText("Chaves que continuam funcionando", "De antes")
-		developer.get(views.DeliveriesPath).wantStatus(http.StatusOK)
-		otherTab.submit("Salvar", nil).wantStatus(http.StatusConflict).wantText("mudou para Suporte")
+	r := newRig(t)
+	owner := signedIn(r)
+	developer := signedInAs(r, r.AddMember(developerEmail, model.RoleDeveloper))
+	keyForm := newKeyForm(developer)
+	developer.get(views.KeysPath).submit("Criar chave", url.Values{"name": {"De antes"}})
+	owner.get(views.TeamPath).wantAbsent("De antes")
+	otherTab := owner.get(views.TeamPath).click("Mudar papel")
+	owner.get(views.TeamPath).click("Mudar papel").submit("Salvar", url.Values{"role": {"support"}})
+	developer.sendForm(keyForm).wantStatus(http.StatusForbidden)
+	owner.get(views.TeamPath).wantText("Chaves que continuam funcionando", "De antes")
+	developer.get(views.DeliveriesPath).wantStatus(http.StatusOK)
+	otherTab.submit("Salvar", nil).wantStatus(http.StatusConflict).wantText("mudou para Suporte")
 
-		owner.get(views.TeamPath).click("Remover").submit("Remover", nil).wantText("removida")
-		developer.get(views.DeliveriesPath).wantPath(views.SignInPath)
-		developer.signIn(developerEmail, ownerPassword).wantStatus(http.StatusForbidden).wantText("nenhum espaço de trabalho").
-			wantAbsent("Loja Exemplo").click("Conta").wantText("Alterar senha").wantAbsent("Loja Exemplo", "Sair da equipe")
-		deliverytest.Equal(t, "keys", keyCount(r), 1)
-	})
+	owner.get(views.TeamPath).click("Remover").submit("Remover", nil).wantText("removida")
+	developer.get(views.DeliveriesPath).wantPath(views.SignInPath)
+	developer.signIn(developerEmail, ownerPassword).wantStatus(http.StatusForbidden).wantText("nenhum espaço de trabalho").
+		wantAbsent("Loja Exemplo").click("Conta").wantText("Alterar senha").wantAbsent("Loja Exemplo", "Sair da equipe")
+	deliverytest.Equal(t, "keys", keyCount(r), 1)
 }
 
 func TestStepsThatGiveUpARoleTakeADoubleClick(t *testing.T) {

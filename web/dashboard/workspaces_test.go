@@ -51,23 +51,22 @@ func TestEveryAddressOnAPageStaysInItsWorkspace(t *testing.T) {
 }
 
 func TestTwoTabsOnTwoWorkspacesNeverMix(t *testing.T) {
-	deliverytest.Each(t, func(t *testing.T, r *deliverytest.Rig) {
-		c, secondHome := inTwoWorkspaces(r)
-		first := c.get(views.HomePath).wantWorkspace("Primeira").click("Novo destino")
-		second := c.get(secondHome).wantWorkspace("Loja Exemplo").click("Novo destino")
-		typed := func(name string) url.Values {
-			return url.Values{"url": {"https://missing.example/" + name}, "event_types": {"*"}}
-		}
-		first.submit("Criar destino", typed("um")).wantWorkspace("Primeira")
-		second.switchLanguage("EN", typed("dois")).wantWorkspace("Loja Exemplo").
-			submit("Create destination", nil).wantWorkspace("Loja Exemplo").submit("PT", nil).wantWorkspace("Loja Exemplo")
-		c.get(views.HomePath).wantText("example/um").wantAbsent("example/dois")
-		c.get(secondHome).wantText("example/dois").wantAbsent("example/um")
+	r := newRig(t)
+	c, secondHome := inTwoWorkspaces(r)
+	first := c.get(views.HomePath).wantWorkspace("Primeira").click("Novo destino")
+	second := c.get(secondHome).wantWorkspace("Loja Exemplo").click("Novo destino")
+	typed := func(name string) url.Values {
+		return url.Values{"url": {"https://missing.example/" + name}, "event_types": {"*"}}
+	}
+	first.submit("Criar destino", typed("um")).wantWorkspace("Primeira")
+	second.switchLanguage("EN", typed("dois")).wantWorkspace("Loja Exemplo").
+		submit("Create destination", nil).wantWorkspace("Loja Exemplo").submit("PT", nil).wantWorkspace("Loja Exemplo")
+	c.get(views.HomePath).wantText("example/um").wantAbsent("example/dois")
+	c.get(secondHome).wantText("example/dois").wantAbsent("example/um")
 
-		astray := newKeyForm(c)
-		astray.action = views.InWorkspace(views.KeysPath, r.Workspace.ID)
-		c.sendForm(astray).wantStatus(http.StatusConflict)
-	})
+	astray := newKeyForm(c)
+	astray.action = views.InWorkspace(views.KeysPath, r.Workspace.ID)
+	c.sendForm(astray).wantStatus(http.StatusConflict)
 }
 
 func TestAnAlertsLinkOpensItsWorkspaceEvenByWayOfSigningIn(t *testing.T) {
