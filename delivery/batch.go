@@ -29,7 +29,6 @@ func (s *Service) PublishBatch(
 	if err := access.Check(actor, access.Publish); err != nil {
 		return nil, false, err
 	}
-	s.store.Intake.Pass(ctx, actor.WorkspaceSeq)
 	envelopes, bodyErr := parseBatch(body, s.CatalogOf(actor))
 	if err := errors.Join(bodyErr, from.check()); err != nil {
 		return nil, false, err

@@ -84,7 +84,6 @@ func (s *Service) Publish(
 	if err := access.Check(actor, access.Publish); err != nil {
 		return model.Event{}, false, err
 	}
-	s.store.Intake.Pass(ctx, actor.WorkspaceSeq)
 	envelope, bodyErr := event.ParseEnvelope(body, s.CatalogOf(actor))
 	if err := errors.Join(bodyErr, from.check()); err != nil {
 		return model.Event{}, false, err

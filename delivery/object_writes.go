@@ -57,7 +57,6 @@ func (s *Service) WriteSeenObject(
 	if err := errors.Join(s.checkObjectKey(actor, key), from.check()); err != nil {
 		return Written{}, err
 	}
-	s.store.Intake.Pass(ctx, actor.WorkspaceSeq)
 	stated, err := parseState(how, key, body)
 	if err != nil {
 		return Written{}, err

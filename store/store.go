@@ -29,9 +29,6 @@ const batchSize = 200
 
 // Store is an open database.
 type Store struct {
-	// Intake is where publishers wait for the dispatcher, when it has fallen behind them.
-	Intake *share.Valve
-
 	db           *db.DB
 	ready        *readyQueues
 	objectTurns  *objectTurns
@@ -43,7 +40,6 @@ type Store struct {
 
 func newStore(database *db.DB) *Store {
 	s := &Store{
-		Intake:       share.NewValve(),
 		db:           database,
 		ready:        &readyQueues{db: database, byDestination: map[int64]*readyQueue{}},
 		objectTurns:  &objectTurns{byObject: map[objectTurnKey]*objectTurn{}},

@@ -79,49 +79,6 @@ func TestAPoolLetsANewcomerPassAnothersLongQueue(t *testing.T) {
 	})
 }
 
-func TestAValveLetsInWhatIsAllowedAndOpensWhenNobodyTendsIt(t *testing.T) {
-	synctest.Test(t, func(t *testing.T) {
-		valve := share.NewValve()
-		var passed atomic.Int64
-		expectPassed := func(want int64) {
-			t.Helper()
-			synctest.Wait()
-			if passed.Load() != want {
-				t.Fatalf("%d have passed, want %d", passed.Load(), want)
-			}
-		}
-		publish := func(workspace int64, events int) {
-			for range events {
-				go func() {
-					valve.Pass(t.Context(), workspace)
-					passed.Add(1)
-				}()
-			}
-		}
-		valve.Narrow(1, 2.5)
-		publish(1, 10)
-		expectPassed(2)
-		valve.Narrow(1, 0.5)
-		expectPassed(3)
-		publish(2, 100)
-		expectPassed(103)
-		time.Sleep(100 * time.Millisecond)
-		expectPassed(110)
-
-		valve.Narrow(1, 0)
-		publish(1, 1)
-		for range 40 {
-			expectPassed(110)
-			valve.Narrow(1, 0)
-			time.Sleep(50 * time.Millisecond)
-		}
-		expectPassed(111)
-		publish(1, 1)
-		valve.Open(1)
-		expectPassed(112)
-	})
-}
-
 func TestContentionLastsWhileTwoWorkspacesHaveHadATurnLately(t *testing.T) {
 	start := time.Unix(1_000_000, 0)
 	var contention share.Contention

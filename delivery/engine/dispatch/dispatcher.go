@@ -77,7 +77,7 @@ func New(config Config) *Dispatcher {
 		sweeps:    ticker{clock: config.Clock, interval: sweepInterval, ring: inbox.signal},
 		looks:     ticker{clock: config.Clock, interval: noteInterval, ring: inbox.signal},
 	}
-	d.lanes = newLanes(config.Sender.Timeout(), config.Store.Intake, d.alarms.set)
+	d.lanes = newLanes(config.Sender.Timeout(), d.alarms.set)
 	return d
 }
 

@@ -29,8 +29,7 @@ type lane struct {
 	// options are those of the last batch.
 	options model.Options
 	// timedOut says that the last attempt used up its whole time.
-	timedOut   bool
-	promptness promptness
+	timedOut bool
 	// lastActive is when an attempt last began or ended.
 	lastActive model.Millis
 	// urgentDebt is the time by which the urgent deliveries that have gone are paid for.
@@ -139,7 +138,6 @@ func (l *lane) finish(result model.Result) flight {
 	if result.IsWithdrawn {
 		return f
 	}
-	l.promptness.learn(result)
 	l.timedOut = result.Attempt.Failure.IsTimeout()
 	l.pace.learn(f.departure, result)
 	return f

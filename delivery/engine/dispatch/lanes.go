@@ -24,7 +24,6 @@ type lanes struct {
 	inFlight   int
 
 	timeout time.Duration
-	intake  intake
 	// wakeAt has a destination marked as due at a later time.
 	wakeAt func(destination int64, at model.Millis)
 }
@@ -38,11 +37,9 @@ type workspace struct {
 	// a workspace cannot send faster than its share of the writer can record.
 	ended   []model.Result
 	inTurns bool
-	// outrun holds the lanes that the workspace's publishers are getting ahead of.
-	outrun map[*lane]bool
 }
 
-func newLanes(timeout time.Duration, intake intake, wakeAt func(destination int64, at model.Millis)) *lanes {
+func newLanes(timeout time.Duration, wakeAt func(destination int64, at model.Millis)) *lanes {
 	return &lanes{
 		byDestination: map[int64]*lane{},
 		workspaces:    map[int64]*workspace{},
@@ -50,7 +47,6 @@ func newLanes(timeout time.Duration, intake intake, wakeAt func(destination int6
 		shares:        newShares(),
 		outOfBytes:    map[*lane]struct{}{},
 		timeout:       timeout,
-		intake:        intake,
 		wakeAt:        wakeAt,
 	}
 }
@@ -65,7 +61,7 @@ func (ls *lanes) add(queue model.Queue) {
 	}
 	w := ls.workspaces[queue.WorkspaceSeq]
 	if w == nil {
-		w = &workspace{seq: queue.WorkspaceSeq, outrun: map[*lane]bool{}}
+		w = &workspace{seq: queue.WorkspaceSeq}
 		ls.workspaces[w.seq] = w
 	}
 	w.lanes++
@@ -133,7 +129,6 @@ func (ls *lanes) start(request model.ClaimRequest, batch model.ClaimedBatch, now
 		ls.askAgain(request)
 		return
 	}
-	ls.regulateIntake(l, batch, now)
 	l.urgent = false
 	switch batch.Shortage {
 	case model.OutOfBudget:
@@ -187,7 +182,6 @@ func (ls *lanes) forgetStale(now model.Millis) {
 	for destination, l := range ls.byDestination {
 		if l.isStale(now) {
 			delete(ls.byDestination, destination)
-			delete(l.workspace.outrun, l)
 			l.workspace.lanes--
 		}
 	}

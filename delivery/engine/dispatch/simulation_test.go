@@ -31,8 +31,6 @@ type simulation struct {
 	schedule policy.Schedule
 	queues   map[int64]*simulatedQueue
 
-	intake *simulatedIntake
-
 	agenda       agenda
 	roundRunning bool
 	lastSeq      int64
@@ -68,8 +66,7 @@ func newSimulation(t *testing.T, seed uint64) *simulation {
 		schedule: slices.Repeat(policy.Schedule{100 * time.Millisecond}, 7),
 		queues:   map[int64]*simulatedQueue{},
 	}
-	s.intake = &simulatedIntake{}
-	s.lanes = newLanes(attemptTimeout, s.intake, s.wakeAt)
+	s.lanes = newLanes(attemptTimeout, s.wakeAt)
 	return s
 }
 
