@@ -8,12 +8,12 @@ import (
 )
 
 // addToOutbox adds an alert for each of the workspace's recipients. One who has had that stage of that
-// incident gets no second one. The column language is a leftover: an alert is worded as it is sent.
+// incident gets no second one.
 func addToOutbox(tx *db.Tx, d model.Destination, stage model.IncidentStage, now model.Millis) {
 	// SQLite needs the WHERE to tell ON CONFLICT from the condition of a join.
 	tx.Exec(`
-		INSERT INTO alerts (destination_seq, incident_at, stage, recipient, language, created_at, due_at)
-		SELECT $2, $3, $4, r.address, r.language, $5, $5 FROM (`+selectRecipients+`) r WHERE TRUE
+		INSERT INTO alerts (destination_seq, incident_at, stage, recipient, created_at, due_at)
+		SELECT $2, $3, $4, r.address, $5, $5 FROM (`+selectRecipients+`) r WHERE TRUE
 		ON CONFLICT DO NOTHING`,
 		d.WorkspaceSeq, d.Seq, stage.IncidentAt, stage.Stage, now)
 }

@@ -62,11 +62,6 @@ func (s *Store) stepRecovery(
 func advanceRecovery(
 	tx *db.Tx, r *model.Recovery, d model.Destination, now model.Millis, verdicts *missedVerdicts,
 ) (moved bool, err error) {
-	if d.Epoch != r.Epoch {
-		// Skipping a backlog ends the recoveries at once, but storage format 1 left that for later.
-		r.Finish(model.RecoveryCancelled, now)
-		return true, nil
-	}
 	// A delivery that has had no attempt is always due. Asking for due ones therefore
 	// loses none, and keeps the query off the many that may be waiting for a retry.
 	unsent, err := db.One(tx, db.Scalar[int], `

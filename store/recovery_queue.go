@@ -44,10 +44,8 @@ func queueForRecovery(tx *db.Tx, r model.Recovery, d model.Destination, seqs []i
 // whereStillToResend adds the condition on a delivery of a recovery's ranges.
 func whereStillToResend(query db.Query, r model.Recovery, now model.Millis) db.Query {
 	// One that has been tried since the recovery began is left alone, so recoveries that overlap send nothing twice.
-	// Storage format 1 skipped what a cancel left, which does not count as having been tried.
 	query = query.Add(` (
 		status || '' <> 'pending' AND finished_at <= ?
-		OR status || '' = 'skipped' AND skip_reason = 'recovery_cancelled'
 		OR status || '' = 'pending' AND due_at + 0 > ? AND (
 			SELECT started_at FROM attempts a
 			WHERE a.delivery_seq = deliveries.seq AND a.cycle = deliveries.cycle AND a.number = deliveries.attempts

@@ -47,3 +47,18 @@ UPDATE events SET source = 'object_api'
 WHERE source = 'api' AND type LIKE '%.updated' AND EXISTS (
     SELECT 1 FROM objects o
     WHERE o.workspace_seq = events.workspace_seq AND o.id = events.object_id AND o.kind = split_part(type, '.', 1));
+
+ALTER TABLE alerts DROP COLUMN language;
+
+UPDATE recoveries SET phase = 'cancelled', finished_at = dest.cutoff_at
+FROM destinations dest
+WHERE dest.seq = recoveries.destination_seq AND dest.epoch <> recoveries.epoch AND recoveries.finished_at = 0;
+
+UPDATE deliveries SET finished_at = running.created_at
+FROM (SELECT destination_seq, min(created_at) AS created_at FROM recoveries WHERE finished_at = 0 GROUP BY destination_seq) running
+WHERE deliveries.destination_seq = running.destination_seq AND deliveries.status = 'skipped'
+    AND deliveries.skip_reason = 'recovery_cancelled' AND deliveries.finished_at > running.created_at;
+UPDATE recovered_deliveries SET finished_at = running.created_at
+FROM recoveries r, (SELECT destination_seq, min(created_at) AS created_at FROM recoveries WHERE finished_at = 0 GROUP BY destination_seq) running
+WHERE r.seq = recovered_deliveries.recovery_seq AND r.destination_seq = running.destination_seq
+    AND recovered_deliveries.skip_reason = 'recovery_cancelled' AND recovered_deliveries.finished_at > running.created_at;
