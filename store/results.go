@@ -1,7 +1,6 @@
 package store
 
 import (
-	"errors"
 	"slices"
 
 	"github.com/arauto-webhooks/arauto/store/internal/db"
@@ -50,21 +49,18 @@ func recordAttempts(tx *db.Tx, results []model.Result) (map[int64][]recordedResu
 // Nearly every result finds its delivery pending, and leaves it so or delivered. What that does to
 // the tallies is known without reading the row, so only the other results pay for changeDeliveries.
 func moveDeliveriesOn(tx *db.Tx, results []recordedResult) error {
-	var successes, others, unusual []*recordedResult
+	var usual, unusual []*recordedResult
 	for i := range results {
-		switch result := &results[i]; {
-		case result.Next == model.Failed || result.challenged:
+		if result := &results[i]; result.Next == model.Failed || result.challenged {
 			unusual = append(unusual, result)
-		case result.Next == model.Succeeded && !tx.Shared():
-			successes = append(successes, result)
-		default:
-			others = append(others, result)
+		} else {
+			usual = append(usual, result)
 		}
 	}
-	if err := errors.Join(applySuccesses(tx, successes), applyResults(tx, others, true)); err != nil {
+	if err := applyResults(tx, usual, true); err != nil {
 		return err
 	}
-	for _, result := range slices.Concat(successes, others) {
+	for _, result := range usual {
 		if result.overtaken {
 			unusual = append(unusual, result)
 		} else if result.arrived() {
@@ -77,27 +73,6 @@ func moveDeliveriesOn(tx *db.Tx, results []recordedResult) error {
 		seqs[i] = result.Claim.DeliverySeq
 	}
 	return changeDeliveries(tx, seqs, func() error { return applyResults(tx, unusual, false) })
-}
-
-// applySuccesses is applyResults for pending deliveries that have arrived. SQLite, which
-// has no round trips to save, runs a short statement for each faster than one for all.
-func applySuccesses(tx *db.Tx, results []*recordedResult) error {
-	for _, result := range results {
-		claim := result.Claim
-		changed, err := tx.Change(`
-			UPDATE deliveries SET
-				status = 'succeeded', attempts = attempts + 1, last_status_code = $5, last_failure = '',
-				lease_until = 0, due_at = 0, finished_at = $6,
-				priority = CASE WHEN priority = -1 THEN 0 ELSE priority END
-			WHERE seq = $1 AND cycle = $2 AND attempts + 1 = $3 AND lease_until = $4 AND status = 'pending'`,
-			claim.DeliverySeq, int64(result.Attempt.Cycle), int64(result.Attempt.Number), int64(claim.LeaseUntil),
-			int64(result.Attempt.StatusCode), int64(result.EndedAt))
-		if err != nil {
-			return err
-		}
-		result.overtaken = changed == 0
-	}
-	return nil
 }
 
 // applyResults changes each delivery that still stands where its claim found it. A delivery that was

@@ -46,11 +46,10 @@ type Config struct {
 
 // Dispatcher is the scheduler. The goroutine in Run owns all its fields, and others reach it through the inbox.
 type Dispatcher struct {
-	config  Config
-	inbox   *inbox
-	lanes   *lanes
-	alarms  alarms
-	workers *workerPool
+	config Config
+	inbox  *inbox
+	lanes  *lanes
+	alarms alarms
 	// strangers are the destinations that were woken and have no lane yet, each with whether that was urgent.
 	strangers map[int64]bool
 	// unrecorded and unnoted hold what a round was given, until the database has taken it.
@@ -73,7 +72,6 @@ func New(config Config) *Dispatcher {
 		inbox:     inbox,
 		alarms:    alarms{clock: config.Clock, wake: inbox.wake, byDestination: map[int64]alarm{}},
 		strangers: map[int64]bool{},
-		workers:   newWorkerPool(),
 		sweeps:    ticker{clock: config.Clock, interval: sweepInterval, ring: inbox.signal},
 		looks:     ticker{clock: config.Clock, interval: noteInterval, ring: inbox.signal},
 	}
@@ -281,7 +279,7 @@ func (d *Dispatcher) start(request model.ClaimRequest, batch model.ClaimedBatch,
 		result := model.Result{
 			DestinationSeq: batch.Destination.Seq, Claim: claim, Credentials: batch.Destination.Credentials,
 		}
-		d.workers.run(func() { d.attempt(signed, destinationID, result) })
+		go d.attempt(signed, destinationID, result)
 	}
 }
 
@@ -327,7 +325,6 @@ func (d *Dispatcher) logAttempt(destinationID string, result model.Result) {
 // stop claims nothing more, and returns once the attempts in flight have ended and are recorded.
 func (d *Dispatcher) stop(ctx context.Context) error {
 	defer d.config.Sender.CloseIdleConnections()
-	defer d.workers.dismiss()
 	defer d.alarms.cancelAll()
 	defer d.sweeps.stop()
 	defer d.looks.stop()
