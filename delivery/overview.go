@@ -78,12 +78,7 @@ func (s *Service) Answers(
 	if err := checkWithin(actor, access.ReadDeliveries, d.WorkspaceSeq); err != nil {
 		return model.Rollup{}, err
 	}
-	hours, err := s.store.Rollups(ctx, d, since)
-	var sum model.Rollup
-	for _, hour := range hours {
-		sum.Add(hour)
-	}
-	return sum, err
+	return s.store.ResponseStats(ctx, d, since)
 }
 
 // Banners returns a banner for each destination that needs attention under a policy, the most pressing first.

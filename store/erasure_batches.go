@@ -191,9 +191,6 @@ var workspaceLeftovers = []string{
 		FROM destinations dest CROSS JOIN recoveries r CROSS JOIN recovery_choices c
 		WHERE dest.workspace_seq = $1 AND r.destination_seq = dest.seq AND c.recovery_seq = r.seq
 		LIMIT CAST($2 AS BIGINT))`,
-	`DELETE FROM rollups WHERE (destination_seq, hour) IN (
-		SELECT r.destination_seq, r.hour FROM destinations dest CROSS JOIN rollups r
-		WHERE dest.workspace_seq = $1 AND r.destination_seq = dest.seq LIMIT CAST($2 AS BIGINT))`,
 	`DELETE FROM tallies WHERE (destination_seq, hour, kind) IN (
 		SELECT t.destination_seq, t.hour, t.kind FROM destinations dest CROSS JOIN tallies t
 		WHERE dest.workspace_seq = $1 AND t.destination_seq = dest.seq LIMIT CAST($2 AS BIGINT))`,

@@ -31,7 +31,8 @@ func findTallies(tx *db.Tx, workspace int64, destinationID string, first, last m
 			CAST(sum(CASE t.kind WHEN 'owed' THEN t.deliveries ELSE 0 END) AS BIGINT),
 			CAST(sum(CASE t.kind WHEN 'dropped' THEN t.deliveries ELSE 0 END) AS BIGINT)
 		FROM destinations dest CROSS JOIN tallies t
-		WHERE t.destination_seq = dest.seq AND t.hour >= ? AND t.hour <= ? AND dest.workspace_seq = ?`,
+		WHERE t.destination_seq = dest.seq AND t.hour >= ? AND t.hour <= ? AND t.kind <> 'attempts'
+			AND dest.workspace_seq = ?`,
 		first, last, workspace).
 		AddUnlessEmpty(` AND dest.id = ?`, destinationID).
 		Add(` GROUP BY t.hour ORDER BY t.hour`)
@@ -67,6 +68,16 @@ func (s *Store) Timeline(
 		kept, err := findKept(tx, workspace, destinationID)
 		return model.NewTimeline(hours, kept.figures()), err
 	})
+}
+
+// ResponseStats sums up a destination's attempts of the hours since a time.
+func (s *Store) ResponseStats(ctx context.Context, d model.Destination, since model.Millis) (model.Rollup, error) {
+	columns := func(r *model.Rollup) []any { return []any{&r.Succeeded, &r.Failed, &r.Answered, &r.AnswerMS} }
+	return db.ReadOne(ctx, s.db.ForPages, "sum up attempts", columns, `
+		SELECT CAST(COALESCE(sum(succeeded), 0) AS BIGINT), CAST(COALESCE(sum(failed), 0) AS BIGINT),
+			CAST(COALESCE(sum(responses), 0) AS BIGINT), CAST(COALESCE(sum(response_ms), 0) AS BIGINT)
+		FROM tallies WHERE destination_seq = $1 AND hour >= $2`,
+		d.Seq, since)
 }
 
 // Figures counts the deliveries that a list with the filter has for each outcome. Tallies answer for a

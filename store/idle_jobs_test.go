@@ -50,9 +50,9 @@ func TestAPruningPassDoesNothingForWorkspacesThatHaveNothingOld(t *testing.T) {
 		r.Must(err)
 		deliverytest.Equal(t, "whether small chores took a second step", more, false)
 		deliverytest.Equal(t, "deliveries left", r.Count(d, model.Succeeded), 0)
-		rollups, err := s.Rollups(t.Context(), d, 0)
+		attempts, err := s.ResponseStats(t.Context(), d, 0)
 		r.Must(err)
-		deliverytest.Equal(t, "roll-ups left", len(rollups), 0)
+		deliverytest.Equal(t, "attempts still counted", attempts, model.Rollup{})
 	})
 }
 

@@ -77,14 +77,14 @@ func TestALeaseKeepsOtherNodesAway(t *testing.T) {
 	}
 }
 
-// Released nodes go in this order, and two nodes with different orders would deadlock.
+// Two nodes that went through destinations in different orders would deadlock.
 func TestARoundFinishesWithOneDestinationBeforeTheNext(t *testing.T) {
 	n := newTwoNodes(t)
 	n.Edit(n.destination, option.RateLimit.To(new(5.0)))
 	second := n.Destination("https://hooks.example/never-called-either")
 	round := store.Round{
 		Now:      model.At(n.Clock.Now()),
-		Results:  []model.Result{{DestinationSeq: second.Seq}, {DestinationSeq: n.destination.Seq}},
+		Notes:    map[int64]model.WaitNote{second.Seq: {}, n.destination.Seq: {}},
 		Requests: []model.ClaimRequest{{DestinationSeq: n.destination.Seq, Slots: 4}},
 		Budgets:  map[int64]model.Budget{0: {Claims: 4, Bytes: 1 << 20}},
 	}
@@ -92,8 +92,8 @@ func TestARoundFinishesWithOneDestinationBeforeTheNext(t *testing.T) {
 		_, err := n.a.RecordAndClaim(t.Context(), round)
 		n.Must(err)
 	})
-	waits := regexp.MustCompile(`INTO rollups|advisory`).FindAllString(strings.Join(statements, ";"), -1)
-	deliverytest.Equal(t, "what the round may wait for", waits, []string{"INTO rollups", "advisory", "INTO rollups"})
+	waits := regexp.MustCompile(`SET wait_reason|advisory`).FindAllString(strings.Join(statements, ";"), -1)
+	deliverytest.Equal(t, "what the round may wait for", waits, []string{"SET wait_reason", "advisory", "SET wait_reason"})
 }
 
 func TestALateResultCannotOverwriteANewerOne(t *testing.T) {

@@ -67,11 +67,6 @@ var (
 		DELETE FROM objects WHERE seq IN (
 			SELECT seq FROM objects WHERE deleted_at > 0 AND deleted_at < $1
 			LIMIT CAST($2 AS BIGINT) FOR UPDATE SKIP LOCKED)`}
-	RollupsOfDeletedDestinations = Expiry{"roll-ups of deleted destinations", `
-		DELETE FROM rollups WHERE (destination_seq, hour) IN (
-			SELECT r.destination_seq, r.hour FROM destinations dest CROSS JOIN rollups r
-			WHERE r.destination_seq = dest.seq AND dest.deleted_at > 0 AND dest.deleted_at < $1
-			LIMIT CAST($2 AS BIGINT))`}
 	// DeletedDestinations go only after their last delivery.
 	DeletedDestinations = Expiry{"deleted destinations", `
 		DELETE FROM destinations WHERE seq IN (
@@ -93,34 +88,23 @@ func (s *Store) Prune(ctx context.Context, expiry Expiry, at model.Millis) (more
 func (s *Store) DestinationsWithOldFigures(ctx context.Context, before model.Millis) ([]int64, error) {
 	return db.ReadAll(ctx, s.db.ForServer, "find old figures", db.Scalar[int64], `
 		SELECT seq FROM destinations dest
-		WHERE (SELECT min(hour) FROM rollups WHERE destination_seq = dest.seq) < $1
-			OR (SELECT count(*) FROM tallies
-				WHERE destination_seq = dest.seq AND hour < $1 AND (hour > 0 OR deliveries = 0)) > 0`,
+		WHERE (SELECT count(*) FROM tallies
+			WHERE destination_seq = dest.seq AND hour < $1 AND (hour > 0 OR deliveries = 0)) > 0`,
 		before)
 }
 
-// PruneFigures deletes one batch each of some destinations' old roll-ups and tallies, and reports whether
-// there may be more. It spares the tallies of all that is kept, which have hour 0, unless they count nothing.
+// PruneFigures deletes one batch of some destinations' old tallies, and reports whether there may
+// be more. It spares the tallies of all that is kept, which have hour 0, unless they count nothing.
 func (s *Store) PruneFigures(ctx context.Context, destinations []int64, before model.Millis) (more bool, err error) {
-	rollups := db.NewQuery(`
-		DELETE FROM rollups WHERE (destination_seq, hour) IN (
-			SELECT destination_seq, hour FROM rollups WHERE hour < ? AND destination_seq`,
-		before).In(destinations).Limit(batchSize).Add(`)`)
-	tallies := db.NewQuery(`
+	remove := db.NewQuery(`
 		DELETE FROM tallies WHERE (hour > 0 OR deliveries = 0) AND (destination_seq, hour, kind) IN (
 			SELECT destination_seq, hour, kind FROM tallies
 			WHERE hour < ? AND (hour > 0 OR deliveries = 0) AND destination_seq`,
 		before).In(destinations).Limit(batchSize).Add(`)`)
-	for _, query := range []db.Query{rollups, tallies} {
-		deleted, err := db.Write(ctx, s.db, "prune figures", func(tx *db.Tx) (int64, error) {
-			return tx.Change(query.Text, query.Args...)
-		})
-		if err != nil {
-			return false, err
-		}
-		more = more || deleted == batchSize
-	}
-	return more, nil
+	deleted, err := db.Write(ctx, s.db, "prune figures", func(tx *db.Tx) (int64, error) {
+		return tx.Change(remove.Text, remove.Args...)
+	})
+	return deleted == batchSize, err
 }
 
 // OverdueQueues returns the destinations that have a delivery due since before the cut-off.

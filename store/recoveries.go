@@ -75,7 +75,7 @@ func (s *Store) OldestRunningRecoveries(ctx context.Context, sinceHour model.Mil
 	columns := func(r *RunningRecovery) []any { return []any{&r.ID, &r.DestinationSeq, &r.RecentAttempts} }
 	return db.ReadAll(ctx, s.db.ForServer, "find running recoveries", columns, `
 		SELECT id, destination_seq, (
-			SELECT CAST(COALESCE(sum(succeeded + failed), 0) AS BIGINT) FROM rollups
+			SELECT CAST(COALESCE(sum(succeeded + failed), 0) AS BIGINT) FROM tallies
 			WHERE destination_seq = r.destination_seq AND hour >= $1)
 		FROM recoveries r
 		WHERE seq IN (SELECT min(seq) FROM recoveries WHERE finished_at = 0 GROUP BY destination_seq + 0)`,

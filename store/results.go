@@ -40,6 +40,10 @@ func recordAttempts(tx *db.Tx, results []model.Result) (map[int64][]recordedResu
 	byDestination := map[int64][]recordedResult{}
 	for _, result := range recorded {
 		byDestination[result.DestinationSeq] = append(byDestination[result.DestinationSeq], result)
+		// The destination of an overtaken attempt may have been pruned, and can then have no tally.
+		if !result.overtaken {
+			talliesOf(tx).addAttempt(result.Result)
+		}
 	}
 	return byDestination, nil
 }

@@ -78,10 +78,9 @@ func (s *Store) RecordAndClaim(ctx context.Context, round Round) (map[int64]mode
 			return err
 		}
 		claimer := newClaimer(tx, round, s.ready)
-		// Every node, of any release, finishes with one destination's shared rows and
-		// rate limit before it touches those of the next, so none waits in a circle.
+		// Every node finishes with one destination's shared rows and rate
+		// limit before it touches those of the next, so that none deadlock.
 		for _, destination := range round.destinations() {
-			recordRollups(tx, destination, recorded[destination])
 			countArrivalsOfRecoveries(tx, recorded[destination])
 			recordHealth(tx, destination, recorded[destination], round)
 			if err := pauseIfTold(tx, recorded[destination]); err != nil {

@@ -14,16 +14,18 @@ import (
 // cost the same whatever the history. Every write that adds, changes or removes a delivery
 // keeps them right in its own transaction, mostly by going through changeDeliveries.
 
-// tallyKind is what a tally counts. The values are stored. Beside the two below there are two
-// for what was not delivered: "dropped" for tests and what the owner chose to drop, and "owed" for the rest.
+// tallyKind is what a tally counts. The values are stored. Beside those below there are two for
+// what was not delivered: "dropped" for tests and what the owner chose to drop, and "owed" for the rest.
 //
-// Deliveries that wait have no tally: they are those of talliedAll that no other has. That
+// Pending deliveries have no tally: they are those of talliedAll that no other has. That
 // way publishers and the dispatcher never add to the same row, and never wait for each other.
 type tallyKind string
 
 const (
 	talliedAll       tallyKind = "all"
 	talliedDelivered tallyKind = "delivered"
+	// talliedAttempts counts no deliveries, but the attempts that ended in its hour.
+	talliedAttempts tallyKind = "attempts"
 )
 
 // keptHour stands in place of an hour for the tally of all deliveries that are still kept.
@@ -41,8 +43,14 @@ func (k tallyKey) compare(other tallyKey) int {
 		cmp.Compare(k.destination, other.destination), cmp.Compare(k.hour, other.hour), cmp.Compare(k.kind, other.kind))
 }
 
+// tally is what one row counts, or what is added to it.
+type tally struct {
+	deliveries int64
+	attempts   model.Rollup
+}
+
 // tallyChanges is what a transaction adds to tallies.
-type tallyChanges map[tallyKey]int64
+type tallyChanges map[tallyKey]tally
 
 func talliesOf(tx *db.Tx) tallyChanges {
 	return db.SumsOf(tx, func() tallyChanges { return tallyChanges{} })
@@ -50,20 +58,38 @@ func talliesOf(tx *db.Tx) tallyChanges {
 
 // add changes the tally of an event's hour, and that of all that is kept.
 func (c tallyChanges) add(destination int64, receivedAt model.Millis, kind tallyKind, count int64) {
-	c[tallyKey{destination, receivedAt.Truncate(time.Hour), kind}] += count
-	c[tallyKey{destination, keptHour, kind}] += count
+	c.addDeliveries(tallyKey{destination, receivedAt.Truncate(time.Hour), kind}, count)
+	c.addDeliveries(tallyKey{destination, keptHour, kind}, count)
 }
 
-// Store writes the changes in one order on every node, so that no two transactions wait in a circle.
+func (c tallyChanges) addDeliveries(key tallyKey, count int64) {
+	c[key] = tally{deliveries: c[key].deliveries + count}
+}
+
+func (c tallyChanges) addAttempt(result *model.Result) {
+	key := tallyKey{result.DestinationSeq, result.EndedAt.Truncate(time.Hour), talliedAttempts}
+	sum := c[key]
+	sum.attempts.Count(result.Attempt)
+	c[key] = sum
+}
+
+// Store writes the changes in one order on every node, so that no two transactions deadlock.
 func (c tallyChanges) Store(tx *db.Tx) {
-	maps.DeleteFunc(c, func(_ tallyKey, count int64) bool { return count == 0 })
+	maps.DeleteFunc(c, func(_ tallyKey, change tally) bool { return change == tally{} })
 	var rows db.Rows
 	for _, key := range slices.SortedFunc(maps.Keys(c), tallyKey.compare) {
-		rows = append(rows, []any{key.destination, int64(key.hour), string(key.kind), c[key]})
+		attempts := c[key].attempts
+		rows = append(rows, []any{
+			key.destination, int64(key.hour), string(key.kind), c[key].deliveries,
+			attempts.Succeeded, attempts.Failed, attempts.Answered, attempts.AnswerMS,
+		})
 	}
 	tx.ExecRows(`
-		INSERT INTO tallies (destination_seq, hour, kind, deliveries) :rows
-		ON CONFLICT (destination_seq, hour, kind) DO UPDATE SET deliveries = tallies.deliveries + excluded.deliveries`,
+		INSERT INTO tallies (destination_seq, hour, kind, deliveries, succeeded, failed, responses, response_ms) :rows
+		ON CONFLICT (destination_seq, hour, kind) DO UPDATE SET
+			deliveries = tallies.deliveries + excluded.deliveries,
+			succeeded = tallies.succeeded + excluded.succeeded, failed = tallies.failed + excluded.failed,
+			responses = tallies.responses + excluded.responses, response_ms = tallies.response_ms + excluded.response_ms`,
 		rows)
 }
 
@@ -170,7 +196,7 @@ func pruneDeliveries(tx *db.Tx, seqs []int64, remove func()) error {
 func (c tallyChanges) addToKept(deliveries []talliedDelivery, count int64) {
 	for _, delivery := range deliveries {
 		for _, kind := range delivery.kinds() {
-			c[tallyKey{delivery.destination, keptHour, kind}] += count
+			c.addDeliveries(tallyKey{delivery.destination, keptHour, kind}, count)
 		}
 	}
 }

@@ -13,7 +13,7 @@ import (
 var transferTables = []string{
 	"settings", "workspaces", "people", "memberships", "invitations", "authenticators", "recovery_codes",
 	"sign_ins", "links", "throttles", "api_keys", "submissions", "audit_entries",
-	"destinations", "destination_health", "events", "deliveries", "attempts", "rollups", "tallies",
+	"destinations", "destination_health", "events", "deliveries", "attempts", "tallies",
 	"idempotency_keys", "objects", "recoveries", "recovery_choices", "recovered_deliveries", "alerts",
 	"account_mails", "secret_views", "operator_visits", "erasures", "erased_names", "batch_events",
 	"past_subscriptions",

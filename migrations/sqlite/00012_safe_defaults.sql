@@ -82,3 +82,14 @@ UPDATE recovered_deliveries SET finished_at = running.created_at
 FROM recoveries r, (SELECT destination_seq, min(created_at) AS created_at FROM recoveries WHERE finished_at = 0 GROUP BY destination_seq) running
 WHERE r.seq = recovered_deliveries.recovery_seq AND r.destination_seq = running.destination_seq
     AND recovered_deliveries.skip_reason = 'recovery_cancelled' AND recovered_deliveries.finished_at > running.created_at;
+
+-- One table has the hourly figures. A tally of the kind 'attempts' counts no deliveries, but the attempts
+-- that ended in its hour: their outcomes, how many got a response, and how long those took in all.
+ALTER TABLE tallies ADD COLUMN succeeded INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE tallies ADD COLUMN failed INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE tallies ADD COLUMN responses INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE tallies ADD COLUMN response_ms INTEGER NOT NULL DEFAULT 0;
+INSERT INTO tallies (destination_seq, hour, kind, deliveries, succeeded, failed, responses, response_ms)
+SELECT r.destination_seq, r.hour, 'attempts', 0, r.succeeded, r.failed, r.answered, r.answer_ms
+FROM rollups r JOIN destinations dest ON dest.seq = r.destination_seq;
+DROP TABLE rollups;

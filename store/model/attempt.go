@@ -92,18 +92,14 @@ func (a Attempt) Answered() bool { return a.StatusCode != 0 }
 // Succeeded reports whether the receiver answered 2xx.
 func (a Attempt) Succeeded() bool { return a.StatusCode >= 200 && a.StatusCode <= 299 }
 
-// Rollup counts a destination's attempts in one hour.
+// Rollup sums up some of a destination's attempts.
 type Rollup struct {
-	Hour      Millis
 	Succeeded int64
 	Failed    int64
 	// Answered counts the attempts that got an HTTP status, which took AnswerMS in all.
 	Answered int64
 	AnswerMS int64
 }
-
-// Total is the number of attempts.
-func (r Rollup) Total() int64 { return r.Succeeded + r.Failed }
 
 // Count adds one attempt.
 func (r *Rollup) Count(a Attempt) {
@@ -116,12 +112,4 @@ func (r *Rollup) Count(a Attempt) {
 		r.Answered++
 		r.AnswerMS += a.DurationMS
 	}
-}
-
-// Add adds the attempts of another roll-up, whatever its hour.
-func (r *Rollup) Add(other Rollup) {
-	r.Succeeded += other.Succeeded
-	r.Failed += other.Failed
-	r.Answered += other.Answered
-	r.AnswerMS += other.AnswerMS
 }

@@ -34,9 +34,9 @@ func TestALateAnswerForAPrunedDeliveryIsNotTakenForAnothers(t *testing.T) {
 		release()
 		r.Drain()
 		r.Expect(second, paused, "held")
-		orphans, err := r.Store.Rollups(t.Context(), deleted, 0)
+		orphans, err := r.Store.ResponseStats(t.Context(), deleted, 0)
 		r.Must(err)
-		deliverytest.Equal(t, "roll-ups of the pruned destination", orphans, []model.Rollup(nil))
+		deliverytest.Equal(t, "attempts counted for the pruned destination", orphans, model.Rollup{})
 
 		r.Resume(paused, delivery.SendBacklog)
 		deliverytest.Equal(t, "the event that arrived", receiver.Await(1)[0].EventID(), second.ID)

@@ -126,7 +126,6 @@ func (p *pruner) planPass(ctx context.Context) ([]chore, error) {
 		p.prune(store.RecoveryChoices, cutoff),
 		p.prune(store.FinishedRecoveries, cutoff),
 		p.prune(store.OldAlerts, min(cutoff, longCutoff)),
-		p.prune(store.RollupsOfDeletedDestinations, cutoff),
 		p.prune(store.DeletedDestinations, cutoff),
 	), nil
 }
