@@ -61,7 +61,7 @@ func (s *Service) Backlog(ctx context.Context, actor model.Actor, d model.Destin
 	}
 	now := s.now()
 	note := d.Health.CurrentWait(now)
-	if note.Reason == "" || d.IsPaused() || d.IsDeleted() {
+	if note.Reason == "" || d.IsHeld() || d.IsDeleted() {
 		return model.Backlog{}, nil
 	}
 	count, err := s.store.CountDue(ctx, d, now)

@@ -9,25 +9,27 @@ import (
 )
 
 const selectAlertCandidates = `
-	SELECT dest.seq, dest.id, dest.workspace_seq, dest.url, dest.description, dest.paused_at, dest.resumed_at,
+	SELECT dest.seq, dest.id, dest.workspace_seq, dest.url, dest.description,
 		h.failing_since, h.failures, h.exhausted_at, h.exhaustion_told_at, h.incident_at, h.ended_outage_at,
-		CASE WHEN dest.paused_at = 0 THEN 0 ELSE COALESCE(` + firstDue + `, 0) END,
+		CASE WHEN ` + isHeld + ` THEN COALESCE(` + firstDue + `, 0) ELSE 0 END,
 		h.challenged_at, h.untried_since,
-		dest.pause_reason, h.told_paused_at, dest.certificate_expires_at, h.told_certificate_end,
+		h.told_paused_at, dest.certificate_expires_at, h.told_certificate_end,
 		COALESCE((SELECT deliveries FROM tallies WHERE destination_seq = dest.seq AND hour = 0 AND kind = 'owed'), 0),
 		(SELECT CAST(COALESCE(sum(CASE kind WHEN 'all' THEN deliveries ELSE -deliveries END), 0) AS BIGINT)
-			FROM tallies WHERE destination_seq = dest.seq AND hour = 0 AND kind <> 'owed')
+			FROM tallies WHERE destination_seq = dest.seq AND hour = 0 AND kind <> 'owed'),
+		` + holdFields + `
 	FROM destinations dest CROSS JOIN destination_health h
 	WHERE h.destination_seq = dest.seq + 0 AND dest.deleted_at = 0`
 
 func alertCandidateColumns(c *model.AlertCandidate) []any {
 	h := &c.Health
-	return []any{
-		&c.Seq, &c.ID, &c.WorkspaceSeq, &c.URL, &c.Description, &c.PausedAt, &c.ResumedAt,
+	columns := []any{
+		&c.Seq, &c.ID, &c.WorkspaceSeq, &c.URL, &c.Description,
 		&h.FailingSince, &h.Failures, &h.ExhaustedAt, &h.ExhaustionToldAt, &h.IncidentAt, &h.EndedOutageAt,
 		&c.OldestHeld, &h.ChallengedAt, &h.UntriedSince,
-		&c.PauseReason, &h.ToldPausedAt, &c.CertificateExpiresAt, &h.ToldCertificateEnd, &c.Owed, &c.Missing,
+		&h.ToldPausedAt, &c.CertificateExpiresAt, &h.ToldCertificateEnd, &c.Owed, &c.Missing,
 	}
+	return append(columns, holdColumns(&c.Destination)...)
 }
 
 // AlertCandidates returns a workspace's destinations that may need attention, oldest first: those that are
@@ -38,7 +40,7 @@ func (s *Store) AlertCandidates(
 ) ([]model.AlertCandidate, error) {
 	return db.ReadAll(ctx, s.db.ForPages, "find destinations that need attention", alertCandidateColumns,
 		selectAlertCandidates+` AND dest.workspace_seq = $1 AND (
-			dest.paused_at > 0 OR h.failing_since > 0 OR h.incident_at > 0 OR h.ended_outage_at > 0
+			`+isHeld+` OR h.failing_since > 0 OR h.incident_at > 0 OR h.ended_outage_at > 0
 			OR h.challenged_at > 0 OR h.exhausted_at > h.exhaustion_told_at OR h.exhausted_at > $2)
 		ORDER BY dest.created_at`,
 		workspace, exhaustedAfter)
@@ -62,8 +64,8 @@ func (s *Store) DestinationsWithNews(ctx context.Context, failingBy model.Millis
 		UNION ALL
 		SELECT h.destination_seq FROM destination_health h
 		WHERE failing_since > 0 AND incident_at = 0 AND failing_since <= $1 AND (
-			SELECT deleted_at = 0 AND paused_at = 0 AND resumed_at <= $1
-			FROM destinations WHERE seq = h.destination_seq)`,
+			SELECT `+maySend+` AND resumed_at <= $1
+			FROM destinations dest WHERE seq = h.destination_seq)`,
 		failingBy)
 }
 

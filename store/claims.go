@@ -34,9 +34,9 @@ var selectQueueHead = `
 			AND d.epoch = dest.epoch AND d.priority = 1 AND d.status = 'pending' AND d.due_at > $2),
 		` + optionColumns + `
 	FROM destinations dest CROSS JOIN destination_health h
-	WHERE seq = $1 AND h.destination_seq = $1 AND paused_at = 0 AND deleted_at = 0`
+	WHERE seq = $1 AND h.destination_seq = $1 AND ` + maySend
 
-// findQueueHead returns nil for a destination that is paused, deleted or gone.
+// findQueueHead returns nil for a destination that is held, deleted or gone.
 func findQueueHead(tx *db.Tx, destination int64, now model.Millis) (*queueHead, error) {
 	columns := func(h *queueHead) []any {
 		d := &h.destination

@@ -64,8 +64,8 @@ func (due dueDeliveries) findNotInFlight(tx *db.Tx, priority model.Priority, lim
 }
 
 // findWithoutLease is for PostgreSQL. A delivery whose lease has run out is free again,
-// unless this very node is still sending it. The pause is read again, since this statement can see
-// a pause and a later event that were both committed after the destination was read.
+// unless this very node is still sending it. The hold is read again, since this statement can see
+// a hold and a later event that were both committed after the destination was read.
 func (due dueDeliveries) findWithoutLease(tx *db.Tx, priority model.Priority, limit int) ([]candidate, error) {
 	inFlight := make([]int64, len(due.inFlight))
 	for i, key := range due.inFlight {
@@ -78,7 +78,7 @@ func (due dueDeliveries) findWithoutLease(tx *db.Tx, priority model.Priority, li
 		WHERE e.seq = d.event_seq
 			AND d.destination_seq = $1 AND d.epoch = $2 AND d.priority = $3 AND d.status = 'pending' AND d.due_at <= $4
 			AND NOT `+isBeingErased+`
-			AND (SELECT paused_at = 0 FROM destinations WHERE seq = $1)
+			AND (SELECT `+maySend+` FROM destinations dest WHERE seq = $1)
 			AND (d.lease_until = 0 OR (
 				d.lease_until <= CAST(extract(epoch FROM statement_timestamp()) * 1000 AS BIGINT)
 				AND d.seq <> ALL($5)))
@@ -131,7 +131,7 @@ func (s *Store) IsClaimCurrent(ctx context.Context, claimed model.Result) (bool,
 			SELECT 1 FROM deliveries d CROSS JOIN destinations dest CROSS JOIN events e
 			WHERE d.seq = $1 AND d.cycle = $2 AND d.status || '' = 'pending'
 				AND dest.seq = d.destination_seq AND dest.credentials = $3 AND dest.epoch = d.epoch + 0
-				AND dest.paused_at = 0 AND dest.deleted_at = 0
+				AND `+maySend+`
 				AND e.seq = d.event_seq AND NOT `+isBeingErased+` AND NOT `+isOfCancelledRecovery+`)`,
 		claimed.Claim.DeliverySeq, claimed.Claim.Cycle, claimed.Credentials)
 }

@@ -7,17 +7,10 @@ import (
 	"github.com/arauto-webhooks/arauto/store/model"
 )
 
-// selectDeliveries works out what is not stored: a pending delivery is skipped if it
-// belongs to an earlier epoch than its destination's, and held if that is paused.
 const selectDeliveries = `
 	SELECT d.received_at, d.seq, e.seq, e.id, d.type, e.object_id,
 		dest.seq, dest.id, dest.url, dest.description, dest.deleted_at,
-		CASE
-			WHEN d.status <> 'pending' THEN d.status
-			WHEN d.epoch < dest.epoch THEN 'skipped'
-			WHEN dest.paused_at > 0 THEN 'held'
-			ELSE 'pending'
-		END,
+		` + deliveryStatus + `,
 		CASE
 			WHEN d.status = 'skipped' THEN d.skip_reason
 			WHEN d.status <> 'pending' OR d.epoch >= dest.epoch THEN ''

@@ -200,7 +200,7 @@ func (f rangeFinder) waiting(status model.Status) ([]db.Query, error) {
 			FROM destinations dest CROSS JOIN `).
 		Values(f.types).
 		Add(` types
-			WHERE dest.workspace_seq = ? AND (dest.paused_at > 0) = ? AND (
+			WHERE dest.workspace_seq = ? AND `+isHeld+` = ? AND (
 				SELECT min(d.priority) FROM deliveries d
 				WHERE d.destination_seq = dest.seq AND d.epoch = dest.epoch AND d.status = 'pending') IS NOT NULL`,
 			f.workspace, status == model.Held).
@@ -289,12 +289,7 @@ func rangeOfFew(workspace int64, filter model.DeliveryFilter) db.Query {
 		AddUnlessEmpty(` AND e.request_id || '' = ?`, filter.RequestID).
 		AddUnlessEmpty(` AND e.type || '' = ?`, filter.Type).
 		AddUnlessEmpty(` AND dest.id || '' = ?`, filter.DestinationID).
-		AddUnlessEmpty(` AND CASE
-			WHEN d.status <> 'pending' THEN d.status
-			WHEN d.epoch < dest.epoch THEN 'skipped'
-			WHEN dest.paused_at > 0 THEN 'held'
-			ELSE 'pending'
-		END = ?`, string(filter.Status)).
+		AddUnlessEmpty(` AND `+deliveryStatus+` = ?`, string(filter.Status)).
 		AddUnlessEmpty(` AND CASE
 			WHEN d.status = 'succeeded' AND NOT d.challenged THEN 'delivered'
 			WHEN d.status = 'pending' AND d.epoch >= dest.epoch THEN 'on_the_way'

@@ -3,28 +3,29 @@ package store
 import (
 	"bytes"
 	"context"
+	"slices"
 
 	"github.com/arauto-webhooks/arauto/store/internal/db"
 	"github.com/arauto-webhooks/arauto/store/model"
 )
 
 var selectDestinations = `
-	SELECT seq, id, workspace_seq, credentials, created_at, paused_at, resumed_at, deleted_at, rotated_at,
+	SELECT seq, id, workspace_seq, credentials, created_at, deleted_at, rotated_at,
 		epoch, cutoff_at, failing_since, failures, last_failed_seq, exhausted_at, exhaustion_told_at, incident_at,
 		held_until, challenged_at, wait_reason, wait_per_second, wait_noted_at, catch_up_declined_at, ended_outage_at,
-		untried_since, pause_reason, ` + optionColumns + `
-	FROM destinations JOIN destination_health ON destination_seq = seq`
+		untried_since, ` + holdFields + `, ` + optionColumns + `
+	FROM destinations dest JOIN destination_health ON destination_seq = seq`
 
 func destinationColumns(d *model.Destination) []any {
 	h := &d.Health
 	columns := []any{
 		&d.Seq, &d.ID, &d.WorkspaceSeq, &d.Credentials,
-		&d.CreatedAt, &d.PausedAt, &d.ResumedAt, &d.DeletedAt, &d.RotatedAt, &d.Epoch, &d.BacklogSkippedAt,
+		&d.CreatedAt, &d.DeletedAt, &d.RotatedAt, &d.Epoch, &d.BacklogSkippedAt,
 		&h.FailingSince, &h.Failures, &h.LastFailedSeq, &h.ExhaustedAt, &h.ExhaustionToldAt, &h.IncidentAt,
 		&h.HeldUntil, &h.ChallengedAt, &h.Wait.Reason, &h.Wait.PerSecond, &h.WaitNotedAt,
-		&h.CatchUpDeclinedAt, &h.EndedOutageAt, &h.UntriedSince, &d.PauseReason,
+		&h.CatchUpDeclinedAt, &h.EndedOutageAt, &h.UntriedSince,
 	}
-	return append(columns, optionFields(&d.Options)...)
+	return slices.Concat(columns, holdColumns(d), optionFields(&d.Options))
 }
 
 var selectDestinationByID = selectDestinations + ` WHERE id = $2 AND workspace_seq = $1`
@@ -140,6 +141,12 @@ func (s *Store) ChangeDestination(
 		}
 		noteSubscriptionChange(tx, before, d, now)
 		updateDestination(tx, d)
+		// The edit may have begun or ended a hold.
+		d.HeldSince, err = db.One(tx, db.Scalar[model.Millis],
+			`SELECT `+heldSince+` FROM destinations dest WHERE seq = $1`, d.Seq)
+		if err != nil {
+			return model.Destination{}, err
+		}
 		forgetSubscribers(tx, actor.WorkspaceSeq)
 		tx.NotifyUrgently(d.Seq)
 		announcement := model.Announcement{Type: change.EventType(), Destination: d, At: now}

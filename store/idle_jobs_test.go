@@ -137,7 +137,7 @@ func TestTheQueuesTotalsLeaveOutASkippedBacklogAtOnce(t *testing.T) {
 		r.Resume(skipping, delivery.SkipBacklog)
 		totals, err := r.Store.QueueTotals(t.Context())
 		r.Must(err)
-		deliverytest.Equal(t, "pending and held", []int64{totals.Pending, totals.Held}, []int64{2, 2})
+		deliverytest.Equal(t, "pending and held", []int{totals.Pending, totals.Held}, []int{2, 2})
 		deliverytest.Equal(t, "held by the list", r.Count(held, model.Held), 2)
 	})
 }

@@ -15,7 +15,7 @@ func failingDestinations() db.Query {
 		SELECT h.failing_since AS at, h.destination_seq AS seq FROM destination_health h CROSS JOIN destinations dest
 		WHERE h.failing_since > 0 AND (h.failures >= ? OR h.incident_at > 0 OR h.exhausted_at >= h.failing_since)
 			AND dest.seq = h.destination_seq + 0 AND dest.deleted_at = 0
-			AND (dest.paused_at = 0 OR dest.pause_reason <> '')`,
+			AND (NOT `+isHeld+` OR dest.pause_reason <> '')`,
 		model.FailuresOfFailing)
 }
 
@@ -69,38 +69,13 @@ func (s *Store) Installation(ctx context.Context, now model.Millis) (model.Insta
 		if err != nil {
 			return model.Installation{}, err
 		}
-		var delayed []queueSummary
-		for _, q := range queues {
-			if q.isPaused {
-				installation.Held += q.waiting
-				continue
-			}
-			installation.Pending += q.waiting
-			if q.firstLiveDue.IsSet() && q.firstLiveDue <= now {
-				delayed = append(delayed, q)
-			}
-		}
+		installation.QueueTotals = sumQueues(queues)
+		delayed := slices.DeleteFunc(queues, func(q queueSummary) bool {
+			return q.isHeld || !q.firstLiveDue.IsSet() || q.firstLiveDue > now
+		})
 		installation.Delays, err = findLongestDelays(tx, delayed)
 		return installation, err
 	})
-}
-
-type queueSummary struct {
-	destination  int64
-	isPaused     bool
-	waiting      int
-	firstLiveDue model.Millis
-}
-
-func findQueueSummaries(tx *db.Tx) ([]queueSummary, error) {
-	columns := func(q *queueSummary) []any { return []any{&q.destination, &q.isPaused, &q.waiting, &q.firstLiveDue} }
-	return db.All(tx, columns, withQueued+`
-		SELECT dest.seq, dest.paused_at > 0,
-			(SELECT CAST(COALESCE(sum(CASE kind WHEN 'all' THEN deliveries ELSE -deliveries END), 0) AS BIGINT)
-				FROM tallies WHERE destination_seq = dest.seq AND hour = 0),
-			(SELECT COALESCE(min(d.due_at), 0) FROM deliveries d WHERE d.destination_seq = dest.seq
-				AND d.epoch = dest.epoch AND d.priority = 0 AND d.status = 'pending')
-		FROM queued CROSS JOIN destinations dest WHERE dest.seq = queued.destination_seq AND dest.deleted_at = 0`)
 }
 
 func findLongestDelays(tx *db.Tx, delayed []queueSummary) ([]model.Delay, error) {

@@ -27,7 +27,7 @@ func (s *Store) MarkKeptHistory(ctx context.Context, cutoff model.Millis, count 
 				SELECT received_at FROM deliveries WHERE destination_seq = dest.seq
 				ORDER BY received_at DESC LIMIT 1 OFFSET CAST($1 AS BIGINT))
 		END, 0)
-		FROM destinations dest WHERE deleted_at = 0 AND (paused_at > 0 OR resumed_at >= $2)`,
+		FROM destinations dest WHERE deleted_at = 0 AND (`+isHeld+` OR resumed_at >= $2)`,
 		count-1, cutoff)
 	if err != nil {
 		return err
@@ -138,7 +138,7 @@ func findExpiredHistory(
 // deliveryHasExpired is the one condition by which a delivery d of the destination
 // dest is found above and deleted below. Both of its arguments are the cut-off.
 const deliveryHasExpired = `d.status <> 'pending' AND d.finished_at < ? AND NOT (
-	dest.deleted_at = 0 AND (dest.paused_at > 0 OR dest.resumed_at >= ?) AND d.received_at >= dest.keep_from)`
+	dest.deleted_at = 0 AND (` + isHeld + ` OR dest.resumed_at >= ?) AND d.received_at >= dest.keep_from)`
 
 // deleteExpiredHistory checks each row again, as it may have been resent since it was found.
 func deleteExpiredHistory(tx *db.Tx, workspace int64, found expiredHistory, cutoff model.Millis) error {

@@ -46,7 +46,7 @@ func (s *Store) DueQueues(ctx context.Context, by model.Millis) ([]model.Queue, 
 			(SELECT min(d.due_at) FROM deliveries d WHERE d.destination_seq = dest.seq
 				AND d.epoch = dest.epoch AND d.priority = -1 AND d.status = 'pending') IS NOT NULL
 		FROM queued CROSS JOIN destinations dest
-		WHERE dest.seq = queued.destination_seq AND paused_at = 0 AND deleted_at = 0 AND `+firstDue+` <= $1`,
+		WHERE dest.seq = queued.destination_seq AND `+maySend+` AND `+firstDue+` <= $1`,
 		by)
 }
 
@@ -66,36 +66,50 @@ func (s *Store) Queues(ctx context.Context, destinations []int64) ([]model.Queue
 	return queues, nil
 }
 
-// QueueTotals counts the whole queue, at a cost that grows with the destinations that have one.
-func (s *Store) QueueTotals(ctx context.Context) (model.QueueTotals, error) {
-	var totals model.QueueTotals
-	type queue struct {
-		paused   bool
-		waiting  int64
-		firstDue model.Millis
+// queueSummary is the size and age of one destination's queue.
+type queueSummary struct {
+	destination int64
+	isHeld      bool
+	waiting     int
+	// These are 0 if the queue has no such delivery.
+	firstDue, firstLiveDue model.Millis
+}
+
+// findQueueSummaries returns one for each destination that has a queue. Its cost does not grow with their length.
+func findQueueSummaries(tx *db.Tx) ([]queueSummary, error) {
+	columns := func(q *queueSummary) []any {
+		return []any{&q.destination, &q.isHeld, &q.waiting, &q.firstDue, &q.firstLiveDue}
 	}
-	columns := func(q *queue) []any { return []any{&q.paused, &q.waiting, &q.firstDue} }
 	// The tallies count a skipped backlog as waiting until its rows are marked, so those are taken off.
-	queues, err := db.ReadAll(ctx, s.db.ForPages, "count the queue", columns, withQueued+`
-		SELECT paused_at > 0,
+	return db.All(tx, columns, withQueued+`
+		SELECT dest.seq, `+isHeld+`,
 			(SELECT CAST(COALESCE(sum(CASE kind WHEN 'all' THEN deliveries ELSE -deliveries END), 0) AS BIGINT)
 				FROM tallies WHERE destination_seq = dest.seq AND hour = 0)
 			- (SELECT count(*) FROM deliveries d WHERE d.destination_seq = dest.seq
 				AND d.epoch >= 0 AND d.epoch < dest.epoch AND d.status = 'pending'),
-			COALESCE(`+firstDue+`, 0)
-		FROM queued CROSS JOIN destinations dest WHERE dest.seq = queued.destination_seq AND deleted_at = 0`)
-	if err != nil {
-		return totals, err
-	}
+			COALESCE(`+firstDue+`, 0),
+			(SELECT COALESCE(min(d.due_at), 0) FROM deliveries d WHERE d.destination_seq = dest.seq
+				AND d.epoch = dest.epoch AND d.priority = 0 AND d.status = 'pending')
+		FROM queued CROSS JOIN destinations dest WHERE dest.seq = queued.destination_seq AND dest.deleted_at = 0`)
+}
+
+func sumQueues(queues []queueSummary) model.QueueTotals {
+	var totals model.QueueTotals
 	for _, q := range queues {
-		if q.paused {
+		if q.isHeld {
 			totals.Held += q.waiting
 			continue
 		}
 		totals.Pending += q.waiting
 		totals.OldestDue = model.Earliest(totals.OldestDue, q.firstDue)
 	}
-	return totals, nil
+	return totals
+}
+
+// QueueTotals counts the whole queue.
+func (s *Store) QueueTotals(ctx context.Context) (model.QueueTotals, error) {
+	queues, err := db.Read(ctx, s.db.ForPages, "count the queue", findQueueSummaries)
+	return sumQueues(queues), err
 }
 
 // CountDue counts a destination's due deliveries up to model.BacklogCap, and adds those

@@ -140,8 +140,7 @@ type Result struct {
 
 // QueueTotals is the unfinished work of the whole installation.
 type QueueTotals struct {
-	Pending int64
-	Held    int64
+	Pending, Held int
 	// OldestDue is the earliest time at which a pending delivery is or was due, or 0.
 	OldestDue Millis
 }

@@ -62,6 +62,8 @@ type Destination struct {
 	RotatedAt Millis
 	// PauseReason is empty unless the destination is paused, and Arauto did that.
 	PauseReason PauseReason
+	// HeldSince is when sending was stopped, or 0. The store works it out, and a pause is one cause.
+	HeldSince Millis
 
 	// Epoch counts the times that the backlog was skipped, the last of them at
 	// BacklogSkippedAt. A pending delivery of an earlier epoch counts as skipped.
@@ -71,7 +73,10 @@ type Destination struct {
 	Health Health
 }
 
-// IsPaused reports whether the destination's deliveries are being held.
+// IsHeld reports whether sending has been stopped, for any cause.
+func (d Destination) IsHeld() bool { return d.HeldSince.IsSet() }
+
+// IsPaused reports whether the destination has a pause of its own, which its owner can end.
 func (d Destination) IsPaused() bool { return d.PausedAt.IsSet() }
 
 // Resume ends the pause once the destination is saved.

@@ -65,8 +65,7 @@ type Incident struct {
 type Installation struct {
 	// Workspaces counts the customers' workspaces, and Failing the destinations in StateFailing.
 	Workspaces, Failing int
-	// Pending and Held count the deliveries that wait for active destinations and for paused ones.
-	Pending, Held int
+	QueueTotals
 	// Delays has the destinations whose live deliveries have been due for longest, the longest first.
 	Delays []Delay
 }

@@ -58,7 +58,7 @@ func (s Standing) State(now Millis) State {
 	switch {
 	case s.IsDeleted():
 		return StateDeleted
-	case s.IsPaused():
+	case s.IsHeld():
 		return StatePaused
 	case health.UntriedSince.IsSet():
 		return StateUntried

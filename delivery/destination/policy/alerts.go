@@ -22,7 +22,7 @@ type Alerts struct {
 }
 
 func (p Alerts) failingForLong(c model.AlertCandidate, now model.Millis) bool {
-	if !c.Health.FailingSince.IsSet() || c.IsPaused() {
+	if !c.Health.FailingSince.IsSet() || c.IsHeld() {
 		return false
 	}
 	if c.Health.IncidentAt.IsSet() {

@@ -93,7 +93,7 @@ func staleUnless(isTrue bool) model.Verdict {
 func judgeFailing(r model.AlertReport) model.Verdict {
 	health := r.Destination.Health
 	isOpen := health.IncidentAt == r.IncidentAt && health.FailingSince.IsSet()
-	return staleUnless(isOpen && !r.Destination.IsPaused())
+	return staleUnless(isOpen && !r.Destination.IsHeld())
 }
 
 // judgeExhausted leaves the failures of an incident that is over to the mail about its end, which counts them.
@@ -108,7 +108,7 @@ func judgeRecovered(r model.AlertReport, history model.AlertHistory) model.Verdi
 	health := r.Destination.Health
 	isFailingAgain := health.FailingSince.IsSet()
 	switch {
-	case isFailingAgain && (health.IncidentAt.IsSet() || r.Destination.IsPaused()):
+	case isFailingAgain && (health.IncidentAt.IsSet() || r.Destination.IsHeld()):
 		return model.AlertIsStale
 	case isFailingAgain:
 		// This soon ends either in a success or in a new incident.
