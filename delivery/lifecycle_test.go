@@ -8,6 +8,7 @@ import (
 
 	"github.com/arauto-webhooks/arauto/delivery"
 	"github.com/arauto-webhooks/arauto/delivery/deliverytest"
+	"github.com/arauto-webhooks/arauto/delivery/engine/jobs"
 	"github.com/arauto-webhooks/arauto/store/model"
 )
 
@@ -53,7 +54,7 @@ func TestSkippingCoversABacklogOfManyBatchesAtOnce(t *testing.T) {
 		deliverytest.Equal(t, "waiting before the rows are marked", r.Count(d, model.Pending)+r.Count(d, model.Held), 0)
 		deliverytest.Equal(t, "reason", r.Expect(last, d, "skipped").SkipReason, model.SkippedBacklog)
 		r.Resend(last, d, 0)
-		r.Finish(r.Store.MarkSkippedBacklogs)
+		r.Finish(jobs.SkippedBacklogs(r.Store).Step)
 		r.Expect(last, d, "succeeded 2.1=200")
 		deliverytest.Equal(t, "skipped", r.Count(d, model.Skipped), backlog-1)
 		deliverytest.Equal(t, "requests", len(receiver.Requests()), 1)

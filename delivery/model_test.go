@@ -13,6 +13,7 @@ import (
 
 	"github.com/arauto-webhooks/arauto/delivery"
 	"github.com/arauto-webhooks/arauto/delivery/deliverytest"
+	"github.com/arauto-webhooks/arauto/delivery/engine/jobs"
 	"github.com/arauto-webhooks/arauto/delivery/signature"
 	"github.com/arauto-webhooks/arauto/store/model"
 )
@@ -222,7 +223,7 @@ func (m *modelRun) act() string {
 		}
 		return "restart"
 	case roll < 65:
-		m.Finish(m.Store.MarkSkippedBacklogs) // housekeeping, which must change nothing that shows
+		m.Finish(jobs.SkippedBacklogs(m.Store).Step) // housekeeping, which must change nothing that shows
 		return "apply cut-offs"
 	case roll < 71:
 		return m.recover(d)

@@ -9,6 +9,7 @@ import (
 	"github.com/arauto-webhooks/arauto/delivery"
 	"github.com/arauto-webhooks/arauto/delivery/deliverytest"
 	"github.com/arauto-webhooks/arauto/delivery/destination/policy"
+	"github.com/arauto-webhooks/arauto/delivery/engine/jobs"
 	"github.com/arauto-webhooks/arauto/delivery/event/filter"
 	"github.com/arauto-webhooks/arauto/store/model"
 )
@@ -170,7 +171,7 @@ func TestOverlappingRecoveriesSendNothingTwice(t *testing.T) {
 func TestARecoveryReportsProgressAndSurvivesARestart(t *testing.T) {
 	deliverytest.Each(t, func(t *testing.T, r *deliverytest.Rig) {
 		receiver, d := skippedBacklog(r, 500)
-		r.Finish(r.Store.MarkSkippedBacklogs)
+		r.Finish(jobs.SkippedBacklogs(r.Store).Step)
 		recovery := startRecovery(r, d, model.Selection{})
 		step := func() {
 			_, err := r.AdvanceRecoveries(t.Context())
@@ -240,7 +241,7 @@ func TestDeletingOrSkippingEndsARecovery(t *testing.T) {
 func TestANewEventOvertakesALargeRecovery(t *testing.T) {
 	deliverytest.Each(t, func(t *testing.T, r *deliverytest.Rig) {
 		receiver, d := skippedBacklog(r, pastOneWindow)
-		r.Finish(r.Store.MarkSkippedBacklogs)
+		r.Finish(jobs.SkippedBacklogs(r.Store).Step)
 		// Answers are given one by one, so the order does not depend on speed.
 		answer := make(chan struct{})
 		receiver.Handle(func(_ http.ResponseWriter, request *http.Request) {

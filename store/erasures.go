@@ -51,11 +51,11 @@ func (s *Store) StartErasure(
 	})
 }
 
-// DueErasures returns some of the erasures that have a batch to do.
+// DueErasures returns the erasures that have a batch to do.
 func (s *Store) DueErasures(ctx context.Context, now model.Millis) ([]model.Erasure, error) {
 	return db.ReadAll(ctx, s.db.ForServer, "find erasures to go on with", erasureColumns, `
 		SELECT `+erasureFields+` FROM erasures
-		WHERE due_at > 0 AND (due_at <= $1 OR due_at = created_at) ORDER BY seq LIMIT 20`,
+		WHERE due_at > 0 AND (due_at <= $1 OR due_at = created_at) ORDER BY seq`,
 		now)
 }
 

@@ -113,7 +113,7 @@ func TestListsAndClaimsUseTheirIndexes(t *testing.T) {
 				return err
 			}, "events_by_id", false},
 			{"sweep", func() error { _, err := s.DueQueues(ctx, later); return err }, "deliveries_queue", false},
-			{"cut-offs", func() error { _, err := s.MarkSkippedBacklogs(ctx); return err }, "deliveries_queue", false},
+			{"skipped backlogs", func() error { _, err := s.UnmarkedBacklogs(ctx, 0); return err }, "deliveries_queue", false},
 			{"condition", func() error {
 				_, err := s.Undelivered(ctx, d)
 				return err

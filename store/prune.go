@@ -9,7 +9,7 @@ import (
 
 // Expiry is a kind of row that is simply deleted once its time has passed. Each
 // statement takes that time as $1, and the size of a batch as $2.
-type Expiry struct{ name, statement string }
+type Expiry struct{ Name, statement string }
 
 // These have an end of their own, so they take the present time.
 var (
@@ -78,7 +78,7 @@ var (
 
 // Prune deletes one batch of rows, and reports whether there may be more.
 func (s *Store) Prune(ctx context.Context, expiry Expiry, at model.Millis) (more bool, err error) {
-	deleted, err := db.Write(ctx, s.db, "prune "+expiry.name, func(tx *db.Tx) (int64, error) {
+	deleted, err := db.Write(ctx, s.db, "prune "+expiry.Name, func(tx *db.Tx) (int64, error) {
 		return tx.Change(expiry.statement, at, batchSize)
 	})
 	return deleted == batchSize, err

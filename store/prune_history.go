@@ -11,16 +11,21 @@ import (
 // A destination keeps history past the cut-off while it is paused, and until its
 // resuming is itself that old: its owner needs time to recover what the pause kept.
 
-// MarkKeptHistory lets each such destination keep its newest count deliveries, by noting
-// in keep_from when the oldest of those was received. Each change is a transaction of its own.
-func (s *Store) MarkKeptHistory(ctx context.Context, cutoff model.Millis, count int) error {
-	type mark struct {
-		destination   int64
-		noted, actual model.Millis
+// KeepFrom is when the oldest delivery that such a destination keeps was received, or 0 if it keeps all.
+type KeepFrom struct {
+	DestinationSeq int64
+	ReceivedAt     model.Millis
+}
+
+// OutdatedKeepFroms returns those that have to be saved for each such destination to keep its newest count deliveries.
+func (s *Store) OutdatedKeepFroms(ctx context.Context, cutoff model.Millis, count int) ([]KeepFrom, error) {
+	type row struct {
+		KeepFrom
+		saved model.Millis
 	}
-	columns := func(m *mark) []any { return []any{&m.destination, &m.noted, &m.actual} }
+	columns := func(r *row) []any { return []any{&r.DestinationSeq, &r.saved, &r.ReceivedAt} }
 	// Finding that delivery sorts the destination's history. The tallies spare that where there are fewer in all.
-	marks, err := db.ReadAll(ctx, s.db.ForServer, "find the history that pauses keep", columns, `
+	rows, err := db.ReadAll(ctx, s.db.ForServer, "find the history that pauses keep", columns, `
 		SELECT seq, keep_from, COALESCE(CASE
 			WHEN (SELECT deliveries FROM tallies WHERE destination_seq = dest.seq AND hour = 0 AND kind = 'all') > $1
 			THEN (
@@ -29,20 +34,19 @@ func (s *Store) MarkKeptHistory(ctx context.Context, cutoff model.Millis, count 
 		END, 0)
 		FROM destinations dest WHERE deleted_at = 0 AND (`+isHeld+` OR resumed_at >= $2)`,
 		count-1, cutoff)
-	if err != nil {
-		return err
-	}
-	for _, m := range marks {
-		if m.noted == m.actual {
-			continue
-		}
-		err := s.db.Exec(ctx, "mark the history that a pause keeps",
-			`UPDATE destinations SET keep_from = $2 WHERE seq = $1`, m.destination, m.actual)
-		if err != nil {
-			return err
+	var outdated []KeepFrom
+	for _, r := range rows {
+		if r.saved != r.ReceivedAt {
+			outdated = append(outdated, r.KeepFrom)
 		}
 	}
-	return nil
+	return outdated, err
+}
+
+// SaveKeepFrom lets PruneHistory delete the destination's earlier deliveries.
+func (s *Store) SaveKeepFrom(ctx context.Context, keepFrom KeepFrom) error {
+	return s.db.Exec(ctx, "mark the history that a pause keeps",
+		`UPDATE destinations SET keep_from = $2 WHERE seq = $1`, keepFrom.DestinationSeq, keepFrom.ReceivedAt)
 }
 
 // WorkspacesWithOldEvents returns those that have an event from before the cut-off.

@@ -29,35 +29,34 @@ func skipBatch(tx *db.Tx, find db.Query, reason model.SkipReason, at model.Milli
 		db.NewQuery(`UPDATE deliveries SET status = 'skipped', skip_reason = ?, finished_at = ? WHERE seq`, reason, at))
 }
 
-// MarkSkippedBacklogs is MarkBacklogsSkippedSince for all time.
-func (s *Store) MarkSkippedBacklogs(ctx context.Context) (found bool, err error) {
-	return s.MarkBacklogsSkippedSince(ctx, 0)
-}
-
-// MarkBacklogsSkippedSince marks one batch for each destination that has skipped its backlog since
-// then and has rows left to mark, each in a transaction of its own. It reports whether there was any.
-func (s *Store) MarkBacklogsSkippedSince(ctx context.Context, since model.Millis) (found bool, err error) {
-	destinations, err := db.ReadAll(ctx, s.db.ForServer, "find skipped backlogs", db.Scalar[int64], `
+// UnmarkedBacklogs returns the destinations that have skipped their backlog since a time, and have rows left to mark.
+func (s *Store) UnmarkedBacklogs(ctx context.Context, since model.Millis) ([]int64, error) {
+	return db.ReadAll(ctx, s.db.ForServer, "find skipped backlogs", db.Scalar[int64], `
 		SELECT seq FROM destinations dest
 		WHERE dest.epoch > 0 AND dest.cutoff_at >= $1 AND (
 			SELECT min(d.epoch) FROM deliveries d
 			WHERE d.destination_seq = dest.seq AND d.status = 'pending' AND d.epoch >= 0 AND d.epoch < dest.epoch
 		) IS NOT NULL`,
 		since)
-	if err != nil {
-		return false, err
-	}
-	for _, seq := range destinations {
-		_, err := db.Write(ctx, s.db, "mark a skipped backlog", func(tx *db.Tx) (int, error) {
-			d, err := findDestinationBySeq(tx, seq)
-			if err != nil {
-				return 0, err
-			}
-			return markSkippedBacklog(tx, d)
-		})
+}
+
+// MarkSkippedBacklog marks one batch of a destination's skipped backlog, and reports whether there may be more.
+func (s *Store) MarkSkippedBacklog(ctx context.Context, destination int64) (more bool, err error) {
+	marked, err := db.Write(ctx, s.db, "mark a skipped backlog", func(tx *db.Tx) (int, error) {
+		d, err := findDestinationBySeq(tx, destination)
 		if err != nil {
-			return false, err
+			return 0, err
 		}
+		return markSkippedBacklog(tx, d)
+	})
+	return marked == batchSize, err
+}
+
+// MarkSkippedBacklogs marks one batch of each skipped backlog, and reports whether there was any.
+func (s *Store) MarkSkippedBacklogs(ctx context.Context) (found bool, err error) {
+	destinations, err := s.UnmarkedBacklogs(ctx, 0)
+	for i := 0; i < len(destinations) && err == nil; i++ {
+		_, err = s.MarkSkippedBacklog(ctx, destinations[i])
 	}
-	return len(destinations) > 0, nil
+	return len(destinations) > 0, err
 }

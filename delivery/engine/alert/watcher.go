@@ -3,7 +3,6 @@
 package alert
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"slices"
@@ -12,6 +11,7 @@ import (
 	"github.com/arauto-webhooks/arauto/delivery/clock"
 	"github.com/arauto-webhooks/arauto/delivery/destination/announce"
 	"github.com/arauto-webhooks/arauto/delivery/destination/policy"
+	"github.com/arauto-webhooks/arauto/delivery/engine/jobs"
 	"github.com/arauto-webhooks/arauto/delivery/ident"
 	"github.com/arauto-webhooks/arauto/delivery/secret"
 	"github.com/arauto-webhooks/arauto/store"
@@ -30,6 +30,7 @@ type Watcher struct {
 	SendsMail bool
 
 	pausesSeenAt time.Time
+	backoff      jobs.Backoff
 }
 
 // candidatesAtOnce bounds what the watcher holds in memory when many destinations fail together.
@@ -41,22 +42,21 @@ func (w *Watcher) Watch(ctx context.Context) (more bool, err error) {
 	if err != nil {
 		return false, err
 	}
-	var firstFault error
+	var errs []error
 	for some := range slices.Chunk(destinations, candidatesAtOnce) {
 		candidates, err := w.Store.AlertCandidatesAmong(ctx, some)
 		if err != nil {
 			return false, err
 		}
+		var items []jobs.Item
 		for _, candidate := range candidates {
-			err := w.attend(ctx, candidate)
-			if errors.Is(err, model.ErrStorage) {
-				return false, err
-			}
-			// One destination's fault must not keep the incidents of all others from being told.
-			firstFault = cmp.Or(firstFault, err)
+			check := func(ctx context.Context) (bool, error) { return false, w.attend(ctx, candidate) }
+			items = append(items, jobs.Item{Name: "destination " + candidate.ID, Run: check})
 		}
+		_, err = w.backoff.RunAll(ctx, w.Clock.Now(), items)
+		errs = append(errs, err)
 	}
-	return false, firstFault
+	return false, errors.Join(errs...)
 }
 
 // findNews returns the destinations about which the policy may have something to decide.

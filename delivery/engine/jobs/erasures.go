@@ -2,6 +2,7 @@ package jobs
 
 import (
 	"context"
+	"fmt"
 	"time"
 
 	"github.com/arauto-webhooks/arauto/delivery/clock"
@@ -11,17 +12,21 @@ import (
 
 // Erasures removes the data of deleted workspaces, and finishes an object's erasure that its request has left.
 func Erasures(s *store.Store, c clock.Clock) Job {
+	var backoff Backoff
 	step := func(ctx context.Context) (more bool, err error) {
 		due, err := s.DueErasures(ctx, model.At(c.Now()))
 		if err != nil {
 			return false, err
 		}
+		var items []Item
 		for _, erasure := range due {
-			if _, err := s.AdvanceErasure(ctx, erasure, model.At(c.Now())); err != nil {
-				return false, err
+			advance := func(ctx context.Context) (bool, error) {
+				_, err := s.AdvanceErasure(ctx, erasure, model.At(c.Now()))
+				return true, err
 			}
+			items = append(items, Item{Name: fmt.Sprint("erasure ", erasure.Seq), Run: advance})
 		}
-		return len(due) > 0, nil
+		return backoff.RunAll(ctx, c.Now(), items)
 	}
 	return Job{Name: "erasures", Every: time.Second, Step: step}
 }

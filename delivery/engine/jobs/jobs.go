@@ -1,5 +1,7 @@
-// Package jobs is the server's background work. A job goes in small steps between
-// other writes and finds in the database what is left to do, so any node can take the next step.
+// Package jobs is the server's background work: retention, recoveries, erasure and the like. A job goes in small
+// steps between other writes, and finds in the database what is left to do, so any node can take the next step.
+//
+// One failing item never stops a job. It is logged and passed over, and tried again later: see [Backoff].
 package jobs
 
 import (
@@ -8,7 +10,6 @@ import (
 	"time"
 
 	"github.com/arauto-webhooks/arauto/store"
-	"github.com/arauto-webhooks/arauto/store/model"
 )
 
 // busyPause leaves the writer, and a core, to live traffic between the steps of a job that has more to do.
@@ -16,11 +17,11 @@ const busyPause = 10 * time.Millisecond
 
 // Job is one kind of background work.
 type Job struct {
-	// Name is also that of the job's lock, which nodes of other releases share. It never changes.
+	// Name is also that of the lock by which nodes take its steps one at a time.
 	Name string
 	// Every is the pause before the first step, and after one that left nothing to do.
 	Every time.Duration
-	// Step reports whether more work is waiting.
+	// Step reports whether more work is waiting, which it may be although some items have failed.
 	Step func(context.Context) (more bool, err error)
 }
 
@@ -41,7 +42,7 @@ func (j Job) Run(ctx context.Context, s *store.Store, log *slog.Logger) {
 		}
 		failing = err != nil
 		pause = j.Every
-		if more && !failing {
+		if more {
 			pause = busyPause
 		}
 	}
@@ -53,23 +54,4 @@ func (j Job) stepAlone(ctx context.Context, s *store.Store) (more bool, err erro
 		return stepErr
 	})
 	return more, err
-}
-
-// stragglersEndWithin is how long after a skip a write that was already under way may still add to the backlog.
-const stragglersEndWithin = 2 * time.Minute
-
-// SkippedBacklogs marks the rows of backlogs that owners have skipped. Once it has caught up it looks only
-// at recent skips. Each pruning pass looks at all, which covers a node whose clock is far behind.
-func SkippedBacklogs(s *store.Store) Job {
-	var since model.Millis
-	step := func(ctx context.Context) (more bool, err error) {
-		began := model.At(time.Now())
-		more, err = s.MarkBacklogsSkippedSince(ctx, since)
-		if err == nil && !more {
-			since = began.Add(-stragglersEndWithin)
-		}
-		return more, err
-	}
-	// The name is that of the column cutoff_at, which holds when a backlog was skipped. Retention has no part in it.
-	return Job{Name: "cut-offs", Every: time.Second, Step: step}
 }

@@ -11,13 +11,14 @@ import (
 )
 
 const (
-	// waitsForgottenAfter has every recovery looked at now and then, as its
+	// recheckInterval has every recovery looked at now and then, as its
 	// deliveries can also leave the queue without an attempt, by expiry or erasure.
-	waitsForgottenAfter = 5 * time.Minute
-	// Even listing recoveries costs something. While all of them wait, the job
-	// sits out a step for every waitingForARest of them, up to longestRest steps.
-	waitingForARest = 100
-	longestRest     = 10
+	recheckInterval = 5 * time.Minute
+
+	// Even listing recoveries costs something. While all of them are stalled, the job
+	// skips one step for every stalledPerSkip of them, up to maxSkippedSteps.
+	stalledPerSkip  = 100
+	maxSkippedSteps = 10
 )
 
 // Recoveries hands running recoveries to the dispatcher: in each step, one batch for each destination.
@@ -26,54 +27,53 @@ func Recoveries(s *store.Store, c clock.Clock) Job {
 	return Job{Name: "recoveries", Every: 200 * time.Millisecond, Step: r.step}
 }
 
-// recoverer leaves a recovery that waits for the sending alone until its destination has had another attempt.
-// One that a pause, a receiver's wait or a low rate limit holds up therefore costs no write.
+// recoverer leaves a stalled recovery alone until its destination has had another attempt.
+// One that waits for a hold, a Retry-After or a low rate limit therefore costs no write.
 type recoverer struct {
-	store *store.Store
-	clock clock.Clock
-	// waiting holds recoveries as they were listed when they last had no room.
-	waiting      map[store.RunningRecovery]bool
-	waitingSince time.Time
-	stepsToRest  int
+	store   *store.Store
+	clock   clock.Clock
+	backoff Backoff
+
+	// stalled holds recoveries as they were listed when they last had no room to queue more.
+	stalled     map[store.RunningRecovery]bool
+	recheckedAt time.Time
+	stepsToSkip int
 }
 
 func (r *recoverer) step(ctx context.Context) (more bool, err error) {
-	if r.stepsToRest > 0 {
-		r.stepsToRest--
+	if r.stepsToSkip > 0 {
+		r.stepsToSkip--
 		return false, nil
 	}
 	now := r.clock.Now()
-	if now.Sub(r.waitingSince).Abs() >= waitsForgottenAfter {
-		r.waiting = nil
-		r.waitingSince = now
+	if now.Sub(r.recheckedAt).Abs() >= recheckInterval {
+		r.stalled = nil
+		r.recheckedAt = now
 	}
 	running, err := r.store.OldestRunningRecoveries(ctx, model.At(now.Add(-time.Hour)).Truncate(time.Hour))
 	if err != nil {
 		return false, err
 	}
-
-	stillWaiting := make(map[store.RunningRecovery]bool, len(running))
-	allWaited := true
+	wasStalled := r.stalled
+	r.stalled = make(map[store.RunningRecovery]bool, len(running))
+	var items []Item
 	for _, recovery := range running {
-		moved := false
-		if !r.waiting[recovery] {
-			allWaited = false
-			moved, err = r.advance(ctx, recovery)
-			if err != nil {
-				return false, err
-			}
+		if wasStalled[recovery] {
+			r.stalled[recovery] = true
+			continue
 		}
-		stillWaiting[recovery] = !moved
-		more = more || moved
+		advance := func(ctx context.Context) (bool, error) { return r.advance(ctx, recovery) }
+		items = append(items, Item{Name: "recovery " + recovery.ID, Run: advance})
 	}
-	r.waiting = stillWaiting
-	if allWaited {
-		r.stepsToRest = min(len(running)/waitingForARest, longestRest)
+	if len(items) == 0 {
+		r.stepsToSkip = min(len(running)/stalledPerSkip, maxSkippedSteps)
 	}
-	return more, nil
+	return r.backoff.RunAll(ctx, now, items)
 }
 
 func (r *recoverer) advance(ctx context.Context, running store.RunningRecovery) (moved bool, err error) {
 	recovery := model.Recovery{ID: running.ID, DestinationSeq: running.DestinationSeq}
-	return r.store.AdvanceRecovery(ctx, recovery, model.At(r.clock.Now()), filter.Judge)
+	moved, err = r.store.AdvanceRecovery(ctx, recovery, model.At(r.clock.Now()), filter.Judge)
+	r.stalled[running] = !moved && err == nil
+	return moved, err
 }

@@ -2,6 +2,7 @@ package jobs
 
 import (
 	"context"
+	"fmt"
 	"slices"
 	"time"
 
@@ -16,10 +17,13 @@ const (
 	// keptAtLeast is for what charts are drawn from; for alerts, which must outlast an
 	// outage of the mail server; and for what recognises a late retry of something erased.
 	keptAtLeast = model.HoursKeptFor
-	// choresInAStep spares small chores a pause each, as a pass can have one for every workspace.
-	choresInAStep = 50
-	// figuresInAChore is how many destinations have their figures pruned together.
-	figuresInAChore = 50
+	// itemsPerStep spares small items a pause each, as a pass can have one for every workspace.
+	itemsPerStep = 50
+	// batchesPerStep is how many batches an item gets without a pause.
+	// With one, pruning could not keep up with publishers at full speed.
+	batchesPerStep = 10
+	// destinationsPerItem is how many destinations have their figures pruned together.
+	destinationsPerItem = 50
 )
 
 // Retention says how long history is kept.
@@ -37,52 +41,57 @@ func Pruning(s *store.Store, c clock.Clock, retention Retention) Job {
 	return Job{Name: "retention", Every: every, Step: p.step}
 }
 
-// pruner works in passes. A pass is a list of chores, and a step goes through them until one has much to do.
+// pruner works in passes. A pass is a list of items, and a step goes through them until one has much to do.
+// An item that fails is left for a later pass.
 type pruner struct {
 	store     *store.Store
 	clock     clock.Clock
 	retention Retention
-	chores    []chore
+	backoff   Backoff
+	pass      []Item
 }
 
-// chore does one batch, and reports whether it may have more.
-type chore func(context.Context) (more bool, err error)
+func (p *pruner) step(ctx context.Context) (more bool, err error) {
+	if len(p.pass) == 0 {
+		p.pass, err = p.planPass(ctx)
+		if err != nil {
+			return false, err
+		}
+	}
+	for range min(len(p.pass), itemsPerStep) {
+		itemHasMore, err := p.runBatches(ctx, p.pass[0])
+		if itemHasMore {
+			return true, nil
+		}
+		p.pass = p.pass[1:]
+		if err != nil {
+			return len(p.pass) > 0, err
+		}
+	}
+	return len(p.pass) > 0, nil
+}
 
-// runBatches does several without a pause, or pruning could not keep up with publishers at full speed.
-func (c chore) runBatches(ctx context.Context) (more bool, err error) {
-	const batchesInARow = 10
-	for range batchesInARow {
-		more, err = c(ctx)
-		if err != nil || !more {
+func (p *pruner) runBatches(ctx context.Context, item Item) (more bool, err error) {
+	for range batchesPerStep {
+		more, err = p.backoff.RunAll(ctx, p.clock.Now(), []Item{item})
+		if !more {
 			break
 		}
 	}
 	return more, err
 }
 
-func (p *pruner) step(ctx context.Context) (more bool, err error) {
-	if len(p.chores) == 0 {
-		p.chores, err = p.planPass(ctx)
-		if err != nil {
-			return false, err
-		}
-	}
-	for range min(len(p.chores), choresInAStep) {
-		choreHasMore, err := p.chores[0].runBatches(ctx)
-		if err != nil || choreHasMore {
-			return choreHasMore, err
-		}
-		p.chores = p.chores[1:]
-	}
-	return len(p.chores) > 0, nil
-}
-
-// planPass gives a chore only to the workspaces and destinations that have something old.
-func (p *pruner) planPass(ctx context.Context) ([]chore, error) {
+// planPass gives an item only to the workspaces and destinations that have something old.
+func (p *pruner) planPass(ctx context.Context) ([]Item, error) {
 	now := model.At(p.clock.Now())
 	cutoff := now.Add(-p.retention.Period)
 	longCutoff := now.Add(-keptAtLeast)
-	if err := p.store.MarkKeptHistory(ctx, cutoff, p.retention.KeepPaused); err != nil {
+	pauses, err := p.store.OutdatedKeepFroms(ctx, cutoff, p.retention.KeepPaused)
+	if err != nil {
+		return nil, err
+	}
+	unmarked, err := p.store.UnmarkedBacklogs(ctx, 0)
+	if err != nil {
 		return nil, err
 	}
 	overdue, err := p.store.OverdueQueues(ctx, cutoff)
@@ -98,17 +107,20 @@ func (p *pruner) planPass(ctx context.Context) ([]chore, error) {
 		return nil, err
 	}
 
-	chores := []chore{p.store.MarkSkippedBacklogs}
+	pass := markBacklogs(p.store, unmarked)
+	for _, keepFrom := range pauses {
+		pass = append(pass, p.saveKeepFrom(keepFrom))
+	}
 	for _, destination := range overdue {
-		chores = append(chores, p.skipOverdue(destination, cutoff, now))
+		pass = append(pass, p.skipOverdue(destination, cutoff, now))
 	}
 	for _, workspace := range workspaces {
-		chores = append(chores, p.pruneHistory(workspace, cutoff))
+		pass = append(pass, p.pruneHistory(workspace, cutoff))
 	}
-	for destinations := range slices.Chunk(withOldFigures, figuresInAChore) {
-		chores = append(chores, p.pruneFigures(destinations, longCutoff))
+	for destinations := range slices.Chunk(withOldFigures, destinationsPerItem) {
+		pass = append(pass, p.pruneFigures(destinations, longCutoff))
 	}
-	return append(chores,
+	return append(pass,
 		p.pruneIdempotencyKeys(cutoff),
 		p.prune(store.ExpiredSignIns, now),
 		p.prune(store.ExpiredLinks, now),
@@ -130,24 +142,46 @@ func (p *pruner) planPass(ctx context.Context) ([]chore, error) {
 	), nil
 }
 
-func (p *pruner) skipOverdue(destination int64, cutoff, now model.Millis) chore {
-	return func(ctx context.Context) (bool, error) { return p.store.SkipOverdue(ctx, destination, cutoff, now) }
+func (p *pruner) saveKeepFrom(keepFrom store.KeepFrom) Item {
+	return Item{
+		Name: fmt.Sprint("the kept history of destination ", keepFrom.DestinationSeq),
+		Run:  func(ctx context.Context) (bool, error) { return false, p.store.SaveKeepFrom(ctx, keepFrom) },
+	}
 }
 
-func (p *pruner) pruneFigures(destinations []int64, before model.Millis) chore {
-	return func(ctx context.Context) (bool, error) { return p.store.PruneFigures(ctx, destinations, before) }
+func (p *pruner) skipOverdue(destination int64, cutoff, now model.Millis) Item {
+	return Item{
+		Name: fmt.Sprint("the overdue deliveries of destination ", destination),
+		Run:  func(ctx context.Context) (bool, error) { return p.store.SkipOverdue(ctx, destination, cutoff, now) },
+	}
 }
 
-func (p *pruner) pruneHistory(workspace int64, cutoff model.Millis) chore {
+func (p *pruner) pruneFigures(destinations []int64, before model.Millis) Item {
+	return Item{
+		Name: fmt.Sprint("the figures of destinations from ", destinations[0]),
+		Run:  func(ctx context.Context) (bool, error) { return p.store.PruneFigures(ctx, destinations, before) },
+	}
+}
+
+func (p *pruner) pruneHistory(workspace int64, cutoff model.Millis) Item {
 	var reached model.Position
-	return func(ctx context.Context) (bool, error) { return p.store.PruneHistory(ctx, workspace, cutoff, &reached) }
+	return Item{
+		Name: fmt.Sprint("the history of workspace ", workspace),
+		Run:  func(ctx context.Context) (bool, error) { return p.store.PruneHistory(ctx, workspace, cutoff, &reached) },
+	}
 }
 
-func (p *pruner) pruneIdempotencyKeys(cutoff model.Millis) chore {
+func (p *pruner) pruneIdempotencyKeys(cutoff model.Millis) Item {
 	var reached model.Position
-	return func(ctx context.Context) (bool, error) { return p.store.PruneIdempotencyKeys(ctx, cutoff, &reached) }
+	return Item{
+		Name: "idempotency keys",
+		Run:  func(ctx context.Context) (bool, error) { return p.store.PruneIdempotencyKeys(ctx, cutoff, &reached) },
+	}
 }
 
-func (p *pruner) prune(expiry store.Expiry, at model.Millis) chore {
-	return func(ctx context.Context) (bool, error) { return p.store.Prune(ctx, expiry, at) }
+func (p *pruner) prune(expiry store.Expiry, at model.Millis) Item {
+	return Item{
+		Name: expiry.Name,
+		Run:  func(ctx context.Context) (bool, error) { return p.store.Prune(ctx, expiry, at) },
+	}
 }

@@ -18,7 +18,7 @@ const shortRetention = time.Hour
 func pruneAfter(r *deliverytest.Rig, wait time.Duration) {
 	r.T.Helper()
 	r.Advance(wait)
-	r.Finish(r.Store.MarkSkippedBacklogs)
+	r.Finish(jobs.SkippedBacklogs(r.Store).Step)
 	r.Finish(jobs.Pruning(r.Store, r.Clock,
 		jobs.Retention{Period: shortRetention, KeepPaused: jobs.PausedHistory}).Step)
 }

@@ -1,0 +1,68 @@
+package jobs
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"time"
+)
+
+const (
+	firstBackoff = time.Second
+	maxBackoff   = 5 * time.Minute
+	// maxReported keeps the log line short when every item fails, as they do when the database goes away.
+	maxReported = 5
+)
+
+// Item is one piece of a job's work, such as one erasure or one message.
+type Item struct {
+	// Name tells the item from the job's others, and goes into the log.
+	Name string
+	// Run reports whether the item has more work.
+	Run func(context.Context) (more bool, err error)
+}
+
+// Backoff runs a job's items so that one which fails holds up no other. That one is passed over for a
+// time, which doubles with each failure in a row. The zero value is ready for use by one goroutine.
+type Backoff struct {
+	failed map[string]failure
+}
+
+type failure struct {
+	at   time.Time
+	wait time.Duration
+}
+
+// RunAll runs each item that is not backing off. It reports whether any has more work, with the others' errors.
+func (b *Backoff) RunAll(ctx context.Context, now time.Time, items []Item) (more bool, err error) {
+	if b.failed == nil {
+		b.failed = map[string]failure{}
+	}
+	// The age has no sign, or a clock that went backwards would put a retry off.
+	age := func(f failure) time.Duration { return now.Sub(f.at).Abs() }
+	maps.DeleteFunc(b.failed, func(_ string, f failure) bool { return age(f) > 2*maxBackoff })
+
+	var errs []error
+	for _, item := range items {
+		if ctx.Err() != nil {
+			return false, ctx.Err()
+		}
+		last := b.failed[item.Name]
+		if age(last) < last.wait {
+			continue
+		}
+		itemHasMore, err := item.Run(ctx)
+		if err != nil {
+			b.failed[item.Name] = failure{at: now, wait: min(max(2*last.wait, firstBackoff), maxBackoff)}
+			errs = append(errs, fmt.Errorf("%s: %w", item.Name, err))
+			continue
+		}
+		delete(b.failed, item.Name)
+		more = more || itemHasMore
+	}
+	if len(errs) > maxReported {
+		errs = append(errs[:maxReported], fmt.Errorf("and %d more", len(errs)-maxReported))
+	}
+	return more, errors.Join(errs...)
+}
