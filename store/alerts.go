@@ -6,6 +6,7 @@ import (
 
 	"github.com/arauto-webhooks/arauto/store/internal/db"
 	"github.com/arauto-webhooks/arauto/store/model"
+	"github.com/arauto-webhooks/arauto/store/people"
 )
 
 const selectAlertCandidates = `
@@ -96,7 +97,7 @@ func (s *Store) UntoldPauses(ctx context.Context, dueBy model.Millis) ([]int64, 
 			AND `+firstDue+` <= $1
 			AND (
 				SELECT w.alert_email <> '' OR EXISTS (
-					SELECT 1 FROM memberships m WHERE m.workspace_seq = w.seq AND `+memberGetsAlerts+`)
+					SELECT 1 FROM memberships m WHERE m.workspace_seq = w.seq AND `+people.MemberGetsAlerts+`)
 				FROM workspaces w WHERE w.seq = dest.workspace_seq)`,
 		dueBy)
 }

@@ -5,6 +5,7 @@ import (
 
 	"github.com/arauto-webhooks/arauto/store/internal/db"
 	"github.com/arauto-webhooks/arauto/store/model"
+	"github.com/arauto-webhooks/arauto/store/people"
 )
 
 // announce publishes an event for the platform, in the transaction of the change that it tells of. The caller
@@ -15,7 +16,7 @@ func announce(tx *db.Tx, word model.Announcer, a model.Announcement) error {
 		return nil
 	}
 	var err error
-	a.Workspace, err = findWorkspace(tx, a.Destination.WorkspaceSeq)
+	a.Workspace, err = people.FindWorkspace(tx, a.Destination.WorkspaceSeq)
 	if err != nil {
 		return err
 	}
@@ -34,7 +35,7 @@ func announce(tx *db.Tx, word model.Announcer, a model.Announcement) error {
 			return err
 		}
 		// These events are few and small, and can only be made in here, so they are judged in here too.
-		forgetSubscribers(tx, model.PlatformSeq)
+		tx.ClearCache()
 		a.Filters, err = findFilters(tx, model.PlatformSeq)
 		if err != nil {
 			return err

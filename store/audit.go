@@ -4,55 +4,23 @@ import (
 	"context"
 	"strings"
 
+	"github.com/arauto-webhooks/arauto/store/internal/audit"
 	"github.com/arauto-webhooks/arauto/store/internal/db"
+	"github.com/arauto-webhooks/arauto/store/internal/paging"
 	"github.com/arauto-webhooks/arauto/store/model"
+	"github.com/arauto-webhooks/arauto/store/people"
 )
-
-// audit adds an entry to the log of its actor's workspace. It is called in the transaction of the change itself.
-func audit(tx *db.Tx, e model.AuditEntry) { insertAuditEntry(tx, e, 0) }
-
-// auditDestination is audit for an entry that the destination's activity shows too.
-func auditDestination(tx *db.Tx, d model.Destination, actor model.Actor, change model.Change, now model.Millis) {
-	actor.WorkspaceSeq = d.WorkspaceSeq
-	entry := model.AuditEntry{
-		Action: change.Action, Actor: actor, Target: d.Target(), Detail: change.Detail, Changes: change.Fields, At: now,
-	}
-	insertAuditEntry(tx, entry, d.Seq)
-}
-
-func insertAuditEntry(tx *db.Tx, e model.AuditEntry, destination int64) {
-	tx.Exec(`
-		INSERT INTO audit_entries (
-			workspace_seq, destination_seq, action, actor_kind, actor_name, target_kind, target_id, target_name,
-			detail, changes, created_at)
-		VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11)`,
-		e.Actor.WorkspaceSeq, destination, e.Action, e.Actor.Kind, e.Actor.Name,
-		e.Target.Kind, e.Target.ID, e.Target.Name, e.Detail, e.Changes, e.At)
-}
-
-// auditPerson logs a change to a person's account in each of their workspaces.
-func auditPerson(tx *db.Tx, actor model.Actor, action model.Action, person int64, now model.Millis) error {
-	if actor.Kind == model.ByOperator && actor.PersonSeq == person {
-		actor.Kind = model.ByMember // That is what they are in their own workspaces.
-	}
-	memberships, err := membersWhoAre(tx, person)
-	for _, member := range memberships {
-		actor.WorkspaceSeq = member.WorkspaceSeq
-		audit(tx, model.AuditEntry{Action: action, Actor: actor, Target: member.Target(), At: now})
-	}
-	return err
-}
 
 // AuditExport logs that a list of deliveries is being taken away, and the filters that it has.
 func (s *Store) AuditExport(
 	ctx context.Context, actor model.Actor, filters model.FieldChanges, now model.Millis,
 ) error {
 	return s.db.Write(ctx, "log an export", func(tx *db.Tx) error {
-		w, err := findWorkspace(tx, actor.WorkspaceSeq)
+		w, err := people.FindWorkspace(tx, actor.WorkspaceSeq)
 		if err != nil {
 			return err
 		}
-		audit(tx, model.AuditEntry{
+		audit.Record(tx, model.AuditEntry{
 			Action: model.ActionExported, Actor: actor, Target: w.Target(), Changes: filters, At: now,
 		})
 		return nil
@@ -64,29 +32,29 @@ func (s *Store) AuditSigning(
 	ctx context.Context, actor model.Actor, d model.Destination, eventID string, now model.Millis,
 ) error {
 	return s.db.Write(ctx, "log a signed request", func(tx *db.Tx) error {
-		auditDestination(tx, d, actor, model.Change{Action: model.ActionSignedByHand, Detail: eventID}, now)
+		audit.RecordForDestination(tx, d, actor, model.Change{Action: model.ActionSignedByHand, Detail: eventID}, now)
 		return nil
 	})
 }
 
-var auditListing = listing[model.AuditEntry]{
-	columns: func(e *model.AuditEntry) []any {
+var auditListing = paging.Listing[model.AuditEntry]{
+	Columns: func(e *model.AuditEntry) []any {
 		return []any{
 			&e.Seq, &e.Action, &e.Actor.WorkspaceSeq, &e.Actor.Kind, &e.Actor.Name,
 			&e.Target.Kind, &e.Target.ID, &e.Target.Name, &e.Detail, &e.Changes, &e.At,
 		}
 	},
-	selectBySeq: `
+	SelectBySeq: `
 		SELECT seq, action, workspace_seq, actor_kind, actor_name, target_kind, target_id, target_name, detail,
 			changes, created_at
 		FROM audit_entries WHERE seq`,
-	orderBy: `ORDER BY created_at DESC, seq DESC`,
+	OrderBy: `ORDER BY created_at DESC, seq DESC`,
 }
 
 func findAuditPage(
 	tx *db.Tx, page model.Page, period model.Period, ranges ...db.Query,
 ) (model.List[model.AuditEntry], error) {
-	list, err := auditListing.page(tx, page, period, ranges...)
+	list, err := auditListing.Page(tx, page, period, ranges...)
 	for i := 0; i < len(list.Rows) && err == nil; i++ {
 		list.Rows[i].IsDetailKept, err = isDetailKept(tx, list.Rows[i])
 	}

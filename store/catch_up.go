@@ -6,6 +6,7 @@ import (
 	"math"
 
 	"github.com/arauto-webhooks/arauto/store/internal/db"
+	"github.com/arauto-webhooks/arauto/store/internal/paging"
 	"github.com/arauto-webhooks/arauto/store/model"
 )
 
@@ -172,7 +173,7 @@ func resendOneOfOutage(tx *db.Tx, d model.Destination, now model.Millis) error {
 	query := presentOutage(d, now).selectAll().Limit(2).
 		Within(`SELECT received_at, seq FROM deliveries WHERE seq IN (`, `)`).
 		Add(` ORDER BY seq = ? LIMIT 1`, d.Health.LastFailedSeq)
-	position, err := db.Optional(db.One(tx, positionColumns, query.Text, query.Args...))
+	position, err := db.Optional(db.One(tx, paging.PositionColumns, query.Text, query.Args...))
 	if err != nil || position == nil {
 		return err
 	}

@@ -6,6 +6,7 @@ import (
 
 	"github.com/arauto-webhooks/arauto/store/internal/db"
 	"github.com/arauto-webhooks/arauto/store/model"
+	"github.com/arauto-webhooks/arauto/store/people"
 )
 
 // queueHead is what claiming needs to know of a destination and of the front of its queue.
@@ -107,7 +108,7 @@ func (c *claimer) claimBatch(request model.ClaimRequest) (model.ClaimedBatch, er
 	batch.NextDue = model.Earliest(head.nextLiveDue, head.nextRecoveredDue)
 	if head.destination.Format.IsChat() {
 		// The workspace may have been deleted since its destination was read.
-		workspace, err := db.Optional(findWorkspace(c.tx, request.WorkspaceSeq))
+		workspace, err := db.Optional(people.FindWorkspace(c.tx, request.WorkspaceSeq))
 		if err != nil || workspace == nil {
 			return model.ClaimedBatch{}, err
 		}

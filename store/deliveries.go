@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"github.com/arauto-webhooks/arauto/store/internal/db"
+	"github.com/arauto-webhooks/arauto/store/internal/paging"
 	"github.com/arauto-webhooks/arauto/store/model"
 )
 
@@ -35,10 +36,10 @@ func deliveryColumns(d *model.Delivery) []any {
 	}
 }
 
-var deliveryListing = listing[model.Delivery]{
-	columns:     deliveryColumns,
-	selectBySeq: selectDeliveries + ` AND d.seq`,
-	orderBy:     `ORDER BY d.received_at DESC, d.seq DESC`,
+var deliveryListing = paging.Listing[model.Delivery]{
+	Columns:     deliveryColumns,
+	SelectBySeq: selectDeliveries + ` AND d.seq`,
+	OrderBy:     `ORDER BY d.received_at DESC, d.seq DESC`,
 }
 
 func findDelivery(tx *db.Tx, workspace int64, id string) (model.Delivery, error) {

@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"github.com/arauto-webhooks/arauto/store/internal/db"
+	"github.com/arauto-webhooks/arauto/store/internal/paging"
 	"github.com/arauto-webhooks/arauto/store/model"
 )
 
@@ -24,7 +25,7 @@ func (s *Store) DeliveriesOfAny(
 	}
 	return db.Read(ctx, s.db.ForPages, "list deliveries", func(tx *db.Tx) (model.List[model.Delivery], error) {
 		period := filters[0].Period
-		wanted := pageWindow(page, period)
+		wanted := paging.PageWindow(page, period)
 		var ranges []db.Query
 		var horizon model.Millis
 		for _, filter := range filters {
@@ -41,7 +42,7 @@ func (s *Store) DeliveriesOfAny(
 		}
 
 		period.Since = max(period.Since, horizon)
-		list, err := deliveryListing.page(tx, page, period, ranges...)
+		list, err := deliveryListing.Page(tx, page, period, ranges...)
 		if list.Next == "" && horizon.IsSet() {
 			list.Next = model.Position{At: horizon}.Cursor()
 		}
@@ -53,15 +54,15 @@ func (s *Store) DeliveriesOfAny(
 const maxSifted = 2000
 
 // siftingHorizon returns how far back one page may look, or 0 if it may look at everything.
-func siftingHorizon(tx *db.Tx, workspace int64, filter model.DeliveryFilter, w window) (model.Millis, error) {
+func siftingHorizon(tx *db.Tx, workspace int64, filter model.DeliveryFilter, w paging.Window) (model.Millis, error) {
 	ranges, err := siftedRanges(tx, workspace, filter, w)
 	if err != nil {
 		return 0, err
 	}
 	var horizon model.Millis
 	for _, indexRange := range ranges {
-		query := w.within(indexRange).Add(` ORDER BY at DESC, seq DESC LIMIT 1 OFFSET CAST(? AS BIGINT)`, maxSifted)
-		beyond, err := db.Optional(db.One(tx, positionColumns, query.Text, query.Args...))
+		query := w.Within(indexRange).Add(` ORDER BY at DESC, seq DESC LIMIT 1 OFFSET CAST(? AS BIGINT)`, maxSifted)
+		beyond, err := db.Optional(db.One(tx, paging.PositionColumns, query.Text, query.Args...))
 		if err != nil {
 			return 0, err
 		}
@@ -77,7 +78,7 @@ func siftingHorizon(tx *db.Tx, workspace int64, filter model.DeliveryFilter, w w
 // Successes are nearly all of history, and an index that told them apart would slow every delivery. So a
 // list of those with one code, or of those that no firewall answered, sifts them. And a list that starts
 // from an object's or a request's events sifts those, which are few unless a publisher keeps using one id.
-func siftedRanges(tx *db.Tx, workspace int64, filter model.DeliveryFilter, w window) ([]db.Query, error) {
+func siftedRanges(tx *db.Tx, workspace int64, filter model.DeliveryFilter, w paging.Window) ([]db.Query, error) {
 	// Programs that use only the other filters rely on every page but the last being full.
 	mayComeShort := filter.Outcome != "" || filter.StatusCodes.IsSet() || filter.HasLongHistory
 	switch {
@@ -102,14 +103,14 @@ func siftedRanges(tx *db.Tx, workspace int64, filter model.DeliveryFilter, w win
 
 // countDeliveries counts the deliveries that match a filter, and stops at limit.
 func countDeliveries(tx *db.Tx, workspace int64, filter model.DeliveryFilter, limit int) (int, error) {
-	everything := window{Page: model.Page{Limit: limit}, Period: filter.Period}
+	everything := paging.Window{Page: model.Page{Limit: limit}, Period: filter.Period}
 	ranges, err := deliveryRanges(tx, workspace, filter, everything)
 	if err != nil {
 		return 0, err
 	}
 	total := 0
 	for _, indexRange := range ranges {
-		query := everything.within(indexRange).Limit(limit-total).Within(`SELECT count(*) FROM (`, `) counted`)
+		query := everything.Within(indexRange).Limit(limit-total).Within(`SELECT count(*) FROM (`, `) counted`)
 		count, err := db.One(tx, db.Scalar[int], query.Text, query.Args...)
 		if err != nil {
 			return 0, err

@@ -2,12 +2,13 @@ package store
 
 import (
 	"github.com/arauto-webhooks/arauto/store/internal/db"
+	"github.com/arauto-webhooks/arauto/store/internal/paging"
 	"github.com/arauto-webhooks/arauto/store/model"
 )
 
 // deliveryRanges returns ranges that do not overlap, and together hold the deliveries
 // that match a filter, as far as the window can show them. The period is left to the window.
-func deliveryRanges(tx *db.Tx, workspace int64, filter model.DeliveryFilter, w window) ([]db.Query, error) {
+func deliveryRanges(tx *db.Tx, workspace int64, filter model.DeliveryFilter, w paging.Window) ([]db.Query, error) {
 	statuses := filter.Statuses()
 	if len(statuses) == 0 {
 		return nil, nil
@@ -52,7 +53,7 @@ type rangeFinder struct {
 	workspace int64
 	filter    model.DeliveryFilter
 	types     []string
-	window    window
+	window    paging.Window
 	// destination is nil for the whole workspace.
 	destination *model.Destination
 	// refusalCode, unless it is 0, is the one code other than 2xx that the ranges are to have.
@@ -186,7 +187,7 @@ func (f rangeFinder) skippedButUnmarked() ([]db.Query, error) {
 // window of n rows can only draw on the n ranges whose first rows come first, and one
 // query finds those.
 func (f rangeFinder) waiting(status model.Status) ([]db.Query, error) {
-	oldest, newest := f.window.bounds()
+	oldest, newest := f.window.Bounds()
 	query := f.withRefusalCode(db.NewQuery(`
 		SELECT destination_seq, type, epoch FROM deliveries WHERE seq IN (
 			SELECT (

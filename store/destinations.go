@@ -5,7 +5,10 @@ import (
 	"context"
 	"slices"
 
+	"github.com/arauto-webhooks/arauto/store/internal/audit"
 	"github.com/arauto-webhooks/arauto/store/internal/db"
+	"github.com/arauto-webhooks/arauto/store/internal/paging"
+	"github.com/arauto-webhooks/arauto/store/internal/settings"
 	"github.com/arauto-webhooks/arauto/store/model"
 )
 
@@ -67,12 +70,12 @@ func (s *Store) CreateDestination(
 			return findDestination(tx, workspace, earlier)
 		}
 		tx.Lock(db.DestinationsLock(workspace))
-		err = checkLimit(tx, limit,
+		err = db.CheckLimit(tx, limit,
 			`SELECT count(*) FROM destinations WHERE workspace_seq = $1 AND deleted_at = 0`, workspace)
 		if err != nil {
 			return model.Destination{}, err
 		}
-		if err := checkKeyNotRetired(tx, d.Credentials); err != nil {
+		if err := settings.CheckKeyNotRetired(tx, d.Credentials); err != nil {
 			return model.Destination{}, err
 		}
 		insert := db.NewQuery(`
@@ -89,9 +92,9 @@ func (s *Store) CreateDestination(
 			return model.Destination{}, err
 		}
 		created := model.Change{Action: model.ActionDestinationCreated, Fields: options}
-		auditDestination(tx, saved, actor, created, d.CreatedAt)
+		audit.RecordForDestination(tx, saved, actor, created, d.CreatedAt)
 		saveCreated(tx, workspace, key, d.ID, d.CreatedAt)
-		forgetSubscribers(tx, workspace)
+		tx.ClearCache()
 		announcement := model.Announcement{Type: model.DestinationCreated, Destination: saved, At: d.CreatedAt}
 		return saved, announce(tx, word, announcement)
 	})
@@ -117,11 +120,11 @@ func (s *Store) ChangeDestination(
 			return model.Destination{}, err
 		}
 		if !bytes.Equal(d.Credentials, before.Credentials) {
-			if err := checkKeyNotRetired(tx, d.Credentials); err != nil {
+			if err := settings.CheckKeyNotRetired(tx, d.Credentials); err != nil {
 				return model.Destination{}, err
 			}
 		}
-		auditDestination(tx, d, actor, change, now)
+		audit.RecordForDestination(tx, d, actor, change, now)
 		if d.Epoch != before.Epoch {
 			if err := stopRecoveries(tx, d, now); err != nil {
 				return model.Destination{}, err
@@ -147,7 +150,7 @@ func (s *Store) ChangeDestination(
 		if err != nil {
 			return model.Destination{}, err
 		}
-		forgetSubscribers(tx, actor.WorkspaceSeq)
+		tx.ClearCache()
 		tx.NotifyUrgently(d.Seq)
 		announcement := model.Announcement{Type: change.EventType(), Destination: d, At: now}
 		if announcement.Type == model.DestinationUpdated {
@@ -174,10 +177,10 @@ func (s *Store) Destination(ctx context.Context, workspace int64, id string) (mo
 		selectDestinationByID, workspace, id)
 }
 
-var destinationListing = listing[model.Destination]{
-	columns:     destinationColumns,
-	selectBySeq: selectDestinations + ` WHERE seq`,
-	orderBy:     `ORDER BY created_at DESC, seq DESC`,
+var destinationListing = paging.Listing[model.Destination]{
+	Columns:     destinationColumns,
+	SelectBySeq: selectDestinations + ` WHERE seq`,
+	OrderBy:     `ORDER BY created_at DESC, seq DESC`,
 }
 
 // Destinations lists a workspace's destinations that are not deleted.
@@ -187,7 +190,7 @@ func (s *Store) Destinations(
 	notDeleted := db.NewQuery(
 		`SELECT created_at AS at, seq FROM destinations WHERE workspace_seq = ? AND deleted_at = 0`, workspace)
 	return db.Read(ctx, s.db.ForPages, "list destinations", func(tx *db.Tx) (model.List[model.Destination], error) {
-		return destinationListing.page(tx, page, model.Period{}, notDeleted)
+		return destinationListing.Page(tx, page, model.Period{}, notDeleted)
 	})
 }
 

@@ -4,6 +4,7 @@ import (
 	"context"
 	"time"
 
+	"github.com/arauto-webhooks/arauto/store/internal/audit"
 	"github.com/arauto-webhooks/arauto/store/internal/db"
 	"github.com/arauto-webhooks/arauto/store/model"
 )
@@ -46,7 +47,7 @@ func (s *Store) StartErasure(
 		tx.Lock(db.ObjectLock(workspace, object.Kind, object.ID))
 		tx.Exec(`DELETE FROM objects WHERE workspace_seq = $1 AND id = $2 AND kind = $3`,
 			workspace, object.ID, object.Kind)
-		audit(tx, model.AuditEntry{Action: model.ActionObjectErased, Actor: actor, Target: object.Target(), At: now})
+		audit.Record(tx, model.AuditEntry{Action: model.ActionObjectErased, Actor: actor, Target: object.Target(), At: now})
 		return insertErasure(tx, workspace, object, now)
 	})
 }

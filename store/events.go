@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/arauto-webhooks/arauto/store/internal/db"
+	"github.com/arauto-webhooks/arauto/store/internal/paging"
 	"github.com/arauto-webhooks/arauto/store/model"
 )
 
@@ -94,10 +95,10 @@ func (s *Store) LatestEvents(ctx context.Context, workspace int64) ([]model.Even
 	})
 }
 
-var eventListing = listing[model.Event]{
-	columns:     eventColumns,
-	selectBySeq: `SELECT ` + eventFields + ` FROM events WHERE seq`,
-	orderBy:     `ORDER BY received_at DESC, seq DESC`,
+var eventListing = paging.Listing[model.Event]{
+	Columns:     eventColumns,
+	SelectBySeq: `SELECT ` + eventFields + ` FROM events WHERE seq`,
+	OrderBy:     `ORDER BY received_at DESC, seq DESC`,
 }
 
 // Events lists a workspace's events, without their bodies.
@@ -127,7 +128,7 @@ func (s *Store) EventsOfAny(
 			}
 			ranges = append(ranges, eventRanges(workspace, types)...)
 		}
-		return eventListing.page(tx, page, filters[0].Period, ranges...)
+		return eventListing.Page(tx, page, filters[0].Period, ranges...)
 	})
 }
 

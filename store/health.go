@@ -1,6 +1,7 @@
 package store
 
 import (
+	"github.com/arauto-webhooks/arauto/store/internal/audit"
 	"github.com/arauto-webhooks/arauto/store/internal/db"
 	"github.com/arauto-webhooks/arauto/store/model"
 )
@@ -130,7 +131,7 @@ func pauseIfTold(tx *db.Tx, results []recordedResult) error {
 		if err != nil {
 			return err
 		}
-		auditDestination(tx, d, model.Arauto(), model.Change{Action: model.ActionPaused}, result.EndedAt)
+		audit.RecordForDestination(tx, d, model.Arauto(), model.Change{Action: model.ActionPaused}, result.EndedAt)
 	}
 	return nil
 }

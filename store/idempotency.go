@@ -5,6 +5,7 @@ import (
 	"context"
 
 	"github.com/arauto-webhooks/arauto/store/internal/db"
+	"github.com/arauto-webhooks/arauto/store/internal/paging"
 	"github.com/arauto-webhooks/arauto/store/model"
 )
 
@@ -80,7 +81,7 @@ func (s *Store) PruneIdempotencyKeys(
 ) (more bool, err error) {
 	batch, err := db.Read(ctx, s.db.ForServer, "find old idempotency keys", func(tx *db.Tx) ([]model.Position, error) {
 		allKeys := db.NewQuery(`SELECT created_at AS at, seq FROM idempotency_keys`)
-		return mergeRanges(tx, batchBefore(cutoff, *reached), allKeys)
+		return paging.MergeRanges(tx, batchBefore(cutoff, *reached), allKeys)
 	})
 	if err != nil || len(batch) == 0 {
 		return false, err
@@ -91,7 +92,7 @@ func (s *Store) PruneIdempotencyKeys(
 		WHERE created_at + 0 < ?
 			AND NOT EXISTS (SELECT 1 FROM events e WHERE e.workspace_seq = k.workspace_seq AND e.id = k.event_id)
 			AND NOT EXISTS (SELECT 1 FROM batch_events b WHERE b.key_seq = k.seq)
-			AND seq`, cutoff).In(seqsOf(batch))
+			AND seq`, cutoff).In(paging.SeqsOf(batch))
 	if err := s.db.Exec(ctx, "prune idempotency keys", query.Text, query.Args...); err != nil {
 		return false, err
 	}

@@ -9,6 +9,7 @@ import (
 
 	"github.com/arauto-webhooks/arauto/migrations"
 	"github.com/arauto-webhooks/arauto/store/internal/db"
+	"github.com/arauto-webhooks/arauto/store/internal/settings"
 )
 
 // ErrNoDatabase says that Arauto has never been started on a file or database.
@@ -56,7 +57,7 @@ func inspect(
 		return found, err
 	}
 	found.WriteFailure = database.Try(ctx, `UPDATE settings SET value = value WHERE name = 'heartbeat'`)
-	err = database.QueryRowContext(ctx, `SELECT value FROM settings WHERE name = $1`, keyFingerprintSetting).
+	err = database.QueryRowContext(ctx, `SELECT value FROM settings WHERE name = $1`, settings.KeyFingerprint).
 		Scan(&found.KeyFingerprint)
 	if err != nil && !errors.Is(err, sql.ErrNoRows) {
 		return found, err

@@ -6,7 +6,9 @@ import (
 	"slices"
 
 	"github.com/arauto-webhooks/arauto/store/internal/db"
+	"github.com/arauto-webhooks/arauto/store/internal/paging"
 	"github.com/arauto-webhooks/arauto/store/model"
+	"github.com/arauto-webhooks/arauto/store/people"
 )
 
 // failingDestinations is the range of those in model.StateFailing. It reads only those whose last attempt failed.
@@ -19,16 +21,16 @@ func failingDestinations() db.Query {
 		model.FailuresOfFailing)
 }
 
-var failingListing = listing[model.Destination]{
-	columns:     destinationColumns,
-	selectBySeq: selectDestinations + ` WHERE seq`,
-	orderBy:     `ORDER BY failing_since DESC, seq DESC`,
+var failingListing = paging.Listing[model.Destination]{
+	Columns:     destinationColumns,
+	SelectBySeq: selectDestinations + ` WHERE seq`,
+	OrderBy:     `ORDER BY failing_since DESC, seq DESC`,
 }
 
 // Incidents lists the failing destinations of all workspaces, by when they began to fail.
 func (s *Store) Incidents(ctx context.Context, page model.Page) (model.List[model.Incident], error) {
 	return db.Read(ctx, s.db.ForPages, "list incidents", func(tx *db.Tx) (model.List[model.Incident], error) {
-		failing, err := failingListing.page(tx, page, model.Period{}, failingDestinations())
+		failing, err := failingListing.Page(tx, page, model.Period{}, failingDestinations())
 		incidents := model.List[model.Incident]{Rows: make([]model.Incident, len(failing.Rows)), Next: failing.Next}
 		for i := 0; i < len(failing.Rows) && err == nil; i++ {
 			incidents.Rows[i], err = findIncident(tx, failing.Rows[i])
@@ -38,7 +40,7 @@ func (s *Store) Incidents(ctx context.Context, page model.Page) (model.List[mode
 }
 
 func findIncident(tx *db.Tx, d model.Destination) (model.Incident, error) {
-	w, err := findWorkspace(tx, d.WorkspaceSeq)
+	w, err := people.FindWorkspace(tx, d.WorkspaceSeq)
 	if err != nil {
 		return model.Incident{}, err
 	}
@@ -86,7 +88,7 @@ func findLongestDelays(tx *db.Tx, delayed []queueSummary) ([]model.Delay, error)
 		if err != nil {
 			return nil, err
 		}
-		w, err := findWorkspace(tx, d.WorkspaceSeq)
+		w, err := people.FindWorkspace(tx, d.WorkspaceSeq)
 		if err != nil {
 			return nil, err
 		}

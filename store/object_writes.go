@@ -6,6 +6,7 @@ import (
 	"errors"
 	"math"
 
+	"github.com/arauto-webhooks/arauto/store/internal/audit"
 	"github.com/arauto-webhooks/arauto/store/internal/db"
 	"github.com/arauto-webhooks/arauto/store/model"
 )
@@ -148,7 +149,7 @@ func saveObjectChange(tx *db.Tx, w ObjectWrite, change objectChange) (model.Stor
 		}
 		saveObjects(tx, change)
 		if w.Actor.IsPerson() {
-			audit(tx, model.AuditEntry{
+			audit.Record(tx, model.AuditEntry{
 				Action: change.action(), Actor: w.Actor, Target: w.Key.Target(), Detail: change.event.ID, At: w.Now,
 			})
 		}

@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"github.com/arauto-webhooks/arauto/store/internal/db"
+	"github.com/arauto-webhooks/arauto/store/internal/paging"
 	"github.com/arauto-webhooks/arauto/store/model"
 )
 
@@ -24,10 +25,10 @@ func (s *Store) Object(ctx context.Context, workspace int64, key model.ObjectKey
 		selectObjectByKey, workspace, key.ID, key.Kind)
 }
 
-var objectListing = listing[model.Object]{
-	columns:     objectColumns,
-	selectBySeq: `SELECT ` + objectFields + ` FROM objects WHERE seq`,
-	orderBy:     `ORDER BY created_at DESC, seq DESC`,
+var objectListing = paging.Listing[model.Object]{
+	Columns:     objectColumns,
+	SelectBySeq: `SELECT ` + objectFields + ` FROM objects WHERE seq`,
+	OrderBy:     `ORDER BY created_at DESC, seq DESC`,
 }
 
 // Objects lists the objects of one kind that are not deleted, without their states.
@@ -38,7 +39,7 @@ func (s *Store) Objects(
 		`SELECT created_at AS at, seq FROM objects WHERE workspace_seq = ? AND kind = ? AND deleted_at = 0`,
 		workspace, kind)
 	return db.Read(ctx, s.db.ForPages, "list objects", func(tx *db.Tx) (model.List[model.Object], error) {
-		return objectListing.page(tx, page, model.Period{}, ofKind)
+		return objectListing.Page(tx, page, model.Period{}, ofKind)
 	})
 }
 

@@ -5,6 +5,7 @@ import (
 
 	"github.com/arauto-webhooks/arauto/store/internal/db"
 	"github.com/arauto-webhooks/arauto/store/model"
+	"github.com/arauto-webhooks/arauto/store/people"
 )
 
 // addToOutbox adds an alert for each of the workspace's recipients. One who has had that stage of that
@@ -13,7 +14,7 @@ func addToOutbox(tx *db.Tx, d model.Destination, stage model.IncidentStage, now 
 	// SQLite needs the WHERE to tell ON CONFLICT from the condition of a join.
 	tx.Exec(`
 		INSERT INTO alerts (destination_seq, incident_at, stage, recipient, created_at, due_at)
-		SELECT $2, $3, $4, r.address, $5, $5 FROM (`+selectRecipients+`) r WHERE TRUE
+		SELECT $2, $3, $4, r.address, $5, $5 FROM (`+people.SelectRecipients+`) r WHERE TRUE
 		ON CONFLICT DO NOTHING`,
 		d.WorkspaceSeq, d.Seq, stage.IncidentAt, stage.Stage, now)
 }
@@ -81,7 +82,7 @@ func (s *Store) MarkAlertsSent(ctx context.Context, alerts []model.Alert, now mo
 		for _, alert := range alerts {
 			tx.Exec(`UPDATE alerts SET sent_at = $2 WHERE seq = $1`, alert.Seq, now)
 		}
-		noteRefusal(tx, alerts[0].WorkspaceSeq, alerts[0].Recipient, model.Refusal{})
+		people.SaveRefusal(tx, alerts[0].WorkspaceSeq, alerts[0].Recipient, model.Refusal{})
 		return nil
 	})
 }
@@ -94,7 +95,7 @@ func (s *Store) GiveUpAlerts(ctx context.Context, alerts []model.Alert, refusal 
 			tx.Exec(`UPDATE alerts SET sent_at = $2, given_up = TRUE WHERE seq = $1`, alert.Seq, now)
 		}
 		if refusal.At.IsSet() {
-			noteRefusal(tx, alerts[0].WorkspaceSeq, alerts[0].Recipient, refusal)
+			people.SaveRefusal(tx, alerts[0].WorkspaceSeq, alerts[0].Recipient, refusal)
 		}
 		return nil
 	})

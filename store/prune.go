@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"github.com/arauto-webhooks/arauto/store/internal/db"
+	"github.com/arauto-webhooks/arauto/store/internal/paging"
 	"github.com/arauto-webhooks/arauto/store/model"
 )
 
@@ -130,10 +131,10 @@ func (s *Store) SkipOverdue(ctx context.Context, destination int64, cutoff, now 
 }
 
 // batchBefore is the window of the next batch of rows from before a cut-off, oldest first.
-func batchBefore(cutoff model.Millis, reached model.Position) window {
-	return window{
+func batchBefore(cutoff model.Millis, reached model.Position) paging.Window {
+	return paging.Window{
 		Page:        model.Page{Limit: batchSize, After: reached},
 		Period:      model.Period{Until: cutoff - 1},
-		oldestFirst: true,
+		OldestFirst: true,
 	}
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/arauto-webhooks/arauto/store/internal/db"
+	"github.com/arauto-webhooks/arauto/store/internal/paging"
 	"github.com/arauto-webhooks/arauto/store/model"
 )
 
@@ -116,11 +117,11 @@ func findExpiredHistory(
 	if err != nil {
 		return found, err
 	}
-	found.examined, err = mergeRanges(tx, batchBefore(cutoff, reached), eventRanges(workspace, types)...)
+	found.examined, err = paging.MergeRanges(tx, batchBefore(cutoff, reached), eventRanges(workspace, types)...)
 	if err != nil || len(found.examined) == 0 {
 		return found, err
 	}
-	events := seqsOf(found.examined)
+	events := paging.SeqsOf(found.examined)
 
 	query := db.NewQuery(`
 		SELECT d.seq, d.event_seq FROM deliveries d CROSS JOIN destinations dest

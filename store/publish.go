@@ -3,6 +3,7 @@ package store
 import (
 	"context"
 
+	"github.com/arauto-webhooks/arauto/store/internal/audit"
 	"github.com/arauto-webhooks/arauto/store/internal/db"
 	"github.com/arauto-webhooks/arauto/store/model"
 )
@@ -94,7 +95,7 @@ func (s *Store) PublishTest(
 			return model.Delivery{}, err
 		}
 
-		auditDestination(tx, d, actor, model.Change{Action: model.ActionTested, Detail: e.ID}, e.ReceivedAt)
+		audit.RecordForDestination(tx, d, actor, model.Change{Action: model.ActionTested, Detail: e.ID}, e.ReceivedAt)
 		return findDeliveryOfEvent(tx, e.ID, d)
 	})
 }

@@ -5,7 +5,9 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/arauto-webhooks/arauto/store/internal/audit"
 	"github.com/arauto-webhooks/arauto/store/internal/db"
+	"github.com/arauto-webhooks/arauto/store/internal/paging"
 	"github.com/arauto-webhooks/arauto/store/model"
 )
 
@@ -33,10 +35,10 @@ func (s *Store) Recovery(ctx context.Context, d model.Destination, id string) (m
 	return db.ReadOne(ctx, s.db.ForPages, "find a recovery", recoveryColumns, selectRecoveryByID, id, d.Seq)
 }
 
-var recoveryListing = listing[model.Recovery]{
-	columns:     recoveryColumns,
-	selectBySeq: selectRecoveries + ` WHERE seq`,
-	orderBy:     `ORDER BY created_at DESC, seq DESC`,
+var recoveryListing = paging.Listing[model.Recovery]{
+	Columns:     recoveryColumns,
+	SelectBySeq: selectRecoveries + ` WHERE seq`,
+	OrderBy:     `ORDER BY created_at DESC, seq DESC`,
 }
 
 // Recoveries lists a destination's recoveries.
@@ -45,7 +47,7 @@ func (s *Store) Recoveries(
 ) (model.List[model.Recovery], error) {
 	ofDestination := db.NewQuery(`SELECT created_at AS at, seq FROM recoveries WHERE destination_seq = ?`, d.Seq)
 	return db.Read(ctx, s.db.ForPages, "list recoveries", func(tx *db.Tx) (model.List[model.Recovery], error) {
-		return recoveryListing.page(tx, page, model.Period{}, ofDestination)
+		return recoveryListing.Page(tx, page, model.Period{}, ofDestination)
 	})
 }
 
@@ -100,7 +102,7 @@ func (s *Store) StartRecovery(
 		if earlier != "" {
 			return findRecovery(tx, d, earlier)
 		}
-		err = checkLimit(tx, limit,
+		err = db.CheckLimit(tx, limit,
 			`SELECT count(*) FROM recoveries WHERE destination_seq = $1 AND finished_at = 0`, d.Seq)
 		if err != nil {
 			return model.Recovery{}, err
@@ -127,7 +129,7 @@ func insertRecovery(tx *db.Tx, actor model.Actor, d model.Destination, r model.R
 		r.ID, d.Seq, d.Epoch, r.Kind, r.Since, r.Until, r.Retrying, r.Missed, r.Dropped, r.FailedSince, r.CountedAt,
 		model.RecoveryResending, r.Total, r.CreatedAt)
 	change := model.Change{Action: model.ActionRecovered, Detail: strconv.Itoa(r.Total)}
-	auditDestination(tx, d, actor, change, r.CreatedAt)
+	audit.RecordForDestination(tx, d, actor, change, r.CreatedAt)
 }
 
 func updateRecovery(tx *db.Tx, r model.Recovery) {

@@ -5,6 +5,7 @@ import (
 	"errors"
 
 	"github.com/arauto-webhooks/arauto/store/internal/db"
+	"github.com/arauto-webhooks/arauto/store/internal/paging"
 	"github.com/arauto-webhooks/arauto/store/model"
 )
 
@@ -101,13 +102,13 @@ func queueNextBatch(
 	}
 	// Events that came after the count, or the start, get their deliveries as usual.
 	period := model.Period{Since: r.Since, Until: min(r.End(), r.SelectedAt())}
-	next := window{Page: model.Page{Limit: batchSize, After: r.Reached}, Period: period, oldestFirst: true}
-	batch, err := mergeRanges(tx, next, ranges...)
+	next := paging.Window{Page: model.Page{Limit: batchSize, After: r.Reached}, Period: period, OldestFirst: true}
+	batch, err := paging.MergeRanges(tx, next, ranges...)
 	if err != nil {
 		return err
 	}
 
-	seqs := seqsOf(batch)
+	seqs := paging.SeqsOf(batch)
 	if r.Phase == model.RecoveryAddingMissed {
 		seqs, err = verdicts.keepPassing(d, seqs)
 		if err != nil {

@@ -3,6 +3,7 @@ package store
 import (
 	"context"
 
+	"github.com/arauto-webhooks/arauto/store/internal/audit"
 	"github.com/arauto-webhooks/arauto/store/internal/db"
 	"github.com/arauto-webhooks/arauto/store/model"
 )
@@ -29,7 +30,7 @@ func (s *Store) CancelRecovery(
 			return model.Recovery{}, err
 		}
 		stopRecovery(tx, r, unsent, now)
-		auditDestination(tx, d, actor, model.Change{Action: model.ActionRecoveryCancelled}, now)
+		audit.RecordForDestination(tx, d, actor, model.Change{Action: model.ActionRecoveryCancelled}, now)
 		// A delivery that is back to waiting for a retry needs the dispatcher's alarm.
 		tx.Notify(d.Seq)
 		return findRecovery(tx, d, id)

@@ -6,6 +6,7 @@ import (
 
 	"github.com/arauto-webhooks/arauto/store/internal/db"
 	"github.com/arauto-webhooks/arauto/store/model"
+	"github.com/arauto-webhooks/arauto/store/people"
 )
 
 // CountRecoverable counts what a recovery would send now, at a cost that grows with
@@ -58,7 +59,7 @@ func (s *Store) CountRecoverable(
 			if d.Filters == "" {
 				counts.Missed = counter.count(subscribed, isMissed, d.Seq)
 			} else {
-				workspace, err := findWorkspace(tx, d.WorkspaceSeq)
+				workspace, err := people.FindWorkspace(tx, d.WorkspaceSeq)
 				if err != nil {
 					return model.Recoverable{}, err
 				}

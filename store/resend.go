@@ -3,6 +3,7 @@ package store
 import (
 	"context"
 
+	"github.com/arauto-webhooks/arauto/store/internal/audit"
 	"github.com/arauto-webhooks/arauto/store/internal/db"
 	"github.com/arauto-webhooks/arauto/store/model"
 )
@@ -48,7 +49,7 @@ func resendUrgently(
 	if err != nil || changed == 0 {
 		return false, err
 	}
-	auditDestination(tx, to, actor, model.Change{Action: model.ActionResent, Detail: delivery.ID()}, now)
+	audit.RecordForDestination(tx, to, actor, model.Change{Action: model.ActionResent, Detail: delivery.ID()}, now)
 	tx.NotifyUrgently(to.Seq)
 	return true, nil
 }
@@ -81,7 +82,7 @@ func (s *Store) SendEvent(
 		}
 		if added > 0 {
 			talliesOf(tx).add(to.Seq, e.ReceivedAt, talliedAll, 1)
-			auditDestination(tx, to, actor, model.Change{Action: model.ActionSentEvent, Detail: eventID}, now)
+			audit.RecordForDestination(tx, to, actor, model.Change{Action: model.ActionSentEvent, Detail: eventID}, now)
 			tx.NotifyUrgently(to.Seq)
 		}
 		return findDeliveryOfEvent(tx, eventID, to)

@@ -3,6 +3,7 @@ package store
 import (
 	"context"
 
+	"github.com/arauto-webhooks/arauto/store/internal/audit"
 	"github.com/arauto-webhooks/arauto/store/internal/db"
 	"github.com/arauto-webhooks/arauto/store/model"
 )
@@ -12,7 +13,7 @@ func (s *Store) NoteSecretView(
 	ctx context.Context, actor model.Actor, d model.Destination, shown model.SecretMarks, now model.Millis,
 ) error {
 	return s.db.Write(ctx, "log that a secret was shown", func(tx *db.Tx) error {
-		auditDestination(tx, d, actor, model.Change{Action: model.ActionSecretRevealed}, now)
+		audit.RecordForDestination(tx, d, actor, model.Change{Action: model.ActionSecretRevealed}, now)
 		if actor.Kind != model.ByMember || actor.PersonSeq == 0 {
 			return nil
 		}

@@ -1,19 +1,12 @@
 package store
 
 import (
-	"bytes"
 	"context"
 	"errors"
 
 	"github.com/arauto-webhooks/arauto/store/internal/db"
+	"github.com/arauto-webhooks/arauto/store/internal/settings"
 	"github.com/arauto-webhooks/arauto/store/model"
-)
-
-// The names of settings.
-const (
-	keyFingerprintSetting = "key_fingerprint"
-	browserKeysSetting    = "browser_keys"
-	retiredKeySetting     = "retired_key"
 )
 
 func (s *Store) setting(ctx context.Context, name string) ([]byte, error) {
@@ -38,25 +31,25 @@ func (s *Store) adoptSetting(ctx context.Context, name string, value []byte) ([]
 
 // KeyFingerprint returns the fingerprint of the database's secret key, or model.ErrNotFound for a new database.
 func (s *Store) KeyFingerprint(ctx context.Context) ([]byte, error) {
-	return s.setting(ctx, keyFingerprintSetting)
+	return s.setting(ctx, settings.KeyFingerprint)
 }
 
 // AdoptKey stores a secret key's fingerprint unless there is one, and returns the one in force.
 func (s *Store) AdoptKey(ctx context.Context, fingerprint []byte) ([]byte, error) {
-	return s.adoptSetting(ctx, keyFingerprintSetting, fingerprint)
+	return s.adoptSetting(ctx, settings.KeyFingerprint, fingerprint)
 }
 
 // AdoptBrowserKeys stores the encrypted keys of cookies and forms unless there are some, and returns those in force.
 func (s *Store) AdoptBrowserKeys(ctx context.Context, sealed []byte) ([]byte, error) {
-	return s.adoptSetting(ctx, browserKeysSetting, sealed)
+	return s.adoptSetting(ctx, settings.BrowserKeys, sealed)
 }
 
 // ReplaceKey makes another secret key the database's own, together with the browser keys encrypted under it.
 func (s *Store) ReplaceKey(ctx context.Context, fingerprint, sealedBrowserKeys []byte) error {
 	return s.db.Write(ctx, "replace the secret key", func(tx *db.Tx) error {
 		const update = `UPDATE settings SET value = $2 WHERE name = $1`
-		tx.Exec(update, keyFingerprintSetting, fingerprint)
-		tx.Exec(update, browserKeysSetting, sealedBrowserKeys)
+		tx.Exec(update, settings.KeyFingerprint, fingerprint)
+		tx.Exec(update, settings.BrowserKeys, sealedBrowserKeys)
 		return nil
 	})
 }
@@ -66,15 +59,5 @@ func (s *Store) ReplaceKey(ctx context.Context, fingerprint, sealedBrowserKeys [
 func (s *Store) RetireKey(ctx context.Context, label []byte) error {
 	return s.db.Exec(ctx, "retire the secret key",
 		`INSERT INTO settings (name, value) VALUES ($1, $2) ON CONFLICT (name) DO UPDATE SET value = excluded.value`,
-		retiredKeySetting, label)
-}
-
-// checkKeyNotRetired returns model.ErrKeyRetired for a value that was encrypted with the retired key.
-func checkKeyNotRetired(tx *db.Tx, sealed []byte) error {
-	label, err := db.Optional(db.One(tx, db.Scalar[[]byte],
-		`SELECT value FROM settings WHERE name = $1`, retiredKeySetting))
-	if label != nil && bytes.HasPrefix(sealed, *label) {
-		return model.ErrKeyRetired
-	}
-	return err
+		settings.RetiredKey, label)
 }

@@ -20,6 +20,7 @@ import (
 	"github.com/arauto-webhooks/arauto/migrations"
 	"github.com/arauto-webhooks/arauto/store/internal/db"
 	"github.com/arauto-webhooks/arauto/store/model"
+	"github.com/arauto-webhooks/arauto/store/people"
 	"github.com/arauto-webhooks/arauto/store/share"
 )
 
@@ -29,6 +30,8 @@ const batchSize = 200
 
 // Store is an open database.
 type Store struct {
+	*people.Store
+
 	db           *db.DB
 	ready        *readyQueues
 	objectTurns  *objectTurns
@@ -40,6 +43,7 @@ type Store struct {
 
 func newStore(database *db.DB) *Store {
 	s := &Store{
+		Store:        people.New(database),
 		db:           database,
 		ready:        &readyQueues{db: database, byDestination: map[int64]*readyQueue{}},
 		objectTurns:  &objectTurns{byObject: map[objectTurnKey]*objectTurn{}},
@@ -93,16 +97,4 @@ func (s *Store) CheckHealth(ctx context.Context) error {
 			[]byte(time.Now().UTC().Format(time.RFC3339Nano)))
 		return nil
 	})
-}
-
-// checkLimit returns model.ErrLimitReached unless the query counts fewer than limit.
-func checkLimit(tx *db.Tx, limit int, statement string, args ...any) error {
-	count, err := db.One(tx, db.Scalar[int], statement, args...)
-	if err != nil {
-		return err
-	}
-	if count >= limit {
-		return model.ErrLimitReached
-	}
-	return nil
 }

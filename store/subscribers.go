@@ -39,24 +39,18 @@ func subscribersOf(tx *db.Tx, e model.Event) ([]subscriber, error) {
 	return matching, nil
 }
 
-func subscribersKey(workspace int64) db.CacheKey {
-	return db.CacheKey{Subject: "subscribers", Seq: workspace}
-}
-
 // findSubscribers is cached, which saves every event a query.
 func findSubscribers(tx *db.Tx, workspace int64) ([]subscriber, error) {
 	columns := func(s *subscriber) []any {
 		return []any{&s.seq, &s.epoch, &s.eventTypes, &s.hasFilters, &s.filtersVersion}
 	}
-	return db.Cached(tx, subscribersKey(workspace), func() ([]subscriber, error) {
+	return db.Cached(tx, db.CacheKey{Subject: "subscribers", Seq: workspace}, func() ([]subscriber, error) {
 		return db.All(tx, columns, `
 			SELECT seq, epoch, event_types, octet_length(filters) > 0, filters_version FROM destinations
 			WHERE workspace_seq = $1 AND deleted_at = 0`,
 			workspace)
 	})
 }
-
-func forgetSubscribers(tx *db.Tx, workspace int64) { tx.Forget(subscribersKey(workspace)) }
 
 func findFilters(tx *db.Tx, workspace int64) ([]model.VersionedFilters, error) {
 	columns := func(f *model.VersionedFilters) []any {
@@ -73,15 +67,6 @@ func (s *Store) Filters(ctx context.Context, workspace int64) ([]model.Versioned
 	return db.Read(ctx, s.db.ForServer, "read filters", func(tx *db.Tx) ([]model.VersionedFilters, error) {
 		return findFilters(tx, workspace)
 	})
-}
-
-// noteNewTimeZone has every node read the workspace's filters anew, as their times are in that zone.
-func noteNewTimeZone(tx *db.Tx, workspace int64) {
-	tx.Exec(`
-		UPDATE destinations SET filters_version = filters_version + 1
-		WHERE workspace_seq = $1 AND deleted_at = 0 AND filters <> ''`,
-		workspace)
-	forgetSubscribers(tx, workspace)
 }
 
 // noteSubscriptionChange keeps what a destination asked for until now, if an edit changes that.

@@ -95,7 +95,7 @@ func (r Rewrites) destinations(tx *db.Tx, first, last int64) error {
 }
 
 func (r Rewrites) auditEntries(tx *db.Tx, first, last int64) error {
-	entries, err := db.All(tx, auditListing.columns, auditListing.selectBySeq+` BETWEEN $1 AND $2`, first, last)
+	entries, err := db.All(tx, auditListing.Columns, auditListing.SelectBySeq+` BETWEEN $1 AND $2`, first, last)
 	for _, before := range entries {
 		e := before
 		r.AuditEntry(&e)

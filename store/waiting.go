@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"github.com/arauto-webhooks/arauto/store/internal/db"
+	"github.com/arauto-webhooks/arauto/store/internal/paging"
 	"github.com/arauto-webhooks/arauto/store/model"
 )
 
@@ -24,7 +25,7 @@ func countWaiting(tx *db.Tx, d model.Destination) (model.Waiting, error) {
 		return model.Waiting{}, err
 	}
 	pending := destinationRanges(d.Seq, []model.Status{model.Pending}, types)
-	newest, err := mergeRanges(tx, window{Page: model.Page{Limit: 1}}, pending...)
+	newest, err := paging.MergeRanges(tx, paging.Window{Page: model.Page{Limit: 1}}, pending...)
 	if err != nil || len(newest) == 0 {
 		return model.Waiting{}, err
 	}

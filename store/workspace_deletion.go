@@ -3,8 +3,10 @@ package store
 import (
 	"context"
 
+	"github.com/arauto-webhooks/arauto/store/internal/audit"
 	"github.com/arauto-webhooks/arauto/store/internal/db"
 	"github.com/arauto-webhooks/arauto/store/model"
+	"github.com/arauto-webhooks/arauto/store/people"
 )
 
 // DeleteWorkspace ends every way into a workspace and all its sending, frees its names,
@@ -12,11 +14,11 @@ import (
 func (s *Store) DeleteWorkspace(ctx context.Context, actor model.Actor, workspace int64, now model.Millis) error {
 	return s.db.Write(ctx, "delete a workspace", func(tx *db.Tx) error {
 		tx.Lock(db.PeopleLock())
-		w, err := findWorkspace(tx, workspace)
+		w, err := people.FindWorkspace(tx, workspace)
 		if err != nil {
 			return err
 		}
-		if err := dissolveTeam(tx, workspace); err != nil {
+		if err := people.DissolveTeam(tx, workspace); err != nil {
 			return err
 		}
 		tx.Lock(db.DestinationsLock(workspace))
@@ -40,35 +42,12 @@ func (s *Store) DeleteWorkspace(ctx context.Context, actor model.Actor, workspac
 		for _, table := range []string{"api_keys", "invitations", "links", "sign_ins", "operator_visits"} {
 			tx.Exec(`DELETE FROM `+table+` WHERE workspace_seq = $1`, workspace)
 		}
-		forgetSubscribers(tx, workspace)
+		tx.ClearCache()
 
 		actor.WorkspaceSeq = model.PlatformSeq
 		target := model.Target{Kind: model.TargetWorkspace, ID: w.ID, Name: w.ID}
-		audit(tx, model.AuditEntry{Action: model.ActionWorkspaceDeleted, Actor: actor, Target: target, At: now})
+		audit.Record(tx, model.AuditEntry{Action: model.ActionWorkspaceDeleted, Actor: actor, Target: target, At: now})
 		_, err = insertErasure(tx, workspace, model.ObjectKey{}, now)
 		return err
 	})
-}
-
-// dissolveTeam also deletes the accounts of those, in the team or last removed from it, who have no other workspace.
-func dissolveTeam(tx *db.Tx, workspace int64) error {
-	leavers, err := db.All(tx, db.Scalar[int64], `
-		SELECT person_seq FROM (
-			SELECT person_seq FROM memberships WHERE workspace_seq = $1
-			UNION
-			SELECT seq FROM people WHERE last_workspace_seq = $1 AND last_workspace_seq <> 0) known
-		WHERE NOT EXISTS (SELECT 1 FROM memberships m WHERE m.person_seq = known.person_seq AND m.workspace_seq <> $1)
-		ORDER BY person_seq`,
-		workspace)
-	if err != nil {
-		return err
-	}
-	tx.Exec(`DELETE FROM memberships WHERE workspace_seq = $1`, workspace)
-	tx.Exec(`
-		DELETE FROM secret_views WHERE destination_seq IN (SELECT seq FROM destinations WHERE workspace_seq = $1)`,
-		workspace)
-	for _, person := range leavers {
-		deleteAccount(tx, person)
-	}
-	return nil
 }

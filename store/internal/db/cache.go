@@ -11,7 +11,7 @@ type cache map[CacheKey]any
 
 // Cached returns what load gave for key before, and calls load only if that is no
 // longer known. On PostgreSQL a value lasts for the transaction. On SQLite it lasts
-// until Forget, so it must be something that only the one server changes.
+// until ClearCache, so it must be something that only the one server changes.
 func Cached[T any](tx *Tx, key CacheKey, load func() (T, error)) (T, error) {
 	if value, known := tx.cache[key].(T); known {
 		return value, nil
@@ -23,5 +23,5 @@ func Cached[T any](tx *Tx, key CacheKey, load func() (T, error)) (T, error) {
 	return value, err
 }
 
-// Forget drops what Cached holds for key. A write that changes the rows behind it must call this.
-func (tx *Tx) Forget(key CacheKey) { delete(tx.cache, key) }
+// ClearCache drops all that Cached holds. A write that changes the rows behind a value must call it.
+func (tx *Tx) ClearCache() { clear(tx.cache) }

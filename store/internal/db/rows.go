@@ -81,3 +81,15 @@ func Optional[Row any](row Row, err error) (*Row, error) {
 	}
 	return &row, nil
 }
+
+// CheckLimit returns model.ErrLimitReached unless the query counts fewer than limit.
+func CheckLimit(tx *Tx, limit int, statement string, args ...any) error {
+	count, err := One(tx, Scalar[int], statement, args...)
+	if err != nil {
+		return err
+	}
+	if count >= limit {
+		return model.ErrLimitReached
+	}
+	return nil
+}

@@ -1,4 +1,4 @@
-package store
+package people
 
 import (
 	"context"
@@ -7,14 +7,14 @@ import (
 	"github.com/arauto-webhooks/arauto/store/model"
 )
 
-// memberGetsAlerts is a condition on memberships m and workspaces w: the member's choice, or else the default.
-const memberGetsAlerts = `COALESCE(m.wants_alerts, m.role = 'owner' AND w.alert_email = '')`
+// MemberGetsAlerts is a condition on memberships m and workspaces w: the member's choice, or else the default.
+const MemberGetsAlerts = `COALESCE(m.wants_alerts, m.role = 'owner' AND w.alert_email = '')`
 
-// selectRecipients lists who gets the alerts of the workspace $1: its alert address, and the members who get them.
+// SelectRecipients lists who gets the alerts of the workspace $1: its alert address, and the members who get them.
 //
 // The alert address takes the language of the member whose address it is, or else of the only owner,
 // or else of the workspace.
-const selectRecipients = `
+const SelectRecipients = `
 	SELECT w.alert_email AS address,
 		COALESCE(
 			(SELECT p.language FROM memberships m JOIN people p ON p.seq = m.person_seq
@@ -28,7 +28,7 @@ const selectRecipients = `
 	UNION ALL
 	SELECT p.email, p.language, p.refusal_code, p.refused_at
 	FROM workspaces w JOIN memberships m ON m.workspace_seq = w.seq JOIN people p ON p.seq = m.person_seq
-	WHERE w.seq = $1 AND p.email <> w.alert_email AND ` + memberGetsAlerts
+	WHERE w.seq = $1 AND p.email <> w.alert_email AND ` + MemberGetsAlerts
 
 // AlertRecipients returns who gets a workspace's alerts.
 func (s *Store) AlertRecipients(ctx context.Context, workspace int64) ([]model.Recipient, error) {
@@ -42,14 +42,14 @@ func (s *Store) AlertRecipients(ctx context.Context, workspace int64) ([]model.R
 			EXISTS (
 				SELECT 1 FROM people p CROSS JOIN memberships m
 				WHERE p.email = r.address AND m.person_seq = p.seq AND m.workspace_seq = $1)
-		FROM (`+selectRecipients+`) r
+		FROM (`+SelectRecipients+`) r
 		ORDER BY r.address`,
 		workspace)
 }
 
-// noteRefusal keeps a refusal beside an address: that of an account, and the workspace's
+// SaveRefusal keeps a refusal beside an address: that of an account, and the workspace's
 // alert address. The zero refusal clears one.
-func noteRefusal(tx *db.Tx, workspace int64, address string, refusal model.Refusal) {
+func SaveRefusal(tx *db.Tx, workspace int64, address string, refusal model.Refusal) {
 	tx.Exec(`
 		UPDATE workspaces SET alert_refusal_code = $3, alert_refused_at = $4
 		WHERE seq = $1 AND alert_email = $2 AND alert_refused_at <> $4`,

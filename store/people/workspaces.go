@@ -1,11 +1,13 @@
-package store
+package people
 
 import (
 	"context"
 	"slices"
 	"strings"
 
+	"github.com/arauto-webhooks/arauto/store/internal/audit"
 	"github.com/arauto-webhooks/arauto/store/internal/db"
+	"github.com/arauto-webhooks/arauto/store/internal/paging"
 	"github.com/arauto-webhooks/arauto/store/model"
 )
 
@@ -23,7 +25,8 @@ func workspaceColumns(w *model.Workspace) []any {
 	}
 }
 
-func findWorkspace(tx *db.Tx, seq int64) (model.Workspace, error) {
+// FindWorkspace finds a workspace that is not deleted, within a transaction of the caller.
+func FindWorkspace(tx *db.Tx, seq int64) (model.Workspace, error) {
 	return db.One(tx, workspaceColumns, selectWorkspaces+` AND seq = $1`, seq)
 }
 
@@ -118,17 +121,17 @@ func (s *Store) Workspace(ctx context.Context, seq int64) (model.Workspace, erro
 	return db.ReadOne(ctx, s.db.ForPages, "find a workspace", workspaceColumns, selectWorkspaces+` AND seq = $1`, seq)
 }
 
-var workspaceListing = listing[model.Workspace]{
-	columns:     workspaceColumns,
-	selectBySeq: selectWorkspaces + ` AND seq`,
-	orderBy:     `ORDER BY created_at DESC, seq DESC`,
+var workspaceListing = paging.Listing[model.Workspace]{
+	Columns:     workspaceColumns,
+	SelectBySeq: selectWorkspaces + ` AND seq`,
+	OrderBy:     `ORDER BY created_at DESC, seq DESC`,
 }
 
 // Workspaces lists the customers' workspaces.
 func (s *Store) Workspaces(ctx context.Context, page model.Page) (model.List[model.Workspace], error) {
 	all := db.NewQuery(`SELECT created_at AS at, seq FROM workspaces WHERE seq + 0 > 0 AND deleted_at = 0`)
 	return db.Read(ctx, s.db.ForPages, "list workspaces", func(tx *db.Tx) (model.List[model.Workspace], error) {
-		return workspaceListing.page(tx, page, model.Period{}, all)
+		return workspaceListing.Page(tx, page, model.Period{}, all)
 	})
 }
 
@@ -146,7 +149,7 @@ func (s *Store) ChangeWorkspace(
 }
 
 func changeWorkspace(tx *db.Tx, actor model.Actor, now model.Millis, edit func(*model.Workspace) error) error {
-	before, err := findWorkspace(tx, actor.WorkspaceSeq)
+	before, err := FindWorkspace(tx, actor.WorkspaceSeq)
 	if err != nil {
 		return err
 	}
@@ -171,9 +174,18 @@ func changeWorkspace(tx *db.Tx, actor model.Actor, now model.Millis, edit func(*
 		noteNewTimeZone(tx, w.Seq)
 	}
 	if changes := w.ChangesSince(before); len(changes) > 0 {
-		audit(tx, model.AuditEntry{
+		audit.Record(tx, model.AuditEntry{
 			Action: model.ActionWorkspaceEdited, Actor: actor, Target: w.Target(), Changes: changes, At: now,
 		})
 	}
 	return nil
+}
+
+// noteNewTimeZone has every node read the workspace's filters anew, as their times are in that zone.
+func noteNewTimeZone(tx *db.Tx, workspace int64) {
+	tx.Exec(`
+		UPDATE destinations SET filters_version = filters_version + 1
+		WHERE workspace_seq = $1 AND deleted_at = 0 AND filters <> ''`,
+		workspace)
+	tx.ClearCache()
 }

@@ -1,9 +1,11 @@
-package store
+package people
 
 import (
 	"context"
 
+	"github.com/arauto-webhooks/arauto/store/internal/audit"
 	"github.com/arauto-webhooks/arauto/store/internal/db"
+	"github.com/arauto-webhooks/arauto/store/internal/paging"
 	"github.com/arauto-webhooks/arauto/store/model"
 )
 
@@ -12,7 +14,7 @@ import (
 func (s *Store) WorkspacesMatching(
 	ctx context.Context, page model.Page, isWanted func(name, id, externalID string) bool,
 ) (model.List[model.Workspace], error) {
-	_, newest := window{Page: page}.bounds()
+	_, newest := paging.Window{Page: page}.Bounds()
 	return db.Read(ctx, s.db.ForPages, "search workspaces", func(tx *db.Tx) (model.List[model.Workspace], error) {
 		var seqs []int64
 		keep := func(w model.Workspace) bool {
@@ -31,7 +33,7 @@ func (s *Store) WorkspacesMatching(
 			return model.List[model.Workspace]{}, err
 		}
 		found := db.NewQuery(`SELECT created_at + 0 AS at, seq FROM workspaces WHERE seq`).In(seqs)
-		return workspaceListing.page(tx, page, model.Period{}, found)
+		return workspaceListing.Page(tx, page, model.Period{}, found)
 	})
 }
 
@@ -41,7 +43,7 @@ func (s *Store) EnterWorkspace(ctx context.Context, operator model.Actor, now mo
 		if err := lockTeam(tx, operator); err != nil {
 			return err
 		}
-		w, err := findWorkspace(tx, operator.WorkspaceSeq)
+		w, err := FindWorkspace(tx, operator.WorkspaceSeq)
 		if err != nil {
 			return err
 		}
@@ -49,7 +51,7 @@ func (s *Store) EnterWorkspace(ctx context.Context, operator model.Actor, now mo
 			INSERT INTO operator_visits (person_seq, workspace_seq, expires_at) VALUES ($1, $2, $3)
 			ON CONFLICT (person_seq, workspace_seq) DO UPDATE SET expires_at = excluded.expires_at`,
 			operator.PersonSeq, w.Seq, now.Add(model.OperatorVisitLasts))
-		audit(tx, model.AuditEntry{Action: model.ActionOperatorEntered, Actor: operator, Target: w.Target(), At: now})
+		audit.Record(tx, model.AuditEntry{Action: model.ActionOperatorEntered, Actor: operator, Target: w.Target(), At: now})
 		return nil
 	})
 }

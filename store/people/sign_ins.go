@@ -1,8 +1,9 @@
-package store
+package people
 
 import (
 	"context"
 
+	"github.com/arauto-webhooks/arauto/store/internal/audit"
 	"github.com/arauto-webhooks/arauto/store/internal/db"
 	"github.com/arauto-webhooks/arauto/store/model"
 )
@@ -130,7 +131,7 @@ func (s *Store) EndPortalSignIns(
 	links := ofVisitors("links")
 	signIns := ofVisitors("sign_ins")
 	return db.Write(ctx, s.db, "end portal sign-ins", func(tx *db.Tx) (ended model.PortalSignOut, err error) {
-		w, err := findWorkspace(tx, actor.WorkspaceSeq)
+		w, err := FindWorkspace(tx, actor.WorkspaceSeq)
 		if err == nil && revokeKeys {
 			ended.Keys, err = revokePortalKeys(tx, actor, visitorName, now)
 		}
@@ -139,7 +140,7 @@ func (s *Store) EndPortalSignIns(
 		}
 		// Links come first: this waits for one that is being used, whose sign-in the next statement then finds.
 		tx.Exec(links.Text, links.Args...)
-		audit(tx, model.AuditEntry{
+		audit.Record(tx, model.AuditEntry{
 			Action: model.ActionPortalSignInsEnded, Actor: actor, Target: w.Target(),
 			Changes: model.Changed("visitor", "", visitorName), At: now,
 		})

@@ -1,8 +1,9 @@
-package store
+package people
 
 import (
 	"context"
 
+	"github.com/arauto-webhooks/arauto/store/internal/audit"
 	"github.com/arauto-webhooks/arauto/store/internal/db"
 	"github.com/arauto-webhooks/arauto/store/model"
 )
@@ -128,4 +129,17 @@ func deleteAccount(tx *db.Tx, person int64) {
 	tx.Exec(`DELETE FROM people WHERE seq = $1`, person)
 	// A set-up link is void only while there is an account, and must not work again after the last one.
 	tx.Exec(`DELETE FROM links WHERE purpose = 'setup'`)
+}
+
+// auditPerson logs a change to a person's account in each of their workspaces.
+func auditPerson(tx *db.Tx, actor model.Actor, action model.Action, person int64, now model.Millis) error {
+	if actor.Kind == model.ByOperator && actor.PersonSeq == person {
+		actor.Kind = model.ByMember // That is what they are in their own workspaces.
+	}
+	memberships, err := membersWhoAre(tx, person)
+	for _, member := range memberships {
+		actor.WorkspaceSeq = member.WorkspaceSeq
+		audit.Record(tx, model.AuditEntry{Action: action, Actor: actor, Target: member.Target(), At: now})
+	}
+	return err
 }

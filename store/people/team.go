@@ -1,9 +1,10 @@
-package store
+package people
 
 import (
 	"context"
 	"errors"
 
+	"github.com/arauto-webhooks/arauto/store/internal/audit"
 	"github.com/arauto-webhooks/arauto/store/internal/db"
 	"github.com/arauto-webhooks/arauto/store/model"
 )
@@ -54,7 +55,7 @@ func (s *Store) Memberships(ctx context.Context, person int64) ([]model.Membersh
 		return append(workspaceColumns(&m.Workspace), &m.Role, &m.GetsAlerts, &m.IsLastOwner)
 	}
 	return db.ReadAll(ctx, s.db.ForPages, "list a person's workspaces", columns, `
-		SELECT `+workspaceFields+`, m.role, `+memberGetsAlerts+`, m.role = 'owner' AND NOT EXISTS (
+		SELECT `+workspaceFields+`, m.role, `+MemberGetsAlerts+`, m.role = 'owner' AND NOT EXISTS (
 			SELECT 1 FROM memberships other
 			WHERE other.workspace_seq = w.seq AND other.role = 'owner' AND other.seq <> m.seq)
 		FROM memberships m JOIN workspaces w ON w.seq = m.workspace_seq
@@ -67,7 +68,7 @@ func (s *Store) Memberships(ctx context.Context, person int64) ([]model.Membersh
 func lockTeam(tx *db.Tx, actor model.Actor) error {
 	tx.Lock(db.PeopleLock())
 	// The workspace may have been deleted meanwhile.
-	if _, err := findWorkspace(tx, actor.WorkspaceSeq); err != nil || actor.PersonSeq == 0 {
+	if _, err := FindWorkspace(tx, actor.WorkspaceSeq); err != nil || actor.PersonSeq == 0 {
 		return err
 	}
 	team := actor.WorkspaceSeq
@@ -110,7 +111,7 @@ func changeRole(tx *db.Tx, actor model.Actor, member model.Member, role model.Ro
 		return err
 	}
 	tx.Exec(`UPDATE memberships SET role = $2 WHERE id = $1`, member.ID, role)
-	audit(tx, model.AuditEntry{
+	audit.Record(tx, model.AuditEntry{
 		Action: model.ActionRoleChanged, Actor: actor, Target: member.Target(),
 		Changes: model.Changed("role", member.Role, role), At: now,
 	})
@@ -191,7 +192,7 @@ func deleteMembership(tx *db.Tx, actor model.Actor, member model.Member, now mod
 	if member.Seq == actor.PersonSeq {
 		action = model.ActionMemberLeft
 	}
-	audit(tx, model.AuditEntry{
+	audit.Record(tx, model.AuditEntry{
 		Action: action, Actor: actor, Target: member.Target(), Changes: model.Changed("role", member.Role, ""), At: now,
 	})
 	return dropAlertAddress(tx, actor, member.Email, now)
@@ -213,4 +214,28 @@ func (s *Store) ChooseAlerts(ctx context.Context, person int64, workspaceID stri
 		UPDATE memberships SET wants_alerts = $3
 		WHERE person_seq = $1 AND workspace_seq = (SELECT seq FROM workspaces WHERE id = $2)`,
 		person, workspaceID, wanted)
+}
+
+// DissolveTeam ends every membership of a workspace that is being deleted. It also deletes the
+// accounts of those, in the team or last removed from it, who have no other workspace.
+func DissolveTeam(tx *db.Tx, workspace int64) error {
+	leavers, err := db.All(tx, db.Scalar[int64], `
+		SELECT person_seq FROM (
+			SELECT person_seq FROM memberships WHERE workspace_seq = $1
+			UNION
+			SELECT seq FROM people WHERE last_workspace_seq = $1 AND last_workspace_seq <> 0) known
+		WHERE NOT EXISTS (SELECT 1 FROM memberships m WHERE m.person_seq = known.person_seq AND m.workspace_seq <> $1)
+		ORDER BY person_seq`,
+		workspace)
+	if err != nil {
+		return err
+	}
+	tx.Exec(`DELETE FROM memberships WHERE workspace_seq = $1`, workspace)
+	tx.Exec(`
+		DELETE FROM secret_views WHERE destination_seq IN (SELECT seq FROM destinations WHERE workspace_seq = $1)`,
+		workspace)
+	for _, person := range leavers {
+		deleteAccount(tx, person)
+	}
+	return nil
 }

@@ -1,8 +1,9 @@
-package store
+package people
 
 import (
 	"context"
 
+	"github.com/arauto-webhooks/arauto/store/internal/audit"
 	"github.com/arauto-webhooks/arauto/store/internal/db"
 	"github.com/arauto-webhooks/arauto/store/model"
 )
@@ -28,7 +29,7 @@ func (s *Store) AddKey(ctx context.Context, key model.Key, tokenHash []byte, lim
 			return err
 		}
 		tx.Lock(db.KeysLock(key.WorkspaceSeq))
-		err := checkLimit(tx, limit, `SELECT count(*) FROM api_keys WHERE workspace_seq = $1`, key.WorkspaceSeq)
+		err := db.CheckLimit(tx, limit, `SELECT count(*) FROM api_keys WHERE workspace_seq = $1`, key.WorkspaceSeq)
 		if err != nil {
 			return err
 		}
@@ -38,7 +39,7 @@ func (s *Store) AddKey(ctx context.Context, key model.Key, tokenHash []byte, lim
 			VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10)`,
 			key.ID, key.WorkspaceSeq, key.Name, key.Scope, key.Hint, tokenHash,
 			key.Maker.Kind, key.Maker.Name, key.Maker.PersonSeq, key.CreatedAt)
-		audit(tx, model.AuditEntry{
+		audit.Record(tx, model.AuditEntry{
 			Action: model.ActionKeyCreated, Actor: key.Maker, Target: key.Target(),
 			Changes: model.Changed("scope", "", key.Scope), At: key.CreatedAt,
 		})
@@ -82,7 +83,7 @@ func revokeKey(tx *db.Tx, actor model.Actor, id string, now model.Millis) error 
 		return err
 	}
 	tx.Exec(`DELETE FROM api_keys WHERE id = $1`, id)
-	audit(tx, model.AuditEntry{
+	audit.Record(tx, model.AuditEntry{
 		Action: model.ActionKeyRevoked, Actor: actor, Target: key.Target(),
 		Changes: model.Changed("scope", key.Scope, ""), At: now,
 	})

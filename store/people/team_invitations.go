@@ -1,8 +1,9 @@
-package store
+package people
 
 import (
 	"context"
 
+	"github.com/arauto-webhooks/arauto/store/internal/audit"
 	"github.com/arauto-webhooks/arauto/store/internal/db"
 	"github.com/arauto-webhooks/arauto/store/model"
 )
@@ -35,7 +36,7 @@ func (s *Store) AddInvitation(
 		if member != nil {
 			return model.ErrAlreadyMember
 		}
-		err = checkLimit(tx, limit, `
+		err = db.CheckLimit(tx, limit, `
 			SELECT (SELECT count(*) FROM memberships WHERE workspace_seq = $1)
 				+ (SELECT count(*) FROM invitations WHERE workspace_seq = $1 AND email <> $2 AND expires_at > $3)`,
 			workspace, i.Email, i.CreatedAt)
@@ -50,7 +51,7 @@ func (s *Store) AddInvitation(
 			VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12)`,
 			i.ID, workspace, i.Email, i.Role, actor.PersonSeq, actor.Name, i.Language, i.ByMail, tokenHash, i.MailDueAt,
 			i.CreatedAt, i.ExpiresAt)
-		audit(tx, model.AuditEntry{
+		audit.Record(tx, model.AuditEntry{
 			Action: model.ActionInvited, Actor: actor, Target: i.Target(),
 			Changes: model.Changed("role", "", i.Role), At: i.CreatedAt,
 		})
@@ -98,7 +99,7 @@ func withdrawInvitation(tx *db.Tx, actor model.Actor, i model.Invitation, now mo
 		actor.Kind = model.ByOperator
 	}
 	actor.WorkspaceSeq = i.Workspace.Seq
-	audit(tx, model.AuditEntry{Action: model.ActionInvitationWithdrawn, Actor: actor, Target: i.Target(), At: now})
+	audit.Record(tx, model.AuditEntry{Action: model.ActionInvitationWithdrawn, Actor: actor, Target: i.Target(), At: now})
 }
 
 func findInvitationByToken(tx *db.Tx, tokenHash []byte, now model.Millis) (model.Invitation, error) {

@@ -1,9 +1,10 @@
-package store
+package people
 
 import (
 	"context"
 
 	"github.com/arauto-webhooks/arauto/store/internal/db"
+	"github.com/arauto-webhooks/arauto/store/internal/settings"
 	"github.com/arauto-webhooks/arauto/store/model"
 )
 
@@ -23,7 +24,7 @@ func (s *Store) AddAuthenticator(
 	now model.Millis,
 ) error {
 	return s.db.Write(ctx, "turn on two-factor sign-in", func(tx *db.Tx) error {
-		if err := checkKeyNotRetired(tx, a.SealedSecret); err != nil {
+		if err := settings.CheckKeyNotRetired(tx, a.SealedSecret); err != nil {
 			return err
 		}
 		if err := endOtherSignIns(tx, actor.PersonSeq, signInHash); err != nil {

@@ -1,9 +1,10 @@
-package store
+package people
 
 import (
 	"cmp"
 	"context"
 
+	"github.com/arauto-webhooks/arauto/store/internal/audit"
 	"github.com/arauto-webhooks/arauto/store/internal/db"
 	"github.com/arauto-webhooks/arauto/store/model"
 )
@@ -46,7 +47,7 @@ func admit(tx *db.Tx, actor model.Actor, w model.Workspace, fresh model.Member) 
 		admission.IsNewWorkspace = saved.ID == w.ID
 	}
 	// The workspace may have been deleted since the caller found it.
-	if _, err := findWorkspace(tx, admission.Workspace.Seq); err != nil {
+	if _, err := FindWorkspace(tx, admission.Workspace.Seq); err != nil {
 		return model.Admission{}, err
 	}
 	admission.WorkspaceSeq = admission.Workspace.Seq
@@ -91,7 +92,7 @@ func insertMembership(tx *db.Tx, actor model.Actor, action model.Action, m model
 	tx.Exec(`INSERT INTO memberships (id, workspace_seq, person_seq, role, created_at) VALUES ($1, $2, $3, $4, $5)`,
 		m.ID, m.WorkspaceSeq, m.Seq, m.Role, m.JoinedAt)
 	tx.Exec(`DELETE FROM invitations WHERE workspace_seq = $1 AND email = $2`, m.WorkspaceSeq, m.Email)
-	audit(tx, model.AuditEntry{
+	audit.Record(tx, model.AuditEntry{
 		Action: action, Actor: actor, Target: m.Target(), Changes: model.Changed("role", "", m.Role), At: m.JoinedAt,
 	})
 }
