@@ -5,6 +5,7 @@ import (
 
 	"github.com/arauto-webhooks/arauto/delivery/access"
 	"github.com/arauto-webhooks/arauto/delivery/destination/endpoint"
+	"github.com/arauto-webhooks/arauto/delivery/destination/format"
 	"github.com/arauto-webhooks/arauto/delivery/ident"
 	"github.com/arauto-webhooks/arauto/delivery/problem"
 	"github.com/arauto-webhooks/arauto/store/model"
@@ -79,14 +80,11 @@ func (s *Service) SignNow(
 	if err != nil {
 		return endpoint.Request{}, err
 	}
-	body := e.Body
-	if d.Format.IsChat() {
-		workspace, err := s.store.Workspace(ctx, d.WorkspaceSeq)
-		if err != nil {
-			return endpoint.Request{}, err
-		}
-		body = s.compose(d.Format, workspace, e)
+	workspace, err := s.store.Workspace(ctx, d.WorkspaceSeq)
+	if err != nil {
+		return endpoint.Request{}, err
 	}
+	body := format.Of(d.Format).Render(s.compose, workspace, e)
 	if to.Credentials.SealedURL != "" {
 		// A sealed address is never read back, so the request gets the masked one.
 		to.URL, err = endpoint.ParseSavedURL(d.URL)

@@ -13,6 +13,7 @@ import (
 	"github.com/arauto-webhooks/arauto/delivery/access"
 	"github.com/arauto-webhooks/arauto/delivery/clock"
 	"github.com/arauto-webhooks/arauto/delivery/destination/endpoint"
+	"github.com/arauto-webhooks/arauto/delivery/destination/format"
 	"github.com/arauto-webhooks/arauto/delivery/event"
 	"github.com/arauto-webhooks/arauto/delivery/problem"
 	"github.com/arauto-webhooks/arauto/delivery/secret"
@@ -30,7 +31,7 @@ type Config struct {
 	Catalog *event.Catalog
 	Clock   clock.Clock
 	// Compose writes what a chat is sent.
-	Compose model.Composer
+	Compose format.Composer
 }
 
 // Service carries out operations. The store and the key stay private, so that nothing gets past an operation's check.
@@ -43,7 +44,7 @@ type Service struct {
 	store   *store.Store
 	box     secret.Box
 	guard   endpoint.Guard
-	compose model.Composer
+	compose format.Composer
 
 	largeSummaries summaryCache
 	sieves         sieveCache

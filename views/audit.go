@@ -101,7 +101,7 @@ func wordText(ctx context.Context, field, value string) string {
 	case "outcome":
 		return text.Outcomes[model.Outcome(value)].Plural.In(ctx)
 	case "format":
-		return text.Formats[model.Format(value)].In(ctx)
+		return text.FormatName(ctx, model.Format(value))
 	case "event_types":
 		if value == "*" {
 			return text.AllEvents.In(ctx)

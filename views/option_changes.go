@@ -85,7 +85,7 @@ func savedValue(ctx context.Context, name string, saved url.Values) string {
 		}
 		return strings.Join(lines, "\n")
 	case option.Format.Name():
-		return text.Formats[model.Format(saved.Get(name))].In(ctx)
+		return text.FormatName(ctx, model.Format(saved.Get(name)))
 	case option.OAuth2.Name():
 		return strings.Join(wordsOf(saved, name), " ")
 	case option.ClientCertificate.Name():

@@ -13,6 +13,7 @@ import (
 	"github.com/arauto-webhooks/arauto/delivery/account"
 	"github.com/arauto-webhooks/arauto/delivery/clock"
 	"github.com/arauto-webhooks/arauto/delivery/destination/endpoint"
+	"github.com/arauto-webhooks/arauto/delivery/destination/format"
 	"github.com/arauto-webhooks/arauto/delivery/destination/policy"
 	"github.com/arauto-webhooks/arauto/delivery/engine/alert"
 	"github.com/arauto-webhooks/arauto/delivery/engine/dispatch"
@@ -80,7 +81,7 @@ func (s *server) deliveryConfig(c clock.Clock) delivery.Config {
 	}
 }
 
-func (s *server) composer() model.Composer {
+func (s *server) composer() format.Composer {
 	return chat.Site{PublicURL: s.publicURL.String(), PortalURL: s.portal.URL, Catalog: s.catalog}.Compose
 }
 

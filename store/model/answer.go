@@ -31,27 +31,6 @@ func (a Attempt) AnsweredWithPage() bool {
 	return strings.HasPrefix(strings.TrimSpace(a.ResponseBody), "<")
 }
 
-// The answers of chats are those in Slack's guide to incoming webhooks, and in Discord's list of error codes.
-var (
-	webhookIsGone = regexp.MustCompile(
-		`^(no_service|no_service_id|no_active_hooks|no_team|team_disabled|invalid_token)\s*$|"code": ?(10015|50027)\b`)
-	channelIsClosed = regexp.MustCompile(
-		`^(channel_is_archived|channel_not_found|action_prohibited|posting_to_general_channel_denied)\s*$` +
-			`|"code": ?10003\b`)
-)
-
-func (a Attempt) isClientError() bool { return a.StatusCode/100 == 4 }
-
-// SaysWebhookIsGone reports whether the answer is a chat's word that the webhook was removed or turned off.
-func (a Attempt) SaysWebhookIsGone() bool {
-	return a.isClientError() && webhookIsGone.MatchString(a.ResponseBody)
-}
-
-// SaysChannelIsClosed reports whether the answer is a chat's word that the channel takes no more messages.
-func (a Attempt) SaysChannelIsClosed() bool {
-	return a.isClientError() && channelIsClosed.MatchString(a.ResponseBody)
-}
-
 // The first of these is nginx's page, and the second is IIS's, which many IIS servers show only on their own machine.
 var certificateIsWanted = regexp.MustCompile(
 	`No required SSL certificate was sent|403\.7 - Forbidden|(?i)client certificate (is )?required`)

@@ -144,6 +144,3 @@ type QueueTotals struct {
 	// OldestDue is the earliest time at which a pending delivery is or was due, or 0.
 	OldestDue Millis
 }
-
-// Composer writes the message that a chat is sent for an event, of which it needs the id, source and body.
-type Composer func(Format, Workspace, Event) []byte

@@ -21,22 +21,14 @@ type Options struct {
 	CertificateExpiresAt Millis `column:"certificate_expires_at"`
 }
 
-// Format is what a destination is sent for an event.
+// Format names what a destination is sent for an event. Package format has the table of them.
 type Format string
 
-// The formats. They are stored, so their values never change.
-const (
-	// FormatEvent is the event's own bytes.
-	FormatEvent   Format = "event"
-	FormatSlack   Format = "slack"
-	FormatDiscord Format = "discord"
-)
+// FormatEvent is the default: the event's own bytes.
+const FormatEvent Format = "event"
 
-// Formats has them in the order of the form.
-var Formats = []Format{FormatEvent, FormatSlack, FormatDiscord}
-
-// IsChat reports whether the format is a message for people to read, whose address is all the credential that there is.
-func (f Format) IsChat() bool { return f == FormatSlack || f == FormatDiscord }
+// IsChat reports whether a message is sent in the event's place.
+func (f Format) IsChat() bool { return f != "" && f != FormatEvent }
 
 // Subscription returns which events the options ask for.
 func (o Options) Subscription() Subscription {

@@ -10,6 +10,7 @@ import (
 	"testing"
 
 	"github.com/arauto-webhooks/arauto/delivery/deliverytest"
+	"github.com/arauto-webhooks/arauto/delivery/destination/format"
 	"github.com/arauto-webhooks/arauto/delivery/destination/option"
 	"github.com/arauto-webhooks/arauto/delivery/event"
 	"github.com/arauto-webhooks/arauto/store/model"
@@ -22,7 +23,7 @@ func TestMain(m *testing.M) { storetest.Main(m) }
 var (
 	site     = chat.Site{PublicURL: "https://arauto.example", Catalog: event.BuiltIn()}
 	services = map[model.Format]func([]byte) (string, error){
-		model.FormatSlack: readAsSlack, model.FormatDiscord: readAsDiscord,
+		"slack": readAsSlack, "discord": readAsDiscord,
 	}
 )
 
@@ -30,13 +31,13 @@ const paidOrder = `{"id":"evt_1","type":"order.updated","data":{
 	"object":{"id":"ord_81f","status":"paid","amount":19700,"currency":"BRL"},"previous_attributes":{"status":"pending"}}}`
 
 func TestAChatGetsASignedMessageInTheWorkspacesLanguage(t *testing.T) {
-	for format, read := range services {
-		t.Run(string(format), func(t *testing.T) {
+	for name, read := range services {
+		t.Run(string(name), func(t *testing.T) {
 			deliverytest.Each(t, func(t *testing.T, r *deliverytest.Rig) {
 				r.Sending.Compose = site.Compose
 				r.Restart()
 				receiver, d := r.Receiving(func(w http.ResponseWriter, r *http.Request) { fmt.Fprint(w, "ok ", r.URL.Path) })
-				r.Edit(d, option.URL.To(receiver.URL+"/api/webhooks/12/the-token?thread_id=7"), option.Format.To(format))
+				r.Edit(d, option.URL.To(receiver.URL+"/api/webhooks/12/the-token?thread_id=7"), option.Format.To(name))
 				e, _, err := r.Service.Publish(t.Context(), r.Owner, r.Origin(), []byte(paidOrder))
 				r.Must(err)
 				r.Drain()
@@ -57,9 +58,9 @@ func TestAChatGetsASignedMessageInTheWorkspacesLanguage(t *testing.T) {
 				}
 				r.Must(r.Verify(requests[0], d))
 				deliverytest.Equal(t, "the address", requests[0].RequestURI, map[model.Format]string{
-					model.FormatSlack:   "/api/webhooks/12/the-token?thread_id=7",
-					model.FormatDiscord: "/api/webhooks/12/the-token?thread_id=7&wait=true",
-				}[format])
+					"slack":   "/api/webhooks/12/the-token?thread_id=7",
+					"discord": "/api/webhooks/12/the-token?thread_id=7&wait=true",
+				}[name])
 				attempt := r.Expect(e, d, "succeeded 1.1=200").Attempts[0]
 				deliverytest.Equal(t, "what the attempt shows", attempt.RequestBody, string(requests[0].Body))
 				if strings.Contains(r.Database.Texts(t), "the-token") {
@@ -94,10 +95,11 @@ func TestNoTextOfAPublishersMentionsAnyoneOrBreaksALimit(t *testing.T) {
 			"object":              map[string]any{"id": "x" + strings.ReplaceAll(hostile(254), "\n", ""), "name": hostile(3000), "status": hostile(200)},
 			"previous_attributes": map[string]any{"status": hostile(200), hostile(100): hostile(100)},
 		}})
-		for format, read := range services {
+		for name, read := range services {
 			e := model.Event{ID: "evt_" + strings.Repeat("f", 64), Body: body}
-			if _, err := read(portal.Compose(format, model.Workspace{ID: "wsp_1", Language: model.Portuguese}, e)); err != nil {
-				t.Fatalf("%s refuses the message for %s: %v", format, body, err)
+			message := format.Of(name).Render(portal.Compose, model.Workspace{ID: "wsp_1", Language: model.Portuguese}, e)
+			if _, err := read(message); err != nil {
+				t.Fatalf("%s refuses the message for %s: %v", name, body, err)
 			}
 		}
 	}

@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/arauto-webhooks/arauto/delivery/destination/endpoint"
+	"github.com/arauto-webhooks/arauto/delivery/destination/format"
 	"github.com/arauto-webhooks/arauto/store/model"
 )
 
@@ -95,7 +96,15 @@ func adviceForAnswer(a model.Attempt) advice {
 	if a.Succeeded() {
 		return adviceAccepted
 	}
-	for _, known := range knownAnswers {
+	for _, known := range proxyAnswers {
+		if known.shownBy(a) {
+			return known.advice
+		}
+	}
+	if refusal := format.RefusalOf(a); refusal != "" {
+		return refusalAdvice[refusal]
+	}
+	for _, known := range applicationAnswers {
 		if known.shownBy(a) {
 			return known.advice
 		}

@@ -1,9 +1,6 @@
 package text
 
-import (
-	"github.com/arauto-webhooks/arauto/delivery/destination/endpoint"
-	"github.com/arauto-webhooks/arauto/store/model"
-)
+import "github.com/arauto-webhooks/arauto/store/model"
 
 // The marks in this file must lie within the first 4 KiB of a body, as no more is stored.
 var (
@@ -30,12 +27,14 @@ var firewallRefusals = []struct {
 	{"AWS WAF", allOf(statusIs(403), bodyHas("The request could not be satisfied"), bodyHas("Request blocked"))},
 }
 
-// knownAnswers explain a failing status. The first that fits is taken, so they go from the outside in:
-// proxies, frameworks, what the application said, and last a denial that nothing explains.
-var knownAnswers = []struct {
+// knownAnswer explains a failing status. In a list of them, the first that fits is taken.
+type knownAnswer struct {
 	advice  advice
 	shownBy clue
-}{
+}
+
+// proxyAnswers come from a host, proxy or web server in the application's place.
+var proxyAnswers = []knownAnswer{
 	{adviceHostsFirewall, allOf(statusIs(409), bodyHas(`document.cookie = "humans_`))},
 	{adviceSuspended, headerHas("Location", "/cgi-sys/suspendedpage.cgi")},
 	{adviceCloudflareNoOrigin, allOf(statusIs(520, 521, 522, 523, 524, 530), viaCloudflare)},
@@ -49,10 +48,10 @@ var knownAnswers = []struct {
 	{adviceGatewayDenial, allOf(isDenied, headerHas("X-Amzn-Errortype", ""))},
 	{adviceClientCertificate, model.Attempt.AsksForClientCertificate},
 	{adviceCertificateRefused, model.Attempt.RefusesClientCertificate},
-	{adviceChatWebhookGone, allOf(endpoint.WentToChat, model.Attempt.SaysWebhookIsGone)},
-	{adviceChannelClosed, allOf(endpoint.WentToChat, model.Attempt.SaysChannelIsClosed)},
-	{adviceForumNeedsThread, allOf(endpoint.WentToChat, saysForumNeedsThread)},
-	{adviceWrongFormat, allOf(endpoint.WentToChat, saysItIsNoMessage)},
+}
+
+// applicationAnswers go from frameworks, through what the application said, to a denial that nothing explains.
+var applicationAnswers = []knownAnswer{
 	{adviceAppsScriptPrivate, allOf(goesToAppsScript, anyOf(isDenied, redirectsToSignIn))},
 	{adviceAppsScriptRan, allOf(statusIs(302), anyOf(goesToAppsScript, headerHas("Location", "//script.googleusercontent.com/")))},
 	{adviceSignIn, redirectsToSignIn},

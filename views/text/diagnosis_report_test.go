@@ -3,6 +3,7 @@ package text
 import (
 	"go/ast"
 	"go/token"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -18,8 +19,11 @@ func TestEveryAdviceNamesItsAction(t *testing.T) {
 	for code := 100; code < 600; code++ {
 		checkAction(t, "a bare status", adviceForAnswer(model.Attempt{StatusCode: code}))
 	}
-	for _, known := range knownAnswers {
+	for _, known := range slices.Concat(proxyAnswers, applicationAnswers) {
 		checkAction(t, "a known answer", known.advice)
+	}
+	for refusal, advice := range refusalAdvice {
+		checkAction(t, string(refusal), advice)
 	}
 	// Diagnose also words some answers without any advice.
 	inspect(t, ".", func(node ast.Node, at token.Position) {

@@ -11,6 +11,7 @@ import (
 	"github.com/a-h/templ"
 
 	"github.com/arauto-webhooks/arauto/delivery"
+	"github.com/arauto-webhooks/arauto/delivery/destination/format"
 	"github.com/arauto-webhooks/arauto/delivery/destination/option"
 	"github.com/arauto-webhooks/arauto/delivery/event/filter"
 	"github.com/arauto-webhooks/arauto/delivery/event/shape"
@@ -72,8 +73,7 @@ func (d *Dashboard) createDestination(v *visit) error {
 	switch {
 	case err != nil:
 		return v.showAgain(err, destinationForm(page))
-	case created.Format.IsChat():
-		// A chat has no use for the secret.
+	case !format.Of(created.Format).HasSecret:
 		return v.done(views.DestinationPath(created.ID)+"/test", text.ChatCreated)
 	}
 	return v.done(views.DestinationPath(created.ID)+"/secret", text.DestinationCreated)
@@ -165,9 +165,6 @@ func (d *Dashboard) editDestination(v *visit) error {
 		return v.showPreview(page)
 	}
 	edits := option.FromForm(v.form, text.Typing(v.ctx, page.Fields))
-	if v.seal == nil {
-		edits = option.OnlySent(edits, v.form)
-	}
 	move, err := d.previewMove(v, edits)
 	if err != nil || !v.hasAnswered(move) {
 		return d.showEditAgain(v, page, move, err)

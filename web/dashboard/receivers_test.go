@@ -24,9 +24,9 @@ func TestAPastedChatAddressGetsItsFormatAndIsThenHidden(t *testing.T) {
 	r := newRig(t)
 	c := signedIn(r)
 	for address, want := range map[string]model.Format{
-		" https://hooks.slack.com/services/T1/B2/hush ":        model.FormatSlack,
-		"https://discord.com/api/webhooks/12/hush":             model.FormatDiscord,
-		"https://discordapp.com/api/v10/webhooks/1/hush/slack": model.FormatSlack,
+		" https://hooks.slack.com/services/T1/B2/hush ":        "slack",
+		"https://discord.com/api/webhooks/12/hush":             "discord",
+		"https://discordapp.com/api/v10/webhooks/1/hush/slack": "slack",
 	} {
 		created := c.get(views.DestinationsPath+"/new").submit("Criar destino", url.Values{"url": {address}, "event_types": {"*"}}).
 			wantText("ver a mensagem no canal").wantAbsent("hush")
@@ -54,7 +54,7 @@ func TestAChatsAttemptShowsItsMessageAndItsOwnDiagnosis(t *testing.T) {
 	r.Restart()
 	c := signedIn(r)
 	receiver, d := r.Receiving(func(w http.ResponseWriter, _ *http.Request) { http.Error(w, "no_service", http.StatusNotFound) })
-	r.Edit(d, option.URL.To(receiver.URL+"/services/T1/B2/hush-token"), option.Format.To(model.FormatSlack))
+	r.Edit(d, option.URL.To(receiver.URL+"/services/T1/B2/hush-token"), option.Format.To("slack"))
 	path := views.DeliveryPath(r.History(r.Deliver(), d).ID())
 	c.get(path).wantText("Mensagem enviada", `"text":"Pedido criado`, "O webhook do canal foi removido").wantAbsent("hush")
 	c.get(path+"/curl").wantText("Pedido criado", "Troque os asteriscos").wantAbsent("hush")
@@ -66,7 +66,7 @@ func TestAnAddressThatTurnsOutToBeAChatsIsHiddenFromThenOn(t *testing.T) {
 	d := r.Destination(deliverytest.NewReceiver(t, deliverytest.Answer(http.StatusBadRequest)).URL + "/hooks/hush7k2m9x4q1w8e5r3t6y0uzp")
 	path := views.DeliveryPath(r.History(r.Deliver(), d).ID())
 	inAudit := strings.Count(c.get(views.AuditPath).source, "hush")
-	r.Edit(d, option.Format.To(model.FormatSlack))
+	r.Edit(d, option.Format.To("slack"))
 	c.get(path).wantAbsent("hush")
 	deliverytest.Equal(t, "the token in the audit log", strings.Count(c.get(views.AuditPath).source, "hush"), inAudit)
 }
@@ -165,7 +165,7 @@ func TestAChatsPageSaysWhyItStoppedAndAForumWhatItNeeds(t *testing.T) {
 		return func(w http.ResponseWriter, _ *http.Request) { http.Error(w, fmt.Sprintf(`{"code": %d}`, code), status) }
 	}
 	receiver, d := r.Receiving(refusal(http.StatusBadRequest, 220001))
-	r.Edit(d, option.URL.To(receiver.URL+"/api/webhooks/1/hush-token"), option.Format.To(model.FormatDiscord))
+	r.Edit(d, option.URL.To(receiver.URL+"/api/webhooks/1/hush-token"), option.Format.To("discord"))
 	c.get(views.DeliveryPath(r.History(r.Deliver(), d).ID())).wantText("fórum do Discord", "thread_id")
 
 	receiver.Handle(refusal(http.StatusNotFound, 10015))

@@ -15,6 +15,5 @@ var appsScript = regexp.MustCompile(AppsScriptPattern)
 // IsAppsScript reports whether an address, as typed or as saved, is a Google Apps Script web app.
 // Written in the usual way, such a script runs and then answers with a redirect, which is a failure.
 func IsAppsScript(address string) bool {
-	parsed, err := ParseSavedURL(input.Trim(address))
-	return err == nil && appsScript.MatchString(parsed.Wire.Hostname()+parsed.Wire.Path)
+	return appsScript.MatchString(HostAndPath(input.Trim(address)))
 }

@@ -75,9 +75,6 @@ func Open(box secret.Box, d model.Destination) (Endpoint, error) {
 		return Endpoint{}, fmt.Errorf("read the URL of %s: %w", d.ID, err)
 	}
 	address.Password = string(credentials.URLPassword)
-	if d.Format == model.FormatDiscord {
-		address.Wire = waitingForDiscord(address.Wire)
-	}
 	return Endpoint{Options: d.Options, URL: address, Credentials: credentials}, nil
 }
 

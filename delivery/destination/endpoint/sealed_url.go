@@ -8,10 +8,13 @@ import (
 	"github.com/arauto-webhooks/arauto/store/model"
 )
 
+// DiscordWebhooks matches the host and path of a Discord webhook, up to its token.
+const DiscordWebhooks = `^((ptb|canary)\.)?discord(app)?\.com/api(/v[0-9]+)?/webhooks/[0-9]+/`
+
 // servicesByAddress matches the host and path of the services whose address is their only credential.
 var servicesByAddress = regexp.MustCompile(strings.Join([]string{
 	`^hooks\.slack(-gov)?\.com/.`,
-	discordWebhooks,
+	DiscordWebhooks,
 	`^api\.telegram\.org/bot`,
 	`^chat\.googleapis\.com/v1/spaces/`,
 	// Teams has these three: its connectors, and the two generations of its workflows.
@@ -35,8 +38,7 @@ var webhookName = regexp.MustCompile(`^(` + strings.Join([]string{
 // IsOfKnownService reports whether an address is one with which anybody could post to a well-known service.
 // Such an address is sealed like a password, whatever its destination's format.
 func IsOfKnownService(address string) bool {
-	parsed, err := ParseSavedURL(address)
-	return err == nil && servicesByAddress.MatchString(parsed.Wire.Hostname()+parsed.Wire.Path)
+	return servicesByAddress.MatchString(HostAndPath(address))
 }
 
 // MaskSealedURL hides all of an address that lets its holder post. In a path

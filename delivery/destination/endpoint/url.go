@@ -99,6 +99,15 @@ func ParseSavedURL(text string) (URL, error) {
 	return parsed, nil
 }
 
+// HostAndPath returns the parts by which a service's addresses are recognised, or "" for an invalid address.
+func HostAndPath(address string) string {
+	parsed, err := ParseSavedURL(address)
+	if err != nil {
+		return ""
+	}
+	return parsed.Wire.Hostname() + parsed.Wire.Path
+}
+
 // Were one of these left in a path, net/url would encode the whole path anew
 // and turn %2F into a slash.
 const unsafeInPath = "\"<>\\^`{|}"

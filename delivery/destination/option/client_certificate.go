@@ -24,7 +24,7 @@ type Certificate struct {
 // ClientCertificate is shown to a server that asks for one. It is nil for none.
 var ClientCertificate = Option[*Certificate]{
 	name: "client_certificate",
-	format: format[*Certificate]{
+	codec: codec[*Certificate]{
 		decode: decodeCertificate, parse: parseCertificate, spell: spellCertificate, isSlowToParse: true,
 	},
 	get: func(s Settings) *Certificate {

@@ -29,7 +29,7 @@ var all = []anyOption{
 // URL is where events are posted. A password in it is kept among the credentials.
 var URL = Option[string]{
 	name:   "url",
-	format: text,
+	codec:  text,
 	get:    func(s Settings) string { return s.URL },
 	set:    setURL,
 	tidy:   tidyURL,
@@ -38,9 +38,9 @@ var URL = Option[string]{
 
 // Description is what the dashboard calls the destination.
 var Description = Option[string]{
-	name:   "description",
-	format: text,
-	get:    func(s Settings) string { return s.Description },
+	name:  "description",
+	codec: text,
+	get:   func(s Settings) string { return s.Description },
 	set: func(s *Settings, typed string, _ Rules) error {
 		s.Description = input.Trim(typed)
 		return input.CheckText("description", s.Description, MaxDescriptionLength)
@@ -49,17 +49,17 @@ var Description = Option[string]{
 
 // EventTypes is which events are sent.
 var EventTypes = Option[[]string]{
-	name:   "event_types",
-	format: tickedPatterns,
-	get:    func(s Settings) []string { return s.EventTypes },
-	set:    setEventTypes,
+	name:  "event_types",
+	codec: tickedPatterns,
+	get:   func(s Settings) []string { return s.EventTypes },
+	set:   setEventTypes,
 }
 
 // Headers are added to every request, and kept among the credentials.
 var Headers = Option[endpoint.Headers]{
-	name:   "headers",
-	format: headerLines,
-	get:    func(s Settings) endpoint.Headers { return s.Credentials.Headers.Masked() },
+	name:  "headers",
+	codec: headerLines,
+	get:   func(s Settings) endpoint.Headers { return s.Credentials.Headers.Masked() },
 	set: func(s *Settings, typed endpoint.Headers, _ Rules) (err error) {
 		s.Credentials.Headers, err = typed.Clean(s.Credentials.Headers)
 		return err
@@ -73,8 +73,8 @@ var Headers = Option[endpoint.Headers]{
 
 // RateLimit is the most attempts in a second, or nil for no limit.
 var RateLimit = Option[*float64]{
-	name:   "rate_limit",
-	format: numberOrNoLimit,
+	name:  "rate_limit",
+	codec: numberOrNoLimit,
 	get: func(s Settings) *float64 {
 		if s.RateLimit == 0 {
 			return nil
@@ -96,9 +96,9 @@ var RateLimit = Option[*float64]{
 
 // StandardWebhooks adds that specification's three headers to Hubfy's.
 var StandardWebhooks = Option[bool]{
-	name:   "standard_webhooks",
-	format: checkbox,
-	get:    func(s Settings) bool { return s.StandardWebhooks },
+	name:  "standard_webhooks",
+	codec: checkbox,
+	get:   func(s Settings) bool { return s.StandardWebhooks },
 	set: func(s *Settings, on bool, _ Rules) error {
 		s.StandardWebhooks = on
 		return nil
@@ -107,9 +107,9 @@ var StandardWebhooks = Option[bool]{
 
 // MaxConcurrency is the most requests that one node has open at once, or nil for the default.
 var MaxConcurrency = Option[*float64]{
-	name:   "max_concurrency",
-	format: numberOrDefault,
-	get:    func(s Settings) *float64 { return new(float64(s.MaxConcurrency)) },
+	name:  "max_concurrency",
+	codec: numberOrDefault,
+	get:   func(s Settings) *float64 { return new(float64(s.MaxConcurrency)) },
 	set: func(s *Settings, most *float64, _ Rules) error {
 		switch {
 		case most == nil:
@@ -127,9 +127,9 @@ var MaxConcurrency = Option[*float64]{
 
 // CatchUp has Arauto resend by itself what failed during an outage.
 var CatchUp = Option[bool]{
-	name:   "catch_up",
-	format: checkbox,
-	get:    func(s Settings) bool { return s.CatchUp },
+	name:  "catch_up",
+	codec: checkbox,
+	get:   func(s Settings) bool { return s.CatchUp },
 	set: func(s *Settings, on bool, _ Rules) error {
 		s.CatchUp = on
 		return nil

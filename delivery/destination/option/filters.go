@@ -17,7 +17,7 @@ const (
 // Filters narrow the events of the subscribed types.
 var Filters = Option[filter.Conditions]{
 	name: "filters",
-	format: format[filter.Conditions]{
+	codec: codec[filter.Conditions]{
 		decode: filter.Parse,
 		parse: func(field formField) (filter.Conditions, error) {
 			saved := filter.Load(field.soFar.Filters)

@@ -8,13 +8,13 @@ import (
 	"github.com/arauto-webhooks/arauto/delivery/input"
 )
 
-var numberOrNoLimit = format[*float64]{
+var numberOrNoLimit = codec[*float64]{
 	jsonShape: "number, or null for no limit",
 	parse:     parseNumber,
 	spell:     spellNumber,
 }
 
-var numberOrDefault = format[*float64]{
+var numberOrDefault = codec[*float64]{
 	jsonShape: "whole number, or null for the default",
 	parse:     parseNumber,
 	spell:     spellNumber,

@@ -17,9 +17,9 @@ import (
 
 // OAuth2 has each request carry a token that is fetched with client credentials. It is nil for none.
 var OAuth2 = Option[*endpoint.OAuth2]{
-	name:   "oauth2",
-	format: format[*endpoint.OAuth2]{decode: decodeOAuth2, parse: parseOAuth2, spell: spellOAuth2},
-	get:    func(s Settings) *endpoint.OAuth2 { return s.Credentials.OAuth2.Masked() },
+	name:  "oauth2",
+	codec: codec[*endpoint.OAuth2]{decode: decodeOAuth2, parse: parseOAuth2, spell: spellOAuth2},
+	get:   func(s Settings) *endpoint.OAuth2 { return s.Credentials.OAuth2.Masked() },
 	set: func(s *Settings, given *endpoint.OAuth2, rules Rules) error {
 		if given == nil {
 			s.Credentials.OAuth2 = nil

@@ -33,8 +33,8 @@ type Rules struct {
 // what JSON's null means, and what a new destination gets if the option is not given.
 type Option[T any] struct {
 	// name is the field in the API and in the form, and what the audit log calls it.
-	name   string
-	format format[T]
+	name  string
+	codec codec[T]
 	// get returns the value as it may be shown, so with anything secret masked.
 	get func(Settings) T
 	// set checks a value and stores it.
@@ -83,18 +83,18 @@ func (o Option[T]) fromJSON(body jsondoc.Document) (Edit, error) {
 	var err error
 	switch given := body.Get(o.name); {
 	case jsondoc.IsAbsent(given):
-	case o.format.decode != nil:
-		value, err = o.format.decode(o.name, given)
+	case o.codec.decode != nil:
+		value, err = o.codec.decode(o.name, given)
 	default:
-		err = body.Decode(o.name, o.format.jsonShape, &value)
+		err = body.Decode(o.name, o.codec.jsonShape, &value)
 	}
 	return o.To(value), err
 }
 
 // fromForm reads the typed text only when the edit is applied, so that the form shows all problems at once.
 func (o Option[T]) fromForm(form url.Values, typing shape.Typing) Edit {
-	parse := o.format.parse
-	if o.format.isSlowToParse {
+	parse := o.codec.parse
+	if o.codec.isSlowToParse {
 		value, err := parse(formField{name: o.name, form: form, typing: typing})
 		parse = func(formField) (T, error) { return value, err }
 	}
@@ -112,7 +112,7 @@ func (o Option[T]) fromForm(form url.Values, typing shape.Typing) Edit {
 
 func (o Option[T]) toJSON(s Settings) (jsontext.Value, error) { return jsondoc.Encode(o.get(s)) }
 
-func (o Option[T]) toForm(s Settings) url.Values { return o.format.spell(o.name, o.get(s)) }
+func (o Option[T]) toForm(s Settings) url.Values { return o.codec.spell(o.name, o.get(s)) }
 
 // digest is the same for two settings only if the option is.
 func (o Option[T]) digest(s Settings) string {

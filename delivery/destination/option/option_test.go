@@ -12,6 +12,7 @@ import (
 
 	"github.com/arauto-webhooks/arauto/delivery/deliverytest"
 	"github.com/arauto-webhooks/arauto/delivery/destination/endpoint"
+	"github.com/arauto-webhooks/arauto/delivery/destination/format"
 	"github.com/arauto-webhooks/arauto/delivery/destination/option"
 	"github.com/arauto-webhooks/arauto/delivery/event"
 	"github.com/arauto-webhooks/arauto/delivery/event/filter"
@@ -36,8 +37,8 @@ func randomSettings(t *testing.T, random *rand.Rand) option.Settings {
 	pick := func(choices ...string) string { return choices[random.IntN(len(choices))] }
 	rates := []*float64{nil, new(0.01), new(1.125), new(250.0), new(999.999), new(10000.0)}
 	address := pick("https://hooks.example/a%2Fb?x=1", "https://ana:hush-1@ação.example:8443")
-	format := model.Formats[random.IntN(len(model.Formats))]
-	if format.IsChat() {
+	chosen := format.All[random.IntN(len(format.All))]
+	if chosen.AddressIsCredential {
 		address = pick("https://hooks.slack.com/services/T1/B2/hush-4", "https://chat.example/hush-5/x?token=hush-6")
 	}
 	certificates := []*option.Certificate{nil, {Certificate: issued.Certificate, Key: issued.Key}}
@@ -58,7 +59,7 @@ func randomSettings(t *testing.T, random *rand.Rand) option.Settings {
 		option.Filters.To(filter.Load(model.Filters(pick("", `[{"field":"order.status","op":"eq","value":"paid"},{"field":"order.status","op":"changed"},`+
 			`{"field":"order.amount","op":"gt","value":1.125},{"field":"order.code","op":"in","value":["1",1,"a;b",null]},`+
 			`{"field":"order.note","op":"ne","value":{"a":"x\ny"}}]`)))),
-		option.Format.To(format),
+		option.Format.To(chosen.Name),
 		option.OAuth2.To(oauth2),
 		option.ClientCertificate.To(certificates[random.IntN(2)]),
 	}

@@ -57,15 +57,6 @@ func FromForm(form url.Values, typing shape.Typing) []Edit {
 	return edits
 }
 
-// OnlySent is for a script that posts the form as an earlier release had it. It drops
-// the edits that would clear a destination's filters, format or credentials for not having been sent.
-func OnlySent(edits []Edit, form url.Values) []Edit {
-	newer := []string{Filters.Name(), Format.Name(), OAuth2.Name(), ClientCertificate.Name()}
-	return slices.DeleteFunc(edits, func(edit Edit) bool {
-		return slices.Contains(newer, edit.name) && len(FieldsOf(form, edit.name)) == 0
-	})
-}
-
 // Apply makes the edits, of which the last for each option counts. It goes on after
 // a problem so that a form can show them all at once, and s must then be dropped.
 func (s *Settings) Apply(edits []Edit, rules Rules) error {

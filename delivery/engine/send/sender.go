@@ -12,6 +12,7 @@ import (
 
 	"github.com/arauto-webhooks/arauto/delivery/clock"
 	"github.com/arauto-webhooks/arauto/delivery/destination/endpoint"
+	"github.com/arauto-webhooks/arauto/delivery/destination/format"
 	"github.com/arauto-webhooks/arauto/delivery/secret"
 	"github.com/arauto-webhooks/arauto/store/model"
 )
@@ -24,7 +25,7 @@ type Config struct {
 	// Timeout limits an attempt, from the DNS look-up to the end of the response.
 	Timeout time.Duration
 	// Compose writes what a chat is sent.
-	Compose model.Composer
+	Compose format.Composer
 	// Proxy is nil for direct connections. Log, if set, is told of its faults.
 	Proxy *Proxy
 	Log   *slog.Logger
@@ -65,6 +66,7 @@ func (s *Sender) CloseIdleConnections() {
 type Target struct {
 	shownURL  string
 	endpoint  endpoint.Endpoint
+	format    format.Format
 	workspace model.Workspace
 	identity  identity
 	// err is why the destination could not be opened. Each attempt then fails with it, where the owner sees it.
@@ -76,9 +78,10 @@ func (s *Sender) LacksKeyOf(credentials []byte) bool { return s.config.Box.Lacks
 
 // Prepare makes a destination ready for attempts. Only a chat's format needs the workspace.
 func (s *Sender) Prepare(d model.Destination, workspace model.Workspace) *Target {
-	target := &Target{shownURL: d.URL, workspace: workspace}
+	target := &Target{shownURL: d.URL, format: format.Of(d.Format), workspace: workspace}
 	target.endpoint, target.err = endpoint.Open(s.config.Box, d)
 	if target.err == nil {
+		target.endpoint.URL.Wire = target.format.RequestURL(target.endpoint.URL.Wire)
 		target.identity, target.err = s.identityOf(d.ID, target.endpoint.Credentials)
 	}
 	return target
@@ -115,13 +118,12 @@ func (s *Sender) Sign(to *Target, claim model.Claim) Request {
 	if to.err != nil {
 		return Request{to: to, attempt: attempt}
 	}
-	body := claim.Body
-	if format := to.endpoint.Options.Format; format.IsChat() {
-		e := model.Event{ID: claim.EventID, Body: claim.Body}
-		if claim.IsTest {
-			e.Source = model.FromTest
-		}
-		body = s.config.Compose(format, to.workspace, e)
+	e := model.Event{ID: claim.EventID, Body: claim.Body}
+	if claim.IsTest {
+		e.Source = model.FromTest
+	}
+	body := to.format.Render(s.config.Compose, to.workspace, e)
+	if to.format.SendsMessage() {
 		attempt.RequestBody = string(body)
 	}
 	return Request{
@@ -167,11 +169,10 @@ func (s *Sender) post(request Request) Outcome {
 	}
 	defer done.response.Body.Close()
 	readResponse(done.response, masker, &attempt)
-	saysItIsGone := attempt.SaysWebhookIsGone() || attempt.SaysChannelIsClosed()
 	return Outcome{
 		Attempt:    attempt,
 		RetryAfter: retryAfter(done.response, s.config.Clock.Now()),
-		ChatIsGone: saysItIsGone && endpoint.WentToChat(attempt),
+		ChatIsGone: format.RefusalOf(attempt).IsPermanent(),
 	}
 }
 

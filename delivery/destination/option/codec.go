@@ -15,8 +15,8 @@ import (
 	"github.com/arauto-webhooks/arauto/store/model"
 )
 
-// format is how values of one type are written in JSON and in a form.
-type format[T any] struct {
+// codec is how values of one type are written in JSON and in a form.
+type codec[T any] struct {
 	// jsonShape completes the message "must be a JSON …".
 	jsonShape string
 	// decode, if set, reads JSON that is not null. Without it, T's own type says how.
@@ -57,13 +57,13 @@ func FieldsOf(form url.Values, name string) url.Values {
 	return fields
 }
 
-var text = format[string]{
+var text = codec[string]{
 	jsonShape: "string",
 	parse:     func(field formField) (string, error) { return field.first(), nil },
 	spell:     func(name, value string) url.Values { return url.Values{name: {value}} },
 }
 
-var checkbox = format[bool]{
+var checkbox = codec[bool]{
 	jsonShape: "boolean",
 	parse:     func(field formField) (bool, error) { return field.first() != "", nil },
 	spell: func(name string, ticked bool) url.Values {
@@ -74,7 +74,7 @@ var checkbox = format[bool]{
 	},
 }
 
-var headerLines = format[endpoint.Headers]{
+var headerLines = codec[endpoint.Headers]{
 	decode: func(name string, value jsontext.Value) (headers endpoint.Headers, err error) {
 		if json.Unmarshal(jsondoc.AsMap(value), &headers) != nil {
 			return nil, problem.WrongType.At(name, "object whose values are strings")
@@ -85,7 +85,7 @@ var headerLines = format[endpoint.Headers]{
 	spell: func(name string, headers endpoint.Headers) url.Values { return url.Values{name: {headers.Lines()}} },
 }
 
-var tickedPatterns = format[[]string]{
+var tickedPatterns = codec[[]string]{
 	jsonShape: "array of strings",
 	parse:     func(field formField) ([]string, error) { return widestPatterns(field.form[field.name]), nil },
 	spell:     func(name string, patterns []string) url.Values { return url.Values{name: patterns} },

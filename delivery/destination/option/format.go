@@ -4,45 +4,50 @@ import (
 	"cmp"
 	"net/url"
 	"slices"
+	"strings"
 
 	"github.com/arauto-webhooks/arauto/delivery/destination/endpoint"
+	"github.com/arauto-webhooks/arauto/delivery/destination/format"
 	"github.com/arauto-webhooks/arauto/delivery/problem"
 	"github.com/arauto-webhooks/arauto/store/model"
 )
 
-// SuggestedFormat is the form's checkbox by which an address of Slack or Discord gets the format that it takes.
+// SuggestedFormat is the form's checkbox by which a chat's address gets the format that it takes.
 const SuggestedFormat = "suggested_format"
-
-// chatRateLimit is what Slack allows a channel. It does not promise to show what comes faster.
-const chatRateLimit = 1
 
 // Format is what is sent for an event. With a chat's, the address is kept among the credentials.
 var Format = Option[model.Format]{
 	name: "format",
-	format: format[model.Format]{
+	codec: codec[model.Format]{
 		jsonShape: "string",
 		parse:     parseFormat,
 		spell:     func(name string, value model.Format) url.Values { return url.Values{name: {string(value)}} },
 	},
-	get: func(s Settings) model.Format { return cmp.Or(s.Format, model.FormatEvent) },
-	set: func(s *Settings, chosen model.Format, _ Rules) error {
-		chosen = cmp.Or(chosen, model.FormatEvent)
-		if !slices.Contains(model.Formats, chosen) {
-			return problem.NotOneOf.At("format", "event, slack, discord")
-		}
-		s.Format = chosen
-		return nil
-	},
-	tidy: func(s *Settings, chosen model.Format) (model.Format, error) {
-		switch {
-		case chosen.IsChat() && !s.Format.IsChat() && s.RateLimit == 0:
-			s.RateLimit = chatRateLimit
-		case !chosen.IsChat() && s.Format.IsChat() && s.RateLimit == chatRateLimit:
-			s.RateLimit = 0
-		}
-		return chosen, nil
-	},
+	get:    func(s Settings) model.Format { return cmp.Or(s.Format, model.FormatEvent) },
+	set:    setFormat,
+	tidy:   applyDefaultRate,
 	settle: sealURL,
+}
+
+func setFormat(s *Settings, chosen model.Format, _ Rules) error {
+	chosen = cmp.Or(chosen, model.FormatEvent)
+	var names []string
+	for _, f := range format.All {
+		names = append(names, string(f.Name))
+	}
+	if !slices.Contains(names, string(chosen)) {
+		return problem.NotOneOf.At("format", strings.Join(names, ", "))
+	}
+	s.Format = chosen
+	return nil
+}
+
+// applyDefaultRate makes the rate limit follow the format, unless the owner has set another.
+func applyDefaultRate(s *Settings, chosen model.Format) (model.Format, error) {
+	if s.RateLimit == format.Of(s.Format).DefaultRate {
+		s.RateLimit = format.Of(chosen).DefaultRate
+	}
+	return chosen, nil
 }
 
 func parseFormat(field formField) (model.Format, error) {
@@ -51,14 +56,14 @@ func parseFormat(field formField) (model.Format, error) {
 	if field.form.Get(SuggestedFormat) == "" || isAddressHidden {
 		return chosen, nil
 	}
-	return cmp.Or(endpoint.ChatFormatOf(field.soFar.URL), chosen), nil
+	return cmp.Or(format.ForAddress(field.soFar.URL), chosen), nil
 }
 
 // sealURL moves an address that is all the credential there is among the credentials. It
 // never brings one back into view, which would let anyone who may edit read it.
 func sealURL(s *Settings) error {
 	address := cmp.Or(s.Credentials.SealedURL, s.URL)
-	isCredential := s.Format.IsChat() || endpoint.IsOfKnownService(address)
+	isCredential := format.Of(s.Format).AddressIsCredential || endpoint.IsOfKnownService(address)
 	isSealed := s.Credentials.SealedURL != ""
 	switch {
 	case isSealed && !isCredential:

@@ -1,0 +1,61 @@
+package format
+
+import (
+	"regexp"
+
+	"github.com/arauto-webhooks/arauto/delivery/destination/endpoint"
+)
+
+var discord = Format{
+	Name:                "discord",
+	Service:             "Discord",
+	Addresses:           regexp.MustCompile(endpoint.DiscordWebhooks + `[^/]+/?$`),
+	AddressIsCredential: true,
+	DefaultRate:         1,
+	// These are from Discord's list of error codes.
+	Refusals: []RefusalRule{
+		{Means: WebhookGone, body: regexp.MustCompile(`"code": ?(10015|50027)\b`)},
+		{Means: ChannelClosed, body: regexp.MustCompile(`"code": ?10003\b`)},
+		{Means: NeedsThread, status: 400, body: regexp.MustCompile(`(?i)"code": ?220001\b`)},
+		{Means: NotAMessage, status: 400, body: regexp.MustCompile(`(?i)"code": ?50006\b`)},
+	},
+	encode: encodeDiscord,
+	// Unless it is told to wait until the message is saved, Discord answers 204 even for one that it then drops.
+	query: map[string]string{"wait": "true"},
+}
+
+// Discord takes 2,000 characters of content.
+type discordMessage struct {
+	Content         string `json:"content"`
+	AllowedMentions struct {
+		// Parse is empty, so that nobody is mentioned whatever the content says.
+		Parse []string `json:"parse"`
+	} `json:"allowed_mentions"`
+	Flags int `json:"flags"`
+}
+
+// suppressEmbeds keeps Discord from fetching and previewing links.
+const suppressEmbeds = 1 << 2
+
+// discordMarkup matches each character that could be part of formatting, a link or a reference. It leaves the
+// lone underscore inside a word such as ord_81f, and the marks that count only at the start of a line elsewhere.
+var discordMarkup = regexp.MustCompile("[\\\\*~|`<>\\[\\]]|__+|\\b_|_\\b|://|^[-#]")
+
+func escapeDiscord(line string) string {
+	return discordMarkup.ReplaceAllStringFunc(line, func(found string) string {
+		if found == "://" {
+			return `\://`
+		}
+		escaped := ""
+		for _, character := range found {
+			escaped += `\` + string(character)
+		}
+		return escaped
+	})
+}
+
+func encodeDiscord(m Message) any {
+	content := "**" + escapeDiscord(m.Headline) + "**\n" + escapeDiscord(m.Subject) + "\n" +
+		"[" + m.LinkLabel + "](<" + m.Link + ">)"
+	return discordMessage{Content: content, Flags: suppressEmbeds}
+}

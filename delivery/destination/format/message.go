@@ -1,0 +1,21 @@
+package format
+
+import "github.com/arauto-webhooks/arauto/store/model"
+
+// The longest parts of a Message, in characters. Even with every character escaped, a message must fit
+// within each service's limit.
+const (
+	MaxHeadline = 200
+	MaxSubject  = 380
+	MaxLink     = 600
+)
+
+// Message is what a chat is told about an event, in plain text.
+type Message struct {
+	// Headline and Subject are one line each. They hold a publisher's text, so an encoder has to escape them.
+	Headline, Subject string
+	Link, LinkLabel   string
+}
+
+// Composer words an event, of which it needs the id, source and body.
+type Composer func(model.Workspace, model.Event) Message

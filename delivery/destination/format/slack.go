@@ -1,0 +1,65 @@
+package format
+
+import (
+	"regexp"
+	"strings"
+
+	"github.com/arauto-webhooks/arauto/delivery/destination/endpoint"
+)
+
+var slack = Format{
+	Name:    "slack",
+	Service: "Slack",
+	// Discord takes Slack's messages at an address that ends in /slack.
+	Addresses: regexp.MustCompile(
+		`^hooks\.slack(-gov)?\.com/services/|` + endpoint.DiscordWebhooks + `[^/]+/slack/?$`),
+	AddressIsCredential: true,
+	// Slack allows a channel one message a second, and does not promise to show what comes faster.
+	DefaultRate: 1,
+	// These are from Slack's guide to incoming webhooks.
+	Refusals: []RefusalRule{
+		{Means: WebhookGone, body: regexp.MustCompile(
+			`^(no_service|no_service_id|no_active_hooks|no_team|team_disabled|invalid_token)\s*$`)},
+		{Means: ChannelClosed, body: regexp.MustCompile(
+			`^(channel_is_archived|channel_not_found|action_prohibited|posting_to_general_channel_denied)\s*$`)},
+		{Means: NotAMessage, status: 400, body: regexp.MustCompile(
+			`(?i)^(no_text|invalid_payload|missing_text_or_fallback_or_attachments)\s*$`)},
+	},
+	encode: encodeSlack,
+}
+
+// Slack takes 3,000 characters in a block's text, and advises 4,000 at most in a message's own.
+type slackMessage struct {
+	// Text is for notifications, and for services that take Slack's format but not its blocks.
+	Text        string       `json:"text"`
+	Blocks      []slackBlock `json:"blocks"`
+	UnfurlLinks bool         `json:"unfurl_links"`
+	UnfurlMedia bool         `json:"unfurl_media"`
+}
+
+type slackBlock struct {
+	Type     string      `json:"type"`
+	Text     slackText   `json:"text,omitzero"`
+	Elements []slackText `json:"elements,omitempty"`
+}
+
+type slackText struct {
+	Type string `json:"type"`
+	Text string `json:"text"`
+}
+
+// slackControls are the three characters in which Slack's mentions and links are written.
+var slackControls = strings.NewReplacer("&", "&amp;", "<", "&lt;", ">", "&gt;")
+
+// encodeSlack shows a publisher's text as plain_text, in which nothing is formatting or a link.
+func encodeSlack(m Message) any {
+	lines := slackControls.Replace(m.Headline + "\n" + m.Subject)
+	link := "<" + slackControls.Replace(m.Link) + "|" + m.LinkLabel + ">"
+	return slackMessage{
+		Text: lines + "\n" + link,
+		Blocks: []slackBlock{
+			{Type: "section", Text: slackText{Type: "plain_text", Text: lines}},
+			{Type: "context", Elements: []slackText{{Type: "mrkdwn", Text: link}}},
+		},
+	}
+}

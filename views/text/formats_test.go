@@ -1,0 +1,32 @@
+package text
+
+import (
+	"testing"
+
+	"github.com/arauto-webhooks/arauto/delivery/destination/format"
+)
+
+func TestEveryFormatHasItsWording(t *testing.T) {
+	for _, f := range format.All {
+		if f.SendsMessage() && f.Service == "" {
+			t.Errorf("%s names no service", f.Name)
+		}
+		for _, rule := range f.Refusals {
+			if _, found := refusalAdvice[rule.Means]; !found {
+				t.Errorf("%s: there is no advice for %q", f.Name, rule.Means)
+			}
+		}
+	}
+}
+
+func TestPhrasesListTheChatServices(t *testing.T) {
+	for want, services := range map[string][]string{
+		"do Slack":                         {"Slack"},
+		"do Slack ou do Discord":           {"Slack", "Discord"},
+		"do Slack, do Discord ou do Teams": {"Slack", "Discord", "Teams"},
+	} {
+		if got := listServices(services, "do %s", "ou"); got != want {
+			t.Errorf("got %q, want %q", got, want)
+		}
+	}
+}
