@@ -15,13 +15,11 @@ type Range string
 
 // The ranges. The default is empty, to keep it out of addresses.
 const (
-	lastDay   Range = ""
+	// DayRange is also the span of the small chart beside each destination of the list.
+	DayRange  Range = ""
 	lastWeek  Range = "7d"
 	lastMonth Range = "30d"
 )
-
-// DayRange is the span of the small chart beside each destination of the list.
-const DayRange = lastDay
 
 // weekBarHours is the length of a bar in the chart of a week.
 const weekBarHours = 6

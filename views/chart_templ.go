@@ -73,7 +73,7 @@ func chart(c Chart) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = segment("range", string(lastDay), text.Hours.In(ctx, 24)).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = segment("range", string(DayRange), text.Hours.In(ctx, 24)).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

@@ -28,7 +28,7 @@ func TestBarsFollowTheLocalDay(t *testing.T) {
 		bars        int
 		first, last string
 	}{
-		{"America/Sao_Paulo", "2030-03-05 22:40:00", lastDay, 24, "03-04 23:00", "03-05 22:00"},
+		{"America/Sao_Paulo", "2030-03-05 22:40:00", DayRange, 24, "03-04 23:00", "03-05 22:00"},
 		{"America/Sao_Paulo", "2030-03-05 22:40:00", "nonsense", 24, "03-04 23:00", "03-05 22:00"},
 		{"America/Sao_Paulo", "2030-03-05 22:40:00", lastWeek, 28, "02-27 00:00", "03-05 18:00"},
 		{"America/Sao_Paulo", "2030-03-05 22:40:00", lastMonth, 30, "02-04 00:00", "03-05 00:00"},
@@ -64,7 +64,7 @@ func TestAChartCountsDeliveriesOnTheLocalDayOfTheirEvent(t *testing.T) {
 			return c.bars[len(c.bars)-1-back].Figures
 		}
 		deliverytest.Equal(t, "yesterday", figures(lastMonth, 1), model.Figures{Delivered: 2})
-		deliverytest.Equal(t, "its last hour", figures(lastDay, 1), model.Figures{Delivered: 1})
+		deliverytest.Equal(t, "its last hour", figures(DayRange, 1), model.Figures{Delivered: 1})
 		deliverytest.Equal(t, "today", figures(lastMonth, 0), model.Figures{OnTheWay: 1})
 	})
 }
@@ -72,7 +72,7 @@ func TestAChartCountsDeliveriesOnTheLocalDayOfTheirEvent(t *testing.T) {
 func TestAChartLeavesOutOlderHoursAndKeepsASmallCountVisible(t *testing.T) {
 	now := inZone(t, "UTC", "2030-03-05 12:00:00")
 	recent := model.Figures{Delivered: 1e6 - 1, NotDelivered: 1}
-	c := NewChart(lastDay, now, []model.HourFigures{
+	c := NewChart(DayRange, now, []model.HourFigures{
 		{Hour: model.At(now.Add(-24 * time.Hour)), Figures: model.Figures{NotDelivered: 7}},
 		{Hour: model.At(now), Figures: recent},
 	})

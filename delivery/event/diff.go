@@ -4,7 +4,6 @@ import (
 	"errors"
 	"strconv"
 
-	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/arauto-webhooks/arauto/delivery/event/jsondoc"
@@ -116,8 +115,9 @@ func (c FieldChange) members() []FieldChange {
 
 // elements pairs the elements of two lists of one length. In others, nothing says which became which.
 func (c FieldChange) elements() []FieldChange {
-	var before, after []jsontext.Value
-	if json.Unmarshal(c.Before, &before) != nil || json.Unmarshal(c.After, &after) != nil || len(before) != len(after) {
+	before := jsondoc.Elements(c.Before)
+	after := jsondoc.Elements(c.After)
+	if len(before) != len(after) {
 		return nil
 	}
 	elements := make([]FieldChange, len(before))

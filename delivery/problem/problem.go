@@ -92,25 +92,24 @@ func (p *Problem) Unwrap() error { return p.Rule }
 // Within returns err with its problems placed in a part of a larger request, such as events[3].
 // Those with "body", by which that part would be called if it came alone, are about the part itself.
 func Within(part string, err error) error {
-	var placed []error
-	for _, p := range All(err) {
-		field := part + "." + p.Field
-		if p.Field == "" || p.Field == "body" {
-			field = part
+	return mapFields(err, func(field string) string {
+		if field == "" || field == "body" {
+			return part
 		}
-		placed = append(placed, &Problem{Rule: p.Rule, Field: field, Args: p.Args})
-	}
-	if len(placed) == 0 {
-		return err
-	}
-	return errors.Join(placed...)
+		return part + "." + field
+	})
 }
 
 // MovedTo returns err with its problems at another field, for a check that is shared by several.
 func MovedTo(field string, err error) error {
+	return mapFields(err, func(string) string { return field })
+}
+
+// mapFields returns an error that has no problems as it is.
+func mapFields(err error, newField func(string) string) error {
 	var moved []error
 	for _, p := range All(err) {
-		moved = append(moved, &Problem{Rule: p.Rule, Field: field, Args: p.Args})
+		moved = append(moved, &Problem{Rule: p.Rule, Field: newField(p.Field), Args: p.Args})
 	}
 	if len(moved) == 0 {
 		return err

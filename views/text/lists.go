@@ -32,12 +32,10 @@ var (
 	NoSuchID           = Phrase{"Nada com esse id", "Nothing has this id"}
 	NoSuchIDHint       = Phrase{"Confira se o id está inteiro, ou procure esse texto dentro dos eventos.", "Check that the id is complete, or look for this text inside events."}
 	SiftedBackTo       = Phrase{"A busca foi até %s. Pode haver mais antes disso.", "The search went back to %s. There may be more before that."}
-	plainCount         = Phrase{"%d", "%d"}
 	spanSince          = Phrase{"Desde %s", "Since %s"}
 	spanBefore         = Phrase{"Antes de %s", "Before %s"}
 	spanWithinDay      = Phrase{"%s, das %s às %s", "%s, %s to %s"}
 	spanBetween        = Phrase{"De %s a %s", "%s to %s"}
-	layoutSpanDay      = Phrase{"02/01/2006", "2 Jan 2006"}
 	layoutSpanMinute   = Phrase{"15:04", "15:04"}
 	layoutSpanDayClock = Phrase{"02/01/2006 15:04", "2 Jan 2006 15:04"}
 )
@@ -86,16 +84,16 @@ var (
 func TabCount(ctx context.Context, figures model.Figures, outcome model.Outcome) string {
 	count := figures.Of(outcome)
 	if figures.Capped && count >= model.CountCap {
-		return plainCount.In(ctx, model.CountCap) + "+"
+		return Number.In(ctx, model.CountCap) + "+"
 	}
-	return plainCount.In(ctx, count)
+	return Number.In(ctx, count)
 }
 
 // Span words a period in the reader's zone, such as "05/03/2030, das 14:00 às 15:00".
 func Span(ctx context.Context, span model.Period) string {
 	start := span.Since
 	end := span.Until.Add(time.Millisecond)
-	day := func(at model.Millis) string { return LocalTime(ctx, at, layoutSpanDay) }
+	day := func(at model.Millis) string { return LocalTime(ctx, at, layoutDate) }
 	minute := func(at model.Millis) string { return LocalTime(ctx, at, layoutSpanMinute) }
 	dayAndMinute := func(at model.Millis) string { return LocalTime(ctx, at, layoutSpanDayClock) }
 	beginsDay := func(at model.Millis) bool { return day(at-1) != day(at) }
