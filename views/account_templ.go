@@ -487,9 +487,9 @@ func usernameForPasswordManagers(email string) templ.Component {
 	})
 }
 
-func alertChoice(ctx context.Context, f Form, w model.Workspace) tickBox {
-	box := tickBox{
-		name: AlertsField, value: w.ID, ticked: slices.Contains(f.Values[AlertsField], w.ID),
+func alertChoice(ctx context.Context, f Form, w model.Workspace) choiceInput {
+	box := choiceInput{
+		name: AlertsField, value: w.ID, checked: slices.Contains(f.Values[AlertsField], w.ID),
 		label: text.WantAlerts.In(ctx, workspaceTitle(ctx, w)),
 	}
 	if w.AlertEmail == frame(ctx).Visitor.Person.Email {
@@ -672,7 +672,7 @@ func signInsCard(signIns []model.SignIn) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = when(signIn.CreatedAt).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = relativeTime(signIn.CreatedAt).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

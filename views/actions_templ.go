@@ -18,7 +18,7 @@ import (
 // SealField is the field in which a form sends its seal.
 const SealField = "seal"
 
-// pageFormID names the one form of a page whose text survives a switch of language, or a lapsed sign-in.
+// pageFormID names the one form of a page whose text survives a switch of language or an expired session.
 const pageFormID = "page-form"
 
 // formSeal goes into every form that posts. It makes the form act once, and only in this workspace.
@@ -39,7 +39,7 @@ func formSeal() templ.Component {
 		}
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
-		templ_7745c5c3_Err = formSealShowing(nil).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = formSealWithShown(nil).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -47,9 +47,9 @@ func formSeal() templ.Component {
 	})
 }
 
-// formSealShowing is formSeal for a form that acts on something that it shows, such as a count.
+// formSealWithShown is formSeal for a form that acts on something that it shows, such as a count.
 // The handler gets the values back as the visit's shown, and nobody can read or change them on the way.
-func formSealShowing(shown url.Values) templ.Component {
+func formSealWithShown(shown url.Values) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -100,8 +100,8 @@ func formSealShowing(shown url.Values) templ.Component {
 	})
 }
 
-// scriptFacts is what the script needs to know of a page. It stands outside the part that is swapped.
-func scriptFacts() templ.Component {
+// scriptData is what the script needs to know of a page. It stands outside the part that is swapped.
+func scriptData() templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -123,7 +123,7 @@ func scriptFacts() templ.Component {
 			return templ_7745c5c3_Err
 		}
 		var templ_7745c5c3_Var6 string
-		templ_7745c5c3_Var6, templ_7745c5c3_Err = templruntime.NewAttributeExpression(text.Unanswered.In(ctx)).Resolve(ctx)
+		templ_7745c5c3_Var6, templ_7745c5c3_Err = templruntime.NewAttributeExpression(text.NoResponse.In(ctx)).Resolve(ctx)
 		if templ_7745c5c3_Err != nil {
 			return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/actions.templ`, Line: 31, Col: 43}
 		}
@@ -298,7 +298,7 @@ func action(path string) templ.Component {
 			}
 			return nil
 		})
-		templ_7745c5c3_Err = actionShowing(nil, path).Render(templ.WithChildren(ctx, templ_7745c5c3_Var13), templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = actionWithShown(nil, path).Render(templ.WithChildren(ctx, templ_7745c5c3_Var13), templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -306,8 +306,8 @@ func action(path string) templ.Component {
 	})
 }
 
-// actionShowing is an action on something that the page shows.
-func actionShowing(shown url.Values, path string) templ.Component {
+// actionWithShown is an action on something that the page shows.
+func actionWithShown(shown url.Values, path string) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -364,7 +364,7 @@ func actionShowing(shown url.Values, path string) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = formSealShowing(shown).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = formSealWithShown(shown).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -417,7 +417,7 @@ func confirmation(title string, confirm text.Phrase, cancelPath string) templ.Co
 			}
 			return nil
 		})
-		templ_7745c5c3_Err = confirmationShowing(Form{}, title, confirm, cancelPath).Render(templ.WithChildren(ctx, templ_7745c5c3_Var17), templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = confirmationWithShown(Form{}, title, confirm, cancelPath).Render(templ.WithChildren(ctx, templ_7745c5c3_Var17), templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -425,8 +425,8 @@ func confirmation(title string, confirm text.Phrase, cancelPath string) templ.Co
 	})
 }
 
-// confirmationShowing is a confirmation that holds only for f.Shown, and says so if it has come back out of date.
-func confirmationShowing(f Form, title string, confirm text.Phrase, cancelPath string) templ.Component {
+// confirmationWithShown is a confirmation that holds only for f.Shown, and says so if it has come back out of date.
+func confirmationWithShown(f Form, title string, confirm text.Phrase, cancelPath string) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -448,7 +448,7 @@ func confirmationShowing(f Form, title string, confirm text.Phrase, cancelPath s
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = formSealShowing(f.Shown).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = formSealWithShown(f.Shown).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

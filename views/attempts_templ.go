@@ -33,9 +33,9 @@ func arrived(a model.Attempt) bool { return a.Succeeded() && !a.StoppedAtFirewal
 
 // cycles groups a delivery's attempts by cycle, newest first.
 func cycles(ctx context.Context, p DeliveryPage) (groups [][]shownAttempt) {
-	told := map[string]bool{}
+	isExplained := map[string]bool{}
 	if p.isDiagnosed() {
-		told[text.Diagnose(ctx, p.lastAttempt(), p.To).Cause] = true
+		isExplained[text.Diagnose(ctx, p.lastAttempt(), p.To).Cause] = true
 	}
 	for _, a := range slices.Backward(p.Attempts) {
 		shown := shownAttempt{Attempt: text.Attempt(ctx, a)}
@@ -43,9 +43,9 @@ func cycles(ctx context.Context, p DeliveryPage) (groups [][]shownAttempt) {
 		if format.Of(p.To.Format).AddressIsCredential {
 			shown.URL = text.Address(ctx, endpoint.MaskSealedURL(a.URL))
 		}
-		if cause := text.Diagnose(ctx, a, p.To).Cause; !arrived(a) && !told[cause] {
+		if cause := text.Diagnose(ctx, a, p.To).Cause; !arrived(a) && !isExplained[cause] {
 			shown.cause = cause
-			told[cause] = true
+			isExplained[cause] = true
 		}
 		if len(groups) == 0 || groups[len(groups)-1][0].Cycle != a.Cycle {
 			groups = append(groups, nil)
@@ -232,12 +232,12 @@ func attempt(a shownAttempt, open bool) templ.Component {
 			return templ_7745c5c3_Err
 		}
 		if arrived(a.Attempt) {
-			templ_7745c5c3_Err = badge(good, outcome(ctx, a.StatusCode, a.Failure)).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = badge(good, attemptResult(ctx, a.StatusCode, a.Failure)).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
 		} else {
-			templ_7745c5c3_Err = badge(bad, outcome(ctx, a.StatusCode, a.Failure)).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = badge(bad, attemptResult(ctx, a.StatusCode, a.Failure)).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -429,11 +429,11 @@ func attempt(a shownAttempt, open bool) templ.Component {
 	})
 }
 
-// recordedResponse goes by the body to tell JSON, as error pages often get their Content-Type wrong.
+// recordedResponse relies on the body to tell JSON, as error pages often get their Content-Type wrong.
 func recordedResponse(a model.Attempt) templ.Component {
 	head := plainText(fmt.Sprintf("HTTP %d\n%s\n", a.StatusCode, a.ResponseHeaders))
 	if body := strings.TrimSpace(a.ResponseBody); strings.HasPrefix(body, "{") || strings.HasPrefix(body, "[") {
-		return templ.Join(head, coloured(jsondoc.Indent([]byte(body))))
+		return templ.Join(head, highlightJSON(jsondoc.Indent([]byte(body))))
 	}
 	return templ.Join(head, plainText(a.ResponseBody))
 }

@@ -49,21 +49,21 @@ func auditFieldName(ctx context.Context, field string) string {
 	return cmp.Or(text.OptionNames[field], text.AuditFields[field]).In(ctx)
 }
 
-// auditValue words a value of the audit log, which is JSON as the API would give it.
+// auditValue describes a value of the audit log, which is JSON as the API would give it.
 func auditValue(ctx context.Context, field string, encoded json.RawMessage) string {
 	if field == option.Filters.Name() {
 		return cmp.Or(text.Conditions(ctx, filter.Load(model.Filters(encoded)), nil), text.ValueBlank.In(ctx))
 	}
 	var value any
 	_ = json.Unmarshal(encoded, &value) // It was parsed as it was read from the store.
-	return cmp.Or(wordValue(ctx, field, value), text.ValueBlank.In(ctx))
+	return cmp.Or(auditValueText(ctx, field, value), text.ValueBlank.In(ctx))
 }
 
-func wordValue(ctx context.Context, field string, value any) string {
+func auditValueText(ctx context.Context, field string, value any) string {
 	var parts []string
 	switch value := value.(type) {
 	case string:
-		return wordText(ctx, field, value)
+		return translateAuditString(ctx, field, value)
 	case float64:
 		return text.AnyNumber.In(ctx, value)
 	case bool:
@@ -73,7 +73,7 @@ func wordValue(ctx context.Context, field string, value any) string {
 		return text.ValueOff.In(ctx)
 	case []any:
 		for _, element := range value {
-			parts = append(parts, wordValue(ctx, field, element))
+			parts = append(parts, auditValueText(ctx, field, element))
 		}
 	case map[string]any:
 		if field == option.ClientCertificate.Name() {
@@ -81,16 +81,16 @@ func wordValue(ctx context.Context, field string, value any) string {
 			return describeCertificate(ctx, pem)
 		}
 		for _, name := range slices.Sorted(maps.Keys(value)) {
-			if worded := wordValue(ctx, field, value[name]); worded != "" {
-				parts = append(parts, name+": "+worded)
+			if shown := auditValueText(ctx, field, value[name]); shown != "" {
+				parts = append(parts, name+": "+shown)
 			}
 		}
 	}
 	return strings.Join(parts, ", ")
 }
 
-// wordText translates the fields whose values are Arauto's own words.
-func wordText(ctx context.Context, field, value string) string {
+// translateAuditString translates the fields whose values are Arauto's own words.
+func translateAuditString(ctx context.Context, field, value string) string {
 	switch field {
 	case "role":
 		return roleName(ctx, model.Role(value))

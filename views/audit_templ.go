@@ -305,7 +305,7 @@ func auditEntries(list model.List[model.AuditEntry], namesTargets bool) templ.Co
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
-				templ_7745c5c3_Err = whenExactly(e.At).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = exactTime(e.At).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}

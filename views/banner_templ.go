@@ -16,7 +16,7 @@ import (
 	"github.com/arauto-webhooks/arauto/views/text"
 )
 
-// banners tells of the one thing that matters most, and says how many more there are.
+// banners shows the most important banner, and says how many more there are.
 func banners(all []model.Banner) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context

@@ -116,9 +116,9 @@ func changes(e model.Event) templ.Component {
 					return templ_7745c5c3_Err
 				}
 				var templ_7745c5c3_Var6 string
-				templ_7745c5c3_Var6, templ_7745c5c3_Err = templ.JoinStringErrs(clipped(change.Name))
+				templ_7745c5c3_Var6, templ_7745c5c3_Err = templ.JoinStringErrs(truncate(change.Name))
 				if templ_7745c5c3_Err != nil {
-					return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/changes.templ`, Line: 45, Col: 51}
+					return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/changes.templ`, Line: 45, Col: 52}
 				}
 				_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var6))
 				if templ_7745c5c3_Err != nil {
@@ -243,7 +243,7 @@ func changedValue(value jsontext.Value, whenAbsent text.Phrase) templ.Component 
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = coloured(shownValue(value)).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = highlightJSON(shownValue(value)).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -259,12 +259,12 @@ func changedValue(value jsontext.Value, whenAbsent text.Phrase) templ.Component 
 // shownValue does not lay out a large value only to drop most of it.
 func shownValue(value jsontext.Value) string {
 	if len(value) > 4*maxChangeBytes {
-		return clipped(string(value))
+		return truncate(string(value))
 	}
-	return clipped(jsondoc.Indent(value))
+	return truncate(jsondoc.Indent(value))
 }
 
-func clipped(content string) string {
+func truncate(content string) string {
 	if len(content) > maxChangeBytes {
 		return strings.ToValidUTF8(content[:maxChangeBytes], "") + "…"
 	}

@@ -44,7 +44,7 @@ func (r Range) bars() int {
 	return 24
 }
 
-// barStart returns the start of the bar that lies back bars before the one that now is in.
+// barStart returns the start of the bar that is a number of bars back from the current one.
 func (r Range) barStart(now time.Time, back int) time.Time {
 	year, month, day := now.Date()
 	switch r {
@@ -60,7 +60,7 @@ func (r Range) barStart(now time.Time, back int) time.Time {
 // Since is when the first hour that the chart counts begins.
 func (r Range) Since(now time.Time) model.Millis { return nextWholeHour(r.Starts(now)[0]) }
 
-// nextWholeHour is for zones such as India's, whose days begin within an hour of the tallies.
+// nextWholeHour rounds up for zones such as India's, whose days begin in the middle of a tally's hour.
 func nextWholeHour(at time.Time) model.Millis {
 	return model.At(at.Add(time.Hour - time.Millisecond).Truncate(time.Hour))
 }
@@ -139,7 +139,7 @@ var outcomes = []model.Outcome{model.Delivered, model.OnTheWay, model.NotDeliver
 
 var outcomeTones = map[model.Outcome]tone{model.Delivered: good, model.OnTheWay: waiting, model.NotDelivered: bad}
 
-// layers never lets a count that is not zero vanish, and still keeps within the chart.
+// layers gives every count above zero a visible height, and still fits the bar into the chart.
 func (c Chart) layers(b bar) []layer {
 	var layers []layer
 	sum := 0.0

@@ -166,7 +166,7 @@ func chart(c Chart) templ.Component {
 				}
 				return nil
 			})
-			templ_7745c5c3_Err = fact(text.ResponseTime).Render(templ.WithChildren(ctx, templ_7745c5c3_Var7), templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = definition(text.ResponseTime).Render(templ.WithChildren(ctx, templ_7745c5c3_Var7), templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -175,7 +175,7 @@ func chart(c Chart) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = earlier(c).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = earlierCounts(c).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -197,9 +197,9 @@ func chart(c Chart) templ.Component {
 	})
 }
 
-// earlier keeps a range from looking well while older deliveries have not arrived. With
-// the usual schedule, a delivery runs out of attempts only after it has left the last day.
-func earlier(c Chart) templ.Component {
+// earlierCounts keeps a range from looking healthy while older deliveries have not arrived. With the usual schedule, a
+// delivery runs out of attempts only after it has left the last day.
+func earlierCounts(c Chart) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -338,7 +338,7 @@ func swatch(outcome model.Outcome) templ.Component {
 	})
 }
 
-// plot is for the eye and the pointer. Keyboards and screen readers get the same values and links from chartValues.
+// plot is for sighted mouse users. Keyboards and screen readers get the same values and links from chartValues.
 func plot(c Chart) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context

@@ -59,7 +59,7 @@ func jsonBlock(id, title string, document []byte) templ.Component {
 		}
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
-		templ_7745c5c3_Err = copyableBlock(id, title, coloured(jsondoc.Indent(document))).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = copyableBlock(id, title, highlightJSON(jsondoc.Indent(document))).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -164,11 +164,11 @@ func plainText(content string) templ.Component {
 	})
 }
 
-// coloured marks the parts of JSON without adding a character to its text, which is what gets copied.
+// highlightJSON marks the parts of JSON without adding a character to its text, which is what gets copied.
 // It is not written as a template, since that would put spaces between the marks.
-func coloured(json string) templ.Component {
+func highlightJSON(json string) templ.Component {
 	var markup strings.Builder
-	for role, piece := range jsondoc.Pieces(json) {
+	for role, piece := range jsondoc.Highlight(json) {
 		if role == jsondoc.Plain {
 			markup.WriteString(templ.EscapeString(piece))
 		} else {

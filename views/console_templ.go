@@ -319,7 +319,7 @@ func Console(installation model.Installation, incidents model.List[model.Inciden
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = live().Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = autoRefresh().Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -373,7 +373,7 @@ func figure(label text.Phrase, value string) templ.Component {
 			}
 			return nil
 		})
-		templ_7745c5c3_Err = fact(label).Render(templ.WithChildren(ctx, templ_7745c5c3_Var15), templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = definition(label).Render(templ.WithChildren(ctx, templ_7745c5c3_Var15), templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -381,7 +381,7 @@ func figure(label text.Phrase, value string) templ.Component {
 	})
 }
 
-// longestDelay passes over less than a second, which is any delivery that is being sent.
+// longestDelay ignores less than a second, which is any delivery that is being sent.
 func longestDelay(ctx context.Context, delays []model.Delay) string {
 	if len(delays) == 0 || frame(ctx).Now.Sub(delays[0].DueSince.Time()).Seconds() < 1 {
 		return text.NoDelay.In(ctx)
@@ -398,7 +398,7 @@ func overdue(ctx context.Context, delays []model.Delay) (late []model.Delay) {
 	return late
 }
 
-func troubleHead() templ.Component {
+func incidentTableHead() templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -496,7 +496,7 @@ func incidentTable(incidents []model.Incident) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = troubleHead().Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = incidentTableHead().Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -636,7 +636,7 @@ func delayTable(delays []model.Delay) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = troubleHead().Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = incidentTableHead().Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -1087,12 +1087,12 @@ func Customers(list model.List[model.Workspace]) templ.Component {
 					return templ_7745c5c3_Err
 				}
 			case isFiltered(ctx):
-				templ_7745c5c3_Err = empty(text.NoSuchCustomer, text.NoSuchCustomerTip).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = emptyState(text.NoSuchCustomer, text.NoSuchCustomerTip).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
 			default:
-				templ_7745c5c3_Err = empty(text.NoCustomers, text.NoCustomersHint).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = emptyState(text.NoCustomers, text.NoCustomersHint).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
@@ -1242,7 +1242,7 @@ func customerTable(workspaces []model.Workspace) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = when(w.CreatedAt).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = relativeTime(w.CreatedAt).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -1394,7 +1394,7 @@ func NotEntered(workspaceID, wanted string) templ.Component {
 			}
 			return nil
 		})
-		templ_7745c5c3_Err = doorway(text.EnterAsOperator.In(ctx)).Render(templ.WithChildren(ctx, templ_7745c5c3_Var62), templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = standalonePage(text.EnterAsOperator.In(ctx)).Render(templ.WithChildren(ctx, templ_7745c5c3_Var62), templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

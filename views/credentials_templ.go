@@ -147,9 +147,9 @@ func authenticationOptions(f Form, saved *model.Certificate) templ.Component {
 				return templ_7745c5c3_Err
 			}
 			var templ_7745c5c3_Var6 string
-			templ_7745c5c3_Var6, templ_7745c5c3_Err = templ.JoinStringErrs(certificateFacts(ctx, *saved))
+			templ_7745c5c3_Var6, templ_7745c5c3_Err = templ.JoinStringErrs(certificateSummary(ctx, *saved))
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/credentials.templ`, Line: 45, Col: 37}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/credentials.templ`, Line: 45, Col: 39}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var6))
 			if templ_7745c5c3_Err != nil {
@@ -198,7 +198,7 @@ func authenticationOptions(f Form, saved *model.Certificate) templ.Component {
 	})
 }
 
-func certificateFacts(ctx context.Context, c model.Certificate) string {
+func certificateSummary(ctx context.Context, c model.Certificate) string {
 	return text.CertificateUntil.In(ctx, c.Subject, text.Date(ctx, c.ExpiresAt))
 }
 

@@ -152,7 +152,7 @@ func Curl(d model.Delivery, f Form, command string, leftOut []string) templ.Comp
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
-				templ_7745c5c3_Err = live().Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = autoRefresh().Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}

@@ -21,7 +21,7 @@ import (
 
 // deliveryColumns are those columns of a table of deliveries that it does not always have.
 // A table without the event is about one event, and its rows are led by their destinations.
-type deliveryColumns struct{ ticks, event, destination bool }
+type deliveryColumns struct{ checkboxes, event, destination bool }
 
 func deliveryTable(rows []model.Delivery, columns deliveryColumns) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
@@ -48,7 +48,7 @@ func deliveryTable(rows []model.Delivery, columns deliveryColumns) templ.Compone
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			var templ_7745c5c3_Var2 = []any{"list", "deliveries", templ.KV("with-ticks", columns.ticks)}
+			var templ_7745c5c3_Var2 = []any{"list", "deliveries", templ.KV("with-ticks", columns.checkboxes)}
 			templ_7745c5c3_Err = templ.RenderCSSItems(ctx, templ_7745c5c3_ElementWriter, templ_7745c5c3_Var2...)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
@@ -80,7 +80,7 @@ func deliveryTable(rows []model.Delivery, columns deliveryColumns) templ.Compone
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		if columns.ticks {
+		if columns.checkboxes {
 			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 4, "<th class=\"tick\"><label><input id=\"select-all\" type=\"checkbox\" autocomplete=\"off\" data-select-all> <span>")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
@@ -256,7 +256,7 @@ func deliveryRow(d model.Delivery, columns deliveryColumns) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		if columns.ticks {
+		if columns.checkboxes {
 			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 21, "<td class=\"tick\">")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
@@ -328,7 +328,7 @@ func deliveryRow(d model.Delivery, columns deliveryColumns) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = happening(DeliveryPath(d.ID()), d.Summary, d.EventType, d.ObjectID).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = eventHeadline(DeliveryPath(d.ID()), d.Summary, d.EventType, d.ObjectID).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -471,7 +471,7 @@ func receivedCell(at model.Millis) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = when(at).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = relativeTime(at).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -507,9 +507,9 @@ func lastAttempt(d model.Delivery) templ.Component {
 				return templ_7745c5c3_Err
 			}
 			var templ_7745c5c3_Var23 string
-			templ_7745c5c3_Var23, templ_7745c5c3_Err = templ.JoinStringErrs(outcome(ctx, d.LastStatusCode, d.LastFailure))
+			templ_7745c5c3_Var23, templ_7745c5c3_Err = templ.JoinStringErrs(attemptResult(ctx, d.LastStatusCode, d.LastFailure))
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/delivery_rows.templ`, Line: 109, Col: 71}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/delivery_rows.templ`, Line: 109, Col: 77}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var23))
 			if templ_7745c5c3_Err != nil {
@@ -822,7 +822,7 @@ func statusLabel(ctx context.Context, d model.Delivery) string {
 	return text.Statuses[d.Status].Label.In(ctx)
 }
 
-func outcome(ctx context.Context, statusCode int, failure model.Failure) string {
+func attemptResult(ctx context.Context, statusCode int, failure model.Failure) string {
 	switch {
 	case statusCode != 0:
 		return strconv.Itoa(statusCode)

@@ -14,11 +14,11 @@ import (
 	"github.com/arauto-webhooks/arauto/views/text"
 )
 
-// SkipNewcomersField is ticked by an owner who agrees to skip deliveries that came too late to be counted.
+// SkipNewcomersField is checked by an owner who agrees to skip deliveries that came too late to be counted.
 const SkipNewcomersField = "skip_newcomers"
 
-// skipNewcomers is offered once a confirmation has come back because more deliveries were waiting.
-func skipNewcomers(f Form) templ.Component {
+// skipLateArrivals is offered once a confirmation has come back because more deliveries were waiting.
+func skipLateArrivals(f Form) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -36,7 +36,7 @@ func skipNewcomers(f Form) templ.Component {
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
 		if f.OutOfDate != nil {
-			templ_7745c5c3_Err = checkbox(f.toggle(ctx, SkipNewcomersField, text.SkipNewcomers, text.SkipNewcomersHint)).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = checkbox(f.toggle(ctx, SkipNewcomersField, text.SkipLateArrivals, text.SkipLateArrivalsHint)).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -126,21 +126,21 @@ func Resume(d model.Destination, held int, f Form) templ.Component {
 					return templ_7745c5c3_Err
 				}
 				if held > 0 {
-					templ_7745c5c3_Err = radio(tickBox{
-						name: "backlog", value: "send", ticked: f.Get("backlog") != "skip",
+					templ_7745c5c3_Err = radio(choiceInput{
+						name: "backlog", value: "send", checked: f.Get("backlog") != "skip",
 						label: text.SendHeld.In(ctx), hint: text.SendHeldHint.In(ctx),
 					}).Render(ctx, templ_7745c5c3_Buffer)
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err
 					}
-					templ_7745c5c3_Err = radio(tickBox{
-						name: "backlog", value: "skip", ticked: f.Get("backlog") == "skip",
+					templ_7745c5c3_Err = radio(choiceInput{
+						name: "backlog", value: "skip", checked: f.Get("backlog") == "skip",
 						label: text.SkipHeld.In(ctx), hint: text.SkipHeldHint.In(ctx),
 					}).Render(ctx, templ_7745c5c3_Buffer)
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err
 					}
-					templ_7745c5c3_Err = skipNewcomers(f).Render(ctx, templ_7745c5c3_Buffer)
+					templ_7745c5c3_Err = skipLateArrivals(f).Render(ctx, templ_7745c5c3_Buffer)
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err
 					}
@@ -286,7 +286,7 @@ func ConfirmDelete(d model.Destination, waiting int, f Form) templ.Component {
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
-				templ_7745c5c3_Err = skipNewcomers(f).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = skipLateArrivals(f).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
@@ -309,7 +309,7 @@ func ConfirmDelete(d model.Destination, waiting int, f Form) templ.Component {
 				}
 				return nil
 			})
-			templ_7745c5c3_Err = confirmationShowing(f, text.DeleteName.In(ctx, d.Name()), text.DeleteDestination, DestinationPath(d.ID)).Render(templ.WithChildren(ctx, templ_7745c5c3_Var12), templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = confirmationWithShown(f, text.DeleteName.In(ctx, d.Name()), text.DeleteDestination, DestinationPath(d.ID)).Render(templ.WithChildren(ctx, templ_7745c5c3_Var12), templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

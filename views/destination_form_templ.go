@@ -35,7 +35,7 @@ type DestinationFormPage struct {
 	// Filters and Certificate are those that are saved.
 	Filters     filter.Conditions
 	Certificate *model.Certificate
-	// ToCatchUp counts the deliveries that mending the destination would bring.
+	// ToCatchUp counts the deliveries that fixing the destination would bring.
 	ToCatchUp int
 	// Move is set when the owner has to say what is to go to another host.
 	Move MoveQuestion
@@ -505,7 +505,7 @@ func optionPanel(id string, title, hint text.Phrase, isOpen bool) templ.Componen
 }
 
 // chatSuggestion offers the format that a chat's address takes. Its box
-// is ticked even while it is hidden, so that it also works for an address that is pasted without JavaScript.
+// is checked even while it is hidden, so that it also works for an address that is pasted without JavaScript.
 func chatSuggestion(f Form) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
@@ -833,21 +833,21 @@ func backlogChoice(move MoveQuestion, f Form) templ.Component {
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
 		skips := f.Get(MoveChoiceField) == "skip"
-		templ_7745c5c3_Err = radio(tickBox{
-			name: MoveChoiceField, value: "send", ticked: !skips,
+		templ_7745c5c3_Err = radio(choiceInput{
+			name: MoveChoiceField, value: "send", checked: !skips,
 			label: text.MoveAndSend.In(ctx, move.Deliveries), hint: text.MoveAndSendHint.In(ctx),
 		}).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = radio(tickBox{
-			name: MoveChoiceField, value: "skip", ticked: skips,
+		templ_7745c5c3_Err = radio(choiceInput{
+			name: MoveChoiceField, value: "skip", checked: skips,
 			label: text.MoveAndSkip.In(ctx), hint: text.MoveAndSkipHint.In(ctx),
 		}).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = skipNewcomers(f).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = skipLateArrivals(f).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -855,7 +855,7 @@ func backlogChoice(move MoveQuestion, f Form) templ.Component {
 	})
 }
 
-// headersChoice has no answer ticked at first: one gives credentials away, and the other erases them.
+// headersChoice has no answer checked at first: one gives credentials away, and the other erases them.
 func headersChoice(move MoveQuestion, f Form) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
@@ -894,15 +894,15 @@ func headersChoice(move MoveQuestion, f Form) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = radio(tickBox{
-			name: MoveHeadersField, value: string(delivery.SendHeaders), ticked: chosen == delivery.SendHeaders, required: true,
+		templ_7745c5c3_Err = radio(choiceInput{
+			name: MoveHeadersField, value: string(delivery.SendHeaders), checked: chosen == delivery.SendHeaders, required: true,
 			label: text.SendHeaders.In(ctx), hint: text.SendHeadersHint.In(ctx),
 		}).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = radio(tickBox{
-			name: MoveHeadersField, value: string(delivery.DropHeaders), ticked: chosen == delivery.DropHeaders, required: true,
+		templ_7745c5c3_Err = radio(choiceInput{
+			name: MoveHeadersField, value: string(delivery.DropHeaders), checked: chosen == delivery.DropHeaders, required: true,
 			label: text.DropHeaders.In(ctx), hint: text.DropHeadersHint.In(ctx),
 		}).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
@@ -1074,7 +1074,7 @@ func typePicker(f Form, catalog *event.Catalog) templ.Component {
 	})
 }
 
-// patternBox is ticked if its pattern was chosen, or a wildcard that covers it.
+// patternBox is checked if its pattern was chosen, or a wildcard that covers it.
 func patternBox(chosen model.Patterns, pattern, label, hint string) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
@@ -1092,8 +1092,8 @@ func patternBox(chosen model.Patterns, pattern, label, hint string) templ.Compon
 		}
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
-		templ_7745c5c3_Err = checkbox(tickBox{
-			name: option.EventTypes.Name(), value: pattern, ticked: chosen.Match(pattern),
+		templ_7745c5c3_Err = checkbox(choiceInput{
+			name: option.EventTypes.Name(), value: pattern, checked: chosen.Match(pattern),
 			label: label, hint: hint,
 		}).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {

@@ -31,7 +31,7 @@ type DestinationPage struct {
 	Certificate *model.Certificate
 	// ProxyFault is set if its newest deliveries wait because of the platform's egress proxy.
 	ProxyFault model.Failure
-	// Fields is for wording its filters.
+	// Fields is for describing its filters.
 	Fields shape.Fields
 }
 
@@ -397,7 +397,7 @@ func destinationPage(d model.Standing, subpath string) templ.Component {
 				return templ_7745c5c3_Err
 			}
 			if subpath == "/secret" && format.Of(d.Format).HasSecret && isBeingSetUp(ctx, d) {
-				templ_7745c5c3_Err = testNext(d).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = testPrompt(d).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
@@ -479,7 +479,7 @@ func Destination(p DestinationPage) templ.Component {
 					return templ_7745c5c3_Err
 				}
 			}
-			templ_7745c5c3_Err = whatToDo(p).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = destinationAdvice(p).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -565,7 +565,7 @@ func Destination(p DestinationPage) templ.Component {
 					}
 					return nil
 				})
-				templ_7745c5c3_Err = empty(text.NoDeliveries, text.NoDeliveriesHereHint).Render(templ.WithChildren(ctx, templ_7745c5c3_Var24), templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = emptyState(text.NoDeliveries, text.NoDeliveriesHereHint).Render(templ.WithChildren(ctx, templ_7745c5c3_Var24), templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
@@ -575,7 +575,7 @@ func Destination(p DestinationPage) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = live().Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = autoRefresh().Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

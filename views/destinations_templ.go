@@ -126,7 +126,7 @@ func Destinations(p HomePage) templ.Component {
 			}
 			switch {
 			case len(p.Rows) == 0 && !mayManage:
-				templ_7745c5c3_Err = empty(text.NoDestinationsYet, text.OthersCreateThem).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = emptyState(text.NoDestinationsYet, text.OthersCreateThem).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
@@ -230,7 +230,7 @@ func Destinations(p HomePage) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = live().Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = autoRefresh().Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -661,7 +661,7 @@ func deletedDestinations(deleted []model.Destination) templ.Component {
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
-				templ_7745c5c3_Err = when(d.DeletedAt).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = relativeTime(d.DeletedAt).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}

@@ -114,7 +114,7 @@ func diagnosisWith(a model.Attempt, to model.Destination, secondary templ.Compon
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = quotation(a).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = responseQuote(a).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -199,7 +199,7 @@ func diagnosisWith(a model.Attempt, to model.Destination, secondary templ.Compon
 	})
 }
 
-// pastDiagnosis is for a failure that seems to have been mended since. It gives no advice and has no primary button.
+// pastDiagnosis is for a failure that seems to have been fixed since. It gives no advice and has no primary button.
 func pastDiagnosis(a model.Attempt, to model.Destination) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
@@ -235,7 +235,7 @@ func pastDiagnosis(a model.Attempt, to model.Destination) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = quotation(a).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = responseQuote(a).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -287,7 +287,7 @@ func actionPath(ctx context.Context, action text.Action, to model.Destination) s
 	return ""
 }
 
-func quotation(a model.Attempt) templ.Component {
+func responseQuote(a model.Attempt) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {

@@ -28,7 +28,7 @@ type EventPage struct {
 	PassedOver []model.Destination
 	// FilteredOut has those of them whose filters kept it away, by their seq.
 	FilteredOut map[int64]*filter.Block
-	// Fields is for wording those filters.
+	// Fields is for describing those filters.
 	Fields shape.Fields
 	// ObjectPath is empty when the object itself is not stored.
 	ObjectPath string
@@ -129,7 +129,7 @@ func Event(p EventPage) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = arrival(p).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = eventStatus(p).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -163,7 +163,7 @@ func Event(p EventPage) templ.Component {
 				}
 			}
 			if len(p.PassedOver) > 0 {
-				templ_7745c5c3_Err = passedOver(p).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = notSentTable(p).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
@@ -176,7 +176,7 @@ func Event(p EventPage) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = eventFacts(p.Event).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = eventDetails(p.Event).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -185,7 +185,7 @@ func Event(p EventPage) templ.Component {
 				return templ_7745c5c3_Err
 			}
 			if slices.ContainsFunc(p.Deliveries, func(d model.Delivery) bool { return d.Status == model.Pending }) {
-				templ_7745c5c3_Err = live().Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = autoRefresh().Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
@@ -244,7 +244,7 @@ func subtitle(e model.Event, what string) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = when(e.ReceivedAt).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = relativeTime(e.ReceivedAt).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -260,8 +260,8 @@ func (p EventPage) deliveriesThatAre(outcome model.Outcome) []model.Delivery {
 	return slices.DeleteFunc(slices.Clone(p.Deliveries), func(d model.Delivery) bool { return d.Outcome() != outcome })
 }
 
-// arrival sums up an event's deliveries, the worst first.
-func arrival(p EventPage) templ.Component {
+// eventStatus sums up an event's deliveries, the worst first.
+func eventStatus(p EventPage) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -342,7 +342,7 @@ func arrival(p EventPage) templ.Component {
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
-				templ_7745c5c3_Err = seeWhyNot(lost[0]).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = undeliveredLink(lost[0]).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
@@ -397,8 +397,8 @@ func arrival(p EventPage) templ.Component {
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
-				if i := slices.IndexFunc(onTheWay, isHeldUp); i >= 0 {
-					templ_7745c5c3_Err = seeWhyNot(onTheWay[i]).Render(ctx, templ_7745c5c3_Buffer)
+				if i := slices.IndexFunc(onTheWay, isDelayed); i >= 0 {
+					templ_7745c5c3_Err = undeliveredLink(onTheWay[i]).Render(ctx, templ_7745c5c3_Buffer)
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err
 					}
@@ -524,10 +524,10 @@ func arrival(p EventPage) templ.Component {
 	})
 }
 
-// isHeldUp reports whether a delivery that is on its way waits for more than its turn.
-func isHeldUp(d model.Delivery) bool { return d.Status == model.Held || d.AttemptCount > 0 }
+// isDelayed reports whether a delivery is held or has failed an attempt, rather than just being queued.
+func isDelayed(d model.Delivery) bool { return d.Status == model.Held || d.AttemptCount > 0 }
 
-func seeWhyNot(d model.Delivery) templ.Component {
+func undeliveredLink(d model.Delivery) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -578,7 +578,7 @@ func seeWhyNot(d model.Delivery) templ.Component {
 	})
 }
 
-func eventFacts(e model.Event) templ.Component {
+func eventDetails(e model.Event) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -600,9 +600,9 @@ func eventFacts(e model.Event) templ.Component {
 			return templ_7745c5c3_Err
 		}
 		var templ_7745c5c3_Var28 string
-		templ_7745c5c3_Var28, templ_7745c5c3_Err = templ.JoinStringErrs(text.Particulars.In(ctx))
+		templ_7745c5c3_Var28, templ_7745c5c3_Err = templ.JoinStringErrs(text.Details.In(ctx))
 		if templ_7745c5c3_Err != nil {
-			return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/event.templ`, Line: 139, Col: 31}
+			return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/event.templ`, Line: 139, Col: 27}
 		}
 		_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var28))
 		if templ_7745c5c3_Err != nil {
@@ -630,7 +630,7 @@ func eventFacts(e model.Event) templ.Component {
 			}
 			return nil
 		})
-		templ_7745c5c3_Err = fact(text.EventID).Render(templ.WithChildren(ctx, templ_7745c5c3_Var29), templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = definition(text.EventID).Render(templ.WithChildren(ctx, templ_7745c5c3_Var29), templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -652,7 +652,7 @@ func eventFacts(e model.Event) templ.Component {
 			}
 			return nil
 		})
-		templ_7745c5c3_Err = fact(text.Object).Render(templ.WithChildren(ctx, templ_7745c5c3_Var30), templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = definition(text.Object).Render(templ.WithChildren(ctx, templ_7745c5c3_Var30), templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -668,13 +668,13 @@ func eventFacts(e model.Event) templ.Component {
 				}()
 			}
 			ctx = templ.InitializeContext(ctx)
-			templ_7745c5c3_Err = whenExactly(e.ReceivedAt).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = exactTime(e.ReceivedAt).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
 			return nil
 		})
-		templ_7745c5c3_Err = fact(text.Received).Render(templ.WithChildren(ctx, templ_7745c5c3_Var31), templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = definition(text.Received).Render(templ.WithChildren(ctx, templ_7745c5c3_Var31), templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -701,7 +701,7 @@ func eventFacts(e model.Event) templ.Component {
 			}
 			return nil
 		})
-		templ_7745c5c3_Err = fact(text.Source).Render(templ.WithChildren(ctx, templ_7745c5c3_Var32), templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = definition(text.Source).Render(templ.WithChildren(ctx, templ_7745c5c3_Var32), templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -743,7 +743,7 @@ func eventFacts(e model.Event) templ.Component {
 			}
 			return nil
 		})
-		templ_7745c5c3_Err = fact(text.RequestID).Render(templ.WithChildren(ctx, templ_7745c5c3_Var34), templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = definition(text.RequestID).Render(templ.WithChildren(ctx, templ_7745c5c3_Var34), templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -787,7 +787,7 @@ func eventFacts(e model.Event) templ.Component {
 	})
 }
 
-func passedOver(p EventPage) templ.Component {
+func notSentTable(p EventPage) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -888,9 +888,9 @@ func passedOver(p EventPage) templ.Component {
 				return templ_7745c5c3_Err
 			}
 			var templ_7745c5c3_Var44 string
-			templ_7745c5c3_Var44, templ_7745c5c3_Err = templ.JoinStringErrs(verdict(ctx, e, d, p.FilteredOut[d.Seq], p.Fields))
+			templ_7745c5c3_Var44, templ_7745c5c3_Err = templ.JoinStringErrs(notSentReason(ctx, e, d, p.FilteredOut[d.Seq], p.Fields))
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/event.templ`, Line: 183, Col: 75}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/event.templ`, Line: 183, Col: 81}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var44))
 			if templ_7745c5c3_Err != nil {
@@ -963,16 +963,18 @@ func passedOver(p EventPage) templ.Component {
 	})
 }
 
-// verdict says why a destination has no delivery of an event. Deliveries are made
+// notSentReason says why a destination has no delivery of an event. Deliveries are made
 // with the event, so one that is missing and was not filtered out was not subscribed to then.
-func verdict(ctx context.Context, e model.Event, d model.Destination, block *filter.Block, fields shape.Fields) string {
+func notSentReason(
+	ctx context.Context, e model.Event, d model.Destination, block *filter.Block, fields shape.Fields,
+) string {
 	switch {
 	case e.Source == model.FromTest:
 		return text.TestForAnother.In(ctx)
 	case d.CreatedAt > e.ReceivedAt:
 		return text.CreatedLater.In(ctx)
 	case block != nil:
-		return text.FilteredOut.In(ctx, text.Conditions(ctx, block.Row, fields), text.BlockReason(ctx, *block, fields))
+		return text.FilteredOut.In(ctx, text.Conditions(ctx, block.Row, fields), text.MismatchReason(ctx, *block, fields))
 	case e.PartlyPruned:
 		return text.MaybePruned.In(ctx)
 	}

@@ -122,7 +122,7 @@ func Events(list model.List[model.Event], f Filters) templ.Component {
 					}
 					return nil
 				})
-				templ_7745c5c3_Err = empty(text.NoEvents, text.NoEventsHint).Render(templ.WithChildren(ctx, templ_7745c5c3_Var5), templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = emptyState(text.NoEvents, text.NoEventsHint).Render(templ.WithChildren(ctx, templ_7745c5c3_Var5), templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
@@ -155,7 +155,7 @@ func Events(list model.List[model.Event], f Filters) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = live().Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = autoRefresh().Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -260,7 +260,7 @@ func eventTable(rows []model.Event) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = happening(EventPath(e.ID), e.Summary, e.Type, e.ObjectID).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = eventHeadline(EventPath(e.ID), e.Summary, e.Type, e.ObjectID).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

@@ -14,15 +14,15 @@ import (
 	"github.com/arauto-webhooks/arauto/views/text"
 )
 
-// previewedOfEach is how many events a preview lists that pass, and how many that do not.
-const previewedOfEach = 4
+// maxPreviewedPerResult is how many events a preview lists that pass, and how many that do not.
+const maxPreviewedPerResult = 4
 
-// preview is what the filters in a form would make of the recent events.
+// preview is the result of applying a form's filters to the recent events.
 type preview struct {
-	// notes are about conditions that cannot be saved, or that are likely to be slips.
+	// notes are about conditions that cannot be saved, or that are likely to be mistakes.
 	notes []string
-	// wording is empty unless there are conditions, and all can be saved.
-	wording       string
+	// description is empty unless there are conditions, and all can be saved.
+	description   string
 	tried, passed int
 	rows          []previewRow
 }
@@ -51,8 +51,8 @@ func previewOf(ctx context.Context, page DestinationFormPage, f Form) preview {
 		chosen = model.Patterns{"*"}
 	}
 	p := preview{
-		wording: text.Filters(ctx, conditions, page.Fields, page.Catalog),
-		notes:   slips(ctx, page, conditions, chosen),
+		description: text.Filters(ctx, conditions, page.Fields, page.Catalog),
+		notes:       likelyMistakes(ctx, page, conditions, chosen),
 	}
 	rules := conditions.Rules(frame(ctx).Zone)
 	for _, e := range page.Recent {
@@ -71,10 +71,10 @@ func (p *preview) add(ctx context.Context, page DestinationFormPage, e model.Eve
 		p.passed++
 	} else {
 		alike = p.tried - p.passed
-		row.reason = text.BlockReason(ctx, *block, page.Fields)
+		row.reason = text.MismatchReason(ctx, *block, page.Fields)
 	}
 	p.tried++
-	if alike < previewedOfEach {
+	if alike < maxPreviewedPerResult {
 		row.Summary = page.Catalog.Summarize(e)
 		p.rows = append(p.rows, row)
 	}
@@ -85,8 +85,8 @@ func rowProblems(ctx context.Context, rows []filter.Row, refused Form) (notes []
 		return []string{message}
 	}
 	for i, row := range rows {
-		place := filter.Place(option.Filters.Name(), i)
-		// A row whose value has yet to be typed needs no telling.
+		place := filter.IndexedField(option.Filters.Name(), i)
+		// A row whose value has yet to be typed needs no message.
 		if message := refused.errorWithin(ctx, place); message != "" && strings.TrimSpace(row.Value) != "" {
 			notes = append(notes, message)
 		}
@@ -97,8 +97,8 @@ func rowProblems(ctx context.Context, rows []filter.Row, refused Form) (notes []
 // oneFraction matches the list that comes of typing 1,2 for two numbers.
 var oneFraction = regexp.MustCompile(`^\[-?[0-9]+\.[0-9]+\]$`)
 
-// slips tells of conditions that are valid, but unlikely to do what their owner wants.
-func slips(ctx context.Context, page DestinationFormPage, all filter.Conditions, chosen model.Patterns) []string {
+// likelyMistakes warns of conditions that are valid, but unlikely to do what their owner wants.
+func likelyMistakes(ctx context.Context, page DestinationFormPage, all filter.Conditions, chosen model.Patterns) []string {
 	var notes []string
 	for _, row := range all.Grouped() {
 		c := row[0]

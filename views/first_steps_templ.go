@@ -18,12 +18,12 @@ import (
 	"github.com/arauto-webhooks/arauto/views/text"
 )
 
-// setUpLasts is how long a destination that has received nothing still counts as new.
-const setUpLasts = 7 * 24 * time.Hour
+// setupPeriod is how long a destination that has received nothing still counts as new.
+const setupPeriod = 7 * 24 * time.Hour
 
 // isBeingSetUp reports whether a destination is new, and nothing has reached it yet.
 func isBeingSetUp(ctx context.Context, s model.Standing) bool {
-	isNew := s.CreatedAt.Add(setUpLasts) > model.At(frame(ctx).Now)
+	isNew := s.CreatedAt.Add(setupPeriod) > model.At(frame(ctx).Now)
 	state := stateOf(ctx, s)
 	hasOnlyHadTests := s.Owed == 0 && s.Retrying == 0 && s.Kept.Delivered == 0
 	mayNeverHaveWorked := state == model.StateUntried || state == model.StateUnstable || state == model.StateFailing
@@ -396,8 +396,8 @@ func step(title, hint text.Phrase, isDone bool) templ.Component {
 	})
 }
 
-// testNext follows the secret of a new destination, which is where creating one leads.
-func testNext(s model.Standing) templ.Component {
+// testPrompt follows the secret of a new destination, which is where creating one leads.
+func testPrompt(s model.Standing) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {

@@ -96,15 +96,15 @@ type field struct {
 
 type selectChoice struct{ value, label string }
 
-// tickBox describes a checkbox or a radio button.
-type tickBox struct {
+// choiceInput describes a checkbox or a radio button.
+type choiceInput struct {
 	name, value string
-	ticked      bool
+	checked     bool
 	required    bool
 	label, hint string
 }
 
 // toggle returns the checkbox of a field that is either on or off.
-func (f Form) toggle(ctx context.Context, name string, label, hint text.Phrase) tickBox {
-	return tickBox{name: name, value: "1", ticked: f.Get(name) != "", label: label.In(ctx), hint: hint.In(ctx)}
+func (f Form) toggle(ctx context.Context, name string, label, hint text.Phrase) choiceInput {
+	return choiceInput{name: name, value: "1", checked: f.Get(name) != "", label: label.In(ctx), hint: hint.In(ctx)}
 }

@@ -1,5 +1,3 @@
-// Package views holds the dashboard's templ components and their typed inputs.
-// It queries nothing, and takes all its wording from package text.
 package views
 
 import (
@@ -34,7 +32,7 @@ type Frame struct {
 	Visitor *model.Visitor
 	Notice  Notice
 	Banners []model.Banner
-	// SendsMail tells that a mail server is set.
+	// SendsMail says that a mail server is set.
 	SendsMail bool
 	// Waits is the retry schedule.
 	Waits []time.Duration
@@ -44,7 +42,8 @@ type Frame struct {
 	hasPageForm bool
 }
 
-// Sealer makes what a form carries to say whom it was made for, and what it showed. That may be nil.
+// Sealer makes a form's seal: an encrypted field that says whom the form was made for, and what it showed. Shown may be
+// nil.
 type Sealer interface {
 	Seal(shown url.Values) string
 	// SealPageForm is for the form whose text is kept when it cannot be sent.
@@ -60,13 +59,13 @@ func Render(ctx context.Context, page templ.Component) ([]byte, error) {
 		html.Reset()
 		err = page.Render(ctx, &html)
 	}
-	if workspaceID := frame(ctx).namedWorkspace(); err == nil && workspaceID != "" {
-		return keepInWorkspace(html.Bytes(), workspaceID)
+	if workspaceID := frame(ctx).workspaceForLinks(); err == nil && workspaceID != "" {
+		return addWorkspaceToLinks(html.Bytes(), workspaceID)
 	}
 	return html.Bytes(), err
 }
 
-// Notice answers an action.
+// Notice is the flash message that follows an action.
 type Notice struct {
 	Text string
 	Bad  bool

@@ -265,7 +265,7 @@ func Guide(p GuidePage) templ.Component {
 				}
 				return nil
 			})
-			templ_7745c5c3_Err = guideStep(text.GuideAnswer, text.GuideAnswerText).Render(templ.WithChildren(ctx, templ_7745c5c3_Var12), templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = guideStep(text.GuideRespond, text.GuideRespondText).Render(templ.WithChildren(ctx, templ_7745c5c3_Var12), templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

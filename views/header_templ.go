@@ -564,7 +564,7 @@ func accountMenu(visitor model.Visitor) templ.Component {
 				return templ_7745c5c3_Err
 			}
 		}
-		for _, s := range offered(ctx, settingsOf(visitor)) {
+		for _, s := range visibleSections(ctx, settingsOf(visitor)) {
 			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 43, "<a href=\"")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
@@ -682,7 +682,7 @@ func settingsOf(visitor model.Visitor) []section {
 	return settingsSections
 }
 
-func offered(ctx context.Context, sections []section) []section {
+func visibleSections(ctx context.Context, sections []section) []section {
 	hasObjects := frame(ctx).Visitor == nil || !frame(ctx).Visitor.Workspace.IsPlatform()
 	return slices.DeleteFunc(slices.Clone(sections), func(s section) bool {
 		return !can(ctx, s.needs) || (s.path == ObjectsPath && !hasObjects)
@@ -813,7 +813,7 @@ func sectionTabs(current string) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		for _, s := range offered(ctx, otherSections) {
+		for _, s := range visibleSections(ctx, otherSections) {
 			templ_7745c5c3_Err = tab(s.path, s.label, s.path == current).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err

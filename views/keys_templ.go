@@ -200,8 +200,8 @@ func Keys(keys []model.Key, f Form, scopes []model.Scope) templ.Component {
 				}
 				chosen := cmp.Or(model.Scope(f.Get("scope")), model.ScopeRead)
 				for _, scope := range slices.Backward(scopes) {
-					templ_7745c5c3_Err = radio(tickBox{
-						name: "scope", value: string(scope), ticked: scope == chosen,
+					templ_7745c5c3_Err = radio(choiceInput{
+						name: "scope", value: string(scope), checked: scope == chosen,
 						label: text.Scopes[scope].Label.In(ctx), hint: text.Scopes[scope].Hint.In(ctx),
 					}).Render(ctx, templ_7745c5c3_Buffer)
 					if templ_7745c5c3_Err != nil {
@@ -414,7 +414,7 @@ func keyRow(k model.Key) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = when(k.CreatedAt).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = relativeTime(k.CreatedAt).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

@@ -344,8 +344,8 @@ func page(title, section string) templ.Component {
 	})
 }
 
-// doorway is a page that stands outside the dashboard.
-func doorway(title string) templ.Component {
+// standalonePage is a page without the dashboard's tabs, such as the sign-in page.
+func standalonePage(title string) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -485,7 +485,7 @@ func ErrorPage(message string) templ.Component {
 			}
 			return nil
 		})
-		templ_7745c5c3_Err = doorway(text.CannotContinue.In(ctx)).Render(templ.WithChildren(ctx, templ_7745c5c3_Var22), templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = standalonePage(text.CannotContinue.In(ctx)).Render(templ.WithChildren(ctx, templ_7745c5c3_Var22), templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

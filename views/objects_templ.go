@@ -212,7 +212,7 @@ func Objects(kinds []event.Kind, shown string, rows []ObjectRow, next string) te
 				return templ_7745c5c3_Err
 			}
 			if len(rows) == 0 {
-				templ_7745c5c3_Err = empty(text.NoObjects, text.NoObjectsHint).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = emptyState(text.NoObjects, text.NoObjectsHint).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
@@ -337,7 +337,7 @@ func Objects(kinds []event.Kind, shown string, rows []ObjectRow, next string) te
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err
 					}
-					templ_7745c5c3_Err = when(o.UpdatedAt).Render(ctx, templ_7745c5c3_Buffer)
+					templ_7745c5c3_Err = relativeTime(o.UpdatedAt).Render(ctx, templ_7745c5c3_Buffer)
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err
 					}
@@ -816,7 +816,7 @@ func ConfirmDeleteObject(o model.Object, f Form) templ.Component {
 				}
 				return nil
 			})
-			templ_7745c5c3_Err = confirmationShowing(f, text.DeleteName.In(ctx, o.ID), text.Delete, ObjectPath(o.Kind, o.ID)).Render(templ.WithChildren(ctx, templ_7745c5c3_Var40), templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = confirmationWithShown(f, text.DeleteName.In(ctx, o.ID), text.Delete, ObjectPath(o.Kind, o.ID)).Render(templ.WithChildren(ctx, templ_7745c5c3_Var40), templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

@@ -40,11 +40,11 @@ func IsEdited(typed, shown url.Values, name string) bool {
 	if name == option.Filters.Name() {
 		return !slices.Equal(option.FilterRows(typed), option.FilterRows(shown))
 	}
-	return !slices.Equal(wordsOf(typed, name), wordsOf(shown, name))
+	return !slices.Equal(normalizedValues(typed, name), normalizedValues(shown, name))
 }
 
-// wordsOf returns what a form has for an option, whatever white space a browser has put into it.
-func wordsOf(form url.Values, name string) (words []string) {
+// normalizedValues returns what a form has for an option, whatever white space a browser has put into it.
+func normalizedValues(form url.Values, name string) (words []string) {
 	fields := option.FieldsOf(form, name)
 	for _, field := range slices.Sorted(maps.Keys(fields)) {
 		words = append(words, strings.Fields(strings.Join(fields[field], " "))...)
@@ -55,7 +55,7 @@ func wordsOf(form url.Values, name string) (words []string) {
 // switchOptions are those that the form has a checkbox for.
 var switchOptions = []string{option.CatchUp.Name(), option.StandardWebhooks.Name()}
 
-// OptionChanges words the saved values of the named options, which differ from those that a form showed.
+// OptionChanges describes the saved values of the named options, which differ from those that a form showed.
 func OptionChanges(ctx context.Context, names []string, shown, saved url.Values) []Change {
 	changes := make([]Change, len(names))
 	for i, name := range names {
@@ -87,17 +87,17 @@ func savedValue(ctx context.Context, name string, saved url.Values) string {
 	case option.Format.Name():
 		return text.FormatName(ctx, model.Format(saved.Get(name)))
 	case option.OAuth2.Name():
-		return strings.Join(wordsOf(saved, name), " ")
+		return strings.Join(normalizedValues(saved, name), " ")
 	case option.ClientCertificate.Name():
 		return describeCertificate(ctx, saved.Get(name+".certificate"))
 	}
 	return strings.TrimSpace(strings.Join(saved[name], ", "))
 }
 
-// describeCertificate words a certificate in PEM, and gives "" for none.
+// describeCertificate summarizes a certificate in PEM, and gives "" for none.
 func describeCertificate(ctx context.Context, pem string) string {
 	if facts := (&endpoint.ClientCertificate{Certificate: pem}).Facts(); facts != nil {
-		return certificateFacts(ctx, *facts)
+		return certificateSummary(ctx, *facts)
 	}
 	return ""
 }

@@ -84,9 +84,9 @@ func ObjectPath(kind, id string) string { return ObjectsPath + "/" + kind + "/" 
 
 func queryValue(ctx context.Context, name string) string { return frame(ctx).URL.Query().Get(name) }
 
-// here is the page's own address with one parameter set, or dropped if value is
+// currentURLWith is the page's own address with one parameter set, or dropped if value is
 // empty. It keeps the other filters and goes back to the list's first page.
-func here(ctx context.Context, name, value string) string {
+func currentURLWith(ctx context.Context, name, value string) string {
 	query := queryWithout(ctx, "cursor", name)
 	if value != "" {
 		query.Set(name, value)
@@ -94,8 +94,8 @@ func here(ctx context.Context, name, value string) string {
 	return withQuery(frame(ctx).URL.EscapedPath(), query)
 }
 
-// hereWithout is the first page of the list on show, without some of its filters.
-func hereWithout(ctx context.Context, names ...string) string {
+// currentURLWithout is the first page of the list on show, without some of its filters.
+func currentURLWithout(ctx context.Context, names ...string) string {
 	return withQuery(frame(ctx).URL.EscapedPath(), queryWithout(ctx, append(names, "cursor")...))
 }
 

@@ -71,7 +71,7 @@ func ConfirmResendMatching(choice model.Choice) templ.Component {
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
-				templ_7745c5c3_Err = leftOutOfChoice(choice).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = excludedDeliveries(choice).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
@@ -204,7 +204,7 @@ func ConfirmResendMatching(choice model.Choice) templ.Component {
 						return templ_7745c5c3_Err
 					}
 				}
-				templ_7745c5c3_Err = leftOutOfChoice(choice).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = excludedDeliveries(choice).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
@@ -275,7 +275,7 @@ func ConfirmResendMatching(choice model.Choice) templ.Component {
 	})
 }
 
-func leftOutOfChoice(choice model.Choice) templ.Component {
+func excludedDeliveries(choice model.Choice) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -379,7 +379,7 @@ func seenList(deliveries []model.Delivery) string {
 	return strings.Join(seen, " ")
 }
 
-// countsByDestination words how many of the deliveries each destination would get, the most first.
+// countsByDestination describes how many of the deliveries each destination would get, the most first.
 func countsByDestination(ctx context.Context, deliveries []model.Delivery) []string {
 	names := map[int64]string{}
 	counts := map[int64]int{}

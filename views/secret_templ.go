@@ -100,7 +100,7 @@ func Secret(d model.Standing, secrets model.Secrets, f Form) templ.Component {
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
-				templ_7745c5c3_Err = when(d.RotatedAt).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = relativeTime(d.RotatedAt).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
@@ -267,7 +267,7 @@ func Secret(d model.Standing, secrets model.Secrets, f Form) templ.Component {
 					}
 					return nil
 				})
-				templ_7745c5c3_Err = actionShowing(f.Shown, path+"/discard-secret").Render(templ.WithChildren(ctx, templ_7745c5c3_Var13), templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = actionWithShown(f.Shown, path+"/discard-secret").Render(templ.WithChildren(ctx, templ_7745c5c3_Var13), templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
@@ -525,7 +525,7 @@ func ConfirmRotate(d model.Destination, secrets model.Secrets, f Form) templ.Com
 				}
 				return nil
 			})
-			templ_7745c5c3_Err = confirmationShowing(f, text.RotateName.In(ctx, d.Name()), text.RotateNow, DestinationPath(d.ID)+"/secret").Render(templ.WithChildren(ctx, templ_7745c5c3_Var26), templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = confirmationWithShown(f, text.RotateName.In(ctx, d.Name()), text.RotateNow, DestinationPath(d.ID)+"/secret").Render(templ.WithChildren(ctx, templ_7745c5c3_Var26), templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -623,7 +623,7 @@ func ConfirmActivate(d model.Destination, secrets model.Secrets, f Form) templ.C
 				}
 				return nil
 			})
-			templ_7745c5c3_Err = confirmationShowing(f, text.ActivateName.In(ctx, d.Name()), text.ActivateSecret, DestinationPath(d.ID)+"/secret").Render(templ.WithChildren(ctx, templ_7745c5c3_Var32), templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = confirmationWithShown(f, text.ActivateName.In(ctx, d.Name()), text.ActivateSecret, DestinationPath(d.ID)+"/secret").Render(templ.WithChildren(ctx, templ_7745c5c3_Var32), templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

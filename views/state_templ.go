@@ -89,7 +89,7 @@ func stateBadge(s model.Standing) templ.Component {
 func stateDetail(ctx context.Context, s model.Standing) []string {
 	var parts []string
 	if failure := s.LastFailure; failure != nil && failure.URL == s.URL {
-		parts = append(parts, outcome(ctx, failure.StatusCode, failure.Failure))
+		parts = append(parts, attemptResult(ctx, failure.StatusCode, failure.Failure))
 	}
 	if s.Missing() > 0 && stateOf(ctx, s) != model.StateUpToDate {
 		parts = append(parts, text.Missing.In(ctx, s.Missing()))

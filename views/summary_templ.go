@@ -14,8 +14,8 @@ import (
 	"github.com/arauto-webhooks/arauto/views/text"
 )
 
-// happening says in words what an event tells, as a link, and below that to which object.
-func happening(path string, summary model.Summary, eventType, objectID string) templ.Component {
+// eventHeadline links to an event by its summary, with its object below.
+func eventHeadline(path string, summary model.Summary, eventType, objectID string) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {

@@ -627,8 +627,8 @@ func roleChoices(f Form) templ.Component {
 			return templ_7745c5c3_Err
 		}
 		for _, role := range model.Roles {
-			templ_7745c5c3_Err = radio(tickBox{
-				name: "role", value: string(role), ticked: string(role) == f.Get("role"), required: true,
+			templ_7745c5c3_Err = radio(choiceInput{
+				name: "role", value: string(role), checked: string(role) == f.Get("role"), required: true,
 				label: roleName(ctx, role), hint: text.Roles[role].Hint.In(ctx),
 			}).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
@@ -1124,7 +1124,7 @@ func ConfirmRemove(r Removal) templ.Component {
 						return templ_7745c5c3_Err
 					}
 					for _, k := range r.Keys {
-						templ_7745c5c3_Err = checkbox(tickBox{
+						templ_7745c5c3_Err = checkbox(choiceInput{
 							name: RevokeKeysField, value: k.ID, label: keyName(ctx, k) + " (…" + k.Hint + ")",
 							hint: text.Scopes[k.Scope].Label.In(ctx) + " · " + lastUse(ctx, k),
 						}).Render(ctx, templ_7745c5c3_Buffer)

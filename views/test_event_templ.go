@@ -584,7 +584,7 @@ func testOutcome(p DeliveryPage) templ.Component {
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
-				templ_7745c5c3_Err = quotation(p.lastAttempt()).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = responseQuote(p.lastAttempt()).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
@@ -595,7 +595,7 @@ func testOutcome(p DeliveryPage) templ.Component {
 				return templ_7745c5c3_Err
 			}
 		} else {
-			templ_7745c5c3_Err = whereItStands(p).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = deliveryStatus(p).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -631,7 +631,7 @@ func testOutcome(p DeliveryPage) templ.Component {
 			return templ_7745c5c3_Err
 		}
 		if p.Status.IsWaiting() {
-			templ_7745c5c3_Err = liveWithin("#outcome").Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = autoRefreshWithin("#outcome").Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

@@ -11,10 +11,6 @@ import (
 	"golang.org/x/net/html"
 )
 
-// Someone who has several workspaces may have a tab open on each, and so may a portal visitor who looks after several
-// shops. No cookie can then say which one a request is for, so its address does. Components write their paths
-// without that, and it is added to the finished page here, where no link or form can be forgotten.
-
 // WorkspaceParameter names, in a page's query, the workspace that the page is of.
 const WorkspaceParameter = "workspace"
 
@@ -35,7 +31,7 @@ func InWorkspace(address, workspaceID string) string {
 	return parsed.String()
 }
 
-// WithoutWorkspace returns a page's address as components know it.
+// WithoutWorkspace returns a page's address without the workspace, as components write it.
 func WithoutWorkspace(address *url.URL) *url.URL {
 	query := address.Query()
 	if !query.Has(WorkspaceParameter) {
@@ -47,8 +43,9 @@ func WithoutWorkspace(address *url.URL) *url.URL {
 	return &plain
 }
 
-// namedWorkspace returns the id that the page's addresses have to carry, or "" for a visitor who has no choice.
-func (f *Frame) namedWorkspace() string {
+// workspaceForLinks returns the id that the page's addresses have to carry, or "" for a visitor who has only one
+// workspace.
+func (f *Frame) workspaceForLinks() string {
 	if f.Visitor == nil || f.Visitor.Person != nil && len(f.Visitor.Memberships)+len(f.Visitor.Entered) < 2 {
 		return ""
 	}
@@ -56,13 +53,13 @@ func (f *Frame) namedWorkspace() string {
 }
 
 // Address returns path as it must be written to stay in the page's workspace.
-func (f *Frame) Address(path string) string { return InWorkspace(path, f.namedWorkspace()) }
+func (f *Frame) Address(path string) string { return InWorkspace(path, f.workspaceForLinks()) }
 
-// The last of these is the name under which the script keeps a list's ticks.
+// addressAttributes hold URLs. The script stores a list's selected rows under its data-list.
 var addressAttributes = []string{"href", "action", "hx-get", "hx-post", "data-list"}
 
-// keepInWorkspace returns a page whose links and forms all name a workspace.
-func keepInWorkspace(page []byte, workspaceID string) ([]byte, error) {
+// addWorkspaceToLinks returns a page whose links and forms all name a workspace.
+func addWorkspaceToLinks(page []byte, workspaceID string) ([]byte, error) {
 	var kept bytes.Buffer
 	tokens := html.NewTokenizer(bytes.NewReader(page))
 	for {

@@ -9,9 +9,9 @@ import (
 // Clock tells the time and sets alarms.
 type Clock interface {
 	Now() time.Time
-	// Alarm calls ring, which must not block, once the clock has reached at.
-	// The time is absolute, so a clock that moves meanwhile cannot be missed.
-	Alarm(at time.Time, ring func()) (cancel func())
+	// Alarm calls fire, which must not block, once the clock has reached at. The time is absolute, so a clock that
+	// moves meanwhile cannot be missed.
+	Alarm(at time.Time, fire func()) (cancel func())
 }
 
 // System is the machine's clock.
@@ -21,8 +21,8 @@ type System struct{}
 func (System) Now() time.Time { return time.Now() }
 
 // Alarm implements Clock.
-func (System) Alarm(at time.Time, ring func()) func() {
-	timer := time.AfterFunc(time.Until(at), ring)
+func (System) Alarm(at time.Time, fire func()) func() {
+	timer := time.AfterFunc(time.Until(at), fire)
 	return func() { timer.Stop() }
 }
 
@@ -47,9 +47,9 @@ func (m *Manual) Now() time.Time {
 }
 
 // Alarm implements Clock.
-func (m *Manual) Alarm(at time.Time, ring func()) func() {
+func (m *Manual) Alarm(at time.Time, fire func()) func() {
 	m.mu.Lock()
-	m.alarms[&at] = ring
+	m.alarms[&at] = fire
 	m.mu.Unlock()
 	m.Advance(0) // Its time may have come already.
 	return func() {
@@ -59,16 +59,15 @@ func (m *Manual) Alarm(at time.Time, ring func()) func() {
 	}
 }
 
-// Advance moves the clock, backwards if by is negative, and rings the alarms
-// that it reaches.
+// Advance moves the clock, backwards if by is negative, and fires the alarms that it reaches.
 func (m *Manual) Advance(by time.Duration) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	m.now = m.now.Add(by)
-	for at, ring := range m.alarms {
+	for at, fire := range m.alarms {
 		if !at.After(m.now) {
 			delete(m.alarms, at)
-			ring()
+			fire()
 		}
 	}
 }

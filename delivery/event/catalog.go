@@ -58,7 +58,7 @@ func kindOf(typeName string) string {
 type Catalog struct {
 	Kinds []Kind
 	types map[string]Type
-	// summaryRules go by the name of a kind or a type.
+	// summaryRules is keyed by the name of a kind or a type.
 	summaryRules map[string]summaryRule
 }
 
@@ -84,7 +84,7 @@ func embeddedCatalog(file []byte) *Catalog {
 // BuiltIn returns the catalog of the four objects that Hubfy documents.
 func BuiltIn() *Catalog { return embeddedCatalog(builtInFile) }
 
-// OfPlatform returns the catalog of the built-in workspace, whose events tell of customers' destinations.
+// OfPlatform returns the catalog of the built-in workspace, whose events are about customers' destinations.
 var OfPlatform = sync.OnceValue(func() *Catalog { return embeddedCatalog(platformFile) })
 
 // Kind looks a kind up by name.

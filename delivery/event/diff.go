@@ -60,9 +60,9 @@ func (e Envelope) Changes() []FieldChange {
 
 // These bound the cost of InnermostChanges, which reads a value again at each level and repeats a name for each part.
 const (
-	maxChangeDepth   = 4
-	maxNarrowedName  = 200
-	maxNarrowedBytes = 64 << 10
+	maxChangeDepth = 4
+	maxChangeName  = 200
+	maxChangeBytes = 64 << 10
 )
 
 // InnermostChanges is Changes with each object or list narrowed to the parts of it that differ,
@@ -70,15 +70,15 @@ const (
 func (e Envelope) InnermostChanges() []FieldChange {
 	var changes []FieldChange
 	for _, change := range e.Changes() {
-		changes = append(changes, change.narrowed(maxChangeDepth)...)
+		changes = append(changes, change.innermost(maxChangeDepth)...)
 	}
 	return changes
 }
 
-func (c FieldChange) narrowed(levels int) []FieldChange {
+func (c FieldChange) innermost(levels int) []FieldChange {
 	var parts []FieldChange
 	switch {
-	case levels == 0, len(c.Name) > maxNarrowedName, len(c.Before)+len(c.After) > maxNarrowedBytes:
+	case levels == 0, len(c.Name) > maxChangeName, len(c.Before)+len(c.After) > maxChangeBytes:
 	case c.Before.Kind() == '{' && c.After.Kind() == '{':
 		parts = c.members()
 	case c.Before.Kind() == '[' && c.After.Kind() == '[':
@@ -87,7 +87,7 @@ func (c FieldChange) narrowed(levels int) []FieldChange {
 	var changes []FieldChange
 	for _, part := range parts {
 		if part.Before == nil || part.After == nil || !jsondoc.Equal(part.Before, part.After) {
-			changes = append(changes, part.narrowed(levels-1)...)
+			changes = append(changes, part.innermost(levels-1)...)
 		}
 	}
 	if len(changes) == 0 {
@@ -113,7 +113,7 @@ func (c FieldChange) members() []FieldChange {
 	return members
 }
 
-// elements pairs the elements of two lists of one length. In others, nothing says which became which.
+// elements pairs the elements of two lists of one length. In others, nothing says which elements correspond.
 func (c FieldChange) elements() []FieldChange {
 	before := jsondoc.Elements(c.Before)
 	after := jsondoc.Elements(c.After)

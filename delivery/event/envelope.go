@@ -1,5 +1,5 @@
-// Package event builds and reads event envelopes, and holds the catalog of their
-// types. It is pure: no I/O, no clock.
+// Package event builds and reads event envelopes, and holds the catalog of their types. An event's bytes are built
+// once, when it is published, and every attempt sends and signs those same bytes. It is pure: no I/O, no clock.
 package event
 
 import (
@@ -34,7 +34,7 @@ func (e Envelope) Bytes() []byte {
 	if e.RequestID != "" {
 		requestID = jsondoc.Quote(e.RequestID)
 	}
-	// The id and the type need no escaping: both have been checked against narrow forms.
+	// The id and the type need no escaping: both have been checked against strict patterns.
 	out := make([]byte, 0, 1024)
 	out = append(out, `{"id":"`+e.ID+`","created_at":"`...)
 	out = e.CreatedAt.UTC().AppendFormat(out, TimeFormat)
@@ -48,7 +48,7 @@ func (e Envelope) Bytes() []byte {
 	return out
 }
 
-// SameContent reports whether both tell the same fact: equal type and data.
+// SameContent reports whether both have the same type and data.
 func (e Envelope) SameContent(other Envelope) bool {
 	return e.Type == other.Type &&
 		jsondoc.Equal(e.Object.Bytes(), other.Object.Bytes()) &&

@@ -47,7 +47,7 @@ func ParseEnvelope(body []byte, catalog *Catalog) (Envelope, error) {
 	return e, nil
 }
 
-var eventIDForm = regexp.MustCompile(`^evt_[A-Za-z0-9_-]{1,64}$`)
+var eventIDPattern = regexp.MustCompile(`^evt_[A-Za-z0-9_-]{1,64}$`)
 
 func readEnvelope(document jsondoc.Document) (e Envelope, err error) {
 	if err := document.Only("", "id", "created_at", "data", "object", "request", "type"); err != nil {
@@ -64,7 +64,7 @@ func readEnvelope(document jsondoc.Document) (e Envelope, err error) {
 	if err != nil {
 		return e, err
 	}
-	if !jsondoc.IsAbsent(document.Get("id")) && !eventIDForm.MatchString(e.ID) {
+	if !jsondoc.IsAbsent(document.Get("id")) && !eventIDPattern.MatchString(e.ID) {
 		return e, problem.BadEventID.At("id")
 	}
 	err = errors.Join(

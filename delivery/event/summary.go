@@ -13,14 +13,14 @@ import (
 	"github.com/arauto-webhooks/arauto/store/model"
 )
 
-// What a summary has room for. The lengths are in characters.
+// Limits on a summary. The lengths are in characters.
 const (
 	maxChangesShown = 2
 	maxNameLength   = 120
 	maxValueLength  = 60
 )
 
-// Summarize says in short what an event tells. Without a body, the summary has only its title.
+// Summarize returns an event's short description for a list or a message. Without a body, it has only the title.
 func (c *Catalog) Summarize(e model.Event) model.Summary {
 	title := c.titleOf(e.Type)
 	summary := model.Summary{TitlePT: title.PT, TitleEN: title.EN, IsTest: e.Source == model.FromTest}
@@ -32,14 +32,14 @@ func (c *Catalog) Summarize(e model.Event) model.Summary {
 	summary.Name = nameOf(envelope.Object)
 	currency := currencyOf(envelope.Object)
 	for _, field := range rule.fields {
-		value := rule.show(field, valueAt(envelope.Object, field), currency)
+		value := rule.displayValue(field, valueAt(envelope.Object, field), currency)
 		isWorthShowing := value.Kind != model.EmptyValue && value.Kind != model.NestedValue
 		if isWorthShowing && value.Text != summary.Name {
 			summary.Details = append(summary.Details, model.Detail{Field: field, Value: value})
 		}
 	}
 
-	changes := changesByWeight(envelope, rule)
+	changes := changesByImportance(envelope, rule)
 	shown := changes[:min(len(changes), maxChangesShown)]
 	summary.MoreChanges = len(changes) - len(shown)
 	earlierCurrency := currency
@@ -49,8 +49,8 @@ func (c *Catalog) Summarize(e model.Event) model.Summary {
 	for _, change := range shown {
 		summary.Changes = append(summary.Changes, model.ChangedField{
 			Field:  OneLine(change.Name, maxValueLength),
-			Before: rule.show(change.Name, change.Before, earlierCurrency),
-			After:  rule.show(change.Name, change.After, currency),
+			Before: rule.displayValue(change.Name, change.Before, earlierCurrency),
+			After:  rule.displayValue(change.Name, change.After, currency),
 		})
 	}
 	return summary
@@ -76,9 +76,9 @@ func (c *Catalog) IsMoney(typeName, path string) bool {
 	return slices.Contains(c.summaryRuleOf(typeName).money, path)
 }
 
-// changesByWeight puts the status first, then the fields that the catalog names, then the others.
+// changesByImportance puts the status first, then the fields that the catalog names, then the others.
 // It leaves out updated_at, which changes every time and says nothing that the event's time does not.
-func changesByWeight(e Envelope, rule summaryRule) []FieldChange {
+func changesByImportance(e Envelope, rule summaryRule) []FieldChange {
 	var status, named, others []FieldChange
 	for _, change := range e.Changes() {
 		switch {
@@ -132,7 +132,7 @@ func valueAt(object jsondoc.Document, path string) jsontext.Value {
 	return valueAt(child, rest)
 }
 
-func (r summaryRule) show(field string, value jsontext.Value, currency string) model.ShownValue {
+func (r summaryRule) displayValue(field string, value jsontext.Value, currency string) model.ShownValue {
 	switch {
 	case jsondoc.IsAbsent(value) || string(value) == `""`:
 		return model.ShownValue{Kind: model.EmptyValue}

@@ -14,14 +14,14 @@ import (
 // TimeFormat is how every time is written, once it is in UTC.
 const TimeFormat = "2006-01-02T15:04:05.000Z"
 
-var timeForm = regexp.MustCompile(`^(\d{4}-\d\d-\d\d)[T ]` + // date
+var timePattern = regexp.MustCompile(`^(\d{4}-\d\d-\d\d)[T ]` + // date
 	`(\d\d:\d\d)(:\d\d(?:[.,]\d+)?)?` + // hour and minute, and perhaps seconds
 	`(?:Z| ?([-+ ])(\d\d):?(\d\d)?)$`) // Z, or the offset's sign, hours and perhaps minutes
 
 // ParseTime reads an ISO 8601 time that states its offset. It takes the forms
 // that databases print too, and a "+" that a query string turned into a space.
 func ParseTime(field, text string) (time.Time, error) {
-	parts := timeForm.FindStringSubmatch(strings.ToUpper(input.Trim(text)))
+	parts := timePattern.FindStringSubmatch(strings.ToUpper(input.Trim(text)))
 	if parts == nil {
 		return time.Time{}, problem.BadTime.At(field)
 	}

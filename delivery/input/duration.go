@@ -12,7 +12,7 @@ var days = regexp.MustCompile(`^([0-9]+(?:\.[0-9]+)?)d`)
 
 // ParseDuration is time.ParseDuration for a text that may begin with days, as in 30d or 1d12h.
 func ParseDuration(text string) (time.Duration, error) {
-	refusal := fmt.Errorf("%q is not a duration such as 30s, 5m, 24h or 30d", text)
+	invalid := fmt.Errorf("%q is not a duration such as 30s, 5m, 24h or 30d", text)
 	text = Trim(text)
 	if found := days.FindStringSubmatch(text); found != nil {
 		count, _ := strconv.ParseFloat(found[1], 64)
@@ -20,7 +20,7 @@ func ParseDuration(text string) (time.Duration, error) {
 	}
 	duration, err := time.ParseDuration(text)
 	if err != nil {
-		return 0, refusal
+		return 0, invalid
 	}
 	return duration, nil
 }

@@ -25,13 +25,13 @@ func Bare(typed string) string {
 // is the publisher's own, so one that really has a "#" or a capital letter goes before the tidied ones.
 func Spellings(typed string) []string {
 	bare := Bare(typed)
-	var spellings []string
-	for _, spelling := range []string{Trim(typed), bare, strings.ToLower(bare), strings.ToUpper(bare)} {
-		if spelling != "" && !slices.Contains(spellings, spelling) {
-			spellings = append(spellings, spelling)
+	var variants []string
+	for _, variant := range []string{Trim(typed), bare, strings.ToLower(bare), strings.ToUpper(bare)} {
+		if variant != "" && !slices.Contains(variants, variant) {
+			variants = append(variants, variant)
 		}
 	}
-	return spellings
+	return variants
 }
 
 // Fold returns text in lower case and without accents, so that "joao" and "JOÃO" compare equal.

@@ -1,5 +1,5 @@
 // Package problem describes requests that are refused for a reason the caller
-// can mend. The API turns a Problem into JSON and the dashboard into a message
+// can fix. The API turns a Problem into JSON and the dashboard into a message
 // beside a field, so each rule is worded once for both.
 package problem
 
@@ -45,17 +45,17 @@ func (r *Rule) Error() string { return r.Code }
 func (r *Rule) At(field string, args ...any) error {
 	for i, arg := range args {
 		if text, ok := arg.(string); ok {
-			args[i] = Clip(text)
+			args[i] = Truncate(text)
 		}
 	}
-	return &Problem{Rule: r, Field: Clip(field), Args: args}
+	return &Problem{Rule: r, Field: Truncate(field), Args: args}
 }
 
 // New reports that the request as a whole broke the rule.
 func (r *Rule) New(args ...any) error { return r.At("", args...) }
 
-// Clip keeps a megabyte of bad input from coming back in the message.
-func Clip(text string) string {
+// Truncate keeps a megabyte of bad input from coming back in the message.
+func Truncate(text string) string {
 	const maxBytes = 300
 	if len(text) > maxBytes {
 		text = text[:maxBytes] + "…"
@@ -63,7 +63,7 @@ func Clip(text string) string {
 	return strings.ToValidUTF8(text, "\uFFFD")
 }
 
-// Problem is a broken Rule with its particulars.
+// Problem is one violation of a Rule, with its field and arguments.
 type Problem struct {
 	Rule  *Rule
 	Field string
@@ -89,8 +89,8 @@ func (p *Problem) IsAbout(field string) bool {
 // Unwrap returns the rule.
 func (p *Problem) Unwrap() error { return p.Rule }
 
-// Within returns err with its problems placed in a part of a larger request, such as events[3].
-// Those with "body", by which that part would be called if it came alone, are about the part itself.
+// Within returns err with its problems placed in a part of a larger request, such as events[3]. A problem at "body" is
+// about the part itself, since that is its name when it is sent alone.
 func Within(part string, err error) error {
 	return mapFields(err, func(field string) string {
 		if field == "" || field == "body" {
@@ -100,8 +100,8 @@ func Within(part string, err error) error {
 	})
 }
 
-// MovedTo returns err with its problems at another field, for a check that is shared by several.
-func MovedTo(field string, err error) error {
+// WithField returns err with its problems at another field, for a check that is shared by several.
+func WithField(field string, err error) error {
 	return mapFields(err, func(string) string { return field })
 }
 

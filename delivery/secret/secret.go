@@ -1,5 +1,9 @@
-// Package secret encrypts what must be readable again but not by someone who
-// has only the database: signing secrets, URL passwords and custom headers.
+// Package secret encrypts what must be readable again, but not by someone who has only the database: signing secrets,
+// URL passwords, extra headers and the like.
+//
+// A [Box] seals with AES-256-GCM under a key derived from the installation's secret [Key]. Each value is bound to its
+// row's id, so a copy in another row does not open. Each also starts with an id of its key, so that values under the
+// old and the new key can coexist while the key is being changed.
 package secret
 
 import (
@@ -33,7 +37,7 @@ func ParseKey(text string) (Key, error) {
 // Encode is the inverse of ParseKey.
 func (k Key) Encode() string { return base64.StdEncoding.EncodeToString(k[:]) }
 
-// Derive returns 32 bytes that serve one purpose and say nothing of the key.
+// Derive returns 32 bytes that serve one purpose and reveal nothing of the key.
 func (k Key) Derive(purpose string) []byte {
 	return must(hkdf.Expand(sha256.New, k[:], "arauto "+purpose, 32))
 }
@@ -41,8 +45,8 @@ func (k Key) Derive(purpose string) []byte {
 // Fingerprint is what a database keeps to recognise its key by.
 func (k Key) Fingerprint() []byte { return k.Derive("fingerprint") }
 
-// BrowserKeys protect what browsers hold: cookies, and the seals of forms. Those cannot be
-// encrypted anew, so an installation keeps the BrowserKeys of its first key when that key is changed.
+// BrowserKeys protect what browsers hold: cookies, and the seals of forms. Those cannot be re-encrypted, so an
+// installation keeps the BrowserKeys of its first key when that key is changed.
 type BrowserKeys struct{ CookieSignature, CookieEncryption, FormSeals Key }
 
 // BrowserKeys returns the ones that follow from the key.

@@ -1,4 +1,4 @@
-// Package brand is a platform's name, logo and colour, which pages and mail wear in place of Arauto's.
+// Package brand is a platform's name, logo and colour, which pages and mail show in place of Arauto's.
 package brand
 
 import (

@@ -1,4 +1,4 @@
-// Package chat words an event as a short message for any chat. Package format encodes it for each service.
+// Package chat summarizes an event as a short message for any chat. Package format encodes it for each service.
 package chat
 
 import (

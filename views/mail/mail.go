@@ -1,4 +1,4 @@
-// Package mail words the e-mail that Arauto sends, in the language of its reader.
+// Package mail writes the e-mail that Arauto sends, in the language of its reader.
 package mail
 
 import (
@@ -11,17 +11,17 @@ import (
 	"github.com/arauto-webhooks/arauto/views/text"
 )
 
-// Alert says what happened to a destination, why, and where to mend it. Given several reports, it lists them.
+// Alert says what happened to a destination, why, and where to fix it. Given several reports, it lists them.
 func (s Site) Alert(reports ...model.AlertReport) model.Email {
 	if len(reports) > 1 {
 		return s.digest(reports)
 	}
 	r := reports[0]
-	ctx := s.wording(text.Locale{Language: r.Language, Zone: r.Workspace.Location(), Now: r.Now})
-	wording := text.AlertMails[r.Stage]
+	ctx := s.localeContext(text.Locale{Language: r.Language, Zone: r.Workspace.Location(), Now: r.Now})
+	phrases := text.AlertMails[r.Stage]
 	name := r.Destination.Name()
 
-	opening := wording.Opening.In(ctx, name, r.Workspace.Name)
+	opening := phrases.Opening.In(ctx, name, r.Workspace.Name)
 	switch r.Stage {
 	case model.StageFailing, model.StageRecovered:
 		opening += " " + text.MailSince.In(ctx, text.ExactTime(ctx, r.IncidentAt))
@@ -37,7 +37,7 @@ func (s Site) Alert(reports ...model.AlertReport) model.Email {
 		diagnosis := text.Diagnose(ctx, *r.Undelivered.LastFailure, r.Destination)
 		paragraphs = append(paragraphs, diagnosis.Cause+" "+diagnosis.Step)
 	}
-	closing := wording.Closing
+	closing := phrases.Closing
 	switch {
 	case r.Stage == model.StageRecovered && r.CatchUp != nil && !r.CatchUp.IsFinished():
 		paragraphs = append(paragraphs, text.MailCatchingUp.In(ctx, r.CatchUp.Total))
@@ -58,7 +58,7 @@ func (s Site) Alert(reports ...model.AlertReport) model.Email {
 
 	email := model.Email{
 		To:      r.Recipient,
-		Subject: wording.Subject.In(ctx, name),
+		Subject: phrases.Subject.In(ctx, name),
 		Body:    strings.Join(paragraphs, "\n\n") + "\n",
 	}
 	return s.branded(email, r.Language, link)
@@ -69,7 +69,7 @@ const maxDigestLines = 20
 
 func (s Site) digest(reports []model.AlertReport) model.Email {
 	first := reports[0]
-	ctx := s.wording(text.Locale{Language: first.Language})
+	ctx := s.localeContext(text.Locale{Language: first.Language})
 	var lines []string
 	for _, r := range reports[:min(len(reports), maxDigestLines)] {
 		lines = append(lines, "• "+text.AlertMails[r.Stage].Subject.In(ctx, r.Destination.Name()))
@@ -92,16 +92,16 @@ func catchUpResult(ctx context.Context, catchUp model.Recovery) string {
 }
 
 // failedCount returns a paragraph about the deliveries that ran out of attempts, if there are any.
-func failedCount(ctx context.Context, r model.AlertReport, wording text.Counted) []string {
+func failedCount(ctx context.Context, r model.AlertReport, phrases text.Plural) []string {
 	if r.Undelivered.Failed == 0 {
 		return nil
 	}
-	return []string{wording.Capped(ctx, r.Undelivered.Failed)}
+	return []string{phrases.Capped(ctx, r.Undelivered.Failed)}
 }
 
 // PasswordReset carries the link with which a person chooses a new password.
 func (s Site) PasswordReset(person model.Person, linkPath string) model.Email {
-	ctx := s.wording(text.Locale{Language: person.Language})
+	ctx := s.localeContext(text.Locale{Language: person.Language})
 	link := s.PublicURL + linkPath
 	email := model.Email{To: person.Email, Subject: text.ResetSubject.In(ctx), Body: text.ResetBody.In(ctx, link)}
 	return s.branded(email, person.Language, link)
@@ -110,17 +110,17 @@ func (s Site) PasswordReset(person model.Person, linkPath string) model.Email {
 // AccountNotice tells a person that the way in which they sign in has changed, in case it was not they who did that.
 func (s Site) AccountNotice(notice model.AccountMail) model.Email {
 	person := notice.Person
-	ctx := s.wording(text.Locale{Language: person.Language, Zone: time.UTC})
-	wording := text.AccountNotices[notice.Kind]
+	ctx := s.localeContext(text.Locale{Language: person.Language, Zone: time.UTC})
+	phrases := text.AccountNotices[notice.Kind]
 	link := s.PublicURL + views.ForgotPath
-	opening := wording.Opening.In(ctx, person.Email, text.ExactTime(ctx, notice.AskedAt))
+	opening := phrases.Opening.In(ctx, person.Email, text.ExactTime(ctx, notice.AskedAt))
 	body := opening + "\n\n" + text.IfItWasNotYou.In(ctx) + "\n" + link + "\n"
-	return s.branded(model.Email{To: person.Email, Subject: wording.Subject.In(ctx), Body: body}, person.Language, link)
+	return s.branded(model.Email{To: person.Email, Subject: phrases.Subject.In(ctx), Body: body}, person.Language, link)
 }
 
 // Invitation carries the link with which someone joins a team.
 func (s Site) Invitation(i model.Invitation, linkPath string) model.Email {
-	ctx := s.wording(text.Locale{Language: i.Language, Zone: i.Workspace.Location()})
+	ctx := s.localeContext(text.Locale{Language: i.Language, Zone: i.Workspace.Location()})
 	link := s.PublicURL + linkPath
 	role := text.Roles[i.Role]
 	paragraphs := []string{

@@ -36,7 +36,7 @@ func TestAnAlertLeadsThroughThePlatformUnlessItsReaderHasAPassword(t *testing.T)
 	}
 }
 
-func TestMailWearsTheBrandAndKeepsTextAsText(t *testing.T) {
+func TestMailShowsTheBrandAndKeepsTextAsText(t *testing.T) {
 	site := mail.Site{PublicURL: "https://arauto.example", Brand: brand.Brand{
 		Name: "100% <Loja>", Color: &brand.Color{255, 255, 0}, Logo: &brand.File{URL: "/brand/logo?v=1"},
 	}}

@@ -21,7 +21,7 @@ type Site struct {
 	EgressAddresses []string
 }
 
-func (s Site) wording(locale text.Locale) context.Context {
+func (s Site) localeContext(locale text.Locale) context.Context {
 	locale.BrandName = s.Brand.Name
 	locale.EgressAddresses = s.EgressAddresses
 	return text.WithLocale(context.Background(), &locale)

@@ -14,7 +14,7 @@ var (
 	CreateAccount = Phrase{"Criar conta", "Create account"}
 	EnterIntro    = Phrase{"Este link abre o painel de webhooks e vale uma única vez.", "This link opens the webhook dashboard, and works only once."}
 	Enter         = Phrase{"Abrir o painel", "Open the dashboard"}
-	// SignedOut answers signing out.
+	// SignedOut is shown after signing out.
 	SignedOut = Phrase{"Você saiu.", "You are signed out."}
 )
 
@@ -35,10 +35,10 @@ var (
 	ThisBrowser          = Phrase{"Este navegador", "This browser"}
 	UnknownBrowser       = Phrase{"Navegador não identificado", "Unknown browser"}
 	SignedInAt           = Phrase{"Entrou", "Signed in"}
-	MoreSignIns          = Counted{Phrase{"E mais 1.", "And 1 more."}, Phrase{"E mais %d.", "And %d more."}}
+	MoreSignIns          = Plural{Phrase{"E mais 1.", "And 1 more."}, Phrase{"E mais %d.", "And %d more."}}
 	EndOtherSignIns      = Phrase{"Desconectar os outros", "Sign out the others"}
 	OtherSignInsEnded    = Phrase{"Os outros dispositivos foram desconectados.", "Your other devices were signed out."}
-	// PasswordChanged answers a new password.
+	// PasswordChanged is shown after a new password.
 	PasswordChanged = Phrase{"Senha alterada. Os outros dispositivos foram desconectados.", "Password changed. Your other devices were signed out."}
 )
 
@@ -67,7 +67,7 @@ var (
 	Revoke            = Phrase{"Revogar", "Revoke"}
 	RevokeName        = Phrase{"Revogar a chave “%s” (…%s)?", "Revoke the key “%s” (…%s)?"}
 	RevokeWarning     = Phrase{"Todo sistema que usa esta chave perde o acesso na hora. Não dá para desfazer.", "Every system that uses this key loses access at once. This cannot be undone."}
-	// KeyRevoked answers revoking a key.
+	// KeyRevoked is shown after revoking a key.
 	KeyRevoked = Phrase{"Chave revogada.", "Key revoked."}
 )
 

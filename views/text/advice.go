@@ -2,7 +2,7 @@ package text
 
 import "github.com/arauto-webhooks/arauto/store/model"
 
-// advice words one kind of failed attempt. For an HTTP status, cause takes the code.
+// advice describes one kind of failed attempt. For an HTTP status, cause takes the code.
 type advice struct {
 	short, cause, step Phrase
 	// action is the first thing that step tells the owner to do.
@@ -40,7 +40,7 @@ var failureAdvice = map[model.Failure]advice{
 	model.LookupFailed: {
 		Phrase{"Falha de DNS", "DNS failure"},
 		Phrase{"A consulta ao nome do endereço falhou.", "Looking up the address's name failed."}, stepCheckDNS,
-		HandOn,
+		ForwardToDeveloper,
 	},
 	model.AddressNotPublic: {
 		Phrase{"Endereço não público", "Address not public"},
@@ -51,22 +51,22 @@ var failureAdvice = map[model.Failure]advice{
 	model.ConnectionRefused: {
 		Phrase{"Conexão recusada", "Connection refused"},
 		Phrase{"O servidor recusou a conexão.", "The server refused the connection."}, stepIsItUp,
-		HandOn,
+		ForwardToDeveloper,
 	},
 	model.Unreachable: {
 		Phrase{"Inacessível", "Unreachable"},
 		Phrase{"Não há caminho até o servidor.", "There is no route to the server."}, stepIsItUp,
-		HandOn,
+		ForwardToDeveloper,
 	},
 	model.ConnectionClosed: {
 		Phrase{"Conexão encerrada", "Connection closed"},
 		Phrase{"O servidor encerrou a conexão sem responder.", "The server closed the connection without answering."}, stepReadLogs,
-		HandOn,
+		ForwardToDeveloper,
 	},
 	model.CertificateExpired: {
 		BadCert, Phrase{"O certificado HTTPS do servidor está fora da validade.", "The server's HTTPS certificate has expired or is not yet valid."},
 		Phrase{"Renove o certificado no painel da hospedagem.", "Renew the certificate in your hosting panel."},
-		HandOn,
+		ForwardToDeveloper,
 	},
 	model.CertificateWrongHost: {
 		BadCert, Phrase{"O certificado HTTPS é de outro domínio.", "The HTTPS certificate is for another domain."},
@@ -76,7 +76,7 @@ var failureAdvice = map[model.Failure]advice{
 	model.CertificateUntrusted: {
 		BadCert, Phrase{"O certificado HTTPS não é confiável.", "The HTTPS certificate is not trusted."},
 		Phrase{"Instale um certificado de uma autoridade pública, como a Let's Encrypt, com a cadeia completa.", "Install a certificate from a public authority, such as Let's Encrypt, with its full chain."},
-		HandOn,
+		ForwardToDeveloper,
 	},
 	model.CertificateSelfSigned: {
 		BadCert,
@@ -88,7 +88,7 @@ var failureAdvice = map[model.Failure]advice{
 			"No painel da hospedagem, ative um certificado SSL para esse domínio. O da Let's Encrypt é gratuito.",
 			"In your hosting panel, turn on an SSL certificate for this domain. Let's Encrypt's is free.",
 		},
-		HandOn,
+		ForwardToDeveloper,
 	},
 	model.CertificateIncomplete: {
 		BadCert,
@@ -100,7 +100,7 @@ var failureAdvice = map[model.Failure]advice{
 			"Peça à hospedagem que instale a cadeia completa (fullchain), mesmo que o site abra no navegador.",
 			"Ask your host to install the full chain, even if the site opens in a browser.",
 		},
-		HandOn,
+		ForwardToDeveloper,
 	},
 	model.CertificateMissing: {
 		BadCert,
@@ -166,7 +166,7 @@ var failureAdvice = map[model.Failure]advice{
 			"The server accepts only old versions of HTTPS (TLS 1.0 or 1.1), which are no longer safe.",
 		},
 		Phrase{"Peça à hospedagem que ative o TLS 1.2 ou 1.3.", "Ask your host to turn on TLS 1.2 or 1.3."},
-		HandOn,
+		ForwardToDeveloper,
 	},
 	model.WeakCiphers: {
 		Phrase{"Criptografia fraca", "Weak encryption"},
@@ -178,35 +178,35 @@ var failureAdvice = map[model.Failure]advice{
 			"Peça à hospedagem que ative o TLS 1.3 ou as cifras ECDHE com AES-GCM. Não é preciso trocar o certificado.",
 			"Ask your host to turn on TLS 1.3, or ECDHE ciphers with AES-GCM. The certificate need not change.",
 		},
-		HandOn,
+		ForwardToDeveloper,
 	},
 	model.HandshakeFailed: {
 		Phrase{"Falha no HTTPS", "HTTPS failed"},
 		Phrase{"Não foi possível abrir uma conexão segura.", "A secure connection could not be opened."}, stepCheckHTTPS,
-		HandOn,
+		ForwardToDeveloper,
 	},
 	model.LookupTimeout: {
 		TimedOut, Phrase{"O tempo acabou durante a consulta ao nome do endereço.", "Time ran out while looking up the address's name."}, stepCheckDNS,
-		HandOn,
+		ForwardToDeveloper,
 	},
 	model.ConnectTimeout: {
 		TimedOut, Phrase{"O tempo acabou ao tentar conectar ao servidor.", "Time ran out while connecting to the server."}, stepIsItUp,
-		HandOn,
+		ForwardToDeveloper,
 	},
 	model.HandshakeTimeout: {
 		TimedOut, Phrase{"O tempo acabou ao negociar a conexão segura.", "Time ran out while setting up the secure connection."}, stepCheckHTTPS,
-		HandOn,
+		ForwardToDeveloper,
 	},
 	model.ResponseTimeout: {
 		TimedOut, Phrase{"O servidor aceitou a conexão, mas não respondeu a tempo.", "The server took the connection but did not answer in time."},
 		Phrase{"Ele deve responder logo e processar o evento depois. Pode ser que já o tenha processado.", "It should answer at once and process the event afterwards. It may have processed it already."},
-		HandOn,
+		ForwardToDeveloper,
 	},
 	model.BadResponse: {
 		Phrase{"Resposta inválida", "Invalid response"},
 		Phrase{"O servidor respondeu algo que não é HTTP válido.", "The server answered with something that is not valid HTTP."},
 		Phrase{"Peça a quem cuida do servidor que confira a resposta: há nela uma linha malformada, ou cabeçalhos grandes demais. O relatório traz o erro exato.", "Ask whoever looks after the server to check its answer: it has a malformed line, or headers that are too large. The report has the exact error."},
-		HandOn,
+		ForwardToDeveloper,
 	},
 	model.ProxyFailed: {
 		platformsFault,
@@ -236,6 +236,6 @@ var failureAdvice = map[model.Failure]advice{
 		Phrase{"Erro interno", "Internal error"},
 		Phrase{"O Arauto não conseguiu preparar o envio.", "Arauto could not prepare the request."},
 		Phrase{"Avise quem administra esta instalação.", "Tell whoever runs this installation."},
-		HandOn,
+		ForwardToDeveloper,
 	},
 }

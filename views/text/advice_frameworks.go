@@ -17,7 +17,7 @@ var (
 			"Para responder 200, termine a função doPost com return HtmlService.createHtmlOutput(\"ok\"), em vez de usar ContentService, e implante uma nova versão. Antes de reenviar, veja se os dados já chegaram.",
 			"To answer 200, end the doPost function with return HtmlService.createHtmlOutput(\"ok\") instead of using ContentService, and deploy a new version. Before you resend, see whether the data has arrived already.",
 		},
-		action: HandOn,
+		action: ForwardToDeveloper,
 	}
 	adviceAppsScriptPrivate = advice{
 		cause: Phrase{"O Google pediu login ou permissão (%d), e o script não rodou.", "Google asked for a sign-in or for permission (%d), and the script did not run."},
@@ -25,7 +25,7 @@ var (
 			"Implante o script como app da Web, com acesso para \"Qualquer pessoa\", e use o endereço que termina em /exec.",
 			"Deploy the script as a web app with access for \"Anyone\", and use the address that ends in /exec.",
 		},
-		action: HandOn,
+		action: ForwardToDeveloper,
 	}
 	adviceCSRF = advice{
 		cause: Phrase{
@@ -33,7 +33,7 @@ var (
 			"Your application's protection for forms (CSRF) refused the event (%d).",
 		},
 		step:   stepExemptFromCSRF,
-		action: HandOn,
+		action: ForwardToDeveloper,
 	}
 	adviceRailsRejection = advice{
 		cause: Phrase{
@@ -41,7 +41,7 @@ var (
 			"Rails refused the event with its stock page (%d), probably because of its protection for forms (CSRF).",
 		},
 		step:   stepExemptFromCSRF,
-		action: HandOn,
+		action: ForwardToDeveloper,
 	}
 	stepExemptFromCSRF = Phrase{
 		"Peça a quem programou que tire o endereço de webhooks da verificação de CSRF. Quem protege esse endereço é a assinatura do evento.",
@@ -55,7 +55,7 @@ var (
 	adviceWordPressClosed = advice{
 		cause:  Phrase{"O WordPress só abre a API dele a quem fez login (%d).", "WordPress opens its API only to those who are signed in (%d)."},
 		step:   Phrase{"Libere esse endereço no plugin de segurança que restringe a API REST.", "Allow this address in the security plugin that restricts the REST API."},
-		action: HandOn,
+		action: ForwardToDeveloper,
 	}
 	adviceN8NTest = advice{
 		cause:  Phrase{"Esse é o endereço de teste do n8n, que só funciona enquanto o editor espera um evento (%d).", "This is n8n's test address, which works only while the editor is waiting for an event (%d)."},
@@ -65,11 +65,11 @@ var (
 	adviceN8NInactive = advice{
 		cause:  Phrase{"O n8n não tem um fluxo ativo que receba POST nesse endereço (%d).", "n8n has no active workflow that takes POST at this address (%d)."},
 		step:   Phrase{"Ative (publique) o fluxo e confira se o nó Webhook usa o método POST.", "Activate (publish) the workflow, and check that its Webhook node uses the POST method."},
-		action: HandOn,
+		action: ForwardToDeveloper,
 	}
 	adviceSupabaseJWT = advice{
 		cause:  Phrase{"O Supabase exige um token antes de chamar a sua função (%d).", "Supabase requires a token before it calls your function (%d)."},
 		step:   Phrase{"Desative a verificação de JWT dessa função e verifique nela a assinatura do evento.", "Turn off JWT verification for this function, and verify the event's signature in it."},
-		action: HandOn,
+		action: ForwardToDeveloper,
 	}
 )

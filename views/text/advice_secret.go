@@ -16,7 +16,7 @@ var (
 			"Pode ser que ele não use o segredo atual deste destino, ou que uma senha ou um firewall barre o envio. Mostre a resposta a quem cuida dele.",
 			"It may not be using this destination's current secret, or a password or a firewall may be blocking the request. Show the response to whoever looks after it.",
 		},
-		action: HandOn,
+		action: ForwardToDeveloper,
 	}
 	adviceWrongClock = advice{
 		cause: Phrase{"O servidor recusou o horário que acompanha a assinatura (%d).", "The server refused the time that comes with the signature (%d)."},
@@ -24,7 +24,7 @@ var (
 			"Peça a quem cuida do servidor que confira o relógio dele. Se estiver certo, avise quem administra o Arauto.",
 			"Ask whoever looks after the server to check its clock. If it is right, tell whoever runs Arauto.",
 		},
-		action: HandOn,
+		action: ForwardToDeveloper,
 	}
 	adviceSignatureNotFound = advice{
 		cause: Phrase{"O servidor não encontrou a assinatura que esperava (%d).", "The server did not find the signature that it expected (%d)."},
@@ -32,7 +32,7 @@ var (
 			"Peça a quem programou que leia o cabeçalho Hubfy-Signature. Se o sistema usa Standard Webhooks, ative essa opção no destino.",
 			"Ask the programmer to read the Hubfy-Signature header. If the application uses Standard Webhooks, turn that option on for the destination.",
 		},
-		action: HandOn,
+		action: ForwardToDeveloper,
 	}
 	SecretJustRotated = Phrase{
 		"O segredo foi trocado %s, e pode ser que o servidor ainda use o antigo. Copie o atual na aba Segredo e instale-o.",

@@ -2,7 +2,7 @@ package text
 
 import "net/http"
 
-// This advice is for an answer in which only the status says anything.
+// This advice is for a response in which only the status says anything.
 var (
 	adviceAccepted = advice{
 		cause:  Phrase{"O servidor aceitou o evento (%d).", "The server accepted the event (%d)."},
@@ -17,7 +17,7 @@ var (
 	adviceRejected = advice{
 		cause:  Phrase{"O servidor não aceitou o evento (%d), e o Arauto não sabe dizer por quê.", "The server did not accept the event (%d), and Arauto cannot tell why."},
 		step:   Phrase{"Mostre a resposta, que está na página da entrega, a quem cuida do servidor.", "Show the response, which is on the delivery's page, to whoever looks after the server."},
-		action: HandOn,
+		action: ForwardToDeveloper,
 	}
 	adviceNotFound = advice{
 		cause:  Phrase{"O endereço responde %d: essa página não existe no servidor.", "The address answers %d: that page does not exist on the server."},
@@ -27,12 +27,12 @@ var (
 	adviceServerError = advice{
 		cause:  Phrase{"O servidor recebeu o evento e deu erro (%d).", "The server got the event and failed (%d)."},
 		step:   stepReadLogs,
-		action: HandOn,
+		action: ForwardToDeveloper,
 	}
 	adviceUnavailable = advice{
 		cause:  Phrase{"O servidor está fora do ar ou sobrecarregado (%d).", "The server is down or overloaded (%d)."},
 		step:   Phrase{"Se não voltar sozinho, fale com quem cuida dele ou com a hospedagem.", "If it does not come back by itself, talk to whoever looks after it, or to your host."},
-		action: HandOn,
+		action: ForwardToDeveloper,
 	}
 	RedirectsTo = Phrase{"O endereço redireciona (%d) para %s.", "The address redirects (%d) to %s."}
 )
@@ -61,12 +61,12 @@ var statusAdvice = map[int]advice{
 			"Peça à hospedagem que libere os envios para esse endereço. Se o seu sistema exige um cabeçalho Accept específico, informe-o em Cabeçalhos extras.",
 			"Ask your host to let requests to this address through. If your application needs a certain Accept header, set it under Extra headers.",
 		},
-		action: HandOn,
+		action: ForwardToDeveloper,
 	},
 	http.StatusRequestEntityTooLarge: {
 		cause:  Phrase{"O evento é grande demais para o servidor (%d).", "The event is too large for the server (%d)."},
 		step:   Phrase{"Aumente no servidor o limite de tamanho das requisições para 2 MB.", "Raise the server's limit on request size to 2 MB."},
-		action: HandOn,
+		action: ForwardToDeveloper,
 	},
 	http.StatusUnsupportedMediaType: {
 		cause: Phrase{"O endereço não aceitou o formato do evento, que é JSON (%d).", "The address did not accept the event's format, which is JSON (%d)."},
@@ -74,7 +74,7 @@ var statusAdvice = map[int]advice{
 			"Peça a quem cuida do sistema que aceite application/json nesse endereço. Se já aceita, pergunte à hospedagem se o firewall barrou o envio.",
 			"Ask whoever looks after the application to accept application/json at this address. If it does, ask your host whether the firewall stopped the request.",
 		},
-		action: HandOn,
+		action: ForwardToDeveloper,
 	},
 	statusPageExpired: adviceCSRF,
 	http.StatusTooManyRequests: {
@@ -83,7 +83,7 @@ var statusAdvice = map[int]advice{
 			"O Arauto diminui o ritmo sozinho, sem que você precise configurar nada. Se continuar por horas, veja se o plano do serviço que recebe chegou ao limite.",
 			"Arauto slows down by itself, so there is nothing to set. If it goes on for hours, see whether the receiving service's plan has reached its limit.",
 		},
-		action: HandOn,
+		action: ForwardToDeveloper,
 	},
 	http.StatusBadGateway:         adviceUnavailable,
 	http.StatusServiceUnavailable: adviceUnavailable,
@@ -91,7 +91,7 @@ var statusAdvice = map[int]advice{
 	statusResourceLimit: {
 		cause:  Phrase{"O site provavelmente chegou ao limite do plano de hospedagem (%d).", "The site has probably reached the limit of its hosting plan (%d)."},
 		step:   Phrase{"Se acontecer com frequência, peça à hospedagem que aumente o limite de processos.", "If it happens often, ask your host to raise the limit on processes."},
-		action: HandOn,
+		action: ForwardToDeveloper,
 	},
 }
 

@@ -7,22 +7,22 @@ var (
 	BannerFailing  = Phrase{"“%s” está falhando há %s.", "“%s” has been failing for %s."}
 	BannerAbout    = Phrase{"“%s”: %s", "“%s”: %s"}
 	BannerUntried  = Phrase{"“%s” estava falhando, e o novo endereço ainda não foi testado.", "“%s” was failing, and its new address has not been tried yet."}
-	BannerMissing  = Counted{Phrase{"Falta 1 entrega.", "1 delivery is missing."}, Phrase{"Faltam %d entregas.", "%d deliveries are missing."}}
+	BannerMissing  = Plural{Phrase{"Falta 1 entrega.", "1 delivery is missing."}, Phrase{"Faltam %d entregas.", "%d deliveries are missing."}}
 	BannerExpiring = Phrase{"“%s” está pausado, e as entregas retidas começam a expirar %s.", "“%s” is paused, and its held deliveries begin to expire %s."}
 	BannerStopped  = Phrase{"“%s” foi pausado, porque o canal não aceita mais mensagens.", "“%s” was paused, as its channel takes no more messages."}
 	SeeWhatToDo    = Phrase{"Ver o que fazer", "See what to do"}
-	MoreBanners    = Counted{Phrase{"Mais 1 destino precisa de atenção.", "1 more destination needs attention."}, Phrase{"Mais %d destinos precisam de atenção.", "%d more destinations need attention."}}
+	MoreBanners    = Plural{Phrase{"Mais 1 destino precisa de atenção.", "1 more destination needs attention."}, Phrase{"Mais %d destinos precisam de atenção.", "%d more destinations need attention."}}
 )
 
 // The alert address, and who is told.
 var (
-	AlertEmail     = Phrase{"E-mail para alertas (opcional)", "E-mail for alerts (optional)"}
-	AlertEmailHint = Phrase{"Se preenchido, recebe os alertas no lugar dos proprietários. Cada pessoa ainda pode pedir os seus em Conta.", "If filled in, it gets the alerts instead of the owners. Each person can still ask for their own under Account."}
-	NoMailServer   = Phrase{"Ninguém é avisado por e-mail: esta instalação ainda não envia e-mails. Os alertas aparecem só no painel.", "Nobody is told by e-mail: this installation does not send e-mail yet. Alerts show only in the dashboard."}
-	NobodyIsTold   = Phrase{"Ninguém é avisado quando um destino falha. Informe um e-mail acima para receber os alertas.", "Nobody is told when a destination fails. Give an e-mail address above to get the alerts."}
-	WhoIsTold      = Phrase{"Quando um destino falha e quando volta, escrevemos para:", "When a destination fails and when it is back, we write to:"}
-	AddressRefused = Phrase{"Em %s, o servidor de e-mail recusou este endereço com o erro %d, e a mensagem não chegou. Confira o endereço ou informe outro acima.", "On %s, the mail server refused this address with error %d, and the message did not arrive. Check the address, or give another above."}
-	MailIsDelayed  = Phrase{"Um alerta ainda não pôde ser enviado, e o Arauto continua tentando. Se isso durar, avise quem administra esta instalação.", "An alert could not be sent yet, and Arauto keeps trying. If this lasts, tell whoever runs this installation."}
+	AlertEmail        = Phrase{"E-mail para alertas (opcional)", "E-mail for alerts (optional)"}
+	AlertEmailHint    = Phrase{"Se preenchido, recebe os alertas no lugar dos proprietários. Cada pessoa ainda pode pedir os seus em Conta.", "If filled in, it gets the alerts instead of the owners. Each person can still ask for their own under Account."}
+	NoMailServer      = Phrase{"Ninguém é avisado por e-mail: esta instalação ainda não envia e-mails. Os alertas aparecem só no painel.", "Nobody is told by e-mail: this installation does not send e-mail yet. Alerts show only in the dashboard."}
+	NoAlertRecipients = Phrase{"Ninguém é avisado quando um destino falha. Informe um e-mail acima para receber os alertas.", "Nobody is told when a destination fails. Give an e-mail address above to get the alerts."}
+	AlertRecipients   = Phrase{"Quando um destino falha e quando volta, escrevemos para:", "When a destination fails and when it is back, we write to:"}
+	AddressRefused    = Phrase{"Em %s, o servidor de e-mail recusou este endereço com o erro %d, e a mensagem não chegou. Confira o endereço ou informe outro acima.", "On %s, the mail server refused this address with error %d, and the message did not arrive. Check the address, or give another above."}
+	MailIsDelayed     = Phrase{"Um alerta ainda não pôde ser enviado, e o Arauto continua tentando. Se isso durar, avise quem administra esta instalação.", "An alert could not be sent yet, and Arauto keeps trying. If this lasts, tell whoever runs this installation."}
 )
 
 // WrittenIn says in which language a recipient is written to.
@@ -31,7 +31,7 @@ var WrittenIn = map[model.Language]Phrase{
 	model.English:    {"em inglês", "in English"},
 }
 
-// AlertMails words each stage. A subject takes the destination's name, and an opening
+// AlertMails describes each stage. A subject takes the destination's name, and an opening
 // takes that and the workspace's name.
 var AlertMails = map[model.Stage]struct{ Subject, Opening, Closing Phrase }{
 	model.StageFailing: {
@@ -70,7 +70,7 @@ var (
 	MailSince     = Phrase{"A primeira falha foi em %s.", "The first failure was on %s."}
 	MailRetention = Phrase{"Uma entrega retida por %s passa a ignorada, e as mais antigas estão perto disso.", "A delivery that is held for %s is skipped, and the oldest are close to that."}
 
-	MailStillWaiting = Counted{
+	MailStillWaiting = Plural{
 		Phrase{"1 entrega ainda aguarda envio.", "1 delivery is still waiting to be sent."},
 		Phrase{"%d entregas ainda aguardam envio.", "%d deliveries are still waiting to be sent."},
 	}
@@ -83,7 +83,7 @@ var (
 	DigestClosing = Phrase{"Veja como está cada um, e o que fazer, em:", "See how each one stands, and what to do, at:"}
 )
 
-// AccountNotices word what a person is told of their own account. An opening takes their address and the time.
+// AccountNotices are the mails about a person's own account. An opening takes their address and the time.
 var AccountNotices = map[model.AccountMailKind]struct{ Subject, Opening Phrase }{
 	model.PasswordChangedMail: {
 		Phrase{"A sua senha no Arauto foi trocada", "Your password for Arauto was changed"},

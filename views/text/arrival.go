@@ -2,19 +2,19 @@ package text
 
 // The first sentences of an event's page, which say whether it arrived.
 var (
-	ArrivedEverywhere = Counted{
+	ArrivedEverywhere = Plural{
 		Phrase{"O evento chegou ao destino.", "The event reached its destination."},
 		Phrase{"O evento chegou aos %d destinos.", "The event reached all %d destinations."},
 	}
-	DidNotArriveAt = Counted{
+	DidNotArriveAt = Plural{
 		Phrase{"O evento não chegou a 1 destino.", "The event did not reach 1 destination."},
 		Phrase{"O evento não chegou a %d destinos.", "The event did not reach %d destinations."},
 	}
-	OnItsWayTo = Counted{
+	OnItsWayTo = Plural{
 		Phrase{"O evento ainda está a caminho de 1 destino.", "The event is still on its way to 1 destination."},
 		Phrase{"O evento ainda está a caminho de %d destinos.", "The event is still on its way to %d destinations."},
 	}
-	ArrivedAtOthers = Counted{
+	ArrivedAtOthers = Plural{
 		Phrase{"Outro já o recebeu.", "Another has received it."},
 		Phrase{"Outros %d já o receberam.", "Another %d have received it."},
 	}
@@ -25,7 +25,7 @@ var (
 
 // The rest of the pages of an event and of a delivery.
 var (
-	Particulars    = Phrase{"Detalhes", "Details"}
+	Details        = Phrase{"Detalhes", "Details"}
 	ResendToNewURL = Phrase{
 		"O endereço do destino mudou depois desta tentativa. Reenvie para entregar no novo.",
 		"The destination's address has changed since this attempt. Resend to deliver to the new one.",
@@ -39,7 +39,7 @@ var (
 		"The destination was deleted, so there will be no more attempts.",
 	}
 	FieldAbsent = Phrase{"não havia", "not there"}
-	MoreChanges = Counted{
+	MoreChanges = Plural{
 		Phrase{"Mais 1 mudança está no conteúdo do evento, abaixo.", "1 more change is in the payload below."},
 		Phrase{"Mais %d mudanças estão no conteúdo do evento, abaixo.", "%d more changes are in the payload below."},
 	}

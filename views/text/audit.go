@@ -21,7 +21,7 @@ var (
 	ByTeamMember  = Phrase{"Alguém da equipe", "Someone in the team"}
 	AnyNumber     = Phrase{"%v", "%v"}
 	BecameValue   = Phrase{"mudou para", "changed to"}
-	DeliveryCount = Counted{Phrase{"1 entrega", "1 delivery"}, Phrase{"%d entregas", "%d deliveries"}}
+	DeliveryCount = Plural{Phrase{"1 entrega", "1 delivery"}, Phrase{"%d entregas", "%d deliveries"}}
 )
 
 // AuditSubjects names each of model.AuditSubjects.
@@ -36,7 +36,7 @@ var AuditSubjects = map[string]Phrase{
 	"erasures":     {"Dados apagados", "Erasures"},
 }
 
-// Activities words each action in the log.
+// Activities describes each action in the log.
 var Activities = map[model.Action]Phrase{
 	model.ActionDestinationCreated: {"Criou o destino", "Created the destination"},
 	model.ActionDestinationEdited:  {"Editou", "Edited"},

@@ -27,7 +27,7 @@ var (
 	Actions = Phrase{"Ações", "Actions"}
 	None    = Phrase{"Nenhum", "None"}
 	AtLeast = Phrase{"Pelo menos %s", "At least %s"}
-	// Saved answers any form that changes settings.
+	// Saved is shown after any form that changes settings.
 	Saved = Phrase{"Alterações salvas.", "Changes saved."}
 )
 

@@ -66,7 +66,7 @@ var (
 	PendingNote    = Phrase{"A próxima tentativa automática é %s.", "The next automatic attempt is %s."}
 )
 
-// Answers to a resend.
+// Notices after a resend.
 var (
 	Resent        = Phrase{"Reenvio iniciado.", "Resend started."}
 	ResentHeld    = Phrase{"O reenvio fica retido até você retomar o destino.", "The resend is held until you resume the destination."}

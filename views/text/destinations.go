@@ -16,8 +16,8 @@ var (
 	DeletedNote        = Phrase{"Este destino foi excluído. O histórico continua aqui por um tempo, só para consulta.", "This destination was deleted. Its history stays here for a while, to be read only."}
 	PausedFor          = Phrase{"Pausado há %s.", "Paused for %s."}
 	PausedNote         = Phrase{"Nada é enviado. Ao retomar, você escolhe entre enviar e ignorar as retidas.", "Nothing is being sent. When you resume, you choose to send or skip what is held."}
-	HeldCount          = Counted{Phrase{"1 entrega retida.", "1 delivery is held."}, Phrase{"%d entregas retidas.", "%d deliveries are held."}}
-	RetryingCount      = Counted{Phrase{"1 entrega aguarda nova tentativa automática.", "1 delivery is waiting for an automatic retry."}, Phrase{"%d entregas aguardam nova tentativa automática.", "%d deliveries are waiting for an automatic retry."}}
+	HeldCount          = Plural{Phrase{"1 entrega retida.", "1 delivery is held."}, Phrase{"%d entregas retidas.", "%d deliveries are held."}}
+	RetryingCount      = Plural{Phrase{"1 entrega aguarda nova tentativa automática.", "1 delivery is waiting for an automatic retry."}, Phrase{"%d entregas aguardam nova tentativa automática.", "%d deliveries are waiting for an automatic retry."}}
 )
 
 // The form.
@@ -70,7 +70,7 @@ var (
 	DeleteDestination  = Phrase{"Excluir destino", "Delete destination"}
 	DeleteName         = Phrase{"Excluir %s?", "Delete %s?"}
 	DeleteWarning      = Phrase{"Nada mais será enviado a este endereço, nem por reenvio, e o segredo é apagado. O histórico continua disponível por um tempo. Não dá para desfazer.", "Nothing more will be sent to this address, not even by a resend, and the secret is erased. The history stays readable for a while. This cannot be undone."}
-	WillBeSkipped      = Counted{Phrase{"1 entrega que ainda espera será ignorada.", "1 delivery that is still waiting will be skipped."}, Phrase{"%d entregas que ainda esperam serão ignoradas.", "%d deliveries that are still waiting will be skipped."}}
+	WillBeSkipped      = Plural{Phrase{"1 entrega que ainda espera será ignorada.", "1 delivery that is still waiting will be skipped."}, Phrase{"%d entregas que ainda esperam serão ignoradas.", "%d deliveries that are still waiting will be skipped."}}
 	PauseInstead       = Phrase{"Para parar só por um tempo, prefira pausar.", "To stop only for a while, pause it instead."}
 )
 
@@ -97,7 +97,7 @@ var (
 	RotateWarning      = Phrase{"O segredo atual deixa de valer na hora, inclusive para as novas tentativas. O servidor vai recusar as entregas até você instalar o novo; elas serão tentadas de novo automaticamente.", "The current secret stops working at once, for retries too. The server will refuse deliveries until you install the new one; they will be retried automatically."}
 )
 
-// Answers to actions on a destination.
+// Notices after actions on a destination.
 var (
 	DestinationCreated = Phrase{"Destino criado. Agora instale o segredo no servidor e envie um teste.", "Destination created. Now install the secret on the server and send a test."}
 	DestinationPaused  = Phrase{"Destino pausado. As entregas ficam retidas.", "Destination paused. Deliveries are held."}

@@ -29,16 +29,17 @@ const (
 	EditOAuth2      Action = "edit OAuth2"
 	EditCertificate Action = "edit certificate"
 	SeeSecret       Action = "see secret"
-	// HandOn is for what can be mended only at the receiver: the owner passes a report to whoever looks after it.
-	HandOn Action = "hand on"
-	// LeaveToPlatform is for the platform's own fault, which neither the owner nor their developer can mend.
+	// ForwardToDeveloper is for what can be fixed only at the receiver: the owner passes a report to whoever looks
+	// after it.
+	ForwardToDeveloper Action = "hand on"
+	// LeaveToPlatform is for the platform's own fault, which neither the owner nor their developer can fix.
 	LeaveToPlatform Action = "leave to the platform"
 	// NoAction is for an attempt that went well.
 	NoAction Action = "none"
 )
 
-// Diagnose words a failed attempt, or one that succeeded with a firewall's challenge. It goes
-// only by what is stored, so it also explains the attempts of earlier releases.
+// Diagnose explains a failed attempt, or one that succeeded with a firewall's challenge. It uses only what is stored,
+// so it also explains the attempts of earlier releases.
 func Diagnose(ctx context.Context, a model.Attempt, to model.Destination) Diagnosis {
 	diagnosis := causeAndStep(ctx, a, to)
 	if addresses := egressAddresses(ctx); addresses != "" && mayBeAFirewall(a) {
@@ -52,14 +53,14 @@ func causeAndStep(ctx context.Context, a model.Attempt, to model.Destination) Di
 		advice := failureAdvice[a.Failure]
 		return Diagnosis{Cause: advice.cause.In(ctx), Step: advice.step.In(ctx), Action: advice.action}
 	}
-	if firewall := firewallThatAnswered(a); firewall != "" {
+	if firewall := respondingFirewall(a); firewall != "" {
 		cause := blockedByFirewall
 		if a.Succeeded() {
 			cause = challengedWithSuccess
 		}
-		return Diagnosis{Cause: cause.In(ctx, a.StatusCode, firewall), Step: stepOpenFirewall.In(ctx), Action: HandOn}
+		return Diagnosis{Cause: cause.In(ctx, a.StatusCode, firewall), Step: stepOpenFirewall.In(ctx), Action: ForwardToDeveloper}
 	}
-	advice := adviceForAnswer(a)
+	advice := adviceForResponse(a)
 	diagnosis := Diagnosis{Cause: advice.cause.In(ctx, a.StatusCode), Step: advice.step.In(ctx), Action: advice.action}
 	if advice == adviceRedirect {
 		if location := Attempt(ctx, a).ResponseHeader("Location"); location != "" && location != endpoint.Mask {
@@ -79,33 +80,33 @@ func FailureName(ctx context.Context, failure model.Failure) string {
 	return failureAdvice[failure].short.In(ctx)
 }
 
-// firewallThatAnswered returns the name of the firewall whose challenge or refusal the answer is, or "".
-func firewallThatAnswered(a model.Attempt) string {
+// respondingFirewall returns the name of the firewall whose challenge or refusal the response is, or "".
+func respondingFirewall(a model.Attempt) string {
 	if challenger := a.Challenger(); challenger != "" || a.Succeeded() {
 		return challenger
 	}
-	for _, refusal := range firewallRefusals {
-		if refusal.shownBy(a) {
-			return refusal.firewall
+	for _, block := range firewallBlocks {
+		if block.matches(a) {
+			return block.firewall
 		}
 	}
 	return ""
 }
 
-func adviceForAnswer(a model.Attempt) advice {
+func adviceForResponse(a model.Attempt) advice {
 	if a.Succeeded() {
 		return adviceAccepted
 	}
-	for _, known := range proxyAnswers {
-		if known.shownBy(a) {
+	for _, known := range proxyResponses {
+		if known.matches(a) {
 			return known.advice
 		}
 	}
 	if refusal := format.RefusalOf(a); refusal != "" {
 		return refusalAdvice[refusal]
 	}
-	for _, known := range applicationAnswers {
-		if known.shownBy(a) {
+	for _, known := range applicationResponses {
+		if known.matches(a) {
 			return known.advice
 		}
 	}
@@ -121,7 +122,7 @@ func Address(ctx context.Context, address string) string {
 	return endpoint.ShowAddress(address, locale(ctx).Audience)
 }
 
-// Attempt is Address for a recorded attempt, whose answer may repeat the address.
+// Attempt is Address for a recorded attempt, whose response may repeat the address.
 func Attempt(ctx context.Context, a model.Attempt) model.Attempt {
 	return endpoint.ShowAttempt(a, locale(ctx).Audience)
 }

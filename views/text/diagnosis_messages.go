@@ -4,7 +4,7 @@ package text
 // an echoed Hubfy-Signature header does not join up with an error elsewhere in the body.
 const gap = `[^"<>\n]{0,25}`
 
-// These clues read what an application says in its own words, in English or in Portuguese.
+// These matchers read what an application says in its own words, in English or in Portuguese.
 var (
 	// An error page with another status may be a debug page, which quotes source code with every message in it.
 	isOwnMessage = allOf(not(redirects), anyOf(statusIs(400, 401, 403), not(isPage)))

@@ -26,14 +26,14 @@ func Quote(a model.Attempt) string {
 	case isBinary(body):
 		return ""
 	case strings.HasPrefix(body, "<"):
-		words = wordsOfPage(body)
+		words = pageText(body)
 	case startsAsJSON(body):
 		words = messageInJSON(body)
 	}
 	return shorten(oneLine(words), maxQuoteLength)
 }
 
-// isBinary goes by the bytes that could not be stored as text. A few of them are only accents in an undeclared charset.
+// isBinary counts the bytes that could not be stored as text. A few of them are only accents in an undeclared charset.
 func isBinary(body string) bool {
 	return strings.Count(body, "\uFFFD")*5 > utf8.RuneCountInString(body)
 }
@@ -52,7 +52,7 @@ func startsAsJSON(body string) bool {
 	return err == nil
 }
 
-// messageFields are where applications put their explanation, the most telling first.
+// messageFields are where applications put their explanation, the likeliest first.
 var messageFields = []string{
 	"message", "mensagem", "errormessage", "error_message", "error_description", "detail", "msg",
 	"error", "erro", "errors", "erros", "reason", "motivo", "description", "descricao", "title", "code", "status",
@@ -100,8 +100,8 @@ func rankAsMessage(place jsontext.Pointer) int {
 	return len(messageFields)
 }
 
-// wordsOfPage returns all the text of a short page. A long one begins with its menus, so its title says more.
-func wordsOfPage(page string) string {
+// pageText returns all the text of a short page. A long one begins with its menus, so its title says more.
+func pageText(page string) string {
 	title, visible := readPage(page)
 	switch {
 	case visible == "" || utf8.RuneCountInString(visible) > maxQuoteLength:
@@ -112,8 +112,8 @@ func wordsOfPage(page string) string {
 	return title + " — " + visible
 }
 
-// unseenElements hold code, or markup that the tokenizer hands over as text.
-var unseenElements = []atom.Atom{atom.Script, atom.Style, atom.Noscript, atom.Iframe, atom.Textarea}
+// invisibleElements hold code, or markup that the tokenizer hands over as text.
+var invisibleElements = []atom.Atom{atom.Script, atom.Style, atom.Noscript, atom.Iframe, atom.Textarea}
 
 func readPage(page string) (title, visible string) {
 	var pieces []string
@@ -128,7 +128,7 @@ func readPage(page string) (title, visible string) {
 			opened = 0
 		case opened == atom.Title:
 			title = cmp.Or(title, oneLine(token.Data))
-		case !slices.Contains(unseenElements, opened):
+		case !slices.Contains(invisibleElements, opened):
 			pieces = append(pieces, token.Data)
 		}
 	}

@@ -52,12 +52,12 @@ var reportedHeaders = slices.Concat(
 	[]string{"Content-Type", "Server", "Cf-Ray", "Allow", "Retry-After"}, model.TellingHeaders,
 )
 
-// Report words a failed attempt as plain text for whoever looks after the receiver. It holds no secret.
+// Report describes a failed attempt as plain text for whoever looks after the receiver. It holds no secret.
 func Report(ctx context.Context, a model.Attempt, to model.Destination) string {
 	// The report is made to be passed on, so even someone who may edit gets less than the whole address.
-	passedOn := *locale(ctx)
-	passedOn.Audience = min(passedOn.Audience, endpoint.Helper)
-	ctx = WithLocale(ctx, &passedOn)
+	shared := *locale(ctx)
+	shared.Audience = min(shared.Audience, endpoint.Helper)
+	ctx = WithLocale(ctx, &shared)
 
 	diagnosis := Diagnose(ctx, a, to)
 	a = Attempt(ctx, a)

@@ -17,15 +17,15 @@ func TestEveryAdviceNamesItsAction(t *testing.T) {
 		checkAction(t, string(failure), advice)
 	}
 	for code := 100; code < 600; code++ {
-		checkAction(t, "a bare status", adviceForAnswer(model.Attempt{StatusCode: code}))
+		checkAction(t, "a bare status", adviceForResponse(model.Attempt{StatusCode: code}))
 	}
-	for _, known := range slices.Concat(proxyAnswers, applicationAnswers) {
+	for _, known := range slices.Concat(proxyResponses, applicationResponses) {
 		checkAction(t, "a known answer", known.advice)
 	}
 	for refusal, advice := range refusalAdvice {
 		checkAction(t, string(refusal), advice)
 	}
-	// Diagnose also words some answers without any advice.
+	// Diagnose also explains some responses without any advice.
 	inspect(t, ".", func(node ast.Node, at token.Position) {
 		if literal, ok := node.(*ast.CompositeLit); ok && isNamed(literal.Type, "Diagnosis") && len(literal.Elts) != 3 {
 			t.Errorf("%s leaves out a part of the diagnosis", at)
@@ -39,7 +39,7 @@ func checkAction(t *testing.T, of string, a advice) {
 	words, isAction := map[Action]string{
 		EditAddress: "address path destination url", EditHeaders: "headers", SeeSecret: "secret",
 		EditFormat: "format", EditOAuth2: "token scopes", EditCertificate: "certificate",
-		HandOn: ".", LeaveToPlatform: "platform", NoAction: "nothing",
+		ForwardToDeveloper: ".", LeaveToPlatform: "platform", NoAction: "nothing",
 	}[a.action]
 	isNamedInStep := false
 	for word := range strings.FieldsSeq(words) {

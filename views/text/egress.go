@@ -33,7 +33,7 @@ var (
 	reportSource = Phrase{"IPs de origem: %s", "Source IPs: %s"}
 )
 
-// A firewall that goes by the sender's address may be behind any of these.
+// A firewall that filters by source IP may be behind any of these.
 var (
 	failuresOfFirewalls = []model.Failure{
 		model.ConnectionRefused, model.Unreachable, model.ConnectionClosed,
@@ -49,7 +49,7 @@ func mayBeAFirewall(a model.Attempt) bool {
 	if !a.Answered() {
 		return slices.Contains(failuresOfFirewalls, a.Failure)
 	}
-	return firewallThatAnswered(a) != "" || slices.Contains(adviceOfFirewalls, adviceForAnswer(a))
+	return respondingFirewall(a) != "" || slices.Contains(adviceOfFirewalls, adviceForResponse(a))
 }
 
 // egressAddresses is empty if the operator has named none.

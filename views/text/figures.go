@@ -2,7 +2,7 @@ package text
 
 import "github.com/arauto-webhooks/arauto/store/model"
 
-// States names each state of a destination. One that is failing is worded by FailingFor.
+// States names each state of a destination. One that is failing uses FailingFor.
 var States = map[model.State]Phrase{
 	model.StateUntried:    {"Ainda não testado", "Not tried yet"},
 	model.StateUpToDate:   {"Em dia", "Up to date"},
@@ -13,8 +13,8 @@ var States = map[model.State]Phrase{
 	model.StateDeleted:    Deleted,
 }
 
-// FigureCounts words the count of each outcome.
-var FigureCounts = map[model.Outcome]Counted{
+// FigureCounts describes the count of each outcome.
+var FigureCounts = map[model.Outcome]Plural{
 	model.Delivered:    {Phrase{"1 entregue", "1 delivered"}, Phrase{"%d entregues", "%d delivered"}},
 	model.OnTheWay:     {Phrase{"1 a caminho", "1 on the way"}, Phrase{"%d a caminho", "%d on the way"}},
 	model.NotDelivered: {Phrase{"1 não entregue", "1 not delivered"}, Phrase{"%d não entregues", "%d not delivered"}},

@@ -48,28 +48,28 @@ var (
 
 // Comparisons follow a field's name.
 var Comparisons = map[filter.Op]Phrase{
-	filter.Equals:   {"é", "is"},
-	filter.Becomes:  {"passa a ser", "becomes"},
-	filter.Differs:  {"não é", "is not"},
-	filter.IsOneOf:  {"é um destes:", "is one of:"},
-	filter.Above:    {"é maior que", "is more than"},
-	filter.AtLeast:  {"é pelo menos", "is at least"},
-	filter.Below:    {"é menor que", "is less than"},
-	filter.AtMost:   {"é no máximo", "is at most"},
-	filter.Contains: {"contém", "contains"},
-	filter.Exists:   {"existe", "exists"},
-	filter.Changed:  {"mudou", "has changed"},
+	filter.Equals:      {"é", "is"},
+	filter.Becomes:     {"passa a ser", "becomes"},
+	filter.NotEquals:   {"não é", "is not"},
+	filter.IsOneOf:     {"é um destes:", "is one of:"},
+	filter.GreaterThan: {"é maior que", "is more than"},
+	filter.AtLeast:     {"é pelo menos", "is at least"},
+	filter.LessThan:    {"é menor que", "is less than"},
+	filter.AtMost:      {"é no máximo", "is at most"},
+	filter.Contains:    {"contém", "contains"},
+	filter.Exists:      {"existe", "exists"},
+	filter.Changed:     {"mudou", "has changed"},
 }
 
-// maxWordedValue is in characters.
-const maxWordedValue = 80
+// maxShownValue is in characters.
+const maxShownValue = 80
 
 // Typing returns how the reader writes the values of fields.
 func Typing(ctx context.Context, fields shape.Fields) shape.Typing {
 	return shape.Typing{Language: locale(ctx).Language, Fields: fields}
 }
 
-// Filters words a destination's filters in a sentence for each kind, as none of them touches another kind's events.
+// Filters describes a destination's filters in a sentence for each kind, as none of them touches another kind's events.
 func Filters(ctx context.Context, all filter.Conditions, fields shape.Fields, catalog *event.Catalog) string {
 	byKind := map[string]filter.Conditions{}
 	for _, c := range all {
@@ -84,7 +84,7 @@ func Filters(ctx context.Context, all filter.Conditions, fields shape.Fields, ca
 	return strings.Join(sentences, " ")
 }
 
-// Conditions words conditions, such as "order.status passa a ser paid e order.amount é maior que 19,90".
+// Conditions describes conditions, such as "order.status passa a ser paid e order.amount é maior que 19,90".
 func Conditions(ctx context.Context, all filter.Conditions, fields shape.Fields) string {
 	var parts []string
 	for _, group := range all.Grouped() {
@@ -95,23 +95,23 @@ func Conditions(ctx context.Context, all filter.Conditions, fields shape.Fields)
 
 func condition(ctx context.Context, group filter.Conditions, fields shape.Fields) string {
 	row := filter.RowOf(group, Typing(ctx, fields))
-	value := event.OneLine(row.Value, maxWordedValue)
+	value := event.OneLine(row.Value, maxShownValue)
 	if Typing(ctx, fields).IsInCents(row.Field, group[0].Value) {
 		value = alsoInCents.In(ctx, value, string(group[0].Value))
 	}
 	return strings.TrimSpace(row.Field + " " + Comparisons[row.Op].In(ctx) + " " + value)
 }
 
-// BlockReason says how an event fell short of a condition.
-func BlockReason(ctx context.Context, block filter.Block, fields shape.Fields) string {
+// MismatchReason says how an event fell short of a condition.
+func MismatchReason(ctx context.Context, block filter.Block, fields shape.Fields) string {
 	field := block.Condition.Field
 	switch {
 	case block.Found == nil:
 		return fieldIsMissing.In(ctx, field)
 	case block.Condition.Op == filter.Changed:
 		return fieldDidNotChange.In(ctx, field)
-	case block.Found.Kind() == '"' && block.Condition.Value.Kind() == '0' && !filter.SpellsNumber(block.Found):
-		return fieldWasText.In(ctx, field, event.OneLine(string(block.Found), maxWordedValue))
+	case block.Found.Kind() == '"' && block.Condition.Value.Kind() == '0' && !filter.IsNumeric(block.Found):
+		return fieldWasText.In(ctx, field, event.OneLine(string(block.Found), maxShownValue))
 	}
-	return fieldWas.In(ctx, field, event.OneLine(Typing(ctx, fields).Spell(field, block.Found), maxWordedValue))
+	return fieldWas.In(ctx, field, event.OneLine(Typing(ctx, fields).Spell(field, block.Found), maxShownValue))
 }

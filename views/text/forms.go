@@ -4,7 +4,7 @@ package text
 var (
 	AlreadyDone          = Phrase{"Isso já tinha sido feito, e não foi repetido.", "That was already done, and has not been repeated."}
 	NotConfirmed         = Phrase{"Não foi possível confirmar se isso foi feito. Confira antes de fazer de novo.", "It could not be confirmed whether that was done. Check before you do it again."}
-	Unanswered           = Phrase{"Sem resposta do servidor: a ação não foi confirmada. Tente de novo; ela não será feita duas vezes.", "The server is not answering, so your action was not confirmed. Try again; it will not be done twice."}
+	NoResponse           = Phrase{"Sem resposta do servidor: a ação não foi confirmada. Tente de novo; ela não será feita duas vezes.", "The server is not answering, so your action was not confirmed. Try again; it will not be done twice."}
 	FormUnreadable       = Phrase{"Nada foi feito: o formulário chegou danificado. Abra a página de novo.", "Nothing was done: the form arrived damaged. Open its page again."}
 	FormTooOld           = Phrase{"Nada foi feito agora: a página estava aberta há muito tempo. Confira e envie de novo.", "Nothing was done just now: the page had been open for too long. Check it and send it again."}
 	FormOfOtherWorkspace = Phrase{"Nada foi feito: a página era de outro espaço de trabalho, e este navegador agora está em %s. Entre de novo no outro para continuar de onde parou.", "Nothing was done: the page belonged to another workspace, and this browser is now in %s. Enter the other one again to go on where you were."}
@@ -28,9 +28,9 @@ var (
 	ObjectChangedMeanwhile = Phrase{"Ainda não foi excluído: o objeto mudou depois que você abriu esta página. Veja como ele está agora.", "Not deleted yet: the object changed after you opened this page. See how it stands now."}
 	ResumedMeanwhile       = Phrase{"O destino já tinha sido retomado, então nada foi ignorado agora.", "The destination had already been resumed, so nothing was skipped just now."}
 
-	MoreAreWaiting    = Phrase{"Nada foi feito ainda: chegaram mais entregas depois que você abriu esta página. Confira o novo total e confirme de novo.", "Nothing has been done yet: more deliveries arrived after you opened this page. Check the new total and confirm again."}
-	SkipNewcomers     = Phrase{"Ignorar também as que chegarem até eu confirmar", "Also skip those that arrive before I confirm"}
-	SkipNewcomersHint = Phrase{"Marque se os eventos não param de chegar.", "Tick this if events keep coming."}
+	MoreAreWaiting       = Phrase{"Nada foi feito ainda: chegaram mais entregas depois que você abriu esta página. Confira o novo total e confirme de novo.", "Nothing has been done yet: more deliveries arrived after you opened this page. Check the new total and confirm again."}
+	SkipLateArrivals     = Phrase{"Ignorar também as que chegarem até eu confirmar", "Also skip those that arrive before I confirm"}
+	SkipLateArrivalsHint = Phrase{"Marque se os eventos não param de chegar.", "Tick this if events keep coming."}
 )
 
 // A secret that is not the one that was shown.

@@ -9,10 +9,10 @@ var (
 		"Calcule o HMAC sobre os bytes do corpo como chegaram, antes de ler o JSON, usando o segredo inteiro como chave. Compare em tempo constante e recuse um t a mais de cinco minutos do seu relógio.",
 		"Compute the HMAC over the body's bytes as they arrived, before parsing the JSON, with the whole secret as the key. Compare in constant time, and refuse a t more than five minutes from your clock.",
 	}
-	GuideSecrets    = Phrase{"Segredo de:", "Secret of:"}
-	GuideNoSecret   = Phrase{"Crie um destino para ter um segredo", "Create a destination to get a secret"}
-	GuideAnswer     = Phrase{"2. Responda logo", "2. Answer quickly"}
-	GuideAnswerText = Phrase{
+	GuideSecrets     = Phrase{"Segredo de:", "Secret of:"}
+	GuideNoSecret    = Phrase{"Crie um destino para ter um segredo", "Create a destination to get a secret"}
+	GuideRespond     = Phrase{"2. Responda logo", "2. Answer quickly"}
+	GuideRespondText = Phrase{
 		"Guarde o evento, responda com qualquer 2xx e deixe o trabalho demorado para depois. Outro código, inclusive um redirecionamento, conta como falha.",
 		"Save the event, answer with any 2xx, and leave slow work for later. Any other code, a redirect included, counts as a failure.",
 	}

@@ -31,7 +31,7 @@ var (
 	RemoveSpan         = Phrase{"Tirar o filtro de período: %s", "Remove the period filter: %s"}
 	NoSuchID           = Phrase{"Nada com esse id", "Nothing has this id"}
 	NoSuchIDHint       = Phrase{"Confira se o id está inteiro, ou procure esse texto dentro dos eventos.", "Check that the id is complete, or look for this text inside events."}
-	SiftedBackTo       = Phrase{"A busca foi até %s. Pode haver mais antes disso.", "The search went back to %s. There may be more before that."}
+	ScannedBackTo      = Phrase{"A busca foi até %s. Pode haver mais antes disso.", "The search went back to %s. There may be more before that."}
 	spanSince          = Phrase{"Desde %s", "Since %s"}
 	spanBefore         = Phrase{"Antes de %s", "Before %s"}
 	spanWithinDay      = Phrase{"%s, das %s às %s", "%s, %s to %s"}
@@ -48,21 +48,21 @@ var StatusCodeClasses = map[string]Phrase{
 	"5xx": {"5xx · erro no servidor", "5xx · server error"},
 }
 
-// Resending what is ticked, or all that match.
+// Resending the selected rows, or all that match.
 var (
-	ClearTicks        = Phrase{"Desmarcar", "Untick all"}
+	ClearSelection    = Phrase{"Desmarcar", "Untick all"}
 	ResendMatching    = Phrase{"Reenviar a lista inteira…", "Resend all that match…"}
-	ResendMatchingAsk = Counted{Phrase{"Reenviar 1 entrega?", "Resend 1 delivery?"}, Phrase{"Reenviar %d entregas?", "Resend %d deliveries?"}}
-	ResendMatchingDo  = Counted{Phrase{"Reenviar 1 entrega", "Resend 1 delivery"}, Phrase{"Reenviar %d entregas", "Resend %d deliveries"}}
+	ResendMatchingAsk = Plural{Phrase{"Reenviar 1 entrega?", "Resend 1 delivery?"}, Phrase{"Reenviar %d entregas?", "Resend %d deliveries?"}}
+	ResendMatchingDo  = Plural{Phrase{"Reenviar 1 entrega", "Resend 1 delivery"}, Phrase{"Reenviar %d entregas", "Resend %d deliveries"}}
 	ResendMatchingHow = Phrase{"Só vão as entregas contadas aqui, da mais antiga para a mais nova. Você acompanha e pode cancelar na página de cada destino.", "Only the deliveries counted here are sent, oldest first. You can follow and cancel it on each destination's page."}
 	NothingToResend   = Phrase{"Nada para reenviar nesta lista", "Nothing in this list to resend"}
 	BackToList        = Phrase{"Voltar à lista", "Back to the list"}
 	ChoiceIsPartial   = Phrase{"A lista é maior do que isso. O limite é de %d entregas por vez, e foram contadas as mais recentes. Para as outras, repita depois ou filtre por data.", "The list is longer than this. The limit is %d deliveries at a time, and the newest were counted. For the others, repeat later or filter by date."}
 	ChoiceDestination = Phrase{"Para %s: %d", "To %s: %d"}
-	ChoiceHasArrived  = Counted{Phrase{"1 delas já foi entregue e vai chegar de novo.", "1 of them was already delivered and will arrive again."}, Phrase{"%d delas já foram entregues e vão chegar de novo.", "%d of them were already delivered and will arrive again."}}
-	LeftOutDeleted    = Counted{Phrase{"Fica de fora 1 entrega de um destino excluído.", "1 delivery to a deleted destination is left out."}, Phrase{"Ficam de fora %d entregas de destinos excluídos.", "%d deliveries to deleted destinations are left out."}}
-	LeftOutNotTried   = Counted{Phrase{"Fica de fora 1 entrega que ainda espera a primeira tentativa.", "1 delivery that still awaits its first attempt is left out."}, Phrase{"Ficam de fora %d entregas que ainda esperam a primeira tentativa.", "%d deliveries that still await their first attempt are left out."}}
-	ResendingMatching = Counted{Phrase{"1 entrega será reenviada. Acompanhe na página do destino.", "1 delivery will be resent. Follow it on the destination's page."}, Phrase{"%d entregas serão reenviadas. Acompanhe na página de cada destino.", "%d deliveries will be resent. Follow them on each destination's page."}}
+	ChoiceHasArrived  = Plural{Phrase{"1 delas já foi entregue e vai chegar de novo.", "1 of them was already delivered and will arrive again."}, Phrase{"%d delas já foram entregues e vão chegar de novo.", "%d of them were already delivered and will arrive again."}}
+	LeftOutDeleted    = Plural{Phrase{"Fica de fora 1 entrega de um destino excluído.", "1 delivery to a deleted destination is left out."}, Phrase{"Ficam de fora %d entregas de destinos excluídos.", "%d deliveries to deleted destinations are left out."}}
+	LeftOutNotTried   = Plural{Phrase{"Fica de fora 1 entrega que ainda espera a primeira tentativa.", "1 delivery that still awaits its first attempt is left out."}, Phrase{"Ficam de fora %d entregas que ainda esperam a primeira tentativa.", "%d deliveries that still await their first attempt are left out."}}
+	ResendingMatching = Plural{Phrase{"1 entrega será reenviada. Acompanhe na página do destino.", "1 delivery will be resent. Follow it on the destination's page."}, Phrase{"%d entregas serão reenviadas. Acompanhe na página de cada destino.", "%d deliveries will be resent. Follow them on each destination's page."}}
 	NothingWasResent  = Phrase{"Nada foi reenviado: essas entregas já chegaram, já foram reenviadas ou perderam o destino.", "Nothing was resent: these deliveries have arrived, were resent or lost their destination."}
 )
 
@@ -89,7 +89,7 @@ func TabCount(ctx context.Context, figures model.Figures, outcome model.Outcome)
 	return Number.In(ctx, count)
 }
 
-// Span words a period in the reader's zone, such as "05/03/2030, das 14:00 às 15:00".
+// Span describes a period in the reader's zone, such as "05/03/2030, das 14:00 às 15:00".
 func Span(ctx context.Context, span model.Period) string {
 	start := span.Since
 	end := span.Until.Add(time.Millisecond)

@@ -26,7 +26,7 @@ var (
 	FieldRemoved    = Phrase{"campo removido", "field removed"}
 )
 
-// Answers to a change of an object.
+// Notices after a change of an object.
 var (
 	ObjectChanged   = Phrase{"Pronto. O evento foi criado.", "Done. The event was created."}
 	ObjectUnchanged = Phrase{"Nada mudou, então nenhum evento foi criado.", "Nothing changed, so no event was created."}
@@ -40,7 +40,7 @@ var (
 	EraseIntro      = Phrase{"Use quando alguém pedir a eliminação dos seus dados, como prevê a LGPD. Não dá para desfazer.", "Use this when someone asks for their data to be removed, as the LGPD provides. It cannot be undone."}
 	EraseWhatGoes   = Phrase{"O objeto e os eventos sobre ele desaparecem, com as entregas e as respostas. O que ainda não foi entregue não será mais.", "The object and the events about it go, with their deliveries and responses. What has not been delivered yet never will be."}
 	EraseWhatStays  = Phrase{"Os destinos não são avisados, e continuam com o que já receberam. A auditoria guarda só o id, quem apagou e quando.", "Destinations are not told, and keep what they have already received. The audit log keeps only the id, who erased it and when."}
-	EventsToErase   = Counted{Phrase{"1 evento será apagado.", "1 event will be erased."}, Phrase{"%d eventos serão apagados.", "%d events will be erased."}}
+	EventsToErase   = Plural{Phrase{"1 evento será apagado.", "1 event will be erased."}, Phrase{"%d eventos serão apagados.", "%d events will be erased."}}
 	EraseForGood    = Phrase{"Apagar para sempre", "Erase for good"}
-	ObjectErased    = Counted{Phrase{"Os dados foram apagados, com 1 evento.", "The data is erased, with 1 event."}, Phrase{"Os dados foram apagados, com %d eventos.", "The data is erased, with %d events."}}
+	ObjectErased    = Plural{Phrase{"Os dados foram apagados, com 1 evento.", "The data is erased, with 1 event."}, Phrase{"Os dados foram apagados, com %d eventos.", "The data is erased, with %d events."}}
 )

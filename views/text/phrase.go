@@ -1,5 +1,9 @@
-// Package text holds all wording of the dashboard and of e-mail, in Brazilian
-// Portuguese and in English, in a file for each subject.
+// Package text holds all wording of the dashboard, of e-mail and of chat messages, in a file for each subject. A
+// [Phrase] has its Brazilian Portuguese and its English side by side in one variable, so the compiler finds a missing
+// one. The reader's [Locale] travels in the context.
+//
+// [Diagnose] explains a failed attempt by matching its recorded response against tables of known firewalls, proxies and
+// frameworks. It runs when a page is read, so better advice also applies to old attempts.
 package text
 
 import (
@@ -20,7 +24,7 @@ import (
 type Locale struct {
 	Language model.Language
 	Zone     *time.Location
-	// Now is the moment from which "3 min ago" is reckoned.
+	// Now is the moment from which "3 min ago" is counted.
 	Now time.Time
 	// BrandName, if set, stands wherever a phrase says Arauto.
 	BrandName string
@@ -32,15 +36,14 @@ type Locale struct {
 
 type localeKey struct{}
 
-// WithLocale returns a context in which things can be worded.
+// WithLocale returns a context from which phrases take their language.
 func WithLocale(ctx context.Context, l *Locale) context.Context {
 	return context.WithValue(ctx, localeKey{}, l)
 }
 
 func locale(ctx context.Context) *Locale { return ctx.Value(localeKey{}).(*Locale) }
 
-// Phrase is a piece of wording in both languages, as a format for fmt. Having them
-// side by side, and named by variables, lets the compiler find a missing one.
+// Phrase is a text in both languages, as a format for fmt.
 type Phrase struct{ pt, en string }
 
 var printers = map[model.Language]*message.Printer{
@@ -80,11 +83,11 @@ func (p Phrase) format(ctx context.Context) string {
 	return p.pt
 }
 
-// Counted is a phrase about a number of things.
-type Counted struct{ one, many Phrase }
+// Plural is a phrase about a number of things.
+type Plural struct{ one, many Phrase }
 
 // In returns the form for n. Only the plural is given n to print.
-func (c Counted) In(ctx context.Context, n int) string {
+func (c Plural) In(ctx context.Context, n int) string {
 	if n == 1 {
 		return c.one.In(ctx)
 	}
@@ -92,7 +95,7 @@ func (c Counted) In(ctx context.Context, n int) string {
 }
 
 // Capped is In for a count that stops at model.CountCap.
-func (c Counted) Capped(ctx context.Context, n int) string {
+func (c Plural) Capped(ctx context.Context, n int) string {
 	if n >= model.CountCap {
 		return AtLeast.In(ctx, c.In(ctx, n))
 	}

@@ -10,7 +10,7 @@ import (
 	"github.com/arauto-webhooks/arauto/delivery/problem"
 )
 
-// Problem words a problem as a sentence in the reader's language.
+// Problem returns a problem as a sentence in the reader's language.
 func Problem(ctx context.Context, p *problem.Problem) string {
 	english := p.Rule.Format
 	// A rule that only the API or a command can meet has no translation.

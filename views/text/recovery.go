@@ -8,11 +8,11 @@ import (
 
 // Recovery.
 var (
-	FailedCount       = Counted{Phrase{"1 entrega falhou e só sai com um reenvio.", "1 delivery failed and needs a resend."}, Phrase{"%d entregas falharam e só saem com um reenvio.", "%d deliveries failed and need a resend."}}
-	OwedCount         = Counted{Phrase{"1 entrega não chegou e só sai com um reenvio.", "1 delivery has not arrived and needs a resend."}, Phrase{"%d entregas não chegaram e só saem com um reenvio.", "%d deliveries have not arrived and need a resend."}}
-	NotArrivedCount   = Counted{Phrase{"1 entrega não chegou.", "1 delivery has not arrived."}, Phrase{"%d entregas não chegaram.", "%d deliveries have not arrived."}}
+	FailedCount       = Plural{Phrase{"1 entrega falhou e só sai com um reenvio.", "1 delivery failed and needs a resend."}, Phrase{"%d entregas falharam e só saem com um reenvio.", "%d deliveries failed and need a resend."}}
+	OwedCount         = Plural{Phrase{"1 entrega não chegou e só sai com um reenvio.", "1 delivery has not arrived and needs a resend."}, Phrase{"%d entregas não chegaram e só saem com um reenvio.", "%d deliveries have not arrived and need a resend."}}
+	NotArrivedCount   = Plural{Phrase{"1 entrega não chegou.", "1 delivery has not arrived."}, Phrase{"%d entregas não chegaram.", "%d deliveries have not arrived."}}
 	TestNewAddress    = Phrase{"Envie um teste para saber se o novo funciona.", "Send a test to find out whether the new one works."}
-	MendThenResend    = Phrase{"Depois de corrigir, clique em Reenviar todas.", "Once it is fixed, click Resend all."}
+	FixThenResend     = Phrase{"Depois de corrigir, clique em Reenviar todas.", "Once it is fixed, click Resend all."}
 	AddressChanged    = Phrase{"O endereço foi alterado depois da última falha.", "The address was changed after the last failure."}
 	ResendAll         = Phrase{"Reenviar todas", "Resend all"}
 	ResendSelected    = Phrase{"Reenviar selecionadas", "Resend selected"}
@@ -32,7 +32,7 @@ var (
 	AwaitingRetry     = Phrase{"Aguardando tentativa", "Waiting for a retry"}
 	NeverSent         = Phrase{"Nunca enviados", "Never sent"}
 	NothingToRecover  = Phrase{"Nada a reenviar com essas opções.", "Nothing to resend with these options."}
-	ResendCount       = Counted{Phrase{"Reenviar 1 entrega", "Resend 1 delivery"}, Phrase{"Reenviar %d entregas", "Resend %d deliveries"}}
+	ResendCount       = Plural{Phrase{"Reenviar 1 entrega", "Resend 1 delivery"}, Phrase{"Reenviar %d entregas", "Resend %d deliveries"}}
 	RecoverIntro      = Phrase{"Reenvia o que não chegou a este destino. Testes ficam de fora.", "Resends what has not reached this destination. Tests are left out."}
 	AlsoDropped       = Phrase{"Incluir as que você escolheu ignorar", "Include those that you chose to skip"}
 	AlsoDroppedHint   = Phrase{"São as que esperavam quando você retomou o destino, ou trocou de servidor, sem enviá-las.", "They were waiting when you resumed the destination, or moved it to another server, without sending them."}
@@ -45,22 +45,22 @@ var (
 
 // A recovery's progress and result.
 var (
-	RecoveryRunning   = Phrase{"Reenviando. Já chegaram: %d de %d", "Resending. Arrived so far: %d of %d"}
-	RecoveryDone      = Counted{Phrase{"Recuperação concluída: a entrega chegou.", "Recovery finished: the delivery has arrived."}, Phrase{"Recuperação concluída: as %d entregas chegaram.", "Recovery finished: all %d deliveries have arrived."}}
-	RecoveryFellShort = Phrase{"O reenvio não resolveu tudo.", "Resending has not settled everything."}
-	resentAndArrived  = Counted{Phrase{"1 entrega chegou.", "1 delivery has arrived."}, Phrase{"%d entregas chegaram.", "%d deliveries have arrived."}}
-	ResentInVain      = Counted{Phrase{"1 foi reenviada e ainda não chegou.", "1 was resent and has not arrived yet."}, Phrase{"%d foram reenviadas e ainda não chegaram.", "%d were resent and have not arrived yet."}}
-	nothingWasResent  = Phrase{"Nada foi reenviado.", "Nothing was resent."}
-	NothingWasLeft    = Phrase{"A recuperação terminou sem ter mais nada a reenviar.", "The recovery ended with nothing left to resend."}
-	RestIsAsBefore    = Phrase{"As demais ficaram como estavam.", "The rest are as they were."}
+	RecoveryRunning    = Phrase{"Reenviando. Já chegaram: %d de %d", "Resending. Arrived so far: %d of %d"}
+	RecoveryDone       = Plural{Phrase{"Recuperação concluída: a entrega chegou.", "Recovery finished: the delivery has arrived."}, Phrase{"Recuperação concluída: as %d entregas chegaram.", "Recovery finished: all %d deliveries have arrived."}}
+	RecoveryIncomplete = Phrase{"O reenvio não resolveu tudo.", "Resending has not settled everything."}
+	resentAndArrived   = Plural{Phrase{"1 entrega chegou.", "1 delivery has arrived."}, Phrase{"%d entregas chegaram.", "%d deliveries have arrived."}}
+	ResentAndFailed    = Plural{Phrase{"1 foi reenviada e ainda não chegou.", "1 was resent and has not arrived yet."}, Phrase{"%d foram reenviadas e ainda não chegaram.", "%d were resent and have not arrived yet."}}
+	nothingWasResent   = Phrase{"Nada foi reenviado.", "Nothing was resent."}
+	NothingWasLeft     = Phrase{"A recuperação terminou sem ter mais nada a reenviar.", "The recovery ended with nothing left to resend."}
+	RestIsAsBefore     = Phrase{"As demais ficaram como estavam.", "The rest are as they were."}
 )
 
-// Answers to recovering.
+// Notices after recovering.
 var (
 	RecoveryStarted   = Phrase{"Recuperação iniciada. Pode sair desta página: ela continua.", "Recovery started. You can leave this page: it goes on."}
 	RecoveryCancelled = Phrase{"Recuperação cancelada.", "Recovery cancelled."}
 	EventSent         = Phrase{"Entrega criada para este destino.", "A delivery to this destination was created."}
-	ResentCount       = Counted{Phrase{"1 reenvio iniciado.", "1 resend started."}, Phrase{"%d reenvios iniciados.", "%d resends started."}}
+	ResentCount       = Plural{Phrase{"1 reenvio iniciado.", "1 resend started."}, Phrase{"%d reenvios iniciados.", "%d resends started."}}
 )
 
 // Arrivals says how many of the deliveries that a recovery sent have arrived, and how many have not.
@@ -71,7 +71,7 @@ func Arrivals(ctx context.Context, r model.Recovery) string {
 	case r.NotDelivered() == 0:
 		return resentAndArrived.In(ctx, r.Delivered)
 	case r.Delivered == 0:
-		return ResentInVain.In(ctx, r.NotDelivered())
+		return ResentAndFailed.In(ctx, r.NotDelivered())
 	}
-	return resentAndArrived.In(ctx, r.Delivered) + " " + ResentInVain.In(ctx, r.NotDelivered())
+	return resentAndArrived.In(ctx, r.Delivered) + " " + ResentAndFailed.In(ctx, r.NotDelivered())
 }

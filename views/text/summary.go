@@ -15,7 +15,7 @@ var (
 	emptyValue   = Phrase{"(vazio)", "(empty)"}
 	fieldChanged = Phrase{"%s mudou", "%s changed"}
 	testTitle    = Phrase{"Teste · %s", "Test · %s"}
-	moreChanges  = Counted{
+	moreChanges  = Plural{
 		Phrase{"mais 1 campo", "1 more field"},
 		Phrase{"mais %d campos", "%d more fields"},
 	}

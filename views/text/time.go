@@ -7,8 +7,8 @@ import (
 	"github.com/arauto-webhooks/arauto/store/model"
 )
 
-// Duration words a length of time in its largest unit, such as "3 min".
-// Days start at two, as "36 h" says more than "2 days".
+// Duration formats a length of time in its largest unit, such as "3 min". Days start at two, as "36 h" says more than
+// "2 days".
 func Duration(ctx context.Context, d time.Duration) string {
 	const day = 24 * time.Hour
 	rounded := func(unit time.Duration) int { return int(d.Round(unit) / unit) }
@@ -23,12 +23,12 @@ func Duration(ctx context.Context, d time.Duration) string {
 	return Days.In(ctx, rounded(day))
 }
 
-// TimeSince words how long something has lasted, which is at least a second.
+// TimeSince describes how long something has lasted, which is at least a second.
 func TimeSince(ctx context.Context, at model.Millis) string {
 	return Duration(ctx, max(locale(ctx).Now.Sub(at.Time()), time.Second))
 }
 
-// RelativeTime words a time as "in 3 min", "now" or "3 min ago".
+// RelativeTime formats a time as "in 3 min", "now" or "3 min ago".
 func RelativeTime(ctx context.Context, at model.Millis) string {
 	switch ahead := at.Time().Sub(locale(ctx).Now); {
 	case ahead >= time.Second:

@@ -27,7 +27,7 @@ var (
 	RenewRecoveryCodes  = Phrase{"Gerar novos códigos", "Make new codes"}
 	RenewCodesQuestion  = Phrase{"Gerar novos códigos de recuperação?", "Make new recovery codes?"}
 	RenewCodesWarning   = Phrase{"Os códigos anteriores deixam de valer.", "The earlier codes stop working."}
-	RecoveryCodesLeft   = Counted{Phrase{"Resta 1 código de recuperação.", "1 recovery code is left."}, Phrase{"Restam %d códigos de recuperação.", "%d recovery codes are left."}}
+	RecoveryCodesLeft   = Plural{Phrase{"Resta 1 código de recuperação.", "1 recovery code is left."}, Phrase{"Restam %d códigos de recuperação.", "%d recovery codes are left."}}
 	RecoveryCodeWasUsed = Phrase{"Você usou um código de recuperação. %s", "You have used a recovery code. %s"}
 )
 

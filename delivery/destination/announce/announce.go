@@ -1,4 +1,4 @@
-// Package announce makes the events by which a platform hears of its customers' destinations.
+// Package announce makes the events that tell a platform about changes to its customers' destinations.
 package announce
 
 import (
@@ -43,9 +43,10 @@ func With(box secret.Box) model.Announcer {
 	}
 }
 
-// objectOf is the destination as the API gives it, with what a platform needs to place and judge it.
+// objectOf is the destination as the API gives it, with what a platform needs to identify the customer and see what
+// failed.
 func objectOf(box secret.Box, a model.Announcement, d model.Destination) (jsondoc.Document, error) {
-	// These events travel further than the API's answers.
+	// These events reach more readers than the API's responses, so addresses are cut to their host.
 	described, err := Describe(box, d, endpoint.Anyone)
 	if err != nil {
 		return nil, err

@@ -81,31 +81,31 @@ func splitTarget(target string) (segments, parameters []string) {
 }
 
 // ShowAttempt is ShowAddress for a recorded attempt. Receivers repeat the address
-// in their answers, as in "Cannot POST /hooks/…", and name further ones in their redirects.
+// in their responses, as in "Cannot POST /hooks/…", and name further ones in their redirects.
 func ShowAttempt(a model.Attempt, to Audience) model.Attempt {
 	if to == Editor {
 		return a
 	}
-	hidden := hiddenPieces(a.URL, to)
+	hidden := secretParts(a.URL, to)
 	a.URL = ShowAddress(a.URL, to)
 	if location := a.ResponseHeader("Location"); location != "" {
-		hidden = append(hidden, hiddenPieces(location, to)...)
+		hidden = append(hidden, secretParts(location, to)...)
 		const label = "Location: "
 		a.ResponseHeaders = strings.ReplaceAll(a.ResponseHeaders, label+location, label+showLocation(location, to))
 	}
 	if echoes := echoPattern(hidden); echoes != nil {
 		a.ResponseHeaders = maskValues(a.ResponseHeaders, echoes)
-		a.ResponseBody = echoes.ReplaceAllString(withoutCutEcho(a.ResponseBody, hidden), Mask)
+		a.ResponseBody = echoes.ReplaceAllString(maskTruncatedEcho(a.ResponseBody, hidden), Mask)
 		a.Error = echoes.ReplaceAllString(a.Error, Mask)
 	}
 	return a
 }
 
-// withoutCutEcho masks the start of a piece with which a body ends, since only a body's beginning is kept.
-func withoutCutEcho(body string, pieces []string) string {
-	for _, piece := range pieces {
-		for length := len(piece); length >= minEchoLength; length-- {
-			if before, isCut := strings.CutSuffix(body, piece[:length]); isCut {
+// maskTruncatedEcho masks a secret that was cut short at the end of a body, since only a body's beginning is kept.
+func maskTruncatedEcho(body string, parts []string) string {
+	for _, part := range parts {
+		for length := len(part); length >= minEchoLength; length-- {
+			if before, isCut := strings.CutSuffix(body, part[:length]); isCut {
 				return before + Mask
 			}
 		}
@@ -134,44 +134,44 @@ func showLocation(location string, to Audience) string {
 	return maskTarget(location)
 }
 
-// commonSegment is in so many addresses, host names and answers that masking it would garble them and hide nothing.
+// commonSegment is in so many addresses, host names and responses that masking it would garble them and hide nothing.
 var commonSegment = regexp.MustCompile(`(?i)^(web)?hooks?$`)
 
-// TokensIn returns the pieces of a token server's address that may be a credential.
-func TokensIn(address string) []string {
-	return slices.DeleteFunc(hiddenPieces(address, Anyone), usualInTokenURL.MatchString)
+// SecretsInTokenURL returns the parts of a token server's address that may be a credential.
+func SecretsInTokenURL(address string) []string {
+	return slices.DeleteFunc(secretParts(address, Anyone), commonTokenURLSegment.MatchString)
 }
 
-// usualInTokenURL is also usual in a token server's refusals, which masking it would garble.
-var usualInTokenURL = regexp.MustCompile(`(?i)^(oauth2?|(access_?)?token|connect|client_credentials)$`)
+// commonTokenURLSegment matches words that are also common in a token server's errors, which masking it would garble.
+var commonTokenURLSegment = regexp.MustCompile(`(?i)^(oauth2?|(access_?)?token|connect|client_credentials)$`)
 
-// hiddenPieces returns what an audience must not learn of an address, in the pieces in which a receiver may repeat it.
-// The user's name is among them, as some services take their key there.
-func hiddenPieces(address string, to Audience) []string {
+// secretParts returns what an audience must not learn of an address, split into the parts in which a receiver may
+// repeat it. The user's name is among them, as some services take their key there.
+func secretParts(address string, to Audience) []string {
 	typed := model.URLParts{Target: address}
 	if whole := model.SplitURL(address); whole.IsHTTP() {
 		typed = whole
 	}
 	user, _, _ := strings.Cut(strings.TrimSuffix(typed.Userinfo, "@"), ":")
-	pieces := []string{user}
+	parts := []string{user}
 	segments, parameters := splitTarget(typed.Target)
 	for _, segment := range segments {
 		if commonSegment.MatchString(segment) || to == Helper && isPlainSegment(segment) {
 			continue
 		}
 		isSeparator := func(r rune) bool { return strings.ContainsRune(":;=,", r) }
-		pieces = append(pieces, segment)
-		pieces = append(pieces, strings.FieldsFunc(segment, isSeparator)...)
+		parts = append(parts, segment)
+		parts = append(parts, strings.FieldsFunc(segment, isSeparator)...)
 	}
 	for _, parameter := range parameters {
 		name, value, _ := strings.Cut(parameter, "=")
 		if strings.Trim(value, "=") == "" {
 			value = parameter
 		}
-		pieces = append(pieces, value)
+		parts = append(parts, value)
 		if !isPlainSegment(name) {
-			pieces = append(pieces, name)
+			parts = append(parts, name)
 		}
 	}
-	return pieces
+	return parts
 }

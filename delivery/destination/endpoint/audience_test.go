@@ -46,7 +46,7 @@ func TestTheAddressesOfKnownServicesAreCredentials(t *testing.T) {
 	}
 }
 
-func TestAnAnswerDoesNotGiveAwayTheAddress(t *testing.T) {
+func TestAResponseDoesNotGiveAwayTheAddress(t *testing.T) {
 	shown := endpoint.ShowAttempt(model.Attempt{
 		URL:             "https://erp.example/webhook/segredo?chave=a%2Fb%2Bc1",
 		ResponseHeaders: "Location: https://novo.example/outra/n0v0\nX-Path: /webhook/segredo\n",

@@ -21,19 +21,19 @@ const (
 	maxKeyBytes   = 8 << 10
 )
 
-// ClientCertificate is what a destination is shown in mutual TLS, in PEM.
+// ClientCertificate is what Arauto presents to a receiver in mutual TLS, in PEM.
 type ClientCertificate struct {
 	// Certificate may be followed by its chain.
 	Certificate string `json:"certificate"`
 	Key         string `json:"key"`
 }
 
-// Pair returns the certificate as a connection takes it.
+// Pair returns the certificate as crypto/tls takes it.
 func (c ClientCertificate) Pair() (tls.Certificate, error) {
 	return tls.X509KeyPair([]byte(c.Certificate), []byte(c.Key))
 }
 
-// Facts returns what a page says of the certificate, or nil if there is none.
+// Facts returns the certificate's subject and expiry, or nil if there is none.
 func (c *ClientCertificate) Facts() *model.Certificate {
 	if c == nil {
 		return nil
@@ -47,13 +47,13 @@ func (c *ClientCertificate) Facts() *model.Certificate {
 		return nil
 	}
 	subject := cmp.Or(leaf.Subject.CommonName, leaf.Subject.String())
-	return &model.Certificate{Subject: problem.Clip(subject), ExpiresAt: model.At(leaf.NotAfter)}
+	return &model.Certificate{Subject: problem.Truncate(subject), ExpiresAt: model.At(leaf.NotAfter)}
 }
 
 // ExpiresAt is 0 if there is no certificate.
 func (c *ClientCertificate) ExpiresAt() model.Millis {
-	if facts := c.Facts(); facts != nil {
-		return facts.ExpiresAt
+	if info := c.Facts(); info != nil {
+		return info.ExpiresAt
 	}
 	return 0
 }
@@ -64,7 +64,7 @@ func (c ClientCertificate) Clean(saved *ClientCertificate) (*ClientCertificate, 
 	if len(c.Certificate)+len(c.Key) > 2*(maxChainBytes+maxKeyBytes) {
 		return nil, problem.TooLarge.At("certificate", maxChainBytes>>10)
 	}
-	clean, isLocked := sortBlocks(c.Certificate + "\n" + c.Key)
+	clean, isLocked := splitPEM(c.Certificate + "\n" + c.Key)
 	if typed := input.Trim(c.Key); clean.Key == "" && saved != nil && (typed == "" || IsMask(typed)) {
 		clean.Key = saved.Key
 	}
@@ -89,12 +89,12 @@ func (c ClientCertificate) Clean(saved *ClientCertificate) (*ClientCertificate, 
 // pemBlock finds a block whatever has become of its line breaks. Its groups are the type and the content.
 var pemBlock = regexp.MustCompile(`(?s)-----BEGIN ([A-Z0-9 ]+)-----(.*?)-----END `)
 
-// notBase64 is what comes into a block's content on its way: the indentation of a YAML file, the quotation marks
-// of an e-mail, the spaces of a one-line field, and the \n and \/ of JSON or of an environment variable.
+// notBase64 matches what copying adds to a block's content: the indentation of a YAML file, the quotation marks of an
+// e-mail, the spaces of a one-line field, and the \n and \/ of JSON or of an environment variable.
 var notBase64 = regexp.MustCompile(`\\+[nr]|[^A-Za-z0-9+/=]`)
 
-// sortBlocks also reports whether it found a key that has a password.
-func sortBlocks(pasted string) (found ClientCertificate, isLocked bool) {
+// splitPEM extracts the certificates and the key, and reports whether it found a key that has a password.
+func splitPEM(pasted string) (found ClientCertificate, isLocked bool) {
 	for _, match := range pemBlock.FindAllStringSubmatch(pasted, -1) {
 		blockType, content := match[1], match[2]
 		der, err := base64.StdEncoding.DecodeString(notBase64.ReplaceAllString(content, ""))

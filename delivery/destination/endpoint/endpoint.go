@@ -56,10 +56,10 @@ func OpenCredentials(box secret.Box, d model.Destination) (Credentials, error) {
 	return credentials, err
 }
 
-// Endpoint is a destination made ready for sending.
+// Endpoint is a destination with its credentials decrypted, ready for sending.
 type Endpoint struct {
 	Options model.Options
-	// URL is Options.URL, parsed and with all that its masks hide.
+	// URL is Options.URL, parsed and with its masked parts restored.
 	URL         URL
 	Credentials Credentials
 }
@@ -86,13 +86,14 @@ type Header struct {
 	isToken bool
 }
 
-// ShownToken is the line that is recorded for an OAuth2 token. It differs from an owner's own Authorization header.
-const ShownToken = "Authorization: Bearer " + Mask
+// MaskedTokenHeader is the line that is recorded for an OAuth2 token. It differs from an owner's own Authorization
+// header.
+const MaskedTokenHeader = "Authorization: Bearer " + Mask
 
 // Shown returns the header as a line that may be displayed.
 func (h Header) Shown() string {
 	if h.isToken {
-		return ShownToken
+		return MaskedTokenHeader
 	}
 	if h.Private {
 		return h.Name + ": " + Mask

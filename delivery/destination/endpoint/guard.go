@@ -19,7 +19,7 @@ type Guard struct {
 
 var publicAddresses = ssrf.New()
 
-// Permits judges one address that a connection is about to be made to.
+// Permits reports whether a connection may be made to an address.
 func (g Guard) Permits(scheme string, address netip.Addr) bool {
 	address = address.Unmap()
 	if slices.ContainsFunc(g.Allowed, func(network netip.Prefix) bool { return network.Contains(address) }) {
@@ -28,8 +28,8 @@ func (g Guard) Permits(scheme string, address netip.Addr) bool {
 	return scheme == "https" && address.Zone() == "" && publicAddresses.SafeAddr(address) == nil
 }
 
-// Check refuses a URL that is plainly out of bounds, so that the owner hears of
-// it on saving. It looks up no name; Permits has the last word.
+// Check refuses a URL that is plainly out of bounds, so that the owner hears of it on saving. It looks up no name;
+// Permits makes the final check.
 func (g Guard) Check(u URL) error {
 	host := u.Wire.Hostname()
 	if g.mayPermit(u.Wire.Scheme, host) {

@@ -56,8 +56,8 @@ func (h Headers) Masked() Headers {
 	return masked
 }
 
-// CheckFilled refuses a header that has no value, unless it was saved that way.
-func (h Headers) CheckFilled(saved Headers) error {
+// RequireValues refuses a header that has no value, unless it was saved that way.
+func (h Headers) RequireValues(saved Headers) error {
 	for _, name := range h.Names() {
 		savedValue, isSaved := saved.Get(input.Trim(name))
 		if input.Trim(h[name]) == "" && (!isSaved || savedValue != "") {
@@ -118,7 +118,7 @@ func cleanHeaderValue(name, typed string, saved Headers) (string, error) {
 		return savedValue, nil
 	case IsMask(value):
 		return "", problem.RetypeHeader.At("headers", name)
-	case isSaved && IsDamagedMask(value):
+	case isSaved && IsEditedMask(value):
 		return "", problem.HeaderMaskChanged.At("headers", name)
 	}
 	return value, nil

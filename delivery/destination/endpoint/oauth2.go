@@ -88,7 +88,7 @@ func cleanTokenURL(typed string, saved *OAuth2, guard Guard) (string, error) {
 	if err == nil && address.HasCredentials() {
 		err = problem.UserInTokenURL.New()
 	}
-	return address.Shown, problem.MovedTo("token_url", err)
+	return address.Shown, problem.WithField("token_url", err)
 }
 
 func cleanClientSecret(typed, tokenURL string, saved *OAuth2) (string, error) {
@@ -100,7 +100,7 @@ func cleanClientSecret(typed, tokenURL string, saved *OAuth2) (string, error) {
 		return "", problem.RetypeClientSecret.At("client_secret")
 	case isKept:
 		return "", problem.Required.At("client_secret")
-	case saved != nil && typed != saved.ClientSecret && IsDamagedMask(typed):
+	case saved != nil && typed != saved.ClientSecret && IsEditedMask(typed):
 		return "", problem.SecretMaskChanged.At("client_secret")
 	}
 	return typed, input.CheckText("client_secret", typed, maxOAuth2Length)

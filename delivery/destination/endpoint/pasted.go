@@ -21,15 +21,15 @@ var openers = map[rune]rune{
 }
 
 const (
-	// sentenceMarks follow an address in prose or in code.
-	sentenceMarks = ".,;:!…"
+	// punctuation follow an address in prose or in code.
+	punctuation = ".,;:!…"
 	// emphasisMarks stand on both sides of an address in a chat message.
 	emphasisMarks = "*_~"
 )
 
-// Unwrap removes the quotes, brackets and punctuation that came along when an address was copied.
+// TrimPasted removes the quotes, brackets and punctuation that came along when an address was copied.
 // It refuses an address whose last mark could just as well be the end of a token.
-func Unwrap(text string) (string, error) {
+func TrimPasted(text string) (string, error) {
 	text = input.Trim(text)
 	if utf8.RuneCountInString(text) > MaxURLLength {
 		return "", problem.TooLong.At("url", MaxURLLength)
@@ -39,29 +39,29 @@ func Unwrap(text string) (string, error) {
 	before := strings.TrimSuffix(text, address)
 	for {
 		// Whatever follows a closing mark is outside the address too.
-		bare := input.Trim(strings.TrimRight(address, sentenceMarks))
+		bare := input.Trim(strings.TrimRight(address, punctuation))
 		last, size := utf8.DecodeLastRuneInString(bare)
 		isEmphasis := strings.ContainsRune(emphasisMarks, last) && strings.ContainsRune(before, last)
-		if !isEmphasis && !closesNothingIn(bare, last) {
+		if !isEmphasis && !isUnmatchedCloser(bare, last) {
 			break
 		}
 		before = strings.Replace(before, string(last), "", 1)
 		address = bare[:len(bare)-size]
 	}
-	return trimSentenceMark(input.Trim(address))
+	return trimPunctuation(input.Trim(address))
 }
 
 // ParsePastedURL is ParseURL for an address that a person has pasted.
 func ParsePastedURL(text string) (URL, error) {
-	address, err := Unwrap(text)
+	address, err := TrimPasted(text)
 	if err != nil {
 		return URL{}, err
 	}
 	return ParseURL(address)
 }
 
-// closesNothingIn reports whether the last mark of an address lacks its other half, unlike that of ?ids=[1,2].
-func closesNothingIn(address string, last rune) bool {
+// isUnmatchedCloser reports whether the last mark of an address lacks its other half, unlike that of ?ids=[1,2].
+func isUnmatchedCloser(address string, last rune) bool {
 	opener, isCloser := openers[last]
 	closed := strings.Count(address, string(last))
 	if opener == last {
@@ -70,8 +70,8 @@ func closesNothingIn(address string, last rune) bool {
 	return isCloser && closed > strings.Count(address, string(opener))
 }
 
-func trimSentenceMark(address string) (string, error) {
-	bare := strings.TrimRight(address, sentenceMarks)
+func trimPunctuation(address string) (string, error) {
+	bare := strings.TrimRight(address, punctuation)
 	marks := strings.TrimPrefix(address, bare)
 	target := model.SplitURL(bare).Target
 	switch {
@@ -86,5 +86,5 @@ func trimSentenceMark(address string) (string, error) {
 		return bare, nil
 	}
 	last, _ := utf8.DecodeLastRuneInString(marks)
-	return "", problem.MarkEndsURL.At("url", string(last), escape(string(last), sentenceMarks))
+	return "", problem.MarkEndsURL.At("url", string(last), escape(string(last), punctuation))
 }

@@ -48,7 +48,7 @@ func TestMarksThatBelongToAnAddressStay(t *testing.T) {
 	}
 }
 
-func TestAnAddressThatCanBeReadInTwoWaysIsRefusedWithTheCure(t *testing.T) {
+func TestAnAddressThatCanBeReadInTwoWaysIsRefusedWithTheFix(t *testing.T) {
 	for _, c := range []struct {
 		typed string
 		rule  *problem.Rule

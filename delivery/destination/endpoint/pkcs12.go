@@ -19,13 +19,13 @@ const (
 	// maxIterations bounds the work of opening a file, which says itself how often its password is to be hashed.
 	// Windows and OpenSSL ask for about 2,000 in each of three places, and the most careful programs for 600,000.
 	maxIterations = 2_000_000
-	// pkcs12Patience is far more than those take.
-	pkcs12Patience = 10 * time.Second
+	// pkcs12Timeout is far longer than that many iterations take.
+	pkcs12Timeout = 10 * time.Second
 )
 
-// openingPKCS12 is held while a file is being opened. A count that is itself encrypted cannot be
-// seen beforehand, and the library cannot be interrupted, so such a file can take one core, but no more.
-var openingPKCS12 = make(chan struct{}, 1)
+// pkcs12Semaphore lets one file be opened at a time. An iteration count that is itself encrypted cannot be checked
+// beforehand, and the library cannot be interrupted, so a hostile file can occupy one core, but no more.
+var pkcs12Semaphore = make(chan struct{}, 1)
 
 // ReadPKCS12 converts a .pfx or .p12 file, given in base64. It takes a file in PEM too.
 func ReadPKCS12(inBase64, password string) (ClientCertificate, error) {
@@ -40,16 +40,16 @@ func ReadPKCS12(inBase64, password string) (ClientCertificate, error) {
 	case countIterations(file, 0) > maxIterations:
 		return ClientCertificate{}, problem.CostlyPKCS12.At("pkcs12")
 	}
-	giveUp := time.After(pkcs12Patience)
+	timeout := time.After(pkcs12Timeout)
 	select {
-	case openingPKCS12 <- struct{}{}:
-	case <-giveUp:
+	case pkcs12Semaphore <- struct{}{}:
+	case <-timeout:
 		return ClientCertificate{}, problem.Overloaded.New()
 	}
 	var opened ClientCertificate
 	ended := make(chan error, 1)
 	go func() {
-		defer func() { <-openingPKCS12 }()
+		defer func() { <-pkcs12Semaphore }()
 		var err error
 		opened, err = openPKCS12(file, password)
 		ended <- err
@@ -57,7 +57,7 @@ func ReadPKCS12(inBase64, password string) (ClientCertificate, error) {
 	select {
 	case err := <-ended:
 		return opened, err
-	case <-giveUp:
+	case <-timeout:
 		return ClientCertificate{}, problem.CostlyPKCS12.At("pkcs12")
 	}
 }
@@ -93,7 +93,8 @@ func openPKCS12(file []byte, password string) (opened ClientCertificate, err err
 	return opened, nil
 }
 
-// countIterations sums the counts in some DER. Each is the integer that follows a salt, which is an octet string.
+// countIterations sums the iteration counts in DER data. Each is the integer that follows a salt, which is an octet
+// string.
 func countIterations(der []byte, depth int) (sum float64) {
 	// A file's deepest count is about 16 levels down.
 	const maxDepth = 32

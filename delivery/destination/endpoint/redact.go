@@ -27,9 +27,9 @@ type Redactor struct {
 const minEchoLength = 4
 
 var (
-	// secretShapes are secret whatever stands around them. A receiver may also print the signature
+	// secretPatterns are secret whatever stands around them. A receiver may also print the signature
 	// that it expected, or the secret that it has, and no record knows those.
-	secretShapes = regexp.MustCompile(strings.Join([]string{
+	secretPatterns = regexp.MustCompile(strings.Join([]string{
 		`whsec_[^\s"'<>,]+`,
 		`eyJ[\w-]{8,}\.[\w.-]+`,
 		`(?:[A-Za-z0-9+/]|\\/|\\u002[bBfF]|%2[bBfF]|&#\w+;){43,}(?:=|%3[dD]|\\u003[dD]|&#\w+;)`,
@@ -50,7 +50,7 @@ func NewRedactor(a model.Attempt) Redactor {
 
 // Text returns a text with Mask in place of every secret, and of everything that looks like one.
 func (r Redactor) Text(text string) string {
-	text = secretShapes.ReplaceAllString(text, Mask)
+	text = secretPatterns.ReplaceAllString(text, Mask)
 	if r.echoes != nil {
 		text = r.echoes.ReplaceAllString(text, Mask)
 	}
@@ -60,7 +60,7 @@ func (r Redactor) Text(text string) string {
 	return maskTokens(text)
 }
 
-// maskTokens hides long words that a machine made. A class's name is as long, but has no digit and few capitals.
+// maskTokens hides long random-looking words. A class's name is as long, but has no digit and few capitals.
 func maskTokens(text string) string {
 	return longWord.ReplaceAllStringFunc(text, func(word string) string {
 		capitals := 0
@@ -114,12 +114,12 @@ func echoPattern(values []string) *regexp.Regexp {
 	slices.SortFunc(values, func(a, b string) int { return cmp.Compare(len(b), len(a)) })
 	patterns := make([]string, len(values))
 	for i, value := range values {
-		patterns[i] = anySpelling(value)
+		patterns[i] = anyEscaping(value)
 	}
 	return regexp.MustCompile("(?i)" + strings.Join(patterns, "|"))
 }
 
-func anySpelling(value string) string {
+func anyEscaping(value string) string {
 	var pattern strings.Builder
 	for _, character := range value {
 		literal := regexp.QuoteMeta(string(character))

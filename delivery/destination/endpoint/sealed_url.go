@@ -11,8 +11,8 @@ import (
 // DiscordWebhooks matches the host and path of a Discord webhook, up to its token.
 const DiscordWebhooks = `^((ptb|canary)\.)?discord(app)?\.com/api(/v[0-9]+)?/webhooks/[0-9]+/`
 
-// servicesByAddress matches the host and path of the services whose address is their only credential.
-var servicesByAddress = regexp.MustCompile(strings.Join([]string{
+// knownServices matches the host and path of the services whose address is their only credential.
+var knownServices = regexp.MustCompile(strings.Join([]string{
 	`^hooks\.slack(-gov)?\.com/.`,
 	DiscordWebhooks,
 	`^api\.telegram\.org/bot`,
@@ -27,8 +27,8 @@ var servicesByAddress = regexp.MustCompile(strings.Join([]string{
 	`^api\.z-api\.io/instances/`,
 }, "|"))
 
-// webhookName is the part of such a path that tells a service's webhooks apart, and opens none.
-var webhookName = regexp.MustCompile(`^(` + strings.Join([]string{
+// publicPathPrefix is the part of such a path that tells a service's webhooks apart, and is no secret.
+var publicPathPrefix = regexp.MustCompile(`^(` + strings.Join([]string{
 	`/services/T[0-9A-Z]+/B[0-9A-Z]+`,
 	`/(triggers|workflows)/[TE][0-9A-Z]+`,
 	`/api(/v[0-9]+)?/webhooks/[0-9]+`,
@@ -38,21 +38,21 @@ var webhookName = regexp.MustCompile(`^(` + strings.Join([]string{
 // IsOfKnownService reports whether an address is one with which anybody could post to a well-known service.
 // Such an address is sealed like a password, whatever its destination's format.
 func IsOfKnownService(address string) bool {
-	return servicesByAddress.MatchString(HostAndPath(address))
+	return knownServices.MatchString(HostAndPath(address))
 }
 
-// MaskSealedURL hides all of an address that lets its holder post. In a path
-// of a shape that it does not know, such as a compatible service's, that is the whole.
+// MaskSealedURL masks the secret part of an address. If the path has an unknown form, such as a compatible service's,
+// it masks the whole path.
 func MaskSealedURL(address string) string {
 	typed := model.SplitURL(address)
-	name := cmp.Or(webhookName.FindString(typed.Target), "/")
+	name := cmp.Or(publicPathPrefix.FindString(typed.Target), "/")
 	typed.Target = name + Mask
 	return typed.String()
 }
 
-// HiddenParts returns the pieces of a sealed address that its mask stands for.
-func (c Credentials) HiddenParts() []string {
+// SealedURLSecrets returns the parts of a sealed address that its mask hides.
+func (c Credentials) SealedURLSecrets() []string {
 	target := model.SplitURL(c.SealedURL).Target
-	hidden := strings.TrimPrefix(target, webhookName.FindString(target))
+	hidden := strings.TrimPrefix(target, publicPathPrefix.FindString(target))
 	return strings.FieldsFunc(hidden, func(r rune) bool { return strings.ContainsRune("/?&=#:", r) })
 }

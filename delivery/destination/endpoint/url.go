@@ -1,6 +1,3 @@
-// Package endpoint holds the rules on where and how a destination is reached:
-// its URL, the addresses that it may resolve to, and its credentials. It is
-// pure: it looks up no name and opens no connection.
 package endpoint
 
 import (
@@ -32,13 +29,13 @@ type URL struct {
 }
 
 // Underscores are not legal in host names, but real servers have them.
-var hostNames = idna.New(
+var idnaProfile = idna.New(
 	idna.MapForLookup(), idna.StrictDomainName(false), idna.CheckHyphens(false), idna.VerifyDNSLength(true),
 )
 
 var (
 	asciiHost = regexp.MustCompile(`^[a-z0-9_.-]+$`)
-	// Resolvers disagree on forms such as 127.1 and 0x7f000001.
+	// numericHost matches forms such as 127.1 and 0x7f000001, on which resolvers disagree.
 	numericHost = regexp.MustCompile(`(^|\.)([0-9]+|0x[0-9a-f]*)$`)
 )
 
@@ -108,8 +105,7 @@ func HostAndPath(address string) string {
 	return parsed.Wire.Hostname() + parsed.Wire.Path
 }
 
-// Were one of these left in a path, net/url would encode the whole path anew
-// and turn %2F into a slash.
+// unsafeInPath must be escaped beforehand. Otherwise net/url would re-encode the whole path, and turn %2F into a slash.
 const unsafeInPath = "\"<>\\^`{|}"
 
 // escape percent-encodes non-ASCII bytes and those in also, and nothing else.
@@ -131,7 +127,7 @@ func wireHost(u *url.URL) (string, bool) {
 		inBrackets := strings.HasPrefix(u.Host, "[")
 		return u.Host, address.Is6() == inBrackets
 	}
-	name, err := hostNames.ToASCII(strings.TrimSuffix(u.Hostname(), "."))
+	name, err := idnaProfile.ToASCII(strings.TrimSuffix(u.Hostname(), "."))
 	if err != nil || !asciiHost.MatchString(name) || numericHost.MatchString(name) || strings.HasSuffix(name, ".") {
 		return "", false
 	}
@@ -144,8 +140,8 @@ func wireHost(u *url.URL) (string, bool) {
 // HasCredentials reports whether requests carry Basic authorization.
 func (u URL) HasCredentials() bool { return u.User != "" || u.Password != "" }
 
-// MayInherit reports whether credentials that were typed for a saved address may go to this one:
-// it has the same host, and does not give up TLS.
+// MayInherit reports whether credentials that were typed for a saved address may go to this one: it has the same host,
+// and does not downgrade from HTTPS.
 func (u URL) MayInherit(saved URL) bool {
 	givesUpTLS := saved.Wire.Scheme == "https" && u.Wire.Scheme != "https"
 	return u.Wire.Host == saved.Wire.Host && !givesUpTLS

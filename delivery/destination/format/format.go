@@ -1,9 +1,9 @@
-// Package format is the table of what a destination can be sent for an event: the event's own bytes, or a
-// message for a chat service. Other code never asks which format a destination has. It looks the entry up
-// with [Of] and reads the property that it needs, so a new chat is one file here and one line in [All].
+// Package format is the table of what a destination can be sent for an event: the event's own bytes, or a message for a
+// chat service. Other code never asks which format a destination has. It looks the entry up with [Of] and reads the
+// property that it needs, so a new chat is one file here and one line in [All].
 //
-// The package is pure and holds no wording. A [Composer] words an event as a [Message] that suits any chat,
-// and an entry only encodes that for its service.
+// The package is pure and holds no wording. A [Composer] summarizes an event as a [Message] that suits any chat, and an
+// entry only encodes that for its service.
 package format
 
 import (

@@ -17,5 +17,5 @@ type Message struct {
 	Link, LinkLabel   string
 }
 
-// Composer words an event, of which it needs the id, source and body.
+// Composer describes an event, of which it needs the id, source and body.
 type Composer func(model.Workspace, model.Event) Message

@@ -25,18 +25,18 @@ type Certificate struct {
 var ClientCertificate = Option[*Certificate]{
 	name: "client_certificate",
 	codec: codec[*Certificate]{
-		decode: decodeCertificate, parse: parseCertificate, spell: spellCertificate, isSlowToParse: true,
+		decodeJSON: decodeCertificate, parseForm: parseCertificate, encodeForm: encodeCertificate, isSlowToParse: true,
 	},
 	get: func(s Settings) *Certificate {
-		facts := s.Credentials.ClientCertificate.Facts()
-		if facts == nil {
+		info := s.Credentials.ClientCertificate.Facts()
+		if info == nil {
 			return nil
 		}
 		return &Certificate{
 			Certificate: s.Credentials.ClientCertificate.Certificate,
 			Key:         endpoint.Mask,
-			Subject:     facts.Subject,
-			ExpiresAt:   event.TimeOrNull(facts.ExpiresAt),
+			Subject:     info.Subject,
+			ExpiresAt:   event.TimeOrNull(info.ExpiresAt),
 		}
 	},
 	set: func(s *Settings, given *Certificate, _ Rules) error {
@@ -88,8 +88,8 @@ func readPKCS12(name, inBase64, password string) (*Certificate, error) {
 	return &Certificate{Certificate: pair.Certificate, Key: pair.Key}, problem.Within(name, err)
 }
 
-// parseCertificate gives nil for a form in which the certificate was cleared, although the key's mask was left.
-// A file goes before what the two text fields hold, which is mostly the certificate that it is to replace.
+// parseCertificate gives nil for a form in which the certificate was cleared, although the key's mask was left. A file
+// takes precedence over what the two text fields hold, which is mostly the certificate that it is to replace.
 func parseCertificate(field formField) (*Certificate, error) {
 	if file := field.part("pkcs12"); file != "" {
 		return readPKCS12(field.name, file, field.part("password"))
@@ -104,7 +104,7 @@ func parseCertificate(field formField) (*Certificate, error) {
 	return &c, nil
 }
 
-func spellCertificate(name string, c *Certificate) url.Values {
+func encodeCertificate(name string, c *Certificate) url.Values {
 	if c == nil {
 		c = &Certificate{}
 	}

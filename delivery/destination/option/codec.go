@@ -17,15 +17,15 @@ import (
 
 // codec is how values of one type are written in JSON and in a form.
 type codec[T any] struct {
-	// jsonShape completes the message "must be a JSON …".
-	jsonShape string
-	// decode, if set, reads JSON that is not null. Without it, T's own type says how.
-	decode func(name string, value jsontext.Value) (T, error)
-	// parse reads what a form sent for a field, and spell is its inverse.
-	parse func(formField) (T, error)
-	spell func(name string, value T) url.Values
-	// isSlowToParse has parse run once and at once, since an edit is applied several times and inside
-	// a transaction. It is then given neither the destination nor the rules.
+	// jsonType completes the message "must be a JSON …".
+	jsonType string
+	// decodeJSON, if set, reads JSON that is not null. Without it, T's own type says how.
+	decodeJSON func(name string, value jsontext.Value) (T, error)
+	// parseForm reads what a form sent for a field, and encodeForm is its inverse.
+	parseForm  func(formField) (T, error)
+	encodeForm func(name string, value T) url.Values
+	// isSlowToParse makes parseForm run once, up front, since an edit is applied several times and inside a
+	// transaction. It then gets neither the current settings nor the rules.
 	isSlowToParse bool
 }
 
@@ -34,15 +34,15 @@ type formField struct {
 	name   string
 	form   url.Values
 	typing shape.Typing
-	// soFar is the destination with the form's earlier options applied.
-	soFar Settings
-	rules Rules
+	// current is the destination with the form's earlier options applied.
+	current Settings
+	rules   Rules
 }
 
-// first returns the field's only value, or "" if the form did not send the field.
-func (f formField) first() string { return f.form.Get(f.name) }
+// value returns the field's only value, or "" if the form did not send the field.
+func (f formField) value() string { return f.form.Get(f.name) }
 
-// part is first for an option that has several fields.
+// part returns one field of an option that has several, such as oauth2.scopes.
 func (f formField) part(name string) string { return f.form.Get(f.name + "." + name) }
 
 // FieldsOf returns those of a form's values that belong to an option: its own field, or its
@@ -58,16 +58,16 @@ func FieldsOf(form url.Values, name string) url.Values {
 }
 
 var text = codec[string]{
-	jsonShape: "string",
-	parse:     func(field formField) (string, error) { return field.first(), nil },
-	spell:     func(name, value string) url.Values { return url.Values{name: {value}} },
+	jsonType:   "string",
+	parseForm:  func(field formField) (string, error) { return field.value(), nil },
+	encodeForm: func(name, value string) url.Values { return url.Values{name: {value}} },
 }
 
 var checkbox = codec[bool]{
-	jsonShape: "boolean",
-	parse:     func(field formField) (bool, error) { return field.first() != "", nil },
-	spell: func(name string, ticked bool) url.Values {
-		if ticked {
+	jsonType:  "boolean",
+	parseForm: func(field formField) (bool, error) { return field.value() != "", nil },
+	encodeForm: func(name string, checked bool) url.Values {
+		if checked {
 			return url.Values{name: {"1"}}
 		}
 		return url.Values{name: nil}
@@ -75,31 +75,31 @@ var checkbox = codec[bool]{
 }
 
 var headerLines = codec[endpoint.Headers]{
-	decode: func(name string, value jsontext.Value) (headers endpoint.Headers, err error) {
+	decodeJSON: func(name string, value jsontext.Value) (headers endpoint.Headers, err error) {
 		if json.Unmarshal(jsondoc.AsMap(value), &headers) != nil {
 			return nil, problem.WrongType.At(name, "object whose values are strings")
 		}
 		return headers, nil
 	},
-	parse: func(field formField) (endpoint.Headers, error) { return endpoint.ParseHeaders(field.first()) },
-	spell: func(name string, headers endpoint.Headers) url.Values { return url.Values{name: {headers.Lines()}} },
+	parseForm:  func(field formField) (endpoint.Headers, error) { return endpoint.ParseHeaders(field.value()) },
+	encodeForm: func(name string, headers endpoint.Headers) url.Values { return url.Values{name: {headers.Lines()}} },
 }
 
-var tickedPatterns = codec[[]string]{
-	jsonShape: "array of strings",
-	parse:     func(field formField) ([]string, error) { return widestPatterns(field.form[field.name]), nil },
-	spell:     func(name string, patterns []string) url.Values { return url.Values{name: patterns} },
+var patternCheckboxes = codec[[]string]{
+	jsonType:   "array of strings",
+	parseForm:  func(field formField) ([]string, error) { return widestPatterns(field.form[field.name]), nil },
+	encodeForm: func(name string, patterns []string) url.Values { return url.Values{name: patterns} },
 }
 
-// widestPatterns drops the boxes that are ticked only because a wildcard above them is.
-func widestPatterns(ticked []string) []string {
+// widestPatterns drops the boxes that are checked only because a wildcard above them is.
+func widestPatterns(checked []string) []string {
 	// More than this cannot come from the form, and would cost quadratic time.
 	const maxBoxes = 2000
-	ticked = ticked[:min(len(ticked), maxBoxes)]
+	checked = checked[:min(len(checked), maxBoxes)]
 	var widest []string
-	for _, pattern := range ticked {
+	for _, pattern := range checked {
 		covers := func(other string) bool { return other != pattern && model.Patterns{other}.Match(pattern) }
-		if !slices.ContainsFunc(ticked, covers) {
+		if !slices.ContainsFunc(checked, covers) {
 			widest = append(widest, pattern)
 		}
 	}

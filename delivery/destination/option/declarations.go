@@ -28,12 +28,12 @@ var all = []anyOption{
 
 // URL is where events are posted. A password in it is kept among the credentials.
 var URL = Option[string]{
-	name:   "url",
-	codec:  text,
-	get:    func(s Settings) string { return s.URL },
-	set:    setURL,
-	tidy:   tidyURL,
-	hidden: func(s Settings) string { return s.Credentials.SealedURL + " " + string(s.Credentials.URLPassword) },
+	name:      "url",
+	codec:     text,
+	get:       func(s Settings) string { return s.URL },
+	set:       setURL,
+	normalize: normalizeURL,
+	hidden:    func(s Settings) string { return s.Credentials.SealedURL + " " + string(s.Credentials.URLPassword) },
 }
 
 // Description is what the dashboard calls the destination.
@@ -50,7 +50,7 @@ var Description = Option[string]{
 // EventTypes is which events are sent.
 var EventTypes = Option[[]string]{
 	name:  "event_types",
-	codec: tickedPatterns,
+	codec: patternCheckboxes,
 	get:   func(s Settings) []string { return s.EventTypes },
 	set:   setEventTypes,
 }
@@ -64,11 +64,11 @@ var Headers = Option[endpoint.Headers]{
 		s.Credentials.Headers, err = typed.Clean(s.Credentials.Headers)
 		return err
 	},
-	tidy: func(s *Settings, typed endpoint.Headers) (endpoint.Headers, error) {
-		return typed, typed.CheckFilled(s.Credentials.Headers)
+	normalize: func(s *Settings, typed endpoint.Headers) (endpoint.Headers, error) {
+		return typed, typed.RequireValues(s.Credentials.Headers)
 	},
-	hidden: func(s Settings) string { return s.Credentials.Headers.Lines() },
-	settle: checkOneAuthorization,
+	hidden:    func(s Settings) string { return s.Credentials.Headers.Lines() },
+	reconcile: checkOneAuthorization,
 }
 
 // RateLimit is the most attempts in a second, or nil for no limit.
@@ -136,11 +136,11 @@ var CatchUp = Option[bool]{
 	},
 }
 
-func tidyURL(s *Settings, pasted string) (string, error) {
+func normalizeURL(s *Settings, pasted string) (string, error) {
 	if input.Trim(pasted) == s.URL {
 		return s.URL, nil
 	}
-	return endpoint.Unwrap(pasted)
+	return endpoint.TrimPasted(pasted)
 }
 
 func setURL(s *Settings, typed string, rules Rules) error {
@@ -164,7 +164,7 @@ func setURL(s *Settings, typed string, rules Rules) error {
 		if !mayKeepPassword(*s, address) {
 			return problem.RetypePassword.At("url")
 		}
-	case endpoint.IsDamagedMask(address.Password) && saved != "" && saved != address.Password:
+	case endpoint.IsEditedMask(address.Password) && saved != "" && saved != address.Password:
 		return problem.PasswordMaskChanged.At("url")
 	default:
 		s.Credentials.URLPassword = []byte(address.Password)

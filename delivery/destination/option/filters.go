@@ -18,13 +18,13 @@ const (
 var Filters = Option[filter.Conditions]{
 	name: "filters",
 	codec: codec[filter.Conditions]{
-		decode: filter.Parse,
-		parse: func(field formField) (filter.Conditions, error) {
-			saved := filter.Load(field.soFar.Filters)
+		decodeJSON: filter.Parse,
+		parseForm: func(field formField) (filter.Conditions, error) {
+			saved := filter.Load(field.current.Filters)
 			form := filter.Form{Name: field.name, Typing: field.typing, Catalog: field.rules.Catalog, Saved: saved}
 			return form.Read(FilterRows(field.form))
 		},
-		spell: func(_ string, all filter.Conditions) url.Values { return SpellFilters(all, shape.Typing{}) },
+		encodeForm: func(_ string, all filter.Conditions) url.Values { return SpellFilters(all, shape.Typing{}) },
 	},
 	get: func(s Settings) filter.Conditions { return filter.Load(s.Filters) },
 	set: func(s *Settings, all filter.Conditions, rules Rules) error {

@@ -19,14 +19,14 @@ const SuggestedFormat = "suggested_format"
 var Format = Option[model.Format]{
 	name: "format",
 	codec: codec[model.Format]{
-		jsonShape: "string",
-		parse:     parseFormat,
-		spell:     func(name string, value model.Format) url.Values { return url.Values{name: {string(value)}} },
+		jsonType:   "string",
+		parseForm:  parseFormat,
+		encodeForm: func(name string, value model.Format) url.Values { return url.Values{name: {string(value)}} },
 	},
-	get:    func(s Settings) model.Format { return cmp.Or(s.Format, model.FormatEvent) },
-	set:    setFormat,
-	tidy:   applyDefaultRate,
-	settle: sealURL,
+	get:       func(s Settings) model.Format { return cmp.Or(s.Format, model.FormatEvent) },
+	set:       setFormat,
+	normalize: applyDefaultRate,
+	reconcile: sealURL,
 }
 
 func setFormat(s *Settings, chosen model.Format, _ Rules) error {
@@ -51,16 +51,16 @@ func applyDefaultRate(s *Settings, chosen model.Format) (model.Format, error) {
 }
 
 func parseFormat(field formField) (model.Format, error) {
-	chosen := model.Format(field.first())
-	isAddressHidden := field.soFar.Credentials.SealedURL != ""
+	chosen := model.Format(field.value())
+	isAddressHidden := field.current.Credentials.SealedURL != ""
 	if field.form.Get(SuggestedFormat) == "" || isAddressHidden {
 		return chosen, nil
 	}
-	return cmp.Or(format.ForAddress(field.soFar.URL), chosen), nil
+	return cmp.Or(format.ForAddress(field.current.URL), chosen), nil
 }
 
-// sealURL moves an address that is all the credential there is among the credentials. It
-// never brings one back into view, which would let anyone who may edit read it.
+// sealURL moves an address that is itself a credential into the encrypted credentials. It never moves one back, since
+// anyone who may edit could then read it.
 func sealURL(s *Settings) error {
 	address := cmp.Or(s.Credentials.SealedURL, s.URL)
 	isCredential := format.Of(s.Format).AddressIsCredential || endpoint.IsOfKnownService(address)

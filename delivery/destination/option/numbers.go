@@ -9,20 +9,20 @@ import (
 )
 
 var numberOrNoLimit = codec[*float64]{
-	jsonShape: "number, or null for no limit",
-	parse:     parseNumber,
-	spell:     spellNumber,
+	jsonType:   "number, or null for no limit",
+	parseForm:  parseNumber,
+	encodeForm: encodeNumber,
 }
 
 var numberOrDefault = codec[*float64]{
-	jsonShape: "whole number, or null for the default",
-	parse:     parseNumber,
-	spell:     spellNumber,
+	jsonType:   "whole number, or null for the default",
+	parseForm:  parseNumber,
+	encodeForm: encodeNumber,
 }
 
 // parseNumber gives nil for a blank.
 func parseNumber(field formField) (*float64, error) {
-	digits, err := input.PlainNumber(field.name, field.first(), field.typing.Language)
+	digits, err := input.PlainNumber(field.name, field.value(), field.typing.Language)
 	if err != nil || digits == "" {
 		return nil, err
 	}
@@ -34,7 +34,7 @@ func parseNumber(field formField) (*float64, error) {
 	return &number, nil
 }
 
-func spellNumber(name string, number *float64) url.Values {
+func encodeNumber(name string, number *float64) url.Values {
 	if number == nil {
 		return url.Values{name: nil}
 	}

@@ -18,7 +18,7 @@ import (
 // OAuth2 has each request carry a token that is fetched with client credentials. It is nil for none.
 var OAuth2 = Option[*endpoint.OAuth2]{
 	name:  "oauth2",
-	codec: codec[*endpoint.OAuth2]{decode: decodeOAuth2, parse: parseOAuth2, spell: spellOAuth2},
+	codec: codec[*endpoint.OAuth2]{decodeJSON: decodeOAuth2, parseForm: parseOAuth2, encodeForm: encodeOAuth2},
 	get:   func(s Settings) *endpoint.OAuth2 { return s.Credentials.OAuth2.Masked() },
 	set: func(s *Settings, given *endpoint.OAuth2, rules Rules) error {
 		if given == nil {
@@ -35,7 +35,7 @@ var OAuth2 = Option[*endpoint.OAuth2]{
 		}
 		return s.Credentials.OAuth2.ClientSecret
 	},
-	settle: func(s *Settings) error {
+	reconcile: func(s *Settings) error {
 		if s.Credentials.OAuth2 != nil && (s.hasAuthorizationHeader() || s.hasUserInURL()) {
 			return problem.TwoWaysToAuthorize.At("oauth2")
 		}
@@ -82,13 +82,13 @@ func parseOAuth2(field formField) (*endpoint.OAuth2, error) {
 	}
 	var err error
 	if o.Params, err = parseParams(field.part("params")); err != nil {
-		return nil, problem.MovedTo(field.name+".params", err)
+		return nil, problem.WithField(field.name+".params", err)
 	}
-	if saved := field.soFar.Credentials.OAuth2; saved != nil && saved.TokenURL == o.TokenURL {
+	if saved := field.current.Credentials.OAuth2; saved != nil && saved.TokenURL == o.TokenURL {
 		return &o, nil
 	}
-	o.TokenURL, err = endpoint.Unwrap(o.TokenURL)
-	return &o, problem.MovedTo(field.name+".token_url", err)
+	o.TokenURL, err = endpoint.TrimPasted(o.TokenURL)
+	return &o, problem.WithField(field.name+".token_url", err)
 }
 
 // parseParams reads one "name=value" or "name: value" a line.
@@ -108,7 +108,7 @@ func parseParams(typed string) (map[string]string, error) {
 	return params, nil
 }
 
-func spellParams(params map[string]string) string {
+func encodeParams(params map[string]string) string {
 	var lines []string
 	for _, name := range slices.Sorted(maps.Keys(params)) {
 		lines = append(lines, name+"="+params[name])
@@ -116,7 +116,7 @@ func spellParams(params map[string]string) string {
 	return strings.Join(lines, "\n")
 }
 
-func spellOAuth2(name string, o *endpoint.OAuth2) url.Values {
+func encodeOAuth2(name string, o *endpoint.OAuth2) url.Values {
 	if o == nil {
 		o = &endpoint.OAuth2{}
 	}
@@ -125,6 +125,6 @@ func spellOAuth2(name string, o *endpoint.OAuth2) url.Values {
 		name + ".client_id":     {o.ClientID},
 		name + ".client_secret": {o.ClientSecret},
 		name + ".scopes":        {strings.Join(o.Scopes, " ")},
-		name + ".params":        {spellParams(o.Params)},
+		name + ".params":        {encodeParams(o.Params)},
 	}
 }

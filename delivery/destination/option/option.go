@@ -1,6 +1,6 @@
-// Package option declares what an owner can set on a destination. The API, the form
-// and the audit log all work from these declarations, and name no option themselves.
-// It is pure: no I/O, no clock.
+// Package option declares what an owner can set on a destination. Each [Option] says once how it is read from JSON and
+// from a form, checked, stored and shown. The API, the form and the audit log all loop over these declarations and name
+// no option themselves, so they cannot drift apart. It is pure: no I/O, no clock.
 package option
 
 import (
@@ -39,12 +39,14 @@ type Option[T any] struct {
 	get func(Settings) T
 	// set checks a value and stores it.
 	set func(*Settings, T, Rules) error
-	// tidy, if set, mends or queries the slips of a person at a form. A program's value is taken as it is.
-	tidy func(*Settings, T) (T, error)
-	// hidden returns what get masks, if anything, by which a change to that is noticed.
+	// normalize, if set, corrects or refuses a person's typing mistakes. It runs for forms only: a value from the API
+	// is taken as it is.
+	normalize func(*Settings, T) (T, error)
+	// hidden returns what get masks, if anything, so that a change to a secret is detected too.
 	hidden func(Settings) string
-	// settle, if set, fits the option to earlier ones or refuses them together, whichever of them was given.
-	settle func(*Settings) error
+	// reconcile, if set, checks the option against earlier ones and may adjust it. It runs even if the option was not
+	// edited.
+	reconcile func(*Settings) error
 }
 
 // Edit is a new value for one option. It is checked only when it is applied.
@@ -67,7 +69,7 @@ type anyOption interface {
 	toJSON(Settings) (jsontext.Value, error)
 	toForm(Settings) url.Values
 	digest(Settings) string
-	settleIn(*Settings) error
+	reconcileIn(*Settings) error
 }
 
 // Name returns the option's field in the API and in the form.
@@ -83,25 +85,25 @@ func (o Option[T]) fromJSON(body jsondoc.Document) (Edit, error) {
 	var err error
 	switch given := body.Get(o.name); {
 	case jsondoc.IsAbsent(given):
-	case o.codec.decode != nil:
-		value, err = o.codec.decode(o.name, given)
+	case o.codec.decodeJSON != nil:
+		value, err = o.codec.decodeJSON(o.name, given)
 	default:
-		err = body.Decode(o.name, o.codec.jsonShape, &value)
+		err = body.Decode(o.name, o.codec.jsonType, &value)
 	}
 	return o.To(value), err
 }
 
 // fromForm reads the typed text only when the edit is applied, so that the form shows all problems at once.
 func (o Option[T]) fromForm(form url.Values, typing shape.Typing) Edit {
-	parse := o.codec.parse
+	parse := o.codec.parseForm
 	if o.codec.isSlowToParse {
 		value, err := parse(formField{name: o.name, form: form, typing: typing})
 		parse = func(formField) (T, error) { return value, err }
 	}
 	return Edit{name: o.name, apply: func(s *Settings, rules Rules) error {
-		value, err := parse(formField{name: o.name, form: form, typing: typing, soFar: *s, rules: rules})
-		if err == nil && o.tidy != nil {
-			value, err = o.tidy(s, value)
+		value, err := parse(formField{name: o.name, form: form, typing: typing, current: *s, rules: rules})
+		if err == nil && o.normalize != nil {
+			value, err = o.normalize(s, value)
 		}
 		if err != nil {
 			return err
@@ -112,9 +114,9 @@ func (o Option[T]) fromForm(form url.Values, typing shape.Typing) Edit {
 
 func (o Option[T]) toJSON(s Settings) (jsontext.Value, error) { return jsondoc.Encode(o.get(s)) }
 
-func (o Option[T]) toForm(s Settings) url.Values { return o.codec.spell(o.name, o.get(s)) }
+func (o Option[T]) toForm(s Settings) url.Values { return o.codec.encodeForm(o.name, o.get(s)) }
 
-// digest is the same for two settings only if the option is.
+// digest hashes the option's value, including its masked part.
 func (o Option[T]) digest(s Settings) string {
 	hidden := ""
 	if o.hidden != nil {
@@ -124,9 +126,9 @@ func (o Option[T]) digest(s Settings) string {
 	return string(sum[:])
 }
 
-func (o Option[T]) settleIn(s *Settings) error {
-	if o.settle == nil {
+func (o Option[T]) reconcileIn(s *Settings) error {
+	if o.reconcile == nil {
 		return nil
 	}
-	return o.settle(s)
+	return o.reconcile(s)
 }

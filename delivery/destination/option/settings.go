@@ -47,7 +47,7 @@ func FromJSON(body jsondoc.Document) ([]Edit, error) {
 	return edits, errors.Join(problems...)
 }
 
-// FromForm returns an edit for every option, since a form sends nothing for a box that is not ticked.
+// FromForm returns an edit for every option, since a form sends nothing for a box that is not checked.
 // Typing says how the page's numbers are written, and what the fields in its filters hold.
 func FromForm(form url.Values, typing shape.Typing) []Edit {
 	edits := make([]Edit, len(all))
@@ -69,7 +69,7 @@ func (s *Settings) Apply(edits []Edit, rules Rules) error {
 		if edit, given := byName[option.Name()]; given {
 			problems = append(problems, edit.apply(s, rules))
 		}
-		problems = append(problems, option.settleIn(s))
+		problems = append(problems, option.reconcileIn(s))
 	}
 	return errors.Join(problems...)
 }
@@ -128,8 +128,8 @@ func (s Settings) Chosen() (model.FieldChanges, error) {
 
 // CanMend reports whether a new value for the named option can make a failing destination work.
 func CanMend(name string) bool {
-	mending := []anyOption{URL, Headers, StandardWebhooks, Format, OAuth2, ClientCertificate}
-	return slices.ContainsFunc(mending, func(option anyOption) bool { return option.Name() == name })
+	fixing := []anyOption{URL, Headers, StandardWebhooks, Format, OAuth2, ClientCertificate}
+	return slices.ContainsFunc(fixing, func(option anyOption) bool { return option.Name() == name })
 }
 
 // Host returns the URL's host, with its port if it names one.

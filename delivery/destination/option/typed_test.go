@@ -66,7 +66,7 @@ func TestANumberIsReadAsThePagesLanguageWritesIt(t *testing.T) {
 	}
 }
 
-func TestASlipInAMaskNeverReplacesTheCredential(t *testing.T) {
+func TestATypoInAMaskNeverReplacesTheCredential(t *testing.T) {
 	for _, c := range []struct{ typed, password, header string }{
 		{"********", "hush-1", "hush-2"},
 		{"*******", "hush-1", "hush-2"},

@@ -14,7 +14,7 @@ func TestAMissingRouteIsUnreachableAndNamesNoAddress(t *testing.T) {
 	for _, errno := range []syscall.Errno{syscall.EHOSTUNREACH, syscall.ENETUNREACH} {
 		err := &net.OpError{Op: "dial", Net: "tcp", Source: &net.TCPAddr{IP: net.IPv4(10, 1, 2, 3)}, Err: errno}
 		failure := classify(err, connecting)
-		if text := describe(failure, err); failure != model.Unreachable || strings.Contains(text, "10.1.2.3") {
+		if text := describeFailure(failure, err); failure != model.Unreachable || strings.Contains(text, "10.1.2.3") {
 			t.Errorf("%v is %s: %q", errno, failure, text)
 		}
 	}

@@ -28,13 +28,13 @@ const maxIdleConnections = 1024
 
 var errNotPublic = errors.New("not a public address")
 
-// dialer connects only to addresses that the guard permits. It judges the very
-// address that it dials, so a name that changes its answer gains nothing.
+// dialer connects only to addresses that the guard permits. It checks the very address that it dials, which defeats DNS
+// rebinding.
 type dialer struct {
 	scheme  string
 	guard   endpoint.Guard
 	lookup  func(ctx context.Context, host string) ([]netip.Addr, error)
-	route   route
+	connect connectFunc
 	timeout time.Duration
 	// tls is nil for plain HTTP.
 	tls *tls.Config
@@ -42,12 +42,12 @@ type dialer struct {
 	certificate *tls.Certificate
 }
 
-// newTransport is built from scratch: a proxy from the environment would pass
-// by the guard, and decompression would let a small answer cost much.
-func newTransport(config Config, via route, scheme string, certificate *tls.Certificate) *http.Transport {
+// newTransport does not clone http.DefaultTransport: a proxy from the environment would bypass the guard, and
+// decompression would let a small response use much memory.
+func newTransport(config Config, connect connectFunc, scheme string, certificate *tls.Certificate) *http.Transport {
 	d := dialer{
 		scheme: scheme, guard: config.Guard, lookup: config.Network.Lookup, timeout: config.Timeout,
-		route: via, certificate: certificate,
+		connect: connect, certificate: certificate,
 	}
 	if d.lookup == nil {
 		d.lookup = func(ctx context.Context, host string) ([]netip.Addr, error) {
@@ -82,12 +82,12 @@ func (d dialer) dial(ctx context.Context, _, hostPort string) (net.Conn, error) 
 	if err != nil {
 		return nil, err
 	}
-	addresses, err := d.permitted(ctx, host)
+	addresses, err := d.permittedAddresses(ctx, host)
 	if err != nil {
 		return nil, err
 	}
 	reportPhase(ctx, connecting)
-	conn, err := d.route.toFirst(ctx, addresses, uint16(portNumber))
+	conn, err := d.connect.firstReachable(ctx, addresses, uint16(portNumber))
 	if err != nil {
 		return nil, err
 	}
@@ -98,7 +98,7 @@ func (d dialer) dial(ctx context.Context, _, hostPort string) (net.Conn, error) 
 	return d.handshake(ctx, conn, host)
 }
 
-// timeLeft is for a context that has a deadline.
+// timeLeft returns the time until ctx's deadline, which it must have.
 func timeLeft(ctx context.Context) time.Duration {
 	deadline, _ := ctx.Deadline()
 	return time.Until(deadline)
@@ -111,8 +111,8 @@ func (d dialer) resolve(ctx context.Context, host string) ([]netip.Addr, error) 
 	return d.lookup(ctx, host)
 }
 
-// permitted returns the host's addresses that may be dialled, in the order in which to try them.
-func (d dialer) permitted(ctx context.Context, host string) ([]netip.Addr, error) {
+// permittedAddresses returns the host's addresses that may be dialled, in the order in which to try them.
+func (d dialer) permittedAddresses(ctx context.Context, host string) ([]netip.Addr, error) {
 	found, err := d.resolve(ctx, host)
 	if err != nil {
 		return nil, err

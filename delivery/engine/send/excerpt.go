@@ -37,19 +37,19 @@ func (m masker) excerpt(text string) string {
 
 func (m masker) mask(text string) string {
 	for _, credential := range m.credentials() {
-		// This runs for every attempt, and hardly any answer has a credential.
-		if len(credential) < minMaskedLength || !strings.Contains(text, unescapedStart(credential)) {
+		// This runs for every attempt, and hardly any response has a credential.
+		if len(credential) < minMaskedLength || !strings.Contains(text, plainPrefix(credential)) {
 			continue
 		}
-		for _, spelling := range spellings(credential) {
-			text = strings.ReplaceAll(text, spelling, endpoint.Mask)
+		for _, form := range escapedForms(credential) {
+			text = strings.ReplaceAll(text, form, endpoint.Mask)
 		}
 	}
 	return text
 }
 
-// unescapedStart returns the letters and digits with which every spelling of a credential begins.
-func unescapedStart(credential string) string {
+// plainPrefix returns the letters and digits with which every escaped form of a credential begins.
+func plainPrefix(credential string) string {
 	mayBeEscaped := func(r rune) bool { return r > unicode.MaxASCII || !unicode.IsLetter(r) && !unicode.IsDigit(r) }
 	if end := strings.IndexFunc(credential, mayBeEscaped); end >= 0 {
 		return credential[:end]
@@ -57,8 +57,8 @@ func unescapedStart(credential string) string {
 	return credential
 }
 
-// spellings returns a credential as it is, and as a receiver would escape it in JSON, HTML or a URL.
-func spellings(credential string) []string {
+// escapedForms returns a credential as it is, and as a receiver would escape it in JSON, HTML or a URL.
+func escapedForms(credential string) []string {
 	quoted := jsondoc.Quote(credential)
 	inJSON := string(quoted[1 : len(quoted)-1])
 	// PHP also escapes slashes, and PHP and Python all that is not ASCII.
@@ -86,10 +86,10 @@ func (m masker) credentials() []string {
 		credentials = append(credentials, basicCredentials(*o, encodedBasic), basicCredentials(*o, plainBasic))
 		credentials = append(credentials, o.ClientSecret)
 		credentials = slices.AppendSeq(credentials, maps.Values(o.Params))
-		credentials = append(credentials, endpoint.TokensIn(o.TokenURL)...)
+		credentials = append(credentials, endpoint.SecretsInTokenURL(o.TokenURL)...)
 	}
 	if m.endpoint.Credentials.SealedURL != "" {
-		credentials = append(credentials, m.endpoint.Credentials.HiddenParts()...)
+		credentials = append(credentials, m.endpoint.Credentials.SealedURLSecrets()...)
 	}
 	return append(credentials, m.endpoint.URL.Password, m.endpoint.Credentials.Secret)
 }

@@ -33,7 +33,7 @@ func TestAnEchoedHeaderOfSeveralWordsIsMasked(t *testing.T) {
 	})
 }
 
-func TestTellingHeadersSurviveTheExcerpt(t *testing.T) {
+func TestDiagnosticHeadersSurviveTheExcerpt(t *testing.T) {
 	url := plain(t, func(w http.ResponseWriter, _ *http.Request) {
 		w.Header().Set("Content-Security-Policy", strings.Repeat("x", 5000))
 		w.Header().Set("Location", "/"+strings.Repeat("x", 5000))

@@ -11,41 +11,41 @@ import (
 	"github.com/arauto-webhooks/arauto/store/model"
 )
 
-// timeouts names a timeout by the phase in which the time ran out.
+// timeouts classifies a timeout by the phase in which it happened.
 var timeouts = map[phase]model.Failure{
-	lookingUp:      model.LookupTimeout,
-	connecting:     model.ConnectTimeout,
-	handshaking:    model.HandshakeTimeout,
-	awaitingAnswer: model.ResponseTimeout,
-	readingAnswer:  model.ResponseTimeout,
+	lookingUp:        model.LookupTimeout,
+	connecting:       model.ConnectTimeout,
+	handshaking:      model.HandshakeTimeout,
+	awaitingResponse: model.ResponseTimeout,
+	readingResponse:  model.ResponseTimeout,
 }
 
-// explainedError is an error whose cause only the connection could know, since
-// TLS gives the same few alerts for many causes.
-type explainedError struct {
+// classifiedError carries a failure that only the place where the error arose could determine. TLS, for one, gives the
+// same few alerts for many causes.
+type classifiedError struct {
 	error
 	failure model.Failure
 }
 
-func (e explainedError) Unwrap() error { return e.error }
+func (e classifiedError) Unwrap() error { return e.error }
 
 func hasType[E error](err error) bool {
 	_, found := errors.AsType[E](err)
 	return found
 }
 
-// classify names a failure from the error's type and the phase, never from its text.
+// classify determines the failure from the error's type and the phase, never from its text.
 func classify(err error, reached phase) model.Failure {
 	netErr, isNet := errors.AsType[net.Error](err)
 	dnsErr, isDNS := errors.AsType[*net.DNSError](err)
 	unverified, isUnverified := errors.AsType[*tls.CertificateVerificationError](err)
-	explained, isExplained := errors.AsType[explainedError](err)
-	noTunnel, isTunnel := errors.AsType[*TunnelError](err)
+	classified, isClassified := errors.AsType[classifiedError](err)
+	tunnelErr, isTunnel := errors.AsType[*TunnelError](err)
 	switch {
 	case isTunnel:
-		return noTunnel.Failure
-	case isExplained:
-		return explained.failure
+		return tunnelErr.Failure
+	case isClassified:
+		return classified.failure
 	case errors.Is(err, errNotPublic):
 		return model.AddressNotPublic
 	case isDNS && dnsErr.IsNotFound:
@@ -62,13 +62,13 @@ func classify(err error, reached phase) model.Failure {
 		return model.HandshakeFailed
 	case reached < handshaking:
 		return model.Unreachable
-	case reached == awaitingAnswer, errors.Is(err, io.ErrUnexpectedEOF), errors.Is(err, syscall.ECONNRESET):
+	case reached == awaitingResponse, errors.Is(err, io.ErrUnexpectedEOF), errors.Is(err, syscall.ECONNRESET):
 		return model.ConnectionClosed
 	}
 	return model.BadResponse
 }
 
-var causes = map[model.Failure]string{
+var failureMessages = map[model.Failure]string{
 	model.NameNotFound:         "DNS: host name not found",
 	model.LookupFailed:         "DNS: the look-up failed",
 	model.AddressNotPublic:     "blocked: the address is not public, nor in --allow-network",
@@ -105,14 +105,14 @@ var causes = map[model.Failure]string{
 	model.ProxyFailed:      "not sent: the platform's egress proxy failed",
 }
 
-// describe words a failure for the API. Network errors are left out, as they
-// name the server's own addresses and resolver; the others add useful detail.
-func describe(failure model.Failure, err error) string {
-	if noTunnel, isTunnel := errors.AsType[*TunnelError](err); isTunnel && noTunnel.Status == 0 {
-		return causes[failure]
+// describeFailure returns the message that the API shows. It leaves out the text of network errors, which names the
+// server's own addresses and resolver.
+func describeFailure(failure model.Failure, err error) string {
+	if tunnelErr, isTunnel := errors.AsType[*TunnelError](err); isTunnel && tunnelErr.Status == 0 {
+		return failureMessages[failure]
 	}
 	if failure.IsTimeout() || failure == model.AddressNotPublic || hasType[net.Error](err) {
-		return causes[failure]
+		return failureMessages[failure]
 	}
-	return causes[failure] + ": " + err.Error()
+	return failureMessages[failure] + ": " + err.Error()
 }

@@ -147,7 +147,7 @@ func TestATimeoutNamesItsPhaseUnlessTheStatusHasArrived(t *testing.T) {
 	})
 }
 
-func TestTheGuardJudgesEveryConnection(t *testing.T) {
+func TestTheGuardChecksEveryConnection(t *testing.T) {
 	deliverytest.Each(t, func(t *testing.T, r *deliverytest.Rig) {
 		receiver := deliverytest.NewReceiver(t, deliverytest.Answer(200))
 		savedWhileAllowed := r.Destination(receiver.URL)

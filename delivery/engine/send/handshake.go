@@ -25,17 +25,17 @@ func newTLSConfig(roots *x509.CertPool) *tls.Config {
 	}
 }
 
-// handshake secures plain, or closes it. Each connection has its own copy of the
-// settings, as nothing else says on which one a client certificate was asked for.
+// handshake runs the TLS handshake on plain, and closes plain if that fails. Each connection gets its own tls.Config,
+// since the callback does not say on which connection a client certificate was requested.
 func (d dialer) handshake(ctx context.Context, plain net.Conn, host string) (net.Conn, error) {
-	secured := &connection{refusal: model.ClientCertificateWanted}
+	secured := &connection{alertFailure: model.ClientCertificateWanted}
 	if d.certificate != nil {
-		secured.refusal = model.ClientCertificateRefused
+		secured.alertFailure = model.ClientCertificateRefused
 	}
 	config := d.tls.Clone()
 	config.ServerName = host
 	config.GetClientCertificate = func(*tls.CertificateRequestInfo) (*tls.Certificate, error) {
-		secured.certificateAsked.Store(true)
+		secured.certificateRequested.Store(true)
 		return cmp.Or(d.certificate, &tls.Certificate{}), nil
 	}
 	client := tls.Client(plain, config)
@@ -50,16 +50,16 @@ func (d dialer) handshake(ctx context.Context, plain net.Conn, host string) (net
 	switch {
 	case ctx.Err() != nil, hasType[*tls.CertificateVerificationError](err), hasType[tls.RecordHeaderError](err):
 		return nil, err
-	case secured.certificateAsked.Load():
-		return nil, explainedError{err, secured.refusal}
+	case secured.certificateRequested.Load():
+		return nil, classifiedError{err, secured.alertFailure}
 	case alert != nil && alert.Error() == unrecognizedName.Error():
-		return nil, explainedError{err, model.CertificateMissing}
+		return nil, classifiedError{err, model.CertificateMissing}
 	}
-	return nil, explainedError{err, d.probeOldTLS(ctx, plain.RemoteAddr(), host)}
+	return nil, classifiedError{err, d.probeOldTLS(ctx, plain.RemoteAddr(), host)}
 }
 
-// receivedAlert returns the alert with which the server ended the connection, or nil.
-// Its type is not exported, but it is worded like the tls.AlertError of the same number.
+// receivedAlert returns the alert with which the server ended the connection, or nil. Its type is not exported, but its
+// message equals that of the tls.AlertError of the same number.
 func receivedAlert(err error) error {
 	if opErr, isOp := errors.AsType[*net.OpError](err); isOp && opErr.Op == "remote error" {
 		return opErr.Err

@@ -13,18 +13,18 @@ const (
 	lookingUp phase = iota
 	connecting
 	handshaking
-	awaitingAnswer
-	readingAnswer
+	awaitingResponse
+	readingResponse
 )
 
-// progress follows a request through its phases. The transport reports them from several goroutines.
+// progress tracks a request through its phases. The transport reports them from several goroutines.
 type progress struct {
 	reached atomic.Int32
 	// reused says that the connection had carried a request before.
 	reused atomic.Bool
-	// isWanted is asked after a wait for a connection, and unwanted keeps its refusal.
-	isWanted func() bool
-	unwanted atomic.Bool
+	// isWanted is called after a wait for a connection, and withdrawn records that it returned false.
+	isWanted  func() bool
+	withdrawn atomic.Bool
 }
 
 func (p *progress) phase() phase { return phase(p.reached.Load()) }
@@ -42,24 +42,24 @@ func (p *progress) advance(to phase) {
 
 type progressKey struct{}
 
-// follow returns a context whose request reports to p. The dialer reports its own phases,
+// trace returns a context whose request reports to p. The dialer reports its own phases,
 // because the trace's ConnectStart also fires when the resolver connects to a name server.
-func (p *progress) follow(ctx context.Context) context.Context {
+func (p *progress) trace(ctx context.Context) context.Context {
 	return httptrace.WithClientTrace(context.WithValue(ctx, progressKey{}, p), &httptrace.ClientTrace{
 		GotConn: func(conn httptrace.GotConnInfo) {
 			p.reused.Store(conn.Reused)
-			p.advance(awaitingAnswer)
+			p.advance(awaitingResponse)
 			if !conn.WasIdle && !p.isWanted() {
 				// This is the last moment before the request is written, and only closing is sure to prevent that.
-				p.unwanted.Store(true)
+				p.withdrawn.Store(true)
 				_ = conn.Conn.Close()
 			}
 		},
-		GotFirstResponseByte: func() { p.advance(readingAnswer) },
+		GotFirstResponseByte: func() { p.advance(readingResponse) },
 	})
 }
 
-// reportPhase advances the progress that follows ctx.
+// reportPhase advances the progress that is attached to ctx.
 func reportPhase(ctx context.Context, reached phase) {
 	if p, isFollowed := ctx.Value(progressKey{}).(*progress); isFollowed {
 		p.advance(reached)

@@ -19,13 +19,13 @@ import (
 	"github.com/arauto-webhooks/arauto/store/model"
 )
 
-// maxProxyAnswerBytes limits the status line and headers of a proxy's answer.
-const maxProxyAnswerBytes = 32 << 10
+// maxProxyResponseBytes limits the status line and headers of a proxy's response.
+const maxProxyResponseBytes = 32 << 10
 
 // Proxy is the operator's HTTP proxy, through which every connection to an owner's address is tunnelled.
-// Transport.Proxy would not do: it hands the proxy a name, which passes by the guard.
+// Transport.Proxy would not do: it hands the proxy a name, which bypasses the guard.
 type Proxy struct {
-	// hostPort is the operator's choice, so the guard does not judge it.
+	// hostPort is the operator's choice, so the guard does not check it.
 	hostPort string
 	// authorization is empty without credentials.
 	authorization string
@@ -63,74 +63,74 @@ func (p *Proxy) String() string { return p.hostPort }
 
 // Tunnel returns a connection to an address, or a *TunnelError. The context must have a deadline.
 //
-// It gives up a little early. A proxy is also silent while the receiver ignores it, so
-// the last of the time is needed to find out which of the two does not answer.
+// It waits for only 80% of the time that is left. A proxy is also silent while the receiver ignores it, so the rest of
+// the time goes to finding out which of the two is at fault.
 func (p *Proxy) Tunnel(ctx context.Context, to netip.AddrPort) (net.Conn, error) {
 	tenth := timeLeft(ctx) / 10
 	headers := "Host: " + to.String() + "\r\n"
 	if p.authorization != "" {
 		headers += "Proxy-Authorization: " + p.authorization + "\r\n"
 	}
-	answer, err := p.ask(ctx, "CONNECT "+to.String(), headers, 8*tenth)
-	if errors.Is(err, errProxyIsSilent) && p.isResponsive(ctx, tenth) {
+	response, err := p.roundTrip(ctx, "CONNECT "+to.String(), headers, 8*tenth)
+	if errors.Is(err, errProxyTimeout) && p.isResponsive(ctx, tenth) {
 		return nil, &TunnelError{Failure: model.ConnectTimeout}
 	}
 	if err != nil {
 		return nil, err
 	}
-	if answer.head.StatusCode/100 != 2 {
-		_ = answer.conn.Close()
-		return nil, &TunnelError{Failure: failureOfTunnel(answer.head), Status: answer.head.StatusCode}
+	if response.head.StatusCode/100 != 2 {
+		_ = response.conn.Close()
+		return nil, &TunnelError{Failure: classifyTunnelResponse(response.head), Status: response.head.StatusCode}
 	}
-	fromReceiver := io.MultiReader(bytes.NewReader(answer.surplus), answer.conn)
-	return &tunnel{Conn: answer.conn, fromReceiver: fromReceiver, to: to}, nil
+	fromReceiver := io.MultiReader(bytes.NewReader(response.buffered), response.conn)
+	return &tunnel{Conn: response.conn, fromReceiver: fromReceiver, to: to}, nil
 }
 
 // isResponsive asks the proxy about itself, which involves no other server. Any status will do.
-func (p *Proxy) isResponsive(ctx context.Context, patience time.Duration) bool {
-	answer, err := p.ask(ctx, "OPTIONS *", "Host: "+p.hostPort+"\r\nMax-Forwards: 0\r\n", patience)
+func (p *Proxy) isResponsive(ctx context.Context, timeout time.Duration) bool {
+	response, err := p.roundTrip(ctx, "OPTIONS *", "Host: "+p.hostPort+"\r\nMax-Forwards: 0\r\n", timeout)
 	if err != nil {
 		return false
 	}
-	_ = answer.conn.Close()
+	_ = response.conn.Close()
 	return true
 }
 
-// proxyAnswer is the start of an answer, on a connection that is still open.
-type proxyAnswer struct {
+// proxyResponse is the start of a response, on a connection that is still open.
+type proxyResponse struct {
 	conn net.Conn
 	head *http.Response
-	// surplus is what was read past the headers.
-	surplus []byte
+	// buffered is what was read past the headers.
+	buffered []byte
 }
 
-// ask sends one request on a new connection.
-func (p *Proxy) ask(ctx context.Context, methodAndTarget, headers string, patience time.Duration) (proxyAnswer, error) {
-	ctx, cancel := context.WithTimeout(ctx, patience)
+// roundTrip sends one request on a new connection.
+func (p *Proxy) roundTrip(ctx context.Context, methodAndTarget, headers string, timeout time.Duration) (proxyResponse, error) {
+	ctx, cancel := context.WithTimeout(ctx, timeout)
 	defer cancel()
 	conn, err := new(net.Dialer).DialContext(ctx, "tcp", p.hostPort)
 	if err != nil {
-		return proxyAnswer{}, &TunnelError{Failure: model.ProxyUnreachable, Cause: err}
+		return proxyResponse{}, &TunnelError{Failure: model.ProxyUnreachable, Cause: err}
 	}
 	stopWatching := context.AfterFunc(ctx, func() { _ = conn.Close() })
 	// If writing fails, so does reading.
 	_, _ = io.WriteString(conn, methodAndTarget+" HTTP/1.1\r\n"+headers+"\r\n")
-	reader := bufio.NewReader(io.LimitReader(conn, maxProxyAnswerBytes))
+	reader := bufio.NewReader(io.LimitReader(conn, maxProxyResponseBytes))
 	//nolint:bodyclose // What follows the headers is the tunnel, which closing the body would read to its end.
 	head, err := http.ReadResponse(reader, nil)
 	if !stopWatching() {
-		return proxyAnswer{}, &TunnelError{Failure: model.ProxyFailed, Cause: errProxyIsSilent}
+		return proxyResponse{}, &TunnelError{Failure: model.ProxyFailed, Cause: errProxyTimeout}
 	}
 	if err != nil {
 		_ = conn.Close()
 		// The parser's error quotes what it read, which may be an echo of the credentials.
-		return proxyAnswer{}, &TunnelError{Failure: model.ProxyFailed, Cause: errNotAProxy}
+		return proxyResponse{}, &TunnelError{Failure: model.ProxyFailed, Cause: errNotAProxy}
 	}
 	surplus, _ := reader.Peek(reader.Buffered())
-	return proxyAnswer{conn: conn, head: head, surplus: bytes.Clone(surplus)}, nil
+	return proxyResponse{conn: conn, head: head, buffered: bytes.Clone(surplus)}, nil
 }
 
-// tunnel stands for a direct connection to the receiver.
+// tunnel is a connection through the proxy that behaves like a direct one.
 type tunnel struct {
 	net.Conn
 	fromReceiver io.Reader

@@ -15,11 +15,11 @@ import (
 )
 
 var (
-	errProxyIsSilent = errors.New("it took the connection and did not answer")
-	errNotAProxy     = errors.New("it hung up, or its answer was not HTTP")
+	errProxyTimeout = errors.New("it took the connection and did not answer")
+	errNotAProxy    = errors.New("it hung up, or its answer was not HTTP")
 )
 
-// TunnelError is why the proxy gave no tunnel. It holds none of the proxy's own words.
+// TunnelError is why the proxy gave no tunnel. It holds no text from the proxy, which could echo its credentials.
 type TunnelError struct {
 	// Failure says whether the proxy or the receiver is at fault.
 	Failure model.Failure
@@ -29,7 +29,7 @@ type TunnelError struct {
 	Cause error
 }
 
-// Error is fit for an owner to read.
+// Error is safe to show to an owner.
 func (e *TunnelError) Error() string {
 	if e.Status == 0 {
 		return "the egress proxy opened no tunnel"
@@ -39,7 +39,7 @@ func (e *TunnelError) Error() string {
 
 func (e *TunnelError) Unwrap() error { return e.Cause }
 
-// Detail is for the operator.
+// Detail is for the operator's log. It may name the proxy's address.
 func (e *TunnelError) Detail() string {
 	if e.Cause != nil {
 		return e.Cause.Error()
@@ -47,16 +47,16 @@ func (e *TunnelError) Detail() string {
 	return e.Error()
 }
 
-// squidFailures are by the header X-Squid-Error, which ends in the number of a Linux error.
+// squidFailures maps the X-Squid-Error header, which ends in a Linux errno.
 var squidFailures = map[string]model.Failure{
 	"ERR_CONNECT_FAIL 110": model.ConnectTimeout,
 	"ERR_CONNECT_FAIL 111": model.ConnectionRefused,
 }
 
-// failureOfTunnel tells a proxy that could not reach the receiver from one that would not try.
-func failureOfTunnel(answer *http.Response) model.Failure {
-	status := answer.StatusCode
-	squidError := answer.Header.Get("X-Squid-Error")
+// classifyTunnelResponse distinguishes a proxy that could not reach the receiver from one that would not try.
+func classifyTunnelResponse(response *http.Response) model.Failure {
+	status := response.StatusCode
+	squidError := response.Header.Get("X-Squid-Error")
 	if failure, isKnown := squidFailures[squidError]; isKnown {
 		return failure
 	}
@@ -74,22 +74,22 @@ func failureOfTunnel(answer *http.Response) model.Failure {
 	case status == http.StatusBadGateway, status == http.StatusServiceUnavailable:
 		return model.Unreachable
 	// This is how Tinyproxy says the same.
-	case answer.Status == "500 Unable to connect":
+	case response.Status == "500 Unable to connect":
 		return model.Unreachable
 	}
 	return model.ProxyFailed
 }
 
-// proxyWarnings tells the operator of the proxy's faults, and of each kind at most once a minute.
-type proxyWarnings struct {
+// proxyFaultLogger logs each kind of proxy fault at most once a minute.
+type proxyFaultLogger struct {
 	log   *slog.Logger
 	clock clock.Clock
 
 	mu       sync.Mutex
-	warnedAt map[model.Failure]time.Time
+	loggedAt map[model.Failure]time.Time
 }
 
-func (w *proxyWarnings) note(proxy *Proxy, to netip.AddrPort, err error) {
+func (w *proxyFaultLogger) logFault(proxy *Proxy, to netip.AddrPort, err error) {
 	fault, isTunnel := errors.AsType[*TunnelError](err)
 	if !isTunnel || !fault.Failure.IsProxyFault() || w.log == nil {
 		return
@@ -97,10 +97,10 @@ func (w *proxyWarnings) note(proxy *Proxy, to netip.AddrPort, err error) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	now := w.clock.Now()
-	if now.Sub(w.warnedAt[fault.Failure]).Abs() < time.Minute {
+	if now.Sub(w.loggedAt[fault.Failure]).Abs() < time.Minute {
 		return
 	}
-	w.warnedAt[fault.Failure] = now
+	w.loggedAt[fault.Failure] = now
 	w.log.Error("the egress proxy is keeping deliveries from going out",
 		"proxy", proxy.String(), "to", to.String(), "failure", fault.Failure, "error", fault.Detail())
 }

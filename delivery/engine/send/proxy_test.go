@@ -71,7 +71,7 @@ func TestTheProxyIsNotAskedForWhatTheGuardRefuses(t *testing.T) {
 	deliverytest.Equal(t, "tunnels", len(proxy.Asked()), 0)
 }
 
-func TestTheProxysAnswerSaysWhoIsAtFault(t *testing.T) {
+func TestTheProxysResponseSaysWhoIsAtFault(t *testing.T) {
 	proxy := deliverytest.NewProxy(t)
 	sender := newDirect(t, through(t, proxy.URL))
 	receiver := deliverytest.NewReceiver(t, deliverytest.Answer(200))
@@ -92,7 +92,7 @@ func TestTheProxysAnswerSaysWhoIsAtFault(t *testing.T) {
 		"HTTP/1.1 500 Unable to connect":                          model.Unreachable,
 		"HTTP/1.1 502 Bad Gateway":                                model.Unreachable,
 		"HTTP/1.1 504 Gateway Timeout":                            model.ConnectTimeout,
-		// What comes through the tunnel is the receiver's, even if it arrives with the proxy's answer.
+		// What comes through the tunnel is the receiver's, even if it arrives with the proxy's response.
 		"HTTP/1.1 200 OK\r\n\r\nSSH-2.0-OpenSSH": model.HandshakeFailed,
 	} {
 		proxy.Say(answer + "\r\n\r\n")

@@ -58,7 +58,7 @@ func decode(body, contentType string, masker masker) string {
 	return decoded
 }
 
-// headerLines puts the telling headers first, so that the excerpt always has them for the diagnosis.
+// headerLines puts the headers that the diagnosis needs first, so that truncation never drops them.
 func headerLines(header http.Header) string {
 	var lines strings.Builder
 	write := func(name string) {

@@ -1,6 +1,3 @@
-// Package send makes one attempt: it signs an event, dials an address that the
-// guard permits, posts, and says what came of it. It knows nothing of queues or
-// retries, and a receiver's failure is an outcome here, never an error.
 package send
 
 import (
@@ -24,9 +21,9 @@ type Config struct {
 	Guard endpoint.Guard
 	// Timeout limits an attempt, from the DNS look-up to the end of the response.
 	Timeout time.Duration
-	// Compose writes what a chat is sent.
+	// Compose supplies the message for a format that sends one.
 	Compose format.Composer
-	// Proxy is nil for direct connections. Log, if set, is told of its faults.
+	// Proxy is nil for direct connections. Log, if set, receives the proxy's faults.
 	Proxy *Proxy
 	Log   *slog.Logger
 	// Network replaces the system's resolver and roots in tests.
@@ -35,21 +32,21 @@ type Config struct {
 
 // Sender makes attempts, from any number of goroutines.
 type Sender struct {
-	config Config
-	route  route
+	config  Config
+	connect connectFunc
 	// shared serves the destinations that have no client certificate.
-	shared     transports
-	identities identities
+	shared  transports
+	clients clientCache
 }
 
 // New returns a sender.
 func New(config Config) *Sender {
-	via := newRoute(config)
+	connect := newConnectFunc(config)
 	return &Sender{
-		config:     config,
-		route:      via,
-		shared:     newTransports(config, via, nil),
-		identities: identities{byDestination: map[string]*keptIdentity{}},
+		config:  config,
+		connect: connect,
+		shared:  newTransports(config, connect, nil),
+		clients: clientCache{byDestination: map[string]*cachedClient{}},
 	}
 }
 
@@ -59,16 +56,16 @@ func (s *Sender) Timeout() time.Duration { return s.config.Timeout }
 // CloseIdleConnections closes the connections that are kept for reuse.
 func (s *Sender) CloseIdleConnections() {
 	s.shared.closeIdle()
-	s.identities.closeIdle()
+	s.clients.closeIdle()
 }
 
 // Target is a destination whose credentials have been decrypted, once for a whole batch of attempts.
 type Target struct {
-	shownURL  string
+	maskedURL string
 	endpoint  endpoint.Endpoint
 	format    format.Format
 	workspace model.Workspace
-	identity  identity
+	client    authClient
 	// err is why the destination could not be opened. Each attempt then fails with it, where the owner sees it.
 	err error
 }
@@ -76,33 +73,33 @@ type Target struct {
 // LacksKeyOf reports whether credentials were sealed with a secret key that only other nodes have so far.
 func (s *Sender) LacksKeyOf(credentials []byte) bool { return s.config.Box.LacksKeyOf(credentials) }
 
-// Prepare makes a destination ready for attempts. Only a chat's format needs the workspace.
+// Prepare decrypts a destination's credentials for a batch of attempts. A chat's message needs the workspace.
 func (s *Sender) Prepare(d model.Destination, workspace model.Workspace) *Target {
-	target := &Target{shownURL: d.URL, format: format.Of(d.Format), workspace: workspace}
+	target := &Target{maskedURL: d.URL, format: format.Of(d.Format), workspace: workspace}
 	target.endpoint, target.err = endpoint.Open(s.config.Box, d)
 	if target.err == nil {
 		target.endpoint.URL.Wire = target.format.RequestURL(target.endpoint.URL.Wire)
-		target.identity, target.err = s.identityOf(d.ID, target.endpoint.Credentials)
+		target.client, target.err = s.clientFor(d.ID, target.endpoint.Credentials)
 	}
 	return target
 }
 
-// Outcome is what came of an attempt.
+// Outcome is the result of an attempt.
 type Outcome struct {
 	Attempt model.Attempt
 	// RetryAfter is the wait that the receiver or its token server asked for, or 0.
 	RetryAfter time.Duration
-	// Backoff is how long a retry would only meet the same failure, as no token is asked for meanwhile.
+	// Backoff is how long no new token will be requested, so that an earlier retry would fail the same way.
 	Backoff time.Duration
-	// IsWithdrawn says that there was no attempt after all, as it was no longer wanted.
+	// IsWithdrawn says that the request never left, because IsWanted returned false.
 	IsWithdrawn bool
-	// ChatIsGone says that the receiver is a chat, and answered that it will never take a message at this address.
+	// ChatIsGone says that a chat refused the message permanently, so sending to this address has to stop.
 	ChatIsGone bool
 }
 
 // Request is an attempt that is signed and has yet to be sent.
 type Request struct {
-	// IsWanted is asked after each wait, as for a token or a connection, whether the request should still leave.
+	// IsWanted is called after each wait for a token or a connection. If it returns false, the request is withdrawn.
 	IsWanted func() bool
 
 	isUrgent bool
@@ -111,10 +108,10 @@ type Request struct {
 	attempt  model.Attempt
 }
 
-// Sign begins the attempt that a claim is for. It is the part of an attempt that takes the processor.
+// Sign renders and signs the request for a claim. This is the CPU-bound part of an attempt.
 func (s *Sender) Sign(to *Target, claim model.Claim) Request {
 	now := s.config.Clock.Now()
-	attempt := model.Attempt{Cycle: claim.Cycle, Number: claim.Number, StartedAt: model.At(now), URL: to.shownURL}
+	attempt := model.Attempt{Cycle: claim.Cycle, Number: claim.Number, StartedAt: model.At(now), URL: to.maskedURL}
 	if to.err != nil {
 		return Request{to: to, attempt: attempt}
 	}
@@ -144,39 +141,39 @@ func (s *Sender) Send(request Request) Outcome {
 		attempt.Error = err.Error()
 		return Outcome{Attempt: attempt}
 	}
-	// The duration goes by the machine's clock, since a manual one stands still meanwhile.
+	// The duration uses the system clock, since a test's manual clock stands still during the request.
 	began := time.Now()
 	outcome := s.post(request)
 	outcome.Attempt.DurationMS = time.Since(began).Milliseconds()
 	return outcome
 }
 
-// post fills in what was sent and answered.
+// post sends the request, and records it and its response in the attempt.
 func (s *Sender) post(request Request) Outcome {
 	ctx, cancel := context.WithTimeout(context.Background(), s.config.Timeout)
 	defer cancel()
-	done := request.to.identity.exchange(ctx, request)
-	if errors.Is(done.err, errUnwanted) {
+	result := request.to.client.exchange(ctx, request)
+	if errors.Is(result.err, errWithdrawn) {
 		return Outcome{IsWithdrawn: true}
 	}
 	attempt := request.attempt
-	attempt.RequestHeaders = shownLines(done.sent.Headers)
-	masker := masker{endpoint: request.to.endpoint, sent: done.sent.Headers}
-	if done.err != nil {
-		attempt.Failure = classify(done.err, done.reached)
-		attempt.Error = masker.excerpt(describe(attempt.Failure, done.err))
-		return Outcome{Attempt: attempt, RetryAfter: done.retryAfter, Backoff: done.backoff}
+	attempt.RequestHeaders = maskedHeaderLines(result.sent.Headers)
+	masker := masker{endpoint: request.to.endpoint, sent: result.sent.Headers}
+	if result.err != nil {
+		attempt.Failure = classify(result.err, result.reached)
+		attempt.Error = masker.excerpt(describeFailure(attempt.Failure, result.err))
+		return Outcome{Attempt: attempt, RetryAfter: result.retryAfter, Backoff: result.backoff}
 	}
-	defer done.response.Body.Close()
-	readResponse(done.response, masker, &attempt)
+	defer result.response.Body.Close()
+	readResponse(result.response, masker, &attempt)
 	return Outcome{
 		Attempt:    attempt,
-		RetryAfter: retryAfter(done.response, s.config.Clock.Now()),
+		RetryAfter: retryAfter(result.response, s.config.Clock.Now()),
 		ChatIsGone: format.RefusalOf(attempt).IsPermanent(),
 	}
 }
 
-func shownLines(headers []endpoint.Header) string {
+func maskedHeaderLines(headers []endpoint.Header) string {
 	const usualHeaderBytes = 256
 	var lines strings.Builder
 	lines.Grow(usualHeaderBytes)

@@ -22,10 +22,10 @@ import (
 	"github.com/arauto-webhooks/arauto/store/model"
 )
 
-// maxTokenAnswer is far more than the largest tokens take.
-const maxTokenAnswer = 256 << 10
+// maxTokenResponseBytes is far more than the largest tokens take.
+const maxTokenResponseBytes = 256 << 10
 
-// clientAuth is a way in which a token request names its client.
+// clientAuth is a way in which a token request authenticates its client.
 type clientAuth int
 
 const (
@@ -36,43 +36,43 @@ const (
 	inForm
 )
 
-// tokenClient makes the requests of OAuth2's client credentials grant, by the way of deliveries and past the guard.
+// tokenClient makes the requests of OAuth2's client credentials grant. They go through the guard and the proxy, as
+// deliveries do.
 type tokenClient struct {
 	credentials endpoint.OAuth2
 	address     *url.URL
 	transports  transports
 	clock       clock.Clock
-	// auth is the way that worked last.
+	// auth is the method that worked last.
 	auth clientAuth
 }
 
-// tokenAnswer is a token, or why there is none.
-type tokenAnswer struct {
+// tokenResult is a token, or why there is none.
+type tokenResult struct {
 	token string
-	// life is 0 for a token that names no end.
-	life time.Duration
-	err  error
+	// expiresIn is 0 for a token without an expiry.
+	expiresIn time.Duration
+	err       error
 	// retryAfter is the wait that the server asked for, or 0.
 	retryAfter time.Duration
-	// mayNeedOtherAuth says that the server refused the client, perhaps only for the way in which it was named.
+	// mayNeedOtherAuth says that the server refused the client, perhaps only for its authentication method.
 	mayNeedOtherAuth bool
 }
 
-// ask tries the other ways of naming the client only after a refusal,
-// so that an outage never looks like a wrong secret.
-func (c *tokenClient) ask(ctx context.Context, isWanted func() bool) tokenAnswer {
+// fetch tries the other authentication methods only after a refusal, so that an outage never looks like a wrong secret.
+func (c *tokenClient) fetch(ctx context.Context, isWanted func() bool) tokenResult {
 	encodingMatters := basicCredentials(c.credentials, plainBasic) != basicCredentials(c.credentials, encodedBasic)
-	answer := c.askBy(ctx, c.auth, isWanted)
+	result := c.fetchWith(ctx, c.auth, isWanted)
 	for _, auth := range []clientAuth{encodedBasic, plainBasic, inForm} {
-		if !answer.mayNeedOtherAuth || auth == c.auth || auth == plainBasic && !encodingMatters {
+		if !result.mayNeedOtherAuth || auth == c.auth || auth == plainBasic && !encodingMatters {
 			continue
 		}
-		answer = c.askBy(ctx, auth, isWanted)
-		if answer.err == nil {
+		result = c.fetchWith(ctx, auth, isWanted)
+		if result.err == nil {
 			c.auth = auth
 		}
 	}
-	return answer
+	return result
 }
 
 // basicCredentials returns what follows the word Basic.
@@ -107,40 +107,40 @@ func (c *tokenClient) request(auth clientAuth) endpoint.Request {
 	return endpoint.Request{URL: c.address, Headers: headers, Body: []byte(form.Encode())}
 }
 
-// askBy opens a new connection each time: tokens are rare, and one that was kept would mostly be stale.
-func (c *tokenClient) askBy(ctx context.Context, auth clientAuth, isWanted func() bool) tokenAnswer {
-	done := roundTrip(ctx, c.transports.unpooled[c.address.Scheme], c.request(auth), isWanted)
-	if done.err != nil {
-		return tokenAnswer{err: explainNoAnswer(done)}
+// fetchWith opens a new connection each time: tokens are rare, and a pooled connection would mostly be stale.
+func (c *tokenClient) fetchWith(ctx context.Context, auth clientAuth, isWanted func() bool) tokenResult {
+	exchanged := roundTrip(ctx, c.transports.unpooled[c.address.Scheme], c.request(auth), isWanted)
+	if exchanged.err != nil {
+		return tokenResult{err: tokenTransportError(exchanged)}
 	}
-	defer done.response.Body.Close()
-	body, err := io.ReadAll(io.LimitReader(done.response.Body, maxTokenAnswer))
+	defer exchanged.response.Body.Close()
+	body, err := io.ReadAll(io.LimitReader(exchanged.response.Body, maxTokenResponseBytes))
 	if err != nil {
-		return tokenAnswer{err: explainedError{errors.New("the answer broke off"), model.TokenUnreachable}}
+		return tokenResult{err: classifiedError{errors.New("the answer broke off"), model.TokenUnreachable}}
 	}
-	answer := readTokenAnswer(done.response, body)
-	answer.retryAfter = retryAfter(done.response, c.clock.Now())
-	return answer
+	result := parseTokenResponse(exchanged.response, body)
+	result.retryAfter = retryAfter(exchanged.response, c.clock.Now())
+	return result
 }
 
-func explainNoAnswer(done exchange) error {
-	if errors.Is(done.err, errUnwanted) {
-		return done.err
+func tokenTransportError(exchanged exchange) error {
+	if errors.Is(exchanged.err, errWithdrawn) {
+		return exchanged.err
 	}
-	failure := classify(done.err, done.reached)
-	cause := errors.New(describe(failure, done.err))
+	failure := classify(exchanged.err, exchanged.reached)
+	cause := errors.New(describeFailure(failure, exchanged.err))
 	switch {
 	case failure.IsProxyFault():
-		return explainedError{done.err, failure}
+		return classifiedError{exchanged.err, failure}
 	case failure == model.ClientCertificateWanted:
-		return explainedError{cause, model.TokenWantsCertificate}
+		return classifiedError{cause, model.TokenWantsCertificate}
 	case failure == model.ClientCertificateRefused:
-		return explainedError{cause, model.TokenRefusedCertificate}
+		return classifiedError{cause, model.TokenRefusedCertificate}
 	}
-	return explainedError{cause, model.TokenUnreachable}
+	return classifiedError{cause, model.TokenUnreachable}
 }
 
-// tokenFields are those of an answer that matter.
+// tokenFields are those of a response that matter.
 type tokenFields struct {
 	AccessToken string `json:"access_token"`
 	// ExpiresIn comes as 3599, as 3599.0 and as "3599".
@@ -149,7 +149,7 @@ type tokenFields struct {
 	ErrorDescription string          `json:"error_description"`
 }
 
-func readTokenFields(contentType string, body []byte) (fields tokenFields) {
+func parseTokenFields(contentType string, body []byte) (fields tokenFields) {
 	if strings.HasPrefix(contentType, "application/x-www-form-urlencoded") {
 		form, _ := url.ParseQuery(string(body))
 		return tokenFields{
@@ -157,40 +157,40 @@ func readTokenFields(contentType string, body []byte) (fields tokenFields) {
 			Error: form.Get("error"), ErrorDescription: form.Get("error_description"),
 		}
 	}
-	// What is no JSON, or has a field of another type, leaves empty what could not be read.
+	// Invalid JSON, or a field of another type, just leaves fields empty.
 	_ = json.Unmarshal(bytes.TrimPrefix(body, []byte("\uFEFF")), &fields)
 	return fields
 }
 
-// readTokenAnswer quotes only the error fields of an answer, as the rest may hold a token.
-func readTokenAnswer(response *http.Response, body []byte) tokenAnswer {
-	fields := readTokenFields(response.Header.Get("Content-Type"), body)
-	answered := model.Attempt{StatusCode: response.StatusCode, ResponseBody: string(body)}
-	if !answered.Succeeded() || fields.Error != "" {
-		failure := failureOfRefusal(answered, fields.Error)
-		said := fmt.Sprintf("HTTP %d %s %s", answered.StatusCode, fields.Error, fields.ErrorDescription)
-		return tokenAnswer{
-			err:              explainedError{errors.New(strings.TrimSpace(said)), failure},
+// parseTokenResponse quotes only the error fields of a response, as the rest may hold a token.
+func parseTokenResponse(response *http.Response, body []byte) tokenResult {
+	fields := parseTokenFields(response.Header.Get("Content-Type"), body)
+	attempt := model.Attempt{StatusCode: response.StatusCode, ResponseBody: string(body)}
+	if !attempt.Succeeded() || fields.Error != "" {
+		failure := classifyTokenError(attempt, fields.Error)
+		message := fmt.Sprintf("HTTP %d %s %s", attempt.StatusCode, fields.Error, fields.ErrorDescription)
+		return tokenResult{
+			err:              classifiedError{errors.New(strings.TrimSpace(message)), failure},
 			mayNeedOtherAuth: failure == model.TokenRefused && fields.Error != "invalid_scope",
 		}
 	}
 	if fields.AccessToken == "" || !httpguts.ValidHeaderFieldValue(fields.AccessToken) {
-		return tokenAnswer{err: explainedError{errors.New("no usable access_token"), model.TokenFailed}}
+		return tokenResult{err: classifiedError{errors.New("no usable access_token"), model.TokenFailed}}
 	}
-	answer := tokenAnswer{token: fields.AccessToken}
+	result := tokenResult{token: fields.AccessToken}
 	if seconds, _ := strconv.ParseFloat(strings.Trim(string(fields.ExpiresIn), `"`), 64); seconds > 0 {
-		answer.life = time.Duration(min(seconds, math.MaxInt32) * float64(time.Second))
+		result.expiresIn = time.Duration(min(seconds, math.MaxInt32) * float64(time.Second))
 	}
-	return answer
+	return result
 }
 
-func failureOfRefusal(answered model.Attempt, errorCode string) model.Failure {
-	switch status := answered.StatusCode; {
+func classifyTokenError(attempt model.Attempt, errorCode string) model.Failure {
+	switch status := attempt.StatusCode; {
 	case status >= http.StatusInternalServerError, status == http.StatusTooManyRequests:
 		return model.TokenUnreachable
-	case answered.AsksForClientCertificate():
+	case attempt.AsksForClientCertificate():
 		return model.TokenWantsCertificate
-	case answered.RefusesClientCertificate():
+	case attempt.RefusesClientCertificate():
 		return model.TokenRefusedCertificate
 	case errorCode != "", status == http.StatusBadRequest, status == http.StatusUnauthorized,
 		status == http.StatusForbidden:

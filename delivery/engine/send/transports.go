@@ -12,8 +12,8 @@ import (
 	"github.com/arauto-webhooks/arauto/delivery/destination/endpoint"
 )
 
-// transports is a set of connections and TLS sessions. Each scheme has its own, as the
-// guard is stricter with plain HTTP.
+// transports is a pool of connections and TLS sessions. Each scheme has its own, as the guard is stricter with plain
+// HTTP.
 type transports struct {
 	pooled map[string]*http.Transport
 	// unpooled open a new connection for every request.
@@ -21,11 +21,11 @@ type transports struct {
 }
 
 // newTransports takes the client certificate that all its connections show, or nil.
-func newTransports(config Config, via route, certificate *tls.Certificate) transports {
+func newTransports(config Config, connect connectFunc, certificate *tls.Certificate) transports {
 	t := transports{pooled: map[string]*http.Transport{}, unpooled: map[string]*http.Transport{}}
 	for _, scheme := range []string{"http", "https"} {
-		t.pooled[scheme] = newTransport(config, via, scheme, certificate)
-		t.unpooled[scheme] = newTransport(config, via, scheme, certificate)
+		t.pooled[scheme] = newTransport(config, connect, scheme, certificate)
+		t.unpooled[scheme] = newTransport(config, connect, scheme, certificate)
 		t.unpooled[scheme].DisableKeepAlives = true
 	}
 	return t
@@ -43,9 +43,9 @@ type exchange struct {
 	response *http.Response
 	err      error
 	reached  phase
-	// isOnKeptConnection says that the connection had carried a request before.
-	isOnKeptConnection bool
-	// retryAfter and backoff are how long it will be until a token is asked for again, if there was none.
+	// isConnectionReused says that the connection had carried a request before.
+	isConnectionReused bool
+	// retryAfter and backoff are how long it will be until the next token request, if no token could be had.
 	retryAfter, backoff time.Duration
 }
 
@@ -53,14 +53,14 @@ func (e exchange) isUnauthorized() bool {
 	return e.err == nil && e.response.StatusCode == http.StatusUnauthorized
 }
 
-// errUnwanted ends an attempt that was no longer wanted after a wait. Its request has not left.
-var errUnwanted = errors.New("no longer wanted")
+// errWithdrawn ends an attempt that was no longer wanted after a wait. Its request has not left.
+var errWithdrawn = errors.New("no longer wanted")
 
 func (t transports) exchange(ctx context.Context, signed endpoint.Request, isWanted func() bool) exchange {
-	done := roundTrip(ctx, t.pooled[signed.URL.Scheme], signed, isWanted)
-	mayBeStale := done.isOnKeptConnection && done.reached == awaitingAnswer
-	if done.err == nil || ctx.Err() != nil || !mayBeStale {
-		return done
+	result := roundTrip(ctx, t.pooled[signed.URL.Scheme], signed, isWanted)
+	mayBeStale := result.isConnectionReused && result.reached == awaitingResponse
+	if result.err == nil || ctx.Err() != nil || !mayBeStale {
+		return result
 	}
 	// The receiver may have closed an idle connection just as it was taken, so one new connection is tried.
 	return roundTrip(ctx, t.unpooled[signed.URL.Scheme], signed, isWanted)
@@ -68,15 +68,15 @@ func (t transports) exchange(ctx context.Context, signed endpoint.Request, isWan
 
 // roundTrip does not use http.Client, which follows redirects and loses the status of a bad one.
 func roundTrip(ctx context.Context, via *http.Transport, request endpoint.Request, isWanted func() bool) exchange {
-	followed := progress{isWanted: isWanted}
+	tracker := progress{isWanted: isWanted}
 	//nolint:bodyclose // The caller closes it.
-	response, err := via.RoundTrip(newRequest(followed.follow(ctx), request))
-	if err != nil && followed.unwanted.Load() {
-		return exchange{err: errUnwanted}
+	response, err := via.RoundTrip(newRequest(tracker.trace(ctx), request))
+	if err != nil && tracker.withdrawn.Load() {
+		return exchange{err: errWithdrawn}
 	}
 	return exchange{
 		sent: request, response: response, err: err,
-		reached: followed.phase(), isOnKeptConnection: followed.reused.Load(),
+		reached: tracker.phase(), isConnectionReused: tracker.reused.Load(),
 	}
 }
 

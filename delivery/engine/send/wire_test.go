@@ -56,7 +56,7 @@ func TestARequestHasOneAcceptHeader(t *testing.T) {
 	}
 }
 
-func TestAnAnswerBeforeTheBodyIsReadIsRecorded(t *testing.T) {
+func TestAResponseBeforeTheBodyIsReadIsRecorded(t *testing.T) {
 	for _, scheme := range []string{"http", "https"} {
 		for _, c := range []struct {
 			code         int

@@ -21,11 +21,11 @@ var (
 	// nextStep matches a dot and a key, or a pair of brackets, which a dot may come before.
 	nextStep = regexp.MustCompile(`^(?s)(?:\.?\[(\*|[0-9]*)\]|\.(\*|(?:[^.\[\]*\\]|\\.)+))`)
 	escaped  = regexp.MustCompile(`(?s)\\(.)`)
-	// slip is a key that is far likelier a mistake than a name: it has a space at an end, counts
-	// from the back, or is another tool's sign for any element.
-	slip = regexp.MustCompile(`^\s|[^\\]\s$|^-[0-9]+$|^[#$]$`)
-	// special is what Escape puts a backslash before.
-	special = regexp.MustCompile(`[.\[\]*\\]|^[\s-]|\s$|^[#$]$`)
+	// likelyTypo matches a key that is far likelier a mistake than a name: it has a space at an end, counts from the
+	// back, or is another tool's sign for any element.
+	likelyTypo = regexp.MustCompile(`^\s|[^\\]\s$|^-[0-9]+$|^[#$]$`)
+	// needsEscape matches what Escape puts a backslash before.
+	needsEscape = regexp.MustCompile(`[.\[\]*\\]|^[\s-]|\s$|^[#$]$`)
 )
 
 // Parse reads steps with dots between them. `*` or `[]` is any element, `[1]` is `.1`, and
@@ -34,7 +34,7 @@ func Parse(text string) (Path, bool) {
 	var path Path
 	for rest := "." + text; rest != ""; {
 		found := nextStep.FindStringSubmatch(rest)
-		if found == nil || slip.MatchString(found[2]) {
+		if found == nil || likelyTypo.MatchString(found[2]) {
 			return nil, false
 		}
 		rest = rest[len(found[0]):]
@@ -48,7 +48,7 @@ func Parse(text string) (Path, bool) {
 }
 
 // Escape writes a key as a step of a path.
-func Escape(key string) string { return special.ReplaceAllString(key, `\$0`) }
+func Escape(key string) string { return needsEscape.ReplaceAllString(key, `\$0`) }
 
 // Keys returns the names in the path, without its steps into lists.
 func (p Path) Keys() []string {

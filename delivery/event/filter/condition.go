@@ -1,5 +1,6 @@
-// Package filter holds the conditions that an owner puts on the events of a
-// destination, and judges events by them. It is pure: no I/O, no clock.
+// Package filter holds the conditions that an owner puts on a destination's events, and matches events against them.
+// Every published event meets every filter of its workspace, so conditions are compiled once into [Rules], and a
+// [Candidate] parses each part of an event at most once. It is pure: no I/O, no clock.
 package filter
 
 import (
@@ -32,24 +33,26 @@ type Op string
 
 // The comparisons. They are stored, so their values never change.
 const (
-	Equals   Op = "eq"
-	Differs  Op = "ne"
-	IsOneOf  Op = "in"
-	Above    Op = "gt"
-	AtLeast  Op = "gte"
-	Below    Op = "lt"
-	AtMost   Op = "lte"
-	Contains Op = "contains"
-	Exists   Op = "exists"
-	Changed  Op = "changed"
+	Equals      Op = "eq"
+	NotEquals   Op = "ne"
+	IsOneOf     Op = "in"
+	GreaterThan Op = "gt"
+	AtLeast     Op = "gte"
+	LessThan    Op = "lt"
+	AtMost      Op = "lte"
+	Contains    Op = "contains"
+	Exists      Op = "exists"
+	Changed     Op = "changed"
 )
 
-var ops = []Op{Equals, Differs, IsOneOf, Above, AtLeast, Below, AtMost, Contains, Exists, Changed}
+var ops = []Op{Equals, NotEquals, IsOneOf, GreaterThan, AtLeast, LessThan, AtMost, Contains, Exists, Changed}
 
 // TakesValue reports whether the field is compared with something.
 func (op Op) TakesValue() bool { return op != Exists && op != Changed }
 
-func (op Op) isOrdering() bool { return op == Above || op == AtLeast || op == Below || op == AtMost }
+func (op Op) isOrdering() bool {
+	return op == GreaterThan || op == AtLeast || op == LessThan || op == AtMost
+}
 
 // Condition is one thing that must hold of an event's object.
 type Condition struct {
@@ -82,7 +85,7 @@ func (c Condition) path() fieldpath.Path {
 // Conditions is a destination's filters.
 type Conditions []Condition
 
-// MarshalJSON keeps each value as it was spelled.
+// MarshalJSON keeps each value as it was written.
 func (all Conditions) MarshalJSON() ([]byte, error) { return all.list(), nil }
 
 func (all Conditions) list() jsontext.Value {
@@ -114,8 +117,8 @@ func Load(stored model.Filters) Conditions {
 	return all
 }
 
-// Place is the field at which problems with one of a list's conditions are reported.
-func Place(list string, index int) string { return fmt.Sprintf("%s[%d]", list, index) }
+// IndexedField names one element of a list, such as filters[2], for reporting a problem.
+func IndexedField(list string, index int) string { return fmt.Sprintf("%s[%d]", list, index) }
 
 // Parse reads the conditions in a compact JSON array. They have yet to be checked.
 func Parse(name string, list jsontext.Value) (Conditions, error) {
@@ -126,7 +129,7 @@ func Parse(name string, list jsontext.Value) (Conditions, error) {
 	for i, item := range jsondoc.Elements(list) {
 		c, err := parseCondition(item)
 		if err != nil {
-			return nil, problem.Within(Place(name, i), err)
+			return nil, problem.Within(IndexedField(name, i), err)
 		}
 		all = append(all, c)
 	}
@@ -148,15 +151,15 @@ func parseCondition(item jsontext.Value) (Condition, error) {
 	return c, errors.Join(fields.Only("", "field", "op", "value"), fieldErr, opErr)
 }
 
-// Check refuses conditions that are too many, or of which one can never be judged. A kind
-// that the catalog has lost may stay, if one of the saved conditions is about it.
+// Check refuses conditions that are too many, or of which one can never be evaluated. A kind that the catalog has lost
+// may stay, if one of the saved conditions is about it.
 func (all Conditions) Check(name string, catalog *event.Catalog, saved Conditions) error {
 	if len(all) > MaxConditions || len(all.list()) > MaxBytes {
 		return problem.TooManyConditions.At(name, MaxConditions, MaxBytes>>10)
 	}
 	var problems []error
 	for i, c := range all {
-		problems = append(problems, problem.Within(Place(name, i), c.check(catalog, saved)))
+		problems = append(problems, problem.Within(IndexedField(name, i), c.check(catalog, saved)))
 	}
 	return errors.Join(problems...)
 }
@@ -174,14 +177,15 @@ func (c Condition) check(catalog *event.Catalog, saved Conditions) error {
 		return problem.Required.At("value")
 	case c.Op == IsOneOf && len(jsondoc.Elements(c.Value)) == 0:
 		return problem.WrongType.At("value", "array with at least one value")
-	case c.Op.isOrdering() && !hasOrder(c.Value):
+	case c.Op.isOrdering() && !isOrderable(c.Value):
 		return problem.HasNoOrder.At("value")
 	}
 	return nil
 }
 
-// misplaced is a path that goes into an object's id or kind, which are text, or that starts from the event's top.
-var misplaced = regexp.MustCompile(`^(id|object|data\.object|(data\.)?previous_attributes)[.\[]`)
+// misplacedPath matches a path that goes into an object's id or kind, which are text, or that starts from the event's
+// top.
+var misplacedPath = regexp.MustCompile(`^(id|object|data\.object|(data\.)?previous_attributes)[.\[]`)
 
 func checkField(field string, catalog *event.Catalog, saved Conditions) error {
 	if err := input.RequireText("field", field, MaxFieldLength); err != nil {
@@ -192,7 +196,7 @@ func checkField(field string, catalog *event.Catalog, saved Conditions) error {
 	isSaved := slices.ContainsFunc(saved, func(c Condition) bool { return c.Kind() == kind })
 	path, isValid := fieldpath.Parse(inObject)
 	// An object is no list, so no path begins with any element.
-	if !isValid || path[0].IsAny || misplaced.MatchString(inObject) || !isInCatalog && !isSaved {
+	if !isValid || path[0].IsAny || misplacedPath.MatchString(inObject) || !isInCatalog && !isSaved {
 		return problem.BadFilterField.At("field", field, ExampleField(catalog))
 	}
 	return nil

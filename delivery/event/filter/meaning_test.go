@@ -102,7 +102,7 @@ func TestChangedKnowsWhetherTheEarlierValuesAreWhole(t *testing.T) {
 	}
 }
 
-func TestWhatCanNeverBeJudgedIsRefused(t *testing.T) {
+func TestWhatCanNeverBeEvaluatedIsRefused(t *testing.T) {
 	for text, want := range map[string]error{
 		`order.items[.sku eq 1`: problem.BadFilterField, `order.* eq 1`: problem.BadFilterField,
 		`order.items[-1] exists`: problem.BadFilterField, `order[0].id exists`: problem.BadFilterField,

@@ -80,47 +80,46 @@ func (n *node) at(path fieldpath.Path) (found []*node) {
 	if len(path) == 0 {
 		return []*node{n}
 	}
-	for _, way := range follow(path, n, nil) {
-		found = append(found, n.child(way.key).at(way.rest)...)
+	for _, next := range branches(path, n, nil) {
+		found = append(found, n.child(next.key).at(next.rest)...)
 	}
 	return found
 }
 
-// branch is a key that a path goes on by, and what is left of the path.
+// branch is the key of a child, and the rest of the path.
 type branch struct {
 	key  string
 	rest fieldpath.Path
 }
 
-// follow returns the ways in which a path goes on from either of two versions of a value.
-// It forgives the two things that writers leave out: the * before a field of a list's elements, and
-// the backslash before a dot in a key. Without them the path would lead nowhere.
-func follow(path fieldpath.Path, a, b *node) (ways []branch) {
+// branches returns the children into which a path leads, in either of two versions of a value. It tolerates the two
+// things that people leave out: the * before a field of a list's elements, and the backslash before a dot in a key.
+func branches(path fieldpath.Path, a, b *node) (all []branch) {
 	step := path[0]
 	if elements := max(len(a.list()), len(b.list())); elements > 0 && (step.IsAny || !step.IsIntoList()) {
 		if step.IsAny {
 			path = path[1:]
 		}
 		for position := range elements {
-			ways = append(ways, branch{strconv.Itoa(position), path})
+			all = append(all, branch{strconv.Itoa(position), path})
 		}
-		return ways
+		return all
 	}
 	if step.IsAny {
 		keys := slices.AppendSeq(slices.Collect(maps.Keys(a.object())), maps.Keys(b.object()))
 		slices.Sort(keys)
 		for _, key := range slices.Compact(keys) {
-			ways = append(ways, branch{key, path[1:]})
+			all = append(all, branch{key, path[1:]})
 		}
-		return ways
+		return all
 	}
 	key := step.Key
 	for taken := 1; ; taken++ {
 		if a.child(key) != nil || b.child(key) != nil {
-			ways = append(ways, branch{key, path[taken:]})
+			all = append(all, branch{key, path[taken:]})
 		}
 		if taken == len(path) {
-			return ways
+			return all
 		}
 		key += "." + path[taken].Key
 	}

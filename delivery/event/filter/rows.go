@@ -21,7 +21,7 @@ import (
 const Becomes Op = "becomes"
 
 // RowOps are the comparisons that a row can have, in the order of the form.
-var RowOps = []Op{Equals, Becomes, Differs, IsOneOf, Above, AtLeast, Below, AtMost, Contains, Exists, Changed}
+var RowOps = []Op{Equals, Becomes, NotEquals, IsOneOf, GreaterThan, AtLeast, LessThan, AtMost, Contains, Exists, Changed}
 
 // Row is a condition as an owner types and reads it.
 type Row struct {
@@ -53,14 +53,14 @@ func RowOf(group Conditions, typing shape.Typing) Row {
 	}
 	switch {
 	case c.Op == IsOneOf:
-		row.Value = spellList(c, typing)
+		row.Value = formatList(c, typing)
 	case c.Op.TakesValue():
 		row.Value = typing.Spell(c.Field, c.Value)
 	}
 	return row
 }
 
-func spellList(c Condition, typing shape.Typing) string {
+func formatList(c Condition, typing shape.Typing) string {
 	var items []string
 	for _, value := range jsondoc.Elements(c.Value) {
 		item := typing.Spell(c.Field, value)
@@ -91,13 +91,13 @@ func (f Form) Read(rows []Row) (Conditions, error) {
 	for i, row := range rows {
 		group, err := f.readRow(row)
 		all = append(all, group...)
-		problems = append(problems, problem.Within(Place(f.Name, i), err))
+		problems = append(problems, problem.Within(IndexedField(f.Name, i), err))
 	}
 	return all, errors.Join(problems...)
 }
 
 func (f Form) readRow(row Row) (Conditions, error) {
-	if group := f.savedAs(row); group != nil {
+	if group := f.savedConditions(row); group != nil {
 		return group, nil
 	}
 	c := Condition{Field: input.Trim(row.Field), Op: row.Op}
@@ -123,9 +123,9 @@ func (f Form) readRow(row Row) (Conditions, error) {
 	return Conditions{c}, nil
 }
 
-// savedAs returns the saved conditions that a row shows, in either language, if it was
-// left alone. A program can save values that no typing gives, and those must stay as they are.
-func (f Form) savedAs(row Row) Conditions {
+// savedConditions returns the saved conditions that a row shows, in either language, if it was not edited. A program
+// can save values that no typing gives, and those must stay as they are.
+func (f Form) savedConditions(row Row) Conditions {
 	for _, group := range f.Saved.Grouped() {
 		for _, language := range []model.Language{model.Portuguese, model.English} {
 			if RowOf(group, shape.Typing{Language: language, Fields: f.Typing.Fields}) == row {
@@ -158,7 +158,7 @@ func (f Form) readValue(c Condition, typed string) (jsontext.Value, error) {
 	return jsondoc.List(values), nil
 }
 
-// typingFor lets a comparison tell what a value is, where the field does not.
+// typingFor infers a value's type from the comparison, where the field does not settle it.
 func typingFor(c Condition, typing shape.Typing) shape.Typing {
 	switch sort := typing.Fields.Of(c.Field).Sort; {
 	case c.Op == Contains && sort == shape.Unknown:

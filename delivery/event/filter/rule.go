@@ -11,7 +11,7 @@ import (
 	"github.com/arauto-webhooks/arauto/delivery/event/jsondoc"
 )
 
-// Rules are conditions that have been read once, to judge many events by. They go by the kind that they are about.
+// Rules are compiled conditions, keyed by the kind of object that they are about.
 type Rules map[string][]rule
 
 type rule struct {
@@ -24,7 +24,7 @@ type rule struct {
 	wanted, listed valueSet
 }
 
-// Rules makes the conditions ready to judge events from any goroutine. A time without an offset is in the zone.
+// Rules compiles the conditions, for use from any goroutine. A time without an offset is read in zone.
 func (all Conditions) Rules(zone *time.Location) Rules {
 	rules := Rules{}
 	for _, row := range all.Grouped() {
@@ -38,31 +38,32 @@ func (all Conditions) Rules(zone *time.Location) Rules {
 	return rules
 }
 
-// holds takes what an event has at the rule's path: nothing for a missing field, and many where the path has a list.
-func (r rule) holds(s *Subject, found []*node) bool {
+// matches takes what an event has at the rule's path: nothing for a missing field, and many where the path has a list.
+func (r rule) matches(c *Candidate, found []*node) bool {
 	switch r.Op {
 	case Exists:
 		return len(found) > 0
 	case Changed:
-		return s.hasChanged(r.path, found)
+		return c.hasChanged(r.path, found)
 	case Contains:
 		return slices.ContainsFunc(found, r.isContainedIn)
 	case IsOneOf:
 		return anyOrElement(found, r.listed.has)
 	case Equals:
 		return slices.ContainsFunc(found, r.isEqualTo)
-	case Differs:
+	case NotEquals:
 		return !slices.ContainsFunc(found, r.isEqualTo)
 	}
-	return anyOrElement(found, r.isInOrder)
+	return anyOrElement(found, r.matchesOrdering)
 }
 
 // anyOrElement lets a list's elements stand for it, as whoever compares tags with "vip" means one of them.
-func anyOrElement(found []*node, meets func(*node) bool) bool {
-	return slices.ContainsFunc(found, func(n *node) bool { return meets(n) || slices.ContainsFunc(n.list(), meets) })
+func anyOrElement(found []*node, matches func(*node) bool) bool {
+	return slices.ContainsFunc(found, func(n *node) bool { return matches(n) || slices.ContainsFunc(n.list(), matches) })
 }
 
-// isEqualTo takes a list that is compared with a single value for a choice, as it could never equal that.
+// isEqualTo takes a list that is compared with a single value to mean any of its elements, since the two could never be
+// equal.
 func (r rule) isEqualTo(n *node) bool {
 	if n.value.Kind() == '[' {
 		return r.wanted.has(n) || slices.ContainsFunc(n.list(), r.wanted.has)
@@ -70,7 +71,7 @@ func (r rule) isEqualTo(n *node) bool {
 	return r.wanted.has(n) || r.listed.has(n)
 }
 
-func (r rule) isInOrder(n *node) bool {
+func (r rule) matchesOrdering(n *node) bool {
 	order, isComparable := compare(n.value, r.Value, r.zone)
 	switch {
 	case !isComparable:
@@ -78,9 +79,9 @@ func (r rule) isInOrder(n *node) bool {
 	case order == 0:
 		return r.Op == AtLeast || r.Op == AtMost
 	case order > 0:
-		return r.Op == Above || r.Op == AtLeast
+		return r.Op == GreaterThan || r.Op == AtLeast
 	}
-	return r.Op == Below || r.Op == AtMost
+	return r.Op == LessThan || r.Op == AtMost
 }
 
 func (r rule) isContainedIn(n *node) bool {

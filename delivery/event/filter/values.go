@@ -22,8 +22,8 @@ var (
 	fromComma = strings.NewReplacer(".", "", ",", ".")
 )
 
-// numberIn returns a number, or the one that a text spells, or else nil.
-func numberIn(value jsontext.Value) jsontext.Value {
+// asNumber returns a number, or the one that a string holds, or else nil.
+func asNumber(value jsontext.Value) jsontext.Value {
 	if value.Kind() == '0' {
 		return value
 	}
@@ -37,52 +37,52 @@ func numberIn(value jsontext.Value) jsontext.Value {
 	return nil
 }
 
-// SpellsNumber reports whether a value is compared as a number.
-func SpellsNumber(value jsontext.Value) bool { return numberIn(value) != nil }
+// IsNumeric reports whether a value is compared as a number.
+func IsNumeric(value jsontext.Value) bool { return asNumber(value) != nil }
 
-// valueSet is what a field is to equal. A number equals the text that spells it, but two
-// texts are equal only as written, since "007" and "7" may well be two codes.
+// valueSet is what a field is to equal. A number equals its string form, but two texts are equal only as written, since
+// "007" and "7" may well be two codes.
 type valueSet struct {
-	// exact has the canonical form of each value, and spelled that of each number that a text among them spells.
-	exact, spelled map[string]bool
-	hasNumbers     bool
-	moments        []moment
-	zone           *time.Location
+	// exact has the canonical form of each value, and numericText that of each number that was given as a string.
+	exact, numericText map[string]bool
+	hasNumbers         bool
+	timestamps         []timestamp
+	zone               *time.Location
 }
 
 func newValueSet(values []jsontext.Value, zone *time.Location) valueSet {
-	set := valueSet{exact: map[string]bool{}, spelled: map[string]bool{}, zone: zone}
+	set := valueSet{exact: map[string]bool{}, numericText: map[string]bool{}, zone: zone}
 	for _, value := range values {
 		set.exact[string(jsondoc.Canonical(value))] = true
 		if value.Kind() == '0' {
 			set.hasNumbers = true
-		} else if number := numberIn(value); number != nil {
-			set.spelled[string(jsondoc.Canonical(number))] = true
-		} else if at, isMoment := momentIn(value, zone); isMoment {
-			set.moments = append(set.moments, at)
+		} else if number := asNumber(value); number != nil {
+			set.numericText[string(jsondoc.Canonical(number))] = true
+		} else if at, isTimestamp := parseTimestamp(value, zone); isTimestamp {
+			set.timestamps = append(set.timestamps, at)
 		}
 	}
 	return set
 }
 
 func (set valueSet) has(n *node) bool {
-	if set.exact[string(n.canonical())] || set.spelled[string(n.canonical())] {
+	if set.exact[string(n.canonical())] || set.numericText[string(n.canonical())] {
 		return true
 	}
 	if set.hasNumbers && n.value.Kind() == '"' {
-		if number := numberIn(n.value); number != nil {
+		if number := asNumber(n.value); number != nil {
 			return set.exact[string(jsondoc.Canonical(number))]
 		}
 	}
-	if len(set.moments) == 0 {
+	if len(set.timestamps) == 0 {
 		return false
 	}
-	at, isMoment := momentIn(n.value, set.zone)
-	return isMoment && slices.ContainsFunc(set.moments, func(wanted moment) bool { return at.compare(wanted) == 0 })
+	at, isTimestamp := parseTimestamp(n.value, set.zone)
+	return isTimestamp && slices.ContainsFunc(set.timestamps, func(wanted timestamp) bool { return at.compare(wanted) == 0 })
 }
 
-// moment is an instant, or a whole day, in the workspace's zone.
-type moment struct {
+// timestamp is an instant, or a whole day, in the workspace's zone.
+type timestamp struct {
 	time.Time
 	isDay bool
 }
@@ -90,60 +90,60 @@ type moment struct {
 // zoneName is what Go, Java and SQL clients write after a time or its offset.
 var zoneName = regexp.MustCompile(`( [A-Z]{3,4}|\[[A-Za-z_/]+\])$`)
 
-// momentIn reads an ISO 8601 date or time.
-func momentIn(value jsontext.Value, zone *time.Location) (moment, bool) {
+// parseTimestamp reads an ISO 8601 date or time.
+func parseTimestamp(value jsontext.Value, zone *time.Location) (timestamp, bool) {
 	text, _ := jsondoc.TextOf(value)
 	if day, err := time.Parse(time.DateOnly, text); err == nil {
-		return moment{Time: day, isDay: true}, true
+		return timestamp{Time: day, isDay: true}, true
 	}
 	name := zoneName.FindString(text)
 	text = strings.TrimSuffix(text, name)
 	if at, err := event.ParseTime("", text); err == nil {
-		return moment{Time: at.In(zone)}, true
+		return timestamp{Time: at.In(zone)}, true
 	}
 	wall, err := event.ParseTime("", text+"Z")
 	if name == " UTC" || name == " GMT" {
-		return moment{Time: wall.In(zone)}, err == nil
+		return timestamp{Time: wall.In(zone)}, err == nil
 	}
 	year, month, day := wall.Date()
 	hour, minute, second := wall.Clock()
 	at := time.Date(year, month, day, hour, minute, second, wall.Nanosecond(), zone)
-	return moment{Time: at}, err == nil
+	return timestamp{Time: at}, err == nil
 }
 
-// compare goes by days if either is one, so that "up to 5 March" takes in all of that day.
-func (m moment) compare(other moment) int {
+// compare compares whole days if either side is one, so that "up to 5 March" includes all of that day.
+func (m timestamp) compare(other timestamp) int {
 	if m.isDay || other.isDay {
 		return cmp.Or(cmp.Compare(m.Year(), other.Year()), cmp.Compare(m.YearDay(), other.YearDay()))
 	}
 	return m.Compare(other.Time)
 }
 
-func hasOrder(value jsontext.Value) bool {
-	_, isMoment := momentIn(value, time.UTC)
-	return isMoment || SpellsNumber(value)
+func isOrderable(value jsontext.Value) bool {
+	_, isTimestamp := parseTimestamp(value, time.UTC)
+	return isTimestamp || IsNumeric(value)
 }
 
-// compare orders a field against a condition's value, as numbers or as moments, whichever both are.
+// compare orders a field against a condition's value, as numbers or as timestamps, whichever both are.
 func compare(field, value jsontext.Value, zone *time.Location) (order int, isComparable bool) {
-	if wanted := numberIn(value); wanted != nil {
-		found := numberIn(field)
+	if wanted := asNumber(value); wanted != nil {
+		found := asNumber(field)
 		if found == nil {
 			return 0, false
 		}
 		return jsondoc.CompareNumbers(string(found), string(wanted)), true
 	}
-	found, isFound := momentOrDayIn(field, zone)
-	wanted, isWanted := momentOrDayIn(value, zone)
+	found, isFound := parseTimestampOrDay(field, zone)
+	wanted, isWanted := parseTimestampOrDay(value, zone)
 	return found.compare(wanted), isFound && isWanted
 }
 
-// momentOrDayIn takes the day of a text that begins with a date and goes on in some other way.
-func momentOrDayIn(value jsontext.Value, zone *time.Location) (moment, bool) {
-	if at, isMoment := momentIn(value, zone); isMoment {
+// parseTimestampOrDay takes the day of a text that begins with a date and goes on in some other way.
+func parseTimestampOrDay(value jsontext.Value, zone *time.Location) (timestamp, bool) {
+	if at, isTimestamp := parseTimestamp(value, zone); isTimestamp {
 		return at, true
 	}
 	text, _ := jsondoc.TextOf(value)
 	day, err := time.Parse(time.DateOnly, text[:min(len(text), len(time.DateOnly))])
-	return moment{Time: day, isDay: true}, err == nil
+	return timestamp{Time: day, isDay: true}, err == nil
 }

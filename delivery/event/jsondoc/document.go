@@ -14,7 +14,7 @@ import (
 	"github.com/arauto-webhooks/arauto/delivery/problem"
 )
 
-// Field is one member of a JSON object, as its author spelled it.
+// Field is one member of a JSON object, as its author wrote it.
 type Field struct {
 	Name       string
 	Value      jsontext.Value
@@ -154,7 +154,7 @@ func IsAbsent(value jsontext.Value) bool { return value == nil || value.Kind() =
 func IsNested(value jsontext.Value) bool { return value.Kind() == '{' || value.Kind() == '[' }
 
 // Encode returns a Go value as JSON. Invalid UTF-8 in it is replaced, so that
-// no stored text can keep an answer from being written.
+// no stored text can keep a response from being written.
 func Encode(value any) (jsontext.Value, error) {
 	return json.Marshal(value, jsontext.AllowInvalidUTF8(true))
 }
@@ -200,7 +200,7 @@ func Elements(value jsontext.Value) (elements []jsontext.Value) {
 	return elements
 }
 
-// List returns values as a JSON array, each as it is spelled.
+// List returns values as a JSON array, each as it is written.
 func List(values []jsontext.Value) jsontext.Value {
 	list := jsontext.Value("[")
 	for i, value := range values {

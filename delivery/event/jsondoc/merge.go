@@ -2,8 +2,8 @@ package jsondoc
 
 import "github.com/go-json-experiment/json/jsontext"
 
-// Merge joins two documents that were each made from base. It has what mine changed,
-// and newer's value wherever mine changed nothing. Objects inside are merged field by field.
+// Merge is a three-way merge of two documents that were each made from base. It has what mine changed, and newer's
+// value wherever mine changed nothing. Objects inside are merged field by field.
 func Merge(base, mine, newer Document) Document {
 	baseValues := base.Values()
 	myValues := mine.Values()

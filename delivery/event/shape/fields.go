@@ -57,13 +57,13 @@ type Field struct {
 	Examples []jsontext.Value
 }
 
-// Fields goes by kind and dotted path, such as order.status.
+// Fields is keyed by kind and dotted path, such as order.status.
 type Fields map[string]Field
 
 // Names returns the fields in alphabetical order.
 func (f Fields) Names() []string { return slices.Sorted(maps.Keys(f)) }
 
-// Of returns what is known of a field, however its path is spelled.
+// Of returns what is known of a field, however its path is written.
 func (f Fields) Of(name string) Field {
 	if field, isKnown := f[name]; isKnown {
 		return field
@@ -94,7 +94,7 @@ func (f Fields) MayHave(name string) bool {
 	return false
 }
 
-// hasNumbersAsText tells amounts from codes, of which none has a fraction.
+// hasNumbersAsText distinguishes amounts from numeric codes, which never have a fraction.
 func (f Field) hasNumbersAsText() bool {
 	hasFraction := false
 	for _, example := range f.Examples {
@@ -107,7 +107,7 @@ func (f Field) hasNumbersAsText() bool {
 	return hasFraction
 }
 
-// Learn takes in events, the newest first. The catalog's samples count only where those say nothing.
+// Learn infers the fields from events, the newest first. The catalog's samples count only where those say nothing.
 func Learn(catalog *event.Catalog, recent ...model.Event) Fields {
 	seen := newLearner(catalog)
 	for _, e := range recent {
@@ -177,7 +177,7 @@ func (l learner) learnObject(e event.Envelope, prefix string, object jsondoc.Doc
 	}
 }
 
-// learnInner passes over a value that is no object, or lies too deep.
+// learnInner skips a value that is no object, or lies too deep.
 func (l learner) learnInner(e event.Envelope, prefix string, value jsontext.Value) {
 	if value.Kind() == '{' && strings.Count(prefix, ".") < maxDepth {
 		inner, _ := jsondoc.Split("", value) // It is an object.
@@ -207,7 +207,7 @@ func (l learner) learnValue(e event.Envelope, path string, value jsontext.Value)
 		field.Decimals = decimals
 	}
 	if field.Sort == Money && sort == Money {
-		field.Decimals = l.commonerDecimals(name, field.Decimals, decimals)
+		field.Decimals = l.mostCommonDecimals(name, field.Decimals, decimals)
 	}
 	field.IsList = field.IsList || value.Kind() == '['
 	isNew := !slices.ContainsFunc(field.Examples, func(other jsontext.Value) bool { return bytes.Equal(other, value) })
@@ -217,8 +217,8 @@ func (l learner) learnValue(e event.Envelope, path string, value jsontext.Value)
 	l.fields[name] = field
 }
 
-// commonerDecimals counts one more amount, so that a stray sale in yen does not change what a shop's 100,00 means.
-func (l learner) commonerDecimals(name string, soFar, found int) int {
+// mostCommonDecimals counts one more amount, so that a stray sale in yen does not change what a shop's 100,00 means.
+func (l learner) mostCommonDecimals(name string, soFar, found int) int {
 	l.amounts[fieldDecimals{name, found}]++
 	lead := l.amounts[fieldDecimals{name, found}] - l.amounts[fieldDecimals{name, soFar}]
 	if lead > 0 || lead == 0 && found == usualDecimals {

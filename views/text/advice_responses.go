@@ -24,7 +24,7 @@ var (
 			"The host's firewall stopped the request (%d), and the event did not reach your application.",
 		},
 		step:   stepOpenFirewall,
-		action: HandOn,
+		action: ForwardToDeveloper,
 	}
 	adviceServersOwnDenial = advice{
 		cause: Phrase{
@@ -35,7 +35,7 @@ var (
 			"Pergunte à hospedagem o que barra esse endereço. Pode ser o firewall, um bloqueio por IP ou país, a permissão da pasta ou a exigência de um certificado de cliente.",
 			"Ask your host what blocks this address. It may be the firewall, a rule on IP addresses or countries, the folder's permissions or a demand for a client certificate.",
 		},
-		action: HandOn,
+		action: ForwardToDeveloper,
 	}
 	adviceClientCertificate = advice{
 		cause: Phrase{
@@ -48,7 +48,7 @@ var (
 	adviceSuspended = advice{
 		cause:  Phrase{"A hospedagem suspendeu o site (%d).", "The host has suspended the site (%d)."},
 		step:   Phrase{"Fale com a hospedagem para reativar a conta.", "Talk to your host to get the account back."},
-		action: HandOn,
+		action: ForwardToDeveloper,
 	}
 	adviceCloudflareNoOrigin = advice{
 		cause: Phrase{"A Cloudflare não conseguiu uma resposta do seu servidor (%d).", "Cloudflare could not get an answer from your server (%d)."},
@@ -56,12 +56,12 @@ var (
 			"Pergunte à hospedagem se o servidor está no ar e aceita a Cloudflare. No painel da Cloudflare, confira se o DNS ou o túnel aponta para ele.",
 			"Ask your host whether the server is up and lets Cloudflare in. In Cloudflare's dashboard, check that the DNS record or the tunnel points to it.",
 		},
-		action: HandOn,
+		action: ForwardToDeveloper,
 	}
 	adviceCloudflareOriginTLS = advice{
 		cause:  Phrase{"A Cloudflare não conseguiu abrir uma conexão segura com o seu servidor (%d).", "Cloudflare could not open a secure connection to your server (%d)."},
 		step:   Phrase{"Peça à hospedagem que instale ou renove o certificado HTTPS do servidor.", "Ask your host to install or renew the server's HTTPS certificate."},
-		action: HandOn,
+		action: ForwardToDeveloper,
 	}
 	adviceCloudFront = advice{
 		cause: Phrase{"O CloudFront, da AWS, recusou o envio (%d) antes que chegasse ao seu sistema.", "AWS CloudFront refused the request (%d) before it reached your application."},
@@ -69,7 +69,7 @@ var (
 			"Peça a quem cuida do site que permita POST nesse endereço e confira as regras do firewall (WAF).",
 			"Ask whoever looks after the site to allow POST at this address, and to check the firewall's (WAF) rules.",
 		},
-		action: HandOn,
+		action: ForwardToDeveloper,
 	}
 	adviceNgrok = advice{
 		cause: Phrase{"O ngrok respondeu no lugar do seu sistema (%d): o túnel ou o sistema deve estar desligado.", "ngrok answered in your application's place (%d): the tunnel or the application is probably off."},
@@ -77,7 +77,7 @@ var (
 			"Ligue os dois e confira se o endereço do túnel mudou. Se continuar, procure no site do ngrok o código que vem na resposta.",
 			"Start both, and check whether the tunnel's address has changed. If it goes on, look up the response's code on ngrok's site.",
 		},
-		action: HandOn,
+		action: ForwardToDeveloper,
 	}
 	adviceVercelDeployment = advice{
 		cause:  Phrase{"A Vercel não tem um site ativo nesse endereço (%d).", "Vercel has no live site at this address (%d)."},
@@ -106,7 +106,7 @@ var (
 			"Peça a quem cuida da API que confira as regras de acesso. Se ela exige uma chave, informe-a em Cabeçalhos extras.",
 			"Ask whoever looks after the API to check its access rules. If it requires a key, set it under Extra headers.",
 		},
-		action: HandOn,
+		action: ForwardToDeveloper,
 	}
 )
 
@@ -131,6 +131,6 @@ var (
 	adviceSignIn = advice{
 		cause:  Phrase{"O endereço redireciona (%d) para uma página de login.", "The address redirects (%d) to a sign-in page."},
 		step:   Phrase{"Peça a quem cuida do site que deixe esse endereço acessível sem login.", "Ask whoever looks after the site to open this address to requests that are not signed in."},
-		action: HandOn,
+		action: ForwardToDeveloper,
 	}
 )

@@ -7,12 +7,12 @@ import (
 	"github.com/arauto-webhooks/arauto/delivery/event/jsondoc"
 )
 
-// marked returns the pieces that have a role, and fails unless all pieces together are the text.
+// marked returns the parts that have a role, and fails unless all parts together are the text.
 func marked(t *testing.T, text string) []string {
 	t.Helper()
 	var whole strings.Builder
 	var pieces []string
-	for role, piece := range jsondoc.Pieces(text) {
+	for role, piece := range jsondoc.Highlight(text) {
 		whole.WriteString(piece)
 		if role != jsondoc.Plain {
 			pieces = append(pieces, string(role)+" "+piece)
@@ -24,7 +24,7 @@ func marked(t *testing.T, text string) []string {
 	return pieces
 }
 
-func TestPiecesKeepEverySpellingWhereverTheTextIsCut(t *testing.T) {
+func TestHighlightedTokensKeepEverySpellingWhereverTheTextIsCut(t *testing.T) {
 	text := jsondoc.Indent([]byte(`{"a\u0062":["\u00e7\/<",1.50,-1E+400,9007199254740993,{"c":null}],"d":true}`))
 	want := `name "a\u0062", string "\u00e7\/<", number 1.50, number -1E+400, number 9007199254740993, ` +
 		`name "c", keyword null, name "d", keyword true`

@@ -12,20 +12,20 @@ import (
 )
 
 const (
-	// renewalLead is how long before its end a token is replaced, so that it does not run out on the way.
-	// For a short-lived one that is a tenth of its life.
-	renewalLead = 30 * time.Second
-	// After a fetch that was of no use, the next one waits. The backoff doubles up to the
+	// expiryMargin is how long before its expiry a token is replaced, so that it does not expire in flight. For a
+	// short-lived token the margin is a tenth of its lifetime.
+	expiryMargin = 30 * time.Second
+	// After a fetch that failed or gave a token that was refused, the next one waits. The backoff doubles up to the
 	// published schedule's first wait, so it delays no retry of that schedule.
-	firstBackoff   = time.Second
-	longestBackoff = time.Minute
-	// maxQuickRefetches is how often in a row tests and resends may fetch again within firstBackoff.
+	minBackoff = time.Second
+	maxBackoff = time.Minute
+	// maxQuickRefetches is how often in a row tests and resends may fetch again within minBackoff.
 	maxQuickRefetches = 3
 )
 
-// tokenSource holds one destination's OAuth2 token, in memory alone.
+// tokenSource holds one destination's OAuth2 token, in memory only.
 type tokenSource struct {
-	// client belongs to the one fetch that is running.
+	// client is used only by the one fetch that is running, so it needs no lock.
 	client  tokenClient
 	clock   clock.Clock
 	timeout time.Duration
@@ -35,7 +35,7 @@ type tokenSource struct {
 	latest *tokenFetch
 	// backoff is that of the latest fetch. It is 0 once the receiver has accepted a token.
 	backoff time.Duration
-	// quickRefetches counts the latest fetches that each began within firstBackoff of the one before.
+	// quickRefetches counts the latest fetches that each began within minBackoff of the one before.
 	quickRefetches int
 }
 
@@ -43,7 +43,7 @@ type tokenSource struct {
 type tokenFetch struct {
 	done    chan struct{}
 	endedAt time.Time
-	tokenAnswer
+	tokenResult
 	// isRefused says that the receiver answered its token with 401. The source's mutex guards it.
 	isRefused bool
 }
@@ -57,16 +57,16 @@ func newTokenSource(config Config, o endpoint.OAuth2, via transports) (*tokenSou
 	return &tokenSource{client: client, clock: config.Clock, timeout: config.Timeout}, nil
 }
 
-// get returns a token, and whether it had to wait for it. All who need one at the same time share
-// one fetch, and during a backoff they share its failure.
+// get returns a token, and whether it had to wait for it. Concurrent callers share one fetch, and during a backoff they
+// share its error.
 func (t *tokenSource) get(ctx context.Context, request Request) (token string, isNew bool, err error) {
 	fetch := t.current(request)
-	isNew = !fetch.hasEnded()
+	isNew = !fetch.isDone()
 	select {
 	case <-fetch.done:
 		return fetch.token, isNew, fetch.err
 	case <-ctx.Done():
-		return "", isNew, explainedError{errors.New("timeout"), model.TokenUnreachable}
+		return "", isNew, classifiedError{errors.New("timeout"), model.TokenUnreachable}
 	}
 }
 
@@ -75,56 +75,56 @@ func (t *tokenSource) current(request Request) *tokenFetch {
 	defer t.mu.Unlock()
 	if t.latest == nil || t.needsFetch(request.isUrgent) {
 		t.quickRefetches++
-		if t.latest == nil || t.age() >= firstBackoff {
+		if t.latest == nil || t.age() >= minBackoff {
 			t.quickRefetches = 0
 		}
 		t.latest = &tokenFetch{done: make(chan struct{})}
-		t.backoff = min(max(2*t.backoff, firstBackoff), longestBackoff)
+		t.backoff = min(max(2*t.backoff, minBackoff), maxBackoff)
 		// It has a goroutine and a time limit of its own, so that it outlasts the attempt that began it.
 		go t.fetch(t.latest, request.IsWanted)
 	}
 	return t.latest
 }
 
-// needsFetch lets a test or a resend pass the backoff, as its owner may just have mended something at
-// the other end. Many of them get one fetch a second. Nothing passes the token server's own Retry-After.
+// needsFetch lets a test or a resend skip the backoff, as the owner may just have fixed something at the other end. A
+// burst of them gets one fetch a second. Nothing skips the token server's own Retry-After.
 func (t *tokenSource) needsFetch(isUrgent bool) bool {
 	f := t.latest
-	if !f.hasEnded() {
+	if !f.isDone() {
 		return false
 	}
 	age := t.age()
 	switch {
-	case errors.Is(f.err, errUnwanted):
+	case errors.Is(f.err, errWithdrawn):
 		return true
-	case f.life != 0 && age >= f.life-min(renewalLead, f.life/10):
+	case f.expiresIn != 0 && age >= f.expiresIn-min(expiryMargin, f.expiresIn/10):
 		return true
 	case f.err != nil, f.isRefused:
-		mayPass := isUrgent && (t.quickRefetches < maxQuickRefetches || age >= firstBackoff)
+		mayPass := isUrgent && (t.quickRefetches < maxQuickRefetches || age >= minBackoff)
 		return age >= f.retryAfter && (mayPass || age >= t.backoff)
 	}
 	return false
 }
 
-// age is that of the latest fetch, which must have ended.
+// age is the time since the latest fetch ended, which it must have.
 func (t *tokenSource) age() time.Duration { return t.clock.Now().Sub(t.latest.endedAt).Abs() }
 
-// waits returns what is left of the token server's Retry-After, and of the backoff, after a failed fetch.
-func (t *tokenSource) waits() (retryAfter, backoff time.Duration) {
+// remainingDelays returns what is left of the token server's Retry-After, and of the backoff, after a failed fetch.
+func (t *tokenSource) remainingDelays() (retryAfter, backoff time.Duration) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	if !t.latest.hasEnded() || t.latest.err == nil {
+	if !t.latest.isDone() || t.latest.err == nil {
 		return 0, 0
 	}
 	age := t.age()
 	return max(t.latest.retryAfter-age, 0), max(t.backoff-age, 0)
 }
 
-// noteAnswer takes in whether the receiver refused a token, unless that has been replaced already.
-func (t *tokenSource) noteAnswer(token string, isRefused bool) {
+// recordResponse notes whether the receiver refused a token, unless that has been replaced already.
+func (t *tokenSource) recordResponse(token string, isRefused bool) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	if !t.latest.hasEnded() || t.latest.token != token {
+	if !t.latest.isDone() || t.latest.token != token {
 		return
 	}
 	t.latest.isRefused = isRefused
@@ -133,7 +133,7 @@ func (t *tokenSource) noteAnswer(token string, isRefused bool) {
 	}
 }
 
-func (f *tokenFetch) hasEnded() bool {
+func (f *tokenFetch) isDone() bool {
 	select {
 	case <-f.done:
 		return true
@@ -146,6 +146,6 @@ func (t *tokenSource) fetch(f *tokenFetch, isWanted func() bool) {
 	defer close(f.done)
 	ctx, cancel := context.WithTimeout(context.Background(), t.timeout)
 	defer cancel()
-	f.tokenAnswer = t.client.ask(ctx, isWanted)
+	f.tokenResult = t.client.fetch(ctx, isWanted)
 	f.endedAt = t.clock.Now()
 }

@@ -9,31 +9,31 @@ import (
 	"github.com/arauto-webhooks/arauto/store/model"
 )
 
-// clue is something that an answered attempt may show.
-type clue func(model.Attempt) bool
+// matcher tests an attempt's response.
+type matcher func(model.Attempt) bool
 
-func allOf(clues ...clue) clue {
+func allOf(matchers ...matcher) matcher {
 	return func(a model.Attempt) bool {
-		return !slices.ContainsFunc(clues, func(shownBy clue) bool { return !shownBy(a) })
+		return !slices.ContainsFunc(matchers, func(matches matcher) bool { return !matches(a) })
 	}
 }
 
-func anyOf(clues ...clue) clue {
+func anyOf(matchers ...matcher) matcher {
 	return func(a model.Attempt) bool {
-		return slices.ContainsFunc(clues, func(shownBy clue) bool { return shownBy(a) })
+		return slices.ContainsFunc(matchers, func(matches matcher) bool { return matches(a) })
 	}
 }
 
-func not(shownBy clue) clue {
-	return func(a model.Attempt) bool { return !shownBy(a) }
+func not(matches matcher) matcher {
+	return func(a model.Attempt) bool { return !matches(a) }
 }
 
-func statusIs(codes ...int) clue {
+func statusIs(codes ...int) matcher {
 	return func(a model.Attempt) bool { return slices.Contains(codes, a.StatusCode) }
 }
 
 // headerHas looks for text in a header's value, in any letter case. With no text, any value will do.
-func headerHas(name, text string) clue {
+func headerHas(name, text string) matcher {
 	return func(a model.Attempt) bool {
 		value := a.ResponseHeader(name)
 		return value != "" && strings.Contains(strings.ToLower(value), strings.ToLower(text))
@@ -41,14 +41,14 @@ func headerHas(name, text string) clue {
 }
 
 // bodyHas looks for any one of the texts, exactly as written.
-func bodyHas(texts ...string) clue {
+func bodyHas(texts ...string) matcher {
 	return func(a model.Attempt) bool {
 		return slices.ContainsFunc(texts, func(text string) bool { return strings.Contains(a.ResponseBody, text) })
 	}
 }
 
 // bodyMatches looks for any one of the patterns, in any letter case.
-func bodyMatches(patterns ...string) clue {
+func bodyMatches(patterns ...string) matcher {
 	compiled := regexp.MustCompile("(?i)" + strings.Join(patterns, "|"))
 	return func(a model.Attempt) bool { return compiled.MatchString(a.ResponseBody) }
 }
@@ -60,7 +60,7 @@ func redirects(a model.Attempt) bool { return isRedirect(a.StatusCode) }
 func goesToAppsScript(a model.Attempt) bool { return endpoint.IsAppsScript(a.URL) }
 
 func carriedToken(a model.Attempt) bool {
-	return strings.Contains(a.RequestHeaders, endpoint.ShownToken)
+	return strings.Contains(a.RequestHeaders, endpoint.MaskedTokenHeader)
 }
 
 var signInLocation = regexp.MustCompile(`(?i)/(wp-login|servicelogin|log-?in|sign[-_]?in|entrar|authorize)([/.]|$)|//accounts\.google\.com/`)

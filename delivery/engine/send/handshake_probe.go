@@ -13,10 +13,9 @@ import (
 
 var errProbed = errors.New("the probe has seen the server's choice")
 
-// probeOldTLS finds out whether a handshake failed because the server is out of date, which
-// its refusal does not say: many just hang up. It offers the address that failed, which the
-// guard has permitted, every old version and cipher suite, and sees which the server picks.
-// It breaks off before any key is agreed, so nothing can be sent on this connection.
+// probeOldTLS finds out whether a handshake failed because the server is out of date, since many such servers just hang
+// up. It reconnects to the same address, which the guard has permitted, offers every old version and cipher suite, and
+// sees which the server picks. It aborts before any key is agreed, so nothing can be sent on this connection.
 func (d dialer) probeOldTLS(ctx context.Context, address net.Addr, host string) model.Failure {
 	// A probe that hangs must not turn the attempt into a timeout.
 	ctx, cancel := context.WithTimeout(ctx, timeLeft(ctx)/2)
@@ -25,7 +24,7 @@ func (d dialer) probeOldTLS(ctx context.Context, address net.Addr, host string) 
 	if err != nil {
 		return model.HandshakeFailed
 	}
-	conn, err := d.route(ctx, to)
+	conn, err := d.connect(ctx, to)
 	if err != nil {
 		return model.HandshakeFailed
 	}

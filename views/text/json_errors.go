@@ -14,7 +14,7 @@ var (
 	repeatedKey         = Phrase{"o campo %q aparece duas vezes", "the field %q appears twice"}
 )
 
-var jsonMistakes = map[jsondoc.Mistake]Phrase{
+var jsonSyntaxErrors = map[jsondoc.SyntaxErrorKind]Phrase{
 	jsondoc.EndsEarly: {
 		"o texto acaba antes da hora; veja se falta fechar aspas, chaves ou colchetes",
 		"the text ends too early; see whether a quote, brace or bracket is left open",
@@ -42,8 +42,8 @@ func problemArguments(ctx context.Context, p *problem.Problem) []any {
 	arguments := slices.Clone(p.Args)
 	for i, argument := range arguments {
 		switch argument := argument.(type) {
-		case jsondoc.Fault:
-			arguments[i] = jsonFault(ctx, argument)
+		case jsondoc.SyntaxDetail:
+			arguments[i] = jsonSyntaxError(ctx, argument)
 		case string:
 			if name, isType := jsonTypes[argument]; isType && p.Rule == problem.WrongType {
 				arguments[i] = name.In(ctx)
@@ -53,12 +53,12 @@ func problemArguments(ctx context.Context, p *problem.Problem) []any {
 	return arguments
 }
 
-func jsonFault(ctx context.Context, fault jsondoc.Fault) string {
-	switch fault.Mistake {
+func jsonSyntaxError(ctx context.Context, fault jsondoc.SyntaxDetail) string {
+	switch fault.Kind {
 	case jsondoc.UnexpectedCharacter:
 		return unexpectedCharacter.In(ctx, fault.Found)
 	case jsondoc.RepeatedKey:
 		return repeatedKey.In(ctx, fault.Found)
 	}
-	return jsonMistakes[fault.Mistake].In(ctx)
+	return jsonSyntaxErrors[fault.Kind].In(ctx)
 }

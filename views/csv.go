@@ -15,8 +15,8 @@ import (
 // MaxExported is how many deliveries one file holds.
 const MaxExported = 50_000
 
-// DeliverySheet writes deliveries as CSV, the way that Excel expects it in the reader's language.
-type DeliverySheet struct {
+// DeliveryCSV writes deliveries as CSV, the way that Excel expects it in the reader's language.
+type DeliveryCSV struct {
 	ctx   context.Context
 	out   io.Writer
 	rows  *csv.Writer
@@ -26,23 +26,23 @@ type DeliverySheet struct {
 }
 
 // NewDeliverySheet returns a sheet that writes nothing before its first Add.
-func NewDeliverySheet(ctx context.Context, out io.Writer) *DeliverySheet {
+func NewDeliverySheet(ctx context.Context, out io.Writer) *DeliveryCSV {
 	rows := csv.NewWriter(out)
 	rows.UseCRLF = true
 	if frame(ctx).Language == model.Portuguese {
 		// Where the comma marks decimals, Excel splits columns at a semicolon.
 		rows.Comma = ';'
 	}
-	return &DeliverySheet{ctx: ctx, out: out, rows: rows}
+	return &DeliveryCSV{ctx: ctx, out: out, rows: rows}
 }
 
 // FileName has the day of the export in it.
-func (s *DeliverySheet) FileName() string {
+func (s *DeliveryCSV) FileName() string {
 	return text.ExportFileName.In(s.ctx, frame(s.ctx).Now.In(frame(s.ctx).Zone).Format(time.DateOnly))
 }
 
 // Add writes a row for each delivery, after the headings if it is the first call.
-func (s *DeliverySheet) Add(deliveries []model.Delivery) error {
+func (s *DeliveryCSV) Add(deliveries []model.Delivery) error {
 	var records [][]string
 	if !s.begun {
 		s.begun = true
@@ -61,31 +61,31 @@ func (s *DeliverySheet) Add(deliveries []model.Delivery) error {
 }
 
 // SayCut ends a sheet that has reached MaxExported with a row that says so, and has the address of the rest.
-func (s *DeliverySheet) SayCut() error {
+func (s *DeliveryCSV) SayCut() error {
 	query := filtersInUse(s.ctx)
 	query.Set("cursor", s.last.Cursor())
 	rest := frame(s.ctx).PublicURL + withQuery(ExportPath, query)
-	return s.say(text.ExportCut.In(s.ctx, s.count, rest))
+	return s.writeNote(text.ExportCut.In(s.ctx, s.count, rest))
 }
 
 // SayInterrupted ends a sheet that could not be finished, and would otherwise pass for a whole one.
-func (s *DeliverySheet) SayInterrupted() error { return s.say(text.ExportInterrupted.In(s.ctx)) }
+func (s *DeliveryCSV) SayInterrupted() error { return s.writeNote(text.ExportInterrupted.In(s.ctx)) }
 
-// say fills the row up with empty cells, since strict readers refuse a row that is shorter than the others.
-func (s *DeliverySheet) say(message string) error {
-	record := make([]string, len(sheetColumns))
+// writeNote fills the row up with empty cells, since strict readers refuse a row that is shorter than the others.
+func (s *DeliveryCSV) writeNote(message string) error {
+	record := make([]string, len(csvColumns))
 	record[0] = message
 	return s.rows.WriteAll([][]string{record})
 }
 
-type sheetColumn struct {
+type csvColumn struct {
 	heading text.Phrase
 	// isTime adds the time zone to the heading.
 	isTime bool
 	cell   func(context.Context, model.Delivery) string
 }
 
-var sheetColumns = []sheetColumn{
+var csvColumns = []csvColumn{
 	{text.Received, true, func(ctx context.Context, d model.Delivery) string { return timeCell(ctx, d.At) }},
 	{text.Result, false, func(ctx context.Context, d model.Delivery) string {
 		return text.Outcomes[d.Outcome()].Label.In(ctx)
@@ -118,9 +118,9 @@ var sheetColumns = []sheetColumn{
 	{text.DestinationID, false, func(_ context.Context, d model.Delivery) string { return d.Destination.ID }},
 }
 
-func (s *DeliverySheet) headings() []string {
-	headings := make([]string, len(sheetColumns))
-	for i, column := range sheetColumns {
+func (s *DeliveryCSV) headings() []string {
+	headings := make([]string, len(csvColumns))
+	for i, column := range csvColumns {
 		headings[i] = column.heading.In(s.ctx)
 		if column.isTime {
 			headings[i] += " (" + frame(s.ctx).Zone.String() + ")"
@@ -129,9 +129,9 @@ func (s *DeliverySheet) headings() []string {
 	return headings
 }
 
-func (s *DeliverySheet) record(d model.Delivery) []string {
-	record := make([]string, len(sheetColumns))
-	for i, column := range sheetColumns {
+func (s *DeliveryCSV) record(d model.Delivery) []string {
+	record := make([]string, len(csvColumns))
+	for i, column := range csvColumns {
 		record[i] = column.cell(s.ctx, d)
 	}
 	return record

@@ -2,17 +2,17 @@ package text
 
 import "github.com/arauto-webhooks/arauto/store/model"
 
-// The marks in this file must lie within the first 4 KiB of a body, as no more is stored.
+// The texts that this file looks for must lie within the first 4 KiB of a body, as no more is stored.
 var (
 	isDenied = statusIs(401, 403)
 	// viaCloudflare holds for everything that Cloudflare passes on, so it never decides alone.
 	viaCloudflare = anyOf(headerHas("Server", "cloudflare"), headerHas("Cf-Ray", ""))
 )
 
-// firewallRefusals are what firewalls answer with a failing status. Their challenges are known to model.Attempt.
-var firewallRefusals = []struct {
+// firewallBlocks are what firewalls answer with a failing status. Their challenges are known to model.Attempt.
+var firewallBlocks = []struct {
 	firewall string
-	shownBy  clue
+	matches  matcher
 }{
 	{"Cloudflare", allOf(statusIs(403, 503), bodyHas("<title>Attention Required! | Cloudflare", "used Cloudflare to restrict access"))},
 	{"Cloudflare", allOf(statusIs(403, 503), viaCloudflare, bodyMatches(`^error code: 10\d\d`, `<title>Just a moment`))},
@@ -27,14 +27,14 @@ var firewallRefusals = []struct {
 	{"AWS WAF", allOf(statusIs(403), bodyHas("The request could not be satisfied"), bodyHas("Request blocked"))},
 }
 
-// knownAnswer explains a failing status. In a list of them, the first that fits is taken.
-type knownAnswer struct {
+// knownResponse explains a failing status. In a list of them, the first that fits is taken.
+type knownResponse struct {
 	advice  advice
-	shownBy clue
+	matches matcher
 }
 
-// proxyAnswers come from a host, proxy or web server in the application's place.
-var proxyAnswers = []knownAnswer{
+// proxyResponses come from a host, proxy or web server in the application's place.
+var proxyResponses = []knownResponse{
 	{adviceHostsFirewall, allOf(statusIs(409), bodyHas(`document.cookie = "humans_`))},
 	{adviceSuspended, headerHas("Location", "/cgi-sys/suspendedpage.cgi")},
 	{adviceCloudflareNoOrigin, allOf(statusIs(520, 521, 522, 523, 524, 530), viaCloudflare)},
@@ -50,8 +50,8 @@ var proxyAnswers = []knownAnswer{
 	{adviceCertificateRefused, model.Attempt.RefusesClientCertificate},
 }
 
-// applicationAnswers go from frameworks, through what the application said, to a denial that nothing explains.
-var applicationAnswers = []knownAnswer{
+// applicationResponses go from frameworks, through what the application said, to a denial that nothing explains.
+var applicationResponses = []knownResponse{
 	{adviceAppsScriptPrivate, allOf(goesToAppsScript, anyOf(isDenied, redirectsToSignIn))},
 	{adviceAppsScriptRan, allOf(statusIs(302), anyOf(goesToAppsScript, headerHas("Location", "//script.googleusercontent.com/")))},
 	{adviceSignIn, redirectsToSignIn},

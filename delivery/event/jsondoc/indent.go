@@ -13,8 +13,9 @@ const (
 	// maxAddedBytes limits the white space that Indent adds. A megabyte of small
 	// numbers at the deepest nesting would otherwise grow to sixty-five.
 	maxAddedBytes = MaxBytes
-	// maxMarkedTokens makes about a thousand lines. Each mark is an element that a browser has to lay out.
-	maxMarkedTokens = 2000
+	// maxHighlightedTokens makes about a thousand lines. Each highlighted token is an element that a browser has to lay
+	// out.
+	maxHighlightedTokens = 2000
 )
 
 // Indent lays JSON out for reading, with every literal as it was written.
@@ -30,7 +31,7 @@ func Indent(text []byte) string {
 	return string(value)
 }
 
-// growsTooMuch reckons a line for each token, which is more than Indent makes.
+// growsTooMuch assumes a line for each token, which is more than Indent makes.
 func growsTooMuch(text []byte) bool {
 	decoder := jsontext.NewDecoder(bytes.NewBuffer(text), jsontext.AllowDuplicateNames(true))
 	for added := 0; added <= maxAddedBytes; added += decoder.StackDepth()*len(indentation) + 1 {
@@ -41,59 +42,59 @@ func growsTooMuch(text []byte) bool {
 	return true
 }
 
-// Role is what a piece of JSON is, for choosing its colour.
-type Role string
+// TokenClass is what a piece of JSON is, for choosing its colour.
+type TokenClass string
 
-// The roles. Plain is for punctuation and white space, and for all that Pieces does not get to.
+// The roles. Plain is for punctuation and white space, and for all that Highlight does not get to.
 const (
-	Plain   Role = ""
-	Name    Role = "name"
-	String  Role = "string"
-	Number  Role = "number"
-	Keyword Role = "keyword"
+	Plain   TokenClass = ""
+	Name    TokenClass = "name"
+	String  TokenClass = "string"
+	Number  TokenClass = "number"
+	Keyword TokenClass = "keyword"
 )
 
-// Pieces cuts a text into pieces that make it up again exactly. It marks JSON as far
-// as that is valid and up to a limit, and gives the rest as one plain piece.
-func Pieces(text string) iter.Seq2[Role, string] {
-	return func(yield func(Role, string) bool) {
+// Highlight splits a text into tokens that join up to it exactly. It classifies them while the JSON is valid and up to
+// a limit, and yields the rest as one plain token.
+func Highlight(text string) iter.Seq2[TokenClass, string] {
+	return func(yield func(TokenClass, string) bool) {
 		decoder := jsontext.NewDecoder(strings.NewReader(text), jsontext.AllowDuplicateNames(true))
-		given := 0
-		for range maxMarkedTokens {
-			role, length, err := readPiece(decoder)
+		emitted := 0
+		for range maxHighlightedTokens {
+			class, length, err := readToken(decoder)
 			if err != nil {
 				break
 			}
-			if role == Plain {
+			if class == Plain {
 				continue
 			}
 			end := int(decoder.InputOffset())
-			if !yield(Plain, text[given:end-length]) || !yield(role, text[end-length:end]) {
+			if !yield(Plain, text[emitted:end-length]) || !yield(class, text[end-length:end]) {
 				return
 			}
-			given = end
+			emitted = end
 		}
-		yield(Plain, text[given:])
+		yield(Plain, text[emitted:])
 	}
 }
 
-// readPiece reads one token. Literals are read as values, which keep their spelling and so their length.
-func readPiece(decoder *jsontext.Decoder) (role Role, length int, err error) {
+// readToken reads one token. Literals are read as values, which keep their spelling and so their length.
+func readToken(decoder *jsontext.Decoder) (class TokenClass, length int, err error) {
 	container, tokensRead := decoder.StackIndex(decoder.StackDepth())
 	switch decoder.PeekKind() {
 	case '"':
-		role = String
+		class = String
 		if container == '{' && tokensRead%2 == 0 {
-			role = Name
+			class = Name
 		}
 	case '0':
-		role = Number
+		class = Number
 	case 't', 'f', 'n':
-		role = Keyword
+		class = Keyword
 	default:
 		_, err = decoder.ReadToken()
 		return Plain, 0, err
 	}
 	literal, err := decoder.ReadValue()
-	return role, len(literal), err
+	return class, len(literal), err
 }

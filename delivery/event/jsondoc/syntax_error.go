@@ -12,12 +12,12 @@ import (
 	"github.com/arauto-webhooks/arauto/delivery/problem"
 )
 
-// Mistake is a kind of error in JSON, as a person who typed it would tell them apart.
-type Mistake int
+// SyntaxErrorKind is a kind of error in JSON, as a person who typed it would tell them apart.
+type SyntaxErrorKind int
 
 // The mistakes.
 const (
-	UnexpectedCharacter Mistake = iota
+	UnexpectedCharacter SyntaxErrorKind = iota
 	EndsEarly
 	RepeatedKey
 	TrailingComma
@@ -29,16 +29,16 @@ const (
 	NotUTF8
 )
 
-// Fault is the last argument of problem.NotJSON. It prints as the API words it, and the dashboard
-// words it from its fields.
-type Fault struct {
-	Mistake Mistake
+// SyntaxDetail is the last argument of problem.NotJSON. The API prints it, and the dashboard translates it from its
+// fields.
+type SyntaxDetail struct {
+	Kind SyntaxErrorKind
 	// Found is the repeated key, or else the character at which the parser stopped.
 	Found string
 	cause string
 }
 
-func (f Fault) String() string { return f.cause }
+func (f SyntaxDetail) String() string { return f.cause }
 
 // syntaxProblem places the parser's error by line and column, as an editor counts them.
 func syntaxProblem(field string, text []byte, err error) error {
@@ -51,28 +51,28 @@ func syntaxProblem(field string, text []byte, err error) error {
 	lineStart := bytes.LastIndexByte(before, '\n') + 1
 	line := bytes.Count(before, []byte("\n")) + 1
 	column := utf8.RuneCount(before[lineStart:]) + 1
-	return problem.NotJSON.At(field, line, column, newFault(syntax, before, text[offset:]))
+	return problem.NotJSON.At(field, line, column, newSyntaxDetail(syntax, before, text[offset:]))
 }
 
-func newFault(syntax *jsontext.SyntacticError, before, rest []byte) Fault {
+func newSyntaxDetail(syntax *jsontext.SyntacticError, before, rest []byte) SyntaxDetail {
 	switch {
 	case errors.Is(syntax, io.ErrUnexpectedEOF):
-		return Fault{Mistake: EndsEarly, cause: "the text ends too early"}
+		return SyntaxDetail{Kind: EndsEarly, cause: "the text ends too early"}
 	case errors.Is(syntax, jsontext.ErrDuplicateName):
-		return Fault{
-			Mistake: RepeatedKey,
-			Found:   problem.Clip(syntax.JSONPointer.LastToken()),
-			cause:   problem.Clip("duplicate key " + string(syntax.JSONPointer)),
+		return SyntaxDetail{
+			Kind:  RepeatedKey,
+			Found: problem.Truncate(syntax.JSONPointer.LastToken()),
+			cause: problem.Truncate("duplicate key " + string(syntax.JSONPointer)),
 		}
 	}
 	found, _ := utf8.DecodeRune(rest)
-	cause := problem.Clip(syntax.Err.Error())
-	return Fault{Mistake: mistakeAt(before, found, cause), Found: string(found), cause: cause}
+	cause := problem.Truncate(syntax.Err.Error())
+	return SyntaxDetail{Kind: classifySyntaxError(before, found, cause), Found: string(found), cause: cause}
 }
 
-// mistakeAt goes partly by the parser's wording, which is all that tells its errors apart.
-// Should that change, the mistake is still rightly called an unexpected character.
-func mistakeAt(before []byte, found rune, cause string) Mistake {
+// classifySyntaxError relies partly on the parser's message, which is all that tells its errors apart. Should that
+// change, the mistake is still rightly called an unexpected character.
+func classifySyntaxError(before []byte, found rune, cause string) SyntaxErrorKind {
 	followsComma := bytes.HasSuffix(bytes.TrimSpace(before), []byte(","))
 	switch {
 	case strings.Contains(cause, "UTF-8"):

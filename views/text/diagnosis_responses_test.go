@@ -14,8 +14,8 @@ const (
 	byCloudflare = "Cf-Ray: 8a1-GRU\nServer: cloudflare\n"
 )
 
-// answerCase is a stored answer, and words that its diagnosis must have in English.
-type answerCase struct {
+// responseCase is a stored response, and words that its diagnosis must have in English.
+type responseCase struct {
 	status               int
 	headers, body, words string
 }
@@ -23,7 +23,7 @@ type answerCase struct {
 var justRotated = model.Destination{RotatedAt: attemptedAt.Add(-time.Hour)}
 
 // check returns the diagnosis in both languages as one text.
-func (c answerCase) check(t *testing.T, url string, to model.Destination) string {
+func (c responseCase) check(t *testing.T, url string, to model.Destination) string {
 	t.Helper()
 	attempt := model.Attempt{URL: url, StatusCode: c.status, ResponseHeaders: c.headers, ResponseBody: c.body}
 	pt, en := diagnoseInBoth(t, attempt, to)
@@ -39,8 +39,8 @@ func mentionsSecret(wording string) bool {
 	return strings.Contains(wording, "secret") || strings.Contains(wording, "segredo")
 }
 
-func TestAnAnswerWithAnotherCauseNeverBlamesTheSecret(t *testing.T) {
-	for _, c := range []answerCase{
+func TestAResponseWithAnotherCauseNeverBlamesTheSecret(t *testing.T) {
+	for _, c := range []responseCase{
 		{202, "Sg-Captcha: challenge\n", "<html>", "SiteGround firewall answered 202 in your application's place"},
 		{202, "X-Amzn-Waf-Action: challenge\n", "", "did not reach the application"},
 		{405, "X-Amzn-Waf-Action: captcha\n", "", "AWS WAF firewall"},
@@ -105,9 +105,9 @@ func TestAnAnswerWithAnotherCauseNeverBlamesTheSecret(t *testing.T) {
 	}
 }
 
-func TestTheSecretIsBlamedWhenTheAnswerPointsToItAndSuspectedWhenNothingElseExplains(t *testing.T) {
+func TestTheSecretIsBlamedWhenTheResponsePointsToItAndSuspectedWhenNothingElseExplains(t *testing.T) {
 	const blamed, suspected = "signature does not match", "cannot tell why"
-	for _, c := range []answerCase{
+	for _, c := range []responseCase{
 		{400, "", `{"error":"invalid_signature"}`, blamed},
 		{401, byCloudflare, "Webhook signature verification failed", blamed},
 		{401, "", "Missing or invalid signature", blamed},
@@ -129,7 +129,7 @@ func TestTheSecretIsBlamedWhenTheAnswerPointsToItAndSuspectedWhenNothingElseExpl
 
 func TestAnAppsScriptThatRanIsToldFromOneThatAskedForASignIn(t *testing.T) {
 	const ran = "Location: https://script.googleusercontent.com/macros/echo?user_content_key=1\n"
-	for _, c := range []answerCase{
+	for _, c := range []responseCase{
 		{302, ran, "", "probably ran"},
 		{302, ran, "", "HtmlService"},
 		{302, "Location: https://accounts.google.com/ServiceLogin?continue=x\n", "", "did not run"},
@@ -143,6 +143,6 @@ func TestAnAppsScriptThatRanIsToldFromOneThatAskedForASignIn(t *testing.T) {
 }
 
 func TestARedirectWithinAnAddressNamedLoginIsNoSignIn(t *testing.T) {
-	redirect := answerCase{301, "Location: /hooks/login/\n", "", "final address"}
+	redirect := responseCase{301, "Location: /hooks/login/\n", "", "final address"}
 	redirect.check(t, "https://loja.example/hooks/login", model.Destination{})
 }

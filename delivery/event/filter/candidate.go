@@ -13,9 +13,9 @@ import (
 	"github.com/arauto-webhooks/arauto/store/model"
 )
 
-// Subject is an event that is being judged. It reads each part of the
-// event once, however many conditions ask about it, and is for one goroutine.
-type Subject struct {
+// Candidate is an event that is being matched. It parses each part of the event once, however many conditions read it,
+// and is not safe for concurrent use.
+type Candidate struct {
 	kind      string
 	isCreated bool
 	// hasWholeValues says that previous has all the earlier value of each field that it names.
@@ -25,9 +25,9 @@ type Subject struct {
 	previous       *node
 }
 
-// NewSubject makes an event ready to be judged.
-func NewSubject(e event.Envelope, source model.Source) *Subject {
-	return &Subject{
+// NewCandidate makes an event ready for matching.
+func NewCandidate(e event.Envelope, source model.Source) *Candidate {
+	return &Candidate{
 		kind:           e.Kind(),
 		isCreated:      strings.HasSuffix(e.Type, "."+event.Created),
 		hasWholeValues: source != model.FromAPI,
@@ -46,9 +46,9 @@ type Block struct {
 }
 
 // Block returns the first condition that keeps the event from being sent, or nil if it passes.
-func (s *Subject) Block(rules Rules) *Block {
-	for _, r := range rules[s.kind] {
-		if found := s.object.at(r.path); !r.holds(s, found) {
+func (c *Candidate) Block(rules Rules) *Block {
+	for _, r := range rules[c.kind] {
+		if found := c.object.at(r.path); !r.matches(c, found) {
 			return &Block{Condition: r.Condition, Row: r.row, Found: valueOf(found)}
 		}
 	}
@@ -69,28 +69,28 @@ func valueOf(found []*node) jsontext.Value {
 	return jsondoc.List(values)
 }
 
-func (s *Subject) hasChanged(path fieldpath.Path, found []*node) bool {
-	if s.isCreated {
+func (c *Candidate) hasChanged(path fieldpath.Path, found []*node) bool {
+	if c.isCreated {
 		return len(found) > 0
 	}
 	// Only a field that previous_attributes names has changed.
-	return slices.ContainsFunc(follow(path, s.previous, nil), func(way branch) bool {
-		earlier := s.previous.child(way.key)
+	return slices.ContainsFunc(branches(path, c.previous, nil), func(next branch) bool {
+		earlier := c.previous.child(next.key)
 		// Arauto gives null for a new field, whose value may be null too.
-		isNew := s.hasWholeValues && len(way.rest) == 0 && earlier.value.Kind() == 'n'
-		return isNew || s.differ(s.object.child(way.key), earlier, way.rest)
+		isNew := c.hasWholeValues && len(next.rest) == 0 && earlier.value.Kind() == 'n'
+		return isNew || c.differ(c.object.child(next.key), earlier, next.rest)
 	})
 }
 
-func (s *Subject) differ(now, earlier *node, path fieldpath.Path) bool {
+func (c *Candidate) differ(now, earlier *node, path fieldpath.Path) bool {
 	if len(path) == 0 {
 		if now == nil || earlier == nil {
 			return now != earlier
 		}
 		return !bytes.Equal(now.canonical(), earlier.canonical())
 	}
-	return slices.ContainsFunc(follow(path, now, earlier), func(way branch) bool {
-		isLeftOut := !s.hasWholeValues && earlier.object() != nil && earlier.child(way.key) == nil
-		return !isLeftOut && s.differ(now.child(way.key), earlier.child(way.key), way.rest)
+	return slices.ContainsFunc(branches(path, now, earlier), func(next branch) bool {
+		isLeftOut := !c.hasWholeValues && earlier.object() != nil && earlier.child(next.key) == nil
+		return !isLeftOut && c.differ(now.child(next.key), earlier.child(next.key), next.rest)
 	})
 }

@@ -9,7 +9,7 @@ import (
 	"github.com/arauto-webhooks/arauto/store/model"
 )
 
-// classifyCertificate says what is wrong with a server's certificate, as each fault has its own cure.
+// classifyCertificate says what is wrong with a server's certificate, as each fault has its own fix.
 func classifyCertificate(err *tls.CertificateVerificationError) model.Failure {
 	invalid, isInvalid := errors.AsType[x509.CertificateInvalidError](err)
 	chain := err.UnverifiedCertificates
