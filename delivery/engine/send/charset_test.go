@@ -11,6 +11,7 @@ import (
 )
 
 func TestAResponseIsReadInTheCharsetThatItDeclares(t *testing.T) {
+	t.Parallel()
 	const latin1 = "text/html; charset=ISO-8859-1"
 	lateAccent := strings.Repeat("x", 2000) + "Ação"
 	sender := newDirect(t)

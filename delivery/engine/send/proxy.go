@@ -29,6 +29,8 @@ type Proxy struct {
 	hostPort string
 	// authorization is empty without credentials.
 	authorization string
+	// dial is replaced in tests.
+	dial func(ctx context.Context, network, address string) (net.Conn, error)
 }
 
 // ParseProxy reads an address such as http://user:password@host:3128. Its errors never quote that.
@@ -49,7 +51,7 @@ func ParseProxy(typed string) (*Proxy, error) {
 	if number, err := strconv.ParseUint(port, 10, 16); err != nil || number == 0 {
 		return nil, errors.New("must have a port from 1 to 65535")
 	}
-	proxy := &Proxy{hostPort: net.JoinHostPort(address.Hostname(), port)}
+	proxy := &Proxy{hostPort: net.JoinHostPort(address.Hostname(), port), dial: new(net.Dialer).DialContext}
 	if address.User != nil {
 		password, _ := address.User.Password()
 		pair := address.User.Username() + ":" + password
@@ -108,7 +110,7 @@ type proxyResponse struct {
 func (p *Proxy) roundTrip(ctx context.Context, methodAndTarget, headers string, timeout time.Duration) (proxyResponse, error) {
 	ctx, cancel := context.WithTimeout(ctx, timeout)
 	defer cancel()
-	conn, err := new(net.Dialer).DialContext(ctx, "tcp", p.hostPort)
+	conn, err := p.dial(ctx, "tcp", p.hostPort)
 	if err != nil {
 		return proxyResponse{}, &TunnelError{Failure: model.ProxyUnreachable, Cause: err}
 	}

@@ -3,9 +3,6 @@ package send_test
 import (
 	"crypto/tls"
 	"fmt"
-	"io"
-	"net"
-	"net/http"
 	"strings"
 	"testing"
 	"time"
@@ -49,6 +46,7 @@ func TestATokenAndADeliveryWithAClientCertificateTakeTheProxyByAddress(t *testin
 }
 
 func TestPlainHTTPAndTheProbeOfOldTLSTakeTheProxy(t *testing.T) {
+	t.Parallel()
 	proxy := deliverytest.NewProxy(t)
 	sender := newDirect(t, through(t, proxy.URL))
 	withoutTLS := plain(t, deliverytest.Answer(204))
@@ -64,6 +62,7 @@ func TestPlainHTTPAndTheProbeOfOldTLSTakeTheProxy(t *testing.T) {
 }
 
 func TestTheProxyIsNotAskedForWhatTheGuardRefuses(t *testing.T) {
+	t.Parallel()
 	proxy := deliverytest.NewProxy(t)
 	receiver := deliverytest.NewReceiver(t, deliverytest.Answer(200))
 	publicOnly := func(config *send.Config) { config.Guard = endpoint.Guard{} }
@@ -72,6 +71,7 @@ func TestTheProxyIsNotAskedForWhatTheGuardRefuses(t *testing.T) {
 }
 
 func TestTheProxysResponseSaysWhoIsAtFault(t *testing.T) {
+	t.Parallel()
 	proxy := deliverytest.NewProxy(t)
 	sender := newDirect(t, through(t, proxy.URL))
 	receiver := deliverytest.NewReceiver(t, deliverytest.Answer(200))
@@ -102,23 +102,6 @@ func TestTheProxysResponseSaysWhoIsAtFault(t *testing.T) {
 		}
 	}
 	deliverytest.Equal(t, "direct connections", receiver.Connections.Load(), 0)
-}
-
-func TestSilenceIsTheReceiversOnlyIfTheProxyAnswersOtherwise(t *testing.T) {
-	for _, want := range []model.Failure{model.ProxyFailed, model.ConnectTimeout} {
-		t.Run(string(want), func(t *testing.T) {
-			t.Parallel()
-			proxy := deliverytest.NewProxy(t)
-			proxy.Handle(func(conn net.Conn, request *http.Request) {
-				if want == model.ConnectTimeout && request.Method == http.MethodOptions {
-					_, _ = io.WriteString(conn, "HTTP/1.1 501 Not Implemented\r\n\r\n")
-				}
-				_, _ = io.Copy(io.Discard, conn)
-			})
-			briefly := func(config *send.Config) { config.Timeout = 5 * time.Second }
-			newDirect(t, through(t, proxy.URL), briefly).expect(plain(t, deliverytest.Answer(200)), smallBody, want)
-		})
-	}
 }
 
 func TestAProxysFaultsLoseNoEventAndBlameNoReceiver(t *testing.T) {

@@ -42,6 +42,7 @@ func serveRenegotiating(t *testing.T) string {
 }
 
 func TestAServerThatRenegotiatesIsDeliveredToAgainAndAgain(t *testing.T) {
+	t.Parallel()
 	url := serveRenegotiating(t)
 	for _, path := range []string{"/", "/early"} {
 		for _, body := range [][]byte{smallBody, largeBody} {
@@ -60,6 +61,7 @@ func TestAServerThatRenegotiatesIsDeliveredToAgainAndAgain(t *testing.T) {
 }
 
 func TestAClientCertificateMayBeRequiredByRenegotiating(t *testing.T) {
+	t.Parallel()
 	url := serveRenegotiating(t)
 	sender := newDirect(t)
 	sender.expect(url+"/required", smallBody, model.ClientCertificateWanted)

@@ -12,6 +12,7 @@ import (
 )
 
 func TestEachTLSSetupHasItsOwnOutcome(t *testing.T) {
+	t.Parallel()
 	rsa := []tls.Certificate{deliverytest.Trusted().IssueRSA(tomorrow)}
 	onlySuite := func(suite uint16) *tls.Config {
 		return &tls.Config{Certificates: rsa, MaxVersion: tls.VersionTLS12, CipherSuites: []uint16{suite}}
@@ -58,6 +59,7 @@ func TestEachTLSSetupHasItsOwnOutcome(t *testing.T) {
 }
 
 func TestAnOptionalClientCertificateIsNotBlamedForAHangUp(t *testing.T) {
+	t.Parallel()
 	hangUp := func(http.ResponseWriter, *http.Request) { panic(http.ErrAbortHandler) }
 	receiver := deliverytest.NewReceiverWithTLS(t, hangUp, &tls.Config{ClientAuth: tls.RequestClientCert})
 	newDirect(t).expect(receiver.URL, smallBody, model.ConnectionClosed)
@@ -74,6 +76,7 @@ func serveHandshakes(t *testing.T, config *tls.Config, completed *atomic.Int64) 
 }
 
 func TestNoHandshakeIsCompletedWithAWeakCipher(t *testing.T) {
+	t.Parallel()
 	var completed atomic.Int64
 	// The count is read last, once the receiver has stopped.
 	t.Cleanup(func() { deliverytest.Equal(t, "completed handshakes", completed.Load(), 0) })
@@ -86,11 +89,13 @@ func TestNoHandshakeIsCompletedWithAWeakCipher(t *testing.T) {
 }
 
 func TestAServerWithNoCertificateForTheNameSaysSo(t *testing.T) {
+	t.Parallel()
 	url := serveHandshakes(t, &tls.Config{}, new(atomic.Int64))
 	newDirect(t).expect(url, smallBody, model.CertificateMissing)
 }
 
 func TestAHangUpInTheHandshakeIsNotGivenACause(t *testing.T) {
+	t.Parallel()
 	url := serveRaw(t, "http", func(net.Conn) {})
 	newDirect(t).expect("https"+url[len("http"):], smallBody, model.HandshakeFailed)
 }

@@ -34,6 +34,7 @@ func headOnTheWire(t *testing.T, extra endpoint.Headers) string {
 }
 
 func TestHeaderNamesKeepTheirLetterCase(t *testing.T) {
+	t.Parallel()
 	head := headOnTheWire(t, endpoint.Headers{"x-api-KEY": "1", "access_token": "2", "Idempotency-Key": "3"})
 	for _, name := range []string{
 		"webhook-id", "webhook-timestamp", "webhook-signature", "Hubfy-Event-Id", "Hubfy-Signature",
@@ -44,6 +45,7 @@ func TestHeaderNamesKeepTheirLetterCase(t *testing.T) {
 }
 
 func TestARequestHasOneAcceptHeader(t *testing.T) {
+	t.Parallel()
 	for want, extra := range map[string]endpoint.Headers{
 		"Accept: */*":              {"Accept-Language": "pt-BR"},
 		"Accept: text/html":        {"Accept": "text/html"},
@@ -57,6 +59,7 @@ func TestARequestHasOneAcceptHeader(t *testing.T) {
 }
 
 func TestAResponseBeforeTheBodyIsReadIsRecorded(t *testing.T) {
+	t.Parallel()
 	for _, scheme := range []string{"http", "https"} {
 		for _, c := range []struct {
 			code         int
@@ -84,6 +87,7 @@ func TestAResponseBeforeTheBodyIsReadIsRecorded(t *testing.T) {
 }
 
 func TestAHangUpBeforeTheBodyIsReadIsAClosedConnection(t *testing.T) {
+	t.Parallel()
 	for _, scheme := range []string{"http", "https"} {
 		url := serveRaw(t, scheme, func(conn net.Conn) { _, _ = http.ReadRequest(bufio.NewReader(conn)) })
 		sender := newDirect(t)
