@@ -4,13 +4,14 @@ import (
 	"net/http"
 	"testing"
 
+	"github.com/arauto-webhooks/arauto/cmd/arauto/internal/harness"
 	"github.com/arauto-webhooks/arauto/delivery/deliverytest"
 	"github.com/arauto-webhooks/arauto/views"
 )
 
 // browserWithHistory is a full browser, signed in: Back there may show a page that was kept in memory.
-func browserWithHistory(s running) *tab {
-	s.t.Helper()
+func browserWithHistory(s harness.Server) *tab {
+	s.T.Helper()
 	return signIn(openFirstOf(s, fullBrowsers))
 }
 
@@ -24,11 +25,11 @@ func (b *tab) back(path string) {
 }
 
 func TestBrowserBackLeadsToAPageThatRepeatsAndUndoesNothing(t *testing.T) {
-	api := install(t).withKey()
+	api := harness.Install(t).ServeWithKey()
 	receiver := deliverytest.NewReceiver(t, deliverytest.Answer(http.StatusOK))
-	id := api.subscribe(receiver.URL, "price.created").text("id")
+	id := api.Subscribe(receiver.URL, "price.created").Text("id")
 	path := views.DestinationPath(id)
-	b := browserWithHistory(api.running)
+	b := browserWithHistory(api.Server)
 
 	b.open(path + "/rotate")
 	b.follow("Trocar agora")
@@ -40,11 +41,11 @@ func TestBrowserBackLeadsToAPageThatRepeatsAndUndoesNothing(t *testing.T) {
 	b.open(path + "/edit")
 	b.click(`[value="price.updated"]`)
 	b.follow("Salvar")
-	api.call(http.StatusOK, http.MethodPatch, "/v1/destinations/"+id, `{"event_types":["order.updated"]}`)
+	api.Call(http.StatusOK, http.MethodPatch, "/v1/destinations/"+id, `{"event_types":["order.updated"]}`)
 	b.back(path + "/edit")
 	b.fill("description", "ERP")
 	b.follow("Salvar")
-	deliverytest.Equal(t, "the types", api.get("/v1/destinations/"+id).text("event_types"), "[order.updated]")
+	deliverytest.Equal(t, "the types", api.Get("/v1/destinations/"+id).Text("event_types"), "[order.updated]")
 
 	b.open(views.KeysPath)
 	b.follow("Criar chave")

@@ -7,20 +7,21 @@ import (
 
 	"github.com/chromedp/chromedp"
 
+	"github.com/arauto-webhooks/arauto/cmd/arauto/internal/harness"
 	"github.com/arauto-webhooks/arauto/delivery/deliverytest"
 	"github.com/arauto-webhooks/arauto/views"
 )
 
 func TestBrowserAnOwnerSendsOnlyPaidOrdersToAChatAndTestsIt(t *testing.T) {
 	axe := readAxe(t)
-	in := install(t)
-	in.addOwner()
-	api := caller{in.serve(), in.createKey()}
-	api.call(http.StatusCreated, http.MethodPut, "/v1/objects/order/ord_1", `{"status":"pending","amount":5000}`)
-	api.call(http.StatusOK, http.MethodPatch, "/v1/objects/order/ord_1", `{"status":"paid"}`)
+	in := harness.Install(t)
+	in.AddOwner()
+	api := in.Serve().APIClient(in.CreateKey())
+	api.Call(http.StatusCreated, http.MethodPut, "/v1/objects/order/ord_1", `{"status":"pending","amount":5000}`)
+	api.Call(http.StatusOK, http.MethodPatch, "/v1/objects/order/ord_1", `{"status":"paid"}`)
 	answer, release := deliverytest.Hang()
 	channel := deliverytest.NewReceiver(t, answer)
-	b := inspector{signedInBrowser(api.running), axe}
+	b := inspector{signedInBrowser(api.Server), axe}
 	b.do(chromedp.EmulateViewport(320, 740))
 
 	b.open(views.DestinationsPath + "/new")
@@ -42,7 +43,7 @@ func TestBrowserAnOwnerSendsOnlyPaidOrdersToAChatAndTestsIt(t *testing.T) {
 	b.see("order.status passa a ser paid e order.amount é 50,00", "1 de 2 seriam enviados")
 	b.inspect()
 	b.follow("Criar destino")
-	deliverytest.Equal(t, "the filters", fmt.Sprint(api.get("/v1/destinations").list("data")[0]["filters"]),
+	deliverytest.Equal(t, "the filters", fmt.Sprint(api.Get("/v1/destinations").List("data")[0]["filters"]),
 		"[map[field:order.status op:eq value:paid] map[field:order.status op:changed] map[field:order.amount op:eq value:5000]]")
 
 	b.click("Usar os meus valores")

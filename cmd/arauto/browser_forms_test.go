@@ -16,29 +16,30 @@ import (
 	"github.com/chromedp/chromedp"
 	"software.sslmate.com/src/go-pkcs12"
 
+	"github.com/arauto-webhooks/arauto/cmd/arauto/internal/harness"
 	"github.com/arauto-webhooks/arauto/delivery/deliverytest"
 	"github.com/arauto-webhooks/arauto/views"
 )
 
 // faultyProxy stands between the browser and a server, and lets a test step into its requests.
 type faultyProxy struct {
-	running
+	harness.Server
 	forward http.Handler
 	fault   atomic.Pointer[http.HandlerFunc]
 }
 
-func behindProxy(s running) *faultyProxy {
-	target, err := url.Parse(s.url)
-	must(s.t, err)
+func behindProxy(s harness.Server) *faultyProxy {
+	target, err := url.Parse(s.URL)
+	harness.Must(s.T, err)
 	forward := httputil.NewSingleHostReverseProxy(target)
 	forward.ErrorHandler = func(w http.ResponseWriter, _ *http.Request, _ error) { badGateway(w) }
-	p := &faultyProxy{running: s, forward: forward}
+	p := &faultyProxy{Server: s, forward: forward}
 	p.mend()
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		(*p.fault.Load())(w, r)
 	}))
-	s.t.Cleanup(server.Close)
-	p.url = server.URL
+	s.T.Cleanup(server.Close)
+	p.URL = server.URL
 	return p
 }
 
@@ -84,16 +85,16 @@ func (b *tab) focusIs(selector string) {
 }
 
 func TestBrowserDoubleClicksAndReloadsActOnce(t *testing.T) {
-	in := install(t)
-	in.addOwner()
-	api := caller{in.serve(), in.createKey()}
-	proxy := behindProxy(api.running)
-	b := openBrowser(proxy.running)
+	in := harness.Install(t)
+	in.AddOwner()
+	api := in.Serve().APIClient(in.CreateKey())
+	proxy := behindProxy(api.Server)
+	b := openBrowser(proxy.Server)
 	const submit = "#main form .button.primary"
 
 	b.open(views.SignInPath)
-	b.fill("email", ownerEmail)
-	b.fill("password", ownerPassword)
+	b.fill("email", harness.OwnerEmail)
+	b.fill("password", harness.OwnerPassword)
 	proxy.clickTwice(b, submit)
 	deliverytest.Equal(t, "where signing in leads", b.path(), views.HomePath)
 
@@ -103,7 +104,7 @@ func TestBrowserDoubleClicksAndReloadsActOnce(t *testing.T) {
 	proxy.clickTwice(b, submit)
 	b.see("Destino criado")
 	b.focusIs("h1")
-	deliverytest.Equal(t, "destinations", len(api.get("/v1/destinations").list("data")), 1)
+	deliverytest.Equal(t, "destinations", len(api.Get("/v1/destinations").List("data")), 1)
 
 	b.open(views.KeysPath)
 	proxy.clickTwice(b, submit)
@@ -120,10 +121,10 @@ func TestBrowserDoubleClicksAndReloadsActOnce(t *testing.T) {
 }
 
 func TestBrowserKeepsTypedTextThroughALanguageSwitchWithoutJavaScript(t *testing.T) {
-	in := install(t)
-	in.addOwner()
-	api := caller{in.serve(), in.createKey()}
-	b := signedInBrowser(api.running)
+	in := harness.Install(t)
+	in.AddOwner()
+	api := in.Serve().APIClient(in.CreateKey())
+	b := signedInBrowser(api.Server)
 	b.open(views.DestinationsPath + "/new")
 	b.fill("url", "https://script.google.com/macros/s/AKfy-1/exec")
 	b.see("Google Apps Script")
@@ -132,7 +133,7 @@ func TestBrowserKeepsTypedTextThroughALanguageSwitchWithoutJavaScript(t *testing
 
 	_, err := chromedp.Call(b.ctx, emulation.SetScriptExecutionDisabled,
 		emulation.SetScriptExecutionDisabledParams{Value: true})
-	must(t, err)
+	harness.Must(t, err)
 	b.open(views.DestinationsPath + "/new")
 	b.fill("description", "ERP da loja")
 	b.click("Todos os eventos")
@@ -146,16 +147,16 @@ func TestBrowserKeepsTypedTextThroughALanguageSwitchWithoutJavaScript(t *testing
 }
 
 func TestBrowserOutlastsA502AndADroppedNetwork(t *testing.T) {
-	in := install(t)
-	in.addOwner()
-	api := caller{in.serve("--retry-schedule", "1h"), in.createKey()}
+	in := harness.Install(t)
+	in.AddOwner()
+	api := in.Serve("--retry-schedule", "1h").APIClient(in.CreateKey())
 	receiver := deliverytest.NewReceiver(t, deliverytest.Answer(http.StatusNotFound))
-	api.subscribe(receiver.URL, "")
-	event := api.publish(orderEvent)
+	api.Subscribe(receiver.URL, "")
+	event := api.Publish(harness.OrderEvent)
 	receiver.Await(1)
-	delivery := api.awaitDelivery(event, "pending").text("id")
-	proxy := behindProxy(api.running)
-	b := signedInBrowser(proxy.running)
+	delivery := api.AwaitDelivery(event, "pending").Text("id")
+	proxy := behindProxy(api.Server)
+	b := signedInBrowser(proxy.Server)
 	b.open(views.DeliveryPath(delivery))
 
 	// The resend is made, but its answer is lost. The page then refreshes, and still knows the second try for one.
@@ -174,7 +175,7 @@ func TestBrowserOutlastsA502AndADroppedNetwork(t *testing.T) {
 	b.click(`[action$="/resend"] button`)
 	b.see("Reenvio iniciado")
 	b.until(`document.getElementById("offline").hidden`)
-	deliverytest.Equal(t, "the cycle", api.awaitDelivery(event, "pending").text("cycle"), "2")
+	deliverytest.Equal(t, "the cycle", api.AwaitDelivery(event, "pending").Text("cycle"), "2")
 
 	b.open(views.DeliveriesPath)
 	proxy.handle(func(http.ResponseWriter, *http.Request) { panic(http.ErrAbortHandler) })
@@ -202,12 +203,12 @@ func TestBrowserOutlastsA502AndADroppedNetwork(t *testing.T) {
 }
 
 func TestBrowserKeepsTheFocusAndADateThatIsBeingTyped(t *testing.T) {
-	in := install(t)
-	in.addOwner()
-	api := caller{in.serve(), in.createKey()}
-	destination := api.subscribe(deliverytest.NewReceiver(t, deliverytest.Answer(http.StatusOK)).URL, "").text("id")
-	api.awaitDelivery(api.publish(orderEvent), "succeeded")
-	b := signedInBrowser(api.running)
+	in := harness.Install(t)
+	in.AddOwner()
+	api := in.Serve().APIClient(in.CreateKey())
+	destination := api.Subscribe(deliverytest.NewReceiver(t, deliverytest.Answer(http.StatusOK)).URL, "").Text("id")
+	api.AwaitDelivery(api.Publish(harness.OrderEvent), "succeeded")
+	b := signedInBrowser(api.Server)
 
 	b.open(views.DestinationPath(destination))
 	b.click("Pausar")
@@ -233,23 +234,23 @@ func TestBrowserKeepsTheFocusAndADateThatIsBeingTyped(t *testing.T) {
 	b.until(`document.activeElement.id === "to" && document.activeElement.value === "2096-10-10"`)
 
 	b.open(views.DestinationPath(destination) + "/edit")
-	api.call(http.StatusOK, http.MethodPatch, "/v1/destinations/"+destination, `{"description":"Nova"}`)
+	api.Call(http.StatusOK, http.MethodPatch, "/v1/destinations/"+destination, `{"description":"Nova"}`)
 	b.refused(http.StatusConflict, func() { b.follow("Salvar") })
 	b.focusIs("#out-of-date")
 }
 
 func TestBrowserUploadsACertificateFileAndKeepsItThroughARefusal(t *testing.T) {
-	api := install(t).withKey()
-	path := "/v1/destinations/" + api.subscribe("https://127.0.0.1:1/", "").text("id")
+	api := harness.Install(t).ServeWithKey()
+	path := "/v1/destinations/" + api.Subscribe("https://127.0.0.1:1/", "").Text("id")
 	pair, err := deliverytest.Trusted().IssueClient("loja", time.Now().AddDate(1, 0, 0)).Pair()
-	must(t, err)
+	harness.Must(t, err)
 	file, err := pkcs12.Modern.Encode(pair.PrivateKey, pair.Leaf, nil, "hush")
-	must(t, err)
+	harness.Must(t, err)
 
-	b := signedInBrowser(api.running)
-	b.open(views.DestinationPath(api.get(path).text("id")) + "/edit")
+	b := signedInBrowser(api.Server)
+	b.open(views.DestinationPath(api.Get(path).Text("id")) + "/edit")
 	b.click("Autenticação")
-	b.do(chromedp.SetUploadFiles(`input[type="file"]`, []string{writeFile(t, file)}))
+	b.do(chromedp.SetUploadFiles(`input[type="file"]`, []string{harness.WriteTempFile(t, file)}))
 	saveWith := func(password string) {
 		b.click(`[name="client_certificate.password"]`)
 		evaluate[bool](b, `document.activeElement.select(), true`)
@@ -259,5 +260,5 @@ func TestBrowserUploadsACertificateFileAndKeepsItThroughARefusal(t *testing.T) {
 	b.refused(http.StatusUnprocessableEntity, func() { saveWith("errada") })
 	b.see("senha não abre o arquivo")
 	saveWith("hush")
-	deliverytest.Equal(t, "it is saved", strings.Contains(fmt.Sprint(api.get(path)["client_certificate"]), "loja"), true)
+	deliverytest.Equal(t, "it is saved", strings.Contains(fmt.Sprint(api.Get(path)["client_certificate"]), "loja"), true)
 }

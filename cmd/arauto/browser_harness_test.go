@@ -14,6 +14,7 @@ import (
 	"github.com/chromedp/cdproto/emulation"
 	"github.com/chromedp/chromedp"
 
+	"github.com/arauto-webhooks/arauto/cmd/arauto/internal/harness"
 	"github.com/arauto-webhooks/arauto/delivery/deliverytest"
 )
 
@@ -28,15 +29,15 @@ type tab struct {
 var fullBrowsers = []string{"chromium", "chromium-browser", "google-chrome"}
 
 // openBrowser prefers Chromium's headless shell, which does the same work in little more than half the time.
-func openBrowser(s running) *tab {
-	s.t.Helper()
+func openBrowser(s harness.Server) *tab {
+	s.T.Helper()
 	return openFirstOf(s, append([]string{"chromium-headless-shell"}, fullBrowsers...))
 }
 
-func openFirstOf(s running, browsers []string) *tab {
-	t := s.t
+func openFirstOf(s harness.Server, browsers []string) *tab {
+	t := s.T
 	t.Helper()
-	path := needProgram(t, "install Chromium (apt-get install chromium), or put Chrome on PATH as google-chrome",
+	path := harness.RequireProgram(t, "install Chromium (apt-get install chromium), or put Chrome on PATH as google-chrome",
 		browsers...)
 	options := append(chromedp.DefaultExecAllocatorOptions[:], chromedp.ExecPath(path), chromedp.DisableGPU,
 		chromedp.WindowSize(1280, 900),
@@ -60,15 +61,15 @@ func openFirstOf(s running, browsers []string) *tab {
 
 	next, stop := iter.Pull2(chromedp.Console(ctx))
 	t.Cleanup(stop)
-	b := &tab{t: t, ctx: ctx, base: s.url, nextMessage: next}
+	b := &tab{t: t, ctx: ctx, base: s.URL, nextMessage: next}
 	_, err := chromedp.Call(ctx, emulation.SetFocusEmulationEnabled,
 		emulation.SetFocusEmulationEnabledParams{Enabled: true})
-	must(t, err)
+	harness.Must(t, err)
 	for _, name := range []string{"clipboard-read", "clipboard-write"} {
 		_, err := chromedp.CallBrowser(ctx, cdpbrowser.SetPermission, cdpbrowser.SetPermissionParams{
 			Permission: &cdpbrowser.PermissionDescriptor{Name: name}, Setting: cdpbrowser.PermissionSettingGranted,
 		})
-		must(t, err)
+		harness.Must(t, err)
 	}
 	t.Cleanup(func() {
 		if t.Failed() {
@@ -79,17 +80,17 @@ func openFirstOf(s running, browsers []string) *tab {
 	return b
 }
 
-// signedInBrowser opens a browser as the owner that addOwner made.
-func signedInBrowser(s running) *tab {
-	s.t.Helper()
+// signedInBrowser opens a browser as the owner that AddOwner made.
+func signedInBrowser(s harness.Server) *tab {
+	s.T.Helper()
 	return signIn(openBrowser(s))
 }
 
 func signIn(b *tab) *tab {
 	b.t.Helper()
 	b.open("/login")
-	b.fill("email", ownerEmail)
-	b.fill("password", ownerPassword)
+	b.fill("email", harness.OwnerEmail)
+	b.fill("password", harness.OwnerPassword)
 	b.follow("Entrar")
 	return b
 }
@@ -102,7 +103,7 @@ func (b *tab) complaints() (all []string) {
 	evaluate[bool](b, `console.info(%s), true`, marker)
 	for {
 		message, err, more := b.nextMessage()
-		must(b.t, err)
+		harness.Must(b.t, err)
 		if !more || message.Text == marker {
 			return all
 		}
@@ -142,7 +143,7 @@ func script(format string, args []any) string {
 func evaluate[T any](b *tab, format string, args ...any) T {
 	b.t.Helper()
 	value, err := chromedp.Run(b.ctx, chromedp.Evaluate[T](script(format, args), chromedp.EvalAwaitPromise))
-	must(b.t, err)
+	harness.Must(b.t, err)
 	return value
 }
 
@@ -158,14 +159,14 @@ func (b *tab) leaveBy(statement string) {
 
 func (b *tab) do(steps ...chromedp.Action[chromedp.Void]) {
 	b.t.Helper()
-	must(b.t, chromedp.Do(b.ctx, steps...))
+	harness.Must(b.t, chromedp.Do(b.ctx, steps...))
 }
 
 // until waits for an expression to be true. An error counts as not yet, since a page may be loading.
 func (b *tab) until(format string, args ...any) {
 	b.t.Helper()
 	expression := script(format, args)
-	eventually(b.t, expression, func() bool {
+	harness.Eventually(b.t, expression, func() bool {
 		holds, err := chromedp.Run(b.ctx, chromedp.Evaluate[bool]("Boolean("+expression+")"))
 		return err == nil && holds
 	})
@@ -240,7 +241,7 @@ func (b *tab) copyFrom(id string) string {
 	evaluate[bool](b, `navigator.clipboard.writeText("").then(() => true)`)
 	b.click(`[data-copy-from="` + id + `"]`)
 	var text string
-	eventually(b.t, "the clipboard to fill", func() bool {
+	harness.Eventually(b.t, "the clipboard to fill", func() bool {
 		text = evaluate[string](b, `navigator.clipboard.readText()`)
 		return text != ""
 	})
@@ -248,7 +249,7 @@ func (b *tab) copyFrom(id string) string {
 }
 
 func TestBrowserHarnessNoticesErrorsAndPolicyViolations(t *testing.T) {
-	b := openBrowser(install(t).serve())
+	b := openBrowser(harness.Install(t).Serve())
 	b.open("/login")
 	for fault, want := range map[string]string{
 		`console.error("logged")`:                           "logged",

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/arauto-webhooks/arauto/cmd/arauto/internal/harness"
 	"github.com/arauto-webhooks/arauto/delivery/deliverytest"
 )
 
@@ -18,16 +19,16 @@ const specExample = `{"id":"evt_1234567890abcdef","created_at":"2030-01-01T00:00
 // journey is an owner's first day. Each step builds on those before it.
 type journey struct {
 	*tab
-	api                 caller
+	api                 harness.APIClient
 	receiver            *deliverytest.Receiver
 	destination, secret string
 }
 
 func TestBrowserOwnersJourney(t *testing.T) {
-	s := install(t).serve()
+	s := harness.Install(t).Serve()
 	j := &journey{
 		tab:      openBrowser(s),
-		api:      caller{running: s},
+		api:      harness.APIClient{Server: s},
 		receiver: deliverytest.NewReceiver(t, deliverytest.Answer(http.StatusOK)),
 	}
 	j.setUp()
@@ -42,12 +43,12 @@ func TestBrowserOwnersJourney(t *testing.T) {
 }
 
 func (j *journey) setUp() {
-	j.open(j.api.await(`(http://\S+/setup/\S+)\n`))
-	j.fill("workspace", shopName)
-	j.fill("email", ownerEmail)
-	j.fill("password", ownerPassword)
+	j.open(j.api.AwaitStdout(`(http://\S+/setup/\S+)\n`))
+	j.fill("workspace", harness.ShopName)
+	j.fill("email", harness.OwnerEmail)
+	j.fill("password", harness.OwnerPassword)
 	j.follow("Criar conta")
-	j.see(shopName, "Três passos")
+	j.see(harness.ShopName, "Três passos")
 }
 
 func (j *journey) wantTicked(want ...string) {
@@ -93,7 +94,7 @@ func (j *journey) copySecretAndTest() {
 	j.follow("Enviar teste")
 	j.follow("Enviar teste")
 	j.see("O servidor confirmou o recebimento (200)")
-	if got := j.receiver.Await(1)[0]; !signedWith(j.secret, got) || !strings.Contains(string(got.Body), `"test":true`) {
+	if got := j.receiver.Await(1)[0]; !harness.SignedWith(j.secret, got) || !strings.Contains(string(got.Body), `"test":true`) {
 		j.t.Errorf("the test event %s is not marked, or does not verify with %q", got.Body, j.secret)
 	}
 }
@@ -103,13 +104,13 @@ func (j *journey) createKeyAndPublish() {
 	j.fill("name", "Servidor da loja")
 	j.click(`[name="scope"][value="manage"]`)
 	j.follow("Criar chave")
-	j.api.key = j.copyFrom("key")
+	j.api.Key = j.copyFrom("key")
 	j.follow("Já guardei a chave")
 
 	// The list is open first, so the event can only come by its refresh.
 	j.follow("Eventos")
-	id := j.api.publish(specExample)
-	if got := j.receiver.Await(2)[1]; string(got.Body) != specExample || !signedWith(j.secret, got) {
+	id := j.api.Publish(specExample)
+	if got := j.receiver.Await(2)[1]; string(got.Body) != specExample || !harness.SignedWith(j.secret, got) {
 		j.t.Errorf("the example arrived as %s with %v", got.Body, got.Header)
 	}
 	j.follow("#" + id + " a")
@@ -120,13 +121,13 @@ func (j *journey) pauseAndResume() {
 	j.open(j.destination)
 	j.click("Pausar")
 	j.see("Destino pausado")
-	id := j.api.publish(orderEvent)
-	j.api.awaitDelivery(id, "held")
+	id := j.api.Publish(harness.OrderEvent)
+	j.api.AwaitDelivery(id, "held")
 	j.follow("Retomar")
 	j.see("1 entrega retida.")
 	j.follow("Retomar")
 	j.see("Destino retomado")
-	j.api.awaitDelivery(id, "succeeded")
+	j.api.AwaitDelivery(id, "succeeded")
 }
 
 func (j *journey) rotateSecret() {
@@ -135,8 +136,8 @@ func (j *journey) rotateSecret() {
 	j.see("deixa de valer na hora")
 	j.follow("Trocar agora")
 	next := j.copyFrom("secret")
-	j.api.publish(orderEvent)
-	if got := j.receiver.Await(4)[3]; signedWith(j.secret, got) || !signedWith(next, got) {
+	j.api.Publish(harness.OrderEvent)
+	if got := j.receiver.Await(4)[3]; harness.SignedWith(j.secret, got) || !harness.SignedWith(next, got) {
 		j.t.Error("after the rotation a delivery is not signed with the new secret")
 	}
 }
@@ -169,7 +170,7 @@ func (j *journey) changePasswordAndSignOut() {
 	const next = "outra senha comprida"
 	j.click("#menu-button")
 	j.follow("Account")
-	j.fill("current_password", ownerPassword)
+	j.fill("current_password", harness.OwnerPassword)
 	j.fill("password", next)
 	j.follow("Change password")
 	j.see("Password changed.")
@@ -177,8 +178,8 @@ func (j *journey) changePasswordAndSignOut() {
 	j.follow("Sign out")
 
 	j.open(j.destination)
-	j.fill("email", ownerEmail)
-	j.fill("password", ownerPassword)
+	j.fill("email", harness.OwnerEmail)
+	j.fill("password", harness.OwnerPassword)
 	j.refused(http.StatusUnprocessableEntity, func() { j.follow("Sign in") })
 	j.fill("password", next)
 	j.follow("Sign in")

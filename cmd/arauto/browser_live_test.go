@@ -7,13 +7,14 @@ import (
 
 	"github.com/chromedp/chromedp"
 
+	"github.com/arauto-webhooks/arauto/cmd/arauto/internal/harness"
 	"github.com/arauto-webhooks/arauto/delivery/deliverytest"
 	"github.com/arauto-webhooks/arauto/views"
 )
 
 func TestBrowserWatchesAFailingDeliveryAndResendsIt(t *testing.T) {
 	// The receiver answers only when told, so each attempt comes while the page is open.
-	in := install(t)
+	in := harness.Install(t)
 	answers := make(chan int, 1)
 	receiver := deliverytest.NewReceiver(t, func(w http.ResponseWriter, r *http.Request) {
 		select {
@@ -22,12 +23,12 @@ func TestBrowserWatchesAFailingDeliveryAndResendsIt(t *testing.T) {
 		case <-r.Context().Done():
 		}
 	})
-	in.addOwner()
-	api := caller{in.serve("--retry-schedule", "1ms,1ms", "--attempt-timeout", "5m"), in.createKey()}
-	b := signedInBrowser(api.running)
-	api.subscribe(receiver.URL, "")
-	event := api.publish(orderEvent)
-	id := api.awaitDelivery(event, "pending").text("id")
+	in.AddOwner()
+	api := in.Serve("--retry-schedule", "1ms,1ms", "--attempt-timeout", "5m").APIClient(in.CreateKey())
+	b := signedInBrowser(api.Server)
+	api.Subscribe(receiver.URL, "")
+	event := api.Publish(harness.OrderEvent)
+	id := api.AwaitDelivery(event, "pending").Text("id")
 	b.open(views.DeliveryPath(id))
 
 	answers <- http.StatusServiceUnavailable
@@ -54,23 +55,23 @@ func TestBrowserWatchesAFailingDeliveryAndResendsIt(t *testing.T) {
 	b.do(chromedp.MouseClickXY(x, y, chromedp.ClickCount(2)))
 	answers <- http.StatusOK
 	b.see("Ciclo 2 (reenvio)", "confirmou o recebimento (200)")
-	attempts := api.awaitDelivery(event, "succeeded").list("attempts")
-	if len(attempts) != 4 || attempts[3].text("cycle") != "2" {
+	attempts := api.AwaitDelivery(event, "succeeded").List("attempts")
+	if len(attempts) != 4 || attempts[3].Text("cycle") != "2" {
 		t.Errorf("the attempts are %v, want three and then one in cycle 2", attempts)
 	}
 }
 
 func TestBrowserFiltersAndResendsInPlace(t *testing.T) {
-	in := install(t)
+	in := harness.Install(t)
 	broken := deliverytest.NewReceiver(t, deliverytest.Answer(http.StatusNotFound))
-	in.addOwner()
-	api := caller{in.serve("--retry-schedule", "1ms"), in.createKey()}
-	api.subscribe(broken.URL, "order.*")
-	api.subscribe(deliverytest.NewReceiver(t, deliverytest.Answer(http.StatusOK)).URL, "product.*")
-	order := api.publish(orderEvent)
-	failed := api.awaitDelivery(order, "failed").text("id")
-	delivered := api.awaitDelivery(api.publish(specExample), "succeeded").text("id")
-	b := signedInBrowser(api.running)
+	in.AddOwner()
+	api := in.Serve("--retry-schedule", "1ms").APIClient(in.CreateKey())
+	api.Subscribe(broken.URL, "order.*")
+	api.Subscribe(deliverytest.NewReceiver(t, deliverytest.Answer(http.StatusOK)).URL, "product.*")
+	order := api.Publish(harness.OrderEvent)
+	failed := api.AwaitDelivery(order, "failed").Text("id")
+	delivered := api.AwaitDelivery(api.Publish(specExample), "succeeded").Text("id")
+	b := signedInBrowser(api.Server)
 	shows := func(ids ...string) {
 		t.Helper()
 		b.until(`[...document.querySelectorAll("#deliveries tr[id]")].map(row => row.id).join() === %s`,
@@ -95,12 +96,12 @@ func TestBrowserFiltersAndResendsInPlace(t *testing.T) {
 	b.do(chromedp.MouseClickXY(x, y), chromedp.MouseClickXY(x, y, chromedp.ClickCount(2)))
 	b.see("Reenvio iniciado")
 	b.until(`document.getElementById(%s).innerText.includes("Entregue")`, failed)
-	if attempts := api.awaitDelivery(order, "succeeded").list("attempts"); len(attempts) != 3 {
+	if attempts := api.AwaitDelivery(order, "succeeded").List("attempts"); len(attempts) != 3 {
 		t.Errorf("the attempts are %v, want two and then one", attempts)
 	}
 
 	b.fill("filter-id", "ord_")
-	later := api.awaitDelivery(api.publish(orderEvent), "succeeded").text("id")
+	later := api.AwaitDelivery(api.Publish(harness.OrderEvent), "succeeded").Text("id")
 	shows(later, delivered, failed)
 	if !evaluate[bool](b, `document.activeElement.id === "filter-id" && document.activeElement.value === "ord_"`) {
 		t.Error("a refresh took the focus, or what was being typed")
@@ -113,7 +114,7 @@ func TestBrowserFiltersAndResendsInPlace(t *testing.T) {
 
 	// A page whose sign-in has ended must not go on showing old data.
 	b.refused(http.StatusUnauthorized, func() {
-		in.run("outra senha comprida", "owner", "reset-password", "--email", ownerEmail).succeeds()
+		in.Run("outra senha comprida", "owner", "reset-password", "--email", harness.OwnerEmail).ExpectSuccess()
 		b.until(`location.pathname === "/login" && document.readyState === "complete"`)
 	})
 }

@@ -12,6 +12,7 @@ import (
 	"github.com/chromedp/cdproto/emulation"
 	"github.com/chromedp/chromedp"
 
+	"github.com/arauto-webhooks/arauto/cmd/arauto/internal/harness"
 	"github.com/arauto-webhooks/arauto/delivery/account"
 	"github.com/arauto-webhooks/arauto/delivery/deliverytest"
 	"github.com/arauto-webhooks/arauto/delivery/engine/mail/smtptest"
@@ -22,11 +23,11 @@ import (
 // readAxe returns axe-core, from where .ci/run installs it.
 func readAxe(t *testing.T) string {
 	cache, err := os.UserCacheDir()
-	must(t, err)
+	harness.Must(t, err)
 	folder := filepath.Join(cache, "arauto", "axe")
 	source, err := os.ReadFile(filepath.Join(folder, "node_modules", "axe-core", "axe.min.js"))
 	if err != nil {
-		skipOrFailInCI(t, "axe-core is missing: npm install --prefix %s axe-core", folder)
+		harness.SkipOrFailInCI(t, "axe-core is missing: npm install --prefix %s axe-core", folder)
 	}
 	return string(source)
 }
@@ -97,24 +98,24 @@ func (b inspector) inspectLinkedPages() {
 }
 
 // fillShop gives every page something to show, with names and addresses as long as they may be.
-func fillShop(api caller) {
+func fillShop(api harness.APIClient) {
 	longName := strings.Repeat("comprido", 25)
-	redirecting := deliverytest.NewReceiver(api.t,
+	redirecting := deliverytest.NewReceiver(api.T,
 		http.RedirectHandler("/"+longName, http.StatusMovedPermanently).ServeHTTP)
 	add := func(address, name string) string {
-		return "/v1/destinations/" + api.call(http.StatusCreated, http.MethodPost, "/v1/destinations",
-			fmt.Sprintf(`{"url":%q,"description":%q,"event_types":["*"]}`, address, name)).text("id")
+		return "/v1/destinations/" + api.Call(http.StatusCreated, http.MethodPost, "/v1/destinations",
+			fmt.Sprintf(`{"url":%q,"description":%q,"event_types":["*"]}`, address, name)).Text("id")
 	}
-	api.call(http.StatusOK, http.MethodDelete, add(redirecting.URL, "Planilha antiga"), "")
-	api.call(http.StatusOK, http.MethodPost, add(redirecting.URL, "Em manutenção")+"/pause", "")
+	api.Call(http.StatusOK, http.MethodDelete, add(redirecting.URL, "Planilha antiga"), "")
+	api.Call(http.StatusOK, http.MethodPost, add(redirecting.URL, "Em manutenção")+"/pause", "")
 	failing := add(redirecting.URL+"/"+strings.Repeat("x", 1950), longName)
-	api.call(http.StatusOK, http.MethodPost, failing+"/prepare-secret", "")
+	api.Call(http.StatusOK, http.MethodPost, failing+"/prepare-secret", "")
 
 	object := "/v1/objects/product/pro_" + longName[:100]
-	api.call(http.StatusCreated, http.MethodPut, object, fmt.Sprintf(`{"name":%q,"status":"draft"}`, longName))
-	api.call(http.StatusOK, http.MethodPatch, object, `{"status":"published","price":19.90}`)
-	eventually(api.t, "both events to fail", func() bool {
-		return len(api.get("/v1/deliveries?status=failed").list("data")) == 2
+	api.Call(http.StatusCreated, http.MethodPut, object, fmt.Sprintf(`{"name":%q,"status":"draft"}`, longName))
+	api.Call(http.StatusOK, http.MethodPatch, object, `{"status":"published","price":19.90}`)
+	harness.Eventually(api.T, "both events to fail", func() bool {
+		return len(api.Get("/v1/deliveries?status=failed").List("data")) == 2
 	})
 }
 
@@ -133,34 +134,34 @@ func TestBrowserEveryPageIsAccessibleAndFits(t *testing.T) {
 	}{{320, "dark", "pt-BR"}, {1280, "light", "en"}} {
 		t.Run(fmt.Sprint(look), func(t *testing.T) {
 			axe := readAxe(t)
-			in := install(t)
+			in := harness.Install(t)
 			inbox := smtptest.New(t, "")
 			const platformToken = "only for the test of the pages"
-			server := in.serve("--retry-schedule", "1ms", "--platform-token", platformToken,
+			server := in.Serve("--retry-schedule", "1ms", "--platform-token", platformToken,
 				"--smtp-url", inbox.URL, "--mail-from", "arauto@loja.example")
 			b := inspector{openBrowser(server), axe}
 			b.do(chromedp.EmulateViewport(look.width, 740))
 			_, err := chromedp.Call(b.ctx, emulation.SetEmulatedMedia, emulation.SetEmulatedMediaParams{
 				Features: []*emulation.MediaFeature{{Name: "prefers-color-scheme", Value: look.scheme}},
 			})
-			must(t, err)
+			harness.Must(t, err)
 			const submit = `[id="main"] button.primary`
 
-			b.open(server.await(`(http://\S+/setup/\S+)\n`))
+			b.open(server.AwaitStdout(`(http://\S+/setup/\S+)\n`))
 			b.follow(`[lang="` + look.language + `"][aria-pressed]`)
 			b.inspect()
-			b.fill("workspace", shopName)
-			b.fill("email", ownerEmail)
-			b.fill("password", ownerPassword)
+			b.fill("workspace", harness.ShopName)
+			b.fill("email", harness.OwnerEmail)
+			b.fill("password", harness.OwnerPassword)
 			b.follow(submit)
 			b.inspect()
 			b.click("#menu-button")
 			b.wantAccessible()
 
-			fillShop(caller{server, in.createKey()})
+			fillShop(server.APIClient(in.CreateKey()))
 			longEmail := strings.Repeat("comprido", 8) + "@" + strings.Repeat("agencia", 8) + ".example"
-			in.addMember(shopName, longEmail, model.RoleDeveloper)
-			in.addMember(strings.Repeat("Outra ", 16), ownerEmail, model.RoleSupport)
+			in.AddMember(harness.ShopName, longEmail, model.RoleDeveloper)
+			in.AddMember(strings.Repeat("Outra ", 16), harness.OwnerEmail, model.RoleSupport)
 			b.open(views.TeamPath)
 			b.fill("email", "convite@loja.example")
 			b.follow(submit)
@@ -171,7 +172,7 @@ func TestBrowserEveryPageIsAccessibleAndFits(t *testing.T) {
 			b.open(linkInMail(inbox, account.InvitationPath))
 			b.inspect()
 			b.open(views.TwoFactorPath)
-			b.fill("code", appCode(t, b.appSecret(), 0))
+			b.fill("code", harness.TOTPCode(t, b.appSecret(), 0))
 			b.follow(submit)
 			for _, path := range []string{views.AccountPath, views.DisableTwoFactorPath} {
 				b.inspect()
@@ -195,17 +196,17 @@ func TestBrowserEveryPageIsAccessibleAndFits(t *testing.T) {
 			b.inspect()
 			b.open(views.ForgotPath)
 			b.inspect()
-			b.fill("email", ownerEmail)
+			b.fill("email", harness.OwnerEmail)
 			b.follow(submit)
 			b.open(linkInMail(inbox, "/reset-password/"))
 			b.inspect()
-			b.fill("password", ownerPassword)
+			b.fill("password", harness.OwnerPassword)
 			b.follow(submit)
 			b.inspect()
-			platform := caller{server, platformToken}
-			workspace := platform.get("/v1/workspaces").list("data")[0].text("id")
-			link := platform.call(http.StatusCreated, http.MethodPost, "/v1/workspaces/"+workspace+"/portal-links", "")
-			b.open(link.text("url"))
+			platform := server.APIClient(platformToken)
+			workspace := platform.Get("/v1/workspaces").List("data")[0].Text("id")
+			link := platform.Call(http.StatusCreated, http.MethodPost, "/v1/workspaces/"+workspace+"/portal-links", "")
+			b.open(link.Text("url"))
 			b.inspect()
 
 			evaluate[bool](b.tab, `document.querySelector("main").append(document.createElement("button")), true`)

@@ -16,6 +16,7 @@ import (
 	"github.com/chromedp/cdproto/runtime"
 	"github.com/chromedp/chromedp"
 
+	"github.com/arauto-webhooks/arauto/cmd/arauto/internal/harness"
 	"github.com/arauto-webhooks/arauto/delivery/deliverytest"
 	"github.com/arauto-webhooks/arauto/store/model"
 	"github.com/arauto-webhooks/arauto/views"
@@ -25,7 +26,7 @@ import (
 func (b *tab) untilInFrame(format string, args ...any) {
 	b.t.Helper()
 	expression := script(format, args)
-	eventually(b.t, expression+" in the frame", func() bool {
+	harness.Eventually(b.t, expression+" in the frame", func() bool {
 		tree, err := chromedp.Call(b.ctx, cdppage.GetFrameTree, cdp.Empty{})
 		if err != nil || len(tree.FrameTree.ChildFrames) == 0 {
 			return false
@@ -73,40 +74,40 @@ func platformSite(t *testing.T, makeLink func(body string) string) *httptest.Ser
 
 func TestBrowserThePortalWorksInsideAnotherSiteAndTheConsoleFits(t *testing.T) {
 	axe := readAxe(t)
-	in := install(t)
+	in := harness.Install(t)
 	const token, operator = "only for the test of the portal", "operacao@plataforma.example"
-	var platform caller
+	var platform harness.APIClient
 	site := platformSite(t, func(body string) string {
-		return platform.call(http.StatusCreated, http.MethodPost, "/v1/workspaces/shop_1/portal-links", body).text("url")
+		return platform.Call(http.StatusCreated, http.MethodPost, "/v1/workspaces/shop_1/portal-links", body).Text("url")
 	})
 	// To a browser, localhost and 127.0.0.1 are two sites.
 	origin := "http://" + strings.Replace(site.Listener.Addr().String(), "127.0.0.1", "localhost", 1)
 	logo := filepath.Join(t.TempDir(), "logo.svg")
-	must(t, os.WriteFile(logo, []byte(`<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 9 1"><path d="M0 0h9v1z"/></svg>`), 0o600))
+	harness.Must(t, os.WriteFile(logo, []byte(`<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 9 1"><path d="M0 0h9v1z"/></svg>`), 0o600))
 	longName := strings.Repeat("Vitrine ", 11) + "Vitrine"
-	platform = caller{in.serve("--platform-token", token, "--retry-schedule", "1ms,1ms,1h",
+	platform = in.Serve("--platform-token", token, "--retry-schedule", "1ms,1ms,1h",
 		"--frame-ancestors", origin, "--portal-url", origin+"/portal",
-		"--brand-name", longName, "--brand-logo", logo, "--brand-color", "ffe600"), token}
+		"--brand-name", longName, "--brand-logo", logo, "--brand-color", "ffe600").APIClient(token)
 	site.Start()
-	platform.call(http.StatusCreated, http.MethodPost, "/v1/workspaces",
+	platform.Call(http.StatusCreated, http.MethodPost, "/v1/workspaces",
 		fmt.Sprintf(`{"name":%q,"external_id":"shop_1"}`, strings.Repeat("comprido", 12)))
-	shop := caller{platform.running, platform.call(http.StatusCreated, http.MethodPost, "/v1/workspaces/shop_1/keys", "").text("key")}
+	shop := platform.Server.APIClient(platform.Call(http.StatusCreated, http.MethodPost, "/v1/workspaces/shop_1/keys", "").Text("key"))
 	receiver := deliverytest.NewReceiver(t, deliverytest.Answer(http.StatusNotFound))
-	destination := shop.subscribe(receiver.URL, "").text("id")
-	shop.publish(orderEvent)
+	destination := shop.Subscribe(receiver.URL, "").Text("id")
+	shop.Publish(harness.OrderEvent)
 
-	b := inspector{openBrowser(platform.running), axe}
+	b := inspector{openBrowser(platform.Server), axe}
 	b.do(chromedp.Navigate(origin + "/embed"))
 	b.seeInFrame("Falhando") // The page's own refresh brings this, if it was not there at first.
 	b.pressInFrame("Resolver")
 	b.seeInFrame("404")
 	b.pressInFrame("Pausar")
 	b.seeInFrame("Pausado")
-	paused := shop.get("/v1/audit").list("data")[0]
+	paused := shop.Get("/v1/audit").List("data")[0]
 	deliverytest.Equal(t, "who paused", fmt.Sprint(paused["action"], paused["actor"]), "destination.pausedmap[name:Ana type:portal]")
-	shop.call(http.StatusOK, http.MethodPost, "/v1/destinations/"+destination+"/resume", "")
+	shop.Call(http.StatusOK, http.MethodPost, "/v1/destinations/"+destination+"/resume", "")
 	b.refused(http.StatusUnauthorized, func() {
-		platform.call(http.StatusOK, http.MethodPost, "/v1/workspaces/shop_1/end-portal-sign-ins", "")
+		platform.Call(http.StatusOK, http.MethodPost, "/v1/workspaces/shop_1/end-portal-sign-ins", "")
 		b.seeInFrame("O seu acesso terminou")
 	})
 	b.pressInFrame("Entrar pela plataforma")
@@ -119,28 +120,28 @@ func TestBrowserThePortalWorksInsideAnotherSiteAndTheConsoleFits(t *testing.T) {
 
 	b.wantQuietConsole()
 	b.do(chromedp.Navigate(site.URL + "/embed"))
-	eventually(t, "an origin that is not listed to be refused", func() bool {
+	harness.Eventually(t, "an origin that is not listed to be refused", func() bool {
 		return strings.Contains(strings.Join(b.complaints(), " "), "frame-ancestors")
 	})
 
-	in.addMember("platform", operator, model.RoleOwner)
+	in.AddMember("platform", operator, model.RoleOwner)
 	b.do(chromedp.EmulateViewport(320, 740))
-	b.open(platform.call(http.StatusCreated, http.MethodPost, "/v1/workspaces/shop_1/portal-links",
-		`{"read_only":true,"return_url":"`+origin+`"}`).text("url"))
+	b.open(platform.Call(http.StatusCreated, http.MethodPost, "/v1/workspaces/shop_1/portal-links",
+		`{"read_only":true,"return_url":"`+origin+`"}`).Text("url"))
 	b.follow("Abrir o painel")
 	b.inspect()
 	b.click("#menu-button")
 	b.follow("Sair")
 	b.inspect()
 	b.fill("email", operator)
-	b.fill("password", ownerPassword)
+	b.fill("password", harness.OwnerPassword)
 	b.follow("Entrar")
 	b.see("Console do operador", "404")
 	b.inspect()
 	_, err := chromedp.Call(b.ctx, emulation.SetEmulatedMedia, emulation.SetEmulatedMediaParams{
 		Features: []*emulation.MediaFeature{{Name: "prefers-color-scheme", Value: "dark"}},
 	})
-	must(t, err)
+	harness.Must(t, err)
 	b.follow("Clientes")
 	b.inspect()
 	b.follow("Entrar")

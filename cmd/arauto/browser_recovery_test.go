@@ -9,18 +9,19 @@ import (
 
 	"github.com/chromedp/chromedp"
 
+	"github.com/arauto-webhooks/arauto/cmd/arauto/internal/harness"
 	"github.com/arauto-webhooks/arauto/delivery/deliverytest"
 	"github.com/arauto-webhooks/arauto/store/model"
 	"github.com/arauto-webhooks/arauto/views"
 )
 
 func TestBrowserMendsTheDemosOutageFromItsBanner(t *testing.T) {
-	in := install(t)
-	in.env = append(in.env, "TMPDIR="+t.TempDir())
-	demo := in.start("", "demo", "--addr", "127.0.0.1:0").listening()
-	api := caller{demo, demo.await(`Bearer (sk_live_[^']+)'`)}
+	in := harness.Install(t)
+	in.Env = append(in.Env, "TMPDIR="+t.TempDir())
+	demo := in.Start("", "demo", "--addr", "127.0.0.1:0").AwaitListening()
+	api := demo.APIClient(demo.AwaitStdout(`Bearer (sk_live_[^']+)'`))
 	b := openBrowser(demo)
-	b.open(demo.await(`(http://\S+/enter/\S+)\n`))
+	b.open(demo.AwaitStdout(`(http://\S+/enter/\S+)\n`))
 	b.follow("Abrir o painel")
 	b.see("“ERP da loja” está falhando há")
 	b.follow("Ver o que fazer")
@@ -29,13 +30,13 @@ func TestBrowserMendsTheDemosOutageFromItsBanner(t *testing.T) {
 		views.DestinationsPath+"/") + "&status="
 
 	b.follow("Editar o endereço")
-	b.fill("url", demo.await(`(http://\S+/erp/v2/\S+)\n`))
+	b.fill("url", demo.AwaitStdout(`(http://\S+/erp/v2/\S+)\n`))
 	b.follow("Salvar")
 	b.see("O Arauto reenviou sozinho")
 	b.until(`!document.body.innerText.includes("Reenviar todas")`)
 	for _, status := range []string{"failed", "skipped", "pending"} {
-		eventually(t, "no "+status+" delivery", func() bool {
-			return len(api.get(undelivered+status).list("data")) == 0
+		harness.Eventually(t, "no "+status+" delivery", func() bool {
+			return len(api.Get(undelivered+status).List("data")) == 0
 		})
 	}
 	b.open(views.HomePath)
@@ -44,11 +45,11 @@ func TestBrowserMendsTheDemosOutageFromItsBanner(t *testing.T) {
 }
 
 func TestBrowserCountsALargeRecoveryAfterThePageOpens(t *testing.T) {
-	api := install(t).withKey()
-	newLedger(t).publishAll(api, model.CountCap+1)
+	api := harness.Install(t).ServeWithKey()
+	harness.NewPublisher(t).PublishAll(api, model.CountCap+1)
 	receiver := deliverytest.NewReceiver(t, deliverytest.Answer(http.StatusOK))
-	destination := api.subscribe(receiver.URL, "").text("id")
-	b := signedInBrowser(api.running)
+	destination := api.Subscribe(receiver.URL, "").Text("id")
+	b := signedInBrowser(api.Server)
 	b.open(views.DestinationPath(destination) + "/recover")
 	b.click("[name=missed]")
 	b.see("Reenviar 1.001 entregas")
@@ -58,11 +59,11 @@ func TestBrowserCountsALargeRecoveryAfterThePageOpens(t *testing.T) {
 }
 
 func TestBrowserTakesARecoverysEndDateFromTheKeyboard(t *testing.T) {
-	api := install(t).withKey()
-	api.publish(orderEvent)
+	api := harness.Install(t).ServeWithKey()
+	api.Publish(harness.OrderEvent)
 	receiver := deliverytest.NewReceiver(t, deliverytest.Answer(http.StatusOK))
-	destination := api.subscribe(receiver.URL, "").text("id")
-	b := signedInBrowser(api.running)
+	destination := api.Subscribe(receiver.URL, "").Text("id")
+	b := signedInBrowser(api.Server)
 	b.open(views.DestinationPath(destination) + "/recover?missed=1&from=2020-01-01")
 	typeEndDate := func(keys, want string) {
 		evaluate[bool](b, `(field => (field.blur(), field.focus(), true))(document.getElementById("to"))`)
@@ -79,16 +80,16 @@ func TestBrowserTakesARecoverysEndDateFromTheKeyboard(t *testing.T) {
 }
 
 func TestBrowserResendsEverySelectedRow(t *testing.T) {
-	api := install(t).withKey("--retry-schedule", "1ms")
+	api := harness.Install(t).ServeWithKey("--retry-schedule", "1ms")
 	receiver := deliverytest.NewReceiver(t, deliverytest.Answer(http.StatusBadGateway))
-	api.subscribe(receiver.URL, "")
-	events := []string{api.publish(orderEvent), api.publish(orderEvent), api.publish(orderEvent)}
+	api.Subscribe(receiver.URL, "")
+	events := []string{api.Publish(harness.OrderEvent), api.Publish(harness.OrderEvent), api.Publish(harness.OrderEvent)}
 	var rows []string
 	for _, id := range events {
-		rows = append(rows, api.awaitDelivery(id, "failed").text("id"))
+		rows = append(rows, api.AwaitDelivery(id, "failed").Text("id"))
 	}
 	receiver.Handle(deliverytest.Answer(http.StatusOK))
-	b := signedInBrowser(api.running)
+	b := signedInBrowser(api.Server)
 	b.follow("Entregas")
 	wantTicked := func(n int) {
 		t.Helper()
@@ -99,21 +100,21 @@ func TestBrowserResendsEverySelectedRow(t *testing.T) {
 	b.click("#" + rows[0] + " [name=delivery]")
 
 	// A refresh brings a new row, and must leave the ticks where they were.
-	b.until(`document.getElementById(%s)`, api.awaitDelivery(api.publish(orderEvent), "succeeded").text("id"))
+	b.until(`document.getElementById(%s)`, api.AwaitDelivery(api.Publish(harness.OrderEvent), "succeeded").Text("id"))
 	wantTicked(2)
 	b.click("#selected button")
 	b.see("2 reenvios iniciados")
 	wantTicked(0)
 	for i, status := range []string{"failed", "succeeded", "succeeded"} {
-		deliverytest.Equal(t, "attempts", len(api.awaitDelivery(events[i], status).list("attempts")), 2+min(i, 1))
+		deliverytest.Equal(t, "attempts", len(api.AwaitDelivery(events[i], status).List("attempts")), 2+min(i, 1))
 	}
 }
 
 func TestBrowserCreatesAndEditsAnObject(t *testing.T) {
-	api := install(t).withKey()
+	api := harness.Install(t).ServeWithKey()
 	receiver := deliverytest.NewReceiver(t, deliverytest.Answer(http.StatusOK))
-	api.subscribe(receiver.URL, "product.updated")
-	b := signedInBrowser(api.running)
+	api.Subscribe(receiver.URL, "product.updated")
+	b := signedInBrowser(api.Server)
 	b.follow("Objetos")
 	b.follow("Novo objeto")
 	b.follow("Criar objeto")
@@ -136,24 +137,24 @@ func TestBrowserCreatesAndEditsAnObject(t *testing.T) {
 
 func TestBrowserGoesStraightInByAPortalLinkOnAnotherPage(t *testing.T) {
 	const token = "token-da-plataforma-0123456789"
-	platform := caller{install(t).serve("--platform-token", token), token}
-	workspace := platform.call(http.StatusCreated, http.MethodPost, "/v1/workspaces", `{"name":"Ateliê da Bia"}`).
-		text("id")
-	link := platform.call(http.StatusCreated, http.MethodPost, "/v1/workspaces/"+workspace+"/portal-links", "").
-		text("url")
+	platform := harness.Install(t).Serve("--platform-token", token).APIClient(token)
+	workspace := platform.Call(http.StatusCreated, http.MethodPost, "/v1/workspaces", `{"name":"Ateliê da Bia"}`).
+		Text("id")
+	link := platform.Call(http.StatusCreated, http.MethodPost, "/v1/workspaces/"+workspace+"/portal-links", "").
+		Text("url")
 	site := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
 		fmt.Fprintf(w, `<!doctype html><a href="%s">Webhooks</a>`, link)
 	}))
 	t.Cleanup(site.Close)
 
-	b := openBrowser(platform.running)
+	b := openBrowser(platform.Server)
 	b.base = site.URL
 	b.open("/")
 	b.click("Webhooks")
-	b.until(`location.href.startsWith(%s) && document.readyState === "complete"`, platform.url+views.HomePath+"?workspace=")
+	b.until(`location.href.startsWith(%s) && document.readyState === "complete"`, platform.URL+views.HomePath+"?workspace=")
 	b.see("Ateliê da Bia")
 	b.follow("Objetos")
 	b.see("você só consulta")
-	status, _ := exchange(t, http.MethodPost, link, "", http.Header{})
+	status, _ := harness.RoundTrip(t, http.MethodPost, link, "", http.Header{})
 	deliverytest.Equal(t, "the link's second use", status, http.StatusForbidden)
 }

@@ -5,6 +5,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/arauto-webhooks/arauto/cmd/arauto/internal/harness"
 	"github.com/arauto-webhooks/arauto/delivery/account"
 	"github.com/arauto-webhooks/arauto/delivery/deliverytest"
 	"github.com/arauto-webhooks/arauto/delivery/engine/mail/smtptest"
@@ -33,22 +34,22 @@ func (b *tab) wantNone(texts ...string) {
 }
 
 func TestBrowserSomeoneIsInvitedWorksInEachRoleAndIsRemoved(t *testing.T) {
-	in := install(t)
-	in.addOwner()
+	in := harness.Install(t)
+	in.AddOwner()
 	inbox := smtptest.New(t, "")
-	server := in.serve("--retry-schedule", "1ms", "--smtp-url", inbox.URL, "--mail-from", "arauto@loja.example")
-	api := caller{server, in.createKey()}
+	server := in.Serve("--retry-schedule", "1ms", "--smtp-url", inbox.URL, "--mail-from", "arauto@loja.example")
+	api := server.APIClient(in.CreateKey())
 	receiver := deliverytest.NewReceiver(t, deliverytest.Answer(http.StatusNotFound))
-	destination := views.DestinationPath(api.subscribe(receiver.URL, "*").text("id"))
+	destination := views.DestinationPath(api.Subscribe(receiver.URL, "*").Text("id"))
 
 	owner := signedInBrowser(server)
 	owner.fromMenu("Equipe")
-	owner.fill("email", developerEmail)
+	owner.fill("email", harness.DeveloperEmail)
 	owner.follow("Enviar convite")
 	guest := openBrowser(server)
 	guest.open(linkInMail(inbox, account.InvitationPath))
-	guest.see(ownerEmail+" convidou você", "Desenvolvedor")
-	guest.fill("password", ownerPassword)
+	guest.see(harness.OwnerEmail+" convidou você", "Desenvolvedor")
+	guest.fill("password", harness.OwnerPassword)
 	guest.follow("Criar conta e aceitar")
 	guest.see("Você agora faz parte da equipe")
 	guest.open(destination)
@@ -63,16 +64,16 @@ func TestBrowserSomeoneIsInvitedWorksInEachRoleAndIsRemoved(t *testing.T) {
 	owner.follow("Mudar papel")
 	owner.click("Suporte")
 	owner.follow("Salvar")
-	event := api.publish(orderEvent)
-	failed := api.awaitDelivery(event, "failed")
+	event := api.Publish(harness.OrderEvent)
+	failed := api.AwaitDelivery(event, "failed")
 	guest.refused(http.StatusForbidden, func() { guest.open(destination + "/secret") })
 	guest.open(destination)
 	guest.wantNone("Segredo", "Pausar", "Enviar teste", "Chaves de API")
 	receiver.Handle(deliverytest.Answer(http.StatusOK))
-	guest.open(views.DeliveryPath(failed.text("id")))
+	guest.open(views.DeliveryPath(failed.Text("id")))
 	guest.wantNone("cURL")
 	guest.click("Reenviar")
-	api.awaitDelivery(event, "succeeded")
+	api.AwaitDelivery(event, "succeeded")
 	guest.open(views.GuidePath)
 
 	owner.follow("Remover")
@@ -89,13 +90,13 @@ func TestBrowserSomeoneIsInvitedWorksInEachRoleAndIsRemoved(t *testing.T) {
 }
 
 func TestBrowserTwoFactorSignIn(t *testing.T) {
-	in := install(t)
-	in.addOwner()
-	b := signedInBrowser(in.serve())
+	in := harness.Install(t)
+	in.AddOwner()
+	b := signedInBrowser(in.Serve())
 	b.fromMenu("Conta")
 	b.follow("Ativar")
 	secret := b.appSecret()
-	first := appCode(t, secret, 0)
+	first := harness.TOTPCode(t, secret, 0)
 	b.fill("code", first)
 	b.follow("Ativar")
 	recoveryCodes := strings.Fields(b.copyFrom("recovery-codes"))
@@ -107,7 +108,7 @@ func TestBrowserTwoFactorSignIn(t *testing.T) {
 	b.fill("code", first)
 	b.refused(http.StatusUnprocessableEntity, func() { b.follow("Entrar") })
 	b.see("já foi usado")
-	b.fill("code", appCode(t, secret, 1))
+	b.fill("code", harness.TOTPCode(t, secret, 1))
 	b.follow("Entrar")
 	b.see("Destinos")
 
@@ -120,15 +121,15 @@ func TestBrowserTwoFactorSignIn(t *testing.T) {
 
 // What the script does in a page must stay in that page's workspace too: filters, refreshes and actions in place.
 func TestBrowserAPageOfASecondWorkspaceStaysInIt(t *testing.T) {
-	in := install(t)
-	in.addMember("Primeira", ownerEmail, model.RoleOwner)
-	in.addOwner()
-	api := caller{in.serve("--retry-schedule", "1ms"), in.createKey()}
+	in := harness.Install(t)
+	in.AddMember("Primeira", harness.OwnerEmail, model.RoleOwner)
+	in.AddOwner()
+	api := in.Serve("--retry-schedule", "1ms").APIClient(in.CreateKey())
 	receiver := deliverytest.NewReceiver(t, deliverytest.Answer(http.StatusNotFound))
-	api.subscribe(receiver.URL, "*")
-	api.awaitDelivery(api.publish(orderEvent), "failed")
+	api.Subscribe(receiver.URL, "*")
+	api.AwaitDelivery(api.Publish(harness.OrderEvent), "failed")
 
-	b := signedInBrowser(api.running)
+	b := signedInBrowser(api.Server)
 	b.click(`[popovertarget="workspaces"]`)
 	b.follow(`#workspaces [aria-current="false"]`)
 	b.follow("Resolver")
@@ -140,8 +141,8 @@ func TestBrowserAPageOfASecondWorkspaceStaysInIt(t *testing.T) {
 	b.follow("Entregas")
 	b.choose("filter-type", "order.created")
 	b.until(`location.search.includes("order.created") && location.search.split("workspace=").length === 2`)
-	api.publish(orderEvent)
+	api.Publish(harness.OrderEvent)
 	b.until(`document.querySelectorAll("#deliveries tbody tr").length === 2`)
 	b.open(b.path())
-	b.until(`document.querySelector(".switcher").innerText.includes(%s)`, shopName)
+	b.until(`document.querySelector(".switcher").innerText.includes(%s)`, harness.ShopName)
 }

@@ -6,19 +6,20 @@ import (
 
 	"github.com/chromedp/chromedp"
 
+	"github.com/arauto-webhooks/arauto/cmd/arauto/internal/harness"
 	"github.com/arauto-webhooks/arauto/delivery/deliverytest"
 )
 
 func TestBrowserKeepsTicksAcrossPagesOnAPhone(t *testing.T) {
-	api := install(t).withKey()
+	api := harness.Install(t).ServeWithKey()
 	receiver := deliverytest.NewReceiver(t, deliverytest.Answer(http.StatusOK))
-	api.subscribe(receiver.URL, "")
+	api.Subscribe(receiver.URL, "")
 	const published = 27
 	for range published {
-		api.publish(orderEvent)
+		api.Publish(harness.OrderEvent)
 	}
 	receiver.Await(published)
-	b := signedInBrowser(api.running)
+	b := signedInBrowser(api.Server)
 	b.follow("Entregas")
 	b.do(chromedp.EmulateViewport(320, 800))
 	wantTicked := func(here, inAll int) {

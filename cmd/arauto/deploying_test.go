@@ -8,60 +8,61 @@ import (
 	"syscall"
 	"testing"
 
+	"github.com/arauto-webhooks/arauto/cmd/arauto/internal/harness"
 	"github.com/arauto-webhooks/arauto/delivery/deliverytest"
 )
 
 func TestTheEgressFlagsReachDeliveriesMetricsAndTheAPI(t *testing.T) {
-	in := install(t)
+	in := harness.Install(t)
 	proxy := deliverytest.NewProxy(t)
 	proxy.Say("HTTP/1.1 407 Proxy Authentication Required\r\n\r\n")
-	in.env = append(in.env, "ARAUTO_EGRESS_PROXY="+proxy.URL)
-	api := in.withKey("--egress-addresses", " 203.0.113.7, 2001:DB8::/64 203.0.113.7/32",
+	in.Env = append(in.Env, "ARAUTO_EGRESS_PROXY="+proxy.URL)
+	api := in.ServeWithKey("--egress-addresses", " 203.0.113.7, 2001:DB8::/64 203.0.113.7/32",
 		"--retry-schedule", "50ms", "--metrics-addr", "127.0.0.1:0")
-	api.subscribe(deliverytest.NewReceiver(t, deliverytest.Answer(http.StatusOK)).URL, "")
-	event := api.publish(orderEvent)
-	api.awaitLog("the egress proxy is keeping deliveries")
+	api.Subscribe(deliverytest.NewReceiver(t, deliverytest.Answer(http.StatusOK)).URL, "")
+	event := api.Publish(harness.OrderEvent)
+	api.AwaitLog("the egress proxy is keeping deliveries")
 	proxy.Handle(nil)
 
-	first := api.awaitDelivery(event, "succeeded").list("attempts")[0]
-	deliverytest.Equal(t, "failure", first.text("failure")+" "+first.text("failure_detail"),
+	first := api.AwaitDelivery(event, "succeeded").List("attempts")[0]
+	deliverytest.Equal(t, "failure", first.Text("failure")+" "+first.Text("failure_detail"),
 		"proxy_failed proxy_credentials")
-	metrics := regexp.MustCompile(`metrics" addr=(\S+)`).FindStringSubmatch(api.stderr.String())[1]
-	_, scraped := exchange(t, http.MethodGet, "http://"+metrics+"/metrics", "", http.Header{})
+	metrics := regexp.MustCompile(`metrics" addr=(\S+)`).FindStringSubmatch(api.Stderr.String())[1]
+	_, scraped := harness.RoundTrip(t, http.MethodGet, "http://"+metrics+"/metrics", "", http.Header{})
 	if !regexp.MustCompile(`\narauto_egress_proxy_faults_total [1-9]`).MatchString(scraped) {
 		t.Errorf("the metrics count no fault:\n%s", scraped)
 	}
 	var addresses []string
-	for _, row := range api.get("/v1/egress-addresses").list("data") {
-		addresses = append(addresses, row.text("address"))
+	for _, row := range api.Get("/v1/egress-addresses").List("data") {
+		addresses = append(addresses, row.Text("address"))
 	}
 	deliverytest.Equal(t, "addresses", addresses, []string{"203.0.113.7", "2001:db8::/64"})
-	if strings.Contains(api.stderr.String(), deliverytest.ProxyPassword) {
+	if strings.Contains(api.Stderr.String(), deliverytest.ProxyPassword) {
 		t.Error("the log holds the proxy's password")
 	}
 }
 
 func TestADrainingServerFailsOnlyItsHealthCheckUntilASecondSignal(t *testing.T) {
-	api := install(t).withKey("--drain", "1h")
-	api.subscribe(deliverytest.NewReceiver(t, deliverytest.Answer(http.StatusOK)).URL, "")
-	api.get("/healthz")
-	api.signal(syscall.SIGTERM)
-	api.awaitLog("draining")
+	api := harness.Install(t).ServeWithKey("--drain", "1h")
+	api.Subscribe(deliverytest.NewReceiver(t, deliverytest.Answer(http.StatusOK)).URL, "")
+	api.Get("/healthz")
+	api.Signal(syscall.SIGTERM)
+	api.AwaitLog("draining")
 
-	api.call(http.StatusServiceUnavailable, http.MethodGet, "/healthz", "")
-	api.awaitDelivery(api.publish(orderEvent), "succeeded")
-	deliverytest.Equal(t, "signs in", api.canSignIn(ownerEmail, ownerPassword), true)
-	response, err := http.Get(api.url + "/login")
-	must(t, err)
+	api.Call(http.StatusServiceUnavailable, http.MethodGet, "/healthz", "")
+	api.AwaitDelivery(api.Publish(harness.OrderEvent), "succeeded")
+	deliverytest.Equal(t, "signs in", api.CanSignIn(harness.OwnerEmail, harness.OwnerPassword), true)
+	response, err := http.Get(api.URL + "/login")
+	harness.Must(t, err)
 	defer response.Body.Close()
 	deliverytest.Equal(t, "closes the connection", response.Close, true)
 
-	api.signal(syscall.SIGTERM)
-	api.wait()
+	api.Signal(syscall.SIGTERM)
+	api.Wait()
 }
 
 func TestAServerStopsCleanlyAfterItsDrain(t *testing.T) {
-	install(t).serve("--drain", "50ms").stop()
+	harness.Install(t).Serve("--drain", "50ms").Stop()
 }
 
 func TestAVersionNamesItsCommitOnlyIfItIsKnown(t *testing.T) {

@@ -4,6 +4,7 @@ import (
 	"maps"
 	"time"
 
+	"github.com/arauto-webhooks/arauto/cmd/arauto/internal/harness"
 	"github.com/arauto-webhooks/arauto/delivery/deliverytest"
 	"github.com/arauto-webhooks/arauto/store/model"
 )
@@ -26,19 +27,19 @@ func (f figuresByDestination) count(destinationID, status string, deliveries int
 }
 
 // expectFigures compares what pages show for each destination, as its total and as the sum of its chart, with want.
-func (in *installation) expectFigures(want figuresByDestination) {
-	t := in.t
+func expectFigures(in *harness.Installation, want figuresByDestination) {
+	t := in.T
 	t.Helper()
-	s := in.openStore()
+	s := in.OpenStore()
 	defer s.Close()
 	unseen := maps.Clone(want)
 	workspaces, err := s.Workspaces(t.Context(), model.Page{Limit: 100_000})
-	must(t, err)
+	harness.Must(t, err)
 	for _, workspace := range workspaces.Rows {
 		destinations, err := s.AllDestinations(t.Context(), workspace.Seq)
-		must(t, err)
+		harness.Must(t, err)
 		standings, err := s.Standings(t.Context(), destinations, 0, model.At(time.Now()))
-		must(t, err)
+		harness.Must(t, err)
 		for _, standing := range standings {
 			id := standing.ID
 			deliverytest.Equal(t, "the total of "+id, standing.Kept, want[id])

@@ -14,6 +14,7 @@ import (
 
 	"github.com/emersion/go-smtp"
 
+	"github.com/arauto-webhooks/arauto/cmd/arauto/internal/harness"
 	"github.com/arauto-webhooks/arauto/delivery/deliverytest"
 	"github.com/arauto-webhooks/arauto/delivery/engine/mail/smtptest"
 	"github.com/arauto-webhooks/arauto/store/model"
@@ -41,7 +42,7 @@ const (
 // Without, it is this checkout's and they are thrown away, which keeps the story itself working.
 func TestMakeFixtures(t *testing.T) {
 	t.Parallel()
-	program := binary
+	program := harness.Binary(t)
 	folder := t.TempDir()
 	if *release != "" {
 		program = buildRelease(t, *release)
@@ -51,26 +52,26 @@ func TestMakeFixtures(t *testing.T) {
 		format := expectRowsInEveryTable(t, engine, db)
 		path := filepath.Join(folder, fmt.Sprintf("format%d.%s.sql", format, engine))
 		header := fmt.Sprintf(fixtureHeader, format, *release, keys.api, keys.signingSecret)
-		must(t, os.WriteFile(path, []byte(header+dump), 0o644))
+		harness.Must(t, os.WriteFile(path, []byte(header+dump), 0o644))
 		return path
 	}
 
 	t.Run("sqlite", func(t *testing.T) {
-		in := install(t)
-		in.program = program
+		in := harness.Install(t)
+		in.Binary = program
 		keys := liveThroughTheStory(in)
-		db := openDatabase(t, "sqlite", filepath.Join(in.data, "arauto.db"))
+		db := openDatabase(t, "sqlite", filepath.Join(in.DataDir, "arauto.db"))
 		path := write(t, "sqlite", db, keys, dumpSQLite(t, db))
 		t.Run("opens", func(t *testing.T) { expectDumpToOpen(t, path) })
 	})
 	t.Run("postgres", func(t *testing.T) {
-		in := install(t)
-		in.program = program
+		in := harness.Install(t)
+		in.Binary = program
 		database, server := storetest.OwnPostgres(t)
-		in.storage = []string{"--database-url", database.URL()}
+		in.StorageFlags = []string{"--database-url", database.URL()}
 		keys := liveThroughTheStory(in)
 		dump, err := server.Dump(database.URL())
-		must(t, err)
+		harness.Must(t, err)
 		path := write(t, "postgres", openDatabase(t, "pgx", database.URL()), keys, dump)
 		t.Run("opens", func(t *testing.T) { expectDumpToOpen(t, path) })
 	})
@@ -99,73 +100,73 @@ type fixtureKeys struct{ api, signingSecret string }
 // liveThroughTheStory leaves a row in every table: a paused destination with one delivered
 // event and three held ones, of which one had failed and is being recovered. It needs only
 // what the first release had, so it runs on every release.
-func liveThroughTheStory(in *installation) fixtureKeys {
-	t := in.t
-	in.storage = append(in.storage, "--secret-key", fixtureSecretKey)
-	in.addOwner()
+func liveThroughTheStory(in *harness.Installation) fixtureKeys {
+	t := in.T
+	in.StorageFlags = append(in.StorageFlags, "--secret-key", fixtureSecretKey)
+	in.AddOwner()
 	mailServer := smtptest.New(t, "")
 	const platformToken = "only for the fixtures, and nothing else"
-	server := in.serve("--retry-schedule", "1ms", "--platform-token", platformToken,
+	server := in.Serve("--retry-schedule", "1ms", "--platform-token", platformToken,
 		"--smtp-url", mailServer.URL, "--mail-from", "arauto@loja.example")
-	api := caller{server, in.createKey()}
+	api := server.APIClient(in.CreateKey())
 	writeWithKey := func(method, path, key, body string) {
-		header := http.Header{"Authorization": {"Bearer " + api.key}, "Idempotency-Key": {key}}
-		if status, answer := exchange(t, method, api.url+path, body, header); status != http.StatusCreated {
+		header := http.Header{"Authorization": {"Bearer " + api.Key}, "Idempotency-Key": {key}}
+		if status, answer := harness.RoundTrip(t, method, api.URL+path, body, header); status != http.StatusCreated {
 			t.Fatalf("%s %s answered %d: %s", method, path, status, answer)
 		}
 	}
 
 	healthy := deliverytest.NewReceiver(t, deliverytest.Answer(http.StatusOK))
-	created := api.call(http.StatusCreated, http.MethodPost, "/v1/destinations", fmt.Sprintf(`{
+	created := api.Call(http.StatusCreated, http.MethodPost, "/v1/destinations", fmt.Sprintf(`{
 		"url": %q, "description": "ERP da loja", "event_types": ["order.*", "product.created"],
 		"headers": {"X-Api-Key": "chave-do-erp"}, "rate_limit": 50, "standard_webhooks": true
 	}`, healthy.URLFor("ana:senha-do-erp@127.0.0.1")+"/hooks"))
-	destination := "/v1/destinations/" + created.text("id")
+	destination := "/v1/destinations/" + created.Text("id")
 	writeWithKey(http.MethodPost, "/v1/events", "first", `{"id":"evt_a1","type":"order.created",`+fixtureData+`}}}`)
-	api.awaitDelivery("evt_a1", "succeeded")
+	api.AwaitDelivery("evt_a1", "succeeded")
 
 	broken := deliverytest.NewReceiver(t, deliverytest.Answer(http.StatusInternalServerError))
 	brokenURL := broken.URLFor("ana:senha-do-erp@127.0.0.1") + "/hooks"
-	api.call(http.StatusOK, http.MethodPatch, destination,
+	api.Call(http.StatusOK, http.MethodPatch, destination,
 		fmt.Sprintf(`{"url":%q,"headers":{"X-Api-Key":"chave-do-erp"}}`, brokenURL))
-	api.publish(`{"id":"evt_a2","type":"order.created","data":{"object":{"id":"ord_a2"}}}`)
-	api.awaitDelivery("evt_a2", "failed")
+	api.Publish(`{"id":"evt_a2","type":"order.created","data":{"object":{"id":"ord_a2"}}}`)
+	api.AwaitDelivery("evt_a2", "failed")
 	// An alert's row lasts only if it was sent, as the pause makes it stale. Other mail has a row while it waits.
 	mailServer.Next()
 	mailServer.SetGate(func(string) error { return &smtp.SMTPError{Code: 451, Message: "try later"} })
 
-	api.call(http.StatusOK, http.MethodPost, destination+"/pause", "")
-	api.publish(`{"id":"evt_a3","type":"order.created","data":{"object":{"id":"ord_a3"}}}`)
+	api.Call(http.StatusOK, http.MethodPost, destination+"/pause", "")
+	api.Publish(`{"id":"evt_a3","type":"order.created","data":{"object":{"id":"ord_a3"}}}`)
 	writeWithKey(http.MethodPut, "/v1/objects/product/pro_1", "put", `{"price":19.90}`)
-	api.call(http.StatusAccepted, http.MethodPost, destination+"/recover", `{"since":"2020-01-01T00:00:00Z"}`)
-	api.awaitDelivery("evt_a2", "held")
+	api.Call(http.StatusAccepted, http.MethodPost, destination+"/recover", `{"since":"2020-01-01T00:00:00Z"}`)
+	api.AwaitDelivery("evt_a2", "held")
 
-	owner := api.signInByForm(ownerEmail)
-	owner.open(views.DestinationPath(created.text("id")) + "/secret")
+	owner := api.SignInByForm(harness.OwnerEmail)
+	owner.Get(views.DestinationPath(created.Text("id")) + "/secret")
 	// The first release has none of these pages, and no tables for them.
-	owner.post(views.ResendMatchingPath, url.Values{"counted": {"1.1a"}})
-	owner.post(views.TeamPath, url.Values{"email": {"convite@loja.example"}, "role": {"support"}})
+	owner.Post(views.ResendMatchingPath, url.Values{"counted": {"1.1a"}})
+	owner.Post(views.TeamPath, url.Values{"email": {"convite@loja.example"}, "role": {"support"}})
 	const partner = "socia@loja.example"
-	in.run(ownerPassword, "owner", "add", "--workspace", shopName, "--email", partner).succeeds()
-	api.signInByForm(partner).enableTwoFactor()
-	api.askForPasswordLink(ownerEmail)
-	platform := caller{server, platformToken}
-	workspace := platform.get("/v1/workspaces").list("data")[0].text("id")
-	platform.call(http.StatusCreated, http.MethodPost, "/v1/workspaces/"+workspace+"/portal-links", "")
-	if status, _ := exchange(t, http.MethodGet, api.url+"/v1/incidents", "", http.Header{}); status != http.StatusNotFound {
+	in.Run(harness.OwnerPassword, "owner", "add", "--workspace", harness.ShopName, "--email", partner).ExpectSuccess()
+	api.SignInByForm(partner).EnableTwoFactor()
+	api.RequestPasswordLink(harness.OwnerEmail)
+	platform := server.APIClient(platformToken)
+	workspace := platform.Get("/v1/workspaces").List("data")[0].Text("id")
+	platform.Call(http.StatusCreated, http.MethodPost, "/v1/workspaces/"+workspace+"/portal-links", "")
+	if status, _ := harness.RoundTrip(t, http.MethodGet, api.URL+"/v1/incidents", "", http.Header{}); status != http.StatusNotFound {
 		// A release that has this route also filters, erases, and has operators.
-		api.call(http.StatusOK, http.MethodPatch, destination, `{"filters":[{"field":"order.id","op":"exists"}]}`)
-		api.publish(`{"type":"price.created","data":{"object":{"id":"prc_1"}}}`)
-		api.call(http.StatusOK, http.MethodPost, "/v1/objects/price/prc_1/erase", "")
-		header := http.Header{"Authorization": {"Bearer " + api.key}, "Idempotency-Key": {"batch"}}
-		exchange(t, http.MethodPost, api.url+"/v1/events/batch",
+		api.Call(http.StatusOK, http.MethodPatch, destination, `{"filters":[{"field":"order.id","op":"exists"}]}`)
+		api.Publish(`{"type":"price.created","data":{"object":{"id":"prc_1"}}}`)
+		api.Call(http.StatusOK, http.MethodPost, "/v1/objects/price/prc_1/erase", "")
+		header := http.Header{"Authorization": {"Bearer " + api.Key}, "Idempotency-Key": {"batch"}}
+		harness.RoundTrip(t, http.MethodPost, api.URL+"/v1/events/batch",
 			`{"events":[{"type":"price.created","data":{"object":{"id":"prc_2"}}}]}`, header)
 		const operator = "operacao@plataforma.example"
-		in.addMember("platform", operator, model.RoleOwner)
-		api.signInByForm(operator).post(views.EnterWorkspacePath(workspace), nil)
+		in.AddMember("platform", operator, model.RoleOwner)
+		api.SignInByForm(operator).Post(views.EnterWorkspacePath(workspace), nil)
 	}
-	server.stop()
-	return fixtureKeys{api: api.key, signingSecret: created.text("secret")}
+	server.Stop()
+	return fixtureKeys{api: api.Key, signingSecret: created.Text("secret")}
 }
 
 // expectRowsInEveryTable makes a new table extend the story, and returns the format's number.
@@ -179,7 +180,7 @@ func expectRowsInEveryTable(t *testing.T, engine string, db *sql.DB) (format int
 			t.Errorf("the story leaves nothing in %s", table)
 		}
 	}
-	must(t, db.QueryRowContext(t.Context(), `SELECT max(version_id) FROM goose_db_version`).Scan(&format))
+	harness.Must(t, db.QueryRowContext(t.Context(), `SELECT max(version_id) FROM goose_db_version`).Scan(&format))
 	return format
 }
 
@@ -204,13 +205,13 @@ func dumpSQLite(t *testing.T, db *sql.DB) string {
 func queryTexts(t *testing.T, db *sql.DB, query string) (texts []string) {
 	t.Helper()
 	rows, err := db.QueryContext(t.Context(), query)
-	must(t, err)
+	harness.Must(t, err)
 	defer rows.Close()
 	for rows.Next() {
 		var text string
-		must(t, rows.Scan(&text))
+		harness.Must(t, rows.Scan(&text))
 		texts = append(texts, text)
 	}
-	must(t, rows.Err())
+	harness.Must(t, rows.Err())
 	return texts
 }

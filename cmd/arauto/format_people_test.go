@@ -11,6 +11,7 @@ import (
 
 	"github.com/gorilla/securecookie"
 
+	"github.com/arauto-webhooks/arauto/cmd/arauto/internal/harness"
 	"github.com/arauto-webhooks/arauto/delivery/deliverytest"
 	"github.com/arauto-webhooks/arauto/delivery/ident"
 	"github.com/arauto-webhooks/arauto/delivery/secret"
@@ -18,18 +19,18 @@ import (
 )
 
 // withFormat1Cookie returns a browser that holds a sign-in's token as the first release wrote it.
-func withFormat1Cookie(s running, token string) visitor {
+func withFormat1Cookie(s harness.Server, token string) harness.FormClient {
 	key, err := secret.ParseKey(fixtureSecretKey)
-	must(s.t, err)
+	harness.Must(s.T, err)
 	value, err := securecookie.New(key.Derive("cookie signature"), key.Derive("cookie encryption")).
 		Encode("arauto", map[any]any{"token": token})
-	must(s.t, err)
+	harness.Must(s.T, err)
 	jar, err := cookiejar.New(nil)
-	must(s.t, err)
-	address, err := url.Parse(s.url)
-	must(s.t, err)
+	harness.Must(s.T, err)
+	address, err := url.Parse(s.URL)
+	harness.Must(s.T, err)
 	jar.SetCookies(address, []*http.Cookie{{Name: "arauto", Value: value}})
-	return visitor{s, &http.Client{Jar: jar, Transport: &http.Transport{DisableKeepAlives: true}}}
+	return harness.FormClient{Server: s, HTTP: &http.Client{Jar: jar, Transport: &http.Transport{DisableKeepAlives: true}}}
 }
 
 func TestFormat1OwnersBecomeMembersWithTheirSignInsAndActivity(t *testing.T) {
@@ -53,16 +54,16 @@ func TestFormat1OwnersBecomeMembersWithTheirSignInsAndActivity(t *testing.T) {
 				dialect.schema, hash("owner"), hash("partner"), hash("portal"), time.Now().UnixMilli())
 			in, keys := loadDump(t, "testdata/format1."+engine+".sql", statements)
 			api := serveDump(in, keys)
-			destination := api.get("/v1/destinations").list("data")[0].text("id")
+			destination := api.Get("/v1/destinations").List("data")[0].Text("id")
 			expectPage := func(token, path string, status int, texts ...string) {
 				t.Helper()
-				got := withFormat1Cookie(api.running, token).open(path)
+				got := withFormat1Cookie(api.Server, token).Get(path)
 				for _, text := range texts {
-					if !strings.Contains(got.html, text) {
+					if !strings.Contains(got.HTML, text) {
 						t.Errorf("%s does not say %q to the %s", path, text, token)
 					}
 				}
-				deliverytest.Equal(t, path+" for the "+token, got.status, status)
+				deliverytest.Equal(t, path+" for the "+token, got.Status, status)
 			}
 			expectPage("owner", views.TeamPath, http.StatusOK, "socia@loja.example", "Proprietário")
 			expectPage("partner", views.AccountPath, http.StatusOK, "Where you are signed in", "29 days ago", "checked")
@@ -71,7 +72,7 @@ func TestFormat1OwnersBecomeMembersWithTheirSignInsAndActivity(t *testing.T) {
 			expectPage("portal", views.TeamPath, http.StatusForbidden)
 
 			var log []string
-			for _, e := range api.get("/v1/audit").list("data") {
+			for _, e := range api.Get("/v1/audit").List("data") {
 				actor, _ := e["actor"].(map[string]any)
 				target, _ := e["target"].(map[string]any)
 				deliverytest.Equal(t, "the target", target["name"], "erp.example")
@@ -84,11 +85,11 @@ func TestFormat1OwnersBecomeMembersWithTheirSignInsAndActivity(t *testing.T) {
 				"destination.updated key map[url:map[new:<nil> old:<nil>]]", "destination.created key map[]",
 			})
 
-			in.storage = append(in.storage, "--secret-key", fixtureSecretKey)
-			in.run("", "owner", "remove", "--workspace", shopName, "--email", "socia@loja.example").succeeds()
+			in.StorageFlags = append(in.StorageFlags, "--secret-key", fixtureSecretKey)
+			in.Run("", "owner", "remove", "--workspace", harness.ShopName, "--email", "socia@loja.example").ExpectSuccess()
 			expectPage("owner", views.TeamPath, http.StatusOK, "Segredos para trocar")
-			in.run("another password", "owner", "add", "--workspace", "Outra", "--email", ownerEmail).succeeds()
-			deliverytest.Equal(t, "her password is kept", api.canSignIn(ownerEmail, ownerPassword), true)
+			in.Run("another password", "owner", "add", "--workspace", "Outra", "--email", harness.OwnerEmail).ExpectSuccess()
+			deliverytest.Equal(t, "her password is kept", api.CanSignIn(harness.OwnerEmail, harness.OwnerPassword), true)
 		})
 	}
 }

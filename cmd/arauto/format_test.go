@@ -11,6 +11,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/arauto-webhooks/arauto/cmd/arauto/internal/harness"
 	"github.com/arauto-webhooks/arauto/delivery/deliverytest"
 	"github.com/arauto-webhooks/arauto/delivery/destination/endpoint"
 	"github.com/arauto-webhooks/arauto/delivery/secret"
@@ -21,8 +22,8 @@ import (
 
 func openDatabase(t *testing.T, driver, place string) *sql.DB {
 	db, err := sql.Open(driver, place)
-	must(t, err)
-	t.Cleanup(func() { must(t, db.Close()) })
+	harness.Must(t, err)
+	t.Cleanup(func() { harness.Must(t, db.Close()) })
 	return db
 }
 
@@ -46,46 +47,46 @@ func expectDumpToOpen(t *testing.T, path string) {
 }
 
 // loadDump makes an installation of a dump and of further statements in its format.
-func loadDump(t *testing.T, path, statements string) (*installation, fixtureKeys) {
-	in := install(t)
+func loadDump(t *testing.T, path, statements string) (*harness.Installation, fixtureKeys) {
+	in := harness.Install(t)
 	driver := "sqlite"
-	place := filepath.Join(in.data, "arauto.db")
-	must(t, os.Mkdir(in.data, 0o700))
+	place := filepath.Join(in.DataDir, "arauto.db")
+	harness.Must(t, os.Mkdir(in.DataDir, 0o700))
 	if strings.HasSuffix(path, ".postgres.sql") {
 		database, _ := storetest.OwnPostgres(t)
 		driver = "pgx"
 		place = database.URL()
-		in.storage = []string{"--database-url", place}
+		in.StorageFlags = []string{"--database-url", place}
 	}
 	dump, err := os.ReadFile(path)
-	must(t, err)
+	harness.Must(t, err)
 	db := openDatabase(t, driver, place)
 	_, err = db.ExecContext(t.Context(), string(dump)+statements)
-	must(t, err)
-	must(t, db.Close())
+	harness.Must(t, err)
+	harness.Must(t, db.Close())
 	keys := keysInDump.FindStringSubmatch(string(dump))
 	return in, fixtureKeys{api: keys[1], signingSecret: keys[2]}
 }
 
 // serveDump keeps everything, so that however old a dump gets, nothing in it expires under the test.
-func serveDump(in *installation, keys fixtureKeys) caller {
-	return caller{in.serve("--secret-key", fixtureSecretKey, "--retention", "1000000h"), keys.api}
+func serveDump(in *harness.Installation, keys fixtureKeys) harness.APIClient {
+	return in.Serve("--secret-key", fixtureSecretKey, "--retention", "1000000h").APIClient(keys.api)
 }
 
 func TestAnUpgradedSQLiteFileGivesNoSeqOutTwice(t *testing.T) {
 	in, _ := loadDump(t, "testdata/format1.sqlite.sql", "")
-	path := filepath.Join(in.data, "arauto.db")
+	path := filepath.Join(in.DataDir, "arauto.db")
 	upgraded, err := store.OpenSQLite(t.Context(), path)
-	must(t, err)
-	must(t, upgraded.Close())
+	harness.Must(t, err)
+	harness.Must(t, upgraded.Close())
 	var last, next int64
 	var integrity string
 	db := openDatabase(t, "sqlite", path)
-	must(t, db.QueryRow(`DELETE FROM deliveries WHERE seq = (SELECT max(seq) FROM deliveries) RETURNING seq`).Scan(&last))
-	must(t, db.QueryRow(`
+	harness.Must(t, db.QueryRow(`DELETE FROM deliveries WHERE seq = (SELECT max(seq) FROM deliveries) RETURNING seq`).Scan(&last))
+	harness.Must(t, db.QueryRow(`
 		INSERT INTO deliveries (workspace_seq, destination_seq, event_seq, type, received_at, status, epoch, due_at)
 		VALUES (1, 1, 999, '', 0, 'failed', 0, 0) RETURNING seq`).Scan(&next))
-	must(t, db.QueryRow(`PRAGMA integrity_check`).Scan(&integrity))
+	harness.Must(t, db.QueryRow(`PRAGMA integrity_check`).Scan(&integrity))
 	if next <= last || integrity != "ok" {
 		t.Errorf("seq %d came after the deleted %d, and the integrity check says %s", next, last, integrity)
 	}
@@ -102,69 +103,69 @@ func TestAChallengeThatFormat1StoredIsKnownAfterTheUpgrade(t *testing.T) {
 			t.Run(engine, func(t *testing.T) {
 				api := serveDump(loadDump(t, "testdata/format1."+engine+".sql", "UPDATE "+table+" SET "+answer))
 				deliverytest.Equal[any](t, "challenged after "+answer,
-					api.awaitDelivery("evt_a1", "succeeded")["challenged"], want)
+					api.AwaitDelivery("evt_a1", "succeeded")["challenged"], want)
 			})
 		}
 	}
 }
 
 // expectTheStory reads the history, and lets the paused destination's backlog go to a receiver of its own.
-func expectTheStory(t *testing.T, in *installation, keys fixtureKeys) {
+func expectTheStory(t *testing.T, in *harness.Installation, keys fixtureKeys) {
 	api := serveDump(in, keys)
-	if !api.canSignIn(ownerEmail, ownerPassword) {
+	if !api.CanSignIn(harness.OwnerEmail, harness.OwnerPassword) {
 		t.Error("the password no longer works")
 	}
-	repeat := http.Header{"Authorization": {"Bearer " + api.key}, "Idempotency-Key": {"first"}}
-	status, body := exchange(t, http.MethodPost, api.url+"/v1/events",
+	repeat := http.Header{"Authorization": {"Bearer " + api.Key}, "Idempotency-Key": {"first"}}
+	status, body := harness.RoundTrip(t, http.MethodPost, api.URL+"/v1/events",
 		`{"type":"order.created",`+fixtureData+`}}}`, repeat)
 	if status != http.StatusOK || !strings.Contains(body, fixtureData) {
 		t.Errorf("repeating a key answered %d: %s", status, body)
 	}
 	repeat.Set("Idempotency-Key", "put")
-	api.call(http.StatusOK, http.MethodPatch, "/v1/objects/product/pro_1", `{"price":19.9}`)
-	status, body = exchange(t, http.MethodPut, api.url+"/v1/objects/product/pro_1", `{"price":19.90}`, repeat)
+	api.Call(http.StatusOK, http.MethodPatch, "/v1/objects/product/pro_1", `{"price":19.9}`)
+	status, body = harness.RoundTrip(t, http.MethodPut, api.URL+"/v1/objects/product/pro_1", `{"price":19.90}`, repeat)
 	if status != http.StatusOK || !strings.Contains(body, "19.90") {
 		t.Errorf("repeating a write answered %d: %s", status, body)
 	}
 	deliverytest.Equal(t, "attempts of the delivered event",
-		len(api.awaitDelivery("evt_a1", "succeeded").list("attempts")), 1)
-	deliverytest.Equal(t, "held deliveries", len(api.get("/v1/deliveries?status=held").list("data")), 3)
+		len(api.AwaitDelivery("evt_a1", "succeeded").List("attempts")), 1)
+	deliverytest.Equal(t, "held deliveries", len(api.Get("/v1/deliveries?status=held").List("data")), 3)
 
 	var fed []string
-	for _, e := range api.get("/v1/feed?limit=3").list("data") {
-		fed = append(fed, e.text("id"))
+	for _, e := range api.Get("/v1/feed?limit=3").List("data") {
+		fed = append(fed, e.Text("id"))
 	}
 	deliverytest.Equal(t, "the start of the feed", fed, []string{"evt_a1", "evt_a2", "evt_a3"})
 
 	receiver := deliverytest.NewReceiver(t, deliverytest.Answer(http.StatusOK))
-	d := api.get("/v1/destinations").list("data")[0]
+	d := api.Get("/v1/destinations").List("data")[0]
 	deliverytest.Equal(t, "the destination",
 		fmt.Sprint(d["description"], d["event_types"], d["rate_limit"]), "ERP da loja[order.* product.created] 50")
 	deliverytest.Equal(t, "its saved headers",
-		in.credentialsOf(d.text("id")).Headers, endpoint.Headers{"X-Api-Key": "chave-do-erp"})
-	api.call(http.StatusOK, http.MethodPatch, "/v1/destinations/"+d.text("id"),
+		credentialsOf(in, d.Text("id")).Headers, endpoint.Headers{"X-Api-Key": "chave-do-erp"})
+	api.Call(http.StatusOK, http.MethodPatch, "/v1/destinations/"+d.Text("id"),
 		fmt.Sprintf(`{"url":%q,"headers":{"X-Api-Key":"chave-do-erp"}}`, receiver.URL))
-	api.call(http.StatusOK, http.MethodPost, "/v1/destinations/"+d.text("id")+"/resume", "")
+	api.Call(http.StatusOK, http.MethodPost, "/v1/destinations/"+d.Text("id")+"/resume", "")
 	for _, request := range receiver.Await(3) {
-		must(t, signature.Verify(keys.signingSecret, request.Body, request.Header.Get(signature.Header), time.Now()))
+		harness.Must(t, signature.Verify(keys.signingSecret, request.Body, request.Header.Get(signature.Header), time.Now()))
 		deliverytest.Equal(t, "extra headers", []string{
 			request.Header.Get("X-Api-Key"), request.Header.Get("Webhook-Id"),
 		}, []string{"chave-do-erp", request.EventID()})
 	}
 	deliverytest.Equal(t, "attempts of the recovered event",
-		len(api.awaitDelivery("evt_a2", "succeeded").list("attempts")), 3)
-	api.awaitDelivery(api.publish(orderEvent), "succeeded")
+		len(api.AwaitDelivery("evt_a2", "succeeded").List("attempts")), 3)
+	api.AwaitDelivery(api.Publish(harness.OrderEvent), "succeeded")
 }
 
 // credentialsOf decrypts those of a destination in a dump's shop, which no route reads back.
-func (in *installation) credentialsOf(id string) endpoint.Credentials {
-	s := in.openStore()
+func credentialsOf(in *harness.Installation, id string) endpoint.Credentials {
+	s := in.OpenStore()
 	defer s.Close()
-	d, err := s.Destination(in.t.Context(), 1, id)
-	must(in.t, err)
+	d, err := s.Destination(in.T.Context(), 1, id)
+	harness.Must(in.T, err)
 	key, err := secret.ParseKey(fixtureSecretKey)
-	must(in.t, err)
+	harness.Must(in.T, err)
 	credentials, err := endpoint.OpenCredentials(secret.NewBox(key), d)
-	must(in.t, err)
+	harness.Must(in.T, err)
 	return credentials
 }

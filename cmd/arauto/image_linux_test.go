@@ -15,6 +15,7 @@ import (
 
 	"golang.org/x/net/dns/dnsmessage"
 
+	"github.com/arauto-webhooks/arauto/cmd/arauto/internal/harness"
 	"github.com/arauto-webhooks/arauto/delivery/deliverytest"
 )
 
@@ -29,20 +30,20 @@ type image struct {
 
 func layOutImage(t *testing.T) *image {
 	if os.Geteuid() != 0 {
-		skipOrFailInCI(t, "only root can change the root folder and the user")
+		harness.SkipOrFailInCI(t, "only root can change the root folder and the user")
 	}
 	dockerfile, err := os.ReadFile("../../Dockerfile")
-	must(t, err)
+	harness.Must(t, err)
 	_, lastStage, _ := strings.Cut(string(dockerfile), "\nFROM scratch\n")
 	i := &image{t: t, root: t.TempDir()}
-	must(t, os.Chmod(i.root, 0o755))
+	harness.Must(t, os.Chmod(i.root, 0o755))
 	for line := range strings.Lines(lastStage) {
 		switch instruction, arguments, _ := strings.Cut(strings.TrimSpace(line), " "); instruction {
 		case "COPY":
 			i.copyIn(strings.Fields(arguments))
 		case "USER":
 			_, err := fmt.Sscanf(arguments, "%d:%d", &i.user.Uid, &i.user.Gid)
-			must(t, err)
+			harness.Must(t, err)
 		case "ENV":
 			i.env = strings.Fields(arguments)
 		case "ENTRYPOINT":
@@ -58,34 +59,34 @@ func (i *image) copyIn(arguments []string) {
 	to := arguments[len(arguments)-1]
 	switch from {
 	case "/arauto":
-		program, err := os.ReadFile(binary)
-		must(i.t, err)
+		program, err := os.ReadFile(harness.Binary(i.t))
+		harness.Must(i.t, err)
 		i.write(to, program)
 	case "/etc/ssl/certs/ca-certificates.crt":
 		i.write(to, deliverytest.Trusted().PEM())
 	default:
 		var user, group int
 		_, err := fmt.Sscanf(arguments[1], "--chown=%d:%d", &user, &group)
-		must(i.t, err)
-		must(i.t, os.Mkdir(i.root+to, 0o755))
-		must(i.t, os.Chown(i.root+to, user, group))
+		harness.Must(i.t, err)
+		harness.Must(i.t, os.Mkdir(i.root+to, 0o755))
+		harness.Must(i.t, os.Chown(i.root+to, user, group))
 	}
 }
 
 func (i *image) write(path string, content []byte) {
-	must(i.t, os.MkdirAll(filepath.Dir(i.root+path), 0o755))
+	harness.Must(i.t, os.MkdirAll(filepath.Dir(i.root+path), 0o755))
 	// A process that another test forks meanwhile would hold the file open, and it could then not be run.
 	syscall.ForkLock.RLock()
 	defer syscall.ForkLock.RUnlock()
-	must(i.t, os.WriteFile(i.root+path, content, 0o755))
+	harness.Must(i.t, os.WriteFile(i.root+path, content, 0o755))
 }
 
-func (i *image) run(stdin string, args ...string) *process {
+func (i *image) run(stdin string, args ...string) *harness.Process {
 	cmd := exec.Command(i.entrypoint, args...)
 	cmd.Dir = "/"
 	cmd.Env = i.env
 	cmd.SysProcAttr = &syscall.SysProcAttr{Chroot: i.root, Credential: &i.user}
-	return startProcess(i.t, cmd, stdin)
+	return harness.StartProcess(i.t, cmd, stdin)
 }
 
 // startNameServer returns the loopback address of a DNS server for which every name is 127.0.0.1.
@@ -93,7 +94,7 @@ func startNameServer(t *testing.T) string {
 	// resolv.conf cannot name a port, so it is the address that keeps runs apart.
 	address := fmt.Sprintf("127.53.%d.%d", rand.N(256), 1+rand.N(254))
 	conn, err := net.ListenPacket("udp", address+":53")
-	must(t, err)
+	harness.Must(t, err)
 	t.Cleanup(func() { conn.Close() })
 	go func() {
 		packet := make([]byte, 1500)
@@ -128,17 +129,17 @@ func TestTheBinaryNeedsNothingButWhatTheImageHolds(t *testing.T) {
 	i.write("/etc/resolv.conf", []byte("nameserver "+startNameServer(t)+"\n"))
 	const token = "a-platform-token-that-only-tests-know"
 	server := i.run("", "serve", "--addr", "127.0.0.1:0", "--allow-network", "127.0.0.1/32", "--platform-token", token).
-		listening()
+		AwaitListening()
 
-	platform := caller{server, token}
-	platform.call(http.StatusCreated, http.MethodPost, "/v1/workspaces", `{"name":"Loja","time_zone":"America/Manaus"}`)
-	api := caller{server, strings.TrimSpace(i.run("", "key", "create", "--workspace", "Loja").succeeds())}
+	platform := server.APIClient(token)
+	platform.Call(http.StatusCreated, http.MethodPost, "/v1/workspaces", `{"name":"Loja","time_zone":"America/Manaus"}`)
+	api := server.APIClient(strings.TrimSpace(i.run("", "key", "create", "--workspace", "Loja").ExpectSuccess()))
 	receiver := deliverytest.NewReceiver(t, deliverytest.Answer(http.StatusOK))
-	api.subscribe(receiver.URLFor("hooks.example"), "")
-	api.awaitDelivery(api.publish(orderEvent), "succeeded")
+	api.Subscribe(receiver.URLFor("hooks.example"), "")
+	api.AwaitDelivery(api.Publish(harness.OrderEvent), "succeeded")
 
-	i.run("", "check", "--public-url", server.url).succeeds()
-	i.run("", "backup", "/data/backup.db").succeeds()
-	i.run("", "restore", "--data", "/tmp/restored", "/data/backup.db").succeeds()
-	server.stop()
+	i.run("", "check", "--public-url", server.URL).ExpectSuccess()
+	i.run("", "backup", "/data/backup.db").ExpectSuccess()
+	i.run("", "restore", "--data", "/tmp/restored", "/data/backup.db").ExpectSuccess()
+	server.Stop()
 }

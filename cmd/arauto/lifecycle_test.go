@@ -11,65 +11,61 @@ import (
 	"testing"
 	"time"
 
+	"github.com/arauto-webhooks/arauto/cmd/arauto/internal/harness"
 	"github.com/arauto-webhooks/arauto/delivery/deliverytest"
 	"github.com/arauto-webhooks/arauto/store/storetest"
 )
 
-func (s running) statusOf(path string) int {
-	status, _ := exchange(s.t, http.MethodGet, s.url+path, "", http.Header{})
-	return status
-}
-
 func TestAServerIsAliveButNotReadyUntilItsDatabaseComes(t *testing.T) {
-	in := install(t)
+	in := harness.Install(t)
 	database, postgres := storetest.OwnPostgres(t)
-	must(t, postgres.Crash())
-	in.storage = []string{"--database-url", database.URL(), "--secret-key", fixtureSecretKey}
-	s := running{process: in.startServe("--drain", "1h")}
-	s.awaitLog("waiting for the database")
-	s.url = "http://" + regexp.MustCompile(`127\.0\.0\.1:\d+`).FindString(s.stderr.String())
+	harness.Must(t, postgres.Crash())
+	in.StorageFlags = []string{"--database-url", database.URL(), "--secret-key", fixtureSecretKey}
+	s := harness.Server{Process: in.StartServe("--drain", "1h")}
+	s.AwaitLog("waiting for the database")
+	s.URL = "http://" + regexp.MustCompile(`127\.0\.0\.1:\d+`).FindString(s.Stderr.String())
 	expectProbes := func(when string, ready int) {
 		t.Helper()
 		deliverytest.Equal(t, "/livez and /healthz "+when,
-			[]int{s.statusOf("/livez"), s.statusOf("/healthz")}, []int{http.StatusOK, ready})
+			[]int{s.StatusOf("/livez"), s.StatusOf("/healthz")}, []int{http.StatusOK, ready})
 	}
 	expectProbes("before the database", http.StatusServiceUnavailable)
 
-	must(t, postgres.Resume())
-	s.listening()
+	harness.Must(t, postgres.Resume())
+	s.AwaitListening()
 	expectProbes("with it", http.StatusOK)
-	s.signal(syscall.SIGTERM)
-	eventually(t, "the drain", func() bool { return s.statusOf("/healthz") != http.StatusOK })
+	s.Signal(syscall.SIGTERM)
+	harness.Eventually(t, "the drain", func() bool { return s.StatusOf("/healthz") != http.StatusOK })
 	expectProbes("in the drain", http.StatusServiceUnavailable)
 }
 
 func TestAHangUpEndsNothingAndAStopWaitsForARequest(t *testing.T) {
-	in := install(t)
-	api := in.withKey()
-	api.signal(syscall.SIGHUP)
-	api.publish(orderEvent)
+	in := harness.Install(t)
+	api := in.ServeWithKey()
+	api.Signal(syscall.SIGHUP)
+	api.Publish(harness.OrderEvent)
 
-	conn, err := (&net.Dialer{}).DialContext(t.Context(), "tcp", strings.TrimPrefix(api.url, "http://"))
-	must(t, err)
+	conn, err := (&net.Dialer{}).DialContext(t.Context(), "tcp", strings.TrimPrefix(api.URL, "http://"))
+	harness.Must(t, err)
 	defer conn.Close()
 	answers := bufio.NewReader(conn)
 	expectAnswer := func(status int) {
 		t.Helper()
 		answer, err := http.ReadResponse(answers, nil)
-		must(t, err)
-		must(t, answer.Body.Close())
+		harness.Must(t, err)
+		harness.Must(t, answer.Body.Close())
 		deliverytest.Equal(t, "the status", answer.StatusCode, status)
 	}
 	fmt.Fprintf(conn, "POST /v1/events HTTP/1.1\r\nHost: arauto\r\nAuthorization: Bearer %s\r\n"+
-		"Expect: 100-continue\r\nContent-Length: %d\r\n\r\n", api.key, len(orderEvent))
+		"Expect: 100-continue\r\nContent-Length: %d\r\n\r\n", api.Key, len(harness.OrderEvent))
 	expectAnswer(http.StatusContinue)
-	api.signal(syscall.SIGTERM)
+	api.Signal(syscall.SIGTERM)
 	select {
-	case <-api.exited:
+	case <-api.Exited:
 		t.Fatal("the server ended with a request open")
 	case <-time.After(8 * time.Second):
 	}
-	fmt.Fprint(conn, orderEvent)
+	fmt.Fprint(conn, harness.OrderEvent)
 	expectAnswer(http.StatusCreated)
-	api.succeeds()
+	api.ExpectSuccess()
 }

@@ -10,6 +10,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/arauto-webhooks/arauto/cmd/arauto/internal/harness"
 	"github.com/arauto-webhooks/arauto/delivery"
 	"github.com/arauto-webhooks/arauto/delivery/deliverytest"
 	"github.com/arauto-webhooks/arauto/delivery/destination/endpoint"
@@ -21,10 +22,10 @@ import (
 	"github.com/arauto-webhooks/arauto/web/api"
 )
 
-var tryAgain = reply{http.StatusServiceUnavailable, "1"}
+var tryAgain = harness.Reply{Status: http.StatusServiceUnavailable, RetryAfter: "1"}
 
 // wantOnly checks that some replies are the first of the allowed ones, and that there are no others.
-func wantOnly(t *testing.T, replies map[reply]int, allowed ...reply) {
+func wantOnly(t *testing.T, replies map[harness.Reply]int, allowed ...harness.Reply) {
 	t.Helper()
 	for got, count := range replies {
 		if !slices.Contains(allowed, got) {
@@ -37,26 +38,26 @@ func wantOnly(t *testing.T, replies map[reply]int, allowed ...reply) {
 }
 
 func TestOverloadIsRefusedWithRetryAfterAndPasses(t *testing.T) {
-	in := install(t)
-	events := newLedger(t)
-	server := in.withKey(quiet...)
+	in := harness.Install(t)
+	events := harness.NewPublisher(t)
+	server := in.ServeWithKey(quiet...)
 	var stalled []net.Conn
 	for range api.MaxRequests {
-		stalled = append(stalled, server.stall(100))
+		stalled = append(stalled, server.StallUpload(100))
 	}
-	refusals := flood(100, 8, func(int) reply { return events.publish(server) })
+	refusals := harness.Flood(100, 8, func(int) harness.Reply { return events.Publish(server) })
 	wantOnly(t, refusals, tryAgain)
 	t.Logf("beside %d stalled bodies: %v", len(stalled), refusals)
-	deliverytest.Equal(t, "/healthz", server.health(), http.StatusOK)
-	deliverytest.Equal(t, "the owner can sign in", server.canSignIn(ownerEmail, ownerPassword), true)
+	deliverytest.Equal(t, "/healthz", server.HealthStatus(), http.StatusOK)
+	deliverytest.Equal(t, "the owner can sign in", server.CanSignIn(harness.OwnerEmail, harness.OwnerPassword), true)
 
 	for _, conn := range stalled {
-		must(t, conn.Close())
+		harness.Must(t, conn.Close())
 	}
-	eventually(t, "publishing to work again", func() bool {
-		return events.publish(server).status == http.StatusCreated
+	harness.Eventually(t, "publishing to work again", func() bool {
+		return events.Publish(server).Status == http.StatusCreated
 	})
-	deliverytest.Equal(t, "events stored", len(server.get("/v1/events").list("data")), 1)
+	deliverytest.Equal(t, "events stored", len(server.Get("/v1/events").List("data")), 1)
 }
 
 // padded fills the %s of a format with letters, so that the whole has the given size.
@@ -69,7 +70,7 @@ func eventWith(field string) string {
 }
 
 func TestEachStatedLimitIsReachedAndNotPassed(t *testing.T) {
-	server := install(t).withKey(quiet...)
+	server := harness.Install(t).ServeWithKey(quiet...)
 	destination := func(fields string) string {
 		return `{"url":"https://127.0.0.1/","event_types":["order.created"],` + fields + `}`
 	}
@@ -105,32 +106,32 @@ func TestEachStatedLimitIsReachedAndNotPassed(t *testing.T) {
 			return destination(`"headers":{` + strings.Join(headers, ",") + `}`)
 		}},
 	} {
-		address := server.url + "/v1/" + limit.path
-		status, answer := exchange(t, http.MethodPost, address, limit.body(limit.most), server.header())
+		address := server.URL + "/v1/" + limit.path
+		status, answer := harness.RoundTrip(t, http.MethodPost, address, limit.body(limit.most), server.AuthHeader())
 		if status != http.StatusCreated {
 			t.Errorf("%s: %d is refused with %s", limit.code, limit.most, answer)
 		}
 		// So that an early refusal is read, and not lost to a connection reset.
-		header := server.header()
+		header := server.AuthHeader()
 		header.Set("Expect", "100-continue")
-		status, answer = exchange(t, http.MethodPost, address, limit.body(limit.most+1), header)
+		status, answer = harness.RoundTrip(t, http.MethodPost, address, limit.body(limit.most+1), header)
 		if status/100 != 4 || !strings.Contains(answer, limit.code) {
 			t.Errorf("%s: %d is answered %d %.200s", limit.code, limit.most+1, status, answer)
 		}
 	}
 
-	room := delivery.MaxDestinations - len(server.get("/v1/destinations").list("data"))
-	many := newCrowd(t)
-	replies := flood(room+20, 32, func(int) reply {
-		return many.post(server.url+"/v1/destinations", server.header(),
+	room := delivery.MaxDestinations - len(server.Get("/v1/destinations").List("data"))
+	many := harness.NewLoadClient(t)
+	replies := harness.Flood(room+20, 32, func(int) harness.Reply {
+		return many.Send(server.URL+"/v1/destinations", server.AuthHeader(),
 			strings.NewReader(destination(`"description":""`)))
 	})
 	deliverytest.Equal(t, "racing for the last destinations",
-		replies, map[reply]int{{status: http.StatusCreated}: room, {status: http.StatusUnprocessableEntity}: 20})
+		replies, map[harness.Reply]int{{Status: http.StatusCreated}: room, {Status: http.StatusUnprocessableEntity}: 20})
 
-	conn := server.dial(padded("GET /healthz HTTP/1.1\r\nHost: arauto\r\nX-Padding: %s\r\n\r\n", 2*web.MaxHeaderBytes))
+	conn := server.Dial(padded("GET /healthz HTTP/1.1\r\nHost: arauto\r\nX-Padding: %s\r\n\r\n", 2*web.MaxHeaderBytes))
 	line, err := bufio.NewReader(conn).ReadString('\n')
-	must(t, err)
+	harness.Must(t, err)
 	if !strings.Contains(line, " 431 ") {
 		t.Errorf("oversized request headers are answered %q", line)
 	}
@@ -138,31 +139,31 @@ func TestEachStatedLimitIsReachedAndNotPassed(t *testing.T) {
 
 var largeEvent = padded(eventWith(`"%s"`), jsondoc.MaxBytes)
 
-// inNewWorkspace returns a caller of the same server with the key of another workspace.
-func (c caller) inNewWorkspace(in *installation) caller {
-	in.addMember("Outra Loja", "eva@outra.example", model.RoleOwner)
-	key := in.run("", "key", "create", "--workspace", "Outra Loja").succeeds()
-	return caller{c.running, strings.TrimSpace(key)}
+// clientOfNewWorkspace returns a caller of the same server with the key of another workspace.
+func clientOfNewWorkspace(c harness.APIClient, in *harness.Installation) harness.APIClient {
+	in.AddMember("Outra Loja", "eva@outra.example", model.RoleOwner)
+	key := in.Run("", "key", "create", "--workspace", "Outra Loja").ExpectSuccess()
+	return c.Server.APIClient(strings.TrimSpace(key))
 }
 
 func TestStalledUploadsAndIdleConnectionsShutOutNoOtherWorkspace(t *testing.T) {
-	in := install(t)
-	server := in.withKey(quiet...)
-	neighbour := server.inNewWorkspace(in)
+	in := harness.Install(t)
+	server := in.ServeWithKey(quiet...)
+	neighbour := clientOfNewWorkspace(server, in)
 	const largeUploads = 6
 	for range largeUploads {
-		_, err := io.WriteString(server.stall(len(largeEvent)), largeEvent[:len(largeEvent)/2])
-		must(t, err)
+		_, err := io.WriteString(server.StallUpload(len(largeEvent)), largeEvent[:len(largeEvent)/2])
+		harness.Must(t, err)
 	}
 	for range api.MaxRequests - largeUploads {
-		server.stall(100)
+		server.StallUpload(100)
 	}
 	for range web.MaxConnections - api.MaxRequests {
-		idle := server.dial("GET /v1 HTTP/1.1\r\nHost: arauto\r\n\r\n")
+		idle := server.Dial("GET /v1 HTTP/1.1\r\nHost: arauto\r\n\r\n")
 		_, err := bufio.NewReader(idle).ReadString('\n')
-		must(t, err)
+		harness.Must(t, err)
 	}
-	neighbour.publish(largeEvent)
+	neighbour.Publish(largeEvent)
 	// Had the neighbour waited for the uploads to time out, their workspace would have room again.
-	wantOnly(t, flood(1, 1, func(int) reply { return newLedger(t).publish(server) }), tryAgain)
+	wantOnly(t, harness.Flood(1, 1, func(int) harness.Reply { return harness.NewPublisher(t).Publish(server) }), tryAgain)
 }

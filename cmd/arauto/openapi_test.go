@@ -7,25 +7,27 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+
+	"github.com/arauto-webhooks/arauto/cmd/arauto/internal/harness"
 )
 
 func TestTheOpenAPIFilePassesLintAndMakesAClientThatWorks(t *testing.T) {
 	cache, err := os.UserCacheDir()
-	must(t, err)
+	harness.Must(t, err)
 	tools := filepath.Join(cache, "arauto", "openapi", "node_modules")
 	if _, err := os.Stat(filepath.Join(tools, ".bin", "redocly")); err != nil {
-		skipOrFailInCI(t, "the OpenAPI tools are missing; .ci/run installs them")
+		harness.SkipOrFailInCI(t, "the OpenAPI tools are missing; .ci/run installs them")
 	}
-	in := install(t)
-	in.addOwner()
-	api := caller{in.serve(), in.createKey()}
+	in := harness.Install(t)
+	in.AddOwner()
+	api := in.Serve().APIClient(in.CreateKey())
 	folder := t.TempDir()
-	_, document := exchange(t, http.MethodGet, api.url+"/openapi.json", "", http.Header{})
+	_, document := harness.RoundTrip(t, http.MethodGet, api.URL+"/openapi.json", "", http.Header{})
 	program, err := os.ReadFile("testdata/client.mts")
-	must(t, err)
-	must(t, os.WriteFile(filepath.Join(folder, "openapi.json"), []byte(document), 0o600))
-	must(t, os.WriteFile(filepath.Join(folder, "client.mts"), program, 0o600))
-	must(t, os.Symlink(tools, filepath.Join(folder, "node_modules")))
+	harness.Must(t, err)
+	harness.Must(t, os.WriteFile(filepath.Join(folder, "openapi.json"), []byte(document), 0o600))
+	harness.Must(t, os.WriteFile(filepath.Join(folder, "client.mts"), program, 0o600))
+	harness.Must(t, os.Symlink(tools, filepath.Join(folder, "node_modules")))
 
 	run := func(program string, args ...string) string {
 		command := exec.CommandContext(t.Context(), program, args...)
@@ -43,7 +45,7 @@ func TestTheOpenAPIFilePassesLintAndMakesAClientThatWorks(t *testing.T) {
 	run(tool("openapi-typescript"), "openapi.json", "--output", "api.d.mts")
 	run(tool("tsc"), "--strict", "--skipLibCheck", "--module", "nodenext", "--target", "es2022", "client.mts")
 	const want = "order.created order.updated paid pending 422 unknown_event_type"
-	if got := strings.TrimSpace(run("node", "client.mjs", api.url, api.key)); got != want {
+	if got := strings.TrimSpace(run("node", "client.mjs", api.URL, api.Key)); got != want {
 		t.Errorf("the client printed %q, want %q", got, want)
 	}
 }

@@ -8,6 +8,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/arauto-webhooks/arauto/cmd/arauto/internal/harness"
 	"github.com/arauto-webhooks/arauto/delivery/deliverytest"
 	"github.com/arauto-webhooks/arauto/delivery/secret"
 	"github.com/arauto-webhooks/arauto/store/storetest"
@@ -43,8 +44,8 @@ func connectionsAreLost(t *testing.T) outage {
 func thePrimaryVanishes(t *testing.T) outage {
 	database, primary := storetest.OwnPostgres(t)
 	standby, err := primary.StartStandby()
-	must(t, err)
-	t.Cleanup(func() { must(t, standby.Close()) })
+	harness.Must(t, err)
+	t.Cleanup(func() { harness.Must(t, standby.Close()) })
 	admin := openDatabase(t, "pgx", database.URL())
 	queryTexts(t, admin, `ALTER SYSTEM SET synchronous_standby_names = '*'`)
 	queryTexts(t, admin, `SELECT pg_reload_conf()`)
@@ -52,7 +53,7 @@ func thePrimaryVanishes(t *testing.T) outage {
 	return outage{
 		relay: relay,
 		url:   database.At(relay.Database.Address(), standby.Address()).URL(),
-		end:   func() { must(t, standby.Promote()) },
+		end:   func() { harness.Must(t, standby.Promote()) },
 	}
 }
 
@@ -61,19 +62,19 @@ func TestASilentDatabase(t *testing.T) {
 	if !*outages {
 		t.Skip("give -outages to run it")
 	}
-	t.Run("packets are dropped", func(t *testing.T) { liveThroughOutage(install(t), packetsAreDropped(t)) })
-	t.Run("connections are lost", func(t *testing.T) { liveThroughOutage(install(t), connectionsAreLost(t)) })
-	t.Run("the primary vanishes", func(t *testing.T) { liveThroughOutage(install(t), thePrimaryVanishes(t)) })
+	t.Run("packets are dropped", func(t *testing.T) { liveThroughOutage(harness.Install(t), packetsAreDropped(t)) })
+	t.Run("connections are lost", func(t *testing.T) { liveThroughOutage(harness.Install(t), connectionsAreLost(t)) })
+	t.Run("the primary vanishes", func(t *testing.T) { liveThroughOutage(harness.Install(t), thePrimaryVanishes(t)) })
 }
 
-func liveThroughOutage(in *installation, o outage) {
-	t := in.t
-	in.storage = []string{"--database-url", o.url, "--secret-key", secret.NewKey().Encode()}
-	api := in.withKey(append(quiet, "--attempt-timeout", "2s")...)
+func liveThroughOutage(in *harness.Installation, o outage) {
+	t := in.T
+	in.StorageFlags = []string{"--database-url", o.url, "--secret-key", secret.NewKey().Encode()}
+	api := in.ServeWithKey(append(quiet, "--attempt-timeout", "2s")...)
 	receiver := deliverytest.NewReceiver(t, deliverytest.Answer(http.StatusOK))
-	api.subscribe(receiver.URL, "")
+	api.Subscribe(receiver.URL, "")
 
-	events := newLedger(t)
+	events := harness.NewPublisher(t)
 	var isOver atomic.Bool
 	var slowestCheck time.Duration
 	var traffic sync.WaitGroup
@@ -90,11 +91,11 @@ func liveThroughOutage(in *installation, o outage) {
 	}
 	defer stopTraffic()
 	for range 8 {
-		repeat(func() { events.publish(api) })
+		repeat(func() { events.Publish(api) })
 	}
 	repeat(func() {
 		began := time.Now()
-		api.health()
+		api.HealthStatus()
 		slowestCheck = max(slowestCheck, time.Since(began))
 	})
 
@@ -103,10 +104,10 @@ func liveThroughOutage(in *installation, o outage) {
 	time.Sleep(3 * time.Second)
 	o.end()
 	endedAt := time.Now()
-	eventually(t, "an event to be taken and sent", func() bool {
+	harness.Eventually(t, "an event to be taken and sent", func() bool {
 		before := len(receiver.Requests())
-		isTaken := events.publish(api).status == http.StatusCreated
-		return isTaken && api.health() == http.StatusOK && len(receiver.Await(before+1)) > before
+		isTaken := events.Publish(api).Status == http.StatusCreated
+		return isTaken && api.HealthStatus() == http.StatusOK && len(receiver.Await(before+1)) > before
 	})
 	backAfter := time.Since(endedAt)
 	stopTraffic()
@@ -116,10 +117,10 @@ func liveThroughOutage(in *installation, o outage) {
 		t.Error("that is too slow")
 	}
 	// A write whose commit was not confirmed is answered 503, and may have been stored.
-	for id, status := range events.statuses.Range {
+	for id, status := range events.Statuses.Range {
 		if status == http.StatusServiceUnavailable {
-			events.statuses.Delete(id)
+			events.Statuses.Delete(id)
 		}
 	}
-	events.settle(api, receiver)
+	events.AwaitDelivered(api, receiver)
 }

@@ -10,6 +10,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/arauto-webhooks/arauto/cmd/arauto/internal/harness"
 	"github.com/arauto-webhooks/arauto/delivery/deliverytest"
 )
 
@@ -22,23 +23,23 @@ func blocksIn(page, language string) string {
 }
 
 func TestThePlatformGuidesCommandsWork(t *testing.T) {
-	in := install(t)
+	in := harness.Install(t)
 	for _, program := range []string{"bash", "curl", "openssl", "python3"} {
-		needProgram(t, "install it", program)
+		harness.RequireProgram(t, "install it", program)
 	}
 	guide, err := os.ReadFile("../../docs/platform.md")
-	must(t, err)
+	harness.Must(t, err)
 	folder := t.TempDir()
-	must(t, os.WriteFile(filepath.Join(folder, "relay.py"), []byte(blocksIn(string(guide), "python")), 0o600))
+	harness.Must(t, os.WriteFile(filepath.Join(folder, "relay.py"), []byte(blocksIn(string(guide), "python")), 0o600))
 	outbox := openDatabase(t, "sqlite", filepath.Join(folder, "platform.db"))
 	_, err = outbox.Exec(blocksIn(string(guide), "sql") +
 		`INSERT INTO outbox (shop, kind, object_id, state) VALUES ('shop_42', 'order', 'ord_3', 'not JSON')`)
-	must(t, err)
+	harness.Must(t, err)
 
 	listener, err := net.Listen("tcp", "127.0.0.1:0")
-	must(t, err)
+	harness.Must(t, err)
 	address := listener.Addr().String()
-	must(t, listener.Close())
+	harness.Must(t, listener.Close())
 	helpDesk := deliverytest.NewReceiver(t, deliverytest.Answer(http.StatusOK))
 	commands := strings.NewReplacer("127.0.0.1:8080", address, "https://app.platform.example/hooks", helpDesk.URL).
 		Replace(blocksIn(string(guide), "sh"))
@@ -48,8 +49,8 @@ func TestThePlatformGuidesCommandsWork(t *testing.T) {
 
 	shell := exec.CommandContext(t.Context(), "bash", "-euc", strictly+commands)
 	shell.Dir = folder
-	shell.Stdin = strings.NewReader(ownerPassword + "\n")
-	shell.Env = append(in.env, "PATH="+filepath.Dir(binary)+":"+os.Getenv("PATH"), "no_proxy=127.0.0.1",
+	shell.Stdin = strings.NewReader(harness.OwnerPassword + "\n")
+	shell.Env = append(in.Env, "PATH="+filepath.Dir(harness.Binary(t))+":"+os.Getenv("PATH"), "no_proxy=127.0.0.1",
 		"ARAUTO_ADDR="+address, "ARAUTO_ALLOW_NETWORK=127.0.0.1/32")
 	output, err := shell.CombinedOutput()
 	if err != nil {
@@ -65,14 +66,14 @@ func TestThePlatformGuidesCommandsWork(t *testing.T) {
 }
 
 func TestAFaultyPlatformFlagStopsTheStartAndSaysWhy(t *testing.T) {
-	in := install(t)
+	in := harness.Install(t)
 	for want, flags := range map[string][]string{
 		"--brand-color: write the colour in hex": {"--brand-color", "verde"},
-		"--brand-logo":                           {"--brand-logo", binary},
+		"--brand-logo":                           {"--brand-logo", harness.Binary(t)},
 		"--portal-url must be":                   {"--portal-url", "app.example/webhooks"},
 		"is not an origin":                       {"--frame-ancestors", "https://app.example; script-src *"},
 		"needs an https --public-url":            {"--frame-ancestors", "https://app.example/", "--public-url", "http://a.example"},
 	} {
-		in.startServe(flags...).failsWith(want)
+		in.StartServe(flags...).ExpectFailure(want)
 	}
 }

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/arauto-webhooks/arauto/cmd/arauto/internal/harness"
 	"github.com/arauto-webhooks/arauto/delivery/deliverytest"
 	"github.com/arauto-webhooks/arauto/delivery/secret"
 	"github.com/arauto-webhooks/arauto/views"
@@ -14,37 +15,37 @@ import (
 
 func TestRekeyKeepsSignInsSecretsAndTheKeyFileRight(t *testing.T) {
 	in, keys := loadDump(t, "testdata/format1.sqlite.sql", "")
-	keyFile := filepath.Join(in.data, "secret.key")
-	must(t, os.WriteFile(keyFile, []byte(fixtureSecretKey+"\r\n"), 0o600))
-	server := in.serve("--retention", "1000000h")
-	owner := server.signInByForm(ownerEmail)
-	server.stop()
+	keyFile := filepath.Join(in.DataDir, "secret.key")
+	harness.Must(t, os.WriteFile(keyFile, []byte(fixtureSecretKey+"\r\n"), 0o600))
+	server := in.Serve("--retention", "1000000h")
+	owner := server.SignInByForm(harness.OwnerEmail)
+	server.Stop()
 	backup := filepath.Join(t.TempDir(), "before.db")
-	in.run("", "backup", backup).succeeds()
+	in.Run("", "backup", backup).ExpectSuccess()
 
 	newKey := secret.NewKey().Encode()
-	in.run("", "rekey", "--secret-key", newKey, "--previous-secret-key", secret.NewKey().Encode()).failsWith("wrong secret key")
-	in.run("", "rekey", "--secret-key", newKey).succeeds()
-	in.run("", "rekey", "--secret-key", newKey).succeeds()
+	in.Run("", "rekey", "--secret-key", newKey, "--previous-secret-key", secret.NewKey().Encode()).ExpectFailure("wrong secret key")
+	in.Run("", "rekey", "--secret-key", newKey).ExpectSuccess()
+	in.Run("", "rekey", "--secret-key", newKey).ExpectSuccess()
 	kept, err := filepath.Glob(keyFile + "*")
-	must(t, err)
+	harness.Must(t, err)
 	var contents []string
 	for _, path := range kept {
 		content, err := os.ReadFile(path)
-		must(t, err)
+		harness.Must(t, err)
 		contents = append(contents, strings.TrimSpace(string(content)))
 	}
 	deliverytest.Equal(t, "the key files", contents, []string{newKey, fixtureSecretKey})
-	in.startServe("--secret-key", fixtureSecretKey).failsWith("wrong secret key")
+	in.StartServe("--secret-key", fixtureSecretKey).ExpectFailure("wrong secret key")
 
-	api := caller{in.serve("--retention", "1000000h"), keys.api}
-	owner.running = api.running
-	page := owner.open(views.DestinationPath(api.get("/v1/destinations").list("data")[0].text("id")) + "/secret")
-	deliverytest.Equal(t, "the old sign-in sees the old secret", strings.Contains(page.html, keys.signingSecret), true)
+	api := in.Serve("--retention", "1000000h").APIClient(keys.api)
+	owner.Server = api.Server
+	page := owner.Get(views.DestinationPath(api.Get("/v1/destinations").List("data")[0].Text("id")) + "/secret")
+	deliverytest.Equal(t, "the old sign-in sees the old secret", strings.Contains(page.HTML, keys.signingSecret), true)
 
 	restore := []string{"restore", backup, "--data", t.TempDir(), "--secret-key", newKey}
-	in.start("", restore...).failsWith("wrong secret key")
-	in.start("", append(restore, "--previous-secret-key", fixtureSecretKey)...).succeeds()
+	in.Start("", restore...).ExpectFailure("wrong secret key")
+	in.Start("", append(restore, "--previous-secret-key", fixtureSecretKey)...).ExpectSuccess()
 }
 
 func TestWhatFormat1StoredCanBeErased(t *testing.T) {
@@ -63,17 +64,17 @@ func TestWhatFormat1StoredCanBeErased(t *testing.T) {
 			in, keys := loadDump(t, "testdata/format1."+engine+".sql", statements)
 			api := serveDump(in, keys)
 			for _, object := range []string{"product/pro_1", "order/ord_a1"} {
-				erased := api.call(http.StatusOK, http.MethodPost, "/v1/objects/"+object+"/erase", "")
-				deliverytest.Equal(t, "erased events", erased.text("erased_events"), "1")
+				erased := api.Call(http.StatusOK, http.MethodPost, "/v1/objects/"+object+"/erase", "")
+				deliverytest.Equal(t, "erased events", erased.Text("erased_events"), "1")
 			}
 			for _, key := range []string{"first", "put", "unchanged"} {
-				header := http.Header{"Authorization": {"Bearer " + api.key}, "Idempotency-Key": {key}}
-				status, _ := exchange(t, http.MethodPut, api.url+"/v1/objects/product/pro_1", `{}`, header)
+				header := http.Header{"Authorization": {"Bearer " + api.Key}, "Idempotency-Key": {key}}
+				status, _ := harness.RoundTrip(t, http.MethodPut, api.URL+"/v1/objects/product/pro_1", `{}`, header)
 				deliverytest.Equal(t, "a repeat of "+key, status, http.StatusGone)
 			}
-			eventually(t, "the text to leave the files", func() bool {
-				file, _ := os.ReadFile(filepath.Join(in.data, "arauto.db")) // PostgreSQL has neither.
-				log, _ := os.ReadFile(filepath.Join(in.data, "arauto.db-wal"))
+			harness.Eventually(t, "the text to leave the files", func() bool {
+				file, _ := os.ReadFile(filepath.Join(in.DataDir, "arauto.db")) // PostgreSQL has neither.
+				log, _ := os.ReadFile(filepath.Join(in.DataDir, "arauto.db-wal"))
 				stored := string(file) + string(log)
 				return !strings.Contains(stored, "sigiloso") && !strings.Contains(stored, "9007199254740993")
 			})

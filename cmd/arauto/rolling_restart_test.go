@@ -17,6 +17,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/arauto-webhooks/arauto/cmd/arauto/internal/harness"
 	"github.com/arauto-webhooks/arauto/delivery/deliverytest"
 )
 
@@ -28,12 +29,12 @@ type door struct {
 	leadsTo atomic.Value
 }
 
-func newDoor(t *testing.T, to running) *door {
+func newDoor(t *testing.T, to harness.Server) *door {
 	listener, err := net.Listen("tcp", "127.0.0.1:0")
-	must(t, err)
+	harness.Must(t, err)
 	t.Cleanup(func() { listener.Close() })
 	d := &door{Listener: listener}
-	d.leadsTo.Store(to.url)
+	d.leadsTo.Store(to.URL)
 	go func() {
 		for {
 			conn, err := listener.Accept()
@@ -67,22 +68,22 @@ func (d *door) pass(conn net.Conn) {
 // startCaddy runs the manual's configuration for two nodes, over plain HTTP on loopback, and returns its URL.
 func startCaddy(t *testing.T, first, second *door) string {
 	manual, err := os.ReadFile("../../docs/deploying.md")
-	must(t, err)
+	harness.Must(t, err)
 	block := regexp.MustCompile("(?s)```caddyfile\n([^`]*health_uri.*?)```").FindSubmatch(manual)[1]
 	free, err := net.Listen("tcp", "127.0.0.1:0")
-	must(t, err)
+	harness.Must(t, err)
 	site := "http://" + free.Addr().String()
-	must(t, free.Close())
+	harness.Must(t, free.Close())
 	config := "{\nadmin off\nauto_https off\ndefault_bind 127.0.0.1\n}\n" + strings.NewReplacer(
 		"webhooks.example.com", site, "10.0.0.11:8080", first.Addr().String(), "10.0.0.12:8080", second.Addr().String(),
 	).Replace(string(block))
 	folder := t.TempDir()
-	must(t, os.WriteFile(filepath.Join(folder, "Caddyfile"), []byte(config), 0o600))
+	harness.Must(t, os.WriteFile(filepath.Join(folder, "Caddyfile"), []byte(config), 0o600))
 
-	cmd := exec.Command(needProgram(t, "apt-get install caddy", "caddy"), "run")
+	cmd := exec.Command(harness.RequireProgram(t, "apt-get install caddy", "caddy"), "run")
 	cmd.Dir = folder
 	cmd.Env = []string{"HOME=" + folder}
-	startProcess(t, cmd, "").awaitLog("serving initial configuration")
+	harness.StartProcess(t, cmd, "").AwaitLog("serving initial configuration")
 	return site
 }
 
@@ -94,22 +95,22 @@ func TestARollingRestartBehindCaddyRefusesNoEvent(t *testing.T) {
 		t.Skip("takes half a minute; give -caddy-drain")
 	}
 	drain, err := time.ParseDuration(*caddyDrain)
-	must(t, err)
+	harness.Must(t, err)
 	const healthInterval, publishers = time.Second, 8
 	c := startCluster(t, 2, "--drain", *caddyDrain)
 	receiver := deliverytest.NewReceiver(t, deliverytest.Answer(http.StatusOK))
-	c.nodes[0].subscribe(receiver.URL, "")
-	doors := []*door{newDoor(t, c.nodes[0].running), newDoor(t, c.nodes[1].running)}
+	c.nodes[0].Subscribe(receiver.URL, "")
+	doors := []*door{newDoor(t, c.nodes[0].Server), newDoor(t, c.nodes[1].Server)}
 	front := c.nodes[0]
-	front.url = startCaddy(t, doors[0], doors[1])
+	front.URL = startCaddy(t, doors[0], doors[1])
 
-	events := newLedger(t)
+	events := harness.NewPublisher(t)
 	var publishing sync.WaitGroup
 	var isOver atomic.Bool
 	for range publishers {
 		publishing.Go(func() {
 			for tick := time.Tick(20 * time.Millisecond); !isOver.Load() && t.Context().Err() == nil; <-tick {
-				events.publish(front)
+				events.Publish(front)
 			}
 		})
 	}
@@ -117,20 +118,20 @@ func TestARollingRestartBehindCaddyRefusesNoEvent(t *testing.T) {
 		time.Sleep(2 * healthInterval)
 		// The door shuts just before the node stops listening.
 		shut := time.After(drain - 50*time.Millisecond)
-		c.nodes[i].signal(syscall.SIGTERM)
+		c.nodes[i].Signal(syscall.SIGTERM)
 		<-shut
 		doors[i].leadsTo.Store("")
-		c.nodes[i].succeeds()
-		c.nodes[i].running = c.serve("--drain", *caddyDrain)
-		doors[i].leadsTo.Store(c.nodes[i].url)
+		c.nodes[i].ExpectSuccess()
+		c.nodes[i].Server = c.Serve("--drain", *caddyDrain)
+		doors[i].leadsTo.Store(c.nodes[i].URL)
 	}
 	isOver.Store(true)
 	publishing.Wait()
 
 	statuses := map[string]int{}
-	for _, status := range events.statuses.Range {
+	for _, status := range events.Statuses.Range {
 		statuses[fmt.Sprint(status)]++
 	}
-	deliverytest.Equal(t, "answers", statuses, map[string]int{"201": int(events.last.Load())})
-	deliverytest.Equal(t, "repeats", events.settle(c.nodes[0], receiver), 0)
+	deliverytest.Equal(t, "answers", statuses, map[string]int{"201": int(events.Published.Load())})
+	deliverytest.Equal(t, "repeats", events.AwaitDelivered(c.nodes[0], receiver), 0)
 }

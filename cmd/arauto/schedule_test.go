@@ -7,6 +7,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/arauto-webhooks/arauto/cmd/arauto/internal/harness"
 	"github.com/arauto-webhooks/arauto/delivery/deliverytest"
 )
 
@@ -16,41 +17,41 @@ func TestTheBinaryRetriesOnThePublishedScheduleByDefault(t *testing.T) {
 	published := []time.Duration{
 		time.Minute, 5 * time.Minute, 30 * time.Minute, 2 * time.Hour, 8 * time.Hour, 24 * time.Hour, 24 * time.Hour,
 	}
-	in := install(t)
+	in := harness.Install(t)
 	receiver := deliverytest.NewReceiver(t, deliverytest.Answer(http.StatusInternalServerError))
-	in.addOwner()
-	api := caller{in.serve(), in.createKey()}
-	destination := "/v1/destinations/" + api.subscribe(receiver.URL, "").text("id")
-	api.call(http.StatusOK, http.MethodPost, destination+"/pause", "")
+	in.AddOwner()
+	api := in.Serve().APIClient(in.CreateKey())
+	destination := "/v1/destinations/" + api.Subscribe(receiver.URL, "").Text("id")
+	api.Call(http.StatusOK, http.MethodPost, destination+"/pause", "")
 	var events []string
 	for range len(published) + 1 {
-		events = append(events, api.publish(orderEvent))
+		events = append(events, api.Publish(harness.OrderEvent))
 	}
-	api.stop()
+	api.Stop()
 
-	file, err := sql.Open("sqlite", filepath.Join(in.data, "arauto.db"))
-	must(t, err)
+	file, err := sql.Open("sqlite", filepath.Join(in.DataDir, "arauto.db"))
+	harness.Must(t, err)
 	for made, id := range events {
 		_, err := file.ExecContext(t.Context(),
 			`UPDATE deliveries SET attempts = $1 WHERE event_seq = (SELECT seq FROM events WHERE id = $2)`, made, id)
-		must(t, err)
+		harness.Must(t, err)
 	}
-	must(t, file.Close())
+	harness.Must(t, file.Close())
 
-	api.running = in.serve()
-	api.call(http.StatusOK, http.MethodPost, destination+"/resume", "")
-	last := api.awaitDelivery(events[len(published)], "failed")
-	deliverytest.Equal(t, "attempts in a cycle", last.text("attempt_count"), "8")
+	api.Server = in.Serve()
+	api.Call(http.StatusOK, http.MethodPost, destination+"/resume", "")
+	last := api.AwaitDelivery(events[len(published)], "failed")
+	deliverytest.Equal(t, "attempts in a cycle", last.Text("attempt_count"), "8")
 	for i, want := range published {
-		var delivery object
-		eventually(t, "an attempt", func() bool {
-			delivery = api.awaitDelivery(events[i], "pending")
-			return len(delivery.list("attempts")) == 1
+		var delivery harness.Object
+		harness.Eventually(t, "an attempt", func() bool {
+			delivery = api.AwaitDelivery(events[i], "pending")
+			return len(delivery.List("attempts")) == 1
 		})
-		started, err := time.Parse(time.RFC3339, delivery.list("attempts")[0].text("started_at"))
-		must(t, err)
-		due, err := time.Parse(time.RFC3339, delivery.text("next_attempt_at"))
-		must(t, err)
+		started, err := time.Parse(time.RFC3339, delivery.List("attempts")[0].Text("started_at"))
+		harness.Must(t, err)
+		due, err := time.Parse(time.RFC3339, delivery.Text("next_attempt_at"))
+		harness.Must(t, err)
 		// The wait runs from the attempt's end, and an attempt takes under a minute.
 		if got := due.Sub(started).Truncate(time.Minute); got != want {
 			t.Errorf("attempt %d is followed by a wait of %v, want %v", i+1, got, want)

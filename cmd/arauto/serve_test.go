@@ -1,64 +1,48 @@
 package main
 
 import (
-	"crypto/hmac"
-	"crypto/sha256"
-	"encoding/hex"
 	"net/http"
 	"os"
 	"path/filepath"
-	"regexp"
 	"strings"
 	"testing"
 	"time"
 
+	"github.com/arauto-webhooks/arauto/cmd/arauto/internal/harness"
 	"github.com/arauto-webhooks/arauto/delivery/deliverytest"
 	"github.com/arauto-webhooks/arauto/delivery/secret"
 )
 
-var signatureForm = regexp.MustCompile(`^t=(\d+),v1=([0-9a-f]{64})$`)
-
-// signedWith checks a signature as a receiver would, without the product's code.
-func signedWith(key string, r deliverytest.Request) bool {
-	parts := signatureForm.FindStringSubmatch(r.Header.Get("Hubfy-Signature"))
-	if parts == nil {
-		return false
-	}
-	mac := hmac.New(sha256.New, []byte(key))
-	mac.Write([]byte(parts[1] + "." + string(r.Body)))
-	return hex.EncodeToString(mac.Sum(nil)) == parts[2]
-}
-
 func TestServeDeliversSignedOverHTTPSAcrossARestart(t *testing.T) {
-	in := install(t)
+	in := harness.Install(t)
 	receiver := deliverytest.NewReceiver(t, deliverytest.Answer(http.StatusNoContent))
-	s := in.serve()
-	in.addOwner()
-	api := caller{s, in.createKey()}
-	signingSecret := api.subscribe(receiver.URL, "order.*").text("secret")
-	first := api.publish(orderEvent)
-	api.awaitDelivery(first, "succeeded")
-	s.stop()
+	s := in.Serve()
+	in.AddOwner()
+	api := s.APIClient(in.CreateKey())
+	signingSecret := api.Subscribe(receiver.URL, "order.*").Text("secret")
+	first := api.Publish(harness.OrderEvent)
+	api.AwaitDelivery(first, "succeeded")
+	s.Stop()
 
-	api.running = in.serve()
-	second := api.publish(orderEvent)
+	api.Server = in.Serve()
+	second := api.Publish(harness.OrderEvent)
 	for i, id := range []string{first, second} {
-		if got := receiver.Await(2)[i]; got.EventID() != id || !signedWith(signingSecret, got) {
+		if got := receiver.Await(2)[i]; got.EventID() != id || !harness.SignedWith(signingSecret, got) {
 			t.Errorf("request %d has the headers %v, want %s, signed", i, got.Header, id)
 		}
 	}
-	api.stop()
+	api.Stop()
 
-	kept := map[string]string{"the log": s.stderr.String() + api.stderr.String()}
-	files, err := filepath.Glob(filepath.Join(in.data, "*.db*"))
-	must(t, err)
+	kept := map[string]string{"the log": s.Stderr.String() + api.Stderr.String()}
+	files, err := filepath.Glob(filepath.Join(in.DataDir, "*.db*"))
+	harness.Must(t, err)
 	for _, file := range files {
 		content, err := os.ReadFile(file)
-		must(t, err)
+		harness.Must(t, err)
 		kept[file] = string(content)
 	}
 	for place, content := range kept {
-		for _, private := range []string{signingSecret, api.key, ownerPassword} {
+		for _, private := range []string{signingSecret, api.Key, harness.OwnerPassword} {
 			if strings.Contains(content, private) {
 				t.Errorf("%s holds %q in the clear", place, private)
 			}
@@ -67,98 +51,98 @@ func TestServeDeliversSignedOverHTTPSAcrossARestart(t *testing.T) {
 }
 
 func TestServeRefusesACertificateFromAnotherAuthority(t *testing.T) {
-	in := install(t)
-	in.addOwner()
+	in := harness.Install(t)
+	in.AddOwner()
 	receiver := deliverytest.NewReceiverWith(t, deliverytest.Answer(http.StatusOK),
 		deliverytest.NewAuthority().Issue(time.Now().Add(time.Hour)))
-	api := caller{in.serve("--retry-schedule", "1ms"), in.createKey()}
-	api.subscribe(receiver.URL, "")
-	attempts := api.awaitDelivery(api.publish(orderEvent), "failed").list("attempts")
-	if len(attempts) != 2 || !strings.Contains(attempts[0].text("error"), "certificate") ||
+	api := in.Serve("--retry-schedule", "1ms").APIClient(in.CreateKey())
+	api.Subscribe(receiver.URL, "")
+	attempts := api.AwaitDelivery(api.Publish(harness.OrderEvent), "failed").List("attempts")
+	if len(attempts) != 2 || !strings.Contains(attempts[0].Text("error"), "certificate") ||
 		len(receiver.Requests()) != 0 {
 		t.Errorf("the attempts are %v, and %d arrived", attempts, len(receiver.Requests()))
 	}
 }
 
 func TestServeKeepsOffLoopbackUnlessAllowed(t *testing.T) {
-	in := install(t)
+	in := harness.Install(t)
 	receiver := deliverytest.NewReceiver(t, deliverytest.Answer(http.StatusOK))
-	in.addOwner()
-	api := caller{in.startServe().listening(), in.createKey()}
-	refusal := api.call(http.StatusUnprocessableEntity, http.MethodPost, "/v1/destinations",
+	in.AddOwner()
+	api := in.StartServe().AwaitListening().APIClient(in.CreateKey())
+	refusal := api.Call(http.StatusUnprocessableEntity, http.MethodPost, "/v1/destinations",
 		`{"url":"`+receiver.URL+`","event_types":["*"]}`)
-	if !strings.Contains(refusal.text("error"), "--allow-network") {
+	if !strings.Contains(refusal.Text("error"), "--allow-network") {
 		t.Errorf("the refusal is %v", refusal)
 	}
 }
 
 func TestSetupLinkIsPrintedUntilThereIsAnOwner(t *testing.T) {
-	in := install(t)
-	s := in.serve()
-	link := s.await(`(http://\S+/setup/\S+)\n`)
-	if status, _ := exchange(t, http.MethodGet, link, "", http.Header{}); status != http.StatusOK {
+	in := harness.Install(t)
+	s := in.Serve()
+	link := s.AwaitStdout(`(http://\S+/setup/\S+)\n`)
+	if status, _ := harness.RoundTrip(t, http.MethodGet, link, "", http.Header{}); status != http.StatusOK {
 		t.Errorf("%s answered %d", link, status)
 	}
-	in.addOwner()
-	status, _ := exchange(t, http.MethodPost, link, "workspace=Outra&email=outra@loja.example&password=outra+senha",
+	in.AddOwner()
+	status, _ := harness.RoundTrip(t, http.MethodPost, link, "workspace=Outra&email=outra@loja.example&password=outra+senha",
 		http.Header{})
 	if status != http.StatusForbidden {
 		t.Errorf("with an owner, the link answered %d", status)
 	}
-	s.stop()
-	if token := link[strings.LastIndex(link, "/"):]; strings.Contains(s.stderr.String(), token) {
+	s.Stop()
+	if token := link[strings.LastIndex(link, "/"):]; strings.Contains(s.Stderr.String(), token) {
 		t.Error("the log holds the link's token")
 	}
-	s = in.serve()
-	s.stop()
-	if strings.Contains(s.stdout.String(), "/setup/") {
+	s = in.Serve()
+	s.Stop()
+	if strings.Contains(s.Stdout.String(), "/setup/") {
 		t.Error("a link was printed although there is an owner")
 	}
 }
 
 func TestFlagsAreReadFromTheEnvironment(t *testing.T) {
-	in := install(t)
+	in := harness.Install(t)
 	receiver := deliverytest.NewReceiver(t, deliverytest.Answer(http.StatusForbidden))
-	in.addOwner()
-	in.env = append(in.env, "ARAUTO_DATA="+in.data, "ARAUTO_ALLOW_NETWORK=127.0.0.1/32",
+	in.AddOwner()
+	in.Env = append(in.Env, "ARAUTO_DATA="+in.DataDir, "ARAUTO_ALLOW_NETWORK=127.0.0.1/32",
 		"ARAUTO_RETRY_SCHEDULE=1ms,1ms", "ARAUTO_ADDR=overruled")
-	api := caller{in.start("", "serve", "--addr", "127.0.0.1:0").listening(), in.createKey()}
-	api.subscribe(receiver.URL, "")
-	if attempts := api.awaitDelivery(api.publish(orderEvent), "failed").list("attempts"); len(attempts) != 3 {
+	api := in.Start("", "serve", "--addr", "127.0.0.1:0").AwaitListening().APIClient(in.CreateKey())
+	api.Subscribe(receiver.URL, "")
+	if attempts := api.AwaitDelivery(api.Publish(harness.OrderEvent), "failed").List("attempts"); len(attempts) != 3 {
 		t.Errorf("two waits gave the attempts %v", attempts)
 	}
 }
 
 func TestServeStartsOnlyWithItsOwnSecretKey(t *testing.T) {
-	in := install(t)
-	in.serve().stop()
-	file := filepath.Join(in.data, "secret.key")
+	in := harness.Install(t)
+	in.Serve().Stop()
+	file := filepath.Join(in.DataDir, "secret.key")
 	info, err := os.Stat(file)
-	must(t, err)
+	harness.Must(t, err)
 	if info.Mode().Perm() != 0o600 {
 		t.Errorf("the key's file has mode %v", info.Mode())
 	}
 	original, err := os.ReadFile(file)
-	must(t, err)
+	harness.Must(t, err)
 
-	in.startServe("--secret-key", secret.NewKey().Encode()).failsWith("wrong secret key")
-	must(t, os.Remove(file))
-	in.startServe().failsWith("the secret key is missing")
-	in.serve("--secret-key", strings.TrimSpace(string(original))).stop()
+	in.StartServe("--secret-key", secret.NewKey().Encode()).ExpectFailure("wrong secret key")
+	harness.Must(t, os.Remove(file))
+	in.StartServe().ExpectFailure("the secret key is missing")
+	in.Serve("--secret-key", strings.TrimSpace(string(original))).Stop()
 }
 
 func TestOneServerAtATimeUsesAFolder(t *testing.T) {
-	in := install(t)
-	first := in.serve()
-	in.startServe().failsWith("already running")
-	caller{running: first}.get("/healthz")
+	in := harness.Install(t)
+	first := in.Serve()
+	in.StartServe().ExpectFailure("already running")
+	harness.APIClient{Server: first}.Get("/healthz")
 	// A crash must not leave the folder claimed.
-	first.kill()
-	caller{running: in.serve()}.get("/healthz")
+	first.Kill()
+	harness.APIClient{Server: in.Serve()}.Get("/healthz")
 }
 
 func TestBadFlagIsNamed(t *testing.T) {
-	in := install(t)
+	in := harness.Install(t)
 	for _, flag := range []string{
 		"--retry-schedule=1m,soon", "--retry-schedule=-1m", "--allow-network=127.0.0.1/99", "--attempt-timeout=0s",
 		"--attempt-timeout=10",
@@ -167,7 +151,7 @@ func TestBadFlagIsNamed(t *testing.T) {
 		"--log-level=loud", "--no-such-flag=1",
 	} {
 		name, _, _ := strings.Cut(flag, "=")
-		in.startServe(flag).failsWith(name)
+		in.StartServe(flag).ExpectFailure(name)
 	}
-	in.start("", "serve", "--addr", "127.0.0.1:0", "--data", binary).failsWith("--data")
+	in.Start("", "serve", "--addr", "127.0.0.1:0", "--data", harness.Binary(t)).ExpectFailure("--data")
 }

@@ -16,6 +16,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/arauto-webhooks/arauto/cmd/arauto/internal/harness"
 	"github.com/arauto-webhooks/arauto/delivery/deliverytest"
 	"github.com/arauto-webhooks/arauto/delivery/signature"
 )
@@ -24,7 +25,7 @@ const soakToken = "a-platform-token-that-is-only-for-the-soak"
 
 // soakNode is one life of the server.
 type soakNode struct {
-	running
+	harness.Server
 	client    *http.Client
 	startedAt time.Time
 	// dialling keeps requests away from the port of a node that has been killed.
@@ -34,9 +35,9 @@ type soakNode struct {
 
 // startNode starts one that retries at once, and takes any run of failures for an outage.
 func (s *soak) startNode() {
-	server := s.serve("--log-level", "error", "--platform-token", soakToken, "--secret-key", s.secretKey,
+	server := s.Serve("--log-level", "error", "--platform-token", soakToken, "--secret-key", s.secretKey,
 		"--retry-schedule", "1ms", "--alert-after", "1ms", "--attempt-timeout", "5s")
-	n := &soakNode{running: server, startedAt: time.Now()}
+	n := &soakNode{Server: server, startedAt: time.Now()}
 	n.client = &http.Client{
 		Transport: &http.Transport{DialContext: n.dial, MaxIdleConnsPerHost: publishers},
 		Timeout:   deliverytest.Patience,
@@ -55,12 +56,12 @@ func (n *soakNode) dial(ctx context.Context, network, address string) (net.Conn,
 
 func (s *soak) killNode() {
 	n := s.node
-	if n.hasExited() {
-		s.t.Fatal("the node ended by itself")
+	if n.HasExited() {
+		s.T.Fatal("the node ended by itself")
 	}
 	n.dialling.Lock()
 	n.killedAt = time.Now()
-	n.kill()
+	n.Kill()
 	n.dialling.Unlock()
 	n.expectNoErrorInLog()
 	s.kills++
@@ -68,12 +69,12 @@ func (s *soak) killNode() {
 
 func (n *soakNode) stop() {
 	n.client.CloseIdleConnections()
-	n.process.stop()
+	n.Process.Stop()
 }
 
 func (n *soakNode) expectNoErrorInLog() {
-	if log := n.stderr.String(); strings.Contains(log, "level=ERROR") {
-		n.t.Errorf("a node logged %s", log)
+	if log := n.Stderr.String(); strings.Contains(log, "level=ERROR") {
+		n.T.Errorf("a node logged %s", log)
 	}
 }
 
@@ -83,13 +84,13 @@ type soakRequest struct{ method, path, body, idempotencyKey string }
 // soakAnswer has a status of 0 if none came.
 type soakAnswer struct {
 	status int
-	body   object
+	body   harness.Object
 	// eventIDs are those of the events that the answer acknowledges.
 	eventIDs []string
 }
 
 func (n *soakNode) send(workspace string, r soakRequest) soakAnswer {
-	request, err := http.NewRequest(cmp.Or(r.method, http.MethodGet), n.url+r.path, strings.NewReader(r.body))
+	request, err := http.NewRequest(cmp.Or(r.method, http.MethodGet), n.URL+r.path, strings.NewReader(r.body))
 	if err != nil {
 		panic(err)
 	}
@@ -112,10 +113,10 @@ func (n *soakNode) send(workspace string, r soakRequest) soakAnswer {
 	}
 	switch r.path {
 	case "/v1/events":
-		answer.eventIDs = []string{answer.body.text("id")}
+		answer.eventIDs = []string{answer.body.Text("id")}
 	case "/v1/events/batch":
-		for _, event := range answer.body.list("data") {
-			answer.eventIDs = append(answer.eventIDs, event.text("id"))
+		for _, event := range answer.body.List("data") {
+			answer.eventIDs = append(answer.eventIDs, event.Text("id"))
 		}
 	default:
 		answer.eventIDs = response.Header.Values(signature.EventIDHeader)
@@ -142,7 +143,7 @@ func (s *soak) newShop() *shop {
 	sh := &shop{soak: s, name: fmt.Sprint("shop_", len(s.shops))}
 	s.shops = append(s.shops, sh)
 	body := fmt.Sprintf(`{"external_id":%q,"name":%[1]q}`, sh.name)
-	sh.id = sh.call(http.StatusCreated, post("/v1/workspaces", body)).text("id")
+	sh.id = sh.call(http.StatusCreated, post("/v1/workspaces", body)).Text("id")
 	return sh
 }
 
@@ -153,17 +154,17 @@ func post(path, body string) soakRequest {
 func (sh *shop) send(request soakRequest) soakAnswer { return sh.node.send(sh.name, request) }
 
 func (sh *shop) expect(wantStatus int, request soakRequest) soakAnswer {
-	sh.t.Helper()
+	sh.T.Helper()
 	answer := sh.send(request)
 	if answer.status != wantStatus {
-		sh.t.Fatalf("in %s, %s %s answered %d, want %d: %.300v",
+		sh.T.Fatalf("in %s, %s %s answered %d, want %d: %.300v",
 			sh.name, request.method, request.path, answer.status, wantStatus, fmt.Sprint(answer.body))
 	}
 	return answer
 }
 
-func (sh *shop) call(wantStatus int, request soakRequest) object {
-	sh.t.Helper()
+func (sh *shop) call(wantStatus int, request soakRequest) harness.Object {
+	sh.T.Helper()
 	return sh.expect(wantStatus, request).body
 }
 
@@ -172,8 +173,8 @@ func (sh *shop) subscribe(fields string) *shop {
 	body := fmt.Sprintf(`{"url":"%s/%s","event_types":["*"],"headers":{"X-Shop":%[2]q}%[3]s}`,
 		sh.receiver.URL, sh.name, fields)
 	created := sh.call(http.StatusCreated, post("/v1/destinations", body))
-	sh.destination = "/v1/destinations/" + created.text("id")
-	sh.inbox = &inbox{secret: created.text("secret"), accepted: map[string]bool{}}
+	sh.destination = "/v1/destinations/" + created.Text("id")
+	sh.inbox = &inbox{secret: created.Text("secret"), accepted: map[string]bool{}}
 	sh.receiver.inboxes.Store("/"+sh.name, sh.inbox)
 	return sh
 }
@@ -187,13 +188,13 @@ func batchOf(count int, event soakRequest) soakRequest {
 }
 
 func (sh *shop) publish(request soakRequest) {
-	sh.t.Helper()
+	sh.T.Helper()
 	sh.acknowledged = append(sh.acknowledged, sh.expect(http.StatusCreated, request).eventIDs...)
 }
 
-func (sh *shop) list(path string) []object {
-	sh.t.Helper()
-	return sh.call(http.StatusOK, soakRequest{path: path}).list("data")
+func (sh *shop) list(path string) []harness.Object {
+	sh.T.Helper()
+	return sh.call(http.StatusOK, soakRequest{path: path}).List("data")
 }
 
 func (sh *shop) hasNothingPending() bool {
@@ -202,13 +203,13 @@ func (sh *shop) hasNothingPending() bool {
 
 // awaitRest waits until everything has arrived and is recorded.
 func (sh *shop) awaitRest() {
-	eventually(sh.t, "all of "+sh.name+" to arrive", func() bool { return sh.inbox.hasAll(sh.acknowledged) })
-	eventually(sh.t, sh.name+" to rest", func() bool {
+	harness.Eventually(sh.T, "all of "+sh.name+" to arrive", func() bool { return sh.inbox.hasAll(sh.acknowledged) })
+	harness.Eventually(sh.T, sh.name+" to rest", func() bool {
 		for _, recovery := range sh.list(sh.destination + "/recoveries") {
-			if recovery.text("status") == "running" {
+			if recovery.Text("status") == "running" {
 				return false
 			}
-			if recovery.text("delivered") != recovery.text("total") {
+			if recovery.Text("delivered") != recovery.Text("total") {
 				return false
 			}
 		}

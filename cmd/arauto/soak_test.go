@@ -14,6 +14,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/arauto-webhooks/arauto/cmd/arauto/internal/harness"
 	"github.com/arauto-webhooks/arauto/delivery/deliverytest"
 	"github.com/arauto-webhooks/arauto/delivery/secret"
 	"github.com/arauto-webhooks/arauto/store/storetest"
@@ -44,7 +45,7 @@ var soakWork = map[string]func(*soak) (wasAtWork bool){
 // soak is one installation that is killed over and over. Nothing waits for the work that a kill
 // has left, so later kills fall into that too. All of it is checked at the end.
 type soak struct {
-	*installation
+	*harness.Installation
 	random *rand.Rand
 	// postgres has no URL on SQLite, and secretKey is then empty, as the key is in its file.
 	postgres  storetest.Database
@@ -63,22 +64,22 @@ func TestSoak(t *testing.T) {
 	if *soakKills == 0 {
 		t.Skip("give -soak 1000 to run it")
 	}
-	t.Run("sqlite", func(t *testing.T) { newSoak(install(t)).killAndVerify() })
+	t.Run("sqlite", func(t *testing.T) { newSoak(harness.Install(t)).killAndVerify() })
 	t.Run("postgres", func(t *testing.T) {
-		s := newSoak(install(t))
+		s := newSoak(harness.Install(t))
 		s.postgres, _ = storetest.OwnPostgres(t)
-		s.storage = []string{"--database-url", s.postgres.URL()}
+		s.StorageFlags = []string{"--database-url", s.postgres.URL()}
 		s.secretKey = secret.NewKey().Encode()
 		s.killAndVerify()
 	})
 }
 
-func newSoak(in *installation) *soak {
-	in.showsOnlyComplaints = true
+func newSoak(in *harness.Installation) *soak {
+	in.LogOnlyWithStderr = true
 	return &soak{
-		installation: in,
+		Installation: in,
 		random:       rand.New(rand.NewPCG(*soakSeed, 0)),
-		receiver:     newSoakReceiver(in.t),
+		receiver:     newSoakReceiver(in.T),
 		lengths:      map[string]time.Duration{},
 	}
 }
@@ -91,7 +92,7 @@ func (s *soak) killAndVerify() {
 	kinds := slices.Sorted(maps.Keys(soakWork))
 	hits := map[string]int{}
 	missed := 0
-	for turn := 0; s.kills < *soakKills/2 && !s.t.Failed(); turn++ {
+	for turn := 0; s.kills < *soakKills/2 && !s.T.Failed(); turn++ {
 		if turn%len(kinds) == 0 {
 			s.random.Shuffle(len(kinds), func(i, j int) { kinds[i], kinds[j] = kinds[j], kinds[i] })
 		}
@@ -103,7 +104,7 @@ func (s *soak) killAndVerify() {
 			missed += s.kills - killsBefore
 		}
 	}
-	if s.t.Failed() {
+	if s.T.Failed() {
 		return
 	}
 	s.verify()
@@ -112,10 +113,10 @@ func (s *soak) killAndVerify() {
 	for _, kind := range slices.Sorted(maps.Keys(soakWork)) {
 		report = append(report, fmt.Sprint(kind, " ", hits[kind]))
 		if hits[kind] == 0 {
-			s.t.Errorf("no kill fell in %s", kind)
+			s.T.Errorf("no kill fell in %s", kind)
 		}
 	}
-	s.t.Logf("%d kills with seed %d: %s; just before or after the work %d",
+	s.T.Logf("%d kills with seed %d: %s; just before or after the work %d",
 		s.kills, *soakSeed, strings.Join(report, ", "), missed)
 }
 
@@ -141,7 +142,7 @@ func (s *soak) awaitMomentIn(work string, ended <-chan struct{}) {
 }
 
 func (s *soak) verify() {
-	t := s.t
+	t := s.T
 	open := slices.DeleteFunc(slices.Clone(s.shops), func(sh *shop) bool { return sh.isDeleted })
 	for _, sh := range open {
 		sh.awaitRest()
@@ -158,7 +159,7 @@ func (s *soak) verify() {
 			return
 		}
 	}
-	eventually(t, "the erased text to be gone", func() bool { return !s.holdsText(erasedText) })
+	harness.Eventually(t, "the erased text to be gone", func() bool { return !s.holdsText(erasedText) })
 	erasures := 0
 	for _, sh := range s.shops {
 		if sh.expectErased != nil {
@@ -168,7 +169,7 @@ func (s *soak) verify() {
 	}
 	s.node.stop()
 	s.node.expectNoErrorInLog()
-	s.expectFigures(figures)
+	expectFigures(s.Installation, figures)
 	if s.postgres.URL() == "" {
 		deliverytest.Equal(t, "the file's integrity", s.query(`PRAGMA integrity_check`), []string{"ok"})
 	}
@@ -179,12 +180,12 @@ func (s *soak) verify() {
 // holdsText looks into SQLite's files, or into PostgreSQL's rows, since its files keep dead ones.
 func (s *soak) holdsText(text string) bool {
 	if s.postgres.URL() != "" {
-		return strings.Contains(s.postgres.Texts(s.t), text)
+		return strings.Contains(s.postgres.Texts(s.T), text)
 	}
 	// The WAL comes first, or text could move into the main file behind the search.
 	for _, name := range []string{"arauto.db-wal", "arauto.db"} {
-		content, err := os.ReadFile(filepath.Join(s.data, name))
-		must(s.t, err)
+		content, err := os.ReadFile(filepath.Join(s.DataDir, name))
+		harness.Must(s.T, err)
 		if strings.Contains(string(content), text) {
 			return true
 		}
@@ -195,34 +196,34 @@ func (s *soak) holdsText(text string) bool {
 // connect is for a short look. On SQLite, a connection that outlasted a kill would spare the next node its recovery.
 func (s *soak) connect() *sql.DB {
 	driver := "sqlite"
-	place := "file:" + filepath.Join(s.data, "arauto.db") + "?mode=ro&_busy_timeout=5000"
+	place := "file:" + filepath.Join(s.DataDir, "arauto.db") + "?mode=ro&_busy_timeout=5000"
 	if s.postgres.URL() != "" {
 		driver = "pgx"
 		place = s.postgres.URL()
 	}
-	return openDatabase(s.t, driver, place)
+	return openDatabase(s.T, driver, place)
 }
 
 func (s *soak) query(statement string) []string {
 	db := s.connect()
 	defer db.Close()
-	return queryTexts(s.t, db, statement)
+	return queryTexts(s.T, db, statement)
 }
 
 // expectAllDelivered holds the shop's deliveries against what was acknowledged and what arrived, and counts them.
 func (sh *shop) expectAllDelivered(figures figuresByDestination) {
-	t := sh.t
+	t := sh.T
 	stored := map[string]bool{}
 	for cursor := ""; ; {
 		page := sh.call(http.StatusOK, soakRequest{path: "/v1/deliveries?limit=100" + cursor})
-		for _, delivery := range page.list("data") {
-			id := delivery.text("event_id")
-			status := delivery.text("status")
+		for _, delivery := range page.List("data") {
+			id := delivery.Text("event_id")
+			status := delivery.Text("status")
 			if status != "succeeded" || !sh.inbox.has(id) {
 				t.Fatalf("in %s, %s is %s; it has arrived: %t", sh.name, id, status, sh.inbox.has(id))
 			}
 			stored[id] = true
-			figures.count(delivery.text("destination_id"), status, 1)
+			figures.count(delivery.Text("destination_id"), status, 1)
 		}
 		next, hasMore := page["meta"].(map[string]any)["next_cursor"].(string)
 		if !hasMore {

@@ -9,6 +9,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/arauto-webhooks/arauto/cmd/arauto/internal/harness"
 	"github.com/arauto-webhooks/arauto/delivery/deliverytest"
 	"github.com/arauto-webhooks/arauto/delivery/secret"
 )
@@ -58,7 +59,7 @@ func (s *soak) killObjectWrites() bool {
 	})
 	for name, version := range lastVersions.Range {
 		stored := sh.call(http.StatusOK, soakRequest{path: fmt.Sprint("/v1/objects/order/", name)})
-		deliverytest.Equal[any](s.t, "the version of an object of "+sh.name, stored.text("version"), version)
+		deliverytest.Equal[any](s.T, "the version of an object of "+sh.name, stored.Text("version"), version)
 	}
 	return wasAtWork
 }
@@ -113,7 +114,7 @@ func (sh *shop) killPublishing(next func(name string, number int) soakRequest) (
 func (sh *shop) settleWith(p publisher) {
 	last := len(p.requests) - 1
 	if refusal := p.answers[last]; refusal.status != 0 {
-		sh.t.Fatalf("in %s, publishing was answered %d: %v", sh.name, refusal.status, refusal.body)
+		sh.T.Fatalf("in %s, publishing was answered %d: %v", sh.name, refusal.status, refusal.body)
 	}
 	for _, answer := range p.answers[:last] {
 		sh.acknowledged = append(sh.acknowledged, answer.eventIDs...)
@@ -124,12 +125,12 @@ func (sh *shop) settleWith(p publisher) {
 	}
 	answer := sh.send(p.requests[last])
 	if !answer.isAcknowledgement() {
-		sh.t.Fatalf("in %s, a repeat was answered %d: %v", sh.name, answer.status, answer.body)
+		sh.T.Fatalf("in %s, a repeat was answered %d: %v", sh.name, answer.status, answer.body)
 	}
 	sh.acknowledged = append(sh.acknowledged, answer.eventIDs...)
 	if last > 0 {
 		again := sh.expect(http.StatusOK, p.requests[last-1])
-		deliverytest.Equal(sh.t, "the events of a repeat", again.eventIDs, p.answers[last-1].eventIDs)
+		deliverytest.Equal(sh.T, "the events of a repeat", again.eventIDs, p.answers[last-1].eventIDs)
 	}
 }
 
@@ -137,7 +138,7 @@ func (sh *shop) settleWith(p publisher) {
 func (sh *shop) failBulk() {
 	sh.inbox.isDown.Store(true)
 	sh.publish(batchOf(bulkEvents, orderCreated("ord_1", "")))
-	eventually(sh.t, "the deliveries to fail", sh.hasNothingPending)
+	harness.Eventually(sh.T, "the deliveries to fail", sh.hasNothingPending)
 	sh.inbox.isDown.Store(false)
 }
 
@@ -162,7 +163,7 @@ func (s *soak) killCatchUp() bool {
 }
 
 func (sh *shop) awaitArrivals(count int) {
-	poll(sh.t, time.Millisecond, "arrivals at "+sh.name, func() bool { return sh.inbox.count() >= count })
+	harness.Poll(sh.T, time.Millisecond, "arrivals at "+sh.name, func() bool { return sh.inbox.count() >= count })
 }
 
 // killResending kills when a random part has arrived, or one time in four while the resending is being prepared.
@@ -192,7 +193,7 @@ func (sh *shop) killDuring(work string, request soakRequest) (wasAnswered bool) 
 	<-ended
 	sh.startNode()
 	if answer.status != 0 && answer.status != http.StatusOK {
-		sh.t.Fatalf("in %s, %s answered %d: %v", sh.name, request.path, answer.status, answer.body)
+		sh.T.Fatalf("in %s, %s answered %d: %v", sh.name, request.path, answer.status, answer.body)
 	}
 	return answer.status != 0
 }
@@ -220,7 +221,7 @@ func (s *soak) killObjectErasure() bool {
 	sh.expectErased = func() {
 		sh.expect(http.StatusNotFound, read)
 		for _, path := range []string{"/v1/events", "/v1/deliveries"} {
-			deliverytest.Equal(s.t, "what is left in "+path, len(sh.list(path+"?object_id=ord_erased")), 0)
+			deliverytest.Equal(s.T, "what is left in "+path, len(sh.list(path+"?object_id=ord_erased")), 0)
 		}
 		for _, request := range stored {
 			sh.expect(http.StatusGone, request)
@@ -233,7 +234,7 @@ func (s *soak) killObjectErasure() bool {
 	if !wasAnswered && !hadBegun {
 		// On PostgreSQL, the dead node's last commit may have come in between.
 		if status := sh.send(erase).status; status != http.StatusOK {
-			s.t.Fatalf("in %s, erasing again answered %d", sh.name, status)
+			s.T.Fatalf("in %s, erasing again answered %d", sh.name, status)
 		}
 	}
 	sh.inbox.erasedAt.Store(time.Now().Unix())
@@ -270,7 +271,7 @@ func (s *soak) killWorkspaceErasure() (wasAtWork bool) {
 	before := countEvents()
 	sh.expect(http.StatusOK, remove)
 	sh.inbox.erasedAt.Store(time.Now().Unix())
-	eventually(s.t, "the erasure to begin", func() bool { return countEvents() < before })
+	harness.Eventually(s.T, "the erasure to begin", func() bool { return countEvents() < before })
 	time.Sleep(s.upTo(20 * time.Millisecond))
 	s.killNode()
 	s.startNode()
@@ -284,15 +285,15 @@ func (s *soak) killRekey() (wasAtWork bool) {
 	newKey := secret.NewKey().Encode()
 	command := []string{"rekey", "--secret-key", newKey, "--previous-secret-key", s.secretKey}
 	rekey := s.startRekey(command)
-	s.awaitMomentIn("rekey", rekey.exited)
-	rekey.kill()
-	if rekey.cmd.ProcessState.Exited() {
-		rekey.succeeds()
+	s.awaitMomentIn("rekey", rekey.Exited)
+	rekey.Kill()
+	if rekey.Cmd.ProcessState.Exited() {
+		rekey.ExpectSuccess()
 	} else {
 		s.kills++
 		// The command's last line says that it has done everything.
-		wasAtWork = !strings.Contains(rekey.stdout.String(), "Only backups")
-		s.run("", command...).succeeds()
+		wasAtWork = !strings.Contains(rekey.Stdout.String(), "Only backups")
+		s.Run("", command...).ExpectSuccess()
 	}
 	if s.secretKey != "" {
 		s.secretKey = newKey
@@ -302,14 +303,14 @@ func (s *soak) killRekey() (wasAtWork bool) {
 }
 
 // startRekey returns at the command's first write. Most of its life is before that, where a kill would prove little.
-func (s *soak) startRekey(command []string) *process {
+func (s *soak) startRekey(command []string) *harness.Process {
 	db := s.connect()
 	defer db.Close()
-	readSettings := func() []string { return queryTexts(s.t, db, `SELECT value FROM settings ORDER BY name`) }
+	readSettings := func() []string { return queryTexts(s.T, db, `SELECT value FROM settings ORDER BY name`) }
 	before := readSettings()
-	rekey := s.run("", command...)
-	poll(s.t, time.Millisecond, "the change of key to begin", func() bool {
-		return rekey.hasExited() || !slices.Equal(readSettings(), before)
+	rekey := s.Run("", command...)
+	harness.Poll(s.T, time.Millisecond, "the change of key to begin", func() bool {
+		return rekey.HasExited() || !slices.Equal(readSettings(), before)
 	})
 	return rekey
 }

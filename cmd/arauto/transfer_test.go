@@ -9,6 +9,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/arauto-webhooks/arauto/cmd/arauto/internal/harness"
 	"github.com/arauto-webhooks/arauto/delivery/deliverytest"
 	"github.com/arauto-webhooks/arauto/delivery/secret"
 	"github.com/arauto-webhooks/arauto/delivery/signature"
@@ -18,79 +19,79 @@ import (
 )
 
 func TestTransferMovesAnInstallationToPostgres(t *testing.T) {
-	in := install(t)
+	in := harness.Install(t)
 	database, _ := storetest.OwnPostgres(t)
-	transfer := func() *process { return in.run("", "transfer", "--database-url", database.URL()) }
-	transfer().failsWith("there is no database")
+	transfer := func() *harness.Process { return in.Run("", "transfer", "--database-url", database.URL()) }
+	transfer().ExpectFailure("there is no database")
 
-	in.addOwner()
+	in.AddOwner()
 	// Far more retries than can be used up before the move.
 	schedule := []string{"--retry-schedule", strings.Repeat("1s,", 300)}
-	api := caller{in.serve(schedule...), in.createKey()}
+	api := in.Serve(schedule...).APIClient(in.CreateKey())
 	receiver := deliverytest.NewReceiver(t, deliverytest.Answer(http.StatusServiceUnavailable))
-	signingSecret := api.subscribe(strings.Replace(receiver.URL, "://", "://ana:segredo@", 1), "").text("secret")
-	waiting := api.publish(orderEvent)
-	api.call(http.StatusCreated, http.MethodPut, "/v1/objects/product/pro_1", `{"price":19.90}`)
+	signingSecret := api.Subscribe(strings.Replace(receiver.URL, "://", "://ana:segredo@", 1), "").Text("secret")
+	waiting := api.Publish(harness.OrderEvent)
+	api.Call(http.StatusCreated, http.MethodPut, "/v1/objects/product/pro_1", `{"price":19.90}`)
 	receiver.Await(2)
-	in.addMember(shopName, developerEmail, model.RoleDeveloper)
-	appSecret := api.signInByForm(developerEmail).enableTwoFactor()
-	owner := api.signInByForm(ownerEmail)
-	owner.post(views.TeamPath, url.Values{"email": {"convite@loja.example"}, "role": {"support"}})
-	feedCursor := api.get("/v1/feed?limit=1")["meta"].(map[string]any)["next_cursor"].(string)
-	transfer().failsWith("already running")
-	api.stop()
+	in.AddMember(harness.ShopName, harness.DeveloperEmail, model.RoleDeveloper)
+	appSecret := api.SignInByForm(harness.DeveloperEmail).EnableTwoFactor()
+	owner := api.SignInByForm(harness.OwnerEmail)
+	owner.Post(views.TeamPath, url.Values{"email": {"convite@loja.example"}, "role": {"support"}})
+	feedCursor := api.Get("/v1/feed?limit=1")["meta"].(map[string]any)["next_cursor"].(string)
+	transfer().ExpectFailure("already running")
+	api.Stop()
 
-	output := transfer().succeeds()
+	output := transfer().ExpectSuccess()
 	if !strings.Contains(output, "every count matches") || !strings.Contains(output, "2 of 2 rows") {
 		t.Errorf("transfer printed %q", output)
 	}
-	transfer().failsWith("not empty")
-	in.startServe().failsWith("has been transferred to PostgreSQL")
-	in.run("", "backup", "stale.db").failsWith("has been transferred to PostgreSQL")
-	in.run("", "key", "create", "--workspace", shopName).failsWith("has been transferred to PostgreSQL")
+	transfer().ExpectFailure("not empty")
+	in.StartServe().ExpectFailure("has been transferred to PostgreSQL")
+	in.Run("", "backup", "stale.db").ExpectFailure("has been transferred to PostgreSQL")
+	in.Run("", "key", "create", "--workspace", harness.ShopName).ExpectFailure("has been transferred to PostgreSQL")
 
-	key, err := os.ReadFile(filepath.Join(in.data, "secret.key"))
-	must(t, err)
-	in.storage = []string{"--database-url", database.URL()}
-	in.startServe().failsWith("--secret-key is required")
-	in.startServe("--secret-key", secret.NewKey().Encode()).failsWith("wrong secret key")
-	in.storage = append(in.storage, "--secret-key", string(key))
-	in.run("", "backup", "copy.db").failsWith("pg_dump")
+	key, err := os.ReadFile(filepath.Join(in.DataDir, "secret.key"))
+	harness.Must(t, err)
+	in.StorageFlags = []string{"--database-url", database.URL()}
+	in.StartServe().ExpectFailure("--secret-key is required")
+	in.StartServe("--secret-key", secret.NewKey().Encode()).ExpectFailure("wrong secret key")
+	in.StorageFlags = append(in.StorageFlags, "--secret-key", string(key))
+	in.Run("", "backup", "copy.db").ExpectFailure("pg_dump")
 
 	receiver.Handle(deliverytest.Answer(http.StatusOK))
-	api.running = in.serve(schedule...)
-	attempts := api.awaitDelivery(waiting, "succeeded").list("attempts")
-	if len(attempts) < 2 || attempts[0].text("status_code") != "503" {
+	api.Server = in.Serve(schedule...)
+	attempts := api.AwaitDelivery(waiting, "succeeded").List("attempts")
+	if len(attempts) < 2 || attempts[0].Text("status_code") != "503" {
 		t.Errorf("the attempts are %v, want those from before the move too", attempts)
 	}
 	deliverytest.Equal(t, "what follows a cursor from before the move",
-		api.get("/v1/feed?cursor=" + feedCursor).list("data")[0].text("type"), "product.created")
+		api.Get("/v1/feed?cursor=" + feedCursor).List("data")[0].Text("type"), "product.created")
 	// New rows must be numbered after the copied ones.
-	api.awaitDelivery(api.publish(orderEvent), "succeeded")
-	api.call(http.StatusOK, http.MethodPatch, "/v1/objects/product/pro_1", `{"price":21}`)
+	api.AwaitDelivery(api.Publish(harness.OrderEvent), "succeeded")
+	api.Call(http.StatusOK, http.MethodPatch, "/v1/objects/product/pro_1", `{"price":21}`)
 	for _, request := range receiver.Requests() {
-		must(t, signature.Verify(signingSecret, request.Body, request.Header.Get(signature.Header), time.Now()))
+		harness.Must(t, signature.Verify(signingSecret, request.Body, request.Header.Get(signature.Header), time.Now()))
 		if _, password, _ := request.BasicAuth(); password != "segredo" {
 			t.Errorf("a request has the password %q", password)
 		}
 	}
-	if !api.canSignIn(ownerEmail, ownerPassword) {
+	if !api.CanSignIn(harness.OwnerEmail, harness.OwnerPassword) {
 		t.Error("the owner's password no longer works")
 	}
-	signedIn := api.signInByForm(developerEmail).post(views.CodePath, url.Values{"code": {appCode(t, appSecret, 1)}})
-	deliverytest.Equal(t, "where the developer's code leads", signedIn.path, views.HomePath)
-	owner.running = api.running
-	owner.post(views.TeamPath, url.Values{"email": {"outro@loja.example"}, "role": {"support"}})
-	deliverytest.Equal(t, "open invitations", strings.Count(owner.open(views.TeamPath).html, `id="inv_`), 2)
-	deliverytest.Equal(t, "invitations in the log", len(api.get("/v1/audit?action=invitation.created").list("data")), 2)
+	signedIn := api.SignInByForm(harness.DeveloperEmail).Post(views.CodePath, url.Values{"code": {harness.TOTPCode(t, appSecret, 1)}})
+	deliverytest.Equal(t, "where the developer's code leads", signedIn.Path, views.HomePath)
+	owner.Server = api.Server
+	owner.Post(views.TeamPath, url.Values{"email": {"outro@loja.example"}, "role": {"support"}})
+	deliverytest.Equal(t, "open invitations", strings.Count(owner.Get(views.TeamPath).HTML, `id="inv_`), 2)
+	deliverytest.Equal(t, "invitations in the log", len(api.Get("/v1/audit?action=invitation.created").List("data")), 2)
 }
 
 func TestADatabasePasswordIsNeverPrinted(t *testing.T) {
-	in := install(t)
-	p := in.startServe("--database-url", "postgres://ana:s3gr3do@127.0.0.1:no-port/db", "--secret-key",
+	in := harness.Install(t)
+	p := in.StartServe("--database-url", "postgres://ana:s3gr3do@127.0.0.1:no-port/db", "--secret-key",
 		secret.NewKey().Encode())
-	p.failsWith("the database URL must look like")
-	if strings.Contains(p.stderr.String(), "s3gr3do") {
-		t.Errorf("stderr has the password: %s", p.stderr.String())
+	p.ExpectFailure("the database URL must look like")
+	if strings.Contains(p.Stderr.String(), "s3gr3do") {
+		t.Errorf("stderr has the password: %s", p.Stderr.String())
 	}
 }

@@ -15,6 +15,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/arauto-webhooks/arauto/cmd/arauto/internal/harness"
 	"github.com/arauto-webhooks/arauto/delivery/deliverytest"
 	"github.com/arauto-webhooks/arauto/store/scratchpg"
 )
@@ -36,7 +37,7 @@ type releaseRecord struct {
 	Rows    []string
 	Figures figuresByDestination
 	// Answers are by the path of a GET.
-	Answers map[string]object
+	Answers map[string]harness.Object
 }
 
 // releaseData returns the folder of what the release wrote on an engine, and has it written first if need be.
@@ -45,57 +46,57 @@ func releaseData(t *testing.T, parent, engine string, program func() string) (fi
 	// The record comes last, so files without one are unfinished.
 	recordPath := files + ".json"
 	if _, err := os.Stat(recordPath); err != nil {
-		must(t, os.RemoveAll(files))
-		in := installAlone(t)
-		in.program = program()
+		harness.Must(t, os.RemoveAll(files))
+		in := harness.InstallSerial(t)
+		in.Binary = program()
 		write := writeOnSQLite
 		if engine == "postgres" {
 			write = writeOnPostgres
 		}
 		encoded, err := json.Marshal(write(in, files))
-		must(t, err)
-		must(t, os.WriteFile(recordPath, encoded, 0o600))
+		harness.Must(t, err)
+		harness.Must(t, os.WriteFile(recordPath, encoded, 0o600))
 	}
 	encoded, err := os.ReadFile(recordPath)
-	must(t, err)
-	must(t, json.Unmarshal(encoded, &record))
+	harness.Must(t, err)
+	harness.Must(t, json.Unmarshal(encoded, &record))
 	return files, record
 }
 
-func writeOnSQLite(in *installation, files string) releaseRecord {
-	in.storage = []string{"--data", files}
-	db := openDatabase(in.t, "sqlite", filepath.Join(files, "arauto.db"))
+func writeOnSQLite(in *harness.Installation, files string) releaseRecord {
+	in.StorageFlags = []string{"--data", files}
+	db := openDatabase(in.T, "sqlite", filepath.Join(files, "arauto.db"))
 	defer db.Close()
 	return writeHistory(in, db)
 }
 
-func writeOnPostgres(in *installation, files string) releaseRecord {
+func writeOnPostgres(in *harness.Installation, files string) releaseRecord {
 	// Spare WAL files would hide the room that the upgrade's WAL takes.
 	server, err := scratchpg.Start("", "fsync=off", "full_page_writes=off", "shared_buffers=512MB", "wal_recycle=off")
-	must(in.t, err)
+	harness.Must(in.T, err)
 	defer server.Close()
 	url, err := server.NewDatabase()
-	must(in.t, err)
-	in.storage = []string{"--database-url", url}
-	db := openDatabase(in.t, "pgx", url)
+	harness.Must(in.T, err)
+	in.StorageFlags = []string{"--database-url", url}
+	db := openDatabase(in.T, "pgx", url)
 	record := writeHistory(in, db)
-	record.DatabaseName = queryTexts(in.t, db, `SELECT current_database()`)[0]
+	record.DatabaseName = queryTexts(in.T, db, `SELECT current_database()`)[0]
 	// An installation in use has had its tables vacuumed and analysed.
-	queryTexts(in.t, db, `VACUUM ANALYZE`)
-	must(in.t, server.Save(files))
+	queryTexts(in.T, db, `VACUUM ANALYZE`)
+	harness.Must(in.T, server.Save(files))
 	return record
 }
 
 // writeHistory leaves deliveries that succeeded, failed, were recovered, wait for a retry, and are held.
-func writeHistory(in *installation, db *sql.DB) releaseRecord {
-	t := in.t
-	in.storage = append(in.storage, "--secret-key", fixtureSecretKey)
+func writeHistory(in *harness.Installation, db *sql.DB) releaseRecord {
+	t := in.T
+	in.StorageFlags = append(in.StorageFlags, "--secret-key", fixtureSecretKey)
 	receiver := httptest.NewServer(http.HandlerFunc(refuseMarkedOrders))
 	defer receiver.Close()
-	api := in.withKey(append(quiet, "--retry-schedule", "1ms")...)
+	api := in.ServeWithKey(append(quiet, "--retry-schedule", "1ms")...)
 	var destinations []string
 	for i := range upgradeFanOut {
-		destinations = append(destinations, api.subscribe(fmt.Sprint(receiver.URL, "/", i), "").text("id"))
+		destinations = append(destinations, api.Subscribe(fmt.Sprint(receiver.URL, "/", i), "").Text("id"))
 	}
 	events := *upgradeDeliveries / upgradeFanOut
 	awaitNone := func(condition string) {
@@ -104,24 +105,24 @@ func writeHistory(in *installation, db *sql.DB) releaseRecord {
 
 	publishOrders(api, 0, events*90/100)
 	awaitNone(`deliveries WHERE status = 'pending'`)
-	api.call(http.StatusAccepted, http.MethodPost, "/v1/destinations/"+destinations[0]+"/recover",
+	api.Call(http.StatusAccepted, http.MethodPost, "/v1/destinations/"+destinations[0]+"/recover",
 		`{"since":"2020-01-01T00:00:00Z"}`)
 	awaitNone(`recoveries WHERE finished_at = 0`)
 	awaitNone(`deliveries WHERE status = 'pending'`)
-	api.stop()
+	api.Stop()
 
-	api.running = in.serve(append(quiet, "--retry-schedule", longEnough)...)
+	api.Server = in.Serve(append(quiet, "--retry-schedule", longEnough)...)
 	publishOrders(api, events*90/100, events*95/100)
 	awaitNone(`deliveries WHERE status = 'pending' AND attempts = 0`)
 	for _, id := range destinations[:upgradeFanOut/2] {
-		api.call(http.StatusOK, http.MethodPost, "/v1/destinations/"+id+"/pause", "")
+		api.Call(http.StatusOK, http.MethodPost, "/v1/destinations/"+id+"/pause", "")
 	}
 	publishOrders(api, events*95/100, events)
 	awaitNone(fmt.Sprintf(`deliveries WHERE status = 'pending' AND attempts = 0
 		AND destination_seq > (SELECT seq FROM destinations WHERE id = '%s')`, destinations[upgradeFanOut/2-1]))
 
-	record := releaseRecord{APIKey: api.key, Answers: sampleAnswers(api, destinations, events)}
-	api.stop()
+	record := releaseRecord{APIKey: api.Key, Answers: sampleAnswers(api, destinations, events)}
+	api.Stop()
 	record.Rows = countRows(t, db)
 	record.Figures = countFigures(t, db)
 	return record
@@ -144,7 +145,7 @@ func refuseMarkedOrders(w http.ResponseWriter, r *http.Request) {
 }
 
 // publishOrder makes the event of an order, by a way that its number decides. The receiver refuses one in 23.
-func publishOrder(to caller, client *http.Client, number int) (status int, err error) {
+func publishOrder(to harness.APIClient, client *http.Client, number int) (status int, err error) {
 	order := fmt.Sprintf(`{"id":"ord_%d","status":"paid","amount":%d,"refuse":%t,"note":%q}`,
 		number, 1000+number, number%23 == 0, strings.Repeat("Ação de graças. ", 20))
 	method := http.MethodPost
@@ -155,11 +156,11 @@ func publishOrder(to caller, client *http.Client, number int) (status int, err e
 		path = fmt.Sprint("/v1/objects/order/ord_", number)
 		body = order
 	}
-	request, err := http.NewRequest(method, to.url+path, strings.NewReader(body))
+	request, err := http.NewRequest(method, to.URL+path, strings.NewReader(body))
 	if err != nil {
 		return 0, err
 	}
-	request.Header = to.header()
+	request.Header = to.AuthHeader()
 	if number%2 == 0 {
 		request.Header.Set("Idempotency-Key", fmt.Sprint("order ", number))
 	}
@@ -172,37 +173,37 @@ func publishOrder(to caller, client *http.Client, number int) (status int, err e
 	return response.StatusCode, err
 }
 
-func publishOrders(to caller, first, end int) {
-	clients := newCrowd(to.t)
+func publishOrders(to harness.APIClient, first, end int) {
+	clients := harness.NewLoadClient(to.T)
 	defer clients.CloseIdleConnections()
-	replies := flood(end-first, 16, func(i int) reply {
+	replies := harness.Flood(end-first, 16, func(i int) harness.Reply {
 		status, _ := publishOrder(to, clients.Client, first+i-1) // A failure shows as status 0.
-		return reply{status: status}
+		return harness.Reply{Status: status}
 	})
-	deliverytest.Equal(to.t, "replies", replies, map[reply]int{{status: http.StatusCreated}: end - first})
-	if to.t.Failed() {
-		to.t.FailNow()
+	deliverytest.Equal(to.T, "replies", replies, map[harness.Reply]int{{Status: http.StatusCreated}: end - first})
+	if to.T.Failed() {
+		to.T.FailNow()
 	}
 }
 
 // sampleAnswers reads the head of each list, and the events, deliveries and attempts of orders from all of the history.
-func sampleAnswers(api caller, destinations []string, events int) map[string]object {
-	answers := map[string]object{}
-	read := func(path string) []object {
-		answers[path] = api.get(path)
+func sampleAnswers(api harness.APIClient, destinations []string, events int) map[string]harness.Object {
+	answers := map[string]harness.Object{}
+	read := func(path string) []harness.Object {
+		answers[path] = api.Get(path)
 		// A cursor means something only to the release that made it.
 		delete(answers[path], "meta")
-		return answers[path].list("data")
+		return answers[path].List("data")
 	}
 	readDeliveries := func(filter string) {
 		for _, delivery := range read("/v1/deliveries?limit=10&" + filter) {
-			read("/v1/deliveries/" + delivery.text("id"))
+			read("/v1/deliveries/" + delivery.Text("id"))
 		}
 	}
 	read("/v1/objects/order")
 	for _, status := range []string{"succeeded", "failed", "pending", "held"} {
 		if len(read("/v1/deliveries?limit=100&status="+status)) == 0 {
-			api.t.Fatalf("the release has no %s delivery", status)
+			api.T.Fatalf("the release has no %s delivery", status)
 		}
 		for _, id := range destinations {
 			readDeliveries("status=" + status + "&destination_id=" + id)
@@ -211,7 +212,7 @@ func sampleAnswers(api caller, destinations []string, events int) map[string]obj
 	random := rand.New(rand.NewPCG(1, 2))
 	for range 100 {
 		for _, event := range read(fmt.Sprint("/v1/events?object_id=ord_", random.IntN(events))) {
-			readDeliveries("event_id=" + event.text("id"))
+			readDeliveries("event_id=" + event.Text("id"))
 		}
 		read(fmt.Sprint("/v1/objects/order/ord_", 5*random.IntN(events/5)))
 	}
@@ -234,7 +235,7 @@ func countFigures(t *testing.T, db *sql.DB) figuresByDestination {
 		var id, status string
 		var deliveries int
 		_, err := fmt.Sscan(row, &id, &status, &deliveries)
-		must(t, err)
+		harness.Must(t, err)
 		figures.count(id, status, deliveries)
 	}
 	return figures

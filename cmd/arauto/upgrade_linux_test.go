@@ -14,6 +14,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/arauto-webhooks/arauto/cmd/arauto/internal/harness"
 	"github.com/arauto-webhooks/arauto/delivery/deliverytest"
 	"github.com/arauto-webhooks/arauto/store/scratchpg"
 )
@@ -33,7 +34,7 @@ func TestUpgradeOfALargeHistory(t *testing.T) {
 	if folder == "" {
 		folder = t.TempDir()
 	}
-	must(t, os.MkdirAll(folder, 0o700))
+	harness.Must(t, os.MkdirAll(folder, 0o700))
 	program := releaseProgram(t)
 	for _, engine := range []string{"sqlite", "postgres"} {
 		t.Run(engine, func(t *testing.T) {
@@ -52,7 +53,7 @@ func TestUpgradeOfALargeHistory(t *testing.T) {
 
 // largeUpgrade is an installation on a copy of the release's data.
 type largeUpgrade struct {
-	*installation
+	*harness.Installation
 	record releaseRecord
 	db     *sql.DB
 	// folder holds all of the database's files.
@@ -63,18 +64,18 @@ type largeUpgrade struct {
 }
 
 func newUpgrade(t *testing.T, files string, record releaseRecord) *largeUpgrade {
-	u := &largeUpgrade{installation: installAlone(t), record: record}
+	u := &largeUpgrade{Installation: harness.InstallSerial(t), record: record}
 	if record.DatabaseName == "" {
-		must(t, os.CopyFS(u.data, os.DirFS(files)))
-		u.folder = u.data
-		u.db = openDatabase(t, "sqlite", filepath.Join(u.data, "arauto.db"))
+		harness.Must(t, os.CopyFS(u.DataDir, os.DirFS(files)))
+		u.folder = u.DataDir
+		u.db = openDatabase(t, "sqlite", filepath.Join(u.DataDir, "arauto.db"))
 	} else {
 		server, err := scratchpg.StartCopy(files)
-		must(t, err)
-		t.Cleanup(func() { must(t, server.Close()) })
+		harness.Must(t, err)
+		t.Cleanup(func() { harness.Must(t, server.Close()) })
 		u.folder = server.Folder()
-		u.storage = []string{"--database-url", server.URL(record.DatabaseName)}
-		u.db = openDatabase(t, "pgx", u.storage[1])
+		u.StorageFlags = []string{"--database-url", server.URL(record.DatabaseName)}
+		u.db = openDatabase(t, "pgx", u.StorageFlags[1])
 	}
 	// Otherwise the upgrade's first commit would wait for the copy to reach the disk.
 	syscall.Sync()
@@ -84,15 +85,15 @@ func newUpgrade(t *testing.T, files string, record releaseRecord) *largeUpgrade 
 }
 
 // startNode allows no network, so nothing can be sent to where the release's receiver once listened.
-func (u *largeUpgrade) startNode() *process {
-	return u.startServe(append(quiet, "--secret-key", fixtureSecretKey, "--retention", longEnough)...)
+func (u *largeUpgrade) startNode() *harness.Process {
+	return u.StartServe(append(quiet, "--secret-key", fixtureSecretKey, "--retention", longEnough)...)
 }
 
-func (p *process) hasStarted() bool { return strings.Contains(p.stdout.String(), "listening") }
+func hasStarted(p *harness.Process) bool { return strings.Contains(p.Stdout.String(), "listening") }
 
 // watchDisk notes the most room that the database takes, until isOver.
-func (u *largeUpgrade) watchDisk(p *process, isOver func() bool) {
-	for tick := time.Tick(50 * time.Millisecond); !isOver() && !p.hasExited(); <-tick {
+func (u *largeUpgrade) watchDisk(p *harness.Process, isOver func() bool) {
+	for tick := time.Tick(50 * time.Millisecond); !isOver() && !p.HasExited(); <-tick {
 		u.peakDisk = max(u.peakDisk, sizeOfFolder(u.folder)+sizeOfUnlinkedFiles(p))
 	}
 }
@@ -101,43 +102,43 @@ func (u *largeUpgrade) killAfter(wait time.Duration) {
 	node := u.startNode()
 	killAt := time.Now().Add(wait)
 	u.watchDisk(node, func() bool { return time.Now().After(killAt) })
-	if node.hasExited() || node.hasStarted() {
-		u.t.Fatal("the upgrade ended before the kill")
+	if node.HasExited() || hasStarted(node) {
+		u.T.Fatal("the upgrade ended before the kill")
 	}
-	node.kill()
-	u.t.Logf("killed after %.1f s", wait.Seconds())
+	node.Kill()
+	u.T.Logf("killed after %.1f s", wait.Seconds())
 }
 
 // finish lets the upgrade run to its end, checks the data, and returns how long the start took.
 func (u *largeUpgrade) finish() time.Duration {
-	t := u.t
+	t := u.T
 	began := time.Now()
 	node := u.startNode()
-	u.watchDisk(node, func() bool { return node.hasStarted() })
+	u.watchDisk(node, func() bool { return hasStarted(node) })
 	took := time.Since(began)
 
-	api := caller{node.listening(), u.record.APIKey}
-	status, err := os.ReadFile(fmt.Sprintf("/proc/%d/status", node.cmd.Process.Pid))
-	must(t, err)
+	api := node.AwaitListening().APIClient(u.record.APIKey)
+	status, err := os.ReadFile(fmt.Sprintf("/proc/%d/status", node.Cmd.Process.Pid))
+	harness.Must(t, err)
 	_, peakMemory, _ := strings.Cut(string(status), "VmHWM:")
 	peakKiB, err := strconv.Atoi(strings.Fields(peakMemory)[0])
-	must(t, err)
+	harness.Must(t, err)
 	for path, released := range u.record.Answers {
-		expectAllOf(t, path, map[string]any(api.get(path)), map[string]any(released))
+		expectAllOf(t, path, map[string]any(api.Get(path)), map[string]any(released))
 	}
 	// These have a key: an object's write, and an event.
 	for _, order := range []int{0, 2} {
 		status, err := publishOrder(api, &http.Client{Transport: &http.Transport{DisableKeepAlives: true}}, order)
-		must(t, err)
+		harness.Must(t, err)
 		deliverytest.Equal(t, "the answer to a repeat", status, http.StatusOK)
 	}
-	node.stop()
+	node.Stop()
 	const mebibyte = 1 << 20
 	t.Logf("listening after %.1f s; %d MiB before, %d MiB after, at most %d MiB more on disk; %d MiB of memory",
 		took.Seconds(), u.sizeBefore/mebibyte, u.size()/mebibyte, (u.peakDisk-u.diskBefore)/mebibyte, peakKiB>>10)
 
 	deliverytest.Equal(t, "the rows", countRows(t, u.db), u.record.Rows)
-	u.expectFigures(u.record.Figures)
+	expectFigures(u.Installation, u.record.Figures)
 	t.Logf("compared the rows, the figures and %d answers with the release's", len(u.record.Answers))
 	return took
 }
@@ -170,7 +171,7 @@ func (u *largeUpgrade) size() (bytes int64) {
 	if u.record.DatabaseName == "" {
 		return sizeOfFolder(u.folder)
 	}
-	must(u.t, u.db.QueryRow(`SELECT pg_database_size(current_database())`).Scan(&bytes))
+	harness.Must(u.T, u.db.QueryRow(`SELECT pg_database_size(current_database())`).Scan(&bytes))
 	return bytes
 }
 
@@ -186,8 +187,8 @@ func sizeOfFolder(folder string) (bytes int64) {
 }
 
 // sizeOfUnlinkedFiles finds SQLite's temporary files, which are in no folder.
-func sizeOfUnlinkedFiles(p *process) (bytes int64) {
-	descriptors, _ := filepath.Glob(fmt.Sprintf("/proc/%d/fd/*", p.cmd.Process.Pid)) // The pattern is well formed.
+func sizeOfUnlinkedFiles(p *harness.Process) (bytes int64) {
+	descriptors, _ := filepath.Glob(fmt.Sprintf("/proc/%d/fd/*", p.Cmd.Process.Pid)) // The pattern is well formed.
 	for _, descriptor := range descriptors {
 		info, err := os.Stat(descriptor)
 		if err == nil && info.Mode().IsRegular() && info.Sys().(*syscall.Stat_t).Nlink == 0 {

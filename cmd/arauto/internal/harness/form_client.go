@@ -1,0 +1,90 @@
+package harness
+
+import (
+	"io"
+	"net/http"
+	"net/http/cookiejar"
+	"net/url"
+	"regexp"
+	"testing"
+	"time"
+
+	"github.com/pquerna/otp/totp"
+
+	"github.com/arauto-webhooks/arauto/delivery/deliverytest"
+	"github.com/arauto-webhooks/arauto/views"
+)
+
+var sealInPage = regexp.MustCompile(`name="seal" value="([^"]+)"`)
+
+// FormClient is a browser that runs no script, and follows redirects.
+type FormClient struct {
+	Server
+	HTTP *http.Client
+}
+
+// Page is where a request of a visitor ended.
+type Page struct {
+	Status     int
+	Path, HTML string
+}
+
+func (v FormClient) read(response *http.Response, err error) Page {
+	v.T.Helper()
+	Must(v.T, err)
+	defer response.Body.Close()
+	html, err := io.ReadAll(response.Body)
+	Must(v.T, err)
+	return Page{Status: response.StatusCode, Path: response.Request.URL.Path, HTML: string(html)}
+}
+
+func (v FormClient) Get(path string) Page {
+	v.T.Helper()
+	return v.read(v.HTTP.Get(v.URL + path))
+}
+
+func (v FormClient) Post(path string, form url.Values) Page {
+	v.T.Helper()
+	return v.read(v.HTTP.PostForm(v.URL+path, form))
+}
+
+func (s Server) FormClient() FormClient {
+	jar, err := cookiejar.New(nil)
+	Must(s.T, err)
+	return FormClient{s, &http.Client{Jar: jar, Transport: &http.Transport{DisableKeepAlives: true}}}
+}
+
+// SignInByForm opens the sign-in page and sends its form as a browser does, with the seal if the release has one.
+func (s Server) SignInByForm(email string) FormClient {
+	s.T.Helper()
+	v := s.FormClient()
+	form := url.Values{"email": {email}, "password": {OwnerPassword}}
+	if found := sealInPage.FindStringSubmatch(v.Get("/login").HTML); found != nil {
+		form.Set("seal", found[1])
+	}
+	if landed := v.Post("/login", form); landed.Path == "/login" {
+		s.T.Fatalf("%s cannot sign in: %d", email, landed.Status)
+	}
+	return v
+}
+
+var appSecretInPage = regexp.MustCompile(`otpauth://[^"]*secret=(\w+)`)
+
+// EnableTwoFactor returns the app's secret, or "" on a release that has no such page.
+func (v FormClient) EnableTwoFactor() string {
+	v.T.Helper()
+	found := appSecretInPage.FindStringSubmatch(v.Get(views.TwoFactorPath).HTML)
+	if found == nil {
+		return ""
+	}
+	answer := v.Post(views.TwoFactorPath, url.Values{"code": {TOTPCode(v.T, found[1], 0)}})
+	deliverytest.Equal(v.T, "the answer to the first code", answer.Status, http.StatusOK)
+	return found[1]
+}
+
+// TOTPCode returns what an authenticator app shows, or will after some steps of 30 s.
+func TOTPCode(t *testing.T, secret string, stepsAhead int) string {
+	code, err := totp.GenerateCode(secret, time.Now().Add(time.Duration(stepsAhead)*30*time.Second))
+	Must(t, err)
+	return code
+}

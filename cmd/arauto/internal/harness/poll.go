@@ -1,0 +1,25 @@
+package harness
+
+import (
+	"testing"
+	"time"
+
+	"github.com/arauto-webhooks/arauto/delivery/deliverytest"
+)
+
+// Eventually polls for something in another process, which can give no signal.
+func Eventually(t testing.TB, what string, holds func() bool) {
+	t.Helper()
+	Poll(t, 20*time.Millisecond, what, holds)
+}
+
+func Poll(t testing.TB, interval time.Duration, what string, holds func() bool) {
+	t.Helper()
+	for giveUp, tick := time.After(deliverytest.Patience), time.Tick(interval); !holds(); {
+		select {
+		case <-tick:
+		case <-giveUp:
+			t.Fatalf("gave up waiting for %s", what)
+		}
+	}
+}

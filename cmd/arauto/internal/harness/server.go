@@ -1,0 +1,82 @@
+package harness
+
+import (
+	"context"
+	"io"
+	"net"
+	"net/http"
+	"net/url"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/arauto-webhooks/arauto/delivery/deliverytest"
+	"github.com/arauto-webhooks/arauto/views"
+)
+
+// Server is a process that serves the dashboard and the API.
+type Server struct {
+	*Process
+	URL string
+}
+
+func (p *Process) AwaitListening() Server {
+	p.T.Helper()
+	return Server{p, p.AwaitStdout(`listening on (http://\S+)\s`)}
+}
+
+// RoundTrip makes one request. It follows no redirect and leaves no connection to delay a shutdown.
+func RoundTrip(t testing.TB, method, address, body string, header http.Header) (status int, answer string) {
+	t.Helper()
+	ctx, cancel := context.WithTimeout(t.Context(), deliverytest.Patience)
+	defer cancel()
+	request, err := http.NewRequestWithContext(ctx, method, address, strings.NewReader(body))
+	Must(t, err)
+	request.Header = header
+	response, err := (&http.Transport{
+		DisableKeepAlives:     true,
+		ExpectContinueTimeout: deliverytest.Patience,
+	}).RoundTrip(request)
+	Must(t, err)
+	defer response.Body.Close()
+	content, err := io.ReadAll(response.Body)
+	Must(t, err)
+	return response.StatusCode, string(content)
+}
+
+func (s Server) StatusOf(path string) int {
+	status, _ := RoundTrip(s.T, http.MethodGet, s.URL+path, "", http.Header{})
+	return status
+}
+
+func (s Server) HealthStatus() int {
+	s.T.Helper()
+	status, _ := RoundTrip(s.T, http.MethodGet, s.URL+"/healthz", "", http.Header{})
+	return status
+}
+
+// Dial opens a connection to the server and writes the start of a request.
+func (s Server) Dial(start string) net.Conn {
+	s.T.Helper()
+	conn, err := net.Dial("tcp", strings.TrimPrefix(s.URL, "http://"))
+	Must(s.T, err)
+	s.T.Cleanup(func() { _ = conn.Close() })
+	Must(s.T, conn.SetDeadline(time.Now().Add(deliverytest.Patience)))
+	_, err = io.WriteString(conn, start)
+	Must(s.T, err)
+	return conn
+}
+
+func (s Server) CanSignIn(email, password string) bool {
+	form := url.Values{"email": {email}, "password": {password}}
+	status, _ := RoundTrip(s.T, http.MethodPost, s.URL+"/login", form.Encode(),
+		http.Header{"Content-Type": {"application/x-www-form-urlencoded"}})
+	return status == http.StatusSeeOther
+}
+
+func (s Server) RequestPasswordLink(email string) {
+	form := url.Values{"email": {email}}
+	status, _ := RoundTrip(s.T, http.MethodPost, s.URL+views.ForgotPath, form.Encode(),
+		http.Header{"Content-Type": {"application/x-www-form-urlencoded"}})
+	deliverytest.Equal(s.T, "the answer to asking for a link", status, http.StatusSeeOther)
+}
