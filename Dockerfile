@@ -5,7 +5,8 @@ RUN go mod download
 COPY . .
 RUN CGO_ENABLED=0 go build -trimpath -o /arauto ./cmd/arauto && mkdir /empty
 
-# The binary is static and has the time zones in it. cmd/arauto/image_linux_test.go runs it in a root laid out as below.
+# The binary is static and has the time zones in it.
+# cmd/arauto/e2e/image_linux_test.go runs it in a root laid out as below.
 FROM scratch
 COPY --from=build /arauto /usr/local/bin/arauto
 COPY --from=build /etc/ssl/certs/ca-certificates.crt /etc/ssl/certs/ca-certificates.crt

@@ -13,7 +13,7 @@ import (
 )
 
 // RepoRoot is the checkout's root, as seen from a package directly below cmd/arauto.
-const RepoRoot = "../.."
+const RepoRoot = "../../.."
 
 var givenBinary = flag.String("binary", "", "test the binary at this absolute path, instead of building one")
 

@@ -1,0 +1,49 @@
+package browser
+
+import (
+	"net/http"
+	"testing"
+
+	"github.com/chromedp/chromedp"
+
+	"github.com/arauto-webhooks/arauto/cmd/arauto/internal/harness"
+	"github.com/arauto-webhooks/arauto/delivery/deliverytest"
+)
+
+func TestBrowserKeepsTicksAcrossPagesOnAPhone(t *testing.T) {
+	api := harness.Install(t).ServeWithKey()
+	receiver := deliverytest.NewReceiver(t, deliverytest.Answer(http.StatusOK))
+	api.Subscribe(receiver.URL, "")
+	const published = 27
+	for range published {
+		api.Publish(harness.OrderEvent)
+	}
+	receiver.Await(published)
+	b := signedInBrowser(api.Server)
+	b.follow("Entregas")
+	b.do(chromedp.EmulateViewport(320, 800))
+	wantTicked := func(here, inAll int) {
+		t.Helper()
+		b.until(`document.querySelectorAll("[name=delivery]:checked").length === %s &&
+			document.querySelector("#selected button").dataset.count == %s`, here, inAll)
+	}
+
+	b.click("#select-all")
+	wantTicked(25, 25)
+	b.follow("Anteriores")
+	wantTicked(0, 25)
+	b.click("[name=delivery]")
+	wantTicked(1, 26)
+	b.follow("Mais recentes")
+	wantTicked(25, 26)
+	b.click("#selected button")
+	b.see("26 reenvios iniciados")
+	wantTicked(0, 0)
+	receiver.Await(published + 26)
+
+	// Ticks belong to the list in which they were made.
+	b.click("#select-all")
+	wantTicked(25, 25)
+	b.click("#outcome-delivered")
+	wantTicked(0, 0)
+}

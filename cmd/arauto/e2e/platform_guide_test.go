@@ -1,0 +1,79 @@
+package e2e
+
+import (
+	"net"
+	"net/http"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"testing"
+
+	"github.com/arauto-webhooks/arauto/cmd/arauto/internal/harness"
+	"github.com/arauto-webhooks/arauto/delivery/deliverytest"
+)
+
+func blocksIn(page, language string) string {
+	var code strings.Builder
+	for _, block := range regexp.MustCompile("(?s)```"+language+"\n(.*?)```").FindAllStringSubmatch(page, -1) {
+		code.WriteString(block[1])
+	}
+	return code.String()
+}
+
+func TestThePlatformGuidesCommandsWork(t *testing.T) {
+	in := harness.Install(t)
+	for _, program := range []string{"bash", "curl", "openssl", "python3"} {
+		harness.RequireProgram(t, "install it", program)
+	}
+	guide, err := os.ReadFile(harness.RepoRoot + "/docs/platform.md")
+	harness.Must(t, err)
+	folder := t.TempDir()
+	harness.Must(t, os.WriteFile(filepath.Join(folder, "relay.py"), []byte(blocksIn(string(guide), "python")), 0o600))
+	outbox := openDatabase(t, "sqlite", filepath.Join(folder, "platform.db"))
+	_, err = outbox.Exec(blocksIn(string(guide), "sql") +
+		`INSERT INTO outbox (shop, kind, object_id, state) VALUES ('shop_42', 'order', 'ord_3', 'not JSON')`)
+	harness.Must(t, err)
+
+	listener, err := net.Listen("tcp", "127.0.0.1:0")
+	harness.Must(t, err)
+	address := listener.Addr().String()
+	harness.Must(t, listener.Close())
+	helpDesk := deliverytest.NewReceiver(t, deliverytest.Answer(http.StatusOK))
+	commands := strings.NewReplacer("127.0.0.1:8080", address, "https://app.platform.example/hooks", helpDesk.URL).
+		Replace(blocksIn(string(guide), "sh"))
+	const strictly = `trap 'kill $(jobs -p); wait' EXIT; curl() { command curl -sS --fail "$@"; }` + "\n"
+	// The outbox's object is read back just before the guide deletes its workspace.
+	commands = strings.Replace(commands, "curl -X DELETE", `curl $ARAUTO/v1/events -H "$auth" -H "$shop"; curl -X DELETE`, 1)
+
+	shell := exec.CommandContext(t.Context(), "bash", "-euc", strictly+commands)
+	shell.Dir = folder
+	shell.Stdin = strings.NewReader(harness.OwnerPassword + "\n")
+	shell.Env = append(in.Env, "PATH="+filepath.Dir(harness.Binary(t))+":"+os.Getenv("PATH"), "no_proxy=127.0.0.1",
+		"ARAUTO_ADDR="+address, "ARAUTO_ALLOW_NETWORK=127.0.0.1/32")
+	output, err := shell.CombinedOutput()
+	if err != nil {
+		t.Fatalf("%v\n%s", err, output)
+	}
+	for _, want := range []string{"makes them an operator", "/enter/", `"erased_events":2`, `"id":"ord_2"`, `"deleted":true`} {
+		if !strings.Contains(string(output), want) {
+			t.Errorf("the output lacks %s:\n%s", want, output)
+		}
+	}
+	deliverytest.Equal(t, "what is left in the outbox",
+		queryTexts(t, outbox, `SELECT object_id || ' ' || (refusal ->> '$.error.code') FROM outbox`), []string{"ord_3 invalid_json"})
+}
+
+func TestAFaultyPlatformFlagStopsTheStartAndSaysWhy(t *testing.T) {
+	in := harness.Install(t)
+	for want, flags := range map[string][]string{
+		"--brand-color: write the colour in hex": {"--brand-color", "verde"},
+		"--brand-logo":                           {"--brand-logo", harness.Binary(t)},
+		"--portal-url must be":                   {"--portal-url", "app.example/webhooks"},
+		"is not an origin":                       {"--frame-ancestors", "https://app.example; script-src *"},
+		"needs an https --public-url":            {"--frame-ancestors", "https://app.example/", "--public-url", "http://a.example"},
+	} {
+		in.StartServe(flags...).ExpectFailure(want)
+	}
+}
