@@ -98,7 +98,9 @@ func rowProblems(ctx context.Context, rows []filter.Row, refused Form) (notes []
 var oneFraction = regexp.MustCompile(`^\[-?[0-9]+\.[0-9]+\]$`)
 
 // likelyMistakes warns of conditions that are valid, but unlikely to do what their owner wants.
-func likelyMistakes(ctx context.Context, page DestinationFormPage, all filter.Conditions, chosen model.Patterns) []string {
+func likelyMistakes(
+	ctx context.Context, page DestinationFormPage, all filter.Conditions, chosen model.Patterns,
+) []string {
 	var notes []string
 	for _, row := range all.Grouped() {
 		c := row[0]

@@ -107,7 +107,9 @@ type proxyResponse struct {
 }
 
 // roundTrip sends one request on a new connection.
-func (p *Proxy) roundTrip(ctx context.Context, methodAndTarget, headers string, timeout time.Duration) (proxyResponse, error) {
+func (p *Proxy) roundTrip(
+	ctx context.Context, methodAndTarget, headers string, timeout time.Duration,
+) (proxyResponse, error) {
 	ctx, cancel := context.WithTimeout(ctx, timeout)
 	defer cancel()
 	conn, err := p.dial(ctx, "tcp", p.hostPort)

@@ -21,7 +21,9 @@ import (
 const Becomes Op = "becomes"
 
 // RowOps are the comparisons that a row can have, in the order of the form.
-var RowOps = []Op{Equals, Becomes, NotEquals, IsOneOf, GreaterThan, AtLeast, LessThan, AtMost, Contains, Exists, Changed}
+var RowOps = []Op{
+	Equals, Becomes, NotEquals, IsOneOf, GreaterThan, AtLeast, LessThan, AtMost, Contains, Exists, Changed,
+}
 
 // Row is a condition as an owner types and reads it.
 type Row struct {

@@ -59,7 +59,9 @@ func (r rule) matches(c *Candidate, found []*node) bool {
 
 // anyOrElement lets a list's elements stand for it, as whoever compares tags with "vip" means one of them.
 func anyOrElement(found []*node, matches func(*node) bool) bool {
-	return slices.ContainsFunc(found, func(n *node) bool { return matches(n) || slices.ContainsFunc(n.list(), matches) })
+	return slices.ContainsFunc(found, func(n *node) bool {
+		return matches(n) || slices.ContainsFunc(n.list(), matches)
+	})
 }
 
 // isEqualTo takes a list that is compared with a single value to mean any of its elements, since the two could never be

@@ -78,7 +78,8 @@ func (set valueSet) has(n *node) bool {
 		return false
 	}
 	at, isTimestamp := parseTimestamp(n.value, set.zone)
-	return isTimestamp && slices.ContainsFunc(set.timestamps, func(wanted timestamp) bool { return at.compare(wanted) == 0 })
+	isSame := func(wanted timestamp) bool { return at.compare(wanted) == 0 }
+	return isTimestamp && slices.ContainsFunc(set.timestamps, isSame)
 }
 
 // timestamp is an instant, or a whole day, in the workspace's zone.
