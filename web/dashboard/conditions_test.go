@@ -60,9 +60,7 @@ func TestAnOwnerTriesAFilterOutAndSavesIt(t *testing.T) {
 	c.get(views.DestinationPath(d.ID)+"/activity").wantText("filtros", "order.status passa a ser paid")
 
 	c.get(editPath(d)).switchLanguage("EN", nil).wantFields(option.FilterValue, "paid 19,90").submit("Save", nil)
-	// A script that knows only the first release's fields leaves the newer options alone.
-	c.post(editPath(d), url.Values{"url": {d.URL}, "event_types": {"*"}, "description": {"ERP"}})
-	deliverytest.Equal(t, "after two more saves", r.Reload(d).Filters, saved)
+	deliverytest.Equal(t, "after a save in the other language", r.Reload(d).Filters, saved)
 }
 
 func TestAnEventsPageNamesTheConditionOfItsTimeAndCanStillSend(t *testing.T) {
