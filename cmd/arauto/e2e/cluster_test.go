@@ -2,10 +2,7 @@ package e2e
 
 import (
 	"fmt"
-	"io"
 	"net/http"
-	"net/http/cookiejar"
-	"net/url"
 	"regexp"
 	"strings"
 	"sync"
@@ -242,26 +239,15 @@ func TestWhatOneNodeIsToldHoldsOnTheOthers(t *testing.T) {
 		harness.Must(t, signature.Verify(rotated, request.Body, request.Header.Get(signature.Header), time.Now()))
 	}
 
-	jar, err := cookiejar.New(nil) // cookies go to every port of a host, as behind a balancer
-	harness.Must(t, err)
-	browser := &http.Client{Jar: jar, Transport: &http.Transport{DisableKeepAlives: true}}
-	visit := func(method, address string, form url.Values) string {
-		request, err := http.NewRequestWithContext(t.Context(), method, address, strings.NewReader(form.Encode()))
-		harness.Must(t, err)
-		response, err := browser.Do(request)
-		harness.Must(t, err)
-		defer response.Body.Close()
-		page, err := io.ReadAll(response.Body)
-		harness.Must(t, err)
-		return string(page)
-	}
-	visit(http.MethodPost, a.URL+"/login", url.Values{"email": {harness.OwnerEmail}, "password": {harness.OwnerPassword}})
+	// Cookies go to every port of a host, as behind a balancer.
+	browser := a.SignInByForm(harness.OwnerEmail)
+	browser.Server = b.Server
 	revoke := regexp.MustCompile(`/settings/developer/keys/\w+/revoke`).
-		FindString(visit(http.MethodGet, b.URL+"/settings/developer/keys", nil))
+		FindString(browser.Get("/settings/developer/keys").HTML)
 	if revoke == "" {
 		t.Fatal("the sign-in does not hold on another node")
 	}
-	visit(http.MethodPost, b.URL+revoke, nil)
+	browser.Post(revoke, nil)
 	for _, node := range c.nodes {
 		node.Call(http.StatusUnauthorized, http.MethodPost, "/v1/events", harness.OrderEvent)
 	}

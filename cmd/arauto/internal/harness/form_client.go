@@ -2,6 +2,7 @@ package harness
 
 import (
 	"io"
+	"maps"
 	"net/http"
 	"net/http/cookiejar"
 	"net/url"
@@ -15,7 +16,7 @@ import (
 	"github.com/arauto-webhooks/arauto/views"
 )
 
-var sealInPage = regexp.MustCompile(`name="seal" value="([^"]+)"`)
+var formTokenInPage = regexp.MustCompile(`name="seal" value="([^"]+)"`)
 
 // FormClient is a browser that runs no script, and follows redirects.
 type FormClient struct {
@@ -43,9 +44,16 @@ func (v FormClient) Get(path string) Page {
 	return v.read(v.HTTP.Get(v.URL + path))
 }
 
+// Post opens a page and posts to it as a browser does, with the token of its last form if the release has those.
+// For a path that takes only POST that is the error page, whose language switch has a token too.
 func (v FormClient) Post(path string, form url.Values) Page {
 	v.T.Helper()
-	return v.read(v.HTTP.PostForm(v.URL+path, form))
+	values := url.Values{}
+	maps.Copy(values, form)
+	for _, found := range formTokenInPage.FindAllStringSubmatch(v.Get(path).HTML, -1) {
+		values.Set("seal", found[1])
+	}
+	return v.read(v.HTTP.PostForm(v.URL+path, values))
 }
 
 func (s Server) FormClient() FormClient {
@@ -54,14 +62,11 @@ func (s Server) FormClient() FormClient {
 	return FormClient{s, &http.Client{Jar: jar, Transport: &http.Transport{DisableKeepAlives: true}}}
 }
 
-// SignInByForm opens the sign-in page and sends its form as a browser does, with the seal if the release has one.
+// SignInByForm opens the sign-in page and sends its form.
 func (s Server) SignInByForm(email string) FormClient {
 	s.T.Helper()
 	v := s.FormClient()
 	form := url.Values{"email": {email}, "password": {OwnerPassword}}
-	if found := sealInPage.FindStringSubmatch(v.Get("/login").HTML); found != nil {
-		form.Set("seal", found[1])
-	}
 	if landed := v.Post("/login", form); landed.Path == "/login" {
 		s.T.Fatalf("%s cannot sign in: %d", email, landed.Status)
 	}
