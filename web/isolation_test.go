@@ -8,6 +8,7 @@ import (
 	"net/url"
 	"path"
 	"reflect"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -214,19 +215,48 @@ func (n neighbour) fill(route string) string {
 func (n neighbour) call(
 	router http.Handler, route *echo.Route, query string, header http.Header,
 ) *httptest.ResponseRecorder {
-	body := n.form().Encode()
-	if route.Path == views.AccountPath {
-		// With the workspace's fields, this would be the form of the workspace's settings.
-		body = url.Values{"language": {"en"}, "alerts": {n.Workspace.ID}}.Encode()
-	}
-	if strings.HasPrefix(route.Path, "/v1/") {
+	address := n.fill(route.Path) + query
+	body := ""
+	switch {
+	case strings.HasPrefix(route.Path, "/v1/"):
 		body = cmp.Or(jsonBodies[route.Method+" "+route.Path], "{}")
+	case route.Method == http.MethodPost:
+		form := n.form()
+		form.Set(views.SealField, sealFor(router, header, address, views.AccountPath+query))
+		body = form.Encode()
 	}
-	request := httptest.NewRequest(route.Method, n.fill(route.Path)+query, strings.NewReader(body))
+	request := httptest.NewRequest(route.Method, address, strings.NewReader(body))
 	answer := httptest.NewRecorder()
 	request.Header = header.Clone()
 	router.ServeHTTP(answer, request)
+	// Such a form never reaches its handler, and the walk would pass without having tried that.
+	if damagedForm.Match(answer.Body.Bytes()) {
+		n.T.Errorf("%s %s was sent without a seal", route.Method, address)
+	}
 	return answer
+}
+
+var (
+	sealInPage  = regexp.MustCompile(`name="seal" value="([^"]+)"`)
+	damagedForm = regexp.MustCompile(`chegou danificado|arrived damaged`)
+)
+
+// sealFor opens pages as a browser would until one has a form, and returns the seal of its last.
+// An error page will do, as it has the language switch.
+func sealFor(router http.Handler, header http.Header, addresses ...string) string {
+	if header.Get("Cookie") == "" {
+		return ""
+	}
+	for _, address := range addresses {
+		request := httptest.NewRequest(http.MethodGet, address, nil)
+		request.Header = header.Clone()
+		page := httptest.NewRecorder()
+		router.ServeHTTP(page, request)
+		if found := sealInPage.FindAllStringSubmatch(page.Body.String(), -1); found != nil {
+			return found[len(found)-1][1]
+		}
+	}
+	return ""
 }
 
 // credentials returns a function that gives a new owner's key and a fresh cookie, since the walk signs out on its way.

@@ -66,8 +66,7 @@ func (d *Dashboard) account(v *visit) error {
 }
 
 func (d *Dashboard) saveAccount(v *visit) error {
-	// The first release took the workspace's settings at this address, and scripts may still send them here.
-	if v.isByPortal() || v.form.Has("time_zone") || v.form.Has("alert_email") {
+	if v.isByPortal() {
 		return d.saveWorkspace(v)
 	}
 	v.followLanguageSwitch(v.form, v.shown)

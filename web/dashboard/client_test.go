@@ -18,6 +18,7 @@ import (
 	"github.com/arauto-webhooks/arauto/delivery/destination/policy"
 	"github.com/arauto-webhooks/arauto/store/model"
 	"github.com/arauto-webhooks/arauto/store/storetest"
+	"github.com/arauto-webhooks/arauto/views"
 	"github.com/arauto-webhooks/arauto/web"
 	"github.com/arauto-webhooks/arauto/web/dashboard"
 )
@@ -160,6 +161,14 @@ func (c *client) get(path string) *page { return c.follow(c.send(http.MethodGet,
 
 func (c *client) post(path string, form url.Values) *page {
 	return c.follow(c.send(http.MethodPost, path, form))
+}
+
+// postWithSeal sends values that no page offers, with the seal that the account's page has for this browser.
+func (c *client) postWithSeal(path string, form url.Values) *page {
+	c.t.Helper()
+	values := url.Values{views.SealField: {c.get(views.AccountPath).form("EN").values().Get(views.SealField)}}
+	maps.Copy(values, form)
+	return c.post(path, values)
 }
 
 func (c *client) signIn(email, password string) *page {

@@ -60,7 +60,8 @@ func TestAnOwnerTriesAFilterOutAndSavesIt(t *testing.T) {
 	c.get(views.DestinationPath(d.ID)+"/activity").wantText("filtros", "order.status passa a ser paid")
 
 	c.get(editPath(d)).switchLanguage("EN", nil).wantFields(option.FilterValue, "paid 19,90").submit("Save", nil)
-	deliverytest.Equal(t, "after a save in the other language", r.Reload(d).Filters, saved)
+	c.get(editPath(d)).submit("Save", url.Values{"description": {"ERP"}}).wantText("Changes saved")
+	deliverytest.Equal(t, "after two more saves", r.Reload(d).Filters, saved)
 }
 
 func TestAnEventsPageNamesTheConditionOfItsTimeAndCanStillSend(t *testing.T) {

@@ -139,8 +139,8 @@ func TestDaysAndTimesAreThoseOfTheWorkspacesZone(t *testing.T) {
 	on("2030-03-05").wantText(e.ID, "Datas no fuso America/Sao_Paulo")
 	on("2030-03-06").wantAbsent(e.ID)
 
-	c.get(views.AccountPath).submit("Salvar", url.Values{"time_zone": {"Asia/Tokyo"}, "language": {"en"}}).
-		wantText("Changes saved.")
+	c.get(views.WorkspacePath).submit("Salvar", url.Values{"time_zone": {"Asia/Tokyo"}})
+	c.get(views.AccountPath).submit("Salvar", url.Values{"language": {"en"}}).wantText("Changes saved.")
 	c.get(views.EventPath(e.ID)).wantText("6 Mar 2030 11:30:00 (Asia/Tokyo)")
 	on("2030-03-05").wantAbsent(e.ID)
 	on("2030-03-06").wantText(e.ID)

@@ -32,7 +32,7 @@ func (v *visit) draftID(workspace, person int64, page string) submission.ID {
 
 // hasDraft reports whether the sealed form that was sent holds anything to come back to.
 func (v *visit) hasDraft() bool {
-	return v.seal.Page != "" && v.browser() != "" && len(v.newDraft().Typed) > 0
+	return v.seal.Page != "" && len(v.newDraft().Typed) > 0
 }
 
 // keepDraft keeps a sealed form for whom it was made, until they open its page again.

@@ -165,11 +165,11 @@ func TestOtherValuesAreANewActionAndARefusalCanBeSentAgain(t *testing.T) {
 	writeObject(r, model.FromAPI, "product", "pro_1", `{}`)
 	form := c.get(views.ObjectsPath+"/new?kind=product").filled("Criar objeto", typedObject(`{"id":"pro_1"}`))
 	c.submitForm(form).wantStatus(http.StatusConflict)
-	c.post(views.ObjectPath("product", "pro_1")+"/delete", nil)
+	c.get(views.ObjectPath("product", "pro_1")+"/delete").submit("Excluir", nil)
 	c.submitForm(form).wantPath(views.ObjectPath("product", "pro_1")).wantAbsent("Excluído")
 }
 
-func TestADamagedSealActsOnNothingAndNoSealWorksAsBefore(t *testing.T) {
+func TestAFormWithADamagedOrMissingSealActsOnNothing(t *testing.T) {
 	r := newRig(t)
 	c := signedIn(r)
 	form := newKeyForm(c)
@@ -177,9 +177,8 @@ func TestADamagedSealActsOnNothingAndNoSealWorksAsBefore(t *testing.T) {
 	c.submitForm(form).wantStatus(http.StatusConflict).wantText("danificado")
 	deliverytest.Equal(t, "keys", keyCount(r), 0)
 	form.values.Del(views.SealField)
-	c.submitForm(form).wantText("sk_live_")
-	c.submitForm(form).wantText("sk_live_")
-	deliverytest.Equal(t, "keys", keyCount(r), 2)
+	c.submitForm(form).wantStatus(http.StatusConflict).wantText("danificado")
+	deliverytest.Equal(t, "keys", keyCount(r), 0)
 }
 
 func TestStrangersLeaveNoRecordBeyondWhatIsThrottled(t *testing.T) {

@@ -31,13 +31,7 @@ func stateValues(state []byte) url.Values { return url.Values{"body": {jsondoc.I
 
 func showingState(o model.Object) url.Values { return url.Values{shownState: {string(o.State)}} }
 
-// shownObjectState returns nil for a form that does not say what it showed.
-func (v *visit) shownObjectState() []byte {
-	if !v.shown.Has(shownState) {
-		return nil
-	}
-	return []byte(v.shown.Get(shownState))
-}
+func (v *visit) shownObjectState() []byte { return []byte(v.shown.Get(shownState)) }
 
 // objectForm is the form of the object with the given id, or of a new one if that is empty.
 func objectForm(kind event.Kind, id string) formPage {
@@ -106,7 +100,7 @@ func (d *Dashboard) editObject(v *visit) error {
 	switch {
 	case isOutOfDate(err):
 		return d.showMergedObject(v, page)
-	case errors.Is(err, problem.ObjectDeleted) && seen != nil:
+	case errors.Is(err, problem.ObjectDeleted):
 		return v.showDeleted(page)
 	case err != nil:
 		return v.showAgain(err, page)

@@ -43,6 +43,7 @@ func TestEverySampleCanBeCreatedEditedAndDeleted(t *testing.T) {
 			wantText("O evento foi criado.")
 		created.click("Editar").submit("Salvar", nil).wantText("Nada mudou")
 		edited := strings.Replace(created.byID("state").text(), "{", `{"nota":19.90,`, 1)
+		leftOpen := created.click("Editar")
 		created.click("Editar").submit("Salvar", typedObject(edited)).wantPath(created.path).wantText(`"nota": 19.90`).
 			click("Excluir").submit("Excluir", nil).wantText("Excluído", "Último estado").wantAbsent("/edit").
 			click(kind.Types[1].Title.PT+": nota (vazio) → 19.90").wantFacts("Origem", "Painel").wantText("req_")
@@ -50,7 +51,8 @@ func TestEverySampleCanBeCreatedEditedAndDeleted(t *testing.T) {
 			eventTypes(r)[:3], []string{kind.Name + ".deleted", kind.Name + ".updated", kind.Name + ".created"})
 		c.get(views.KindPath(kind.Name)).wantText("Nada por aqui ainda")
 		// A form left open in another tab must not bring it back.
-		c.post(created.path+"/edit", typedObject(edited)).wantStatus(http.StatusNotFound)
+		leftOpen.submit("Salvar", typedObject(edited)).wantStatus(http.StatusConflict).wantText("foi excluído")
+		c.get(created.path).wantText("Excluído")
 	}
 	r.Drain()
 	deliverytest.Equal(t, "events sent", len(receiver.Requests()), 3*len(r.Service.CatalogOf(r.Owner).Kinds))
@@ -127,7 +129,7 @@ func TestPortalVisitorReadsObjectsAndMakesOnlyReadKeys(t *testing.T) {
 		click("ord_1").wantText("paid").wantAbsent("/edit", "/delete").path, "?")
 	for _, change := range []string{views.ObjectsPath + "/new?kind=order", path + "/edit", path + "/delete"} {
 		c.get(change).wantStatus(http.StatusForbidden)
-		c.post(change, typedObject(`{"id":"ord_1"}`)).wantStatus(http.StatusForbidden)
+		c.postWithSeal(change, typedObject(`{"id":"ord_1"}`)).wantStatus(http.StatusForbidden)
 	}
 	keys := c.get(views.KeysPath).wantAbsent(`value="full"`, `value="publish"`, "Da plataforma")
 	for _, scope := range []string{"full", "publish"} {

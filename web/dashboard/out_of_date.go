@@ -52,7 +52,7 @@ func (v *visit) skipsNewcomers() bool { return v.form.Has(views.SkipNewcomersFie
 
 // waitingToSkip returns the backlog that the form may skip, or nil if it may skip whatever waits.
 func (v *visit) waitingToSkip() *model.Waiting {
-	if !v.shown.Has(shownWaitingCount) || v.skipsNewcomers() {
+	if v.skipsNewcomers() {
 		return nil
 	}
 	return &model.Waiting{Count: int(v.shownNumber(shownWaitingCount)), LastSeq: v.shownNumber(shownWaitingLast)}

@@ -1,9 +1,7 @@
 package dashboard
 
 import (
-	"errors"
 	"net/url"
-	"strconv"
 
 	"github.com/arauto-webhooks/arauto/delivery/problem"
 	"github.com/arauto-webhooks/arauto/store/model"
@@ -58,7 +56,7 @@ func (d *Dashboard) startRecovery(v *visit) error {
 	onScreen := selectionIn(v.form)
 	countPage := views.DestinationPath(v.id()) + "/recover?" + onScreen
 	asksForCount := v.form.Has(views.RecountField)
-	hasChanged := v.shown.Has(views.CountedField) && onScreen != selectionIn(v.QueryParams())
+	hasChanged := onScreen != selectionIn(v.QueryParams())
 	v.didNothing = asksForCount || hasChanged
 	switch {
 	case asksForCount:
@@ -78,15 +76,8 @@ func (d *Dashboard) resendChallenged(v *visit) error {
 }
 
 func (d *Dashboard) beginRecovery(v *visit, selection model.Selection) error {
-	if v.shown.Has(views.CountedField) {
-		count, countErr := strconv.Atoi(v.shown.Get(views.CountedField))
-		at, atErr := strconv.ParseInt(v.shown.Get(views.CountedAtField), 10, 64)
-		if err := errors.Join(countErr, atErr); err != nil {
-			return err
-		}
-		selection.Counted = count
-		selection.CountedAt = model.Millis(at)
-	}
+	selection.Counted = int(v.shownNumber(views.CountedField))
+	selection.CountedAt = model.Millis(v.shownNumber(views.CountedAtField))
 	if _, err := d.Service.Recover(v.ctx, v.actor, v.id(), selection); err != nil {
 		return err
 	}

@@ -32,7 +32,7 @@ func formShowingSecrets(secrets model.Secrets) views.Form {
 	return views.Form{Shown: url.Values{shownCurrentSecret: {marks.Current}, shownNextSecret: {marks.Next}}}
 }
 
-// shownSecrets returns nil for a form that does not say which it showed.
+// shownSecrets returns nil for the form that prepares a secret, which does not depend on the earlier ones.
 func (v *visit) shownSecrets() *model.SecretMarks {
 	if !v.shown.Has(shownCurrentSecret) {
 		return nil

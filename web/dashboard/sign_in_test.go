@@ -140,17 +140,17 @@ func TestCrossOriginWritesAreRefused(t *testing.T) {
 	r := newRig(t)
 	c := signedIn(r)
 	d := r.Destination("https://hooks.example/x")
-	pause := views.DestinationPath(d.ID) + "/pause"
+	pause := c.get(views.DestinationPath(d.ID)).filled("Pausar", nil)
 	for _, header := range [][]string{
 		{"Sec-Fetch-Site", "cross-site"}, {"Sec-Fetch-Site", "same-site"}, {"Origin", "https://other.example"},
 		{"Origin", "null"},
 	} {
-		c.with(header...).post(pause, nil).wantStatus(http.StatusForbidden).wantText("veio de outro site")
+		c.with(header...).submitForm(pause).wantStatus(http.StatusForbidden).wantText("veio de outro site")
 		c.with(header...).signIn(ownerEmail, ownerPassword).wantStatus(http.StatusForbidden)
 		c.with(header...).get(views.HomePath).wantStatus(http.StatusOK)
 	}
 	if r.Reload(d).IsPaused() {
 		t.Fatal("a refused request paused the destination")
 	}
-	c.with("Sec-Fetch-Site", "same-origin", "Origin", siteURL).post(pause, nil).wantText("Destino pausado")
+	c.with("Sec-Fetch-Site", "same-origin", "Origin", siteURL).submitForm(pause).wantText("Destino pausado")
 }

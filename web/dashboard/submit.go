@@ -9,19 +9,14 @@ import (
 	"github.com/arauto-webhooks/arauto/views/text"
 )
 
-// Every POST passes through this file on its way to its handler. One without a seal
-// comes from a script or from a page of an earlier release, and goes straight on.
+// Every POST passes through this file on its way to its handler.
 
 const signOutPath = "/logout"
 
-// takeSeal moves the seal from the form's values to the visit. It reports false for one that does not open.
+// takeSeal moves the seal from the form's values to the visit. It reports false if there is none that opens.
 func (v *visit) takeSeal() bool {
-	closed := v.form.Get(views.SealField)
+	opened, err := openSeal(v.seals, v.form.Get(views.SealField))
 	v.form.Del(views.SealField)
-	if closed == "" {
-		return true
-	}
-	opened, err := openSeal(v.seals, closed)
 	if err != nil {
 		return false
 	}
@@ -37,9 +32,6 @@ func (v *visit) hasOwnSeal() bool {
 func (v *visit) hasFreshSeal() bool { return v.hasOwnSeal() && v.now() < v.seal.ExpiresAt }
 
 func (v *visit) hasSealOfOtherWorkspace() bool {
-	if v.seal == nil {
-		return false
-	}
 	// A person's page that was of no workspace has only forms about their own account.
 	isPersonal := v.seal.Workspace == 0 && v.seal.Person != 0
 	return v.seal.Workspace != v.actor.WorkspaceSeq && !isPersonal
@@ -53,12 +45,10 @@ func (d *Dashboard) submitSignedIn(handle handler) handler {
 			return v.turnAway(text.FormUnreadable)
 		case v.hasSealOfOtherWorkspace():
 			return d.unlessRepeated(v, d.refuseOtherWorkspace)
-		case v.seal != nil && (!v.hasFreshSeal() || v.seal.Person != v.actor.PersonSeq):
+		case !v.hasFreshSeal() || v.seal.Person != v.actor.PersonSeq:
 			return d.refuseOldForm(v)
 		case v.form.Has(views.SwitchLanguageField):
 			return d.switchLanguageOnForm(v)
-		case v.seal == nil:
-			return handle(v)
 		}
 		return d.once(v, handle)
 	}
@@ -68,11 +58,11 @@ func (d *Dashboard) submitSignedIn(handle handler) handler {
 // lets those act, so a seal that is of no use costs them only the answer to a repeat.
 func (d *Dashboard) submitPublic(handle handler) handler {
 	return func(v *visit) error {
-		v.takeSeal()
+		hasSeal := v.takeSeal()
 		switchesOnForm := v.form.Has(views.SwitchLanguageField)
 		switchesLanguage := switchesOnForm || v.Path() == views.LanguagePath
 		switch {
-		case switchesLanguage && v.isSignedIn() && v.hasSealOfOtherWorkspace() && v.seal.Workspace != 0:
+		case switchesLanguage && v.isSignedIn() && hasSeal && v.hasSealOfOtherWorkspace() && v.seal.Workspace != 0:
 			// The page of one workspace must not come back as another's.
 			return d.refuseOtherWorkspace(v)
 		case switchesOnForm:

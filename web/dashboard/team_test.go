@@ -108,7 +108,7 @@ func TestEachRoleIsOfferedOnlyWhatItMayDo(t *testing.T) {
 				}
 			}
 			c.get(views.TeamPath).wantStatus(http.StatusForbidden).wantText("seu papel")
-			c.post(views.AccountPath, url.Values{"time_zone": {"UTC"}}).wantStatus(http.StatusForbidden)
+			c.postWithSeal(views.WorkspacePath, url.Values{"time_zone": {"UTC"}}).wantStatus(http.StatusForbidden)
 		})
 	}
 }

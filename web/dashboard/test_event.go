@@ -65,12 +65,8 @@ func (d *Dashboard) sendTest(v *visit) error {
 		return v.showAgain(err, testForm(page))
 	}
 	test, err := d.Service.SendTest(v.ctx, v.actor, v.id(), eventType, own)
-	switch {
-	case err != nil:
+	if err != nil {
 		return v.showAgain(err, testForm(page))
-	case v.seal == nil:
-		// A script was written against the release in which a test led to its delivery.
-		return v.done(views.DeliveryPath(test.ID()), text.TestSent)
 	}
 	return v.redirect(views.DestinationPath(v.id()) + "/test?" + views.TestParameter + "=" + test.ID())
 }

@@ -35,9 +35,9 @@ type visit struct {
 	proxies *request.Proxies
 
 	seals secret.Box
-	// seal is nil for a request without one.
+	// seal is set before the handler of a signed-in POST runs. Any other request may have none.
 	seal *seal
-	// shown is what the form showed of the things that it acts on, or nil if it does not say.
+	// shown is what the form showed of the things that it acts on.
 	shown url.Values
 	// draft is set when the page's form is to be shown as it was left.
 	draft *draft

@@ -46,12 +46,10 @@ func (v *visit) typedPreferences() (account.Preferences, error) {
 	if v.form.Has("name") {
 		typed.Name = new(v.form.Get("name"))
 	}
-	if v.shown.Has("time_zone") {
-		typed.Seen = &account.SeenPreferences{
-			Name:       v.shown.Get("name"),
-			TimeZone:   v.shown.Get("time_zone"),
-			AlertEmail: v.shown.Get("alert_email"),
-		}
+	typed.Seen = &account.SeenPreferences{
+		Name:       v.shown.Get("name"),
+		TimeZone:   v.shown.Get("time_zone"),
+		AlertEmail: v.shown.Get("alert_email"),
 	}
 	var err error
 	switch {

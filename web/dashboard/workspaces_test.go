@@ -123,14 +123,6 @@ func TestAWorkspacesSettingsAreApartFromAPersonsOwn(t *testing.T) {
 	})
 }
 
-func TestTheFirstReleasesAccountFormStillSavesTheWorkspace(t *testing.T) {
-	r := newRig(t)
-	c := signedIn(r)
-	c.post(views.AccountPath, url.Values{"language": {"en"}, "time_zone": {"UTC"}, "alert_email": {"ti@loja.example"}}).
-		wantPath(views.AccountPath).wantText("Changes saved")
-	c.get(views.WorkspacePath).wantFields("name", "Loja Exemplo", "time_zone", "UTC", "alert_email", "ti@loja.example")
-}
-
 func TestTheAccountListsSignInsAndEndsTheOthers(t *testing.T) {
 	deliverytest.Each(t, func(t *testing.T, r *deliverytest.Rig) {
 		const iPhone = "Mozilla/5.0 (iPhone; CPU iPhone OS 17_5 like Mac OS X) AppleWebKit/605.1.15 " +
