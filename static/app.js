@@ -27,7 +27,7 @@ document.addEventListener("change", ({ target }) => {
   }
 });
 
-// What there is to say about an address of Google Apps Script, Slack or Discord appears as soon as one is typed.
+// Hints about a URL of Google Apps Script, Slack or Discord appear as soon as one is typed.
 document.addEventListener("input", ({ target }) => {
   const suggestion = target.name === "url" && document.getElementById("chat-suggestion");
   if (!suggestion) return;
@@ -38,7 +38,7 @@ document.addEventListener("input", ({ target }) => {
   suggestion.hidden = target.value.includes("**") || !suggestion.querySelector("[data-pattern]:not([hidden])");
 });
 
-// A test's own values are those of the chosen type's kind.
+// The test form shows only the fields of the chosen type's kind.
 function showValuesOfChosenKind() {
   for (const values of document.querySelectorAll("[data-kind]")) {
     values.hidden = !values.closest("form").elements.type.value.startsWith(values.dataset.kind + ".");
@@ -47,7 +47,7 @@ function showValuesOfChosenKind() {
 document.addEventListener("change", showValuesOfChosenKind);
 showValuesOfChosenKind();
 
-// An action can be answered before the second click of a double click. That click would
+// An action's response can arrive before the second click of a double click. That click would
 // then land on a new form, which the server rightly takes for a new action.
 document.addEventListener("click", (event) => {
   const form = event.target.closest("button")?.form;

@@ -6,8 +6,8 @@
     [...element.querySelectorAll("a[href], button, input, select, textarea, summary")]
       .filter((control) => control.checkVisibility() && !control.disabled);
 
-  // restOn gives the focus to something that is no control, such as a heading.
-  function restOn(element, options) {
+  // focusStatic focuses something that is not a control, such as a heading.
+  function focusStatic(element, options) {
     element.tabIndex = -1;
     element.dataset.focusRest = "";
     element.focus(options);
@@ -34,7 +34,7 @@
       const controls = parent.isConnected && position >= 0 ? controlsIn(parent) : [];
       if (controls.length > 0) return controls[Math.min(position, controls.length - 1)].focus(inView);
     }
-    restOn(heading(), inView);
+    focusStatic(heading(), inView);
   }
 
   document.addEventListener("htmx:before:swap", ({ detail: { ctx, tasks } }) => {
@@ -51,14 +51,14 @@
     if (ctx.place && document.activeElement === document.body) returnTo(ctx.place);
   });
 
-  // A form that loads a new page leaves word for that page. It never holds what was typed.
-  const wordKey = "arauto-form-sent";
+  // A form that loads a new page leaves a note in sessionStorage for that page. The note never holds what was typed.
+  const noteKey = "arauto-form-sent";
 
   document.addEventListener("submit", (event) => {
     if (event.defaultPrevented || event.target.getAttribute("method") !== "post") return;
     const language = event.submitter?.closest(".languages") ? event.submitter.value : null;
     const openPanels = [...document.querySelectorAll("details[id][open]")].map((panel) => panel.id);
-    sessionStorage.setItem(wordKey, JSON.stringify({ language, openPanels, scrollY }));
+    sessionStorage.setItem(noteKey, JSON.stringify({ language, openPanels, scrollY }));
   });
 
   function returnToLanguageSwitch({ language, openPanels, scrollY }) {
@@ -70,17 +70,17 @@
     scrollTo({ top: scrollY, behavior: "instant" });
   }
 
-  // goToOutcome leads to why a form has come back, or else to the page that it has led to, with its notice.
-  function goToOutcome() {
+  // focusOutcome focuses the reason why a form came back, or else the new page's heading, with its notice.
+  function focusOutcome() {
     if (document.querySelector("[autofocus]")) return;
     const refusal = document.querySelector("#out-of-date, #main form [role=alert]");
-    if (refusal) return restOn(refusal);
+    if (refusal) return focusStatic(refusal);
     heading().setAttribute("aria-describedby", "notices");
-    restOn(heading(), { preventScroll: true });
+    focusStatic(heading(), { preventScroll: true });
   }
 
-  const word = JSON.parse(sessionStorage.getItem(wordKey));
-  sessionStorage.removeItem(wordKey);
-  if (word?.language) returnToLanguageSwitch(word);
-  else if (word) goToOutcome();
+  const note = JSON.parse(sessionStorage.getItem(noteKey));
+  sessionStorage.removeItem(noteKey);
+  if (note?.language) returnToLanguageSwitch(note);
+  else if (note) focusOutcome();
 })();

@@ -2,12 +2,12 @@
 "use strict";
 
 (() => {
-  const repeatMillis = 10 * 60 * 1000;
+  const duplicateMillis = 10 * 60 * 1000;
   const [navigation] = performance.getEntriesByType("navigation");
   const sentBefore = navigation?.type === "back_forward" ? history.state?.sent : undefined;
 
-  // A page that answered a form cannot be asked for again, and Back would show the browser's error page.
-  // Rewriting its entry as it is left makes that a plain address. Until then a reload repeats the form.
+  // The response to a POST cannot be fetched again, and Back would show the browser's error page.
+  // Rewriting its entry as it is left turns it into a GET. Until then a reload resubmits the form.
   const rewriteEntry = (more) => history.replaceState({ ...history.state, ...more }, "");
 
   document.addEventListener("click", ({ target }) => target.closest("a[href]") && rewriteEntry());
@@ -20,14 +20,14 @@
     return JSON.stringify([form.getAttribute("action"), button?.textContent, values]);
   }
 
-  // The page that Back brings has a new seal. The same button there, with the same choices, is a repeat all the same.
+  // After Back the page has a new form token. The same button with the same choices sends the old one instead.
   document.addEventListener("submit", ({ target: form, submitter, defaultPrevented }) => {
     if (defaultPrevented) return;
-    const seal = form.querySelector("[name=seal]");
-    const choices = seal && !submitter?.closest("header") ? choicesIn(form, submitter) : null;
+    const token = form.querySelector("[name=seal]");
+    const choices = token && !submitter?.closest("header") ? choicesIn(form, submitter) : null;
     if (!choices) return rewriteEntry();
-    const isRepeat = sentBefore?.choices === choices && Date.now() - sentBefore.at < repeatMillis;
-    if (isRepeat) seal.value = sentBefore.seal;
-    rewriteEntry({ sent: isRepeat ? sentBefore : { choices, seal: seal.value, at: Date.now() } });
+    const isDuplicate = sentBefore?.choices === choices && Date.now() - sentBefore.at < duplicateMillis;
+    if (isDuplicate) token.value = sentBefore.seal;
+    rewriteEntry({ sent: isDuplicate ? sentBefore : { choices, seal: token.value, at: Date.now() } });
   });
 })();

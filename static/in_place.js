@@ -17,12 +17,12 @@
   const running = new Set();
   let refreshIsStale = false;
   let retryTimer;
-  // unanswered is the form of an action that may or may not have been done. It keeps
-  // its seal, so that the server knows a second try for what it is.
-  let unanswered = null;
+  // unconfirmedForm is the form of an action that may or may not have been done. It keeps
+  // its form token, so that the server can tell that a second try is a duplicate.
+  let unconfirmedForm = null;
 
-  // A page refreshes itself, but never under the visitor's hands, and never with
-  // an answer that is older than their last request.
+  // A page refreshes itself, but not while the visitor selects text or awaits a request, and never with
+  // a response that is older than their last request.
   document.addEventListener("htmx:before:request", (event) => {
     const { ctx } = event.detail;
     if (facts.workspace) ctx.request.headers["Arauto-Page-Workspace"] = facts.workspace;
@@ -47,8 +47,8 @@
       showFailure(ctx);
       return;
     }
-    if (!isRefresh(ctx) || !unanswered?.isConnected) {
-      unanswered = null;
+    if (!isRefresh(ctx) || !unconfirmedForm?.isConnected) {
+      unconfirmedForm = null;
       offline.hidden = true;
     }
     if (isRefresh(ctx) && refreshIsStale) event.preventDefault();
@@ -56,21 +56,21 @@
 
   document.addEventListener("htmx:error", ({ detail }) => detail.ctx && showFailure(detail.ctx));
 
-  // showFailure says that a request got no answer. A refresh comes again by itself, a link or
+  // showFailure says that a request got no response. A refresh comes again by itself, a link or
   // a filter is asked for again here, and whether to repeat an action is up to the visitor.
   function showFailure(ctx) {
     if (isAction(ctx)) {
-      unanswered = ctx.sourceElement;
+      unconfirmedForm = ctx.sourceElement;
     } else if (isPreview(ctx)) {
       retryTimer = setTimeout(() => ctx.sourceElement.dispatchEvent(new Event("conditions-changed")), retryMillis);
     } else if (!isRefresh(ctx)) {
-      retryTimer = setTimeout(() => askAgain(ctx), retryMillis);
+      retryTimer = setTimeout(() => retry(ctx), retryMillis);
     }
-    offline.textContent = unanswered ? facts.unanswered : offlineText;
+    offline.textContent = unconfirmedForm ? facts.unanswered : offlineText;
     offline.hidden = false;
   }
 
-  function askAgain({ sourceElement, request }) {
+  function retry({ sourceElement, request }) {
     if (sourceElement.isConnected) htmx.ajax("GET", request.action, { source: sourceElement });
   }
 
@@ -88,12 +88,12 @@
         ? old.getAttribute("id") === fresh.getAttribute("id")
         : isSoftMatch(old, fresh);
     },
-    htmx_before_morph_node: (node) => node !== unanswered && !(isBeingTypedIn(node) && node.tagName !== "INPUT"),
+    htmx_before_morph_node: (node) => node !== unconfirmedForm && !(isBeingTypedIn(node) && node.tagName !== "INPUT"),
     htmx_before_morph_attr: (node, { attrName }) => !(isBeingTypedIn(node) && attrName === "value"),
   });
 
   // A year passes through 0002, 0020 and 0202 as it is typed, and the browser reports each as a change.
-  // Nothing hears of those, unless the field is left that way.
+  // Those events are suppressed, unless the field is left that way.
   let halfTyped = null;
 
   document.addEventListener("change", (event) => {

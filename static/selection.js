@@ -1,10 +1,10 @@
-// Ticks on a list of deliveries, which outlast a refresh and the turning of a page.
+// The checkboxes on a list of deliveries, whose ticks survive a refresh and paging.
 "use strict";
 
 {
   const rowBoxes = () => [...document.querySelectorAll('input[form="selected"]')];
   // The address of the list's filters, without its page. Ticks belong to one such list.
-  const listOnShow = () => document.getElementById("deliveries")?.dataset.list;
+  const currentList = () => document.getElementById("deliveries")?.dataset.list;
   // A box's value is "id:cycle".
   const deliveryOf = (box) => box.value.split(":")[0];
 
@@ -15,9 +15,9 @@
   const save = () => sessionStorage.setItem("ticks", JSON.stringify({ list: tickedList, ticks: [...ticks] }));
 
   const showTicks = () => {
-    if (!listOnShow()) return;
-    if (tickedList !== listOnShow()) {
-      tickedList = listOnShow();
+    if (!currentList()) return;
+    if (tickedList !== currentList()) {
+      tickedList = currentList();
       ticks.clear();
     }
     const boxes = rowBoxes();
@@ -61,7 +61,7 @@
     showTicks();
   });
 
-  // The form also sends the ticks of the pages that are not on show.
+  // The form also sends the ticks of the pages that are not shown.
   document.addEventListener("formdata", ({ target, formData }) => {
     if (target.id !== "selected") return;
     formData.delete("delivery");

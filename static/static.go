@@ -41,7 +41,7 @@ func URL(name string) string { return Prefix + name + "?v=" + version() }
 // Handler serves the files.
 func Handler() http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		// During an upgrade, an old node must not have its file kept as the new one.
+		// In a rolling upgrade a node can be asked for another version, under which its own file must not be cached.
 		if r.URL.Query().Get("v") == version() {
 			w.Header().Set("Cache-Control", "public, max-age=31536000, immutable")
 		}

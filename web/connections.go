@@ -11,16 +11,16 @@ import (
 )
 
 const (
-	// spareGrace is how long a connection is left alone before it can be closed to
-	// make room. A client that is about to send its request has done so by then.
-	spareGrace = time.Second
-	// roomRecheck is how often a full server looks for a connection that has become spare.
-	roomRecheck = 10 * time.Millisecond
+	// evictionGrace is how long a connection may idle before it can be closed for a new one. A client that is about to
+	// send its request has done so by then.
+	evictionGrace = time.Second
+	// evictionPoll is how often a full server looks for a connection to evict.
+	evictionPoll = 10 * time.Millisecond
 )
 
-// limitedListener keeps a limited number of connections open. At the limit a new one takes the
-// place of the one that has been spare for longest, so that idle and stalled clients shut
-// nobody out. The server's ConnContext and ConnState must be connectionContext and noteConnState.
+// limitedListener limits the open connections. At the limit it evicts the one that has been idle longest, so
+// that idle and stalled clients lock nobody out. The server's ConnContext and ConnState must be
+// connectionContext and trackConnState.
 type limitedListener struct {
 	net.Listener
 	limit int
@@ -42,38 +42,38 @@ func (l *limitedListener) Accept() (net.Conn, error) {
 	}
 	conn := &connection{lineLimitedConn: lineLimitedConn{Conn: accepted}, listener: l}
 	for !l.add(conn) {
-		if spare := l.longestSpare(); spare != nil {
-			_ = spare.Close() // It has left its place, whatever comes of that.
+		if idle := l.longestIdle(); idle != nil {
+			_ = idle.Close() // Even a failed Close takes it out of l.open.
 			continue
 		}
-		time.Sleep(roomRecheck)
+		time.Sleep(evictionPoll)
 	}
 	return conn, nil
 }
 
-// add reports whether there was room. A closed listener always has, so that a stopping server is not kept waiting.
+// add reports false at the limit. A closed listener has none, so that Accept does not hold up a shutdown.
 func (l *limitedListener) add(conn *connection) bool {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	if len(l.open) >= l.limit && !l.isClosed {
 		return false
 	}
-	conn.use.MarkSpare()
+	conn.usage.MarkIdle()
 	l.open[conn] = struct{}{}
 	return true
 }
 
-// longestSpare returns nil if none has been spare for longer than the grace.
-func (l *limitedListener) longestSpare() *connection {
+// longestIdle returns nil if no connection has been idle for longer than the grace.
+func (l *limitedListener) longestIdle() *connection {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	now := time.Now()
 	var found *connection
 	longest := l.grace
 	for conn := range l.open {
-		if spareFor := conn.use.SpareFor(now); spareFor > longest {
+		if idleFor := conn.usage.IdleFor(now); idleFor > longest {
 			found = conn
-			longest = spareFor
+			longest = idleFor
 		}
 	}
 	return found
@@ -89,7 +89,7 @@ func (l *limitedListener) Close() error {
 type connection struct {
 	lineLimitedConn
 	listener *limitedListener
-	use      request.Use
+	usage    request.ConnUsage
 }
 
 func (c *connection) Close() error {
@@ -100,14 +100,14 @@ func (c *connection) Close() error {
 }
 
 func connectionContext(ctx context.Context, conn net.Conn) context.Context {
-	return request.WithUse(ctx, &conn.(*connection).use)
+	return request.WithConnUsage(ctx, &conn.(*connection).usage)
 }
 
-func noteConnState(conn net.Conn, state http.ConnState) {
+func trackConnState(conn net.Conn, state http.ConnState) {
 	c := conn.(*connection)
 	c.inHeader.Store(state == http.StateNew || state == http.StateIdle)
 	if state == http.StateActive {
-		// A request's header has just come, and it gets the whole grace in which to reach a gate.
-		c.use.MarkSpare()
+		// A request's header has just arrived. It gets the whole grace in which to be admitted by a limiter.
+		c.usage.MarkIdle()
 	}
 }

@@ -16,23 +16,23 @@ import (
 
 const (
 	wholeRequest = "GET / HTTP/1.1\r\nHost: arauto\r\n\r\n"
-	// stalledUpload is answered with 100 once a gate reads its body.
+	// stalledUpload gets 100 once a limiter reads its body.
 	stalledUpload = "POST %s HTTP/1.1\r\nHost: arauto\r\nContent-Length: 2\r\nExpect: 100-continue\r\n\r\n"
 )
 
-// serveTwoConnections admits every request through a gate, apart from those for /refused.
+// serveTwoConnections admits every request through a limiter, apart from those for /refused.
 func serveTwoConnections(t *testing.T) (address string) {
 	listener, err := net.Listen("tcp", "127.0.0.1:0")
 	if err != nil {
 		t.Fatal(err)
 	}
-	gate := request.NewGate(10, 1<<10)
+	limiter := request.NewLimiter(10, 1<<10)
 	router := echo.New()
 	router.Any("/", func(c echo.Context) error {
-		return gate.Admit(c.Request().Context(), c, func([]byte) error { return c.NoContent(http.StatusOK) })
+		return limiter.Admit(c.Request().Context(), c, func([]byte) error { return c.NoContent(http.StatusOK) })
 	})
 	router.POST("/refused", func(c echo.Context) error { return c.NoContent(http.StatusUnauthorized) })
-	server := &http.Server{Handler: router, ConnContext: connectionContext, ConnState: noteConnState}
+	server := &http.Server{Handler: router, ConnContext: connectionContext, ConnState: trackConnState}
 	go func() { _ = server.Serve(limitConnections(listener, 2, 0)) }()
 	t.Cleanup(func() { _ = server.Close() })
 	return listener.Addr().String()
@@ -56,7 +56,7 @@ func dialRaw(t *testing.T, address string) rawClient {
 
 func (c rawClient) exchange(sent string, wantStatus int) {
 	c.t.Helper()
-	_, _ = io.WriteString(c, sent) // A failure shows in the answer.
+	_, _ = io.WriteString(c, sent) // A failure shows in the response.
 	if wantStatus == 0 {
 		return
 	}
@@ -66,12 +66,12 @@ func (c rawClient) exchange(sent string, wantStatus int) {
 	}
 	defer response.Body.Close()
 	if response.StatusCode != wantStatus {
-		c.t.Fatalf("the answer is %d, want %d", response.StatusCode, wantStatus)
+		c.t.Fatalf("the response is %d, want %d", response.StatusCode, wantStatus)
 	}
 }
 
-func TestASpareConnectionMakesRoomAndAnAdmittedRequestKeepsItsPlace(t *testing.T) {
-	for _, spare := range []struct {
+func TestAnIdleConnectionIsEvictedAndAnAdmittedRequestKeepsItsPlace(t *testing.T) {
+	for _, idle := range []struct {
 		name, sent string
 		status     int
 	}{
@@ -80,11 +80,11 @@ func TestASpareConnectionMakesRoomAndAnAdmittedRequestKeepsItsPlace(t *testing.T
 		{"idle", wholeRequest, http.StatusOK},
 		{"refused with its body to come", fmt.Sprintf(stalledUpload, "/refused"), http.StatusUnauthorized},
 	} {
-		t.Run(spare.name, func(t *testing.T) {
+		t.Run(idle.name, func(t *testing.T) {
 			address := serveTwoConnections(t)
 			admitted := dialRaw(t, address)
 			admitted.exchange(fmt.Sprintf(stalledUpload, "/"), http.StatusContinue)
-			dialRaw(t, address).exchange(spare.sent, spare.status)
+			dialRaw(t, address).exchange(idle.sent, idle.status)
 
 			dialRaw(t, address).exchange(wholeRequest, http.StatusOK)
 			admitted.exchange("{}", http.StatusOK)

@@ -22,15 +22,15 @@ import (
 
 // The marks stand in a destination's address, which its editors may see, and in what nobody reads back.
 const (
-	addressMark = "SEGREDO"
-	sealedMark  = "SIGILOSO"
+	addressMark   = "SEGREDO"
+	encryptedMark = "SIGILOSO"
 )
 
-// addTellTale adds a destination with a mark in every place that can hold a credential, whose receiver repeats them.
-func addTellTale(r *deliverytest.Rig) model.Destination {
+// addEchoingDestination adds a destination with a mark in every place that can hold a credential, whose receiver repeats them.
+func addEchoingDestination(r *deliverytest.Rig) model.Destination {
 	receiver := deliverytest.NewReceiver(r.T, func(w http.ResponseWriter, request *http.Request) {
 		if strings.HasPrefix(request.URL.Path, "/token") {
-			fmt.Fprintf(w, `{"access_token":"token-%s"}`, sealedMark)
+			fmt.Fprintf(w, `{"access_token":"token-%s"}`, encryptedMark)
 			return
 		}
 		w.Header().Set("Location", "https://"+request.Host+request.RequestURI)
@@ -40,9 +40,9 @@ func addTellTale(r *deliverytest.Rig) model.Destination {
 	d := r.Destination(receiver.URL + "/first/" + addressMark)
 	return r.Edit(d,
 		option.URL.To(receiver.URL+"/bot123:"+addressMark+"/sendMessage?token="+addressMark),
-		option.Headers.To(endpoint.Headers{"X-Api-Key": "key-" + sealedMark}),
+		option.Headers.To(endpoint.Headers{"X-Api-Key": "key-" + encryptedMark}),
 		option.OAuth2.To(&endpoint.OAuth2{
-			TokenURL: receiver.URL + "/token/" + addressMark, ClientID: "loja", ClientSecret: "client-" + sealedMark,
+			TokenURL: receiver.URL + "/token/" + addressMark, ClientID: "loja", ClientSecret: "client-" + encryptedMark,
 			Params: map[string]string{"assertion": addressMark},
 		}))
 }
@@ -61,11 +61,11 @@ func TestACredentialIsSeenOnlyByWhoMayChangeIt(t *testing.T) {
 	router := newRouter(r)
 	scene := newNeighbour(r)
 	actors := everyActor(r, router)
-	scene.destination = addTellTale(r)
+	scene.destination = addEchoingDestination(r)
 	scene.event = r.Deliver()
 	scene.delivery = r.History(scene.event, scene.destination).ID()
-	r.Destination("https://hooks.slack.com/triggers/T1/2/"+sealedMark, "asset.deleted")
-	r.Destination("https://ana:"+sealedMark+"@missing.example/", "asset.deleted")
+	r.Destination("https://hooks.slack.com/triggers/T1/2/"+encryptedMark, "asset.deleted")
+	r.Destination("https://ana:"+encryptedMark+"@missing.example/", "asset.deleted")
 	r.Advance(deliverytest.OutageAfter)
 
 	inbox := smtptest.New(t, "")
@@ -80,7 +80,7 @@ func TestACredentialIsSeenOnlyByWhoMayChangeIt(t *testing.T) {
 	r.Finish(outbox.SendDue)
 	letters := fmt.Sprint(inbox.Take())
 	deliverytest.Equal(t, "an alert quotes the redirect", strings.Contains(letters, "(301)"), true)
-	expectHidden("the mail", letters, addressMark, sealedMark)
+	expectHidden("the mail", letters, addressMark, encryptedMark)
 
 	editorSawIt := false
 	for actor, header := range actors {
@@ -95,13 +95,13 @@ func TestACredentialIsSeenOnlyByWhoMayChangeIt(t *testing.T) {
 			}
 			for _, query := range queries {
 				where := route.Path + query + " for " + actor
-				answer := scene.call(router, route, query, signedIn).Body.String()
-				expectHidden(where, answer, sealedMark)
+				response := scene.call(router, route, query, signedIn).Body.String()
+				expectHidden(where, response, encryptedMark)
 				if !slices.Contains(editors, actor) || route.Path == views.ExportPath {
-					expectHidden(where, answer, addressMark)
+					expectHidden(where, response, addressMark)
 				}
-				expectHidden("the title and report of "+where, fmt.Sprint(passedOn.FindAllString(answer, -1)), addressMark)
-				editorSawIt = editorSawIt || strings.Contains(answer, addressMark)
+				expectHidden("the title and report of "+where, fmt.Sprint(passedOn.FindAllString(response, -1)), addressMark)
+				editorSawIt = editorSawIt || strings.Contains(response, addressMark)
 			}
 		}
 	}
@@ -119,9 +119,9 @@ func TestACredentialIsSeenOnlyByWhoMayChangeIt(t *testing.T) {
 	r.Must(err)
 	announced := string(bytes.Join(feed.Bodies, nil))
 	deliverytest.Equal(t, "the failure was announced", strings.Contains(announced, "destination.failing"), true)
-	expectHidden("the platform's events", announced, addressMark, sealedMark)
-	expectHidden("the log", r.Logged.String(), addressMark, sealedMark)
-	expectHidden("the database", r.Database.Texts(t), sealedMark)
+	expectHidden("the platform's events", announced, addressMark, encryptedMark)
+	expectHidden("the log", r.Logged.String(), addressMark, encryptedMark)
+	expectHidden("the database", r.Database.Texts(t), encryptedMark)
 }
 
 // passedOn matches the parts of a page that leave it: its title, and the report for the developer.

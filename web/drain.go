@@ -5,9 +5,9 @@ import (
 	"net/http"
 )
 
-// DrainingAfter returns a handler that, once stopping has ended, asks load balancers to go elsewhere
-// and still serves whoever comes. It closes each connection after its answer, so that none lies
-// idle in a proxy's pool, to be picked for a request just as the server stops.
+// DrainingAfter returns a handler that fails /healthz once stopping is done, so that load balancers go elsewhere, and
+// still serves whoever comes. It then closes each connection after its response, or a proxy could pick an idle one from
+// its pool just as the server stops.
 func DrainingAfter(stopping context.Context, handler http.Handler) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		if stopping.Err() == nil {
@@ -19,6 +19,6 @@ func DrainingAfter(stopping context.Context, handler http.Handler) http.Handler 
 			handler.ServeHTTP(w, r)
 			return
 		}
-		answerJSON(w, http.StatusServiceUnavailable, `{"status":"draining"}`)
+		writeJSON(w, http.StatusServiceUnavailable, `{"status":"draining"}`)
 	})
 }

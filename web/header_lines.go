@@ -6,13 +6,13 @@ import (
 	"sync/atomic"
 )
 
-// maxHeaderLines stands beside MaxHeaderBytes because net/http makes a map entry
-// of each line: 16 KiB of short lines would take twenty times that in memory.
+// maxHeaderLines is needed beside MaxHeaderBytes because net/http makes a map entry of each line: 16 KiB of short lines
+// would take twenty times that in memory.
 const maxHeaderLines = 128
 
 var errTooManyHeaderLines = errors.New("too many header lines")
 
-// lineLimitedConn hangs up on a request whose header has too many lines. noteConnState tells it when one begins.
+// lineLimitedConn fails the read of a header with too many lines. trackConnState tells it when a header begins.
 type lineLimitedConn struct {
 	net.Conn
 	// inHeader is true from the end of one request to the blank line of the next.

@@ -222,28 +222,28 @@ func (n neighbour) call(
 		body = cmp.Or(jsonBodies[route.Method+" "+route.Path], "{}")
 	case route.Method == http.MethodPost:
 		form := n.form()
-		form.Set(views.SealField, sealFor(router, header, address, views.AccountPath+query))
+		form.Set(views.SealField, formTokenFor(router, header, address, views.AccountPath+query))
 		body = form.Encode()
 	}
 	request := httptest.NewRequest(route.Method, address, strings.NewReader(body))
-	answer := httptest.NewRecorder()
+	response := httptest.NewRecorder()
 	request.Header = header.Clone()
-	router.ServeHTTP(answer, request)
+	router.ServeHTTP(response, request)
 	// Such a form never reaches its handler, and the walk would pass without having tried that.
-	if damagedForm.Match(answer.Body.Bytes()) {
-		n.T.Errorf("%s %s was sent without a seal", route.Method, address)
+	if damagedForm.Match(response.Body.Bytes()) {
+		n.T.Errorf("%s %s was sent without a form token", route.Method, address)
 	}
-	return answer
+	return response
 }
 
 var (
-	sealInPage  = regexp.MustCompile(`name="seal" value="([^"]+)"`)
-	damagedForm = regexp.MustCompile(`chegou danificado|arrived damaged`)
+	formTokenInPage = regexp.MustCompile(`name="seal" value="([^"]+)"`)
+	damagedForm     = regexp.MustCompile(`chegou danificado|arrived damaged`)
 )
 
-// sealFor opens pages as a browser would until one has a form, and returns the seal of its last.
+// formTokenFor opens pages as a browser would until one has a form, and returns the form token of its last.
 // An error page will do, as it has the language switch.
-func sealFor(router http.Handler, header http.Header, addresses ...string) string {
+func formTokenFor(router http.Handler, header http.Header, addresses ...string) string {
 	if header.Get("Cookie") == "" {
 		return ""
 	}
@@ -252,7 +252,7 @@ func sealFor(router http.Handler, header http.Header, addresses ...string) strin
 		request.Header = header.Clone()
 		page := httptest.NewRecorder()
 		router.ServeHTTP(page, request)
-		if found := sealInPage.FindAllStringSubmatch(page.Body.String(), -1); found != nil {
+		if found := formTokenInPage.FindAllStringSubmatch(page.Body.String(), -1); found != nil {
 			return found[len(found)-1][1]
 		}
 	}
@@ -298,9 +298,9 @@ func asPlatform(r *deliverytest.Rig, router http.Handler) func() http.Header {
 }
 
 func enter(router http.Handler, link account.Link) (cookie string) {
-	answer := httptest.NewRecorder()
-	router.ServeHTTP(answer, httptest.NewRequest(http.MethodPost, link.Path, nil))
-	cookie, _, _ = strings.Cut(answer.Header().Get("Set-Cookie"), ";")
+	response := httptest.NewRecorder()
+	router.ServeHTTP(response, httptest.NewRequest(http.MethodPost, link.Path, nil))
+	cookie, _, _ = strings.Cut(response.Header().Get("Set-Cookie"), ";")
 	return cookie
 }
 
@@ -327,7 +327,7 @@ func wantFor(route *echo.Route, byPlatform bool) int {
 	return 0
 }
 
-func (n neighbour) wantHidden(route *echo.Route, query string, answers ...*httptest.ResponseRecorder) {
+func (n neighbour) wantHidden(route *echo.Route, query string, responses ...*httptest.ResponseRecorder) {
 	hidden := []string{private, n.Secret(n.destination)}
 	for _, id := range []string{
 		n.destination.ID, n.event.ID, n.delivery, n.key.ID, n.object.ID, n.recovery, n.Workspace.ID,
@@ -337,8 +337,8 @@ func (n neighbour) wantHidden(route *echo.Route, query string, answers ...*httpt
 			hidden = append(hidden, id)
 		}
 	}
-	for _, answer := range answers {
-		shown := fmt.Sprint(answer.Header(), answer.Body)
+	for _, response := range responses {
+		shown := fmt.Sprint(response.Header(), response.Body)
 		for _, text := range hidden {
 			if strings.Contains(shown, text) {
 				n.T.Errorf("%s %s%s shows %s", route.Method, route.Path, query, text)
@@ -350,12 +350,12 @@ func (n neighbour) wantHidden(route *echo.Route, query string, answers ...*httpt
 // wantClosedByName asks for a page in the neighbour's workspace outright. Only one's own account may answer that.
 func (n neighbour) wantClosedByName(router *echo.Echo, route *echo.Route, outsider http.Header) {
 	query := "?workspace=" + n.Workspace.ID
-	answer := n.call(router, route, query, outsider)
-	isOwnAccount := strings.HasPrefix(route.Path, views.AccountPath) && answer.Code < http.StatusInternalServerError
-	if answer.Code != http.StatusForbidden && !isOwnAccount {
-		n.T.Errorf("%s %s%s answers another workspace %d", route.Method, route.Path, query, answer.Code)
+	response := n.call(router, route, query, outsider)
+	isOwnAccount := strings.HasPrefix(route.Path, views.AccountPath) && response.Code < http.StatusInternalServerError
+	if response.Code != http.StatusForbidden && !isOwnAccount {
+		n.T.Errorf("%s %s%s answers another workspace %d", route.Method, route.Path, query, response.Code)
 	}
-	n.wantHidden(route, query, answer)
+	n.wantHidden(route, query, response)
 }
 
 func (n neighbour) walk(router *echo.Echo, outsider func() http.Header, byPlatform bool) {
@@ -385,11 +385,11 @@ func (n neighbour) walk(router *echo.Echo, outsider func() http.Header, byPlatfo
 			other := n.call(router, route, query, outsider())
 			if !open && signedOut.Code != http.StatusUnauthorized && signedOut.Header().
 				Get("Location") != views.SignInPath {
-				n.T.Errorf("%s%s answers a stranger %d", name, query, signedOut.Code)
+				n.T.Errorf("%s%s answers an anonymous client %d", name, query, signedOut.Code)
 			}
-			turnedAway := other.Code == http.StatusUnauthorized || !open && other.Header().
+			rejected := other.Code == http.StatusUnauthorized || !open && other.Header().
 				Get("Location") == views.SignInPath
-			if want != 0 && other.Code != want || turnedAway || other.Code >= http.StatusInternalServerError {
+			if want != 0 && other.Code != want || rejected || other.Code >= http.StatusInternalServerError {
 				n.T.Errorf("%s%s answers another workspace %d", name, query, other.Code)
 			}
 			n.wantHidden(route, query, signedOut, other)

@@ -21,11 +21,12 @@ import (
 	"github.com/arauto-webhooks/arauto/web/request"
 )
 
-// statusCallerLeft is logged and counted for a request that was stopped because its
-// caller had gone, which is no fault of the server's. The number is the one that nginx uses.
-const statusCallerLeft = 499
+// statusClientClosedRequest is logged and counted when the client disconnects before the response, which is not a
+// server error. The number is the one that nginx uses.
+const statusClientClosedRequest = 499
 
-// observe names each request, answers its error, counts it and logs it. Count may be nil.
+// observe is middleware that gives each request an id, writes its error response, counts it and
+// logs it. Count may be nil.
 func observe(log *slog.Logger, count func(route string, status int)) echo.MiddlewareFunc {
 	return func(next echo.HandlerFunc) echo.HandlerFunc {
 		return func(c echo.Context) error {
@@ -34,7 +35,7 @@ func observe(log *slog.Logger, count func(route string, status int)) echo.Middle
 			err := next(c)
 			switch {
 			case errors.Is(err, context.Canceled) && !c.Response().Committed:
-				c.Response().WriteHeader(statusCallerLeft)
+				c.Response().WriteHeader(statusClientClosedRequest)
 			case err != nil:
 				c.Error(err)
 			}
@@ -56,10 +57,10 @@ func requestID(r *http.Request, now time.Time) string {
 	return id
 }
 
-// logRequest writes the route and not the path, in which a link's token may stand.
+// logRequest logs the route and not the path, because a path can hold a link's token.
 func logRequest(log *slog.Logger, c echo.Context, took time.Duration, err error) {
 	r := c.Request()
-	level := levelOf(c)
+	level := logLevel(c)
 	if !log.Enabled(r.Context(), level) {
 		return
 	}
@@ -77,29 +78,29 @@ func logRequest(log *slog.Logger, c echo.Context, took time.Duration, err error)
 	log.LogAttrs(r.Context(), level, "request", attrs...)
 }
 
-func levelOf(c echo.Context) slog.Level {
+func logLevel(c echo.Context) slog.Level {
 	status := c.Response().Status
-	callerLeft := c.Request().Context().Err() != nil
+	clientClosed := c.Request().Context().Err() != nil
 	switch {
-	case status >= http.StatusInternalServerError && !callerLeft:
+	case status >= http.StatusInternalServerError && !clientClosed:
 		return slog.LevelError
-	case c.Request().Method == http.MethodGet && (status < http.StatusBadRequest || callerLeft):
+	case c.Request().Method == http.MethodGet && (status < http.StatusBadRequest || clientClosed):
 		// Health checks, and pages that refresh themselves, would fill the log.
 		return slog.LevelDebug
 	case status < http.StatusBadRequest && c.Response().Header().Get(signature.EventIDHeader) != "":
-		// The request has made an event, whose line in the log is that of its attempt.
+		// The request published an event, and its delivery attempts are logged anyway.
 		return slog.LevelDebug
 	}
 	return slog.LevelInfo
 }
 
-// dropTrailingSlash gives a page to someone who has typed its address with a slash at the end.
+// dropTrailingSlash is middleware that serves a page whose URL was typed with a slash at the end.
 func dropTrailingSlash(next echo.HandlerFunc) echo.HandlerFunc {
 	return func(c echo.Context) error {
 		address := c.Request().URL
 		// An object's id may end in a slash of its own, which is then escaped.
 		hasSlash := len(address.Path) > 1 && strings.HasSuffix(address.EscapedPath(), "/")
-		if hasSlash && !speaksJSON(address.Path) {
+		if hasSlash && !isJSONPath(address.Path) {
 			address.Path = strings.TrimSuffix(address.Path, "/")
 			address.RawPath = strings.TrimSuffix(address.RawPath, "/")
 		}
@@ -107,8 +108,9 @@ func dropTrailingSlash(next echo.HandlerFunc) echo.HandlerFunc {
 	}
 }
 
-// guardRequest refuses an address that no query could take, and turns a panic into an error.
-func guardRequest(next echo.HandlerFunc) echo.HandlerFunc {
+// recoverAndCheckURL is middleware that turns a panic into an error, and refuses a URL with text
+// that a database would reject.
+func recoverAndCheckURL(next echo.HandlerFunc) echo.HandlerFunc {
 	return func(c echo.Context) (err error) {
 		defer func() {
 			if cause := recover(); cause != nil {

@@ -24,7 +24,7 @@ import (
 // there shows. The command line has no routes; the tests of package access cover it.
 // A viewer is a read-only portal visitor. An operator has the role support, and has not entered the workspace.
 var whoMay = map[string][]string{
-	"stranger owner developer support removed operator portal viewer read publish manage full platform": {
+	"anonymous owner developer support removed operator portal viewer read publish manage full platform": {
 		"GET /", "GET /healthz", "GET /livez", "GET /static/*", "GET /openapi.json", "POST /logout", "POST /language",
 		"GET /login", "POST /login", "GET /forgot-password", "POST /forgot-password",
 		"GET /login/code", "POST /login/code",
@@ -133,7 +133,7 @@ func everyActor(r *deliverytest.Rig, router http.Handler) map[string]func() http
 		return http.Header{"Cookie": {enter(router, link)}}
 	}
 	actors := map[string]func() http.Header{
-		"stranger": func() http.Header { return http.Header{} },
+		"anonymous": func() http.Header { return http.Header{} },
 		"portal": func() http.Header {
 			return cookieOf(r.Accounts.PortalLink(ctx, model.Platform(), r.Workspace.ID, account.PortalVisit{}))
 		},
@@ -167,10 +167,10 @@ func everyActor(r *deliverytest.Rig, router http.Handler) map[string]func() http
 	return actors
 }
 
-// refusalFor returns how a route must turn an actor away: as someone unknown, or as someone who may not.
+// refusalFor returns how a route must refuse an actor: as someone unknown, or as someone who may not.
 func refusalFor(route *echo.Route, actor string) string {
 	hasCookie := slices.Contains([]string{"owner", "developer", "support", "removed", "operator", "portal", "viewer"}, actor)
-	hasToken := !hasCookie && actor != "stranger"
+	hasToken := !hasCookie && actor != "anonymous"
 	isAPI := strings.HasPrefix(route.Path, "/v1/")
 	switch {
 	case isAPI && !hasToken:
@@ -181,15 +181,15 @@ func refusalFor(route *echo.Route, actor string) string {
 	return "forbidden"
 }
 
-func outcomeOf(route *echo.Route, answer *httptest.ResponseRecorder) string {
+func outcomeOf(route *echo.Route, response *httptest.ResponseRecorder) string {
 	switch {
-	case answer.Code == http.StatusUnauthorized:
+	case response.Code == http.StatusUnauthorized:
 		return "unauthorized"
-	case answer.Code == http.StatusForbidden:
+	case response.Code == http.StatusForbidden:
 		return "forbidden"
-	case answer.Code >= http.StatusInternalServerError:
+	case response.Code >= http.StatusInternalServerError:
 		return "broken"
-	case answer.Header().Get("Location") == views.SignInPath && route.Path != "/logout" && route.Path != views.CodePath:
+	case response.Header().Get("Location") == views.SignInPath && route.Path != "/logout" && route.Path != views.CodePath:
 		return "sent to sign in"
 	}
 	return "let through"
@@ -227,9 +227,9 @@ func TestEveryRouteLetsThroughExactlyTheActorsThatMayUseIt(t *testing.T) {
 				if actor == "operator" && strings.HasPrefix(route.Path, "/settings") {
 					query = "?workspace=" + r.Workspace.ID
 				}
-				answer := own.call(router, route, query, actors[actor]())
-				if got := outcomeOf(route, answer); got != want {
-					t.Errorf("%s %s by %s: %s (%d), want %s", route.Method, route.Path, actor, got, answer.Code, want)
+				response := own.call(router, route, query, actors[actor]())
+				if got := outcomeOf(route, response); got != want {
+					t.Errorf("%s %s by %s: %s (%d), want %s", route.Method, route.Path, actor, got, response.Code, want)
 				}
 			}
 			allowed := allowedActors(t, route)
@@ -257,9 +257,9 @@ func TestAPageStopsWhenItsVisitorHasLeftAndIsNoFault(t *testing.T) {
 	leave()
 	request := httptest.NewRequestWithContext(ctx, http.MethodGet, views.DeliveriesPath+"?status=held", nil)
 	request.Header = everyActor(r, router)["owner"]()
-	answer := httptest.NewRecorder()
-	router.ServeHTTP(answer, request)
-	deliverytest.Equal(t, "status and length", []int{answer.Code, answer.Body.Len()}, []int{499, 0})
+	response := httptest.NewRecorder()
+	router.ServeHTTP(response, request)
+	deliverytest.Equal(t, "status and length", []int{response.Code, response.Body.Len()}, []int{499, 0})
 	deliverytest.Equal(t, "an error was logged", strings.Contains(r.Logged.String(), "level=ERROR"), false)
 	r.Must(r.Service.CheckHealth(t.Context()))
 }

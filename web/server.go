@@ -20,25 +20,25 @@ const (
 // that is being closed: 60 s in nginx, 2 minutes in Caddy, and 10 minutes in Google Cloud's load balancers.
 const idleTimeout = 11 * time.Minute
 
-// shutdownGrace is how long a stopping server waits for the requests that it is answering. It outlasts the
-// time that a request has to arrive, and is within the minute that the documented supervisors allow.
+// shutdownGrace is how long a stopping server waits for requests in flight. It is longer than ReadTimeout, and within
+// the minute that the documented supervisors allow.
 const shutdownGrace = 45 * time.Second
 
-// Serve answers HTTP on listener, within the limits, until ctx ends.
+// Serve serves HTTP on listener, within the limits, until ctx ends.
 func Serve(ctx context.Context, listener net.Listener, handler http.Handler, log *slog.Logger) error {
 	server := &http.Server{
 		Handler:           handler,
 		ErrorLog:          slog.NewLogLogger(log.Handler(), slog.LevelWarn),
-		BaseContext:       func(net.Listener) context.Context { return request.ServedUntil(ctx) },
+		BaseContext:       func(net.Listener) context.Context { return request.BaseContext(ctx) },
 		ConnContext:       connectionContext,
-		ConnState:         noteConnState,
+		ConnState:         trackConnState,
 		MaxHeaderBytes:    MaxHeaderBytes,
 		ReadHeaderTimeout: 5 * time.Second,
 		ReadTimeout:       30 * time.Second,
 		WriteTimeout:      time.Minute,
 		IdleTimeout:       idleTimeout,
 	}
-	limited := limitConnections(listener, MaxConnections, spareGrace)
+	limited := limitConnections(listener, MaxConnections, evictionGrace)
 	failed := make(chan error, 1)
 	go func() { failed <- server.Serve(limited) }()
 	select {

@@ -9,8 +9,8 @@ import (
 // startupWait is how long a request waits for a server that is still starting. It keeps /healthz within its 2 s.
 const startupWait = 1500 * time.Millisecond
 
-// Startup is what a server listens with from its first moment, while storage may be migrating or away.
-// Until the router is ready it answers /livez by itself, and all else with 503.
+// Startup is the handler that a server listens with while storage is still migrating or unreachable. Until the router
+// is ready it serves /livez itself, and all else gets 503.
 type Startup struct {
 	ready  chan struct{}
 	router http.Handler
@@ -19,7 +19,7 @@ type Startup struct {
 // NewStartup returns a handler that is not ready.
 func NewStartup() *Startup { return &Startup{ready: make(chan struct{})} }
 
-// Ready is called once.
+// Ready hands all requests over to the router. It must be called only once.
 func (s *Startup) Ready(router http.Handler) {
 	s.router = router
 	close(s.ready)
@@ -28,12 +28,12 @@ func (s *Startup) Ready(router http.Handler) {
 func (s *Startup) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	switch {
 	case r.URL.Path == "/livez" && !s.isReady():
-		answerAlive(w, r)
+		serveLiveness(w, r)
 	case s.awaitReady():
 		s.router.ServeHTTP(w, r)
 	default:
 		w.Header().Set("Retry-After", "1")
-		answerJSON(w, http.StatusServiceUnavailable,
+		writeJSON(w, http.StatusServiceUnavailable,
 			`{"error":{"code":"starting","message":"the server is starting; try again shortly","details":{}}}`)
 	}
 }
@@ -57,11 +57,11 @@ func (s *Startup) awaitReady() bool {
 	return s.isReady()
 }
 
-func answerAlive(w http.ResponseWriter, _ *http.Request) {
-	answerJSON(w, http.StatusOK, `{"status":"ok"}`)
+func serveLiveness(w http.ResponseWriter, _ *http.Request) {
+	writeJSON(w, http.StatusOK, `{"status":"ok"}`)
 }
 
-func answerJSON(w http.ResponseWriter, status int, body string) {
+func writeJSON(w http.ResponseWriter, status int, body string) {
 	w.Header().Set("Content-Type", "application/json")
 	w.WriteHeader(status)
 	_, _ = io.WriteString(w, body) // This fails only when the caller has gone.

@@ -23,7 +23,7 @@ type Config struct {
 	// TrustedProxies may state the client's address in X-Forwarded-For.
 	TrustedProxies []netip.Prefix
 	Log            *slog.Logger
-	// Observe, if set, is told of each answer.
+	// Observe, if set, is called for each response.
 	Observe func(route string, status int)
 }
 
@@ -37,16 +37,16 @@ func New(config Config) (*echo.Echo, error) {
 	e := echo.New()
 	e.IPExtractor = proxies.ClientAddress
 	e.HTTPErrorHandler = func(err error, c echo.Context) {
-		refuse := pages.Refuse
-		if speaksJSON(c.Request().URL.Path) {
-			refuse = api.Refuse
+		writeError := pages.WriteError
+		if isJSONPath(c.Request().URL.Path) {
+			writeError = api.WriteError
 		}
 		if !c.Response().Committed {
-			_ = refuse(c, err) // This fails only when the caller has gone.
+			_ = writeError(c, err) // This fails only when the caller has gone.
 		}
 	}
 	e.Pre(dropTrailingSlash)
-	e.Use(observe(config.Log, config.Observe), guardRequest)
+	e.Use(observe(config.Log, config.Observe), recoverAndCheckURL)
 
 	e.Match([]string{http.MethodGet, http.MethodHead}, "/healthz", func(c echo.Context) error {
 		if err := config.Service.CheckHealth(c.Request().Context()); err != nil {
@@ -54,7 +54,7 @@ func New(config Config) (*echo.Echo, error) {
 		}
 		return c.JSONBlob(http.StatusOK, []byte(`{"status":"ok"}`))
 	})
-	e.Match([]string{http.MethodGet, http.MethodHead}, "/livez", echo.WrapHandler(http.HandlerFunc(answerAlive)))
+	e.Match([]string{http.MethodGet, http.MethodHead}, "/livez", echo.WrapHandler(http.HandlerFunc(serveLiveness)))
 	e.GET(static.Prefix+"*", echo.WrapHandler(static.Handler()))
 	api.Mount(e, api.Config{
 		Service:         config.Service,
@@ -67,6 +67,6 @@ func New(config Config) (*echo.Echo, error) {
 	return e, nil
 }
 
-func speaksJSON(path string) bool {
+func isJSONPath(path string) bool {
 	return path == "/v1" || strings.HasPrefix(path, "/v1/") || path == "/healthz" || path == "/livez"
 }

@@ -57,7 +57,7 @@ const (
 const (
 	// ManageWorkspaces covers creating, finding, changing and deleting them, and so acting in any of them.
 	ManageWorkspaces Permission = "manage workspaces"
-	// MakePortalLinks lets a customer into a workspace without an account, and ends such visits.
+	// MakePortalLinks lets a customer into a workspace without an account, and ends such sign-ins.
 	MakePortalLinks Permission = "make portal links"
 	// ManageAccounts covers adding members without an invitation, and resetting how anyone signs in.
 	ManageAccounts Permission = "manage accounts"
@@ -73,8 +73,8 @@ func (p Permission) IsInstallationWide() bool {
 	return slices.Contains(wide, p)
 }
 
-// holder is a kind of actor, as finely as the table tells them apart.
-type holder struct {
+// principal is a kind of actor, as finely as the grants tell them apart.
+type principal struct {
 	kind       model.ActorKind
 	role       model.Role
 	scope      model.Scope
@@ -84,28 +84,30 @@ type holder struct {
 }
 
 var (
-	owner     = holder{kind: model.ByMember, role: model.RoleOwner}
-	developer = holder{kind: model.ByMember, role: model.RoleDeveloper}
-	support   = holder{kind: model.ByMember, role: model.RoleSupport}
-	// outsider is signed in, but is no member of the workspace or lacks the two-factor sign-in that it requires.
-	outsider    = holder{kind: model.ByMember}
-	portal      = holder{kind: model.ByPortal}
-	viewer      = holder{kind: model.ByPortal, isReadOnly: true}
-	operator    = holder{isOperator: true}
-	fullKey     = holder{kind: model.ByKey, scope: model.ScopeFull}
-	manageKey   = holder{kind: model.ByKey, scope: model.ScopeManage}
-	publishKey  = holder{kind: model.ByKey, scope: model.ScopePublish}
-	readKey     = holder{kind: model.ByKey, scope: model.ScopeRead}
-	platform    = holder{kind: model.ByPlatform}
-	commandLine = holder{kind: model.ByCommandLine}
+	owner     = principal{kind: model.ByMember, role: model.RoleOwner}
+	developer = principal{kind: model.ByMember, role: model.RoleDeveloper}
+	support   = principal{kind: model.ByMember, role: model.RoleSupport}
+	// nonMember is signed in, but is no member of the workspace or lacks the two-factor sign-in that it requires.
+	nonMember    = principal{kind: model.ByMember}
+	portal       = principal{kind: model.ByPortal}
+	portalReader = principal{kind: model.ByPortal, isReadOnly: true}
+	operator     = principal{isOperator: true}
+	fullKey      = principal{kind: model.ByKey, scope: model.ScopeFull}
+	manageKey    = principal{kind: model.ByKey, scope: model.ScopeManage}
+	publishKey   = principal{kind: model.ByKey, scope: model.ScopePublish}
+	readKey      = principal{kind: model.ByKey, scope: model.ScopeRead}
+	platform     = principal{kind: model.ByPlatform}
+	commandLine  = principal{kind: model.ByCommandLine}
 )
 
-// table says who has each permission. A portal visitor's objects belong to the
-// platform, so that visitor can neither publish nor make a key that could.
-var table = map[Permission][]holder{
-	ReadEvents:         {owner, developer, support, portal, viewer, platform, fullKey, manageKey, publishKey, readKey},
+// grants says who has each permission. A portal visitor's objects belong to the platform, so that visitor can neither
+// publish nor make a key that could.
+var grants = map[Permission][]principal{
+	ReadEvents: {
+		owner, developer, support, portal, portalReader, platform, fullKey, manageKey, publishKey, readKey,
+	},
 	Publish:            {owner, developer, platform, fullKey, manageKey, publishKey},
-	ReadDeliveries:     {owner, developer, support, portal, viewer, platform, fullKey, manageKey},
+	ReadDeliveries:     {owner, developer, support, portal, portalReader, platform, fullKey, manageKey},
 	Resend:             {owner, developer, support, portal, platform, fullKey, manageKey},
 	Export:             {owner, developer, portal},
 	ManageDestinations: {owner, developer, portal, platform, fullKey, manageKey},
@@ -118,8 +120,8 @@ var table = map[Permission][]holder{
 	ManagePeople:       {owner, commandLine},
 	ReadAuditLog:       {owner, platform, fullKey},
 	Erase:              {owner, platform, fullKey},
-	ChooseLanguage:     {owner, developer, support, outsider, portal, viewer},
-	ManageOwnAccount:   {owner, developer, support, outsider},
+	ChooseLanguage:     {owner, developer, support, nonMember, portal, portalReader},
+	ManageOwnAccount:   {owner, developer, support, nonMember},
 	ManageWorkspaces:   {platform, commandLine},
 	MakePortalLinks:    {platform},
 	ManageAccounts:     {commandLine},
@@ -127,23 +129,23 @@ var table = map[Permission][]holder{
 	EnterWorkspaces:    {operator},
 }
 
-// isWithheld reports whether nobody has a permission in the actor's workspace. The built-in
-// one has only Arauto's own events, which the platform's systems must be able to trust.
-func isWithheld(actor model.Actor, permission Permission) bool {
+// isDisabledInBuiltIn reports whether nobody has a permission in the actor's workspace. The built-in one has only
+// Arauto's own events, which the platform's systems must be able to trust.
+func isDisabledInBuiltIn(actor model.Actor, permission Permission) bool {
 	return actor.WorkspaceSeq == model.PlatformSeq && (permission == Publish || permission == RenameWorkspace)
 }
 
 // Allows reports whether the actor has a permission.
 func Allows(actor model.Actor, permission Permission) bool {
-	if isWithheld(actor, permission) {
+	if isDisabledInBuiltIn(actor, permission) {
 		return false
 	}
-	held := holder{kind: actor.Kind, role: actor.Role, scope: actor.Scope, isReadOnly: actor.IsReadOnly}
+	who := principal{kind: actor.Kind, role: actor.Role, scope: actor.Scope, isReadOnly: actor.IsReadOnly}
 	if actor.Kind == model.ByOperator {
-		held.kind = model.ByMember
+		who.kind = model.ByMember
 	}
 	isOperator := actor.Kind == model.ByMember && actor.WorkspaceSeq == model.PlatformSeq && actor.Role != ""
-	return slices.Contains(table[permission], held) || isOperator && slices.Contains(table[permission], operator)
+	return slices.Contains(grants[permission], who) || isOperator && slices.Contains(grants[permission], operator)
 }
 
 // Check returns nil if the actor has a permission, and otherwise the refusal that tells that kind of actor why not.
@@ -151,7 +153,7 @@ func Check(actor model.Actor, permission Permission) error {
 	switch {
 	case Allows(actor, permission):
 		return nil
-	case isWithheld(actor, permission):
+	case isDisabledInBuiltIn(actor, permission):
 		return problem.NotInBuiltIn.New()
 	case actor.Kind == model.ByKey && permission.IsInstallationWide():
 		return problem.PlatformOnly.New()

@@ -81,7 +81,7 @@ func TestEveryOperationAsksTheTable(t *testing.T) {
 		actor model.Actor
 		want  []string
 	}{
-		"a stranger":                {model.Actor{}, nil},
+		"an anonymous client":       {model.Actor{}, nil},
 		"a key of an unknown scope": {model.Key{Scope: "admin"}.Actor(), nil},
 		"a read key":                {model.Key{Scope: model.ScopeRead}.Actor(), reading},
 		"a publish key": {
@@ -153,6 +153,6 @@ func TestARefusalSpeaksToItsKindOfActor(t *testing.T) {
 	deliverytest.ErrorIs(t, "any key", access.Check(readKey, access.ManageWorkspaces), problem.PlatformOnly)
 	deliverytest.ErrorIs(t, "an owner", access.Check(model.Member{Role: model.RoleOwner}.Actor(), access.WatchInstallation), problem.OperatorsOnly)
 	deliverytest.ErrorIs(t, "support", access.Check(model.Member{Role: model.RoleSupport}.Actor(), access.Erase), problem.BeyondRole)
-	deliverytest.ErrorIs(t, "a stranger", access.Check(model.Actor{}, access.ReadEvents), problem.NotAllowed)
+	deliverytest.ErrorIs(t, "an anonymous client", access.Check(model.Actor{}, access.ReadEvents), problem.NotAllowed)
 	deliverytest.Equal(t, "a portal visitor's keys", access.KeyScopes(portal), []model.Scope{model.ScopeRead})
 }

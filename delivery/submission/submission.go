@@ -15,20 +15,20 @@ import (
 )
 
 const (
-	// KeptFor is how long an answer or a draft can be had again.
+	// KeptFor is how long a response or a draft is stored.
 	KeptFor = 10 * time.Minute
-	// longestRun is when a submission that is still running is taken to have lost its node.
-	longestRun = 30 * time.Second
-	// A repeat looks for the first request's answer at growing intervals.
-	firstPause   = 10 * time.Millisecond
-	longestPause = 250 * time.Millisecond
+	// runTimeout is when a submission that is still running is taken to have lost its node.
+	runTimeout = 30 * time.Second
+	// A duplicate polls for the first request's outcome, with backoff.
+	firstPollInterval = 10 * time.Millisecond
+	maxPollInterval   = 250 * time.Millisecond
 )
 
-// ID names a submission or a draft, and is also the key to what is kept for it. Only its
-// hash is stored, so neither a backup nor the server's own key opens what was kept.
+// ID identifies a submission or a draft, and is also the key that encrypts what is stored for it. Only its hash is
+// stored, so neither a backup nor the server's own key can decrypt that.
 type ID secret.Key
 
-// NewID returns the id that some texts stand for. One of them must be unguessable.
+// NewID derives an id from its parts. One of them must be unguessable.
 func NewID(parts ...string) ID {
 	sum := sha256.New()
 	for _, part := range parts {
@@ -54,10 +54,10 @@ func (l *Ledger) now() model.Millis { return model.At(l.clock.Now()) }
 
 // Outcome is what came of an earlier request with the same ID.
 type Outcome struct {
-	// Confirmed is false if that request met a fault, and may or may not have acted.
+	// Confirmed is false if that request failed with a server error, and may or may not have acted.
 	Confirmed bool
-	// Answer is nil once it is no longer kept.
-	Answer []byte
+	// Response is nil once it has expired.
+	Response []byte
 }
 
 // Begin returns nil to the one caller who is to act, and who must then call Finish, Fail or
@@ -78,30 +78,30 @@ func (l *Ledger) Begin(ctx context.Context, id ID, expiresAt model.Millis) (*Out
 
 // Await returns a submission's outcome as soon as it has one, or nil if there is no such submission.
 func (l *Ledger) Await(ctx context.Context, id ID) (*Outcome, error) {
-	for pause := firstPause; ; pause = min(2*pause, longestPause) {
+	for interval := firstPollInterval; ; interval = min(2*interval, maxPollInterval) {
 		found, err := l.store.Submission(ctx, id.hash())
 		if err != nil || found == nil {
 			return nil, err
 		}
-		isRunning := found.State == model.SubmissionRunning && l.now() < found.StartedAt.Add(longestRun)
+		isRunning := found.State == model.SubmissionRunning && l.now() < found.StartedAt.Add(runTimeout)
 		if !isRunning {
-			answer, err := l.open(id, *found)
-			return &Outcome{Confirmed: found.State == model.SubmissionDone, Answer: answer}, err
+			response, err := l.decrypt(id, *found)
+			return &Outcome{Confirmed: found.State == model.SubmissionDone, Response: response}, err
 		}
 		select {
-		case <-time.After(pause):
+		case <-time.After(interval):
 		case <-ctx.Done():
 			return nil, ctx.Err()
 		}
 	}
 }
 
-// Finish records that a submission has acted, and keeps its answer.
-func (l *Ledger) Finish(ctx context.Context, id ID, answer []byte, expiresAt model.Millis) error {
-	return l.keep(ctx, id, model.SubmissionDone, answer, expiresAt)
+// Finish records that a submission has acted, and stores its response.
+func (l *Ledger) Finish(ctx context.Context, id ID, response []byte, expiresAt model.Millis) error {
+	return l.save(ctx, id, model.SubmissionDone, response, expiresAt)
 }
 
-// Fail records that a submission met a fault. It may have acted before that, so it is not run again.
+// Fail records a server error. The submission may have acted before that, so it is not run again.
 func (l *Ledger) Fail(ctx context.Context, id ID, expiresAt model.Millis) error {
 	return l.store.SaveSubmission(ctx, model.Submission{
 		IDHash:    id.hash(),
@@ -118,7 +118,7 @@ func (l *Ledger) Release(ctx context.Context, id ID) error {
 
 // KeepDraft keeps a draft, in place of any other with that id.
 func (l *Ledger) KeepDraft(ctx context.Context, id ID, draft []byte) error {
-	return l.keep(ctx, id, model.SubmissionDraft, draft, l.now().Add(KeptFor))
+	return l.save(ctx, id, model.SubmissionDraft, draft, l.now().Add(KeptFor))
 }
 
 // TakeDraft returns a draft and forgets it, or returns nil if none is kept.
@@ -130,10 +130,10 @@ func (l *Ledger) TakeDraft(ctx context.Context, id ID) ([]byte, error) {
 	if err := l.store.DeleteSubmission(ctx, id.hash()); err != nil {
 		return nil, err
 	}
-	return l.open(id, *found)
+	return l.decrypt(id, *found)
 }
 
-func (l *Ledger) keep(
+func (l *Ledger) save(
 	ctx context.Context, id ID, state model.SubmissionState, plain []byte, expiresAt model.Millis,
 ) error {
 	now := l.now()
@@ -147,8 +147,8 @@ func (l *Ledger) keep(
 	})
 }
 
-// open returns nil for what has outlived its time, even if no job has erased it yet.
-func (l *Ledger) open(id ID, found model.Submission) ([]byte, error) {
+// decrypt returns nil for what has expired, even if no job has erased it yet.
+func (l *Ledger) decrypt(id ID, found model.Submission) ([]byte, error) {
 	if found.KeptUntil <= l.now() {
 		return nil, nil
 	}

@@ -23,7 +23,7 @@ func TestARepeatLearnsHowTheFirstRequestEnded(t *testing.T) {
 		}{
 			"it acted": {
 				func(id submission.ID) error { return ledger.Finish(ctx, id, []byte("answer"), expiresAt) },
-				&submission.Outcome{Confirmed: true, Answer: []byte("answer")},
+				&submission.Outcome{Confirmed: true, Response: []byte("answer")},
 			},
 			"it was refused": {func(id submission.ID) error { return ledger.Release(ctx, id) }, nil},
 			"it met a fault": {

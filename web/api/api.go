@@ -1,5 +1,4 @@
-// Package api serves the JSON API under /v1. Its handlers all read alike: parse,
-// call an operation, answer.
+// Package api serves the JSON API under /v1. Its handlers all read alike: parse, call an operation, respond.
 package api
 
 import (
@@ -37,14 +36,14 @@ type Config struct {
 
 type api struct {
 	Config
-	gate      *request.Gate
+	limiter   *request.Limiter
 	responses *request.ResponseLimiter
 }
 
 type handler func(*call) error
 
-// route is an address below /v1. Its operation checks the permission too; naming it
-// here gets a caller who lacks it refused before the body is read.
+// route is an endpoint below /v1. Its operation checks the permission too. Naming it here refuses a caller who
+// lacks it before the body is read.
 type route struct {
 	method string
 	path   string
@@ -81,14 +80,14 @@ func (a *api) routes() []route {
 		{get, destination, access.ReadDeliveries, a.getDestination},
 		{get, destination + "/backlog", access.ReadDeliveries, a.getBacklog},
 		{patch, destination, access.ManageDestinations, a.editDestination},
-		{http.MethodDelete, destination, access.ManageDestinations, a.act(s.DeleteDestination, noSecret)},
-		{post, destination + "/pause", access.ManageDestinations, a.act(s.Pause, noSecret)},
+		{http.MethodDelete, destination, access.ManageDestinations, a.action(s.DeleteDestination, noSecret)},
+		{post, destination + "/pause", access.ManageDestinations, a.action(s.Pause, noSecret)},
 		{post, destination + "/resume", access.ManageDestinations, a.resume},
 		{post, destination + "/test", access.ManageDestinations, a.sendTest},
-		{post, destination + "/rotate-secret", access.ManageSecrets, a.act(s.RotateSecret, currentSecret)},
-		{post, destination + "/prepare-secret", access.ManageSecrets, a.act(s.PrepareSecret, nextSecret)},
-		{post, destination + "/activate-secret", access.ManageSecrets, a.act(s.ActivateSecret, noSecret)},
-		{post, destination + "/discard-secret", access.ManageSecrets, a.act(s.DiscardSecret, noSecret)},
+		{post, destination + "/rotate-secret", access.ManageSecrets, a.action(s.RotateSecret, currentSecret)},
+		{post, destination + "/prepare-secret", access.ManageSecrets, a.action(s.PrepareSecret, nextSecret)},
+		{post, destination + "/activate-secret", access.ManageSecrets, a.action(s.ActivateSecret, noSecret)},
+		{post, destination + "/discard-secret", access.ManageSecrets, a.action(s.DiscardSecret, noSecret)},
 		{post, destination + "/recover", access.Resend, a.startRecovery},
 		{get, destination + "/recoveries", access.ReadDeliveries, a.listRecoveries},
 		{get, destination + "/recoveries/:recovery", access.ReadDeliveries, a.getRecovery},
@@ -118,7 +117,7 @@ func (a *api) routes() []route {
 func Mount(e *echo.Echo, config Config) {
 	a := &api{
 		Config:    config,
-		gate:      request.NewGate(MaxRequests, jsondoc.MaxBytes),
+		limiter:   request.NewLimiter(MaxRequests, jsondoc.MaxBytes),
 		responses: request.NewResponseLimiter(readSlots),
 	}
 	e.GET("/openapi.json", serveOpenAPI(config.Service.CatalogOf(model.Actor{})))
@@ -129,13 +128,13 @@ func Mount(e *echo.Echo, config Config) {
 
 func (a *api) serve(r route) echo.HandlerFunc {
 	return func(c echo.Context) error {
-		// This comes before the body is read, so that a stranger costs no memory.
+		// This comes before the body is read, so that an anonymous request costs no memory.
 		actor, err := a.authorize(c.Request(), r.needs)
 		if err != nil {
 			return err
 		}
 		ctx := share.For(c.Request().Context(), actor.WorkspaceSeq)
-		return a.gate.Admit(ctx, c, func(body []byte) error {
+		return a.limiter.Admit(ctx, c, func(body []byte) error {
 			permit, err := a.responses.Acquire(ctx, c)
 			if err != nil {
 				return err

@@ -68,15 +68,15 @@ func (a *api) listAudit(c *call) error {
 		return err
 	}
 	filter := model.AuditFilter{Period: period}
-	for _, typed := range c.values("action") {
-		if !slices.Contains(model.Actions(), model.Action(typed)) {
-			return problem.UnknownAction.At("action", typed)
+	for _, raw := range c.values("action") {
+		if !slices.Contains(model.Actions(), model.Action(raw)) {
+			return problem.UnknownAction.At("action", raw)
 		}
-		filter.Actions = append(filter.Actions, model.Action(typed))
+		filter.Actions = append(filter.Actions, model.Action(raw))
 	}
 	list, err := a.Service.AuditLog(c.ctx, c.actor, filter, page)
 	if err != nil {
 		return err
 	}
-	return answerList(c, list, newAuditEntryJSON)
+	return respondList(c, list, newAuditEntryJSON)
 }

@@ -13,9 +13,9 @@ func TestOnlyHealthNeedsNoKey(t *testing.T) {
 	c := newClient(t, r)
 	token := strings.TrimPrefix(c.header.Get("Authorization"), "Bearer ")
 	for _, header := range []string{"", "Bearer", "Bearer sk_live_unknown", "Basic " + token, token} {
-		stranger := c.with("Authorization", header)
-		stranger.post("/v1/events", order).refused(401, "unauthorized", "")
-		stranger.get("/healthz").expect(200)
+		anonymous := c.with("Authorization", header)
+		anonymous.post("/v1/events", order).refused(401, "unauthorized", "")
+		anonymous.get("/healthz").expect(200)
 	}
 	deliverytest.Equal(t, "events", c.with("Authorization", "bearer "+token).get("/v1/events").ids(), nil)
 }

@@ -25,7 +25,7 @@ func (a *api) getBacklog(c *call) error {
 	if err != nil {
 		return err
 	}
-	return answer(c, http.StatusOK, backlogJSON{
+	return respond(c, http.StatusOK, backlogJSON{
 		Object:        "backlog",
 		DestinationID: d.ID,
 		Waiting:       backlog.Count,

@@ -47,12 +47,12 @@ func TestABatchIsStoredWholeAndInOrderOrNotAtAll(t *testing.T) {
 		c.with("Arauto-Priority", "low").post(batchPath, batchOf(good)).refused(422, "not_one_of", "Arauto-Priority")
 		deliverytest.Equal(t, "events after refusals", c.get("/v1/events").ids(), nil)
 
-		answer := c.post(batchPath, batchOf(orderEvent("evt_1", "a"), nested(64), orderEvent("evt_1", "a"), good)).expect(201)
-		answer.has("data.0.id", "evt_1").has("data.2.id", "evt_1").has("data.3.data.object.id", "ord_1")
+		response := c.post(batchPath, batchOf(orderEvent("evt_1", "a"), nested(64), orderEvent("evt_1", "a"), good)).expect(201)
+		response.has("data.0.id", "evt_1").has("data.2.id", "evt_1").has("data.3.data.object.id", "ord_1")
 		r.Drain()
 		deliverytest.Equal(t, "requests", len(receiver.Requests()), 3)
 		for _, request := range receiver.Requests() {
-			deliverytest.Equal(t, "the answer has the bytes that were sent", strings.Contains(answer.body, string(request.Body)), true)
+			deliverytest.Equal(t, "the answer has the bytes that were sent", strings.Contains(response.body, string(request.Body)), true)
 		}
 
 		for range 10 {

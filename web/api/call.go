@@ -54,8 +54,8 @@ func (c *call) fields(known ...string) (jsondoc.Document, error) {
 	return document, document.Only("", known...)
 }
 
-// repeatableFields is fields for a request that creates something, and may have an Idempotency-Key.
-func (c *call) repeatableFields(known ...string) (jsondoc.Document, model.IdempotencyKey, error) {
+// idempotentFields is fields for a request that creates something, and may have an Idempotency-Key.
+func (c *call) idempotentFields(known ...string) (jsondoc.Document, model.IdempotencyKey, error) {
 	body, err := c.fields(known...)
 	if err != nil {
 		return nil, model.IdempotencyKey{}, err

@@ -10,7 +10,7 @@ import (
 	"github.com/arauto-webhooks/arauto/store/model"
 )
 
-// wantNowhere looks in the database, the log, and every answer that tells of destinations.
+// wantNowhere looks in the database, the log, and every response that tells of destinations.
 func wantNowhere(r *deliverytest.Rig, c client, secrets ...string) {
 	r.T.Helper()
 	all := r.Database.Texts(r.T) + r.Logged.String() + c.get("/v1/destinations").body + c.get("/v1/audit").body

@@ -87,30 +87,30 @@ func (a *api) listDeliveries(c *call) error {
 	page, pageErr := c.page(
 		"destination_id", "event_id", "status", "status_code", "type", "object_id", "since", "until")
 	period, periodErr := c.period()
-	asked := alternativesOf(c, model.DeliveryFilter{Period: period})
-	asked.readText("destination_id", func(f *model.DeliveryFilter) *string { return &f.DestinationID })
-	asked.readText("event_id", func(f *model.DeliveryFilter) *string { return &f.EventID })
-	asked.readText("object_id", func(f *model.DeliveryFilter) *string { return &f.ObjectID })
-	asked.read("type", func(f *model.DeliveryFilter, name string) error {
+	query := alternativesOf(c, model.DeliveryFilter{Period: period})
+	query.readText("destination_id", func(f *model.DeliveryFilter) *string { return &f.DestinationID })
+	query.readText("event_id", func(f *model.DeliveryFilter) *string { return &f.EventID })
+	query.readText("object_id", func(f *model.DeliveryFilter) *string { return &f.ObjectID })
+	query.read("type", func(f *model.DeliveryFilter, name string) error {
 		f.Type = name
 		return a.checkType(c, name)
 	})
-	asked.read("status", func(f *model.DeliveryFilter, typed string) (err error) {
-		f.Status, err = request.Status(typed)
+	query.read("status", func(f *model.DeliveryFilter, raw string) (err error) {
+		f.Status, err = request.Status(raw)
 		return err
 	})
-	asked.read("status_code", func(f *model.DeliveryFilter, typed string) (err error) {
-		f.StatusCodes, err = request.StatusCodes(typed)
+	query.read("status_code", func(f *model.DeliveryFilter, raw string) (err error) {
+		f.StatusCodes, err = request.StatusCodes(raw)
 		return err
 	})
-	if err := errors.Join(pageErr, periodErr, asked.err); err != nil {
+	if err := errors.Join(pageErr, periodErr, query.err); err != nil {
 		return err
 	}
-	list, err := a.Service.DeliveriesOfAny(c.ctx, c.actor, asked.filters, page)
+	list, err := a.Service.DeliveriesOfAny(c.ctx, c.actor, query.filters, page)
 	if err != nil {
 		return err
 	}
-	return answerList(c, list, newDeliveryJSON)
+	return respondList(c, list, newDeliveryJSON)
 }
 
 func (a *api) getDelivery(c *call) error {
@@ -123,7 +123,7 @@ func (a *api) getDelivery(c *call) error {
 	for i, attempt := range history.Attempts {
 		out.Attempts[i] = newAttemptJSON(attempt)
 	}
-	return answer(c, http.StatusOK, out)
+	return respond(c, http.StatusOK, out)
 }
 
 // seenCycle reads the optional field "cycle", and gives 0 without it.
@@ -148,7 +148,7 @@ func (a *api) resend(c *call) error {
 	if err != nil {
 		return err
 	}
-	return answer(c, http.StatusAccepted, newDeliveryJSON(d))
+	return respond(c, http.StatusAccepted, newDeliveryJSON(d))
 }
 
 // failureDetail is a field of its own, since programs may rely on the values that failure can have.

@@ -10,16 +10,16 @@ import (
 	"github.com/arauto-webhooks/arauto/store/model"
 )
 
-// reveal says which secret, if any, an answer carries.
-type reveal int
+// secretToShow says which secret, if any, a response includes.
+type secretToShow int
 
 const (
-	noSecret reveal = iota
+	noSecret secretToShow = iota
 	currentSecret
 	nextSecret
 )
 
-func (a *api) encodeDestination(c *call, d model.Destination, show reveal) ([]byte, error) {
+func (a *api) encodeDestination(c *call, d model.Destination, show secretToShow) ([]byte, error) {
 	described, err := a.Service.Describe(c.actor, d)
 	if err != nil || show == noSecret {
 		return described.Bytes(), err
@@ -34,7 +34,7 @@ func (a *api) encodeDestination(c *call, d model.Destination, show reveal) ([]by
 	return described.With("secret", jsondoc.Quote(secrets.Current)).Bytes(), nil
 }
 
-func (a *api) answerDestination(c *call, status int, d model.Destination, show reveal) error {
+func (a *api) respondDestination(c *call, status int, d model.Destination, show secretToShow) error {
 	body, err := a.encodeDestination(c, d, show)
 	if err != nil {
 		return err
@@ -43,7 +43,7 @@ func (a *api) answerDestination(c *call, status int, d model.Destination, show r
 }
 
 func (a *api) createDestination(c *call) error {
-	body, key, err := c.repeatableFields(option.Names()...)
+	body, key, err := c.idempotentFields(option.Names()...)
 	if err != nil {
 		return err
 	}
@@ -57,10 +57,10 @@ func (a *api) createDestination(c *call) error {
 	}
 	show := currentSecret
 	if d.RotatedAt.IsSet() || d.IsDeleted() {
-		// A repeat gets the secret that its first answer had, and never a later one.
+		// A duplicate gets the secret that the first response had, and never a later one.
 		show = noSecret
 	}
-	return a.answerDestination(c, createdOrOK(isNew), d, show)
+	return a.respondDestination(c, createdOrOK(isNew), d, show)
 }
 
 func (a *api) editDestination(c *call) error {
@@ -78,7 +78,7 @@ func (a *api) editDestination(c *call) error {
 	if err != nil {
 		return err
 	}
-	return a.answerDestination(c, http.StatusOK, d, noSecret)
+	return a.respondDestination(c, http.StatusOK, d, noSecret)
 }
 
 func (a *api) getDestination(c *call) error {
@@ -86,7 +86,7 @@ func (a *api) getDestination(c *call) error {
 	if err != nil {
 		return err
 	}
-	return a.answerDestination(c, http.StatusOK, d, noSecret)
+	return a.respondDestination(c, http.StatusOK, d, noSecret)
 }
 
 func (a *api) listDestinations(c *call) error {
@@ -101,8 +101,8 @@ func (a *api) listDestinations(c *call) error {
 	return streamList(c, list, func(d model.Destination) ([]byte, error) { return a.encodeDestination(c, d, noSecret) })
 }
 
-// act returns the handler of an operation that takes no fields.
-func (a *api) act(operation delivery.DestinationAction, show reveal) handler {
+// action returns the handler of an operation on a destination that takes no fields.
+func (a *api) action(operation delivery.DestinationAction, show secretToShow) handler {
 	return func(c *call) error {
 		if _, err := c.fields(); err != nil {
 			return err
@@ -111,7 +111,7 @@ func (a *api) act(operation delivery.DestinationAction, show reveal) handler {
 		if err != nil {
 			return err
 		}
-		return a.answerDestination(c, http.StatusOK, d, show)
+		return a.respondDestination(c, http.StatusOK, d, show)
 	}
 }
 
@@ -124,22 +124,22 @@ func (a *api) resume(c *call) error {
 	if err != nil {
 		return err
 	}
-	return a.answerDestination(c, http.StatusOK, d, noSecret)
+	return a.respondDestination(c, http.StatusOK, d, noSecret)
 }
 
 func (a *api) sendTest(c *call) error {
-	body, key, err := c.repeatableFields("type", "object")
+	body, key, err := c.idempotentFields("type", "object")
 	if err != nil {
 		return err
 	}
 	eventType, typeErr := body.Text("", "type")
-	own, objectErr := body.Child("", "object")
+	overrides, objectErr := body.Child("", "object")
 	if err := errors.Join(typeErr, objectErr); err != nil {
 		return err
 	}
-	test, isNew, err := a.Service.SendTestOnce(c.ctx, c.actor, c.id(), eventType, own, key)
+	test, isNew, err := a.Service.SendTestOnce(c.ctx, c.actor, c.id(), eventType, overrides, key)
 	if err != nil {
 		return err
 	}
-	return answer(c, acceptedOrOK(isNew), newDeliveryJSON(test))
+	return respond(c, acceptedOrOK(isNew), newDeliveryJSON(test))
 }

@@ -18,12 +18,12 @@ func TestADestinationsWholeLife(t *testing.T) {
 "headers":{"X-Token":"private"},"rate_limit":50}`).expect(201).has("status", "active")
 		path := "/v1/destinations/" + created.text("id")
 		first := created.text("secret")
-		quiet := func(answer reply) reply {
+		quiet := func(response reply) reply {
 			t.Helper()
 			for _, private := range []string{"whsec_", "p%40ss", "p@ss", "private"} {
-				deliverytest.Equal(t, answer.asked+" shows "+private, strings.Contains(answer.body, private), false)
+				deliverytest.Equal(t, response.asked+" shows "+private, strings.Contains(response.body, private), false)
 			}
-			return answer.expect(200)
+			return response.expect(200)
 		}
 		quiet(c.get(path)).has("url", receiver.URLFor("ana:********@hooks.example")+"/x").has("rate_limit", "50")
 		quiet(c.get("/v1/destinations")).has("data.0.id", created.text("id"))
@@ -110,12 +110,12 @@ func TestABadDestinationIsRefusedByFieldAndNotStored(t *testing.T) {
 			bad.field:     json.RawMessage(bad.value),
 		})
 		r.Must(err)
-		for _, answer := range []reply{
+		for _, response := range []reply{
 			c.post("/v1/destinations", string(body)), c.do("PATCH", path, string(body)),
 		} {
-			answer.refused(422, bad.code, bad.field)
+			response.refused(422, bad.code, bad.field)
 			deliverytest.Equal(t, "the password is quoted",
-				strings.Contains(answer.body+r.Logged.String(), "hunter2"), false)
+				strings.Contains(response.body+r.Logged.String(), "hunter2"), false)
 		}
 	}
 	deliverytest.Equal(t, "destinations", c.get("/v1/destinations").ids(), []string{saved.ID})

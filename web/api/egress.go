@@ -8,7 +8,7 @@ type egressAddressJSON struct {
 }
 
 func (a *api) listEgressAddresses(c *call) error {
-	return answerList(c, model.List[string]{Rows: a.EgressAddresses}, func(address string) egressAddressJSON {
+	return respondList(c, model.List[string]{Rows: a.EgressAddresses}, func(address string) egressAddressJSON {
 		return egressAddressJSON{Object: "egress_address", Address: address}
 	})
 }

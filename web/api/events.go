@@ -43,17 +43,17 @@ func (a *api) getEvent(c *call) error {
 func (a *api) listEvents(c *call) error {
 	page, pageErr := c.page("type", "object_id", "request_id", "since", "until")
 	period, periodErr := c.period()
-	asked := alternativesOf(c, model.EventFilter{Period: period})
-	asked.readText("object_id", func(f *model.EventFilter) *string { return &f.ObjectID })
-	asked.readText("request_id", func(f *model.EventFilter) *string { return &f.RequestID })
-	asked.read("type", func(f *model.EventFilter, name string) error {
+	query := alternativesOf(c, model.EventFilter{Period: period})
+	query.readText("object_id", func(f *model.EventFilter) *string { return &f.ObjectID })
+	query.readText("request_id", func(f *model.EventFilter) *string { return &f.RequestID })
+	query.read("type", func(f *model.EventFilter, name string) error {
 		f.Type = name
 		return a.checkType(c, name)
 	})
-	if err := errors.Join(pageErr, periodErr, asked.err); err != nil {
+	if err := errors.Join(pageErr, periodErr, query.err); err != nil {
 		return err
 	}
-	list, err := a.Service.EventsOfAny(c.ctx, c.actor, asked.filters, page)
+	list, err := a.Service.EventsOfAny(c.ctx, c.actor, query.filters, page)
 	if err != nil {
 		return err
 	}
@@ -81,7 +81,7 @@ func newEventTypeJSON(t event.Type) eventTypeJSON {
 	}
 }
 
-// listEventTypes answers with the whole catalog, which is always one page.
+// listEventTypes responds with the whole catalog, which is always one page.
 func (a *api) listEventTypes(c *call) error {
-	return answerList(c, model.List[event.Type]{Rows: a.Service.CatalogOf(c.actor).Types()}, newEventTypeJSON)
+	return respondList(c, model.List[event.Type]{Rows: a.Service.CatalogOf(c.actor).Types()}, newEventTypeJSON)
 }

@@ -19,15 +19,15 @@ import (
 const sinceNow = "now"
 
 func (a *api) readFeed(c *call) error {
-	asked, askedErr := a.feedRequest(c)
+	query, queryErr := a.feedRequest(c)
 	wait, waitErr := c.feedWait()
-	if err := errors.Join(askedErr, waitErr); err != nil {
+	if err := errors.Join(queryErr, waitErr); err != nil {
 		return err
 	}
-	page, err := a.Service.Feed(c.ctx, c.actor, asked, nil)
+	page, err := a.Service.Feed(c.ctx, c.actor, query, nil)
 	if err == nil && len(page.Bodies) == 0 && wait > 0 {
-		asked.Cursor = new(page.Next)
-		page, err = a.longPoll(c, asked, wait)
+		query.Cursor = new(page.Next)
+		page, err = a.longPoll(c, query, wait)
 	}
 	if err != nil {
 		return err
@@ -55,13 +55,13 @@ func sendFeed(c *call, page model.FeedPage) error {
 }
 
 // longPoll returns the next page as soon as it has an event, or an empty one after the wait or at shutdown.
-func (a *api) longPoll(c *call, asked model.FeedRequest, wait time.Duration) (model.FeedPage, error) {
+func (a *api) longPoll(c *call, query model.FeedRequest, wait time.Duration) (model.FeedPage, error) {
 	c.permit.ReleaseSlot()
 	waiting, stop := context.WithCancel(request.UntilShutdown(c))
 	defer stop()
 	cancelAlarm := a.Service.Clock.Alarm(a.Service.Clock.Now().Add(wait), stop)
 	defer cancelAlarm()
-	page, err := a.Service.Feed(c.ctx, c.actor, asked, waiting.Done())
+	page, err := a.Service.Feed(c.ctx, c.actor, query, waiting.Done())
 	if err != nil {
 		return model.FeedPage{}, err
 	}
@@ -78,34 +78,34 @@ func (a *api) feedRequest(c *call) (model.FeedRequest, error) {
 	if err != nil {
 		return model.FeedRequest{}, err
 	}
-	asked := model.FeedRequest{Limit: limit, Types: c.values("type"), FromNow: c.QueryParam("since") == sinceNow}
-	for _, pattern := range asked.Types {
+	query := model.FeedRequest{Limit: limit, Types: c.values("type"), FromNow: c.QueryParam("since") == sinceNow}
+	for _, pattern := range query.Types {
 		if !a.Service.CatalogOf(c.actor).IsPattern(pattern) {
 			return model.FeedRequest{}, problem.UnknownType.At("type", pattern)
 		}
 	}
-	if typed := c.QueryParam("cursor"); typed != "" {
-		cursor, isValid := model.ParseFeedCursor(typed)
+	if raw := c.QueryParam("cursor"); raw != "" {
+		cursor, isValid := model.ParseFeedCursor(raw)
 		if !isValid {
 			return model.FeedRequest{}, problem.BadCursor.At("cursor")
 		}
-		asked.Cursor = &cursor
+		query.Cursor = &cursor
 	}
-	if asked.FromNow {
-		return asked, nil
+	if query.FromNow {
+		return query, nil
 	}
 	period, err := c.period()
-	asked.Since = period.Since
-	return asked, err
+	query.Since = period.Since
+	return query, err
 }
 
 // feedWait reads "wait", which is in seconds and may say so, as in 20s.
 func (c *call) feedWait() (time.Duration, error) {
-	typed := c.QueryParam("wait")
-	if typed == "" {
+	raw := c.QueryParam("wait")
+	if raw == "" {
 		return 0, nil
 	}
-	seconds, err := strconv.ParseFloat(strings.TrimSuffix(typed, "s"), 64)
+	seconds, err := strconv.ParseFloat(strings.TrimSuffix(raw, "s"), 64)
 	isInRange := seconds >= 0 && seconds <= delivery.MaxFeedWait.Seconds()
 	if err != nil || !isInRange {
 		return 0, problem.OutOfRange.At("wait", 0, delivery.MaxFeedWait.Seconds())

@@ -61,18 +61,18 @@ func (c *call) values(name string) []string {
 	return slices.DeleteFunc(slices.Compact(sorted), func(value string) bool { return value == "" })
 }
 
-// period reads since and until. Of several values for one end, the one that lets most through counts.
+// period reads since and until. Of several values for one end, the one that gives the widest period counts.
 func (c *call) period() (model.Period, error) {
 	var period model.Period
-	for _, typed := range c.values("since") {
-		since, err := parsePeriodBound("since", typed)
+	for _, raw := range c.values("since") {
+		since, err := parsePeriodBound("since", raw)
 		if err != nil {
 			return model.Period{}, err
 		}
 		period.Since = model.Earliest(period.Since, since)
 	}
-	for _, typed := range c.values("until") {
-		until, err := parsePeriodBound("until", typed)
+	for _, raw := range c.values("until") {
+		until, err := parsePeriodBound("until", raw)
 		if err != nil {
 			return model.Period{}, err
 		}

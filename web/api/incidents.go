@@ -44,5 +44,5 @@ func (a *api) listIncidents(c *call) error {
 	if err != nil {
 		return err
 	}
-	return answerList(c, list, newIncidentJSON)
+	return respondList(c, list, newIncidentJSON)
 }

@@ -55,7 +55,7 @@ func (a *api) createKey(c *call) error {
 	}
 	out := newKeyJSON(issued.Key)
 	out.Key = issued.Token
-	return answer(c, http.StatusCreated, out)
+	return respond(c, http.StatusCreated, out)
 }
 
 func (a *api) listKeys(c *call) error {
@@ -67,7 +67,7 @@ func (a *api) listKeys(c *call) error {
 	if err != nil {
 		return err
 	}
-	return answerList(c, model.PageOf(keys, page, model.Key.Position), newKeyJSON)
+	return respondList(c, model.PageOf(keys, page, model.Key.Position), newKeyJSON)
 }
 
 func (a *api) revokeKey(c *call) error {
@@ -83,5 +83,5 @@ func (a *api) revokeKey(c *call) error {
 	}
 	out := newKeyJSON(key)
 	out.Deleted = true
-	return answer(c, http.StatusOK, out)
+	return respond(c, http.StatusOK, out)
 }

@@ -20,8 +20,8 @@ import (
 const (
 	defaultLimit = 50
 	maxLimit     = 100
-	// flushBytes is how much of a list is gathered before it is written. A shorter
-	// list is written at once, so an error on the way can still be answered as one.
+	// flushBytes is how much of a list is buffered before it is written. A shorter list is written at once, so an error
+	// on the way can still get an error response.
 	flushBytes = 256 << 10
 	// streamBytes is what a longer list reserves before it begins, as it cannot be refused halfway.
 	streamBytes = flushBytes + jsondoc.MaxBytes
@@ -51,11 +51,11 @@ func (c *call) page(filters ...string) (model.Page, error) {
 }
 
 func (c *call) limit() (int, error) {
-	typed := c.QueryParam("limit")
-	if typed == "" {
+	raw := c.QueryParam("limit")
+	if raw == "" {
 		return defaultLimit, nil
 	}
-	limit, err := strconv.Atoi(typed)
+	limit, err := strconv.Atoi(raw)
 	if err != nil || limit < 1 || limit > maxLimit {
 		return 0, problem.OutOfRange.At("limit", 1, maxLimit)
 	}
@@ -76,11 +76,11 @@ func parsePeriod(since, until string) (model.Period, error) {
 }
 
 // parsePeriodBound leaves the end open if no time is given.
-func parsePeriodBound(field, typed string) (model.Millis, error) {
-	if typed == "" {
+func parsePeriodBound(field, raw string) (model.Millis, error) {
+	if raw == "" {
 		return 0, nil
 	}
-	at, err := event.ParseTime(field, typed)
+	at, err := event.ParseTime(field, raw)
 	if err != nil {
 		return 0, err
 	}
@@ -92,7 +92,7 @@ type metaJSON struct {
 	NextCursor *string `json:"next_cursor"`
 }
 
-func answerList[Row, JSON any](c *call, list model.List[Row], convert func(Row) JSON) error {
+func respondList[Row, JSON any](c *call, list model.List[Row], convert func(Row) JSON) error {
 	return streamList(c, list, func(row Row) ([]byte, error) { return jsondoc.Encode(convert(row)) })
 }
 

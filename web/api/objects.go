@@ -13,12 +13,12 @@ import (
 func (a *api) writeObject(how delivery.Write, source model.Source) handler {
 	return func(c *call) error {
 		from := c.origin(source)
-		// A callback answers no request of the platform's, so none is made up for it.
+		// A callback has no platform request behind it, so no request id is made up for it.
 		if from.RequestID == "" && source != model.FromCallback {
 			from.RequestID = request.ID(c)
 		}
 		body := c.body
-		// A patch can have no fields. As an object's whole state, [] is more likely a slip, which would empty it.
+		// PHP encodes an empty map as []. In a patch that is harmless, but as a whole state it would empty the object.
 		if how == delivery.Patch {
 			body = jsondoc.AsMap(body)
 		}
@@ -71,11 +71,11 @@ func (a *api) eraseObject(c *call) error {
 		return err
 	}
 	key := request.ObjectKey(c)
-	request.AllowLongWork(c)
+	request.ExtendWriteDeadline(c)
 	erased, err := a.Service.EraseObject(c.ctx, c.actor, key)
 	if err != nil {
 		return err
 	}
 	erasure := erasureJSON{Object: "erasure", Kind: key.Kind, ObjectID: key.ID, ErasedEvents: erased}
-	return answer(c, http.StatusOK, erasure)
+	return respond(c, http.StatusOK, erasure)
 }

@@ -89,11 +89,11 @@ func TestAMissingObjectIsToldFromADeletedOne(t *testing.T) {
 		c := newClient(t, r)
 		absent := func(c client, code string) {
 			t.Helper()
-			for _, answer := range []reply{
+			for _, response := range []reply{
 				c.get(assetPath), c.patch(assetPath, `{}`), c.delete(assetPath),
 				c.post("/v1/callbacks/asset/ast_1", `{}`),
 			} {
-				answer.refused(404, code, "")
+				response.refused(404, code, "")
 			}
 		}
 		c.post("/v1/events", `{"type":"asset.created","data":{"object":{"id":"ast_1"}}}`).expect(201)
@@ -102,8 +102,8 @@ func TestAMissingObjectIsToldFromADeletedOne(t *testing.T) {
 
 		c.put(assetPath, `{}`).expect(201)
 		c.post("/v1/events", `{"type":"asset.deleted","data":{"object":{"id":"ast_1"}}}`).expect(201)
-		_, stranger := r.NewWorkspace("Outra")
-		absent(c.as(r, stranger, model.ScopeFull), "object_not_found")
+		_, outsider := r.NewWorkspace("Outra")
+		absent(c.as(r, outsider, model.ScopeFull), "object_not_found")
 
 		c.delete(assetPath).expect(200)
 		absent(c, "object_deleted")

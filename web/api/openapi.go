@@ -17,7 +17,7 @@ import (
 //go:embed openapi.json
 var openAPIFile []byte
 
-// serveOpenAPI writes the description when it is first asked for, which on most servers is never.
+// serveOpenAPI builds the description on the first request, which on most servers never comes.
 func serveOpenAPI(catalog *event.Catalog) echo.HandlerFunc {
 	describe := sync.OnceValues(func() ([]byte, error) { return describeAPI(catalog) })
 	return func(c echo.Context) error {

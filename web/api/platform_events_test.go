@@ -9,7 +9,7 @@ import (
 	"github.com/arauto-webhooks/arauto/delivery/deliverytest"
 )
 
-func TestThePlatformHearsOfEachTurnInADestinationsLifeOnce(t *testing.T) {
+func TestThePlatformHearsOfEachChangeInADestinationsLifeOnce(t *testing.T) {
 	deliverytest.Each(t, func(t *testing.T, r *deliverytest.Rig) {
 		p := newPlatform(t, r)
 		p.patch("/v1/workspaces/"+r.Workspace.ID, `{"external_id":"shop_1"}`).expect(200)

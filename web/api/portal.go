@@ -14,31 +14,31 @@ type portalLinkJSON struct {
 	ExpiresAt *string `json:"expires_at"`
 }
 
-func (c *call) portalVisit() (account.PortalVisit, error) {
+func (c *call) portalLinkOptions() (account.PortalVisit, error) {
 	body, err := c.fields("actor", "read_only", "language", "path", "return_url")
 	if err != nil {
 		return account.PortalVisit{}, err
 	}
-	var visit account.PortalVisit
+	var options account.PortalVisit
 	var actorErr, languageErr, pathErr, returnErr error
-	visit.VisitorName, actorErr = textOrID(body, "actor")
-	visit.Language, languageErr = body.Text("", "language")
-	visit.LandingPath, pathErr = body.Text("", "path")
-	visit.ReturnURL, returnErr = body.Text("", "return_url")
-	readOnlyErr := body.Decode("read_only", "boolean", &visit.IsReadOnly)
-	return visit, errors.Join(actorErr, readOnlyErr, languageErr, pathErr, returnErr)
+	options.VisitorName, actorErr = textOrID(body, "actor")
+	options.Language, languageErr = body.Text("", "language")
+	options.LandingPath, pathErr = body.Text("", "path")
+	options.ReturnURL, returnErr = body.Text("", "return_url")
+	readOnlyErr := body.Decode("read_only", "boolean", &options.IsReadOnly)
+	return options, errors.Join(actorErr, readOnlyErr, languageErr, pathErr, returnErr)
 }
 
 func (a *api) createPortalLink(c *call) error {
-	visit, err := c.portalVisit()
+	options, err := c.portalLinkOptions()
 	if err != nil {
 		return err
 	}
-	link, err := a.Accounts.PortalLink(c.ctx, c.actor, c.id(), visit)
+	link, err := a.Accounts.PortalLink(c.ctx, c.actor, c.id(), options)
 	if err != nil {
 		return err
 	}
-	return answer(c, http.StatusCreated, portalLinkJSON{
+	return respond(c, http.StatusCreated, portalLinkJSON{
 		Object:    "portal_link",
 		URL:       a.PublicURL.String() + link.Path,
 		ExpiresAt: event.TimeOrNull(link.ExpiresAt),
@@ -65,7 +65,7 @@ func (a *api) endPortalSignIns(c *call) error {
 	if err != nil {
 		return err
 	}
-	return answer(c, http.StatusOK, endedSignInsJSON{
+	return respond(c, http.StatusOK, endedSignInsJSON{
 		Object: "portal_sign_out", EndedSignIns: ended.SignIns, RevokedKeys: ended.Keys,
 	})
 }

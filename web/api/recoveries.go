@@ -42,8 +42,8 @@ func (c *call) newRecoveryJSON(r model.Recovery) recoveryJSON {
 	return out
 }
 
-func (c *call) answerRecovery(status int, r model.Recovery) error {
-	return answer(c, status, c.newRecoveryJSON(r))
+func (c *call) respondRecovery(status int, r model.Recovery) error {
+	return respond(c, status, c.newRecoveryJSON(r))
 }
 
 func readSelection(body jsondoc.Document) (selection model.Selection, err error) {
@@ -70,7 +70,7 @@ func readSelection(body jsondoc.Document) (selection model.Selection, err error)
 }
 
 func (a *api) startRecovery(c *call) error {
-	body, key, err := c.repeatableFields("since", "until", "missed", "retrying", "challenged")
+	body, key, err := c.idempotentFields("since", "until", "missed", "retrying", "challenged")
 	if err != nil {
 		return err
 	}
@@ -82,7 +82,7 @@ func (a *api) startRecovery(c *call) error {
 	if err != nil {
 		return err
 	}
-	return c.answerRecovery(acceptedOrOK(isNew), recovery)
+	return c.respondRecovery(acceptedOrOK(isNew), recovery)
 }
 
 func (a *api) listRecoveries(c *call) error {
@@ -94,7 +94,7 @@ func (a *api) listRecoveries(c *call) error {
 	if err != nil {
 		return err
 	}
-	return answerList(c, list, c.newRecoveryJSON)
+	return respondList(c, list, c.newRecoveryJSON)
 }
 
 func (a *api) getRecovery(c *call) error {
@@ -102,7 +102,7 @@ func (a *api) getRecovery(c *call) error {
 	if err != nil {
 		return err
 	}
-	return c.answerRecovery(http.StatusOK, recovery)
+	return c.respondRecovery(http.StatusOK, recovery)
 }
 
 func (a *api) cancelRecovery(c *call) error {
@@ -113,5 +113,5 @@ func (a *api) cancelRecovery(c *call) error {
 	if err != nil {
 		return err
 	}
-	return c.answerRecovery(http.StatusOK, recovery)
+	return c.respondRecovery(http.StatusOK, recovery)
 }

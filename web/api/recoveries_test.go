@@ -36,8 +36,8 @@ func TestARecoveryIsStartedFollowedAndCancelled(t *testing.T) {
 		c.post(done+"/cancel", "").expect(200).has("status", "done")
 		deliverytest.Equal(t, "requests", len(receiver.Requests()), 2)
 
-		_, stranger := r.NewWorkspace("Outra")
-		c.as(r, stranger, model.ScopeFull).get(done).refused(404, "not_found", "")
+		_, outsider := r.NewWorkspace("Outra")
+		c.as(r, outsider, model.ScopeFull).get(done).refused(404, "not_found", "")
 		c.get("/v1/destinations/"+r.Destination(receiver.URL).ID+"/recoveries/"+started.text("id")).
 			refused(404, "not_found", "")
 	})

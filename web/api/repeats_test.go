@@ -18,15 +18,15 @@ func TestARepeatedKeyCreatesOneDestinationTestOrRecovery(t *testing.T) {
 		c := newClient(t, r)
 		const body = `{"url":"https://missing.example/","event_types":["*"]}`
 		keyed := c.with("Idempotency-Key", "a")
-		answers := make([]reply, 6)
+		responses := make([]reply, 6)
 		var racing sync.WaitGroup
-		for i := range answers {
-			racing.Go(func() { answers[i] = keyed.post("/v1/destinations", body) })
+		for i := range responses {
+			racing.Go(func() { responses[i] = keyed.post("/v1/destinations", body) })
 		}
 		racing.Wait()
-		slices.SortFunc(answers, func(a, b reply) int { return b.status - a.status })
-		first := answers[0].expect(201)
-		for _, repeat := range answers[1:] {
+		slices.SortFunc(responses, func(a, b reply) int { return b.status - a.status })
+		first := responses[0].expect(201)
+		for _, repeat := range responses[1:] {
 			repeat.expect(200).has("id", first.text("id")).has("secret", first.text("secret"))
 		}
 		deliverytest.Equal(t, "destinations", len(c.get("/v1/destinations").ids()), 1)
@@ -73,9 +73,9 @@ func TestABodyInAnUnknownEncodingIsRefusedByName(t *testing.T) {
 	t.Parallel()
 	c := newClient(t, deliverytest.New(t, storetest.MigratedSQLite(t)))
 	for _, coding := range []string{"br", "deflate", "zstd", "gzip, br"} {
-		answer := c.with("Content-Encoding", coding).post("/v1/events", order)
-		answer.refused(415, "unsupported_encoding", "Content-Encoding")
-		deliverytest.Equal(t, "it names "+coding, strings.Contains(answer.body, coding), true)
+		response := c.with("Content-Encoding", coding).post("/v1/events", order)
+		response.refused(415, "unsupported_encoding", "Content-Encoding")
+		deliverytest.Equal(t, "it names "+coding, strings.Contains(response.body, coding), true)
 	}
 	for _, coding := range []string{"identity", "UTF-8", "application/json"} {
 		c.with("Content-Encoding", coding).post("/v1/events", order).expect(201)

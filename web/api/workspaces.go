@@ -75,7 +75,7 @@ func (a *api) createWorkspace(c *call) error {
 	if err != nil {
 		return err
 	}
-	return answer(c, createdOrOK(created), newWorkspaceJSON(w))
+	return respond(c, createdOrOK(created), newWorkspaceJSON(w))
 }
 
 func (a *api) listWorkspaces(c *call) error {
@@ -87,7 +87,7 @@ func (a *api) listWorkspaces(c *call) error {
 	if err != nil {
 		return err
 	}
-	return answerList(c, list, newWorkspaceJSON)
+	return respondList(c, list, newWorkspaceJSON)
 }
 
 func (a *api) getWorkspace(c *call) error {
@@ -95,7 +95,7 @@ func (a *api) getWorkspace(c *call) error {
 	if err != nil {
 		return err
 	}
-	return answer(c, http.StatusOK, newWorkspaceJSON(w))
+	return respond(c, http.StatusOK, newWorkspaceJSON(w))
 }
 
 func (a *api) editWorkspace(c *call) error {
@@ -107,7 +107,7 @@ func (a *api) editWorkspace(c *call) error {
 	if err != nil {
 		return err
 	}
-	return answer(c, http.StatusOK, newWorkspaceJSON(w))
+	return respond(c, http.StatusOK, newWorkspaceJSON(w))
 }
 
 func (a *api) deleteWorkspace(c *call) error {
@@ -120,10 +120,10 @@ func (a *api) deleteWorkspace(c *call) error {
 	}
 	out := newWorkspaceJSON(w)
 	out.Deleted = true
-	return answer(c, http.StatusOK, out)
+	return respond(c, http.StatusOK, out)
 }
 
-// inWorkspace has a handler act in the workspace that the path names.
+// inWorkspace is middleware that has a handler act in the workspace that the path names.
 func (a *api) inWorkspace(handle handler) handler {
 	return func(c *call) error {
 		w, err := a.Accounts.WorkspaceByID(c.ctx, c.actor, c.id())

@@ -12,19 +12,19 @@ import (
 	"github.com/arauto-webhooks/arauto/views/text"
 )
 
-// accountPage returns the page with what is in force.
-func (d *Dashboard) accountPage(v *visit) (views.AccountPage, error) {
-	saved := url.Values{"language": {string(v.frame.Language)}}
-	for _, membership := range v.frame.Visitor.Memberships {
+// accountPage returns the page, filled with the saved settings.
+func (d *Dashboard) accountPage(c *pageContext) (views.AccountPage, error) {
+	saved := url.Values{"language": {string(c.frame.Language)}}
+	for _, membership := range c.frame.Visitor.Memberships {
 		if membership.GetsAlerts {
 			saved.Add(views.AlertsField, membership.Workspace.ID)
 		}
 	}
 	page := views.AccountPage{Preferences: views.Form{Values: saved, Shown: saved}}
 	var err error
-	page.SignIns, err = d.Accounts.SignIns(v.ctx, v.actor, v.token())
-	if err == nil && v.frame.Visitor.Person.HasTwoFactor {
-		page.RecoveryCodesLeft, err = d.Accounts.RecoveryCodesLeft(v.ctx, v.actor)
+	page.SignIns, err = d.Accounts.SignIns(c.ctx, c.actor, c.signInToken())
+	if err == nil && c.frame.Visitor.Person.HasTwoFactor {
+		page.RecoveryCodesLeft, err = d.Accounts.RecoveryCodesLeft(c.ctx, c.actor)
 	}
 	return page, err
 }
@@ -36,111 +36,111 @@ func preferencesForm(page views.AccountPage) formPage {
 	}
 }
 
-// followLanguageSwitch puts the language that is in force into a form whose own field
-// was left alone, so that saving it does not undo a switch that was made since.
-func (v *visit) followLanguageSwitch(typed, shown url.Values) {
+// followLanguageSwitch puts the current language into a form whose own field was left unchanged, so that saving it does
+// not undo a switch that was made since.
+func (c *pageContext) followLanguageSwitch(typed, shown url.Values) {
 	if shown.Has("language") && typed.Get("language") == shown.Get("language") {
-		typed.Set("language", string(v.frame.Language))
-		shown.Set("language", string(v.frame.Language))
+		typed.Set("language", string(c.frame.Language))
+		shown.Set("language", string(c.frame.Language))
 	}
 }
 
 // showLanguageForm is showForm for a form that has a field for the language.
-func (d *Dashboard) showLanguageForm(v *visit, page formPage, fresh views.Form) error {
+func (d *Dashboard) showLanguageForm(c *pageContext, page formPage, fresh views.Form) error {
 	following := func(f views.Form) templ.Component {
-		v.followLanguageSwitch(f.Values, f.Shown)
+		c.followLanguageSwitch(f.Values, f.Shown)
 		return page(f)
 	}
-	return d.showForm(v, following, fresh)
+	return d.showForm(c, following, fresh)
 }
 
-func (d *Dashboard) account(v *visit) error {
-	if v.isByPortal() {
-		return d.workspaceSettings(v)
+func (d *Dashboard) account(c *pageContext) error {
+	if c.isPortalVisitor() {
+		return d.workspaceSettings(c)
 	}
-	page, err := d.accountPage(v)
+	page, err := d.accountPage(c)
 	if err != nil {
 		return err
 	}
-	return d.showLanguageForm(v, preferencesForm(page), page.Preferences)
+	return d.showLanguageForm(c, preferencesForm(page), page.Preferences)
 }
 
-func (d *Dashboard) saveAccount(v *visit) error {
-	if v.isByPortal() {
-		return d.saveWorkspace(v)
+func (d *Dashboard) saveAccount(c *pageContext) error {
+	if c.isPortalVisitor() {
+		return d.saveWorkspace(c)
 	}
-	v.followLanguageSwitch(v.form, v.shown)
-	if err := d.chooseLanguage(v, "language"); err != nil {
+	c.followLanguageSwitch(c.form, c.shown)
+	if err := d.chooseLanguage(c, "language"); err != nil {
 		return err
 	}
 	// Only a box that was changed counts, so that a choice made in another tab is not undone.
-	for _, membership := range v.frame.Visitor.Memberships {
+	for _, membership := range c.frame.Visitor.Memberships {
 		id := membership.Workspace.ID
-		isTicked := slices.Contains(v.form[views.AlertsField], id)
-		if isTicked == slices.Contains(v.shown[views.AlertsField], id) {
+		isTicked := slices.Contains(c.form[views.AlertsField], id)
+		if isTicked == slices.Contains(c.shown[views.AlertsField], id) {
 			continue
 		}
-		if err := d.Accounts.ChooseAlerts(v.ctx, v.actor, id, isTicked); err != nil {
+		if err := d.Accounts.ChooseAlerts(c.ctx, c.actor, id, isTicked); err != nil {
 			return err
 		}
 	}
-	return v.done(views.AccountPath, text.Saved)
+	return c.done(views.AccountPath, text.Saved)
 }
 
-func (d *Dashboard) changePassword(v *visit) error {
-	shown, err := d.accountPage(v)
+func (d *Dashboard) changePassword(c *pageContext) error {
+	shown, err := d.accountPage(c)
 	if err != nil {
 		return err
 	}
-	current := v.form.Get("current_password")
-	chosen := v.form.Get("password")
-	signIn, err := d.Accounts.ChangePassword(v.ctx, v.actor, v.client(), current, chosen)
+	current := c.form.Get("current_password")
+	chosen := c.form.Get("password")
+	signIn, err := d.Accounts.ChangePassword(c.ctx, c.actor, c.client(), current, chosen)
 	if err != nil {
-		return v.showAgain(err, func(f views.Form) templ.Component {
+		return c.showFormErrors(err, func(f views.Form) templ.Component {
 			shown.Password = f
 			return views.Account(shown)
 		})
 	}
-	v.cookie.Values[cookieToken] = signIn.Token
-	return v.done(views.AccountPath, text.PasswordChanged)
+	c.cookie.Values[cookieToken] = signIn.Token
+	return c.done(views.AccountPath, text.PasswordChanged)
 }
 
-func (d *Dashboard) endOtherSignIns(v *visit) error {
-	if err := d.Accounts.EndOtherSignIns(v.ctx, v.actor, v.token()); err != nil {
+func (d *Dashboard) endOtherSignIns(c *pageContext) error {
+	if err := d.Accounts.EndOtherSignIns(c.ctx, c.actor, c.signInToken()); err != nil {
 		return err
 	}
-	return v.done(views.AccountPath, text.OtherSignInsEnded)
+	return c.done(views.AccountPath, text.OtherSignInsEnded)
 }
 
-func (d *Dashboard) confirmLeave(v *visit) error {
-	if !v.frame.Visitor.HasWorkspace() || v.frame.Visitor.IsOperating {
+func (d *Dashboard) confirmLeave(c *pageContext) error {
+	if !c.frame.Visitor.HasWorkspace() || c.frame.Visitor.IsOperating {
 		return model.ErrNotFound
 	}
-	return v.show(views.ConfirmLeave())
+	return c.show(views.ConfirmLeave())
 }
 
-func (d *Dashboard) leave(v *visit) error {
-	if err := d.Accounts.Leave(v.ctx, v.actor); err != nil {
+func (d *Dashboard) leave(c *pageContext) error {
+	if err := d.Accounts.Leave(c.ctx, c.actor); err != nil {
 		return err
 	}
-	// The root names no workspace, and so leads to one that is left.
-	return v.done("/", text.LeftTeam)
+	// The root names no workspace, so it leads to one that the person is still in.
+	return c.done("/", text.LeftTeam)
 }
 
-func (d *Dashboard) deleteAccountForm(v *visit) error {
-	if len(v.frame.Visitor.Memberships) > 0 {
-		refusal := text.Problem(v.ctx, &problem.Problem{Rule: problem.StillInTeam})
-		return v.redirectWith(views.AccountPath, views.Notice{Text: refusal, Bad: true})
+func (d *Dashboard) deleteAccountForm(c *pageContext) error {
+	if len(c.frame.Visitor.Memberships) > 0 {
+		refusal := text.Problem(c.ctx, &problem.Problem{Rule: problem.StillInTeam})
+		return c.redirectWith(views.AccountPath, views.Notice{Text: refusal, Bad: true})
 	}
-	return d.showForm(v, views.DeleteAccount, views.Form{})
+	return d.showForm(c, views.DeleteAccount, views.Form{})
 }
 
-func (d *Dashboard) deleteAccount(v *visit) error {
-	if err := d.Accounts.DeleteAccount(v.ctx, v.actor, v.client(), v.form.Get("current_password")); err != nil {
-		return v.showAgain(err, views.DeleteAccount)
+func (d *Dashboard) deleteAccount(c *pageContext) error {
+	if err := d.Accounts.DeleteAccount(c.ctx, c.actor, c.client(), c.form.Get("current_password")); err != nil {
+		return c.showFormErrors(err, views.DeleteAccount)
 	}
-	if err := d.endSignIn(v); err != nil {
+	if err := d.endSignIn(c); err != nil {
 		return err
 	}
-	return v.done(views.SignInPath, text.AccountDeleted)
+	return c.done(views.SignInPath, text.AccountDeleted)
 }

@@ -5,36 +5,36 @@ import (
 	"github.com/arauto-webhooks/arauto/views"
 )
 
-func (d *Dashboard) auditLog(v *visit) error {
-	page, err := v.page()
+func (d *Dashboard) auditLog(c *pageContext) error {
+	page, err := c.page()
 	if err != nil {
 		return err
 	}
 	var filter model.AuditFilter
 	for _, subject := range model.AuditSubjects {
-		if subject.Name == v.QueryParam(views.AuditSubjectParameter) {
+		if subject.Name == c.QueryParam(views.AuditSubjectParameter) {
 			filter.Actions = subject.Actions
 		}
 	}
-	list, err := d.Service.AuditLog(v.ctx, v.actor, filter, page)
+	list, err := d.Service.AuditLog(c.ctx, c.actor, filter, page)
 	if err != nil {
 		return err
 	}
-	return v.show(views.AuditLog(list))
+	return c.show(views.AuditLog(list))
 }
 
-func (d *Dashboard) activity(v *visit) error {
-	standing, err := d.standing(v)
+func (d *Dashboard) activity(c *pageContext) error {
+	standing, err := d.standing(c)
 	if err != nil {
 		return err
 	}
-	page, err := v.page()
+	page, err := c.page()
 	if err != nil {
 		return err
 	}
-	list, err := d.Service.Activities(v.ctx, v.actor, standing.Destination, page)
+	list, err := d.Service.Activities(c.ctx, c.actor, standing.Destination, page)
 	if err != nil {
 		return err
 	}
-	return v.show(views.Activity(standing, list))
+	return c.show(views.Activity(standing, list))
 }

@@ -89,8 +89,8 @@ func TestNothingIsDoneOrShownThatTheAuditLogCannotTake(t *testing.T) {
 			continue
 		}
 		checked++
-		if answer, changed := w.changedBy(c, form); answer.status < http.StatusInternalServerError || len(changed) > 0 {
-			t.Errorf("%s answered %d and changed %v", route, answer.status, changed)
+		if response, changed := w.changedBy(c, form); response.status < http.StatusInternalServerError || len(changed) > 0 {
+			t.Errorf("%s answered %d and changed %v", route, response.status, changed)
 		}
 	}
 	for _, path := range append(showingSecrets, views.ExportPath) {

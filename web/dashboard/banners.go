@@ -8,17 +8,17 @@ import (
 	"github.com/arauto-webhooks/arauto/views"
 )
 
-// withBanners makes a page show what needs the owner's attention.
+// withBanners is middleware that loads the banners about what needs the owner's attention.
 func (d *Dashboard) withBanners(handle handler) handler {
-	return func(v *visit) error {
-		if showsBanners(v.Request()) && access.Allows(v.actor, access.ReadDeliveries) {
-			banners, err := d.Service.Banners(v.ctx, v.actor, d.Alerts)
+	return func(c *pageContext) error {
+		if showsBanners(c.Request()) && access.Allows(c.actor, access.ReadDeliveries) {
+			banners, err := d.Service.Banners(c.ctx, c.actor, d.Alerts)
 			if err != nil {
 				return err
 			}
-			v.frame.Banners = banners
+			c.frame.Banners = banners
 		}
-		return handle(v)
+		return handle(c)
 	}
 }
 

@@ -22,7 +22,7 @@ func serveFile(file *brand.File) echo.HandlerFunc {
 		header := c.Response().Header()
 		// An SVG that is opened by itself is a page, and must run no script.
 		header.Set("Content-Security-Policy", "default-src 'none'; style-src 'unsafe-inline'; img-src data:; sandbox")
-		// While nodes differ, one must not have its file kept as another's.
+		// Nodes can have different files for a while, so only the URL with this file's own version is cached.
 		if c.Request().URL.RequestURI() == file.URL {
 			header.Set("Cache-Control", "public, max-age=31536000, immutable")
 		}

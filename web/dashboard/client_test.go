@@ -126,16 +126,16 @@ func (c *client) sendBody(method, path, contentType, body string) *page {
 	for _, cookie := range c.cookies {
 		request.AddCookie(cookie)
 	}
-	answer := httptest.NewRecorder()
-	c.router.ServeHTTP(answer, request)
-	for _, line := range answer.Header().Values("Set-Cookie") {
+	response := httptest.NewRecorder()
+	c.router.ServeHTTP(response, request)
+	for _, line := range response.Header().Values("Set-Cookie") {
 		cookie, err := http.ParseSetCookie(line)
 		if err != nil {
 			c.t.Fatal(err)
 		}
 		c.cookies[cookie.Name] = cookie
 	}
-	root, err := html.Parse(strings.NewReader(answer.Body.String()))
+	root, err := html.Parse(strings.NewReader(response.Body.String()))
 	if err != nil {
 		c.t.Fatal(err)
 	}
@@ -143,9 +143,9 @@ func (c *client) sendBody(method, path, contentType, body string) *page {
 		element: element{root},
 		client:  c,
 		path:    path,
-		status:  answer.Code,
-		header:  answer.Header(),
-		source:  answer.Body.String(),
+		status:  response.Code,
+		header:  response.Header(),
+		source:  response.Body.String(),
 	}
 }
 
@@ -163,8 +163,8 @@ func (c *client) post(path string, form url.Values) *page {
 	return c.follow(c.send(http.MethodPost, path, form))
 }
 
-// postWithSeal sends values that no page offers, with the seal that the account's page has for this browser.
-func (c *client) postWithSeal(path string, form url.Values) *page {
+// postWithToken sends values that no page offers, with the form token that the account's page has for this browser.
+func (c *client) postWithToken(path string, form url.Values) *page {
 	c.t.Helper()
 	values := url.Values{views.SealField: {c.get(views.AccountPath).form("EN").values().Get(views.SealField)}}
 	maps.Copy(values, form)

@@ -17,17 +17,17 @@ const cookieName = "arauto"
 const (
 	// cookieToken counts only while the database has its sign-in, since a cookie itself cannot be revoked.
 	cookieToken = "token"
-	// cookieBrowser is random and outlasts sign-ins. Seals, kept answers and drafts are bound to it.
+	// cookieBrowser is random and outlasts sign-ins. Form tokens, stored responses and drafts are bound to it.
 	cookieBrowser = "browser"
 	// cookieWorkspace is the id of the workspace that was entered last.
 	cookieWorkspace = "workspace"
 	// cookiePortalOf is the same id while that was by a portal link.
 	cookiePortalOf = "portal_of"
-	// cookieVisitLanguage is what a portal visitor has switched to. It lasts for that visit.
-	cookieVisitLanguage = "visit_language"
+	// cookiePortalLanguage is what a portal visitor has switched to. It lasts for that sign-in.
+	cookiePortalLanguage = "visit_language"
 	// cookieLanguage was picked before signing in, and becomes the account's.
 	cookieLanguage = "language"
-	// cookieLastLanguage is that of whoever signed out last. It words the sign-in page, but changes no account.
+	// cookieLastLanguage is that of whoever signed out last. The sign-in page uses it, but no account adopts it.
 	cookieLastLanguage = "last_language"
 	// cookieCodeStep is the token of a sign-in that awaits its code.
 	cookieCodeStep = "code_step"
@@ -35,7 +35,7 @@ const (
 	cookieAppSecret = "app_secret"
 	// cookieNext is the page to go to after signing in.
 	cookieNext = "next"
-	// cookieNotice is for the next page to show, as a warning if cookieBadNotice is set.
+	// cookieNotice is a flash message for the next page, shown as a warning if cookieBadNotice is set.
 	cookieNotice    = "notice"
 	cookieBadNotice = "bad_notice"
 )
@@ -55,54 +55,54 @@ func newCookieStore(config Config) *sessions.CookieStore {
 		Secure:   config.PublicURL.Scheme == "https",
 	}
 	// The cookie outlives a sign-in, so that the browser is still known when one lapses on a form.
-	cookies.MaxAge(int((account.SignInLife + sealLife).Seconds()))
+	cookies.MaxAge(int((account.SignInLife + formTokenTTL).Seconds()))
 	return cookies
 }
 
-func (v *visit) saveCookie() error {
-	if v.browser() == "" {
-		v.cookie.Values[cookieBrowser] = ident.Token()
+func (c *pageContext) saveCookie() error {
+	if c.browserID() == "" {
+		c.cookie.Values[cookieBrowser] = ident.Token()
 	}
-	return v.cookie.Save(v.Request(), v.Response())
+	return c.cookie.Save(c.Request(), c.Response())
 }
 
-// emptyCookie forgets all but which browser this is.
-func (v *visit) emptyCookie() {
-	browser := v.browser()
-	clear(v.cookie.Values)
-	v.cookie.Values[cookieBrowser] = browser
+// resetCookie clears everything but the browser's id.
+func (c *pageContext) resetCookie() {
+	browser := c.browserID()
+	clear(c.cookie.Values)
+	c.cookie.Values[cookieBrowser] = browser
 }
 
-func (v *visit) cookieText(name string) string {
-	value, _ := v.cookie.Values[name].(string)
+func (c *pageContext) cookieText(name string) string {
+	value, _ := c.cookie.Values[name].(string)
 	return value
 }
 
-func (v *visit) token() string { return v.cookieText(cookieToken) }
+func (c *pageContext) signInToken() string { return c.cookieText(cookieToken) }
 
-func (v *visit) browser() string { return v.cookieText(cookieBrowser) }
+func (c *pageContext) browserID() string { return c.cookieText(cookieBrowser) }
 
-// leaveNotice is for the next page to show, once the cookie is saved.
-func (v *visit) leaveNotice(notice views.Notice) {
-	v.answer.Notice = notice
-	v.cookie.Values[cookieNotice] = input.Clip(notice.Text, maxNoticeBytes)
-	v.cookie.Values[cookieBadNotice] = notice.Bad
+// setNotice puts a flash message for the next page into the cookie. The caller saves the cookie.
+func (c *pageContext) setNotice(notice views.Notice) {
+	c.recorded.Notice = notice
+	c.cookie.Values[cookieNotice] = input.Clip(notice.Text, maxNoticeBytes)
+	c.cookie.Values[cookieBadNotice] = notice.Bad
 }
 
-func (v *visit) redirectWith(path string, notice views.Notice) error {
-	v.leaveNotice(notice)
-	if err := v.saveCookie(); err != nil {
+func (c *pageContext) redirectWith(path string, notice views.Notice) error {
+	c.setNotice(notice)
+	if err := c.saveCookie(); err != nil {
 		return err
 	}
-	return v.redirect(path)
+	return c.redirect(path)
 }
 
-func (v *visit) takeNotice() error {
-	notice := v.cookieText(cookieNotice)
+func (c *pageContext) takeNotice() error {
+	notice := c.cookieText(cookieNotice)
 	if notice == "" {
 		return nil
 	}
-	v.frame.Notice = views.Notice{Text: notice, Bad: v.cookie.Values[cookieBadNotice] == true}
-	delete(v.cookie.Values, cookieNotice)
-	return v.saveCookie()
+	c.frame.Notice = views.Notice{Text: notice, Bad: c.cookie.Values[cookieBadNotice] == true}
+	delete(c.cookie.Values, cookieNotice)
+	return c.saveCookie()
 }

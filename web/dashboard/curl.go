@@ -7,25 +7,25 @@ import (
 	"github.com/arauto-webhooks/arauto/views"
 )
 
-func (d *Dashboard) curl(v *visit) error {
-	page, err := d.deliveryPage(v, v.id())
+func (d *Dashboard) curl(c *pageContext) error {
+	page, err := d.deliveryPage(c, c.id())
 	if err != nil {
 		return err
 	}
-	signed, err := d.Service.SignNow(v.ctx, v.actor, page.To, page.Event)
+	signed, err := d.Service.SignNow(c.ctx, c.actor, page.To, page.Event)
 	if err != nil {
 		return err
 	}
-	form := views.Form{Values: v.QueryParams()}
+	form := views.Form{Values: c.QueryParams()}
 	if typed := form.Get("url"); input.Trim(typed) != "" {
-		// The visitor's own machine sends the request, so the address guard has no say.
+		// The visitor's own machine sends the request, so the guard against private addresses does not apply.
 		address, err := endpoint.ParsePastedURL(typed)
 		if err != nil {
 			form.Problems = problem.All(err)
-			return v.show(views.Curl(page.Delivery, form, "", nil))
+			return c.show(views.Curl(page.Delivery, form, "", nil))
 		}
 		signed.URL = address.Wire
 	}
 	command, leftOut := views.ReplayCommand(signed)
-	return v.show(views.Curl(page.Delivery, form, command, leftOut))
+	return c.show(views.Curl(page.Delivery, form, command, leftOut))
 }

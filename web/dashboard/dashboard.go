@@ -22,11 +22,11 @@ import (
 )
 
 const (
-	// maxRequests is how many requests each of the two gates handles at once for one workspace.
+	// maxRequests is how many requests each of the two limiters admits at once for one workspace.
 	maxRequests       = 256
 	maxPublicFormSize = 16 << 10
-	// maxFormSize has room for an object's JSON, each byte of which a form may encode in three,
-	// and for the seal that holds what the form showed.
+	// maxFormSize fits an object's JSON, each byte of which a form may encode in three, and the form token that
+	// holds what the form showed.
 	maxFormSize = 5 * jsondoc.MaxBytes
 	// renderSlots is how many pages one workspace renders at once. Rendering takes several times a page's size.
 	renderSlots = 2
@@ -58,15 +58,15 @@ type Dashboard struct {
 	frameCookies *sessions.CookieStore
 	origins      *http.CrossOriginProtection
 	proxies      *request.Proxies
-	seals        secret.Box
+	tokenBox     secret.Box
 	// brandStyles is nil without a colour.
 	brandStyles *brand.File
 	// pages holds each route's handler for GET, by its path.
 	pages map[string]handler
-	// Strangers have a gate of their own, so that a flood of them leaves owners alone.
-	publicGate   *request.Gate
-	signedInGate *request.Gate
-	responses    *request.ResponseLimiter
+	// Anonymous requests have a limiter of their own, so that a flood of them does not lock owners out.
+	anonymousLimiter *request.Limiter
+	signedInLimiter  *request.Limiter
+	responses        *request.ResponseLimiter
 }
 
 // New returns the dashboard.
@@ -77,17 +77,17 @@ func New(config Config, proxies *request.Proxies) (*Dashboard, error) {
 		return nil, err
 	}
 	return &Dashboard{
-		Config:       config,
-		cookies:      newCookieStore(config),
-		frameCookies: newFrameCookieStore(config),
-		origins:      origins,
-		proxies:      proxies,
-		seals:        secret.NewBox(config.Keys.FormSeals),
-		brandStyles:  config.Brand.Stylesheet(),
-		pages:        map[string]handler{},
-		publicGate:   request.NewGate(maxRequests, maxPublicFormSize),
-		signedInGate: request.NewGate(maxRequests, maxFormSize),
-		responses:    request.NewResponseLimiter(renderSlots),
+		Config:           config,
+		cookies:          newCookieStore(config),
+		frameCookies:     newFrameCookieStore(config),
+		origins:          origins,
+		proxies:          proxies,
+		tokenBox:         secret.NewBox(config.Keys.FormSeals),
+		brandStyles:      config.Brand.Stylesheet(),
+		pages:            map[string]handler{},
+		anonymousLimiter: request.NewLimiter(maxRequests, maxPublicFormSize),
+		signedInLimiter:  request.NewLimiter(maxRequests, maxFormSize),
+		responses:        request.NewResponseLimiter(renderSlots),
 	}, nil
 }
 
@@ -102,65 +102,65 @@ func (d *Dashboard) Mount(e *echo.Echo) {
 		switch {
 		case r.post == nil:
 		case r.needs == public:
-			e.POST(r.path, d.serve(public, d.submitPublic(r.post)))
+			e.POST(r.path, d.serve(public, d.withPublicForm(r.post)))
 		default:
-			e.POST(r.path, d.serve(r.needs, d.submitSignedIn(r.post)))
+			e.POST(r.path, d.serve(r.needs, d.withSignedInForm(r.post)))
 		}
 	}
 }
 
 // serve lets a request reach its handler once it has passed the checks that all pages share.
 func (d *Dashboard) serve(needs access.Permission, handle handler) echo.HandlerFunc {
-	return func(c echo.Context) error {
-		if d.origins.Check(c.Request()) != nil {
+	return func(ec echo.Context) error {
+		if d.origins.Check(ec.Request()) != nil {
 			return problem.CrossOrigin.New()
 		}
-		v, err := d.beginVisit(c)
+		c, err := d.newPageContext(ec)
 		if err != nil {
 			return err
 		}
-		isPost := c.Request().Method == http.MethodPost
+		isPost := ec.Request().Method == http.MethodPost
 		switch {
 		case needs == public:
-			return admit(d.publicGate, v, handle)
-		case !v.isSignedIn() && isPost:
-			return d.submitSignedOut(v)
-		case !v.isSignedIn():
-			return d.sendToLogin(v)
-		case !isPost && v.isForPageOfOtherWorkspace():
-			return v.reloadPage()
+			return admit(d.anonymousLimiter, c, handle)
+		case !c.isSignedIn() && isPost:
+			return d.handleSignedOutPost(c)
+		case !c.isSignedIn():
+			return d.sendToLogin(c)
+		case !isPost && c.isForPageOfOtherWorkspace():
+			return c.reloadPage()
 		}
-		if err := access.Check(v.actor, needs); err != nil {
-			return d.forbid(v, err)
+		if err := access.Check(c.actor, needs); err != nil {
+			return d.forbid(c, err)
 		}
-		return admit(d.signedInGate, v, d.withPermit(d.withBanners(handle)))
+		return admit(d.signedInLimiter, c, d.withPermit(d.withBanners(handle)))
 	}
 }
 
 // withPermit is middleware that bounds the memory of the response.
 func (d *Dashboard) withPermit(handle handler) handler {
-	return func(v *visit) error {
-		permit, err := d.responses.Acquire(v.ctx, v.Context)
+	return func(c *pageContext) error {
+		permit, err := d.responses.Acquire(c.ctx, c.Context)
 		if err != nil {
 			return err
 		}
 		defer permit.Release()
-		v.permit = permit
-		return handle(v)
+		c.permit = permit
+		return handle(c)
 	}
 }
 
-// admit reads the visit's form through a gate, and calls handle.
-func admit(gate *request.Gate, v *visit, handle handler) error {
-	return gate.Admit(v.ctx, v.Context, func(body []byte) error {
-		form, err := parseForm(v.Request().Header.Get(echo.HeaderContentType), body)
+// admit reads and parses the request's form within a limiter, and calls handle.
+func admit(limiter *request.Limiter, c *pageContext, handle handler) error {
+	return limiter.Admit(c.ctx, c.Context, func(body []byte) error {
+		form, err := parseForm(c.Request().Header.Get(echo.HeaderContentType), body)
 		if err != nil {
 			return problem.Unreadable.New()
 		}
 		if err := request.CheckValues(form); err != nil {
 			return err
 		}
-		v.form = form
-		return handle(v)
+		c.form = form
+		return handle(c)
 	})
 }

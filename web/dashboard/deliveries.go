@@ -10,76 +10,76 @@ import (
 )
 
 // deliveryList loads the deliveries that the address asks for, of one destination or, with no id, of all.
-func (d *Dashboard) deliveryList(v *visit, destinationID string) (views.DeliveryList, error) {
-	asked, err := d.listQuery(v, destinationID)
+func (d *Dashboard) deliveryList(c *pageContext, destinationID string) (views.DeliveryList, error) {
+	query, err := d.listQuery(c, destinationID)
 	if err != nil {
 		return views.DeliveryList{}, err
 	}
-	list := views.DeliveryList{Filters: asked.shown, DestinationID: destinationID}
-	list.RefusalCodes, err = d.Service.RefusalCodes(v.ctx, v.actor)
-	if err != nil || len(asked.shown.Problems) > 0 {
+	list := views.DeliveryList{Filters: query.shown, DestinationID: destinationID}
+	list.RefusalCodes, err = d.Service.RefusalCodes(c.ctx, c.actor)
+	if err != nil || len(query.shown.Problems) > 0 {
 		return list, err
 	}
-	list.List, err = d.Service.SummarizedDeliveries(v.ctx, v.actor, asked.filter, asked.page)
+	list.List, err = d.Service.SummarizedDeliveries(c.ctx, c.actor, query.filter, query.page)
 	if err != nil {
 		return list, err
 	}
-	if next, hasNext := model.ParseCursor(list.Next); hasNext && len(list.Rows) < asked.page.Limit {
+	if next, hasNext := model.ParseCursor(list.Next); hasNext && len(list.Rows) < query.page.Limit {
 		list.SiftedTo = next.At
 	}
-	if asked.isCountable {
-		list.Figures, err = d.figuresOf(v, asked.filter)
+	if query.isCountable {
+		list.Figures, err = d.figuresOf(c, query.filter)
 	}
 	return list, err
 }
 
 // figuresOf returns nil where the page has to do without counts.
-func (d *Dashboard) figuresOf(v *visit, filter model.DeliveryFilter) (*model.Figures, error) {
-	figures, err := d.Service.Figures(v.ctx, v.actor, filter, d.Alerts.Retention)
+func (d *Dashboard) figuresOf(c *pageContext, filter model.DeliveryFilter) (*model.Figures, error) {
+	figures, err := d.Service.Figures(c.ctx, c.actor, filter, d.Alerts.Retention)
 	if errors.Is(err, model.ErrTooManyToCount) {
 		return nil, nil
 	}
 	return &figures, err
 }
 
-func (d *Dashboard) deliveries(v *visit) error {
-	list, err := d.deliveryList(v, v.QueryParam("destination"))
+func (d *Dashboard) deliveries(c *pageContext) error {
+	list, err := d.deliveryList(c, c.QueryParam("destination"))
 	if err != nil {
 		return err
 	}
-	live, err := d.Service.AllDestinations(v.ctx, v.actor)
+	live, err := d.Service.AllDestinations(c.ctx, c.actor)
 	if err != nil {
 		return err
 	}
-	deleted, err := d.Service.DeletedDestinations(v.ctx, v.actor)
+	deleted, err := d.Service.DeletedDestinations(c.ctx, c.actor)
 	if err != nil {
 		return err
 	}
 	list.Destinations = slices.Concat(live, deleted)
-	return v.show(views.Deliveries(list))
+	return c.show(views.Deliveries(list))
 }
 
-func (d *Dashboard) deliveryPage(v *visit, id string) (views.DeliveryPage, error) {
-	history, err := d.Service.History(v.ctx, v.actor, id)
+func (d *Dashboard) deliveryPage(c *pageContext, id string) (views.DeliveryPage, error) {
+	history, err := d.Service.History(c.ctx, c.actor, id)
 	if err != nil {
 		return views.DeliveryPage{}, err
 	}
-	to, err := d.Service.DestinationEvenIfDeleted(v.ctx, v.actor, history.Destination.ID)
+	to, err := d.Service.DestinationEvenIfDeleted(c.ctx, c.actor, history.Destination.ID)
 	if err != nil {
 		return views.DeliveryPage{}, err
 	}
-	e, err := d.Service.Event(v.ctx, v.actor, history.EventID)
+	e, err := d.Service.Event(c.ctx, c.actor, history.EventID)
 	if err != nil {
 		return views.DeliveryPage{}, err
 	}
-	e.Summary = v.frame.Catalog.Summarize(e)
+	e.Summary = c.frame.Catalog.Summarize(e)
 	return views.DeliveryPage{History: history, To: to, Event: e}, nil
 }
 
-func (d *Dashboard) delivery(v *visit) error {
-	page, err := d.deliveryPage(v, v.id())
+func (d *Dashboard) delivery(c *pageContext) error {
+	page, err := d.deliveryPage(c, c.id())
 	if err != nil {
 		return err
 	}
-	return v.show(views.Delivery(page))
+	return c.show(views.Delivery(page))
 }

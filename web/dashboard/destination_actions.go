@@ -9,27 +9,27 @@ import (
 	"github.com/arauto-webhooks/arauto/views/text"
 )
 
-func (d *Dashboard) pause(v *visit) error {
-	if _, err := d.Service.Pause(v.ctx, v.actor, v.id()); err != nil {
+func (d *Dashboard) pause(c *pageContext) error {
+	if _, err := d.Service.Pause(c.ctx, c.actor, c.id()); err != nil {
 		return err
 	}
-	return v.done(v.back(views.DestinationPath(v.id())), text.DestinationPaused)
+	return c.done(c.referrerOr(views.DestinationPath(c.id())), text.DestinationPaused)
 }
 
 // countWaiting loads the destination in the path, and counts the deliveries that wait for it.
-func (d *Dashboard) countWaiting(v *visit) (model.Destination, model.Waiting, error) {
-	destination, err := d.Service.Destination(v.ctx, v.actor, v.id())
+func (d *Dashboard) countWaiting(c *pageContext) (model.Destination, model.Waiting, error) {
+	destination, err := d.Service.Destination(c.ctx, c.actor, c.id())
 	if err != nil {
 		return model.Destination{}, model.Waiting{}, err
 	}
-	waiting, err := d.Service.Waiting(v.ctx, v.actor, destination)
+	waiting, err := d.Service.Waiting(c.ctx, c.actor, destination)
 	return destination, waiting, err
 }
 
-// backlogPage asks about a destination for which so many deliveries wait.
+// backlogPage is a confirmation about a destination and the count of its waiting deliveries.
 type backlogPage func(model.Destination, int, views.Form) templ.Component
 
-// showing returns the page's form, which is held to the count that it shows, also when it is filled from a draft.
+// showing returns the page with the current count in its form token, also when the form is filled from a draft.
 func (page backlogPage) showing(destination model.Destination, waiting model.Waiting) formPage {
 	return func(f views.Form) templ.Component {
 		f.Shown = showingWaiting(waiting)
@@ -37,57 +37,57 @@ func (page backlogPage) showing(destination model.Destination, waiting model.Wai
 	}
 }
 
-// askAgain brings a confirmation back with the deliveries that have come since it was shown.
-func (d *Dashboard) askAgain(v *visit, page backlogPage) error {
-	destination, waiting, err := d.countWaiting(v)
+// reconfirmBacklog shows a confirmation again, counting the deliveries that have come since it was shown.
+func (d *Dashboard) reconfirmBacklog(c *pageContext, page backlogPage) error {
+	destination, waiting, err := d.countWaiting(c)
 	if err != nil {
 		return err
 	}
-	return v.showOutOfDate(page.showing(destination, waiting), views.Form{Values: v.form}, text.MoreAreWaiting)
+	return c.showOutOfDate(page.showing(destination, waiting), views.Form{Values: c.form}, text.MoreAreWaiting)
 }
 
-func (d *Dashboard) resumeForm(v *visit) error {
-	destination, held, err := d.countWaiting(v)
+func (d *Dashboard) resumeForm(c *pageContext) error {
+	destination, held, err := d.countWaiting(c)
 	if err != nil {
 		return err
 	}
 	if !destination.IsPaused() {
-		return v.redirect(views.DestinationPath(destination.ID))
+		return c.redirect(views.DestinationPath(destination.ID))
 	}
-	return d.showForm(v, backlogPage(views.Resume).showing(destination, held), views.Form{})
+	return d.showForm(c, backlogPage(views.Resume).showing(destination, held), views.Form{})
 }
 
-func (d *Dashboard) resume(v *visit) error {
-	backlog := delivery.Backlog(v.form.Get("backlog"))
-	_, err := d.Service.ResumeSkippingOnly(v.ctx, v.actor, v.id(), backlog, v.waitingToSkip())
+func (d *Dashboard) resume(c *pageContext) error {
+	backlog := delivery.Backlog(c.form.Get("backlog"))
+	_, err := d.Service.ResumeSkippingOnly(c.ctx, c.actor, c.id(), backlog, c.waitingToSkip())
 	switch {
-	case moreAreWaiting(err):
-		return d.askAgain(v, views.Resume)
+	case isMoreWaiting(err):
+		return d.reconfirmBacklog(c, views.Resume)
 	case isOutOfDate(err):
-		v.didNothing = true
-		notice := views.Notice{Text: text.ResumedMeanwhile.In(v.ctx), Bad: true}
-		return v.redirectWith(views.DestinationPath(v.id()), notice)
+		c.didNothing = true
+		notice := views.Notice{Text: text.ResumedMeanwhile.In(c.ctx), Bad: true}
+		return c.redirectWith(views.DestinationPath(c.id()), notice)
 	case err != nil:
 		return err
 	}
-	return v.done(views.DestinationPath(v.id()), text.DestinationResumed)
+	return c.done(views.DestinationPath(c.id()), text.DestinationResumed)
 }
 
-func (d *Dashboard) confirmDelete(v *visit) error {
-	destination, waiting, err := d.countWaiting(v)
+func (d *Dashboard) confirmDelete(c *pageContext) error {
+	destination, waiting, err := d.countWaiting(c)
 	if err != nil {
 		return err
 	}
-	return v.show(views.ConfirmDelete(destination, waiting.Count, views.Form{Shown: showingWaiting(waiting)}))
+	return c.show(views.ConfirmDelete(destination, waiting.Count, views.Form{Shown: showingWaiting(waiting)}))
 }
 
-func (d *Dashboard) deleteDestination(v *visit) error {
-	_, err := d.Service.DeleteSkippingOnly(v.ctx, v.actor, v.id(), v.waitingToSkip())
-	if moreAreWaiting(err) {
-		return d.askAgain(v, views.ConfirmDelete)
+func (d *Dashboard) deleteDestination(c *pageContext) error {
+	_, err := d.Service.DeleteSkippingOnly(c.ctx, c.actor, c.id(), c.waitingToSkip())
+	if isMoreWaiting(err) {
+		return d.reconfirmBacklog(c, views.ConfirmDelete)
 	}
 	if err != nil {
 		return err
 	}
-	return v.done(views.HomePath, text.DestinationDeleted)
+	return c.done(views.HomePath, text.DestinationDeleted)
 }

@@ -20,8 +20,8 @@ import (
 	"github.com/arauto-webhooks/arauto/views/text"
 )
 
-// Beside the values that it was filled with, the form's seal holds
-// each option's version, and how many deliveries its question was about.
+// Beside the values that it was filled with, the form's token holds each option's version, and how many deliveries
+// its confirmation counted.
 const (
 	shownVersionPrefix = "version."
 	shownMoveCount     = "move.count"
@@ -32,51 +32,51 @@ func destinationForm(page views.DestinationFormPage) formPage {
 }
 
 // blankFormPage is the page of a new destination. Its recent events suggest fields, and tell what a typed value means.
-func (d *Dashboard) blankFormPage(v *visit) (views.DestinationFormPage, error) {
-	recent, err := d.Service.LatestEvents(v.ctx, v.actor)
+func (d *Dashboard) blankFormPage(c *pageContext) (views.DestinationFormPage, error) {
+	recent, err := d.Service.LatestEvents(c.ctx, c.actor)
 	return views.DestinationFormPage{
-		Catalog: v.frame.Catalog, Recent: recent, Fields: shape.Learn(v.frame.Catalog, recent...),
+		Catalog: c.frame.Catalog, Recent: recent, Fields: shape.Learn(c.frame.Catalog, recent...),
 	}, err
 }
 
-// knownFields returns the fields that the form goes by, so that other pages word a value as it was typed there.
-func (d *Dashboard) knownFields(v *visit) (shape.Fields, error) {
-	page, err := d.blankFormPage(v)
+// knownFields returns the fields that the destination form uses, so that other pages format a value as it does.
+func (d *Dashboard) knownFields(c *pageContext) (shape.Fields, error) {
+	page, err := d.blankFormPage(c)
 	return page.Fields, err
 }
 
-func (d *Dashboard) newDestinationForm(v *visit) error {
-	page, err := d.blankFormPage(v)
+func (d *Dashboard) newDestinationForm(c *pageContext) error {
+	page, err := d.blankFormPage(c)
 	if err != nil {
 		return err
 	}
 	initial := url.Values{option.CatchUp.Name(): {"1"}, option.Format.Name(): {string(model.FormatEvent)}}
-	return d.showForm(v, destinationForm(page), views.Form{Values: initial, Shown: initial})
+	return d.showForm(c, destinationForm(page), views.Form{Values: initial, Shown: initial})
 }
 
-// showPreview answers a form that was sent only to see what its filters would let through.
-func (v *visit) showPreview(page views.DestinationFormPage) error {
-	v.didNothing = true
-	return v.show(views.DestinationForm(page, views.Form{Values: v.form, Shown: v.shown}))
+// showPreview responds to a form that was sent only to see what its filters would let through.
+func (c *pageContext) showPreview(page views.DestinationFormPage) error {
+	c.didNothing = true
+	return c.show(views.DestinationForm(page, views.Form{Values: c.form, Shown: c.shown}))
 }
 
-func (d *Dashboard) createDestination(v *visit) error {
-	page, err := d.blankFormPage(v)
+func (d *Dashboard) createDestination(c *pageContext) error {
+	page, err := d.blankFormPage(c)
 	if err != nil {
 		return err
 	}
-	if v.form.Has(views.PreviewField) {
-		return v.showPreview(page)
+	if c.form.Has(views.PreviewField) {
+		return c.showPreview(page)
 	}
-	edits := option.FromForm(v.form, text.Typing(v.ctx, page.Fields))
-	created, err := d.Service.CreateDestination(v.ctx, v.actor, edits...)
+	edits := option.FromForm(c.form, text.Typing(c.ctx, page.Fields))
+	created, err := d.Service.CreateDestination(c.ctx, c.actor, edits...)
 	switch {
 	case err != nil:
-		return v.showAgain(err, destinationForm(page))
+		return c.showFormErrors(err, destinationForm(page))
 	case !format.Of(created.Format).HasSecret:
-		return v.done(views.DestinationPath(created.ID)+"/test", text.ChatCreated)
+		return c.done(views.DestinationPath(created.ID)+"/test", text.ChatCreated)
 	}
-	return v.done(views.DestinationPath(created.ID)+"/secret", text.DestinationCreated)
+	return c.done(views.DestinationPath(created.ID)+"/secret", text.DestinationCreated)
 }
 
 // savedDestination is the destination in the path, with its options as the form shows them.
@@ -86,17 +86,17 @@ type savedDestination struct {
 	version delivery.OptionsVersion
 }
 
-func (d *Dashboard) savedDestination(v *visit, fields shape.Fields) (savedDestination, error) {
-	destination, err := d.Service.Destination(v.ctx, v.actor, v.id())
+func (d *Dashboard) savedDestination(c *pageContext, fields shape.Fields) (savedDestination, error) {
+	destination, err := d.Service.Destination(c.ctx, c.actor, c.id())
 	if err != nil {
 		return savedDestination{}, err
 	}
-	options, err := d.Service.Options(v.actor, destination)
+	options, err := d.Service.Options(c.actor, destination)
 	if err != nil {
 		return savedDestination{}, err
 	}
-	maps.Copy(options.Form, option.SpellFilters(filter.Load(destination.Filters), text.Typing(v.ctx, fields)))
-	version, err := d.Service.OptionsVersion(v.actor, destination)
+	maps.Copy(options.Form, option.SpellFilters(filter.Load(destination.Filters), text.Typing(c.ctx, fields)))
+	version, err := d.Service.OptionsVersion(c.actor, destination)
 	return savedDestination{Destination: destination, values: options.Form, version: version}, err
 }
 
@@ -109,25 +109,25 @@ func (s savedDestination) shown() url.Values {
 }
 
 // shownVersion returns the version of the options that the form showed, or nil if it does not say.
-func (v *visit) shownVersion() delivery.OptionsVersion {
-	if !v.shown.Has(shownVersionPrefix + option.URL.Name()) {
+func (c *pageContext) shownVersion() delivery.OptionsVersion {
+	if !c.shown.Has(shownVersionPrefix + option.URL.Name()) {
 		return nil
 	}
 	version := delivery.OptionsVersion{}
 	for _, name := range option.Names() {
-		version[name] = v.shown.Get(shownVersionPrefix + name)
+		version[name] = c.shown.Get(shownVersionPrefix + name)
 	}
 	return version
 }
 
 // editPage still gives a page if the destination is gone, on which to keep what was typed.
-func (d *Dashboard) editPage(v *visit) (views.DestinationFormPage, error) {
-	page, err := d.blankFormPage(v)
+func (d *Dashboard) editPage(c *pageContext) (views.DestinationFormPage, error) {
+	page, err := d.blankFormPage(c)
 	if err != nil {
 		return page, err
 	}
-	page.ID = v.id()
-	destination, err := d.Service.Destination(v.ctx, v.actor, v.id())
+	page.ID = c.id()
+	destination, err := d.Service.Destination(c.ctx, c.actor, c.id())
 	if errors.Is(err, model.ErrNotFound) {
 		return page, nil
 	}
@@ -135,64 +135,64 @@ func (d *Dashboard) editPage(v *visit) (views.DestinationFormPage, error) {
 		return page, err
 	}
 	page.Filters = filter.Load(destination.Filters)
-	page.Certificate, err = d.Service.ClientCertificate(v.actor, destination)
+	page.Certificate, err = d.Service.ClientCertificate(c.actor, destination)
 	return page, err
 }
 
-func (d *Dashboard) editDestinationForm(v *visit) error {
-	page, err := d.editPage(v)
+func (d *Dashboard) editDestinationForm(c *pageContext) error {
+	page, err := d.editPage(c)
 	if err != nil {
 		return err
 	}
-	saved, err := d.savedDestination(v, page.Fields)
+	saved, err := d.savedDestination(c, page.Fields)
 	if err != nil {
 		return err
 	}
-	page.ToCatchUp, err = d.Service.ToCatchUp(v.ctx, v.actor, saved.Destination)
+	page.ToCatchUp, err = d.Service.ToCatchUp(c.ctx, c.actor, saved.Destination)
 	if err != nil {
 		return err
 	}
-	return d.showForm(v, destinationForm(page), views.Form{Values: saved.values, Shown: saved.shown()})
+	return d.showForm(c, destinationForm(page), views.Form{Values: saved.values, Shown: saved.shown()})
 }
 
 // editDestination asks before earlier events or saved headers go to another host.
-func (d *Dashboard) editDestination(v *visit) error {
-	page, err := d.editPage(v)
+func (d *Dashboard) editDestination(c *pageContext) error {
+	page, err := d.editPage(c)
 	if err != nil {
 		return err
 	}
-	if v.form.Has(views.PreviewField) {
-		return v.showPreview(page)
+	if c.form.Has(views.PreviewField) {
+		return c.showPreview(page)
 	}
-	edits := option.FromForm(v.form, text.Typing(v.ctx, page.Fields))
-	move, err := d.previewMove(v, edits)
-	if err != nil || !v.hasAnswered(move) {
-		return d.showEditAgain(v, page, move, err)
+	edits := option.FromForm(c.form, text.Typing(c.ctx, page.Fields))
+	move, err := d.previewMove(c, edits)
+	if err != nil || !c.isMoveConfirmed(move) {
+		return d.showEditAgain(c, page, move, err)
 	}
 	review := delivery.Review{
-		Version:      v.shownVersion(),
-		Backlog:      delivery.Backlog(v.form.Get(views.MoveChoiceField)),
-		SkipsOnly:    v.waitingToSkip(),
-		SavedHeaders: v.headersChoice(move),
+		Version:      c.shownVersion(),
+		Backlog:      delivery.Backlog(c.form.Get(views.MoveChoiceField)),
+		SkipsOnly:    c.waitingToSkip(),
+		SavedHeaders: c.headersChoice(move),
 	}
 	// The question also counted deliveries that have failed for good, and so do not wait.
-	hasGrown := review.SkipsOnly != nil && int64(move.Deliveries) > v.shownNumber(shownMoveCount)
+	hasGrown := review.SkipsOnly != nil && int64(move.Deliveries) > c.shownNumber(shownMoveCount)
 	if review.Backlog == delivery.SkipBacklog && hasGrown {
-		return d.showEditAgain(v, page, move, model.ErrMoreWaiting)
+		return d.showEditAgain(c, page, move, model.ErrMoreWaiting)
 	}
-	if _, err := d.Service.SaveDestination(v.ctx, v.actor, v.id(), review, edits...); err != nil {
-		return d.showEditAgain(v, page, move, err)
+	if _, err := d.Service.SaveDestination(c.ctx, c.actor, c.id(), review, edits...); err != nil {
+		return d.showEditAgain(c, page, move, err)
 	}
-	return v.done(views.DestinationPath(v.id()), text.Saved)
+	return c.done(views.DestinationPath(c.id()), text.Saved)
 }
 
-func (d *Dashboard) previewMove(v *visit, edits []option.Edit) (views.MoveQuestion, error) {
-	move, err := d.Service.PreviewMove(v.ctx, v.actor, v.id(), edits...)
+func (d *Dashboard) previewMove(c *pageContext, edits []option.Edit) (views.MoveQuestion, error) {
+	move, err := d.Service.PreviewMove(c.ctx, c.actor, c.id(), edits...)
 	question := views.MoveQuestion{Host: move.Host, Deliveries: move.Deliveries}
 	if err != nil {
 		return question, err
 	}
-	headers, err := d.Service.PreviewMovedHeaders(v.ctx, v.actor, v.id(), edits...)
+	headers, err := d.Service.PreviewMovedHeaders(c.ctx, c.actor, c.id(), edits...)
 	if len(headers.Names) > 0 {
 		question.Host = headers.Host
 		question.Headers = headers.Names
@@ -200,61 +200,61 @@ func (d *Dashboard) previewMove(v *visit, edits []option.Edit) (views.MoveQuesti
 	return question, err
 }
 
-// hasAnswered holds if there is nothing to ask. An answer counts only for the host that it was given for.
-func (v *visit) hasAnswered(move views.MoveQuestion) bool {
+// isMoveConfirmed is also true if there is nothing to confirm. A choice counts only for the host that it was made for.
+func (c *pageContext) isMoveConfirmed(move views.MoveQuestion) bool {
 	if move.Host == "" {
 		return true
 	}
-	answersBacklog := move.Deliveries == 0 || v.form.Has(views.MoveChoiceField) || v.seal == nil
+	answersBacklog := move.Deliveries == 0 || c.form.Has(views.MoveChoiceField) || c.formToken == nil
 	headerChoices := []delivery.HeadersChoice{delivery.SendHeaders, delivery.DropHeaders}
-	answersHeaders := len(move.Headers) == 0 || slices.Contains(headerChoices, v.headersChoice(move))
-	return move.Host == v.form.Get(views.MoveHostField) && answersBacklog && answersHeaders
+	answersHeaders := len(move.Headers) == 0 || slices.Contains(headerChoices, c.headersChoice(move))
+	return move.Host == c.form.Get(views.MoveHostField) && answersBacklog && answersHeaders
 }
 
 // headersChoice is empty unless the question was asked.
-func (v *visit) headersChoice(move views.MoveQuestion) delivery.HeadersChoice {
+func (c *pageContext) headersChoice(move views.MoveQuestion) delivery.HeadersChoice {
 	if len(move.Headers) == 0 {
 		return ""
 	}
-	return delivery.HeadersChoice(v.form.Get(views.MoveHeadersField))
+	return delivery.HeadersChoice(c.form.Get(views.MoveHeadersField))
 }
 
 // showEditAgain brings the form back with a refusal or, if that is nil, with the question about a move.
 // A change by someone else comes before either, as it may well be their cause.
 func (d *Dashboard) showEditAgain(
-	v *visit, page views.DestinationFormPage, move views.MoveQuestion, refusal error,
+	c *pageContext, page views.DestinationFormPage, move views.MoveQuestion, refusal error,
 ) error {
-	if refusal != nil && !isOutOfDate(refusal) && !moreAreWaiting(refusal) && mayHaveActed(refusal) {
-		return v.showAgain(refusal, destinationForm(page))
+	if refusal != nil && !isOutOfDate(refusal) && !isMoreWaiting(refusal) && mayHaveActed(refusal) {
+		return c.showFormErrors(refusal, destinationForm(page))
 	}
-	saved, err := d.savedDestination(v, page.Fields)
-	seen := v.shownVersion()
+	saved, err := d.savedDestination(c, page.Fields)
+	seen := c.shownVersion()
 	switch {
 	case errors.Is(err, model.ErrNotFound) && seen != nil:
-		return v.showDeleted(destinationForm(page))
+		return c.showDeleted(destinationForm(page))
 	case err != nil:
 		return err
 	case isOutOfDate(refusal), seen != nil && len(saved.version.ChangedSince(seen)) > 0:
-		merged := views.Form{Values: mergeOptions(v.shown, v.form, saved.values), Shown: saved.shown()}
-		changes := views.OptionChanges(v.ctx, saved.version.ChangedSince(seen), v.shown, saved.values)
-		return v.showOutOfDate(destinationForm(page), merged, text.ChangedMeanwhile, changes...)
-	case refusal != nil && !moreAreWaiting(refusal):
-		return v.showAgain(refusal, destinationForm(page))
+		merged := views.Form{Values: mergeOptions(c.shown, c.form, saved.values), Shown: saved.shown()}
+		changes := views.OptionChanges(c.ctx, saved.version.ChangedSince(seen), c.shown, saved.values)
+		return c.showOutOfDate(destinationForm(page), merged, text.ChangedMeanwhile, changes...)
+	case refusal != nil && !isMoreWaiting(refusal):
+		return c.showFormErrors(refusal, destinationForm(page))
 	}
 
-	waiting, err := d.Service.Waiting(v.ctx, v.actor, saved.Destination)
+	waiting, err := d.Service.Waiting(c.ctx, c.actor, saved.Destination)
 	if err != nil {
 		return err
 	}
-	form := views.Form{Values: v.form, Shown: saved.shown()}
+	form := views.Form{Values: c.form, Shown: saved.shown()}
 	maps.Copy(form.Shown, showingWaiting(waiting))
 	form.Shown.Set(shownMoveCount, strconv.Itoa(move.Deliveries))
 	page.Move = move
 	if refusal != nil {
-		return v.showOutOfDate(destinationForm(page), form, text.MoreAreWaiting)
+		return c.showOutOfDate(destinationForm(page), form, text.MoreAreWaiting)
 	}
-	v.didNothing = true
-	return v.show(views.DestinationForm(page, form))
+	c.didNothing = true
+	return c.show(views.DestinationForm(page, form))
 }
 
 // mergeOptions is mergeFields for the form of a destination, whose event types and headers are sets.
@@ -263,13 +263,13 @@ func mergeOptions(shown, typed, newer url.Values) url.Values {
 
 	types := option.EventTypes.Name()
 	// A box that is ticked only because its wildcard is would otherwise outlive that wildcard's removal.
-	ticked := slices.DeleteFunc(slices.Clone(typed[types]), func(pattern string) bool {
+	selected := slices.DeleteFunc(slices.Clone(typed[types]), func(pattern string) bool {
 		isCovered := func(wide string) bool {
 			return wide != pattern && model.Patterns{wide}.Match(pattern) && slices.Contains(typed[types], wide)
 		}
 		return slices.ContainsFunc(shown[types], isCovered)
 	})
-	merged[types] = mergeList(shown[types], ticked, newer[types])
+	merged[types] = mergeList(shown[types], selected, newer[types])
 
 	headers := option.Headers.Name()
 	linesIn := func(form url.Values) []string { return filledLines(form.Get(headers)) }

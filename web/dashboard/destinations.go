@@ -6,14 +6,14 @@ import (
 	"github.com/arauto-webhooks/arauto/views"
 )
 
-// standings says how destinations stand, with their figures of the last day.
-func (d *Dashboard) standings(v *visit, destinations ...model.Destination) ([]model.Standing, error) {
-	return d.Service.Standings(v.ctx, v.actor, destinations, views.DayRange.Since(v.frame.Now))
+// standings loads the state of destinations, with their figures of the last day.
+func (d *Dashboard) standings(c *pageContext, destinations ...model.Destination) ([]model.Standing, error) {
+	return d.Service.Standings(c.ctx, c.actor, destinations, views.DayRange.Since(c.frame.Now))
 }
 
 // withLastDay is standings for one destination.
-func (d *Dashboard) withLastDay(v *visit, destination model.Destination) (model.Standing, error) {
-	standings, err := d.standings(v, destination)
+func (d *Dashboard) withLastDay(c *pageContext, destination model.Destination) (model.Standing, error) {
+	standings, err := d.standings(c, destination)
 	if err != nil {
 		return model.Standing{}, err
 	}
@@ -21,43 +21,43 @@ func (d *Dashboard) withLastDay(v *visit, destination model.Destination) (model.
 }
 
 // standing loads the destination in the path, even a deleted one.
-func (d *Dashboard) standing(v *visit) (model.Standing, error) {
-	destination, err := d.Service.DestinationEvenIfDeleted(v.ctx, v.actor, v.id())
+func (d *Dashboard) standing(c *pageContext) (model.Standing, error) {
+	destination, err := d.Service.DestinationEvenIfDeleted(c.ctx, c.actor, c.id())
 	if err != nil {
 		return model.Standing{}, err
 	}
-	return d.withLastDay(v, destination)
+	return d.withLastDay(c, destination)
 }
 
-func (d *Dashboard) destinations(v *visit) error {
-	page, err := v.page()
+func (d *Dashboard) destinations(c *pageContext) error {
+	page, err := c.page()
 	if err != nil {
 		return err
 	}
-	list, err := d.Service.Destinations(v.ctx, v.actor, page)
+	list, err := d.Service.Destinations(c.ctx, c.actor, page)
 	if err != nil {
 		return err
 	}
-	standings, err := d.standings(v, list.Rows...)
+	standings, err := d.standings(c, list.Rows...)
 	if err != nil {
 		return err
 	}
-	chart, err := d.chart(v, "")
+	chart, err := d.chart(c, "")
 	if err != nil {
 		return err
 	}
-	deleted, err := d.Service.DeletedDestinations(v.ctx, v.actor)
+	deleted, err := d.Service.DeletedDestinations(c.ctx, c.actor)
 	if err != nil {
 		return err
 	}
 	certificates := map[string]*model.Certificate{}
 	for _, destination := range list.Rows {
-		certificates[destination.ID], err = d.Service.ClientCertificate(v.actor, destination)
+		certificates[destination.ID], err = d.Service.ClientCertificate(c.actor, destination)
 		if err != nil {
 			return err
 		}
 	}
-	return v.show(views.Destinations(views.HomePage{
+	return c.show(views.Destinations(views.HomePage{
 		Certificates: certificates,
 		List:         model.List[model.Standing]{Rows: standings, Next: list.Next},
 		Chart:        chart,
@@ -65,52 +65,52 @@ func (d *Dashboard) destinations(v *visit) error {
 	}))
 }
 
-func (d *Dashboard) destination(v *visit) error {
-	standing, err := d.standing(v)
+func (d *Dashboard) destination(c *pageContext) error {
+	standing, err := d.standing(c)
 	if err != nil {
 		return err
 	}
-	undelivered, err := d.Service.Undelivered(v.ctx, v.actor, standing.Destination)
+	undelivered, err := d.Service.Undelivered(c.ctx, c.actor, standing.Destination)
 	if err != nil {
 		return err
 	}
-	backlog, err := d.Service.Backlog(v.ctx, v.actor, standing.Destination)
+	backlog, err := d.Service.Backlog(c.ctx, c.actor, standing.Destination)
 	if err != nil {
 		return err
 	}
-	recoveries, err := d.Service.RecentRecoveries(v.ctx, v.actor, standing.Destination)
+	recoveries, err := d.Service.RecentRecoveries(c.ctx, c.actor, standing.Destination)
 	if err != nil {
 		return err
 	}
-	chart, err := d.chart(v, standing.ID)
+	chart, err := d.chart(c, standing.ID)
 	if err != nil {
 		return err
 	}
-	chart.Answers, err = d.Service.Answers(v.ctx, v.actor, standing.Destination, chart.Since())
+	chart.Answers, err = d.Service.Answers(c.ctx, c.actor, standing.Destination, chart.Since())
 	if err != nil {
 		return err
 	}
-	deliveries, err := d.deliveryList(v, standing.ID)
+	deliveries, err := d.deliveryList(c, standing.ID)
 	if err != nil {
 		return err
 	}
 	deliveries.OneDestination = true
-	certificate, err := d.Service.ClientCertificate(v.actor, standing.Destination)
+	certificate, err := d.Service.ClientCertificate(c.actor, standing.Destination)
 	if err != nil {
 		return err
 	}
-	proxyFault, err := d.proxyFault(v, standing)
+	proxyFault, err := d.proxyFault(c, standing)
 	if err != nil {
 		return err
 	}
 	var fields shape.Fields
 	if standing.Filters != "" {
-		fields, err = d.knownFields(v)
+		fields, err = d.knownFields(c)
 		if err != nil {
 			return err
 		}
 	}
-	return v.show(views.Destination(views.DestinationPage{
+	return c.show(views.Destination(views.DestinationPage{
 		Fields:      fields,
 		Certificate: certificate,
 		ProxyFault:  proxyFault,
@@ -124,10 +124,10 @@ func (d *Dashboard) destination(v *visit) error {
 }
 
 // chart loads the chart of one destination or, with no id, of the workspace.
-func (d *Dashboard) chart(v *visit, destinationID string) (views.Chart, error) {
-	shown := views.Range(v.QueryParam("range"))
-	localNow := v.frame.Now.In(v.frame.Zone)
-	timeline, err := d.Service.Timeline(v.ctx, v.actor, destinationID, shown.Since(localNow))
+func (d *Dashboard) chart(c *pageContext, destinationID string) (views.Chart, error) {
+	shown := views.Range(c.QueryParam("range"))
+	localNow := c.frame.Now.In(c.frame.Zone)
+	timeline, err := d.Service.Timeline(c.ctx, c.actor, destinationID, shown.Since(localNow))
 	if err != nil {
 		return views.Chart{}, err
 	}

@@ -42,7 +42,7 @@ func TestTheStepThatTheAdviceNamesIsADeliverysMainButton(t *testing.T) {
 	c := signedIn(r)
 	receiver, d := r.Receiving(deliverytest.Answer(http.StatusOK))
 	var path string
-	for _, answer := range []struct {
+	for _, response := range []struct {
 		status              int
 		body, button, leads string
 	}{
@@ -52,11 +52,11 @@ func TestTheStepThatTheAdviceNamesIsADeliverysMainButton(t *testing.T) {
 		{http.StatusUnauthorized, "wrong API key", "Editar os cabeçalhos", "/edit#headers"},
 		{http.StatusNotFound, "", "Editar o endereço", "/edit"},
 	} {
-		receiver.Handle(answerWith(answer.status, answer.body))
+		receiver.Handle(answerWith(response.status, response.body))
 		path = views.DeliveryPath(r.History(r.Deliver(), d).ID())
-		button := c.get(path).wantMainButton(answer.button).first("button", reads(answer.button))
-		if answer.leads != "" {
-			deliverytest.Equal(t, "its page", button.attr("href"), views.DestinationPath(d.ID)+answer.leads)
+		button := c.get(path).wantMainButton(response.button).first("button", reads(response.button))
+		if response.leads != "" {
+			deliverytest.Equal(t, "its page", button.attr("href"), views.DestinationPath(d.ID)+response.leads)
 		}
 	}
 	r.Act(r.Service.Pause, d)

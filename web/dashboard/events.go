@@ -8,44 +8,44 @@ import (
 	"github.com/arauto-webhooks/arauto/views"
 )
 
-func (d *Dashboard) events(v *visit) error {
-	asked, err := d.listQuery(v, "")
+func (d *Dashboard) events(c *pageContext) error {
+	query, err := d.listQuery(c, "")
 	if err != nil {
 		return err
 	}
 	// A destination's id in the box names no event.
-	if asked.invalid != nil || asked.filter.DestinationID != "" {
-		return v.show(views.Events(model.List[model.Event]{}, asked.shown))
+	if query.invalid != nil || query.filter.DestinationID != "" {
+		return c.show(views.Events(model.List[model.Event]{}, query.shown))
 	}
 	filter := model.EventFilter{
-		ID:        asked.filter.EventID,
-		Type:      asked.filter.Type,
-		ObjectID:  asked.filter.ObjectID,
-		RequestID: asked.filter.RequestID,
-		Period:    asked.filter.Period,
+		ID:        query.filter.EventID,
+		Type:      query.filter.Type,
+		ObjectID:  query.filter.ObjectID,
+		RequestID: query.filter.RequestID,
+		Period:    query.filter.Period,
 	}
-	list, err := d.Service.SummarizedEvents(v.ctx, v.actor, filter, asked.page)
+	list, err := d.Service.SummarizedEvents(c.ctx, c.actor, filter, query.page)
 	if err != nil {
 		return err
 	}
-	return v.show(views.Events(list, asked.shown))
+	return c.show(views.Events(list, query.shown))
 }
 
-func (d *Dashboard) event(v *visit) error {
-	e, err := d.Service.Event(v.ctx, v.actor, v.id())
+func (d *Dashboard) event(c *pageContext) error {
+	e, err := d.Service.Event(c.ctx, c.actor, c.id())
 	if err != nil {
 		return err
 	}
-	e.Summary = v.frame.Catalog.Summarize(e)
-	deliveries, err := d.Service.DeliveriesOf(v.ctx, v.actor, e)
+	e.Summary = c.frame.Catalog.Summarize(e)
+	deliveries, err := d.Service.DeliveriesOf(c.ctx, c.actor, e)
 	if err != nil {
 		return err
 	}
-	destinations, err := d.Service.AllDestinations(v.ctx, v.actor)
+	destinations, err := d.Service.AllDestinations(c.ctx, c.actor)
 	if err != nil {
 		return err
 	}
-	objectPath, err := d.objectPathOf(v, e)
+	objectPath, err := d.objectPathOf(c, e)
 	if err != nil {
 		return err
 	}
@@ -55,17 +55,17 @@ func (d *Dashboard) event(v *visit) error {
 		PassedOver: withoutDeliveries(destinations, deliveries),
 		ObjectPath: objectPath,
 	}
-	page.FilteredOut, err = d.Service.FilteredOut(v.ctx, v.actor, e, page.PassedOver)
+	page.FilteredOut, err = d.Service.FilteredOut(c.ctx, c.actor, e, page.PassedOver)
 	if err != nil {
 		return err
 	}
 	if len(page.FilteredOut) > 0 {
-		page.Fields, err = d.knownFields(v)
+		page.Fields, err = d.knownFields(c)
 		if err != nil {
 			return err
 		}
 	}
-	return v.show(views.Event(page))
+	return c.show(views.Event(page))
 }
 
 // withoutDeliveries returns the destinations that have none of the deliveries.
@@ -78,8 +78,8 @@ func withoutDeliveries(destinations []model.Destination, deliveries []model.Deli
 }
 
 // objectPathOf returns the page of the object that an event is about, or "" if that object is not stored.
-func (d *Dashboard) objectPathOf(v *visit, e model.Event) (string, error) {
-	objects, err := d.Service.ObjectsByID(v.ctx, v.actor, e.ObjectID)
+func (d *Dashboard) objectPathOf(c *pageContext, e model.Event) (string, error) {
+	objects, err := d.Service.ObjectsByID(c.ctx, c.actor, e.ObjectID)
 	if err != nil {
 		return "", err
 	}

@@ -13,33 +13,33 @@ import (
 )
 
 const (
-	// exportPatience is how long a client may take over each batch of an export.
-	exportPatience = time.Minute
+	// exportBatchTimeout is how long a client may take to read each batch of an export.
+	exportBatchTimeout = time.Minute
 	// exportBytes is about the most that a batch takes in memory.
 	exportBytes = 1 << 20
 )
 
-func (d *Dashboard) exportDeliveries(v *visit) error {
-	asked, err := d.listQuery(v, v.QueryParam("destination"))
-	if err := errors.Join(err, asked.invalid); err != nil {
+func (d *Dashboard) exportDeliveries(c *pageContext) error {
+	query, err := d.listQuery(c, c.QueryParam("destination"))
+	if err := errors.Join(err, query.invalid); err != nil {
 		return err
 	}
-	if err := v.permit.Reserve(exportBytes); err != nil {
+	if err := c.permit.Reserve(exportBytes); err != nil {
 		return err
 	}
-	response := v.Response()
-	sheet := views.NewDeliverySheet(v.ctx, response)
-	file := model.Page{Limit: views.MaxExported, After: asked.page.After}
-	wasCut, err := d.Service.ExportDeliveries(v.ctx, v.actor, asked.filter, file,
+	response := c.Response()
+	sheet := views.NewDeliverySheet(c.ctx, response)
+	file := model.Page{Limit: views.MaxExported, After: query.page.After}
+	wasCut, err := d.Service.ExportDeliveries(c.ctx, c.actor, query.filter, file,
 		func(batch []model.Delivery) error {
-			// The headers wait for the first batch, so that a failure to read it is answered with an error page.
+			// The headers wait for the first batch, so that a failure to read it still gets an error page.
 			if !response.Committed {
 				attachment := mime.FormatMediaType("attachment", map[string]string{"filename": sheet.FileName()})
 				response.Header().Set(echo.HeaderContentDisposition, attachment)
 				response.Header().Set(echo.HeaderContentType, "text/csv; charset=utf-8")
 			}
-			// The server's own deadline is for a whole answer. Where it cannot be moved, it stays.
-			_ = http.NewResponseController(response.Writer).SetWriteDeadline(time.Now().Add(exportPatience))
+			// The server's WriteTimeout covers a whole response, so it is renewed for each batch if the writer allows.
+			_ = http.NewResponseController(response.Writer).SetWriteDeadline(time.Now().Add(exportBatchTimeout))
 			return sheet.Add(batch)
 		})
 	switch {

@@ -15,8 +15,8 @@ import (
 
 const pageSize = 25
 
-func (v *visit) page() (model.Page, error) {
-	after, err := request.Cursor(v)
+func (c *pageContext) page() (model.Page, error) {
+	after, err := request.Cursor(c)
 	return model.Page{Limit: pageSize, After: after}, err
 }
 
@@ -31,19 +31,19 @@ type listQuery struct {
 	shown   views.Filters
 }
 
-// listQuery reads the filters of a list. Its error is a failure to read, and never a fault in the address.
-func (d *Dashboard) listQuery(v *visit, destinationID string) (listQuery, error) {
-	page, pageErr := v.page()
-	days, daysErr := v.period()
-	span, spanErr := v.span()
-	status, statusErr := request.Status(v.QueryParam("status"))
-	codes, codesErr := request.StatusCodes(v.QueryParam("status_code"))
-	outcome, outcomeErr := v.outcome()
+// listQuery reads the filters of a list. Its error comes from storage: problems with the URL go into invalid.
+func (d *Dashboard) listQuery(c *pageContext, destinationID string) (listQuery, error) {
+	page, pageErr := c.page()
+	days, daysErr := c.period()
+	span, spanErr := c.span()
+	status, statusErr := request.Status(c.QueryParam("status"))
+	codes, codesErr := request.StatusCodes(c.QueryParam("status_code"))
+	outcome, outcomeErr := c.outcome()
 	invalid := errors.Join(pageErr, daysErr, spanErr, statusErr, codesErr, outcomeErr)
 
 	// One box takes every kind of id.
-	typedID := input.Trim(v.QueryParam("id"))
-	named, err := d.Service.Identify(v.ctx, v.actor, typedID)
+	typedID := input.Trim(c.QueryParam("id"))
+	named, err := d.Service.Identify(c.ctx, c.actor, typedID)
 	if err != nil {
 		return listQuery{}, err
 	}
@@ -62,7 +62,7 @@ func (d *Dashboard) listQuery(v *visit, destinationID string) (listQuery, error)
 			EventID:       named.EventID,
 			ObjectID:      named.ObjectID,
 			RequestID:     named.RequestID,
-			Type:          v.QueryParam("type"),
+			Type:          c.QueryParam("type"),
 			Status:        status,
 			Outcome:       outcome,
 			StatusCodes:   codes,
@@ -73,16 +73,16 @@ func (d *Dashboard) listQuery(v *visit, destinationID string) (listQuery, error)
 		isCountable: !codes.IsOneSuccess() && !named.HasLongHistory,
 		invalid:     invalid,
 		shown: views.Filters{
-			Form:        views.Form{Values: v.QueryParams(), Problems: problem.All(invalid)},
-			Types:       v.frame.Catalog.Types(),
+			Form:        views.Form{Values: c.QueryParams(), Problems: problem.All(invalid)},
+			Types:       c.frame.Catalog.Types(),
 			Span:        span,
 			IsUnknownID: isUnknownID,
 		},
 	}, nil
 }
 
-func (v *visit) outcome() (model.Outcome, error) {
-	switch outcome := model.Outcome(v.QueryParam("outcome")); outcome {
+func (c *pageContext) outcome() (model.Outcome, error) {
+	switch outcome := model.Outcome(c.QueryParam("outcome")); outcome {
 	case "", model.Delivered, model.OnTheWay, model.NotDelivered:
 		return outcome, nil
 	}
@@ -95,9 +95,9 @@ func overlap(a, b model.Period) model.Period {
 
 // span reads the instants "since" and "until", by which a chart's bar leads to its
 // deliveries. One bar ends where the next begins, so until itself is not included.
-func (v *visit) span() (model.Period, error) {
-	since, sinceErr := v.instant("since")
-	until, untilErr := v.instant("until")
+func (c *pageContext) span() (model.Period, error) {
+	since, sinceErr := c.instant("since")
+	until, untilErr := c.instant("until")
 	if err := errors.Join(sinceErr, untilErr); err != nil {
 		return model.Period{}, err
 	}
@@ -115,24 +115,24 @@ func (v *visit) span() (model.Period, error) {
 }
 
 // instant returns the time in a parameter, or nil if that is blank.
-func (v *visit) instant(name string) (*time.Time, error) {
-	if input.Trim(v.QueryParam(name)) == "" {
+func (c *pageContext) instant(name string) (*time.Time, error) {
+	if input.Trim(c.QueryParam(name)) == "" {
 		return nil, nil
 	}
-	at, err := event.ParseTime(name, v.QueryParam(name))
+	at, err := event.ParseTime(name, c.QueryParam(name))
 	return &at, err
 }
 
 // period reads "from" and "to" as whole days in the workspace's time zone.
-func (v *visit) period() (model.Period, error) {
-	from, fromErr := v.date("from")
-	to, toErr := v.date("to")
+func (c *pageContext) period() (model.Period, error) {
+	from, fromErr := c.date("from")
+	to, toErr := c.date("to")
 	var period model.Period
 	if from != nil {
-		period.Since = request.PeriodBound(v.startOf(*from))
+		period.Since = request.PeriodBound(c.startOf(*from))
 	}
 	if to != nil {
-		dayAfter := v.startOf(to.AddDate(0, 0, 1))
+		dayAfter := c.startOf(to.AddDate(0, 0, 1))
 		period.Until = request.PeriodBound(dayAfter.Add(-time.Millisecond))
 	}
 	if from != nil && to != nil && to.Before(*from) {
@@ -142,13 +142,13 @@ func (v *visit) period() (model.Period, error) {
 }
 
 // startOf returns the moment at which a date begins in the workspace's time zone.
-func (v *visit) startOf(date time.Time) time.Time {
-	return time.Date(date.Year(), date.Month(), date.Day(), 0, 0, 0, 0, v.frame.Zone)
+func (c *pageContext) startOf(date time.Time) time.Time {
+	return time.Date(date.Year(), date.Month(), date.Day(), 0, 0, 0, 0, c.frame.Zone)
 }
 
 // date returns the date in a parameter, or nil if that is blank.
-func (v *visit) date(name string) (*time.Time, error) {
-	typed := input.Trim(v.QueryParam(name))
+func (c *pageContext) date(name string) (*time.Time, error) {
+	typed := input.Trim(c.QueryParam(name))
 	if typed == "" {
 		return nil, nil
 	}

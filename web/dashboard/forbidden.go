@@ -7,73 +7,73 @@ import (
 	"github.com/arauto-webhooks/arauto/views/text"
 )
 
-// forbid answers a visitor who is signed in and lacks a route's permission, for the given reason.
-func (d *Dashboard) forbid(v *visit, reason error) error {
-	isPost := v.Request().Method == http.MethodPost
-	if isPost && v.frame.Visitor.Person == nil && !v.frame.Visitor.HasWorkspace() {
-		// What was typed in a tab whose visit has ended is kept for the next visit there.
-		return admit(d.signedInGate, v, func(v *visit) error {
-			v.takeSeal()
-			return d.refuseOtherWorkspace(v)
+// forbid responds to a visitor who is signed in but lacks a route's permission, for the given reason.
+func (d *Dashboard) forbid(c *pageContext, reason error) error {
+	isPost := c.Request().Method == http.MethodPost
+	if isPost && c.frame.Visitor.Person == nil && !c.frame.Visitor.HasWorkspace() {
+		// Another tab has replaced this portal sign-in. What was typed is kept for when the visitor returns.
+		return admit(d.signedInLimiter, c, func(c *pageContext) error {
+			c.takeFormToken()
+			return d.refuseOtherWorkspace(c)
 		})
 	}
-	if !isPost || v.actor.PersonSeq == 0 {
-		return d.sayForbidden(v, reason)
+	if !isPost || c.actor.PersonSeq == 0 {
+		return d.showForbidden(c, reason)
 	}
-	// The form may be the second click on the very one by which they gave that permission up.
-	refuse := func(v *visit) error { return d.sayForbidden(v, reason) }
-	if err := admit(d.publicGate, v, func(*visit) error { return nil }); err != nil {
-		// Those forms are small, so one that could not be read is none of them.
-		return refuse(v)
+	// This may be the second click on the very form by which they gave that permission up.
+	refuse := func(c *pageContext) error { return d.showForbidden(c, reason) }
+	if err := admit(d.anonymousLimiter, c, func(*pageContext) error { return nil }); err != nil {
+		// Such forms are small, so one that could not be read is not among them.
+		return refuse(c)
 	}
-	v.takeSeal()
-	return d.unlessRepeated(v, refuse)
+	c.takeFormToken()
+	return d.replayOrRefuse(c, refuse)
 }
 
-func (d *Dashboard) sayNoAccess(v *visit) error {
-	if v.frame.Visitor.Person == nil {
-		return v.render(http.StatusForbidden, views.PortalReplaced(d.portalWay(v, v.pageInUse())))
+func (d *Dashboard) showNoAccess(c *pageContext) error {
+	if c.frame.Visitor.Person == nil {
+		return c.render(http.StatusForbidden, views.PortalReplaced(d.portalReturnLink(c, c.currentPage())))
 	}
-	if named := v.QueryParam(views.WorkspaceParameter); named != "" && v.frame.Visitor.IsOperator() {
-		return v.render(http.StatusForbidden, views.NotEntered(named, v.pageInUse()))
+	if named := c.QueryParam(views.WorkspaceParameter); named != "" && c.frame.Visitor.IsOperator() {
+		return c.render(http.StatusForbidden, views.NotEntered(named, c.currentPage()))
 	}
-	return v.render(http.StatusForbidden, views.NoAccess())
+	return c.render(http.StatusForbidden, views.NoAccess())
 }
 
-func (d *Dashboard) sayForbidden(v *visit, reason error) error {
-	visitor := v.frame.Visitor
+func (d *Dashboard) showForbidden(c *pageContext, reason error) error {
+	visitor := c.frame.Visitor
 	switch {
 	case !visitor.HasWorkspace():
-		return d.sayNoAccess(v)
+		return d.showNoAccess(c)
 	case !visitor.LacksTwoFactor():
 		return reason
-	case v.byHTMX():
-		return v.reloadPage()
-	case v.Request().Method == http.MethodPost:
-		return v.refuse(http.StatusForbidden, text.TwoFactorRequired.In(v.ctx, visitor.Workspace.Name))
+	case c.isHTMX():
+		return c.reloadPage()
+	case c.Request().Method == http.MethodPost:
+		return c.showError(http.StatusForbidden, text.TwoFactorRequired.In(c.ctx, visitor.Workspace.Name))
 	}
-	return v.redirect(views.TwoFactorPath)
+	return c.redirect(views.TwoFactorPath)
 }
 
-// unlessRepeated calls refuse, unless the same person has sent this form before and was redirected. That
-// is given again. A page is not, as it may hold what they are no longer to see.
-func (d *Dashboard) unlessRepeated(v *visit, refuse handler) error {
-	if !v.hasOwnSeal() || v.seal.Person == 0 || v.seal.Person != v.actor.PersonSeq {
-		return refuse(v)
+// replayOrRefuse replays the redirect that the same person got for this form before, or else calls refuse. A page is
+// never replayed, as it may hold what they may no longer see.
+func (d *Dashboard) replayOrRefuse(c *pageContext, refuse handler) error {
+	if !c.hasTokenForThisBrowser() || c.formToken.Person == 0 || c.formToken.Person != c.actor.PersonSeq {
+		return refuse(c)
 	}
-	earlier, err := d.Service.Submissions.Await(v.ctx, v.submissionID())
+	earlier, err := d.Service.Submissions.Await(c.ctx, c.submissionID())
 	if err != nil {
 		return err
 	}
-	if earlier == nil || earlier.Answer == nil {
-		return refuse(v)
+	if earlier == nil || earlier.Response == nil {
+		return refuse(c)
 	}
-	kept, err := decode[answer](earlier.Answer)
+	kept, err := decode[recordedResponse](earlier.Response)
 	if err != nil {
 		return err
 	}
 	if kept.Location == "" {
-		return refuse(v)
+		return refuse(c)
 	}
-	return v.redirectWith(kept.Location, kept.Notice)
+	return c.redirectWith(kept.Location, kept.Notice)
 }

@@ -39,10 +39,10 @@ func (p *page) filled(button string, typed url.Values) filledForm {
 func (c *client) sendForm(f filledForm) *page {
 	c.t.Helper()
 	sender := c.with("Referer", c.base+f.page)
-	answer := sender.send(http.MethodPost, f.action, f.values)
+	response := sender.send(http.MethodPost, f.action, f.values)
 	maps.Copy(c.cookies, sender.cookies)
-	answer.client = c
-	return answer
+	response.client = c
+	return response
 }
 
 func (c *client) submitForm(f filledForm) *page { return c.follow(c.sendForm(f)) }

@@ -40,20 +40,20 @@ func newKeyForm(c *client) filledForm {
 	return c.get(views.KeysPath).filled("Criar chave", url.Values{"name": {"ERP"}})
 }
 
-func TestRequestsAtTheSameMomentOnSeveralNodesActOnceAndGetOneAnswer(t *testing.T) {
+func TestRequestsAtTheSameMomentOnSeveralNodesActOnceAndGetOneResponse(t *testing.T) {
 	deliverytest.Each(t, func(t *testing.T, r *deliverytest.Rig) {
 		c := signedIn(r)
 		form := newKeyForm(c)
-		answers := make([]*page, 8)
+		responses := make([]*page, 8)
 		var clicks sync.WaitGroup
-		for i := range answers {
+		for i := range responses {
 			node := newClient(r)
 			node.cookies = c.with().cookies
-			clicks.Go(func() { answers[i] = node.sendForm(form) })
+			clicks.Go(func() { responses[i] = node.sendForm(form) })
 		}
 		clicks.Wait()
-		for _, answer := range answers {
-			answer.wantStatus(http.StatusOK).wantText(answers[0].byID("key").text())
+		for _, response := range responses {
+			response.wantStatus(http.StatusOK).wantText(responses[0].byID("key").text())
 		}
 		deliverytest.Equal(t, "keys", keyCount(r), 1)
 	})
@@ -106,10 +106,10 @@ func TestAUsedLinkWorksForNoOtherBrowserNorAfterSigningOut(t *testing.T) {
 	beforeEntering := c.with()
 	home := c.submitForm(form).wantPath(views.HomePath)
 
-	for _, stranger := range []*client{other, newClient(r)} {
-		stranger.submitForm(form).wantStatus(http.StatusForbidden)
-		stranger.submitForm(othersForm).wantStatus(http.StatusForbidden)
-		stranger.get(views.HomePath).wantPath(views.SignInPath)
+	for _, anonymous := range []*client{other, newClient(r)} {
+		anonymous.submitForm(form).wantStatus(http.StatusForbidden)
+		anonymous.submitForm(othersForm).wantStatus(http.StatusForbidden)
+		anonymous.get(views.HomePath).wantPath(views.SignInPath)
 	}
 	home.submit("Sair", nil)
 	for _, same := range []*client{c, beforeEntering} {
@@ -169,7 +169,7 @@ func TestOtherValuesAreANewActionAndARefusalCanBeSentAgain(t *testing.T) {
 	c.submitForm(form).wantPath(views.ObjectPath("product", "pro_1")).wantAbsent("Excluído")
 }
 
-func TestAFormWithADamagedOrMissingSealActsOnNothing(t *testing.T) {
+func TestAFormWithADamagedOrMissingTokenActsOnNothing(t *testing.T) {
 	r := newRig(t)
 	c := signedIn(r)
 	form := newKeyForm(c)
@@ -181,7 +181,7 @@ func TestAFormWithADamagedOrMissingSealActsOnNothing(t *testing.T) {
 	deliverytest.Equal(t, "keys", keyCount(r), 0)
 }
 
-func TestStrangersLeaveNoRecordBeyondWhatIsThrottled(t *testing.T) {
+func TestAnonymousPostsLeaveNoRecordBeyondWhatIsThrottled(t *testing.T) {
 	r := newRig(t)
 	db := openRigFile(r)
 	records := func() int { return len(rowsOf(r, db, `SELECT 1 FROM submissions`)) }

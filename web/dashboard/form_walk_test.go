@@ -57,13 +57,13 @@ func (w *formWalk) stored() map[string]string {
 	return tables
 }
 
-// changedBy returns the answer to a form, and the tables that it has changed.
+// changedBy returns the response to a form, and the tables that it has changed.
 func (w *formWalk) changedBy(c *client, form filledForm) (*page, []string) {
 	before := w.stored()
-	answer := c.sendForm(form)
+	response := c.sendForm(form)
 	after := w.stored()
 	maps.DeleteFunc(after, func(table, rows string) bool { return before[table] == rows })
-	return answer, slices.Sorted(maps.Keys(after))
+	return response, slices.Sorted(maps.Keys(after))
 }
 
 func routeOf(c *client, action string) string {
@@ -82,7 +82,7 @@ func (w *formWalk) formsOn(p *page) map[string]filledForm {
 		}
 		filled := p.fill(form, nil)
 		if filled.values.Get(views.SealField) == "" {
-			w.T.Errorf("on %s, the form that posts to %s has no seal", p.path, filled.action)
+			w.T.Errorf("on %s, the form that posts to %s has no form token", p.path, filled.action)
 		}
 		isTick := func(e element) bool { return e.attr("form") == form.attr("id") && e.has("form") && e.has("name") }
 		if inputs := p.all("input"); slices.ContainsFunc(inputs, isTick) {
@@ -103,7 +103,7 @@ func (w *formWalk) formsOn(p *page) map[string]filledForm {
 	return forms
 }
 
-// sendTwice is a double click: the browser never hears the first answer, and must get it the second time.
+// sendTwice is a double click: the browser never gets the first response, and must get it the second time.
 func (w *formWalk) sendTwice(c *client, route string, form filledForm) {
 	w.walked[route] = true
 	first, changed := w.changedBy(c.with(), form)
@@ -116,11 +116,11 @@ func (w *formWalk) sendTwice(c *client, route string, form filledForm) {
 		w.T.Errorf("%s acted twice, on %v", route, changed)
 	}
 	summary := func(p *page) []any { return []any{p.status, p.header.Get("Location"), p.source} }
-	deliverytest.Equal(w.T, "the second answer of "+route, summary(second), summary(first))
+	deliverytest.Equal(w.T, "the second response of "+route, summary(second), summary(first))
 }
 
-// walkWayIn sends a form that is open to strangers, and returns where that leads.
-func (w *formWalk) walkWayIn(address, route string) *page {
+// walkPublicForm sends a form that needs no sign-in, and returns where that leads.
+func (w *formWalk) walkPublicForm(address, route string) *page {
 	c := newMailingClient(w.Rig, siteURL, true)
 	w.sendTwice(c, route, w.formsOn(c.get(address))[route])
 	return c.get(views.HomePath)
@@ -152,8 +152,8 @@ func (w *formWalk) walkConsole() {
 }
 
 func (w *formWalk) signInAs(c *client, email string) {
-	answer := c.send(http.MethodPost, linkOf(w.Rig, email).Path, nil).wantStatus(http.StatusSeeOther)
-	if answer.header.Get("Location") == views.CodePath {
+	response := c.send(http.MethodPost, linkOf(w.Rig, email).Path, nil).wantStatus(http.StatusSeeOther)
+	if response.header.Get("Location") == views.CodePath {
 		c.send(http.MethodPost, views.CodePath, url.Values{"code": {w.NextCode(w.appSecret)}})
 	}
 	// It is another browser's, for the form that ends those.
@@ -164,9 +164,9 @@ func (w *formWalk) signInAs(c *client, email string) {
 func (w *formWalk) setScene() {
 	ctx := w.T.Context()
 	_, failing := w.Receiving(deliverytest.Answer(http.StatusNotFound), "order.*")
-	w.Receiving(func(answer http.ResponseWriter, _ *http.Request) {
-		answer.Header().Set("SG-Captcha", "challenge")
-		answer.WriteHeader(http.StatusAccepted)
+	w.Receiving(func(response http.ResponseWriter, _ *http.Request) {
+		response.Header().Set("SG-Captcha", "challenge")
+		response.WriteHeader(http.StatusAccepted)
 	}, "order.*")
 	w.PublishMany("order.created", 5)
 	exhaust(w.Rig)
@@ -212,18 +212,18 @@ func (w *formWalk) nextForm(c *client) (string, filledForm) {
 	return "", filledForm{}
 }
 
-func TestEveryFormIsSealedActsOnceAndOnlyInItsWorkspace(t *testing.T) {
+func TestEveryFormHasATokenActsOnceAndOnlyInItsWorkspace(t *testing.T) {
 	r := newRig(t)
 	ctx := t.Context()
 	w := &formWalk{Rig: r, db: openRigFile(r), walked: map[string]bool{}}
 
 	setup, err := r.Accounts.SetupLink(ctx, model.CommandLine())
 	r.Must(err)
-	w.walkWayIn(setup.Path, "/setup/:token").wantPath(views.HomePath)
-	w.walkWayIn(portalLink(r).Path, "/enter/:token").wantPath(views.HomePath)
-	w.walkWayIn(views.SignInPath, "/login").wantPath(views.HomePath)
-	w.walkWayIn(views.ForgotPath, "/forgot-password").wantPath(views.SignInPath)
-	w.walkWayIn(resetLink(r), "/reset-password/:token").wantPath(views.HomePath)
+	w.walkPublicForm(setup.Path, "/setup/:token").wantPath(views.HomePath)
+	w.walkPublicForm(portalLink(r).Path, "/enter/:token").wantPath(views.HomePath)
+	w.walkPublicForm(views.SignInPath, "/login").wantPath(views.HomePath)
+	w.walkPublicForm(views.ForgotPath, "/forgot-password").wantPath(views.SignInPath)
+	w.walkPublicForm(resetLink(r), "/reset-password/:token").wantPath(views.HomePath)
 	w.walkInvitationAndCode()
 
 	w.walkConsole()
@@ -238,8 +238,8 @@ func TestEveryFormIsSealedActsOnceAndOnlyInItsWorkspace(t *testing.T) {
 		// Signing out is about the browser, and must work wherever that has gone since.
 		if route != "/logout" {
 			w.signInAs(c, neighbour)
-			if answer, changed := w.changedBy(c, form); answer.status != http.StatusConflict || len(changed) > 0 {
-				t.Errorf("in another workspace, %s answered %d and changed %v", route, answer.status, changed)
+			if response, changed := w.changedBy(c, form); response.status != http.StatusConflict || len(changed) > 0 {
+				t.Errorf("in another workspace, %s answered %d and changed %v", route, response.status, changed)
 			}
 			w.signInAs(c, ownerEmail)
 		}

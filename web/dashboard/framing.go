@@ -16,8 +16,8 @@ import (
 
 const frameCookieName = "arauto_portal"
 
-// policyOfPages is every page's Content-Security-Policy, up to the list of who may frame it.
-const policyOfPages = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; " +
+// cspPrefix is every page's Content-Security-Policy, up to the list of who may frame it.
+const cspPrefix = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; " +
 	"connect-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors "
 
 func newFrameCookieStore(config Config) *sessions.CookieStore {
@@ -30,53 +30,53 @@ func newFrameCookieStore(config Config) *sessions.CookieStore {
 
 func (d *Dashboard) canBeEmbedded() bool { return len(d.Portal.FrameAncestors) > 0 }
 
-// isFramed goes by the browser's word for a page, and by the script's for what htmx asks.
+// isFramed reads Sec-Fetch-Dest for a page load, and the header that in_place.js sets for an htmx request.
 func (d *Dashboard) isFramed(r *http.Request) bool {
 	destination := r.Header.Get("Sec-Fetch-Dest")
 	isFramed := destination == "iframe" || destination == "frame" || r.Header.Get("Arauto-Framed") != ""
 	return d.canBeEmbedded() && isFramed
 }
 
-// openCookie returns the cookie that a request goes by. One that cannot be decoded is as good as none.
+// openCookie picks the main cookie or the frame's. One that cannot be decoded counts as empty.
 func (d *Dashboard) openCookie(r *http.Request) *sessions.Session {
-	usual := d.openUsualCookie(r)
+	mainCookie := d.openMainCookie(r)
 	if !d.canBeEmbedded() {
-		return usual
+		return mainCookie
 	}
-	ofFrame, _ := d.frameCookies.New(r, frameCookieName)
+	framed, _ := d.frameCookies.New(r, frameCookieName)
 	// An old browser does not say whether a link is being opened in a frame.
 	mayEnterFrame := r.Header.Get("Sec-Fetch-Dest") == "" &&
 		strings.HasPrefix(r.URL.Path, account.LinkPaths[model.SignInLink])
 	switch {
 	case d.isFramed(r):
-		return ofFrame
-	case usual.Values[cookieToken] != nil || usual.Values[cookieCodeStep] != nil:
-		return usual
-	case ofFrame.Values[cookieToken] != nil || mayEnterFrame:
-		return ofFrame
+		return framed
+	case mainCookie.Values[cookieToken] != nil || mainCookie.Values[cookieCodeStep] != nil:
+		return mainCookie
+	case framed.Values[cookieToken] != nil || mayEnterFrame:
+		return framed
 	}
-	return usual
+	return mainCookie
 }
 
-func (d *Dashboard) openUsualCookie(r *http.Request) *sessions.Session {
+func (d *Dashboard) openMainCookie(r *http.Request) *sessions.Session {
 	cookie, _ := d.cookies.New(r, cookieName)
 	return cookie
 }
 
-func (v *visit) usesFrameCookie() bool { return v.cookie.Name() == frameCookieName }
+func (c *pageContext) usesFrameCookie() bool { return c.cookie.Name() == frameCookieName }
 
-// leaveFrameCookie comes before a person's sign-in is put into the visit's cookie.
-func (d *Dashboard) leaveFrameCookie(v *visit) {
-	if v.usesFrameCookie() {
-		v.cookie = d.openUsualCookie(v.Request())
-		// The portal's sign-in is that of the other cookie, and goes on.
-		v.frame.Visitor = nil
+// switchToMainCookie must be called before a person's sign-in is stored, which the frame's cookie never holds.
+func (d *Dashboard) switchToMainCookie(c *pageContext) {
+	if c.usesFrameCookie() {
+		c.cookie = d.openMainCookie(c.Request())
+		// The portal's sign-in stays in the frame's cookie, and must not be revoked.
+		c.frame.Visitor = nil
 	}
 }
 
-// allowFraming is for a page of the portal, or of the way into it.
-func (d *Dashboard) allowFraming(v *visit) {
+// allowFraming lets the platform embed the response. It is only for the portal and the pages that lead into it.
+func (d *Dashboard) allowFraming(c *pageContext) {
 	if d.canBeEmbedded() {
-		v.Response().Header().Set("Content-Security-Policy", policyOfPages+strings.Join(d.Portal.FrameAncestors, " "))
+		c.Response().Header().Set("Content-Security-Policy", cspPrefix+strings.Join(d.Portal.FrameAncestors, " "))
 	}
 }

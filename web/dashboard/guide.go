@@ -8,13 +8,13 @@ import (
 // guideDestinations is how many of the newest destinations the guide links to, for their secrets.
 const guideDestinations = 5
 
-func (d *Dashboard) guide(v *visit) error {
-	newest, err := d.Service.Destinations(v.ctx, v.actor, model.Page{Limit: guideDestinations})
+func (d *Dashboard) guide(c *pageContext) error {
+	newest, err := d.Service.Destinations(c.ctx, c.actor, model.Page{Limit: guideDestinations})
 	if err != nil {
 		return err
 	}
-	return v.show(views.Guide(views.GuidePage{
-		Catalog:      v.frame.Catalog,
+	return c.show(views.Guide(views.GuidePage{
+		Catalog:      c.frame.Catalog,
 		Destinations: newest.Rows,
 		Timeout:      d.Timeout,
 	}))

@@ -12,7 +12,7 @@ import (
 	"github.com/arauto-webhooks/arauto/views/text"
 )
 
-// The names under which a seal holds an invitation's link while that is on show.
+// The keys under which a form token holds an invitation's link while that is shown.
 const (
 	shownInvitationEmail = "invitation.email"
 	shownInvitationPath  = "invitation.path"
@@ -23,39 +23,39 @@ func invitationLinkPage(shown url.Values) templ.Component {
 	return views.InvitationLink(email, shown.Get(shownInvitationPath), views.Form{Shown: shown})
 }
 
-func (d *Dashboard) invite(v *visit) error {
-	link, err := d.Accounts.Invite(v.ctx, v.actor, account.NewInvitation{
-		Email:    v.form.Get("email"),
-		Role:     model.Role(v.form.Get("role")),
-		Language: v.frame.Language,
+func (d *Dashboard) invite(c *pageContext) error {
+	link, err := d.Accounts.Invite(c.ctx, c.actor, account.NewInvitation{
+		Email:    c.form.Get("email"),
+		Role:     model.Role(c.form.Get("role")),
+		Language: c.frame.Language,
 		ByMail:   d.SendsMail,
 	})
 	if err != nil {
-		return d.refuseInvitation(v, err)
+		return d.refuseInvitation(c, err)
 	}
 	if d.SendsMail {
-		return v.done(views.TeamPath, text.InvitationIsOnItsWay)
+		return c.done(views.TeamPath, text.InvitationIsOnItsWay)
 	}
-	return v.show(invitationLinkPage(v.showingOnce(url.Values{
-		shownInvitationEmail: {input.Trim(v.form.Get("email"))},
+	return c.show(invitationLinkPage(c.withShownOnceExpiry(url.Values{
+		shownInvitationEmail: {input.Trim(c.form.Get("email"))},
 		shownInvitationPath:  {link.Path},
 	})))
 }
 
-// refuseInvitation loads the team's page only now, since that decrypts the secrets of every destination.
-func (d *Dashboard) refuseInvitation(v *visit, reason error) error {
-	page, err := d.teamPage(v)
+// refuseInvitation loads the team's page only after a refusal, since that decrypts the secrets of every destination.
+func (d *Dashboard) refuseInvitation(c *pageContext, reason error) error {
+	page, err := d.teamPage(c)
 	if err != nil {
 		return err
 	}
-	return v.showAgain(reason, page)
+	return c.showFormErrors(reason, page)
 }
 
-func (d *Dashboard) withdrawInvitation(v *visit) error {
-	if err := d.Accounts.WithdrawInvitation(v.ctx, v.actor, v.id()); err != nil {
+func (d *Dashboard) withdrawInvitation(c *pageContext) error {
+	if err := d.Accounts.WithdrawInvitation(c.ctx, c.actor, c.id()); err != nil {
 		return err
 	}
-	return v.done(views.TeamPath, text.InvitationWithdrawn)
+	return c.done(views.TeamPath, text.InvitationWithdrawn)
 }
 
 func invitationPage(invitation account.OpenInvitation) formPage {
@@ -63,50 +63,50 @@ func invitationPage(invitation account.OpenInvitation) formPage {
 }
 
 // invitationForm leaves the link unused, as previews and mail scanners fetch it too.
-func (d *Dashboard) invitationForm(v *visit) error {
-	invitation, err := d.Accounts.CheckInvitation(v.ctx, v.Param("token"), v.actor.PersonSeq)
+func (d *Dashboard) invitationForm(c *pageContext) error {
+	invitation, err := d.Accounts.CheckInvitation(c.ctx, c.Param("token"), c.actor.PersonSeq)
 	if err != nil {
 		return err
 	}
-	return d.showForm(v, invitationPage(invitation), views.Form{})
+	return d.showForm(c, invitationPage(invitation), views.Form{})
 }
 
-func (d *Dashboard) answerInvitation(v *visit) error {
-	token := v.Param("token")
-	invitation, err := d.Accounts.CheckInvitation(v.ctx, token, v.actor.PersonSeq)
+func (d *Dashboard) submitInvitation(c *pageContext) error {
+	token := c.Param("token")
+	invitation, err := d.Accounts.CheckInvitation(c.ctx, token, c.actor.PersonSeq)
 	if err != nil {
 		return err
 	}
 	home := views.InWorkspace(views.HomePath, invitation.Workspace.ID)
 	switch {
 	case invitation.Step == account.StepAccept:
-		if err := d.Accounts.AcceptInvitation(v.ctx, v.actor, token); err != nil {
+		if err := d.Accounts.AcceptInvitation(c.ctx, c.actor, token); err != nil {
 			return err
 		}
-		return v.done(home, text.JoinedTeam)
-	case v.form.Has(views.SignInFirstField):
-		return d.signInForInvitation(v)
+		return c.done(home, text.JoinedTeam)
+	case c.form.Has(views.SignInFirstField):
+		return d.signInForInvitation(c)
 	}
-	signIn, err := d.Accounts.JoinWithPassword(v.ctx, v.client(), token, v.form.Get("password"), v.frame.Language)
+	signIn, err := d.Accounts.JoinWithPassword(c.ctx, c.client(), token, c.form.Get("password"), c.frame.Language)
 	if err != nil {
-		return v.showAgain(err, invitationPage(invitation))
+		return c.showFormErrors(err, invitationPage(invitation))
 	}
-	delete(v.cookie.Values, cookieNext)
-	return d.startSignIn(v, signIn, home, text.JoinedTeam.In(v.ctx))
+	delete(c.cookie.Values, cookieNext)
+	return d.startSignIn(c, signIn, home, text.JoinedTeam.In(c.ctx))
 }
 
 // signInForInvitation leads to the sign-in page, and from there back to the invitation.
-func (d *Dashboard) signInForInvitation(v *visit) error {
-	// Sending this again comes to the same, and a repeat needs the cookie that is set here.
-	v.didNothing = true
-	if v.isSignedIn() {
-		if err := d.endSignIn(v); err != nil {
+func (d *Dashboard) signInForInvitation(c *pageContext) error {
+	// This is idempotent, and a duplicate must run again to get the cookie that is set here.
+	c.didNothing = true
+	if c.isSignedIn() {
+		if err := d.endSignIn(c); err != nil {
 			return err
 		}
 	}
-	v.cookie.Values[cookieNext] = v.Request().URL.Path
-	if err := v.saveCookie(); err != nil {
+	c.cookie.Values[cookieNext] = c.Request().URL.Path
+	if err := c.saveCookie(); err != nil {
 		return err
 	}
-	return v.redirect(views.SignInPath)
+	return c.redirect(views.SignInPath)
 }

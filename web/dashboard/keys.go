@@ -11,60 +11,60 @@ import (
 	"github.com/arauto-webhooks/arauto/views/text"
 )
 
-func (d *Dashboard) keysPage(v *visit) (formPage, error) {
-	keys, err := d.Accounts.Keys(v.ctx, v.actor)
+func (d *Dashboard) keysPage(c *pageContext) (formPage, error) {
+	keys, err := d.Accounts.Keys(c.ctx, c.actor)
 	if err != nil {
 		return nil, err
 	}
-	scopes := access.KeyScopes(v.actor)
+	scopes := access.KeyScopes(c.actor)
 	return func(f views.Form) templ.Component {
 		f.Shown = nil // This form acts on nothing that it shows, and must not carry a new key along.
 		return views.Keys(keys, f, scopes)
 	}, nil
 }
 
-// shownKey is the name under which a seal holds a new key while that is on show.
+// shownKey is the key under which a form token holds a new API key while that is shown.
 const shownKey = "key.token"
 
 func newKeyPage(shown url.Values) templ.Component {
 	return views.NewKey(shown.Get(shownKey), views.Form{Shown: shown})
 }
 
-func (d *Dashboard) keys(v *visit) error {
-	if v.isStillShowing() {
-		return v.show(newKeyPage(v.shown))
+func (d *Dashboard) keys(c *pageContext) error {
+	if c.canShowAgain() {
+		return c.show(newKeyPage(c.shown))
 	}
-	page, err := d.keysPage(v)
+	page, err := d.keysPage(c)
 	if err != nil {
 		return err
 	}
-	return d.showForm(v, page, views.Form{})
+	return d.showForm(c, page, views.Form{})
 }
 
-func (d *Dashboard) createKey(v *visit) error {
-	page, err := d.keysPage(v)
+func (d *Dashboard) createKey(c *pageContext) error {
+	page, err := d.keysPage(c)
 	if err != nil {
 		return err
 	}
-	scope := model.Scope(v.form.Get("scope"))
-	issued, err := d.Accounts.CreateKey(v.ctx, v.actor, v.form.Get("name"), scope)
+	scope := model.Scope(c.form.Get("scope"))
+	issued, err := d.Accounts.CreateKey(c.ctx, c.actor, c.form.Get("name"), scope)
 	if err != nil {
-		return v.showAgain(err, page)
+		return c.showFormErrors(err, page)
 	}
-	return v.show(newKeyPage(v.showingOnce(url.Values{shownKey: {issued.Token}})))
+	return c.show(newKeyPage(c.withShownOnceExpiry(url.Values{shownKey: {issued.Token}})))
 }
 
-func (d *Dashboard) confirmRevoke(v *visit) error {
-	key, err := d.Accounts.Key(v.ctx, v.actor, v.id())
+func (d *Dashboard) confirmRevoke(c *pageContext) error {
+	key, err := d.Accounts.Key(c.ctx, c.actor, c.id())
 	if err != nil {
 		return err
 	}
-	return v.show(views.ConfirmRevoke(key))
+	return c.show(views.ConfirmRevoke(key))
 }
 
-func (d *Dashboard) revokeKey(v *visit) error {
-	if err := d.Accounts.RevokeKey(v.ctx, v.actor, v.id()); err != nil {
+func (d *Dashboard) revokeKey(c *pageContext) error {
+	if err := d.Accounts.RevokeKey(c.ctx, c.actor, c.id()); err != nil {
 		return err
 	}
-	return v.done(views.KeysPath, text.KeyRevoked)
+	return c.done(views.KeysPath, text.KeyRevoked)
 }

@@ -20,9 +20,9 @@ import (
 )
 
 const (
-	// shownState is the name under which a seal holds the state that its form showed.
+	// shownState is the key under which a form token holds the state that its form showed.
 	shownState = "state"
-	// A form that is out of date lists so many changed fields, with so much of each value.
+	// An out-of-date form lists at most this many changed fields, and this many bytes of each value.
 	maxChangesListed = 20
 	maxChangeBytes   = 200
 )
@@ -31,43 +31,43 @@ func stateValues(state []byte) url.Values { return url.Values{"body": {jsondoc.I
 
 func showingState(o model.Object) url.Values { return url.Values{shownState: {string(o.State)}} }
 
-func (v *visit) shownObjectState() []byte { return []byte(v.shown.Get(shownState)) }
+func (c *pageContext) shownObjectState() []byte { return []byte(c.shown.Get(shownState)) }
 
 // objectForm is the form of the object with the given id, or of a new one if that is empty.
 func objectForm(kind event.Kind, id string) formPage {
 	return func(f views.Form) templ.Component { return views.ObjectForm(kind, id, f) }
 }
 
-func (d *Dashboard) newObjectForm(v *visit) error {
-	kind, err := d.kind(v)
+func (d *Dashboard) newObjectForm(c *pageContext) error {
+	kind, err := d.kind(c)
 	if err != nil {
 		return err
 	}
 	idSuffix := ident.Token()[:16]
-	sample := kind.NewSample(idSuffix, v.frame.Now)
-	return d.showForm(v, objectForm(kind, ""), views.Form{Values: stateValues(sample.Bytes())})
+	sample := kind.NewSample(idSuffix, c.frame.Now)
+	return d.showForm(c, objectForm(kind, ""), views.Form{Values: stateValues(sample.Bytes())})
 }
 
-func (d *Dashboard) createObject(v *visit) error {
-	kind, err := d.kind(v)
+func (d *Dashboard) createObject(c *pageContext) error {
+	kind, err := d.kind(c)
 	if err != nil {
 		return err
 	}
 	page := objectForm(kind, "")
-	body := []byte(v.form.Get("body"))
-	id, err := statedID(body)
+	body := []byte(c.form.Get("body"))
+	id, err := idInBody(body)
 	if err != nil {
-		return v.showAgain(err, page)
+		return c.showFormErrors(err, page)
 	}
 	key := model.ObjectKey{Kind: kind.Name, ID: id}
-	written, err := d.Service.WriteObject(v.ctx, v.actor, v.origin(), delivery.Create, key, body)
+	written, err := d.Service.WriteObject(c.ctx, c.actor, c.origin(), delivery.Create, key, body)
 	if err != nil {
-		return v.showAgain(err, page)
+		return c.showFormErrors(err, page)
 	}
-	return v.doneWriting(key, written)
+	return c.doneWriting(key, written)
 }
 
-func statedID(body []byte) (string, error) {
+func idInBody(body []byte) (string, error) {
 	state, err := jsondoc.Parse("body", body)
 	if err != nil {
 		return "", err
@@ -75,109 +75,109 @@ func statedID(body []byte) (string, error) {
 	return state.Text("", "id")
 }
 
-func (d *Dashboard) editObjectForm(v *visit) error {
-	o, err := d.Service.Object(v.ctx, v.actor, request.ObjectKey(v))
+func (d *Dashboard) editObjectForm(c *pageContext) error {
+	o, err := d.Service.Object(c.ctx, c.actor, request.ObjectKey(c))
 	if err != nil {
 		return err
 	}
-	kind, err := d.kind(v)
+	kind, err := d.kind(c)
 	if err != nil {
 		return err
 	}
-	return d.showForm(v, objectForm(kind, o.ID), views.Form{Values: stateValues(o.State), Shown: showingState(o)})
+	return d.showForm(c, objectForm(kind, o.ID), views.Form{Values: stateValues(o.State), Shown: showingState(o)})
 }
 
-func (d *Dashboard) editObject(v *visit) error {
-	kind, err := d.kind(v)
+func (d *Dashboard) editObject(c *pageContext) error {
+	kind, err := d.kind(c)
 	if err != nil {
 		return err
 	}
-	key := request.ObjectKey(v)
-	body := []byte(v.form.Get("body"))
+	key := request.ObjectKey(c)
+	body := []byte(c.form.Get("body"))
 	page := objectForm(kind, key.ID)
-	seen := v.shownObjectState()
-	written, err := d.Service.WriteSeenObject(v.ctx, v.actor, v.origin(), delivery.Replace, key, body, seen)
+	seen := c.shownObjectState()
+	written, err := d.Service.WriteSeenObject(c.ctx, c.actor, c.origin(), delivery.Replace, key, body, seen)
 	switch {
 	case isOutOfDate(err):
-		return d.showMergedObject(v, page)
+		return d.showMergedObject(c, page)
 	case errors.Is(err, problem.ObjectDeleted):
-		return v.showDeleted(page)
+		return c.showDeleted(page)
 	case err != nil:
-		return v.showAgain(err, page)
+		return c.showFormErrors(err, page)
 	}
-	return v.doneWriting(key, written)
+	return c.doneWriting(key, written)
 }
 
 // showMergedObject brings the form back with what was changed in it laid over the object's newer state.
-func (d *Dashboard) showMergedObject(v *visit, page formPage) error {
-	o, err := d.Service.ObjectEvenIfDeleted(v.ctx, v.actor, request.ObjectKey(v))
+func (d *Dashboard) showMergedObject(c *pageContext, page formPage) error {
+	o, err := d.Service.ObjectEvenIfDeleted(c.ctx, c.actor, request.ObjectKey(c))
 	if err != nil {
 		return err
 	}
-	shown, shownErr := jsondoc.Split("body", v.shownObjectState())
-	typed, typedErr := jsondoc.Parse("body", []byte(v.form.Get("body")))
+	shown, shownErr := jsondoc.Split("body", c.shownObjectState())
+	typed, typedErr := jsondoc.Parse("body", []byte(c.form.Get("body")))
 	newer, newerErr := jsondoc.Split("body", o.State)
 	if err := errors.Join(shownErr, typedErr, newerErr); err != nil {
 		return err
 	}
 	merged := views.Form{Values: stateValues(jsondoc.Merge(shown, typed, newer).Bytes()), Shown: showingState(o)}
-	return v.showOutOfDate(page, merged, text.ChangedMeanwhile, v.objectChanges(shown, newer)...)
+	return c.showOutOfDate(page, merged, text.ChangedMeanwhile, c.objectChanges(shown, newer)...)
 }
 
-func (v *visit) objectChanges(shown, newer jsondoc.Document) []views.Change {
+func (c *pageContext) objectChanges(shown, newer jsondoc.Document) []views.Change {
 	var changes []views.Change
 	differences := jsondoc.Differences(shown, newer)
 	for i, difference := range differences {
 		if i == maxChangesListed {
-			more := text.Number.In(v.ctx, len(differences)-i)
-			return append(changes, views.Change{Field: text.MoreFields.In(v.ctx), Now: more})
+			more := text.Number.In(c.ctx, len(differences)-i)
+			return append(changes, views.Change{Field: text.MoreFields.In(c.ctx), Now: more})
 		}
 		changes = append(changes, views.Change{
 			Field: input.Clip(difference.Path, maxChangeBytes),
-			Now:   cmp.Or(input.Clip(string(difference.Value), maxChangeBytes), text.ValueRemoved.In(v.ctx)),
+			Now:   cmp.Or(input.Clip(string(difference.Value), maxChangeBytes), text.ValueRemoved.In(c.ctx)),
 		})
 	}
 	return changes
 }
 
-func (d *Dashboard) confirmDeleteObject(v *visit) error {
-	o, err := d.Service.Object(v.ctx, v.actor, request.ObjectKey(v))
+func (d *Dashboard) confirmDeleteObject(c *pageContext) error {
+	o, err := d.Service.Object(c.ctx, c.actor, request.ObjectKey(c))
 	if err != nil {
 		return err
 	}
-	return v.show(views.ConfirmDeleteObject(o, views.Form{Shown: showingState(o)}))
+	return c.show(views.ConfirmDeleteObject(o, views.Form{Shown: showingState(o)}))
 }
 
-func (d *Dashboard) deleteObject(v *visit) error {
-	key := request.ObjectKey(v)
-	seen := v.shownObjectState()
-	written, err := d.Service.WriteSeenObject(v.ctx, v.actor, v.origin(), delivery.Delete, key, nil, seen)
+func (d *Dashboard) deleteObject(c *pageContext) error {
+	key := request.ObjectKey(c)
+	seen := c.shownObjectState()
+	written, err := d.Service.WriteSeenObject(c.ctx, c.actor, c.origin(), delivery.Delete, key, nil, seen)
 	if isOutOfDate(err) {
-		return d.confirmDeleteChangedObject(v)
+		return d.confirmDeleteChangedObject(c)
 	}
 	if err != nil {
 		return err
 	}
-	return v.doneWriting(key, written)
+	return c.doneWriting(key, written)
 }
 
-func (d *Dashboard) confirmDeleteChangedObject(v *visit) error {
-	o, err := d.Service.Object(v.ctx, v.actor, request.ObjectKey(v))
+func (d *Dashboard) confirmDeleteChangedObject(c *pageContext) error {
+	o, err := d.Service.Object(c.ctx, c.actor, request.ObjectKey(c))
 	if err != nil {
 		return err
 	}
 	page := func(f views.Form) templ.Component { return views.ConfirmDeleteObject(o, f) }
-	return v.showOutOfDate(page, views.Form{Shown: showingState(o)}, text.ObjectChangedMeanwhile)
+	return c.showOutOfDate(page, views.Form{Shown: showingState(o)}, text.ObjectChangedMeanwhile)
 }
 
-func (v *visit) origin() delivery.Origin {
-	return delivery.Origin{Source: model.FromDashboard, RequestID: request.ID(v)}
+func (c *pageContext) origin() delivery.Origin {
+	return delivery.Origin{Source: model.FromDashboard, RequestID: request.ID(c)}
 }
 
-func (v *visit) doneWriting(key model.ObjectKey, written delivery.Written) error {
+func (c *pageContext) doneWriting(key model.ObjectKey, written delivery.Written) error {
 	path := views.ObjectPath(key.Kind, key.ID)
 	if written.EventID == "" {
-		return v.done(path, text.ObjectUnchanged)
+		return c.done(path, text.ObjectUnchanged)
 	}
-	return v.done(path, text.ObjectChanged)
+	return c.done(path, text.ObjectChanged)
 }

@@ -19,17 +19,17 @@ import (
 const maxLabelBytes = 200
 
 // kind is the kind in the path, else in the query, else the catalog's first.
-func (d *Dashboard) kind(v *visit) (event.Kind, error) {
-	name := cmp.Or(request.Param(v, "kind"), v.QueryParam("kind"), v.frame.Catalog.Kinds[0].Name)
-	kind, known := v.frame.Catalog.Kind(name)
+func (d *Dashboard) kind(c *pageContext) (event.Kind, error) {
+	name := cmp.Or(request.Param(c, "kind"), c.QueryParam("kind"), c.frame.Catalog.Kinds[0].Name)
+	kind, known := c.frame.Catalog.Kind(name)
 	if !known {
 		return event.Kind{}, problem.UnknownKind.At("kind", name)
 	}
 	return kind, nil
 }
 
-func (d *Dashboard) objectRow(v *visit, key model.ObjectKey) (views.ObjectRow, error) {
-	o, err := d.Service.ObjectEvenIfDeleted(v.ctx, v.actor, key)
+func (d *Dashboard) objectRow(c *pageContext, key model.ObjectKey) (views.ObjectRow, error) {
+	o, err := d.Service.ObjectEvenIfDeleted(c.ctx, c.actor, key)
 	if err != nil {
 		return views.ObjectRow{}, err
 	}
@@ -47,70 +47,70 @@ func label(state jsondoc.Document, field string) string {
 	return strings.Clone(input.Clip(value, maxLabelBytes))
 }
 
-func (d *Dashboard) objects(v *visit) error {
-	kind, err := d.kind(v)
+func (d *Dashboard) objects(c *pageContext) error {
+	kind, err := d.kind(c)
 	if err != nil {
 		return err
 	}
-	page, err := v.page()
+	page, err := c.page()
 	if err != nil {
 		return err
 	}
-	list, err := d.Service.Objects(v.ctx, v.actor, kind.Name, page)
+	list, err := d.Service.Objects(c.ctx, c.actor, kind.Name, page)
 	if err != nil {
 		return err
 	}
 	rows := make([]views.ObjectRow, len(list.Rows))
 	for i, o := range list.Rows {
-		rows[i], err = d.objectRow(v, o.ObjectKey)
+		rows[i], err = d.objectRow(c, o.ObjectKey)
 		if err != nil {
 			return err
 		}
 		rows[i].State = nil // A page of states could be large, and the list shows none.
 	}
-	return v.show(views.Objects(v.frame.Catalog.Kinds, kind.Name, rows, list.Next))
+	return c.show(views.Objects(c.frame.Catalog.Kinds, kind.Name, rows, list.Next))
 }
 
-func (d *Dashboard) object(v *visit) error {
-	row, err := d.objectRow(v, request.ObjectKey(v))
+func (d *Dashboard) object(c *pageContext) error {
+	row, err := d.objectRow(c, request.ObjectKey(c))
 	if err != nil {
 		return err
 	}
-	page, err := v.page()
+	page, err := c.page()
 	if err != nil {
 		return err
 	}
 	ofObject := model.EventFilter{Kind: row.Kind, ObjectID: row.ID}
-	timeline, err := d.Service.SummarizedEvents(v.ctx, v.actor, ofObject, page)
+	timeline, err := d.Service.SummarizedEvents(c.ctx, c.actor, ofObject, page)
 	if err != nil {
 		return err
 	}
-	return v.show(views.Object(row, timeline))
+	return c.show(views.Object(row, timeline))
 }
 
-func (d *Dashboard) confirmErase(v *visit) error {
-	key := request.ObjectKey(v)
-	events, err := d.Service.CountToErase(v.ctx, v.actor, key)
+func (d *Dashboard) confirmErase(c *pageContext) error {
+	key := request.ObjectKey(c)
+	events, err := d.Service.CountToErase(c.ctx, c.actor, key)
 	if err != nil {
 		return err
 	}
 	// Events can be about an object that was never stored, and so has no page.
 	back := views.ObjectPath(key.Kind, key.ID)
-	_, err = d.Service.ObjectEvenIfDeleted(v.ctx, v.actor, key)
+	_, err = d.Service.ObjectEvenIfDeleted(c.ctx, c.actor, key)
 	switch {
 	case errors.Is(err, model.ErrNotFound) && events > 0:
 		back = views.EventsPath + "?id=" + url.QueryEscape(key.ID)
 	case err != nil:
 		return err
 	}
-	return v.show(views.ConfirmErase(key, events, back))
+	return c.show(views.ConfirmErase(key, events, back))
 }
 
-func (d *Dashboard) erase(v *visit) error {
-	request.AllowLongWork(v)
-	erased, err := d.Service.EraseObject(v.ctx, v.actor, request.ObjectKey(v))
+func (d *Dashboard) erase(c *pageContext) error {
+	request.ExtendWriteDeadline(c)
+	erased, err := d.Service.EraseObject(c.ctx, c.actor, request.ObjectKey(c))
 	if err != nil {
 		return err
 	}
-	return v.redirectWith(views.EventsPath, views.Notice{Text: text.ObjectErased.In(v.ctx, erased)})
+	return c.redirectWith(views.EventsPath, views.Notice{Text: text.ObjectErased.In(c.ctx, erased)})
 }

@@ -129,7 +129,7 @@ func TestPortalVisitorReadsObjectsAndMakesOnlyReadKeys(t *testing.T) {
 		click("ord_1").wantText("paid").wantAbsent("/edit", "/delete").path, "?")
 	for _, change := range []string{views.ObjectsPath + "/new?kind=order", path + "/edit", path + "/delete"} {
 		c.get(change).wantStatus(http.StatusForbidden)
-		c.postWithSeal(change, typedObject(`{"id":"ord_1"}`)).wantStatus(http.StatusForbidden)
+		c.postWithToken(change, typedObject(`{"id":"ord_1"}`)).wantStatus(http.StatusForbidden)
 	}
 	keys := c.get(views.KeysPath).wantAbsent(`value="full"`, `value="publish"`, "Da plataforma")
 	for _, scope := range []string{"full", "publish"} {

@@ -69,7 +69,7 @@ func (e element) values() url.Values {
 	return values
 }
 
-// page is an answer. Its want methods return it, so that they chain.
+// page is a response. Its want methods return it, so that they chain.
 type page struct {
 	element
 	client       *client

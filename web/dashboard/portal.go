@@ -18,47 +18,47 @@ type Portal struct {
 	FrameAncestors []string
 }
 
-// enterForm leaves the link unused, as previews and mail scanners fetch it too. A browser that another
-// page sent here goes on by itself, unless that would put someone who is signed in into another
-// workspace unawares. In a frame it does even then, as only the platform can have put it there.
-func (d *Dashboard) enterForm(v *visit) error {
-	entering, isPortal, err := d.Accounts.VisitorOfLink(v.ctx, v.Param("token"))
+// enterForm leaves the link unused, as previews and mail scanners fetch it too. Its form submits itself if another page
+// sent the browser here, unless that would silently move someone who is signed in to another workspace. In a frame it
+// does even then, as only the platform can have embedded it.
+func (d *Dashboard) enterForm(c *pageContext) error {
+	entering, isPortal, err := d.Accounts.VisitorOfLink(c.ctx, c.Param("token"))
 	if err != nil {
 		return err
 	}
 	if isPortal {
-		d.allowFraming(v)
+		d.allowFraming(c)
 	}
-	if _, chosen := v.chosenLanguage(); !chosen && !v.isSignedIn() {
-		v.frame.Language = v.languageOf(entering)
+	if _, chosen := c.chosenLanguage(); !chosen && !c.isSignedIn() {
+		c.frame.Language = c.languageOf(entering)
 	}
-	site := v.Request().Header.Get("Sec-Fetch-Site")
+	site := c.Request().Header.Get("Sec-Fetch-Site")
 	sentByPage := site == "cross-site" || site == "same-site"
-	switchesWorkspace := v.isSignedIn() && v.actor.WorkspaceSeq != entering.Workspace.Seq
-	goesOn := (sentByPage && !switchesWorkspace) || (isPortal && v.frame.IsFramed)
-	return v.show(views.Enter(entering.Workspace.Name, goesOn))
+	switchesWorkspace := c.isSignedIn() && c.actor.WorkspaceSeq != entering.Workspace.Seq
+	autoSubmits := (sentByPage && !switchesWorkspace) || (isPortal && c.frame.IsFramed)
+	return c.show(views.Enter(entering.Workspace.Name, autoSubmits))
 }
 
-func (d *Dashboard) enter(v *visit) error {
-	signIn, err := d.Accounts.Enter(v.ctx, v.client(), v.Param("token"))
+func (d *Dashboard) enter(c *pageContext) error {
+	signIn, err := d.Accounts.Enter(c.ctx, c.client(), c.Param("token"))
 	if err != nil {
 		return err
 	}
-	return d.startSignIn(v, signIn, views.HomePath, "")
+	return d.startSignIn(c, signIn, views.HomePath, "")
 }
 
-// portalWay says how the visitor would get to a page through the platform.
-func (d *Dashboard) portalWay(v *visit, wanted string) views.PortalWay {
-	way := views.PortalWay{IsOffered: d.Portal.IsInUse || d.Portal.URL != nil}
+// portalReturnLink says how the visitor would get back to a page through the platform.
+func (d *Dashboard) portalReturnLink(c *pageContext, wanted string) views.PortalWay {
+	link := views.PortalWay{IsOffered: d.Portal.IsInUse || d.Portal.URL != nil}
 	if d.Portal.URL == nil {
-		return way
+		return link
 	}
-	way.URL = views.ThroughPlatform(d.Portal.URL, v.workspaceOfPage(wanted), pageOfAnyWorkspace(wanted))
-	return way
+	link.URL = views.ThroughPlatform(d.Portal.URL, c.workspaceOfPage(wanted), stripWorkspace(wanted))
+	return link
 }
 
-// pageOfAnyWorkspace returns an address without the workspace that it names, or the first page for any other address.
-func pageOfAnyWorkspace(address string) string {
+// stripWorkspace returns a dashboard URL without the workspace that it names, or the home page for any other URL.
+func stripWorkspace(address string) string {
 	page, err := url.Parse(address)
 	if err != nil || !isLocalPath(address) || !strings.HasPrefix(page.Path, "/settings") {
 		return views.HomePath
@@ -66,15 +66,15 @@ func pageOfAnyWorkspace(address string) string {
 	return views.WithoutWorkspace(page).RequestURI()
 }
 
-// wayBackIn is where someone who is not signed in is sent. A portal visitor whose sign-in has ended goes straight
-// through the platform. A form may lead nowhere but here, though, and a frame that cannot
-// keep a cookie would go round in circles, so those two get a page with a link.
-func (d *Dashboard) wayBackIn(v *visit) string {
-	hasLapsed := v.cookieText(cookiePortalOf) != "" && v.token() != ""
-	isPageForm := v.Request().Method == http.MethodPost && !v.byHTMX()
-	isForOperators := views.IsConsolePath(v.Request().URL.Path)
-	if d.Portal.URL == nil || !hasLapsed || isPageForm || isForOperators || v.frame.IsFramed {
+// signInURL is where someone who is not signed in is sent. A portal visitor whose sign-in has ended goes straight
+// through the platform, with two exceptions that get a page with a link: the CSP forbids a form to redirect to another
+// site, and a frame that cannot keep a cookie would loop.
+func (d *Dashboard) signInURL(c *pageContext) string {
+	hasLapsed := c.cookieText(cookiePortalOf) != "" && c.signInToken() != ""
+	isPageForm := c.Request().Method == http.MethodPost && !c.isHTMX()
+	isForOperators := views.IsConsolePath(c.Request().URL.Path)
+	if d.Portal.URL == nil || !hasLapsed || isPageForm || isForOperators || c.frame.IsFramed {
 		return views.SignInPath
 	}
-	return d.portalWay(v, v.pageInUse()).URL
+	return d.portalReturnLink(c, c.currentPage()).URL
 }

@@ -5,14 +5,14 @@ import "github.com/arauto-webhooks/arauto/store/model"
 // proxyFaultRows is how many of the newest waiting deliveries are looked at for one that has been tried.
 const proxyFaultRows = 100
 
-// proxyFault returns the egress proxy's failure if that is what a destination's deliveries last met, or else "".
-// Its health does not say, as that is about the receiver alone.
-func (d *Dashboard) proxyFault(v *visit, standing model.Standing) (model.Failure, error) {
+// proxyFault returns the egress proxy's failure if that is why a destination's last attempt failed, or else "". The
+// destination's health does not say, as that is about the receiver alone.
+func (d *Dashboard) proxyFault(c *pageContext, standing model.Standing) (model.Failure, error) {
 	if standing.Retrying == 0 {
 		return "", nil
 	}
 	filter := model.DeliveryFilter{DestinationID: standing.ID, Status: model.Pending}
-	waiting, err := d.Service.Deliveries(v.ctx, v.actor, filter, model.Page{Limit: proxyFaultRows})
+	waiting, err := d.Service.Deliveries(c.ctx, c.actor, filter, model.Page{Limit: proxyFaultRows})
 	if err != nil {
 		return "", err
 	}

@@ -9,15 +9,15 @@ import (
 	"github.com/arauto-webhooks/arauto/views/text"
 )
 
-// selection comes from the address, for the count and for the start alike.
-func (v *visit) selection() (model.Selection, error) {
-	period, err := v.period()
+// selection is read from the URL, so that the recovery that starts is the one that was counted.
+func (c *pageContext) selection() (model.Selection, error) {
+	period, err := c.period()
 	return model.Selection{
 		Kind:     model.RecoverOwed,
 		Period:   period,
-		Retrying: v.QueryParam("retrying") != "",
-		Dropped:  v.QueryParam("dropped") != "",
-		Missed:   v.QueryParam("missed") != "",
+		Retrying: c.QueryParam("retrying") != "",
+		Dropped:  c.QueryParam("dropped") != "",
+		Missed:   c.QueryParam("missed") != "",
 	}, err
 }
 
@@ -32,61 +32,61 @@ func selectionIn(values url.Values) string {
 	return selection.Encode()
 }
 
-func (d *Dashboard) recoverForm(v *visit) error {
-	destination, err := d.Service.Destination(v.ctx, v.actor, v.id())
+func (d *Dashboard) recoverForm(c *pageContext) error {
+	destination, err := d.Service.Destination(c.ctx, c.actor, c.id())
 	if err != nil {
 		return err
 	}
-	form := views.Form{Values: v.QueryParams()}
-	selection, err := v.selection()
+	form := views.Form{Values: c.QueryParams()}
+	selection, err := c.selection()
 	if err != nil {
 		form.Problems = problem.All(err)
-		return v.show(views.Recover(destination, form, model.Recoverable{}))
+		return c.show(views.Recover(destination, form, model.Recoverable{}))
 	}
 	// The page opens with a quick count, and asks for the whole one if that was cut short.
-	quick := v.QueryParam("count") == ""
-	counts, err := d.Service.CountRecoverable(v.ctx, v.actor, destination, selection, quick)
+	quick := c.QueryParam("count") == ""
+	counts, err := d.Service.CountRecoverable(c.ctx, c.actor, destination, selection, quick)
 	if err != nil {
 		return err
 	}
-	return v.show(views.Recover(destination, form, counts))
+	return c.show(views.Recover(destination, form, counts))
 }
 
-func (d *Dashboard) startRecovery(v *visit) error {
-	onScreen := selectionIn(v.form)
-	countPage := views.DestinationPath(v.id()) + "/recover?" + onScreen
-	asksForCount := v.form.Has(views.RecountField)
-	hasChanged := onScreen != selectionIn(v.QueryParams())
-	v.didNothing = asksForCount || hasChanged
+func (d *Dashboard) startRecovery(c *pageContext) error {
+	onScreen := selectionIn(c.form)
+	countPage := views.DestinationPath(c.id()) + "/recover?" + onScreen
+	asksForCount := c.form.Has(views.RecountField)
+	hasChanged := onScreen != selectionIn(c.QueryParams())
+	c.didNothing = asksForCount || hasChanged
 	switch {
 	case asksForCount:
-		return v.redirect(countPage)
+		return c.redirect(countPage)
 	case hasChanged:
-		return v.done(countPage, text.CountedAgain)
+		return c.done(countPage, text.CountedAgain)
 	}
-	selection, err := v.selection()
+	selection, err := c.selection()
 	if err != nil {
 		return err
 	}
-	return d.beginRecovery(v, selection)
+	return d.beginRecovery(c, selection)
 }
 
-func (d *Dashboard) resendChallenged(v *visit) error {
-	return d.beginRecovery(v, model.Selection{Kind: model.RecoverChallenged})
+func (d *Dashboard) resendChallenged(c *pageContext) error {
+	return d.beginRecovery(c, model.Selection{Kind: model.RecoverChallenged})
 }
 
-func (d *Dashboard) beginRecovery(v *visit, selection model.Selection) error {
-	selection.Counted = int(v.shownNumber(views.CountedField))
-	selection.CountedAt = model.Millis(v.shownNumber(views.CountedAtField))
-	if _, err := d.Service.Recover(v.ctx, v.actor, v.id(), selection); err != nil {
+func (d *Dashboard) beginRecovery(c *pageContext, selection model.Selection) error {
+	selection.Counted = int(c.shownNumber(views.CountedField))
+	selection.CountedAt = model.Millis(c.shownNumber(views.CountedAtField))
+	if _, err := d.Service.Recover(c.ctx, c.actor, c.id(), selection); err != nil {
 		return err
 	}
-	return v.done(views.DestinationPath(v.id()), text.RecoveryStarted)
+	return c.done(views.DestinationPath(c.id()), text.RecoveryStarted)
 }
 
-func (d *Dashboard) cancelRecovery(v *visit) error {
-	if _, err := d.Service.CancelRecovery(v.ctx, v.actor, v.id(), v.Param("recovery")); err != nil {
+func (d *Dashboard) cancelRecovery(c *pageContext) error {
+	if _, err := d.Service.CancelRecovery(c.ctx, c.actor, c.id(), c.Param("recovery")); err != nil {
 		return err
 	}
-	return v.done(v.back(views.DestinationPath(v.id())), text.RecoveryCancelled)
+	return c.done(c.referrerOr(views.DestinationPath(c.id())), text.RecoveryCancelled)
 }

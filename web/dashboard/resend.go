@@ -20,43 +20,43 @@ func parseCycle(typed string) (int, error) {
 	return cycle, delivery.CheckCycle(cycle)
 }
 
-func (d *Dashboard) resend(v *visit) error {
-	cycle, err := parseCycle(v.form.Get("cycle"))
+func (d *Dashboard) resend(c *pageContext) error {
+	cycle, err := parseCycle(c.form.Get("cycle"))
 	if err != nil {
 		return err
 	}
-	resent, started, err := d.Service.Resend(v.ctx, v.actor, v.id(), cycle)
+	resent, started, err := d.Service.Resend(c.ctx, c.actor, c.id(), cycle)
 	if err != nil {
 		return err
 	}
-	back := v.back(views.DeliveryPath(v.id()))
+	back := c.referrerOr(views.DeliveryPath(c.id()))
 	switch {
 	case !started:
-		return v.done(back, text.AlreadyResent)
+		return c.done(back, text.AlreadyResent)
 	case resent.Status == model.Held:
-		return v.done(back, text.ResentHeld)
+		return c.done(back, text.ResentHeld)
 	}
-	return v.done(back, text.Resent)
+	return c.done(back, text.Resent)
 }
 
-// maxTicked is how many ticked rows one request resends, each by a write of its own.
-const maxTicked = 20 * pageSize
+// maxSelected is how many ticked rows one request resends, each by a write of its own.
+const maxSelected = 20 * pageSize
 
 // resendSelected takes "id:cycle" for each ticked row.
-func (d *Dashboard) resendSelected(v *visit) error {
-	ticked := v.form["delivery"]
-	if len(ticked) == 0 || len(ticked) > maxTicked {
-		return problem.NothingSelected.New(maxTicked)
+func (d *Dashboard) resendSelected(c *pageContext) error {
+	selected := c.form["delivery"]
+	if len(selected) == 0 || len(selected) > maxSelected {
+		return problem.NothingSelected.New(maxSelected)
 	}
 	count := 0
 	missing := 0
-	for _, row := range ticked {
+	for _, row := range selected {
 		id, seenCycle, _ := strings.Cut(row, ":")
 		cycle, err := parseCycle(seenCycle)
 		if err != nil {
 			return err
 		}
-		_, started, err := d.Service.Resend(v.ctx, v.actor, id, cycle)
+		_, started, err := d.Service.Resend(c.ctx, c.actor, id, cycle)
 		// A row that was pruned or lost its destination since it was ticked must not hold up the others.
 		switch {
 		case errors.Is(err, model.ErrNotFound):
@@ -68,48 +68,48 @@ func (d *Dashboard) resendSelected(v *visit) error {
 			count++
 		}
 	}
-	if missing == len(ticked) {
+	if missing == len(selected) {
 		return model.ErrNotFound
 	}
-	return v.redirectWith(v.back(views.DeliveriesPath), views.Notice{Text: text.ResentCount.In(v.ctx, count)})
+	return c.redirectWith(c.referrerOr(views.DeliveriesPath), views.Notice{Text: text.ResentCount.In(c.ctx, count)})
 }
 
-func (d *Dashboard) confirmResendMatching(v *visit) error {
-	asked, err := d.listQuery(v, v.QueryParam("destination"))
-	if err := errors.Join(err, asked.invalid); err != nil {
+func (d *Dashboard) confirmResendMatching(c *pageContext) error {
+	query, err := d.listQuery(c, c.QueryParam("destination"))
+	if err := errors.Join(err, query.invalid); err != nil {
 		return err
 	}
-	choice, err := d.Service.ChooseMatching(v.ctx, v.actor, asked.filter)
+	choice, err := d.Service.ChooseMatching(c.ctx, c.actor, query.filter)
 	if err != nil {
 		return err
 	}
-	return v.show(views.ConfirmResendMatching(choice))
+	return c.show(views.ConfirmResendMatching(choice))
 }
 
 // resendMatching resends what its confirmation counted. The filters in its address only say where to go back to.
-func (d *Dashboard) resendMatching(v *visit) error {
+func (d *Dashboard) resendMatching(c *pageContext) error {
 	var counted []model.Seen
-	for written := range strings.FieldsSeq(v.form.Get("counted")) {
+	for written := range strings.FieldsSeq(c.form.Get("counted")) {
 		seen, valid := model.ParseSeen(written)
 		if !valid || len(counted) == model.MaxChosen {
 			return problem.NothingSelected.New(model.MaxChosen)
 		}
 		counted = append(counted, seen)
 	}
-	started, err := d.Service.ResendSeen(v.ctx, v.actor, counted)
+	started, err := d.Service.ResendSeen(c.ctx, c.actor, counted)
 	if err != nil {
 		return err
 	}
-	list := views.DeliveriesLike(v.ctx)
+	list := views.DeliveriesLike(c.ctx)
 	if started == 0 {
-		return v.done(list, text.NothingWasResent)
+		return c.done(list, text.NothingWasResent)
 	}
-	return v.redirectWith(list, views.Notice{Text: text.ResendingMatching.In(v.ctx, started)})
+	return c.redirectWith(list, views.Notice{Text: text.ResendingMatching.In(c.ctx, started)})
 }
 
-func (d *Dashboard) sendEvent(v *visit) error {
-	if _, err := d.Service.SendEvent(v.ctx, v.actor, v.id(), v.form.Get("destination")); err != nil {
+func (d *Dashboard) sendEvent(c *pageContext) error {
+	if _, err := d.Service.SendEvent(c.ctx, c.actor, c.id(), c.form.Get("destination")); err != nil {
 		return err
 	}
-	return v.done(views.EventPath(v.id()), text.EventSent)
+	return c.done(views.EventPath(c.id()), text.EventSent)
 }

@@ -11,7 +11,7 @@ import (
 	"github.com/arauto-webhooks/arauto/views/text"
 )
 
-type handler func(*visit) error
+type handler func(*pageContext) error
 
 // route is an address with its handler for GET, for POST, or both. A page that only
 // leads up to an action needs that action's permission, although it changes nothing itself.
@@ -21,16 +21,17 @@ type route struct {
 	get, post handler
 }
 
-// public stands for the permission of a route that needs no sign-in.
+// public marks a route that needs no sign-in.
 const public access.Permission = "none"
 
 func (d *Dashboard) routes() []route {
 	return slices.Concat(
-		d.waysIn(), d.accountRoutes(), d.workspaceRoutes(), d.destinationRoutes(), d.historyRoutes(), d.consoleRoutes(),
+		d.publicRoutes(), d.accountRoutes(), d.workspaceRoutes(),
+		d.destinationRoutes(), d.historyRoutes(), d.consoleRoutes(),
 	)
 }
 
-func (d *Dashboard) waysIn() []route {
+func (d *Dashboard) publicRoutes() []route {
 	link := func(purpose model.LinkPurpose) string { return account.LinkPaths[purpose] + ":token" }
 	return []route{
 		{"/", public, d.start, nil},
@@ -42,7 +43,7 @@ func (d *Dashboard) waysIn() []route {
 		{link(model.SetupLink), public, d.setupForm, d.setup},
 		{link(model.SignInLink), public, d.enterForm, d.enter},
 		{link(model.ResetLink), public, d.resetForm, d.reset},
-		{account.InvitationPath + ":token", public, d.invitationForm, d.answerInvitation},
+		{account.InvitationPath + ":token", public, d.invitationForm, d.submitInvitation},
 	}
 }
 

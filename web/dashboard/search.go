@@ -17,98 +17,98 @@ const (
 	minScanLength = 3
 )
 
-func (d *Dashboard) search(v *visit) error {
-	typed := input.Trim(v.QueryParam("q"))
+func (d *Dashboard) search(c *pageContext) error {
+	typed := input.Trim(c.QueryParam("q"))
 	if typed == "" {
-		return v.redirect(views.EventsPath)
+		return c.redirect(views.EventsPath)
 	}
 	if utf8.RuneCountInString(typed) > event.MaxIDLength {
-		return v.showAgain(problem.TooLong.At("q", event.MaxIDLength), views.SearchRefused)
+		return c.showFormErrors(problem.TooLong.At("q", event.MaxIDLength), views.SearchRefused)
 	}
-	page, err := v.page()
+	page, err := c.page()
 	if err != nil {
 		return err
 	}
 	page.Limit = searchPageSize
-	if v.QueryParam("in") == views.InPayloads {
-		return d.searchText(v, typed, page)
+	if c.QueryParam("in") == views.InPayloads {
+		return d.searchText(c, typed, page)
 	}
 
-	named, err := d.Service.Identify(v.ctx, v.actor, typed)
+	named, err := d.Service.Identify(c.ctx, c.actor, typed)
 	switch {
 	case err != nil:
 		return err
 	case named.DeliveryID != "":
-		return v.redirect(views.DeliveryPath(named.DeliveryID))
+		return c.redirect(views.DeliveryPath(named.DeliveryID))
 	case named.EventID != "":
-		return v.redirect(views.EventPath(named.EventID))
+		return c.redirect(views.EventPath(named.EventID))
 	case named.DestinationID != "":
-		return v.redirect(views.DestinationPath(named.DestinationID))
+		return c.redirect(views.DestinationPath(named.DestinationID))
 	case named == model.Named{}:
-		return d.searchText(v, typed, page)
+		return d.searchText(c, typed, page)
 	}
-	return d.searchID(v, named, page)
+	return d.searchID(c, named, page)
 }
 
 // searchID shows what became of the events of an object or a request.
-func (d *Dashboard) searchID(v *visit, named model.Named, page model.Page) error {
+func (d *Dashboard) searchID(c *pageContext, named model.Named, page model.Page) error {
 	filter := model.EventFilter{ObjectID: named.ObjectID, RequestID: named.RequestID}
-	list, err := d.Service.SummarizedEvents(v.ctx, v.actor, filter, page)
+	list, err := d.Service.SummarizedEvents(c.ctx, c.actor, filter, page)
 	if err != nil {
 		return err
 	}
 	found := views.FoundByID{Named: named, Next: list.Next}
-	found.Events, err = d.withDeliveries(v, list.Rows)
+	found.Events, err = d.withDeliveries(c, list.Rows)
 	if err != nil {
 		return err
 	}
-	found.Objects, err = d.Service.ObjectsByID(v.ctx, v.actor, named.ObjectID)
+	found.Objects, err = d.Service.ObjectsByID(c.ctx, c.actor, named.ObjectID)
 	if err != nil {
 		return err
 	}
 	if !named.HasLongHistory {
 		deliveries := model.DeliveryFilter{ObjectID: named.ObjectID, RequestID: named.RequestID}
-		found.Figures, err = d.figuresOf(v, deliveries)
+		found.Figures, err = d.figuresOf(c, deliveries)
 		if err != nil {
 			return err
 		}
 	}
-	return v.show(views.SearchByID(found))
+	return c.show(views.SearchByID(found))
 }
 
 // searchText shows the destinations and the events that have a text in them.
-func (d *Dashboard) searchText(v *visit, typed string, page model.Page) error {
+func (d *Dashboard) searchText(c *pageContext, typed string, page model.Page) error {
 	found := views.FoundByText{Text: input.Bare(typed)}
 	if utf8.RuneCountInString(found.Text) < minScanLength {
-		// With so little between them, the marks are part of what is wanted, as in "<b>" or "#12".
+		// What is left is too short, so the punctuation is part of the search, as in "<b>" or "#12".
 		found.Text = typed
 	}
 	var err error
 	if page.After == (model.Position{}) {
-		found.Destinations, err = d.Service.DestinationsLike(v.ctx, v.actor, found.Text)
+		found.Destinations, err = d.Service.DestinationsLike(c.ctx, c.actor, found.Text)
 		if err != nil {
 			return err
 		}
 	}
 	if utf8.RuneCountInString(found.Text) < minScanLength {
-		return v.show(views.SearchByText(found))
+		return c.show(views.SearchByText(found))
 	}
-	scan, err := d.Service.ScanPayloads(v.ctx, v.actor, found.Text, page)
+	scan, err := d.Service.ScanPayloads(c.ctx, c.actor, found.Text, page)
 	if err != nil {
 		return err
 	}
 	found.Scan = &scan
-	found.Events, err = d.withDeliveries(v, scan.Rows)
+	found.Events, err = d.withDeliveries(c, scan.Rows)
 	if err != nil {
 		return err
 	}
-	return v.show(views.SearchByText(found))
+	return c.show(views.SearchByText(found))
 }
 
-func (d *Dashboard) withDeliveries(v *visit, events []model.Event) ([]views.FoundEvent, error) {
+func (d *Dashboard) withDeliveries(c *pageContext, events []model.Event) ([]views.FoundEvent, error) {
 	found := make([]views.FoundEvent, len(events))
 	for i, e := range events {
-		deliveries, err := d.Service.DeliveriesOf(v.ctx, v.actor, e)
+		deliveries, err := d.Service.DeliveriesOf(c.ctx, c.actor, e)
 		if err != nil {
 			return nil, err
 		}

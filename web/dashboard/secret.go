@@ -11,19 +11,19 @@ import (
 	"github.com/arauto-webhooks/arauto/views/text"
 )
 
-// The names under which a seal holds the marks of the secrets that its form showed.
+// The keys under which a form token holds the fingerprints of the secrets that its form showed.
 const (
 	shownCurrentSecret = "secret.current"
 	shownNextSecret    = "secret.next"
 )
 
 // revealSecrets loads the destination in the path, and its secrets for a page that shows them.
-func (d *Dashboard) revealSecrets(v *visit) (model.Destination, model.Secrets, error) {
-	destination, err := d.Service.Destination(v.ctx, v.actor, v.id())
+func (d *Dashboard) revealSecrets(c *pageContext) (model.Destination, model.Secrets, error) {
+	destination, err := d.Service.Destination(c.ctx, c.actor, c.id())
 	if err != nil {
 		return model.Destination{}, model.Secrets{}, err
 	}
-	secrets, err := d.Service.RevealSecrets(v.ctx, v.actor, destination)
+	secrets, err := d.Service.RevealSecrets(c.ctx, c.actor, destination)
 	return destination, secrets, err
 }
 
@@ -33,33 +33,33 @@ func formShowingSecrets(secrets model.Secrets) views.Form {
 }
 
 // shownSecrets returns nil for the form that prepares a secret, which does not depend on the earlier ones.
-func (v *visit) shownSecrets() *model.SecretMarks {
-	if !v.shown.Has(shownCurrentSecret) {
+func (c *pageContext) shownSecrets() *model.SecretMarks {
+	if !c.shown.Has(shownCurrentSecret) {
 		return nil
 	}
-	return &model.SecretMarks{Current: v.shown.Get(shownCurrentSecret), Next: v.shown.Get(shownNextSecret)}
+	return &model.SecretMarks{Current: c.shown.Get(shownCurrentSecret), Next: c.shown.Get(shownNextSecret)}
 }
 
-func (d *Dashboard) secretPage(v *visit) (formPage, model.Secrets, error) {
-	destination, secrets, err := d.revealSecrets(v)
+func (d *Dashboard) secretPage(c *pageContext) (formPage, model.Secrets, error) {
+	destination, secrets, err := d.revealSecrets(c)
 	if err != nil {
 		return nil, model.Secrets{}, err
 	}
-	row, err := d.withLastDay(v, destination)
+	row, err := d.withLastDay(c, destination)
 	return func(f views.Form) templ.Component { return views.Secret(row, secrets, f) }, secrets, err
 }
 
-func (d *Dashboard) secret(v *visit) error {
-	page, secrets, err := d.secretPage(v)
+func (d *Dashboard) secret(c *pageContext) error {
+	page, secrets, err := d.secretPage(c)
 	if err != nil {
 		return err
 	}
-	return v.show(page(formShowingSecrets(secrets)))
+	return c.show(page(formShowingSecrets(secrets)))
 }
 
-// showOtherSecrets shows the secrets as they are, and says how they differ from those that were seen.
-func (d *Dashboard) showOtherSecrets(v *visit, seen model.SecretMarks) error {
-	page, secrets, err := d.secretPage(v)
+// showChangedSecrets shows the secrets as they are, and says how they differ from those that were seen.
+func (d *Dashboard) showChangedSecrets(c *pageContext, seen model.SecretMarks) error {
+	page, secrets, err := d.secretPage(c)
 	if err != nil {
 		return err
 	}
@@ -71,45 +71,45 @@ func (d *Dashboard) showOtherSecrets(v *visit, seen model.SecretMarks) error {
 	case marks.Next != seen.Next:
 		reason = text.PreparedSecretGone
 	}
-	return v.showOutOfDate(page, formShowingSecrets(secrets), reason)
+	return c.showOutOfDate(page, formShowingSecrets(secrets), reason)
 }
 
-func (d *Dashboard) confirmRotate(v *visit) error {
-	destination, err := d.Service.Destination(v.ctx, v.actor, v.id())
+func (d *Dashboard) confirmRotate(c *pageContext) error {
+	destination, err := d.Service.Destination(c.ctx, c.actor, c.id())
 	if err != nil {
 		return err
 	}
-	secrets, err := d.Service.Secrets(v.actor, destination)
+	secrets, err := d.Service.Secrets(c.actor, destination)
 	if err != nil {
 		return err
 	}
-	return v.show(views.ConfirmRotate(destination, secrets, formShowingSecrets(secrets)))
+	return c.show(views.ConfirmRotate(destination, secrets, formShowingSecrets(secrets)))
 }
 
-// confirmActivate is reached by a link that names the secret beside it, which is the one that the owner has installed.
-func (d *Dashboard) confirmActivate(v *visit) error {
-	destination, secrets, err := d.revealSecrets(v)
+// confirmActivate checks that the prepared secret is still the one that its link names, which the owner has installed.
+func (d *Dashboard) confirmActivate(c *pageContext) error {
+	destination, secrets, err := d.revealSecrets(c)
 	if err != nil {
 		return err
 	}
-	linked := v.QueryParam(views.SecretMarkParameter)
+	linked := c.QueryParam(views.SecretMarkParameter)
 	if linked != "" && linked != secrets.Marks().Next {
-		return d.showOtherSecrets(v, model.SecretMarks{Next: linked})
+		return d.showChangedSecrets(c, model.SecretMarks{Next: linked})
 	}
-	return v.show(views.ConfirmActivate(destination, secrets, formShowingSecrets(secrets)))
+	return c.show(views.ConfirmActivate(destination, secrets, formShowingSecrets(secrets)))
 }
 
 // changeSecret returns the handler of a change to the secrets, which ends on their page.
 func (d *Dashboard) changeSecret(change delivery.SecretChange, notice text.Phrase) handler {
-	return func(v *visit) error {
-		seen := v.shownSecrets()
-		_, err := d.Service.ChangeSecret(v.ctx, v.actor, v.id(), change, seen)
+	return func(c *pageContext) error {
+		seen := c.shownSecrets()
+		_, err := d.Service.ChangeSecret(c.ctx, c.actor, c.id(), change, seen)
 		if isOutOfDate(err) {
-			return d.showOtherSecrets(v, *seen)
+			return d.showChangedSecrets(c, *seen)
 		}
 		if err != nil {
 			return err
 		}
-		return v.done(views.DestinationPath(v.id())+"/secret", notice)
+		return c.done(views.DestinationPath(c.id())+"/secret", notice)
 	}
 }

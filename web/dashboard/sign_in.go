@@ -12,84 +12,84 @@ import (
 	"github.com/arauto-webhooks/arauto/views/text"
 )
 
-func (d *Dashboard) home(v *visit) error { return v.redirect(views.HomePath) }
+func (d *Dashboard) home(c *pageContext) error { return c.redirect(views.HomePath) }
 
 // start leads an operator to the console, and anyone else to their destinations.
-func (d *Dashboard) start(v *visit) error {
-	if v.isSignedIn() && v.frame.Visitor.Workspace.IsPlatform() {
-		return v.redirect(views.ConsolePath)
+func (d *Dashboard) start(c *pageContext) error {
+	if c.isSignedIn() && c.frame.Visitor.Workspace.IsPlatform() {
+		return c.redirect(views.ConsolePath)
 	}
-	return d.home(v)
+	return d.home(c)
 }
 
-func (d *Dashboard) signInPage(v *visit) formPage {
-	way := d.portalWay(v, v.wantedPage())
-	return func(f views.Form) templ.Component { return views.SignIn(f, way) }
+func (d *Dashboard) signInPage(c *pageContext) formPage {
+	link := d.portalReturnLink(c, c.pageAfterSignIn())
+	return func(f views.Form) templ.Component { return views.SignIn(f, link) }
 }
 
-func (d *Dashboard) signInForm(v *visit) error {
+func (d *Dashboard) signInForm(c *pageContext) error {
 	switch {
-	case v.isSignedIn():
-		return d.start(v)
-	case v.frame.IsFramed:
-		d.allowFraming(v)
-		return v.show(views.PortalEnded(d.portalWay(v, v.wantedPage())))
+	case c.isSignedIn():
+		return d.start(c)
+	case c.frame.IsFramed:
+		d.allowFraming(c)
+		return c.show(views.PortalEnded(d.portalReturnLink(c, c.pageAfterSignIn())))
 	}
-	return d.showForm(v, d.signInPage(v), views.Form{})
+	return d.showForm(c, d.signInPage(c), views.Form{})
 }
 
-func (d *Dashboard) signIn(v *visit) error {
-	signIn, err := d.Accounts.SignIn(v.ctx, v.client(), v.form.Get("email"), v.form.Get("password"))
+func (d *Dashboard) signIn(c *pageContext) error {
+	signIn, err := d.Accounts.SignIn(c.ctx, c.client(), c.form.Get("email"), c.form.Get("password"))
 	if err != nil {
-		return v.showAgain(err, d.signInPage(v))
+		return c.showFormErrors(err, d.signInPage(c))
 	}
-	return d.startSignIn(v, signIn, v.wantedPage(), "")
+	return d.startSignIn(c, signIn, c.pageAfterSignIn(), "")
 }
 
-// wantedPage is where the visitor was going when they were sent to sign in.
-func (v *visit) wantedPage() string {
-	if next := v.cookieText(cookieNext); isLocalPath(next) {
+// pageAfterSignIn is where the visitor was going when they were sent to sign in.
+func (c *pageContext) pageAfterSignIn() string {
+	if next := c.cookieText(cookieNext); isLocalPath(next) {
 		return next
 	}
 	return views.HomePath
 }
 
-// startSignIn ends a way in by putting its sign-in into the cookie. It leads to the page that a portal
-// link asks for, else back to the one that was wanted in that workspace, else to path. The notice may be empty.
-func (d *Dashboard) startSignIn(v *visit, signIn account.SignIn, path, notice string) error {
+// startSignIn puts a new sign-in into the cookie. It redirects to the page that a portal link asks for, else back to
+// the one that was wanted in that workspace, else to path. The notice may be empty.
+func (d *Dashboard) startSignIn(c *pageContext, signIn account.SignIn, path, notice string) error {
 	if signIn.AwaitsCode {
-		return d.askForCode(v, signIn.Token)
+		return d.askForCode(c, signIn.Token)
 	}
-	visitor, err := d.Accounts.Visitor(v.ctx, signIn.Token)
+	visitor, err := d.Accounts.Visitor(c.ctx, signIn.Token)
 	if err != nil {
 		return err
 	}
-	if err := d.adoptLanguage(v, visitor); err != nil {
+	if err := d.adoptLanguage(c, visitor); err != nil {
 		return err
 	}
-	next := v.cookieText(cookieNext)
+	next := c.cookieText(cookieNext)
 	switch {
 	case signIn.LandingPath != "":
 		path = signIn.LandingPath
-	case isLocalPath(next) && v.workspaceOfPage(next) == visitor.Workspace.ID:
+	case isLocalPath(next) && c.workspaceOfPage(next) == visitor.Workspace.ID:
 		path = next
 	}
 	if path == views.HomePath && visitor.Workspace.IsPlatform() {
 		path = views.ConsolePath
 	}
-	chosen, hasChosen := v.chosenLanguage()
-	if err := d.replaceSignIn(v, signIn.Token, visitor); err != nil {
+	chosen, hasChosen := c.chosenLanguage()
+	if err := d.replaceSignIn(c, signIn.Token, visitor); err != nil {
 		return err
 	}
 	if hasChosen && visitor.Person == nil && visitor.Portal.Language == "" {
-		v.cookie.Values[cookieVisitLanguage] = string(chosen)
+		c.cookie.Values[cookiePortalLanguage] = string(chosen)
 	}
-	return v.redirectWith(path, views.Notice{Text: notice})
+	return c.redirectWith(path, views.Notice{Text: notice})
 }
 
 // workspaceOfPage returns the id of the workspace that an address names, or else of the one that was entered last.
-func (v *visit) workspaceOfPage(address string) string {
-	last := cmp.Or(v.cookieText(cookieWorkspace), v.cookieText(cookiePortalOf))
+func (c *pageContext) workspaceOfPage(address string) string {
+	last := cmp.Or(c.cookieText(cookieWorkspace), c.cookieText(cookiePortalOf))
 	page, err := url.Parse(address)
 	if err != nil {
 		return last
@@ -98,57 +98,57 @@ func (v *visit) workspaceOfPage(address string) string {
 }
 
 // replaceSignIn puts a sign-in in place of whatever the cookie held.
-func (d *Dashboard) replaceSignIn(v *visit, token string, visitor model.Visitor) error {
+func (d *Dashboard) replaceSignIn(c *pageContext, token string, visitor model.Visitor) error {
 	if visitor.Person != nil {
-		d.leaveFrameCookie(v)
+		d.switchToMainCookie(c)
 	}
-	if err := d.endSignIn(v); err != nil {
+	if err := d.endSignIn(c); err != nil {
 		return err
 	}
-	v.cookie.Values[cookieToken] = token
-	v.cookie.Values[cookieWorkspace] = visitor.Workspace.ID
+	c.cookie.Values[cookieToken] = token
+	c.cookie.Values[cookieWorkspace] = visitor.Workspace.ID
 	if visitor.Person == nil {
-		v.cookie.Values[cookiePortalOf] = visitor.Workspace.ID
+		c.cookie.Values[cookiePortalOf] = visitor.Workspace.ID
 	}
-	v.frame.Visitor = &visitor
+	c.frame.Visitor = &visitor
 	return nil
 }
 
 // endSignIn revokes the visitor's sign-in, if there is one, and empties the cookie.
-func (d *Dashboard) endSignIn(v *visit) error {
-	defer v.emptyCookie()
-	if !v.isSignedIn() {
+func (d *Dashboard) endSignIn(c *pageContext) error {
+	defer c.resetCookie()
+	if !c.isSignedIn() {
 		return nil
 	}
-	return d.Accounts.SignOut(v.ctx, v.token())
+	return d.Accounts.SignOut(c.ctx, c.signInToken())
 }
 
-func (d *Dashboard) signOut(v *visit) error {
-	portalOf := v.cookieText(cookiePortalOf)
-	if err := d.endSignIn(v); err != nil {
+func (d *Dashboard) signOut(c *pageContext) error {
+	portalOf := c.cookieText(cookiePortalOf)
+	if err := d.endSignIn(c); err != nil {
 		return err
 	}
-	v.cookie.Values[cookiePortalOf] = portalOf
-	v.cookie.Values[cookieLastLanguage] = string(v.frame.Language)
-	return v.done(views.SignInPath, text.SignedOut)
+	c.cookie.Values[cookiePortalOf] = portalOf
+	c.cookie.Values[cookieLastLanguage] = string(c.frame.Language)
+	return c.done(views.SignInPath, text.SignedOut)
 }
 
-func (d *Dashboard) setupForm(v *visit) error {
-	if _, err := d.Accounts.CheckLink(v.ctx, v.Param("token"), model.SetupLink); err != nil {
+func (d *Dashboard) setupForm(c *pageContext) error {
+	if _, err := d.Accounts.CheckLink(c.ctx, c.Param("token"), model.SetupLink); err != nil {
 		return err
 	}
-	return d.showForm(v, views.Setup, views.Form{})
+	return d.showForm(c, views.Setup, views.Form{})
 }
 
-func (d *Dashboard) setup(v *visit) error {
-	signIn, err := d.Accounts.SetUp(v.ctx, v.client(), v.Param("token"), account.NewMember{
-		Workspace: v.form.Get("workspace"),
-		Email:     v.form.Get("email"),
-		Password:  v.form.Get("password"),
-		Language:  v.frame.Language,
+func (d *Dashboard) setup(c *pageContext) error {
+	signIn, err := d.Accounts.SetUp(c.ctx, c.client(), c.Param("token"), account.NewMember{
+		Workspace: c.form.Get("workspace"),
+		Email:     c.form.Get("email"),
+		Password:  c.form.Get("password"),
+		Language:  c.frame.Language,
 	})
 	if err != nil {
-		return v.showAgain(err, views.Setup)
+		return c.showFormErrors(err, views.Setup)
 	}
-	return d.startSignIn(v, signIn, views.HomePath, "")
+	return d.startSignIn(c, signIn, views.HomePath, "")
 }

@@ -18,10 +18,10 @@ func TestOnlyTheSetupLinkClaimsTheInstallationAndOnlyOnce(t *testing.T) {
 	earlier, err := r.Accounts.SetupLink(t.Context(), model.CommandLine())
 	r.Must(err)
 	c := newClient(r)
-	stranger := newClient(r)
+	anonymous := newClient(r)
 	claim := url.Values{"workspace": {"Outra"}, "email": {"outra@loja.example"}, "password": {ownerPassword}}
-	stranger.get("/setup/guess").wantStatus(http.StatusForbidden)
-	stranger.post("/setup/guess", claim).wantStatus(http.StatusForbidden)
+	anonymous.get("/setup/guess").wantStatus(http.StatusForbidden)
+	anonymous.post("/setup/guess", claim).wantStatus(http.StatusForbidden)
 
 	refused := c.get(link.Path).
 		submit("Criar conta", url.Values{"workspace": {"Ateliê"}, "email": {"dona"}, "password": {"curta"}})
@@ -32,9 +32,9 @@ func TestOnlyTheSetupLinkClaimsTheInstallationAndOnlyOnce(t *testing.T) {
 		wantPath(views.HomePath).wantText("Ateliê", ownerEmail)
 
 	for _, path := range []string{link.Path, earlier.Path} {
-		stranger.post(path, claim).wantStatus(http.StatusForbidden).wantText("expirou ou já foi usado")
+		anonymous.post(path, claim).wantStatus(http.StatusForbidden).wantText("expirou ou já foi usado")
 	}
-	stranger.get(views.HomePath).wantPath(views.SignInPath)
+	anonymous.get(views.HomePath).wantPath(views.SignInPath)
 }
 
 func TestSignInLinkSurvivesAPreviewAndWorksOnce(t *testing.T) {

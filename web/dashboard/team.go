@@ -13,16 +13,16 @@ import (
 	"github.com/arauto-webhooks/arauto/views/text"
 )
 
-func (d *Dashboard) teamPage(v *visit) (formPage, error) {
-	team, err := d.Accounts.Team(v.ctx, v.actor)
+func (d *Dashboard) teamPage(c *pageContext) (formPage, error) {
+	team, err := d.Accounts.Team(c.ctx, c.actor)
 	if err != nil {
 		return nil, err
 	}
-	known, err := d.Service.KnownSecrets(v.ctx, v.actor)
+	known, err := d.Service.KnownSecrets(c.ctx, c.actor)
 	if err != nil {
 		return nil, err
 	}
-	keys, err := d.Accounts.Keys(v.ctx, v.actor)
+	keys, err := d.Accounts.Keys(c.ctx, c.actor)
 	if err != nil {
 		return nil, err
 	}
@@ -49,24 +49,24 @@ func (d *Dashboard) teamPage(v *visit) (formPage, error) {
 	}, nil
 }
 
-func (d *Dashboard) team(v *visit) error {
-	if v.isStillShowing() {
-		return v.show(invitationLinkPage(v.shown))
+func (d *Dashboard) team(c *pageContext) error {
+	if c.canShowAgain() {
+		return c.show(invitationLinkPage(c.shown))
 	}
-	page, err := d.teamPage(v)
+	page, err := d.teamPage(c)
 	if err != nil {
 		return err
 	}
-	return d.showForm(v, page, views.Form{Values: url.Values{"role": {string(model.RoleDeveloper)}}})
+	return d.showForm(c, page, views.Form{Values: url.Values{"role": {string(model.RoleDeveloper)}}})
 }
 
 // member loads the member in the path, and their team.
-func (d *Dashboard) member(v *visit) (model.Member, model.Team, error) {
-	team, err := d.Accounts.Team(v.ctx, v.actor)
+func (d *Dashboard) member(c *pageContext) (model.Member, model.Team, error) {
+	team, err := d.Accounts.Team(c.ctx, c.actor)
 	if err != nil {
 		return model.Member{}, model.Team{}, err
 	}
-	found := slices.IndexFunc(team.Members, func(m model.Member) bool { return m.ID == v.id() })
+	found := slices.IndexFunc(team.Members, func(m model.Member) bool { return m.ID == c.id() })
 	if found < 0 {
 		return model.Member{}, model.Team{}, model.ErrNotFound
 	}
@@ -79,60 +79,60 @@ func rolePage(member model.Member) formPage {
 
 func showingRole(member model.Member) url.Values { return url.Values{"role": {string(member.Role)}} }
 
-func (d *Dashboard) roleForm(v *visit) error {
-	member, _, err := d.member(v)
+func (d *Dashboard) roleForm(c *pageContext) error {
+	member, _, err := d.member(c)
 	if err != nil {
 		return err
 	}
-	return d.showForm(v, rolePage(member), views.Form{Values: showingRole(member), Shown: showingRole(member)})
+	return d.showForm(c, rolePage(member), views.Form{Values: showingRole(member), Shown: showingRole(member)})
 }
 
-func (d *Dashboard) changeRole(v *visit) error {
-	member, _, err := d.member(v)
+func (d *Dashboard) changeRole(c *pageContext) error {
+	member, _, err := d.member(c)
 	if err != nil {
 		return err
 	}
-	role := model.Role(v.form.Get("role"))
-	err = d.Accounts.ChangeRole(v.ctx, v.actor, member.ID, role, model.Role(v.shown.Get("role")))
+	role := model.Role(c.form.Get("role"))
+	err = d.Accounts.ChangeRole(c.ctx, c.actor, member.ID, role, model.Role(c.shown.Get("role")))
 	switch {
 	case isOutOfDate(err):
-		return d.showOtherRole(v)
+		return d.showChangedRole(c)
 	case err != nil:
-		return v.showAgain(err, rolePage(member))
-	case member.Seq == v.actor.PersonSeq && role != model.RoleOwner:
-		return v.done(views.HomePath, text.RoleChanged)
+		return c.showFormErrors(err, rolePage(member))
+	case member.Seq == c.actor.PersonSeq && role != model.RoleOwner:
+		return c.done(views.HomePath, text.RoleChanged)
 	}
-	return v.done(views.TeamPath, text.RoleChanged)
+	return c.done(views.TeamPath, text.RoleChanged)
 }
 
-func (d *Dashboard) showOtherRole(v *visit) error {
-	member, _, err := d.member(v)
+func (d *Dashboard) showChangedRole(c *pageContext) error {
+	member, _, err := d.member(c)
 	if err != nil {
 		return err
 	}
-	reason := text.RoleChangedMeanwhile.In(v.ctx, text.Roles[member.Role].Label.In(v.ctx))
-	form := views.Form{Values: v.form, Shown: showingRole(member), OutOfDate: &views.OutOfDate{Reason: reason}}
-	return v.render(http.StatusConflict, views.ChangeRole(member, form))
+	reason := text.RoleChangedMeanwhile.In(c.ctx, text.Roles[member.Role].Label.In(c.ctx))
+	form := views.Form{Values: c.form, Shown: showingRole(member), OutOfDate: &views.OutOfDate{Reason: reason}}
+	return c.render(http.StatusConflict, views.ChangeRole(member, form))
 }
 
-func (d *Dashboard) confirmRemove(v *visit) error {
-	member, team, err := d.member(v)
+func (d *Dashboard) confirmRemove(c *pageContext) error {
+	member, team, err := d.member(c)
 	if err != nil {
 		return err
 	}
-	if member.Seq == v.actor.PersonSeq {
-		return v.redirect(views.LeavePath)
+	if member.Seq == c.actor.PersonSeq {
+		return c.redirect(views.LeavePath)
 	}
-	keys, err := d.Accounts.Keys(v.ctx, v.actor)
+	keys, err := d.Accounts.Keys(c.ctx, c.actor)
 	if err != nil {
 		return err
 	}
-	known, err := d.Service.KnownSecrets(v.ctx, v.actor)
+	known, err := d.Service.KnownSecrets(c.ctx, c.actor)
 	if err != nil {
 		return err
 	}
 	isTheirs := func(i model.Invitation) bool { return i.InviterName == member.Email }
-	return v.show(views.ConfirmRemove(views.Removal{
+	return c.show(views.ConfirmRemove(views.Removal{
 		Member:         member,
 		Keys:           slices.DeleteFunc(keys, func(k model.Key) bool { return k.Maker.PersonSeq != member.Seq }),
 		Secrets:        slices.DeleteFunc(known, func(s model.KnownSecret) bool { return s.PersonSeq != member.Seq }),
@@ -140,16 +140,16 @@ func (d *Dashboard) confirmRemove(v *visit) error {
 	}))
 }
 
-func (d *Dashboard) removeMember(v *visit) error {
-	if err := d.Accounts.RemoveMember(v.ctx, v.actor, v.id(), v.form[views.RevokeKeysField]); err != nil {
+func (d *Dashboard) removeMember(c *pageContext) error {
+	if err := d.Accounts.RemoveMember(c.ctx, c.actor, c.id(), c.form[views.RevokeKeysField]); err != nil {
 		return err
 	}
-	return v.done(views.TeamPath, text.MemberRemoved)
+	return c.done(views.TeamPath, text.MemberRemoved)
 }
 
-func (d *Dashboard) setTwoFactorRule(v *visit) error {
-	if err := d.Accounts.RequireTwoFactor(v.ctx, v.actor, v.form.Get(views.RequireTwoFactorField) == "1"); err != nil {
+func (d *Dashboard) setTwoFactorRule(c *pageContext) error {
+	if err := d.Accounts.RequireTwoFactor(c.ctx, c.actor, c.form.Get(views.RequireTwoFactorField) == "1"); err != nil {
 		return err
 	}
-	return v.done(views.TeamPath, text.Saved)
+	return c.done(views.TeamPath, text.Saved)
 }

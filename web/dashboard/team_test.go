@@ -101,14 +101,14 @@ func TestEachRoleIsOfferedOnlyWhatItMayDo(t *testing.T) {
 					if form.attr("method") != "post" || action == "/logout" || strings.HasPrefix(action, views.AccountPath) {
 						continue
 					}
-					// A seal that does not open is refused after the permission is checked, before anything is done.
+					// A damaged form token is refused after the permission is checked, before anything is done.
 					if c.send(http.MethodPost, action, url.Values{views.SealField: {"x"}}).status == http.StatusForbidden {
 						t.Errorf("%s offers %s", p.path, action)
 					}
 				}
 			}
 			c.get(views.TeamPath).wantStatus(http.StatusForbidden).wantText("seu papel")
-			c.postWithSeal(views.WorkspacePath, url.Values{"time_zone": {"UTC"}}).wantStatus(http.StatusForbidden)
+			c.postWithToken(views.WorkspacePath, url.Values{"time_zone": {"UTC"}}).wantStatus(http.StatusForbidden)
 		})
 	}
 }

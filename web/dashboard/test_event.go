@@ -20,76 +20,76 @@ func testForm(page views.TestPage) formPage {
 	return func(f views.Form) templ.Component { return views.SendTest(page, f) }
 }
 
-func (d *Dashboard) testPage(v *visit) (views.TestPage, error) {
-	destination, err := d.Service.Destination(v.ctx, v.actor, v.id())
+func (d *Dashboard) testPage(c *pageContext) (views.TestPage, error) {
+	destination, err := d.Service.Destination(c.ctx, c.actor, c.id())
 	if err != nil {
 		return views.TestPage{}, err
 	}
-	fields, err := d.knownFields(v)
+	fields, err := d.knownFields(c)
 	return views.TestPage{
 		To:     destination,
-		Types:  v.frame.Catalog.TypesToTest(destination.EventTypes),
+		Types:  c.frame.Catalog.TypesToTest(destination.EventTypes),
 		Fields: fields,
 	}, err
 }
 
 // testForm shows the outcome of the test that the address names, if any, and is then filled in as it was for that.
-func (d *Dashboard) testForm(v *visit) error {
-	page, err := d.testPage(v)
+func (d *Dashboard) testForm(c *pageContext) error {
+	page, err := d.testPage(c)
 	if err != nil {
 		return err
 	}
-	sent, err := d.deliveryPage(v, v.QueryParam(views.TestParameter))
+	sent, err := d.deliveryPage(c, c.QueryParam(views.TestParameter))
 	if err != nil && !errors.Is(err, model.ErrNotFound) {
 		return err
 	}
 	if err != nil || sent.To.ID != page.To.ID || sent.Event.Source != model.FromTest {
-		return d.showForm(v, testForm(page), views.Form{})
+		return d.showForm(c, testForm(page), views.Form{})
 	}
 	page.Sent = &sent
-	typed, err := typedFor(v.frame.Catalog, sent.Event, text.Typing(v.ctx, page.Fields))
+	typed, err := testFormValues(c.frame.Catalog, sent.Event, text.Typing(c.ctx, page.Fields))
 	if err != nil {
 		return err
 	}
-	return d.showForm(v, testForm(page), views.Form{Values: typed})
+	return d.showForm(c, testForm(page), views.Form{Values: typed})
 }
 
-func (d *Dashboard) sendTest(v *visit) error {
-	page, err := d.testPage(v)
+func (d *Dashboard) sendTest(c *pageContext) error {
+	page, err := d.testPage(c)
 	if err != nil {
 		return err
 	}
-	eventType := v.form.Get(views.TestTypeField)
-	own, err := v.ownValues(eventType, text.Typing(v.ctx, page.Fields))
+	eventType := c.form.Get(views.TestTypeField)
+	overrides, err := c.testOverrides(eventType, text.Typing(c.ctx, page.Fields))
 	if err != nil {
-		return v.showAgain(err, testForm(page))
+		return c.showFormErrors(err, testForm(page))
 	}
-	test, err := d.Service.SendTest(v.ctx, v.actor, v.id(), eventType, own)
+	test, err := d.Service.SendTest(c.ctx, c.actor, c.id(), eventType, overrides)
 	if err != nil {
-		return v.showAgain(err, testForm(page))
+		return c.showFormErrors(err, testForm(page))
 	}
-	return v.redirect(views.DestinationPath(v.id()) + "/test?" + views.TestParameter + "=" + test.ID())
+	return c.redirect(views.DestinationPath(c.id()) + "/test?" + views.TestParameter + "=" + test.ID())
 }
 
-// ownValues returns the fields that the form lays over a type's sample.
-func (v *visit) ownValues(eventType string, typing shape.Typing) (own jsondoc.Document, err error) {
-	if typed := input.Trim(v.form.Get(views.TestObjectField)); typed != "" {
-		own, err = jsondoc.Parse(views.TestObjectField, []byte(typed))
+// testOverrides returns the fields that the form sets in a type's sample.
+func (c *pageContext) testOverrides(eventType string, typing shape.Typing) (overrides jsondoc.Document, err error) {
+	if typed := input.Trim(c.form.Get(views.TestObjectField)); typed != "" {
+		overrides, err = jsondoc.Parse(views.TestObjectField, []byte(typed))
 	}
 	problems := []error{err}
-	sample, _ := v.frame.Catalog.Type(eventType) // The operation refuses a type that is not there.
+	sample, _ := c.frame.Catalog.Type(eventType) // The operation refuses a type that is not there.
 	for _, field := range views.TestValues(sample) {
-		if typed := v.form.Get(field.Input); input.Trim(typed) != "" {
+		if typed := c.form.Get(field.Input); input.Trim(typed) != "" {
 			value, err := typing.Read(field.Input, field.Path, typed)
-			own = own.With(field.Name, value)
+			overrides = overrides.With(field.Name, value)
 			problems = append(problems, err)
 		}
 	}
-	return own, errors.Join(problems...)
+	return overrides, errors.Join(problems...)
 }
 
-// typedFor is the inverse of ownValues: the form that would send a test again.
-func typedFor(catalog *event.Catalog, test model.Event, typing shape.Typing) (url.Values, error) {
+// testFormValues is the inverse of testOverrides: the form that would send a test again.
+func testFormValues(catalog *event.Catalog, test model.Event, typing shape.Typing) (url.Values, error) {
 	envelope, err := event.Open(test.Body)
 	if err != nil {
 		return nil, err

@@ -89,7 +89,7 @@ func TestEventGivesEveryDestinationAVerdictAndCanBeSentNow(t *testing.T) {
 	r.Must(err)
 	c.get(views.EventPath(test.EventID)).wantFacts("Origem", "Teste").wantText("teste de outro destino").
 		wantAbsent("Enviar agora")
-	c.postWithSeal(views.EventPath(test.EventID)+"/send", url.Values{"destination": {late.ID}}).
+	c.postWithToken(views.EventPath(test.EventID)+"/send", url.Values{"destination": {late.ID}}).
 		wantStatus(http.StatusConflict).wantAbsent("Nada foi feito")
 }
 

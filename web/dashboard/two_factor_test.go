@@ -71,7 +71,7 @@ func TestAWorkspaceCanRequireTwoFactorOfItsMembersAndOfNobodyElse(t *testing.T) 
 		r.AddMember(developerEmail, model.RoleDeveloper)
 		keys := views.InWorkspace(views.KeysPath, r.Workspace.ID)
 		keyForm := developer.get(keys).filled("Criar chave", nil)
-		owner.postWithSeal(views.TwoFactorRulePath, url.Values{"required": {"1"}}).
+		owner.postWithToken(views.TwoFactorRulePath, url.Values{"required": {"1"}}).
 			wantStatus(http.StatusConflict).wantAbsent("Nada foi feito")
 		enrolment := owner.get(views.TeamPath).click("Para exigir, ative primeiro a sua")
 		enrolment.submit("Ativar", withCode(r.NextCode(enrolment.appSecret())))

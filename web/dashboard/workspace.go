@@ -17,94 +17,94 @@ var workspaceLabels = []struct {
 	label text.Phrase
 }{{"name", text.WorkspaceName}, {"time_zone", text.TimeZone}, {"alert_email", text.AlertEmail}}
 
-// savedWorkspace fills the form with what is in force.
-func (v *visit) savedWorkspace() url.Values {
-	w := v.frame.Visitor.Workspace
+// savedWorkspace returns the saved settings as the form's values.
+func (c *pageContext) savedWorkspace() url.Values {
+	w := c.frame.Visitor.Workspace
 	saved := url.Values{"name": {w.Name}, "time_zone": {w.TimeZone}, "alert_email": {w.AlertEmail}}
-	if v.isByPortal() {
+	if c.isPortalVisitor() {
 		saved.Set("language", string(w.Language))
 	}
 	return saved
 }
 
-func (d *Dashboard) workspacePage(v *visit) (formPage, error) {
-	recipients, err := d.Accounts.AlertRecipients(v.ctx, v.actor)
+func (d *Dashboard) workspacePage(c *pageContext) (formPage, error) {
+	recipients, err := d.Accounts.AlertRecipients(c.ctx, c.actor)
 	return func(f views.Form) templ.Component { return views.WorkspaceSettings(f, recipients) }, err
 }
 
-func (d *Dashboard) workspaceSettings(v *visit) error {
-	page, err := d.workspacePage(v)
+func (d *Dashboard) workspaceSettings(c *pageContext) error {
+	page, err := d.workspacePage(c)
 	if err != nil {
 		return err
 	}
-	saved := v.savedWorkspace()
-	return d.showForm(v, page, views.Form{Values: saved, Shown: saved})
+	saved := c.savedWorkspace()
+	return d.showForm(c, page, views.Form{Values: saved, Shown: saved})
 }
 
-func (v *visit) typedPreferences() (account.Preferences, error) {
-	typed := account.Preferences{TimeZone: v.form.Get("time_zone"), AlertEmail: v.form.Get("alert_email")}
-	if v.form.Has("name") {
-		typed.Name = new(v.form.Get("name"))
+func (c *pageContext) typedPreferences() (account.Preferences, error) {
+	typed := account.Preferences{TimeZone: c.form.Get("time_zone"), AlertEmail: c.form.Get("alert_email")}
+	if c.form.Has("name") {
+		typed.Name = new(c.form.Get("name"))
 	}
 	typed.Seen = &account.SeenPreferences{
-		Name:       v.shown.Get("name"),
-		TimeZone:   v.shown.Get("time_zone"),
-		AlertEmail: v.shown.Get("alert_email"),
+		Name:       c.shown.Get("name"),
+		TimeZone:   c.shown.Get("time_zone"),
+		AlertEmail: c.shown.Get("alert_email"),
 	}
 	var err error
 	switch {
-	case v.form.Has("language") && v.form.Get("language") != v.shown.Get("language"):
-		typed.Language, err = v.formLanguage("language")
-	case v.isByPortal():
+	case c.form.Has("language") && c.form.Get("language") != c.shown.Get("language"):
+		typed.Language, err = c.formLanguage("language")
+	case c.isPortalVisitor():
 		// The language that one visitor reads in says nothing of the others'.
-	case typed.AlertEmail != "" && typed.AlertEmail != v.frame.Visitor.Workspace.AlertEmail:
+	case typed.AlertEmail != "" && typed.AlertEmail != c.frame.Visitor.Workspace.AlertEmail:
 		// An alert address has no account, and is best written to in the language of whoever gave it.
-		typed.Language = v.frame.Language
+		typed.Language = c.frame.Language
 	}
 	return typed, err
 }
 
-func (d *Dashboard) saveWorkspace(v *visit) error {
-	page, err := d.workspacePage(v)
+func (d *Dashboard) saveWorkspace(c *pageContext) error {
+	page, err := d.workspacePage(c)
 	if err != nil {
 		return err
 	}
-	preferences, err := v.typedPreferences()
+	preferences, err := c.typedPreferences()
 	if err != nil {
-		return v.showAgain(err, page)
+		return c.showFormErrors(err, page)
 	}
-	err = d.Accounts.SavePreferences(v.ctx, v.actor, preferences)
+	err = d.Accounts.SavePreferences(c.ctx, c.actor, preferences)
 	if isOutOfDate(err) {
-		return d.showMergedWorkspace(v)
+		return d.showMergedWorkspace(c)
 	}
 	if err != nil {
-		return v.showAgain(err, page)
+		return c.showFormErrors(err, page)
 	}
-	if v.form.Has("language") && preferences.Language != "" {
-		if err := d.chooseLanguage(v, "language"); err != nil {
+	if c.form.Has("language") && preferences.Language != "" {
+		if err := d.chooseLanguage(c, "language"); err != nil {
 			return err
 		}
 	}
-	return v.done(v.Path(), text.Saved)
+	return c.done(c.Path(), text.Saved)
 }
 
-func (d *Dashboard) showMergedWorkspace(v *visit) error {
-	// The change may have come after this visit began.
-	if err := d.identify(v); err != nil {
+func (d *Dashboard) showMergedWorkspace(c *pageContext) error {
+	// The change may have come after this request read the workspace.
+	if err := d.identify(c); err != nil {
 		return err
 	}
-	page, err := d.workspacePage(v)
+	page, err := d.workspacePage(c)
 	if err != nil {
 		return err
 	}
-	saved := v.savedWorkspace()
+	saved := c.savedWorkspace()
 	var changes []views.Change
 	for _, setting := range workspaceLabels {
-		if now := saved.Get(setting.field); now != v.shown.Get(setting.field) {
-			change := views.Change{Field: setting.label.In(v.ctx), Now: cmp.Or(now, text.ValueBlank.In(v.ctx))}
+		if now := saved.Get(setting.field); now != c.shown.Get(setting.field) {
+			change := views.Change{Field: setting.label.In(c.ctx), Now: cmp.Or(now, text.ValueBlank.In(c.ctx))}
 			changes = append(changes, change)
 		}
 	}
-	merged := views.Form{Values: mergeFields(v.shown, v.form, saved), Shown: saved}
-	return v.showOutOfDate(page, merged, text.ChangedMeanwhile, changes...)
+	merged := views.Form{Values: mergeFields(c.shown, c.form, saved), Shown: saved}
+	return c.showOutOfDate(page, merged, text.ChangedMeanwhile, changes...)
 }

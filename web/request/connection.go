@@ -6,32 +6,32 @@ import (
 	"time"
 )
 
-// Use says whether a connection has a request that a gate has admitted. Without one it
-// is spare: idle, or with a request that is unfinished or refused. The zero value is in use.
-type Use struct {
-	// spareSince is the time from started, which a change of the clock does not move, or else 0.
-	spareSince atomic.Int64
+// ConnUsage says whether a connection is busy with a request that a Limiter has admitted. Otherwise it counts as idle,
+// even with a request that is unfinished or was refused. The zero value is busy.
+type ConnUsage struct {
+	// idleSince is 0 while busy. It counts from processStart, so a change of the wall clock does not move it.
+	idleSince atomic.Int64
 }
 
-var started = time.Now()
+var processStart = time.Now()
 
-type useKey struct{}
+type connUsageKey struct{}
 
-// WithUse returns the context for a connection's requests, in which a gate finds its Use.
-func WithUse(ctx context.Context, use *Use) context.Context {
-	return context.WithValue(ctx, useKey{}, use)
+// WithConnUsage returns the context for a connection's requests, in which a Limiter finds its ConnUsage.
+func WithConnUsage(ctx context.Context, usage *ConnUsage) context.Context {
+	return context.WithValue(ctx, connUsageKey{}, usage)
 }
 
-// MarkSpare has the connection count as spare from now.
-func (u *Use) MarkSpare() { u.spareSince.Store(int64(max(time.Since(started), 1))) }
+// MarkIdle has the connection count as idle from now.
+func (u *ConnUsage) MarkIdle() { u.idleSince.Store(int64(max(time.Since(processStart), 1))) }
 
-func (u *Use) markAdmitted() { u.spareSince.Store(0) }
+func (u *ConnUsage) markBusy() { u.idleSince.Store(0) }
 
-// SpareFor returns how long the connection has been spare by now, or 0 if it is in use.
-func (u *Use) SpareFor(now time.Time) time.Duration {
-	since := time.Duration(u.spareSince.Load())
+// IdleFor returns how long the connection has been idle, or 0 if it is busy.
+func (u *ConnUsage) IdleFor(now time.Time) time.Duration {
+	since := time.Duration(u.idleSince.Load())
 	if since == 0 {
 		return 0
 	}
-	return now.Sub(started) - since
+	return now.Sub(processStart) - since
 }

@@ -45,8 +45,8 @@ func Cursor(c echo.Context) (model.Position, error) {
 }
 
 // Status reads a value of the parameter "status", which is empty for any.
-func Status(typed string) (model.Status, error) {
-	status := model.Status(typed)
+func Status(raw string) (model.Status, error) {
+	status := model.Status(raw)
 	if status != "" && !slices.Contains(model.Statuses, status) {
 		return "", problem.NotOneOf.At("status", "pending, held, succeeded, failed, skipped")
 	}
@@ -54,9 +54,9 @@ func Status(typed string) (model.Status, error) {
 }
 
 // StatusCodes reads a value of the parameter "status_code", which is empty for any.
-func StatusCodes(typed string) (model.StatusCodes, error) {
-	codes, valid := model.ParseStatusCodes(input.Trim(typed))
-	if typed != "" && !valid {
+func StatusCodes(raw string) (model.StatusCodes, error) {
+	codes, valid := model.ParseStatusCodes(input.Trim(raw))
+	if raw != "" && !valid {
 		return model.StatusCodes{}, problem.BadStatusCode.At("status_code")
 	}
 	return codes, nil

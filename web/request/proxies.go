@@ -15,20 +15,20 @@ import (
 	"github.com/arauto-webhooks/arauto/delivery/account"
 )
 
-// Proxies says who is behind a request that may have come through one.
+// Proxies finds the client of a request that may have come through reverse proxies.
 type Proxies struct {
 	trusted []netip.Prefix
-	// isBehindOne follows from an https public URL, since Arauto itself serves plain HTTP.
-	isBehindOne bool
-	log         *slog.Logger
-	warning     sync.Once
-	// localTries counts what came from loopback with no sign of a proxy, as from nginx's bare proxy_pass.
-	localTries atomic.Int64
+	// isBehindProxy follows from an https public URL, since Arauto itself serves plain HTTP.
+	isBehindProxy bool
+	log           *slog.Logger
+	warning       sync.Once
+	// loopbackRequests counts those from loopback with no sign of a proxy, as nginx's bare proxy_pass sends them.
+	loopbackRequests atomic.Int64
 }
 
 // NewProxies takes the networks whose X-Forwarded-For is believed.
 func NewProxies(trusted []netip.Prefix, publicURL *url.URL, log *slog.Logger) *Proxies {
-	return &Proxies{trusted: trusted, isBehindOne: publicURL.Scheme == "https", log: log}
+	return &Proxies{trusted: trusted, isBehindProxy: publicURL.Scheme == "https", log: log}
 }
 
 func (p *Proxies) trusts(address netip.Addr) bool {
@@ -45,17 +45,17 @@ func parseHop(text string) netip.Addr {
 	return address.Unmap()
 }
 
-// walk goes back through X-Forwarded-For for as long as the hops are trusted. It
-// returns the first that is not, and the one that this names in turn, which may be zero.
-func (p *Proxies) walk(r *http.Request) (client, named netip.Addr) {
+// walk goes back through X-Forwarded-For for as long as the hops are trusted. It returns the first that is not, and the
+// address that this hop claims to forward for, which may be zero.
+func (p *Proxies) walk(r *http.Request) (client, forwardedFor netip.Addr) {
 	client = parseHop(r.RemoteAddr)
 	hops := strings.Split(strings.Join(r.Header.Values(echo.HeaderXForwardedFor), ","), ",")
 	for _, hop := range slices.Backward(hops) {
-		named = parseHop(hop)
-		if !named.IsValid() || !p.trusts(client) {
-			return client, named
+		forwardedFor = parseHop(hop)
+		if !forwardedFor.IsValid() || !p.trusts(client) {
+			return client, forwardedFor
 		}
-		client = named
+		client = forwardedFor
 	}
 	return client, netip.Addr{}
 }
@@ -66,25 +66,25 @@ func (p *Proxies) ClientAddress(r *http.Request) string {
 	return client.String()
 }
 
-// triesOfOnePerson keeps the warning from someone who tries Arauto out on their own machine.
-const triesOfOnePerson = 20
+// loopbackWarnAfter is high enough that someone who tries Arauto out on their own machine gets no warning.
+const loopbackWarnAfter = 20
 
-// Client returns where a request came from, for throttling. If that seems
-// to be a proxy of the operator's own that is not trusted, the log says so once.
+// Client returns where a request came from, for rate limits. If that seems to be the operator's own proxy, and it is
+// not trusted, a warning is logged once.
 func (p *Proxies) Client(r *http.Request) account.Client {
-	address, named := p.walk(r)
+	address, forwardedFor := p.walk(r)
 	client := account.Client{Address: address.String(), UserAgent: r.UserAgent()}
 	isPeer := address == parseHop(r.RemoteAddr)
-	isForwarded := named.IsValid() || r.Header.Get(echo.HeaderXRealIP) != "" || r.Header.Get("Forwarded") != ""
-	isEvident := isForwarded || p.isBehindOne
+	isForwarded := forwardedFor.IsValid() || r.Header.Get(echo.HeaderXRealIP) != "" || r.Header.Get("Forwarded") != ""
+	isEvident := isForwarded || p.isBehindProxy
 	client.IsProxy = isPeer && (address.IsLoopback() || address.IsPrivate() && isEvident)
 	if !client.IsProxy {
 		return client
 	}
-	if named.IsValid() {
-		client.ForwardedFor = named.String()
+	if forwardedFor.IsValid() {
+		client.ForwardedFor = forwardedFor.String()
 	}
-	if isEvident || p.localTries.Add(1) > triesOfOnePerson {
+	if isEvident || p.loopbackRequests.Add(1) > loopbackWarnAfter {
 		p.warning.Do(func() {
 			p.log.Warn("visitors seem to come through a proxy, so a stranger can lock one account out; "+
 				"have it send X-Forwarded-For, and give its address in --trusted-proxy", "proxy", client.Address)

@@ -32,7 +32,7 @@ func TestWhoIsBehindARequest(t *testing.T) {
 		r := httptest.NewRequest(http.MethodPost, "/login", nil)
 		r.RemoteAddr = c.peer
 		r.Header.Set("X-Forwarded-For", c.forwardedFor)
-		for range triesOfOnePerson {
+		for range loopbackWarnAfter {
 			proxies.Client(r)
 		}
 		got := proxies.Client(r)

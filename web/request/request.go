@@ -21,21 +21,21 @@ import (
 // ID returns the caller's X-Request-Id, or the one that the server made up.
 func ID(c echo.Context) string { return c.Response().Header().Get(delivery.RequestIDHeader) }
 
-// AllowLongWork lifts the server's deadline for an answer, where the work before it grows with the history.
-func AllowLongWork(c echo.Context) {
+// ExtendWriteDeadline is for a handler whose work grows with the history, and may outlast the server's WriteTimeout.
+func ExtendWriteDeadline(c echo.Context) {
 	// Where the deadline cannot be moved, it stays.
 	_ = http.NewResponseController(c.Response().Writer).SetWriteDeadline(time.Now().Add(time.Hour))
 }
 
 type shutdownKey struct{}
 
-// ServedUntil returns the context for the requests of a server that begins to shut down when serving ends.
-func ServedUntil(serving context.Context) context.Context {
+// BaseContext returns the http.Server's base context. It carries serving, which ends when shutdown begins.
+func BaseContext(serving context.Context) context.Context {
 	return context.WithValue(context.Background(), shutdownKey{}, serving)
 }
 
-// UntilShutdown returns a context that ends when the server begins to shut down. A request
-// that only waits should then be answered, while all others are given time to finish.
+// UntilShutdown returns a context that ends when the server begins to shut down. A long poll should then return, while
+// other requests are given time to finish.
 func UntilShutdown(c echo.Context) context.Context {
 	if serving, isServed := c.Request().Context().Value(shutdownKey{}).(context.Context); isServed {
 		return serving
@@ -72,9 +72,9 @@ var statuses = map[problem.Kind]int{
 	problem.Unavailable:  http.StatusServiceUnavailable,
 }
 
-// Refuse is the one place where an error becomes HTTP. It sets the headers that
-// go with err, and returns the status and at least one problem to show.
-func Refuse(c echo.Context, err error) (int, []*problem.Problem) {
+// MapError is the one place where an error becomes HTTP. It sets the headers that go with err, and returns the status
+// and at least one problem to show.
+func MapError(c echo.Context, err error) (int, []*problem.Problem) {
 	switch {
 	case errors.Is(err, echo.ErrNotFound):
 		err = problem.NotFound.New()

@@ -63,7 +63,7 @@ func (l *ResponseLimiter) Acquire(ctx context.Context, c echo.Context) (*Permit,
 	if !p.isRead {
 		return p, nil
 	}
-	if err := awaitShare(ctx, l.slots, 1, slotWait); err != nil {
+	if err := acquire(ctx, l.slots, 1, slotWait); err != nil {
 		return nil, err
 	}
 	p.hasSlot = true
@@ -100,7 +100,7 @@ func (p *Permit) takeBudget(amount int) bool {
 	if isStalled || !p.hasSlot {
 		return p.limiter.budget.TryTake(p.ctx, amount)
 	}
-	err := awaitShare(p.ctx, p.limiter.budget, amount, budgetWait)
+	err := acquire(p.ctx, p.limiter.budget, amount, budgetWait)
 	if err != nil && p.ctx.Err() == nil {
 		p.limiter.stalled.Store(workspace, true)
 	}

@@ -15,11 +15,11 @@ import (
 )
 
 func TestASmallChunkedBodyNeedsNoShareOfTheBudget(t *testing.T) {
-	gate := NewGate(10, 1<<20)
+	limiter := NewLimiter(10, 1<<20)
 	admit := func(text string) (got string, err error) {
 		// Behind a plain reader the length is unknown, as with chunks.
 		request := httptest.NewRequest(http.MethodPost, "/", io.MultiReader(strings.NewReader(text)))
-		err = gate.Admit(t.Context(), echo.New().NewContext(request, httptest.NewRecorder()), func(body []byte) error {
+		err = limiter.Admit(t.Context(), echo.New().NewContext(request, httptest.NewRecorder()), func(body []byte) error {
 			got = string(body)
 			return nil
 		})
@@ -29,7 +29,7 @@ func TestASmallChunkedBodyNeedsNoShareOfTheBudget(t *testing.T) {
 	if got, err := admit(large); err != nil || got != large {
 		t.Errorf("a large body came as %d of %d bytes: %v", len(got), len(large), err)
 	}
-	if !gate.budget.TryTake(t.Context(), bodyBudget) {
+	if !limiter.budget.TryTake(t.Context(), bodyBudget) {
 		t.Fatal("the large body's share was not given back")
 	}
 	if got, err := admit("{}"); err != nil || got != "{}" {
@@ -37,12 +37,12 @@ func TestASmallChunkedBodyNeedsNoShareOfTheBudget(t *testing.T) {
 	}
 }
 
-func TestAWorkspaceThatFillsTheGateShutsOutOnlyItself(t *testing.T) {
+func TestAWorkspaceThatFillsTheLimiterShutsOutOnlyItself(t *testing.T) {
 	const most = 12
-	gate := NewGate(most, 1<<20)
+	limiter := NewLimiter(most, 1<<20)
 	admit := func(workspace int64, handle func([]byte) error) error {
 		c := echo.New().NewContext(httptest.NewRequest(http.MethodGet, "/", nil), httptest.NewRecorder())
-		return gate.Admit(share.For(t.Context(), workspace), c, handle)
+		return limiter.Admit(share.For(t.Context(), workspace), c, handle)
 	}
 	// Each request that is admitted stays open while it makes the next.
 	open := 0

@@ -9,7 +9,7 @@ import (
 	"github.com/arauto-webhooks/arauto/web/request"
 )
 
-func answer(c echo.Context, status int, value any) error {
+func respond(c echo.Context, status int, value any) error {
 	body, err := jsondoc.Encode(value)
 	if err != nil {
 		return err
@@ -39,14 +39,14 @@ type errorJSON struct {
 	} `json:"details"`
 }
 
-// Refuse answers with err as JSON. Of several problems the first gives the code
-// and the field, and the message has them all.
-func Refuse(c echo.Context, err error) error {
-	status, problems := request.Refuse(c, err)
+// WriteError responds with err as JSON. Of several problems the first gives the code and the field, and
+// the message has them all.
+func WriteError(c echo.Context, err error) error {
+	status, problems := request.MapError(c, err)
 	body := errorJSON{Code: problems[0].Rule.Code, Message: problems[0].Error()}
 	body.Details.Field = problems[0].Field
 	for _, other := range problems[1:] {
 		body.Message += "; " + other.Error()
 	}
-	return answer(c, status, map[string]errorJSON{"error": body})
+	return respond(c, status, map[string]errorJSON{"error": body})
 }

@@ -9,7 +9,8 @@ import (
 	"github.com/arauto-webhooks/arauto/delivery/input"
 )
 
-// mergeFields returns what was typed, with the newer value in each field of newer that was left as it was shown.
+// mergeFields is a three-way merge. It returns what was typed, with the newer value in each field that
+// was left as it was shown.
 func mergeFields(shown, typed, newer url.Values) url.Values {
 	merged := maps.Clone(typed)
 	for name, values := range newer {

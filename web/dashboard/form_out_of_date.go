@@ -1,0 +1,59 @@
+package dashboard
+
+import (
+	"errors"
+	"net/http"
+	"net/url"
+	"strconv"
+
+	"github.com/arauto-webhooks/arauto/store/model"
+	"github.com/arauto-webhooks/arauto/views"
+	"github.com/arauto-webhooks/arauto/views/text"
+)
+
+// showOutOfDate renders a form again, with 409, because what it showed has changed. Its new token holds the newer
+// state, so sending it again goes ahead.
+func (c *pageContext) showOutOfDate(page formPage, f views.Form, reason text.Phrase, changes ...views.Change) error {
+	f.OutOfDate = &views.OutOfDate{Reason: reason.In(c.ctx), Changes: changes}
+	return c.render(http.StatusConflict, page(f))
+}
+
+// showDeleted keeps on the screen what was typed about something that has been deleted since the form was opened.
+func (c *pageContext) showDeleted(page formPage) error {
+	return c.showOutOfDate(page, views.Form{Values: c.form, Shown: c.shown}, text.DeletedMeanwhile)
+}
+
+func isOutOfDate(err error) bool { return errors.Is(err, model.ErrOutOfDate) }
+
+func isMoreWaiting(err error) bool { return errors.Is(err, model.ErrMoreWaiting) }
+
+// The keys under which a form token holds the backlog that its form showed.
+const (
+	shownWaitingCount = "waiting.count"
+	shownWaitingLast  = "waiting.last"
+)
+
+func showingWaiting(waiting model.Waiting) url.Values {
+	return url.Values{
+		shownWaitingCount: {strconv.Itoa(waiting.Count)},
+		shownWaitingLast:  {strconv.FormatInt(waiting.LastSeq, 10)},
+	}
+}
+
+// shownNumber reads a number from the form token, or gives 0 if there is none.
+func (c *pageContext) shownNumber(name string) int64 {
+	number, _ := strconv.ParseInt(c.shown.Get(name), 10, 64)
+	return number
+}
+
+// skipsNewDeliveries reports whether the owner has agreed to skip deliveries that were not shown. Without that
+// choice, a confirmation could never be passed while events keep coming.
+func (c *pageContext) skipsNewDeliveries() bool { return c.form.Has(views.SkipNewcomersField) }
+
+// waitingToSkip returns the backlog that the form may skip, or nil if it may skip whatever waits.
+func (c *pageContext) waitingToSkip() *model.Waiting {
+	if c.skipsNewDeliveries() {
+		return nil
+	}
+	return &model.Waiting{Count: int(c.shownNumber(shownWaitingCount)), LastSeq: c.shownNumber(shownWaitingLast)}
+}

@@ -1,0 +1,25 @@
+package dashboard
+
+import (
+	"net/url"
+	"strconv"
+
+	"github.com/arauto-webhooks/arauto/delivery/submission"
+	"github.com/arauto-webhooks/arauto/store/model"
+)
+
+// A new key, an invitation's link and recovery codes are not stored, and are shown once: in the response to their form,
+// since a redirect would have to carry them in a cookie or a URL. That page holds them in its form token for a few
+// minutes, so that they are still there after a switch of language.
+
+const shownUntil = "until"
+
+// withShownOnceExpiry adds to such a page's values the time until which they may be shown again.
+func (c *pageContext) withShownOnceExpiry(values url.Values) url.Values {
+	until := c.now().Add(submission.KeptFor)
+	values.Set(shownUntil, strconv.FormatInt(int64(until), 10))
+	return values
+}
+
+// canShowAgain reports whether the request comes from such a page, before its values have expired.
+func (c *pageContext) canShowAgain() bool { return c.now() < model.Millis(c.shownNumber(shownUntil)) }
