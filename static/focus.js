@@ -1,4 +1,5 @@
 // Keeps the focus where the visitor was, so that a keyboard or a screen reader need not start again from the top.
+// It goes back to the same control, to the one that took its place, or to the reason why a form came back.
 "use strict";
 
 (() => {

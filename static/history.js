@@ -1,4 +1,5 @@
-// What the Back button leads to. Unless the browser has kept a page in memory, going back asks for it again.
+// Makes Back lead to a page, and not to the browser's offer to resubmit a form. Unless the browser has kept that page
+// in memory it is fetched again, so this also makes the same button there count as a duplicate, not a new action.
 "use strict";
 
 (() => {

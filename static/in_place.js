@@ -1,5 +1,6 @@
-// Refreshes, filters and actions change a page in place, through htmx. None of
-// them may undo what the visitor is doing, or leave the page blank when it fails.
+// Refreshes, filters and actions change a page in place, through htmx. None of them may undo what the visitor is
+// doing, so a swap leaves alone the field being typed in. When a request fails, the page stays as it is, says so, and
+// asks again. A failed action is left to the visitor, and keeps its form token so that a second try cannot act twice.
 "use strict";
 
 (() => {

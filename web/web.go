@@ -1,4 +1,8 @@
-// Package web is the HTTP server: its limits, its middleware, and one router for the API and the dashboard.
+// Package web is the HTTP server: its connection limits, its middleware, and one router for the API and the dashboard.
+//
+// Handlers reach data only through the operations of package delivery, each of which takes an actor and checks its
+// permission. Three tests here walk every route, so that a new one cannot be forgotten: with every kind of actor, with
+// the ids of another workspace, and in search of marked credentials in every response, mail, event and log line.
 package web
 
 import (

@@ -1,6 +1,3 @@
-// Package access is the one place that says who may do what. An operation on behalf of someone
-// asks it before acting, routes ask it before reading a request's body, and pages ask it
-// what to offer. Where an actor may act is not its concern: that is the actor's workspace.
 package access
 
 import (

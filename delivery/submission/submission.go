@@ -1,5 +1,12 @@
-// Package submission remembers the forms that were sent, so that each acts once on
-// whichever node it arrives, and keeps their answers and drafts for a few minutes.
+// Package submission makes a form act once, on whichever node it arrives, and stores responses and drafts briefly.
+//
+// A form's ID names a row of the table submissions. The request that inserts the row acts, and a duplicate waits for
+// its outcome. A refusal deletes the row, since nothing has changed and the form may be sent again. After a server
+// error, or 30 s without an outcome, the action may or may not have happened, so it is unconfirmed and never run again.
+//
+// A response can hold a new API key, and a draft a credential. Both are therefore encrypted under the ID, which comes
+// from the form token or the cookie and which the database never holds, and are erased after 10 minutes. The row of a
+// submission stays for as long as its form can be sent, so a later duplicate still does not act.
 package submission
 
 import (

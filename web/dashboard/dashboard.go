@@ -1,5 +1,3 @@
-// Package dashboard serves the HTML pages of a workspace's people. Its handlers all read alike:
-// parse, call an operation, then render again or redirect.
 package dashboard
 
 import (

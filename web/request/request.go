@@ -1,5 +1,3 @@
-// Package request holds what the API and the dashboard do alike to a request:
-// name it, admit it, read it, and choose the status of its refusal.
 package request
 
 import (
