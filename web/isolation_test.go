@@ -319,6 +319,8 @@ func wantFor(route *echo.Route, byPlatform bool) int {
 		return 0 // It erases the caller's own object of that id, and the neighbour's state shows that it is no other.
 	case byPlatform && (changesObject || strings.HasPrefix(route.Path, views.TeamPath)):
 		return http.StatusForbidden
+	case route.Method == http.MethodPost && route.Path == views.DestinationPath(":id")+"/edit":
+		return http.StatusConflict // As for a deleted destination, the form comes back with what was typed.
 	case route.Method+" "+route.Path == putObject:
 		return http.StatusCreated
 	case strings.Contains(route.Path, ":id"), route.Method == http.MethodPost && route.Path == views.DeliveriesPath:

@@ -108,11 +108,8 @@ func (s savedDestination) shown() url.Values {
 	return shown
 }
 
-// shownVersion returns the version of the options that the form showed, or nil if it does not say.
+// shownVersion returns the version of the options that the form showed.
 func (c *pageContext) shownVersion() delivery.OptionsVersion {
-	if !c.shown.Has(shownVersionPrefix + option.URL.Name()) {
-		return nil
-	}
 	version := delivery.OptionsVersion{}
 	for _, name := range option.Names() {
 		version[name] = c.shown.Get(shownVersionPrefix + name)
@@ -205,10 +202,10 @@ func (c *pageContext) isMoveConfirmed(move views.MoveQuestion) bool {
 	if move.Host == "" {
 		return true
 	}
-	answersBacklog := move.Deliveries == 0 || c.form.Has(views.MoveChoiceField) || c.formToken == nil
+	hasBacklogChoice := move.Deliveries == 0 || c.form.Has(views.MoveChoiceField)
 	headerChoices := []delivery.HeadersChoice{delivery.SendHeaders, delivery.DropHeaders}
-	answersHeaders := len(move.Headers) == 0 || slices.Contains(headerChoices, c.headersChoice(move))
-	return move.Host == c.form.Get(views.MoveHostField) && answersBacklog && answersHeaders
+	hasHeadersChoice := len(move.Headers) == 0 || slices.Contains(headerChoices, c.headersChoice(move))
+	return move.Host == c.form.Get(views.MoveHostField) && hasBacklogChoice && hasHeadersChoice
 }
 
 // headersChoice is empty unless the question was asked.
@@ -230,11 +227,11 @@ func (d *Dashboard) showEditAgain(
 	saved, err := d.savedDestination(c, page.Fields)
 	seen := c.shownVersion()
 	switch {
-	case errors.Is(err, model.ErrNotFound) && seen != nil:
+	case errors.Is(err, model.ErrNotFound):
 		return c.showDeleted(destinationForm(page))
 	case err != nil:
 		return err
-	case isOutOfDate(refusal), seen != nil && len(saved.version.ChangedSince(seen)) > 0:
+	case isOutOfDate(refusal), len(saved.version.ChangedSince(seen)) > 0:
 		merged := views.Form{Values: mergeOptions(c.shown, c.form, saved.values), Shown: saved.shown()}
 		changes := views.OptionChanges(c.ctx, saved.version.ChangedSince(seen), c.shown, saved.values)
 		return c.showOutOfDate(destinationForm(page), merged, text.ChangedMeanwhile, changes...)
