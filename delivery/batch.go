@@ -39,7 +39,7 @@ func (s *Service) PublishBatch(
 	}
 	var stored []model.Event
 	var isRepeat bool
-	err = s.withSieve(ctx, actor, func(sieve filter.Sieve) (err error) {
+	err = s.withFilters(ctx, actor, func(sieve filter.Sieve) (err error) {
 		for i, place := range places {
 			batch.Events[place].Verdicts = sieve.Verdicts(envelopes[i], batch.Events[place].Source)
 		}

@@ -91,7 +91,7 @@ func (s *Service) Publish(
 	e = newEvent(actor, from, envelope, s.Clock.Now())
 
 	var earlier *model.Event
-	err = s.withSieve(ctx, actor, func(sieve filter.Sieve) (err error) {
+	err = s.withFilters(ctx, actor, func(sieve filter.Sieve) (err error) {
 		e.Verdicts = sieve.Verdicts(envelope, e.Source)
 		earlier, err = s.store.Publish(ctx, e, store.Repeatable{
 			HasGivenID:     envelope.ID != "",

@@ -11,8 +11,8 @@ import (
 )
 
 const (
-	// walkBatch is how many deliveries are read at a time by what goes through a whole list.
-	walkBatch = 500
+	// listBatchSize is how many deliveries are read at a time by what goes through a whole list.
+	listBatchSize = 500
 	// maxExportedBodySize keeps an export from reading gigabytes. The row of a larger event has only its title.
 	maxExportedBodySize = 32 << 10
 )
@@ -31,7 +31,7 @@ func (s *Service) ExportDeliveries(
 	}
 	after := page.After
 	for left := page.Limit; left > 0; {
-		batch := model.Page{Limit: min(left, walkBatch), After: after}
+		batch := model.Page{Limit: min(left, listBatchSize), After: after}
 		list, err := s.store.Deliveries(ctx, actor.WorkspaceSeq, filter, batch)
 		if err != nil {
 			return false, err

@@ -32,7 +32,7 @@ func (s *Service) Feed(
 	}
 	for {
 		// This is asked for before the read, so that an event which comes in between is not slept through.
-		grown := s.store.FeedGrowth(actor.WorkspaceSeq)
+		grown := s.store.FeedChanged(actor.WorkspaceSeq)
 		page, isSettled, err := s.store.Feed(ctx, actor.WorkspaceSeq, asked)
 		if err != nil || len(page.Bodies) > 0 {
 			return page, err

@@ -11,12 +11,13 @@ import (
 	"github.com/arauto-webhooks/arauto/store/model"
 )
 
-// withSieve runs a write that publishes events, which it is to judge by the sieve. The write's transaction knows
-// whether that is up to date, so a node may go by what it remembers, and a workspace without filters pays nothing.
-func (s *Service) withSieve(ctx context.Context, actor model.Actor, write func(filter.Sieve) error) error {
-	sieve := s.sieves.get(actor.WorkspaceSeq, s.Clock.Now())
+// withFilters runs a write that publishes events, and gives it the workspace's cached filters. The write's transaction
+// checks that they are up to date, and refuses with model.ErrStaleFilters if not. So filtering happens before the
+// writer, and a workspace without filters pays nothing.
+func (s *Service) withFilters(ctx context.Context, actor model.Actor, write func(filter.Sieve) error) error {
+	sieve := s.filters.get(actor.WorkspaceSeq, s.Clock.Now())
 	for {
-		if err := write(sieve); !errors.Is(err, model.ErrUnjudged) {
+		if err := write(sieve); !errors.Is(err, model.ErrStaleFilters) {
 			return err
 		}
 		filters, err := s.store.Filters(ctx, actor.WorkspaceSeq)
@@ -24,21 +25,21 @@ func (s *Service) withSieve(ctx context.Context, actor model.Actor, write func(f
 			return err
 		}
 		sieve = filter.NewSieve(filters)
-		s.sieves.put(actor.WorkspaceSeq, sieve, s.Clock.Now())
+		s.filters.put(actor.WorkspaceSeq, sieve, s.Clock.Now())
 	}
 }
 
-// sievesLast is how long a node remembers filters, so that it does not go on with those that are no longer in use.
-const sievesLast = time.Minute
+// filterCacheTTL is how long a node remembers filters, so that it does not go on with those that are no longer in use.
+const filterCacheTTL = time.Minute
 
-// sieveCache keeps workspaces' sieves, and forgets all at once. The zero value is ready for use.
-type sieveCache struct {
+// filterCache keeps workspaces' sieves, and forgets all at once. The zero value is ready for use.
+type filterCache struct {
 	mutex       sync.RWMutex
 	byWorkspace map[int64]filter.Sieve
 	expiresAt   time.Time
 }
 
-func (c *sieveCache) get(workspace int64, now time.Time) filter.Sieve {
+func (c *filterCache) get(workspace int64, now time.Time) filter.Sieve {
 	c.mutex.RLock()
 	defer c.mutex.RUnlock()
 	if now.After(c.expiresAt) {
@@ -47,12 +48,12 @@ func (c *sieveCache) get(workspace int64, now time.Time) filter.Sieve {
 	return c.byWorkspace[workspace]
 }
 
-func (c *sieveCache) put(workspace int64, sieve filter.Sieve, now time.Time) {
+func (c *filterCache) put(workspace int64, sieve filter.Sieve, now time.Time) {
 	c.mutex.Lock()
 	defer c.mutex.Unlock()
 	if now.After(c.expiresAt) {
 		c.byWorkspace = map[int64]filter.Sieve{}
-		c.expiresAt = now.Add(sievesLast)
+		c.expiresAt = now.Add(filterCacheTTL)
 	}
 	c.byWorkspace[workspace] = sieve
 }

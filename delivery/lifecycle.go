@@ -40,7 +40,7 @@ func (s *Service) Pause(ctx context.Context, actor model.Actor, id string) (mode
 	return s.changeDestination(ctx, actor, access.ManageDestinations, id, pause)
 }
 
-// Waiting counts all that waits for a destination, for a confirmation to show and to be held to.
+// Waiting counts all that waits for a destination, for a confirmation to show and to be checked against.
 func (s *Service) Waiting(ctx context.Context, actor model.Actor, d model.Destination) (model.Waiting, error) {
 	if err := checkWithin(actor, access.ManageDestinations, d.WorkspaceSeq); err != nil {
 		return model.Waiting{}, err

@@ -21,7 +21,7 @@ func (s *Service) ToCatchUp(ctx context.Context, actor model.Actor, d model.Dest
 	if !d.CatchUp || !d.Health.FailingSince.IsSet() {
 		return 0, nil
 	}
-	return s.store.CountLeftByFailures(ctx, d, s.now())
+	return s.store.CountForCatchUp(ctx, d, s.now())
 }
 
 // PreviewMove says what edits would send to another host, and saves nothing. It returns

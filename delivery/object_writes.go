@@ -101,9 +101,9 @@ func (s *Service) WriteSeenObject(
 	if from.IdempotencyKey != "" {
 		write.Fingerprint = fingerprint(how, key, stated)
 	}
-	var answer model.StoredAnswer
+	var answer model.StoredResponse
 	var isRepeat bool
-	err = s.withSieve(ctx, actor, func(sieve filter.Sieve) (err error) {
+	err = s.withFilters(ctx, actor, func(sieve filter.Sieve) (err error) {
 		write.Change = func(current *model.Object) (model.Object, *model.Event, error) { return change(current, sieve) }
 		answer, isRepeat, err = s.store.ChangeObject(ctx, write)
 		return err

@@ -50,11 +50,11 @@ func (s *Service) Figures(
 	if err := access.Check(actor, access.ReadDeliveries); err != nil {
 		return model.Figures{}, err
 	}
-	wholeSince := s.now().Add(-min(retention, model.HoursKeptFor))
+	wholeSince := s.now().Add(-min(retention, model.TallyRetention))
 	return s.store.Figures(ctx, actor.WorkspaceSeq, filter, wholeSince)
 }
 
-// Backlog says how many of a destination's due deliveries wait for their turn, and why. It is zero if none do.
+// Backlog says how many of a destination's due deliveries have not been sent yet, and why. It is zero if none wait.
 func (s *Service) Backlog(ctx context.Context, actor model.Actor, d model.Destination) (model.Backlog, error) {
 	if err := checkWithin(actor, access.ReadDeliveries, d.WorkspaceSeq); err != nil {
 		return model.Backlog{}, err

@@ -22,10 +22,10 @@ func (s *Service) Identify(ctx context.Context, actor model.Actor, typed string)
 		return model.Named{}, err
 	}
 	for _, id := range input.Spellings(typed) {
-		named, err := s.identifyOwn(ctx, actor.WorkspaceSeq, id)
+		named, err := s.identifyArautoID(ctx, actor.WorkspaceSeq, id)
 		// A publisher's id may well begin like one of Arauto's own.
 		if errors.Is(err, model.ErrNotFound) {
-			named, err = s.identifyPublishers(ctx, actor.WorkspaceSeq, id)
+			named, err = s.identifyPublisherID(ctx, actor.WorkspaceSeq, id)
 		}
 		if !errors.Is(err, model.ErrNotFound) {
 			return named, err
@@ -34,8 +34,8 @@ func (s *Service) Identify(ctx context.Context, actor model.Actor, typed string)
 	return model.Named{}, nil
 }
 
-// identifyOwn looks for the id of an event, a delivery or a destination.
-func (s *Service) identifyOwn(ctx context.Context, workspace int64, id string) (model.Named, error) {
+// identifyArautoID looks for the id of an event, a delivery or a destination.
+func (s *Service) identifyArautoID(ctx context.Context, workspace int64, id string) (model.Named, error) {
 	switch prefix, _, _ := strings.Cut(id, "_"); prefix {
 	case "evt":
 		count, err := s.store.CountEventsOfID(ctx, workspace, model.EventFilter{ID: id}, 1)
@@ -52,8 +52,8 @@ func (s *Service) identifyOwn(ctx context.Context, workspace int64, id string) (
 	return model.Named{}, model.ErrNotFound
 }
 
-// identifyPublishers looks for the id of an object or a request.
-func (s *Service) identifyPublishers(ctx context.Context, workspace int64, id string) (model.Named, error) {
+// identifyPublisherID looks for the id of an object or a request.
+func (s *Service) identifyPublisherID(ctx context.Context, workspace int64, id string) (model.Named, error) {
 	for _, filter := range []model.EventFilter{{ObjectID: id}, {RequestID: id}} {
 		count, err := s.store.CountEventsOfID(ctx, workspace, filter, model.CountCap)
 		if err != nil || count > 0 {

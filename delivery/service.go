@@ -4,6 +4,9 @@
 //
 // Every operation takes its actor, asks package access before anything else, and
 // reaches only the actor's workspace.
+//
+// An event's summary is worked out from its body when a page is read, and never stored. A node
+// caches those of large bodies, so that a page which refreshes itself reads them once.
 package delivery
 
 import (
@@ -47,7 +50,7 @@ type Service struct {
 	compose format.Composer
 
 	largeSummaries summaryCache
-	sieves         sieveCache
+	filters        filterCache
 	feedWaiters    *share.Pool
 }
 
@@ -98,7 +101,7 @@ func Explain(err error) []*problem.Problem {
 		err = problem.StorageDown.New()
 	case errors.Is(err, secret.ErrUnknownKey), errors.Is(err, model.ErrKeyRetired):
 		err = problem.KeyIsChanging.New()
-	case errors.Is(err, model.ErrBusy), errors.Is(err, model.ErrFeedHeldBack):
+	case errors.Is(err, model.ErrBusy), errors.Is(err, model.ErrFeedUnsettled):
 		err = problem.Overloaded.New()
 	case errors.Is(err, model.ErrNotFound):
 		err = problem.NotFound.New()

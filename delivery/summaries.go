@@ -64,8 +64,8 @@ func (s *Service) summarizeDeliveries(
 const (
 	anyBodySize = math.MaxInt32
 	// A body below largeBodySize is read again more cheaply than its summary is kept.
-	largeBodySize    = 8 << 10
-	maxKeptSummaries = 4096
+	largeBodySize      = 8 << 10
+	maxCachedSummaries = 4096
 )
 
 // summariesOf returns summaries by the seq of their event. It holds one body at a time, and
@@ -111,7 +111,7 @@ func (c *summaryCache) get(event summaryKey) (model.Summary, bool) {
 func (c *summaryCache) put(event summaryKey, summary model.Summary) {
 	c.mutex.Lock()
 	defer c.mutex.Unlock()
-	if c.summaries == nil || len(c.summaries) >= maxKeptSummaries {
+	if c.summaries == nil || len(c.summaries) >= maxCachedSummaries {
 		c.summaries = map[summaryKey]model.Summary{}
 	}
 	c.summaries[event] = summary

@@ -26,9 +26,9 @@ func alertCandidateColumns(c *model.AlertCandidate) []any {
 	h := &c.Health
 	columns := []any{
 		&c.Seq, &c.ID, &c.WorkspaceSeq, &c.URL, &c.Description,
-		&h.FailingSince, &h.Failures, &h.ExhaustedAt, &h.ExhaustionToldAt, &h.IncidentAt, &h.EndedOutageAt,
+		&h.FailingSince, &h.Failures, &h.ExhaustedAt, &h.ExhaustionAlertedAt, &h.IncidentAt, &h.EndedOutageAt,
 		&c.OldestHeld, &h.ChallengedAt, &h.UntriedSince,
-		&h.ToldPausedAt, &c.CertificateExpiresAt, &h.ToldCertificateEnd, &c.Owed, &c.Missing,
+		&h.AlertedPausedAt, &c.CertificateExpiresAt, &h.AlertedCertificateEnd, &c.Owed, &c.Missing,
 	}
 	return append(columns, holdColumns(&c.Destination)...)
 }
@@ -54,10 +54,10 @@ func (s *Store) AlertCandidatesAmong(ctx context.Context, destinations []int64) 
 		query.Text, query.Args...)
 }
 
-// DestinationsWithNews returns those whose outage or incident has ended, those where a delivery has newly run out of
-// attempts, and those that have been active and failing since failingBy without an incident. One that merely
+// DestinationsToCheckForAlerts returns those whose outage or incident has ended, those where a delivery has newly run
+// out of attempts, and those that have been sending and failing since failingBy without an incident. One that merely
 // goes on failing is in neither index that this reads, and costs nothing.
-func (s *Store) DestinationsWithNews(ctx context.Context, failingBy model.Millis) ([]int64, error) {
+func (s *Store) DestinationsToCheckForAlerts(ctx context.Context, failingBy model.Millis) ([]int64, error) {
 	return db.ReadAll(ctx, s.db.ForServer, "find destinations with news", db.Scalar[int64], `
 		SELECT h.destination_seq FROM destination_health h
 		WHERE (ended_outage_at > 0 OR exhausted_at > exhaustion_told_at OR (incident_at > 0 AND failing_since = 0))
@@ -70,9 +70,9 @@ func (s *Store) DestinationsWithNews(ctx context.Context, failingBy model.Millis
 		failingBy)
 }
 
-// UntoldStopsAndCertificates returns the destinations that Arauto has paused, and those whose
+// UnalertedStopsAndCertificates returns the destinations that Arauto has paused, and those whose
 // client certificate expires by a time, if no alert has covered that.
-func (s *Store) UntoldStopsAndCertificates(ctx context.Context, expiringBy model.Millis) ([]int64, error) {
+func (s *Store) UnalertedStopsAndCertificates(ctx context.Context, expiringBy model.Millis) ([]int64, error) {
 	return db.ReadAll(ctx, s.db.ForServer, "find stops and certificates to tell of", db.Scalar[int64], `
 		SELECT seq FROM destinations dest
 		WHERE pause_reason <> '' AND deleted_at + 0 = 0
@@ -85,9 +85,9 @@ func (s *Store) UntoldStopsAndCertificates(ctx context.Context, expiringBy model
 		expiringBy)
 }
 
-// UntoldPauses returns the paused destinations that hold a delivery due by
-// dueBy, where there is someone to tell of that and nobody has been told.
-func (s *Store) UntoldPauses(ctx context.Context, dueBy model.Millis) ([]int64, error) {
+// UnalertedPauses returns the paused destinations that hold a delivery due by dueBy, if their workspace has a recipient
+// for alerts and this pause has had none.
+func (s *Store) UnalertedPauses(ctx context.Context, dueBy model.Millis) ([]int64, error) {
 	return db.ReadAll(ctx, s.db.ForServer, "find pauses to tell of", db.Scalar[int64], `
 		SELECT seq FROM destinations dest
 		WHERE paused_at > 0 AND deleted_at = 0
@@ -102,17 +102,17 @@ func (s *Store) UntoldPauses(ctx context.Context, dueBy model.Millis) ([]int64, 
 		dueBy)
 }
 
-// toldColumns note that a stage has been told, for those that do not follow from the state of an incident.
-var toldColumns = map[model.Stage]string{
+// alertedColumns record that a stage has had its alert, for those that do not follow from the state of an incident.
+var alertedColumns = map[model.Stage]string{
 	model.StageStopped:     "told_paused_at",
 	model.StageCertificate: "told_certificate_end",
 }
 
-// SaveAlertDecision stores the state of a destination's incident, and announces its turns to the
+// SaveAlertDecision stores the state of a destination's incident, and announces its changes to the
 // platform. With mail, it also puts an alert for each stage into the outbox, in the same transaction.
 func (s *Store) SaveAlertDecision(
-	ctx context.Context, candidate model.Destination, decision model.AlertDecision, mail bool, word model.Announcer,
-	now model.Millis,
+	ctx context.Context, candidate model.Destination, decision model.AlertDecision, mail bool,
+	announcer model.Announcer, now model.Millis,
 ) error {
 	err := s.db.Write(ctx, "save an incident", func(tx *db.Tx) error {
 		d, err := lockDestination(tx, candidate.WorkspaceSeq, candidate.ID)
@@ -121,15 +121,15 @@ func (s *Store) SaveAlertDecision(
 		}
 		// The event tells of the failures that the decision was made on, which a success may have ended since.
 		d.Health.FailingSince = candidate.Health.FailingSince
-		if err := announceIncident(tx, word, d, decision, now); err != nil {
+		if err := announceIncident(tx, announcer, d, decision, now); err != nil {
 			return err
 		}
 		tx.Exec(`
 			UPDATE destination_health SET incident_at = $2, exhaustion_told_at = $3
 			WHERE destination_seq = $1 AND (incident_at <> $2 OR exhaustion_told_at <> $3)`,
-			d.Seq, decision.IncidentAt, decision.ExhaustionToldAt)
+			d.Seq, decision.IncidentAt, decision.ExhaustionAlertedAt)
 		for _, stage := range decision.Stages {
-			if column, isNoted := toldColumns[stage.Stage]; isNoted {
+			if column, isNoted := alertedColumns[stage.Stage]; isNoted {
 				tx.Exec(`UPDATE destination_health SET `+column+` = $2 WHERE destination_seq = $1`,
 					d.Seq, stage.IncidentAt)
 			}

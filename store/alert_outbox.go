@@ -57,7 +57,7 @@ func (s *Store) DueAlerts(ctx context.Context, workspace int64, now model.Millis
 
 // AlertHistory compares an alert with the others about its destination.
 func (s *Store) AlertHistory(ctx context.Context, alert model.Alert, d model.Destination) (model.AlertHistory, error) {
-	columns := func(h *model.AlertHistory) []any { return []any{&h.WasHeardOf, &h.HasEnded, &h.IsRepeated} }
+	columns := func(h *model.AlertHistory) []any { return []any{&h.WasMailed, &h.HasEnded, &h.IsRepeated} }
 	return db.ReadOne(ctx, s.db.ForPages, "read an alert's history", columns, `
 		SELECT
 			EXISTS (

@@ -34,8 +34,8 @@ func attemptValues(result recordedResult) []any {
 func insertAttempts(tx *db.Tx, results []recordedResult) {
 	rows := make(db.Rows, 0, len(results))
 	for _, result := range results {
-		if result.overtaken {
-			insertOvertakenAttempt(tx, result)
+		if result.isSuperseded {
+			insertSupersededAttempt(tx, result)
 		} else {
 			rows = append(rows, attemptValues(result))
 		}
@@ -43,10 +43,10 @@ func insertAttempts(tx *db.Tx, results []recordedResult) {
 	tx.ExecRows(`INSERT INTO attempts (delivery_seq, `+attemptFields+`) :rows`, rows)
 }
 
-// insertOvertakenAttempt is for an attempt whose delivery moved on while it ran. If
+// insertSupersededAttempt is for an attempt whose delivery moved on while it ran. If
 // a resend did that, the attempt is kept as the last of its cycle. If another node
 // took the claim over, that node's attempt has the same number and is the one kept.
-func insertOvertakenAttempt(tx *db.Tx, result recordedResult) {
+func insertSupersededAttempt(tx *db.Tx, result recordedResult) {
 	tx.Exec(`
 		INSERT INTO attempts (delivery_seq, `+attemptFields+`)
 		SELECT $1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15

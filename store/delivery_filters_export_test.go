@@ -8,7 +8,7 @@ import (
 )
 
 // MaxSifted is how many rows of one range a page sifts.
-const MaxSifted = maxSifted
+const MaxSifted = maxScannedRows
 
 // CountMatches is countDeliveries in a read of its own.
 func (s *Store) CountMatches(workspace int64, filter model.DeliveryFilter, limit int) (int, error) {

@@ -184,7 +184,7 @@ func TestFiltersByOutcomeAndCodeUseTheirIndexes(t *testing.T) {
 			})
 			r.Must(err)
 			for statement, plan := range plans {
-				sortsMany := sorting.MatchString(plan) && !c.filter.NamesFew() && !strings.Contains(statement, "seq IN (")
+				sortsMany := sorting.MatchString(plan) && !c.filter.HasID() && !strings.Contains(statement, "seq IN (")
 				passesIndexBy := strings.Contains(statement, "NOT IN (0, 2)") && !strings.Contains(plan, "refusals_by")
 				if fullScan.MatchString(plan) || sortsMany || passesIndexBy {
 					t.Errorf("%+v reads more than it needs:\n%s\n%s", c.filter, statement, plan)

@@ -16,7 +16,7 @@ func (s *Store) Deliveries(
 }
 
 // DeliveriesOfAny lists the deliveries that match any of the filters, which must share their period.
-// Where a filter has to sift, a page can be short or empty and still have a next one: see siftingHorizon.
+// Where a filter has to scan past rows, a page can be short or empty and still have a next one: see scanHorizon.
 func (s *Store) DeliveriesOfAny(
 	ctx context.Context, workspace int64, filters []model.DeliveryFilter, page model.Page,
 ) (model.List[model.Delivery], error) {
@@ -34,7 +34,7 @@ func (s *Store) DeliveriesOfAny(
 				return model.List[model.Delivery]{}, err
 			}
 			ranges = append(ranges, found...)
-			reach, err := siftingHorizon(tx, workspace, filter, wanted)
+			reach, err := scanHorizon(tx, workspace, filter, wanted)
 			if err != nil {
 				return model.List[model.Delivery]{}, err
 			}
@@ -50,18 +50,19 @@ func (s *Store) DeliveriesOfAny(
 	})
 }
 
-// maxSifted is how many rows of one range a page looks at to find those that it wants.
-const maxSifted = 2000
+// maxScannedRows is how many rows of one range a page looks at to find those that it wants.
+const maxScannedRows = 2000
 
-// siftingHorizon returns how far back one page may look, or 0 if it may look at everything.
-func siftingHorizon(tx *db.Tx, workspace int64, filter model.DeliveryFilter, w paging.Window) (model.Millis, error) {
-	ranges, err := siftedRanges(tx, workspace, filter, w)
+// scanHorizon returns how far back one page may look, or 0 if it may look at everything.
+func scanHorizon(tx *db.Tx, workspace int64, filter model.DeliveryFilter, w paging.Window) (model.Millis, error) {
+	ranges, err := scannedRanges(tx, workspace, filter, w)
 	if err != nil {
 		return 0, err
 	}
 	var horizon model.Millis
 	for _, indexRange := range ranges {
-		query := w.Within(indexRange).Add(` ORDER BY at DESC, seq DESC LIMIT 1 OFFSET CAST(? AS BIGINT)`, maxSifted)
+		query := w.Within(indexRange).
+			Add(` ORDER BY at DESC, seq DESC LIMIT 1 OFFSET CAST(? AS BIGINT)`, maxScannedRows)
 		beyond, err := db.Optional(db.One(tx, paging.PositionColumns, query.Text, query.Args...))
 		if err != nil {
 			return 0, err
@@ -73,12 +74,12 @@ func siftingHorizon(tx *db.Tx, workspace int64, filter model.DeliveryFilter, w p
 	return horizon, nil
 }
 
-// siftedRanges returns the ranges in which a list has to read past rows that do not match, if there are any.
+// scannedRanges returns the ranges in which a list has to read past rows that do not match, if there are any.
 //
 // Successes are nearly all of history, and an index that told them apart would slow every delivery. So a
-// list of those with one code, or of those that no firewall answered, sifts them. And a list that starts
-// from an object's or a request's events sifts those, which are few unless a publisher keeps using one id.
-func siftedRanges(tx *db.Tx, workspace int64, filter model.DeliveryFilter, w paging.Window) ([]db.Query, error) {
+// list of those with one code, or of those that no firewall answered, scans them. And a list that starts
+// from an object's or a request's events scans those, which are few unless a publisher keeps using one id.
+func scannedRanges(tx *db.Tx, workspace int64, filter model.DeliveryFilter, w paging.Window) ([]db.Query, error) {
 	// Programs that use only the other filters rely on every page but the last being full.
 	mayComeShort := filter.Outcome != "" || filter.StatusCodes.IsSet() || filter.HasLongHistory
 	switch {

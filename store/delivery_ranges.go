@@ -13,8 +13,8 @@ func deliveryRanges(tx *db.Tx, workspace int64, filter model.DeliveryFilter, w p
 	if len(statuses) == 0 {
 		return nil, nil
 	}
-	if filter.NamesFew() {
-		return []db.Query{rangeOfFew(workspace, filter)}, nil
+	if filter.HasID() {
+		return []db.Query{rangeByID(workspace, filter)}, nil
 	}
 	types, err := typesToList(tx, workspace, filter.Type)
 	if err != nil || len(types) == 0 {
@@ -260,9 +260,9 @@ func rangeForEach(statement string, seq int64, statuses []model.Status, types []
 	return ranges
 }
 
-// rangeOfFew starts from the few events that an id names, and tests the rest of the filter on their deliveries.
+// rangeByID starts from the few events that an id names, and tests the rest of the filter on their deliveries.
 // Appending an empty text to a column, or adding 0, keeps the databases from starting at that column's index.
-func rangeOfFew(workspace int64, filter model.DeliveryFilter) db.Query {
+func rangeByID(workspace int64, filter model.DeliveryFilter) db.Query {
 	deliveries := db.NewQuery(`
 		SELECT e.received_at AS at, d.seq FROM events e CROSS JOIN deliveries d CROSS JOIN destinations dest
 		WHERE d.event_seq = e.seq AND dest.seq = d.destination_seq`)

@@ -24,8 +24,8 @@ func destinationColumns(d *model.Destination) []any {
 	columns := []any{
 		&d.Seq, &d.ID, &d.WorkspaceSeq, &d.Credentials,
 		&d.CreatedAt, &d.DeletedAt, &d.RotatedAt, &d.Epoch, &d.BacklogSkippedAt,
-		&h.FailingSince, &h.Failures, &h.LastFailedSeq, &h.ExhaustedAt, &h.ExhaustionToldAt, &h.IncidentAt,
-		&h.HeldUntil, &h.ChallengedAt, &h.Wait.Reason, &h.Wait.PerSecond, &h.WaitNotedAt,
+		&h.FailingSince, &h.Failures, &h.LastFailedSeq, &h.ExhaustedAt, &h.ExhaustionAlertedAt, &h.IncidentAt,
+		&h.RetryAfterUntil, &h.ChallengedAt, &h.Wait.Reason, &h.Wait.PerSecond, &h.WaitNotedAt,
 		&h.CatchUpDeclinedAt, &h.EndedOutageAt, &h.UntriedSince,
 	}
 	return slices.Concat(columns, holdColumns(d), optionFields(&d.Options))
@@ -58,7 +58,7 @@ func lockDestination(tx *db.Tx, workspace int64, id string) (model.Destination, 
 // model.ErrLimitReached if the workspace already has limit of them. For a repeated key it returns the earlier one.
 func (s *Store) CreateDestination(
 	ctx context.Context, actor model.Actor, d model.Destination, options model.FieldChanges, limit int,
-	key model.IdempotencyKey, word model.Announcer,
+	key model.IdempotencyKey, announcer model.Announcer,
 ) (model.Destination, error) {
 	workspace := actor.WorkspaceSeq
 	return db.Write(ctx, s.db, "create a destination", func(tx *db.Tx) (model.Destination, error) {
@@ -96,14 +96,14 @@ func (s *Store) CreateDestination(
 		saveCreated(tx, workspace, key, d.ID, d.CreatedAt)
 		tx.ClearCache()
 		announcement := model.Announcement{Type: model.DestinationCreated, Destination: saved, At: d.CreatedAt}
-		return saved, announce(tx, word, announcement)
+		return saved, announce(tx, announcer, announcement)
 	})
 }
 
 // ChangeDestination saves what edit does to a destination, and logs the change that
 // it returns. If that has no action, nothing is saved.
 func (s *Store) ChangeDestination(
-	ctx context.Context, actor model.Actor, id string, now model.Millis, word model.Announcer,
+	ctx context.Context, actor model.Actor, id string, now model.Millis, announcer model.Announcer,
 	edit func(*model.Destination) (model.Change, error),
 ) (model.Destination, error) {
 	return db.Write(ctx, s.db, "change a destination", func(tx *db.Tx) (model.Destination, error) {
@@ -116,7 +116,7 @@ func (s *Store) ChangeDestination(
 		if err != nil || change.Action == "" {
 			return d, err
 		}
-		if err := checkOnlySeenWait(tx, before, change.SkipsOnly); err != nil {
+		if err := checkBacklogWasShown(tx, before, change.SkipsOnly); err != nil {
 			return model.Destination{}, err
 		}
 		if !bytes.Equal(d.Credentials, before.Credentials) {
@@ -135,14 +135,14 @@ func (s *Store) ChangeDestination(
 			return model.Destination{}, err
 		}
 		if change.MayMend {
-			if err := noteMending(tx, d, now); err != nil {
+			if err := retryAfterFix(tx, d, now); err != nil {
 				return model.Destination{}, err
 			}
 		}
 		if change.HasNewAddress {
-			noteNewAddress(tx, d.Seq, now)
+			markUntried(tx, d.Seq, now)
 		}
-		noteSubscriptionChange(tx, before, d, now)
+		savePastSubscription(tx, before, d, now)
 		updateDestination(tx, d)
 		// The edit may have begun or ended a hold.
 		d.HeldSince, err = db.One(tx, db.Scalar[model.Millis],
@@ -156,7 +156,7 @@ func (s *Store) ChangeDestination(
 		if announcement.Type == model.DestinationUpdated {
 			announcement.Before = &before
 		}
-		return d, announce(tx, word, announcement)
+		return d, announce(tx, announcer, announcement)
 	})
 }
 

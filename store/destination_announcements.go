@@ -10,7 +10,7 @@ import (
 
 // announce publishes an event for the platform, in the transaction of the change that it tells of. The caller
 // gives its type, destination and time. It returns model.ErrNotFound if the destination's workspace is deleted.
-func announce(tx *db.Tx, word model.Announcer, a model.Announcement) error {
+func announce(tx *db.Tx, announcer model.Announcer, a model.Announcement) error {
 	// An event about one of the platform's own destinations could fail there in turn, without end.
 	if a.Destination.WorkspaceSeq == model.PlatformSeq || a.Type == "" {
 		return nil
@@ -27,14 +27,15 @@ func announce(tx *db.Tx, word model.Announcer, a model.Announcement) error {
 		}
 	}
 	for {
-		e, err := word(a)
+		e, err := announcer(a)
 		if err != nil {
 			return err
 		}
-		if err := publish(tx, e); !errors.Is(err, model.ErrUnjudged) {
+		if err := publish(tx, e); !errors.Is(err, model.ErrStaleFilters) {
 			return err
 		}
-		// These events are few and small, and can only be made in here, so they are judged in here too.
+		// These events are few and small, and can only be made inside the transaction, so they are filtered inside it
+		// too.
 		tx.ClearCache()
 		a.Filters, err = findFilters(tx, model.PlatformSeq)
 		if err != nil {
@@ -43,9 +44,9 @@ func announce(tx *db.Tx, word model.Announcer, a model.Announcement) error {
 	}
 }
 
-// announceIncident compares a decision with what is stored, so that each turn of an incident is announced once.
+// announceIncident compares a decision with what is stored, so that each change of an incident is announced once.
 func announceIncident(
-	tx *db.Tx, word model.Announcer, d model.Destination, decision model.AlertDecision, now model.Millis,
+	tx *db.Tx, announcer model.Announcer, d model.Destination, decision model.AlertDecision, now model.Millis,
 ) error {
 	var types []string
 	if decision.IncidentAt.IsSet() && !d.Health.IncidentAt.IsSet() {
@@ -70,7 +71,7 @@ func announceIncident(
 		types = append(types, model.DestinationRecovered)
 	}
 	for _, eventType := range types {
-		if err := announce(tx, word, model.Announcement{Type: eventType, Destination: d, At: now}); err != nil {
+		if err := announce(tx, announcer, model.Announcement{Type: eventType, Destination: d, At: now}); err != nil {
 			return err
 		}
 	}

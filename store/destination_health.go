@@ -8,8 +8,8 @@ import (
 
 // healthChange is what a round's results mean for one destination's health.
 type healthChange struct {
-	// gotThrough says that an attempt reached the application, which ends a run of failures.
-	gotThrough bool
+	// succeeded says that an attempt reached the application, which ends a run of failures.
+	succeeded bool
 	// triedAddress is the UntriedSince of a new address that has now had an attempt, or 0.
 	triedAddress model.Millis
 	// since holds what came after the last such attempt.
@@ -22,17 +22,17 @@ func (c *healthChange) add(result recordedResult) {
 		return
 	}
 	c.triedAddress = max(c.triedAddress, result.Claim.UntriedSince)
-	c.since.HeldUntil = max(c.since.HeldUntil, result.HoldUntil)
+	c.since.RetryAfterUntil = max(c.since.RetryAfterUntil, result.RetryAfterUntil)
 	switch {
 	case result.challenged:
 		// The delivery counts as succeeded, but says nothing of whether the application works.
 		c.since.ChallengedAt = result.EndedAt
 	case result.Attempt.Succeeded():
-		c.gotThrough = true
+		c.succeeded = true
 		c.since.FailingSince = 0
 		c.since.Failures = 0
 		c.since.ChallengedAt = 0
-	case result.overtaken:
+	case result.isSuperseded:
 		// No retry follows this failure, so counting it could leave a healthy destination shown as failing.
 	default:
 		c.since.FailingSince = model.Earliest(c.since.FailingSince, result.Attempt.StartedAt)
@@ -55,7 +55,7 @@ func recordHealth(tx *db.Tx, destination int64, results []recordedResult, round 
 		tx.Exec(`UPDATE destination_health SET untried_since = 0 WHERE destination_seq = $1 AND untried_since = $2`,
 			destination, change.triedAddress)
 	}
-	if change.gotThrough {
+	if change.succeeded {
 		endFailures(tx, destination, round.Now.Add(-round.OutageAfter), round.Now)
 	}
 	since := change.since
@@ -69,12 +69,12 @@ func recordHealth(tx *db.Tx, destination int64, results []recordedResult, round 
 			WHERE destination_seq = $1`,
 			destination, since.FailingSince, since.Failures, since.LastFailedSeq, since.ExhaustedAt)
 	}
-	if since.HeldUntil.IsSet() {
-		// A longer hold stays, unless it is longer than any can be because the clock was set back.
+	if since.RetryAfterUntil.IsSet() {
+		// A longer hold stays, unless it is longer than any can be because the clock went backwards.
 		tx.Exec(`
 			UPDATE destination_health SET held_until = $2
 			WHERE destination_seq = $1 AND held_until NOT BETWEEN $2 AND $3`,
-			destination, since.HeldUntil, round.Now.Add(model.MaxHold))
+			destination, since.RetryAfterUntil, round.Now.Add(model.MaxRetryAfter))
 	}
 	if since.ChallengedAt.IsSet() {
 		tx.Exec(`UPDATE destination_health SET challenged_at = $2 WHERE destination_seq = $1`,
@@ -98,8 +98,8 @@ func endFailures(tx *db.Tx, destination int64, outageBy, now model.Millis) {
 		destination, int64(outageBy), int64(now))
 }
 
-// noteNewAddress has a destination count as untried until its next attempt.
-func noteNewAddress(tx *db.Tx, destination int64, now model.Millis) {
+// markUntried has a destination count as untried until its next attempt.
+func markUntried(tx *db.Tx, destination int64, now model.Millis) {
 	tx.Exec(`UPDATE destination_health SET untried_since = $2 WHERE destination_seq = $1`, destination, now)
 }
 
@@ -110,9 +110,9 @@ func recordWaitNote(tx *db.Tx, destination int64, note model.WaitNote, now model
 		destination, note.Reason, note.PerSecond, now)
 }
 
-// pauseIfTold pauses the destination of some results if one of them says so. A
+// pauseIfRequested pauses the destination of some results if one of them says so. A
 // result counts only while the destination is as it was, since its owner may have mended it meanwhile.
-func pauseIfTold(tx *db.Tx, results []recordedResult) error {
+func pauseIfRequested(tx *db.Tx, results []recordedResult) error {
 	for _, result := range results {
 		if result.PauseFor == "" {
 			continue

@@ -9,9 +9,9 @@ import (
 	"github.com/arauto-webhooks/arauto/store/model"
 )
 
-// stragglersEndWithin is how long after a workspace's deletion a request that was
+// lateWritesEndWithin is how long after a workspace's deletion a request that was
 // already under way may still write to it. Its erasure makes a last pass after that.
-const stragglersEndWithin = 2 * time.Minute
+const lateWritesEndWithin = 2 * time.Minute
 
 const erasureFields = `
 	seq, workspace_seq, object_kind, object_id, last_event_seq, last_key_seq, erased_events, created_at, due_at`
@@ -47,7 +47,9 @@ func (s *Store) StartErasure(
 		tx.Lock(db.ObjectLock(workspace, object.Kind, object.ID))
 		tx.Exec(`DELETE FROM objects WHERE workspace_seq = $1 AND id = $2 AND kind = $3`,
 			workspace, object.ID, object.Kind)
-		audit.Record(tx, model.AuditEntry{Action: model.ActionObjectErased, Actor: actor, Target: object.Target(), At: now})
+		audit.Record(tx, model.AuditEntry{
+			Action: model.ActionObjectErased, Actor: actor, Target: object.Target(), At: now,
+		})
 		return insertErasure(tx, workspace, object, now)
 	})
 }
@@ -89,7 +91,7 @@ func (s *Store) AdvanceErasure(ctx context.Context, erasure model.Erasure, now m
 // endPass follows a batch that found nothing left.
 func endPass(tx *db.Tx, e *model.Erasure, now model.Millis) {
 	e.DueAt = 0
-	lastPassAt := e.CreatedAt.Add(stragglersEndWithin)
+	lastPassAt := e.CreatedAt.Add(lateWritesEndWithin)
 	switch {
 	case !e.IsOfWorkspace():
 		tx.Exec(`UPDATE erasures SET object_id = '' WHERE seq = $1`, e.Seq)

@@ -160,7 +160,7 @@ func eraseBatchOfWorkspace(tx *db.Tx, e *model.Erasure, _ model.Millis) (foundRo
 		}
 	}
 
-	for _, statement := range workspaceLeftovers {
+	for _, statement := range workspaceCleanups {
 		deleted, err := tx.Change(statement, e.WorkspaceSeq, batchSize)
 		if err != nil || deleted > 0 {
 			return true, err
@@ -169,9 +169,9 @@ func eraseBatchOfWorkspace(tx *db.Tx, e *model.Erasure, _ model.Millis) (foundRo
 	return false, nil
 }
 
-// workspaceLeftovers each delete a batch of a workspace's small rows, and take its seq and the size of a batch.
+// workspaceCleanups each delete a batch of a workspace's small rows, and take its seq and the size of a batch.
 // What is not here goes when the workspace is deleted, or with the rows of its destinations.
-var workspaceLeftovers = []string{
+var workspaceCleanups = []string{
 	`DELETE FROM audit_entries WHERE seq IN (
 		SELECT seq FROM audit_entries WHERE workspace_seq = $1 LIMIT CAST($2 AS BIGINT))`,
 	`DELETE FROM erased_names WHERE (workspace_seq, name_hash) IN (

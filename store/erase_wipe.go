@@ -29,7 +29,7 @@ func (s *Store) Wipe(ctx context.Context) error { return s.db.WipeUnusedSpace(ct
 // FinishWipe empties the WAL, which still has the pages as they were, and notes that nothing is left of some passes
 // that ended before the last Wipe began. It reports false if a long read is in the way, and can then be called again.
 func (s *Store) FinishWipe(ctx context.Context, passes []ErasurePass) (bool, error) {
-	if isEmpty, err := s.db.EmptyLog(); err != nil || !isEmpty {
+	if isEmpty, err := s.db.TruncateWAL(); err != nil || !isEmpty {
 		return false, err
 	}
 	for some := range slices.Chunk(passes, batchSize) {

@@ -8,8 +8,11 @@ import (
 	"github.com/arauto-webhooks/arauto/store/model"
 )
 
-// A workspace's feed is its events in the order of their seq. An object's writers take turns, so that is also
-// their order. A reader goes only as far as the feed is settled, which is where no open transaction can add below.
+// A workspace's feed is its events in the order of their seq. Writes to one object are serialized, so that is also
+// their order. SQLite commits in the order of seq, and PostgreSQL does not. So a reader goes only as far as the feed is
+// settled, which is where no open transaction can still add a lower seq. Writers pay nothing for that. A cursor also
+// names the last event that it passed: after a restore that seq is missing or another event's, and the cursor is
+// refused.
 
 const (
 	// settlingWait is how long a reader waits for open transactions, before it makes do with what was settled earlier.
@@ -19,8 +22,8 @@ const (
 	maxFeedScan   = 2000
 )
 
-// FeedGrowth returns a channel that is closed when a workspace's feed next grows. It may miss another node's event.
-func (s *Store) FeedGrowth(workspace int64) <-chan struct{} { return s.db.FeedGrowth(workspace) }
+// FeedChanged returns a channel that is closed when a workspace's feed next grows. It may miss another node's event.
+func (s *Store) FeedChanged(workspace int64) <-chan struct{} { return s.db.FeedChanged(workspace) }
 
 // Feed returns a page of a workspace's feed, or model.ErrCursorExpired. IsSettled is
 // false if a slow commit holds back further events, which may then come without a notification.
@@ -95,7 +98,7 @@ func findFeedStart(
 		return *asked.Cursor, checkCursor(tx, workspace, *asked.Cursor)
 	case asked.FromNow && settled < newest:
 		// An event that is still being committed would be left behind.
-		return model.FeedCursor{}, model.ErrFeedHeldBack
+		return model.FeedCursor{}, model.ErrFeedUnsettled
 	case asked.FromNow:
 		return model.FeedCursor{AfterSeq: max(newest, pruned)}, nil
 	case !asked.Since.IsSet():
@@ -166,8 +169,8 @@ func readFeed(
 	return page, err
 }
 
-// notePrunedFromFeed comes before the deletion of those of the events that have no delivery left.
-func notePrunedFromFeed(tx *db.Tx, workspace int64, events []int64) {
+// advancePrunedSeq comes before the deletion of those of the events that have no delivery left.
+func advancePrunedSeq(tx *db.Tx, workspace int64, events []int64) {
 	update := db.NewQuery(`
 		UPDATE workspaces SET feed_pruned_seq = pruned.seq
 		FROM (

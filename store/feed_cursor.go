@@ -17,12 +17,12 @@ func markCursor(tx *db.Tx, workspace int64, cursor model.FeedCursor) (model.Feed
 		workspace, cursor.AfterSeq)
 	marked := model.FeedCursor{AfterSeq: last.Seq, Since: cursor.Since}
 	if last.ID != "" {
-		marked.Mark = markOf(last)
+		marked.Mark = eventMarkOf(last)
 	}
 	return marked, err
 }
 
-func markOf(e model.Event) model.EventMark {
+func eventMarkOf(e model.Event) model.EventMark {
 	return model.EventMark{ReceivedAt: e.ReceivedAt, IDHash: hashOfEventID(e.ID)}
 }
 
@@ -45,7 +45,7 @@ func isCursorKnown(tx *db.Tx, workspace int64, cursor model.FeedCursor) (bool, e
 	passed, err := db.Optional(db.One(tx, columns,
 		`SELECT workspace_seq, id, received_at FROM events WHERE seq = $1`, cursor.AfterSeq))
 	if err != nil || passed != nil {
-		return passed != nil && passed.WorkspaceSeq == workspace && markOf(*passed) == cursor.Mark, err
+		return passed != nil && passed.WorkspaceSeq == workspace && eventMarkOf(*passed) == cursor.Mark, err
 	}
 	return db.One(tx, db.Scalar[bool],
 		`SELECT EXISTS (SELECT 1 FROM erased_names WHERE workspace_seq = $1 AND name_hash = $2)`,

@@ -68,7 +68,7 @@ func TestTheFeedDoesNotPassACommitThatIsHeldBack(t *testing.T) {
 		reader.read(n.b, 10)
 		later = len(reader.seen) - 1
 		_, _, err = n.b.Feed(t.Context(), n.Owner.WorkspaceSeq, model.FeedRequest{FromNow: true, Limit: 1})
-		deliverytest.ErrorIs(t, "starting from now", err, model.ErrFeedHeldBack)
+		deliverytest.ErrorIs(t, "starting from now", err, model.ErrFeedUnsettled)
 	}))
 	deliverytest.Equal(t, "events given while the commit was held", later, 0)
 	reader.read(n.a, 10)
@@ -77,7 +77,7 @@ func TestTheFeedDoesNotPassACommitThatIsHeldBack(t *testing.T) {
 
 func TestAReaderThatWaitsIsWokenByAnotherNode(t *testing.T) {
 	n := newTwoNodes(t)
-	grown := n.b.FeedGrowth(n.Owner.WorkspaceSeq)
+	grown := n.b.FeedChanged(n.Owner.WorkspaceSeq)
 	// The node's listening connection opens in the background, and hears nothing until then.
 	for giveUp := time.After(deliverytest.Patience); ; {
 		n.Publish("order.created")

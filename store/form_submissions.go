@@ -9,7 +9,7 @@ import (
 
 // The two ends of a submission. Both take the present time.
 var (
-	ExpiredAnswers = Expiry{"kept answers and drafts", `
+	ExpiredFormResponses = Expiry{"kept answers and drafts", `
 		UPDATE submissions SET kept = NULL, kept_until = 0 WHERE id_hash IN (
 			SELECT id_hash FROM submissions WHERE kept_until > 0 AND kept_until <= $1
 			LIMIT CAST($2 AS BIGINT) FOR UPDATE SKIP LOCKED)`}

@@ -7,55 +7,55 @@ import (
 	"github.com/arauto-webhooks/arauto/store/model"
 )
 
-type objectTurnKey struct {
+type objectMutexKey struct {
 	workspace int64
 	object    model.ObjectKey
 }
 
-// objectTurns lets one goroutine at a time work on each object.
-type objectTurns struct {
-	mu       sync.Mutex
-	byObject map[objectTurnKey]*objectTurn
+// keyedMutex lets one goroutine at a time work on each object.
+type keyedMutex struct {
+	mu    sync.Mutex
+	byKey map[objectMutexKey]*mutexEntry
 }
 
-type objectTurn struct {
-	// taken holds a token during a turn, and users counts those who have or want one.
-	taken chan struct{}
-	users int
+type mutexEntry struct {
+	// locked holds a token while the key is locked. References counts its holder and those who wait.
+	locked     chan struct{}
+	references int
 }
 
-// await returns once it is the caller's turn, which lasts until end is called.
-func (t *objectTurns) await(ctx context.Context, key objectTurnKey) (end func(), err error) {
-	turn := t.join(key)
+// lock waits until the key is free, or ctx ends.
+func (m *keyedMutex) lock(ctx context.Context, key objectMutexKey) (unlock func(), err error) {
+	entry := m.retain(key)
 	select {
-	case turn.taken <- struct{}{}:
+	case entry.locked <- struct{}{}:
 		return func() {
-			<-turn.taken
-			t.leave(key)
+			<-entry.locked
+			m.release(key)
 		}, nil
 	case <-ctx.Done():
-		t.leave(key)
+		m.release(key)
 		return nil, ctx.Err()
 	}
 }
 
-func (t *objectTurns) join(key objectTurnKey) *objectTurn {
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	turn := t.byObject[key]
-	if turn == nil {
-		turn = &objectTurn{taken: make(chan struct{}, 1)}
-		t.byObject[key] = turn
+func (m *keyedMutex) retain(key objectMutexKey) *mutexEntry {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	entry := m.byKey[key]
+	if entry == nil {
+		entry = &mutexEntry{locked: make(chan struct{}, 1)}
+		m.byKey[key] = entry
 	}
-	turn.users++
-	return turn
+	entry.references++
+	return entry
 }
 
-func (t *objectTurns) leave(key objectTurnKey) {
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	t.byObject[key].users--
-	if t.byObject[key].users == 0 {
-		delete(t.byObject, key)
+func (m *keyedMutex) release(key objectMutexKey) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	m.byKey[key].references--
+	if m.byKey[key].references == 0 {
+		delete(m.byKey, key)
 	}
 }

@@ -15,7 +15,7 @@ import (
 // workspace. A small request can name a large object, so the limits on requests do not bound these.
 const largeObjectsAtOnce = 2
 
-var errObjectMovedOn = errors.New("the object has changed since it was read")
+var errObjectChanged = errors.New("the object has changed since it was read")
 
 // ObjectWrite is a request to change an object.
 type ObjectWrite struct {
@@ -52,72 +52,74 @@ func (c objectChange) action() model.Action {
 	return model.ActionObjectEdited
 }
 
-// ChangeObject saves an object and its event together. Writers of one object take turns, so
-// each sees what the last one left. For a repeated idempotency key it returns the first answer.
+// ChangeObject saves an object and its event together. Writes to one object are serialized, so
+// each sees what the last one left. For a repeated idempotency key it returns the first response.
 //
 // Comparing two large objects takes far longer than saving one, so the change is worked out before
 // the transaction, which only checks that the object is still the same. If another node has changed
 // it meanwhile, all is done again. On one node the writers of an object wait for each other instead.
-func (s *Store) ChangeObject(ctx context.Context, w ObjectWrite) (answer model.StoredAnswer, isRepeat bool, err error) {
-	endTurn, err := s.objectTurns.await(ctx, objectTurnKey{w.Workspace, w.Key})
+func (s *Store) ChangeObject(
+	ctx context.Context, w ObjectWrite,
+) (response model.StoredResponse, isRepeat bool, err error) {
+	unlock, err := s.objectMutex.lock(ctx, objectMutexKey{w.Workspace, w.Key})
 	if err != nil {
-		return model.StoredAnswer{}, false, err
+		return model.StoredResponse{}, false, err
 	}
-	defer endTurn()
+	defer unlock()
 	for {
-		answer, isRepeat, err = s.tryChangeObject(ctx, w)
-		if !errors.Is(err, errObjectMovedOn) {
-			return answer, isRepeat, err
+		response, isRepeat, err = s.tryChangeObject(ctx, w)
+		if !errors.Is(err, errObjectChanged) {
+			return response, isRepeat, err
 		}
 	}
 }
 
-func (s *Store) tryChangeObject(ctx context.Context, w ObjectWrite) (model.StoredAnswer, bool, error) {
+func (s *Store) tryChangeObject(ctx context.Context, w ObjectWrite) (model.StoredResponse, bool, error) {
 	current, err := s.objectUpTo(ctx, w, model.LargeBody)
 	if err == nil && current != nil && current.State == nil {
 		if err := s.largeObjects.Take(ctx, 1); err != nil {
-			return model.StoredAnswer{}, false, err
+			return model.StoredResponse{}, false, err
 		}
 		defer s.largeObjects.Return(ctx, 1)
 		current, err = s.objectUpTo(ctx, w, math.MaxInt32)
 	}
 	if err != nil {
-		return model.StoredAnswer{}, false, err
+		return model.StoredResponse{}, false, err
 	}
 	change := objectChange{workspace: w.Workspace, key: w.Key, current: current}
 	change.next, change.event, change.refusal = w.Change(current)
 	if change.event != nil && change.refusal == nil && !w.Actor.IsPerson() {
-		p := publication{event: addressedEvent{Event: *change.event}, key: w.keyFor(change), object: &change}
+		p := publication{event: routedEvent{Event: *change.event}, key: w.keyFor(change), object: &change}
 		if isStored, err := s.publishIfNew(ctx, p); err != nil || isStored {
-			return p.key.answer, false, err
+			return p.key.response, false, err
 		}
 	}
 
 	isRepeat := false
-	answer, err := db.Write(ctx, s.db, "change an object", func(tx *db.Tx) (model.StoredAnswer, error) {
+	response, err := db.Write(ctx, s.db, "change an object", func(tx *db.Tx) (model.StoredResponse, error) {
 		stored, err := lockIdempotencyKey(tx, w.Workspace, w.IdempotencyKey)
 		isRepeat = stored != nil
 		switch {
 		case err != nil:
-			return model.StoredAnswer{}, err
+			return model.StoredResponse{}, err
 		case stored == nil:
 			return saveObjectChange(tx, w, change)
 		case !bytes.Equal(stored.Fingerprint, w.Fingerprint):
-			return model.StoredAnswer{}, model.ErrKeyReused
+			return model.StoredResponse{}, model.ErrKeyReused
 		}
 		return *stored, nil
 	})
-	return answer, isRepeat, err
+	return response, isRepeat, err
 }
 
-// keyFor returns the write's key with its answer. A key is saved also when
+// keyFor returns the write's key with its response. A key is saved also when
 // nothing changed: retried later, that write could undo another.
 func (w ObjectWrite) keyFor(change objectChange) keyRow {
-	answer := model.StoredAnswer{Object: w.Key, Fingerprint: w.Fingerprint, Response: change.next.State}
+	response := model.StoredResponse{Object: w.Key, Fingerprint: w.Fingerprint, Response: change.next.State}
 	if change.event != nil {
-		answer.EventID = change.event.ID
+		response.EventID = change.event.ID
 	}
-	return keyRow{workspace: w.Workspace, name: w.IdempotencyKey, answer: answer, at: w.Now}
+	return keyRow{workspace: w.Workspace, name: w.IdempotencyKey, response: response, at: w.Now}
 }
 
 // objectUpTo returns nil if there is no such object, and leaves out a state that has so many bytes or more.
@@ -128,24 +130,24 @@ func (s *Store) objectUpTo(ctx context.Context, w ObjectWrite, bytes int) (*mode
 		w.Workspace, w.Key.ID, w.Key.Kind, bytes))
 }
 
-func saveObjectChange(tx *db.Tx, w ObjectWrite, change objectChange) (model.StoredAnswer, error) {
+func saveObjectChange(tx *db.Tx, w ObjectWrite, change objectChange) (model.StoredResponse, error) {
 	tx.Lock(db.ObjectLock(w.Workspace, w.Key.Kind, w.Key.ID))
 	if err := checkNotErased(tx, w.Workspace, w.IdempotencyKey, ""); err != nil {
-		return model.StoredAnswer{}, err
+		return model.StoredResponse{}, err
 	}
-	moved, err := findMovedObjects(tx, change)
+	moved, err := findChangedObjects(tx, change)
 	if err != nil {
-		return model.StoredAnswer{}, err
+		return model.StoredResponse{}, err
 	}
 	if len(moved) > 0 {
-		return model.StoredAnswer{}, errObjectMovedOn
+		return model.StoredResponse{}, errObjectChanged
 	}
 	if change.refusal != nil {
-		return model.StoredAnswer{}, change.refusal
+		return model.StoredResponse{}, change.refusal
 	}
 	if change.event != nil {
 		if err := publish(tx, *change.event); err != nil {
-			return model.StoredAnswer{}, err
+			return model.StoredResponse{}, err
 		}
 		saveObjects(tx, change)
 		if w.Actor.IsPerson() {
@@ -156,7 +158,7 @@ func saveObjectChange(tx *db.Tx, w ObjectWrite, change objectChange) (model.Stor
 	}
 	key := w.keyFor(change)
 	saveIdempotencyKeys(tx, key)
-	return key.answer, nil
+	return key.response, nil
 }
 
 func saveObjects(tx *db.Tx, changes ...objectChange) {
@@ -176,8 +178,8 @@ func saveObjects(tx *db.Tx, changes ...objectChange) {
 		rows)
 }
 
-// findMovedObjects returns the places of the changes whose object is no longer as it was read, or no longer missing.
-func findMovedObjects(tx *db.Tx, changes ...objectChange) ([]int, error) {
+// findChangedObjects returns the places of the changes whose object is no longer as it was read, or no longer missing.
+func findChangedObjects(tx *db.Tx, changes ...objectChange) ([]int, error) {
 	rows := make(db.Rows, len(changes))
 	for place, change := range changes {
 		var was model.Object

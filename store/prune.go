@@ -85,8 +85,8 @@ func (s *Store) Prune(ctx context.Context, expiry Expiry, at model.Millis) (more
 	return deleted == batchSize, err
 }
 
-// DestinationsWithOldFigures returns those that PruneFigures would take something from.
-func (s *Store) DestinationsWithOldFigures(ctx context.Context, before model.Millis) ([]int64, error) {
+// DestinationsWithOldTallies returns those that PruneTallies would take something from.
+func (s *Store) DestinationsWithOldTallies(ctx context.Context, before model.Millis) ([]int64, error) {
 	return db.ReadAll(ctx, s.db.ForServer, "find old figures", db.Scalar[int64], `
 		SELECT seq FROM destinations dest
 		WHERE (SELECT count(*) FROM tallies
@@ -94,9 +94,9 @@ func (s *Store) DestinationsWithOldFigures(ctx context.Context, before model.Mil
 		before)
 }
 
-// PruneFigures deletes one batch of some destinations' old tallies, and reports whether there may
+// PruneTallies deletes one batch of some destinations' old tallies, and reports whether there may
 // be more. It spares the tallies of all that is kept, which have hour 0, unless they count nothing.
-func (s *Store) PruneFigures(ctx context.Context, destinations []int64, before model.Millis) (more bool, err error) {
+func (s *Store) PruneTallies(ctx context.Context, destinations []int64, before model.Millis) (more bool, err error) {
 	remove := db.NewQuery(`
 		DELETE FROM tallies WHERE (hour > 0 OR deliveries = 0) AND (destination_seq, hour, kind) IN (
 			SELECT destination_seq, hour, kind FROM tallies

@@ -84,7 +84,7 @@ func (s *Store) PruneHistory(
 	}
 	if len(found.deliveries) > 0 || len(found.eventsWithoutDeliveries) > 0 {
 		err := s.db.Write(ctx, "prune history", func(tx *db.Tx) error {
-			tx.MarkRoutine() // It touches no delivery that is pending.
+			tx.KeepVersion() // It touches no delivery that is pending.
 			tx.Lock(db.HistoryLock(workspace))
 			return deleteExpiredHistory(tx, workspace, found, cutoff)
 		})
@@ -160,7 +160,7 @@ func deleteExpiredHistory(tx *db.Tx, workspace int64, found expiredHistory, cuto
 		return err
 	}
 	events := slices.Concat(found.eventsWithoutDeliveries, theirEvents)
-	notePrunedFromFeed(tx, workspace, events)
+	advancePrunedSeq(tx, workspace, events)
 	for _, query := range []db.Query{
 		db.NewQuery(`
 			DELETE FROM attempts

@@ -23,9 +23,9 @@ type Repeatable struct {
 func (s *Store) Publish(ctx context.Context, e model.Event, r Repeatable) (*model.Event, error) {
 	workspace := e.WorkspaceSeq
 	key := keyRow{
-		workspace: workspace, name: r.IdempotencyKey, answer: model.StoredAnswer{EventID: e.ID}, at: e.ReceivedAt,
+		workspace: workspace, name: r.IdempotencyKey, response: model.StoredResponse{EventID: e.ID}, at: e.ReceivedAt,
 	}
-	p := publication{event: addressedEvent{Event: e}, hasGivenID: r.HasGivenID, key: key}
+	p := publication{event: routedEvent{Event: e}, hasGivenID: r.HasGivenID, key: key}
 	isStored, err := s.publishIfNew(ctx, p)
 	if err != nil || isStored {
 		return nil, err
@@ -90,7 +90,7 @@ func (s *Store) PublishTest(
 		}
 		saveCreated(tx, actor.WorkspaceSeq, key, e.ID, e.ReceivedAt)
 		e.Priority = model.Urgent
-		test := addressedEvent{Event: e, to: []subscriber{{seq: d.Seq, epoch: d.Epoch}}}
+		test := routedEvent{Event: e, to: []subscriber{{seq: d.Seq, epoch: d.Epoch}}}
 		if _, err := insertEvents(tx, test); err != nil {
 			return model.Delivery{}, err
 		}
@@ -100,12 +100,12 @@ func (s *Store) PublishTest(
 	})
 }
 
-// publish refuses an event with model.ErrUnjudged before it writes anything.
+// publish refuses an event with model.ErrStaleFilters before it writes anything.
 func publish(tx *db.Tx, e model.Event) error {
-	addressed, err := address(tx, e)
+	routed, err := routeEvent(tx, e)
 	if err != nil {
 		return err
 	}
-	_, err = insertEvents(tx, addressed)
+	_, err = insertEvents(tx, routed)
 	return err
 }

@@ -30,7 +30,7 @@ type Batch struct {
 }
 
 // PublishBatch returns the event that stands for each of the batch's: itself, or an earlier one with its id.
-// For a repeated idempotency key those are the first answer's. It returns model.ErrLimitReached
+// For a repeated idempotency key those are the first response's. It returns model.ErrLimitReached
 // if the new events would make more than MaxDeliveries.
 func (s *Store) PublishBatch(ctx context.Context, b Batch) (events []model.Event, isRepeat bool, err error) {
 	if err := s.batches.Take(ctx, 1); err != nil {
@@ -49,7 +49,7 @@ func (s *Store) PublishBatch(ctx context.Context, b Batch) (events []model.Event
 		case !bytes.Equal(stored.Fingerprint, b.Fingerprint):
 			return nil, model.ErrKeyReused
 		}
-		return findBatchAnswer(tx, b.Workspace, strings.Fields(string(stored.Response)))
+		return findBatchResponse(tx, b.Workspace, strings.Fields(string(stored.Response)))
 	})
 	return events, isRepeat, err
 }
@@ -71,45 +71,45 @@ func (s *Store) saveBatch(tx *db.Tx, b Batch) ([]model.Event, error) {
 		return nil, err
 	}
 
-	var fresh []addressedEvent
-	var answer []model.Event
+	var fresh []routedEvent
+	var response []model.Event
 	var ids []string
 	deliveries := 0
 	for _, e := range b.Events {
 		ids = append(ids, e.ID)
 		if first, isRepeated := earlier[e.ID]; isRepeated {
-			answer = append(answer, first)
+			response = append(response, first)
 			continue
 		}
-		addressed, err := address(tx, e)
+		routed, err := routeEvent(tx, e)
 		if err != nil {
 			return nil, err
 		}
-		deliveries += len(addressed.to)
+		deliveries += len(routed.to)
 		if deliveries > b.MaxDeliveries {
 			return nil, model.ErrLimitReached
 		}
-		fresh = append(fresh, addressed)
-		answer = append(answer, e)
+		fresh = append(fresh, routed)
+		response = append(response, e)
 	}
 	deliverySeqs, err := insertEvents(tx, fresh...)
 	if err != nil {
 		return nil, err
 	}
-	tx.MarkRoutine()
+	tx.KeepVersion()
 	s.ready.add(tx, fresh, deliverySeqs)
 	saveBatchKey(tx, b, ids)
-	return answer, nil
+	return response, nil
 }
 
-// saveBatchKey keeps the ids of the answer's events, and ties the key to those for retention and erasure.
+// saveBatchKey keeps the ids of the response's events, and ties the key to those for retention and erasure.
 func saveBatchKey(tx *db.Tx, b Batch, eventIDs []string) {
 	if b.IdempotencyKey == "" {
 		return
 	}
-	answer := model.StoredAnswer{Fingerprint: b.Fingerprint, Response: []byte(strings.Join(eventIDs, " "))}
+	response := model.StoredResponse{Fingerprint: b.Fingerprint, Response: []byte(strings.Join(eventIDs, " "))}
 	saveIdempotencyKeys(tx,
-		keyRow{workspace: b.Workspace, name: b.IdempotencyKey, answer: answer, at: b.Events[0].ReceivedAt})
+		keyRow{workspace: b.Workspace, name: b.IdempotencyKey, response: response, at: b.Events[0].ReceivedAt})
 	for ids := range slices.Chunk(eventIDs, db.InListStep) {
 		tie := db.NewQuery(`
 			INSERT INTO batch_events (key_seq, event_seq)
@@ -119,8 +119,8 @@ func saveBatchKey(tx *db.Tx, b Batch, eventIDs []string) {
 	}
 }
 
-// findBatchAnswer returns model.ErrErased if any of the events is gone, as the first answer then cannot be given.
-func findBatchAnswer(tx *db.Tx, workspace int64, ids []string) ([]model.Event, error) {
+// findBatchResponse returns model.ErrErased if any of the events is gone, as the first response then cannot be given.
+func findBatchResponse(tx *db.Tx, workspace int64, ids []string) ([]model.Event, error) {
 	found, err := findEventsByID(tx, workspace, ids, func(model.Event) error { return nil })
 	if err != nil {
 		return nil, err

@@ -8,11 +8,11 @@ import (
 	"github.com/arauto-webhooks/arauto/store/internal/db"
 )
 
-// A publication is a request that makes one event, and is expected to be new. Nearly all are, so those
-// that reach the writer together are checked and stored together, by a few statements and one commit.
-// One that may be a repeat, or may have lost a race, is left out, and its caller looks into it alone.
+// A publication is a request that makes one event, and is expected to be new. Nearly all are, so those that reach the
+// writer together are checked and stored together, by a few statements and one commit. One that may be a duplicate, or
+// may have lost a race, is left out, and its caller handles it in a transaction of its own.
 type publication struct {
-	event addressedEvent
+	event routedEvent
 	// hasGivenID says that the publisher chose the event's id.
 	hasGivenID bool
 	// key has an empty name if the request has none.
@@ -20,28 +20,28 @@ type publication struct {
 	// object is nil unless the event tells of a change to a stored object.
 	object *objectChange
 
-	isInDoubt bool
+	mayBeDuplicate bool
 }
 
-// publishIfNew stores a publication, and reports false if it has stored nothing because of a doubt.
+// publishIfNew stores a publication. It stores nothing, and reports false, if that may be a duplicate.
 func (s *Store) publishIfNew(ctx context.Context, p publication) (isStored bool, err error) {
 	err = s.db.Append(ctx, "publish an event", func(tx *db.Tx) (err error) {
-		p.isInDoubt = false
-		p.event, err = address(tx, p.event.Event)
+		p.mayBeDuplicate = false
+		p.event, err = routeEvent(tx, p.event.Event)
 		if err != nil {
 			return err
 		}
-		gathered := db.Gather(tx, p.work(), func() *gathering { return &gathering{ready: s.ready} })
-		gathered.all = append(gathered.all, &p)
+		group := db.BufferOf(tx, p.work(), func() *publishGroup { return &publishGroup{ready: s.ready} })
+		group.all = append(group.all, &p)
 		return nil
 	})
-	return !p.isInDoubt, err
+	return !p.mayBeDuplicate, err
 }
 
 func (p *publication) work() int {
 	work := p.event.work()
 	if p.key.name != "" {
-		work += 1 + db.Pages(p.key.answer.Response)
+		work += 1 + db.Pages(p.key.response.Response)
 	}
 	if p.object != nil {
 		work += 1 + db.Pages(p.object.next.State)
@@ -67,27 +67,27 @@ func (p *publication) locks() []db.Lock {
 
 type publications []*publication
 
-// gathering is the publications that a transaction has yet to store.
-type gathering struct {
+// publishGroup is the publications that a transaction has yet to store.
+type publishGroup struct {
 	all   publications
 	ready *readyQueues
 }
 
-// Store keeps those that are not in doubt.
-func (g *gathering) Store(tx *db.Tx) error {
+// Store stores those that cannot be duplicates.
+func (g *publishGroup) Store(tx *db.Tx) error {
 	all := g.all
 	all.lock(tx)
-	if err := all.doubtUsedNames(tx); err != nil {
+	if err := all.markPossibleDuplicates(tx); err != nil {
 		return err
 	}
-	if err := all.doubtMovedObjects(tx); err != nil {
+	if err := all.markChangedObjects(tx); err != nil {
 		return err
 	}
-	events := make([]addressedEvent, 0, len(all))
+	events := make([]routedEvent, 0, len(all))
 	var keys []keyRow
 	var objects []objectChange
 	for _, p := range all {
-		if p.isInDoubt {
+		if p.mayBeDuplicate {
 			continue
 		}
 		events = append(events, p.event)
@@ -106,20 +106,20 @@ func (g *gathering) Store(tx *db.Tx) error {
 	return nil
 }
 
-// lock also doubts a publication that shares a key, an id or an object with one before it.
+// lock also marks a publication that shares a key, an id or an object with one before it.
 func (all publications) lock(tx *db.Tx) {
 	isWanted := map[db.Lock]bool{}
 	for _, p := range all {
 		for _, lock := range p.locks() {
-			p.isInDoubt = p.isInDoubt || isWanted[lock]
+			p.mayBeDuplicate = p.mayBeDuplicate || isWanted[lock]
 			isWanted[lock] = true
 		}
 	}
 	tx.Lock(slices.Collect(maps.Keys(isWanted))...)
 }
 
-// doubtUsedNames finds the keys and ids that are stored, or were erased.
-func (all publications) doubtUsedNames(tx *db.Tx) error {
+// markPossibleDuplicates finds the keys and ids that are stored, or were erased.
+func (all publications) markPossibleDuplicates(tx *db.Tx) error {
 	var keys, ids db.Rows
 	for place, p := range all {
 		if name := p.key.name; name != "" {
@@ -145,12 +145,12 @@ func (all publications) doubtUsedNames(tx *db.Tx) error {
 			OR (SELECT 1 FROM erased_names WHERE workspace_seq = given.workspace AND name_hash = given.hash) = 1`,
 		ids)
 	for _, place := range slices.Concat(withUsedKey, withUsedID) {
-		all[place].isInDoubt = true
+		all[place].mayBeDuplicate = true
 	}
 	return err
 }
 
-func (all publications) doubtMovedObjects(tx *db.Tx) error {
+func (all publications) markChangedObjects(tx *db.Tx) error {
 	var writers []*publication
 	var changes []objectChange
 	for _, p := range all {
@@ -159,9 +159,9 @@ func (all publications) doubtMovedObjects(tx *db.Tx) error {
 			changes = append(changes, *p.object)
 		}
 	}
-	moved, err := findMovedObjects(tx, changes...)
+	moved, err := findChangedObjects(tx, changes...)
 	for _, place := range moved {
-		writers[place].isInDoubt = true
+		writers[place].mayBeDuplicate = true
 	}
 	return err
 }

@@ -11,12 +11,12 @@ import (
 
 // lockIdempotencyKey returns what was answered under key, or nil if the key is new
 // or empty. No other transaction can use the key before tx ends.
-func lockIdempotencyKey(tx *db.Tx, workspace int64, key string) (*model.StoredAnswer, error) {
+func lockIdempotencyKey(tx *db.Tx, workspace int64, key string) (*model.StoredResponse, error) {
 	if key == "" {
 		return nil, nil
 	}
 	tx.Lock(db.IdempotencyKeyLock(workspace, key))
-	columns := func(a *model.StoredAnswer) []any { return []any{&a.EventID, &a.Fingerprint, &a.Response} }
+	columns := func(a *model.StoredResponse) []any { return []any{&a.EventID, &a.Fingerprint, &a.Response} }
 	// A key ends with its event, although its row is pruned a little later.
 	return db.Optional(db.One(tx, columns, `
 		SELECT event_id, fingerprint, response FROM idempotency_keys k
@@ -40,15 +40,15 @@ func findCreated(tx *db.Tx, workspace int64, key model.IdempotencyKey) (id strin
 
 // saveCreated is what findCreated finds.
 func saveCreated(tx *db.Tx, workspace int64, key model.IdempotencyKey, id string, now model.Millis) {
-	answer := model.StoredAnswer{Fingerprint: key.Fingerprint, Response: []byte(id)}
-	saveIdempotencyKeys(tx, keyRow{workspace: workspace, name: key.Name, answer: answer, at: now})
+	response := model.StoredResponse{Fingerprint: key.Fingerprint, Response: []byte(id)}
+	saveIdempotencyKeys(tx, keyRow{workspace: workspace, name: key.Name, response: response, at: now})
 }
 
 // keyRow is an idempotency key with what is remembered under it.
 type keyRow struct {
 	workspace int64
 	name      string
-	answer    model.StoredAnswer
+	response  model.StoredResponse
 	at        model.Millis
 }
 
@@ -56,7 +56,7 @@ type keyRow struct {
 func saveIdempotencyKeys(tx *db.Tx, keys ...keyRow) {
 	var rows db.Rows
 	for _, key := range keys {
-		if a := key.answer; key.name != "" {
+		if a := key.response; key.name != "" {
 			rows = append(rows, []any{
 				key.workspace, key.name, a.EventID, a.Fingerprint, a.Response, int64(key.at),
 				a.Object.Kind, a.Object.ID,

@@ -5,24 +5,24 @@ import (
 	"github.com/arauto-webhooks/arauto/store/model"
 )
 
-// addressedEvent is an event with the destinations that are to get it.
-type addressedEvent struct {
+// routedEvent is an event with the destinations that are to get it.
+type routedEvent struct {
 	model.Event
 	to []subscriber
 }
 
-// address finds an event's destinations, or returns model.ErrUnjudged.
-func address(tx *db.Tx, e model.Event) (addressedEvent, error) {
+// routeEvent finds an event's destinations, or returns model.ErrStaleFilters.
+func routeEvent(tx *db.Tx, e model.Event) (routedEvent, error) {
 	to, err := subscribersOf(tx, e)
-	return addressedEvent{Event: e, to: to}, err
+	return routedEvent{Event: e, to: to}, err
 }
 
-// work is what storing the event counts for in its workspace's turn at the writer.
-func (e addressedEvent) work() int { return 1 + db.Pages(e.Body) + len(e.to) }
+// work is what storing the event counts for in the writer's fair queue.
+func (e routedEvent) work() int { return 1 + db.Pages(e.Body) + len(e.to) }
 
-// insertEvents stores events with their deliveries, and has the dispatcher and the feed's readers told.
-// It returns the deliveries' seqs for readyQueues.add, which a write that is routine has to call.
-func insertEvents(tx *db.Tx, events ...addressedEvent) (deliverySeqs []int64, err error) {
+// insertEvents stores events with their deliveries, and notifies the dispatcher and the feed's readers. It returns the
+// deliveries' seqs for readyQueues.add, which a write that keeps the database's version has to call.
+func insertEvents(tx *db.Tx, events ...routedEvent) (deliverySeqs []int64, err error) {
 	rows := make(db.Rows, len(events))
 	for i, e := range events {
 		rows[i] = []any{
@@ -49,7 +49,7 @@ func insertEvents(tx *db.Tx, events ...addressedEvent) (deliverySeqs []int64, er
 }
 
 // insertDeliveries returns no seqs on PostgreSQL, where they would cost a round trip and have no use.
-func insertDeliveries(tx *db.Tx, events []addressedEvent) ([]int64, error) {
+func insertDeliveries(tx *db.Tx, events []routedEvent) ([]int64, error) {
 	rows := make(db.Rows, 0, len(events))
 	for _, e := range events {
 		for _, to := range e.to {

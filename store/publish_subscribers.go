@@ -17,7 +17,7 @@ type subscriber struct {
 	filtersVersion int64
 }
 
-// subscribersOf returns the destinations that are to get an event, or model.ErrUnjudged.
+// subscribersOf returns the destinations that are to get an event, or model.ErrStaleFilters.
 func subscribersOf(tx *db.Tx, e model.Event) ([]subscriber, error) {
 	all, err := findSubscribers(tx, e.WorkspaceSeq)
 	if err != nil {
@@ -69,8 +69,8 @@ func (s *Store) Filters(ctx context.Context, workspace int64) ([]model.Versioned
 	})
 }
 
-// noteSubscriptionChange keeps what a destination asked for until now, if an edit changes that.
-func noteSubscriptionChange(tx *db.Tx, before, after model.Destination, now model.Millis) {
+// savePastSubscription keeps what a destination asked for until now, if an edit changes that.
+func savePastSubscription(tx *db.Tx, before, after model.Destination, now model.Millis) {
 	if before.Filters != after.Filters {
 		tx.Exec(`UPDATE destinations SET filters_version = filters_version + 1 WHERE seq = $1`, before.Seq)
 	}

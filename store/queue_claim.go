@@ -42,7 +42,7 @@ func findQueueHead(tx *db.Tx, destination int64, now model.Millis) (*queueHead, 
 	columns := func(h *queueHead) []any {
 		d := &h.destination
 		fixed := []any{
-			&d.Seq, &d.ID, &d.Credentials, &d.Epoch, &d.Health.HeldUntil, &d.Health.UntriedSince,
+			&d.Seq, &d.ID, &d.Credentials, &d.Epoch, &d.Health.RetryAfterUntil, &d.Health.UntriedSince,
 			&h.firstUrgentDue, &h.firstRecoveredDue, &h.firstBulkDue, &h.nextLiveDue, &h.nextRecoveredDue,
 		}
 		return append(fixed, optionFields(&d.Options)...)
@@ -67,8 +67,8 @@ func newClaimer(tx *db.Tx, round Round, ready *readyQueues) *claimer {
 	}
 }
 
-// batchInMaking is a batch with what is left of its limits.
-type batchInMaking struct {
+// batchBuilder is a batch with what is left of its limits.
+type batchBuilder struct {
 	model.ClaimedBatch
 	request model.ClaimRequest
 	budget  model.Budget
@@ -95,15 +95,15 @@ func (c *claimer) claimBatch(request model.ClaimRequest) (model.ClaimedBatch, er
 	}
 
 	// Nothing passes the owner's own limits, whereas what is urgent passes the receiver's.
-	ownersLimit := min(head.destination.MaxConcurrency-len(request.InFlight), limit.turnsNow())
+	ownersLimit := min(head.destination.MaxConcurrency-len(request.InFlight), limit.available())
 	slots := min(request.Slots, ownersLimit)
-	isOnHold := head.destination.Health.HeldFor(now) > 0
-	if isOnHold {
+	isInRetryAfter := head.destination.Health.HeldFor(now) > 0
+	if isInRetryAfter {
 		slots = 0
 	}
 	urgentSlots := max(slots, min(request.UrgentSlots, ownersLimit))
 
-	batch := batchInMaking{request: request, budget: budget, bytes: request.Bytes}
+	batch := batchBuilder{request: request, budget: budget, bytes: request.Bytes}
 	batch.Destination = head.destination
 	batch.NextDue = model.Earliest(head.nextLiveDue, head.nextRecoveredDue)
 	if head.destination.Format.IsChat() {
@@ -119,19 +119,19 @@ func (c *claimer) claimBatch(request model.ClaimRequest) (model.ClaimedBatch, er
 	}
 	c.budgets[request.WorkspaceSeq] = batch.budget
 
-	nextTurn := limit.spend(c.tx, len(batch.Claims))
+	nextTokenAt := limit.take(c.tx, len(batch.Claims))
 	switch {
-	case isOnHold:
-		batch.Shortage = model.OnHold
-		batch.NextDue = model.Earliest(head.destination.Health.HeldUntil, nextTurn)
-	case nextTurn.IsSet():
-		batch.Shortage = model.OutOfTurns
-		batch.NextDue = nextTurn
+	case isInRetryAfter:
+		batch.Shortage = model.InRetryAfter
+		batch.NextDue = model.Earliest(head.destination.Health.RetryAfterUntil, nextTokenAt)
+	case nextTokenAt.IsSet():
+		batch.Shortage = model.RateLimited
+		batch.NextDue = nextTokenAt
 	}
 	return batch.ClaimedBatch, nil
 }
 
-func (c *claimer) fill(batch *batchInMaking, head *queueHead, slots, urgentSlots int) error {
+func (c *claimer) fill(batch *batchBuilder, head *queueHead, slots, urgentSlots int) error {
 	isDue := func(at model.Millis) bool { return at.IsSet() && at <= c.round.Now }
 	if isDue(head.firstUrgentDue) {
 		if err := c.claimUpTo(batch, model.Urgent, urgentSlots); err != nil {
@@ -153,8 +153,8 @@ func (c *claimer) fill(batch *batchInMaking, head *queueHead, slots, urgentSlots
 	return nil
 }
 
-// isPlain reports whether nothing but free slots decides what the destination is sent, and in which form.
-func (h *queueHead) isPlain(now model.Millis) bool {
+// allowsReadyQueue reports whether nothing but free slots decides what the destination is sent, and in which form.
+func (h *queueHead) allowsReadyQueue(now model.Millis) bool {
 	d := h.destination
 	hasOtherPriorities := h.firstUrgentDue.IsSet() || h.firstRecoveredDue.IsSet() || h.firstBulkDue.IsSet()
 	isLimited := d.RateLimit > 0 || d.Health.HeldFor(now) > 0
@@ -162,10 +162,10 @@ func (h *queueHead) isPlain(now model.Millis) bool {
 }
 
 // claimLive also begins the destination's readyQueue, if it can have one.
-func (c *claimer) claimLive(batch *batchInMaking, head *queueHead, slots int) error {
-	room := batch.room(slots)
+func (c *claimer) claimLive(batch *batchBuilder, head *queueHead, slots int) error {
+	room := batch.freeSlots(slots)
 	// Where attempts fail, the next failure would end the queue before what was read ahead is sent.
-	goesWell := head.isPlain(c.round.Now) && !c.round.hasSetback(head.destination.Seq)
+	goesWell := head.allowsReadyQueue(c.round.Now) && !c.round.hasFailure(head.destination.Seq)
 	if c.tx.Shared() || room <= 0 || !goesWell || !c.ready.hasRoom() {
 		return c.claimUpTo(batch, model.Live, slots)
 	}
@@ -175,10 +175,10 @@ func (c *claimer) claimLive(batch *batchInMaking, head *queueHead, slots int) er
 		return err
 	}
 	taken, err := c.take(batch, candidates[:min(room, len(candidates))], slots)
-	queue := &readyQueue{destination: head.destination, retryDue: head.nextLiveDue, isWhole: len(candidates) < limit}
+	queue := &readyQueue{destination: head.destination, retryDue: head.nextLiveDue, isComplete: len(candidates) < limit}
 	for _, ahead := range candidates[len(taken):] {
 		if ahead.bodySize >= model.LargeBody {
-			queue.isWhole = false
+			queue.isComplete = false
 			break
 		}
 		queue.waiting = append(queue.waiting, ahead.Claim)
@@ -187,12 +187,12 @@ func (c *claimer) claimLive(batch *batchInMaking, head *queueHead, slots int) er
 	return err
 }
 
-func (c *claimer) due(batch *batchInMaking) dueDeliveries {
+func (c *claimer) due(batch *batchBuilder) dueDeliveries {
 	return dueDeliveries{destination: batch.Destination, inFlight: batch.request.InFlight, round: c.round}
 }
 
 // claimBulk asks for the next due time itself, so that only a destination with an import pays for that.
-func (c *claimer) claimBulk(batch *batchInMaking, slots int) error {
+func (c *claimer) claimBulk(batch *batchBuilder, slots int) error {
 	nextDue, err := db.One(c.tx, db.Scalar[model.Millis], `
 		SELECT COALESCE(min(due_at), 0) FROM deliveries
 		WHERE destination_seq = $1 AND epoch = $2 AND priority = 2 AND status = 'pending' AND due_at > $3`,
@@ -205,12 +205,12 @@ func (c *claimer) claimBulk(batch *batchInMaking, slots int) error {
 }
 
 // claimUpTo adds deliveries of one priority until the batch has so many claims, or notes what it ran short of.
-func (c *claimer) claimUpTo(batch *batchInMaking, priority model.Priority, slots int) error {
+func (c *claimer) claimUpTo(batch *batchBuilder, priority model.Priority, slots int) error {
 	if batch.Shortage != model.NoShortage {
 		return nil
 	}
 	due := c.due(batch)
-	candidates, err := due.find(c.tx, priority, batch.room(slots))
+	candidates, err := due.find(c.tx, priority, batch.freeSlots(slots))
 	if err != nil {
 		return err
 	}
@@ -221,11 +221,11 @@ func (c *claimer) claimUpTo(batch *batchInMaking, priority model.Priority, slots
 	return due.lease(c.tx, taken)
 }
 
-// room is how many more claims the batch can take, if it is to have so many in all.
-func (b *batchInMaking) room(slots int) int { return min(slots-len(b.Claims), b.budget.Claims) }
+// freeSlots is how many more claims the batch can take, if it is to have so many in all.
+func (b *batchBuilder) freeSlots(slots int) int { return min(slots-len(b.Claims), b.budget.Claims) }
 
 // take adds as many candidates as the batch's budget allows, and returns their claims.
-func (c *claimer) take(batch *batchInMaking, candidates []candidate, slots int) (taken []model.Claim, err error) {
+func (c *claimer) take(batch *batchBuilder, candidates []candidate, slots int) (taken []model.Claim, err error) {
 	first := len(batch.Claims)
 	for _, candidate := range candidates {
 		if batch.budget.IsSpent() {
@@ -258,14 +258,14 @@ func shortageOf(claims, slots int, budget model.Budget) model.Shortage {
 }
 
 // bodyOf loads a large body only if nobody has it in memory, and returns nil if the batch has no room for that.
-func (c *claimer) bodyOf(candidate candidate, batch *batchInMaking) ([]byte, error) {
+func (c *claimer) bodyOf(candidate candidate, batch *batchBuilder) ([]byte, error) {
 	if candidate.bodySize < model.LargeBody {
 		return candidate.Body, nil
 	}
 	if body := c.largeBodies[candidate.EventSeq]; body != nil {
 		return body, nil
 	}
-	if body := c.round.HeldBody(candidate.EventSeq); body != nil {
+	if body := c.round.BodyInMemory(candidate.EventSeq); body != nil {
 		return body, nil
 	}
 	if candidate.bodySize > batch.bytes {

@@ -143,5 +143,5 @@ func releaseClaim(tx *db.Tx, withdrawn model.Result) error {
 			withdrawn.Claim.DeliverySeq, lease)
 	}
 	tx.NotifyUrgently(withdrawn.DestinationSeq)
-	return putBackIfCancelled(tx, withdrawn.Claim)
+	return undoQueueingIfCancelled(tx, withdrawn.Claim)
 }

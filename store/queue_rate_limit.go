@@ -7,12 +7,12 @@ import (
 	"github.com/arauto-webhooks/arauto/store/model"
 )
 
-// rateLimit is a destination's turns to send within one transaction. The time of the
-// next turn is kept in a column, so the limit holds across restarts and across nodes.
+// rateLimit is a destination's rate limiter within one transaction. The time of its next token is kept in a column, so
+// the limit holds across restarts and across nodes.
 type rateLimit struct {
 	destination int64
-	// turns is nil for a destination that has no limit.
-	turns *model.Turns
+	// limiter is nil for a destination that has no limit.
+	limiter *model.Turns
 }
 
 func lockRateLimit(tx *db.Tx, d model.Destination, now model.Millis) (rateLimit, error) {
@@ -20,32 +20,32 @@ func lockRateLimit(tx *db.Tx, d model.Destination, now model.Millis) (rateLimit,
 		return rateLimit{}, nil
 	}
 	tx.Lock(db.RateLimitLock(d.Seq))
-	nextTurn, err := db.One(tx, db.Scalar[model.Micros], `SELECT rate_clock FROM destinations WHERE seq = $1`, d.Seq)
+	nextTokenAt, err := db.One(tx, db.Scalar[model.Micros], `SELECT rate_clock FROM destinations WHERE seq = $1`, d.Seq)
 	if err != nil {
 		return rateLimit{}, err
 	}
-	return rateLimit{destination: d.Seq, turns: new(model.NewTurns(d.RateLimit, nextTurn, now))}, nil
+	return rateLimit{destination: d.Seq, limiter: new(model.NewRateLimiter(d.RateLimit, nextTokenAt, now))}, nil
 }
 
-// turnsNow is how many attempts may start now.
-func (l rateLimit) turnsNow() int {
-	if l.turns == nil {
+// available is how many attempts may start now.
+func (l rateLimit) available() int {
+	if l.limiter == nil {
 		return math.MaxInt
 	}
-	return l.turns.Available()
+	return l.limiter.Available()
 }
 
-// spend uses turns up. If that leaves none, it returns the time of the next one.
-func (l rateLimit) spend(tx *db.Tx, attempts int) model.Millis {
-	if l.turns == nil {
+// take takes a token for each attempt. If that leaves none, it returns the time of the next one.
+func (l rateLimit) take(tx *db.Tx, attempts int) model.Millis {
+	if l.limiter == nil {
 		return 0
 	}
 	if attempts > 0 {
-		l.turns.Spend(attempts)
-		tx.Exec(`UPDATE destinations SET rate_clock = $2 WHERE seq = $1`, l.destination, l.turns.Next())
+		l.limiter.Take(attempts)
+		tx.Exec(`UPDATE destinations SET rate_clock = $2 WHERE seq = $1`, l.destination, l.limiter.Next())
 	}
-	if l.turns.Available() > 0 {
+	if l.limiter.Available() > 0 {
 		return 0
 	}
-	return l.turns.Next().RoundUp()
+	return l.limiter.Next().RoundUp()
 }

@@ -13,21 +13,21 @@ import (
 //
 // A claim in the database begins it, with what that claim has read ahead. While it has all that is due, each commit
 // adds its new deliveries. Anything else that could matter ends it: a failed attempt, a retry that becomes due, and
-// every write that has not called itself routine. So a pause, a new secret or an erasure applies to the next attempt.
-// Only SQLite has these queues, as they take a single server that sees every write.
+// every write that bumps the database's version. So a hold, a new secret or an erasure applies to the next attempt.
+// Only SQLite has these queues, as they need a single server that sees every write.
 type readyQueue struct {
 	destination model.Destination
 	// retryDue is when the first delivery that awaits a retry becomes due, or 0.
 	retryDue model.Millis
 	waiting  []model.Claim
-	// isWhole says that no delivery is due beyond those waiting.
-	isWhole bool
+	// isComplete says that no delivery is due beyond those waiting.
+	isComplete bool
 }
 
 const (
-	// mostReadyBytes bounds all the queues together. A queue or a claim counts for readyOverhead beside its bodies.
-	mostReadyBytes = 4 << 20
-	readyOverhead  = 256
+	// maxReadyBytes bounds all the queues together. A queue or a claim counts for readyOverhead beside its bodies.
+	maxReadyBytes = 4 << 20
+	readyOverhead = 256
 	// readAheadFactor is how many times its own size a claim reads ahead.
 	readAheadFactor = 4
 )
@@ -67,7 +67,7 @@ func readyBytes(claims ...model.Claim) (bytes int) {
 func (r *readyQueues) hasRoom() bool {
 	r.lock()
 	defer r.mu.Unlock()
-	return r.bytes < mostReadyBytes/2
+	return r.bytes < maxReadyBytes/2
 }
 
 // begin gives a destination a new queue once tx has committed.
@@ -81,7 +81,7 @@ func (r *readyQueues) begin(tx *db.Tx, queue *readyQueue) {
 		if version != r.version {
 			return
 		}
-		if bytes := r.bytes + readyOverhead + readyBytes(queue.waiting...); bytes <= mostReadyBytes {
+		if bytes := r.bytes + readyOverhead + readyBytes(queue.waiting...); bytes <= maxReadyBytes {
 			r.byDestination[destination] = queue
 			r.bytes = bytes
 		}
@@ -105,7 +105,7 @@ func (r *readyQueues) endLocked(destination int64) {
 }
 
 // add takes in the deliveries of events once tx has committed. Their seqs are in the order of the events' destinations.
-func (r *readyQueues) add(tx *db.Tx, events []addressedEvent, deliverySeqs []int64) {
+func (r *readyQueues) add(tx *db.Tx, events []routedEvent, deliverySeqs []int64) {
 	if len(deliverySeqs) == 0 {
 		return
 	}
@@ -131,18 +131,18 @@ func (r *readyQueues) addLocked(destination, deliverySeq int64, e model.Event) {
 		EventSeq: e.Seq, EventID: e.ID, ReceivedAt: e.ReceivedAt, Body: e.Body,
 	}
 	// The claim of a large body has to ask for room first.
-	fits := len(e.Body) < model.LargeBody && r.bytes+readyBytes(claim) <= mostReadyBytes
-	queue.isWhole = queue.isWhole && fits && e.Priority == model.Live
-	if queue.isWhole {
+	fits := len(e.Body) < model.LargeBody && r.bytes+readyBytes(claim) <= maxReadyBytes
+	queue.isComplete = queue.isComplete && fits && e.Priority == model.Live
+	if queue.isComplete {
 		queue.waiting = append(queue.waiting, claim)
 		r.bytes += readyBytes(claim)
 	}
 }
 
-// take answers a request and spends the budget, or reports false if the database has to be asked.
+// take serves a request and spends the budget, or reports false if the database has to be asked.
 func (r *readyQueues) take(
 	request model.ClaimRequest, budget *model.Budget, now model.Millis,
-) (batch model.ClaimedBatch, isAnswered bool) {
+) (batch model.ClaimedBatch, isServed bool) {
 	r.lock()
 	defer r.mu.Unlock()
 	queue := r.byDestination[request.DestinationSeq]
@@ -150,7 +150,7 @@ func (r *readyQueues) take(
 		return batch, false
 	}
 	slots := min(request.Slots, queue.destination.MaxConcurrency-len(request.InFlight))
-	if !queue.isWhole && len(queue.waiting) < slots {
+	if !queue.isComplete && len(queue.waiting) < slots {
 		return batch, false
 	}
 	batch = model.ClaimedBatch{Destination: queue.destination, NextDue: queue.retryDue}
@@ -166,25 +166,25 @@ func (r *readyQueues) take(
 	return batch, true
 }
 
-// ClaimReady answers, from memory and at once, those of a round's requests that it can. They are
-// taken out of the round and its budgets, and the rest of the round is left for RecordAndClaim.
-func (s *Store) ClaimReady(round *Round, answer func(model.ClaimRequest, model.ClaimedBatch)) {
+// ClaimReady serves, from memory and at once, those of a round's requests that it can. They are taken out of the round
+// and its budgets, and the rest of the round is left for RecordAndClaim.
+func (s *Store) ClaimReady(round *Round, response func(model.ClaimRequest, model.ClaimedBatch)) {
 	round.Requests = slices.DeleteFunc(round.Requests, func(request model.ClaimRequest) bool {
-		if round.hasSetback(request.DestinationSeq) {
+		if round.hasFailure(request.DestinationSeq) {
 			return false
 		}
 		budget := round.Budgets[request.WorkspaceSeq]
-		batch, isAnswered := s.ready.take(request, &budget, round.Now)
-		if isAnswered {
+		batch, isServed := s.ready.take(request, &budget, round.Now)
+		if isServed {
 			round.Budgets[request.WorkspaceSeq] = budget
-			answer(request, batch)
+			response(request, batch)
 		}
-		return isAnswered
+		return isServed
 	})
 }
 
-// ForgetReady has every destination's next claim read the database.
-func (s *Store) ForgetReady() {
+// ClearReadyQueues has every destination's next claim read the database.
+func (s *Store) ClearReadyQueues() {
 	s.ready.lock()
 	defer s.ready.mu.Unlock()
 	s.ready.endAllLocked()

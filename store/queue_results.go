@@ -10,15 +10,15 @@ import (
 // recordedResult is a result, with what the database made of it.
 type recordedResult struct {
 	*model.Result
-	// overtaken says that a resend or another node moved the delivery on while the attempt ran.
-	overtaken bool
+	// isSuperseded says that a resend or another node moved the delivery on while the attempt ran.
+	isSuperseded bool
 	// challenged says that the attempt's 2xx came from a firewall.
 	challenged bool
 }
 
 // arrived reports whether the result made its delivery one that the application has.
 func (r recordedResult) arrived() bool {
-	return r.Next == model.Succeeded && !r.challenged && !r.overtaken
+	return r.Next == model.Succeeded && !r.challenged && !r.isSuperseded
 }
 
 // recordAttempts stores finished attempts and their effect on deliveries, and returns them by destination.
@@ -33,26 +33,26 @@ func recordAttempts(tx *db.Tx, results []model.Result) (map[int64][]recordedResu
 			recorded = append(recorded, recordedResult{Result: result, challenged: result.Attempt.StoppedAtFirewall()})
 		}
 	}
-	if err := moveDeliveriesOn(tx, recorded); err != nil {
+	if err := updateDeliveryStates(tx, recorded); err != nil {
 		return nil, err
 	}
 	insertAttempts(tx, recorded)
 	byDestination := map[int64][]recordedResult{}
 	for _, result := range recorded {
 		byDestination[result.DestinationSeq] = append(byDestination[result.DestinationSeq], result)
-		// The destination of an overtaken attempt may have been pruned, and can then have no tally.
-		if !result.overtaken {
+		// The destination of an superseded attempt may have been pruned, and can then have no tally.
+		if !result.isSuperseded {
 			talliesOf(tx).addAttempt(result.Result)
 		}
 	}
 	return byDestination, nil
 }
 
-// moveDeliveriesOn gives each delivery its next state, and marks the results that were overtaken.
+// updateDeliveryStates gives each delivery its next state, and marks the results that were superseded.
 //
 // Nearly every result finds its delivery pending, and leaves it so or delivered. What that does to
 // the tallies is known without reading the row, so only the other results pay for changeDeliveries.
-func moveDeliveriesOn(tx *db.Tx, results []recordedResult) error {
+func updateDeliveryStates(tx *db.Tx, results []recordedResult) error {
 	var usual, unusual []*recordedResult
 	for i := range results {
 		if result := &results[i]; result.Next == model.Failed || result.challenged {
@@ -65,7 +65,7 @@ func moveDeliveriesOn(tx *db.Tx, results []recordedResult) error {
 		return err
 	}
 	for _, result := range usual {
-		if result.overtaken {
+		if result.isSuperseded {
 			unusual = append(unusual, result)
 		} else if result.arrived() {
 			talliesOf(tx).add(result.DestinationSeq, result.Claim.ReceivedAt, talliedDelivered, 1)
@@ -112,7 +112,7 @@ func applyResults(tx *db.Tx, results []*recordedResult, onlyIfPending bool) erro
 		RETURNING seq, cycle`,
 		rows)
 	for _, result := range results {
-		result.overtaken = !slices.Contains(changed, result.Claim.CycleKey)
+		result.isSuperseded = !slices.Contains(changed, result.Claim.CycleKey)
 	}
 	return err
 }

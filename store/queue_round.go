@@ -24,8 +24,8 @@ type Round struct {
 	Requests []model.ClaimRequest
 	// Budgets has an entry for each workspace that has a request.
 	Budgets map[int64]model.Budget
-	// HeldBody returns an event's body if the caller has it in memory, or else nil.
-	HeldBody func(eventSeq int64) []byte
+	// BodyInMemory returns an event's body if the caller has it in memory, or else nil.
+	BodyInMemory func(eventSeq int64) []byte
 	// LacksKeyOf, if set, names the credentials that the caller cannot open. Their deliveries are left unclaimed.
 	LacksKeyOf func(credentials []byte) bool
 	// Lease is how long other nodes leave a claim alone.
@@ -37,8 +37,8 @@ func (r Round) IsEmpty() bool {
 	return len(r.Requests) == 0 && len(r.Results) == 0 && len(r.Notes) == 0
 }
 
-// hasSetback reports whether one of a destination's results is no success, and so may change what it is sent next.
-func (r Round) hasSetback(destination int64) bool {
+// hasFailure reports whether one of a destination's results is no success, and so may change what it is sent next.
+func (r Round) hasFailure(destination int64) bool {
 	for i := range r.Results {
 		if r.Results[i].DestinationSeq == destination && r.Results[i].Next != model.Succeeded {
 			return true
@@ -83,17 +83,17 @@ func (s *Store) RecordAndClaim(ctx context.Context, round Round) (map[int64]mode
 		for _, destination := range round.destinations() {
 			countArrivalsOfRecoveries(tx, recorded[destination])
 			recordHealth(tx, destination, recorded[destination], round)
-			if err := pauseIfTold(tx, recorded[destination]); err != nil {
+			if err := pauseIfRequested(tx, recorded[destination]); err != nil {
 				return err
 			}
-			if err := catchUpStragglers(tx, destination, recorded[destination], round.Now); err != nil {
+			if err := catchUpLateFailures(tx, destination, recorded[destination], round.Now); err != nil {
 				return err
 			}
 			if note, isNoted := round.Notes[destination]; isNoted {
 				recordWaitNote(tx, destination, note, round.Now)
 			}
 			request, wantsWork := requests[destination]
-			if wantsWork || round.hasSetback(destination) {
+			if wantsWork || round.hasFailure(destination) {
 				s.ready.end(tx, destination)
 			}
 			if !wantsWork {

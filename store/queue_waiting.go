@@ -29,11 +29,11 @@ func countWaiting(tx *db.Tx, d model.Destination) (model.Waiting, error) {
 	if err != nil || len(newest) == 0 {
 		return model.Waiting{}, err
 	}
-	return model.Waiting{Count: kept.figures().OnTheWay, LastSeq: newest[0].Seq}, nil
+	return model.Waiting{Count: kept.counts().OnTheWay, LastSeq: newest[0].Seq}, nil
 }
 
-// checkOnlySeenWait refuses if a delivery waits for d that was not seen. With nothing seen, it refuses none.
-func checkOnlySeenWait(tx *db.Tx, d model.Destination, seen *model.Waiting) error {
+// checkBacklogWasShown refuses if a delivery waits for d that was not seen. With nothing seen, it refuses none.
+func checkBacklogWasShown(tx *db.Tx, d model.Destination, seen *model.Waiting) error {
 	if seen == nil {
 		return nil
 	}

@@ -9,29 +9,29 @@ import (
 	"github.com/arauto-webhooks/arauto/store/model"
 )
 
-// recoveryLead is how far a recovery may run ahead of the sending. Queueing only as
+// maxUnsentPerRecovery is how far a recovery may run ahead of the sending. Queueing only as
 // the queue empties makes its progress mean "sent", and keeps cancelling quick.
-const recoveryLead = 5 * batchSize
+const maxUnsentPerRecovery = 5 * batchSize
 
 // AdvanceRecovery notes a recovery's progress, and queues its next batch if there is
 // room. It reports whether it queued or finished, after which it can go on at once.
 func (s *Store) AdvanceRecovery(
-	ctx context.Context, running model.Recovery, now model.Millis, judge model.Judge,
+	ctx context.Context, running model.Recovery, now model.Millis, compile model.Judge,
 ) (moved bool, err error) {
-	var verdicts missedVerdicts
+	var filtered missedFilterResults
 	for {
-		moved, err = s.stepRecovery(ctx, running, now, &verdicts)
-		if !errors.Is(err, model.ErrUnjudged) {
+		moved, err = s.stepRecovery(ctx, running, now, &filtered)
+		if !errors.Is(err, model.ErrStaleFilters) {
 			return moved, err
 		}
-		if err := s.judgeMissed(ctx, &verdicts, judge); err != nil {
+		if err := s.filterMissed(ctx, &filtered, compile); err != nil {
 			return false, err
 		}
 	}
 }
 
 func (s *Store) stepRecovery(
-	ctx context.Context, running model.Recovery, now model.Millis, verdicts *missedVerdicts,
+	ctx context.Context, running model.Recovery, now model.Millis, filtered *missedFilterResults,
 ) (moved bool, err error) {
 	return db.Write(ctx, s.db, "advance a recovery", func(tx *db.Tx) (bool, error) {
 		// The lock goes by the destination's id, so the row is read once for that and again under the lock.
@@ -49,7 +49,7 @@ func (s *Store) stepRecovery(
 			return false, err
 		}
 		after := before
-		moved, err := advanceRecovery(tx, &after, d, now, verdicts)
+		moved, err := advanceRecovery(tx, &after, d, now, filtered)
 		if err != nil {
 			return false, err
 		}
@@ -61,7 +61,7 @@ func (s *Store) stepRecovery(
 }
 
 func advanceRecovery(
-	tx *db.Tx, r *model.Recovery, d model.Destination, now model.Millis, verdicts *missedVerdicts,
+	tx *db.Tx, r *model.Recovery, d model.Destination, now model.Millis, filtered *missedFilterResults,
 ) (moved bool, err error) {
 	// A delivery that has had no attempt is always due. Asking for due ones therefore
 	// loses none, and keeps the query off the many that may be waiting for a retry.
@@ -80,15 +80,15 @@ func advanceRecovery(
 	case allQueued && unsent == 0:
 		r.Finish(model.RecoveryDone, now)
 		return true, nil
-	case allQueued || unsent+batchSize > recoveryLead:
+	case allQueued || unsent+batchSize > maxUnsentPerRecovery:
 		return false, nil
 	}
-	return true, queueNextBatch(tx, r, d, now, verdicts)
+	return true, queueNextBatch(tx, r, d, now, filtered)
 }
 
 // queueNextBatch looks at the next rows of the recovery's phase, oldest first, and queues those that are to be sent.
 func queueNextBatch(
-	tx *db.Tx, r *model.Recovery, d model.Destination, now model.Millis, verdicts *missedVerdicts,
+	tx *db.Tx, r *model.Recovery, d model.Destination, now model.Millis, filtered *missedFilterResults,
 ) error {
 	// A backlog that was skipped just now has to be marked so before it can be found.
 	marked, err := markSkippedBacklog(tx, d)
@@ -110,7 +110,7 @@ func queueNextBatch(
 
 	seqs := paging.SeqsOf(batch)
 	if r.Phase == model.RecoveryAddingMissed {
-		seqs, err = verdicts.keepPassing(d, seqs)
+		seqs, err = filtered.keepPassing(d, seqs)
 		if err != nil {
 			return err
 		}
@@ -122,7 +122,7 @@ func queueNextBatch(
 	r.Queued += queued
 	tx.Notify(d.Seq)
 
-	if len(batch) == batchSize && r.Room() > 0 {
+	if len(batch) == batchSize && r.Remaining() > 0 {
 		r.Reached = batch[batchSize-1]
 	} else {
 		r.StartNextPhase()

@@ -26,7 +26,7 @@ func (s *Store) CancelRecovery(
 		if err != nil {
 			return model.Recovery{}, err
 		}
-		if err := putBack(tx, r, unsent); err != nil {
+		if err := undoQueueing(tx, r, unsent); err != nil {
 			return model.Recovery{}, err
 		}
 		stopRecovery(tx, r, unsent, now)
@@ -57,7 +57,7 @@ func stopRecoveries(tx *db.Tx, d model.Destination, now model.Millis) error {
 		if err != nil {
 			return err
 		}
-		if err := putBack(tx, r, hadArrived); err != nil {
+		if err := undoQueueing(tx, r, hadArrived); err != nil {
 			return err
 		}
 		stopRecovery(tx, r, unsent, now)
@@ -66,7 +66,7 @@ func stopRecoveries(tx *db.Tx, d model.Destination, now model.Millis) error {
 }
 
 // lockUnsent returns what a recovery has queued and no dispatcher has claimed.
-// This needs no batches, as there are never more than recoveryLead.
+// This needs no batches, as there are never more than maxUnsentPerRecovery.
 func lockUnsent(tx *db.Tx, r model.Recovery) ([]int64, error) {
 	if r.Queued == r.Sent {
 		return nil, nil
@@ -84,8 +84,9 @@ const isOfCancelledRecovery = `(d.priority + 0 = 1 AND d.attempts = 0 AND EXISTS
 	SELECT 1 FROM recovered_deliveries was JOIN recoveries r ON r.seq = was.recovery_seq
 	WHERE was.recovery_seq = d.recovery_seq AND was.delivery_seq = d.seq AND r.phase || '' = 'cancelled'))`
 
-// putBackIfCancelled does for a claim that led to no attempt what the cancel left undone, as it counted that as sent.
-func putBackIfCancelled(tx *db.Tx, claim model.Claim) error {
+// undoQueueingIfCancelled does for a claim that led to no attempt what the cancel left undone, as it counted that as
+// sent.
+func undoQueueingIfCancelled(tx *db.Tx, claim model.Claim) error {
 	recovery, err := db.Optional(db.One(tx, db.Scalar[int64], `
 		SELECT d.recovery_seq FROM deliveries d CROSS JOIN destinations dest
 		WHERE d.seq = $1 AND d.cycle = $2 AND d.status || '' = 'pending' AND d.lease_until + 0 = 0
@@ -94,7 +95,7 @@ func putBackIfCancelled(tx *db.Tx, claim model.Claim) error {
 	if err != nil || recovery == nil {
 		return err
 	}
-	if err := putBack(tx, model.Recovery{Seq: *recovery}, []int64{claim.DeliverySeq}); err != nil {
+	if err := undoQueueing(tx, model.Recovery{Seq: *recovery}, []int64{claim.DeliverySeq}); err != nil {
 		return err
 	}
 	tx.Exec(`DELETE FROM recovered_deliveries WHERE recovery_seq = $1 AND delivery_seq = $2`,
@@ -103,9 +104,9 @@ func putBackIfCancelled(tx *db.Tx, claim model.Claim) error {
 	return nil
 }
 
-// putBack undoes the queueing of deliveries. One that the recovery made, for a missed event, goes altogether.
-// An attempt that the queueing overtook has its number by now, which the next one must not take again.
-func putBack(tx *db.Tx, r model.Recovery, deliveries []int64) error {
+// undoQueueing undoes the queueing of deliveries. One that the recovery made, for a missed event, goes altogether.
+// An attempt that the queueing superseded has its number by now, which the next one must not take again.
+func undoQueueing(tx *db.Tx, r model.Recovery, deliveries []int64) error {
 	restore := db.NewQuery(`
 		UPDATE deliveries SET
 			status = was.status, epoch = was.epoch, priority = was.priority, recovery_seq = was.earlier_recovery_seq,

@@ -49,8 +49,8 @@ func (o outage) selectAll() db.Query {
 		` UNION ALL SELECT seq FROM deliveries WHERE challenged AND destination_seq = ? AND`, o.destination.Seq))
 }
 
-// CatchUp sees to the outage that has ended at a destination, if any. Where the destination asks for
-// that and something failed, it starts a recovery with the given id. It does so once for each outage.
+// CatchUp follows up the outage that has ended at a destination, if any. Where the destination asks for that and
+// something failed, it starts a recovery with the given id. It does so once for each outage.
 func (s *Store) CatchUp(ctx context.Context, destination int64, id string, now model.Millis) error {
 	var d model.Destination
 	recovery := model.Recovery{ID: id, CreatedAt: now}
@@ -74,10 +74,10 @@ func (s *Store) CatchUp(ctx context.Context, destination int64, id string, now m
 		if err != nil {
 			return err
 		}
-		seenTo, err := tx.Change(`
+		cleared, err := tx.Change(`
 			UPDATE destination_health SET ended_outage_at = 0 WHERE destination_seq = $1 AND ended_outage_at = $2`,
 			d.Seq, d.Health.EndedOutageAt)
-		if seenTo > 0 && recovery.Total > 0 {
+		if cleared > 0 && recovery.Total > 0 {
 			insertRecovery(tx, model.Arauto(), locked, recovery)
 		}
 		return err
@@ -93,13 +93,13 @@ func outageOf(catchUp model.Recovery, d model.Destination, now model.Millis) out
 	return outage{destination: d, period: period, dueAfter: now}
 }
 
-// catchUpStragglers resends the deliveries whose last attempt began in an outage, and has failed only now
+// catchUpLateFailures resends the deliveries whose last attempt began in an outage, and has failed only now
 // that the outage is over. The catch-up passed them by, as it leaves alone what is being sent.
-func catchUpStragglers(tx *db.Tx, destination int64, results []recordedResult, now model.Millis) error {
+func catchUpLateFailures(tx *db.Tx, destination int64, results []recordedResult, now model.Millis) error {
 	var seqs []int64
 	var rows db.Rows
 	for _, result := range results {
-		if result.Next == model.Failed && !result.overtaken {
+		if result.Next == model.Failed && !result.isSuperseded {
 			seqs = append(seqs, result.Claim.DeliverySeq)
 			rows = append(rows,
 				[]any{result.Claim.DeliverySeq, int64(result.Attempt.StartedAt), int64(now), int64(maxCatchUps)})
@@ -134,9 +134,9 @@ func (s *Store) CatchUpAfter(
 		d.Seq, model.RecoverOutage, incidentAt))
 }
 
-// CountLeftByFailures counts what a failing destination would be sent once it works: all that
+// CountForCatchUp counts what a failing destination would be sent once it works: all that
 // waits, and what has run out of attempts since the failures began.
-func (s *Store) CountLeftByFailures(ctx context.Context, d model.Destination, now model.Millis) (int, error) {
+func (s *Store) CountForCatchUp(ctx context.Context, d model.Destination, now model.Millis) (int, error) {
 	// No retry is due after the end of time, so this selects only those that have failed for good.
 	failed := presentOutage(d, now)
 	failed.dueAfter = math.MaxInt64
@@ -151,10 +151,10 @@ func presentOutage(d model.Destination, now model.Millis) outage {
 	return outage{destination: d, period: model.Period{Since: d.Health.CatchUpFrom(d.Health.FailingSince), Until: now}}
 }
 
-// noteMending follows a change that may have mended a destination. The old receiver's wait no
-// longer counts. If the destination is failing and catches up, one delivery is tried at once,
-// and the next success ends an outage however short that was.
-func noteMending(tx *db.Tx, d model.Destination, now model.Millis) error {
+// retryAfterFix follows an edit that may have fixed a destination. The old receiver's Retry-After no longer counts. If
+// the destination is failing and catches up, one delivery is tried at once, and the next success ends an outage however
+// short that was.
+func retryAfterFix(tx *db.Tx, d model.Destination, now model.Millis) error {
 	catchesUp := d.CatchUp && d.Health.FailingSince.IsSet()
 	if catchesUp {
 		if err := resendOneOfOutage(tx, d, now); err != nil {

@@ -13,7 +13,7 @@ import (
 // the selection. With quick, it gives up once it would have to read model.CountCap rows.
 func (s *Store) CountRecoverable(
 	ctx context.Context, d model.Destination, selection model.Selection, now model.Millis, quick bool,
-	judge model.Judge,
+	compile model.Judge,
 ) (model.Recoverable, error) {
 	return db.Read(ctx, s.db.ForPages, "count what can be recovered", func(tx *db.Tx) (model.Recoverable, error) {
 		types, err := storedTypes(tx, d.WorkspaceSeq)
@@ -34,7 +34,7 @@ func (s *Store) CountRecoverable(
 			finished = append(finished, challenged...)
 		}
 		pending := destinationRanges(d.Seq, []model.Status{model.Pending}, types)
-		wanted := unlessLeftOut(selection)
+		wanted := excludeUnwanted(selection)
 
 		var counts model.Recoverable
 		counts.Finished = counter.count(finished, wanted)
@@ -43,7 +43,7 @@ func (s *Store) CountRecoverable(
 			counts.Finished += counter.count(pending, ` AND epoch + 0 < ?`+wanted, d.Epoch)
 		}
 		if selection.Retrying {
-			// A recovery that is held to its count could take a retry that is due now, once that has failed again.
+			// A recovery that is limited to its count could take a retry that is due now, once that has failed again.
 			dueAfter := now
 			if selection.Kind == model.RecoverOwed {
 				dueAfter = 0
@@ -63,7 +63,7 @@ func (s *Store) CountRecoverable(
 				if err != nil {
 					return model.Recoverable{}, err
 				}
-				passes := judge(d.Filters, workspace.Location())
+				passes := compile(d.Filters, workspace.Location())
 				counts.Missed = counter.countPassing(subscribed, passes, isMissed, d.Seq)
 			}
 		}

@@ -8,9 +8,10 @@ import (
 	"github.com/arauto-webhooks/arauto/store/model"
 )
 
-// missedVerdicts is how a recovery's step learns which missed events pass its destination's filters. Reading
-// bodies is no work for the writer, so a step that lacks a verdict stops, and is run again once it has been made.
-type missedVerdicts struct {
+// missedFilterResults is how a recovery's step learns which missed events pass its destination's filters. Reading
+// bodies is no work for the writer, so a step that lacks a result stops, and is run again once the events have been
+// filtered.
+type missedFilterResults struct {
 	workspace int64
 	filters   model.Filters
 	passes    map[int64]bool
@@ -19,17 +20,17 @@ type missedVerdicts struct {
 }
 
 // keepPassing returns those of the events that pass the filters, or notes that they are
-// wanted and returns model.ErrUnjudged.
-func (v *missedVerdicts) keepPassing(d model.Destination, events []int64) (passing []int64, err error) {
+// wanted and returns model.ErrStaleFilters.
+func (v *missedFilterResults) keepPassing(d model.Destination, events []int64) (passing []int64, err error) {
 	filters := d.Filters
 	if filters == "" {
 		return events, nil
 	}
 	for _, seq := range events {
-		passes, isJudged := v.passes[seq]
-		if !isJudged || filters != v.filters {
-			*v = missedVerdicts{workspace: d.WorkspaceSeq, filters: filters, wanted: events}
-			return nil, model.ErrUnjudged
+		passes, isKnown := v.passes[seq]
+		if !isKnown || filters != v.filters {
+			*v = missedFilterResults{workspace: d.WorkspaceSeq, filters: filters, wanted: events}
+			return nil, model.ErrStaleFilters
 		}
 		if passes {
 			passing = append(passing, seq)
@@ -38,7 +39,7 @@ func (v *missedVerdicts) keepPassing(d model.Destination, events []int64) (passi
 	return passing, nil
 }
 
-func (s *Store) judgeMissed(ctx context.Context, v *missedVerdicts, judge model.Judge) error {
+func (s *Store) filterMissed(ctx context.Context, v *missedFilterResults, compile model.Judge) error {
 	query := db.NewQuery(`SELECT ` + eventFields + `, body FROM events WHERE seq`).In(v.wanted)
 	v.passes = map[int64]bool{}
 	for _, seq := range v.wanted {
@@ -50,7 +51,7 @@ func (s *Store) judgeMissed(ctx context.Context, v *missedVerdicts, judge model.
 	if err != nil {
 		return err
 	}
-	passes := judge(v.filters, workspace.Location())
+	passes := compile(v.filters, workspace.Location())
 	note := func(e model.Event) bool {
 		v.passes[e.Seq] = passes(e)
 		return true

@@ -21,7 +21,7 @@ func queueForRecovery(tx *db.Tx, r model.Recovery, d model.Destination, seqs []i
 	} else {
 		find = whereStillToResend(find, r, now)
 	}
-	find = find.Add(` ORDER BY received_at + 0, seq`).Limit(min(r.Room(), batchSize)).Add(` FOR UPDATE`)
+	find = find.Add(` ORDER BY received_at + 0, seq`).Limit(min(r.Remaining(), batchSize)).Add(` FOR UPDATE`)
 	deliveries, err := db.All(tx, db.Scalar[int64], find.Text, find.Args...)
 	if err != nil || len(deliveries) == 0 {
 		return 0, err
@@ -64,11 +64,11 @@ func whereStillToResend(query db.Query, r model.Recovery, now model.Millis) db.Q
 			) <= ?)`,
 			r.CountedAt, r.Retrying, r.CountedAt)
 	}
-	return query.Add(unlessLeftOut(r.Selection))
+	return query.Add(excludeUnwanted(r.Selection))
 }
 
-// unlessLeftOut returns the condition, to follow another, by which a selection leaves out what is not owed.
-func unlessLeftOut(selection model.Selection) string {
+// excludeUnwanted returns the condition, to follow another, by which a selection leaves out what is not owed.
+func excludeUnwanted(selection model.Selection) string {
 	switch {
 	case selection.Kind != model.RecoverOwed:
 		return ""
@@ -90,7 +90,7 @@ func addMissed(tx *db.Tx, r model.Recovery, events []int64, now model.Millis) (i
 			AND seq`, r.DestinationSeq, r.Epoch, now, r.Seq, r.DestinationSeq).
 		In(events).
 		Add(` ORDER BY received_at, seq`).
-		Limit(min(r.Room(), batchSize)).
+		Limit(min(r.Remaining(), batchSize)).
 		Add(` ON CONFLICT DO NOTHING`)
 	added, err := tx.Change(insert.Text, insert.Args...)
 	if err != nil || added == 0 {
@@ -108,7 +108,7 @@ func addMissed(tx *db.Tx, r model.Recovery, events []int64, now model.Millis) (i
 		INSERT INTO recovered_deliveries (recovery_seq, delivery_seq) SELECT ?, seq FROM deliveries WHERE seq`,
 		r.Seq).In(deliveries)
 	tx.Exec(remember.Text, remember.Args...)
-	return len(deliveries), tallyAsTheyStand(tx, deliveries)
+	return len(deliveries), addToTallies(tx, deliveries)
 }
 
 // countArrivalsOfRecoveries credits each delivery that has arrived to the recoveries that sent it,

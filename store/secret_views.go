@@ -30,7 +30,7 @@ func (s *Store) NoteSecretView(
 // SecretViews returns what each person, in the team or no longer, last saw of a workspace's secrets, by destination.
 func (s *Store) SecretViews(ctx context.Context, workspace int64) (map[int64][]model.SecretView, error) {
 	columns := func(v *model.SecretView) []any {
-		return []any{&v.DestinationSeq, &v.PersonSeq, &v.Email, &v.RotatedAt, &v.NextMark}
+		return []any{&v.DestinationSeq, &v.PersonSeq, &v.Email, &v.RotatedAt, &v.NextFingerprint}
 	}
 	views, err := db.ReadAll(ctx, s.db.ForPages, "list who has seen secrets", columns, `
 		SELECT v.destination_seq, v.person_seq, v.email, v.rotated_at, v.next_mark

@@ -1,15 +1,3 @@
-// Package store holds all of Arauto's SQL, in a file for each subject. It knows
-// rows and transactions, and nothing of HTTP, signing or who may do what.
-//
-// Each exported method is one transaction unless it says otherwise, and one that
-// takes a workspace sees no row of another. The same statements run on SQLite and
-// on PostgreSQL. Four habits in them keep both planners on the intended index:
-//
-//   - CROSS JOIN fixes the order in which SQLite reads the tables.
-//   - Adding 0 or an empty text to a column makes it only a filter, never a reason to pick an index.
-//   - A condition that is always true, such as "epoch >= 0" or a priority IN allPriorities, lets an
-//     index be used for that column and those after it.
-//   - CAST(? AS …) in a LIMIT or a status spares SQLite from compiling the statement for each value.
 package store
 
 import (
@@ -34,7 +22,7 @@ type Store struct {
 
 	db           *db.DB
 	ready        *readyQueues
-	objectTurns  *objectTurns
+	objectMutex  *keyedMutex
 	largeObjects *share.Pool
 	batches      *share.Pool
 	// settledEvent is one below whose seq every event that will ever commit has done so.
@@ -46,7 +34,7 @@ func newStore(database *db.DB) *Store {
 		Store:        people.New(database),
 		db:           database,
 		ready:        &readyQueues{db: database, byDestination: map[int64]*readyQueue{}},
-		objectTurns:  &objectTurns{byObject: map[objectTurnKey]*objectTurn{}},
+		objectMutex:  &keyedMutex{byKey: map[objectMutexKey]*mutexEntry{}},
 		largeObjects: share.NewPool(largeObjectsAtOnce),
 		batches:      share.NewPool(batchesAtOnce),
 	}
@@ -90,7 +78,7 @@ func (s *Store) RunAlone(ctx context.Context, job string, step func() error) err
 // CheckHealth reports whether writes work.
 func (s *Store) CheckHealth(ctx context.Context) error {
 	return s.db.CheckHealth(ctx, func(tx *db.Tx) error {
-		tx.MarkRoutine()
+		tx.KeepVersion()
 		tx.Exec(`
 			INSERT INTO settings (name, value) VALUES ('heartbeat', $1)
 			ON CONFLICT (name) DO UPDATE SET value = excluded.value`,

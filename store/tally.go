@@ -89,7 +89,8 @@ func (c tallyChanges) Store(tx *db.Tx) {
 		ON CONFLICT (destination_seq, hour, kind) DO UPDATE SET
 			deliveries = tallies.deliveries + excluded.deliveries,
 			succeeded = tallies.succeeded + excluded.succeeded, failed = tallies.failed + excluded.failed,
-			responses = tallies.responses + excluded.responses, response_ms = tallies.response_ms + excluded.response_ms`,
+			responses = tallies.responses + excluded.responses,
+			response_ms = tallies.response_ms + excluded.response_ms`,
 		rows)
 }
 
@@ -143,7 +144,7 @@ func changeDeliveries(tx *db.Tx, seqs []int64, change func() error) error {
 		return err
 	}
 	talliesOf(tx).addAll(before, -1)
-	return tallyAsTheyStand(tx, seqs)
+	return addToTallies(tx, seqs)
 }
 
 // updateDeliveries is changeDeliveries for one statement, whose text ends where " IN (…)" is to follow.
@@ -165,8 +166,8 @@ func updateFound(tx *db.Tx, find, update db.Query) (int, error) {
 	return len(seqs), updateDeliveries(tx, seqs, update)
 }
 
-// tallyAsTheyStand counts deliveries that are in no tally, because they are new or were just taken out.
-func tallyAsTheyStand(tx *db.Tx, seqs []int64) error {
+// addToTallies counts deliveries that are in no tally, because they are new or were just taken out.
+func addToTallies(tx *db.Tx, seqs []int64) error {
 	deliveries, err := lockTallied(tx, seqs)
 	talliesOf(tx).addAll(deliveries, +1)
 	return err

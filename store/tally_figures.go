@@ -15,7 +15,7 @@ type hourTallies struct {
 	all, delivered, owed, dropped int
 }
 
-func (t hourTallies) figures() model.Figures {
+func (t hourTallies) counts() model.Figures {
 	notDelivered := t.owed + t.dropped
 	onTheWay := t.all - t.delivered - notDelivered
 	return model.Figures{Delivered: t.delivered, OnTheWay: onTheWay, NotDelivered: notDelivered}
@@ -43,7 +43,7 @@ func findHours(tx *db.Tx, workspace int64, destinationID string, period model.Pe
 	tallies, err := findTallies(tx, workspace, destinationID, max(period.Since, keptHour+1), period.End())
 	hours := make([]model.HourFigures, len(tallies))
 	for i, t := range tallies {
-		hours[i] = model.HourFigures{Hour: t.hour, Figures: t.figures()}
+		hours[i] = model.HourFigures{Hour: t.hour, Figures: t.counts()}
 	}
 	return hours, err
 }
@@ -66,7 +66,7 @@ func (s *Store) Timeline(
 			return model.Timeline{}, err
 		}
 		kept, err := findKept(tx, workspace, destinationID)
-		return model.NewTimeline(hours, kept.figures()), err
+		return model.NewTimeline(hours, kept.counts()), err
 	})
 }
 
@@ -93,7 +93,7 @@ func (s *Store) Figures(
 		switch {
 		case isTallied && period == model.Period{}:
 			kept, err := findKept(tx, workspace, filter.DestinationID)
-			return kept.figures(), err
+			return kept.counts(), err
 		case isTallied && period.Since >= wholeSince && isWholeHours(period):
 			hours, err := findHours(tx, workspace, filter.DestinationID, period)
 			return model.SumOf(hours), err
@@ -103,18 +103,18 @@ func (s *Store) Figures(
 }
 
 func countByOutcome(tx *db.Tx, workspace int64, filter model.DeliveryFilter) (model.Figures, error) {
-	if !filter.NamesFew() {
+	if !filter.HasID() {
 		// No index tells what a firewall answered from what arrived, so counting reads past each such row.
 		challenged, err := countDeliveries(tx, workspace, model.DeliveryFilter{
 			DestinationID: filter.DestinationID,
 			Status:        model.Succeeded,
 			Outcome:       model.NotDelivered,
 			Period:        filter.Period,
-		}, maxSifted)
+		}, maxScannedRows)
 		if err != nil {
 			return model.Figures{}, err
 		}
-		if challenged == maxSifted {
+		if challenged == maxScannedRows {
 			return model.Figures{}, model.ErrTooManyToCount
 		}
 	}
@@ -150,7 +150,7 @@ func (s *Store) Standings(
 		standings := make([]model.Standing, len(destinations))
 		for i, d := range destinations {
 			var err error
-			standings[i], err = findStanding(tx, d, since, now)
+			standings[i], err = findDestinationStats(tx, d, since, now)
 			if err != nil {
 				return nil, err
 			}
@@ -159,7 +159,7 @@ func (s *Store) Standings(
 	})
 }
 
-func findStanding(tx *db.Tx, d model.Destination, since, now model.Millis) (model.Standing, error) {
+func findDestinationStats(tx *db.Tx, d model.Destination, since, now model.Millis) (model.Standing, error) {
 	columns := func(s *model.Standing) []any { return []any{&s.Retrying, &s.FirstDue, &s.Recovering} }
 	standing, err := db.One(tx, columns, `
 		SELECT
@@ -175,7 +175,7 @@ func findStanding(tx *db.Tx, d model.Destination, since, now model.Millis) (mode
 	if err != nil {
 		return model.Standing{}, err
 	}
-	// Telling a test takes a look at its event, which is not worth it for a count that has stopped at its cap.
+	// Recognising a test means reading its event, which is not worth it for a count that has stopped at its cap.
 	if standing.Retrying > 0 && standing.Retrying < model.CountCap {
 		standing.Retrying, err = db.One(tx, db.Scalar[int], `
 			SELECT count(*) FROM deliveries
@@ -191,7 +191,7 @@ func findStanding(tx *db.Tx, d model.Destination, since, now model.Millis) (mode
 		return model.Standing{}, err
 	}
 	standing.Destination = d
-	standing.Kept = kept.figures()
+	standing.Kept = kept.counts()
 	standing.Owed = kept.owed
 	if d.Health.FailingSince.IsSet() {
 		standing.LastFailure, err = findLastFailure(tx, d)

@@ -48,7 +48,7 @@ func findIncident(tx *db.Tx, d model.Destination) (model.Incident, error) {
 	if err != nil {
 		return model.Incident{}, err
 	}
-	incident := model.Incident{Workspace: w, Destination: d, Waiting: kept.figures().OnTheWay, Owed: kept.owed}
+	incident := model.Incident{Workspace: w, Destination: d, Waiting: kept.counts().OnTheWay, Owed: kept.owed}
 	incident.LastFailure, err = findLastFailure(tx, d)
 	return incident, err
 }

@@ -47,7 +47,7 @@ func (s *Service) AddMember(ctx context.Context, actor model.Actor, n NewMember)
 		return model.Admission{}, err
 	}
 	existing, err := s.FindWorkspace(ctx, actor, n.Workspace)
-	isNewName := errors.Is(err, problem.NoSuchWorkspace) && !workspaceID.MatchString(tidyName(n.Workspace))
+	isNewName := errors.Is(err, problem.NoSuchWorkspace) && !workspaceID.MatchString(normalizeName(n.Workspace))
 	switch {
 	case err == nil:
 		n.Workspace = existing.Name // An external id may be longer than a name can be.
@@ -67,7 +67,7 @@ func (s *Service) AddMember(ctx context.Context, actor model.Actor, n NewMember)
 
 // SetUp adds the first owner for the holder of a set-up link, and signs them in.
 func (s *Service) SetUp(ctx context.Context, from Client, token string, n NewMember) (SignIn, error) {
-	// Checking the link first keeps a stranger from making the server hash passwords.
+	// Checking the link first keeps an anonymous client from making the server hash passwords.
 	if _, err := s.CheckLink(ctx, token, model.SetupLink); err != nil {
 		return SignIn{}, err
 	}
@@ -82,7 +82,7 @@ func (s *Service) SetUp(ctx context.Context, from Client, token string, n NewMem
 	if err != nil {
 		return SignIn{}, linkProblem(err)
 	}
-	return s.grant(ctx, from, admission.Person)
+	return s.startSignIn(ctx, from, admission.Person)
 }
 
 // prepareMember checks every field, so that a form can show all its problems at once.

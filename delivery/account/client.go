@@ -17,7 +17,7 @@ type Client struct {
 }
 
 // throttleKey names the client for a limit that spans accounts. Counting a
-// proxy as one client there would let a stranger lock every owner out.
+// proxy as one client there would let an anonymous client lock every owner out.
 func (c Client) throttleKey(email string) string {
 	if !c.IsProxy {
 		return c.network()
@@ -33,16 +33,16 @@ func (c Client) network() string {
 	return c.Address
 }
 
-type userAgentMark struct{ mark, name string }
+type userAgentToken struct{ token, name string }
 
 // A User-Agent also names what its browser and its system descend from, so the first match in each list counts.
 var (
-	browserMarks = []userAgentMark{
+	browserTokens = []userAgentToken{
 		{"Edg", "Edge"}, {"OPR/", "Opera"}, {"SamsungBrowser/", "Samsung Internet"},
 		{"Firefox/", "Firefox"}, {"FxiOS/", "Firefox"}, {"Chrome/", "Chrome"}, {"CriOS/", "Chrome"},
 		{"Safari/", "Safari"},
 	}
-	systemMarks = []userAgentMark{
+	systemTokens = []userAgentToken{
 		{"iPhone", "iPhone"}, {"iPad", "iPad"}, {"Android", "Android"}, {"Windows", "Windows"},
 		{"Macintosh", "Mac"}, {"CrOS", "ChromeOS"}, {"Linux", "Linux"},
 	}
@@ -51,8 +51,8 @@ var (
 // browser returns a name by which a person can recognise their sign-in, or "". None of it is the client's own text.
 func (c Client) browser() string {
 	var names []string
-	for _, marks := range [][]userAgentMark{browserMarks, systemMarks} {
-		found := slices.IndexFunc(marks, func(m userAgentMark) bool { return strings.Contains(c.UserAgent, m.mark) })
+	for _, marks := range [][]userAgentToken{browserTokens, systemTokens} {
+		found := slices.IndexFunc(marks, func(m userAgentToken) bool { return strings.Contains(c.UserAgent, m.token) })
 		if found >= 0 {
 			names = append(names, marks[found].name)
 		}

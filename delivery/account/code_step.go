@@ -35,7 +35,7 @@ func (s *Service) ConfirmCode(ctx context.Context, from Client, stepToken, typed
 	if err := s.spendTry(ctx, throttles); err != nil {
 		return CodeSignIn{}, err
 	}
-	factor, err := s.readCode(step.PersonSeq, authenticator, tidyCode(typed))
+	factor, err := s.readCode(step.PersonSeq, authenticator, normalizeCode(typed))
 	if err != nil {
 		return CodeSignIn{}, err
 	}

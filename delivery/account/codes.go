@@ -67,9 +67,9 @@ func (s AppSecret) stepOf(code string, now time.Time) (step int64, found bool) {
 	return 0, false
 }
 
-// tidyCode drops the spaces and dashes with which codes are shown and copied. It also takes
+// normalizeCode drops the spaces and dashes with which codes are shown and copied. It also takes
 // 0, 1 and 8 in a recovery code for the letters that they look like, as base32 has no such digits.
-func tidyCode(typed string) string {
+func normalizeCode(typed string) string {
 	isSeparator := func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }
 	code := strings.ToUpper(strings.Join(strings.FieldsFunc(norm.NFKC.String(typed), isSeparator), ""))
 	if len(code) == recoveryCodeLength {

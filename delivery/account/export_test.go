@@ -5,9 +5,9 @@ import "runtime"
 // HoldPasswordChecks keeps every password waiting for its turn. The returned
 // function waits until count of them are, calls meanwhile, and lets them go on.
 func (s *Service) HoldPasswordChecks() (release func(count int, meanwhile func())) {
-	s.hasher.turn <- struct{}{}
+	s.hasher.semaphore <- struct{}{}
 	return func(count int, meanwhile func()) {
-		defer func() { <-s.hasher.turn }()
+		defer func() { <-s.hasher.semaphore }()
 		for int(s.hasher.waiting.Load()) < count {
 			runtime.Gosched()
 		}
@@ -16,4 +16,4 @@ func (s *Service) HoldPasswordChecks() (release func(count int, meanwhile func()
 }
 
 // OutlastKeyLeases makes the next use of any key look it up again.
-var OutlastKeyLeases = outlastKeyLeases
+var OutlastKeyLeases = waitForKeyCaches

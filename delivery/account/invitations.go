@@ -12,8 +12,8 @@ import (
 )
 
 const (
-	// InvitationLife is how long an invitation can be accepted.
-	InvitationLife = 7 * 24 * time.Hour
+	// InvitationTTL is how long an invitation can be accepted.
+	InvitationTTL = 7 * 24 * time.Hour
 	// InvitationPath is the dashboard's path for an invitation; its token follows.
 	InvitationPath = "/invitation/"
 )
@@ -45,7 +45,7 @@ func (s *Service) Invite(ctx context.Context, actor model.Actor, n NewInvitation
 		Language:  n.Language,
 		ByMail:    n.ByMail,
 		CreatedAt: s.now(),
-		ExpiresAt: s.now().Add(InvitationLife),
+		ExpiresAt: s.now().Add(InvitationTTL),
 	}
 	var link Link
 	if n.ByMail {
@@ -145,7 +145,7 @@ func (s *Service) AcceptInvitation(ctx context.Context, actor model.Actor, token
 func (s *Service) JoinWithPassword(
 	ctx context.Context, from Client, token, password string, language model.Language,
 ) (SignIn, error) {
-	// Checking the link first keeps a stranger from making the server hash passwords.
+	// Checking the link first keeps an anonymous client from making the server hash passwords.
 	if _, err := s.CheckInvitation(ctx, token, 0); err != nil {
 		return SignIn{}, err
 	}
@@ -165,7 +165,7 @@ func (s *Service) JoinWithPassword(
 	if err != nil {
 		return SignIn{}, invitationProblem(err)
 	}
-	return s.grant(ctx, from, member.Person)
+	return s.startSignIn(ctx, from, member.Person)
 }
 
 func invitationProblem(err error) error {

@@ -72,7 +72,7 @@ func TestAnInvitationWorksOnceForAWeekUnlessItIsWithdrawnOrReplaced(t *testing.T
 		withdrawn := inviteBy(r, r.Owner, "bia@loja.example", model.RoleSupport)
 		late := inviteBy(r, r.Owner, "caio@loja.example", model.RoleSupport)
 		r.Must(r.Accounts.WithdrawInvitation(t.Context(), r.Owner, teamOf(r).Invitations[1].ID))
-		r.Advance(account.InvitationLife - time.Millisecond)
+		r.Advance(account.InvitationTTL - time.Millisecond)
 		for name, token := range map[string]string{"replaced": replaced, "withdrawn": withdrawn} {
 			deliverytest.ErrorIs(t, name, errorOf(join(r, token, password)), problem.InvitationEnded)
 		}

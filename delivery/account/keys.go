@@ -17,8 +17,8 @@ const (
 	// MaxKeys limits a workspace's API keys.
 	MaxKeys       = 100
 	keyHintLength = 4
-	// keyUsePatience is how long a request waits for the write of when its key was last used.
-	keyUsePatience = time.Second
+	// keyUseTimeout is how long a request waits for the write of when its key was last used.
+	keyUseTimeout = time.Second
 )
 
 // IssuedKey is a new API key with its token, which is not stored.
@@ -97,7 +97,7 @@ func (s *Service) RevokeKey(ctx context.Context, actor model.Actor, id string) e
 	if err := s.store.RevokeKey(ctx, actor, id, s.now()); err != nil {
 		return err
 	}
-	outlastKeyLeases()
+	waitForKeyCaches()
 	return nil
 }
 
@@ -116,10 +116,10 @@ func (s *Service) KeyByToken(ctx context.Context, token string) (model.Key, erro
 		return model.Key{}, err
 	}
 	if s.keys.put(hash, key, askedAt, s.now()) {
-		noting, cancel := context.WithTimeout(ctx, keyUsePatience)
+		noting, cancel := context.WithTimeout(ctx, keyUseTimeout)
 		defer cancel()
 		// A request must not fail for this: on a full disk, reading still works.
-		_ = s.store.NoteKeyUse(noting, key.ID, s.now())
+		_ = s.store.RecordKeyUse(noting, key.ID, s.now())
 	}
 	return key, nil
 }

@@ -11,8 +11,8 @@ import (
 	"github.com/arauto-webhooks/arauto/store/model"
 )
 
-// printedLinkLife is for a link that a command prints, which may be read much later.
-const printedLinkLife = 24 * time.Hour
+// printedLinkTTL is for a link that a command prints, which may be read much later.
+const printedLinkTTL = 24 * time.Hour
 
 // Link is a single-use link, without the server's address.
 type Link struct {
@@ -48,11 +48,11 @@ func (s *Service) SetupLink(ctx context.Context, actor model.Actor) (*Link, erro
 	if err := access.Check(actor, access.ManageAccounts); err != nil {
 		return nil, err
 	}
-	claimed, err := s.store.IsClaimed(ctx)
+	claimed, err := s.store.HasAnyAccount(ctx)
 	if err != nil || claimed {
 		return nil, err
 	}
-	link, err := s.newLink(ctx, model.SetupLink, 0, 0, printedLinkLife)
+	link, err := s.newLink(ctx, model.SetupLink, 0, 0, printedLinkTTL)
 	if err != nil {
 		return nil, err
 	}
@@ -64,7 +64,7 @@ func (s *Service) MemberLink(ctx context.Context, actor model.Actor, member mode
 	if err := access.Check(actor, access.ManageAccounts); err != nil {
 		return Link{}, err
 	}
-	return s.newLink(ctx, model.SignInLink, member.WorkspaceSeq, member.Seq, printedLinkLife)
+	return s.newLink(ctx, model.SignInLink, member.WorkspaceSeq, member.Seq, printedLinkTTL)
 }
 
 // VisitorOfLink returns where a sign-in link leads, and whether it is the portal's. It leaves the link unused.

@@ -21,7 +21,7 @@ func (s *Service) SearchWorkspaces(
 		return model.List[model.Workspace]{}, err
 	}
 	text := input.Bare(typed)
-	wanted := input.Fold([]byte(tidyName(text)))
+	wanted := input.Fold([]byte(normalizeName(text)))
 	isWanted := func(name, id, externalID string) bool {
 		return strings.EqualFold(id, text) || bytes.Contains(input.Fold([]byte(name+"\n"+externalID)), wanted)
 	}

@@ -11,14 +11,14 @@ import (
 )
 
 const (
-	// resetRequestLife is how long after it was asked for a link is still worth mailing.
-	resetRequestLife = time.Hour
-	// resetLinkLife counts from when the link is mailed.
-	resetLinkLife = time.Hour
+	// resetRequestTTL is how long after it was asked for a link is still worth mailing.
+	resetRequestTTL = time.Hour
+	// resetLinkTTL counts from when the link is mailed.
+	resetLinkTTL = time.Hour
 	// longestResetWait is short between tries, as someone is waiting to get in.
 	longestResetWait = time.Minute
-	// noticeLife is how long a notice is tried for, as an alert is.
-	noticeLife = 5 * 24 * time.Hour
+	// noticeTTL is how long a notice is tried for, as an alert is.
+	noticeTTL = 5 * 24 * time.Hour
 )
 
 // Outbox mails people about their own accounts: the password links that they ask for, and notices of changes
@@ -50,9 +50,9 @@ func (o *Outbox) SendDue(ctx context.Context) (more bool, err error) {
 func (o *Outbox) try(ctx context.Context, message model.AccountMail) error {
 	s := o.Accounts
 	now := s.now()
-	life := noticeLife
+	life := noticeTTL
 	if message.Kind == model.PasswordLinkMail {
-		life = resetRequestLife
+		life = resetRequestTTL
 	}
 	if message.AskedAt.Add(life) <= now {
 		o.Log.Error("mail about an account could not be sent in time and is given up", "kind", message.Kind)
@@ -84,7 +84,7 @@ func (o *Outbox) send(ctx context.Context, message model.AccountMail) (sendErr, 
 		return o.Mailer.Send(ctx, o.ComposeNotice(message)), nil
 	}
 	recording := context.WithoutCancel(ctx)
-	link, err := o.Accounts.newLink(recording, model.ResetLink, 0, message.Person.Seq, resetLinkLife)
+	link, err := o.Accounts.newLink(recording, model.ResetLink, 0, message.Person.Seq, resetLinkTTL)
 	if err != nil {
 		return nil, err
 	}

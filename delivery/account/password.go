@@ -31,26 +31,26 @@ func checkNewPassword(password string) error {
 	return input.CheckText("password", password, maxPasswordLength)
 }
 
-// recipe is an argon2id hash's parameters. They are stored with it, so old
+// hashParams is an argon2id hash's parameters. They are stored with it, so old
 // hashes still verify when the current ones change.
-type recipe struct {
+type hashParams struct {
 	memoryKiB, passes uint32
 	salt              []byte
 }
 
-// recipeFormat ends in the salt and the hash itself, with a $ between them.
-const recipeFormat = "$argon2id$v=19$m=%d,t=%d,p=1$%s"
+// hashFormat ends in the salt and the hash itself, with a $ between them.
+const hashFormat = "$argon2id$v=19$m=%d,t=%d,p=1$%s"
 
-// newRecipe has OWASP's recommended minimum: 19 MiB and two passes.
-func newRecipe() recipe {
-	r := recipe{memoryKiB: 19 << 10, passes: 2, salt: make([]byte, 16)}
+// newHashParams has OWASP's recommended minimum: 19 MiB and two passes.
+func newHashParams() hashParams {
+	r := hashParams{memoryKiB: 19 << 10, passes: 2, salt: make([]byte, 16)}
 	rand.Read(r.salt)
 	return r
 }
 
-func parseRecipe(hash string) (r recipe, err error) {
+func parseHashParams(hash string) (r hashParams, err error) {
 	var rest string
-	if _, err := fmt.Sscanf(hash, recipeFormat, &r.memoryKiB, &r.passes, &rest); err != nil {
+	if _, err := fmt.Sscanf(hash, hashFormat, &r.memoryKiB, &r.passes, &rest); err != nil {
 		return r, errors.New("a stored password hash is damaged")
 	}
 	salt, _, _ := strings.Cut(rest, "$")
@@ -61,38 +61,38 @@ func parseRecipe(hash string) (r recipe, err error) {
 // hasher works on one password at a time and lets only a few wait, so a flood
 // of sign-ins costs one hash's memory and one core.
 type hasher struct {
-	turn    chan struct{}
-	waiting atomic.Int32
+	semaphore chan struct{}
+	waiting   atomic.Int32
 }
 
 const maxWaitingHashes = 32
 
-func newHasher() *hasher { return &hasher{turn: make(chan struct{}, 1)} }
+func newHasher() *hasher { return &hasher{semaphore: make(chan struct{}, 1)} }
 
-func (h *hasher) hash(ctx context.Context, password string, r recipe) (string, error) {
+func (h *hasher) hash(ctx context.Context, password string, r hashParams) (string, error) {
 	waiting := h.waiting.Add(1)
 	defer h.waiting.Add(-1)
 	if waiting > maxWaitingHashes {
 		return "", problem.Overloaded.New()
 	}
 	select {
-	case h.turn <- struct{}{}:
-		defer func() { <-h.turn }()
+	case h.semaphore <- struct{}{}:
+		defer func() { <-h.semaphore }()
 	case <-ctx.Done():
 		return "", ctx.Err()
 	}
 	// Keyboards differ on whether "ç" is one code point or two.
 	sum := argon2.IDKey([]byte(norm.NFC.String(password)), r.salt, r.passes, r.memoryKiB, 1, 32)
 	encode := base64.RawStdEncoding.EncodeToString
-	return fmt.Sprintf(recipeFormat, r.memoryKiB, r.passes, encode(r.salt)+"$"+encode(sum)), nil
+	return fmt.Sprintf(hashFormat, r.memoryKiB, r.passes, encode(r.salt)+"$"+encode(sum)), nil
 }
 
 // matches takes as long for an empty hash, which never matches, so that timing
 // does not tell which addresses have an account.
 func (h *hasher) matches(ctx context.Context, password, hash string) (matched bool, err error) {
-	r := newRecipe()
+	r := newHashParams()
 	if hash != "" {
-		r, err = parseRecipe(hash)
+		r, err = parseHashParams(hash)
 		if err != nil {
 			return false, err
 		}
@@ -109,5 +109,5 @@ func (h *hasher) hashNew(ctx context.Context, password string) (string, error) {
 	if err := checkNewPassword(password); err != nil {
 		return "", err
 	}
-	return h.hash(ctx, password, newRecipe())
+	return h.hash(ctx, password, newHashParams())
 }

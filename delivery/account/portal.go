@@ -71,7 +71,7 @@ func (s *Service) EndPortalSignIns(
 	}
 	ended, err := s.store.EndPortalSignIns(ctx, actor.In(w), visitorName, revokeKeys, s.now())
 	if ended.Keys > 0 {
-		outlastKeyLeases()
+		waitForKeyCaches()
 	}
 	return ended, err
 }

@@ -94,7 +94,7 @@ func (s *Service) SavePreferences(ctx context.Context, actor model.Actor, prefer
 		return nil
 	})
 	if errors.Is(err, model.ErrNameTaken) {
-		return problem.Taken.At("name", tidyName(*preferences.Name))
+		return problem.Taken.At("name", normalizeName(*preferences.Name))
 	}
 	return err
 }

@@ -23,7 +23,7 @@ func (s *Service) RequestReset(ctx context.Context, from Client, email string) e
 // ResetPassword uses up a reset link, ends the person's sign-ins, and returns a new one.
 // That awaits a code like any other, if they have two-factor sign-in.
 func (s *Service) ResetPassword(ctx context.Context, from Client, token, password string) (SignIn, error) {
-	// Checking the link first keeps a stranger from making the server hash passwords.
+	// Checking the link first keeps an anonymous client from making the server hash passwords.
 	if _, err := s.CheckLink(ctx, token, model.ResetLink); err != nil {
 		return SignIn{}, err
 	}
@@ -35,5 +35,5 @@ func (s *Service) ResetPassword(ctx context.Context, from Client, token, passwor
 	if err != nil {
 		return SignIn{}, linkProblem(err)
 	}
-	return s.grant(ctx, from, model.Person{Seq: link.PersonSeq, PasswordHash: hash})
+	return s.startSignIn(ctx, from, model.Person{Seq: link.PersonSeq, PasswordHash: hash})
 }

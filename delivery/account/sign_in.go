@@ -15,8 +15,8 @@ import (
 
 const (
 	// SignInLife is how long a person stays signed in.
-	SignInLife       = 30 * 24 * time.Hour
-	portalSignInLife = 12 * time.Hour
+	SignInLife      = 30 * 24 * time.Hour
+	portalSignInTTL = 12 * time.Hour
 )
 
 // SignIn is what a browser's cookie holds. Only the token's hash is stored.
@@ -38,7 +38,7 @@ func (s *Service) SignIn(ctx context.Context, from Client, email, password strin
 	if err != nil {
 		return SignIn{}, err
 	}
-	return s.grant(ctx, from, person)
+	return s.startSignIn(ctx, from, person)
 }
 
 // authenticate returns the person whose password this is. It counts the try first,
@@ -63,10 +63,10 @@ func (s *Service) authenticate(ctx context.Context, from Client, email, password
 	return person, s.store.RefundTry(ctx, throttles)
 }
 
-// grant signs in a person whose password has been checked against person.PasswordHash,
+// startSignIn signs in a person whose password has been checked against person.PasswordHash,
 // or was just set to it. That takes long enough for the password to change meanwhile,
 // and then the one that was given is wrong.
-func (s *Service) grant(ctx context.Context, from Client, person model.Person) (SignIn, error) {
+func (s *Service) startSignIn(ctx context.Context, from Client, person model.Person) (SignIn, error) {
 	signIn, stored := s.newSignIn(from, person.Seq, 0)
 	var err error
 	signIn.AwaitsCode, err = s.store.AddSignIn(ctx, stored, person.PasswordHash)
@@ -85,7 +85,7 @@ func (s *Service) newSignIn(from Client, person, workspace int64) (SignIn, model
 	token := ident.Token()
 	stored := model.SignIn{TokenHash: ident.Hash(token), CreatedAt: s.now()}
 	if person == 0 {
-		stored.Grant = model.Grant{WorkspaceSeq: workspace, ExpiresAt: s.now().Add(portalSignInLife)}
+		stored.Grant = model.Grant{WorkspaceSeq: workspace, ExpiresAt: s.now().Add(portalSignInTTL)}
 	} else {
 		stored.Grant = model.Grant{PersonSeq: person, ExpiresAt: s.now().Add(SignInLife)}
 		stored.Address = from.Address

@@ -20,7 +20,7 @@ func checkRole(role model.Role) error {
 	return nil
 }
 
-// teamProblem words the store's refusal to let an address into a team.
+// teamProblem translates the store's refusal to let an address into a team.
 func teamProblem(err error, email string) error {
 	switch {
 	case errors.Is(err, model.ErrAlreadyMember):
@@ -86,7 +86,7 @@ func (s *Service) RemoveMember(ctx context.Context, actor model.Actor, memberID 
 		return lastOwnerProblem(err)
 	}
 	if len(keyIDs) > 0 {
-		outlastKeyLeases()
+		waitForKeyCaches()
 	}
 	return nil
 }

@@ -15,7 +15,7 @@ import (
 const throttleWindow = 15 * time.Minute
 
 // passwordThrottles has its tightest limit on an address and an account together,
-// so that a stranger's few guesses do not lock the owner out.
+// so that an anonymous client's few guesses do not lock the owner out.
 //
 // An account's tries are counted under its password's hash, which is empty if there is no
 // such account. A new password thus starts at none, however it was set and wherever it is used.

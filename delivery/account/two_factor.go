@@ -31,7 +31,7 @@ func (s *Service) EnableTwoFactor(ctx context.Context, actor model.Actor, from C
 	if err := access.Check(actor, access.ManageOwnAccount); err != nil {
 		return nil, err
 	}
-	step, found := e.Secret.stepOf(tidyCode(e.Code), s.clock.Now())
+	step, found := e.Secret.stepOf(normalizeCode(e.Code), s.clock.Now())
 	if !found || e.Secret == "" {
 		return nil, problem.WrongCode.At("code")
 	}

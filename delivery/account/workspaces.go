@@ -80,11 +80,11 @@ func (s *Service) DeleteWorkspace(ctx context.Context, actor model.Actor, id str
 	if err := s.store.DeleteWorkspace(ctx, actor, w.Seq, s.now()); err != nil {
 		return model.Workspace{}, err
 	}
-	outlastKeyLeases()
+	waitForKeyCaches()
 	return w, nil
 }
 
-// takenProblem words the store's refusal to save a workspace that nothing would tell from another.
+// takenProblem translates the store's refusal to save a workspace that nothing would tell from another.
 func takenProblem(err error, w model.Workspace) error {
 	switch {
 	case errors.Is(err, model.ErrNameTaken):
@@ -106,18 +106,18 @@ func (s *Service) blankWorkspace() model.Workspace {
 }
 
 func setName(w *model.Workspace, field, name string) error {
-	w.Name = tidyName(name)
+	w.Name = normalizeName(name)
 	w.NameKey = nameKey(name)
 	return input.RequireText(field, w.Name, MaxNameLength)
 }
 
-// tidyName leaves one space between words, and writes each accented letter in one way.
-func tidyName(name string) string {
+// normalizeName leaves one space between words, and writes each accented letter in one way.
+func normalizeName(name string) string {
 	words := strings.Fields(input.Trim(name))
 	return norm.NFC.String(strings.Join(words, " "))
 }
 
-func nameKey(name string) string { return cases.Fold().String(tidyName(name)) }
+func nameKey(name string) string { return cases.Fold().String(normalizeName(name)) }
 
 // Workspaces lists the customers' workspaces.
 func (s *Service) Workspaces(
@@ -137,7 +137,7 @@ func (s *Service) FindWorkspace(ctx context.Context, actor model.Actor, nameOrID
 	if err := access.Check(actor, access.ManageWorkspaces); err != nil {
 		return model.Workspace{}, err
 	}
-	found, err := s.store.WorkspacesCalled(ctx, input.Trim(nameOrID), nameKey(nameOrID))
+	found, err := s.store.WorkspacesByNameOrID(ctx, input.Trim(nameOrID), nameKey(nameOrID))
 	switch {
 	case err != nil:
 		return model.Workspace{}, err

@@ -15,7 +15,7 @@ const (
 	ByArauto      ActorKind = "arauto"
 )
 
-// Actor is who asks for an operation. The zero Actor is a stranger, who may do nothing.
+// Actor is who asks for an operation. The zero Actor is an anonymous client, who may do nothing.
 type Actor struct {
 	Kind ActorKind
 	// WorkspaceSeq is where the actor acts. It is 0 for the platform and the

@@ -32,7 +32,7 @@ type AlertCandidate struct {
 	Destination
 	// OldestHeld is when the longest-held delivery became due, or 0 if none is held.
 	OldestHeld Millis
-	// Owed and Missing are those of the destination's Standing.
+	// NeedResend and Missing are those of the destination's DestinationStats.
 	Owed    int
 	Missing int
 }
@@ -40,9 +40,9 @@ type AlertCandidate struct {
 // AlertDecision is what owners are to be told about a candidate.
 type AlertDecision struct {
 	Stages []IncidentStage
-	// IncidentAt and ExhaustionToldAt replace their namesakes in the destination's Health.
-	IncidentAt       Millis
-	ExhaustionToldAt Millis
+	// IncidentAt and ExhaustionAlertedAt replace their namesakes in the destination's Health.
+	IncidentAt          Millis
+	ExhaustionAlertedAt Millis
 }
 
 // Alert is a message in the outbox. It is worded only when it is sent.
@@ -59,22 +59,22 @@ type Alert struct {
 
 // AlertHistory is what the other alerts about a destination mean for one of them.
 type AlertHistory struct {
-	// WasHeardOf says that someone was mailed of the alert's incident, or that
+	// WasMailed says that someone was mailed of the alert's incident, or that
 	// the recipient was mailed of an earlier one and never of its end.
-	WasHeardOf bool
+	WasMailed bool
 	// HasEnded says that the end of the alert's incident is in the outbox, or has been.
 	HasEnded bool
 	// IsRepeated says that a newer alert of the same stage waits for the same recipient.
 	IsRepeated bool
 }
 
-// Verdict is what becomes of an alert whose time has come.
-type Verdict int
+// AlertValidity says whether an alert that is due should still be mailed.
+type AlertValidity int
 
-// The verdicts.
+// What is done with an alert.
 const (
 	// AlertIsTrue has the alert mailed.
-	AlertIsTrue Verdict = iota
+	AlertIsTrue AlertValidity = iota
 	// AlertIsUncertain has it wait until the destination shows whether it is true.
 	AlertIsUncertain
 	// AlertIsStale has it dropped.
@@ -86,7 +86,7 @@ const (
 // AlertReport is everything that the message of an alert may speak of, as things stand when it is due.
 type AlertReport struct {
 	Alert
-	Verdict Verdict
+	Validity AlertValidity
 	// Language is the one that the recipient reads by now.
 	Language Language
 	// IsForMember says that the recipient is in the team, and needs no portal link to get in.

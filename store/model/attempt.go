@@ -28,13 +28,13 @@ const (
 	ResponseTimeout          Failure = "timeout_response"
 	BadResponse              Failure = "bad_response"
 	InternalFailure          Failure = "internal"
-	// With these five, no request was made for want of a token. TokenFailed alone is an answer that had none.
+	// With these five, no request was made for want of a token. TokenFailed alone is a response that had none.
 	TokenFailed             Failure = "oauth2_failed"
 	TokenUnreachable        Failure = "oauth2_unreachable"
 	TokenRefused            Failure = "oauth2_refused"
 	TokenWantsCertificate   Failure = "oauth2_client_certificate"
 	TokenRefusedCertificate Failure = "oauth2_client_certificate_refused"
-	// These four are faults of the operator's egress proxy. ProxyFailed alone is silence or an odd answer.
+	// These four are faults of the operator's egress proxy. ProxyFailed alone is silence or an odd response.
 	ProxyFailed      Failure = "proxy_failed"
 	ProxyUnreachable Failure = "proxy_unreachable"
 	ProxyCredentials Failure = "proxy_credentials"
@@ -71,7 +71,7 @@ type Attempt struct {
 	Number     int
 	StartedAt  Millis
 	DurationMS int64
-	// StatusCode is 0 when there was no answer; Failure and Error then say why.
+	// StatusCode is 0 when there was no response; Failure and Error then say why.
 	StatusCode int
 	Failure    Failure
 	Error      string

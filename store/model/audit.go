@@ -7,8 +7,8 @@ import (
 	"time"
 )
 
-// AuditKeptFor is how long the audit log reaches back, whatever the retention. It covers a leap year.
-const AuditKeptFor = 366 * 24 * time.Hour
+// AuditRetention is how long the audit log reaches back, whatever the retention. It covers a leap year.
+const AuditRetention = 366 * 24 * time.Hour
 
 // Action is something that the audit log records. Its values are stored and are part of the API, so they never change.
 type Action string

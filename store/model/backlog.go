@@ -2,8 +2,8 @@ package model
 
 import "time"
 
-// MaxHold is the longest that one Retry-After holds a whole destination.
-const MaxHold = time.Minute
+// MaxRetryAfter is the longest that one Retry-After holds a whole destination.
+const MaxRetryAfter = time.Minute
 
 // WaitReason is why a destination's deliveries wait although they are due.
 type WaitReason string
@@ -27,13 +27,13 @@ type WaitNote struct {
 	PerSecond float64
 }
 
-// WaitNoteLasts is how long a note counts. A dispatcher renews it well before, unless it has died.
-const WaitNoteLasts = time.Minute
+// WaitNoteTTL is how long a note counts. A dispatcher renews it well before, unless it has died.
+const WaitNoteTTL = time.Minute
 
 // BacklogCap is where the count of a Backlog stops.
 const BacklogCap = 100_000
 
-// Backlog is the deliveries that are due at a destination and wait for their turn.
+// Backlog is the deliveries that are due at a destination and have not been sent yet.
 type Backlog struct {
 	WaitNote
 	// Count includes those that are being sent, and those that a recovery has yet to queue.
@@ -52,11 +52,11 @@ func (b Backlog) TimeLeft() time.Duration {
 }
 
 // HeldFor returns what is left of the wait that the receiver asked for. A longer one
-// than any that is ever stored means that the clock was set back, and does not count.
+// than any that is ever stored means that the clock went backwards, and does not count.
 func (h Health) HeldFor(now Millis) time.Duration {
 	const skewBetweenNodes = 5 * time.Second
-	left := h.HeldUntil.Time().Sub(now.Time())
-	if left < 0 || left > MaxHold+skewBetweenNodes {
+	left := h.RetryAfterUntil.Time().Sub(now.Time())
+	if left < 0 || left > MaxRetryAfter+skewBetweenNodes {
 		return 0
 	}
 	return left
@@ -65,7 +65,7 @@ func (h Health) HeldFor(now Millis) time.Duration {
 // CurrentWait returns why deliveries wait at present, or the zero note.
 func (h Health) CurrentWait(now Millis) WaitNote {
 	note := h.Wait
-	if h.WaitNotedAt.Add(WaitNoteLasts) < now {
+	if h.WaitNotedAt.Add(WaitNoteTTL) < now {
 		note = WaitNote{}
 	}
 	if h.HeldFor(now) > 0 {
@@ -77,7 +77,7 @@ func (h Health) CurrentWait(now Millis) WaitNote {
 // IsBeingPaced reports whether the receiver is taking what it can, and has refused only the rest.
 // Its last attempt may have failed, but that is no fault for the owner to mend, unless it goes on.
 func (h Health) IsBeingPaced(now Millis) bool {
-	const longestWindow = MaxHold + 15*time.Second
+	const longestWindow = MaxRetryAfter + 15*time.Second
 	isFailingForLong := h.FailingSince.IsSet() && h.FailingSince.Add(longestWindow) < now
 	return h.CurrentWait(now).Reason == WaitRefusals && !isFailingForLong
 }

@@ -2,7 +2,7 @@ package model
 
 import "strings"
 
-// challengeHeaders are set by a firewall only on an answer of its own. Headers that
+// challengeHeaders are set by a firewall only on a response of its own. Headers that
 // it adds to everything it passes on, such as Server or Cf-Ray, prove nothing.
 var challengeHeaders = []struct{ firewall, name, value string }{
 	{"SiteGround", "Sg-Captcha", "challenge"},
@@ -28,17 +28,17 @@ var challengePages = []struct{ firewall, first, second string }{
 // imunifyRefusal is what Imunify360 sends in place of its page to a client that seems to want JSON.
 const imunifyRefusal = `"Access denied by Imunify360 bot-protection`
 
-// Challenger returns the name of the firewall whose challenge the answer is, or "". A challenge
+// Challenger returns the name of the firewall whose challenge the response is, or "". A challenge
 // is what a firewall gives, in the application's place, to a client that it takes for a robot.
 // Several come with a 2xx status, so the attempt succeeds although the event went no further.
 //
 // It runs for every successful attempt, and allocates nothing.
 func (a Attempt) Challenger() string {
-	if firewall := challengerInHeaders(a.ResponseHeaders); firewall != "" {
+	if firewall := firewallInHeaders(a.ResponseHeaders); firewall != "" {
 		return firewall
 	}
 	if a.AnsweredWithPage() {
-		return challengerInPage(a.ResponseBody)
+		return firewallInPage(a.ResponseBody)
 	}
 	if isImunifyRefusal(a.ResponseBody) {
 		return "Imunify360"
@@ -49,7 +49,7 @@ func (a Attempt) Challenger() string {
 // StoppedAtFirewall reports whether the attempt succeeded only in name: its 2xx is a firewall's challenge.
 func (a Attempt) StoppedAtFirewall() bool { return a.Succeeded() && a.Challenger() != "" }
 
-func challengerInHeaders(lines string) string {
+func firewallInHeaders(lines string) string {
 	for line := range strings.Lines(lines) {
 		name, value, _ := strings.Cut(line, ":")
 		for _, header := range challengeHeaders {
@@ -62,7 +62,7 @@ func challengerInHeaders(lines string) string {
 	return ""
 }
 
-func challengerInPage(body string) string {
+func firewallInPage(body string) string {
 	for _, page := range challengePages {
 		if strings.Contains(body, page.first) && strings.Contains(body, page.second) {
 			return page.firewall

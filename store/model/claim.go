@@ -19,7 +19,7 @@ func (p Priority) IsBackground() bool { return p > Live }
 // Notification says that a destination may have deliveries that are due.
 type Notification struct {
 	DestinationSeq int64
-	// Urgent asks for a look even while the destination is being sent all that it can take.
+	// Urgent asks for a claim even while the destination is being sent all that it can take.
 	Urgent bool
 }
 
@@ -98,9 +98,10 @@ const (
 	OutOfSlots
 	OutOfBytes
 	OutOfBudget
-	// OutOfTurns is the owner's rate limit, and OnHold the receiver's Retry-After. Both end at the batch's NextDue.
-	OutOfTurns
-	OnHold
+	// RateLimited is the owner's rate limit, and InRetryAfter the receiver's Retry-After. Both end at the batch's
+	// NextDue.
+	RateLimited
+	InRetryAfter
 )
 
 // ClaimedBatch answers a ClaimRequest.
@@ -127,14 +128,14 @@ type Result struct {
 	// Next is Succeeded, Failed, or Pending until DueAt.
 	Next  Status
 	DueAt Millis
-	// HoldUntil is set if the receiver asked for a wait, which then applies to all its deliveries.
-	HoldUntil Millis
+	// RetryAfterUntil is set if the receiver asked for a wait, which then applies to all its deliveries.
+	RetryAfterUntil Millis
 	// Credentials are the destination's as they were claimed with. Every change
 	// to a destination encrypts them anew, so they also tell whether there has been one.
 	Credentials []byte
 	// IsWithdrawn says that no attempt was made, and the claim is only given back.
 	IsWithdrawn bool
-	// PauseFor is set if the answer means that nothing more may be sent until the owner has acted.
+	// PauseFor is set if the response means that nothing more may be sent until the owner has acted.
 	PauseFor PauseReason
 }
 

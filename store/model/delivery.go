@@ -92,15 +92,15 @@ type DeliveryFilter struct {
 	Type      string
 	Status    Status
 	Outcome   Outcome
-	// StatusCodes go by the last answer of the current cycle.
+	// StatusCodes go by the last response of the current cycle.
 	StatusCodes StatusCodes
 	Period
 	// HasLongHistory says that the object or request has very many events, of which one page is to read only a part.
 	HasLongHistory bool
 }
 
-// NamesFew reports whether the filter has an id that only a few deliveries can match.
-func (f DeliveryFilter) NamesFew() bool {
+// HasID reports whether the filter has an id that only a few deliveries can match.
+func (f DeliveryFilter) HasID() bool {
 	return f.ID != "" || f.EventID != "" || f.ObjectID != "" || f.RequestID != ""
 }
 

@@ -81,7 +81,7 @@ func (d *Destination) Resume(now Millis) {
 // PauseReason is why Arauto itself has paused a destination. Its values are stored and are part of the API.
 type PauseReason string
 
-// ChatIsGone follows a chat's word that its webhook or channel no longer exists. Discord
+// ChatIsGone follows a chat's response that its webhook or channel no longer exists. Discord
 // restricts an IP address that goes on posting after that, and all workspaces share the address.
 const ChatIsGone PauseReason = "chat_gone"
 
@@ -123,23 +123,24 @@ type Health struct {
 	LastFailedSeq int64
 	// ExhaustedAt is when a delivery last ran out of attempts.
 	ExhaustedAt Millis
-	// ExhaustionToldAt is the last ExhaustedAt that an alert has covered.
-	ExhaustionToldAt Millis
+	// ExhaustionAlertedAt is the last ExhaustedAt that an alert has covered.
+	ExhaustionAlertedAt Millis
 	// IncidentAt is the start of the outage that owners were told of, or 0 once it has ended.
 	IncidentAt Millis
 
-	// ToldPausedAt and ToldCertificateEnd are the PausedAt and the CertificateExpiresAt that an alert has covered.
-	ToldPausedAt, ToldCertificateEnd Millis
+	// AlertedPausedAt and AlertedCertificateEnd are the PausedAt and the CertificateExpiresAt that an alert has
+	// covered.
+	AlertedPausedAt, AlertedCertificateEnd Millis
 	// ChallengedAt is when a firewall last answered 2xx in the application's place,
 	// or 0 once an attempt has got through.
 	ChallengedAt Millis
-	// HeldUntil is the end of the last wait that the receiver asked for.
-	HeldUntil Millis
+	// RetryAfterUntil is the end of the last wait that the receiver asked for.
+	RetryAfterUntil Millis
 	// Wait is what a dispatcher noted at WaitNotedAt.
 	Wait        WaitNote
 	WaitNotedAt Millis
 
-	// EndedOutageAt is the start of an outage that has ended, until its catch-up has been seen to.
+	// EndedOutageAt is the start of an outage that has ended, until its catch-up has been started.
 	EndedOutageAt Millis
 	// CatchUpDeclinedAt is when the owner last chose that earlier events should not go to a new host.
 	CatchUpDeclinedAt Millis

@@ -29,7 +29,7 @@ type Event struct {
 	ReceivedAt   Millis
 	// Priority is that of the deliveries which publishing makes. It is not kept with the event.
 	Priority Priority
-	// Verdicts is for publishing too.
+	// Verdicts is not kept either: it says which destinations' filters the event passes.
 	Verdicts Verdicts
 	// PartlyPruned says that retention has removed some of the event's deliveries.
 	PartlyPruned bool

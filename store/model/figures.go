@@ -8,8 +8,8 @@ import (
 // ErrTooManyToCount says that a filter's figures could be had only by reading an unbounded part of history.
 var ErrTooManyToCount = errors.New("too many deliveries to count")
 
-// HoursKeptFor is how long figures by the hour are kept. However short the retention, charts reach back 30 days.
-const HoursKeptFor = 31 * 24 * time.Hour
+// TallyRetention is how long figures by the hour are kept. However short the retention, charts reach back 30 days.
+const TallyRetention = 31 * 24 * time.Hour
 
 // Figures counts deliveries by their outcome.
 type Figures struct {

@@ -23,18 +23,18 @@ type VersionedFilters struct {
 }
 
 // Verdicts says which of its workspace's filters an event passes. It is worked out before
-// the event's transaction, which returns ErrUnjudged if it meets filters that are not among them.
+// the event's transaction, which returns ErrStaleFilters if it meets filters that are not among them.
 type Verdicts struct {
-	// Places says where in Passes each verdict is. Many events share it, so it is never changed.
+	// Places says where in Passes each result is. Many events share it, so it is never changed.
 	Places map[FiltersVersion]int
 	Passes []bool
 }
 
-// Of returns the verdict on one version of a destination's filters, or ErrUnjudged.
+// Of returns the result for one version of a destination's filters, or ErrStaleFilters.
 func (v Verdicts) Of(version FiltersVersion) (passes bool, err error) {
 	place, isJudged := v.Places[version]
 	if !isJudged {
-		return false, ErrUnjudged
+		return false, ErrStaleFilters
 	}
 	return v.Passes[place], nil
 }

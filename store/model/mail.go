@@ -21,7 +21,7 @@ type Recipient struct {
 	IsDelayed bool
 }
 
-// Refusal is the mail server's word that an address takes no mail. The zero refusal says that there was none.
+// Refusal is a permanent SMTP error about an address. The zero refusal says that there was none.
 type Refusal struct {
 	// Code is the server's reply, such as 550.
 	Code int

@@ -23,9 +23,10 @@ type Object struct {
 // IsDeleted reports whether only the object's last state remains.
 func (o Object) IsDeleted() bool { return o.DeletedAt.IsSet() }
 
-// StoredAnswer is what is remembered under an idempotency key, to answer a repeat with.
-type StoredAnswer struct {
-	// Object is the one that the request wrote, with which the answer is erased. Other answers go with their events.
+// StoredResponse is what is remembered under an idempotency key, to answer a repeat with.
+type StoredResponse struct {
+	// Object is the one that the request wrote, with which the response is erased. Other responses go with their
+	// events.
 	Object ObjectKey
 	// EventID is empty when the request made no event, or was a batch.
 	EventID string

@@ -70,7 +70,7 @@ type Installation struct {
 	Delays []Delay
 }
 
-// Delay is how long a destination's live deliveries have been waiting for their turn.
+// Delay is how long a destination's live deliveries have been due without being sent.
 type Delay struct {
 	Workspace   Workspace
 	Destination Destination

@@ -104,8 +104,8 @@ func (r Recovery) NotDelivered() int { return r.Tried() - r.Delivered }
 // SelectedAt is the time after which no event belongs to the recovery.
 func (r Recovery) SelectedAt() Millis { return Earliest(r.CountedAt, r.CreatedAt) }
 
-// Room is how many more deliveries the recovery may queue.
-func (r Recovery) Room() int {
+// Remaining is how many more deliveries the recovery may queue.
+func (r Recovery) Remaining() int {
 	if !r.CountedAt.IsSet() {
 		return math.MaxInt
 	}
@@ -115,7 +115,7 @@ func (r Recovery) Room() int {
 // StartNextPhase moves on from a phase that has queued all its rows.
 func (r *Recovery) StartNextPhase() {
 	r.Reached = Position{}
-	if r.Phase == RecoveryResending && r.Missed && r.Room() > 0 {
+	if r.Phase == RecoveryResending && r.Missed && r.Remaining() > 0 {
 		r.Phase = RecoveryAddingMissed
 	} else {
 		r.Phase = RecoverySending

@@ -16,7 +16,7 @@ const (
 	// StateBehind answers, but has a queue, or lacks deliveries that only a resend will bring.
 	StateBehind  State = "behind"
 	StateFailing State = "failing"
-	// StateChallenged has a firewall that answers in the application's place.
+	// StateChallenged has a firewall that responses in the application's place.
 	StateChallenged State = "challenged"
 	StatePaused     State = "paused"
 	StateDeleted    State = "deleted"

@@ -6,7 +6,7 @@ import (
 	"strings"
 )
 
-// StatusCodes is one HTTP status code or a whole class of them. The zero value stands for any answer, or none.
+// StatusCodes is one HTTP status code or a whole class of them. The zero value stands for any response, or none.
 type StatusCodes struct{ Lowest, Highest int }
 
 // SuccessCodes are the codes by which a delivery succeeds.
@@ -44,5 +44,5 @@ func (c StatusCodes) IsSet() bool { return c != StatusCodes{} }
 func (c StatusCodes) AreSuccesses() bool { return c.Lowest/100 == 2 }
 
 // IsOneSuccess reports whether this is a single code of the class 2xx. Nearly every delivery
-// has such a code, so no index holds them, and a list has to sift for the one that is wanted.
+// has such a code, so no index holds them, and a list has to scan for the one that is wanted.
 func (c StatusCodes) IsOneSuccess() bool { return c.AreSuccesses() && c != SuccessCodes }

@@ -18,7 +18,7 @@ type Submission struct {
 	IDHash    []byte
 	State     SubmissionState
 	StartedAt Millis
-	// Kept is the answer or the draft, encrypted. It is erased at KeptUntil, and the record at ExpiresAt.
+	// Kept is the response or the draft, encrypted. It is erased at KeptUntil, and the record at ExpiresAt.
 	Kept      []byte
 	KeptUntil Millis
 	ExpiresAt Millis

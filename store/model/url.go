@@ -69,7 +69,7 @@ var (
 
 // HasCutPassword reports whether a "#", "/" or "?" in a password seems to have ended the host early.
 // In https://conta.loja:2024#verde@hooks.example, any parser takes conta.loja for the host and 2024
-// for its port, so that events would go to a stranger and the password would be shown.
+// for its port, so that events would go to an anonymous client and the password would be shown.
 func (u URLParts) HasCutPassword() bool {
 	at := atHost.FindStringSubmatchIndex(u.Target)
 	if at == nil {

@@ -17,8 +17,8 @@ func queueAccountMail(tx *db.Tx, kind model.AccountMailKind, email string, now m
 		email, kind, now)
 }
 
-// auditAndTell logs a change to how a person signs in, and has them told of it.
-func auditAndTell(
+// auditAndNotify logs a change to how a person signs in, and has them told of it.
+func auditAndNotify(
 	tx *db.Tx, actor model.Actor, action model.Action, kind model.AccountMailKind, seq int64, now model.Millis,
 ) error {
 	person, err := findPerson(tx, seq)
@@ -61,7 +61,7 @@ func (s *Store) PostponeAccountMail(ctx context.Context, m model.AccountMail, un
 func (s *Store) FinishAccountMail(ctx context.Context, m model.AccountMail, refusal model.Refusal) error {
 	return s.db.Write(ctx, "finish mail about an account", func(tx *db.Tx) error {
 		// The person's row comes before the message's, as it does when a password is set.
-		notePersonalRefusal(tx, m.Person.Email, refusal)
+		savePersonalRefusal(tx, m.Person.Email, refusal)
 		deleteAccountMail(tx, m)
 		return nil
 	})

@@ -14,7 +14,7 @@ func (s *Store) SetPassword(
 ) error {
 	return s.db.Write(ctx, "set a password", func(tx *db.Tx) error {
 		setPassword(tx, person, passwordHash)
-		return auditAndTell(tx, actor, model.ActionPasswordReplaced, model.PasswordChangedMail, person, now)
+		return auditAndNotify(tx, actor, model.ActionPasswordReplaced, model.PasswordChangedMail, person, now)
 	})
 }
 
@@ -22,13 +22,13 @@ func (s *Store) SetPassword(
 // in by next alone. The result is model.ErrPasswordChanged if person.PasswordHash is no longer in force.
 func (s *Store) ChangePassword(ctx context.Context, person model.Person, passwordHash string, next model.SignIn) error {
 	return s.db.Write(ctx, "change a password", func(tx *db.Tx) error {
-		if err := holdPassword(tx, person.Seq, person.PasswordHash); err != nil {
+		if err := lockPassword(tx, person.Seq, person.PasswordHash); err != nil {
 			return err
 		}
 		setPassword(tx, person.Seq, passwordHash)
 		insertSignIn(tx, next)
 		actor := model.Member{Person: person}.Actor()
-		return auditAndTell(
+		return auditAndNotify(
 			tx, actor, model.ActionPasswordChanged, model.PasswordChangedMail, person.Seq, next.CreatedAt)
 	})
 }
@@ -52,7 +52,7 @@ func (s *Store) ResetPassword(
 		}
 		actor := model.Member{Person: person}.Actor()
 		setPassword(tx, person.Seq, passwordHash)
-		err = auditAndTell(tx, actor, model.ActionPasswordReplaced, model.PasswordChangedMail, person.Seq, now)
+		err = auditAndNotify(tx, actor, model.ActionPasswordReplaced, model.PasswordChangedMail, person.Seq, now)
 		if err != nil {
 			return model.Link{}, err
 		}
@@ -77,10 +77,10 @@ func signOutEverywhere(tx *db.Tx, person int64) {
 	tx.Exec(`DELETE FROM account_mails WHERE person_seq = $1 AND kind = $2`, person, model.PasswordLinkMail)
 }
 
-// holdPassword keeps a person's password from changing before tx ends, or returns
+// lockPassword keeps a person's password from changing before tx ends, or returns
 // model.ErrPasswordChanged if it already has. Checking a password takes long and
 // happens outside any transaction, so whatever rests on that check must call this.
-func holdPassword(tx *db.Tx, person int64, checkedHash string) error {
+func lockPassword(tx *db.Tx, person int64, checkedHash string) error {
 	tx.Lock(db.PasswordLock(person))
 	hash, err := db.One(tx, db.Scalar[string], `SELECT password_hash FROM people WHERE seq = $1`, person)
 	if err != nil {

@@ -54,7 +54,7 @@ func insertRecoveryCodes(tx *db.Tx, person int64, codeHashes [][]byte) {
 // It returns model.ErrNotFound if they have no authenticator.
 func (s *Store) ReplaceRecoveryCodes(ctx context.Context, person model.Person, codeHashes [][]byte) error {
 	return s.db.Write(ctx, "replace recovery codes", func(tx *db.Tx) error {
-		if err := holdPassword(tx, person.Seq, person.PasswordHash); err != nil {
+		if err := lockPassword(tx, person.Seq, person.PasswordHash); err != nil {
 			return err
 		}
 		_, err := db.One(tx, db.Scalar[int64],
@@ -73,7 +73,7 @@ func (s *Store) RemoveAuthenticator(
 	ctx context.Context, actor model.Actor, person model.Person, now model.Millis,
 ) error {
 	return s.db.Write(ctx, "turn off two-factor sign-in", func(tx *db.Tx) error {
-		if err := holdPassword(tx, person.Seq, person.PasswordHash); err != nil {
+		if err := lockPassword(tx, person.Seq, person.PasswordHash); err != nil {
 			return err
 		}
 		_, err := deleteAuthenticator(tx, actor, person.Seq, now)
@@ -103,7 +103,7 @@ func deleteAuthenticator(tx *db.Tx, actor model.Actor, person int64, now model.M
 		return false, err
 	}
 	tx.Exec(`DELETE FROM links WHERE person_seq = $1 AND purpose = 'code'`, person)
-	return true, auditAndTell(tx, actor, model.ActionTwoFactorDisabled, model.TwoFactorOffMail, person, now)
+	return true, auditAndNotify(tx, actor, model.ActionTwoFactorDisabled, model.TwoFactorOffMail, person, now)
 }
 
 // useSecondFactor makes a code useless, or returns model.ErrCodeUsed if it already is.

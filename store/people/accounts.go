@@ -42,9 +42,9 @@ func (s *Store) Person(ctx context.Context, seq int64) (model.Person, error) {
 	return db.ReadOne(ctx, s.db.ForPages, "find a person", personColumns, selectPerson, seq)
 }
 
-// openAccount makes the account that fresh describes and returns it. The caller holds db.PeopleLock.
+// createAccount makes the account that fresh describes and returns it. The caller holds db.PeopleLock.
 // An unverified account under that address is passed as earlier, and is replaced.
-func openAccount(tx *db.Tx, actor model.Actor, fresh model.Person, earlier *model.Person) (model.Person, error) {
+func createAccount(tx *db.Tx, actor model.Actor, fresh model.Person, earlier *model.Person) (model.Person, error) {
 	if earlier == nil {
 		tx.Exec(`
 			INSERT INTO people (email, password_hash, language, follows_browser, verified, created_at)
@@ -74,7 +74,7 @@ func replaceAccount(tx *db.Tx, actor model.Actor, person int64, passwordHash str
 // verifyAccount also withdraws the invitations that were made from the account, whose links its maker may hold.
 func verifyAccount(tx *db.Tx, actor model.Actor, person int64, now model.Millis) error {
 	tx.Exec(`UPDATE people SET verified = TRUE WHERE seq = $1`, person)
-	memberships, err := membersWhoAre(tx, person)
+	memberships, err := findMembershipsOf(tx, person)
 	if err != nil {
 		return err
 	}
@@ -86,8 +86,8 @@ func verifyAccount(tx *db.Tx, actor model.Actor, person int64, now model.Millis)
 	return nil
 }
 
-// IsClaimed reports whether anyone has an account in the installation.
-func (s *Store) IsClaimed(ctx context.Context) (bool, error) {
+// HasAnyAccount reports whether anyone has an account in the installation.
+func (s *Store) HasAnyAccount(ctx context.Context) (bool, error) {
 	return db.ReadOne(ctx, s.db.ForPages, "look for an account", db.Scalar[bool],
 		`SELECT EXISTS (SELECT 1 FROM people)`)
 }
@@ -109,10 +109,10 @@ func (s *Store) GuessPersonLanguage(ctx context.Context, person int64, language 
 func (s *Store) DeleteAccount(ctx context.Context, person model.Person) error {
 	return s.db.Write(ctx, "delete an account", func(tx *db.Tx) error {
 		tx.Lock(db.PeopleLock())
-		if err := holdPassword(tx, person.Seq, person.PasswordHash); err != nil {
+		if err := lockPassword(tx, person.Seq, person.PasswordHash); err != nil {
 			return err
 		}
-		memberships, err := membersWhoAre(tx, person.Seq)
+		memberships, err := findMembershipsOf(tx, person.Seq)
 		if err != nil {
 			return err
 		}
@@ -136,7 +136,7 @@ func auditPerson(tx *db.Tx, actor model.Actor, action model.Action, person int64
 	if actor.Kind == model.ByOperator && actor.PersonSeq == person {
 		actor.Kind = model.ByMember // That is what they are in their own workspaces.
 	}
-	memberships, err := membersWhoAre(tx, person)
+	memberships, err := findMembershipsOf(tx, person)
 	for _, member := range memberships {
 		actor.WorkspaceSeq = member.WorkspaceSeq
 		audit.Record(tx, model.AuditEntry{Action: action, Actor: actor, Target: member.Target(), At: now})

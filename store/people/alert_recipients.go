@@ -54,10 +54,10 @@ func SaveRefusal(tx *db.Tx, workspace int64, address string, refusal model.Refus
 		UPDATE workspaces SET alert_refusal_code = $3, alert_refused_at = $4
 		WHERE seq = $1 AND alert_email = $2 AND alert_refused_at <> $4`,
 		workspace, address, refusal.Code, refusal.At)
-	notePersonalRefusal(tx, address, refusal)
+	savePersonalRefusal(tx, address, refusal)
 }
 
-func notePersonalRefusal(tx *db.Tx, address string, refusal model.Refusal) {
+func savePersonalRefusal(tx *db.Tx, address string, refusal model.Refusal) {
 	tx.Exec(`UPDATE people SET refusal_code = $2, refused_at = $3 WHERE email = $1 AND refused_at <> $3`,
 		address, refusal.Code, refusal.At)
 }

@@ -53,8 +53,8 @@ func (s *Store) KeyByToken(ctx context.Context, tokenHash []byte) (model.Key, er
 		selectKeys+` WHERE token_hash = $1`, tokenHash)
 }
 
-// NoteKeyUse stores when a key was last used.
-func (s *Store) NoteKeyUse(ctx context.Context, id string, now model.Millis) error {
+// RecordKeyUse stores when a key was last used.
+func (s *Store) RecordKeyUse(ctx context.Context, id string, now model.Millis) error {
 	return s.db.Exec(ctx, "note a key's use",
 		`UPDATE api_keys SET last_used_at = $2 WHERE id = $1 AND last_used_at < $2`, id, now)
 }

@@ -12,7 +12,7 @@ import (
 // It returns model.ErrPasswordChanged if that password is no longer in force.
 func (s *Store) AddSignIn(ctx context.Context, signIn model.SignIn, checkedHash string) (awaitsCode bool, err error) {
 	return db.Write(ctx, s.db, "sign in", func(tx *db.Tx) (bool, error) {
-		if err := holdPassword(tx, signIn.PersonSeq, checkedHash); err != nil {
+		if err := lockPassword(tx, signIn.PersonSeq, checkedHash); err != nil {
 			return false, err
 		}
 		return startSignIn(tx, signIn)

@@ -25,8 +25,8 @@ func findMemberByEmail(tx *db.Tx, workspace int64, email string) (model.Member, 
 	return db.One(tx, memberColumns, selectMembers+` WHERE m.workspace_seq = $1 AND p.email = $2`, workspace, email)
 }
 
-// membersWhoAre returns a person as a member of each of their workspaces.
-func membersWhoAre(tx *db.Tx, person int64) ([]model.Member, error) {
+// findMembershipsOf returns a person as a member of each of their workspaces.
+func findMembershipsOf(tx *db.Tx, person int64) ([]model.Member, error) {
 	return db.All(tx, memberColumns, selectMembers+` WHERE m.person_seq = $1`, person)
 }
 
@@ -107,7 +107,7 @@ func changeRole(tx *db.Tx, actor model.Actor, member model.Member, role model.Ro
 	if member.Role == role {
 		return nil
 	}
-	if err := stepDown(tx, actor, member, now); err != nil {
+	if err := beforeRoleLoss(tx, actor, member, now); err != nil {
 		return err
 	}
 	tx.Exec(`UPDATE memberships SET role = $2 WHERE id = $1`, member.ID, role)
@@ -118,9 +118,9 @@ func changeRole(tx *db.Tx, actor model.Actor, member model.Member, role model.Ro
 	return nil
 }
 
-// stepDown comes before a member loses their role. It returns model.ErrLastOwner for the only owner.
+// beforeRoleLoss comes before a member loses their role. It returns model.ErrLastOwner for the only owner.
 // Any other owner's invitations are withdrawn, since they could keep such a link and come back by it.
-func stepDown(tx *db.Tx, actor model.Actor, member model.Member, now model.Millis) error {
+func beforeRoleLoss(tx *db.Tx, actor model.Actor, member model.Member, now model.Millis) error {
 	if member.Role != model.RoleOwner {
 		return nil
 	}
@@ -151,7 +151,7 @@ func (s *Store) RemoveMember(
 			return err
 		}
 		// A sign-in belongs to no one workspace, and this team cannot end what the person still does in another.
-		others, err := membersWhoAre(tx, member.Seq)
+		others, err := findMembershipsOf(tx, member.Seq)
 		if err != nil {
 			return err
 		}
@@ -180,7 +180,7 @@ func (s *Store) Leave(ctx context.Context, actor model.Actor, now model.Millis) 
 }
 
 func deleteMembership(tx *db.Tx, actor model.Actor, member model.Member, now model.Millis) error {
-	if err := stepDown(tx, actor, member, now); err != nil {
+	if err := beforeRoleLoss(tx, actor, member, now); err != nil {
 		return err
 	}
 	tx.Exec(`DELETE FROM memberships WHERE id = $1`, member.ID)

@@ -18,7 +18,7 @@ func (s *Store) AddMember(
 ) (model.Admission, error) {
 	return db.Write(ctx, s.db, "add a member", func(tx *db.Tx) (model.Admission, error) {
 		tx.Lock(db.PeopleLock())
-		return admit(tx, actor, w, fresh)
+		return addMember(tx, actor, w, fresh)
 	})
 }
 
@@ -32,11 +32,11 @@ func (s *Store) AddFirstOwner(
 		if _, err := useLink(tx, linkHash, model.SetupLink, fresh.JoinedAt); err != nil {
 			return model.Admission{}, err
 		}
-		return admit(tx, fresh.Actor(), w, fresh)
+		return addMember(tx, fresh.Actor(), w, fresh)
 	})
 }
 
-func admit(tx *db.Tx, actor model.Actor, w model.Workspace, fresh model.Member) (model.Admission, error) {
+func addMember(tx *db.Tx, actor model.Actor, w model.Workspace, fresh model.Member) (model.Admission, error) {
 	admission := model.Admission{Member: fresh, Workspace: w}
 	if w.Seq == 0 {
 		saved, err := ensureWorkspace(tx, w)
@@ -62,7 +62,7 @@ func admit(tx *db.Tx, actor model.Actor, w model.Workspace, fresh model.Member) 
 	if admission.KeptPassword {
 		admission.Person = *earlier
 	} else {
-		admission.Person, err = openAccount(tx, actor, fresh.Person, earlier)
+		admission.Person, err = createAccount(tx, actor, fresh.Person, earlier)
 	}
 	if err != nil {
 		return model.Admission{}, err
@@ -121,7 +121,7 @@ func (s *Store) AcceptInvitation(ctx context.Context, tokenHash []byte, fresh mo
 		case needsSignIn && fresh.Seq == account.Seq:
 			member.Person = *account
 		case !needsSignIn && fresh.Seq == 0:
-			member.Person, err = openAccount(tx, member.Actor(), member.Person, account)
+			member.Person, err = createAccount(tx, member.Actor(), member.Person, account)
 		default:
 			err = model.ErrMustSignIn
 		}

@@ -99,7 +99,9 @@ func withdrawInvitation(tx *db.Tx, actor model.Actor, i model.Invitation, now mo
 		actor.Kind = model.ByOperator
 	}
 	actor.WorkspaceSeq = i.Workspace.Seq
-	audit.Record(tx, model.AuditEntry{Action: model.ActionInvitationWithdrawn, Actor: actor, Target: i.Target(), At: now})
+	audit.Record(tx, model.AuditEntry{
+		Action: model.ActionInvitationWithdrawn, Actor: actor, Target: i.Target(), At: now,
+	})
 }
 
 func findInvitationByToken(tx *db.Tx, tokenHash []byte, now model.Millis) (model.Invitation, error) {

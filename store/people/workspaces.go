@@ -30,8 +30,8 @@ func FindWorkspace(tx *db.Tx, seq int64) (model.Workspace, error) {
 	return db.One(tx, workspaceColumns, selectWorkspaces+` AND seq = $1`, seq)
 }
 
-// workspaceCalled selects the workspace that has an id or an external id. The two cannot be confused.
-func workspaceCalled(id string) db.Query {
+// selectWorkspaceByID selects the workspace that has an id or an external id. The two cannot be confused.
+func selectWorkspaceByID(id string) db.Query {
 	if strings.HasPrefix(id, "wsp_") {
 		return db.NewQuery(selectWorkspaces+` AND id = ?`, id)
 	}
@@ -39,7 +39,7 @@ func workspaceCalled(id string) db.Query {
 }
 
 func findWorkspaceByID(tx *db.Tx, id string) (*model.Workspace, error) {
-	query := workspaceCalled(id)
+	query := selectWorkspaceByID(id)
 	return db.Optional(db.One(tx, workspaceColumns, query.Text, query.Args...))
 }
 
@@ -47,9 +47,9 @@ func findWorkspacesByName(tx *db.Tx, nameKey string) ([]model.Workspace, error) 
 	return db.All(tx, workspaceColumns, selectWorkspaces+` AND name_key = $1 AND name_key <> ''`, nameKey)
 }
 
-// checkTellable refuses to save w if nothing would tell it from another workspace: its
+// checkUnique refuses to save w if nothing would tell it from another workspace: its
 // external id or, lacking one, its name. The caller holds db.PeopleLock.
-func checkTellable(tx *db.Tx, w model.Workspace) error {
+func checkUnique(tx *db.Tx, w model.Workspace) error {
 	if w.ExternalID != "" {
 		other, err := findWorkspaceByID(tx, w.ExternalID)
 		if other != nil && other.Seq != w.Seq {
@@ -65,7 +65,7 @@ func checkTellable(tx *db.Tx, w model.Workspace) error {
 }
 
 func insertWorkspace(tx *db.Tx, w model.Workspace) (model.Workspace, error) {
-	if err := checkTellable(tx, w); err != nil {
+	if err := checkUnique(tx, w); err != nil {
 		return model.Workspace{}, err
 	}
 	tx.Exec(`
@@ -105,13 +105,13 @@ func (s *Store) CreateWorkspace(ctx context.Context, w model.Workspace) (model.W
 
 // WorkspaceByID finds a workspace by its id or its external id. Each event that the platform publishes needs this.
 func (s *Store) WorkspaceByID(ctx context.Context, id string) (model.Workspace, error) {
-	query := workspaceCalled(id)
+	query := selectWorkspaceByID(id)
 	return db.ReadOne(ctx, s.db.ForServer, "find a workspace by its id", workspaceColumns, query.Text, query.Args...)
 }
 
-// WorkspacesCalled returns the workspaces that have this id or external id, or this NameKey.
-func (s *Store) WorkspacesCalled(ctx context.Context, id, nameKey string) ([]model.Workspace, error) {
-	query := workspaceCalled(id).
+// WorkspacesByNameOrID returns the workspaces that have this id or external id, or this NameKey.
+func (s *Store) WorkspacesByNameOrID(ctx context.Context, id, nameKey string) ([]model.Workspace, error) {
+	query := selectWorkspaceByID(id).
 		Add(` UNION `+selectWorkspaces+` AND name_key = ? AND name_key <> '' ORDER BY 1`, nameKey)
 	return db.ReadAll(ctx, s.db.ForPages, "find a workspace by its name", workspaceColumns, query.Text, query.Args...)
 }
@@ -136,7 +136,7 @@ func (s *Store) Workspaces(ctx context.Context, page model.Page) (model.List[mod
 }
 
 // ChangeWorkspace saves and logs what edit does to the settings of the actor's workspace, or returns the
-// refusal of checkTellable. Edit may run more than once. Another alert address starts with no refusal.
+// refusal of checkUnique. Edit may run more than once. Another alert address starts with no refusal.
 func (s *Store) ChangeWorkspace(
 	ctx context.Context, actor model.Actor, now model.Millis, edit func(*model.Workspace) error,
 ) error {
@@ -158,7 +158,7 @@ func changeWorkspace(tx *db.Tx, actor model.Actor, now model.Millis, edit func(*
 		return err
 	}
 	if w.NameKey != before.NameKey || w.ExternalID != before.ExternalID {
-		if err := checkTellable(tx, w); err != nil {
+		if err := checkUnique(tx, w); err != nil {
 			return err
 		}
 	}
@@ -171,7 +171,7 @@ func changeWorkspace(tx *db.Tx, actor model.Actor, now model.Millis, edit func(*
 		w.Seq, w.Name, w.NameKey, w.TimeZone, w.Language, w.FollowsBrowser, w.RequiresTwoFactor, w.AlertEmail,
 		w.ExternalID)
 	if w.TimeZone != before.TimeZone {
-		noteNewTimeZone(tx, w.Seq)
+		invalidateFilters(tx, w.Seq)
 	}
 	if changes := w.ChangesSince(before); len(changes) > 0 {
 		audit.Record(tx, model.AuditEntry{
@@ -181,8 +181,8 @@ func changeWorkspace(tx *db.Tx, actor model.Actor, now model.Millis, edit func(*
 	return nil
 }
 
-// noteNewTimeZone has every node read the workspace's filters anew, as their times are in that zone.
-func noteNewTimeZone(tx *db.Tx, workspace int64) {
+// invalidateFilters has every node read the workspace's filters anew, as their times are in that zone.
+func invalidateFilters(tx *db.Tx, workspace int64) {
 	tx.Exec(`
 		UPDATE destinations SET filters_version = filters_version + 1
 		WHERE workspace_seq = $1 AND deleted_at = 0 AND filters <> ''`,

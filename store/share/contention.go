@@ -13,8 +13,8 @@ type Contention struct {
 	sharedUntil   time.Time
 }
 
-// NoteUse takes in that a workspace has had a turn. The server's own work counts for none.
-func (c *Contention) NoteUse(workspace int64, now time.Time) {
+// RecordUse records that a workspace was served. The server's own work counts for none.
+func (c *Contention) RecordUse(workspace int64, now time.Time) {
 	if workspace == Server {
 		return
 	}
@@ -25,5 +25,5 @@ func (c *Contention) NoteUse(workspace int64, now time.Time) {
 	c.lastUsedAt = now
 }
 
-// IsShared reports whether two workspaces have had a turn within SharedFor.
+// IsShared reports whether two workspaces were served within SharedFor.
 func (c *Contention) IsShared(now time.Time) bool { return now.Before(c.sharedUntil) }

@@ -2,7 +2,8 @@ package share
 
 import "context"
 
-// Server stands for the workspace of work that is nobody's in particular, such as pruning or a stranger's request.
+// Server stands for the workspace of work that is nobody's in particular, such as pruning or an anonymous client's
+// request.
 const Server int64 = 0
 
 type workspaceKey struct{}

@@ -4,11 +4,12 @@
 //
 // A workspace that is alone so gets all but a reserve, several busy ones tend to equal
 // shares, and some is left for one that has just begun to ask. Nothing is ever taken back.
+// A workspace that is past its share waits, or gets 503 at the request gate.
 package share
 
-// Room is how much more may be taken by one who holds some already, while free is left.
+// Available is how much more may be taken by one who holds some already, while free is left.
 // One who holds nothing may have the very last.
-func Room(held, free int) int {
+func Available(held, free int) int {
 	room := (held+free)*3/4 - held
 	if held == 0 && free > 0 {
 		return max(room, 1)
@@ -31,12 +32,12 @@ func NewLedger(size int) *Ledger { return &Ledger{free: size, held: map[int64]in
 // Held is how much a workspace holds.
 func (l *Ledger) Held(workspace int64) int { return l.held[workspace] }
 
-// Room is how much more a workspace may take.
-func (l *Ledger) Room(workspace int64) int { return Room(l.held[workspace], l.free) }
+// Available is how much more a workspace may take.
+func (l *Ledger) Available(workspace int64) int { return Available(l.held[workspace], l.free) }
 
 // fits lets a workspace that holds nothing take one piece of any size that is free, or a large one might never fit.
 func (l *Ledger) fits(workspace int64, amount int) bool {
-	return amount <= l.Room(workspace) || (l.held[workspace] == 0 && amount <= l.free)
+	return amount <= l.Available(workspace) || (l.held[workspace] == 0 && amount <= l.free)
 }
 
 // Take notes that a workspace holds more, whether or not it had the room.

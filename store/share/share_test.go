@@ -13,7 +13,7 @@ import (
 )
 
 func takeAll(ledger *share.Ledger, workspace int64) {
-	for ledger.Room(workspace) > 0 {
+	for ledger.Available(workspace) > 0 {
 		ledger.Take(workspace, 1)
 	}
 }
@@ -22,8 +22,8 @@ func TestAWorkspaceThatIsAloneGetsItsAmountAndLeavesSomeForOthers(t *testing.T) 
 	for _, alone := range []int{3, 6, 100, 1024} {
 		ledger := share.NewLedger(share.SizeFor(alone))
 		takeAll(ledger, 1)
-		if ledger.Held(1) != alone || ledger.Room(2) == 0 {
-			t.Errorf("of %d it got %d, and another has room for %d", alone, ledger.Held(1), ledger.Room(2))
+		if ledger.Held(1) != alone || ledger.Available(2) == 0 {
+			t.Errorf("of %d it got %d, and another has room for %d", alone, ledger.Held(1), ledger.Available(2))
 		}
 	}
 }
@@ -44,8 +44,8 @@ func TestGreedyWorkspacesTendToEqualSharesAndLeaveRoomForOneMore(t *testing.T) {
 		for workspace := range workspaces {
 			held = append(held, ledger.Held(workspace))
 		}
-		if slices.Max(held)-slices.Min(held) > 4 || ledger.Room(workspaces) == 0 {
-			t.Errorf("they hold %v, and one more has room for %d", held, ledger.Room(workspaces))
+		if slices.Max(held)-slices.Min(held) > 4 || ledger.Available(workspaces) == 0 {
+			t.Errorf("they hold %v, and one more has room for %d", held, ledger.Available(workspaces))
 		}
 	}
 }
@@ -82,13 +82,13 @@ func TestAPoolLetsANewcomerPassAnothersLongQueue(t *testing.T) {
 func TestContentionLastsWhileTwoWorkspacesHaveHadATurnLately(t *testing.T) {
 	start := time.Unix(1_000_000, 0)
 	var contention share.Contention
-	contention.NoteUse(1, start)
-	contention.NoteUse(share.Server, start)
-	contention.NoteUse(1, start)
+	contention.RecordUse(1, start)
+	contention.RecordUse(share.Server, start)
+	contention.RecordUse(1, start)
 	if contention.IsShared(start) {
 		t.Error("one workspace and the server count as sharing")
 	}
-	contention.NoteUse(2, start.Add(time.Second))
+	contention.RecordUse(2, start.Add(time.Second))
 	if !contention.IsShared(start.Add(share.SharedFor - time.Millisecond)) {
 		t.Error("two workspaces do not count as sharing")
 	}

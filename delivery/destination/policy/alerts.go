@@ -21,7 +21,7 @@ type Alerts struct {
 	Attempts int
 }
 
-func (p Alerts) failingForLong(c model.AlertCandidate, now model.Millis) bool {
+func (p Alerts) isPastThreshold(c model.AlertCandidate, now model.Millis) bool {
 	if !c.Health.FailingSince.IsSet() || c.IsHeld() {
 		return false
 	}
@@ -52,7 +52,7 @@ func (p Alerts) Banner(c model.AlertCandidate, now model.Millis) (model.Banner, 
 		banner.ExpiresAt = c.OldestHeld.Add(p.Retention)
 	case c.PauseReason != "":
 		banner.Stage = model.StageStopped
-	case p.failingForLong(c, now):
+	case p.isPastThreshold(c, now):
 		banner.Stage = model.StageFailing
 	case c.Owed > 0 && (c.Health.ExhaustedAt.Add(ExhaustionShownFor) > now || c.Health.ChallengedAt.IsSet()):
 		banner.Stage = model.StageExhausted
@@ -62,8 +62,8 @@ func (p Alerts) Banner(c model.AlertCandidate, now model.Millis) (model.Banner, 
 	return banner, true
 }
 
-// Decide returns what is to be told about a destination now. Telling a stage again
-// is harmless, as the outbox takes each stage of each incident once.
+// Decide returns the stages to alert of now. Giving a stage again is harmless, as the outbox takes each stage of each
+// incident once.
 func (p Alerts) Decide(c model.AlertCandidate, now model.Millis) model.AlertDecision {
 	health := c.Health
 	incidentAt := health.IncidentAt
@@ -72,21 +72,21 @@ func (p Alerts) Decide(c model.AlertCandidate, now model.Millis) model.AlertDeci
 		stages = append(stages, model.IncidentStage{IncidentAt: incidentAt, Stage: stage})
 	}
 
-	if c.PauseReason != "" && c.PausedAt != health.ToldPausedAt {
+	if c.PauseReason != "" && c.PausedAt != health.AlertedPausedAt {
 		// No attempt will follow to show how long this lasts, so it is an incident at once.
 		incidentAt = cmp.Or(incidentAt, health.FailingSince)
 		tell(model.StageStopped, c.PausedAt)
 	}
 	end := c.CertificateExpiresAt
 	needsRenewal := end.IsSet() && model.Certificate{ExpiresAt: end}.NeedsRenewal(now)
-	if needsRenewal && end != health.ToldCertificateEnd {
+	if needsRenewal && end != health.AlertedCertificateEnd {
 		tell(model.StageCertificate, end)
 	}
 
-	newlyExhausted := health.ExhaustedAt > health.ExhaustionToldAt
+	newlyExhausted := health.ExhaustedAt > health.ExhaustionAlertedAt
 	// A whole cycle's worth of failures in a row is an outage however short. One
 	// event that is always refused, among others that get through, is not.
-	down := p.failingForLong(c, now) || (newlyExhausted && health.Failures >= p.Attempts)
+	down := p.isPastThreshold(c, now) || (newlyExhausted && health.Failures >= p.Attempts)
 	if down && !incidentAt.IsSet() {
 		incidentAt = health.FailingSince
 		if !newlyExhausted {
@@ -107,5 +107,5 @@ func (p Alerts) Decide(c model.AlertCandidate, now model.Millis) model.AlertDeci
 		// Here the pause stands in for an incident, so this is told once for each pause.
 		tell(model.StageExpiring, c.PausedAt)
 	}
-	return model.AlertDecision{Stages: stages, IncidentAt: incidentAt, ExhaustionToldAt: health.ExhaustedAt}
+	return model.AlertDecision{Stages: stages, IncidentAt: incidentAt, ExhaustionAlertedAt: health.ExhaustedAt}
 }

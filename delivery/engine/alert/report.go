@@ -7,10 +7,10 @@ import (
 	"github.com/arauto-webhooks/arauto/store/model"
 )
 
-// Report gathers what the message of an alert may speak of, and judges whether it
-// should still go. It may have waited for days, so all is as things stand now.
+// Report loads what the message of an alert may speak of, and checks whether it should still go. It may have waited for
+// days, so all is as things stand now.
 func (w *Watcher) Report(ctx context.Context, alert model.Alert) (model.AlertReport, error) {
-	report, err := w.gather(ctx, alert)
+	report, err := w.loadReport(ctx, alert)
 	if err != nil {
 		return model.AlertReport{}, err
 	}
@@ -20,16 +20,16 @@ func (w *Watcher) Report(ctx context.Context, alert model.Alert) (model.AlertRep
 	}
 	reader := slices.IndexFunc(recipients, func(r model.Recipient) bool { return r.Address == alert.Recipient })
 	if reader < 0 {
-		report.Verdict = model.AlertIsMisaddressed
+		report.Validity = model.AlertIsMisaddressed
 		return report, nil
 	}
 	report.Language = recipients[reader].Language
 	report.IsForMember = recipients[reader].IsMember
-	report.Verdict, err = w.judge(ctx, report)
+	report.Validity, err = w.validate(ctx, report)
 	return report, err
 }
 
-func (w *Watcher) gather(ctx context.Context, alert model.Alert) (model.AlertReport, error) {
+func (w *Watcher) loadReport(ctx context.Context, alert model.Alert) (model.AlertReport, error) {
 	now := w.Clock.Now()
 	workspace, err := w.Store.Workspace(ctx, alert.WorkspaceSeq)
 	if err != nil {
@@ -58,7 +58,7 @@ func (w *Watcher) gather(ctx context.Context, alert model.Alert) (model.AlertRep
 	}, nil
 }
 
-func (w *Watcher) judge(ctx context.Context, r model.AlertReport) (model.Verdict, error) {
+func (w *Watcher) validate(ctx context.Context, r model.AlertReport) (model.AlertValidity, error) {
 	if r.Destination.IsDeleted() {
 		return model.AlertIsStale, nil
 	}
@@ -68,43 +68,43 @@ func (w *Watcher) judge(ctx context.Context, r model.AlertReport) (model.Verdict
 	}
 	switch r.Stage {
 	case model.StageFailing:
-		return judgeFailing(r), nil
+		return validateFailing(r), nil
 	case model.StageExhausted:
-		return judgeExhausted(r, history), nil
+		return validateExhausted(r, history), nil
 	case model.StageRecovered:
-		return judgeRecovered(r, history), nil
+		return validateRecovered(r, history), nil
 	case model.StageStopped:
 		return staleUnless(r.Destination.PausedAt == r.IncidentAt), nil
 	case model.StageCertificate:
 		return staleUnless(r.Destination.CertificateExpiresAt == r.IncidentAt), nil
 	default:
-		return w.judgeExpiring(ctx, r)
+		return w.validateExpiring(ctx, r)
 	}
 }
 
-func staleUnless(isTrue bool) model.Verdict {
+func staleUnless(isTrue bool) model.AlertValidity {
 	if isTrue {
 		return model.AlertIsTrue
 	}
 	return model.AlertIsStale
 }
 
-// judgeFailing takes a pause for the end of the news, as the mail says that the attempts go on.
-func judgeFailing(r model.AlertReport) model.Verdict {
+// validateFailing drops the alert of a destination that is held, as the mail says that the attempts go on.
+func validateFailing(r model.AlertReport) model.AlertValidity {
 	health := r.Destination.Health
 	isOpen := health.IncidentAt == r.IncidentAt && health.FailingSince.IsSet()
 	return staleUnless(isOpen && !r.Destination.IsHeld())
 }
 
-// judgeExhausted leaves the failures of an incident that is over to the mail about its end, which counts them.
-func judgeExhausted(r model.AlertReport, history model.AlertHistory) model.Verdict {
+// validateExhausted leaves the failures of an incident that is over to the mail about its end, which counts them.
+func validateExhausted(r model.AlertReport, history model.AlertHistory) model.AlertValidity {
 	health := r.Destination.Health
 	hasJustEnded := health.IncidentAt == r.IncidentAt && !health.FailingSince.IsSet()
 	isOver := history.HasEnded || hasJustEnded
 	return staleUnless(r.Undelivered.Failed > 0 && !isOver && !history.IsRepeated)
 }
 
-func judgeRecovered(r model.AlertReport, history model.AlertHistory) model.Verdict {
+func validateRecovered(r model.AlertReport, history model.AlertHistory) model.AlertValidity {
 	health := r.Destination.Health
 	isFailingAgain := health.FailingSince.IsSet()
 	switch {
@@ -113,16 +113,16 @@ func judgeRecovered(r model.AlertReport, history model.AlertHistory) model.Verdi
 	case isFailingAgain:
 		// This soon ends either in a success or in a new incident.
 		return model.AlertIsUncertain
-	case history.WasHeardOf:
+	case history.WasMailed:
 		return model.AlertIsTrue
 	}
-	// An incident that came and went unheard of is news only for what it left behind.
+	// An incident that ended before anyone was mailed is worth a mail only for what it left undelivered.
 	left := r.Undelivered.Waiting + r.Undelivered.Failed + r.Undelivered.Challenged
 	return staleUnless(left > 0 && !history.IsRepeated)
 }
 
-// judgeExpiring asks the policy again. The alert's pause stands in for its incident.
-func (w *Watcher) judgeExpiring(ctx context.Context, r model.AlertReport) (model.Verdict, error) {
+// validateExpiring asks the policy again. The alert's pause stands in for its incident.
+func (w *Watcher) validateExpiring(ctx context.Context, r model.AlertReport) (model.AlertValidity, error) {
 	now := model.At(r.Now)
 	candidates, err := w.Store.AlertCandidates(ctx, r.WorkspaceSeq, now)
 	if err != nil {

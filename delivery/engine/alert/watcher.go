@@ -29,16 +29,16 @@ type Watcher struct {
 	// server nothing is, or old news would pile up for the day that one is set.
 	SendsMail bool
 
-	pausesSeenAt time.Time
-	backoff      jobs.Backoff
+	pausesCheckedAt time.Time
+	backoff         jobs.Backoff
 }
 
 // candidatesAtOnce bounds what the watcher holds in memory when many destinations fail together.
 const candidatesAtOnce = 200
 
-// Watch is the step of a job. It sees to every destination that has news, and so never has more to do.
+// Watch is the step of a job. It checks every destination that may need it, and so never has more to do.
 func (w *Watcher) Watch(ctx context.Context) (more bool, err error) {
-	destinations, err := w.findNews(ctx)
+	destinations, err := w.findDestinationsToCheck(ctx)
 	if err != nil {
 		return false, err
 	}
@@ -50,7 +50,7 @@ func (w *Watcher) Watch(ctx context.Context) (more bool, err error) {
 		}
 		var items []jobs.Item
 		for _, candidate := range candidates {
-			check := func(ctx context.Context) (bool, error) { return false, w.attend(ctx, candidate) }
+			check := func(ctx context.Context) (bool, error) { return false, w.check(ctx, candidate) }
 			items = append(items, jobs.Item{Name: "destination " + candidate.ID, Run: check})
 		}
 		_, err = w.backoff.RunAll(ctx, w.Clock.Now(), items)
@@ -59,33 +59,33 @@ func (w *Watcher) Watch(ctx context.Context) (more bool, err error) {
 	return false, errors.Join(errs...)
 }
 
-// findNews returns the destinations about which the policy may have something to decide.
-func (w *Watcher) findNews(ctx context.Context) ([]int64, error) {
+// findDestinationsToCheck returns the destinations about which the policy may have something to decide.
+func (w *Watcher) findDestinationsToCheck(ctx context.Context) ([]int64, error) {
 	now := model.At(w.Clock.Now())
-	destinations, err := w.Store.DestinationsWithNews(ctx, now.Add(-w.Policy.After))
+	destinations, err := w.Store.DestinationsToCheckForAlerts(ctx, now.Add(-w.Policy.After))
 	if err != nil {
 		return nil, err
 	}
-	untold, err := w.Store.UntoldStopsAndCertificates(ctx, now.Add(model.CertificateNotice))
+	untold, err := w.Store.UnalertedStopsAndCertificates(ctx, now.Add(model.CertificateNotice))
 	if err != nil {
 		return nil, err
 	}
 	destinations = append(destinations, untold...)
 	// Pauses have to be read one by one. Their warning comes a fifth of the retention ahead, so it is in no hurry.
-	pausesAreDue := now.Time().Sub(w.pausesSeenAt).Abs() >= min(w.Policy.Retention/100, 10*time.Minute)
+	pausesAreDue := now.Time().Sub(w.pausesCheckedAt).Abs() >= min(w.Policy.Retention/100, 10*time.Minute)
 	if w.SendsMail && pausesAreDue {
-		paused, err := w.Store.UntoldPauses(ctx, w.Policy.ExpiringBy(now))
+		paused, err := w.Store.UnalertedPauses(ctx, w.Policy.ExpiringBy(now))
 		if err != nil {
 			return nil, err
 		}
 		destinations = append(destinations, paused...)
-		w.pausesSeenAt = now.Time()
+		w.pausesCheckedAt = now.Time()
 	}
 	slices.Sort(destinations)
 	return slices.Compact(destinations), nil
 }
 
-func (w *Watcher) attend(ctx context.Context, candidate model.AlertCandidate) error {
+func (w *Watcher) check(ctx context.Context, candidate model.AlertCandidate) error {
 	now := model.At(w.Clock.Now())
 	// The catch-up comes first, so that the mail about the incident's end can tell of it.
 	if candidate.Health.EndedOutageAt.IsSet() {

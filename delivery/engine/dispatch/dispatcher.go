@@ -1,6 +1,3 @@
-// Package dispatch decides what is sent when. It claims due deliveries, hands each
-// to the sender, and records what comes of it. The database is the queue; memory
-// holds only what is in flight.
 package dispatch
 
 import (
@@ -50,30 +47,30 @@ type Dispatcher struct {
 	inbox  *inbox
 	lanes  *lanes
 	alarms alarms
-	// strangers are the destinations that were woken and have no lane yet, each with whether that was urgent.
-	strangers map[int64]bool
-	// unrecorded and unnoted hold what a round was given, until the database has taken it.
-	unrecorded []model.Result
-	unnoted    map[int64]model.WaitNote
+	// wokenWithoutLane are the destinations that were woken and have no lane yet, each with whether that was urgent.
+	wokenWithoutLane map[int64]bool
+	// unsavedResults and unsavedNotes hold what a round was given, until the database has stored it.
+	unsavedResults []model.Result
+	unsavedNotes   map[int64]model.WaitNote
 	// drains are the callers of Drain who are waiting.
 	drains []chan struct{}
 
-	sweeps ticker
-	looks  ticker
+	sweepTicker ticker
+	noteTicker  ticker
 
-	toldOfMissingKey bool
+	loggedMissingKey bool
 }
 
 // New returns a dispatcher that sends nothing until Run.
 func New(config Config) *Dispatcher {
 	inbox := newInbox()
 	d := &Dispatcher{
-		config:    config,
-		inbox:     inbox,
-		alarms:    alarms{clock: config.Clock, wake: inbox.wake, byDestination: map[int64]alarm{}},
-		strangers: map[int64]bool{},
-		sweeps:    ticker{clock: config.Clock, interval: sweepInterval, ring: inbox.signal},
-		looks:     ticker{clock: config.Clock, interval: noteInterval, ring: inbox.signal},
+		config:           config,
+		inbox:            inbox,
+		alarms:           alarms{clock: config.Clock, wake: inbox.wake, byDestination: map[int64]alarm{}},
+		wokenWithoutLane: map[int64]bool{},
+		sweepTicker:      ticker{clock: config.Clock, interval: sweepInterval, onTick: inbox.signal},
+		noteTicker:       ticker{clock: config.Clock, interval: noteInterval, onTick: inbox.signal},
 	}
 	d.lanes = newLanes(config.Sender.Timeout(), d.alarms.set)
 	return d
@@ -110,7 +107,7 @@ func (d *Dispatcher) Run(ctx context.Context) error {
 		case failing:
 			time.Sleep(storageRetry)
 		case !worked:
-			d.rest(ctx)
+			d.waitForWork(ctx)
 		}
 	}
 	return d.stop(storage)
@@ -120,16 +117,16 @@ func (d *Dispatcher) readInbox() {
 	posted := d.inbox.take()
 	for destination, urgent := range posted.woken {
 		if !d.lanes.markDue(model.Notification{DestinationSeq: destination, Urgent: urgent}) {
-			d.strangers[destination] = d.strangers[destination] || urgent
+			d.wokenWithoutLane[destination] = d.wokenWithoutLane[destination] || urgent
 		}
 	}
 	for _, result := range posted.finished {
-		d.lanes.end(result)
+		d.lanes.addResult(result)
 	}
 	if len(posted.drains) > 0 {
 		d.drains = append(d.drains, posted.drains...)
 		// The caller has probably moved the clock, so a sweep is made at once.
-		d.sweeps.next = time.Time{}
+		d.sweepTicker.next = time.Time{}
 	}
 }
 
@@ -139,14 +136,14 @@ func (d *Dispatcher) step(ctx context.Context) (worked bool, err error) {
 	if err := d.sweepIfDue(ctx, now); err != nil {
 		return false, err
 	}
-	if err := d.meetStrangers(ctx); err != nil {
+	if err := d.createMissingLanes(ctx); err != nil {
 		return false, err
 	}
-	if d.looks.isDue(now) && len(d.unnoted) == 0 {
-		d.unnoted = d.lanes.nextNotes(model.At(now))
-		d.looks.restart(now)
+	if d.noteTicker.isDue(now) && len(d.unsavedNotes) == 0 {
+		d.unsavedNotes = d.lanes.changedNotes(model.At(now))
+		d.noteTicker.restart(now)
 	}
-	hasFailed := len(d.unrecorded) > 0
+	hasFailed := len(d.unsavedResults) > 0
 	round := d.nextRound()
 	d.lanes.addRequests(&round)
 	if round.IsEmpty() {
@@ -163,8 +160,8 @@ func (d *Dispatcher) step(ctx context.Context) (worked bool, err error) {
 	return true, d.runRound(ctx, round)
 }
 
-// rest waits until something happens.
-func (d *Dispatcher) rest(ctx context.Context) {
+// waitForWork waits until something happens.
+func (d *Dispatcher) waitForWork(ctx context.Context) {
 	if d.lanes.idle() {
 		for _, drained := range d.drains {
 			close(drained)
@@ -172,7 +169,7 @@ func (d *Dispatcher) rest(ctx context.Context) {
 		d.drains = nil
 	}
 	select {
-	case <-d.inbox.arrived:
+	case <-d.inbox.hasMessages:
 	case <-ctx.Done():
 	}
 }
@@ -180,39 +177,40 @@ func (d *Dispatcher) rest(ctx context.Context) {
 // sweepIfDue wakes every destination that has work before the next sweep. Each of
 // those then sets its alarm anew, and no other needs one, so the old alarms can go.
 func (d *Dispatcher) sweepIfDue(ctx context.Context, now time.Time) error {
-	if !d.sweeps.isDue(now) {
+	if !d.sweepTicker.isDue(now) {
 		return nil
 	}
 	due, err := d.config.Store.DueQueues(ctx, model.At(now.Add(sweepInterval)))
 	if err != nil {
 		return err
 	}
-	d.config.Store.ForgetReady()
+	d.config.Store.ClearReadyQueues()
 	d.alarms.cancelAll()
-	d.lanes.forgetStale(model.At(now))
+	d.lanes.evictExpired(model.At(now))
 	for _, queue := range due {
 		d.lanes.add(queue)
 		d.lanes.markDue(queue.Notification)
 	}
-	d.sweeps.restart(now)
+	d.sweepTicker.restart(now)
 	return nil
 }
 
-// meetStrangers finds out whose share each new destination is sent from, which a notification does not say.
-func (d *Dispatcher) meetStrangers(ctx context.Context) error {
-	if len(d.strangers) == 0 {
+// createMissingLanes looks up the workspace of each destination that was woken without a lane, as a notification does
+// not name it.
+func (d *Dispatcher) createMissingLanes(ctx context.Context) error {
+	if len(d.wokenWithoutLane) == 0 {
 		return nil
 	}
-	queues, err := d.config.Store.Queues(ctx, slices.Collect(maps.Keys(d.strangers)))
+	queues, err := d.config.Store.Queues(ctx, slices.Collect(maps.Keys(d.wokenWithoutLane)))
 	if err != nil {
 		return err
 	}
 	for _, queue := range queues {
-		queue.Urgent = d.strangers[queue.DestinationSeq]
+		queue.Urgent = d.wokenWithoutLane[queue.DestinationSeq]
 		d.lanes.add(queue)
 		d.lanes.markDue(queue.Notification)
 	}
-	clear(d.strangers)
+	clear(d.wokenWithoutLane)
 	return nil
 }
 
@@ -220,14 +218,14 @@ func (d *Dispatcher) now() model.Millis { return model.At(d.config.Clock.Now()) 
 
 // nextRound returns a round with what there is to record. After a failed round, that is the same again.
 func (d *Dispatcher) nextRound() store.Round {
-	if len(d.unrecorded) == 0 {
-		d.unrecorded = d.lanes.nextResults()
+	if len(d.unsavedResults) == 0 {
+		d.unsavedResults = d.lanes.nextResults()
 	}
 	return store.Round{
 		Now:         d.now(),
 		Clock:       d.now,
-		Results:     d.unrecorded,
-		Notes:       d.unnoted,
+		Results:     d.unsavedResults,
+		Notes:       d.unsavedNotes,
 		OutageAfter: d.config.OutageAfter,
 		LacksKeyOf:  d.config.Sender.LacksKeyOf,
 		Lease:       d.config.Sender.Timeout() + leaseMargin,
@@ -238,19 +236,19 @@ func (d *Dispatcher) runRound(ctx context.Context, round store.Round) error {
 	batches, err := d.config.Store.RecordAndClaim(ctx, round)
 	if err != nil {
 		for _, request := range round.Requests {
-			d.lanes.askAgain(request)
+			d.lanes.requeue(request)
 		}
 		return err
 	}
 	for _, request := range round.Requests {
 		batch := batches[request.DestinationSeq]
 		d.start(request, batch, round.Now)
-		if batch.LacksKey && !d.toldOfMissingKey {
-			d.toldOfMissingKey = true
+		if batch.LacksKey && !d.loggedMissingKey {
+			d.loggedMissingKey = true
 			d.config.Log.Warn("some deliveries wait for a node with the new secret key; restart this one with both")
 		}
 	}
-	for _, result := range d.unrecorded {
+	for _, result := range d.unsavedResults {
 		if result.Next == model.Pending {
 			d.alarms.set(result.DestinationSeq, result.DueAt)
 		}
@@ -258,13 +256,13 @@ func (d *Dispatcher) runRound(ctx context.Context, round store.Round) error {
 			d.config.Observe(result)
 		}
 	}
-	d.unrecorded = nil
-	d.unnoted = nil
+	d.unsavedResults = nil
+	d.unsavedNotes = nil
 	return nil
 }
 
-// start signs on the dispatcher's own goroutine. A large event for many destinations so takes
-// the processor a turn at a time, and not with a thousand goroutines that all others wait behind.
+// start signs on the dispatcher's own goroutine. A large event for many destinations is then signed one quantum at a
+// time, and not by a thousand goroutines that would starve all others of CPU.
 func (d *Dispatcher) start(request model.ClaimRequest, batch model.ClaimedBatch, now model.Millis) {
 	d.lanes.start(request, batch, now)
 	if len(batch.Claims) == 0 {
@@ -326,8 +324,8 @@ func (d *Dispatcher) logAttempt(destinationID string, result model.Result) {
 func (d *Dispatcher) stop(ctx context.Context) error {
 	defer d.config.Sender.CloseIdleConnections()
 	defer d.alarms.cancelAll()
-	defer d.sweeps.stop()
-	defer d.looks.stop()
+	defer d.sweepTicker.stop()
+	defer d.noteTicker.stop()
 	giveUp := time.Now().Add(d.config.Sender.Timeout() + storageGrace)
 	for {
 		d.readInbox()
@@ -336,12 +334,12 @@ func (d *Dispatcher) stop(ctx context.Context) error {
 			if d.lanes.idle() {
 				return nil
 			}
-			<-d.inbox.arrived
+			<-d.inbox.hasMessages
 			continue
 		}
 		err := d.runRound(ctx, round)
 		if err != nil && time.Now().After(giveUp) {
-			lost := len(d.unrecorded) + d.lanes.inFlight
+			lost := len(d.unsavedResults) + d.lanes.inFlight
 			return fmt.Errorf("%d attempts could not be recorded and will be repeated: %w", lost, err)
 		}
 		if err != nil {

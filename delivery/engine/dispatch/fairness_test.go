@@ -74,8 +74,8 @@ func TestBusyWorkspacesTendToEqualSharesHoweverManyDestinationsTheyHave(t *testi
 	s.runFor(10 * time.Second)
 	s.publishMany(3000, late...)
 	s.runFor(20 * time.Second)
-	ofEarly := s.lanes.shares.further.Held(1)
-	ofLate := s.lanes.shares.further.Held(2)
+	ofEarly := s.lanes.shares.extra.Held(1)
+	ofLate := s.lanes.shares.extra.Held(2)
 	if ofLate < ofEarly*2/3 {
 		t.Errorf("the early workspace holds %d further slots, and the late one %d", ofEarly, ofLate)
 	}
@@ -113,7 +113,7 @@ func TestLanesKeepTheirBooksAndSendEverythingInTheEnd(t *testing.T) {
 			for _, q := range queues {
 				ended += q.delivered + q.failed
 			}
-			s.lanes.forgetStale(s.now.Add(2 * timeoutMemory))
+			s.lanes.evictExpired(s.now.Add(2 * timedOutLaneTTL))
 			if ended != published || !s.lanes.idle() || len(s.lanes.byDestination)+len(s.lanes.workspaces) > 0 {
 				t.Errorf("%d of %d deliveries ended, and %d lanes are left", ended, published, len(s.lanes.byDestination))
 			}
@@ -131,7 +131,7 @@ func (s *simulation) checkBooks() {
 			if l.workspace != w {
 				continue
 			}
-			for f := range maps.Values(l.flights) {
+			for f := range maps.Values(l.inFlight) {
 				held[f.slots]++
 				bodies[f.eventSeq] = f.largeBytes
 			}
@@ -139,14 +139,14 @@ func (s *simulation) checkBooks() {
 		for _, size := range bodies {
 			held[shares.bytes] += size
 		}
-		for _, ledger := range []*share.Ledger{shares.first, shares.further, shares.hanging, shares.bytes} {
+		for _, ledger := range []*share.Ledger{shares.first, shares.extra, shares.hanging, shares.bytes} {
 			if ledger.Held(w.seq) != held[ledger] {
 				s.t.Fatalf("workspace %d holds %d, and its ledger says %d", w.seq, held[ledger], ledger.Held(w.seq))
 			}
 		}
 		// A round may go past a share by what one turn claims.
-		if held[shares.bytes] > largeBytes+2*bytesPerTurn || held[shares.further] > furtherSlots+longTurn.attempts {
-			s.t.Fatalf("workspace %d holds %d bytes and %d slots", w.seq, held[shares.bytes], held[shares.further])
+		if held[shares.bytes] > largeBytes+2*bytesPerQuantum || held[shares.extra] > extraSlots+longQuantum.attempts {
+			s.t.Fatalf("workspace %d holds %d bytes and %d slots", w.seq, held[shares.bytes], held[shares.extra])
 		}
 	}
 }

@@ -9,8 +9,8 @@ import (
 // inbox is how other goroutines reach the dispatcher. Posting to it never blocks,
 // which a channel could not promise to a commit or an alarm.
 type inbox struct {
-	// arrived holds a token whenever something may have been posted.
-	arrived chan struct{}
+	// hasMessages holds a token whenever something may have been posted.
+	hasMessages chan struct{}
 
 	mu      sync.Mutex
 	waiting messages
@@ -24,7 +24,7 @@ type messages struct {
 	drains []chan struct{}
 }
 
-func newInbox() *inbox { return &inbox{arrived: make(chan struct{}, 1)} }
+func newInbox() *inbox { return &inbox{hasMessages: make(chan struct{}, 1)} }
 
 func (in *inbox) wake(notifications []model.Notification) {
 	in.post(func(m *messages) {
@@ -53,10 +53,10 @@ func (in *inbox) post(add func(*messages)) {
 	in.signal()
 }
 
-// signal makes the dispatcher look around, even if nothing was posted.
+// signal wakes the dispatcher, even if nothing was posted.
 func (in *inbox) signal() {
 	select {
-	case in.arrived <- struct{}{}:
+	case in.hasMessages <- struct{}{}:
 	default:
 	}
 }

@@ -10,50 +10,51 @@ import (
 )
 
 const (
-	// laneMemory is how long an idle lane keeps what it has learned. That is past the first wait for
-	// a retry. One that timed out keeps it for timeoutMemory, which is past the longest.
-	laneMemory    = 2 * time.Minute
-	timeoutMemory = 25 * time.Hour
+	// laneTTL is how long an idle lane keeps what it has learned. That is past the first wait for
+	// a retry. One that timed out keeps it for timedOutLaneTTL, which is past the longest.
+	laneTTL         = 2 * time.Minute
+	timedOutLaneTTL = 25 * time.Hour
 
-	// Urgent deliveries go past the receiver's pace, but only a few at once and then one
-	// a second, or a script that resends one by one would flood the receiver.
+	// Urgent deliveries bypass the limiter, but only a few at once and then one a second, or a script that resends one
+	// by one would flood the receiver.
 	urgentBurst    = 4
 	urgentInterval = time.Second
 )
 
-// lane is one destination's share of the sending. It is arithmetic only: it has no clock and does no I/O.
+// lane is the dispatcher's state for one destination: its open attempts and its limiter. It has no clock and does no
+// I/O.
 type lane struct {
 	destination int64
 	workspace   *workspace
-	pace        pace
+	limiter     limiter
 	// options are those of the last batch.
 	options model.Options
 	// timedOut says that the last attempt used up its whole time.
 	timedOut bool
 	// lastActive is when an attempt last began or ended.
 	lastActive model.Millis
-	// urgentDebt is the time by which the urgent deliveries that have gone are paid for.
+	// urgentDebt is a token bucket kept as a time: each urgent delivery moves it on by urgentInterval.
 	urgentDebt model.Millis
 
-	flights map[model.CycleKey]flight
-	// firsts and inBackground count some of the flights, and largeBytes the large bodies of all.
-	firsts       int
-	inBackground int
-	largeBytes   int
+	inFlight map[model.CycleKey]openAttempt
+	// firstSlotsUsed and backgroundInFlight count some of the open attempts, and largeBytes the large bodies of all.
+	firstSlotsUsed     int
+	backgroundInFlight int
+	largeBytes         int
 
-	// due says that the database may have work for the lane, and inLine that the lane is waiting to ask for it.
-	due    bool
-	inLine bool
-	// urgent says that the lane is to ask even if it has no room.
+	// due says that the database may have work for the lane, and isQueued that the lane is waiting to ask for it.
+	due      bool
+	isQueued bool
+	// urgent says that the lane is to ask even if it has no free slot.
 	urgent bool
 	// shortage is what its last batch ran short of.
 	shortage model.Shortage
-	waiting  waiting
+	wait     waitStatus
 }
 
-// flight is an attempt that has been claimed and is not yet being recorded.
-type flight struct {
-	departure
+// openAttempt is an attempt that has been claimed and is not yet being recorded.
+type openAttempt struct {
+	sendState
 	eventSeq   int64
 	largeBytes int
 	// slots is the ledger that its slot came from.
@@ -61,24 +62,30 @@ type flight struct {
 }
 
 func newLane(destination int64, w *workspace, timeout time.Duration) *lane {
-	return &lane{destination: destination, workspace: w, pace: newPace(timeout), flights: map[model.CycleKey]flight{}}
+	return &lane{
+		destination: destination,
+		workspace:   w,
+		limiter:     newLimiter(timeout),
+		inFlight:    map[model.CycleKey]openAttempt{},
+	}
 }
 
-// room is how many more requests the receiver may be sent now. If the pace allows none, nextTurn says when it will.
-func (l *lane) room(now model.Millis) (room int, nextTurn model.Millis) {
-	room = l.pace.mostOpen() - len(l.flights)
-	if room <= 0 {
+// freeSlots is how many more requests the receiver may be sent now. If the rate limit allows none, nextTokenAt says
+// when it will.
+func (l *lane) freeSlots(now model.Millis) (freeSlots int, nextTokenAt model.Millis) {
+	freeSlots = l.limiter.maxInFlight() - len(l.inFlight)
+	if freeSlots <= 0 {
 		return 0, 0
 	}
-	turns, nextTurn := l.pace.turnsAt(now)
-	return min(room, turns), nextTurn
+	tokens, nextTokenAt := l.limiter.tokensAt(now)
+	return min(freeSlots, tokens), nextTokenAt
 }
 
-// urgentRoom is how many urgent deliveries may go past the pace now.
-func (l *lane) urgentRoom(now model.Millis) int {
+// urgentAllowance is how many urgent deliveries may bypass the limiter now.
+func (l *lane) urgentAllowance(now model.Millis) int {
 	owed := l.urgentDebt.Time().Sub(now.Time())
 	if owed < 0 || owed > urgentBurst*urgentInterval {
-		// The second is a clock that was set back.
+		// A debt above the burst means that the clock went backwards.
 		l.urgentDebt = now
 		owed = 0
 	}
@@ -88,66 +95,70 @@ func (l *lane) urgentRoom(now model.Millis) int {
 // request asks for as many deliveries as there are slots.
 func (l *lane) request(slots int) model.ClaimRequest {
 	// Recovered and bulk deliveries leave a quarter of the lane open for new events.
-	forBackground := max(1, l.pace.mostOpen()*3/4)
+	forBackground := max(1, l.limiter.maxInFlight()*3/4)
 	return model.ClaimRequest{
 		DestinationSeq:  l.destination,
 		WorkspaceSeq:    l.workspace.seq,
 		Slots:           slots,
-		BackgroundSlots: forBackground - l.inBackground,
-		InFlight:        slices.Collect(maps.Keys(l.flights)),
+		BackgroundSlots: forBackground - l.backgroundInFlight,
+		InFlight:        slices.Collect(maps.Keys(l.inFlight)),
 	}
 }
 
-// follow takes note of the destination's options. What was learned at one address says nothing of another.
-func (l *lane) follow(options model.Options) {
+// setOptions resets the limiter if the URL has changed, as what was learned at one says nothing of another.
+func (l *lane) setOptions(options model.Options) {
 	if l.options.URL != "" && l.options.URL != options.URL {
-		trial := l.pace.overload.trial
-		l.pace = newPace(l.pace.timeout)
-		l.pace.overload.trial = trial + 1
+		generation := l.limiter.overload.generation
+		l.limiter = newLimiter(l.limiter.timeout)
+		l.limiter.overload.generation = generation + 1
 		l.timedOut = false
 	}
 	l.options = options
-	l.pace.allowUpTo(options.MaxConcurrency)
+	l.limiter.setMaxConcurrency(options.MaxConcurrency)
 }
 
-// start adds the flight of a claim, which is one of a batch that makes openAfterBatch.
-func (l *lane) start(claim model.Claim, slots *share.Ledger, openAfterBatch int, now model.Millis) {
-	f := flight{departure: l.pace.depart(now, len(l.flights)+1, openAfterBatch), eventSeq: claim.EventSeq, slots: slots}
-	f.largeBytes = largeSize(claim.Body)
-	l.flights[claim.CycleKey] = f
-	l.largeBytes += f.largeBytes
-	l.lastActive = now
-	l.waiting.began++
-	if claim.Priority.IsBackground() {
-		l.inBackground++
+// start records a claim as in flight. inFlightAfterBatch is how many will be once its whole batch has started.
+func (l *lane) start(claim model.Claim, slots *share.Ledger, inFlightAfterBatch int, now model.Millis) {
+	attempt := openAttempt{
+		sendState:  l.limiter.onSend(now, len(l.inFlight)+1, inFlightAfterBatch),
+		eventSeq:   claim.EventSeq,
+		largeBytes: largeSize(claim.Body),
+		slots:      slots,
 	}
-	if claim.Priority == model.Urgent && l.urgentRoom(now) > 0 {
+	l.inFlight[claim.CycleKey] = attempt
+	l.largeBytes += attempt.largeBytes
+	l.lastActive = now
+	l.wait.started++
+	if claim.Priority.IsBackground() {
+		l.backgroundInFlight++
+	}
+	if claim.Priority == model.Urgent && l.urgentAllowance(now) > 0 {
 		l.urgentDebt = l.urgentDebt.Add(urgentInterval)
 	}
 }
 
-// finish removes an attempt's flight, and learns from its result.
-func (l *lane) finish(result model.Result) flight {
-	f := l.flights[result.Claim.CycleKey]
-	delete(l.flights, result.Claim.CycleKey)
-	l.largeBytes -= f.largeBytes
+// finish removes an attempt from those in flight, and feeds its result to the limiter.
+func (l *lane) finish(result model.Result) openAttempt {
+	attempt := l.inFlight[result.Claim.CycleKey]
+	delete(l.inFlight, result.Claim.CycleKey)
+	l.largeBytes -= attempt.largeBytes
 	l.lastActive = result.EndedAt
 	if result.Claim.Priority.IsBackground() {
-		l.inBackground--
+		l.backgroundInFlight--
 	}
 	if result.IsWithdrawn {
-		return f
+		return attempt
 	}
 	l.timedOut = result.Attempt.Failure.IsTimeout()
-	l.pace.learn(f.departure, result)
-	return f
+	l.limiter.onResult(attempt.sendState, result)
+	return attempt
 }
 
-// isStale reports whether the lane has nothing to do, and nothing worth remembering.
-func (l *lane) isStale(now model.Millis) bool {
-	memory := laneMemory
+// isExpired reports whether the lane has nothing to do, and nothing worth remembering.
+func (l *lane) isExpired(now model.Millis) bool {
+	memory := laneTTL
 	if l.timedOut {
-		memory = timeoutMemory
+		memory = timedOutLaneTTL
 	}
-	return len(l.flights) == 0 && !l.due && l.lastActive.Add(memory) < now
+	return len(l.inFlight) == 0 && !l.due && l.lastActive.Add(memory) < now
 }

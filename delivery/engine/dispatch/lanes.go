@@ -9,17 +9,17 @@ import (
 	"github.com/arauto-webhooks/arauto/store/share"
 )
 
-// lanes is all that the dispatcher knows of who is being sent what, and who waits. It has no
-// clock and does no I/O. This file keeps the books; round.go decides whose turn it is.
+// lanes holds every lane, grouped by workspace. It has no clock and does no I/O. This file tracks their state, and
+// lanes_round.go schedules them.
 type lanes struct {
 	byDestination map[int64]*lane
 	workspaces    map[int64]*workspace
-	// turns holds the workspaces that have a lane in line or a result to record, the longest waiting first.
-	turns      []*workspace
-	turnSize   turnSize
+	// active holds the workspaces that have a queued lane or a result to record, the longest waiting first.
+	active     []*workspace
+	quantum    quantum
 	contention share.Contention
 	shares     *shares
-	// outOfBytes holds the lanes that join their line again when a large body has been let go.
+	// outOfBytes holds the lanes that are queued again when a large body has been released.
 	outOfBytes map[*lane]struct{}
 	inFlight   int
 
@@ -31,19 +31,19 @@ type lanes struct {
 type workspace struct {
 	seq   int64
 	lanes int
-	// line holds the lanes that are waiting to ask for work, the longest waiting first.
-	line []*lane
-	// ended holds results until a round takes them. Their flights last until then, so
-	// a workspace cannot send faster than its share of the writer can record.
-	ended   []model.Result
-	inTurns bool
+	// queue holds the lanes that are waiting to ask for work, the longest waiting first.
+	queue []*lane
+	// results wait here until a round takes them. They count as in flight until then, so a workspace cannot send faster
+	// than its share of the writer can record.
+	results  []model.Result
+	isActive bool
 }
 
 func newLanes(timeout time.Duration, wakeAt func(destination int64, at model.Millis)) *lanes {
 	return &lanes{
 		byDestination: map[int64]*lane{},
 		workspaces:    map[int64]*workspace{},
-		turnSize:      longTurn,
+		quantum:       longQuantum,
 		shares:        newShares(),
 		outOfBytes:    map[*lane]struct{}{},
 		timeout:       timeout,
@@ -77,47 +77,47 @@ func (ls *lanes) markDue(notification model.Notification) bool {
 	l.due = true
 	if notification.Urgent {
 		l.urgent = true
-		ls.joinFront(l)
+		ls.enqueueFirst(l)
 	} else {
-		ls.joinLine(l)
+		ls.enqueue(l)
 	}
 	return true
 }
 
-func (ls *lanes) joinLine(l *lane) {
-	if l.due && !l.inLine {
-		l.inLine = true
-		l.workspace.line = append(l.workspace.line, l)
-		ls.joinTurns(l.workspace)
+func (ls *lanes) enqueue(l *lane) {
+	if l.due && !l.isQueued {
+		l.isQueued = true
+		l.workspace.queue = append(l.workspace.queue, l)
+		ls.activate(l.workspace)
 	}
 }
 
-func (ls *lanes) joinFront(l *lane) {
+func (ls *lanes) enqueueFirst(l *lane) {
 	w := l.workspace
-	w.line = slices.DeleteFunc(w.line, func(other *lane) bool { return other == l })
-	w.line = slices.Insert(w.line, 0, l)
-	l.inLine = true
-	ls.joinTurns(w)
+	w.queue = slices.DeleteFunc(w.queue, func(other *lane) bool { return other == l })
+	w.queue = slices.Insert(w.queue, 0, l)
+	l.isQueued = true
+	ls.activate(w)
 }
 
-func (ls *lanes) joinTurns(w *workspace) {
-	if !w.inTurns {
-		w.inTurns = true
-		ls.turns = append(ls.turns, w)
+func (ls *lanes) activate(w *workspace) {
+	if !w.isActive {
+		w.isActive = true
+		ls.active = append(ls.active, w)
 	}
 }
 
-// start takes in the answer to a request. It makes each of the batch's claims use the one copy of its body.
+// start records the batch that a request has claimed. It makes claims of one event share one copy of its body.
 func (ls *lanes) start(request model.ClaimRequest, batch model.ClaimedBatch, now model.Millis) {
 	l := ls.byDestination[request.DestinationSeq]
-	wasLookedAt := batch.Destination.Seq != 0
-	if wasLookedAt {
-		l.follow(batch.Destination.Options)
+	wasRead := batch.Destination.Seq != 0
+	if wasRead {
+		l.setOptions(batch.Destination.Options)
 	}
-	openAfterBatch := len(l.flights) + len(batch.Claims)
+	inFlightAfterBatch := len(l.inFlight) + len(batch.Claims)
 	for i, claim := range batch.Claims {
 		batch.Claims[i].Body = ls.shares.holdBody(l.workspace.seq, claim)
-		l.start(claim, ls.shares.takeSlot(l, claim), openAfterBatch, now)
+		l.start(claim, ls.shares.takeSlot(l, claim), inFlightAfterBatch, now)
 		ls.inFlight++
 	}
 	if batch.NextDue.IsSet() {
@@ -125,15 +125,15 @@ func (ls *lanes) start(request model.ClaimRequest, batch model.ClaimedBatch, now
 	}
 
 	l.shortage = batch.Shortage
-	if batch.Shortage == model.OutOfBudget && !wasLookedAt {
-		ls.askAgain(request)
+	if batch.Shortage == model.OutOfBudget && !wasRead {
+		ls.requeue(request)
 		return
 	}
 	l.urgent = false
 	switch batch.Shortage {
 	case model.OutOfBudget:
 		l.due = true
-		ls.joinLine(l)
+		ls.enqueue(l)
 	case model.OutOfBytes:
 		l.due = true
 		ls.outOfBytes[l] = struct{}{}
@@ -141,46 +141,46 @@ func (ls *lanes) start(request model.ClaimRequest, batch model.ClaimedBatch, now
 		// With no claim, it may be the owner's limit or the share of background deliveries that is full.
 		// Only the end of an attempt changes those, and the lane would ask in vain without pause.
 		l.due = true
-		if len(batch.Claims) > 0 || len(l.flights) == 0 {
-			ls.joinLine(l)
+		if len(batch.Claims) > 0 || len(l.inFlight) == 0 {
+			ls.enqueue(l)
 		}
 	}
 }
 
-// askAgain gives a lane whose request was not looked at its place back.
-func (ls *lanes) askAgain(request model.ClaimRequest) {
+// requeue puts a lane whose request the store did not serve back at the front of its queue.
+func (ls *lanes) requeue(request model.ClaimRequest) {
 	l := ls.byDestination[request.DestinationSeq]
 	l.due = true
-	ls.joinFront(l)
+	ls.enqueueFirst(l)
 }
 
-// end keeps a result for its workspace's next turn.
-func (ls *lanes) end(result model.Result) {
+// addResult keeps a result until a round takes it.
+func (ls *lanes) addResult(result model.Result) {
 	w := ls.byDestination[result.DestinationSeq].workspace
-	w.ended = append(w.ended, result)
-	ls.joinTurns(w)
+	w.results = append(w.results, result)
+	ls.activate(w)
 }
 
 // finish frees what an attempt took up.
 func (ls *lanes) finish(result model.Result) {
 	l := ls.byDestination[result.DestinationSeq]
-	f := l.finish(result)
-	ls.shares.returnSlot(l, f)
-	ls.shares.releaseBody(l.workspace.seq, f.eventSeq)
+	attempt := l.finish(result)
+	ls.shares.returnSlot(l, attempt)
+	ls.shares.releaseBody(l.workspace.seq, attempt.eventSeq)
 	ls.inFlight--
-	ls.joinLine(l)
-	if f.largeBytes > 0 && ls.shares.heldBody(f.eventSeq) == nil {
+	ls.enqueue(l)
+	if attempt.largeBytes > 0 && ls.shares.heldBody(attempt.eventSeq) == nil {
 		for waiting := range ls.outOfBytes {
-			ls.joinLine(waiting)
+			ls.enqueue(waiting)
 		}
 		clear(ls.outOfBytes)
 	}
 }
 
-// forgetStale keeps the lanes from growing with every destination that was ever sent to.
-func (ls *lanes) forgetStale(now model.Millis) {
+// evictExpired keeps the lanes from growing with every destination that was ever sent to.
+func (ls *lanes) evictExpired(now model.Millis) {
 	for destination, l := range ls.byDestination {
-		if l.isStale(now) {
+		if l.isExpired(now) {
 			delete(ls.byDestination, destination)
 			l.workspace.lanes--
 		}

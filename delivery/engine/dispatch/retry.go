@@ -12,7 +12,7 @@ import (
 func decideNext(s policy.Schedule, result *model.Result, outcome send.Outcome) {
 	attempt := outcome.Attempt
 	if outcome.RetryAfter > 0 {
-		result.HoldUntil = result.EndedAt.Add(min(outcome.RetryAfter, model.MaxHold))
+		result.RetryAfterUntil = result.EndedAt.Add(min(outcome.RetryAfter, model.MaxRetryAfter))
 	}
 	switch {
 	case attempt.Succeeded():

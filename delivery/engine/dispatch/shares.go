@@ -9,7 +9,7 @@ import (
 const (
 	// firstSlots is enough for every destination that a workspace can have.
 	firstSlots   = 1024
-	furtherSlots = 768
+	extraSlots   = 768
 	hangingSlots = 512
 	largeBytes   = 24 << 20
 )
@@ -18,8 +18,8 @@ const (
 type shares struct {
 	// first is for a lane's first open request, so that lanes which are growing never shut out another.
 	first *share.Ledger
-	// further is for its other requests.
-	further *share.Ledger
+	// extra is for its other requests.
+	extra *share.Ledger
 	// hanging is for all requests of a lane whose last one timed out, so that dead receivers crowd only each other.
 	hanging *share.Ledger
 
@@ -29,14 +29,14 @@ type shares struct {
 }
 
 type heldBody struct {
-	content []byte
-	flights int
+	content    []byte
+	references int
 }
 
 func newShares() *shares {
 	return &shares{
 		first:   share.NewLedger(share.SizeFor(firstSlots)),
-		further: share.NewLedger(share.SizeFor(furtherSlots)),
+		extra:   share.NewLedger(share.SizeFor(extraSlots)),
 		hanging: share.NewLedger(share.SizeFor(hangingSlots)),
 		bytes:   share.NewLedger(share.SizeFor(largeBytes)),
 		bodies:  map[int64]heldBody{},
@@ -47,10 +47,10 @@ func newShares() *shares {
 func (s *shares) slotsFor(l *lane) int {
 	workspace := l.workspace.seq
 	if l.timedOut {
-		return share.Room(len(l.flights), s.hanging.Room(workspace))
+		return share.Available(len(l.inFlight), s.hanging.Available(workspace))
 	}
-	slots := share.Room(len(l.flights)-l.firsts, s.further.Room(workspace))
-	if l.firsts == 0 && s.first.Room(workspace) > 0 {
+	slots := share.Available(len(l.inFlight)-l.firstSlotsUsed, s.extra.Available(workspace))
+	if l.firstSlotsUsed == 0 && s.first.Available(workspace) > 0 {
 		slots++
 	}
 	return slots
@@ -58,31 +58,31 @@ func (s *shares) slotsFor(l *lane) int {
 
 // bytesFor is how many bytes of large bodies a lane may add.
 func (s *shares) bytesFor(l *lane) int {
-	free := s.bytes.Room(l.workspace.seq)
+	free := s.bytes.Available(l.workspace.seq)
 	if l.largeBytes == 0 {
 		return free
 	}
-	return share.Room(l.largeBytes, free)
+	return share.Available(l.largeBytes, free)
 }
 
 // takeSlot gives a claim its slot, and returns the ledger that it came from.
 func (s *shares) takeSlot(l *lane, claim model.Claim) *share.Ledger {
-	ledger := s.further
+	ledger := s.extra
 	switch {
 	case l.timedOut && claim.Priority != model.Urgent:
 		ledger = s.hanging
-	case l.firsts == 0 && s.first.Room(l.workspace.seq) > 0:
+	case l.firstSlotsUsed == 0 && s.first.Available(l.workspace.seq) > 0:
 		ledger = s.first
-		l.firsts++
+		l.firstSlotsUsed++
 	}
 	ledger.Take(l.workspace.seq, 1)
 	return ledger
 }
 
-func (s *shares) returnSlot(l *lane, f flight) {
-	f.slots.Return(l.workspace.seq, 1)
-	if f.slots == s.first {
-		l.firsts--
+func (s *shares) returnSlot(l *lane, attempt openAttempt) {
+	attempt.slots.Return(l.workspace.seq, 1)
+	if attempt.slots == s.first {
+		l.firstSlotsUsed--
 	}
 }
 
@@ -92,19 +92,19 @@ func (s *shares) heldBody(eventSeq int64) []byte { return s.bodies[eventSeq].con
 // holdBody returns the one copy of a claim's body.
 func (s *shares) holdBody(workspace int64, claim model.Claim) []byte {
 	body := s.bodies[claim.EventSeq]
-	if body.flights == 0 {
+	if body.references == 0 {
 		body.content = claim.Body
 		s.bytes.Take(workspace, largeSize(body.content))
 	}
-	body.flights++
+	body.references++
 	s.bodies[claim.EventSeq] = body
 	return body.content
 }
 
 func (s *shares) releaseBody(workspace, eventSeq int64) {
 	body := s.bodies[eventSeq]
-	body.flights--
-	if body.flights > 0 {
+	body.references--
+	if body.references > 0 {
 		s.bodies[eventSeq] = body
 		return
 	}

@@ -33,10 +33,10 @@ func acceptedAfter(d time.Duration) answer { return answer{status: http.StatusOK
 
 func always(a answer) receiver { return func(model.Millis, model.Claim) answer { return a } }
 
-// limiter says whether a request that arrives now is within a receiver's limit, and how long it then takes.
-type limiter func(now model.Millis) (takes time.Duration, admitted bool)
+// receiverLimit says whether a request that arrives now is within a receiver's limit, and how long it then takes.
+type receiverLimit func(now model.Millis) (takes time.Duration, admitted bool)
 
-func (admit limiter) otherwise(refusal answer) receiver {
+func (admit receiverLimit) otherwise(refusal answer) receiver {
 	return func(now model.Millis, _ model.Claim) answer {
 		if takes, admitted := admit(now); admitted {
 			return acceptedAfter(takes)
@@ -46,7 +46,7 @@ func (admit limiter) otherwise(refusal answer) receiver {
 }
 
 // fixedWindow admits so many in each period of the clock, which starts at a random phase.
-func fixedWindow(random *rand.Rand, most int, period, takes time.Duration) limiter {
+func fixedWindow(random *rand.Rand, most int, period, takes time.Duration) receiverLimit {
 	phase := time.Duration(random.Int64N(int64(period)))
 	var window model.Millis
 	count := 0
@@ -61,7 +61,7 @@ func fixedWindow(random *rand.Rand, most int, period, takes time.Duration) limit
 }
 
 // slidingWindow admits so many in any second.
-func slidingWindow(most int) limiter {
+func slidingWindow(most int) receiverLimit {
 	var admitted []model.Millis
 	return func(now model.Millis) (time.Duration, bool) {
 		admitted = slices.DeleteFunc(admitted, func(at model.Millis) bool { return at.Add(time.Second) <= now })
@@ -73,7 +73,7 @@ func slidingWindow(most int) limiter {
 	}
 }
 
-func tokenBucket(perSecond, burst float64, takes time.Duration) limiter {
+func tokenBucket(perSecond, burst float64, takes time.Duration) receiverLimit {
 	tokens := burst
 	last := simulationStart
 	return func(now model.Millis) (time.Duration, bool) {
@@ -88,7 +88,7 @@ func tokenBucket(perSecond, burst float64, takes time.Duration) limiter {
 }
 
 // workers admits a request while one of them is free.
-func workers(count int, takes func() time.Duration) limiter {
+func workers(count int, takes func() time.Duration) receiverLimit {
 	busyUntil := make([]model.Millis, count)
 	return func(now model.Millis) (time.Duration, bool) {
 		free := slices.IndexFunc(busyUntil, func(until model.Millis) bool { return until <= now })

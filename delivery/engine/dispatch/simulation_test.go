@@ -152,7 +152,7 @@ func (s *simulation) beginRound() {
 func (s *simulation) commit(round store.Round) {
 	for _, result := range round.Results {
 		q := s.queues[result.DestinationSeq]
-		q.Health.HeldUntil = max(q.Health.HeldUntil, result.HoldUntil)
+		q.Health.RetryAfterUntil = max(q.Health.RetryAfterUntil, result.RetryAfterUntil)
 		if result.Next == model.Pending {
 			retry := result.Claim
 			retry.Number++
@@ -189,7 +189,7 @@ func (s *simulation) claim(request model.ClaimRequest, budget *model.Budget, rou
 	}
 	for i := 0; i < len(q.waiting) && batch.Shortage == model.NoShortage; {
 		d := q.waiting[i]
-		newBytes := largeSize(d.Body) - largeSize(round.HeldBody(d.EventSeq))
+		newBytes := largeSize(d.Body) - largeSize(round.BodyInMemory(d.EventSeq))
 		slots := request.Slots
 		if d.Priority == model.Urgent {
 			slots = max(slots, request.UrgentSlots)
@@ -218,8 +218,8 @@ func (s *simulation) claim(request model.ClaimRequest, budget *model.Budget, rou
 		}
 	}
 	if isOnHold {
-		batch.Shortage = model.OnHold
-		batch.NextDue = q.Health.HeldUntil
+		batch.Shortage = model.InRetryAfter
+		batch.NextDue = q.Health.RetryAfterUntil
 	}
 	return batch
 }
@@ -241,7 +241,7 @@ func (s *simulation) send(q *simulatedQueue, claim model.Claim) {
 			result := model.Result{DestinationSeq: q.Seq, Claim: claim, Attempt: attempt, EndedAt: s.now}
 			decideNext(s.schedule, &result, send.Outcome{Attempt: result.Attempt, RetryAfter: answer.retryAfter})
 			q.count(result)
-			s.lanes.end(result)
+			s.lanes.addResult(result)
 		})
 	})
 }

@@ -10,7 +10,7 @@ import (
 type ticker struct {
 	clock    clock.Clock
 	interval time.Duration
-	ring     func()
+	onTick   func()
 
 	next   time.Time
 	cancel func()
@@ -18,15 +18,15 @@ type ticker struct {
 
 func (t *ticker) isDue(now time.Time) bool {
 	wait := t.next.Sub(now)
-	// A wait of more than the interval means that the clock was set back.
+	// A wait of more than the interval means that the clock went backwards.
 	return wait <= 0 || wait > t.interval
 }
 
-// restart makes the ticker due, and ring, an interval from now.
+// restart makes the ticker due, and call onTick, an interval from now.
 func (t *ticker) restart(now time.Time) {
 	t.stop()
 	t.next = now.Add(t.interval)
-	t.cancel = t.clock.Alarm(t.next, t.ring)
+	t.cancel = t.clock.Alarm(t.next, t.onTick)
 }
 
 func (t *ticker) stop() {

@@ -13,7 +13,7 @@ import (
 const (
 	wipeInterval = 3 * time.Second
 	// A try to empty the WAL keeps all writes waiting for a moment, so while a reader is in the way the tries back off.
-	longestWipeBackoff = time.Minute
+	maxWipeBackoff = time.Minute
 )
 
 // ErasedText takes what erasures have left out of the database's files. One step serves all that have ended.
@@ -52,12 +52,12 @@ func (w *wiper) step(ctx context.Context) (more bool, err error) {
 	}
 	isGone, err := w.store.FinishWipe(ctx, passes)
 	if err == nil {
-		w.noteTry(isGone, len(passes))
+		w.updateBackoff(isGone, len(passes))
 	}
 	return false, err
 }
 
-func (w *wiper) noteTry(isGone bool, erasures int) {
+func (w *wiper) updateBackoff(isGone bool, erasures int) {
 	wasBlocked := w.backoff > 0
 	switch {
 	case isGone && wasBlocked:
@@ -67,7 +67,7 @@ func (w *wiper) noteTry(isGone bool, erasures int) {
 			"it goes once that has ended and the WAL can be emptied", "erasures", erasures)
 	}
 	w.triedAt = w.clock.Now()
-	w.backoff = min(2*max(w.backoff, wipeInterval), longestWipeBackoff)
+	w.backoff = min(2*max(w.backoff, wipeInterval), maxWipeBackoff)
 	if isGone {
 		w.backoff = 0
 	}

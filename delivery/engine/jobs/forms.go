@@ -9,10 +9,10 @@ import (
 	"github.com/arauto-webhooks/arauto/store/model"
 )
 
-// KeptAnswers erases the answers and drafts of forms once their minutes are over. Pruning comes round too seldom.
+// KeptAnswers erases the responses and drafts of forms once their minutes are over. Pruning comes round too seldom.
 func KeptAnswers(s *store.Store, c clock.Clock) Job {
 	step := func(ctx context.Context) (more bool, err error) {
-		return s.Prune(ctx, store.ExpiredAnswers, model.At(c.Now()))
+		return s.Prune(ctx, store.ExpiredFormResponses, model.At(c.Now()))
 	}
 	return Job{Name: "kept answers", Every: 30 * time.Second, Step: step}
 }

@@ -12,8 +12,8 @@ import (
 	"github.com/arauto-webhooks/arauto/store"
 )
 
-// busyPause leaves the writer, and a core, to live traffic between the steps of a job that has more to do.
-const busyPause = 10 * time.Millisecond
+// pauseWhenBusy leaves the writer, and a core, to live traffic between the steps of a job that has more to do.
+const pauseWhenBusy = 10 * time.Millisecond
 
 // Job is one kind of background work.
 type Job struct {
@@ -35,7 +35,7 @@ func (j Job) Run(ctx context.Context, s *store.Store, log *slog.Logger) {
 		case <-ctx.Done():
 			return
 		}
-		more, err := j.stepAlone(ctx, s)
+		more, err := j.stepExclusive(ctx, s)
 		// Only the first of a run of failures is logged, or an outage would fill the log.
 		if err != nil && !failing && ctx.Err() == nil {
 			log.Error("a background job failed and will be tried again", "job", j.Name, "error", err)
@@ -43,12 +43,12 @@ func (j Job) Run(ctx context.Context, s *store.Store, log *slog.Logger) {
 		failing = err != nil
 		pause = j.Every
 		if more {
-			pause = busyPause
+			pause = pauseWhenBusy
 		}
 	}
 }
 
-func (j Job) stepAlone(ctx context.Context, s *store.Store) (more bool, err error) {
+func (j Job) stepExclusive(ctx context.Context, s *store.Store) (more bool, err error) {
 	err = s.RunAlone(ctx, j.Name, func() (stepErr error) {
 		more, stepErr = j.Step(ctx)
 		return stepErr

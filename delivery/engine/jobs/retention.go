@@ -14,9 +14,9 @@ import (
 const (
 	// PausedHistory is how many deliveries a paused destination keeps past retention.
 	PausedHistory = 100_000
-	// keptAtLeast is for what charts are drawn from; for alerts, which must outlast an
+	// minRetention is for what charts are drawn from; for alerts, which must outlast an
 	// outage of the mail server; and for what recognises a late retry of something erased.
-	keptAtLeast = model.HoursKeptFor
+	minRetention = model.TallyRetention
 	// itemsPerStep spares small items a pause each, as a pass can have one for every workspace.
 	itemsPerStep = 50
 	// batchesPerStep is how many batches an item gets without a pause.
@@ -85,7 +85,7 @@ func (p *pruner) runBatches(ctx context.Context, item Item) (more bool, err erro
 func (p *pruner) planPass(ctx context.Context) ([]Item, error) {
 	now := model.At(p.clock.Now())
 	cutoff := now.Add(-p.retention.Period)
-	longCutoff := now.Add(-keptAtLeast)
+	longCutoff := now.Add(-minRetention)
 	pauses, err := p.store.OutdatedKeepFroms(ctx, cutoff, p.retention.KeepPaused)
 	if err != nil {
 		return nil, err
@@ -102,7 +102,7 @@ func (p *pruner) planPass(ctx context.Context) ([]Item, error) {
 	if err != nil {
 		return nil, err
 	}
-	withOldFigures, err := p.store.DestinationsWithOldFigures(ctx, longCutoff)
+	withOldFigures, err := p.store.DestinationsWithOldTallies(ctx, longCutoff)
 	if err != nil {
 		return nil, err
 	}
@@ -118,7 +118,7 @@ func (p *pruner) planPass(ctx context.Context) ([]Item, error) {
 		pass = append(pass, p.pruneHistory(workspace, cutoff))
 	}
 	for destinations := range slices.Chunk(withOldFigures, destinationsPerItem) {
-		pass = append(pass, p.pruneFigures(destinations, longCutoff))
+		pass = append(pass, p.pruneTallies(destinations, longCutoff))
 	}
 	return append(pass,
 		p.pruneIdempotencyKeys(cutoff),
@@ -130,9 +130,9 @@ func (p *pruner) planPass(ctx context.Context) ([]Item, error) {
 		p.prune(store.ExpiredOperatorVisits, now),
 		p.prune(store.EndedErasures, now.Add(-24*time.Hour)),
 		p.prune(store.OldErasedNames, min(cutoff, longCutoff)),
-		p.prune(store.OldAuditEntries, now.Add(-model.AuditKeptFor)),
+		p.prune(store.OldAuditEntries, now.Add(-model.AuditRetention)),
 		// A pause can keep an event, whose page needs these, long past the cut-off.
-		p.prune(store.OldSubscriptions, min(cutoff, now.Add(-model.AuditKeptFor))),
+		p.prune(store.OldSubscriptions, min(cutoff, now.Add(-model.AuditRetention))),
 		p.prune(store.DeletedObjects, cutoff),
 		p.prune(store.RecoveredDeliveries, cutoff),
 		p.prune(store.RecoveryChoices, cutoff),
@@ -156,10 +156,10 @@ func (p *pruner) skipOverdue(destination int64, cutoff, now model.Millis) Item {
 	}
 }
 
-func (p *pruner) pruneFigures(destinations []int64, before model.Millis) Item {
+func (p *pruner) pruneTallies(destinations []int64, before model.Millis) Item {
 	return Item{
 		Name: fmt.Sprint("the figures of destinations from ", destinations[0]),
-		Run:  func(ctx context.Context) (bool, error) { return p.store.PruneFigures(ctx, destinations, before) },
+		Run:  func(ctx context.Context) (bool, error) { return p.store.PruneTallies(ctx, destinations, before) },
 	}
 }
 

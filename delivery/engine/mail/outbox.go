@@ -86,7 +86,7 @@ func (o *Outbox) try(ctx context.Context, due []model.Alert) error {
 		if err != nil {
 			return err
 		}
-		switch report.Verdict {
+		switch report.Validity {
 		case model.AlertIsTrue:
 			toSend = append(toSend, report)
 		case model.AlertIsStale:

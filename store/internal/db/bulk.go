@@ -39,7 +39,7 @@ func (tx *Tx) InsertRows(statement string, rows Rows) ([]int64, error) {
 		tx.countWork(part.Args)
 		tx.trace(part.Text, part.Args)
 		inserted, err := tx.conn.insert(part.Text, part.Args)
-		tx.noteFailure(err)
+		tx.setFailure(err)
 		seqs = append(seqs, inserted...)
 	}
 	return seqs, tx.failure

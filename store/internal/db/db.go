@@ -12,11 +12,27 @@
 //   - A write that has begun is not cancelled, so its caller always learns what
 //     became of it. A read stops as soon as its context ends.
 //   - A statement for many rows takes them as [Rows], and the two engines spell those differently.
-//   - Workspaces take turns at the writer and share the connections. [share.For] says whose a call is.
+//   - Workspaces share the writer through a fair queue, and share the connections. [share.For] says whose a call is.
 //   - Locks are taken in the order that [Lock] states. A SELECT whose rows are about to be
 //     changed in bulk may end in FOR UPDATE SKIP LOCKED, to pass over those in use.
 //   - A fault is named after its operation, and one of the database itself matches
 //     [model.ErrStorage]. Any other error of the caller's function comes back as it is.
+//
+// # Writing
+//
+// SQLite runs in WAL mode with synchronous=FULL, and one goroutine commits all writes in groups: see group.go
+// and fair_queue.go. If a group fails, each of its writes is run again alone. A second connection copies the
+// WAL into the file while the writer goes on. PostgreSQL commits in groups only what comes through [DB.Append].
+// A commit that makes deliveries due, or adds to a feed, notifies the listeners, on PostgreSQL in every node.
+//
+// # Reading
+//
+// Six connections read for everything but the dispatcher, which has its own. Pages, API reads, metrics and the
+// wording of alerts may take four of the six, so that publishing, pruning and recoveries never wait for them.
+// A read that is cancelled on PostgreSQL costs its connection, which the pool then replaces.
+//
+// When PostgreSQL has owed a response for 2 s, a watchdog asks it which of the node's sessions are at work, and
+// ends the others, which frees their locks. A slow statement is left alone.
 package db
 
 import (
@@ -31,7 +47,7 @@ import (
 	"github.com/arauto-webhooks/arauto/store/share"
 )
 
-// patience ends a wait for a database that has stopped answering.
+// operationTimeout ends a wait for a database that has stopped answering.
 const patience = 30 * time.Second
 
 // awaitConnection waits until the context's workspace may use one more of a pool's connections.
@@ -53,12 +69,12 @@ type engine interface {
 	read(ctx context.Context, how readOptions, fn func(*Tx) error) error
 	// write runs fn in a transaction, and tells the DB of that transaction's end.
 	write(ctx context.Context, kind writeKind, fn func(*Tx) error) error
-	// runAlone runs fn unless another node holds the lock.
-	runAlone(ctx context.Context, lockName string, fn func() error) error
+	// runExclusive runs fn unless another node holds the lock.
+	runExclusive(ctx context.Context, lockName string, fn func() error) error
 	// listen starts passing other nodes' notifications to the DB. It may be called again.
 	listen()
-	// emptyLog is DB.EmptyLog.
-	emptyLog() (isEmpty bool, err error)
+	// truncateWAL is DB.TruncateWAL.
+	truncateWAL() (isEmpty bool, err error)
 	close() error
 }
 
@@ -81,13 +97,13 @@ type DB struct {
 	// ForDispatcher has a connection that nothing else uses.
 	ForDispatcher Reader
 
-	engine    engine
-	shared    bool
-	listeners listeners
-	feeds     feedSignals
-	health    health
-	version   atomic.Int64
-	tracer    atomic.Pointer[Tracer]
+	engine     engine
+	isPostgres bool
+	listeners  listeners
+	feeds      feedSignals
+	health     health
+	version    atomic.Int64
+	tracer     atomic.Pointer[Tracer]
 }
 
 func newDB() *DB {
@@ -102,22 +118,22 @@ func newDB() *DB {
 func (d *DB) Close() error { return d.engine.close() }
 
 // Shared reports whether other servers may write to this database too.
-func (d *DB) Shared() bool { return d.shared }
+func (d *DB) Shared() bool { return d.isPostgres }
 
 // Write runs fn in a transaction. Operation says what for, such as "resend a delivery".
 func (d *DB) Write(ctx context.Context, operation string, fn func(*Tx) error) error {
-	return named(operation, d.engine.write(ctx, ordinaryWrite, notingChanges(fn)))
+	return wrapFault(operation, d.engine.write(ctx, ordinaryWrite, bumpingVersion(fn)))
 }
 
 // Append is Write for a function that only hands rows over, through [Gather].
 // PostgreSQL too can commit many of those together, as SQLite does with all writes.
 func (d *DB) Append(ctx context.Context, operation string, fn func(*Tx) error) error {
-	return named(operation, d.engine.write(ctx, appendingWrite, fn))
+	return wrapFault(operation, d.engine.write(ctx, appendingWrite, fn))
 }
 
 // WriteForDispatcher is Write for the dispatcher's round, which other writes cannot starve.
 func (d *DB) WriteForDispatcher(ctx context.Context, operation string, fn func(*Tx) error) error {
-	return named(operation, d.engine.write(ctx, dispatcherWrite, fn))
+	return wrapFault(operation, d.engine.write(ctx, dispatcherWrite, fn))
 }
 
 // Exec is Write for a single statement.
@@ -144,7 +160,7 @@ func keepResult[T any](result *T, fn func(*Tx) (T, error)) func(*Tx) error {
 
 // RunAlone runs one step of a background job, unless another node is running one.
 func (d *DB) RunAlone(ctx context.Context, job string, step func() error) error {
-	return d.engine.runAlone(ctx, "job "+job, step)
+	return d.engine.runExclusive(ctx, "job "+job, step)
 }
 
 // Tracer is told of each statement before it runs.
@@ -159,18 +175,18 @@ func (d *DB) Trace(tracer Tracer) (stop func()) {
 // transactionEnded is how an engine reports the end of each transaction that writes.
 func (d *DB) transactionEnded(tx *Tx, err error) {
 	if errors.Is(err, model.ErrStorage) {
-		d.health.noteFailure(err)
+		d.health.recordFailure(err)
 	}
 	if err != nil {
 		return
 	}
-	if tx.movesVersion {
+	if tx.bumpsVersion {
 		d.version.Add(1)
 	}
 	for _, fn := range tx.afterCommit {
 		fn()
 	}
-	d.notify(tx.notified, tx.grownFeeds)
+	d.notify(tx.notified, tx.changedFeeds)
 }
 
 // notify passes on what a commit has announced, on this node or on another.
@@ -188,9 +204,9 @@ var errBug = errors.New("bug")
 
 func storageFailure(cause error) error { return fmt.Errorf("%w: %w", model.ErrStorage, cause) }
 
-// named puts the operation in front of a fault. Refusals, such as model.ErrNotFound
+// wrapFault puts the operation in front of a fault. Refusals, such as model.ErrNotFound
 // or a problem with the input, stay as they are because they are shown to people.
-func named(operation string, err error) error {
+func wrapFault(operation string, err error) error {
 	if err == nil {
 		return nil
 	}

@@ -4,14 +4,14 @@ import "sync"
 
 // NotifyFeed wakes those who wait for a workspace's feed, on any node, if the transaction commits.
 func (tx *Tx) NotifyFeed(workspace int64) {
-	if last := len(tx.grownFeeds) - 1; last < 0 || tx.grownFeeds[last] != workspace {
-		tx.grownFeeds = append(tx.grownFeeds, workspace)
+	if last := len(tx.changedFeeds) - 1; last < 0 || tx.changedFeeds[last] != workspace {
+		tx.changedFeeds = append(tx.changedFeeds, workspace)
 	}
 }
 
-// FeedGrowth returns a channel that is closed by the next commit that adds to a workspace's
+// FeedChanged returns a channel that is closed by the next commit that adds to a workspace's
 // feed. Another node's notification can get lost, so a reader also has to look for itself now and then.
-func (d *DB) FeedGrowth(workspace int64) <-chan struct{} {
+func (d *DB) FeedChanged(workspace int64) <-chan struct{} {
 	d.engine.listen()
 	return d.feeds.next(workspace)
 }

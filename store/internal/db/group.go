@@ -12,20 +12,20 @@ import (
 	"github.com/arauto-webhooks/arauto/store/share"
 )
 
-// groupWriter commits writes that are waiting in one transaction, so that they share
-// one wait for the disk. A lone write goes at once. Which writes make a group is up to turns.
+// groupWriter does group commit: writes that are waiting go into one transaction, and share one wait for the disk.
+// There is no timer, so a lone write goes at once. The fairQueue decides which writes make a group.
 type groupWriter struct {
 	// transact runs its argument between BEGIN and COMMIT.
 	transact func(func(*Tx) error) error
-	// admitsLate lets writes join a transaction that is already running. That is
+	// allowsLateJoin lets writes join a transaction that is already running. That is
 	// only right where nobody else can have committed since it began.
-	admitsLate bool
+	allowsLateJoin bool
 	// arrived holds a token whenever a write may have been added.
 	arrived chan struct{}
 	stopped chan struct{}
 
 	mu     sync.Mutex
-	turns  *turns
+	queue  *fairQueue
 	closed bool
 }
 
@@ -40,20 +40,20 @@ type queuedWrite struct {
 	done chan struct{}
 }
 
-// isRound reports whether the write is the dispatcher's.
-func (w *queuedWrite) isRound() bool { return w.kind == dispatcherWrite }
+// isDispatchers reports whether the write is the dispatcher's.
+func (w *queuedWrite) isDispatchers() bool { return w.kind == dispatcherWrite }
 
 func newGroupWriter(transact func(func(*Tx) error) error, admitsLate bool) *groupWriter {
 	return &groupWriter{
-		transact:   transact,
-		admitsLate: admitsLate,
-		arrived:    make(chan struct{}, 1),
-		stopped:    make(chan struct{}),
-		turns:      newTurns(),
+		transact:       transact,
+		allowsLateJoin: admitsLate,
+		arrived:        make(chan struct{}, 1),
+		stopped:        make(chan struct{}),
+		queue:          newFairQueue(),
 	}
 }
 
-// submit returns once fn is committed or has failed. The context says whose turn it takes.
+// submit returns once fn is committed or has failed. The context names its workspace.
 func (w *groupWriter) submit(ctx context.Context, kind writeKind, fn func(*Tx) error) error {
 	if err := ctx.Err(); err != nil {
 		return err
@@ -74,7 +74,7 @@ func (w *groupWriter) enqueue(write *queuedWrite) error {
 	if w.closed {
 		return storageFailure(errors.New("the database is closed"))
 	}
-	w.turns.add(write)
+	w.queue.add(write)
 	w.signal()
 	return nil
 }
@@ -101,7 +101,7 @@ func (w *groupWriter) run() {
 	for g := w.awaitGroup(); g != nil; g = w.awaitGroup() {
 		w.commit(g)
 		w.mu.Lock()
-		w.turns.groupEnded(g, time.Now())
+		w.queue.groupEnded(g, time.Now())
 		w.mu.Unlock()
 		for _, write := range g.writes {
 			close(write.done)
@@ -113,14 +113,14 @@ func (w *groupWriter) run() {
 func (w *groupWriter) awaitGroup() *group {
 	for {
 		w.mu.Lock()
-		g := &group{began: time.Now(), lastTicket: w.turns.lastTicket, byWorkspace: map[int64]usage{}}
-		if w.admitsLate {
+		g := &group{began: time.Now(), lastTicket: w.queue.lastTicket, byWorkspace: map[int64]usage{}}
+		if w.allowsLateJoin {
 			g.lastTicket = math.MaxInt64
 		}
 		hasBegun := w.admitNext(g)
-		isEmpty := w.turns.isEmpty()
+		isEmpty := w.queue.isEmpty()
 		closed := w.closed
-		restUntil := w.turns.restUntil
+		restUntil := w.queue.cooldownUntil
 		w.mu.Unlock()
 
 		switch {
@@ -143,8 +143,8 @@ func (w *groupWriter) awaitGroup() *group {
 
 // admitNext adds a write to a group, and reports whether there was one. The caller holds mu.
 func (w *groupWriter) admitNext(g *group) bool {
-	for write := w.turns.next(g); write != nil; write = w.turns.next(g) {
-		if !w.turns.hasWaitedTooLong(write, g.began) {
+	for write := w.queue.next(g); write != nil; write = w.queue.next(g) {
+		if !w.queue.hasWaitedTooLong(write, g.began) {
 			g.writes = append(g.writes, write)
 			return true
 		}
@@ -154,14 +154,14 @@ func (w *groupWriter) admitNext(g *group) bool {
 	return false
 }
 
-// grow is admitNext for a group that is running. If nothing waits, it first stores what has been gathered and lets
+// grow is admitNext for a group that is running. If nothing waits, it first stores the buffered appends and lets
 // runnable goroutines go ahead. On a busy server that saves many tiny commits, and on an idle one it costs nothing.
 func (w *groupWriter) grow(g *group, tx *Tx) (err error) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	if w.admitsLate && !g.closed && len(w.turns.order) == 0 {
+	if w.allowsLateJoin && !g.closed && len(w.queue.order) == 0 {
 		w.mu.Unlock()
-		err = tx.storeGathering()
+		err = tx.flushAppends()
 		runtime.Gosched()
 		w.mu.Lock()
 	}
@@ -190,7 +190,7 @@ func (w *groupWriter) commit(g *group) {
 				return err
 			}
 		}
-		return tx.storeGathering()
+		return tx.flushAppends()
 	})
 	switch {
 	case err == nil:
@@ -207,7 +207,7 @@ func (w *groupWriter) commit(g *group) {
 // back. A write that is refused before it has changed anything needs no rollback.
 func (w *queuedWrite) runAmongOthers(tx *Tx) error {
 	if w.kind != appendingWrite {
-		if err := tx.storeGathering(); err != nil {
+		if err := tx.flushAppends(); err != nil {
 			return err
 		}
 	}
@@ -228,7 +228,7 @@ func (w *groupWriter) commitOneByOne(g *group) {
 			if err := write.fn(tx); err != nil {
 				return err
 			}
-			return tx.storeGathering()
+			return tx.flushAppends()
 		})
 		if !begun {
 			w.failFrom(g, i, write.err)
@@ -241,7 +241,7 @@ func (w *groupWriter) commitOneByOne(g *group) {
 // that waits behind it, since each further try could take a whole timeout.
 func (w *groupWriter) failFrom(g *group, first int, err error) {
 	w.mu.Lock()
-	g.writes = append(g.writes, w.turns.takeAll()...)
+	g.writes = append(g.writes, w.queue.takeAll()...)
 	w.mu.Unlock()
 	for _, write := range g.writes[first:] {
 		write.err = err

@@ -12,7 +12,7 @@ import (
 // SQLite commits in the order of seq. PostgreSQL does not, but a transaction keeps a lock on a
 // sequence from its first number until its rows are visible. Watching those locks costs writers nothing.
 func (d *DB) AwaitInserters(ctx context.Context, table string, limit time.Duration) (bool, error) {
-	if !d.shared {
+	if !d.isPostgres {
 		return true, nil
 	}
 	giveUp := time.Now().Add(limit)

@@ -13,8 +13,7 @@ import (
 // can wait for each other. SQLite has one writer and needs no lock, but it checks
 // the order all the same, which lets any test find a mistake.
 //
-// Nodes of two releases share a database during an upgrade, so neither a name
-// nor the order ever changes.
+// A release that changes a name or the order must have all nodes stopped for its upgrade.
 type Lock struct {
 	rank lockRank
 	name string
@@ -62,7 +61,7 @@ func EventLock(workspace int64, id string) Lock {
 	return Lock{eventRank, fmt.Sprintf("event %d %s", workspace, id)}
 }
 
-// ObjectLock makes the writers of one object take turns.
+// ObjectLock serializes the writes to one object.
 func ObjectLock(workspace int64, kind, id string) Lock {
 	return Lock{objectRank, fmt.Sprintf("object {%d %s %s}", workspace, kind, id)}
 }
@@ -80,7 +79,8 @@ func HistoryLock(workspace int64) Lock {
 	return Lock{historyRank, fmt.Sprintf("history %d", workspace)}
 }
 
-// RateLimitLock is for spending a destination's turns. Several are taken in the order of their destinations.
+// RateLimitLock is for taking tokens of a destination's rate limit. Several are taken in the order of their
+// destinations.
 func RateLimitLock(destination int64) Lock {
 	return Lock{rateLimitRank, fmt.Sprintf("pace %d", destination)}
 }

@@ -64,7 +64,7 @@ func OpenPostgres(ctx context.Context, url string, migrations fs.FS) (*DB, error
 	e.appends = newGroupWriter(transact, false)
 	go e.appends.run()
 	d.engine = e
-	d.shared = true
+	d.isPostgres = true
 	return d, nil
 }
 
@@ -78,7 +78,7 @@ func (e *postgresEngine) close() error {
 func (e *postgresEngine) listen() { e.notifier.start() }
 
 // PostgreSQL's files are its own affair.
-func (e *postgresEngine) emptyLog() (bool, error) { return true, nil }
+func (e *postgresEngine) truncateWAL() (bool, error) { return true, nil }
 
 func (e *postgresEngine) read(ctx context.Context, how readOptions, fn func(*Tx) error) error {
 	pool := e.readers
@@ -97,9 +97,9 @@ func (e *postgresEngine) read(ctx context.Context, how readOptions, fn func(*Tx)
 	return conn.transact("BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY", tx, fn)
 }
 
-// runAlone holds its lock on a connection of its own. The lock ends with that
+// runExclusive holds its lock on a connection of its own. The lock ends with that
 // connection, so a node that dies leaves none behind.
-func (e *postgresEngine) runAlone(ctx context.Context, lockName string, fn func() error) error {
+func (e *postgresEngine) runExclusive(ctx context.Context, lockName string, fn func() error) error {
 	conn, err := e.jobLocks.Conn(ctx)
 	if err != nil {
 		return fmt.Errorf("lock the %s: %w", lockName, err)

@@ -14,7 +14,7 @@ import (
 // statements back until one has a result, and sends them all in one round trip.
 type postgresConn struct {
 	raw      *sql.Conn
-	heldBack *pgx.Batch
+	pipeline *pgx.Batch
 	// ctx limits all the statements.
 	ctx    context.Context
 	cancel context.CancelFunc
@@ -32,7 +32,7 @@ func borrowPostgresConn(caller, statements context.Context, pool *sql.DB) (*post
 	if err != nil {
 		return nil, storageFailure(err)
 	}
-	conn := &postgresConn{raw: raw, heldBack: &pgx.Batch{}}
+	conn := &postgresConn{raw: raw, pipeline: &pgx.Batch{}}
 	conn.ctx, conn.cancel = context.WithTimeout(statements, patience)
 	return conn, nil
 }
@@ -44,7 +44,7 @@ func (c *postgresConn) release() {
 
 // transact runs fn as tx, between begin and COMMIT.
 func (c *postgresConn) transact(begin string, tx *Tx, fn func(*Tx) error) error {
-	c.heldBack.Queue(begin)
+	c.pipeline.Queue(begin)
 	err := tx.runWhole(fn)
 	if err == nil {
 		err = c.commit()
@@ -56,7 +56,7 @@ func (c *postgresConn) transact(begin string, tx *Tx, fn func(*Tx) error) error 
 }
 
 func (c *postgresConn) commit() error {
-	c.heldBack.Queue("COMMIT")
+	c.pipeline.Queue("COMMIT")
 	if err := c.flush(); err != nil {
 		return storageFailure(err)
 	}
@@ -72,17 +72,17 @@ func (c *postgresConn) rollBack() {
 }
 
 func (c *postgresConn) query(statement string, args []any, read func(cursor) error) error {
-	c.heldBack.Queue(statement, args...).Query(func(rows pgx.Rows) error { return read(rows) })
+	c.pipeline.Queue(statement, args...).Query(func(rows pgx.Rows) error { return read(rows) })
 	return c.flush()
 }
 
 func (c *postgresConn) exec(statement string, args []any) error {
-	c.heldBack.Queue(statement, args...)
+	c.pipeline.Queue(statement, args...)
 	return nil
 }
 
 func (c *postgresConn) insert(statement string, args []any) (seqs []int64, err error) {
-	c.heldBack.Queue(statement+" RETURNING seq", args...).Query(func(rows pgx.Rows) (err error) {
+	c.pipeline.Queue(statement+" RETURNING seq", args...).Query(func(rows pgx.Rows) (err error) {
 		seqs, err = pgx.CollectRows(rows, pgx.RowTo[int64])
 		return err
 	})
@@ -93,7 +93,7 @@ func (c *postgresConn) insert(statement string, args []any) (seqs []int64, err e
 }
 
 func (c *postgresConn) change(statement string, args []any) (changed int64, err error) {
-	c.heldBack.Queue(statement, args...).Exec(func(tag pgconn.CommandTag) error {
+	c.pipeline.Queue(statement, args...).Exec(func(tag pgconn.CommandTag) error {
 		changed = tag.RowsAffected()
 		return nil
 	})
@@ -103,11 +103,11 @@ func (c *postgresConn) change(statement string, args []any) (changed int64, err 
 
 // flush sends the statements that were held back.
 func (c *postgresConn) flush() error {
-	if c.heldBack.Len() == 0 {
+	if c.pipeline.Len() == 0 {
 		return nil
 	}
-	batch := c.heldBack
-	c.heldBack = &pgx.Batch{}
+	batch := c.pipeline
+	c.pipeline = &pgx.Batch{}
 	return c.raw.Raw(func(driverConn any) error {
 		return driverConn.(*stdlib.Conn).Conn().SendBatch(c.ctx, batch).Close()
 	})

@@ -17,8 +17,8 @@ import (
 
 const (
 	notificationChannel = "arauto_due"
-	// wordsPerNotification keeps a notification under PostgreSQL's 8,000 bytes.
-	wordsPerNotification = 350
+	// itemsPerNotification keeps a notification under PostgreSQL's 8,000 bytes.
+	itemsPerNotification = 350
 	// urgentMark goes before the destination of an urgent notification, and feedMark before a workspace.
 	urgentMark     = "!"
 	feedMark       = "f"
@@ -48,19 +48,19 @@ func newPostgresNotifier(connector postgresConnector, deliver func([]model.Notif
 
 // sendWithCommit tells the other nodes what tx was given to notify, if it commits.
 func (n *postgresNotifier) sendWithCommit(tx *Tx) {
-	var words []string
+	var items []string
 	for _, notification := range tx.notified {
-		word := strconv.FormatInt(notification.DestinationSeq, 10)
+		item := strconv.FormatInt(notification.DestinationSeq, 10)
 		if notification.Urgent {
-			word = urgentMark + word
+			item = urgentMark + item
 		}
-		words = append(words, word)
+		items = append(items, item)
 	}
-	for _, workspace := range tx.grownFeeds {
-		words = append(words, feedMark+strconv.FormatInt(workspace, 10))
+	for _, workspace := range tx.changedFeeds {
+		items = append(items, feedMark+strconv.FormatInt(workspace, 10))
 	}
-	slices.Sort(words)
-	for some := range slices.Chunk(slices.Compact(words), wordsPerNotification) {
+	slices.Sort(items)
+	for some := range slices.Chunk(slices.Compact(items), itemsPerNotification) {
 		tx.Exec(`SELECT pg_notify($1, $2)`, notificationChannel, n.node+" "+strings.Join(some, " "))
 	}
 }
@@ -102,14 +102,14 @@ func (n *postgresNotifier) listen() error {
 		if err != nil {
 			return err
 		}
-		node, words, _ := strings.Cut(notification.Payload, " ")
+		node, items, _ := strings.Cut(notification.Payload, " ")
 		if node != n.node {
-			n.deliver(parsePayload(words))
+			n.deliver(parsePayload(items))
 		}
 	}
 }
 
-// awaitNotification pings now and then, since the watchdog notices only a connection that is owed an answer.
+// awaitNotification pings now and then, since the watchdog notices only a connection that is owed a response.
 func awaitNotification(ctx context.Context, conn *pgx.Conn) (*pgconn.Notification, error) {
 	for {
 		waiting, stopWaiting := context.WithTimeout(ctx, silenceLimit)
@@ -124,10 +124,10 @@ func awaitNotification(ctx context.Context, conn *pgx.Conn) (*pgconn.Notificatio
 	}
 }
 
-// parsePayload passes over a word that it does not know, which leaves later releases room to add some.
-func parsePayload(words string) (notifications []model.Notification, grownFeeds []int64) {
-	for word := range strings.FieldsSeq(words) {
-		number, isFeed := strings.CutPrefix(word, feedMark)
+// parsePayload is the inverse of sendWithCommit.
+func parsePayload(items string) (notifications []model.Notification, grownFeeds []int64) {
+	for item := range strings.FieldsSeq(items) {
+		number, isFeed := strings.CutPrefix(item, feedMark)
 		number, isUrgent := strings.CutPrefix(number, urgentMark)
 		seq, err := strconv.ParseInt(number, 10, 64)
 		switch {

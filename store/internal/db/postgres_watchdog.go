@@ -16,7 +16,7 @@ import (
 	"github.com/jackc/pgx/v5/pgconn"
 )
 
-// silenceLimit is how long a connection waits for an answer before the server is asked about it. Tests shorten it.
+// silenceLimit is how long a connection waits for a response before the server is asked about it. Tests shorten it.
 var silenceLimit = 2 * time.Second
 
 var errConnectionLost = errors.New("the connection to PostgreSQL went silent, and was given up")
@@ -103,7 +103,7 @@ func (w *watchdog) check(ctx context.Context) error {
 	defer cancel()
 	defer conn.Close(ctx)
 
-	working, err := w.sessionsAtWork(ctx, conn)
+	working, err := w.busySessions(ctx, conn)
 	if err != nil {
 		return err
 	}
@@ -124,9 +124,9 @@ func anyIsOverdue(sockets map[int32]*watchedSocket) bool {
 	return slices.ContainsFunc(slices.Collect(maps.Values(sockets)), (*watchedSocket).isOverdue)
 }
 
-// sessionsAtWork returns the numbers of this node's sessions, except
+// busySessions returns the numbers of this node's sessions, except
 // those of which the server says that they have long been waiting for the node.
-func (w *watchdog) sessionsAtWork(ctx context.Context, conn *pgx.Conn) ([]int32, error) {
+func (w *watchdog) busySessions(ctx context.Context, conn *pgx.Conn) ([]int32, error) {
 	rows, err := conn.Query(ctx, `
 		SELECT CAST(objid AS INT) FROM pg_locks LEFT JOIN pg_stat_activity USING (pid)
 		WHERE locktype = 'advisory' AND objsubid = 2 AND CAST(classid AS INT) = $1
@@ -149,15 +149,15 @@ func (w *watchdog) endAbandonedSessions(ctx context.Context, conn *pgx.Conn) err
 	return err
 }
 
-// watchedSocket notes when it last heard from the server, and since when it has been owed an answer.
+// watchedSocket notes when it last heard from the server, and since when it has been owed a response.
 type watchedSocket struct {
 	net.Conn
 	dialledAt time.Time
-	// heardAt and askedAt are durations since dialledAt. askedAt is 0 while no answer is owed.
-	heardAt atomic.Int64
-	askedAt atomic.Int64
-	closed  atomic.Bool
-	givenUp atomic.Bool
+	// lastReadAt and awaitingSince are durations since dialledAt. awaitingSince is 0 while no response is owed.
+	lastReadAt    atomic.Int64
+	awaitingSince atomic.Int64
+	closed        atomic.Bool
+	givenUp       atomic.Bool
 }
 
 func dialWatched(dial pgconn.DialFunc) pgconn.DialFunc {
@@ -174,15 +174,15 @@ func dialWatched(dial pgconn.DialFunc) pgconn.DialFunc {
 func (s *watchedSocket) age() int64 { return int64(time.Since(s.dialledAt)) }
 
 func (s *watchedSocket) Write(data []byte) (int, error) {
-	s.askedAt.CompareAndSwap(0, s.age())
+	s.awaitingSince.CompareAndSwap(0, s.age())
 	return s.Conn.Write(data)
 }
 
 func (s *watchedSocket) Read(buffer []byte) (int, error) {
 	n, err := s.Conn.Read(buffer)
 	if n > 0 {
-		s.heardAt.Store(s.age())
-		s.askedAt.Store(0)
+		s.lastReadAt.Store(s.age())
+		s.awaitingSince.Store(0)
 	}
 	if err != nil && s.givenUp.Load() {
 		return n, errConnectionLost
@@ -200,9 +200,9 @@ func (s *watchedSocket) giveUp() {
 	_ = s.Close() // Whoever uses the connection gets the error that matters.
 }
 
-func (s *watchedSocket) isSilent() bool { return s.age()-s.heardAt.Load() > int64(silenceLimit) }
+func (s *watchedSocket) isSilent() bool { return s.age()-s.lastReadAt.Load() > int64(silenceLimit) }
 
 func (s *watchedSocket) isOverdue() bool {
-	askedAt := s.askedAt.Load()
+	askedAt := s.awaitingSince.Load()
 	return askedAt != 0 && s.age()-askedAt > int64(silenceLimit)
 }

@@ -44,7 +44,7 @@ func (e *postgresEngine) transact(ctx context.Context, pool *sql.DB, fn func(*Tx
 	for try := 1; ; try++ {
 		tx := &Tx{db: e.db, cache: cache{}}
 		err := e.transactOnce(ctx, pool, tx, fn)
-		if !hasLostRace(err) || try == maxTries {
+		if !isRetryableConflict(err) || try == maxTries {
 			e.db.transactionEnded(tx, err)
 			return err
 		}
@@ -68,7 +68,7 @@ func (e *postgresEngine) transactOnce(ctx context.Context, pool *sql.DB, tx *Tx,
 	})
 }
 
-func hasLostRace(err error) bool {
+func isRetryableConflict(err error) bool {
 	const deadlockDetected, uniqueViolation = "40P01", "23505"
 	refusal, ok := errors.AsType[*pgconn.PgError](err)
 	return ok && (refusal.Code == deadlockDetected || refusal.Code == uniqueViolation)

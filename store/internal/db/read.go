@@ -47,7 +47,7 @@ func (r Reader) run(ctx context.Context, snapshot bool, fn func(*Tx) error) erro
 func Read[T any](ctx context.Context, r Reader, operation string, fn func(*Tx) (T, error)) (T, error) {
 	var result T
 	err := r.run(ctx, true, keepResult(&result, fn))
-	return result, named(operation, err)
+	return result, wrapFault(operation, err)
 }
 
 // ReadAll returns the rows of a single query.
@@ -59,7 +59,7 @@ func ReadAll[Row any](
 		rows, err = All(tx, columns, statement, args...)
 		return err
 	})
-	return rows, named(operation, err)
+	return rows, wrapFault(operation, err)
 }
 
 // ReadOne returns the only row of a single query, or model.ErrNotFound.

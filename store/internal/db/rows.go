@@ -24,7 +24,7 @@ func Each[Row any](tx *Tx, columns Columns[Row], visit func(Row) bool, statement
 	}
 	tx.trace(statement, args)
 	read := func(rows cursor) error { return scanRows(rows, columns, visit) }
-	tx.noteFailure(tx.conn.query(statement, args, read))
+	tx.setFailure(tx.conn.query(statement, args, read))
 	return tx.failure
 }
 

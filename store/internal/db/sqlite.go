@@ -211,6 +211,6 @@ func (e *sqliteEngine) transact(fn func(*Tx) error) error {
 
 // A file has one server, so there is no other node to keep away or to hear from.
 
-func (e *sqliteEngine) runAlone(_ context.Context, _ string, fn func() error) error { return fn() }
+func (e *sqliteEngine) runExclusive(_ context.Context, _ string, fn func() error) error { return fn() }
 
 func (e *sqliteEngine) listen() {}

@@ -10,12 +10,12 @@ import (
 // another connection copies it first, while writes go on, and they wait only for the last few pages. After that
 // the WAL is used again from its start, which also makes commits quicker than in a file that grows.
 const (
-	// commitsBetweenLooks spares most commits the question of how long the WAL is.
-	commitsBetweenLooks = 8
-	// The WAL is copied at manyLogPages, and at fewLogPages if those took longer than leisurely to come.
-	manyLogPages = 8000
-	fewLogPages  = 500
-	leisurely    = time.Second
+	// commitsPerSizeCheck spares most commits the question of how long the WAL is.
+	commitsPerSizeCheck = 8
+	// The WAL is copied at maxWALPages, and at maxIdleWALPages if those took longer than leisurely to come.
+	maxWALPages     = 8000
+	maxIdleWALPages = 500
+	idleAfter       = time.Second
 )
 
 type checkpointer struct {
@@ -41,7 +41,7 @@ func startCheckpointer(conn *sqliteConn, writing *sync.Mutex) *checkpointer {
 
 func (c *checkpointer) noteCommit() {
 	c.commits++
-	if c.commits%commitsBetweenLooks != 0 {
+	if c.commits%commitsPerSizeCheck != 0 {
 		return
 	}
 	select {
@@ -65,14 +65,14 @@ func (c *checkpointer) run() {
 			return
 		}
 		pages := c.checkpoint("NOOP")
-		if pages >= manyLogPages || pages >= fewLogPages && time.Since(copiedAt) > leisurely {
-			c.copyLog()
+		if pages >= maxWALPages || pages >= maxIdleWALPages && time.Since(copiedAt) > idleAfter {
+			c.copyWAL()
 			copiedAt = time.Now()
 		}
 	}
 }
 
-func (c *checkpointer) copyLog() {
+func (c *checkpointer) copyWAL() {
 	// The second pass takes most of what was written during the first.
 	c.checkpoint("PASSIVE")
 	c.checkpoint("PASSIVE")

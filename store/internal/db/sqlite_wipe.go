@@ -33,7 +33,7 @@ func filePageColumns(p *filePage) []any { return []any{&p.number, &p.data} }
 
 // WipeUnusedSpace overwrites what deleted rows have left in the pages of a SQLite file. It reads the whole file.
 func (d *DB) WipeUnusedSpace(ctx context.Context) error {
-	if d.shared {
+	if d.isPostgres {
 		return nil
 	}
 	type layout struct{ pages, autoVacuum int64 }
@@ -121,15 +121,15 @@ func wipePage(page []byte) (changed bool) {
 	return changed
 }
 
-// EmptyLog copies SQLite's WAL into the database and cuts it to nothing. It reports
+// TruncateWAL copies SQLite's WAL into the database and cuts it to nothing. It reports
 // false if a long read, such as a backup, is in the way.
-func (d *DB) EmptyLog() (isEmpty bool, err error) {
-	isEmpty, err = d.engine.emptyLog()
-	return isEmpty, named("empty the WAL", err)
+func (d *DB) TruncateWAL() (isEmpty bool, err error) {
+	isEmpty, err = d.engine.truncateWAL()
+	return isEmpty, wrapFault("empty the WAL", err)
 }
 
-// emptyLog keeps all writes waiting, so it has little patience with readers.
-func (e *sqliteEngine) emptyLog() (isEmpty bool, err error) {
+// truncateWAL keeps all writes waiting, so it waits only briefly for readers.
+func (e *sqliteEngine) truncateWAL() (isEmpty bool, err error) {
 	e.writing.Lock()
 	defer e.writing.Unlock()
 	if err := e.writer.control(`PRAGMA busy_timeout = 100`); err != nil {

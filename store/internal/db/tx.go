@@ -30,23 +30,23 @@ type Tx struct {
 	db      *DB
 	conn    connection
 	failure error
-	// work, lastLock and isRoutine are about the current write, of which a group has several. Work
+	// work, lastLock and keepsVersion are about the current write, of which a group has several. Work
 	// is one for each statement that changes something, and one for each page of its blobs.
-	work      int
-	lastLock  Lock
-	isRoutine bool
+	work         int
+	lastLock     Lock
+	keepsVersion bool
 
-	movesVersion bool
+	bumpsVersion bool
 	afterCommit  []func()
 	notified     []model.Notification
-	grownFeeds   []int64
+	changedFeeds []int64
 	cache        cache
-	gathering    Gathering
+	appendBuffer AppendBuffer
 	sums         Sums
 }
 
 // Shared is DB.Shared.
-func (tx *Tx) Shared() bool { return tx.db.shared }
+func (tx *Tx) Shared() bool { return tx.db.isPostgres }
 
 // Exec runs a statement whose result is not needed.
 func (tx *Tx) Exec(statement string, args ...any) {
@@ -55,7 +55,7 @@ func (tx *Tx) Exec(statement string, args ...any) {
 	}
 	tx.countWork(args)
 	tx.trace(statement, args)
-	tx.noteFailure(tx.conn.exec(statement, args))
+	tx.setFailure(tx.conn.exec(statement, args))
 }
 
 // ExecForRows is Exec for a statement that does the work of many.
@@ -72,7 +72,7 @@ func (tx *Tx) Change(statement string, args ...any) (int64, error) {
 	tx.countWork(args)
 	tx.trace(statement, args)
 	changed, err := tx.conn.change(statement, args)
-	tx.noteFailure(err)
+	tx.setFailure(err)
 	return changed, tx.failure
 }
 
@@ -103,7 +103,7 @@ func (tx *Tx) trace(statement string, args []any) {
 	}
 }
 
-func (tx *Tx) noteFailure(cause error) {
+func (tx *Tx) setFailure(cause error) {
 	if cause != nil && tx.failure == nil {
 		tx.failure = storageFailure(cause)
 	}

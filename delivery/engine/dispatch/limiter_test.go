@@ -47,17 +47,17 @@ func TestABacklogArrivesWholeAtAHundredASecondHoweverOverloadIsSignalled(t *test
 		"503":                  unavailable,
 		"hanging up":           hungUp,
 	}
-	limiters := map[string]func(*rand.Rand) limiter{
-		"fixed window":      func(r *rand.Rand) limiter { return fixedWindow(r, 100, time.Second, 0) },
-		"slow fixed window": func(r *rand.Rand) limiter { return fixedWindow(r, 100, time.Second, 100*ms) },
-		"sliding window":    func(*rand.Rand) limiter { return slidingWindow(100) },
-		"large bucket":      func(*rand.Rand) limiter { return tokenBucket(100, 100, 0) },
-		"slow large bucket": func(*rand.Rand) limiter { return tokenBucket(100, 100, 100*ms) },
-		"small bucket":      func(*rand.Rand) limiter { return tokenBucket(100, 10, 0) },
-		"2 workers":         func(*rand.Rand) limiter { return workers(2, exactly(20*ms)) },
-		"5 workers":         func(*rand.Rand) limiter { return workers(5, exactly(50*ms)) },
-		"30 workers":        func(*rand.Rand) limiter { return workers(30, exactly(300*ms)) },
-		"10 uneven workers": func(r *rand.Rand) limiter {
+	limiters := map[string]func(*rand.Rand) receiverLimit{
+		"fixed window":      func(r *rand.Rand) receiverLimit { return fixedWindow(r, 100, time.Second, 0) },
+		"slow fixed window": func(r *rand.Rand) receiverLimit { return fixedWindow(r, 100, time.Second, 100*ms) },
+		"sliding window":    func(*rand.Rand) receiverLimit { return slidingWindow(100) },
+		"large bucket":      func(*rand.Rand) receiverLimit { return tokenBucket(100, 100, 0) },
+		"slow large bucket": func(*rand.Rand) receiverLimit { return tokenBucket(100, 100, 100*ms) },
+		"small bucket":      func(*rand.Rand) receiverLimit { return tokenBucket(100, 10, 0) },
+		"2 workers":         func(*rand.Rand) receiverLimit { return workers(2, exactly(20*ms)) },
+		"5 workers":         func(*rand.Rand) receiverLimit { return workers(5, exactly(50*ms)) },
+		"30 workers":        func(*rand.Rand) receiverLimit { return workers(30, exactly(300*ms)) },
+		"10 uneven workers": func(r *rand.Rand) receiverLimit {
 			return workers(10, func() time.Duration { return time.Duration(r.Int64N(int64(200 * ms))) })
 		},
 	}
@@ -177,7 +177,7 @@ func TestAReceiverThatOnlyHangsGetsAFewAtATimeAndAllOnceItIsBack(t *testing.T) {
 	q := s.addDestination(1, changingAfter(5*time.Minute, always(hanging), always(acceptedAfter(100*ms))))
 	s.publishMany(1000, q)
 	s.runFor(4 * time.Minute)
-	if q.open != mostHanging || q.mostOpen != mostHanging {
+	if q.open != maxHanging || q.mostOpen != maxHanging {
 		t.Errorf("%d requests are open, and %d were", q.open, q.mostOpen)
 	}
 	s.runFor(75 * time.Second)

@@ -8,13 +8,13 @@ import (
 // SecretMarks tell a destination's secrets from others without giving them away. Next is empty if none is prepared.
 type SecretMarks struct{ Current, Next string }
 
-// Marks returns the marks of the secrets.
+// Marks returns the fingerprints of the secrets.
 func (s Secrets) Marks() SecretMarks {
-	return SecretMarks{Current: mark(s.Current), Next: mark(s.Next)}
+	return SecretMarks{Current: fingerprint(s.Current), Next: fingerprint(s.Next)}
 }
 
-// mark is the start of a hash. A secret is 256 random bits, so that helps nobody to guess it.
-func mark(secret string) string {
+// fingerprint is the start of a hash. A secret is 256 random bits, so that helps nobody to guess it.
+func fingerprint(secret string) string {
 	if secret == "" {
 		return ""
 	}
@@ -27,14 +27,15 @@ type SecretView struct {
 	DestinationSeq int64
 	PersonSeq      int64
 	Email          string
-	// RotatedAt was the destination's at that time, and NextMark is that of the secret that was prepared, if any.
-	RotatedAt Millis
-	NextMark  string
+	// RotatedAt was the destination's at that time, and NextFingerprint is that of the secret that was prepared, if
+	// any.
+	RotatedAt       Millis
+	NextFingerprint string
 }
 
 // StillHolds reports whether one of the secrets that were shown is in force, or prepared.
 func (v SecretView) StillHolds(d Destination, now SecretMarks) bool {
-	return v.RotatedAt == d.RotatedAt || v.NextMark == now.Current
+	return v.RotatedAt == d.RotatedAt || v.NextFingerprint == now.Current
 }
 
 // KnownSecret says that a person knows the secret that a destination has now.

@@ -10,7 +10,7 @@ import (
 )
 
 // maxChoiceBatches bounds a choice from a list of which nearly everything has to be left out.
-const maxChoiceBatches = 3 * model.MaxChosen / walkBatch
+const maxChoiceBatches = 3 * model.MaxChosen / listBatchSize
 
 // ChooseMatching returns the newest deliveries that match a filter and can be resent, up to model.MaxChosen.
 func (s *Service) ChooseMatching(
@@ -22,7 +22,7 @@ func (s *Service) ChooseMatching(
 	var choice model.Choice
 	var after model.Position
 	for range maxChoiceBatches {
-		page := model.Page{Limit: min(walkBatch, model.MaxChosen-len(choice.Deliveries)), After: after}
+		page := model.Page{Limit: min(listBatchSize, model.MaxChosen-len(choice.Deliveries)), After: after}
 		list, err := s.store.Deliveries(ctx, actor.WorkspaceSeq, filter, page)
 		if err != nil {
 			return model.Choice{}, err
@@ -56,7 +56,7 @@ func (s *Service) ResendSeen(ctx context.Context, actor model.Actor, seen []mode
 		asSeen[row.Seq] = row
 	}
 	var unchanged []model.Delivery
-	for batch := range slices.Chunk(seqs, walkBatch) {
+	for batch := range slices.Chunk(seqs, listBatchSize) {
 		deliveries, err := s.store.DeliveriesBySeq(ctx, actor.WorkspaceSeq, batch)
 		if err != nil {
 			return 0, err

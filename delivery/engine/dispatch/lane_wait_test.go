@@ -11,7 +11,7 @@ import (
 // noteAfter looks at the lanes as the dispatcher does, and returns the note that is then stored for a destination.
 func (s *simulation) noteAfter(d time.Duration, q *simulatedQueue) model.WaitNote {
 	look := func() {
-		if note, isNews := s.lanes.nextNotes(s.now)[q.Seq]; isNews {
+		if note, isNews := s.lanes.changedNotes(s.now)[q.Seq]; isNews {
 			q.Health.Wait = note
 		}
 	}

@@ -17,9 +17,9 @@ func TestTurnsKeepTheRateHoweverLateTheSenderWakes(t *testing.T) {
 		sent := 0
 		now := start
 		for range 1000 {
-			turns := model.NewTurns(perSecond, next, now)
+			turns := model.NewRateLimiter(perSecond, next, now)
 			sent += turns.Available()
-			turns.Spend(turns.Available())
+			turns.Take(turns.Available())
 			next = turns.Next()
 
 			earned := perSecond * float64(now-start) / 1000
@@ -33,18 +33,18 @@ func TestTurnsKeepTheRateHoweverLateTheSenderWakes(t *testing.T) {
 
 func TestAQuietHourEndsInATenthOfASecondsBurst(t *testing.T) {
 	anHourAgo := model.Micros(start-3_600_000) * 1000
-	if got := model.NewTurns(100, anHourAgo, start).Available(); got != 11 {
+	if got := model.NewRateLimiter(100, anHourAgo, start).Available(); got != 11 {
 		t.Errorf("%d attempts may start, want 11", got)
 	}
 }
 
 func TestATurnFarAheadDoesNotOutlastARaisedLimit(t *testing.T) {
-	slow := model.NewTurns(0.01, 0, start)
-	slow.Spend(1)
-	if got := model.NewTurns(0.01, slow.Next(), start+1).Available(); got != 0 {
+	slow := model.NewRateLimiter(0.01, 0, start)
+	slow.Take(1)
+	if got := model.NewRateLimiter(0.01, slow.Next(), start+1).Available(); got != 0 {
 		t.Errorf("under the same limit %d attempts may start, want none", got)
 	}
-	if got := model.NewTurns(10, slow.Next(), start+1).Available(); got != 1 {
+	if got := model.NewRateLimiter(10, slow.Next(), start+1).Available(); got != 1 {
 		t.Errorf("under a higher limit %d attempts may start, want 1", got)
 	}
 }

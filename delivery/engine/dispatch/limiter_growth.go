@@ -17,13 +17,13 @@ const (
 	gentleGrowth growth = 0.007
 
 	growthDoublesIn = 2 * time.Second
-	// longestStep is the most time that one answer counts for, since a trickle shows little.
+	// longestStep is the most time that one response counts for, since a trickle shows little.
 	longestStep = 250 * time.Millisecond
 )
 
-// over returns the growth for the time that has passed since the last answer, and moves the growth on.
-func (g *growth) over(passed time.Duration) float64 {
-	seconds := max(0, min(passed, longestStep)).Seconds()
+// over returns the growth for the time that has passed since the last response, and moves the growth on.
+func (g *growth) over(elapsed time.Duration) float64 {
+	seconds := max(0, min(elapsed, longestStep)).Seconds()
 	fraction := float64(*g) * seconds
 	*g = min(quickGrowth, *g*growth(math.Exp2(seconds/growthDoublesIn.Seconds())))
 	return fraction
@@ -31,8 +31,8 @@ func (g *growth) over(passed time.Duration) float64 {
 
 // growthAfter returns the growth with which a lane goes on from a limit.
 // If meeting it has cost a wait, it is met less often.
-func growthAfter(refusal model.Result) growth {
-	if refusal.HoldUntil.IsSet() {
+func growthAfter(rejection model.Result) growth {
+	if rejection.RetryAfterUntil.IsSet() {
 		return gentleGrowth / 3
 	}
 	return gentleGrowth

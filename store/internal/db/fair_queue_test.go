@@ -12,13 +12,13 @@ const dispatchers int64 = -1
 
 // writerRig runs groups by turns alone, on a clock of its own. Each unit of work takes 20 µs.
 type writerRig struct {
-	*turns
+	*fairQueue
 	now  time.Time
 	work map[*queuedWrite]int
 }
 
 func newWriterRig() *writerRig {
-	return &writerRig{turns: newTurns(), now: time.Unix(1_900_000_000, 0), work: map[*queuedWrite]int{}}
+	return &writerRig{fairQueue: newFairQueue(), now: time.Unix(1_900_000_000, 0), work: map[*queuedWrite]int{}}
 }
 
 func (r *writerRig) queue(workspace int64, writes, work int) {
@@ -53,7 +53,7 @@ func TestWorkspacesTakeTurnsAndTheDispatchersRoundComesLast(t *testing.T) {
 	r.queue(dispatchers, 1, 0)
 	r.queue(1, 1000, 2)
 	r.queue(2, 2, 2)
-	restOfTurn := slices.Repeat([]int64{1}, writesPerTurn-2)
+	restOfTurn := slices.Repeat([]int64{1}, writesPerWorkspace-2)
 	r.expectGroup(t, slices.Concat([]int64{1, 2, 1, 2}, restOfTurn, []int64{dispatchers})...)
 }
 
@@ -65,7 +65,7 @@ func TestHeavyWritesShareAGroupOnlyWhileTheirWorkspaceIsAlone(t *testing.T) {
 
 	r.queue(2, 1, 2)
 	r.expectGroup(t, 1, 2)
-	r.now = r.restUntil
+	r.now = r.cooldownUntil
 	r.queue(dispatchers, 1, 0)
 	r.expectGroup(t, 1)
 	// While it rests, another's event is stored and then claimed.

@@ -102,7 +102,7 @@ func TestUrgentDeliveriesThatMustWaitDoNotKeepTheDispatcherAsking(t *testing.T) 
 		s.publish(model.Urgent, smallBody, q)
 		s.passTime(200 * ms)
 	}
-	if rounds > 25 || q.open < firstConcurrency+urgentBurst+4 {
+	if rounds > 25 || q.open < initialConcurrency+urgentBurst+4 {
 		t.Errorf("in 5 s there were %d rounds, and %d requests are open", rounds, q.open)
 	}
 }
