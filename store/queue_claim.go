@@ -106,7 +106,7 @@ func (c *claimer) claimBatch(request model.ClaimRequest) (model.ClaimedBatch, er
 	batch := batchBuilder{request: request, budget: budget, bytes: request.Bytes}
 	batch.Destination = head.destination
 	batch.NextDue = model.Earliest(head.nextLiveDue, head.nextRecoveredDue)
-	if head.destination.Format.IsChat() {
+	if c.round.needsWorkspace(head.destination) {
 		// The workspace may have been deleted since its destination was read.
 		workspace, err := db.Optional(people.FindWorkspace(c.tx, request.WorkspaceSeq))
 		if err != nil || workspace == nil {
@@ -154,18 +154,18 @@ func (c *claimer) fill(batch *batchBuilder, head *queueHead, slots, urgentSlots 
 }
 
 // allowsReadyQueue reports whether nothing but free slots decides what the destination is sent, and in which form.
-func (h *queueHead) allowsReadyQueue(now model.Millis) bool {
+func (h *queueHead) allowsReadyQueue(round Round) bool {
 	d := h.destination
 	hasOtherPriorities := h.firstUrgentDue.IsSet() || h.firstRecoveredDue.IsSet() || h.firstBulkDue.IsSet()
-	isLimited := d.RateLimit > 0 || d.Health.HeldFor(now) > 0
-	return !hasOtherPriorities && !isLimited && !d.Format.IsChat() && !d.Health.UntriedSince.IsSet()
+	isLimited := d.RateLimit > 0 || d.Health.HeldFor(round.Now) > 0
+	return !hasOtherPriorities && !isLimited && !round.needsWorkspace(d) && !d.Health.UntriedSince.IsSet()
 }
 
 // claimLive also begins the destination's readyQueue, if it can have one.
 func (c *claimer) claimLive(batch *batchBuilder, head *queueHead, slots int) error {
 	room := batch.freeSlots(slots)
 	// Where attempts fail, the next failure would end the queue before what was read ahead is sent.
-	goesWell := head.allowsReadyQueue(c.round.Now) && !c.round.hasFailure(head.destination.Seq)
+	goesWell := head.allowsReadyQueue(c.round) && !c.round.hasFailure(head.destination.Seq)
 	if c.tx.Shared() || room <= 0 || !goesWell || !c.ready.hasRoom() {
 		return c.claimUpTo(batch, model.Live, slots)
 	}

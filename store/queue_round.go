@@ -28,6 +28,8 @@ type Round struct {
 	BodyInMemory func(eventSeq int64) []byte
 	// LacksKeyOf, if set, names the credentials that the caller cannot open. Their deliveries are left unclaimed.
 	LacksKeyOf func(credentials []byte) bool
+	// NeedsWorkspace, if set, names the formats whose batches are to come with their workspace.
+	NeedsWorkspace func(model.Format) bool
 	// Lease is how long other nodes leave a claim alone.
 	Lease time.Duration
 }
@@ -35,6 +37,10 @@ type Round struct {
 // IsEmpty reports whether the round has nothing to record and nothing to ask for.
 func (r Round) IsEmpty() bool {
 	return len(r.Requests) == 0 && len(r.Results) == 0 && len(r.Notes) == 0
+}
+
+func (r Round) needsWorkspace(d model.Destination) bool {
+	return r.NeedsWorkspace != nil && r.NeedsWorkspace(d.Format)
 }
 
 // hasFailure reports whether one of a destination's results is no success, and so may change what it is sent next.

@@ -27,9 +27,6 @@ type Format string
 // FormatEvent is the default: the event's own bytes.
 const FormatEvent Format = "event"
 
-// IsChat reports whether a message is sent in the event's place.
-func (f Format) IsChat() bool { return f != "" && f != FormatEvent }
-
 // Subscription returns which events the options ask for.
 func (o Options) Subscription() Subscription {
 	return Subscription{EventTypes: o.EventTypes, Filters: o.Filters}

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/arauto-webhooks/arauto/delivery/clock"
+	"github.com/arauto-webhooks/arauto/delivery/destination/format"
 	"github.com/arauto-webhooks/arauto/delivery/destination/policy"
 	"github.com/arauto-webhooks/arauto/delivery/engine/send"
 	"github.com/arauto-webhooks/arauto/store"
@@ -222,13 +223,14 @@ func (d *Dispatcher) nextRound() store.Round {
 		d.unsavedResults = d.lanes.nextResults()
 	}
 	return store.Round{
-		Now:         d.now(),
-		Clock:       d.now,
-		Results:     d.unsavedResults,
-		Notes:       d.unsavedNotes,
-		OutageAfter: d.config.OutageAfter,
-		LacksKeyOf:  d.config.Sender.LacksKeyOf,
-		Lease:       d.config.Sender.Timeout() + leaseMargin,
+		Now:            d.now(),
+		Clock:          d.now,
+		Results:        d.unsavedResults,
+		Notes:          d.unsavedNotes,
+		OutageAfter:    d.config.OutageAfter,
+		LacksKeyOf:     d.config.Sender.LacksKeyOf,
+		NeedsWorkspace: func(name model.Format) bool { return format.Of(name).SendsMessage() },
+		Lease:          d.config.Sender.Timeout() + leaseMargin,
 	}
 }
 
