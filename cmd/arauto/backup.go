@@ -27,11 +27,11 @@ func (cmd backupCommand) Run(c *console) error {
 	if _, err := os.Lstat(cmd.File); err == nil {
 		return fmt.Errorf("%s already exists; give the backup a new name", cmd.File)
 	}
-	if err := errors.Join(cmd.needDatabase(), cmd.checkNotTransferred()); err != nil {
+	if err := errors.Join(cmd.requireDatabase(), cmd.checkNotTransferred()); err != nil {
 		return err
 	}
-	err := placeDurably(cmd.File, func(draft string) error {
-		return store.CopySQLite(c.ctx, cmd.databasePath(), draft)
+	err := writeAtomically(cmd.File, func(temporary string) error {
+		return store.CopySQLite(c.ctx, cmd.databasePath(), temporary)
 	})
 	if err != nil {
 		return err
@@ -40,7 +40,7 @@ func (cmd backupCommand) Run(c *console) error {
 	return nil
 }
 
-func (f storageFlags) needDatabase() error {
+func (f storageFlags) requireDatabase() error {
 	_, err := os.Stat(f.databasePath())
 	if errors.Is(err, os.ErrNotExist) {
 		return fmt.Errorf("there is no database in %s; name its folder in --data", f.Data)
@@ -68,7 +68,7 @@ func (cmd restoreCommand) Run(c *console) (err error) {
 		return errors.New("on PostgreSQL, restore a pg_dump with pg_restore; " +
 			"to move a SQLite backup there, restore it into a folder and run arauto transfer")
 	}
-	release, err := cmd.claimFolder()
+	release, err := cmd.lockFolder()
 	if err != nil {
 		return err
 	}
@@ -80,8 +80,8 @@ func (cmd restoreCommand) Run(c *console) (err error) {
 		}
 	}
 	var lastChange model.Millis
-	err = placeDurably(cmd.databasePath(), func(draft string) (err error) {
-		lastChange, err = cmd.restoreInto(c.ctx, draft)
+	err = writeAtomically(cmd.databasePath(), func(temporary string) (err error) {
+		lastChange, err = cmd.restoreInto(c.ctx, temporary)
 		return err
 	})
 	if err != nil {
@@ -93,24 +93,24 @@ func (cmd restoreCommand) Run(c *console) (err error) {
 	return nil
 }
 
-// restoreInto copies the backup to a draft and opens that once, so that damage, a
+// restoreInto copies the backup to a temporary file and opens that once, so that damage, a
 // newer format or the wrong key is refused before the database is in place.
-func (cmd restoreCommand) restoreInto(ctx context.Context, draft string) (lastChange model.Millis, err error) {
+func (cmd restoreCommand) restoreInto(ctx context.Context, temporary string) (lastChange model.Millis, err error) {
 	if err := store.CheckSQLite(ctx, cmd.File); err != nil {
 		return 0, err
 	}
-	if err := store.CopySQLite(ctx, cmd.File, draft); err != nil {
+	if err := store.CopySQLite(ctx, cmd.File, temporary); err != nil {
 		return 0, err
 	}
 	ring, err := cmd.givenKeys()
 	if err != nil {
 		return 0, err
 	}
-	trial := storageFlags{Data: filepath.Dir(draft)}
+	copied := storageFlags{Data: filepath.Dir(temporary)}
 	if ring != nil {
-		trial = trial.withKeys(*ring)
+		copied = copied.withKeys(*ring)
 	}
-	s, err := trial.open(ctx)
+	s, err := copied.open(ctx)
 	if err != nil {
 		return 0, err
 	}

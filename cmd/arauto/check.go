@@ -10,8 +10,8 @@ import (
 	"time"
 )
 
-// checkPatience is how long a check waits for another server.
-const checkPatience = 10 * time.Second
+// checkTimeout is how long a check waits for another server.
+const checkTimeout = 10 * time.Second
 
 // checkCommand takes all that serve takes, so that it can be run with the same arguments and environment.
 type checkCommand struct {
@@ -21,24 +21,24 @@ type checkCommand struct {
 }
 
 func (cmd checkCommand) Run(c *console) error {
-	found := &findings{out: c.stdout}
-	cmd.checkStorage(c.ctx, found)
+	report := &checkReport{out: c.stdout}
+	cmd.checkStorage(c.ctx, report)
 	site, err := cmd.expectedURL()
 	if err != nil {
-		found.wrong("public URL", err.Error(), "")
+		report.fail("public URL", err.Error(), "")
 	} else {
-		cmd.checkSite(c.ctx, found, site)
-		cmd.checkFlags(found, site)
+		cmd.checkSite(c.ctx, report, site)
+		cmd.checkFlags(report, site)
 	}
-	cmd.checkProxy(c.ctx, found, site)
-	cmd.checkMail(c.ctx, found, site)
-	switch found.wrongs {
+	cmd.checkProxy(c.ctx, report, site)
+	cmd.checkMail(c.ctx, report, site)
+	switch report.failures {
 	case 0:
 		return nil
 	case 1:
 		return errors.New("1 thing is wrong")
 	}
-	return fmt.Errorf("%d things are wrong", found.wrongs)
+	return fmt.Errorf("%d things are wrong", report.failures)
 }
 
 // expectedURL is the public URL that a server with these flags has.
@@ -51,46 +51,46 @@ func (cmd checkCommand) expectedURL() (*url.URL, error) {
 }
 
 // checkFlags covers the flags that no other check reads.
-func (cmd checkCommand) checkFlags(found *findings, site *url.URL) {
+func (cmd checkCommand) checkFlags(report *checkReport, site *url.URL) {
 	const subject = "flags"
 	_, catalogErr := cmd.catalog()
 	_, brandErr := cmd.brand()
 	_, portalErr := cmd.portal(site)
 	for _, err := range []error{cmd.checkDurations(), cmd.checkToken(), catalogErr, brandErr, portalErr} {
 		if err != nil {
-			found.wrong(subject, err.Error(), "")
+			report.fail(subject, err.Error(), "")
 		}
 	}
 	if warning := cmd.retentionWarning(); warning != "" {
-		found.note(subject, warning, "")
+		report.note(subject, warning, "")
 	}
 	if site.Scheme == "https" && len(cmd.TrustedProxy) == 0 {
-		found.note(subject, "behind a TLS proxy that is not trusted, a stranger can lock an account out",
+		report.note(subject, "behind a TLS proxy that is not trusted, a stranger can lock an account out",
 			"Give the proxy's address in --trusted-proxy.")
 	}
 }
 
-// findings prints each finding as it is made, since the next may take a while.
-type findings struct {
-	out    io.Writer
-	wrongs int
+// checkReport prints each finding as it is made, since the next may take a while.
+type checkReport struct {
+	out      io.Writer
+	failures int
 }
 
-func (f *findings) ok(subject, what string) { f.print("ok", subject, what, "") }
+func (f *checkReport) ok(subject, what string) { f.print("ok", subject, what, "") }
 
 // note is for what works, or could not be tried, and is worth knowing.
-func (f *findings) note(subject, what, cure string) { f.print("note", subject, what, cure) }
+func (f *checkReport) note(subject, what, advice string) { f.print("note", subject, what, advice) }
 
-// wrong takes no cure where the fault's own words give one.
-func (f *findings) wrong(subject, what, cure string) {
-	f.wrongs++
-	f.print("WRONG", subject, what, cure)
+// fail takes no advice where the error's own text gives some.
+func (f *checkReport) fail(subject, what, advice string) {
+	f.failures++
+	f.print("WRONG", subject, what, advice)
 }
 
-func (f *findings) print(verdict, subject, what, cure string) {
+func (f *checkReport) print(verdict, subject, what, advice string) {
 	const columns = "%-6s %-13s %s\n"
 	fmt.Fprintf(f.out, columns, verdict, subject, strings.Join(strings.Fields(what), " "))
-	if cure != "" {
-		fmt.Fprintf(f.out, columns, "", "", cure)
+	if advice != "" {
+		fmt.Fprintf(f.out, columns, "", "", advice)
 	}
 }

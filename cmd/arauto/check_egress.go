@@ -18,28 +18,28 @@ const aboutProxy = "egress proxy"
 
 // checkProxy asks for a tunnel to the public URL, the one address that is known to be the operator's own.
 // That is nil if it is not well formed.
-func (cmd checkCommand) checkProxy(ctx context.Context, found *findings, site *url.URL) {
+func (cmd checkCommand) checkProxy(ctx context.Context, report *checkReport, site *url.URL) {
 	proxy, err := cmd.proxy()
 	if err != nil {
-		found.wrong(aboutProxy, err.Error(), "")
+		report.fail(aboutProxy, err.Error(), "")
 	}
 	if proxy == nil {
 		return
 	}
-	ctx, cancel := context.WithTimeout(ctx, checkPatience)
+	ctx, cancel := context.WithTimeout(ctx, checkTimeout)
 	defer cancel()
 	to, isKnown := addressOf(site)
 	if !isKnown {
-		found.note(aboutProxy, "not checked, as that takes the public URL's address", "")
+		report.note(aboutProxy, "not checked, as that takes the public URL's address", "")
 		return
 	}
 	tunnel, err := proxy.Tunnel(ctx, to)
 	if fault, isFault := errors.AsType[*send.TunnelError](err); isFault {
-		reportTunnel(found, proxy, to, fault)
+		reportTunnel(report, proxy, to, fault)
 		return
 	}
 	_ = tunnel.Close()
-	found.ok(aboutProxy, fmt.Sprintf("%s opens a tunnel to %s", proxy, to))
+	report.ok(aboutProxy, fmt.Sprintf("%s opens a tunnel to %s", proxy, to))
 }
 
 // addressOf prefers IPv4, as deliveries do.
@@ -55,21 +55,21 @@ func addressOf(site *url.URL) (address netip.AddrPort, isKnown bool) {
 	return netip.AddrPortFrom(found.AddrPort().Addr().Unmap(), found.AddrPort().Port()), true
 }
 
-func reportTunnel(found *findings, proxy *send.Proxy, to netip.AddrPort, fault *send.TunnelError) {
+func reportTunnel(report *checkReport, proxy *send.Proxy, to netip.AddrPort, fault *send.TunnelError) {
 	const httpsPort = 443
 	what := fmt.Sprintf("%s opens no tunnel to %s: %s", proxy, to, fault.Detail())
 	isLikeAReceiver := to.Port() == httpsPort && endpoint.Guard{}.Permits("https", to.Addr())
 	switch failure := fault.Failure; {
 	case failure == model.ProxyUnreachable:
-		found.wrong(aboutProxy, what, "Start the proxy, and check the host and port in --egress-proxy.")
+		report.fail(aboutProxy, what, "Start the proxy, and check the host and port in --egress-proxy.")
 	case failure == model.ProxyCredentials:
-		found.wrong(aboutProxy, what, "Give the right user and password, as in http://user:password@host:3128.")
+		report.fail(aboutProxy, what, "Give the right user and password, as in http://user:password@host:3128.")
 	case failure == model.ProxyFailed:
-		found.wrong(aboutProxy, what, "Check that this is an HTTP proxy that takes CONNECT, and read its log.")
+		report.fail(aboutProxy, what, "Check that this is an HTTP proxy that takes CONNECT, and read its log.")
 	case failure == model.ProxyRefused && isLikeAReceiver:
-		found.wrong(aboutProxy, what, "Let it take CONNECT from this machine, to any public IP address.")
+		report.fail(aboutProxy, what, "Let it take CONNECT from this machine, to any public IP address.")
 	default:
 		// A proxy may well be kept from the platform's own network.
-		found.note(aboutProxy, what, "It is up, and may only be kept from that address. Send a test to a destination.")
+		report.note(aboutProxy, what, "It is up, and may only be kept from that address. Send a test to a destination.")
 	}
 }

@@ -17,27 +17,27 @@ import (
 const aboutMail = "mail"
 
 // checkMail takes a nil site if the public URL is not well formed.
-func (cmd checkCommand) checkMail(ctx context.Context, found *findings, site *url.URL) {
+func (cmd checkCommand) checkMail(ctx context.Context, report *checkReport, site *url.URL) {
 	if cmd.SMTPURL == "" {
-		report := found.note
+		say := report.note
 		if cmd.MailTo != "" {
-			report = found.wrong
+			say = report.fail
 		}
-		report(aboutMail, "there is no mail server, so no alerts, invitations or password links are mailed",
+		say(aboutMail, "there is no mail server, so no alerts, invitations or password links are mailed",
 			"Give --smtp-url and --mail-from.")
 		return
 	}
 	mailer, err := mail.NewMailer(cmd.SMTPURL, cmd.MailFrom)
 	if err != nil {
-		found.wrong(aboutMail, err.Error(), "")
+		report.fail(aboutMail, err.Error(), "")
 		return
 	}
 	if cmd.MailTo == "" {
-		found.note(aboutMail, "the server was not tried", "Add --mail-to ADDRESS to send a test.")
+		report.note(aboutMail, "the server was not tried", "Add --mail-to ADDRESS to send a test.")
 		return
 	}
 	if _, err := netmail.ParseAddress(cmd.MailTo); err != nil {
-		found.wrong(aboutMail, "--mail-to must be one address, such as ana@example.com", "")
+		report.fail(aboutMail, "--mail-to must be one address, such as ana@example.com", "")
 		return
 	}
 	if site != nil {
@@ -48,16 +48,16 @@ func (cmd checkCommand) checkMail(ctx context.Context, found *findings, site *ur
 		Body: "arauto check sent this message. Alerts, invitations and password links go the same way.\n",
 	})
 	if err != nil {
-		found.wrong(aboutMail, fmt.Sprintf("the test was not sent: %v", err), cureForMail(err))
+		report.fail(aboutMail, fmt.Sprintf("the test was not sent: %v", err), adviceForMail(err))
 		return
 	}
-	found.ok(aboutMail, "the server took a test for "+cmd.MailTo+"; see that it arrives, and not as spam")
+	report.ok(aboutMail, "the server took a test for "+cmd.MailTo+"; see that it arrives, and not as spam")
 }
 
 // signInCodes are the replies of RFC 4954 to a client that has not signed in, or could not.
 var signInCodes = map[int]bool{530: true, 534: true, 535: true}
 
-func cureForMail(err error) string {
+func adviceForMail(err error) string {
 	_, isRefused := errors.AsType[*mail.RefusedError](err)
 	_, isUnverified := errors.AsType[*tls.CertificateVerificationError](err)
 	_, isNotTLS := errors.AsType[tls.RecordHeaderError](err)

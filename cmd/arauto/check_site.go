@@ -19,31 +19,31 @@ import (
 const aboutSite = "public URL"
 
 // checkSite asks for /healthz as a visitor would.
-func (cmd checkCommand) checkSite(ctx context.Context, found *findings, site *url.URL) {
-	ctx, cancel := context.WithTimeout(ctx, checkPatience)
+func (cmd checkCommand) checkSite(ctx context.Context, report *checkReport, site *url.URL) {
+	ctx, cancel := context.WithTimeout(ctx, checkTimeout)
 	defer cancel()
 	request := &http.Request{URL: site.ResolveReference(&url.URL{Path: "/healthz"}), Header: http.Header{}}
 	response, err := (&http.Transport{DisableKeepAlives: true}).RoundTrip(request.WithContext(ctx))
 	if err != nil {
-		found.wrong(aboutSite, fmt.Sprintf("%s does not answer: %v", site, err), cureForNoAnswer(err))
+		report.fail(aboutSite, fmt.Sprintf("%s does not answer: %v", site, err), adviceForNoResponse(err))
 		return
 	}
 	defer response.Body.Close()
-	reportHealth(found, site, response)
+	reportHealth(report, site, response)
 	if response.TLS != nil {
-		reportCertificate(found, response.TLS.PeerCertificates[0])
+		reportCertificate(report, response.TLS.PeerCertificates[0])
 	}
 	switch {
 	case cmd.PublicURL == "":
-		found.note(aboutSite, "it is taken from --addr, and links in mail and for the portal lead there",
+		report.note(aboutSite, "it is taken from --addr, and links in mail and for the portal lead there",
 			"If people come by another address, give that in --public-url.")
 	case !takesSecureCookies(site):
-		found.note(aboutSite, "it is plain http, so passwords and API keys cross the network unencrypted",
+		report.note(aboutSite, "it is plain http, so passwords and API keys cross the network unencrypted",
 			"Put a TLS proxy in front, and give its https address in --public-url.")
 	}
 }
 
-func reportHealth(found *findings, site *url.URL, response *http.Response) {
+func reportHealth(report *checkReport, site *url.URL, response *http.Response) {
 	start, _ := io.ReadAll(io.LimitReader(response.Body, 1<<10)) // What did arrive is judged.
 	body := strings.TrimSpace(string(start))
 	status := response.StatusCode
@@ -53,35 +53,35 @@ func reportHealth(found *findings, site *url.URL, response *http.Response) {
 	location, noLocation := response.Location()
 	switch {
 	case status == http.StatusOK && body == `{"status":"ok"}` && hasRequestID:
-		found.ok(aboutSite, site.String()+" answers as Arauto")
+		report.ok(aboutSite, site.String()+" answers as Arauto")
 	case body == `{"status":"draining"}`:
-		found.wrong(aboutSite, answers+", as the server is stopping", "Check again once it has restarted.")
+		report.fail(aboutSite, answers+", as the server is stopping", "Check again once it has restarted.")
 	case status == http.StatusServiceUnavailable && strings.Contains(body, `"storage_unavailable"`):
-		found.wrong(aboutSite, answers+", as the server's storage is failing", "Its log gives the cause.")
+		report.fail(aboutSite, answers+", as the server's storage is failing", "Its log gives the cause.")
 	case noLocation == nil:
-		found.wrong(aboutSite, fmt.Sprintf("%s redirects to %s://%s", site, location.Scheme, location.Host),
+		report.fail(aboutSite, fmt.Sprintf("%s redirects to %s://%s", site, location.Scheme, location.Host),
 			"Give the final address in --public-url, and let the proxy ask for no sign-in of its own.")
 	case status >= http.StatusBadGateway && status <= http.StatusGatewayTimeout:
-		found.wrong(aboutSite, answers+", so a proxy is there and does not reach Arauto",
+		report.fail(aboutSite, answers+", so a proxy is there and does not reach Arauto",
 			"Start arauto serve, and point the proxy at its --addr.")
 	default:
-		found.wrong(aboutSite, answers+" for /healthz, and not as Arauto does",
+		report.fail(aboutSite, answers+" for /healthz, and not as Arauto does",
 			"Point the name, and every path of it in the proxy, at Arauto's --addr.")
 	}
 }
 
 // reportCertificate goes by a share of the certificate's life, as some are made to last only days.
-func reportCertificate(found *findings, certificate *x509.Certificate) {
+func reportCertificate(report *checkReport, certificate *x509.Certificate) {
 	validity := "its certificate is valid until " + certificate.NotAfter.UTC().Format("2006-01-02 15:04 MST")
 	life := certificate.NotAfter.Sub(certificate.NotBefore)
 	if time.Until(certificate.NotAfter) < life/10 {
-		found.note(aboutSite, validity+", which is soon", "Renew it, or find out why the TLS proxy has not.")
+		report.note(aboutSite, validity+", which is soon", "Renew it, or find out why the TLS proxy has not.")
 		return
 	}
-	found.ok(aboutSite, validity)
+	report.ok(aboutSite, validity)
 }
 
-func cureForNoAnswer(err error) string {
+func adviceForNoResponse(err error) string {
 	_, isDNS := errors.AsType[*net.DNSError](err)
 	_, isNotTLS := errors.AsType[tls.RecordHeaderError](err)
 	_, isUnverified := errors.AsType[*tls.CertificateVerificationError](err)

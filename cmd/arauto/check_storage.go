@@ -18,24 +18,24 @@ const (
 )
 
 // checkStorage also checks the secret key, as it is the database that says which one is right.
-func (f storageFlags) checkStorage(ctx context.Context, found *findings) {
+func (f storageFlags) checkStorage(ctx context.Context, report *checkReport) {
 	ring, keyErr := f.givenKeys()
 	lacksKeyOf := func([]byte) bool { return false }
 	if ring != nil {
 		lacksKeyOf = ring.Box().LacksKeyOf
 	}
 	if err := f.checkNotTransferred(); err != nil {
-		found.wrong(aboutStorage, err.Error(), "")
+		report.fail(aboutStorage, err.Error(), "")
 	}
 	database, err := f.inspect(ctx, lacksKeyOf)
-	isReadable := f.reportDatabase(found, database, err)
+	isReadable := f.reportDatabase(report, database, err)
 	switch {
 	case keyErr != nil:
-		found.wrong(aboutKey, keyErr.Error(), "")
+		report.fail(aboutKey, keyErr.Error(), "")
 	case isReadable:
-		f.reportKey(found, database, ring)
+		f.reportKey(report, database, ring)
 	default:
-		found.note(aboutKey, "not checked, as that takes the database", "")
+		report.note(aboutKey, "not checked, as that takes the database", "")
 	}
 }
 
@@ -61,7 +61,7 @@ func tryWriting(folder string) error {
 	return errors.Join(err, file.Sync(), file.Close(), os.Remove(file.Name()))
 }
 
-func (f storageFlags) reportDatabase(found *findings, database store.Inspection, err error) (isReadable bool) {
+func (f storageFlags) reportDatabase(report *checkReport, database store.Inspection, err error) (isReadable bool) {
 	name := "SQLite in " + f.Data
 	ifMissing := "Name its folder in --data. On a new installation, arauto serve creates it."
 	ifClosed := "Run this as the user that serves. If the file is damaged, restore a backup."
@@ -75,47 +75,47 @@ func (f storageFlags) reportDatabase(found *findings, database store.Inspection,
 	hasFormat := fmt.Sprintf("%s has format %d", name, database.Format)
 	switch {
 	case errors.Is(err, store.ErrNoDatabase):
-		found.wrong(aboutStorage, name+" has no database of Arauto's", ifMissing)
+		report.fail(aboutStorage, name+" has no database of Arauto's", ifMissing)
 		return false
 	case err != nil:
-		found.wrong(aboutStorage, fmt.Sprintf("%s cannot be read: %v", name, err), ifClosed)
+		report.fail(aboutStorage, fmt.Sprintf("%s cannot be read: %v", name, err), ifClosed)
 		return false
 	case database.Format > database.LatestFormat:
-		found.wrong(aboutStorage, fmt.Sprint(hasFormat, ", and this Arauto knows only up to ", database.LatestFormat),
+		report.fail(aboutStorage, fmt.Sprint(hasFormat, ", and this Arauto knows only up to ", database.LatestFormat),
 			"Run a newer release, or restore a backup.")
 		return false
 	case database.WriteFailure != nil:
-		found.wrong(aboutStorage, fmt.Sprintf("%s takes no writes: %v", name, database.WriteFailure), ifReadOnly)
+		report.fail(aboutStorage, fmt.Sprintf("%s takes no writes: %v", name, database.WriteFailure), ifReadOnly)
 	case database.Format < database.LatestFormat:
-		found.note(aboutStorage, fmt.Sprint(hasFormat, ", which this Arauto will upgrade to ", database.LatestFormat),
+		report.note(aboutStorage, fmt.Sprint(hasFormat, ", which this Arauto will upgrade to ", database.LatestFormat),
 			"Back it up before any other command, as there is no way back.")
 	default:
-		found.ok(aboutStorage, hasFormat+" and takes writes")
+		report.ok(aboutStorage, hasFormat+" and takes writes")
 	}
 	if count := database.UnwipedErasures; count > 0 && f.DatabaseURL == "" {
-		found.note(aboutStorage, fmt.Sprint("erased text may remain in the database and its WAL; erasures: ", count),
+		report.note(aboutStorage, fmt.Sprint("erased text may remain in the database and its WAL; erasures: ", count),
 			"A running server wipes it in seconds, or within a minute after any other program has ended its read.")
 	}
 	return true
 }
 
 // reportKey takes a nil ring if no key is given.
-func (f storageFlags) reportKey(found *findings, database store.Inspection, ring *keyring.Ring) {
+func (f storageFlags) reportKey(report *checkReport, database store.Inspection, ring *keyring.Ring) {
 	inForce := database.KeyFingerprint
 	switch {
 	case inForce == nil:
-		found.note(aboutKey, "the database has none yet; arauto serve takes the one that is given, or makes one", "")
+		report.note(aboutKey, "the database has none yet; arauto serve takes the one that is given, or makes one", "")
 	case ring == nil:
-		found.wrong(aboutKey, "it is missing, and the database is encrypted",
+		report.fail(aboutKey, "it is missing, and the database is encrypted",
 			"Give it in --secret-key, or put it back in "+f.keyPath()+".")
 	case ring.Previous != nil && bytes.Equal(inForce, ring.Previous.Fingerprint()) && !database.HasUnreadable:
-		found.note(aboutKey, "the database's own key is still the one in --previous-secret-key",
+		report.note(aboutKey, "the database's own key is still the one in --previous-secret-key",
 			"Once every node has both keys, run arauto rekey.")
 	case !bytes.Equal(inForce, ring.Current.Fingerprint()):
-		found.wrong(aboutKey, keyring.ErrWrongKey.Error(), "")
+		report.fail(aboutKey, keyring.ErrWrongKey.Error(), "")
 	case database.HasUnreadable:
-		found.wrong(aboutKey, keyring.ErrUnfinishedChange.Error(), "")
+		report.fail(aboutKey, keyring.ErrUnfinishedChange.Error(), "")
 	default:
-		found.ok(aboutKey, "it matches the database")
+		report.ok(aboutKey, "it matches the database")
 	}
 }

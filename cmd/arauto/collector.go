@@ -19,8 +19,8 @@ const (
 	limitStep = 2 << 20
 )
 
-// tuneCollector leaves the collector alone if the environment has settings for it.
-func tuneCollector() {
+// tuneGC leaves the collector alone if the environment has settings for it.
+func tuneGC() {
 	if os.Getenv("GOGC") != "" || os.Getenv("GOMEMLIMIT") != "" {
 		return
 	}

@@ -11,9 +11,9 @@ import (
 	"github.com/arauto-webhooks/arauto/delivery/input"
 )
 
-// tidyEnvironment makes Arauto's variables mean what their writer meant. A template leaves one
+// normalizeEnvironment makes Arauto's variables mean what their writer meant. A template leaves one
 // blank for "not set", and a file from Windows leaves a carriage return after each.
-func tidyEnvironment() error {
+func normalizeEnvironment() error {
 	for _, variable := range os.Environ() {
 		name, given, _ := strings.Cut(variable, "=")
 		if !strings.HasPrefix(name, "ARAUTO_") {

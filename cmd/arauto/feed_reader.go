@@ -55,7 +55,7 @@ func (r *feedReader) next(ctx context.Context) ([][]byte, error) {
 	return r.read(ctx, url.Values{"cursor": {r.cursor}, "wait": {delivery.MaxFeedWait.String()}})
 }
 
-type feedAnswer struct {
+type feedResponse struct {
 	Data []jsontext.Value `json:"data"`
 	Meta struct {
 		NextCursor string `json:"next_cursor"`
@@ -82,17 +82,17 @@ func (r *feedReader) read(ctx context.Context, query url.Values) ([][]byte, erro
 	}
 	defer response.Body.Close()
 
-	var answer feedAnswer
-	err = json.UnmarshalRead(response.Body, &answer)
+	var page feedResponse
+	err = json.UnmarshalRead(response.Body, &page)
 	switch {
-	case answer.Error.Message != "" && response.StatusCode < http.StatusInternalServerError:
-		return nil, fmt.Errorf("%s %w: %s", r.origin, errFeedRefused, printable(answer.Error.Message))
-	case err != nil || answer.Meta.NextCursor == "":
+	case page.Error.Message != "" && response.StatusCode < http.StatusInternalServerError:
+		return nil, fmt.Errorf("%s %w: %s", r.origin, errFeedRefused, printable(page.Error.Message))
+	case err != nil || page.Meta.NextCursor == "":
 		return nil, fmt.Errorf("%s answered %d, and not with a feed", r.origin, response.StatusCode)
 	}
-	r.cursor = answer.Meta.NextCursor
-	bodies := make([][]byte, len(answer.Data))
-	for i, body := range answer.Data {
+	r.cursor = page.Meta.NextCursor
+	bodies := make([][]byte, len(page.Data))
+	for i, body := range page.Data {
 		bodies[i] = body
 	}
 	return bodies, nil

@@ -11,22 +11,22 @@ import (
 	"golang.org/x/text/transform"
 )
 
-// placeDurably has write make a file under the same name in a scratch folder,
+// writeAtomically has write make a file under the same name in a scratch folder,
 // and moves it to path. A crash leaves either no file or the whole of it.
-func placeDurably(path string, write func(draft string) error) error {
+func writeAtomically(path string, write func(temporary string) error) error {
 	scratch, err := os.MkdirTemp(filepath.Dir(path), ".arauto-draft-")
 	if err != nil {
 		return err
 	}
 	defer os.RemoveAll(scratch)
-	draft := filepath.Join(scratch, filepath.Base(path))
-	if err := write(draft); err != nil {
+	temporary := filepath.Join(scratch, filepath.Base(path))
+	if err := write(temporary); err != nil {
 		return err
 	}
-	if err := syncPath(draft, os.O_RDWR); err != nil {
+	if err := syncPath(temporary, os.O_RDWR); err != nil {
 		return err
 	}
-	if err := os.Rename(draft, path); err != nil {
+	if err := os.Rename(temporary, path); err != nil {
 		return err
 	}
 	_ = syncPath(filepath.Dir(path), os.O_RDONLY) // Windows cannot sync a folder, and has no need to.

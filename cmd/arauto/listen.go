@@ -56,7 +56,7 @@ func (cmd listenCommand) receiver(out io.Writer) http.HandlerFunc {
 			http.Error(w, err.Error(), http.StatusBadRequest)
 			return
 		}
-		status, verdict := cmd.judge(body, r.Header.Get(signature.Header))
+		status, verdict := cmd.verify(body, r.Header.Get(signature.Header))
 		heading := fmt.Sprintf("%s  %s %s  %s",
 			time.Now().Format(time.TimeOnly), r.Method, r.URL.RequestURI(), r.Header.Get(signature.EventIDHeader))
 		report := fmt.Sprintf("\n%s\n%s; answered %d\n%s\n", heading, verdict, status, jsondoc.Indent(body))
@@ -68,7 +68,7 @@ func (cmd listenCommand) receiver(out io.Writer) http.HandlerFunc {
 	}
 }
 
-func (cmd listenCommand) judge(body []byte, header string) (status int, verdict string) {
+func (cmd listenCommand) verify(body []byte, header string) (status int, verdict string) {
 	if cmd.Secret == "" {
 		return cmd.Status, "signature not checked (no --secret)"
 	}

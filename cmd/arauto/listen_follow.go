@@ -66,7 +66,7 @@ func withScheme(typed, scheme string) string {
 func (f follower) run() error {
 	for {
 		var bodies [][]byte
-		err := f.persist("the connection to "+f.feed.origin, func() (mayPass bool, err error) {
+		err := f.retry("the connection to "+f.feed.origin, func() (isTransient bool, err error) {
 			bodies, err = f.feed.next(f.ctx)
 			return !errors.Is(err, errFeedRefused), err
 		})
@@ -74,21 +74,21 @@ func (f follower) run() error {
 			return err
 		}
 		for _, body := range bodies {
-			if err := f.take(body); err != nil {
+			if err := f.handle(body); err != nil {
 				return err
 			}
 		}
 	}
 }
 
-// persist repeats a step for as long as it fails in a way that may pass. It tells of that once, and of its end.
-func (f follower) persist(what string, step func() (mayPass bool, err error)) error {
+// retry repeats a step for as long as it fails in a way that may pass. It tells of that once, and of its end.
+func (f follower) retry(what string, step func() (isTransient bool, err error)) error {
 	for try := 1; ; try++ {
-		mayPass, err := step()
+		isTransient, err := step()
 		if err == nil && try > 1 {
 			fmt.Fprintf(f.stderr, "%s is back\n", what)
 		}
-		if err == nil || !mayPass || f.ctx.Err() != nil {
+		if err == nil || !isTransient || f.ctx.Err() != nil {
 			return err
 		}
 		if try == 1 {
@@ -102,7 +102,7 @@ func (f follower) persist(what string, step func() (mayPass bool, err error)) er
 	}
 }
 
-func (f follower) take(body []byte) error {
+func (f follower) handle(body []byte) error {
 	e, err := event.Open(body)
 	if err != nil {
 		return fmt.Errorf("%s sent something that is no event: %w", f.feed.origin, err)
@@ -115,7 +115,7 @@ func (f follower) take(body []byte) error {
 	// A server that is being restarted has seen nothing of the event, so it is waited for. One that
 	// fails on it is only reported, or a single event could hold up all that follow.
 	var status string
-	err = f.persist(f.forward.URL.Shown, func() (mayPass bool, err error) {
+	err = f.retry(f.forward.URL.Shown, func() (isTransient bool, err error) {
 		status, err = f.post(f.forward.Sign(e.ID, body, time.Now()))
 		failure, isNetwork := errors.AsType[*net.OpError](err)
 		return isNetwork && failure.Op == "dial", err

@@ -47,7 +47,7 @@ type commands struct {
 }
 
 func main() {
-	tuneCollector()
+	tuneGC()
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	// After the first signal a second one ends the process at once.
 	context.AfterFunc(ctx, stop)
@@ -59,7 +59,7 @@ func main() {
 }
 
 func run(c *console, args []string) error {
-	if err := tidyEnvironment(); err != nil {
+	if err := normalizeEnvironment(); err != nil {
 		return err
 	}
 	parser, err := kong.New(&commands{},

@@ -66,7 +66,9 @@ func parseKey(place, text string) (*secret.Key, error) {
 }
 
 func writeKey(path string, key secret.Key) error {
-	return placeDurably(path, func(draft string) error { return os.WriteFile(draft, []byte(key.Encode()+"\n"), 0o600) })
+	return writeAtomically(path, func(temporary string) error {
+		return os.WriteFile(temporary, []byte(key.Encode()+"\n"), 0o600)
+	})
 }
 
 // ensureKeys returns keys that open all that is stored, and makes one for a database that has never had any.

@@ -40,9 +40,9 @@ type server struct {
 	mailer *mail.Mailer
 
 	listener net.Listener
-	// front answers on the listener from before storage is open. answering is the task that it is from then on.
-	front     *web.Startup
-	answering task
+	// startup handles requests from before storage is open, and serveHTTP is the task that runs it afterwards.
+	startup   *web.Startup
+	serveHTTP task
 	publicURL *url.URL
 	// metricsListener is nil without --metrics-addr.
 	metricsListener net.Listener
@@ -74,7 +74,7 @@ func (s *server) open(ctx context.Context, storage storageFlags) (err error) {
 	if err := s.readFlags(); err != nil {
 		return err
 	}
-	release, err := storage.claimFolder()
+	release, err := storage.lockFolder()
 	if err != nil {
 		return err
 	}
@@ -89,17 +89,17 @@ func (s *server) open(ctx context.Context, storage storageFlags) (err error) {
 	if err != nil {
 		return err
 	}
-	s.startAnswering()
+	s.startHTTP()
 	return s.openStorage(ctx, storage)
 }
 
-// startAnswering lets a supervisor see that the process is alive, however long storage takes to open.
-func (s *server) startAnswering() {
-	s.front = web.NewStartup()
+// startHTTP lets a supervisor see that the process is alive, however long storage takes to open.
+func (s *server) startHTTP() {
+	s.startup = web.NewStartup()
 	listening, stop := context.WithCancel(context.Background())
 	ended := make(chan error, 1)
-	go func() { ended <- web.Serve(listening, s.listener, s.front, s.log) }()
-	s.answering = func(ctx context.Context) error {
+	go func() { ended <- web.Serve(listening, s.listener, s.startup, s.log) }()
+	s.serveHTTP = func(ctx context.Context) error {
 		context.AfterFunc(ctx, stop)
 		return <-ended
 	}

@@ -74,9 +74,9 @@ func (f storageFlags) connect(ctx context.Context) (*store.Store, error) {
 	return store.OpenSQLite(ctx, f.databasePath())
 }
 
-// claimFolder keeps a second server off the folder: on SQLite a server
+// lockFolder keeps a second server off the folder: on SQLite a server
 // remembers what it is sending, so two would send everything twice.
-func (f storageFlags) claimFolder() (release func() error, err error) {
+func (f storageFlags) lockFolder() (release func() error, err error) {
 	if f.DatabaseURL != "" {
 		return func() error { return nil }, nil
 	}

@@ -21,11 +21,11 @@ func (cmd transferCommand) Run(c *console) (err error) {
 		return errors.New("--database-url must name the empty PostgreSQL database to transfer into")
 	}
 	source := storageFlags{Data: cmd.Data, SecretKey: cmd.SecretKey, PreviousSecretKey: cmd.PreviousSecretKey}
-	if err := source.needDatabase(); err != nil {
+	if err := source.requireDatabase(); err != nil {
 		return err
 	}
 	// The folder stays claimed, so that no server adds what the copy would miss.
-	release, err := source.claimFolder()
+	release, err := source.lockFolder()
 	if err != nil {
 		return err
 	}
@@ -68,8 +68,8 @@ func (f storageFlags) markingAsTransferred(transfer func() error) error {
 	if f.isTransferred() {
 		return transfer()
 	}
-	err := placeDurably(f.transferMark(), func(draft string) error {
-		return os.WriteFile(draft, []byte("arauto transfer has copied this folder to PostgreSQL.\n"), 0o600)
+	err := writeAtomically(f.transferMark(), func(temporary string) error {
+		return os.WriteFile(temporary, []byte("arauto transfer has copied this folder to PostgreSQL.\n"), 0o600)
 	})
 	if err != nil {
 		return err

@@ -53,8 +53,8 @@ func (s *server) run(stopping context.Context, tasks ...task) error {
 	if err != nil {
 		return err
 	}
-	s.front.Ready(web.DrainingAfter(stopping, router))
-	tasks = append(tasks, s.answering, dispatch.New(dispatching).Run)
+	s.startup.Ready(web.DrainingAfter(stopping, router))
+	tasks = append(tasks, s.serveHTTP, dispatch.New(dispatching).Run)
 	for _, job := range s.jobs() {
 		tasks = append(tasks, untilStopped(func(ctx context.Context) { job.Run(ctx, s.store, s.log) }))
 	}
