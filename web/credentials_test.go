@@ -26,7 +26,7 @@ const (
 	encryptedMark = "SIGILOSO"
 )
 
-// addEchoingDestination adds a destination with a mark in every place that can hold a credential, whose receiver repeats them.
+// addEchoingDestination adds a destination with a mark wherever a credential can be. Its receiver echoes them.
 func addEchoingDestination(r *deliverytest.Rig) model.Destination {
 	receiver := deliverytest.NewReceiver(r.T, func(w http.ResponseWriter, request *http.Request) {
 		if strings.HasPrefix(request.URL.Path, "/token") {

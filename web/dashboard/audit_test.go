@@ -89,7 +89,8 @@ func TestNothingIsDoneOrShownThatTheAuditLogCannotTake(t *testing.T) {
 			continue
 		}
 		checked++
-		if response, changed := w.changedBy(c, form); response.status < http.StatusInternalServerError || len(changed) > 0 {
+		response, changed := w.changedBy(c, form)
+		if response.status < http.StatusInternalServerError || len(changed) > 0 {
 			t.Errorf("%s answered %d and changed %v", route, response.status, changed)
 		}
 	}

@@ -29,7 +29,8 @@
 //
 // The nonce, browser, URL and values are the form's idempotency key in package submission (form_once.go). The request
 // that claims the key acts, and finishes even if its browser disconnects, as it does on a double click. A duplicate on
-// any node waits for it and gets the same response, sign-in included, even if the form took away the role that it needed.
+// any node waits for it and gets the same response, sign-in included, even if the form took away the role that it
+// needed.
 //
 // A refusal releases the key, so a handler must refuse only before it has changed anything. After a server error, a
 // duplicate is told that the action could not be confirmed, and does not act. Once the stored response has expired, it
@@ -39,7 +40,8 @@
 // # Drafts and language
 //
 // A draft is the page's form without its password fields. It is stored when its sign-in has lapsed or the browser has
-// entered another workspace, and comes back at the same URL, for the same browser, workspace and person (form_draft.go).
+// entered another workspace, and comes back at the same URL, for the same browser, workspace and person
+// (form_draft.go).
 //
 // Pages follow Accept-Language until a language is chosen; accounts of earlier releases count as having chosen. The
 // language switch posts the page's own form, which is shown again without acting, so typed text survives without

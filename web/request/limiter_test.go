@@ -19,7 +19,8 @@ func TestASmallChunkedBodyNeedsNoShareOfTheBudget(t *testing.T) {
 	admit := func(text string) (got string, err error) {
 		// Behind a plain reader the length is unknown, as with chunks.
 		request := httptest.NewRequest(http.MethodPost, "/", io.MultiReader(strings.NewReader(text)))
-		err = limiter.Admit(t.Context(), echo.New().NewContext(request, httptest.NewRecorder()), func(body []byte) error {
+		c := echo.New().NewContext(request, httptest.NewRecorder())
+		err = limiter.Admit(t.Context(), c, func(body []byte) error {
 			got = string(body)
 			return nil
 		})

@@ -50,7 +50,8 @@ func TestStalledClientsGetOnlyTheirOwnWorkspacesLargeReadsRefused(t *testing.T) 
 			if err := permit.Reserve(10 * responseBudget); err != nil {
 				return err
 			}
-			if err := respond(t, limiter, 1, http.MethodGet, sending(largeResponse, 0)); !errors.Is(err, problem.Overloaded) {
+			err := respond(t, limiter, 1, http.MethodGet, sending(largeResponse, 0))
+			if !errors.Is(err, problem.Overloaded) {
 				t.Errorf("a further large read got %v", err)
 			}
 			return errors.Join(
@@ -94,10 +95,11 @@ func TestOnlyReadsWithASlotWaitWithAResponseInMemory(t *testing.T) {
 		if err := respond(t, limiter, 2, http.MethodGet, longPoll); !errors.Is(err, problem.Overloaded) {
 			t.Errorf("a large read without a slot got %v", err)
 		}
-		if err := respond(t, limiter, 2, http.MethodGet, sending(largeResponse, 0)); err != nil || time.Since(began) > 0 {
+		err := respond(t, limiter, 2, http.MethodGet, sending(largeResponse, 0))
+		if err != nil || time.Since(began) > 0 {
 			t.Errorf("another workspace got %v after %v", err, time.Since(began))
 		}
-		err := respond(t, limiter, 1, http.MethodGet, sending(smallResponse, 0))
+		err = respond(t, limiter, 1, http.MethodGet, sending(smallResponse, 0))
 		if err != nil || time.Since(began) > budgetWait {
 			t.Errorf("a small read behind them got %v after %v", err, time.Since(began))
 		}
@@ -116,7 +118,8 @@ func TestABurstOfLargeReadsSucceedsWhileItsClientsKeepReading(t *testing.T) {
 		var reads sync.WaitGroup
 		for range 1000 {
 			reads.Go(func() {
-				if err := respond(t, limiter, 1, http.MethodGet, sending(largeResponse, 100*time.Millisecond)); err != nil {
+				err := respond(t, limiter, 1, http.MethodGet, sending(largeResponse, 100*time.Millisecond))
+				if err != nil {
 					t.Error(err)
 				}
 			})
