@@ -4,7 +4,6 @@ import (
 	"net/http"
 	"regexp"
 	"strings"
-	"syscall"
 	"testing"
 
 	"github.com/arauto-webhooks/arauto/cmd/arauto/internal/harness"
@@ -39,27 +38,4 @@ func TestTheEgressFlagsReachDeliveriesMetricsAndTheAPI(t *testing.T) {
 	if strings.Contains(api.Stderr.String(), deliverytest.ProxyPassword) {
 		t.Error("the log holds the proxy's password")
 	}
-}
-
-func TestADrainingServerFailsOnlyItsHealthCheckUntilASecondSignal(t *testing.T) {
-	api := harness.Install(t).ServeWithKey("--drain", "1h")
-	api.Subscribe(deliverytest.NewReceiver(t, deliverytest.Answer(http.StatusOK)).URL, "")
-	api.Get("/healthz")
-	api.Signal(syscall.SIGTERM)
-	api.AwaitLog("draining")
-
-	api.Call(http.StatusServiceUnavailable, http.MethodGet, "/healthz", "")
-	api.AwaitDelivery(api.Publish(harness.OrderEvent), "succeeded")
-	deliverytest.Equal(t, "signs in", api.CanSignIn(harness.OwnerEmail, harness.OwnerPassword), true)
-	response, err := http.Get(api.URL + "/login")
-	harness.Must(t, err)
-	defer response.Body.Close()
-	deliverytest.Equal(t, "closes the connection", response.Close, true)
-
-	api.Signal(syscall.SIGTERM)
-	api.Wait()
-}
-
-func TestAServerStopsCleanlyAfterItsDrain(t *testing.T) {
-	harness.Install(t).Serve("--drain", "50ms").Stop()
 }

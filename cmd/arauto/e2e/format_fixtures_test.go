@@ -201,17 +201,3 @@ func dumpSQLite(t *testing.T, db *sql.DB) string {
 	}
 	return strings.Join(statements, ";\n") + ";\n"
 }
-
-func queryTexts(t *testing.T, db *sql.DB, query string) (texts []string) {
-	t.Helper()
-	rows, err := db.QueryContext(t.Context(), query)
-	harness.Must(t, err)
-	defer rows.Close()
-	for rows.Next() {
-		var text string
-		harness.Must(t, rows.Scan(&text))
-		texts = append(texts, text)
-	}
-	harness.Must(t, rows.Err())
-	return texts
-}

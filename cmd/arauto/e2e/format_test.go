@@ -1,7 +1,6 @@
 package e2e
 
 import (
-	"database/sql"
 	"fmt"
 	"net/http"
 	"os"
@@ -19,13 +18,6 @@ import (
 	"github.com/arauto-webhooks/arauto/store"
 	"github.com/arauto-webhooks/arauto/store/storetest"
 )
-
-func openDatabase(t *testing.T, driver, place string) *sql.DB {
-	db, err := sql.Open(driver, place)
-	harness.Must(t, err)
-	t.Cleanup(func() { harness.Must(t, db.Close()) })
-	return db
-}
 
 func TestEveryReleasedFormatOpens(t *testing.T) {
 	t.Parallel()

@@ -69,3 +69,26 @@ func TestAHangUpEndsNothingAndAStopWaitsForARequest(t *testing.T) {
 	expectAnswer(http.StatusCreated)
 	api.ExpectSuccess()
 }
+
+func TestADrainingServerFailsOnlyItsHealthCheckUntilASecondSignal(t *testing.T) {
+	api := harness.Install(t).ServeWithKey("--drain", "1h")
+	api.Subscribe(deliverytest.NewReceiver(t, deliverytest.Answer(http.StatusOK)).URL, "")
+	api.Get("/healthz")
+	api.Signal(syscall.SIGTERM)
+	api.AwaitLog("draining")
+
+	api.Call(http.StatusServiceUnavailable, http.MethodGet, "/healthz", "")
+	api.AwaitDelivery(api.Publish(harness.OrderEvent), "succeeded")
+	deliverytest.Equal(t, "signs in", api.CanSignIn(harness.OwnerEmail, harness.OwnerPassword), true)
+	response, err := http.Get(api.URL + "/login")
+	harness.Must(t, err)
+	defer response.Body.Close()
+	deliverytest.Equal(t, "closes the connection", response.Close, true)
+
+	api.Signal(syscall.SIGTERM)
+	api.Wait()
+}
+
+func TestAServerStopsCleanlyAfterItsDrain(t *testing.T) {
+	harness.Install(t).Serve("--drain", "50ms").Stop()
+}

@@ -66,3 +66,26 @@ func TestListenForwardsAWorkspacesEventsWithoutAGap(t *testing.T) {
 	in.Start("", "listen", "--from", api.URL).ExpectFailure("needs --key")
 	in.Start("", "listen", "--forward-to", local).ExpectFailure("need --from")
 }
+
+func TestListenVerifiesAndPrintsWhatArrives(t *testing.T) {
+	const signingSecret, body = "whsec_right", `{"id":"evt_1","price":19.90}`
+	in := harness.Install(t)
+	listener := in.Start("", "listen", "--addr", "127.0.0.1:0", "--secret", signingSecret, "--status", "202")
+	address := listener.AwaitStdout(`(http://\S+)\n`)
+	for _, c := range []struct {
+		secret, body, printed string
+		status                int
+	}{
+		{signingSecret, body, `signature verified(?s:.*)\n +"price": 19\.90`, http.StatusAccepted},
+		{"whsec_wrong", body, "INVALID", http.StatusUnauthorized},
+		{signingSecret, "\x1b[2Jnot JSON", "\uFFFD\\[2Jnot JSON", http.StatusAccepted},
+	} {
+		header := http.Header{signature.Header: {signature.Sign(c.secret, []byte(c.body), time.Now())}}
+		if status, _ := harness.RoundTrip(t, http.MethodPost, address, c.body, header); status != c.status {
+			t.Errorf("%+v was answered %d", c, status)
+		}
+		listener.AwaitStdout(c.printed)
+	}
+	listener.Stop()
+	in.Start("", "listen", "--addr", "127.0.0.1:0", "--status", "99").ExpectFailure("--status")
+}

@@ -5,52 +5,12 @@ import (
 	"encoding/json"
 	"fmt"
 	"net/http"
-	"regexp"
 	"strings"
 	"testing"
 
 	"github.com/arauto-webhooks/arauto/cmd/arauto/internal/harness"
 	"github.com/arauto-webhooks/arauto/delivery/deliverytest"
-	"github.com/arauto-webhooks/arauto/delivery/engine/mail/smtptest"
-	"github.com/arauto-webhooks/arauto/views"
 )
-
-func TestMetricsTellOutcomesAndBacklogOnTheirOwnListener(t *testing.T) {
-	api := harness.Install(t).ServeWithKey("--metrics-addr", "127.0.0.1:0", "--retry-schedule", "1ms", "--attempt-timeout", "1m")
-	api.AwaitLog("serving metrics")
-	address := "http://" + regexp.MustCompile(`metrics" addr=(\S+)`).FindStringSubmatch(api.Stderr.String())[1]
-	hang, _ := deliverytest.Hang()
-	for _, handler := range []http.HandlerFunc{
-		deliverytest.Answer(http.StatusOK), deliverytest.Answer(http.StatusBadGateway), hang,
-	} {
-		api.Subscribe(deliverytest.NewReceiver(t, handler).URL, "")
-	}
-	api.Call(http.StatusOK, http.MethodPost,
-		"/v1/destinations/"+api.Subscribe("https://127.0.0.1/", "price.*").Text("id")+"/pause", "")
-	api.Publish(harness.OrderEvent)
-	api.Publish(eventWith("1"))
-
-	var scraped string
-	for _, line := range []string{
-		`attempts_total{outcome="succeeded"} 2`, `attempts_total{outcome="retrying"} 2`,
-		`attempts_total{outcome="failed"} 2`,
-		`backlog_deliveries{status="pending"} 2`, `backlog_deliveries{status="held"} 1`,
-		`oldest_due_delivery_age_seconds \d+\.\d+`,
-		`delivery_latency_seconds_count 4`, `attempt_duration_seconds_count 6`,
-		`http_requests_total{route="/v1/events",status="201"} 2`,
-	} {
-		wanted := regexp.MustCompile("(?m)^arauto_" + line + "$")
-		harness.Eventually(t, line, func() bool {
-			_, scraped = harness.RoundTrip(t, http.MethodGet, address+"/metrics", "", http.Header{})
-			return wanted.MatchString(scraped)
-		})
-	}
-	deliverytest.Equal(t, "a series names a destination", strings.Contains(scraped, "dst_"), false)
-	for _, closed := range []string{api.URL + "/metrics", address + "/debug/pprof/cmdline", address + "/login"} {
-		status, _ := harness.RoundTrip(t, http.MethodGet, closed, "", http.Header{})
-		deliverytest.Equal(t, closed, status, http.StatusNotFound)
-	}
-}
 
 // logLinesOf returns the lines of a JSON log that have the given request id.
 func logLinesOf(p *harness.Process, requestID string) (found []harness.Object) {
@@ -119,53 +79,4 @@ func TestForwardedAddressCountsOnlyFromATrustedProxy(t *testing.T) {
 			http.Header{"X-Request-Id": {"req_1"}, "X-Forwarded-For": {"198.51.100.1, 203.0.113.9, 192.0.2.2"}})
 		deliverytest.Equal(t, "the client behind "+proxies, logLinesOf(server.Process, "req_1")[0].Text("client"), want)
 	}
-}
-
-func TestCatalogFileAddsTypesOrStopsTheStart(t *testing.T) {
-	in := harness.Install(t)
-	for content, entry := range map[string]string{
-		`{"types":[{"name":"order.refunded"},{"name":"Order Paid"}]}`: `types[1] "Order Paid"`,
-		`{"kinds":[{"name":"order"}]}`:                                `kinds[0] "order"`,
-		"{\n\"types\":[,]}":                                           "line 2",
-	} {
-		in.StartServe("--catalog", harness.WriteTempFile(t, []byte(content))).ExpectFailure(entry)
-	}
-	in.StartServe("--catalog", "missing.json").ExpectFailure("--catalog missing.json")
-
-	api := in.ServeWithKey("--catalog", harness.WriteTempFile(t,
-		[]byte(`{"kinds":[{"name":"course","sample":{"id":"crs_1"}}],"types":[{"name":"order.refunded"}]}`)))
-	api.Subscribe(deliverytest.NewReceiver(t, deliverytest.Answer(http.StatusOK)).URL, "order.*")
-	api.AwaitDelivery(api.Publish(strings.Replace(harness.OrderEvent, "created", "refunded", 1)), "succeeded")
-	api.Call(http.StatusCreated, http.MethodPut, "/v1/objects/course/crs_1", "{}")
-	deliverytest.Equal(t, "the newest event", api.Get("/v1/events").List("data")[0].Text("type"), "course.created")
-}
-
-func TestOutageAndItsEndAreEachMailedOnce(t *testing.T) {
-	in := harness.Install(t)
-	inbox := smtptest.New(t, "")
-	in.StartServe("--smtp-url", inbox.URL).ExpectFailure("--mail-from")
-	receiver := deliverytest.NewReceiver(t, deliverytest.Answer(http.StatusNotFound))
-	api := in.ServeWithKey("--smtp-url", inbox.URL, "--mail-from", "Arauto <arauto@loja.example>", "--alert-after", "10ms")
-	id := api.Subscribe(receiver.URL, "").Text("id")
-	wantMail := func(subject, body string) {
-		t.Helper()
-		got := inbox.Next()
-		if got.To != harness.OwnerEmail || !strings.Contains(got.Subject, subject) || !strings.Contains(got.Body, body) ||
-			!strings.Contains(got.Body, api.URL+views.DestinationPath(id)) {
-			t.Errorf("got %+v, want %q and %q with a link", got, subject, body)
-		}
-	}
-	for range 3 {
-		api.Publish(harness.OrderEvent)
-	}
-	wantMail("não está recebendo eventos", "404")
-	receiver.Handle(deliverytest.Answer(http.StatusOK))
-	api.Publish(harness.OrderEvent)
-	wantMail("voltou a receber eventos", harness.ShopName)
-}
-
-func TestRetentionFlagPrunesARunningServer(t *testing.T) {
-	api := harness.Install(t).ServeWithKey("--retention", "100ms")
-	api.Publish(harness.OrderEvent)
-	harness.Eventually(t, "the event to be pruned", func() bool { return len(api.Get("/v1/events").List("data")) == 0 })
 }

@@ -54,3 +54,28 @@ func TestACatalogIsReadAsNotepadSavesIt(t *testing.T) {
 	in.StartServe("--catalog", harness.WriteTempFile(t, []byte(saved[2:]))).ExpectFailure("save it as UTF-8")
 	in.ServeWithKey("--catalog", harness.WriteTempFile(t, []byte(saved))).Publish(strings.Replace(harness.OrderEvent, "created", "refunded", 1))
 }
+
+func TestCatalogFileAddsTypesOrStopsTheStart(t *testing.T) {
+	in := harness.Install(t)
+	for content, entry := range map[string]string{
+		`{"types":[{"name":"order.refunded"},{"name":"Order Paid"}]}`: `types[1] "Order Paid"`,
+		`{"kinds":[{"name":"order"}]}`:                                `kinds[0] "order"`,
+		"{\n\"types\":[,]}":                                           "line 2",
+	} {
+		in.StartServe("--catalog", harness.WriteTempFile(t, []byte(content))).ExpectFailure(entry)
+	}
+	in.StartServe("--catalog", "missing.json").ExpectFailure("--catalog missing.json")
+
+	api := in.ServeWithKey("--catalog", harness.WriteTempFile(t,
+		[]byte(`{"kinds":[{"name":"course","sample":{"id":"crs_1"}}],"types":[{"name":"order.refunded"}]}`)))
+	api.Subscribe(deliverytest.NewReceiver(t, deliverytest.Answer(http.StatusOK)).URL, "order.*")
+	api.AwaitDelivery(api.Publish(strings.Replace(harness.OrderEvent, "created", "refunded", 1)), "succeeded")
+	api.Call(http.StatusCreated, http.MethodPut, "/v1/objects/course/crs_1", "{}")
+	deliverytest.Equal(t, "the newest event", api.Get("/v1/events").List("data")[0].Text("type"), "course.created")
+}
+
+func TestRetentionFlagPrunesARunningServer(t *testing.T) {
+	api := harness.Install(t).ServeWithKey("--retention", "100ms")
+	api.Publish(harness.OrderEvent)
+	harness.Eventually(t, "the event to be pruned", func() bool { return len(api.Get("/v1/events").List("data")) == 0 })
+}
