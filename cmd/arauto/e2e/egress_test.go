@@ -25,8 +25,7 @@ func TestTheEgressFlagsReachDeliveriesMetricsAndTheAPI(t *testing.T) {
 	first := api.AwaitDelivery(event, "succeeded").List("attempts")[0]
 	deliverytest.Equal(t, "failure", first.Text("failure")+" "+first.Text("failure_detail"),
 		"proxy_failed proxy_credentials")
-	metrics := regexp.MustCompile(`metrics" addr=(\S+)`).FindStringSubmatch(api.Stderr.String())[1]
-	_, scraped := harness.RoundTrip(t, http.MethodGet, "http://"+metrics+"/metrics", "", http.Header{})
+	_, scraped := harness.RoundTrip(t, http.MethodGet, api.MetricsURL()+"/metrics", "", http.Header{})
 	if !regexp.MustCompile(`\narauto_egress_proxy_faults_total [1-9]`).MatchString(scraped) {
 		t.Errorf("the metrics count no fault:\n%s", scraped)
 	}

@@ -120,6 +120,7 @@ func startNameServer(t *testing.T) string {
 }
 
 func TestTheBinaryNeedsNothingButWhatTheImageHolds(t *testing.T) {
+	harness.SkipUnderRace(t)
 	t.Parallel()
 	i := layOutImage(t)
 	if i.user.Uid == 0 || !slices.Contains(i.env, "ARAUTO_ADDR=:8080") {

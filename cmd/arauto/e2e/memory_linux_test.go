@@ -27,6 +27,7 @@ import (
 // wantBoundedMemory checks the most that the server has ever held, and that it still works.
 func wantBoundedMemory(c harness.APIClient) {
 	c.T.Helper()
+	harness.SkipUnderRace(c.T)
 	const mostMiB = 150
 	c.Publish(harness.OrderEvent)
 	status, err := os.ReadFile(fmt.Sprintf("/proc/%d/status", c.Cmd.Process.Pid))

@@ -12,8 +12,7 @@ import (
 
 func TestMetricsTellOutcomesAndBacklogOnTheirOwnListener(t *testing.T) {
 	api := harness.Install(t).ServeWithKey("--metrics-addr", "127.0.0.1:0", "--retry-schedule", "1ms", "--attempt-timeout", "1m")
-	api.AwaitLog("serving metrics")
-	address := "http://" + regexp.MustCompile(`metrics" addr=(\S+)`).FindStringSubmatch(api.Stderr.String())[1]
+	address := api.MetricsURL()
 	hang, _ := deliverytest.Hang()
 	for _, handler := range []http.HandlerFunc{
 		deliverytest.Answer(http.StatusOK), deliverytest.Answer(http.StatusBadGateway), hang,

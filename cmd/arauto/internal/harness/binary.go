@@ -38,9 +38,13 @@ func build() (path string, err error) {
 		return "", err
 	}
 	path = filepath.Join(buildDir, "arauto")
-	command := exec.Command("go", "build", "-o", path, "./cmd/arauto")
+	race, cgo := "-race=false", "CGO_ENABLED=0"
+	if raceEnabled {
+		race, cgo = "-race", "CGO_ENABLED=1"
+	}
+	command := exec.Command("go", "build", race, "-o", path, "./cmd/arauto")
 	command.Dir = RepoRoot
-	command.Env = append(os.Environ(), "CGO_ENABLED=0")
+	command.Env = append(os.Environ(), cgo)
 	if output, err := command.CombinedOutput(); err != nil {
 		return "", fmt.Errorf("go build: %w\n%s", err, output)
 	}

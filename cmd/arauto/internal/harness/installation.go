@@ -46,7 +46,7 @@ func InstallSerial(t *testing.T) *Installation {
 		Binary:       Binary(t),
 		DataDir:      data,
 		StorageFlags: []string{"--data", data},
-		Env:          append(inherited, "SSL_CERT_FILE="+roots),
+		Env:          append(inherited, "SSL_CERT_FILE="+roots, raceOptions),
 	}
 }
 

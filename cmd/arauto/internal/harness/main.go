@@ -2,6 +2,9 @@
 //
 // Install gives a test its own storage. On it the test runs commands (Process) and servers (Server), which it
 // talks to through an APIClient, a FormClient or, under load, a Publisher. Whatever a test starts ends with it.
+//
+// The binary is built as it is shipped, without cgo. Under go test -race it is built with the race detector instead,
+// and a report from any process fails the test that started it.
 package harness
 
 import (

@@ -34,6 +34,7 @@ func StartProcess(t *testing.T, cmd *exec.Cmd, stdin string) *Process {
 	}()
 	t.Cleanup(func() {
 		p.Kill()
+		p.expectNoRaceReport()
 		if t.Failed() && (p.Stderr.String() != "" || !p.logOnlyWithStderr) {
 			t.Logf("%s wrote:\n%s%s", cmd, p.Stdout.String(), p.Stderr.String())
 		}

@@ -6,6 +6,7 @@ import (
 	"net"
 	"net/http"
 	"net/url"
+	"regexp"
 	"strings"
 	"testing"
 	"time"
@@ -47,6 +48,15 @@ func RoundTrip(t testing.TB, method, address, body string, header http.Header) (
 func (s Server) StatusOf(path string) int {
 	status, _ := RoundTrip(s.T, http.MethodGet, s.URL+path, "", http.Header{})
 	return status
+}
+
+var metricsAddrInLog = regexp.MustCompile(`"serving metrics" addr=(\S+)`)
+
+// MetricsURL returns the base URL of a server's --metrics-addr, which only its log tells.
+func (s Server) MetricsURL() string {
+	s.T.Helper()
+	s.AwaitLog("serving metrics")
+	return "http://" + metricsAddrInLog.FindStringSubmatch(s.Stderr.String())[1]
 }
 
 func (s Server) HealthStatus() int {
