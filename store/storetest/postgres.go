@@ -15,6 +15,8 @@ var shared struct {
 	once   sync.Once
 	server *scratchpg.Server
 	err    error
+	// willBeStopped is set by Run. Without it the server's folder would be left behind.
+	willBeStopped bool
 }
 
 // startServer turns fsync off: the tests crash processes, never the machine.
@@ -25,6 +27,9 @@ func startServer(settings ...string) (*scratchpg.Server, error) {
 
 func sharedServer(t testing.TB) *scratchpg.Server {
 	t.Helper()
+	if !shared.willBeStopped {
+		t.Fatal("this package needs a TestMain that calls storetest.Main")
+	}
 	shared.once.Do(func() {
 		// This spares each test's new database a copy in the log, and a vacuum once the test has ended.
 		shared.server, shared.err = startServer("wal_level=minimal", "max_wal_senders=0", "autovacuum=off")
@@ -90,8 +95,7 @@ func newDatabase(t testing.TB, server *scratchpg.Server) Database {
 	return Database{url: url}
 }
 
-// StopPostgres stops the package's server, if one was started. Main calls it.
-func StopPostgres() {
+func stopSharedServer() {
 	if shared.server != nil {
 		_ = shared.server.Close() // the tests are over, and it is a temporary folder
 	}

@@ -5,12 +5,9 @@ import (
 	"bytes"
 	"context"
 	"database/sql"
-	"os"
 	"path/filepath"
 	"strings"
 	"testing"
-
-	"go.uber.org/goleak"
 
 	"github.com/arauto-webhooks/arauto/store"
 )
@@ -20,15 +17,6 @@ type Database struct {
 	// path is set for SQLite, and url for PostgreSQL.
 	path string
 	url  string
-}
-
-// Main is the TestMain of a package that uses Each. It fails the package if a
-// goroutine outlives its tests.
-func Main(m *testing.M) {
-	goleak.VerifyTestMain(m, goleak.Cleanup(func(code int) {
-		StopPostgres()
-		os.Exit(code)
-	}))
 }
 
 // Each runs test once for each kind of database, in parallel.

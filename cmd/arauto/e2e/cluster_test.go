@@ -15,22 +15,23 @@ import (
 	"github.com/arauto-webhooks/arauto/delivery/secret"
 	"github.com/arauto-webhooks/arauto/delivery/signature"
 	"github.com/arauto-webhooks/arauto/store/model"
-	"github.com/arauto-webhooks/arauto/store/scratchpg"
 	"github.com/arauto-webhooks/arauto/store/storetest"
 )
 
 // cluster is several real processes on one PostgreSQL database.
 type cluster struct {
 	*harness.Installation
-	database *scratchpg.Server
-	nodes    []harness.APIClient
+	nodes []harness.APIClient
 }
 
 // startCluster starts the nodes together on an empty database.
 func startCluster(t *testing.T, count int, flags ...string) cluster {
-	c := cluster{Installation: harness.Install(t)}
-	var database storetest.Database
-	database, c.database = storetest.OwnPostgres(t)
+	in := harness.Install(t)
+	return startClusterOn(in, storetest.Postgres(t), count, flags...)
+}
+
+func startClusterOn(in *harness.Installation, database storetest.Database, count int, flags ...string) cluster {
+	c := cluster{Installation: in}
 	c.StorageFlags = []string{"--database-url", database.URL(), "--secret-key", secret.NewKey().Encode()}
 	starting := make([]*harness.Process, count)
 	for i := range starting {
@@ -123,7 +124,9 @@ func TestNothingIsLostWhenTwoNodesAreKilledMidFlight(t *testing.T) {
 }
 
 func TestPostgresRestartingUnderLoadLosesNothing(t *testing.T) {
-	c := startCluster(t, 2, "--attempt-timeout", "4s", "--retry-schedule", "0s,0s,0s,0s")
+	in := harness.Install(t)
+	database, postgres := storetest.OwnPostgres(t)
+	c := startClusterOn(in, database, 2, "--attempt-timeout", "4s", "--retry-schedule", "0s,0s,0s,0s")
 	receiver := deliverytest.NewReceiver(t, deliverytest.Answer(http.StatusOK))
 	c.nodes[0].Subscribe(receiver.URL, "")
 	var mu sync.Mutex
@@ -152,7 +155,7 @@ func TestPostgresRestartingUnderLoadLosesNothing(t *testing.T) {
 	var crashing sync.WaitGroup
 	crashing.Go(func() {
 		receiver.Await(200)
-		harness.Must(t, c.database.Crash())
+		harness.Must(t, postgres.Crash())
 	})
 	publishUntil(func() bool { return refused.Load() >= 100 })
 	crashing.Wait()
@@ -160,7 +163,7 @@ func TestPostgresRestartingUnderLoadLosesNothing(t *testing.T) {
 	if status != http.StatusServiceUnavailable {
 		t.Errorf("/healthz answered %d with the database down", status)
 	}
-	harness.Must(t, c.database.Resume())
+	harness.Must(t, postgres.Resume())
 	before := len(acknowledged)
 	publishUntil(func() bool {
 		mu.Lock()

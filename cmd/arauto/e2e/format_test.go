@@ -45,9 +45,8 @@ func loadDump(t *testing.T, path, statements string) (*harness.Installation, fix
 	place := filepath.Join(in.DataDir, "arauto.db")
 	harness.Must(t, os.Mkdir(in.DataDir, 0o700))
 	if strings.HasSuffix(path, ".postgres.sql") {
-		database, _ := storetest.OwnPostgres(t)
 		driver = "pgx"
-		place = database.URL()
+		place = storetest.Postgres(t).URL()
 		in.StorageFlags = []string{"--database-url", place}
 	}
 	dump, err := os.ReadFile(path)

@@ -20,7 +20,7 @@ import (
 
 func TestTransferMovesAnInstallationToPostgres(t *testing.T) {
 	in := harness.Install(t)
-	database, _ := storetest.OwnPostgres(t)
+	database := storetest.Postgres(t)
 	transfer := func() *harness.Process { return in.Run("", "transfer", "--database-url", database.URL()) }
 	transfer().ExpectFailure("there is no database")
 

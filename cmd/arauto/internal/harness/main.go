@@ -22,6 +22,5 @@ func Main(m *testing.M) {
 		panic(err)
 	}
 	defer os.RemoveAll(buildDir)
-	defer storetest.StopPostgres()
-	m.Run()
+	storetest.Run(m)
 }
