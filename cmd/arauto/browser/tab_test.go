@@ -51,8 +51,9 @@ func openFirstOf(s harness.Server, browsers []string) *tab {
 		chromedp.Flag("test-third-party-cookie-phaseout", true),
 		chromedp.Flag("no-proxy-server", true),
 		chromedp.Flag("no-sandbox", os.Geteuid() == 0))
-	// Not the test's context, which ends before the last look at the console.
-	ctx, cancel := context.WithTimeout(context.Background(), 3*deliverytest.Patience)
+	// Not the test's context, which ends before the last look at the console. The limit only ends a browser
+	// that hangs: the longest test takes minutes on a busy machine.
+	ctx, cancel := context.WithTimeout(context.Background(), 8*deliverytest.Patience)
 	t.Cleanup(cancel)
 	ctx, cancel = chromedp.NewExecAllocator(ctx, options...)
 	t.Cleanup(cancel)

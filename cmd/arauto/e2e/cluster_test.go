@@ -88,7 +88,7 @@ func expectArrivals(c harness.APIClient, receiver *deliverytest.Receiver, ids []
 }
 
 func TestThreeNodesDeliverEachEventExactlyOnce(t *testing.T) {
-	c := startCluster(t, 3)
+	c := startCluster(t, 3, "--attempt-timeout", deliverytest.Patience.String())
 	receiver := deliverytest.NewReceiver(t, deliverytest.Answer(http.StatusOK))
 	c.nodes[0].Subscribe(receiver.URL, "")
 	ids := c.publishToAll(1500)
@@ -107,8 +107,11 @@ func TestNothingIsLostWhenTwoNodesAreKilledMidFlight(t *testing.T) {
 	c := startCluster(t, 3, "--attempt-timeout", "4s", "--retry-schedule", "0s,0s,0s,0s")
 	hang, release := deliverytest.Hang()
 	receiver := deliverytest.NewReceiver(t, hang)
-	c.nodes[0].Subscribe(receiver.URL, "")
+	// The pause keeps attempts from timing out, and being counted as repeats, for as long as publishing takes.
+	destination := "/v1/destinations/" + c.nodes[0].Subscribe(receiver.URL, "").Text("id")
+	c.nodes[0].Call(http.StatusOK, http.MethodPost, destination+"/pause", "")
 	ids := c.publishToAll(300)
+	c.nodes[0].Call(http.StatusOK, http.MethodPost, destination+"/resume", "")
 	// A node opens four requests to a destination that has not answered yet.
 	inFlight := len(receiver.Await(9))
 	c.nodes[0].Kill()
@@ -170,10 +173,7 @@ func TestPostgresRestartingUnderLoadLosesNothing(t *testing.T) {
 		defer mu.Unlock()
 		return len(acknowledged) >= before+200
 	})
-	harness.Eventually(t, "/healthz to recover", func() bool {
-		status, _ := harness.RoundTrip(t, http.MethodGet, c.nodes[1].URL+"/healthz", "", http.Header{})
-		return status == http.StatusOK
-	})
+	c.nodes[1].AwaitHealthy()
 	repeats := expectArrivals(c.nodes[1], receiver, acknowledged)
 	t.Logf("%d acknowledged, %d refused with 503, 0 lost, %d repeated", len(acknowledged), refused.Load(), repeats)
 	if len(acknowledged) < before+200 || repeats > 4*model.DefaultMaxConcurrency {

@@ -2,9 +2,7 @@ package e2e
 
 import (
 	"math/rand/v2"
-	"net"
 	"net/http"
-	"strings"
 	"sync/atomic"
 	"syscall"
 	"testing"
@@ -63,10 +61,7 @@ func TestSIGTERMWithAThousandWaitingRepeatsNothing(t *testing.T) {
 
 	events.CloseIdleConnections()
 	api.Signal(syscall.SIGTERM)
-	harness.Eventually(t, "the shutdown to begin", func() bool {
-		conn, err := net.Dial("tcp", strings.TrimPrefix(api.URL, "http://"))
-		return err != nil || conn.Close() != nil
-	})
+	api.AwaitShutdown()
 	release()
 	api.ExpectSuccess()
 	t.Logf("%d were in flight at the signal", len(receiver.Requests()))

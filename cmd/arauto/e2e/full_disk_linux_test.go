@@ -58,7 +58,7 @@ func TestFullStorageRefusesEventsFloodsNobodyAndRecovers(t *testing.T) {
 		len(receiver.Requests()))
 
 	limitFileSize(api.Process, usual)
-	harness.Eventually(t, "/healthz to recover", func() bool { return api.HealthStatus() == http.StatusOK })
+	api.AwaitHealthy()
 	events.PublishAll(api, 50)
 	deliverytest.Equal(t, "repeats", events.AwaitDelivered(api, receiver), 0)
 

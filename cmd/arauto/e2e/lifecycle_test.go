@@ -33,7 +33,8 @@ func TestAServerIsAliveButNotReadyUntilItsDatabaseComes(t *testing.T) {
 
 	harness.Must(t, postgres.Resume())
 	s.AwaitListening()
-	expectProbes("with it", http.StatusOK)
+	s.AwaitHealthy()
+	deliverytest.Equal(t, "/livez with the database", s.StatusOf("/livez"), http.StatusOK)
 	s.Signal(syscall.SIGTERM)
 	harness.Eventually(t, "the drain", func() bool { return s.StatusOf("/healthz") != http.StatusOK })
 	expectProbes("in the drain", http.StatusServiceUnavailable)
@@ -60,6 +61,8 @@ func TestAHangUpEndsNothingAndAStopWaitsForARequest(t *testing.T) {
 		"Expect: 100-continue\r\nContent-Length: %d\r\n\r\n", api.Key, len(harness.OrderEvent))
 	expectAnswer(http.StatusContinue)
 	api.Signal(syscall.SIGTERM)
+	api.AwaitShutdown()
+	// The binary's clock cannot be moved, and only waiting shows that it grants more than a few seconds.
 	select {
 	case <-api.Exited:
 		t.Fatal("the server ended with a request open")
@@ -73,7 +76,7 @@ func TestAHangUpEndsNothingAndAStopWaitsForARequest(t *testing.T) {
 func TestADrainingServerFailsOnlyItsHealthCheckUntilASecondSignal(t *testing.T) {
 	api := harness.Install(t).ServeWithKey("--drain", "1h")
 	api.Subscribe(deliverytest.NewReceiver(t, deliverytest.Answer(http.StatusOK)).URL, "")
-	api.Get("/healthz")
+	api.AwaitHealthy()
 	api.Signal(syscall.SIGTERM)
 	api.AwaitLog("draining")
 

@@ -135,10 +135,10 @@ func TestOneServerAtATimeUsesAFolder(t *testing.T) {
 	in := harness.Install(t)
 	first := in.Serve()
 	in.StartServe().ExpectFailure("already running")
-	harness.APIClient{Server: first}.Get("/healthz")
+	first.AwaitHealthy()
 	// A crash must not leave the folder claimed.
 	first.Kill()
-	harness.APIClient{Server: in.Serve()}.Get("/healthz")
+	in.Serve().AwaitHealthy()
 }
 
 func TestBadFlagIsNamed(t *testing.T) {

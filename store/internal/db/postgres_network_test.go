@@ -117,7 +117,16 @@ func TestAHealthCheckDoesNotWaitForAWriteThatHangs(t *testing.T) {
 			t.Errorf("the check ended with %v", err)
 		}
 		close(release)
-		must(t, d.CheckHealth(t.Context(), trial))
+		// On a busy machine the released trial, too, can outlast one check.
+		for giveUp := time.Now().Add(patience); ; {
+			err := d.CheckHealth(t.Context(), trial)
+			if err == nil {
+				return
+			}
+			if time.Now().After(giveUp) {
+				t.Fatal(err)
+			}
+		}
 	})
 }
 

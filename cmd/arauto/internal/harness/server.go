@@ -59,10 +59,24 @@ func (s Server) MetricsURL() string {
 	return "http://" + metricsAddrInLog.FindStringSubmatch(s.Stderr.String())[1]
 }
 
+// AwaitHealthy waits for /healthz to answer 200. A single look would not do, as it answers 503 after a slow commit.
+func (s Server) AwaitHealthy() {
+	s.T.Helper()
+	Eventually(s.T, "/healthz to answer 200", func() bool { return s.HealthStatus() == http.StatusOK })
+}
+
+// AwaitShutdown waits until a server that was told to stop takes no more connections.
+func (s Server) AwaitShutdown() {
+	s.T.Helper()
+	Eventually(s.T, "the shutdown to begin", func() bool {
+		conn, err := net.Dial("tcp", strings.TrimPrefix(s.URL, "http://"))
+		return err != nil || conn.Close() != nil
+	})
+}
+
 func (s Server) HealthStatus() int {
 	s.T.Helper()
-	status, _ := RoundTrip(s.T, http.MethodGet, s.URL+"/healthz", "", http.Header{})
-	return status
+	return s.StatusOf("/healthz")
 }
 
 // Dial opens a connection to the server and writes the start of a request.
