@@ -23,6 +23,10 @@ linters:
           deny:
             - pkg: github.com/arauto-webhooks/arauto/store$
               desc: call an operation of delivery, which asks the permission table; the nouns are in store/model
+            - pkg: github.com/arauto-webhooks/arauto/store/people
+              desc: call an operation of delivery/account
+            - pkg: github.com/arauto-webhooks/arauto/delivery/engine
+              desc: the engine runs by itself; its rules are in delivery/destination/policy
             - pkg: database/sql
               desc: SQL belongs in store
         views:
@@ -37,6 +41,17 @@ linters:
               desc: operations know nothing of HTTP routes
             - pkg: github.com/arauto-webhooks/arauto/views
               desc: operations know nothing of pages or wording
+        pure:
+          files: ["${base-path}/delivery/event/**", "${base-path}/delivery/destination/**", "!$test"]
+          deny:
+            - pkg: github.com/arauto-webhooks/arauto/store$
+              desc: a pure package does no I/O; the nouns are in store/model
+            - pkg: github.com/arauto-webhooks/arauto/store/people
+              desc: a pure package does no I/O; the nouns are in store/model
+            - pkg: github.com/arauto-webhooks/arauto/delivery$
+              desc: a pure package is below the operations
+            - pkg: github.com/arauto-webhooks/arauto/delivery/engine
+              desc: a pure package is below the engine
         store:
           files: ["${base-path}/store/**", "!$test"]
           deny:
@@ -46,6 +61,18 @@ linters:
               desc: the store is below the operations
             - pkg: github.com/arauto-webhooks/arauto/views
               desc: the store is below the operations
+        people:
+          files: ["${base-path}/store/people/**", "!$test"]
+          deny:
+            - pkg: github.com/arauto-webhooks/arauto/store$
+              desc: store imports people
+        store-internal:
+          files: ["${base-path}/store/internal/**", "!$test"]
+          deny:
+            - pkg: github.com/arauto-webhooks/arauto/store$
+              desc: the internal packages are below the store
+            - pkg: github.com/arauto-webhooks/arauto/store/people
+              desc: the internal packages are below the store
         model:
           files: ["${base-path}/store/model/**", "!$test"]
           allow: [$gostd]
