@@ -115,11 +115,11 @@ func (s *Store) ReaddressAlert(ctx context.Context, alert model.Alert, d model.D
 	})
 }
 
-// PostponeAlerts stores each alert's count of tries, and sets the next.
-func (s *Store) PostponeAlerts(ctx context.Context, alerts []model.Alert, until model.Millis) error {
+// PostponeAlerts stores the count of tries of a message's alerts, and sets the next.
+func (s *Store) PostponeAlerts(ctx context.Context, alerts []model.Alert, tries int, until model.Millis) error {
 	return s.db.Write(ctx, "postpone alerts", func(tx *db.Tx) error {
 		for _, alert := range alerts {
-			tx.Exec(`UPDATE alerts SET tries = $2, due_at = $3 WHERE seq = $1`, alert.Seq, alert.Tries, until)
+			tx.Exec(`UPDATE alerts SET tries = $2, due_at = $3 WHERE seq = $1`, alert.Seq, tries, until)
 		}
 		return nil
 	})

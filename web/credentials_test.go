@@ -72,10 +72,8 @@ func TestACredentialIsSeenOnlyByWhoMayChangeIt(t *testing.T) {
 	mailer, err := mail.NewMailer(inbox.URL, "arauto@loja.example")
 	r.Must(err)
 	watcher := &alert.Watcher{Store: r.Store, Box: r.Sending.Box, Clock: r.Clock, SendsMail: true}
-	outbox := &mail.Outbox{
-		Store: r.Store, Mailer: mailer, Clock: r.Clock, Log: r.Log,
-		Report: watcher.Report, Compose: wording.Site{}.Alert,
-	}
+	alerts := &alert.Mail{Watcher: watcher, Compose: wording.Site{}.Alert}
+	outbox := r.Outbox(mailer, alerts.Due)
 	r.Finish(watcher.Watch)
 	r.Finish(outbox.SendDue)
 	letters := fmt.Sprint(inbox.Take())

@@ -2,7 +2,6 @@ package main
 
 import (
 	"context"
-	"errors"
 	"net"
 	"net/http"
 	"time"
@@ -156,36 +155,24 @@ func (s *server) mailJob(watcher *alert.Watcher) jobs.Job {
 		PublicURL: s.publicURL.String(), PortalURL: s.portal.URL, Brand: s.brand,
 		EgressAddresses: s.flags.shownAddresses(),
 	}
-	alerts := &mail.Outbox{
-		Store:   s.store,
-		Mailer:  s.mailer,
-		Clock:   watcher.Clock,
-		Log:     s.log,
-		Report:  watcher.Report,
-		Compose: site.Alert,
-	}
-	accounts := &account.Outbox{
+	alerts := &alert.Mail{Watcher: watcher, Compose: site.Alert}
+	accounts := account.Mail{
 		Accounts: s.accounts,
-		Mailer:   s.mailer,
 		Log:      s.log,
 		ComposeLink: func(person model.Person, link account.Link) model.Email {
 			return site.PasswordReset(person, link.Path)
 		},
 		ComposeNotice: site.AccountNotice,
-	}
-	invitations := &account.InvitationOutbox{
-		Accounts: s.accounts,
-		Mailer:   s.mailer,
-		Log:      s.log,
-		Compose: func(invitation model.Invitation, link account.Link) model.Email {
+		ComposeInvitation: func(invitation model.Invitation, link account.Link) model.Email {
 			return site.Invitation(invitation, link.Path)
 		},
 	}
-	step := func(ctx context.Context) (more bool, err error) {
-		moreAccounts, accountsErr := accounts.SendDue(ctx)
-		moreAlerts, alertsErr := alerts.SendDue(ctx)
-		moreInvitations, invitationsErr := invitations.SendDue(ctx)
-		return moreAccounts || moreAlerts || moreInvitations, errors.Join(accountsErr, alertsErr, invitationsErr)
+	outbox := &mail.Outbox{
+		Store:   s.store.Store,
+		Mailer:  s.mailer,
+		Clock:   watcher.Clock,
+		Log:     s.log,
+		Sources: []mail.Source{accounts.DueAboutAccounts, alerts.Due, accounts.DueInvitations},
 	}
-	return jobs.Job{Name: "mail", Every: time.Second, Step: step}
+	return jobs.Job{Name: "mail", Every: time.Second, Step: outbox.SendDue}
 }

@@ -41,7 +41,7 @@ func mailInvitations(r *deliverytest.Rig, server *smtptest.Server) (tokens []str
 	compose := func(i model.Invitation, link account.Link) model.Email {
 		return model.Email{To: i.Email, Body: tokenOf(link)}
 	}
-	outbox := account.InvitationOutbox{Accounts: r.Accounts, Mailer: mailer, Log: r.Log, Compose: compose}
+	outbox := r.Outbox(mailer, account.Mail{Accounts: r.Accounts, ComposeInvitation: compose}.DueInvitations)
 	r.Finish(outbox.SendDue)
 	for _, letter := range server.Take() {
 		tokens = append(tokens, strings.TrimSpace(letter.Body))

@@ -47,13 +47,13 @@ func (m *resetMail) expect(count int) (tokens []string) {
 		m.made = append(m.made, tokenOf(link))
 		return model.Email{To: owner.Email, Body: tokenOf(link)}
 	}
-	outbox := account.Outbox{
-		Accounts: account.New(r.Store, r.Clock, r.Sending.Box), Mailer: m.mailer, Log: r.Log, ComposeLink: compose,
+	source := account.Mail{
+		Accounts: account.New(r.Store, r.Clock, r.Sending.Box), Log: r.Log, ComposeLink: compose,
 		ComposeNotice: func(notice model.AccountMail) model.Email {
 			return model.Email{To: notice.Person.Email, Subject: string(notice.Kind), Body: "a notice"}
 		},
 	}
-	r.Finish(outbox.SendDue)
+	r.Finish(r.Outbox(m.mailer, source.DueAboutAccounts).SendDue)
 	for _, letter := range m.Take() {
 		deliverytest.Equal(r.T, "recipient", letter.To, email)
 		if letter.Subject == "" {

@@ -14,6 +14,7 @@ import (
 	"github.com/arauto-webhooks/arauto/delivery/destination/policy"
 	"github.com/arauto-webhooks/arauto/delivery/engine/alert"
 	"github.com/arauto-webhooks/arauto/delivery/engine/jobs"
+	"github.com/arauto-webhooks/arauto/delivery/engine/mail"
 	"github.com/arauto-webhooks/arauto/store/model"
 )
 
@@ -182,4 +183,9 @@ func (r *Rig) FinishErasures() {
 	r.T.Helper()
 	r.Finish(jobs.Erasures(r.Store, r.Clock).Step)
 	r.Finish(jobs.ErasedText(r.Store, r.Clock, r.Log).Step)
+}
+
+// Outbox returns an outbox for some sources of mail.
+func (r *Rig) Outbox(mailer *mail.Mailer, sources ...mail.Source) *mail.Outbox {
+	return &mail.Outbox{Store: r.Store.Store, Mailer: mailer, Clock: r.Clock, Log: r.Log, Sources: sources}
 }

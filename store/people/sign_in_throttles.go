@@ -12,6 +12,9 @@ import (
 func (s *Store) SpendTry(
 	ctx context.Context, throttles []model.Throttle, now, expiresAt model.Millis,
 ) (blockedUntil model.Millis, err error) {
+	if len(throttles) == 0 {
+		return 0, nil
+	}
 	return db.Write(ctx, s.db, "count a try", func(tx *db.Tx) (model.Millis, error) {
 		tx.Lock(db.ThrottlesLock())
 		for _, throttle := range throttles {
@@ -36,6 +39,9 @@ func (s *Store) SpendTry(
 
 // RefundTry takes back the try that SpendTry counted.
 func (s *Store) RefundTry(ctx context.Context, throttles []model.Throttle) error {
+	if len(throttles) == 0 {
+		return nil
+	}
 	return s.db.Write(ctx, "refund a try", func(tx *db.Tx) error {
 		tx.Lock(db.ThrottlesLock())
 		for _, throttle := range throttles {

@@ -119,15 +119,15 @@ func TestForgottenPasswordIsResetByMailOnce(t *testing.T) {
 	compose := func(owner model.Person, link account.Link) model.Email {
 		return wording.Site{PublicURL: siteURL}.PasswordReset(owner, link.Path)
 	}
-	outbox := account.Outbox{
-		Accounts: r.Accounts, Mailer: mailer, Log: r.Log,
+	source := account.Mail{
+		Accounts: r.Accounts, Log: r.Log,
 		ComposeLink: compose, ComposeNotice: wording.Site{PublicURL: siteURL}.AccountNotice,
 	}
 	c := newMailingClient(r, siteURL, true)
 	ask := func(email string) {
 		c.get(views.ForgotPath).submit("Enviar link", url.Values{"email": {email}}).
 			wantText("Se este e-mail tiver uma conta")
-		r.Finish(outbox.SendDue)
+		r.Finish(r.Outbox(mailer, source.DueAboutAccounts).SendDue)
 	}
 	mailedLink := func() string {
 		message := inbox.Next()

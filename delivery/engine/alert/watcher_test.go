@@ -66,9 +66,8 @@ func (w *watched) watcher() *alert.Watcher {
 
 func (w *watched) outbox() *mail.Outbox {
 	compose := wording.Site{PublicURL: "https://arauto.example"}.Alert
-	return &mail.Outbox{
-		Store: w.Store, Mailer: w.mailer, Clock: w.Clock, Log: w.Log, Report: w.watcher().Report, Compose: compose,
-	}
+	alerts := &alert.Mail{Watcher: w.watcher(), Compose: compose}
+	return w.Outbox(w.mailer, alerts.Due)
 }
 
 // look runs both jobs twice, as a second look must add nothing.

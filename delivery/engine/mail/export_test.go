@@ -17,3 +17,6 @@ func (m *Mailer) ConnectTo(loopback string, roots *x509.CertPool) (meant *string
 	}
 	return meant
 }
+
+// BackoffAfter is how long a message waits after a number of failed tries.
+var BackoffAfter = backoffAfter

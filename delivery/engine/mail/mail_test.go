@@ -62,9 +62,9 @@ func TestASubjectStaysOneHeader(t *testing.T) {
 
 func TestWaitsGrowAndFiveDaysTakeAFewHundredTries(t *testing.T) {
 	tries := 0
-	for waited := time.Duration(0); waited < 5*24*time.Hour; waited += mail.WaitAfter(tries) {
+	for waited := time.Duration(0); waited < 5*24*time.Hour; waited += mail.BackoffAfter(tries) {
 		tries++
-		if mail.WaitAfter(tries+1) < mail.WaitAfter(tries) {
+		if mail.BackoffAfter(tries+1) < mail.BackoffAfter(tries) {
 			t.Fatalf("the wait shrinks after %d tries", tries)
 		}
 	}

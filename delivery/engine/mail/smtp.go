@@ -1,4 +1,4 @@
-// Package mail gets e-mail out: over SMTP, and from the outbox of alerts in the
+// Package mail gets e-mail out: over SMTP, and from the outbox in the
 // database. It neither decides what is worth a message nor words one.
 package mail
 

@@ -1,0 +1,148 @@
+package alert
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/arauto-webhooks/arauto/delivery/engine/jobs"
+	"github.com/arauto-webhooks/arauto/delivery/engine/mail"
+	"github.com/arauto-webhooks/arauto/delivery/ident"
+	"github.com/arauto-webhooks/arauto/store/model"
+)
+
+const (
+	// alertTTL is how long an alert is tried for: the five days of RFC 5321, section 4.5.4.1.
+	alertTTL = 5 * 24 * time.Hour
+	// uncertainWait is how soon an alert that may or may not be true is looked at again.
+	uncertainWait = 10 * time.Second
+
+	// maxSeparateAlerts is how many alerts that are due together get a message each. More than that get one digest,
+	// which waits until none has joined them for digestDebounce, or the first has waited for maxDigestWait.
+	maxSeparateAlerts = 3
+	digestDebounce    = 3 * time.Second
+	maxDigestWait     = time.Minute
+	// messagesPerHour bounds what a workspace has mailed to one reader. Further alerts wait for the hour's end.
+	messagesPerHour = 20
+)
+
+// Mail turns the alerts that wait in the database into messages for the outbox.
+type Mail struct {
+	Watcher *Watcher
+	// Compose writes one message about alerts that are all true and for one recipient.
+	Compose func(...model.AlertReport) model.Email
+
+	// workspaces are those with due alerts that are still to be served in this round.
+	workspaces []int64
+	backoff    jobs.Backoff
+}
+
+// Due is a mail.Source. It serves workspaces round-robin, and one recipient in each call. So a
+// report is fresh when it is mailed, and other kinds of mail never wait long behind alerts.
+func (m *Mail) Due(ctx context.Context) (due []mail.Message, more bool, err error) {
+	if len(m.workspaces) == 0 {
+		m.workspaces, err = m.Watcher.Store.WorkspacesWithDueAlerts(ctx, m.now())
+	}
+	for err == nil && len(m.workspaces) > 0 && len(due) == 0 {
+		workspace := m.workspaces[0]
+		m.workspaces = m.workspaces[1:]
+		var hasChanged bool
+		due, hasChanged, err = m.dueIn(ctx, workspace)
+		more = more || hasChanged
+	}
+	return due, more || len(m.workspaces) > 0, err
+}
+
+// dueIn returns the messages for one of a workspace's recipients. It reports whether it
+// has dropped or moved an alert that is not to be mailed, which may have made another one due.
+func (m *Mail) dueIn(ctx context.Context, workspace int64) (due []mail.Message, hasChanged bool, err error) {
+	alerts, err := m.Watcher.Store.DueAlerts(ctx, workspace, m.now())
+	if err != nil || m.isStillGrowing(alerts) {
+		return nil, false, err
+	}
+	var reports []model.AlertReport
+	var items []jobs.Item
+	for _, alert := range alerts {
+		sort := func(ctx context.Context) (bool, error) {
+			report, err := m.Watcher.Report(ctx, alert)
+			if err != nil {
+				return false, err
+			}
+			if report.Validity != model.AlertIsTrue {
+				return true, m.setAside(ctx, report)
+			}
+			reports = append(reports, report)
+			return false, nil
+		}
+		items = append(items, jobs.Item{Name: nameOf(alert), Run: sort})
+	}
+	hasChanged, err = m.backoff.RunAll(ctx, m.Watcher.Clock.Now(), items)
+	if len(reports) > maxSeparateAlerts {
+		return []mail.Message{m.message(reports)}, hasChanged, err
+	}
+	for single := range slices.Chunk(reports, 1) {
+		due = append(due, m.message(single))
+	}
+	return due, hasChanged, err
+}
+
+func nameOf(alert model.Alert) string {
+	return fmt.Sprint("alert ", alert.Seq, " about ", alert.DestinationID)
+}
+
+// isStillGrowing reports whether a digest is to wait for further alerts. They are given oldest first.
+func (m *Mail) isStillGrowing(due []model.Alert) bool {
+	age := func(alert model.Alert) time.Duration { return m.now().Time().Sub(alert.CreatedAt.Time()).Abs() }
+	return len(due) > maxSeparateAlerts && age(due[len(due)-1]) < digestDebounce && age(due[0]) < maxDigestWait
+}
+
+// setAside deals with an alert that is not to be mailed as it stands.
+func (m *Mail) setAside(ctx context.Context, r model.AlertReport) error {
+	s := m.Watcher.Store
+	switch r.Validity {
+	case model.AlertIsMisaddressed:
+		return s.ReaddressAlert(ctx, r.Alert, r.Destination, m.now())
+	case model.AlertIsUncertain:
+		return s.PostponeAlerts(ctx, []model.Alert{r.Alert}, r.Tries, m.now().Add(uncertainWait))
+	}
+	return s.DropAlert(ctx, r.Alert)
+}
+
+// message goes by the newest of the alerts, so that none is given up before its time.
+func (m *Mail) message(reports []model.AlertReport) mail.Message {
+	s := m.Watcher.Store
+	alerts := make([]model.Alert, len(reports))
+	for i, report := range reports {
+		alerts[i] = report.Alert
+	}
+	newest := reports[len(reports)-1]
+	return mail.Message{
+		Name:        nameOf(newest.Alert),
+		Tries:       newest.Tries,
+		GiveUpAt:    newest.CreatedAt.Add(alertTTL),
+		Quota:       quotaOf(newest),
+		QuotaWindow: time.Hour,
+		Compose:     func(context.Context) (model.Email, error) { return m.Compose(reports...), nil },
+		Postpone: func(ctx context.Context, tries int, until model.Millis) error {
+			return s.PostponeAlerts(ctx, alerts, tries, until)
+		},
+		Finish: func(ctx context.Context, result mail.Result) error {
+			if result.IsSent {
+				return s.MarkAlertsSent(ctx, alerts, m.now())
+			}
+			return s.GiveUpAlerts(ctx, alerts, result.Refusal, m.now())
+		},
+	}
+}
+
+// quotaOf counts all addresses outside the team together, or each new alert address would have a quota of its own.
+func quotaOf(r model.AlertReport) []model.Throttle {
+	name := fmt.Sprint("alerts ", r.WorkspaceSeq)
+	if r.IsForMember {
+		name += " " + r.Recipient
+	}
+	return []model.Throttle{{MaxTries: messagesPerHour, NameHash: ident.Hash(name)}}
+}
+
+func (m *Mail) now() model.Millis { return model.At(m.Watcher.Clock.Now()) }
