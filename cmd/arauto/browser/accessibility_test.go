@@ -32,22 +32,22 @@ func readAxe(t *testing.T) string {
 	return string(source)
 }
 
-// inspector is a browser that holds each page to the rules of layout and accessibility.
-type inspector struct {
+// pageAuditor is a browser that holds each page to the rules of layout and accessibility.
+type pageAuditor struct {
 	*tab
 	axe string
 }
 
-func (b inspector) inspect() {
+func (b pageAuditor) audit() {
 	b.t.Helper()
 	// A refresh must not change the page under the check, and what is folded away has to be checked too.
 	evaluate[bool](b.tab, `document.getElementById("live")?.remove(),
 		document.querySelectorAll("details").forEach(panel => panel.open = true), true`)
-	b.wantNoOverflow()
-	b.wantAccessible()
+	b.expectNoOverflow()
+	b.expectAccessible()
 }
 
-func (b inspector) wantNoOverflow() {
+func (b pageAuditor) expectNoOverflow() {
 	b.t.Helper()
 	excess := evaluate[int](b.tab, `document.documentElement.scrollWidth - document.documentElement.clientWidth`)
 	if excess > 0 {
@@ -58,7 +58,7 @@ func (b inspector) wantNoOverflow() {
 	}
 }
 
-func (b inspector) violations() []string {
+func (b pageAuditor) violations() []string {
 	b.t.Helper()
 	if !evaluate[bool](b.tab, `"axe" in window`) {
 		evaluate[bool](b.tab, strings.ReplaceAll(b.axe, "%", "%%")+"; true")
@@ -69,20 +69,20 @@ func (b inspector) violations() []string {
 	}).then(found => found.violations.map(v => v.id + " at " + v.nodes.slice(0, 3).map(n => n.target).join(", ")))`)
 }
 
-func (b inspector) wantAccessible() {
+func (b pageAuditor) expectAccessible() {
 	b.t.Helper()
 	for _, violation := range b.violations() {
 		b.t.Errorf("%s: %s", b.path(), violation)
 	}
 }
 
-// inspectLinkedPages visits one page of each kind, found by following links, so that new pages are covered too.
-func (b inspector) inspectLinkedPages() {
+// auditLinkedPages visits one page of each kind, found by following links, so that new pages are covered too.
+func (b pageAuditor) auditLinkedPages() {
 	ids := regexp.MustCompile(`/[a-z]+_\w+`)
 	seen := map[string]bool{views.HomePath: true}
 	for queue := []string{views.HomePath}; len(queue) > 0; queue = queue[1:] {
 		b.open(queue[0])
-		b.inspect()
+		b.audit()
 		for _, link := range evaluate[[]string](b.tab,
 			`[...document.querySelectorAll("a[href^='/settings']:not([download])")].map(a => a.pathname + a.search)`) {
 			path, _, _ := strings.Cut(link, "?")
@@ -97,8 +97,8 @@ func (b inspector) inspectLinkedPages() {
 	}
 }
 
-// fillShop gives every page something to show, with names and addresses as long as they may be.
-func fillShop(api harness.APIClient) {
+// seedShop gives every page something to show, with names and addresses as long as they may be.
+func seedShop(api harness.APIClient) {
 	longName := strings.Repeat("comprido", 25)
 	redirecting := deliverytest.NewReceiver(api.T,
 		http.RedirectHandler("/"+longName, http.StatusMovedPermanently).ServeHTTP)
@@ -139,7 +139,7 @@ func TestBrowserEveryPageIsAccessibleAndFits(t *testing.T) {
 			const platformToken = "only for the test of the pages"
 			server := in.Serve("--retry-schedule", "1ms", "--platform-token", platformToken,
 				"--smtp-url", inbox.URL, "--mail-from", "arauto@loja.example")
-			b := inspector{openBrowser(server), axe}
+			b := pageAuditor{openBrowser(server), axe}
 			b.do(chromedp.EmulateViewport(look.width, 740))
 			_, err := chromedp.Call(b.ctx, emulation.SetEmulatedMedia, emulation.SetEmulatedMediaParams{
 				Features: []*emulation.MediaFeature{{Name: "prefers-color-scheme", Value: look.scheme}},
@@ -149,16 +149,16 @@ func TestBrowserEveryPageIsAccessibleAndFits(t *testing.T) {
 
 			b.open(server.AwaitStdout(`(http://\S+/setup/\S+)\n`))
 			b.follow(`[lang="` + look.language + `"][aria-pressed]`)
-			b.inspect()
+			b.audit()
 			b.fill("workspace", harness.ShopName)
 			b.fill("email", harness.OwnerEmail)
 			b.fill("password", harness.OwnerPassword)
 			b.follow(submit)
-			b.inspect()
+			b.audit()
 			b.click("#menu-button")
-			b.wantAccessible()
+			b.expectAccessible()
 
-			fillShop(server.APIClient(in.CreateKey()))
+			seedShop(server.APIClient(in.CreateKey()))
 			longEmail := strings.Repeat("comprido", 8) + "@" + strings.Repeat("agencia", 8) + ".example"
 			in.AddMember(harness.ShopName, longEmail, model.RoleDeveloper)
 			in.AddMember(strings.Repeat("Outra ", 16), harness.OwnerEmail, model.RoleSupport)
@@ -166,48 +166,48 @@ func TestBrowserEveryPageIsAccessibleAndFits(t *testing.T) {
 			b.fill("email", "convite@loja.example")
 			b.follow(submit)
 			b.click(`[popovertarget="workspaces"]`)
-			b.wantNoOverflow()
-			b.wantAccessible()
-			b.inspectLinkedPages()
+			b.expectNoOverflow()
+			b.expectAccessible()
+			b.auditLinkedPages()
 			b.open(linkInMail(inbox, account.InvitationPath))
-			b.inspect()
+			b.audit()
 			b.open(views.TwoFactorPath)
-			b.fill("code", harness.TOTPCode(t, b.appSecret(), 0))
+			b.fill("code", harness.TOTPCode(t, b.totpSecret(), 0))
 			b.follow(submit)
 			for _, path := range []string{views.AccountPath, views.DisableTwoFactorPath} {
-				b.inspect()
+				b.audit()
 				b.open(path)
 			}
-			b.inspect()
-			b.refused(http.StatusForbidden, func() { b.open(views.InWorkspace(views.HomePath, "wsp_0")) })
-			b.inspect()
+			b.audit()
+			b.expectHTTPError(http.StatusForbidden, func() { b.open(views.InWorkspace(views.HomePath, "wsp_0")) })
+			b.audit()
 			for _, path := range []string{views.SearchPath + "?q=comprido", views.SearchPath + "?q=nada"} {
 				b.open(path)
-				b.inspect()
+				b.audit()
 			}
 			b.open(views.KeysPath)
 			b.follow(submit)
-			b.inspect()
-			b.refused(http.StatusNotFound, func() { b.open(views.EventPath("evt_0")) })
-			b.inspect()
+			b.audit()
+			b.expectHTTPError(http.StatusNotFound, func() { b.open(views.EventPath("evt_0")) })
+			b.audit()
 
 			b.click("#menu-button")
 			b.follow(`[action="/logout"] button`)
-			b.inspect()
+			b.audit()
 			b.open(views.ForgotPath)
-			b.inspect()
+			b.audit()
 			b.fill("email", harness.OwnerEmail)
 			b.follow(submit)
 			b.open(linkInMail(inbox, "/reset-password/"))
-			b.inspect()
+			b.audit()
 			b.fill("password", harness.OwnerPassword)
 			b.follow(submit)
-			b.inspect()
+			b.audit()
 			platform := server.APIClient(platformToken)
 			workspace := platform.Get("/v1/workspaces").List("data")[0].Text("id")
 			link := platform.Call(http.StatusCreated, http.MethodPost, "/v1/workspaces/"+workspace+"/portal-links", "")
 			b.open(link.Text("url"))
-			b.inspect()
+			b.audit()
 
 			evaluate[bool](b.tab, `document.querySelector("main").append(document.createElement("button")), true`)
 			if found := b.violations(); len(found) == 0 {

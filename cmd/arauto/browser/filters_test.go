@@ -21,30 +21,31 @@ func TestBrowserAnOwnerSendsOnlyPaidOrdersToAChatAndTestsIt(t *testing.T) {
 	api.Call(http.StatusOK, http.MethodPatch, "/v1/objects/order/ord_1", `{"status":"paid"}`)
 	answer, release := deliverytest.Hang()
 	channel := deliverytest.NewReceiver(t, answer)
-	b := inspector{signedInBrowser(api.Server), axe}
+	b := pageAuditor{signedInBrowser(api.Server), axe}
 	b.do(chromedp.EmulateViewport(320, 740))
 
 	b.open(views.DestinationsPath + "/new")
 	b.fill("url", "https://discord.com/api/webhooks/1/x")
-	b.see("Este endereço é do Discord")
+	b.waitForText("Este endereço é do Discord")
 	b.fill("url", channel.URL+"/token")
-	b.until(`document.getElementById("chat-suggestion").hidden`)
+	b.waitUntil(`document.getElementById("chat-suggestion").hidden`)
 	b.click("Pedidos: todos")
 	b.click("Opções avançadas")
-	b.choose("format", "discord")
+	b.selectOption("format", "discord")
 	b.click("Autenticação")
 	b.click("Enviar só quando…")
 	for _, keys := range []string{"order.status\tp\tpaid", "order.amount\t\t7", "order.amount\t\t50,00"} {
 		b.click("#add-condition")
 		b.do(chromedp.KeyEvent(keys))
 	}
-	b.see("escreva 7,00 no primeiro caso")
+	b.waitForText("escreva 7,00 no primeiro caso")
 	b.click(`#conditions > :nth-child(2) button`)
-	b.see("order.status passa a ser paid e order.amount é 50,00", "1 de 2 seriam enviados")
-	b.inspect()
+	b.waitForText("order.status passa a ser paid e order.amount é 50,00", "1 de 2 seriam enviados")
+	b.audit()
 	b.follow("Criar destino")
 	deliverytest.Equal(t, "the filters", fmt.Sprint(api.Get("/v1/destinations").List("data")[0]["filters"]),
-		"[map[field:order.status op:eq value:paid] map[field:order.status op:changed] map[field:order.amount op:eq value:5000]]")
+		"[map[field:order.status op:eq value:paid] map[field:order.status op:changed] "+
+			"map[field:order.amount op:eq value:5000]]")
 
 	b.click("Usar os meus valores")
 	b.click(`[name="value.order.id"]`)
@@ -53,11 +54,11 @@ func TestBrowserAnOwnerSendsOnlyPaidOrdersToAChatAndTestsIt(t *testing.T) {
 	b.click(`[name="value.order.status"]`)
 	b.do(chromedp.KeyEvent("for the next\t"))
 	release()
-	b.until(`document.querySelector("#outcome .good")`)
+	b.waitUntil(`document.querySelector("#outcome .good")`)
 	deliverytest.Equal(t, "what was typed meanwhile",
 		evaluate[string](b.tab, `document.getElementById("value.order.status").value`), "for the next")
-	b.inspect()
+	b.audit()
 	b.follow("Ver tudo o que foi enviado e respondido")
-	b.see("Mensagem enviada", "ord_meu")
-	b.wantQuietConsole()
+	b.waitForText("Mensagem enviada", "ord_meu")
+	b.expectNoConsoleErrors()
 }

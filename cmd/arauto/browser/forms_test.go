@@ -34,7 +34,7 @@ func behindProxy(s harness.Server) *faultyProxy {
 	forward := httputil.NewSingleHostReverseProxy(target)
 	forward.ErrorHandler = func(w http.ResponseWriter, _ *http.Request, _ error) { badGateway(w) }
 	p := &faultyProxy{Server: s, forward: forward}
-	p.mend()
+	p.clearFault()
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		(*p.fault.Load())(w, r)
 	}))
@@ -43,9 +43,9 @@ func behindProxy(s harness.Server) *faultyProxy {
 	return p
 }
 
-func (p *faultyProxy) handle(fault http.HandlerFunc) { p.fault.Store(&fault) }
+func (p *faultyProxy) setFault(fault http.HandlerFunc) { p.fault.Store(&fault) }
 
-func (p *faultyProxy) mend() { p.handle(p.forward.ServeHTTP) }
+func (p *faultyProxy) clearFault() { p.setFault(p.forward.ServeHTTP) }
 
 func badGateway(w http.ResponseWriter) {
 	http.Error(w, "<h1>502 Bad Gateway</h1>", http.StatusBadGateway)
@@ -56,7 +56,7 @@ func (p *faultyProxy) clickTwice(b *tab, selector string) {
 	b.t.Helper()
 	acted := make(chan struct{})
 	var posts atomic.Int32
-	p.handle(func(w http.ResponseWriter, r *http.Request) {
+	p.setFault(func(w http.ResponseWriter, r *http.Request) {
 		switch {
 		case r.URL.Path == "/acted":
 			<-acted
@@ -68,20 +68,20 @@ func (p *faultyProxy) clickTwice(b *tab, selector string) {
 			p.forward.ServeHTTP(w, r)
 		}
 	})
-	defer p.mend()
+	defer p.clearFault()
 	evaluate[bool](b, `(button => {
 		window.leaving = true;
 		fetch("/acted").then(() => button.click());
 		setTimeout(() => button.click());
 		return true;
 	})(document.querySelector(%s))`, selector)
-	b.until(`!window.leaving && document.readyState === "complete"`)
+	b.waitUntil(`!window.leaving && document.readyState === "complete"`)
 	deliverytest.Equal(b.t, "requests from "+selector, posts.Load(), 2)
 }
 
-func (b *tab) focusIs(selector string) {
+func (b *tab) waitForFocus(selector string) {
 	b.t.Helper()
-	b.until(`document.activeElement.matches(%s)`, selector)
+	b.waitUntil(`document.activeElement.matches(%s)`, selector)
 }
 
 func TestBrowserDoubleClicksAndReloadsActOnce(t *testing.T) {
@@ -102,22 +102,23 @@ func TestBrowserDoubleClicksAndReloadsActOnce(t *testing.T) {
 	b.fill("url", deliverytest.NewReceiver(t, deliverytest.Answer(http.StatusOK)).URL)
 	b.click("Todos os eventos")
 	proxy.clickTwice(b, submit)
-	b.see("Destino criado")
-	b.focusIs("h1")
+	b.waitForText("Destino criado")
+	b.waitForFocus("h1")
 	deliverytest.Equal(t, "destinations", len(api.Get("/v1/destinations").List("data")), 1)
 
 	b.open(views.KeysPath)
 	proxy.clickTwice(b, submit)
 	key := evaluate[string](b, `document.getElementById("key").textContent`)
-	b.leaveBy(`window.leaving = true, location.reload()`)
-	b.until(`!window.leaving && document.readyState === "complete"`)
-	b.see(key)
+	b.navigateByScript(`window.leaving = true, location.reload()`)
+	b.waitUntil(`!window.leaving && document.readyState === "complete"`)
+	b.waitForText(key)
 	b.click("#menu-button")
 	b.follow("EN")
-	b.see("API keys", key)
-	b.focusIs("#menu-button")
+	b.waitForText("API keys", key)
+	b.waitForFocus("#menu-button")
 	b.open(views.KeysPath)
-	deliverytest.Equal(t, "keys, with the test's own", evaluate[int](b, `document.querySelectorAll("tbody tr").length`), 2)
+	deliverytest.Equal(t, "keys, with the test's own", evaluate[int](b, `document.querySelectorAll("tbody tr").length`),
+		2)
 }
 
 func TestBrowserKeepsTypedTextThroughALanguageSwitchWithoutJavaScript(t *testing.T) {
@@ -127,9 +128,9 @@ func TestBrowserKeepsTypedTextThroughALanguageSwitchWithoutJavaScript(t *testing
 	b := signedInBrowser(api.Server)
 	b.open(views.DestinationsPath + "/new")
 	b.fill("url", "https://script.google.com/macros/s/AKfy-1/exec")
-	b.see("Google Apps Script")
+	b.waitForText("Google Apps Script")
 	b.fill("url", "https://script.google.com/home/exec")
-	b.until(`document.getElementById("apps-script").hidden`)
+	b.waitUntil(`document.getElementById("apps-script").hidden`)
 
 	_, err := chromedp.Call(b.ctx, emulation.SetScriptExecutionDisabled,
 		emulation.SetScriptExecutionDisabledParams{Value: true})
@@ -139,11 +140,11 @@ func TestBrowserKeepsTypedTextThroughALanguageSwitchWithoutJavaScript(t *testing
 	b.click("Todos os eventos")
 	b.click("#menu-button")
 	b.follow("EN")
-	b.see("New destination")
+	b.waitForText("New destination")
 
 	// Enter sends the form, although the language switch has buttons that come before the form's own.
 	b.fill("url", deliverytest.NewReceiver(t, deliverytest.Answer(http.StatusOK)).URL+"\r")
-	b.see("Destination created", "ERP da loja", "All events")
+	b.waitForText("Destination created", "ERP da loja", "All events")
 }
 
 func TestBrowserOutlastsA502AndADroppedNetwork(t *testing.T) {
@@ -160,7 +161,7 @@ func TestBrowserOutlastsA502AndADroppedNetwork(t *testing.T) {
 	b.open(views.DeliveryPath(delivery))
 
 	// The resend is made, but its answer is lost. The page then refreshes, and still knows the second try for one.
-	proxy.handle(func(w http.ResponseWriter, r *http.Request) {
+	proxy.setFault(func(w http.ResponseWriter, r *http.Request) {
 		if r.Method != http.MethodPost {
 			proxy.forward.ServeHTTP(w, r)
 			return
@@ -169,35 +170,35 @@ func TestBrowserOutlastsA502AndADroppedNetwork(t *testing.T) {
 		badGateway(w)
 	})
 	b.click(`[action$="/resend"] button`)
-	b.see("a ação não foi confirmada")
-	b.see("Ciclo 2", "a ação não foi confirmada")
-	proxy.mend()
+	b.waitForText("a ação não foi confirmada")
+	b.waitForText("Ciclo 2", "a ação não foi confirmada")
+	proxy.clearFault()
 	b.click(`[action$="/resend"] button`)
-	b.see("Reenvio iniciado")
-	b.until(`document.getElementById("offline").hidden`)
+	b.waitForText("Reenvio iniciado")
+	b.waitUntil(`document.getElementById("offline").hidden`)
 	deliverytest.Equal(t, "the cycle", api.AwaitDelivery(event, "pending").Text("cycle"), "2")
 
 	b.open(views.DeliveriesPath)
-	proxy.handle(func(http.ResponseWriter, *http.Request) { panic(http.ErrAbortHandler) })
-	b.see("Sem resposta do servidor")
+	proxy.setFault(func(http.ResponseWriter, *http.Request) { panic(http.ErrAbortHandler) })
+	b.waitForText("Sem resposta do servidor")
 	// A proxy's page can come with any status.
 	refused := make(chan struct{})
 	noteRefusal := sync.OnceFunc(func() { close(refused) })
-	proxy.handle(func(w http.ResponseWriter, r *http.Request) {
+	proxy.setFault(func(w http.ResponseWriter, r *http.Request) {
 		http.Error(w, "<h1>Slow down</h1>", http.StatusTooManyRequests)
 		if r.URL.Query().Get("type") != "" {
 			noteRefusal()
 		}
 	})
-	b.choose("filter-type", "product.created")
+	b.selectOption("filter-type", "product.created")
 	<-refused
-	b.until(`document.getElementById(%s)`, delivery)
-	proxy.mend()
-	b.see("Nada com esses filtros")
-	b.until(`document.getElementById("offline").hidden && location.search.includes("product.created")`)
-	for _, complaint := range b.complaints() {
-		if !strings.Contains(complaint, "Failed to load resource") && !strings.Contains(complaint, "Failed to fetch") {
-			t.Errorf("the console says: %s", complaint)
+	b.waitUntil(`document.getElementById(%s)`, delivery)
+	proxy.clearFault()
+	b.waitForText("Nada com esses filtros")
+	b.waitUntil(`document.getElementById("offline").hidden && location.search.includes("product.created")`)
+	for _, message := range b.consoleErrors() {
+		if !strings.Contains(message, "Failed to load resource") && !strings.Contains(message, "Failed to fetch") {
+			t.Errorf("the console says: %s", message)
 		}
 	}
 }
@@ -212,31 +213,32 @@ func TestBrowserKeepsTheFocusAndADateThatIsBeingTyped(t *testing.T) {
 
 	b.open(views.DestinationPath(destination))
 	b.click("Pausar")
-	b.see("Destino pausado")
-	b.focusIs(`a[href$="/resume"]`)
+	b.waitForText("Destino pausado")
+	b.waitForFocus(`a[href$="/resume"]`)
 
 	// The page refreshes in the middle of the year.
 	b.open(views.DeliveriesPath)
 	evaluate[bool](b, `window.swaps = 0, document.addEventListener("htmx:after:swap", () => swaps++), true`)
-	evaluate[bool](b, `(field => (field.focus(), window.filters = field.form, true))(document.getElementById("filter-to"))`)
+	evaluate[bool](b,
+		`(field => (field.focus(), window.filters = field.form, true))(document.getElementById("filter-to"))`)
 	b.do(chromedp.KeyEvent("101020"))
 	evaluate[bool](b, `swaps = 0, true`)
-	b.until(`swaps > 0`)
+	b.waitUntil(`swaps > 0`)
 	b.do(chromedp.KeyEvent("96"))
-	b.until(`location.search.includes("to=2096-10-10") && document.activeElement.value === "2096-10-10"`)
+	b.waitUntil(`location.search.includes("to=2096-10-10") && document.activeElement.value === "2096-10-10"`)
 	deliverytest.Equal(t, "the form is still the same", evaluate[bool](b, `window.filters.isConnected`), true)
 
 	// A period that ends before it starts gets its message, and the focus stays where the owner is.
 	b.open(views.DestinationPath(destination) + "/recover?from=2096-11-11")
 	evaluate[bool](b, `document.getElementById("to").focus(), true`)
 	b.do(chromedp.KeyEvent("10102096"))
-	b.see("vem antes do início")
-	b.until(`document.activeElement.id === "to" && document.activeElement.value === "2096-10-10"`)
+	b.waitForText("vem antes do início")
+	b.waitUntil(`document.activeElement.id === "to" && document.activeElement.value === "2096-10-10"`)
 
 	b.open(views.DestinationPath(destination) + "/edit")
 	api.Call(http.StatusOK, http.MethodPatch, "/v1/destinations/"+destination, `{"description":"Nova"}`)
-	b.refused(http.StatusConflict, func() { b.follow("Salvar") })
-	b.focusIs("#out-of-date")
+	b.expectHTTPError(http.StatusConflict, func() { b.follow("Salvar") })
+	b.waitForFocus("#out-of-date")
 }
 
 func TestBrowserUploadsACertificateFileAndKeepsItThroughARefusal(t *testing.T) {
@@ -257,8 +259,9 @@ func TestBrowserUploadsACertificateFileAndKeepsItThroughARefusal(t *testing.T) {
 		b.do(chromedp.KeyEvent(password))
 		b.follow("Salvar")
 	}
-	b.refused(http.StatusUnprocessableEntity, func() { saveWith("errada") })
-	b.see("senha não abre o arquivo")
+	b.expectHTTPError(http.StatusUnprocessableEntity, func() { saveWith("errada") })
+	b.waitForText("senha não abre o arquivo")
 	saveWith("hush")
-	deliverytest.Equal(t, "it is saved", strings.Contains(fmt.Sprint(api.Get(path)["client_certificate"]), "loja"), true)
+	deliverytest.Equal(t, "it is saved", strings.Contains(fmt.Sprint(api.Get(path)["client_certificate"]), "loja"),
+		true)
 }

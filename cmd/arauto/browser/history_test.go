@@ -18,8 +18,8 @@ func browserWithHistory(s harness.Server) *tab {
 // back presses the Back button, and waits for a page of the dashboard at the given address.
 func (b *tab) back(path string) {
 	b.t.Helper()
-	b.leaveBy(`history.back()`)
-	b.until(`document.readyState === "complete" && location.pathname === %s`, path)
+	b.navigateByScript(`history.back()`)
+	b.waitUntil(`document.readyState === "complete" && location.pathname === %s`, path)
 	// A page that the browser kept in memory still has the mark that follow left on it.
 	evaluate[bool](b, `window.leaving = false`)
 }
@@ -51,5 +51,5 @@ func TestBrowserBackLeadsToAPageThatRepeatsAndUndoesNothing(t *testing.T) {
 	b.follow("Criar chave")
 	b.follow("Guia")
 	b.back(views.KeysPath)
-	b.see("Chaves de API")
+	b.waitForText("Chaves de API")
 }

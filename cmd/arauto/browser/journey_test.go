@@ -11,9 +11,12 @@ import (
 )
 
 // specExample is the event in the specification, as it goes on the wire.
-const specExample = `{"id":"evt_1234567890abcdef","created_at":"2030-01-01T00:00:00.000Z","data":{"object":{"id":"pro_1234567890abcdef",` +
-	`"benefit":null,"cover_url":null,"created_at":"2030-01-01T00:00:00.000Z","description":null,"metadata":{},"name":"Curso de exemplo",` +
-	`"object":"product","prices":["prc_1234567890abcdef"],"status":"draft","updated_at":"2030-01-01T00:00:00.000Z"},"previous_attributes":{}},` +
+const specExample = `{"id":"evt_1234567890abcdef","created_at":"2030-01-01T00:00:00.000Z",` +
+	`"data":{"object":{"id":"pro_1234567890abcdef",` +
+	`"benefit":null,"cover_url":null,"created_at":"2030-01-01T00:00:00.000Z","description":null,` +
+	`"metadata":{},"name":"Curso de exemplo",` +
+	`"object":"product","prices":["prc_1234567890abcdef"],"status":"draft",` +
+	`"updated_at":"2030-01-01T00:00:00.000Z"},"previous_attributes":{}},` +
 	`"object":"event","request":{"id":"req_example"},"type":"product.created"}`
 
 // journey is an owner's first day. Each step builds on those before it.
@@ -48,10 +51,10 @@ func (j *journey) setUp() {
 	j.fill("email", harness.OwnerEmail)
 	j.fill("password", harness.OwnerPassword)
 	j.follow("Criar conta")
-	j.see(harness.ShopName, "Três passos")
+	j.waitForText(harness.ShopName, "Três passos")
 }
 
-func (j *journey) wantTicked(want ...string) {
+func (j *journey) expectChecked(want ...string) {
 	j.t.Helper()
 	got := evaluate[[]string](j.tab,
 		`[...document.querySelectorAll("[name=event_types]:checked")].map(box => box.value)`)
@@ -65,21 +68,22 @@ func (j *journey) createDestination() {
 	j.fill("url", "ftp://loja.example")
 	j.fill("description", "ERP da loja")
 	j.click("Todos os eventos")
-	j.until(`!document.querySelector("[name=event_types]:not(:checked)")`)
+	j.waitUntil(`!document.querySelector("[name=event_types]:not(:checked)")`)
 	j.click("order.deleted")
-	j.until(`[...document.querySelectorAll("[name=event_types]:not(:checked)")].map(box => box.value).join() === "*,order.*,order.deleted"`)
+	j.waitUntil(`[...document.querySelectorAll("[name=event_types]:not(:checked)")]
+		.map(box => box.value).join() === "*,order.*,order.deleted"`)
 	j.click("Todos os eventos")
 	j.click("Todos os eventos")
-	j.wantTicked()
+	j.expectChecked()
 	j.click(`[value="product.*"]`)
 	j.click("order.created")
 
-	j.refused(http.StatusUnprocessableEntity, func() { j.follow("Criar destino") })
-	j.until(`document.activeElement.id === "url" && document.querySelector("#url-help .error")`)
-	j.wantTicked("product.*", "product.created", "product.updated", "product.deleted", "order.created")
+	j.expectHTTPError(http.StatusUnprocessableEntity, func() { j.follow("Criar destino") })
+	j.waitUntil(`document.activeElement.id === "url" && document.querySelector("#url-help .error")`)
+	j.expectChecked("product.*", "product.created", "product.updated", "product.deleted", "order.created")
 	j.fill("url", j.receiver.URL)
 	j.follow("Criar destino")
-	j.see("Destino criado", "ERP da loja")
+	j.waitForText("Destino criado", "ERP da loja")
 	j.destination = strings.TrimSuffix(j.path(), "/secret")
 }
 
@@ -89,12 +93,13 @@ func (j *journey) copySecretAndTest() {
 		j.t.Error("the secret shows before it is revealed")
 	}
 	j.click("Revelar")
-	j.see(j.secret)
+	j.waitForText(j.secret)
 
 	j.follow("Enviar teste")
 	j.follow("Enviar teste")
-	j.see("O servidor confirmou o recebimento (200)")
-	if got := j.receiver.Await(1)[0]; !harness.SignedWith(j.secret, got) || !strings.Contains(string(got.Body), `"test":true`) {
+	j.waitForText("O servidor confirmou o recebimento (200)")
+	if got := j.receiver.Await(1)[0]; !harness.SignedWith(j.secret, got) ||
+		!strings.Contains(string(got.Body), `"test":true`) {
 		j.t.Errorf("the test event %s is not marked, or does not verify with %q", got.Body, j.secret)
 	}
 }
@@ -114,26 +119,26 @@ func (j *journey) createKeyAndPublish() {
 		j.t.Errorf("the example arrived as %s with %v", got.Body, got.Header)
 	}
 	j.follow("#" + id + " a")
-	j.see(`"name": "Curso de exemplo"`, "ERP da loja", "Entregue")
+	j.waitForText(`"name": "Curso de exemplo"`, "ERP da loja", "Entregue")
 }
 
 func (j *journey) pauseAndResume() {
 	j.open(j.destination)
 	j.click("Pausar")
-	j.see("Destino pausado")
+	j.waitForText("Destino pausado")
 	id := j.api.Publish(harness.OrderEvent)
 	j.api.AwaitDelivery(id, "held")
 	j.follow("Retomar")
-	j.see("1 entrega retida.")
+	j.waitForText("1 entrega retida.")
 	j.follow("Retomar")
-	j.see("Destino retomado")
+	j.waitForText("Destino retomado")
 	j.api.AwaitDelivery(id, "succeeded")
 }
 
 func (j *journey) rotateSecret() {
 	j.follow("Segredo")
 	j.follow("Trocar agora")
-	j.see("deixa de valer na hora")
+	j.waitForText("deixa de valer na hora")
 	j.follow("Trocar agora")
 	next := j.copyFrom("secret")
 	j.api.Publish(harness.OrderEvent)
@@ -145,25 +150,25 @@ func (j *journey) rotateSecret() {
 func (j *journey) deleteDestination() {
 	j.follow("Editar")
 	j.follow("Excluir destino")
-	j.see("Não dá para desfazer")
+	j.waitForText("Não dá para desfazer")
 	j.follow("Excluir destino")
-	j.see("Destino excluído", "Três passos")
+	j.waitForText("Destino excluído", "Três passos")
 	j.follow("Entregas")
-	j.see("pro_1234567890abcdef")
+	j.waitForText("pro_1234567890abcdef")
 }
 
 func (j *journey) changePreferences() {
 	j.click("#menu-button")
 	j.follow("EN")
-	j.see("Deliveries", "Delivered")
+	j.waitForText("Deliveries", "Delivered")
 	j.click("#menu-button")
 	j.follow("Workspace")
-	j.choose("time_zone", "Europe/Lisbon")
+	j.selectOption("time_zone", "Europe/Lisbon")
 	j.follow("#page-form button")
-	j.see("Changes saved.")
+	j.waitForText("Changes saved.")
 	j.follow("Events")
 	j.follow("#evt_1234567890abcdef a")
-	j.see("(Europe/Lisbon)")
+	j.waitForText("(Europe/Lisbon)")
 }
 
 func (j *journey) changePasswordAndSignOut() {
@@ -173,15 +178,15 @@ func (j *journey) changePasswordAndSignOut() {
 	j.fill("current_password", harness.OwnerPassword)
 	j.fill("password", next)
 	j.follow("Change password")
-	j.see("Password changed.")
+	j.waitForText("Password changed.")
 	j.click("#menu-button")
 	j.follow("Sign out")
 
 	j.open(j.destination)
 	j.fill("email", harness.OwnerEmail)
 	j.fill("password", harness.OwnerPassword)
-	j.refused(http.StatusUnprocessableEntity, func() { j.follow("Sign in") })
+	j.expectHTTPError(http.StatusUnprocessableEntity, func() { j.follow("Sign in") })
 	j.fill("password", next)
 	j.follow("Sign in")
-	j.see("This destination was deleted")
+	j.waitForText("This destination was deleted")
 }

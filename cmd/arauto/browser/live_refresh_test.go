@@ -32,29 +32,29 @@ func TestBrowserWatchesAFailingDeliveryAndResendsIt(t *testing.T) {
 	b.open(views.DeliveryPath(id))
 
 	answers <- http.StatusServiceUnavailable
-	b.see("Tentativa 1", "fora do ar ou sobrecarregado (503)")
+	b.waitForText("Tentativa 1", "fora do ar ou sobrecarregado (503)")
 	b.click("Tentativa 1")
 	b.click("Tentativa 1")
 	answers <- http.StatusInternalServerError
-	b.see("Tentativa 2", "(500)")
+	b.waitForText("Tentativa 2", "(500)")
 	if !evaluate[bool](b,
 		`document.getElementById("attempt-1-1").open && document.activeElement.matches("#attempt-1-1 summary")`) {
 		t.Error("a refresh closed the open panel or took its focus")
 	}
 	b.click("Tentativa 2")
 	answers <- http.StatusNotFound
-	b.see("Tentativa 3", "As tentativas acabaram")
+	b.waitForText("Tentativa 3", "As tentativas acabaram")
 	if evaluate[bool](b, `document.getElementById("attempt-1-2").open`) {
 		t.Error("a refresh opened the panel that was closed")
 	}
 
 	// The worst double click is one whose first half has been answered already.
 	b.click("Reenviar")
-	b.see("Reenvio iniciado")
+	b.waitForText("Reenvio iniciado")
 	x, y := b.locate("Reenviar")
 	b.do(chromedp.MouseClickXY(x, y, chromedp.ClickCount(2)))
 	answers <- http.StatusOK
-	b.see("Ciclo 2 (reenvio)", "confirmou o recebimento (200)")
+	b.waitForText("Ciclo 2 (reenvio)", "confirmou o recebimento (200)")
 	attempts := api.AwaitDelivery(event, "succeeded").List("attempts")
 	if len(attempts) != 4 || attempts[3].Text("cycle") != "2" {
 		t.Errorf("the attempts are %v, want three and then one in cycle 2", attempts)
@@ -74,7 +74,7 @@ func TestBrowserFiltersAndResendsInPlace(t *testing.T) {
 	b := signedInBrowser(api.Server)
 	shows := func(ids ...string) {
 		t.Helper()
-		b.until(`[...document.querySelectorAll("#deliveries tr[id]")].map(row => row.id).join() === %s`,
+		b.waitUntil(`[...document.querySelectorAll("#deliveries tr[id]")].map(row => row.id).join() === %s`,
 			strings.Join(ids, ","))
 	}
 	b.follow("Entregas")
@@ -83,19 +83,19 @@ func TestBrowserFiltersAndResendsInPlace(t *testing.T) {
 
 	b.click("#outcome-not_delivered")
 	shows(failed)
-	b.choose("filter-type", "product.created")
-	b.see("Nada com esses filtros")
+	b.selectOption("filter-type", "product.created")
+	b.waitForText("Nada com esses filtros")
 	b.click("#outcome-all")
 	shows(delivered)
-	b.until(`location.search.includes("type=product.created") && !location.search.includes("outcome")`)
-	b.choose("filter-type", "")
+	b.waitUntil(`location.search.includes("type=product.created") && !location.search.includes("outcome")`)
+	b.selectOption("filter-type", "")
 	shows(delivered, failed)
 
 	broken.Handle(deliverytest.Answer(http.StatusOK))
 	x, y := b.locate("Reenviar")
 	b.do(chromedp.MouseClickXY(x, y), chromedp.MouseClickXY(x, y, chromedp.ClickCount(2)))
-	b.see("Reenvio iniciado")
-	b.until(`document.getElementById(%s).innerText.includes("Entregue")`, failed)
+	b.waitForText("Reenvio iniciado")
+	b.waitUntil(`document.getElementById(%s).innerText.includes("Entregue")`, failed)
 	if attempts := api.AwaitDelivery(order, "succeeded").List("attempts"); len(attempts) != 3 {
 		t.Errorf("the attempts are %v, want two and then one", attempts)
 	}
@@ -108,13 +108,13 @@ func TestBrowserFiltersAndResendsInPlace(t *testing.T) {
 	}
 	b.do(chromedp.KeyEvent("1\r"))
 	shows(later, failed)
-	b.until(`window.neverReloaded && location.search.includes("id=ord_1")`)
+	b.waitUntil(`window.neverReloaded && location.search.includes("id=ord_1")`)
 	b.open(b.path())
 	shows(later, failed)
 
 	// A page whose sign-in has ended must not go on showing old data.
-	b.refused(http.StatusUnauthorized, func() {
+	b.expectHTTPError(http.StatusUnauthorized, func() {
 		in.Run("outra senha comprida", "owner", "reset-password", "--email", harness.OwnerEmail).ExpectSuccess()
-		b.until(`location.pathname === "/login" && document.readyState === "complete"`)
+		b.waitUntil(`location.pathname === "/login" && document.readyState === "complete"`)
 	})
 }

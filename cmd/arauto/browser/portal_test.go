@@ -22,8 +22,8 @@ import (
 	"github.com/arauto-webhooks/arauto/views"
 )
 
-// untilInFrame is until for the page's only frame, which the page's own scripts cannot reach.
-func (b *tab) untilInFrame(format string, args ...any) {
+// waitUntilInFrame is waitUntil for the page's only frame, which the page's own scripts cannot reach.
+func (b *tab) waitUntilInFrame(format string, args ...any) {
 	b.t.Helper()
 	expression := script(format, args)
 	harness.Eventually(b.t, expression+" in the frame", func() bool {
@@ -42,15 +42,16 @@ func (b *tab) untilInFrame(format string, args ...any) {
 	})
 }
 
-func (b *tab) seeInFrame(text string) {
+func (b *tab) waitForTextInFrame(text string) {
 	b.t.Helper()
-	b.untilInFrame(`document.readyState === "complete" && document.body.innerText.includes(%s)`, text)
+	b.waitUntilInFrame(`document.readyState === "complete" && document.body.innerText.includes(%s)`, text)
 }
 
-// pressInFrame clicks just after it has answered, as the frame may then be gone.
-func (b *tab) pressInFrame(words string) {
+// clickInFrame clicks just after it has answered, as the frame may then be gone.
+func (b *tab) clickInFrame(words string) {
 	b.t.Helper()
-	b.untilInFrame(`(e => e && setTimeout(() => e.click()))([...document.querySelectorAll("a, button")].find(e => e.innerText.trim().endsWith(%s)))`, words)
+	b.waitUntilInFrame(`(e => e && setTimeout(() => e.click()))([...document.querySelectorAll("a, button")]
+		.find(e => e.innerText.trim().endsWith(%s)))`, words)
 }
 
 // platformSite plays a platform whose pages embed the portal, or send a customer to it.
@@ -78,12 +79,14 @@ func TestBrowserThePortalWorksInsideAnotherSiteAndTheConsoleFits(t *testing.T) {
 	const token, operator = "only for the test of the portal", "operacao@plataforma.example"
 	var platform harness.APIClient
 	site := platformSite(t, func(body string) string {
-		return platform.Call(http.StatusCreated, http.MethodPost, "/v1/workspaces/shop_1/portal-links", body).Text("url")
+		return platform.Call(http.StatusCreated, http.MethodPost, "/v1/workspaces/shop_1/portal-links",
+			body).Text("url")
 	})
 	// To a browser, localhost and 127.0.0.1 are two sites.
 	origin := "http://" + strings.Replace(site.Listener.Addr().String(), "127.0.0.1", "localhost", 1)
 	logo := filepath.Join(t.TempDir(), "logo.svg")
-	harness.Must(t, os.WriteFile(logo, []byte(`<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 9 1"><path d="M0 0h9v1z"/></svg>`), 0o600))
+	harness.Must(t, os.WriteFile(logo,
+		[]byte(`<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 9 1"><path d="M0 0h9v1z"/></svg>`), 0o600))
 	longName := strings.Repeat("Vitrine ", 11) + "Vitrine"
 	platform = in.Serve("--platform-token", token, "--retry-schedule", "1ms,1ms,1h",
 		"--frame-ancestors", origin, "--portal-url", origin+"/portal",
@@ -91,37 +94,39 @@ func TestBrowserThePortalWorksInsideAnotherSiteAndTheConsoleFits(t *testing.T) {
 	site.Start()
 	platform.Call(http.StatusCreated, http.MethodPost, "/v1/workspaces",
 		fmt.Sprintf(`{"name":%q,"external_id":"shop_1"}`, strings.Repeat("comprido", 12)))
-	shop := platform.Server.APIClient(platform.Call(http.StatusCreated, http.MethodPost, "/v1/workspaces/shop_1/keys", "").Text("key"))
+	shop := platform.Server.APIClient(platform.Call(http.StatusCreated, http.MethodPost, "/v1/workspaces/shop_1/keys",
+		"").Text("key"))
 	receiver := deliverytest.NewReceiver(t, deliverytest.Answer(http.StatusNotFound))
 	destination := shop.Subscribe(receiver.URL, "").Text("id")
 	shop.Publish(harness.OrderEvent)
 
-	b := inspector{openBrowser(platform.Server), axe}
+	b := pageAuditor{openBrowser(platform.Server), axe}
 	b.do(chromedp.Navigate(origin + "/embed"))
-	b.seeInFrame("Falhando") // The page's own refresh brings this, if it was not there at first.
-	b.pressInFrame("Resolver")
-	b.seeInFrame("404")
-	b.pressInFrame("Pausar")
-	b.seeInFrame("Pausado")
+	b.waitForTextInFrame("Falhando") // The page's own refresh brings this, if it was not there at first.
+	b.clickInFrame("Resolver")
+	b.waitForTextInFrame("404")
+	b.clickInFrame("Pausar")
+	b.waitForTextInFrame("Pausado")
 	paused := shop.Get("/v1/audit").List("data")[0]
-	deliverytest.Equal(t, "who paused", fmt.Sprint(paused["action"], paused["actor"]), "destination.pausedmap[name:Ana type:portal]")
+	deliverytest.Equal(t, "who paused", fmt.Sprint(paused["action"], paused["actor"]),
+		"destination.pausedmap[name:Ana type:portal]")
 	shop.Call(http.StatusOK, http.MethodPost, "/v1/destinations/"+destination+"/resume", "")
-	b.refused(http.StatusUnauthorized, func() {
+	b.expectHTTPError(http.StatusUnauthorized, func() {
 		platform.Call(http.StatusOK, http.MethodPost, "/v1/workspaces/shop_1/end-portal-sign-ins", "")
-		b.seeInFrame("O seu acesso terminou")
+		b.waitForTextInFrame("O seu acesso terminou")
 	})
-	b.pressInFrame("Entrar pela plataforma")
-	b.until(`location.pathname === %s && document.readyState === "complete"`, views.DestinationPath(destination))
+	b.clickInFrame("Entrar pela plataforma")
+	b.waitUntil(`location.pathname === %s && document.readyState === "complete"`, views.DestinationPath(destination))
 
 	b.do(chromedp.Navigate(origin + "/embed"))
-	b.seeInFrame("Destinos")
-	b.pressInFrame("Voltar para " + longName)
-	b.see("Configurações da plataforma")
+	b.waitForTextInFrame("Destinos")
+	b.clickInFrame("Voltar para " + longName)
+	b.waitForText("Configurações da plataforma")
 
-	b.wantQuietConsole()
+	b.expectNoConsoleErrors()
 	b.do(chromedp.Navigate(site.URL + "/embed"))
 	harness.Eventually(t, "an origin that is not listed to be refused", func() bool {
-		return strings.Contains(strings.Join(b.complaints(), " "), "frame-ancestors")
+		return strings.Contains(strings.Join(b.consoleErrors(), " "), "frame-ancestors")
 	})
 
 	in.AddMember("platform", operator, model.RoleOwner)
@@ -129,22 +134,22 @@ func TestBrowserThePortalWorksInsideAnotherSiteAndTheConsoleFits(t *testing.T) {
 	b.open(platform.Call(http.StatusCreated, http.MethodPost, "/v1/workspaces/shop_1/portal-links",
 		`{"read_only":true,"return_url":"`+origin+`"}`).Text("url"))
 	b.follow("Abrir o painel")
-	b.inspect()
+	b.audit()
 	b.click("#menu-button")
 	b.follow("Sair")
-	b.inspect()
+	b.audit()
 	b.fill("email", operator)
 	b.fill("password", harness.OwnerPassword)
 	b.follow("Entrar")
-	b.see("Console do operador", "404")
-	b.inspect()
+	b.waitForText("Console do operador", "404")
+	b.audit()
 	_, err := chromedp.Call(b.ctx, emulation.SetEmulatedMedia, emulation.SetEmulatedMediaParams{
 		Features: []*emulation.MediaFeature{{Name: "prefers-color-scheme", Value: "dark"}},
 	})
 	harness.Must(t, err)
 	b.follow("Clientes")
-	b.inspect()
+	b.audit()
 	b.follow("Entrar")
-	b.see("como operador")
-	b.inspect()
+	b.waitForText("como operador")
+	b.audit()
 }

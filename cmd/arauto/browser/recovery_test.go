@@ -23,17 +23,17 @@ func TestBrowserMendsTheDemosOutageFromItsBanner(t *testing.T) {
 	b := openBrowser(demo)
 	b.open(demo.AwaitStdout(`(http://\S+/enter/\S+)\n`))
 	b.follow("Abrir o painel")
-	b.see("“ERP da loja” está falhando há")
+	b.waitForText("“ERP da loja” está falhando há")
 	b.follow("Ver o que fazer")
-	b.see("essa página não existe", "Basta corrigir")
+	b.waitForText("essa página não existe", "Basta corrigir")
 	undelivered := "/v1/deliveries?destination_id=" + strings.TrimPrefix(b.path(),
 		views.DestinationsPath+"/") + "&status="
 
 	b.follow("Editar o endereço")
 	b.fill("url", demo.AwaitStdout(`(http://\S+/erp/v2/\S+)\n`))
 	b.follow("Salvar")
-	b.see("O Arauto reenviou sozinho")
-	b.until(`!document.body.innerText.includes("Reenviar todas")`)
+	b.waitForText("O Arauto reenviou sozinho")
+	b.waitUntil(`!document.body.innerText.includes("Reenviar todas")`)
 	for _, status := range []string{"failed", "skipped", "pending"} {
 		harness.Eventually(t, "no "+status+" delivery", func() bool {
 			return len(api.Get(undelivered+status).List("data")) == 0
@@ -52,9 +52,9 @@ func TestBrowserCountsALargeRecoveryAfterThePageOpens(t *testing.T) {
 	b := signedInBrowser(api.Server)
 	b.open(views.DestinationPath(destination) + "/recover")
 	b.click("[name=missed]")
-	b.see("Reenviar 1.001 entregas")
+	b.waitForText("Reenviar 1.001 entregas")
 	b.follow("#start-recovery")
-	b.see("Recuperação concluída")
+	b.waitForText("Recuperação concluída")
 	receiver.Await(model.CountCap + 1)
 }
 
@@ -68,14 +68,14 @@ func TestBrowserTakesARecoverysEndDateFromTheKeyboard(t *testing.T) {
 	typeEndDate := func(keys, want string) {
 		evaluate[bool](b, `(field => (field.blur(), field.focus(), true))(document.getElementById("to"))`)
 		b.do(chromedp.KeyEvent(keys))
-		b.until(`location.search.includes(%[1]s) && document.getElementById("to").value === %[1]s`, want)
+		b.waitUntil(`location.search.includes(%[1]s) && document.getElementById("to").value === %[1]s`, want)
 	}
 	// Day and month are the same, so the browser's order of the two does not matter.
 	typeEndDate("03032021", "2021-03-03")
-	b.see("Nada a reenviar")
+	b.waitForText("Nada a reenviar")
 	typeEndDate("04042096", "2096-04-04")
 	b.follow("Reenviar 1 entrega")
-	b.see("Recuperação concluída")
+	b.waitForText("Recuperação concluída")
 	receiver.Await(1)
 }
 
@@ -83,7 +83,9 @@ func TestBrowserResendsEverySelectedRow(t *testing.T) {
 	api := harness.Install(t).ServeWithKey("--retry-schedule", "1ms")
 	receiver := deliverytest.NewReceiver(t, deliverytest.Answer(http.StatusBadGateway))
 	api.Subscribe(receiver.URL, "")
-	events := []string{api.Publish(harness.OrderEvent), api.Publish(harness.OrderEvent), api.Publish(harness.OrderEvent)}
+	events := []string{
+		api.Publish(harness.OrderEvent), api.Publish(harness.OrderEvent), api.Publish(harness.OrderEvent),
+	}
 	var rows []string
 	for _, id := range events {
 		rows = append(rows, api.AwaitDelivery(id, "failed").Text("id"))
@@ -91,20 +93,22 @@ func TestBrowserResendsEverySelectedRow(t *testing.T) {
 	receiver.Handle(deliverytest.Answer(http.StatusOK))
 	b := signedInBrowser(api.Server)
 	b.follow("Entregas")
-	wantTicked := func(n int) {
+	expectChecked := func(n int) {
 		t.Helper()
-		b.until(`document.querySelectorAll("[name=delivery]:checked").length === %[1]s && document.querySelector("#selected button").dataset.count == %[1]s`, n)
+		b.waitUntil(`document.querySelectorAll("[name=delivery]:checked").length === %[1]s &&
+			document.querySelector("#selected button").dataset.count == %[1]s`, n)
 	}
 	b.click("#select-all")
-	wantTicked(3)
+	expectChecked(3)
 	b.click("#" + rows[0] + " [name=delivery]")
 
 	// A refresh brings a new row, and must leave the ticks where they were.
-	b.until(`document.getElementById(%s)`, api.AwaitDelivery(api.Publish(harness.OrderEvent), "succeeded").Text("id"))
-	wantTicked(2)
+	b.waitUntil(`document.getElementById(%s)`,
+		api.AwaitDelivery(api.Publish(harness.OrderEvent), "succeeded").Text("id"))
+	expectChecked(2)
 	b.click("#selected button")
-	b.see("2 reenvios iniciados")
-	wantTicked(0)
+	b.waitForText("2 reenvios iniciados")
+	expectChecked(0)
 	for i, status := range []string{"failed", "succeeded", "succeeded"} {
 		deliverytest.Equal(t, "attempts", len(api.AwaitDelivery(events[i], status).List("attempts")), 2+min(i, 1))
 	}
@@ -118,18 +122,18 @@ func TestBrowserCreatesAndEditsAnObject(t *testing.T) {
 	b.follow("Objetos")
 	b.follow("Novo objeto")
 	b.follow("Criar objeto")
-	b.see("O evento foi criado.", "product.created")
+	b.waitForText("O evento foi criado.", "product.created")
 
 	b.follow("Editar")
 	const unfinished = `{"name":"Aquarela"`
 	b.fill("body", unfinished)
-	b.refused(http.StatusBadRequest, func() { b.follow("Salvar") })
-	b.see("tem um erro na linha 1")
+	b.expectHTTPError(http.StatusBadRequest, func() { b.follow("Salvar") })
+	b.waitForText("tem um erro na linha 1")
 	deliverytest.Equal(t, "the text", evaluate[string](b, `document.getElementById("body").value`), unfinished)
 	b.fill("body", unfinished+"}")
 	b.follow("Salvar")
 	b.follow("#main .headline")
-	b.see("O que mudou", "Painel", `"Aquarela"`, "Entregue")
+	b.waitForText("O que mudou", "Painel", `"Aquarela"`, "Entregue")
 	if body := string(receiver.Await(1)[0].Body); !strings.Contains(body, `"name":"Aquarela"`) {
 		t.Errorf("the receiver got %s", body)
 	}
@@ -151,10 +155,11 @@ func TestBrowserGoesStraightInByAPortalLinkOnAnotherPage(t *testing.T) {
 	b.base = site.URL
 	b.open("/")
 	b.click("Webhooks")
-	b.until(`location.href.startsWith(%s) && document.readyState === "complete"`, platform.URL+views.HomePath+"?workspace=")
-	b.see("Ateliê da Bia")
+	b.waitUntil(`location.href.startsWith(%s) && document.readyState === "complete"`,
+		platform.URL+views.HomePath+"?workspace=")
+	b.waitForText("Ateliê da Bia")
 	b.follow("Objetos")
-	b.see("você só consulta")
+	b.waitForText("você só consulta")
 	status, _ := harness.RoundTrip(t, http.MethodPost, link, "", http.Header{})
 	deliverytest.Equal(t, "the link's second use", status, http.StatusForbidden)
 }

@@ -22,28 +22,28 @@ func TestBrowserKeepsTicksAcrossPagesOnAPhone(t *testing.T) {
 	b := signedInBrowser(api.Server)
 	b.follow("Entregas")
 	b.do(chromedp.EmulateViewport(320, 800))
-	wantTicked := func(here, inAll int) {
+	expectChecked := func(here, inAll int) {
 		t.Helper()
-		b.until(`document.querySelectorAll("[name=delivery]:checked").length === %s &&
+		b.waitUntil(`document.querySelectorAll("[name=delivery]:checked").length === %s &&
 			document.querySelector("#selected button").dataset.count == %s`, here, inAll)
 	}
 
 	b.click("#select-all")
-	wantTicked(25, 25)
+	expectChecked(25, 25)
 	b.follow("Anteriores")
-	wantTicked(0, 25)
+	expectChecked(0, 25)
 	b.click("[name=delivery]")
-	wantTicked(1, 26)
+	expectChecked(1, 26)
 	b.follow("Mais recentes")
-	wantTicked(25, 26)
+	expectChecked(25, 26)
 	b.click("#selected button")
-	b.see("26 reenvios iniciados")
-	wantTicked(0, 0)
+	b.waitForText("26 reenvios iniciados")
+	expectChecked(0, 0)
 	receiver.Await(published + 26)
 
 	// Ticks belong to the list in which they were made.
 	b.click("#select-all")
-	wantTicked(25, 25)
+	expectChecked(25, 25)
 	b.click("#outcome-delivered")
-	wantTicked(0, 0)
+	expectChecked(0, 0)
 }

@@ -37,7 +37,8 @@ func openBrowser(s harness.Server) *tab {
 func openFirstOf(s harness.Server, browsers []string) *tab {
 	t := s.T
 	t.Helper()
-	path := harness.RequireProgram(t, "install Chromium (apt-get install chromium), or put Chrome on PATH as google-chrome",
+	path := harness.RequireProgram(t,
+		"install Chromium (apt-get install chromium), or put Chrome on PATH as google-chrome",
 		browsers...)
 	options := append(chromedp.DefaultExecAllocatorOptions[:], chromedp.ExecPath(path), chromedp.DisableGPU,
 		chromedp.WindowSize(1280, 900),
@@ -76,7 +77,7 @@ func openFirstOf(s harness.Server, browsers []string) *tab {
 		if t.Failed() {
 			t.Log(evaluate[string](b, `location.href + "\n" + document.body.innerText`))
 		}
-		b.wantQuietConsole()
+		b.expectNoConsoleErrors()
 	})
 	return b
 }
@@ -96,8 +97,8 @@ func signIn(b *tab) *tab {
 	return b
 }
 
-// complaints returns the errors, exceptions and CSP violations since the last call.
-func (b *tab) complaints() (all []string) {
+// consoleErrors returns the errors, exceptions and CSP violations since the last call.
+func (b *tab) consoleErrors() (all []string) {
 	b.t.Helper()
 	// Messages keep their order, so after this one there are no more to wait for.
 	const marker = "end of messages"
@@ -115,19 +116,19 @@ func (b *tab) complaints() (all []string) {
 	}
 }
 
-func (b *tab) wantQuietConsole() {
+func (b *tab) expectNoConsoleErrors() {
 	b.t.Helper()
-	for _, complaint := range b.complaints() {
-		b.t.Errorf("the console says: %s", complaint)
+	for _, message := range b.consoleErrors() {
+		b.t.Errorf("the console says: %s", message)
 	}
 }
 
-// refused runs a step in which exactly one request gets the status, which the browser logs as an error.
-func (b *tab) refused(status int, step func()) {
+// expectHTTPError runs a step in which exactly one request gets the status, which the browser logs as an error.
+func (b *tab) expectHTTPError(status int, step func()) {
 	b.t.Helper()
-	b.wantQuietConsole()
+	b.expectNoConsoleErrors()
 	step()
-	if all := b.complaints(); len(all) != 1 || !strings.Contains(all[0], fmt.Sprint("status of ", status)) {
+	if all := b.consoleErrors(); len(all) != 1 || !strings.Contains(all[0], fmt.Sprint("status of ", status)) {
 		b.t.Errorf("the console says %q, want only a %d", all, status)
 	}
 }
@@ -148,9 +149,9 @@ func evaluate[T any](b *tab, format string, args ...any) T {
 	return value
 }
 
-// leaveBy runs a script that loads another page. The page may be gone before
+// navigateByScript runs a script that loads another page. The page may be gone before
 // the browser has answered for the script, so the caller waits for the next one.
-func (b *tab) leaveBy(statement string) {
+func (b *tab) navigateByScript(statement string) {
 	b.t.Helper()
 	_, err := chromedp.Run(b.ctx, chromedp.Evaluate[bool](statement+", true"))
 	if err != nil && !strings.Contains(err.Error(), "Inspected target navigated") {
@@ -163,8 +164,8 @@ func (b *tab) do(steps ...chromedp.Action[chromedp.Void]) {
 	harness.Must(b.t, chromedp.Do(b.ctx, steps...))
 }
 
-// until waits for an expression to be true. An error counts as not yet, since a page may be loading.
-func (b *tab) until(format string, args ...any) {
+// waitUntil waits for an expression to be true. An error counts as not yet, since a page may be loading.
+func (b *tab) waitUntil(format string, args ...any) {
 	b.t.Helper()
 	expression := script(format, args)
 	harness.Eventually(b.t, expression, func() bool {
@@ -173,11 +174,11 @@ func (b *tab) until(format string, args ...any) {
 	})
 }
 
-// see waits until each text is visible.
-func (b *tab) see(texts ...string) {
+// waitForText waits until each text is visible.
+func (b *tab) waitForText(texts ...string) {
 	b.t.Helper()
 	for _, text := range texts {
-		b.until(`document.body.innerText.includes(%s)`, text)
+		b.waitUntil(`document.body.innerText.includes(%s)`, text)
 	}
 }
 
@@ -192,14 +193,15 @@ func (b *tab) path() string { return evaluate[string](b, `location.pathname + lo
 // starts with # or [ is a CSS selector; any other is the control's words.
 func (b *tab) locate(target string) (x, y float64) {
 	b.t.Helper()
-	find := script(`[...document.querySelectorAll("a, button, summary, summary *, label, label *")].filter(e => e.innerText?.trim() === %s)`, []any{target})
+	find := script(`[...document.querySelectorAll("a, button, summary, summary *, label, label *")]
+		.filter(e => e.innerText?.trim() === %s)`, []any{target})
 	if strings.HasPrefix(target, "#") || strings.HasPrefix(target, "[") {
 		find = script(`[...document.querySelectorAll(%s)]`, []any{target})
 	}
 	// A tab and a button may have the same words, and the page's own control is the one meant.
 	find = strings.ReplaceAll(find, "%",
 		"%%") + `.filter(e => e.checkVisibility()).sort((a, b) => !a.closest("main") - !b.closest("main"))[0]`
-	b.until(find)
+	b.waitUntil(find)
 	point := evaluate[[2]float64](b, `(e => {
 		e.scrollIntoView({block: "center", behavior: "instant"});
 		const box = e.getClientRects()[0];
@@ -219,7 +221,7 @@ func (b *tab) follow(target string) {
 	b.t.Helper()
 	evaluate[bool](b, `window.leaving = true`)
 	b.click(target)
-	b.until(`!window.leaving && document.readyState === "complete"`)
+	b.waitUntil(`!window.leaving && document.readyState === "complete"`)
 }
 
 // fill types over what a field holds.
@@ -230,10 +232,14 @@ func (b *tab) fill(id, text string) {
 	b.do(chromedp.KeyEvent(text))
 }
 
-// choose picks an option of a select, whose list a headless browser does not draw.
-func (b *tab) choose(id, value string) {
+// selectOption picks an option of a select, whose list a headless browser does not draw.
+func (b *tab) selectOption(id, value string) {
 	b.t.Helper()
-	evaluate[bool](b, `(e => { e.focus(); e.value = %s; return e.dispatchEvent(new Event("change", {bubbles: true})) })(document.getElementById(%s))`, value, id)
+	evaluate[bool](b, `(e => {
+		e.focus();
+		e.value = %s;
+		return e.dispatchEvent(new Event("change", {bubbles: true}));
+	})(document.getElementById(%s))`, value, id)
 }
 
 // copyFrom presses the button that copies an element, and returns what the clipboard then holds.
@@ -258,7 +264,7 @@ func TestBrowserHarnessNoticesErrorsAndPolicyViolations(t *testing.T) {
 		`document.body.setAttribute("style", "color: red")`: "Content Security Policy",
 	} {
 		evaluate[bool](b, fault+", true")
-		if got := b.complaints(); len(got) != 1 || !strings.Contains(got[0], want) {
+		if got := b.consoleErrors(); len(got) != 1 || !strings.Contains(got[0], want) {
 			t.Errorf("%s gave %q", fault, got)
 		}
 	}

@@ -13,8 +13,8 @@ import (
 	"github.com/arauto-webhooks/arauto/views"
 )
 
-// appSecret reads the key that the page offers to an authenticator app.
-func (b *tab) appSecret() string {
+// totpSecret reads the key that the page offers to an authenticator app.
+func (b *tab) totpSecret() string {
 	return strings.ReplaceAll(evaluate[string](b, `document.querySelector("#app-key code").textContent`), " ", "")
 }
 
@@ -24,7 +24,7 @@ func (b *tab) fromMenu(item string) {
 	b.follow(item)
 }
 
-func (b *tab) wantNone(texts ...string) {
+func (b *tab) expectNoText(texts ...string) {
 	b.t.Helper()
 	for _, text := range texts {
 		if evaluate[bool](b, `document.body.textContent.includes(%s)`, text) {
@@ -48,17 +48,17 @@ func TestBrowserSomeoneIsInvitedWorksInEachRoleAndIsRemoved(t *testing.T) {
 	owner.follow("Enviar convite")
 	guest := openBrowser(server)
 	guest.open(linkInMail(inbox, account.InvitationPath))
-	guest.see(harness.OwnerEmail+" convidou você", "Desenvolvedor")
+	guest.waitForText(harness.OwnerEmail+" convidou você", "Desenvolvedor")
 	guest.fill("password", harness.OwnerPassword)
 	guest.follow("Criar conta e aceitar")
-	guest.see("Você agora faz parte da equipe")
+	guest.waitForText("Você agora faz parte da equipe")
 	guest.open(destination)
 	guest.follow("Segredo")
-	guest.see("Revelar")
+	guest.waitForText("Revelar")
 	guest.follow("Chaves de API")
 	guest.fill("name", "Do freelancer")
 	guest.follow("Criar chave")
-	guest.wantNone("Auditoria", "Equipe")
+	guest.expectNoText("Auditoria", "Equipe")
 
 	owner.open(views.TeamPath)
 	owner.follow("Mudar papel")
@@ -66,27 +66,27 @@ func TestBrowserSomeoneIsInvitedWorksInEachRoleAndIsRemoved(t *testing.T) {
 	owner.follow("Salvar")
 	event := api.Publish(harness.OrderEvent)
 	failed := api.AwaitDelivery(event, "failed")
-	guest.refused(http.StatusForbidden, func() { guest.open(destination + "/secret") })
+	guest.expectHTTPError(http.StatusForbidden, func() { guest.open(destination + "/secret") })
 	guest.open(destination)
-	guest.wantNone("Segredo", "Pausar", "Enviar teste", "Chaves de API")
+	guest.expectNoText("Segredo", "Pausar", "Enviar teste", "Chaves de API")
 	receiver.Handle(deliverytest.Answer(http.StatusOK))
 	guest.open(views.DeliveryPath(failed.Text("id")))
-	guest.wantNone("cURL")
+	guest.expectNoText("cURL")
 	guest.click("Reenviar")
 	api.AwaitDelivery(event, "succeeded")
 	guest.open(views.GuidePath)
 
 	owner.follow("Remover")
-	owner.see("teve acesso ao segredo")
+	owner.waitForText("teve acesso ao segredo")
 	owner.click(`[name="revoke"]`)
 	owner.follow("Remover")
-	owner.see("Segredos para trocar")
+	owner.waitForText("Segredos para trocar")
 	guest.follow("Entregas")
-	guest.see("Esqueci a senha")
+	guest.waitForText("Esqueci a senha")
 	owner.fromMenu("Auditoria")
-	owner.see("Revogou uma chave de API", "Reenviou uma entrega", "Viu o segredo", "Aceitou o convite")
+	owner.waitForText("Revogou uma chave de API", "Reenviou uma entrega", "Viu o segredo", "Aceitou o convite")
 	owner.click("Chaves")
-	owner.until(`!document.body.innerText.includes("Viu o segredo")`)
+	owner.waitUntil(`!document.body.innerText.includes("Viu o segredo")`)
 }
 
 func TestBrowserTwoFactorSignIn(t *testing.T) {
@@ -95,7 +95,7 @@ func TestBrowserTwoFactorSignIn(t *testing.T) {
 	b := signedInBrowser(in.Serve())
 	b.fromMenu("Conta")
 	b.follow("Ativar")
-	secret := b.appSecret()
+	secret := b.totpSecret()
 	first := harness.TOTPCode(t, secret, 0)
 	b.fill("code", first)
 	b.follow("Ativar")
@@ -104,19 +104,19 @@ func TestBrowserTwoFactorSignIn(t *testing.T) {
 
 	b.fromMenu("Sair")
 	signIn(b)
-	b.until(`document.activeElement.id === "code"`)
+	b.waitUntil(`document.activeElement.id === "code"`)
 	b.fill("code", first)
-	b.refused(http.StatusUnprocessableEntity, func() { b.follow("Entrar") })
-	b.see("já foi usado")
+	b.expectHTTPError(http.StatusUnprocessableEntity, func() { b.follow("Entrar") })
+	b.waitForText("já foi usado")
 	b.fill("code", harness.TOTPCode(t, secret, 1))
 	b.follow("Entrar")
-	b.see("Destinos")
+	b.waitForText("Destinos")
 
 	b.fromMenu("Sair")
 	signIn(b)
 	b.fill("code", recoveryCodes[3])
 	b.follow("Entrar")
-	b.see("Restam 9 códigos")
+	b.waitForText("Restam 9 códigos")
 }
 
 // What the script does in a page must stay in that page's workspace too: filters, refreshes and actions in place.
@@ -134,15 +134,15 @@ func TestBrowserAPageOfASecondWorkspaceStaysInIt(t *testing.T) {
 	b.follow(`#workspaces [aria-current="false"]`)
 	b.follow("Resolver")
 	b.click("Pausar")
-	b.see("Destino pausado")
+	b.waitForText("Destino pausado")
 	b.follow("Recuperar eventos")
 	b.click(`[name="missed"]`)
-	b.until(`location.search.includes("missed=1") && location.search.includes("workspace=")`)
+	b.waitUntil(`location.search.includes("missed=1") && location.search.includes("workspace=")`)
 	b.follow("Entregas")
-	b.choose("filter-type", "order.created")
-	b.until(`location.search.includes("order.created") && location.search.split("workspace=").length === 2`)
+	b.selectOption("filter-type", "order.created")
+	b.waitUntil(`location.search.includes("order.created") && location.search.split("workspace=").length === 2`)
 	api.Publish(harness.OrderEvent)
-	b.until(`document.querySelectorAll("#deliveries tbody tr").length === 2`)
+	b.waitUntil(`document.querySelectorAll("#deliveries tbody tr").length === 2`)
 	b.open(b.path())
-	b.until(`document.querySelector(".switcher").innerText.includes(%s)`, harness.ShopName)
+	b.waitUntil(`document.querySelector(".switcher").innerText.includes(%s)`, harness.ShopName)
 }

@@ -37,30 +37,37 @@ func TestTheCommandsActAtTheNextRequestOnEveryNode(t *testing.T) {
 		expectKeysPage := func(want int) {
 			t.Helper()
 			for _, node := range nodes {
-				deliverytest.Equal(t, "the keys page", harness.FormClient{Server: node.Server, HTTP: developer.HTTP}.Get(views.KeysPath).Status, want)
+				deliverytest.Equal(t, "the keys page",
+					harness.FormClient{Server: node.Server, HTTP: developer.HTTP}.Get(views.KeysPath).Status, want)
 			}
 		}
 		expectKeysPage(http.StatusOK)
 		developer.Post(views.KeysPath, url.Values{"name": {"Do ERP"}, "scope": {"read"}})
 		in.AddMember(harness.ShopName, harness.DeveloperEmail, model.RoleSupport)
 		expectKeysPage(http.StatusForbidden)
-		in.Run("", "owner", "add", "--workspace", harness.ShopName, "--email", harness.DeveloperEmail).ExpectFailure("already")
+		in.Run("", "owner", "add", "--workspace", harness.ShopName, "--email",
+			harness.DeveloperEmail).ExpectFailure("already")
 		expectKeysPage(http.StatusForbidden)
 		in.AddMember(harness.ShopName, harness.DeveloperEmail, model.RoleOwner)
 		expectKeysPage(http.StatusOK)
-		removal := in.Run("", "owner", "remove", "--workspace", harness.ShopName, "--email", harness.DeveloperEmail).ExpectSuccess()
+		removal := in.Run("", "owner", "remove", "--workspace", harness.ShopName, "--email",
+			harness.DeveloperEmail).ExpectSuccess()
 		for _, node := range nodes {
 			landed := harness.FormClient{Server: node.Server, HTTP: developer.HTTP}.Get(views.KeysPath).Path
 			deliverytest.Equal(t, "where the keys page leads after the removal", landed, views.SignInPath)
 		}
-		in.Run("", "owner", "remove", "--workspace", harness.ShopName, "--email", harness.DeveloperEmail).ExpectFailure("not in this")
-		in.Run("", "owner", "remove", "--workspace", harness.ShopName, "--email", harness.OwnerEmail).ExpectFailure("only owner")
+		in.Run("", "owner", "remove", "--workspace", harness.ShopName, "--email",
+			harness.DeveloperEmail).ExpectFailure("not in this")
+		in.Run("", "owner", "remove", "--workspace", harness.ShopName, "--email",
+			harness.OwnerEmail).ExpectFailure("only owner")
 
 		nodes[0].Get("/v1/events")
-		lines := strings.Split(strings.TrimSpace(in.Run("", "key", "list", "--workspace", harness.ShopName).ExpectSuccess()), "\n")
+		lines := strings.Split(strings.TrimSpace(in.Run("", "key", "list", "--workspace",
+			harness.ShopName).ExpectSuccess()), "\n")
 		left := strings.Fields(lines[0])[0]
 		used := strings.Fields(lines[1])[0]
-		if len(lines) != 2 || !strings.Contains(lines[0], "by="+harness.DeveloperEmail) || !strings.HasSuffix(lines[0], "Do ERP") ||
+		if len(lines) != 2 || !strings.Contains(lines[0], "by="+harness.DeveloperEmail) ||
+			!strings.HasSuffix(lines[0], "Do ERP") ||
 			!strings.Contains(lines[1], "used=20") || !strings.Contains(removal, left) {
 			t.Errorf("the keys are %q, and the removal said %q", lines, removal)
 		}
@@ -82,7 +89,8 @@ func TestOwnerAddSaysWhatItDidAndAsksOnlyForAPasswordThatItNeeds(t *testing.T) {
 	created := in.AddMember("Agência", harness.DeveloperEmail, model.RoleOwner)
 	id := strings.Trim(strings.Fields(created)[4], "().")
 	in.AddOwner()
-	added := in.Run("", "owner", "add", "--workspace", id, "--email", harness.OwnerEmail, "--role", "support").ExpectSuccess()
+	added := in.Run("", "owner", "add", "--workspace", id, "--email", harness.OwnerEmail, "--role",
+		"support").ExpectSuccess()
 	deliverytest.Equal(t, "what it said", created+added, fmt.Sprintf(`Created the workspace "Agência" (%s).
 %s can now sign in.
 Their role in "Agência" is owner.
@@ -90,7 +98,8 @@ Their role in "Agência" is owner.
 Their role in "Agência" is support.
 They keep the password that they had.
 `, id, harness.DeveloperEmail, harness.OwnerEmail))
-	in.Run("", "owner", "add", "--workspace", id, "--email", harness.OwnerEmail, "--role", "admin").ExpectFailure("role: must be one of")
+	in.Run("", "owner", "add", "--workspace", id, "--email", harness.OwnerEmail, "--role",
+		"admin").ExpectFailure("role: must be one of")
 }
 
 func TestAnAuthenticatorIsSealedWithTheSecretKeyAndTheOperatorCanResetIt(t *testing.T) {
@@ -98,7 +107,8 @@ func TestAnAuthenticatorIsSealedWithTheSecretKeyAndTheOperatorCanResetIt(t *test
 	in.AddOwner()
 	server := in.Serve()
 	appSecret := server.SignInByForm(harness.OwnerEmail).EnableTwoFactor()
-	deliverytest.Equal(t, "with the password alone", server.SignInByForm(harness.OwnerEmail).Get(views.HomePath).Path, "/login")
+	deliverytest.Equal(t, "with the password alone", server.SignInByForm(harness.OwnerEmail).Get(views.HomePath).Path,
+		"/login")
 
 	keyFile, err := os.ReadFile(filepath.Join(in.DataDir, "secret.key"))
 	harness.Must(t, err)
@@ -112,5 +122,6 @@ func TestAnAuthenticatorIsSealedWithTheSecretKeyAndTheOperatorCanResetIt(t *test
 
 	in.Run("", "owner", "reset-two-factor", "--email", "ninguem@loja.example").ExpectFailure("no account")
 	in.Run("", "owner", "reset-two-factor", "--email", harness.OwnerEmail).ExpectSuccess()
-	deliverytest.Equal(t, "after the reset", server.SignInByForm(harness.OwnerEmail).Get(views.HomePath).Path, views.HomePath)
+	deliverytest.Equal(t, "after the reset", server.SignInByForm(harness.OwnerEmail).Get(views.HomePath).Path,
+		views.HomePath)
 }

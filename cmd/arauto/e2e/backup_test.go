@@ -21,7 +21,7 @@ func TestBackupWhileServingRestoresToAServerThatDelivers(t *testing.T) {
 	before := harness.NewPublisher(t)
 	during := harness.NewLoadClient(t)
 	receiver := deliverytest.NewReceiver(t, deliverytest.Answer(http.StatusOK))
-	api := in.ServeWithKey(quiet...)
+	api := in.ServeWithKey(warningsOnly...)
 	destination := api.Subscribe(receiver.URL, "order.*")
 	path := "/v1/destinations/" + destination.Text("id")
 	api.Call(http.StatusOK, http.MethodPost, path+"/pause", "")
@@ -45,9 +45,10 @@ func TestBackupWhileServingRestoresToAServerThatDelivers(t *testing.T) {
 	harness.Must(t, err)
 	deliverytest.Equal(t, "the backup's mode", info.Mode().Perm(), 0o600)
 
-	restored := in.WithEmptyDataDir("--secret-key", strings.TrimSpace(string(harness.ReadFile(t, in.DataDir, "secret.key"))))
+	restored := in.WithEmptyDataDir("--secret-key",
+		strings.TrimSpace(string(harness.ReadFile(t, in.DataDir, "secret.key"))))
 	restored.Run("", "restore", file).ExpectSuccess()
-	api.Server = restored.Serve(quiet...)
+	api.Server = restored.Serve(warningsOnly...)
 	api.Call(http.StatusOK, http.MethodPost, path+"/resume", "")
 	deliverytest.Equal(t, "repeats", before.AwaitDelivered(api, receiver), 0)
 	deliverytest.Equal(t, "signed with the old secret",

@@ -33,8 +33,8 @@ func expectCheckOutput(in *harness.Installation, site string, flags []string, wa
 	return said
 }
 
-// siteAnswering stands in for what a public URL may lead to.
-func siteAnswering(t *testing.T, status int, body string, header ...string) string {
+// stubSite stands in for what a public URL may lead to.
+func stubSite(t *testing.T, status int, body string, header ...string) string {
 	site := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
 		if len(header) > 0 {
 			w.Header().Set(header[0], header[1])
@@ -47,7 +47,7 @@ func siteAnswering(t *testing.T, status int, body string, header ...string) stri
 }
 
 func healthySite(t *testing.T) string {
-	return siteAnswering(t, 200, `{"status":"ok"}`, "X-Request-Id", "req_1")
+	return stubSite(t, 200, `{"status":"ok"}`, "X-Request-Id", "req_1")
 }
 
 func TestCheckPassesBesideARunningServerAndNamesEachFault(t *testing.T) {
@@ -78,9 +78,9 @@ func TestCheckPassesBesideARunningServerAndNamesEachFault(t *testing.T) {
 		site + "/webhooks":                          "with no path",
 		strings.Replace(site, "http:", "https:", 1): "That port speaks plain http",
 		untrusted.URL:                               "a current certificate for this name",
-		siteAnswering(t, 200, `{"status":"ok"}`):    "not as Arauto does",
-		siteAnswering(t, 502, ""):                   "does not reach Arauto",
-		siteAnswering(t, 308, "", "Location", "https://a.example/healthz"): "redirects to https://a.example",
+		stubSite(t, 200, `{"status":"ok"}`):         "not as Arauto does",
+		stubSite(t, 502, ""):                        "does not reach Arauto",
+		stubSite(t, 308, "", "Location", "https://a.example/healthz"): "redirects to https://a.example",
 	} {
 		expectCheckOutput(in, other, nil, 1, "WRONG public URL", want)
 	}

@@ -48,8 +48,8 @@ func startClusterOn(in *harness.Installation, database storetest.Database, count
 	return c
 }
 
-// together calls do for each number below count, from several goroutines.
-func together(count int, do func(i int)) {
+// runConcurrently calls do for each number below count, from several goroutines.
+func runConcurrently(count int, do func(i int)) {
 	var next atomic.Int64
 	var group sync.WaitGroup
 	for range 12 {
@@ -64,7 +64,7 @@ func together(count int, do func(i int)) {
 
 func (c cluster) publishToAll(count int) []string {
 	ids := make([]string, count)
-	together(count, func(i int) { ids[i] = c.nodes[i%len(c.nodes)].Publish(harness.OrderEvent) })
+	runConcurrently(count, func(i int) { ids[i] = c.nodes[i%len(c.nodes)].Publish(harness.OrderEvent) })
 	return ids
 }
 
@@ -137,7 +137,7 @@ func TestPostgresRestartingUnderLoadLosesNothing(t *testing.T) {
 	var refused atomic.Int64
 	publishUntil := func(enough func() bool) {
 		giveUp := time.Now().Add(deliverytest.Patience)
-		together(12, func(i int) {
+		runConcurrently(12, func(i int) {
 			for node := c.nodes[i%2]; !enough() && time.Now().Before(giveUp); {
 				status, body := harness.RoundTrip(t, http.MethodPost, node.URL+"/v1/events", harness.OrderEvent,
 					http.Header{"Authorization": {"Bearer " + node.Key}})
@@ -184,7 +184,7 @@ func TestPostgresRestartingUnderLoadLosesNothing(t *testing.T) {
 func TestRacingNodesAgreeOnKeysAndObjects(t *testing.T) {
 	c := startCluster(t, 3)
 	var created atomic.Int64
-	together(30, func(i int) {
+	runConcurrently(30, func(i int) {
 		node := c.nodes[i%3]
 		status, body := harness.RoundTrip(t, http.MethodPost, node.URL+"/v1/events", harness.OrderEvent,
 			http.Header{"Authorization": {"Bearer " + node.Key}, "Idempotency-Key": {"once"}})
@@ -200,7 +200,7 @@ func TestRacingNodesAgreeOnKeysAndObjects(t *testing.T) {
 
 	const writes = 90
 	c.nodes[0].Call(http.StatusCreated, http.MethodPut, "/v1/objects/order/raced", `{"n":-1}`)
-	together(writes, func(i int) {
+	runConcurrently(writes, func(i int) {
 		c.nodes[i%3].Call(http.StatusOK, http.MethodPatch, "/v1/objects/order/raced", fmt.Sprintf(`{"n":%d}`, i))
 	})
 	chain := c.nodes[1].Get("/v1/events?object_id=raced&limit=100").List("data")

@@ -13,21 +13,25 @@ import (
 func TestOwnersAreManagedWhileServing(t *testing.T) {
 	in := harness.Install(t)
 	s := in.Serve()
-	in.Run(harness.OwnerPassword+"\r\nnot the password\n", "owner", "add", "--workspace", harness.ShopName, "--email", harness.OwnerEmail).
+	in.Run(harness.OwnerPassword+"\r\nnot the password\n", "owner", "add", "--workspace", harness.ShopName, "--email",
+		harness.OwnerEmail).
 		ExpectSuccess()
 	if !s.CanSignIn(harness.OwnerEmail, harness.OwnerPassword) {
 		t.Error("the new owner cannot sign in")
 	}
-	in.Run(harness.OwnerPassword, "owner", "add", "--workspace", harness.ShopName, "--email", strings.ToUpper(harness.OwnerEmail)).
+	in.Run(harness.OwnerPassword, "owner", "add", "--workspace", harness.ShopName, "--email",
+		strings.ToUpper(harness.OwnerEmail)).
 		ExpectFailure("in the team already")
 	in.AddMember(harness.ShopName, harness.DeveloperEmail, model.RoleSupport)
-	in.Run("", "owner", "add", "--workspace", harness.ShopName, "--email", harness.DeveloperEmail).ExpectFailure("in the team already")
+	in.Run("", "owner", "add", "--workspace", harness.ShopName, "--email",
+		harness.DeveloperEmail).ExpectFailure("in the team already")
 	in.Run("curta", "owner", "add", "--workspace", "Outra", "--email", "outra@loja.example").ExpectFailure("password")
 	in.Run("", "key", "create", "--workspace", "Outra").ExpectFailure("no workspace")
 
 	const next = "outra senha comprida"
 	in.Run(next, "owner", "reset-password", "--email", "ninguem@loja.example").ExpectFailure("no account")
-	in.Run(next, "owner", "reset-password", "--workspace", strings.ToLower(harness.ShopName), "--email", harness.OwnerEmail).ExpectSuccess()
+	in.Run(next, "owner", "reset-password", "--workspace", strings.ToLower(harness.ShopName), "--email",
+		harness.OwnerEmail).ExpectSuccess()
 	if s.CanSignIn(harness.OwnerEmail, harness.OwnerPassword) || !s.CanSignIn(harness.OwnerEmail, next) {
 		t.Error("the new password has not taken the place of the old")
 	}

@@ -13,7 +13,7 @@ import (
 )
 
 // A line for each request would bury a failure's own message.
-var quiet = []string{"--log-level", "warn"}
+var warningsOnly = []string{"--log-level", "warn"}
 
 func TestSIGKILLUnderLoadLosesNothingAndRepeatsOnlyWhatWasInFlight(t *testing.T) {
 	const kills = 6
@@ -21,7 +21,7 @@ func TestSIGKILLUnderLoadLosesNothingAndRepeatsOnlyWhatWasInFlight(t *testing.T)
 	events := harness.NewPublisher(t)
 	random := rand.New(rand.NewPCG(5, 9))
 	receiver := deliverytest.NewReceiver(t, deliverytest.Answer(http.StatusOK))
-	api := in.ServeWithKey(quiet...)
+	api := in.ServeWithKey(warningsOnly...)
 	api.Subscribe(receiver.URL, "")
 	for range kills {
 		// The kill comes from within an attempt, so at least that one is in flight.
@@ -40,7 +40,7 @@ func TestSIGKILLUnderLoadLosesNothingAndRepeatsOnlyWhatWasInFlight(t *testing.T)
 			return events.Publish(api)
 		})
 		victim.Wait()
-		api.Server = in.Serve(quiet...)
+		api.Server = in.Serve(warningsOnly...)
 	}
 	// At each kill, a lane's worth may be open and as many more being recorded.
 	repeats, most := events.AwaitDelivered(api, receiver), kills*2*model.DefaultMaxConcurrency
@@ -54,7 +54,7 @@ func TestSIGTERMWithAThousandWaitingRepeatsNothing(t *testing.T) {
 	events := harness.NewPublisher(t)
 	hang, release := deliverytest.Hang()
 	receiver := deliverytest.NewReceiver(t, hang)
-	api := in.ServeWithKey(append(quiet, "--attempt-timeout", deliverytest.Patience.String())...)
+	api := in.ServeWithKey(append(warningsOnly, "--attempt-timeout", deliverytest.Patience.String())...)
 	api.Subscribe(receiver.URL, "")
 	events.PublishAll(api, 1000)
 	receiver.Await(1)
@@ -67,9 +67,9 @@ func TestSIGTERMWithAThousandWaitingRepeatsNothing(t *testing.T) {
 	t.Logf("%d were in flight at the signal", len(receiver.Requests()))
 
 	// Once more, this time with deliveries at full speed.
-	api.Server = in.Serve(quiet...)
+	api.Server = in.Serve(warningsOnly...)
 	receiver.Await(300)
 	api.Stop()
-	api.Server = in.Serve(quiet...)
+	api.Server = in.Serve(warningsOnly...)
 	deliverytest.Equal(t, "repeats", events.AwaitDelivered(api, receiver), 0)
 }

@@ -63,15 +63,15 @@ func TestASilentDatabase(t *testing.T) {
 	if !*outages {
 		t.Skip("give -outages to run it")
 	}
-	t.Run("packets are dropped", func(t *testing.T) { liveThroughOutage(harness.Install(t), packetsAreDropped(t)) })
-	t.Run("connections are lost", func(t *testing.T) { liveThroughOutage(harness.Install(t), connectionsAreLost(t)) })
-	t.Run("the primary vanishes", func(t *testing.T) { liveThroughOutage(harness.Install(t), thePrimaryVanishes(t)) })
+	t.Run("packets are dropped", func(t *testing.T) { runOutage(harness.Install(t), packetsAreDropped(t)) })
+	t.Run("connections are lost", func(t *testing.T) { runOutage(harness.Install(t), connectionsAreLost(t)) })
+	t.Run("the primary vanishes", func(t *testing.T) { runOutage(harness.Install(t), thePrimaryVanishes(t)) })
 }
 
-func liveThroughOutage(in *harness.Installation, o outage) {
+func runOutage(in *harness.Installation, o outage) {
 	t := in.T
 	in.StorageFlags = []string{"--database-url", o.url, "--secret-key", secret.NewKey().Encode()}
-	api := in.ServeWithKey(append(quiet, "--attempt-timeout", "2s")...)
+	api := in.ServeWithKey(append(warningsOnly, "--attempt-timeout", "2s")...)
 	receiver := deliverytest.NewReceiver(t, deliverytest.Answer(http.StatusOK))
 	api.Subscribe(receiver.URL, "")
 

@@ -12,8 +12,8 @@ import (
 	"github.com/arauto-webhooks/arauto/delivery/deliverytest"
 )
 
-// pasteInShell runs a curl line that the product has shown, and returns what it prints.
-func pasteInShell(t *testing.T, line string) string {
+// runInShell runs a curl line that the product has shown, and returns what it prints.
+func runInShell(t *testing.T, line string) string {
 	t.Helper()
 	harness.RequireProgram(t, "apt-get install curl", "curl")
 	shell := exec.CommandContext(t.Context(), "sh", "-c", line)
@@ -60,8 +60,8 @@ func TestDemoGivesATourAndCleansUp(t *testing.T) {
 
 	line := demo.AwaitStdout(`(curl .*)\n`)
 	eventID := regexp.MustCompile(`evt_[0-9a-f]+`)
-	first := eventID.FindString(pasteInShell(t, line))
-	second := eventID.FindString(pasteInShell(t, line))
+	first := eventID.FindString(runInShell(t, line))
+	second := eventID.FindString(runInShell(t, line))
 	if first == "" || second == "" || first == second {
 		t.Fatalf("the curl line made the events %q and %q", first, second)
 	}

@@ -22,8 +22,8 @@ func eachFormat11(t *testing.T, statements string, test func(*harness.Installati
 	}
 }
 
-// recordedAs gives the dump's destination an address, wherever format 11 kept that.
-func recordedAs(address string) string {
+// sqlSettingAddress gives the dump's destination an address, wherever format 11 kept that.
+func sqlSettingAddress(address string) string {
 	_, name, _ := strings.Cut(address, "://")
 	return fmt.Sprintf(`
 		UPDATE destinations SET url = '%[1]s';
@@ -37,7 +37,7 @@ func recordedAs(address string) string {
 // No server runs here, so nothing can be sent to the service.
 func TestAKnownServicesAddressIsSealedInEverythingThatFormat11Kept(t *testing.T) {
 	const address = "https://hooks.slack.com/triggers/T1/2/SEGREDO"
-	eachFormat11(t, recordedAs(address), func(in *harness.Installation, _ fixtureKeys) {
+	eachFormat11(t, sqlSettingAddress(address), func(in *harness.Installation, _ fixtureKeys) {
 		t := in.T
 		key, err := secret.ParseKey(fixtureSecretKey)
 		harness.Must(t, err)
@@ -65,23 +65,26 @@ func TestAKnownServicesAddressIsSealedInEverythingThatFormat11Kept(t *testing.T)
 
 func TestAServerMasksOldRecordsAndHonoursOldCursors(t *testing.T) {
 	const address = "https://127.0.0.1:1/bot123:SEGREDO/sendMessage"
-	eachFormat11(t, recordedAs(address), func(in *harness.Installation, keys fixtureKeys) {
+	eachFormat11(t, sqlSettingAddress(address), func(in *harness.Installation, keys fixtureKeys) {
 		t := in.T
 		api := serveDump(in, keys)
 		deliverytest.Equal(t, "the address", api.Get("/v1/destinations").List("data")[0].Text("url"), address)
-		deliverytest.Equal(t, "the log has the token", strings.Contains(fmt.Sprint(api.Get("/v1/audit")), "SEGREDO"), false)
+		deliverytest.Equal(t, "the log has the token", strings.Contains(fmt.Sprint(api.Get("/v1/audit")), "SEGREDO"),
+			false)
 
 		cursor, _ := model.ParseFeedCursor(api.Get("/v1/feed?limit=1")["meta"].(map[string]any)["next_cursor"].(string))
 		want := api.Get("/v1/feed?cursor=" + cursor.String()).List("data")
 		cursor.Mark = model.EventMark{}
-		deliverytest.Equal(t, "what follows a cursor without a mark", api.Get("/v1/feed?cursor="+cursor.String()).List("data"), want)
+		deliverytest.Equal(t, "what follows a cursor without a mark",
+			api.Get("/v1/feed?cursor="+cursor.String()).List("data"), want)
 		cursor.AfterSeq += 1000
 		api.Call(http.StatusGone, http.MethodGet, "/v1/feed?cursor="+cursor.String(), "")
 	})
 }
 
 func TestAnOldNameLosesThePasswordThatCutItsHostShort(t *testing.T) {
-	const named = `UPDATE audit_entries SET target_name = 'conta.loja:2024/verde@hooks.example/a' WHERE target_kind = 'destination';`
+	const named = `UPDATE audit_entries SET target_name = 'conta.loja:2024/verde@hooks.example/a'
+		WHERE target_kind = 'destination';`
 	eachFormat11(t, named, func(in *harness.Installation, keys fixtureKeys) {
 		audit := fmt.Sprint(serveDump(in, keys).Get("/v1/audit"))
 		if strings.Contains(audit, "conta.loja:2024") || !strings.Contains(audit, "name:hooks.example") {

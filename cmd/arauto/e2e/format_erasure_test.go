@@ -21,7 +21,8 @@ func TestWhatFormat1StoredCanBeErased(t *testing.T) {
 			INSERT INTO objects VALUES (9, 1, 'order', 'old', 1, 1, 0, replace(hex(zeroblob(9000)), '00', 'sigiloso'));
 			DELETE FROM objects WHERE seq = 9`,
 		"postgres": `
-			INSERT INTO public.idempotency_keys VALUES (3, 1, 'unchanged', '', '', convert_to('` + unchanged + `', 'UTF8'), 1)`,
+			INSERT INTO public.idempotency_keys
+			VALUES (3, 1, 'unchanged', '', '', convert_to('` + unchanged + `', 'UTF8'), 1)`,
 	} {
 		t.Run(engine, func(t *testing.T) {
 			in, keys := loadDump(t, "testdata/format1."+engine+".sql", statements)

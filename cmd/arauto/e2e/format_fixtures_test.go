@@ -37,9 +37,9 @@ const (
 `
 )
 
-// TestMakeFixtures has a binary live through one story on each database, and dumps what it stored.
+// TestMakeFixtures has a binary run writeFixtureData on each database, and dumps what it stored.
 // With -release, that binary is built from the given commit and the dumps go to testdata.
-// Without, it is this checkout's and they are thrown away, which keeps the story itself working.
+// Without, it is this checkout's and they are thrown away, which keeps writeFixtureData itself working.
 func TestMakeFixtures(t *testing.T) {
 	t.Parallel()
 	program := harness.Binary(t)
@@ -59,7 +59,7 @@ func TestMakeFixtures(t *testing.T) {
 	t.Run("sqlite", func(t *testing.T) {
 		in := harness.Install(t)
 		in.Binary = program
-		keys := liveThroughTheStory(in)
+		keys := writeFixtureData(in)
 		db := openDatabase(t, "sqlite", filepath.Join(in.DataDir, "arauto.db"))
 		path := write(t, "sqlite", db, keys, dumpSQLite(t, db))
 		t.Run("opens", func(t *testing.T) { expectDumpToOpen(t, path) })
@@ -69,7 +69,7 @@ func TestMakeFixtures(t *testing.T) {
 		in.Binary = program
 		database, server := storetest.OwnPostgres(t)
 		in.StorageFlags = []string{"--database-url", database.URL()}
-		keys := liveThroughTheStory(in)
+		keys := writeFixtureData(in)
 		dump, err := server.Dump(database.URL())
 		harness.Must(t, err)
 		path := write(t, "postgres", openDatabase(t, "pgx", database.URL()), keys, dump)
@@ -97,10 +97,10 @@ func buildRelease(t *testing.T, commit string) string {
 
 type fixtureKeys struct{ api, signingSecret string }
 
-// liveThroughTheStory leaves a row in every table: a paused destination with one delivered
+// writeFixtureData leaves a row in every table: a paused destination with one delivered
 // event and three held ones, of which one had failed and is being recovered. It needs only
 // what the first release had, so it runs on every release.
-func liveThroughTheStory(in *harness.Installation) fixtureKeys {
+func writeFixtureData(in *harness.Installation) fixtureKeys {
 	t := in.T
 	in.StorageFlags = append(in.StorageFlags, "--secret-key", fixtureSecretKey)
 	in.AddOwner()
@@ -153,7 +153,8 @@ func liveThroughTheStory(in *harness.Installation) fixtureKeys {
 	platform := server.APIClient(platformToken)
 	workspace := platform.Get("/v1/workspaces").List("data")[0].Text("id")
 	platform.Call(http.StatusCreated, http.MethodPost, "/v1/workspaces/"+workspace+"/portal-links", "")
-	if status, _ := harness.RoundTrip(t, http.MethodGet, api.URL+"/v1/incidents", "", http.Header{}); status != http.StatusNotFound {
+	if status, _ := harness.RoundTrip(t, http.MethodGet, api.URL+"/v1/incidents", "",
+		http.Header{}); status != http.StatusNotFound {
 		// A release that has this route also filters, erases, and has operators.
 		api.Call(http.StatusOK, http.MethodPatch, destination, `{"filters":[{"field":"order.id","op":"exists"}]}`)
 		api.Publish(`{"type":"price.created","data":{"object":{"id":"prc_1"}}}`)
@@ -169,7 +170,7 @@ func liveThroughTheStory(in *harness.Installation) fixtureKeys {
 	return fixtureKeys{api: api.Key, signingSecret: created.Text("secret")}
 }
 
-// expectRowsInEveryTable makes a new table extend the story, and returns the format's number.
+// expectRowsInEveryTable makes a new table extend writeFixtureData, and returns the format's number.
 func expectRowsInEveryTable(t *testing.T, engine string, db *sql.DB) (format int) {
 	listTables := `SELECT name FROM sqlite_schema WHERE type = 'table'`
 	if engine == "postgres" {
@@ -177,7 +178,7 @@ func expectRowsInEveryTable(t *testing.T, engine string, db *sql.DB) (format int
 	}
 	for _, table := range queryTexts(t, db, listTables) {
 		if len(queryTexts(t, db, `SELECT 'a row' FROM `+table)) == 0 {
-			t.Errorf("the story leaves nothing in %s", table)
+			t.Errorf("writeFixtureData leaves nothing in %s", table)
 		}
 	}
 	harness.Must(t, db.QueryRowContext(t.Context(), `SELECT max(version_id) FROM goose_db_version`).Scan(&format))

@@ -30,7 +30,9 @@ func withFormat1Cookie(s harness.Server, token string) harness.FormClient {
 	address, err := url.Parse(s.URL)
 	harness.Must(s.T, err)
 	jar.SetCookies(address, []*http.Cookie{{Name: "arauto", Value: value}})
-	return harness.FormClient{Server: s, HTTP: &http.Client{Jar: jar, Transport: &http.Transport{DisableKeepAlives: true}}}
+	client := s.FormClient()
+	client.HTTP.Jar = jar
+	return client
 }
 
 func TestFormat1OwnersBecomeMembersWithTheirSignInsAndActivity(t *testing.T) {
@@ -68,7 +70,8 @@ func TestFormat1OwnersBecomeMembersWithTheirSignInsAndActivity(t *testing.T) {
 			expectPage("owner", views.TeamPath, http.StatusOK, "socia@loja.example", "Proprietário")
 			expectPage("partner", views.AccountPath, http.StatusOK, "Where you are signed in", "29 days ago", "checked")
 			expectPage("owner", views.KeysPath, http.StatusOK, "Usada")
-			expectPage("portal", views.DestinationPath(destination)+"/activity", http.StatusOK, "cabeçalhos", "1 entrega")
+			expectPage("portal", views.DestinationPath(destination)+"/activity", http.StatusOK, "cabeçalhos",
+				"1 entrega")
 			expectPage("portal", views.TeamPath, http.StatusForbidden)
 
 			var log []string
@@ -86,10 +89,13 @@ func TestFormat1OwnersBecomeMembersWithTheirSignInsAndActivity(t *testing.T) {
 			})
 
 			in.StorageFlags = append(in.StorageFlags, "--secret-key", fixtureSecretKey)
-			in.Run("", "owner", "remove", "--workspace", harness.ShopName, "--email", "socia@loja.example").ExpectSuccess()
+			in.Run("", "owner", "remove", "--workspace", harness.ShopName, "--email",
+				"socia@loja.example").ExpectSuccess()
 			expectPage("owner", views.TeamPath, http.StatusOK, "Segredos para trocar")
-			in.Run("another password", "owner", "add", "--workspace", "Outra", "--email", harness.OwnerEmail).ExpectSuccess()
-			deliverytest.Equal(t, "her password is kept", api.CanSignIn(harness.OwnerEmail, harness.OwnerPassword), true)
+			in.Run("another password", "owner", "add", "--workspace", "Outra", "--email",
+				harness.OwnerEmail).ExpectSuccess()
+			deliverytest.Equal(t, "her password is kept", api.CanSignIn(harness.OwnerEmail, harness.OwnerPassword),
+				true)
 		})
 	}
 }

@@ -35,7 +35,7 @@ var keysInDump = regexp.MustCompile(`-- API key: (\S+)\n-- Signing secret: (\S+)
 // expectDumpToOpen loads a dump that TestMakeFixtures wrote, and serves it with this checkout's binary.
 func expectDumpToOpen(t *testing.T, path string) {
 	in, keys := loadDump(t, path, "")
-	expectTheStory(t, in, keys)
+	expectFixtureData(t, in, keys)
 }
 
 // loadDump makes an installation of a dump and of further statements in its format.
@@ -73,7 +73,8 @@ func TestAnUpgradedSQLiteFileGivesNoSeqOutTwice(t *testing.T) {
 	var last, next int64
 	var integrity string
 	db := openDatabase(t, "sqlite", path)
-	harness.Must(t, db.QueryRow(`DELETE FROM deliveries WHERE seq = (SELECT max(seq) FROM deliveries) RETURNING seq`).Scan(&last))
+	harness.Must(t,
+		db.QueryRow(`DELETE FROM deliveries WHERE seq = (SELECT max(seq) FROM deliveries) RETURNING seq`).Scan(&last))
 	harness.Must(t, db.QueryRow(`
 		INSERT INTO deliveries (workspace_seq, destination_seq, event_seq, type, received_at, status, epoch, due_at)
 		VALUES (1, 1, 999, '', 0, 'failed', 0, 0) RETURNING seq`).Scan(&next))
@@ -100,8 +101,8 @@ func TestAChallengeThatFormat1StoredIsKnownAfterTheUpgrade(t *testing.T) {
 	}
 }
 
-// expectTheStory reads the history, and lets the paused destination's backlog go to a receiver of its own.
-func expectTheStory(t *testing.T, in *harness.Installation, keys fixtureKeys) {
+// expectFixtureData reads the history, and lets the paused destination's backlog go to a receiver of its own.
+func expectFixtureData(t *testing.T, in *harness.Installation, keys fixtureKeys) {
 	api := serveDump(in, keys)
 	if !api.CanSignIn(harness.OwnerEmail, harness.OwnerPassword) {
 		t.Error("the password no longer works")
@@ -138,7 +139,8 @@ func expectTheStory(t *testing.T, in *harness.Installation, keys fixtureKeys) {
 		fmt.Sprintf(`{"url":%q,"headers":{"X-Api-Key":"chave-do-erp"}}`, receiver.URL))
 	api.Call(http.StatusOK, http.MethodPost, "/v1/destinations/"+d.Text("id")+"/resume", "")
 	for _, request := range receiver.Await(3) {
-		harness.Must(t, signature.Verify(keys.signingSecret, request.Body, request.Header.Get(signature.Header), time.Now()))
+		harness.Must(t,
+			signature.Verify(keys.signingSecret, request.Body, request.Header.Get(signature.Header), time.Now()))
 		deliverytest.Equal(t, "extra headers", []string{
 			request.Header.Get("X-Api-Key"), request.Header.Get("Webhook-Id"),
 		}, []string{"chave-do-erp", request.EventID()})

@@ -28,7 +28,7 @@ func TestFullStorageRefusesEventsFloodsNobodyAndRecovers(t *testing.T) {
 	events := harness.NewPublisher(t)
 	hang, release := deliverytest.Hang()
 	receiver := deliverytest.NewReceiver(t, hang)
-	api := in.ServeWithKey(append(quiet, "--attempt-timeout", deliverytest.Patience.String())...)
+	api := in.ServeWithKey(append(warningsOnly, "--attempt-timeout", deliverytest.Patience.String())...)
 	api.Subscribe(receiver.URL, "")
 	events.PublishAll(api, 50)
 	receiver.Await(1)
@@ -38,8 +38,8 @@ func TestFullStorageRefusesEventsFloodsNobodyAndRecovers(t *testing.T) {
 	harness.Must(t, err)
 	usual := limitFileSize(api.Process, uint64(wal.Size())+200_001)
 	filling := harness.Flood(300, 16, func(int) harness.Reply { return events.Publish(api) })
-	wantOnly(t, filling, harness.Reply{Status: http.StatusCreated}, tryAgain)
-	if filling[tryAgain] == 0 {
+	expectOnlyReplies(t, filling, harness.Reply{Status: http.StatusCreated}, retryLater)
+	if filling[retryLater] == 0 {
 		t.Fatal("storage never filled")
 	}
 
@@ -50,7 +50,7 @@ func TestFullStorageRefusesEventsFloodsNobodyAndRecovers(t *testing.T) {
 	// Paced, so that the outage spans several of the dispatcher's tries.
 	for i, pace := 0, time.Tick(50*time.Millisecond); i < 30; i++ {
 		<-pace
-		deliverytest.Equal(t, "the reply", events.Publish(api), tryAgain)
+		deliverytest.Equal(t, "the reply", events.Publish(api), retryLater)
 	}
 	deliverytest.Equal(t, "/healthz", api.HealthStatus(), http.StatusServiceUnavailable)
 	deliverytest.Equal(t, "history that can still be read", len(api.Get("/v1/events?limit=1").List("data")), 1)
@@ -64,6 +64,6 @@ func TestFullStorageRefusesEventsFloodsNobodyAndRecovers(t *testing.T) {
 
 	// What a failed commit left in the WAL must not come back at the next start.
 	api.Kill()
-	api.Server = in.Serve(quiet...)
+	api.Server = in.Serve(warningsOnly...)
 	deliverytest.Equal(t, "repeats after a restart", events.AwaitDelivered(api, receiver), 0)
 }

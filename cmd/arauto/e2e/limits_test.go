@@ -22,10 +22,10 @@ import (
 	"github.com/arauto-webhooks/arauto/web/api"
 )
 
-var tryAgain = harness.Reply{Status: http.StatusServiceUnavailable, RetryAfter: "1"}
+var retryLater = harness.Reply{Status: http.StatusServiceUnavailable, RetryAfter: "1"}
 
-// wantOnly checks that some replies are the first of the allowed ones, and that there are no others.
-func wantOnly(t *testing.T, replies map[harness.Reply]int, allowed ...harness.Reply) {
+// expectOnlyReplies checks that some replies are the first of the allowed ones, and that there are no others.
+func expectOnlyReplies(t *testing.T, replies map[harness.Reply]int, allowed ...harness.Reply) {
 	t.Helper()
 	for got, count := range replies {
 		if !slices.Contains(allowed, got) {
@@ -40,13 +40,13 @@ func wantOnly(t *testing.T, replies map[harness.Reply]int, allowed ...harness.Re
 func TestOverloadIsRefusedWithRetryAfterAndPasses(t *testing.T) {
 	in := harness.Install(t)
 	events := harness.NewPublisher(t)
-	server := in.ServeWithKey(quiet...)
+	server := in.ServeWithKey(warningsOnly...)
 	var stalled []net.Conn
 	for range api.MaxRequests {
 		stalled = append(stalled, server.StallUpload(100))
 	}
 	refusals := harness.Flood(100, 8, func(int) harness.Reply { return events.Publish(server) })
-	wantOnly(t, refusals, tryAgain)
+	expectOnlyReplies(t, refusals, retryLater)
 	t.Logf("beside %d stalled bodies: %v", len(stalled), refusals)
 	deliverytest.Equal(t, "/healthz", server.HealthStatus(), http.StatusOK)
 	deliverytest.Equal(t, "the owner can sign in", server.CanSignIn(harness.OwnerEmail, harness.OwnerPassword), true)
@@ -70,7 +70,7 @@ func eventWith(field string) string {
 }
 
 func TestEachStatedLimitIsReachedAndNotPassed(t *testing.T) {
-	server := harness.Install(t).ServeWithKey(quiet...)
+	server := harness.Install(t).ServeWithKey(warningsOnly...)
 	destination := func(fields string) string {
 		return `{"url":"https://127.0.0.1/","event_types":["order.created"],` + fields + `}`
 	}
@@ -127,7 +127,9 @@ func TestEachStatedLimitIsReachedAndNotPassed(t *testing.T) {
 			strings.NewReader(destination(`"description":""`)))
 	})
 	deliverytest.Equal(t, "racing for the last destinations",
-		replies, map[harness.Reply]int{{Status: http.StatusCreated}: room, {Status: http.StatusUnprocessableEntity}: 20})
+		replies, map[harness.Reply]int{
+			{Status: http.StatusCreated}: room, {Status: http.StatusUnprocessableEntity}: 20,
+		})
 
 	conn := server.Dial(padded("GET /healthz HTTP/1.1\r\nHost: arauto\r\nX-Padding: %s\r\n\r\n", 2*web.MaxHeaderBytes))
 	line, err := bufio.NewReader(conn).ReadString('\n')
@@ -148,7 +150,7 @@ func clientOfNewWorkspace(c harness.APIClient, in *harness.Installation) harness
 
 func TestStalledUploadsAndIdleConnectionsShutOutNoOtherWorkspace(t *testing.T) {
 	in := harness.Install(t)
-	server := in.ServeWithKey(quiet...)
+	server := in.ServeWithKey(warningsOnly...)
 	neighbour := clientOfNewWorkspace(server, in)
 	const largeUploads = 6
 	for range largeUploads {
@@ -165,5 +167,6 @@ func TestStalledUploadsAndIdleConnectionsShutOutNoOtherWorkspace(t *testing.T) {
 	}
 	neighbour.Publish(largeEvent)
 	// Had the neighbour waited for the uploads to time out, their workspace would have room again.
-	wantOnly(t, harness.Flood(1, 1, func(int) harness.Reply { return harness.NewPublisher(t).Publish(server) }), tryAgain)
+	expectOnlyReplies(t,
+		harness.Flood(1, 1, func(int) harness.Reply { return harness.NewPublisher(t).Publish(server) }), retryLater)
 }

@@ -31,8 +31,10 @@ func TestListenForwardsAWorkspacesEventsWithoutAGap(t *testing.T) {
 	secret := listen.AwaitStdout(`(whsec_\S+)`)
 	listen.AwaitStdout(`Following`)
 	api.Call(http.StatusCreated, http.MethodPut, "/v1/objects/price/prc_1", `{}`)
-	want := []string{api.Publish(`{"type":"order.created","data":{"object":{"id":"o","total":19.90,"note":"` + "\u009b" + `2J"}}}`)}
-	harness.Eventually(t, "the wait for the receiver", func() bool { return strings.Contains(listen.Stderr.String(), "waiting for http://"+local) })
+	want := []string{api.Publish(`{"type":"order.created","data":{"object":{"id":"o","total":19.90,"note":"` +
+		"\u009b" + `2J"}}}`)}
+	harness.Eventually(t, "the wait for the receiver",
+		func() bool { return strings.Contains(listen.Stderr.String(), "waiting for http://"+local) })
 
 	forwarded := make(chan string, 10)
 	listener, err := net.Listen("tcp", local)
@@ -62,7 +64,8 @@ func TestListenForwardsAWorkspacesEventsWithoutAGap(t *testing.T) {
 	}
 
 	in.Start("", "listen", "--from", api.URL, "--key", "sk_live_wrong").ExpectFailure("valid API key")
-	in.Start("", "listen", "--from", api.URL, "--key", readKey, "--types", "pedido.*").ExpectFailure("not an event type")
+	in.Start("", "listen", "--from", api.URL, "--key", readKey, "--types",
+		"pedido.*").ExpectFailure("not an event type")
 	in.Start("", "listen", "--from", api.URL).ExpectFailure("needs --key")
 	in.Start("", "listen", "--forward-to", local).ExpectFailure("need --from")
 }

@@ -58,7 +58,8 @@ func TestLogsHaveRequestIDsAndNoSecrets(t *testing.T) {
 	deliverytest.Equal(t, "request lines with an id",
 		strings.Count(log, `"request_id":"req_`), strings.Count(log, `"msg":"request"`))
 	for _, hidden := range []string{
-		private, base64.StdEncoding.EncodeToString([]byte("loja:" + private)), platformToken, api.Key, harness.OwnerPassword,
+		private, base64.StdEncoding.EncodeToString([]byte("loja:" +
+			private)), platformToken, api.Key, harness.OwnerPassword,
 		destination.Text("secret"),
 		link[strings.LastIndex(link, "/")+1:], strings.TrimSpace(string(harness.ReadFile(t, in.DataDir, "secret.key"))),
 	} {

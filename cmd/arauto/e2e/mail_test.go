@@ -36,12 +36,14 @@ func TestOutageAndItsEndAreEachMailedOnce(t *testing.T) {
 	inbox := smtptest.New(t, "")
 	in.StartServe("--smtp-url", inbox.URL).ExpectFailure("--mail-from")
 	receiver := deliverytest.NewReceiver(t, deliverytest.Answer(http.StatusNotFound))
-	api := in.ServeWithKey("--smtp-url", inbox.URL, "--mail-from", "Arauto <arauto@loja.example>", "--alert-after", "10ms")
+	api := in.ServeWithKey("--smtp-url", inbox.URL, "--mail-from", "Arauto <arauto@loja.example>", "--alert-after",
+		"10ms")
 	id := api.Subscribe(receiver.URL, "").Text("id")
 	wantMail := func(subject, body string) {
 		t.Helper()
 		got := inbox.Next()
-		if got.To != harness.OwnerEmail || !strings.Contains(got.Subject, subject) || !strings.Contains(got.Body, body) ||
+		if got.To != harness.OwnerEmail || !strings.Contains(got.Subject, subject) ||
+			!strings.Contains(got.Body, body) ||
 			!strings.Contains(got.Body, api.URL+views.DestinationPath(id)) {
 			t.Errorf("got %+v, want %q and %q with a link", got, subject, body)
 		}

@@ -12,7 +12,8 @@ import (
 // memoryLimit reads the collector's soft limit from a server's metrics.
 func memoryLimit(s harness.Server) float64 {
 	_, text := harness.RoundTrip(s.T, http.MethodGet, s.MetricsURL()+"/metrics", "", http.Header{})
-	limit, err := strconv.ParseFloat(regexp.MustCompile(`\ngo_gc_gomemlimit_bytes (\S+)`).FindStringSubmatch(text)[1], 64)
+	limit, err := strconv.ParseFloat(regexp.MustCompile(`\ngo_gc_gomemlimit_bytes (\S+)`).FindStringSubmatch(text)[1],
+		64)
 	harness.Must(s.T, err)
 	return limit
 }

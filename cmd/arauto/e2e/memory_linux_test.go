@@ -24,8 +24,8 @@ import (
 	"github.com/arauto-webhooks/arauto/web"
 )
 
-// wantBoundedMemory checks the most that the server has ever held, and that it still works.
-func wantBoundedMemory(c harness.APIClient) {
+// expectBoundedMemory checks the most that the server has ever held, and that it still works.
+func expectBoundedMemory(c harness.APIClient) {
 	c.T.Helper()
 	harness.SkipUnderRace(c.T)
 	const mostMiB = 150
@@ -55,7 +55,7 @@ func TestMemoryIsBoundedWithSlowHeadersOfManyLines(t *testing.T) {
 
 // holdEveryConnection sends headers that never end.
 func holdEveryConnection(t *testing.T, headers string) {
-	api := harness.Install(t).ServeWithKey(quiet...)
+	api := harness.Install(t).ServeWithKey(warningsOnly...)
 	var slow []net.Conn
 	for range web.MaxConnections {
 		slow = append(slow, api.Dial("GET /login HTTP/1.1\r\nHost: arauto\r\n"+headers))
@@ -66,11 +66,11 @@ func holdEveryConnection(t *testing.T, headers string) {
 			t.Fatal("the server never hung up")
 		}
 	}
-	wantBoundedMemory(api)
+	expectBoundedMemory(api)
 }
 
 func TestMemoryIsBoundedWithOversizedAndOverNestedBodies(t *testing.T) {
-	api := harness.Install(t).ServeWithKey(quiet...)
+	api := harness.Install(t).ServeWithKey(warningsOnly...)
 	many := harness.NewLoadClient(t)
 	oversized := padded(eventWith(`"%s"`), jsondoc.MaxBytes+1)
 	nested := eventWith(strings.Repeat("[", jsondoc.MaxBytes/2-50) + strings.Repeat("]", jsondoc.MaxBytes/2-50))
@@ -84,13 +84,13 @@ func TestMemoryIsBoundedWithOversizedAndOverNestedBodies(t *testing.T) {
 		return many.Send(api.URL+"/v1/events", header, bodies[i%len(bodies)])
 	})
 	t.Logf("replies: %v", replies)
-	wantOnly(t, replies, harness.Reply{Status: http.StatusUnprocessableEntity},
-		harness.Reply{Status: http.StatusRequestEntityTooLarge}, tryAgain)
-	wantBoundedMemory(api)
+	expectOnlyReplies(t, replies, harness.Reply{Status: http.StatusUnprocessableEntity},
+		harness.Reply{Status: http.StatusRequestEntityTooLarge}, retryLater)
+	expectBoundedMemory(api)
 }
 
 func TestMemoryIsBoundedWithLargeEventsOfManyFields(t *testing.T) {
-	api := harness.Install(t).ServeWithKey(quiet...)
+	api := harness.Install(t).ServeWithKey(warningsOnly...)
 	many := harness.NewLoadClient(t)
 	var fields strings.Builder
 	for i := int64(0); fields.Len() < jsondoc.MaxBytes-100; i++ {
@@ -102,8 +102,8 @@ func TestMemoryIsBoundedWithLargeEventsOfManyFields(t *testing.T) {
 	})
 	t.Logf("replies: %v", replies)
 	// A refusal under load may come before the body is sent, and then be lost to a reset.
-	wantOnly(t, replies, harness.Reply{Status: http.StatusCreated}, tryAgain, harness.Reply{})
-	wantBoundedMemory(api)
+	expectOnlyReplies(t, replies, harness.Reply{Status: http.StatusCreated}, retryLater, harness.Reply{})
+	expectBoundedMemory(api)
 }
 
 func TestMemoryIsBoundedWithAFloodOfSignIns(t *testing.T) {
@@ -116,15 +116,15 @@ func TestMemoryIsBoundedWithAFloodOfSignIns(t *testing.T) {
 			strings.NewReader(fmt.Sprintf("email=%d@loja.example&password=errada", i)))
 	})
 	t.Logf("replies: %v", replies)
-	wantOnly(t, replies, harness.Reply{Status: http.StatusUnprocessableEntity}, tryAgain)
+	expectOnlyReplies(t, replies, harness.Reply{Status: http.StatusUnprocessableEntity}, retryLater)
 	if !api.CanSignIn(harness.OwnerEmail, harness.OwnerPassword) {
 		t.Error("the owner cannot sign in afterwards")
 	}
-	wantBoundedMemory(api)
+	expectBoundedMemory(api)
 }
 
-// dialNarrowly connects as over a real network. On plain loopback the kernel would take megabytes of an answer.
-func dialNarrowly(s harness.Server, request string) net.Conn {
+// dialWithSmallWindow connects as over a real network. On plain loopback the kernel would take megabytes of an answer.
+func dialWithSmallWindow(s harness.Server, request string) net.Conn {
 	s.T.Helper()
 	dialer := net.Dialer{Control: func(_, _ string, raw syscall.RawConn) error {
 		return raw.Control(func(socket uintptr) {
@@ -143,7 +143,7 @@ func dialNarrowly(s harness.Server, request string) net.Conn {
 
 func TestMemoryIsBoundedWithClientsThatDoNotReadLargeAnswers(t *testing.T) {
 	in := harness.Install(t)
-	api := in.ServeWithKey(quiet...)
+	api := in.ServeWithKey(warningsOnly...)
 	neighbour := clientOfNewWorkspace(api, in)
 	neighboursEvent := neighbour.Publish(largeEvent)
 	event := api.Publish(largeEvent)
@@ -158,23 +158,24 @@ func TestMemoryIsBoundedWithClientsThatDoNotReadLargeAnswers(t *testing.T) {
 	}
 	var unread []net.Conn
 	for i := range 300 {
-		unread = append(unread, dialNarrowly(api.Server, fmt.Sprintf(
+		unread = append(unread, dialWithSmallWindow(api.Server, fmt.Sprintf(
 			"GET %s HTTP/1.1\r\nHost: arauto\r\nAuthorization: Bearer %s\r\nCookie: %s\r\n\r\n",
 			paths[i%len(paths)], api.Key, cookie)))
 	}
 	replies := map[harness.Reply]int{}
 	for _, conn := range unread {
-		replies[headOfAnswer(t, conn)]++
+		replies[readResponseHead(t, conn)]++
 	}
 	t.Logf("replies: %v", replies)
-	wantOnly(t, replies, harness.Reply{Status: http.StatusOK}, tryAgain)
-	deliverytest.Equal(t, "the neighbour's events", neighbour.Get("/v1/events").List("data")[0].Text("id"), neighboursEvent)
+	expectOnlyReplies(t, replies, harness.Reply{Status: http.StatusOK}, retryLater)
+	deliverytest.Equal(t, "the neighbour's events", neighbour.Get("/v1/events").List("data")[0].Text("id"),
+		neighboursEvent)
 	api.Get("/v1/destinations")
-	wantBoundedMemory(api)
+	expectBoundedMemory(api)
 }
 
-// headOfAnswer leaves the body unread.
-func headOfAnswer(t *testing.T, conn net.Conn) harness.Reply {
+// readResponseHead leaves the body unread.
+func readResponseHead(t *testing.T, conn net.Conn) harness.Reply {
 	head := textproto.NewReader(bufio.NewReader(conn))
 	statusLine, err := head.ReadLine()
 	harness.Must(t, err)

@@ -11,7 +11,8 @@ import (
 )
 
 func TestMetricsTellOutcomesAndBacklogOnTheirOwnListener(t *testing.T) {
-	api := harness.Install(t).ServeWithKey("--metrics-addr", "127.0.0.1:0", "--retry-schedule", "1ms", "--attempt-timeout", "1m")
+	api := harness.Install(t).ServeWithKey("--metrics-addr", "127.0.0.1:0", "--retry-schedule", "1ms",
+		"--attempt-timeout", "1m")
 	address := api.MetricsURL()
 	hang, _ := deliverytest.Hang()
 	for _, handler := range []http.HandlerFunc{

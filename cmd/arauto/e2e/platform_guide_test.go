@@ -14,7 +14,7 @@ import (
 	"github.com/arauto-webhooks/arauto/delivery/deliverytest"
 )
 
-func blocksIn(page, language string) string {
+func codeBlocks(page, language string) string {
 	var code strings.Builder
 	for _, block := range regexp.MustCompile("(?s)```"+language+"\n(.*?)```").FindAllStringSubmatch(page, -1) {
 		code.WriteString(block[1])
@@ -30,9 +30,9 @@ func TestThePlatformGuidesCommandsWork(t *testing.T) {
 	guide, err := os.ReadFile(harness.RepoRoot + "/docs/platform.md")
 	harness.Must(t, err)
 	folder := t.TempDir()
-	harness.Must(t, os.WriteFile(filepath.Join(folder, "relay.py"), []byte(blocksIn(string(guide), "python")), 0o600))
+	harness.Must(t, os.WriteFile(filepath.Join(folder, "relay.py"), []byte(codeBlocks(string(guide), "python")), 0o600))
 	outbox := openDatabase(t, "sqlite", filepath.Join(folder, "platform.db"))
-	_, err = outbox.Exec(blocksIn(string(guide), "sql") +
+	_, err = outbox.Exec(codeBlocks(string(guide), "sql") +
 		`INSERT INTO outbox (shop, kind, object_id, state) VALUES ('shop_42', 'order', 'ord_3', 'not JSON')`)
 	harness.Must(t, err)
 
@@ -42,10 +42,11 @@ func TestThePlatformGuidesCommandsWork(t *testing.T) {
 	harness.Must(t, listener.Close())
 	helpDesk := deliverytest.NewReceiver(t, deliverytest.Answer(http.StatusOK))
 	commands := strings.NewReplacer("127.0.0.1:8080", address, "https://app.platform.example/hooks", helpDesk.URL).
-		Replace(blocksIn(string(guide), "sh"))
+		Replace(codeBlocks(string(guide), "sh"))
 	const strictly = `trap 'kill $(jobs -p); wait' EXIT; curl() { command curl -sS --fail "$@"; }` + "\n"
 	// The outbox's object is read back just before the guide deletes its workspace.
-	commands = strings.Replace(commands, "curl -X DELETE", `curl $ARAUTO/v1/events -H "$auth" -H "$shop"; curl -X DELETE`, 1)
+	commands = strings.Replace(commands, "curl -X DELETE",
+		`curl $ARAUTO/v1/events -H "$auth" -H "$shop"; curl -X DELETE`, 1)
 
 	shell := exec.CommandContext(t.Context(), "bash", "-euc", strictly+commands)
 	shell.Dir = folder
@@ -56,13 +57,16 @@ func TestThePlatformGuidesCommandsWork(t *testing.T) {
 	if err != nil {
 		t.Fatalf("%v\n%s", err, output)
 	}
-	for _, want := range []string{"makes them an operator", "/enter/", `"erased_events":2`, `"id":"ord_2"`, `"deleted":true`} {
+	for _, want := range []string{
+		"makes them an operator", "/enter/", `"erased_events":2`, `"id":"ord_2"`, `"deleted":true`,
+	} {
 		if !strings.Contains(string(output), want) {
 			t.Errorf("the output lacks %s:\n%s", want, output)
 		}
 	}
 	deliverytest.Equal(t, "what is left in the outbox",
-		queryTexts(t, outbox, `SELECT object_id || ' ' || (refusal ->> '$.error.code') FROM outbox`), []string{"ord_3 invalid_json"})
+		queryTexts(t, outbox,
+			`SELECT object_id || ' ' || (refusal ->> '$.error.code') FROM outbox`), []string{"ord_3 invalid_json"})
 }
 
 func TestAFaultyPlatformFlagStopsTheStartAndSaysWhy(t *testing.T) {
@@ -72,7 +76,9 @@ func TestAFaultyPlatformFlagStopsTheStartAndSaysWhy(t *testing.T) {
 		"--brand-logo":                           {"--brand-logo", harness.Binary(t)},
 		"--portal-url must be":                   {"--portal-url", "app.example/webhooks"},
 		"is not an origin":                       {"--frame-ancestors", "https://app.example; script-src *"},
-		"needs an https --public-url":            {"--frame-ancestors", "https://app.example/", "--public-url", "http://a.example"},
+		"needs an https --public-url": {
+			"--frame-ancestors", "https://app.example/", "--public-url", "http://a.example",
+		},
 	} {
 		in.StartServe(flags...).ExpectFailure(want)
 	}

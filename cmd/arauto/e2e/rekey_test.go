@@ -23,7 +23,8 @@ func TestRekeyKeepsSignInsSecretsAndTheKeyFileRight(t *testing.T) {
 	in.Run("", "backup", backup).ExpectSuccess()
 
 	newKey := secret.NewKey().Encode()
-	in.Run("", "rekey", "--secret-key", newKey, "--previous-secret-key", secret.NewKey().Encode()).ExpectFailure("wrong secret key")
+	in.Run("", "rekey", "--secret-key", newKey, "--previous-secret-key",
+		secret.NewKey().Encode()).ExpectFailure("wrong secret key")
 	in.Run("", "rekey", "--secret-key", newKey).ExpectSuccess()
 	in.Run("", "rekey", "--secret-key", newKey).ExpectSuccess()
 	kept, err := filepath.Glob(keyFile + "*")

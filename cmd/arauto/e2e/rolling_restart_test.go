@@ -23,33 +23,33 @@ import (
 
 var caddyDrain = flag.String("caddy-drain", "", "restart two nodes behind Caddy with this --drain, such as 5s")
 
-// door gives a node an address that outlasts its restarts. While it leads nowhere, it resets connections.
-type door struct {
+// tcpForwarder gives a node an address that outlasts its restarts. While it leads nowhere, it resets connections.
+type tcpForwarder struct {
 	net.Listener
-	leadsTo atomic.Value
+	target atomic.Value
 }
 
-func newDoor(t *testing.T, to harness.Server) *door {
+func newTCPForwarder(t *testing.T, to harness.Server) *tcpForwarder {
 	listener, err := net.Listen("tcp", "127.0.0.1:0")
 	harness.Must(t, err)
 	t.Cleanup(func() { listener.Close() })
-	d := &door{Listener: listener}
-	d.leadsTo.Store(to.URL)
+	d := &tcpForwarder{Listener: listener}
+	d.target.Store(to.URL)
 	go func() {
 		for {
 			conn, err := listener.Accept()
 			if err != nil {
 				return
 			}
-			go d.pass(conn)
+			go d.forward(conn)
 		}
 	}()
 	return d
 }
 
-func (d *door) pass(conn net.Conn) {
+func (d *tcpForwarder) forward(conn net.Conn) {
 	defer conn.Close()
-	address, isOpen := strings.CutPrefix(d.leadsTo.Load().(string), "http://")
+	address, isOpen := strings.CutPrefix(d.target.Load().(string), "http://")
 	if !isOpen {
 		_ = conn.(*net.TCPConn).SetLinger(0)
 		return
@@ -66,7 +66,7 @@ func (d *door) pass(conn net.Conn) {
 }
 
 // startCaddy runs the manual's configuration for two nodes, over plain HTTP on loopback, and returns its URL.
-func startCaddy(t *testing.T, first, second *door) string {
+func startCaddy(t *testing.T, first, second *tcpForwarder) string {
 	manual, err := os.ReadFile(harness.RepoRoot + "/docs/deploying.md")
 	harness.Must(t, err)
 	block := regexp.MustCompile("(?s)```caddyfile\n([^`]*health_uri.*?)```").FindSubmatch(manual)[1]
@@ -100,9 +100,9 @@ func TestARollingRestartBehindCaddyRefusesNoEvent(t *testing.T) {
 	c := startCluster(t, 2, "--drain", *caddyDrain)
 	receiver := deliverytest.NewReceiver(t, deliverytest.Answer(http.StatusOK))
 	c.nodes[0].Subscribe(receiver.URL, "")
-	doors := []*door{newDoor(t, c.nodes[0].Server), newDoor(t, c.nodes[1].Server)}
+	forwarders := []*tcpForwarder{newTCPForwarder(t, c.nodes[0].Server), newTCPForwarder(t, c.nodes[1].Server)}
 	front := c.nodes[0]
-	front.URL = startCaddy(t, doors[0], doors[1])
+	front.URL = startCaddy(t, forwarders[0], forwarders[1])
 
 	events := harness.NewPublisher(t)
 	var publishing sync.WaitGroup
@@ -116,14 +116,14 @@ func TestARollingRestartBehindCaddyRefusesNoEvent(t *testing.T) {
 	}
 	for _, i := range []int{0, 1, 0, 1} {
 		time.Sleep(2 * healthInterval)
-		// The door shuts just before the node stops listening.
+		// The forwarder shuts just before the node stops listening.
 		shut := time.After(drain - 50*time.Millisecond)
 		c.nodes[i].Signal(syscall.SIGTERM)
 		<-shut
-		doors[i].leadsTo.Store("")
+		forwarders[i].target.Store("")
 		c.nodes[i].ExpectSuccess()
 		c.nodes[i].Server = c.Serve("--drain", *caddyDrain)
-		doors[i].leadsTo.Store(c.nodes[i].URL)
+		forwarders[i].target.Store(c.nodes[i].URL)
 	}
 	isOver.Store(true)
 	publishing.Wait()

@@ -84,7 +84,8 @@ func TestSetupLinkIsPrintedUntilThereIsAnOwner(t *testing.T) {
 		t.Errorf("%s answered %d", link, status)
 	}
 	in.AddOwner()
-	status, _ := harness.RoundTrip(t, http.MethodPost, link, "workspace=Outra&email=outra@loja.example&password=outra+senha",
+	status, _ := harness.RoundTrip(t, http.MethodPost, link,
+		"workspace=Outra&email=outra@loja.example&password=outra+senha",
 		http.Header{})
 	if status != http.StatusForbidden {
 		t.Errorf("with an owner, the link answered %d", status)

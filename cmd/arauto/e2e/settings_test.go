@@ -52,7 +52,8 @@ func TestACatalogIsReadAsNotepadSavesIt(t *testing.T) {
 		String(`{"types":[{"name":"order.refunded"}]}` + "\r\n")
 	harness.Must(t, err)
 	in.StartServe("--catalog", harness.WriteTempFile(t, []byte(saved[2:]))).ExpectFailure("save it as UTF-8")
-	in.ServeWithKey("--catalog", harness.WriteTempFile(t, []byte(saved))).Publish(strings.Replace(harness.OrderEvent, "created", "refunded", 1))
+	in.ServeWithKey("--catalog",
+		harness.WriteTempFile(t, []byte(saved))).Publish(strings.Replace(harness.OrderEvent, "created", "refunded", 1))
 }
 
 func TestCatalogFileAddsTypesOrStopsTheStart(t *testing.T) {

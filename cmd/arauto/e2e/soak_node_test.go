@@ -180,7 +180,8 @@ func (sh *shop) subscribe(fields string) *shop {
 }
 
 func orderCreated(order, note string) soakRequest {
-	return post("/v1/events", fmt.Sprintf(`{"type":"order.created","data":{"object":{"id":%q,"note":%q}}}`, order, note))
+	return post("/v1/events",
+		fmt.Sprintf(`{"type":"order.created","data":{"object":{"id":%q,"note":%q}}}`, order, note))
 }
 
 func batchOf(count int, event soakRequest) soakRequest {
@@ -201,8 +202,8 @@ func (sh *shop) hasNothingPending() bool {
 	return len(sh.list("/v1/deliveries?status=pending&limit=1")) == 0
 }
 
-// awaitRest waits until everything has arrived and is recorded.
-func (sh *shop) awaitRest() {
+// awaitIdle waits until everything has arrived and is recorded.
+func (sh *shop) awaitIdle() {
 	harness.Eventually(sh.T, "all of "+sh.name+" to arrive", func() bool { return sh.inbox.hasAll(sh.acknowledged) })
 	harness.Eventually(sh.T, sh.name+" to rest", func() bool {
 		for _, recovery := range sh.list(sh.destination + "/recoveries") {

@@ -55,8 +55,8 @@ type soak struct {
 	receiver *soakReceiver
 	shops    []*shop
 	kills    int
-	// lengths estimate how long some kinds of work take, so that kills can be spread over them.
-	lengths map[string]time.Duration
+	// workDurations estimate how long some kinds of work take, so that kills can be spread over them.
+	workDurations map[string]time.Duration
 }
 
 // TestSoak kills the real binary in the middle of every kind of work. Run it with -v for the counts.
@@ -77,10 +77,10 @@ func TestSoak(t *testing.T) {
 func newSoak(in *harness.Installation) *soak {
 	in.LogOnlyWithStderr = true
 	return &soak{
-		Installation: in,
-		random:       rand.New(rand.NewPCG(*soakSeed, 0)),
-		receiver:     newSoakReceiver(in.T),
-		lengths:      map[string]time.Duration{},
+		Installation:  in,
+		random:        rand.New(rand.NewPCG(*soakSeed, 0)),
+		receiver:      newSoakReceiver(in.T),
+		workDurations: map[string]time.Duration{},
 	}
 }
 
@@ -120,24 +120,24 @@ func (s *soak) killAndVerify() {
 		s.kills, *soakSeed, strings.Join(report, ", "), missed)
 }
 
-// upTo returns a random duration.
-func (s *soak) upTo(limit time.Duration) time.Duration {
+// randomDuration returns a random duration.
+func (s *soak) randomDuration(limit time.Duration) time.Duration {
 	return time.Duration(s.random.Float64() * float64(limit))
 }
 
-// awaitMomentIn returns at a random moment of some work that has just begun, or once that work has ended.
-func (s *soak) awaitMomentIn(work string, ended <-chan struct{}) {
+// sleepIntoWork returns at a random moment of some work that has just begun, or once that work has ended.
+func (s *soak) sleepIntoWork(work string, ended <-chan struct{}) {
 	began := time.Now()
-	length := max(s.lengths[work], time.Millisecond)
-	if _, isKnown := s.lengths[work]; !isKnown {
+	length := max(s.workDurations[work], time.Millisecond)
+	if _, isKnown := s.workDurations[work]; !isKnown {
 		length = deliverytest.Patience
 	}
 	select {
-	case <-time.After(s.upTo(length)):
+	case <-time.After(s.randomDuration(length)):
 		// The estimate grows until the work ends first, so that its last moments get their kills too.
-		s.lengths[work] = length * 11 / 10
+		s.workDurations[work] = length * 11 / 10
 	case <-ended:
-		s.lengths[work] = time.Since(began)
+		s.workDurations[work] = time.Since(began)
 	}
 }
 
@@ -145,14 +145,14 @@ func (s *soak) verify() {
 	t := s.T
 	open := slices.DeleteFunc(slices.Clone(s.shops), func(sh *shop) bool { return sh.isDeleted })
 	for _, sh := range open {
-		sh.awaitRest()
+		sh.awaitIdle()
 		// Each secret must have come through every change of the key.
 		sh.publish(orderCreated("ord_last", ""))
 	}
 	figures := figuresByDestination{}
 	acknowledged := 0
 	for _, sh := range open {
-		sh.awaitRest()
+		sh.awaitIdle()
 		sh.expectAllDelivered(figures)
 		acknowledged += len(sh.acknowledged)
 		if t.Failed() {

@@ -29,20 +29,23 @@ func (s *soak) killSingleEvents() bool {
 	return sh.killPublishing(func(name string, _ int) soakRequest { return orderCreated(name, "") })
 }
 
-func withKey(request soakRequest, name string, number int) soakRequest {
+func withIdempotencyKey(request soakRequest, name string, number int) soakRequest {
 	request.idempotencyKey = fmt.Sprint(name, " ", number)
 	return request
 }
 
 func (s *soak) killKeyedEvents() bool {
 	sh := s.newShop().subscribe("")
-	return sh.killPublishing(func(name string, n int) soakRequest { return withKey(orderCreated(name, ""), name, n) })
+	return sh.killPublishing(func(name string,
+		n int) soakRequest {
+		return withIdempotencyKey(orderCreated(name, ""), name, n)
+	})
 }
 
 func (s *soak) killBatches() bool {
 	sh := s.newShop().subscribe("")
 	return sh.killPublishing(func(name string, n int) soakRequest {
-		return withKey(batchOf(20, orderCreated(name, "")), name, n)
+		return withIdempotencyKey(batchOf(20, orderCreated(name, "")), name, n)
 	})
 }
 
@@ -55,7 +58,7 @@ func (s *soak) killObjectWrites() bool {
 	var lastVersions sync.Map
 	wasAtWork := sh.killPublishing(func(name string, n int) soakRequest {
 		lastVersions.Store(name, strconv.Itoa(n))
-		return withKey(putOrder(name, fmt.Sprintf(`{"version":%d}`, n)), name, n)
+		return withIdempotencyKey(putOrder(name, fmt.Sprintf(`{"version":%d}`, n)), name, n)
 	})
 	for name, version := range lastVersions.Range {
 		stored := sh.call(http.StatusOK, soakRequest{path: fmt.Sprint("/v1/objects/order/", name)})
@@ -98,20 +101,20 @@ func (sh *shop) killPublishing(next func(name string, number int) soakRequest) (
 	for i := range all {
 		group.Go(func() { all[i].run(sh, fmt.Sprint("ord_", i), next) })
 	}
-	time.Sleep(sh.upTo(120 * time.Millisecond))
+	time.Sleep(sh.randomDuration(120 * time.Millisecond))
 	sh.killNode()
 	group.Wait()
 	killedAt := sh.node.killedAt
 	sh.startNode()
 	for _, p := range all {
 		wasAtWork = wasAtWork || p.lastSentAt.Before(killedAt)
-		sh.settleWith(p)
+		sh.retryLastRequest(p)
 	}
 	return wasAtWork
 }
 
-// settleWith does what a careful publisher does after a crash: it repeats a request that has a key.
-func (sh *shop) settleWith(p publisher) {
+// retryLastRequest does what a careful publisher does after a crash: it repeats a request that has a key.
+func (sh *shop) retryLastRequest(p publisher) {
 	last := len(p.requests) - 1
 	if refusal := p.answers[last]; refusal.status != 0 {
 		sh.T.Fatalf("in %s, publishing was answered %d: %v", sh.name, refusal.status, refusal.body)
@@ -170,7 +173,7 @@ func (sh *shop) awaitArrivals(count int) {
 func (sh *shop) killResending() (wasAtWork bool) {
 	arrivals := 2 + sh.random.IntN(bulkEvents-2)
 	if sh.random.IntN(4) == 0 {
-		time.Sleep(sh.upTo(200 * time.Millisecond))
+		time.Sleep(sh.randomDuration(200 * time.Millisecond))
 	} else {
 		sh.awaitArrivals(arrivals)
 	}
@@ -188,7 +191,7 @@ func (sh *shop) killDuring(work string, request soakRequest) (wasAnswered bool) 
 		answer = sh.send(request)
 		close(ended)
 	}()
-	sh.awaitMomentIn(work, ended)
+	sh.sleepIntoWork(work, ended)
 	sh.killNode()
 	<-ended
 	sh.startNode()
@@ -201,9 +204,9 @@ func (sh *shop) killDuring(work string, request soakRequest) (wasAnswered bool) 
 // storeSecrets gives an order much to erase, and returns the requests that did so.
 func (sh *shop) storeSecrets() []soakRequest {
 	requests := []soakRequest{
-		withKey(putOrder("ord_erased", `{"note":"`+erasedText+`"}`), "put", 1),
-		withKey(orderCreated("ord_erased", erasedText), "event", 1),
-		withKey(batchOf(2*bulkEvents, orderCreated("ord_erased", erasedText)), "batch", 1),
+		withIdempotencyKey(putOrder("ord_erased", `{"note":"`+erasedText+`"}`), "put", 1),
+		withIdempotencyKey(orderCreated("ord_erased", erasedText), "event", 1),
+		withIdempotencyKey(batchOf(2*bulkEvents, orderCreated("ord_erased", erasedText)), "batch", 1),
 	}
 	for _, request := range requests {
 		sh.expect(http.StatusCreated, request)
@@ -272,7 +275,7 @@ func (s *soak) killWorkspaceErasure() (wasAtWork bool) {
 	sh.expect(http.StatusOK, remove)
 	sh.inbox.erasedAt.Store(time.Now().Unix())
 	harness.Eventually(s.T, "the erasure to begin", func() bool { return countEvents() < before })
-	time.Sleep(s.upTo(20 * time.Millisecond))
+	time.Sleep(s.randomDuration(20 * time.Millisecond))
 	s.killNode()
 	s.startNode()
 	return countEvents() > 0
@@ -285,7 +288,7 @@ func (s *soak) killRekey() (wasAtWork bool) {
 	newKey := secret.NewKey().Encode()
 	command := []string{"rekey", "--secret-key", newKey, "--previous-secret-key", s.secretKey}
 	rekey := s.startRekey(command)
-	s.awaitMomentIn("rekey", rekey.Exited)
+	s.sleepIntoWork("rekey", rekey.Exited)
 	rekey.Kill()
 	if rekey.Cmd.ProcessState.Exited() {
 		rekey.ExpectSuccess()

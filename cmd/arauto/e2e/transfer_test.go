@@ -78,7 +78,8 @@ func TestTransferMovesAnInstallationToPostgres(t *testing.T) {
 	if !api.CanSignIn(harness.OwnerEmail, harness.OwnerPassword) {
 		t.Error("the owner's password no longer works")
 	}
-	signedIn := api.SignInByForm(harness.DeveloperEmail).Post(views.CodePath, url.Values{"code": {harness.TOTPCode(t, appSecret, 1)}})
+	signedIn := api.SignInByForm(harness.DeveloperEmail).Post(views.CodePath,
+		url.Values{"code": {harness.TOTPCode(t, appSecret, 1)}})
 	deliverytest.Equal(t, "where the developer's code leads", signedIn.Path, views.HomePath)
 	owner.Server = api.Server
 	owner.Post(views.TeamPath, url.Values{"email": {"outro@loja.example"}, "role": {"support"}})

@@ -24,8 +24,8 @@ const (
 	firstRelease = "431c15e"
 	// upgradeFanOut is how many destinations each event of the release goes to.
 	upgradeFanOut = 10
-	// longEnough keeps retention and retries from changing data that is kept between runs.
-	longEnough = "100000h"
+	// longDuration keeps retention and retries from changing data that is kept between runs.
+	longDuration = "100000h"
 )
 
 // releaseRecord is what the release said of the data that it wrote. It is kept beside that data.
@@ -93,14 +93,14 @@ func writeHistory(in *harness.Installation, db *sql.DB) releaseRecord {
 	in.StorageFlags = append(in.StorageFlags, "--secret-key", fixtureSecretKey)
 	receiver := httptest.NewServer(http.HandlerFunc(refuseMarkedOrders))
 	defer receiver.Close()
-	api := in.ServeWithKey(append(quiet, "--retry-schedule", "1ms")...)
+	api := in.ServeWithKey(append(warningsOnly, "--retry-schedule", "1ms")...)
 	var destinations []string
 	for i := range upgradeFanOut {
 		destinations = append(destinations, api.Subscribe(fmt.Sprint(receiver.URL, "/", i), "").Text("id"))
 	}
 	events := *upgradeDeliveries / upgradeFanOut
 	awaitNone := func(condition string) {
-		awaitSlowly(func() bool { return len(queryTexts(t, db, `SELECT 'one' FROM `+condition+` LIMIT 1`)) == 0 })
+		pollWithBackoff(func() bool { return len(queryTexts(t, db, `SELECT 'one' FROM `+condition+` LIMIT 1`)) == 0 })
 	}
 
 	publishOrders(api, 0, events*90/100)
@@ -111,7 +111,7 @@ func writeHistory(in *harness.Installation, db *sql.DB) releaseRecord {
 	awaitNone(`deliveries WHERE status = 'pending'`)
 	api.Stop()
 
-	api.Server = in.Serve(append(quiet, "--retry-schedule", longEnough)...)
+	api.Server = in.Serve(append(warningsOnly, "--retry-schedule", longDuration)...)
 	publishOrders(api, events*90/100, events*95/100)
 	awaitNone(`deliveries WHERE status = 'pending' AND attempts = 0`)
 	for _, id := range destinations[:upgradeFanOut/2] {
@@ -128,8 +128,8 @@ func writeHistory(in *harness.Installation, db *sql.DB) releaseRecord {
 	return record
 }
 
-// awaitSlowly has no limit but that of the test, and asks seldom, as its question may read a whole table.
-func awaitSlowly(holds func() bool) {
+// pollWithBackoff has no limit but that of the test, and asks seldom, as its question may read a whole table.
+func pollWithBackoff(holds func() bool) {
 	for began := time.Now(); !holds(); {
 		time.Sleep(min(time.Since(began), 5*time.Second))
 	}

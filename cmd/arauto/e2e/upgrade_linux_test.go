@@ -21,7 +21,8 @@ import (
 
 var (
 	upgradeDeliveries = flag.Int("upgrade", 0, "run TestUpgradeOfALargeHistory with this many deliveries, 5000 or more")
-	upgradeFolder     = flag.String("upgrade-data", "", "an absolute path at which the release's data is kept for later runs")
+	upgradeFolder     = flag.String("upgrade-data", "",
+		"an absolute path at which the release's data is kept for later runs")
 )
 
 // TestUpgradeOfALargeHistory has the first release write a history on each database. This checkout's
@@ -86,7 +87,7 @@ func newUpgrade(t *testing.T, files string, record releaseRecord) *largeUpgrade 
 
 // startNode allows no network, so nothing can be sent to where the release's receiver once listened.
 func (u *largeUpgrade) startNode() *harness.Process {
-	return u.StartServe(append(quiet, "--secret-key", fixtureSecretKey, "--retention", longEnough)...)
+	return u.StartServe(append(warningsOnly, "--secret-key", fixtureSecretKey, "--retention", longDuration)...)
 }
 
 func hasStarted(p *harness.Process) bool { return strings.Contains(p.Stdout.String(), "listening") }
@@ -124,7 +125,7 @@ func (u *largeUpgrade) finish() time.Duration {
 	peakKiB, err := strconv.Atoi(strings.Fields(peakMemory)[0])
 	harness.Must(t, err)
 	for path, released := range u.record.Answers {
-		expectAllOf(t, path, map[string]any(api.Get(path)), map[string]any(released))
+		expectJSONSuperset(t, path, map[string]any(api.Get(path)), map[string]any(released))
 	}
 	// These have a key: an object's write, and an event.
 	for _, order := range []int{0, 2} {
@@ -143,13 +144,13 @@ func (u *largeUpgrade) finish() time.Duration {
 	return took
 }
 
-// expectAllOf compares two JSON values, of which got may have fields that the release did not know.
-func expectAllOf(t *testing.T, place string, got, want any) {
+// expectJSONSuperset compares two JSON values, of which got may have fields that the release did not know.
+func expectJSONSuperset(t *testing.T, place string, got, want any) {
 	switch want := want.(type) {
 	case map[string]any:
 		fields, _ := got.(map[string]any)
 		for name, value := range want {
-			expectAllOf(t, place+" "+name, fields[name], value)
+			expectJSONSuperset(t, place+" "+name, fields[name], value)
 		}
 	case []any:
 		items, _ := got.([]any)
@@ -157,7 +158,7 @@ func expectAllOf(t *testing.T, place string, got, want any) {
 			t.Fatalf("%s has %d items, and had %d", place, len(items), len(want))
 		}
 		for i, item := range want {
-			expectAllOf(t, fmt.Sprint(place, " ", i), items[i], item)
+			expectJSONSuperset(t, fmt.Sprint(place, " ", i), items[i], item)
 		}
 	default:
 		if got != want {

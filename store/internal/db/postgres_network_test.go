@@ -15,17 +15,17 @@ func addName(t *testing.T, d *db.DB, name string) error {
 	return d.Exec(t.Context(), "add a name", insertName, name)
 }
 
-// closedGate returns a gatekeeper at which passGate waits.
-func closedGate(t *testing.T, url string) gatekeeper {
-	gate := newGatekeeper(t, url)
-	gate.holds(`SELECT pg_try_advisory_lock(1)`)
+// closedGate returns an adminSession at which passGate waits.
+func closedGate(t *testing.T, url string) adminSession {
+	gate := newAdminSession(t, url)
+	gate.queryBool(`SELECT pg_try_advisory_lock(1)`)
 	return gate
 }
 
 const (
 	passGate    = `SELECT pg_advisory_xact_lock_shared(1)`
 	openGate    = `SELECT pg_advisory_unlock(1)`
-	oneIsAtGate = `SELECT count(*) = 1` + ofNodes + ` AND wait_event = 'advisory'`
+	oneIsAtGate = `SELECT count(*) = 1` + fromNodeSessions + ` AND wait_event = 'advisory'`
 )
 
 func TestConnectionsThatWentSilentAreGivenUpWithTheirLocks(t *testing.T) {
@@ -55,7 +55,7 @@ func TestConnectionsThatWentSilentAreGivenUpWithTheirLocks(t *testing.T) {
 
 			// Both the row and the job were locked by sessions that the server thought alive.
 			must(t, addName(t, d, "a"))
-			newGatekeeper(t, database.URL()).await(
+			newAdminSession(t, database.URL()).await(
 				`SELECT count(*) = 0 FROM pg_locks WHERE locktype = 'advisory' AND objsubid = 1
 					AND database = (SELECT oid FROM pg_database WHERE datname = current_database())`)
 			expectNames(t, d.ForDispatcher, "a")
@@ -77,7 +77,7 @@ func TestASlowStatementOutlivesTheLossOfAnotherConnection(t *testing.T) {
 	gate.await(oneIsAtGate)
 	// This ends only once the watchdog has judged both connections.
 	_, _ = db.ReadOne(t.Context(), d.ForDispatcher, "read a number", db.Scalar[int], `SELECT 1`)
-	gate.holds(openGate)
+	gate.queryBool(openGate)
 	must(t, <-slow)
 }
 
@@ -88,10 +88,10 @@ func TestTheListenerComesBackAfterItsConnectionWentSilent(t *testing.T) {
 	listener := open(t, relay.Database)
 	notified := make(chan struct{}, 1)
 	defer listener.Watch(func([]model.Notification) { notified <- struct{}{} })()
-	gate := newGatekeeper(t, database.URL())
-	const listening = ofNodes + ` AND query = '-- ping'`
+	gate := newAdminSession(t, database.URL())
+	const listening = fromNodeSessions + ` AND query = '-- ping'`
 	gate.await(`SELECT count(*) = 1` + listening)
-	gate.holds(`SELECT set_config('test.first', CAST(pid AS TEXT), FALSE) <> ''` + listening)
+	gate.queryBool(`SELECT set_config('test.first', CAST(pid AS TEXT), FALSE) <> ''` + listening)
 	relay.Forget()
 
 	gate.await(`SELECT count(*) = 1` + listening + ` AND CAST(pid AS TEXT) <> current_setting('test.first')`)
@@ -153,11 +153,11 @@ func TestThePrimaryIsFoundAmongSeveralHostsAlsoAfterAFailover(t *testing.T) {
 	must(t, err)
 	defer d.Close()
 	must(t, addName(t, d, "b"))
-	newGatekeeper(t, standby.URL()).await(`SELECT count(*) = 2 FROM names`)
+	newAdminSession(t, standby.URL()).await(`SELECT count(*) = 2 FROM names`)
 
 	must(t, standbyServer.Promote())
 	relay.Forget()
-	newGatekeeper(t, primary.URL()).run(`ALTER ROLE arauto SET default_transaction_read_only = on`)
+	newAdminSession(t, primary.URL()).run(`ALTER ROLE arauto SET default_transaction_read_only = on`)
 	// This write may still be given the connection to the old primary.
 	if err := addName(t, d, "c"); err != nil {
 		must(t, addName(t, d, "c"))
@@ -170,13 +170,13 @@ func TestAWriteThatChangesNothingWaitsForTheSynchronousStandby(t *testing.T) {
 	t.Parallel()
 	primary, _ := storetest.OwnPostgres(t)
 	d := open(t, primary)
-	admin := newGatekeeper(t, primary.URL())
+	admin := newAdminSession(t, primary.URL())
 	nameStandby := func(name string) {
 		admin.run(`ALTER SYSTEM SET synchronous_standby_names = '` + name + `'`)
-		admin.holds(`SELECT pg_reload_conf()`)
+		admin.queryBool(`SELECT pg_reload_conf()`)
 		admin.await(`SELECT current_setting('synchronous_standby_names') = '` + name + `'`)
 	}
-	const isWaiting = `SELECT count(*) > 0` + ofNodes + ` AND wait_event = 'SyncRep'`
+	const isWaiting = `SELECT count(*) > 0` + fromNodeSessions + ` AND wait_event = 'SyncRep'`
 	nameStandby("away")
 	answered := make(chan error, 1)
 	go func() {

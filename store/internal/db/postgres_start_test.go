@@ -21,14 +21,14 @@ func startNode(t *testing.T, url string, migrations fs.FS) error {
 	return node.Close()
 }
 
-func (g gatekeeper) run(statements string) {
-	g.t.Helper()
-	_, err := g.pool.ExecContext(g.t.Context(), statements)
-	must(g.t, err)
+func (a adminSession) run(statements string) {
+	a.t.Helper()
+	_, err := a.pool.ExecContext(a.t.Context(), statements)
+	must(a.t, err)
 }
 
 // newRole returns a role that has no privileges, and the URL by which it connects.
-func newRole(admin gatekeeper, database storetest.Database) (name, url string) {
+func newRole(admin adminSession, database storetest.Database) (name, url string) {
 	name = "role_" + strings.ToLower(rand.Text())
 	admin.run(`CREATE ROLE ` + name + ` LOGIN`)
 	return name, strings.Replace(database.URL(), "//arauto@", "//"+name+"@", 1)
@@ -47,9 +47,9 @@ func TestAPoolerThatSharesSessionsIsRefusedWithTheCure(t *testing.T) {
 
 	// Two transactions at once leave the pooler with two idle sessions, which it lends in turn.
 	url := database.Pooled(t, "pool_mode=transaction", "server_round_robin=1").URL()
-	first, err := newGatekeeper(t, url).pool.Begin()
+	first, err := newAdminSession(t, url).pool.Begin()
 	must(t, err)
-	second, err := newGatekeeper(t, url).pool.Begin()
+	second, err := newAdminSession(t, url).pool.Begin()
 	must(t, err)
 	must(t, errors.Join(first.Commit(), second.Commit()))
 	expectRefusal(t, url)
@@ -71,17 +71,17 @@ func TestAPoolerInSessionModeWorks(t *testing.T) {
 	expectNames(t, d.ForPages, "a")
 }
 
-var cureInMessage = regexp.MustCompile(`have an administrator run ((GRANT|CREATE) [^:]*?)( in this database|:)`)
+var fixInMessage = regexp.MustCompile(`have an administrator run ((GRANT|CREATE) [^:]*?)( in this database|:)`)
 
-// applyCure expects a start to fail, runs the statement that its message gives, and expects it to succeed.
-func applyCure(admin gatekeeper, url string, migrations fs.FS, wantCause string) {
+// applySuggestedFix expects a start to fail, runs the statement that its message gives, and expects it to succeed.
+func applySuggestedFix(admin adminSession, url string, migrations fs.FS, wantCause string) {
 	t := admin.t
 	t.Helper()
 	err := startNode(t, url, migrations)
-	if err == nil || !strings.Contains(err.Error(), wantCause) || !cureInMessage.MatchString(err.Error()) {
+	if err == nil || !strings.Contains(err.Error(), wantCause) || !fixInMessage.MatchString(err.Error()) {
 		t.Fatalf("the error is %v", err)
 	}
-	admin.run(cureInMessage.FindStringSubmatch(err.Error())[1])
+	admin.run(fixInMessage.FindStringSubmatch(err.Error())[1])
 	must(t, startNode(t, url, migrations))
 }
 
@@ -94,10 +94,10 @@ func TestARoleThatMayNotMigrateIsToldTheCure(t *testing.T) {
 		t.Run(revoked, func(t *testing.T) {
 			t.Parallel()
 			database := storetest.Postgres(t)
-			admin := newGatekeeper(t, database.URL())
+			admin := newAdminSession(t, database.URL())
 			admin.run(`REVOKE ` + revoked + ` ON SCHEMA public FROM PUBLIC`)
 			_, url := newRole(admin, database)
-			applyCure(admin, url, namesTable, wantCause)
+			applySuggestedFix(admin, url, namesTable, wantCause)
 		})
 	}
 }
@@ -105,7 +105,7 @@ func TestARoleThatMayNotMigrateIsToldTheCure(t *testing.T) {
 func TestOnlyAnUpgradeNeedsMoreThanTheRows(t *testing.T) {
 	t.Parallel()
 	database := storetest.Postgres(t)
-	admin := newGatekeeper(t, database.URL())
+	admin := newAdminSession(t, database.URL())
 	owner, ownerURL := newRole(admin, database)
 	admin.run(`GRANT CREATE ON SCHEMA public TO ` + owner)
 	must(t, startNode(t, ownerURL, namesTable))
@@ -115,13 +115,13 @@ func TestOnlyAnUpgradeNeedsMoreThanTheRows(t *testing.T) {
 
 	upgrade := migration(`SELECT 1;`).(fstest.MapFS)
 	upgrade["00002_test.sql"] = &fstest.MapFile{Data: []byte("-- +goose Up\nALTER TABLE names ADD n INT;")}
-	applyCure(admin, url, upgrade, "belong to the role "+owner)
+	applySuggestedFix(admin, url, upgrade, "belong to the role "+owner)
 }
 
 func TestNoTimeoutEndsAMigration(t *testing.T) {
 	t.Parallel()
 	database := storetest.Postgres(t)
-	admin := newGatekeeper(t, database.URL())
+	admin := newAdminSession(t, database.URL())
 	role, url := newRole(admin, database)
 	admin.run(`GRANT CREATE ON SCHEMA public TO ` + role)
 	for _, limit := range []string{"statement", "lock", "idle_session", "idle_in_transaction_session"} {
@@ -129,7 +129,7 @@ func TestNoTimeoutEndsAMigration(t *testing.T) {
 	}
 	must(t, startNode(t, url, migration(`CREATE TABLE limits AS SELECT name FROM pg_settings
 		WHERE name LIKE '%timeout' AND name <> 'wal_sender_timeout' AND context = 'user' AND setting <> '0';`)))
-	if !admin.holds(`SELECT count(*) = 0 FROM limits`) {
+	if !admin.queryBool(`SELECT count(*) = 0 FROM limits`) {
 		t.Error("a timeout was set while migrating")
 	}
 }

@@ -56,34 +56,34 @@ func TestAJobRunsOnOneNodeAtATime(t *testing.T) {
 	}
 }
 
-// gatekeeper is a session of the test's own, beside those of the nodes.
-type gatekeeper struct {
+// adminSession is a session of the test's own, beside those of the nodes.
+type adminSession struct {
 	t    *testing.T
 	pool *sql.DB
 }
 
-const ofNodes = ` FROM pg_stat_activity WHERE datname = current_database() AND application_name = 'arauto'`
+const fromNodeSessions = ` FROM pg_stat_activity WHERE datname = current_database() AND application_name = 'arauto'`
 
-func newGatekeeper(t *testing.T, url string) gatekeeper {
-	pool, err := sql.Open("pgx", url+"&application_name=gatekeeper")
+func newAdminSession(t *testing.T, url string) adminSession {
+	pool, err := sql.Open("pgx", url+"&application_name=test")
 	must(t, err)
 	t.Cleanup(func() { must(t, pool.Close()) })
 	pool.SetMaxOpenConns(1)
-	return gatekeeper{t: t, pool: pool}
+	return adminSession{t: t, pool: pool}
 }
 
-func (g gatekeeper) holds(statement string, args ...any) (answer bool) {
-	g.t.Helper()
-	must(g.t, g.pool.QueryRowContext(g.t.Context(), statement, args...).Scan(&answer))
+func (a adminSession) queryBool(statement string, args ...any) (answer bool) {
+	a.t.Helper()
+	must(a.t, a.pool.QueryRowContext(a.t.Context(), statement, args...).Scan(&answer))
 	return answer
 }
 
-func (g gatekeeper) await(statement string) {
-	g.t.Helper()
+func (a adminSession) await(statement string) {
+	a.t.Helper()
 	tick := time.Tick(10 * time.Millisecond)
-	for giveUp := time.Now().Add(patience); !g.holds(statement); <-tick {
+	for giveUp := time.Now().Add(patience); !a.queryBool(statement); <-tick {
 		if time.Now().After(giveUp) {
-			g.t.Fatalf("gave up waiting for %s", statement)
+			a.t.Fatalf("gave up waiting for %s", statement)
 		}
 	}
 }
@@ -93,16 +93,16 @@ func TestANodeWaitsWhileALaterReleaseMigratesAndThenRefusesItsFormat(t *testing.
 	url := storetest.Postgres(t).URL()
 	must(t, startNode(t, url, namesTable))
 
-	later := newGatekeeper(t, url)
-	if !later.holds(`SELECT pg_try_advisory_lock($1)`, db.AdvisoryKey("migrations")) {
+	later := newAdminSession(t, url)
+	if !later.queryBool(`SELECT pg_try_advisory_lock($1)`, db.AdvisoryKey("migrations")) {
 		t.Fatal("the first node kept the lock")
 	}
-	later.await(`SELECT count(*) = 0` + ofNodes)
+	later.await(`SELECT count(*) = 0` + fromNodeSessions)
 	opened := make(chan error, 1)
 	go func() { opened <- startNode(t, url, namesTable) }()
-	later.await(`SELECT count(*) = 1` + ofNodes + ` AND query LIKE '%pg_try_advisory_lock%'`)
-	later.holds(`INSERT INTO goose_db_version (version_id, is_applied) VALUES (2, TRUE) RETURNING is_applied`)
-	later.holds(`SELECT pg_advisory_unlock($1)`, db.AdvisoryKey("migrations"))
+	later.await(`SELECT count(*) = 1` + fromNodeSessions + ` AND query LIKE '%pg_try_advisory_lock%'`)
+	later.queryBool(`INSERT INTO goose_db_version (version_id, is_applied) VALUES (2, TRUE) RETURNING is_applied`)
+	later.queryBool(`SELECT pg_advisory_unlock($1)`, db.AdvisoryKey("migrations"))
 	if err := <-opened; err == nil || !strings.Contains(err.Error(), "the database has format 2") {
 		t.Errorf("the error is %v", err)
 	}
@@ -120,15 +120,15 @@ func TestTheMigrationLockLastsAsLongAsTheMigration(t *testing.T) {
 
 	go start()
 	gate.await(oneIsAtGate)
-	gate.holds(`SELECT count(pg_terminate_backend(pid, 10000)) > 0` + ofNodes + ` AND state = 'idle'`)
+	gate.queryBool(`SELECT count(pg_terminate_backend(pid, 10000)) > 0` + fromNodeSessions + ` AND state = 'idle'`)
 	// Released nodes wait for this very lock.
-	if gate.holds(`SELECT pg_try_advisory_lock($1)`, db.AdvisoryKey("migrations")) {
+	if gate.queryBool(`SELECT pg_try_advisory_lock($1)`, db.AdvisoryKey("migrations")) {
 		t.Fatal("the lock is free while the migration runs")
 	}
 
 	go start()
-	gate.await(`SELECT count(*) = 1` + ofNodes + ` AND query LIKE '%pg_try_advisory_lock%'`)
-	gate.holds(openGate)
+	gate.await(`SELECT count(*) = 1` + fromNodeSessions + ` AND query LIKE '%pg_try_advisory_lock%'`)
+	gate.queryBool(openGate)
 	// A second run of the migration would fail, as its table exists.
 	must(t, errors.Join(<-opened, <-opened))
 }

@@ -62,7 +62,8 @@ func (c APIClient) AwaitDelivery(eventID, status string) Object {
 // StallUpload begins to publish, and returns once the server is waiting for the body.
 func (c APIClient) StallUpload(size int) net.Conn {
 	c.T.Helper()
-	conn := c.Dial(fmt.Sprintf("POST /v1/events HTTP/1.1\r\nHost: arauto\r\nAuthorization: Bearer %s\r\nContent-Length: %d\r\nExpect: 100-continue\r\n\r\n", c.Key, size))
+	conn := c.Dial(fmt.Sprintf("POST /v1/events HTTP/1.1\r\nHost: arauto\r\nAuthorization: Bearer %s\r\n"+
+		"Content-Length: %d\r\nExpect: 100-continue\r\n\r\n", c.Key, size))
 	line, err := bufio.NewReader(conn).ReadString('\n')
 	Must(c.T, err)
 	if !strings.Contains(line, "100 Continue") {

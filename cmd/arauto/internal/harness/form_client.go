@@ -24,36 +24,36 @@ type FormClient struct {
 	HTTP *http.Client
 }
 
-// Page is where a request of a visitor ended.
+// Page is where a request of a FormClient ended.
 type Page struct {
 	Status     int
 	Path, HTML string
 }
 
-func (v FormClient) read(response *http.Response, err error) Page {
-	v.T.Helper()
-	Must(v.T, err)
+func (c FormClient) read(response *http.Response, err error) Page {
+	c.T.Helper()
+	Must(c.T, err)
 	defer response.Body.Close()
 	html, err := io.ReadAll(response.Body)
-	Must(v.T, err)
+	Must(c.T, err)
 	return Page{Status: response.StatusCode, Path: response.Request.URL.Path, HTML: string(html)}
 }
 
-func (v FormClient) Get(path string) Page {
-	v.T.Helper()
-	return v.read(v.HTTP.Get(v.URL + path))
+func (c FormClient) Get(path string) Page {
+	c.T.Helper()
+	return c.read(c.HTTP.Get(c.URL + path))
 }
 
 // Post opens a page and posts to it as a browser does, with the token of its last form if the release has those.
 // For a path that takes only POST that is the error page, whose language switch has a token too.
-func (v FormClient) Post(path string, form url.Values) Page {
-	v.T.Helper()
+func (c FormClient) Post(path string, form url.Values) Page {
+	c.T.Helper()
 	values := url.Values{}
 	maps.Copy(values, form)
-	for _, found := range formTokenInPage.FindAllStringSubmatch(v.Get(path).HTML, -1) {
+	for _, found := range formTokenInPage.FindAllStringSubmatch(c.Get(path).HTML, -1) {
 		values.Set("seal", found[1])
 	}
-	return v.read(v.HTTP.PostForm(v.URL+path, values))
+	return c.read(c.HTTP.PostForm(c.URL+path, values))
 }
 
 func (s Server) FormClient() FormClient {
@@ -65,25 +65,25 @@ func (s Server) FormClient() FormClient {
 // SignInByForm opens the sign-in page and sends its form.
 func (s Server) SignInByForm(email string) FormClient {
 	s.T.Helper()
-	v := s.FormClient()
+	c := s.FormClient()
 	form := url.Values{"email": {email}, "password": {OwnerPassword}}
-	if landed := v.Post("/login", form); landed.Path == "/login" {
+	if landed := c.Post("/login", form); landed.Path == "/login" {
 		s.T.Fatalf("%s cannot sign in: %d", email, landed.Status)
 	}
-	return v
+	return c
 }
 
 var appSecretInPage = regexp.MustCompile(`otpauth://[^"]*secret=(\w+)`)
 
 // EnableTwoFactor returns the app's secret, or "" on a release that has no such page.
-func (v FormClient) EnableTwoFactor() string {
-	v.T.Helper()
-	found := appSecretInPage.FindStringSubmatch(v.Get(views.TwoFactorPath).HTML)
+func (c FormClient) EnableTwoFactor() string {
+	c.T.Helper()
+	found := appSecretInPage.FindStringSubmatch(c.Get(views.TwoFactorPath).HTML)
 	if found == nil {
 		return ""
 	}
-	answer := v.Post(views.TwoFactorPath, url.Values{"code": {TOTPCode(v.T, found[1], 0)}})
-	deliverytest.Equal(v.T, "the answer to the first code", answer.Status, http.StatusOK)
+	answer := c.Post(views.TwoFactorPath, url.Values{"code": {TOTPCode(c.T, found[1], 0)}})
+	deliverytest.Equal(c.T, "the answer to the first code", answer.Status, http.StatusOK)
 	return found[1]
 }
 

@@ -26,12 +26,13 @@ type Installation struct {
 	LogOnlyWithStderr bool
 }
 
+// Install gives a test an empty data folder, and makes the test parallel.
 func Install(t *testing.T) *Installation {
 	t.Parallel()
 	return InstallSerial(t)
 }
 
-// InstallSerial is install for a test that measures, and so runs beside no other.
+// InstallSerial is Install for a test that measures, and so runs beside no other.
 func InstallSerial(t *testing.T) *Installation {
 	folder := t.TempDir()
 	roots := filepath.Join(folder, "roots.pem")

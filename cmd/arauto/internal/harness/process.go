@@ -47,7 +47,7 @@ func (p *Process) Kill() {
 	<-p.Exited
 }
 
-func (p *Process) Signal(Signal os.Signal) { Must(p.T, p.Cmd.Process.Signal(Signal)) }
+func (p *Process) Signal(signal os.Signal) { Must(p.T, p.Cmd.Process.Signal(signal)) }
 
 // Stop sends SIGTERM and expects a clean exit.
 func (p *Process) Stop() {
