@@ -94,7 +94,7 @@ func TestBrowserThePortalWorksInsideAnotherSiteAndTheConsoleFits(t *testing.T) {
 	site.Start()
 	platform.Call(http.StatusCreated, http.MethodPost, "/v1/workspaces",
 		fmt.Sprintf(`{"name":%q,"external_id":"shop_1"}`, strings.Repeat("comprido", 12)))
-	shop := platform.Server.APIClient(platform.Call(http.StatusCreated, http.MethodPost, "/v1/workspaces/shop_1/keys",
+	shop := platform.APIClient(platform.Call(http.StatusCreated, http.MethodPost, "/v1/workspaces/shop_1/keys",
 		"").Text("key"))
 	receiver := deliverytest.NewReceiver(t, deliverytest.Answer(http.StatusNotFound))
 	destination := shop.Subscribe(receiver.URL, "").Text("id")

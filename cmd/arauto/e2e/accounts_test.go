@@ -22,7 +22,7 @@ func onBothDatabases(t *testing.T, test func(t *testing.T, in *harness.Installat
 	t.Run("sqlite", func(t *testing.T) {
 		in := harness.Install(t)
 		in.AddOwner()
-		test(t, in, []harness.APIClient{{in.Serve(), in.CreateKey()}})
+		test(t, in, []harness.APIClient{in.Serve().APIClient(in.CreateKey())})
 	})
 	t.Run("postgres", func(t *testing.T) {
 		c := startCluster(t, 2)

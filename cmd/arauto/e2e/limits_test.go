@@ -145,7 +145,7 @@ var largeEvent = padded(eventWith(`"%s"`), jsondoc.MaxBytes)
 func clientOfNewWorkspace(c harness.APIClient, in *harness.Installation) harness.APIClient {
 	in.AddMember("Outra Loja", "eva@outra.example", model.RoleOwner)
 	key := in.Run("", "key", "create", "--workspace", "Outra Loja").ExpectSuccess()
-	return c.Server.APIClient(strings.TrimSpace(key))
+	return c.APIClient(strings.TrimSpace(key))
 }
 
 func TestStalledUploadsAndIdleConnectionsShutOutNoOtherWorkspace(t *testing.T) {

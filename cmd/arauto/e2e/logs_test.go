@@ -39,7 +39,7 @@ func TestLogsHaveRequestIDsAndNoSecrets(t *testing.T) {
 			strings.Replace(receiver.URL, "//", "//loja:"+private+"@", 1)+"/?token="+private, private))
 	id := api.Publish(eventWith(`"` + private + `"`))
 	api.AwaitDelivery(id, "failed")
-	platform := api.Server.APIClient(platformToken)
+	platform := api.APIClient(platformToken)
 	link := platform.Call(http.StatusCreated, http.MethodPost,
 		"/v1/workspaces/"+platform.Get("/v1/workspaces").List("data")[0].Text("id")+"/portal-links", "").Text("url")
 	harness.RoundTrip(t, http.MethodPost, link, "", http.Header{})

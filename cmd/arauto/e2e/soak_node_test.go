@@ -69,7 +69,7 @@ func (s *soak) killNode() {
 
 func (n *soakNode) stop() {
 	n.client.CloseIdleConnections()
-	n.Process.Stop()
+	n.Stop()
 }
 
 func (n *soakNode) expectNoErrorInLog() {
