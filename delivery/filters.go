@@ -78,7 +78,7 @@ func (s *Service) FilteredOut(
 	if err != nil {
 		return nil, err
 	}
-	workspace, err := s.store.Workspace(ctx, e.WorkspaceSeq)
+	workspace, err := s.store.People.Workspace(ctx, e.WorkspaceSeq)
 	if err != nil {
 		return nil, err
 	}

@@ -80,7 +80,7 @@ func (s *Service) SignNow(
 	if err != nil {
 		return endpoint.Request{}, err
 	}
-	workspace, err := s.store.Workspace(ctx, d.WorkspaceSeq)
+	workspace, err := s.store.People.Workspace(ctx, d.WorkspaceSeq)
 	if err != nil {
 		return endpoint.Request{}, err
 	}

@@ -51,12 +51,3 @@ func (s *Store) MarkSkippedBacklog(ctx context.Context, destination int64) (more
 	})
 	return marked == batchSize, err
 }
-
-// MarkSkippedBacklogs marks one batch of each skipped backlog, and reports whether there was any.
-func (s *Store) MarkSkippedBacklogs(ctx context.Context) (found bool, err error) {
-	destinations, err := s.UnmarkedBacklogs(ctx, 0)
-	for i := 0; i < len(destinations) && err == nil; i++ {
-		_, err = s.MarkSkippedBacklog(ctx, destinations[i])
-	}
-	return len(destinations) > 0, err
-}

@@ -47,7 +47,7 @@ func (s *Store) filterMissed(ctx context.Context, v *missedFilterResults, compil
 		v.passes[seq] = false
 	}
 
-	workspace, err := s.Workspace(ctx, v.workspace)
+	workspace, err := s.People.Workspace(ctx, v.workspace)
 	if err != nil {
 		return err
 	}

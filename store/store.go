@@ -18,7 +18,7 @@ const batchSize = 200
 
 // Store is an open database.
 type Store struct {
-	*people.Store
+	People *people.Store
 
 	db           *db.DB
 	ready        *readyQueues
@@ -31,7 +31,7 @@ type Store struct {
 
 func newStore(database *db.DB) *Store {
 	s := &Store{
-		Store:        people.New(database),
+		People:       people.New(database),
 		db:           database,
 		ready:        &readyQueues{db: database, byDestination: map[int64]*readyQueue{}},
 		objectMutex:  &keyedMutex{byKey: map[objectMutexKey]*mutexEntry{}},

@@ -18,6 +18,7 @@ import (
 	"github.com/arauto-webhooks/arauto/delivery"
 	"github.com/arauto-webhooks/arauto/delivery/account"
 	"github.com/arauto-webhooks/arauto/delivery/deliverytest"
+	"github.com/arauto-webhooks/arauto/delivery/engine/jobs"
 	"github.com/arauto-webhooks/arauto/store/model"
 	"github.com/arauto-webhooks/arauto/store/storetest"
 	"github.com/arauto-webhooks/arauto/views"
@@ -135,7 +136,7 @@ func (n neighbour) queries(route string) []string {
 
 // state is everything of the neighbour's that a route could change.
 func (n neighbour) state() []any {
-	n.Finish(n.Store.MarkSkippedBacklogs)
+	n.Finish(jobs.SkippedBacklogs(n.Store).Step)
 	ctx := n.T.Context()
 	seq := n.Workspace.Seq
 	page := model.Page{Limit: 100}
@@ -144,10 +145,10 @@ func (n neighbour) state() []any {
 		return value
 	}
 	return []any{
-		read(n.Store.Workspace(ctx, seq)), read(n.Store.AllDestinations(ctx, seq)), read(n.Store.Keys(ctx, seq)),
+		read(n.Store.People.Workspace(ctx, seq)), read(n.Store.AllDestinations(ctx, seq)), read(n.Store.People.Keys(ctx, seq)),
 		read(n.Store.Events(ctx, seq, model.EventFilter{}, page)),
 		read(n.Store.AuditLog(ctx, seq, model.AuditFilter{}, page)),
-		read(n.Store.Team(ctx, seq, 0)), read(n.Store.AlertRecipients(ctx, seq)),
+		read(n.Store.People.Team(ctx, seq, 0)), read(n.Store.People.AlertRecipients(ctx, seq)),
 		n.attempts(), n.Deliveries(model.DeliveryFilter{}),
 		read(n.Store.ObjectsByID(ctx, seq, n.object.ID)), n.objectState(),
 		read(n.Service.Objects(ctx, n.Owner, n.object.Kind, page)),

@@ -168,7 +168,7 @@ func (s *server) mailJob(watcher *alert.Watcher) jobs.Job {
 		},
 	}
 	outbox := &mail.Outbox{
-		Store:   s.store.Store,
+		Store:   s.store.People,
 		Mailer:  s.mailer,
 		Clock:   watcher.Clock,
 		Log:     s.log,

@@ -22,6 +22,7 @@ import (
 	"github.com/arauto-webhooks/arauto/delivery/secret"
 	"github.com/arauto-webhooks/arauto/store"
 	"github.com/arauto-webhooks/arauto/store/model"
+	"github.com/arauto-webhooks/arauto/store/people"
 )
 
 const (
@@ -32,6 +33,8 @@ const (
 
 // Service carries out operations on accounts.
 type Service struct {
+	people *people.Store
+	// store is for deleting a workspace, which reaches beyond its people.
 	store  *store.Store
 	clock  clock.Clock
 	box    secret.Box
@@ -41,7 +44,7 @@ type Service struct {
 
 // New returns the service. Only turning on two-factor sign-in and checking its codes use the box.
 func New(s *store.Store, c clock.Clock, box secret.Box) *Service {
-	return &Service{store: s, clock: c, box: box, hasher: newHasher()}
+	return &Service{people: s.People, store: s, clock: c, box: box, hasher: newHasher()}
 }
 
 func (s *Service) now() model.Millis { return model.At(s.clock.Now()) }

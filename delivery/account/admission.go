@@ -61,7 +61,7 @@ func (s *Service) AddMember(ctx context.Context, actor model.Actor, n NewMember)
 	if !isNewName {
 		w = existing
 	}
-	admission, err := s.store.AddMember(ctx, actor, w, member)
+	admission, err := s.people.AddMember(ctx, actor, w, member)
 	return admission, teamProblem(takenProblem(err, w), member.Email)
 }
 
@@ -75,7 +75,7 @@ func (s *Service) SetUp(ctx context.Context, from Client, token string, n NewMem
 	if err != nil {
 		return SignIn{}, err
 	}
-	admission, err := s.store.AddFirstOwner(ctx, ident.Hash(token), w, member)
+	admission, err := s.people.AddFirstOwner(ctx, ident.Hash(token), w, member)
 	if errors.Is(err, model.ErrNameTaken) {
 		return SignIn{}, problem.Taken.At("workspace", w.Name)
 	}
@@ -119,7 +119,7 @@ func (s *Service) findPerson(ctx context.Context, email string) (model.Person, e
 	if err != nil {
 		return model.Person{}, err
 	}
-	person, err := s.store.PersonByEmail(ctx, email)
+	person, err := s.people.PersonByEmail(ctx, email)
 	if errors.Is(err, model.ErrNotFound) {
 		return model.Person{}, problem.NoSuchOwner.At("email", email)
 	}

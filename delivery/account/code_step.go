@@ -23,7 +23,7 @@ func (s *Service) ConfirmCode(ctx context.Context, from Client, stepToken, typed
 	if err != nil {
 		return CodeSignIn{}, err
 	}
-	authenticator, err := s.store.Authenticator(ctx, step.PersonSeq)
+	authenticator, err := s.people.Authenticator(ctx, step.PersonSeq)
 	if err != nil {
 		return CodeSignIn{}, linkProblem(err)
 	}
@@ -41,7 +41,7 @@ func (s *Service) ConfirmCode(ctx context.Context, from Client, stepToken, typed
 	}
 
 	signIn, stored := s.newSignIn(from, step.PersonSeq, 0)
-	err = s.store.AddSignInByCode(ctx, ident.Hash(stepToken), factor, stored)
+	err = s.people.AddSignInByCode(ctx, ident.Hash(stepToken), factor, stored)
 	isRecovery := factor.RecoveryCodeHash != nil
 	switch {
 	case errors.Is(err, model.ErrCodeUsed) && isRecovery:
@@ -55,7 +55,7 @@ func (s *Service) ConfirmCode(ctx context.Context, from Client, stepToken, typed
 	if isRecovery {
 		result.RecoveryCodesLeft = new(authenticator.RecoveryCodesLeft - 1)
 	}
-	return result, s.store.RefundTry(ctx, throttles)
+	return result, s.people.RefundTry(ctx, throttles)
 }
 
 // readCode says what a tidied code is. Only the store can tell whether it is still unused.

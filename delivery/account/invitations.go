@@ -56,7 +56,7 @@ func (s *Service) Invite(ctx context.Context, actor model.Actor, n NewInvitation
 	} else {
 		link = newInvitationLink(invitation)
 	}
-	if err := s.store.AddInvitation(ctx, actor, invitation, link.tokenHash, MaxTeamSize); err != nil {
+	if err := s.people.AddInvitation(ctx, actor, invitation, link.tokenHash, MaxTeamSize); err != nil {
 		return Link{}, teamProblem(err, email)
 	}
 	return link, nil
@@ -72,7 +72,7 @@ func (s *Service) WithdrawInvitation(ctx context.Context, actor model.Actor, id 
 	if err := access.Check(actor, access.ManagePeople); err != nil {
 		return err
 	}
-	return s.store.WithdrawInvitation(ctx, actor, id, s.now())
+	return s.people.WithdrawInvitation(ctx, actor, id, s.now())
 }
 
 // OpenInvitation is an invitation with what its holder is to do. Whoever holds a passed-on
@@ -100,12 +100,12 @@ const (
 
 // CheckInvitation returns an invitation that is still good, and leaves it so. SignedIn is the holder's Seq, or 0.
 func (s *Service) CheckInvitation(ctx context.Context, token string, signedIn int64) (OpenInvitation, error) {
-	invitation, err := s.store.InvitationByToken(ctx, ident.Hash(token), s.now())
+	invitation, err := s.people.InvitationByToken(ctx, ident.Hash(token), s.now())
 	if err != nil {
 		return OpenInvitation{}, invitationProblem(err)
 	}
 	var account *model.Person
-	person, err := s.store.PersonByEmail(ctx, invitation.Email)
+	person, err := s.people.PersonByEmail(ctx, invitation.Email)
 	switch {
 	case err == nil:
 		account = &person
@@ -137,7 +137,7 @@ func (s *Service) AcceptInvitation(ctx context.Context, actor model.Actor, token
 	}
 	fresh := s.newMember()
 	fresh.Seq = actor.PersonSeq
-	_, err := s.store.AcceptInvitation(ctx, ident.Hash(token), fresh)
+	_, err := s.people.AcceptInvitation(ctx, ident.Hash(token), fresh)
 	return invitationProblem(err)
 }
 
@@ -161,7 +161,7 @@ func (s *Service) JoinWithPassword(
 	fresh.PasswordHash = hash
 	fresh.Language = language
 	fresh.FollowsBrowser = true
-	member, err := s.store.AcceptInvitation(ctx, ident.Hash(token), fresh)
+	member, err := s.people.AcceptInvitation(ctx, ident.Hash(token), fresh)
 	if err != nil {
 		return SignIn{}, invitationProblem(err)
 	}

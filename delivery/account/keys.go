@@ -49,7 +49,7 @@ func (s *Service) CreateKey(ctx context.Context, actor model.Actor, name string,
 		Maker:        actor,
 		CreatedAt:    s.now(),
 	}
-	err := s.store.AddKey(ctx, key, ident.Hash(token), MaxKeys)
+	err := s.people.AddKey(ctx, key, ident.Hash(token), MaxKeys)
 	if errors.Is(err, model.ErrLimitReached) {
 		return IssuedKey{}, problem.TooManyKeys.New(MaxKeys)
 	}
@@ -64,7 +64,7 @@ func (s *Service) Keys(ctx context.Context, actor model.Actor) ([]model.Key, err
 	if err := access.Check(actor, access.ManageReadKeys); err != nil {
 		return nil, err
 	}
-	keys, err := s.store.Keys(ctx, actor.WorkspaceSeq)
+	keys, err := s.people.Keys(ctx, actor.WorkspaceSeq)
 	if err != nil {
 		return nil, err
 	}
@@ -94,7 +94,7 @@ func (s *Service) RevokeKey(ctx context.Context, actor model.Actor, id string) e
 	if _, err := s.Key(ctx, actor, id); err != nil {
 		return err
 	}
-	if err := s.store.RevokeKey(ctx, actor, id, s.now()); err != nil {
+	if err := s.people.RevokeKey(ctx, actor, id, s.now()); err != nil {
 		return err
 	}
 	waitForKeyCaches()
@@ -108,7 +108,7 @@ func (s *Service) KeyByToken(ctx context.Context, token string) (model.Key, erro
 		return key, nil
 	}
 	askedAt := time.Now()
-	key, err := s.store.KeyByToken(ctx, hash)
+	key, err := s.people.KeyByToken(ctx, hash)
 	if errors.Is(err, model.ErrNotFound) {
 		return model.Key{}, problem.BadKey.New()
 	}
@@ -119,7 +119,7 @@ func (s *Service) KeyByToken(ctx context.Context, token string) (model.Key, erro
 		noting, cancel := context.WithTimeout(ctx, keyUseTimeout)
 		defer cancel()
 		// A request must not fail for this: on a full disk, reading still works.
-		_ = s.store.RecordKeyUse(noting, key.ID, s.now())
+		_ = s.people.RecordKeyUse(noting, key.ID, s.now())
 	}
 	return key, nil
 }

@@ -37,7 +37,7 @@ func (s *Service) newLink(
 
 func (s *Service) addLink(ctx context.Context, link model.Link) (Link, error) {
 	token := ident.Token()
-	if err := s.store.AddLink(ctx, ident.Hash(token), link); err != nil {
+	if err := s.people.AddLink(ctx, ident.Hash(token), link); err != nil {
 		return Link{}, err
 	}
 	return Link{Path: LinkPaths[link.Purpose] + token, ExpiresAt: link.ExpiresAt, tokenHash: ident.Hash(token)}, nil
@@ -48,7 +48,7 @@ func (s *Service) SetupLink(ctx context.Context, actor model.Actor) (*Link, erro
 	if err := access.Check(actor, access.ManageAccounts); err != nil {
 		return nil, err
 	}
-	claimed, err := s.store.HasAnyAccount(ctx)
+	claimed, err := s.people.HasAnyAccount(ctx)
 	if err != nil || claimed {
 		return nil, err
 	}
@@ -73,13 +73,13 @@ func (s *Service) VisitorOfLink(ctx context.Context, token string) (visitor mode
 	if err != nil {
 		return model.Visitor{}, false, err
 	}
-	w, err := s.store.Workspace(ctx, link.WorkspaceSeq)
+	w, err := s.people.Workspace(ctx, link.WorkspaceSeq)
 	return model.Visitor{Workspace: w, Portal: link.Portal}, link.PersonSeq == 0, linkProblem(err)
 }
 
 // CheckLink returns a link that is still good, and leaves it so.
 func (s *Service) CheckLink(ctx context.Context, token string, purpose model.LinkPurpose) (model.Link, error) {
-	link, err := s.store.Link(ctx, ident.Hash(token), purpose, s.now())
+	link, err := s.people.Link(ctx, ident.Hash(token), purpose, s.now())
 	return link, linkProblem(err)
 }
 
@@ -92,7 +92,7 @@ func (s *Service) Enter(ctx context.Context, from Client, token string) (SignIn,
 	signIn, stored := s.newSignIn(from, link.PersonSeq, link.WorkspaceSeq)
 	stored.Portal = link.Portal
 	signIn.LandingPath = link.LandingPath
-	signIn.AwaitsCode, err = s.store.AddSignInByLink(ctx, ident.Hash(token), stored)
+	signIn.AwaitsCode, err = s.people.AddSignInByLink(ctx, ident.Hash(token), stored)
 	if err != nil {
 		return SignIn{}, linkProblem(err)
 	}

@@ -36,7 +36,7 @@ type Mail struct {
 // DueAboutAccounts is a mail.Source of password links and notices. It drops those that are too old to be of use.
 func (m Mail) DueAboutAccounts(ctx context.Context) (due []mail.Message, more bool, err error) {
 	s := m.Accounts
-	waiting, err := s.store.DueAccountMails(ctx, s.now())
+	waiting, err := s.people.DueAccountMails(ctx, s.now())
 	errs := []error{err}
 	for _, stored := range waiting {
 		message, ttl := m.notice(stored), noticeTTL
@@ -65,13 +65,13 @@ func (m Mail) notice(stored model.AccountMail) mail.Message {
 		Compose:     func(context.Context) (model.Email, error) { return m.ComposeNotice(stored), nil },
 		Postpone: func(ctx context.Context, tries int, until model.Millis) error {
 			stored.Tries = tries
-			return s.store.PostponeAccountMail(ctx, stored, until)
+			return s.people.PostponeAccountMail(ctx, stored, until)
 		},
 		Finish: func(ctx context.Context, result mail.Result) error {
 			if result == (mail.Result{}) {
-				return s.store.DropAccountMail(ctx, stored)
+				return s.people.DropAccountMail(ctx, stored)
 			}
-			return s.store.FinishAccountMail(ctx, stored, result.Refusal)
+			return s.people.FinishAccountMail(ctx, stored, result.Refusal)
 		},
 	}
 }
@@ -89,13 +89,13 @@ func (m Mail) passwordLink(stored model.AccountMail) mail.Message {
 		}
 		return m.ComposeLink(stored.Person, link), nil
 	}
-	message.Undo = func(ctx context.Context) error { return s.store.RevokeLink(ctx, link.tokenHash) }
+	message.Undo = func(ctx context.Context) error { return s.people.RevokeLink(ctx, link.tokenHash) }
 	return message
 }
 
 // DueInvitations is a mail.Source. An invitation is tried until it expires.
 func (m Mail) DueInvitations(ctx context.Context) (due []mail.Message, more bool, err error) {
-	invitations, err := m.Accounts.store.DueInvitations(ctx, m.Accounts.now())
+	invitations, err := m.Accounts.people.DueInvitations(ctx, m.Accounts.now())
 	for _, invitation := range invitations {
 		due = append(due, m.invitation(invitation))
 	}
@@ -109,7 +109,7 @@ func (m Mail) invitation(invitation model.Invitation) mail.Message {
 		Tries: invitation.MailTries,
 		Compose: func(ctx context.Context) (model.Email, error) {
 			link := newInvitationLink(invitation)
-			if err := s.store.SetInvitationToken(ctx, invitation.ID, link.tokenHash); err != nil {
+			if err := s.people.SetInvitationToken(ctx, invitation.ID, link.tokenHash); err != nil {
 				return model.Email{}, err
 			}
 			return m.ComposeInvitation(invitation, link), nil
@@ -117,12 +117,12 @@ func (m Mail) invitation(invitation model.Invitation) mail.Message {
 		Postpone: func(ctx context.Context, tries int, until model.Millis) error {
 			invitation.MailTries = tries
 			invitation.MailDueAt = until
-			return s.store.SaveInvitationMail(ctx, invitation)
+			return s.people.SaveInvitationMail(ctx, invitation)
 		},
 		Finish: func(ctx context.Context, result mail.Result) error {
 			invitation.MailDueAt = 0
 			invitation.Refusal = result.Refusal
-			return s.store.SaveInvitationMail(ctx, invitation)
+			return s.people.SaveInvitationMail(ctx, invitation)
 		},
 	}
 }

@@ -25,12 +25,12 @@ func (s *Service) SearchWorkspaces(
 	isWanted := func(name, id, externalID string) bool {
 		return strings.EqualFold(id, text) || bytes.Contains(input.Fold([]byte(name+"\n"+externalID)), wanted)
 	}
-	list, err := s.store.WorkspacesMatching(ctx, page, isWanted)
+	list, err := s.people.WorkspacesMatching(ctx, page, isWanted)
 	if err != nil || text == "" || page.After != (model.Position{}) {
 		return list, err
 	}
 	// An id such as 42 is inside hundreds of others, so the workspace that has that very one comes first.
-	exact, err := s.store.WorkspaceByID(ctx, text)
+	exact, err := s.people.WorkspaceByID(ctx, text)
 	if errors.Is(err, model.ErrNotFound) || exact.IsPlatform() {
 		return list, nil
 	}
@@ -45,14 +45,14 @@ func (s *Service) EnterWorkspace(ctx context.Context, actor model.Actor, id stri
 	if err := access.Check(actor, access.EnterWorkspaces); err != nil {
 		return model.Workspace{}, err
 	}
-	w, err := s.store.WorkspaceByID(ctx, id)
+	w, err := s.people.WorkspaceByID(ctx, id)
 	if err != nil {
 		return model.Workspace{}, err
 	}
-	_, err = s.store.MemberByEmail(ctx, w.Seq, actor.Name)
+	_, err = s.people.MemberByEmail(ctx, w.Seq, actor.Name)
 	if !errors.Is(err, model.ErrNotFound) {
 		return w, err
 	}
 	actor.Kind = model.ByOperator
-	return w, s.store.EnterWorkspace(ctx, actor.In(w), s.now())
+	return w, s.people.EnterWorkspace(ctx, actor.In(w), s.now())
 }

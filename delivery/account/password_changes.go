@@ -32,7 +32,7 @@ func (s *Service) SetPassword(ctx context.Context, actor model.Actor, workspace,
 	if err != nil {
 		return err
 	}
-	return s.store.SetPassword(ctx, actor, person.Seq, hash, s.now())
+	return s.people.SetPassword(ctx, actor, person.Seq, hash, s.now())
 }
 
 // ChangePassword replaces the actor's own password, ends all their sign-ins, and returns a new one.
@@ -45,7 +45,7 @@ func (s *Service) ChangePassword(
 		if err != nil {
 			return err
 		}
-		return s.store.ChangePassword(ctx, person, hash, stored)
+		return s.people.ChangePassword(ctx, person, hash, stored)
 	})
 	if err != nil {
 		return SignIn{}, err

@@ -66,11 +66,11 @@ func TestNothingGrantedBesideAPasswordChangeOutlivesIt(t *testing.T) {
 			grant := model.Grant{PersonSeq: owner.Seq, ExpiresAt: now.Add(account.SignInLife)}
 			race(t,
 				func(ctx context.Context) error {
-					return r.Store.SetPassword(ctx, model.CommandLine(), owner.Seq, newHash, now)
+					return r.Store.People.SetPassword(ctx, model.CommandLine(), owner.Seq, newHash, now)
 				},
 				func(ctx context.Context) error {
 					signIn := model.SignIn{Grant: grant, TokenHash: ident.Hash(byPassword)}
-					return errorOf(r.Store.AddSignIn(ctx, signIn, owner.PasswordHash))
+					return errorOf(r.Store.People.AddSignIn(ctx, signIn, owner.PasswordHash))
 				},
 				func(ctx context.Context) (err error) {
 					byLink, err = r.Accounts.Enter(ctx, home, tokenOf(link))

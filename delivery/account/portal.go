@@ -69,7 +69,7 @@ func (s *Service) EndPortalSignIns(
 	if err != nil {
 		return model.PortalSignOut{}, err
 	}
-	ended, err := s.store.EndPortalSignIns(ctx, actor.In(w), visitorName, revokeKeys, s.now())
+	ended, err := s.people.EndPortalSignIns(ctx, actor.In(w), visitorName, revokeKeys, s.now())
 	if ended.Keys > 0 {
 		waitForKeyCaches()
 	}
@@ -81,7 +81,7 @@ func (s *Service) portalWorkspace(ctx context.Context, actor model.Actor, id str
 	if err := access.Check(actor, access.MakePortalLinks); err != nil {
 		return model.Workspace{}, err
 	}
-	w, err := s.store.WorkspaceByID(ctx, id)
+	w, err := s.people.WorkspaceByID(ctx, id)
 	if w.IsPlatform() {
 		return model.Workspace{}, problem.BuiltInWorkspace.New()
 	}

@@ -83,7 +83,7 @@ func (s *Service) SavePreferences(ctx context.Context, actor model.Actor, prefer
 			return err
 		}
 	}
-	err := s.store.ChangeWorkspace(ctx, actor, s.now(), func(w *model.Workspace) error {
+	err := s.people.ChangeWorkspace(ctx, actor, s.now(), func(w *model.Workspace) error {
 		saved := *w
 		if err := preferences.applyTo(w); err != nil {
 			return err
@@ -104,7 +104,7 @@ func (s *Service) SetLanguage(ctx context.Context, actor model.Actor, language m
 	if err := access.Check(actor, access.ManageOwnAccount); err != nil {
 		return err
 	}
-	return s.store.SetPersonLanguage(ctx, actor.PersonSeq, language)
+	return s.people.SetPersonLanguage(ctx, actor.PersonSeq, language)
 }
 
 // GuessLanguage is for a person who has not chosen a language, and is to be written to in that of their browser.
@@ -112,7 +112,7 @@ func (s *Service) GuessLanguage(ctx context.Context, actor model.Actor, language
 	if err := access.Check(actor, access.ChooseLanguage); err != nil {
 		return err
 	}
-	return s.store.GuessPersonLanguage(ctx, actor.PersonSeq, language)
+	return s.people.GuessPersonLanguage(ctx, actor.PersonSeq, language)
 }
 
 // ChooseAlerts says whether the actor wants the alerts of one of their workspaces, which the id names.
@@ -120,7 +120,7 @@ func (s *Service) ChooseAlerts(ctx context.Context, actor model.Actor, workspace
 	if err := access.Check(actor, access.ManageOwnAccount); err != nil {
 		return err
 	}
-	return s.store.ChooseAlerts(ctx, actor.PersonSeq, workspaceID, wanted)
+	return s.people.ChooseAlerts(ctx, actor.PersonSeq, workspaceID, wanted)
 }
 
 // AlertRecipients returns who gets the alerts of the actor's workspace, which may be nobody.
@@ -128,11 +128,11 @@ func (s *Service) AlertRecipients(ctx context.Context, actor model.Actor) ([]mod
 	if err := access.Check(actor, access.ChangePreferences); err != nil {
 		return nil, err
 	}
-	w, err := s.store.Workspace(ctx, actor.WorkspaceSeq)
+	w, err := s.people.Workspace(ctx, actor.WorkspaceSeq)
 	if err != nil {
 		return nil, err
 	}
-	recipients, err := s.store.AlertRecipients(ctx, w.Seq)
+	recipients, err := s.people.AlertRecipients(ctx, w.Seq)
 	if err != nil {
 		return nil, err
 	}

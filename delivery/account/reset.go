@@ -17,7 +17,7 @@ func (s *Service) RequestReset(ctx context.Context, from Client, email string) e
 	if err := s.spendTry(ctx, resetRequestThrottles(from, email)); err != nil {
 		return err
 	}
-	return s.store.AddResetRequest(ctx, email, s.now())
+	return s.people.AddResetRequest(ctx, email, s.now())
 }
 
 // ResetPassword uses up a reset link, ends the person's sign-ins, and returns a new one.
@@ -31,7 +31,7 @@ func (s *Service) ResetPassword(ctx context.Context, from Client, token, passwor
 	if err != nil {
 		return SignIn{}, err
 	}
-	link, err := s.store.ResetPassword(ctx, ident.Hash(token), hash, s.now())
+	link, err := s.people.ResetPassword(ctx, ident.Hash(token), hash, s.now())
 	if err != nil {
 		return SignIn{}, linkProblem(err)
 	}

@@ -88,7 +88,7 @@ func TestAnAccountWithoutATeamGoesWithItsLastWorkspaceOrSooner(t *testing.T) {
 		ctx := t.Context()
 		expectAccount := func(member model.Member, want error) {
 			t.Helper()
-			_, err := r.Store.PersonByEmail(ctx, member.Email)
+			_, err := r.Store.People.PersonByEmail(ctx, member.Email)
 			deliverytest.ErrorIs(t, "the account "+member.Email, err, want)
 		}
 		waits := r.AddMember("espera@loja.example", model.RoleSupport)

@@ -45,7 +45,7 @@ func (s *Service) SignIn(ctx context.Context, from Client, email, password strin
 // and takes it back if it was right, so that parallel guesses cannot outrun the limit.
 func (s *Service) authenticate(ctx context.Context, from Client, email, password string) (model.Person, error) {
 	// An unknown address goes on with an empty hash, so that it takes as long to refuse.
-	person, err := s.store.PersonByEmail(ctx, email)
+	person, err := s.people.PersonByEmail(ctx, email)
 	if err != nil && !errors.Is(err, model.ErrNotFound) {
 		return model.Person{}, err
 	}
@@ -60,7 +60,7 @@ func (s *Service) authenticate(ctx context.Context, from Client, email, password
 	if !matched {
 		return model.Person{}, problem.WrongPassword.New()
 	}
-	return person, s.store.RefundTry(ctx, throttles)
+	return person, s.people.RefundTry(ctx, throttles)
 }
 
 // startSignIn signs in a person whose password has been checked against person.PasswordHash,
@@ -69,7 +69,7 @@ func (s *Service) authenticate(ctx context.Context, from Client, email, password
 func (s *Service) startSignIn(ctx context.Context, from Client, person model.Person) (SignIn, error) {
 	signIn, stored := s.newSignIn(from, person.Seq, 0)
 	var err error
-	signIn.AwaitsCode, err = s.store.AddSignIn(ctx, stored, person.PasswordHash)
+	signIn.AwaitsCode, err = s.people.AddSignIn(ctx, stored, person.PasswordHash)
 	if errors.Is(err, model.ErrPasswordChanged) {
 		return SignIn{}, problem.WrongPassword.New()
 	}
@@ -97,29 +97,29 @@ func (s *Service) newSignIn(from Client, person, workspace int64) (SignIn, model
 // Visitor returns who holds a sign-in, in the first of their workspaces, or model.ErrNotFound.
 // Nothing of it is cached, so a removal or another role acts at the next request on every node.
 func (s *Service) Visitor(ctx context.Context, token string) (model.Visitor, error) {
-	signIn, err := s.store.SignIn(ctx, ident.Hash(token), s.now())
+	signIn, err := s.people.SignIn(ctx, ident.Hash(token), s.now())
 	if err != nil {
 		return model.Visitor{}, err
 	}
 	if signIn.PersonSeq == 0 {
-		w, err := s.store.Workspace(ctx, signIn.WorkspaceSeq)
+		w, err := s.people.Workspace(ctx, signIn.WorkspaceSeq)
 		return model.Visitor{Workspace: w, Portal: signIn.Portal}, err
 	}
-	person, err := s.store.Person(ctx, signIn.PersonSeq)
+	person, err := s.people.Person(ctx, signIn.PersonSeq)
 	if err != nil {
 		return model.Visitor{}, err
 	}
 	visitor := model.Visitor{Person: &person, SignedInAt: signIn.CreatedAt}
-	visitor.Memberships, err = s.store.Memberships(ctx, person.Seq)
+	visitor.Memberships, err = s.people.Memberships(ctx, person.Seq)
 	if err == nil && visitor.IsOperator() {
-		visitor.Entered, err = s.store.EnteredWorkspaces(ctx, person.Seq, s.now())
+		visitor.Entered, err = s.people.EnteredWorkspaces(ctx, person.Seq, s.now())
 	}
 	return visitor.In(""), err
 }
 
 // SignOut revokes a sign-in.
 func (s *Service) SignOut(ctx context.Context, token string) error {
-	return s.store.EndSignIn(ctx, ident.Hash(token))
+	return s.people.EndSignIn(ctx, ident.Hash(token))
 }
 
 // SignIns lists the actor's sign-ins: first the one that has the token, then the others from the newest.
@@ -127,7 +127,7 @@ func (s *Service) SignIns(ctx context.Context, actor model.Actor, token string) 
 	if err := access.Check(actor, access.ManageOwnAccount); err != nil {
 		return nil, err
 	}
-	all, err := s.store.SignIns(ctx, actor.PersonSeq, s.now())
+	all, err := s.people.SignIns(ctx, actor.PersonSeq, s.now())
 	if err != nil {
 		return nil, err
 	}
@@ -143,5 +143,5 @@ func (s *Service) EndOtherSignIns(ctx context.Context, actor model.Actor, token 
 	if err := access.Check(actor, access.ManageOwnAccount); err != nil {
 		return err
 	}
-	return s.store.EndOtherSignIns(ctx, actor.PersonSeq, ident.Hash(token))
+	return s.people.EndOtherSignIns(ctx, actor.PersonSeq, ident.Hash(token))
 }

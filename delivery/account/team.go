@@ -43,7 +43,7 @@ func (s *Service) Team(ctx context.Context, actor model.Actor) (model.Team, erro
 	if err := access.Check(actor, access.ManagePeople); err != nil {
 		return model.Team{}, err
 	}
-	return s.store.Team(ctx, actor.WorkspaceSeq, s.now())
+	return s.people.Team(ctx, actor.WorkspaceSeq, s.now())
 }
 
 // MemberByEmail finds a member of the actor's workspace.
@@ -55,7 +55,7 @@ func (s *Service) MemberByEmail(ctx context.Context, actor model.Actor, email st
 	if err != nil {
 		return model.Member{}, err
 	}
-	member, err := s.store.MemberByEmail(ctx, actor.WorkspaceSeq, email)
+	member, err := s.people.MemberByEmail(ctx, actor.WorkspaceSeq, email)
 	if errors.Is(err, model.ErrNotFound) {
 		return model.Member{}, problem.NotAMember.At("email", email)
 	}
@@ -71,7 +71,7 @@ func (s *Service) ChangeRole(ctx context.Context, actor model.Actor, memberID st
 	if err := checkRole(role); err != nil {
 		return err
 	}
-	return lastOwnerProblem(s.store.ChangeRole(ctx, actor, memberID, role, seen, s.now()))
+	return lastOwnerProblem(s.people.ChangeRole(ctx, actor, memberID, role, seen, s.now()))
 }
 
 // RemoveMember takes someone out of the team from their next request on, and revokes the given keys with that.
@@ -82,7 +82,7 @@ func (s *Service) RemoveMember(ctx context.Context, actor model.Actor, memberID 
 	if len(keyIDs) > MaxKeys {
 		return problem.TooManyKeys.New(MaxKeys)
 	}
-	if err := s.store.RemoveMember(ctx, actor, memberID, keyIDs, s.now()); err != nil {
+	if err := s.people.RemoveMember(ctx, actor, memberID, keyIDs, s.now()); err != nil {
 		return lastOwnerProblem(err)
 	}
 	if len(keyIDs) > 0 {
@@ -96,13 +96,13 @@ func (s *Service) Leave(ctx context.Context, actor model.Actor) error {
 	if err := access.Check(actor, access.ManageOwnAccount); err != nil {
 		return err
 	}
-	return lastOwnerProblem(s.store.Leave(ctx, actor, s.now()))
+	return lastOwnerProblem(s.people.Leave(ctx, actor, s.now()))
 }
 
 // DeleteAccount deletes the actor's own account, once they are in no team.
 func (s *Service) DeleteAccount(ctx context.Context, actor model.Actor, from Client, password string) error {
 	err := s.withOwnPassword(ctx, actor, from, password, func(person model.Person) error {
-		return s.store.DeleteAccount(ctx, person)
+		return s.people.DeleteAccount(ctx, person)
 	})
 	if errors.Is(err, model.ErrAlreadyMember) {
 		return problem.StillInTeam.New()
@@ -116,7 +116,7 @@ func (s *Service) RequireTwoFactor(ctx context.Context, actor model.Actor, isReq
 		return err
 	}
 	if isRequired && actor.IsPerson() {
-		person, err := s.store.Person(ctx, actor.PersonSeq)
+		person, err := s.people.Person(ctx, actor.PersonSeq)
 		if err != nil {
 			return err
 		}
@@ -124,7 +124,7 @@ func (s *Service) RequireTwoFactor(ctx context.Context, actor model.Actor, isReq
 			return problem.OwnTwoFactorFirst.New()
 		}
 	}
-	return s.store.ChangeWorkspace(ctx, actor, s.now(), func(w *model.Workspace) error {
+	return s.people.ChangeWorkspace(ctx, actor, s.now(), func(w *model.Workspace) error {
 		w.RequiresTwoFactor = isRequired
 		return nil
 	})

@@ -58,7 +58,7 @@ func joinThrottles(token string) []model.Throttle {
 // spendTry counts a try, or says how many minutes are left until another is allowed.
 func (s *Service) spendTry(ctx context.Context, throttles []model.Throttle) error {
 	now := s.now()
-	blockedUntil, err := s.store.SpendTry(ctx, throttles, now, now.Add(throttleWindow))
+	blockedUntil, err := s.people.SpendTry(ctx, throttles, now, now.Add(throttleWindow))
 	if err != nil || !blockedUntil.IsSet() {
 		return err
 	}

@@ -43,7 +43,7 @@ func (s *Service) EnableTwoFactor(ctx context.Context, actor model.Actor, from C
 		LastStep:     step,
 	}
 	codes, hashes := newRecoveryCodes()
-	err := s.store.AddAuthenticator(ctx, actor, ident.Hash(e.SignInToken), authenticator, hashes, s.now())
+	err := s.people.AddAuthenticator(ctx, actor, ident.Hash(e.SignInToken), authenticator, hashes, s.now())
 	if errors.Is(err, model.ErrOutOfDate) {
 		return nil, problem.TwoFactorIsOn.New()
 	}
@@ -54,7 +54,7 @@ func (s *Service) EnableTwoFactor(ctx context.Context, actor model.Actor, from C
 }
 
 func (s *Service) confirmEnroller(ctx context.Context, actor model.Actor, from Client, e Enrolment) error {
-	signIn, err := s.store.SignIn(ctx, ident.Hash(e.SignInToken), s.now())
+	signIn, err := s.people.SignIn(ctx, ident.Hash(e.SignInToken), s.now())
 	if err != nil || PasswordIsRecent(signIn.CreatedAt, s.now()) {
 		return err
 	}
@@ -68,7 +68,7 @@ func (s *Service) confirmEnroller(ctx context.Context, actor model.Actor, from C
 // DisableTwoFactor lets the actor sign in with their password alone again.
 func (s *Service) DisableTwoFactor(ctx context.Context, actor model.Actor, from Client, password string) error {
 	return s.withOwnPassword(ctx, actor, from, password, func(person model.Person) error {
-		return s.store.RemoveAuthenticator(ctx, actor, person, s.now())
+		return s.people.RemoveAuthenticator(ctx, actor, person, s.now())
 	})
 }
 
@@ -78,7 +78,7 @@ func (s *Service) RenewRecoveryCodes(
 ) ([]string, error) {
 	codes, hashes := newRecoveryCodes()
 	err := s.withOwnPassword(ctx, actor, from, password, func(person model.Person) error {
-		return s.store.ReplaceRecoveryCodes(ctx, person, hashes)
+		return s.people.ReplaceRecoveryCodes(ctx, person, hashes)
 	})
 	if err != nil {
 		return nil, err
@@ -91,7 +91,7 @@ func (s *Service) RecoveryCodesLeft(ctx context.Context, actor model.Actor) (int
 	if err := access.Check(actor, access.ManageOwnAccount); err != nil {
 		return 0, err
 	}
-	authenticator, err := s.store.Authenticator(ctx, actor.PersonSeq)
+	authenticator, err := s.people.Authenticator(ctx, actor.PersonSeq)
 	return authenticator.RecoveryCodesLeft, err
 }
 
@@ -104,5 +104,5 @@ func (s *Service) ResetTwoFactor(ctx context.Context, actor model.Actor, email s
 	if err != nil {
 		return false, err
 	}
-	return s.store.ResetAuthenticator(ctx, actor, person.Seq, s.now())
+	return s.people.ResetAuthenticator(ctx, actor, person.Seq, s.now())
 }

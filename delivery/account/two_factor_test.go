@@ -50,7 +50,7 @@ func TestTwoFactorTakesTheCodeOfRFC6238AndKeepsItsSecretEncrypted(t *testing.T) 
 		deliverytest.ErrorIs(t, "another", errorOf(r.Accounts.Visitor(ctx, there.Token)), model.ErrNotFound)
 		deliverytest.ErrorIs(t, "the code that confirmed it", confirm(r, ana, "279037"), problem.CodeUsed)
 
-		stored, err := r.Store.Authenticator(ctx, ana.Seq)
+		stored, err := r.Store.People.Authenticator(ctx, ana.Seq)
 		r.Must(err)
 		if bytes.Contains(stored.SealedSecret, []byte(secret)) || bytes.Contains(stored.SealedSecret, []byte("1234567890")) {
 			t.Error("the secret is stored as it is")

@@ -35,7 +35,7 @@ func (s *Service) CreateWorkspace(
 	if err := fields.applyTo(&w); err != nil {
 		return model.Workspace{}, false, err
 	}
-	saved, err = s.store.CreateWorkspace(ctx, w)
+	saved, err = s.people.CreateWorkspace(ctx, w)
 	return saved, saved.ID == w.ID, takenProblem(err, w)
 }
 
@@ -44,7 +44,7 @@ func (s *Service) WorkspaceByID(ctx context.Context, actor model.Actor, id strin
 	if err := access.Check(actor, access.ManageWorkspaces); err != nil {
 		return model.Workspace{}, err
 	}
-	return s.store.WorkspaceByID(ctx, id)
+	return s.people.WorkspaceByID(ctx, id)
 }
 
 // EditWorkspace changes the fields that are given of the workspace with an id or an external id.
@@ -59,7 +59,7 @@ func (s *Service) EditWorkspace(
 		return model.Workspace{}, problem.BuiltInWorkspace.New()
 	}
 	var edited model.Workspace
-	err = s.store.ChangeWorkspace(ctx, actor.In(found), s.now(), func(w *model.Workspace) error {
+	err = s.people.ChangeWorkspace(ctx, actor.In(found), s.now(), func(w *model.Workspace) error {
 		err := fields.applyTo(w)
 		edited = *w
 		return err
@@ -126,7 +126,7 @@ func (s *Service) Workspaces(
 	if err := access.Check(actor, access.ManageWorkspaces); err != nil {
 		return model.List[model.Workspace]{}, err
 	}
-	return s.store.Workspaces(ctx, page)
+	return s.people.Workspaces(ctx, page)
 }
 
 // workspaceID matches what is surely meant as an id, and so must not become the name of a new workspace.
@@ -137,7 +137,7 @@ func (s *Service) FindWorkspace(ctx context.Context, actor model.Actor, nameOrID
 	if err := access.Check(actor, access.ManageWorkspaces); err != nil {
 		return model.Workspace{}, err
 	}
-	found, err := s.store.WorkspacesByNameOrID(ctx, input.Trim(nameOrID), nameKey(nameOrID))
+	found, err := s.people.WorkspacesByNameOrID(ctx, input.Trim(nameOrID), nameKey(nameOrID))
 	switch {
 	case err != nil:
 		return model.Workspace{}, err
@@ -174,7 +174,7 @@ func (s *Service) ActIn(ctx context.Context, actor model.Actor, id string) (mode
 	if err := input.RequireText(WorkspaceHeader, id, maxExternalIDLength); err != nil {
 		return model.Actor{}, err
 	}
-	w, err := s.store.WorkspaceByID(ctx, id)
+	w, err := s.people.WorkspaceByID(ctx, id)
 	if err != nil && !errors.Is(err, model.ErrNotFound) {
 		return model.Actor{}, err
 	}

@@ -187,5 +187,5 @@ func (r *Rig) FinishErasures() {
 
 // Outbox returns an outbox for some sources of mail.
 func (r *Rig) Outbox(mailer *mail.Mailer, sources ...mail.Source) *mail.Outbox {
-	return &mail.Outbox{Store: r.Store.Store, Mailer: mailer, Clock: r.Clock, Log: r.Log, Sources: sources}
+	return &mail.Outbox{Store: r.Store.People, Mailer: mailer, Clock: r.Clock, Log: r.Log, Sources: sources}
 }

@@ -42,7 +42,7 @@ func (r *Rig) AddMemberTo(workspace, email string, role model.Role) model.Member
 		Language: model.Portuguese, FollowsBrowser: true, CreatedAt: now,
 	}
 	member := model.Member{Person: person, ID: ident.New("mem", r.Clock.Now()), Role: role, JoinedAt: now}
-	admission, err := r.Store.AddMember(ctx, model.CommandLine(), w, member)
+	admission, err := r.Store.People.AddMember(ctx, model.CommandLine(), w, member)
 	r.Must(err)
 	return admission.Member
 }

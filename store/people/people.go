@@ -1,5 +1,5 @@
 // Package people holds the SQL about who may get in: accounts, teams, workspaces, API keys and sign-ins.
-// It follows the conventions of package store, which embeds its Store.
+// It follows the conventions of package store, whose Store has this one as People.
 //
 // An account is a row of people, and a sign-in belongs to it and to no workspace. Each request reads the person's
 // memberships, so a removal or a new role applies at once. Operators are the members of the built-in workspace,

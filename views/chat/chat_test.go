@@ -41,7 +41,7 @@ func TestAChatGetsASignedMessageInTheWorkspacesLanguage(t *testing.T) {
 				e, _, err := r.Service.Publish(t.Context(), r.Owner, r.Origin(), []byte(paidOrder))
 				r.Must(err)
 				r.Drain()
-				r.Must(r.Store.ChangeWorkspace(t.Context(), r.Owner, 1, func(w *model.Workspace) error {
+				r.Must(r.Store.People.ChangeWorkspace(t.Context(), r.Owner, 1, func(w *model.Workspace) error {
 					w.Language = model.English
 					return nil
 				}))

@@ -27,10 +27,10 @@ func TestTheAccountPagePromisesOnlyMailThatWillBeSent(t *testing.T) {
 func TestTheAccountPageShowsARefusalBesideItsAddress(t *testing.T) {
 	r := newRig(t)
 	addOwner(r)
-	owner, err := r.Store.PersonByEmail(t.Context(), ownerEmail)
+	owner, err := r.Store.People.PersonByEmail(t.Context(), ownerEmail)
 	r.Must(err)
 	refusal := model.Refusal{Code: 550, At: model.At(r.Clock.Now())}
-	r.Must(r.Store.FinishAccountMail(t.Context(), model.AccountMail{Person: owner}, refusal))
+	r.Must(r.Store.People.FinishAccountMail(t.Context(), model.AccountMail{Person: owner}, refusal))
 
 	c := newMailingClient(r, siteURL, true)
 	c.signIn(ownerEmail, ownerPassword)

@@ -86,9 +86,9 @@ func addOwner(r *deliverytest.Rig) account.Link {
 
 // linkOf returns a link that signs in someone who has an account, in the first of their workspaces.
 func linkOf(r *deliverytest.Rig, email string) account.Link {
-	person, err := r.Store.PersonByEmail(r.T.Context(), email)
+	person, err := r.Store.People.PersonByEmail(r.T.Context(), email)
 	r.Must(err)
-	memberships, err := r.Store.Memberships(r.T.Context(), person.Seq)
+	memberships, err := r.Store.People.Memberships(r.T.Context(), person.Seq)
 	r.Must(err)
 	return r.SignInLink(model.Member{Person: person, WorkspaceSeq: memberships[0].Workspace.Seq})
 }

@@ -12,6 +12,7 @@ import (
 	"github.com/arauto-webhooks/arauto/delivery"
 	"github.com/arauto-webhooks/arauto/delivery/deliverytest"
 	"github.com/arauto-webhooks/arauto/delivery/destination/option"
+	"github.com/arauto-webhooks/arauto/delivery/engine/jobs"
 	"github.com/arauto-webhooks/arauto/store/model"
 	"github.com/arauto-webhooks/arauto/views"
 )
@@ -107,7 +108,7 @@ func TestHeldDeliveriesAreSentOrSkippedAsTheOwnerChooses(t *testing.T) {
 			c.get(views.DestinationPath(d.ID)).wantText("3 entregas retidas.").
 				click("Retomar").submit("Retomar", url.Values{"backlog": {string(backlog)}}).
 				wantText("Destino retomado.")
-			r.Finish(r.Store.MarkSkippedBacklogs)
+			r.Finish(jobs.SkippedBacklogs(r.Store).Step)
 			if rows := c.get(views.DeliveriesPath + "?status=" + string(want)).rowIDs(); len(rows) != 3 {
 				t.Errorf("%d deliveries are %s, want 3", len(rows), want)
 			}

@@ -135,7 +135,7 @@ func TestPagesFollowTheBrowserUntilALanguageIsChosen(t *testing.T) {
 		owner := newClient(r).with("Accept-Language", "en")
 		home := owner.signIn(ownerEmail, ownerPassword).wantText("Destinations")
 		owner.with("Accept-Language", "pt-BR").get(views.HomePath).wantText("Destinos")
-		stored, err := r.Store.PersonByEmail(t.Context(), ownerEmail)
+		stored, err := r.Store.People.PersonByEmail(t.Context(), ownerEmail)
 		r.Must(err)
 		deliverytest.Equal(t, "the language of her e-mail", stored.Language, model.English)
 		home.submit("PT", nil)

@@ -21,12 +21,12 @@ import (
 
 // resetLink returns the path of a link with which the owner chooses a new password.
 func resetLink(r *deliverytest.Rig) string {
-	owner, err := r.Store.PersonByEmail(r.T.Context(), ownerEmail)
+	owner, err := r.Store.People.PersonByEmail(r.T.Context(), ownerEmail)
 	r.Must(err)
 	token := ident.Token()
 	expiresAt := model.At(r.Clock.Now().Add(time.Hour))
 	grant := model.Grant{PersonSeq: owner.Seq, ExpiresAt: expiresAt}
-	r.Must(r.Store.AddLink(r.T.Context(), ident.Hash(token), model.Link{Purpose: model.ResetLink, Grant: grant}))
+	r.Must(r.Store.People.AddLink(r.T.Context(), ident.Hash(token), model.Link{Purpose: model.ResetLink, Grant: grant}))
 	return account.LinkPaths[model.ResetLink] + token
 }
 

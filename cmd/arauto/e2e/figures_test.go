@@ -33,7 +33,7 @@ func expectFigures(in *harness.Installation, want figuresByDestination) {
 	s := in.OpenStore()
 	defer s.Close()
 	unseen := maps.Clone(want)
-	workspaces, err := s.Workspaces(t.Context(), model.Page{Limit: 100_000})
+	workspaces, err := s.People.Workspaces(t.Context(), model.Page{Limit: 100_000})
 	harness.Must(t, err)
 	for _, workspace := range workspaces.Rows {
 		destinations, err := s.AllDestinations(t.Context(), workspace.Seq)

@@ -14,7 +14,7 @@ func (w *Watcher) Report(ctx context.Context, alert model.Alert) (model.AlertRep
 	if err != nil {
 		return model.AlertReport{}, err
 	}
-	recipients, err := w.Store.AlertRecipients(ctx, alert.WorkspaceSeq)
+	recipients, err := w.Store.People.AlertRecipients(ctx, alert.WorkspaceSeq)
 	if err != nil {
 		return model.AlertReport{}, err
 	}
@@ -31,7 +31,7 @@ func (w *Watcher) Report(ctx context.Context, alert model.Alert) (model.AlertRep
 
 func (w *Watcher) loadReport(ctx context.Context, alert model.Alert) (model.AlertReport, error) {
 	now := w.Clock.Now()
-	workspace, err := w.Store.Workspace(ctx, alert.WorkspaceSeq)
+	workspace, err := w.Store.People.Workspace(ctx, alert.WorkspaceSeq)
 	if err != nil {
 		return model.AlertReport{}, err
 	}
