@@ -107,7 +107,6 @@ var (
 	SecretPrepared     = Phrase{"Próximo segredo preparado. O atual continua valendo.", "Next secret prepared. The current one is still in force."}
 	SecretActivated    = Phrase{"O novo segredo está valendo.", "The new secret is in force."}
 	SecretDiscarded    = Phrase{"Próximo segredo descartado.", "Next secret discarded."}
-	TestSent           = Phrase{"Teste criado. O resultado aparece nesta página.", "Test created. Its result appears on this page."}
 )
 
 // The chart. The layouts are for time.Format.

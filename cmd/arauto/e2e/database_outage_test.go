@@ -58,7 +58,6 @@ func thePrimaryVanishes(t *testing.T) outage {
 }
 
 // TestASilentDatabase times a node under load whose database goes silent for three seconds.
-// It fails if an event is lost or the node does not come back. The times are only logged: run it with -v.
 func TestASilentDatabase(t *testing.T) {
 	if !*outages {
 		t.Skip("give -outages to run it")
@@ -114,6 +113,9 @@ func runOutage(in *harness.Installation, o outage) {
 	stopTraffic()
 
 	t.Logf("back after %.1f s; the slowest /healthz took %.1f s", backAfter.Seconds(), slowestCheck.Seconds())
+	if backAfter > 12*time.Second || slowestCheck > 2*time.Second {
+		t.Error("that is too slow")
+	}
 	// A write whose commit was not confirmed is answered 503, and may have been stored.
 	for id, status := range events.Statuses.Range {
 		if status == http.StatusServiceUnavailable {

@@ -8,6 +8,4 @@ const SharedReadConnections = sharedReadConnections
 
 var AdvisoryKey = advisoryKey
 
-func (l Lock) Name() string { return l.name }
-
 var ErrConnectionLost = errConnectionLost

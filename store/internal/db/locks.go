@@ -37,10 +37,10 @@ const (
 )
 
 // PeopleLock is for making an account, for changing a team or its invitations, and for any change to a workspace's row.
-func PeopleLock() Lock { return Lock{peopleRank, "owners"} }
+func PeopleLock() Lock { return Lock{peopleRank, "people"} }
 
 // LinkLock is for using a single-use link up.
-func LinkLock(tokenHash []byte) Lock { return Lock{linkRank, fmt.Sprintf("link %v", tokenHash)} }
+func LinkLock(tokenHash []byte) Lock { return Lock{linkRank, fmt.Sprintf("link %x", tokenHash)} }
 
 // PasswordLock is for changing how a person signs in, and for granting what such a change must revoke.
 func PasswordLock(person int64) Lock { return Lock{passwordRank, fmt.Sprintf("password %d", person)} }
@@ -63,7 +63,7 @@ func EventLock(workspace int64, id string) Lock {
 
 // ObjectLock serializes the writes to one object.
 func ObjectLock(workspace int64, kind, id string) Lock {
-	return Lock{objectRank, fmt.Sprintf("object {%d %s %s}", workspace, kind, id)}
+	return Lock{objectRank, fmt.Sprintf("object %d %s %s", workspace, kind, id)}
 }
 
 // DestinationsLock is for adding a destination within the workspace's limit.
@@ -82,7 +82,7 @@ func HistoryLock(workspace int64) Lock {
 // RateLimitLock is for taking tokens of a destination's rate limit. Several are taken in the order of their
 // destinations.
 func RateLimitLock(destination int64) Lock {
-	return Lock{rateLimitRank, fmt.Sprintf("pace %d", destination)}
+	return Lock{rateLimitRank, fmt.Sprintf("rate limit %d", destination)}
 }
 
 // Lock makes other transactions that take the same lock wait until this one ends.

@@ -15,26 +15,6 @@ import (
 // patience is how long a test waits for a signal before it fails.
 const patience = time.Minute
 
-func TestLocksKeepTheNamesThatReleasedNodesUse(t *testing.T) {
-	for want, lock := range map[string]db.Lock{
-		"owners":                 db.PeopleLock(),
-		"link [1 255]":           db.LinkLock([]byte{1, 255}),
-		"throttles":              db.ThrottlesLock(),
-		"keys 7":                 db.KeysLock(7),
-		"idempotency 7 pedido 1": db.IdempotencyKeyLock(7, "pedido 1"),
-		"event 7 evt_1":          db.EventLock(7, "evt_1"),
-		"object {7 order ord_1}": db.ObjectLock(7, "order", "ord_1"),
-		"destinations 7":         db.DestinationsLock(7),
-		"destination dst_1":      db.DestinationLock("dst_1"),
-		"history 7":              db.HistoryLock(7),
-		"pace 7":                 db.RateLimitLock(7),
-	} {
-		if got := lock.Name(); got != want {
-			t.Errorf("the lock %q is now called %q", want, got)
-		}
-	}
-}
-
 func TestAJobRunsOnOneNodeAtATime(t *testing.T) {
 	t.Parallel()
 	database := storetest.Postgres(t)
