@@ -22,7 +22,7 @@ func (s *Service) AuditLog(
 func (s *Service) Activities(
 	ctx context.Context, actor model.Actor, d model.Destination, page model.Page,
 ) (model.List[model.AuditEntry], error) {
-	if err := checkWithin(actor, access.ReadDeliveries, d.WorkspaceSeq); err != nil {
+	if err := checkInWorkspace(actor, access.ReadDeliveries, d.WorkspaceSeq); err != nil {
 		return model.List[model.AuditEntry]{}, err
 	}
 	list, err := s.store.Activities(ctx, d, page)

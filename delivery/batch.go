@@ -39,9 +39,9 @@ func (s *Service) PublishBatch(
 	}
 	var stored []model.Event
 	var isRepeat bool
-	err = s.withFilters(ctx, actor, func(sieve filter.Sieve) (err error) {
+	err = s.withFilters(ctx, actor, func(set filter.Set) (err error) {
 		for i, place := range places {
-			batch.Events[place].Verdicts = sieve.Verdicts(envelopes[i], batch.Events[place].Source)
+			batch.Events[place].FilterResults = set.Evaluate(envelopes[i], batch.Events[place].Source)
 		}
 		stored, isRepeat, err = s.store.PublishBatch(ctx, batch)
 		return err

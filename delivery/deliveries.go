@@ -44,7 +44,7 @@ func (s *Service) DeletedDestinations(ctx context.Context, actor model.Actor) ([
 
 // DeliveriesOf returns all deliveries of one event.
 func (s *Service) DeliveriesOf(ctx context.Context, actor model.Actor, e model.Event) ([]model.Delivery, error) {
-	if err := checkWithin(actor, access.ReadDeliveries, e.WorkspaceSeq); err != nil {
+	if err := checkInWorkspace(actor, access.ReadDeliveries, e.WorkspaceSeq); err != nil {
 		return nil, err
 	}
 	return s.store.DeliveriesOf(ctx, e)

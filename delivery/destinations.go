@@ -44,7 +44,7 @@ func (s *Service) CreateDestinationOnce(
 		return model.Destination{}, false, err
 	}
 	d = model.Destination{ID: id, Options: settings.Options, Credentials: sealed, CreatedAt: s.now()}
-	chosen, err := settings.Chosen()
+	chosen, err := settings.NonDefaults()
 	if err != nil {
 		return model.Destination{}, false, err
 	}
@@ -63,7 +63,7 @@ type Review struct {
 	// events: what waits is skipped, and what has failed is not caught up.
 	Backlog Backlog
 	// SkipsOnly, if set, is all that may be skipped.
-	SkipsOnly *model.Waiting
+	SkipsOnly *model.BacklogSnapshot
 	// SavedHeaders counts if the host changes, and the edit neither repeats nor clears the saved headers or OAuth2.
 	SavedHeaders HeadersChoice
 }
@@ -115,7 +115,7 @@ func (s *Service) SaveDestination(
 		d.Options = after.Options
 		*credentials = after.Credentials
 		change := model.Change{Action: model.ActionDestinationEdited, Fields: fields}
-		change.MayMend = slices.ContainsFunc(changed, option.CanMend)
+		change.MayFix = slices.ContainsFunc(changed, option.CanFixFailures)
 		change.HasNewAddress = after.URL != before.URL || after.Credentials.SealedURL != before.Credentials.SealedURL
 		if change.HasNewAddress && d.PauseReason == model.ChatIsGone {
 			d.Resume(s.now())
@@ -205,7 +205,7 @@ func (s *Service) AllDestinations(ctx context.Context, actor model.Actor) ([]mod
 
 // Options returns a destination's options for editing, with what is secret among them masked.
 func (s *Service) Options(actor model.Actor, d model.Destination) (option.Shown, error) {
-	if err := checkWithin(actor, access.ManageDestinations, d.WorkspaceSeq); err != nil {
+	if err := checkInWorkspace(actor, access.ManageDestinations, d.WorkspaceSeq); err != nil {
 		return option.Shown{}, err
 	}
 	credentials, err := endpoint.OpenCredentials(s.box, d)
@@ -217,7 +217,7 @@ func (s *Service) Options(actor model.Actor, d model.Destination) (option.Shown,
 
 // Describe returns a destination in JSON, with what is secret masked.
 func (s *Service) Describe(actor model.Actor, d model.Destination) (jsondoc.Document, error) {
-	if err := checkWithin(actor, access.ReadDeliveries, d.WorkspaceSeq); err != nil {
+	if err := checkInWorkspace(actor, access.ReadDeliveries, d.WorkspaceSeq); err != nil {
 		return nil, err
 	}
 	return announce.Describe(s.box, d, access.AudienceOf(actor))
@@ -225,7 +225,7 @@ func (s *Service) Describe(actor model.Actor, d model.Destination) (jsondoc.Docu
 
 // ClientCertificate returns what may be shown of a destination's client certificate, or nil if it has none.
 func (s *Service) ClientCertificate(actor model.Actor, d model.Destination) (*model.Certificate, error) {
-	if err := checkWithin(actor, access.ReadDeliveries, d.WorkspaceSeq); err != nil {
+	if err := checkInWorkspace(actor, access.ReadDeliveries, d.WorkspaceSeq); err != nil {
 		return nil, err
 	}
 	credentials, err := endpoint.OpenCredentials(s.box, d)
@@ -233,5 +233,5 @@ func (s *Service) ClientCertificate(actor model.Actor, d model.Destination) (*mo
 	if errors.Is(err, secret.ErrUnknownKey) {
 		return nil, nil
 	}
-	return credentials.ClientCertificate.Facts(), err
+	return credentials.ClientCertificate.Info(), err
 }

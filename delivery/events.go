@@ -91,8 +91,8 @@ func (s *Service) Publish(
 	e = newEvent(actor, from, envelope, s.Clock.Now())
 
 	var earlier *model.Event
-	err = s.withFilters(ctx, actor, func(sieve filter.Sieve) (err error) {
-		e.Verdicts = sieve.Verdicts(envelope, e.Source)
+	err = s.withFilters(ctx, actor, func(set filter.Set) (err error) {
+		e.FilterResults = set.Evaluate(envelope, e.Source)
 		earlier, err = s.store.Publish(ctx, e, store.Repeatable{
 			HasGivenID:     envelope.ID != "",
 			IdempotencyKey: from.IdempotencyKey,
@@ -111,7 +111,7 @@ func (s *Service) Publish(
 
 // checkRepeat refuses an event that shares an id or an idempotency key with an earlier one, but tells another fact.
 func checkRepeat(earlier model.Event, repeat event.Envelope) error {
-	first, err := event.Open(earlier.Body)
+	first, err := event.Decode(earlier.Body)
 	switch {
 	case err != nil:
 		return err

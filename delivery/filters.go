@@ -14,18 +14,18 @@ import (
 // withFilters runs a write that publishes events, and gives it the workspace's cached filters. The write's transaction
 // checks that they are up to date, and refuses with model.ErrStaleFilters if not. So filtering happens before the
 // writer, and a workspace without filters pays nothing.
-func (s *Service) withFilters(ctx context.Context, actor model.Actor, write func(filter.Sieve) error) error {
-	sieve := s.filters.get(actor.WorkspaceSeq, s.Clock.Now())
+func (s *Service) withFilters(ctx context.Context, actor model.Actor, write func(filter.Set) error) error {
+	set := s.filters.get(actor.WorkspaceSeq, s.Clock.Now())
 	for {
-		if err := write(sieve); !errors.Is(err, model.ErrStaleFilters) {
+		if err := write(set); !errors.Is(err, model.ErrStaleFilters) {
 			return err
 		}
 		filters, err := s.store.Filters(ctx, actor.WorkspaceSeq)
 		if err != nil {
 			return err
 		}
-		sieve = filter.NewSieve(filters)
-		s.filters.put(actor.WorkspaceSeq, sieve, s.Clock.Now())
+		set = filter.NewSet(filters)
+		s.filters.put(actor.WorkspaceSeq, set, s.Clock.Now())
 	}
 }
 
@@ -35,27 +35,27 @@ const filterCacheTTL = time.Minute
 // filterCache keeps workspaces' sieves, and forgets all at once. The zero value is ready for use.
 type filterCache struct {
 	mutex       sync.RWMutex
-	byWorkspace map[int64]filter.Sieve
+	byWorkspace map[int64]filter.Set
 	expiresAt   time.Time
 }
 
-func (c *filterCache) get(workspace int64, now time.Time) filter.Sieve {
+func (c *filterCache) get(workspace int64, now time.Time) filter.Set {
 	c.mutex.RLock()
 	defer c.mutex.RUnlock()
 	if now.After(c.expiresAt) {
-		return filter.Sieve{}
+		return filter.Set{}
 	}
 	return c.byWorkspace[workspace]
 }
 
-func (c *filterCache) put(workspace int64, sieve filter.Sieve, now time.Time) {
+func (c *filterCache) put(workspace int64, set filter.Set, now time.Time) {
 	c.mutex.Lock()
 	defer c.mutex.Unlock()
 	if now.After(c.expiresAt) {
-		c.byWorkspace = map[int64]filter.Sieve{}
+		c.byWorkspace = map[int64]filter.Set{}
 		c.expiresAt = now.Add(filterCacheTTL)
 	}
-	c.byWorkspace[workspace] = sieve
+	c.byWorkspace[workspace] = set
 }
 
 // LatestEvents returns a few recent events of each type, newest first, for suggesting fields and trying filters out.
@@ -70,8 +70,8 @@ func (s *Service) LatestEvents(ctx context.Context, actor model.Actor) ([]model.
 // It goes by what they asked for when the event came.
 func (s *Service) FilteredOut(
 	ctx context.Context, actor model.Actor, e model.Event, destinations []model.Destination,
-) (map[int64]*filter.Block, error) {
-	if err := checkWithin(actor, access.ReadDeliveries, e.WorkspaceSeq); err != nil {
+) (map[int64]*filter.Mismatch, error) {
+	if err := checkInWorkspace(actor, access.ReadDeliveries, e.WorkspaceSeq); err != nil {
 		return nil, err
 	}
 	past, err := s.store.PastSubscriptions(ctx, e)
@@ -83,14 +83,14 @@ func (s *Service) FilteredOut(
 		return nil, err
 	}
 	zone := workspace.Location()
-	subject := filter.Open(e)
-	blocks := map[int64]*filter.Block{}
+	subject := filter.StoredCandidate(e)
+	blocks := map[int64]*filter.Mismatch{}
 	for _, d := range destinations {
 		asked, hasChanged := past[d.Seq]
 		if !hasChanged {
 			asked = d.Subscription()
 		}
-		block := subject.Block(filter.Load(asked.Filters).Rules(zone))
+		block := subject.FirstMismatch(filter.Load(asked.Filters).Compile(zone))
 		if block != nil && asked.EventTypes.Match(e.Type) {
 			blocks[d.Seq] = block
 		}

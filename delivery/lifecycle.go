@@ -40,10 +40,12 @@ func (s *Service) Pause(ctx context.Context, actor model.Actor, id string) (mode
 	return s.changeDestination(ctx, actor, access.ManageDestinations, id, pause)
 }
 
-// Waiting counts all that waits for a destination, for a confirmation to show and to be checked against.
-func (s *Service) Waiting(ctx context.Context, actor model.Actor, d model.Destination) (model.Waiting, error) {
-	if err := checkWithin(actor, access.ManageDestinations, d.WorkspaceSeq); err != nil {
-		return model.Waiting{}, err
+// BacklogSnapshot counts all that waits for a destination, for a confirmation to show and to be checked against.
+func (s *Service) BacklogSnapshot(
+	ctx context.Context, actor model.Actor, d model.Destination,
+) (model.BacklogSnapshot, error) {
+	if err := checkInWorkspace(actor, access.ManageDestinations, d.WorkspaceSeq); err != nil {
+		return model.BacklogSnapshot{}, err
 	}
 	return s.store.Waiting(ctx, d)
 }
@@ -59,7 +61,7 @@ func (s *Service) Resume(
 // ResumeSkippingOnly is Resume for someone who has been shown what waits, unless seen is nil. It refuses to
 // skip more than that with model.ErrMoreWaiting, and a backlog that is being sent with model.ErrOutOfDate.
 func (s *Service) ResumeSkippingOnly(
-	ctx context.Context, actor model.Actor, id string, backlog Backlog, seen *model.Waiting,
+	ctx context.Context, actor model.Actor, id string, backlog Backlog, seen *model.BacklogSnapshot,
 ) (model.Destination, error) {
 	if err := access.Check(actor, access.ManageDestinations); err != nil {
 		return model.Destination{}, err
@@ -92,7 +94,7 @@ func (s *Service) DeleteDestination(ctx context.Context, actor model.Actor, id s
 // DeleteSkippingOnly is DeleteDestination for someone who has been shown what waits,
 // unless seen is nil. It refuses to skip more than that with model.ErrMoreWaiting.
 func (s *Service) DeleteSkippingOnly(
-	ctx context.Context, actor model.Actor, id string, seen *model.Waiting,
+	ctx context.Context, actor model.Actor, id string, seen *model.BacklogSnapshot,
 ) (model.Destination, error) {
 	remove := func(d *model.Destination, credentials *endpoint.Credentials) (model.Change, error) {
 		d.PausedAt = 0

@@ -254,12 +254,12 @@ func (m *modelRun) checkFigures(d *modelDestination) {
 	for _, each := range d.deliveries {
 		counts[each.status]++
 	}
-	want := model.Figures{
+	want := model.DeliveryCounts{
 		Delivered:    counts[model.Succeeded],
 		OnTheWay:     counts[model.Pending],
 		NotDelivered: counts[model.Failed] + counts[model.Skipped],
 	}
-	standings, err := m.Service.Standings(m.T.Context(), m.Owner, []model.Destination{d.Destination}, 0)
+	standings, err := m.Service.DestinationStats(m.T.Context(), m.Owner, []model.Destination{d.Destination}, 0)
 	m.Must(err)
 	deliverytest.Equal(m.T, "the figures of all that is kept", standings[0].Kept, want)
 	deliverytest.Equal(m.T, "the figures by the hour", model.SumOf(standings[0].Hours), want)

@@ -13,9 +13,9 @@ import (
 	"github.com/arauto-webhooks/arauto/store/model"
 )
 
-// ToCatchUp counts the earlier events that a destination would be sent by itself if it were mended now.
-func (s *Service) ToCatchUp(ctx context.Context, actor model.Actor, d model.Destination) (int, error) {
-	if err := checkWithin(actor, access.ReadDeliveries, d.WorkspaceSeq); err != nil {
+// CountForCatchUp counts the earlier events that a destination would be sent by itself if it were mended now.
+func (s *Service) CountForCatchUp(ctx context.Context, actor model.Actor, d model.Destination) (int, error) {
+	if err := checkInWorkspace(actor, access.ReadDeliveries, d.WorkspaceSeq); err != nil {
 		return 0, err
 	}
 	if !d.CatchUp || !d.Health.FailingSince.IsSet() {
@@ -53,10 +53,10 @@ func (s *Service) PreviewMove(
 	return model.Move{Host: after.Host(), Deliveries: count}, nil
 }
 
-// countToMove is ToCatchUp, or what is left of a catch-up that is already running.
+// countToMove is CountForCatchUp, or what is left of a catch-up that is already running.
 func (s *Service) countToMove(ctx context.Context, actor model.Actor, d model.Destination) (int, error) {
 	if d.Health.FailingSince.IsSet() {
-		return s.ToCatchUp(ctx, actor, d)
+		return s.CountForCatchUp(ctx, actor, d)
 	}
 	recoveries, err := s.RecentRecoveries(ctx, actor, d)
 	if err != nil {

@@ -43,12 +43,12 @@ type Written struct {
 func (s *Service) WriteObject(
 	ctx context.Context, actor model.Actor, from Origin, how Write, key model.ObjectKey, body []byte,
 ) (Written, error) {
-	return s.WriteSeenObject(ctx, actor, from, how, key, body, nil)
+	return s.WriteShownObject(ctx, actor, from, how, key, body, nil)
 }
 
-// WriteSeenObject is WriteObject for someone who has been shown the object's state,
+// WriteShownObject is WriteObject for someone who has been shown the object's state,
 // unless seen is nil. It returns model.ErrOutOfDate if it would change any other state than that.
-func (s *Service) WriteSeenObject(
+func (s *Service) WriteShownObject(
 	ctx context.Context, actor model.Actor, from Origin, how Write, key model.ObjectKey, body, seen []byte,
 ) (Written, error) {
 	if err := access.Check(actor, access.Publish); err != nil {
@@ -66,7 +66,7 @@ func (s *Service) WriteSeenObject(
 		from.Source = model.FromObjectAPI
 	}
 	created := false
-	change := func(current *model.Object, sieve filter.Sieve) (model.Object, *model.Event, error) {
+	change := func(current *model.Object, set filter.Set) (model.Object, *model.Event, error) {
 		action, envelope, err := describeWrite(how, current, stated)
 		if err != nil {
 			return model.Object{}, nil, err
@@ -88,7 +88,7 @@ func (s *Service) WriteSeenObject(
 		envelope.ObjectID = key.ID
 		envelope.CreatedAt = next.LastEventAt.Time()
 		e := newEvent(actor, from, envelope, next.UpdatedAt.Time())
-		e.Verdicts = sieve.Verdicts(envelope, e.Source)
+		e.FilterResults = set.Evaluate(envelope, e.Source)
 		return next, &e, nil
 	}
 	write := store.ObjectWrite{
@@ -103,15 +103,15 @@ func (s *Service) WriteSeenObject(
 	}
 	var answer model.StoredResponse
 	var isRepeat bool
-	err = s.withFilters(ctx, actor, func(sieve filter.Sieve) (err error) {
-		write.Change = func(current *model.Object) (model.Object, *model.Event, error) { return change(current, sieve) }
+	err = s.withFilters(ctx, actor, func(set filter.Set) (err error) {
+		write.Change = func(current *model.Object) (model.Object, *model.Event, error) { return change(current, set) }
 		answer, isRepeat, err = s.store.ChangeObject(ctx, write)
 		return err
 	})
 	if err != nil {
 		return Written{}, err
 	}
-	return Written{State: answer.Response, EventID: answer.EventID, Created: created && !isRepeat}, nil
+	return Written{State: answer.Body, EventID: answer.EventID, Created: created && !isRepeat}, nil
 }
 
 func parseState(how Write, key model.ObjectKey, body []byte) (jsondoc.Document, error) {
@@ -122,7 +122,7 @@ func parseState(how Write, key model.ObjectKey, body []byte) (jsondoc.Document, 
 	if err != nil {
 		return nil, err
 	}
-	return event.Identify(stated, key.Kind, key.ID)
+	return event.EnsureIdentity(stated, key.Kind, key.ID)
 }
 
 // fingerprint is the same for requests that mean the same. It is stored, so the way it is made never changes.

@@ -12,16 +12,17 @@ import (
 
 // Undelivered sums up what a destination has not received.
 func (s *Service) Undelivered(ctx context.Context, actor model.Actor, d model.Destination) (model.Undelivered, error) {
-	if err := checkWithin(actor, access.ReadDeliveries, d.WorkspaceSeq); err != nil {
+	if err := checkInWorkspace(actor, access.ReadDeliveries, d.WorkspaceSeq); err != nil {
 		return model.Undelivered{}, err
 	}
 	return s.store.Undelivered(ctx, d)
 }
 
-// Standings says of each destination what it has and has not received, with its figures by the hour since a time.
-func (s *Service) Standings(
+// DestinationStats says of each destination what it has and has not received, with its figures by the hour since a
+// time.
+func (s *Service) DestinationStats(
 	ctx context.Context, actor model.Actor, destinations []model.Destination, since model.Millis,
-) ([]model.Standing, error) {
+) ([]model.DestinationStats, error) {
 	if err := access.Check(actor, access.ReadDeliveries); err != nil {
 		return nil, err
 	}
@@ -30,7 +31,7 @@ func (s *Service) Standings(
 			return nil, model.ErrNotFound
 		}
 	}
-	return s.store.Standings(ctx, destinations, since, s.now())
+	return s.store.DestinationStats(ctx, destinations, since, s.now())
 }
 
 // Timeline returns the figures of one destination, or with no id of all, for each hour since a time.
@@ -43,20 +44,20 @@ func (s *Service) Timeline(
 	return s.store.Timeline(ctx, actor.WorkspaceSeq, destinationID, since)
 }
 
-// Figures counts the deliveries that a list with the filter has for each outcome, whichever the filter names.
-func (s *Service) Figures(
+// CountDeliveries counts the deliveries that a list with the filter has for each outcome, whichever the filter names.
+func (s *Service) CountDeliveries(
 	ctx context.Context, actor model.Actor, filter model.DeliveryFilter, retention time.Duration,
-) (model.Figures, error) {
+) (model.DeliveryCounts, error) {
 	if err := access.Check(actor, access.ReadDeliveries); err != nil {
-		return model.Figures{}, err
+		return model.DeliveryCounts{}, err
 	}
 	wholeSince := s.now().Add(-min(retention, model.TallyRetention))
-	return s.store.Figures(ctx, actor.WorkspaceSeq, filter, wholeSince)
+	return s.store.CountDeliveries(ctx, actor.WorkspaceSeq, filter, wholeSince)
 }
 
 // Backlog says how many of a destination's due deliveries have not been sent yet, and why. It is zero if none wait.
 func (s *Service) Backlog(ctx context.Context, actor model.Actor, d model.Destination) (model.Backlog, error) {
-	if err := checkWithin(actor, access.ReadDeliveries, d.WorkspaceSeq); err != nil {
+	if err := checkInWorkspace(actor, access.ReadDeliveries, d.WorkspaceSeq); err != nil {
 		return model.Backlog{}, err
 	}
 	now := s.now()
@@ -68,15 +69,15 @@ func (s *Service) Backlog(ctx context.Context, actor model.Actor, d model.Destin
 	if err != nil || count == 0 {
 		return model.Backlog{}, err
 	}
-	return model.Backlog{WaitNote: note, Count: count, HeldFor: d.Health.HeldFor(now)}, nil
+	return model.Backlog{WaitNote: note, Count: count, RetryAfterLeft: d.Health.RetryAfterLeft(now)}, nil
 }
 
-// Answers sums up a destination's attempts of the hours since a time.
-func (s *Service) Answers(
+// ResponseStats sums up a destination's attempts of the hours since a time.
+func (s *Service) ResponseStats(
 	ctx context.Context, actor model.Actor, d model.Destination, since model.Millis,
-) (model.Rollup, error) {
-	if err := checkWithin(actor, access.ReadDeliveries, d.WorkspaceSeq); err != nil {
-		return model.Rollup{}, err
+) (model.ResponseStats, error) {
+	if err := checkInWorkspace(actor, access.ReadDeliveries, d.WorkspaceSeq); err != nil {
+		return model.ResponseStats{}, err
 	}
 	return s.store.ResponseStats(ctx, d, since)
 }

@@ -24,10 +24,10 @@ const (
 func (s *Service) CountRecoverable(
 	ctx context.Context, actor model.Actor, d model.Destination, selection model.Selection, quick bool,
 ) (model.Recoverable, error) {
-	if err := checkWithin(actor, access.Resend, d.WorkspaceSeq); err != nil {
+	if err := checkInWorkspace(actor, access.Resend, d.WorkspaceSeq); err != nil {
 		return model.Recoverable{}, err
 	}
-	return s.store.CountRecoverable(ctx, d, selection, s.now(), quick, filter.Judge)
+	return s.store.CountRecoverable(ctx, d, selection, s.now(), quick, filter.Matcher)
 }
 
 // Recover starts sending a selection to a destination, in the background.
@@ -133,7 +133,7 @@ func (s *Service) Recoveries(
 func (s *Service) RecentRecoveries(
 	ctx context.Context, actor model.Actor, d model.Destination,
 ) ([]model.Recovery, error) {
-	if err := checkWithin(actor, access.ReadDeliveries, d.WorkspaceSeq); err != nil {
+	if err := checkInWorkspace(actor, access.ReadDeliveries, d.WorkspaceSeq); err != nil {
 		return nil, err
 	}
 	return s.store.RecentRecoveries(ctx, d, s.now().Add(-recoveryShownFor))

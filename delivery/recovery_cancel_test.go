@@ -28,9 +28,10 @@ func expectArrivals(r *deliverytest.Rig, d model.Destination, recovery model.Rec
 		[]int{recovery.Delivered, recovery.NotDelivered()}, []int{delivered, notDelivered})
 }
 
-func expectKept(r *deliverytest.Rig, d model.Destination, want model.Figures) {
+func expectKept(r *deliverytest.Rig, d model.Destination, want model.DeliveryCounts) {
 	r.T.Helper()
-	figures, err := r.Service.Figures(r.T.Context(), r.Owner, model.DeliveryFilter{DestinationID: d.ID}, time.Hour)
+	figures, err := r.Service.CountDeliveries(r.T.Context(), r.Owner,
+		model.DeliveryFilter{DestinationID: d.ID}, time.Hour)
 	r.Must(err)
 	deliverytest.Equal(r.T, "figures", figures, want)
 }
@@ -55,10 +56,10 @@ func TestCancellingLeavesRetriesToComeAndCountsOpenRequestsAsSent(t *testing.T) 
 		expectArrivals(r, d, recovery, sent, 0)
 		// A recovery sends the oldest first, and lists have the newest first.
 		deliverytest.Equal(t, "the unsent", r.Deliveries(model.DeliveryFilter{})[:30-sent], before[:30-sent])
-		expectKept(r, d, model.Figures{Delivered: sent, OnTheWay: 30 - sent})
+		expectKept(r, d, model.DeliveryCounts{Delivered: sent, OnTheWay: 30 - sent})
 
 		r.Advance(time.Minute)
-		expectKept(r, d, model.Figures{Delivered: 30})
+		expectKept(r, d, model.DeliveryCounts{Delivered: 30})
 		expectArrivals(r, d, recovery, sent, 0)
 	})
 }
@@ -70,9 +71,9 @@ func TestAMissedEventThatWasNotSentIsMissedAgain(t *testing.T) {
 		r.Act(r.Service.Pause, d)
 		recovery := startRecovery(r, d, model.Selection{Missed: true})
 		fillWindow(r)
-		expectKept(r, d, model.Figures{OnTheWay: 3})
+		expectKept(r, d, model.DeliveryCounts{OnTheWay: 3})
 		cancelRecovery(r, d, recovery)
-		expectKept(r, d, model.Figures{})
+		expectKept(r, d, model.DeliveryCounts{})
 		counts, err := r.Service.CountRecoverable(t.Context(), r.Owner, d, model.Selection{Missed: true}, false)
 		r.Must(err)
 		deliverytest.Equal(t, "counts", counts, model.Recoverable{Missed: 3})
@@ -125,10 +126,10 @@ func TestPruningLowersTheListsFiguresAndLeavesTheCharts(t *testing.T) {
 		r.Advance(2 * time.Hour)
 		r.Deliver()
 		r.Finish(jobs.Pruning(r.Store, r.Clock, jobs.Retention{Period: time.Hour, KeepPaused: 1}).Step)
-		expectKept(r, d, model.Figures{Delivered: 1})
+		expectKept(r, d, model.DeliveryCounts{Delivered: 1})
 		timeline, err := r.Service.Timeline(t.Context(), r.Owner, d.ID, 0)
 		r.Must(err)
-		deliverytest.Equal(t, "the chart", model.SumOf(timeline.Hours), model.Figures{Delivered: 4})
+		deliverytest.Equal(t, "the chart", model.SumOf(timeline.Hours), model.DeliveryCounts{Delivered: 4})
 	})
 }
 
@@ -147,7 +148,7 @@ func TestCancellingKeepsTheNumberOfAnAttemptThatTheRecoveryOvertook(t *testing.T
 		receiver.Await(2)
 		r.Act(r.Service.Pause, d)
 		// By the clock of the node that runs the recovery, the retry is not due yet.
-		_, err := r.Store.AdvanceRecovery(t.Context(), recovery, due-1, filter.Judge)
+		_, err := r.Store.AdvanceRecovery(t.Context(), recovery, due-1, filter.Matcher)
 		r.Must(err)
 		release()
 		r.Drain()
@@ -171,6 +172,6 @@ func TestSkippingAResendLeavesWhatHadArrivedDelivered(t *testing.T) {
 		r.Must(err)
 		fillWindow(r)
 		r.Resume(d, delivery.SkipBacklog)
-		expectKept(r, d, model.Figures{Delivered: 1, NotDelivered: 1})
+		expectKept(r, d, model.DeliveryCounts{Delivered: 1, NotDelivered: 1})
 	})
 }

@@ -92,7 +92,7 @@ func TestARecoverySendsWhatItCountedAndNothingElse(t *testing.T) {
 		receiver.Handle(deliverytest.Answer(200))
 
 		counts, err := r.Store.CountRecoverable(t.Context(), r.Reload(d), model.Selection{Retrying: true, Missed: true},
-			model.At(r.Clock.Now()), false, filter.Judge)
+			model.At(r.Clock.Now()), false, filter.Matcher)
 		r.Must(err)
 		deliverytest.Equal(t, "counts", counts, model.Recoverable{Finished: 2, Retrying: 1, Missed: 1})
 		run := func(selection model.Selection, n int) {
@@ -315,7 +315,7 @@ func TestAQuickCountSaysWhenItStoppedEarly(t *testing.T) {
 		_, d := skippedBacklog(r, model.CountCap+1)
 		count := func(quick bool) model.Recoverable {
 			counts, err := r.Store.CountRecoverable(t.Context(), r.Reload(d), model.Selection{},
-				model.At(r.Clock.Now()), quick, filter.Judge)
+				model.At(r.Clock.Now()), quick, filter.Matcher)
 			r.Must(err)
 			return counts
 		}

@@ -15,17 +15,17 @@ const maxChoiceBatches = 3 * model.MaxChosen / listBatchSize
 // ChooseMatching returns the newest deliveries that match a filter and can be resent, up to model.MaxChosen.
 func (s *Service) ChooseMatching(
 	ctx context.Context, actor model.Actor, filter model.DeliveryFilter,
-) (model.Choice, error) {
+) (model.ResendCandidates, error) {
 	if err := access.Check(actor, access.Resend); err != nil {
-		return model.Choice{}, err
+		return model.ResendCandidates{}, err
 	}
-	var choice model.Choice
+	var choice model.ResendCandidates
 	var after model.Position
 	for range maxChoiceBatches {
 		page := model.Page{Limit: min(listBatchSize, model.MaxChosen-len(choice.Deliveries)), After: after}
 		list, err := s.store.Deliveries(ctx, actor.WorkspaceSeq, filter, page)
 		if err != nil {
-			return model.Choice{}, err
+			return model.ResendCandidates{}, err
 		}
 		for _, d := range list.Rows {
 			choice.Consider(d)
@@ -38,16 +38,16 @@ func (s *Service) ChooseMatching(
 	return choice, nil
 }
 
-// ResendSeen resends in the background the deliveries that a confirmation counted, and returns how
+// ResendShown resends in the background the deliveries that a confirmation counted, and returns how
 // many those were. It leaves out any that has been resent, or has arrived by itself, since it was seen.
-func (s *Service) ResendSeen(ctx context.Context, actor model.Actor, seen []model.Seen) (int, error) {
+func (s *Service) ResendShown(ctx context.Context, actor model.Actor, seen []model.ShownDelivery) (int, error) {
 	if err := access.Check(actor, access.Resend); err != nil {
 		return 0, err
 	}
 	if len(seen) == 0 || len(seen) > model.MaxChosen {
 		return 0, problem.NothingSelected.New(model.MaxChosen)
 	}
-	asSeen := map[int64]model.Seen{}
+	asSeen := map[int64]model.ShownDelivery{}
 	var seqs []int64
 	for _, row := range seen {
 		if _, isRepeat := asSeen[row.Seq]; !isRepeat {
@@ -62,7 +62,7 @@ func (s *Service) ResendSeen(ctx context.Context, actor model.Actor, seen []mode
 			return 0, err
 		}
 		for _, d := range deliveries {
-			if d.Seen() == asSeen[d.Seq] {
+			if d.AsShown() == asSeen[d.Seq] {
 				unchanged = append(unchanged, d)
 			}
 		}

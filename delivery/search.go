@@ -17,11 +17,11 @@ import (
 )
 
 // Identify finds what a typed id names, whatever its letter case and the punctuation around it.
-func (s *Service) Identify(ctx context.Context, actor model.Actor, typed string) (model.Named, error) {
+func (s *Service) Identify(ctx context.Context, actor model.Actor, typed string) (model.IDMatch, error) {
 	if err := access.Check(actor, access.ReadDeliveries); err != nil {
-		return model.Named{}, err
+		return model.IDMatch{}, err
 	}
-	for _, id := range input.Spellings(typed) {
+	for _, id := range input.IDVariants(typed) {
 		named, err := s.identifyArautoID(ctx, actor.WorkspaceSeq, id)
 		// A publisher's id may well begin like one of Arauto's own.
 		if errors.Is(err, model.ErrNotFound) {
@@ -31,42 +31,42 @@ func (s *Service) Identify(ctx context.Context, actor model.Actor, typed string)
 			return named, err
 		}
 	}
-	return model.Named{}, nil
+	return model.IDMatch{}, nil
 }
 
 // identifyArautoID looks for the id of an event, a delivery or a destination.
-func (s *Service) identifyArautoID(ctx context.Context, workspace int64, id string) (model.Named, error) {
+func (s *Service) identifyArautoID(ctx context.Context, workspace int64, id string) (model.IDMatch, error) {
 	switch prefix, _, _ := strings.Cut(id, "_"); prefix {
 	case "evt":
 		count, err := s.store.CountEventsOfID(ctx, workspace, model.EventFilter{ID: id}, 1)
 		if err != nil || count > 0 {
-			return model.Named{EventID: id}, err
+			return model.IDMatch{EventID: id}, err
 		}
 	case "dlv":
 		history, err := s.store.History(ctx, workspace, id)
-		return model.Named{DeliveryID: id, EventID: history.EventID}, err
+		return model.IDMatch{DeliveryID: id, EventID: history.EventID}, err
 	case "dst":
 		_, err := s.store.Destination(ctx, workspace, id)
-		return model.Named{DestinationID: id}, err
+		return model.IDMatch{DestinationID: id}, err
 	}
-	return model.Named{}, model.ErrNotFound
+	return model.IDMatch{}, model.ErrNotFound
 }
 
 // identifyPublisherID looks for the id of an object or a request.
-func (s *Service) identifyPublisherID(ctx context.Context, workspace int64, id string) (model.Named, error) {
+func (s *Service) identifyPublisherID(ctx context.Context, workspace int64, id string) (model.IDMatch, error) {
 	for _, filter := range []model.EventFilter{{ObjectID: id}, {RequestID: id}} {
 		count, err := s.store.CountEventsOfID(ctx, workspace, filter, model.CountCap)
 		if err != nil || count > 0 {
 			isLong := count == model.CountCap
-			return model.Named{ObjectID: filter.ObjectID, RequestID: filter.RequestID, HasLongHistory: isLong}, err
+			return model.IDMatch{ObjectID: filter.ObjectID, RequestID: filter.RequestID, HasLongHistory: isLong}, err
 		}
 	}
 	// A stored object outlives its events.
 	objects, err := s.store.ObjectsByID(ctx, workspace, id)
 	if err != nil || len(objects) > 0 {
-		return model.Named{ObjectID: id}, err
+		return model.IDMatch{ObjectID: id}, err
 	}
-	return model.Named{}, model.ErrNotFound
+	return model.IDMatch{}, model.ErrNotFound
 }
 
 // DestinationsLike returns the destinations, deleted ones last, whose name or address has a text in it.

@@ -14,7 +14,7 @@ import (
 // Secrets decrypts a destination's signing secrets, and logs nothing. It is for comparing them,
 // and for the answer to the change that made one, whose own entry says who got it.
 func (s *Service) Secrets(actor model.Actor, d model.Destination) (model.Secrets, error) {
-	if err := checkWithin(actor, access.ManageSecrets, d.WorkspaceSeq); err != nil {
+	if err := checkInWorkspace(actor, access.ManageSecrets, d.WorkspaceSeq); err != nil {
 		return model.Secrets{}, err
 	}
 	credentials, err := endpoint.OpenCredentials(s.box, d)
@@ -27,7 +27,7 @@ func (s *Service) RevealSecrets(ctx context.Context, actor model.Actor, d model.
 	if err != nil {
 		return model.Secrets{}, err
 	}
-	if err := s.store.NoteSecretView(ctx, actor, d, secrets.Marks(), s.now()); err != nil {
+	if err := s.store.RecordSecretView(ctx, actor, d, secrets.Fingerprints(), s.now()); err != nil {
 		return model.Secrets{}, err
 	}
 	return secrets, nil
@@ -52,9 +52,9 @@ func (s *Service) KnownSecrets(ctx context.Context, actor model.Actor) ([]model.
 		if err != nil {
 			return nil, err
 		}
-		marks := model.Secrets{Current: credentials.Secret}.Marks()
+		marks := model.Secrets{Current: credentials.Secret}.Fingerprints()
 		for _, view := range views[d.Seq] {
-			if view.StillHolds(d, marks) {
+			if view.IsStillValid(d, marks) {
 				known = append(known, model.KnownSecret{Destination: d, PersonSeq: view.PersonSeq, Email: view.Email})
 			}
 		}
@@ -67,7 +67,7 @@ func (s *Service) KnownSecrets(ctx context.Context, actor model.Actor) ([]model.
 func (s *Service) SignNow(
 	ctx context.Context, actor model.Actor, d model.Destination, e model.Event,
 ) (endpoint.Request, error) {
-	if err := checkWithin(actor, access.ManageSecrets, d.WorkspaceSeq); err != nil {
+	if err := checkInWorkspace(actor, access.ManageSecrets, d.WorkspaceSeq); err != nil {
 		return endpoint.Request{}, err
 	}
 	if e.WorkspaceSeq != d.WorkspaceSeq {
@@ -132,11 +132,11 @@ func (s *Service) DiscardSecret(ctx context.Context, actor model.Actor, id strin
 
 // ChangeSecret makes a change. Unless seen is nil, it returns model.ErrOutOfDate if the secrets are not those.
 func (s *Service) ChangeSecret(
-	ctx context.Context, actor model.Actor, id string, change SecretChange, seen *model.SecretMarks,
+	ctx context.Context, actor model.Actor, id string, change SecretChange, seen *model.SecretFingerprints,
 ) (model.Destination, error) {
 	edit := func(d *model.Destination, credentials *endpoint.Credentials) (model.Change, error) {
 		secrets := model.Secrets{Current: credentials.Secret, Next: credentials.NextSecret}
-		if seen != nil && *seen != secrets.Marks() {
+		if seen != nil && *seen != secrets.Fingerprints() {
 			return model.Change{}, model.ErrOutOfDate
 		}
 		return s.changeSecret(d, credentials, change)
@@ -150,7 +150,7 @@ func (s *Service) changeSecret(
 	isPrepared := credentials.NextSecret != ""
 	switch {
 	case change == Rotate:
-		return s.putInForce(d, credentials, ident.SigningSecret()), nil
+		return s.setCurrentSecret(d, credentials, ident.SigningSecret()), nil
 	case change == Prepare && !isPrepared:
 		credentials.NextSecret = ident.SigningSecret()
 		return model.Change{Action: model.ActionSecretPrepared}, nil
@@ -160,9 +160,9 @@ func (s *Service) changeSecret(
 	case change == Activate && !isPrepared:
 		return model.Change{}, problem.NoNextSecret.New()
 	case change == Activate:
-		activated := s.putInForce(d, credentials, credentials.NextSecret)
+		activated := s.setCurrentSecret(d, credentials, credentials.NextSecret)
 		// The receiver may have been given this secret alone, and be refusing the old one.
-		activated.MayMend = true
+		activated.MayFix = true
 		return activated, nil
 	case change == Discard && isPrepared:
 		credentials.NextSecret = ""
@@ -171,7 +171,9 @@ func (s *Service) changeSecret(
 	return model.Change{}, nil
 }
 
-func (s *Service) putInForce(d *model.Destination, credentials *endpoint.Credentials, secret string) model.Change {
+func (s *Service) setCurrentSecret(
+	d *model.Destination, credentials *endpoint.Credentials, secret string,
+) model.Change {
 	credentials.Secret = secret
 	credentials.NextSecret = ""
 	d.RotatedAt = s.now()

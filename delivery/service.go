@@ -71,16 +71,16 @@ func New(config Config) *Service {
 // CatalogOf returns the kinds and types of the actor's workspace.
 func (s *Service) CatalogOf(actor model.Actor) *event.Catalog {
 	if actor.WorkspaceSeq == model.PlatformSeq {
-		return event.OfPlatform()
+		return event.PlatformCatalog()
 	}
 	return s.catalog
 }
 
 func (s *Service) now() model.Millis { return model.At(s.Clock.Now()) }
 
-// checkWithin is access.Check for an operation that is handed a row which was loaded
+// checkInWorkspace is access.Check for an operation that is handed a row which was loaded
 // before. The store cannot then see to it that the row is in the actor's workspace.
-func checkWithin(actor model.Actor, permission access.Permission, workspace int64) error {
+func checkInWorkspace(actor model.Actor, permission access.Permission, workspace int64) error {
 	if err := access.Check(actor, permission); err != nil {
 		return err
 	}

@@ -24,7 +24,7 @@ func (v OptionsVersion) ChangedSince(seen OptionsVersion) []string {
 
 // OptionsVersion returns the version that a destination's options have.
 func (s *Service) OptionsVersion(actor model.Actor, d model.Destination) (OptionsVersion, error) {
-	if err := checkWithin(actor, access.ManageDestinations, d.WorkspaceSeq); err != nil {
+	if err := checkInWorkspace(actor, access.ManageDestinations, d.WorkspaceSeq); err != nil {
 		return nil, err
 	}
 	credentials, err := endpoint.OpenCredentials(s.box, d)

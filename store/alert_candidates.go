@@ -28,7 +28,7 @@ func alertCandidateColumns(c *model.AlertCandidate) []any {
 		&c.Seq, &c.ID, &c.WorkspaceSeq, &c.URL, &c.Description,
 		&h.FailingSince, &h.Failures, &h.ExhaustedAt, &h.ExhaustionAlertedAt, &h.IncidentAt, &h.EndedOutageAt,
 		&c.OldestHeld, &h.ChallengedAt, &h.UntriedSince,
-		&h.AlertedPausedAt, &c.CertificateExpiresAt, &h.AlertedCertificateEnd, &c.Owed, &c.Missing,
+		&h.AlertedPausedAt, &c.CertificateExpiresAt, &h.AlertedCertificateEnd, &c.NeedResend, &c.Missing,
 	}
 	return append(columns, holdColumns(&c.Destination)...)
 }

@@ -30,9 +30,9 @@ func CheckSQLite(ctx context.Context, path string) error {
 	return errors.Join(file.CheckIntegrity(ctx), file.Close())
 }
 
-// EndGrantsOfBackup ends the sign-ins, links and invitations of a restored database, as any
+// RevokeAccessAfterRestore ends the sign-ins, links and invitations of a restored database, as any
 // of them may have been revoked since. It returns the time of the last change that the backup has.
-func (s *Store) EndGrantsOfBackup(ctx context.Context) (lastChange model.Millis, err error) {
+func (s *Store) RevokeAccessAfterRestore(ctx context.Context) (lastChange model.Millis, err error) {
 	return db.Write(ctx, s.db, "end the sign-ins of a backup", func(tx *db.Tx) (model.Millis, error) {
 		for _, table := range []string{"sign_ins", "links", "invitations", "account_mails", "operator_visits"} {
 			tx.Exec(`DELETE FROM ` + table)

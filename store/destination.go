@@ -134,7 +134,7 @@ func (s *Store) ChangeDestination(
 		if _, err := markSkippedBacklog(tx, d); err != nil {
 			return model.Destination{}, err
 		}
-		if change.MayMend {
+		if change.MayFix {
 			if err := retryAfterFix(tx, d, now); err != nil {
 				return model.Destination{}, err
 			}

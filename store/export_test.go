@@ -95,7 +95,7 @@ func (s *Store) Plans(operation func()) (map[string]string, error) {
 }
 
 func explain(tx *db.Tx, statement string, args []any) ([]string, error) {
-	if !tx.Shared() {
+	if !tx.IsPostgres() {
 		detail := func(line *string) []any { return []any{new(any), new(any), new(any), line} }
 		return db.All(tx, detail, "EXPLAIN QUERY PLAN "+statement, args...)
 	}

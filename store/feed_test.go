@@ -30,7 +30,7 @@ func (f *feedReader) read(node *store.Store, limit int) bool {
 	f.r.Must(err)
 	f.cursor = &page.Next
 	for _, body := range page.Bodies {
-		e, err := event.Open(body)
+		e, err := event.Decode(body)
 		f.r.Must(err)
 		f.seen = append(f.seen, e)
 	}

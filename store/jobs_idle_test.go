@@ -52,7 +52,7 @@ func TestAPruningPassDoesNothingForWorkspacesThatHaveNothingOld(t *testing.T) {
 		deliverytest.Equal(t, "deliveries left", r.Count(d, model.Succeeded), 0)
 		attempts, err := s.ResponseStats(t.Context(), d, 0)
 		r.Must(err)
-		deliverytest.Equal(t, "attempts still counted", attempts, model.Rollup{})
+		deliverytest.Equal(t, "attempts still counted", attempts, model.ResponseStats{})
 	})
 }
 

@@ -115,7 +115,7 @@ func (s *Store) tryChangeObject(ctx context.Context, w ObjectWrite) (model.Store
 // keyFor returns the write's key with its response. A key is saved also when
 // nothing changed: retried later, that write could undo another.
 func (w ObjectWrite) keyFor(change objectChange) keyRow {
-	response := model.StoredResponse{Object: w.Key, Fingerprint: w.Fingerprint, Response: change.next.State}
+	response := model.StoredResponse{Object: w.Key, Fingerprint: w.Fingerprint, Body: change.next.State}
 	if change.event != nil {
 		response.EventID = change.event.ID
 	}

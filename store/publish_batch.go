@@ -49,7 +49,7 @@ func (s *Store) PublishBatch(ctx context.Context, b Batch) (events []model.Event
 		case !bytes.Equal(stored.Fingerprint, b.Fingerprint):
 			return nil, model.ErrKeyReused
 		}
-		return findBatchResponse(tx, b.Workspace, strings.Fields(string(stored.Response)))
+		return findBatchResponse(tx, b.Workspace, strings.Fields(string(stored.Body)))
 	})
 	return events, isRepeat, err
 }
@@ -107,7 +107,7 @@ func saveBatchKey(tx *db.Tx, b Batch, eventIDs []string) {
 	if b.IdempotencyKey == "" {
 		return
 	}
-	response := model.StoredResponse{Fingerprint: b.Fingerprint, Response: []byte(strings.Join(eventIDs, " "))}
+	response := model.StoredResponse{Fingerprint: b.Fingerprint, Body: []byte(strings.Join(eventIDs, " "))}
 	saveIdempotencyKeys(tx,
 		keyRow{workspace: b.Workspace, name: b.IdempotencyKey, response: response, at: b.Events[0].ReceivedAt})
 	for ids := range slices.Chunk(eventIDs, db.InListStep) {

@@ -41,7 +41,7 @@ func (s *Store) publishIfNew(ctx context.Context, p publication) (isStored bool,
 func (p *publication) work() int {
 	work := p.event.work()
 	if p.key.name != "" {
-		work += 1 + db.Pages(p.key.response.Response)
+		work += 1 + db.Pages(p.key.response.Body)
 	}
 	if p.object != nil {
 		work += 1 + db.Pages(p.object.next.State)

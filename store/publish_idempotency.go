@@ -16,7 +16,7 @@ func lockIdempotencyKey(tx *db.Tx, workspace int64, key string) (*model.StoredRe
 		return nil, nil
 	}
 	tx.Lock(db.IdempotencyKeyLock(workspace, key))
-	columns := func(a *model.StoredResponse) []any { return []any{&a.EventID, &a.Fingerprint, &a.Response} }
+	columns := func(a *model.StoredResponse) []any { return []any{&a.EventID, &a.Fingerprint, &a.Body} }
 	// A key ends with its event, although its row is pruned a little later.
 	return db.Optional(db.One(tx, columns, `
 		SELECT event_id, fingerprint, response FROM idempotency_keys k
@@ -35,12 +35,12 @@ func findCreated(tx *db.Tx, workspace int64, key model.IdempotencyKey) (id strin
 	if !bytes.Equal(stored.Fingerprint, key.Fingerprint) {
 		return "", model.ErrKeyReused
 	}
-	return string(stored.Response), nil
+	return string(stored.Body), nil
 }
 
 // saveCreated is what findCreated finds.
 func saveCreated(tx *db.Tx, workspace int64, key model.IdempotencyKey, id string, now model.Millis) {
-	response := model.StoredResponse{Fingerprint: key.Fingerprint, Response: []byte(id)}
+	response := model.StoredResponse{Fingerprint: key.Fingerprint, Body: []byte(id)}
 	saveIdempotencyKeys(tx, keyRow{workspace: workspace, name: key.Name, response: response, at: now})
 }
 
@@ -58,7 +58,7 @@ func saveIdempotencyKeys(tx *db.Tx, keys ...keyRow) {
 	for _, key := range keys {
 		if a := key.response; key.name != "" {
 			rows = append(rows, []any{
-				key.workspace, key.name, a.EventID, a.Fingerprint, a.Response, int64(key.at),
+				key.workspace, key.name, a.EventID, a.Fingerprint, a.Body, int64(key.at),
 				a.Object.Kind, a.Object.ID,
 			})
 		}

@@ -69,7 +69,7 @@ func insertDeliveries(tx *db.Tx, events []routedEvent) ([]int64, error) {
 		INSERT INTO deliveries (
 			workspace_seq, destination_seq, event_seq, type, received_at, epoch, priority, status, due_at)
 		SELECT *, 'pending', received_at FROM new`
-	if tx.Shared() {
+	if tx.IsPostgres() {
 		tx.ExecRows(insert, rows)
 		return nil, nil
 	}

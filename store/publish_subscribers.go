@@ -27,7 +27,7 @@ func subscribersOf(tx *db.Tx, e model.Event) ([]subscriber, error) {
 	for _, s := range all {
 		isWanted := s.eventTypes.Match(e.Type)
 		if isWanted && s.hasFilters {
-			isWanted, err = e.Verdicts.Of(model.FiltersVersion{DestinationSeq: s.seq, Number: s.filtersVersion})
+			isWanted, err = e.FilterResults.Of(model.FiltersVersion{DestinationSeq: s.seq, Number: s.filtersVersion})
 			if err != nil {
 				return nil, err
 			}

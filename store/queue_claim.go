@@ -97,7 +97,7 @@ func (c *claimer) claimBatch(request model.ClaimRequest) (model.ClaimedBatch, er
 	// Nothing passes the owner's own limits, whereas what is urgent passes the receiver's.
 	ownersLimit := min(head.destination.MaxConcurrency-len(request.InFlight), limit.available())
 	slots := min(request.Slots, ownersLimit)
-	isInRetryAfter := head.destination.Health.HeldFor(now) > 0
+	isInRetryAfter := head.destination.Health.RetryAfterLeft(now) > 0
 	if isInRetryAfter {
 		slots = 0
 	}
@@ -157,7 +157,7 @@ func (c *claimer) fill(batch *batchBuilder, head *queueHead, slots, urgentSlots 
 func (h *queueHead) allowsReadyQueue(round Round) bool {
 	d := h.destination
 	hasOtherPriorities := h.firstUrgentDue.IsSet() || h.firstRecoveredDue.IsSet() || h.firstBulkDue.IsSet()
-	isLimited := d.RateLimit > 0 || d.Health.HeldFor(round.Now) > 0
+	isLimited := d.RateLimit > 0 || d.Health.RetryAfterLeft(round.Now) > 0
 	return !hasOtherPriorities && !isLimited && !round.needsWorkspace(d) && !d.Health.UntriedSince.IsSet()
 }
 
@@ -166,7 +166,7 @@ func (c *claimer) claimLive(batch *batchBuilder, head *queueHead, slots int) err
 	room := batch.freeSlots(slots)
 	// Where attempts fail, the next failure would end the queue before what was read ahead is sent.
 	goesWell := head.allowsReadyQueue(c.round) && !c.round.hasFailure(head.destination.Seq)
-	if c.tx.Shared() || room <= 0 || !goesWell || !c.ready.hasRoom() {
+	if c.tx.IsPostgres() || room <= 0 || !goesWell || !c.ready.hasRoom() {
 		return c.claimUpTo(batch, model.Live, slots)
 	}
 	limit := room * (1 + readAheadFactor)

@@ -37,7 +37,7 @@ func (due dueDeliveries) find(tx *db.Tx, priority model.Priority, limit int) ([]
 	if limit <= 0 {
 		return nil, nil
 	}
-	if tx.Shared() {
+	if tx.IsPostgres() {
 		return due.findWithoutLease(tx, priority, limit)
 	}
 	return due.findNotInFlight(tx, priority, limit)
@@ -96,7 +96,7 @@ func (due dueDeliveries) findWithoutLease(tx *db.Tx, priority model.Priority, li
 //
 // What a recovery queued is leased on SQLite too, so that cancelling can tell what is being sent.
 func (due dueDeliveries) lease(tx *db.Tx, claims []model.Claim) error {
-	if len(claims) == 0 || !tx.Shared() && claims[0].Priority != model.Recovered {
+	if len(claims) == 0 || !tx.IsPostgres() && claims[0].Priority != model.Recovered {
 		return nil
 	}
 	claimed := make([]int64, len(claims))
@@ -111,7 +111,7 @@ func (due dueDeliveries) lease(tx *db.Tx, claims []model.Claim) error {
 }
 
 func (due dueDeliveries) writeLease(tx *db.Tx, claimed []int64) (until model.Millis, err error) {
-	if !tx.Shared() {
+	if !tx.IsPostgres() {
 		until = due.round.Now.Add(due.round.Lease)
 		update := db.NewQuery(`UPDATE deliveries SET lease_until = ? WHERE seq`, until).In(claimed)
 		tx.Exec(update.Text, update.Args...)

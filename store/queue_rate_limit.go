@@ -12,7 +12,7 @@ import (
 type rateLimit struct {
 	destination int64
 	// limiter is nil for a destination that has no limit.
-	limiter *model.Turns
+	limiter *model.RateLimiter
 }
 
 func lockRateLimit(tx *db.Tx, d model.Destination, now model.Millis) (rateLimit, error) {

@@ -9,31 +9,31 @@ import (
 )
 
 // Waiting sums up a destination's pending deliveries, at a cost that does not grow with them.
-func (s *Store) Waiting(ctx context.Context, d model.Destination) (model.Waiting, error) {
-	return db.Read(ctx, s.db.ForPages, "count what waits", func(tx *db.Tx) (model.Waiting, error) {
+func (s *Store) Waiting(ctx context.Context, d model.Destination) (model.BacklogSnapshot, error) {
+	return db.Read(ctx, s.db.ForPages, "count what waits", func(tx *db.Tx) (model.BacklogSnapshot, error) {
 		return countWaiting(tx, d)
 	})
 }
 
-func countWaiting(tx *db.Tx, d model.Destination) (model.Waiting, error) {
+func countWaiting(tx *db.Tx, d model.Destination) (model.BacklogSnapshot, error) {
 	kept, err := findKept(tx, d.WorkspaceSeq, d.ID)
 	if err != nil {
-		return model.Waiting{}, err
+		return model.BacklogSnapshot{}, err
 	}
 	types, err := storedTypes(tx, d.WorkspaceSeq)
 	if err != nil {
-		return model.Waiting{}, err
+		return model.BacklogSnapshot{}, err
 	}
 	pending := destinationRanges(d.Seq, []model.Status{model.Pending}, types)
 	newest, err := paging.MergeRanges(tx, paging.Window{Page: model.Page{Limit: 1}}, pending...)
 	if err != nil || len(newest) == 0 {
-		return model.Waiting{}, err
+		return model.BacklogSnapshot{}, err
 	}
-	return model.Waiting{Count: kept.counts().OnTheWay, LastSeq: newest[0].Seq}, nil
+	return model.BacklogSnapshot{Count: kept.counts().OnTheWay, LastSeq: newest[0].Seq}, nil
 }
 
 // checkBacklogWasShown refuses if a delivery waits for d that was not seen. With nothing seen, it refuses none.
-func checkBacklogWasShown(tx *db.Tx, d model.Destination, seen *model.Waiting) error {
+func checkBacklogWasShown(tx *db.Tx, d model.Destination, seen *model.BacklogSnapshot) error {
 	if seen == nil {
 		return nil
 	}

@@ -16,7 +16,7 @@ const maxUnsentPerRecovery = 5 * batchSize
 // AdvanceRecovery notes a recovery's progress, and queues its next batch if there is
 // room. It reports whether it queued or finished, after which it can go on at once.
 func (s *Store) AdvanceRecovery(
-	ctx context.Context, running model.Recovery, now model.Millis, compile model.Judge,
+	ctx context.Context, running model.Recovery, now model.Millis, matcher model.FilterMatcher,
 ) (moved bool, err error) {
 	var filtered missedFilterResults
 	for {
@@ -24,7 +24,7 @@ func (s *Store) AdvanceRecovery(
 		if !errors.Is(err, model.ErrStaleFilters) {
 			return moved, err
 		}
-		if err := s.filterMissed(ctx, &filtered, compile); err != nil {
+		if err := s.filterMissed(ctx, &filtered, matcher); err != nil {
 			return false, err
 		}
 	}

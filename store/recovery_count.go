@@ -13,7 +13,7 @@ import (
 // the selection. With quick, it gives up once it would have to read model.CountCap rows.
 func (s *Store) CountRecoverable(
 	ctx context.Context, d model.Destination, selection model.Selection, now model.Millis, quick bool,
-	compile model.Judge,
+	matcher model.FilterMatcher,
 ) (model.Recoverable, error) {
 	return db.Read(ctx, s.db.ForPages, "count what can be recovered", func(tx *db.Tx) (model.Recoverable, error) {
 		types, err := storedTypes(tx, d.WorkspaceSeq)
@@ -63,7 +63,7 @@ func (s *Store) CountRecoverable(
 				if err != nil {
 					return model.Recoverable{}, err
 				}
-				passes := compile(d.Filters, workspace.Location())
+				passes := matcher(d.Filters, workspace.Location())
 				counts.Missed = counter.countPassing(subscribed, passes, isMissed, d.Seq)
 			}
 		}

@@ -39,7 +39,7 @@ func (v *missedFilterResults) keepPassing(d model.Destination, events []int64) (
 	return passing, nil
 }
 
-func (s *Store) filterMissed(ctx context.Context, v *missedFilterResults, compile model.Judge) error {
+func (s *Store) filterMissed(ctx context.Context, v *missedFilterResults, matcher model.FilterMatcher) error {
 	query := db.NewQuery(`SELECT ` + eventFields + `, body FROM events WHERE seq`).In(v.wanted)
 	v.passes = map[int64]bool{}
 	for _, seq := range v.wanted {
@@ -51,7 +51,7 @@ func (s *Store) filterMissed(ctx context.Context, v *missedFilterResults, compil
 	if err != nil {
 		return err
 	}
-	passes := compile(v.filters, workspace.Location())
+	passes := matcher(v.filters, workspace.Location())
 	note := func(e model.Event) bool {
 		v.passes[e.Seq] = passes(e)
 		return true

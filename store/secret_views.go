@@ -8,9 +8,9 @@ import (
 	"github.com/arauto-webhooks/arauto/store/model"
 )
 
-// NoteSecretView logs that the actor is being shown a destination's secrets, and remembers which a member has seen.
-func (s *Store) NoteSecretView(
-	ctx context.Context, actor model.Actor, d model.Destination, shown model.SecretMarks, now model.Millis,
+// RecordSecretView logs that the actor is being shown a destination's secrets, and remembers which a member has seen.
+func (s *Store) RecordSecretView(
+	ctx context.Context, actor model.Actor, d model.Destination, shown model.SecretFingerprints, now model.Millis,
 ) error {
 	return s.db.Write(ctx, "log that a secret was shown", func(tx *db.Tx) error {
 		audit.RecordForDestination(tx, d, actor, model.Change{Action: model.ActionSecretRevealed}, now)

@@ -70,9 +70,9 @@ func (s *Store) Close() error { return s.db.Close() }
 // due for some destinations, until stop returns. The listener must not block.
 func (s *Store) Watch(listener func([]model.Notification)) (stop func()) { return s.db.Watch(listener) }
 
-// RunAlone runs one step of a background job, unless another node is running one.
-func (s *Store) RunAlone(ctx context.Context, job string, step func() error) error {
-	return s.db.RunAlone(ctx, job, step)
+// RunExclusive runs one step of a background job, unless another node is running one.
+func (s *Store) RunExclusive(ctx context.Context, job string, step func() error) error {
+	return s.db.RunExclusive(ctx, job, step)
 }
 
 // CheckHealth reports whether writes work.

@@ -46,7 +46,7 @@ func (k tallyKey) compare(other tallyKey) int {
 // tally is what one row counts, or what is added to it.
 type tally struct {
 	deliveries int64
-	attempts   model.Rollup
+	attempts   model.ResponseStats
 }
 
 // tallyChanges is what a transaction adds to tallies.
@@ -81,7 +81,7 @@ func (c tallyChanges) Store(tx *db.Tx) {
 		attempts := c[key].attempts
 		rows = append(rows, []any{
 			key.destination, int64(key.hour), string(key.kind), c[key].deliveries,
-			attempts.Succeeded, attempts.Failed, attempts.Answered, attempts.AnswerMS,
+			attempts.Succeeded, attempts.Failed, attempts.Responses, attempts.ResponseMS,
 		})
 	}
 	tx.ExecRows(`

@@ -18,7 +18,7 @@ func failingDestinations() db.Query {
 		WHERE h.failing_since > 0 AND (h.failures >= ? OR h.incident_at > 0 OR h.exhausted_at >= h.failing_since)
 			AND dest.seq = h.destination_seq + 0 AND dest.deleted_at = 0
 			AND (NOT `+isHeld+` OR dest.pause_reason <> '')`,
-		model.FailuresOfFailing)
+		model.FailingThreshold)
 }
 
 var failingListing = paging.Listing[model.Destination]{
@@ -48,7 +48,7 @@ func findIncident(tx *db.Tx, d model.Destination) (model.Incident, error) {
 	if err != nil {
 		return model.Incident{}, err
 	}
-	incident := model.Incident{Workspace: w, Destination: d, Waiting: kept.counts().OnTheWay, Owed: kept.owed}
+	incident := model.Incident{Workspace: w, Destination: d, Waiting: kept.counts().OnTheWay, NeedResend: kept.owed}
 	incident.LastFailure, err = findLastFailure(tx, d)
 	return incident, err
 }

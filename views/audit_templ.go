@@ -121,7 +121,7 @@ func AuditLog(list model.List[model.AuditEntry]) templ.Component {
 }
 
 // Activity is the audit log of one destination.
-func Activity(d model.Standing, list model.List[model.AuditEntry]) templ.Component {
+func Activity(d model.DestinationStats, list model.List[model.AuditEntry]) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {

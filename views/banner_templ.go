@@ -194,7 +194,7 @@ func bannerText(ctx context.Context, b model.Banner) string {
 	case b.Stage == model.StageStopped:
 		return text.BannerStopped.In(ctx, b.Name())
 	case b.Stage == model.StageExhausted:
-		return text.BannerAbout.In(ctx, b.Name(), text.OwedCount.In(ctx, b.Owed))
+		return text.BannerAbout.In(ctx, b.Name(), text.OwedCount.In(ctx, b.NeedResend))
 	case b.Health.UntriedSince.IsSet():
 		return text.BannerUntried.In(ctx, b.Name())
 	}

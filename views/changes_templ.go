@@ -28,7 +28,7 @@ const (
 
 // changesOf gives nothing for a body that cannot be read, which the page still shows as it is.
 func changesOf(e model.Event) []event.FieldChange {
-	envelope, err := event.Open(e.Body)
+	envelope, err := event.Decode(e.Body)
 	if err != nil {
 		return nil
 	}

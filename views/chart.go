@@ -70,13 +70,13 @@ type Chart struct {
 	// DestinationID is empty for a whole workspace.
 	DestinationID string
 	// Earlier counts what came before the range.
-	Earlier model.Figures
-	// Answers sums up the attempts of the range, for their average time.
-	Answers model.Rollup
+	Earlier model.DeliveryCounts
+	// ResponseStats sums up the attempts of the range, for their average time.
+	ResponseStats model.ResponseStats
 
 	shown Range
 	bars  []bar
-	total model.Figures
+	total model.DeliveryCounts
 	// scale is the count at the top of the chart.
 	scale int
 }
@@ -84,11 +84,11 @@ type Chart struct {
 // bar counts the deliveries whose events came from since up to until. An end that is 0 is open.
 type bar struct {
 	since, until model.Millis
-	model.Figures
+	model.DeliveryCounts
 }
 
 // NewChart gathers figures by the hour into bars.
-func NewChart(shown Range, now time.Time, hours []model.HourFigures) Chart {
+func NewChart(shown Range, now time.Time, hours []model.HourlyCounts) Chart {
 	c := Chart{shown: shown}
 	for i, start := range shown.Starts(now) {
 		c.bars = append(c.bars, bar{since: nextWholeHour(start)})
@@ -103,8 +103,8 @@ func NewChart(shown Range, now time.Time, hours []model.HourFigures) Chart {
 			continue // The hour lies before the chart.
 		}
 		b := &c.bars[firstLater-1]
-		b.Add(hour.Figures)
-		c.total.Add(hour.Figures)
+		b.Add(hour.DeliveryCounts)
+		c.total.Add(hour.DeliveryCounts)
 		tallest = max(tallest, b.Total())
 	}
 	c.scale = roundScale(tallest)
@@ -170,7 +170,7 @@ func (c Chart) label(ctx context.Context, b bar) string {
 func (c Chart) Since() model.Millis { return c.bars[0].since }
 
 // whole is one bar for the chart's whole range.
-func (c Chart) whole() bar { return bar{since: c.Since(), Figures: c.total} }
+func (c Chart) whole() bar { return bar{since: c.Since(), DeliveryCounts: c.total} }
 
 // listPath is the list of a bar's deliveries that have an outcome, or any if that is empty.
 func (c Chart) listPath(b bar, outcome model.Outcome) string {

@@ -57,24 +57,24 @@ func TestAChartCountsDeliveriesOnTheLocalDayOfTheirEvent(t *testing.T) {
 		receiver.Handle(deliverytest.Answer(404))
 		r.Deliver()
 
-		figures := func(shown Range, back int) model.Figures {
+		figures := func(shown Range, back int) model.DeliveryCounts {
 			timeline, err := r.Service.Timeline(t.Context(), r.Owner, d.ID, 0)
 			r.Must(err)
 			c := NewChart(shown, r.Clock.Now().In(late.Location()), timeline.Hours)
-			return c.bars[len(c.bars)-1-back].Figures
+			return c.bars[len(c.bars)-1-back].DeliveryCounts
 		}
-		deliverytest.Equal(t, "yesterday", figures(lastMonth, 1), model.Figures{Delivered: 2})
-		deliverytest.Equal(t, "its last hour", figures(DayRange, 1), model.Figures{Delivered: 1})
-		deliverytest.Equal(t, "today", figures(lastMonth, 0), model.Figures{OnTheWay: 1})
+		deliverytest.Equal(t, "yesterday", figures(lastMonth, 1), model.DeliveryCounts{Delivered: 2})
+		deliverytest.Equal(t, "its last hour", figures(DayRange, 1), model.DeliveryCounts{Delivered: 1})
+		deliverytest.Equal(t, "today", figures(lastMonth, 0), model.DeliveryCounts{OnTheWay: 1})
 	})
 }
 
 func TestAChartLeavesOutOlderHoursAndKeepsASmallCountVisible(t *testing.T) {
 	now := inZone(t, "UTC", "2030-03-05 12:00:00")
-	recent := model.Figures{Delivered: 1e6 - 1, NotDelivered: 1}
-	c := NewChart(DayRange, now, []model.HourFigures{
-		{Hour: model.At(now.Add(-24 * time.Hour)), Figures: model.Figures{NotDelivered: 7}},
-		{Hour: model.At(now), Figures: recent},
+	recent := model.DeliveryCounts{Delivered: 1e6 - 1, NotDelivered: 1}
+	c := NewChart(DayRange, now, []model.HourlyCounts{
+		{Hour: model.At(now.Add(-24 * time.Hour)), DeliveryCounts: model.DeliveryCounts{NotDelivered: 7}},
+		{Hour: model.At(now), DeliveryCounts: recent},
 	})
 	deliverytest.Equal(t, "total", c.total, recent)
 	layers := c.layers(c.bars[23])

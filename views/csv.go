@@ -25,8 +25,8 @@ type DeliveryCSV struct {
 	last  model.Position
 }
 
-// NewDeliverySheet returns a sheet that writes nothing before its first Add.
-func NewDeliverySheet(ctx context.Context, out io.Writer) *DeliveryCSV {
+// NewDeliveryCSV returns a sheet that writes nothing before its first Add.
+func NewDeliveryCSV(ctx context.Context, out io.Writer) *DeliveryCSV {
 	rows := csv.NewWriter(out)
 	rows.UseCRLF = true
 	if frame(ctx).Language == model.Portuguese {
@@ -60,16 +60,18 @@ func (s *DeliveryCSV) Add(deliveries []model.Delivery) error {
 	return s.rows.WriteAll(records)
 }
 
-// SayCut ends a sheet that has reached MaxExported with a row that says so, and has the address of the rest.
-func (s *DeliveryCSV) SayCut() error {
+// WriteLimitNote ends a sheet that has reached MaxExported with a row that says so, and has the address of the rest.
+func (s *DeliveryCSV) WriteLimitNote() error {
 	query := filtersInUse(s.ctx)
 	query.Set("cursor", s.last.Cursor())
 	rest := frame(s.ctx).PublicURL + withQuery(ExportPath, query)
 	return s.writeNote(text.ExportCut.In(s.ctx, s.count, rest))
 }
 
-// SayInterrupted ends a sheet that could not be finished, and would otherwise pass for a whole one.
-func (s *DeliveryCSV) SayInterrupted() error { return s.writeNote(text.ExportInterrupted.In(s.ctx)) }
+// WriteInterruptedNote ends a sheet that could not be finished, and would otherwise pass for a whole one.
+func (s *DeliveryCSV) WriteInterruptedNote() error {
+	return s.writeNote(text.ExportInterrupted.In(s.ctx))
+}
 
 // writeNote fills the row up with empty cells, since strict readers refuse a row that is shorter than the others.
 func (s *DeliveryCSV) writeNote(message string) error {

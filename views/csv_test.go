@@ -24,7 +24,7 @@ func TestAnExportStopsAtItsLimitAndSaysSo(t *testing.T) {
 		ctx := views.WithFrame(t.Context(), &views.Frame{Locale: locale, URL: &url.URL{}})
 		for limit, wantCut := range map[int]bool{519: true, 520: false} {
 			var file bytes.Buffer
-			sheet := views.NewDeliverySheet(ctx, &file)
+			sheet := views.NewDeliveryCSV(ctx, &file)
 			page := model.Page{Limit: limit}
 			wasCut, err := r.Service.ExportDeliveries(ctx, r.Owner, model.DeliveryFilter{}, page, sheet.Add)
 			r.Must(err)
@@ -32,7 +32,7 @@ func TestAnExportStopsAtItsLimitAndSaysSo(t *testing.T) {
 			if !wasCut {
 				continue
 			}
-			r.Must(sheet.SayCut())
+			r.Must(sheet.WriteLimitNote())
 			records, err := csv.NewReader(&file).ReadAll()
 			r.Must(err)
 			deliverytest.Equal(t, "rows, with the headings and the note", len(records), limit+2)

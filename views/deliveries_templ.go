@@ -23,9 +23,9 @@ type DeliveryList struct {
 	model.List[model.Delivery]
 	Filters Filters
 	// Figures counts each tab, or is nil where that would mean reading through history.
-	Figures *model.Figures
-	// SiftedTo, if set, is how far back a page got that gave up looking for more rows.
-	SiftedTo     model.Millis
+	Figures *model.DeliveryCounts
+	// ScannedTo, if set, is how far back a page got that gave up looking for more rows.
+	ScannedTo    model.Millis
 	RefusalCodes []int
 	// Destinations fills the filter, with the deleted ones last. On a destination's own page it is nil.
 	Destinations []model.Destination
@@ -288,7 +288,7 @@ func deliveryList(list DeliveryList) templ.Component {
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
-			} else if !list.SiftedTo.IsSet() {
+			} else if !list.ScannedTo.IsSet() {
 				templ_7745c5c3_Err = noRows(list.Filters).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
@@ -298,15 +298,15 @@ func deliveryList(list DeliveryList) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			if list.SiftedTo.IsSet() {
+			if list.ScannedTo.IsSet() {
 				templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 13, "<p class=\"muted\">")
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
 				var templ_7745c5c3_Var12 string
-				templ_7745c5c3_Var12, templ_7745c5c3_Err = templ.JoinStringErrs(text.ScannedBackTo.In(ctx, text.ExactTime(ctx, list.SiftedTo)))
+				templ_7745c5c3_Var12, templ_7745c5c3_Err = templ.JoinStringErrs(text.ScannedBackTo.In(ctx, text.ExactTime(ctx, list.ScannedTo)))
 				if templ_7745c5c3_Err != nil {
-					return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/deliveries.templ`, Line: 84, Col: 85}
+					return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/deliveries.templ`, Line: 84, Col: 86}
 				}
 				_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var12))
 				if templ_7745c5c3_Err != nil {
@@ -347,7 +347,7 @@ func deliveryList(list DeliveryList) templ.Component {
 // tabOutcomes has first what most needs the owner's attention.
 var tabOutcomes = []model.Outcome{model.NotDelivered, model.OnTheWay, model.Delivered}
 
-func outcomeTabs(figures *model.Figures) templ.Component {
+func outcomeTabs(figures *model.DeliveryCounts) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -399,7 +399,7 @@ func outcomeTabs(figures *model.Figures) templ.Component {
 	})
 }
 
-func outcomeTab(outcome model.Outcome, label text.Phrase, figures *model.Figures) templ.Component {
+func outcomeTab(outcome model.Outcome, label text.Phrase, figures *model.DeliveryCounts) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -746,7 +746,7 @@ func selectionBar(list DeliveryList) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = formSeal().Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = formToken().Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

@@ -14,8 +14,8 @@ import (
 	"github.com/arauto-webhooks/arauto/views/text"
 )
 
-// SkipNewcomersField is checked by an owner who agrees to skip deliveries that came too late to be counted.
-const SkipNewcomersField = "skip_newcomers"
+// SkipNewDeliveriesField is checked by an owner who agrees to skip deliveries that came too late to be counted.
+const SkipNewDeliveriesField = "skip_newcomers"
 
 // skipLateArrivals is offered once a confirmation has come back because more deliveries were waiting.
 func skipLateArrivals(f Form) templ.Component {
@@ -36,7 +36,7 @@ func skipLateArrivals(f Form) templ.Component {
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
 		if f.OutOfDate != nil {
-			templ_7745c5c3_Err = checkbox(f.toggle(ctx, SkipNewcomersField, text.SkipLateArrivals, text.SkipLateArrivalsHint)).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = checkbox(f.toggle(ctx, SkipNewDeliveriesField, text.SkipLateArrivals, text.SkipLateArrivalsHint)).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

@@ -38,7 +38,7 @@ func destinationAdvice(p DestinationPage) templ.Component {
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
 		d := p.Destination
-		isOnlyPaced := p.Backlog.Count > 0 && d.Health.IsBeingPaced(model.At(frame(ctx).Now))
+		isOnlyPaced := p.Backlog.Count > 0 && d.Health.IsThrottled(model.At(frame(ctx).Now))
 		hasNewAddress := d.Health.UntriedSince.IsSet() && (d.Health.FailingSince.IsSet() || d.Health.ChallengedAt.IsSet())
 		switch {
 		case d.IsDeleted():
@@ -200,15 +200,15 @@ func destinationAdvice(p DestinationPage) templ.Component {
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
-				if p.Owed > 0 {
+				if p.NeedResend > 0 {
 					templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 10, "<p>")
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err
 					}
 					var templ_7745c5c3_Var12 string
-					templ_7745c5c3_Var12, templ_7745c5c3_Err = templ.JoinStringErrs(text.OwedCount.In(ctx, p.Owed))
+					templ_7745c5c3_Var12, templ_7745c5c3_Err = templ.JoinStringErrs(text.OwedCount.In(ctx, p.NeedResend))
 					if templ_7745c5c3_Err != nil {
-						return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/destination_advice.templ`, Line: 39, Col: 40}
+						return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/destination_advice.templ`, Line: 39, Col: 46}
 					}
 					_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var12))
 					if templ_7745c5c3_Err != nil {
@@ -250,7 +250,7 @@ func destinationAdvice(p DestinationPage) templ.Component {
 						}()
 					}
 					ctx = templ.InitializeContext(ctx)
-					templ_7745c5c3_Err = undeliveredNote(p.Standing, false).Render(ctx, templ_7745c5c3_Buffer)
+					templ_7745c5c3_Err = undeliveredNote(p.DestinationStats, false).Render(ctx, templ_7745c5c3_Buffer)
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err
 					}
@@ -258,7 +258,7 @@ func destinationAdvice(p DestinationPage) templ.Component {
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err
 					}
-					templ_7745c5c3_Err = resendAll(p.Standing, false).Render(ctx, templ_7745c5c3_Buffer)
+					templ_7745c5c3_Err = resendAll(p.DestinationStats, false).Render(ctx, templ_7745c5c3_Buffer)
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err
 					}
@@ -321,7 +321,7 @@ func destinationAdvice(p DestinationPage) templ.Component {
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
-				templ_7745c5c3_Err = undeliveredNote(p.Standing, false).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = undeliveredNote(p.DestinationStats, false).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
@@ -361,7 +361,7 @@ func destinationAdvice(p DestinationPage) templ.Component {
 						return templ_7745c5c3_Err
 					}
 				}
-				templ_7745c5c3_Err = resendAll(p.Standing, false).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = resendAll(p.DestinationStats, false).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
@@ -400,19 +400,19 @@ func destinationAdvice(p DestinationPage) templ.Component {
 						}()
 					}
 					ctx = templ.InitializeContext(ctx)
-					templ_7745c5c3_Err = undeliveredNote(p.Standing, true).Render(ctx, templ_7745c5c3_Buffer)
+					templ_7745c5c3_Err = undeliveredNote(p.DestinationStats, true).Render(ctx, templ_7745c5c3_Buffer)
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err
 					}
 					return nil
 				})
-				templ_7745c5c3_Err = diagnosisWith(*p.LastFailure, d, resendAll(p.Standing, false)).Render(templ.WithChildren(ctx, templ_7745c5c3_Var21), templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = diagnosisWith(*p.LastFailure, d, resendAll(p.DestinationStats, false)).Render(templ.WithChildren(ctx, templ_7745c5c3_Var21), templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
 				return nil
 			})
-			templ_7745c5c3_Err = callout(toneOfFailures(ctx, p.Standing)).Render(templ.WithChildren(ctx, templ_7745c5c3_Var20), templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = callout(toneOfFailures(ctx, p.DestinationStats)).Render(templ.WithChildren(ctx, templ_7745c5c3_Var20), templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -462,7 +462,7 @@ func destinationAdvice(p DestinationPage) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-		case p.Owed > 0 || p.Retrying > 0 && p.Backlog.Count == 0:
+		case p.NeedResend > 0 || p.Retrying > 0 && p.Backlog.Count == 0:
 			templ_7745c5c3_Var24 := templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 				templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 				templ_7745c5c3_Buffer, templ_7745c5c3_IsBuffer := templruntime.GetBuffer(templ_7745c5c3_W)
@@ -475,7 +475,7 @@ func destinationAdvice(p DestinationPage) templ.Component {
 					}()
 				}
 				ctx = templ.InitializeContext(ctx)
-				templ_7745c5c3_Err = undeliveredNote(p.Standing, false).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = undeliveredNote(p.DestinationStats, false).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
@@ -483,7 +483,7 @@ func destinationAdvice(p DestinationPage) templ.Component {
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
-				templ_7745c5c3_Err = resendAll(p.Standing, true).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = resendAll(p.DestinationStats, true).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
@@ -505,11 +505,11 @@ func destinationAdvice(p DestinationPage) templ.Component {
 // isBlockedByFirewall reports whether a firewall is still in the way, or accounts for every undelivered event.
 func (p DestinationPage) isBlockedByFirewall() bool {
 	u := p.Undelivered
-	return u.LastChallenge != nil && (p.Health.ChallengedAt.IsSet() || u.Challenged >= p.Owed)
+	return u.LastChallenge != nil && (p.Health.ChallengedAt.IsSet() || u.Challenged >= p.NeedResend)
 }
 
 // toneOfFailures reserves red for a destination that is failing, and not for one bad response.
-func toneOfFailures(ctx context.Context, s model.Standing) tone {
+func toneOfFailures(ctx context.Context, s model.DestinationStats) tone {
 	if stateOf(ctx, s) == model.StateFailing {
 		return bad
 	}
@@ -517,7 +517,7 @@ func toneOfFailures(ctx context.Context, s model.Standing) tone {
 }
 
 // undeliveredNote says what has not arrived, and whether it will without a resend.
-func undeliveredNote(s model.Standing, needsFix bool) templ.Component {
+func undeliveredNote(s model.DestinationStats, needsFix bool) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -534,17 +534,17 @@ func undeliveredNote(s model.Standing, needsFix bool) templ.Component {
 		}
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
-		if s.Owed+s.Retrying > 0 {
+		if s.NeedResend+s.Retrying > 0 {
 			fixIsEnough := needsFix && s.CatchUp
 			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 27, "<p>")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			if s.Owed > 0 && fixIsEnough {
+			if s.NeedResend > 0 && fixIsEnough {
 				var templ_7745c5c3_Var26 string
-				templ_7745c5c3_Var26, templ_7745c5c3_Err = templ.JoinStringErrs(text.NotArrivedCount.In(ctx, s.Owed) + " ")
+				templ_7745c5c3_Var26, templ_7745c5c3_Err = templ.JoinStringErrs(text.NotArrivedCount.In(ctx, s.NeedResend) + " ")
 				if templ_7745c5c3_Err != nil {
-					return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/destination_advice.templ`, Line: 107, Col: 48}
+					return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/destination_advice.templ`, Line: 107, Col: 54}
 				}
 				_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var26))
 				if templ_7745c5c3_Err != nil {
@@ -554,11 +554,11 @@ func undeliveredNote(s model.Standing, needsFix bool) templ.Component {
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
-			} else if s.Owed > 0 {
+			} else if s.NeedResend > 0 {
 				var templ_7745c5c3_Var27 string
-				templ_7745c5c3_Var27, templ_7745c5c3_Err = templ.JoinStringErrs(text.OwedCount.In(ctx, s.Owed) + " ")
+				templ_7745c5c3_Var27, templ_7745c5c3_Err = templ.JoinStringErrs(text.OwedCount.In(ctx, s.NeedResend) + " ")
 				if templ_7745c5c3_Err != nil {
-					return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/destination_advice.templ`, Line: 109, Col: 42}
+					return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/destination_advice.templ`, Line: 109, Col: 48}
 				}
 				_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var27))
 				if templ_7745c5c3_Err != nil {
@@ -614,7 +614,7 @@ func undeliveredNote(s model.Standing, needsFix bool) templ.Component {
 	})
 }
 
-func resendAll(s model.Standing, isPrimary bool) templ.Component {
+func resendAll(s model.DestinationStats, isPrimary bool) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -631,7 +631,7 @@ func resendAll(s model.Standing, isPrimary bool) templ.Component {
 		}
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
-		if s.Owed+s.Retrying > 0 {
+		if s.NeedResend+s.Retrying > 0 {
 			{
 				templ_7745c5c3_ElementWriter := templ_7745c5c3_Buffer
 				templ_7745c5c3_Buffer := templ.GetBuffer()
@@ -1039,11 +1039,11 @@ func backlogReason(ctx context.Context, d model.Destination, b model.Backlog) st
 		return text.WaitsForRateLimit.In(ctx, d.RateLimit)
 	case model.WaitConcurrencyLimit:
 		return text.WaitsForConcurrencyLimit.In(ctx, d.MaxConcurrency)
-	case model.WaitSlowAnswers:
+	case model.WaitSlowResponses:
 		return text.WaitsForSlowResponses.In(ctx, d.MaxConcurrency)
 	case model.WaitRefusals:
-		if b.HeldFor >= 2*time.Second {
-			return text.WaitsForRetryAfter.In(ctx, text.Duration(ctx, b.HeldFor))
+		if b.RetryAfterLeft >= 2*time.Second {
+			return text.WaitsForRetryAfter.In(ctx, text.Duration(ctx, b.RetryAfterLeft))
 		}
 		return text.WaitsForRefusals.In(ctx)
 	}

@@ -35,8 +35,8 @@ type DestinationFormPage struct {
 	// Filters and Certificate are those that are saved.
 	Filters     filter.Conditions
 	Certificate *model.Certificate
-	// ToCatchUp counts the deliveries that fixing the destination would bring.
-	ToCatchUp int
+	// CatchUpCount counts the deliveries that fixing the destination would bring.
+	CatchUpCount int
 	// Move is set when the owner has to say what is to go to another host.
 	Move MoveQuestion
 }
@@ -135,7 +135,7 @@ func DestinationForm(p DestinationFormPage, f Form) templ.Component {
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err
 					}
-				} else if p.ToCatchUp > 0 {
+				} else if p.CatchUpCount > 0 {
 					templ_7745c5c3_Var5 := templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 						templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 						templ_7745c5c3_Buffer, templ_7745c5c3_IsBuffer := templruntime.GetBuffer(templ_7745c5c3_W)
@@ -153,9 +153,9 @@ func DestinationForm(p DestinationFormPage, f Form) templ.Component {
 							return templ_7745c5c3_Err
 						}
 						var templ_7745c5c3_Var6 string
-						templ_7745c5c3_Var6, templ_7745c5c3_Err = templ.JoinStringErrs(text.SavingRetries.In(ctx, p.ToCatchUp))
+						templ_7745c5c3_Var6, templ_7745c5c3_Err = templ.JoinStringErrs(text.SavingRetries.In(ctx, p.CatchUpCount))
 						if templ_7745c5c3_Err != nil {
-							return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/destination_form.templ`, Line: 70, Col: 49}
+							return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/destination_form.templ`, Line: 70, Col: 52}
 						}
 						_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var6))
 						if templ_7745c5c3_Err != nil {

@@ -21,7 +21,7 @@ import (
 
 // DestinationPage is a destination's overview.
 type DestinationPage struct {
-	model.Standing
+	model.DestinationStats
 	Undelivered model.Undelivered
 	Backlog     model.Backlog
 	Recoveries  []model.Recovery
@@ -36,7 +36,7 @@ type DestinationPage struct {
 }
 
 // destinationPage is any of a destination's tabs.
-func destinationPage(d model.Standing, subpath string) templ.Component {
+func destinationPage(d model.DestinationStats, subpath string) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -581,7 +581,7 @@ func Destination(p DestinationPage) templ.Component {
 			}
 			return nil
 		})
-		templ_7745c5c3_Err = destinationPage(p.Standing, "").Render(templ.WithChildren(ctx, templ_7745c5c3_Var21), templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = destinationPage(p.DestinationStats, "").Render(templ.WithChildren(ctx, templ_7745c5c3_Var21), templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

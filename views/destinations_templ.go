@@ -19,7 +19,7 @@ import (
 
 // HomePage is a page of a workspace's destinations, under the figures of them all.
 type HomePage struct {
-	model.List[model.Standing]
+	model.List[model.DestinationStats]
 	Chart   Chart
 	Deleted []model.Destination
 	// Certificates are the rows' client certificates, by their ids.
@@ -244,7 +244,7 @@ func Destinations(p HomePage) templ.Component {
 	})
 }
 
-func destinationRow(s model.Standing, certificate *model.Certificate) templ.Component {
+func destinationRow(s model.DestinationStats, certificate *model.Certificate) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -399,7 +399,7 @@ func destinationRow(s model.Standing, certificate *model.Certificate) templ.Comp
 	})
 }
 
-func dayFigures(f model.Figures) templ.Component {
+func dayFigures(f model.DeliveryCounts) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -477,7 +477,7 @@ func dayFigures(f model.Figures) templ.Component {
 }
 
 // nextStep is the button of a destination that needs its owner.
-func nextStep(s model.Standing) templ.Component {
+func nextStep(s model.DestinationStats) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -559,7 +559,7 @@ func nextStep(s model.Standing) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-		case state == model.StateFailing || state == model.StateChallenged || s.Owed > 0:
+		case state == model.StateFailing || state == model.StateChallenged || s.NeedResend > 0:
 			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 42, "<a class=\"button small primary\" href=\"")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err

@@ -24,10 +24,10 @@ import (
 type EventPage struct {
 	model.Event
 	Deliveries []model.Delivery
-	// PassedOver are the destinations that have no delivery of the event.
-	PassedOver []model.Destination
+	// NotSentTo are the destinations that have no delivery of the event.
+	NotSentTo []model.Destination
 	// FilteredOut has those of them whose filters kept it away, by their seq.
-	FilteredOut map[int64]*filter.Block
+	FilteredOut map[int64]*filter.Mismatch
 	// Fields is for describing those filters.
 	Fields shape.Fields
 	// ObjectPath is empty when the object itself is not stored.
@@ -137,7 +137,7 @@ func Event(p EventPage) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			if len(p.Deliveries)+len(p.PassedOver) > 0 {
+			if len(p.Deliveries)+len(p.NotSentTo) > 0 {
 				templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 9, "<h2>")
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
@@ -162,7 +162,7 @@ func Event(p EventPage) templ.Component {
 					return templ_7745c5c3_Err
 				}
 			}
-			if len(p.PassedOver) > 0 {
+			if len(p.NotSentTo) > 0 {
 				templ_7745c5c3_Err = notSentTable(p).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
@@ -476,7 +476,7 @@ func eventStatus(p EventPage) templ.Component {
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err
 					}
-				} else if len(p.PassedOver) == 0 {
+				} else if len(p.NotSentTo) == 0 {
 					templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 26, "<p>")
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err
@@ -835,7 +835,7 @@ func notSentTable(p EventPage) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		for _, d := range p.PassedOver {
+		for _, d := range p.NotSentTo {
 			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 44, "<tr id=\"")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
@@ -966,7 +966,7 @@ func notSentTable(p EventPage) templ.Component {
 // notSentReason says why a destination has no delivery of an event. Deliveries are made
 // with the event, so one that is missing and was not filtered out was not subscribed to then.
 func notSentReason(
-	ctx context.Context, e model.Event, d model.Destination, block *filter.Block, fields shape.Fields,
+	ctx context.Context, e model.Event, d model.Destination, block *filter.Mismatch, fields shape.Fields,
 ) string {
 	switch {
 	case e.Source == model.FromTest:

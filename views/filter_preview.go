@@ -36,7 +36,9 @@ type previewRow struct {
 func previewOf(ctx context.Context, page DestinationFormPage, f Form) preview {
 	name := option.Filters.Name()
 	rows := option.FilterRows(f.Values)
-	form := filter.Form{Name: name, Typing: text.Typing(ctx, page.Fields), Catalog: page.Catalog, Saved: page.Filters}
+	form := filter.Form{
+		Name: name, Typing: text.ValueCodec(ctx, page.Fields), Catalog: page.Catalog, Saved: page.Filters,
+	}
 	conditions, err := form.Read(rows)
 	if err != nil {
 		// A form that was refused already has each problem beside its row.
@@ -54,17 +56,17 @@ func previewOf(ctx context.Context, page DestinationFormPage, f Form) preview {
 		description: text.Filters(ctx, conditions, page.Fields, page.Catalog),
 		notes:       likelyMistakes(ctx, page, conditions, chosen),
 	}
-	rules := conditions.Rules(frame(ctx).Zone)
+	rules := conditions.Compile(frame(ctx).Zone)
 	for _, e := range page.Recent {
 		_, isAboutItsKind := rules[e.ObjectKey().Kind]
 		if isAboutItsKind && chosen.Match(e.Type) {
-			p.add(ctx, page, e, filter.Open(e).Block(rules))
+			p.add(ctx, page, e, filter.StoredCandidate(e).FirstMismatch(rules))
 		}
 	}
 	return p
 }
 
-func (p *preview) add(ctx context.Context, page DestinationFormPage, e model.Event, block *filter.Block) {
+func (p *preview) add(ctx context.Context, page DestinationFormPage, e model.Event, block *filter.Mismatch) {
 	row := previewRow{Event: e}
 	alike := p.passed
 	if block == nil {

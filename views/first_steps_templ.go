@@ -22,16 +22,16 @@ import (
 const setupPeriod = 7 * 24 * time.Hour
 
 // isBeingSetUp reports whether a destination is new, and nothing has reached it yet.
-func isBeingSetUp(ctx context.Context, s model.Standing) bool {
+func isBeingSetUp(ctx context.Context, s model.DestinationStats) bool {
 	isNew := s.CreatedAt.Add(setupPeriod) > model.At(frame(ctx).Now)
 	state := stateOf(ctx, s)
-	hasOnlyHadTests := s.Owed == 0 && s.Retrying == 0 && s.Kept.Delivered == 0
+	hasOnlyHadTests := s.NeedResend == 0 && s.Retrying == 0 && s.Kept.Delivered == 0
 	mayNeverHaveWorked := state == model.StateUntried || state == model.StateUnstable || state == model.StateFailing
 	return isNew && hasOnlyHadTests && mayNeverHaveWorked
 }
 
 // firstSteps leads from nothing to a delivered test. It takes nil while there is no destination.
-func firstSteps(s *model.Standing) templ.Component {
+func firstSteps(s *model.DestinationStats) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -397,7 +397,7 @@ func step(title, hint text.Phrase, isDone bool) templ.Component {
 }
 
 // testPrompt follows the secret of a new destination, which is where creating one leads.
-func testPrompt(s model.Standing) templ.Component {
+func testPrompt(s model.DestinationStats) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {

@@ -34,20 +34,20 @@ type Frame struct {
 	Banners []model.Banner
 	// SendsMail says that a mail server is set.
 	SendsMail bool
-	// Waits is the retry schedule.
-	Waits []time.Duration
-	// Sealer seals the page's forms.
-	Sealer Sealer
+	// RetrySchedule is the retry schedule.
+	RetrySchedule []time.Duration
+	// FormTokens seals the page's forms.
+	FormTokens FormTokenIssuer
 
 	hasPageForm bool
 }
 
-// Sealer makes a form's seal: an encrypted field that says whom the form was made for, and what it showed. Shown may be
-// nil.
-type Sealer interface {
-	Seal(shown url.Values) string
-	// SealPageForm is for the form whose text is kept when it cannot be sent.
-	SealPageForm(shown url.Values) string
+// FormTokenIssuer makes a form's token: an encrypted field that says whom the form was made for, and what it showed.
+// Shown may be nil.
+type FormTokenIssuer interface {
+	Issue(shown url.Values) string
+	// IssueForPageForm is for the form whose text is kept when it cannot be sent.
+	IssueForPageForm(shown url.Values) string
 }
 
 // Render returns a page's HTML.
@@ -87,4 +87,4 @@ func can(ctx context.Context, permission access.Permission) bool {
 	return visitor != nil && access.Allows(visitor.Actor(), permission)
 }
 
-func attemptsPerCycle(ctx context.Context) int { return len(frame(ctx).Waits) + 1 }
+func attemptsPerCycle(ctx context.Context) int { return len(frame(ctx).RetrySchedule) + 1 }

@@ -621,7 +621,7 @@ func accountMenu(visitor model.Visitor) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = formSeal().Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = formToken().Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

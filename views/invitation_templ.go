@@ -666,7 +666,7 @@ func Invitation(i account.OpenInvitation, f Form) templ.Component {
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
-				templ_7745c5c3_Err = formSeal().Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = formToken().Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
@@ -822,7 +822,7 @@ func signInToAccept(reason text.Phrase, isPrimary bool) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = formSeal().Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = formToken().Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

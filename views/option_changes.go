@@ -96,7 +96,7 @@ func savedValue(ctx context.Context, name string, saved url.Values) string {
 
 // describeCertificate summarizes a certificate in PEM, and gives "" for none.
 func describeCertificate(ctx context.Context, pem string) string {
-	if facts := (&endpoint.ClientCertificate{Certificate: pem}).Facts(); facts != nil {
+	if facts := (&endpoint.ClientCertificate{Certificate: pem}).Info(); facts != nil {
 		return certificateSummary(ctx, *facts)
 	}
 	return ""

@@ -99,8 +99,10 @@ func currentURLWithout(ctx context.Context, names ...string) string {
 	return withQuery(frame(ctx).URL.EscapedPath(), queryWithout(ctx, append(names, "cursor")...))
 }
 
-// DeliveriesLike is the list of deliveries with the filters that the page's own address has.
-func DeliveriesLike(ctx context.Context) string { return withQuery(DeliveriesPath, filtersInUse(ctx)) }
+// FilteredDeliveriesPath is the list of deliveries with the filters that the page's own address has.
+func FilteredDeliveriesPath(ctx context.Context) string {
+	return withQuery(DeliveriesPath, filtersInUse(ctx))
+}
 
 // filtersInUse returns the parameters that narrow the page's list, whichever of its pages is on show.
 func filtersInUse(ctx context.Context) url.Values { return queryWithout(ctx, "cursor", "range") }

@@ -16,15 +16,15 @@ import (
 	"github.com/arauto-webhooks/arauto/views/text"
 )
 
-// PortalWay is how someone who has no password gets in again.
-type PortalWay struct {
+// PortalReturnLink is how someone who has no password gets in again.
+type PortalReturnLink struct {
 	// IsOffered is unset on an installation that no platform sends anyone to.
 	IsOffered bool
 	// URL is the platform's page that makes a portal link, or empty if that is not known.
 	URL string
 }
 
-func portalEntry(entry PortalWay) templ.Component {
+func portalEntry(entry PortalReturnLink) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -132,7 +132,7 @@ func portalEntry(entry PortalWay) templ.Component {
 }
 
 // A link to the platform leaves any frame, as its pages may refuse to be in one.
-func enterByPlatform(entry PortalWay) templ.Component {
+func enterByPlatform(entry PortalReturnLink) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -184,7 +184,7 @@ func enterByPlatform(entry PortalWay) templ.Component {
 }
 
 // PortalEnded stands in a frame in place of the sign-in page, as no password is ever typed inside another site.
-func PortalEnded(entry PortalWay) templ.Component {
+func PortalEnded(entry PortalReturnLink) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -247,7 +247,7 @@ func PortalEnded(entry PortalWay) templ.Component {
 }
 
 // PortalReplaced answers a tab whose portal session was replaced by one in another workspace.
-func PortalReplaced(entry PortalWay) templ.Component {
+func PortalReplaced(entry PortalReturnLink) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {

@@ -271,7 +271,7 @@ func recoveryRunningNote(d model.Destination) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = formSealWithShown(countShown(ctx, 0)).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = formTokenWithShown(countShown(ctx, 0)).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -392,7 +392,7 @@ func countPlaceholder() templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = formSealWithShown(countShown(ctx, 0)).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = formTokenWithShown(countShown(ctx, 0)).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -460,7 +460,7 @@ func recoveryCounts(d model.Destination, f Form, counts model.Recoverable) templ
 		}
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
-		templ_7745c5c3_Err = formSealWithShown(countShown(ctx, counts.Total())).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = formTokenWithShown(countShown(ctx, counts.Total())).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

@@ -22,7 +22,7 @@ import (
 
 // ConfirmResendMatching asks before resending all of a list. Its form carries each delivery
 // that it counted, so that nothing which comes to match the list later is sent with them.
-func ConfirmResendMatching(choice model.Choice) templ.Component {
+func ConfirmResendMatching(choice model.ResendCandidates) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -40,7 +40,7 @@ func ConfirmResendMatching(choice model.Choice) templ.Component {
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
 		count := len(choice.Deliveries)
-		listPath := DeliveriesLike(ctx)
+		listPath := FilteredDeliveriesPath(ctx)
 		templ_7745c5c3_Var2 := templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 			templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 			templ_7745c5c3_Buffer, templ_7745c5c3_IsBuffer := templruntime.GetBuffer(templ_7745c5c3_W)
@@ -110,7 +110,7 @@ func ConfirmResendMatching(choice model.Choice) templ.Component {
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
-				templ_7745c5c3_Err = formSeal().Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = formToken().Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
@@ -275,7 +275,7 @@ func ConfirmResendMatching(choice model.Choice) templ.Component {
 	})
 }
 
-func excludedDeliveries(choice model.Choice) templ.Component {
+func excludedDeliveries(choice model.ResendCandidates) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -374,7 +374,7 @@ func excludedDeliveries(choice model.Choice) templ.Component {
 func seenList(deliveries []model.Delivery) string {
 	seen := make([]string, len(deliveries))
 	for i, d := range deliveries {
-		seen[i] = d.Seen().String()
+		seen[i] = d.AsShown().String()
 	}
 	return strings.Join(seen, " ")
 }

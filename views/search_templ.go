@@ -30,12 +30,12 @@ type FoundEvent struct {
 
 // FoundByID is what the id of an object or a request led to.
 type FoundByID struct {
-	model.Named
+	model.IDMatch
 	Objects []model.Object
 	Events  []FoundEvent
 	Next    string
 	// Figures counts the deliveries of all pages, or is nil if those are too many.
-	Figures *model.Figures
+	Figures *model.DeliveryCounts
 }
 
 // FoundByText is what a text that is no id led to.
@@ -426,7 +426,7 @@ func (f FoundByID) sentToNobody() int {
 	return count
 }
 
-func searchStatus(figures model.Figures, sentToNobody int) templ.Component {
+func searchStatus(figures model.DeliveryCounts, sentToNobody int) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -654,7 +654,7 @@ func searchStatus(figures model.Figures, sentToNobody int) templ.Component {
 	})
 }
 
-func toneOfFigures(figures model.Figures) tone {
+func toneOfFigures(figures model.DeliveryCounts) tone {
 	switch {
 	case figures.NotDelivered > 0:
 		return bad

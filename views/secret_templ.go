@@ -18,7 +18,7 @@ import (
 const SecretMarkParameter = "shown"
 
 // Secret shows a destination's secret and the ways to change it.
-func Secret(d model.Standing, secrets model.Secrets, f Form) templ.Component {
+func Secret(d model.DestinationStats, secrets model.Secrets, f Form) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -205,7 +205,7 @@ func Secret(d model.Standing, secrets model.Secrets, f Form) templ.Component {
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
-				activate := path + "/activate-secret?" + SecretMarkParameter + "=" + secrets.Marks().Next
+				activate := path + "/activate-secret?" + SecretMarkParameter + "=" + secrets.Fingerprints().Next
 				templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 15, "<a class=\"button primary\" href=\"")
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err

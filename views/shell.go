@@ -57,7 +57,7 @@ func ReplayCommand(signed endpoint.Request) (command string, leftOut []string) {
 		if header.Private {
 			leftOut = append(leftOut, header.Name)
 		} else {
-			command += " \\\n    -H " + shellQuote(header.Shown())
+			command += " \\\n    -H " + shellQuote(header.MaskedLine())
 		}
 	}
 	return command + " \\\n    --data-binary @-", leftOut

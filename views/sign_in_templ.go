@@ -22,7 +22,7 @@ func newPasswordField(label text.Phrase) field {
 }
 
 // SignIn is the sign-in page.
-func SignIn(f Form, entry PortalWay) templ.Component {
+func SignIn(f Form, entry PortalReturnLink) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -307,7 +307,7 @@ func Enter(workspace string, atOnce bool) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = formSeal().Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = formToken().Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

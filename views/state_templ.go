@@ -27,11 +27,11 @@ var stateTones = map[model.State]tone{
 	model.StateDeleted:    neutral,
 }
 
-func stateOf(ctx context.Context, s model.Standing) model.State {
+func stateOf(ctx context.Context, s model.DestinationStats) model.State {
 	return s.State(model.At(frame(ctx).Now))
 }
 
-func stateBadge(s model.Standing) templ.Component {
+func stateBadge(s model.DestinationStats) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -86,7 +86,7 @@ func stateBadge(s model.Standing) templ.Component {
 }
 
 // stateDetail says what the receiver last answered, if that was a failure, and how much it still lacks.
-func stateDetail(ctx context.Context, s model.Standing) []string {
+func stateDetail(ctx context.Context, s model.DestinationStats) []string {
 	var parts []string
 	if failure := s.LastFailure; failure != nil && failure.URL == s.URL {
 		parts = append(parts, attemptResult(ctx, failure.StatusCode, failure.Failure))

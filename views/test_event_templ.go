@@ -323,7 +323,7 @@ func ownValues(p TestPage, f Form) templ.Component {
 		}
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
-		typing := text.Typing(ctx, p.Fields)
+		typing := text.ValueCodec(ctx, p.Fields)
 		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 16, "<p class=\"hint\">")
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
@@ -362,7 +362,7 @@ func ownValues(p TestPage, f Form) templ.Component {
 			for _, value := range TestValues(t) {
 				templ_7745c5c3_Err = input(f, field{
 					name: value.Input, ownLabel: value.Path,
-					kind: "text", placeholder: typing.Spell(value.Path, value.Value), optional: true,
+					kind: "text", placeholder: typing.Format(value.Path, value.Value), optional: true,
 				}).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err

@@ -145,7 +145,8 @@ func (n neighbour) state() []any {
 		return value
 	}
 	return []any{
-		read(n.Store.People.Workspace(ctx, seq)), read(n.Store.AllDestinations(ctx, seq)), read(n.Store.People.Keys(ctx, seq)),
+		read(n.Store.People.Workspace(ctx, seq)), read(n.Store.AllDestinations(ctx, seq)),
+		read(n.Store.People.Keys(ctx, seq)),
 		read(n.Store.Events(ctx, seq, model.EventFilter{}, page)),
 		read(n.Store.AuditLog(ctx, seq, model.AuditFilter{}, page)),
 		read(n.Store.People.Team(ctx, seq, 0)), read(n.Store.People.AlertRecipients(ctx, seq)),
@@ -223,7 +224,7 @@ func (n neighbour) call(
 		body = cmp.Or(jsonBodies[route.Method+" "+route.Path], "{}")
 	case route.Method == http.MethodPost:
 		form := n.form()
-		form.Set(views.SealField, formTokenFor(router, header, address, views.AccountPath+query))
+		form.Set(views.FormTokenField, formTokenFor(router, header, address, views.AccountPath+query))
 		body = form.Encode()
 	}
 	request := httptest.NewRequest(route.Method, address, strings.NewReader(body))
@@ -288,7 +289,7 @@ func newRouter(r *deliverytest.Rig) *echo.Echo {
 func asPlatform(r *deliverytest.Rig, router http.Handler) func() http.Header {
 	w, _ := r.NewWorkspace("Cliente da plataforma")
 	return func() http.Header {
-		link, err := r.Accounts.PortalLink(r.T.Context(), model.Platform(), w.ID, account.PortalVisit{})
+		link, err := r.Accounts.PortalLink(r.T.Context(), model.Platform(), w.ID, account.PortalLinkOptions{})
 		r.Must(err)
 		return http.Header{
 			"Cookie":               {enter(router, link)},

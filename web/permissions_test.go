@@ -135,10 +135,10 @@ func everyActor(r *deliverytest.Rig, router http.Handler) map[string]func() http
 	actors := map[string]func() http.Header{
 		"anonymous": func() http.Header { return http.Header{} },
 		"portal": func() http.Header {
-			return cookieOf(r.Accounts.PortalLink(ctx, model.Platform(), r.Workspace.ID, account.PortalVisit{}))
+			return cookieOf(r.Accounts.PortalLink(ctx, model.Platform(), r.Workspace.ID, account.PortalLinkOptions{}))
 		},
 		"viewer": func() http.Header {
-			readOnly := account.PortalVisit{IsReadOnly: true}
+			readOnly := account.PortalLinkOptions{IsReadOnly: true}
 			return cookieOf(r.Accounts.PortalLink(ctx, model.Platform(), r.Workspace.ID, readOnly))
 		},
 		"platform": func() http.Header {

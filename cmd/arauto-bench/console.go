@@ -63,7 +63,7 @@ func (b *bench) console(database storage) error {
 
 func (b *bench) openShops(platform client) error {
 	progress("making %d workspaces", shops)
-	refusals := b.receiver.expect(shops / shopsPerFailing * model.FailuresOfFailing)
+	refusals := b.receiver.expect(shops / shopsPerFailing * model.FailingThreshold)
 	group, ctx := errgroup.WithContext(b.ctx)
 	group.SetLimit(usualPublishers)
 	for number := range shops {
@@ -88,6 +88,6 @@ func (b *bench) openShop(ctx context.Context, platform client, number int) error
 	if number%shopsPerFailing != 0 {
 		return nil
 	}
-	_, err := shop.call(ctx, http.MethodPost, "/v1/events/batch", batchOf(refusedEvent, model.FailuresOfFailing))
+	_, err := shop.call(ctx, http.MethodPost, "/v1/events/batch", batchOf(refusedEvent, model.FailingThreshold))
 	return err
 }

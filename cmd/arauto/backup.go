@@ -114,6 +114,6 @@ func (cmd restoreCommand) restoreInto(ctx context.Context, temporary string) (la
 	if err != nil {
 		return 0, err
 	}
-	lastChange, err = s.EndGrantsOfBackup(ctx)
+	lastChange, err = s.RevokeAccessAfterRestore(ctx)
 	return lastChange, errors.Join(err, s.Close())
 }

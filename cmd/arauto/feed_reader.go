@@ -29,7 +29,7 @@ type feedReader struct {
 
 // newFeedReader takes any address of the server, such as one that was copied from its dashboard.
 func newFeedReader(from, key string, types []string) (*feedReader, error) {
-	address := input.WebAddress(withScheme(from, "https"))
+	address := input.ParseHTTPURL(withScheme(from, "https"))
 	if address == nil {
 		return nil, errors.New("--from must be an address such as https://webhooks.example")
 	}

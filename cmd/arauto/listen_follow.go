@@ -103,7 +103,7 @@ func (f follower) retry(what string, step func() (isTransient bool, err error)) 
 }
 
 func (f follower) handle(body []byte) error {
-	e, err := event.Open(body)
+	e, err := event.Decode(body)
 	if err != nil {
 		return fmt.Errorf("%s sent something that is no event: %w", f.feed.origin, err)
 	}
@@ -115,7 +115,7 @@ func (f follower) handle(body []byte) error {
 	// A server that is being restarted has seen nothing of the event, so it is waited for. One that
 	// fails on it is only reported, or a single event could hold up all that follow.
 	var status string
-	err = f.retry(f.forward.URL.Shown, func() (isTransient bool, err error) {
+	err = f.retry(f.forward.URL.Masked, func() (isTransient bool, err error) {
 		status, err = f.post(f.forward.Sign(e.ID, body, time.Now()))
 		failure, isNetwork := errors.AsType[*net.OpError](err)
 		return isNetwork && failure.Op == "dial", err
@@ -123,7 +123,7 @@ func (f follower) handle(body []byte) error {
 	if err != nil {
 		fmt.Fprintln(f.stdout, printable("not forwarded: "+err.Error()))
 	} else {
-		fmt.Fprintln(f.stdout, printable(f.forward.URL.Shown+" answered "+status))
+		fmt.Fprintln(f.stdout, printable(f.forward.URL.Masked+" answered "+status))
 	}
 	return f.ctx.Err()
 }

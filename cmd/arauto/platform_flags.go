@@ -65,7 +65,7 @@ func (f platformFlags) brand() (brand.Brand, error) {
 func (f platformFlags) portal(publicURL *url.URL) (dashboard.Portal, error) {
 	portal := dashboard.Portal{IsInUse: f.token() != ""}
 	if typed := input.Trim(f.PortalURL); typed != "" {
-		portal.URL = input.WebAddress(typed)
+		portal.URL = input.ParseHTTPURL(typed)
 		if portal.URL == nil {
 			return dashboard.Portal{}, errors.New("--portal-url must be an address such as https://app.example/hooks")
 		}

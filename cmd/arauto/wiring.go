@@ -136,7 +136,7 @@ func (s *server) jobs() []jobs.Job {
 	}
 	all := []jobs.Job{
 		jobs.SkippedBacklogs(s.store),
-		jobs.KeptAnswers(s.store, system),
+		jobs.FormResponses(s.store, system),
 		jobs.Recoveries(s.store, system),
 		jobs.Erasures(s.store, system),
 		jobs.ErasedText(s.store, system, s.log),

@@ -20,7 +20,7 @@ func (s *Service) SearchWorkspaces(
 	if err := access.Check(actor, access.WatchInstallation); err != nil {
 		return model.List[model.Workspace]{}, err
 	}
-	text := input.Bare(typed)
+	text := input.TrimPunctuation(typed)
 	wanted := input.Fold([]byte(normalizeName(text)))
 	isWanted := func(name, id, externalID string) bool {
 		return strings.EqualFold(id, text) || bytes.Contains(input.Fold([]byte(name+"\n"+externalID)), wanted)

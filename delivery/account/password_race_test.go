@@ -63,7 +63,7 @@ func TestNothingGrantedBesideAPasswordChangeOutlivesIt(t *testing.T) {
 			var byLink account.SignIn
 			newHash := fmt.Sprint("hash ", round)
 			now := model.At(r.Clock.Now())
-			grant := model.Grant{PersonSeq: owner.Seq, ExpiresAt: now.Add(account.SignInLife)}
+			grant := model.Grant{PersonSeq: owner.Seq, ExpiresAt: now.Add(account.SignInTTL)}
 			race(t,
 				func(ctx context.Context) error {
 					return r.Store.People.SetPassword(ctx, model.CommandLine(), owner.Seq, newHash, now)

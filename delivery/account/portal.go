@@ -17,15 +17,15 @@ import (
 )
 
 const (
-	// PortalLinkLife is short because a platform makes one as its customer clicks.
-	PortalLinkLife = 15 * time.Minute
+	// PortalLinkTTL is short because a platform makes one as its customer clicks.
+	PortalLinkTTL = 15 * time.Minute
 
 	maxVisitorNameLength = 255
 	maxAddressLength     = 2000
 )
 
-// PortalVisit is what a platform asks of a portal link, as typed. All of it is optional.
-type PortalVisit struct {
+// PortalLinkOptions is what a platform asks of a portal link, as typed. All of it is optional.
+type PortalLinkOptions struct {
 	VisitorName string
 	IsReadOnly  bool
 	Language    string
@@ -35,7 +35,7 @@ type PortalVisit struct {
 
 // PortalLink returns a link that puts a platform's customer into the workspace with an id or an external id.
 func (s *Service) PortalLink(
-	ctx context.Context, actor model.Actor, workspaceID string, visit PortalVisit,
+	ctx context.Context, actor model.Actor, workspaceID string, visit PortalLinkOptions,
 ) (Link, error) {
 	w, err := s.portalWorkspace(ctx, actor, workspaceID)
 	if err != nil {
@@ -43,7 +43,7 @@ func (s *Service) PortalLink(
 	}
 	link := model.Link{Purpose: model.SignInLink}
 	link.WorkspaceSeq = w.Seq
-	link.ExpiresAt = s.now().Add(PortalLinkLife)
+	link.ExpiresAt = s.now().Add(PortalLinkTTL)
 	link.Portal.IsReadOnly = visit.IsReadOnly
 	var nameErr, languageErr, returnErr, pathErr error
 	link.Portal.VisitorName, nameErr = cleanVisitorName(visit.VisitorName)
@@ -98,7 +98,7 @@ func cleanReturnURL(typed string) (string, error) {
 	if err := input.CheckText("return_url", typed, maxAddressLength); err != nil || typed == "" {
 		return "", err
 	}
-	address := input.WebAddress(typed)
+	address := input.ParseHTTPURL(typed)
 	if address == nil {
 		return "", problem.BadReturnURL.At("return_url")
 	}

@@ -27,14 +27,14 @@ type Preferences struct {
 	// Language stays as it is if it is blank.
 	Language model.Language
 	// Seen, if set, is what was shown before. Saving then replaces no other values than those.
-	Seen *SeenPreferences
+	Shown *ShownPreferences
 }
 
-// SeenPreferences are a workspace's settings as they were shown to someone who is changing them.
-type SeenPreferences struct{ Name, TimeZone, AlertEmail string }
+// ShownPreferences are a workspace's settings as they were shown to someone who is changing them.
+type ShownPreferences struct{ Name, TimeZone, AlertEmail string }
 
 // wouldUndo reports whether saving would replace a value that someone else has saved since these were shown.
-func (seen SeenPreferences) wouldUndo(saved, next model.Workspace) bool {
+func (seen ShownPreferences) wouldUndo(saved, next model.Workspace) bool {
 	undoes := func(seen, saved, next string) bool { return saved != seen && saved != next }
 	return undoes(seen.Name, saved.Name, next.Name) ||
 		undoes(seen.TimeZone, saved.TimeZone, next.TimeZone) ||
@@ -88,7 +88,7 @@ func (s *Service) SavePreferences(ctx context.Context, actor model.Actor, prefer
 		if err := preferences.applyTo(w); err != nil {
 			return err
 		}
-		if preferences.Seen != nil && preferences.Seen.wouldUndo(saved, *w) {
+		if preferences.Shown != nil && preferences.Shown.wouldUndo(saved, *w) {
 			return model.ErrOutOfDate
 		}
 		return nil

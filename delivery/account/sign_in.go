@@ -14,8 +14,8 @@ import (
 )
 
 const (
-	// SignInLife is how long a person stays signed in.
-	SignInLife      = 30 * 24 * time.Hour
+	// SignInTTL is how long a person stays signed in.
+	SignInTTL       = 30 * 24 * time.Hour
 	portalSignInTTL = 12 * time.Hour
 )
 
@@ -87,7 +87,7 @@ func (s *Service) newSignIn(from Client, person, workspace int64) (SignIn, model
 	if person == 0 {
 		stored.Grant = model.Grant{WorkspaceSeq: workspace, ExpiresAt: s.now().Add(portalSignInTTL)}
 	} else {
-		stored.Grant = model.Grant{PersonSeq: person, ExpiresAt: s.now().Add(SignInLife)}
+		stored.Grant = model.Grant{PersonSeq: person, ExpiresAt: s.now().Add(SignInTTL)}
 		stored.Address = from.Address
 		stored.Browser = from.browser()
 	}

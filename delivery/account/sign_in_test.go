@@ -99,7 +99,7 @@ func TestASignInEndsBySigningOutOrByAge(t *testing.T) {
 		r.Must(r.Accounts.SignOut(t.Context(), left))
 		deliverytest.ErrorIs(t, "signed out", errorOf(r.Accounts.Visitor(t.Context(), left)), model.ErrNotFound)
 		deliverytest.ErrorIs(t, "another browser", errorOf(r.Accounts.Visitor(t.Context(), kept)), nil)
-		r.Advance(account.SignInLife)
+		r.Advance(account.SignInTTL)
 		deliverytest.ErrorIs(t, "aged", errorOf(r.Accounts.Visitor(t.Context(), kept)), model.ErrNotFound)
 	})
 }

@@ -84,7 +84,7 @@ func TestNoWayInPassesByTheCode(t *testing.T) {
 		expectStep("a reset by the operator", step, err)
 
 		slow := r.SignIn(ana)
-		r.Advance(model.CodeStepLife)
+		r.Advance(model.CodeStepTTL)
 		deliverytest.ErrorIs(t, "too late",
 			errorOf(r.Accounts.ConfirmCode(ctx, home, slow.Token, r.NextCode(secret))), problem.LinkExpired)
 	})

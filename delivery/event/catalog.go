@@ -84,8 +84,8 @@ func embeddedCatalog(file []byte) *Catalog {
 // BuiltIn returns the catalog of the four objects that Hubfy documents.
 func BuiltIn() *Catalog { return embeddedCatalog(builtInFile) }
 
-// OfPlatform returns the catalog of the built-in workspace, whose events are about customers' destinations.
-var OfPlatform = sync.OnceValue(func() *Catalog { return embeddedCatalog(platformFile) })
+// PlatformCatalog returns the catalog of the built-in workspace, whose events are about customers' destinations.
+var PlatformCatalog = sync.OnceValue(func() *Catalog { return embeddedCatalog(platformFile) })
 
 // Kind looks a kind up by name.
 func (c *Catalog) Kind(name string) (Kind, bool) {

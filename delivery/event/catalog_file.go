@@ -26,7 +26,7 @@ func (c *Catalog) Extend(file []byte) error {
 	if err != nil {
 		return err
 	}
-	if err := document.Only("", "built_in", "kinds", "types", "summaries"); err != nil {
+	if err := document.RejectUnknown("", "built_in", "kinds", "types", "summaries"); err != nil {
 		return err
 	}
 	var keepsBuiltIn *bool
@@ -75,7 +75,7 @@ func eachEntry(document jsondoc.Document, list string, add func(name string, ent
 }
 
 func (c *Catalog) addKind(name string, entry jsondoc.Document) error {
-	if err := entry.Only("", "name", "label", "sample"); err != nil {
+	if err := entry.RejectUnknown("", "name", "label", "sample"); err != nil {
 		return err
 	}
 	if !kindName.MatchString(name) {
@@ -97,7 +97,7 @@ func (c *Catalog) addKind(name string, entry jsondoc.Document) error {
 }
 
 func (c *Catalog) addType(name string, entry jsondoc.Document) error {
-	if err := entry.Only("", "name", "title", "description", "sample", "previous_attributes"); err != nil {
+	if err := entry.RejectUnknown("", "name", "title", "description", "sample", "previous_attributes"); err != nil {
 		return err
 	}
 	if !typeName.MatchString(name) {

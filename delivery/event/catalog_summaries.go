@@ -24,7 +24,7 @@ type summaryRule struct {
 
 // addSummaryRule takes the name of a kind or a type. It replaces a built-in rule of that name.
 func (c *Catalog) addSummaryRule(name string, entry jsondoc.Document) error {
-	if err := entry.Only("", "name", "fields", "money"); err != nil {
+	if err := entry.RejectUnknown("", "name", "fields", "money"); err != nil {
 		return err
 	}
 	_, isType := c.types[name]

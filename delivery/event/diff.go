@@ -10,9 +10,9 @@ import (
 	"github.com/arauto-webhooks/arauto/delivery/problem"
 )
 
-// Identify checks that an object's state belongs to the given kind and id, and
+// EnsureIdentity checks that an object's state belongs to the given kind and id, and
 // adds those two fields where they are absent.
-func Identify(state jsondoc.Document, kind, id string) (jsondoc.Document, error) {
+func EnsureIdentity(state jsondoc.Document, kind, id string) (jsondoc.Document, error) {
 	state, idErr := ensureEquals(state, "", "id", id)
 	state, kindErr := ensureEquals(state, "", "object", kind)
 	if state.Get("deleted").Kind() == 't' {

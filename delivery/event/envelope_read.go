@@ -10,8 +10,8 @@ import (
 	"github.com/arauto-webhooks/arauto/delivery/problem"
 )
 
-// Open reads back a body that Bytes made.
-func Open(body []byte) (Envelope, error) {
+// Decode reads back a body that Bytes made.
+func Decode(body []byte) (Envelope, error) {
 	document, err := jsondoc.Split("body", body)
 	if err != nil {
 		return Envelope{}, err
@@ -50,7 +50,7 @@ func ParseEnvelope(body []byte, catalog *Catalog) (Envelope, error) {
 var eventIDPattern = regexp.MustCompile(`^evt_[A-Za-z0-9_-]{1,64}$`)
 
 func readEnvelope(document jsondoc.Document) (e Envelope, err error) {
-	if err := document.Only("", "id", "created_at", "data", "object", "request", "type"); err != nil {
+	if err := document.RejectUnknown("", "id", "created_at", "data", "object", "request", "type"); err != nil {
 		return e, err
 	}
 	e.Type, err = document.Text("", "type")
@@ -90,7 +90,7 @@ func (e *Envelope) readData(document jsondoc.Document) error {
 	if err != nil {
 		return err
 	}
-	if err := data.Only("data.", "object", "previous_attributes"); err != nil {
+	if err := data.RejectUnknown("data.", "object", "previous_attributes"); err != nil {
 		return err
 	}
 	e.Object, err = data.Child("data.", "object")
@@ -116,7 +116,7 @@ func (e *Envelope) readRequest(document jsondoc.Document) error {
 	if err != nil {
 		return err
 	}
-	if err := request.Only("request.", "id"); err != nil {
+	if err := request.RejectUnknown("request.", "id"); err != nil {
 		return err
 	}
 	e.RequestID, err = request.Text("request.", "id")

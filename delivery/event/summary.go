@@ -24,7 +24,7 @@ const (
 func (c *Catalog) Summarize(e model.Event) model.Summary {
 	title := c.titleOf(e.Type)
 	summary := model.Summary{TitlePT: title.PT, TitleEN: title.EN, IsTest: e.Source == model.FromTest}
-	envelope, err := Open(e.Body)
+	envelope, err := Decode(e.Body)
 	if err != nil {
 		return summary
 	}

@@ -38,16 +38,16 @@ func RequireText(field, text string, maxLength int) error {
 	return CheckText(field, text, maxLength)
 }
 
-// Clip returns at most the first maxBytes of text, less any character that the cut would split.
-func Clip(text string, maxBytes int) string {
+// Truncate returns at most the first maxBytes of text, less any character that the cut would split.
+func Truncate(text string, maxBytes int) string {
 	if len(text) <= maxBytes {
 		return text
 	}
 	return strings.ToValidUTF8(text[:maxBytes], "")
 }
 
-// WebAddress returns the address of a page on some site, or nil if text is none.
-func WebAddress(text string) *url.URL {
+// ParseHTTPURL returns the address of a page on some site, or nil if text is none.
+func ParseHTTPURL(text string) *url.URL {
 	address, err := url.Parse(text)
 	if err != nil || (address.Scheme != "https" && address.Scheme != "http") || address.Host == "" {
 		return nil

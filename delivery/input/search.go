@@ -10,8 +10,9 @@ import (
 	"golang.org/x/text/unicode/norm"
 )
 
-// Bare drops the punctuation that an id or an address brings along when it is copied out of JSON, a log or a chat.
-func Bare(typed string) string {
+// TrimPunctuation drops the punctuation that an id or an address brings along when it is copied out of JSON, a log or a
+// chat.
+func TrimPunctuation(typed string) string {
 	const (
 		quotes  = "\"'`“”‘’«»"
 		opening = quotes + "#([<"
@@ -21,10 +22,10 @@ func Bare(typed string) string {
 	return Trim(strings.TrimRight(withoutOpening, closing+" "))
 }
 
-// Spellings returns the ids that someone may have meant, the likeliest first. An id
+// IDVariants returns the ids that someone may have meant, the likeliest first. An id
 // is the publisher's own, so one that really has a "#" or a capital letter goes before the tidied ones.
-func Spellings(typed string) []string {
-	bare := Bare(typed)
+func IDVariants(typed string) []string {
+	bare := TrimPunctuation(typed)
 	var variants []string
 	for _, variant := range []string{Trim(typed), bare, strings.ToLower(bare), strings.ToUpper(bare)} {
 		if variant != "" && !slices.Contains(variants, variant) {

@@ -45,16 +45,21 @@ func (k Key) Derive(purpose string) []byte {
 // Fingerprint is what a database keeps to recognise its key by.
 func (k Key) Fingerprint() []byte { return k.Derive("fingerprint") }
 
-// BrowserKeys protect what browsers hold: cookies, and the seals of forms. Those cannot be re-encrypted, so an
+// BrowserKeys protect what browsers hold: cookies, and form tokens. Those cannot be re-encrypted, so an
 // installation keeps the BrowserKeys of its first key when that key is changed.
-type BrowserKeys struct{ CookieSignature, CookieEncryption, FormSeals Key }
+// They are stored as JSON, so the names in the tags never change.
+type BrowserKeys struct {
+	CookieSignature  Key `json:"CookieSignature"`
+	CookieEncryption Key `json:"CookieEncryption"`
+	FormTokens       Key `json:"FormSeals"`
+}
 
 // BrowserKeys returns the ones that follow from the key.
 func (k Key) BrowserKeys() BrowserKeys {
 	return BrowserKeys{
 		CookieSignature:  Key(k.Derive("cookie signature")),
 		CookieEncryption: Key(k.Derive("cookie encryption")),
-		FormSeals:        Key(k.Derive("form seals")),
+		FormTokens:       Key(k.Derive("form seals")),
 	}
 }
 

@@ -33,8 +33,8 @@ type AlertCandidate struct {
 	// OldestHeld is when the longest-held delivery became due, or 0 if none is held.
 	OldestHeld Millis
 	// NeedResend and Missing are those of the destination's DestinationStats.
-	Owed    int
-	Missing int
+	NeedResend int
+	Missing    int
 }
 
 // AlertDecision is what owners are to be told about a candidate.

@@ -41,8 +41,8 @@ const (
 	ProxyRefused     Failure = "proxy_refused"
 )
 
-// Broad returns the failure of which one of TLS, OAuth2 or the proxy is a kind, and any other as it is.
-func (f Failure) Broad() Failure {
+// Category returns the failure of which one of TLS, OAuth2 or the proxy is a kind, and any other as it is.
+func (f Failure) Category() Failure {
 	switch f {
 	case CertificateSelfSigned, CertificateIncomplete:
 		return CertificateUntrusted
@@ -57,7 +57,7 @@ func (f Failure) Broad() Failure {
 }
 
 // IsProxyFault reports whether the request never left the platform, and so says nothing of its receiver.
-func (f Failure) IsProxyFault() bool { return f.Broad() == ProxyFailed }
+func (f Failure) IsProxyFault() bool { return f.Category() == ProxyFailed }
 
 // IsTimeout reports whether the attempt used up its whole time.
 func (f Failure) IsTimeout() bool {
@@ -86,30 +86,30 @@ type Attempt struct {
 	Truncated bool
 }
 
-// Answered reports whether the receiver answered at all, with any status.
-func (a Attempt) Answered() bool { return a.StatusCode != 0 }
+// HasResponse reports whether the receiver answered at all, with any status.
+func (a Attempt) HasResponse() bool { return a.StatusCode != 0 }
 
 // Succeeded reports whether the receiver answered 2xx.
 func (a Attempt) Succeeded() bool { return a.StatusCode >= 200 && a.StatusCode <= 299 }
 
-// Rollup sums up some of a destination's attempts.
-type Rollup struct {
+// ResponseStats sums up some of a destination's attempts.
+type ResponseStats struct {
 	Succeeded int64
 	Failed    int64
-	// Answered counts the attempts that got an HTTP status, which took AnswerMS in all.
-	Answered int64
-	AnswerMS int64
+	// Responses counts the attempts that got an HTTP status, which took ResponseMS in all.
+	Responses  int64
+	ResponseMS int64
 }
 
 // Count adds one attempt.
-func (r *Rollup) Count(a Attempt) {
+func (r *ResponseStats) Count(a Attempt) {
 	if a.Succeeded() {
 		r.Succeeded++
 	} else {
 		r.Failed++
 	}
-	if a.Answered() {
-		r.Answered++
-		r.AnswerMS += a.DurationMS
+	if a.HasResponse() {
+		r.Responses++
+		r.ResponseMS += a.DurationMS
 	}
 }

@@ -14,8 +14,8 @@ const (
 	WaitRateLimit        WaitReason = "rate_limit"
 	WaitConcurrencyLimit WaitReason = "max_concurrency"
 	// WaitRefusals says that the receiver has shown signs of overload.
-	WaitRefusals    WaitReason = "receiver_refusals"
-	WaitSlowAnswers WaitReason = "slow_answers"
+	WaitRefusals      WaitReason = "receiver_refusals"
+	WaitSlowResponses WaitReason = "slow_answers"
 	// WaitBusy says that it is Arauto that can go no faster.
 	WaitBusy WaitReason = "server_busy"
 )
@@ -38,8 +38,8 @@ type Backlog struct {
 	WaitNote
 	// Count includes those that are being sent, and those that a recovery has yet to queue.
 	Count int
-	// HeldFor is what is left of a wait that the receiver asked for.
-	HeldFor time.Duration
+	// RetryAfterLeft is what is left of a wait that the receiver asked for.
+	RetryAfterLeft time.Duration
 }
 
 // TimeLeft estimates how long the backlog will take if nothing is added to it, or returns 0 if it cannot.
@@ -48,12 +48,12 @@ func (b Backlog) TimeLeft() time.Duration {
 		return 0
 	}
 	sending := time.Duration(float64(b.Count) / b.PerSecond * float64(time.Second))
-	return max(b.HeldFor+sending, time.Second)
+	return max(b.RetryAfterLeft+sending, time.Second)
 }
 
-// HeldFor returns what is left of the wait that the receiver asked for. A longer one
+// RetryAfterLeft returns what is left of the wait that the receiver asked for. A longer one
 // than any that is ever stored means that the clock went backwards, and does not count.
-func (h Health) HeldFor(now Millis) time.Duration {
+func (h Health) RetryAfterLeft(now Millis) time.Duration {
 	const skewBetweenNodes = 5 * time.Second
 	left := h.RetryAfterUntil.Time().Sub(now.Time())
 	if left < 0 || left > MaxRetryAfter+skewBetweenNodes {
@@ -68,15 +68,15 @@ func (h Health) CurrentWait(now Millis) WaitNote {
 	if h.WaitNotedAt.Add(WaitNoteTTL) < now {
 		note = WaitNote{}
 	}
-	if h.HeldFor(now) > 0 {
+	if h.RetryAfterLeft(now) > 0 {
 		note.Reason = WaitRefusals
 	}
 	return note
 }
 
-// IsBeingPaced reports whether the receiver is taking what it can, and has refused only the rest.
+// IsThrottled reports whether the receiver is taking what it can, and has refused only the rest.
 // Its last attempt may have failed, but that is no fault for the owner to mend, unless it goes on.
-func (h Health) IsBeingPaced(now Millis) bool {
+func (h Health) IsThrottled(now Millis) bool {
 	const longestWindow = MaxRetryAfter + 15*time.Second
 	isFailingForLong := h.FailingSince.IsSet() && h.FailingSince.Add(longestWindow) < now
 	return h.CurrentWait(now).Reason == WaitRefusals && !isFailingForLong

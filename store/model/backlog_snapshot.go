@@ -2,8 +2,9 @@ package model
 
 import "errors"
 
-// Waiting sums up a destination's pending deliveries, well enough to tell later whether others have joined them.
-type Waiting struct {
+// BacklogSnapshot sums up a destination's pending deliveries, well enough to tell later whether others have joined
+// them.
+type BacklogSnapshot struct {
 	Count int
 	// LastSeq is the newest of them. A count alone would miss one that has taken the place of another.
 	LastSeq int64
@@ -13,7 +14,7 @@ type Waiting struct {
 var ErrMoreWaiting = errors.New("deliveries are waiting that were not shown")
 
 // CheckSince returns ErrMoreWaiting if any of the deliveries were not among those seen.
-func (w Waiting) CheckSince(seen Waiting) error {
+func (w BacklogSnapshot) CheckSince(seen BacklogSnapshot) error {
 	if w.Count > seen.Count || w.LastSeq > seen.LastSeq {
 		return ErrMoreWaiting
 	}

@@ -28,16 +28,16 @@ var challengePages = []struct{ firewall, first, second string }{
 // imunifyRefusal is what Imunify360 sends in place of its page to a client that seems to want JSON.
 const imunifyRefusal = `"Access denied by Imunify360 bot-protection`
 
-// Challenger returns the name of the firewall whose challenge the response is, or "". A challenge
+// ChallengingFirewall returns the name of the firewall whose challenge the response is, or "". A challenge
 // is what a firewall gives, in the application's place, to a client that it takes for a robot.
 // Several come with a 2xx status, so the attempt succeeds although the event went no further.
 //
 // It runs for every successful attempt, and allocates nothing.
-func (a Attempt) Challenger() string {
+func (a Attempt) ChallengingFirewall() string {
 	if firewall := firewallInHeaders(a.ResponseHeaders); firewall != "" {
 		return firewall
 	}
-	if a.AnsweredWithPage() {
+	if a.HasHTMLResponse() {
 		return firewallInPage(a.ResponseBody)
 	}
 	if isImunifyRefusal(a.ResponseBody) {
@@ -47,7 +47,7 @@ func (a Attempt) Challenger() string {
 }
 
 // StoppedAtFirewall reports whether the attempt succeeded only in name: its 2xx is a firewall's challenge.
-func (a Attempt) StoppedAtFirewall() bool { return a.Succeeded() && a.Challenger() != "" }
+func (a Attempt) StoppedAtFirewall() bool { return a.Succeeded() && a.ChallengingFirewall() != "" }
 
 func firewallInHeaders(lines string) string {
 	for line := range strings.Lines(lines) {

@@ -26,7 +26,7 @@ func TestAChallengeNamesItsFirewallOnAnyStatus(t *testing.T) {
 	} {
 		for _, status := range []int{200, 202, 307, 403, 429} {
 			attempt := model.Attempt{StatusCode: status, ResponseHeaders: c.headers, ResponseBody: c.body}
-			if got := attempt.Challenger(); got != c.firewall {
+			if got := attempt.ChallengingFirewall(); got != c.firewall {
 				t.Errorf("the challenger of %+v is %q, want %q", attempt, got, c.firewall)
 			}
 		}
@@ -47,7 +47,7 @@ func TestAnApplicationsOwnAnswerIsNoChallengeAndCostsNoAllocation(t *testing.T) 
 	} {
 		attempt := model.Attempt{StatusCode: 200, ResponseHeaders: c.headers, ResponseBody: c.body}
 		var firewall string
-		allocations := testing.AllocsPerRun(10, func() { firewall = attempt.Challenger() })
+		allocations := testing.AllocsPerRun(10, func() { firewall = attempt.ChallengingFirewall() })
 		if firewall != "" || allocations != 0 {
 			t.Errorf("%+v is taken for %q, with %v allocations", c, firewall, allocations)
 		}

@@ -6,10 +6,10 @@ type Change struct {
 	Action Action
 	Detail string
 	Fields FieldChanges
-	// MayMend says that the address or a credential is new.
-	MayMend bool
+	// MayFix says that the address or a credential is new.
+	MayFix bool
 	// HasNewAddress is needed beside the URL, as two of a chat's addresses can look alike under their masks.
 	HasNewAddress bool
 	// SkipsOnly, if set, is the backlog that the owner agreed to skip. If more waits, the change is refused.
-	SkipsOnly *Waiting
+	SkipsOnly *BacklogSnapshot
 }

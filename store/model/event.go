@@ -29,8 +29,8 @@ type Event struct {
 	ReceivedAt   Millis
 	// Priority is that of the deliveries which publishing makes. It is not kept with the event.
 	Priority Priority
-	// Verdicts is not kept either: it says which destinations' filters the event passes.
-	Verdicts Verdicts
+	// FilterResults is not kept either: it says which destinations' filters the event passes.
+	FilterResults FilterResults
 	// PartlyPruned says that retention has removed some of the event's deliveries.
 	PartlyPruned bool
 	// Body is what every attempt sends. Lists leave it out.

@@ -22,22 +22,22 @@ type VersionedFilters struct {
 	TimeZone string
 }
 
-// Verdicts says which of its workspace's filters an event passes. It is worked out before
+// FilterResults says which of its workspace's filters an event passes. It is worked out before
 // the event's transaction, which returns ErrStaleFilters if it meets filters that are not among them.
-type Verdicts struct {
-	// Places says where in Passes each result is. Many events share it, so it is never changed.
-	Places map[FiltersVersion]int
-	Passes []bool
+type FilterResults struct {
+	// Indexes says where in Passes each result is. Many events share it, so it is never changed.
+	Indexes map[FiltersVersion]int
+	Passes  []bool
 }
 
 // Of returns the result for one version of a destination's filters, or ErrStaleFilters.
-func (v Verdicts) Of(version FiltersVersion) (passes bool, err error) {
-	place, isJudged := v.Places[version]
+func (v FilterResults) Of(version FiltersVersion) (passes bool, err error) {
+	place, isJudged := v.Indexes[version]
 	if !isJudged {
 		return false, ErrStaleFilters
 	}
 	return v.Passes[place], nil
 }
 
-// Judge returns the test of whether an event, which has its body and source, passes the filters in a zone.
-type Judge func(Filters, *time.Location) func(Event) bool
+// FilterMatcher returns the test of whether an event, which has its body and source, passes the filters in a zone.
+type FilterMatcher func(Filters, *time.Location) func(Event) bool

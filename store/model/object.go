@@ -34,5 +34,5 @@ type StoredResponse struct {
 	// Response is what that write answered. Both are nil for a published event,
 	// since the event itself is compared and returned. A batch's Response is the ids of its events.
 	Fingerprint []byte
-	Response    []byte
+	Body        []byte
 }

@@ -44,7 +44,7 @@ type Announcement struct {
 	// LastFailure is nil unless the destination is failing.
 	LastFailure *Attempt
 	At          Millis
-	// Filters are those of the platform's own destinations, for the event's Verdicts.
+	// Filters are those of the platform's own destinations, for the event's FilterResults.
 	Filters []VersionedFilters
 }
 
@@ -58,7 +58,7 @@ type Incident struct {
 	// LastFailure is nil if it is no longer kept.
 	LastFailure *Attempt
 	// Waiting counts the deliveries that are on their way, and Owed those that need a resend.
-	Waiting, Owed int
+	Waiting, NeedResend int
 }
 
 // Installation is how sending stands across all workspaces.
@@ -81,5 +81,5 @@ type Delay struct {
 // IsOverdue reports whether the wait is longer than an ordinary attempt explains.
 func (d Delay) IsOverdue(now Millis) bool { return d.DueSince.Add(overdueAfter) < now }
 
-// OperatorVisitLasts is how long an operator stays in a customer's workspace, after which entering is logged anew.
-const OperatorVisitLasts = 8 * time.Hour
+// OperatorVisitTTL is how long an operator stays in a customer's workspace, after which entering is logged anew.
+const OperatorVisitTTL = 8 * time.Hour

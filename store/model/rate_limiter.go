@@ -16,12 +16,12 @@ const (
 // RoundUp returns the first millisecond that is not before the time.
 func (m Micros) RoundUp() Millis { return Millis((m + microsPerMilli - 1) / microsPerMilli) }
 
-// Turns is a token bucket at one moment. Each attempt takes a token, and tokens come at even intervals.
-type Turns struct{ now, next, interval Micros }
+// RateLimiter is a token bucket at one moment. Each attempt takes a token, and tokens come at even intervals.
+type RateLimiter struct{ now, next, interval Micros }
 
 // NewRateLimiter returns a limit of perSecond, whose next token was last stored as next.
-func NewRateLimiter(perSecond float64, next Micros, now Millis) Turns {
-	l := Turns{now: Micros(now) * microsPerMilli, interval: Micros(math.Ceil(microsPerSecond / perSecond))}
+func NewRateLimiter(perSecond float64, next Micros, now Millis) RateLimiter {
+	l := RateLimiter{now: Micros(now) * microsPerMilli, interval: Micros(math.Ceil(microsPerSecond / perSecond))}
 	if next > l.now+l.interval+microsPerSecond {
 		// A token that far ahead means that the clock went backwards or the limit was raised.
 		next = l.now
@@ -31,7 +31,7 @@ func NewRateLimiter(perSecond float64, next Micros, now Millis) Turns {
 }
 
 // Available is how many attempts may start now.
-func (l Turns) Available() int {
+func (l RateLimiter) Available() int {
 	if l.next > l.now {
 		return 0
 	}
@@ -39,7 +39,7 @@ func (l Turns) Available() int {
 }
 
 // Take takes a token for each attempt.
-func (l *Turns) Take(attempts int) { l.next += Micros(attempts) * l.interval }
+func (l *RateLimiter) Take(attempts int) { l.next += Micros(attempts) * l.interval }
 
 // Next is the time of the first token that has not been taken.
-func (l Turns) Next() Micros { return l.next }
+func (l RateLimiter) Next() Micros { return l.next }

@@ -1,7 +1,7 @@
 package model
 
-// Named is what an id that someone typed turned out to name. The zero value names nothing.
-type Named struct {
+// IDMatch is what an id that someone typed turned out to name. The zero value names nothing.
+type IDMatch struct {
 	// A delivery comes with the id of its event. Otherwise only one of the ids is set.
 	DeliveryID    string
 	EventID       string

@@ -5,12 +5,13 @@ import (
 	"encoding/hex"
 )
 
-// SecretMarks tell a destination's secrets from others without giving them away. Next is empty if none is prepared.
-type SecretMarks struct{ Current, Next string }
+// SecretFingerprints tell a destination's secrets from others without giving them away. Next is empty if none is
+// prepared.
+type SecretFingerprints struct{ Current, Next string }
 
-// Marks returns the fingerprints of the secrets.
-func (s Secrets) Marks() SecretMarks {
-	return SecretMarks{Current: fingerprint(s.Current), Next: fingerprint(s.Next)}
+// Fingerprints returns the fingerprints of the secrets.
+func (s Secrets) Fingerprints() SecretFingerprints {
+	return SecretFingerprints{Current: fingerprint(s.Current), Next: fingerprint(s.Next)}
 }
 
 // fingerprint is the start of a hash. A secret is 256 random bits, so that helps nobody to guess it.
@@ -33,8 +34,8 @@ type SecretView struct {
 	NextFingerprint string
 }
 
-// StillHolds reports whether one of the secrets that were shown is in force, or prepared.
-func (v SecretView) StillHolds(d Destination, now SecretMarks) bool {
+// IsStillValid reports whether one of the secrets that were shown is in force, or prepared.
+func (v SecretView) IsStillValid(d Destination, now SecretFingerprints) bool {
 	return v.RotatedAt == d.RotatedAt || v.NextFingerprint == now.Current
 }
 

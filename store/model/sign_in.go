@@ -2,8 +2,8 @@ package model
 
 import "time"
 
-// CodeStepLife is how long a person has for their code, once their password was right.
-const CodeStepLife = 10 * time.Minute
+// CodeStepTTL is how long a person has for their code, once their password was right.
+const CodeStepTTL = 10 * time.Minute
 
 // Grant says whom a sign-in or a link lets in, and until when.
 type Grant struct {

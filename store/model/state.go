@@ -23,19 +23,19 @@ const (
 )
 
 const (
-	// FailuresOfFailing is how many attempts in a row must fail for a destination to be failing.
-	FailuresOfFailing = 3
+	// FailingThreshold is how many attempts in a row must fail for a destination to be failing.
+	FailingThreshold = 3
 	// overdueAfter is how long a due delivery may take. An attempt that times out takes less.
 	overdueAfter = 30 * time.Second
 )
 
-// Standing is a destination with what it has and has not received.
-type Standing struct {
+// DestinationStats is a destination with what it has and has not received.
+type DestinationStats struct {
 	Destination
 	// Kept counts all its deliveries that retention has not removed.
-	Kept Figures
-	// Owed counts those not delivered, without tests and what the owner chose to drop.
-	Owed int
+	Kept DeliveryCounts
+	// NeedResend counts those not delivered, without tests and what the owner chose to drop.
+	NeedResend int
 	// Retrying counts the deliveries, other than tests, that wait for a retry. It stops at CountCap.
 	Retrying int
 	// FirstDue is the earliest due time in its queue, or 0 if that is empty.
@@ -45,16 +45,16 @@ type Standing struct {
 	// LastFailure is the latest failed attempt, unless one has succeeded since or none is kept.
 	LastFailure *Attempt
 	// Hours are the recent hours that had deliveries, oldest first.
-	Hours []HourFigures
+	Hours []HourlyCounts
 }
 
 // Missing counts what the destination has yet to receive, whether it is on its way or needs a resend.
-func (s Standing) Missing() int { return s.Kept.OnTheWay + s.Owed }
+func (s DestinationStats) Missing() int { return s.Kept.OnTheWay + s.NeedResend }
 
 // State says how the destination is doing. Where several things are true, it names the one that matters most.
-func (s Standing) State(now Millis) State {
+func (s DestinationStats) State(now Millis) State {
 	health := s.Health
-	isPaced := health.IsBeingPaced(now)
+	isPaced := health.IsThrottled(now)
 	switch {
 	case s.IsDeleted():
 		return StateDeleted
@@ -66,7 +66,7 @@ func (s Standing) State(now Millis) State {
 		return StateFailing
 	case health.ChallengedAt.IsSet():
 		return StateChallenged
-	case s.Owed > 0 || isPaced:
+	case s.NeedResend > 0 || isPaced:
 		return StateBehind
 	case health.FailingSince.IsSet() || s.Retrying > 0:
 		return StateUnstable
@@ -80,10 +80,10 @@ func (h Health) isFailing() bool {
 	if !h.FailingSince.IsSet() {
 		return false
 	}
-	return h.Failures >= FailuresOfFailing || h.IncidentAt.IsSet() || h.ExhaustedAt >= h.FailingSince
+	return h.Failures >= FailingThreshold || h.IncidentAt.IsSet() || h.ExhaustedAt >= h.FailingSince
 }
 
-func (s Standing) hasQueue(now Millis) bool {
+func (s DestinationStats) hasQueue(now Millis) bool {
 	if s.Recovering {
 		return true
 	}

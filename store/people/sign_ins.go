@@ -40,7 +40,7 @@ func startSignIn(tx *db.Tx, signIn model.SignIn) (awaitsCode bool, err error) {
 		return false, err
 	}
 	if awaitsCode {
-		step := model.Grant{PersonSeq: signIn.PersonSeq, ExpiresAt: signIn.CreatedAt.Add(model.CodeStepLife)}
+		step := model.Grant{PersonSeq: signIn.PersonSeq, ExpiresAt: signIn.CreatedAt.Add(model.CodeStepTTL)}
 		insertLink(tx, signIn.TokenHash, model.Link{Purpose: model.CodeStep, Grant: step})
 		return true, nil
 	}

@@ -50,7 +50,7 @@ func (s *Store) EnterWorkspace(ctx context.Context, operator model.Actor, now mo
 		tx.Exec(`
 			INSERT INTO operator_visits (person_seq, workspace_seq, expires_at) VALUES ($1, $2, $3)
 			ON CONFLICT (person_seq, workspace_seq) DO UPDATE SET expires_at = excluded.expires_at`,
-			operator.PersonSeq, w.Seq, now.Add(model.OperatorVisitLasts))
+			operator.PersonSeq, w.Seq, now.Add(model.OperatorVisitTTL))
 		audit.Record(tx, model.AuditEntry{
 			Action: model.ActionOperatorEntered, Actor: operator, Target: w.Target(), At: now,
 		})

@@ -26,10 +26,10 @@ type Site struct {
 func (s Site) Compose(w model.Workspace, e model.Event) format.Message {
 	catalog := s.Catalog
 	if w.IsPlatform() {
-		catalog = event.OfPlatform()
+		catalog = event.PlatformCatalog()
 	}
 	ctx := text.WithLocale(context.Background(), &text.Locale{Language: w.Language, Zone: time.UTC})
-	envelope, _ := event.Open(e.Body) // It was checked when it was published.
+	envelope, _ := event.Decode(e.Body) // It was checked when it was published.
 	e.Type = envelope.Type
 	summary := catalog.Summarize(e)
 	return format.Message{

@@ -48,6 +48,6 @@ var DelayReasons = map[model.WaitReason]Phrase{
 	model.WaitRateLimit:        {"O cliente limitou os envios por segundo.", "The customer has set a rate limit."},
 	model.WaitConcurrencyLimit: {"O cliente limitou os envios simultâneos.", "The customer has limited the requests at once."},
 	model.WaitRefusals:         {"O servidor do cliente recusa um ritmo maior.", "The customer's server refuses a faster pace."},
-	model.WaitSlowAnswers:      {"O servidor do cliente demora a responder.", "The customer's server is slow to answer."},
+	model.WaitSlowResponses:    {"O servidor do cliente demora a responder.", "The customer's server is slow to answer."},
 	model.WaitBusy:             {"Esta instalação está no ritmo máximo.", "This installation is going as fast as it can."},
 }

@@ -49,7 +49,7 @@ func Diagnose(ctx context.Context, a model.Attempt, to model.Destination) Diagno
 }
 
 func causeAndStep(ctx context.Context, a model.Attempt, to model.Destination) Diagnosis {
-	if !a.Answered() {
+	if !a.HasResponse() {
 		advice := failureAdvice[a.Failure]
 		return Diagnosis{Cause: advice.cause.In(ctx), Step: advice.step.In(ctx), Action: advice.action}
 	}
@@ -82,7 +82,7 @@ func FailureName(ctx context.Context, failure model.Failure) string {
 
 // respondingFirewall returns the name of the firewall whose challenge or refusal the response is, or "".
 func respondingFirewall(a model.Attempt) string {
-	if challenger := a.Challenger(); challenger != "" || a.Succeeded() {
+	if challenger := a.ChallengingFirewall(); challenger != "" || a.Succeeded() {
 		return challenger
 	}
 	for _, block := range firewallBlocks {

@@ -53,7 +53,7 @@ func bodyMatches(patterns ...string) matcher {
 	return func(a model.Attempt) bool { return compiled.MatchString(a.ResponseBody) }
 }
 
-func isPage(a model.Attempt) bool { return a.AnsweredWithPage() }
+func isPage(a model.Attempt) bool { return a.HasHTMLResponse() }
 
 func redirects(a model.Attempt) bool { return isRedirect(a.StatusCode) }
 

@@ -49,7 +49,7 @@ const maxReportedBody = 800
 
 // reportedHeaders say who answered and why. Any other header may hold a credential, and is left out.
 var reportedHeaders = slices.Concat(
-	[]string{"Content-Type", "Server", "Cf-Ray", "Allow", "Retry-After"}, model.TellingHeaders,
+	[]string{"Content-Type", "Server", "Cf-Ray", "Allow", "Retry-After"}, model.DiagnosticHeaders,
 )
 
 // Report describes a failed attempt as plain text for whoever looks after the receiver. It holds no secret.
@@ -71,7 +71,7 @@ func Report(ctx context.Context, a model.Attempt, to model.Destination) string {
 		reportedFacts(ctx, a, redactor),
 		reportCause.In(ctx, diagnosis.Cause) + "\n" + reportStep.In(ctx, diagnosis.Step),
 	}
-	if a.Answered() {
+	if a.HasResponse() {
 		paragraphs = append(paragraphs, reportedResponse(ctx, a, redactor)...)
 	}
 	paragraphs = append(paragraphs, reportMasked.In(ctx))
@@ -93,7 +93,7 @@ func reportedFacts(ctx context.Context, a model.Attempt, redactor endpoint.Redac
 			lines = append(lines, reportEvent.In(ctx, strings.TrimSpace(id)))
 		}
 	}
-	if a.Answered() {
+	if a.HasResponse() {
 		lines = append(lines, reportStatus.In(ctx, a.StatusCode, a.DurationMS))
 	} else {
 		lines = append(lines,

@@ -46,7 +46,7 @@ var (
 )
 
 func mayBeAFirewall(a model.Attempt) bool {
-	if !a.Answered() {
+	if !a.HasResponse() {
 		return slices.Contains(failuresOfFirewalls, a.Failure)
 	}
 	return respondingFirewall(a) != "" || slices.Contains(adviceOfFirewalls, adviceForResponse(a))

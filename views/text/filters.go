@@ -64,9 +64,9 @@ var Comparisons = map[filter.Op]Phrase{
 // maxShownValue is in characters.
 const maxShownValue = 80
 
-// Typing returns how the reader writes the values of fields.
-func Typing(ctx context.Context, fields shape.Fields) shape.Typing {
-	return shape.Typing{Language: locale(ctx).Language, Fields: fields}
+// ValueCodec returns how the reader writes the values of fields.
+func ValueCodec(ctx context.Context, fields shape.Fields) shape.Codec {
+	return shape.Codec{Language: locale(ctx).Language, Fields: fields}
 }
 
 // Filters describes a destination's filters in a sentence for each kind, as none of them touches another kind's events.
@@ -94,16 +94,16 @@ func Conditions(ctx context.Context, all filter.Conditions, fields shape.Fields)
 }
 
 func condition(ctx context.Context, group filter.Conditions, fields shape.Fields) string {
-	row := filter.RowOf(group, Typing(ctx, fields))
+	row := filter.RowOf(group, ValueCodec(ctx, fields))
 	value := event.OneLine(row.Value, maxShownValue)
-	if Typing(ctx, fields).IsInCents(row.Field, group[0].Value) {
+	if ValueCodec(ctx, fields).IsInCents(row.Field, group[0].Value) {
 		value = alsoInCents.In(ctx, value, string(group[0].Value))
 	}
 	return strings.TrimSpace(row.Field + " " + Comparisons[row.Op].In(ctx) + " " + value)
 }
 
 // MismatchReason says how an event fell short of a condition.
-func MismatchReason(ctx context.Context, block filter.Block, fields shape.Fields) string {
+func MismatchReason(ctx context.Context, block filter.Mismatch, fields shape.Fields) string {
 	field := block.Condition.Field
 	switch {
 	case block.Found == nil:
@@ -113,5 +113,5 @@ func MismatchReason(ctx context.Context, block filter.Block, fields shape.Fields
 	case block.Found.Kind() == '"' && block.Condition.Value.Kind() == '0' && !filter.IsNumeric(block.Found):
 		return fieldWasText.In(ctx, field, event.OneLine(string(block.Found), maxShownValue))
 	}
-	return fieldWas.In(ctx, field, event.OneLine(Typing(ctx, fields).Spell(field, block.Found), maxShownValue))
+	return fieldWas.In(ctx, field, event.OneLine(ValueCodec(ctx, fields).Format(field, block.Found), maxShownValue))
 }

@@ -81,7 +81,7 @@ var (
 )
 
 // TabCount writes how many deliveries a tab has, as "1.000+" where counting stopped.
-func TabCount(ctx context.Context, figures model.Figures, outcome model.Outcome) string {
+func TabCount(ctx context.Context, figures model.DeliveryCounts, outcome model.Outcome) string {
 	count := figures.Of(outcome)
 	if figures.Capped && count >= model.CountCap {
 		return Number.In(ctx, model.CountCap) + "+"

@@ -51,7 +51,7 @@ func (c *call) fields(known ...string) (jsondoc.Document, error) {
 	if err != nil {
 		return nil, err
 	}
-	return document, document.Only("", known...)
+	return document, document.RejectUnknown("", known...)
 }
 
 // idempotentFields is fields for a request that creates something, and may have an Idempotency-Key.

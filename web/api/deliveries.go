@@ -74,9 +74,9 @@ func newAttemptJSON(a model.Attempt) attemptJSON {
 		DurationMS:    a.DurationMS,
 		StatusCode:    jsondoc.OrNull(a.StatusCode),
 		Error:         jsondoc.OrNull(a.Error),
-		Failure:       jsondoc.OrNull(a.Failure.Broad()),
+		Failure:       jsondoc.OrNull(a.Failure.Category()),
 		FailureDetail: failureDetail(a.Failure),
-		Challenger:    jsondoc.OrNull(a.Challenger()),
+		Challenger:    jsondoc.OrNull(a.ChallengingFirewall()),
 		RequestBody:   jsondoc.OrNull(a.RequestBody),
 		ResponseBody:  a.ResponseBody,
 		Truncated:     a.Truncated,
@@ -153,7 +153,7 @@ func (a *api) resend(c *call) error {
 
 // failureDetail is a field of its own, since programs may rely on the values that failure can have.
 func failureDetail(failure model.Failure) *model.Failure {
-	if failure == failure.Broad() {
+	if failure == failure.Category() {
 		return nil
 	}
 	return &failure

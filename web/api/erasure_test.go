@@ -75,9 +75,9 @@ func TestErasingAnObjectLeavesOnlyAnAuditEntryAndRefusesLateRetries(t *testing.T
 		deliverytest.Equal(t, "events", c.get("/v1/events").ids(), []string{namesake})
 		r.Advance(time.Hour)
 		deliverytest.Equal(t, "requests, with retries due", len(failing.Requests()), 5)
-		figures, err := r.Service.Figures(t.Context(), r.Owner, model.DeliveryFilter{}, time.Hour)
+		figures, err := r.Service.CountDeliveries(t.Context(), r.Owner, model.DeliveryFilter{}, time.Hour)
 		r.Must(err)
-		deliverytest.Equal(t, "figures", figures, model.Figures{})
+		deliverytest.Equal(t, "figures", figures, model.DeliveryCounts{})
 		r.FinishErasures()
 		wantNoTrace(r, buyer)
 

@@ -26,11 +26,11 @@ func newIncidentJSON(i model.Incident) incidentJSON {
 		DestinationID:       i.Destination.ID,
 		FailingSince:        event.TimeOrNull(i.Destination.Health.FailingSince),
 		Waiting:             i.Waiting,
-		NotDelivered:        i.Owed,
+		NotDelivered:        i.NeedResend,
 	}
 	if last := i.LastFailure; last != nil {
 		out.LastStatusCode = jsondoc.OrNull(last.StatusCode)
-		out.LastFailure = jsondoc.OrNull(last.Failure.Broad())
+		out.LastFailure = jsondoc.OrNull(last.Failure.Category())
 	}
 	return out
 }

@@ -14,12 +14,12 @@ type portalLinkJSON struct {
 	ExpiresAt *string `json:"expires_at"`
 }
 
-func (c *call) portalLinkOptions() (account.PortalVisit, error) {
+func (c *call) portalLinkOptions() (account.PortalLinkOptions, error) {
 	body, err := c.fields("actor", "read_only", "language", "path", "return_url")
 	if err != nil {
-		return account.PortalVisit{}, err
+		return account.PortalLinkOptions{}, err
 	}
-	var options account.PortalVisit
+	var options account.PortalLinkOptions
 	var actorErr, languageErr, pathErr, returnErr error
 	options.VisitorName, actorErr = textOrID(body, "actor")
 	options.Language, languageErr = body.Text("", "language")

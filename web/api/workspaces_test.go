@@ -101,7 +101,7 @@ func TestAPortalLinkOutlivesAPreviewButWorksOnceAndNotForLong(t *testing.T) {
 	deliverytest.Equal(t, "workspace", visitor.Workspace.ID, r.Workspace.ID)
 	_, err = r.Accounts.Enter(t.Context(), account.Client{}, token)
 	deliverytest.ErrorIs(t, "second use", err, problem.LinkExpired)
-	r.Advance(account.PortalLinkLife)
+	r.Advance(account.PortalLinkTTL)
 	_, err = r.Accounts.Enter(t.Context(), account.Client{}, unused)
 	deliverytest.ErrorIs(t, "late use", err, problem.LinkExpired)
 	p.post("/v1/workspaces/ws_none/portal-links", "").expect(404)

@@ -24,7 +24,7 @@ func (d *Dashboard) auditLog(c *pageContext) error {
 }
 
 func (d *Dashboard) activity(c *pageContext) error {
-	standing, err := d.standing(c)
+	stats, err := d.stats(c)
 	if err != nil {
 		return err
 	}
@@ -32,9 +32,9 @@ func (d *Dashboard) activity(c *pageContext) error {
 	if err != nil {
 		return err
 	}
-	list, err := d.Service.Activities(c.ctx, c.actor, standing.Destination, page)
+	list, err := d.Service.Activities(c.ctx, c.actor, stats.Destination, page)
 	if err != nil {
 		return err
 	}
-	return c.show(views.Activity(standing, list))
+	return c.show(views.Activity(stats, list))
 }

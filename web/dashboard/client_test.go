@@ -166,7 +166,7 @@ func (c *client) post(path string, form url.Values) *page {
 // postWithToken sends values that no page offers, with the form token that the account's page has for this browser.
 func (c *client) postWithToken(path string, form url.Values) *page {
 	c.t.Helper()
-	values := url.Values{views.SealField: {c.get(views.AccountPath).form("EN").values().Get(views.SealField)}}
+	values := url.Values{views.FormTokenField: {c.get(views.AccountPath).form("EN").values().Get(views.FormTokenField)}}
 	maps.Copy(values, form)
 	return c.post(path, values)
 }

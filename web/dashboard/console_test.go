@@ -87,7 +87,7 @@ func TestAnOperatorGetsInOnlyByEnteringAndWithNoMoreThanTheirRole(t *testing.T) 
 		c.get(inShop(views.KeysPath)).submit("Criar chave", nil).wantText("sk_live_")
 		c.get(inShop(views.TeamPath)).wantStatus(http.StatusForbidden)
 
-		r.Advance(model.OperatorVisitLasts)
+		r.Advance(model.OperatorVisitTTL)
 		c.get(inShop(destination)).wantStatus(http.StatusForbidden).submit("Entrar como operador", nil).wantStatus(http.StatusOK)
 		r.EnableTwoFactor(chief)
 		r.Must(r.Accounts.RequireTwoFactor(r.T.Context(), chief.Actor(), true))

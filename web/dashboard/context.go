@@ -64,13 +64,13 @@ func (d *Dashboard) newPageContext(ec echo.Context) (*pageContext, error) {
 			Language: c.signedOutLanguage(), Zone: time.UTC, Now: d.Service.Clock.Now(), BrandName: d.Brand.Name,
 			EgressAddresses: d.EgressAddresses,
 		},
-		Brand:       d.Brand,
-		BrandStyles: d.brandStyles,
-		IsFramed:    d.isFramed(r),
-		URL:         views.WithoutWorkspace(r.URL),
-		PublicURL:   d.PublicURL.String(),
-		Waits:       d.Schedule,
-		SendsMail:   d.SendsMail,
+		Brand:         d.Brand,
+		BrandStyles:   d.brandStyles,
+		IsFramed:      d.isFramed(r),
+		URL:           views.WithoutWorkspace(r.URL),
+		PublicURL:     d.PublicURL.String(),
+		RetrySchedule: d.Schedule,
+		SendsMail:     d.SendsMail,
 	}
 	c.ctx = views.WithFrame(r.Context(), c.frame)
 	if c.signInToken() == "" {

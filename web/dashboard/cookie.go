@@ -55,7 +55,7 @@ func newCookieStore(config Config) *sessions.CookieStore {
 		Secure:   config.PublicURL.Scheme == "https",
 	}
 	// The cookie outlives a sign-in, so that the browser is still known when one lapses on a form.
-	cookies.MaxAge(int((account.SignInLife + formTokenTTL).Seconds()))
+	cookies.MaxAge(int((account.SignInTTL + formTokenTTL).Seconds()))
 	return cookies
 }
 
@@ -85,7 +85,7 @@ func (c *pageContext) browserID() string { return c.cookieText(cookieBrowser) }
 // setNotice puts a flash message for the next page into the cookie. The caller saves the cookie.
 func (c *pageContext) setNotice(notice views.Notice) {
 	c.recorded.Notice = notice
-	c.cookie.Values[cookieNotice] = input.Clip(notice.Text, maxNoticeBytes)
+	c.cookie.Values[cookieNotice] = input.Truncate(notice.Text, maxNoticeBytes)
 	c.cookie.Values[cookieBadNotice] = notice.Bad
 }
 

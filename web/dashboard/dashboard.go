@@ -80,7 +80,7 @@ func New(config Config, proxies *request.Proxies) (*Dashboard, error) {
 		frameCookies:     newFrameCookieStore(config),
 		origins:          origins,
 		proxies:          proxies,
-		tokenBox:         secret.NewBox(config.Keys.FormSeals),
+		tokenBox:         secret.NewBox(config.Keys.FormTokens),
 		brandStyles:      config.Brand.Stylesheet(),
 		pages:            map[string]handler{},
 		anonymousLimiter: request.NewLimiter(maxRequests, maxPublicFormSize),

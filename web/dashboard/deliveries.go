@@ -25,7 +25,7 @@ func (d *Dashboard) deliveryList(c *pageContext, destinationID string) (views.De
 		return list, err
 	}
 	if next, hasNext := model.ParseCursor(list.Next); hasNext && len(list.Rows) < query.page.Limit {
-		list.SiftedTo = next.At
+		list.ScannedTo = next.At
 	}
 	if query.isCountable {
 		list.Figures, err = d.figuresOf(c, query.filter)
@@ -34,8 +34,8 @@ func (d *Dashboard) deliveryList(c *pageContext, destinationID string) (views.De
 }
 
 // figuresOf returns nil where the page has to do without counts.
-func (d *Dashboard) figuresOf(c *pageContext, filter model.DeliveryFilter) (*model.Figures, error) {
-	figures, err := d.Service.Figures(c.ctx, c.actor, filter, d.Alerts.Retention)
+func (d *Dashboard) figuresOf(c *pageContext, filter model.DeliveryFilter) (*model.DeliveryCounts, error) {
+	figures, err := d.Service.CountDeliveries(c.ctx, c.actor, filter, d.Alerts.Retention)
 	if errors.Is(err, model.ErrTooManyToCount) {
 		return nil, nil
 	}

@@ -17,12 +17,12 @@ func (d *Dashboard) pause(c *pageContext) error {
 }
 
 // countWaiting loads the destination in the path, and counts the deliveries that wait for it.
-func (d *Dashboard) countWaiting(c *pageContext) (model.Destination, model.Waiting, error) {
+func (d *Dashboard) countWaiting(c *pageContext) (model.Destination, model.BacklogSnapshot, error) {
 	destination, err := d.Service.Destination(c.ctx, c.actor, c.id())
 	if err != nil {
-		return model.Destination{}, model.Waiting{}, err
+		return model.Destination{}, model.BacklogSnapshot{}, err
 	}
-	waiting, err := d.Service.Waiting(c.ctx, c.actor, destination)
+	waiting, err := d.Service.BacklogSnapshot(c.ctx, c.actor, destination)
 	return destination, waiting, err
 }
 
@@ -30,7 +30,7 @@ func (d *Dashboard) countWaiting(c *pageContext) (model.Destination, model.Waiti
 type backlogPage func(model.Destination, int, views.Form) templ.Component
 
 // showing returns the page with the current count in its form token, also when the form is filled from a draft.
-func (page backlogPage) showing(destination model.Destination, waiting model.Waiting) formPage {
+func (page backlogPage) showing(destination model.Destination, waiting model.BacklogSnapshot) formPage {
 	return func(f views.Form) templ.Component {
 		f.Shown = showingWaiting(waiting)
 		return page(destination, waiting.Count, f)

@@ -35,7 +35,7 @@ func destinationForm(page views.DestinationFormPage) formPage {
 func (d *Dashboard) blankFormPage(c *pageContext) (views.DestinationFormPage, error) {
 	recent, err := d.Service.LatestEvents(c.ctx, c.actor)
 	return views.DestinationFormPage{
-		Catalog: c.frame.Catalog, Recent: recent, Fields: shape.Learn(c.frame.Catalog, recent...),
+		Catalog: c.frame.Catalog, Recent: recent, Fields: shape.Infer(c.frame.Catalog, recent...),
 	}, err
 }
 
@@ -68,7 +68,7 @@ func (d *Dashboard) createDestination(c *pageContext) error {
 	if c.form.Has(views.PreviewField) {
 		return c.showPreview(page)
 	}
-	edits := option.FromForm(c.form, text.Typing(c.ctx, page.Fields))
+	edits := option.FromForm(c.form, text.ValueCodec(c.ctx, page.Fields))
 	created, err := d.Service.CreateDestination(c.ctx, c.actor, edits...)
 	switch {
 	case err != nil:
@@ -95,7 +95,7 @@ func (d *Dashboard) savedDestination(c *pageContext, fields shape.Fields) (saved
 	if err != nil {
 		return savedDestination{}, err
 	}
-	maps.Copy(options.Form, option.SpellFilters(filter.Load(destination.Filters), text.Typing(c.ctx, fields)))
+	maps.Copy(options.Form, option.EncodeFilters(filter.Load(destination.Filters), text.ValueCodec(c.ctx, fields)))
 	version, err := d.Service.OptionsVersion(c.actor, destination)
 	return savedDestination{Destination: destination, values: options.Form, version: version}, err
 }
@@ -145,7 +145,7 @@ func (d *Dashboard) editDestinationForm(c *pageContext) error {
 	if err != nil {
 		return err
 	}
-	page.ToCatchUp, err = d.Service.ToCatchUp(c.ctx, c.actor, saved.Destination)
+	page.CatchUpCount, err = d.Service.CountForCatchUp(c.ctx, c.actor, saved.Destination)
 	if err != nil {
 		return err
 	}
@@ -161,7 +161,7 @@ func (d *Dashboard) editDestination(c *pageContext) error {
 	if c.form.Has(views.PreviewField) {
 		return c.showPreview(page)
 	}
-	edits := option.FromForm(c.form, text.Typing(c.ctx, page.Fields))
+	edits := option.FromForm(c.form, text.ValueCodec(c.ctx, page.Fields))
 	move, err := d.previewMove(c, edits)
 	if err != nil || !c.isMoveConfirmed(move) {
 		return d.showEditAgain(c, page, move, err)
@@ -239,7 +239,7 @@ func (d *Dashboard) showEditAgain(
 		return c.showFormErrors(refusal, destinationForm(page))
 	}
 
-	waiting, err := d.Service.Waiting(c.ctx, c.actor, saved.Destination)
+	waiting, err := d.Service.BacklogSnapshot(c.ctx, c.actor, saved.Destination)
 	if err != nil {
 		return err
 	}

@@ -6,25 +6,25 @@ import (
 	"github.com/arauto-webhooks/arauto/views"
 )
 
-// standings loads the state of destinations, with their figures of the last day.
-func (d *Dashboard) standings(c *pageContext, destinations ...model.Destination) ([]model.Standing, error) {
-	return d.Service.Standings(c.ctx, c.actor, destinations, views.DayRange.Since(c.frame.Now))
+// statsOf loads the state of destinations, with their figures of the last day.
+func (d *Dashboard) statsOf(c *pageContext, destinations ...model.Destination) ([]model.DestinationStats, error) {
+	return d.Service.DestinationStats(c.ctx, c.actor, destinations, views.DayRange.Since(c.frame.Now))
 }
 
-// withLastDay is standings for one destination.
-func (d *Dashboard) withLastDay(c *pageContext, destination model.Destination) (model.Standing, error) {
-	standings, err := d.standings(c, destination)
+// withLastDay is statsOf for one destination.
+func (d *Dashboard) withLastDay(c *pageContext, destination model.Destination) (model.DestinationStats, error) {
+	stats, err := d.statsOf(c, destination)
 	if err != nil {
-		return model.Standing{}, err
+		return model.DestinationStats{}, err
 	}
-	return standings[0], nil
+	return stats[0], nil
 }
 
-// standing loads the destination in the path, even a deleted one.
-func (d *Dashboard) standing(c *pageContext) (model.Standing, error) {
+// stats loads the destination in the path, even a deleted one.
+func (d *Dashboard) stats(c *pageContext) (model.DestinationStats, error) {
 	destination, err := d.Service.DestinationEvenIfDeleted(c.ctx, c.actor, c.id())
 	if err != nil {
-		return model.Standing{}, err
+		return model.DestinationStats{}, err
 	}
 	return d.withLastDay(c, destination)
 }
@@ -38,7 +38,7 @@ func (d *Dashboard) destinations(c *pageContext) error {
 	if err != nil {
 		return err
 	}
-	standings, err := d.standings(c, list.Rows...)
+	stats, err := d.statsOf(c, list.Rows...)
 	if err != nil {
 		return err
 	}
@@ -59,67 +59,67 @@ func (d *Dashboard) destinations(c *pageContext) error {
 	}
 	return c.show(views.Destinations(views.HomePage{
 		Certificates: certificates,
-		List:         model.List[model.Standing]{Rows: standings, Next: list.Next},
+		List:         model.List[model.DestinationStats]{Rows: stats, Next: list.Next},
 		Chart:        chart,
 		Deleted:      deleted,
 	}))
 }
 
 func (d *Dashboard) destination(c *pageContext) error {
-	standing, err := d.standing(c)
+	stats, err := d.stats(c)
 	if err != nil {
 		return err
 	}
-	undelivered, err := d.Service.Undelivered(c.ctx, c.actor, standing.Destination)
+	undelivered, err := d.Service.Undelivered(c.ctx, c.actor, stats.Destination)
 	if err != nil {
 		return err
 	}
-	backlog, err := d.Service.Backlog(c.ctx, c.actor, standing.Destination)
+	backlog, err := d.Service.Backlog(c.ctx, c.actor, stats.Destination)
 	if err != nil {
 		return err
 	}
-	recoveries, err := d.Service.RecentRecoveries(c.ctx, c.actor, standing.Destination)
+	recoveries, err := d.Service.RecentRecoveries(c.ctx, c.actor, stats.Destination)
 	if err != nil {
 		return err
 	}
-	chart, err := d.chart(c, standing.ID)
+	chart, err := d.chart(c, stats.ID)
 	if err != nil {
 		return err
 	}
-	chart.Answers, err = d.Service.Answers(c.ctx, c.actor, standing.Destination, chart.Since())
+	chart.ResponseStats, err = d.Service.ResponseStats(c.ctx, c.actor, stats.Destination, chart.Since())
 	if err != nil {
 		return err
 	}
-	deliveries, err := d.deliveryList(c, standing.ID)
+	deliveries, err := d.deliveryList(c, stats.ID)
 	if err != nil {
 		return err
 	}
 	deliveries.OneDestination = true
-	certificate, err := d.Service.ClientCertificate(c.actor, standing.Destination)
+	certificate, err := d.Service.ClientCertificate(c.actor, stats.Destination)
 	if err != nil {
 		return err
 	}
-	proxyFault, err := d.proxyFault(c, standing)
+	proxyFault, err := d.proxyFault(c, stats)
 	if err != nil {
 		return err
 	}
 	var fields shape.Fields
-	if standing.Filters != "" {
+	if stats.Filters != "" {
 		fields, err = d.knownFields(c)
 		if err != nil {
 			return err
 		}
 	}
 	return c.show(views.Destination(views.DestinationPage{
-		Fields:      fields,
-		Certificate: certificate,
-		ProxyFault:  proxyFault,
-		Standing:    standing,
-		Undelivered: undelivered,
-		Backlog:     backlog,
-		Recoveries:  recoveries,
-		Chart:       chart,
-		Deliveries:  deliveries,
+		Fields:           fields,
+		Certificate:      certificate,
+		ProxyFault:       proxyFault,
+		DestinationStats: stats,
+		Undelivered:      undelivered,
+		Backlog:          backlog,
+		Recoveries:       recoveries,
+		Chart:            chart,
+		Deliveries:       deliveries,
 	}))
 }
 

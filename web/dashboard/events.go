@@ -52,10 +52,10 @@ func (d *Dashboard) event(c *pageContext) error {
 	page := views.EventPage{
 		Event:      e,
 		Deliveries: deliveries,
-		PassedOver: withoutDeliveries(destinations, deliveries),
+		NotSentTo:  withoutDeliveries(destinations, deliveries),
 		ObjectPath: objectPath,
 	}
-	page.FilteredOut, err = d.Service.FilteredOut(c.ctx, c.actor, e, page.PassedOver)
+	page.FilteredOut, err = d.Service.FilteredOut(c.ctx, c.actor, e, page.NotSentTo)
 	if err != nil {
 		return err
 	}

@@ -28,7 +28,7 @@ func (d *Dashboard) exportDeliveries(c *pageContext) error {
 		return err
 	}
 	response := c.Response()
-	sheet := views.NewDeliverySheet(c.ctx, response)
+	sheet := views.NewDeliveryCSV(c.ctx, response)
 	file := model.Page{Limit: views.MaxExported, After: query.page.After}
 	wasCut, err := d.Service.ExportDeliveries(c.ctx, c.actor, query.filter, file,
 		func(batch []model.Delivery) error {
@@ -44,9 +44,9 @@ func (d *Dashboard) exportDeliveries(c *pageContext) error {
 		})
 	switch {
 	case err != nil && response.Committed:
-		return errors.Join(err, sheet.SayInterrupted())
+		return errors.Join(err, sheet.WriteInterruptedNote())
 	case wasCut:
-		return sheet.SayCut()
+		return sheet.WriteLimitNote()
 	}
 	return err
 }

@@ -48,10 +48,10 @@ func (d *Dashboard) listQuery(c *pageContext, destinationID string) (listQuery, 
 		return listQuery{}, err
 	}
 	namesOtherDestination := named.DestinationID != "" && destinationID != "" && named.DestinationID != destinationID
-	isUnknownID := typedID != "" && named == model.Named{}
+	isUnknownID := typedID != "" && named == model.IDMatch{}
 	if isUnknownID || namesOtherDestination {
 		// No object has this id, so the list is empty.
-		named = model.Named{ObjectID: typedID}
+		named = model.IDMatch{ObjectID: typedID}
 	}
 
 	return listQuery{

@@ -71,7 +71,7 @@ func (p *page) wantFields(pairs ...string) *page {
 // enterByPortal puts the client's browser into a workspace, as a second tab would.
 func (c *client) enterByPortal(r *deliverytest.Rig, w model.Workspace) *page {
 	r.T.Helper()
-	link, err := r.Accounts.PortalLink(r.T.Context(), model.Platform(), w.ID, account.PortalVisit{})
+	link, err := r.Accounts.PortalLink(r.T.Context(), model.Platform(), w.ID, account.PortalLinkOptions{})
 	r.Must(err)
 	return c.get(link.Path).submit("Abrir o painel", nil)
 }

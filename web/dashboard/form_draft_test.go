@@ -57,7 +57,7 @@ func TestASignInThatLapsesOnAFormKeepsItsTextAndItsPlace(t *testing.T) {
 	deliverytest.Each(t, func(t *testing.T, r *deliverytest.Rig) {
 		c := signedIn(r)
 		form := c.get(newDestinationPath)
-		r.Advance(account.SignInLife)
+		r.Advance(account.SignInTTL)
 		login := form.submit("Criar destino", typedDestination).wantPath(views.SignInPath).wantText("sessão terminou")
 
 		elsewhere := newClient(r)
@@ -101,7 +101,7 @@ func TestALargeObjectCanBeEditedAndSurvivesALapsedSignIn(t *testing.T) {
 	large := `{"note":"` + strings.Repeat("/", 1<<20-100)
 	writeObject(r, model.FromAPI, "order", "ord_1", large+`a"}`)
 	form := c.get(views.ObjectPath("order", "ord_1") + "/edit")
-	r.Advance(account.SignInLife)
+	r.Advance(account.SignInTTL)
 	form.submit("Salvar", typedObject(large+`b"}`)).wantPath(views.SignInPath)
 	c.signIn(ownerEmail, ownerPassword).submit("Salvar", nil).wantPath(views.ObjectPath("order", "ord_1"))
 	deliverytest.Equal(t, "events", len(eventTypes(r)), 2)
@@ -114,7 +114,7 @@ func TestAPageThatRefreshesKeepsItsPlaceAndNeverShowsAnotherWorkspace(t *testing
 	stale := c.with("HX-Request", "true", "Arauto-Page-Workspace", "wsp_other").get(list)
 	deliverytest.Equal(t, "the answer", []string{stale.header.Get("HX-Refresh"), stale.source}, []string{"true", ""})
 
-	r.Advance(account.SignInLife)
+	r.Advance(account.SignInTTL)
 	refreshing := c.with("HX-Request", "true")
 	refreshing.get(list).wantStatus(http.StatusUnauthorized)
 	c.cookies = refreshing.cookies

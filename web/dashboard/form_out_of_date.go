@@ -33,7 +33,7 @@ const (
 	shownWaitingLast  = "waiting.last"
 )
 
-func showingWaiting(waiting model.Waiting) url.Values {
+func showingWaiting(waiting model.BacklogSnapshot) url.Values {
 	return url.Values{
 		shownWaitingCount: {strconv.Itoa(waiting.Count)},
 		shownWaitingLast:  {strconv.FormatInt(waiting.LastSeq, 10)},
@@ -48,12 +48,15 @@ func (c *pageContext) shownNumber(name string) int64 {
 
 // skipsNewDeliveries reports whether the owner has agreed to skip deliveries that were not shown. Without that
 // choice, a confirmation could never be passed while events keep coming.
-func (c *pageContext) skipsNewDeliveries() bool { return c.form.Has(views.SkipNewcomersField) }
+func (c *pageContext) skipsNewDeliveries() bool { return c.form.Has(views.SkipNewDeliveriesField) }
 
 // waitingToSkip returns the backlog that the form may skip, or nil if it may skip whatever waits.
-func (c *pageContext) waitingToSkip() *model.Waiting {
+func (c *pageContext) waitingToSkip() *model.BacklogSnapshot {
 	if c.skipsNewDeliveries() {
 		return nil
 	}
-	return &model.Waiting{Count: int(c.shownNumber(shownWaitingCount)), LastSeq: c.shownNumber(shownWaitingLast)}
+	return &model.BacklogSnapshot{
+		Count:   int(c.shownNumber(shownWaitingCount)),
+		LastSeq: c.shownNumber(shownWaitingLast),
+	}
 }

@@ -183,7 +183,7 @@ func TestSkippingAndDeletingDropOnlyWhatWasShownOrAgreedTo(t *testing.T) {
 					question = question.submit(button, skip).wantStatus(http.StatusConflict).
 						wantText("6 entregas", "chegarem até eu confirmar")
 					r.Publish("order.created")
-					skip.Set(views.SkipNewcomersField, "1")
+					skip.Set(views.SkipNewDeliveriesField, "1")
 					want = 7
 				}
 				question.submit(button, skip).wantStatus(http.StatusOK)

@@ -15,8 +15,8 @@ const signOutPath = "/logout"
 
 // takeFormToken moves the token from the form's values to c. It reports false if that is missing or damaged.
 func (c *pageContext) takeFormToken() bool {
-	token, err := decryptFormToken(c.tokenBox, c.form.Get(views.SealField))
-	c.form.Del(views.SealField)
+	token, err := decryptFormToken(c.tokenBox, c.form.Get(views.FormTokenField))
+	c.form.Del(views.FormTokenField)
 	if err != nil {
 		return false
 	}

@@ -72,9 +72,9 @@ func (c *pageContext) newFormTokenIssuer() *formTokenIssuer {
 	}
 }
 
-var _ views.Sealer = (*formTokenIssuer)(nil)
+var _ views.FormTokenIssuer = (*formTokenIssuer)(nil)
 
-func (s *formTokenIssuer) Seal(shown url.Values) string {
+func (s *formTokenIssuer) Issue(shown url.Values) string {
 	if shown != nil {
 		showing := s.base
 		showing.Shown = shown
@@ -86,7 +86,7 @@ func (s *formTokenIssuer) Seal(shown url.Values) string {
 	return s.cached
 }
 
-func (s *formTokenIssuer) SealPageForm(shown url.Values) string {
+func (s *formTokenIssuer) IssueForPageForm(shown url.Values) string {
 	withDraft := s.base
 	withDraft.Shown = shown
 	withDraft.Page = s.page

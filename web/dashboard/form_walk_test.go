@@ -81,7 +81,7 @@ func (w *formWalk) formsOn(p *page) map[string]filledForm {
 			continue
 		}
 		filled := p.fill(form, nil)
-		if filled.values.Get(views.SealField) == "" {
+		if filled.values.Get(views.FormTokenField) == "" {
 			w.T.Errorf("on %s, the form that posts to %s has no form token", p.path, filled.action)
 		}
 		isTick := func(e element) bool { return e.attr("form") == form.attr("id") && e.has("form") && e.has("name") }

@@ -293,7 +293,7 @@ func TestAllThatMatchLeavesOutWhatArrivedSinceAndWhatIsAnothers(t *testing.T) {
 	confirmation := c.get(views.ResendMatchingPath)
 
 	_, neighbour := r.NewWorkspace("Outra")
-	started, err := r.Service.ResendSeen(t.Context(), neighbour, []model.Seen{r.History(e, d).Seen()})
+	started, err := r.Service.ResendShown(t.Context(), neighbour, []model.ShownDelivery{r.History(e, d).AsShown()})
 	r.Must(err)
 	deliverytest.Equal(t, "resent for another workspace", started, 0)
 

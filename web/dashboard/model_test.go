@@ -125,22 +125,22 @@ func (s *pageStory) act() string {
 var number = regexp.MustCompile(`\d+`)
 
 // figuresIn reads the three figures from a text in which each stands beside its name, or is left out if it is 0.
-func figuresIn(text string, delivered, onTheWay, notDelivered string) model.Figures {
+func figuresIn(text string, delivered, onTheWay, notDelivered string) model.DeliveryCounts {
 	read := func(pattern string) int {
 		count, _ := strconv.Atoi(number.FindString(regexp.MustCompile(pattern).FindString(text)))
 		return count
 	}
-	return model.Figures{Delivered: read(delivered), OnTheWay: read(onTheWay), NotDelivered: read(notDelivered)}
+	return model.DeliveryCounts{Delivered: read(delivered), OnTheWay: read(onTheWay), NotDelivered: read(notDelivered)}
 }
 
-func figuresAfterNames(e element) model.Figures {
+func figuresAfterNames(e element) model.DeliveryCounts {
 	return figuresIn(e.text(), `Entregues\s*\d+`, `A caminho\s*\d+`, `Não entregues\s*\d+`)
 }
 
 // truth takes what arrived from the receiver. Of the rest, what is on its way is put to the test when the story ends.
-func (s *pageStory) truth(w *witness) model.Figures {
+func (s *pageStory) truth(w *witness) model.DeliveryCounts {
 	onTheWay := s.Count(w.Destination, model.Pending) + s.Count(w.Destination, model.Held)
-	return model.Figures{
+	return model.DeliveryCounts{
 		Delivered: w.received(), OnTheWay: onTheWay, NotDelivered: len(w.events) - w.received() - onTheWay,
 	}
 }
@@ -148,7 +148,7 @@ func (s *pageStory) truth(w *witness) model.Figures {
 func (s *pageStory) check() {
 	finishRecoveries(s.Rig)
 	home := s.client.get(views.HomePath)
-	var all model.Figures
+	var all model.DeliveryCounts
 	for _, w := range s.witnesses {
 		truth := s.truth(w)
 		all.Add(truth)

@@ -96,7 +96,7 @@ func (d *Dashboard) editObject(c *pageContext) error {
 	body := []byte(c.form.Get("body"))
 	page := objectForm(kind, key.ID)
 	seen := c.shownObjectState()
-	written, err := d.Service.WriteSeenObject(c.ctx, c.actor, c.origin(), delivery.Replace, key, body, seen)
+	written, err := d.Service.WriteShownObject(c.ctx, c.actor, c.origin(), delivery.Replace, key, body, seen)
 	switch {
 	case isOutOfDate(err):
 		return d.showMergedObject(c, page)
@@ -133,8 +133,8 @@ func (c *pageContext) objectChanges(shown, newer jsondoc.Document) []views.Chang
 			return append(changes, views.Change{Field: text.MoreFields.In(c.ctx), Now: more})
 		}
 		changes = append(changes, views.Change{
-			Field: input.Clip(difference.Path, maxChangeBytes),
-			Now:   cmp.Or(input.Clip(string(difference.Value), maxChangeBytes), text.ValueRemoved.In(c.ctx)),
+			Field: input.Truncate(difference.Path, maxChangeBytes),
+			Now:   cmp.Or(input.Truncate(string(difference.Value), maxChangeBytes), text.ValueRemoved.In(c.ctx)),
 		})
 	}
 	return changes
@@ -151,7 +151,7 @@ func (d *Dashboard) confirmDeleteObject(c *pageContext) error {
 func (d *Dashboard) deleteObject(c *pageContext) error {
 	key := request.ObjectKey(c)
 	seen := c.shownObjectState()
-	written, err := d.Service.WriteSeenObject(c.ctx, c.actor, c.origin(), delivery.Delete, key, nil, seen)
+	written, err := d.Service.WriteShownObject(c.ctx, c.actor, c.origin(), delivery.Delete, key, nil, seen)
 	if isOutOfDate(err) {
 		return d.confirmDeleteChangedObject(c)
 	}

@@ -44,7 +44,7 @@ func (d *Dashboard) objectRow(c *pageContext, key model.ObjectKey) (views.Object
 func label(state jsondoc.Document, field string) string {
 	value, _ := state.Text("", field)
 	// The copy lets go of the rest of the string, which may be large.
-	return strings.Clone(input.Clip(value, maxLabelBytes))
+	return strings.Clone(input.Truncate(value, maxLabelBytes))
 }
 
 func (d *Dashboard) objects(c *pageContext) error {

@@ -112,7 +112,7 @@ func TestEventShowsBeforeAfterAndSource(t *testing.T) {
 }
 
 func portalLink(r *deliverytest.Rig) account.Link {
-	link, err := r.Accounts.PortalLink(r.T.Context(), model.Platform(), r.Workspace.ID, account.PortalVisit{})
+	link, err := r.Accounts.PortalLink(r.T.Context(), model.Platform(), r.Workspace.ID, account.PortalLinkOptions{})
 	r.Must(err)
 	return link
 }
@@ -156,7 +156,7 @@ func TestPortalLinkSurvivesScannersWorksOnceAndExpires(t *testing.T) {
 	scanner.get(views.HomePath).wantPath(views.SignInPath)
 	newClient(r).get(used).submit("Abrir o painel", nil).wantPath(views.HomePath)
 	scanner.post(used, nil).wantStatus(http.StatusForbidden).wantText("já foi usado")
-	r.Advance(account.PortalLinkLife)
+	r.Advance(account.PortalLinkTTL)
 	scanner.post(late, nil).wantStatus(http.StatusForbidden)
 }
 

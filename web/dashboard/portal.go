@@ -48,8 +48,8 @@ func (d *Dashboard) enter(c *pageContext) error {
 }
 
 // portalReturnLink says how the visitor would get back to a page through the platform.
-func (d *Dashboard) portalReturnLink(c *pageContext, wanted string) views.PortalWay {
-	link := views.PortalWay{IsOffered: d.Portal.IsInUse || d.Portal.URL != nil}
+func (d *Dashboard) portalReturnLink(c *pageContext, wanted string) views.PortalReturnLink {
+	link := views.PortalReturnLink{IsOffered: d.Portal.IsInUse || d.Portal.URL != nil}
 	if d.Portal.URL == nil {
 		return link
 	}

@@ -18,7 +18,7 @@ import (
 
 const platformSite = "https://app.example"
 
-func linkFor(r *deliverytest.Rig, visit account.PortalVisit) string {
+func linkFor(r *deliverytest.Rig, visit account.PortalLinkOptions) string {
 	link, err := r.Accounts.PortalLink(r.T.Context(), model.Platform(), r.Workspace.ID, visit)
 	r.Must(err)
 	return link.Path
@@ -38,7 +38,7 @@ func TestAPortalLinkSaysWhoComesAndHow(t *testing.T) {
 		r.Deliver()
 		destination := views.DestinationPath(d.ID)
 		ana := newClient(r)
-		landed := ana.post(linkFor(r, account.PortalVisit{
+		landed := ana.post(linkFor(r, account.PortalLinkOptions{
 			VisitorName: "<Ana>", Language: "en", LandingPath: destination, ReturnURL: platformSite + "/config?a=1&b=2",
 		}), nil).wantPath(destination)
 		deliverytest.Equal(t, "the way back", landed.hrefOf("Back to the platform"), platformSite+"/config?a=1&b=2")
@@ -46,7 +46,7 @@ func TestAPortalLinkSaysWhoComesAndHow(t *testing.T) {
 		ana.get(destination + "/activity").wantText("<Ana> (through the platform)")
 
 		viewer := newClient(r)
-		viewer.post(linkFor(r, account.PortalVisit{VisitorName: "Bia", IsReadOnly: true}), nil).wantText("Somente leitura")
+		viewer.post(linkFor(r, account.PortalLinkOptions{VisitorName: "Bia", IsReadOnly: true}), nil).wantText("Somente leitura")
 		for _, p := range crawl(viewer) {
 			for _, form := range p.all("form") {
 				action, _, _ := strings.Cut(form.attr("action"), "?")
@@ -59,7 +59,7 @@ func TestAPortalLinkSaysWhoComesAndHow(t *testing.T) {
 		ana.post(views.LanguagePath, url.Values{"language": {"en"}}).wantText("Destinations")
 		newClient(r).enterByPortal(r, r.Workspace).wantText("Destinos")
 
-		unused := linkFor(r, account.PortalVisit{VisitorName: "Bia"})
+		unused := linkFor(r, account.PortalLinkOptions{VisitorName: "Bia"})
 		ended, err := r.Accounts.EndPortalSignIns(t.Context(), model.Platform(), r.Workspace.ID, "Bia", false)
 		r.Must(err)
 		deliverytest.Equal(t, "Bia's sign-ins", ended.SignIns, 1)
@@ -80,12 +80,12 @@ func TestAPortalLinkLeadsNowhereElse(t *testing.T) {
 		"//evil.example", "https://evil.example/settings", `/settings\..\x`, "/settings/../console", "/settings/%2e%2e/login",
 		"/settingsx", "settings",
 	} {
-		visit := account.PortalVisit{LandingPath: path}
+		visit := account.PortalLinkOptions{LandingPath: path}
 		_, err := r.Accounts.PortalLink(t.Context(), model.Platform(), r.Workspace.ID, visit)
 		deliverytest.ErrorIs(t, path, err, problem.BadPortalPath)
 	}
 	for _, address := range []string{"javascript:alert(1)", "/back", "https://"} {
-		visit := account.PortalVisit{ReturnURL: address}
+		visit := account.PortalLinkOptions{ReturnURL: address}
 		_, err := r.Accounts.PortalLink(t.Context(), model.Platform(), r.Workspace.ID, visit)
 		deliverytest.ErrorIs(t, address, err, problem.BadReturnURL)
 	}
@@ -100,7 +100,7 @@ func TestAPortalCustomerIsNeverLeftAtThePasswordPage(t *testing.T) {
 
 	c := clientOfPortal(r, dashboard.Portal{IsInUse: true})
 	c.get(inAlert).wantPath(views.SignInPath).wantText("você não tem senha aqui")
-	c.post(linkFor(r, account.PortalVisit{}), nil).wantPath(inAlert)
+	c.post(linkFor(r, account.PortalLinkOptions{}), nil).wantPath(inAlert)
 
 	c = clientOfPortal(r, dashboard.Portal{URL: &url.URL{Scheme: "https", Host: "app.example", Path: "/webhooks"}})
 	through := func(path string) string {
@@ -111,13 +111,13 @@ func TestAPortalCustomerIsNeverLeftAtThePasswordPage(t *testing.T) {
 		deliverytest.Equal(t, "the button", p.hrefOf("Entrar pela plataforma"), through(path))
 	}
 	wantButton(c.get(inAlert), destination)
-	c.post(linkFor(r, account.PortalVisit{}), nil)
+	c.post(linkFor(r, account.PortalLinkOptions{}), nil)
 	form := c.get(editPath(d)).filled("Salvar", url.Values{"description": {"Digitado"}})
 	r.Advance(12 * time.Hour)
 	lapsed := c.send(http.MethodGet, views.DeliveriesPath+"?status=failed", nil)
 	deliverytest.Equal(t, "where a page leads", lapsed.header.Get("Location"), through(views.DeliveriesPath+"?status=failed"))
 	wantButton(c.submitForm(form), editPath(d))
-	c.post(linkFor(r, account.PortalVisit{LandingPath: editPath(d)}), nil).wantFields("description", "Digitado")
+	c.post(linkFor(r, account.PortalLinkOptions{LandingPath: editPath(d)}), nil).wantFields("description", "Digitado")
 }
 
 func (p *page) wantFramers(want string) *page {
@@ -130,7 +130,7 @@ func (p *page) wantFramers(want string) *page {
 func TestOnlyThePortalIsFramedAndItHasACookieOfItsOwn(t *testing.T) {
 	r := newRig(t)
 	const nobody = "'none'"
-	newClient(r).with("Sec-Fetch-Dest", "iframe").post(linkFor(r, account.PortalVisit{}), nil).wantFramers(nobody)
+	newClient(r).with("Sec-Fetch-Dest", "iframe").post(linkFor(r, account.PortalLinkOptions{}), nil).wantFramers(nobody)
 
 	// The platform is on the same site here, so the browser sends both cookies everywhere.
 	tab := clientOfPortal(r, dashboard.Portal{FrameAncestors: []string{platformSite}}).with("Sec-Fetch-Dest", "document")
@@ -142,7 +142,7 @@ func TestOnlyThePortalIsFramedAndItHasACookieOfItsOwn(t *testing.T) {
 	frame.get(views.HomePath).wantFramers(platformSite).wantText("O seu acesso terminou").wantAbsent("Outra", "Senha")
 	frame.get(views.ForgotPath).wantFramers(nobody)
 	frame.get(linkOf(r, ownerEmail).Path).wantFramers(nobody)
-	frame.get(linkFor(r, account.PortalVisit{})).wantFramers(platformSite).submit("Abrir o painel", nil).
+	frame.get(linkFor(r, account.PortalLinkOptions{})).wantFramers(platformSite).submit("Abrir o painel", nil).
 		wantText("Loja Exemplo").wantFramers(platformSite)
 	tab.get(views.HomePath).wantText("Outra").wantFramers(nobody)
 	tab.with("Sec-Fetch-Dest", "empty", "Arauto-Framed", "1").get(views.HomePath).wantText("Loja Exemplo")

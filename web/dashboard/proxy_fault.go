@@ -7,11 +7,11 @@ const proxyFaultRows = 100
 
 // proxyFault returns the egress proxy's failure if that is why a destination's last attempt failed, or else "". The
 // destination's health does not say, as that is about the receiver alone.
-func (d *Dashboard) proxyFault(c *pageContext, standing model.Standing) (model.Failure, error) {
-	if standing.Retrying == 0 {
+func (d *Dashboard) proxyFault(c *pageContext, stats model.DestinationStats) (model.Failure, error) {
+	if stats.Retrying == 0 {
 		return "", nil
 	}
-	filter := model.DeliveryFilter{DestinationID: standing.ID, Status: model.Pending}
+	filter := model.DeliveryFilter{DestinationID: stats.ID, Status: model.Pending}
 	waiting, err := d.Service.Deliveries(c.ctx, c.actor, filter, model.Page{Limit: proxyFaultRows})
 	if err != nil {
 		return "", err

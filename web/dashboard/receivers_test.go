@@ -131,8 +131,8 @@ func TestATestTakesTheOwnersValuesAndShowsItsOutcomeOnItsOwnPage(t *testing.T) {
 	again := c.get(sent.path).wantText("404", "Editar o endereço").wantFields("value.order.amount", "19,90").submit("Enviar outro teste", nil)
 	r.Drain()
 	c.get(again.path).wantText("200").wantAbsent("Editar o endereço")
-	first, _ := event.Open(receiver.Await(2)[0].Body)
-	second, _ := event.Open(receiver.Await(2)[1].Body)
+	first, _ := event.Decode(receiver.Await(2)[0].Body)
+	second, _ := event.Decode(receiver.Await(2)[1].Body)
 	deliverytest.Equal(t, "the second test has the same values", second.SameContent(first), true)
 }
 

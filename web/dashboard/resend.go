@@ -88,19 +88,19 @@ func (d *Dashboard) confirmResendMatching(c *pageContext) error {
 
 // resendMatching resends what its confirmation counted. The filters in its address only say where to go back to.
 func (d *Dashboard) resendMatching(c *pageContext) error {
-	var counted []model.Seen
+	var counted []model.ShownDelivery
 	for written := range strings.FieldsSeq(c.form.Get("counted")) {
-		seen, valid := model.ParseSeen(written)
+		seen, valid := model.ParseShownDelivery(written)
 		if !valid || len(counted) == model.MaxChosen {
 			return problem.NothingSelected.New(model.MaxChosen)
 		}
 		counted = append(counted, seen)
 	}
-	started, err := d.Service.ResendSeen(c.ctx, c.actor, counted)
+	started, err := d.Service.ResendShown(c.ctx, c.actor, counted)
 	if err != nil {
 		return err
 	}
-	list := views.DeliveriesLike(c.ctx)
+	list := views.FilteredDeliveriesPath(c.ctx)
 	if started == 0 {
 		return c.done(list, text.NothingWasResent)
 	}

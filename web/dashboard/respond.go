@@ -46,7 +46,7 @@ func (c *pageContext) render(status int, page templ.Component) error {
 			return err
 		}
 	}
-	c.frame.Sealer = c.newFormTokenIssuer()
+	c.frame.FormTokens = c.newFormTokenIssuer()
 	html, err := views.Render(c.ctx, page)
 	if err != nil {
 		return err

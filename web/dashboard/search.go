@@ -44,20 +44,20 @@ func (d *Dashboard) search(c *pageContext) error {
 		return c.redirect(views.EventPath(named.EventID))
 	case named.DestinationID != "":
 		return c.redirect(views.DestinationPath(named.DestinationID))
-	case named == model.Named{}:
+	case named == model.IDMatch{}:
 		return d.searchText(c, typed, page)
 	}
 	return d.searchID(c, named, page)
 }
 
 // searchID shows what became of the events of an object or a request.
-func (d *Dashboard) searchID(c *pageContext, named model.Named, page model.Page) error {
+func (d *Dashboard) searchID(c *pageContext, named model.IDMatch, page model.Page) error {
 	filter := model.EventFilter{ObjectID: named.ObjectID, RequestID: named.RequestID}
 	list, err := d.Service.SummarizedEvents(c.ctx, c.actor, filter, page)
 	if err != nil {
 		return err
 	}
-	found := views.FoundByID{Named: named, Next: list.Next}
+	found := views.FoundByID{IDMatch: named, Next: list.Next}
 	found.Events, err = d.withDeliveries(c, list.Rows)
 	if err != nil {
 		return err
@@ -78,7 +78,7 @@ func (d *Dashboard) searchID(c *pageContext, named model.Named, page model.Page)
 
 // searchText shows the destinations and the events that have a text in them.
 func (d *Dashboard) searchText(c *pageContext, typed string, page model.Page) error {
-	found := views.FoundByText{Text: input.Bare(typed)}
+	found := views.FoundByText{Text: input.TrimPunctuation(typed)}
 	if utf8.RuneCountInString(found.Text) < minScanLength {
 		// What is left is too short, so the punctuation is part of the search, as in "<b>" or "#12".
 		found.Text = typed

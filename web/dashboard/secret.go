@@ -28,16 +28,16 @@ func (d *Dashboard) revealSecrets(c *pageContext) (model.Destination, model.Secr
 }
 
 func formShowingSecrets(secrets model.Secrets) views.Form {
-	marks := secrets.Marks()
+	marks := secrets.Fingerprints()
 	return views.Form{Shown: url.Values{shownCurrentSecret: {marks.Current}, shownNextSecret: {marks.Next}}}
 }
 
 // shownSecrets returns nil for the form that prepares a secret, which does not depend on the earlier ones.
-func (c *pageContext) shownSecrets() *model.SecretMarks {
+func (c *pageContext) shownSecrets() *model.SecretFingerprints {
 	if !c.shown.Has(shownCurrentSecret) {
 		return nil
 	}
-	return &model.SecretMarks{Current: c.shown.Get(shownCurrentSecret), Next: c.shown.Get(shownNextSecret)}
+	return &model.SecretFingerprints{Current: c.shown.Get(shownCurrentSecret), Next: c.shown.Get(shownNextSecret)}
 }
 
 func (d *Dashboard) secretPage(c *pageContext) (formPage, model.Secrets, error) {
@@ -58,12 +58,12 @@ func (d *Dashboard) secret(c *pageContext) error {
 }
 
 // showChangedSecrets shows the secrets as they are, and says how they differ from those that were seen.
-func (d *Dashboard) showChangedSecrets(c *pageContext, seen model.SecretMarks) error {
+func (d *Dashboard) showChangedSecrets(c *pageContext, seen model.SecretFingerprints) error {
 	page, secrets, err := d.secretPage(c)
 	if err != nil {
 		return err
 	}
-	marks := secrets.Marks()
+	marks := secrets.Fingerprints()
 	reason := text.RotatedMeanwhile
 	switch {
 	case marks.Next != seen.Next && marks.Next != "":
@@ -93,8 +93,8 @@ func (d *Dashboard) confirmActivate(c *pageContext) error {
 		return err
 	}
 	linked := c.QueryParam(views.SecretMarkParameter)
-	if linked != "" && linked != secrets.Marks().Next {
-		return d.showChangedSecrets(c, model.SecretMarks{Next: linked})
+	if linked != "" && linked != secrets.Fingerprints().Next {
+		return d.showChangedSecrets(c, model.SecretFingerprints{Next: linked})
 	}
 	return c.show(views.ConfirmActivate(destination, secrets, formShowingSecrets(secrets)))
 }

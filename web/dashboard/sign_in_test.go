@@ -129,7 +129,7 @@ func TestExpiredSignInSendsHTMXToTheLoginPage(t *testing.T) {
 	r := newRig(t)
 	c := signedIn(r).with("HX-Request", "true")
 	c.get(views.DeliveriesPath).wantStatus(http.StatusOK)
-	r.Advance(account.SignInLife + time.Second)
+	r.Advance(account.SignInTTL + time.Second)
 	to := c.get(views.DeliveriesPath).wantStatus(http.StatusUnauthorized).header.Get("HX-Redirect")
 	if to != views.SignInPath {
 		t.Errorf("HX-Redirect is %q", to)

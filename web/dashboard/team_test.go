@@ -102,7 +102,7 @@ func TestEachRoleIsOfferedOnlyWhatItMayDo(t *testing.T) {
 						continue
 					}
 					// A damaged form token is refused after the permission is checked, before anything is done.
-					if c.send(http.MethodPost, action, url.Values{views.SealField: {"x"}}).status == http.StatusForbidden {
+					if c.send(http.MethodPost, action, url.Values{views.FormTokenField: {"x"}}).status == http.StatusForbidden {
 						t.Errorf("%s offers %s", p.path, action)
 					}
 				}

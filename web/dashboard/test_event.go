@@ -47,7 +47,7 @@ func (d *Dashboard) testForm(c *pageContext) error {
 		return d.showForm(c, testForm(page), views.Form{})
 	}
 	page.Sent = &sent
-	typed, err := testFormValues(c.frame.Catalog, sent.Event, text.Typing(c.ctx, page.Fields))
+	typed, err := testFormValues(c.frame.Catalog, sent.Event, text.ValueCodec(c.ctx, page.Fields))
 	if err != nil {
 		return err
 	}
@@ -60,7 +60,7 @@ func (d *Dashboard) sendTest(c *pageContext) error {
 		return err
 	}
 	eventType := c.form.Get(views.TestTypeField)
-	overrides, err := c.testOverrides(eventType, text.Typing(c.ctx, page.Fields))
+	overrides, err := c.testOverrides(eventType, text.ValueCodec(c.ctx, page.Fields))
 	if err != nil {
 		return c.showFormErrors(err, testForm(page))
 	}
@@ -72,7 +72,7 @@ func (d *Dashboard) sendTest(c *pageContext) error {
 }
 
 // testOverrides returns the fields that the form sets in a type's sample.
-func (c *pageContext) testOverrides(eventType string, typing shape.Typing) (overrides jsondoc.Document, err error) {
+func (c *pageContext) testOverrides(eventType string, typing shape.Codec) (overrides jsondoc.Document, err error) {
 	if typed := input.Trim(c.form.Get(views.TestObjectField)); typed != "" {
 		overrides, err = jsondoc.Parse(views.TestObjectField, []byte(typed))
 	}
@@ -80,7 +80,7 @@ func (c *pageContext) testOverrides(eventType string, typing shape.Typing) (over
 	sample, _ := c.frame.Catalog.Type(eventType) // The operation refuses a type that is not there.
 	for _, field := range views.TestValues(sample) {
 		if typed := c.form.Get(field.Input); input.Trim(typed) != "" {
-			value, err := typing.Read(field.Input, field.Path, typed)
+			value, err := typing.Parse(field.Input, field.Path, typed)
 			overrides = overrides.With(field.Name, value)
 			problems = append(problems, err)
 		}
@@ -89,8 +89,8 @@ func (c *pageContext) testOverrides(eventType string, typing shape.Typing) (over
 }
 
 // testFormValues is the inverse of testOverrides: the form that would send a test again.
-func testFormValues(catalog *event.Catalog, test model.Event, typing shape.Typing) (url.Values, error) {
-	envelope, err := event.Open(test.Body)
+func testFormValues(catalog *event.Catalog, test model.Event, typing shape.Codec) (url.Values, error) {
+	envelope, err := event.Decode(test.Body)
 	if err != nil {
 		return nil, err
 	}
@@ -104,7 +104,7 @@ func testFormValues(catalog *event.Catalog, test model.Event, typing shape.Typin
 		switch {
 		case jsondoc.Equal(field.Value, sampled[field.Name]):
 		case i >= 0 && !jsondoc.IsNested(field.Value):
-			typed.Set(inputs[i].Input, typing.Spell(inputs[i].Path, field.Value))
+			typed.Set(inputs[i].Input, typing.Format(inputs[i].Path, field.Value))
 		default:
 			others = append(others, field)
 		}

@@ -38,7 +38,7 @@ func TestTwoFactorIsTurnedOnUsedAndTurnedOff(t *testing.T) {
 		submit("Entrar", withCode(codes[0])).wantText("Restam 9 códigos")
 
 	slow := newClient(r).signIn(ownerEmail, ownerPassword)
-	r.Advance(model.CodeStepLife)
+	r.Advance(model.CodeStepTTL)
 	home := slow.submit("Entrar", withCode(r.NextCode(secret))).wantPath(views.SignInPath).wantText("acabou").
 		submit("Entrar", url.Values{"email": {ownerEmail}, "password": {ownerPassword}}).
 		submit("Entrar", withCode(r.NextCode(secret)))

@@ -46,7 +46,7 @@ func (c *pageContext) typedPreferences() (account.Preferences, error) {
 	if c.form.Has("name") {
 		typed.Name = new(c.form.Get("name"))
 	}
-	typed.Seen = &account.SeenPreferences{
+	typed.Shown = &account.ShownPreferences{
 		Name:       c.shown.Get("name"),
 		TimeZone:   c.shown.Get("time_zone"),
 		AlertEmail: c.shown.Get("alert_email"),

@@ -136,7 +136,7 @@ func TestTheAccountListsSignInsAndEndsTheOthers(t *testing.T) {
 			submit("Desconectar os outros", nil).wantAbsent("iPhone")
 		phone.get(views.HomePath).wantPath(views.SignInPath)
 		colleague.get(views.HomePath).wantPath(views.HomePath)
-		r.Advance(account.SignInLife)
+		r.Advance(account.SignInTTL)
 		c.get(views.AccountPath).wantPath(views.SignInPath)
 	})
 }

@@ -10,7 +10,7 @@ import (
 )
 
 // figuresByDestination has the ids of destinations for keys.
-type figuresByDestination map[string]model.Figures
+type figuresByDestination map[string]model.DeliveryCounts
 
 // count adds deliveries that have a status.
 func (f figuresByDestination) count(destinationID, status string, deliveries int) {
@@ -38,7 +38,7 @@ func expectFigures(in *harness.Installation, want figuresByDestination) {
 	for _, workspace := range workspaces.Rows {
 		destinations, err := s.AllDestinations(t.Context(), workspace.Seq)
 		harness.Must(t, err)
-		standings, err := s.Standings(t.Context(), destinations, 0, model.At(time.Now()))
+		standings, err := s.DestinationStats(t.Context(), destinations, 0, model.At(time.Now()))
 		harness.Must(t, err)
 		for _, standing := range standings {
 			id := standing.ID

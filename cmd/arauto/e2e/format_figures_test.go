@@ -21,12 +21,12 @@ func eachFormat1(t *testing.T, statements string, test func(*testing.T, *harness
 	}
 }
 
-func standingInDump(t *testing.T, in *harness.Installation) model.Standing {
+func statsInDump(t *testing.T, in *harness.Installation) model.DestinationStats {
 	s := in.OpenStore()
 	defer s.Close()
 	destinations, err := s.AllDestinations(t.Context(), 1)
 	harness.Must(t, err)
-	standings, err := s.Standings(t.Context(), destinations, 0, model.At(time.Now()))
+	standings, err := s.DestinationStats(t.Context(), destinations, 0, model.At(time.Now()))
 	harness.Must(t, err)
 	return standings[0]
 }
@@ -37,10 +37,10 @@ func TestFiguresAreRightForWhatFormat1Stored(t *testing.T) {
 		UPDATE %[1]sdeliveries SET status = 'failed' WHERE seq = 3;
 		UPDATE %[1]sdeliveries SET status = 'skipped', skip_reason = 'backlog_skipped' WHERE seq = 4`,
 		func(t *testing.T, in *harness.Installation, _ fixtureKeys) {
-			standing := standingInDump(t, in)
-			want := model.Figures{Delivered: 1, OnTheWay: 1, NotDelivered: 2}
+			stats := statsInDump(t, in)
+			want := model.DeliveryCounts{Delivered: 1, OnTheWay: 1, NotDelivered: 2}
 			deliverytest.Equal(t, "kept, by the hour, owed and untried",
-				[]any{standing.Kept, model.SumOf(standing.Hours), standing.Owed, standing.Health.UntriedSince.IsSet()},
+				[]any{stats.Kept, model.SumOf(stats.Hours), stats.NeedResend, stats.Health.UntriedSince.IsSet()},
 				[]any{want, want, 1, false})
 		})
 }
@@ -49,7 +49,7 @@ func TestAnAddressThatFormat1NeverTriedIsUntried(t *testing.T) {
 	t.Parallel()
 	eachFormat1(t, `UPDATE %[1]sdestinations SET url = 'https://novo.example/'`,
 		func(t *testing.T, in *harness.Installation, _ fixtureKeys) {
-			deliverytest.Equal(t, "untried", standingInDump(t, in).Health.UntriedSince.IsSet(), true)
+			deliverytest.Equal(t, "untried", statsInDump(t, in).Health.UntriedSince.IsSet(), true)
 		})
 }
 

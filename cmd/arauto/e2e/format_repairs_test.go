@@ -18,7 +18,7 @@ func TestTheHourlyAttemptsOfFormat1AreInTheTallies(t *testing.T) {
 			defer s.Close()
 			stats, err := s.ResponseStats(t.Context(), model.Destination{Seq: 1}, 0)
 			harness.Must(t, err)
-			deliverytest.Equal(t, "attempts", stats, model.Rollup{Succeeded: 5, Failed: 2, Answered: 6, AnswerMS: 240})
+			deliverytest.Equal(t, "attempts", stats, model.ResponseStats{Succeeded: 5, Failed: 2, Responses: 6, ResponseMS: 240})
 		})
 }
 

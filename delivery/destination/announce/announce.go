@@ -31,14 +31,14 @@ func With(box secret.Box) model.Announcer {
 			envelope.Previous = event.Previous(before, envelope.Object)
 		}
 		return model.Event{
-			ID:           envelope.ID,
-			WorkspaceSeq: model.PlatformSeq,
-			Type:         a.Type,
-			ObjectID:     a.Destination.ID,
-			Source:       model.FromArauto,
-			ReceivedAt:   a.At,
-			Verdicts:     filter.NewSieve(a.Filters).Verdicts(envelope, model.FromArauto),
-			Body:         envelope.Bytes(),
+			ID:            envelope.ID,
+			WorkspaceSeq:  model.PlatformSeq,
+			Type:          a.Type,
+			ObjectID:      a.Destination.ID,
+			Source:        model.FromArauto,
+			ReceivedAt:    a.At,
+			FilterResults: filter.NewSet(a.Filters).Evaluate(envelope, model.FromArauto),
+			Body:          envelope.Bytes(),
 		}, nil
 	}
 }
@@ -66,7 +66,7 @@ func objectOf(box secret.Box, a model.Announcement, d model.Destination) (jsondo
 		WorkspaceExternalID: jsondoc.OrNull(a.Workspace.ExternalID),
 		SecretRotatedAt:     event.TimeOrNull(d.RotatedAt),
 		LastStatusCode:      jsondoc.OrNull(last.StatusCode),
-		LastFailure:         jsondoc.OrNull(last.Failure.Broad()),
+		LastFailure:         jsondoc.OrNull(last.Failure.Category()),
 	})
 	return slices.Concat(described, more), err
 }

@@ -33,8 +33,8 @@ func (c ClientCertificate) Pair() (tls.Certificate, error) {
 	return tls.X509KeyPair([]byte(c.Certificate), []byte(c.Key))
 }
 
-// Facts returns the certificate's subject and expiry, or nil if there is none.
-func (c *ClientCertificate) Facts() *model.Certificate {
+// Info returns the certificate's subject and expiry, or nil if there is none.
+func (c *ClientCertificate) Info() *model.Certificate {
 	if c == nil {
 		return nil
 	}
@@ -52,7 +52,7 @@ func (c *ClientCertificate) Facts() *model.Certificate {
 
 // ExpiresAt is 0 if there is no certificate.
 func (c *ClientCertificate) ExpiresAt() model.Millis {
-	if info := c.Facts(); info != nil {
+	if info := c.Info(); info != nil {
 		return info.ExpiresAt
 	}
 	return 0
@@ -73,7 +73,7 @@ func (c ClientCertificate) Clean(saved *ClientCertificate) (*ClientCertificate, 
 		return nil, problem.TooLarge.At("certificate", maxChainBytes>>10)
 	case len(clean.Key) > maxKeyBytes:
 		return nil, problem.TooLarge.At("key", maxKeyBytes>>10)
-	case clean.Facts() == nil:
+	case clean.Info() == nil:
 		return nil, problem.NoCertificate.At("certificate")
 	case isLocked:
 		return nil, problem.LockedPrivateKey.At("key")

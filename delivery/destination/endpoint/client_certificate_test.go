@@ -67,7 +67,7 @@ func TestAPKCS12FileIsReadOrItsFaultNamed(t *testing.T) {
 		if c.want != nil {
 			continue
 		}
-		if clean, err := read.Clean(nil); err != nil || clean.Facts().Subject != "loja" {
+		if clean, err := read.Clean(nil); err != nil || clean.Info().Subject != "loja" {
 			t.Errorf("%s: %v", name, err)
 		}
 	}

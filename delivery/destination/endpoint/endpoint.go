@@ -90,8 +90,8 @@ type Header struct {
 // header.
 const MaskedTokenHeader = "Authorization: Bearer " + Mask
 
-// Shown returns the header as a line that may be displayed.
-func (h Header) Shown() string {
+// MaskedLine returns the header as a line that may be displayed.
+func (h Header) MaskedLine() string {
 	if h.isToken {
 		return MaskedTokenHeader
 	}

@@ -88,7 +88,7 @@ func cleanTokenURL(typed string, saved *OAuth2, guard Guard) (string, error) {
 	if err == nil && address.HasCredentials() {
 		err = problem.UserInTokenURL.New()
 	}
-	return address.Shown, problem.WithField("token_url", err)
+	return address.Masked, problem.WithField("token_url", err)
 }
 
 func cleanClientSecret(typed, tokenURL string, saved *OAuth2) (string, error) {

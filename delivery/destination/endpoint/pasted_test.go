@@ -16,14 +16,14 @@ func TestWhatCameAlongWithACopiedAddressIsRemoved(t *testing.T) {
 			`"@",`, `'@';`, `" @ "`, `("@")`, `**@**`, `_@_`, `- @`, `[aqui](@)`, `[@](@)`, "\u200b<@>\n",
 		} {
 			typed := strings.ReplaceAll(around, "@", address)
-			if got, err := endpoint.ParsePastedURL(typed); err != nil || got.Shown != address {
-				t.Errorf("%q is %q, %v", typed, got.Shown, err)
+			if got, err := endpoint.ParsePastedURL(typed); err != nil || got.Masked != address {
+				t.Errorf("%q is %q, %v", typed, got.Masked, err)
 			}
 		}
 	}
 	for _, mark := range []string{".", ",", ";"} {
-		if got, err := endpoint.ParsePastedURL("https://hooks.example/x" + mark); got.Shown != "https://hooks.example/x" {
-			t.Errorf("after %q the address is %q, %v", mark, got.Shown, err)
+		if got, err := endpoint.ParsePastedURL("https://hooks.example/x" + mark); got.Masked != "https://hooks.example/x" {
+			t.Errorf("after %q the address is %q, %v", mark, got.Masked, err)
 		}
 	}
 }
@@ -42,8 +42,8 @@ func TestMarksThatBelongToAnAddressStay(t *testing.T) {
 		"http://[::1]:9000/ana@loja.example", "https://ana:********@hooks.example/ana@loja.example",
 		"https://hooks.example/triggers/1@2/paths", "https://ana:********@hooks.example/x?to=ana@loja.example",
 	} {
-		if got, err := endpoint.ParsePastedURL(address); err != nil || got.Shown != address {
-			t.Errorf("%q is %q, %v", address, got.Shown, err)
+		if got, err := endpoint.ParsePastedURL(address); err != nil || got.Masked != address {
+			t.Errorf("%q is %q, %v", address, got.Masked, err)
 		}
 	}
 }

@@ -21,8 +21,8 @@ const MaxURLLength = 2048
 
 // URL is a destination's address.
 type URL struct {
-	// Shown is the address as the owner wrote it, tidied, with Mask for a password.
-	Shown string
+	// Masked is the address as the owner wrote it, tidied, with Mask for a password.
+	Masked string
 	// Wire is what is requested: punycode, no credentials, no fragment.
 	Wire           *url.URL
 	User, Password string
@@ -92,7 +92,7 @@ func ParseSavedURL(text string) (URL, error) {
 		user, _, _ := strings.Cut(typed.Userinfo, ":")
 		typed.Userinfo = user + ":" + Mask + "@"
 	}
-	parsed.Shown = typed.String()
+	parsed.Masked = typed.String()
 	return parsed, nil
 }
 

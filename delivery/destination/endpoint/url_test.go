@@ -30,7 +30,7 @@ var goodURLs = []struct{ typed, shown, wire, password string }{
 func TestParseURLAccepts(t *testing.T) {
 	for _, c := range goodURLs {
 		got, err := endpoint.ParseURL(c.typed)
-		if err != nil || got.Shown != cmp.Or(c.shown, c.typed) || got.Wire.String() != c.wire ||
+		if err != nil || got.Masked != cmp.Or(c.shown, c.typed) || got.Wire.String() != c.wire ||
 			got.Password != c.password {
 			t.Errorf("%q is %+v, %v", c.typed, got, err)
 		}
@@ -78,7 +78,7 @@ func FuzzParseURL(f *testing.F) {
 			t.Fatal(err)
 		}
 		opened, err := endpoint.Open(box, model.Destination{
-			ID: "dst_1", Options: model.Options{URL: parsed.Shown}, Credentials: sealed,
+			ID: "dst_1", Options: model.Options{URL: parsed.Masked}, Credentials: sealed,
 		})
 		if err != nil || !reflect.DeepEqual(opened.URL, parsed) {
 			t.Fatalf("%+v is read back as %+v, %v", parsed, opened.URL, err)

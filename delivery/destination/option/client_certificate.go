@@ -28,7 +28,7 @@ var ClientCertificate = Option[*Certificate]{
 		decodeJSON: decodeCertificate, parseForm: parseCertificate, encodeForm: encodeCertificate, isSlowToParse: true,
 	},
 	get: func(s Settings) *Certificate {
-		info := s.Credentials.ClientCertificate.Facts()
+		info := s.Credentials.ClientCertificate.Info()
 		if info == nil {
 			return nil
 		}
@@ -64,7 +64,7 @@ func decodeCertificate(name string, value jsontext.Value) (*Certificate, error) 
 	}
 	var c Certificate
 	return &c, problem.Within(name, errors.Join(
-		fields.Only("", "certificate", "key", "subject", "expires_at"),
+		fields.RejectUnknown("", "certificate", "key", "subject", "expires_at"),
 		fields.Decode("certificate", "string", &c.Certificate),
 		fields.Decode("key", "string", &c.Key),
 	))
@@ -73,7 +73,7 @@ func decodeCertificate(name string, value jsontext.Value) (*Certificate, error) 
 func decodePKCS12(name string, fields jsondoc.Document) (*Certificate, error) {
 	var file, password string
 	err := errors.Join(
-		fields.Only("", "pkcs12", "password"),
+		fields.RejectUnknown("", "pkcs12", "password"),
 		fields.Decode("pkcs12", "string", &file),
 		fields.Decode("password", "string", &password),
 	)

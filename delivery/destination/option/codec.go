@@ -33,7 +33,7 @@ type codec[T any] struct {
 type formField struct {
 	name   string
 	form   url.Values
-	typing shape.Typing
+	typing shape.Codec
 	// current is the destination with the form's earlier options applied.
 	current Settings
 	rules   Rules

@@ -169,7 +169,7 @@ func setURL(s *Settings, typed string, rules Rules) error {
 	default:
 		s.Credentials.URLPassword = []byte(address.Password)
 	}
-	s.URL = address.Shown
+	s.URL = address.Masked
 	s.Credentials.SealedURL = ""
 	return nil
 }

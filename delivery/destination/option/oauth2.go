@@ -60,7 +60,7 @@ func decodeOAuth2(name string, value jsontext.Value) (*endpoint.OAuth2, error) {
 		fields = fields.With("params", jsondoc.AsMap(params))
 	}
 	return &o, problem.Within(name, errors.Join(
-		fields.Only("", "token_url", "client_id", "client_secret", "scopes", "params"),
+		fields.RejectUnknown("", "token_url", "client_id", "client_secret", "scopes", "params"),
 		fields.Decode("token_url", "string", &o.TokenURL),
 		fields.Decode("client_id", "string", &o.ClientID),
 		fields.Decode("client_secret", "string", &o.ClientSecret),

@@ -65,7 +65,7 @@ type anyOption interface {
 	Name() string
 	toZero() Edit
 	fromJSON(jsondoc.Document) (Edit, error)
-	fromForm(form url.Values, typing shape.Typing) Edit
+	fromForm(form url.Values, typing shape.Codec) Edit
 	toJSON(Settings) (jsontext.Value, error)
 	toForm(Settings) url.Values
 	digest(Settings) string
@@ -94,7 +94,7 @@ func (o Option[T]) fromJSON(body jsondoc.Document) (Edit, error) {
 }
 
 // fromForm reads the typed text only when the edit is applied, so that the form shows all problems at once.
-func (o Option[T]) fromForm(form url.Values, typing shape.Typing) Edit {
+func (o Option[T]) fromForm(form url.Values, typing shape.Codec) Edit {
 	parse := o.codec.parseForm
 	if o.codec.isSlowToParse {
 		value, err := parse(formField{name: o.name, form: form, typing: typing})

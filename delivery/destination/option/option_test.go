@@ -79,8 +79,8 @@ func TestSendingBackWhatWasShownChangesNothingAndNothingSecretIsShown(t *testing
 			t.Fatalf("a secret shows in %s", printed)
 		}
 		for way, edits := range map[string][]option.Edit{
-			"the form in Portuguese": option.FromForm(shown.Form, shape.Typing{Language: model.Portuguese}),
-			"the form in English":    option.FromForm(shown.Form, shape.Typing{Language: model.English}),
+			"the form in Portuguese": option.FromForm(shown.Form, shape.Codec{Language: model.Portuguese}),
+			"the form in English":    option.FromForm(shown.Form, shape.Codec{Language: model.English}),
 			"the API":                must(option.FromJSON(shown.JSON)),
 		} {
 			after := saved
@@ -106,7 +106,7 @@ func TestAChangeThatTheMaskHidesIsNoticed(t *testing.T) {
 
 func TestEveryProblemIsReportedInTheOrderOfTheForm(t *testing.T) {
 	form := map[string][]string{"rate_limit": {"fast"}, "description": {"a\nb"}, "headers": {"x"}}
-	edits := option.FromForm(form, shape.Typing{Language: model.English})
+	edits := option.FromForm(form, shape.Codec{Language: model.English})
 	var fields []string
 	for _, p := range problem.All(new(option.Settings).Apply(edits, rules)) {
 		fields = append(fields, p.Field+" "+p.Rule.Code)

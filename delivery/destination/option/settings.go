@@ -49,7 +49,7 @@ func FromJSON(body jsondoc.Document) ([]Edit, error) {
 
 // FromForm returns an edit for every option, since a form sends nothing for a box that is not checked.
 // Typing says how the page's numbers are written, and what the fields in its filters hold.
-func FromForm(form url.Values, typing shape.Typing) []Edit {
+func FromForm(form url.Values, typing shape.Codec) []Edit {
 	edits := make([]Edit, len(all))
 	for i, option := range all {
 		edits[i] = option.fromForm(form, typing)
@@ -117,8 +117,8 @@ func (s Settings) AuditedChanges(before Settings) (model.FieldChanges, error) {
 	return ShowChanges(changes, endpoint.Helper), nil
 }
 
-// Chosen is AuditedChanges for a new destination: the options that are not as they would be by default.
-func (s Settings) Chosen() (model.FieldChanges, error) {
+// NonDefaults is AuditedChanges for a new destination: the options that are not as they would be by default.
+func (s Settings) NonDefaults() (model.FieldChanges, error) {
 	changes, err := s.AuditedChanges(Settings{Options: model.Options{MaxConcurrency: model.DefaultMaxConcurrency}})
 	for i := range changes {
 		changes[i].Old = nil
@@ -126,8 +126,8 @@ func (s Settings) Chosen() (model.FieldChanges, error) {
 	return changes, err
 }
 
-// CanMend reports whether a new value for the named option can make a failing destination work.
-func CanMend(name string) bool {
+// CanFixFailures reports whether a new value for the named option can make a failing destination work.
+func CanFixFailures(name string) bool {
 	fixing := []anyOption{URL, Headers, StandardWebhooks, Format, OAuth2, ClientCertificate}
 	return slices.ContainsFunc(fixing, func(option anyOption) bool { return option.Name() == name })
 }

@@ -28,7 +28,7 @@ func savedSettings() option.Settings {
 func submit(s *option.Settings, language model.Language, field, typed string) error {
 	form := must(s.Shown()).Form
 	form.Set(field, typed)
-	return s.Apply(option.FromForm(form, shape.Typing{Language: language}), rules)
+	return s.Apply(option.FromForm(form, shape.Codec{Language: language}), rules)
 }
 
 // codeOr returns the code of the problem, or the value if there is none.
@@ -82,7 +82,7 @@ func TestATypoInAMaskNeverReplacesTheCredential(t *testing.T) {
 			return must(option.FromJSON(jsondoc.Document{}.With(name, must(jsondoc.Encode(value)))))
 		}
 		form := url.Values{"url": {address}, "event_types": {"*"}, "headers": {"x-key: " + c.typed}}
-		fromForm := option.FromForm(form, shape.Typing{Language: model.Portuguese})
+		fromForm := option.FromForm(form, shape.Codec{Language: model.Portuguese})
 		for way, edits := range map[string]struct{ url, headers []option.Edit }{
 			"the form": {fromForm[:1], fromForm[1:]},
 			"the API":  {fromAPI("url", address), fromAPI("headers", endpoint.Headers{"x-key": c.typed})},

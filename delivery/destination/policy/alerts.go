@@ -54,7 +54,7 @@ func (p Alerts) Banner(c model.AlertCandidate, now model.Millis) (model.Banner, 
 		banner.Stage = model.StageStopped
 	case p.isPastThreshold(c, now):
 		banner.Stage = model.StageFailing
-	case c.Owed > 0 && (c.Health.ExhaustedAt.Add(ExhaustionShownFor) > now || c.Health.ChallengedAt.IsSet()):
+	case c.NeedResend > 0 && (c.Health.ExhaustedAt.Add(ExhaustionShownFor) > now || c.Health.ChallengedAt.IsSet()):
 		banner.Stage = model.StageExhausted
 	default:
 		return model.Banner{}, false

@@ -45,7 +45,7 @@ func (l *lane) waitNote() model.WaitNote {
 	case l.shortage == model.RateLimited:
 		return model.WaitNote{Reason: model.WaitRateLimit, PerSecond: l.options.RateLimit}
 	case isFull && l.timedOut:
-		return model.WaitNote{Reason: model.WaitSlowAnswers, PerSecond: concurrencyAllows}
+		return model.WaitNote{Reason: model.WaitSlowResponses, PerSecond: concurrencyAllows}
 	case lim.limitsRate() && isFull && latency >= slowResponse:
 		return model.WaitNote{Reason: model.WaitRefusals, PerSecond: min(lim.perSecond, concurrencyAllows)}
 	case lim.limitsRate() || l.shortage == model.InRetryAfter:
@@ -55,7 +55,7 @@ func (l *lane) waitNote() model.WaitNote {
 	case isFull && lim.maxInFlight() == lim.maxConcurrency && lim.maxConcurrency < model.DefaultMaxConcurrency:
 		return model.WaitNote{Reason: model.WaitConcurrencyLimit, PerSecond: concurrencyAllows}
 	case isFull && (latency >= slowResponse || hasNotResponded):
-		return model.WaitNote{Reason: model.WaitSlowAnswers, PerSecond: concurrencyAllows}
+		return model.WaitNote{Reason: model.WaitSlowResponses, PerSecond: concurrencyAllows}
 	}
 	return model.WaitNote{Reason: model.WaitBusy, PerSecond: l.wait.perSecond}
 }

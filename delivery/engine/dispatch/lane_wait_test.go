@@ -40,7 +40,7 @@ func TestALaneSaysWhyDeliveriesWaitAndAboutHowFastTheyGo(t *testing.T) {
 	}{
 		"refusals":      {tokenBucket(100, 100, 0).otherwise(tooMany), 64, model.WaitRefusals, 100},
 		"busy workers":  {workers(5, exactly(50*ms)).otherwise(unavailable), 64, model.WaitRefusals, 100},
-		"slow answers":  {always(acceptedAfter(2 * time.Second)), 64, model.WaitSlowAnswers, 32},
+		"slow answers":  {always(acceptedAfter(2 * time.Second)), 64, model.WaitSlowResponses, 32},
 		"its own limit": {always(acceptedAfter(100 * ms)), 2, model.WaitConcurrencyLimit, 20},
 	} {
 		s := newSimulation(t, 1)

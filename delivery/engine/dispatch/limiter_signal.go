@@ -33,7 +33,7 @@ func signalOf(result model.Result) loadSignal {
 	// no connection left. Hosts add statuses of their own, such as 508 and 529.
 	case status == http.StatusForbidden, status == http.StatusRequestTimeout, status >= http.StatusInternalServerError:
 		return rejected
-	case attempt.Answered():
+	case attempt.HasResponse():
 		return handled
 	}
 	switch attempt.Failure {

@@ -183,7 +183,7 @@ func (s *simulation) claim(request model.ClaimRequest, budget *model.Budget, rou
 	q := s.queues[request.DestinationSeq]
 	batch := model.ClaimedBatch{Destination: q.Destination}
 	ownersLimit := q.MaxConcurrency - len(request.InFlight)
-	isOnHold := q.Health.HeldFor(round.Now) > 0
+	isOnHold := q.Health.RetryAfterLeft(round.Now) > 0
 	if isOnHold {
 		request.Slots = 0
 	}

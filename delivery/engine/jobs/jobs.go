@@ -49,7 +49,7 @@ func (j Job) Run(ctx context.Context, s *store.Store, log *slog.Logger) {
 }
 
 func (j Job) stepExclusive(ctx context.Context, s *store.Store) (more bool, err error) {
-	err = s.RunAlone(ctx, j.Name, func() (stepErr error) {
+	err = s.RunExclusive(ctx, j.Name, func() (stepErr error) {
 		more, stepErr = j.Step(ctx)
 		return stepErr
 	})

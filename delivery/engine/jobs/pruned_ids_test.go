@@ -36,7 +36,7 @@ func TestALateAnswerForAPrunedDeliveryIsNotTakenForAnothers(t *testing.T) {
 		r.Expect(second, paused, "held")
 		orphans, err := r.Store.ResponseStats(t.Context(), deleted, 0)
 		r.Must(err)
-		deliverytest.Equal(t, "attempts counted for the pruned destination", orphans, model.Rollup{})
+		deliverytest.Equal(t, "attempts counted for the pruned destination", orphans, model.ResponseStats{})
 
 		r.Resume(paused, delivery.SendBacklog)
 		deliverytest.Equal(t, "the event that arrived", receiver.Await(1)[0].EventID(), second.ID)

@@ -73,7 +73,7 @@ func (r *recoverer) step(ctx context.Context) (more bool, err error) {
 
 func (r *recoverer) advance(ctx context.Context, running store.RunningRecovery) (moved bool, err error) {
 	recovery := model.Recovery{ID: running.ID, DestinationSeq: running.DestinationSeq}
-	moved, err = r.store.AdvanceRecovery(ctx, recovery, model.At(r.clock.Now()), filter.Judge)
+	moved, err = r.store.AdvanceRecovery(ctx, recovery, model.At(r.clock.Now()), filter.Matcher)
 	r.stalled[running] = !moved && err == nil
 	return moved, err
 }

@@ -32,7 +32,7 @@ type masker struct {
 func (m masker) excerpt(text string) string {
 	text = strings.ToValidUTF8(m.mask(text), "\uFFFD")
 	text = strings.ReplaceAll(text, "\x00", "\uFFFD")
-	return input.Clip(text, excerptBytes)
+	return input.Truncate(text, excerptBytes)
 }
 
 func (m masker) mask(text string) string {

@@ -42,7 +42,7 @@ func TestDiagnosticHeadersSurviveTheExcerpt(t *testing.T) {
 		w.WriteHeader(http.StatusAccepted)
 	})
 	attempt := newDirect(t).expect(url, smallBody, status(202))
-	deliverytest.Equal(t, "challenger", attempt.Challenger(), "SiteGround")
+	deliverytest.Equal(t, "challenger", attempt.ChallengingFirewall(), "SiteGround")
 	deliverytest.Equal(t, "scheme", attempt.ResponseHeader("WWW-Authenticate"), "Basic")
 	deliverytest.Equal(t, "has a location", attempt.ResponseHeader("Location") != "", true)
 }

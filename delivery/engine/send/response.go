@@ -66,11 +66,11 @@ func headerLines(header http.Header) string {
 			lines.WriteString(name + ": " + value + "\n")
 		}
 	}
-	for _, name := range model.TellingHeaders {
+	for _, name := range model.DiagnosticHeaders {
 		write(name)
 	}
 	for _, name := range slices.Sorted(maps.Keys(header)) {
-		if !slices.Contains(model.TellingHeaders, name) {
+		if !slices.Contains(model.DiagnosticHeaders, name) {
 			write(name)
 		}
 	}

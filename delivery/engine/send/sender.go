@@ -178,7 +178,7 @@ func maskedHeaderLines(headers []endpoint.Header) string {
 	var lines strings.Builder
 	lines.Grow(usualHeaderBytes)
 	for _, header := range headers {
-		lines.WriteString(header.Shown())
+		lines.WriteString(header.MaskedLine())
 		lines.WriteByte('\n')
 	}
 	return lines.String()

@@ -36,8 +36,8 @@ func NewCandidate(e event.Envelope, source model.Source) *Candidate {
 	}
 }
 
-// Block is why an event does not pass a destination's filters.
-type Block struct {
+// Mismatch is why an event does not pass a destination's filters.
+type Mismatch struct {
 	Condition Condition
 	// Row is the condition with any other that the form shows in the same row.
 	Row Conditions
@@ -45,11 +45,11 @@ type Block struct {
 	Found jsontext.Value
 }
 
-// Block returns the first condition that keeps the event from being sent, or nil if it passes.
-func (c *Candidate) Block(rules Rules) *Block {
+// FirstMismatch returns the first condition that keeps the event from being sent, or nil if it passes.
+func (c *Candidate) FirstMismatch(rules Rules) *Mismatch {
 	for _, r := range rules[c.kind] {
 		if found := c.object.at(r.path); !r.matches(c, found) {
-			return &Block{Condition: r.Condition, Row: r.row, Found: valueOf(found)}
+			return &Mismatch{Condition: r.Condition, Row: r.row, Found: valueOf(found)}
 		}
 	}
 	return nil

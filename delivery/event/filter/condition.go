@@ -148,7 +148,7 @@ func parseCondition(item jsontext.Value) (Condition, error) {
 	if !c.Op.TakesValue() && jsondoc.IsAbsent(c.Value) {
 		c.Value = nil
 	}
-	return c, errors.Join(fields.Only("", "field", "op", "value"), fieldErr, opErr)
+	return c, errors.Join(fields.RejectUnknown("", "field", "op", "value"), fieldErr, opErr)
 }
 
 // Check refuses conditions that are too many, or of which one can never be evaluated. A kind that the catalog has lost

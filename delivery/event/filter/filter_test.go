@@ -59,13 +59,13 @@ func TestConditions(t *testing.T) {
 		},
 	} {
 		for _, text := range conditions {
-			if got := filter.Judge(condition(text), saoPaulo)(e); got != want {
+			if got := filter.Matcher(condition(text), saoPaulo)(e); got != want {
 				t.Errorf("%s = %v", text, got)
 			}
 		}
 	}
 	for eventType, want := range map[string]bool{"order.created": true, "order.deleted": false} {
-		if got := filter.Judge(condition("order.status changed"), saoPaulo)(stored(eventType, `"status":"paid"`, `{}`)); got != want {
+		if got := filter.Matcher(condition("order.status changed"), saoPaulo)(stored(eventType, `"status":"paid"`, `{}`)); got != want {
 			t.Errorf("changed in %s = %v", eventType, got)
 		}
 	}
@@ -79,7 +79,7 @@ func formIn(language model.Language) filter.Form {
 		stored("order.created", `"amount":500,"currency":"BRL","fee":"19.90"`, `{}`),
 		stored("price.created", `"amount":19.9,"currency":"BRL"`, `{}`),
 	}
-	typing := shape.Typing{Language: language, Fields: shape.Learn(catalog, recent...)}
+	typing := shape.Codec{Language: language, Fields: shape.Infer(catalog, recent...)}
 	return filter.Form{Name: "filters", Typing: typing, Catalog: catalog}
 }
 
@@ -146,13 +146,13 @@ func TestBecomesIsTwoConditionsInOneRow(t *testing.T) {
 }
 
 func TestTheFormKnowsFieldsInListsAndWithDots(t *testing.T) {
-	fields := shape.Learn(event.BuiltIn(), stored("order.created", `"lines":[{"sku":"a"}],"tags":["a"],"note":null,"utm.source":"x"`, `{}`))
+	fields := shape.Infer(event.BuiltIn(), stored("order.created", `"lines":[{"sku":"a"}],"tags":["a"],"note":null,"utm.source":"x"`, `{}`))
 	for _, offered := range []string{"order.lines.*.sku", `order.utm\.source`} {
 		if !slices.Contains(fields.Names(), offered) {
 			t.Errorf("%s is not among %v", offered, fields.Names())
 		}
 	}
-	if sort := fields.Of("order.lines[0].sku").Sort; sort != shape.Text {
+	if sort := fields.Of("order.lines[0].sku").Type; sort != shape.Text {
 		t.Errorf("a field in the first line has the sort %v", sort)
 	}
 	for name, want := range map[string]bool{

@@ -14,7 +14,7 @@ func expectVerdicts(t *testing.T, e model.Event, verdicts map[bool][]string) {
 	t.Helper()
 	for want, conditions := range verdicts {
 		for _, text := range conditions {
-			if got := filter.Judge(condition(text), saoPaulo)(e); got != want {
+			if got := filter.Matcher(condition(text), saoPaulo)(e); got != want {
 				t.Errorf("%s = %v for %s", text, got, e.Body)
 			}
 		}

@@ -46,7 +46,7 @@ func (all Conditions) Grouped() (groups []Conditions) {
 }
 
 // RowOf writes one of the groups that Grouped returns.
-func RowOf(group Conditions, typing shape.Typing) Row {
+func RowOf(group Conditions, typing shape.Codec) Row {
 	c := group[0]
 	typing = typingFor(c, typing)
 	row := Row{Field: c.Field, Op: c.Op}
@@ -57,15 +57,15 @@ func RowOf(group Conditions, typing shape.Typing) Row {
 	case c.Op == IsOneOf:
 		row.Value = formatList(c, typing)
 	case c.Op.TakesValue():
-		row.Value = typing.Spell(c.Field, c.Value)
+		row.Value = typing.Format(c.Field, c.Value)
 	}
 	return row
 }
 
-func formatList(c Condition, typing shape.Typing) string {
+func formatList(c Condition, typing shape.Codec) string {
 	var items []string
 	for _, value := range jsondoc.Elements(c.Value) {
-		item := typing.Spell(c.Field, value)
+		item := typing.Format(c.Field, value)
 		if text, isText := jsondoc.TextOf(value); isText && strings.ContainsAny(text, `;,"`) {
 			item = string(jsondoc.Quote(text))
 		}
@@ -78,7 +78,7 @@ func formatList(c Condition, typing shape.Typing) string {
 type Form struct {
 	// Name is the list's, at which problems are reported.
 	Name    string
-	Typing  shape.Typing
+	Typing  shape.Codec
 	Catalog *event.Catalog
 	Saved   Conditions
 }
@@ -130,7 +130,7 @@ func (f Form) readRow(row Row) (Conditions, error) {
 func (f Form) savedConditions(row Row) Conditions {
 	for _, group := range f.Saved.Grouped() {
 		for _, language := range []model.Language{model.Portuguese, model.English} {
-			if RowOf(group, shape.Typing{Language: language, Fields: f.Typing.Fields}) == row {
+			if RowOf(group, shape.Codec{Language: language, Fields: f.Typing.Fields}) == row {
 				return group
 			}
 		}
@@ -144,11 +144,11 @@ func (f Form) readValue(c Condition, typed string) (jsontext.Value, error) {
 	}
 	typing := typingFor(c, f.Typing)
 	if c.Op != IsOneOf {
-		return typing.Read("value", c.Field, typed)
+		return typing.Parse("value", c.Field, typed)
 	}
 	var values []jsontext.Value
-	for _, item := range splitList(typed, typing.Fields.Of(c.Field).Sort) {
-		value, err := typing.Read("value", c.Field, item)
+	for _, item := range splitList(typed, typing.Fields.Of(c.Field).Type) {
+		value, err := typing.Parse("value", c.Field, item)
 		if err != nil {
 			return nil, err
 		}
@@ -161,17 +161,17 @@ func (f Form) readValue(c Condition, typed string) (jsontext.Value, error) {
 }
 
 // typingFor infers a value's type from the comparison, where the field does not settle it.
-func typingFor(c Condition, typing shape.Typing) shape.Typing {
-	switch sort := typing.Fields.Of(c.Field).Sort; {
+func typingFor(c Condition, typing shape.Codec) shape.Codec {
+	switch sort := typing.Fields.Of(c.Field).Type; {
 	case c.Op == Contains && sort == shape.Unknown:
 		// Nothing says that the field is a list of numbers, and no number is part of a text.
-		typing.Fields = shape.Fields{c.Field: {Sort: shape.Text}}
+		typing.Fields = shape.Fields{c.Field: {Type: shape.Text}}
 	case (sort == shape.NumberText || sort == shape.DecimalText) && !c.Op.isOrdering() && c.Op != Contains:
 		// The field may have "19.9" or "19.90", and only a number equals both.
-		typing.Fields = shape.Fields{c.Field: {Sort: shape.Unknown}}
+		typing.Fields = shape.Fields{c.Field: {Type: shape.Unknown}}
 	case c.Op.isOrdering() && sort == shape.Text:
 		// Text has an order only as a number or a date.
-		typing.Fields = shape.Fields{c.Field: {Sort: shape.NumberText}}
+		typing.Fields = shape.Fields{c.Field: {Type: shape.NumberText}}
 	}
 	return typing
 }
@@ -183,7 +183,7 @@ var (
 )
 
 // splitList takes semicolons and commas, but leaves a comma between two digits to a field that may hold numbers.
-func splitList(typed string, sort shape.Sort) []string {
+func splitList(typed string, sort shape.ValueType) []string {
 	item := numericItem
 	if sort == shape.Text {
 		item = listItem

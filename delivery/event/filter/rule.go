@@ -24,8 +24,8 @@ type rule struct {
 	wanted, listed valueSet
 }
 
-// Rules compiles the conditions, for use from any goroutine. A time without an offset is read in zone.
-func (all Conditions) Rules(zone *time.Location) Rules {
+// Compile compiles the conditions, for use from any goroutine. A time without an offset is read in zone.
+func (all Conditions) Compile(zone *time.Location) Rules {
 	rules := Rules{}
 	for _, row := range all.Grouped() {
 		for _, c := range row {

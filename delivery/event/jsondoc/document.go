@@ -93,9 +93,9 @@ func (d Document) AppendTo(out []byte) []byte {
 	return append(out, '}')
 }
 
-// Only refuses any field that is not among known. Path is the document's own
+// RejectUnknown refuses any field that is not among known. Path is the document's own
 // place in the request, such as "data.", or empty at the top.
-func (d Document) Only(path string, known ...string) error {
+func (d Document) RejectUnknown(path string, known ...string) error {
 	for _, field := range d {
 		if !slices.Contains(known, field.Name) {
 			return problem.UnknownField.At(path+field.Name, strings.Join(known, ", "))

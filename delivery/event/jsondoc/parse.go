@@ -27,7 +27,7 @@ func ParseList(name string, body []byte) ([]jsontext.Value, error) {
 	if err != nil {
 		return nil, err
 	}
-	if err := document.Only("", name); err != nil {
+	if err := document.RejectUnknown("", name); err != nil {
 		return nil, err
 	}
 	var items []jsontext.Value

@@ -30,13 +30,13 @@ const (
 // usualDecimals is what most currencies have.
 const usualDecimals = 2
 
-// Sort is what a field holds, or what the elements of a list are.
-type Sort int
+// ValueType is what a field holds, or what the elements of a list are.
+type ValueType int
 
 // The sorts.
 const (
 	// Unknown is for a field that has only been seen as null, or as a list of nothing simple.
-	Unknown Sort = iota
+	Unknown ValueType = iota
 	Text
 	Number
 	Boolean
@@ -49,7 +49,7 @@ const (
 
 // Field is what is known of one field.
 type Field struct {
-	Sort Sort
+	Type ValueType
 	// Decimals is how many places Money and DecimalText have.
 	Decimals int
 	IsList   bool
@@ -85,9 +85,9 @@ func (f Fields) MayHave(name string) bool {
 		known, _ := fieldpath.Parse(knownName)
 		knownKeys := strings.Join(known.Keys(), ".")
 		switch {
-		case knownKeys == keys && (field.IsList || field.Sort == Unknown || !asked[len(asked)-1].IsIntoList()):
+		case knownKeys == keys && (field.IsList || field.Type == Unknown || !asked[len(asked)-1].IsIntoList()):
 			return true
-		case strings.HasPrefix(knownKeys, keys+"."), strings.HasPrefix(keys, knownKeys+".") && field.Sort == Unknown:
+		case strings.HasPrefix(knownKeys, keys+"."), strings.HasPrefix(keys, knownKeys+".") && field.Type == Unknown:
 			return true
 		}
 	}
@@ -107,11 +107,11 @@ func (f Field) hasNumbersAsText() bool {
 	return hasFraction
 }
 
-// Learn infers the fields from events, the newest first. The catalog's samples count only where those say nothing.
-func Learn(catalog *event.Catalog, recent ...model.Event) Fields {
+// Infer infers the fields from events, the newest first. The catalog's samples count only where those say nothing.
+func Infer(catalog *event.Catalog, recent ...model.Event) Fields {
 	seen := newLearner(catalog)
 	for _, e := range recent {
-		envelope, _ := event.Open(e.Body) // It was checked when it was published.
+		envelope, _ := event.Decode(e.Body) // It was checked when it was published.
 		seen.learnEvent(envelope)
 	}
 	sampled := newLearner(catalog)
@@ -119,13 +119,13 @@ func Learn(catalog *event.Catalog, recent ...model.Event) Fields {
 		sampled.learnEvent(t.Example())
 	}
 	for name, sample := range sampled.fields {
-		if seen.fields[name].Sort == Unknown {
+		if seen.fields[name].Type == Unknown {
 			seen.fields[name] = sample
 		}
 	}
 	for name, field := range seen.fields {
-		if field.Sort == Text && field.hasNumbersAsText() {
-			field.Sort = NumberText
+		if field.Type == Text && field.hasNumbersAsText() {
+			field.Type = NumberText
 			seen.fields[name] = field
 		}
 	}
@@ -195,18 +195,18 @@ func (l learner) learnValue(e event.Envelope, path string, value jsontext.Value)
 	if !isKnown {
 		l.counts[kind]++
 	}
-	sort, decimals := sortOf(value)
+	sort, decimals := typeOf(value)
 	if sort == Number && wholeNumber.Match(value) && l.catalog.IsMoney(e.Type, path) {
 		sort = Money
 		decimals = decimalsOfCurrency(e.Object)
 	}
 	// One fraction shows that the platform does not count this field in cents, and one word that it is no amount.
-	isDisproved := field.Sort == Money && sort == Number || field.Sort == DecimalText && sort == Text
-	if field.Sort == Unknown || isDisproved {
-		field.Sort = sort
+	isDisproved := field.Type == Money && sort == Number || field.Type == DecimalText && sort == Text
+	if field.Type == Unknown || isDisproved {
+		field.Type = sort
 		field.Decimals = decimals
 	}
-	if field.Sort == Money && sort == Money {
+	if field.Type == Money && sort == Money {
 		field.Decimals = l.mostCommonDecimals(name, field.Decimals, decimals)
 	}
 	field.IsList = field.IsList || value.Kind() == '['
@@ -232,7 +232,7 @@ var (
 	decimalText = regexp.MustCompile(`^"-?[0-9]+\.([0-9]{2})"$`)
 )
 
-func sortOf(value jsontext.Value) (sort Sort, decimals int) {
+func typeOf(value jsontext.Value) (sort ValueType, decimals int) {
 	switch value.Kind() {
 	case '"':
 		if decimalText.Match(value) {

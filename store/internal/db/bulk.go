@@ -66,7 +66,7 @@ type bulkPart struct {
 }
 
 func (tx *Tx) split(statement string, rows Rows) iter.Seq[bulkPart] {
-	if tx.Shared() && len(rows) > 0 {
+	if tx.IsPostgres() && len(rows) > 0 {
 		return slices.Values([]bulkPart{asArrays(statement, rows)})
 	}
 	return func(yield func(bulkPart) bool) {

@@ -48,14 +48,14 @@ import (
 )
 
 // operationTimeout ends a wait for a database that has stopped answering.
-const patience = 30 * time.Second
+const operationTimeout = 30 * time.Second
 
 // awaitConnection waits until the context's workspace may use one more of a pool's connections.
 func awaitConnection(ctx context.Context, shares *share.Pool) error {
 	if shares.TryTake(ctx, 1) {
 		return nil
 	}
-	waiting, stopWaiting := context.WithTimeout(ctx, patience)
+	waiting, stopWaiting := context.WithTimeout(ctx, operationTimeout)
 	defer stopWaiting()
 	if shares.Take(waiting, 1) == nil {
 		return nil
@@ -117,8 +117,8 @@ func newDB() *DB {
 // Close finishes the writes that are queued and closes the database.
 func (d *DB) Close() error { return d.engine.close() }
 
-// Shared reports whether other servers may write to this database too.
-func (d *DB) Shared() bool { return d.isPostgres }
+// IsPostgres reports whether other servers may write to this database too.
+func (d *DB) IsPostgres() bool { return d.isPostgres }
 
 // Write runs fn in a transaction. Operation says what for, such as "resend a delivery".
 func (d *DB) Write(ctx context.Context, operation string, fn func(*Tx) error) error {
@@ -158,8 +158,8 @@ func keepResult[T any](result *T, fn func(*Tx) (T, error)) func(*Tx) error {
 	}
 }
 
-// RunAlone runs one step of a background job, unless another node is running one.
-func (d *DB) RunAlone(ctx context.Context, job string, step func() error) error {
+// RunExclusive runs one step of a background job, unless another node is running one.
+func (d *DB) RunExclusive(ctx context.Context, job string, step func() error) error {
 	return d.engine.runExclusive(ctx, "job "+job, step)
 }
 

@@ -2,7 +2,7 @@ package db
 
 import "time"
 
-func init() { silenceLimit = 300 * time.Millisecond }
+func init() { responseTimeout = 300 * time.Millisecond }
 
 const SharedReadConnections = sharedReadConnections
 

@@ -99,7 +99,7 @@ func (tx *Tx) Lock(locks ...Lock) {
 		panic(fmt.Sprintf("a lock of rank %d was taken after one of rank %d", locks[0].rank, tx.lastLock.rank))
 	}
 	tx.lastLock = locks[len(locks)-1]
-	if !tx.Shared() {
+	if !tx.IsPostgres() {
 		return
 	}
 	keys := make([]int64, len(locks))

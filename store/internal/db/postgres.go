@@ -114,7 +114,7 @@ func (e *postgresEngine) runExclusive(ctx context.Context, lockName string, fn f
 		return nil
 	}
 	stepErr := fn()
-	unlocking, cancel := context.WithTimeout(context.WithoutCancel(ctx), patience)
+	unlocking, cancel := context.WithTimeout(context.WithoutCancel(ctx), operationTimeout)
 	defer cancel()
 	if _, err := conn.ExecContext(unlocking, `SELECT pg_advisory_unlock($1)`, key); err != nil {
 		return errors.Join(stepErr, fmt.Errorf("unlock the %s: %w", lockName, err))

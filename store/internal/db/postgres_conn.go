@@ -23,7 +23,7 @@ type postgresConn struct {
 // borrowPostgresConn takes a connection from a pool. The end of caller stops the wait
 // for it, and the end of statements stops whatever runs on it, on the server too.
 func borrowPostgresConn(caller, statements context.Context, pool *sql.DB) (*postgresConn, error) {
-	waiting, stopWaiting := context.WithTimeout(caller, patience)
+	waiting, stopWaiting := context.WithTimeout(caller, operationTimeout)
 	defer stopWaiting()
 	raw, err := pool.Conn(waiting)
 	if err != nil && caller.Err() != nil {
@@ -33,7 +33,7 @@ func borrowPostgresConn(caller, statements context.Context, pool *sql.DB) (*post
 		return nil, storageFailure(err)
 	}
 	conn := &postgresConn{raw: raw, pipeline: &pgx.Batch{}}
-	conn.ctx, conn.cancel = context.WithTimeout(statements, patience)
+	conn.ctx, conn.cancel = context.WithTimeout(statements, operationTimeout)
 	return conn, nil
 }
 
@@ -66,7 +66,7 @@ func (c *postgresConn) commit() error {
 // rollBack has its own time limit, because the transaction's may be why it failed.
 // If this fails too, the connection is closed, and the server rolls back by itself.
 func (c *postgresConn) rollBack() {
-	ctx, cancel := context.WithTimeout(context.Background(), patience)
+	ctx, cancel := context.WithTimeout(context.Background(), operationTimeout)
 	defer cancel()
 	_, _ = c.raw.ExecContext(ctx, "ROLLBACK")
 }

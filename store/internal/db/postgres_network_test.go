@@ -41,7 +41,7 @@ func TestConnectionsThatWentSilentAreGivenUpWithTheirLocks(t *testing.T) {
 			d := open(t, relay.Database)
 			expectNames(t, d.ForDispatcher)
 			var writeErr error
-			_ = d.RunAlone(t.Context(), "retention", func() error { // Its unlocking fails too.
+			_ = d.RunExclusive(t.Context(), "retention", func() error { // Its unlocking fails too.
 				writeErr = d.Write(t.Context(), "add a name", func(tx *db.Tx) error {
 					_, err := tx.Change(insertName, "a")
 					relay.Forget()
@@ -101,7 +101,7 @@ func TestTheListenerComesBackAfterItsConnectionWentSilent(t *testing.T) {
 	}))
 	select {
 	case <-notified:
-	case <-time.After(patience):
+	case <-time.After(operationTimeout):
 		t.Error("no notification came")
 	}
 }
@@ -118,7 +118,7 @@ func TestAHealthCheckDoesNotWaitForAWriteThatHangs(t *testing.T) {
 		}
 		close(release)
 		// On a busy machine the released trial, too, can outlast one check.
-		for giveUp := time.Now().Add(patience); ; {
+		for giveUp := time.Now().Add(operationTimeout); ; {
 			err := d.CheckHealth(t.Context(), trial)
 			if err == nil {
 				return

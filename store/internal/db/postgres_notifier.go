@@ -112,7 +112,7 @@ func (n *postgresNotifier) listen() error {
 // awaitNotification pings now and then, since the watchdog notices only a connection that is owed a response.
 func awaitNotification(ctx context.Context, conn *pgx.Conn) (*pgconn.Notification, error) {
 	for {
-		waiting, stopWaiting := context.WithTimeout(ctx, silenceLimit)
+		waiting, stopWaiting := context.WithTimeout(ctx, responseTimeout)
 		notification, err := conn.WaitForNotification(waiting)
 		stopWaiting()
 		if !pgconn.Timeout(err) {

@@ -85,7 +85,7 @@ func requireOwnSessions(ctx context.Context, hosts *postgresHosts) error {
 }
 
 func backendPID(ctx context.Context, conn *pgx.Conn) (pid uint32, err error) {
-	ctx, cancel := context.WithTimeout(ctx, patience)
+	ctx, cancel := context.WithTimeout(ctx, operationTimeout)
 	defer cancel()
 	err = conn.QueryRow(ctx, `SELECT pg_backend_pid()`, pgx.QueryExecModeSimpleProtocol).Scan(&pid)
 	return pid, err

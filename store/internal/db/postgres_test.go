@@ -12,8 +12,8 @@ import (
 	"github.com/arauto-webhooks/arauto/store/storetest"
 )
 
-// patience is how long a test waits for a signal before it fails.
-const patience = time.Minute
+// operationTimeout is how long a test waits for a signal before it fails.
+const operationTimeout = time.Minute
 
 func TestAJobRunsOnOneNodeAtATime(t *testing.T) {
 	t.Parallel()
@@ -22,12 +22,12 @@ func TestAJobRunsOnOneNodeAtATime(t *testing.T) {
 	b := open(t, database)
 	var ran []string
 	runOnB := func(job, label string) error {
-		return b.RunAlone(t.Context(), job, func() error {
+		return b.RunExclusive(t.Context(), job, func() error {
 			ran = append(ran, label)
 			return nil
 		})
 	}
-	must(t, a.RunAlone(t.Context(), "retention", func() error {
+	must(t, a.RunExclusive(t.Context(), "retention", func() error {
 		return errors.Join(runOnB("retention", "meanwhile"), runOnB("mail", "another job"))
 	}))
 	must(t, runOnB("retention", "afterwards"))
@@ -61,7 +61,7 @@ func (a adminSession) queryBool(statement string, args ...any) (answer bool) {
 func (a adminSession) await(statement string) {
 	a.t.Helper()
 	tick := time.Tick(10 * time.Millisecond)
-	for giveUp := time.Now().Add(patience); !a.queryBool(statement); <-tick {
+	for giveUp := time.Now().Add(operationTimeout); !a.queryBool(statement); <-tick {
 		if time.Now().After(giveUp) {
 			a.t.Fatalf("gave up waiting for %s", statement)
 		}

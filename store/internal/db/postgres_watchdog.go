@@ -16,8 +16,8 @@ import (
 	"github.com/jackc/pgx/v5/pgconn"
 )
 
-// silenceLimit is how long a connection waits for a response before the server is asked about it. Tests shorten it.
-var silenceLimit = 2 * time.Second
+// responseTimeout is how long a connection waits for a response before the server is asked about it. Tests shorten it.
+var responseTimeout = 2 * time.Second
 
 var errConnectionLost = errors.New("the connection to PostgreSQL went silent, and was given up")
 
@@ -72,7 +72,7 @@ func (w *watchdog) watch(ctx context.Context, conn *pgx.Conn) error {
 func (w *watchdog) run(ctx context.Context) {
 	for {
 		select {
-		case <-time.After(silenceLimit / 2):
+		case <-time.After(responseTimeout / 2):
 			// While the server cannot be asked, nothing is known and nothing is closed.
 			_ = w.check(ctx)
 		case <-ctx.Done():
@@ -131,7 +131,7 @@ func (w *watchdog) busySessions(ctx context.Context, conn *pgx.Conn) ([]int32, e
 		SELECT CAST(objid AS INT) FROM pg_locks LEFT JOIN pg_stat_activity USING (pid)
 		WHERE locktype = 'advisory' AND objsubid = 2 AND CAST(classid AS INT) = $1
 			AND (wait_event_type = 'Client' AND state_change < now() - CAST($2 AS INTERVAL)) IS NOT TRUE`,
-		w.node, silenceLimit)
+		w.node, responseTimeout)
 	if err != nil {
 		return nil, err
 	}
@@ -200,9 +200,9 @@ func (s *watchedSocket) giveUp() {
 	_ = s.Close() // Whoever uses the connection gets the error that matters.
 }
 
-func (s *watchedSocket) isSilent() bool { return s.age()-s.lastReadAt.Load() > int64(silenceLimit) }
+func (s *watchedSocket) isSilent() bool { return s.age()-s.lastReadAt.Load() > int64(responseTimeout) }
 
 func (s *watchedSocket) isOverdue() bool {
 	askedAt := s.awaitingSince.Load()
-	return askedAt != 0 && s.age()-askedAt > int64(silenceLimit)
+	return askedAt != 0 && s.age()-askedAt > int64(responseTimeout)
 }

@@ -65,7 +65,7 @@ func TestAReadStopsWhenItsCallerLeaves(t *testing.T) {
 			}
 			expectNames(t, d.ForPages)
 		}
-		if d.Shared() {
+		if d.IsPostgres() {
 			awaitQuery(t, d, `SELECT count(*) = 0 FROM pg_stat_activity WHERE `+runsEndlessQuery)
 		}
 	})
@@ -79,7 +79,7 @@ func leaveOnceRunning(t *testing.T, d *db.DB, leave func()) {
 	d.Trace(func(string, []any) {})
 	go func() {
 		defer leave()
-		if d.Shared() {
+		if d.IsPostgres() {
 			awaitQuery(t, d, `SELECT count(*) > 0 FROM pg_stat_activity WHERE `+runsEndlessQuery)
 		} else if err := d.Exec(t.Context(), "pass some time", `DELETE FROM names`); err != nil {
 			t.Error(err)
@@ -89,7 +89,7 @@ func leaveOnceRunning(t *testing.T, d *db.DB, leave func()) {
 
 // awaitQuery polls until a query gives true, as PostgreSQL has no signal for what its sessions are doing.
 func awaitQuery(t *testing.T, d *db.DB, statement string) {
-	ctx, cancel := context.WithTimeout(t.Context(), patience)
+	ctx, cancel := context.WithTimeout(t.Context(), operationTimeout)
 	defer cancel()
 	for {
 		holds, err := db.ReadOne(ctx, d.ForServer, "poll", db.Scalar[bool], statement)

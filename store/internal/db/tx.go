@@ -45,8 +45,8 @@ type Tx struct {
 	sums         Sums
 }
 
-// Shared is DB.Shared.
-func (tx *Tx) Shared() bool { return tx.db.isPostgres }
+// IsPostgres is DB.Shared.
+func (tx *Tx) IsPostgres() bool { return tx.db.isPostgres }
 
 // Exec runs a statement whose result is not needed.
 func (tx *Tx) Exec(statement string, args ...any) {

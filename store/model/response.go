@@ -6,9 +6,9 @@ import (
 	"strings"
 )
 
-// TellingHeaders are the response headers that show who answered, or why. An excerpt
+// DiagnosticHeaders are the response headers that show who answered, or why. An excerpt
 // keeps them first and in this order, in which those that may be long come last.
-var TellingHeaders = []string{
+var DiagnosticHeaders = []string{
 	"Cf-Mitigated", "Sg-Captcha", "X-Amzn-Waf-Action", "X-Vercel-Mitigated",
 	"Ngrok-Error-Code", "X-Amzn-Errortype", "X-Sucuri-Block", "X-Vercel-Error",
 	"Www-Authenticate", "Location",
@@ -25,9 +25,9 @@ func (a Attempt) ResponseHeader(name string) string {
 	return ""
 }
 
-// AnsweredWithPage reports whether the response's body is markup. It goes by the
+// HasHTMLResponse reports whether the response's body is markup. It goes by the
 // body, since firewalls and error pages often get their Content-Type wrong.
-func (a Attempt) AnsweredWithPage() bool {
+func (a Attempt) HasHTMLResponse() bool {
 	return strings.HasPrefix(strings.TrimSpace(a.ResponseBody), "<")
 }
 

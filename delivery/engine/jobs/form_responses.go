@@ -9,8 +9,8 @@ import (
 	"github.com/arauto-webhooks/arauto/store/model"
 )
 
-// KeptAnswers erases the responses and drafts of forms once their minutes are over. Pruning comes round too seldom.
-func KeptAnswers(s *store.Store, c clock.Clock) Job {
+// FormResponses erases the responses and drafts of forms once their minutes are over. Pruning comes round too seldom.
+func FormResponses(s *store.Store, c clock.Clock) Job {
 	step := func(ctx context.Context) (more bool, err error) {
 		return s.Prune(ctx, store.ExpiredFormResponses, model.At(c.Now()))
 	}

@@ -13,26 +13,26 @@ import (
 
 // orderFields has a field of each sort. Any other name is a field of which nothing is known.
 var orderFields = shape.Fields{
-	"order.status":   {Sort: shape.Text},
-	"order.quantity": {Sort: shape.Number},
-	"order.gift":     {Sort: shape.Boolean},
-	"order.cents":    {Sort: shape.Money, Decimals: 2},
-	"order.yen":      {Sort: shape.Money},
-	"order.fils":     {Sort: shape.Money, Decimals: 3},
-	"order.price":    {Sort: shape.DecimalText, Decimals: 2},
-	"order.weight":   {Sort: shape.NumberText},
+	"order.status":   {Type: shape.Text},
+	"order.quantity": {Type: shape.Number},
+	"order.gift":     {Type: shape.Boolean},
+	"order.cents":    {Type: shape.Money, Decimals: 2},
+	"order.yen":      {Type: shape.Money},
+	"order.fils":     {Type: shape.Money, Decimals: 3},
+	"order.price":    {Type: shape.DecimalText, Decimals: 2},
+	"order.weight":   {Type: shape.NumberText},
 }
 
 var (
-	portuguese = shape.Typing{Language: model.Portuguese, Fields: orderFields}
-	english    = shape.Typing{Language: model.English, Fields: orderFields}
+	portuguese = shape.Codec{Language: model.Portuguese, Fields: orderFields}
+	english    = shape.Codec{Language: model.English, Fields: orderFields}
 
-	bothLanguages = []shape.Typing{portuguese, english}
+	bothLanguages = []shape.Codec{portuguese, english}
 )
 
-func expectRead(t *testing.T, typing shape.Typing, field, typed, want string) {
+func expectRead(t *testing.T, typing shape.Codec, field, typed, want string) {
 	t.Helper()
-	got, err := typing.Read("value", field, typed)
+	got, err := typing.Parse("value", field, typed)
 	if err != nil || string(got) != want {
 		t.Errorf("%q in %s (%s) is %s (%v), want %s", typed, field, typing.Language, got, err, want)
 	}
@@ -94,7 +94,7 @@ func TestTheLanguageDecidesWhatMarksThousands(t *testing.T) {
 
 func TestAValueThatCouldBeMisreadIsRefused(t *testing.T) {
 	for _, c := range []struct {
-		typing       shape.Typing
+		typing       shape.Codec
 		field, typed string
 		want         *problem.Rule
 	}{
@@ -111,7 +111,7 @@ func TestAValueThatCouldBeMisreadIsRefused(t *testing.T) {
 		{portuguese, "order.quantity", "10,000", problem.AmbiguousNumber},
 		{english, "order.quantity", "10.000", problem.AmbiguousNumber},
 	} {
-		got, err := c.typing.Read("filters.0.value", c.field, c.typed)
+		got, err := c.typing.Parse("filters.0.value", c.field, c.typed)
 		refusal, isRefusal := errors.AsType[*problem.Problem](err)
 		if !isRefusal || refusal.Rule != c.want || refusal.Field != "filters.0.value" {
 			t.Errorf("%q in %s is %s (%v), want %s at its place", c.typed, c.field, got, err, c.want.Code)
@@ -121,7 +121,7 @@ func TestAValueThatCouldBeMisreadIsRefused(t *testing.T) {
 
 func TestABareAmountIsOfferedBothSpellingsAndEachMeansWhatItSays(t *testing.T) {
 	for _, c := range []struct {
-		typing           shape.Typing
+		typing           shape.Codec
 		field, typed     string
 		asUnits, asCents string
 		unitsMean        string
@@ -131,7 +131,7 @@ func TestABareAmountIsOfferedBothSpellingsAndEachMeansWhatItSays(t *testing.T) {
 		// With three decimals, these would be taken for thousands.
 		{english, "order.fils", "1500", "1500.000", "1.5000", "1500000"},
 	} {
-		_, err := c.typing.Read("value", c.field, c.typed)
+		_, err := c.typing.Parse("value", c.field, c.typed)
 		refusal, isRefusal := errors.AsType[*problem.Problem](err)
 		if !isRefusal || len(refusal.Args) != 3 || refusal.Args[1] != c.asUnits || refusal.Args[2] != c.asCents {
 			t.Errorf("%q is refused with %v, want an offer of %s and %s", c.typed, err, c.asUnits, c.asCents)
@@ -165,7 +165,7 @@ func TestASpelledValueReadsBackInEitherLanguage(t *testing.T) {
 		{"order.unknown", `"true"`, `"true"`, `"true"`},
 	} {
 		for i, want := range []string{c.inPortuguese, c.inEnglish} {
-			spelled := bothLanguages[i].Spell(c.field, jsontext.Value(c.value))
+			spelled := bothLanguages[i].Format(c.field, jsontext.Value(c.value))
 			if spelled != want {
 				t.Errorf("%s in %s is spelled %s, want %s", c.value, c.field, spelled, want)
 			}

@@ -11,8 +11,8 @@ var ErrTooManyToCount = errors.New("too many deliveries to count")
 // TallyRetention is how long figures by the hour are kept. However short the retention, charts reach back 30 days.
 const TallyRetention = 31 * 24 * time.Hour
 
-// Figures counts deliveries by their outcome.
-type Figures struct {
+// DeliveryCounts counts deliveries by their outcome.
+type DeliveryCounts struct {
 	Delivered    int
 	OnTheWay     int
 	NotDelivered int
@@ -21,10 +21,10 @@ type Figures struct {
 }
 
 // Total is the number of deliveries.
-func (f Figures) Total() int { return f.Delivered + f.OnTheWay + f.NotDelivered }
+func (f DeliveryCounts) Total() int { return f.Delivered + f.OnTheWay + f.NotDelivered }
 
 // Of returns the count of one outcome, or the total for the empty one.
-func (f Figures) Of(outcome Outcome) int {
+func (f DeliveryCounts) Of(outcome Outcome) int {
 	switch outcome {
 	case Delivered:
 		return f.Delivered
@@ -37,31 +37,31 @@ func (f Figures) Of(outcome Outcome) int {
 }
 
 // Add adds the counts of other figures.
-func (f *Figures) Add(other Figures) {
+func (f *DeliveryCounts) Add(other DeliveryCounts) {
 	f.Delivered += other.Delivered
 	f.OnTheWay += other.OnTheWay
 	f.NotDelivered += other.NotDelivered
 }
 
-// HourFigures is what has become of the deliveries whose events were received in one hour.
-type HourFigures struct {
+// HourlyCounts is what has become of the deliveries whose events were received in one hour.
+type HourlyCounts struct {
 	Hour Millis
-	Figures
+	DeliveryCounts
 }
 
 // Timeline is the figures of the hours since some time, beside those of what came earlier.
 type Timeline struct {
 	// Hours are those that had deliveries, oldest first.
-	Hours []HourFigures
+	Hours []HourlyCounts
 	// Earlier counts the older deliveries that retention has not removed.
-	Earlier Figures
+	Earlier DeliveryCounts
 }
 
 // NewTimeline works out what came earlier from the figures of all that is kept. Hours can count
 // more than is kept, but only if retention is shorter than they reach back, and then nothing is earlier.
-func NewTimeline(hours []HourFigures, kept Figures) Timeline {
+func NewTimeline(hours []HourlyCounts, kept DeliveryCounts) Timeline {
 	recent := SumOf(hours)
-	return Timeline{Hours: hours, Earlier: Figures{
+	return Timeline{Hours: hours, Earlier: DeliveryCounts{
 		Delivered:    max(0, kept.Delivered-recent.Delivered),
 		OnTheWay:     max(0, kept.OnTheWay-recent.OnTheWay),
 		NotDelivered: max(0, kept.NotDelivered-recent.NotDelivered),
@@ -69,10 +69,10 @@ func NewTimeline(hours []HourFigures, kept Figures) Timeline {
 }
 
 // SumOf adds up the figures of some hours.
-func SumOf(hours []HourFigures) Figures {
-	var sum Figures
+func SumOf(hours []HourlyCounts) DeliveryCounts {
+	var sum DeliveryCounts
 	for _, hour := range hours {
-		sum.Add(hour.Figures)
+		sum.Add(hour.DeliveryCounts)
 	}
 	return sum
 }

@@ -12,8 +12,8 @@ import (
 	"github.com/arauto-webhooks/arauto/store/model"
 )
 
-// Typing reads and writes the values of objects' fields as someone types them on a page.
-type Typing struct {
+// Codec reads and writes the values of objects' fields as someone types them on a page.
+type Codec struct {
 	Language model.Language
 	Fields   Fields
 }
@@ -22,16 +22,16 @@ var (
 	literals = map[string]string{
 		"true": "true", "verdadeiro": "true", "false": "false", "falso": "false", "null": "null", "nulo": "null",
 	}
-	// answers stand for true and false only in a field that is known to hold those.
-	answers = map[string]string{"sim": "true", "yes": "true", "nao": "false", "no": "false"}
+	// yesOrNo stand for true and false only in a field that is known to hold those.
+	yesOrNo = map[string]string{"sim": "true", "yes": "true", "nao": "false", "no": "false"}
 
 	quoted       = regexp.MustCompile(`^(?s)(?:"(.*)"|“(.*)”|'(.*)'|‘(.*)’)$`)
 	currencySign = regexp.MustCompile(`^(?i)(?:[a-z]{0,2}\$|[€£¥])\s*|\s*(?:€|reais)$`)
 	plainNumber  = regexp.MustCompile(`^-?(0|[1-9][0-9]*)(\.[0-9]+)?$`)
 )
 
-// Read returns the value that was meant for a field. What is in quotes is always text. Problems are reported at place.
-func (t Typing) Read(place, name, typed string) (jsontext.Value, error) {
+// Parse returns the value that was meant for a field. What is in quotes is always text. Problems are reported at place.
+func (t Codec) Parse(place, name, typed string) (jsontext.Value, error) {
 	typed = input.Trim(typed)
 	if text, isQuoted := unquoted(typed); isQuoted {
 		return jsondoc.Quote(text), nil
@@ -41,16 +41,16 @@ func (t Typing) Read(place, name, typed string) (jsontext.Value, error) {
 	switch {
 	case word == "null":
 		return jsondoc.Null, nil
-	case field.Sort == Text:
+	case field.Type == Text:
 		return jsondoc.Quote(typed), nil
-	case field.Sort == Boolean && answers[word] != "":
-		return jsontext.Value(answers[word]), nil
-	case (field.Sort == Boolean || field.Sort == Unknown) && literals[word] != "":
+	case field.Type == Boolean && yesOrNo[word] != "":
+		return jsontext.Value(yesOrNo[word]), nil
+	case (field.Type == Boolean || field.Type == Unknown) && literals[word] != "":
 		return jsontext.Value(literals[word]), nil
-	case field.Sort == Boolean:
+	case field.Type == Boolean:
 		return nil, problem.NotYesOrNo.At(place, name)
 	}
-	return t.readNumber(place, name, typed)
+	return t.parseNumber(place, name, typed)
 }
 
 func unquoted(typed string) (string, bool) {
@@ -64,7 +64,7 @@ func unquoted(typed string) (string, bool) {
 	return strings.Join(match[1:], ""), true
 }
 
-func (t Typing) readNumber(place, name, typed string) (jsontext.Value, error) {
+func (t Codec) parseNumber(place, name, typed string) (jsontext.Value, error) {
 	field := t.Fields.Of(name)
 	amount := input.Trim(currencySign.ReplaceAllString(typed, ""))
 	digits, err := input.PlainNumber(place, amount, t.Language)
@@ -72,13 +72,13 @@ func (t Typing) readNumber(place, name, typed string) (jsontext.Value, error) {
 	switch {
 	case err != nil:
 		return nil, err
-	case !isNumber && (field.Sort == Unknown || field.Sort == DecimalText || field.Sort == NumberText):
+	case !isNumber && (field.Type == Unknown || field.Type == DecimalText || field.Type == NumberText):
 		return jsondoc.Quote(typed), nil
 	case !isNumber:
 		return nil, problem.NotANumber.At(place, name)
-	case field.Sort == Unknown || field.Sort == Number:
+	case field.Type == Unknown || field.Type == Number:
 		return jsontext.Value(digits), nil
-	case field.Sort == NumberText:
+	case field.Type == NumberText:
 		return jsondoc.Quote(digits), nil
 	}
 
@@ -88,13 +88,13 @@ func (t Typing) readNumber(place, name, typed string) (jsontext.Value, error) {
 		return nil, problem.TooManyDecimals.At(place, field.Decimals)
 	}
 	fraction += strings.Repeat("0", field.Decimals-len(fraction))
-	if field.Sort == DecimalText {
+	if field.Type == DecimalText {
 		return jsondoc.Quote(whole + "." + fraction), nil
 	}
 	// An owner who types 100 means a hundred reais, and a developer who has seen the event means one.
 	if isBare := !hasFraction && amount == typed; isBare && field.Decimals > 0 && digits != "0" {
 		asUnits := t.localized(whole + "." + fraction)
-		return nil, problem.AmbiguousAmount.At(place, typed, asUnits, t.localized(withPoint(digits, field.Decimals)))
+		return nil, problem.AmbiguousAmount.At(place, typed, asUnits, t.localized(centsToUnits(digits, field.Decimals)))
 	}
 	return jsontext.Value(withoutLeadingZeros(whole + fraction)), nil
 }
@@ -111,8 +111,8 @@ func withoutLeadingZeros(digits string) string {
 	return unsigned
 }
 
-// withPoint writes a whole number of cents as units.
-func withPoint(cents string, decimals int) string {
+// centsToUnits writes a whole number of cents as units.
+func centsToUnits(cents string, decimals int) string {
 	unsigned := strings.TrimPrefix(cents, "-")
 	sign := cents[:len(cents)-len(unsigned)]
 	unsigned = strings.Repeat("0", max(decimals+1-len(unsigned), 0)) + unsigned
@@ -120,7 +120,7 @@ func withPoint(cents string, decimals int) string {
 	return sign + unsigned[:point] + "." + unsigned[point:]
 }
 
-func (t Typing) localized(digits string) string {
+func (t Codec) localized(digits string) string {
 	digits = input.Unambiguous(digits)
 	if t.Language == model.Portuguese {
 		return strings.Replace(digits, ".", ",", 1)
@@ -129,24 +129,24 @@ func (t Typing) localized(digits string) string {
 }
 
 // IsInCents reports whether Spell writes a field's value in other units than the event has.
-func (t Typing) IsInCents(name string, value jsontext.Value) bool {
+func (t Codec) IsInCents(name string, value jsontext.Value) bool {
 	field := t.Fields.Of(name)
-	return field.Sort == Money && field.Decimals > 0 && wholeNumber.Match(value)
+	return field.Type == Money && field.Decimals > 0 && wholeNumber.Match(value)
 }
 
-// Spell writes a value as it would be typed. Text gets quotes only where Read would
+// Format writes a value as it would be typed. Text gets quotes only where Read would
 // otherwise take it for something else.
-func (t Typing) Spell(name string, value jsontext.Value) string {
+func (t Codec) Format(name string, value jsontext.Value) string {
 	text, isText := jsondoc.TextOf(value)
 	switch {
 	case t.IsInCents(name, value):
-		return t.localized(withPoint(string(value), t.Fields.Of(name).Decimals))
+		return t.localized(centsToUnits(string(value), t.Fields.Of(name).Decimals))
 	case value.Kind() == '0':
 		return t.localized(string(value))
 	case !isText:
 		return string(value)
 	}
-	read, err := t.Read("", name, text)
+	read, err := t.Parse("", name, text)
 	isOneLine := input.RequireText("", text, len(text)) == nil
 	if err == nil && isOneLine && jsondoc.Equal(read, value) {
 		return text

@@ -15,10 +15,10 @@ type hourTallies struct {
 	all, delivered, owed, dropped int
 }
 
-func (t hourTallies) counts() model.Figures {
+func (t hourTallies) counts() model.DeliveryCounts {
 	notDelivered := t.owed + t.dropped
 	onTheWay := t.all - t.delivered - notDelivered
-	return model.Figures{Delivered: t.delivered, OnTheWay: onTheWay, NotDelivered: notDelivered}
+	return model.DeliveryCounts{Delivered: t.delivered, OnTheWay: onTheWay, NotDelivered: notDelivered}
 }
 
 // findTallies sums a workspace's tallies, or those of one of its destinations, for each hour from first to last.
@@ -39,11 +39,11 @@ func findTallies(tx *db.Tx, workspace int64, destinationID string, first, last m
 	return db.All(tx, columns, query.Text, query.Args...)
 }
 
-func findHours(tx *db.Tx, workspace int64, destinationID string, period model.Period) ([]model.HourFigures, error) {
+func findHours(tx *db.Tx, workspace int64, destinationID string, period model.Period) ([]model.HourlyCounts, error) {
 	tallies, err := findTallies(tx, workspace, destinationID, max(period.Since, keptHour+1), period.End())
-	hours := make([]model.HourFigures, len(tallies))
+	hours := make([]model.HourlyCounts, len(tallies))
 	for i, t := range tallies {
-		hours[i] = model.HourFigures{Hour: t.hour, Figures: t.counts()}
+		hours[i] = model.HourlyCounts{Hour: t.hour, DeliveryCounts: t.counts()}
 	}
 	return hours, err
 }
@@ -71,8 +71,10 @@ func (s *Store) Timeline(
 }
 
 // ResponseStats sums up a destination's attempts of the hours since a time.
-func (s *Store) ResponseStats(ctx context.Context, d model.Destination, since model.Millis) (model.Rollup, error) {
-	columns := func(r *model.Rollup) []any { return []any{&r.Succeeded, &r.Failed, &r.Answered, &r.AnswerMS} }
+func (s *Store) ResponseStats(
+	ctx context.Context, d model.Destination, since model.Millis,
+) (model.ResponseStats, error) {
+	columns := func(r *model.ResponseStats) []any { return []any{&r.Succeeded, &r.Failed, &r.Responses, &r.ResponseMS} }
 	return db.ReadOne(ctx, s.db.ForPages, "sum up attempts", columns, `
 		SELECT CAST(COALESCE(sum(succeeded), 0) AS BIGINT), CAST(COALESCE(sum(failed), 0) AS BIGINT),
 			CAST(COALESCE(sum(responses), 0) AS BIGINT), CAST(COALESCE(sum(response_ms), 0) AS BIGINT)
@@ -80,13 +82,13 @@ func (s *Store) ResponseStats(ctx context.Context, d model.Destination, since mo
 		d.Seq, since)
 }
 
-// Figures counts the deliveries that a list with the filter has for each outcome. Tallies answer for a
+// CountDeliveries counts the deliveries that a list with the filter has for each outcome. Tallies answer for a
 // destination, and for whole hours of which nothing can have been pruned, which are those from wholeSince on.
 // Any other filter is counted row by row, up to model.CountCap, or refused with model.ErrTooManyToCount.
-func (s *Store) Figures(
+func (s *Store) CountDeliveries(
 	ctx context.Context, workspace int64, filter model.DeliveryFilter, wholeSince model.Millis,
-) (model.Figures, error) {
-	return db.Read(ctx, s.db.ForPages, "count deliveries", func(tx *db.Tx) (model.Figures, error) {
+) (model.DeliveryCounts, error) {
+	return db.Read(ctx, s.db.ForPages, "count deliveries", func(tx *db.Tx) (model.DeliveryCounts, error) {
 		period := filter.Period
 		filter.Outcome = ""
 		isTallied := filter == model.DeliveryFilter{DestinationID: filter.DestinationID, Period: period}
@@ -102,7 +104,7 @@ func (s *Store) Figures(
 	})
 }
 
-func countByOutcome(tx *db.Tx, workspace int64, filter model.DeliveryFilter) (model.Figures, error) {
+func countByOutcome(tx *db.Tx, workspace int64, filter model.DeliveryFilter) (model.DeliveryCounts, error) {
 	if !filter.HasID() {
 		// No index tells what a firewall answered from what arrived, so counting reads past each such row.
 		challenged, err := countDeliveries(tx, workspace, model.DeliveryFilter{
@@ -112,10 +114,10 @@ func countByOutcome(tx *db.Tx, workspace int64, filter model.DeliveryFilter) (mo
 			Period:        filter.Period,
 		}, maxScannedRows)
 		if err != nil {
-			return model.Figures{}, err
+			return model.DeliveryCounts{}, err
 		}
 		if challenged == maxScannedRows {
-			return model.Figures{}, model.ErrTooManyToCount
+			return model.DeliveryCounts{}, model.ErrTooManyToCount
 		}
 	}
 	counts := map[model.Outcome]int{}
@@ -124,12 +126,12 @@ func countByOutcome(tx *db.Tx, workspace int64, filter model.DeliveryFilter) (mo
 		filter.Outcome = outcome
 		count, err := countDeliveries(tx, workspace, filter, model.CountCap)
 		if err != nil {
-			return model.Figures{}, err
+			return model.DeliveryCounts{}, err
 		}
 		counts[outcome] = count
 		capped = capped || count == model.CountCap
 	}
-	return model.Figures{
+	return model.DeliveryCounts{
 		Delivered:    counts[model.Delivered],
 		OnTheWay:     counts[model.OnTheWay],
 		NotDelivered: counts[model.NotDelivered],
@@ -142,26 +144,26 @@ func isWholeHours(period model.Period) bool {
 	return isWhole(period.Since) && (period.End() == math.MaxInt64 || isWhole(period.End()+1))
 }
 
-// Standings says of each destination what it has and has not received, with its hours since a time.
-func (s *Store) Standings(
+// DestinationStats says of each destination what it has and has not received, with its hours since a time.
+func (s *Store) DestinationStats(
 	ctx context.Context, destinations []model.Destination, since, now model.Millis,
-) ([]model.Standing, error) {
-	return db.Read(ctx, s.db.ForPages, "read how destinations stand", func(tx *db.Tx) ([]model.Standing, error) {
-		standings := make([]model.Standing, len(destinations))
+) ([]model.DestinationStats, error) {
+	return db.Read(ctx, s.db.ForPages, "sum up destinations", func(tx *db.Tx) ([]model.DestinationStats, error) {
+		all := make([]model.DestinationStats, len(destinations))
 		for i, d := range destinations {
 			var err error
-			standings[i], err = findDestinationStats(tx, d, since, now)
+			all[i], err = findDestinationStats(tx, d, since, now)
 			if err != nil {
 				return nil, err
 			}
 		}
-		return standings, nil
+		return all, nil
 	})
 }
 
-func findDestinationStats(tx *db.Tx, d model.Destination, since, now model.Millis) (model.Standing, error) {
-	columns := func(s *model.Standing) []any { return []any{&s.Retrying, &s.FirstDue, &s.Recovering} }
-	standing, err := db.One(tx, columns, `
+func findDestinationStats(tx *db.Tx, d model.Destination, since, now model.Millis) (model.DestinationStats, error) {
+	columns := func(s *model.DestinationStats) []any { return []any{&s.Retrying, &s.FirstDue, &s.Recovering} }
+	stats, err := db.One(tx, columns, `
 		SELECT
 			(SELECT count(*) FROM (
 				SELECT 1 FROM deliveries
@@ -173,32 +175,32 @@ func findDestinationStats(tx *db.Tx, d model.Destination, since, now model.Milli
 		FROM destinations dest WHERE seq = $1`,
 		d.Seq, now, model.CountCap)
 	if err != nil {
-		return model.Standing{}, err
+		return model.DestinationStats{}, err
 	}
 	// Recognising a test means reading its event, which is not worth it for a count that has stopped at its cap.
-	if standing.Retrying > 0 && standing.Retrying < model.CountCap {
-		standing.Retrying, err = db.One(tx, db.Scalar[int], `
+	if stats.Retrying > 0 && stats.Retrying < model.CountCap {
+		stats.Retrying, err = db.One(tx, db.Scalar[int], `
 			SELECT count(*) FROM deliveries
 			WHERE destination_seq = $1 AND status = 'pending' AND epoch = $2 AND priority IN `+allPriorities+`
 				AND due_at > $3 AND NOT `+isTest,
 			d.Seq, d.Epoch, now)
 		if err != nil {
-			return model.Standing{}, err
+			return model.DestinationStats{}, err
 		}
 	}
 	kept, err := findKept(tx, d.WorkspaceSeq, d.ID)
 	if err != nil {
-		return model.Standing{}, err
+		return model.DestinationStats{}, err
 	}
-	standing.Destination = d
-	standing.Kept = kept.counts()
-	standing.Owed = kept.owed
+	stats.Destination = d
+	stats.Kept = kept.counts()
+	stats.NeedResend = kept.owed
 	if d.Health.FailingSince.IsSet() {
-		standing.LastFailure, err = findLastFailure(tx, d)
+		stats.LastFailure, err = findLastFailure(tx, d)
 		if err != nil {
-			return model.Standing{}, err
+			return model.DestinationStats{}, err
 		}
 	}
-	standing.Hours, err = findHours(tx, d.WorkspaceSeq, d.ID, model.Period{Since: since})
-	return standing, err
+	stats.Hours, err = findHours(tx, d.WorkspaceSeq, d.ID, model.Period{Since: since})
+	return stats, err
 }
