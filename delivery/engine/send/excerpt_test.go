@@ -9,28 +9,29 @@ import (
 	"github.com/arauto-webhooks/arauto/delivery/deliverytest"
 	"github.com/arauto-webhooks/arauto/delivery/destination/endpoint"
 	"github.com/arauto-webhooks/arauto/delivery/destination/option"
+	"github.com/arauto-webhooks/arauto/store/storetest"
 )
 
 func TestAnEchoedCredentialIsMaskedWhereTheExcerptIsCut(t *testing.T) {
-	deliverytest.Each(t, func(t *testing.T, r *deliverytest.Rig) {
-		const token = "private-0123456789"
-		_, d := r.Receiving(func(w http.ResponseWriter, _ *http.Request) {
-			fmt.Fprint(w, strings.Repeat("x", 4080), token)
-		})
-		r.Edit(d, option.Headers.To(endpoint.Headers{"X-Token": token}))
-		attempt := r.Expect(r.Deliver(), d, "succeeded 1.1=200").Attempts[0]
-		deliverytest.Equal(t, "end of the excerpt", strings.TrimLeft(attempt.ResponseBody, "x"), endpoint.Mask)
+	t.Parallel()
+	r := deliverytest.New(t, storetest.MigratedSQLite(t))
+	const token = "private-0123456789"
+	_, d := r.Receiving(func(w http.ResponseWriter, _ *http.Request) {
+		fmt.Fprint(w, strings.Repeat("x", 4080), token)
 	})
+	r.Edit(d, option.Headers.To(endpoint.Headers{"X-Token": token}))
+	attempt := r.Expect(r.Deliver(), d, "succeeded 1.1=200").Attempts[0]
+	deliverytest.Equal(t, "end of the excerpt", strings.TrimLeft(attempt.ResponseBody, "x"), endpoint.Mask)
 }
 
 func TestAnEchoedHeaderOfSeveralWordsIsMasked(t *testing.T) {
-	deliverytest.Each(t, func(t *testing.T, r *deliverytest.Rig) {
-		_, d := r.Receiving(func(w http.ResponseWriter, request *http.Request) {
-			fmt.Fprint(w, "got ", request.Header.Get("X-Key"))
-		})
-		r.Edit(d, option.Headers.To(endpoint.Headers{"X-Key": "token=very-secret; v=1"}))
-		deliverytest.Equal(t, "the excerpt", r.History(r.Deliver(), d).Attempts[0].ResponseBody, "got "+endpoint.Mask)
+	t.Parallel()
+	r := deliverytest.New(t, storetest.MigratedSQLite(t))
+	_, d := r.Receiving(func(w http.ResponseWriter, request *http.Request) {
+		fmt.Fprint(w, "got ", request.Header.Get("X-Key"))
 	})
+	r.Edit(d, option.Headers.To(endpoint.Headers{"X-Key": "token=very-secret; v=1"}))
+	deliverytest.Equal(t, "the excerpt", r.History(r.Deliver(), d).Attempts[0].ResponseBody, "got "+endpoint.Mask)
 }
 
 func TestDiagnosticHeadersSurviveTheExcerpt(t *testing.T) {

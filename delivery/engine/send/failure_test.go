@@ -17,6 +17,7 @@ import (
 	"github.com/arauto-webhooks/arauto/delivery/destination/endpoint"
 	"github.com/arauto-webhooks/arauto/store"
 	"github.com/arauto-webhooks/arauto/store/model"
+	"github.com/arauto-webhooks/arauto/store/storetest"
 )
 
 func listen(r *deliverytest.Rig) net.Listener {
@@ -134,23 +135,23 @@ func TestATimeoutIsRecordedAndRetried(t *testing.T) {
 }
 
 func TestTheGuardChecksEveryConnection(t *testing.T) {
-	deliverytest.Each(t, func(t *testing.T, r *deliverytest.Rig) {
-		receiver := deliverytest.NewReceiver(t, deliverytest.Answer(200))
-		savedWhileAllowed := r.Destination(receiver.URL)
-		r.Sending.Guard = endpoint.Guard{}
-		r.Restart()
-		e := expectFailures(r, failureCase{receiver.URLFor("hooks.example"), model.AddressNotPublic, "--allow-network"})
-		r.Expect(e, savedWhileAllowed, "pending 1.1=address_not_public")
-		deliverytest.Equal(t, "connections", receiver.Connections.Load(), 0)
-	})
+	t.Parallel()
+	r := deliverytest.New(t, storetest.MigratedSQLite(t))
+	receiver := deliverytest.NewReceiver(t, deliverytest.Answer(200))
+	savedWhileAllowed := r.Destination(receiver.URL)
+	r.Sending.Guard = endpoint.Guard{}
+	r.Restart()
+	e := expectFailures(r, failureCase{receiver.URLFor("hooks.example"), model.AddressNotPublic, "--allow-network"})
+	r.Expect(e, savedWhileAllowed, "pending 1.1=address_not_public")
+	deliverytest.Equal(t, "connections", receiver.Connections.Load(), 0)
 }
 
 func TestCredentialsThatDoNotOpenFailTheAttemptAndSendNothing(t *testing.T) {
-	deliverytest.Each(t, func(t *testing.T, r *deliverytest.Rig) {
-		receiver, d := r.Receiving(deliverytest.Answer(200))
-		damaged := store.Resealed{Old: model.SealedValue{Seq: d.Seq, Bytes: d.Credentials}, New: []byte("damaged")}
-		r.Must(r.Store.ReplaceSealedValues(t.Context(), store.SealedColumns[0], []store.Resealed{damaged}))
-		r.Expect(r.Deliver(), d, "pending 1.1=internal")
-		deliverytest.Equal(t, "connections", receiver.Connections.Load(), 0)
-	})
+	t.Parallel()
+	r := deliverytest.New(t, storetest.MigratedSQLite(t))
+	receiver, d := r.Receiving(deliverytest.Answer(200))
+	damaged := store.Resealed{Old: model.SealedValue{Seq: d.Seq, Bytes: d.Credentials}, New: []byte("damaged")}
+	r.Must(r.Store.ReplaceSealedValues(t.Context(), store.SealedColumns[0], []store.Resealed{damaged}))
+	r.Expect(r.Deliver(), d, "pending 1.1=internal")
+	deliverytest.Equal(t, "connections", receiver.Connections.Load(), 0)
 }

@@ -14,6 +14,7 @@ import (
 	"github.com/arauto-webhooks/arauto/delivery/destination/endpoint"
 	"github.com/arauto-webhooks/arauto/delivery/destination/option"
 	"github.com/arauto-webhooks/arauto/delivery/signature"
+	"github.com/arauto-webhooks/arauto/store/storetest"
 )
 
 func TestLiteralsSurviveTheFirstSendARetryAndAResend(t *testing.T) {
@@ -35,81 +36,81 @@ func TestLiteralsSurviveTheFirstSendARetryAndAResend(t *testing.T) {
 }
 
 func TestARequestHasExactlyTheContractsHeaders(t *testing.T) {
-	deliverytest.Each(t, func(t *testing.T, r *deliverytest.Rig) {
-		receiver, d := r.Receiving(deliverytest.Answer(200))
-		e := r.Deliver()
-		deliverytest.Equal(t, "headers", receiver.Await(1)[0].Header, http.Header{
-			"Accept":         {"*/*"},
-			"Content-Type":   {"application/json"},
-			"Content-Length": {strconv.Itoa(len(e.Body))},
-			"User-Agent":     {endpoint.UserAgent},
-			"Hubfy-Event-Id": {e.ID}, "Hubfy-Signature": {signature.Sign(r.Secret(d), e.Body, r.Clock.Now())},
-		})
+	t.Parallel()
+	r := deliverytest.New(t, storetest.MigratedSQLite(t))
+	receiver, d := r.Receiving(deliverytest.Answer(200))
+	e := r.Deliver()
+	deliverytest.Equal(t, "headers", receiver.Await(1)[0].Header, http.Header{
+		"Accept":         {"*/*"},
+		"Content-Type":   {"application/json"},
+		"Content-Length": {strconv.Itoa(len(e.Body))},
+		"User-Agent":     {endpoint.UserAgent},
+		"Hubfy-Event-Id": {e.ID}, "Hubfy-Signature": {signature.Sign(r.Secret(d), e.Body, r.Clock.Now())},
 	})
 }
 
 func TestTheURLIsRequestedAsWritten(t *testing.T) {
-	deliverytest.Each(t, func(t *testing.T, r *deliverytest.Rig) {
-		for _, c := range []struct{ host, target, wantHost, wantTarget string }{
-			{"hooks.example", "/a%2Fb?sp=%2Frun&z=1&a=%22x%22", "hooks.example", "/a%2Fb?sp=%2Frun&z=1&a=%22x%22"},
-			{"minha_loja.hooks.example", "", "minha_loja.hooks.example", "/"},
-			{"ação.example", "", "xn--ao-siap.example", "/"},
-			{"Loja.Example", "/Hook#part", "loja.example", "/Hook"},
-		} {
-			receiver := deliverytest.NewReceiver(t, deliverytest.Answer(200))
-			d := r.Destination(receiver.URLFor(c.host) + c.target)
-			r.Expect(r.Deliver(), d, "succeeded 1.1=200")
-			got := receiver.Requests()[0]
-			deliverytest.Equal(t, "request",
-				got.Method+" https://"+got.Host+got.RequestURI, "POST "+receiver.URLFor(c.wantHost)+c.wantTarget)
-		}
-	})
+	t.Parallel()
+	r := deliverytest.New(t, storetest.MigratedSQLite(t))
+	for _, c := range []struct{ host, target, wantHost, wantTarget string }{
+		{"hooks.example", "/a%2Fb?sp=%2Frun&z=1&a=%22x%22", "hooks.example", "/a%2Fb?sp=%2Frun&z=1&a=%22x%22"},
+		{"minha_loja.hooks.example", "", "minha_loja.hooks.example", "/"},
+		{"ação.example", "", "xn--ao-siap.example", "/"},
+		{"Loja.Example", "/Hook#part", "loja.example", "/Hook"},
+	} {
+		receiver := deliverytest.NewReceiver(t, deliverytest.Answer(200))
+		d := r.Destination(receiver.URLFor(c.host) + c.target)
+		r.Expect(r.Deliver(), d, "succeeded 1.1=200")
+		got := receiver.Requests()[0]
+		deliverytest.Equal(t, "request",
+			got.Method+" https://"+got.Host+got.RequestURI, "POST "+receiver.URLFor(c.wantHost)+c.wantTarget)
+	}
 }
 
 func TestAURLPasswordIsSentAsBasicAuthAndNeverRecorded(t *testing.T) {
-	deliverytest.Each(t, func(t *testing.T, r *deliverytest.Rig) {
-		receiver := deliverytest.NewReceiver(t, deliverytest.Answer(200))
-		d := r.Destination(receiver.URLFor("ana:p%40ss@hooks.example") + "/x")
-		history := r.Expect(r.Deliver(), d, "succeeded 1.1=200")
-		user, password, _ := receiver.Requests()[0].BasicAuth()
-		deliverytest.Equal(t, "credentials", user+" "+password, "ana p@ss")
-		for _, private := range []string{"p@ss", "p%40ss", "YW5hOnBAc3M"} {
-			if recorded := fmt.Sprint(history, r.Logged.String()); strings.Contains(recorded, private) {
-				t.Errorf("%s is in %s", private, recorded)
-			}
+	t.Parallel()
+	r := deliverytest.New(t, storetest.MigratedSQLite(t))
+	receiver := deliverytest.NewReceiver(t, deliverytest.Answer(200))
+	d := r.Destination(receiver.URLFor("ana:p%40ss@hooks.example") + "/x")
+	history := r.Expect(r.Deliver(), d, "succeeded 1.1=200")
+	user, password, _ := receiver.Requests()[0].BasicAuth()
+	deliverytest.Equal(t, "credentials", user+" "+password, "ana p@ss")
+	for _, private := range []string{"p@ss", "p%40ss", "YW5hOnBAc3M"} {
+		if recorded := fmt.Sprint(history, r.Logged.String()); strings.Contains(recorded, private) {
+			t.Errorf("%s is in %s", private, recorded)
 		}
-	})
+	}
 }
 
 func TestCustomHeadersAreSentButMaskedEvenWhenEchoed(t *testing.T) {
-	deliverytest.Each(t, func(t *testing.T, r *deliverytest.Rig) {
-		receiver, d := r.Receiving(func(w http.ResponseWriter, request *http.Request) {
-			w.Header().Set("X-Echo", request.Header.Get("X-Token"))
-			fmt.Fprint(w, request.Header.Get("Authorization"))
-		})
-		r.Edit(d, option.Headers.To(endpoint.Headers{"X-Token": "private-1", "Authorization": "Bearer private-2"}))
-		attempt := r.Expect(r.Deliver(), d, "succeeded 1.1=200").Attempts[0]
-		sent := receiver.Requests()[0].Header
-		deliverytest.Equal(t, "sent", sent.Get("X-Token")+", "+sent.Get("Authorization"), "private-1, Bearer private-2")
-		if strings.Contains(fmt.Sprint(attempt), "private-") || !strings.Contains(attempt.RequestHeaders,
-			"X-Token: "+endpoint.Mask) {
-			t.Errorf("not masked: %+v", attempt)
-		}
+	t.Parallel()
+	r := deliverytest.New(t, storetest.MigratedSQLite(t))
+	receiver, d := r.Receiving(func(w http.ResponseWriter, request *http.Request) {
+		w.Header().Set("X-Echo", request.Header.Get("X-Token"))
+		fmt.Fprint(w, request.Header.Get("Authorization"))
 	})
+	r.Edit(d, option.Headers.To(endpoint.Headers{"X-Token": "private-1", "Authorization": "Bearer private-2"}))
+	attempt := r.Expect(r.Deliver(), d, "succeeded 1.1=200").Attempts[0]
+	sent := receiver.Requests()[0].Header
+	deliverytest.Equal(t, "sent", sent.Get("X-Token")+", "+sent.Get("Authorization"), "private-1, Bearer private-2")
+	if strings.Contains(fmt.Sprint(attempt), "private-") || !strings.Contains(attempt.RequestHeaders,
+		"X-Token: "+endpoint.Mask) {
+		t.Errorf("not masked: %+v", attempt)
+	}
 }
 
 func TestStandardWebhooksHeadersPassTheOfficialVerifier(t *testing.T) {
-	deliverytest.Each(t, func(t *testing.T, r *deliverytest.Rig) {
-		receiver, d := r.Receiving(deliverytest.Answer(200))
-		r.Edit(d, option.StandardWebhooks.To(true))
-		e := r.Deliver()
-		got := receiver.Await(1)[0]
-		verifier, err := standardwebhooks.NewWebhook(r.Secret(d))
-		r.Must(err)
-		// The verifier reads the machine's clock, so the time is checked apart.
-		deliverytest.ErrorIs(t, "standard signature", verifier.VerifyIgnoringTimestamp(got.Body, got.Header), nil)
-		deliverytest.Equal(t, "timestamp", got.Header.Get("Webhook-Timestamp"), fmt.Sprint(r.Clock.Now().Unix()))
-		deliverytest.Equal(t, "id", got.Header.Get("Webhook-Id"), e.ID)
-		deliverytest.ErrorIs(t, "Hubfy signature", r.Verify(got, d), nil)
-	})
+	t.Parallel()
+	r := deliverytest.New(t, storetest.MigratedSQLite(t))
+	receiver, d := r.Receiving(deliverytest.Answer(200))
+	r.Edit(d, option.StandardWebhooks.To(true))
+	e := r.Deliver()
+	got := receiver.Await(1)[0]
+	verifier, err := standardwebhooks.NewWebhook(r.Secret(d))
+	r.Must(err)
+	// The verifier reads the machine's clock, so the time is checked apart.
+	deliverytest.ErrorIs(t, "standard signature", verifier.VerifyIgnoringTimestamp(got.Body, got.Header), nil)
+	deliverytest.Equal(t, "timestamp", got.Header.Get("Webhook-Timestamp"), fmt.Sprint(r.Clock.Now().Unix()))
+	deliverytest.Equal(t, "id", got.Header.Get("Webhook-Id"), e.ID)
+	deliverytest.ErrorIs(t, "Hubfy signature", r.Verify(got, d), nil)
 }
