@@ -53,19 +53,13 @@ type server struct {
 
 // newServer opens all that can fail, so that a mistake in a flag shows before anything is served.
 func newServer(c *console, storage storageFlags, flags serverFlags) (*server, error) {
-	logs := newLogBuffer(c.stderr)
-	s := &server{flags: flags, log: flags.logger(logs)}
-	s.closers = append(s.closers, func() error {
-		logs.flush()
-		return nil
-	})
+	s := &server{flags: flags, log: flags.logger(c.stderr)}
 	if err := s.open(c.ctx, storage); err != nil {
 		return nil, errors.Join(err, s.close())
 	}
 	if warning := flags.retentionWarning(); warning != "" {
 		// As an error it shows at every --log-level.
 		s.log.Error("WARNING: " + warning)
-		logs.flush()
 	}
 	return s, nil
 }

@@ -10,16 +10,9 @@ import (
 	"github.com/arauto-webhooks/arauto/store/model"
 )
 
-const (
-	// recheckInterval has every recovery looked at now and then, as its
-	// deliveries can also leave the queue without an attempt, by expiry or erasure.
-	recheckInterval = 5 * time.Minute
-
-	// Even listing recoveries costs something. While all of them are stalled, the job
-	// skips one step for every stalledPerSkip of them, up to maxSkippedSteps.
-	stalledPerSkip  = 100
-	maxSkippedSteps = 10
-)
+// recheckInterval has every recovery looked at now and then, as its
+// deliveries can also leave the queue without an attempt, by expiry or erasure.
+const recheckInterval = 5 * time.Minute
 
 // Recoveries hands running recoveries to the dispatcher: in each step, one batch for each destination.
 func Recoveries(s *store.Store, c clock.Clock) Job {
@@ -37,14 +30,9 @@ type recoverer struct {
 	// stalled holds recoveries as they were listed when they last had no room to queue more.
 	stalled     map[store.RunningRecovery]bool
 	recheckedAt time.Time
-	stepsToSkip int
 }
 
 func (r *recoverer) step(ctx context.Context) (more bool, err error) {
-	if r.stepsToSkip > 0 {
-		r.stepsToSkip--
-		return false, nil
-	}
 	now := r.clock.Now()
 	if now.Sub(r.recheckedAt).Abs() >= recheckInterval {
 		r.stalled = nil
@@ -64,9 +52,6 @@ func (r *recoverer) step(ctx context.Context) (more bool, err error) {
 		}
 		advance := func(ctx context.Context) (bool, error) { return r.advance(ctx, recovery) }
 		items = append(items, Item{Name: "recovery " + recovery.ID, Run: advance})
-	}
-	if len(items) == 0 {
-		r.stepsToSkip = min(len(running)/stalledPerSkip, maxSkippedSteps)
 	}
 	return r.backoff.RunAll(ctx, now, items)
 }

@@ -2,7 +2,6 @@ package jsondoc
 
 import (
 	"bytes"
-	"sync"
 
 	"github.com/go-json-experiment/json/jsontext"
 
@@ -76,19 +75,14 @@ func nestsTooDeep(text []byte, maxDepth int) bool {
 	return false
 }
 
-// decoders are reused because Split runs four times for each event that is published.
-var decoders = sync.Pool{New: func() any { return new(jsontext.Decoder) }}
-
 // Split reads the members of an object that is known to be valid and compact, such
 // as a value inside a Document or a stored body. The Document shares the object's memory.
 func Split(field string, object jsontext.Value) (Document, error) {
 	if object.Kind() != '{' {
 		return nil, problem.WrongType.At(field, "object")
 	}
-	decoder := decoders.Get().(*jsontext.Decoder)
-	defer decoders.Put(decoder)
 	// Parse has already refused duplicates, and looking for them again would cost a set of names.
-	decoder.Reset(bytes.NewBuffer(object), jsontext.AllowDuplicateNames(true))
+	decoder := jsontext.NewDecoder(bytes.NewBuffer(object), jsontext.AllowDuplicateNames(true))
 	if _, err := decoder.ReadToken(); err != nil {
 		return nil, err
 	}
