@@ -18,26 +18,33 @@ const (
 	feedRecheck = 3 * time.Second
 )
 
-// Feed returns the next page of the workspace's events. While that would
-// be empty, it waits for an event until stopWaiting is closed. Given nil, it does not wait.
+// Slot is a caller's permission to hold a page in memory. Slots are few, so a reader must not wait in one.
+type Slot interface {
+	AcquireSlot() error
+	ReleaseSlot()
+}
+
+// Feed returns the next page of the workspace's events. While that would be empty, it waits for
+// an event until stopWaiting is closed. Given nil, it does not wait. The slot is held only for reading pages.
 func (s *Service) Feed(
-	ctx context.Context, actor model.Actor, asked model.FeedRequest, stopWaiting <-chan struct{},
+	ctx context.Context, actor model.Actor, asked model.FeedRequest, slot Slot, stopWaiting <-chan struct{},
 ) (model.FeedPage, error) {
 	if err := access.Check(actor, access.ReadEvents); err != nil {
 		return model.FeedPage{}, err
 	}
 	if stopWaiting == nil {
-		page, _, err := s.store.Feed(ctx, actor.WorkspaceSeq, asked)
+		page, _, err := s.readFeed(ctx, actor.WorkspaceSeq, asked, slot)
 		return page, err
 	}
 	for {
 		// This is asked for before the read, so that an event which comes in between is not slept through.
 		grown := s.store.FeedChanged(actor.WorkspaceSeq)
-		page, isSettled, err := s.store.Feed(ctx, actor.WorkspaceSeq, asked)
+		page, isSettled, err := s.readFeed(ctx, actor.WorkspaceSeq, asked, slot)
 		if err != nil || len(page.Bodies) > 0 {
 			return page, err
 		}
 		if isSettled && !page.HasMore {
+			slot.ReleaseSlot()
 			if err := s.awaitFeed(ctx, grown, stopWaiting); err != nil {
 				return model.FeedPage{}, err
 			}
@@ -49,6 +56,22 @@ func (s *Service) Feed(
 			asked.Cursor = &page.Next
 		}
 	}
+}
+
+// readFeed reads one page. Settling the feed may wait for other transactions, so it is done outside the slot.
+func (s *Service) readFeed(
+	ctx context.Context, workspace int64, asked model.FeedRequest, slot Slot,
+) (page model.FeedPage, isSettled bool, err error) {
+	slot.ReleaseSlot()
+	end, err := s.store.SettleFeed(ctx, workspace)
+	if err != nil {
+		return model.FeedPage{}, false, err
+	}
+	if err := slot.AcquireSlot(); err != nil {
+		return model.FeedPage{}, false, err
+	}
+	page, err = s.store.Feed(ctx, workspace, asked, end)
+	return page, end.IsSettled(), err
 }
 
 // awaitFeed returns when it is time to look again, or to stop.

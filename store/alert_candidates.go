@@ -85,15 +85,15 @@ func (s *Store) UnalertedStopsAndCertificates(ctx context.Context, expiringBy mo
 		expiringBy)
 }
 
-// UnalertedPauses returns the paused destinations that hold a delivery due by dueBy, if their workspace has a recipient
-// for alerts and this pause has had none.
-func (s *Store) UnalertedPauses(ctx context.Context, dueBy model.Millis) ([]int64, error) {
-	return db.ReadAll(ctx, s.db.ForServer, "find pauses to tell of", db.Scalar[int64], `
+// UnalertedHolds returns the held destinations that have a delivery due by dueBy, if their workspace has a recipient
+// for alerts and this hold has had none.
+func (s *Store) UnalertedHolds(ctx context.Context, dueBy model.Millis) ([]int64, error) {
+	return db.ReadAll(ctx, s.db.ForServer, "find holds to alert of", db.Scalar[int64], `
 		SELECT seq FROM destinations dest
-		WHERE paused_at > 0 AND deleted_at = 0
+		WHERE `+isHeld+` AND deleted_at = 0
 			AND NOT EXISTS (
 				SELECT 1 FROM alerts
-				WHERE destination_seq = dest.seq AND incident_at = dest.paused_at AND stage = 'expiring')
+				WHERE destination_seq = dest.seq AND incident_at = `+heldSince+` AND stage = 'expiring')
 			AND `+firstDue+` <= $1
 			AND (
 				SELECT w.alert_email <> '' OR EXISTS (

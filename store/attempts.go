@@ -31,28 +31,35 @@ func attemptValues(result recordedResult) []any {
 	}
 }
 
-func insertAttempts(tx *db.Tx, results []recordedResult) {
+// insertAttempts also counts in the tallies each attempt that it stores.
+func insertAttempts(tx *db.Tx, results []recordedResult) error {
 	rows := make(db.Rows, 0, len(results))
 	for _, result := range results {
-		if result.isSuperseded {
-			insertSupersededAttempt(tx, result)
-		} else {
+		if !result.isSuperseded {
 			rows = append(rows, attemptValues(result))
+			talliesOf(tx).addAttempt(result.Result)
+		} else if err := insertSupersededAttempt(tx, result); err != nil {
+			return err
 		}
 	}
 	tx.ExecRows(`INSERT INTO attempts (delivery_seq, `+attemptFields+`) :rows`, rows)
+	return nil
 }
 
 // insertSupersededAttempt is for an attempt whose delivery moved on while it ran. If
 // a resend did that, the attempt is kept as the last of its cycle. If another node
 // took the claim over, that node's attempt has the same number and is the one kept.
-func insertSupersededAttempt(tx *db.Tx, result recordedResult) {
-	tx.Exec(`
+func insertSupersededAttempt(tx *db.Tx, result recordedResult) error {
+	inserted, err := db.All(tx, db.Scalar[int64], `
 		INSERT INTO attempts (delivery_seq, `+attemptFields+`)
 		SELECT $1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15
 		WHERE EXISTS (SELECT 1 FROM deliveries WHERE seq = CAST($1 AS BIGINT) AND cycle > CAST($2 AS BIGINT))
-		ON CONFLICT DO NOTHING`,
+		ON CONFLICT DO NOTHING RETURNING delivery_seq`,
 		attemptValues(result)...)
+	if len(inserted) > 0 {
+		talliesOf(tx).addAttempt(result.Result)
+	}
+	return err
 }
 
 // findAttempts returns a delivery's attempts, oldest first.

@@ -25,67 +25,70 @@ const (
 // FeedChanged returns a channel that is closed when a workspace's feed next grows. It may miss another node's event.
 func (s *Store) FeedChanged(workspace int64) <-chan struct{} { return s.db.FeedChanged(workspace) }
 
-// Feed returns a page of a workspace's feed, or model.ErrCursorExpired. IsSettled is
-// false if a slow commit holds back further events, which may then come without a notification.
+// Feed returns a page of a workspace's feed, or model.ErrCursorExpired. It reads no further than end is settled.
 func (s *Store) Feed(
-	ctx context.Context, workspace int64, asked model.FeedRequest,
-) (page model.FeedPage, isSettled bool, err error) {
-	newest, settled, err := s.settleFeed(ctx, workspace)
-	if err != nil {
-		return model.FeedPage{}, false, err
-	}
-	page, err = db.Read(ctx, s.db.ForPages, "read a feed", func(tx *db.Tx) (model.FeedPage, error) {
-		start, err := findFeedStart(tx, workspace, asked, newest, settled)
+	ctx context.Context, workspace int64, asked model.FeedRequest, end FeedEnd,
+) (model.FeedPage, error) {
+	return db.Read(ctx, s.db.ForPages, "read a feed", func(tx *db.Tx) (model.FeedPage, error) {
+		start, err := findFeedStart(tx, workspace, asked, end)
 		if err != nil {
 			return model.FeedPage{}, err
 		}
-		page, err := readFeed(tx, workspace, asked, start, settled)
+		page, err := readFeed(tx, workspace, asked, start, end.settled)
 		if err != nil {
 			return model.FeedPage{}, err
 		}
 		page.Next, err = markCursor(tx, workspace, page.Next)
 		return page, err
 	})
-	return page, settled == newest, err
 }
 
-// settleFeed returns the seq of a workspace's newest event, and the same again once all below it are
-// visible. If that takes too long, the second is the highest seq of which the node has known so before.
-func (s *Store) settleFeed(ctx context.Context, workspace int64) (newest, settled int64, err error) {
+// FeedEnd says how far a workspace's feed can be read.
+type FeedEnd struct {
+	// newest is the seq of the newest event. No open transaction can still add a seq below settled.
+	newest, settled int64
+}
+
+// IsSettled is false if a slow commit holds back further events, which may then come without a notification.
+func (e FeedEnd) IsSettled() bool { return e.settled == e.newest }
+
+// SettleFeed waits until all events below a workspace's newest are visible. If that takes
+// longer than settlingWait, the result is settled only as far as this node knew it to be before.
+func (s *Store) SettleFeed(ctx context.Context, workspace int64) (FeedEnd, error) {
 	known := s.settledEvent.Load()
-	type feedEnd struct {
+	type newestEvent struct {
 		model.Position
 		// A failover can take back the event that was known, and give lower seqs out again.
-		knownIsKept bool
+		knownStillExists bool
 	}
-	columns := func(e *feedEnd) []any { return []any{&e.Seq, &e.At, &e.knownIsKept} }
-	end, err := db.Optional(db.ReadOne(ctx, s.db.ForPages, "find the end of a feed", columns, `
+	columns := func(e *newestEvent) []any { return []any{&e.Seq, &e.At, &e.knownStillExists} }
+	newest, err := db.Optional(db.ReadOne(ctx, s.db.ForPages, "find the end of a feed", columns, `
 		SELECT seq, received_at, EXISTS (SELECT 1 FROM events WHERE seq = $2 AND received_at + 0 = $3)
 		FROM events WHERE seq = (SELECT max(seq) FROM events WHERE workspace_seq = $1 AND source <> 'test')`,
 		workspace, known.Seq, known.At))
-	if err != nil || end == nil {
-		return 0, 0, err
+	if err != nil || newest == nil {
+		return FeedEnd{}, err
 	}
-	if end.knownIsKept {
-		settled = known.Seq
+	end := FeedEnd{newest: newest.Seq}
+	if newest.knownStillExists {
+		end.settled = min(known.Seq, newest.Seq)
 	}
-	if end.Seq <= settled {
-		return end.Seq, end.Seq, nil
+	if end.IsSettled() {
+		return end, nil
 	}
 	haveEnded, err := s.db.AwaitInserters(ctx, "events", settlingWait)
 	if err != nil || !haveEnded {
-		return end.Seq, settled, err
+		return end, err
 	}
 	// If another reader has stored its own meanwhile, that one is as true.
-	s.settledEvent.CompareAndSwap(known, &end.Position)
-	return end.Seq, end.Seq, nil
+	s.settledEvent.CompareAndSwap(known, &newest.Position)
+	end.settled = newest.Seq
+	return end, nil
 }
 
 // findFeedStart begins after the last event that retention has removed. Some before that
 // may still be kept for their deliveries' sake, but with gaps between them.
-func findFeedStart(
-	tx *db.Tx, workspace int64, asked model.FeedRequest, newest, settled int64,
-) (model.FeedCursor, error) {
+func findFeedStart(tx *db.Tx, workspace int64, asked model.FeedRequest, end FeedEnd) (model.FeedCursor, error) {
 	pruned, err := db.One(tx, db.Scalar[int64], `SELECT feed_pruned_seq FROM workspaces WHERE seq = $1`, workspace)
 	switch {
 	case err != nil:
@@ -96,15 +99,15 @@ func findFeedStart(
 		return *asked.Cursor, nil
 	case asked.Cursor != nil:
 		return *asked.Cursor, checkCursor(tx, workspace, *asked.Cursor)
-	case asked.FromNow && settled < newest:
+	case asked.FromNow && !end.IsSettled():
 		// An event that is still being committed would be left behind.
 		return model.FeedCursor{}, model.ErrFeedUnsettled
 	case asked.FromNow:
-		return model.FeedCursor{AfterSeq: max(newest, pruned)}, nil
+		return model.FeedCursor{AfterSeq: max(end.newest, pruned)}, nil
 	case !asked.Since.IsSet():
 		return model.FeedCursor{AfterSeq: pruned}, nil
 	}
-	before, err := findSeqBefore(tx, workspace, asked.Since, settled)
+	before, err := findSeqBefore(tx, workspace, asked.Since, end.settled)
 	return model.FeedCursor{AfterSeq: max(before, pruned), Since: asked.Since}, err
 }
 

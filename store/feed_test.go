@@ -5,6 +5,7 @@ import (
 	"math/rand/v2"
 	"slices"
 	"sync"
+	"sync/atomic"
 	"testing"
 	"time"
 
@@ -26,7 +27,7 @@ type feedReader struct {
 func (f *feedReader) read(node *store.Store, limit int) bool {
 	f.r.T.Helper()
 	asked := model.FeedRequest{Cursor: f.cursor, Limit: limit}
-	page, _, err := node.Feed(f.r.T.Context(), f.r.Owner.WorkspaceSeq, asked)
+	page, err := deliverytest.ReadFeed(f.r.T.Context(), node, f.r.Owner.WorkspaceSeq, asked)
 	f.r.Must(err)
 	f.cursor = &page.Next
 	for _, body := range page.Bodies {
@@ -67,12 +68,38 @@ func TestTheFeedDoesNotPassACommitThatIsHeldBack(t *testing.T) {
 		n.Must(err)
 		reader.read(n.b, 10)
 		later = len(reader.seen) - 1
-		_, _, err = n.b.Feed(t.Context(), n.Owner.WorkspaceSeq, model.FeedRequest{FromNow: true, Limit: 1})
+		fromNow := model.FeedRequest{FromNow: true, Limit: 1}
+		_, err = deliverytest.ReadFeed(t.Context(), n.b, n.Owner.WorkspaceSeq, fromNow)
 		deliverytest.ErrorIs(t, "starting from now", err, model.ErrFeedUnsettled)
 	}))
 	deliverytest.Equal(t, "events given while the commit was held", later, 0)
 	reader.read(n.a, 10)
 	deliverytest.Equal(t, "the feed", reader.ids(), []string{"evt_before", "evt_held", "evt_after"})
+}
+
+// slotSpy is a delivery.Slot that is held at first, as a request's is.
+type slotSpy struct{ isReleased atomic.Bool }
+
+func (s *slotSpy) ReleaseSlot() { s.isReleased.Store(true) }
+
+func (s *slotSpy) AcquireSlot() error {
+	s.isReleased.Store(false)
+	return nil
+}
+
+func TestAReaderHoldsItsSlotForReadingButNotForSettling(t *testing.T) {
+	deliverytest.Each(t, func(t *testing.T, r *deliverytest.Rig) {
+		r.Publish("order.created")
+		for statement, wantReleased := range map[string]bool{"SELECT seq, received_at": true, "SELECT body": false} {
+			var slot slotSpy
+			var wasReleased []bool
+			stop := r.Store.Before(statement, func() { wasReleased = append(wasReleased, slot.isReleased.Load()) })
+			_, err := r.Service.Feed(t.Context(), r.Owner, model.FeedRequest{Limit: 1}, &slot, nil)
+			stop()
+			r.Must(err)
+			deliverytest.Equal(t, "released during "+statement, wasReleased, []bool{wantReleased})
+		}
+	})
 }
 
 func TestAReaderThatWaitsIsWokenByAnotherNode(t *testing.T) {

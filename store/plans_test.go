@@ -98,7 +98,7 @@ func TestListsAndClaimsUseTheirIndexes(t *testing.T) {
 			},
 			{"one event", func() error { _, err := s.Event(ctx, workspace, e.ID); return err }, "events_by_id", false},
 			{"feed", func() error {
-				_, _, err := s.Feed(ctx, workspace, model.FeedRequest{Limit: 25, Since: 1})
+				_, err := deliverytest.ReadFeed(ctx, s, workspace, model.FeedRequest{Limit: 25, Since: 1})
 				return err
 			}, "events_by_type events_feed", false},
 			{"audit log", auditLog(), "audit_entries_by_workspace", false},

@@ -36,14 +36,12 @@ func recordAttempts(tx *db.Tx, results []model.Result) (map[int64][]recordedResu
 	if err := updateDeliveryStates(tx, recorded); err != nil {
 		return nil, err
 	}
-	insertAttempts(tx, recorded)
+	if err := insertAttempts(tx, recorded); err != nil {
+		return nil, err
+	}
 	byDestination := map[int64][]recordedResult{}
 	for _, result := range recorded {
 		byDestination[result.DestinationSeq] = append(byDestination[result.DestinationSeq], result)
-		// The destination of an superseded attempt may have been pruned, and can then have no tally.
-		if !result.isSuperseded {
-			talliesOf(tx).addAttempt(result.Result)
-		}
 	}
 	return byDestination, nil
 }

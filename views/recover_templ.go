@@ -576,7 +576,7 @@ func recoveryCounts(d model.Destination, f Form, counts model.Recoverable) templ
 				return templ_7745c5c3_Err
 			}
 		}
-		if d.IsPaused() {
+		if d.IsHeld() {
 			templ_7745c5c3_Var28 := templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 				templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 				templ_7745c5c3_Buffer, templ_7745c5c3_IsBuffer := templruntime.GetBuffer(templ_7745c5c3_W)

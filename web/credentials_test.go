@@ -112,8 +112,7 @@ func TestACredentialIsSeenOnlyByWhoMayChangeIt(t *testing.T) {
 		deliverytest.Equal(t, "what a guess at the token finds for "+string(role), len(found), want)
 	}
 
-	platform := model.Platform().In(model.Workspace{Seq: model.PlatformSeq})
-	feed, err := r.Service.Feed(t.Context(), platform, model.FeedRequest{Limit: 100}, nil)
+	feed, err := deliverytest.ReadFeed(t.Context(), r.Store, model.PlatformSeq, model.FeedRequest{Limit: 100})
 	r.Must(err)
 	announced := string(bytes.Join(feed.Bodies, nil))
 	deliverytest.Equal(t, "the failure was announced", strings.Contains(announced, "destination.failing"), true)

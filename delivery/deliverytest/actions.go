@@ -15,6 +15,7 @@ import (
 	"github.com/arauto-webhooks/arauto/delivery/engine/alert"
 	"github.com/arauto-webhooks/arauto/delivery/engine/jobs"
 	"github.com/arauto-webhooks/arauto/delivery/engine/mail"
+	"github.com/arauto-webhooks/arauto/store"
 	"github.com/arauto-webhooks/arauto/store/model"
 )
 
@@ -188,4 +189,13 @@ func (r *Rig) FinishErasures() {
 // Outbox returns an outbox for some sources of mail.
 func (r *Rig) Outbox(mailer *mail.Mailer, sources ...mail.Source) *mail.Outbox {
 	return &mail.Outbox{Store: r.Store.People, Mailer: mailer, Clock: r.Clock, Log: r.Log, Sources: sources}
+}
+
+// ReadFeed settles a workspace's feed, and reads one page of it.
+func ReadFeed(ctx context.Context, s *store.Store, workspace int64, asked model.FeedRequest) (model.FeedPage, error) {
+	end, err := s.SettleFeed(ctx, workspace)
+	if err != nil {
+		return model.FeedPage{}, err
+	}
+	return s.Feed(ctx, workspace, asked, end)
 }

@@ -24,7 +24,7 @@ func (a *api) readFeed(c *call) error {
 	if err := errors.Join(queryErr, waitErr); err != nil {
 		return err
 	}
-	page, err := a.Service.Feed(c.ctx, c.actor, query, nil)
+	page, err := a.Service.Feed(c.ctx, c.actor, query, c.permit, nil)
 	if err == nil && len(page.Bodies) == 0 && wait > 0 {
 		query.Cursor = new(page.Next)
 		page, err = a.longPoll(c, query, wait)
@@ -56,12 +56,11 @@ func sendFeed(c *call, page model.FeedPage) error {
 
 // longPoll returns the next page as soon as it has an event, or an empty one after the wait or at shutdown.
 func (a *api) longPoll(c *call, query model.FeedRequest, wait time.Duration) (model.FeedPage, error) {
-	c.permit.ReleaseSlot()
 	waiting, stop := context.WithCancel(request.UntilShutdown(c))
 	defer stop()
 	cancelAlarm := a.Service.Clock.Alarm(a.Service.Clock.Now().Add(wait), stop)
 	defer cancelAlarm()
-	page, err := a.Service.Feed(c.ctx, c.actor, query, waiting.Done())
+	page, err := a.Service.Feed(c.ctx, c.actor, query, c.permit, waiting.Done())
 	if err != nil {
 		return model.FeedPage{}, err
 	}

@@ -63,11 +63,14 @@ func (l *ResponseLimiter) Acquire(ctx context.Context, c echo.Context) (*Permit,
 	if !p.isRead {
 		return p, nil
 	}
-	if err := acquire(ctx, l.slots, 1, slotWait); err != nil {
-		return nil, err
-	}
-	p.hasSlot = true
-	return p, nil
+	return p, p.AcquireSlot()
+}
+
+// AcquireSlot waits for a slot. The permit must not hold one.
+func (p *Permit) AcquireSlot() error {
+	err := acquire(p.ctx, p.limiter.slots, 1, slotWait)
+	p.hasSlot = err == nil
+	return err
 }
 
 // Reserve exchanges the slot for the budget of a response that holds size bytes. It is called once, before anything
@@ -107,7 +110,7 @@ func (p *Permit) takeBudget(amount int) bool {
 	return err == nil
 }
 
-// ReleaseSlot is for a read that is about to idle, as a long poll does. Its Reserve then fails rather than waits.
+// ReleaseSlot is for a read that is about to idle, as a long poll does. Without a slot, Reserve does not wait.
 func (p *Permit) ReleaseSlot() {
 	if p.hasSlot {
 		p.limiter.slots.Return(p.ctx, 1)

@@ -53,7 +53,7 @@ func TestAKnownServicesAddressIsSealedInEverythingThatFormat11Kept(t *testing.T)
 		kept := queryTexts(t, db, `
 			SELECT url FROM destinations UNION ALL SELECT url FROM attempts
 			UNION ALL SELECT target_name || changes FROM audit_entries`)
-		feed, _, err := s.Feed(t.Context(), model.PlatformSeq, model.FeedRequest{Limit: 100})
+		feed, err := deliverytest.ReadFeed(t.Context(), s, model.PlatformSeq, model.FeedRequest{Limit: 100})
 		harness.Must(t, err)
 		if all := fmt.Sprintf("%s %s", kept, feed.Bodies); strings.Contains(all, "SEGREDO") || len(feed.Bodies) == 0 {
 			t.Errorf("what is kept: %s", all)

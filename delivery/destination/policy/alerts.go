@@ -104,8 +104,8 @@ func (p Alerts) Decide(c model.AlertCandidate, now model.Millis) model.AlertDeci
 		incidentAt = 0
 	}
 	if p.IsExpiring(c, now) {
-		// Here the pause stands in for an incident, so this is told once for each pause.
-		tell(model.StageExpiring, c.PausedAt)
+		// Here the hold stands in for an incident, so there is one alert for each hold.
+		tell(model.StageExpiring, c.HeldSince)
 	}
 	return model.AlertDecision{Stages: stages, IncidentAt: incidentAt, ExhaustionAlertedAt: health.ExhaustedAt}
 }

@@ -2,6 +2,7 @@ package alert
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 	"time"
@@ -17,6 +18,8 @@ const (
 	alertTTL = 5 * 24 * time.Hour
 	// uncertainWait is how soon an alert that may or may not be true is looked at again.
 	uncertainWait = 10 * time.Second
+	// unreadableWait is the same for an alert whose report could not be read.
+	unreadableWait = time.Minute
 
 	// maxSeparateAlerts is how many alerts that are due together get a message each. More than that get one digest,
 	// which waits until none has joined them for digestDebounce, or the first has waited for maxDigestWait.
@@ -44,12 +47,10 @@ func (m *Mail) Due(ctx context.Context) (due []mail.Message, more bool, err erro
 	if len(m.workspaces) == 0 {
 		m.workspaces, err = m.Watcher.Store.WorkspacesWithDueAlerts(ctx, m.now())
 	}
-	for err == nil && len(m.workspaces) > 0 && len(due) == 0 {
+	for err == nil && len(m.workspaces) > 0 && len(due) == 0 && !more {
 		workspace := m.workspaces[0]
 		m.workspaces = m.workspaces[1:]
-		var hasChanged bool
-		due, hasChanged, err = m.dueIn(ctx, workspace)
-		more = more || hasChanged
+		due, more, err = m.dueIn(ctx, workspace)
 	}
 	return due, more || len(m.workspaces) > 0, err
 }
@@ -64,10 +65,11 @@ func (m *Mail) dueIn(ctx context.Context, workspace int64) (due []mail.Message, 
 	var reports []model.AlertReport
 	var items []jobs.Item
 	for _, alert := range alerts {
-		sort := func(ctx context.Context) (bool, error) {
+		check := func(ctx context.Context) (bool, error) {
 			report, err := m.Watcher.Report(ctx, alert)
 			if err != nil {
-				return false, err
+				// While it is the oldest that is due, the workspace's other recipients would get no turn.
+				return false, errors.Join(err, m.postpone(ctx, alert, unreadableWait))
 			}
 			if report.Validity != model.AlertIsTrue {
 				return true, m.setAside(ctx, report)
@@ -75,7 +77,7 @@ func (m *Mail) dueIn(ctx context.Context, workspace int64) (due []mail.Message, 
 			reports = append(reports, report)
 			return false, nil
 		}
-		items = append(items, jobs.Item{Name: nameOf(alert), Run: sort})
+		items = append(items, jobs.Item{Name: nameOf(alert), Run: check})
 	}
 	hasChanged, err = m.backoff.RunAll(ctx, m.Watcher.Clock.Now(), items)
 	if len(reports) > maxSeparateAlerts {
@@ -104,9 +106,13 @@ func (m *Mail) setAside(ctx context.Context, r model.AlertReport) error {
 	case model.AlertIsMisaddressed:
 		return s.ReaddressAlert(ctx, r.Alert, r.Destination, m.now())
 	case model.AlertIsUncertain:
-		return s.PostponeAlerts(ctx, []model.Alert{r.Alert}, r.Tries, m.now().Add(uncertainWait))
+		return m.postpone(ctx, r.Alert, uncertainWait)
 	}
 	return s.DropAlert(ctx, r.Alert)
+}
+
+func (m *Mail) postpone(ctx context.Context, alert model.Alert, wait time.Duration) error {
+	return m.Watcher.Store.PostponeAlerts(ctx, []model.Alert{alert}, alert.Tries, m.now().Add(wait))
 }
 
 // message goes by the newest of the alerts, so that none is given up before its time.

@@ -1,6 +1,9 @@
 package alert_test
 
 import (
+	"database/sql"
+	"errors"
+	"slices"
 	"sync/atomic"
 	"testing"
 	"time"
@@ -9,7 +12,9 @@ import (
 
 	"github.com/arauto-webhooks/arauto/delivery/account"
 	"github.com/arauto-webhooks/arauto/delivery/deliverytest"
+	"github.com/arauto-webhooks/arauto/delivery/destination/option"
 	"github.com/arauto-webhooks/arauto/store/model"
+	"github.com/arauto-webhooks/arauto/store/storetest"
 )
 
 // recipient returns the first of those who get the alerts.
@@ -117,4 +122,38 @@ func TestTroubleWithTheServerIsTriedAgainForFiveDays(t *testing.T) {
 		w.expectMail()
 		deliverytest.Equal(t, "tries in all", tries.Load(), 4)
 	})
+}
+
+func TestAnAlertThatCannotBeReadHoldsUpNoOtherRecipient(t *testing.T) {
+	t.Parallel()
+	w := newWatched(t, deliverytest.New(t, storetest.SQLite(t)))
+	w.alertAddress("")
+	w.addOwner("ana@loja.example")
+	w.addOwner("bia@loja.example")
+	damaged := w.d
+	_, sound := w.Receiving(deliverytest.Answer(500))
+	w.Edit(sound, option.Description.To("ERP"))
+	w.failForLong()
+	w.Finish(w.watcher().Watch)
+	file, err := sql.Open("sqlite", w.Database.Path()+"?_pragma=busy_timeout(10000)")
+	w.Must(err)
+	defer file.Close()
+	_, err = file.Exec(`UPDATE destinations SET rotated_at = 'damaged' WHERE seq = ?`, damaged.Seq)
+	w.Must(err)
+
+	outbox := w.outbox()
+	var errs []error
+	for more := true; more; {
+		more, err = outbox.SendDue(t.Context())
+		errs = append(errs, err)
+	}
+	if errors.Join(errs...) == nil {
+		t.Error("the damaged destination caused no error")
+	}
+	var mailed []string
+	for _, letter := range w.mail.Take() {
+		mailed = append(mailed, letter.To+" "+letter.Subject)
+	}
+	slices.Sort(mailed)
+	deliverytest.Equal(t, "mailed", mailed, []string{"ana@loja.example " + failing, "bia@loja.example " + failing})
 }

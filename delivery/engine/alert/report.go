@@ -121,7 +121,7 @@ func validateRecovered(r model.AlertReport, history model.AlertHistory) model.Al
 	return staleUnless(left > 0 && !history.IsRepeated)
 }
 
-// validateExpiring asks the policy again. The alert's pause stands in for its incident.
+// validateExpiring asks the policy again. The alert's hold stands in for its incident.
 func (w *Watcher) validateExpiring(ctx context.Context, r model.AlertReport) (model.AlertValidity, error) {
 	now := model.At(r.Now)
 	candidates, err := w.Store.AlertCandidates(ctx, r.WorkspaceSeq, now)
@@ -129,7 +129,7 @@ func (w *Watcher) validateExpiring(ctx context.Context, r model.AlertReport) (mo
 		return 0, err
 	}
 	isStillExpiring := func(c model.AlertCandidate) bool {
-		return c.Seq == r.Destination.Seq && c.PausedAt == r.IncidentAt && w.Policy.IsExpiring(c, now)
+		return c.Seq == r.Destination.Seq && c.HeldSince == r.IncidentAt && w.Policy.IsExpiring(c, now)
 	}
 	return staleUnless(slices.ContainsFunc(candidates, isStillExpiring)), nil
 }

@@ -74,11 +74,11 @@ func (w *Watcher) findDestinationsToCheck(ctx context.Context) ([]int64, error) 
 	// Pauses have to be read one by one. Their warning comes a fifth of the retention ahead, so it is in no hurry.
 	pausesAreDue := now.Time().Sub(w.pausesCheckedAt).Abs() >= min(w.Policy.Retention/100, 10*time.Minute)
 	if w.SendsMail && pausesAreDue {
-		paused, err := w.Store.UnalertedPauses(ctx, w.Policy.ExpiringBy(now))
+		held, err := w.Store.UnalertedHolds(ctx, w.Policy.ExpiringBy(now))
 		if err != nil {
 			return nil, err
 		}
-		destinations = append(destinations, paused...)
+		destinations = append(destinations, held...)
 		w.pausesCheckedAt = now.Time()
 	}
 	slices.Sort(destinations)

@@ -43,16 +43,18 @@ type watched struct {
 }
 
 func eachWatched(t *testing.T, test func(*testing.T, *watched)) {
-	deliverytest.Each(t, func(t *testing.T, r *deliverytest.Rig) {
-		w := &watched{Rig: r, mail: smtptest.New(t, "")}
-		var err error
-		w.mailer, err = mail.NewMailer(w.mail.URL, sender)
-		r.Must(err)
-		w.alertAddress("ti@loja.example")
-		w.receiver, w.d = r.Receiving(deliverytest.Answer(500))
-		r.Edit(w.d, option.Description.To("ERP"))
-		test(t, w)
-	})
+	deliverytest.Each(t, func(t *testing.T, r *deliverytest.Rig) { test(t, newWatched(t, r)) })
+}
+
+func newWatched(t *testing.T, r *deliverytest.Rig) *watched {
+	w := &watched{Rig: r, mail: smtptest.New(t, "")}
+	var err error
+	w.mailer, err = mail.NewMailer(w.mail.URL, sender)
+	r.Must(err)
+	w.alertAddress("ti@loja.example")
+	w.receiver, w.d = r.Receiving(deliverytest.Answer(500))
+	r.Edit(w.d, option.Description.To("ERP"))
+	return w
 }
 
 func (w *watched) alertAddress(address string) {

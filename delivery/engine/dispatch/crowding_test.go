@@ -46,6 +46,9 @@ func TestAFailureThatAResendOvertookLeavesTheDestinationHealthy(t *testing.T) {
 		release()
 		r.Drain()
 		deliverytest.Equal(t, "attempts kept", len(r.History(e, d).Attempts), 2)
+		stats, err := r.Store.ResponseStats(t.Context(), d, 0)
+		r.Must(err)
+		deliverytest.Equal(t, "attempts counted", []int64{stats.Succeeded, stats.Failed}, []int64{1, 1})
 		// Had the failure counted, it would at least have left its delivery's mark.
 		deliverytest.Equal(t, "health", r.Reload(d).Health, model.Health{})
 	})

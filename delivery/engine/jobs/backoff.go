@@ -10,7 +10,7 @@ import (
 
 const (
 	firstBackoff = time.Second
-	maxBackoff   = 5 * time.Minute
+	maxBackoff   = time.Minute
 	// maxReported keeps the log line short when every item fails, as they do when the database goes away.
 	maxReported = 5
 )

@@ -12,7 +12,7 @@ import (
 	"github.com/arauto-webhooks/arauto/delivery/engine/jobs"
 )
 
-func TestAFailingItemWaitsTwiceAsLongEachTimeUpToFiveMinutes(t *testing.T) {
+func TestAFailingItemWaitsTwiceAsLongEachTimeUpToAMinute(t *testing.T) {
 	t.Parallel()
 	var backoff jobs.Backoff
 	var second, othersRuns int
@@ -27,13 +27,13 @@ func TestAFailingItemWaitsTwiceAsLongEachTimeUpToFiveMinutes(t *testing.T) {
 			return false, nil
 		}},
 	}
-	for second = range 1200 {
+	for second = range 200 {
 		if more, _ := backoff.RunAll(t.Context(), time.Unix(int64(second), 0), items); more {
 			t.Fatal("a failing item made the job go on without a pause")
 		}
 	}
-	deliverytest.Equal(t, "seconds of its tries", triedAt, []int{0, 1, 3, 7, 15, 31, 63, 127, 255, 511, 811, 1111})
-	deliverytest.Equal(t, "runs of the other", othersRuns, 1200)
+	deliverytest.Equal(t, "seconds of its tries", triedAt, []int{0, 1, 3, 7, 15, 31, 63, 123, 183})
+	deliverytest.Equal(t, "runs of the other", othersRuns, 200)
 }
 
 func TestManyFailuresMakeAShortError(t *testing.T) {

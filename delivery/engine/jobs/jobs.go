@@ -6,6 +6,7 @@ package jobs
 
 import (
 	"context"
+	"fmt"
 	"log/slog"
 	"time"
 
@@ -28,7 +29,7 @@ type Job struct {
 // Run repeats the job's step until ctx ends. Of several nodes, one at a time runs a step.
 func (j Job) Run(ctx context.Context, s *store.Store, log *slog.Logger) {
 	pause := j.Every
-	failing := false
+	var lastErr error
 	for {
 		select {
 		case <-time.After(pause):
@@ -36,11 +37,11 @@ func (j Job) Run(ctx context.Context, s *store.Store, log *slog.Logger) {
 			return
 		}
 		more, err := j.stepExclusive(ctx, s)
-		// Only the first of a run of failures is logged, or an outage would fill the log.
-		if err != nil && !failing && ctx.Err() == nil {
+		// An error is logged once however often it repeats, or an outage would fill the log.
+		if err != nil && fmt.Sprint(err) != fmt.Sprint(lastErr) && ctx.Err() == nil {
 			log.Error("a background job failed and will be tried again", "job", j.Name, "error", err)
 		}
-		failing = err != nil
+		lastErr = err
 		pause = j.Every
 		if more {
 			pause = pauseWhenBusy
