@@ -18,14 +18,14 @@ func (s *Service) AuditLog(
 	return s.store.AuditLog(ctx, actor.WorkspaceSeq, filter, page)
 }
 
-// Activities lists the part of the audit log that is about one destination.
-func (s *Service) Activities(
+// DestinationAuditLog lists the part of the audit log that is about one destination.
+func (s *Service) DestinationAuditLog(
 	ctx context.Context, actor model.Actor, d model.Destination, page model.Page,
 ) (model.List[model.AuditEntry], error) {
 	if err := checkInWorkspace(actor, access.ReadDeliveries, d.WorkspaceSeq); err != nil {
 		return model.List[model.AuditEntry]{}, err
 	}
-	list, err := s.store.Activities(ctx, d, page)
+	list, err := s.store.DestinationAuditLog(ctx, d, page)
 	for i, entry := range list.Rows {
 		list.Rows[i].Actor = entry.Actor.AsShownTo(actor)
 		list.Rows[i].Changes = option.ShowChanges(entry.Changes, access.AudienceOf(actor))

@@ -93,7 +93,7 @@ func (s *Service) Publish(
 	var earlier *model.Event
 	err = s.withFilters(ctx, actor, func(set filter.Set) (err error) {
 		e.FilterResults = set.Evaluate(envelope, e.Source)
-		earlier, err = s.store.Publish(ctx, e, store.Repeatable{
+		earlier, err = s.store.Publish(ctx, e, store.Deduplication{
 			HasGivenID:     envelope.ID != "",
 			IdempotencyKey: from.IdempotencyKey,
 			CheckRepeat:    func(earlier model.Event) error { return checkRepeat(earlier, envelope) },

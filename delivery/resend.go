@@ -10,9 +10,9 @@ import (
 )
 
 // maxChoiceBatches bounds a choice from a list of which nearly everything has to be left out.
-const maxChoiceBatches = 3 * model.MaxChosen / listBatchSize
+const maxChoiceBatches = 3 * model.MaxResendCandidates / listBatchSize
 
-// ChooseMatching returns the newest deliveries that match a filter and can be resent, up to model.MaxChosen.
+// ChooseMatching returns the newest deliveries that match a filter and can be resent, up to model.MaxResendCandidates.
 func (s *Service) ChooseMatching(
 	ctx context.Context, actor model.Actor, filter model.DeliveryFilter,
 ) (model.ResendCandidates, error) {
@@ -22,7 +22,7 @@ func (s *Service) ChooseMatching(
 	var choice model.ResendCandidates
 	var after model.Position
 	for range maxChoiceBatches {
-		page := model.Page{Limit: min(listBatchSize, model.MaxChosen-len(choice.Deliveries)), After: after}
+		page := model.Page{Limit: min(listBatchSize, model.MaxResendCandidates-len(choice.Deliveries)), After: after}
 		list, err := s.store.Deliveries(ctx, actor.WorkspaceSeq, filter, page)
 		if err != nil {
 			return model.ResendCandidates{}, err
@@ -31,7 +31,7 @@ func (s *Service) ChooseMatching(
 			choice.Consider(d)
 		}
 		after, choice.IsPartial = model.ParseCursor(list.Next)
-		if !choice.IsPartial || len(choice.Deliveries) == model.MaxChosen {
+		if !choice.IsPartial || len(choice.Deliveries) == model.MaxResendCandidates {
 			break
 		}
 	}
@@ -44,8 +44,8 @@ func (s *Service) ResendShown(ctx context.Context, actor model.Actor, seen []mod
 	if err := access.Check(actor, access.Resend); err != nil {
 		return 0, err
 	}
-	if len(seen) == 0 || len(seen) > model.MaxChosen {
-		return 0, problem.NothingSelected.New(model.MaxChosen)
+	if len(seen) == 0 || len(seen) > model.MaxResendCandidates {
+		return 0, problem.NothingSelected.New(model.MaxResendCandidates)
 	}
 	asSeen := map[int64]model.ShownDelivery{}
 	var seqs []int64

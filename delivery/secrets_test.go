@@ -81,7 +81,7 @@ func TestTheActivityLogHasWhatChangedSomething(t *testing.T) {
 		_, err = r.Service.CancelRecovery(t.Context(), r.Owner, d.ID, startRecovery(r, d, model.Selection{}).ID)
 		r.Must(err)
 
-		log, err := r.Store.Activities(t.Context(), d, model.Page{Limit: 50})
+		log, err := r.Store.DestinationAuditLog(t.Context(), d, model.Page{Limit: 50})
 		r.Must(err)
 		var actions []model.Action
 		for _, line := range slices.Backward(log.Rows) {

@@ -11,7 +11,7 @@ import (
 	"github.com/arauto-webhooks/arauto/store/people"
 )
 
-// AuditExport logs that a list of deliveries is being taken away, and the filters that it has.
+// AuditExport records in the audit log that deliveries were exported, and with which filters.
 func (s *Store) AuditExport(
 	ctx context.Context, actor model.Actor, filters model.FieldChanges, now model.Millis,
 ) error {
@@ -27,7 +27,7 @@ func (s *Store) AuditExport(
 	})
 }
 
-// AuditSigning logs that someone is being given a request that is signed with a destination's secret.
+// AuditSigning records in the audit log that the actor was shown a request signed with a destination's secret.
 func (s *Store) AuditSigning(
 	ctx context.Context, actor model.Actor, d model.Destination, eventID string, now model.Millis,
 ) error {
@@ -52,16 +52,17 @@ var auditListing = paging.Listing[model.AuditEntry]{
 }
 
 func findAuditPage(
-	tx *db.Tx, page model.Page, period model.Period, ranges ...db.Query,
+	tx *db.Tx, page model.Page, period model.Period, indexRanges ...db.Query,
 ) (model.List[model.AuditEntry], error) {
-	list, err := auditListing.Page(tx, page, period, ranges...)
+	list, err := auditListing.Page(tx, page, period, indexRanges...)
 	for i := 0; i < len(list.Rows) && err == nil; i++ {
-		list.Rows[i].IsDetailKept, err = isDetailKept(tx, list.Rows[i])
+		list.Rows[i].ReferenceStillExists, err = referenceStillExists(tx, list.Rows[i])
 	}
 	return list, err
 }
 
-func isDetailKept(tx *db.Tx, e model.AuditEntry) (bool, error) {
+// referenceStillExists reports whether the delivery or the event that an entry's Detail names can still be opened.
+func referenceStillExists(tx *db.Tx, e model.AuditEntry) (bool, error) {
 	if delivery, isDelivery := model.ParseDeliveryID(e.Detail); isDelivery {
 		return db.One(tx, db.Scalar[bool], `SELECT EXISTS (SELECT 1 FROM deliveries WHERE seq = $1)`, delivery.Seq)
 	}
@@ -77,20 +78,21 @@ func (s *Store) AuditLog(
 	ctx context.Context, workspace int64, filter model.AuditFilter, page model.Page,
 ) (model.List[model.AuditEntry], error) {
 	ofWorkspace := db.NewQuery(`SELECT created_at AS at, seq FROM audit_entries WHERE workspace_seq = ?`, workspace)
-	var ranges []db.Query
+	// One query for each action reads an index in order. With IN, the database would have to sort.
+	var indexRanges []db.Query
 	for _, action := range filter.Actions {
-		ranges = append(ranges, ofWorkspace.Add(` AND action = ?`, action))
+		indexRanges = append(indexRanges, ofWorkspace.Add(` AND action = ?`, action))
 	}
-	if len(ranges) == 0 {
-		ranges = append(ranges, ofWorkspace)
+	if len(indexRanges) == 0 {
+		indexRanges = append(indexRanges, ofWorkspace)
 	}
 	return db.Read(ctx, s.db.ForPages, "list the audit log", func(tx *db.Tx) (model.List[model.AuditEntry], error) {
-		return findAuditPage(tx, page, filter.Period, ranges...)
+		return findAuditPage(tx, page, filter.Period, indexRanges...)
 	})
 }
 
-// Activities lists the part of the log that is about one destination.
-func (s *Store) Activities(
+// DestinationAuditLog lists the part of the log that is about one destination.
+func (s *Store) DestinationAuditLog(
 	ctx context.Context, d model.Destination, page model.Page,
 ) (model.List[model.AuditEntry], error) {
 	ofDestination := db.NewQuery(`SELECT created_at AS at, seq FROM audit_entries WHERE destination_seq = ?`, d.Seq)

@@ -57,7 +57,7 @@ func TestATransferGoesOnAfterTheSeqsOfDeletedRows(t *testing.T) {
 	to := storetest.Postgres(t)
 	addEvent := func(s *store.Store) string {
 		e := model.Event{ID: "evt_1", WorkspaceSeq: 1, Body: []byte("{}")}
-		if _, err := s.Publish(t.Context(), e, store.Repeatable{}); err != nil {
+		if _, err := s.Publish(t.Context(), e, store.Deduplication{}); err != nil {
 			t.Fatal(err)
 		}
 		seqs, err := s.Strings(`SELECT CAST(seq AS TEXT) FROM events`)

@@ -62,7 +62,7 @@ func (s *Store) CreateDestination(
 ) (model.Destination, error) {
 	workspace := actor.WorkspaceSeq
 	return db.Write(ctx, s.db, "create a destination", func(tx *db.Tx) (model.Destination, error) {
-		earlier, err := findCreated(tx, workspace, key)
+		earlier, err := findIDCreatedWithKey(tx, workspace, key)
 		if err != nil {
 			return model.Destination{}, err
 		}
@@ -93,7 +93,7 @@ func (s *Store) CreateDestination(
 		}
 		created := model.Change{Action: model.ActionDestinationCreated, Fields: options}
 		audit.RecordForDestination(tx, saved, actor, created, d.CreatedAt)
-		saveCreated(tx, workspace, key, d.ID, d.CreatedAt)
+		saveIDCreatedWithKey(tx, workspace, key, d.ID, d.CreatedAt)
 		tx.ClearCache()
 		announcement := model.Announcement{Type: model.DestinationCreated, Destination: saved, At: d.CreatedAt}
 		return saved, announce(tx, announcer, announcement)

@@ -25,7 +25,7 @@ func (s *Store) Exec(statement string) error {
 
 // PublishNew is Publish for an event that is no repeat.
 func (s *Store) PublishNew(ctx context.Context, e model.Event) error {
-	_, err := s.Publish(ctx, e, Repeatable{})
+	_, err := s.Publish(ctx, e, Deduplication{})
 	return err
 }
 

@@ -104,12 +104,12 @@ func TestListsAndClaimsUseTheirIndexes(t *testing.T) {
 			{"audit log", auditLog(), "audit_entries_by_workspace", false},
 			{"audit log by action", auditLog(model.ActionPaused), "audit_entries_by_action", false},
 			{
-				"activity", func() error { _, err := s.Activities(ctx, d, page); return err },
+				"activity", func() error { _, err := s.DestinationAuditLog(ctx, d, page); return err },
 				"audit_entries_by_destination", false,
 			},
 			{"publishing", func() error {
 				e.ID += "0"
-				_, err := s.Publish(ctx, e, store.Repeatable{HasGivenID: true, IdempotencyKey: "key"})
+				_, err := s.Publish(ctx, e, store.Deduplication{HasGivenID: true, IdempotencyKey: "key"})
 				return err
 			}, "events_by_id", false},
 			{"sweep", func() error { _, err := s.DueQueues(ctx, later); return err }, "deliveries_queue", false},

@@ -8,8 +8,8 @@ import (
 	"github.com/arauto-webhooks/arauto/store/model"
 )
 
-// Repeatable says what may have been used before of a request to publish.
-type Repeatable struct {
+// Deduplication is how Publish recognizes a request that repeats an earlier one.
+type Deduplication struct {
 	// HasGivenID says that the publisher chose the event's id.
 	HasGivenID bool
 	// IdempotencyKey may be empty.
@@ -20,27 +20,31 @@ type Repeatable struct {
 
 // Publish stores an event, with a delivery for every destination that asks
 // for it. For a repeat it stores no event, and returns the earlier one.
-func (s *Store) Publish(ctx context.Context, e model.Event, r Repeatable) (*model.Event, error) {
+func (s *Store) Publish(ctx context.Context, e model.Event, dedup Deduplication) (earlier *model.Event, err error) {
 	workspace := e.WorkspaceSeq
 	key := keyRow{
-		workspace: workspace, name: r.IdempotencyKey, response: model.StoredResponse{EventID: e.ID}, at: e.ReceivedAt,
+		workspace: workspace, name: dedup.IdempotencyKey, at: e.ReceivedAt,
+		response: model.StoredResponse{EventID: e.ID},
 	}
-	p := publication{event: routedEvent{Event: e}, hasGivenID: r.HasGivenID, key: key}
+	p := publication{event: routedEvent{Event: e}, hasGivenID: dedup.HasGivenID, key: key}
+	// Nearly every event is new, and is stored with others in one group of statements. Only
+	// one whose id or key is already in use pays for the locks and reads below.
 	isStored, err := s.publishIfNew(ctx, p)
 	if err != nil || isStored {
 		return nil, err
 	}
 	return db.Write(ctx, s.db, "publish a possible repeat", func(tx *db.Tx) (*model.Event, error) {
-		stored, err := lockIdempotencyKey(tx, workspace, key.name)
+		keyResponse, err := lockIdempotencyKey(tx, workspace, key.name)
 		if err != nil {
 			return nil, err
 		}
 		earlierID := e.ID
-		if stored != nil {
-			if stored.Fingerprint != nil {
-				return nil, model.ErrKeyReused // by the write of an object
+		if keyResponse != nil {
+			// Published events store no fingerprint, so this key was used for another kind of request.
+			if keyResponse.Fingerprint != nil {
+				return nil, model.ErrKeyReused
 			}
-			earlierID = stored.EventID
+			earlierID = keyResponse.EventID
 		}
 		tx.Lock(db.EventLock(workspace, earlierID))
 		earlier, err := db.Optional(findEvent(tx, workspace, earlierID))
@@ -48,7 +52,8 @@ func (s *Store) Publish(ctx context.Context, e model.Event, r Repeatable) (*mode
 			return nil, err
 		}
 
-		if stored == nil || earlier == nil {
+		// An erasure deletes the key and the event, so either may be missing because it must never be used again.
+		if keyResponse == nil || earlier == nil {
 			if err := checkNotErased(tx, workspace, key.name, e.ID); err != nil {
 				return nil, err
 			}
@@ -60,10 +65,10 @@ func (s *Store) Publish(ctx context.Context, e model.Event, r Repeatable) (*mode
 			saveIdempotencyKeys(tx, key)
 			return nil, nil
 		}
-		if err := r.CheckRepeat(*earlier); err != nil {
+		if err := dedup.CheckRepeat(*earlier); err != nil {
 			return nil, err
 		}
-		if stored == nil {
+		if keyResponse == nil {
 			// The id is a repeat but the key is new, so from now on the key stands for that event.
 			saveIdempotencyKeys(tx, key)
 		}
@@ -77,7 +82,7 @@ func (s *Store) PublishTest(
 	ctx context.Context, actor model.Actor, destinationID string, e model.Event, key model.IdempotencyKey,
 ) (model.Delivery, error) {
 	return db.Write(ctx, s.db, "publish a test", func(tx *db.Tx) (model.Delivery, error) {
-		earlier, err := findCreated(tx, actor.WorkspaceSeq, key)
+		earlierEventID, err := findIDCreatedWithKey(tx, actor.WorkspaceSeq, key)
 		if err != nil {
 			return model.Delivery{}, err
 		}
@@ -85,10 +90,10 @@ func (s *Store) PublishTest(
 		if err != nil {
 			return model.Delivery{}, err
 		}
-		if earlier != "" {
-			return findDeliveryOfEvent(tx, earlier, d)
+		if earlierEventID != "" {
+			return findDeliveryOfEvent(tx, earlierEventID, d)
 		}
-		saveCreated(tx, actor.WorkspaceSeq, key, e.ID, e.ReceivedAt)
+		saveIDCreatedWithKey(tx, actor.WorkspaceSeq, key, e.ID, e.ReceivedAt)
 		e.Priority = model.Urgent
 		test := routedEvent{Event: e, to: []subscriber{{seq: d.Seq, epoch: d.Epoch}}}
 		if _, err := insertEvents(tx, test); err != nil {
@@ -100,7 +105,8 @@ func (s *Store) PublishTest(
 	})
 }
 
-// publish refuses an event with model.ErrStaleFilters before it writes anything.
+// publish stores an event and its deliveries. It returns model.ErrStaleFilters, having written nothing, if a
+// destination's filters have changed since they were evaluated for the event.
 func publish(tx *db.Tx, e model.Event) error {
 	routed, err := routeEvent(tx, e)
 	if err != nil {

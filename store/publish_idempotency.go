@@ -26,8 +26,8 @@ func lockIdempotencyKey(tx *db.Tx, workspace int64, key string) (*model.StoredRe
 		workspace, key))
 }
 
-// findCreated returns the id of what an earlier request with the key created, or "" if the key is new or zero.
-func findCreated(tx *db.Tx, workspace int64, key model.IdempotencyKey) (id string, err error) {
+// findIDCreatedWithKey returns the id of what an earlier request with the key created, or "" if the key is new or zero.
+func findIDCreatedWithKey(tx *db.Tx, workspace int64, key model.IdempotencyKey) (id string, err error) {
 	stored, err := lockIdempotencyKey(tx, workspace, key.Name)
 	if err != nil || stored == nil {
 		return "", err
@@ -38,8 +38,8 @@ func findCreated(tx *db.Tx, workspace int64, key model.IdempotencyKey) (id strin
 	return string(stored.Body), nil
 }
 
-// saveCreated is what findCreated finds.
-func saveCreated(tx *db.Tx, workspace int64, key model.IdempotencyKey, id string, now model.Millis) {
+// saveIDCreatedWithKey stores, under an idempotency key, the id of what its request created.
+func saveIDCreatedWithKey(tx *db.Tx, workspace int64, key model.IdempotencyKey, id string, now model.Millis) {
 	response := model.StoredResponse{Fingerprint: key.Fingerprint, Body: []byte(id)}
 	saveIdempotencyKeys(tx, keyRow{workspace: workspace, name: key.Name, response: response, at: now})
 }

@@ -91,7 +91,7 @@ func (s *Store) StartRecovery(
 	key model.IdempotencyKey,
 ) (model.Recovery, error) {
 	return db.Write(ctx, s.db, "start a recovery", func(tx *db.Tx) (model.Recovery, error) {
-		earlier, err := findCreated(tx, actor.WorkspaceSeq, key)
+		earlier, err := findIDCreatedWithKey(tx, actor.WorkspaceSeq, key)
 		if err != nil {
 			return model.Recovery{}, err
 		}
@@ -108,7 +108,7 @@ func (s *Store) StartRecovery(
 			return model.Recovery{}, err
 		}
 		insertRecovery(tx, actor, d, r)
-		saveCreated(tx, actor.WorkspaceSeq, key, r.ID, r.CreatedAt)
+		saveIDCreatedWithKey(tx, actor.WorkspaceSeq, key, r.ID, r.CreatedAt)
 		for some := range slices.Chunk(chosen, batchSize) {
 			insert := db.NewQuery(`
 				INSERT INTO recovery_choices (recovery_seq, received_at, delivery_seq)

@@ -232,12 +232,12 @@ func attempt(a shownAttempt, open bool) templ.Component {
 			return templ_7745c5c3_Err
 		}
 		if arrived(a.Attempt) {
-			templ_7745c5c3_Err = badge(good, attemptResult(ctx, a.StatusCode, a.Failure)).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = badge(toneGood, attemptResult(ctx, a.StatusCode, a.Failure)).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
 		} else {
-			templ_7745c5c3_Err = badge(bad, attemptResult(ctx, a.StatusCode, a.Failure)).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = badge(toneBad, attemptResult(ctx, a.StatusCode, a.Failure)).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

@@ -137,7 +137,11 @@ type layer struct {
 // outcomes is the order in which figures are given, and in which bars are stacked from the ground up.
 var outcomes = []model.Outcome{model.Delivered, model.OnTheWay, model.NotDelivered}
 
-var outcomeTones = map[model.Outcome]tone{model.Delivered: good, model.OnTheWay: waiting, model.NotDelivered: bad}
+var outcomeTones = map[model.Outcome]tone{
+	model.Delivered:    toneGood,
+	model.OnTheWay:     toneWaiting,
+	model.NotDelivered: toneBad,
+}
 
 // layers gives every count above zero a visible height, and still fits the bar into the chart.
 func (c Chart) layers(b bar) []layer {

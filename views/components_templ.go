@@ -20,12 +20,12 @@ import (
 type tone string
 
 const (
-	good     tone = "good"
-	bad      tone = "bad"
-	waiting  tone = "waiting"
-	unsteady tone = "unsteady"
-	paused   tone = "paused"
-	neutral  tone = "neutral"
+	toneGood     tone = "good"
+	toneBad      tone = "bad"
+	toneWaiting  tone = "waiting"
+	toneUnsteady tone = "unsteady"
+	tonePaused   tone = "paused"
+	toneNeutral  tone = "neutral"
 )
 
 func icon(name string) templ.Component {

@@ -266,7 +266,7 @@ func Console(installation model.Installation, incidents model.List[model.Inciden
 					}
 					return nil
 				})
-				templ_7745c5c3_Err = callout(good).Render(templ.WithChildren(ctx, templ_7745c5c3_Var10), templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = callout(toneGood).Render(templ.WithChildren(ctx, templ_7745c5c3_Var10), templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
@@ -544,7 +544,7 @@ func incidentTable(incidents []model.Incident) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = badge(bad, text.FailingFor.In(ctx, text.TimeSince(ctx, since))).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = badge(toneBad, text.FailingFor.In(ctx, text.TimeSince(ctx, since))).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -670,7 +670,7 @@ func delayTable(delays []model.Delay) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = badge(waiting, text.DelayedFor.In(ctx, text.TimeSince(ctx, d.DueSince))).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = badge(toneWaiting, text.DelayedFor.In(ctx, text.TimeSince(ctx, d.DueSince))).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

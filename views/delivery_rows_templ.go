@@ -776,11 +776,11 @@ func resendButton(d model.Delivery, style string) templ.Component {
 }
 
 var statusTones = map[model.Status]tone{
-	model.Pending:   waiting,
-	model.Held:      paused,
-	model.Succeeded: good,
-	model.Failed:    bad,
-	model.Skipped:   neutral,
+	model.Pending:   toneWaiting,
+	model.Held:      tonePaused,
+	model.Succeeded: toneGood,
+	model.Failed:    toneBad,
+	model.Skipped:   toneNeutral,
 }
 
 func statusBadge(d model.Delivery) templ.Component {
@@ -801,7 +801,7 @@ func statusBadge(d model.Delivery) templ.Component {
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
 		if d.Challenged {
-			templ_7745c5c3_Err = badge(bad, statusLabel(ctx, d)).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = badge(toneBad, statusLabel(ctx, d)).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

@@ -73,7 +73,7 @@ func destinationAdvice(p DestinationPage) templ.Component {
 				}
 				return nil
 			})
-			templ_7745c5c3_Err = callout(neutral).Render(templ.WithChildren(ctx, templ_7745c5c3_Var2), templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = callout(toneNeutral).Render(templ.WithChildren(ctx, templ_7745c5c3_Var2), templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -140,7 +140,7 @@ func destinationAdvice(p DestinationPage) templ.Component {
 				}
 				return nil
 			})
-			templ_7745c5c3_Err = callout(bad).Render(templ.WithChildren(ctx, templ_7745c5c3_Var4), templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = callout(toneBad).Render(templ.WithChildren(ctx, templ_7745c5c3_Var4), templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -221,7 +221,7 @@ func destinationAdvice(p DestinationPage) templ.Component {
 				}
 				return nil
 			})
-			templ_7745c5c3_Err = callout(paused).Render(templ.WithChildren(ctx, templ_7745c5c3_Var8), templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = callout(tonePaused).Render(templ.WithChildren(ctx, templ_7745c5c3_Var8), templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -274,7 +274,7 @@ func destinationAdvice(p DestinationPage) templ.Component {
 				}
 				return nil
 			})
-			templ_7745c5c3_Err = callout(waiting).Render(templ.WithChildren(ctx, templ_7745c5c3_Var13), templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = callout(toneWaiting).Render(templ.WithChildren(ctx, templ_7745c5c3_Var13), templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -371,7 +371,7 @@ func destinationAdvice(p DestinationPage) templ.Component {
 				}
 				return nil
 			})
-			templ_7745c5c3_Err = callout(waiting).Render(templ.WithChildren(ctx, templ_7745c5c3_Var15), templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = callout(toneWaiting).Render(templ.WithChildren(ctx, templ_7745c5c3_Var15), templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -453,7 +453,7 @@ func destinationAdvice(p DestinationPage) templ.Component {
 				}
 				return nil
 			})
-			templ_7745c5c3_Err = callout(waiting).Render(templ.WithChildren(ctx, templ_7745c5c3_Var22), templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = callout(toneWaiting).Render(templ.WithChildren(ctx, templ_7745c5c3_Var22), templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -493,7 +493,7 @@ func destinationAdvice(p DestinationPage) templ.Component {
 				}
 				return nil
 			})
-			templ_7745c5c3_Err = callout(waiting).Render(templ.WithChildren(ctx, templ_7745c5c3_Var24), templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = callout(toneWaiting).Render(templ.WithChildren(ctx, templ_7745c5c3_Var24), templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -511,9 +511,9 @@ func (p DestinationPage) isBlockedByFirewall() bool {
 // toneOfFailures reserves red for a destination that is failing, and not for one bad response.
 func toneOfFailures(ctx context.Context, s model.DestinationStats) tone {
 	if stateOf(ctx, s) == model.StateFailing {
-		return bad
+		return toneBad
 	}
-	return unsteady
+	return toneUnsteady
 }
 
 // undeliveredNote says what has not arrived, and whether it will without a resend.
@@ -776,7 +776,7 @@ func challengeWarning(d model.Destination, u model.Undelivered) templ.Component 
 				}
 				return nil
 			})
-			templ_7745c5c3_Err = callout(bad).Render(templ.WithChildren(ctx, templ_7745c5c3_Var37), templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = callout(toneBad).Render(templ.WithChildren(ctx, templ_7745c5c3_Var37), templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -820,7 +820,7 @@ func challengeWarning(d model.Destination, u model.Undelivered) templ.Component 
 				}
 				return nil
 			})
-			templ_7745c5c3_Err = callout(waiting).Render(templ.WithChildren(ctx, templ_7745c5c3_Var40), templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = callout(toneWaiting).Render(templ.WithChildren(ctx, templ_7745c5c3_Var40), templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -1020,7 +1020,7 @@ func backlog(d model.Destination, b model.Backlog) templ.Component {
 				}
 				return nil
 			})
-			templ_7745c5c3_Err = callout(waiting).Render(templ.WithChildren(ctx, templ_7745c5c3_Var48), templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = callout(toneWaiting).Render(templ.WithChildren(ctx, templ_7745c5c3_Var48), templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

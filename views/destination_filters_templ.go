@@ -610,7 +610,7 @@ func filterPreview(p preview) templ.Component {
 				}
 				return nil
 			})
-			templ_7745c5c3_Err = callout(waiting).Render(templ.WithChildren(ctx, templ_7745c5c3_Var29), templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = callout(toneWaiting).Render(templ.WithChildren(ctx, templ_7745c5c3_Var29), templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -670,12 +670,12 @@ func filterPreview(p preview) templ.Component {
 					return templ_7745c5c3_Err
 				}
 				if row.reason == "" {
-					templ_7745c5c3_Err = badge(good, text.WouldBeSent.In(ctx)).Render(ctx, templ_7745c5c3_Buffer)
+					templ_7745c5c3_Err = badge(toneGood, text.WouldBeSent.In(ctx)).Render(ctx, templ_7745c5c3_Buffer)
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err
 					}
 				} else {
-					templ_7745c5c3_Err = badge(neutral, text.WouldBeLeftOut.In(ctx)).Render(ctx, templ_7745c5c3_Buffer)
+					templ_7745c5c3_Err = badge(toneNeutral, text.WouldBeLeftOut.In(ctx)).Render(ctx, templ_7745c5c3_Buffer)
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err
 					}

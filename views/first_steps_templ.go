@@ -349,7 +349,7 @@ func step(title, hint text.Phrase, isDone bool) templ.Component {
 			return templ_7745c5c3_Err
 		}
 		if isDone {
-			templ_7745c5c3_Err = icon(string(good)).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = icon(string(toneGood)).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -488,7 +488,7 @@ func testPrompt(s model.DestinationStats) templ.Component {
 			}
 			return nil
 		})
-		templ_7745c5c3_Err = callout(neutral).Render(templ.WithChildren(ctx, templ_7745c5c3_Var21), templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = callout(toneNeutral).Render(templ.WithChildren(ctx, templ_7745c5c3_Var21), templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

@@ -13,7 +13,7 @@ import (
 type Form struct {
 	url.Values
 	Problems []*problem.Problem
-	// Shown is what the form showed, when it was opened, of the things that it acts on. It travels in the seal.
+	// Shown is what the form showed, when it was opened, of the things that it acts on. It travels in the form token.
 	Shown url.Values
 	// OutOfDate is set when those have changed since, and the form has not acted.
 	OutOfDate *OutOfDate

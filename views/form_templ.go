@@ -563,7 +563,7 @@ func otherErrors(f Form, fields ...string) templ.Component {
 				}
 				return nil
 			})
-			templ_7745c5c3_Err = callout(bad).Render(templ.WithChildren(ctx, templ_7745c5c3_Var17), templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = callout(toneBad).Render(templ.WithChildren(ctx, templ_7745c5c3_Var17), templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -847,7 +847,7 @@ func outOfDate(o *OutOfDate) templ.Component {
 				}
 				return nil
 			})
-			templ_7745c5c3_Err = callout(waiting).Render(templ.WithChildren(ctx, templ_7745c5c3_Var28), templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = callout(toneWaiting).Render(templ.WithChildren(ctx, templ_7745c5c3_Var28), templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

@@ -246,27 +246,27 @@ func invitationState(i model.Invitation) templ.Component {
 		ctx = templ.ClearChildren(ctx)
 		switch {
 		case !i.ByMail:
-			templ_7745c5c3_Err = badge(neutral, text.InvitationPassedOn.In(ctx)).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = badge(toneNeutral, text.InvitationPassedOn.In(ctx)).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
 		case i.Refusal.At.IsSet():
-			templ_7745c5c3_Err = badge(bad, text.InvitationRefused.In(ctx, i.Refusal.Code)).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = badge(toneBad, text.InvitationRefused.In(ctx, i.Refusal.Code)).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
 		case !i.MailDueAt.IsSet():
-			templ_7745c5c3_Err = badge(good, text.InvitationMailed.In(ctx)).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = badge(toneGood, text.InvitationMailed.In(ctx)).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
 		case i.MailTries > 0:
-			templ_7745c5c3_Err = badge(unsteady, text.InvitationDelayed.In(ctx)).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = badge(toneUnsteady, text.InvitationDelayed.In(ctx)).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
 		default:
-			templ_7745c5c3_Err = badge(waiting, text.InvitationMailing.In(ctx)).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = badge(toneWaiting, text.InvitationMailing.In(ctx)).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -484,7 +484,7 @@ func InvitationLink(email, path string, f Form) templ.Component {
 					}
 					return nil
 				})
-				templ_7745c5c3_Err = callout(waiting).Render(templ.WithChildren(ctx, templ_7745c5c3_Var25), templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = callout(toneWaiting).Render(templ.WithChildren(ctx, templ_7745c5c3_Var25), templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
@@ -647,7 +647,7 @@ func Invitation(i account.OpenInvitation, f Form) templ.Component {
 					}
 					return nil
 				})
-				templ_7745c5c3_Err = callout(waiting).Render(templ.WithChildren(ctx, templ_7745c5c3_Var34), templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = callout(toneWaiting).Render(templ.WithChildren(ctx, templ_7745c5c3_Var34), templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}

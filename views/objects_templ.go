@@ -422,7 +422,7 @@ func Object(o ObjectRow, timeline model.List[model.Event]) templ.Component {
 				return templ_7745c5c3_Err
 			}
 			if o.IsDeleted() {
-				templ_7745c5c3_Err = badge(neutral, text.Deleted.In(ctx)).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = badge(toneNeutral, text.Deleted.In(ctx)).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}

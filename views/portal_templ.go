@@ -118,7 +118,7 @@ func portalEntry(entry PortalReturnLink) templ.Component {
 				}
 				return nil
 			})
-			templ_7745c5c3_Err = callout(neutral).Render(templ.WithChildren(ctx, templ_7745c5c3_Var2), templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = callout(toneNeutral).Render(templ.WithChildren(ctx, templ_7745c5c3_Var2), templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

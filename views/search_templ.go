@@ -480,7 +480,7 @@ func searchStatus(figures model.DeliveryCounts, sentToNobody int) templ.Componen
 				}
 				return nil
 			})
-			templ_7745c5c3_Err = callout(neutral).Render(templ.WithChildren(ctx, templ_7745c5c3_Var22), templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = callout(toneNeutral).Render(templ.WithChildren(ctx, templ_7745c5c3_Var22), templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -529,7 +529,7 @@ func searchStatus(figures model.DeliveryCounts, sentToNobody int) templ.Componen
 				}
 				return nil
 			})
-			templ_7745c5c3_Err = callout(waiting).Render(templ.WithChildren(ctx, templ_7745c5c3_Var24), templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = callout(toneWaiting).Render(templ.WithChildren(ctx, templ_7745c5c3_Var24), templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -565,7 +565,7 @@ func searchStatus(figures model.DeliveryCounts, sentToNobody int) templ.Componen
 				}
 				return nil
 			})
-			templ_7745c5c3_Err = callout(good).Render(templ.WithChildren(ctx, templ_7745c5c3_Var27), templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = callout(toneGood).Render(templ.WithChildren(ctx, templ_7745c5c3_Var27), templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -657,11 +657,11 @@ func searchStatus(figures model.DeliveryCounts, sentToNobody int) templ.Componen
 func toneOfFigures(figures model.DeliveryCounts) tone {
 	switch {
 	case figures.NotDelivered > 0:
-		return bad
+		return toneBad
 	case figures.OnTheWay > 0:
-		return waiting
+		return toneWaiting
 	}
-	return good
+	return toneGood
 }
 
 // SearchByText shows the destinations and events that have a text in them, and says how far back it looked.

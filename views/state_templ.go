@@ -17,14 +17,14 @@ import (
 )
 
 var stateTones = map[model.State]tone{
-	model.StateUntried:    neutral,
-	model.StateUpToDate:   good,
-	model.StateUnstable:   unsteady,
-	model.StateBehind:     waiting,
-	model.StateFailing:    bad,
-	model.StateChallenged: bad,
-	model.StatePaused:     paused,
-	model.StateDeleted:    neutral,
+	model.StateUntried:    toneNeutral,
+	model.StateUpToDate:   toneGood,
+	model.StateUnstable:   toneUnsteady,
+	model.StateBehind:     toneWaiting,
+	model.StateFailing:    toneBad,
+	model.StateChallenged: toneBad,
+	model.StatePaused:     tonePaused,
+	model.StateDeleted:    toneNeutral,
 }
 
 func stateOf(ctx context.Context, s model.DestinationStats) model.State {
@@ -67,7 +67,7 @@ func stateBadge(s model.DestinationStats) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = badge(bad, text.FailingFor.In(ctx, text.TimeSince(ctx, s.Health.FailingSince))).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = badge(toneBad, text.FailingFor.In(ctx, text.TimeSince(ctx, s.Health.FailingSince))).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

@@ -9,8 +9,8 @@ import (
 	"strings"
 )
 
-// answer is a response that has been read whole.
-type answer struct {
+// response is a response that has been read whole.
+type response struct {
 	header http.Header
 	body   []byte
 }
@@ -34,34 +34,34 @@ func (c client) with(name, value string) client {
 }
 
 // call sends a request to a path below the client's URL. A status of 400 or more is an error.
-func (c client) call(ctx context.Context, method, path string, body io.Reader) (answer, error) {
+func (c client) call(ctx context.Context, method, path string, body io.Reader) (response, error) {
 	request, err := http.NewRequestWithContext(ctx, method, c.url+path, body)
 	if err != nil {
-		return answer{}, err
+		return response{}, err
 	}
 	request.Header = c.header
-	response, err := c.transport.RoundTrip(request)
+	received, err := c.transport.RoundTrip(request)
 	if err != nil {
-		return answer{}, err
+		return response{}, err
 	}
-	defer response.Body.Close()
-	content, err := io.ReadAll(response.Body)
+	defer received.Body.Close()
+	content, err := io.ReadAll(received.Body)
 	if err != nil {
-		return answer{}, err
+		return response{}, err
 	}
-	if response.StatusCode >= http.StatusBadRequest {
-		return answer{}, fmt.Errorf("%s %s answered %d: %.300s", method, path, response.StatusCode, content)
+	if received.StatusCode >= http.StatusBadRequest {
+		return response{}, fmt.Errorf("%s %s answered %d: %.300s", method, path, received.StatusCode, content)
 	}
-	return answer{header: response.Header, body: content}, nil
+	return response{header: received.Header, body: content}, nil
 }
 
-// decode calls the API and reads its answer into target.
+// decode calls the API and reads its response into target.
 func (c client) decode(ctx context.Context, method, path, body string, target any) error {
-	answered, err := c.call(ctx, method, path, strings.NewReader(body))
+	received, err := c.call(ctx, method, path, strings.NewReader(body))
 	if err != nil {
 		return err
 	}
-	return json.Unmarshal(answered.body, target)
+	return json.Unmarshal(received.body, target)
 }
 
 // subscribe creates a destination at each address for the event types that match pattern, and returns their ids.

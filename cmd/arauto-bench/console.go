@@ -28,7 +28,7 @@ func (b *bench) console(database storage) error {
 	}
 	defer s.stop()
 	platform := s.with("Authorization", "Bearer "+platformToken)
-	if err := b.openShops(platform); err != nil {
+	if err := b.createShops(platform); err != nil {
 		return err
 	}
 	if err := b.addOwner(installed.storageFlags, "platform"); err != nil {
@@ -61,13 +61,13 @@ func (b *bench) console(database storage) error {
 	return nil
 }
 
-func (b *bench) openShops(platform client) error {
+func (b *bench) createShops(platform client) error {
 	progress("making %d workspaces", shops)
 	refusals := b.receiver.expect(shops / shopsPerFailing * model.FailingThreshold)
 	group, ctx := errgroup.WithContext(b.ctx)
 	group.SetLimit(usualPublishers)
 	for number := range shops {
-		group.Go(func() error { return b.openShop(ctx, platform, number) })
+		group.Go(func() error { return b.createShop(ctx, platform, number) })
 	}
 	if err := group.Wait(); err != nil {
 		return err
@@ -75,7 +75,7 @@ func (b *bench) openShops(platform client) error {
 	return refusals.await(b.ctx)
 }
 
-func (b *bench) openShop(ctx context.Context, platform client, number int) error {
+func (b *bench) createShop(ctx context.Context, platform client, number int) error {
 	externalID := fmt.Sprintf("shop_%d", number)
 	fields := fmt.Sprintf(`{"name":"Loja %d","external_id":%q}`, number, externalID)
 	if _, err := platform.call(ctx, http.MethodPost, "/v1/workspaces", strings.NewReader(fields)); err != nil {

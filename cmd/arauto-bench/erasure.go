@@ -47,7 +47,7 @@ func (b *bench) erasure() error {
 	if _, err := platform.call(b.ctx, http.MethodDelete, "/v1/workspaces/leaving", nil); err != nil {
 		return err
 	}
-	var beside measured
+	var beside measurement
 	var publishing errgroup.Group
 	publishing.Go(func() (err error) {
 		beside, err = b.drive(pacedOrders(quietPerSecond, 10), quiet)

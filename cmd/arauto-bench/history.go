@@ -10,9 +10,9 @@ import (
 
 const smallHistory = 10_000
 
-// stocked is a server whose history came through its API: events of every type,
+// seededServer is a server whose history came through its API: events of every type,
 // each for two healthy destinations, a flaky one and a paused one.
-type stocked struct {
+type seededServer struct {
 	*server
 	healthyID     string
 	alsoHealthyID string
@@ -20,23 +20,23 @@ type stocked struct {
 	pausedID      string
 }
 
-// stock starts a server, and gives it a history of about so many deliveries. For the first
+// seed starts a server, and gives it a history of about so many deliveries. For the first
 // half a refused delivery is retried at once and fails. For the second its retry waits for a day.
-func (b *bench) stock(deliveries int) (stocked, error) {
+func (b *bench) seed(deliveries int) (seededServer, error) {
 	progress("storing %d deliveries", deliveries)
 	first, installed, err := b.serveOn(sqlite, []string{"--retry-schedule", "0s"})
 	if err != nil {
-		return stocked{}, err
+		return seededServer{}, err
 	}
 	defer first.stop()
 	fast := b.receiver.plain.URL + fastPath
 	ids, err := first.subscribe(b.ctx, "*", fast, b.receiver.plain.URL+flakyPath, fast, fast)
 	if err != nil {
-		return stocked{}, err
+		return seededServer{}, err
 	}
-	filled := stocked{healthyID: ids[0], flakyID: ids[1], pausedID: ids[2], alsoHealthyID: ids[3]}
+	filled := seededServer{healthyID: ids[0], flakyID: ids[1], pausedID: ids[2], alsoHealthyID: ids[3]}
 	if _, err := first.call(b.ctx, http.MethodPost, "/v1/destinations/"+filled.pausedID+"/pause", nil); err != nil {
-		return stocked{}, err
+		return seededServer{}, err
 	}
 
 	// The events are a multiple of ten, so that exactly a tenth is refused.
@@ -49,20 +49,20 @@ func (b *bench) stock(deliveries int) (stocked, error) {
 	withRetries := half
 	withRetries.arrivals += refused
 	if _, err := b.drive(withRetries, first); err != nil {
-		return stocked{}, err
+		return seededServer{}, err
 	}
 	if err := b.awaitRecording(first); err != nil {
-		return stocked{}, err
+		return seededServer{}, err
 	}
 	first.stop()
 
 	filled.server, err = b.serve(installed, "--retry-schedule", "24h")
 	if err != nil {
-		return stocked{}, err
+		return seededServer{}, err
 	}
 	if _, err := b.drive(half, filled.server); err != nil {
 		filled.stop()
-		return stocked{}, err
+		return seededServer{}, err
 	}
 	return filled, nil
 }
@@ -80,12 +80,12 @@ func (b *bench) awaitRecording(s *server) error {
 
 // history measures what a large history costs: first the pages, then throughput.
 func (b *bench) history() error {
-	small, err := b.stock(smallHistory)
+	small, err := b.seed(smallHistory)
 	if err != nil {
 		return err
 	}
 	defer small.stop()
-	large, err := b.stock(b.History)
+	large, err := b.seed(b.History)
 	if err != nil {
 		return err
 	}
@@ -97,7 +97,7 @@ func (b *bench) history() error {
 	return b.compareWithEmpty(large)
 }
 
-func (b *bench) compareWithEmpty(large stocked) error {
+func (b *bench) compareWithEmpty(large seededServer) error {
 	// From here on one destination takes orders, as on the empty server.
 	for _, id := range []string{large.flakyID, large.pausedID, large.alsoHealthyID} {
 		edit := strings.NewReader(`{"event_types":["asset.*"]}`)
@@ -111,8 +111,8 @@ func (b *bench) compareWithEmpty(large stocked) error {
 	}
 	defer empty.stop()
 
-	withHistory := contestant{"with history", orders(b.Events), []*server{large.server}}
-	found, err := b.compare(withHistory, contestant{"empty", orders(b.Events), []*server{empty}})
+	withHistory := candidate{"with history", orders(b.Events), []*server{large.server}}
+	found, err := b.compare(withHistory, candidate{"empty", orders(b.Events), []*server{empty}})
 	if err != nil {
 		return err
 	}

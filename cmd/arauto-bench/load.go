@@ -99,8 +99,8 @@ func appendObject(body []byte, id uint64, number, size int) []byte {
 	return append(body, objectEnd...)
 }
 
-// measured is what came of a load.
-type measured struct {
+// measurement is what came of a load.
+type measurement struct {
 	// perSecond counts deliveries from the first publish to the last receipt.
 	perSecond float64
 	// delayMS is the median time from publish to receipt, and slowDelayMS the 99th percentile.
@@ -109,7 +109,7 @@ type measured struct {
 }
 
 // drive publishes a load to the nodes in turn, and waits until all of it has arrived.
-func (b *bench) drive(l load, nodes ...*server) (measured, error) {
+func (b *bench) drive(l load, nodes ...*server) (measurement, error) {
 	tally := b.receiver.expect(l.arrivals)
 	start := time.Now()
 
@@ -119,21 +119,21 @@ func (b *bench) drive(l load, nodes ...*server) (measured, error) {
 		group.Go(func() error { return l.publish(ctx, nodes, start, &taken) })
 	}
 	if err := group.Wait(); err != nil {
-		return measured{}, err
+		return measurement{}, err
 	}
 	if err := tally.await(b.ctx); err != nil {
-		return measured{}, err
+		return measurement{}, err
 	}
 	elapsed := time.Since(start)
 	if l.arrivals == 0 {
-		return measured{}, nil
+		return measurement{}, nil
 	}
 
 	delays := tally.delays()
 	if len(delays) != l.arrivals {
-		return measured{}, fmt.Errorf("%d deliveries arrived where %d were due", len(delays), l.arrivals)
+		return measurement{}, fmt.Errorf("%d deliveries arrived where %d were due", len(delays), l.arrivals)
 	}
-	return measured{
+	return measurement{
 		perSecond:   float64(l.arrivals) / elapsed.Seconds(),
 		delayMS:     median(delays),
 		slowDelayMS: percentile(delays, 99),

@@ -69,13 +69,13 @@ var pages = []string{
 // loads is how often a page is timed, of which the median counts.
 const loads = 21
 
-// visitor is signed in to a stocked server, and knows the ids in its history.
+// visitor is signed in to a seeded server, and knows the ids in its history.
 type visitor struct {
 	client
 	ids *strings.Replacer
 }
 
-func (b *bench) signIn(s stocked) (visitor, error) {
+func (b *bench) signIn(s seededServer) (visitor, error) {
 	ids, err := b.findIDs(s)
 	if err != nil {
 		return visitor{}, err
@@ -97,7 +97,7 @@ func (b *bench) signInAs(browser client, email string) (client, error) {
 }
 
 // findIDs returns what fills in the braces of pages, from a failed delivery in the server's history.
-func (b *bench) findIDs(s stocked) (*strings.Replacer, error) {
+func (b *bench) findIDs(s seededServer) (*strings.Replacer, error) {
 	var failed struct {
 		Data []struct {
 			ID       string
@@ -149,8 +149,8 @@ func (b *bench) timeGet(c client, path string) (ms float64, err error) {
 	return milliseconds(time.Since(start)), nil
 }
 
-// timeInTurn loads a page as two visitors in turn, so that both meet the same noise, and returns their median times.
-func (b *bench) timeInTurn(first, second visitor, page string) (firstMS, secondMS float64, err error) {
+// timeAlternately loads a page as each of two visitors, so that both meet the same noise. It returns the medians.
+func (b *bench) timeAlternately(first, second visitor, page string) (firstMS, secondMS float64, err error) {
 
 	firstTimes := make([]float64, loads)
 	secondTimes := make([]float64, loads)
@@ -168,7 +168,7 @@ func (b *bench) timeInTurn(first, second visitor, page string) (firstMS, secondM
 }
 
 // comparePages reports how much longer the pages take with the large history, and names the page that suffers most.
-func (b *bench) comparePages(small, large stocked) error {
+func (b *bench) comparePages(small, large seededServer) error {
 	onSmall, err := b.signIn(small)
 	if err != nil {
 		return err
@@ -185,7 +185,7 @@ func (b *bench) comparePages(small, large stocked) error {
 		slowestMS  float64
 	)
 	for _, page := range pages {
-		smallMS, largeMS, err := b.timeInTurn(onSmall, onLarge, page)
+		smallMS, largeMS, err := b.timeAlternately(onSmall, onLarge, page)
 		if err != nil {
 			return err
 		}
@@ -202,7 +202,7 @@ func (b *bench) comparePages(small, large stocked) error {
 		"worst %.1f times (%s), median %.1f; slowest %.1f ms", worstRatio, worstPage, median(ratios), slowestMS)
 
 	// A search for text that no event holds reads as far as one search may, which is more than the small history has.
-	_, scanMS, err := b.timeInTurn(onSmall, onLarge, "/search?q=nothing")
+	_, scanMS, err := b.timeAlternately(onSmall, onLarge, "/search?q=nothing")
 	if err != nil {
 		return err
 	}

@@ -36,7 +36,7 @@ func (b *bench) paired(database storage) error {
 		{"100 events/s", pacedOrders(100, 2)},
 	} {
 		found, err := b.compare(
-			contestant{"binary", each.load, servers[:1]}, contestant{"baseline", each.load, servers[1:]})
+			candidate{"binary", each.load, servers[:1]}, candidate{"baseline", each.load, servers[1:]})
 		if err != nil {
 			return err
 		}

@@ -64,11 +64,11 @@ func (b *bench) keysAndObjects(database storage) error {
 	nodes := []*server{s}
 	objects := orders(b.Events)
 	objects.asObjects = true
-	for _, subject := range []contestant{
+	for _, subject := range []candidate{
 		{"random ids and keys", keyedOrders(b.Events), nodes},
 		{"object writes", objects, nodes},
 	} {
-		found, err := b.compare(subject, contestant{"plain", orders(b.Events), nodes})
+		found, err := b.compare(subject, candidate{"plain", orders(b.Events), nodes})
 		if err != nil {
 			return err
 		}

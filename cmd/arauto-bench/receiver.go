@@ -65,7 +65,7 @@ func (r *receiver) expect(arrivals int) *tally {
 
 func (r *receiver) ServeHTTP(w http.ResponseWriter, request *http.Request) {
 	if path := request.URL.Path; path == hangingPath || path == sluggishPath || path == uncountedPath {
-		answerUncounted(request)
+		respondUncounted(request)
 		return
 	}
 	body, err := io.ReadAll(request.Body)
@@ -96,7 +96,7 @@ func publishedAt(body []byte) time.Time {
 	return began.Add(time.Duration(nanoseconds))
 }
 
-func answerUncounted(request *http.Request) {
+func respondUncounted(request *http.Request) {
 	_, _ = io.Copy(io.Discard, request.Body) // Until then, the server does not notice a hang-up.
 	switch request.URL.Path {
 	case hangingPath:

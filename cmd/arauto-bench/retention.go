@@ -8,12 +8,12 @@ import (
 	"time"
 )
 
-// retention publishes at full rate for five times as long as history is kept. If
-// pruning keeps up, the file stops growing soon after the first of those periods.
+// retention publishes at full rate for five retention periods. If pruning keeps up, the database file stops growing
+// soon after the first.
 func (b *bench) retention() error {
 	const periods = 5
-	kept := b.Sustain / periods
-	s, installed, err := b.serveOn(sqlite, []string{"--retention", kept.String()}, b.receiver.plain.URL+fastPath)
+	period := b.Sustain / periods
+	s, installed, err := b.serveOn(sqlite, []string{"--retention", period.String()}, b.receiver.plain.URL+fastPath)
 	if err != nil {
 		return err
 	}
@@ -21,7 +21,7 @@ func (b *bench) retention() error {
 
 	var rates, sizes []string
 	for range periods {
-		rate, err := b.sustain(s, kept)
+		rate, err := b.driveFor(s, period)
 		if err != nil {
 			return err
 		}
@@ -29,18 +29,18 @@ func (b *bench) retention() error {
 		if err != nil {
 			return err
 		}
-		progress("with a retention of %v: %.0f/s, %d MiB", kept, rate, file.Size()>>20)
+		progress("with a retention of %v: %.0f/s, %d MiB", period, rate, file.Size()>>20)
 		rates = append(rates, fmt.Sprintf("%.0f", rate))
 		sizes = append(sizes, fmt.Sprint(file.Size()>>20))
 	}
-	b.report(fmt.Sprintf("Full rate with a retention of %v, in each %[1]v", kept), "",
+	b.report(fmt.Sprintf("Full rate with a retention of %v, in each period of that length", period), "",
 		"%s events/s", strings.Join(rates, ", "))
-	b.report("The file at the end of each", "stops growing", "%s MiB", strings.Join(sizes, ", "))
+	b.report("The file's size at the end of each period", "stops growing", "%s MiB", strings.Join(sizes, ", "))
 	return nil
 }
 
-// sustain repeats the throughput run for so long, and returns the deliveries a second.
-func (b *bench) sustain(s *server, duration time.Duration) (float64, error) {
+// driveFor repeats the throughput run for at least duration, and returns the deliveries a second.
+func (b *bench) driveFor(s *server, duration time.Duration) (float64, error) {
 	start := time.Now()
 	delivered := 0
 	for time.Since(start) < duration {

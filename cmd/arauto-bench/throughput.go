@@ -2,8 +2,8 @@ package main
 
 const warmUpEvents = 1000
 
-// contestant is one side of a comparison.
-type contestant struct {
+// candidate is one side of a comparison.
+type candidate struct {
 	name  string
 	load  load
 	nodes []*server
@@ -20,8 +20,8 @@ type comparison struct {
 }
 
 // compare runs two contestants in turn, after a warm-up, so that both meet the same noise.
-func (b *bench) compare(subject, baseline contestant) (comparison, error) {
-	for _, each := range []contestant{subject, baseline} {
+func (b *bench) compare(subject, baseline candidate) (comparison, error) {
+	for _, each := range []candidate{subject, baseline} {
 		warmUp := each.load
 		warmUp.events = min(each.load.events, warmUpEvents)
 		warmUp.arrivals = each.load.arrivals * warmUp.events / each.load.events
@@ -65,7 +65,7 @@ func (b *bench) againstRelay(name, target string, l load, nodes ...*server) erro
 	defer relay.stop()
 	singly := l
 	singly.batchSize = 0
-	found, err := b.compare(contestant{name, l, nodes}, contestant{"relay", singly, []*server{relay}})
+	found, err := b.compare(candidate{name, l, nodes}, candidate{"relay", singly, []*server{relay}})
 	if err != nil {
 		return err
 	}

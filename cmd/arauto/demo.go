@@ -45,5 +45,5 @@ func (cmd demoCommand) Run(c *console) (err error) {
 	if err := tour.PrintInstructions(c.ctx, c.stdout, s.publicURL.String()); err != nil {
 		return err
 	}
-	return s.run(c.ctx, untilStopped(tour.KeepTrading))
+	return s.run(c.ctx, untilStopped(tour.KeepPublishing))
 }

@@ -56,7 +56,8 @@ func (c *Catalog) Summarize(e model.Event) model.Summary {
 	return summary
 }
 
-// titleOf falls back on the type's name, since events outlive the catalog that described them.
+// titleOf returns a type's title. A type that has left the catalog may still have stored events, and gets its name as
+// its title.
 func (c *Catalog) titleOf(typeName string) Wording {
 	if known, found := c.types[typeName]; found {
 		return known.Title
@@ -71,7 +72,8 @@ func (c *Catalog) summaryRuleOf(typeName string) summaryRule {
 	return c.summaryRules[kindOf(typeName)]
 }
 
-// IsMoney reports whether a type's events hold an amount in its currency's smallest unit at a dotted path.
+// IsMoney reports whether the field at a dotted path, in events of a type, is an amount in the currency's smallest
+// unit, such as cents.
 func (c *Catalog) IsMoney(typeName, path string) bool {
 	return slices.Contains(c.summaryRuleOf(typeName).money, path)
 }
@@ -83,6 +85,7 @@ func changesByImportance(e Envelope, rule summaryRule) []FieldChange {
 	for _, change := range e.Changes() {
 		switch {
 		case change.Name == "updated_at" || bytes.Equal(change.Before, change.After):
+			continue
 		case change.Name == "status":
 			status = append(status, change)
 		case slices.Contains(rule.fields, change.Name):
@@ -96,7 +99,7 @@ func changesByImportance(e Envelope, rule summaryRule) []FieldChange {
 
 func nameOf(object jsondoc.Document) string {
 	for _, field := range []string{"name", "title"} {
-		// A field that is no string is no name either.
+		// The error says that the field is not a string, and then it is not used as a name.
 		text, _ := object.Text("", field)
 		if name := OneLine(text, maxNameLength); name != "" {
 			return name
@@ -156,6 +159,7 @@ func OneLine(text string, maxLength int) string {
 		case len(line) == maxLength:
 			return string(line) + "…"
 		case unicode.Is(unicode.Bidi_Control, r):
+			continue
 		case unicode.IsControl(r):
 			line = append(line, ' ')
 		default:

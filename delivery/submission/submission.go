@@ -123,8 +123,8 @@ func (l *Ledger) Release(ctx context.Context, id ID) error {
 	return l.store.DeleteSubmission(ctx, id.hash())
 }
 
-// KeepDraft keeps a draft, in place of any other with that id.
-func (l *Ledger) KeepDraft(ctx context.Context, id ID, draft []byte) error {
+// SaveDraft keeps a draft, in place of any other with that id.
+func (l *Ledger) SaveDraft(ctx context.Context, id ID, draft []byte) error {
 	return l.save(ctx, id, model.SubmissionDraft, draft, l.now().Add(KeptFor))
 }
 

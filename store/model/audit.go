@@ -183,10 +183,10 @@ type AuditEntry struct {
 	Target Target
 	// Detail is the id of a delivery or an event, or a number of deliveries.
 	Detail string
-	// IsDetailKept says that the delivery or event can still be opened. The log outlasts retention and erasure.
-	IsDetailKept bool
-	Changes      FieldChanges
-	At           Millis
+	// ReferenceStillExists says that the delivery or event can still be opened. The log outlasts retention and erasure.
+	ReferenceStillExists bool
+	Changes              FieldChanges
+	At                   Millis
 }
 
 // ID returns the entry's public id.

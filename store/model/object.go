@@ -31,8 +31,8 @@ type StoredResponse struct {
 	// EventID is empty when the request made no event, or was a batch.
 	EventID string
 	// Fingerprint tells a repeat of an object's write from another request, and
-	// Response is what that write answered. Both are nil for a published event,
-	// since the event itself is compared and returned. A batch's Response is the ids of its events.
+	// Body is that write's response. Both are nil for a published event,
+	// since the event itself is compared and returned. A batch's Body is the ids of its events.
 	Fingerprint []byte
 	Body        []byte
 }

@@ -5,8 +5,8 @@ import (
 	"strings"
 )
 
-// MaxChosen is how many deliveries of a list can be resent at once.
-const MaxChosen = 10_000
+// MaxResendCandidates is how many deliveries of a list can be resent at once.
+const MaxResendCandidates = 10_000
 
 // ResendCandidates is the deliveries of a list that can be resent, newest first.
 type ResendCandidates struct {
@@ -56,7 +56,7 @@ func (d Delivery) AsShown() ShownDelivery {
 // arrivedMark ends the text of a delivery that had arrived.
 const arrivedMark = "a"
 
-// String is short, since one form carries up to MaxChosen of these.
+// String is short, since one form carries up to MaxResendCandidates of these.
 func (s ShownDelivery) String() string {
 	text := strconv.FormatInt(s.Seq, 10) + "." + strconv.Itoa(s.Cycle)
 	if s.HadArrived {

@@ -50,20 +50,20 @@ var StatusCodeClasses = map[string]Phrase{
 
 // Resending the selected rows, or all that match.
 var (
-	ClearSelection    = Phrase{"Desmarcar", "Untick all"}
-	ResendMatching    = Phrase{"Reenviar a lista inteira…", "Resend all that match…"}
-	ResendMatchingAsk = Plural{Phrase{"Reenviar 1 entrega?", "Resend 1 delivery?"}, Phrase{"Reenviar %d entregas?", "Resend %d deliveries?"}}
-	ResendMatchingDo  = Plural{Phrase{"Reenviar 1 entrega", "Resend 1 delivery"}, Phrase{"Reenviar %d entregas", "Resend %d deliveries"}}
-	ResendMatchingHow = Phrase{"Só vão as entregas contadas aqui, da mais antiga para a mais nova. Você acompanha e pode cancelar na página de cada destino.", "Only the deliveries counted here are sent, oldest first. You can follow and cancel it on each destination's page."}
-	NothingToResend   = Phrase{"Nada para reenviar nesta lista", "Nothing in this list to resend"}
-	BackToList        = Phrase{"Voltar à lista", "Back to the list"}
-	ChoiceIsPartial   = Phrase{"A lista é maior do que isso. O limite é de %d entregas por vez, e foram contadas as mais recentes. Para as outras, repita depois ou filtre por data.", "The list is longer than this. The limit is %d deliveries at a time, and the newest were counted. For the others, repeat later or filter by date."}
-	ChoiceDestination = Phrase{"Para %s: %d", "To %s: %d"}
-	ChoiceHasArrived  = Plural{Phrase{"1 delas já foi entregue e vai chegar de novo.", "1 of them was already delivered and will arrive again."}, Phrase{"%d delas já foram entregues e vão chegar de novo.", "%d of them were already delivered and will arrive again."}}
-	LeftOutDeleted    = Plural{Phrase{"Fica de fora 1 entrega de um destino excluído.", "1 delivery to a deleted destination is left out."}, Phrase{"Ficam de fora %d entregas de destinos excluídos.", "%d deliveries to deleted destinations are left out."}}
-	LeftOutNotTried   = Plural{Phrase{"Fica de fora 1 entrega que ainda espera a primeira tentativa.", "1 delivery that still awaits its first attempt is left out."}, Phrase{"Ficam de fora %d entregas que ainda esperam a primeira tentativa.", "%d deliveries that still await their first attempt are left out."}}
-	ResendingMatching = Plural{Phrase{"1 entrega será reenviada. Acompanhe na página do destino.", "1 delivery will be resent. Follow it on the destination's page."}, Phrase{"%d entregas serão reenviadas. Acompanhe na página de cada destino.", "%d deliveries will be resent. Follow them on each destination's page."}}
-	NothingWasResent  = Phrase{"Nada foi reenviado: essas entregas já chegaram, já foram reenviadas ou perderam o destino.", "Nothing was resent: these deliveries have arrived, were resent or lost their destination."}
+	ClearSelection         = Phrase{"Desmarcar", "Untick all"}
+	ResendMatching         = Phrase{"Reenviar a lista inteira…", "Resend all that match…"}
+	ResendMatchingQuestion = Plural{Phrase{"Reenviar 1 entrega?", "Resend 1 delivery?"}, Phrase{"Reenviar %d entregas?", "Resend %d deliveries?"}}
+	ResendMatchingButton   = Plural{Phrase{"Reenviar 1 entrega", "Resend 1 delivery"}, Phrase{"Reenviar %d entregas", "Resend %d deliveries"}}
+	ResendMatchingHint     = Phrase{"Só vão as entregas contadas aqui, da mais antiga para a mais nova. Você acompanha e pode cancelar na página de cada destino.", "Only the deliveries counted here are sent, oldest first. You can follow and cancel it on each destination's page."}
+	NothingToResend        = Phrase{"Nada para reenviar nesta lista", "Nothing in this list to resend"}
+	BackToList             = Phrase{"Voltar à lista", "Back to the list"}
+	CandidatesArePartial   = Phrase{"A lista é maior do que isso. O limite é de %d entregas por vez, e foram contadas as mais recentes. Para as outras, repita depois ou filtre por data.", "The list is longer than this. The limit is %d deliveries at a time, and the newest were counted. For the others, repeat later or filter by date."}
+	CountForDestination    = Phrase{"Para %s: %d", "To %s: %d"}
+	SomeAlreadyDelivered   = Plural{Phrase{"1 delas já foi entregue e vai chegar de novo.", "1 of them was already delivered and will arrive again."}, Phrase{"%d delas já foram entregues e vão chegar de novo.", "%d of them were already delivered and will arrive again."}}
+	LeftOutDeleted         = Plural{Phrase{"Fica de fora 1 entrega de um destino excluído.", "1 delivery to a deleted destination is left out."}, Phrase{"Ficam de fora %d entregas de destinos excluídos.", "%d deliveries to deleted destinations are left out."}}
+	LeftOutNotTried        = Plural{Phrase{"Fica de fora 1 entrega que ainda espera a primeira tentativa.", "1 delivery that still awaits its first attempt is left out."}, Phrase{"Ficam de fora %d entregas que ainda esperam a primeira tentativa.", "%d deliveries that still await their first attempt are left out."}}
+	ResendingMatching      = Plural{Phrase{"1 entrega será reenviada. Acompanhe na página do destino.", "1 delivery will be resent. Follow it on the destination's page."}, Phrase{"%d entregas serão reenviadas. Acompanhe na página de cada destino.", "%d deliveries will be resent. Follow them on each destination's page."}}
+	NothingWasResent       = Phrase{"Nada foi reenviado: essas entregas já chegaram, já foram reenviadas ou perderam o destino.", "Nothing was resent: these deliveries have arrived, were resent or lost their destination."}
 )
 
 // The export.

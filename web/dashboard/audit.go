@@ -32,7 +32,7 @@ func (d *Dashboard) activity(c *pageContext) error {
 	if err != nil {
 		return err
 	}
-	list, err := d.Service.Activities(c.ctx, c.actor, stats.Destination, page)
+	list, err := d.Service.DestinationAuditLog(c.ctx, c.actor, stats.Destination, page)
 	if err != nil {
 		return err
 	}

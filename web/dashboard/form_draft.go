@@ -12,11 +12,12 @@ import (
 	"github.com/arauto-webhooks/arauto/views/text"
 )
 
-// draft is a form that was filled in but not acted on. It keeps what the form showed at first, so that a change made by
-// someone else meanwhile is still noticed when it is sent.
+// draft is a posted form that was refused because its sign-in had ended, its token had expired or its workspace had
+// changed. It is restored the next time its page is opened. Shown is what the form first showed, so that someone else's
+// change in the meantime is still noticed.
 type draft struct{ Typed, Shown url.Values }
 
-// newDraft returns the draft of the form that was sent.
+// newDraft returns the draft of the posted form. Passwords are never stored.
 func (c *pageContext) newDraft() draft {
 	typed := maps.Clone(c.form)
 	maps.DeleteFunc(typed, func(name string, _ []string) bool {
@@ -30,41 +31,42 @@ func (c *pageContext) draftID(workspace, person int64, page string) submission.I
 	return submission.NewID(c.browserID(), fmt.Sprint(workspace), fmt.Sprint(person), page)
 }
 
-// hasDraft reports whether the posted form holds anything to come back to.
-func (c *pageContext) hasDraft() bool {
+// isWorthDrafting reports whether the posted form has typed values, and a page on which to restore them.
+func (c *pageContext) isWorthDrafting() bool {
 	return c.formToken.Page != "" && len(c.newDraft().Typed) > 0
 }
 
-// keepDraft stores the posted form for the person that its token names, until they open its page again.
-func (d *Dashboard) keepDraft(c *pageContext) error {
-	if !c.hasDraft() {
+// saveDraft stores the posted form for the person that its token names, until they open its page again.
+func (d *Dashboard) saveDraft(c *pageContext) error {
+	if !c.isWorthDrafting() {
 		return nil
 	}
 	id := c.draftID(c.formToken.Workspace, c.formToken.Person, c.formToken.Page)
-	return d.Service.Submissions.KeepDraft(c.ctx, id, encode(c.newDraft()))
+	return d.Service.Submissions.SaveDraft(c.ctx, id, encode(c.newDraft()))
 }
 
-// showForm renders a page's form from its draft if there is one, and otherwise from fresh.
-func (d *Dashboard) showForm(c *pageContext, page formPage, fresh views.Form) error {
-	if err := d.takeDraft(c); err != nil {
+// showForm renders a page's form from its draft if there is one, and otherwise with the initial values.
+func (d *Dashboard) showForm(c *pageContext, page formPage, initial views.Form) error {
+	if err := d.restoreDraft(c); err != nil {
 		return err
 	}
 	if c.draft == nil {
-		return c.show(page(fresh))
+		return c.show(page(initial))
 	}
 	return c.show(page(views.Form{Values: c.draft.Typed, Shown: c.draft.Shown}))
 }
 
-func (d *Dashboard) takeDraft(c *pageContext) error {
+// restoreDraft moves the page's draft, if it has one, from the database to c.draft.
+func (d *Dashboard) restoreDraft(c *pageContext) error {
 	if !c.isSignedIn() || c.Request().Method != http.MethodGet {
 		return nil
 	}
 	id := c.draftID(c.actor.WorkspaceSeq, c.actor.PersonSeq, c.canonicalURL())
-	kept, err := d.Service.Submissions.TakeDraft(c.ctx, id)
-	if err != nil || kept == nil {
+	saved, err := d.Service.Submissions.TakeDraft(c.ctx, id)
+	if err != nil || saved == nil {
 		return err
 	}
-	restored, err := decode[draft](kept)
+	restored, err := decode[draft](saved)
 	if err != nil {
 		return err
 	}

@@ -107,11 +107,11 @@ func (d *Dashboard) keepForNextSignIn(c *pageContext) error {
 	if outcome != nil {
 		return d.replayResponse(c, *outcome)
 	}
-	if err := d.keepDraft(c); err != nil {
+	if err := d.saveDraft(c); err != nil {
 		return err
 	}
 	notice := text.SignInEnded
-	if c.hasDraft() {
+	if c.isWorthDrafting() {
 		notice = text.SignInEndedDraftKept
 	}
 	c.setNotice(views.Notice{Text: notice.In(c.ctx), Bad: true})
@@ -120,7 +120,7 @@ func (d *Dashboard) keepForNextSignIn(c *pageContext) error {
 
 func (d *Dashboard) refuseOtherWorkspace(c *pageContext) error {
 	if c.hasTokenForThisBrowser() && c.formToken.Workspace != 0 {
-		if err := d.keepDraft(c); err != nil {
+		if err := d.saveDraft(c); err != nil {
 			return err
 		}
 	}
@@ -132,7 +132,7 @@ func (d *Dashboard) refuseOtherWorkspace(c *pageContext) error {
 
 // refuseOldForm shows a form again if its token has expired, or was made for another browser or person.
 func (d *Dashboard) refuseOldForm(c *pageContext) error {
-	if err := d.keepDraft(c); err != nil {
+	if err := d.saveDraft(c); err != nil {
 		return err
 	}
 	return c.redirectWith(c.currentPage(), views.Notice{Text: text.FormTooOld.In(c.ctx), Bad: true})

@@ -89,10 +89,10 @@ func (d *Dashboard) confirmResendMatching(c *pageContext) error {
 // resendMatching resends what its confirmation counted. The filters in its address only say where to go back to.
 func (d *Dashboard) resendMatching(c *pageContext) error {
 	var counted []model.ShownDelivery
-	for written := range strings.FieldsSeq(c.form.Get("counted")) {
+	for written := range strings.FieldsSeq(c.form.Get(views.CountedField)) {
 		seen, valid := model.ParseShownDelivery(written)
-		if !valid || len(counted) == model.MaxChosen {
-			return problem.NothingSelected.New(model.MaxChosen)
+		if !valid || len(counted) == model.MaxResendCandidates {
+			return problem.NothingSelected.New(model.MaxResendCandidates)
 		}
 		counted = append(counted, seen)
 	}

@@ -66,7 +66,7 @@ func TestASuccessAfterAnOutageResendsWhatFailedInItOnce(t *testing.T) {
 		w.Expect(retrying, w.d, "succeeded 1.1=500 2.1=200")
 		w.Expect(skipped, w.d, "skipped")
 		w.Expect(model.Event{ID: test.EventID}, w.d, "failed "+eightFailures)
-		log, err := w.Service.Activities(t.Context(), w.Owner, w.d, model.Page{Limit: 1})
+		log, err := w.Service.DestinationAuditLog(t.Context(), w.Owner, w.d, model.Page{Limit: 1})
 		w.Must(err)
 		deliverytest.Equal(t, "the act", log.Rows[0].Action, model.ActionRecovered)
 		deliverytest.Equal(t, "its actor", log.Rows[0].Actor.Kind, model.Arauto().Kind)

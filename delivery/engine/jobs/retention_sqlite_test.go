@@ -88,7 +88,7 @@ func TestRetentionEmptiesEveryTableThatGrows(t *testing.T) {
 	_, err = r.Service.Resume(ctx, r.Owner, r.Act(r.Service.Pause, d).ID, delivery.SkipBacklog)
 	r.Must(err)
 	receiver.Handle(deliverytest.Answer(http.StatusOK))
-	r.Must(r.Service.Submissions.KeepDraft(ctx, submission.NewID("a form"), []byte("typed")))
+	r.Must(r.Service.Submissions.SaveDraft(ctx, submission.NewID("a form"), []byte("typed")))
 	_, err = r.Accounts.EnterWorkspace(ctx, r.AddOperator("op@plataforma.example", model.RoleOwner).Actor(), r.Workspace.ID)
 	r.Must(err)
 	_, err = r.Service.EraseObject(ctx, r.Owner, r.Publish("price.created").ObjectKey())

@@ -104,15 +104,15 @@ func (d Document) RejectUnknown(path string, known ...string) error {
 	return nil
 }
 
-// Text returns a string field, or "" when it is absent or null.
-func (d Document) Text(path, name string) (string, error) {
+// Text returns a string field, or "" when it is absent or null. An error names the field as errorPrefix+name.
+func (d Document) Text(errorPrefix, name string) (string, error) {
 	switch value := d.Get(name); {
 	case IsAbsent(value):
 		return "", nil
 	case value.Kind() == '"':
 		return unquote(value), nil
 	}
-	return "", problem.WrongType.At(path+name, "string")
+	return "", problem.WrongType.At(errorPrefix+name, "string")
 }
 
 // AsMap returns {} in place of [], which is how PHP and Lua write a map that is empty. Anything else stays as it is.
@@ -124,9 +124,9 @@ func AsMap(value jsontext.Value) jsontext.Value {
 }
 
 // Child returns a field that holds a map, or nil when it is absent or null.
-func (d Document) Child(path, name string) (Document, error) {
+func (d Document) Child(errorPrefix, name string) (Document, error) {
 	if value := d.Get(name); !IsAbsent(value) {
-		return Split(path+name, AsMap(value))
+		return Split(errorPrefix+name, AsMap(value))
 	}
 	return nil, nil
 }

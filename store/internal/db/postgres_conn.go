@@ -45,7 +45,7 @@ func (c *postgresConn) release() {
 // transact runs fn as tx, between begin and COMMIT.
 func (c *postgresConn) transact(begin string, tx *Tx, fn func(*Tx) error) error {
 	c.pipeline.Queue(begin)
-	err := tx.runWhole(fn)
+	err := tx.runAndStoreSums(fn)
 	if err == nil {
 		err = c.commit()
 	}

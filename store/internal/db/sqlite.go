@@ -37,8 +37,8 @@ type sqliteEngine struct {
 	writer       *sqliteConn
 	group        *groupWriter
 	checkpointer *checkpointer
-	// writing is held while writer is in use, as a checkpoint needs it between two transactions.
-	writing sync.Mutex
+	// writerMu is held while writer is in use, as a checkpoint needs it between two transactions.
+	writerMu sync.Mutex
 	// cache outlives a transaction, because no other server writes to the file.
 	cache cache
 	// A reading connection is in one of these channels while it is idle.
@@ -105,7 +105,7 @@ func (e *sqliteEngine) connect(ctx context.Context, path string, migrations fs.F
 	if err != nil {
 		return err
 	}
-	e.checkpointer = startCheckpointer(copier, &e.writing)
+	e.checkpointer = startCheckpointer(copier, &e.writerMu)
 	return nil
 }
 
@@ -197,10 +197,10 @@ func (e *sqliteEngine) write(ctx context.Context, kind writeKind, fn func(*Tx) e
 
 func (e *sqliteEngine) transact(fn func(*Tx) error) error {
 	tx := &Tx{db: e.db, cache: e.cache}
-	e.writing.Lock()
+	e.writerMu.Lock()
 	err := e.writer.transact(context.Background(), "BEGIN IMMEDIATE", tx, fn)
-	e.checkpointer.noteCommit()
-	e.writing.Unlock()
+	e.checkpointer.noteTransaction()
+	e.writerMu.Unlock()
 	// After a rollback the cache may hold rows that never came to be.
 	if err != nil || len(e.cache) > maxCacheEntries {
 		clear(e.cache)

@@ -10,38 +10,40 @@ import (
 // another connection copies it first, while writes go on, and they wait only for the last few pages. After that
 // the WAL is used again from its start, which also makes commits quicker than in a file that grows.
 const (
-	// commitsPerSizeCheck spares most commits the question of how long the WAL is.
-	commitsPerSizeCheck = 8
-	// The WAL is copied at maxWALPages, and at maxIdleWALPages if those took longer than leisurely to come.
-	maxWALPages     = 8000
-	maxIdleWALPages = 500
-	idleAfter       = time.Second
+	// transactionsPerSizeCheck is how often the WAL's size is read, since reading it costs a statement.
+	transactionsPerSizeCheck = 8
+	// The WAL is copied once it has maxWALPages. Under light load, when the last copy is older than lightLoadInterval,
+	// lightLoadWALPages are enough.
+	maxWALPages       = 8000
+	lightLoadWALPages = 500
+	lightLoadInterval = time.Second
 )
 
+// checkpointer copies the WAL into the database file in the background, on a connection of its own.
 type checkpointer struct {
 	conn *sqliteConn
-	// writing is the engine's, and commits is guarded by it.
-	writing *sync.Mutex
-	commits int
-	// due holds a token when the WAL should be looked at.
+	// writerMu is held by the engine during each write transaction. It also guards transactions.
+	writerMu     *sync.Mutex
+	transactions int
+	// due signals that the WAL's size should be checked.
 	due      chan struct{}
 	stopping chan struct{}
 	stopOnce sync.Once
 	stopped  chan struct{}
 }
 
-func startCheckpointer(conn *sqliteConn, writing *sync.Mutex) *checkpointer {
+func startCheckpointer(conn *sqliteConn, writerMu *sync.Mutex) *checkpointer {
 	c := &checkpointer{
-		conn: conn, writing: writing,
+		conn: conn, writerMu: writerMu,
 		due: make(chan struct{}, 1), stopping: make(chan struct{}), stopped: make(chan struct{}),
 	}
 	go c.run()
 	return c
 }
 
-func (c *checkpointer) noteCommit() {
-	c.commits++
-	if c.commits%commitsPerSizeCheck != 0 {
+func (c *checkpointer) noteTransaction() {
+	c.transactions++
+	if c.transactions%transactionsPerSizeCheck != 0 {
 		return
 	}
 	select {
@@ -64,8 +66,9 @@ func (c *checkpointer) run() {
 		case <-c.stopping:
 			return
 		}
-		pages := c.checkpoint("NOOP")
-		if pages >= maxWALPages || pages >= maxIdleWALPages && time.Since(copiedAt) > idleAfter {
+		uncopiedPages := c.checkpoint("NOOP") // only counts
+		isLightLoad := time.Since(copiedAt) > lightLoadInterval
+		if uncopiedPages >= maxWALPages || isLightLoad && uncopiedPages >= lightLoadWALPages {
 			c.copyWAL()
 			copiedAt = time.Now()
 		}
@@ -76,13 +79,13 @@ func (c *checkpointer) copyWAL() {
 	// The second pass takes most of what was written during the first.
 	c.checkpoint("PASSIVE")
 	c.checkpoint("PASSIVE")
-	c.writing.Lock()
-	defer c.writing.Unlock()
+	c.writerMu.Lock()
+	defer c.writerMu.Unlock()
 	c.checkpoint("PASSIVE")
 }
 
-// checkpoint returns how many of the WAL's pages have yet to be copied. It reports no failure,
-// as the writer meets the same one, and makes its own checkpoint should the WAL grow much longer.
+// checkpoint runs a checkpoint, and returns how many of the WAL's pages have yet to be copied. An error is ignored: a
+// failing disk also fails the writer, which reports it, and SQLite's automatic checkpoint bounds the WAL.
 func (c *checkpointer) checkpoint(mode string) (uncopied int) {
 	var pages, copied int
 	row := c.conn.raw.QueryRowContext(context.Background(), `PRAGMA wal_checkpoint(`+mode+`)`)

@@ -7,8 +7,8 @@ import (
 	"strings"
 )
 
-// sqliteConn is one connection with its statements. Each is prepared once and
-// kept, as compiling one takes longer than running most of them.
+// sqliteConn is one connection with a cache of prepared statements, because compiling a statement takes longer than
+// running most. The cache needs no eviction: values are parameters, and lists are padded to a few lengths.
 type sqliteConn struct {
 	raw        *sql.Conn
 	statements map[string]*sql.Stmt
@@ -16,27 +16,27 @@ type sqliteConn struct {
 	queryContext context.Context
 }
 
-// transact runs fn as tx, between begin and COMMIT. The context interrupts only
-// queries: interrupting a change or a commit would leave its outcome unknown.
-func (c *sqliteConn) transact(ctx context.Context, begin string, tx *Tx, fn func(*Tx) error) error {
+// transact runs fn in a transaction that beginSQL starts. The context interrupts only queries: interrupting a change or
+// a commit would leave its outcome unknown.
+func (c *sqliteConn) transact(ctx context.Context, beginSQL string, tx *Tx, fn func(*Tx) error) error {
 	c.queryContext = ctx
 	tx.conn = c
-	err := c.control(begin)
+	err := c.execTxControl(beginSQL)
 	if err == nil {
-		err = tx.runWhole(fn)
+		err = tx.runAndStoreSums(fn)
 	}
 	if err == nil {
-		err = c.control("COMMIT")
+		err = c.execTxControl("COMMIT")
 	}
 	if err != nil {
 		// This fails when SQLite has already rolled back, as it does on a full disk.
-		_ = c.control("ROLLBACK")
+		_ = c.execTxControl("ROLLBACK")
 	}
 	return err
 }
 
-// control runs a statement that begins or ends a transaction.
-func (c *sqliteConn) control(statement string) error {
+// execTxControl runs a statement that begins or ends a transaction.
+func (c *sqliteConn) execTxControl(statement string) error {
 	if err := c.exec(statement, nil); err != nil {
 		return storageFailure(err)
 	}
@@ -74,7 +74,7 @@ func (c *sqliteConn) query(statement string, args []any, read func(cursor) error
 	return rows.Err()
 }
 
-func (c *sqliteConn) run(statement string, args []any) (sql.Result, error) {
+func (c *sqliteConn) execPrepared(statement string, args []any) (sql.Result, error) {
 	prepared, err := c.prepare(statement)
 	if err != nil {
 		return nil, err
@@ -83,13 +83,14 @@ func (c *sqliteConn) run(statement string, args []any) (sql.Result, error) {
 }
 
 func (c *sqliteConn) exec(statement string, args []any) error {
-	_, err := c.run(statement, args)
+	_, err := c.execPrepared(statement, args)
 	return err
 }
 
-// insert relies on there being one writer, whose rows are numbered one after the other.
+// insert runs an INSERT, and returns the seqs of its rows. SQLite has one writer, so they are consecutive and end at
+// the last insert id.
 func (c *sqliteConn) insert(statement string, args []any) ([]int64, error) {
-	result, err := c.run(statement, args)
+	result, err := c.execPrepared(statement, args)
 	if err != nil {
 		return nil, err
 	}
@@ -103,7 +104,7 @@ func (c *sqliteConn) insert(statement string, args []any) ([]int64, error) {
 }
 
 func (c *sqliteConn) change(statement string, args []any) (int64, error) {
-	result, err := c.run(statement, args)
+	result, err := c.execPrepared(statement, args)
 	if err != nil {
 		return 0, err
 	}

@@ -130,9 +130,9 @@ func (d *DB) TruncateWAL() (isEmpty bool, err error) {
 
 // truncateWAL keeps all writes waiting, so it waits only briefly for readers.
 func (e *sqliteEngine) truncateWAL() (isEmpty bool, err error) {
-	e.writing.Lock()
-	defer e.writing.Unlock()
-	if err := e.writer.control(`PRAGMA busy_timeout = 100`); err != nil {
+	e.writerMu.Lock()
+	defer e.writerMu.Unlock()
+	if err := e.writer.execTxControl(`PRAGMA busy_timeout = 100`); err != nil {
 		return false, err
 	}
 	var isBusy bool
@@ -140,5 +140,5 @@ func (e *sqliteEngine) truncateWAL() (isEmpty bool, err error) {
 	if err = row.Scan(&isBusy, new(int), new(int)); err != nil {
 		err = storageFailure(err)
 	}
-	return !isBusy, errors.Join(err, e.writer.control(`PRAGMA busy_timeout = `+sqliteBusyTimeout))
+	return !isBusy, errors.Join(err, e.writer.execTxControl(`PRAGMA busy_timeout = `+sqliteBusyTimeout))
 }

@@ -17,8 +17,8 @@ func SumsOf[S Sums](tx *Tx, start func() S) S {
 	return tx.sums.(S)
 }
 
-// runWhole is run for everything that a transaction does before its commit.
-func (tx *Tx) runWhole(fn func(*Tx) error) error {
+// runAndStoreSums runs a transaction's function, and then writes the sums that it has accumulated.
+func (tx *Tx) runAndStoreSums(fn func(*Tx) error) error {
 	return tx.run(func(tx *Tx) error {
 		if err := fn(tx); err != nil {
 			return err

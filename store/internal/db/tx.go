@@ -45,7 +45,7 @@ type Tx struct {
 	sums         Sums
 }
 
-// IsPostgres is DB.Shared.
+// IsPostgres reports whether the transaction runs on PostgreSQL, where other writers run at the same time.
 func (tx *Tx) IsPostgres() bool { return tx.db.isPostgres }
 
 // Exec runs a statement whose result is not needed.

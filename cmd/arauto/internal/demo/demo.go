@@ -23,14 +23,14 @@ import (
 )
 
 const (
-	// pastLength is long enough for a delivery to run out of attempts.
-	pastLength = 96 * time.Hour
-	pastStep   = 10 * time.Minute
-	liveStep   = 4 * time.Second
+	// historyLength is long enough for a delivery to run out of attempts.
+	historyLength = 96 * time.Hour
+	historyStep   = 10 * time.Minute
+	liveStep      = 4 * time.Second
 )
 
-// Config is the server that the shop lives in. The past runs on a clock of its own,
-// so the parts that tell the time are asked for with one.
+// Config has the parts of the server that the demo uses. History is simulated on a manual clock, so the parts that need
+// a clock are given as functions of one.
 type Config struct {
 	Accounts *account.Service
 	Delivery func(clock.Clock) delivery.Config
@@ -50,9 +50,9 @@ type Demo struct {
 
 // Start sets the shop up in an empty database. The server's own dispatcher must not be running yet.
 func Start(ctx context.Context, config Config) (*Demo, error) {
-	past := clock.NewManual(time.Now().Add(-pastLength))
+	past := clock.NewManual(time.Now().Add(-historyLength))
 	parts := config.Delivery(past)
-	team, err := gatherTeam(ctx, account.New(parts.Store, past, parts.Box), ident.Token()[:12])
+	team, err := createTeam(ctx, account.New(parts.Store, past, parts.Box), ident.Token()[:12])
 	if err != nil {
 		return nil, err
 	}
@@ -61,7 +61,7 @@ func Start(ctx context.Context, config Config) (*Demo, error) {
 		return nil, err
 	}
 	d := &Demo{config: config, team: team, shop: newShop(team.owner.Actor()), receivers: receivers}
-	if err := d.livePast(ctx, past); err != nil {
+	if err := d.simulateHistory(ctx, past); err != nil {
 		d.Close()
 		return nil, err
 	}
@@ -71,14 +71,15 @@ func Start(ctx context.Context, config Config) (*Demo, error) {
 // Close stops the receivers.
 func (d *Demo) Close() { d.receivers.stop() }
 
-// livePast runs the shop through its last days, so the history on show was really delivered, refused and retried.
-func (d *Demo) livePast(ctx context.Context, past *clock.Manual) (err error) {
+// simulateHistory runs the real engine through the last days on a manual clock, so every delivery, failure and retry in
+// the history has really happened.
+func (d *Demo) simulateHistory(ctx context.Context, past *clock.Manual) (err error) {
 	parts := d.config.Delivery(past)
 	service := delivery.New(parts)
 	watcher := &alert.Watcher{Store: parts.Store, Box: parts.Box, Clock: past, Policy: d.config.Alerts}
 	recoveries := jobs.Recoveries(parts.Store, past)
 	accounts := account.New(parts.Store, past, parts.Box)
-	d.platform, err = openPlatform(ctx, accounts, service, d.receivers, d.team.password)
+	d.platform, err = createPlatform(ctx, accounts, service, d.receivers, d.team.password)
 	if err != nil {
 		return err
 	}
@@ -95,25 +96,25 @@ func (d *Demo) livePast(ctx context.Context, past *clock.Manual) (err error) {
 		err = errors.Join(err, <-stopped)
 	}()
 
-	for time.Since(past.Now()) > pastStep/2 {
+	for time.Since(past.Now()) > historyStep/2 {
 		d.receivers.setTimeAgo(time.Since(past.Now()))
-		for range d.shop.changesAt(past.Now()) {
-			if err := d.shop.trade(ctx, service); err != nil {
+		for range d.shop.changeCountAt(past.Now()) {
+			if err := d.shop.makeChange(ctx, service); err != nil {
 				return err
 			}
 		}
-		if err := d.platform.trade(ctx, service); err != nil {
+		if err := d.platform.simulateStep(ctx, service); err != nil {
 			return err
 		}
 		if err := settle(ctx, dispatcher, watcher, recoveries); err != nil {
 			return err
 		}
-		past.Advance(pastStep)
+		past.Advance(historyStep)
 	}
 	return nil
 }
 
-// settle does all that a server would do before the clock moves on, catching up after an outage included.
+// settle runs the engine until it has nothing left to do at the present time, including a catch-up after an outage.
 func settle(ctx context.Context, dispatcher *dispatch.Dispatcher, watcher *alert.Watcher, recoveries jobs.Job) error {
 	for more := true; more; {
 		if err := dispatcher.Drain(ctx); err != nil {
@@ -131,8 +132,8 @@ func settle(ctx context.Context, dispatcher *dispatch.Dispatcher, watcher *alert
 	return nil
 }
 
-// KeepTrading makes an event every few seconds until ctx ends.
-func (d *Demo) KeepTrading(ctx context.Context) {
+// KeepPublishing makes an event every few seconds until ctx ends.
+func (d *Demo) KeepPublishing(ctx context.Context) {
 	service := delivery.New(d.config.Delivery(clock.System{}))
 	for {
 		select {
@@ -140,7 +141,7 @@ func (d *Demo) KeepTrading(ctx context.Context) {
 			return
 		case <-time.After(liveStep):
 		}
-		if err := d.shop.trade(ctx, service); err != nil && ctx.Err() == nil {
+		if err := d.shop.makeChange(ctx, service); err != nil && ctx.Err() == nil {
 			d.config.Log.Warn("the sample shop could not make an event", "error", err)
 		}
 	}

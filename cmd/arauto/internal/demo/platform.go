@@ -21,7 +21,7 @@ type platform struct {
 	steps    int
 }
 
-func openPlatform(
+func createPlatform(
 	ctx context.Context, accounts *account.Service, service *delivery.Service, r *receivers, password string,
 ) (platform, error) {
 	operator := account.NewMember{Workspace: model.PlatformExternalID, Email: operatorEmail, Password: password}
@@ -56,14 +56,14 @@ func openPlatform(
 	return p, nil
 }
 
-// trade is one step of the past.
-func (p *platform) trade(ctx context.Context, service *delivery.Service) error {
+// simulateStep is one step of the past.
+func (p *platform) simulateStep(ctx context.Context, service *delivery.Service) error {
 	p.steps++
 	if p.steps%stepsBetweenChanges != 0 {
 		return nil
 	}
 	for _, s := range p.shops {
-		if err := s.trade(ctx, service); err != nil {
+		if err := s.makeChange(ctx, service); err != nil {
 			return err
 		}
 	}

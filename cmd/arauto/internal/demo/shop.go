@@ -38,8 +38,8 @@ func newShop(actor model.Actor) *shop {
 	return &shop{actor: actor, random: rand.New(rand.NewPCG(1, 2))}
 }
 
-// changesAt is how many changes one step of the past has. In Brazil's night, only one step in four has any.
-func (s *shop) changesAt(at time.Time) int {
+// changeCountAt is how many changes one step of the past has. In Brazil's night, only one step in four has any.
+func (s *shop) changeCountAt(at time.Time) int {
 	choices := []int{0, 1, 2}
 	if hour := at.UTC().Hour(); hour >= 3 && hour < 10 {
 		choices = []int{0, 0, 0, 1}
@@ -103,8 +103,8 @@ func (s *shop) nextChange() change {
 	return next
 }
 
-// trade makes the shop's next change.
-func (s *shop) trade(ctx context.Context, service *delivery.Service) error {
+// makeChange makes the shop's next change.
+func (s *shop) makeChange(ctx context.Context, service *delivery.Service) error {
 	next := s.nextChange()
 	now := service.Clock.Now()
 	state, err := jsondoc.Parse("fields", []byte(next.fields))

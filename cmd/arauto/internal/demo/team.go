@@ -21,8 +21,8 @@ type team struct {
 	password         string
 }
 
-// gatherTeam makes the workspace, has two people accept the owner's invitation, and leaves a third one open.
-func gatherTeam(ctx context.Context, accounts *account.Service, password string) (team, error) {
+// createTeam makes the workspace, has two people accept the owner's invitation, and leaves a third one open.
+func createTeam(ctx context.Context, accounts *account.Service, password string) (team, error) {
 	first := account.NewMember{Workspace: "Loja Exemplo", Email: ownerEmail, Password: password}
 	admission, err := accounts.AddMember(ctx, model.CommandLine(), first)
 	if err != nil {

@@ -24,7 +24,7 @@ type FormClient struct {
 	HTTP *http.Client
 }
 
-// Page is where a request of a FormClient ended.
+// Page is the response to a FormClient's request, after redirects.
 type Page struct {
 	Status     int
 	Path, HTML string
@@ -44,8 +44,9 @@ func (c FormClient) Get(path string) Page {
 	return c.read(c.HTTP.Get(c.URL + path))
 }
 
-// Post opens a page and posts to it as a browser does, with the token of its last form if the release has those.
-// For a path that takes only POST that is the error page, whose language switch has a token too.
+// Post gets the page at path, and posts form to it with the token of the page's last form. Any of the page's tokens
+// will do, and old releases have none. A path that takes only POST gives an error page, whose language switch has a
+// token.
 func (c FormClient) Post(path string, form url.Values) Page {
 	c.T.Helper()
 	values := url.Values{}
@@ -75,7 +76,8 @@ func (s Server) SignInByForm(email string) FormClient {
 
 var appSecretInPage = regexp.MustCompile(`otpauth://[^"]*secret=(\w+)`)
 
-// EnableTwoFactor returns the app's secret, or "" on a release that has no such page.
+// EnableTwoFactor turns two-factor sign-in on, and returns the TOTP secret. It returns "" on a release without that
+// feature.
 func (c FormClient) EnableTwoFactor() string {
 	c.T.Helper()
 	found := appSecretInPage.FindStringSubmatch(c.Get(views.TwoFactorPath).HTML)
@@ -87,7 +89,7 @@ func (c FormClient) EnableTwoFactor() string {
 	return found[1]
 }
 
-// TOTPCode returns what an authenticator app shows, or will after some steps of 30 s.
+// TOTPCode returns the code that an authenticator app shows stepsAhead periods of 30 s from now.
 func TOTPCode(t *testing.T, secret string, stepsAhead int) string {
 	code, err := totp.GenerateCode(secret, time.Now().Add(time.Duration(stepsAhead)*30*time.Second))
 	Must(t, err)
