@@ -33,9 +33,9 @@ func alertCandidateColumns(c *model.AlertCandidate) []any {
 	return append(columns, holdColumns(&c.Destination)...)
 }
 
-// AlertCandidates returns a workspace's destinations that may need attention, oldest first: those that are
-// paused, failing, behind a firewall, in an incident or just out of an outage, and those where a delivery
-// ran out of attempts, if that was after exhaustedAfter or the owners have not been told of it yet.
+// AlertCandidates returns a workspace's destinations that may need attention, oldest first: those that are paused,
+// failing, behind a firewall, in an incident or just out of an outage, and those where a delivery ran out of attempts,
+// if that was after exhaustedAfter or has not been alerted yet.
 func (s *Store) AlertCandidates(
 	ctx context.Context, workspace int64, exhaustedAfter model.Millis,
 ) ([]model.AlertCandidate, error) {
@@ -47,16 +47,16 @@ func (s *Store) AlertCandidates(
 		workspace, exhaustedAfter)
 }
 
-// AlertCandidatesAmong reads some destinations of any workspace, and leaves out those that are deleted.
+// AlertCandidatesAmong reads the given destinations, of any workspace, and omits the deleted ones.
 func (s *Store) AlertCandidatesAmong(ctx context.Context, destinations []int64) ([]model.AlertCandidate, error) {
 	query := db.NewQuery(selectAlertCandidates + ` AND dest.seq`).In(destinations)
 	return db.ReadAll(ctx, s.db.ForServer, "read destinations that need attention", alertCandidateColumns,
 		query.Text, query.Args...)
 }
 
-// DestinationsToCheckForAlerts returns those whose outage or incident has ended, those where a delivery has newly run
-// out of attempts, and those that have been sending and failing since failingBy without an incident. One that merely
-// goes on failing is in neither index that this reads, and costs nothing.
+// DestinationsToCheckForAlerts returns the destinations whose outage or incident has ended, that have a newly exhausted
+// delivery, or that have been active and failing since failingBy without an incident. A destination that keeps failing
+// during an incident is in neither index that this query reads, and costs nothing.
 func (s *Store) DestinationsToCheckForAlerts(ctx context.Context, failingBy model.Millis) ([]int64, error) {
 	return db.ReadAll(ctx, s.db.ForServer, "find destinations with news", db.Scalar[int64], `
 		SELECT h.destination_seq FROM destination_health h
@@ -70,8 +70,8 @@ func (s *Store) DestinationsToCheckForAlerts(ctx context.Context, failingBy mode
 		failingBy)
 }
 
-// UnalertedStopsAndCertificates returns the destinations that Arauto has paused, and those whose
-// client certificate expires by a time, if no alert has covered that.
+// UnalertedStopsAndCertificates returns the destinations that Arauto has paused, and those whose client certificate
+// expires by expiringBy, unless an alert has already reported it.
 func (s *Store) UnalertedStopsAndCertificates(ctx context.Context, expiringBy model.Millis) ([]int64, error) {
 	return db.ReadAll(ctx, s.db.ForServer, "find stops and certificates to tell of", db.Scalar[int64], `
 		SELECT seq FROM destinations dest
@@ -86,7 +86,7 @@ func (s *Store) UnalertedStopsAndCertificates(ctx context.Context, expiringBy mo
 }
 
 // UnalertedHolds returns the held destinations that have a delivery due by dueBy, if their workspace has a recipient
-// for alerts and this hold has had none.
+// for alerts and no alert has been raised for this hold.
 func (s *Store) UnalertedHolds(ctx context.Context, dueBy model.Millis) ([]int64, error) {
 	return db.ReadAll(ctx, s.db.ForServer, "find holds to alert of", db.Scalar[int64], `
 		SELECT seq FROM destinations dest
@@ -102,7 +102,7 @@ func (s *Store) UnalertedHolds(ctx context.Context, dueBy model.Millis) ([]int64
 		dueBy)
 }
 
-// alertedColumns record that a stage has had its alert, for those that do not follow from the state of an incident.
+// alertedColumns names the column that records a stage's alert, for the stages that are not part of an incident.
 var alertedColumns = map[model.Stage]string{
 	model.StageStopped:     "told_paused_at",
 	model.StageCertificate: "told_certificate_end",
@@ -119,7 +119,7 @@ func (s *Store) SaveAlertDecision(
 		if err != nil {
 			return err
 		}
-		// The event tells of the failures that the decision was made on, which a success may have ended since.
+		// The event reports the failures that the decision was based on, even if a success has ended them since.
 		d.Health.FailingSince = candidate.Health.FailingSince
 		if err := announceIncident(tx, announcer, d, decision, now); err != nil {
 			return err

@@ -8,8 +8,8 @@ import (
 	"github.com/arauto-webhooks/arauto/store/people"
 )
 
-// addToOutbox adds an alert for each of the workspace's recipients. One who has had that stage of that
-// incident gets no second one.
+// addToOutbox adds an alert for each of the workspace's recipients, except for a recipient who already has one for the
+// same stage of the same incident.
 func addToOutbox(tx *db.Tx, d model.Destination, stage model.IncidentStage, now model.Millis) {
 	// SQLite needs the WHERE to tell ON CONFLICT from the condition of a join.
 	tx.Exec(`
@@ -19,14 +19,14 @@ func addToOutbox(tx *db.Tx, d model.Destination, stage model.IncidentStage, now 
 		d.WorkspaceSeq, d.Seq, stage.IncidentAt, stage.Stage, now)
 }
 
-// isDueAlert is a condition on alerts a, and takes the present time as $1. Each waits for the earlier ones to
-// its recipient about the same destination, so "recovered" never arrives ahead of "failing".
+// isDueAlert is a condition on alerts a, and takes the present time as $1. An alert waits for earlier alerts with the
+// same recipient and destination, so "recovered" never arrives ahead of "failing".
 const isDueAlert = `a.sent_at = 0 AND a.due_at <= $1 AND NOT EXISTS (
 	SELECT 1 FROM alerts earlier
 	WHERE earlier.destination_seq = a.destination_seq AND earlier.recipient = a.recipient
 		AND earlier.sent_at = 0 AND earlier.seq < a.seq)`
 
-// WorkspacesWithDueAlerts returns each once, the one that has waited longest first.
+// WorkspacesWithDueAlerts returns each workspace that has a due alert, the longest waiting first.
 func (s *Store) WorkspacesWithDueAlerts(ctx context.Context, now model.Millis) ([]int64, error) {
 	return db.ReadAll(ctx, s.db.ForServer, "find workspaces with alerts to mail", db.Scalar[int64], `
 		SELECT dest.workspace_seq + 0 FROM alerts a CROSS JOIN destinations dest
@@ -35,8 +35,8 @@ func (s *Store) WorkspacesWithDueAlerts(ctx context.Context, now model.Millis) (
 		now)
 }
 
-// DueAlerts returns the due alerts of one of a workspace's recipients, who has waited longest.
-// They are one for each destination at the most.
+// DueAlerts returns the due alerts of the workspace's recipient who has waited longest, at most
+// one for each destination.
 func (s *Store) DueAlerts(ctx context.Context, workspace int64, now model.Millis) ([]model.Alert, error) {
 	columns := func(a *model.Alert) []any {
 		return []any{
@@ -87,8 +87,8 @@ func (s *Store) MarkAlertsSent(ctx context.Context, alerts []model.Alert, now mo
 	})
 }
 
-// GiveUpAlerts is MarkAlertsSent for a message that cannot be mailed.
-// The refusal is zero unless the recipient's address was the cause.
+// GiveUpAlerts takes the alerts of a message that cannot be mailed out of the outbox, and marks them as given up. The
+// refusal is zero unless the mail server rejected the recipient's address.
 func (s *Store) GiveUpAlerts(ctx context.Context, alerts []model.Alert, refusal model.Refusal, now model.Millis) error {
 	return s.db.Write(ctx, "give up alerts", func(tx *db.Tx) error {
 		for _, alert := range alerts {
@@ -115,7 +115,7 @@ func (s *Store) ReaddressAlert(ctx context.Context, alert model.Alert, d model.D
 	})
 }
 
-// PostponeAlerts stores the count of tries of a message's alerts, and sets the next.
+// PostponeAlerts stores how often a message's alerts have been tried, and when to try next.
 func (s *Store) PostponeAlerts(ctx context.Context, alerts []model.Alert, tries int, until model.Millis) error {
 	return s.db.Write(ctx, "postpone alerts", func(tx *db.Tx) error {
 		for _, alert := range alerts {

@@ -31,7 +31,7 @@ func attemptValues(result recordedResult) []any {
 	}
 }
 
-// insertAttempts also counts in the tallies each attempt that it stores.
+// insertAttempts stores the attempts of results, and counts each stored attempt in the tallies.
 func insertAttempts(tx *db.Tx, results []recordedResult) error {
 	rows := make(db.Rows, 0, len(results))
 	for _, result := range results {
@@ -46,9 +46,9 @@ func insertAttempts(tx *db.Tx, results []recordedResult) error {
 	return nil
 }
 
-// insertSupersededAttempt is for an attempt whose delivery moved on while it ran. If
-// a resend did that, the attempt is kept as the last of its cycle. If another node
-// took the claim over, that node's attempt has the same number and is the one kept.
+// insertSupersededAttempt handles an attempt whose delivery changed while it ran. After a resend, the attempt is
+// stored as the last of its cycle. If another node took over the claim, the attempt is dropped, because that node's
+// attempt has the same number.
 func insertSupersededAttempt(tx *db.Tx, result recordedResult) error {
 	inserted, err := db.All(tx, db.Scalar[int64], `
 		INSERT INTO attempts (delivery_seq, `+attemptFields+`)
@@ -82,8 +82,8 @@ func findAttempt(tx *db.Tx, condition string, args ...any) (*model.Attempt, erro
 	return new(packed.unpack()), nil
 }
 
-// findLastFailure returns a destination's latest failed attempt, or nil if none is kept.
-// One that the egress proxy kept from leaving is not the destination's.
+// findLastFailure returns a destination's latest failed attempt, or nil if none is retained. It ignores failures of the
+// egress proxy, which are not the destination's fault.
 func findLastFailure(tx *db.Tx, d model.Destination) (*model.Attempt, error) {
 	if d.Health.LastFailedSeq == 0 {
 		return nil, nil

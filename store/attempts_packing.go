@@ -8,9 +8,9 @@ import (
 	"github.com/arauto-webhooks/arauto/store/model"
 )
 
-// packedAttempt is an attempt as it is stored: without the header lines that can be rebuilt
-// exactly from its event's id, its start and its signature, which are most of a usual one.
-// The texts in this file are a storage format. An attempt whose lines differ from them is stored whole.
+// packedAttempt is an attempt as it is stored: without the header lines that can be rebuilt exactly from its event's
+// id, its start and its signature. Those lines are most of a typical attempt. The strings in this file are a storage
+// format. An attempt whose lines differ from them is stored whole.
 type packedAttempt struct {
 	model.Attempt
 	// signature is nil for an attempt that is stored whole.
@@ -18,7 +18,7 @@ type packedAttempt struct {
 	eventID   string
 }
 
-// The marks stand for lines of a response. No real line is like them, as each has a colon.
+// The marks replace common response header lines. They cannot match a real line, which always has a colon.
 const (
 	sameSecondMark = "D\n"
 	noBodyMark     = "L\n"
@@ -26,13 +26,13 @@ const (
 	acceptLine     = "\nAccept: */*\n"
 )
 
-// requestStart is a request's headers, up to the digits of its signature. After those comes acceptLine.
+// requestStart returns a request's headers up to the hex digits of its signature, which acceptLine follows.
 func (p packedAttempt) requestStart() string {
 	return "Content-Type: application/json\nUser-Agent: Arauto/1\nHubfy-Event-Id: " + p.eventID +
 		"\nHubfy-Signature: t=" + strconv.FormatInt(p.StartedAt.Time().Unix(), 10) + ",v1="
 }
 
-// sameSecondLine is the Date of a receiver that has answered in the second in which the attempt began.
+// sameSecondLine returns the Date header of a response sent in the second in which the attempt began.
 func (p packedAttempt) sameSecondLine() string {
 	return "Date: " + p.StartedAt.Time().UTC().Format("Mon, 02 Jan 2006 15:04:05 GMT") + "\n"
 }
@@ -45,7 +45,7 @@ func pack(a model.Attempt, eventID string) packedAttempt {
 	if !isUsual || !hasAccept || err != nil || len(signature) == 0 || digits != strings.ToLower(digits) {
 		return whole
 	}
-	// A mask or a cut can leave anything in a response's lines.
+	// Masking or truncation can leave any text in a response's headers, even a mark.
 	if hasLine(a.ResponseHeaders, sameSecondMark) || hasLine(a.ResponseHeaders, noBodyMark) {
 		return whole
 	}

@@ -21,7 +21,7 @@ func CopySQLite(ctx context.Context, from, to string) error {
 	return errors.Join(file.CopyTo(ctx, to), file.Close())
 }
 
-// CheckSQLite reads every page of an Arauto database that may have been damaged in keeping.
+// CheckSQLite reads every page of an Arauto database and returns an error if it is corrupt.
 func CheckSQLite(ctx context.Context, path string) error {
 	file, err := db.OpenSQLiteFile(ctx, path, arautoProbe)
 	if err != nil {
@@ -30,14 +30,14 @@ func CheckSQLite(ctx context.Context, path string) error {
 	return errors.Join(file.CheckIntegrity(ctx), file.Close())
 }
 
-// RevokeAccessAfterRestore ends the sign-ins, links and invitations of a restored database, as any
-// of them may have been revoked since. It returns the time of the last change that the backup has.
+// RevokeAccessAfterRestore deletes the sign-ins, links and invitations of a restored database, because any of them may
+// have been revoked since the backup. It returns the time of the last change that the backup has.
 func (s *Store) RevokeAccessAfterRestore(ctx context.Context) (lastChange model.Millis, err error) {
 	return db.Write(ctx, s.db, "end the sign-ins of a backup", func(tx *db.Tx) (model.Millis, error) {
 		for _, table := range []string{"sign_ins", "links", "invitations", "account_mails", "operator_visits"} {
 			tx.Exec(`DELETE FROM ` + table)
 		}
-		// The built-in workspace is left out, as the upgrade of an old backup has only just made it.
+		// The built-in workspace is left out, because upgrading an old backup has only just created it.
 		return db.One(tx, db.Scalar[model.Millis], `
 			SELECT COALESCE(max(at), 0) FROM (
 				SELECT received_at AS at FROM events WHERE seq = (SELECT max(seq) FROM events)

@@ -15,17 +15,18 @@ import (
 // ErrNoDatabase says that Arauto has never been started on a file or database.
 var ErrNoDatabase = db.ErrNoDatabase
 
-// Inspection is what a look at a database has found. The look changes nothing.
+// Inspection is the result of examining a database without changing it.
 type Inspection struct {
-	// Format is the database's, and LatestFormat this release's. If the first is newer, nothing more is known.
+	// Format is the database's schema version, and LatestFormat this release's. If Format is newer, the
+	// other fields are not set.
 	Format, LatestFormat int64
 	// WriteFailure is nil if the database takes writes.
 	WriteFailure error
 	// KeyFingerprint is nil until the database has a secret key.
 	KeyFingerprint []byte
-	// HasUnreadable says that a stored value names a key that the caller lacks.
+	// HasUnreadable says that a stored value is encrypted with a key that the caller lacks.
 	HasUnreadable bool
-	// UnwipedErasures counts those whose text may still be in the database's files.
+	// UnwipedErasures counts the erasures whose data may still be in the database's files.
 	UnwipedErasures int
 }
 

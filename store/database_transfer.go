@@ -19,7 +19,7 @@ var transferTables = []string{
 	"past_subscriptions",
 }
 
-// TransferProgress is told how many of a table's rows have been copied.
+// TransferProgress is called with the number of a table's rows copied so far.
 type TransferProgress func(table string, copied, total int64)
 
 // Transfer copies a SQLite database that nothing is writing to into an empty
@@ -35,13 +35,13 @@ func Transfer(ctx context.Context, sqlitePath, postgresURL string, progress Tran
 	}.Run(ctx)
 }
 
-// prepareTransfer refuses a database that is in use, and clears what a server can have left in one that is not.
+// prepareTransfer refuses a target that is in use. Otherwise it deletes the rows that starting a server can create.
 func prepareTransfer(ctx context.Context, target pgx.Tx) error {
 	if _, err := target.Exec(ctx, `LOCK TABLE workspaces`); err != nil {
 		return err
 	}
 	var inUse bool
-	// Every database has the built-in workspace, which logs whatever is done in it.
+	// Every database has the built-in workspace, so only its audit entries show that it was used.
 	const isInUse = `SELECT EXISTS (SELECT 1 FROM workspaces WHERE seq > 0) OR EXISTS (SELECT 1 FROM audit_entries)
 		OR EXISTS (SELECT 1 FROM people) OR EXISTS (SELECT 1 FROM destinations) OR EXISTS (SELECT 1 FROM api_keys)`
 	if err := target.QueryRow(ctx, isInUse).Scan(&inUse); err != nil {

@@ -10,10 +10,10 @@ import (
 	"github.com/arauto-webhooks/arauto/store/model"
 )
 
-// unfinishedUpgradeSetting is left by a migration whose work needs the secret key, or rules that SQL does not have.
+// unfinishedUpgradeSetting is set by a migration whose work needs the secret key, or logic that SQL cannot express.
 const unfinishedUpgradeSetting = "unfinished_upgrade"
 
-// Rewrites are what is done to the rows of earlier releases. Each may be given a row that it has rewritten already.
+// Rewrites update the rows of earlier releases. Each function must be idempotent, since it may get a row twice.
 type Rewrites struct {
 	// Destination may change the URL, the credentials and CertificateExpiresAt.
 	Destination func(*model.Destination) error
@@ -48,7 +48,7 @@ func (s *Store) FinishUpgrade(ctx context.Context, r Rewrites) error {
 	}
 	return s.db.Write(ctx, "finish the upgrade", func(tx *db.Tx) error {
 		tx.Exec(`DELETE FROM settings WHERE name = $1`, unfinishedUpgradeSetting)
-		// An erasure that has ended has the old values wiped from the files.
+		// Inserting a finished erasure triggers a wipe, which removes the old values from the database's files.
 		tx.Exec(`
 			INSERT INTO erasures (
 				workspace_seq, object_kind, object_id, last_event_seq, last_key_seq, created_at, due_at, left_traces)
@@ -84,7 +84,7 @@ func (r Rewrites) destinations(tx *db.Tx, first, last int64) error {
 			return err
 		}
 		if d.URL != before.URL || d.CertificateExpiresAt != before.CertificateExpiresAt {
-			// Another node may have finished first, and an owner have changed the destination there.
+			// Another node may have finished first, and an owner may have edited the destination there since.
 			tx.Exec(`
 				UPDATE destinations SET url = $3, credentials = $4, certificate_expires_at = $5
 				WHERE seq = $1 AND credentials = $2`,
@@ -107,7 +107,7 @@ func (r Rewrites) auditEntries(tx *db.Tx, first, last int64) error {
 	return err
 }
 
-// attempts reads a range's rows only if one of its few addresses changes, which is rare.
+// attempts rewrites the URLs of attempts. It loads a range's rows only if one of its few URLs changes, which is rare.
 func (r Rewrites) attempts(tx *db.Tx, first, last int64) error {
 	const inRange = ` FROM attempts WHERE delivery_seq BETWEEN $1 AND $2`
 	addresses, err := db.All(tx, db.Scalar[string], `SELECT DISTINCT url`+inRange, first, last)

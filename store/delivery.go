@@ -65,7 +65,7 @@ func (s *Store) DeliveriesOf(ctx context.Context, e model.Event) ([]model.Delive
 		selectDeliveries+` AND d.event_seq = $1 ORDER BY d.destination_seq`, e.Seq)
 }
 
-// DeliveriesBySeq returns those of the deliveries that are the workspace's and are still kept.
+// DeliveriesBySeq returns the given deliveries, omitting any that no longer exist or belong to another workspace.
 func (s *Store) DeliveriesBySeq(ctx context.Context, workspace int64, seqs []int64) ([]model.Delivery, error) {
 	query := db.NewQuery(selectDeliveries+` AND d.workspace_seq + 0 = ? AND d.seq`, workspace).In(seqs)
 	return db.ReadAll(ctx, s.db.ForPages, "find chosen deliveries", deliveryColumns, query.Text, query.Args...)

@@ -50,7 +50,7 @@ func (s *Store) DeliveriesOfAny(
 	})
 }
 
-// maxScannedRows is how many rows of one range a page looks at to find those that it wants.
+// maxScannedRows is how many rows of one range a page may scan for matches.
 const maxScannedRows = 2000
 
 // scanHorizon returns how far back one page may look, or 0 if it may look at everything.
@@ -76,9 +76,9 @@ func scanHorizon(tx *db.Tx, workspace int64, filter model.DeliveryFilter, w pagi
 
 // scannedRanges returns the ranges in which a list has to read past rows that do not match, if there are any.
 //
-// Successes are nearly all of history, and an index that told them apart would slow every delivery. So a
-// list of those with one code, or of those that no firewall answered, scans them. And a list that starts
-// from an object's or a request's events scans those, which are few unless a publisher keeps using one id.
+// Successes are nearly all of the history, and an index that distinguished among them would slow every delivery. So
+// listing the successes with one status code, or without a firewall challenge, scans them. A list by object or request
+// id scans that id's events, which are few unless a publisher keeps reusing the id.
 func scannedRanges(tx *db.Tx, workspace int64, filter model.DeliveryFilter, w paging.Window) ([]db.Query, error) {
 	// Programs that use only the other filters rely on every page but the last being full.
 	mayComeShort := filter.Outcome != "" || filter.StatusCodes.IsSet() || filter.HasLongHistory
@@ -124,15 +124,15 @@ func countDeliveries(tx *db.Tx, workspace int64, filter model.DeliveryFilter, li
 	return total, nil
 }
 
-// RefusalCodes returns the HTTP codes other than 2xx with which a workspace's deliveries were last answered.
+// RefusalCodes returns the distinct non-2xx HTTP codes among the last responses to a workspace's deliveries.
 func (s *Store) RefusalCodes(ctx context.Context, workspace int64) ([]int, error) {
 	return db.Read(ctx, s.db.ForPages, "list the codes of refusals", func(tx *db.Tx) ([]int, error) {
 		return storedRefusalCodes(tx, workspace, model.StatusCodes{Lowest: 100, Highest: 599})
 	})
 }
 
-// storedRefusalCodes returns those of the codes that some delivery has, unless they are 2xx.
-// The query hops through the index from one code to the next.
+// storedRefusalCodes returns the non-2xx codes, within codes, that are some delivery's last status code. The query
+// jumps through the index from one code to the next.
 func storedRefusalCodes(tx *db.Tx, workspace int64, codes model.StatusCodes) ([]int, error) {
 	return db.All(tx, db.Scalar[int], `
 		WITH RECURSIVE stored (code) AS (

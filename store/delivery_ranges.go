@@ -6,8 +6,8 @@ import (
 	"github.com/arauto-webhooks/arauto/store/model"
 )
 
-// deliveryRanges returns ranges that do not overlap, and together hold the deliveries
-// that match a filter, as far as the window can show them. The period is left to the window.
+// deliveryRanges returns disjoint index ranges that together hold every delivery that matches the filter and could
+// appear in the window. The ranges ignore the period, which the window applies.
 func deliveryRanges(tx *db.Tx, workspace int64, filter model.DeliveryFilter, w paging.Window) ([]db.Query, error) {
 	statuses := filter.Statuses()
 	if len(statuses) == 0 {
@@ -56,7 +56,7 @@ type rangeFinder struct {
 	window    paging.Window
 	// destination is nil for the whole workspace.
 	destination *model.Destination
-	// refusalCode, unless it is 0, is the one code other than 2xx that the ranges are to have.
+	// refusalCode, unless it is 0, is the one code other than 2xx that the ranges are limited to.
 	refusalCode int
 }
 
@@ -105,7 +105,8 @@ func (f rangeFinder) stored(status model.Status) []db.Query {
 	return ranges
 }
 
-// withRefusalCode repeats the condition of the two partial indexes of refusals, or neither database would use them.
+// withRefusalCode limits a range to f.refusalCode, if set. It repeats the condition of the two partial indexes on
+// non-2xx codes, or neither database would use them.
 func (f rangeFinder) withRefusalCode(deliveries db.Query) db.Query {
 	if f.refusalCode == 0 {
 		return deliveries
@@ -113,7 +114,7 @@ func (f rangeFinder) withRefusalCode(deliveries db.Query) db.Query {
 	return deliveries.Add(` AND last_status_code = ? AND last_status_code / 100 NOT IN (0, 2)`, f.refusalCode)
 }
 
-// successes returns the ranges of the deliveries that succeeded, in fact or only in name, as the filter asks.
+// successes returns the ranges of succeeded deliveries. The filter's outcome decides on those a firewall challenged.
 func (f rangeFinder) successes() ([]db.Query, error) {
 	var destinations []int64
 	if f.filter.Outcome != "" {
@@ -143,7 +144,8 @@ func (f rangeFinder) successes() ([]db.Query, error) {
 	return ranges, nil
 }
 
-// challengedDestinations returns the destinations, or the one with an id, where a firewall has answered a delivery.
+// challengedDestinations returns the destinations with a delivery that a firewall challenged. A non-empty id limits the
+// search to that destination.
 func challengedDestinations(tx *db.Tx, workspace int64, id string) ([]int64, error) {
 	query := db.NewQuery(`
 		SELECT seq FROM destinations dest
@@ -155,7 +157,7 @@ func challengedDestinations(tx *db.Tx, workspace int64, id string) ([]int64, err
 	return db.All(tx, db.Scalar[int64], query.Text, query.Args...)
 }
 
-// skippedButUnmarked returns the ranges of backlogs that were skipped so lately that their rows still say pending.
+// skippedButUnmarked returns the ranges of backlogs that were skipped so recently that their rows still say pending.
 func (f rangeFinder) skippedButUnmarked() ([]db.Query, error) {
 	query := db.NewQuery(`
 		SELECT seq, epoch FROM destinations dest
@@ -181,11 +183,10 @@ func (f rangeFinder) skippedButUnmarked() ([]db.Query, error) {
 
 // waiting returns the ranges that can have a pending or a held delivery in the window.
 //
-// Both are stored as pending, and only the destination tells them apart. So they are
-// read destination by destination, or a million of one kind would hide the other.
-// That makes a range for each destination and type, which can be thousands. But a
-// window of n rows can only draw on the n ranges whose first rows come first, and one
-// query finds those.
+// Both are stored as pending, and only the destination tells them apart. So they are read per destination, or
+// finding one kind could mean scanning a million of the other. That makes a range for each destination and type,
+// which can be thousands. But a window of n rows can only draw on the n ranges with the newest first rows, and one
+// query finds those ranges.
 func (f rangeFinder) waiting(status model.Status) ([]db.Query, error) {
 	oldest, newest := f.window.Bounds()
 	query := f.withRefusalCode(db.NewQuery(`
@@ -268,7 +269,7 @@ func rangeByID(workspace int64, filter model.DeliveryFilter) db.Query {
 		WHERE d.event_seq = e.seq AND dest.seq = d.destination_seq`)
 	switch {
 	case filter.ID != "":
-		// An id that cannot be read gives the zero position, which no row has.
+		// An invalid id parses to the zero position, which no row has.
 		position, _ := model.ParseDeliveryID(filter.ID)
 		deliveries = deliveries.Add(`
 			AND e.seq = (SELECT event_seq FROM deliveries WHERE seq = ?) AND d.seq + 0 = ?

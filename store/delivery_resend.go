@@ -13,8 +13,8 @@ import (
 const newCycle = `status = 'pending', cycle = cycle + 1, attempts = 0, lease_until = 0,
 	last_status_code = 0, last_failure = '', challenged = FALSE, skip_reason = '', finished_at = 0`
 
-// Resend starts a new cycle of a delivery and reports whether it did. Unless
-// seenCycle is 0, it does nothing when the delivery has moved past that cycle.
+// Resend starts a new cycle of a delivery and reports whether it did. Unless seenCycle is 0, it does nothing if the
+// delivery is already in a later cycle than seenCycle.
 func (s *Store) Resend(
 	ctx context.Context, actor model.Actor, id string, seenCycle int, now model.Millis,
 ) (delivery model.Delivery, started bool, err error) {
@@ -54,7 +54,7 @@ func resendUrgently(
 	return true, nil
 }
 
-// SendEvent gives a destination an event of which it has no delivery, and returns the delivery that it then has.
+// SendEvent creates a delivery of an event to a destination, unless one exists, and returns the delivery.
 func (s *Store) SendEvent(
 	ctx context.Context, actor model.Actor, eventID, destinationID string, now model.Millis,
 ) (model.Delivery, error) {

@@ -54,8 +54,8 @@ func lockDestination(tx *db.Tx, workspace int64, id string) (model.Destination, 
 	return d, nil
 }
 
-// CreateDestination adds d to the actor's workspace and logs it with its options, or returns
-// model.ErrLimitReached if the workspace already has limit of them. For a repeated key it returns the earlier one.
+// CreateDestination adds d to the actor's workspace and logs it with its options. It returns model.ErrLimitReached if
+// the workspace already has limit destinations, and the earlier destination for a repeated idempotency key.
 func (s *Store) CreateDestination(
 	ctx context.Context, actor model.Actor, d model.Destination, options model.FieldChanges, limit int,
 	key model.IdempotencyKey, announcer model.Announcer,
@@ -100,8 +100,8 @@ func (s *Store) CreateDestination(
 	})
 }
 
-// ChangeDestination saves what edit does to a destination, and logs the change that
-// it returns. If that has no action, nothing is saved.
+// ChangeDestination applies edit to a destination, saves the result and logs the change that edit returns. If the
+// change has no action, nothing is saved.
 func (s *Store) ChangeDestination(
 	ctx context.Context, actor model.Actor, id string, now model.Millis, announcer model.Announcer,
 	edit func(*model.Destination) (model.Change, error),
@@ -160,7 +160,7 @@ func (s *Store) ChangeDestination(
 	})
 }
 
-// updateDestination does not bring back a destination whose workspace has been deleted since it was read.
+// updateDestination saves d, unless its row was deleted along with its workspace since it was read.
 func updateDestination(tx *db.Tx, d model.Destination) {
 	update := db.NewQuery(`UPDATE destinations SET credentials = ?,`, d.Credentials).
 		Add(` paused_at = ?, pause_reason = ?,`, d.PausedAt, d.PauseReason).
@@ -194,7 +194,7 @@ func (s *Store) Destinations(
 	})
 }
 
-// AllDestinations is Destinations without paging. A workspace's limit on destinations bounds it.
+// AllDestinations returns all of a workspace's undeleted destinations. Its limit on destinations bounds the list.
 func (s *Store) AllDestinations(ctx context.Context, workspace int64) ([]model.Destination, error) {
 	return db.ReadAll(ctx, s.db.ForPages, "list all destinations", destinationColumns,
 		selectDestinations+` WHERE workspace_seq = $1 AND deleted_at = 0 ORDER BY created_at DESC, seq DESC`, workspace)

@@ -8,10 +8,10 @@ import (
 	"github.com/arauto-webhooks/arauto/store/people"
 )
 
-// announce publishes an event for the platform, in the transaction of the change that it tells of. The caller
-// gives its type, destination and time. It returns model.ErrNotFound if the destination's workspace is deleted.
+// announce publishes an event for the platform, in the transaction of the change that it reports. The caller sets its
+// type, destination and time. It returns model.ErrNotFound if the destination's workspace is deleted.
 func announce(tx *db.Tx, announcer model.Announcer, a model.Announcement) error {
-	// An event about one of the platform's own destinations could fail there in turn, without end.
+	// An event about one of the platform's own destinations could itself fail there, causing an endless loop.
 	if a.Destination.WorkspaceSeq == model.PlatformSeq || a.Type == "" {
 		return nil
 	}
@@ -34,8 +34,7 @@ func announce(tx *db.Tx, announcer model.Announcer, a model.Announcement) error 
 		if err := publish(tx, e); !errors.Is(err, model.ErrStaleFilters) {
 			return err
 		}
-		// These events are few and small, and can only be made inside the transaction, so they are filtered inside it
-		// too.
+		// These events are few and small, and can only be built inside the transaction, so they are filtered here too.
 		tx.ClearCache()
 		a.Filters, err = findFilters(tx, model.PlatformSeq)
 		if err != nil {
@@ -44,7 +43,7 @@ func announce(tx *db.Tx, announcer model.Announcer, a model.Announcement) error 
 	}
 }
 
-// announceIncident compares a decision with what is stored, so that each change of an incident is announced once.
+// announceIncident announces how a decision differs from the stored incident, so that each change is announced once.
 func announceIncident(
 	tx *db.Tx, announcer model.Announcer, d model.Destination, decision model.AlertDecision, now model.Millis,
 ) error {

@@ -7,7 +7,7 @@ import (
 	"github.com/arauto-webhooks/arauto/store/model"
 )
 
-// maxDeletedListed bounds a list that, unlike that of live destinations, no limit of the workspace bounds.
+// maxDeletedListed caps the list of deleted destinations, to which the workspace's destination limit does not apply.
 const maxDeletedListed = 200
 
 // DeletedDestinations returns the destinations that were deleted last, and that retention has not yet removed.

@@ -12,13 +12,13 @@ type healthChange struct {
 	succeeded bool
 	// triedAddress is the UntriedSince of a new address that has now had an attempt, or 0.
 	triedAddress model.Millis
-	// since holds what came after the last such attempt.
+	// since accumulates the results after the last successful attempt.
 	since model.Health
 }
 
 func (c *healthChange) add(result recordedResult) {
 	if result.Attempt.Failure.IsProxyFault() {
-		// The receiver was not asked, so it is neither tried nor failing, and its owner has nothing to mend.
+		// The request never reached the receiver, so it is neither tried nor failing. Its owner has nothing to fix.
 		return
 	}
 	c.triedAddress = max(c.triedAddress, result.Claim.UntriedSince)
@@ -44,7 +44,7 @@ func (c *healthChange) add(result recordedResult) {
 	}
 }
 
-// recordHealth ends a destination's run of failures at a success, and adds what came after it.
+// recordHealth updates a destination's health: a success ends its run of failures, and later results are added.
 func recordHealth(tx *db.Tx, destination int64, results []recordedResult, round Round) {
 	var change healthChange
 	for _, result := range results {
@@ -70,7 +70,7 @@ func recordHealth(tx *db.Tx, destination int64, results []recordedResult, round 
 			destination, since.FailingSince, since.Failures, since.LastFailedSeq, since.ExhaustedAt)
 	}
 	if since.RetryAfterUntil.IsSet() {
-		// A longer hold stays, unless it is longer than any can be because the clock went backwards.
+		// A later Retry-After time stays, unless it exceeds the maximum, which means that the clock went backwards.
 		tx.Exec(`
 			UPDATE destination_health SET held_until = $2
 			WHERE destination_seq = $1 AND held_until NOT BETWEEN $2 AND $3`,
@@ -82,9 +82,9 @@ func recordHealth(tx *db.Tx, destination int64, results []recordedResult, round 
 	}
 }
 
-// endFailures also notes the end of an outage, in the same transaction as the success, so that its
-// catch-up is neither lost nor made twice. A run of failures is an outage if it began by outageBy,
-// or if the owner had to mend something. The last condition spares a healthy destination's row a write.
+// endFailures resets a destination's run of failures. The run was an outage if it began by outageBy, or if the owner
+// had to fix something. An outage's end is recorded in the same transaction as the success, so that its catch-up is
+// neither lost nor duplicated. The last condition avoids writing a healthy destination's row.
 func endFailures(tx *db.Tx, destination int64, outageBy, now model.Millis) {
 	tx.Exec(`
 		UPDATE destination_health SET
@@ -98,7 +98,7 @@ func endFailures(tx *db.Tx, destination int64, outageBy, now model.Millis) {
 		destination, int64(outageBy), int64(now))
 }
 
-// markUntried has a destination count as untried until its next attempt.
+// markUntried marks a destination as untried until its next attempt.
 func markUntried(tx *db.Tx, destination int64, now model.Millis) {
 	tx.Exec(`UPDATE destination_health SET untried_since = $2 WHERE destination_seq = $1`, destination, now)
 }
@@ -110,8 +110,8 @@ func recordWaitNote(tx *db.Tx, destination int64, note model.WaitNote, now model
 		destination, note.Reason, note.PerSecond, now)
 }
 
-// pauseIfRequested pauses the destination of some results if one of them says so. A
-// result counts only while the destination is as it was, since its owner may have mended it meanwhile.
+// pauseIfRequested pauses the results' destination if one of them asks for that. A result counts only if the
+// destination's credentials are unchanged, since its owner may have fixed them meanwhile.
 func pauseIfRequested(tx *db.Tx, results []recordedResult) error {
 	for _, result := range results {
 		if result.PauseFor == "" {

@@ -1,65 +1,65 @@
-// Package store holds the SQL about events, destinations and their deliveries. It knows rows and
-// transactions, and nothing of HTTP, signing or who may do what. Package people has the SQL about who may get in.
+// Package store holds the SQL about events, destinations and their deliveries. It knows rows and transactions, and
+// nothing of HTTP, signing or permissions. Package people has the SQL about accounts and sign-ins.
 //
-// Files are named by subject: publish_ stores events, queue_ claims deliveries and records attempts,
-// recovery_ resends in bulk, prune_ is retention, erase_ is erasure, and tally_ has the figures.
+// Files are named by subject: publish_ stores events, queue_ claims deliveries and records attempts, recovery_ resends
+// in bulk, prune_ is retention, erase_ is erasure, and tally_ has the counts.
 //
 // # SQL
 //
-// Each exported method is one transaction unless it says otherwise, and one that
-// takes a workspace sees no row of another. The same statements run on SQLite and
-// on PostgreSQL. Four habits in them keep both planners on the intended index:
+// Each exported method is one transaction unless it says otherwise, and one that takes a workspace sees no row of
+// another. The same statements run on SQLite and on PostgreSQL. Four idioms keep both planners on the intended index:
 //
 //   - CROSS JOIN fixes the order in which SQLite reads the tables.
 //   - Adding 0 or an empty text to a column makes it only a filter, never a reason to pick an index.
 //   - A condition that is always true, such as "epoch >= 0" or a priority IN allPriorities, lets an
 //     index be used for that column and those after it.
-//   - CAST(? AS …) in a LIMIT or a status spares SQLite from compiling the statement for each value.
+//   - CAST(? AS …) in a LIMIT or a status keeps SQLite from compiling the statement for each value.
 //
-// A seq is never given to a second row, so a result, cursor or cache that outlives its row cannot mean another.
+// A seq is never reused, so a result, cursor or cache entry that outlives its row cannot refer to another row.
 //
 // # Publishing
 //
-// One transaction stores an event and a delivery for each destination that asks for it. Filters are evaluated
-// before the writer, from the node's cache. The transaction checks each result against its destination's
-// filters_version, and refuses the write if one is missing; the node then loads the filters and tries again.
-// Nothing is stored for an event that is filtered out: its page filters it anew, by past_subscriptions if the
-// destination has been edited since.
+// One transaction stores an event and a delivery for each destination that subscribes to it. Filters are evaluated
+// before the write, from the node's cache. The transaction checks each result against its destination's
+// filters_version, and fails if a result is missing or stale; the node then reloads the filters and tries again.
+// Nothing records that a filter rejected an event: the event's page evaluates the filters again, using
+// past_subscriptions if the destination has been edited since.
 //
 // A small event is stored without the fixed phrases of its envelope, and an attempt without the header lines
 // that can be rebuilt. Both read back byte for byte. So events.body is not JSON to SQL: read it through storedBody.
 //
 // # The queue
 //
-// The pending rows of deliveries are the queue. On SQLite a live claim writes nothing: a lock file admits one
-// server, which remembers what it is sending, and after a crash those deliveries are still due. The front of a
-// busy queue is also kept in memory there, so that sending goes on during a commit. On PostgreSQL a claim is a lease.
+// The pending rows of deliveries are the queue. On SQLite, claiming a live delivery writes nothing: a lock file
+// allows only one server, which remembers what it is sending, and after a crash those deliveries are still due.
+// SQLite also caches the front of a busy queue in memory, so that sending continues during a commit. On
+// PostgreSQL a claim is a lease.
 //
-// A result counts only for the cycle that it was claimed in, and an attempt that a resend superseded is kept as
-// history. One that succeeds after its delivery was skipped makes it succeeded, as the receiver has it.
+// A result applies only to the cycle that it was claimed in, and an attempt that a resend superseded is stored as
+// history. An attempt that succeeds after its delivery was skipped marks it succeeded, since the receiver has it.
 //
 // Holding a destination and skipping its backlog each write one row. Skipping raises the destination's epoch:
 // a pending delivery of an earlier epoch is never claimed and reads as skipped, and a job then marks such rows.
 //
 // # Recoveries
 //
-// A recovery keeps its place in the database, waits for the earlier ones of its destination, and stays at most
-// 1,000 deliveries ahead of the sending. It remembers what each delivery was until that arrives, which lets it
-// undo its queueing and count arrivals. Its claims are leased on SQLite too, so that a cancel can tell which
-// requests are open.
+// A recovery stores its cursor in the database, waits for its destination's earlier recoveries, and stays at most
+// 1,000 deliveries ahead of the sending. It saves each delivery's previous state until the delivery succeeds, which
+// lets it undo its queueing and count successes. Its claims are leased on SQLite too, so that cancelling can tell
+// which requests are in flight.
 //
-// The transaction that records the first success after an outage also stores that outage's start. The
-// incident job turns that into a recovery, the catch-up, so a crash neither loses one nor makes two.
+// The transaction that records the first success after an outage also stores that outage's start. The incident job
+// turns that into a recovery, the catch-up, so a crash can neither lose nor duplicate a catch-up.
 //
-// # Lists and figures
+// # Lists and counts
 //
-// Two indexes serve all filters: (workspace or destination, status, type, received_at). A page merges the heads
-// of the ranges that its filter covers, so its cost follows the number of types and not the history. Two partial
-// indexes do the same by HTTP code for the deliveries that were refused, and one that goes well never touches them.
-// Where a filter has to scan past rows, a page stops after 2,000 of a range and its cursor goes on from there.
+// Two indexes serve all filters: (workspace or destination, status, type, received_at). A page merges the first rows of
+// the index ranges that its filter covers, so its cost grows with the number of types and not with the history. Two
+// partial indexes do the same by HTTP code for non-2xx responses, and a successful delivery never touches them. Where a
+// filter has to skip rows, a page scans at most 2,000 of each range and its cursor resumes from there.
 //
-// Tallies count each destination's deliveries by hour, and once more for all that is kept, so no figure reads
-// the history. A transaction sums its changes to them in memory and stores them last, in one order.
+// Tallies count each destination's deliveries by hour, and in total for all that are retained, so no count scans the
+// history. A transaction sums its changes to them in memory and stores them last, in a fixed order.
 //
 // # Erasure
 //

@@ -54,7 +54,7 @@ func (s *Store) StartErasure(
 	})
 }
 
-// DueErasures returns the erasures that have a batch to do.
+// DueErasures returns the erasures whose next batch is due.
 func (s *Store) DueErasures(ctx context.Context, now model.Millis) ([]model.Erasure, error) {
 	return db.ReadAll(ctx, s.db.ForServer, "find erasures to go on with", erasureColumns, `
 		SELECT `+erasureFields+` FROM erasures
@@ -62,11 +62,11 @@ func (s *Store) DueErasures(ctx context.Context, now model.Millis) ([]model.Eras
 		now)
 }
 
-// AdvanceErasure does an erasure's next batch, and returns the erasure as it then stands.
+// AdvanceErasure runs an erasure's next batch, and returns the updated erasure.
 func (s *Store) AdvanceErasure(ctx context.Context, erasure model.Erasure, now model.Millis) (model.Erasure, error) {
 	return db.Write(ctx, s.db, "erase a batch", func(tx *db.Tx) (model.Erasure, error) {
 		tx.Lock(db.HistoryLock(erasure.WorkspaceSeq))
-		// The request that started it and the job may both be at work.
+		// Read it again, because the request that started it and the job may both be advancing it.
 		e, err := db.One(tx, erasureColumns, `SELECT `+erasureFields+` FROM erasures WHERE seq = $1`, erasure.Seq)
 		if err != nil || !e.DueAt.IsSet() {
 			return e, err
@@ -88,7 +88,7 @@ func (s *Store) AdvanceErasure(ctx context.Context, erasure model.Erasure, now m
 	})
 }
 
-// endPass follows a batch that found nothing left.
+// endPass runs after a batch found nothing to delete. It finishes the erasure, or schedules a workspace's last pass.
 func endPass(tx *db.Tx, e *model.Erasure, now model.Millis) {
 	e.DueAt = 0
 	lastPassAt := e.CreatedAt.Add(lateWritesEndWithin)

@@ -5,10 +5,10 @@ import (
 	"github.com/arauto-webhooks/arauto/store/model"
 )
 
-// maxErasedBytes bounds a batch of large rows, as each of their bytes is overwritten.
+// maxErasedBytes bounds a batch of large rows, because each of their bytes is overwritten.
 const maxErasedBytes = 2 << 20
 
-// erasedRow is an event, an object or an idempotency key that is about to go.
+// erasedRow is an event, an object or an idempotency key that is about to be deleted.
 type erasedRow struct {
 	seq int64
 	// name is the row's id, or the key itself.
@@ -26,7 +26,7 @@ func (rows erasedRows) seqs() []int64 {
 	return seqs
 }
 
-// nextToErase returns one batch of the rows that a query gives the seq, name and size of.
+// nextToErase returns one batch of rows from find, which must select their seq, name and size.
 func nextToErase(tx *db.Tx, find db.Query) (erasedRows, error) {
 	var rows erasedRows
 	bytes := 0
@@ -48,7 +48,7 @@ func deleteRows(tx *db.Tx, table, column string, seqs []int64) {
 	}
 }
 
-// eraseEvents deletes a batch of the events' deliveries with their attempts and, if that was all, the events too.
+// eraseEvents deletes a batch of the events' deliveries with their attempts and, once none remain, the events too.
 func eraseEvents(tx *db.Tx, events erasedRows) (areGone bool, err error) {
 	find := db.NewQuery(`SELECT seq FROM deliveries WHERE event_seq`).In(events.seqs()).Limit(batchSize)
 	deliveries, err := db.All(tx, db.Scalar[int64], find.Text, find.Args...)
@@ -80,8 +80,8 @@ const (
 	selectErasedKeys   = `SELECT seq, name, COALESCE(length(response), 0) FROM idempotency_keys WHERE workspace_seq = ?`
 )
 
-// eraseBatchOfObject takes the idempotency keys first. A key whose event is gone counts as unused,
-// so in the other order a retry could bring an event back.
+// eraseBatchOfObject deletes one batch of an object's rows, the idempotency keys first. A key whose event is gone
+// counts as unused, so in the other order a retry could bring an event back.
 func eraseBatchOfObject(tx *db.Tx, e *model.Erasure, now model.Millis) (foundRows bool, err error) {
 	keys, err := nextToErase(tx, db.NewQuery(selectErasedKeys, e.WorkspaceSeq).
 		Add(` AND object_id <> '' AND object_id = ? AND object_kind = ?`, e.Object.ID, e.Object.Kind).
@@ -137,7 +137,7 @@ func eraseBatchOfWorkspace(tx *db.Tx, e *model.Erasure, _ model.Millis) (foundRo
 		SELECT e.seq, e.id, length(e.body) FROM destinations dest CROSS JOIN events e
 		WHERE dest.workspace_seq = ? AND e.workspace_seq = ? AND e.object_id = dest.id`,
 		e.WorkspaceSeq, model.PlatformSeq)
-	// The platform's go first, because their destinations, unlike the workspace's own, are still being sent to.
+	// The platform's events go first, because its destinations, unlike the workspace's, are still being sent to.
 	for _, find := range []db.Query{platformsEvents, ownEvents} {
 		events, err := nextToErase(tx, find)
 		if err != nil {
@@ -169,8 +169,8 @@ func eraseBatchOfWorkspace(tx *db.Tx, e *model.Erasure, _ model.Millis) (foundRo
 	return false, nil
 }
 
-// workspaceCleanups each delete a batch of a workspace's small rows, and take its seq and the size of a batch.
-// What is not here goes when the workspace is deleted, or with the rows of its destinations.
+// workspaceCleanups each delete a batch of a workspace's small rows, and take its seq and the batch size. Other tables
+// are cleared by DeleteWorkspace, or when the rows of the workspace and its destinations are deleted.
 var workspaceCleanups = []string{
 	`DELETE FROM audit_entries WHERE seq IN (
 		SELECT seq FROM audit_entries WHERE workspace_seq = $1 LIMIT CAST($2 AS BIGINT))`,

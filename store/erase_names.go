@@ -9,11 +9,11 @@ import (
 	"github.com/arauto-webhooks/arauto/store/model"
 )
 
-// An erased idempotency key or event id leaves its hash, by which a late retry is
-// recognised. The name itself cannot stay, as a publisher may have put a buyer's address into it.
+// An erased idempotency key or event id leaves its hash, by which a late retry is recognised. The name itself cannot
+// stay, because a publisher may have put a buyer's address into it.
 //
-// A writer asks for a hash after it has looked for the row. Erasing swaps the two in one
-// transaction, so in that order it finds one of them.
+// A writer must look for the row first and for the hash second. Erasing replaces the row with the hash in one
+// transaction, so in that order the writer always finds one of them.
 
 func hashOfKey(key string) string { return hashOfName("key " + key) }
 

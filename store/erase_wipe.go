@@ -8,14 +8,14 @@ import (
 	"github.com/arauto-webhooks/arauto/store/model"
 )
 
-// ErasurePass names a pass of an erasure whose rows are gone, and whose text may still be in the database's files.
-// A workspace's erasure has two, and DueAt tells them apart.
+// ErasurePass names a pass of an erasure whose rows are gone, and whose text may still be in the database's files. A
+// workspace's erasure has two passes, and DueAt tells them apart.
 type ErasurePass struct {
 	Seq   int64
 	DueAt model.Millis
 }
 
-// PassesToWipe returns those for which FinishWipe has yet to be called.
+// PassesToWipe returns the passes for which FinishWipe has yet to be called.
 func (s *Store) PassesToWipe(ctx context.Context) ([]ErasurePass, error) {
 	columns := func(p *ErasurePass) []any { return []any{&p.Seq, &p.DueAt} }
 	return db.ReadAll(ctx, s.db.ForServer, "find ended erasures", columns,
@@ -26,8 +26,8 @@ func (s *Store) PassesToWipe(ctx context.Context) ([]ErasurePass, error) {
 // It takes as long as reading the whole file, and is many transactions.
 func (s *Store) Wipe(ctx context.Context) error { return s.db.WipeUnusedSpace(ctx) }
 
-// FinishWipe empties the WAL, which still has the pages as they were, and notes that nothing is left of some passes
-// that ended before the last Wipe began. It reports false if a long read is in the way, and can then be called again.
+// FinishWipe empties the WAL, which still has the old pages, and marks the passes as wiped. They must have ended before
+// the last Wipe began. It reports false if a long read blocks it, and can then be called again.
 func (s *Store) FinishWipe(ctx context.Context, passes []ErasurePass) (bool, error) {
 	if isEmpty, err := s.db.TruncateWAL(); err != nil || !isEmpty {
 		return false, err

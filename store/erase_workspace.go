@@ -9,8 +9,8 @@ import (
 	"github.com/arauto-webhooks/arauto/store/people"
 )
 
-// DeleteWorkspace ends every way into a workspace and all its sending, frees its names,
-// and leaves the rest to an erasure. It is logged in the built-in workspace, by id alone.
+// DeleteWorkspace revokes all access to a workspace, stops its sending, frees its name and external id, and starts an
+// erasure of the rest. It is logged in the built-in workspace, by id only.
 func (s *Store) DeleteWorkspace(ctx context.Context, actor model.Actor, workspace int64, now model.Millis) error {
 	return s.db.Write(ctx, "delete a workspace", func(tx *db.Tx) error {
 		tx.Lock(db.PeopleLock())

@@ -55,7 +55,7 @@ func (s *Store) VisitEvents(
 	return err
 }
 
-// What LatestEvents reads at most.
+// Limits on what LatestEvents reads.
 const (
 	latestOfEachType = 10
 	maxLatestBody    = 64 << 10
@@ -78,7 +78,7 @@ func (s *Store) LatestEvents(ctx context.Context, workspace int64) ([]model.Even
 			return bytes < maxLatestBytes
 		}
 		for i := 0; i < len(types) && bytes < maxLatestBytes; i++ {
-			// The inner limit bounds the reading where most events are left out.
+			// The inner limit bounds the scan when most events are tests or large.
 			err := db.Each(tx, eventColumnsWithBody, keep, `
 				SELECT `+eventFields+`, body FROM (
 					SELECT seq AS recent_seq, received_at AS at FROM events WHERE workspace_seq = $1 AND type = $2
@@ -140,7 +140,7 @@ func (s *Store) CountEventsOfID(
 	return db.ReadOne(ctx, s.db.ForPages, "count the events of an id", db.Scalar[int], query.Text, query.Args...)
 }
 
-// eventRangeOfID uses the index of the narrowest id in the filter.
+// eventRangeOfID returns the range of the events that match a filter, using the index of its most selective id.
 func eventRangeOfID(workspace int64, filter model.EventFilter) db.Query {
 	events := db.NewQuery(`SELECT received_at AS at, seq FROM events WHERE workspace_seq = ?`, workspace).
 		AddUnlessEmpty(` AND type || '' = ?`, filter.Type)
@@ -176,8 +176,8 @@ func typesToList(tx *db.Tx, workspace int64, filtered string) ([]string, error) 
 	return storedTypes(tx, workspace)
 }
 
-// storedTypes returns every type of which a workspace has events. The catalog cannot
-// say, as events outlive it. The query hops through the index from one type to the next.
+// storedTypes returns every type of which a workspace has events. It does not use the catalog, because events can
+// outlive their type's entry. The query jumps through the index from one type to the next.
 func storedTypes(tx *db.Tx, workspace int64) ([]string, error) {
 	return db.All(tx, db.Scalar[string], `
 		WITH RECURSIVE stored (type) AS (

@@ -6,8 +6,8 @@ import (
 	"github.com/arauto-webhooks/arauto/store/model"
 )
 
-// envelopePhrases are what every event's body has, in this order. A small body is stored with a zero byte, which no
-// JSON has, in place of each. They are a storage format. A body that lacks one is stored as it is.
+// envelopePhrases are the fixed parts of every event's body, in order. A small body is stored with a zero byte, which
+// JSON never contains, in place of each. They are a storage format. A body that lacks one is stored as it is.
 var envelopePhrases = [][]byte{
 	[]byte(`{"id":"evt_`),
 	[]byte(`","created_at":"`),
@@ -19,7 +19,8 @@ var envelopePhrases = [][]byte{
 
 var phraseMark = []byte{0}
 
-// packBody leaves a large body alone, so that its stored length says whether it is large.
+// packBody replaces a body's envelopePhrases with marks. It leaves a large body as it is, so that the stored length
+// shows whether a body is large.
 func packBody(body []byte) []byte {
 	if len(body) >= model.LargeBody || !bytes.HasPrefix(body, envelopePhrases[0]) || bytes.Contains(body, phraseMark) {
 		return body
@@ -37,7 +38,7 @@ func packBody(body []byte) []byte {
 	return append(packed, rest...)
 }
 
-// unpackBody always returns a copy.
+// unpackBody reverses packBody. It always returns a copy.
 func unpackBody(stored []byte) []byte {
 	if !bytes.HasPrefix(stored, phraseMark) {
 		return bytes.Clone(stored)
@@ -52,7 +53,7 @@ func unpackBody(stored []byte) []byte {
 	return append(body, stored...)
 }
 
-// storedBody is how the column events.body has to be read. NULL leaves it nil.
+// storedBody is the scan target for the column events.body, which it unpacks. NULL leaves it nil.
 type storedBody []byte
 
 // Scan implements sql.Scanner.

@@ -8,16 +8,16 @@ import (
 	"github.com/arauto-webhooks/arauto/store/model"
 )
 
-// A workspace's feed is its events in the order of their seq. Writes to one object are serialized, so that is also
-// their order. SQLite commits in the order of seq, and PostgreSQL does not. So a reader goes only as far as the feed is
-// settled, which is where no open transaction can still add a lower seq. Writers pay nothing for that. A cursor also
-// names the last event that it passed: after a restore that seq is missing or another event's, and the cursor is
-// refused.
+// A workspace's feed is its events in seq order. Writes to one object are serialized, so the feed has them in
+// order too. SQLite commits in seq order, and PostgreSQL does not. So a reader goes only as far as the feed is
+// settled: the point below which no open transaction can still add a seq. This costs writers nothing. A cursor
+// also identifies the last event that it passed: after a restore that seq is missing or belongs to another event,
+// and the cursor is refused.
 
 const (
-	// settlingWait is how long a reader waits for open transactions, before it makes do with what was settled earlier.
+	// settlingWait is how long a reader waits for open transactions, before it uses the last known settled point.
 	settlingWait = time.Second
-	// A page ends once it has feedPageBytes, or has looked at maxFeedScan events for those of its types.
+	// A page ends once it has feedPageBytes, or has scanned maxFeedScan events for the requested types.
 	feedPageBytes = 1 << 20
 	maxFeedScan   = 2000
 )
@@ -25,7 +25,7 @@ const (
 // FeedChanged returns a channel that is closed when a workspace's feed next grows. It may miss another node's event.
 func (s *Store) FeedChanged(workspace int64) <-chan struct{} { return s.db.FeedChanged(workspace) }
 
-// Feed returns a page of a workspace's feed, or model.ErrCursorExpired. It reads no further than end is settled.
+// Feed returns a page of a workspace's feed, or model.ErrCursorExpired. It reads only up to end's settled point.
 func (s *Store) Feed(
 	ctx context.Context, workspace int64, asked model.FeedRequest, end FeedEnd,
 ) (model.FeedPage, error) {
@@ -58,7 +58,7 @@ func (s *Store) SettleFeed(ctx context.Context, workspace int64) (FeedEnd, error
 	known := s.settledEvent.Load()
 	type newestEvent struct {
 		model.Position
-		// A failover can take back the event that was known, and give lower seqs out again.
+		// A failover can lose the known event, and then reuse lower seqs.
 		knownStillExists bool
 	}
 	columns := func(e *newestEvent) []any { return []any{&e.Seq, &e.At, &e.knownStillExists} }
@@ -80,14 +80,14 @@ func (s *Store) SettleFeed(ctx context.Context, workspace int64) (FeedEnd, error
 	if err != nil || !haveEnded {
 		return end, err
 	}
-	// If another reader has stored its own meanwhile, that one is as true.
+	// If another reader has stored a position meanwhile, that position is equally valid.
 	s.settledEvent.CompareAndSwap(known, &newest.Position)
 	end.settled = newest.Seq
 	return end, nil
 }
 
-// findFeedStart begins after the last event that retention has removed. Some before that
-// may still be kept for their deliveries' sake, but with gaps between them.
+// findFeedStart returns the cursor to read from, never before the last event that retention has removed. Some earlier
+// events may be retained for their deliveries, but with gaps between them.
 func findFeedStart(tx *db.Tx, workspace int64, asked model.FeedRequest, end FeedEnd) (model.FeedCursor, error) {
 	pruned, err := db.One(tx, db.Scalar[int64], `SELECT feed_pruned_seq FROM workspaces WHERE seq = $1`, workspace)
 	switch {
@@ -111,8 +111,8 @@ func findFeedStart(tx *db.Tx, workspace int64, asked model.FeedRequest, end Feed
 	return model.FeedCursor{AfterSeq: max(before, pruned), Since: asked.Since}, err
 }
 
-// findSeqBefore returns the highest seq, up to a limit, that is below all events received since
-// a time. It reads an index entry for each of those, which the reader is about to fetch anyway.
+// findSeqBefore returns the highest seq, at most limit, that is below every event received at or after since. It reads
+// an index entry for each of those events, which the reader is about to fetch anyway.
 func findSeqBefore(tx *db.Tx, workspace int64, since model.Millis, limit int64) (int64, error) {
 	types, err := storedTypes(tx, workspace)
 	if err != nil {
@@ -172,7 +172,8 @@ func readFeed(
 	return page, err
 }
 
-// advancePrunedSeq comes before the deletion of those of the events that have no delivery left.
+// advancePrunedSeq raises the workspace's feed_pruned_seq to the highest of the given events that has no delivery left.
+// It must run before those events are deleted.
 func advancePrunedSeq(tx *db.Tx, workspace int64, events []int64) {
 	update := db.NewQuery(`
 		UPDATE workspaces SET feed_pruned_seq = pruned.seq

@@ -5,8 +5,8 @@ import (
 	"github.com/arauto-webhooks/arauto/store/model"
 )
 
-// markCursor names the event that a cursor has passed last. If there is none at its very seq, the cursor
-// moves back to the one before, or to where retention has reached. No event can come to lie in between.
+// markCursor adds to a cursor the mark of the last event that it has passed. If no event has exactly its seq, the
+// cursor moves back to the previous event, or to the last pruned seq. No event can appear in between later.
 func markCursor(tx *db.Tx, workspace int64, cursor model.FeedCursor) (model.FeedCursor, error) {
 	columns := func(e *model.Event) []any { return []any{&e.Seq, &e.ID, &e.ReceivedAt} }
 	last, err := db.One(tx, columns, `
@@ -26,8 +26,8 @@ func eventMarkOf(e model.Event) model.EventMark {
 	return model.EventMark{ReceivedAt: e.ReceivedAt, IDHash: hashOfEventID(e.ID)}
 }
 
-// checkCursor returns model.ErrCursorExpired unless the event that a cursor has passed last is still there or
-// was erased. It goes by the data alone, so it holds whatever has put an earlier state of the database back.
+// checkCursor returns model.ErrCursorExpired unless the event that a cursor has passed last is still there or was
+// erased. It relies only on the data, so it works however the database was reverted to an earlier state.
 func checkCursor(tx *db.Tx, workspace int64, cursor model.FeedCursor) error {
 	isKnown, err := isCursorKnown(tx, workspace, cursor)
 	if err == nil && !isKnown {

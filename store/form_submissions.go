@@ -7,7 +7,7 @@ import (
 	"github.com/arauto-webhooks/arauto/store/model"
 )
 
-// The two ends of a submission. Both take the present time.
+// A submission expires in two steps: first its saved response or draft, then its row. Both take the current time.
 var (
 	ExpiredFormResponses = Expiry{"kept answers and drafts", `
 		UPDATE submissions SET kept = NULL, kept_until = 0 WHERE id_hash IN (
@@ -40,7 +40,7 @@ func (s *Store) SaveSubmission(ctx context.Context, sub model.Submission) error 
 		sub.IDHash, sub.State, sub.StartedAt, sub.Kept, sub.KeptUntil, sub.ExpiresAt)
 }
 
-// Submission returns nil if there is none with the id.
+// Submission finds a submission by its id's hash, or returns nil.
 func (s *Store) Submission(ctx context.Context, idHash []byte) (*model.Submission, error) {
 	columns := func(sub *model.Submission) []any {
 		return []any{&sub.IDHash, &sub.State, &sub.StartedAt, &sub.Kept, &sub.KeptUntil, &sub.ExpiresAt}
@@ -49,7 +49,7 @@ func (s *Store) Submission(ctx context.Context, idHash []byte) (*model.Submissio
 		`SELECT id_hash, state, started_at, kept, kept_until, expires_at FROM submissions WHERE id_hash = $1`, idHash))
 }
 
-// DeleteSubmission forgets a submission.
+// DeleteSubmission deletes a submission, if it exists.
 func (s *Store) DeleteSubmission(ctx context.Context, idHash []byte) error {
 	return s.db.Exec(ctx, "forget a submission", `DELETE FROM submissions WHERE id_hash = $1`, idHash)
 }

@@ -19,7 +19,7 @@ type keyedMutex struct {
 }
 
 type mutexEntry struct {
-	// locked holds a token while the key is locked. References counts its holder and those who wait.
+	// locked holds a token while the key is locked. references counts the holder and the waiters.
 	locked     chan struct{}
 	references int
 }

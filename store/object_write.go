@@ -11,8 +11,8 @@ import (
 	"github.com/arauto-webhooks/arauto/store/model"
 )
 
-// largeObjectsAtOnce is how many large objects are being changed at once, which makes one for a
-// workspace. A small request can name a large object, so the limits on requests do not bound these.
+// largeObjectsAtOnce limits concurrent changes to large objects. Under the sharing rule, a workspace gets one of the
+// two slots. A small request can name a large object, so the limits on requests do not bound this memory.
 const largeObjectsAtOnce = 2
 
 var errObjectChanged = errors.New("the object has changed since it was read")
@@ -25,14 +25,14 @@ type ObjectWrite struct {
 	IdempotencyKey string
 	Fingerprint    []byte
 	Now            model.Millis
-	// Actor is named in the audit log if they are a person.
+	// Actor is named in the audit log if it is a person.
 	Actor model.Actor
-	// Change gets the object, or nil if there has been none, and returns the object's next version
-	// with the event that tells of it. With no event, nothing has changed. It may be called more than once.
+	// Change gets the object, or nil if there has been none, and returns the object's next version with the event that
+	// reports it. With no event, nothing has changed. It may be called more than once.
 	Change func(current *model.Object) (model.Object, *model.Event, error)
 }
 
-// objectChange is what ObjectWrite.Change made of one version of an object.
+// objectChange is the result of calling ObjectWrite.Change on one version of an object.
 type objectChange struct {
 	workspace int64
 	key       model.ObjectKey
@@ -55,9 +55,9 @@ func (c objectChange) action() model.Action {
 // ChangeObject saves an object and its event together. Writes to one object are serialized, so
 // each sees what the last one left. For a repeated idempotency key it returns the first response.
 //
-// Comparing two large objects takes far longer than saving one, so the change is worked out before
-// the transaction, which only checks that the object is still the same. If another node has changed
-// it meanwhile, all is done again. On one node the writers of an object wait for each other instead.
+// Comparing two large objects takes far longer than saving one, so the change is worked out before the transaction,
+// which only checks that the object is still the same. If another node has changed it meanwhile, the write starts over.
+// On one node the writers of an object wait for each other instead.
 func (s *Store) ChangeObject(
 	ctx context.Context, w ObjectWrite,
 ) (response model.StoredResponse, isRepeat bool, err error) {
@@ -112,8 +112,8 @@ func (s *Store) tryChangeObject(ctx context.Context, w ObjectWrite) (model.Store
 	return response, isRepeat, err
 }
 
-// keyFor returns the write's key with its response. A key is saved also when
-// nothing changed: retried later, that write could undo another.
+// keyFor returns the write's idempotency key with its response. The key is saved even if nothing changed, because a
+// later retry of that write could undo another write.
 func (w ObjectWrite) keyFor(change objectChange) keyRow {
 	response := model.StoredResponse{Object: w.Key, Fingerprint: w.Fingerprint, Body: change.next.State}
 	if change.event != nil {
@@ -122,7 +122,7 @@ func (w ObjectWrite) keyFor(change objectChange) keyRow {
 	return keyRow{workspace: w.Workspace, name: w.IdempotencyKey, response: response, at: w.Now}
 }
 
-// objectUpTo returns nil if there is no such object, and leaves out a state that has so many bytes or more.
+// objectUpTo reads the object, or returns nil if there is none. State is nil unless its size is below bytes.
 func (s *Store) objectUpTo(ctx context.Context, w ObjectWrite, bytes int) (*model.Object, error) {
 	return db.Optional(db.ReadOne(ctx, s.db.ForServer, "read an object to change it", objectColumnsWithState, `
 		SELECT `+objectFields+`, CASE WHEN octet_length(state) < $4 THEN state END
@@ -178,7 +178,7 @@ func saveObjects(tx *db.Tx, changes ...objectChange) {
 		rows)
 }
 
-// findChangedObjects returns the places of the changes whose object is no longer as it was read, or no longer missing.
+// findChangedObjects returns the indexes of the changes whose object was modified, created or erased since it was read.
 func findChangedObjects(tx *db.Tx, changes ...objectChange) ([]int, error) {
 	rows := make(db.Rows, len(changes))
 	for place, change := range changes {
@@ -191,7 +191,7 @@ func findChangedObjects(tx *db.Tx, changes ...objectChange) ([]int, error) {
 			change.current == nil, int64(was.LastEventAt), was.State,
 		}
 	}
-	// An object that was erased and made anew can have the same time, so that alone does not tell.
+	// An object that was erased and recreated can have the same last_event_at, so the state is compared too.
 	return db.AllForRows(tx, db.Scalar[int], `
 		WITH was (place, workspace, id, kind, missing, last_event_at, state) AS (:rows)
 		SELECT place FROM was WHERE NOT COALESCE((

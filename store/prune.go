@@ -12,7 +12,7 @@ import (
 // statement takes that time as $1, and the size of a batch as $2.
 type Expiry struct{ Name, statement string }
 
-// These have an end of their own, so they take the present time.
+// These rows store their own expiry time, so Prune takes the current time for them.
 var (
 	ExpiredSignIns = Expiry{"sign-ins", `
 		DELETE FROM sign_ins WHERE token_hash IN (
@@ -31,7 +31,7 @@ var (
 			SELECT name_hash FROM throttles WHERE expires_at <= $1 LIMIT CAST($2 AS BIGINT) FOR UPDATE SKIP LOCKED)`}
 )
 
-// These take a cut-off, and go if they are older.
+// For these rows Prune takes a cut-off, and deletes the older ones.
 var (
 	OldAuditEntries = Expiry{"audit entries", `
 		DELETE FROM audit_entries WHERE seq IN (
@@ -49,7 +49,8 @@ var (
 	OldAlerts = Expiry{"alerts", `
 		DELETE FROM alerts WHERE seq IN (
 			SELECT seq FROM alerts WHERE created_at < $1 LIMIT CAST($2 AS BIGINT) FOR UPDATE SKIP LOCKED)`}
-	// RecoveredDeliveries and RecoveryChoices go before their recoveries, which would take them all at once.
+	// RecoveredDeliveries and RecoveryChoices are pruned before their recoveries, whose deletion would otherwise
+	// cascade to all of them at once.
 	RecoveredDeliveries = Expiry{"what recoveries sent", `
 		DELETE FROM recovered_deliveries WHERE (recovery_seq, delivery_seq) IN (
 			SELECT d.recovery_seq, d.delivery_seq FROM recoveries r CROSS JOIN recovered_deliveries d
@@ -68,7 +69,7 @@ var (
 		DELETE FROM objects WHERE seq IN (
 			SELECT seq FROM objects WHERE deleted_at > 0 AND deleted_at < $1
 			LIMIT CAST($2 AS BIGINT) FOR UPDATE SKIP LOCKED)`}
-	// DeletedDestinations go only after their last delivery.
+	// DeletedDestinations are pruned only once they have no delivery left.
 	DeletedDestinations = Expiry{"deleted destinations", `
 		DELETE FROM destinations WHERE seq IN (
 			SELECT seq FROM destinations dest
@@ -85,7 +86,7 @@ func (s *Store) Prune(ctx context.Context, expiry Expiry, at model.Millis) (more
 	return deleted == batchSize, err
 }
 
-// DestinationsWithOldTallies returns those that PruneTallies would take something from.
+// DestinationsWithOldTallies returns the destinations that have tallies for PruneTallies to delete.
 func (s *Store) DestinationsWithOldTallies(ctx context.Context, before model.Millis) ([]int64, error) {
 	return db.ReadAll(ctx, s.db.ForServer, "find old figures", db.Scalar[int64], `
 		SELECT seq FROM destinations dest
@@ -94,8 +95,8 @@ func (s *Store) DestinationsWithOldTallies(ctx context.Context, before model.Mil
 		before)
 }
 
-// PruneTallies deletes one batch of some destinations' old tallies, and reports whether there may
-// be more. It spares the tallies of all that is kept, which have hour 0, unless they count nothing.
+// PruneTallies deletes one batch of some destinations' old tallies, and reports whether there may be more. It leaves
+// the totals of retained deliveries, which have hour 0, unless they are zero.
 func (s *Store) PruneTallies(ctx context.Context, destinations []int64, before model.Millis) (more bool, err error) {
 	remove := db.NewQuery(`
 		DELETE FROM tallies WHERE (hour > 0 OR deliveries = 0) AND (destination_seq, hour, kind) IN (

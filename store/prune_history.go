@@ -9,23 +9,25 @@ import (
 	"github.com/arauto-webhooks/arauto/store/model"
 )
 
-// A destination keeps history past the cut-off while it is paused, and until its
-// resuming is itself that old: its owner needs time to recover what the pause kept.
+// A destination retains history past the cut-off while it is paused, and until the time of its resumption is itself
+// past the cut-off: its owner needs time to recover the deliveries from the pause.
 
-// KeepFrom is when the oldest delivery that such a destination keeps was received, or 0 if it keeps all.
+// KeepFrom is when the oldest delivery that such a destination retains was received, or 0 if it retains all.
 type KeepFrom struct {
 	DestinationSeq int64
 	ReceivedAt     model.Millis
 }
 
-// OutdatedKeepFroms returns those that have to be saved for each such destination to keep its newest count deliveries.
+// OutdatedKeepFroms computes the KeepFrom with which each paused or recently resumed destination retains its newest
+// count deliveries, and returns the values that differ from the stored ones.
 func (s *Store) OutdatedKeepFroms(ctx context.Context, cutoff model.Millis, count int) ([]KeepFrom, error) {
 	type row struct {
 		KeepFrom
 		saved model.Millis
 	}
 	columns := func(r *row) []any { return []any{&r.DestinationSeq, &r.saved, &r.ReceivedAt} }
-	// Finding that delivery sorts the destination's history. The tallies spare that where there are fewer in all.
+	// Finding the oldest delivery to retain sorts the destination's history. The tallies avoid that sort if it has
+	// fewer than count deliveries.
 	rows, err := db.ReadAll(ctx, s.db.ForServer, "find the history that pauses keep", columns, `
 		SELECT seq, keep_from, COALESCE(CASE
 			WHEN (SELECT deliveries FROM tallies WHERE destination_seq = dest.seq AND hour = 0 AND kind = 'all') > $1
@@ -44,14 +46,14 @@ func (s *Store) OutdatedKeepFroms(ctx context.Context, cutoff model.Millis, coun
 	return outdated, err
 }
 
-// SaveKeepFrom lets PruneHistory delete the destination's earlier deliveries.
+// SaveKeepFrom stores keepFrom, which lets PruneHistory delete the destination's earlier deliveries.
 func (s *Store) SaveKeepFrom(ctx context.Context, keepFrom KeepFrom) error {
 	return s.db.Exec(ctx, "mark the history that a pause keeps",
 		`UPDATE destinations SET keep_from = $2 WHERE seq = $1`, keepFrom.DestinationSeq, keepFrom.ReceivedAt)
 }
 
-// WorkspacesWithOldEvents returns those that have an event from before the cut-off.
-// It hops through the index from one type to the next, and asks for the oldest event of each.
+// WorkspacesWithOldEvents returns the workspaces that have an event from before the cut-off. The query jumps through
+// the index from one type to the next, and reads the oldest event of each.
 func (s *Store) WorkspacesWithOldEvents(ctx context.Context, cutoff model.Millis) ([]int64, error) {
 	return db.ReadAll(ctx, s.db.ForServer, "find workspaces with old events", db.Scalar[int64], `
 		WITH RECURSIVE stored (workspace_seq, type) AS (
@@ -67,12 +69,11 @@ func (s *Store) WorkspacesWithOldEvents(ctx context.Context, cutoff model.Millis
 		cutoff)
 }
 
-// PruneHistory looks at a workspace's next batch of events from before the cut-off,
-// deletes what has expired of them, moves reached on, and reports whether there may be more.
+// PruneHistory looks at a workspace's next batch of events from before the cut-off, deletes the expired events and
+// deliveries, advances reached, and reports whether there may be more.
 //
-// No delivery finishes before its event came, so going by the events finds them all
-// and spares deliveries an index by their end. A reader does the looking, and the
-// writer is asked only for rows that go.
+// No delivery finishes before its event was received, so scanning the events finds them all, and deliveries need no
+// index on finished_at. The scan runs on a read connection, and the writer is used only to delete rows.
 func (s *Store) PruneHistory(
 	ctx context.Context, workspace int64, cutoff model.Millis, reached *model.Position,
 ) (more bool, err error) {
@@ -100,7 +101,7 @@ func (s *Store) PruneHistory(
 	return len(found.examined) == batchSize, nil
 }
 
-// expiredHistory is a batch of old events, and what can go of them.
+// expiredHistory is a batch of old events, with the deliveries and events among them that can be deleted.
 type expiredHistory struct {
 	examined                []model.Position
 	deliveries              []expiredDelivery
@@ -145,7 +146,7 @@ func findExpiredHistory(
 const deliveryHasExpired = `d.status <> 'pending' AND d.finished_at < ? AND NOT (
 	dest.deleted_at = 0 AND (` + isHeld + ` OR dest.resumed_at >= ?) AND d.received_at >= dest.keep_from)`
 
-// deleteExpiredHistory checks each row again, as it may have been resent since it was found.
+// deleteExpiredHistory deletes the rows found. It checks each again, because a delivery may have been resent since.
 func deleteExpiredHistory(tx *db.Tx, workspace int64, found expiredHistory, cutoff model.Millis) error {
 	var deliveries, theirEvents []int64
 	for _, delivery := range found.deliveries {

@@ -18,8 +18,8 @@ type Deduplication struct {
 	CheckRepeat func(earlier model.Event) error
 }
 
-// Publish stores an event, with a delivery for every destination that asks
-// for it. For a repeat it stores no event, and returns the earlier one.
+// Publish stores an event, with a delivery for every destination that subscribes to it. For a repeat it stores no
+// event, and returns the earlier one.
 func (s *Store) Publish(ctx context.Context, e model.Event, dedup Deduplication) (earlier *model.Event, err error) {
 	workspace := e.WorkspaceSeq
 	key := keyRow{

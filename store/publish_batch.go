@@ -10,7 +10,8 @@ import (
 	"github.com/arauto-webhooks/arauto/store/model"
 )
 
-// batchesAtOnce makes one for a workspace, so that a live event of its own waits behind no more than that.
+// batchesAtOnce limits concurrent batches. Under the sharing rule a workspace gets one of the two slots, so its live
+// events wait behind at most one of its batches.
 const batchesAtOnce = 2
 
 // Batch is a request to publish several events, all or none.
@@ -29,9 +30,9 @@ type Batch struct {
 	RefuseErased func(id string) error
 }
 
-// PublishBatch returns the event that stands for each of the batch's: itself, or an earlier one with its id.
-// For a repeated idempotency key those are the first response's. It returns model.ErrLimitReached
-// if the new events would make more than MaxDeliveries.
+// PublishBatch stores a batch. For each event it returns that event, or the earlier one with the same id. For a
+// repeated idempotency key it returns the first response's events. It returns model.ErrLimitReached if the new events
+// would create more than MaxDeliveries deliveries.
 func (s *Store) PublishBatch(ctx context.Context, b Batch) (events []model.Event, isRepeat bool, err error) {
 	if err := s.batches.Take(ctx, 1); err != nil {
 		return nil, false, err
@@ -54,7 +55,8 @@ func (s *Store) PublishBatch(ctx context.Context, b Batch) (events []model.Event
 	return events, isRepeat, err
 }
 
-// saveBatch refuses before it writes, so that a refusal does not roll back the other writes of its group.
+// saveBatch stores a batch's new events. It runs all checks before it writes, so that a rejected batch does not roll
+// back the other writes of its commit group.
 func (s *Store) saveBatch(tx *db.Tx, b Batch) ([]model.Event, error) {
 	earlier, err := findEventsByID(tx, b.Workspace, b.GivenIDs, b.CheckRepeat)
 	if err != nil {
@@ -102,7 +104,7 @@ func (s *Store) saveBatch(tx *db.Tx, b Batch) ([]model.Event, error) {
 	return response, nil
 }
 
-// saveBatchKey keeps the ids of the response's events, and ties the key to those for retention and erasure.
+// saveBatchKey stores the idempotency key with the events' ids, and links it to the events for retention and erasure.
 func saveBatchKey(tx *db.Tx, b Batch, eventIDs []string) {
 	if b.IdempotencyKey == "" {
 		return
@@ -119,7 +121,7 @@ func saveBatchKey(tx *db.Tx, b Batch, eventIDs []string) {
 	}
 }
 
-// findBatchResponse returns model.ErrErased if any of the events is gone, as the first response then cannot be given.
+// findBatchResponse loads the events of a batch's first response, or returns model.ErrErased if any of them is gone.
 func findBatchResponse(tx *db.Tx, workspace int64, ids []string) ([]model.Event, error) {
 	found, err := findEventsByID(tx, workspace, ids, func(model.Event) error { return nil })
 	if err != nil {
@@ -135,7 +137,8 @@ func findBatchResponse(tx *db.Tx, workspace int64, ids []string) ([]model.Event,
 	return events, nil
 }
 
-// findEventsByID stops at the first event that check refuses, so a small request cannot make it load many large ones.
+// findEventsByID loads events by id. It stops at the first event that check rejects, so that a small request cannot
+// make it load many large events.
 func findEventsByID(
 	tx *db.Tx, workspace int64, ids []string, check func(model.Event) error,
 ) (map[string]model.Event, error) {

@@ -8,22 +8,22 @@ import (
 	"github.com/arauto-webhooks/arauto/store/internal/db"
 )
 
-// A publication is a request that makes one event, and is expected to be new. Nearly all are, so those that reach the
-// writer together are checked and stored together, by a few statements and one commit. One that may be a duplicate, or
-// may have lost a race, is left out, and its caller handles it in a transaction of its own.
+// A publication is a request that creates one event, which is expected to be new. Nearly all are, so publications that
+// reach the writer together are checked and stored together, by a few statements and one commit. A publication that may
+// be a duplicate, or may have lost a race, is left out, and its caller handles it in a separate write.
 type publication struct {
 	event routedEvent
 	// hasGivenID says that the publisher chose the event's id.
 	hasGivenID bool
 	// key has an empty name if the request has none.
 	key keyRow
-	// object is nil unless the event tells of a change to a stored object.
+	// object is nil unless the event reports a change to a stored object.
 	object *objectChange
 
 	mayBeDuplicate bool
 }
 
-// publishIfNew stores a publication. It stores nothing, and reports false, if that may be a duplicate.
+// publishIfNew stores a publication. It stores nothing, and reports false, if it may be a duplicate.
 func (s *Store) publishIfNew(ctx context.Context, p publication) (isStored bool, err error) {
 	err = s.db.Append(ctx, "publish an event", func(tx *db.Tx) (err error) {
 		p.mayBeDuplicate = false
@@ -49,7 +49,7 @@ func (p *publication) work() int {
 	return work
 }
 
-// locks are those that the same request would take alone.
+// locks returns the locks that the request would take if it were written alone.
 func (p *publication) locks() []db.Lock {
 	workspace := p.event.WorkspaceSeq
 	var locks []db.Lock
@@ -73,7 +73,7 @@ type publishGroup struct {
 	ready *readyQueues
 }
 
-// Store stores those that cannot be duplicates.
+// Store stores the publications that cannot be duplicates.
 func (g *publishGroup) Store(tx *db.Tx) error {
 	all := g.all
 	all.lock(tx)
@@ -106,7 +106,7 @@ func (g *publishGroup) Store(tx *db.Tx) error {
 	return nil
 }
 
-// lock also marks a publication that shares a key, an id or an object with one before it.
+// lock takes all the locks, and marks a publication that shares a key, an id or an object with an earlier one.
 func (all publications) lock(tx *db.Tx) {
 	isWanted := map[db.Lock]bool{}
 	for _, p := range all {
@@ -118,7 +118,7 @@ func (all publications) lock(tx *db.Tx) {
 	tx.Lock(slices.Collect(maps.Keys(isWanted))...)
 }
 
-// markPossibleDuplicates finds the keys and ids that are stored, or were erased.
+// markPossibleDuplicates marks the publications whose key or id is already stored, or was erased.
 func (all publications) markPossibleDuplicates(tx *db.Tx) error {
 	var keys, ids db.Rows
 	for place, p := range all {

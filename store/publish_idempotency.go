@@ -9,15 +9,15 @@ import (
 	"github.com/arauto-webhooks/arauto/store/model"
 )
 
-// lockIdempotencyKey returns what was answered under key, or nil if the key is new
-// or empty. No other transaction can use the key before tx ends.
+// lockIdempotencyKey returns the response stored under key, or nil if the key is new or empty. No other transaction can
+// use the key before tx ends.
 func lockIdempotencyKey(tx *db.Tx, workspace int64, key string) (*model.StoredResponse, error) {
 	if key == "" {
 		return nil, nil
 	}
 	tx.Lock(db.IdempotencyKeyLock(workspace, key))
 	columns := func(a *model.StoredResponse) []any { return []any{&a.EventID, &a.Fingerprint, &a.Body} }
-	// A key ends with its event, although its row is pruned a little later.
+	// A key expires with its event, although its row is pruned a little later.
 	return db.Optional(db.One(tx, columns, `
 		SELECT event_id, fingerprint, response FROM idempotency_keys k
 		WHERE workspace_seq = $1 AND name = $2 AND (
@@ -44,7 +44,7 @@ func saveIDCreatedWithKey(tx *db.Tx, workspace int64, key model.IdempotencyKey, 
 	saveIdempotencyKeys(tx, keyRow{workspace: workspace, name: key.Name, response: response, at: now})
 }
 
-// keyRow is an idempotency key with what is remembered under it.
+// keyRow is an idempotency key with its stored response.
 type keyRow struct {
 	workspace int64
 	name      string
@@ -52,7 +52,7 @@ type keyRow struct {
 	at        model.Millis
 }
 
-// saveIdempotencyKeys passes over those with an empty name.
+// saveIdempotencyKeys stores the keys, skipping any with an empty name.
 func saveIdempotencyKeys(tx *db.Tx, keys ...keyRow) {
 	var rows db.Rows
 	for _, key := range keys {
@@ -73,9 +73,9 @@ func saveIdempotencyKeys(tx *db.Tx, keys ...keyRow) {
 		rows)
 }
 
-// PruneIdempotencyKeys looks at the next batch of keys from before the cut-off,
-// deletes those whose events are gone, and reports whether there may be more. It moves
-// reached on, since keys whose event is still kept stay, and must not be read again.
+// PruneIdempotencyKeys looks at the next batch of keys from before the cut-off, deletes those whose events are
+// gone, and reports whether there may be more. It advances reached, since keys whose event still exists stay,
+// and must not be read again.
 func (s *Store) PruneIdempotencyKeys(
 	ctx context.Context, cutoff model.Millis, reached *model.Position,
 ) (more bool, err error) {

@@ -17,11 +17,11 @@ func routeEvent(tx *db.Tx, e model.Event) (routedEvent, error) {
 	return routedEvent{Event: e, to: to}, err
 }
 
-// work is what storing the event counts for in the writer's fair queue.
+// work returns the cost of storing the event, for the writer's fair queue.
 func (e routedEvent) work() int { return 1 + db.Pages(e.Body) + len(e.to) }
 
 // insertEvents stores events with their deliveries, and notifies the dispatcher and the feed's readers. It returns the
-// deliveries' seqs for readyQueues.add, which a write that keeps the database's version has to call.
+// deliveries' seqs for readyQueues.add, which a write must call if it does not bump db.DB.Version.
 func insertEvents(tx *db.Tx, events ...routedEvent) (deliverySeqs []int64, err error) {
 	rows := make(db.Rows, len(events))
 	for i, e := range events {
@@ -30,7 +30,7 @@ func insertEvents(tx *db.Tx, events ...routedEvent) (deliverySeqs []int64, err e
 			packBody(e.Body),
 		}
 	}
-	// With a function in it, even NULLIF, SQLite would keep a journal for the statement.
+	// CASE replaces NULLIF, because any function call would make SQLite keep a statement journal.
 	seqs, err := tx.InsertRows(`
 		WITH new (id, workspace_seq, type, object_id, request_id, source, received_at, body) AS (:rows)
 		INSERT INTO events (id, workspace_seq, type, object_id, request_id, source, received_at, body)
@@ -48,7 +48,8 @@ func insertEvents(tx *db.Tx, events ...routedEvent) (deliverySeqs []int64, err e
 	return insertDeliveries(tx, events)
 }
 
-// insertDeliveries returns no seqs on PostgreSQL, where they would cost a round trip and have no use.
+// insertDeliveries stores the events' deliveries and returns their seqs. On PostgreSQL it returns none, because they
+// would cost a round trip and are not used.
 func insertDeliveries(tx *db.Tx, events []routedEvent) ([]int64, error) {
 	rows := make(db.Rows, 0, len(events))
 	for _, e := range events {

@@ -39,7 +39,7 @@ func subscribersOf(tx *db.Tx, e model.Event) ([]subscriber, error) {
 	return matching, nil
 }
 
-// findSubscribers is cached, which saves every event a query.
+// findSubscribers returns a workspace's undeleted destinations. The cache saves a query for each event.
 func findSubscribers(tx *db.Tx, workspace int64) ([]subscriber, error) {
 	columns := func(s *subscriber) []any {
 		return []any{&s.seq, &s.epoch, &s.eventTypes, &s.hasFilters, &s.filtersVersion}
@@ -69,7 +69,7 @@ func (s *Store) Filters(ctx context.Context, workspace int64) ([]model.Versioned
 	})
 }
 
-// savePastSubscription keeps what a destination asked for until now, if an edit changes that.
+// savePastSubscription saves a destination's previous event types and filters, if an edit changes them.
 func savePastSubscription(tx *db.Tx, before, after model.Destination, now model.Millis) {
 	if before.Filters != after.Filters {
 		tx.Exec(`UPDATE destinations SET filters_version = filters_version + 1 WHERE seq = $1`, before.Seq)
@@ -82,8 +82,8 @@ func savePastSubscription(tx *db.Tx, before, after model.Destination, now model.
 	}
 }
 
-// PastSubscriptions returns what destinations asked for when an event came, by
-// their seq. It leaves out those that still ask for the same.
+// PastSubscriptions returns, by destination seq, the subscriptions in force when an event was received. It omits
+// destinations whose subscription has not been edited since.
 func (s *Store) PastSubscriptions(ctx context.Context, e model.Event) (map[int64]model.Subscription, error) {
 	type row struct {
 		destination int64

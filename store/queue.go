@@ -23,9 +23,9 @@ const firstDue = `(
 				AND d.epoch = dest.epoch AND d.priority = priorities.column1 AND d.status = 'pending') AS due_at
 		FROM (VALUES (-1), (0), (1), (2)) priorities) head)`
 
-// withQueued starts a statement that can read the table "queued": the seq of each destination that has
-// pending deliveries. It hops through the queue's index from one to the next, so the others cost nothing.
-// The table also has a 0 and a NULL, which name no destination.
+// withQueued starts a statement that can read the table "queued": the seq of each destination that has pending
+// deliveries. It jumps through the queue's index from one to the next, so idle destinations cost nothing. The table
+// also has a 0 and a NULL, which name no destination.
 const withQueued = `
 	WITH RECURSIVE queued (destination_seq) AS (
 		SELECT CAST(0 AS BIGINT)
@@ -50,7 +50,7 @@ func (s *Store) DueQueues(ctx context.Context, by model.Millis) ([]model.Queue, 
 		by)
 }
 
-// Queues finds the workspaces of destinations, and leaves out those that are gone.
+// Queues looks up the workspace of each destination, and omits destinations that no longer exist.
 func (s *Store) Queues(ctx context.Context, destinations []int64) ([]model.Queue, error) {
 	columns := func(q *model.Queue) []any { return []any{&q.DestinationSeq, &q.WorkspaceSeq} }
 	var queues []model.Queue
@@ -75,12 +75,12 @@ type queueSummary struct {
 	firstDue, firstLiveDue model.Millis
 }
 
-// findQueueSummaries returns one for each destination that has a queue. Its cost does not grow with their length.
+// findQueueSummaries summarizes each destination that has a queue. Its cost does not grow with the queues' length.
 func findQueueSummaries(tx *db.Tx) ([]queueSummary, error) {
 	columns := func(q *queueSummary) []any {
 		return []any{&q.destination, &q.isHeld, &q.waiting, &q.firstDue, &q.firstLiveDue}
 	}
-	// The tallies count a skipped backlog as waiting until its rows are marked, so those are taken off.
+	// The tallies count a skipped backlog as waiting until its rows are marked, so those rows are subtracted.
 	return db.All(tx, columns, withQueued+`
 		SELECT dest.seq, `+isHeld+`,
 			(SELECT CAST(COALESCE(sum(CASE kind WHEN 'all' THEN deliveries ELSE -deliveries END), 0) AS BIGINT)

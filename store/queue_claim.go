@@ -12,7 +12,7 @@ import (
 // queueHead is what claiming needs to know of a destination and of the front of its queue.
 type queueHead struct {
 	destination model.Destination
-	// These three may lie in the past. They spare a query for a priority that has nothing due.
+	// These three are first due times, and may be in the past. They avoid a query for a priority with nothing due.
 	firstUrgentDue    model.Millis
 	firstRecoveredDue model.Millis
 	firstBulkDue      model.Millis
@@ -55,9 +55,9 @@ type claimer struct {
 	tx    *db.Tx
 	round Round
 	ready *readyQueues
-	// budgets is what is left of the round's, by workspace.
+	// budgets is what remains of the round's budgets, by workspace.
 	budgets map[int64]model.Budget
-	// largeBodies are those that the round has loaded, by event.
+	// largeBodies caches the large bodies that the round has loaded, by event seq.
 	largeBodies map[int64][]byte
 }
 
@@ -75,7 +75,7 @@ type batchBuilder struct {
 	bytes   int
 }
 
-// claimBatch claims a destination's due deliveries, and those of one priority only once none of a lower is left.
+// claimBatch claims a destination's due deliveries by priority, taking all of one before any of the next.
 func (c *claimer) claimBatch(request model.ClaimRequest) (model.ClaimedBatch, error) {
 	budget := c.budgets[request.WorkspaceSeq]
 	if budget.IsSpent() {
@@ -94,7 +94,7 @@ func (c *claimer) claimBatch(request model.ClaimRequest) (model.ClaimedBatch, er
 		return model.ClaimedBatch{}, err
 	}
 
-	// Nothing passes the owner's own limits, whereas what is urgent passes the receiver's.
+	// The owner's limits apply to every delivery. Urgent deliveries bypass the receiver's limit and its Retry-After.
 	ownersLimit := min(head.destination.MaxConcurrency-len(request.InFlight), limit.available())
 	slots := min(request.Slots, ownersLimit)
 	isInRetryAfter := head.destination.Health.RetryAfterLeft(now) > 0
@@ -153,7 +153,8 @@ func (c *claimer) fill(batch *batchBuilder, head *queueHead, slots, urgentSlots 
 	return nil
 }
 
-// allowsReadyQueue reports whether nothing but free slots decides what the destination is sent, and in which form.
+// allowsReadyQueue reports whether the destination may have a readyQueue: only free slots decide what it is sent, and
+// its claims need nothing more from the database.
 func (h *queueHead) allowsReadyQueue(round Round) bool {
 	d := h.destination
 	hasOtherPriorities := h.firstUrgentDue.IsSet() || h.firstRecoveredDue.IsSet() || h.firstBulkDue.IsSet()
@@ -161,10 +162,10 @@ func (h *queueHead) allowsReadyQueue(round Round) bool {
 	return !hasOtherPriorities && !isLimited && !round.needsWorkspace(d) && !d.Health.UntriedSince.IsSet()
 }
 
-// claimLive also begins the destination's readyQueue, if it can have one.
+// claimLive claims live deliveries, and starts the destination's readyQueue if it may have one.
 func (c *claimer) claimLive(batch *batchBuilder, head *queueHead, slots int) error {
 	room := batch.freeSlots(slots)
-	// Where attempts fail, the next failure would end the queue before what was read ahead is sent.
+	// If attempts are failing, the next failure would discard the readyQueue before its deliveries are sent.
 	goesWell := head.allowsReadyQueue(c.round) && !c.round.hasFailure(head.destination.Seq)
 	if c.tx.IsPostgres() || room <= 0 || !goesWell || !c.ready.hasRoom() {
 		return c.claimUpTo(batch, model.Live, slots)
@@ -191,7 +192,8 @@ func (c *claimer) due(batch *batchBuilder) dueDeliveries {
 	return dueDeliveries{destination: batch.Destination, inFlight: batch.request.InFlight, round: c.round}
 }
 
-// claimBulk asks for the next due time itself, so that only a destination with an import pays for that.
+// claimBulk claims bulk deliveries. It queries their next due time itself, so that only a destination with an
+// import pays for that query.
 func (c *claimer) claimBulk(batch *batchBuilder, slots int) error {
 	nextDue, err := db.One(c.tx, db.Scalar[model.Millis], `
 		SELECT COALESCE(min(due_at), 0) FROM deliveries
@@ -204,7 +206,7 @@ func (c *claimer) claimBulk(batch *batchBuilder, slots int) error {
 	return c.claimUpTo(batch, model.Bulk, slots)
 }
 
-// claimUpTo adds deliveries of one priority until the batch has so many claims, or notes what it ran short of.
+// claimUpTo adds deliveries of one priority until the batch has slots claims, or records what it ran short of.
 func (c *claimer) claimUpTo(batch *batchBuilder, priority model.Priority, slots int) error {
 	if batch.Shortage != model.NoShortage {
 		return nil
@@ -221,7 +223,7 @@ func (c *claimer) claimUpTo(batch *batchBuilder, priority model.Priority, slots 
 	return due.lease(c.tx, taken)
 }
 
-// freeSlots is how many more claims the batch can take, if it is to have so many in all.
+// freeSlots returns how many more claims the batch can take, given its budget and a total of slots.
 func (b *batchBuilder) freeSlots(slots int) int { return min(slots-len(b.Claims), b.budget.Claims) }
 
 // take adds as many candidates as the batch's budget allows, and returns their claims.
@@ -257,7 +259,8 @@ func shortageOf(claims, slots int, budget model.Budget) model.Shortage {
 	return model.NoShortage
 }
 
-// bodyOf loads a large body only if nobody has it in memory, and returns nil if the batch has no room for that.
+// bodyOf returns a candidate's body. A large body is loaded only if it is not in memory already, and the result is nil
+// if it exceeds the batch's remaining bytes.
 func (c *claimer) bodyOf(candidate candidate, batch *batchBuilder) ([]byte, error) {
 	if candidate.bodySize < model.LargeBody {
 		return candidate.Body, nil

@@ -10,16 +10,16 @@ import (
 	"github.com/arauto-webhooks/arauto/store/model"
 )
 
-// dueDeliveries is a destination's deliveries that are due and that nobody is sending.
-// How that last part is known is the one place where the two databases need different SQL.
+// dueDeliveries is a destination's deliveries that are due and not in flight. Finding out what is in flight is the one
+// place where the two databases need different SQL.
 type dueDeliveries struct {
 	destination model.Destination
 	inFlight    []model.CycleKey
 	round       Round
 }
 
-// candidate is a delivery that may be claimed. It lacks its body if that is large, since
-// there may be no room for it, or it may be in memory already.
+// candidate is a delivery that may be claimed. It lacks its body if the body is large, since there may be no room for
+// it, or it may be in memory already.
 type candidate struct {
 	model.Claim
 	bodySize int
@@ -43,8 +43,8 @@ func (due dueDeliveries) find(tx *db.Tx, priority model.Priority, limit int) ([]
 	return due.findNotInFlight(tx, priority, limit)
 }
 
-// findNotInFlight is for SQLite, where a claim writes nothing: the one server remembers
-// what it is sending, and after a crash those deliveries are simply still due.
+// findNotInFlight implements find on SQLite, where a claim writes nothing: the one server remembers what it is sending,
+// and after a crash those deliveries are still due.
 func (due dueDeliveries) findNotInFlight(tx *db.Tx, priority model.Priority, limit int) ([]candidate, error) {
 	inFlight := make([]string, len(due.inFlight))
 	for i, key := range due.inFlight {
@@ -63,9 +63,9 @@ func (due dueDeliveries) findNotInFlight(tx *db.Tx, priority model.Priority, lim
 		"["+strings.Join(inFlight, ",")+"]", limit, model.LargeBody)
 }
 
-// findWithoutLease is for PostgreSQL. A delivery whose lease has run out is free again,
-// unless this very node is still sending it. The hold is read again, since this statement can see
-// a hold and a later event that were both committed after the destination was read.
+// findWithoutLease implements find on PostgreSQL. A delivery whose lease has expired is free again, unless this node is
+// still sending it. The hold is read again, since this statement can see a hold and a later event that were both
+// committed after the destination was read.
 func (due dueDeliveries) findWithoutLease(tx *db.Tx, priority model.Priority, limit int) ([]candidate, error) {
 	inFlight := make([]int64, len(due.inFlight))
 	for i, key := range due.inFlight {
@@ -91,10 +91,10 @@ func (due dueDeliveries) findWithoutLease(tx *db.Tx, priority model.Priority, li
 	return slices.DeleteFunc(found, isInFlight), err
 }
 
-// lease keeps other nodes away from claims of one priority, where there can be any. A lease goes
-// by the database's clock, so that it means the same to every node.
+// lease leases claims, all of one priority, so that other nodes skip them. On PostgreSQL a lease uses the database's
+// clock, so that it means the same to every node.
 //
-// What a recovery queued is leased on SQLite too, so that cancelling can tell what is being sent.
+// SQLite has no other nodes. It leases only a recovery's deliveries, so that cancelling can tell which are in flight.
 func (due dueDeliveries) lease(tx *db.Tx, claims []model.Claim) error {
 	if len(claims) == 0 || !tx.IsPostgres() && claims[0].Priority != model.Recovered {
 		return nil
@@ -124,7 +124,8 @@ func (due dueDeliveries) writeLease(tx *db.Tx, claimed []int64) (until model.Mil
 		claimed, due.round.Lease.Milliseconds())
 }
 
-// IsClaimCurrent reports whether the claim of a result would be made again now, and for the same request.
+// IsClaimCurrent reports whether a claimed delivery is still to be sent, in the same cycle and
+// with the same credentials.
 func (s *Store) IsClaimCurrent(ctx context.Context, claimed model.Result) (bool, error) {
 	return db.ReadOne(ctx, s.db.ForServer, "check a claim", db.Scalar[bool], `
 		SELECT EXISTS (

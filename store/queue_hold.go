@@ -2,9 +2,9 @@ package store
 
 import "github.com/arauto-webhooks/arauto/store/model"
 
-// A hold stops a destination's sending. Its deliveries stay pending and spend no attempt, so starting or
-// ending a hold writes one row however many wait. Claims, the sweep, the check before sending, lists, counts
-// and retention all go by heldSince, so a new cause of holding is added there and nowhere else.
+// A hold stops a destination's sending. Its deliveries stay pending and spend no attempt, so starting or ending a hold
+// writes one row however many wait. Claims, the dispatcher's sweep, the check before sending, lists, counts and
+// retention all use heldSince, so a new cause of holding is added there and nowhere else.
 //
 // These fragments are about a row of destinations called dest.
 const (
@@ -13,8 +13,8 @@ const (
 	isHeld    = `(` + heldSince + ` > 0)`
 	maySend   = `(dest.deleted_at = 0 AND ` + heldSince + ` = 0)`
 
-	// deliveryStatus is the model.Status of dest's delivery d. Two of them are not stored: a
-	// pending delivery is skipped if it belongs to an earlier epoch, and otherwise held if dest is.
+	// deliveryStatus is the model.Status of dest's delivery d. Two statuses are derived: a pending delivery is skipped
+	// if it belongs to an earlier epoch, and otherwise held if dest is.
 	deliveryStatus = `CASE
 		WHEN d.status <> 'pending' THEN d.status
 		WHEN d.epoch < dest.epoch THEN 'skipped'

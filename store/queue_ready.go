@@ -11,10 +11,10 @@ import (
 // A readyQueue is the front of a destination's live deliveries, kept in memory. The dispatcher takes from it
 // without waiting for the writer, so sending goes on during a commit and a new event is not read back.
 //
-// A claim in the database begins it, with what that claim has read ahead. While it has all that is due, each commit
-// adds its new deliveries. Anything else that could matter ends it: a failed attempt, a retry that becomes due, and
-// every write that bumps the database's version. So a hold, a new secret or an erasure applies to the next attempt.
-// Only SQLite has these queues, as they need a single server that sees every write.
+// A claim in the database creates the queue from the deliveries that it read ahead. While the queue holds all that is
+// due, each commit appends its new deliveries. Anything else that could matter discards it: a failed attempt, a retry
+// that becomes due, and every write that bumps the database's version. So a hold, a new secret or an erasure applies to
+// the next attempt. Only SQLite has these queues, because they need a single server that sees every write.
 type readyQueue struct {
 	destination model.Destination
 	// retryDue is when the first delivery that awaits a retry becomes due, or 0.
@@ -25,10 +25,10 @@ type readyQueue struct {
 }
 
 const (
-	// maxReadyBytes bounds all the queues together. A queue or a claim counts for readyOverhead beside its bodies.
+	// maxReadyBytes bounds all the queues together. Each queue and claim counts as readyOverhead, plus its body.
 	maxReadyBytes = 4 << 20
 	readyOverhead = 256
-	// readAheadFactor is how many times its own size a claim reads ahead.
+	// readAheadFactor is how many deliveries a claim reads ahead for each free slot.
 	readAheadFactor = 4
 )
 
@@ -38,11 +38,11 @@ type readyQueues struct {
 	mu            sync.Mutex
 	byDestination map[int64]*readyQueue
 	bytes         int
-	// version is the database's when the queues were begun.
+	// version is the database's version when the queues were created.
 	version int64
 }
 
-// lock also ends the queues that a write has outdated.
+// lock locks mu, and discards all queues if a write has bumped the database's version.
 func (r *readyQueues) lock() {
 	r.mu.Lock()
 	if version := r.db.Version(); version != r.version {
@@ -88,7 +88,7 @@ func (r *readyQueues) begin(tx *db.Tx, queue *readyQueue) {
 	})
 }
 
-// end takes a destination's queue away once tx has committed.
+// end discards a destination's queue once tx has committed.
 func (r *readyQueues) end(tx *db.Tx, destination int64) {
 	tx.AfterCommit(func() {
 		r.lock()
@@ -104,7 +104,8 @@ func (r *readyQueues) endLocked(destination int64) {
 	}
 }
 
-// add takes in the deliveries of events once tx has committed. Their seqs are in the order of the events' destinations.
+// add appends the events' deliveries to the queues once tx has committed. deliverySeqs is ordered by event, and within
+// an event like its destinations.
 func (r *readyQueues) add(tx *db.Tx, events []routedEvent, deliverySeqs []int64) {
 	if len(deliverySeqs) == 0 {
 		return
@@ -130,7 +131,7 @@ func (r *readyQueues) addLocked(destination, deliverySeq int64, e model.Event) {
 		CycleKey: model.CycleKey{DeliverySeq: deliverySeq, Cycle: 1}, Number: 1, Priority: e.Priority,
 		EventSeq: e.Seq, EventID: e.ID, ReceivedAt: e.ReceivedAt, Body: e.Body,
 	}
-	// The claim of a large body has to ask for room first.
+	// A large body must be claimed through the database, which checks the byte budget first.
 	fits := len(e.Body) < model.LargeBody && r.bytes+readyBytes(claim) <= maxReadyBytes
 	queue.isComplete = queue.isComplete && fits && e.Priority == model.Live
 	if queue.isComplete {
@@ -166,8 +167,8 @@ func (r *readyQueues) take(
 	return batch, true
 }
 
-// ClaimReady serves, from memory and at once, those of a round's requests that it can. They are taken out of the round
-// and its budgets, and the rest of the round is left for RecordAndClaim.
+// ClaimReady serves as many of a round's requests as it can from memory, without waiting. It removes them from the
+// round and charges its budgets. The rest of the round is left for RecordAndClaim.
 func (s *Store) ClaimReady(round *Round, response func(model.ClaimRequest, model.ClaimedBatch)) {
 	round.Requests = slices.DeleteFunc(round.Requests, func(request model.ClaimRequest) bool {
 		if round.hasFailure(request.DestinationSeq) {
@@ -183,7 +184,7 @@ func (s *Store) ClaimReady(round *Round, response func(model.ClaimRequest, model
 	})
 }
 
-// ClearReadyQueues has every destination's next claim read the database.
+// ClearReadyQueues discards all ready queues, so that every destination's next claim reads the database.
 func (s *Store) ClearReadyQueues() {
 	s.ready.lock()
 	defer s.ready.mu.Unlock()

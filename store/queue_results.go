@@ -7,16 +7,16 @@ import (
 	"github.com/arauto-webhooks/arauto/store/model"
 )
 
-// recordedResult is a result, with what the database made of it.
+// recordedResult is a result, with what was found out while recording it.
 type recordedResult struct {
 	*model.Result
-	// isSuperseded says that a resend or another node moved the delivery on while the attempt ran.
+	// isSuperseded says that a resend or another node changed the delivery while the attempt ran.
 	isSuperseded bool
 	// challenged says that the attempt's 2xx came from a firewall.
 	challenged bool
 }
 
-// arrived reports whether the result made its delivery one that the application has.
+// arrived reports whether the result marked its delivery as delivered: succeeded, and not by a firewall's challenge.
 func (r recordedResult) arrived() bool {
 	return r.Next == model.Succeeded && !r.challenged && !r.isSuperseded
 }
@@ -48,8 +48,8 @@ func recordAttempts(tx *db.Tx, results []model.Result) (map[int64][]recordedResu
 
 // updateDeliveryStates gives each delivery its next state, and marks the results that were superseded.
 //
-// Nearly every result finds its delivery pending, and leaves it so or delivered. What that does to
-// the tallies is known without reading the row, so only the other results pay for changeDeliveries.
+// Nearly every result finds its delivery pending, and leaves it pending or delivered. The effect on the tallies is then
+// known without reading the row, so only the other results pay for changeDeliveries.
 func updateDeliveryStates(tx *db.Tx, results []recordedResult) error {
 	var usual, unusual []*recordedResult
 	for i := range results {
@@ -77,8 +77,8 @@ func updateDeliveryStates(tx *db.Tx, results []recordedResult) error {
 	return changeDeliveries(tx, seqs, func() error { return applyResults(tx, unusual, false) })
 }
 
-// applyResults changes each delivery that still stands where its claim found it. A delivery that was
-// skipped meanwhile stays skipped, unless the attempt got through. The retry of an urgent one is urgent no more.
+// applyResults updates each delivery that is unchanged since its claim, and marks the other results as superseded. A
+// delivery that was skipped meanwhile stays skipped, unless the attempt succeeded. An urgent delivery becomes live.
 func applyResults(tx *db.Tx, results []*recordedResult, onlyIfPending bool) error {
 	rows := make(db.Rows, len(results))
 	for i, result := range results {

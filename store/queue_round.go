@@ -13,7 +13,7 @@ import (
 // Round is one exchange between the dispatcher and the database.
 type Round struct {
 	Now model.Millis
-	// Clock, if set, moves Now on when the round has waited for the writer, so that what came meanwhile is due.
+	// Clock, if set, refreshes Now after the wait for the writer, so that deliveries stored meanwhile are due.
 	Clock   func() model.Millis
 	Results []model.Result
 	// Notes are by destination.
@@ -26,9 +26,9 @@ type Round struct {
 	Budgets map[int64]model.Budget
 	// BodyInMemory returns an event's body if the caller has it in memory, or else nil.
 	BodyInMemory func(eventSeq int64) []byte
-	// LacksKeyOf, if set, names the credentials that the caller cannot open. Their deliveries are left unclaimed.
+	// LacksKeyOf, if set, reports whether the caller cannot decrypt credentials. Such a destination gets no claims.
 	LacksKeyOf func(credentials []byte) bool
-	// NeedsWorkspace, if set, names the formats whose batches are to come with their workspace.
+	// NeedsWorkspace, if set, reports whether batches in a format must include their workspace.
 	NeedsWorkspace func(model.Format) bool
 	// Lease is how long other nodes leave a claim alone.
 	Lease time.Duration
@@ -43,7 +43,7 @@ func (r Round) needsWorkspace(d model.Destination) bool {
 	return r.NeedsWorkspace != nil && r.NeedsWorkspace(d.Format)
 }
 
-// hasFailure reports whether one of a destination's results is no success, and so may change what it is sent next.
+// hasFailure reports whether one of a destination's results is not a success, and so may change what it is sent next.
 func (r Round) hasFailure(destination int64) bool {
 	for i := range r.Results {
 		if r.Results[i].DestinationSeq == destination && r.Results[i].Next != model.Succeeded {
@@ -53,7 +53,7 @@ func (r Round) hasFailure(destination int64) bool {
 	return false
 }
 
-// destinations returns those that have a result, a note or a request, in ascending order.
+// destinations returns the seqs of the destinations with a result, a note or a request, in ascending order.
 func (r Round) destinations() []int64 {
 	all := slices.Collect(maps.Keys(r.Notes))
 	for _, result := range r.Results {
@@ -84,8 +84,8 @@ func (s *Store) RecordAndClaim(ctx context.Context, round Round) (map[int64]mode
 			return err
 		}
 		claimer := newClaimer(tx, round, s.ready)
-		// Every node finishes with one destination's shared rows and rate
-		// limit before it touches those of the next, so that none deadlock.
+		// Every node finishes with one destination's shared rows and rate limit before it touches the next
+		// destination's, so that nodes cannot deadlock.
 		for _, destination := range round.destinations() {
 			countArrivalsOfRecoveries(tx, recorded[destination])
 			recordHealth(tx, destination, recorded[destination], round)

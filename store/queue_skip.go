@@ -7,8 +7,8 @@ import (
 	"github.com/arauto-webhooks/arauto/store/model"
 )
 
-// Skipping a backlog only raises the destination's epoch, after which its older
-// pending deliveries read as skipped. The functions here then make their rows say so.
+// Skipping a backlog only raises the destination's epoch, after which its older pending deliveries read as skipped. The
+// functions here then update their rows to match.
 
 // markSkippedBacklog marks one batch of d's deliveries of earlier epochs, and returns how many there were.
 func markSkippedBacklog(tx *db.Tx, d model.Destination) (int, error) {

@@ -32,7 +32,8 @@ func countWaiting(tx *db.Tx, d model.Destination) (model.BacklogSnapshot, error)
 	return model.BacklogSnapshot{Count: kept.counts().OnTheWay, LastSeq: newest[0].Seq}, nil
 }
 
-// checkBacklogWasShown refuses if a delivery waits for d that was not seen. With nothing seen, it refuses none.
+// checkBacklogWasShown returns model.ErrMoreWaiting if d's backlog has more or newer deliveries than seen, the snapshot
+// that the user was shown. A nil snapshot always passes.
 func checkBacklogWasShown(tx *db.Tx, d model.Destination, seen *model.BacklogSnapshot) error {
 	if seen == nil {
 		return nil

@@ -63,7 +63,7 @@ func (s *Store) RecentRecoveries(
 		d.Seq, endedAfter)
 }
 
-// RunningRecovery names a recovery, and says enough to tell whether it may have got further.
+// RunningRecovery identifies a recovery, with enough data to tell whether it may have made progress.
 type RunningRecovery struct {
 	ID             string
 	DestinationSeq int64
@@ -71,8 +71,8 @@ type RunningRecovery struct {
 	RecentAttempts int64
 }
 
-// OldestRunningRecoveries returns each destination's oldest running recovery. Later ones
-// wait for it, so that they find whatever it leaves if it is cancelled.
+// OldestRunningRecoveries returns each destination's oldest running recovery. Later recoveries wait for it, so that
+// they pick up whatever it leaves unsent if it is cancelled.
 func (s *Store) OldestRunningRecoveries(ctx context.Context, sinceHour model.Millis) ([]RunningRecovery, error) {
 	columns := func(r *RunningRecovery) []any { return []any{&r.ID, &r.DestinationSeq, &r.RecentAttempts} }
 	return db.ReadAll(ctx, s.db.ForServer, "find running recoveries", columns, `
@@ -84,8 +84,8 @@ func (s *Store) OldestRunningRecoveries(ctx context.Context, sinceHour model.Mil
 		sinceHour)
 }
 
-// StartRecovery stores r, or returns model.ErrLimitReached if limit of them are already running for the destination.
-// Chosen are the deliveries of a model.RecoverChosen.
+// StartRecovery stores r, or returns model.ErrLimitReached if the destination already has limit running recoveries. For
+// a model.RecoverChosen, chosen lists the seqs of the deliveries.
 func (s *Store) StartRecovery(
 	ctx context.Context, actor model.Actor, destinationID string, r model.Recovery, chosen []int64, limit int,
 	key model.IdempotencyKey,

@@ -13,8 +13,8 @@ import (
 // the queue empties makes its progress mean "sent", and keeps cancelling quick.
 const maxUnsentPerRecovery = 5 * batchSize
 
-// AdvanceRecovery notes a recovery's progress, and queues its next batch if there is
-// room. It reports whether it queued or finished, after which it can go on at once.
+// AdvanceRecovery records a recovery's progress, and queues its next batch if there is room. It reports whether it
+// queued a batch or finished, in which case the caller can continue without waiting.
 func (s *Store) AdvanceRecovery(
 	ctx context.Context, running model.Recovery, now model.Millis, matcher model.FilterMatcher,
 ) (moved bool, err error) {
@@ -34,7 +34,7 @@ func (s *Store) stepRecovery(
 	ctx context.Context, running model.Recovery, now model.Millis, filtered *missedFilterResults,
 ) (moved bool, err error) {
 	return db.Write(ctx, s.db, "advance a recovery", func(tx *db.Tx) (bool, error) {
-		// The lock goes by the destination's id, so the row is read once for that and again under the lock.
+		// The lock is named by the destination's id, so the row is read once for the id and again under the lock.
 		d, err := findDestinationBySeq(tx, running.DestinationSeq)
 		if err != nil {
 			return false, err
@@ -63,8 +63,8 @@ func (s *Store) stepRecovery(
 func advanceRecovery(
 	tx *db.Tx, r *model.Recovery, d model.Destination, now model.Millis, filtered *missedFilterResults,
 ) (moved bool, err error) {
-	// A delivery that has had no attempt is always due. Asking for due ones therefore
-	// loses none, and keeps the query off the many that may be waiting for a retry.
+	// A delivery that has had no attempt is always due. So the condition on due_at misses none of them, and keeps the
+	// query from scanning the many that may be waiting for a retry.
 	unsent, err := db.One(tx, db.Scalar[int], `
 		SELECT count(*) FROM deliveries
 		WHERE status = 'pending' AND destination_seq = $1 AND epoch = $2 AND priority = 1 AND due_at <= $3
@@ -90,7 +90,7 @@ func advanceRecovery(
 func queueNextBatch(
 	tx *db.Tx, r *model.Recovery, d model.Destination, now model.Millis, filtered *missedFilterResults,
 ) error {
-	// A backlog that was skipped just now has to be marked so before it can be found.
+	// A backlog that was just skipped is still stored as pending, and must be marked before the recovery can find it.
 	marked, err := markSkippedBacklog(tx, d)
 	if err != nil || marked > 0 {
 		return err
@@ -100,7 +100,7 @@ func queueNextBatch(
 	if err != nil {
 		return err
 	}
-	// Events that came after the count, or the start, get their deliveries as usual.
+	// Events received after the selection was counted, or the recovery started, get their deliveries as usual.
 	period := model.Period{Since: r.Since, Until: min(r.End(), r.SelectedAt())}
 	next := paging.Window{Page: model.Page{Limit: batchSize, After: r.Reached}, Period: period, OldestFirst: true}
 	batch, err := paging.MergeRanges(tx, next, ranges...)
@@ -130,7 +130,7 @@ func queueNextBatch(
 	return nil
 }
 
-// recoveryRanges returns what the recovery's phase goes through: deliveries at first, and later events.
+// recoveryRanges returns the ranges that the recovery's phase scans: deliveries, or events when it adds missed ones.
 func recoveryRanges(tx *db.Tx, r model.Recovery, d model.Destination) ([]db.Query, error) {
 	switch r.Kind {
 	case model.RecoverChallenged:
@@ -160,7 +160,7 @@ func recoveryRanges(tx *db.Tx, r model.Recovery, d model.Destination) ([]db.Quer
 	return ranges, nil
 }
 
-// challengedRange is a destination's deliveries that succeeded only in name.
+// challengedRange is the range of a destination's deliveries whose 2xx came from a firewall's challenge page.
 func challengedRange(destination int64) db.Query {
 	return db.NewQuery(
 		`SELECT received_at AS at, seq FROM deliveries WHERE challenged AND destination_seq = ?`, destination)

@@ -8,8 +8,8 @@ import (
 	"github.com/arauto-webhooks/arauto/store/model"
 )
 
-// CancelRecovery stops a recovery, and puts what it had queued but not yet sent back as it was.
-// A request that is already open counts as sent.
+// CancelRecovery stops a recovery, and restores the deliveries that it had queued but not sent to their previous state.
+// A request that is already in flight counts as sent.
 func (s *Store) CancelRecovery(
 	ctx context.Context, actor model.Actor, destinationID, id string, now model.Millis,
 ) (model.Recovery, error) {
@@ -31,14 +31,14 @@ func (s *Store) CancelRecovery(
 		}
 		stopRecovery(tx, r, unsent, now)
 		audit.RecordForDestination(tx, d, actor, model.Change{Action: model.ActionRecoveryCancelled}, now)
-		// A delivery that is back to waiting for a retry needs the dispatcher's alarm.
+		// The dispatcher must set its timer for any delivery that is waiting for a retry again.
 		tx.Notify(d.Seq)
 		return findRecovery(tx, d, id)
 	})
 }
 
-// stopRecoveries ends a destination's recoveries when its backlog is skipped. What they had
-// queued is part of that, apart from deliveries that had already arrived, which go back to saying so.
+// stopRecoveries cancels a destination's recoveries when its backlog is skipped. Their unsent deliveries are skipped
+// with it, except those that had been delivered before, which are restored as succeeded.
 func stopRecoveries(tx *db.Tx, d model.Destination, now model.Millis) error {
 	running, err := db.All(tx, recoveryColumns,
 		selectRecoveries+` WHERE destination_seq = $1 AND finished_at + 0 = 0`, d.Seq)
@@ -84,8 +84,8 @@ const isOfCancelledRecovery = `(d.priority + 0 = 1 AND d.attempts = 0 AND EXISTS
 	SELECT 1 FROM recovered_deliveries was JOIN recoveries r ON r.seq = was.recovery_seq
 	WHERE was.recovery_seq = d.recovery_seq AND was.delivery_seq = d.seq AND r.phase || '' = 'cancelled'))`
 
-// undoQueueingIfCancelled does for a claim that led to no attempt what the cancel left undone, as it counted that as
-// sent.
+// undoQueueingIfCancelled restores the delivery of a claim that led to no attempt, if its recovery has been cancelled.
+// The cancellation left that delivery alone, because it counted every claim as sent.
 func undoQueueingIfCancelled(tx *db.Tx, claim model.Claim) error {
 	recovery, err := db.Optional(db.One(tx, db.Scalar[int64], `
 		SELECT d.recovery_seq FROM deliveries d CROSS JOIN destinations dest
@@ -104,8 +104,8 @@ func undoQueueingIfCancelled(tx *db.Tx, claim model.Claim) error {
 	return nil
 }
 
-// undoQueueing undoes the queueing of deliveries. One that the recovery made, for a missed event, goes altogether.
-// An attempt that the queueing superseded has its number by now, which the next one must not take again.
+// undoQueueing restores deliveries to their state before r queued them, and deletes those that r created for missed
+// events. It recounts attempts, because one that r superseded may have been stored since and its number is taken.
 func undoQueueing(tx *db.Tx, r model.Recovery, deliveries []int64) error {
 	restore := db.NewQuery(`
 		UPDATE deliveries SET
@@ -130,7 +130,7 @@ func undoQueueing(tx *db.Tx, r model.Recovery, deliveries []int64) error {
 	})
 }
 
-// stopRecovery ends a recovery as cancelled, and lets go of the deliveries that it did not send.
+// stopRecovery marks a recovery as cancelled, and deletes the saved state of the deliveries that it did not send.
 func stopRecovery(tx *db.Tx, r model.Recovery, unsent []int64, now model.Millis) {
 	forget := db.NewQuery(`DELETE FROM recovered_deliveries WHERE recovery_seq = ? AND delivery_seq`, r.Seq).In(unsent)
 	tx.Exec(forget.Text, forget.Args...)

@@ -10,8 +10,8 @@ import (
 	"github.com/arauto-webhooks/arauto/store/model"
 )
 
-// maxCatchUps is how many catch-ups may resend one delivery. At a quiet destination, an event that
-// always fails looks like an outage by itself, and would be resent after every good one for ever.
+// maxCatchUps is how many catch-ups may resend one delivery. At a quiet destination, an event that always fails looks
+// like an outage by itself, and would be resent after every successful event, forever.
 const maxCatchUps = 3
 
 // outage selects the deliveries of one destination whose last attempt failed within a period,
@@ -49,8 +49,8 @@ func (o outage) selectAll() db.Query {
 		` UNION ALL SELECT seq FROM deliveries WHERE challenged AND destination_seq = ? AND`, o.destination.Seq))
 }
 
-// CatchUp follows up the outage that has ended at a destination, if any. Where the destination asks for that and
-// something failed, it starts a recovery with the given id. It does so once for each outage.
+// CatchUp handles a destination's ended outage, if it has one. If the destination has catch-up enabled and a delivery
+// failed, it starts a recovery with the given id. It does so once for each outage.
 func (s *Store) CatchUp(ctx context.Context, destination int64, id string, now model.Millis) error {
 	var d model.Destination
 	recovery := model.Recovery{ID: id, CreatedAt: now}
@@ -93,8 +93,8 @@ func outageOf(catchUp model.Recovery, d model.Destination, now model.Millis) out
 	return outage{destination: d, period: period, dueAfter: now}
 }
 
-// catchUpLateFailures resends the deliveries whose last attempt began in an outage, and has failed only now
-// that the outage is over. The catch-up passed them by, as it leaves alone what is being sent.
+// catchUpLateFailures resends the deliveries whose last attempt began in an outage, and has failed only now that the
+// outage is over. The catch-up skipped them, because it ignores deliveries in flight.
 func catchUpLateFailures(tx *db.Tx, destination int64, results []recordedResult, now model.Millis) error {
 	var seqs []int64
 	var rows db.Rows
@@ -134,10 +134,10 @@ func (s *Store) CatchUpAfter(
 		d.Seq, model.RecoverOutage, incidentAt))
 }
 
-// CountForCatchUp counts what a failing destination would be sent once it works: all that
-// waits, and what has run out of attempts since the failures began.
+// CountForCatchUp counts the deliveries that a failing destination would be sent once it works: all pending ones, and
+// those that have run out of attempts since the failures began.
 func (s *Store) CountForCatchUp(ctx context.Context, d model.Destination, now model.Millis) (int, error) {
-	// No retry is due after the end of time, so this selects only those that have failed for good.
+	// No retry is due after math.MaxInt64, so this selects only deliveries that have no retry left.
 	failed := presentOutage(d, now)
 	failed.dueAfter = math.MaxInt64
 	query := failed.selectAll().Within(`SELECT (SELECT count(*) FROM (`, `) failed)`).
@@ -151,9 +151,9 @@ func presentOutage(d model.Destination, now model.Millis) outage {
 	return outage{destination: d, period: model.Period{Since: d.Health.CatchUpFrom(d.Health.FailingSince), Until: now}}
 }
 
-// retryAfterFix follows an edit that may have fixed a destination. The old receiver's Retry-After no longer counts. If
-// the destination is failing and catches up, one delivery is tried at once, and the next success ends an outage however
-// short that was.
+// retryAfterFix runs after an edit that may have fixed a destination, and clears the old receiver's Retry-After. If the
+// destination is failing and has catch-up enabled, one delivery is retried at once, and the next success ends an outage
+// however short the run of failures was.
 func retryAfterFix(tx *db.Tx, d model.Destination, now model.Millis) error {
 	catchesUp := d.CatchUp && d.Health.FailingSince.IsSet()
 	if catchesUp {
@@ -168,7 +168,8 @@ func retryAfterFix(tx *db.Tx, d model.Destination, now model.Millis) error {
 	return nil
 }
 
-// resendOneOfOutage prefers another delivery to the one that failed last, which may be an event that always fails.
+// resendOneOfOutage resends one delivery of the current outage. If it can, it avoids the delivery that failed last,
+// whose event may always fail.
 func resendOneOfOutage(tx *db.Tx, d model.Destination, now model.Millis) error {
 	query := presentOutage(d, now).selectAll().Limit(2).
 		Within(`SELECT received_at, seq FROM deliveries WHERE seq IN (`, `)`).

@@ -43,7 +43,8 @@ func (s *Store) CountRecoverable(
 			counts.Finished += counter.count(pending, ` AND epoch + 0 < ?`+wanted, d.Epoch)
 		}
 		if selection.Retrying {
-			// A recovery that is limited to its count could take a retry that is due now, once that has failed again.
+			// RecoverOwed also counts the retries that are due now. The recovery is limited to this count, and could
+			// pick up such a retry after it has failed again.
 			dueAfter := now
 			if selection.Kind == model.RecoverOwed {
 				dueAfter = 0
@@ -104,8 +105,8 @@ func (c *rangeCounter) count(ranges []db.Query, condition string, args ...any) i
 	return total
 }
 
-// mayRead takes a range off what a quick count may read. The cost
-// lies in the rows that are read, whether or not they meet a condition.
+// mayRead charges a range's rows to a quick count's allowance, and reports whether the count may go on. Every row that
+// is read costs the same, whether or not it meets a condition.
 func (c *rangeCounter) mayRead(indexRange db.Query) bool {
 	if c.quick && !c.gaveUp {
 		c.rowsLeft -= c.countUpTo(indexRange, c.rowsLeft)

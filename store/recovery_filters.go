@@ -8,19 +8,18 @@ import (
 	"github.com/arauto-webhooks/arauto/store/model"
 )
 
-// missedFilterResults is how a recovery's step learns which missed events pass its destination's filters. Reading
-// bodies is no work for the writer, so a step that lacks a result stops, and is run again once the events have been
-// filtered.
+// missedFilterResults records which missed events pass the filters of a recovery's destination. Reading bodies would
+// hold up the writer, so a step that lacks a result stops, and is run again once the events have been filtered.
 type missedFilterResults struct {
 	workspace int64
 	filters   model.Filters
 	passes    map[int64]bool
-	// wanted are the events that the last step stopped for.
+	// wanted are the events whose results the last step lacked.
 	wanted []int64
 }
 
-// keepPassing returns those of the events that pass the filters, or notes that they are
-// wanted and returns model.ErrStaleFilters.
+// keepPassing returns the events that pass d's filters. If a result is missing or stale, it stores the events in
+// v.wanted and returns model.ErrStaleFilters.
 func (v *missedFilterResults) keepPassing(d model.Destination, events []int64) (passing []int64, err error) {
 	filters := d.Filters
 	if filters == "" {
@@ -43,7 +42,7 @@ func (s *Store) filterMissed(ctx context.Context, v *missedFilterResults, matche
 	query := db.NewQuery(`SELECT ` + eventFields + `, body FROM events WHERE seq`).In(v.wanted)
 	v.passes = map[int64]bool{}
 	for _, seq := range v.wanted {
-		// It stays so for an event that has been pruned meanwhile.
+		// This stays false for an event that has been pruned meanwhile.
 		v.passes[seq] = false
 	}
 
@@ -65,7 +64,7 @@ func (s *Store) filterMissed(ctx context.Context, v *missedFilterResults, matche
 // quickCountBytes is how much of events' bodies a quick count reads before it gives up.
 const quickCountBytes = 8 << 20
 
-// countPassing is count for ranges of events, of which it takes only those that pass a test.
+// countPassing counts the events in the ranges that meet the condition and that passes accepts.
 func (c *rangeCounter) countPassing(
 	ranges []db.Query, passes func(model.Event) bool, condition string, args ...any,
 ) int {

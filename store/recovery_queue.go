@@ -5,10 +5,10 @@ import (
 	"github.com/arauto-webhooks/arauto/store/model"
 )
 
-// The table recovered_deliveries has a row for each delivery that a recovery has queued and that has not
-// arrived since. The row holds what the delivery was before, so that cancelling can put it back.
+// The table recovered_deliveries has a row for each delivery that a recovery has queued and that has not been delivered
+// since. The row holds the delivery's previous state, so that cancelling can restore it.
 
-// queueForRecovery takes rows of the recovery's ranges, and returns how many deliveries it queued.
+// queueForRecovery queues deliveries for seqs, which come from recoveryRanges, and returns how many it queued.
 func queueForRecovery(tx *db.Tx, r model.Recovery, d model.Destination, seqs []int64, now model.Millis) (int, error) {
 	if r.Phase == model.RecoveryAddingMissed {
 		return addMissed(tx, r, seqs, now)
@@ -41,9 +41,9 @@ func queueForRecovery(tx *db.Tx, r model.Recovery, d model.Destination, seqs []i
 		WHERE seq`, r.Epoch, now, r.Seq, catchUps))
 }
 
-// whereStillToResend adds the condition on a delivery of a recovery's ranges.
+// whereStillToResend adds the condition that a delivery in the recovery's ranges must meet to be resent.
 func whereStillToResend(query db.Query, r model.Recovery, now model.Millis) db.Query {
-	// One that has been tried since the recovery began is left alone, so recoveries that overlap send nothing twice.
+	// A delivery tried since the recovery began is left alone, so that overlapping recoveries send nothing twice.
 	query = query.Add(` (
 		status || '' <> 'pending' AND finished_at <= ?
 		OR status || '' = 'pending' AND due_at + 0 > ? AND (
@@ -55,7 +55,7 @@ func whereStillToResend(query db.Query, r model.Recovery, now model.Millis) db.Q
 		query = query.Add(` AND (status || '' <> 'succeeded' OR challenged)`)
 	}
 	if r.CountedAt.IsSet() {
-		// It was counted if it had ended by then, or was waiting for a retry and the count took those too.
+		// A delivery was counted if it had finished by CountedAt, or awaited a retry and the count included retries.
 		query = query.Add(` AND (
 			status || '' <> 'pending' AND finished_at <= ?
 			OR ? AND (
@@ -67,7 +67,8 @@ func whereStillToResend(query db.Query, r model.Recovery, now model.Millis) db.Q
 	return query.Add(excludeUnwanted(r.Selection))
 }
 
-// excludeUnwanted returns the condition, to follow another, by which a selection leaves out what is not owed.
+// excludeUnwanted returns the AND clauses by which model.RecoverOwed omits tests and, unless selected, dropped
+// backlogs. Other kinds of recovery have none.
 func excludeUnwanted(selection model.Selection) string {
 	switch {
 	case selection.Kind != model.RecoverOwed:
@@ -78,8 +79,8 @@ func excludeUnwanted(selection model.Selection) string {
 	return ` AND NOT ` + isDropped + ` AND NOT ` + isTest
 }
 
-// addMissed gives the destination a delivery of each event that it has none of.
-// An event that retention has partly pruned may well have had one, and is left out.
+// addMissed creates a delivery to the destination for each event that has none. An event that retention has partly
+// pruned may have had one, and is left out.
 func addMissed(tx *db.Tx, r model.Recovery, events []int64, now model.Millis) (int, error) {
 	insert := db.NewQuery(`
 		INSERT INTO deliveries (
@@ -111,8 +112,8 @@ func addMissed(tx *db.Tx, r model.Recovery, events []int64, now model.Millis) (i
 	return len(deliveries), addToTallies(tx, deliveries)
 }
 
-// countArrivalsOfRecoveries credits each delivery that has arrived to the recoveries that sent it,
-// whether by their own attempt, by a retry or by a later resend.
+// countArrivalsOfRecoveries adds each delivered result to the delivered count of the recoveries that queued it, whether
+// their own attempt, a retry or a later resend succeeded.
 func countArrivalsOfRecoveries(tx *db.Tx, results []recordedResult) {
 	var arrived []int64
 	for _, result := range results {

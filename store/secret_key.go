@@ -39,7 +39,7 @@ func (s *Store) AdoptKey(ctx context.Context, fingerprint []byte) ([]byte, error
 	return s.adoptSetting(ctx, settings.KeyFingerprint, fingerprint)
 }
 
-// AdoptBrowserKeys stores the encrypted keys of cookies and forms unless there are some, and returns those in force.
+// AdoptBrowserKeys stores the encrypted keys for cookies and forms unless some exist, and returns the stored keys.
 func (s *Store) AdoptBrowserKeys(ctx context.Context, sealed []byte) ([]byte, error) {
 	return s.adoptSetting(ctx, settings.BrowserKeys, sealed)
 }

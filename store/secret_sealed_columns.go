@@ -9,7 +9,8 @@ import (
 
 // SealedColumn is a column whose values are encrypted under the secret key.
 type SealedColumn struct {
-	// list takes a seq and a limit, and gives the rows after that seq. Replace takes a seq, the old value and the new.
+	// list takes a seq and a limit, and selects the rows after that seq. replace takes a seq, the
+	// old value and the new value.
 	list, replace string
 	boundTo       func(seq int64, id string) string
 }
@@ -32,7 +33,8 @@ var SealedColumns = []SealedColumn{
 	},
 }
 
-// SealedValues returns the batch of a column's values that follows the row with a seq, or none at its end.
+// SealedValues returns the next batch of a column's values, from the rows whose seq is above after.
+// At the end it returns none.
 func (s *Store) SealedValues(ctx context.Context, column SealedColumn, after int64) ([]model.SealedValue, error) {
 	columns := func(v *model.SealedValue) []any { return []any{&v.Seq, &v.BoundTo, &v.Bytes} }
 	values, err := db.ReadAll(ctx, s.db.ForServer, "read encrypted values", columns, column.list, after, batchSize)
@@ -42,13 +44,13 @@ func (s *Store) SealedValues(ctx context.Context, column SealedColumn, after int
 	return values, err
 }
 
-// Resealed is a value that was read, with the same text encrypted anew.
+// Resealed pairs a stored value with its re-encrypted replacement.
 type Resealed struct {
 	Old model.SealedValue
 	New []byte
 }
 
-// ReplaceSealedValues leaves alone each value that has changed since it was read, so it undoes nobody's edit.
+// ReplaceSealedValues stores re-encrypted values. It skips any that changed since it was read, so it undoes no edit.
 func (s *Store) ReplaceSealedValues(ctx context.Context, column SealedColumn, values []Resealed) error {
 	return s.db.Write(ctx, "replace encrypted values", func(tx *db.Tx) error {
 		for _, value := range values {

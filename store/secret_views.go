@@ -8,7 +8,7 @@ import (
 	"github.com/arauto-webhooks/arauto/store/model"
 )
 
-// RecordSecretView logs that the actor is being shown a destination's secrets, and remembers which a member has seen.
+// RecordSecretView logs that the actor is being shown a destination's secrets, and for a member also which ones.
 func (s *Store) RecordSecretView(
 	ctx context.Context, actor model.Actor, d model.Destination, shown model.SecretFingerprints, now model.Millis,
 ) error {
@@ -27,7 +27,7 @@ func (s *Store) RecordSecretView(
 	})
 }
 
-// SecretViews returns what each person, in the team or no longer, last saw of a workspace's secrets, by destination.
+// SecretViews returns, by destination, the secrets last shown to each current or former member of a workspace.
 func (s *Store) SecretViews(ctx context.Context, workspace int64) (map[int64][]model.SecretView, error) {
 	columns := func(v *model.SecretView) []any {
 		return []any{&v.DestinationSeq, &v.PersonSeq, &v.Email, &v.RotatedAt, &v.NextFingerprint}

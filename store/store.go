@@ -25,7 +25,7 @@ type Store struct {
 	objectMutex  *keyedMutex
 	largeObjects *share.Pool
 	batches      *share.Pool
-	// settledEvent is one below whose seq every event that will ever commit has done so.
+	// settledEvent is the position of an event below whose seq no open transaction can still add another.
 	settledEvent atomic.Pointer[model.Position]
 }
 
@@ -51,7 +51,7 @@ func OpenSQLite(ctx context.Context, path string) (*Store, error) {
 	return newStore(database), nil
 }
 
-// ErrUnreachable is how OpenPostgres says that a later try may work.
+// ErrUnreachable is returned by OpenPostgres when the server cannot be reached, so that a later try may work.
 var ErrUnreachable = db.ErrUnreachable
 
 // OpenPostgres opens the database at url, migrating it as needed.

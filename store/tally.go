@@ -14,11 +14,11 @@ import (
 // cost the same whatever the history. Every write that adds, changes or removes a delivery
 // keeps them right in its own transaction, mostly by going through changeDeliveries.
 
-// tallyKind is what a tally counts. The values are stored. Beside those below there are two for
-// what was not delivered: "dropped" for tests and what the owner chose to drop, and "owed" for the rest.
+// tallyKind is what a tally counts. The values are stored. Besides the constants below there are two for undelivered
+// deliveries: "dropped" for tests and backlogs that the owner dropped, and "owed" for the rest.
 //
-// Pending deliveries have no tally: they are those of talliedAll that no other has. That
-// way publishers and the dispatcher never add to the same row, and never wait for each other.
+// Pending deliveries have no tally: their count is talliedAll minus the other kinds. That way publishers and the
+// dispatcher never add to the same row, and never wait for each other.
 type tallyKind string
 
 const (
@@ -28,8 +28,8 @@ const (
 	talliedAttempts tallyKind = "attempts"
 )
 
-// keptHour stands in place of an hour for the tally of all deliveries that are still kept.
-// Pruning lowers only that one, since charts reach further back than a short retention.
+// keptHour is the hour under which the total of all retained deliveries is stored. Pruning lowers only that total,
+// since charts reach further back than a short retention.
 const keptHour model.Millis = 0
 
 type tallyKey struct {
@@ -56,7 +56,7 @@ func talliesOf(tx *db.Tx) tallyChanges {
 	return db.SumsOf(tx, func() tallyChanges { return tallyChanges{} })
 }
 
-// add changes the tally of an event's hour, and that of all that is kept.
+// add adds count to the tally of an event's hour, and to the total under keptHour.
 func (c tallyChanges) add(destination int64, receivedAt model.Millis, kind tallyKind, count int64) {
 	c.addDeliveries(tallyKey{destination, receivedAt.Truncate(time.Hour), kind}, count)
 	c.addDeliveries(tallyKey{destination, keptHour, kind}, count)
@@ -98,7 +98,7 @@ func (c tallyChanges) Store(tx *db.Tx) {
 type talliedDelivery struct {
 	destination int64
 	receivedAt  model.Millis
-	// outcome is its tally beside talliedAll, or empty while it waits.
+	// outcome is the tally that it counts in besides talliedAll, or empty while it is pending.
 	outcome tallyKind
 }
 
@@ -109,7 +109,7 @@ func (d talliedDelivery) kinds() []tallyKind {
 	return []tallyKind{talliedAll, d.outcome}
 }
 
-// lockTallied reads where deliveries count, and keeps other transactions from changing them.
+// lockTallied locks deliveries against other transactions, and returns the tallies in which each counts.
 func lockTallied(tx *db.Tx, seqs []int64) ([]talliedDelivery, error) {
 	columns := func(d *talliedDelivery) []any { return []any{&d.destination, &d.receivedAt, &d.outcome} }
 	query := db.NewQuery(`
@@ -123,7 +123,7 @@ func lockTallied(tx *db.Tx, seqs []int64) ([]talliedDelivery, error) {
 	return db.All(tx, columns, query.Text, query.Args...)
 }
 
-// These two conditions on a row of deliveries say what is not owed to a destination although it never arrived.
+// These two conditions on a row of deliveries match what does not count as "owed" even though it was not delivered.
 const (
 	isDropped = `(status || '' = 'skipped' AND skip_reason IN ('backlog_skipped', 'destination_deleted'))`
 	isTest    = `((SELECT source FROM events WHERE seq = deliveries.event_seq) = 'test')`
@@ -147,7 +147,7 @@ func changeDeliveries(tx *db.Tx, seqs []int64, change func() error) error {
 	return addToTallies(tx, seqs)
 }
 
-// updateDeliveries is changeDeliveries for one statement, whose text ends where " IN (…)" is to follow.
+// updateDeliveries runs an UPDATE on the given deliveries and adjusts their tallies. It appends " IN (…)" to update.
 func updateDeliveries(tx *db.Tx, seqs []int64, update db.Query) error {
 	return changeDeliveries(tx, seqs, func() error {
 		update = update.In(seqs)
@@ -156,8 +156,8 @@ func updateDeliveries(tx *db.Tx, seqs []int64, update db.Query) error {
 	})
 }
 
-// updateFound is updateDeliveries for those whose seq a query returns, and reports how many there were.
-// The query must lock them, or another node could change one in between.
+// updateFound runs updateDeliveries on the deliveries whose seqs find selects, and returns how many there were. find
+// must lock them, or another node could change one in between.
 func updateFound(tx *db.Tx, find, update db.Query) (int, error) {
 	seqs, err := db.All(tx, db.Scalar[int64], find.Text, find.Args...)
 	if err != nil {
@@ -181,7 +181,7 @@ func (c tallyChanges) addAll(deliveries []talliedDelivery, count int64) {
 	}
 }
 
-// pruneDeliveries is changeDeliveries for retention, which leaves the tallies of the hours as they are.
+// pruneDeliveries calls remove, and subtracts the deliveries that it deleted from the totals. Hourly tallies stay.
 func pruneDeliveries(tx *db.Tx, seqs []int64, remove func()) error {
 	before, err := lockTallied(tx, seqs)
 	if err != nil {

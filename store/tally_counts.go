@@ -82,9 +82,9 @@ func (s *Store) ResponseStats(
 		d.Seq, since)
 }
 
-// CountDeliveries counts the deliveries that a list with the filter has for each outcome. Tallies answer for a
-// destination, and for whole hours of which nothing can have been pruned, which are those from wholeSince on.
-// Any other filter is counted row by row, up to model.CountCap, or refused with model.ErrTooManyToCount.
+// CountDeliveries counts the deliveries that match a filter, by outcome. It uses the tallies if the filter has at most
+// a destination and a period of whole hours from wholeSince on, where nothing can have been pruned. Any other filter is
+// counted row by row, up to model.CountCap, or refused with model.ErrTooManyToCount.
 func (s *Store) CountDeliveries(
 	ctx context.Context, workspace int64, filter model.DeliveryFilter, wholeSince model.Millis,
 ) (model.DeliveryCounts, error) {
@@ -106,7 +106,7 @@ func (s *Store) CountDeliveries(
 
 func countByOutcome(tx *db.Tx, workspace int64, filter model.DeliveryFilter) (model.DeliveryCounts, error) {
 	if !filter.HasID() {
-		// No index tells what a firewall answered from what arrived, so counting reads past each such row.
+		// No index of successes excludes challenged deliveries, so counting the delivered ones has to scan past each.
 		challenged, err := countDeliveries(tx, workspace, model.DeliveryFilter{
 			DestinationID: filter.DestinationID,
 			Status:        model.Succeeded,
@@ -144,7 +144,7 @@ func isWholeHours(period model.Period) bool {
 	return isWhole(period.Since) && (period.End() == math.MaxInt64 || isWhole(period.End()+1))
 }
 
-// DestinationStats says of each destination what it has and has not received, with its hours since a time.
+// DestinationStats returns what each destination has and has not received, with hourly counts since the given time.
 func (s *Store) DestinationStats(
 	ctx context.Context, destinations []model.Destination, since, now model.Millis,
 ) ([]model.DestinationStats, error) {

@@ -11,7 +11,8 @@ import (
 	"github.com/arauto-webhooks/arauto/store/people"
 )
 
-// failingDestinations is the range of those in model.StateFailing. It reads only those whose last attempt failed.
+// failingDestinations returns the range of destinations in model.StateFailing. It scans only the destinations
+// whose last attempt failed.
 func failingDestinations() db.Query {
 	return db.NewQuery(`
 		SELECT h.failing_since AS at, h.destination_seq AS seq FROM destination_health h CROSS JOIN destinations dest
@@ -56,7 +57,7 @@ func findIncident(tx *db.Tx, d model.Destination) (model.Incident, error) {
 // delaysListed is how many of the longest delays an Installation names.
 const delaysListed = 5
 
-// Installation sums up all workspaces. Its cost follows the destinations that have a queue, and not the queues' length.
+// Installation sums up all workspaces. Its cost grows with the number of queues, and not with their length.
 func (s *Store) Installation(ctx context.Context, now model.Millis) (model.Installation, error) {
 	return db.Read(ctx, s.db.ForPages, "sum up the installation", func(tx *db.Tx) (model.Installation, error) {
 		counts := failingDestinations().Within(`

@@ -7,8 +7,8 @@ import (
 	"github.com/arauto-webhooks/arauto/store/model"
 )
 
-// queueAccountMail puts a message into the outbox if the address is an account's, in place of one
-// of its kind that still waits. It is the same one statement for an address that has no account.
+// queueAccountMail puts a message into the outbox if the address has an account, replacing any unsent message of the
+// same kind. The same single statement runs whether or not the account exists.
 func queueAccountMail(tx *db.Tx, kind model.AccountMailKind, email string, now model.Millis) {
 	tx.Exec(`
 		INSERT INTO account_mails (person_seq, kind, asked_at, tries, due_at)
@@ -17,7 +17,7 @@ func queueAccountMail(tx *db.Tx, kind model.AccountMailKind, email string, now m
 		email, kind, now)
 }
 
-// auditAndNotify logs a change to how a person signs in, and has them told of it.
+// auditAndNotify logs a change to how a person signs in, and queues a mail to them about it.
 func auditAndNotify(
 	tx *db.Tx, actor model.Actor, action model.Action, kind model.AccountMailKind, seq int64, now model.Millis,
 ) error {
@@ -29,7 +29,7 @@ func auditAndNotify(
 	return auditPerson(tx, actor, action, seq, now)
 }
 
-// AddResetRequest has a password link mailed to an address, if that is an account's.
+// AddResetRequest queues a mail with a password reset link, if the address has an account.
 func (s *Store) AddResetRequest(ctx context.Context, email string, now model.Millis) error {
 	return s.db.Write(ctx, "ask for a password link", func(tx *db.Tx) error {
 		queueAccountMail(tx, model.PasswordLinkMail, email, now)
@@ -37,7 +37,7 @@ func (s *Store) AddResetRequest(ctx context.Context, email string, now model.Mil
 	})
 }
 
-// DueAccountMails returns some of the messages whose time has come.
+// DueAccountMails returns a batch of the messages that are due.
 func (s *Store) DueAccountMails(ctx context.Context, now model.Millis) ([]model.AccountMail, error) {
 	columns := func(m *model.AccountMail) []any {
 		return []any{&m.Kind, &m.Person.Seq, &m.Person.Email, &m.Person.Language, &m.AskedAt, &m.Tries}
@@ -50,24 +50,24 @@ func (s *Store) DueAccountMails(ctx context.Context, now model.Millis) ([]model.
 		now)
 }
 
-// PostponeAccountMail stores a message's count of tries and sets the next, unless a newer one has replaced it.
+// PostponeAccountMail stores a message's number of tries and its next due time, unless a newer one has replaced it.
 func (s *Store) PostponeAccountMail(ctx context.Context, m model.AccountMail, until model.Millis) error {
 	return s.db.Exec(ctx, "postpone mail about an account",
 		`UPDATE account_mails SET tries = $4, due_at = $5 WHERE person_seq = $1 AND kind = $2 AND asked_at = $3`,
 		m.Person.Seq, m.Kind, m.AskedAt, m.Tries, until)
 }
 
-// FinishAccountMail ends a message that the mail server has taken, which the zero refusal says, or refused.
+// FinishAccountMail deletes a message and records the mail server's refusal, which is zero if it accepted the message.
 func (s *Store) FinishAccountMail(ctx context.Context, m model.AccountMail, refusal model.Refusal) error {
 	return s.db.Write(ctx, "finish mail about an account", func(tx *db.Tx) error {
-		// The person's row comes before the message's, as it does when a password is set.
+		// Lock the person's row before the message's, in the same order as setting a password does.
 		savePersonalRefusal(tx, m.Person.Email, refusal)
 		deleteAccountMail(tx, m)
 		return nil
 	})
 }
 
-// DropAccountMail ends a message that will not be mailed.
+// DropAccountMail deletes a message that will not be mailed.
 func (s *Store) DropAccountMail(ctx context.Context, m model.AccountMail) error {
 	return s.db.Write(ctx, "drop mail about an account", func(tx *db.Tx) error {
 		deleteAccountMail(tx, m)
@@ -75,7 +75,7 @@ func (s *Store) DropAccountMail(ctx context.Context, m model.AccountMail) error 
 	})
 }
 
-// deleteAccountMail leaves a newer message of the same kind alone.
+// deleteAccountMail deletes m, unless a newer message of the same kind has replaced it.
 func deleteAccountMail(tx *db.Tx, m model.AccountMail) {
 	tx.Exec(`DELETE FROM account_mails WHERE person_seq = $1 AND kind = $2 AND asked_at = $3`,
 		m.Person.Seq, m.Kind, m.AskedAt)

@@ -7,8 +7,8 @@ import (
 	"github.com/arauto-webhooks/arauto/store/model"
 )
 
-// SetPassword replaces someone else's password, and ends every sign-in, link and request for one
-// that dates from the old password.
+// SetPassword replaces someone else's password, and revokes their sign-ins, their links and any pending
+// request for a password link.
 func (s *Store) SetPassword(
 	ctx context.Context, actor model.Actor, person int64, passwordHash string, now model.Millis,
 ) error {
@@ -18,8 +18,8 @@ func (s *Store) SetPassword(
 	})
 }
 
-// ChangePassword is for a person who is signed in and has given the current password. They stay signed
-// in by next alone. The result is model.ErrPasswordChanged if person.PasswordHash is no longer in force.
+// ChangePassword sets the password of a signed-in person who has given the current one, and replaces all their sign-ins
+// with next. It returns model.ErrPasswordChanged if person.PasswordHash is no longer current.
 func (s *Store) ChangePassword(ctx context.Context, person model.Person, passwordHash string, next model.SignIn) error {
 	return s.db.Write(ctx, "change a password", func(tx *db.Tx) error {
 		if err := lockPassword(tx, person.Seq, person.PasswordHash); err != nil {
@@ -35,8 +35,8 @@ func (s *Store) ChangePassword(ctx context.Context, person model.Person, passwor
 
 // ResetPassword sets a password by a reset link, which it uses up and returns.
 //
-// The link proves the address, which verifies the account. It does not while the account has
-// an authenticator: that may be an impostor's, and must stay replaceable by a mailed invitation.
+// The link proves ownership of the address, so it also verifies the account, unless the account has an authenticator:
+// an impostor may have added that, so the account must stay replaceable by a mailed invitation.
 func (s *Store) ResetPassword(
 	ctx context.Context, linkHash []byte, passwordHash string, now model.Millis,
 ) (model.Link, error) {

@@ -17,8 +17,8 @@ func (s *Store) Authenticator(ctx context.Context, person int64) (model.Authenti
 		person)
 }
 
-// AddAuthenticator turns on two-factor sign-in for the actor, and ends their sign-ins but the one that asks.
-// It returns model.ErrOutOfDate if they have an authenticator already.
+// AddAuthenticator turns on two-factor sign-in for the actor, and ends all their sign-ins except signInHash. It returns
+// model.ErrOutOfDate if they have an authenticator already.
 func (s *Store) AddAuthenticator(
 	ctx context.Context, actor model.Actor, signInHash []byte, a model.Authenticator, codeHashes [][]byte,
 	now model.Millis,
@@ -50,8 +50,8 @@ func insertRecoveryCodes(tx *db.Tx, person int64, codeHashes [][]byte) {
 	}
 }
 
-// ReplaceRecoveryCodes is for a person whose password has been checked.
-// It returns model.ErrNotFound if they have no authenticator.
+// ReplaceRecoveryCodes replaces the recovery codes of a person whose password has been checked. It returns
+// model.ErrNotFound if they have no authenticator.
 func (s *Store) ReplaceRecoveryCodes(ctx context.Context, person model.Person, codeHashes [][]byte) error {
 	return s.db.Write(ctx, "replace recovery codes", func(tx *db.Tx) error {
 		if err := lockPassword(tx, person.Seq, person.PasswordHash); err != nil {
@@ -81,8 +81,8 @@ func (s *Store) RemoveAuthenticator(
 	})
 }
 
-// ResetAuthenticator is for a lost phone, which may be signed in too, so it also ends
-// every sign-in. It reports false, and does nothing, if the person has no authenticator.
+// ResetAuthenticator turns off two-factor sign-in after a phone is lost. It also ends every sign-in, since the phone
+// may be signed in. It reports false, and does nothing, if the person has no authenticator.
 func (s *Store) ResetAuthenticator(
 	ctx context.Context, actor model.Actor, person int64, now model.Millis,
 ) (wasOn bool, err error) {
@@ -96,7 +96,7 @@ func (s *Store) ResetAuthenticator(
 	})
 }
 
-// deleteAuthenticator takes the recovery codes with it, and the sign-ins that wait for a code.
+// deleteAuthenticator deletes a person's authenticator, its recovery codes, and the sign-ins that wait for a code.
 func deleteAuthenticator(tx *db.Tx, actor model.Actor, person int64, now model.Millis) (wasOn bool, err error) {
 	deleted, err := tx.Change(`DELETE FROM authenticators WHERE person_seq = $1`, person)
 	if err != nil || deleted == 0 {
@@ -106,7 +106,7 @@ func deleteAuthenticator(tx *db.Tx, actor model.Actor, person int64, now model.M
 	return true, auditAndNotify(tx, actor, model.ActionTwoFactorDisabled, model.TwoFactorOffMail, person, now)
 }
 
-// useSecondFactor makes a code useless, or returns model.ErrCodeUsed if it already is.
+// useSecondFactor marks a code as used, or returns model.ErrCodeUsed if it already is.
 func useSecondFactor(tx *db.Tx, person int64, factor model.SecondFactor) error {
 	use := db.NewQuery(`UPDATE authenticators SET last_step = ? WHERE person_seq = ? AND last_step < ?`,
 		factor.Step, person, factor.Step)

@@ -58,7 +58,8 @@ func createAccount(tx *db.Tx, actor model.Actor, fresh model.Person, earlier *mo
 	return findPersonByEmail(tx, fresh.Email)
 }
 
-// replaceAccount verifies an account. It keeps its workspaces, and loses every way in that its maker could still use.
+// replaceAccount hands an unverified account to the owner of its address, and verifies it. The account keeps its
+// workspaces, and loses every credential that its creator could still use.
 func replaceAccount(tx *db.Tx, actor model.Actor, person int64, passwordHash string, now model.Millis) error {
 	setPassword(tx, person, passwordHash)
 	if err := auditPerson(tx, actor, model.ActionPasswordReplaced, person, now); err != nil {
@@ -71,7 +72,8 @@ func replaceAccount(tx *db.Tx, actor model.Actor, person int64, passwordHash str
 	return verifyAccount(tx, actor, person, now)
 }
 
-// verifyAccount also withdraws the invitations that were made from the account, whose links its maker may hold.
+// verifyAccount marks an account as verified. It also withdraws the invitations made from the account, because its
+// creator may hold their links.
 func verifyAccount(tx *db.Tx, actor model.Actor, person int64, now model.Millis) error {
 	tx.Exec(`UPDATE people SET verified = TRUE WHERE seq = $1`, person)
 	memberships, err := findMembershipsOf(tx, person)
@@ -104,8 +106,8 @@ func (s *Store) GuessPersonLanguage(ctx context.Context, person int64, language 
 		`UPDATE people SET language = $2 WHERE seq = $1 AND follows_browser`, person, language)
 }
 
-// DeleteAccount is for a person who has given their password, and is in no team. Otherwise
-// it returns model.ErrPasswordChanged or model.ErrAlreadyMember.
+// DeleteAccount deletes the account of a person whose password has been checked. It returns model.ErrPasswordChanged if
+// the password has changed since, and model.ErrAlreadyMember if they are still in a team.
 func (s *Store) DeleteAccount(ctx context.Context, person model.Person) error {
 	return s.db.Write(ctx, "delete an account", func(tx *db.Tx) error {
 		tx.Lock(db.PeopleLock())
@@ -127,14 +129,14 @@ func (s *Store) DeleteAccount(ctx context.Context, person model.Person) error {
 func deleteAccount(tx *db.Tx, person int64) {
 	signOutEverywhere(tx, person)
 	tx.Exec(`DELETE FROM people WHERE seq = $1`, person)
-	// A set-up link is void only while there is an account, and must not work again after the last one.
+	// A set-up link is invalid only while an account exists, and must not work again once the last one is deleted.
 	tx.Exec(`DELETE FROM links WHERE purpose = 'setup'`)
 }
 
 // auditPerson logs a change to a person's account in each of their workspaces.
 func auditPerson(tx *db.Tx, actor model.Actor, action model.Action, person int64, now model.Millis) error {
 	if actor.Kind == model.ByOperator && actor.PersonSeq == person {
-		actor.Kind = model.ByMember // That is what they are in their own workspaces.
+		actor.Kind = model.ByMember // In their own workspaces, an operator acts as a member.
 	}
 	memberships, err := findMembershipsOf(tx, person)
 	for _, member := range memberships {

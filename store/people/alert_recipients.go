@@ -47,8 +47,8 @@ func (s *Store) AlertRecipients(ctx context.Context, workspace int64) ([]model.R
 		workspace)
 }
 
-// SaveRefusal keeps a refusal beside an address: that of an account, and the workspace's
-// alert address. The zero refusal clears one.
+// SaveRefusal records that the mail server rejected an address, on the account with that address and on the workspace
+// if it is its alert address. The zero refusal clears the record.
 func SaveRefusal(tx *db.Tx, workspace int64, address string, refusal model.Refusal) {
 	tx.Exec(`
 		UPDATE workspaces SET alert_refusal_code = $3, alert_refused_at = $4

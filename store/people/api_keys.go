@@ -90,7 +90,7 @@ func revokeKey(tx *db.Tx, actor model.Actor, id string, now model.Millis) error 
 	return nil
 }
 
-// revokePortalKeys revokes the keys that portal visitors made, or the one with a name, and returns how many.
+// revokePortalKeys revokes the keys made by portal visitors, or only by visitorName if set, and returns how many.
 func revokePortalKeys(tx *db.Tx, actor model.Actor, visitorName string, now model.Millis) (int, error) {
 	tx.Lock(db.KeysLock(actor.WorkspaceSeq))
 	find := db.NewQuery(`SELECT id FROM api_keys WHERE workspace_seq = ?`, actor.WorkspaceSeq).

@@ -25,7 +25,7 @@ func insertLink(tx *db.Tx, tokenHash []byte, link model.Link) {
 		link.Portal.VisitorName, link.Portal.IsReadOnly, link.Portal.Language, link.Portal.ReturnURL, link.LandingPath)
 }
 
-// grantFields is what links and sign-ins both have, for grantColumns.
+// grantFields lists the columns that links and sign-ins share, for grantColumns.
 const grantFields = `workspace_seq, person_seq, expires_at, visitor_name, read_only, language, return_url`
 
 func grantColumns(g *model.Grant) []any {
@@ -35,7 +35,7 @@ func grantColumns(g *model.Grant) []any {
 	}
 }
 
-// RevokeLink makes a link useless.
+// RevokeLink deletes a link.
 func (s *Store) RevokeLink(ctx context.Context, tokenHash []byte) error {
 	return s.db.Exec(ctx, "revoke a link", `DELETE FROM links WHERE token_hash = $1`, tokenHash)
 }
@@ -58,8 +58,8 @@ func findValidLink(tx *db.Tx, tokenHash []byte, purpose model.LinkPurpose, now m
 		tokenHash, purpose, now)
 }
 
-// useLink finds a valid link and deletes it, so that of racing callers one succeeds.
-// If the link is a person's, that person's password will not change before tx ends.
+// useLink finds a valid link and deletes it, so that only one of several concurrent callers succeeds. If the link is a
+// person's, that person's password will not change before tx ends.
 func useLink(tx *db.Tx, tokenHash []byte, purpose model.LinkPurpose, now model.Millis) (model.Link, error) {
 	tx.Lock(db.LinkLock(tokenHash))
 	link, err := findValidLink(tx, tokenHash, purpose, now)

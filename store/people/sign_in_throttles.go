@@ -7,8 +7,8 @@ import (
 	"github.com/arauto-webhooks/arauto/store/model"
 )
 
-// SpendTry counts one try against every throttle. If one of them has no try left,
-// it counts none and returns when that one expires. A new count lasts until expiresAt.
+// SpendTry counts one try against every throttle. If one of them has no try left, it counts none and returns the time
+// at which that throttle expires. A new count lasts until expiresAt.
 func (s *Store) SpendTry(
 	ctx context.Context, throttles []model.Throttle, now, expiresAt model.Millis,
 ) (blockedUntil model.Millis, err error) {

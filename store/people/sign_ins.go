@@ -8,8 +8,8 @@ import (
 	"github.com/arauto-webhooks/arauto/store/model"
 )
 
-// AddSignIn is startSignIn for a person whose password has been checked.
-// It returns model.ErrPasswordChanged if that password is no longer in force.
+// AddSignIn signs in a person whose password has been checked, or reports that a two-factor code is needed first. It
+// returns model.ErrPasswordChanged if that password is no longer current.
 func (s *Store) AddSignIn(ctx context.Context, signIn model.SignIn, checkedHash string) (awaitsCode bool, err error) {
 	return db.Write(ctx, s.db, "sign in", func(tx *db.Tx) (bool, error) {
 		if err := lockPassword(tx, signIn.PersonSeq, checkedHash); err != nil {
@@ -19,7 +19,7 @@ func (s *Store) AddSignIn(ctx context.Context, signIn model.SignIn, checkedHash 
 	})
 }
 
-// AddSignInByLink is startSignIn for the holder of a sign-in link, which it uses up.
+// AddSignInByLink uses up a sign-in link and signs in its holder, or reports that a two-factor code is needed first.
 func (s *Store) AddSignInByLink(
 	ctx context.Context, linkHash []byte, signIn model.SignIn,
 ) (awaitsCode bool, err error) {
@@ -31,8 +31,8 @@ func (s *Store) AddSignInByLink(
 	})
 }
 
-// startSignIn is where every way in ends, so none passes by two-factor sign-in. For
-// a person who has that, the token is stored only as the step that waits for their code.
+// startSignIn stores a sign-in. Every way of signing in goes through it, so none bypasses two-factor sign-in. For a
+// person with an authenticator, it stores the token only as a model.CodeStep link, which waits for their code.
 func startSignIn(tx *db.Tx, signIn model.SignIn) (awaitsCode bool, err error) {
 	awaitsCode, err = db.One(tx, db.Scalar[bool],
 		`SELECT EXISTS (SELECT 1 FROM authenticators WHERE person_seq = $1)`, signIn.PersonSeq)
@@ -48,7 +48,7 @@ func startSignIn(tx *db.Tx, signIn model.SignIn) (awaitsCode bool, err error) {
 	return false, nil
 }
 
-// AddSignInByCode uses up a step that waits for a code, and that code, and stores the sign-in.
+// AddSignInByCode uses up a model.CodeStep link and the two-factor code given for it, and stores the sign-in.
 func (s *Store) AddSignInByCode(
 	ctx context.Context, stepHash []byte, factor model.SecondFactor, signIn model.SignIn,
 ) error {
@@ -105,8 +105,8 @@ func (s *Store) EndOtherSignIns(ctx context.Context, person int64, keptHash []by
 	})
 }
 
-// endOtherSignIns returns model.ErrNotFound if the sign-in to keep has been revoked
-// meanwhile. Its holder must not then shut out whoever has just taken the account back.
+// endOtherSignIns deletes all of a person's sign-ins except keptHash. It returns model.ErrNotFound if that one has been
+// revoked meanwhile, so that its holder cannot sign out whoever has just taken the account back.
 func endOtherSignIns(tx *db.Tx, person int64, keptHash []byte) error {
 	tx.Lock(db.PasswordLock(person))
 	_, err := db.One(tx, signInColumns, selectSignIns+` WHERE token_hash = $1 AND person_seq = $2`, keptHash, person)
@@ -118,8 +118,8 @@ func endOtherSignIns(tx *db.Tx, person int64, keptHash []byte) error {
 	return nil
 }
 
-// EndPortalSignIns revokes the portal sign-ins and unused portal links of the actor's workspace,
-// or only those of the visitor with a name. With revokeKeys, the keys that they made go too.
+// EndPortalSignIns revokes the portal sign-ins and unused portal links of the actor's workspace, or only visitorName's
+// if that is set. With revokeKeys, the keys that they made go too.
 func (s *Store) EndPortalSignIns(
 	ctx context.Context, actor model.Actor, visitorName string, revokeKeys bool, now model.Millis,
 ) (model.PortalSignOut, error) {
@@ -138,7 +138,7 @@ func (s *Store) EndPortalSignIns(
 		if err != nil {
 			return ended, err
 		}
-		// Links come first: this waits for one that is being used, whose sign-in the next statement then finds.
+		// Delete links first: this waits for any link in use, so the DELETE of sign-ins below finds its sign-in.
 		tx.Exec(links.Text, links.Args...)
 		audit.Record(tx, model.AuditEntry{
 			Action: model.ActionPortalSignInsEnded, Actor: actor, Target: w.Target(),

@@ -48,8 +48,8 @@ func (s *Store) Team(ctx context.Context, workspace int64, now model.Millis) (mo
 	})
 }
 
-// Memberships returns a person's workspaces, in the order in which they joined them.
-// Those that came with an unverified account are last, as its maker may have chosen them.
+// Memberships returns a person's workspaces, in the order in which they joined them. Workspaces inherited from an
+// unverified account come last, because that account's creator may have chosen them.
 func (s *Store) Memberships(ctx context.Context, person int64) ([]model.Membership, error) {
 	columns := func(m *model.Membership) []any {
 		return append(workspaceColumns(&m.Workspace), &m.Role, &m.GetsAlerts, &m.IsLastOwner)
@@ -63,8 +63,8 @@ func (s *Store) Memberships(ctx context.Context, person int64) ([]model.Membersh
 		person)
 }
 
-// lockTeam keeps every team as it is until tx ends. It returns model.ErrRoleChanged if the actor
-// lost their role while waiting for that, so that of two owners who remove each other one stays.
+// lockTeam locks all teams until tx ends. It returns model.ErrRoleChanged if the actor lost their role while waiting
+// for the lock, so that when two owners remove each other, one stays.
 func lockTeam(tx *db.Tx, actor model.Actor) error {
 	tx.Lock(db.PeopleLock())
 	// The workspace may have been deleted meanwhile.
@@ -84,7 +84,8 @@ func lockTeam(tx *db.Tx, actor model.Actor) error {
 	return err
 }
 
-// ChangeRole gives a member a role. Unless seen is empty, it returns model.ErrOutOfDate if they have a third one.
+// ChangeRole gives a member a role. seen, if set, is the role that the actor was shown: the result is
+// model.ErrOutOfDate if the member's current role is neither seen nor role.
 func (s *Store) ChangeRole(
 	ctx context.Context, actor model.Actor, id string, role, seen model.Role, now model.Millis,
 ) error {
@@ -118,8 +119,8 @@ func changeRole(tx *db.Tx, actor model.Actor, member model.Member, role model.Ro
 	return nil
 }
 
-// beforeRoleLoss comes before a member loses their role. It returns model.ErrLastOwner for the only owner.
-// Any other owner's invitations are withdrawn, since they could keep such a link and come back by it.
+// beforeRoleLoss must run before a member loses their role. It returns model.ErrLastOwner for the only owner. Any other
+// owner's invitations are withdrawn, since they could keep such a link and come back by it.
 func beforeRoleLoss(tx *db.Tx, actor model.Actor, member model.Member, now model.Millis) error {
 	if member.Role != model.RoleOwner {
 		return nil
@@ -150,7 +151,7 @@ func (s *Store) RemoveMember(
 		if err := deleteMembership(tx, actor, member, now); err != nil {
 			return err
 		}
-		// A sign-in belongs to no one workspace, and this team cannot end what the person still does in another.
+		// A sign-in belongs to no one workspace, so it stays if the person is still in another team.
 		others, err := findMembershipsOf(tx, member.Seq)
 		if err != nil {
 			return err
@@ -216,8 +217,8 @@ func (s *Store) ChooseAlerts(ctx context.Context, person int64, workspaceID stri
 		person, workspaceID, wanted)
 }
 
-// DissolveTeam ends every membership of a workspace that is being deleted. It also deletes the
-// accounts of those, in the team or last removed from it, who have no other workspace.
+// DissolveTeam ends every membership of a workspace that is being deleted. It also deletes the account of anyone with
+// no other workspace who is a member, or whose last removal was from this team.
 func DissolveTeam(tx *db.Tx, workspace int64) error {
 	leavers, err := db.All(tx, db.Scalar[int64], `
 		SELECT person_seq FROM (

@@ -9,10 +9,10 @@ import (
 	"github.com/arauto-webhooks/arauto/store/model"
 )
 
-// AddMember puts a person into w without an invitation, and adds w if it has no Seq and nobody has its name.
-// The fresh member's password counts unless the address has a verified account. Someone who is in the
-// team already gets the role; if that changes nothing, the result is model.ErrAlreadyMember.
-// Without a role, they keep theirs, and a newcomer is an owner.
+// AddMember adds a person to w without an invitation. If w has no Seq, it is found by name or else created. The
+// password in fresh is used unless the address has a verified account. An existing member gets fresh's role; if that
+// changes nothing, the result is model.ErrAlreadyMember. If fresh has no role, an existing member keeps theirs, and a
+// new member becomes an owner.
 func (s *Store) AddMember(
 	ctx context.Context, actor model.Actor, w model.Workspace, fresh model.Member,
 ) (model.Admission, error) {
@@ -22,8 +22,8 @@ func (s *Store) AddMember(
 	})
 }
 
-// AddFirstOwner is AddMember by a set-up link. It returns model.ErrNotFound if the
-// link is not valid, as none is once the installation has an account.
+// AddFirstOwner uses up a set-up link and adds a member as AddMember does. It returns model.ErrNotFound if the link is
+// not valid. No set-up link is valid once the installation has an account.
 func (s *Store) AddFirstOwner(
 	ctx context.Context, linkHash []byte, w model.Workspace, fresh model.Member,
 ) (model.Admission, error) {
@@ -87,7 +87,7 @@ func addMember(tx *db.Tx, actor model.Actor, w model.Workspace, fresh model.Memb
 	return admission, changeRole(tx, actor, *present, admission.Role, fresh.JoinedAt)
 }
 
-// insertMembership also ends the person's invitation, which would otherwise let them back in after a removal.
+// insertMembership adds a member and deletes their invitation, which would otherwise let them back in after a removal.
 func insertMembership(tx *db.Tx, actor model.Actor, action model.Action, m model.Member) {
 	tx.Exec(`INSERT INTO memberships (id, workspace_seq, person_seq, role, created_at) VALUES ($1, $2, $3, $4, $5)`,
 		m.ID, m.WorkspaceSeq, m.Seq, m.Role, m.JoinedAt)
@@ -97,10 +97,10 @@ func insertMembership(tx *db.Tx, actor model.Actor, action model.Action, m model
 	})
 }
 
-// AcceptInvitation uses up an invitation, and returns the member that it has made of the invited address.
+// AcceptInvitation uses up an invitation, and returns the new member, who has the invited address.
 //
-// Fresh brings the membership's id and time. Its person is the one who is signed in or, without a Seq, the
-// account to make. The result is model.ErrMustSignIn if that is not how this invitation can be accepted.
+// fresh supplies the membership's id and time. Its Person is the signed-in person or, if it has no Seq, the account to
+// create. The result is model.ErrMustSignIn if the invitation cannot be accepted that way.
 func (s *Store) AcceptInvitation(ctx context.Context, tokenHash []byte, fresh model.Member) (model.Member, error) {
 	return db.Write(ctx, s.db, "accept an invitation", func(tx *db.Tx) (model.Member, error) {
 		tx.Lock(db.PeopleLock())

@@ -19,8 +19,8 @@ func invitationColumns(i *model.Invitation) []any {
 		&i.MailTries, &i.Refusal.Code, &i.Refusal.At, &i.CreatedAt, &i.ExpiresAt)
 }
 
-// AddInvitation stores the actor's invitation, in place of any other for that address. One that is to be mailed has no
-// token yet. The result is model.ErrLimitReached if the workspace has limit members and invitations already.
+// AddInvitation stores the actor's invitation, in place of any other for that address. An invitation to be mailed has
+// no token yet. The result is model.ErrLimitReached if the workspace has limit members and invitations already.
 func (s *Store) AddInvitation(
 	ctx context.Context, actor model.Actor, i model.Invitation, tokenHash []byte, limit int,
 ) error {
@@ -59,7 +59,7 @@ func (s *Store) AddInvitation(
 	})
 }
 
-// WithdrawInvitation makes an invitation's link useless.
+// WithdrawInvitation deletes an invitation, so that its link stops working.
 func (s *Store) WithdrawInvitation(ctx context.Context, actor model.Actor, id string, now model.Millis) error {
 	return s.db.Write(ctx, "withdraw an invitation", func(tx *db.Tx) error {
 		if err := lockTeam(tx, actor); err != nil {
@@ -75,8 +75,8 @@ func (s *Store) WithdrawInvitation(ctx context.Context, actor model.Actor, id st
 	})
 }
 
-// withdrawInvitationsOf withdraws the open invitations that a member has made in their workspace. For an
-// operator, it also withdraws those in every customer's team of which they are no owner themselves.
+// withdrawInvitationsOf withdraws the open invitations that a member has made in their workspace. For an operator, it
+// also withdraws their invitations to every customer's workspace that they do not own.
 func withdrawInvitationsOf(tx *db.Tx, actor model.Actor, inviter model.Member, now model.Millis) error {
 	find := db.NewQuery(selectInvitations+` WHERE i.inviter_seq = ? AND i.expires_at > ?`, inviter.Seq, now)
 	if inviter.WorkspaceSeq == model.PlatformSeq {
@@ -135,7 +135,7 @@ func (s *Store) SetInvitationToken(ctx context.Context, id string, tokenHash []b
 	})
 }
 
-// SaveInvitationMail stores what came of a try to mail an invitation.
+// SaveInvitationMail stores the outcome of a try to mail an invitation.
 func (s *Store) SaveInvitationMail(ctx context.Context, i model.Invitation) error {
 	return s.db.Exec(ctx, "record an invitation's mail",
 		`UPDATE invitations SET mail_due_at = $2, mail_tries = $3, refusal_code = $4, refused_at = $5 WHERE id = $1`,

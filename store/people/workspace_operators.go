@@ -9,8 +9,8 @@ import (
 	"github.com/arauto-webhooks/arauto/store/model"
 )
 
-// WorkspacesMatching lists the customers' workspaces that isWanted accepts. It is given each one's
-// name, id and external id, as the databases have no way in common to ignore accents.
+// WorkspacesMatching lists the customers' workspaces that isWanted accepts. Matching is done in Go, because the two
+// databases have no common way to ignore accents.
 func (s *Store) WorkspacesMatching(
 	ctx context.Context, page model.Page, isWanted func(name, id, externalID string) bool,
 ) (model.List[model.Workspace], error) {
@@ -37,7 +37,7 @@ func (s *Store) WorkspacesMatching(
 	})
 }
 
-// EnterWorkspace lets an operator into the workspace that the actor names, and says so in its log.
+// EnterWorkspace lets an operator into the workspace that the actor names, and records that in its audit log.
 func (s *Store) EnterWorkspace(ctx context.Context, operator model.Actor, now model.Millis) error {
 	return s.db.Write(ctx, "enter a workspace", func(tx *db.Tx) error {
 		if err := lockTeam(tx, operator); err != nil {
@@ -58,7 +58,7 @@ func (s *Store) EnterWorkspace(ctx context.Context, operator model.Actor, now mo
 	})
 }
 
-// EnteredWorkspaces returns those that a person is visiting as an operator.
+// EnteredWorkspaces returns the workspaces that a person is visiting as an operator.
 func (s *Store) EnteredWorkspaces(ctx context.Context, person int64, now model.Millis) ([]model.Workspace, error) {
 	return db.ReadAll(ctx, s.db.ForPages, "list the workspaces that an operator has entered", workspaceColumns, `
 		SELECT `+workspaceFields+` FROM operator_visits v CROSS JOIN workspaces w

@@ -15,7 +15,7 @@ import (
 const workspaceFields = `w.seq, w.id, w.name, w.name_key, w.time_zone, w.language, w.follows_browser, w.alert_email,
 	w.requires_two_factor, w.created_at, COALESCE(w.external_id, '')`
 
-// selectWorkspaces finds no deleted workspace. Further conditions follow it with AND.
+// selectWorkspaces selects the workspaces that are not deleted. Further conditions follow it with AND.
 const selectWorkspaces = `SELECT ` + workspaceFields + ` FROM workspaces w WHERE w.deleted_at = 0`
 
 func workspaceColumns(w *model.Workspace) []any {
@@ -47,8 +47,8 @@ func findWorkspacesByName(tx *db.Tx, nameKey string) ([]model.Workspace, error) 
 	return db.All(tx, workspaceColumns, selectWorkspaces+` AND name_key = $1 AND name_key <> ''`, nameKey)
 }
 
-// checkUnique refuses to save w if nothing would tell it from another workspace: its
-// external id or, lacking one, its name. The caller holds db.PeopleLock.
+// checkUnique returns an error if another workspace has w's external id or, if w has none, its name. The
+// caller holds db.PeopleLock.
 func checkUnique(tx *db.Tx, w model.Workspace) error {
 	if w.ExternalID != "" {
 		other, err := findWorkspaceByID(tx, w.ExternalID)
@@ -88,7 +88,7 @@ func ensureWorkspace(tx *db.Tx, w model.Workspace) (model.Workspace, error) {
 	return insertWorkspace(tx, w)
 }
 
-// CreateWorkspace adds a workspace, or returns model.ErrNameTaken. If one has w's external id, it returns that one.
+// CreateWorkspace adds w, or returns model.ErrNameTaken. If a workspace has w's external id, it is returned instead.
 func (s *Store) CreateWorkspace(ctx context.Context, w model.Workspace) (model.Workspace, error) {
 	return db.Write(ctx, s.db, "create a workspace", func(tx *db.Tx) (model.Workspace, error) {
 		tx.Lock(db.PeopleLock())
@@ -135,8 +135,8 @@ func (s *Store) Workspaces(ctx context.Context, page model.Page) (model.List[mod
 	})
 }
 
-// ChangeWorkspace saves and logs what edit does to the settings of the actor's workspace, or returns the
-// refusal of checkUnique. Edit may run more than once. Another alert address starts with no refusal.
+// ChangeWorkspace applies edit to the actor's workspace, then saves and logs the result, or returns checkUnique's
+// error. edit may run more than once. Changing the alert address clears its recorded mail refusal.
 func (s *Store) ChangeWorkspace(
 	ctx context.Context, actor model.Actor, now model.Millis, edit func(*model.Workspace) error,
 ) error {
@@ -181,7 +181,7 @@ func changeWorkspace(tx *db.Tx, actor model.Actor, now model.Millis, edit func(*
 	return nil
 }
 
-// invalidateFilters has every node read the workspace's filters anew, as their times are in that zone.
+// invalidateFilters makes every node reload the workspace's filters, whose times depend on its time zone.
 func invalidateFilters(tx *db.Tx, workspace int64) {
 	tx.Exec(`
 		UPDATE destinations SET filters_version = filters_version + 1

@@ -5,15 +5,15 @@ import "time"
 // SharedFor is how long something counts as shared after two workspaces have both used it.
 const SharedFor = 5 * time.Second
 
-// Contention notices whether more than one workspace is using something. Its
-// zero value has seen no use. It has no lock, and is told the time.
+// Contention notices whether more than one workspace is using something. The zero value is ready to use. It has no
+// lock, and the caller supplies the time.
 type Contention struct {
 	lastWorkspace int64
 	lastUsedAt    time.Time
 	sharedUntil   time.Time
 }
 
-// RecordUse records that a workspace was served. The server's own work counts for none.
+// RecordUse records that a workspace was served. The server's own work is ignored.
 func (c *Contention) RecordUse(workspace int64, now time.Time) {
 	if workspace == Server {
 		return

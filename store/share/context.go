@@ -2,8 +2,7 @@ package share
 
 import "context"
 
-// Server stands for the workspace of work that is nobody's in particular, such as pruning or an anonymous client's
-// request.
+// Server is the workspace value for work that belongs to no workspace, such as pruning or an anonymous request.
 const Server int64 = 0
 
 type workspaceKey struct{}
@@ -13,7 +12,7 @@ func For(ctx context.Context, workspace int64) context.Context {
 	return context.WithValue(ctx, workspaceKey{}, workspace)
 }
 
-// Workspace returns what For was given, or else Server.
+// Workspace returns the workspace that For stored in ctx, or else Server.
 func Workspace(ctx context.Context) int64 {
 	workspace, _ := ctx.Value(workspaceKey{}).(int64)
 	return workspace

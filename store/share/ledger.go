@@ -2,13 +2,12 @@
 // requests or bytes in memory. One rule serves for all of them: a workspace may hold
 // three quarters of what the others leave.
 //
-// A workspace that is alone so gets all but a reserve, several busy ones tend to equal
-// shares, and some is left for one that has just begun to ask. Nothing is ever taken back.
-// A workspace that is past its share waits, or gets 503 at the request gate.
+// So a lone workspace gets all but a reserve, several busy ones tend to equal shares, and some is left for a newcomer.
+// Nothing is ever taken back. A workspace that is past its share waits, or its HTTP request gets 503.
 package share
 
-// Available is how much more may be taken by one who holds some already, while free is left.
-// One who holds nothing may have the very last.
+// Available returns how much more a workspace may take, given how much it holds and how much is free. A workspace that
+// holds nothing may take the last unit.
 func Available(held, free int) int {
 	room := (held+free)*3/4 - held
 	if held == 0 && free > 0 {
@@ -17,7 +16,7 @@ func Available(held, free int) int {
 	return max(room, 0)
 }
 
-// SizeFor returns how large a whole must be for a workspace that is alone to get an amount of it.
+// SizeFor returns the pool size at which a lone workspace can get the given amount.
 func SizeFor(alone int) int { return (alone*4 + 2) / 3 }
 
 // Ledger keeps count of who holds how much. It is for one goroutine; Pool is for many.
@@ -35,12 +34,13 @@ func (l *Ledger) Held(workspace int64) int { return l.held[workspace] }
 // Available is how much more a workspace may take.
 func (l *Ledger) Available(workspace int64) int { return Available(l.held[workspace], l.free) }
 
-// fits lets a workspace that holds nothing take one piece of any size that is free, or a large one might never fit.
+// fits reports whether a workspace may take amount. If it holds nothing, it may take any amount that is free, or a
+// large request might never fit.
 func (l *Ledger) fits(workspace int64, amount int) bool {
 	return amount <= l.Available(workspace) || (l.held[workspace] == 0 && amount <= l.free)
 }
 
-// Take notes that a workspace holds more, whether or not it had the room.
+// Take adds amount to what a workspace holds, even beyond its share.
 func (l *Ledger) Take(workspace int64, amount int) {
 	l.free -= amount
 	l.held[workspace] += amount

@@ -55,7 +55,7 @@ func (p *Pool) Take(ctx context.Context, amount int) error {
 	}
 }
 
-// takeOrJoin returns nil if there was no need to wait.
+// takeOrJoin takes amount and returns nil if there is room. Otherwise it queues a waiter and returns it.
 func (p *Pool) takeOrJoin(workspace int64, amount int) *waiter {
 	p.mu.Lock()
 	defer p.mu.Unlock()
@@ -96,7 +96,7 @@ func (p *Pool) grant() {
 	}
 }
 
-// next returns the longest waiting of those that are first in their workspace and have room, or nil.
+// next returns the waiter with the lowest ticket that is first in its workspace's queue and has room, or nil.
 func (p *Pool) next() *waiter {
 	var next *waiter
 	for workspace, waiters := range p.waiting {
@@ -108,7 +108,8 @@ func (p *Pool) next() *waiter {
 	return next
 }
 
-// remove also sends the workspace to the back, so that its many old waiters do not all go before another's new one.
+// remove dequeues w and moves its workspace to the back, so that the workspace's many old waiters do not all go before
+// another workspace's new one.
 func (p *Pool) remove(w *waiter) {
 	waiters := p.waiting[w.workspace]
 	at := slices.Index(waiters, w)

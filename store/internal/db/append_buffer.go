@@ -1,14 +1,14 @@
 package db
 
-// AppendBuffer is what appends have handed over, to be stored for all of them by a few statements.
-// That happens before any other kind of write runs in their transaction, and before it commits.
+// AppendBuffer collects the rows of [DB.Append] calls, so that a few statements store them all. It is stored before any
+// other kind of write runs in the transaction, and before the commit.
 type AppendBuffer interface {
 	Store(tx *Tx) error
 }
 
 // BufferOf returns the transaction's buffer, and calls start if it has none. Only a function that was given to
-// [DB.Append] may call it, and that function must not fail afterwards. Work is what the caller is about to add, as rows
-// and pages, which the fair queue counts against its workspace.
+// [DB.Append] may call it, and that function must not fail afterwards. work is the number of rows and pages that the
+// caller is about to add, which the fair queue counts against its workspace.
 func BufferOf[G AppendBuffer](tx *Tx, work int, start func() G) G {
 	tx.work += work
 	if tx.appendBuffer == nil {

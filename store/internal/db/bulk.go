@@ -8,9 +8,8 @@ import (
 	"strings"
 )
 
-// Rows are the values of a statement that works on many rows at once, which costs
-// either database far less than a statement for each. In the statement they stand as
-// :rows, wherever a VALUES list could, and it has no other argument:
+// Rows are the values of a statement that works on many rows at once, which costs either database far less than a
+// statement for each. The statement has the placeholder :rows where a VALUES list could be, and no other argument:
 //
 //	INSERT INTO notes (seq, text) :rows
 //	WITH given (seq, text) AS (:rows) SELECT …
@@ -21,14 +20,14 @@ type Rows [][]any
 
 const rowsMark = ":rows"
 
-// ExecRows is Exec for a statement that has Rows. With none it does nothing.
+// ExecRows runs a statement that has a :rows placeholder. With no rows it does nothing.
 func (tx *Tx) ExecRows(statement string, rows Rows) {
 	for part := range tx.split(statement, rows) {
 		tx.ExecForRows(part.rows, part.Text, part.Args...)
 	}
 }
 
-// InsertRows is ExecRows for a plain INSERT, and returns the seq that each row got.
+// InsertRows runs a plain INSERT that has a :rows placeholder, and returns the seq that each row got.
 func (tx *Tx) InsertRows(statement string, rows Rows) ([]int64, error) {
 	seqs := make([]int64, 0, len(rows))
 	for part := range tx.split(statement, rows) {
@@ -45,8 +44,8 @@ func (tx *Tx) InsertRows(statement string, rows Rows) ([]int64, error) {
 	return seqs, tx.failure
 }
 
-// AllForRows is All for a statement that has Rows. One that changes rows is for the dispatcher's
-// round alone: it counts for no work, so a refusal after it would not take the change back.
+// AllForRows runs a statement that has a :rows placeholder, and returns its result rows. Only the dispatcher's round
+// may use it to change rows: the change may not count in Tx.work, and then a later error would not roll it back.
 func AllForRows[Row any](tx *Tx, columns Columns[Row], statement string, rows Rows) ([]Row, error) {
 	var all []Row
 	for part := range tx.split(statement, rows) {
@@ -82,7 +81,7 @@ func (tx *Tx) split(statement string, rows Rows) iter.Seq[bulkPart] {
 	}
 }
 
-// asValues is for SQLite. Its parameters have no numbers, as finding one by its number takes a search.
+// asValues builds the statement for SQLite. Its parameters are unnumbered, because finding one by number is a search.
 func asValues(statement string, rows Rows) bulkPart {
 	row := "(?" + strings.Repeat(",?", len(rows[0])-1) + ")"
 	values := "VALUES " + row + strings.Repeat(","+row, len(rows)-1)
@@ -92,7 +91,7 @@ func asValues(statement string, rows Rows) bulkPart {
 	return bulkPart{Query{Text: text, Args: slices.Concat(rows...)}, len(rows)}
 }
 
-// asArrays is for PostgreSQL, which takes an array for each column and so has one plan for any count of rows.
+// asArrays builds the statement for PostgreSQL, with an array for each column, so one plan serves any number of rows.
 func asArrays(statement string, rows Rows) bulkPart {
 	arrays := make([]any, len(rows[0]))
 	parameters := make([]string, len(rows[0]))

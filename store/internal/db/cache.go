@@ -9,9 +9,8 @@ type CacheKey struct {
 // cache belongs to the goroutine that runs a transaction, so it needs no mutex.
 type cache map[CacheKey]any
 
-// Cached returns what load gave for key before, and calls load only if that is no
-// longer known. On PostgreSQL a value lasts for the transaction. On SQLite it lasts
-// until ClearCache, so it must be something that only the one server changes.
+// Cached returns the cached value for key, and calls load on a miss. On PostgreSQL a value lasts for the transaction.
+// On SQLite it lasts until ClearCache, so it must be something that only the one server changes.
 func Cached[T any](tx *Tx, key CacheKey, load func() (T, error)) (T, error) {
 	if value, known := tx.cache[key].(T); known {
 		return value, nil

@@ -7,16 +7,16 @@
 //     has no result, so an engine may hold it back; its failure shows at the next
 //     call that has one, or at the commit.
 //   - A write is all or nothing, and on disk when it returns. Its function may run
-//     more than once, so it must keep nothing from an earlier run. What it has
-//     read is by then as durable, even if it has changed nothing.
-//   - A write that has begun is not cancelled, so its caller always learns what
-//     became of it. A read stops as soon as its context ends.
+//     more than once, so it must keep nothing from an earlier run. The rows that it
+//     read are durable by then too, even if it changed nothing.
+//   - A write that has begun is not cancelled, so its caller always learns the
+//     outcome. A read stops as soon as its context ends.
 //   - A statement for many rows takes them as [Rows], and the two engines spell those differently.
-//   - Workspaces share the writer through a fair queue, and share the connections. [share.For] says whose a call is.
+//   - Workspaces share the writer through a fair queue, and share the connections. [share.For] sets the workspace.
 //   - Locks are taken in the order that [Lock] states. A SELECT whose rows are about to be
-//     changed in bulk may end in FOR UPDATE SKIP LOCKED, to pass over those in use.
-//   - A fault is named after its operation, and one of the database itself matches
-//     [model.ErrStorage]. Any other error of the caller's function comes back as it is.
+//     changed in bulk may end in FOR UPDATE SKIP LOCKED, to skip locked rows.
+//   - A failure is prefixed with its operation, and a failure of the database itself matches
+//     [model.ErrStorage]. Any other error of the caller's function is returned unchanged.
 //
 // # Writing
 //
@@ -31,8 +31,8 @@
 // wording of alerts may take four of the six, so that publishing, pruning and recoveries never wait for them.
 // A read that is cancelled on PostgreSQL costs its connection, which the pool then replaces.
 //
-// When PostgreSQL has owed a response for 2 s, a watchdog asks it which of the node's sessions are at work, and
-// ends the others, which frees their locks. A slow statement is left alone.
+// When a PostgreSQL response takes over 2 s, a watchdog asks the server which of the node's sessions are busy, and ends
+// the other silent ones, which frees their locks. A slow statement is left alone.
 package db
 
 import (
@@ -67,13 +67,13 @@ func awaitConnection(ctx context.Context, shares *share.Pool) error {
 type engine interface {
 	// read runs fn on a connection that is shared with other reads, or on the dispatcher's own.
 	read(ctx context.Context, how readOptions, fn func(*Tx) error) error
-	// write runs fn in a transaction, and tells the DB of that transaction's end.
+	// write runs fn in a transaction, and then calls DB.transactionEnded.
 	write(ctx context.Context, kind writeKind, fn func(*Tx) error) error
 	// runExclusive runs fn unless another node holds the lock.
 	runExclusive(ctx context.Context, lockName string, fn func() error) error
 	// listen starts passing other nodes' notifications to the DB. It may be called again.
 	listen()
-	// truncateWAL is DB.TruncateWAL.
+	// truncateWAL implements DB.TruncateWAL.
 	truncateWAL() (isEmpty bool, err error)
 	close() error
 }
@@ -92,7 +92,7 @@ type DB struct {
 	// ForPages reads for pages and API calls, which can be slow and many. They get
 	// only some of the connections, so they cannot hold up the two readers below.
 	ForPages Reader
-	// ForServer reads what keeps events moving: a publisher's key, and the work of background jobs.
+	// ForServer is for the reads that keep events moving: a publisher's API key, and the work of background jobs.
 	ForServer Reader
 	// ForDispatcher has a connection that nothing else uses.
 	ForDispatcher Reader
@@ -117,26 +117,26 @@ func newDB() *DB {
 // Close finishes the writes that are queued and closes the database.
 func (d *DB) Close() error { return d.engine.close() }
 
-// IsPostgres reports whether other servers may write to this database too.
+// IsPostgres reports whether the database is PostgreSQL, where other servers may write too.
 func (d *DB) IsPostgres() bool { return d.isPostgres }
 
-// Write runs fn in a transaction. Operation says what for, such as "resend a delivery".
+// Write runs fn in a transaction. operation names the write in errors, such as "resend a delivery".
 func (d *DB) Write(ctx context.Context, operation string, fn func(*Tx) error) error {
 	return wrapFault(operation, d.engine.write(ctx, ordinaryWrite, bumpingVersion(fn)))
 }
 
-// Append is Write for a function that only hands rows over, through [Gather].
-// PostgreSQL too can commit many of those together, as SQLite does with all writes.
+// Append runs fn as a write that only adds rows to the buffer from [BufferOf], and does not bump [DB.Version]. Even
+// PostgreSQL commits many appends together, as SQLite does with all writes.
 func (d *DB) Append(ctx context.Context, operation string, fn func(*Tx) error) error {
 	return wrapFault(operation, d.engine.write(ctx, appendingWrite, fn))
 }
 
-// WriteForDispatcher is Write for the dispatcher's round, which other writes cannot starve.
+// WriteForDispatcher runs the dispatcher's round in a transaction. Other writes cannot starve it.
 func (d *DB) WriteForDispatcher(ctx context.Context, operation string, fn func(*Tx) error) error {
 	return wrapFault(operation, d.engine.write(ctx, dispatcherWrite, fn))
 }
 
-// Exec is Write for a single statement.
+// Exec runs a single statement as a write.
 func (d *DB) Exec(ctx context.Context, operation, statement string, args ...any) error {
 	return d.Write(ctx, operation, func(tx *Tx) error {
 		tx.Exec(statement, args...)
@@ -144,7 +144,7 @@ func (d *DB) Exec(ctx context.Context, operation, statement string, args ...any)
 	})
 }
 
-// Write is DB.Write for a function that has a result.
+// Write runs fn through [DB.Write], and returns its result.
 func Write[T any](ctx context.Context, d *DB, operation string, fn func(*Tx) (T, error)) (T, error) {
 	var result T
 	err := d.Write(ctx, operation, keepResult(&result, fn))
@@ -163,7 +163,7 @@ func (d *DB) RunExclusive(ctx context.Context, job string, step func() error) er
 	return d.engine.runExclusive(ctx, "job "+job, step)
 }
 
-// Tracer is told of each statement before it runs.
+// Tracer is called with each statement before it runs.
 type Tracer func(statement string, args []any)
 
 // Trace sets a tracer until stop is called. Tests use it to count statements and to check their plans.
@@ -172,7 +172,7 @@ func (d *DB) Trace(tracer Tracer) (stop func()) {
 	return func() { d.tracer.Store(nil) }
 }
 
-// transactionEnded is how an engine reports the end of each transaction that writes.
+// transactionEnded is called by an engine after each write transaction. After a commit it runs the hooks and listeners.
 func (d *DB) transactionEnded(tx *Tx, err error) {
 	if errors.Is(err, model.ErrStorage) {
 		d.health.recordFailure(err)
@@ -204,8 +204,8 @@ var errBug = errors.New("bug")
 
 func storageFailure(cause error) error { return fmt.Errorf("%w: %w", model.ErrStorage, cause) }
 
-// wrapFault puts the operation in front of a fault. Refusals, such as model.ErrNotFound
-// or a problem with the input, stay as they are because they are shown to people.
+// wrapFault prefixes the operation to a storage failure, a bug or a context error. Other errors, such as
+// model.ErrNotFound or invalid input, stay as they are because they are shown to people.
 func wrapFault(operation string, err error) error {
 	if err == nil {
 		return nil

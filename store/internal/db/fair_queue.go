@@ -7,18 +7,18 @@ import (
 )
 
 const (
-	// writesPerWorkspace is how many writes one workspace may have in a group. A destination gets at most one batch, of
-	// about as many, from the one dispatcher's round that a group has. With more, publishers would outrun the delivery
-	// of their own events, and fewer cost more commits.
+	// writesPerWorkspace is how many writes one workspace may have in a group. A group has at most one dispatcher
+	// round, which claims at most about this many deliveries for a destination. With a higher limit, publishers would
+	// outrun the delivery of their own events. A lower one costs more commits.
 	writesPerWorkspace = 64
-	// A group closes once it has done this much work, counted as Tx.work counts it. That
-	// is some milliseconds while several workspaces write, and more where nobody waits for it.
+	// A group closes once its Tx.work adds up to this much: a few milliseconds' worth while several workspaces write,
+	// and more while only one does.
 	groupWorkWhenShared = 256
 	groupWorkWhenAlone  = 8192
 	// heavyWork is what one workspace must have done in a group to get a cooldown after it.
 	heavyWork = 2 * groupWorkWhenShared
-	// maxQueueWait is how long a write may wait in the queue of a contended writer. A later response might not reach
-	// its caller, who would then not know that the write was made.
+	// maxQueueWait is how long a write may wait in the queue of a contended writer. After that, the response might not
+	// reach the caller, who would then not know that the write was made.
 	maxQueueWait = 45 * time.Second
 )
 
@@ -31,12 +31,12 @@ type fairQueue struct {
 	// dispatcherWrites do not queue among the workspaces.
 	dispatcherWrites []*queuedWrite
 	lastTicket       int64
-	// writers is told of each write as it is taken, so that a long queue keeps counting as its workspace's writing.
+	// writers records each write when it is dequeued, so that a workspace with a long queue keeps counting as active.
 	writers share.Contention
 
 	// A single write can be far larger than a group should be, such as an event for a thousand destinations. Workspaces
-	// that have just done such heavy work wait until cooldownUntil, so that another's event is both stored and claimed
-	// between two of theirs.
+	// that have just done such heavy work wait until cooldownUntil, so that another workspace's event is both stored
+	// and claimed between two heavy writes.
 	heavy         map[int64]bool
 	cooldownUntil time.Time
 }
@@ -49,7 +49,7 @@ func newFairQueue() *fairQueue {
 type group struct {
 	writes []*queuedWrite
 	began  time.Time
-	// lastTicket is that of the last write that may join.
+	// lastTicket is the ticket of the last write that may join.
 	lastTicket int64
 	closed     bool
 
@@ -60,7 +60,7 @@ type group struct {
 
 type usage struct{ writes, work int }
 
-// count notes the work of a write that has run.
+// count adds the work of a write that has run to the group's totals.
 func (g *group) count(write *queuedWrite, work int) {
 	if write.isDispatchers() {
 		return
@@ -127,7 +127,7 @@ func (q *fairQueue) nextOfWorkspaces(g *group) *queuedWrite {
 	return nil
 }
 
-// take returns the first write of the workspace at a place in the order, and sends that workspace to the back.
+// take dequeues the first write of the workspace at order[index], and moves that workspace to the back.
 func (q *fairQueue) take(index int) *queuedWrite {
 	workspace := q.order[index]
 	q.order = append(q.order[:index], q.order[index+1:]...)
@@ -167,7 +167,7 @@ func (q *fairQueue) groupEnded(g *group, now time.Time) {
 	}
 }
 
-// hasWaitedTooLong is never true of a workspace that has the writer to itself.
+// hasWaitedTooLong reports whether a workspace's write has waited over maxQueueWait while the writer is contended.
 func (q *fairQueue) hasWaitedTooLong(write *queuedWrite, now time.Time) bool {
 	return !write.isDispatchers() && q.writers.IsShared(now) && now.Sub(write.queuedAt) > maxQueueWait
 }

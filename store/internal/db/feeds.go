@@ -2,15 +2,15 @@ package db
 
 import "sync"
 
-// NotifyFeed wakes those who wait for a workspace's feed, on any node, if the transaction commits.
+// NotifyFeed wakes the readers waiting on a workspace's feed, on any node, if the transaction commits.
 func (tx *Tx) NotifyFeed(workspace int64) {
 	if last := len(tx.changedFeeds) - 1; last < 0 || tx.changedFeeds[last] != workspace {
 		tx.changedFeeds = append(tx.changedFeeds, workspace)
 	}
 }
 
-// FeedChanged returns a channel that is closed by the next commit that adds to a workspace's
-// feed. Another node's notification can get lost, so a reader also has to look for itself now and then.
+// FeedChanged returns a channel that is closed by the next commit that adds to a workspace's feed. Another node's
+// notification can get lost, so a reader also has to poll.
 func (d *DB) FeedChanged(workspace int64) <-chan struct{} {
 	d.engine.listen()
 	return d.feeds.next(workspace)

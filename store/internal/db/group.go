@@ -40,7 +40,7 @@ type queuedWrite struct {
 	done chan struct{}
 }
 
-// isDispatchers reports whether the write is the dispatcher's.
+// isDispatchers reports whether the write is a dispatcher round.
 func (w *queuedWrite) isDispatchers() bool { return w.kind == dispatcherWrite }
 
 func newGroupWriter(transact func(func(*Tx) error) error, admitsLate bool) *groupWriter {
@@ -154,8 +154,8 @@ func (w *groupWriter) admitNext(g *group) bool {
 	return false
 }
 
-// grow is admitNext for a group that is running. If nothing waits, it first stores the buffered appends and lets
-// runnable goroutines go ahead. On a busy server that saves many tiny commits, and on an idle one it costs nothing.
+// grow admits the next write to a running group. If none is waiting, it first stores the buffered appends and yields to
+// runnable goroutines. On a busy server that saves many tiny commits, and on an idle one it costs nothing.
 func (w *groupWriter) grow(g *group, tx *Tx) (err error) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
@@ -203,8 +203,8 @@ func (w *groupWriter) commit(g *group) {
 	}
 }
 
-// runAmongOthers returns an error only if the group's transaction must be rolled
-// back. A write that is refused before it has changed anything needs no rollback.
+// runAmongOthers runs the write in its group's transaction and saves the outcome in w.err. It returns an error only if
+// the transaction must be rolled back, which is not needed if the write failed before it changed anything.
 func (w *queuedWrite) runAmongOthers(tx *Tx) error {
 	if w.kind != appendingWrite {
 		if err := tx.flushAppends(); err != nil {
@@ -237,8 +237,8 @@ func (w *groupWriter) commitOneByOne(g *group) {
 	}
 }
 
-// failFrom is for a database that cannot be reached. It fails the rest of a group and all
-// that waits behind it, since each further try could take a whole timeout.
+// failFrom fails a group's writes from index first on, and every queued write. It is used when the database cannot be
+// reached, since each further try could take a whole timeout.
 func (w *groupWriter) failFrom(g *group, first int, err error) {
 	w.mu.Lock()
 	g.writes = append(g.writes, w.queue.takeAll()...)

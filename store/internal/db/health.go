@@ -18,19 +18,19 @@ const (
 	testWriteTimeout = 1500 * time.Millisecond
 )
 
-// health remembers how recent writes went. It concerns the machine, so it goes by the machine's clock.
+// health remembers how recent writes went. It concerns the machine, so it uses the system clock.
 type health struct {
 	mu          sync.Mutex
 	lastFailure error
 	failedAt    time.Time
 	passedAt    time.Time
-	// testWrites lets all checks share the test write that is under way, so that none pile up behind one that hangs.
+	// testWrites lets all checks share the running test write, so that they do not pile up behind one that hangs.
 	testWrites singleflight.Group
 }
 
 // CheckHealth reports whether writes work, by running testWrite now and then. It also counts a real write that has just
 // failed: on a nearly full disk a small test may fit where an event does not. A test that takes too long counts as a
-// failure, and goes on by itself.
+// failure, and continues in the background.
 func (d *DB) CheckHealth(ctx context.Context, testWrite func(*Tx) error) error {
 	isTestDue, err := d.health.status()
 	if err != nil || !isTestDue {

@@ -6,8 +6,9 @@ import (
 	"time"
 )
 
-// AwaitInserters waits for the transactions that have taken a seq of a table and are still open, and reports whether
-// they all ended within the limit. After that, no row can appear below one that was visible before the call.
+// AwaitInserters waits for the transactions that have taken a seq of a table and are still open, and
+// reports whether they all ended within the limit. After that, no row can appear with a lower seq than one
+// that was visible before the call.
 //
 // SQLite commits in the order of seq. PostgreSQL does not, but a transaction keeps a lock on a
 // sequence from its first number until its rows are visible. Watching those locks costs writers nothing.

@@ -17,7 +17,7 @@ var ErrNoDatabase = errors.New("there is no database")
 // created nor migrated, so it may be in use, and of any release.
 type Inspected struct {
 	*sql.DB
-	// stop ends what was started beside the pool.
+	// stop ends the PostgreSQL watchdog, if there is one.
 	stop func()
 }
 
@@ -56,8 +56,8 @@ func InspectPostgres(ctx context.Context, url string) (Inspected, error) {
 	return d, nil
 }
 
-// Formats returns the number of the last migration that the database has had, and of the last that there is.
-// Goose is not asked for the first, as it would create its table.
+// Formats returns the number of the database's last applied migration, and of the latest one in migrations. It reads
+// goose's table directly, because goose would create the table.
 func (d Inspected) Formats(ctx context.Context, migrations fs.FS) (current, latest int64, err error) {
 	names, err := fs.Glob(migrations, "*.sql")
 	if err != nil {

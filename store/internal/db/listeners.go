@@ -7,17 +7,16 @@ import (
 	"github.com/arauto-webhooks/arauto/store/model"
 )
 
-// Listener is told, after a commit on any node, for which destinations deliveries may
-// have become due. It must neither block nor change the slice. Another node's
-// notification can get lost, so a listener also has to look for itself now and then.
+// Listener is called, after a commit on any node, with the destinations whose deliveries may have become due. It must
+// neither block nor change the slice. Another node's notification can get lost, so a listener also has to poll.
 type Listener func([]model.Notification)
 
-// Notify has the listeners told of a destination if the transaction commits.
+// Notify passes a destination to the listeners if the transaction commits.
 func (tx *Tx) Notify(destination int64) {
 	tx.notified = append(tx.notified, model.Notification{DestinationSeq: destination})
 }
 
-// NotifyUrgently is Notify for a change that must not wait for the destination's backlog.
+// NotifyUrgently is like Notify, but marks the change as one that must not wait behind the destination's backlog.
 func (tx *Tx) NotifyUrgently(destination int64) {
 	tx.notified = append(tx.notified, model.Notification{DestinationSeq: destination, Urgent: true})
 }

@@ -39,13 +39,13 @@ const (
 // PeopleLock is for making an account, for changing a team or its invitations, and for any change to a workspace's row.
 func PeopleLock() Lock { return Lock{peopleRank, "people"} }
 
-// LinkLock is for using a single-use link up.
+// LinkLock is for consuming a single-use link.
 func LinkLock(tokenHash []byte) Lock { return Lock{linkRank, fmt.Sprintf("link %x", tokenHash)} }
 
 // PasswordLock is for changing how a person signs in, and for granting what such a change must revoke.
 func PasswordLock(person int64) Lock { return Lock{passwordRank, fmt.Sprintf("password %d", person)} }
 
-// ThrottlesLock is for counting tries.
+// ThrottlesLock is for counting tries against throttles.
 func ThrottlesLock() Lock { return Lock{throttlesRank, "throttles"} }
 
 // KeysLock is for adding an API key within the workspace's limit, and for revoking one.
@@ -95,7 +95,7 @@ func (tx *Tx) Lock(locks ...Lock) {
 		return cmp.Or(cmp.Compare(a.rank, b.rank), cmp.Compare(a.name, b.name))
 	})
 	if locks[0].rank < tx.lastLock.rank {
-		// The names stay out of the message, as one may hold a caller's own text.
+		// The names stay out of the message, because one may hold a caller's own text.
 		panic(fmt.Sprintf("a lock of rank %d was taken after one of rank %d", locks[0].rank, tx.lastLock.rank))
 	}
 	tx.lastLock = locks[len(locks)-1]

@@ -10,11 +10,11 @@ import (
 	"github.com/arauto-webhooks/arauto/store/share"
 )
 
-// Each kind of work has connections of its own, so that none starves another.
-// With the shared readers, the one that listens and the watchdog's, a node has at most 23.
+// Each kind of work has connections of its own, so that none starves another. With the shared readers, the LISTEN
+// connection and the watchdog's, a node has at most 23.
 const (
 	postgresWriters = 8
-	// postgresReserved is one for the group of appends and one for the dispatcher.
+	// postgresReserved is one connection for the group commit of appends and one for the dispatcher.
 	postgresReserved = 2
 	// postgresJobLocks is how many background jobs can be in a step at once.
 	postgresJobLocks = 5
@@ -77,7 +77,7 @@ func (e *postgresEngine) close() error {
 
 func (e *postgresEngine) listen() { e.notifier.start() }
 
-// PostgreSQL's files are its own affair.
+// truncateWAL does nothing, because PostgreSQL manages its own WAL.
 func (e *postgresEngine) truncateWAL() (bool, error) { return true, nil }
 
 func (e *postgresEngine) read(ctx context.Context, how readOptions, fn func(*Tx) error) error {
@@ -97,8 +97,8 @@ func (e *postgresEngine) read(ctx context.Context, how readOptions, fn func(*Tx)
 	return conn.transact("BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY", tx, fn)
 }
 
-// runExclusive holds its lock on a connection of its own. The lock ends with that
-// connection, so a node that dies leaves none behind.
+// runExclusive holds an advisory lock on a dedicated connection while fn runs. The lock ends with that connection, so a
+// node that dies leaves none behind.
 func (e *postgresEngine) runExclusive(ctx context.Context, lockName string, fn func() error) error {
 	conn, err := e.jobLocks.Conn(ctx)
 	if err != nil {

@@ -20,8 +20,8 @@ type postgresConn struct {
 	cancel context.CancelFunc
 }
 
-// borrowPostgresConn takes a connection from a pool. The end of caller stops the wait
-// for it, and the end of statements stops whatever runs on it, on the server too.
+// borrowPostgresConn takes a connection from a pool. Cancelling the context caller stops the wait for it, and
+// cancelling the context statements stops whatever runs on it, on the server too.
 func borrowPostgresConn(caller, statements context.Context, pool *sql.DB) (*postgresConn, error) {
 	waiting, stopWaiting := context.WithTimeout(caller, operationTimeout)
 	defer stopWaiting()
@@ -63,8 +63,8 @@ func (c *postgresConn) commit() error {
 	return nil
 }
 
-// rollBack has its own time limit, because the transaction's may be why it failed.
-// If this fails too, the connection is closed, and the server rolls back by itself.
+// rollBack rolls back with a fresh timeout, because the transaction's timeout may be why it failed. If this fails too,
+// the connection is closed, and the server rolls back by itself.
 func (c *postgresConn) rollBack() {
 	ctx, cancel := context.WithTimeout(context.Background(), operationTimeout)
 	defer cancel()
@@ -87,7 +87,7 @@ func (c *postgresConn) insert(statement string, args []any) (seqs []int64, err e
 		return err
 	})
 	err = c.flush()
-	// Rows take their numbers in their order, but need not be returned in it.
+	// Seqs are assigned in row order, but RETURNING may list them in another order.
 	slices.Sort(seqs)
 	return seqs, err
 }

@@ -30,13 +30,14 @@ type postgresHosts struct {
 }
 
 var (
-	// urlForm has at most one "@" before its query, where a password's "@", "/", "?" or "#" would leave one astray.
+	// urlForm allows one "@" before the query, ahead of the host. An unescaped "@", "/", "?" or "#" in a password
+	// would put an "@" elsewhere.
 	urlForm     = regexp.MustCompile(`^postgres(ql)?://([^/?#@]*@)?[^/?#@]*([/?#][^@=]*(=.*)?)?$`)
 	keywordForm = regexp.MustCompile(`^[a-z_]+ *=`)
 )
 
-// mayBeMisread reports whether the parser has taken a password for something else, such as the name of
-// a setting or of the database. That would be sent to the wrong server, and printed in its refusal.
+// mayBeMisread reports whether the parser has taken a password for something else, such as the name of a setting or of
+// the database. The password would then be sent to the wrong server, and printed in the error.
 func mayBeMisread(url string, read *pgx.ConnConfig) bool {
 	hasKnownForm := urlForm.MatchString(url) || keywordForm.MatchString(url) && !strings.Contains(url, "://")
 	return !hasKnownForm || strings.Contains(read.Host+read.User+read.Database, "=")

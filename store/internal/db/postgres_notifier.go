@@ -46,7 +46,7 @@ func newPostgresNotifier(connector postgresConnector, deliver func([]model.Notif
 	return n
 }
 
-// sendWithCommit tells the other nodes what tx was given to notify, if it commits.
+// sendWithCommit sends tx's notifications to the other nodes, who receive them only if it commits.
 func (n *postgresNotifier) sendWithCommit(tx *Tx) {
 	var items []string
 	for _, notification := range tx.notified {
@@ -77,7 +77,7 @@ func (n *postgresNotifier) stop() {
 
 func (n *postgresNotifier) listenUntilStopped() {
 	for {
-		// The failure needs no report here, as the dispatcher meets and logs the same one.
+		// The failure is not logged here, because the dispatcher gets and logs the same error.
 		_ = n.listen()
 		select {
 		case <-time.After(reconnectPause):
@@ -87,7 +87,7 @@ func (n *postgresNotifier) listenUntilStopped() {
 	}
 }
 
-// listen returns when the connection fails.
+// listen connects and passes on other nodes' notifications until the connection fails.
 func (n *postgresNotifier) listen() error {
 	conn, err := n.connector.hosts.connect(n.ctx)
 	if err != nil {
@@ -109,7 +109,8 @@ func (n *postgresNotifier) listen() error {
 	}
 }
 
-// awaitNotification pings now and then, since the watchdog notices only a connection that is owed a response.
+// awaitNotification waits for the next notification. It pings periodically, because the watchdog notices a dead
+// connection only while it awaits a response.
 func awaitNotification(ctx context.Context, conn *pgx.Conn) (*pgconn.Notification, error) {
 	for {
 		waiting, stopWaiting := context.WithTimeout(ctx, responseTimeout)

@@ -12,7 +12,7 @@ import (
 	"github.com/jackc/pgx/v5/stdlib"
 )
 
-// sessionSettings are for every connection. They are set after connecting, as a pooler may refuse them at start-up.
+// sessionSettings are for every connection. They are set after connecting, since a pooler may refuse them at start-up.
 const sessionSettings = `
 	-- An acknowledged event is on disk, whatever the server's default. A stricter setting stays.
 	SELECT set_config('synchronous_commit', 'on', FALSE) WHERE current_setting('synchronous_commit') = 'off';
@@ -57,10 +57,10 @@ func (c postgresConnector) Connect(ctx context.Context) (conn driver.Conn, err e
 	return conn, err
 }
 
-// Driver completes driver.Connector.
+// Driver implements driver.Connector.
 func (postgresConnector) Driver() driver.Driver { return stdlib.GetDefaultDriver() }
 
-// prepare closes the connection if it fails.
+// prepare registers a new connection with the watchdog and applies the settings. On failure it closes the connection.
 func (c postgresConnector) prepare(ctx context.Context, conn *pgx.Conn) error {
 	err := c.watchdog.watch(ctx, conn)
 	if err == nil {
@@ -72,13 +72,13 @@ func (c postgresConnector) prepare(ctx context.Context, conn *pgx.Conn) error {
 	return err
 }
 
-// singleConnector is for a pool that must not replace its session, as that holds a lock.
+// singleConnector connects only once. It is for a pool whose session holds a lock, and so must not be replaced.
 type singleConnector struct {
 	postgresConnector
 	used atomic.Bool
 }
 
-// Connect works once.
+// Connect fails on every call after the first.
 func (c *singleConnector) Connect(ctx context.Context) (driver.Conn, error) {
 	if c.used.Swap(true) {
 		return nil, errors.New("the connection was lost; start again")

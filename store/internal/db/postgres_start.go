@@ -37,7 +37,8 @@ var errSharedSessions = errors.New("the database URL leads to a pooler that shar
 // ErrUnreachable says that PostgreSQL is down, starting or out of reach, so that a later try may work.
 var ErrUnreachable = errors.New("it cannot be reached")
 
-// markIfUnreachable leaves a refusal, such as that of a wrong password, as it is.
+// markIfUnreachable wraps a network failure, or the error of a server that is starting or stopping, in ErrUnreachable.
+// Other errors, such as a wrong password, stay as they are.
 func markIfUnreachable(err error) error {
 	const cannotConnectNow = "57P03"
 	refusal, isRefusal := errors.AsType[*pgconn.PgError](err)
@@ -49,11 +50,11 @@ func markIfUnreachable(err error) error {
 	return err
 }
 
-// requireOwnSessions refuses a pooler that lends a session for only a transaction or a statement. It
-// leaves nothing in the sessions that it meets, as other programs may get them next.
+// requireOwnSessions refuses a pooler that lends a session for only a transaction or a statement. It leaves no state in
+// the sessions that it uses, because other programs may get them next.
 //
-// A pooler that lends the session returned last gives two clients the same one, and one that lends
-// them in turn gives one client two. So the first client asks twice and the second once, several times over.
+// A LIFO pooler gives two clients the same session, and a round-robin pooler gives one client two sessions. To detect
+// both, the first client queries twice and the second once, several times over.
 func requireOwnSessions(ctx context.Context, hosts *postgresHosts) error {
 	const rounds = 5
 	first, err := hosts.connect(ctx)
@@ -63,7 +64,7 @@ func requireOwnSessions(ctx context.Context, hosts *postgresHosts) error {
 	defer first.Close(ctx)
 	pid, err := backendPID(ctx, first)
 	if err != nil || pid == first.PgConn().PID() {
-		return err // A pooler makes up the process id that it greets a client with, so there is none.
+		return err // Equal ids mean that there is no pooler, which would report a made-up id on connecting.
 	}
 	second, err := hosts.connect(ctx)
 	if err != nil {
@@ -129,7 +130,7 @@ func onConnection(ctx context.Context, pool *sql.DB, fn func(context.Context, *s
 	return fn(ctx, conn)
 }
 
-// explainMissingPrivilege adds the cure to the failure of a migration that the role was not allowed to make.
+// explainMissingPrivilege adds advice on the fix to the error of a migration that the role lacked the rights for.
 func explainMissingPrivilege(ctx context.Context, pool *sql.DB, cause error) error {
 	const insufficientPrivilege, noSchemaToCreateIn = "42501", "3F000"
 	refusal, isRefusal := errors.AsType[*pgconn.PgError](cause)

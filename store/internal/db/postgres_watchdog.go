@@ -21,9 +21,9 @@ var responseTimeout = 2 * time.Second
 
 var errConnectionLost = errors.New("the connection to PostgreSQL went silent, and was given up")
 
-// watchdog closes the connections that will never be answered, as after a failover or when a firewall has
-// forgotten them. Time alone cannot tell those from a slow statement, and TCP takes minutes to, or never
-// does behind a proxy. So the watchdog asks the server, over a new connection, which sessions are at work.
+// watchdog closes the connections that will never get a response, such as after a failover or when a firewall has
+// dropped them. A timeout cannot tell them from a slow statement, and TCP takes minutes to notice, or never does behind
+// a proxy. So the watchdog asks the server, over a new connection, which sessions are at work.
 //
 // Each session holds an advisory lock on (node, its number), by which the server finds it.
 // A process id would not do: a pooler hands it to its next client, and another server reuses it.
@@ -54,7 +54,7 @@ func startWatchdog(hosts *postgresHosts) *watchdog {
 	return w
 }
 
-// watch takes on a new connection, until that is closed.
+// watch monitors a new connection until it is closed.
 func (w *watchdog) watch(ctx context.Context, conn *pgx.Conn) error {
 	socket := conn.PgConn().Conn()
 	if encrypted, isEncrypted := socket.(*tls.Conn); isEncrypted {
@@ -113,7 +113,7 @@ func (w *watchdog) check(ctx context.Context) error {
 	if !anyIsOverdue(suspects) {
 		return nil
 	}
-	// What took one connection has probably taken the idle ones, and finding out one by one would take long.
+	// Whatever broke one connection has probably broken the idle ones too, and finding that out one by one is slow.
 	for _, socket := range suspects {
 		socket.giveUp()
 	}
@@ -124,8 +124,8 @@ func anyIsOverdue(sockets map[int32]*watchedSocket) bool {
 	return slices.ContainsFunc(slices.Collect(maps.Values(sockets)), (*watchedSocket).isOverdue)
 }
 
-// busySessions returns the numbers of this node's sessions, except
-// those of which the server says that they have long been waiting for the node.
+// busySessions returns the numbers of this node's sessions, except the ones that, according to the server, have been
+// waiting for the client for longer than responseTimeout.
 func (w *watchdog) busySessions(ctx context.Context, conn *pgx.Conn) ([]int32, error) {
 	rows, err := conn.Query(ctx, `
 		SELECT CAST(objid AS INT) FROM pg_locks LEFT JOIN pg_stat_activity USING (pid)
@@ -138,7 +138,7 @@ func (w *watchdog) busySessions(ctx context.Context, conn *pgx.Conn) ([]int32, e
 	return pgx.CollectRows(rows, pgx.RowTo[int32])
 }
 
-// endAbandonedSessions frees the locks of the sessions whose closing the server has not heard of.
+// endAbandonedSessions terminates the sessions that this node has closed but the server still has, to free their locks.
 func (w *watchdog) endAbandonedSessions(ctx context.Context, conn *pgx.Conn) error {
 	open, lastNumber := w.openSockets()
 	_, err := conn.Exec(ctx, `
@@ -149,11 +149,11 @@ func (w *watchdog) endAbandonedSessions(ctx context.Context, conn *pgx.Conn) err
 	return err
 }
 
-// watchedSocket notes when it last heard from the server, and since when it has been owed a response.
+// watchedSocket records when it last read from the server, and since when it has been awaiting a response.
 type watchedSocket struct {
 	net.Conn
 	dialledAt time.Time
-	// lastReadAt and awaitingSince are durations since dialledAt. awaitingSince is 0 while no response is owed.
+	// lastReadAt and awaitingSince are durations since dialledAt. awaitingSince is 0 while none is awaited.
 	lastReadAt    atomic.Int64
 	awaitingSince atomic.Int64
 	closed        atomic.Bool

@@ -28,18 +28,18 @@ func (e *postgresEngine) write(ctx context.Context, kind writeKind, fn func(*Tx)
 	})
 }
 
-// awaitStandby makes a write that has changed nothing, such as a repeat, as durable as any other. What it found may be
-// the work of a commit whose wait for the synchronous standby was given up: that is visible here, and lost at a
-// failover. PostgreSQL waits for the standby only after a transaction has logged something, so one message is logged.
+// awaitStandby makes a write that has changed nothing, such as a repeated request, as durable as any other. It may have
+// read rows from a commit that stopped waiting for the synchronous standby: those are visible here, but lost at a
+// failover. PostgreSQL waits for the standby only if a transaction has written to the WAL, so this writes one message.
 const awaitStandby = `
 	SELECT pg_logical_emit_message(TRUE, 'arauto', CAST('' AS TEXT))
 	WHERE pg_current_xact_id_if_assigned() IS NULL AND current_setting('synchronous_standby_names') <> ''`
 
-// transact tries again after losing a race. Named locks have an order, but the locks that PostgreSQL
-// takes on the rows of a bulk change have none. And a batch of events has too many ids to lock
-// each, so only the unique index keeps two writers from using one; the next try finds the winner's row.
+// transact runs fn in a transaction, and retries after a deadlock or a unique violation. Named locks have an order, but
+// the locks that PostgreSQL takes on the rows of a bulk change have none. And a batch of events has too many ids to
+// lock each, so only the unique index keeps two writers from using one; the next try finds the winner's row.
 func (e *postgresEngine) transact(ctx context.Context, pool *sql.DB, fn func(*Tx) error) error {
-	// Each loss means that another writer has committed, and a batch can lose once for each of its ids.
+	// Each conflict means that another writer has committed, and a batch can conflict once for each of its ids.
 	const maxTries = 32
 	for try := 1; ; try++ {
 		tx := &Tx{db: e.db, cache: cache{}}

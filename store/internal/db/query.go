@@ -38,14 +38,14 @@ func (q Query) AddUnlessEmpty(text, value string) Query {
 	return q.Add(text, value)
 }
 
-// InListStep is the length of which every list after IN is a multiple.
+// InListStep is the multiple to which In and InTexts pad their lists.
 const InListStep = 50
 
 // In appends "IN (…)". Every length of list is another statement to prepare and
 // keep, so the list is padded with zeros, which match no row, to a multiple of InListStep.
 func (q Query) In(seqs []int64) Query { return addPaddedList(q, seqs) }
 
-// InTexts is In for texts, and pads with empty ones.
+// InTexts appends "IN (…)" for strings, padded with empty strings as In pads with zeros.
 func (q Query) InTexts(texts []string) Query { return addPaddedList(q, texts) }
 
 func addPaddedList[T int64 | string](q Query, values []T) Query {

@@ -9,7 +9,7 @@ import (
 const (
 	// sharedReadConnections is how many connections ForPages and ForServer have between them.
 	sharedReadConnections = 6
-	// PageConnections is how many of those ForPages may use at once, for all workspaces together.
+	// PageConnections is how many of those connections ForPages may use at once, for all workspaces together.
 	PageConnections = 4
 )
 
@@ -37,7 +37,7 @@ func (r Reader) run(ctx context.Context, snapshot bool, fn func(*Tx) error) erro
 	}
 	err := r.db.engine.read(ctx, readOptions{forDispatcher: r.forDispatcher, snapshot: snapshot}, fn)
 	if err != nil && ctx.Err() != nil {
-		// The caller has left and the read was interrupted, which says nothing against the storage.
+		// The caller cancelled the read, so the error is not a storage failure.
 		return ctx.Err()
 	}
 	return err

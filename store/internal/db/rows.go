@@ -19,7 +19,7 @@ func Each[Row any](tx *Tx, columns Columns[Row], visit func(Row) bool, statement
 		return tx.failure
 	}
 	if strings.Contains(statement, "RETURNING") {
-		// This changes something, so a group has to roll back if the write is then refused.
+		// This changes something, so a group has to roll back if the write then returns an error.
 		tx.countWork(args)
 	}
 	tx.trace(statement, args)

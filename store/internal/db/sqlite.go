@@ -176,7 +176,7 @@ func (e *sqliteEngine) disconnect() error {
 	return errors.Join(errs...)
 }
 
-// read takes a snapshot even for one query: that costs SQLite no more than going without.
+// read runs fn in a read transaction even for a single query, since that costs SQLite nothing extra.
 func (e *sqliteEngine) read(ctx context.Context, how readOptions, fn func(*Tx) error) error {
 	idle := e.sharedReaders
 	if how.forDispatcher {
@@ -201,7 +201,7 @@ func (e *sqliteEngine) transact(fn func(*Tx) error) error {
 	err := e.writer.transact(context.Background(), "BEGIN IMMEDIATE", tx, fn)
 	e.checkpointer.noteTransaction()
 	e.writerMu.Unlock()
-	// After a rollback the cache may hold rows that never came to be.
+	// After a rollback the cache may hold rows that were never committed.
 	if err != nil || len(e.cache) > maxCacheEntries {
 		clear(e.cache)
 	}
@@ -209,7 +209,7 @@ func (e *sqliteEngine) transact(fn func(*Tx) error) error {
 	return err
 }
 
-// A file has one server, so there is no other node to keep away or to hear from.
+// A SQLite file has one server, so runExclusive needs no lock, and listen has no other node to listen to.
 
 func (e *sqliteEngine) runExclusive(_ context.Context, _ string, fn func() error) error { return fn() }
 

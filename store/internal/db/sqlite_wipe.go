@@ -7,10 +7,10 @@ import (
 	"errors"
 )
 
-// secure_delete turns a deleted row into zeros. But when SQLite moves rows between pages it leaves copies
-// in space that it no longer uses, and the WAL keeps earlier versions of whole pages. VACUUM would end
-// both, but stops all writing for as long as it takes to copy the file. So the unused space
-// is wiped here, a few pages at a time. The layout is that of https://sqlite.org/fileformat.html.
+// secure_delete turns a deleted row into zeros. But when SQLite moves rows between pages it leaves copies in space that
+// it no longer uses, and the WAL keeps earlier versions of whole pages. VACUUM would remove both, but stops all writing
+// for as long as it takes to copy the file. So the unused space is wiped here, a few pages at a time. The layout is
+// that of https://sqlite.org/fileformat.html.
 
 const (
 	pagesPerWipe = 200
@@ -43,7 +43,7 @@ func (d *DB) WipeUnusedSpace(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	// auto_vacuum adds pages of another kind, which could be taken for those of a B-tree.
+	// auto_vacuum adds pages of another kind, which could be mistaken for B-tree pages.
 	if file.pages >= maxWipedPages || file.autoVacuum != 0 {
 		return errors.New("erased text cannot be wiped from a file that has auto_vacuum on, or 128 GiB or more")
 	}
@@ -56,7 +56,7 @@ func (d *DB) WipeUnusedSpace(ctx context.Context) error {
 	return nil
 }
 
-// wipePages asks the writer only for pages that need it, and reads those again there, as they may have changed.
+// wipePages finds the pages that need wiping on a read connection. The write reads them again, in case they changed.
 func (d *DB) wipePages(ctx context.Context, first, last int64) error {
 	pages, err := ReadAll(ctx, d.ForServer, "read pages of the file", filePageColumns, selectPages, first, last)
 	if err != nil {
@@ -111,7 +111,7 @@ func wipePage(page []byte) (changed bool) {
 
 	// One gap lies between the pointers to the cells and the cells themselves.
 	wipe(headerSize+2*numberAt(cellCountAt), numberAt(contentStartAt))
-	// The others are chained in ascending order, each starting with the next one's offset and its own size.
+	// The free blocks are chained in ascending order, each starting with the next block's offset and its own size.
 	previous := 0
 	for block := numberAt(firstFreeBlockAt); block > previous && block+freeBlockHeader <= len(page); {
 		wipe(block+freeBlockHeader, block+numberAt(block+2))
@@ -128,7 +128,7 @@ func (d *DB) TruncateWAL() (isEmpty bool, err error) {
 	return isEmpty, wrapFault("empty the WAL", err)
 }
 
-// truncateWAL keeps all writes waiting, so it waits only briefly for readers.
+// truncateWAL blocks all writes while it runs, so it waits only briefly for readers.
 func (e *sqliteEngine) truncateWAL() (isEmpty bool, err error) {
 	e.writerMu.Lock()
 	defer e.writerMu.Unlock()

@@ -8,8 +8,8 @@ type Sums interface {
 	Store(tx *Tx)
 }
 
-// SumsOf returns the transaction's sums, and calls start if it has none yet. A write
-// adds to them only after it has changed something, so that a refusal takes them back too.
+// SumsOf returns the transaction's sums, and calls start if it has none yet. A write must change a row before it adds
+// to them, so that an error from it rolls back the transaction, and the sums with it.
 func SumsOf[S Sums](tx *Tx, start func() S) S {
 	if tx.sums == nil {
 		tx.sums = start()

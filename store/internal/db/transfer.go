@@ -19,8 +19,8 @@ type Transfer struct {
 	Prepare func(pgx.Tx) error
 	// Tables are copied in this order.
 	Tables []string
-	// Progress is told how many of a table's rows have been copied. Its last call
-	// for a table comes once PostgreSQL has counted them all.
+	// Progress is called with the number of a table's rows copied so far. Its last call for a table comes once
+	// PostgreSQL has counted them all.
 	Progress func(table string, copied, total int64)
 }
 

@@ -30,8 +30,8 @@ type Tx struct {
 	db      *DB
 	conn    connection
 	failure error
-	// work, lastLock and keepsVersion are about the current write, of which a group has several. Work
-	// is one for each statement that changes something, and one for each page of its blobs.
+	// work, lastLock and keepsVersion are about the current write, of which a group has several. work counts one for
+	// each statement that changes something, and one for each page of its blobs.
 	work         int
 	lastLock     Lock
 	keepsVersion bool
@@ -58,7 +58,7 @@ func (tx *Tx) Exec(statement string, args ...any) {
 	tx.setFailure(tx.conn.exec(statement, args))
 }
 
-// ExecForRows is Exec for a statement that does the work of many.
+// ExecForRows runs a statement like Exec, and counts it as that many rows of work for the fair queue.
 func (tx *Tx) ExecForRows(rows int, statement string, args ...any) {
 	tx.work += rows - 1
 	tx.Exec(statement, args...)
@@ -88,7 +88,7 @@ func (tx *Tx) countWork(args []any) {
 	}
 }
 
-// Pages is the work of writing blobs, beyond that of their rows.
+// Pages returns the number of whole 4 KiB pages in blobs, which counts as work on top of their rows.
 func Pages(blobs ...[]byte) (pages int) {
 	const pageBytes = 4 << 10
 	for _, blob := range blobs {
@@ -109,9 +109,9 @@ func (tx *Tx) setFailure(cause error) {
 	}
 }
 
-// run calls fn and returns the transaction's error. A failure of the database
-// comes first, since whatever fn returned may only follow from it. A panic becomes
-// an error too, as on the group writer's goroutine it would end the process.
+// run calls fn and returns the transaction's error. A failure of the database comes first, since whatever
+// fn returned may only follow from it. A panic becomes an error too, because on the group writer's
+// goroutine it would end the process.
 func (tx *Tx) run(fn func(*Tx) error) (err error) {
 	defer func() {
 		if cause := recover(); cause != nil {

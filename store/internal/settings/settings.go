@@ -1,4 +1,4 @@
-// Package settings names the rows of the settings table, which are about the installation's secret key.
+// Package settings names the rows of the settings table that are about the installation's secret key.
 package settings
 
 import (
