@@ -114,8 +114,8 @@ func (c *Catalog) Types() []Type {
 	return all
 }
 
-// TypesToTest returns the types that a destination's patterns cover, or all types
-// if the catalog has lost every one of those, so that it can still be sent a test.
+// TypesToTest returns the types that a destination's patterns cover. If the catalog has none of them, it returns all
+// types, so that the destination can still be sent a test.
 func (c *Catalog) TypesToTest(subscribed model.Patterns) []Type {
 	covered := slices.DeleteFunc(c.Types(), func(t Type) bool { return !subscribed.Match(t.Name) })
 	if len(covered) == 0 {

@@ -19,8 +19,8 @@ var (
 	typeName = regexp.MustCompile(`^[a-z][a-z0-9_]{0,39}(\.[a-z][a-z0-9_]{0,39}){1,3}$`)
 )
 
-// Extend adds the kinds and types of a catalog file, or with "built_in": false
-// puts them in place of those that there are. Its error names the faulty entry.
+// Extend adds the kinds and types of a catalog file. With "built_in": false they replace the existing ones. Its
+// error names the faulty entry.
 func (c *Catalog) Extend(file []byte) error {
 	document, err := jsondoc.Parse("", file)
 	if err != nil {
@@ -162,7 +162,7 @@ func (c *Catalog) addStandardTypes(kind *Kind) {
 	}
 }
 
-// readWording takes one string for both languages, or {"pt":…,"en":…}.
+// readWording reads a field that is either one string for both languages, or {"pt":…,"en":…}.
 func readWording(entry jsondoc.Document, field, fallback string) (Wording, error) {
 	value := entry.Get(field)
 	if jsondoc.IsAbsent(value) {

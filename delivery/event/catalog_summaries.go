@@ -22,7 +22,7 @@ type summaryRule struct {
 	money []string
 }
 
-// addSummaryRule takes the name of a kind or a type. It replaces a built-in rule of that name.
+// addSummaryRule adds the summary rule for the named kind or type, replacing any built-in rule of that name.
 func (c *Catalog) addSummaryRule(name string, entry jsondoc.Document) error {
 	if err := entry.RejectUnknown("", "name", "fields", "money"); err != nil {
 		return err
@@ -50,7 +50,7 @@ func (c *Catalog) addSummaryRule(name string, entry jsondoc.Document) error {
 	return nil
 }
 
-// readTitle falls back on the description where that is short enough for a row, and else on the type's name.
+// readTitle reads a type's title. The default is the description if that fits in a row, and otherwise the type's name.
 func readTitle(entry jsondoc.Document, name string, description Wording) (Wording, error) {
 	if !jsondoc.IsAbsent(entry.Get("title")) {
 		return readWording(entry, "title", name)

@@ -65,8 +65,8 @@ const (
 	maxChangeBytes = 64 << 10
 )
 
-// InnermostChanges is Changes with each object or list narrowed to the parts of it that differ,
-// under names such as items[0].quantity. Before is nil for a part that is new.
+// InnermostChanges returns the event's changes with each object or list narrowed to the parts that differ, under names
+// such as items[0].quantity. Before is nil for a part that is new.
 func (e Envelope) InnermostChanges() []FieldChange {
 	var changes []FieldChange
 	for _, change := range e.Changes() {
@@ -113,7 +113,7 @@ func (c FieldChange) members() []FieldChange {
 	return members
 }
 
-// elements pairs the elements of two lists of one length. In others, nothing says which elements correspond.
+// elements pairs two lists' elements by position. It returns nil if the lengths differ, since no pairing is known then.
 func (c FieldChange) elements() []FieldChange {
 	before := jsondoc.Elements(c.Before)
 	after := jsondoc.Elements(c.After)

@@ -48,7 +48,7 @@ func (e Envelope) Bytes() []byte {
 	return out
 }
 
-// SameContent reports whether both have the same type and data.
+// SameContent reports whether two envelopes have the same type and data.
 func (e Envelope) SameContent(other Envelope) bool {
 	return e.Type == other.Type &&
 		jsondoc.Equal(e.Object.Bytes(), other.Object.Bytes()) &&

@@ -137,7 +137,7 @@ func checkEquals(document jsondoc.Document, path, name, want string) error {
 	return nil
 }
 
-// ensureEquals is checkEquals, and adds the field when it is absent.
+// ensureEquals adds the field if it is absent, and refuses it if its value is not want.
 func ensureEquals(document jsondoc.Document, path, name, want string) (jsondoc.Document, error) {
 	if document.Get(name) == nil {
 		return document.With(name, jsondoc.Quote(want)), nil

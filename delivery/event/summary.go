@@ -99,7 +99,7 @@ func changesByImportance(e Envelope, rule summaryRule) []FieldChange {
 
 func nameOf(object jsondoc.Document) string {
 	for _, field := range []string{"name", "title"} {
-		// The error says that the field is not a string, and then it is not used as a name.
+		// A field that is not a string gives an error and no text, and so is not used as a name.
 		text, _ := object.Text("", field)
 		if name := OneLine(text, maxNameLength); name != "" {
 			return name

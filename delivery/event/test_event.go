@@ -15,7 +15,7 @@ import (
 // before verifying changes these characters, and so fails on its first test.
 const TestText = "Ação <b>&</b> 🎓"
 
-// Test returns the example marked as a test.
+// Test returns the type's example, marked as a test.
 func (t Type) Test() Envelope {
 	test := t.Example()
 	textField := "description"
@@ -31,7 +31,7 @@ func markedAsTest(object, metadata jsondoc.Document) jsondoc.Document {
 	return object.With("metadata", metadata.With("test", jsontext.Value("true")).Bytes())
 }
 
-// TestWith is Test with an owner's top-level fields in place of the sample's. It stays marked as a test.
+// TestWith returns a test event in which the owner's top-level fields replace the sample's. It stays marked as a test.
 func (t Type) TestWith(own jsondoc.Document) (Envelope, error) {
 	test := t.Test()
 	kind, action, _ := strings.Cut(t.Name, ".")
@@ -40,7 +40,7 @@ func (t Type) TestWith(own jsondoc.Document) (Envelope, error) {
 	if action == Deleted {
 		test.Object = MarkDeleted(test.Object)
 	}
-	// A field that the owner has given its earlier value has not changed.
+	// A field that the owner set to its earlier value has not changed.
 	test.Previous = slices.DeleteFunc(slices.Clone(test.Previous), func(earlier jsondoc.Field) bool {
 		return own.Get(earlier.Name) != nil && jsondoc.Equal(earlier.Value, own.Get(earlier.Name))
 	})

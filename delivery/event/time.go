@@ -18,8 +18,8 @@ var timePattern = regexp.MustCompile(`^(\d{4}-\d\d-\d\d)[T ]` + // date
 	`(\d\d:\d\d)(:\d\d(?:[.,]\d+)?)?` + // hour and minute, and perhaps seconds
 	`(?:Z| ?([-+ ])(\d\d):?(\d\d)?)$`) // Z, or the offset's sign, hours and perhaps minutes
 
-// ParseTime reads an ISO 8601 time that states its offset. It takes the forms
-// that databases print too, and a "+" that a query string turned into a space.
+// ParseTime parses an ISO 8601 time that has an offset. It also accepts the forms that databases print, and a "+" that
+// a query string turned into a space.
 func ParseTime(field, text string) (time.Time, error) {
 	parts := timePattern.FindStringSubmatch(strings.ToUpper(input.Trim(text)))
 	if parts == nil {
@@ -45,7 +45,7 @@ func ParseTime(field, text string) (time.Time, error) {
 	return at, nil
 }
 
-// TimeOrNull returns a stored time as JSON has it, where one that is not set is null.
+// TimeOrNull formats a stored time for JSON. It returns nil if the time is not set.
 func TimeOrNull(at model.Millis) *string {
 	if !at.IsSet() {
 		return nil

@@ -6,7 +6,7 @@ type ActorKind string
 // The kinds of actor. They are stored and are part of the API, so their values never change.
 const (
 	ByMember ActorKind = "member"
-	// ByOperator is a member of the built-in workspace who has entered a customer's.
+	// ByOperator is a member of the built-in workspace who has entered a customer's workspace.
 	ByOperator    ActorKind = "operator"
 	ByPortal      ActorKind = "portal"
 	ByKey         ActorKind = "key"
@@ -36,10 +36,10 @@ func (a Actor) IsPerson() bool { return a.Kind == ByMember || a.Kind == ByOperat
 // Platform returns the holder of the platform token.
 func Platform() Actor { return Actor{Kind: ByPlatform} }
 
-// CommandLine returns whoever runs the arauto command on the installation's storage.
+// CommandLine returns the actor who runs the arauto command on the installation's storage.
 func CommandLine() Actor { return Actor{Kind: ByCommandLine} }
 
-// Arauto returns the actor under whose name the server logs what it does by itself. It has no permission.
+// Arauto returns the actor that the audit log names for the server's automatic actions. It has no permissions.
 func Arauto() Actor { return Actor{Kind: ByArauto} }
 
 // In returns the actor, acting in a workspace.
@@ -48,8 +48,8 @@ func (a Actor) In(w Workspace) Actor {
 	return a
 }
 
-// AsShownTo returns the actor as a reader may know them. A person signs
-// in with their e-mail address, and a portal visitor has no business with it.
+// AsShownTo returns the actor as reader may see them. It hides a person's e-mail address, which is their sign-in
+// name, from portal visitors.
 func (a Actor) AsShownTo(reader Actor) Actor {
 	if a.IsPerson() && reader.Kind == ByPortal {
 		a.Name = ""

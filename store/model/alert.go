@@ -6,7 +6,7 @@ import (
 	"time"
 )
 
-// Stage is a point in an incident that owners are told of.
+// Stage is a point in an incident at which owners are alerted.
 type Stage string
 
 // The stages. They are stored, so their values never change.
@@ -15,7 +15,7 @@ const (
 	StageExhausted Stage = "exhausted"
 	StageExpiring  Stage = "expiring"
 	StageRecovered Stage = "recovered"
-	// StageStopped is a pause that Arauto made, and StageCertificate a client certificate near its end.
+	// StageStopped is a pause that Arauto made, and StageCertificate a client certificate that is about to expire.
 	StageStopped     Stage = "stopped"
 	StageCertificate Stage = "certificate"
 )
@@ -28,24 +28,24 @@ type IncidentStage struct {
 
 // AlertCandidate is a destination that may need its owner's attention.
 type AlertCandidate struct {
-	// Destination holds only what names it, its pause and its health.
+	// Destination is partial: it holds only the identifying fields, the pause and the health.
 	Destination
 	// OldestHeld is when the longest-held delivery became due, or 0 if none is held.
 	OldestHeld Millis
-	// NeedResend and Missing are those of the destination's DestinationStats.
+	// NeedResend and Missing mean the same as in DestinationStats.
 	NeedResend int
 	Missing    int
 }
 
-// AlertDecision is what owners are to be told about a candidate.
+// AlertDecision says which alerts to send about a candidate.
 type AlertDecision struct {
 	Stages []IncidentStage
-	// IncidentAt and ExhaustionAlertedAt replace their namesakes in the destination's Health.
+	// IncidentAt and ExhaustionAlertedAt are the new values of the same fields in the destination's Health.
 	IncidentAt          Millis
 	ExhaustionAlertedAt Millis
 }
 
-// Alert is a message in the outbox. It is worded only when it is sent.
+// Alert is a message in the outbox. Its text is composed only when it is sent.
 type Alert struct {
 	IncidentStage
 	Seq           int64
@@ -57,12 +57,12 @@ type Alert struct {
 	Tries int
 }
 
-// AlertHistory is what the other alerts about a destination mean for one of them.
+// AlertHistory summarizes the other alerts about the same destination, to decide whether an alert should be mailed.
 type AlertHistory struct {
-	// WasMailed says that someone was mailed of the alert's incident, or that
-	// the recipient was mailed of an earlier one and never of its end.
+	// WasMailed says that someone was mailed about the alert's incident, or that the recipient was mailed about an
+	// earlier incident and never about its end.
 	WasMailed bool
-	// HasEnded says that the end of the alert's incident is in the outbox, or has been.
+	// HasEnded says that the incident's StageRecovered alert is in the outbox, or has been.
 	HasEnded bool
 	// IsRepeated says that a newer alert of the same stage waits for the same recipient.
 	IsRepeated bool
@@ -73,34 +73,34 @@ type AlertValidity int
 
 // What is done with an alert.
 const (
-	// AlertIsTrue has the alert mailed.
+	// AlertIsTrue means that the alert is mailed.
 	AlertIsTrue AlertValidity = iota
-	// AlertIsUncertain has it wait until the destination shows whether it is true.
+	// AlertIsUncertain postpones the alert until further attempts show whether it is true.
 	AlertIsUncertain
-	// AlertIsStale has it dropped.
+	// AlertIsStale means that the alert is dropped.
 	AlertIsStale
-	// AlertIsMisaddressed has it passed on to those who get the workspace's alerts by now.
+	// AlertIsMisaddressed means that the alert is readdressed to the workspace's current recipients.
 	AlertIsMisaddressed
 )
 
-// AlertReport is everything that the message of an alert may speak of, as things stand when it is due.
+// AlertReport is the data for an alert's message, read when the alert is due.
 type AlertReport struct {
 	Alert
 	Validity AlertValidity
-	// Language is the one that the recipient reads by now.
+	// Language is the recipient's current language.
 	Language Language
 	// IsForMember says that the recipient is in the team, and needs no portal link to get in.
 	IsForMember bool
 	Workspace   Workspace
 	Destination Destination
 	Undelivered Undelivered
-	// CatchUp is the recovery that followed the incident by itself, or nil.
+	// CatchUp is the automatic recovery that followed the incident, or nil.
 	CatchUp   *Recovery
 	Retention time.Duration
 	Now       time.Time
 }
 
-// Banner is an alert on show at the top of the dashboard.
+// Banner is an alert shown at the top of the dashboard.
 type Banner struct {
 	// Stage is StageExhausted for any deliveries that need a resend.
 	Stage Stage
@@ -109,10 +109,10 @@ type Banner struct {
 	ExpiresAt Millis
 }
 
-// bannerOrder has first what is about to be lost, then what is going wrong, and last what has gone wrong.
+// bannerOrder ranks stages: deliveries about to expire first, then ongoing failures, then past failures.
 var bannerOrder = []Stage{StageExpiring, StageStopped, StageFailing, StageExhausted}
 
-// Compare orders banners by how much they matter, and those of one stage by how much has not arrived.
+// Compare orders banners by urgency, and banners of the same stage by their undelivered count, highest first.
 func (b Banner) Compare(other Banner) int {
 	return cmp.Or(
 		cmp.Compare(slices.Index(bannerOrder, b.Stage), slices.Index(bannerOrder, other.Stage)),

@@ -28,20 +28,20 @@ const (
 	ResponseTimeout          Failure = "timeout_response"
 	BadResponse              Failure = "bad_response"
 	InternalFailure          Failure = "internal"
-	// With these five, no request was made for want of a token. TokenFailed alone is a response that had none.
+	// These five mean that no token was obtained, so no request was made. TokenFailed is any other tokenless response.
 	TokenFailed             Failure = "oauth2_failed"
 	TokenUnreachable        Failure = "oauth2_unreachable"
 	TokenRefused            Failure = "oauth2_refused"
 	TokenWantsCertificate   Failure = "oauth2_client_certificate"
 	TokenRefusedCertificate Failure = "oauth2_client_certificate_refused"
-	// These four are faults of the operator's egress proxy. ProxyFailed alone is silence or an odd response.
+	// These four are faults of the operator's egress proxy. ProxyFailed is a timeout or an unexpected response.
 	ProxyFailed      Failure = "proxy_failed"
 	ProxyUnreachable Failure = "proxy_unreachable"
 	ProxyCredentials Failure = "proxy_credentials"
 	ProxyRefused     Failure = "proxy_refused"
 )
 
-// Category returns the failure of which one of TLS, OAuth2 or the proxy is a kind, and any other as it is.
+// Category maps a specific TLS, OAuth2 or proxy failure to its general one. Other failures are returned unchanged.
 func (f Failure) Category() Failure {
 	switch f {
 	case CertificateSelfSigned, CertificateIncomplete:
@@ -82,14 +82,14 @@ type Attempt struct {
 	// RequestBody is empty if what was sent is the event's own bytes.
 	RequestBody  string
 	ResponseBody string
-	// Truncated says that the response went on after ResponseBody.
+	// Truncated says that the response was longer than ResponseBody.
 	Truncated bool
 }
 
-// HasResponse reports whether the receiver answered at all, with any status.
+// HasResponse reports whether the receiver responded at all, with any status.
 func (a Attempt) HasResponse() bool { return a.StatusCode != 0 }
 
-// Succeeded reports whether the receiver answered 2xx.
+// Succeeded reports whether the response was 2xx.
 func (a Attempt) Succeeded() bool { return a.StatusCode >= 200 && a.StatusCode <= 299 }
 
 // ResponseStats sums up some of a destination's attempts.

@@ -7,7 +7,7 @@ import (
 	"time"
 )
 
-// AuditRetention is how long the audit log reaches back, whatever the retention. It covers a leap year.
+// AuditRetention is how long audit entries are retained, whatever the retention setting. It covers a leap year.
 const AuditRetention = 366 * 24 * time.Hour
 
 // Action is something that the audit log records. Its values are stored and are part of the API, so they never change.
@@ -57,7 +57,7 @@ const (
 	ActionWorkspaceEdited Action = "workspace.updated"
 )
 
-// What a person does to an object. A program's writes are far too many for the log, and have their events.
+// What a person does to an object. Writes by programs are too many for the log, and their events record them.
 const (
 	ActionObjectCreated Action = "object.created"
 	ActionObjectEdited  Action = "object.updated"
@@ -69,7 +69,7 @@ const (
 	ActionOperatorEntered    Action = "workspace.entered"
 	ActionPortalSignInsEnded Action = "portal.sign_ins_ended"
 	ActionObjectErased       Action = "object.erased"
-	// ActionWorkspaceDeleted is logged in the built-in workspace, as the deleted one loses its log.
+	// ActionWorkspaceDeleted is logged in the built-in workspace, because the deleted workspace's log is erased.
 	ActionWorkspaceDeleted Action = "workspace.deleted"
 )
 
@@ -129,7 +129,7 @@ type Target struct {
 }
 
 // FieldChange is a field's values before and after an action, in JSON, with anything secret masked.
-// A value is empty where there was none, and both are in an entry of a release that kept no values.
+// A value is empty if there was none. Both are empty in entries from releases that did not record values.
 type FieldChange struct {
 	Field string          `json:"field"`
 	Old   json.RawMessage `json:"old,omitempty"`
@@ -139,7 +139,7 @@ type FieldChange struct {
 // FieldChanges is all that one action changed.
 type FieldChanges []FieldChange
 
-// Changed returns the change of a text or a switch, or none if the values are equal. An empty text stands for no value.
+// Changed returns the change of a string or boolean field, or nil if the values are equal. "" stands for no value.
 func Changed[T ~string | ~bool](field string, before, after T) FieldChanges {
 	if before == after {
 		return nil
@@ -169,7 +169,7 @@ func (c *FieldChanges) Scan(value any) error {
 	if !ok {
 		return fmt.Errorf("an audit entry's changes are stored as %T", value)
 	}
-	// The row before was scanned into the same place, and its list must not be written over.
+	// The previous row was scanned into the same variable, and its slice must not be overwritten.
 	*c = nil
 	return json.Unmarshal([]byte(text), c)
 }
@@ -192,7 +192,7 @@ type AuditEntry struct {
 // ID returns the entry's public id.
 func (e AuditEntry) ID() string { return "aud_" + Position{At: e.At, Seq: e.Seq}.Cursor() }
 
-// AuditFilter narrows the log. Without actions it lets all through.
+// AuditFilter narrows the log. An empty Actions matches every action.
 type AuditFilter struct {
 	Actions []Action
 	Period

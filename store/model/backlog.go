@@ -2,7 +2,7 @@ package model
 
 import "time"
 
-// MaxRetryAfter is the longest that one Retry-After holds a whole destination.
+// MaxRetryAfter is the longest that one Retry-After can delay a whole destination.
 const MaxRetryAfter = time.Minute
 
 // WaitReason is why a destination's deliveries wait although they are due.
@@ -16,27 +16,27 @@ const (
 	// WaitRefusals says that the receiver has shown signs of overload.
 	WaitRefusals      WaitReason = "receiver_refusals"
 	WaitSlowResponses WaitReason = "slow_answers"
-	// WaitBusy says that it is Arauto that can go no faster.
+	// WaitBusy says that Arauto itself is the bottleneck.
 	WaitBusy WaitReason = "server_busy"
 )
 
-// WaitNote is what a dispatcher says of a destination whose deliveries wait. The zero note says that none do.
+// WaitNote is a dispatcher's record of why a destination's due deliveries wait. The zero note means that none do.
 type WaitNote struct {
 	Reason WaitReason
 	// PerSecond is how fast they are being sent, or 0 if that is not known yet.
 	PerSecond float64
 }
 
-// WaitNoteTTL is how long a note counts. A dispatcher renews it well before, unless it has died.
+// WaitNoteTTL is how long a note is valid. A live dispatcher renews the note well before it expires.
 const WaitNoteTTL = time.Minute
 
-// BacklogCap is where the count of a Backlog stops.
+// BacklogCap is the limit at which a Backlog stops counting.
 const BacklogCap = 100_000
 
 // Backlog is the deliveries that are due at a destination and have not been sent yet.
 type Backlog struct {
 	WaitNote
-	// Count includes those that are being sent, and those that a recovery has yet to queue.
+	// Count includes the deliveries being sent, and the ones that a recovery has yet to queue.
 	Count int
 	// RetryAfterLeft is what is left of a wait that the receiver asked for.
 	RetryAfterLeft time.Duration
@@ -51,8 +51,8 @@ func (b Backlog) TimeLeft() time.Duration {
 	return max(b.RetryAfterLeft+sending, time.Second)
 }
 
-// RetryAfterLeft returns what is left of the wait that the receiver asked for. A longer one
-// than any that is ever stored means that the clock went backwards, and does not count.
+// RetryAfterLeft returns what is left of the wait that the receiver asked for. A wait above MaxRetryAfter, allowing for
+// skew, means that the clock went backwards, and is ignored.
 func (h Health) RetryAfterLeft(now Millis) time.Duration {
 	const skewBetweenNodes = 5 * time.Second
 	left := h.RetryAfterUntil.Time().Sub(now.Time())
@@ -74,8 +74,8 @@ func (h Health) CurrentWait(now Millis) WaitNote {
 	return note
 }
 
-// IsThrottled reports whether the receiver is taking what it can, and has refused only the rest.
-// Its last attempt may have failed, but that is no fault for the owner to mend, unless it goes on.
+// IsThrottled reports whether the receiver is overloaded: it accepts what it can and refuses only the excess. Its last
+// attempt may have failed, but the owner has nothing to fix unless the failures continue.
 func (h Health) IsThrottled(now Millis) bool {
 	const longestWindow = MaxRetryAfter + 15*time.Second
 	isFailingForLong := h.FailingSince.IsSet() && h.FailingSince.Add(longestWindow) < now

@@ -2,18 +2,17 @@ package model
 
 import "errors"
 
-// BacklogSnapshot sums up a destination's pending deliveries, well enough to tell later whether others have joined
-// them.
+// BacklogSnapshot summarizes a destination's pending deliveries, well enough to detect later that more were added.
 type BacklogSnapshot struct {
 	Count int
-	// LastSeq is the newest of them. A count alone would miss one that has taken the place of another.
+	// LastSeq is the newest delivery's seq. Count alone would miss a new delivery that replaced a finished one.
 	LastSeq int64
 }
 
 // ErrMoreWaiting refuses to skip a backlog that holds deliveries which the owner was not shown.
 var ErrMoreWaiting = errors.New("deliveries are waiting that were not shown")
 
-// CheckSince returns ErrMoreWaiting if any of the deliveries were not among those seen.
+// CheckSince returns ErrMoreWaiting if the backlog has gained deliveries since the snapshot that the owner was shown.
 func (w BacklogSnapshot) CheckSince(seen BacklogSnapshot) error {
 	if w.Count > seen.Count || w.LastSeq > seen.LastSeq {
 		return ErrMoreWaiting

@@ -2,11 +2,11 @@ package model
 
 import "time"
 
-// CertificateNotice is how long before its end owners are warned of a client certificate. A bank
-// can take weeks to issue the next.
+// CertificateNotice is how long before a client certificate expires its owners are warned. A bank can take
+// weeks to issue a new one.
 const CertificateNotice = 30 * 24 * time.Hour
 
-// Certificate is what anyone may know of a destination's client certificate.
+// Certificate is the public information about a destination's client certificate.
 type Certificate struct {
 	Subject   string
 	ExpiresAt Millis

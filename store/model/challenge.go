@@ -12,8 +12,8 @@ var challengeHeaders = []struct{ firewall, name, value string }{
 	{"Vercel", "X-Vercel-Mitigated", "challenge"},
 }
 
-// challengePages are known by two pieces of text, which must both be there. One alone
-// is too little: Imperva, for example, adds its script to an application's pages too.
+// challengePages identifies each page by two strings, which must both be present. One is not enough: Imperva, for
+// example, adds its script to an application's pages too.
 var challengePages = []struct{ firewall, first, second string }{
 	{"SiteGround", `http-equiv="refresh"`, "/.well-known/sgcaptcha/"},
 	{"Imunify360", "<title>One moment, please...</title>", "your request is being verified"},
@@ -28,9 +28,9 @@ var challengePages = []struct{ firewall, first, second string }{
 // imunifyRefusal is what Imunify360 sends in place of its page to a client that seems to want JSON.
 const imunifyRefusal = `"Access denied by Imunify360 bot-protection`
 
-// ChallengingFirewall returns the name of the firewall whose challenge the response is, or "". A challenge
-// is what a firewall gives, in the application's place, to a client that it takes for a robot.
-// Several come with a 2xx status, so the attempt succeeds although the event went no further.
+// ChallengingFirewall returns the firewall's name if the response is a challenge, or "". A challenge is what a firewall
+// sends, instead of the application's response, to a client that it suspects is a bot. Several have a 2xx status, so
+// the attempt succeeds although the event never reached the application.
 //
 // It runs for every successful attempt, and allocates nothing.
 func (a Attempt) ChallengingFirewall() string {
@@ -46,7 +46,7 @@ func (a Attempt) ChallengingFirewall() string {
 	return ""
 }
 
-// StoppedAtFirewall reports whether the attempt succeeded only in name: its 2xx is a firewall's challenge.
+// StoppedAtFirewall reports whether the attempt's 2xx response is a firewall's challenge and not the application's.
 func (a Attempt) StoppedAtFirewall() bool { return a.Succeeded() && a.ChallengingFirewall() != "" }
 
 func firewallInHeaders(lines string) string {
@@ -71,8 +71,8 @@ func firewallInPage(body string) string {
 	return ""
 }
 
-// isImunifyRefusal wants the refusal as the body's first field. Further on, it is an
-// application that echoes the event or reports what another server told it.
+// isImunifyRefusal reports whether the refusal is the body's first field. Later in the body, the same text comes from
+// an application that echoes the event or quotes another server.
 func isImunifyRefusal(body string) bool {
 	for _, token := range [...]string{"{", `"message"`, ":", imunifyRefusal} {
 		rest, found := strings.CutPrefix(strings.TrimSpace(body), token)

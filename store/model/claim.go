@@ -1,6 +1,6 @@
 package model
 
-// Priority says which of a destination's due deliveries go first: those of the lowest.
+// Priority orders a destination's due deliveries. The lowest value is sent first.
 type Priority int
 
 // The priorities. They are stored, so their values never change.
@@ -19,11 +19,11 @@ func (p Priority) IsBackground() bool { return p > Live }
 // Notification says that a destination may have deliveries that are due.
 type Notification struct {
 	DestinationSeq int64
-	// Urgent asks for a claim even while the destination is being sent all that it can take.
+	// Urgent asks for a claim even while the destination has no free slots.
 	Urgent bool
 }
 
-// Queue names a destination's waiting deliveries, and the workspace whose share they are sent from.
+// Queue identifies a destination's queue of deliveries, and the workspace whose share they count against.
 type Queue struct {
 	Notification
 	WorkspaceSeq int64
@@ -51,10 +51,10 @@ type Claim struct {
 	ReceivedAt Millis
 	// Body may be shared with other claims of the same event, so it is never changed.
 	Body []byte
-	// LeaseUntil is the claim's end by the database's clock. On SQLite, where no
-	// other node could take the delivery, it is 0 unless a recovery queued that.
+	// LeaseUntil is when the claim expires, by the database's clock. On SQLite, where no other node could take the
+	// delivery, it is 0 unless a recovery queued the delivery.
 	LeaseUntil Millis
-	// UntriedSince is that of the destination's Health when the claim was made.
+	// UntriedSince is the destination's Health.UntriedSince when the claim was made.
 	UntriedSince Millis
 }
 
@@ -62,12 +62,12 @@ type Claim struct {
 type ClaimRequest struct {
 	DestinationSeq int64
 	WorkspaceSeq   int64
-	// Slots is the most claims, and BackgroundSlots the most recovered and bulk ones among them.
+	// Slots limits the claims, and BackgroundSlots the recovered and bulk claims among them.
 	Slots           int
 	BackgroundSlots int
 	// UrgentSlots is how many urgent deliveries may be claimed although Slots or a Retry-After would have them wait.
 	UrgentSlots int
-	// Bytes limits the large bodies that are claimed and that the caller does not hold yet.
+	// Bytes limits the total size of the large bodies claimed, except bodies that the caller already holds.
 	Bytes int
 	// InFlight are the cycles that the caller is sending already.
 	InFlight []CycleKey
@@ -76,7 +76,7 @@ type ClaimRequest struct {
 // Budget is what all the requests of one workspace may claim in one round.
 type Budget struct {
 	Claims int
-	// Bytes counts a body once for each claim, as each is signed and sent. The last claim may go past it.
+	// Bytes counts a body once for each claim, because each is signed and sent. The last claim may exceed it.
 	Bytes int
 }
 
@@ -89,7 +89,7 @@ func (b *Budget) Spend(claim Claim) {
 	b.Bytes -= len(claim.Body)
 }
 
-// Shortage is what kept a batch from taking all that may be due.
+// Shortage is the limit that kept a batch from claiming every due delivery.
 type Shortage int
 
 // The shortages.
@@ -104,7 +104,7 @@ const (
 	InRetryAfter
 )
 
-// ClaimedBatch answers a ClaimRequest.
+// ClaimedBatch is the result of a ClaimRequest.
 type ClaimedBatch struct {
 	Claims []Claim
 	// Destination holds the id, options and credentials as they were when the claims were
@@ -115,7 +115,7 @@ type ClaimedBatch struct {
 	Shortage  Shortage
 	// NextDue is when to ask again at the latest, or 0 if nothing waits.
 	NextDue Millis
-	// LacksKey says that nothing was claimed because the caller could not have opened the credentials.
+	// LacksKey says that nothing was claimed because the caller lacks the key to decrypt the credentials.
 	LacksKey bool
 }
 
@@ -130,10 +130,10 @@ type Result struct {
 	DueAt Millis
 	// RetryAfterUntil is set if the receiver asked for a wait, which then applies to all its deliveries.
 	RetryAfterUntil Millis
-	// Credentials are the destination's as they were claimed with. Every change
-	// to a destination encrypts them anew, so they also tell whether there has been one.
+	// Credentials are the destination's encrypted credentials at the time of the claim. Every change to a destination
+	// re-encrypts them, so they also show whether it has changed since.
 	Credentials []byte
-	// IsWithdrawn says that no attempt was made, and the claim is only given back.
+	// IsWithdrawn says that no attempt was made, and the claim is only released.
 	IsWithdrawn bool
 	// PauseFor is set if the response means that nothing more may be sent until the owner has acted.
 	PauseFor PauseReason

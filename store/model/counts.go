@@ -5,10 +5,10 @@ import (
 	"time"
 )
 
-// ErrTooManyToCount says that a filter's figures could be had only by reading an unbounded part of history.
+// ErrTooManyToCount says that counting a filter's deliveries would read an unbounded part of history.
 var ErrTooManyToCount = errors.New("too many deliveries to count")
 
-// TallyRetention is how long figures by the hour are kept. However short the retention, charts reach back 30 days.
+// TallyRetention is how long hourly counts are retained. However short the retention setting, charts cover 30 days.
 const TallyRetention = 31 * 24 * time.Hour
 
 // DeliveryCounts counts deliveries by their outcome.
@@ -36,7 +36,7 @@ func (f DeliveryCounts) Of(outcome Outcome) int {
 	return f.Total()
 }
 
-// Add adds the counts of other figures.
+// Add adds other to the counts.
 func (f *DeliveryCounts) Add(other DeliveryCounts) {
 	f.Delivered += other.Delivered
 	f.OnTheWay += other.OnTheWay
@@ -49,16 +49,16 @@ type HourlyCounts struct {
 	DeliveryCounts
 }
 
-// Timeline is the figures of the hours since some time, beside those of what came earlier.
+// Timeline is the hourly counts since some time, and the total counts from before that time.
 type Timeline struct {
-	// Hours are those that had deliveries, oldest first.
+	// Hours are the hours that had deliveries, oldest first.
 	Hours []HourlyCounts
 	// Earlier counts the older deliveries that retention has not removed.
 	Earlier DeliveryCounts
 }
 
-// NewTimeline works out what came earlier from the figures of all that is kept. Hours can count
-// more than is kept, but only if retention is shorter than they reach back, and then nothing is earlier.
+// NewTimeline computes Earlier by subtracting hours from kept, the counts of all retained deliveries. The hours can
+// exceed kept only if retention is shorter than their span, and then Earlier is zero.
 func NewTimeline(hours []HourlyCounts, kept DeliveryCounts) Timeline {
 	recent := SumOf(hours)
 	return Timeline{Hours: hours, Earlier: DeliveryCounts{
@@ -68,7 +68,7 @@ func NewTimeline(hours []HourlyCounts, kept DeliveryCounts) Timeline {
 	}}
 }
 
-// SumOf adds up the figures of some hours.
+// SumOf adds up hourly counts.
 func SumOf(hours []HourlyCounts) DeliveryCounts {
 	var sum DeliveryCounts
 	for _, hour := range hours {

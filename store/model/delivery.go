@@ -34,7 +34,7 @@ const (
 	SkippedCancelled SkipReason = "recovery_cancelled"
 )
 
-// Delivery is one event's way to one destination.
+// Delivery is one event for one destination.
 type Delivery struct {
 	// Position holds the time at which the event was received.
 	Position
@@ -42,28 +42,28 @@ type Delivery struct {
 	EventID   string
 	EventType string
 	ObjectID  string
-	// Summary is that of the event. Only the operations that say so fill it in.
+	// Summary is the event's summary. Only operations whose comments say so fill it in.
 	Summary Summary
-	// Destination holds only what names it, and whether it is deleted.
+	// Destination is partial: it holds only the identifying fields, and whether it is deleted.
 	Destination Destination
 	Status      Status
 	SkipReason  SkipReason
 	// Cycle starts at 1, and each resend raises it.
 	Cycle int
-	// AttemptCount, LastStatusCode and LastFailure are those of the current cycle.
+	// AttemptCount, LastStatusCode and LastFailure describe the current cycle.
 	AttemptCount   int
 	LastStatusCode int
 	LastFailure    Failure
 	DueAt          Millis
 	// LastTriedAt is when the latest attempt of any cycle began, or 0 if there was none.
 	LastTriedAt Millis
-	// Challenged says that the delivery succeeded only in name, since a firewall answered it.
+	// Challenged says that the delivery's 2xx response was a firewall's challenge and not the application's.
 	Challenged bool
 }
 
 const deliveryIDPrefix = "dlv_"
 
-// ID is made from the delivery's position, so it needs no column or index.
+// ID returns the delivery's public id. It is made from the position, so it needs no column or index.
 func (d Delivery) ID() string { return deliveryIDPrefix + d.Cursor() }
 
 // ParseDeliveryID is the inverse of Delivery.ID.
@@ -84,7 +84,7 @@ type History struct {
 // DeliveryFilter narrows a list of deliveries. An empty field matches everything.
 type DeliveryFilter struct {
 	DestinationID string
-	// ID is that of a delivery. It and the three other ids each name a few rows, from which a list then starts.
+	// ID is a delivery's id. It and the next three ids each match few rows, so a query starts from those rows.
 	ID        string
 	EventID   string
 	ObjectID  string
@@ -92,10 +92,10 @@ type DeliveryFilter struct {
 	Type      string
 	Status    Status
 	Outcome   Outcome
-	// StatusCodes go by the last response of the current cycle.
+	// StatusCodes are matched against the last response of the current cycle.
 	StatusCodes StatusCodes
 	Period
-	// HasLongHistory says that the object or request has very many events, of which one page is to read only a part.
+	// HasLongHistory says that the object or request has very many events, so one page reads only some of them.
 	HasLongHistory bool
 }
 
@@ -118,7 +118,7 @@ func (f DeliveryFilter) Statuses() []Status {
 	return possible
 }
 
-// statusesOfOutcome has Succeeded twice, since a firewall may have answered in the application's place.
+// statusesOfOutcome has Succeeded twice, since the 2xx may have been a firewall's challenge.
 var statusesOfOutcome = map[Outcome][]Status{
 	Delivered:    {Succeeded},
 	OnTheWay:     {Pending, Held},

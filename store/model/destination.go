@@ -1,8 +1,7 @@
 package model
 
-// Options is what an owner chooses for a destination, apart from what is kept
-// encrypted in its Credentials. The store reads and writes each field in the
-// column that its tag names, and package option says which values it takes.
+// Options is what an owner chooses for a destination, apart from what is encrypted in its Credentials. The store reads
+// and writes each field in the column that its tag names, and package option validates the values.
 type Options struct {
 	// URL never holds a password, nor the token of a sealed address. Show it through endpoint.ShowAddress.
 	URL         string   `column:"url"`
@@ -13,11 +12,11 @@ type Options struct {
 	StandardWebhooks bool    `column:"standard_webhooks"`
 	// MaxConcurrency is the most requests that one node has open at once.
 	MaxConcurrency int `column:"max_concurrency"`
-	// CatchUp has Arauto resend what failed during an outage, once that has ended.
+	// CatchUp makes Arauto resend the deliveries that failed during an outage, once the outage has ended.
 	CatchUp bool    `column:"catch_up"`
 	Filters Filters `column:"filters"`
 	Format  Format  `column:"format"`
-	// CertificateExpiresAt is the end of the client certificate among the credentials, or 0 without one.
+	// CertificateExpiresAt is when the client certificate in the credentials expires, or 0 without one.
 	CertificateExpiresAt Millis `column:"certificate_expires_at"`
 }
 
@@ -41,7 +40,7 @@ type Destination struct {
 	ID           string
 	WorkspaceSeq int64
 	Options
-	// Credentials holds the signing secret and whatever else opens the receiver's door, encrypted.
+	// Credentials holds the signing secret and any other credentials for the receiver, encrypted.
 	Credentials []byte
 
 	CreatedAt Millis
@@ -49,9 +48,9 @@ type Destination struct {
 	ResumedAt Millis
 	DeletedAt Millis
 	RotatedAt Millis
-	// PauseReason is empty unless the destination is paused, and Arauto did that.
+	// PauseReason is set only while the destination is paused by Arauto itself.
 	PauseReason PauseReason
-	// HeldSince is when sending was stopped, or 0. The store works it out, and a pause is one cause.
+	// HeldSince is when sending was stopped, by a pause or any other cause, or 0. The store computes it.
 	HeldSince Millis
 
 	// Epoch counts the times that the backlog was skipped, the last of them at
@@ -78,8 +77,8 @@ func (d *Destination) Resume(now Millis) {
 // PauseReason is why Arauto itself has paused a destination. Its values are stored and are part of the API.
 type PauseReason string
 
-// ChatIsGone follows a chat's response that its webhook or channel no longer exists. Discord
-// restricts an IP address that goes on posting after that, and all workspaces share the address.
+// ChatIsGone means that a chat responded that its webhook or channel no longer exists. Discord restricts an IP address
+// that goes on posting after that, and all workspaces share the server's IP address.
 const ChatIsGone PauseReason = "chat_gone"
 
 // IsDeleted reports whether only the destination's history remains.
@@ -122,14 +121,13 @@ type Health struct {
 	ExhaustedAt Millis
 	// ExhaustionAlertedAt is the last ExhaustedAt that an alert has covered.
 	ExhaustionAlertedAt Millis
-	// IncidentAt is the start of the outage that owners were told of, or 0 once it has ended.
+	// IncidentAt is the start of the outage that owners were alerted to, or 0 once it has ended.
 	IncidentAt Millis
 
 	// AlertedPausedAt and AlertedCertificateEnd are the PausedAt and the CertificateExpiresAt that an alert has
 	// covered.
 	AlertedPausedAt, AlertedCertificateEnd Millis
-	// ChallengedAt is when a firewall last answered 2xx in the application's place,
-	// or 0 once an attempt has got through.
+	// ChallengedAt is when a firewall last sent a 2xx challenge, or 0 once an attempt has reached the application.
 	ChallengedAt Millis
 	// RetryAfterUntil is the end of the last wait that the receiver asked for.
 	RetryAfterUntil Millis
@@ -155,11 +153,11 @@ type Undelivered struct {
 	Waiting int
 	// Failed counts the deliveries that ran out of attempts.
 	Failed int
-	// Challenged counts the deliveries that succeeded only in name.
+	// Challenged counts the deliveries whose 2xx response was a firewall's challenge.
 	// LastChallenge is the latest one's attempt, or nil.
 	Challenged    int
 	LastChallenge *Attempt
-	// LastFailure is the latest failed attempt, or nil if none is kept.
+	// LastFailure is the latest failed attempt, or nil if none is retained.
 	LastFailure *Attempt
 }
 

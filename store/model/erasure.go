@@ -1,13 +1,13 @@
 package model
 
-// Erasure removes an object with all its events, or a deleted workspace with all its
-// data. It keeps its place in the database, so it goes on after a restart.
+// Erasure removes an object with all its events, or a deleted workspace with all its data. Its progress is stored in
+// the database, so it continues after a restart.
 type Erasure struct {
 	Seq          int64
 	WorkspaceSeq int64
 	// Object is zero for a whole workspace.
 	Object ObjectKey
-	// What comes about the object after these two is new, and stays.
+	// The object's events and idempotency keys with seqs above these came after the request, and are not erased.
 	LastEventSeq, LastKeySeq int64
 	ErasedEvents             int
 	CreatedAt                Millis

@@ -13,7 +13,7 @@ const (
 	FromDashboard Source = "dashboard"
 	FromCallback  Source = "callback"
 	FromTest      Source = "test"
-	// FromArauto tells the platform of a customer's destination.
+	// FromArauto is an event that notifies the platform about a customer's destination.
 	FromArauto Source = "arauto"
 )
 
@@ -27,17 +27,17 @@ type Event struct {
 	RequestID    string
 	Source       Source
 	ReceivedAt   Millis
-	// Priority is that of the deliveries which publishing makes. It is not kept with the event.
+	// Priority is given to the deliveries that publishing creates. It is not stored with the event.
 	Priority Priority
-	// FilterResults is not kept either: it says which destinations' filters the event passes.
+	// FilterResults says which destinations' filters the event passes. It is not stored either.
 	FilterResults FilterResults
 	// PartlyPruned says that retention has removed some of the event's deliveries.
 	PartlyPruned bool
 	// Body is what every attempt sends. Lists leave it out.
 	Body []byte
-	// BodySize is the length of the body as it is stored, which can be a little less. Lists do have that.
+	// BodySize is the body's stored length, which can be a little less than its real length. Lists do include it.
 	BodySize int
-	// Summary is filled in only by the operations that say so.
+	// Summary is filled in only by operations whose comments say so.
 	Summary Summary
 }
 

@@ -11,17 +11,17 @@ import (
 type FeedCursor struct {
 	// AfterSeq is the last event that the reader has passed.
 	AfterSeq int64
-	// Mark names that event. A restore or a failover can take the newest events back, and then give
-	// their seqs to others. It is zero if AfterSeq is where retention has reached.
+	// Mark identifies that event, because a restore or a failover can lose the newest events and reuse their seqs. It
+	// is zero if AfterSeq is the point that retention has reached.
 	Mark EventMark
-	// Since leaves out later events that were received before it, as seq and time do not quite go together.
+	// Since excludes events received before this time even if their seq is later, because the two orders can differ.
 	Since Millis
 }
 
-// EventMark tells one event from any other that might have the same seq.
+// EventMark distinguishes an event from any other that might have the same seq.
 type EventMark struct {
 	ReceivedAt Millis
-	// IDHash is what erasure leaves of the event's id, in hex.
+	// IDHash is the hash of the event's id, in hex. It can still be checked after the event is erased.
 	IDHash string
 }
 
@@ -53,8 +53,8 @@ func ParseFeedCursor(text string) (FeedCursor, bool) {
 
 // FeedRequest asks for one page of a feed.
 type FeedRequest struct {
-	// Cursor, if set, is where the page starts. Otherwise it starts with the next
-	// event if FromNow is set, or else with the first that is kept from Since on.
+	// Cursor, if set, is where the page starts. Otherwise it starts with the next new event if FromNow is set, or else
+	// with the first retained event from Since on.
 	Cursor  *FeedCursor
 	FromNow bool
 	Since   Millis

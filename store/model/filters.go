@@ -11,19 +11,19 @@ type Subscription struct {
 	Filters    Filters
 }
 
-// FiltersVersion names a destination's filters between two edits.
+// FiltersVersion identifies one version of a destination's filters.
 type FiltersVersion struct{ DestinationSeq, Number int64 }
 
 // VersionedFilters is what one destination filters by.
 type VersionedFilters struct {
 	Version FiltersVersion
 	Filters Filters
-	// TimeZone is the workspace's. A new one makes a new version.
+	// TimeZone is the workspace's time zone. Changing it makes a new version.
 	TimeZone string
 }
 
-// FilterResults says which of its workspace's filters an event passes. It is worked out before
-// the event's transaction, which returns ErrStaleFilters if it meets filters that are not among them.
+// FilterResults says which of its workspace's filters an event passes. It is computed before the event's transaction,
+// which returns ErrStaleFilters if it finds a version of filters that has no result here.
 type FilterResults struct {
 	// Indexes says where in Passes each result is. Many events share it, so it is never changed.
 	Indexes map[FiltersVersion]int
@@ -39,5 +39,6 @@ func (v FilterResults) Of(version FiltersVersion) (passes bool, err error) {
 	return v.Passes[place], nil
 }
 
-// FilterMatcher returns the test of whether an event, which has its body and source, passes the filters in a zone.
+// FilterMatcher returns a function that reports whether an event passes the filters, in the given time zone. The event
+// must have its body and source.
 type FilterMatcher func(Filters, *time.Location) func(Event) bool

@@ -6,7 +6,7 @@ type Invitation struct {
 	Workspace Workspace
 	Email     string
 	Role      Role
-	// InviterName is the inviter's address, and Language theirs.
+	// InviterName is the inviter's e-mail address, and Language the inviter's language.
 	InviterName string
 	Language    Language
 	// ByMail says that the link goes to Email alone, so whoever has it owns that address.
@@ -23,8 +23,8 @@ type Invitation struct {
 // Target returns the invitation as the audit log names it.
 func (i Invitation) Target() Target { return Target{Kind: TargetInvitation, ID: i.ID, Name: i.Email} }
 
-// NeedsSignIn reports whether the invited address's account, which is nil if it has none, must sign in to
-// accept. Otherwise the holder of the link chooses a password.
+// NeedsSignIn reports whether the invitee must sign in to accept. Otherwise the holder of the link chooses a password.
+// account is the invited address's account, or nil if it has none.
 func (i Invitation) NeedsSignIn(account *Person) bool {
 	return account != nil && (account.IsVerified || !i.ByMail)
 }

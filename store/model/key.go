@@ -27,10 +27,10 @@ type Key struct {
 	Hint string
 	// Maker holds a kind, a name and, for a member, PersonSeq. It is zero for a key of the first release.
 	Maker Actor
-	// ExceedsMaker marks, in a list, a full key whose maker is a person and not now an owner.
+	// ExceedsMaker marks a full key made by a person who is not currently an owner. Only lists set it.
 	ExceedsMaker bool
 	CreatedAt    Millis
-	// LastUsedAt is right to about a minute.
+	// LastUsedAt is accurate to about a minute.
 	LastUsedAt Millis
 }
 

@@ -1,21 +1,21 @@
 package model
 
-// Email is a message, worded and ready to send.
+// Email is a composed message, ready to send.
 type Email struct {
 	To, Subject, Body string
 	// HTML is the same message with the platform's logo and colour, or empty.
 	HTML string
-	// SenderName stands beside an address of the sender that has no name of its own.
+	// SenderName is the display name for the From address, if that address has none.
 	SenderName string
 }
 
 // Recipient is someone who gets a workspace's alerts.
 type Recipient struct {
-	// Address is empty where the reader may not know it.
+	// Address is empty if the actor who asked may not see it.
 	Address  string
 	Language Language
 	Refusal  Refusal
-	// IsMember says that the address is that of someone in the team, who can sign in with a password.
+	// IsMember says that the address belongs to a member of the team, who can sign in with a password.
 	IsMember bool
 	// IsDelayed says that an alert for this recipient could not be mailed yet, and will be tried again.
 	IsDelayed bool

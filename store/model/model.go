@@ -1,5 +1,5 @@
-// Package model holds Arauto's nouns and the rules about them that need no I/O.
-// Every layer shares it, so it imports no other package of Arauto.
+// Package model holds Arauto's domain types and the rules about them that need no I/O. Every layer shares it, so it
+// imports no other package of Arauto.
 //
 // A field called Seq is a row's number in its table. Callers never see one as such: they
 // get ids such as "dst_…", and cursors and delivery ids, which have one encoded in them.
@@ -7,10 +7,10 @@ package model
 
 import "errors"
 
-// The errors of storage that callers tell apart.
+// The storage errors that callers check for.
 var (
 	ErrNotFound = errors.New("not found")
-	// ErrStorage is found in every failure of the database itself.
+	// ErrStorage is wrapped in every failure of the database itself.
 	ErrStorage = errors.New("storage failed")
 
 	ErrAlreadyMember      = errors.New("the person is in the team already")

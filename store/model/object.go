@@ -23,16 +23,16 @@ type Object struct {
 // IsDeleted reports whether only the object's last state remains.
 func (o Object) IsDeleted() bool { return o.DeletedAt.IsSet() }
 
-// StoredResponse is what is remembered under an idempotency key, to answer a repeat with.
+// StoredResponse is what is stored under an idempotency key, to respond to a repeated request.
 type StoredResponse struct {
-	// Object is the one that the request wrote, with which the response is erased. Other responses go with their
-	// events.
+	// Object is the object that the request wrote, and erasing it erases the response. Other responses are
+	// erased with their events.
 	Object ObjectKey
 	// EventID is empty when the request made no event, or was a batch.
 	EventID string
-	// Fingerprint tells a repeat of an object's write from another request, and
-	// Body is that write's response. Both are nil for a published event,
-	// since the event itself is compared and returned. A batch's Body is the ids of its events.
+	// Fingerprint distinguishes a repeat of an object's write from a different request, and Body is that write's
+	// response. Both are nil for a published event, since the event itself is compared and returned. A batch's Body
+	// is the ids of its events.
 	Fingerprint []byte
 	Body        []byte
 }

@@ -1,15 +1,15 @@
 package model
 
-// Outcome answers an owner's first question about a delivery: did it arrive?
+// Outcome is a delivery's status simplified for its owner: delivered, on the way or not delivered.
 type Outcome string
 
-// The outcomes. They stand in the addresses of pages, so their values never change.
+// The outcomes. They appear in the URLs of pages, so their values never change.
 const (
 	// Delivered has reached the receiver's application.
 	Delivered Outcome = "delivered"
 	// OnTheWay is pending or held.
 	OnTheWay Outcome = "on_the_way"
-	// NotDelivered has failed, was skipped, or succeeded only in name because a firewall answered it.
+	// NotDelivered has failed, was skipped, or got a 2xx response that was a firewall's challenge.
 	NotDelivered Outcome = "not_delivered"
 )
 

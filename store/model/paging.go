@@ -6,8 +6,8 @@ import (
 	"strconv"
 )
 
-// Position is a row's place in a list. Seq orders the rows that share a
-// millisecond, so paging meets each row once whatever is inserted meanwhile.
+// Position is a row's place in a list. Seq orders the rows that share a millisecond, so paging returns each row once
+// whatever is inserted meanwhile.
 type Position struct {
 	At  Millis
 	Seq int64

@@ -21,7 +21,7 @@ func (p Patterns) Match(eventType string) bool {
 	return false
 }
 
-// Filter returns those of the event types that the patterns cover.
+// Filter returns the event types that the patterns cover.
 func (p Patterns) Filter(eventTypes []string) []string {
 	return slices.DeleteFunc(slices.Clone(eventTypes), func(eventType string) bool { return !p.Match(eventType) })
 }

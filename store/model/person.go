@@ -8,13 +8,13 @@ type Person struct {
 	// PasswordHash is filled in only where a password is checked or set.
 	PasswordHash string
 	Language     Language
-	// FollowsBrowser is set until the person has chosen Language. Their pages are in the browser's meanwhile.
+	// FollowsBrowser is set until the person chooses a Language. Until then their pages use the browser's language.
 	FollowsBrowser bool
-	// IsVerified is unset for an account that was made from a passed-on invitation. Its inviter saw
-	// that link too and may have made the account, so it gives way to whoever proves to own the address.
+	// IsVerified is false for an account made from an invitation link that the inviter passed on. The inviter may have
+	// made that account, so it is replaced when someone proves that they own the address.
 	IsVerified   bool
 	HasTwoFactor bool
-	// Refusal is the mail server's, of Email.
+	// Refusal is the mail server's permanent rejection of Email, if any.
 	Refusal   Refusal
 	CreatedAt Millis
 }
@@ -55,18 +55,18 @@ type Membership struct {
 	Workspace  Workspace
 	Role       Role
 	GetsAlerts bool
-	// IsLastOwner says that the workspace could not do without this member.
+	// IsLastOwner says that the person is the workspace's only owner.
 	IsLastOwner bool
 }
 
-// Admission is what came of adding a member from the command line.
+// Admission is the result of adding a member from the command line.
 type Admission struct {
 	Member
 	Workspace      Workspace
 	IsNewWorkspace bool
 	// EarlierRole is set if the person was in the team already.
 	EarlierRole Role
-	// KeptPassword is set for a verified account, and ReplacedAccount for one that was unverified.
+	// KeptPassword is set if the person had a verified account, and ReplacedAccount if they had an unverified one.
 	KeptPassword, ReplacedAccount bool
 }
 
@@ -78,7 +78,7 @@ type Authenticator struct {
 	RecoveryCodesLeft int
 }
 
-// SecondFactor is a code that is about to be used up: a recovery code if it has a hash, or else the app's.
+// SecondFactor is a code about to be used up: a recovery code if RecoveryCodeHash is set, or else an authenticator's.
 type SecondFactor struct {
 	Step             int64
 	RecoveryCodeHash []byte

@@ -10,7 +10,7 @@ const (
 	PlatformExternalID = "platform"
 )
 
-// The types of the events by which the platform hears of its customers' destinations.
+// The types of the events that notify the platform about its customers' destinations.
 const (
 	DestinationCreated   = "destination.created"
 	DestinationUpdated   = "destination.updated"
@@ -20,7 +20,7 @@ const (
 	DestinationRecovered = "destination.recovered"
 )
 
-// announcedAs has the actions that the platform hears of. The others change nothing about how a destination is sent to.
+// announcedAs maps an action to the platform's event type. The other actions do not affect sending, and get no event.
 var announcedAs = map[Action]string{
 	ActionDestinationEdited:  DestinationUpdated,
 	ActionMovedSkipping:      DestinationUpdated,
@@ -44,7 +44,7 @@ type Announcement struct {
 	// LastFailure is nil unless the destination is failing.
 	LastFailure *Attempt
 	At          Millis
-	// Filters are those of the platform's own destinations, for the event's FilterResults.
+	// Filters are the filters of the platform's own destinations, for computing the event's FilterResults.
 	Filters []VersionedFilters
 }
 
@@ -55,13 +55,13 @@ type Announcer func(Announcement) (Event, error)
 type Incident struct {
 	Workspace   Workspace
 	Destination Destination
-	// LastFailure is nil if it is no longer kept.
+	// LastFailure is nil if the attempt is no longer retained.
 	LastFailure *Attempt
-	// Waiting counts the deliveries that are on their way, and Owed those that need a resend.
+	// Waiting counts the pending and held deliveries, and NeedResend the deliveries that need a resend.
 	Waiting, NeedResend int
 }
 
-// Installation is how sending stands across all workspaces.
+// Installation is the state of sending across all workspaces.
 type Installation struct {
 	// Workspaces counts the customers' workspaces, and Failing the destinations in StateFailing.
 	Workspaces, Failing int
@@ -81,5 +81,5 @@ type Delay struct {
 // IsOverdue reports whether the wait is longer than an ordinary attempt explains.
 func (d Delay) IsOverdue(now Millis) bool { return d.DueSince.Add(overdueAfter) < now }
 
-// OperatorVisitTTL is how long an operator stays in a customer's workspace, after which entering is logged anew.
+// OperatorVisitTTL is how long an operator's visit to a customer's workspace lasts. Entering again is logged again.
 const OperatorVisitTTL = 8 * time.Hour

@@ -2,7 +2,7 @@ package model
 
 import "math"
 
-// Micros is a time in Unix microseconds. Rate limits need them, as tokens can be a tenth of a millisecond apart.
+// Micros is a time in Unix microseconds. Rate limits need that precision, because tokens can be 0.1 ms apart.
 type Micros int64
 
 const (
@@ -19,7 +19,7 @@ func (m Micros) RoundUp() Millis { return Millis((m + microsPerMilli - 1) / micr
 // RateLimiter is a token bucket at one moment. Each attempt takes a token, and tokens come at even intervals.
 type RateLimiter struct{ now, next, interval Micros }
 
-// NewRateLimiter returns a limit of perSecond, whose next token was last stored as next.
+// NewRateLimiter returns a limiter of perSecond attempts a second. next is the stored time of its next token.
 func NewRateLimiter(perSecond float64, next Micros, now Millis) RateLimiter {
 	l := RateLimiter{now: Micros(now) * microsPerMilli, interval: Micros(math.Ceil(microsPerSecond / perSecond))}
 	if next > l.now+l.interval+microsPerSecond {

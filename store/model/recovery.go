@@ -9,18 +9,18 @@ type RecoveryKind string
 const (
 	// RecoverUndelivered is for failed and skipped deliveries.
 	RecoverUndelivered RecoveryKind = ""
-	// RecoverOwed is for all that was not delivered, without tests and a backlog that the owner chose to drop.
+	// RecoverOwed is for everything not delivered, except tests and backlogs that the owner chose to skip.
 	RecoverOwed RecoveryKind = "owed"
 	// RecoverChosen is for deliveries that were named one by one.
 	RecoverChosen RecoveryKind = "chosen"
-	// RecoverChallenged is for deliveries that succeeded only in name, since a firewall answered them.
+	// RecoverChallenged is for deliveries whose 2xx response was a firewall's challenge.
 	RecoverChallenged RecoveryKind = "challenged"
-	// RecoverOutage is a catch-up, which Arauto starts by itself for what failed during an outage.
+	// RecoverOutage is a catch-up, which Arauto starts automatically for deliveries that failed during an outage.
 	RecoverOutage RecoveryKind = "catch_up"
 )
 
-// Selection is what a recovery sends: the deliveries of its kind among those of the
-// events that were received in a period, and optionally more.
+// Selection says what a recovery sends: the deliveries that match Kind and whose events were received in Period,
+// plus any that the flags add.
 type Selection struct {
 	Kind RecoveryKind
 	Period
@@ -30,10 +30,10 @@ type Selection struct {
 	Retrying bool
 	// Missed adds events that match the destination but never had a delivery to it.
 	Missed bool
-	// Dropped adds, to RecoverOwed, the backlogs that the owner chose to drop.
+	// Dropped adds, to RecoverOwed, the backlogs that the owner chose to skip.
 	Dropped bool
-	// CountedAt is when a page counted the selection and found Counted deliveries.
-	// If it is set, the recovery takes nothing that has come or failed since, and no more than that.
+	// CountedAt is when a page counted the selection and found Counted deliveries. If it is set, the recovery sends at
+	// most that many, and none that was received or failed since.
 	CountedAt Millis
 	Counted   int
 }
@@ -68,8 +68,8 @@ const (
 	RecoveryCancelled RecoveryPhase = "cancelled"
 )
 
-// Recovery is bulk resending for one destination. It keeps its place in the
-// database, so it goes on after a restart.
+// Recovery is a bulk resend for one destination. Its progress is stored in the database, so it
+// continues after a restart.
 type Recovery struct {
 	Selection
 	Seq            int64
@@ -80,12 +80,12 @@ type Recovery struct {
 	Phase RecoveryPhase
 	// Reached is the last row that the current phase has dealt with.
 	Reached Position
-	// Total was counted at the start. Queued counts the deliveries handed to the
-	// dispatcher so far, and Sent those among them that have had an attempt.
+	// Total was counted at the start. Queued counts the deliveries handed to the dispatcher so far, and Sent the queued
+	// deliveries that have had an attempt.
 	Total  int
 	Queued int
 	Sent   int
-	// Delivered counts those that were sent and have arrived by now, at any attempt.
+	// Delivered counts the sent deliveries that have been delivered so far, at any attempt.
 	Delivered int
 
 	CreatedAt  Millis
@@ -95,10 +95,10 @@ type Recovery struct {
 // IsFinished reports whether the recovery is done or cancelled.
 func (r Recovery) IsFinished() bool { return r.FinishedAt.IsSet() }
 
-// Tried is Sent, which is noted only now and then, or Delivered if that is ahead of it.
+// Tried returns how many deliveries have had an attempt. Sent is updated only periodically, so Delivered can exceed it.
 func (r Recovery) Tried() int { return max(r.Sent, r.Delivered) }
 
-// NotDelivered counts those that were sent and have not arrived by now.
+// NotDelivered counts the deliveries that have had an attempt and are not delivered yet.
 func (r Recovery) NotDelivered() int { return r.Tried() - r.Delivered }
 
 // SelectedAt is the time after which no event belongs to the recovery.
@@ -128,7 +128,7 @@ func (r *Recovery) Finish(phase RecoveryPhase, now Millis) {
 	r.FinishedAt = now
 }
 
-// Move is what a change of address would bring about: so many earlier deliveries go to another host.
+// Move is the effect of a change of address: how many earlier deliveries would be sent to the new Host.
 type Move struct {
 	Host       string
 	Deliveries int

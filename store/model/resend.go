@@ -14,11 +14,11 @@ type ResendCandidates struct {
 	// OfDeletedDestinations and NotYetTried count the deliveries that were left out.
 	OfDeletedDestinations int
 	NotYetTried           int
-	// IsPartial says that the list goes on beyond what was looked at.
+	// IsPartial says that the list has more deliveries than were examined.
 	IsPartial bool
 }
 
-// Consider adds a delivery to the choice, or counts it as left out.
+// Consider adds a delivery to the candidates, or counts it as left out.
 func (c *ResendCandidates) Consider(d Delivery) {
 	switch {
 	case d.Destination.IsDeleted():
@@ -30,7 +30,7 @@ func (c *ResendCandidates) Consider(d Delivery) {
 	}
 }
 
-// Count returns how many of the chosen deliveries have an outcome.
+// Count returns how many of the candidates have the given outcome.
 func (c ResendCandidates) Count(outcome Outcome) int {
 	count := 0
 	for _, d := range c.Deliveries {
@@ -48,15 +48,15 @@ type ShownDelivery struct {
 	HadArrived bool
 }
 
-// AsShown returns the delivery as it stands.
+// AsShown returns the delivery's current state, for a form to carry.
 func (d Delivery) AsShown() ShownDelivery {
 	return ShownDelivery{Seq: d.Seq, Cycle: d.Cycle, HadArrived: d.Outcome() == Delivered}
 }
 
-// arrivedMark ends the text of a delivery that had arrived.
+// arrivedMark is the suffix that encodes HadArrived: the delivery was shown as delivered.
 const arrivedMark = "a"
 
-// String is short, since one form carries up to MaxResendCandidates of these.
+// String encodes the delivery compactly, since one form carries up to MaxResendCandidates of them.
 func (s ShownDelivery) String() string {
 	text := strconv.FormatInt(s.Seq, 10) + "." + strconv.Itoa(s.Cycle)
 	if s.HadArrived {
@@ -65,7 +65,7 @@ func (s ShownDelivery) String() string {
 	return text
 }
 
-// ParseShownDelivery is the inverse of Seen.String.
+// ParseShownDelivery is the inverse of ShownDelivery.String.
 func ParseShownDelivery(text string) (ShownDelivery, bool) {
 	numbers, hadArrived := strings.CutSuffix(text, arrivedMark)
 	seqText, cycleText, _ := strings.Cut(numbers, ".")

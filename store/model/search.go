@@ -12,7 +12,7 @@ type IDMatch struct {
 	HasLongHistory bool
 }
 
-// Scan is what one stretch of a search inside payloads found.
+// Scan is the result of one step of a search inside payloads.
 type Scan struct {
 	// List has the events that matched. Its Next is where the search can go on, or empty at the start of history.
 	List[Event]

@@ -5,8 +5,7 @@ import (
 	"encoding/hex"
 )
 
-// SecretFingerprints tell a destination's secrets from others without giving them away. Next is empty if none is
-// prepared.
+// SecretFingerprints identify a destination's secrets without revealing them. Next is empty if none is prepared.
 type SecretFingerprints struct{ Current, Next string }
 
 // Fingerprints returns the fingerprints of the secrets.
@@ -14,7 +13,7 @@ func (s Secrets) Fingerprints() SecretFingerprints {
 	return SecretFingerprints{Current: fingerprint(s.Current), Next: fingerprint(s.Next)}
 }
 
-// fingerprint is the start of a hash. A secret is 256 random bits, so that helps nobody to guess it.
+// fingerprint returns the start of the secret's hash. A secret is 256 random bits, so the hash does not help guess it.
 func fingerprint(secret string) string {
 	if secret == "" {
 		return ""
@@ -28,8 +27,7 @@ type SecretView struct {
 	DestinationSeq int64
 	PersonSeq      int64
 	Email          string
-	// RotatedAt was the destination's at that time, and NextFingerprint is that of the secret that was prepared, if
-	// any.
+	// RotatedAt is the destination's RotatedAt at that time. NextFingerprint identifies the prepared secret, if any.
 	RotatedAt       Millis
 	NextFingerprint string
 }

@@ -2,7 +2,7 @@ package model
 
 import "time"
 
-// CodeStepTTL is how long a person has for their code, once their password was right.
+// CodeStepTTL is how long a person has to enter their two-factor code after a correct password.
 const CodeStepTTL = 10 * time.Minute
 
 // Grant says whom a sign-in or a link lets in, and until when.
@@ -15,7 +15,7 @@ type Grant struct {
 	Portal    Portal
 }
 
-// Portal is what a platform says of the visitor for whom it makes a link. All of it is optional.
+// Portal is what a platform specifies about the visitor for whom it makes a link. Every field is optional.
 type Portal struct {
 	// VisitorName is what the audit log calls them.
 	VisitorName string
@@ -31,8 +31,8 @@ type SignIn struct {
 	Grant
 	TokenHash []byte
 	CreatedAt Millis
-	// Address is the network address that it began at, and Browser a name such as "Firefox · Windows".
-	// Either may be unknown.
+	// Address is the network address that the sign-in came from, and Browser a name such as "Firefox ·
+	// Windows". Either may be unknown.
 	Address, Browser string
 }
 
@@ -44,7 +44,7 @@ const (
 	SetupLink  LinkPurpose = "setup"
 	SignInLink LinkPurpose = "sign_in"
 	ResetLink  LinkPurpose = "reset"
-	// CodeStep is a sign-in that waits for its second factor. Its token is in a cookie, and in no address.
+	// CodeStep is a sign-in that waits for its second factor. Its token is in a cookie, and never in a URL.
 	CodeStep LinkPurpose = "code"
 )
 
@@ -52,17 +52,17 @@ const (
 type Link struct {
 	Grant
 	Purpose LinkPurpose
-	// LandingPath is the page that a portal link leads to, or empty for the first.
+	// LandingPath is the page that a portal link leads to, or empty for the default page.
 	LandingPath string
 }
 
-// Throttle allows a number of tries under one name, such as an address and an account together.
+// Throttle limits the tries under one key, such as a network address combined with an account.
 type Throttle struct {
 	NameHash []byte
 	MaxTries int
 }
 
-// PortalSignOut counts what was ended of portal visitors.
+// PortalSignOut counts the portal sign-ins that were ended and the API keys that were revoked with them.
 type PortalSignOut struct {
 	SignIns int64
 	Keys    int

@@ -9,14 +9,14 @@ type State string
 const (
 	// StateUntried has had no attempt at its present address.
 	StateUntried State = "untried"
-	// StateUpToDate has received all that is owed to it, apart from what is being sent this moment.
+	// StateUpToDate has received all its deliveries, apart from any being sent at this moment.
 	StateUpToDate State = "up_to_date"
 	// StateUnstable has had a failure or two, from which retries may well recover.
 	StateUnstable State = "unstable"
-	// StateBehind answers, but has a queue, or lacks deliveries that only a resend will bring.
+	// StateBehind responds, but has a queue, or has undelivered deliveries that need a resend.
 	StateBehind  State = "behind"
 	StateFailing State = "failing"
-	// StateChallenged has a firewall that responses in the application's place.
+	// StateChallenged has a firewall that responds instead of the application.
 	StateChallenged State = "challenged"
 	StatePaused     State = "paused"
 	StateDeleted    State = "deleted"
@@ -25,7 +25,7 @@ const (
 const (
 	// FailingThreshold is how many attempts in a row must fail for a destination to be failing.
 	FailingThreshold = 3
-	// overdueAfter is how long a due delivery may take. An attempt that times out takes less.
+	// overdueAfter is how long after its due time a delivery counts as late. It exceeds the default attempt timeout.
 	overdueAfter = 30 * time.Second
 )
 
@@ -34,15 +34,15 @@ type DestinationStats struct {
 	Destination
 	// Kept counts all its deliveries that retention has not removed.
 	Kept DeliveryCounts
-	// NeedResend counts those not delivered, without tests and what the owner chose to drop.
+	// NeedResend counts the deliveries not delivered, except tests and backlogs that the owner chose to skip.
 	NeedResend int
 	// Retrying counts the deliveries, other than tests, that wait for a retry. It stops at CountCap.
 	Retrying int
-	// FirstDue is the earliest due time in its queue, or 0 if that is empty.
+	// FirstDue is the earliest due time in its queue, or 0 if the queue is empty.
 	FirstDue Millis
 	// Recovering says that a recovery is running.
 	Recovering bool
-	// LastFailure is the latest failed attempt, unless one has succeeded since or none is kept.
+	// LastFailure is the latest failed attempt, or nil if an attempt has succeeded since or none is retained.
 	LastFailure *Attempt
 	// Hours are the recent hours that had deliveries, oldest first.
 	Hours []HourlyCounts

@@ -20,7 +20,7 @@ func ParseStatusCodes(typed string) (StatusCodes, bool) {
 	if !statusCodesPattern.MatchString(typed) {
 		return StatusCodes{}, false
 	}
-	// The pattern has seen to it that both are numbers.
+	// The pattern guarantees that both are numbers.
 	lowest, _ := strconv.Atoi(strings.ReplaceAll(typed, "x", "0"))
 	highest, _ := strconv.Atoi(strings.ReplaceAll(typed, "x", "9"))
 	return StatusCodes{Lowest: lowest, Highest: highest}, true
@@ -37,12 +37,12 @@ func (c StatusCodes) String() string {
 	return strconv.Itoa(c.Lowest/100) + "xx"
 }
 
-// IsSet reports whether the codes narrow anything.
+// IsSet reports whether c is not the zero value, and so restricts the codes.
 func (c StatusCodes) IsSet() bool { return c != StatusCodes{} }
 
 // AreSuccesses reports whether the codes are 2xx, or one of that class.
 func (c StatusCodes) AreSuccesses() bool { return c.Lowest/100 == 2 }
 
-// IsOneSuccess reports whether this is a single code of the class 2xx. Nearly every delivery
-// has such a code, so no index holds them, and a list has to scan for the one that is wanted.
+// IsOneSuccess reports whether this is a single code of the class 2xx. Nearly every delivery has such a code, so 2xx
+// codes are not indexed, and filtering a list by one needs a scan.
 func (c StatusCodes) IsOneSuccess() bool { return c.AreSuccesses() && c != SuccessCodes }

@@ -27,7 +27,7 @@ type ChangedField struct {
 	Before, After ShownValue
 }
 
-// ValueKind says how a value is to be worded.
+// ValueKind says how a value is displayed.
 type ValueKind int
 
 // The kinds of value.

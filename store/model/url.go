@@ -8,7 +8,7 @@ import (
 	"strings"
 )
 
-// URLParts is an address cut into parts, each spelled as it was typed, which url.Parse would not keep.
+// URLParts is an address split into parts. Each keeps its typed spelling, which url.Parse would not preserve.
 type URLParts struct {
 	// Scheme and HostPort are in lower case.
 	Scheme string
@@ -19,7 +19,7 @@ type URLParts struct {
 	Target string
 }
 
-// SplitURL cuts any text where a URL parser would, and refuses nothing.
+// SplitURL splits any text where a URL parser would, and never fails.
 func SplitURL(text string) URLParts {
 	scheme, rest, _ := strings.Cut(text, "://")
 	authorityEnd := strings.IndexAny(rest, "/?#")
@@ -35,8 +35,8 @@ func SplitURL(text string) URLParts {
 	}
 }
 
-// SplitURLToShow is SplitURL for showing a saved address. An earlier release saved addresses whose
-// password had cut the host short, so of such a one it drops all that stands before the last "@".
+// SplitURLToShow splits a saved address for display. An earlier release saved addresses whose password ends the host
+// early (see HasCutPassword). For such an address it drops everything between the scheme and the last "@".
 func SplitURLToShow(address string) URLParts {
 	parts := SplitURL(address)
 	if !parts.HasCutPassword() {
@@ -54,7 +54,7 @@ func (u URLParts) Origin() string { return u.Scheme + "://" + u.HostPort }
 // IsHTTP reports whether the scheme is https or http.
 func (u URLParts) IsHTTP() bool { return u.Scheme == "https" || u.Scheme == "http" }
 
-// IsValidPort accepts an empty port, which stands for the scheme's own.
+// IsValidPort reports whether a port is from 1 to 65535, or empty for the scheme's default.
 func IsValidPort(port string) bool {
 	number, err := strconv.ParseUint(port, 10, 16)
 	return port == "" || (err == nil && number > 0)
@@ -69,7 +69,7 @@ var (
 
 // HasCutPassword reports whether a "#", "/" or "?" in a password seems to have ended the host early.
 // In https://conta.loja:2024#verde@hooks.example, any parser takes conta.loja for the host and 2024
-// for its port, so that events would go to an anonymous client and the password would be shown.
+// for its port, so that events would go to the wrong host and the password would be shown.
 func (u URLParts) HasCutPassword() bool {
 	at := atHost.FindStringSubmatchIndex(u.Target)
 	if at == nil {

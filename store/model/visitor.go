@@ -7,23 +7,23 @@ import (
 
 // Visitor is someone who is signed in to the dashboard, in the workspace that their request is for.
 type Visitor struct {
-	// Workspace is zero if they asked for one that is not theirs, or have none.
+	// Workspace is zero if the visitor asked for a workspace that is not theirs, or has none.
 	Workspace Workspace
 	// Person is nil for a portal visitor, who has only Portal.
 	Person *Person
 	Portal Portal
 	Role   Role
-	// Memberships start with the one that an address means if it names none.
+	// Memberships starts with the default workspace, which is used when a URL names none.
 	Memberships []Membership
 	// Entered are the customers' workspaces that an operator is visiting.
 	Entered []Workspace
-	// IsOperating says that Workspace is one of those, and that Role is the one in the built-in workspace.
+	// IsOperating says that Workspace is in Entered, and that Role is the visitor's role in the built-in workspace.
 	IsOperating bool
 	SignedInAt  Millis
 }
 
-// In returns the visitor in the workspace that has this id. With no id that is the first
-// of their workspaces, so that an address which names none always means the same one.
+// In returns the visitor in the workspace that has this id. An empty id selects their first workspace, so that a URL
+// which names none always means the same workspace.
 func (v Visitor) In(workspaceID string) Visitor {
 	if v.Person == nil && (workspaceID == "" || workspaceID == v.Workspace.ID) {
 		return v
@@ -47,7 +47,7 @@ func (v Visitor) In(workspaceID string) Visitor {
 	return v
 }
 
-// InPlatform returns a member of the built-in workspace in that workspace, and anyone else as they are.
+// InPlatform returns the visitor in the built-in workspace if they are a member of it, and otherwise unchanged.
 func (v Visitor) InPlatform() Visitor {
 	for _, membership := range v.Memberships {
 		if membership.Workspace.IsPlatform() {
@@ -63,7 +63,7 @@ func (v Visitor) IsOperator() bool {
 	return atHome.Workspace.IsPlatform() && atHome.Person != nil && !atHome.LacksTwoFactor()
 }
 
-// HasWorkspace reports whether the visitor is in one.
+// HasWorkspace reports whether the visitor is in a workspace.
 func (v Visitor) HasWorkspace() bool { return v.Workspace.Seq != 0 }
 
 // LacksTwoFactor reports whether the workspace is closed to the visitor until they set up two-factor sign-in.
@@ -99,7 +99,7 @@ func (v Visitor) Language() Language {
 	return v.Person.Language
 }
 
-// FollowsBrowser reports whether Language is only a default, which the browser's own comes before.
+// FollowsBrowser reports whether Language is only a default, which the browser's language overrides.
 func (v Visitor) FollowsBrowser() bool {
 	if v.Person == nil {
 		return v.Portal.Language == "" && v.Workspace.FollowsBrowser

@@ -22,16 +22,16 @@ type Workspace struct {
 	Name string
 	// ExternalID is the platform's own id for the customer, and may be empty.
 	ExternalID string
-	// NameKey is Name with letter case folded away. A workspace without an ExternalID cannot take one that is in use.
+	// NameKey is Name, case-folded. A workspace without an ExternalID cannot take a NameKey that is in use.
 	NameKey  string
 	TimeZone string
-	// Language is for those who have no account: portal visitors and, unless
-	// a member's own language applies, the reader of AlertEmail.
+	// Language is for people without an account: portal visitors and, unless a member's own language applies,
+	// the reader of AlertEmail.
 	Language Language
-	// FollowsBrowser is set until Language has been chosen. A portal visitor's pages are in the browser's meanwhile.
+	// FollowsBrowser is set until Language is chosen. Until then a portal visitor's pages use the browser's language.
 	FollowsBrowser bool
 	AlertEmail     string
-	// RequiresTwoFactor holds for members, and never for portal visitors or keys.
+	// RequiresTwoFactor applies to members, and never to portal visitors or keys.
 	RequiresTwoFactor bool
 	CreatedAt         Millis
 }
@@ -39,8 +39,8 @@ type Workspace struct {
 // IsPlatform reports whether this is the built-in workspace.
 func (w Workspace) IsPlatform() bool { return w.Seq == PlatformSeq }
 
-// Location returns the workspace's time zone. The name was checked when it was
-// saved, so UTC stands in only on a machine whose zone data is older than that name.
+// Location returns the workspace's time zone. The name was checked when it was saved, so the fallback to UTC happens
+// only on a machine whose zone data is older than that name.
 func (w Workspace) Location() *time.Location {
 	location, err := time.LoadLocation(w.TimeZone)
 	if err != nil {
@@ -52,7 +52,7 @@ func (w Workspace) Location() *time.Location {
 // Target returns the workspace as the audit log names it.
 func (w Workspace) Target() Target { return Target{Kind: TargetWorkspace, ID: w.ID, Name: w.Name} }
 
-// ChangesSince returns the settings that differ from before. The language is left out, as a reader's own affair.
+// ChangesSince returns the settings that differ from before. It omits the language, which is a reader's preference.
 func (w Workspace) ChangesSince(before Workspace) FieldChanges {
 	return slices.Concat(
 		Changed("name", before.Name, w.Name),

@@ -9,7 +9,7 @@ import (
 	"strings"
 )
 
-// ErrNoPooler tells that the machine has no PgBouncer.
+// ErrNoPooler means that the machine has no PgBouncer.
 var ErrNoPooler = errors.New("PgBouncer is not installed; on Debian: apt-get install pgbouncer")
 
 const poolerConfig = `

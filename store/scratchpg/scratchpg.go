@@ -19,7 +19,7 @@ import (
 	"github.com/jackc/pgx/v5"
 )
 
-// ErrNotInstalled tells that the machine has no PostgreSQL server.
+// ErrNotInstalled means that the machine has no PostgreSQL server.
 var ErrNotInstalled = errors.New("PostgreSQL's server is not installed; on Debian: apt-get install postgresql")
 
 // Server is one running server with its own folder.
@@ -41,12 +41,12 @@ func Start(parent string, settings ...string) (*Server, error) {
 	})
 }
 
-// StartCopy is Start with a copy of the files that Save left in a folder.
+// StartCopy starts a server on a copy of the files that Save left in a folder.
 func StartCopy(saved string, settings ...string) (*Server, error) {
 	return start("", settings, func(s *Server) error { return copyFolder(saved, s.folder) })
 }
 
-// copyFolder keeps owners and modes, which PostgreSQL checks.
+// copyFolder copies a folder with its owners and modes, which PostgreSQL checks.
 func copyFolder(from, to string) error {
 	if output, err := exec.Command("cp", "-a", from+"/.", to).CombinedOutput(); err != nil {
 		return fmt.Errorf("cp: %w: %s", err, output)
@@ -99,7 +99,7 @@ func freePort() (string, error) {
 	return port, listener.Close()
 }
 
-// findPrograms knows that Debian keeps the server's programs off PATH.
+// findPrograms returns the folder of the server's programs, which on Debian is not on PATH.
 func findPrograms() (string, error) {
 	if found, _ := filepath.Glob("/usr/lib/postgresql/*/bin/initdb"); len(found) > 0 {
 		return filepath.Dir(found[len(found)-1]), nil
@@ -145,7 +145,7 @@ func (s *Server) Resume() error {
 	return awaitText(filepath.Join(s.folder, "postmaster.pid"), "\nready")
 }
 
-// awaitText waits for a program to write into a file that it has started.
+// awaitText waits up to a minute for a file to contain text, by which a program signals that it has started.
 func awaitText(path, text string) error {
 	for giveUp := time.Now().Add(time.Minute); time.Now().Before(giveUp); time.Sleep(10 * time.Millisecond) {
 		content, _ := os.ReadFile(path) // It may not exist yet.
@@ -174,7 +174,7 @@ func (s *Server) stop(signal os.Signal) error {
 	return process.Wait()
 }
 
-// Save shuts the server down in good order, and copies its files to a folder.
+// Save shuts the server down cleanly, and copies its files to a folder.
 func (s *Server) Save(folder string) error {
 	if err := s.stop(syscall.SIGINT); err != nil {
 		return err

@@ -6,8 +6,8 @@ import (
 	"syscall"
 )
 
-// leaveRoot makes command run as nobody, since PostgreSQL refuses to run as
-// root, and ties its life to this process, which a test's timeout may end.
+// leaveRoot makes command run as nobody if this process is root, since PostgreSQL refuses to run as root. It also stops
+// command when this process dies, as it does on a test's timeout.
 func leaveRoot(command *exec.Cmd, folder string) error {
 	const nobody = 65534
 	command.SysProcAttr = &syscall.SysProcAttr{Pdeathsig: syscall.SIGQUIT}

@@ -10,7 +10,7 @@ import (
 )
 
 const (
-	// testsPerCore is more than go test's default of one, as these tests also wait for disks, servers and timers.
+	// testsPerCore is above go test's default of one, because these tests also wait for disks, servers and timers.
 	testsPerCore = 3
 	// maxRaisedParallel keeps the tests within the connections that the shared server allows.
 	maxRaisedParallel = 12
@@ -19,7 +19,7 @@ const (
 // Main is the TestMain of a package that uses this one. It fails the package if a goroutine outlives its tests.
 func Main(m *testing.M) { goleak.VerifyTestMain(runner{m}) }
 
-// runner puts Run in the place of m.Run for goleak.
+// runner makes goleak call Run instead of m.Run.
 type runner struct{ m *testing.M }
 
 func (r runner) Run() int { return Run(r.m) }

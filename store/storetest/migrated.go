@@ -13,7 +13,7 @@ var originals struct {
 	postgresURL              string
 }
 
-// MigratedSQLite is SQLite for a test that is not about migrating: it copies a file that has the schema already.
+// MigratedSQLite returns a SQLite database that already has the schema, copied from a file that is migrated once.
 func MigratedSQLite(t testing.TB) Database {
 	t.Helper()
 	originals.sqliteOnce.Do(func() {

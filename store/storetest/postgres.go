@@ -19,7 +19,7 @@ var shared struct {
 	willBeStopped bool
 }
 
-// startServer turns fsync off: the tests crash processes, never the machine.
+// startServer starts a server with fsync off, because the tests crash processes, never the machine.
 func startServer(settings ...string) (*scratchpg.Server, error) {
 	settings = append(settings, "fsync=off", "full_page_writes=off", "max_connections=300", "shared_buffers=64MB")
 	return scratchpg.Start("", settings...)
@@ -31,7 +31,7 @@ func sharedServer(t testing.TB) *scratchpg.Server {
 		t.Fatal("this package needs a TestMain that calls storetest.Main")
 	}
 	shared.once.Do(func() {
-		// This spares each test's new database a copy in the log, and a vacuum once the test has ended.
+		// These avoid writing each test's new database to the WAL, and vacuuming it once the test has ended.
 		shared.server, shared.err = startServer("wal_level=minimal", "max_wal_senders=0", "autovacuum=off")
 	})
 	needServer(t, shared.err)

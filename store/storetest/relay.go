@@ -6,8 +6,8 @@ import (
 	"testing"
 )
 
-// Relay is a network between a test's nodes and their database, which the test can make fail. It
-// fails as a network does, in silence: neither side is told, not even that the other has hung up.
+// Relay is a TCP proxy between a test's nodes and their database, which the test can make fail. It fails silently, like
+// a network partition: neither side gets an error, or learns that the other has disconnected.
 type Relay struct {
 	// Database is the same database, reached through the relay.
 	Database Database
@@ -45,7 +45,7 @@ func (r *Relay) Silence() { r.change(func() { r.silent = true }) }
 // Resume passes on what was held back, as TCP does once its packets get through again.
 func (r *Relay) Resume() { r.change(func() { r.silent = false }) }
 
-// Forget silences for good the connections that exist. Later ones are not affected.
+// Forget permanently silences the existing connections. Later connections are not affected.
 func (r *Relay) Forget() { r.change(func() { r.generation++ }) }
 
 func (r *Relay) change(apply func()) {
@@ -77,7 +77,7 @@ func (r *Relay) accept() {
 	}
 }
 
-// keep has a socket closed with the relay, and returns the current generation.
+// keep registers a socket to be closed with the relay, and returns the current generation.
 func (r *Relay) keep(socket net.Conn) int {
 	r.mu.Lock()
 	defer r.mu.Unlock()

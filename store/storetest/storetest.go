@@ -25,7 +25,7 @@ func Each(t *testing.T, test func(*testing.T, Database)) {
 	each(t, SQLite, Postgres, test)
 }
 
-// EachMigrated is Each with databases that already have their tables.
+// EachMigrated runs test once for each kind of database, in parallel, on databases that already have their tables.
 func EachMigrated(t *testing.T, test func(*testing.T, Database)) {
 	t.Helper()
 	each(t, MigratedSQLite, migratedPostgres, test)
@@ -70,7 +70,7 @@ func (d Database) open(ctx context.Context) (*store.Store, error) {
 	return store.OpenSQLite(ctx, d.path)
 }
 
-// Texts returns all that the database's tables hold, as text, for a test that looks for what must be gone.
+// Texts returns the contents of all the database's tables as text, so that a test can check that data is gone.
 func (d Database) Texts(t testing.TB) string {
 	t.Helper()
 	driver, place := "sqlite", "file:"+d.path+"?mode=ro"

@@ -14,7 +14,7 @@ import (
 	"github.com/arauto-webhooks/arauto/store/model"
 )
 
-// With returns the announcer for destinations whose credentials are in the box.
+// With returns an Announcer that decrypts destinations' credentials with box.
 func With(box secret.Box) model.Announcer {
 	return func(a model.Announcement) (model.Event, error) {
 		envelope := event.Envelope{ID: ident.New("evt", a.At.Time()), CreatedAt: a.At.Time(), Type: a.Type}
@@ -43,8 +43,8 @@ func With(box secret.Box) model.Announcer {
 	}
 }
 
-// objectOf is the destination as the API gives it, with what a platform needs to identify the customer and see what
-// failed.
+// objectOf returns the event's object: the destination as the API returns it, plus the fields that a platform needs to
+// identify the customer and see what failed.
 func objectOf(box secret.Box, a model.Announcement, d model.Destination) (jsondoc.Document, error) {
 	// These events reach more readers than the API's responses, so addresses are cut to their host.
 	described, err := Describe(box, d, endpoint.Anyone)
@@ -71,7 +71,7 @@ func objectOf(box secret.Box, a model.Announcement, d model.Destination) (jsondo
 	return slices.Concat(described, more), err
 }
 
-// Describe returns a destination as the API and these events both give it, with all that is secret masked.
+// Describe returns a destination's JSON for both the API and these events, with every secret masked.
 func Describe(box secret.Box, d model.Destination, to endpoint.Audience) (jsondoc.Document, error) {
 	credentials, err := endpoint.OpenCredentials(box, d)
 	if err != nil {

@@ -6,14 +6,14 @@ import (
 	"github.com/arauto-webhooks/arauto/delivery/input"
 )
 
-// AppsScriptPattern matches the host and path of a web app: /macros/s/ID/exec, and the forms that name a
-// Workspace domain or an account before the /s/. The form's script uses it too, so JavaScript must read it alike.
+// AppsScriptPattern matches the host and path of a web app: /macros/s/ID/exec, and the forms with a Google Workspace
+// domain or an account before the /s/. The form's script uses it too, so it must mean the same in JavaScript.
 const AppsScriptPattern = `^script\.google\.com(/a(/[^/]+)?)?/macros(/[^/]+)*/s/[^/]+/(exec|dev)(/|$)`
 
 var appsScript = regexp.MustCompile(AppsScriptPattern)
 
 // IsAppsScript reports whether an address, as typed or as saved, is a Google Apps Script web app.
-// Written in the usual way, such a script runs and then answers with a redirect, which is a failure.
+// Such a script usually runs and then responds with a redirect, which counts as a failed attempt.
 func IsAppsScript(address string) bool {
 	return appsScript.MatchString(HostAndPath(input.Trim(address)))
 }

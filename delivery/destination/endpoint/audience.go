@@ -12,18 +12,18 @@ import (
 type Audience int
 
 const (
-	// Anyone gets only the scheme and the host. It stands for people who cannot edit
-	// the destination, and for all that leaves the dashboard: mail, exports and the platform's events.
+	// Anyone gets only the scheme and the host. It is for people who cannot edit the destination, and for everything
+	// that leaves the dashboard: mail, exports and the platform's events.
 	Anyone Audience = iota
-	// Helper also gets the plain words of the path, and the names in the query. It is for the
-	// report that an owner passes to a developer, and for the audit log, from which nothing can be taken back.
+	// Helper also gets the plain words of the path, and the names in the query. It is for the report that an owner
+	// passes to a developer, and for the audit log, whose entries cannot be redacted later.
 	Helper
-	// Editor may change the address, and gets it as it was saved. A password or a sealed address is masked in that.
+	// Editor may change the address, and gets it as it was saved, which is with any password or sealed part masked.
 	Editor
 )
 
 // ShowAddress returns as much of a saved address as an audience may see.
-// It works on the text alone, so it also serves an address that today's rules would refuse.
+// It works on the text alone, so it also handles a saved address that ParseURL would reject.
 func ShowAddress(address string, to Audience) string {
 	if to == Editor {
 		return address
@@ -45,7 +45,7 @@ func ShowAddress(address string, to Audience) string {
 // plainSegment is a part of a path that a person wrote, such as "webhooks", "sendMessage", "wp-json", "v2" or "42".
 var plainSegment = regexp.MustCompile(`^([A-Za-z][a-z]*([A-Z_.-][a-z]+)*[_-]?[0-9]{0,2}|[0-9]{0,4})$`)
 
-// maxPlainSegment is the length past which even a run of letters is taken for a token.
+// maxPlainSegment is the length above which even a segment of only letters is treated as a token.
 const maxPlainSegment = 12
 
 func isPlainSegment(segment string) bool {
@@ -73,15 +73,15 @@ func maskTarget(target string) string {
 	return path + "?" + strings.Join(parameters, "&")
 }
 
-// splitTarget leaves out the fragment, which is never sent.
+// splitTarget splits a target into path segments and query parameters. It drops the fragment, which is never sent.
 func splitTarget(target string) (segments, parameters []string) {
 	sent, _, _ := strings.Cut(target, "#")
 	path, query, _ := strings.Cut(sent, "?")
 	return strings.Split(path, "/"), strings.FieldsFunc(query, func(r rune) bool { return r == '&' })
 }
 
-// ShowAttempt is ShowAddress for a recorded attempt. Receivers repeat the address
-// in their responses, as in "Cannot POST /hooks/…", and name further ones in their redirects.
+// ShowAttempt returns a recorded attempt with its URL masked for an audience. It masks the response and the error too,
+// because receivers echo the address, as in "Cannot POST /hooks/…", and name other addresses in redirects.
 func ShowAttempt(a model.Attempt, to Audience) model.Attempt {
 	if to == Editor {
 		return a
@@ -101,7 +101,7 @@ func ShowAttempt(a model.Attempt, to Audience) model.Attempt {
 	return a
 }
 
-// maskTruncatedEcho masks a secret that was cut short at the end of a body, since only a body's beginning is kept.
+// maskTruncatedEcho masks a secret that was cut short at the end of a body, since only a body's beginning is stored.
 func maskTruncatedEcho(body string, parts []string) string {
 	for _, part := range parts {
 		for length := len(part); length >= minEchoLength; length-- {
@@ -123,7 +123,7 @@ func maskValues(headerLines string, echoes *regexp.Regexp) string {
 	return masked.String()
 }
 
-// showLocation is ShowAddress for a redirect's target, which may be only a path.
+// showLocation returns as much of a redirect's target, which may be only a path, as an audience may see.
 func showLocation(location string, to Audience) string {
 	switch {
 	case model.SplitURL(location).IsHTTP():
@@ -142,11 +142,11 @@ func SecretsInTokenURL(address string) []string {
 	return slices.DeleteFunc(secretParts(address, Anyone), commonTokenURLSegment.MatchString)
 }
 
-// commonTokenURLSegment matches words that are also common in a token server's errors, which masking it would garble.
+// commonTokenURLSegment matches words that are also common in a token server's errors, which masking would garble.
 var commonTokenURLSegment = regexp.MustCompile(`(?i)^(oauth2?|(access_?)?token|connect|client_credentials)$`)
 
-// secretParts returns what an audience must not learn of an address, split into the parts in which a receiver may
-// repeat it. The user's name is among them, as some services take their key there.
+// secretParts returns the parts of an address that an audience must not see, split as a receiver may echo them. The
+// user name is included, because some services put their key there.
 func secretParts(address string, to Audience) []string {
 	typed := model.URLParts{Target: address}
 	if whole := model.SplitURL(address); whole.IsHTTP() {

@@ -14,8 +14,8 @@ import (
 	"github.com/arauto-webhooks/arauto/store/model"
 )
 
-// The limits of a client certificate's two texts. The key's has room for 8,192 bits of RSA,
-// and so bounds the work of a handshake.
+// Size limits for a client certificate's chain and key. The key's limit fits an 8,192-bit RSA key, and so
+// bounds the work of a handshake.
 const (
 	maxChainBytes = 32 << 10
 	maxKeyBytes   = 8 << 10
@@ -50,7 +50,7 @@ func (c *ClientCertificate) Info() *model.Certificate {
 	return &model.Certificate{Subject: problem.Truncate(subject), ExpiresAt: model.At(leaf.NotAfter)}
 }
 
-// ExpiresAt is 0 if there is no certificate.
+// ExpiresAt returns when the certificate expires, or 0 if there is no certificate.
 func (c *ClientCertificate) ExpiresAt() model.Millis {
 	if info := c.Info(); info != nil {
 		return info.ExpiresAt
@@ -58,8 +58,8 @@ func (c *ClientCertificate) ExpiresAt() model.Millis {
 	return 0
 }
 
-// Clean checks what an owner gave, and keeps of it only the certificates and the key. It takes each from either field,
-// so a file that has both never shows its key. A key that is Mask or left out is taken from saved, which may be nil.
+// Clean validates an owner's input and returns only the certificates and the key. It finds them in either field, so a
+// key pasted with the certificate is never shown. A key that is Mask or empty is taken from saved, which may be nil.
 func (c ClientCertificate) Clean(saved *ClientCertificate) (*ClientCertificate, error) {
 	if len(c.Certificate)+len(c.Key) > 2*(maxChainBytes+maxKeyBytes) {
 		return nil, problem.TooLarge.At("certificate", maxChainBytes>>10)
@@ -86,7 +86,7 @@ func (c ClientCertificate) Clean(saved *ClientCertificate) (*ClientCertificate, 
 	return &clean, nil
 }
 
-// pemBlock finds a block whatever has become of its line breaks. Its groups are the type and the content.
+// pemBlock matches a PEM block even if its line breaks were lost. Its groups are the type and the content.
 var pemBlock = regexp.MustCompile(`(?s)-----BEGIN ([A-Z0-9 ]+)-----(.*?)-----END `)
 
 // notBase64 matches what copying adds to a block's content: the indentation of a YAML file, the quotation marks of an

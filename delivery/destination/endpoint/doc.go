@@ -18,7 +18,7 @@
 //
 // # The guard
 //
-// [Guard] prevents server-side request forgery. [Guard.Check] refuses a plainly private URL when it is saved, which is
-// only a courtesy to the owner. The real check is [Guard.Permits], which the sender applies to the address of each
-// connection.
+// [Guard] prevents server-side request forgery. [Guard.Check] refuses an obviously private URL when it is saved,
+// which only gives the owner early feedback. The real check is [Guard.Permits], which the sender applies to the
+// address of each connection.
 package endpoint

@@ -30,7 +30,7 @@ type Credentials struct {
 	NextSecret  string  `json:"next_secret,omitempty"`
 	URLPassword []byte  `json:"url_password,omitempty"`
 	Headers     Headers `json:"headers,omitempty"`
-	// SealedURL is the whole address, where that is all it takes to post. The destination's URL is then masked.
+	// SealedURL is the whole address, if the address alone lets anyone post. The destination's URL is then masked.
 	SealedURL         string             `json:"chat_url,omitempty"`
 	OAuth2            *OAuth2            `json:"oauth2,omitzero"`
 	ClientCertificate *ClientCertificate `json:"client_certificate,omitzero"`
@@ -78,7 +78,7 @@ func Open(box secret.Box, d model.Destination) (Endpoint, error) {
 	return Endpoint{Options: d.Options, URL: address, Credentials: credentials}, nil
 }
 
-// Header is one header of a request. Its name is sent in this letter case, as some receivers know no other.
+// Header is one header of a request. Its name is sent in this letter case, because some receivers are case-sensitive.
 type Header struct {
 	Name, Value string
 	// Private values are never shown or recorded.
@@ -115,7 +115,7 @@ func (r Request) WithToken(token string) Request {
 	return r
 }
 
-// Sign returns the request by which a body is sent for an event at the given time.
+// Sign builds the signed request that sends body for an event at the given time.
 func (e Endpoint) Sign(eventID string, body []byte, at time.Time) Request {
 	headers := []Header{
 		{Name: "Content-Type", Value: "application/json"},
@@ -124,7 +124,7 @@ func (e Endpoint) Sign(eventID string, body []byte, at time.Time) Request {
 		{Name: signature.Header, Value: signature.Sign(e.Credentials.Secret, body, at)},
 	}
 	if _, isOwners := e.Credentials.Headers.Get("Accept"); !isOwners {
-		// Hosting firewalls take a request without Accept for an attack, and answer 406.
+		// Hosting firewalls treat a request without Accept as an attack, and respond with 406.
 		headers = append(headers, Header{Name: "Accept", Value: "*/*"})
 	}
 	if e.Options.StandardWebhooks {
@@ -140,8 +140,8 @@ func (e Endpoint) Sign(eventID string, body []byte, at time.Time) Request {
 	return Request{URL: e.URL.Wire, Headers: headers, Body: body}
 }
 
-// standardHeaders follows Standard Webhooks, whose key is the secret's decoded
-// bytes, where Hubfy's is the secret's text.
+// standardHeaders returns the Standard Webhooks headers. Their HMAC key is the secret's decoded bytes, whereas the key
+// of Hubfy's signature is the secret's text.
 func standardHeaders(secret, eventID string, body []byte, at time.Time) []Header {
 	// Arauto made the secret, so it is valid base64.
 	key, _ := base64.StdEncoding.DecodeString(strings.TrimPrefix(secret, "whsec_"))

@@ -10,10 +10,10 @@ import (
 	"github.com/arauto-webhooks/arauto/delivery/problem"
 )
 
-// Guard keeps owners from aiming deliveries at the server's own network. Its
-// zero value permits public HTTPS alone.
+// Guard prevents owners from sending deliveries to the server's own network. Its zero value permits only
+// HTTPS to public addresses.
 type Guard struct {
-	// Allowed may be reached although not public, and over plain HTTP too.
+	// Allowed networks may be reached even if they are not public, and over plain HTTP too.
 	Allowed []netip.Prefix
 }
 
@@ -28,7 +28,7 @@ func (g Guard) Permits(scheme string, address netip.Addr) bool {
 	return scheme == "https" && address.Zone() == "" && publicAddresses.SafeAddr(address) == nil
 }
 
-// Check refuses a URL that is plainly out of bounds, so that the owner hears of it on saving. It looks up no name;
+// Check refuses a URL that can never be permitted, so that the owner finds out on saving. It does no DNS lookup;
 // Permits makes the final check.
 func (g Guard) Check(u URL) error {
 	host := u.Wire.Hostname()
@@ -41,7 +41,7 @@ func (g Guard) Check(u URL) error {
 	return problem.NotPublic.At("url", host)
 }
 
-// mayPermit is Permits for a host, as far as that can be known without looking its name up.
+// mayPermit reports whether a connection to a host could be permitted, as far as that is known without a DNS lookup.
 func (g Guard) mayPermit(scheme, host string) bool {
 	if address, err := netip.ParseAddr(host); err == nil {
 		return g.Permits(scheme, address)

@@ -44,7 +44,7 @@ func (h Headers) Get(name string) (string, bool) {
 	return "", false
 }
 
-// Masked returns the headers as they may be shown. A blank value, which the API takes, shows as blank.
+// Masked returns the headers with their values masked. An empty value, which the API accepts, stays empty.
 func (h Headers) Masked() Headers {
 	masked := Headers{}
 	for name, value := range h {
@@ -67,8 +67,7 @@ func (h Headers) RequireValues(saved Headers) error {
 	return nil
 }
 
-// Clean checks and tidies headers that an owner gave. A value that is Mask is
-// taken from saved.
+// Clean validates and normalizes the headers that an owner gave. A value that is Mask is taken from saved.
 func (h Headers) Clean(saved Headers) (Headers, error) {
 	if len(h) > MaxHeaders {
 		return nil, problem.TooManyHeaders.At("headers", MaxHeaders, MaxHeaderBytes)
@@ -129,7 +128,7 @@ func isReserved(name string) bool {
 		slices.ContainsFunc(reservedPrefixes, func(prefix string) bool { return strings.HasPrefix(name, prefix) })
 }
 
-// ParseHeaders reads one "Name: value" a line, as typed into a form.
+// ParseHeaders parses one "Name: value" per line, as typed into a form.
 func ParseHeaders(text string) (Headers, error) {
 	headers := Headers{}
 	for i, line := range strings.Split(text, "\n") {

@@ -4,8 +4,7 @@ import (
 	"strings"
 )
 
-// Mask stands wherever a password or a header's value would be shown. Sent back
-// in an edit, it means "keep the saved one".
+// Mask is shown in place of a password or a header's value. Sent back in an edit, it means "keep the saved value".
 const Mask = "********"
 
 // IsMask reports whether a typed value is Mask, perhaps with asterisks deleted or added by mistake. A single asterisk
@@ -14,8 +13,8 @@ func IsMask(typed string) bool {
 	return len(typed) > 1 && strings.Trim(typed, "*") == ""
 }
 
-// IsEditedMask reports whether a typed value could be a new credential or what is left of Mask.
-// Whatever is typed into Mask leaves at least half of its asterisks together.
+// IsEditedMask reports whether a typed value is ambiguous: either a new credential or a partly edited Mask. Typing into
+// Mask always leaves at least half of its asterisks adjacent.
 func IsEditedMask(typed string) bool {
 	return typed == "*" || (!IsMask(typed) && strings.Contains(typed, Mask[:len(Mask)/2]))
 }

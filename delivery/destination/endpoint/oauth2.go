@@ -38,7 +38,8 @@ func (o *OAuth2) Masked() *OAuth2 {
 	return &masked
 }
 
-// Clean checks and tidies what an owner gave. A secret that is Mask or left out is taken from saved, which may be nil.
+// Clean validates and normalizes an owner's input. A secret that is Mask or empty is taken
+// from saved, which may be nil.
 func (o OAuth2) Clean(saved *OAuth2, guard Guard) (*OAuth2, error) {
 	clean := OAuth2{ClientID: input.Trim(o.ClientID), Scopes: strings.Fields(strings.Join(o.Scopes, " "))}
 	var urlErr, secretErr, paramsErr error
@@ -77,7 +78,7 @@ func cleanParams(typed map[string]string) (map[string]string, error) {
 }
 
 func cleanTokenURL(typed string, saved *OAuth2, guard Guard) (string, error) {
-	// A saved address may stay although the guard has become stricter since.
+	// An unchanged address is accepted even if the guard has become stricter since it was saved.
 	if saved != nil && input.Trim(typed) == saved.TokenURL {
 		return saved.TokenURL, nil
 	}

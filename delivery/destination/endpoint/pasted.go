@@ -14,16 +14,16 @@ import (
 
 var markdownLink = regexp.MustCompile(`^\[.*\]\((\S+)\)$`)
 
-// openers gives, for each mark that can close a quotation or an aside, the one that opens it.
+// openers maps each closing quotation mark or bracket to its opening one.
 var openers = map[rune]rune{
 	'"': '"', '\'': '\'', '`': '`', '´': '´', '”': '“', '“': '„', '’': '‘', '»': '«',
 	')': '(', ']': '[', '}': '{', '>': '<',
 }
 
 const (
-	// punctuation follow an address in prose or in code.
+	// punctuation can follow an address in prose or in code.
 	punctuation = ".,;:!…"
-	// emphasisMarks stand on both sides of an address in a chat message.
+	// emphasisMarks can surround an address in a chat message.
 	emphasisMarks = "*_~"
 )
 
@@ -51,7 +51,7 @@ func TrimPasted(text string) (string, error) {
 	return trimPunctuation(input.Trim(address))
 }
 
-// ParsePastedURL is ParseURL for an address that a person has pasted.
+// ParsePastedURL parses an address that a person pasted, after removing the marks that were copied with it.
 func ParsePastedURL(text string) (URL, error) {
 	address, err := TrimPasted(text)
 	if err != nil {
@@ -60,7 +60,7 @@ func ParsePastedURL(text string) (URL, error) {
 	return ParseURL(address)
 }
 
-// isUnmatchedCloser reports whether the last mark of an address lacks its other half, unlike that of ?ids=[1,2].
+// isUnmatchedCloser reports whether an address ends in a quote or bracket that it never opened, unlike ?ids=[1,2].
 func isUnmatchedCloser(address string, last rune) bool {
 	opener, isCloser := openers[last]
 	closed := strings.Count(address, string(last))

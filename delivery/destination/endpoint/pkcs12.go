@@ -16,7 +16,7 @@ import (
 
 const (
 	maxPKCS12Bytes = maxChainBytes + maxKeyBytes
-	// maxIterations bounds the work of opening a file, which says itself how often its password is to be hashed.
+	// maxIterations bounds the work of opening a file, because the file sets how many times its password is hashed.
 	// Windows and OpenSSL ask for about 2,000 in each of three places, and the most careful programs for 600,000.
 	maxIterations = 2_000_000
 	// pkcs12Timeout is far longer than that many iterations take.
@@ -27,7 +27,7 @@ const (
 // beforehand, and the library cannot be interrupted, so a hostile file can occupy one core, but no more.
 var pkcs12Semaphore = make(chan struct{}, 1)
 
-// ReadPKCS12 converts a .pfx or .p12 file, given in base64. It takes a file in PEM too.
+// ReadPKCS12 converts a base64-encoded .pfx or .p12 file to PEM. It also accepts a PEM file.
 func ReadPKCS12(inBase64, password string) (ClientCertificate, error) {
 	file, err := base64.StdEncoding.DecodeString(notBase64.ReplaceAllString(inBase64, ""))
 	switch {
@@ -64,7 +64,7 @@ func ReadPKCS12(inBase64, password string) (ClientCertificate, error) {
 
 func openPKCS12(file []byte, password string) (opened ClientCertificate, err error) {
 	defer func() {
-		// The library panics at some damaged files, and here that would end the process.
+		// The library panics on some damaged files, and in this goroutine that would end the process.
 		if recover() != nil {
 			err = problem.BadPKCS12.At("pkcs12")
 		}
@@ -81,7 +81,7 @@ func openPKCS12(file []byte, password string) (opened ClientCertificate, err err
 		return ClientCertificate{}, problem.BadPKCS12.At("pkcs12")
 	}
 	opened.Key = encodePEM("PRIVATE KEY", keyDER)
-	// A handshake needs the key's own certificate first, and some programs write the authority's first.
+	// A handshake needs the leaf certificate first, and some programs write the CA's first.
 	for _, certificate := range append([]*x509.Certificate{first}, others...) {
 		alone := ClientCertificate{Certificate: encodePEM("CERTIFICATE", certificate.Raw), Key: opened.Key}
 		if _, err := alone.Pair(); err == nil {

@@ -12,10 +12,10 @@ import (
 	"github.com/arauto-webhooks/arauto/store/model"
 )
 
-// Redactor takes the secrets out of a recorded attempt, for text that is to leave the dashboard.
-// The sender has masked the credentials that it knew, and ShowAttempt the address. A record still
-// has what its owner may see but should not pass on: signatures, cookies, and the echoes of these.
-// A Redactor needs no key, so it also serves for credentials that have since been replaced.
+// Redactor removes the secrets from a recorded attempt, for text that will leave the dashboard. The sender has already
+// masked the credentials that it knew, and ShowAttempt the address. What remains is data that the owner may see but
+// should not pass on: signatures, cookies, and echoes of them. A Redactor needs no key, so it also works for
+// credentials that have since been replaced.
 type Redactor struct {
 	// echoes finds the secret values that the record itself shows. It is nil when there are none.
 	echoes *regexp.Regexp
@@ -23,12 +23,12 @@ type Redactor struct {
 	labelled *regexp.Regexp
 }
 
-// minEchoLength leaves values such as "1" or "pt" alone, which would match all over innocent text.
+// minEchoLength excludes values such as "1" or "pt", which would match all over harmless text.
 const minEchoLength = 4
 
 var (
-	// secretPatterns are secret whatever stands around them. A receiver may also print the signature
-	// that it expected, or the secret that it has, and no record knows those.
+	// secretPatterns match secrets by their form alone. A receiver may print the signature that it expected, or its own
+	// copy of the secret, and the recorded attempt contains neither to search for.
 	secretPatterns = regexp.MustCompile(strings.Join([]string{
 		`whsec_[^\s"'<>,]+`,
 		`eyJ[\w-]{8,}\.[\w.-]+`,
@@ -36,7 +36,7 @@ var (
 	}, "|"))
 	longWord = regexp.MustCompile(`[A-Za-z0-9]{20,}|[0-9a-fA-F]{8}(?:-[0-9a-fA-F]{4}){3}-[0-9a-fA-F]{12}`)
 	userinfo = regexp.MustCompile(`//[^/\s"<>]+@`)
-	// queryValue also finds those of other addresses, such as the one that a redirect leads to.
+	// queryValue matches the query values of any address in the text, such as a redirect's target.
 	queryValue = regexp.MustCompile(`([?&][\w.%\[\]-]+=)[^&\s"'<>]+`)
 )
 
@@ -60,7 +60,7 @@ func (r Redactor) Text(text string) string {
 	return maskTokens(text)
 }
 
-// maskTokens hides long random-looking words. A class's name is as long, but has no digit and few capitals.
+// maskTokens masks long random-looking words. A class name can be as long, but has no digit and few capitals.
 func maskTokens(text string) string {
 	return longWord.ReplaceAllStringFunc(text, func(word string) string {
 		capitals := 0
@@ -110,7 +110,7 @@ func echoPattern(values []string) *regexp.Regexp {
 	if len(values) == 0 {
 		return nil
 	}
-	// The longest goes first, or a value that begins another would leave the other's end in view.
+	// The longest goes first, or a value that is a prefix of another would leave the longer value's end unmasked.
 	slices.SortFunc(values, func(a, b string) int { return cmp.Compare(len(b), len(a)) })
 	patterns := make([]string, len(values))
 	for i, value := range values {

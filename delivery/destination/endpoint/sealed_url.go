@@ -27,7 +27,7 @@ var knownServices = regexp.MustCompile(strings.Join([]string{
 	`^api\.z-api\.io/instances/`,
 }, "|"))
 
-// publicPathPrefix is the part of such a path that tells a service's webhooks apart, and is no secret.
+// publicPathPrefix matches the start of a known service's path, which identifies the webhook and is not secret.
 var publicPathPrefix = regexp.MustCompile(`^(` + strings.Join([]string{
 	`/services/T[0-9A-Z]+/B[0-9A-Z]+`,
 	`/(triggers|workflows)/[TE][0-9A-Z]+`,
@@ -35,7 +35,7 @@ var publicPathPrefix = regexp.MustCompile(`^(` + strings.Join([]string{
 	`/hooks/catch/[0-9]+`,
 }, "|") + `)/`)
 
-// IsOfKnownService reports whether an address is one with which anybody could post to a well-known service.
+// IsOfKnownService reports whether an address belongs to a well-known service where it alone lets anybody post.
 // Such an address is sealed like a password, whatever its destination's format.
 func IsOfKnownService(address string) bool {
 	return knownServices.MatchString(HostAndPath(address))

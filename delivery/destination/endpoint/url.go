@@ -39,8 +39,8 @@ var (
 	numericHost = regexp.MustCompile(`(^|\.)([0-9]+|0x[0-9a-f]*)$`)
 )
 
-// ParseURL checks and reads an address that is about to be saved.
-// Its problems quote nothing of the input, which may hold a password.
+// ParseURL validates and parses an address that is about to be saved. Its errors never quote the input,
+// which may hold a password.
 func ParseURL(text string) (URL, error) {
 	text = input.Trim(text)
 	if utf8.RuneCountInString(text) > MaxURLLength {
@@ -69,8 +69,8 @@ func escapeURL(u model.URLParts) string {
 	return text
 }
 
-// ParseSavedURL reads an address exactly as it stands. One that an earlier release saved
-// must go on meaning the same, whatever ParseURL would now refuse.
+// ParseSavedURL parses a stored address without ParseURL's extra checks. An address that an earlier release saved must
+// keep its meaning, even if ParseURL would refuse it.
 func ParseSavedURL(text string) (URL, error) {
 	typed := model.SplitURL(text)
 	if !typed.IsHTTP() {
@@ -108,7 +108,7 @@ func HostAndPath(address string) string {
 // unsafeInPath must be escaped beforehand. Otherwise net/url would re-encode the whole path, and turn %2F into a slash.
 const unsafeInPath = "\"<>\\^`{|}"
 
-// escape percent-encodes non-ASCII bytes and those in also, and nothing else.
+// escape percent-encodes only non-ASCII bytes and the bytes listed in also.
 func escape(text, also string) string {
 	var out strings.Builder
 	for _, c := range []byte(text) {

@@ -20,11 +20,11 @@ var discord = Format{
 		{Means: NotAMessage, status: 400, body: regexp.MustCompile(`(?i)"code": ?50006\b`)},
 	},
 	encode: encodeDiscord,
-	// Unless it is told to wait until the message is saved, Discord answers 204 even for one that it then drops.
+	// Without wait=true, Discord responds before saving the message, with 204 even for a message that it then drops.
 	query: map[string]string{"wait": "true"},
 }
 
-// Discord takes 2,000 characters of content.
+// discordMessage is the body of a Discord webhook request. Content is limited to 2,000 characters.
 type discordMessage struct {
 	Content         string `json:"content"`
 	AllowedMentions struct {
@@ -37,8 +37,8 @@ type discordMessage struct {
 // suppressEmbeds keeps Discord from fetching and previewing links.
 const suppressEmbeds = 1 << 2
 
-// discordMarkup matches each character that could be part of formatting, a link or a reference. It leaves the
-// lone underscore inside a word such as ord_81f, and the marks that count only at the start of a line elsewhere.
+// discordMarkup matches each character that could be part of formatting, a link or a reference. It does not match a
+// lone underscore inside a word such as ord_81f, nor a "-" or "#" that is not at the start of a line.
 var discordMarkup = regexp.MustCompile("[\\\\*~|`<>\\[\\]]|__+|\\b_|_\\b|://|^[-#]")
 
 func escapeDiscord(line string) string {

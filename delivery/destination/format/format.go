@@ -43,13 +43,13 @@ type Format struct {
 	// Refusals recognises the service's error responses. The first rule that matches counts.
 	Refusals []RefusalRule
 
-	// encode returns the value whose JSON the service takes. Without it, the event is sent as it is.
+	// encode returns the value whose JSON the service accepts. If it is nil, the event is sent unchanged.
 	encode func(Message) any
 	// query is added to the address on sending.
 	query map[string]string
 }
 
-// Of returns the entry with a name. An empty or unknown name gets that of the whole event.
+// Of returns the format with the given name. An empty or unknown name gets the format that sends the whole event.
 func Of(name model.Format) Format {
 	for _, f := range All {
 		if f.Name == name {

@@ -10,12 +10,12 @@ const (
 	MaxLink     = 600
 )
 
-// Message is what a chat is told about an event, in plain text.
+// Message is the plain-text summary of an event that is sent to a chat.
 type Message struct {
 	// Headline and Subject are one line each. They hold a publisher's text, so an encoder has to escape them.
 	Headline, Subject string
 	Link, LinkLabel   string
 }
 
-// Composer describes an event, of which it needs the id, source and body.
+// Composer builds the Message for an event. It needs the event's id, source and body.
 type Composer func(model.Workspace, model.Event) Message

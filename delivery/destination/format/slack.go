@@ -10,11 +10,11 @@ import (
 var slack = Format{
 	Name:    "slack",
 	Service: "Slack",
-	// Discord takes Slack's messages at an address that ends in /slack.
+	// Discord accepts Slack's message format at an address that ends in /slack.
 	Addresses: regexp.MustCompile(
 		`^hooks\.slack(-gov)?\.com/services/|` + endpoint.DiscordWebhooks + `[^/]+/slack/?$`),
 	AddressIsCredential: true,
-	// Slack allows a channel one message a second, and does not promise to show what comes faster.
+	// Slack allows one message a second per channel, and does not promise to show messages sent faster.
 	DefaultRate: 1,
 	// These are from Slack's guide to incoming webhooks.
 	Refusals: []RefusalRule{
@@ -28,9 +28,9 @@ var slack = Format{
 	encode: encodeSlack,
 }
 
-// Slack takes 3,000 characters in a block's text, and advises 4,000 at most in a message's own.
+// slackMessage is a Slack webhook's body. A block's text is limited to 3,000 characters; Slack advises 4,000 for Text.
 type slackMessage struct {
-	// Text is for notifications, and for services that take Slack's format but not its blocks.
+	// Text is for notifications, and for services that accept Slack's format but not its blocks.
 	Text        string       `json:"text"`
 	Blocks      []slackBlock `json:"blocks"`
 	UnfurlLinks bool         `json:"unfurl_links"`
@@ -48,7 +48,7 @@ type slackText struct {
 	Text string `json:"text"`
 }
 
-// slackControls are the three characters in which Slack's mentions and links are written.
+// slackControls escapes the three characters that Slack uses for mentions and links.
 var slackControls = strings.NewReplacer("&", "&amp;", "<", "&lt;", ">", "&gt;")
 
 // encodeSlack shows a publisher's text as plain_text, in which nothing is formatting or a link.

@@ -10,7 +10,7 @@ import (
 	"github.com/arauto-webhooks/arauto/store/model"
 )
 
-// ShowFields returns a destination in JSON, or some of its fields, with what an audience may see of its addresses.
+// ShowFields returns a destination's JSON fields, all or some, with their addresses masked for an audience.
 func ShowFields(fields jsondoc.Document, to endpoint.Audience) jsondoc.Document {
 	for _, name := range []string{URL.name, OAuth2.name} {
 		if value := fields.Get(name); value != nil {
@@ -20,7 +20,7 @@ func ShowFields(fields jsondoc.Document, to endpoint.Audience) jsondoc.Document 
 	return fields
 }
 
-// ShowChanges is ShowFields for an entry of the audit log.
+// ShowChanges returns an audit entry's changes with their addresses masked for an audience.
 func ShowChanges(changes model.FieldChanges, to endpoint.Audience) model.FieldChanges {
 	shown := slices.Clone(changes)
 	for i, change := range shown {
@@ -49,7 +49,7 @@ func showAddress(value jsontext.Value, to endpoint.Audience) jsontext.Value {
 	return value
 }
 
-// showOAuth2 also masks the values of params, which may hold a further credential.
+// showOAuth2 masks the token URL for an audience, and the values of params, which may hold another credential.
 func showOAuth2(value jsontext.Value, to endpoint.Audience) jsontext.Value {
 	fields, _ := jsondoc.Split(OAuth2.name, value) // Arauto wrote it.
 	fields = fields.With("token_url", showAddress(fields.Get("token_url"), to))

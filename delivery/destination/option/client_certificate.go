@@ -21,7 +21,7 @@ type Certificate struct {
 	ExpiresAt   *string `json:"expires_at"`
 }
 
-// ClientCertificate is shown to a server that asks for one. It is nil for none.
+// ClientCertificate is presented to a receiver that asks for one in mutual TLS. It is nil for none.
 var ClientCertificate = Option[*Certificate]{
 	name: "client_certificate",
 	codec: codec[*Certificate]{
@@ -51,7 +51,7 @@ var ClientCertificate = Option[*Certificate]{
 		s.CertificateExpiresAt = clean.ExpiresAt()
 		return problem.Within("client_certificate", err)
 	},
-	// A certificate has only one key, so there is no hidden change to notice.
+	// No hidden function is needed: a certificate has only one key, so the key cannot change alone.
 }
 
 func decodeCertificate(name string, value jsontext.Value) (*Certificate, error) {
@@ -88,8 +88,8 @@ func readPKCS12(name, inBase64, password string) (*Certificate, error) {
 	return &Certificate{Certificate: pair.Certificate, Key: pair.Key}, problem.Within(name, err)
 }
 
-// parseCertificate gives nil for a form in which the certificate was cleared, although the key's mask was left. A file
-// takes precedence over what the two text fields hold, which is mostly the certificate that it is to replace.
+// parseCertificate reads the form's certificate. It returns nil if the certificate was cleared, even with the key's
+// mask left in. An uploaded file overrides the two text fields, which usually hold the certificate being replaced.
 func parseCertificate(field formField) (*Certificate, error) {
 	if file := field.part("pkcs12"); file != "" {
 		return readPKCS12(field.name, file, field.part("password"))

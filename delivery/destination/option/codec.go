@@ -19,7 +19,7 @@ import (
 type codec[T any] struct {
 	// jsonType completes the message "must be a JSON …".
 	jsonType string
-	// decodeJSON, if set, reads JSON that is not null. Without it, T's own type says how.
+	// decodeJSON, if set, decodes a value that is not null. Otherwise the value is unmarshalled into T.
 	decodeJSON func(name string, value jsontext.Value) (T, error)
 	// parseForm reads what a form sent for a field, and encodeForm is its inverse.
 	parseForm  func(formField) (T, error)
@@ -29,7 +29,7 @@ type codec[T any] struct {
 	isSlowToParse bool
 }
 
-// formField is what a form sent for one option, with what it takes to understand that.
+// formField is what a form sent for one option, with the context needed to parse it.
 type formField struct {
 	name   string
 	form   url.Values
@@ -45,8 +45,7 @@ func (f formField) value() string { return f.form.Get(f.name) }
 // part returns one field of an option that has several, such as oauth2.scopes.
 func (f formField) part(name string) string { return f.form.Get(f.name + "." + name) }
 
-// FieldsOf returns those of a form's values that belong to an option: its own field, or its
-// parts, such as oauth2.scopes.
+// FieldsOf returns the form values that belong to an option: its own field, or its parts, such as oauth2.scopes.
 func FieldsOf(form url.Values, name string) url.Values {
 	fields := url.Values{}
 	for field, values := range form {

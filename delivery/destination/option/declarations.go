@@ -26,7 +26,7 @@ var all = []anyOption{
 	RateLimit, StandardWebhooks, MaxConcurrency, CatchUp, Format,
 }
 
-// URL is where events are posted. A password in it is kept among the credentials.
+// URL is where events are posted. A password in it is stored with the encrypted credentials.
 var URL = Option[string]{
 	name:      "url",
 	codec:     text,
@@ -55,7 +55,7 @@ var EventTypes = Option[[]string]{
 	set:   setEventTypes,
 }
 
-// Headers are added to every request, and kept among the credentials.
+// Headers are added to every request, and stored with the encrypted credentials.
 var Headers = Option[endpoint.Headers]{
 	name:  "headers",
 	codec: headerLines,
@@ -125,7 +125,7 @@ var MaxConcurrency = Option[*float64]{
 	},
 }
 
-// CatchUp has Arauto resend by itself what failed during an outage.
+// CatchUp makes Arauto automatically resend the deliveries that failed during an outage.
 var CatchUp = Option[bool]{
 	name:  "catch_up",
 	codec: checkbox,
@@ -144,7 +144,7 @@ func normalizeURL(s *Settings, pasted string) (string, error) {
 }
 
 func setURL(s *Settings, typed string, rules Rules) error {
-	// A saved address may stay although the guard, or the rules on typing one, have become stricter since.
+	// An unchanged address is accepted even if the guard or ParseURL has become stricter since it was saved.
 	if input.Trim(typed) == s.URL && s.URL != "" {
 		return nil
 	}
@@ -174,7 +174,8 @@ func setURL(s *Settings, typed string, rules Rules) error {
 	return nil
 }
 
-// mayKeepPassword lets a saved password go only to the host, and with the user, that it was typed for.
+// mayKeepPassword reports whether the saved password may be used with a new address. That needs the same user and host,
+// and no downgrade from HTTPS.
 func mayKeepPassword(s Settings, address endpoint.URL) bool {
 	saved, err := endpoint.ParseSavedURL(s.URL)
 	if err != nil || len(s.Credentials.URLPassword) == 0 {
@@ -204,7 +205,7 @@ func setEventTypes(s *Settings, typed []string, rules Rules) error {
 	var patterns model.Patterns
 	for _, pattern := range typed {
 		pattern = strings.ToLower(input.Trim(pattern))
-		// A saved pattern may stay although the catalog has lost it.
+		// A saved pattern stays valid even if its type has been removed from the catalog.
 		if !rules.Catalog.IsPattern(pattern) && !slices.Contains(s.EventTypes, pattern) {
 			return problem.UnknownType.At("event_types", pattern)
 		}
@@ -215,7 +216,7 @@ func setEventTypes(s *Settings, typed []string, rules Rules) error {
 	if len(patterns) == 0 {
 		return problem.NoEventTypes.At("event_types")
 	}
-	// The form lists the types in its own order, which is no change.
+	// The form lists the types in its own order, and a different order does not count as a change.
 	if !slices.Equal(slices.Sorted(slices.Values(patterns)), slices.Sorted(slices.Values(s.EventTypes))) {
 		s.EventTypes = patterns
 	}

@@ -12,10 +12,10 @@ import (
 	"github.com/arauto-webhooks/arauto/store/model"
 )
 
-// SuggestedFormat is the form's checkbox by which a chat's address gets the format that it takes.
+// SuggestedFormat names the form's checkbox that selects the format of the chat that the address belongs to.
 const SuggestedFormat = "suggested_format"
 
-// Format is what is sent for an event. With a chat's, the address is kept among the credentials.
+// Format is what is sent for an event. With a chat format, the address is stored with the encrypted credentials.
 var Format = Option[model.Format]{
 	name: "format",
 	codec: codec[model.Format]{

@@ -20,7 +20,7 @@ var numberOrDefault = codec[*float64]{
 	encodeForm: encodeNumber,
 }
 
-// parseNumber gives nil for a blank.
+// parseNumber reads a number typed in the page's language. It returns nil for an empty field.
 func parseNumber(field formField) (*float64, error) {
 	digits, err := input.PlainNumber(field.name, field.value(), field.typing.Language)
 	if err != nil || digits == "" {
@@ -28,7 +28,7 @@ func parseNumber(field formField) (*float64, error) {
 	}
 	number, err := strconv.ParseFloat(digits, 64)
 	if err != nil {
-		// NaN lies in no range, so the option refuses it with the message that names its own.
+		// NaN is outside every range, so the option refuses it with a message that states the allowed range.
 		number = math.NaN()
 	}
 	return &number, nil

@@ -15,7 +15,7 @@ import (
 	"github.com/arauto-webhooks/arauto/delivery/problem"
 )
 
-// OAuth2 has each request carry a token that is fetched with client credentials. It is nil for none.
+// OAuth2 adds to each request a token that is fetched with client credentials. It is nil for none.
 var OAuth2 = Option[*endpoint.OAuth2]{
 	name:  "oauth2",
 	codec: codec[*endpoint.OAuth2]{decodeJSON: decodeOAuth2, parseForm: parseOAuth2, encodeForm: encodeOAuth2},
@@ -69,7 +69,8 @@ func decodeOAuth2(name string, value jsontext.Value) (*endpoint.OAuth2, error) {
 	))
 }
 
-// parseOAuth2 gives nil for a form in which the address and the id were cleared, although the secret's mask was left.
+// parseOAuth2 reads the form's OAuth2 fields. It returns nil if the token URL and the client id were cleared, even with
+// the secret's mask left in.
 func parseOAuth2(field formField) (*endpoint.OAuth2, error) {
 	o := endpoint.OAuth2{
 		TokenURL:     input.Trim(field.part("token_url")),
@@ -91,7 +92,7 @@ func parseOAuth2(field formField) (*endpoint.OAuth2, error) {
 	return &o, problem.WithField(field.name+".token_url", err)
 }
 
-// parseParams reads one "name=value" or "name: value" a line.
+// parseParams parses one "name=value" or "name: value" per line.
 func parseParams(typed string) (map[string]string, error) {
 	params := map[string]string{}
 	for i, line := range strings.Split(typed, "\n") {

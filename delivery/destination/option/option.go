@@ -17,7 +17,7 @@ import (
 	"github.com/arauto-webhooks/arauto/store/model"
 )
 
-// Settings is where a destination's options are kept: in columns, or among its decrypted credentials.
+// Settings holds all of a destination's options: the ones stored in columns, and its decrypted credentials.
 type Settings struct {
 	model.Options
 	Credentials endpoint.Credentials

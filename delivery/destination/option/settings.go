@@ -21,8 +21,8 @@ func Names() []string {
 	return names
 }
 
-// Defaults returns an edit for every option, to the value that it has when it is not
-// given. Applying those that are required, such as the URL, gives their problem.
+// Defaults returns an edit that sets each option to its default. Applying the edit of a required option, such as the
+// URL, returns a validation error.
 func Defaults() []Edit {
 	edits := make([]Edit, len(all))
 	for i, option := range all {
@@ -48,7 +48,7 @@ func FromJSON(body jsondoc.Document) ([]Edit, error) {
 }
 
 // FromForm returns an edit for every option, since a form sends nothing for a box that is not checked.
-// Typing says how the page's numbers are written, and what the fields in its filters hold.
+// typing has the page's language, for parsing numbers, and the types of the fields in its filters.
 func FromForm(form url.Values, typing shape.Codec) []Edit {
 	edits := make([]Edit, len(all))
 	for i, option := range all {
@@ -57,8 +57,8 @@ func FromForm(form url.Values, typing shape.Codec) []Edit {
 	return edits
 }
 
-// Apply makes the edits, of which the last for each option counts. It goes on after
-// a problem so that a form can show them all at once, and s must then be dropped.
+// Apply applies the edits; the last edit of each option wins. It continues after an error so that a form can show all
+// errors at once, and s must then be discarded.
 func (s *Settings) Apply(edits []Edit, rules Rules) error {
 	byName := map[string]Edit{}
 	for _, edit := range edits {
@@ -86,7 +86,7 @@ func (s Settings) ChangedSince(before Settings) []string {
 	return names
 }
 
-// Digests returns a digest of each option, by its name. They cover what the masks hide.
+// Digests returns a digest of each option, keyed by its name. The digests cover masked secrets too.
 func (s Settings) Digests() map[string]string {
 	digests := map[string]string{}
 	for _, option := range all {
@@ -100,7 +100,7 @@ func (s Settings) AuditedChanges(before Settings) (model.FieldChanges, error) {
 	var changes model.FieldChanges
 	shownBefore := before
 	if s.Credentials.SealedURL != "" && s.Credentials.SealedURL == before.URL {
-		// The address stays, and has only now turned out to be a credential.
+		// The address is unchanged but has just been sealed, so its old value must be masked too.
 		shownBefore.URL = s.URL
 	}
 	for _, option := range all {
@@ -117,7 +117,7 @@ func (s Settings) AuditedChanges(before Settings) (model.FieldChanges, error) {
 	return ShowChanges(changes, endpoint.Helper), nil
 }
 
-// NonDefaults is AuditedChanges for a new destination: the options that are not as they would be by default.
+// NonDefaults returns the options that differ from their defaults, masked for a new destination's audit entry.
 func (s Settings) NonDefaults() (model.FieldChanges, error) {
 	changes, err := s.AuditedChanges(Settings{Options: model.Options{MaxConcurrency: model.DefaultMaxConcurrency}})
 	for i := range changes {
@@ -143,7 +143,7 @@ func (s Settings) Host() string {
 
 // Shown is a destination's options as someone who may edit it sees them.
 type Shown struct {
-	// JSON is how the API gives them, and Form how a form is filled with them.
+	// JSON has the options as the API returns them, and Form as the values that fill the form.
 	JSON jsondoc.Document
 	Form url.Values
 }

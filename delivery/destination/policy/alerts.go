@@ -9,7 +9,7 @@ import (
 
 const day = 24 * time.Hour
 
-// ExhaustionShownFor is how long a banner tells of deliveries that ran out of attempts, unless they are resent sooner.
+// ExhaustionShownFor is how long a banner reports deliveries that ran out of attempts, unless they are resent sooner.
 const ExhaustionShownFor = 7 * day
 
 // Alerts says what is worth an e-mail or a banner.
@@ -28,7 +28,7 @@ func (p Alerts) isPastThreshold(c model.AlertCandidate, now model.Millis) bool {
 	if c.Health.IncidentAt.IsSet() {
 		return true
 	}
-	// Nothing is tried during a pause, and the owner may have used it to mend things, so the time counts anew after it.
+	// Nothing is tried during a pause, and the owner may have fixed the receiver meanwhile, so the timer restarts.
 	since := max(c.Health.FailingSince, c.ResumedAt)
 	return since.Add(p.After) <= now
 }
@@ -62,8 +62,8 @@ func (p Alerts) Banner(c model.AlertCandidate, now model.Millis) (model.Banner, 
 	return banner, true
 }
 
-// Decide returns the stages to alert of now. Giving a stage again is harmless, as the outbox takes each stage of each
-// incident once.
+// Decide returns the stages that are due for an alert. Returning a stage again is harmless, because the outbox accepts
+// each stage of each incident only once.
 func (p Alerts) Decide(c model.AlertCandidate, now model.Millis) model.AlertDecision {
 	health := c.Health
 	incidentAt := health.IncidentAt
@@ -84,8 +84,8 @@ func (p Alerts) Decide(c model.AlertCandidate, now model.Millis) model.AlertDeci
 	}
 
 	newlyExhausted := health.ExhaustedAt > health.ExhaustionAlertedAt
-	// A whole cycle's worth of failures in a row is an outage however short. One
-	// event that is always refused, among others that get through, is not.
+	// A whole cycle's worth of consecutive failures is an outage, however short. A single event that is always refused
+	// while others succeed is not.
 	down := p.isPastThreshold(c, now) || (newlyExhausted && health.Failures >= p.Attempts)
 	if down && !incidentAt.IsSet() {
 		incidentAt = health.FailingSince
@@ -96,7 +96,7 @@ func (p Alerts) Decide(c model.AlertCandidate, now model.Millis) model.AlertDeci
 	if newlyExhausted && incidentAt.IsSet() {
 		tell(model.StageExhausted, incidentAt)
 	} else if newlyExhausted {
-		// Outside an incident the day stands in for one, so this is told at most once a day.
+		// Without an incident, the day is the alert's key, so this alert is sent at most once a day.
 		tell(model.StageExhausted, health.ExhaustedAt.Truncate(day))
 	}
 	if incidentAt.IsSet() && !health.FailingSince.IsSet() {
@@ -104,7 +104,7 @@ func (p Alerts) Decide(c model.AlertCandidate, now model.Millis) model.AlertDeci
 		incidentAt = 0
 	}
 	if p.IsExpiring(c, now) {
-		// Here the hold stands in for an incident, so there is one alert for each hold.
+		// The start of the hold is the alert's key, so there is one alert for each hold.
 		tell(model.StageExpiring, c.HeldSince)
 	}
 	return model.AlertDecision{Stages: stages, IncidentAt: incidentAt, ExhaustionAlertedAt: health.ExhaustedAt}

@@ -10,13 +10,13 @@ import (
 	"github.com/arauto-webhooks/arauto/delivery/input"
 )
 
-// PublishedSchedule is the schedule of the webhook contract, as ParseSchedule takes it.
+// PublishedSchedule is the retry schedule of the webhook contract, in ParseSchedule's syntax.
 const PublishedSchedule = "1m,5m,30m,2h,8h,24h,24h"
 
 // Schedule holds the waits between a cycle's attempts.
 type Schedule []time.Duration
 
-// ParseSchedule reads waits that have commas or spaces between them.
+// ParseSchedule parses durations separated by commas or spaces.
 func ParseSchedule(text string) (Schedule, error) {
 	var schedule Schedule
 	for item := range strings.FieldsSeq(strings.ReplaceAll(text, ",", " ")) {

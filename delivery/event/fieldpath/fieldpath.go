@@ -21,8 +21,8 @@ var (
 	// nextStep matches a dot and a key, or a pair of brackets, which a dot may come before.
 	nextStep = regexp.MustCompile(`^(?s)(?:\.?\[(\*|[0-9]*)\]|\.(\*|(?:[^.\[\]*\\]|\\.)+))`)
 	escaped  = regexp.MustCompile(`(?s)\\(.)`)
-	// likelyTypo matches a key that is far likelier a mistake than a name: it has a space at an end, counts from the
-	// back, or is another tool's sign for any element.
+	// likelyTypo matches a key that is far likelier a mistake than a name: it has a leading or trailing space, is a
+	// negative index, or is another tool's wildcard for any element.
 	likelyTypo = regexp.MustCompile(`^\s|[^\\]\s$|^-[0-9]+$|^[#$]$`)
 	// needsEscape matches what Escape puts a backslash before.
 	needsEscape = regexp.MustCompile(`[.\[\]*\\]|^[\s-]|\s$|^[#$]$`)

@@ -18,8 +18,8 @@ import (
 type Candidate struct {
 	kind      string
 	isCreated bool
-	// hasWholeValues says that previous has all the earlier value of each field that it names.
-	// A publisher may give only the keys that changed, at any depth.
+	// hasWholeValues says that previous has the complete earlier value of each field that it names. A publisher may
+	// instead give only the keys that changed, at any depth.
 	hasWholeValues bool
 	object         *node
 	previous       *node
@@ -39,7 +39,7 @@ func NewCandidate(e event.Envelope, source model.Source) *Candidate {
 // Mismatch is why an event does not pass a destination's filters.
 type Mismatch struct {
 	Condition Condition
-	// Row is the condition with any other that the form shows in the same row.
+	// Row is the condition together with any other condition that the form shows in the same row.
 	Row Conditions
 	// Found is what the event has in the condition's field, or nil if that is missing. Several values make a list.
 	Found jsontext.Value
@@ -76,7 +76,7 @@ func (c *Candidate) hasChanged(path fieldpath.Path, found []*node) bool {
 	// Only a field that previous_attributes names has changed.
 	return slices.ContainsFunc(branches(path, c.previous, nil), func(next branch) bool {
 		earlier := c.previous.child(next.key)
-		// Arauto gives null for a new field, whose value may be null too.
+		// Arauto writes null as the earlier value of a new field, and the new value may be null too.
 		isNew := c.hasWholeValues && len(next.rest) == 0 && earlier.value.Kind() == 'n'
 		return isNew || c.differ(c.object.child(next.key), earlier, next.rest)
 	})

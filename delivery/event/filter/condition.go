@@ -1,6 +1,6 @@
 // Package filter holds the conditions that an owner puts on a destination's events, and matches events against them.
-// Every published event meets every filter of its workspace, so conditions are compiled once into [Rules], and a
-// [Candidate] parses each part of an event at most once. It is pure: no I/O, no clock.
+// Every published event is checked against every filter of its workspace, so conditions are compiled once into [Rules],
+// and a [Candidate] parses each part of an event at most once. It is pure: no I/O, no clock.
 package filter
 
 import (
@@ -69,8 +69,8 @@ func (c Condition) Kind() string {
 	return kind
 }
 
-// path returns the steps inside the object. A field that an earlier release saved, and
-// that would be refused today, goes on meaning the keys between its dots.
+// path returns the steps inside the object. If an earlier release saved a field that fieldpath.Parse rejects, the field
+// keeps its meaning: keys separated by dots.
 func (c Condition) path() fieldpath.Path {
 	_, inObject, _ := strings.Cut(c.Field, ".")
 	path, isValid := fieldpath.Parse(inObject)
@@ -100,7 +100,7 @@ func (all Conditions) list() jsontext.Value {
 	return jsondoc.List(items)
 }
 
-// Stored returns the conditions as a destination keeps them.
+// Stored returns the conditions in their stored form.
 func (all Conditions) Stored() model.Filters {
 	if len(all) == 0 {
 		return ""
@@ -151,8 +151,8 @@ func parseCondition(item jsontext.Value) (Condition, error) {
 	return c, errors.Join(fields.RejectUnknown("", "field", "op", "value"), fieldErr, opErr)
 }
 
-// Check refuses conditions that are too many, or of which one can never be evaluated. A kind that the catalog has lost
-// may stay, if one of the saved conditions is about it.
+// Check refuses too many conditions, or a condition that can never be evaluated. A kind that is missing from the
+// catalog is still accepted if a saved condition is about it.
 func (all Conditions) Check(name string, catalog *event.Catalog, saved Conditions) error {
 	if len(all) > MaxConditions || len(all.list()) > MaxBytes {
 		return problem.TooManyConditions.At(name, MaxConditions, MaxBytes>>10)
@@ -183,8 +183,8 @@ func (c Condition) check(catalog *event.Catalog, saved Conditions) error {
 	return nil
 }
 
-// misplacedPath matches a path that goes into an object's id or kind, which are text, or that starts from the event's
-// top.
+// misplacedPath matches a path that descends into an object's id or kind, which are strings, or that starts at the
+// envelope instead of the object.
 var misplacedPath = regexp.MustCompile(`^(id|object|data\.object|(data\.)?previous_attributes)[.\[]`)
 
 func checkField(field string, catalog *event.Catalog, saved Conditions) error {
@@ -195,7 +195,7 @@ func checkField(field string, catalog *event.Catalog, saved Conditions) error {
 	_, isInCatalog := catalog.Kind(kind)
 	isSaved := slices.ContainsFunc(saved, func(c Condition) bool { return c.Kind() == kind })
 	path, isValid := fieldpath.Parse(inObject)
-	// An object is no list, so no path begins with any element.
+	// An object is not a list, so a path cannot begin with a wildcard.
 	if !isValid || path[0].IsAny || misplacedPath.MatchString(inObject) || !isInCatalog && !isSaved {
 		return problem.BadFilterField.At("field", field, ExampleField(catalog))
 	}

@@ -33,7 +33,7 @@ func objectNode(object jsondoc.Document) *node {
 	return n
 }
 
-// object returns nil for a value that is no object.
+// object returns the value's members, or nil if it is not an object.
 func (n *node) object() map[string]*node {
 	if n == nil {
 		return nil
@@ -46,7 +46,7 @@ func (n *node) object() map[string]*node {
 	return n.members
 }
 
-// list returns nil for a value that is no list.
+// list returns the value's elements, or nil if it is not a list.
 func (n *node) list() []*node {
 	if n == nil {
 		return nil

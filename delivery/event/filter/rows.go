@@ -17,7 +17,7 @@ import (
 	"github.com/arauto-webhooks/arauto/store/model"
 )
 
-// Becomes is a comparison that only rows have. It stands for Equals and Changed on the same field.
+// Becomes is a comparison that exists only in the form's rows. It stands for Equals and Changed on the same field.
 const Becomes Op = "becomes"
 
 // RowOps are the comparisons that a row can have, in the order of the form.
@@ -45,7 +45,7 @@ func (all Conditions) Grouped() (groups []Conditions) {
 	return groups
 }
 
-// RowOf writes one of the groups that Grouped returns.
+// RowOf returns the form's row for one of the groups that Grouped returns.
 func RowOf(group Conditions, typing shape.Codec) Row {
 	c := group[0]
 	typing = typingFor(c, typing)
@@ -74,9 +74,9 @@ func formatList(c Condition, typing shape.Codec) string {
 	return strings.Join(items, "; ")
 }
 
-// Form is what it takes to turn a form's rows into conditions.
+// Form holds the context needed to turn a form's rows into conditions.
 type Form struct {
-	// Name is the list's, at which problems are reported.
+	// Name is the name of the list, under which problems are reported.
 	Name    string
 	Typing  shape.Codec
 	Catalog *event.Catalog
@@ -125,8 +125,8 @@ func (f Form) readRow(row Row) (Conditions, error) {
 	return Conditions{c}, nil
 }
 
-// savedConditions returns the saved conditions that a row shows, in either language, if it was not edited. A program
-// can save values that no typing gives, and those must stay as they are.
+// savedConditions returns the saved conditions that an unedited row shows, in either language, or nil. The API can save
+// values that cannot be typed in the form, and those values must stay unchanged.
 func (f Form) savedConditions(row Row) Conditions {
 	for _, group := range f.Saved.Grouped() {
 		for _, language := range []model.Language{model.Portuguese, model.English} {
@@ -164,7 +164,7 @@ func (f Form) readValue(c Condition, typed string) (jsontext.Value, error) {
 func typingFor(c Condition, typing shape.Codec) shape.Codec {
 	switch sort := typing.Fields.Of(c.Field).Type; {
 	case c.Op == Contains && sort == shape.Unknown:
-		// Nothing says that the field is a list of numbers, and no number is part of a text.
+		// The field is not known to be a list of numbers, so Contains is read as a substring search.
 		typing.Fields = shape.Fields{c.Field: {Type: shape.Text}}
 	case (sort == shape.NumberText || sort == shape.DecimalText) && !c.Op.isOrdering() && c.Op != Contains:
 		// The field may have "19.9" or "19.90", and only a number equals both.
@@ -182,7 +182,7 @@ var (
 	numericItem = regexp.MustCompile(`\s*(?:"(?:[^"\\]|\\.)*"|“[^”]*”)|(?:[0-9](?:,[0-9]+)+|[^;,])+`)
 )
 
-// splitList takes semicolons and commas, but leaves a comma between two digits to a field that may hold numbers.
+// splitList splits at semicolons and commas. A comma between two digits is not a separator, unless the field is Text.
 func splitList(typed string, sort shape.ValueType) []string {
 	item := numericItem
 	if sort == shape.Text {

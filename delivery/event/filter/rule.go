@@ -16,7 +16,7 @@ type Rules map[string][]rule
 
 type rule struct {
 	Condition
-	// row is the condition with any other that the form shows in the same row.
+	// row is the condition together with any other condition that the form shows in the same row.
 	row  Conditions
 	path fieldpath.Path
 	zone *time.Location
@@ -38,7 +38,8 @@ func (all Conditions) Compile(zone *time.Location) Rules {
 	return rules
 }
 
-// matches takes what an event has at the rule's path: nothing for a missing field, and many where the path has a list.
+// matches reports whether the rule holds for found, the event's values at the rule's path. There are none for a missing
+// field, and several where the path goes through a list.
 func (r rule) matches(c *Candidate, found []*node) bool {
 	switch r.Op {
 	case Exists:
@@ -57,15 +58,15 @@ func (r rule) matches(c *Candidate, found []*node) bool {
 	return anyOrElement(found, r.matchesOrdering)
 }
 
-// anyOrElement lets a list's elements stand for it, as whoever compares tags with "vip" means one of them.
+// anyOrElement reports whether a value, or any element of a list, matches. Comparing tags with "vip" means any one tag.
 func anyOrElement(found []*node, matches func(*node) bool) bool {
 	return slices.ContainsFunc(found, func(n *node) bool {
 		return matches(n) || slices.ContainsFunc(n.list(), matches)
 	})
 }
 
-// isEqualTo takes a list that is compared with a single value to mean any of its elements, since the two could never be
-// equal.
+// isEqualTo reports whether n equals the rule's value. A list compared with a single value matches if any of its
+// elements does, since the list itself could never be equal.
 func (r rule) isEqualTo(n *node) bool {
 	if n.value.Kind() == '[' {
 		return r.wanted.has(n) || slices.ContainsFunc(n.list(), r.wanted.has)

@@ -46,7 +46,7 @@ func Matcher(stored model.Filters, zone *time.Location) func(model.Event) bool {
 	return func(e model.Event) bool { return StoredCandidate(e).FirstMismatch(rules) == nil }
 }
 
-// StoredCandidate is NewCandidate for a stored event.
+// StoredCandidate decodes a stored event and makes it ready for matching.
 func StoredCandidate(e model.Event) *Candidate {
 	envelope, _ := event.Decode(e.Body) // It was checked when it was published.
 	return NewCandidate(envelope, e.Source)

@@ -14,15 +14,15 @@ import (
 )
 
 var (
-	// decimal matches the text in which some platforms write amounts, so as to keep them from being rounded. Java's and
-	// Python's decimals may have an exponent, as in "0E-8". The groups are the sign, the whole part and the rest.
+	// decimal matches an amount written as a string, which some platforms do to avoid rounding. Java's and Python's
+	// decimals may have an exponent, as in "0E-8". The groups are the sign, the whole part and the rest.
 	decimal = regexp.MustCompile(`^(?:(-)|\+)?0*([0-9]+)((?:\.[0-9]+)?(?:E[+-]?[0-9]{1,2})?)$`)
-	// withComma is an amount as Brazilians write it. With three places it could be thousands, and is left as text.
+	// withComma matches an amount with a decimal comma. Three digits after it could be thousands, so that stays text.
 	withComma = regexp.MustCompile(`^-?[0-9]+(\.[0-9]{3})*,[0-9]{1,2}$`)
 	fromComma = strings.NewReplacer(".", "", ",", ".")
 )
 
-// asNumber returns a number, or the one that a string holds, or else nil.
+// asNumber returns the value if it is a number, the number that it holds if it is a numeric string, and otherwise nil.
 func asNumber(value jsontext.Value) jsontext.Value {
 	if value.Kind() == '0' {
 		return value
@@ -40,10 +40,10 @@ func asNumber(value jsontext.Value) jsontext.Value {
 // IsNumeric reports whether a value is compared as a number.
 func IsNumeric(value jsontext.Value) bool { return asNumber(value) != nil }
 
-// valueSet is what a field is to equal. A number equals its string form, but two texts are equal only as written, since
-// "007" and "7" may well be two codes.
+// valueSet holds the values that a field is compared with for equality. A number equals its string form, but two
+// strings are equal only as written, since "007" and "7" may be different codes.
 type valueSet struct {
-	// exact has the canonical form of each value, and numericText that of each number that was given as a string.
+	// exact has the canonical form of each value, and numericText the canonical number of each numeric string.
 	exact, numericText map[string]bool
 	hasNumbers         bool
 	timestamps         []timestamp
@@ -139,7 +139,7 @@ func compare(field, value jsontext.Value, zone *time.Location) (order int, isCom
 	return found.compare(wanted), isFound && isWanted
 }
 
-// parseTimestampOrDay takes the day of a text that begins with a date and goes on in some other way.
+// parseTimestampOrDay parses a timestamp, or else just the date at the start of a string.
 func parseTimestampOrDay(value jsontext.Value, zone *time.Location) (timestamp, bool) {
 	if at, isTimestamp := parseTimestamp(value, zone); isTimestamp {
 		return at, true

@@ -131,8 +131,8 @@ func (d Document) Child(errorPrefix, name string) (Document, error) {
 	return nil, nil
 }
 
-// Decode stores a field in target, which stays as it is when the field is
-// absent. Shape describes the JSON that target takes, for the message.
+// Decode unmarshals a field into target, which is unchanged if the field is absent. shape describes the expected
+// JSON, for the error message.
 func (d Document) Decode(name, shape string, target any) error {
 	value := d.Get(name)
 	if value == nil {

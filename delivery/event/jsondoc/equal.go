@@ -17,7 +17,7 @@ func Equal(a, b jsontext.Value) bool {
 }
 
 // Canonical returns bytes that are the same exactly for values that are Equal.
-// The library's own canonical form rounds large integers, so it cannot serve.
+// The library's own canonical form rounds large integers, so it cannot be used.
 // Stored fingerprints are made from these bytes, so their form never changes.
 func Canonical(value jsontext.Value) []byte {
 	decoder := jsontext.NewDecoder(bytes.NewBuffer(value), jsontext.AllowDuplicateNames(true))
@@ -72,7 +72,7 @@ func canonicalNumber(number string) string {
 	return sign + digits + "e" + exponent
 }
 
-// splitNumber returns no digits for zero.
+// splitNumber splits a number into its sign, significant digits and exponent. For zero, digits is empty.
 func splitNumber(number string) (sign, digits, exponent string) {
 	mantissa, exponent, _ := strings.Cut(strings.ToLower(number), "e")
 	unsigned := strings.TrimPrefix(mantissa, "-")
@@ -106,7 +106,7 @@ func signOf(sign, digits string) int {
 	return 1
 }
 
-// compareIntegers takes decimals of any length, without leading zeros.
+// compareIntegers compares decimal integers of any length, which must have no leading zeros.
 func compareIntegers(a, b string) int {
 	aIsNegative := strings.HasPrefix(a, "-")
 	bIsNegative := strings.HasPrefix(b, "-")

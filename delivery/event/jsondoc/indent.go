@@ -10,8 +10,8 @@ import (
 
 const (
 	indentation = "  "
-	// maxAddedBytes limits the white space that Indent adds. A megabyte of small
-	// numbers at the deepest nesting would otherwise grow to sixty-five.
+	// maxAddedBytes limits the white space that Indent adds. A megabyte of small numbers at the deepest nesting
+	// would otherwise grow to 65 MB.
 	maxAddedBytes = MaxBytes
 	// maxHighlightedTokens makes about a thousand lines. Each highlighted token is an element that a browser has to lay
 	// out.
@@ -19,7 +19,7 @@ const (
 )
 
 // Indent lays JSON out for reading, with every literal as it was written.
-// What is not JSON, or would grow too much, is returned as it is.
+// Text that is not JSON, or would grow too much, is returned unchanged.
 func Indent(text []byte) string {
 	if growsTooMuch(text) {
 		return string(text)
@@ -31,7 +31,7 @@ func Indent(text []byte) string {
 	return string(value)
 }
 
-// growsTooMuch assumes a line for each token, which is more than Indent makes.
+// growsTooMuch reports whether indenting could add over maxAddedBytes. It overestimates, assuming a line per token.
 func growsTooMuch(text []byte) bool {
 	decoder := jsontext.NewDecoder(bytes.NewBuffer(text), jsontext.AllowDuplicateNames(true))
 	for added := 0; added <= maxAddedBytes; added += decoder.StackDepth()*len(indentation) + 1 {
@@ -45,7 +45,7 @@ func growsTooMuch(text []byte) bool {
 // TokenClass is what a piece of JSON is, for choosing its colour.
 type TokenClass string
 
-// The roles. Plain is for punctuation and white space, and for all that Highlight does not get to.
+// The token classes. Plain is for punctuation, white space, and any text after Highlight stops classifying.
 const (
 	Plain   TokenClass = ""
 	Name    TokenClass = "name"

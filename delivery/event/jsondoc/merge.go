@@ -2,8 +2,8 @@ package jsondoc
 
 import "github.com/go-json-experiment/json/jsontext"
 
-// Merge is a three-way merge of two documents that were each made from base. It has what mine changed, and newer's
-// value wherever mine changed nothing. Objects inside are merged field by field.
+// Merge is a three-way merge of two documents that were each made from base. The result has mine's value wherever mine
+// changed a field, and newer's value elsewhere. Nested objects are merged field by field.
 func Merge(base, mine, newer Document) Document {
 	baseValues := base.Values()
 	myValues := mine.Values()
@@ -26,12 +26,12 @@ func Merge(base, mine, newer Document) Document {
 	return merged
 }
 
-// mergeValue takes and gives nil for a field that is absent.
+// mergeValue merges one field. A nil argument or result means that the field is absent.
 func mergeValue(base, mine, newer jsontext.Value) jsontext.Value {
 	if Equal(base, mine) {
 		return newer
 	}
-	// Split refuses what is no object. A base that is none has no fields.
+	// Split fails for a value that is not an object. Such a base is treated as having no fields.
 	baseFields, _ := Split("", base)
 	myFields, myErr := Split("", mine)
 	newerFields, newerErr := Split("", newer)
@@ -41,7 +41,7 @@ func mergeValue(base, mine, newer jsontext.Value) jsontext.Value {
 	return Merge(baseFields, myFields, newerFields).Bytes()
 }
 
-// Difference is a field, by its dotted path, and its newer value. That is nil for a field that is gone.
+// Difference is a field's dotted path and its newer value. Value is nil for a field that was removed.
 type Difference struct {
 	Path  string
 	Value jsontext.Value

@@ -8,7 +8,7 @@ import (
 	"github.com/arauto-webhooks/arauto/delivery/problem"
 )
 
-// Limits on any JSON that Arauto takes.
+// Limits on any JSON that Arauto accepts.
 const (
 	MaxBytes = 1 << 20
 	MaxDepth = 64
@@ -18,8 +18,8 @@ const (
 // space between its tokens. A problem with the text is reported at field.
 func Parse(field string, text []byte) (Document, error) { return parse(field, text, MaxDepth) }
 
-// ParseList reads a body whose only field is a list, and returns the items. Each is
-// to be given to Parse, which holds it to MaxDepth just as if it had come alone.
+// ParseList reads a body whose only field is a list, and returns the items. The caller must pass each item to Parse,
+// which limits it to MaxDepth as if it had been sent alone.
 func ParseList(name string, body []byte) ([]jsontext.Value, error) {
 	const depthLeftToItems = 16 * MaxDepth
 	document, err := parse("body", body, depthLeftToItems)
@@ -49,7 +49,8 @@ func parse(field string, text []byte, maxDepth int) (Document, error) {
 	return Split(field, compact)
 }
 
-// nestsTooDeep runs before the parser, whose own much higher limit would be reported as bad syntax.
+// nestsTooDeep reports whether text nests deeper than maxDepth. It runs before the parser, whose own much higher limit
+// would be reported as bad syntax.
 func nestsTooDeep(text []byte, maxDepth int) bool {
 	if bytes.Count(text, []byte("{"))+bytes.Count(text, []byte("[")) <= maxDepth {
 		return false
@@ -86,7 +87,7 @@ func Split(field string, object jsontext.Value) (Document, error) {
 	if _, err := decoder.ReadToken(); err != nil {
 		return nil, err
 	}
-	// What the decoder returns is only good until its next call, so the same bytes are cut from object.
+	// The decoder's result is valid only until its next call, so the same bytes are sliced from object.
 	next := func() ([]byte, error) {
 		value, err := decoder.ReadValue()
 		end := int(decoder.InputOffset())

@@ -12,10 +12,10 @@ import (
 	"github.com/arauto-webhooks/arauto/delivery/problem"
 )
 
-// SyntaxErrorKind is a kind of error in JSON, as a person who typed it would tell them apart.
+// SyntaxErrorKind classifies a JSON syntax error in terms that the person who typed it would understand.
 type SyntaxErrorKind int
 
-// The mistakes.
+// The kinds of syntax error.
 const (
 	UnexpectedCharacter SyntaxErrorKind = iota
 	EndsEarly
@@ -70,8 +70,8 @@ func newSyntaxDetail(syntax *jsontext.SyntacticError, before, rest []byte) Synta
 	return SyntaxDetail{Kind: classifySyntaxError(before, found, cause), Found: string(found), cause: cause}
 }
 
-// classifySyntaxError relies partly on the parser's message, which is all that tells its errors apart. Should that
-// change, the mistake is still rightly called an unexpected character.
+// classifySyntaxError returns an error's kind. It relies partly on the parser's message, because nothing else
+// distinguishes the errors. If a message changes, the result is UnexpectedCharacter, which is still true.
 func classifySyntaxError(before []byte, found rune, cause string) SyntaxErrorKind {
 	followsComma := bytes.HasSuffix(bytes.TrimSpace(before), []byte(","))
 	switch {

@@ -30,7 +30,8 @@ var (
 	plainNumber  = regexp.MustCompile(`^-?(0|[1-9][0-9]*)(\.[0-9]+)?$`)
 )
 
-// Parse returns the value that was meant for a field. What is in quotes is always text. Problems are reported at place.
+// Parse converts typed text to a JSON value for the named field. Quoted input is always a string.
+// Problems are reported at place.
 func (t Codec) Parse(place, name, typed string) (jsontext.Value, error) {
 	typed = input.Trim(typed)
 	if text, isQuoted := unquoted(typed); isQuoted {
@@ -91,7 +92,7 @@ func (t Codec) parseNumber(place, name, typed string) (jsontext.Value, error) {
 	if field.Type == DecimalText {
 		return jsondoc.Quote(whole + "." + fraction), nil
 	}
-	// An owner who types 100 means a hundred reais, and a developer who has seen the event means one.
+	// A bare 100 is ambiguous: an owner means 100 reais, and a developer who has seen the event means 100 centavos.
 	if isBare := !hasFraction && amount == typed; isBare && field.Decimals > 0 && digits != "0" {
 		asUnits := t.localized(whole + "." + fraction)
 		return nil, problem.AmbiguousAmount.At(place, typed, asUnits, t.localized(centsToUnits(digits, field.Decimals)))
@@ -128,14 +129,13 @@ func (t Codec) localized(digits string) string {
 	return digits
 }
 
-// IsInCents reports whether Spell writes a field's value in other units than the event has.
+// IsInCents reports whether the value is an amount in cents, which Format converts to whole currency units.
 func (t Codec) IsInCents(name string, value jsontext.Value) bool {
 	field := t.Fields.Of(name)
 	return field.Type == Money && field.Decimals > 0 && wholeNumber.Match(value)
 }
 
-// Format writes a value as it would be typed. Text gets quotes only where Read would
-// otherwise take it for something else.
+// Format writes a value as it would be typed. Text is quoted only if Parse would otherwise read it as something else.
 func (t Codec) Format(name string, value jsontext.Value) string {
 	text, isText := jsondoc.TextOf(value)
 	switch {

@@ -1,5 +1,5 @@
-// Package shape knows what fields a workspace's objects have, from the catalog and from
-// recent events, and by that reads a typed value as its owner meant it. It is pure: no I/O, no clock.
+// Package shape infers the fields of a workspace's objects from the catalog and from recent events, and uses their
+// types to parse the values that owners type. It is pure: no I/O, no clock.
 package shape
 
 import (
@@ -33,9 +33,9 @@ const usualDecimals = 2
 // ValueType is what a field holds, or what the elements of a list are.
 type ValueType int
 
-// The sorts.
+// The value types.
 const (
-	// Unknown is for a field that has only been seen as null, or as a list of nothing simple.
+	// Unknown is for a field whose values so far were all null, or lists with no string, number or boolean.
 	Unknown ValueType = iota
 	Text
 	Number
@@ -77,7 +77,7 @@ func (f Fields) Of(name string) Field {
 	return Field{}
 }
 
-// MayHave reports whether a field is known, or holds known ones, or lies in one whose parts are not known.
+// MayHave reports whether objects may have a field: it is known, contains known fields, or is inside an Unknown field.
 func (f Fields) MayHave(name string) bool {
 	asked, _ := fieldpath.Parse(name)
 	keys := strings.Join(asked.Keys(), ".")
@@ -94,7 +94,7 @@ func (f Fields) MayHave(name string) bool {
 	return false
 }
 
-// hasNumbersAsText distinguishes amounts from numeric codes, which never have a fraction.
+// hasNumbersAsText reports whether all examples are numeric strings and one has a fraction, which a code never has.
 func (f Field) hasNumbersAsText() bool {
 	hasFraction := false
 	for _, example := range f.Examples {
@@ -107,7 +107,7 @@ func (f Field) hasNumbersAsText() bool {
 	return hasFraction
 }
 
-// Infer infers the fields from events, the newest first. The catalog's samples count only where those say nothing.
+// Infer infers the fields from recent events, newest first. The catalog's samples fill in the fields that stay Unknown.
 func Infer(catalog *event.Catalog, recent ...model.Event) Fields {
 	seen := newLearner(catalog)
 	for _, e := range recent {
@@ -177,7 +177,7 @@ func (l learner) learnObject(e event.Envelope, prefix string, object jsondoc.Doc
 	}
 }
 
-// learnInner skips a value that is no object, or lies too deep.
+// learnInner learns a nested object's fields. It skips a value that is not an object, or is nested too deep.
 func (l learner) learnInner(e event.Envelope, prefix string, value jsontext.Value) {
 	if value.Kind() == '{' && strings.Count(prefix, ".") < maxDepth {
 		inner, _ := jsondoc.Split("", value) // It is an object.
@@ -200,7 +200,7 @@ func (l learner) learnValue(e event.Envelope, path string, value jsontext.Value)
 		sort = Money
 		decimals = decimalsOfCurrency(e.Object)
 	}
-	// One fraction shows that the platform does not count this field in cents, and one word that it is no amount.
+	// One fraction proves that a field is not in cents, and one string of another form that it is not DecimalText.
 	isDisproved := field.Type == Money && sort == Number || field.Type == DecimalText && sort == Text
 	if field.Type == Unknown || isDisproved {
 		field.Type = sort
@@ -217,7 +217,8 @@ func (l learner) learnValue(e event.Envelope, path string, value jsontext.Value)
 	l.fields[name] = field
 }
 
-// mostCommonDecimals counts one more amount, so that a stray sale in yen does not change what a shop's 100,00 means.
+// mostCommonDecimals counts one more amount and returns the field's most common number of decimals, so that a stray
+// sale in yen does not change what a shop's 100,00 means.
 func (l learner) mostCommonDecimals(name string, soFar, found int) int {
 	l.amounts[fieldDecimals{name, found}]++
 	lead := l.amounts[fieldDecimals{name, found}] - l.amounts[fieldDecimals{name, soFar}]
@@ -247,7 +248,7 @@ func typeOf(value jsontext.Value) (sort ValueType, decimals int) {
 	return Unknown, 0
 }
 
-// decimalsOfCurrency takes an object that names no currency to be in one that has cents.
+// decimalsOfCurrency returns how many decimals the object's currency has, or usualDecimals if it names no known one.
 func decimalsOfCurrency(object jsondoc.Document) int {
 	code, _ := object.Text("", "currency")
 	unit, err := currency.ParseISO(code)
