@@ -21,8 +21,8 @@ const (
 	MaxBatchDeliveries = 10_000
 )
 
-// PublishBatch is Publish for all the events in body, or for none. It returns one event for each, in
-// their order: for a repeated id, the first. Created is false for a repeated idempotency key.
+// PublishBatch publishes all the events in body, or none. It returns one event per item, in order; an item that repeats
+// an id gets the first event with that id. created is false for a repeated idempotency key.
 func (s *Service) PublishBatch(
 	ctx context.Context, actor model.Actor, from Origin, body []byte,
 ) (events []model.Event, created bool, err error) {
@@ -78,7 +78,7 @@ func parseBatch(body []byte, catalog *event.Catalog) ([]event.Envelope, error) {
 	return envelopes, nil
 }
 
-// newBatch takes an id that comes twice as one event. Places says which of the batch's events each envelope is.
+// newBatch builds the batch, with one event for a repeated id. places[i] is the index of envelope i's event.
 func (s *Service) newBatch(
 	actor model.Actor, from Origin, envelopes []event.Envelope,
 ) (batch store.Batch, places []int, err error) {
@@ -114,7 +114,7 @@ func (s *Service) newBatch(
 	return batch, places, nil
 }
 
-// batchFingerprint is the same for batches that tell the same facts. It is stored, so the way it is made never changes.
+// batchFingerprint is equal for batches with the same content. It is stored, so its format must never change.
 func batchFingerprint(envelopes []event.Envelope) []byte {
 	sum := sha256.New()
 	for _, e := range envelopes {

@@ -26,7 +26,7 @@ func (s *Service) DeliveriesOfAny(
 	return s.store.DeliveriesOfAny(ctx, actor.WorkspaceSeq, filters, page)
 }
 
-// RefusalCodes returns the HTTP codes other than 2xx with which deliveries were last answered, lowest first.
+// RefusalCodes returns the non-2xx status codes of deliveries' latest responses, lowest first.
 func (s *Service) RefusalCodes(ctx context.Context, actor model.Actor) ([]int, error) {
 	if err := access.Check(actor, access.ReadDeliveries); err != nil {
 		return nil, err
@@ -34,7 +34,7 @@ func (s *Service) RefusalCodes(ctx context.Context, actor model.Actor) ([]int, e
 	return s.store.RefusalCodes(ctx, actor.WorkspaceSeq)
 }
 
-// DeletedDestinations returns the deleted destinations whose history is still kept, the last deleted first.
+// DeletedDestinations returns the deleted destinations whose history is still retained, most recently deleted first.
 func (s *Service) DeletedDestinations(ctx context.Context, actor model.Actor) ([]model.Destination, error) {
 	if err := access.Check(actor, access.ReadDeliveries); err != nil {
 		return nil, err
@@ -77,7 +77,7 @@ func (s *Service) Resend(
 	return s.store.Resend(ctx, actor, id, seenCycle, s.now())
 }
 
-// SendEvent sends a destination an event of which it has no delivery.
+// SendEvent sends an event to a destination that has no delivery of it yet.
 func (s *Service) SendEvent(
 	ctx context.Context, actor model.Actor, eventID, destinationID string,
 ) (model.Delivery, error) {

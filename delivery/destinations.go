@@ -27,7 +27,7 @@ func (s *Service) CreateDestination(
 	return d, err
 }
 
-// CreateDestinationOnce is CreateDestination for a request that may be a repeat, which gets the earlier destination.
+// CreateDestinationOnce adds a destination idempotently: a repeated key returns the earlier destination.
 func (s *Service) CreateDestinationOnce(
 	ctx context.Context, actor model.Actor, key model.IdempotencyKey, edits ...option.Edit,
 ) (d model.Destination, isNew bool, err error) {
@@ -55,16 +55,16 @@ func (s *Service) CreateDestinationOnce(
 	return d, d.ID == id, err
 }
 
-// Review is what the author of an edit has seen and chosen. The zero Review holds the edit to nothing.
+// Review is what the author of an edit was shown, and what they chose. The zero Review sets no preconditions.
 type Review struct {
-	// Version is that of the options that were shown. The edit may change none that has changed since.
+	// Version is the version of the options that was shown. The edit may not change an option that has changed since.
 	Version OptionsVersion
-	// Backlog counts if the host changes. With SkipBacklog, the new host gets only new
-	// events: what waits is skipped, and what has failed is not caught up.
+	// Backlog applies if the host changes. With SkipBacklog, the new host gets only new events: pending deliveries are
+	// skipped, and failed ones are not caught up.
 	Backlog Backlog
-	// SkipsOnly, if set, is all that may be skipped.
+	// SkipsOnly, if set, is the backlog that was shown. The edit is refused if it would skip any other delivery.
 	SkipsOnly *model.BacklogSnapshot
-	// SavedHeaders counts if the host changes, and the edit neither repeats nor clears the saved headers or OAuth2.
+	// SavedHeaders applies if the host changes and the edit neither repeats nor clears the saved headers or OAuth2.
 	SavedHeaders HeadersChoice
 }
 
@@ -195,7 +195,7 @@ func (s *Service) Destinations(
 	return s.store.Destinations(ctx, actor.WorkspaceSeq, page)
 }
 
-// AllDestinations is Destinations without paging.
+// AllDestinations returns all the destinations that are not deleted, without paging.
 func (s *Service) AllDestinations(ctx context.Context, actor model.Actor) ([]model.Destination, error) {
 	if err := access.Check(actor, access.ReadDeliveries); err != nil {
 		return nil, err
@@ -203,7 +203,7 @@ func (s *Service) AllDestinations(ctx context.Context, actor model.Actor) ([]mod
 	return s.store.AllDestinations(ctx, actor.WorkspaceSeq)
 }
 
-// Options returns a destination's options for editing, with what is secret among them masked.
+// Options returns a destination's options for editing, with secret values masked.
 func (s *Service) Options(actor model.Actor, d model.Destination) (option.Shown, error) {
 	if err := checkInWorkspace(actor, access.ManageDestinations, d.WorkspaceSeq); err != nil {
 		return option.Shown{}, err
@@ -215,7 +215,7 @@ func (s *Service) Options(actor model.Actor, d model.Destination) (option.Shown,
 	return option.Settings{Options: d.Options, Credentials: credentials}.Shown()
 }
 
-// Describe returns a destination in JSON, with what is secret masked.
+// Describe returns a destination in JSON, with secret values masked.
 func (s *Service) Describe(actor model.Actor, d model.Destination) (jsondoc.Document, error) {
 	if err := checkInWorkspace(actor, access.ReadDeliveries, d.WorkspaceSeq); err != nil {
 		return nil, err

@@ -23,7 +23,7 @@ func (s *Service) CountToErase(ctx context.Context, actor model.Actor, key model
 	if err != nil || count > 0 {
 		return count, err
 	}
-	// A kind that has left the catalog can still be erased, but a mistyped one must not pass for an erasure.
+	// A kind that has left the catalog can still be erased, but a mistyped kind must not look like a success.
 	_, err = s.store.Object(ctx, actor.WorkspaceSeq, key)
 	if errors.Is(err, model.ErrNotFound) {
 		return 0, s.checkKind(actor, key.Kind)
@@ -31,8 +31,8 @@ func (s *Service) CountToErase(ctx context.Context, actor model.Actor, key model
 	return 0, err
 }
 
-// EraseObject removes an object, if one is stored, and every event about it with all that was kept of
-// their deliveries. It returns how many events those were. If its caller leaves, a job finishes the work.
+// EraseObject removes an object, if one is stored, and every event about it with all that is stored of their
+// deliveries. It returns the number of events erased. If ctx is cancelled, a job finishes the work.
 func (s *Service) EraseObject(ctx context.Context, actor model.Actor, key model.ObjectKey) (int, error) {
 	if _, err := s.CountToErase(ctx, actor, key); err != nil {
 		return 0, err

@@ -109,7 +109,7 @@ func (s *Service) Publish(
 	return e, true, nil
 }
 
-// checkRepeat refuses an event that shares an id or an idempotency key with an earlier one, but tells another fact.
+// checkRepeat refuses an event that has an earlier event's id or idempotency key, but different content.
 func checkRepeat(earlier model.Event, repeat event.Envelope) error {
 	first, err := event.Decode(earlier.Body)
 	switch {
@@ -123,8 +123,8 @@ func checkRepeat(earlier model.Event, repeat event.Envelope) error {
 	return problem.Reused.At(IdempotencyHeader)
 }
 
-// SendTest sends a sample event to one destination alone, whatever its filters say. With no
-// type, it takes the first that the destination subscribes to. Own, which may be nil, is laid over the sample.
+// SendTest sends a sample event to one destination, whatever its filters say. The type defaults to the first that the
+// destination subscribes to. The fields of own, which may be nil, replace those of the sample object.
 func (s *Service) SendTest(
 	ctx context.Context, actor model.Actor, destinationID, eventType string, own jsondoc.Document,
 ) (model.Delivery, error) {
@@ -132,7 +132,7 @@ func (s *Service) SendTest(
 	return sent, err
 }
 
-// SendTestOnce is SendTest for a request that may be a repeat, which gets the earlier delivery.
+// SendTestOnce sends a test event idempotently: a repeated key returns the earlier delivery.
 func (s *Service) SendTestOnce(
 	ctx context.Context, actor model.Actor, destinationID, eventType string, own jsondoc.Document,
 	key model.IdempotencyKey,

@@ -11,14 +11,14 @@ import (
 )
 
 const (
-	// listBatchSize is how many deliveries are read at a time by what goes through a whole list.
+	// listBatchSize is how many deliveries an export or a bulk resend reads at a time.
 	listBatchSize = 500
 	// maxExportedBodySize keeps an export from reading gigabytes. The row of a larger event has only its title.
 	maxExportedBodySize = 32 << 10
 )
 
-// ExportDeliveries hands write one long page of the deliveries that match a filter, with their summaries,
-// a batch at a time. It reports whether there were more. No connection is held while write runs.
+// ExportDeliveries passes write up to page.Limit deliveries that match a filter, with their summaries, a batch at a
+// time. It reports whether there were more. No database connection is held while write runs.
 func (s *Service) ExportDeliveries(
 	ctx context.Context, actor model.Actor, filter model.DeliveryFilter, page model.Page,
 	write func([]model.Delivery) error,
@@ -48,8 +48,8 @@ func (s *Service) ExportDeliveries(
 	return true, nil
 }
 
-// auditExport logs an export with its filters. The log is kept for a year and anything
-// can be pasted into a filter, so a value that names nothing of the workspace's is left out, as are ids.
+// auditExport logs an export with its filters. The log is retained for a year and anything can be pasted into a filter,
+// so it omits ids, and any destination or event type that the workspace does not have.
 func (s *Service) auditExport(ctx context.Context, actor model.Actor, f model.DeliveryFilter) error {
 	destination, err := s.store.Destination(ctx, actor.WorkspaceSeq, f.DestinationID)
 	if err != nil && !errors.Is(err, model.ErrNotFound) {

@@ -10,22 +10,22 @@ import (
 )
 
 const (
-	// MaxFeedWait is the longest that a reader may have an empty page held back.
+	// MaxFeedWait is the longest that a long poll may wait for an event.
 	MaxFeedWait = 20 * time.Second
-	// maxFeedWaiters keeps readers who wait from taking the connections that publishers need.
+	// maxFeedWaiters keeps long polls from taking the connections that publishers need.
 	maxFeedWaiters = 512
-	// feedRecheck is how often a reader who waits looks for an event whose notification was lost.
+	// feedRecheck is how often a long poll looks for an event whose notification was lost.
 	feedRecheck = 3 * time.Second
 )
 
-// Slot is a caller's permission to hold a page in memory. Slots are few, so a reader must not wait in one.
+// Slot is a caller's permission to hold a page in memory. Slots are few, so a reader must release its slot to wait.
 type Slot interface {
 	AcquireSlot() error
 	ReleaseSlot()
 }
 
-// Feed returns the next page of the workspace's events. While that would be empty, it waits for
-// an event until stopWaiting is closed. Given nil, it does not wait. The slot is held only for reading pages.
+// Feed returns the next page of the workspace's events. If the page is empty, it waits for an event until stopWaiting
+// is closed; a nil stopWaiting means no wait. The slot is held only for reading pages.
 func (s *Service) Feed(
 	ctx context.Context, actor model.Actor, asked model.FeedRequest, slot Slot, stopWaiting <-chan struct{},
 ) (model.FeedPage, error) {
@@ -37,7 +37,7 @@ func (s *Service) Feed(
 		return page, err
 	}
 	for {
-		// This is asked for before the read, so that an event which comes in between is not slept through.
+		// Subscribe before reading, so that an event published in between is not missed.
 		grown := s.store.FeedChanged(actor.WorkspaceSeq)
 		page, isSettled, err := s.readFeed(ctx, actor.WorkspaceSeq, asked, slot)
 		if err != nil || len(page.Bodies) > 0 {
@@ -58,7 +58,7 @@ func (s *Service) Feed(
 	}
 }
 
-// readFeed reads one page. Settling the feed may wait for other transactions, so it is done outside the slot.
+// readFeed reads one page. SettleFeed may wait for other transactions, so the slot is released while it runs.
 func (s *Service) readFeed(
 	ctx context.Context, workspace int64, asked model.FeedRequest, slot Slot,
 ) (page model.FeedPage, isSettled bool, err error) {

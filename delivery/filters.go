@@ -29,10 +29,10 @@ func (s *Service) withFilters(ctx context.Context, actor model.Actor, write func
 	}
 }
 
-// filterCacheTTL is how long a node remembers filters, so that it does not go on with those that are no longer in use.
+// filterCacheTTL is how long a node caches filters, so that it stops evaluating filters that are no longer in use.
 const filterCacheTTL = time.Minute
 
-// filterCache keeps workspaces' sieves, and forgets all at once. The zero value is ready for use.
+// filterCache holds each workspace's filter set. All entries expire together. The zero value is ready for use.
 type filterCache struct {
 	mutex       sync.RWMutex
 	byWorkspace map[int64]filter.Set
@@ -66,8 +66,8 @@ func (s *Service) LatestEvents(ctx context.Context, actor model.Actor) ([]model.
 	return s.store.LatestEvents(ctx, actor.WorkspaceSeq)
 }
 
-// FilteredOut says what kept an event from each of the destinations whose filters did, by their seq.
-// It goes by what they asked for when the event came.
+// FilteredOut returns, by destination seq, the filter condition that excluded an event from each destination. It uses
+// the subscriptions as they were when the event was published.
 func (s *Service) FilteredOut(
 	ctx context.Context, actor model.Actor, e model.Event, destinations []model.Destination,
 ) (map[int64]*filter.Mismatch, error) {

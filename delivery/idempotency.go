@@ -10,9 +10,9 @@ import (
 	"github.com/arauto-webhooks/arauto/store/model"
 )
 
-// NewIdempotencyKey returns the key of a request that creates a destination, a test or a recovery. Given is the
-// caller's own key, which may be empty. Only hashes are kept: with the key in clear beside it, the fingerprint
-// would let a weak password in the body be guessed.
+// NewIdempotencyKey returns the key of a request that creates a destination, a test or a recovery. given is the
+// caller's own key, which may be empty. Only hashes are stored: with the key in clear beside it, the fingerprint would
+// let a weak password in the body be guessed.
 func NewIdempotencyKey(given, path string, body jsondoc.Document) (model.IdempotencyKey, error) {
 	if err := input.CheckText(IdempotencyHeader, given, event.MaxIDLength); err != nil || given == "" {
 		return model.IdempotencyKey{}, err

@@ -7,7 +7,7 @@ import (
 	"github.com/arauto-webhooks/arauto/store/model"
 )
 
-// Incidents lists the failing destinations of all workspaces, the last to begin failing first.
+// Incidents lists the failing destinations of all workspaces, most recent incident first.
 func (s *Service) Incidents(
 	ctx context.Context, actor model.Actor, page model.Page,
 ) (model.List[model.Incident], error) {
@@ -17,7 +17,7 @@ func (s *Service) Incidents(
 	return s.store.Incidents(ctx, page)
 }
 
-// Installation says how sending stands across all workspaces.
+// Installation returns the state of sending across all workspaces.
 func (s *Service) Installation(ctx context.Context, actor model.Actor) (model.Installation, error) {
 	if err := access.Check(actor, access.WatchInstallation); err != nil {
 		return model.Installation{}, err

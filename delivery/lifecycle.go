@@ -28,7 +28,7 @@ func (b Backlog) check() error {
 // DestinationAction is an operation that needs only the destination's id, such as Pause.
 type DestinationAction func(ctx context.Context, actor model.Actor, id string) (model.Destination, error)
 
-// Pause holds a destination's deliveries, those to come included.
+// Pause holds a destination's deliveries, including future ones.
 func (s *Service) Pause(ctx context.Context, actor model.Actor, id string) (model.Destination, error) {
 	pause := func(d *model.Destination, _ *endpoint.Credentials) (model.Change, error) {
 		if d.IsPaused() {
@@ -40,7 +40,7 @@ func (s *Service) Pause(ctx context.Context, actor model.Actor, id string) (mode
 	return s.changeDestination(ctx, actor, access.ManageDestinations, id, pause)
 }
 
-// BacklogSnapshot counts all that waits for a destination, for a confirmation to show and to be checked against.
+// BacklogSnapshot counts a destination's pending deliveries, for a confirmation to show and to be checked against.
 func (s *Service) BacklogSnapshot(
 	ctx context.Context, actor model.Actor, d model.Destination,
 ) (model.BacklogSnapshot, error) {
@@ -50,16 +50,16 @@ func (s *Service) BacklogSnapshot(
 	return s.store.Waiting(ctx, d)
 }
 
-// Resume ends a pause. On an active destination it does nothing, so a repeated
-// request cannot skip what came after the first.
+// Resume ends a pause. On an active destination it does nothing, so a repeated request cannot skip deliveries that were
+// created after the first request.
 func (s *Service) Resume(
 	ctx context.Context, actor model.Actor, id string, backlog Backlog,
 ) (model.Destination, error) {
 	return s.ResumeSkippingOnly(ctx, actor, id, backlog, nil)
 }
 
-// ResumeSkippingOnly is Resume for someone who has been shown what waits, unless seen is nil. It refuses to
-// skip more than that with model.ErrMoreWaiting, and a backlog that is being sent with model.ErrOutOfDate.
+// ResumeSkippingOnly ends a pause. seen, if not nil, is the backlog that the user was shown: skipping more than that
+// returns model.ErrMoreWaiting, and skipping once the destination has resumed returns model.ErrOutOfDate.
 func (s *Service) ResumeSkippingOnly(
 	ctx context.Context, actor model.Actor, id string, backlog Backlog, seen *model.BacklogSnapshot,
 ) (model.Destination, error) {
@@ -86,13 +86,13 @@ func (s *Service) ResumeSkippingOnly(
 	return s.changeDestination(ctx, actor, access.ManageDestinations, id, resume)
 }
 
-// DeleteDestination skips what is waiting and erases the credentials. The history stays readable until retention.
+// DeleteDestination skips pending deliveries and erases the credentials. The history stays readable until it expires.
 func (s *Service) DeleteDestination(ctx context.Context, actor model.Actor, id string) (model.Destination, error) {
 	return s.DeleteSkippingOnly(ctx, actor, id, nil)
 }
 
-// DeleteSkippingOnly is DeleteDestination for someone who has been shown what waits,
-// unless seen is nil. It refuses to skip more than that with model.ErrMoreWaiting.
+// DeleteSkippingOnly deletes a destination. seen, if not nil, is the backlog that the user was shown, and skipping more
+// than that returns model.ErrMoreWaiting.
 func (s *Service) DeleteSkippingOnly(
 	ctx context.Context, actor model.Actor, id string, seen *model.BacklogSnapshot,
 ) (model.Destination, error) {

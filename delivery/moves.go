@@ -13,7 +13,7 @@ import (
 	"github.com/arauto-webhooks/arauto/store/model"
 )
 
-// CountForCatchUp counts the earlier events that a destination would be sent by itself if it were mended now.
+// CountForCatchUp counts the earlier events that a failing destination would get automatically if it were fixed now.
 func (s *Service) CountForCatchUp(ctx context.Context, actor model.Actor, d model.Destination) (int, error) {
 	if err := checkInWorkspace(actor, access.ReadDeliveries, d.WorkspaceSeq); err != nil {
 		return 0, err
@@ -53,7 +53,7 @@ func (s *Service) PreviewMove(
 	return model.Move{Host: after.Host(), Deliveries: count}, nil
 }
 
-// countToMove is CountForCatchUp, or what is left of a catch-up that is already running.
+// countToMove counts the deliveries of the next catch-up or, if one is already running, the deliveries that are due.
 func (s *Service) countToMove(ctx context.Context, actor model.Actor, d model.Destination) (int, error) {
 	if d.Health.FailingSince.IsSet() {
 		return s.CountForCatchUp(ctx, actor, d)
@@ -71,7 +71,7 @@ func (s *Service) countToMove(ctx context.Context, actor model.Actor, d model.De
 	return s.store.CountDue(ctx, d, s.now())
 }
 
-// tokenHeader stands among the names of MovedHeaders for the header in which OAuth2's tokens go.
+// tokenHeader is the entry in MovedHeaders.Names for the header that carries OAuth2 tokens.
 const tokenHeader = "Authorization (OAuth2)"
 
 // MovedHeaders names the saved headers whose hidden values an edit would take to another host.
@@ -98,10 +98,10 @@ func (s *Service) PreviewMovedHeaders(
 	return s.movedHeaders(actor, option.Settings{Options: d.Options, Credentials: credentials}, edits)
 }
 
-// movedHeaders tries the edits with a stand-in for each saved value, and sees where that comes out.
-// Comparing the true values would also count one that the owner has typed again for the new host.
+// movedHeaders applies the edits with a placeholder for each saved value, and reports the placeholders that survive.
+// Comparing the real values would also count a value that the owner has retyped for the new host.
 func (s *Service) movedHeaders(actor model.Actor, saved option.Settings, edits []option.Edit) (MovedHeaders, error) {
-	// No typed value can be this one, which no header may hold.
+	// No header may contain NUL, so no typed value can equal this.
 	const standIn = "\x00"
 	trial := saved
 	trial.Credentials.Headers = maps.Clone(saved.Credentials.Headers)
@@ -138,7 +138,7 @@ const (
 	DropHeaders HeadersChoice = "drop"
 )
 
-// decide carries out a choice on the settings that the edit has made.
+// decide applies a choice to the edited settings: it keeps the moved headers, drops them, or refuses the edit.
 func (m MovedHeaders) decide(choice HeadersChoice, edited *option.Settings) error {
 	if choice == SendHeaders {
 		return nil

@@ -22,7 +22,7 @@ type Write string
 const (
 	// Put states the whole object, new or not.
 	Put Write = "put"
-	// Create is Put for an object that must be new, and Replace for one that must exist.
+	// Create is like Put, but the object must be new. With Replace, it must exist.
 	Create  Write = "create"
 	Replace Write = "replace"
 	// Patch replaces the named top-level fields.
@@ -30,7 +30,7 @@ const (
 	Delete Write = "delete"
 )
 
-// Written is what came of a write.
+// Written is the result of a write.
 type Written struct {
 	State []byte
 	// EventID is empty when nothing changed.
@@ -38,16 +38,16 @@ type Written struct {
 	Created bool
 }
 
-// WriteObject changes an object and stores the event that tells of it, with its
-// deliveries, in one transaction. Delete takes no body.
+// WriteObject changes an object and stores the resulting event, with its deliveries, in one
+// transaction. Delete takes no body.
 func (s *Service) WriteObject(
 	ctx context.Context, actor model.Actor, from Origin, how Write, key model.ObjectKey, body []byte,
 ) (Written, error) {
 	return s.WriteShownObject(ctx, actor, from, how, key, body, nil)
 }
 
-// WriteShownObject is WriteObject for someone who has been shown the object's state,
-// unless seen is nil. It returns model.ErrOutOfDate if it would change any other state than that.
+// WriteShownObject changes an object as WriteObject does. seen, if not nil, is the state that the user was shown, and a
+// write that would change a different state returns model.ErrOutOfDate.
 func (s *Service) WriteShownObject(
 	ctx context.Context, actor model.Actor, from Origin, how Write, key model.ObjectKey, body, seen []byte,
 ) (Written, error) {
@@ -125,7 +125,7 @@ func parseState(how Write, key model.ObjectKey, body []byte) (jsondoc.Document, 
 	return event.EnsureIdentity(stated, key.Kind, key.ID)
 }
 
-// fingerprint is the same for requests that mean the same. It is stored, so the way it is made never changes.
+// fingerprint is equal for equivalent requests. It is stored, so its format must never change.
 func fingerprint(how Write, key model.ObjectKey, stated jsondoc.Document) []byte {
 	sum := sha256.Sum256(fmt.Appendf(nil, "%s %s %q %s", how, key.Kind, key.ID, jsondoc.Canonical(stated.Bytes())))
 	return sum[:]

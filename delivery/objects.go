@@ -29,7 +29,7 @@ func (s *Service) Object(ctx context.Context, actor model.Actor, key model.Objec
 	return o, checkExists(&o)
 }
 
-// ObjectEvenIfDeleted finds an object whose last state is to be shown, even if the catalog has lost its kind.
+// ObjectEvenIfDeleted finds an object whose last state is to be shown, even if its kind has left the catalog.
 func (s *Service) ObjectEvenIfDeleted(
 	ctx context.Context, actor model.Actor, key model.ObjectKey,
 ) (model.Object, error) {
@@ -74,7 +74,7 @@ func (s *Service) checkObjectKey(actor model.Actor, key model.ObjectKey) error {
 	return input.RequireText("id", key.ID, event.MaxIDLength)
 }
 
-// checkExists says how an object is missing, if it is nil or deleted.
+// checkExists returns the matching problem if an object is nil or deleted.
 func checkExists(o *model.Object) error {
 	switch {
 	case o == nil:

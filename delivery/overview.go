@@ -18,8 +18,7 @@ func (s *Service) Undelivered(ctx context.Context, actor model.Actor, d model.De
 	return s.store.Undelivered(ctx, d)
 }
 
-// DestinationStats says of each destination what it has and has not received, with its figures by the hour since a
-// time.
+// DestinationStats returns what each destination has and has not received, with its hourly counts since a time.
 func (s *Service) DestinationStats(
 	ctx context.Context, actor model.Actor, destinations []model.Destination, since model.Millis,
 ) ([]model.DestinationStats, error) {
@@ -34,7 +33,7 @@ func (s *Service) DestinationStats(
 	return s.store.DestinationStats(ctx, destinations, since, s.now())
 }
 
-// Timeline returns the figures of one destination, or with no id of all, for each hour since a time.
+// Timeline returns the hourly counts since a time, for one destination or, if destinationID is empty, for all.
 func (s *Service) Timeline(
 	ctx context.Context, actor model.Actor, destinationID string, since model.Millis,
 ) (model.Timeline, error) {
@@ -44,7 +43,7 @@ func (s *Service) Timeline(
 	return s.store.Timeline(ctx, actor.WorkspaceSeq, destinationID, since)
 }
 
-// CountDeliveries counts the deliveries that a list with the filter has for each outcome, whichever the filter names.
+// CountDeliveries counts the deliveries that match a filter, by outcome. It ignores the filter's own outcome.
 func (s *Service) CountDeliveries(
 	ctx context.Context, actor model.Actor, filter model.DeliveryFilter, retention time.Duration,
 ) (model.DeliveryCounts, error) {
@@ -72,7 +71,7 @@ func (s *Service) Backlog(ctx context.Context, actor model.Actor, d model.Destin
 	return model.Backlog{WaitNote: note, Count: count, RetryAfterLeft: d.Health.RetryAfterLeft(now)}, nil
 }
 
-// ResponseStats sums up a destination's attempts of the hours since a time.
+// ResponseStats sums up a destination's attempts in the hours since a time.
 func (s *Service) ResponseStats(
 	ctx context.Context, actor model.Actor, d model.Destination, since model.Millis,
 ) (model.ResponseStats, error) {

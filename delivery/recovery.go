@@ -19,8 +19,8 @@ const (
 	recoveryShownFor = 10 * time.Minute
 )
 
-// CountRecoverable counts what Recover would send now. An exact count takes as long as
-// the history is large. A quick one gives up at a limit, and its result says whether it did.
+// CountRecoverable counts what Recover would send now. An exact count takes time in proportion to the history. A quick
+// one stops at a limit, and its result says whether it did.
 func (s *Service) CountRecoverable(
 	ctx context.Context, actor model.Actor, d model.Destination, selection model.Selection, quick bool,
 ) (model.Recoverable, error) {
@@ -38,7 +38,7 @@ func (s *Service) Recover(
 	return recovery, err
 }
 
-// RecoverOnce is Recover for a request that may be a repeat, which gets the earlier recovery.
+// RecoverOnce starts a recovery idempotently: a repeated key returns the earlier recovery.
 func (s *Service) RecoverOnce(
 	ctx context.Context, actor model.Actor, destinationID string, selection model.Selection, key model.IdempotencyKey,
 ) (recovery model.Recovery, isNew bool, err error) {
@@ -60,8 +60,8 @@ func (s *Service) RecoverOnce(
 	return s.startRecovery(ctx, actor, destinationID, model.Recovery{Selection: selection, Total: total}, nil, key)
 }
 
-// RecoverChosen resends deliveries in the background, by a recovery for each of
-// their destinations, and returns how many it has set out to resend.
+// RecoverChosen resends deliveries in the background, with one recovery per destination, and returns how many
+// deliveries those recoveries cover.
 func (s *Service) RecoverChosen(ctx context.Context, actor model.Actor, chosen []model.Delivery) (int, error) {
 	if err := access.Check(actor, access.Resend); err != nil {
 		return 0, err
@@ -99,7 +99,7 @@ func (s *Service) startRecovery(
 	return started, started.ID == recovery.ID, err
 }
 
-// CancelRecovery stops a recovery. What it has not sent is again as it was before.
+// CancelRecovery stops a recovery. The deliveries that it has not sent return to their earlier state.
 func (s *Service) CancelRecovery(
 	ctx context.Context, actor model.Actor, destinationID, id string,
 ) (model.Recovery, error) {

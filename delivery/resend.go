@@ -9,7 +9,7 @@ import (
 	"github.com/arauto-webhooks/arauto/store/model"
 )
 
-// maxChoiceBatches bounds a choice from a list of which nearly everything has to be left out.
+// maxChoiceBatches limits how much ChooseMatching reads when few of the matching deliveries can be resent.
 const maxChoiceBatches = 3 * model.MaxResendCandidates / listBatchSize
 
 // ChooseMatching returns the newest deliveries that match a filter and can be resent, up to model.MaxResendCandidates.
@@ -38,8 +38,8 @@ func (s *Service) ChooseMatching(
 	return choice, nil
 }
 
-// ResendShown resends in the background the deliveries that a confirmation counted, and returns how
-// many those were. It leaves out any that has been resent, or has arrived by itself, since it was seen.
+// ResendShown resends in the background the deliveries that a confirmation showed, and returns how many it resends. It
+// skips any that has been resent or delivered since it was shown.
 func (s *Service) ResendShown(ctx context.Context, actor model.Actor, seen []model.ShownDelivery) (int, error) {
 	if err := access.Check(actor, access.Resend); err != nil {
 		return 0, err

@@ -69,7 +69,7 @@ func (s *Service) identifyPublisherID(ctx context.Context, workspace int64, id s
 	return model.IDMatch{}, model.ErrNotFound
 }
 
-// DestinationsLike returns the destinations, deleted ones last, whose name or address has a text in it.
+// DestinationsLike returns the destinations whose name or address contains text, deleted ones last.
 func (s *Service) DestinationsLike(ctx context.Context, actor model.Actor, text string) ([]model.Destination, error) {
 	live, err := s.AllDestinations(ctx, actor)
 	if err != nil {
@@ -95,8 +95,8 @@ const (
 	scanBatchBytes   = 2 << 20
 )
 
-// ScanPayloads finds the events whose body has a text in it, newest first and whatever its letter case, accents
-// or JSON escapes. It stops when it has found a page of them, or has read as much as one scan may.
+// ScanPayloads finds the events whose body contains text, newest first, ignoring letter case, accents and JSON escapes.
+// It stops when it has found a page of them, or has reached MaxScannedEvents or MaxScannedBytes.
 func (s *Service) ScanPayloads(
 	ctx context.Context, actor model.Actor, text string, page model.Page,
 ) (model.Scan, error) {
@@ -153,7 +153,7 @@ func (s *Service) nextToScan(
 	return list, err
 }
 
-// summarizeMatching returns, by seq, the summaries of those events whose body has the needle in it.
+// summarizeMatching returns, by seq, the summaries of the events whose body contains the needle.
 func (s *Service) summarizeMatching(
 	ctx context.Context, actor model.Actor, events []model.Event, wanted needle,
 ) (map[int64]model.Summary, error) {
@@ -166,8 +166,8 @@ func (s *Service) summarizeMatching(
 	return matching, err
 }
 
-// needle is a text to look for, folded. It is kept as typed, which finds a piece of JSON
-// such as "status":"paid", and as it stands inside a JSON string, where a quote has a backslash.
+// needle is a text to look for, in lower case and without accents. It has two forms: as typed, which finds a piece of
+// JSON such as "status":"paid", and escaped as inside a JSON string, where a quote has a backslash.
 type needle struct{ asTyped, inString []byte }
 
 func newNeedle(text string) needle {

@@ -11,8 +11,8 @@ import (
 	"github.com/arauto-webhooks/arauto/store/model"
 )
 
-// Secrets decrypts a destination's signing secrets, and logs nothing. It is for comparing them,
-// and for the answer to the change that made one, whose own entry says who got it.
+// Secrets decrypts a destination's signing secrets, and writes no audit entry. Use it only to compare them, or to
+// respond to the change that created one, whose audit entry already says who got the secret.
 func (s *Service) Secrets(actor model.Actor, d model.Destination) (model.Secrets, error) {
 	if err := checkInWorkspace(actor, access.ManageSecrets, d.WorkspaceSeq); err != nil {
 		return model.Secrets{}, err
@@ -21,7 +21,7 @@ func (s *Service) Secrets(actor model.Actor, d model.Destination) (model.Secrets
 	return model.Secrets{Current: credentials.Secret, Next: credentials.NextSecret}, err
 }
 
-// RevealSecrets is Secrets for showing them. The audit log has it before they are returned.
+// RevealSecrets decrypts a destination's signing secrets for display, and writes an audit entry before returning them.
 func (s *Service) RevealSecrets(ctx context.Context, actor model.Actor, d model.Destination) (model.Secrets, error) {
 	secrets, err := s.Secrets(actor, d)
 	if err != nil {
@@ -33,7 +33,7 @@ func (s *Service) RevealSecrets(ctx context.Context, actor model.Actor, d model.
 	return secrets, nil
 }
 
-// KnownSecrets says who, in the team or no longer, has seen a secret that a destination still has.
+// KnownSecrets returns the current and former members who have seen a secret that a destination still has.
 func (s *Service) KnownSecrets(ctx context.Context, actor model.Actor) ([]model.KnownSecret, error) {
 	if err := access.Check(actor, access.ManagePeople); err != nil {
 		return nil, err
@@ -62,8 +62,8 @@ func (s *Service) KnownSecrets(ctx context.Context, actor model.Actor) ([]model.
 	return known, nil
 }
 
-// SignNow returns the request that would deliver an event at this moment, for a
-// developer to send by hand. Whoever has it can pass for Arauto for five minutes.
+// SignNow returns the request that would deliver an event at this moment, for a developer to send by hand. The receiver
+// will accept it as Arauto's, from anyone, for five minutes.
 func (s *Service) SignNow(
 	ctx context.Context, actor model.Actor, d model.Destination, e model.Event,
 ) (endpoint.Request, error) {
@@ -130,7 +130,8 @@ func (s *Service) DiscardSecret(ctx context.Context, actor model.Actor, id strin
 	return s.ChangeSecret(ctx, actor, id, Discard, nil)
 }
 
-// ChangeSecret makes a change. Unless seen is nil, it returns model.ErrOutOfDate if the secrets are not those.
+// ChangeSecret applies a change to a destination's signing secrets. If seen is not nil and the secrets no longer match
+// it, it returns model.ErrOutOfDate.
 func (s *Service) ChangeSecret(
 	ctx context.Context, actor model.Actor, id string, change SecretChange, seen *model.SecretFingerprints,
 ) (model.Destination, error) {
@@ -155,7 +156,7 @@ func (s *Service) changeSecret(
 		credentials.NextSecret = ident.SigningSecret()
 		return model.Change{Action: model.ActionSecretPrepared}, nil
 	case change == Prepare:
-		// Nothing changes, but the caller is answered with the secret that was prepared before.
+		// Nothing changes, but the response shows the secret that was already prepared.
 		return model.Change{Action: model.ActionSecretRevealed}, nil
 	case change == Activate && !isPrepared:
 		return model.Change{}, problem.NoNextSecret.New()

@@ -33,7 +33,7 @@ type Config struct {
 	Guard   endpoint.Guard
 	Catalog *event.Catalog
 	Clock   clock.Clock
-	// Compose writes what a chat is sent.
+	// Compose writes the message that is sent to a chat.
 	Compose format.Composer
 }
 
@@ -78,8 +78,8 @@ func (s *Service) CatalogOf(actor model.Actor) *event.Catalog {
 
 func (s *Service) now() model.Millis { return model.At(s.Clock.Now()) }
 
-// checkInWorkspace is access.Check for an operation that is handed a row which was loaded
-// before. The store cannot then see to it that the row is in the actor's workspace.
+// checkInWorkspace checks a permission, and that a row belongs to the actor's workspace. It is for operations that are
+// passed a loaded row, where no query of the store checks the workspace.
 func checkInWorkspace(actor model.Actor, permission access.Permission, workspace int64) error {
 	if err := access.Check(actor, permission); err != nil {
 		return err

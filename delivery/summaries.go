@@ -8,7 +8,7 @@ import (
 	"github.com/arauto-webhooks/arauto/store/model"
 )
 
-// SummarizedDeliveries is Deliveries with the summary of each row's event.
+// SummarizedDeliveries lists deliveries, each with the summary of its event.
 func (s *Service) SummarizedDeliveries(
 	ctx context.Context, actor model.Actor, filter model.DeliveryFilter, page model.Page,
 ) (model.List[model.Delivery], error) {
@@ -19,7 +19,7 @@ func (s *Service) SummarizedDeliveries(
 	return list, s.summarizeDeliveries(ctx, actor, list.Rows, anyBodySize)
 }
 
-// SummarizedEvents is Events with the summary of each row.
+// SummarizedEvents lists events, each with its summary.
 func (s *Service) SummarizedEvents(
 	ctx context.Context, actor model.Actor, filter model.EventFilter, page model.Page,
 ) (model.List[model.Event], error) {
@@ -42,7 +42,7 @@ func seqsOf(events []model.Event) []int64 {
 	return seqs
 }
 
-// summarizeDeliveries gives a delivery whose event has over maxBodySize bytes a summary with only a title.
+// summarizeDeliveries fills in each delivery's summary. An event of over maxBodySize bytes gets only a title.
 func (s *Service) summarizeDeliveries(
 	ctx context.Context, actor model.Actor, deliveries []model.Delivery, maxBodySize int,
 ) error {
@@ -63,7 +63,7 @@ func (s *Service) summarizeDeliveries(
 
 const (
 	anyBodySize = math.MaxInt32
-	// A body below largeBodySize is read again more cheaply than its summary is kept.
+	// Below largeBodySize, reading a body again is cheaper than caching its summary.
 	largeBodySize      = 8 << 10
 	maxCachedSummaries = 4096
 )
@@ -91,13 +91,13 @@ func (s *Service) summariesOf(
 	return summaries, err
 }
 
-// summaryCache keeps summaries by their event, which never changes. The zero value is ready for use.
+// summaryCache caches summaries by event, since events never change. The zero value is ready for use.
 type summaryCache struct {
 	mutex     sync.Mutex
 	summaries map[summaryKey]model.Summary
 }
 
-// summaryKey has the workspace, since a failover can give the seq of a lost event to another one's.
+// summaryKey includes the workspace, since a failover can give a lost event's seq to another workspace's event.
 type summaryKey struct{ workspace, event int64 }
 
 func (c *summaryCache) get(event summaryKey) (model.Summary, bool) {
@@ -107,7 +107,7 @@ func (c *summaryCache) get(event summaryKey) (model.Summary, bool) {
 	return summary, kept
 }
 
-// put starts afresh when the cache is full, which costs each open page one more reading of its bodies.
+// put caches a summary. It empties a full cache first, which costs each open page one more read of its bodies.
 func (c *summaryCache) put(event summaryKey, summary model.Summary) {
 	c.mutex.Lock()
 	defer c.mutex.Unlock()

@@ -11,7 +11,7 @@ import (
 // what a mask hides, and a weak password could be guessed from one, so they are never shown.
 type OptionsVersion map[string]string
 
-// ChangedSince returns the names of the options that differ from those seen, in the order of the form.
+// ChangedSince returns the names of the options that differ from the version in seen, in the order of the form.
 func (v OptionsVersion) ChangedSince(seen OptionsVersion) []string {
 	var names []string
 	for _, name := range option.Names() {

@@ -30,7 +30,7 @@ const (
 	// ManageReadKeys covers API keys of the read scope, and ManageWriteKeys all others.
 	ManageReadKeys  Permission = "manage read keys"
 	ManageWriteKeys Permission = "manage write keys"
-	// MakeFullKeys is for those who may themselves erase and read the audit log, as such a key can.
+	// MakeFullKeys is only for actors who may erase and read the audit log, because a full key can do both.
 	MakeFullKeys Permission = "make full keys"
 	// ChangePreferences covers the workspace's time zone and alert address.
 	ChangePreferences Permission = "change preferences"
@@ -70,7 +70,7 @@ func (p Permission) IsInstallationWide() bool {
 	return slices.Contains(wide, p)
 }
 
-// principal is a kind of actor, as finely as the grants tell them apart.
+// principal is a kind of actor, in as much detail as the grants need.
 type principal struct {
 	kind       model.ActorKind
 	role       model.Role
@@ -126,8 +126,8 @@ var grants = map[Permission][]principal{
 	EnterWorkspaces:    {operator},
 }
 
-// isDisabledInBuiltIn reports whether nobody has a permission in the actor's workspace. The built-in one has only
-// Arauto's own events, which the platform's systems must be able to trust.
+// isDisabledInBuiltIn reports whether the actor is in the built-in workspace and the permission is disabled there. That
+// workspace has only Arauto's own events, which the platform's systems must be able to trust.
 func isDisabledInBuiltIn(actor model.Actor, permission Permission) bool {
 	return actor.WorkspaceSeq == model.PlatformSeq && (permission == Publish || permission == RenameWorkspace)
 }
@@ -145,7 +145,7 @@ func Allows(actor model.Actor, permission Permission) bool {
 	return slices.Contains(grants[permission], who) || isOperator && slices.Contains(grants[permission], operator)
 }
 
-// Check returns nil if the actor has a permission, and otherwise the refusal that tells that kind of actor why not.
+// Check returns nil if the actor has a permission, and otherwise a problem worded for that kind of actor.
 func Check(actor model.Actor, permission Permission) error {
 	switch {
 	case Allows(actor, permission):

@@ -1,15 +1,13 @@
-// Package account is who may get in: workspaces, their teams, sign-ins, single-use links
-// and API keys.
+// Package account manages who has access: workspaces, their teams, sign-ins, single-use links and API keys.
 //
-// An operation takes its actor and asks package access, as in package delivery. The
-// exceptions are those by which someone becomes an actor, or stops being one. They
-// take a password or a token instead.
+// An operation takes its actor and asks package access, as in package delivery. The exceptions are the operations that
+// sign someone in or out, which take a password or a token instead.
 //
 // Passwords are hashed with argon2id, one at a time, and tries are rate-limited. API keys, links, invitations and
-// sign-ins are 256 random bits, stored as SHA-256. Signing out revokes a sign-in, and a new password revokes all,
-// even one whose password is still being checked. Every way in ends in one function of the store, so none can pass
-// by two-factor sign-in. An authenticator's secret is encrypted like a signing secret, and recovery codes are
-// 80 random bits, stored as SHA-256.
+// sign-ins are 256 random bits, stored as SHA-256. Signing out revokes a sign-in, and a new password revokes all, even
+// one whose password is still being checked. Every way of signing in ends in one function of the store, so none can
+// bypass two-factor sign-in. An authenticator's secret is encrypted like a signing secret, and recovery codes are 80
+// random bits, stored as SHA-256.
 package account
 
 import (

@@ -23,7 +23,7 @@ type NewMember struct {
 	Language model.Language
 }
 
-// KeepsPassword reports whether AddMember would leave an address's password alone, as it does a verified account's.
+// KeepsPassword reports whether AddMember would leave an address's password alone, because its account is verified.
 func (s *Service) KeepsPassword(ctx context.Context, actor model.Actor, email string) (bool, error) {
 	if err := access.Check(actor, access.ManageAccounts); err != nil {
 		return false, err
@@ -42,7 +42,7 @@ func (s *Service) AddMember(ctx context.Context, actor model.Actor, n NewMember)
 		return model.Admission{}, err
 	}
 	keepsPassword, err := s.KeepsPassword(ctx, actor, n.Email)
-	// A fault in the address is reported below, with those of the other fields.
+	// An invalid address is reported below, together with the other fields' problems.
 	if err != nil && len(problem.All(err)) == 0 {
 		return model.Admission{}, err
 	}
@@ -85,7 +85,8 @@ func (s *Service) SetUp(ctx context.Context, from Client, token string, n NewMem
 	return s.startSignIn(ctx, from, admission.Person)
 }
 
-// prepareMember checks every field, so that a form can show all its problems at once.
+// prepareMember builds a workspace and a member from n. It checks every field, so that a form can
+// show all its problems at once.
 func (s *Service) prepareMember(
 	ctx context.Context, n NewMember, keepsPassword bool,
 ) (model.Workspace, model.Member, error) {

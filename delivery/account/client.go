@@ -10,8 +10,8 @@ import (
 // Client is where a request came from.
 type Client struct {
 	Address, UserAgent string
-	// IsProxy says that Address seems to be that of a proxy which is not trusted, and so of every
-	// visitor. ForwardedFor is then whom that proxy names, if anyone. It may be made up.
+	// IsProxy says that Address seems to be an untrusted proxy's, and so is shared by all visitors. ForwardedFor is
+	// then the client address that the proxy reports, if any. It may be forged.
 	IsProxy      bool
 	ForwardedFor string
 }
@@ -25,7 +25,7 @@ func (c Client) throttleKey(email string) string {
 	return c.network() + " for " + cmp.Or(Client{Address: c.ForwardedFor}.network(), email)
 }
 
-// network groups IPv6 addresses by /64, since one machine has all of those.
+// network returns the client's address, or its /64 for IPv6, since one machine can have a whole /64.
 func (c Client) network() string {
 	if address, err := netip.ParseAddr(c.Address); err == nil && address.Unmap().Is6() {
 		return netip.PrefixFrom(address, 64).Masked().String()
@@ -35,7 +35,7 @@ func (c Client) network() string {
 
 type userAgentToken struct{ token, name string }
 
-// A User-Agent also names what its browser and its system descend from, so the first match in each list counts.
+// A User-Agent also names the browsers and systems that its own derive from, so the first match in each list wins.
 var (
 	browserTokens = []userAgentToken{
 		{"Edg", "Edge"}, {"OPR/", "Opera"}, {"SamsungBrowser/", "Samsung Internet"},

@@ -13,7 +13,7 @@ import (
 // CodeSignIn is a sign-in that took a code.
 type CodeSignIn struct {
 	SignIn
-	// RecoveryCodesLeft is set only if the code was one of those.
+	// RecoveryCodesLeft is set only if the code was a recovery code.
 	RecoveryCodesLeft *int
 }
 
@@ -58,7 +58,7 @@ func (s *Service) ConfirmCode(ctx context.Context, from Client, stepToken, typed
 	return result, s.people.RefundTry(ctx, throttles)
 }
 
-// readCode says what a tidied code is. Only the store can tell whether it is still unused.
+// readCode identifies a normalized code as an app's code or a recovery code. Only the store can tell if it is unused.
 func (s *Service) readCode(person int64, a model.Authenticator, code string) (model.SecondFactor, error) {
 	if len(code) > 2*codeDigits {
 		return model.SecondFactor{RecoveryCodeHash: ident.Hash(code)}, nil

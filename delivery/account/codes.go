@@ -55,8 +55,8 @@ func (s AppSecret) URL(issuer, accountName string) (string, error) {
 // InGroups returns the secret as it is shown to be typed.
 func (s AppSecret) InGroups() string { return inGroupsOfFour(string(s), " ") }
 
-// stepOf returns the step that a code belongs to. Those on either side of the present one count
-// too, for a slow hand or a phone's clock. The latest comes first, in case two have the same code.
+// stepOf returns the TOTP time step that a code belongs to. The previous and next steps count too, to allow for slow
+// typing and clock skew. The latest step is tried first, in case two have the same code.
 func (s AppSecret) stepOf(code string, now time.Time) (step int64, found bool) {
 	present := now.Unix() / secondsPerCode
 	for _, step := range []int64{present + 1, present, present - 1} {

@@ -24,12 +24,12 @@ type NewInvitation struct {
 	Role  model.Role
 	// Language is the inviter's, in which the mail is written.
 	Language model.Language
-	// ByMail has the link mailed, and keeps it from the inviter.
+	// ByMail mails the link, and hides it from the inviter.
 	ByMail bool
 }
 
-// Invite opens an invitation in place of any other for that address, and returns its link unless that is
-// mailed. It never looks for the address's account, so nothing about it tells whether there is one.
+// Invite creates an invitation, replacing any other for that address, and returns its link unless the link is mailed.
+// It never looks up the address's account, so it cannot reveal whether one exists.
 func (s *Service) Invite(ctx context.Context, actor model.Actor, n NewInvitation) (Link, error) {
 	if err := access.Check(actor, access.ManagePeople); err != nil {
 		return Link{}, err
@@ -75,8 +75,8 @@ func (s *Service) WithdrawInvitation(ctx context.Context, actor model.Actor, id 
 	return s.people.WithdrawInvitation(ctx, actor, id, s.now())
 }
 
-// OpenInvitation is an invitation with what its holder is to do. Whoever holds a passed-on
-// one may be the inviter, and is told of the address's account only if signed in to it.
+// OpenInvitation is an invitation with its holder's next step. A link that was not mailed may be held by the inviter,
+// so its step reveals the address's account only to someone who is signed in to that account.
 type OpenInvitation struct {
 	model.Invitation
 	Step InvitationStep
@@ -98,7 +98,7 @@ const (
 	StepEither
 )
 
-// CheckInvitation returns an invitation that is still good, and leaves it so. SignedIn is the holder's Seq, or 0.
+// CheckInvitation returns a valid invitation without using it up. signedIn is the holder's person seq, or 0.
 func (s *Service) CheckInvitation(ctx context.Context, token string, signedIn int64) (OpenInvitation, error) {
 	invitation, err := s.people.InvitationByToken(ctx, ident.Hash(token), s.now())
 	if err != nil {
@@ -149,7 +149,7 @@ func (s *Service) JoinWithPassword(
 	if _, err := s.CheckInvitation(ctx, token, 0); err != nil {
 		return SignIn{}, err
 	}
-	// A link that is refused stays good, so its holder could otherwise keep the hasher busy.
+	// A refused password leaves the link valid, so its holder could otherwise keep the hasher busy.
 	if err := s.spendTry(ctx, joinThrottles(token)); err != nil {
 		return SignIn{}, err
 	}

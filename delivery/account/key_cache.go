@@ -8,9 +8,9 @@ import (
 )
 
 const (
-	// keyCacheTTL is how long a server trusts a key that it has looked up. Whoever revokes a key waits that long before
-	// saying so, which makes it act at the next request on every node, and in a server that a command cannot signal.
-	// It runs on the machine's own timer, as the injected clock is not shared between processes.
+	// keyCacheTTL is how long a server trusts a key that it has looked up. A revocation waits that long before it
+	// returns, so it applies to the next request on every node, even when made by a command that cannot signal the
+	// server. It uses the system clock, because the injected clock is not shared between processes.
 	keyCacheTTL = 100 * time.Millisecond
 	// keyUseWriteInterval is the least time between two writes of when a key was last used.
 	keyUseWriteInterval = time.Minute
@@ -20,7 +20,7 @@ const (
 
 func waitForKeyCaches() { time.Sleep(keyCacheTTL) }
 
-// keyCache spares most requests of a busy key a query, and nearly all of them a write.
+// keyCache avoids a query for most requests of a busy key, and a write for nearly all of them.
 type keyCache struct {
 	mu     sync.Mutex
 	byHash map[string]cachedKey
@@ -32,7 +32,8 @@ type cachedKey struct {
 	isBeingRenewed bool
 }
 
-// get has one caller refresh a key half way through its time, or all of a busy key's requests would at its end.
+// get returns a cached key, and whether it may be used. Half way through the TTL it gives one caller a miss, so that a
+// busy key is refreshed once and not by all its requests when it expires.
 func (c *keyCache) get(hash []byte) (key model.Key, isLeased bool) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
@@ -46,8 +47,8 @@ func (c *keyCache) get(hash []byte) (key model.Key, isLeased bool) {
 	return cached.Key, left > 0
 }
 
-// put takes a key whose look-up began at askedAt.
-// Of the requests that look it up together, at most one is told to note its use.
+// put caches a key whose look-up began at askedAt, and reports whether the caller should record the key's use. That is
+// true for at most one of several concurrent look-ups.
 func (c *keyCache) put(hash []byte, key model.Key, askedAt time.Time, now model.Millis) (shouldNoteUse bool) {
 	c.mu.Lock()
 	defer c.mu.Unlock()

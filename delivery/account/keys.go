@@ -59,7 +59,7 @@ func (s *Service) CreateKey(ctx context.Context, actor model.Actor, name string,
 	return IssuedKey{Key: key, Token: token}, nil
 }
 
-// Keys lists the keys that the actor may manage. Others in the workspace do not show.
+// Keys lists the keys that the actor may manage, and hides the workspace's other keys.
 func (s *Service) Keys(ctx context.Context, actor model.Actor) ([]model.Key, error) {
 	if err := access.Check(actor, access.ManageReadKeys); err != nil {
 		return nil, err
@@ -75,7 +75,7 @@ func (s *Service) Keys(ctx context.Context, actor model.Actor) ([]model.Key, err
 	return slices.DeleteFunc(keys, isHidden), nil
 }
 
-// Key finds one of Keys.
+// Key finds a key that the actor may manage.
 func (s *Service) Key(ctx context.Context, actor model.Actor, id string) (model.Key, error) {
 	keys, err := s.Keys(ctx, actor)
 	if err != nil {
@@ -89,7 +89,7 @@ func (s *Service) Key(ctx context.Context, actor model.Actor, id string) (model.
 	return model.Key{}, model.ErrNotFound
 }
 
-// RevokeKey makes one of Keys useless from the next request on, on every node.
+// RevokeKey revokes a key that the actor may manage, from the next request on, on every node.
 func (s *Service) RevokeKey(ctx context.Context, actor model.Actor, id string) error {
 	if _, err := s.Key(ctx, actor, id); err != nil {
 		return err

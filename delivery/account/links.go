@@ -43,7 +43,7 @@ func (s *Service) addLink(ctx context.Context, link model.Link) (Link, error) {
 	return Link{Path: LinkPaths[link.Purpose] + token, ExpiresAt: link.ExpiresAt, tokenHash: ident.Hash(token)}, nil
 }
 
-// SetupLink returns a link that claims the installation, or nil if someone has.
+// SetupLink returns a link for creating the first account, or nil if an account exists.
 func (s *Service) SetupLink(ctx context.Context, actor model.Actor) (*Link, error) {
 	if err := access.Check(actor, access.ManageAccounts); err != nil {
 		return nil, err
@@ -77,7 +77,7 @@ func (s *Service) VisitorOfLink(ctx context.Context, token string) (visitor mode
 	return model.Visitor{Workspace: w, Portal: link.Portal}, link.PersonSeq == 0, linkProblem(err)
 }
 
-// CheckLink returns a link that is still good, and leaves it so.
+// CheckLink returns a valid link without using it up.
 func (s *Service) CheckLink(ctx context.Context, token string, purpose model.LinkPurpose) (model.Link, error) {
 	link, err := s.people.Link(ctx, ident.Hash(token), purpose, s.now())
 	return link, linkProblem(err)

@@ -16,9 +16,9 @@ const (
 	resetRequestTTL = time.Hour
 	// resetLinkTTL counts from when the link is mailed.
 	resetLinkTTL = time.Hour
-	// maxResetBackoff is short between tries, as someone is waiting to get in.
+	// maxResetBackoff keeps the wait between tries short, because someone is waiting to sign in.
 	maxResetBackoff = time.Minute
-	// noticeTTL is how long a notice is tried for, as an alert is.
+	// noticeTTL is how long a notice is retried, the same as for an alert.
 	noticeTTL = 5 * 24 * time.Hour
 )
 
@@ -76,7 +76,7 @@ func (m Mail) notice(stored model.AccountMail) mail.Message {
 	}
 }
 
-// passwordLink is stored as a notice is. It also makes a link for each try, and revokes one that was not mailed.
+// passwordLink builds on notice's message. It also creates a link for each try, and revokes the link if the try fails.
 func (m Mail) passwordLink(stored model.AccountMail) mail.Message {
 	s := m.Accounts
 	var link Link

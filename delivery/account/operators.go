@@ -12,8 +12,8 @@ import (
 	"github.com/arauto-webhooks/arauto/store/model"
 )
 
-// SearchWorkspaces lists the customers' workspaces whose name or external id has a
-// text in it, whatever its letter case and accents, or whose id it is. A blank text finds all.
+// SearchWorkspaces lists the customers' workspaces whose id is the typed text, or whose name or external id contains
+// it, ignoring letter case and accents. A blank text finds all.
 func (s *Service) SearchWorkspaces(
 	ctx context.Context, actor model.Actor, typed string, page model.Page,
 ) (model.List[model.Workspace], error) {
@@ -29,7 +29,7 @@ func (s *Service) SearchWorkspaces(
 	if err != nil || text == "" || page.After != (model.Position{}) {
 		return list, err
 	}
-	// An id such as 42 is inside hundreds of others, so the workspace that has that very one comes first.
+	// An id such as 42 is a substring of hundreds of others, so an exact match comes first.
 	exact, err := s.people.WorkspaceByID(ctx, text)
 	if errors.Is(err, model.ErrNotFound) || exact.IsPlatform() {
 		return list, nil
@@ -39,8 +39,8 @@ func (s *Service) SearchWorkspaces(
 	return list, err
 }
 
-// EnterWorkspace lets an operator into a workspace for some hours, and returns it. Unless
-// they are in its team, and so need no operator's rights there, its audit log says so.
+// EnterWorkspace lets an operator into a workspace for some hours, and returns it. The visit goes into the workspace's
+// audit log, unless they are in its team and so need no operator's rights there.
 func (s *Service) EnterWorkspace(ctx context.Context, actor model.Actor, id string) (model.Workspace, error) {
 	if err := access.Check(actor, access.EnterWorkspaces); err != nil {
 		return model.Workspace{}, err

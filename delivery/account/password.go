@@ -87,8 +87,8 @@ func (h *hasher) hash(ctx context.Context, password string, r hashParams) (strin
 	return fmt.Sprintf(hashFormat, r.memoryKiB, r.passes, encode(r.salt)+"$"+encode(sum)), nil
 }
 
-// matches takes as long for an empty hash, which never matches, so that timing
-// does not tell which addresses have an account.
+// matches reports whether a password matches a hash. An empty hash never matches but takes as long, so that timing does
+// not reveal which addresses have an account.
 func (h *hasher) matches(ctx context.Context, password, hash string) (matched bool, err error) {
 	r := newHashParams()
 	if hash != "" {

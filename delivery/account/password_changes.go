@@ -53,7 +53,7 @@ func (s *Service) ChangePassword(
 	return signIn, nil
 }
 
-// withOwnPassword makes a change to the actor's account that a sign-in alone is not enough for.
+// withOwnPassword checks the actor's password and then runs change, for changes that need more than a sign-in.
 func (s *Service) withOwnPassword(
 	ctx context.Context, actor model.Actor, from Client, password string, change func(model.Person) error,
 ) error {

@@ -17,7 +17,7 @@ import (
 )
 
 const (
-	// PortalLinkTTL is short because a platform makes one as its customer clicks.
+	// PortalLinkTTL is short because a platform creates the link at the moment when its customer clicks.
 	PortalLinkTTL = 15 * time.Minute
 
 	maxVisitorNameLength = 255
@@ -56,8 +56,8 @@ func (s *Service) PortalLink(
 	return s.addLink(ctx, link)
 }
 
-// EndPortalSignIns signs out a workspace's portal visitors, or those with one name, and makes
-// their unused links useless. With revokeKeys it does the same to the API keys that they made.
+// EndPortalSignIns signs out a workspace's portal visitors, or only those with a given name, and revokes their unused
+// links. With revokeKeys it also revokes the API keys that they made.
 func (s *Service) EndPortalSignIns(
 	ctx context.Context, actor model.Actor, workspaceID, visitorName string, revokeKeys bool,
 ) (model.PortalSignOut, error) {
@@ -76,7 +76,7 @@ func (s *Service) EndPortalSignIns(
 	return ended, err
 }
 
-// portalWorkspace refuses the built-in workspace, whose events tell of every customer.
+// portalWorkspace finds a portal's workspace. It refuses the built-in one, whose events are about every customer.
 func (s *Service) portalWorkspace(ctx context.Context, actor model.Actor, id string) (model.Workspace, error) {
 	if err := access.Check(actor, access.MakePortalLinks); err != nil {
 		return model.Workspace{}, err
@@ -105,8 +105,8 @@ func cleanReturnURL(typed string) (string, error) {
 	return address.String(), nil
 }
 
-// cleanLandingPath takes only a page below /settings. A platform may pass on what
-// was in its own page's query, and a link must not lead to another site or another way in.
+// cleanLandingPath accepts only a page below /settings. A platform may forward a value from its own page's query, and a
+// link must not lead to another site or to another way of signing in.
 func cleanLandingPath(typed string) (string, error) {
 	typed = input.Trim(typed)
 	if err := input.CheckText("path", typed, maxAddressLength); err != nil || typed == "" || typed == "/" {

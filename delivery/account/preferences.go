@@ -26,7 +26,7 @@ type Preferences struct {
 	AlertEmail string
 	// Language stays as it is if it is blank.
 	Language model.Language
-	// Seen, if set, is what was shown before. Saving then replaces no other values than those.
+	// Shown, if set, holds the values that the user was shown. Saving is refused if it would undo a later change.
 	Shown *ShownPreferences
 }
 
@@ -107,7 +107,7 @@ func (s *Service) SetLanguage(ctx context.Context, actor model.Actor, language m
 	return s.people.SetPersonLanguage(ctx, actor.PersonSeq, language)
 }
 
-// GuessLanguage is for a person who has not chosen a language, and is to be written to in that of their browser.
+// GuessLanguage stores the browser's language for a person who has not chosen one, so that mail to them uses it.
 func (s *Service) GuessLanguage(ctx context.Context, actor model.Actor, language model.Language) error {
 	if err := access.Check(actor, access.ChooseLanguage); err != nil {
 		return err

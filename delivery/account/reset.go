@@ -7,8 +7,8 @@ import (
 	"github.com/arauto-webhooks/arauto/store/model"
 )
 
-// RequestReset has a link to a new password mailed, if the address has an account.
-// Neither its result nor the time that it takes tells whether it has.
+// RequestReset queues a mail with a password reset link, if the address has an account. Neither its result nor its
+// timing reveals whether the account exists.
 func (s *Service) RequestReset(ctx context.Context, from Client, email string) error {
 	email, err := cleanEmail("email", email)
 	if err != nil {
@@ -20,8 +20,8 @@ func (s *Service) RequestReset(ctx context.Context, from Client, email string) e
 	return s.people.AddResetRequest(ctx, email, s.now())
 }
 
-// ResetPassword uses up a reset link, ends the person's sign-ins, and returns a new one.
-// That awaits a code like any other, if they have two-factor sign-in.
+// ResetPassword uses up a reset link, ends the person's sign-ins, and returns a new one. The new sign-in still awaits a
+// code if they have two-factor sign-in.
 func (s *Service) ResetPassword(ctx context.Context, from Client, token, password string) (SignIn, error) {
 	// Checking the link first keeps an anonymous client from making the server hash passwords.
 	if _, err := s.CheckLink(ctx, token, model.ResetLink); err != nil {

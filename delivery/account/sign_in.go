@@ -41,8 +41,8 @@ func (s *Service) SignIn(ctx context.Context, from Client, email, password strin
 	return s.startSignIn(ctx, from, person)
 }
 
-// authenticate returns the person whose password this is. It counts the try first,
-// and takes it back if it was right, so that parallel guesses cannot outrun the limit.
+// authenticate returns the person whose password this is. It counts the try first and refunds it on success, so that
+// parallel guesses cannot outrun the limit.
 func (s *Service) authenticate(ctx context.Context, from Client, email, password string) (model.Person, error) {
 	// An unknown address goes on with an empty hash, so that it takes as long to refuse.
 	person, err := s.people.PersonByEmail(ctx, email)
@@ -63,9 +63,8 @@ func (s *Service) authenticate(ctx context.Context, from Client, email, password
 	return person, s.people.RefundTry(ctx, throttles)
 }
 
-// startSignIn signs in a person whose password has been checked against person.PasswordHash,
-// or was just set to it. That takes long enough for the password to change meanwhile,
-// and then the one that was given is wrong.
+// startSignIn signs in a person whose password has been checked against person.PasswordHash, or was just set to it.
+// Hashing is slow enough for the password to change meanwhile, which is reported as a wrong password.
 func (s *Service) startSignIn(ctx context.Context, from Client, person model.Person) (SignIn, error) {
 	signIn, stored := s.newSignIn(from, person.Seq, 0)
 	var err error
@@ -79,8 +78,8 @@ func (s *Service) startSignIn(ctx context.Context, from Client, person model.Per
 	return signIn, nil
 }
 
-// newSignIn returns a sign-in that starts now, and what is stored of it. It is
-// a person's, for all their workspaces, or without one a portal visitor's for that workspace.
+// newSignIn returns a sign-in that starts now, and its stored form. It is a person's, for all their workspaces, or if
+// person is 0, a portal visitor's for one workspace.
 func (s *Service) newSignIn(from Client, person, workspace int64) (SignIn, model.SignIn) {
 	token := ident.Token()
 	stored := model.SignIn{TokenHash: ident.Hash(token), CreatedAt: s.now()}
@@ -94,8 +93,8 @@ func (s *Service) newSignIn(from Client, person, workspace int64) (SignIn, model
 	return SignIn{Token: token}, stored
 }
 
-// Visitor returns who holds a sign-in, in the first of their workspaces, or model.ErrNotFound.
-// Nothing of it is cached, so a removal or another role acts at the next request on every node.
+// Visitor returns who holds a sign-in, in the first of their workspaces, or model.ErrNotFound. Nothing is cached, so a
+// removal or a change of role applies at the next request on every node.
 func (s *Service) Visitor(ctx context.Context, token string) (model.Visitor, error) {
 	signIn, err := s.people.SignIn(ctx, ident.Hash(token), s.now())
 	if err != nil {

@@ -10,7 +10,7 @@ import (
 	"github.com/arauto-webhooks/arauto/store/model"
 )
 
-// MaxTeamSize limits a workspace's members and open invitations together. The command line is not held to it.
+// MaxTeamSize limits a workspace's members and open invitations together. The command line is exempt.
 const MaxTeamSize = 100
 
 func checkRole(role model.Role) error {
@@ -62,8 +62,8 @@ func (s *Service) MemberByEmail(ctx context.Context, actor model.Actor, email st
 	return member, err
 }
 
-// ChangeRole gives a member another role from their next request on. Unless seen is
-// empty, it returns model.ErrOutOfDate if that is no longer their role.
+// ChangeRole gives a member another role from their next request on. seen, if not empty, is the role that the user was
+// shown, and model.ErrOutOfDate is returned if the member no longer has it.
 func (s *Service) ChangeRole(ctx context.Context, actor model.Actor, memberID string, role, seen model.Role) error {
 	if err := access.Check(actor, access.ManagePeople); err != nil {
 		return err
@@ -74,7 +74,7 @@ func (s *Service) ChangeRole(ctx context.Context, actor model.Actor, memberID st
 	return lastOwnerProblem(s.people.ChangeRole(ctx, actor, memberID, role, seen, s.now()))
 }
 
-// RemoveMember takes someone out of the team from their next request on, and revokes the given keys with that.
+// RemoveMember removes someone from the team, from their next request on, and also revokes the given keys.
 func (s *Service) RemoveMember(ctx context.Context, actor model.Actor, memberID string, keyIDs []string) error {
 	if err := access.Check(actor, access.ManagePeople); err != nil {
 		return err

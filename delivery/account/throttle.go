@@ -14,8 +14,8 @@ import (
 // throttleWindow is how long tries are counted for.
 const throttleWindow = 15 * time.Minute
 
-// passwordThrottles has its tightest limit on an address and an account together,
-// so that an anonymous client's few guesses do not lock the owner out.
+// passwordThrottles limits password guesses. The tightest limit is on a network address and an account together, so
+// that an anonymous client's few guesses do not lock the owner out.
 //
 // An account's tries are counted under its password's hash, which is empty if there is no
 // such account. A new password thus starts at none, however it was set and wherever it is used.
@@ -33,14 +33,14 @@ func resetRequestThrottles(from Client, email string) []model.Throttle {
 	return []model.Throttle{{MaxTries: 20, NameHash: ident.Hash("reset " + from.throttleKey(email))}}
 }
 
-// accountMailThrottles limits each kind of mail to an account. Only an account
-// can reach this limit, so whoever asks for a password link must never learn of it.
+// accountMailThrottles limits each kind of mail to an account. Only an existing account can reach this limit, so
+// someone who asks for a password link must never learn that it was reached.
 func accountMailThrottles(m model.AccountMail) []model.Throttle {
 	return []model.Throttle{{MaxTries: 3, NameHash: ident.Hash(string(m.Kind) + " " + m.Person.Email)}}
 }
 
-// codeThrottles counts under the authenticator itself. Only someone who knows the password gets this
-// far, and neither another network address nor a password reset may give them more guesses.
+// codeThrottles limits code guesses per authenticator. Only someone who knows the password gets this far, and neither
+// another network address nor a password reset may give them more guesses.
 func codeThrottles(a model.Authenticator) []model.Throttle {
 	return []model.Throttle{{MaxTries: 5, NameHash: ident.Hash("code " + string(a.SealedSecret))}}
 }

@@ -17,9 +17,9 @@ func PasswordIsRecent(signedInAt, now model.Millis) bool { return now < signedIn
 
 // Enrolment is what it takes to turn on two-factor sign-in.
 type Enrolment struct {
-	// SignInToken is that of the browser which stays signed in.
+	// SignInToken identifies the browser that stays signed in.
 	SignInToken string
-	// Code shows that the app has Secret.
+	// Code proves that the app has Secret.
 	Secret AppSecret
 	Code   string
 	// Password is needed unless PasswordIsRecent.

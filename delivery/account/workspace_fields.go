@@ -12,8 +12,8 @@ import (
 
 const maxExternalIDLength = 255
 
-// WorkspaceFields are what a platform says of a workspace, as typed. One that is nil
-// stays as it is, and one that is blank goes back to its default.
+// WorkspaceFields are a workspace's fields as a platform sends them. A nil field stays as it is, and a
+// blank one goes back to its default.
 type WorkspaceFields struct{ Name, ExternalID, TimeZone, AlertEmail, Language *string }
 
 func (f WorkspaceFields) applyTo(w *model.Workspace) error {
@@ -39,7 +39,7 @@ func (f WorkspaceFields) applyTo(w *model.Workspace) error {
 	return errors.Join(nameErr, idErr, zoneErr, emailErr, languageErr)
 }
 
-// cleanExternalID refuses what would mean another workspace, or what no path could carry.
+// cleanExternalID trims an external id, and refuses one that would name another workspace or that no URL path can hold.
 func cleanExternalID(typed string) (string, error) {
 	id := input.Trim(typed)
 	if id == model.PlatformExternalID || strings.HasPrefix(id, "wsp_") || id == "." || id == ".." {

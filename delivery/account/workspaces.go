@@ -20,8 +20,8 @@ import (
 // WorkspaceHeader is where an API request names a workspace. Problems with that id are reported under this name.
 const WorkspaceHeader = "X-Hubfy-Workspace-Id"
 
-// CreateWorkspace adds a workspace that has no owner, for a platform's customer. If one
-// has the external id already, it returns that one as it is, and created is false.
+// CreateWorkspace adds a workspace that has no owner, for a platform's customer. If a workspace already has the
+// external id, it is returned unchanged and created is false.
 func (s *Service) CreateWorkspace(
 	ctx context.Context, actor model.Actor, fields WorkspaceFields,
 ) (saved model.Workspace, created bool, err error) {
@@ -47,7 +47,7 @@ func (s *Service) WorkspaceByID(ctx context.Context, actor model.Actor, id strin
 	return s.people.WorkspaceByID(ctx, id)
 }
 
-// EditWorkspace changes the fields that are given of the workspace with an id or an external id.
+// EditWorkspace changes the given fields of a workspace, which is named by its id or its external id.
 func (s *Service) EditWorkspace(
 	ctx context.Context, actor model.Actor, id string, fields WorkspaceFields,
 ) (model.Workspace, error) {
@@ -84,7 +84,7 @@ func (s *Service) DeleteWorkspace(ctx context.Context, actor model.Actor, id str
 	return w, nil
 }
 
-// takenProblem translates the store's refusal to save a workspace that nothing would tell from another.
+// takenProblem translates the store's refusal of a duplicate name or external id.
 func takenProblem(err error, w model.Workspace) error {
 	switch {
 	case errors.Is(err, model.ErrNameTaken):

@@ -14,10 +14,10 @@ import (
 	"github.com/arauto-webhooks/arauto/store/model"
 )
 
-// Password is that of everyone whom the rig adds.
+// Password is the password of every member that the rig adds.
 const Password = "uma senha comprida"
 
-// passwordHash is that of Password. Making it anew for each member would be most of many a test's time.
+// passwordHash is the hash of Password. Computing it for each member would take most of the time of many tests.
 const passwordHash = "$argon2id$v=19$m=19456,t=2,p=1$1sTiQibJPeDGL+idbuGsig$" +
 	"XKh6flH4thp9sE+vS98xEOr90B5aDDTkN1r/nuWRlOU"
 
@@ -27,7 +27,7 @@ func (r *Rig) AddMember(email string, role model.Role) model.Member {
 	return r.AddMemberTo(r.Workspace.Name, email, role)
 }
 
-// AddMemberTo is AddMember for any workspace, which it creates if the name is new.
+// AddMemberTo adds a member to any workspace, which it creates if the name is new.
 func (r *Rig) AddMemberTo(workspace, email string, role model.Role) model.Member {
 	r.T.Helper()
 	ctx := context.Background()
@@ -47,7 +47,7 @@ func (r *Rig) AddMemberTo(workspace, email string, role model.Role) model.Member
 	return admission.Member
 }
 
-// SignInLink returns a link that signs a member in, which spares a test the hashing of a password.
+// SignInLink returns a link that signs a member in, so that a test avoids hashing a password.
 func (r *Rig) SignInLink(member model.Member) account.Link {
 	r.T.Helper()
 	link, err := r.Accounts.MemberLink(context.Background(), model.CommandLine(), member)

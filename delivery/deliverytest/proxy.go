@@ -54,14 +54,14 @@ func (r *Rig) UseProxy() *Proxy {
 	return p
 }
 
-// Handle gives later connections to answer, in place of a tunnel. With nil the proxy works again.
+// Handle passes later connections to the given function instead of tunnelling them. nil restores tunnelling.
 func (p *Proxy) Handle(answer func(net.Conn, *http.Request)) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	p.answer = answer
 }
 
-// Say has the proxy answer with a text, and hang up.
+// Say makes the proxy respond with a text and close the connection.
 func (p *Proxy) Say(text string) {
 	p.Handle(func(conn net.Conn, _ *http.Request) { _, _ = io.WriteString(conn, text) })
 }

@@ -62,12 +62,12 @@ func NewReceiver(t testing.TB, handler http.HandlerFunc) *Receiver {
 	return NewReceiverWith(t, handler, validCertificate())
 }
 
-// NewReceiverWith is NewReceiver with another certificate.
+// NewReceiverWith starts a receiver with the given certificate.
 func NewReceiverWith(t testing.TB, handler http.HandlerFunc, certificate tls.Certificate) *Receiver {
 	return NewReceiverWithTLS(t, handler, &tls.Config{Certificates: []tls.Certificate{certificate}})
 }
 
-// NewReceiverWithTLS is NewReceiver with other TLS settings. If they have no certificate, it gets the usual one.
+// NewReceiverWithTLS starts a receiver with the given TLS settings. Without a certificate, it uses NewReceiver's.
 func NewReceiverWithTLS(t testing.TB, handler http.HandlerFunc, config *tls.Config) *Receiver {
 	r := &Receiver{t: t, handler: handler, arrived: make(chan struct{})}
 	r.Server = httptest.NewUnstartedServer(http.HandlerFunc(r.receive))

@@ -10,7 +10,7 @@ import (
 
 var days = regexp.MustCompile(`^([0-9]+(?:\.[0-9]+)?)d`)
 
-// ParseDuration is time.ParseDuration for a text that may begin with days, as in 30d or 1d12h.
+// ParseDuration parses a duration like time.ParseDuration, but also accepts leading days, as in 30d or 1d12h.
 func ParseDuration(text string) (time.Duration, error) {
 	invalid := fmt.Errorf("%q is not a duration such as 30s, 5m, 24h or 30d", text)
 	text = Trim(text)

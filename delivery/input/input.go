@@ -18,8 +18,8 @@ func Trim(text string) string {
 	})
 }
 
-// CheckText refuses text that is longer than maxLength characters or is not one plain
-// line. Both databases can store, and any header can carry, what passes.
+// CheckText refuses text that is longer than maxLength characters or is not one plain line. Text that passes can be
+// stored in both databases and sent in any header.
 func CheckText(field, text string, maxLength int) error {
 	if utf8.RuneCountInString(text) > maxLength {
 		return problem.TooLong.At(field, maxLength)
@@ -30,7 +30,7 @@ func CheckText(field, text string, maxLength int) error {
 	return nil
 }
 
-// RequireText is CheckText for a field that must not be blank.
+// RequireText refuses blank text, and otherwise applies CheckText.
 func RequireText(field, text string, maxLength int) error {
 	if Trim(text) == "" {
 		return problem.Required.At(field)
@@ -46,7 +46,7 @@ func Truncate(text string, maxBytes int) string {
 	return strings.ToValidUTF8(text[:maxBytes], "")
 }
 
-// ParseHTTPURL returns the address of a page on some site, or nil if text is none.
+// ParseHTTPURL parses an absolute http or https URL, and returns nil for any other text.
 func ParseHTTPURL(text string) *url.URL {
 	address, err := url.Parse(text)
 	if err != nil || (address.Scheme != "https" && address.Scheme != "http") || address.Host == "" {

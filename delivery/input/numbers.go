@@ -20,10 +20,10 @@ var (
 	thousandsMarks = map[model.Language]string{model.Portuguese: ".", model.English: ","}
 )
 
-// PlainNumber drops a typed number's marks for thousands, and gives it a decimal point. It does not check
-// that the rest is a number. A decimal comma or point will do in either language, and the page's decides
-// only what "10.000" or "10,000" is: thousands if that is how it writes them. Otherwise the
-// owner is asked, as few mean three decimals, and a wrong guess is off by a thousand times.
+// PlainNumber removes a typed number's thousands separators, and gives it a decimal point. It does not check that the
+// rest is a number. Both languages accept a decimal comma or point. The language matters only for "10.000" or "10,000",
+// which is ten thousand if it has that language's thousands separator. Otherwise it is refused as ambiguous, because
+// few people mean three decimals, and a wrong guess is off by a factor of a thousand.
 func PlainNumber(field, typed string, language model.Language) (string, error) {
 	digits := strings.Join(strings.Fields(Trim(typed)), " ")
 	if ambiguousNumber.MatchString(digits) && !strings.Contains(digits, thousandsMarks[language]) {

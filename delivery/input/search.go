@@ -22,8 +22,8 @@ func TrimPunctuation(typed string) string {
 	return Trim(strings.TrimRight(withoutOpening, closing+" "))
 }
 
-// IDVariants returns the ids that someone may have meant, the likeliest first. An id
-// is the publisher's own, so one that really has a "#" or a capital letter goes before the tidied ones.
+// IDVariants returns the ids that someone may have meant, the likeliest first. A publisher's id may really contain a
+// "#" or a capital letter, so the id as typed comes before the cleaned-up forms.
 func IDVariants(typed string) []string {
 	bare := TrimPunctuation(typed)
 	var variants []string

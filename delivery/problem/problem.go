@@ -54,7 +54,7 @@ func (r *Rule) At(field string, args ...any) error {
 // New reports that the request as a whole broke the rule.
 func (r *Rule) New(args ...any) error { return r.At("", args...) }
 
-// Truncate keeps a megabyte of bad input from coming back in the message.
+// Truncate shortens text to valid UTF-8 of limited length, so that a message never echoes a megabyte of bad input.
 func Truncate(text string) string {
 	const maxBytes = 300
 	if len(text) > maxBytes {
@@ -105,7 +105,7 @@ func WithField(field string, err error) error {
 	return mapFields(err, func(string) string { return field })
 }
 
-// mapFields returns an error that has no problems as it is.
+// mapFields renames the field of each problem in err. An error without problems is returned unchanged.
 func mapFields(err error, newField func(string) string) error {
 	var moved []error
 	for _, p := range All(err) {

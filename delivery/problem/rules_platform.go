@@ -1,6 +1,6 @@
 package problem
 
-// What a platform and its operators can meet.
+// The platform and its operators.
 var (
 	KeyIsChanging = rule(Unavailable, "secret_key_changing",
 		"this server is waiting to be given a new encryption key; try again shortly")

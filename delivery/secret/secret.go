@@ -42,7 +42,7 @@ func (k Key) Derive(purpose string) []byte {
 	return must(hkdf.Expand(sha256.New, k[:], "arauto "+purpose, 32))
 }
 
-// Fingerprint is what a database keeps to recognise its key by.
+// Fingerprint is the value that a database stores to recognise its key.
 func (k Key) Fingerprint() []byte { return k.Derive("fingerprint") }
 
 // BrowserKeys protect what browsers hold: cookies, and form tokens. Those cannot be re-encrypted, so an
@@ -54,7 +54,7 @@ type BrowserKeys struct {
 	FormTokens       Key `json:"FormSeals"`
 }
 
-// BrowserKeys returns the ones that follow from the key.
+// BrowserKeys derives the browser keys from k.
 func (k Key) BrowserKeys() BrowserKeys {
 	return BrowserKeys{
 		CookieSignature:  Key(k.Derive("cookie signature")),

@@ -24,7 +24,7 @@ import (
 const (
 	// KeptFor is how long a response or a draft is stored.
 	KeptFor = 10 * time.Minute
-	// runTimeout is when a submission that is still running is taken to have lost its node.
+	// runTimeout is how long a submission may run before its node is presumed dead.
 	runTimeout = 30 * time.Second
 	// A duplicate polls for the first request's outcome, with backoff.
 	firstPollInterval = 10 * time.Millisecond
@@ -67,8 +67,8 @@ type Outcome struct {
 	Response []byte
 }
 
-// Begin returns nil to the one caller who is to act, and who must then call Finish, Fail or
-// Release. Any other waits for that caller, and gets the outcome. The record lasts until expiresAt.
+// Begin returns nil to the one caller that should act, which must then call Finish, Fail or Release. Other callers wait
+// for that one, and get its outcome. The record lasts until expiresAt.
 func (l *Ledger) Begin(ctx context.Context, id ID, expiresAt model.Millis) (*Outcome, error) {
 	for {
 		isFirst, err := l.store.ClaimSubmission(ctx, id.hash(), l.now(), expiresAt)
@@ -123,12 +123,12 @@ func (l *Ledger) Release(ctx context.Context, id ID) error {
 	return l.store.DeleteSubmission(ctx, id.hash())
 }
 
-// SaveDraft keeps a draft, in place of any other with that id.
+// SaveDraft stores a draft, replacing any other with that id.
 func (l *Ledger) SaveDraft(ctx context.Context, id ID, draft []byte) error {
 	return l.save(ctx, id, model.SubmissionDraft, draft, l.now().Add(KeptFor))
 }
 
-// TakeDraft returns a draft and forgets it, or returns nil if none is kept.
+// TakeDraft returns a draft and deletes it, or returns nil if none is stored.
 func (l *Ledger) TakeDraft(ctx context.Context, id ID) ([]byte, error) {
 	found, err := l.store.Submission(ctx, id.hash())
 	if err != nil || found == nil {
@@ -154,7 +154,7 @@ func (l *Ledger) save(
 	})
 }
 
-// decrypt returns nil for what has expired, even if no job has erased it yet.
+// decrypt returns the stored response or draft, or nil if it has expired, even if no job has erased it yet.
 func (l *Ledger) decrypt(id ID, found model.Submission) ([]byte, error) {
 	if found.KeptUntil <= l.now() {
 		return nil, nil

@@ -14,26 +14,26 @@ import (
 )
 
 const (
-	// alertTTL is how long an alert is tried for: the five days of RFC 5321, section 4.5.4.1.
+	// alertTTL is how long an alert is retried: the five days of RFC 5321, section 4.5.4.1.
 	alertTTL = 5 * 24 * time.Hour
-	// uncertainWait is how soon an alert that may or may not be true is looked at again.
+	// uncertainWait is how soon an alert whose validity is uncertain is checked again.
 	uncertainWait = 10 * time.Second
 	// unreadableWait is the same for an alert whose report could not be read.
 	unreadableWait = time.Minute
 
 	// maxSeparateAlerts is how many alerts that are due together get a message each. More than that get one digest,
-	// which waits until none has joined them for digestDebounce, or the first has waited for maxDigestWait.
+	// which waits until no alert has been added for digestDebounce, or the oldest has waited for maxDigestWait.
 	maxSeparateAlerts = 3
 	digestDebounce    = 3 * time.Second
 	maxDigestWait     = time.Minute
-	// messagesPerHour bounds what a workspace has mailed to one reader. Further alerts wait for the hour's end.
+	// messagesPerHour limits a workspace's messages to one recipient. Further alerts wait for the hour's end.
 	messagesPerHour = 20
 )
 
 // Mail turns the alerts that wait in the database into messages for the outbox.
 type Mail struct {
 	Watcher *Watcher
-	// Compose writes one message about alerts that are all true and for one recipient.
+	// Compose writes one message for one recipient, about alerts that are all still valid.
 	Compose func(...model.AlertReport) model.Email
 
 	// workspaces are those with due alerts that are still to be served in this round.
@@ -68,7 +68,7 @@ func (m *Mail) dueIn(ctx context.Context, workspace int64) (due []mail.Message, 
 		check := func(ctx context.Context) (bool, error) {
 			report, err := m.Watcher.Report(ctx, alert)
 			if err != nil {
-				// While it is the oldest that is due, the workspace's other recipients would get no turn.
+				// While this is the oldest due alert, it would block the workspace's other recipients.
 				return false, errors.Join(err, m.postpone(ctx, alert, unreadableWait))
 			}
 			if report.Validity != model.AlertIsTrue {
@@ -93,13 +93,13 @@ func nameOf(alert model.Alert) string {
 	return fmt.Sprint("alert ", alert.Seq, " about ", alert.DestinationID)
 }
 
-// isStillGrowing reports whether a digest is to wait for further alerts. They are given oldest first.
+// isStillGrowing reports whether a digest should wait for further alerts. due is sorted oldest first.
 func (m *Mail) isStillGrowing(due []model.Alert) bool {
 	age := func(alert model.Alert) time.Duration { return m.now().Time().Sub(alert.CreatedAt.Time()).Abs() }
 	return len(due) > maxSeparateAlerts && age(due[len(due)-1]) < digestDebounce && age(due[0]) < maxDigestWait
 }
 
-// setAside deals with an alert that is not to be mailed as it stands.
+// setAside readdresses, postpones or drops an alert that cannot be mailed as it is.
 func (m *Mail) setAside(ctx context.Context, r model.AlertReport) error {
 	s := m.Watcher.Store
 	switch r.Validity {
@@ -115,7 +115,7 @@ func (m *Mail) postpone(ctx context.Context, alert model.Alert, wait time.Durati
 	return m.Watcher.Store.PostponeAlerts(ctx, []model.Alert{alert}, alert.Tries, m.now().Add(wait))
 }
 
-// message goes by the newest of the alerts, so that none is given up before its time.
+// message builds one message for the reports. Its tries and expiry are the newest alert's, so none is given up early.
 func (m *Mail) message(reports []model.AlertReport) mail.Message {
 	s := m.Watcher.Store
 	alerts := make([]model.Alert, len(reports))
@@ -142,7 +142,8 @@ func (m *Mail) message(reports []model.AlertReport) mail.Message {
 	}
 }
 
-// quotaOf counts all addresses outside the team together, or each new alert address would have a quota of its own.
+// quotaOf returns the hourly quota of a report's recipient. Addresses outside the team share one, or each new alert
+// address would start a fresh quota.
 func quotaOf(r model.AlertReport) []model.Throttle {
 	name := fmt.Sprint("alerts ", r.WorkspaceSeq)
 	if r.IsForMember {

@@ -7,8 +7,8 @@ import (
 	"github.com/arauto-webhooks/arauto/store/model"
 )
 
-// Report loads what the message of an alert may speak of, and checks whether it should still go. It may have waited for
-// days, so all is as things stand now.
+// Report loads the data for an alert's message, and checks whether the alert should still be sent. The alert may have
+// waited for days, so the data is the current state.
 func (w *Watcher) Report(ctx context.Context, alert model.Alert) (model.AlertReport, error) {
 	report, err := w.loadReport(ctx, alert)
 	if err != nil {
@@ -89,14 +89,15 @@ func staleUnless(isTrue bool) model.AlertValidity {
 	return model.AlertIsStale
 }
 
-// validateFailing drops the alert of a destination that is held, as the mail says that the attempts go on.
+// validateFailing keeps an open incident's alert unless the destination is held, since its mail says attempts go on.
 func validateFailing(r model.AlertReport) model.AlertValidity {
 	health := r.Destination.Health
 	isOpen := health.IncidentAt == r.IncidentAt && health.FailingSince.IsSet()
 	return staleUnless(isOpen && !r.Destination.IsHeld())
 }
 
-// validateExhausted leaves the failures of an incident that is over to the mail about its end, which counts them.
+// validateExhausted keeps an alert about failed deliveries unless a newer one repeats it or the incident is over. The
+// mail about the incident's end counts those failures.
 func validateExhausted(r model.AlertReport, history model.AlertHistory) model.AlertValidity {
 	health := r.Destination.Health
 	hasJustEnded := health.IncidentAt == r.IncidentAt && !health.FailingSince.IsSet()
@@ -121,7 +122,7 @@ func validateRecovered(r model.AlertReport, history model.AlertHistory) model.Al
 	return staleUnless(left > 0 && !history.IsRepeated)
 }
 
-// validateExpiring asks the policy again. The alert's hold stands in for its incident.
+// validateExpiring asks the policy whether held deliveries are still expiring. Here IncidentAt is when the hold began.
 func (w *Watcher) validateExpiring(ctx context.Context, r model.AlertReport) (model.AlertValidity, error) {
 	now := model.At(r.Now)
 	candidates, err := w.Store.AlertCandidates(ctx, r.WorkspaceSeq, now)

@@ -1,5 +1,5 @@
-// Package alert decides when owners must hear about a destination, by e-mail or by
-// a banner in the dashboard. It never disables anything.
+// Package alert decides when owners are alerted about a destination, by e-mail or by a banner in the
+// dashboard. It never disables anything.
 package alert
 
 import (
@@ -25,8 +25,8 @@ type Watcher struct {
 	Box    secret.Box
 	Clock  clock.Clock
 	Policy policy.Alerts
-	// SendsMail has each stage of an incident put into the outbox. Without a mail
-	// server nothing is, or old news would pile up for the day that one is set.
+	// SendsMail puts an alert into the outbox for each stage of an incident. It is false without a mail server, or old
+	// alerts would pile up until one is configured.
 	SendsMail bool
 
 	pausesCheckedAt time.Time
@@ -71,7 +71,7 @@ func (w *Watcher) findDestinationsToCheck(ctx context.Context) ([]int64, error) 
 		return nil, err
 	}
 	destinations = append(destinations, untold...)
-	// Pauses have to be read one by one. Their warning comes a fifth of the retention ahead, so it is in no hurry.
+	// Held destinations are read one by one. Their warning comes a fifth of the retention ahead, so it is not urgent.
 	pausesAreDue := now.Time().Sub(w.pausesCheckedAt).Abs() >= min(w.Policy.Retention/100, 10*time.Minute)
 	if w.SendsMail && pausesAreDue {
 		held, err := w.Store.UnalertedHolds(ctx, w.Policy.ExpiringBy(now))
@@ -87,14 +87,14 @@ func (w *Watcher) findDestinationsToCheck(ctx context.Context) ([]int64, error) 
 
 func (w *Watcher) check(ctx context.Context, candidate model.AlertCandidate) error {
 	now := model.At(w.Clock.Now())
-	// The catch-up comes first, so that the mail about the incident's end can tell of it.
+	// The catch-up comes first, so that the mail about the incident's end can mention it.
 	if candidate.Health.EndedOutageAt.IsSet() {
 		if err := w.Store.CatchUp(ctx, candidate.Seq, ident.New("rec", now.Time()), now); err != nil {
 			return err
 		}
 	}
 	decision := w.Policy.Decide(candidate, now)
-	// An incident never changes without a stage to tell of, so there is nothing to save either.
+	// Every change to an incident has a stage, so without one there is nothing to save.
 	if len(decision.Stages) == 0 {
 		return nil
 	}

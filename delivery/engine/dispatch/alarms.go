@@ -20,7 +20,7 @@ type alarm struct {
 
 // set makes sure that the destination is woken by the given time.
 func (a *alarms) set(destination int64, at model.Millis) {
-	// An alarm whose time has come may not have rung yet, so it is left to do so.
+	// An alarm whose time has come may not have fired yet, so it is not cancelled.
 	pending := a.byDestination[destination]
 	if pending.at > model.At(a.clock.Now()) {
 		if pending.at <= at {

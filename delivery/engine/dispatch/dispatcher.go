@@ -38,7 +38,7 @@ type Config struct {
 	OutageAfter time.Duration
 	Clock       clock.Clock
 	Log         *slog.Logger
-	// Observe, if set, is told of each attempt once it is recorded.
+	// Observe, if set, is called with each attempt once it is recorded.
 	Observe func(model.Result)
 }
 
@@ -50,7 +50,7 @@ type Dispatcher struct {
 	alarms alarms
 	// wokenWithoutLane are the destinations that were woken and have no lane yet, each with whether that was urgent.
 	wokenWithoutLane map[int64]bool
-	// unsavedResults and unsavedNotes hold what a round was given, until the database has stored it.
+	// unsavedResults and unsavedNotes hold a round's results and wait notes until the database has stored them.
 	unsavedResults []model.Result
 	unsavedNotes   map[int64]model.WaitNote
 	// drains are the callers of Drain who are waiting.
@@ -131,7 +131,7 @@ func (d *Dispatcher) readInbox() {
 	}
 }
 
-// step runs one round with the database, and reports whether there was anything for one to do.
+// step runs one round, and reports whether there was any work.
 func (d *Dispatcher) step(ctx context.Context) (worked bool, err error) {
 	now := d.config.Clock.Now()
 	if err := d.sweepIfDue(ctx, now); err != nil {
@@ -175,8 +175,8 @@ func (d *Dispatcher) waitForWork(ctx context.Context) {
 	}
 }
 
-// sweepIfDue wakes every destination that has work before the next sweep. Each of
-// those then sets its alarm anew, and no other needs one, so the old alarms can go.
+// sweepIfDue runs the periodic sweep, which wakes every destination that has work before the next sweep. Each woken
+// destination sets its alarm again, and no other needs one, so the old alarms are cancelled.
 func (d *Dispatcher) sweepIfDue(ctx context.Context, now time.Time) error {
 	if !d.sweepTicker.isDue(now) {
 		return nil
@@ -196,8 +196,8 @@ func (d *Dispatcher) sweepIfDue(ctx context.Context, now time.Time) error {
 	return nil
 }
 
-// createMissingLanes looks up the workspace of each destination that was woken without a lane, as a notification does
-// not name it.
+// createMissingLanes adds a lane for each destination that was woken without one. It has to look up their workspaces,
+// which notifications do not name.
 func (d *Dispatcher) createMissingLanes(ctx context.Context) error {
 	if len(d.wokenWithoutLane) == 0 {
 		return nil
@@ -217,7 +217,7 @@ func (d *Dispatcher) createMissingLanes(ctx context.Context) error {
 
 func (d *Dispatcher) now() model.Millis { return model.At(d.config.Clock.Now()) }
 
-// nextRound returns a round with what there is to record. After a failed round, that is the same again.
+// nextRound returns a round with the results and notes to record. After a failed round, it returns the same ones again.
 func (d *Dispatcher) nextRound() store.Round {
 	if len(d.unsavedResults) == 0 {
 		d.unsavedResults = d.lanes.nextResults()
@@ -263,8 +263,8 @@ func (d *Dispatcher) runRound(ctx context.Context, round store.Round) error {
 	return nil
 }
 
-// start signs on the dispatcher's own goroutine. A large event for many destinations is then signed one quantum at a
-// time, and not by a thousand goroutines that would starve all others of CPU.
+// start begins a batch's attempts. It signs on the dispatcher's own goroutine, so that a large event for many
+// destinations is signed one quantum at a time, and not by a thousand goroutines that would starve all others of CPU.
 func (d *Dispatcher) start(request model.ClaimRequest, batch model.ClaimedBatch, now model.Millis) {
 	d.lanes.start(request, batch, now)
 	if len(batch.Claims) == 0 {
@@ -283,7 +283,7 @@ func (d *Dispatcher) start(request model.ClaimRequest, batch model.ClaimedBatch,
 	}
 }
 
-// attempt completes a result. It runs on a goroutine of its own, so it touches only the configuration and the inbox.
+// attempt sends a request and posts its result. It has its own goroutine, so it touches only the config and the inbox.
 func (d *Dispatcher) attempt(request send.Request, destinationID string, claimed model.Result) {
 	request.IsWanted = func() bool { return d.isStillWanted(claimed) }
 	outcome := d.config.Sender.Send(request)
@@ -298,7 +298,8 @@ func (d *Dispatcher) attempt(request send.Request, destinationID string, claimed
 	d.inbox.finish(result)
 }
 
-// isStillWanted says no when it cannot know. The delivery is then claimed again once storage works.
+// isStillWanted reports whether a claim is still current. On a storage error it returns false, and the delivery is
+// claimed again once storage works.
 func (d *Dispatcher) isStillWanted(claimed model.Result) bool {
 	isWanted, err := d.config.Store.IsClaimCurrent(context.Background(), claimed)
 	if err != nil {
@@ -307,7 +308,7 @@ func (d *Dispatcher) isStillWanted(claimed model.Result) bool {
 	return isWanted
 }
 
-// logAttempt leaves out the URL and the error's text, which may hold a token or a receiver's words.
+// logAttempt logs an attempt without its URL and error text, which may hold a token or text from the receiver.
 func (d *Dispatcher) logAttempt(destinationID string, result model.Result) {
 	attempt := result.Attempt
 	d.config.Log.LogAttrs(context.Background(), slog.LevelInfo, "attempt",

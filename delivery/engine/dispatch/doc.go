@@ -14,16 +14,16 @@
 //
 // # Lanes
 //
-// A lane is the state of one destination: its open attempts and its limiter. It claims urgent deliveries
-// first, then live, recovered and bulk ones, and the last two leave a quarter of its slots for new events.
-// Lanes have no clock and do no I/O, so their tests run hours of traffic against simulated receivers in a moment.
+// A lane is the state of one destination: its open attempts and its limiter. It claims urgent deliveries first, then
+// live, recovered and bulk ones. Recovered and bulk ones leave a quarter of its slots for new events. Lanes have no
+// clock and do no I/O, so their tests run hours of traffic against simulated receivers in a moment.
 //
 // # The limiter
 //
-// The limiter is congestion control for one receiver. Rejections build up a pressure that handled requests
-// relieve. When it is too high, the lane cuts its concurrency to what the receiver was seen to take at once, or
-// its rate to 0.85 of what was taken, whichever the rejections were about. The limits then grow gently, and ever
-// faster until they meet the receiver's again. If cutting does not help, the failures have another cause and
+// The limiter is congestion control for one receiver. A score, the pressure, rises with each rejection and falls with
+// each handled request. When it is too high, the lane cuts its concurrency to what the receiver has handled at once, or
+// its rate to 0.85 of the handled rate, whichever caused the rejections. The limits then grow, slowly at first and ever
+// faster, until they reach the receiver's capacity again. If cutting does not help, the failures have another cause and
 // the limits are removed. A restart forgets all but a Retry-After, which is stored.
 //
 // # Fairness

@@ -10,8 +10,8 @@ import (
 )
 
 const (
-	// laneTTL is how long an idle lane keeps what it has learned. That is past the first wait for
-	// a retry. One that timed out keeps it for timedOutLaneTTL, which is past the longest.
+	// laneTTL is how long an idle lane keeps its limiter's state, which is longer than the first retry delay. A lane
+	// whose last attempt timed out keeps it for timedOutLaneTTL, which is longer than the longest retry delay.
 	laneTTL         = 2 * time.Minute
 	timedOutLaneTTL = 25 * time.Hour
 
@@ -27,7 +27,7 @@ type lane struct {
 	destination int64
 	workspace   *workspace
 	limiter     limiter
-	// options are those of the last batch.
+	// options are the destination's options as of the last batch.
 	options model.Options
 	// timedOut says that the last attempt used up its whole time.
 	timedOut bool
@@ -37,7 +37,8 @@ type lane struct {
 	urgentDebt model.Millis
 
 	inFlight map[model.CycleKey]openAttempt
-	// firstSlotsUsed and backgroundInFlight count some of the open attempts, and largeBytes the large bodies of all.
+	// Of the open attempts, firstSlotsUsed counts those with a slot from shares.first, and backgroundInFlight the
+	// recovered and bulk ones. largeBytes is the total size of their large bodies.
 	firstSlotsUsed     int
 	backgroundInFlight int
 	largeBytes         int
@@ -105,7 +106,7 @@ func (l *lane) request(slots int) model.ClaimRequest {
 	}
 }
 
-// setOptions resets the limiter if the URL has changed, as what was learned at one says nothing of another.
+// setOptions applies a destination's options. A new URL resets the limiter, since its capacity may be different.
 func (l *lane) setOptions(options model.Options) {
 	if l.options.URL != "" && l.options.URL != options.URL {
 		generation := l.limiter.overload.generation

@@ -9,7 +9,7 @@ import (
 const (
 	// noteInterval is how often lanes are checked. One that was behind at two checks in a row gets a model.WaitNote.
 	noteInterval = 500 * time.Millisecond
-	// slowResponse is the time from which it is the receiver, and not Arauto, that a full lane waits for.
+	// slowResponse is the latency from which a full lane's backlog is attributed to the receiver and not to Arauto.
 	slowResponse = 50 * time.Millisecond
 )
 
@@ -60,7 +60,7 @@ func (l *lane) waitNote() model.WaitNote {
 	return model.WaitNote{Reason: model.WaitBusy, PerSecond: l.wait.perSecond}
 }
 
-// checkWait returns the lane's note if the one that is stored should be replaced.
+// checkWait returns the lane's current note, and whether it should replace the stored one.
 func (l *lane) checkWait(now model.Millis) (note model.WaitNote, hasChanged bool) {
 	w := &l.wait
 	w.perSecond += (float64(w.started)/noteInterval.Seconds() - w.perSecond) / 4

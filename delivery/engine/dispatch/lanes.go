@@ -24,7 +24,7 @@ type lanes struct {
 	inFlight   int
 
 	timeout time.Duration
-	// wakeAt has a destination marked as due at a later time.
+	// wakeAt schedules a destination to be marked as due at a later time.
 	wakeAt func(destination int64, at model.Millis)
 }
 
@@ -68,7 +68,7 @@ func (ls *lanes) add(queue model.Queue) {
 	ls.byDestination[queue.DestinationSeq] = newLane(queue.DestinationSeq, w, ls.timeout)
 }
 
-// markDue notes that a destination may have work, and reports whether it has a lane to note that in.
+// markDue records that a destination may have work. It returns false if the destination has no lane.
 func (ls *lanes) markDue(notification model.Notification) bool {
 	l := ls.byDestination[notification.DestinationSeq]
 	if l == nil {
@@ -138,8 +138,8 @@ func (ls *lanes) start(request model.ClaimRequest, batch model.ClaimedBatch, now
 		l.due = true
 		ls.outOfBytes[l] = struct{}{}
 	case model.OutOfSlots:
-		// With no claim, it may be the owner's limit or the share of background deliveries that is full.
-		// Only the end of an attempt changes those, and the lane would ask in vain without pause.
+		// If nothing was claimed, the owner's concurrency limit or the slots for background deliveries may be used up.
+		// Only the end of an attempt frees those, so queueing the lane now would be a busy loop.
 		l.due = true
 		if len(batch.Claims) > 0 || len(l.inFlight) == 0 {
 			ls.enqueue(l)
@@ -177,7 +177,7 @@ func (ls *lanes) finish(result model.Result) {
 	}
 }
 
-// evictExpired keeps the lanes from growing with every destination that was ever sent to.
+// evictExpired drops expired lanes, so that memory does not grow with every destination that was ever sent to.
 func (ls *lanes) evictExpired(now model.Millis) {
 	for destination, l := range ls.byDestination {
 		if l.isExpired(now) {

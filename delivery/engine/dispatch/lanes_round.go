@@ -67,7 +67,7 @@ func (w *workspace) takeResults(limits quantum) (results []model.Result, lanes i
 	return results, len(touched)
 }
 
-// addRequests lets the workspaces ask for work, round-robin. Those that got to ask go to the back.
+// addRequests adds the workspaces' claim requests to a round, round-robin. Each served workspace goes to the back.
 func (ls *lanes) addRequests(round *store.Round) {
 	round.Budgets = map[int64]model.Budget{}
 	round.BodyInMemory = ls.shares.heldBody
@@ -89,8 +89,8 @@ func (ls *lanes) addRequests(round *store.Round) {
 	}
 }
 
-// addRequestsOf adds a request for each of a workspace's queued lanes that has a free slot, and reports whether any
-// had.
+// addRequestsOf adds a request for each queued lane of a workspace that has a free slot,
+// and reports whether it added any.
 func (ls *lanes) addRequestsOf(w *workspace, round *store.Round) bool {
 	asked, slots := 0, 0
 	stillQueued := w.queue[:0]
@@ -113,15 +113,16 @@ func (ls *lanes) addRequestsOf(w *workspace, round *store.Round) bool {
 		return false
 	}
 	ls.resizeQuantum(w, round.Now)
-	// Each lane asked as if the others took nothing, so the budget holds them to the workspace's share, give or
-	// take a request each. Until the round is made up it counts as taken, for the workspaces that come after.
+	// Each lane asked as if the others took nothing, so the budget limits them to the workspace's share, give or take a
+	// request each. The budget stays reserved until the round is built, so that later workspaces cannot use it.
 	claims := min(slots, ls.quantum.attempts, asked+ls.shares.extra.Available(w.seq))
 	ls.shares.extra.Take(w.seq, claims)
 	round.Budgets[w.seq] = model.Budget{Claims: claims, Bytes: bytesPerQuantum}
 	return true
 }
 
-// requestFor dequeues a lane, unless all that it waits for is a slot that another lane has to give back.
+// requestFor builds a lane's claim request, if it has a free slot. It dequeues the lane, unless the lane is only
+// waiting for a slot that another lane has to release.
 func (ls *lanes) requestFor(l *lane, now model.Millis) (request model.ClaimRequest, hasRoom bool) {
 	wanted, nextTokenAt := l.freeSlots(now)
 	if nextTokenAt.IsSet() {

@@ -12,12 +12,12 @@ const (
 	initialConcurrency = 4
 	// maxRate is the rate, in requests a second, past which the rate limit is removed.
 	maxRate = 10_000
-	// burstWindow makes up for a round that comes late, without a burst that a strict receiver would reject.
+	// burstWindow is how long unused tokens accumulate: enough for a late round, too little to upset a strict receiver.
 	burstWindow = 20 * time.Millisecond
 )
 
-// limiter is an adaptive limit on concurrency and on rate, which learns how much one receiver takes. It has no clock
-// and does no I/O. This file lets requests go and raises the limits, and limiter_overload.go cuts them.
+// limiter is an adaptive limit on concurrency and on rate, which learns one receiver's capacity. It has no clock and
+// does no I/O. This file admits requests and raises the limits, and limiter_overload.go cuts them.
 type limiter struct {
 	// concurrency has a fraction so that it can grow by less than one.
 	concurrency       float64
@@ -30,7 +30,7 @@ type limiter struct {
 
 	// timeout is the longest that an attempt takes.
 	timeout time.Duration
-	// minLatency is the receiver's when nothing queues inside it, and meanLatency a moving average.
+	// minLatency is the latency when nothing queues inside the receiver, and meanLatency is a moving average.
 	minLatency  time.Duration
 	meanLatency time.Duration
 	// handledPerSecond counts the responses up to lastHandledAt with exponential decay, so it is about one second's
@@ -41,15 +41,15 @@ type limiter struct {
 	overload overload
 }
 
-// sendState is the limiter's state when a request was sent. Its response is read against that, as it may come much
-// later.
+// sendState is the limiter's state when a request was sent. The response may come much later, and is
+// interpreted against this state.
 type sendState struct {
 	at         model.Millis
 	generation int
-	// inFlight counts the request itself, and filledLane says that it or one that left with it took the last slot.
+	// inFlight includes the request itself. filledLane says that its batch took the lane's last slot.
 	inFlight   int
 	filledLane bool
-	// handledPerSecond is the limiter's.
+	// handledPerSecond is the limiter's handled rate at that time.
 	handledPerSecond float64
 }
 
@@ -158,11 +158,11 @@ func (lim *limiter) onHandled(sent sendState, result model.Result) {
 
 // concurrencyStep is what a response with this latency adds to the concurrency.
 func (lim *limiter) concurrencyStep(sent sendState, latency, elapsed time.Duration) float64 {
-	// This makes gentle growth try one more request after as long as it takes the rate to get back to its limit.
+	// With this factor, gentle growth adds one request in about the time that the rate needs to regain its limit.
 	const requestsPerGrowth = 5
 	gentleStep := requestsPerGrowth * lim.concurrencyGrowth.over(elapsed)
-	// A receiver that queues what it cannot work on gives no rejection until its responses miss the timeout. It
-	// cannot be told from one that is sometimes slow, so a lane grows only as far as would be safe with either.
+	// A receiver that queues its excess load rejects nothing until its responses miss the timeout. It looks the same as
+	// a receiver that is sometimes slow, so a lane grows only as far as would be safe with either.
 	mayHaveQueued := latency > lim.minLatency*3/2
 	longestSafe := lim.timeout * 6 / 10
 	wouldTakeNow := latency * time.Duration(lim.maxInFlight()) / time.Duration(sent.inFlight)

@@ -9,25 +9,25 @@ const (
 	maxUselessCuts = 3
 	// lowestUsualLimit is in requests a second. Hardly any receiver takes fewer.
 	lowestUsualLimit = 0.8
-	// maxBaselineErrorRate is the largest share of rejections that is ever put down to such a cause.
+	// maxBaselineErrorRate is the highest rejection rate that is ever attributed to a cause other than load.
 	maxBaselineErrorRate = 0.7
-	// timeoutsPerResponse is the share of timeouts that is put down to events which hang the receiver.
+	// timeoutsPerResponse is how many timeouts per quick response are attributed to events that hang the receiver.
 	timeoutsPerResponse = 0.2
 )
 
-// errorBaseline tracks the failures that come at any rate. A lane that slowed down for those would come to a halt.
+// errorBaseline tracks the failures that occur at any sending rate. Slowing down for them would halt the lane.
 type errorBaseline struct {
-	// errorRate is that of the requests which were found to fail however few are sent.
+	// errorRate is the fraction of requests that were found to fail however few are sent.
 	errorRate       float64
 	handledInARow   int
 	cutsSinceStable int
-	// extraCuts is how many more cuts it takes to give up on cutting, after that has proved a mistake.
+	// extraCuts is how many more cuts it takes to remove the limits, after an earlier removal proved a mistake.
 	extraCuts int
-	// timeoutBudget is how many timeouts the responses so far make up for.
+	// timeoutBudget is how many timeouts are tolerated, which quick responses have earned.
 	timeoutBudget float64
 }
 
-// onHandled counts a request that the receiver handled, and resets an error rate that no longer shows.
+// onHandled counts a handled request, and resets the error rate after a long enough run without failures.
 func (b *errorBaseline) onHandled() {
 	b.handledInARow++
 	if b.handledInARow >= stableAfter {
@@ -38,8 +38,8 @@ func (b *errorBaseline) onHandled() {
 	}
 }
 
-// areCutsUseless reports whether a sample's rejections seem to come at any rate, and then makes them the baseline. If
-// that is a mistake, nearly everything is rejected once the limits are removed, which undoes it.
+// areCutsUseless reports whether a sample's rejections seem independent of the rate, and if so makes them the baseline.
+// If that is wrong, nearly everything is rejected once the limits are removed, which resets the baseline.
 func (lim *limiter) areCutsUseless(signal loadSignal, seen sample) bool {
 	b := &lim.overload.baseline
 	errorRate := float64(seen.rejected) / float64(seen.handled+seen.rejected)
@@ -73,17 +73,17 @@ func (lim *limiter) addTimeoutBudget(latency time.Duration) {
 	b.timeoutBudget = min(b.timeoutBudget+timeoutsPerResponse, float64(lim.maxConcurrency))
 }
 
-// toleratesTimeout reports whether a timeout is taken for its event's own fault, and so is no evidence of overload.
+// toleratesTimeout reports whether a timeout is attributed to its event, and so is no evidence of overload.
 func (lim *limiter) toleratesTimeout(sent sendState, wasHandling bool) bool {
 	b := &lim.overload.baseline
 	switch {
 	case b.timeoutBudget >= 1:
 		b.timeoutBudget--
-		// Its slot goes with it, so a receiver that has stopped altogether is sent no more meanwhile.
+		// The lane loses that slot, so a receiver that has stopped altogether is sent no more meanwhile.
 		lim.setConcurrency(lim.concurrency - 1)
 		return true
 	case sent.inFlight == 1 && wasHandling && lim.meanLatency < lim.timeout/4:
-		// It had a prompt receiver to itself, so sending fewer at once would not have helped.
+		// This was the only request to a fast receiver, so lower concurrency would not have helped.
 		lim.concurrencyGrowth = quickGrowth
 		return true
 	}

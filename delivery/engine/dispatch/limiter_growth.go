@@ -7,9 +7,9 @@ import (
 	"github.com/arauto-webhooks/arauto/store/model"
 )
 
-// growth is the fraction by which a lane speeds up in a second. It is quick while the lane is looking
-// for the receiver's limit. After meeting the limit it is gentle, and doubles until it is quick again.
-// A limit that stays is so met only every seven seconds or so, and one that has gone is soon outgrown.
+// growth is the fraction by which a lane speeds up in a second. It is quick while the lane is probing for the
+// receiver's limit. After hitting the limit it is gentle, and doubles until it is quick again. So a constant limit is
+// hit only every seven seconds or so, and the lane speeds up soon after a limit is lifted.
 type growth float64
 
 const (
@@ -17,11 +17,11 @@ const (
 	gentleGrowth growth = 0.007
 
 	growthDoublesIn = 2 * time.Second
-	// longestStep is the most time that one response counts for, since a trickle shows little.
+	// longestStep caps the time that one response counts for, since sparse responses say little about capacity.
 	longestStep = 250 * time.Millisecond
 )
 
-// over returns the growth for the time that has passed since the last response, and moves the growth on.
+// over returns the growth for the time since the last response, and raises g towards quickGrowth.
 func (g *growth) over(elapsed time.Duration) float64 {
 	seconds := max(0, min(elapsed, longestStep)).Seconds()
 	fraction := float64(*g) * seconds
@@ -29,8 +29,8 @@ func (g *growth) over(elapsed time.Duration) float64 {
 	return fraction
 }
 
-// growthAfter returns the growth with which a lane goes on from a limit.
-// If meeting it has cost a wait, it is met less often.
+// growthAfter returns the growth to use after a rejection. It is lower after a Retry-After, so that a limit which
+// costs a wait is hit less often.
 func growthAfter(rejection model.Result) growth {
 	if rejection.RetryAfterUntil.IsSet() {
 		return gentleGrowth / 3

@@ -8,9 +8,9 @@ import (
 )
 
 const (
-	// Each rejection raises a pressure and each handled request lowers it, so that it rises only while more than the
-	// tolerated share is rejected. It takes much to restrict a lane for the first time, as a few events may simply
-	// break the receiver, and little once the receiver is known to have a limit.
+	// Each rejection raises the pressure and each handled request lowers it, so that it rises only while more than the
+	// tolerated fraction is rejected. The threshold is high for an unrestricted lane, because a few events may simply
+	// break the receiver, and low once the receiver is known to have a limit.
 	toleratedUnrestricted = 0.35
 	toleratedRestricted   = 0.15
 	overloadUnrestricted  = 8
@@ -18,15 +18,15 @@ const (
 	// strongPressure is what a 429 or a timeout adds: two of those are always enough.
 	strongPressure = 4.5
 
-	// safetyFactor is the share of the receiver's apparent rate at which a lane goes on after a cut.
+	// safetyFactor is the fraction of the receiver's apparent rate at which a lane continues after a cut.
 	safetyFactor = 0.85
-	// minInitialRate is in requests a second. A first burst may be rejected before it has shown anything.
+	// minInitialRate is the lowest first rate limit, per second. A first burst may be rejected before a rate is known.
 	minInitialRate = 10
 	maxBackoff     = 10 * time.Second
 
 	// downAfter is how long a receiver must reject everything, without asking for less, to count as down.
 	downAfter = 3 * time.Second
-	// loneTimeoutsWhenDown is how many requests must time out, one at a time, for the same.
+	// loneTimeoutsWhenDown is how many requests must time out, sent one at a time, for it to count as down.
 	loneTimeoutsWhenDown = 3
 	// maxHanging limits the requests to a receiver that is down and lets them hang. Each takes a slot
 	// for the whole timeout, and may lie in a queue that the receiver has to work off when it is back.
@@ -57,7 +57,7 @@ type overload struct {
 	baseline errorBaseline
 }
 
-// sample is what came of the requests of one generation.
+// sample holds the results of the requests of one generation.
 type sample struct {
 	handled, rejected int
 	pressure          float64
@@ -70,7 +70,7 @@ func (o *overload) nextGeneration() {
 	o.sample = sample{}
 }
 
-// isNewRejection reports whether a delivery is not among those that were rejected last, and puts it among them.
+// isNewRejection adds a delivery to recentlyRejected, and reports whether it was absent.
 func (o *overload) isNewRejection(delivery int64) bool {
 	if slices.Contains(o.recentlyRejected[:], delivery) {
 		return false
@@ -205,22 +205,22 @@ func (lim *limiter) slowDown(sent sendState, signal loadSignal, result model.Res
 	}
 }
 
-// wasTooManyAtOnce reports whether a rejection is about concurrency. The receiver must have been at work
-// on other requests, which shows in its taking longer over those than over a rejection.
+// wasTooManyAtOnce reports whether a rejection was caused by concurrency. The receiver must have been busy with other
+// requests, which is assumed only if handling a request takes it much longer than rejecting one.
 func (lim *limiter) wasTooManyAtOnce(sent sendState, result model.Result) bool {
 	const jitter = 5 * time.Millisecond
 	worksOnRequests := lim.meanLatency > 2*durationOf(result)+jitter
 	return worksOnRequests && sent.inFlight > 1 && (sent.filledLane || sent.inFlight >= lim.overload.provenConcurrency)
 }
 
-// cutToProvenConcurrency leaves the concurrency to onHandledBeforeCut, within two bounds.
+// cutToProvenConcurrency lowers the concurrency to atLeast. onHandledBeforeCut may then raise it up to atMost.
 func (lim *limiter) cutToProvenConcurrency(atLeast, atMost int) {
 	lim.overload.provenConcurrency = 0
 	lim.overload.maxProvenConcurrency = atMost
 	lim.setConcurrency(float64(min(atLeast, atMost)))
 }
 
-// cutRate goes to a little under what the receiver seems to take in a second.
+// cutRate sets the rate limit a little under what the receiver seems to handle in a second.
 func (lim *limiter) cutRate(sent sendState, seen sample, result model.Result) {
 	if !lim.limitsRate() {
 		lim.perSecond = max(safetyFactor*sent.handledPerSecond, minInitialRate)
@@ -244,7 +244,7 @@ func (lim *limiter) removeLimits() {
 	lim.concurrencyGrowth = quickGrowth
 }
 
-// backOffFurther follows a rejection when nothing has got through since the last cut.
+// backOffFurther handles a rejection when the receiver has handled nothing since the last cut.
 func (lim *limiter) backOffFurther(sent sendState, signal loadSignal, result model.Result, isNew bool) {
 	o := &lim.overload
 	o.nextGeneration()
@@ -263,13 +263,13 @@ func (lim *limiter) backOffFurther(sent sendState, signal loadSignal, result mod
 		lim.setConcurrency(float64(sent.inFlight) / 2)
 	}
 	if signal != timedOut && sent.inFlight == 1 {
-		// Whatever was thought before, a request that is rejected alone is not one too many at once.
+		// A request that is rejected while it is the only one in flight shows that concurrency is not the cause.
 		lim.concurrencyGrowth = quickGrowth
 	}
 	if !lim.limitsRate() && (signal == throttled || !isSilent) {
 		lim.cutRate(sent, sample{}, result)
 	}
-	// A receiver that names the wait has already been given it.
+	// A Retry-After is already being honoured, so it needs no backoff on top.
 	if lim.limitsRate() && isNew && !result.RetryAfterUntil.IsSet() {
 		interval := time.Duration(lim.intervalMS() * float64(time.Millisecond))
 		o.backoff = min(2*max(o.backoff, interval), maxBackoff)

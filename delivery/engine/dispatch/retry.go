@@ -8,7 +8,7 @@ import (
 	"github.com/arauto-webhooks/arauto/store/model"
 )
 
-// decideNext fills in what follows from an attempt.
+// decideNext fills in the delivery's next state and due time after an attempt.
 func decideNext(s policy.Schedule, result *model.Result, outcome send.Outcome) {
 	attempt := outcome.Attempt
 	if outcome.RetryAfter > 0 {
@@ -18,12 +18,12 @@ func decideNext(s policy.Schedule, result *model.Result, outcome send.Outcome) {
 	case attempt.Succeeded():
 		result.Next = model.Succeeded
 	case outcome.ChatIsGone:
-		// The delivery is held with the others, and goes with them once the destination is mended.
+		// The delivery is held with the others, and is sent with them once the destination is fixed.
 		result.PauseFor = model.ChatIsGone
 		result.Next = model.Pending
 		result.DueAt = result.EndedAt
 	case attempt.Number >= s.Attempts() && attempt.Failure.IsProxyFault():
-		// The platform's own fault never ends a cycle: that takes an attempt which reaches for the receiver.
+		// A fault of the platform's own proxy never fails a delivery, even on its last attempt.
 		result.Next = model.Pending
 		result.DueAt = result.EndedAt.Add(waitPastTheEnd(s))
 	case attempt.Number >= s.Attempts():
@@ -35,7 +35,7 @@ func decideNext(s policy.Schedule, result *model.Result, outcome send.Outcome) {
 	}
 }
 
-// waitPastTheEnd is the last wait again. Without one, a delivery must still not be tried without pause.
+// waitPastTheEnd is the retry delay once the schedule has run out: its last delay, or a minute if that is absent or 0.
 func waitPastTheEnd(s policy.Schedule) time.Duration {
 	if len(s) == 0 || s[len(s)-1] == 0 {
 		return time.Minute

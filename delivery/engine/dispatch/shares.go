@@ -5,7 +5,7 @@ import (
 	"github.com/arauto-webhooks/arauto/store/share"
 )
 
-// What a workspace gets when it has the server to itself. Package share says what it gets beside others.
+// A workspace's limits when it has the server to itself. Package share computes them when there are several.
 const (
 	// firstSlots is enough for every destination that a workspace can have.
 	firstSlots   = 1024
@@ -14,16 +14,16 @@ const (
 	largeBytes   = 24 << 20
 )
 
-// shares is what the attempts in flight take up, by workspace. Each takes a slot of one of three kinds.
+// shares tracks, by workspace, the slots and memory of the attempts in flight. Each takes one of three kinds of slot.
 type shares struct {
 	// first is for a lane's first open request, so that lanes which are growing never shut out another.
 	first *share.Ledger
 	// extra is for its other requests.
 	extra *share.Ledger
-	// hanging is for all requests of a lane whose last one timed out, so that dead receivers crowd only each other.
+	// hanging is for all requests of a lane whose last one timed out, so dead receivers compete only with each other.
 	hanging *share.Ledger
 
-	// bytes counts the large ones among bodies, which holds one copy of each event that is in flight.
+	// bodies holds one copy of each event that is in flight, and bytes counts the size of the large ones.
 	bytes  *share.Ledger
 	bodies map[int64]heldBody
 }

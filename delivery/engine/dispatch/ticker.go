@@ -6,7 +6,7 @@ import (
 	"github.com/arauto-webhooks/arauto/delivery/clock"
 )
 
-// ticker times something that the dispatcher does at intervals. Its zero time is due.
+// ticker times something that the dispatcher does at intervals. It is due at once while next is zero.
 type ticker struct {
 	clock    clock.Clock
 	interval time.Duration
@@ -22,7 +22,7 @@ func (t *ticker) isDue(now time.Time) bool {
 	return wait <= 0 || wait > t.interval
 }
 
-// restart makes the ticker due, and call onTick, an interval from now.
+// restart schedules the next tick, and its call of onTick, an interval from now.
 func (t *ticker) restart(now time.Time) {
 	t.stop()
 	t.next = now.Add(t.interval)

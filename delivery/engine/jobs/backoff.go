@@ -17,14 +17,14 @@ const (
 
 // Item is one piece of a job's work, such as one erasure or one message.
 type Item struct {
-	// Name tells the item from the job's others, and goes into the log.
+	// Name identifies the item within its job, and is logged.
 	Name string
 	// Run reports whether the item has more work.
 	Run func(context.Context) (more bool, err error)
 }
 
-// Backoff runs a job's items so that one which fails holds up no other. That one is passed over for a
-// time, which doubles with each failure in a row. The zero value is ready for use by one goroutine.
+// Backoff runs a job's items so that a failing item holds up no other. A failed item is skipped for a time, which
+// doubles with each failure in a row. The zero value is ready for use by one goroutine.
 type Backoff struct {
 	failed map[string]failure
 }
@@ -34,12 +34,12 @@ type failure struct {
 	wait time.Duration
 }
 
-// RunAll runs each item that is not backing off. It reports whether any has more work, with the others' errors.
+// RunAll runs each item that is not backing off. It reports whether any has more work, and joins their errors.
 func (b *Backoff) RunAll(ctx context.Context, now time.Time, items []Item) (more bool, err error) {
 	if b.failed == nil {
 		b.failed = map[string]failure{}
 	}
-	// The age has no sign, or a clock that went backwards would put a retry off.
+	// The age is an absolute value, or a clock that went backwards would delay a retry.
 	age := func(f failure) time.Duration { return now.Sub(f.at).Abs() }
 	maps.DeleteFunc(b.failed, func(_ string, f failure) bool { return age(f) > 2*maxBackoff })
 

@@ -12,11 +12,11 @@ import (
 
 const (
 	wipeInterval = 3 * time.Second
-	// A try to empty the WAL keeps all writes waiting for a moment, so while a reader is in the way the tries back off.
+	// Trying to empty the WAL blocks all writes for a moment, so the tries back off while a reader prevents it.
 	maxWipeBackoff = time.Minute
 )
 
-// ErasedText takes what erasures have left out of the database's files. One step serves all that have ended.
+// ErasedText wipes erased rows' leftover text from the database's files. One step covers all finished erasures.
 func ErasedText(s *store.Store, c clock.Clock, log *slog.Logger) Job {
 	w := &wiper{store: s, clock: c, log: log}
 	return Job{Name: "erased text", Every: wipeInterval, Step: w.step}

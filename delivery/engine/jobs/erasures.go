@@ -10,7 +10,7 @@ import (
 	"github.com/arauto-webhooks/arauto/store/model"
 )
 
-// Erasures removes the data of deleted workspaces, and finishes an object's erasure that its request has left.
+// Erasures removes the data of deleted workspaces, and finishes the object erasures whose request was interrupted.
 func Erasures(s *store.Store, c clock.Clock) Job {
 	var backoff Backoff
 	step := func(ctx context.Context) (more bool, err error) {

@@ -9,7 +9,7 @@ import (
 	"github.com/arauto-webhooks/arauto/store/model"
 )
 
-// FormResponses erases the responses and drafts of forms once their minutes are over. Pruning comes round too seldom.
+// FormResponses erases forms' stored responses and drafts once they expire. Pruning runs too seldom for that.
 func FormResponses(s *store.Store, c clock.Clock) Job {
 	step := func(ctx context.Context) (more bool, err error) {
 		return s.Prune(ctx, store.ExpiredFormResponses, model.At(c.Now()))

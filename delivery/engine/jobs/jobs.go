@@ -1,7 +1,7 @@
 // Package jobs is the server's background work: retention, recoveries, erasure and the like. A job goes in small
 // steps between other writes, and finds in the database what is left to do, so any node can take the next step.
 //
-// One failing item never stops a job. It is logged and passed over, and tried again later: see [Backoff].
+// One failing item never stops a job. It is logged, skipped and retried later: see [Backoff].
 package jobs
 
 import (
@@ -18,11 +18,11 @@ const pauseWhenBusy = 10 * time.Millisecond
 
 // Job is one kind of background work.
 type Job struct {
-	// Name is also that of the lock by which nodes take its steps one at a time.
+	// Name also names the lock that lets only one node at a time run a step.
 	Name string
 	// Every is the pause before the first step, and after one that left nothing to do.
 	Every time.Duration
-	// Step reports whether more work is waiting, which it may be although some items have failed.
+	// Step reports whether more work is waiting. It may return true together with an error.
 	Step func(context.Context) (more bool, err error)
 }
 

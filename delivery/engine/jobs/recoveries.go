@@ -10,8 +10,8 @@ import (
 	"github.com/arauto-webhooks/arauto/store/model"
 )
 
-// recheckInterval has every recovery looked at now and then, as its
-// deliveries can also leave the queue without an attempt, by expiry or erasure.
+// recheckInterval is how often stalled recoveries are checked anyway, because their deliveries can also leave the queue
+// without an attempt, by expiry or erasure.
 const recheckInterval = 5 * time.Minute
 
 // Recoveries hands running recoveries to the dispatcher: in each step, one batch for each destination.

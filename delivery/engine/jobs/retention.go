@@ -14,15 +14,15 @@ import (
 const (
 	// PausedHistory is how many deliveries a paused destination keeps past retention.
 	PausedHistory = 100_000
-	// minRetention is for what charts are drawn from; for alerts, which must outlast an
-	// outage of the mail server; and for what recognises a late retry of something erased.
+	// minRetention is the shortest retention of the charts' tallies; of alerts, which must outlast an outage of the
+	// mail server; and of the records that recognise a late retry of something erased.
 	minRetention = model.TallyRetention
-	// itemsPerStep spares small items a pause each, as a pass can have one for every workspace.
+	// itemsPerStep avoids a pause after each small item, since a pass can have one for every workspace.
 	itemsPerStep = 50
 	// batchesPerStep is how many batches an item gets without a pause.
 	// With one, pruning could not keep up with publishers at full speed.
 	batchesPerStep = 10
-	// destinationsPerItem is how many destinations have their figures pruned together.
+	// destinationsPerItem is how many destinations have their tallies pruned together.
 	destinationsPerItem = 50
 )
 
@@ -33,8 +33,8 @@ type Retention struct {
 	KeepPaused int
 }
 
-// Pruning removes what has outlived its retention. Like every job it waits before its
-// first step, so after a long stop what is overdue gets an attempt before it can expire.
+// Pruning removes what has outlived its retention. Like every job it waits before its first step, so after a long
+// downtime overdue deliveries get an attempt before they can expire.
 func Pruning(s *store.Store, c clock.Clock, retention Retention) Job {
 	p := &pruner{store: s, clock: c, retention: retention}
 	every := min(max(retention.Period/10, time.Second), 10*time.Minute)
@@ -81,7 +81,7 @@ func (p *pruner) runBatches(ctx context.Context, item Item) (more bool, err erro
 	return more, err
 }
 
-// planPass gives an item only to the workspaces and destinations that have something old.
+// planPass lists the items of a pass. Only workspaces and destinations that have old data get an item.
 func (p *pruner) planPass(ctx context.Context) ([]Item, error) {
 	now := model.At(p.clock.Now())
 	cutoff := now.Add(-p.retention.Period)
@@ -131,7 +131,7 @@ func (p *pruner) planPass(ctx context.Context) ([]Item, error) {
 		p.prune(store.EndedErasures, now.Add(-24*time.Hour)),
 		p.prune(store.OldErasedNames, min(cutoff, longCutoff)),
 		p.prune(store.OldAuditEntries, now.Add(-model.AuditRetention)),
-		// A pause can keep an event, whose page needs these, long past the cut-off.
+		// A pause can retain an event long past the cut-off, and the event's page needs the old subscriptions.
 		p.prune(store.OldSubscriptions, min(cutoff, now.Add(-model.AuditRetention))),
 		p.prune(store.DeletedObjects, cutoff),
 		p.prune(store.RecoveredDeliveries, cutoff),

@@ -9,11 +9,11 @@ import (
 	"golang.org/x/net/idna"
 )
 
-// isASCII relies on every other character taking more than one byte.
+// isASCII reports whether text is all ASCII: any other character takes more than one byte.
 func isASCII(text string) bool { return utf8.RuneCountInString(text) == len(text) }
 
-// asciiDomain spells an accented domain as DNS and every mail server know it. Others
-// stay as they are, as the rules for accented ones would refuse a name like mail_relay.
+// asciiDomain converts an internationalized domain to Punycode. ASCII domains stay as they are, because the IDNA rules
+// would refuse a name like mail_relay.
 func asciiDomain(domain string) (string, error) {
 	if isASCII(domain) {
 		return domain, nil

@@ -12,13 +12,13 @@ import (
 	"github.com/arauto-webhooks/arauto/store/people"
 )
 
-// Message is an e-mail that waits in the database, with the ways to record what becomes of it.
+// Message is an e-mail that waits in the database, with callbacks that record its outcome.
 type Message struct {
-	// Name tells the message from others and goes into the log, so it holds no address.
+	// Name identifies the message. It is logged, so it holds no address.
 	Name string
 	// Tries counts the times that mailing it has failed.
 	Tries int
-	// GiveUpAt is the time from which a failure is the last, and MaxBackoff shortens the waits. Either may be zero.
+	// A failure from GiveUpAt on is final, and MaxBackoff caps the wait between tries. Either may be zero.
 	GiveUpAt   model.Millis
 	MaxBackoff time.Duration
 	// Quota limits how many such messages are sent in QuotaWindow, and may be empty.
@@ -27,7 +27,7 @@ type Message struct {
 
 	// Compose is called just before each try. It returns model.ErrNotFound if the message is no longer wanted.
 	Compose func(context.Context) (model.Email, error)
-	// Undo, if set, takes back what Compose has stored, after a try that failed.
+	// Undo, if set, reverts what Compose has stored, after a failed try.
 	Undo func(context.Context) error
 	// Postpone stores the count of tries and the time of the next.
 	Postpone func(ctx context.Context, tries int, until model.Millis) error
@@ -74,7 +74,7 @@ func (o *Outbox) SendDue(ctx context.Context) (more bool, err error) {
 	return more, errors.Join(errs...)
 }
 
-// try returns an error only for a fault of Arauto's own.
+// try sends a message and records the outcome. It returns an error only for a fault of Arauto's own.
 func (o *Outbox) try(ctx context.Context, m Message) error {
 	blockedUntil, err := o.Store.SpendTry(ctx, m.Quota, o.now(), o.now().Add(m.QuotaWindow))
 	if err != nil {

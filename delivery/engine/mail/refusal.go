@@ -17,7 +17,7 @@ type RefusedError struct {
 
 func (e *RefusedError) Error() string { return fmt.Sprintf("%d %s", e.Code, e.Reason) }
 
-// mailboxNameNotAllowed is the code for an address that cannot even be put to the server.
+// mailboxNameNotAllowed is the code for an address that cannot even be sent to the server.
 const mailboxNameNotAllowed = 553
 
 var (
@@ -26,16 +26,15 @@ var (
 	// aboutRecipient matches the status codes of RFC 3463, 6531 and 7505 for a mailbox or domain
 	// that is unknown, misspelt, moved, disabled or takes no mail.
 	aboutRecipient = regexp.MustCompile(`^5\.(1\.(1|2|3|6|10)|2\.1|6\.7)\b`)
-	// aboutSomethingElse matches those for the sender's address, a full mailbox, the mail system and its policy.
+	// aboutSomethingElse matches the codes for the sender's address, a full mailbox, the mail system and its policy.
 	aboutSomethingElse = regexp.MustCompile(`^5\.(1\.[78]|2\.2|3\.\d+|7\.\d+)\b`)
-	// setUpWords are for servers that give no status code or a vague one, as in "550 relay not permitted".
+	// setUpWords recognise a configuration error despite a missing or vague status code: "550 relay not permitted".
 	setUpWords    = regexp.MustCompile(`(?i)\b(relay|sender|auth|helo|ehlo|starttls)`)
 	quotedAddress = regexp.MustCompile(`\S+@\S+`)
 )
 
-// asRefusal returns the error of a RCPT command as a *RefusedError if it is about the recipient.
-// Servers also answer that command with what they hold against the sender or the session, which
-// the operator can mend.
+// asRefusal returns the error of a RCPT command as a *RefusedError if it is about the recipient. Servers also reply to
+// RCPT with errors about the sender or the session, which the operator can fix.
 func asRefusal(err error) error {
 	reply, isReply := errors.AsType[*textproto.Error](err)
 	if !isReply || !blamesRecipient(reply) {

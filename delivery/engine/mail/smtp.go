@@ -1,5 +1,5 @@
-// Package mail gets e-mail out: over SMTP, and from the outbox in the
-// database. It neither decides what is worth a message nor words one.
+// Package mail sends e-mail over SMTP, from an outbox in the database. It neither decides which
+// messages to send nor writes them.
 package mail
 
 import (
@@ -25,15 +25,15 @@ import (
 const (
 	// openingTimeout is for connecting, and again for all that precedes the message.
 	openingTimeout = 15 * time.Second
-	// messageTimeout is longer, since a message whose acceptance is not waited for is sent twice.
+	// messageTimeout is longer, because timing out before the server confirms a message would send it twice.
 	messageTimeout = time.Minute
 )
 
 var defaultPorts = map[string]string{"smtp": "587", "smtps": "465"}
 
-// mechanisms are the ways to sign in, of which the first that the server offers is used. The plain
-// ones lead, because servers also offer the others for accounts whose stored hashes cannot serve them.
-// They need no check of their own for encryption, which sessionOptions sees to.
+// mechanisms are the SMTP AUTH mechanisms in order of preference. The plain ones come first, because servers offer the
+// others even for accounts whose stored hashes cannot support them. They need no encryption check of their own, since
+// sessionOptions requires TLS except on loopback.
 var mechanisms = []gomail.SMTPAuthType{
 	gomail.SMTPAuthPlainNoEnc, gomail.SMTPAuthLoginNoEnc,
 	gomail.SMTPAuthSCRAMSHA256, gomail.SMTPAuthSCRAMSHA1,
@@ -43,7 +43,7 @@ var mechanisms = []gomail.SMTPAuthType{
 
 // Mailer sends e-mail through one SMTP server.
 type Mailer struct {
-	// OwnName is the host name by which this installation introduces itself, if it is a full one.
+	// OwnName is the host name that is sent in EHLO, if it is fully qualified.
 	OwnName string
 
 	host, port string
@@ -154,18 +154,18 @@ func (m *Mailer) sessionOptions(conn net.Conn) []gomail.Option {
 	)
 }
 
-// isLoopback wants both the name and the address to say so, which leaves nothing to a resolver's word.
+// isLoopback reports whether both the host name and the connected address are loopback, so DNS alone is not trusted.
 func (m *Mailer) isLoopback(conn net.Conn) bool {
 	isNamedSo := strings.EqualFold(m.host, "localhost") || net.ParseIP(m.host).IsLoopback()
 	return isNamedSo && conn.RemoteAddr().(*net.TCPAddr).IP.IsLoopback()
 }
 
-// transmit gives the commands one by one, as the library's own Send hides the words of a refusal.
+// transmit sends a message command by command, because the library's own Send hides the text of a refusal.
 func (m *Mailer) transmit(session *smtp.Client, to mailbox, email model.Email) error {
 	if err := session.UpdateDeadline(messageTimeout); err != nil {
 		return err
 	}
-	// A message that asks for SMTPUTF8 can bounce at a later server, so only an accent before an @ does.
+	// SMTPUTF8 can make a message bounce at a later server, so it is requested only for a non-ASCII local part.
 	session.SkipSMTPUTF8(isASCII(m.from.user + to.user))
 	if offered, _ := session.Extension("SMTPUTF8"); !offered && !isASCII(to.user) {
 		return &RefusedError{Code: mailboxNameNotAllowed, Reason: "the mail server takes no accent before the @"}

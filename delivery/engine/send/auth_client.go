@@ -134,7 +134,8 @@ func (c *cachedClient) close() {
 	}
 }
 
-// evictUnused runs at most once an hour. The connections of the clients that it drops have timed out long before.
+// evictUnused drops clients that have been unused for clientTTL, at most once an hour. Their
+// connections have timed out long before.
 func (cache *clientCache) evictUnused(now time.Time) {
 	if now.Sub(cache.evictedAt).Abs() < time.Hour {
 		return

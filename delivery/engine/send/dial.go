@@ -42,8 +42,8 @@ type dialer struct {
 	certificate *tls.Certificate
 }
 
-// newTransport does not clone http.DefaultTransport: a proxy from the environment would bypass the guard, and
-// decompression would let a small response use much memory.
+// newTransport returns a transport that dials through the guard. It does not clone http.DefaultTransport: a proxy from
+// the environment would bypass the guard, and decompression would let a small response use much memory.
 func newTransport(config Config, connect connectFunc, scheme string, certificate *tls.Certificate) *http.Transport {
 	d := dialer{
 		scheme: scheme, guard: config.Guard, lookup: config.Network.Lookup, timeout: config.Timeout,

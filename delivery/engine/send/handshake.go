@@ -14,7 +14,7 @@ import (
 // unrecognizedName is the alert of a server that has no certificate for the name that it is asked for.
 const unrecognizedName tls.AlertError = 112
 
-// newTLSConfig keeps Go's versions and cipher suites, which leave out the weak ones.
+// newTLSConfig returns the client's TLS settings. Go's default versions and cipher suites leave out the weak ones.
 func newTLSConfig(roots *x509.CertPool) *tls.Config {
 	return &tls.Config{
 		RootCAs:            roots,

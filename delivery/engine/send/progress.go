@@ -29,8 +29,8 @@ type progress struct {
 
 func (p *progress) phase() phase { return phase(p.reached.Load()) }
 
-// advance never goes back. A request may get an idle connection while its own dial
-// is still running, and that dial then goes on reporting earlier phases.
+// advance moves the phase forwards, never back. A request may get an idle connection while its own dial is still
+// running, and that dial then goes on reporting earlier phases.
 func (p *progress) advance(to phase) {
 	for {
 		from := p.phase()

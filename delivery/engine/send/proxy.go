@@ -33,7 +33,7 @@ type Proxy struct {
 	dial func(ctx context.Context, network, address string) (net.Conn, error)
 }
 
-// ParseProxy reads an address such as http://user:password@host:3128. Its errors never quote that.
+// ParseProxy reads an address such as http://user:password@host:3128. Its errors never quote the address.
 func ParseProxy(typed string) (*Proxy, error) {
 	typed = input.Trim(typed)
 	if !strings.HasPrefix(strings.ToLower(typed), "http://") {
@@ -60,7 +60,7 @@ func ParseProxy(typed string) (*Proxy, error) {
 	return proxy, nil
 }
 
-// String leaves out the credentials.
+// String returns the proxy's host and port, without the credentials.
 func (p *Proxy) String() string { return p.hostPort }
 
 // Tunnel returns a connection to an address, or a *TunnelError. The context must have a deadline.

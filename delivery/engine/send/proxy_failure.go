@@ -73,7 +73,7 @@ func classifyTunnelResponse(response *http.Response) model.Failure {
 		return model.ConnectTimeout
 	case status == http.StatusBadGateway, status == http.StatusServiceUnavailable:
 		return model.Unreachable
-	// This is how Tinyproxy says the same.
+	// This is how Tinyproxy reports an unreachable host.
 	case response.Status == "500 Unable to connect":
 		return model.Unreachable
 	}

@@ -58,7 +58,7 @@ func decode(body, contentType string, masker masker) string {
 	return decoded
 }
 
-// headerLines puts the headers that the diagnosis needs first, so that truncation never drops them.
+// headerLines formats headers as text, with the diagnostic ones first so that truncation never drops them.
 func headerLines(header http.Header) string {
 	var lines strings.Builder
 	write := func(name string) {

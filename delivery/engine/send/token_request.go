@@ -29,7 +29,7 @@ const maxTokenResponseBytes = 256 << 10
 type clientAuth int
 
 const (
-	// encodedBasic is the RFC's: Basic authorization whose id and secret are first URL-encoded.
+	// encodedBasic follows RFC 6749: Basic authorization whose id and secret are first URL-encoded.
 	encodedBasic clientAuth = iota
 	// plainBasic is for the many servers that do not decode them.
 	plainBasic
@@ -59,7 +59,8 @@ type tokenResult struct {
 	mayNeedOtherAuth bool
 }
 
-// fetch tries the other authentication methods only after a refusal, so that an outage never looks like a wrong secret.
+// fetch requests a token. It tries the other authentication methods only after a refusal, so that an outage
+// never looks like a wrong secret.
 func (c *tokenClient) fetch(ctx context.Context, isWanted func() bool) tokenResult {
 	encodingMatters := basicCredentials(c.credentials, plainBasic) != basicCredentials(c.credentials, encodedBasic)
 	result := c.fetchWith(ctx, c.auth, isWanted)
@@ -107,7 +108,8 @@ func (c *tokenClient) request(auth clientAuth) endpoint.Request {
 	return endpoint.Request{URL: c.address, Headers: headers, Body: []byte(form.Encode())}
 }
 
-// fetchWith opens a new connection each time: tokens are rare, and a pooled connection would mostly be stale.
+// fetchWith requests a token with one method. It opens a new connection, since requests are rare and a
+// pooled one would mostly be stale.
 func (c *tokenClient) fetchWith(ctx context.Context, auth clientAuth, isWanted func() bool) tokenResult {
 	exchanged := roundTrip(ctx, c.transports.unpooled[c.address.Scheme], c.request(auth), isWanted)
 	if exchanged.err != nil {
@@ -140,7 +142,7 @@ func tokenTransportError(exchanged exchange) error {
 	return classifiedError{cause, model.TokenUnreachable}
 }
 
-// tokenFields are those of a response that matter.
+// tokenFields are the fields of a token response that Arauto reads.
 type tokenFields struct {
 	AccessToken string `json:"access_token"`
 	// ExpiresIn comes as 3599, as 3599.0 and as "3599".
@@ -162,7 +164,7 @@ func parseTokenFields(contentType string, body []byte) (fields tokenFields) {
 	return fields
 }
 
-// parseTokenResponse quotes only the error fields of a response, as the rest may hold a token.
+// parseTokenResponse returns a response's token or error. It quotes only the error fields: the rest may hold a token.
 func parseTokenResponse(response *http.Response, body []byte) tokenResult {
 	fields := parseTokenFields(response.Header.Get("Content-Type"), body)
 	attempt := model.Attempt{StatusCode: response.StatusCode, ResponseBody: string(body)}

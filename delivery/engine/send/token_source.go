@@ -86,8 +86,8 @@ func (t *tokenSource) current(request Request) *tokenFetch {
 	return t.latest
 }
 
-// needsFetch lets a test or a resend skip the backoff, as the owner may just have fixed something at the other end. A
-// burst of them gets one fetch a second. Nothing skips the token server's own Retry-After.
+// needsFetch reports whether a new token is to be fetched. A test or a resend skips the backoff, because the owner may
+// just have fixed something; a burst of them gets one fetch a second. Nothing skips the token server's Retry-After.
 func (t *tokenSource) needsFetch(isUrgent bool) bool {
 	f := t.latest
 	if !f.isDone() {
@@ -106,7 +106,7 @@ func (t *tokenSource) needsFetch(isUrgent bool) bool {
 	return false
 }
 
-// age is the time since the latest fetch ended, which it must have.
+// age is the time since the latest fetch ended. That fetch must be done.
 func (t *tokenSource) age() time.Duration { return t.clock.Now().Sub(t.latest.endedAt).Abs() }
 
 // remainingDelays returns what is left of the token server's Retry-After, and of the backoff, after a failed fetch.
@@ -120,7 +120,7 @@ func (t *tokenSource) remainingDelays() (retryAfter, backoff time.Duration) {
 	return max(t.latest.retryAfter-age, 0), max(t.backoff-age, 0)
 }
 
-// recordResponse notes whether the receiver refused a token, unless that has been replaced already.
+// recordResponse notes whether the receiver refused a token, unless the token has been replaced already.
 func (t *tokenSource) recordResponse(token string, isRefused bool) {
 	t.mu.Lock()
 	defer t.mu.Unlock()

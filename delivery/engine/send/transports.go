@@ -20,7 +20,7 @@ type transports struct {
 	unpooled map[string]*http.Transport
 }
 
-// newTransports takes the client certificate that all its connections show, or nil.
+// newTransports returns transports whose connections all present the client certificate, which may be nil.
 func newTransports(config Config, connect connectFunc, certificate *tls.Certificate) transports {
 	t := transports{pooled: map[string]*http.Transport{}, unpooled: map[string]*http.Transport{}}
 	for _, scheme := range []string{"http", "https"} {
@@ -66,7 +66,7 @@ func (t transports) exchange(ctx context.Context, signed endpoint.Request, isWan
 	return roundTrip(ctx, t.unpooled[signed.URL.Scheme], signed, isWanted)
 }
 
-// roundTrip does not use http.Client, which follows redirects and loses the status of a bad one.
+// roundTrip sends one request. It avoids http.Client, which follows redirects and loses the status of a bad one.
 func roundTrip(ctx context.Context, via *http.Transport, request endpoint.Request, isWanted func() bool) exchange {
 	tracker := progress{isWanted: isWanted}
 	//nolint:bodyclose // The caller closes it.
@@ -80,8 +80,8 @@ func roundTrip(ctx context.Context, via *http.Transport, request endpoint.Reques
 	}
 }
 
-// newRequest leaves GetBody unset. With it, and an Idempotency-Key among the extra
-// headers, the transport would send the request again on every idle connection.
+// newRequest builds the POST and leaves GetBody unset. With GetBody, and an Idempotency-Key among the extra headers,
+// the transport would send the request again on every idle connection.
 func newRequest(ctx context.Context, signed endpoint.Request) *http.Request {
 	request := http.Request{
 		Method:        http.MethodPost,

@@ -1,5 +1,5 @@
-// Package upgrade does the part of the migration to format 12 that SQL cannot: it seals the
-// addresses of known services, masks the tokens in what was recorded of any address, and notes when certificates end.
+// Package upgrade does the part of the migration to format 12 that SQL cannot: it encrypts the addresses of known
+// services, masks the tokens in every recorded address, and stores when client certificates expire.
 package upgrade
 
 import (
@@ -14,7 +14,7 @@ import (
 	"github.com/arauto-webhooks/arauto/store/model"
 )
 
-// Finish does that once for a database, and costs one look-up afterwards.
+// Finish runs the upgrade once for a database. Later calls cost one look-up.
 func Finish(ctx context.Context, s *store.Store, box secret.Box) error {
 	return s.FinishUpgrade(ctx, store.Rewrites{
 		Destination:   func(d *model.Destination) error { return rewriteDestination(box, d) },
@@ -52,7 +52,7 @@ func rewriteDestination(box secret.Box, d *model.Destination) error {
 	return err
 }
 
-// hostAndPath is how a destination without a description used to be named.
+// hostAndPath matches the name that formats before 12 recorded for a destination without a description.
 var hostAndPath = regexp.MustCompile(`^(?:[^\s/A-Z]+\.[^\s/A-Z]+|localhost|\[[0-9a-f:]+\])(?::[0-9]+)?[/#]\S*$`)
 
 // hostInName returns the host of a name that hostAndPath matches.
@@ -72,7 +72,7 @@ func rewriteAuditEntry(e *model.AuditEntry) {
 	}
 }
 
-// rewritePlatformEvent leaves an event byte for byte as it is unless something in an address looks like a token.
+// rewritePlatformEvent masks what looks like a token in an event's addresses, and leaves all else byte for byte.
 func rewritePlatformEvent(body []byte) []byte {
 	// Arauto wrote the event, so it has these parts.
 	envelope, _ := jsondoc.Split("event", body)

@@ -1,7 +1,7 @@
 // Package keyring ties a database to its secret key, and moves it to another.
 //
-// The database names one key as its own, by a fingerprint. During a change, values are sealed under
-// that key and under the new one, and each says which. Only at the end does the fingerprint change.
+// The database identifies its key by a fingerprint. During a change, some values are sealed under that key and some
+// under the new one, and each is labelled with its key. The fingerprint changes only at the end.
 package keyring
 
 import (
@@ -15,7 +15,7 @@ import (
 	"github.com/arauto-webhooks/arauto/store/model"
 )
 
-// The ways in which a ring can fail to fit a database.
+// The errors for a ring that lacks a key which the database needs.
 var (
 	ErrWrongKey = errors.New("wrong secret key: this database was encrypted with another one; " +
 		"give the original in --secret-key, or as secret.key in --data " +
@@ -26,9 +26,9 @@ var (
 
 // Ring is the keys that a node was given.
 type Ring struct {
-	// Current seals.
+	// Current is the key that encrypts.
 	Current secret.Key
-	// Previous only opens, and is nil unless the key is being changed.
+	// Previous only decrypts, and is nil unless the key is being changed.
 	Previous *secret.Key
 }
 
@@ -89,8 +89,8 @@ func eachBatch(ctx context.Context, s *store.Store, visit func(store.SealedColum
 
 const browserKeysName = "the keys of cookies and forms"
 
-// BrowserKeys returns the installation's. They are stored when first asked for, under
-// the database's own key, which every node has.
+// BrowserKeys returns the installation's browser keys. The first call stores them, encrypted under the database's
+// own key, which every node has.
 func (r Ring) BrowserKeys(ctx context.Context, s *store.Store) (secret.BrowserKeys, error) {
 	own, err := r.Adopt(ctx, s)
 	if err != nil {

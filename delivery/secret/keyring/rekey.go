@@ -16,8 +16,8 @@ const maxPasses = 5
 var ErrStillSealing = errors.New("a running node still encrypts with the previous key; " +
 	"restart every node with the new key in --secret-key, and run arauto rekey again")
 
-// Rekey encrypts everything anew under the current key, makes that the database's own, and returns
-// how many values it has encrypted. Stopped at any point, it leaves a database that the ring opens.
+// Rekey re-encrypts everything under the current key, makes that the database's key, and returns how many values it
+// re-encrypted. If it is interrupted at any point, the ring can still decrypt the whole database.
 func (r Ring) Rekey(ctx context.Context, s *store.Store) (resealed int, err error) {
 	browserKeys, err := r.BrowserKeys(ctx, s)
 	if err != nil {

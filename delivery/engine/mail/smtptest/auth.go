@@ -12,7 +12,7 @@ func (s *session) AuthMechanisms() []string {
 	return s.server.options.Mechanisms
 }
 
-// Auth fails any mechanism but PLAIN and LOGIN, as a server does whose stored hashes cannot serve the others.
+// Auth fails any mechanism but PLAIN and LOGIN, like a server whose stored hashes cannot support the others.
 func (s *session) Auth(mechanism string) (sasl.Server, error) {
 	s.server.signInTries.Add(1)
 	switch mechanism {

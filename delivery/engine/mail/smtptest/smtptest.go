@@ -32,16 +32,16 @@ type Letter struct {
 
 // Options say what kind of server it is.
 type Options struct {
-	// Password, if set, is asked of the user "arauto".
+	// Password, if set, is required of the user "arauto".
 	Password string
 	// Mechanisms are the ways to sign in that are offered. The default is PLAIN.
 	Mechanisms []string
 	// Address is a loopback address to listen on. The default is any port of 127.0.0.1.
 	Address string
-	// Certificate has STARTTLS offered or, with StartsInTLS, TLS spoken from the start.
+	// Certificate enables STARTTLS or, with StartsInTLS, TLS from the start.
 	Certificate *tls.Certificate
 	StartsInTLS bool
-	// TakesUTF8 has SMTPUTF8 offered.
+	// TakesUTF8 makes the server offer SMTPUTF8.
 	TakesUTF8 bool
 }
 
@@ -66,7 +66,7 @@ func New(t testing.TB, password string) *Server {
 	return NewWith(t, Options{Password: password})
 }
 
-// NewWith is New for any kind of server.
+// NewWith starts a server with the given options, which stops when the test ends.
 func NewWith(t testing.TB, options Options) *Server {
 	t.Helper()
 	listener, err := new(net.ListenConfig).Listen(t.Context(), "tcp", cmp.Or(options.Address, "127.0.0.1:0"))
@@ -115,7 +115,7 @@ func (m *Server) Take() []Letter {
 	return letters
 }
 
-// Next waits for a message, and takes that one alone.
+// Next waits for a message, and removes and returns only the oldest.
 func (m *Server) Next() Letter {
 	m.t.Helper()
 	giveUp := time.After(deliverytest.Patience)
