@@ -1,4 +1,4 @@
-// Package static embeds the dashboard's stylesheet, scripts and icons.
+// Package static embeds the dashboard's stylesheets, scripts and icons.
 package static
 
 import (
@@ -24,7 +24,7 @@ var (
 //go:embed *.css *.js *.svg htmx.LICENSE
 var files embed.FS
 
-// version changes with any file's content, so browsers may keep each for good.
+// version is a hash of all the files' contents, so browsers may cache each URL forever.
 var version = sync.OnceValue(func() string {
 	sum := sha256.New()
 	entries, _ := files.ReadDir(".") // an embedded folder cannot fail to be read
@@ -41,7 +41,7 @@ func URL(name string) string { return Prefix + name + "?v=" + version() }
 // Handler serves the files.
 func Handler() http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		// In a rolling upgrade a node can be asked for another version, under which its own file must not be cached.
+		// In a rolling upgrade a node can be asked for another version. Its own file must not be cached under that URL.
 		if r.URL.Query().Get("v") == version() {
 			w.Header().Set("Cache-Control", "public, max-age=31536000, immutable")
 		}

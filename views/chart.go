@@ -13,7 +13,7 @@ import (
 // Range is the span of a chart, as the "range" parameter names it.
 type Range string
 
-// The ranges. The default is empty, to keep it out of addresses.
+// The ranges. The default is empty, so that URLs omit it.
 const (
 	// DayRange is also the span of the small chart beside each destination of the list.
 	DayRange  Range = ""
@@ -60,16 +60,16 @@ func (r Range) barStart(now time.Time, back int) time.Time {
 // Since is when the first hour that the chart counts begins.
 func (r Range) Since(now time.Time) model.Millis { return nextWholeHour(r.Starts(now)[0]) }
 
-// nextWholeHour rounds up for zones such as India's, whose days begin in the middle of a tally's hour.
+// nextWholeHour rounds up to an hour. Tallies are hourly, but in zones such as India's a day begins mid-hour.
 func nextWholeHour(at time.Time) model.Millis {
 	return model.At(at.Add(time.Hour - time.Millisecond).Truncate(time.Hour))
 }
 
-// Chart is what became of the deliveries of a range, by when their events came.
+// Chart counts the deliveries of a range by outcome, grouped by when their events were received.
 type Chart struct {
 	// DestinationID is empty for a whole workspace.
 	DestinationID string
-	// Earlier counts what came before the range.
+	// Earlier counts the deliveries from before the range.
 	Earlier model.DeliveryCounts
 	// ResponseStats sums up the attempts of the range, for their average time.
 	ResponseStats model.ResponseStats
@@ -81,13 +81,13 @@ type Chart struct {
 	scale int
 }
 
-// bar counts the deliveries whose events came from since up to until. An end that is 0 is open.
+// bar counts the deliveries whose events were received from since up to until. An end that is 0 is open.
 type bar struct {
 	since, until model.Millis
 	model.DeliveryCounts
 }
 
-// NewChart gathers figures by the hour into bars.
+// NewChart groups hourly counts into bars.
 func NewChart(shown Range, now time.Time, hours []model.HourlyCounts) Chart {
 	c := Chart{shown: shown}
 	for i, start := range shown.Starts(now) {
@@ -111,7 +111,7 @@ func NewChart(shown Range, now time.Time, hours []model.HourlyCounts) Chart {
 	return c
 }
 
-// roundScale returns the first round number that is no less than count, and whose half is whole too.
+// roundScale returns the smallest round number that is at least count and is even, so that its half is whole.
 func roundScale(count int) int {
 	for power := 1; ; power *= 10 {
 		for _, step := range []int{2, 3, 4, 5, 6, 8, 10} {
@@ -134,7 +134,7 @@ type layer struct {
 	top, height float64
 }
 
-// outcomes is the order in which figures are given, and in which bars are stacked from the ground up.
+// outcomes is the order in which counts are listed, and in which a bar is stacked from the bottom up.
 var outcomes = []model.Outcome{model.Delivered, model.OnTheWay, model.NotDelivered}
 
 var outcomeTones = map[model.Outcome]tone{
@@ -143,7 +143,7 @@ var outcomeTones = map[model.Outcome]tone{
 	model.NotDelivered: toneBad,
 }
 
-// layers gives every count above zero a visible height, and still fits the bar into the chart.
+// layers splits a bar by outcome. Every count above zero gets a visible height, and the bar still fits the chart.
 func (c Chart) layers(b bar) []layer {
 	var layers []layer
 	sum := 0.0
@@ -176,7 +176,7 @@ func (c Chart) Since() model.Millis { return c.bars[0].since }
 // whole is one bar for the chart's whole range.
 func (c Chart) whole() bar { return bar{since: c.Since(), DeliveryCounts: c.total} }
 
-// listPath is the list of a bar's deliveries that have an outcome, or any if that is empty.
+// listPath returns the URL that lists a bar's deliveries with the given outcome, or with any if outcome is empty.
 func (c Chart) listPath(b bar, outcome model.Outcome) string {
 	query := url.Values{}
 	if b.since.IsSet() {

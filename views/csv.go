@@ -36,7 +36,7 @@ func NewDeliveryCSV(ctx context.Context, out io.Writer) *DeliveryCSV {
 	return &DeliveryCSV{ctx: ctx, out: out, rows: rows}
 }
 
-// FileName has the day of the export in it.
+// FileName returns the file's name, which includes the date of the export.
 func (s *DeliveryCSV) FileName() string {
 	return text.ExportFileName.In(s.ctx, frame(s.ctx).Now.In(frame(s.ctx).Zone).Format(time.DateOnly))
 }
@@ -46,7 +46,7 @@ func (s *DeliveryCSV) Add(deliveries []model.Delivery) error {
 	var records [][]string
 	if !s.begun {
 		s.begun = true
-		// Without a byte-order mark, Excel reads the file in the computer's old code page.
+		// Without a byte-order mark, Excel reads the file in the system's legacy code page.
 		if _, err := io.WriteString(s.out, "\uFEFF"); err != nil {
 			return err
 		}
@@ -60,7 +60,7 @@ func (s *DeliveryCSV) Add(deliveries []model.Delivery) error {
 	return s.rows.WriteAll(records)
 }
 
-// WriteLimitNote ends a sheet that has reached MaxExported with a row that says so, and has the address of the rest.
+// WriteLimitNote ends a sheet that has reached MaxExported with a row that says so, and gives the URL of the rest.
 func (s *DeliveryCSV) WriteLimitNote() error {
 	query := filtersInUse(s.ctx)
 	query.Set("cursor", s.last.Cursor())
@@ -68,12 +68,12 @@ func (s *DeliveryCSV) WriteLimitNote() error {
 	return s.writeNote(text.ExportCut.In(s.ctx, s.count, rest))
 }
 
-// WriteInterruptedNote ends a sheet that could not be finished, and would otherwise pass for a whole one.
+// WriteInterruptedNote ends an unfinished sheet with a row that says so, or it would look complete.
 func (s *DeliveryCSV) WriteInterruptedNote() error {
 	return s.writeNote(text.ExportInterrupted.In(s.ctx))
 }
 
-// writeNote fills the row up with empty cells, since strict readers refuse a row that is shorter than the others.
+// writeNote writes a message as a row. It pads the row with empty cells, because strict readers reject a short row.
 func (s *DeliveryCSV) writeNote(message string) error {
 	record := make([]string, len(csvColumns))
 	record[0] = message
@@ -149,7 +149,7 @@ func reasonCell(ctx context.Context, d model.Delivery) string {
 	return ""
 }
 
-// timeCell puts the year first, the one order that Excel cannot take for another in any language.
+// timeCell formats a time with the year first, the only order that Excel reads the same way in every language.
 func timeCell(ctx context.Context, at model.Millis) string {
 	if !at.IsSet() {
 		return ""
@@ -160,7 +160,7 @@ func timeCell(ctx context.Context, at model.Millis) string {
 var (
 	// Excel leaves a whole number of up to 11 digits as it is.
 	shortNumber = regexp.MustCompile(`^[1-9][0-9]{0,10}$`)
-	// Excel would round these, drop their leading zeros, or take them for dates. None has a quote in it.
+	// Excel would round these, drop their leading zeros, or read them as dates. None contains a quote.
 	numberLike = regexp.MustCompile(`^[0-9][0-9eE./: -]{0,254}$`)
 	// A formula can start a cell. It can also follow the other language's separator, where
 	// an Excel in that language would start a new cell.
@@ -168,7 +168,7 @@ var (
 	formulaAfterSplit = regexp.MustCompile(`([,;])("*[=+\-@])`)
 )
 
-// textCell returns a cell that a spreadsheet shows as the text, and neither runs nor converts.
+// textCell escapes text so that a spreadsheet shows it as it is, and neither evaluates nor converts it.
 func textCell(content string) string {
 	switch {
 	case shortNumber.MatchString(content):

@@ -14,7 +14,7 @@ import (
 	"github.com/arauto-webhooks/arauto/views/text"
 )
 
-// maxPreviewedPerResult is how many events a preview lists that pass, and how many that do not.
+// maxPreviewedPerResult is the most events that a preview lists as passing, and the most that it lists as failing.
 const maxPreviewedPerResult = 4
 
 // preview is the result of applying a form's filters to the recent events.
@@ -96,7 +96,7 @@ func rowProblems(ctx context.Context, rows []filter.Row, refused Form) (notes []
 	return notes
 }
 
-// oneFraction matches the list that comes of typing 1,2 for two numbers.
+// oneFraction matches a list of one decimal number, which results from typing 1,2 to mean two numbers.
 var oneFraction = regexp.MustCompile(`^\[-?[0-9]+\.[0-9]+\]$`)
 
 // likelyMistakes warns of conditions that are valid, but unlikely to do what their owner wants.

@@ -13,15 +13,15 @@ import (
 type Form struct {
 	url.Values
 	Problems []*problem.Problem
-	// Shown is what the form showed, when it was opened, of the things that it acts on. It travels in the form token.
+	// Shown is the state that the form displayed when it was opened. It travels in the form token.
 	Shown url.Values
-	// OutOfDate is set when those have changed since, and the form has not acted.
+	// OutOfDate is set if that state has changed since, and so the form did not act.
 	OutOfDate *OutOfDate
 	// onlyField, if set, holds a whole JSON document, and every problem belongs beside it.
 	onlyField string
 }
 
-// OutOfDate says in words why a form has come back.
+// OutOfDate explains why a form was rejected as out of date.
 type OutOfDate struct {
 	Reason string
 	// Changes has an entry for each field that someone else has changed.
@@ -36,7 +36,7 @@ func (f Form) withAllProblemsAt(field string) Form {
 	return f
 }
 
-// withProblemsWithin is withAllProblemsAt for a form that has other fields too.
+// withProblemsWithin keeps only the problems about a JSON field or its contents, and shows them beside that field.
 func (f Form) withProblemsWithin(field string) Form {
 	f.Problems = slices.DeleteFunc(slices.Clone(f.Problems), func(p *problem.Problem) bool { return !p.IsAbout(field) })
 	return f.withAllProblemsAt(field)
@@ -46,7 +46,7 @@ func (f Form) hasProblemAt(field string) bool {
 	return slices.ContainsFunc(f.Problems, func(p *problem.Problem) bool { return p.IsAbout(field) })
 }
 
-// errorWithin is errorAt for a group of fields that has one place for a message.
+// errorWithin returns the first message about any field of a group that has only one place for a message.
 func (f Form) errorWithin(ctx context.Context, group string) string {
 	for _, p := range f.Problems {
 		if p.IsAbout(group) {
@@ -70,7 +70,7 @@ func (f Form) errorAt(ctx context.Context, field string) string {
 	return ""
 }
 
-// errorsBesides returns the messages that have no place among the given fields.
+// errorsBesides returns the messages that are about none of the given fields.
 func (f Form) errorsBesides(ctx context.Context, fields []string) (messages []string) {
 	for _, p := range f.Problems {
 		if !slices.ContainsFunc(fields, p.IsAbout) {
@@ -84,7 +84,7 @@ func (f Form) errorsBesides(ctx context.Context, fields []string) (messages []st
 type field struct {
 	name        string
 	label, hint text.Phrase
-	// ownLabel stands in for label where that is no phrase, but a publisher's name for a field.
+	// ownLabel replaces label with untranslated text, such as a publisher's name for a field.
 	ownLabel string
 	// kind is the input's type; "textarea" and "select" are not inputs but are treated alike.
 	kind                      string

@@ -15,38 +15,38 @@ import (
 	"github.com/arauto-webhooks/arauto/views/text"
 )
 
-// Frame is what every page knows about the request that it answers.
+// Frame is the request's data that every page needs.
 type Frame struct {
 	text.Locale
-	// URL is the page's own address, less the workspace that it may name, and PublicURL the server's.
+	// URL is the page's own URL, without the workspace parameter. PublicURL is the server's base URL.
 	URL       *url.URL
 	PublicURL string
 	Brand     brand.Brand
-	// BrandStyles is the brand's Stylesheet, which is worked out once and not for each page.
+	// BrandStyles is the result of Brand.Stylesheet, which is computed once and not for each page.
 	BrandStyles *brand.File
-	// IsFramed says that the page is inside the platform's own.
+	// IsFramed is true if the page is embedded in one of the platform's pages.
 	IsFramed bool
-	// Catalog is that of the visitor's workspace.
+	// Catalog is the catalog of the visitor's workspace.
 	Catalog *event.Catalog
 	// Visitor is nil when signed out.
 	Visitor *model.Visitor
 	Notice  Notice
 	Banners []model.Banner
-	// SendsMail says that a mail server is set.
+	// SendsMail is true if a mail server is configured.
 	SendsMail bool
-	// RetrySchedule is the retry schedule.
+	// RetrySchedule is the waits between a cycle's attempts.
 	RetrySchedule []time.Duration
-	// FormTokens seals the page's forms.
+	// FormTokens issues the tokens of the page's forms.
 	FormTokens FormTokenIssuer
 
 	hasPageForm bool
 }
 
-// FormTokenIssuer makes a form's token: an encrypted field that says whom the form was made for, and what it showed.
-// Shown may be nil.
+// FormTokenIssuer makes a form's token: an encrypted field that says who the form was rendered for, and what it showed.
+// The argument shown may be nil.
 type FormTokenIssuer interface {
 	Issue(shown url.Values) string
-	// IssueForPageForm is for the form whose text is kept when it cannot be sent.
+	// IssueForPageForm issues the token of a page's main form, whose text is saved as a draft if it cannot act.
 	IssueForPageForm(shown url.Values) string
 }
 
@@ -55,7 +55,7 @@ func Render(ctx context.Context, page templ.Component) ([]byte, error) {
 	var html bytes.Buffer
 	err := page.Render(ctx, &html)
 	if err == nil && frame(ctx).hasPageForm {
-		// The language switch sends the page's form, and was written before that was known to exist.
+		// Render again: the language switch submits the page's form, but was rendered before that form was known.
 		html.Reset()
 		err = page.Render(ctx, &html)
 	}
@@ -81,7 +81,7 @@ func WithFrame(ctx context.Context, f *Frame) context.Context {
 
 func frame(ctx context.Context) *Frame { return ctx.Value(frameKey{}).(*Frame) }
 
-// can reports whether the visitor has a permission, and so is to be offered what it allows.
+// can reports whether the visitor has a permission. Pages use it to decide which controls to offer.
 func can(ctx context.Context, permission access.Permission) bool {
 	visitor := frame(ctx).Visitor
 	return visitor != nil && access.Allows(visitor.Actor(), permission)

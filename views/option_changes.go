@@ -13,7 +13,7 @@ import (
 	"github.com/arauto-webhooks/arauto/views/text"
 )
 
-// panel is the names of some options that the form folds away together. Only its three questions are in none.
+// panel names the options in one collapsible panel. Only the address, description and event types are in no panel.
 type panel []string
 
 var (
@@ -25,7 +25,7 @@ var (
 	}
 )
 
-// isOpen reports whether the panel has a problem, something typed or a filter, all of which must be seen.
+// isOpen reports whether the panel starts open, because it has an error, an edited value or a filter.
 func (p panel) isOpen(f Form) bool {
 	return slices.ContainsFunc(p, func(name string) bool {
 		if name == option.Filters.Name() {
@@ -35,7 +35,7 @@ func (p panel) isOpen(f Form) bool {
 	})
 }
 
-// IsEdited reports whether a form has something else for an option than it showed.
+// IsEdited reports whether an option's typed value differs from the value that the form showed.
 func IsEdited(typed, shown url.Values, name string) bool {
 	if name == option.Filters.Name() {
 		return !slices.Equal(option.FilterRows(typed), option.FilterRows(shown))
@@ -43,7 +43,7 @@ func IsEdited(typed, shown url.Values, name string) bool {
 	return !slices.Equal(normalizedValues(typed, name), normalizedValues(shown, name))
 }
 
-// normalizedValues returns what a form has for an option, whatever white space a browser has put into it.
+// normalizedValues returns an option's form values as words, ignoring any white space that a browser has changed.
 func normalizedValues(form url.Values, name string) (words []string) {
 	fields := option.FieldsOf(form, name)
 	for _, field := range slices.Sorted(maps.Keys(fields)) {
@@ -52,7 +52,7 @@ func normalizedValues(form url.Values, name string) (words []string) {
 	return words
 }
 
-// switchOptions are those that the form has a checkbox for.
+// switchOptions are the options that the form shows as checkboxes.
 var switchOptions = []string{option.CatchUp.Name(), option.StandardWebhooks.Name()}
 
 // OptionChanges describes the saved values of the named options, which differ from those that a form showed.

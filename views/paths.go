@@ -49,7 +49,7 @@ func IsConsolePath(path string) bool { return strings.HasPrefix(path, ConsolePat
 // EnterWorkspacePath is where an operator enters a customer's workspace.
 func EnterWorkspacePath(id string) string { return CustomersPath + "/" + url.PathEscape(id) + "/enter" }
 
-// ThroughPlatform returns the platform's page that makes a portal link, asked for a path in a workspace.
+// ThroughPlatform returns the URL that asks the platform for a portal link to a path in a workspace.
 func ThroughPlatform(portalURL *url.URL, workspaceID, path string) string {
 	address := *portalURL
 	query := address.Query()
@@ -61,10 +61,10 @@ func ThroughPlatform(portalURL *url.URL, workspaceID, path string) string {
 	return address.String()
 }
 
-// MemberPath starts the addresses of what can be done to a member.
+// MemberPath is the prefix of the actions on a member.
 func MemberPath(id string) string { return TeamPath + "/members/" + id }
 
-// TeamInvitationPath starts the addresses of what an owner can do to an invitation.
+// TeamInvitationPath is the prefix of an owner's actions on an invitation.
 func TeamInvitationPath(id string) string { return TeamPath + "/invitations/" + id }
 
 // DestinationPath is a destination's page.
@@ -94,7 +94,7 @@ func currentURLWith(ctx context.Context, name, value string) string {
 	return withQuery(frame(ctx).URL.EscapedPath(), query)
 }
 
-// currentURLWithout is the first page of the list on show, without some of its filters.
+// currentURLWithout returns the URL of the current list's first page, without the named filters.
 func currentURLWithout(ctx context.Context, names ...string) string {
 	return withQuery(frame(ctx).URL.EscapedPath(), queryWithout(ctx, append(names, "cursor")...))
 }
@@ -104,10 +104,10 @@ func FilteredDeliveriesPath(ctx context.Context) string {
 	return withQuery(DeliveriesPath, filtersInUse(ctx))
 }
 
-// filtersInUse returns the parameters that narrow the page's list, whichever of its pages is on show.
+// filtersInUse returns the parameters that filter the current list, without its cursor and the chart's range.
 func filtersInUse(ctx context.Context) url.Values { return queryWithout(ctx, "cursor", "range") }
 
-// queryWithout also drops the empty parameters that a form sends for the fields that were left alone.
+// queryWithout returns the page's query without the named parameters, or the empty ones that blank fields send.
 func queryWithout(ctx context.Context, names ...string) url.Values {
 	query := frame(ctx).URL.Query()
 	maps.DeleteFunc(query, func(name string, values []string) bool {
@@ -123,5 +123,5 @@ func withQuery(path string, query url.Values) string {
 	return path + "?" + query.Encode()
 }
 
-// isFiltered reports whether the address narrows the page's list. The range belongs to the chart.
+// isFiltered reports whether the URL narrows the page's list. The parameter "range" affects only the chart.
 func isFiltered(ctx context.Context) bool { return len(queryWithout(ctx, "range")) > 0 }

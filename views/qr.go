@@ -11,7 +11,7 @@ import (
 // qrMargin is the light border, in modules, that a reader needs around a QR code.
 const qrMargin = 4
 
-// QRCode is a QR code as SVG draws it. It is part of the page, since an image's address would put a secret in a URL.
+// QRCode is a QR code as an SVG path. It is inlined in the page, because an image's URL would contain the secret.
 type QRCode struct{ viewBox, path string }
 
 // NewQRCode returns the code that holds content.

@@ -21,7 +21,7 @@ var (
 	goReceiver string
 )
 
-// Receivers are the guide's receivers. Tests run these very texts.
+// Receivers are the guide's receivers. Tests run these exact sources.
 var Receivers = []Receiver{
 	{"Node.js", "receiver.mjs", nodeReceiver, "node receiver.mjs"},
 	{"Python", "receiver.py", pythonReceiver, "python3 receiver.py"},

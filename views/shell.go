@@ -47,9 +47,9 @@ func apiCommand(publicURL, path, key string) string {
 	return "curl " + shellQuote(publicURL+path) + " -H " + shellQuote("Authorization: Bearer "+key)
 }
 
-// ReplayCommand is a command that sends a signed request as a delivery does. It
-// leaves out the private headers, and returns their names. The body goes through
-// the shell's own printf, as a program's argument cannot hold a large one.
+// ReplayCommand is a command that sends a signed request as a delivery does. It leaves out the private headers, and
+// returns their names. The body goes through the shell's built-in printf, because a large body would not fit in a
+// program's argument.
 func ReplayCommand(signed endpoint.Request) (command string, leftOut []string) {
 	command = "printf %s " + shellQuote(string(signed.Body)) + " |\n"
 	command += "  curl -i --globoff --path-as-is " + shellQuote(signed.URL.String())

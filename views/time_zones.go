@@ -6,7 +6,7 @@ import (
 	"strings"
 )
 
-// timeZones are those of Brazil that people look for, and then the world's main ones. The API takes any other.
+// timeZones are Brazil's commonly used zones, and then the world's main ones. The API also accepts any other zone.
 var timeZones = strings.Fields(`
 	America/Sao_Paulo America/Bahia America/Belem America/Fortaleza America/Recife America/Manaus America/Cuiaba
 	America/Campo_Grande America/Porto_Velho America/Boa_Vista America/Rio_Branco America/Noronha UTC Africa/Cairo
@@ -19,7 +19,7 @@ var timeZones = strings.Fields(`
 	Europe/Istanbul Europe/Lisbon Europe/London Europe/Madrid Europe/Moscow Europe/Paris Europe/Rome
 	Pacific/Auckland Pacific/Honolulu`)
 
-// zoneChoices puts the workspace's own zone first if it is not in the list.
+// zoneChoices returns the time zones to offer. The workspace's zone goes first if it is not in timeZones.
 func zoneChoices(ctx context.Context) (all []selectChoice) {
 	zones := timeZones
 	if current := frame(ctx).Zone.String(); !slices.Contains(zones, current) {

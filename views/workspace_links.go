@@ -11,11 +11,11 @@ import (
 	"golang.org/x/net/html"
 )
 
-// WorkspaceParameter names, in a page's query, the workspace that the page is of.
+// WorkspaceParameter is the query parameter that holds the id of a page's workspace.
 const WorkspaceParameter = "workspace"
 
-// InWorkspace returns an address of the dashboard that leads into the workspace with this id.
-// One that names a workspace already stays as it is, as does one that is of no workspace.
+// InWorkspace adds the workspace's id to a dashboard URL. A URL that already names a workspace, or does not depend on
+// one, is returned unchanged.
 func InWorkspace(address, workspaceID string) string {
 	dependsOnWorkspace := strings.HasPrefix(address, "/settings") || address == LanguagePath
 	if workspaceID == "" || !dependsOnWorkspace {
@@ -52,10 +52,10 @@ func (f *Frame) workspaceForLinks() string {
 	return f.Visitor.Workspace.ID
 }
 
-// Address returns path as it must be written to stay in the page's workspace.
+// Address returns path with the page's workspace added, if the visitor needs that to stay in the workspace.
 func (f *Frame) Address(path string) string { return InWorkspace(path, f.workspaceForLinks()) }
 
-// addressAttributes hold URLs. The script stores a list's selected rows under its data-list.
+// addressAttributes are the attributes that hold URLs. selection.js uses data-list as the key of a list's selection.
 var addressAttributes = []string{"href", "action", "hx-get", "hx-post", "data-list"}
 
 // addWorkspaceToLinks returns a page whose links and forms all name a workspace.
@@ -78,7 +78,7 @@ func addWorkspaceToLinks(page []byte, workspaceID string) ([]byte, error) {
 }
 
 func tagInWorkspace(tag html.Token, workspaceID string) string {
-	// A browser replaces the query of a GET form's address by the form's fields.
+	// A browser replaces the query of a GET form's action with the form's fields, so add a hidden field instead.
 	if tag.Data == "form" && slices.Contains(tag.Attr, html.Attribute{Key: "method", Val: "get"}) {
 		field := html.Token{Type: html.StartTagToken, Data: "input", Attr: []html.Attribute{
 			{Key: "type", Val: "hidden"}, {Key: "name", Val: WorkspaceParameter}, {Key: "value", Val: workspaceID},

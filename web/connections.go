@@ -11,8 +11,8 @@ import (
 )
 
 const (
-	// evictionGrace is how long a connection may idle before it can be closed for a new one. A client that is about to
-	// send its request has done so by then.
+	// evictionGrace is how long a connection may idle before it can be closed to make room for a new one. It gives a
+	// client that has just connected time to send its request.
 	evictionGrace = time.Second
 	// evictionPoll is how often a full server looks for a connection to evict.
 	evictionPoll = 10 * time.Millisecond
@@ -51,7 +51,7 @@ func (l *limitedListener) Accept() (net.Conn, error) {
 	return conn, nil
 }
 
-// add reports false at the limit. A closed listener has none, so that Accept does not hold up a shutdown.
+// add registers conn, or reports false at the limit. A closed listener has no limit, so Accept cannot block shutdown.
 func (l *limitedListener) add(conn *connection) bool {
 	l.mu.Lock()
 	defer l.mu.Unlock()
@@ -63,7 +63,7 @@ func (l *limitedListener) add(conn *connection) bool {
 	return true
 }
 
-// longestIdle returns nil if no connection has been idle for longer than the grace.
+// longestIdle returns the connection that has been idle longest, or nil if none is past the grace period.
 func (l *limitedListener) longestIdle() *connection {
 	l.mu.Lock()
 	defer l.mu.Unlock()
@@ -107,7 +107,7 @@ func trackConnState(conn net.Conn, state http.ConnState) {
 	c := conn.(*connection)
 	c.inHeader.Store(state == http.StateNew || state == http.StateIdle)
 	if state == http.StateActive {
-		// A request's header has just arrived. It gets the whole grace in which to be admitted by a limiter.
+		// A request's header has just been read. Restart the grace period, so that a limiter has time to admit it.
 		c.usage.MarkIdle()
 	}
 }

@@ -5,9 +5,9 @@ import (
 	"net/http"
 )
 
-// DrainingAfter returns a handler that fails /healthz once stopping is done, so that load balancers go elsewhere, and
-// still serves whoever comes. It then closes each connection after its response, or a proxy could pick an idle one from
-// its pool just as the server stops.
+// DrainingAfter returns a handler that fails /healthz once stopping is done, so that load balancers go elsewhere, but
+// still serves other requests. It then closes each connection after its response, or a proxy could pick an idle
+// connection from its pool just as the server stops.
 func DrainingAfter(stopping context.Context, handler http.Handler) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		if stopping.Err() == nil {

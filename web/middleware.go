@@ -48,7 +48,7 @@ func observe(log *slog.Logger, count func(route string, status int)) echo.Middle
 	}
 }
 
-// requestID returns the caller's own id for the request if it is usable, and otherwise makes one.
+// requestID returns the caller's id for the request if it is valid, and otherwise generates one.
 func requestID(r *http.Request, now time.Time) string {
 	id := r.Header.Get(delivery.RequestIDHeader)
 	if input.RequireText(delivery.RequestIDHeader, id, event.MaxIDLength) != nil {
@@ -57,7 +57,7 @@ func requestID(r *http.Request, now time.Time) string {
 	return id
 }
 
-// logRequest logs the route and not the path, because a path can hold a link's token.
+// logRequest logs a request by its route and not its path, because a path can hold a link's token.
 func logRequest(log *slog.Logger, c echo.Context, took time.Duration, err error) {
 	r := c.Request()
 	level := logLevel(c)

@@ -16,8 +16,8 @@ const (
 	MaxHeaderBytes = 16 << 10
 )
 
-// idleTimeout outlasts the time for which proxies keep a connection to reuse it, so that none sends a request into one
-// that is being closed: 60 s in nginx, 2 minutes in Caddy, and 10 minutes in Google Cloud's load balancers.
+// idleTimeout is longer than proxies keep an idle connection, so that no proxy reuses one that is being closed. They
+// keep it for 60 s in nginx, 2 minutes in Caddy, and 10 minutes in Google Cloud's load balancers.
 const idleTimeout = 11 * time.Minute
 
 // shutdownGrace is how long a stopping server waits for requests in flight. It is longer than ReadTimeout, and within

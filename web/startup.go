@@ -6,7 +6,7 @@ import (
 	"time"
 )
 
-// startupWait is how long a request waits for a server that is still starting. It keeps /healthz within its 2 s.
+// startupWait is how long a request waits for a server that is still starting. /healthz must respond within 2 s.
 const startupWait = 1500 * time.Millisecond
 
 // Startup is the handler that a server listens with while storage is still migrating or unreachable. Until the router
@@ -64,5 +64,5 @@ func serveLiveness(w http.ResponseWriter, _ *http.Request) {
 func writeJSON(w http.ResponseWriter, status int, body string) {
 	w.Header().Set("Content-Type", "application/json")
 	w.WriteHeader(status)
-	_, _ = io.WriteString(w, body) // This fails only when the caller has gone.
+	_, _ = io.WriteString(w, body) // This fails only if the client has disconnected.
 }

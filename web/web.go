@@ -19,7 +19,7 @@ import (
 	"github.com/arauto-webhooks/arauto/web/request"
 )
 
-// Config is what the handler is made from.
+// Config holds the router's dependencies and settings.
 type Config struct {
 	dashboard.Config
 	// PlatformToken turns on the platform routes.
@@ -46,7 +46,7 @@ func New(config Config) (*echo.Echo, error) {
 			writeError = api.WriteError
 		}
 		if !c.Response().Committed {
-			_ = writeError(c, err) // This fails only when the caller has gone.
+			_ = writeError(c, err) // This fails only if the client has disconnected.
 		}
 	}
 	e.Pre(dropTrailingSlash)

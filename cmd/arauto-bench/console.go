@@ -14,13 +14,13 @@ import (
 
 const (
 	shops = 20_000
-	// One shop in so many has a failing destination, with deliveries that wait for a retry.
+	// One shop in shopsPerFailing has a failing destination, with deliveries that wait for a retry.
 	shopsPerFailing = 10
 
 	refusedEvent = `{"type":"order.created","data":{"object":{"id":"ord_1",` + refusedMark + `}}}`
 )
 
-// console times what an operator looks at, on an installation with many workspaces.
+// console times the operator's pages on an installation with many workspaces.
 func (b *bench) console(database storage) error {
 	s, installed, err := b.serveOn(database, []string{"--retry-schedule", "24h"})
 	if err != nil {

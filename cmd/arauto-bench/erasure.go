@@ -100,7 +100,7 @@ func (b *bench) awaitWiping(installed installation, text string) (time.Duration,
 	return 0, errors.New("erased text is still in the files")
 }
 
-// expectInFiles keeps a text that was never stored that way from counting as wiped.
+// expectInFiles fails unless text is in the files, so that text that was never stored cannot count as wiped.
 func expectInFiles(installed installation, text string) error {
 	isFound, err := isInFiles(installed, text)
 	if err == nil && !isFound {

@@ -16,12 +16,12 @@ const (
 	noisyDestinations = 1000
 )
 
-// disturbance is something that a workspace with many destinations does while a quiet one publishes.
+// disturbance is load from a noisy workspace with many destinations, applied while a quiet workspace publishes.
 type disturbance struct {
 	name string
-	// path is how the receivers of all its destinations answer.
+	// path selects how the receivers of all the noisy workspace's destinations respond.
 	path string
-	// It publishes so many events of so many bytes, all at once.
+	// events is how many events it publishes at once, and bytes is the size of each.
 	events, bytes int
 }
 
@@ -73,7 +73,7 @@ func (b *bench) disturb(database storage, d disturbance) error {
 			return err
 		})
 	}
-	// Fifteen seconds take in the timeout of the requests that hang.
+	// Fifteen seconds is long enough for the hanging requests to time out.
 	beside, err := b.drive(pacedOrders(quietPerSecond, 15), quiet)
 	stopDisturbing()
 	if err := cmp.Or(err, publishing.Wait()); err != nil {

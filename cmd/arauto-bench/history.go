@@ -20,8 +20,8 @@ type seededServer struct {
 	pausedID      string
 }
 
-// seed starts a server, and gives it a history of about so many deliveries. For the first
-// half a refused delivery is retried at once and fails. For the second its retry waits for a day.
+// seed starts a server and gives it a history of about the given number of deliveries. In the first half of the
+// history, a refused delivery is retried at once and fails. In the second half, its retry waits for a day.
 func (b *bench) seed(deliveries int) (seededServer, error) {
 	progress("storing %d deliveries", deliveries)
 	first, installed, err := b.serveOn(sqlite, []string{"--retry-schedule", "0s"})
@@ -39,7 +39,7 @@ func (b *bench) seed(deliveries int) (seededServer, error) {
 		return seededServer{}, err
 	}
 
-	// The events are a multiple of ten, so that exactly a tenth is refused.
+	// The number of events is a multiple of ten, so that exactly a tenth is refused.
 	refused := deliveries / 2 / len(ids) / 10
 	notPaused := len(ids) - 1
 	half := load{events: refused * 10, arrivals: refused * 10 * notPaused}
@@ -67,7 +67,7 @@ func (b *bench) seed(deliveries int) (seededServer, error) {
 	return filled, nil
 }
 
-// awaitRecording returns once no delivery is pending, after which killing the server repeats none.
+// awaitRecording waits until no delivery is pending, so that killing the server causes no repeated delivery.
 func (b *bench) awaitRecording(s *server) error {
 	for {
 		var pending struct{ Data []struct{} }

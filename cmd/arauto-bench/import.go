@@ -18,12 +18,12 @@ const (
 	importedEvent = `{"type":"order.created","data":{"object":{"id":"ord_old",` + importedMark + `}}}`
 )
 
-// batchOf returns the body of a batch that has one event so many times.
+// batchOf returns the body of a batch that repeats one event the given number of times.
 func batchOf(event string, times int) *strings.Reader {
 	return strings.NewReader(`{"events":[` + strings.Join(slices.Repeat([]string{event}, times), ",") + `]}`)
 }
 
-// bulkImport times live orders for a destination while an import is accepted for it, and then queued.
+// bulkImport times a destination's live orders while a bulk import for it is being accepted, and then is queued.
 func (b *bench) bulkImport(database storage) error {
 	s, _, err := b.serveOn(database, nil, b.receiver.plain.URL+slowPath)
 	if err != nil {

@@ -24,8 +24,7 @@ const (
 	sentField  = `"sent":"`
 	sentDigits = 16
 
-	// An event also carries the last digit of its number. By it the flaky receiver
-	// refuses every tenth event.
+	// An event also carries the last digit of its number, which the flaky receiver uses to refuse every tenth event.
 	refusedMark = `"digit":0`
 
 	// An event is eventStart, an object and eventEnd. An object is objectStart, a note that pads it, and objectEnd.
@@ -38,15 +37,15 @@ const (
 // load is a stream of events.
 type load struct {
 	events int
-	// types are taken in turn.
+	// types are the event types, used round-robin.
 	types []string
-	// bytes is each event's size, and publishers how many requests are open at most. Both have a default.
+	// bytes is each event's size, and publishers the most concurrent requests. Both have a default.
 	bytes      int
 	publishers int
-	// perSecond gives each event a time at which to be published; with 0, all go as fast as they can.
+	// perSecond is the publishing rate. With 0, events are published as fast as possible.
 	perSecond int
-	// keyed gives each event a random object id, request id and Idempotency-Key, whose indexes
-	// are then written all over. Without it ids count up, as order numbers do.
+	// keyed gives each event a random object id, request id and Idempotency-Key, which scatters writes across their
+	// indexes. Without it ids count up, like order numbers.
 	keyed bool
 	// batchSize, if set, is how many events go in each request.
 	batchSize int
@@ -56,7 +55,7 @@ type load struct {
 	arrivals int
 }
 
-// orders is a load for one destination that takes orders.
+// orders returns a load of order events, each for one destination.
 func orders(events int) load {
 	return load{events: events, types: []string{"order.created"}, arrivals: events}
 }
@@ -67,7 +66,7 @@ func keyedOrders(events int) load {
 	return l
 }
 
-// pacedOrders is orders that come at even intervals, however long those before them are taking.
+// pacedOrders returns a load of orders that are published at even intervals, however long earlier ones take.
 func pacedOrders(perSecond, seconds int) load {
 	l := orders(perSecond * seconds)
 	l.perSecond = perSecond
@@ -84,7 +83,7 @@ func (l load) nextID() uint64 {
 	return lastID.Add(1)
 }
 
-// body returns the load's event of the given number, stamped with the present moment.
+// body returns the load's event of the given number, stamped with the current time.
 func (l load) body(number int) []byte {
 	size := cmp.Or(l.bytes, eventBytes)
 	body := fmt.Appendf(make([]byte, 0, size), eventStart, l.types[number%len(l.types)], l.nextID())
@@ -92,14 +91,14 @@ func (l load) body(number int) []byte {
 	return append(body, eventEnd...)
 }
 
-// appendObject pads the object so that body comes to size.
+// appendObject appends an object, padded so that body is size bytes long.
 func appendObject(body []byte, id uint64, number, size int) []byte {
 	body = fmt.Appendf(body, objectStart, id, sentDigits, time.Since(began), number%10)
 	body = append(body, strings.Repeat("x", size-len(body)-len(objectEnd))...)
 	return append(body, objectEnd...)
 }
 
-// measurement is what came of a load.
+// measurement is the result of running a load.
 type measurement struct {
 	// perSecond counts deliveries from the first publish to the last receipt.
 	perSecond float64
@@ -108,7 +107,7 @@ type measurement struct {
 	slowDelayMS float64
 }
 
-// drive publishes a load to the nodes in turn, and waits until all of it has arrived.
+// drive publishes a load to the nodes round-robin, and waits until all of it has been delivered.
 func (b *bench) drive(l load, nodes ...*server) (measurement, error) {
 	tally := b.receiver.expect(l.arrivals)
 	start := time.Now()

@@ -129,7 +129,7 @@ func (b *bench) build() error {
 		return nil
 	}
 	progress("building arauto")
-	// Windows needs the ending, and no other system minds it.
+	// Windows needs the extension, and other systems ignore it.
 	b.Binary = filepath.Join(b.scratch, "arauto.exe")
 	build := exec.CommandContext(b.ctx, "go", "build", "-o", b.Binary, "github.com/arauto-webhooks/arauto/cmd/arauto")
 	build.Env = append(os.Environ(), "CGO_ENABLED=0")

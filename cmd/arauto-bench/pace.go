@@ -13,14 +13,14 @@ import (
 const (
 	pacedBacklog   = 1500
 	takenPerSecond = 100
-	// leastTime is that of a receiver that takes its first hundred at once.
+	// leastTime is the shortest possible time to deliver the backlog: the first hundred are accepted at once.
 	leastTime = (pacedBacklog/takenPerSecond - 1) * time.Second
 )
 
-// overloaded is a receiver that takes a hundred requests a second, and its way of refusing the rest.
+// overloaded is a receiver that accepts a hundred requests a second, and refuses the rest in a given way.
 type overloaded struct {
 	name string
-	// admit returns once the request has been worked on, or false at once.
+	// admit returns true once the request has been processed, or false at once if it is refused.
 	admit  func() bool
 	refuse http.HandlerFunc
 }
@@ -36,7 +36,7 @@ func refuseWith(status int, retryAfter string) http.HandlerFunc {
 
 func hangUp(http.ResponseWriter, *http.Request) { panic(http.ErrAbortHandler) }
 
-// eachSecond admits so many in each second of the clock.
+// eachSecond admits takenPerSecond requests in each wall-clock second.
 func eachSecond() func() bool {
 	var mu sync.Mutex
 	var second int64
@@ -53,7 +53,7 @@ func eachSecond() func() bool {
 	}
 }
 
-// workers admits a request while one of them is free.
+// workers simulates a pool of count workers, and admits a request only if one is free.
 func workers(count int) func() bool {
 	busy := make(chan struct{}, count)
 	return func() bool {
@@ -83,7 +83,7 @@ func (b *bench) pace() error {
 	return nil
 }
 
-// resumeBacklog lets a paused destination's backlog loose on a receiver that cannot take it at once.
+// resumeBacklog resumes a paused destination whose receiver cannot take the whole backlog at once, and times it.
 func (b *bench) resumeBacklog(receiver overloaded) error {
 	var refusals atomic.Int64
 	limited := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, request *http.Request) {

@@ -12,8 +12,8 @@ import (
 	"github.com/arauto-webhooks/arauto/views"
 )
 
-// pages are the dashboard's addresses below its home, which is the first. A word
-// in braces stands for an id in the server's own history.
+// pages are the dashboard's paths, relative to its home page. A word in braces is a placeholder for an id in the
+// server's history.
 var pages = []string{
 	"",
 	"?range=30d",
@@ -66,7 +66,7 @@ var pages = []string{
 	"/guide",
 }
 
-// loads is how often a page is timed, of which the median counts.
+// loads is how many times a page is timed. The median is reported.
 const loads = 21
 
 // visitor is signed in to a seeded server, and knows the ids in its history.
@@ -96,7 +96,7 @@ func (b *bench) signInAs(browser client, email string) (client, error) {
 	return browser.with("Cookie", cookie), nil
 }
 
-// findIDs returns what fills in the braces of pages, from a failed delivery in the server's history.
+// findIDs returns a replacer for the placeholders in pages, from a failed delivery in the server's history.
 func (b *bench) findIDs(s seededServer) (*strings.Replacer, error) {
 	var failed struct {
 		Data []struct {
@@ -149,7 +149,7 @@ func (b *bench) timeGet(c client, path string) (ms float64, err error) {
 	return milliseconds(time.Since(start)), nil
 }
 
-// timeAlternately loads a page as each of two visitors, so that both meet the same noise. It returns the medians.
+// timeAlternately loads a page as two visitors alternately, so that noise affects both alike. It returns the medians.
 func (b *bench) timeAlternately(first, second visitor, page string) (firstMS, secondMS float64, err error) {
 
 	firstTimes := make([]float64, loads)
@@ -201,15 +201,15 @@ func (b *bench) comparePages(small, large seededServer) error {
 	b.report(fmt.Sprintf("%d pages, %d deliveries over %d", len(pages), b.History, smallHistory), "at most 2 times",
 		"worst %.1f times (%s), median %.1f; slowest %.1f ms", worstRatio, worstPage, median(ratios), slowestMS)
 
-	// A search for text that no event holds reads as far as one search may, which is more than the small history has.
+	// A search for text that no event contains scans up to the search limit, which is more than the small history.
 	_, scanMS, err := b.timeAlternately(onSmall, onLarge, "/search?q=nothing")
 	if err != nil {
 		return err
 	}
 	b.report("A search inside payloads, to its limit", "", "%.0f ms", scanMS)
 
-	// The recovery page asks for this after it has opened. It is not among the
-	// pages above, as an exact count has to grow with what it counts.
+	// The recovery page requests this count after it has opened. It is not in pages, because the time of an exact count
+	// must grow with the history.
 	countingMS, err := b.timePage(onLarge, "/destinations/{flaky}/recover?retrying=1&missed=1&count=all")
 	if err != nil {
 		return err

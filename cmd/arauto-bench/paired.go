@@ -5,8 +5,8 @@ import (
 	"slices"
 )
 
-// paired compares --binary with --baseline. Both run at once and take the same loads in turn, so both meet the
-// same noise. That is how to learn whether a change pays: the figures of two separate runs can differ by half.
+// paired compares --binary with --baseline. Both run at once and take the same loads alternately, so noise affects both
+// alike. Use it to judge a change: the results of two separate runs can differ by half.
 func (b *bench) paired(database storage) error {
 	const fanOut = 10
 	withBaseline := *b

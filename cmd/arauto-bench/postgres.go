@@ -54,7 +54,7 @@ func (b *bench) oneNode(database storage) error { return b.onNodes(database, 1, 
 
 func (b *bench) threeNodes(database storage) error { return b.onNodes(database, 3, "") }
 
-// keysAndObjects compares the writes that must look before they insert with plain publishing, on one server.
+// keysAndObjects compares the writes that must read before they insert with plain publishing, on one server.
 func (b *bench) keysAndObjects(database storage) error {
 	s, _, err := b.serveOn(database, nil, b.receiver.plain.URL+fastPath)
 	if err != nil {

@@ -13,7 +13,7 @@ import (
 	"time"
 )
 
-// The receiver's paths. What arrives at the last three is not counted, and neither is an import.
+// The receiver's paths. Requests to the last three are not counted, and neither are imported events.
 const (
 	fastPath      = "/fast"
 	slowPath      = "/slow"
@@ -28,11 +28,11 @@ const (
 	sluggishAnswer = 3 * time.Second
 )
 
-// receiver plays every destination, over HTTP and over HTTPS.
+// receiver is the server behind every destination, over HTTP and over HTTPS.
 type receiver struct {
 	plain  *httptest.Server
 	secure *httptest.Server
-	// other is for a second workspace, whose connections are then not also the first one's.
+	// other is for a second workspace, so that the two workspaces share no connections.
 	other *httptest.Server
 	// tally belongs to the load that is running.
 	tally atomic.Pointer[tally]
@@ -56,7 +56,7 @@ func (r *receiver) close() {
 	r.secure.Close()
 }
 
-// expect begins a new tally, which all later arrivals go to.
+// expect starts a new tally, which counts all later deliveries.
 func (r *receiver) expect(arrivals int) *tally {
 	t := newTally(arrivals)
 	r.tally.Store(t)
@@ -87,8 +87,8 @@ func (r *receiver) ServeHTTP(w http.ResponseWriter, request *http.Request) {
 	r.tally.Load().add(delay)
 }
 
-// publishedAt reads the stamp that load.body wrote. Searching for it spares the
-// receiver, which shares its cores with the server, the parsing of JSON.
+// publishedAt reads the timestamp that load.body wrote. It searches the bytes to avoid parsing JSON, because the
+// receiver shares its cores with the server.
 func publishedAt(body []byte) time.Time {
 	_, rest, _ := bytes.Cut(body, []byte(sentField))
 	digits := rest[:min(len(rest), sentDigits)]
@@ -97,7 +97,7 @@ func publishedAt(body []byte) time.Time {
 }
 
 func respondUncounted(request *http.Request) {
-	_, _ = io.Copy(io.Discard, request.Body) // Until then, the server does not notice a hang-up.
+	_, _ = io.Copy(io.Discard, request.Body) // net/http notices a disconnect only once the body is read.
 	switch request.URL.Path {
 	case hangingPath:
 		<-request.Context().Done()

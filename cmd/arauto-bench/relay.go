@@ -14,9 +14,8 @@ import (
 	"github.com/arauto-webhooks/arauto/store/model"
 )
 
-// relay is the baseline: the least that a webhook sender can do. It reads an
-// event, answers, signs it and forwards it, and neither parses, stores nor logs.
-// Like Arauto it runs in a process of its own, with as many connections.
+// relay is the baseline: the least that a webhook sender can do. It reads an event, responds, signs it and forwards it,
+// and neither parses, stores nor logs. Like Arauto it runs in a process of its own, with as many connections.
 func relay(ctx context.Context, to string) error {
 	listener, err := net.Listen("tcp", "127.0.0.1:0")
 	if err != nil {
@@ -54,7 +53,7 @@ func forward(ctx context.Context, queue <-chan []byte, secret string, to client)
 			signature.EventIDHeader: {ident.New("evt", time.Now())},
 			signature.Header:        {signature.Sign(secret, body, time.Now())},
 		}
-		// An event that fails is lost, and the benchmark then misses it.
+		// An event that fails is lost, and the benchmark then reports a missing delivery.
 		_, _ = to.call(ctx, http.MethodPost, "", bytes.NewReader(body))
 	}
 }

@@ -9,7 +9,7 @@ import (
 )
 
 // retention publishes at full rate for five retention periods. If pruning keeps up, the database file stops growing
-// soon after the first.
+// soon after the first period.
 func (b *bench) retention() error {
 	const periods = 5
 	period := b.Sustain / periods

@@ -27,7 +27,7 @@ const (
 type server struct {
 	client
 	pid int
-	// stop ends the process; it may be called again.
+	// stop ends the process. It is safe to call more than once.
 	stop func()
 }
 
@@ -75,8 +75,8 @@ func (b *bench) runCommand(storageFlags []string, args ...string) (output string
 	return strings.TrimSpace(string(printed)), err
 }
 
-// sizeOnDisk is the size of a stopped installation's SQLite database, once opening
-// and closing it has folded the WAL in.
+// sizeOnDisk returns the size of a stopped installation's SQLite database, after opening and closing it to checkpoint
+// the WAL.
 func (b *bench) sizeOnDisk(installed installation) (int64, error) {
 	path := filepath.Join(installed.folder, "arauto.db")
 	database, err := store.OpenSQLite(b.ctx, path)
@@ -101,7 +101,7 @@ func (b *bench) serve(installed installation, flags ...string) (*server, error) 
 		"--allow-network", "127.0.0.1/32",
 		"--metrics-addr", "127.0.0.1:0",
 		"--platform-token", platformToken,
-		// Nothing fails for long enough to be mailed, so the mail server need only be an address of ours.
+		// Nothing fails for long enough to send an alert, so any local address will do as the mail server.
 		"--smtp-url", "smtp://" + b.receiver.plain.Listener.Addr().String(),
 		"--mail-from", ownerEmail,
 	}
@@ -118,7 +118,7 @@ func (b *bench) serveNew(addresses ...string) (*server, installation, error) {
 	return b.serveOn(sqlite, nil, addresses...)
 }
 
-// serveOn is serveNew on any database, and with more flags.
+// serveOn starts Arauto on a new database of the given kind, with extra flags and a destination at each address.
 func (b *bench) serveOn(database storage, flags []string, addresses ...string) (*server, installation, error) {
 	installed, err := b.install(database)
 	if err != nil {
@@ -169,7 +169,7 @@ func (b *bench) start(program string, args ...string) (*server, error) {
 			b.peakMiB = max(b.peakMiB, peak)
 		}
 		transport.CloseIdleConnections()
-		// Killing spares the wait for hanging receivers; the data is thrown away.
+		// Killing avoids waiting for hanging receivers, and the data is thrown away anyway.
 		_ = errors.Join(command.Process.Kill(), command.Wait())
 	})
 

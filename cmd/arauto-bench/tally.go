@@ -8,13 +8,13 @@ import (
 	"time"
 )
 
-// stallLimit ends a run in which nothing arrives any more.
+// stallLimit is how long a run may go without a delivery before it fails.
 const stallLimit = time.Minute
 
-// tally counts the arrivals of one load, and keeps their delays.
+// tally counts the deliveries of one load, and records their delays.
 type tally struct {
 	wanted int
-	// complete is closed once the wanted number has arrived.
+	// complete is closed once the wanted number has been delivered.
 	complete chan struct{}
 
 	mu       sync.Mutex
@@ -34,14 +34,14 @@ func (t *tally) add(delay time.Duration) {
 	}
 }
 
-// delays returns the delay of each arrival so far, in milliseconds.
+// delays returns the delay of each delivery so far, in milliseconds.
 func (t *tally) delays() []float64 {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	return slices.Clip(t.delaysMS)
 }
 
-// await returns once the wanted number has arrived, and reports progress until then.
+// await returns once the wanted number has been delivered, and reports progress until then.
 func (t *tally) await(ctx context.Context) error {
 	if t.wanted == 0 {
 		return nil

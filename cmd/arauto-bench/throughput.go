@@ -19,7 +19,7 @@ type comparison struct {
 	delayRatio, slowDelayRatio float64
 }
 
-// compare runs two contestants in turn, after a warm-up, so that both meet the same noise.
+// compare runs two candidates alternately, after a warm-up, so that noise affects both alike.
 func (b *bench) compare(subject, baseline candidate) (comparison, error) {
 	for _, each := range []candidate{subject, baseline} {
 		warmUp := each.load
@@ -56,7 +56,7 @@ func (b *bench) compare(subject, baseline candidate) (comparison, error) {
 	}, nil
 }
 
-// againstRelay reports the throughput of nodes that have one destination. The relay takes its events one at a time.
+// againstRelay reports the throughput of nodes with one destination against the relay, which gets no batches.
 func (b *bench) againstRelay(name, target string, l load, nodes ...*server) error {
 	relay, err := b.startRelay()
 	if err != nil {

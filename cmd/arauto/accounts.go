@@ -16,12 +16,12 @@ func (f storageFlags) withAccounts(c *console, use func(*account.Service) error)
 	if err != nil {
 		return err
 	}
-	// No command decrypts anything, and before the first serve there may be no key to do it with.
+	// These commands decrypt nothing, and before the first serve there may be no secret key yet.
 	err = use(account.New(s, clock.System{}, secret.Box{}))
 	return errors.Join(err, s.Close())
 }
 
-// workspaceFlags belong to the commands that act in a workspace which exists.
+// workspaceFlags are the flags of the commands that act in an existing workspace.
 type workspaceFlags struct {
 	storageFlags
 	Workspace string `required:"" placeholder:"NAME" help:"The workspace's name, id or external id."`

@@ -93,8 +93,8 @@ func (cmd restoreCommand) Run(c *console) (err error) {
 	return nil
 }
 
-// restoreInto copies the backup to a temporary file and opens that once, so that damage, a
-// newer format or the wrong key is refused before the database is in place.
+// restoreInto copies the backup to a temporary file and opens the copy, so that damage, a newer format or the wrong key
+// is detected before the database is in place.
 func (cmd restoreCommand) restoreInto(ctx context.Context, temporary string) (lastChange model.Millis, err error) {
 	if err := store.CheckSQLite(ctx, cmd.File); err != nil {
 		return 0, err

@@ -13,7 +13,7 @@ import (
 // checkTimeout is how long a check waits for another server.
 const checkTimeout = 10 * time.Second
 
-// checkCommand takes all that serve takes, so that it can be run with the same arguments and environment.
+// checkCommand has all the flags of serve, so that it can be run with the same arguments and environment.
 type checkCommand struct {
 	storageFlags
 	serverFlags
@@ -50,7 +50,7 @@ func (cmd checkCommand) expectedURL() (*url.URL, error) {
 	return cmd.publicURL(listening)
 }
 
-// checkFlags covers the flags that no other check reads.
+// checkFlags validates the flags that no other check reads.
 func (cmd checkCommand) checkFlags(report *checkReport, site *url.URL) {
 	const subject = "flags"
 	_, catalogErr := cmd.catalog()
@@ -70,7 +70,7 @@ func (cmd checkCommand) checkFlags(report *checkReport, site *url.URL) {
 	}
 }
 
-// checkReport prints each finding as it is made, since the next may take a while.
+// checkReport prints each finding at once, because the next check may take a while.
 type checkReport struct {
 	out      io.Writer
 	failures int
@@ -78,10 +78,10 @@ type checkReport struct {
 
 func (f *checkReport) ok(subject, what string) { f.print("ok", subject, what, "") }
 
-// note is for what works, or could not be tried, and is worth knowing.
+// note reports something worth knowing that is not a failure, such as a check that could not be run.
 func (f *checkReport) note(subject, what, advice string) { f.print("note", subject, what, advice) }
 
-// fail takes no advice where the error's own text gives some.
+// fail reports and counts a failure. advice is empty if the error's own text says what to do.
 func (f *checkReport) fail(subject, what, advice string) {
 	f.failures++
 	f.print("WRONG", subject, what, advice)

@@ -16,8 +16,8 @@ import (
 
 const aboutProxy = "egress proxy"
 
-// checkProxy asks for a tunnel to the public URL, the one address that is known to be the operator's own.
-// That is nil if it is not well formed.
+// checkProxy asks the egress proxy for a tunnel to site, the public URL, which is the only address known to be the
+// operator's own. site is nil if the public URL is malformed.
 func (cmd checkCommand) checkProxy(ctx context.Context, report *checkReport, site *url.URL) {
 	proxy, err := cmd.proxy()
 	if err != nil {
@@ -42,7 +42,7 @@ func (cmd checkCommand) checkProxy(ctx context.Context, report *checkReport, sit
 	report.ok(aboutProxy, fmt.Sprintf("%s opens a tunnel to %s", proxy, to))
 }
 
-// addressOf prefers IPv4, as deliveries do.
+// addressOf resolves the site's host and port. Like deliveries, it prefers IPv4.
 func addressOf(site *url.URL) (address netip.AddrPort, isKnown bool) {
 	if site == nil {
 		return netip.AddrPort{}, false
@@ -69,7 +69,7 @@ func reportTunnel(report *checkReport, proxy *send.Proxy, to netip.AddrPort, fau
 	case failure == model.ProxyRefused && isLikeAReceiver:
 		report.fail(aboutProxy, what, "Let it take CONNECT from this machine, to any public IP address.")
 	default:
-		// A proxy may well be kept from the platform's own network.
+		// A proxy may be blocked from the platform's own network on purpose.
 		report.note(aboutProxy, what, "It is up, and may only be kept from that address. Send a test to a destination.")
 	}
 }

@@ -16,7 +16,7 @@ import (
 
 const aboutMail = "mail"
 
-// checkMail takes a nil site if the public URL is not well formed.
+// checkMail checks the mail flags, and sends a test if --mail-to is set. site is nil if the public URL is malformed.
 func (cmd checkCommand) checkMail(ctx context.Context, report *checkReport, site *url.URL) {
 	if cmd.SMTPURL == "" {
 		say := report.note
@@ -54,7 +54,7 @@ func (cmd checkCommand) checkMail(ctx context.Context, report *checkReport, site
 	report.ok(aboutMail, "the server took a test for "+cmd.MailTo+"; see that it arrives, and not as spam")
 }
 
-// signInCodes are the replies of RFC 4954 to a client that has not signed in, or could not.
+// signInCodes are the SMTP reply codes of RFC 4954 for missing or failed authentication.
 var signInCodes = map[int]bool{530: true, 534: true, 535: true}
 
 func adviceForMail(err error) string {

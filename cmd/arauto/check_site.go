@@ -18,7 +18,7 @@ import (
 
 const aboutSite = "public URL"
 
-// checkSite asks for /healthz as a visitor would.
+// checkSite requests /healthz through the public URL, as a visitor would.
 func (cmd checkCommand) checkSite(ctx context.Context, report *checkReport, site *url.URL) {
 	ctx, cancel := context.WithTimeout(ctx, checkTimeout)
 	defer cancel()
@@ -44,10 +44,10 @@ func (cmd checkCommand) checkSite(ctx context.Context, report *checkReport, site
 }
 
 func reportHealth(report *checkReport, site *url.URL, response *http.Response) {
-	start, _ := io.ReadAll(io.LimitReader(response.Body, 1<<10)) // What did arrive is judged.
+	start, _ := io.ReadAll(io.LimitReader(response.Body, 1<<10)) // After a read error, check the part that was read.
 	body := strings.TrimSpace(string(start))
 	status := response.StatusCode
-	// Many servers have the same body, and few of them this header too.
+	// Many servers return the same body, but few of them also send this header.
 	hasRequestID := response.Header.Get(delivery.RequestIDHeader) != ""
 	answers := fmt.Sprintf("%s answers %d", site, status)
 	location, noLocation := response.Location()
@@ -70,7 +70,7 @@ func reportHealth(report *checkReport, site *url.URL, response *http.Response) {
 	}
 }
 
-// reportCertificate goes by a share of the certificate's life, as some are made to last only days.
+// reportCertificate warns in the last tenth of a certificate's life: not a fixed time, because some last only days.
 func reportCertificate(report *checkReport, certificate *x509.Certificate) {
 	validity := "its certificate is valid until " + certificate.NotAfter.UTC().Format("2006-01-02 15:04 MST")
 	life := certificate.NotAfter.Sub(certificate.NotBefore)

@@ -17,7 +17,7 @@ const (
 	aboutKey     = "secret key"
 )
 
-// checkStorage also checks the secret key, as it is the database that says which one is right.
+// checkStorage checks the database and also the secret key, because the database records which key is right.
 func (f storageFlags) checkStorage(ctx context.Context, report *checkReport) {
 	ring, keyErr := f.givenKeys()
 	lacksKeyOf := func([]byte) bool { return false }
@@ -50,7 +50,7 @@ func (f storageFlags) inspect(ctx context.Context, lacksKeyOf func([]byte) bool)
 	return database, err
 }
 
-// tryWriting finds a full disk, which a write to the database that is undone does not reach.
+// tryWriting writes a file to detect a full disk, which a rolled-back write to the database would not reveal.
 func tryWriting(folder string) error {
 	const size = 1 << 20
 	file, err := os.CreateTemp(folder, ".arauto-check-")
@@ -99,7 +99,7 @@ func (f storageFlags) reportDatabase(report *checkReport, database store.Inspect
 	return true
 }
 
-// reportKey takes a nil ring if no key is given.
+// reportKey reports whether the secret key matches the database. ring is nil if no key is given.
 func (f storageFlags) reportKey(report *checkReport, database store.Inspection, ring *keyring.Ring) {
 	inForce := database.KeyFingerprint
 	switch {

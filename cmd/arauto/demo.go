@@ -17,7 +17,7 @@ func (cmd demoCommand) Run(c *console) (err error) {
 		return err
 	}
 	defer os.RemoveAll(folder)
-	// The sample receivers are on loopback, and so may be one of the visitor's own.
+	// The sample receivers are on loopback, and the visitor may add a local receiver too.
 	cmd.AllowNetwork = append(cmd.AllowNetwork, netip.MustParsePrefix("127.0.0.0/8"), netip.MustParsePrefix("::1/128"))
 	if cmd.LogLevel == slog.LevelInfo {
 		cmd.LogLevel = slog.LevelWarn // A line for each attempt would scroll the links away.

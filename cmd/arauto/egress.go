@@ -12,13 +12,13 @@ import (
 	"github.com/arauto-webhooks/arauto/store/model"
 )
 
-// egressFlags say how requests leave the platform.
+// egressFlags configure how outgoing requests leave the platform.
 type egressFlags struct {
 	EgressProxy     string   `placeholder:"URL" help:"Send through this HTTP proxy, by CONNECT: http://user:password@host:3128."`
 	EgressAddresses networks `placeholder:"IPS" help:"The addresses or CIDRs that requests come from, shown to owners for their firewalls."`
 }
 
-// proxy returns nil if there is none. The flag is plain text so that no error of the parser's quotes its password.
+// proxy parses --egress-proxy, or returns nil if unset. The flag is a string so that kong cannot echo its password.
 func (f egressFlags) proxy() (*send.Proxy, error) {
 	if strings.TrimSpace(f.EgressProxy) == "" {
 		return nil, nil
@@ -30,7 +30,7 @@ func (f egressFlags) proxy() (*send.Proxy, error) {
 	return proxy, nil
 }
 
-// shownAddresses writes a single address without its /32, which many hosting panels refuse.
+// shownAddresses formats the egress addresses for display. A single address has no /32, which many panels reject.
 func (f egressFlags) shownAddresses() []string {
 	var shown []string
 	for _, network := range f.EgressAddresses {
@@ -45,7 +45,7 @@ func (f egressFlags) shownAddresses() []string {
 	return shown
 }
 
-// countingProxyFaults adds a count of the proxy's faults to what observe does with an attempt.
+// countingProxyFaults wraps observe so that it also counts the attempts that failed because of the egress proxy.
 func countingProxyFaults(registry prometheus.Registerer, observe func(model.Result)) func(model.Result) {
 	faults := promauto.With(registry).NewCounter(prometheus.CounterOpts{
 		Name: "arauto_egress_proxy_faults_total",

@@ -11,8 +11,8 @@ import (
 	"github.com/arauto-webhooks/arauto/delivery/input"
 )
 
-// normalizeEnvironment makes Arauto's variables mean what their writer meant. A template leaves one
-// blank for "not set", and a file from Windows leaves a carriage return after each.
+// normalizeEnvironment trims the ARAUTO_ variables, unsets blank ones and rejects quoted ones. A template leaves a
+// variable blank for "not set", and a file from Windows leaves a carriage return after each.
 func normalizeEnvironment() error {
 	for _, variable := range os.Environ() {
 		name, given, _ := strings.Cut(variable, "=")

@@ -16,7 +16,7 @@ import (
 	"github.com/arauto-webhooks/arauto/delivery/input"
 )
 
-// errFeedRefused is found in a failure that asking again would not mend.
+// errFeedRefused is wrapped by a failure that a retry would not fix.
 var errFeedRefused = errors.New("refused")
 
 // feedReader follows the feed of another Arauto, by its API.
@@ -27,7 +27,7 @@ type feedReader struct {
 	cursor string
 }
 
-// newFeedReader takes any address of the server, such as one that was copied from its dashboard.
+// newFeedReader returns a reader for the server at from, which may be any of its URLs, such as a dashboard page's.
 func newFeedReader(from, key string, types []string) (*feedReader, error) {
 	address := input.ParseHTTPURL(withScheme(from, "https"))
 	if address == nil {
@@ -44,13 +44,13 @@ func newFeedReader(from, key string, types []string) (*feedReader, error) {
 	return r, nil
 }
 
-// start takes the place at the feed's end. The server says where that is, since the two clocks may differ.
+// start moves the cursor to the feed's end. The server says where that is, because the two clocks may differ.
 func (r *feedReader) start(ctx context.Context) error {
 	_, err := r.read(ctx, url.Values{"since": {"now"}})
 	return err
 }
 
-// next waits for the events that follow, and may return none. After a failure it asks for the same again.
+// next long-polls for the events after the cursor, and may return none. A failure leaves the cursor unchanged.
 func (r *feedReader) next(ctx context.Context) ([][]byte, error) {
 	return r.read(ctx, url.Values{"cursor": {r.cursor}, "wait": {delivery.MaxFeedWait.String()}})
 }

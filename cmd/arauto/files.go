@@ -11,8 +11,8 @@ import (
 	"golang.org/x/text/transform"
 )
 
-// writeAtomically has write make a file under the same name in a scratch folder,
-// and moves it to path. A crash leaves either no file or the whole of it.
+// writeAtomically calls write to create a file of the same name in a scratch folder, and moves it to path. A crash
+// leaves either no file or the whole file.
 func writeAtomically(path string, write func(temporary string) error) error {
 	scratch, err := os.MkdirTemp(filepath.Dir(path), ".arauto-draft-")
 	if err != nil {

@@ -15,7 +15,7 @@ import (
 	"github.com/arauto-webhooks/arauto/delivery/event"
 )
 
-// serverFlags belong to serve and demo.
+// serverFlags are the flags shared by serve, demo and check.
 type serverFlags struct {
 	Addr           string          `default:"127.0.0.1:8080" help:"Listening address."`
 	PublicURL      string          `placeholder:"URL" help:"Base of links; https makes cookies Secure (default: from --addr)."`
@@ -52,7 +52,7 @@ func (f serverFlags) checkDurations() error {
 	return nil
 }
 
-// retentionWarning is empty unless --retention is so short that it may be a slip, as 3m is for three months.
+// retentionWarning returns a warning if --retention is short enough to be a mistake, such as 3m for three months.
 func (f serverFlags) retentionWarning() string {
 	if f.Retention <= 0 || f.Retention >= 24*time.Hour {
 		return ""
@@ -130,7 +130,7 @@ func (n *networks) UnmarshalText(text []byte) error {
 	return nil
 }
 
-// parseNetwork lets a bare address stand for itself.
+// parseNetwork parses a CIDR, or a bare address as a network of that one address.
 func parseNetwork(text string) (netip.Prefix, error) {
 	if address, err := netip.ParseAddr(text); err == nil {
 		return address.Prefix(address.BitLen())

@@ -7,19 +7,19 @@ import (
 	runtimemetrics "runtime/metrics"
 )
 
-// Go collects when the heap has grown by a percentage of what is live, and no one percentage suits: a few
-// megabytes would be collected many times a second, or a large heap would be multiplied. So the percentage is high,
-// and a soft limit on memory holds it back. That limit follows the live heap, since one that came
-// near a fixed limit would be collected without pause.
+// Go collects when the heap has grown by a percentage of the live heap, and no single percentage suits: a low one
+// collects a small heap many times a second, and a high one multiplies a large heap. So the percentage is high, and a
+// soft memory limit caps the growth. The limit follows the live heap, because a heap near a fixed limit would be
+// collected continuously.
 const (
 	growthPercent = 800
 	// The heap may grow by half of what is live, and at least by leastHeadroom.
 	leastHeadroom = 20 << 20
-	// limitStep rounds the limit up, as each change of it stops the program for a moment.
+	// limitStep rounds the limit up so that it changes less often. Each change stops the world for a moment.
 	limitStep = 2 << 20
 )
 
-// tuneGC leaves the collector alone if the environment has settings for it.
+// tuneGC configures the garbage collector, unless GOGC or GOMEMLIMIT is set.
 func tuneGC() {
 	if os.Getenv("GOGC") != "" || os.Getenv("GOMEMLIMIT") != "" {
 		return
@@ -28,13 +28,13 @@ func tuneGC() {
 	followLiveHeap(0)
 }
 
-// followLiveHeap sets the memory limit, and has itself called again after the next collection.
+// followLiveHeap sets the memory limit, and arranges to be called again after the next collection.
 func followLiveHeap(lastLimit int64) {
 	limit := memoryLimitFor(measureMemory())
 	if limit != lastLimit {
 		debug.SetMemoryLimit(limit)
 	}
-	// The object has a pointer in it, or it might share its memory with others and outlast the collection.
+	// The object must contain a pointer, or the tiny allocator could batch it with others and delay the cleanup.
 	runtime.AddCleanup(new(*byte), followLiveHeap, limit)
 }
 
@@ -43,7 +43,7 @@ func memoryLimitFor(live, overhead int64) int64 {
 	return (limit/limitStep + 1) * limitStep
 }
 
-// measureMemory returns the live heap, and all else that counts towards the limit and that no collection frees.
+// measureMemory returns the live heap, and the other memory that counts towards the limit but no collection frees.
 func measureMemory() (live, overhead int64) {
 	samples := []runtimemetrics.Sample{
 		{Name: "/gc/heap/live:bytes"},

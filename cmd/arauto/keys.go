@@ -31,7 +31,7 @@ func (cmd keyCreateCommand) Run(c *console) error {
 
 type keyListCommand struct{ workspaceFlags }
 
-// Run prints no heading, so that each line is a key. The name comes last, as it alone can hold spaces.
+// Run prints one key per line, with no heading. The name comes last, because only it can contain spaces.
 func (cmd keyListCommand) Run(c *console) error {
 	return cmd.inWorkspace(c, func(accounts *account.Service, actor model.Actor) error {
 		keys, err := accounts.Keys(c.ctx, actor)
@@ -64,7 +64,7 @@ func (cmd keyRevokeCommand) Run(c *console) error {
 	return cmd.inWorkspace(c, func(accounts *account.Service, actor model.Actor) error {
 		err := accounts.RevokeKey(c.ctx, actor, input.Trim(cmd.ID))
 		if errors.Is(err, model.ErrNotFound) {
-			// What was typed is not repeated, as it may be the key itself.
+			// Do not echo the argument, because it may be the key itself.
 			return errors.New("the workspace has no key with that id; arauto key list prints the ids")
 		}
 		if err != nil {

@@ -47,7 +47,7 @@ func (cmd listenCommand) Run(c *console) error {
 	return web.Serve(c.ctx, listener, cmd.receiver(c.stdout), slog.New(slog.NewTextHandler(c.stderr, nil)))
 }
 
-// receiver answers each request, and prints it with the verdict on its signature.
+// receiver returns a handler that responds to each request, and prints it with the result of the signature check.
 func (cmd listenCommand) receiver(out io.Writer) http.HandlerFunc {
 	var printing sync.Mutex
 	return func(w http.ResponseWriter, r *http.Request) {
@@ -78,7 +78,7 @@ func (cmd listenCommand) verify(body []byte, header string) (status int, verdict
 	return cmd.Status, "signature verified"
 }
 
-// printable keeps a sender from steering the terminal with escape sequences.
+// printable replaces control characters, so that a sender cannot control the terminal with escape sequences.
 func printable(text string) string {
 	return strings.Map(func(r rune) rune {
 		if unicode.IsControl(r) && r != '\n' {

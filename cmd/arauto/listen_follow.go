@@ -17,7 +17,7 @@ import (
 	"github.com/arauto-webhooks/arauto/delivery/input"
 )
 
-// retryPause is how long listen waits before it tries either server again.
+// retryPause is how long listen waits before it retries the feed or the --forward-to server.
 const retryPause = time.Second
 
 // follower prints a workspace's events as they come, and forwards them one by one.
@@ -81,7 +81,7 @@ func (f follower) run() error {
 	}
 }
 
-// retry repeats a step for as long as it fails in a way that may pass. It tells of that once, and of its end.
+// retry repeats step while it fails with a transient error. It reports the first failure, and the recovery.
 func (f follower) retry(what string, step func() (isTransient bool, err error)) error {
 	for try := 1; ; try++ {
 		isTransient, err := step()
@@ -112,8 +112,8 @@ func (f follower) handle(body []byte) error {
 	if f.forward == nil {
 		return nil
 	}
-	// A server that is being restarted has seen nothing of the event, so it is waited for. One that
-	// fails on it is only reported, or a single event could hold up all that follow.
+	// Retry only a failure to connect, as during a restart, when the receiver has not got the event. Any other failure
+	// is only reported, or a single event could block all later ones.
 	var status string
 	err = f.retry(f.forward.URL.Masked, func() (isTransient bool, err error) {
 		status, err = f.post(f.forward.Sign(e.ID, body, time.Now()))
@@ -128,7 +128,7 @@ func (f follower) handle(body []byte) error {
 	return f.ctx.Err()
 }
 
-// post has no time limit, as a developer may have stopped the receiver at a breakpoint.
+// post forwards a signed event. It has no timeout, because a developer may have stopped the receiver at a breakpoint.
 func (f follower) post(signed endpoint.Request) (status string, err error) {
 	body := bytes.NewReader(signed.Body)
 	request, err := http.NewRequestWithContext(f.ctx, http.MethodPost, signed.URL.String(), body)
@@ -138,7 +138,7 @@ func (f follower) post(signed endpoint.Request) (status string, err error) {
 	for _, header := range signed.Headers {
 		request.Header.Set(header.Name, header.Value)
 	}
-	// A connection that was kept would be stale after each restart of the receiver.
+	// A keep-alive connection would be stale after each restart of the receiver.
 	request.Close = true
 	response, err := http.DefaultTransport.RoundTrip(request)
 	if err != nil {

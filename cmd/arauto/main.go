@@ -16,7 +16,7 @@ import (
 	"github.com/arauto-webhooks/arauto/delivery/destination/policy"
 )
 
-// console is a command's surroundings, which tests replace.
+// console is a command's context and standard streams, which tests replace.
 type console struct {
 	ctx            context.Context
 	stdin          io.Reader

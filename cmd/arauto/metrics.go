@@ -75,7 +75,7 @@ func (m *metrics) observeAttempt(r model.Result) {
 	}
 }
 
-// handler leaves out pprof's index and cmdline, which would show the flags' secrets.
+// handler serves /metrics and profiles. It omits pprof's index and cmdline, which would show the flags' secrets.
 func (m *metrics) handler() http.Handler {
 	mux := http.NewServeMux()
 	mux.Handle("GET /metrics", promhttp.HandlerFor(m.registry, promhttp.HandlerOpts{

@@ -27,7 +27,7 @@ type platformFlags struct {
 
 func (f platformFlags) token() string { return strings.TrimSpace(f.PlatformToken) }
 
-// minTokenLength is that of 128 random bits in base64.
+// minTokenLength is the length of 128 random bits in base64.
 const minTokenLength = 22
 
 func (f platformFlags) checkToken() error {
@@ -88,7 +88,7 @@ func (f platformFlags) portal(publicURL *url.URL) (dashboard.Portal, error) {
 // originForm is what frame-ancestors can name: a scheme, a host or all its subdomains, and perhaps a port.
 var originForm = regexp.MustCompile(`^https?://(\*\.)?[a-z0-9-]+(\.[a-z0-9-]+)*(:[0-9]{1,5})?$`)
 
-// takesSecureCookies is true of loopback too, which browsers trust without TLS.
+// takesSecureCookies reports whether browsers accept Secure cookies from site: over https, or on loopback.
 func takesSecureCookies(site *url.URL) bool {
 	host := site.Hostname()
 	return site.Scheme == "https" || net.ParseIP(host).IsLoopback() || strings.HasSuffix("."+host, ".localhost")

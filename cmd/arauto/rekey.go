@@ -49,8 +49,8 @@ func (cmd rekeyCommand) Run(c *console) (err error) {
 	return nil
 }
 
-// updateKeyFile puts the new key into a file that held the previous one. It comes last, so
-// that after a crash the same command finds the previous key where it was, and finishes.
+// updateKeyFile writes the new key to the key file if that held the previous key. It runs last, so that after a crash
+// the same command still finds the previous key there and can finish.
 func (cmd rekeyCommand) updateKeyFile(c *console, ring keyring.Ring, inFile *secret.Key) error {
 	if inFile == nil || *inFile == ring.Current || *inFile != *ring.Previous {
 		return nil

@@ -12,7 +12,7 @@ import (
 	"github.com/arauto-webhooks/arauto/store/model"
 )
 
-// givenKeys returns nil if neither a flag nor the file has a secret key.
+// givenKeys returns the current and previous secret keys, or nil if neither a flag nor the key file has one.
 func (f storageFlags) givenKeys() (*keyring.Ring, error) {
 	current, err := f.givenKey()
 	switch {
@@ -42,7 +42,7 @@ func (f storageFlags) givenKey() (*secret.Key, error) {
 	return f.keyInFile()
 }
 
-// keyInFile returns nil if there is no file, as there is none for PostgreSQL.
+// keyInFile reads the key file. It returns nil if there is no file, and always for PostgreSQL.
 func (f storageFlags) keyInFile() (*secret.Key, error) {
 	if f.DatabaseURL != "" {
 		return nil, nil
@@ -71,7 +71,7 @@ func writeKey(path string, key secret.Key) error {
 	})
 }
 
-// ensureKeys returns keys that open all that is stored, and makes one for a database that has never had any.
+// ensureKeys returns keys that decrypt all stored data. It generates a key for a database that has never had one.
 func (f storageFlags) ensureKeys(ctx context.Context, s *store.Store) (keyring.Ring, error) {
 	given, err := f.givenKeys()
 	if err != nil {
@@ -89,7 +89,7 @@ func (f storageFlags) ensureKeys(ctx context.Context, s *store.Store) (keyring.R
 		return keyring.Ring{}, err
 	}
 	ring := keyring.Ring{Current: secret.NewKey()}
-	// The key goes on disk first: a database must never depend on one that a crash can lose.
+	// Write the key to disk first: a database must never depend on a key that a crash can lose.
 	if err := writeKey(f.keyPath(), ring.Current); err != nil {
 		return keyring.Ring{}, err
 	}

@@ -40,7 +40,7 @@ type server struct {
 	mailer *mail.Mailer
 
 	listener net.Listener
-	// startup handles requests from before storage is open, and serveHTTP is the task that runs it afterwards.
+	// startup handles requests even before storage is open. serveHTTP is the task that waits on that HTTP server.
 	startup   *web.Startup
 	serveHTTP task
 	publicURL *url.URL
@@ -51,14 +51,14 @@ type server struct {
 	closers []func() error
 }
 
-// newServer opens all that can fail, so that a mistake in a flag shows before anything is served.
+// newServer opens everything that can fail, so that a mistake in a flag is reported before anything is served.
 func newServer(c *console, storage storageFlags, flags serverFlags) (*server, error) {
 	s := &server{flags: flags, log: flags.logger(c.stderr)}
 	if err := s.open(c.ctx, storage); err != nil {
 		return nil, errors.Join(err, s.close())
 	}
 	if warning := flags.retentionWarning(); warning != "" {
-		// As an error it shows at every --log-level.
+		// Log it as an error, so that it appears at every --log-level.
 		s.log.Error("WARNING: " + warning)
 	}
 	return s, nil
@@ -87,7 +87,7 @@ func (s *server) open(ctx context.Context, storage storageFlags) (err error) {
 	return s.openStorage(ctx, storage)
 }
 
-// startHTTP lets a supervisor see that the process is alive, however long storage takes to open.
+// startHTTP starts serving early, so that a supervisor sees a live process however long storage takes to open.
 func (s *server) startHTTP() {
 	s.startup = web.NewStartup()
 	listening, stop := context.WithCancel(context.Background())
@@ -103,10 +103,10 @@ func (s *server) startHTTP() {
 	})
 }
 
-// databaseRetry is the pause between tries to reach a database that is away at the start.
+// databaseRetry is the pause between attempts to connect to a database that is unreachable at startup.
 const databaseRetry = time.Second
 
-// awaitStorage waits for a database that cannot be reached. Any refusal of the database's own ends the start.
+// awaitStorage opens storage, retrying while the database is unreachable. Any other error ends the startup.
 func (s *server) awaitStorage(ctx context.Context, storage storageFlags) (*store.Store, error) {
 	const triesPerComplaint = 30
 	for try := 0; ; try++ {

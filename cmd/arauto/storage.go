@@ -13,7 +13,7 @@ import (
 	"github.com/arauto-webhooks/arauto/store"
 )
 
-// storageFlags belong to every command that touches storage.
+// storageFlags are the flags of every command that uses storage.
 type storageFlags struct {
 	Data              string `default:"./data" placeholder:"DIR" help:"Folder of the SQLite database and the secret key (default: ${default})."`
 	SecretKey         string `placeholder:"KEY" help:"Key for secrets at rest and cookies: 32 bytes in base64 (default: a file made in --data; required with PostgreSQL)."`
@@ -24,7 +24,7 @@ type storageFlags struct {
 func (f storageFlags) databasePath() string { return filepath.Join(f.Data, "arauto.db") }
 func (f storageFlags) keyPath() string      { return filepath.Join(f.Data, "secret.key") }
 
-// transferMark is a file that says that the folder's data lives in PostgreSQL now.
+// transferMark returns the path of the file that marks the folder's data as transferred to PostgreSQL.
 func (f storageFlags) transferMark() string { return filepath.Join(f.Data, "transferred") }
 
 func (f storageFlags) isTransferred() bool {
@@ -41,7 +41,7 @@ func (f storageFlags) checkNotTransferred() error {
 		f.Data, f.transferMark())
 }
 
-// open opens the database, and refuses one that has been transferred, or a secret key that is not its own.
+// open opens the database. It fails if the database has been transferred, or the secret key does not match it.
 func (f storageFlags) open(ctx context.Context) (*store.Store, error) {
 	if err := f.checkNotTransferred(); err != nil {
 		return nil, err
@@ -74,8 +74,8 @@ func (f storageFlags) connect(ctx context.Context) (*store.Store, error) {
 	return store.OpenSQLite(ctx, f.databasePath())
 }
 
-// lockFolder keeps a second server off the folder: on SQLite a server
-// remembers what it is sending, so two would send everything twice.
+// lockFolder locks the data folder against a second server. On SQLite a server tracks its claimed deliveries in memory,
+// so two servers would send everything twice.
 func (f storageFlags) lockFolder() (release func() error, err error) {
 	if f.DatabaseURL != "" {
 		return func() error { return nil }, nil

@@ -24,13 +24,13 @@ func (cmd transferCommand) Run(c *console) (err error) {
 	if err := source.requireDatabase(); err != nil {
 		return err
 	}
-	// The folder stays claimed, so that no server adds what the copy would miss.
+	// Hold the folder's lock throughout, so that no server writes data that the copy would miss.
 	release, err := source.lockFolder()
 	if err != nil {
 		return err
 	}
 	defer func() { err = errors.Join(err, release()) }()
-	// Opening each side migrates it and checks it against the one key.
+	// Opening each database migrates it and checks it against the same secret key.
 	sqlite, err := source.openEvenIfTransferred(c.ctx)
 	if err != nil {
 		return err
@@ -63,7 +63,7 @@ func (cmd transferCommand) Run(c *console) (err error) {
 	return nil
 }
 
-// markingAsTransferred sets the mark first, so that no crash leaves two copies that can both be served.
+// markingAsTransferred runs transfer. It writes the mark first, so that no crash leaves two servable copies.
 func (f storageFlags) markingAsTransferred(transfer func() error) error {
 	if f.isTransferred() {
 		return transfer()

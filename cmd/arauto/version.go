@@ -20,8 +20,8 @@ func (versionCommand) Run(c *console) error {
 	return nil
 }
 
-// describeBuild names the commit if it can. Only a build in a clone records it. With `go install …@version`
-// it is at the end of the module's version, unless that is a tag, which says as much.
+// describeBuild returns the version and, if known, the commit. Only a build in a clone records the commit. With `go
+// install …@version` it is the end of the module's pseudo-version, and a tag identifies the commit anyway.
 func describeBuild(build *debug.BuildInfo) string {
 	version := cmp.Or(build.Main.Version, "(devel)")
 	for _, setting := range build.Settings {

@@ -29,7 +29,7 @@ import (
 // task is something that a server does until its context ends. If one fails, all stop.
 type task func(context.Context) error
 
-// untilStopped makes a task of something that cannot fail.
+// untilStopped adapts a function that cannot fail to a task.
 func untilStopped(run func(context.Context)) task {
 	return func(ctx context.Context) error {
 		run(ctx)
@@ -37,7 +37,7 @@ func untilStopped(run func(context.Context)) task {
 	}
 }
 
-// run serves until stopping ends and the drain is over, or a part fails. It returns once all parts have stopped.
+// run serves until stopping is done and the drain is over, or a task fails. It returns once all tasks have stopped.
 func (s *server) run(stopping context.Context, tasks ...task) error {
 	dispatching := s.dispatchConfig(clock.System{})
 	site := s.webConfig()
@@ -149,7 +149,7 @@ func (s *server) jobs() []jobs.Job {
 	return append(all, s.mailJob(watcher))
 }
 
-// mailJob takes password links first in each step, as someone is waiting for those.
+// mailJob returns the job that sends mail. Account mail goes first, because someone is waiting for a password link.
 func (s *server) mailJob(watcher *alert.Watcher) jobs.Job {
 	site := mailviews.Site{
 		PublicURL: s.publicURL.String(), PortalURL: s.portal.URL, Brand: s.brand,

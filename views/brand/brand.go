@@ -17,24 +17,24 @@ const (
 	StylesheetPath = "/brand/style.css"
 )
 
-// MaxLogoBytes keeps a photograph from slowing every page.
+// MaxLogoBytes limits the logo's size, so that a photograph cannot slow every page.
 const MaxLogoBytes = 512 << 10
 
-// Brand is zero for Arauto's own look. Each of its parts is optional.
+// Brand is a platform's look. Each part is optional, and the zero value is Arauto's own look.
 type Brand struct {
 	Name  string
 	Logo  *File
 	Color *Color
 }
 
-// ProductName is what the pages call themselves.
+// ProductName returns the product's name as pages show it: the brand's name, or Arauto.
 func (b Brand) ProductName() string { return cmp.Or(b.Name, "Arauto") }
 
-// File is something that is served.
+// File is a brand's logo or stylesheet, ready to be served.
 type File struct {
 	ContentType string
 	Content     []byte
-	// URL changes with the content, so browsers may keep the file for good.
+	// URL changes with the content, so browsers may cache the file forever.
 	URL string
 }
 
@@ -43,13 +43,13 @@ func newFile(path, contentType string, content []byte) *File {
 	return &File{ContentType: contentType, Content: content, URL: fmt.Sprintf("%s?v=%x", path, sum[:6])}
 }
 
-// NewLogo takes the name and the content of an image file.
+// NewLogo checks an image file's size and type, and returns it as the logo.
 func NewLogo(name string, content []byte) (*File, error) {
 	if len(content) > MaxLogoBytes {
 		return nil, fmt.Errorf("it is larger than %d KiB", MaxLogoBytes>>10)
 	}
 	contentType := http.DetectContentType(content)
-	// SVG is text, which has no signature to be known by.
+	// SVG is text with no magic number, so it is recognized by its extension.
 	if strings.EqualFold(filepath.Ext(name), ".svg") && strings.HasPrefix(contentType, "text/") && len(content) > 0 {
 		contentType = "image/svg+xml"
 	}

@@ -10,7 +10,7 @@ import (
 // Color is red, green and blue in sRGB.
 type Color [3]uint8
 
-// ParseColor reads three or six hex digits. The # is optional, as a shell takes it for a comment.
+// ParseColor reads three or six hex digits. The # is optional, because a shell treats it as a comment.
 func ParseColor(typed string) (Color, error) {
 	digits := strings.TrimPrefix(strings.TrimSpace(typed), "#")
 	if len(digits) == 3 {
@@ -31,15 +31,15 @@ const leastContrast = 4.8
 var (
 	black = Color{0, 0, 0}
 	white = Color{255, 255, 255}
-	// Of the backgrounds in app.css that a link can stand on, these two give the least contrast.
+	// These are the backgrounds in app.css that give a link the least contrast, in the light and the dark theme.
 	darkestOfLight = Color{0xe8, 0xf1, 0xfc}
 	lightestOfDark = Color{0x14, 0x30, 0x1f}
 )
 
-// OnLight returns the colour, darkened as far as it takes to be read as text in the light look.
+// OnLight returns the colour, darkened just enough to be readable as text in the light theme.
 func (c Color) OnLight() Color { return c.readableOn(darkestOfLight, black) }
 
-// OnDark returns the colour, lightened as far as it takes to be read as text in the dark look.
+// OnDark returns the colour, lightened just enough to be readable as text in the dark theme.
 func (c Color) OnDark() Color { return c.readableOn(lightestOfDark, white) }
 
 func (c Color) readableOn(background, towards Color) Color {

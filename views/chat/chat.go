@@ -14,7 +14,7 @@ import (
 	"github.com/arauto-webhooks/arauto/views/text"
 )
 
-// Site is the installation that messages lead to.
+// Site is the installation that messages link to.
 type Site struct {
 	PublicURL string
 	// PortalURL is the platform's page that makes a portal link, or nil.
@@ -22,7 +22,7 @@ type Site struct {
 	Catalog   *event.Catalog
 }
 
-// Compose is the site's format.Composer.
+// Compose summarizes an event as a chat message in the workspace's language. It is a format.Composer.
 func (s Site) Compose(w model.Workspace, e model.Event) format.Message {
 	catalog := s.Catalog
 	if w.IsPlatform() {
@@ -50,11 +50,11 @@ func (s Site) linkTo(w model.Workspace, e model.Event) string {
 	return s.PublicURL + views.InWorkspace(path, w.ID)
 }
 
-// mention matches an @ that starts a word or calls a whole channel, but not the one in an e-mail address.
+// mention matches an @ that starts a word or notifies a whole channel, but not the @ in an e-mail address.
 var mention = regexp.MustCompile(`(?i)\B@|@(?:everyone|here|channel|all)`)
 
-// withoutMentions puts an invisible space after each such @. The formats also turn mentions off,
-// but a service that merely accepts the format of another may ignore that.
+// withoutMentions puts a zero-width space after the @ of each mention. The formats also turn mentions off, but a
+// service that merely accepts another service's format may ignore that.
 func withoutMentions(line string) string {
 	return mention.ReplaceAllStringFunc(line, func(found string) string { return "@\u200B" + found[1:] })
 }

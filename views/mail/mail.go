@@ -64,7 +64,7 @@ func (s Site) Alert(reports ...model.AlertReport) model.Email {
 	return s.branded(email, r.Language, link)
 }
 
-// maxDigestLines keeps a digest short although a thousand destinations fail at once.
+// maxDigestLines limits a digest's length, because a thousand destinations can fail at once.
 const maxDigestLines = 20
 
 func (s Site) digest(reports []model.AlertReport) model.Email {
@@ -99,7 +99,7 @@ func failedCount(ctx context.Context, r model.AlertReport, phrases text.Plural) 
 	return []string{phrases.Capped(ctx, r.Undelivered.Failed)}
 }
 
-// PasswordReset carries the link with which a person chooses a new password.
+// PasswordReset returns the e-mail with the link for choosing a new password.
 func (s Site) PasswordReset(person model.Person, linkPath string) model.Email {
 	ctx := s.localeContext(text.Locale{Language: person.Language})
 	link := s.PublicURL + linkPath
@@ -107,7 +107,7 @@ func (s Site) PasswordReset(person model.Person, linkPath string) model.Email {
 	return s.branded(email, person.Language, link)
 }
 
-// AccountNotice tells a person that the way in which they sign in has changed, in case it was not they who did that.
+// AccountNotice notifies a person that their password or two-factor sign-in changed, in case someone else did it.
 func (s Site) AccountNotice(notice model.AccountMail) model.Email {
 	person := notice.Person
 	ctx := s.localeContext(text.Locale{Language: person.Language, Zone: time.UTC})
@@ -118,7 +118,7 @@ func (s Site) AccountNotice(notice model.AccountMail) model.Email {
 	return s.branded(model.Email{To: person.Email, Subject: phrases.Subject.In(ctx), Body: body}, person.Language, link)
 }
 
-// Invitation carries the link with which someone joins a team.
+// Invitation returns the e-mail with the link for joining a team.
 func (s Site) Invitation(i model.Invitation, linkPath string) model.Email {
 	ctx := s.localeContext(text.Locale{Language: i.Language, Zone: i.Workspace.Location()})
 	link := s.PublicURL + linkPath

@@ -11,7 +11,7 @@ import (
 	"github.com/arauto-webhooks/arauto/views/text"
 )
 
-// Site is the installation that mail comes from and leads to.
+// Site is the installation that mail comes from and links to.
 type Site struct {
 	PublicURL string
 	// PortalURL is the platform's page that makes a portal link, or nil.
@@ -27,7 +27,7 @@ func (s Site) localeContext(locale text.Locale) context.Context {
 	return text.WithLocale(context.Background(), &locale)
 }
 
-// alertLink leads through the platform, unless its reader has a password to sign in with.
+// alertLink returns an alert's link. It goes through the platform, unless the recipient signs in with a password.
 func (s Site) alertLink(r model.AlertReport, path string) string {
 	if s.PortalURL == nil || r.IsForMember || r.Workspace.IsPlatform() {
 		return s.PublicURL + views.InWorkspace(path, r.Workspace.ID)
@@ -35,8 +35,8 @@ func (s Site) alertLink(r model.AlertReport, path string) string {
 	return views.ThroughPlatform(s.PortalURL, r.Workspace.ID, path)
 }
 
-// branded gives a message the platform's name and, if it has a logo or a colour, a version that shows
-// them. Link is the message's own, and the only text in it that becomes a link there.
+// branded adds the platform's name to a message and, if the brand has a logo or a colour, an HTML version that shows
+// them. link is the only text that becomes a hyperlink in the HTML.
 func (s Site) branded(email model.Email, language model.Language, link string) model.Email {
 	if s.Brand.Logo != nil || s.Brand.Color != nil {
 		var html strings.Builder

@@ -2,7 +2,7 @@ package text
 
 import "github.com/arauto-webhooks/arauto/store/model"
 
-// Getting in.
+// Signing in, and the first set-up.
 var (
 	SignIn        = Phrase{"Entrar", "Sign in"}
 	Email         = Phrase{"E-mail", "E-mail"}

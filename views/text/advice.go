@@ -2,7 +2,7 @@ package text
 
 import "github.com/arauto-webhooks/arauto/store/model"
 
-// advice describes one kind of failed attempt. For an HTTP status, cause takes the code.
+// advice describes one kind of failed attempt. For an HTTP response, cause is formatted with the status code.
 type advice struct {
 	short, cause, step Phrase
 	// action is the first thing that step tells the owner to do.

@@ -6,7 +6,7 @@ var AppsScriptWarning = Phrase{
 	"This is a Google Apps Script address. End the doPost function with return HtmlService.createHtmlOutput(\"ok\"). With ContentService, Google answers with a redirect, the delivery counts as failed and the script runs again at each attempt.",
 }
 
-// This advice is for a framework or platform that answered before, or instead of, the owner's own code.
+// Advice for a framework or platform that responded before, or instead of, the owner's own code.
 var (
 	adviceAppsScriptRan = advice{
 		cause: Phrase{

@@ -1,6 +1,6 @@
 package text
 
-// These causes take the status code and then the firewall's name.
+// These causes are formatted with the status code and then the firewall's name.
 var (
 	challengedWithSuccess = Phrase{
 		"O firewall %[2]s respondeu %[1]d no lugar do seu sistema, como se tivesse dado certo, mas o evento não chegou ao sistema.",
@@ -16,7 +16,7 @@ var (
 	}
 )
 
-// This advice is for a server or proxy that answered in the application's place.
+// Advice for a server or proxy that responded instead of the application.
 var (
 	adviceHostsFirewall = advice{
 		cause: Phrase{
@@ -110,7 +110,7 @@ var (
 	}
 )
 
-// This advice is for a request that was asked to sign in.
+// Advice for a response that asks for authentication.
 var (
 	advicePassword = advice{
 		cause: Phrase{"O endereço é protegido por usuário e senha (%d).", "The address is protected by a user name and password (%d)."},

@@ -1,6 +1,6 @@
 package text
 
-// This advice is for a refusal that has, or may have, to do with the signature.
+// Advice for a refusal that is, or may be, about the signature.
 var (
 	adviceWrongSecret = advice{
 		cause: Phrase{"O servidor respondeu que a assinatura do evento não confere (%d).", "The server answered that the event's signature does not match (%d)."},

@@ -2,7 +2,7 @@ package text
 
 import "net/http"
 
-// This advice is for a response in which only the status says anything.
+// Advice based on the status code alone.
 var (
 	adviceAccepted = advice{
 		cause:  Phrase{"O servidor aceitou o evento (%d).", "The server accepted the event (%d)."},

@@ -14,7 +14,7 @@ var (
 	MoreBanners    = Plural{Phrase{"Mais 1 destino precisa de atenção.", "1 more destination needs attention."}, Phrase{"Mais %d destinos precisam de atenção.", "%d more destinations need attention."}}
 )
 
-// The alert address, and who is told.
+// The alert address, and who is alerted.
 var (
 	AlertEmail        = Phrase{"E-mail para alertas (opcional)", "E-mail for alerts (optional)"}
 	AlertEmailHint    = Phrase{"Se preenchido, recebe os alertas no lugar dos proprietários. Cada pessoa ainda pode pedir os seus em Conta.", "If filled in, it gets the alerts instead of the owners. Each person can still ask for their own under Account."}
@@ -25,7 +25,7 @@ var (
 	MailIsDelayed     = Phrase{"Um alerta ainda não pôde ser enviado, e o Arauto continua tentando. Se isso durar, avise quem administra esta instalação.", "An alert could not be sent yet, and Arauto keeps trying. If this lasts, tell whoever runs this installation."}
 )
 
-// WrittenIn says in which language a recipient is written to.
+// WrittenIn names the language of a recipient's mail.
 var WrittenIn = map[model.Language]Phrase{
 	model.Portuguese: {"em português", "in Portuguese"},
 	model.English:    {"em inglês", "in English"},
@@ -95,7 +95,7 @@ var AccountNotices = map[model.AccountMailKind]struct{ Subject, Opening Phrase }
 	},
 }
 
-// IfItWasNotYou ends each of those.
+// IfItWasNotYou ends each of the AccountNotices.
 var IfItWasNotYou = Phrase{"Se foi você, ou a seu pedido, está tudo certo. Se não, avise a sua equipe e crie uma nova senha agora:", "If that was you, or at your request, all is well. If not, tell your team and choose a new password now:"}
 
 // A forgotten password.
@@ -109,6 +109,6 @@ var (
 		"Para criar uma nova senha, abra este link em até uma hora:\n\n%s\n\nSe não foi você quem pediu, ignore esta mensagem: a senha continua a mesma.\n",
 		"To choose a new password, open this link within an hour:\n\n%s\n\nIf you did not ask for it, ignore this message: your password stays the same.\n",
 	}
-	// ResetRequested answers alike whether or not the address has an account.
+	// ResetRequested is the same whether or not the address has an account.
 	ResetRequested = Phrase{"Se este e-mail tiver uma conta, enviaremos o link. Se não chegar em uma hora, peça de novo.", "If this address has an account, we will send the link. If it has not come in an hour, ask again."}
 )

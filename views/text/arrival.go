@@ -1,6 +1,6 @@
 package text
 
-// The first sentences of an event's page, which say whether it arrived.
+// The first sentences of an event's page, which say whether it was delivered.
 var (
 	ArrivedEverywhere = Plural{
 		Phrase{"O evento chegou ao destino.", "The event reached its destination."},

@@ -85,7 +85,7 @@ var Activities = map[model.Action]Phrase{
 	model.ActionWorkspaceDeleted:   {"Excluiu um espaço de trabalho", "Deleted a workspace"},
 }
 
-// AuditFields names the fields in the log that are no options of a destination.
+// AuditFields names the fields in the log that are not options of a destination.
 var AuditFields = map[string]Phrase{
 	"role":                {"papel", "role"},
 	"scope":               {"permissão", "scope"},

@@ -32,7 +32,7 @@ var (
 	ByArauto           = Phrase{"Arauto (automático)", "Arauto (automatic)"}
 )
 
-// Deliveries that a firewall answered with success.
+// Deliveries that got a 2xx from a firewall.
 var (
 	Challenged      = Phrase{"Barrado por firewall", "Stopped by a firewall"}
 	ChallengedNote  = Phrase{"Ela não chegou ao sistema. Como a resposta foi %d, só sai de novo com um reenvio.", "It did not reach the application. Since the answer was %d, it goes again only by a resend."}

@@ -9,7 +9,7 @@ import (
 	"github.com/arauto-webhooks/arauto/store/model"
 )
 
-// rotationSuspectFor is how long after a rotation a refusal may well come from the old secret.
+// rotationSuspectFor is how long after a rotation a refusal may be blamed on a receiver that has the old secret.
 const rotationSuspectFor = 7 * 24 * time.Hour
 
 // Diagnosis is why an attempt failed, and what to do next, in plain words.
@@ -18,7 +18,7 @@ type Diagnosis struct {
 	Action      Action
 }
 
-// Action is what the dashboard can do towards the step that a diagnosis names.
+// Action is the control that the dashboard offers for a diagnosis's next step.
 type Action string
 
 // The actions.
@@ -29,8 +29,8 @@ const (
 	EditOAuth2      Action = "edit OAuth2"
 	EditCertificate Action = "edit certificate"
 	SeeSecret       Action = "see secret"
-	// ForwardToDeveloper is for what can be fixed only at the receiver: the owner passes a report to whoever looks
-	// after it.
+	// ForwardToDeveloper is for what can be fixed only at the receiver: the owner passes a report to whoever maintains
+	// it.
 	ForwardToDeveloper Action = "hand on"
 	// LeaveToPlatform is for the platform's own fault, which neither the owner nor their developer can fix.
 	LeaveToPlatform Action = "leave to the platform"
@@ -75,12 +75,12 @@ func causeAndStep(ctx context.Context, a model.Attempt, to model.Destination) Di
 	return diagnosis
 }
 
-// FailureName is the few words that stand for a failure in a list.
+// FailureName returns a failure's short name, for lists.
 func FailureName(ctx context.Context, failure model.Failure) string {
 	return failureAdvice[failure].short.In(ctx)
 }
 
-// respondingFirewall returns the name of the firewall whose challenge or refusal the response is, or "".
+// respondingFirewall returns the name of the firewall that challenged or blocked the attempt, or "".
 func respondingFirewall(a model.Attempt) string {
 	if challenger := a.ChallengingFirewall(); challenger != "" || a.Succeeded() {
 		return challenger
@@ -122,7 +122,7 @@ func Address(ctx context.Context, address string) string {
 	return endpoint.ShowAddress(address, locale(ctx).Audience)
 }
 
-// Attempt is Address for a recorded attempt, whose response may repeat the address.
+// Attempt masks the address in a recorded attempt for the reader, also where the response repeats it.
 func Attempt(ctx context.Context, a model.Attempt) model.Attempt {
 	return endpoint.ShowAttempt(a, locale(ctx).Audience)
 }

@@ -65,8 +65,8 @@ func carriedToken(a model.Attempt) bool {
 
 var signInLocation = regexp.MustCompile(`(?i)/(wp-login|servicelogin|log-?in|sign[-_]?in|entrar|authorize)([/.]|$)|//accounts\.google\.com/`)
 
-// redirectsToSignIn leaves out a word that the destination's own address has, since
-// that redirect may only add a slash or a www.
+// redirectsToSignIn reports whether the response redirects to a sign-in page. It ignores a matching word that is also
+// in the destination's own address, because that redirect may only add a slash or a www.
 func redirectsToSignIn(a model.Attempt) bool {
 	location, _, _ := strings.Cut(a.ResponseHeader("Location"), "?")
 	found := strings.TrimRight(signInLocation.FindString(location), "/.")

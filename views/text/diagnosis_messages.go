@@ -1,7 +1,7 @@
 package text
 
-// gap stands for a few words within one message. It stops at quotes and tags, so that
-// an echoed Hubfy-Signature header does not join up with an error elsewhere in the body.
+// gap matches a few words within one message. It stops at quotes and tags, so that an echoed Hubfy-Signature header
+// does not join up with an error elsewhere in the body.
 const gap = `[^"<>\n]{0,25}`
 
 // These matchers read what an application says in its own words, in English or in Portuguese.

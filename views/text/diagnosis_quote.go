@@ -33,12 +33,12 @@ func Quote(a model.Attempt) string {
 	return shorten(oneLine(words), maxQuoteLength)
 }
 
-// isBinary counts the bytes that could not be stored as text. A few of them are only accents in an undeclared charset.
+// isBinary reports whether over a fifth of body was invalid text. Less may be accents in an undeclared charset.
 func isBinary(body string) bool {
 	return strings.Count(body, "\uFFFD")*5 > utf8.RuneCountInString(body)
 }
 
-// startsAsJSON tells a document from a line of text such as "[error] no such order".
+// startsAsJSON distinguishes a JSON document from a line of text such as "[error] no such order".
 func startsAsJSON(body string) bool {
 	decoder := jsontext.NewDecoder(strings.NewReader(body))
 	first, err := decoder.ReadToken()
@@ -58,7 +58,7 @@ var messageFields = []string{
 	"error", "erro", "errors", "erros", "reason", "motivo", "description", "descricao", "title", "code", "status",
 }
 
-// messageInJSON returns the string that is most likely the explanation. It reads as far as the JSON is whole.
+// messageInJSON returns the string that is most likely the explanation. It stops where the JSON is cut off.
 func messageInJSON(body string) string {
 	decoder := jsontext.NewDecoder(strings.NewReader(body), jsontext.AllowDuplicateNames(true))
 	message := ""
@@ -80,7 +80,7 @@ func messageInJSON(body string) string {
 	}
 }
 
-// rankAsMessage places a string among messageFields by where it stands, or after them all.
+// rankAsMessage ranks a string by its JSON path, as an index of messageFields, or len(messageFields) if none matches.
 func rankAsMessage(place jsontext.Pointer) int {
 	names := slices.DeleteFunc(slices.Collect(place.Tokens()), func(name string) bool {
 		return strings.Trim(name, "0123456789") == ""
@@ -91,7 +91,7 @@ func rankAsMessage(place jsontext.Pointer) int {
 	own := slices.Index(messageFields, strings.ToLower(names[len(names)-1]))
 	outermost := slices.Index(messageFields, strings.ToLower(names[0]))
 	switch {
-	// Deeper down, a title or a description is the event's own, which the receiver has echoed.
+	// Deeper down, a title or a description belongs to the event, which the receiver has echoed.
 	case own >= 0 && (len(names) <= 2 || outermost >= 0):
 		return own
 	case outermost >= 0:
@@ -100,7 +100,7 @@ func rankAsMessage(place jsontext.Pointer) int {
 	return len(messageFields)
 }
 
-// pageText returns all the text of a short page. A long one begins with its menus, so its title says more.
+// pageText returns all the text of a short page, or only the title of a long page, whose text begins with menus.
 func pageText(page string) string {
 	title, visible := readPage(page)
 	switch {
@@ -137,7 +137,7 @@ func readPage(page string) (title, visible string) {
 
 func oneLine(text string) string { return strings.Join(strings.Fields(printable(text)), " ") }
 
-// printable drops what could move a terminal's cursor or turn the text around it from right to left.
+// printable drops the control characters that could move a terminal's cursor or change the text's direction.
 func printable(text string) string {
 	return strings.Map(func(r rune) rune {
 		if r != '\n' && r != '\t' && unicode.In(r, unicode.Cc, unicode.Bidi_Control) {

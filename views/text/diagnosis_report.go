@@ -10,7 +10,7 @@ import (
 	"github.com/arauto-webhooks/arauto/store/model"
 )
 
-// What stands around a diagnosis on a page.
+// The labels around a diagnosis on a page.
 var (
 	ReceiverSaid     = Phrase{"O servidor respondeu:", "The server said:"}
 	CopyForDeveloper = Phrase{"Copiar para o desenvolvedor", "Copy for the developer"}
@@ -44,10 +44,10 @@ var (
 	}
 )
 
-// maxReportedBody is in characters. With it a report fits in a chat message.
+// maxReportedBody is in characters. It lets a report fit in a chat message.
 const maxReportedBody = 800
 
-// reportedHeaders say who answered and why. Any other header may hold a credential, and is left out.
+// reportedHeaders show who responded and why. Any other header may hold a credential, and is left out.
 var reportedHeaders = slices.Concat(
 	[]string{"Content-Type", "Server", "Cf-Ray", "Allow", "Retry-After"}, model.DiagnosticHeaders,
 )
@@ -62,7 +62,7 @@ func Report(ctx context.Context, a model.Attempt, to model.Destination) string {
 	diagnosis := Diagnose(ctx, a, to)
 	a = Attempt(ctx, a)
 	redactor := endpoint.NewRedactor(a)
-	// A cause quotes nothing of the receiver's but the address to which it redirects.
+	// The only text from the receiver that a cause quotes is a redirect's location, so redact that.
 	if location := a.ResponseHeader("Location"); location != "" {
 		diagnosis.Cause = strings.Replace(diagnosis.Cause, location, redactor.Text(location), 1)
 	}
@@ -110,7 +110,7 @@ func reportedResponse(ctx context.Context, a model.Attempt, redactor endpoint.Re
 	start := shorten(a.ResponseBody, maxReportedBody)
 
 	var paragraphs []string
-	// A page's words often come after a long stylesheet.
+	// A page's text often comes after a long stylesheet, so quote it if the excerpt lacks it.
 	if quote := redactor.Text(Quote(a)); !strings.Contains(start, quote) {
 		paragraphs = append(paragraphs, ReceiverSaid.In(ctx)+" "+quote)
 	}

@@ -9,7 +9,7 @@ import (
 	"github.com/arauto-webhooks/arauto/store/model"
 )
 
-// What is said when the platform's egress proxy keeps a request from leaving.
+// Wording for a request that the platform's egress proxy did not let out.
 var (
 	platformsFault           = Phrase{"Falha da plataforma", "Platform's fault"}
 	stepLeaveItToThePlatform = Phrase{
@@ -18,7 +18,7 @@ var (
 	}
 )
 
-// What is said of the addresses that requests come from.
+// Wording about the source addresses of requests.
 var (
 	GuideAddresses     = Phrase{"Endereços para o seu firewall", "Addresses for your firewall"}
 	GuideAddressesText = Phrase{
@@ -52,7 +52,7 @@ func mayBeAFirewall(a model.Attempt) bool {
 	return respondingFirewall(a) != "" || slices.Contains(adviceOfFirewalls, adviceForResponse(a))
 }
 
-// egressAddresses is empty if the operator has named none.
+// egressAddresses returns the source addresses as a comma-separated list, or "" if none is configured.
 func egressAddresses(ctx context.Context) string {
 	return strings.Join(locale(ctx).EgressAddresses, ", ")
 }

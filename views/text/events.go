@@ -15,7 +15,7 @@ var (
 	NoSubscribers = Phrase{"Não há destinos para receber este evento.", "There are no destinations to receive this event."}
 )
 
-// An event's verdicts.
+// Why an event was not sent to a destination.
 var (
 	NotSentTo      = Phrase{"Destinos que não receberam", "Destinations that got nothing"}
 	NotSent        = Phrase{"Não enviado", "Not sent"}

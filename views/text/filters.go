@@ -46,7 +46,7 @@ var (
 	fieldWasText      = Phrase{"no evento, %s é o texto %s, e não um número", "in the event, %s is the text %s, not a number"}
 )
 
-// Comparisons follow a field's name.
+// Comparisons names each filter operator, worded to follow a field's name.
 var Comparisons = map[filter.Op]Phrase{
 	filter.Equals:      {"é", "is"},
 	filter.Becomes:     {"passa a ser", "becomes"},
@@ -64,12 +64,12 @@ var Comparisons = map[filter.Op]Phrase{
 // maxShownValue is in characters.
 const maxShownValue = 80
 
-// ValueCodec returns how the reader writes the values of fields.
+// ValueCodec returns the codec that formats and parses fields' values in the reader's language.
 func ValueCodec(ctx context.Context, fields shape.Fields) shape.Codec {
 	return shape.Codec{Language: locale(ctx).Language, Fields: fields}
 }
 
-// Filters describes a destination's filters in a sentence for each kind, as none of them touches another kind's events.
+// Filters describes a destination's filters, one sentence per object kind: a condition applies only to its own kind.
 func Filters(ctx context.Context, all filter.Conditions, fields shape.Fields, catalog *event.Catalog) string {
 	byKind := map[string]filter.Conditions{}
 	for _, c := range all {
@@ -102,7 +102,7 @@ func condition(ctx context.Context, group filter.Conditions, fields shape.Fields
 	return strings.TrimSpace(row.Field + " " + Comparisons[row.Op].In(ctx) + " " + value)
 }
 
-// MismatchReason says how an event fell short of a condition.
+// MismatchReason says why an event did not match a condition.
 func MismatchReason(ctx context.Context, block filter.Mismatch, fields shape.Fields) string {
 	field := block.Condition.Field
 	switch {

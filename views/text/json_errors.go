@@ -8,7 +8,7 @@ import (
 	"github.com/arauto-webhooks/arauto/delivery/problem"
 )
 
-// These take what was found.
+// These phrases are formatted with the text that was found.
 var (
 	unexpectedCharacter = Phrase{"o caractere %q não era esperado aqui", "the character %q was not expected here"}
 	repeatedKey         = Phrase{"o campo %q aparece duas vezes", "the field %q appears twice"}
@@ -37,7 +37,7 @@ var jsonTypes = map[string]Phrase{
 	"string": {"texto, entre aspas", "string, in quotes"},
 }
 
-// problemArguments returns a problem's arguments, with those that are English words in the reader's language.
+// problemArguments returns a problem's arguments, with JSON type names and syntax errors translated.
 func problemArguments(ctx context.Context, p *problem.Problem) []any {
 	arguments := slices.Clone(p.Args)
 	for i, argument := range arguments {

@@ -80,7 +80,7 @@ var (
 	Reason            = Phrase{"Motivo", "Reason"}
 )
 
-// TabCount writes how many deliveries a tab has, as "1.000+" where counting stopped.
+// TabCount formats how many deliveries a tab has, as "1.000+" if the count is capped.
 func TabCount(ctx context.Context, figures model.DeliveryCounts, outcome model.Outcome) string {
 	count := figures.Of(outcome)
 	if figures.Capped && count >= model.CountCap {

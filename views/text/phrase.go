@@ -20,17 +20,17 @@ import (
 	"github.com/arauto-webhooks/arauto/store/model"
 )
 
-// Locale is what wording needs to know of its reader.
+// Locale is the reader's language, time zone and other settings that wording depends on.
 type Locale struct {
 	Language model.Language
 	Zone     *time.Location
 	// Now is the moment from which "3 min ago" is counted.
 	Now time.Time
-	// BrandName, if set, stands wherever a phrase says Arauto.
+	// BrandName, if set, replaces "Arauto" in every phrase.
 	BrandName string
-	// EgressAddresses are where requests come from, for advice about a firewall.
+	// EgressAddresses are the source addresses of outgoing webhooks, for advice about a firewall.
 	EgressAddresses []string
-	// Audience is how much of a destination's addresses the reader may see. It is the least unless it is set.
+	// Audience is how much of a destination's addresses the reader may see. The zero value shows the least.
 	Audience endpoint.Audience
 }
 
@@ -59,7 +59,7 @@ func (p Phrase) In(ctx context.Context, args ...any) string {
 // ownName matches Arauto with its Portuguese article, but not the Arauto/1 that receivers see.
 var ownName = regexp.MustCompile(`\b(?:(O|o|ao|do|no|pelo) )?Arauto\b/?`)
 
-// withoutArticle leaves of each article only its preposition, as a brand's name may be of either gender.
+// withoutArticle reduces a contraction such as "do" to its preposition, because a brand's name may have either gender.
 var withoutArticle = map[string]string{"ao": "a ", "do": "de ", "no": "em ", "pelo": "por "}
 
 func branded(format, brandName string) string {
@@ -75,7 +75,7 @@ func branded(format, brandName string) string {
 	})
 }
 
-// format returns the reader's half of the phrase as it stands.
+// format returns the phrase's format string in the reader's language.
 func (p Phrase) format(ctx context.Context) string {
 	if locale(ctx).Language == model.English {
 		return p.en
@@ -86,7 +86,7 @@ func (p Phrase) format(ctx context.Context) string {
 // Plural is a phrase about a number of things.
 type Plural struct{ one, many Phrase }
 
-// In returns the form for n. Only the plural is given n to print.
+// In returns the singular or the plural for n. Only the plural is formatted with n.
 func (c Plural) In(ctx context.Context, n int) string {
 	if n == 1 {
 		return c.one.In(ctx)
@@ -94,7 +94,7 @@ func (c Plural) In(ctx context.Context, n int) string {
 	return c.many.In(ctx, n)
 }
 
-// Capped is In for a count that stops at model.CountCap.
+// Capped formats a count that stops at model.CountCap, as "At least …" when it has reached the cap.
 func (c Plural) Capped(ctx context.Context, n int) string {
 	if n >= model.CountCap {
 		return AtLeast.In(ctx, c.In(ctx, n))

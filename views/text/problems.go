@@ -13,7 +13,7 @@ import (
 // Problem returns a problem as a sentence in the reader's language.
 func Problem(ctx context.Context, p *problem.Problem) string {
 	english := p.Rule.Format
-	// A rule that only the API or a command can meet has no translation.
+	// A rule that only the API or a command can break has no translation.
 	phrase := Phrase{pt: cmp.Or(problemsInPortuguese[p.Rule], english), en: english}
 	sentence := phrase.In(ctx, problemArguments(ctx, p)...) + "."
 	if strings.HasPrefix(phrase.format(ctx), "%") {
@@ -24,7 +24,7 @@ func Problem(ctx context.Context, p *problem.Problem) string {
 	return string(unicode.ToUpper(first)) + sentence[size:]
 }
 
-// problemsInPortuguese translates the rules that a visitor can meet. The English is the rule's own.
+// problemsInPortuguese translates the errors that a dashboard visitor can get. The English is in each rule's Format.
 var problemsInPortuguese = map[*problem.Rule]string{
 	problem.NotJSON:         "o JSON tem um erro na linha %d, coluna %d: %s",
 	problem.Unreadable:      "não foi possível ler o formulário até o fim",

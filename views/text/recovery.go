@@ -63,7 +63,7 @@ var (
 	ResentCount       = Plural{Phrase{"1 reenvio iniciado.", "1 resend started."}, Phrase{"%d reenvios iniciados.", "%d resends started."}}
 )
 
-// Arrivals says how many of the deliveries that a recovery sent have arrived, and how many have not.
+// Arrivals says how many of the deliveries that a recovery resent were delivered, and how many were not.
 func Arrivals(ctx context.Context, r model.Recovery) string {
 	switch {
 	case r.Tried() == 0:

@@ -14,7 +14,7 @@ var (
 	MoreDeliveries  = Plural{Phrase{"Ver mais 1 destino", "See 1 more destination"}, Phrase{"Ver mais %d destinos", "See %d more destinations"}}
 )
 
-// The answer to "did it arrive?".
+// The summary of whether the events found were delivered.
 var (
 	AllArrived          = Plural{Phrase{"Chegou: a única entrega foi confirmada.", "It arrived: its one delivery was confirmed."}, Phrase{"Chegou: as %d entregas foram confirmadas.", "It arrived: all %d deliveries were confirmed."}}
 	SomeOnTheWay        = Plural{Phrase{"1 entrega ainda está a caminho.", "1 delivery is still on the way."}, Phrase{"%d entregas ainda estão a caminho.", "%d deliveries are still on the way."}}

@@ -54,8 +54,8 @@ func HeadlineChanges(ctx context.Context, s model.Summary) string {
 	return ": " + strings.Join(changes, "; ")
 }
 
-// Subject says what it happened to: the object's name, its id and its details, such as "ord_81f · R$ 197,00".
-// With an empty objectID, it leaves the id out.
+// Subject describes an event's object: its name, its id and its details, such as "ord_81f · R$ 197,00". With an empty
+// objectID, it leaves the id out.
 func Subject(ctx context.Context, s model.Summary, objectID string) string {
 	var parts []string
 	for _, part := range []string{s.Name, objectID} {
@@ -85,7 +85,7 @@ func shownValue(ctx context.Context, value model.ShownValue) string {
 	}
 }
 
-// money writes 19700 BRL as "R$ 197,00". In a currency that it does not know, the amount stays as it came.
+// money formats 19700 BRL as "R$ 197,00". For an unknown currency, the amount is left unconverted.
 func money(ctx context.Context, value model.ShownValue) string {
 	unit, unitErr := currency.ParseISO(value.Currency)
 	smallestUnits, amountErr := strconv.ParseFloat(value.Text, 64)

@@ -16,7 +16,7 @@ var (
 	RoleOf         = Phrase{"Papel de %s", "The role of %s"}
 	RoleActsAtOnce = Phrase{"A mudança vale na hora, mesmo para quem já está com o painel aberto.", "The change applies at once, even to someone who has the dashboard open."}
 	RoleChanged    = Phrase{"Papel alterado.", "Role changed."}
-	// RoleChangedMeanwhile takes the role that is in force.
+	// RoleChangedMeanwhile is formatted with the member's current role.
 	RoleChangedMeanwhile = Phrase{"Ainda não foi salvo: o papel mudou para %s depois que você abriu esta página. Confira e salve de novo.", "Not saved yet: the role was changed to %s after you opened this page. Check it and save again."}
 )
 

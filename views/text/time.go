@@ -7,8 +7,8 @@ import (
 	"github.com/arauto-webhooks/arauto/store/model"
 )
 
-// Duration formats a length of time in its largest unit, such as "3 min". Days start at two, as "36 h" says more than
-// "2 days".
+// Duration formats a length of time in its largest unit, such as "3 min". Days start at two, because "36 h" says more
+// than "2 days".
 func Duration(ctx context.Context, d time.Duration) string {
 	const day = 24 * time.Hour
 	rounded := func(unit time.Duration) int { return int(d.Round(unit) / unit) }
@@ -23,7 +23,7 @@ func Duration(ctx context.Context, d time.Duration) string {
 	return Days.In(ctx, rounded(day))
 }
 
-// TimeSince describes how long something has lasted, which is at least a second.
+// TimeSince formats the time that has passed since at, as at least one second.
 func TimeSince(ctx context.Context, at model.Millis) string {
 	return Duration(ctx, max(locale(ctx).Now.Sub(at.Time()), time.Second))
 }
@@ -39,12 +39,12 @@ func RelativeTime(ctx context.Context, at model.Millis) string {
 	return Ago.In(ctx, TimeSince(ctx, at))
 }
 
-// TimeToCome is RelativeTime for something that has not happened yet, and so is "now" when it is overdue.
+// TimeToCome formats a future time as "in 3 min", or as "now" if it is overdue.
 func TimeToCome(ctx context.Context, at model.Millis) string {
 	return RelativeTime(ctx, max(at, model.At(locale(ctx).Now)))
 }
 
-// LocalTime writes a time in the reader's zone, by a phrase that is a layout for time.Format.
+// LocalTime formats a time in the reader's zone. layout is a phrase that holds a layout for time.Format.
 func LocalTime(ctx context.Context, at model.Millis, layout Phrase) string {
 	return at.Time().In(locale(ctx).Zone).Format(layout.format(ctx))
 }

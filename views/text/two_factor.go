@@ -41,7 +41,7 @@ var (
 	CodeStepEnded  = Phrase{"O tempo para digitar o código acabou. Entre de novo.", "The time for the code has run out. Sign in again."}
 )
 
-// The workspace's rule.
+// Requiring two-factor sign-in in a workspace.
 var (
 	RuleIsOff        = Phrase{"Cada pessoa decide se usa. Se você exigir, quem ainda não usa terá de ativá-la antes de continuar.", "Each person decides whether to use it. If you require it, those who do not must turn it on before they go on."}
 	RuleIsOn         = Phrase{"É exigida de toda a equipe. Quem ainda não usa precisa ativá-la para entrar aqui.", "The whole team must use it. Whoever does not yet has to turn it on to get in here."}

@@ -19,18 +19,18 @@ import (
 const (
 	// MaxRequests is how many API requests of one workspace are handled at once.
 	MaxRequests = 1024
-	// readSlots is how many of those may be building the response to a read, which takes up to about 2 MiB.
+	// readSlots is how many of those requests may be building a read's response, which takes up to about 2 MiB.
 	readSlots = 8
 )
 
-// Config is what the API is made from.
+// Config holds the API's dependencies and settings.
 type Config struct {
 	Service   *delivery.Service
 	Accounts  *account.Service
 	PublicURL *url.URL
 	// PlatformToken is empty while the platform routes are off.
 	PlatformToken string
-	// EgressAddresses are where requests come from, as the operator has stated them.
+	// EgressAddresses are the source addresses of outgoing webhooks, as configured by the operator.
 	EgressAddresses []string
 }
 
@@ -42,8 +42,8 @@ type api struct {
 
 type handler func(*call) error
 
-// route is an endpoint below /v1. Its operation checks the permission too. Naming it here refuses a caller who
-// lacks it before the body is read.
+// route is an endpoint below /v1. Its operation checks the permission too, but listing the permission here refuses a
+// caller who lacks it before the body is read.
 type route struct {
 	method string
 	path   string

@@ -12,7 +12,7 @@ import (
 	"github.com/arauto-webhooks/arauto/store/model"
 )
 
-// authorize returns who is calling, in the workspace that the call is for, if they have the permission.
+// authorize authenticates the caller, checks the permission, and returns the actor in the request's workspace.
 func (a *api) authorize(r *http.Request, needs access.Permission) (model.Actor, error) {
 	if needs.IsInstallationWide() && a.PlatformToken == "" {
 		return model.Actor{}, problem.NotFound.New()
@@ -30,7 +30,7 @@ func (a *api) authorize(r *http.Request, needs access.Permission) (model.Actor, 
 	return a.Accounts.ActIn(r.Context(), actor, r.Header.Get(account.WorkspaceHeader))
 }
 
-// identify returns the holder of the request's bearer token.
+// identify returns the actor that the request's bearer token belongs to.
 func (a *api) identify(r *http.Request) (model.Actor, error) {
 	scheme, token, _ := strings.Cut(r.Header.Get("Authorization"), " ")
 	if !strings.EqualFold(scheme, "Bearer") {
@@ -47,7 +47,7 @@ func (a *api) identify(r *http.Request) (model.Actor, error) {
 	return key.Actor(), nil
 }
 
-// isPlatformToken compares hashes, so that the time it takes tells nothing of the token, not even its length.
+// isPlatformToken compares hashes in constant time, so timing reveals nothing about the token, not even its length.
 func (a *api) isPlatformToken(token string) bool {
 	return a.PlatformToken != "" && subtle.ConstantTimeCompare(ident.Hash(token), ident.Hash(a.PlatformToken)) == 1
 }

@@ -42,7 +42,7 @@ func (c *call) origin(source model.Source) delivery.Origin {
 	}
 }
 
-// fields reads a body that has only the known fields. No body is an empty object.
+// fields parses the body as a JSON object and rejects unknown fields. An empty body counts as an empty object.
 func (c *call) fields(known ...string) (jsondoc.Document, error) {
 	if len(bytes.TrimSpace(c.body)) == 0 {
 		return nil, nil
@@ -54,7 +54,7 @@ func (c *call) fields(known ...string) (jsondoc.Document, error) {
 	return document, document.RejectUnknown("", known...)
 }
 
-// idempotentFields is fields for a request that creates something, and may have an Idempotency-Key.
+// idempotentFields parses the body as fields does, and also returns the request's optional Idempotency-Key.
 func (c *call) idempotentFields(known ...string) (jsondoc.Document, model.IdempotencyKey, error) {
 	body, err := c.fields(known...)
 	if err != nil {
@@ -74,7 +74,7 @@ func (c *call) onlyText(name string) (string, error) {
 	return fields.Text("", name)
 }
 
-// textOrID reads a field that holds one of the platform's own ids, which it may well keep as a number.
+// textOrID reads a field that holds one of the platform's own ids, which may be a string or a whole number.
 func textOrID(body jsondoc.Document, name string) (string, error) {
 	if value := body.Get(name); wholeNumber.Match(value) {
 		return string(value), nil

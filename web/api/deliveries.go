@@ -126,7 +126,7 @@ func (a *api) getDelivery(c *call) error {
 	return respond(c, http.StatusOK, out)
 }
 
-// seenCycle reads the optional field "cycle", and gives 0 without it.
+// seenCycle reads the optional field "cycle", the cycle that the caller last saw. It returns 0 if that is absent.
 func (c *call) seenCycle() (int, error) {
 	body, err := c.fields("cycle")
 	if err != nil {
@@ -151,7 +151,8 @@ func (a *api) resend(c *call) error {
 	return respond(c, http.StatusAccepted, newDeliveryJSON(d))
 }
 
-// failureDetail is a field of its own, since programs may rely on the values that failure can have.
+// failureDetail returns the specific failure, or nil if it is only a category. It is separate from the field "failure"
+// because clients may rely on that field's set of values.
 func failureDetail(failure model.Failure) *model.Failure {
 	if failure == failure.Category() {
 		return nil

@@ -57,7 +57,7 @@ func (a *api) createDestination(c *call) error {
 	}
 	show := currentSecret
 	if d.RotatedAt.IsSet() || d.IsDeleted() {
-		// A duplicate gets the secret that the first response had, and never a later one.
+		// A duplicate request may get the secret of the first response, but never a later secret.
 		show = noSecret
 	}
 	return a.respondDestination(c, createdOrOK(isNew), d, show)

@@ -15,7 +15,7 @@ import (
 	"github.com/arauto-webhooks/arauto/web/request"
 )
 
-// sinceNow is the value of "since" for a reader who wants only what is still to come, whatever its own clock says.
+// sinceNow is the value of "since" that asks for future events only, without relying on the client's clock.
 const sinceNow = "now"
 
 func (a *api) readFeed(c *call) error {
@@ -35,7 +35,7 @@ func (a *api) readFeed(c *call) error {
 	return sendFeed(c, page)
 }
 
-// sendFeed writes the events' bodies as they are, since joining them would copy up to 2 MiB.
+// sendFeed writes the events' bodies one by one, because joining them would copy up to 2 MiB.
 func sendFeed(c *call, page model.FeedPage) error {
 	meta, err := jsondoc.Encode(metaJSON{HasMore: page.HasMore, NextCursor: new(page.Next.String())})
 	if err != nil {
@@ -64,7 +64,7 @@ func (a *api) longPoll(c *call, query model.FeedRequest, wait time.Duration) (mo
 	if err != nil {
 		return model.FeedPage{}, err
 	}
-	// A key that was revoked during the wait gets no event that came after that.
+	// Authorize again, so that a key revoked during the wait gets no event published after its revocation.
 	_, err = a.authorize(c.Request(), access.ReadEvents)
 	return page, err
 }
@@ -98,7 +98,7 @@ func (a *api) feedRequest(c *call) (model.FeedRequest, error) {
 	return query, err
 }
 
-// feedWait reads "wait", which is in seconds and may say so, as in 20s.
+// feedWait reads the parameter "wait", a number of seconds with an optional unit: 20 or 20s.
 func (c *call) feedWait() (time.Duration, error) {
 	raw := c.QueryParam("wait")
 	if raw == "" {

@@ -8,7 +8,7 @@ import (
 	"github.com/arauto-webhooks/arauto/store/model"
 )
 
-// maxCombinations bounds the work of one page, which reads each combination of values by itself.
+// maxCombinations bounds the work of one page, which reads each combination of values separately.
 const maxCombinations = 200
 
 // alternatives turns a query into filters that each have one value for each parameter.
@@ -19,12 +19,12 @@ type alternatives[Filter any] struct {
 	err     error
 }
 
-// alternativesOf starts from the filter that holds what all alternatives share.
+// alternativesOf returns alternatives that start from one filter, which holds the conditions they all share.
 func alternativesOf[Filter any](c *call, shared Filter) *alternatives[Filter] {
 	return &alternatives[Filter]{call: c, filters: []Filter{shared}}
 }
 
-// read combines each of the filters so far with each value of a parameter, which set puts into a filter.
+// read combines each filter so far with each value of a parameter. set stores one value in a filter.
 func (a *alternatives[Filter]) read(name string, set func(filter *Filter, value string) error) {
 	values := a.call.values(name)
 	if len(values) == 0 {
@@ -47,7 +47,7 @@ func (a *alternatives[Filter]) read(name string, set func(filter *Filter, value 
 	a.filters = combined
 }
 
-// readText is read for a parameter that may have any value.
+// readText combines the filters with the values of a free-text parameter, which needs no validation.
 func (a *alternatives[Filter]) readText(name string, field func(*Filter) *string) {
 	a.read(name, func(filter *Filter, value string) error {
 		*field(filter) = value

@@ -20,14 +20,14 @@ import (
 const (
 	defaultLimit = 50
 	maxLimit     = 100
-	// flushBytes is how much of a list is buffered before it is written. A shorter list is written at once, so an error
-	// on the way can still get an error response.
+	// flushBytes is how much of a list is buffered before it is written. A shorter list is written in one piece, so an
+	// error while loading it can still get an error response.
 	flushBytes = 256 << 10
-	// streamBytes is what a longer list reserves before it begins, as it cannot be refused halfway.
+	// streamBytes is the response budget that a longer list reserves up front, because it cannot be refused halfway.
 	streamBytes = flushBytes + jsondoc.MaxBytes
 )
 
-// onlyParameters refuses any other in the query: ignoring a mistyped one would pass the whole list off as filtered.
+// onlyParameters rejects unknown query parameters. Ignoring a mistyped filter would silently return the whole list.
 func (c *call) onlyParameters(known ...string) error {
 	for name := range c.QueryParams() {
 		if !slices.Contains(known, name) {
@@ -75,7 +75,7 @@ func parsePeriod(since, until string) (model.Period, error) {
 	return period, nil
 }
 
-// parsePeriodBound leaves the end open if no time is given.
+// parsePeriodBound parses one end of a period. An empty value gives 0, which leaves that end open.
 func parsePeriodBound(field, raw string) (model.Millis, error) {
 	if raw == "" {
 		return 0, nil
@@ -96,8 +96,8 @@ func respondList[Row, JSON any](c *call, list model.List[Row], convert func(Row)
 	return streamList(c, list, func(row Row) ([]byte, error) { return jsondoc.Encode(convert(row)) })
 }
 
-// streamList loads one row at a time, as a hundred bodies of 1 MiB must not be
-// in memory together. A row that has gone since it was listed is left out.
+// streamList writes a list, loading one row at a time so that a hundred 1 MiB bodies are never in memory together. A
+// row that was deleted after it was listed is skipped.
 func streamList[Row any](c *call, list model.List[Row], load func(Row) ([]byte, error)) error {
 	meta, err := jsondoc.Encode(metaJSON{HasMore: list.Next != "", NextCursor: jsondoc.OrNull(list.Next)})
 	if err != nil {
@@ -128,7 +128,7 @@ func streamList[Row any](c *call, list model.List[Row], load func(Row) ([]byte, 
 	return c.writeParts(buffer.Len(), buffer.Bytes())
 }
 
-// writeParts adds to the response. The first call reserves size bytes for all of it, and writes the header.
+// writeParts appends to the response. The first call reserves size bytes for the whole response and writes the header.
 func (c *call) writeParts(size int, parts ...[]byte) error {
 	if !c.Response().Committed {
 		if err := c.permit.Reserve(size); err != nil {

@@ -17,7 +17,7 @@ import (
 //go:embed openapi.json
 var openAPIFile []byte
 
-// serveOpenAPI builds the description on the first request, which on most servers never comes.
+// serveOpenAPI serves the OpenAPI document. It is built on first use, because most servers are never asked for it.
 func serveOpenAPI(catalog *event.Catalog) echo.HandlerFunc {
 	describe := sync.OnceValues(func() ([]byte, error) { return describeAPI(catalog) })
 	return func(c echo.Context) error {
@@ -29,8 +29,8 @@ func serveOpenAPI(catalog *event.Catalog) echo.HandlerFunc {
 	}
 }
 
-// describeAPI returns the OpenAPI file with a webhook for each type in the
-// installation's catalog. Each is the file's own general one, narrowed to that type.
+// describeAPI returns the OpenAPI file with a webhook for each type in the installation's catalog. Each is a copy of
+// the file's generic "event" webhook, narrowed to that type.
 func describeAPI(catalog *event.Catalog) ([]byte, error) {
 	document, err := jsondoc.Parse("openapi.json", openAPIFile)
 	if err != nil {

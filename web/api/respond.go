@@ -39,8 +39,8 @@ type errorJSON struct {
 	} `json:"details"`
 }
 
-// WriteError responds with err as JSON. Of several problems the first gives the code and the field, and
-// the message has them all.
+// WriteError responds with err as JSON. With several problems, the code and the field come from the first, and the
+// message lists them all.
 func WriteError(c echo.Context, err error) error {
 	status, problems := request.MapError(c, err)
 	body := errorJSON{Code: problems[0].Rule.Code, Message: problems[0].Error()}

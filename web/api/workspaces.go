@@ -40,7 +40,7 @@ func newWorkspaceJSON(w model.Workspace) workspaceJSON {
 	return out
 }
 
-// workspaceFields gives a field that is null as a blank one, and leaves one that is absent nil.
+// workspaceFields reads a workspace's fields from the body. A null field becomes "", and an absent field stays nil.
 func (c *call) workspaceFields() (account.WorkspaceFields, error) {
 	body, err := c.fields("name", "external_id", "alert_email", "time_zone", "language")
 	if err != nil {
@@ -123,7 +123,7 @@ func (a *api) deleteWorkspace(c *call) error {
 	return respond(c, http.StatusOK, out)
 }
 
-// inWorkspace is middleware that has a handler act in the workspace that the path names.
+// inWorkspace is middleware that runs a handler in the workspace that the path names.
 func (a *api) inWorkspace(handle handler) handler {
 	return func(c *call) error {
 		w, err := a.Accounts.WorkspaceByID(c.ctx, c.actor, c.id())

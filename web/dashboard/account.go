@@ -12,7 +12,7 @@ import (
 	"github.com/arauto-webhooks/arauto/views/text"
 )
 
-// accountPage returns the page, filled with the saved settings.
+// accountPage returns the account page, filled with the saved settings.
 func (d *Dashboard) accountPage(c *pageContext) (views.AccountPage, error) {
 	saved := url.Values{"language": {string(c.frame.Language)}}
 	for _, membership := range c.frame.Visitor.Memberships {
@@ -36,8 +36,8 @@ func preferencesForm(page views.AccountPage) formPage {
 	}
 }
 
-// followLanguageSwitch puts the current language into a form whose own field was left unchanged, so that saving it does
-// not undo a switch that was made since.
+// followLanguageSwitch puts the current language into a form whose language field was not edited, so that saving the
+// form does not undo a later use of the language switch.
 func (c *pageContext) followLanguageSwitch(typed, shown url.Values) {
 	if shown.Has("language") && typed.Get("language") == shown.Get("language") {
 		typed.Set("language", string(c.frame.Language))
@@ -45,7 +45,7 @@ func (c *pageContext) followLanguageSwitch(typed, shown url.Values) {
 	}
 }
 
-// showLanguageForm is showForm for a form that has a field for the language.
+// showLanguageForm renders a form as showForm does, and keeps its language field in step with the language switch.
 func (d *Dashboard) showLanguageForm(c *pageContext, page formPage, fresh views.Form) error {
 	following := func(f views.Form) templ.Component {
 		c.followLanguageSwitch(f.Values, f.Shown)
@@ -73,7 +73,7 @@ func (d *Dashboard) saveAccount(c *pageContext) error {
 	if err := d.chooseLanguage(c, "language"); err != nil {
 		return err
 	}
-	// Only a box that was changed counts, so that a choice made in another tab is not undone.
+	// Save only the checkboxes that were changed, so that a choice made in another tab is not undone.
 	for _, membership := range c.frame.Visitor.Memberships {
 		id := membership.Workspace.ID
 		isTicked := slices.Contains(c.form[views.AlertsField], id)

@@ -22,7 +22,7 @@ func (d *Dashboard) withBanners(handle handler) handler {
 	}
 }
 
-// showsBanners leaves out the pages of one destination and of one delivery, as those are where a banner leads.
+// showsBanners reports whether r gets banners: any GET but a destination's or delivery's page, which banners link to.
 func showsBanners(r *http.Request) bool {
 	isDestination := strings.HasPrefix(r.URL.Path, views.DestinationsPath+"/")
 	isDelivery := strings.HasPrefix(r.URL.Path, views.DeliveriesPath+"/")

@@ -20,7 +20,7 @@ func (d *Dashboard) mountBrand(e *echo.Echo) {
 func serveFile(file *brand.File) echo.HandlerFunc {
 	return func(c echo.Context) error {
 		header := c.Response().Header()
-		// An SVG that is opened by itself is a page, and must run no script.
+		// An SVG that is opened directly is a document, and must not run scripts.
 		header.Set("Content-Security-Policy", "default-src 'none'; style-src 'unsafe-inline'; img-src data:; sandbox")
 		// Nodes can have different files for a while, so only the URL with this file's own version is cached.
 		if c.Request().URL.RequestURI() == file.URL {

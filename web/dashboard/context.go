@@ -23,7 +23,7 @@ import (
 // pageContext is one request to the dashboard.
 type pageContext struct {
 	echo.Context
-	// ctx carries frame for the views, and ends when the client disconnects.
+	// ctx carries frame for the views, and is cancelled when the client disconnects.
 	ctx    context.Context
 	frame  *views.Frame
 	cookie *sessions.Session
@@ -37,12 +37,12 @@ type pageContext struct {
 	tokenBox secret.Box
 	// formToken is set before the handler of a signed-in POST runs. Any other request may have none.
 	formToken *formToken
-	// shown is what the form showed of the things that it acts on.
+	// shown is the state that the form displayed when it was rendered, read from its token.
 	shown url.Values
-	// draft is set when the page's form is to be shown as it was left.
+	// draft is set when the page's form should be refilled with what was typed earlier.
 	draft *draft
 
-	// recorded is filled in as the response is written, and refusal if that shows a form's problems.
+	// recorded is filled in as the response is written. refusal is set if the response shows a form's errors.
 	recorded recordedResponse
 	refusal  error
 	// didNothing is set by a handler that responds with a question or a hint, so that its form can be sent again.
@@ -82,7 +82,7 @@ func (d *Dashboard) newPageContext(ec echo.Context) (*pageContext, error) {
 	return c, nil
 }
 
-// identify reads who holds the cookie's sign-in, and their role in the workspace that the address names.
+// identify loads the person behind the cookie's sign-in, and their role in the workspace that the URL names.
 func (d *Dashboard) identify(c *pageContext) error {
 	visitor, err := d.Accounts.Visitor(c.ctx, c.signInToken())
 	if err != nil {
@@ -119,7 +119,7 @@ func (c *pageContext) client() account.Client { return c.proxies.Client(c.Reques
 func (c *pageContext) isHTMX() bool { return c.Request().Header.Get("HX-Request") == "true" }
 
 // isForPageOfOtherWorkspace reports whether htmx would swap the response into a page of another workspace, because the
-// browser has entered this one in another tab. in_place.js sets the header.
+// browser has switched workspace in another tab. in_place.js sets the header.
 func (c *pageContext) isForPageOfOtherWorkspace() bool {
 	pageWorkspace := c.Request().Header.Get("Arauto-Page-Workspace")
 	return pageWorkspace != "" && pageWorkspace != c.frame.Visitor.Workspace.ID

@@ -13,23 +13,23 @@ import (
 
 const cookieName = "arauto"
 
-// What the cookie holds.
+// The keys of the cookie's values.
 const (
-	// cookieToken counts only while the database has its sign-in, since a cookie itself cannot be revoked.
+	// cookieToken is the sign-in's token. It is checked against the database, because a cookie cannot be revoked.
 	cookieToken = "token"
-	// cookieBrowser is random and outlasts sign-ins. Form tokens, stored responses and drafts are bound to it.
+	// cookieBrowser is a random id that outlasts sign-ins. Form tokens, stored responses and drafts are bound to it.
 	cookieBrowser = "browser"
 	// cookieWorkspace is the id of the workspace that was entered last.
 	cookieWorkspace = "workspace"
-	// cookiePortalOf is the same id while that was by a portal link.
+	// cookiePortalOf is the id of that workspace if it was entered through a portal link.
 	cookiePortalOf = "portal_of"
-	// cookiePortalLanguage is what a portal visitor has switched to. It lasts for that sign-in.
+	// cookiePortalLanguage is the language that a portal visitor has switched to. It lasts for that sign-in.
 	cookiePortalLanguage = "visit_language"
-	// cookieLanguage was picked before signing in, and becomes the account's.
+	// cookieLanguage is a language picked before signing in. It becomes the account's language.
 	cookieLanguage = "language"
-	// cookieLastLanguage is that of whoever signed out last. The sign-in page uses it, but no account adopts it.
+	// cookieLastLanguage is the language at the last sign-out. The sign-in page uses it, but no account adopts it.
 	cookieLastLanguage = "last_language"
-	// cookieCodeStep is the token of a sign-in that awaits its code.
+	// cookieCodeStep is the token of a sign-in that still awaits its two-factor code.
 	cookieCodeStep = "code_step"
 	// cookieAppSecret is the secret of an authenticator app that has not been confirmed yet.
 	cookieAppSecret = "app_secret"
@@ -40,7 +40,7 @@ const (
 	cookieBadNotice = "bad_notice"
 )
 
-// A browser drops a cookie of over 4 KiB, so the two values of free length are limited.
+// Browsers drop a cookie over 4 KiB, so the two variable-length values are limited.
 const (
 	maxNextBytes   = 500
 	maxNoticeBytes = 1000
@@ -54,7 +54,7 @@ func newCookieStore(config Config) *sessions.CookieStore {
 		SameSite: http.SameSiteLaxMode,
 		Secure:   config.PublicURL.Scheme == "https",
 	}
-	// The cookie outlives a sign-in, so that the browser is still known when one lapses on a form.
+	// The cookie outlives a sign-in, so that the browser is still recognized if the sign-in expires with a form open.
 	cookies.MaxAge(int((account.SignInTTL + formTokenTTL).Seconds()))
 	return cookies
 }

@@ -23,41 +23,41 @@ const (
 	// maxRequests is how many requests each of the two limiters admits at once for one workspace.
 	maxRequests       = 256
 	maxPublicFormSize = 16 << 10
-	// maxFormSize fits an object's JSON, each byte of which a form may encode in three, and the form token that
-	// holds what the form showed.
+	// maxFormSize fits an object's JSON, which URL encoding can triple in size, plus the form token that holds the
+	// state that the form showed.
 	maxFormSize = 5 * jsondoc.MaxBytes
 	// renderSlots is how many pages one workspace renders at once. Rendering takes several times a page's size.
 	renderSlots = 2
 )
 
-// Config is what the dashboard is made from.
+// Config holds the dashboard's dependencies and settings.
 type Config struct {
 	Service   *delivery.Service
 	Accounts  *account.Service
 	Keys      secret.BrowserKeys
 	PublicURL *url.URL
-	// Schedule and Timeout are shown, and Alerts decides on banners.
+	// Schedule and Timeout are only displayed. Alerts decides which banners appear.
 	Schedule policy.Schedule
 	Timeout  time.Duration
 	Alerts   policy.Alerts
-	// SendsMail says that a mail server is set.
+	// SendsMail is true if a mail server is configured.
 	SendsMail bool
 	Brand     brand.Brand
 	Portal    Portal
-	// EgressAddresses are where requests come from, as the operator has stated them.
+	// EgressAddresses are the source addresses of outgoing webhooks, as configured by the operator.
 	EgressAddresses []string
 }
 
-// Dashboard is the set of pages.
+// Dashboard serves the HTML pages.
 type Dashboard struct {
 	Config
 	cookies *sessions.CookieStore
-	// frameCookies is for the portal inside another site.
+	// frameCookies stores the cookie of a portal that is embedded in another site.
 	frameCookies *sessions.CookieStore
 	origins      *http.CrossOriginProtection
 	proxies      *request.Proxies
 	tokenBox     secret.Box
-	// brandStyles is nil without a colour.
+	// brandStyles is nil if no brand colour is set.
 	brandStyles *brand.File
 	// pages holds each route's handler for GET, by its path.
 	pages map[string]handler
@@ -107,7 +107,7 @@ func (d *Dashboard) Mount(e *echo.Echo) {
 	}
 }
 
-// serve lets a request reach its handler once it has passed the checks that all pages share.
+// serve wraps a handler in the checks that all pages share: origin, sign-in, permission and limits.
 func (d *Dashboard) serve(needs access.Permission, handle handler) echo.HandlerFunc {
 	return func(ec echo.Context) error {
 		if d.origins.Check(ec.Request()) != nil {

@@ -9,7 +9,7 @@ import (
 	"github.com/arauto-webhooks/arauto/views"
 )
 
-// deliveryList loads the deliveries that the address asks for, of one destination or, with no id, of all.
+// deliveryList loads the deliveries that match the URL's filters, for one destination or, with no id, for all.
 func (d *Dashboard) deliveryList(c *pageContext, destinationID string) (views.DeliveryList, error) {
 	query, err := d.listQuery(c, destinationID)
 	if err != nil {
@@ -33,7 +33,7 @@ func (d *Dashboard) deliveryList(c *pageContext, destinationID string) (views.De
 	return list, err
 }
 
-// figuresOf returns nil where the page has to do without counts.
+// figuresOf counts the deliveries that match filter. It returns nil if there are too many to count.
 func (d *Dashboard) figuresOf(c *pageContext, filter model.DeliveryFilter) (*model.DeliveryCounts, error) {
 	figures, err := d.Service.CountDeliveries(c.ctx, c.actor, filter, d.Alerts.Retention)
 	if errors.Is(err, model.ErrTooManyToCount) {

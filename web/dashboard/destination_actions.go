@@ -26,7 +26,7 @@ func (d *Dashboard) countWaiting(c *pageContext) (model.Destination, model.Backl
 	return destination, waiting, err
 }
 
-// backlogPage is a confirmation about a destination and the count of its waiting deliveries.
+// backlogPage is a confirmation page that shows a destination and the number of its waiting deliveries.
 type backlogPage func(model.Destination, int, views.Form) templ.Component
 
 // showing returns the page with the current count in its form token, also when the form is filled from a draft.
@@ -37,7 +37,7 @@ func (page backlogPage) showing(destination model.Destination, waiting model.Bac
 	}
 }
 
-// reconfirmBacklog shows a confirmation again, counting the deliveries that have come since it was shown.
+// reconfirmBacklog shows a confirmation again, with a count that includes the deliveries queued since it was shown.
 func (d *Dashboard) reconfirmBacklog(c *pageContext, page backlogPage) error {
 	destination, waiting, err := d.countWaiting(c)
 	if err != nil {

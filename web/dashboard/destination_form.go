@@ -20,8 +20,8 @@ import (
 	"github.com/arauto-webhooks/arauto/views/text"
 )
 
-// Beside the values that it was filled with, the form's token holds each option's version, and how many deliveries
-// its confirmation counted.
+// Besides the form's initial values, its token holds each option's version, and the number of deliveries that the
+// confirmation of a move to another host counted.
 const (
 	shownVersionPrefix = "version."
 	shownMoveCount     = "move.count"
@@ -31,7 +31,7 @@ func destinationForm(page views.DestinationFormPage) formPage {
 	return func(f views.Form) templ.Component { return views.DestinationForm(page, f) }
 }
 
-// blankFormPage is the page of a new destination. Its recent events suggest fields, and tell what a typed value means.
+// blankFormPage returns a new destination's page. Recent events supply field suggestions and the fields' types.
 func (d *Dashboard) blankFormPage(c *pageContext) (views.DestinationFormPage, error) {
 	recent, err := d.Service.LatestEvents(c.ctx, c.actor)
 	return views.DestinationFormPage{
@@ -54,7 +54,7 @@ func (d *Dashboard) newDestinationForm(c *pageContext) error {
 	return d.showForm(c, destinationForm(page), views.Form{Values: initial, Shown: initial})
 }
 
-// showPreview responds to a form that was sent only to see what its filters would let through.
+// showPreview responds to a form that was submitted only to preview which events its filters match.
 func (c *pageContext) showPreview(page views.DestinationFormPage) error {
 	c.didNothing = true
 	return c.show(views.DestinationForm(page, views.Form{Values: c.form, Shown: c.shown}))
@@ -117,7 +117,7 @@ func (c *pageContext) shownVersion() delivery.OptionsVersion {
 	return version
 }
 
-// editPage still gives a page if the destination is gone, on which to keep what was typed.
+// editPage returns the edit page. It does so even for a deleted destination, so that typed values are not lost.
 func (d *Dashboard) editPage(c *pageContext) (views.DestinationFormPage, error) {
 	page, err := d.blankFormPage(c)
 	if err != nil {
@@ -152,7 +152,7 @@ func (d *Dashboard) editDestinationForm(c *pageContext) error {
 	return d.showForm(c, destinationForm(page), views.Form{Values: saved.values, Shown: saved.shown()})
 }
 
-// editDestination asks before earlier events or saved headers go to another host.
+// editDestination saves the form. It asks for confirmation before earlier events or saved headers go to another host.
 func (d *Dashboard) editDestination(c *pageContext) error {
 	page, err := d.editPage(c)
 	if err != nil {
@@ -172,7 +172,7 @@ func (d *Dashboard) editDestination(c *pageContext) error {
 		SkipsOnly:    c.waitingToSkip(),
 		SavedHeaders: c.headersChoice(move),
 	}
-	// The question also counted deliveries that have failed for good, and so do not wait.
+	// The confirmation also counted failed deliveries, which the snapshot of waiting deliveries does not cover.
 	hasGrown := review.SkipsOnly != nil && int64(move.Deliveries) > c.shownNumber(shownMoveCount)
 	if review.Backlog == delivery.SkipBacklog && hasGrown {
 		return d.showEditAgain(c, page, move, model.ErrMoreWaiting)
@@ -197,7 +197,7 @@ func (d *Dashboard) previewMove(c *pageContext, edits []option.Edit) (views.Move
 	return question, err
 }
 
-// isMoveConfirmed is also true if there is nothing to confirm. A choice counts only for the host that it was made for.
+// isMoveConfirmed reports whether the form confirms a move to this very host, or there is no move to confirm.
 func (c *pageContext) isMoveConfirmed(move views.MoveQuestion) bool {
 	if move.Host == "" {
 		return true
@@ -208,7 +208,7 @@ func (c *pageContext) isMoveConfirmed(move views.MoveQuestion) bool {
 	return move.Host == c.form.Get(views.MoveHostField) && hasBacklogChoice && hasHeadersChoice
 }
 
-// headersChoice is empty unless the question was asked.
+// headersChoice returns the owner's choice about the saved headers, or "" if the move affects none.
 func (c *pageContext) headersChoice(move views.MoveQuestion) delivery.HeadersChoice {
 	if len(move.Headers) == 0 {
 		return ""
@@ -216,8 +216,8 @@ func (c *pageContext) headersChoice(move views.MoveQuestion) delivery.HeadersCho
 	return delivery.HeadersChoice(c.form.Get(views.MoveHeadersField))
 }
 
-// showEditAgain brings the form back with a refusal or, if that is nil, with the question about a move.
-// A change by someone else comes before either, as it may well be their cause.
+// showEditAgain renders the form again with the error in refusal or, if that is nil, with the confirmation of a move. A
+// concurrent edit by someone else is reported instead, because it may be the cause of either.
 func (d *Dashboard) showEditAgain(
 	c *pageContext, page views.DestinationFormPage, move views.MoveQuestion, refusal error,
 ) error {
@@ -254,12 +254,12 @@ func (d *Dashboard) showEditAgain(
 	return c.show(views.DestinationForm(page, form))
 }
 
-// mergeOptions is mergeFields for the form of a destination, whose event types and headers are sets.
+// mergeOptions does a three-way merge of a destination's form, treating its event types and headers as sets.
 func mergeOptions(shown, typed, newer url.Values) url.Values {
 	merged := mergeFields(shown, typed, newer)
 
 	types := option.EventTypes.Name()
-	// A box that is ticked only because its wildcard is would otherwise outlive that wildcard's removal.
+	// Drop types that are ticked only because a wildcard covers them, or they would survive the wildcard's removal.
 	selected := slices.DeleteFunc(slices.Clone(typed[types]), func(pattern string) bool {
 		isCovered := func(wide string) bool {
 			return wide != pattern && model.Patterns{wide}.Match(pattern) && slices.Contains(typed[types], wide)
@@ -273,7 +273,7 @@ func mergeOptions(shown, typed, newer url.Values) url.Values {
 	lines := mergeList(linesIn(shown), linesIn(typed), linesIn(newer))
 	merged.Set(headers, strings.Join(lines, "\n"))
 
-	// The fields of these belong together, so each is kept whole as it was typed, or else replaced whole.
+	// Each of these options spans several fields, so it is taken whole: as typed if edited, or else the newer value.
 	for _, name := range []string{option.Filters.Name(), option.OAuth2.Name(), option.ClientCertificate.Name()} {
 		source := typed
 		if !views.IsEdited(typed, shown, name) {

@@ -6,12 +6,12 @@ import (
 	"github.com/arauto-webhooks/arauto/views"
 )
 
-// statsOf loads the state of destinations, with their figures of the last day.
+// statsOf loads the destinations' state, with their counts for the last day.
 func (d *Dashboard) statsOf(c *pageContext, destinations ...model.Destination) ([]model.DestinationStats, error) {
 	return d.Service.DestinationStats(c.ctx, c.actor, destinations, views.DayRange.Since(c.frame.Now))
 }
 
-// withLastDay is statsOf for one destination.
+// withLastDay loads one destination's state, with its counts for the last day.
 func (d *Dashboard) withLastDay(c *pageContext, destination model.Destination) (model.DestinationStats, error) {
 	stats, err := d.statsOf(c, destination)
 	if err != nil {

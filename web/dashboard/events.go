@@ -13,7 +13,7 @@ func (d *Dashboard) events(c *pageContext) error {
 	if err != nil {
 		return err
 	}
-	// A destination's id in the box names no event.
+	// A destination's id in the id filter matches no event.
 	if query.invalid != nil || query.filter.DestinationID != "" {
 		return c.show(views.Events(model.List[model.Event]{}, query.shown))
 	}

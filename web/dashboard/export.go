@@ -32,7 +32,7 @@ func (d *Dashboard) exportDeliveries(c *pageContext) error {
 	file := model.Page{Limit: views.MaxExported, After: query.page.After}
 	wasCut, err := d.Service.ExportDeliveries(c.ctx, c.actor, query.filter, file,
 		func(batch []model.Delivery) error {
-			// The headers wait for the first batch, so that a failure to read it still gets an error page.
+			// Set the headers only with the first batch, so that a failure to read that batch still gets an error page.
 			if !response.Committed {
 				attachment := mime.FormatMediaType("attachment", map[string]string{"filename": sheet.FileName()})
 				response.Header().Set(echo.HeaderContentDisposition, attachment)

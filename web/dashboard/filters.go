@@ -20,13 +20,13 @@ func (c *pageContext) page() (model.Page, error) {
 	return model.Page{Limit: pageSize, After: after}, err
 }
 
-// listQuery is what the address of a list asks for.
+// listQuery is the filters and the page that a list's URL asks for.
 type listQuery struct {
 	page   model.Page
 	filter model.DeliveryFilter
-	// isCountable says that the list's deliveries can be counted without reading through history.
+	// isCountable is true if the list's deliveries can be counted without scanning the history.
 	isCountable bool
-	// invalid has the problems with the address. With any, the list stays empty.
+	// invalid holds the errors in the URL's parameters. If there are any, the list stays empty.
 	invalid error
 	shown   views.Filters
 }
@@ -41,7 +41,7 @@ func (d *Dashboard) listQuery(c *pageContext, destinationID string) (listQuery, 
 	outcome, outcomeErr := c.outcome()
 	invalid := errors.Join(pageErr, daysErr, spanErr, statusErr, codesErr, outcomeErr)
 
-	// One box takes every kind of id.
+	// One input accepts every kind of id.
 	typedID := input.Trim(c.QueryParam("id"))
 	named, err := d.Service.Identify(c.ctx, c.actor, typedID)
 	if err != nil {
@@ -93,8 +93,8 @@ func overlap(a, b model.Period) model.Period {
 	return model.Period{Since: max(a.Since, b.Since), Until: model.Earliest(a.Until, b.Until)}
 }
 
-// span reads the instants "since" and "until", by which a chart's bar leads to its
-// deliveries. One bar ends where the next begins, so until itself is not included.
+// span reads the timestamps "since" and "until", which a chart's bar uses to link to its deliveries. One bar ends where
+// the next begins, so until is exclusive.
 func (c *pageContext) span() (model.Period, error) {
 	since, sinceErr := c.instant("since")
 	until, untilErr := c.instant("until")

@@ -11,7 +11,7 @@ import (
 func (d *Dashboard) forbid(c *pageContext, reason error) error {
 	isPost := c.Request().Method == http.MethodPost
 	if isPost && c.frame.Visitor.Person == nil && !c.frame.Visitor.HasWorkspace() {
-		// Another tab has replaced this portal sign-in. What was typed is kept for when the visitor returns.
+		// Another tab has replaced this portal sign-in. Save what was typed as a draft for when the visitor returns.
 		return admit(d.signedInLimiter, c, func(c *pageContext) error {
 			c.takeFormToken()
 			return d.refuseOtherWorkspace(c)
@@ -20,10 +20,10 @@ func (d *Dashboard) forbid(c *pageContext, reason error) error {
 	if !isPost || c.actor.PersonSeq == 0 {
 		return d.showForbidden(c, reason)
 	}
-	// This may be the second click on the very form by which they gave that permission up.
+	// This may be a double click on the form that removed the visitor's own permission. If so, replay its response.
 	refuse := func(c *pageContext) error { return d.showForbidden(c, reason) }
 	if err := admit(d.anonymousLimiter, c, func(*pageContext) error { return nil }); err != nil {
-		// Such forms are small, so one that could not be read is not among them.
+		// Such a form is small, so a body that cannot be read within the anonymous limits is no duplicate of it.
 		return refuse(c)
 	}
 	c.takeFormToken()
@@ -56,7 +56,7 @@ func (d *Dashboard) showForbidden(c *pageContext, reason error) error {
 }
 
 // replayOrRefuse replays the redirect that the same person got for this form before, or else calls refuse. A page is
-// never replayed, as it may hold what they may no longer see.
+// never replayed, because it may show data that the person may no longer see.
 func (d *Dashboard) replayOrRefuse(c *pageContext, refuse handler) error {
 	if !c.hasTokenForThisBrowser() || c.formToken.Person == 0 || c.formToken.Person != c.actor.PersonSeq {
 		return refuse(c)

@@ -36,7 +36,7 @@ func (c *pageContext) isWorthDrafting() bool {
 	return c.formToken.Page != "" && len(c.newDraft().Typed) > 0
 }
 
-// saveDraft stores the posted form for the person that its token names, until they open its page again.
+// saveDraft stores the posted form for the person that its token names, until they open the form's page again.
 func (d *Dashboard) saveDraft(c *pageContext) error {
 	if !c.isWorthDrafting() {
 		return nil

@@ -21,8 +21,8 @@ func mergeFields(shown, typed, newer url.Values) url.Values {
 	return merged
 }
 
-// mergeList is for a field that holds a set. It returns what was typed, without the
-// entries that someone else has removed since it was shown, and with those that they have added.
+// mergeList is a three-way merge of a set. It returns the typed entries, minus those that someone else has removed
+// since the form was shown, plus those that they have added.
 func mergeList(shown, typed, newer []string) []string {
 	merged := slices.DeleteFunc(slices.Clone(typed), func(entry string) bool {
 		return slices.Contains(shown, entry) && !slices.Contains(newer, entry)

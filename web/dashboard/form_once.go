@@ -43,7 +43,7 @@ func (d *Dashboard) handleOnce(c *pageContext, handle handler) error {
 		return d.replayResponse(c, *earlier)
 	}
 
-	// On a double click the browser drops this request. It must finish, as the second one waits for its response.
+	// On a double click the browser drops this request. It must finish, because the duplicate waits for its response.
 	c.ctx = context.WithoutCancel(c.ctx)
 	tokenBefore := c.signInToken()
 	err = handle(c)
@@ -52,7 +52,7 @@ func (d *Dashboard) handleOnce(c *pageContext, handle handler) error {
 	return errors.Join(err, d.recordOutcome(c, id, err))
 }
 
-// recordOutcome ends a submission whose handler returned failure, which may be nil.
+// recordOutcome stores a submission's result or releases its key. failure is the handler's error, and may be nil.
 func (d *Dashboard) recordOutcome(c *pageContext, id submission.ID, failure error) error {
 	ledger := d.Service.Submissions
 	// Anonymous requests must not fill the table. Only a redirect, which is rate limited, is stored, and only briefly.
@@ -74,7 +74,7 @@ func (d *Dashboard) recordOutcome(c *pageContext, id submission.ID, failure erro
 	return ledger.Finish(c.ctx, id, encode(c.recorded), expiresAt)
 }
 
-// mayHaveActed tells a server error, which can come after a commit, from a refusal, which changes nothing.
+// mayHaveActed reports whether err is a server error, which can follow a commit. A refusal changes nothing.
 func mayHaveActed(err error) bool {
 	problems := delivery.Explain(err)
 	return len(problems) == 0 || problems[0].Rule == problem.StorageDown
@@ -113,7 +113,7 @@ func (d *Dashboard) replayResponse(c *pageContext, earlier submission.Outcome) e
 	case kept.Location != "":
 		return c.redirectWith(kept.Location, kept.Notice)
 	case kept.Page != nil && c.isSignedIn() && kept.Token == c.signInToken():
-		// A page can hold a new key, so it goes only to the sign-in that it was made for.
+		// A page can show a new API key, so it is replayed only to the sign-in that it was rendered for.
 		return c.HTMLBlob(kept.Status, kept.Page)
 	}
 	return c.respondToDuplicate(alreadyDone)
@@ -127,6 +127,6 @@ func (c *pageContext) respondToDuplicate(notice views.Notice) error {
 	case !c.isSignedIn():
 		return c.redirectWith(views.SignInPath, notice)
 	}
-	// The form's own page may be gone with what it deleted.
+	// The form may have deleted the thing that its own page shows, so go to the home page.
 	return c.redirectWith(views.HomePath, notice)
 }

@@ -11,14 +11,14 @@ import (
 	"github.com/arauto-webhooks/arauto/views/text"
 )
 
-// showOutOfDate renders a form again, with 409, because what it showed has changed. Its new token holds the newer
-// state, so sending it again goes ahead.
+// showOutOfDate renders a form again, with 409, because the data that it showed has changed. Its new token holds the
+// newer state, so submitting it again succeeds.
 func (c *pageContext) showOutOfDate(page formPage, f views.Form, reason text.Phrase, changes ...views.Change) error {
 	f.OutOfDate = &views.OutOfDate{Reason: reason.In(c.ctx), Changes: changes}
 	return c.render(http.StatusConflict, page(f))
 }
 
-// showDeleted keeps on the screen what was typed about something that has been deleted since the form was opened.
+// showDeleted renders a form again, with what was typed, when its subject was deleted after the form was opened.
 func (c *pageContext) showDeleted(page formPage) error {
 	return c.showOutOfDate(page, views.Form{Values: c.form, Shown: c.shown}, text.DeletedMeanwhile)
 }
@@ -46,11 +46,11 @@ func (c *pageContext) shownNumber(name string) int64 {
 	return number
 }
 
-// skipsNewDeliveries reports whether the owner has agreed to skip deliveries that were not shown. Without that
-// choice, a confirmation could never be passed while events keep coming.
+// skipsNewDeliveries reports whether the owner has agreed to skip deliveries that were not shown. Without that choice,
+// a confirmation could never succeed while new events keep coming.
 func (c *pageContext) skipsNewDeliveries() bool { return c.form.Has(views.SkipNewDeliveriesField) }
 
-// waitingToSkip returns the backlog that the form may skip, or nil if it may skip whatever waits.
+// waitingToSkip returns the backlog that the form may skip, or nil if it may skip every waiting delivery.
 func (c *pageContext) waitingToSkip() *model.BacklogSnapshot {
 	if c.skipsNewDeliveries() {
 		return nil

@@ -14,12 +14,12 @@ import (
 
 const shownUntil = "until"
 
-// withShownOnceExpiry adds to such a page's values the time until which they may be shown again.
+// withShownOnceExpiry adds an expiry time to the values of a page that shows a secret once.
 func (c *pageContext) withShownOnceExpiry(values url.Values) url.Values {
 	until := c.now().Add(submission.KeptFor)
 	values.Set(shownUntil, strconv.FormatInt(int64(until), 10))
 	return values
 }
 
-// canShowAgain reports whether the request comes from such a page, before its values have expired.
+// canShowAgain reports whether the request's form token holds shown-once values that have not expired.
 func (c *pageContext) canShowAgain() bool { return c.now() < model.Millis(c.shownNumber(shownUntil)) }

@@ -13,7 +13,7 @@ import (
 
 const signOutPath = "/logout"
 
-// takeFormToken moves the token from the form's values to c. It reports false if that is missing or damaged.
+// takeFormToken moves the token from the form's values to c. It reports false if the token is missing or damaged.
 func (c *pageContext) takeFormToken() bool {
 	token, err := decryptFormToken(c.tokenBox, c.form.Get(views.FormTokenField))
 	c.form.Del(views.FormTokenField)
@@ -39,7 +39,7 @@ func (c *pageContext) hasTokenForOtherWorkspace() bool {
 	return c.formToken.Workspace != c.actor.WorkspaceSeq && !isPersonal
 }
 
-// withSignedInForm is middleware that lets a form act only for whom it was made, and only once.
+// withSignedInForm is middleware that runs a form only once, for the browser, workspace and person in its token.
 func (d *Dashboard) withSignedInForm(handle handler) handler {
 	return func(c *pageContext) error {
 		switch {
@@ -56,8 +56,8 @@ func (d *Dashboard) withSignedInForm(handle handler) handler {
 	}
 }
 
-// withPublicForm is middleware for the forms that need no sign-in. A password or a link authorizes those, so one
-// without a valid token still acts. It only loses the detection of duplicates.
+// withPublicForm is middleware for the forms that need no sign-in. A password or a link authorizes them, so a form
+// without a valid token still acts. It only loses duplicate detection.
 func (d *Dashboard) withPublicForm(handle handler) handler {
 	return func(c *pageContext) error {
 		hasToken := c.takeFormToken()
@@ -66,12 +66,12 @@ func (d *Dashboard) withPublicForm(handle handler) handler {
 		namesWorkspace := hasToken && c.formToken.Workspace != 0
 		switch {
 		case switchesLanguage && c.isSignedIn() && namesWorkspace && c.hasTokenForOtherWorkspace():
-			// The page of one workspace must not come back as another's.
+			// One workspace's page must not be rendered again in another workspace.
 			return d.refuseOtherWorkspace(c)
 		case switchesOnForm:
 			return d.switchLanguageOnForm(c)
 		case switchesLanguage, c.Path() == signOutPath:
-			// These two are idempotent. Anyone can send them, so they leave no record.
+			// Switching language and signing out are idempotent, and anyone can post them, so they are not recorded.
 			return handle(c)
 		case !c.hasValidFormToken():
 			return handle(c)
@@ -80,7 +80,7 @@ func (d *Dashboard) withPublicForm(handle handler) handler {
 	}
 }
 
-// handleSignedOutPost takes a form whose sign-in has ended, and keeps its text and its page for the next one.
+// handleSignedOutPost handles a form whose sign-in has ended. It saves the form's text and URL for the next sign-in.
 func (d *Dashboard) handleSignedOutPost(c *pageContext) error {
 	// Only someone who has been signed in may send a large form.
 	limiter := d.anonymousLimiter
@@ -99,7 +99,7 @@ func (d *Dashboard) keepForNextSignIn(c *pageContext) error {
 	if !c.hasTokenForThisBrowser() || c.formToken.Workspace == 0 && c.formToken.Person == 0 {
 		return d.sendToLogin(c)
 	}
-	// A new password ends the sign-in that asked for it, so the second click of a double click arrives without one.
+	// Changing the password ends the current sign-in, so the second request of a double click comes signed out.
 	outcome, err := d.Service.Submissions.Await(c.ctx, c.submissionID())
 	if err != nil {
 		return err

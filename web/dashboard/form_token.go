@@ -18,16 +18,16 @@ const formTokenTTL = 7 * 24 * time.Hour
 
 // formToken is what a form carries, encrypted, from the page that showed it to the request that sends it.
 type formToken struct {
-	// Nonce is new on each page. With a form's URL and values, it tells a duplicate from a new action.
+	// Nonce is new on each page. With a form's URL and values, it distinguishes a duplicate from a new action.
 	Nonce     string
 	ExpiresAt model.Millis
-	// Browser, Workspace and Person are whom the form was made for. The last two are 0 where they do not apply.
+	// Browser, Workspace and Person identify who the form was rendered for. Workspace and Person may be 0.
 	Browser   string
 	Workspace int64
 	Person    int64
-	// Page is the address at which a draft of the form comes back. It is empty for a form that has none.
+	// Page is the URL at which the form's draft is restored. It is empty for a form that has no drafts.
 	Page string
-	// Shown is what the form showed of the things that it acts on.
+	// Shown is the state that the form displayed, for detecting concurrent changes.
 	Shown url.Values
 }
 
@@ -54,7 +54,7 @@ type formTokenIssuer struct {
 	box  secret.Box
 	base formToken
 	page string
-	// cached is the token of all the forms that show nothing, of which a list has one in each row.
+	// cached is the token shared by all forms with no shown state. A list has such a form in each row.
 	cached string
 }
 
@@ -93,7 +93,7 @@ func (s *formTokenIssuer) IssueForPageForm(shown url.Values) string {
 	return withDraft.encrypt(s.box)
 }
 
-// encode writes what is about to be encrypted. Gob escapes nothing, so a large object stays its own size.
+// encode serializes a value for encryption. It uses gob, which escapes nothing, so a large object does not grow.
 func encode[T formToken | recordedResponse | draft](value T) []byte {
 	var encoded bytes.Buffer
 	_ = gob.NewEncoder(&encoded).Encode(value) // Neither these types nor a buffer can fail.

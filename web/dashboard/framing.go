@@ -10,13 +10,13 @@ import (
 	"github.com/arauto-webhooks/arauto/store/model"
 )
 
-// Inside another site a browser sends only a cookie that is SameSite=None, Secure and Partitioned. So a framed
-// portal has a cookie of its own, which never holds a person's sign-in. A page under a password is therefore never
-// in a frame, and someone who is signed in with one can use an embedded portal in the next tab.
+// Inside another site a browser sends only a cookie that is SameSite=None, Secure and Partitioned. So a framed portal
+// has a cookie of its own, which never holds a person's sign-in. A page reached with a password is therefore never
+// framed, and someone who is signed in with a password can use an embedded portal in the next tab.
 
 const frameCookieName = "arauto_portal"
 
-// cspPrefix is every page's Content-Security-Policy, up to the list of who may frame it.
+// cspPrefix is every page's Content-Security-Policy, without the value of its last directive, frame-ancestors.
 const cspPrefix = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; " +
 	"connect-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors "
 
@@ -30,14 +30,14 @@ func newFrameCookieStore(config Config) *sessions.CookieStore {
 
 func (d *Dashboard) canBeEmbedded() bool { return len(d.Portal.FrameAncestors) > 0 }
 
-// isFramed reads Sec-Fetch-Dest for a page load, and the header that in_place.js sets for an htmx request.
+// isFramed reports whether r comes from an embedded portal. For htmx requests, in_place.js sets Arauto-Framed.
 func (d *Dashboard) isFramed(r *http.Request) bool {
 	destination := r.Header.Get("Sec-Fetch-Dest")
 	isFramed := destination == "iframe" || destination == "frame" || r.Header.Get("Arauto-Framed") != ""
 	return d.canBeEmbedded() && isFramed
 }
 
-// openCookie picks the main cookie or the frame's. One that cannot be decoded counts as empty.
+// openCookie picks the main cookie or the frame's. A cookie that cannot be decoded counts as empty.
 func (d *Dashboard) openCookie(r *http.Request) *sessions.Session {
 	mainCookie := d.openMainCookie(r)
 	if !d.canBeEmbedded() {
@@ -65,7 +65,7 @@ func (d *Dashboard) openMainCookie(r *http.Request) *sessions.Session {
 
 func (c *pageContext) usesFrameCookie() bool { return c.cookie.Name() == frameCookieName }
 
-// switchToMainCookie must be called before a person's sign-in is stored, which the frame's cookie never holds.
+// switchToMainCookie must be called before storing a person's sign-in, which the frame's cookie must never hold.
 func (d *Dashboard) switchToMainCookie(c *pageContext) {
 	if c.usesFrameCookie() {
 		c.cookie = d.openMainCookie(c.Request())

@@ -12,7 +12,7 @@ import (
 	"github.com/arauto-webhooks/arauto/views/text"
 )
 
-// The keys under which a form token holds an invitation's link while that is shown.
+// The keys under which a form token holds an invitation's link while its page shows it.
 const (
 	shownInvitationEmail = "invitation.email"
 	shownInvitationPath  = "invitation.path"
@@ -42,7 +42,8 @@ func (d *Dashboard) invite(c *pageContext) error {
 	})))
 }
 
-// refuseInvitation loads the team's page only after a refusal, since that decrypts the secrets of every destination.
+// refuseInvitation shows the team page with the error. Only a refusal loads that page, because loading it decrypts
+// every destination's secret.
 func (d *Dashboard) refuseInvitation(c *pageContext, reason error) error {
 	page, err := d.teamPage(c)
 	if err != nil {
@@ -62,7 +63,7 @@ func invitationPage(invitation account.OpenInvitation) formPage {
 	return func(f views.Form) templ.Component { return views.Invitation(invitation, f) }
 }
 
-// invitationForm leaves the link unused, as previews and mail scanners fetch it too.
+// invitationForm shows an invitation without consuming its link, because previews and mail scanners fetch it too.
 func (d *Dashboard) invitationForm(c *pageContext) error {
 	invitation, err := d.Accounts.CheckInvitation(c.ctx, c.Param("token"), c.actor.PersonSeq)
 	if err != nil {
@@ -95,7 +96,7 @@ func (d *Dashboard) submitInvitation(c *pageContext) error {
 	return d.startSignIn(c, signIn, home, text.JoinedTeam.In(c.ctx))
 }
 
-// signInForInvitation leads to the sign-in page, and from there back to the invitation.
+// signInForInvitation redirects to the sign-in page, which then redirects back to the invitation.
 func (d *Dashboard) signInForInvitation(c *pageContext) error {
 	// This is idempotent, and a duplicate must run again to get the cookie that is set here.
 	c.didNothing = true

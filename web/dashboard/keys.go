@@ -18,12 +18,12 @@ func (d *Dashboard) keysPage(c *pageContext) (formPage, error) {
 	}
 	scopes := access.KeyScopes(c.actor)
 	return func(f views.Form) templ.Component {
-		f.Shown = nil // This form acts on nothing that it shows, and must not carry a new key along.
+		f.Shown = nil // This form needs no shown state, and its token must not carry a new API key.
 		return views.Keys(keys, f, scopes)
 	}, nil
 }
 
-// shownKey is the key under which a form token holds a new API key while that is shown.
+// shownKey is the key under which a form token holds a new API key while its page shows it.
 const shownKey = "key.token"
 
 func newKeyPage(shown url.Values) templ.Component {

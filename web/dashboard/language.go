@@ -12,9 +12,9 @@ import (
 
 var languagesByCode = map[string]model.Language{"pt": model.Portuguese, "en": model.English}
 
-// browserLanguage returns the one of our languages that the browser prefers, or "" if it asks for neither.
+// browserLanguage returns the supported language that the browser prefers, or "" if it accepts neither.
 func (c *pageContext) browserLanguage() model.Language {
-	// A header that cannot be read asks for nothing.
+	// A malformed header counts as no preference.
 	wanted, _, _ := language.ParseAcceptLanguage(c.Request().Header.Get("Accept-Language"))
 	for _, tag := range wanted {
 		base, _ := tag.Base()
@@ -25,7 +25,7 @@ func (c *pageContext) browserLanguage() model.Language {
 	return ""
 }
 
-// chosenLanguage is what someone picked before signing in.
+// chosenLanguage returns the language that was picked before signing in, if any.
 func (c *pageContext) chosenLanguage() (model.Language, bool) {
 	chosen := model.Language(c.cookieText(cookieLanguage))
 	return chosen, chosen != ""
@@ -39,7 +39,7 @@ func (c *pageContext) signedOutLanguage() model.Language {
 
 // languageOf is the language of a visitor's pages: the one that was chosen or, until then, the browser's.
 func (c *pageContext) languageOf(visitor model.Visitor) model.Language {
-	// A portal visitor's language is their workspace's, and they have none when they ask for another.
+	// A portal visitor's language comes from their workspace, so there is none if the URL names another workspace.
 	if visitor.Language() == "" {
 		return c.signedOutLanguage()
 	}
@@ -49,8 +49,8 @@ func (c *pageContext) languageOf(visitor model.Visitor) model.Language {
 	return visitor.Language()
 }
 
-// adoptLanguage runs when a sign-in starts. A language that was picked before it becomes the account's. Without one, a
-// person who has never chosen gets e-mail in the browser's.
+// adoptLanguage sets the account's language when a sign-in starts, to the language picked before signing in. If none
+// was picked, a person who has never chosen one gets e-mail in the browser's language.
 func (d *Dashboard) adoptLanguage(c *pageContext, visitor model.Visitor) error {
 	if visitor.Person == nil {
 		return nil
@@ -72,7 +72,7 @@ func (c *pageContext) formLanguage(field string) (model.Language, error) {
 	return typed, nil
 }
 
-// chooseLanguage makes the language in a field of the form the visitor's own, from this page on.
+// chooseLanguage saves the language in a form field as the visitor's choice, and applies it to this response.
 func (d *Dashboard) chooseLanguage(c *pageContext, field string) error {
 	chosen, err := c.formLanguage(field)
 	if err != nil {

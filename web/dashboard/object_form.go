@@ -108,7 +108,7 @@ func (d *Dashboard) editObject(c *pageContext) error {
 	return c.doneWriting(key, written)
 }
 
-// showMergedObject brings the form back with what was changed in it laid over the object's newer state.
+// showMergedObject renders the form again, with the visitor's edits merged over the object's newer state.
 func (d *Dashboard) showMergedObject(c *pageContext, page formPage) error {
 	o, err := d.Service.ObjectEvenIfDeleted(c.ctx, c.actor, request.ObjectKey(c))
 	if err != nil {

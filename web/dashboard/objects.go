@@ -18,7 +18,7 @@ import (
 
 const maxLabelBytes = 200
 
-// kind is the kind in the path, else in the query, else the catalog's first.
+// kind returns the object kind in the path, else in the query, else the catalog's first.
 func (d *Dashboard) kind(c *pageContext) (event.Kind, error) {
 	name := cmp.Or(request.Param(c, "kind"), c.QueryParam("kind"), c.frame.Catalog.Kinds[0].Name)
 	kind, known := c.frame.Catalog.Kind(name)
@@ -43,7 +43,7 @@ func (d *Dashboard) objectRow(c *pageContext, key model.ObjectKey) (views.Object
 // label returns the start of a string field, or "" if the field is anything else.
 func label(state jsondoc.Document, field string) string {
 	value, _ := state.Text("", field)
-	// The copy lets go of the rest of the string, which may be large.
+	// Clone, so that the rest of the string, which may be large, can be garbage collected.
 	return strings.Clone(input.Truncate(value, maxLabelBytes))
 }
 

@@ -8,19 +8,19 @@ import (
 	"github.com/arauto-webhooks/arauto/views"
 )
 
-// Portal is how a platform's customers reach the dashboard.
+// Portal configures how a platform's customers reach the dashboard.
 type Portal struct {
-	// IsInUse says that the platform can make links.
+	// IsInUse is true if the platform can create portal links.
 	IsInUse bool
-	// URL is the platform's page that makes one, or nil.
+	// URL is the platform's page that creates a portal link, or nil.
 	URL *url.URL
 	// FrameAncestors are the origins that may embed the portal.
 	FrameAncestors []string
 }
 
-// enterForm leaves the link unused, as previews and mail scanners fetch it too. Its form submits itself if another page
-// sent the browser here, unless that would silently move someone who is signed in to another workspace. In a frame it
-// does even then, as only the platform can have embedded it.
+// enterForm shows a sign-in link's page without consuming the link, because previews and mail scanners fetch it too.
+// The form submits itself if another site sent the browser here, unless that would silently move a signed-in visitor to
+// another workspace. A framed portal always submits, because only the platform can have embedded it.
 func (d *Dashboard) enterForm(c *pageContext) error {
 	entering, isPortal, err := d.Accounts.VisitorOfLink(c.ctx, c.Param("token"))
 	if err != nil {
@@ -47,7 +47,7 @@ func (d *Dashboard) enter(c *pageContext) error {
 	return d.startSignIn(c, signIn, views.HomePath, "")
 }
 
-// portalReturnLink says how the visitor would get back to a page through the platform.
+// portalReturnLink returns the link that takes the visitor through the platform and back to the wanted page.
 func (d *Dashboard) portalReturnLink(c *pageContext, wanted string) views.PortalReturnLink {
 	link := views.PortalReturnLink{IsOffered: d.Portal.IsInUse || d.Portal.URL != nil}
 	if d.Portal.URL == nil {

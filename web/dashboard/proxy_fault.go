@@ -2,11 +2,11 @@ package dashboard
 
 import "github.com/arauto-webhooks/arauto/store/model"
 
-// proxyFaultRows is how many of the newest waiting deliveries are looked at for one that has been tried.
+// proxyFaultRows is how many of the newest pending deliveries proxyFault searches for the latest attempt.
 const proxyFaultRows = 100
 
 // proxyFault returns the egress proxy's failure if that is why a destination's last attempt failed, or else "". The
-// destination's health does not say, as that is about the receiver alone.
+// destination's health does not record it, because health covers only the receiver.
 func (d *Dashboard) proxyFault(c *pageContext, stats model.DestinationStats) (model.Failure, error) {
 	if stats.Retrying == 0 {
 		return "", nil

@@ -9,7 +9,7 @@ import (
 	"github.com/arauto-webhooks/arauto/views/text"
 )
 
-// selection is read from the URL, so that the recovery that starts is the one that was counted.
+// selection reads what to recover from the URL, not the form, so that the recovery matches what was counted.
 func (c *pageContext) selection() (model.Selection, error) {
 	period, err := c.period()
 	return model.Selection{
@@ -43,7 +43,7 @@ func (d *Dashboard) recoverForm(c *pageContext) error {
 		form.Problems = problem.All(err)
 		return c.show(views.Recover(destination, form, model.Recoverable{}))
 	}
-	// The page opens with a quick count, and asks for the whole one if that was cut short.
+	// The page opens with a quick count, and requests the full count if the quick one was cut short.
 	quick := c.QueryParam("count") == ""
 	counts, err := d.Service.CountRecoverable(c.ctx, c.actor, destination, selection, quick)
 	if err != nil {

@@ -15,7 +15,7 @@ import (
 func parseCycle(typed string) (int, error) {
 	cycle, err := strconv.Atoi(typed)
 	if err != nil {
-		cycle = 0 // What is no number gets the same refusal as one out of range.
+		cycle = 0 // A value that is not a number gets the same error as one out of range.
 	}
 	return cycle, delivery.CheckCycle(cycle)
 }
@@ -39,10 +39,10 @@ func (d *Dashboard) resend(c *pageContext) error {
 	return c.done(back, text.Resent)
 }
 
-// maxSelected is how many ticked rows one request resends, each by a write of its own.
+// maxSelected is the most ticked rows that one request resends. Each takes a separate write.
 const maxSelected = 20 * pageSize
 
-// resendSelected takes "id:cycle" for each ticked row.
+// resendSelected resends the ticked rows, each of which is posted as "id:cycle".
 func (d *Dashboard) resendSelected(c *pageContext) error {
 	selected := c.form["delivery"]
 	if len(selected) == 0 || len(selected) > maxSelected {
@@ -86,7 +86,7 @@ func (d *Dashboard) confirmResendMatching(c *pageContext) error {
 	return c.show(views.ConfirmResendMatching(choice))
 }
 
-// resendMatching resends what its confirmation counted. The filters in its address only say where to go back to.
+// resendMatching resends the deliveries that its confirmation counted. The URL's filters only choose the redirect.
 func (d *Dashboard) resendMatching(c *pageContext) error {
 	var counted []model.ShownDelivery
 	for written := range strings.FieldsSeq(c.form.Get(views.CountedField)) {

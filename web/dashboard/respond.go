@@ -15,7 +15,7 @@ import (
 
 // WriteError responds with err as a page or, for an htmx action, as a notice on the current page.
 func (d *Dashboard) WriteError(ec echo.Context, err error) error {
-	// With storage down, the page is shown as it is to someone who is not signed in.
+	// If storage is down, ignore the error and render the page as for a signed-out visitor.
 	c, _ := d.newPageContext(ec)
 	if c.frame.IsFramed {
 		d.allowFraming(c)
@@ -33,7 +33,7 @@ func (c *pageContext) showError(status int, message string) error {
 }
 
 func (c *pageContext) render(status int, page templ.Component) error {
-	// A page's own refresh must not take the notice that an action is about to show.
+	// A page's automatic refresh must not consume the notice that an action is about to show.
 	isRefresh := c.Request().Header.Get("HX-Source") == "div#live"
 	if !isRefresh {
 		if err := c.takeNotice(); err != nil {
@@ -87,7 +87,7 @@ func (c *pageContext) done(path string, notice text.Phrase) error {
 	return c.redirectWith(path, views.Notice{Text: notice.In(c.ctx)})
 }
 
-// referrerOr returns the page that the visitor came from, filters included.
+// referrerOr returns the local page that the visitor came from, with its query, or else fallback.
 func (c *pageContext) referrerOr(fallback string) string {
 	from, err := url.Parse(c.Request().Referer())
 	if err != nil || from.Path == "" || !isLocalPath(from.RequestURI()) {
@@ -120,7 +120,7 @@ func (c *pageContext) currentPage() string {
 	return c.Request().URL.RequestURI()
 }
 
-// sendToLogin remembers the current page, so that signing in leads back to it, or on to the link in an alert.
+// sendToLogin redirects to the sign-in. It remembers the current page, such as an alert's link, to return to it.
 func (d *Dashboard) sendToLogin(c *pageContext) error {
 	if wanted := c.currentPage(); len(wanted) < maxNextBytes {
 		c.cookie.Values[cookieNext] = wanted
@@ -136,7 +136,7 @@ func (d *Dashboard) sendToLogin(c *pageContext) error {
 	return c.redirect(d.signInURL(c))
 }
 
-// reloadPage has htmx reload the whole page.
+// reloadPage makes htmx reload the whole page.
 func (c *pageContext) reloadPage() error {
 	c.Response().Header().Set("HX-Refresh", "true")
 	return c.NoContent(http.StatusNoContent)

@@ -13,8 +13,8 @@ import (
 
 type handler func(*pageContext) error
 
-// route is an address with its handler for GET, for POST, or both. A page that only
-// leads up to an action needs that action's permission, although it changes nothing itself.
+// route is a path with its handler for GET, for POST, or both. A page that only leads up to an action needs that
+// action's permission, although it changes nothing itself.
 type route struct {
 	path      string
 	needs     access.Permission
@@ -50,7 +50,7 @@ func (d *Dashboard) publicRoutes() []route {
 func (d *Dashboard) accountRoutes() []route {
 	return []route{
 		{views.AccountPath, access.ChooseLanguage, d.account, d.saveAccount},
-		// A refused password leaves the browser at this address, where a reload must find the page.
+		// A rejected password leaves the browser at this URL, so a reload must find the page here.
 		{views.AccountPath + "/password", access.ChooseLanguage, d.account, nil},
 		{views.AccountPath + "/password", access.ManageOwnAccount, nil, d.changePassword},
 		{views.EndSignInsPath, access.ManageOwnAccount, nil, d.endOtherSignIns},

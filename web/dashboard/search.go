@@ -13,7 +13,7 @@ import (
 const (
 	// searchPageSize is small because each event comes with all its deliveries.
 	searchPageSize = 10
-	// A text shorter than minScanLength is in every payload, so looking for it there says nothing.
+	// minScanLength is the shortest text that payloads are searched for. A shorter one would match them all.
 	minScanLength = 3
 )
 
@@ -50,7 +50,7 @@ func (d *Dashboard) search(c *pageContext) error {
 	return d.searchID(c, named, page)
 }
 
-// searchID shows what became of the events of an object or a request.
+// searchID shows the events of an object or a request, with their deliveries.
 func (d *Dashboard) searchID(c *pageContext, named model.IDMatch, page model.Page) error {
 	filter := model.EventFilter{ObjectID: named.ObjectID, RequestID: named.RequestID}
 	list, err := d.Service.SummarizedEvents(c.ctx, c.actor, filter, page)
@@ -76,11 +76,11 @@ func (d *Dashboard) searchID(c *pageContext, named model.IDMatch, page model.Pag
 	return c.show(views.SearchByID(found))
 }
 
-// searchText shows the destinations and the events that have a text in them.
+// searchText shows the destinations and the events that contain a text.
 func (d *Dashboard) searchText(c *pageContext, typed string, page model.Page) error {
 	found := views.FoundByText{Text: input.TrimPunctuation(typed)}
 	if utf8.RuneCountInString(found.Text) < minScanLength {
-		// What is left is too short, so the punctuation is part of the search, as in "<b>" or "#12".
+		// The trimmed text is too short, so the punctuation is part of the search, as in "<b>" or "#12".
 		found.Text = typed
 	}
 	var err error

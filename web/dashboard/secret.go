@@ -32,7 +32,8 @@ func formShowingSecrets(secrets model.Secrets) views.Form {
 	return views.Form{Shown: url.Values{shownCurrentSecret: {marks.Current}, shownNextSecret: {marks.Next}}}
 }
 
-// shownSecrets returns nil for the form that prepares a secret, which does not depend on the earlier ones.
+// shownSecrets returns the fingerprints of the secrets that the form showed. It returns nil for the form that prepares
+// a secret, which does not depend on the earlier ones.
 func (c *pageContext) shownSecrets() *model.SecretFingerprints {
 	if !c.shown.Has(shownCurrentSecret) {
 		return nil
@@ -57,7 +58,7 @@ func (d *Dashboard) secret(c *pageContext) error {
 	return c.show(page(formShowingSecrets(secrets)))
 }
 
-// showChangedSecrets shows the secrets as they are, and says how they differ from those that were seen.
+// showChangedSecrets shows the current secrets, and says how they differ from those that the form showed.
 func (d *Dashboard) showChangedSecrets(c *pageContext, seen model.SecretFingerprints) error {
 	page, secrets, err := d.secretPage(c)
 	if err != nil {
@@ -86,7 +87,7 @@ func (d *Dashboard) confirmRotate(c *pageContext) error {
 	return c.show(views.ConfirmRotate(destination, secrets, formShowingSecrets(secrets)))
 }
 
-// confirmActivate checks that the prepared secret is still the one that its link names, which the owner has installed.
+// confirmActivate asks to activate the prepared secret, if it is still the one that the owner saw and installed.
 func (d *Dashboard) confirmActivate(c *pageContext) error {
 	destination, secrets, err := d.revealSecrets(c)
 	if err != nil {

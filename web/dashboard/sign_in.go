@@ -14,7 +14,7 @@ import (
 
 func (d *Dashboard) home(c *pageContext) error { return c.redirect(views.HomePath) }
 
-// start leads an operator to the console, and anyone else to their destinations.
+// start redirects an operator to the console, and anyone else to their destinations.
 func (d *Dashboard) start(c *pageContext) error {
 	if c.isSignedIn() && c.frame.Visitor.Workspace.IsPlatform() {
 		return c.redirect(views.ConsolePath)
@@ -54,8 +54,8 @@ func (c *pageContext) pageAfterSignIn() string {
 	return views.HomePath
 }
 
-// startSignIn puts a new sign-in into the cookie. It redirects to the page that a portal link asks for, else back to
-// the one that was wanted in that workspace, else to path. The notice may be empty.
+// startSignIn puts a new sign-in into the cookie. It redirects to the page that a portal link asks for, else to the
+// remembered page if it is in the same workspace, else to path. The notice may be empty.
 func (d *Dashboard) startSignIn(c *pageContext, signIn account.SignIn, path, notice string) error {
 	if signIn.AwaitsCode {
 		return d.askForCode(c, signIn.Token)
@@ -87,7 +87,7 @@ func (d *Dashboard) startSignIn(c *pageContext, signIn account.SignIn, path, not
 	return c.redirectWith(path, views.Notice{Text: notice})
 }
 
-// workspaceOfPage returns the id of the workspace that an address names, or else of the one that was entered last.
+// workspaceOfPage returns the id of the workspace that a URL names, or else of the workspace entered last.
 func (c *pageContext) workspaceOfPage(address string) string {
 	last := cmp.Or(c.cookieText(cookieWorkspace), c.cookieText(cookiePortalOf))
 	page, err := url.Parse(address)
@@ -97,7 +97,7 @@ func (c *pageContext) workspaceOfPage(address string) string {
 	return cmp.Or(page.Query().Get(views.WorkspaceParameter), last)
 }
 
-// replaceSignIn puts a sign-in in place of whatever the cookie held.
+// replaceSignIn ends the cookie's current sign-in, if any, and stores the given one.
 func (d *Dashboard) replaceSignIn(c *pageContext, token string, visitor model.Visitor) error {
 	if visitor.Person != nil {
 		d.switchToMainCookie(c)

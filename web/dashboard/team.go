@@ -44,7 +44,7 @@ func (d *Dashboard) teamPage(c *pageContext) (formPage, error) {
 		}
 	}
 	return func(f views.Form) templ.Component {
-		f.Shown = nil // This form acts on nothing that it shows, and must not carry an invitation's link along.
+		f.Shown = nil // This form needs no shown state, and its token must not carry an invitation's link.
 		return views.Team(page, f)
 	}, nil
 }

@@ -33,7 +33,7 @@ func (d *Dashboard) testPage(c *pageContext) (views.TestPage, error) {
 	}, err
 }
 
-// testForm shows the outcome of the test that the address names, if any, and is then filled in as it was for that.
+// testForm shows the test page. If the URL names a test, it shows the outcome and refills the form with its values.
 func (d *Dashboard) testForm(c *pageContext) error {
 	page, err := d.testPage(c)
 	if err != nil {
@@ -77,7 +77,7 @@ func (c *pageContext) testOverrides(eventType string, typing shape.Codec) (overr
 		overrides, err = jsondoc.Parse(views.TestObjectField, []byte(typed))
 	}
 	problems := []error{err}
-	sample, _ := c.frame.Catalog.Type(eventType) // The operation refuses a type that is not there.
+	sample, _ := c.frame.Catalog.Type(eventType) // SendTest refuses an unknown type.
 	for _, field := range views.TestValues(sample) {
 		if typed := c.form.Get(field.Input); input.Trim(typed) != "" {
 			value, err := typing.Parse(field.Input, field.Path, typed)
@@ -88,13 +88,13 @@ func (c *pageContext) testOverrides(eventType string, typing shape.Codec) (overr
 	return overrides, errors.Join(problems...)
 }
 
-// testFormValues is the inverse of testOverrides: the form that would send a test again.
+// testFormValues is the inverse of testOverrides: it returns the form values that would send a test again.
 func testFormValues(catalog *event.Catalog, test model.Event, typing shape.Codec) (url.Values, error) {
 	envelope, err := event.Decode(test.Body)
 	if err != nil {
 		return nil, err
 	}
-	sample, _ := catalog.Type(test.Type) // If the catalog has lost it, all of the object counts as the owner's.
+	sample, _ := catalog.Type(test.Type) // If the type has left the catalog, every field is an override.
 	sampled := sample.Test().Object.Values()
 	inputs := views.TestValues(sample)
 	typed := url.Values{views.TestTypeField: {test.Type}}

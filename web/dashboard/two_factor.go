@@ -11,14 +11,14 @@ import (
 	"github.com/arauto-webhooks/arauto/views/text"
 )
 
-// The keys under which a form token holds the secret that its page showed, and recovery codes while they are shown.
+// The keys under which a form token holds the authenticator secret and the recovery codes that its page shows.
 const (
 	shownAppSecret     = "two_factor.secret"
 	shownRecoveryCodes = "two_factor.recovery_codes"
 )
 
-// appSecret returns the secret that the visitor is putting into their app. Nothing is stored until
-// they confirm it. The cookie keeps it meanwhile, as a phone may reload the page when they come back from that app.
+// appSecret returns the secret that the visitor is adding to their authenticator app. It is stored only once they
+// confirm it. Until then the cookie holds it, because a phone may reload the page when they return from the app.
 func (c *pageContext) appSecret() (account.AppSecret, error) {
 	if c.shown.Has(shownAppSecret) {
 		return account.AppSecret(c.shown.Get(shownAppSecret)), nil
@@ -36,7 +36,7 @@ func (d *Dashboard) enrolmentPage(c *pageContext) (formPage, account.AppSecret, 
 	if err != nil {
 		return nil, "", err
 	}
-	// The host tells one installation's entry in the app from another's.
+	// The host name distinguishes this installation's entry in the app from another installation's.
 	address, err := secret.URL(d.Brand.ProductName(), c.actor.Name+" ("+d.PublicURL.Hostname()+")")
 	if err != nil {
 		return nil, "", err
@@ -50,7 +50,7 @@ func (d *Dashboard) enrolmentPage(c *pageContext) (formPage, account.AppSecret, 
 	}, secret, err
 }
 
-// firstCodesPage leads on to the workspace that may have sent the visitor here.
+// firstCodesPage shows the first recovery codes. It leads on to the workspace if that requires two-factor sign-in.
 func (c *pageContext) firstCodesPage(shown url.Values) templ.Component {
 	next := views.AccountPath
 	if c.frame.Visitor.Workspace.RequiresTwoFactor {
@@ -106,12 +106,12 @@ func (d *Dashboard) enableTwoFactor(c *pageContext) error {
 	return c.show(c.firstCodesPage(c.withShownOnceExpiry(url.Values{shownRecoveryCodes: codes})))
 }
 
-// showTwoFactorConfirmation renders a form that has a meaning only while two-factor sign-in is on.
+// showTwoFactorConfirmation renders a form that needs two-factor sign-in to be on, or redirects if it is off.
 func (d *Dashboard) showTwoFactorConfirmation(c *pageContext, page formPage) error {
 	if !c.frame.Visitor.Person.HasTwoFactor {
 		return c.redirect(views.AccountPath)
 	}
-	// The draft is ignored: all that it could bring along is recovery codes, past their expiry.
+	// Ignore the draft: all that it could restore is recovery codes that have expired.
 	return d.showForm(c, func(views.Form) templ.Component { return page(views.Form{}) }, views.Form{})
 }
 
@@ -123,7 +123,7 @@ func (d *Dashboard) disableTwoFactor(c *pageContext) error {
 	if err := d.Accounts.DisableTwoFactor(c.ctx, c.actor, c.client(), c.form.Get("current_password")); err != nil {
 		return c.showFormErrors(err, views.DisableTwoFactor)
 	}
-	// The cookie still has the old secret if the response that turned it on never reached the browser.
+	// The cookie still has the old secret if the response that enabled two-factor sign-in never reached the browser.
 	delete(c.cookie.Values, cookieAppSecret)
 	return c.done(views.AccountPath, text.TwoFactorTurnedOff)
 }

@@ -56,9 +56,9 @@ func (c *pageContext) typedPreferences() (account.Preferences, error) {
 	case c.form.Has("language") && c.form.Get("language") != c.shown.Get("language"):
 		typed.Language, err = c.formLanguage("language")
 	case c.isPortalVisitor():
-		// The language that one visitor reads in says nothing of the others'.
+		// One visitor's language must not become the default for the workspace's other visitors.
 	case typed.AlertEmail != "" && typed.AlertEmail != c.frame.Visitor.Workspace.AlertEmail:
-		// An alert address has no account, and is best written to in the language of whoever gave it.
+		// An alert address has no account to take a language from, so use the language of whoever entered it.
 		typed.Language = c.frame.Language
 	}
 	return typed, err
@@ -89,7 +89,7 @@ func (d *Dashboard) saveWorkspace(c *pageContext) error {
 }
 
 func (d *Dashboard) showMergedWorkspace(c *pageContext) error {
-	// The change may have come after this request read the workspace.
+	// Reload the workspace: the conflicting change may have come after this request first read it.
 	if err := d.identify(c); err != nil {
 		return err
 	}

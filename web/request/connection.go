@@ -22,7 +22,7 @@ func WithConnUsage(ctx context.Context, usage *ConnUsage) context.Context {
 	return context.WithValue(ctx, connUsageKey{}, usage)
 }
 
-// MarkIdle has the connection count as idle from now.
+// MarkIdle marks the connection as idle from this moment.
 func (u *ConnUsage) MarkIdle() { u.idleSince.Store(int64(max(time.Since(processStart), 1))) }
 
 func (u *ConnUsage) markBusy() { u.idleSince.Store(0) }

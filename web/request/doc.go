@@ -1,5 +1,5 @@
-// Package request holds what the API and the dashboard do alike to a request: find its client, admit it, read its
-// parameters, bound the memory of its response, and map its error to a status.
+// Package request holds the request handling that the API and the dashboard share: find a request's client, admit it,
+// read its parameters, bound the memory of its response, and map its error to a status.
 //
 // A Limiter bounds concurrent requests and their bodies, and a ResponseLimiter bounds responses. Both use the
 // semaphores of package share, so a workspace that floods the server or stalls its connections gets 503 while a reserve

@@ -18,15 +18,15 @@ import (
 )
 
 const (
-	// A body of up to smallBody needs no share of the budget, so clients that
-	// trickle large ones cannot hold up ordinary events.
+	// A body of up to smallBody does not count against the budget, so clients that upload large bodies slowly cannot
+	// block ordinary events.
 	smallBody = 16 << 10
 	// bodyBudget is how many bytes of larger bodies one workspace may have in memory at once, and budgetWait is how
-	// long a request waits for bytes of a budget.
+	// long a request waits for room in the body or response budget.
 	bodyBudget = 6 << 20
 	budgetWait = 5 * time.Second
 	// Parsing takes about a hundred bytes for each field, so a body of nothing but short fields grows to ten times its
-	// size. A workspace has only one body with more than manyFields handled at a time.
+	// size. A workspace is limited to one body with more than manyFields fields at a time.
 	manyFields = 32_000
 )
 
@@ -39,8 +39,8 @@ type Limiter struct {
 	denseBodies *share.Pool
 }
 
-// NewLimiter returns a limiter for bodies of up to maxBody bytes. A workspace that is alone may have maxRequests at
-// once, and a reserve beyond that is kept for the others.
+// NewLimiter returns a limiter for bodies of up to maxBody bytes. One workspace alone may have maxRequests requests at
+// once, and the limiter has a reserve beyond that for other workspaces.
 func NewLimiter(maxRequests int, maxBody int64) *Limiter {
 	return &Limiter{
 		maxBody:     maxBody,
@@ -50,7 +50,7 @@ func NewLimiter(maxRequests int, maxBody int64) *Limiter {
 	}
 }
 
-// Admit reads the request's body and passes it to handle. The context names the workspace, by share.For.
+// Admit reads the request's body and passes it to handle. ctx must carry the workspace (see share.For).
 func (l *Limiter) Admit(ctx context.Context, c echo.Context, handle func(body []byte) error) error {
 	if !l.requests.TryTake(ctx, 1) {
 		return problem.Overloaded.New()
@@ -70,7 +70,7 @@ func (l *Limiter) Admit(ctx context.Context, c echo.Context, handle func(body []
 	}
 
 	announced := max(size, 0)
-	// ReadFrom wants MinRead to spare, or it would grow the buffer just to find the end.
+	// ReadFrom needs MinRead spare bytes, or it would grow the buffer just to detect EOF.
 	body := bytes.NewBuffer(make([]byte, 0, min(announced, smallBody)+bytes.MinRead))
 	if _, err := body.ReadFrom(io.LimitReader(source, smallBody+1)); err != nil {
 		return l.readProblem(r, err)
@@ -80,7 +80,7 @@ func (l *Limiter) Admit(ctx context.Context, c echo.Context, handle func(body []
 	}
 
 	if size < 0 {
-		// A body of unknown size is taken to be the largest.
+		// A body of unknown size is assumed to have the maximum size.
 		size = int(l.maxBody)
 	}
 	if err := acquire(ctx, l.budget, size, budgetWait); err != nil {
@@ -129,7 +129,7 @@ func contentEncoding(r *http.Request) string {
 
 func isGzip(encoding string) bool { return encoding == "gzip" || encoding == "x-gzip" }
 
-// isIdentity also accepts a charset or a media type, which some clients put into Content-Encoding.
+// isIdentity reports whether encoding means uncompressed. Some clients send a charset or a media type there.
 func isIdentity(encoding string) bool {
 	if encoding == "" || encoding == "identity" || strings.Contains(encoding, "/") {
 		return true

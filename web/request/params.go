@@ -15,7 +15,7 @@ import (
 // Param returns a part of the path, decoded.
 func Param(c echo.Context, name string) string {
 	value := c.Param(name)
-	// echo decodes by itself, unless the path is encoded in an unusual way, as a slash in an id makes it.
+	// echo has already decoded the value unless RawPath is set, as it is when an id contains an escaped slash.
 	if c.Request().URL.RawPath == "" {
 		return value
 	}
@@ -44,7 +44,7 @@ func Cursor(c echo.Context) (model.Position, error) {
 	return position, nil
 }
 
-// Status reads a value of the parameter "status", which is empty for any.
+// Status parses a value of the parameter "status". An empty value means any status.
 func Status(raw string) (model.Status, error) {
 	status := model.Status(raw)
 	if status != "" && !slices.Contains(model.Statuses, status) {
@@ -53,7 +53,7 @@ func Status(raw string) (model.Status, error) {
 	return status, nil
 }
 
-// StatusCodes reads a value of the parameter "status_code", which is empty for any.
+// StatusCodes parses a value of the parameter "status_code". An empty value means any code.
 func StatusCodes(raw string) (model.StatusCodes, error) {
 	codes, valid := model.ParseStatusCodes(input.Trim(raw))
 	if raw != "" && !valid {
@@ -62,6 +62,6 @@ func StatusCodes(raw string) (model.StatusCodes, error) {
 	return codes, nil
 }
 
-// PeriodBound returns a time that a caller gave as either end of a period. One from
-// 1970 or before becomes the first that can be stored, since 0 would leave that end open.
+// PeriodBound converts a caller's time to one end of a period. A time at or before the Unix epoch becomes 1, because 0
+// would leave that end open.
 func PeriodBound(at time.Time) model.Millis { return max(model.At(at), 1) }

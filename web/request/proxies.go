@@ -18,15 +18,15 @@ import (
 // Proxies finds the client of a request that may have come through reverse proxies.
 type Proxies struct {
 	trusted []netip.Prefix
-	// isBehindProxy follows from an https public URL, since Arauto itself serves plain HTTP.
+	// isBehindProxy is inferred from an https public URL, because Arauto itself serves plain HTTP.
 	isBehindProxy bool
 	log           *slog.Logger
 	warning       sync.Once
-	// loopbackRequests counts those from loopback with no sign of a proxy, as nginx's bare proxy_pass sends them.
+	// loopbackRequests counts requests from loopback with no proxy header, which nginx's bare proxy_pass sends.
 	loopbackRequests atomic.Int64
 }
 
-// NewProxies takes the networks whose X-Forwarded-For is believed.
+// NewProxies returns a Proxies that accepts X-Forwarded-For from the trusted networks.
 func NewProxies(trusted []netip.Prefix, publicURL *url.URL, log *slog.Logger) *Proxies {
 	return &Proxies{trusted: trusted, isBehindProxy: publicURL.Scheme == "https", log: log}
 }
@@ -45,8 +45,8 @@ func parseHop(text string) netip.Addr {
 	return address.Unmap()
 }
 
-// walk goes back through X-Forwarded-For for as long as the hops are trusted. It returns the first that is not, and the
-// address that this hop claims to forward for, which may be zero.
+// walk goes back through X-Forwarded-For for as long as the hops are trusted. It returns the first untrusted hop, and
+// the address that this hop claims to forward for, which may be zero.
 func (p *Proxies) walk(r *http.Request) (client, forwardedFor netip.Addr) {
 	client = parseHop(r.RemoteAddr)
 	hops := strings.Split(strings.Join(r.Header.Values(echo.HeaderXForwardedFor), ","), ",")

@@ -16,12 +16,12 @@ import (
 	"github.com/arauto-webhooks/arauto/delivery/problem"
 )
 
-// ID returns the caller's X-Request-Id, or the one that the server made up.
+// ID returns the caller's X-Request-Id, or the id that the server generated.
 func ID(c echo.Context) string { return c.Response().Header().Get(delivery.RequestIDHeader) }
 
-// ExtendWriteDeadline is for a handler whose work grows with the history, and may outlast the server's WriteTimeout.
+// ExtendWriteDeadline allows an hour to a handler whose work grows with the history and may outlast WriteTimeout.
 func ExtendWriteDeadline(c echo.Context) {
-	// Where the deadline cannot be moved, it stays.
+	// A writer that does not support deadlines is left as it is.
 	_ = http.NewResponseController(c.Response().Writer).SetWriteDeadline(time.Now().Add(time.Hour))
 }
 
@@ -88,7 +88,7 @@ func MapError(c echo.Context, err error) (int, []*problem.Problem) {
 	case problem.Unavailable:
 		c.Response().Header().Set("Retry-After", "1")
 	case problem.Throttled:
-		// The only rule of this kind says how many minutes to wait.
+		// The only throttling rule has the minutes to wait as its first argument.
 		minutes, _ := problems[0].Args[0].(int)
 		c.Response().Header().Set("Retry-After", strconv.Itoa(60*minutes))
 	case problem.Unauthorized:

@@ -15,28 +15,28 @@ import (
 const (
 	// The first smallResponse bytes of a response are free, so an ordinary one is never refused.
 	smallResponse = 32 << 10
-	// responseBudget is how many bytes beyond those one workspace's responses may hold while they are being sent.
+	// responseBudget is how many bytes beyond smallResponse one workspace's responses may hold while being sent.
 	responseBudget = 8 << 20
 	// slotWait is how long a read waits for a slot.
 	slotWait = 30 * time.Second
-	// hurriedWrite is how long a client has to take a large response that is over budget and cannot be refused.
+	// hurriedWrite is how long a client has to read a large response that is over budget but cannot be refused.
 	hurriedWrite = 250 * time.Millisecond
 )
 
 // ResponseLimiter bounds the memory that each workspace's responses hold, even if its clients never read them.
 //
 // The size of a response is known only once it is built, so there are two semaphores. A read takes a slot before its
-// handler runs, and exchanges it for bytes of the budget before it writes. While the budget is spent, a few reads
-// wait in their slots with a response in memory, and the rest queue for a slot with nothing.
+// handler runs, and exchanges it for bytes of the budget before it writes. While the budget is exhausted, a few reads
+// wait in their slots with a response in memory, and the rest queue for a slot before building theirs.
 type ResponseLimiter struct {
 	slots  *share.Pool
 	budget *share.Pool
-	// stalled is a circuit breaker: the set of workspaces that waited for the budget in vain, and have finished no
-	// large response since. Their large reads fail at once, or those would fill the slots and hold up small ones.
+	// stalled is a circuit breaker: the workspaces that timed out waiting for the budget, and have finished no large
+	// response since. Their large reads do not wait, because they would fill the slots and block small reads.
 	stalled sync.Map
 }
 
-// NewResponseLimiter returns a limiter under which a workspace builds the responses to so many reads at once.
+// NewResponseLimiter returns a limiter that lets a workspace build the responses of up to slots reads at once.
 func NewResponseLimiter(slots int) *ResponseLimiter {
 	return &ResponseLimiter{
 		slots:  share.NewPool(share.SizeFor(slots)),
@@ -44,7 +44,7 @@ func NewResponseLimiter(slots int) *ResponseLimiter {
 	}
 }
 
-// Permit is what one request holds of a ResponseLimiter.
+// Permit is the slot and the budget that one request holds in a ResponseLimiter.
 type Permit struct {
 	limiter  *ResponseLimiter
 	ctx      context.Context
@@ -54,8 +54,8 @@ type Permit struct {
 	reserved int
 }
 
-// Acquire waits for a slot if the request is a read. The context names the workspace, by share.For.
-// The caller releases the permit when its handler has returned.
+// Acquire returns a permit, first waiting for a slot if the request is a read. ctx must carry the workspace (see
+// share.For). The caller releases the permit when its handler has returned.
 func (l *ResponseLimiter) Acquire(ctx context.Context, c echo.Context) (*Permit, error) {
 	method := c.Request().Method
 	p := &Permit{limiter: l, ctx: ctx, writer: c.Response().Writer}
@@ -96,7 +96,7 @@ func (p *Permit) Reserve(size int) error {
 	return nil
 }
 
-// takeBudget waits only in a slot, as nothing else bounds how many responses wait in memory.
+// takeBudget takes amount from the budget. It waits only with a slot, because only slots bound the waiting responses.
 func (p *Permit) takeBudget(amount int) bool {
 	workspace := share.Workspace(p.ctx)
 	_, isStalled := p.limiter.stalled.Load(workspace)
@@ -110,7 +110,7 @@ func (p *Permit) takeBudget(amount int) bool {
 	return err == nil
 }
 
-// ReleaseSlot is for a read that is about to idle, as a long poll does. Without a slot, Reserve does not wait.
+// ReleaseSlot frees the slot, if any, as a long poll does before it idles. Without a slot, Reserve does not wait.
 func (p *Permit) ReleaseSlot() {
 	if p.hasSlot {
 		p.limiter.slots.Return(p.ctx, 1)

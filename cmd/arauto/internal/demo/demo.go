@@ -1,5 +1,5 @@
-// Package demo is the sample shop of `arauto demo`: its team, its receivers, four days of history and
-// an outage to mend, among a few other customers of one platform. It acts only through the real operations.
+// Package demo is the sample shop of `arauto demo`: its team, its receivers, four days of history and an outage to fix,
+// among a few other customers of one platform. It acts only through the real operations.
 package demo
 
 import (
@@ -147,7 +147,7 @@ func (d *Demo) KeepPublishing(ctx context.Context) {
 	}
 }
 
-// PrintInstructions says how to sign in, how to publish, and what there is to mend.
+// PrintInstructions prints how to sign in, how to publish, and which outage there is to fix.
 func (d *Demo) PrintInstructions(ctx context.Context, out io.Writer, publicURL string) error {
 	link, err := d.config.Accounts.MemberLink(ctx, model.CommandLine(), d.team.owner)
 	if err != nil {

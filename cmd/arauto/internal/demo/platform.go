@@ -56,7 +56,7 @@ func createPlatform(
 	return p, nil
 }
 
-// simulateStep is one step of the past.
+// simulateStep advances the other shops by one step of the simulated history.
 func (p *platform) simulateStep(ctx context.Context, service *delivery.Service) error {
 	p.steps++
 	if p.steps%stepsBetweenChanges != 0 {

@@ -32,12 +32,12 @@ const (
 	invoicesBroke     = 7 * time.Hour
 )
 
-// receivers plays the shop's three servers: a healthy one, a flaky one that was also down for some hours,
-// and one that has moved and answers 404 until its address is mended. It plays those of the other shops too.
+// receivers simulates the shop's three servers: a healthy one, a flaky one that was also down for some hours, and one
+// that has moved and returns 404 until its address is fixed. It simulates the other shops' servers too.
 type receivers struct {
 	server  *http.Server
 	baseURL string
-	// timeAgo is how long before the demo's start the story is, and about 0 once it is live.
+	// timeAgo is how far the simulated time is before the demo's start. It is about 0 once the demo is live.
 	timeAgo        atomic.Int64
 	marketingCalls atomic.Int64
 }

@@ -33,12 +33,12 @@ type change struct {
 	fields string
 }
 
-// newShop has a fixed seed, so that every demo tells the same story.
+// newShop returns a shop with a fixed random seed, so that every demo has the same history.
 func newShop(actor model.Actor) *shop {
 	return &shop{actor: actor, random: rand.New(rand.NewPCG(1, 2))}
 }
 
-// changeCountAt is how many changes one step of the past has. In Brazil's night, only one step in four has any.
+// changeCountAt picks the number of changes in a step of the history. At night in Brazil, one step in four has any.
 func (s *shop) changeCountAt(at time.Time) int {
 	choices := []int{0, 1, 2}
 	if hour := at.UTC().Hour(); hour >= 3 && hour < 10 {
@@ -114,7 +114,7 @@ func (s *shop) makeChange(ctx context.Context, service *delivery.Service) error 
 	state = state.With("id", jsondoc.Quote(next.object.ID))
 	state = state.With("updated_at", jsondoc.Quote(now.UTC().Format(event.TimeFormat)))
 	if next.how == delivery.Put {
-		// The catalog's sample supplies the fields that the story does not care about.
+		// The catalog's sample supplies the fields that the change does not set.
 		kind, _ := service.CatalogOf(s.actor).Kind(next.object.Kind)
 		state = kind.NewSample("", now).Overlay(state)
 	}

@@ -21,7 +21,7 @@ type team struct {
 	password         string
 }
 
-// createTeam makes the workspace, has two people accept the owner's invitation, and leaves a third one open.
+// createTeam makes the workspace, has two people accept the owner's invitation, and leaves a third invitation open.
 func createTeam(ctx context.Context, accounts *account.Service, password string) (team, error) {
 	first := account.NewMember{Workspace: "Loja Exemplo", Email: ownerEmail, Password: password}
 	admission, err := accounts.AddMember(ctx, model.CommandLine(), first)

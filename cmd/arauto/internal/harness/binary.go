@@ -51,8 +51,8 @@ func build() (path string, err error) {
 	return path, nil
 }
 
-// dependOnSources keeps go test from replaying a cached pass after the program has changed. The tests do not import
-// the program, but the cache also watches the files in every directory that is read while they run.
+// dependOnSources stops go test from replaying a cached pass after the program has changed. The tests do not import the
+// program, but the cache also watches the files in every directory that is read while they run.
 func dependOnSources() error {
 	return filepath.WalkDir(RepoRoot, func(path string, entry fs.DirEntry, err error) error {
 		if err != nil {

@@ -13,7 +13,7 @@ import (
 	"github.com/arauto-webhooks/arauto/store/model"
 )
 
-// Installation is one test's own storage and surroundings.
+// Installation is one test's own storage and environment.
 type Installation struct {
 	T *testing.T
 	// Binary is this checkout's binary, unless a test sets a release's.
@@ -22,7 +22,7 @@ type Installation struct {
 	// StorageFlags is given to every command that touches storage.
 	StorageFlags []string
 	Env          []string
-	// logOnlyWithStderr keeps a failed test that has run hundreds of commands from printing what all of them wrote.
+	// LogOnlyWithStderr limits a failed test's log to the commands that wrote to stderr. Some tests run hundreds.
 	LogOnlyWithStderr bool
 }
 
@@ -32,13 +32,13 @@ func Install(t *testing.T) *Installation {
 	return InstallSerial(t)
 }
 
-// InstallSerial is Install for a test that measures, and so runs beside no other.
+// InstallSerial gives a test an empty data folder without making it parallel, for tests that take measurements.
 func InstallSerial(t *testing.T) *Installation {
 	folder := t.TempDir()
 	roots := filepath.Join(folder, "roots.pem")
 	data := filepath.Join(folder, "data")
 	Must(t, os.WriteFile(roots, deliverytest.Trusted().PEM(), 0o600))
-	// The command runs as it is shipped, and some tests measure its memory.
+	// Drop inherited settings: the binary must run with its defaults, and some tests measure its memory.
 	inherited := slices.DeleteFunc(os.Environ(), func(v string) bool {
 		return strings.HasPrefix(v, "ARAUTO_") || strings.HasPrefix(v, "GOGC=")
 	})
@@ -51,7 +51,7 @@ func InstallSerial(t *testing.T) *Installation {
 	}
 }
 
-// WithEmptyDataDir returns the same surroundings with an empty folder, and more storage flags.
+// WithEmptyDataDir returns a copy of the installation with an empty data folder and extra storage flags.
 func (in *Installation) WithEmptyDataDir(flags ...string) *Installation {
 	other := *in
 	other.DataDir = filepath.Join(in.T.TempDir(), "data")
@@ -88,7 +88,7 @@ func (in *Installation) Run(stdin string, args ...string) *Process {
 	return in.Start(stdin, slices.Concat(args, in.StorageFlags)...)
 }
 
-// StartServe does not wait for the server to listen.
+// StartServe starts a server on a free port, without waiting for it to listen.
 func (in *Installation) StartServe(flags ...string) *Process {
 	return in.Run("", append([]string{"serve", "--addr", "127.0.0.1:0"}, flags...)...)
 }
@@ -99,7 +99,7 @@ func (in *Installation) Serve(flags ...string) Server {
 	return in.StartServe(append([]string{"--allow-network", "127.0.0.1/32"}, flags...)...).AwaitListening()
 }
 
-// ServeWithKey gives the installation an owner, and serves it.
+// ServeWithKey adds an owner, starts a server, and returns a client with a new API key.
 func (in *Installation) ServeWithKey(flags ...string) APIClient {
 	in.T.Helper()
 	in.AddOwner()
@@ -111,7 +111,7 @@ func (in *Installation) AddOwner() {
 	in.Run(OwnerPassword+"\n", "owner", "add", "--workspace", ShopName, "--email", OwnerEmail).ExpectSuccess()
 }
 
-// AddMember gives a new account the password that the owner has, and returns what the command printed.
+// AddMember adds a member, with OwnerPassword if the account is new, and returns what the command printed.
 func (in *Installation) AddMember(workspace, email string, role model.Role) string {
 	in.T.Helper()
 	return in.Run(OwnerPassword, "owner", "add", "--workspace", workspace, "--email", email, "--role", string(role)).

@@ -10,13 +10,13 @@ import (
 	"github.com/arauto-webhooks/arauto/delivery/deliverytest"
 )
 
-// Reply is an answer to a request that may well fail. Its status is 0 if none came.
+// Reply is the response to a request that is allowed to fail. Status is 0 if there was no response.
 type Reply struct {
 	Status     int
 	RetryAfter string
 }
 
-// LoadClient makes requests from many goroutines, over connections that it keeps.
+// LoadClient makes requests from many goroutines, over keep-alive connections.
 type LoadClient struct{ *http.Client }
 
 func NewLoadClient(t testing.TB) LoadClient {

@@ -7,7 +7,7 @@ import (
 	"github.com/arauto-webhooks/arauto/delivery/deliverytest"
 )
 
-// Eventually polls for something in another process, which can give no signal.
+// Eventually polls until holds returns true. It is for state in another process, which cannot signal the test.
 func Eventually(t testing.TB, what string, holds func() bool) {
 	t.Helper()
 	Poll(t, 20*time.Millisecond, what, holds)

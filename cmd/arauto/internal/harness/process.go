@@ -29,7 +29,7 @@ func StartProcess(t *testing.T, cmd *exec.Cmd, stdin string) *Process {
 	cmd.Stderr = &p.Stderr
 	Must(t, cmd.Start())
 	go func() {
-		_ = cmd.Wait() // wait reports the exit code
+		_ = cmd.Wait() // Process.Wait reports the exit code
 		close(p.Exited)
 	}()
 	t.Cleanup(func() {

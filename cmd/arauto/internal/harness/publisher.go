@@ -11,7 +11,7 @@ import (
 	"github.com/arauto-webhooks/arauto/delivery/deliverytest"
 )
 
-// Publisher publishes events under ids of its own, and remembers what each was answered.
+// Publisher publishes events under ids of its own, and records the response status of each.
 type Publisher struct {
 	LoadClient
 	Published    atomic.Int64
@@ -37,8 +37,8 @@ func (p *Publisher) PublishAll(to APIClient, n int) {
 		Flood(n, 32, func(int) Reply { return p.Publish(to) }), map[Reply]int{{Status: http.StatusCreated}: n})
 }
 
-// AwaitDelivered waits until nothing is left to send, and checks that every acknowledged
-// event arrived and no refused one did. One that got no answer may do either.
+// AwaitDelivered waits until nothing is left to send, and checks that every acknowledged event was delivered and no
+// refused one was. An event whose publish got no response may or may not be delivered.
 func (p *Publisher) AwaitDelivered(api APIClient, receiver *deliverytest.Receiver) (repeats int) {
 	api.T.Helper()
 	Eventually(api.T, "the queue to empty", func() bool {

@@ -52,14 +52,14 @@ func (s Server) StatusOf(path string) int {
 
 var metricsAddrInLog = regexp.MustCompile(`"serving metrics" addr=(\S+)`)
 
-// MetricsURL returns the base URL of a server's --metrics-addr, which only its log tells.
+// MetricsURL returns the base URL of a server's --metrics-addr, which it reads from the log.
 func (s Server) MetricsURL() string {
 	s.T.Helper()
 	s.AwaitLog("serving metrics")
 	return "http://" + metricsAddrInLog.FindStringSubmatch(s.Stderr.String())[1]
 }
 
-// AwaitHealthy waits for /healthz to answer 200. A single look would not do, as it answers 503 after a slow commit.
+// AwaitHealthy polls until /healthz returns 200. One request is not enough: it returns 503 after a slow commit.
 func (s Server) AwaitHealthy() {
 	s.T.Helper()
 	Eventually(s.T, "/healthz to answer 200", func() bool { return s.HealthStatus() == http.StatusOK })
