@@ -22,10 +22,10 @@ import (
 // AlertsField has the id of each workspace whose alerts the person wants.
 const AlertsField = "alerts"
 
-// maxSignInsShown keeps the page short for an account that a script signs in to.
+// maxSignInsShown limits the list of sign-ins, which is long for an account that a script signs in to.
 const maxSignInsShown = 20
 
-// Each language is named in itself, so that a reader of either can find theirs.
+// Each language is named in that language, so that every reader can find theirs.
 var languageField = field{name: "language", label: text.Language, kind: "select", choices: []selectChoice{
 	{string(model.Portuguese), "Português (Brasil)"},
 	{string(model.English), "English"},
@@ -38,12 +38,12 @@ var currentPasswordField = field{
 // AccountPage is what the account page shows.
 type AccountPage struct {
 	Preferences, Password Form
-	// SignIns starts with the visitor's own.
+	// SignIns starts with the current sign-in.
 	SignIns           []model.SignIn
 	RecoveryCodesLeft int
 }
 
-// Account has what is a person's own, in whichever workspace they are.
+// Account is the page of a person's own settings, which are the same in every workspace.
 func Account(p AccountPage) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
@@ -441,7 +441,7 @@ func Account(p AccountPage) templ.Component {
 	})
 }
 
-// mayLeave reports whether the visitor is in a team that can do without them.
+// mayLeave reports whether the visitor is a member of the current workspace, and not its last owner.
 func mayLeave(ctx context.Context) bool {
 	visitor := frame(ctx).Visitor
 	return slices.ContainsFunc(visitor.Memberships, func(m model.Membership) bool {

@@ -18,7 +18,7 @@ import (
 // FormTokenField is the field in which a form sends its token.
 const FormTokenField = "seal"
 
-// pageFormID names the one form of a page whose text survives a switch of language or an expired session.
+// pageFormID is the id of a page's main form, whose typed text survives a language switch or an expired sign-in.
 const pageFormID = "page-form"
 
 // formToken goes into every form that posts. It makes the form act once, and only in this workspace.
@@ -47,8 +47,8 @@ func formToken() templ.Component {
 	})
 }
 
-// formTokenWithShown is formToken for a form that acts on something that it shows, such as a count.
-// The handler gets the values back as the visit's shown, and nobody can read or change them on the way.
+// formTokenWithShown renders a token that also carries the state that its form displays, such as a count. The handler
+// reads the values back from pageContext.shown, and the client can neither read nor change them.
 func formTokenWithShown(shown url.Values) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
@@ -100,7 +100,7 @@ func formTokenWithShown(shown url.Values) templ.Component {
 	})
 }
 
-// scriptData is what the script needs to know of a page. It stands outside the part that is swapped.
+// scriptData passes data about the page to the scripts. It is outside the element that htmx swaps.
 func scriptData() templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
@@ -162,7 +162,7 @@ func scriptData() templ.Component {
 	})
 }
 
-// pageForm is the form that a page is about. It posts to the page's own address, unless attributes name another.
+// pageForm is a page's main form. It posts to the page's own URL, unless attributes set another action.
 func pageForm(f Form, attributes templ.Attributes) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
@@ -261,7 +261,7 @@ func pageForm(f Form, attributes templ.Attributes) templ.Component {
 
 func class(names string) templ.Attributes { return templ.Attributes{"class": names} }
 
-// action is a form that stays on the page.
+// action is a form that posts to path and updates the page in place.
 func action(path string) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
@@ -306,7 +306,7 @@ func action(path string) templ.Component {
 	})
 }
 
-// actionWithShown is an action on something that the page shows.
+// actionWithShown is an in-place form whose token carries the state that the page displays.
 func actionWithShown(shown url.Values, path string) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
@@ -425,7 +425,7 @@ func confirmation(title string, confirm text.Phrase, cancelPath string) templ.Co
 	})
 }
 
-// confirmationWithShown is a confirmation that holds only for f.Shown, and says so if it has come back out of date.
+// confirmationWithShown is a confirmation that is valid only for the state in f.Shown, and says if that has changed.
 func confirmationWithShown(f Form, title string, confirm text.Phrase, cancelPath string) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context

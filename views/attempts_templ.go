@@ -25,7 +25,7 @@ import (
 // shownAttempt is an attempt in the list on a delivery's page.
 type shownAttempt struct {
 	model.Attempt
-	// cause is empty if the attempt arrived, or if the page gives the same cause further up.
+	// cause is empty if the attempt was delivered, or if the page gives the same cause further up.
 	cause string
 }
 
@@ -429,7 +429,7 @@ func attempt(a shownAttempt, open bool) templ.Component {
 	})
 }
 
-// recordedResponse relies on the body to tell JSON, as error pages often get their Content-Type wrong.
+// recordedResponse renders a response. It detects JSON by the body, because error pages often mislabel their type.
 func recordedResponse(a model.Attempt) templ.Component {
 	head := plainText(fmt.Sprintf("HTTP %d\n%s\n", a.StatusCode, a.ResponseHeaders))
 	if body := strings.TrimSpace(a.ResponseBody); strings.HasPrefix(body, "{") || strings.HasPrefix(body, "[") {

@@ -184,7 +184,7 @@ func banners(all []model.Banner) templ.Component {
 	})
 }
 
-// maxBanners keeps a page small although hundreds of destinations fail at once.
+// maxBanners limits the banners listed, because hundreds of destinations can fail at once.
 const maxBanners = 20
 
 func bannerText(ctx context.Context, b model.Banner) string {

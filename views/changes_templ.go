@@ -26,7 +26,7 @@ const (
 	maxChangeBytes = 1500
 )
 
-// changesOf gives nothing for a body that cannot be read, which the page still shows as it is.
+// changesOf returns an event's changed fields, or nil if its body cannot be decoded. The page still shows that body.
 func changesOf(e model.Event) []event.FieldChange {
 	envelope, err := event.Decode(e.Body)
 	if err != nil {
@@ -256,7 +256,7 @@ func changedValue(value jsontext.Value, whenAbsent text.Phrase) templ.Component 
 	})
 }
 
-// shownValue does not lay out a large value only to drop most of it.
+// shownValue indents and truncates a value. A large value is not indented, because most of it would be dropped.
 func shownValue(value jsontext.Value) string {
 	if len(value) > 4*maxChangeBytes {
 		return truncate(string(value))

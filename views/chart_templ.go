@@ -197,8 +197,8 @@ func chart(c Chart) templ.Component {
 	})
 }
 
-// earlierCounts keeps a range from looking healthy while older deliveries have not arrived. With the usual schedule, a
-// delivery runs out of attempts only after it has left the last day.
+// earlierCounts shows the undelivered deliveries from before the range, so that the range does not look healthier than
+// it is. With the default schedule, a delivery runs out of attempts only when it is over a day old.
 func earlierCounts(c Chart) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
@@ -796,7 +796,7 @@ func chartValues(c Chart) templ.Component {
 	})
 }
 
-// sparkline is a chart the size of a word. The figures beside it say the same.
+// sparkline is a word-sized chart. It is hidden from screen readers, because the counts beside it say the same.
 func sparkline(c Chart) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context

@@ -41,7 +41,7 @@ func codeBlock(id, title, content string) templ.Component {
 	})
 }
 
-// jsonBlock is a codeBlock for a JSON document.
+// jsonBlock shows a JSON document, indented and highlighted, with a copy button.
 func jsonBlock(id, title string, document []byte) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
@@ -164,8 +164,8 @@ func plainText(content string) templ.Component {
 	})
 }
 
-// highlightJSON marks the parts of JSON without adding a character to its text, which is what gets copied.
-// It is not written as a template, since that would put spaces between the marks.
+// highlightJSON adds syntax highlighting without changing the text, which is what gets copied. It is not a templ
+// template, because that would put spaces between the spans.
 func highlightJSON(json string) templ.Component {
 	var markup strings.Builder
 	for role, piece := range jsondoc.Highlight(json) {

@@ -16,7 +16,7 @@ import (
 	"github.com/arauto-webhooks/arauto/views/text"
 )
 
-// LandingField names, in the form that enters a workspace, the page to go to there.
+// LandingField is the field, in the form that enters a workspace, that holds the page to open there.
 const LandingField = "path"
 
 func isConsole(ctx context.Context) bool { return IsConsolePath(frame(ctx).URL.Path) }
@@ -131,7 +131,7 @@ func consoleTabs(current string) templ.Component {
 	})
 }
 
-// Console says which customers are failing, and how much waits in the whole installation.
+// Console shows which customers are failing, and how many deliveries are waiting in the whole installation.
 func Console(installation model.Installation, incidents model.List[model.Incident]) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
@@ -381,7 +381,7 @@ func figure(label text.Phrase, value string) templ.Component {
 	})
 }
 
-// longestDelay ignores less than a second, which is any delivery that is being sent.
+// longestDelay formats the longest delay. Under a second counts as none, because any delivery in flight has that.
 func longestDelay(ctx context.Context, delays []model.Delay) string {
 	if len(delays) == 0 || frame(ctx).Now.Sub(delays[0].DueSince.Time()).Seconds() < 1 {
 		return text.NoDelay.In(ctx)
@@ -1267,7 +1267,7 @@ func customerTable(workspaces []model.Workspace) templ.Component {
 	})
 }
 
-// NotEntered is for an operator who has asked for a page of a customer's workspace without entering it.
+// NotEntered is the page for an operator who requests a page of a customer's workspace before entering it.
 func NotEntered(workspaceID, wanted string) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context

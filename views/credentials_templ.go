@@ -202,7 +202,7 @@ func certificateSummary(ctx context.Context, c model.Certificate) string {
 	return text.CertificateUntil.In(ctx, c.Subject, text.Date(ctx, c.ExpiresAt))
 }
 
-// certificateWarning is empty for nil, and for a certificate that has long to go.
+// certificateWarning returns a warning about a certificate's expiry, or "" if c is nil or not yet due for renewal.
 func certificateWarning(ctx context.Context, c *model.Certificate) string {
 	if c == nil || !c.NeedsRenewal(model.At(frame(ctx).Now)) {
 		return ""

@@ -22,20 +22,20 @@ import (
 type DeliveryList struct {
 	model.List[model.Delivery]
 	Filters Filters
-	// Figures counts each tab, or is nil where that would mean reading through history.
+	// Figures has each tab's count, or is nil if counting would mean scanning the history.
 	Figures *model.DeliveryCounts
-	// ScannedTo, if set, is how far back a page got that gave up looking for more rows.
+	// ScannedTo is set if the query stopped before filling the page, and is how far back it searched.
 	ScannedTo    model.Millis
 	RefusalCodes []int
 	// Destinations fills the filter, with the deleted ones last. On a destination's own page it is nil.
 	Destinations []model.Destination
 	// DestinationID is set if the list is of one destination, by its filter or by its page.
 	DestinationID string
-	// OneDestination leaves out the column that would repeat its name.
+	// OneDestination omits the destination column.
 	OneDestination bool
 }
 
-// pathFor returns the address of a page that acts on all of the list, with the list's filters.
+// pathFor returns path with the list's filters, for a page that acts on the whole list.
 func (l DeliveryList) pathFor(ctx context.Context, path string) string {
 	query := filtersInUse(ctx)
 	if l.DestinationID != "" {
@@ -344,7 +344,7 @@ func deliveryList(list DeliveryList) templ.Component {
 	})
 }
 
-// tabOutcomes has first what most needs the owner's attention.
+// tabOutcomes is the order of the tabs, with the outcome that most needs attention first.
 var tabOutcomes = []model.Outcome{model.NotDelivered, model.OnTheWay, model.Delivered}
 
 func outcomeTabs(figures *model.DeliveryCounts) templ.Component {
@@ -689,7 +689,7 @@ func listActions(list DeliveryList) templ.Component {
 	})
 }
 
-// selectionBar is on show while any row is checked.
+// selectionBar holds the actions on checked rows. It is visible while any row is checked.
 func selectionBar(list DeliveryList) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context

@@ -19,8 +19,8 @@ import (
 	"github.com/arauto-webhooks/arauto/views/text"
 )
 
-// deliveryColumns are those columns of a table of deliveries that it does not always have.
-// A table without the event is about one event, and its rows are led by their destinations.
+// deliveryColumns selects the optional columns of a table of deliveries. A table without the event column is about one
+// event, and each row starts with its destination.
 type deliveryColumns struct{ checkboxes, event, destination bool }
 
 func deliveryTable(rows []model.Delivery, columns deliveryColumns) templ.Component {
@@ -436,7 +436,7 @@ func deliveryRow(d model.Delivery, columns deliveryColumns) templ.Component {
 	})
 }
 
-// receivedCell says what its time is where a narrow screen has no headings.
+// receivedCell shows when an event was received, with a label for narrow screens, which have no column headings.
 func receivedCell(at model.Millis) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
@@ -663,7 +663,7 @@ func lastAttempt(d model.Delivery) templ.Component {
 	})
 }
 
-// resendButton names the cycle that is on show, so a double click makes one new cycle.
+// resendButton posts the cycle that the page shows, so a double click starts only one new cycle.
 func resendButton(d model.Delivery, style string) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context

@@ -28,20 +28,20 @@ type DeliveryPage struct {
 
 func (p DeliveryPage) lastAttempt() model.Attempt { return p.Attempts[len(p.Attempts)-1] }
 
-// isDiagnosed reports whether the delivery owes its status to how its last attempt went.
+// isDiagnosed reports whether the last attempt failed or hit a firewall's challenge, and so explains the status.
 func (p DeliveryPage) isDiagnosed() bool {
 	isFailing := p.Status == model.Failed || (p.Status == model.Pending && p.AttemptCount > 0)
 	return len(p.Attempts) > 0 && (isFailing || p.Challenged)
 }
 
-// eventSpecificStatuses may be caused by one event's content, so the arrival of other events does not show that they
-// are fixed.
+// eventSpecificStatuses may be caused by one event's content, so the successful delivery of other events does not show
+// that the cause is fixed.
 var eventSpecificStatuses = []int{
 	http.StatusBadRequest, http.StatusConflict, http.StatusRequestEntityTooLarge,
 	http.StatusUnprocessableEntity, http.StatusInternalServerError,
 }
 
-// fixedSince says why a diagnosis's advice is out of date and resending is all that is left, if that is so.
+// fixedSince reports whether the last failure's cause seems fixed, so that only a resend is needed, and why.
 func (p DeliveryPage) fixedSince() (why text.Phrase, isFixed bool) {
 	last := p.lastAttempt()
 	health := p.To.Health
@@ -73,7 +73,7 @@ func (p DeliveryPage) resendStyle(ctx context.Context) string {
 	return "primary"
 }
 
-// Delivery says whether a delivery arrived and what to do if not, and then shows all that is known of it.
+// Delivery is a delivery's page: whether it was delivered, what to do if not, and then all its details.
 func Delivery(p DeliveryPage) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
@@ -422,7 +422,7 @@ func statusNote(p DeliveryPage) templ.Component {
 	})
 }
 
-// earlierArrival keeps a resend that has not arrived from being taken for an event that never did.
+// earlierArrival notes that an earlier attempt succeeded, so that an undelivered resend does not suggest a lost event.
 func earlierArrival(p DeliveryPage) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context

@@ -14,10 +14,10 @@ import (
 	"github.com/arauto-webhooks/arauto/views/text"
 )
 
-// SkipNewDeliveriesField is checked by an owner who agrees to skip deliveries that came too late to be counted.
+// SkipNewDeliveriesField is the checkbox by which an owner also skips deliveries queued after the count was shown.
 const SkipNewDeliveriesField = "skip_newcomers"
 
-// skipLateArrivals is offered once a confirmation has come back because more deliveries were waiting.
+// skipLateArrivals offers to skip later deliveries too, once a confirmation has failed because the backlog grew.
 func skipLateArrivals(f Form) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context

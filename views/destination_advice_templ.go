@@ -508,7 +508,7 @@ func (p DestinationPage) isBlockedByFirewall() bool {
 	return u.LastChallenge != nil && (p.Health.ChallengedAt.IsSet() || u.Challenged >= p.NeedResend)
 }
 
-// toneOfFailures reserves red for a destination that is failing, and not for one bad response.
+// toneOfFailures returns red only for a destination that is failing, not for one bad response.
 func toneOfFailures(ctx context.Context, s model.DestinationStats) tone {
 	if stateOf(ctx, s) == model.StateFailing {
 		return toneBad
@@ -516,7 +516,7 @@ func toneOfFailures(ctx context.Context, s model.DestinationStats) tone {
 	return toneUnsteady
 }
 
-// undeliveredNote says what has not arrived, and whether it will without a resend.
+// undeliveredNote says how many deliveries are undelivered, and whether they need a resend.
 func undeliveredNote(s model.DestinationStats, needsFix bool) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
@@ -703,8 +703,8 @@ func resendAll(s model.DestinationStats, isPrimary bool) templ.Component {
 	})
 }
 
-// challengeWarning is for deliveries that got a 2xx although a firewall kept them from the application. Once others get
-// through again, the firewall has been fixed, and all that is left is to resend.
+// challengeWarning is about deliveries that got a 2xx from a firewall and never reached the application. Once other
+// deliveries get through again, the firewall has been fixed, and it only offers a resend.
 func challengeWarning(d model.Destination, u model.Undelivered) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context

@@ -19,7 +19,7 @@ import (
 	"github.com/arauto-webhooks/arauto/views/text"
 )
 
-// PreviewField is sent by whatever asks for the form of a destination to be shown again, and not saved.
+// PreviewField marks a post of the destination form that only asks for the filter preview, and saves nothing.
 const PreviewField = "preview"
 
 func comparisonChoices(ctx context.Context) (all []selectChoice) {
@@ -29,7 +29,7 @@ func comparisonChoices(ctx context.Context) (all []selectChoice) {
 	return all
 }
 
-// conditionRows has the rows that are filled in, and a blank one. The script adds more.
+// conditionRows renders the filter rows that are filled in, and one blank row. conditions.js adds more.
 func conditionRows(p DestinationFormPage, f Form) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
@@ -207,7 +207,7 @@ func conditionRows(p DestinationFormPage, f Form) templ.Component {
 	})
 }
 
-// conditionRow has no ids, so that the script can copy it.
+// conditionRow renders one filter row. It has no element ids, so that the script can clone it.
 func conditionRow(row filter.Row, problem string) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
@@ -454,7 +454,7 @@ func conditionRow(row filter.Row, problem string) templ.Component {
 
 var plainInput = templ.Attributes{"autocomplete": "off", "autocapitalize": "none", "spellcheck": "false"}
 
-// suggestions has the known fields and, for the script to offer once one is chosen, the values of each.
+// suggestions renders datalists of the known fields and of each field's values, which the script offers for it.
 func suggestions(fields shape.Fields) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context

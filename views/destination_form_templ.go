@@ -29,19 +29,19 @@ type DestinationFormPage struct {
 	// ID is empty for a new destination.
 	ID      string
 	Catalog *event.Catalog
-	// Recent are the workspace's latest events, and Fields what they and the catalog show of its objects.
+	// Recent are the workspace's latest events. Fields are the object fields inferred from them and the catalog.
 	Recent []model.Event
 	Fields shape.Fields
-	// Filters and Certificate are those that are saved.
+	// Filters and Certificate are the saved values.
 	Filters     filter.Conditions
 	Certificate *model.Certificate
-	// CatchUpCount counts the deliveries that fixing the destination would bring.
+	// CatchUpCount is how many deliveries a catch-up would resend once the destination is fixed.
 	CatchUpCount int
-	// Move is set when the owner has to say what is to go to another host.
+	// Move is set when the owner must confirm what may be sent to another host.
 	Move MoveQuestion
 }
 
-// MoveQuestion is what a new address would take to another host: earlier deliveries, saved headers, or both.
+// MoveQuestion is what a new address would send to another host: earlier deliveries, saved headers, or both.
 type MoveQuestion struct {
 	Host       string
 	Deliveries int
@@ -504,8 +504,8 @@ func optionPanel(id string, title, hint text.Phrase, isOpen bool) templ.Componen
 	})
 }
 
-// chatSuggestion offers the format that a chat's address takes. Its box
-// is checked even while it is hidden, so that it also works for an address that is pasted without JavaScript.
+// chatSuggestion offers the chat format that matches the address. Its box is checked even while it is hidden, so that
+// it also works for an address that is pasted without JavaScript.
 func chatSuggestion(f Form) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
@@ -691,7 +691,7 @@ func appsScriptWarning() templ.Component {
 	})
 }
 
-// moveQuestion has a button of its own, as the form's is far below.
+// moveQuestion asks to confirm a move to another host. It has its own button, because the form's is far below.
 func moveQuestion(move MoveQuestion, f Form) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
@@ -855,7 +855,8 @@ func backlogChoice(move MoveQuestion, f Form) templ.Component {
 	})
 }
 
-// headersChoice has no answer checked at first: one gives credentials away, and the other erases them.
+// headersChoice asks whether saved headers go to the new host. It has no default, because one choice discloses
+// credentials and the other erases them.
 func headersChoice(move MoveQuestion, f Form) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
@@ -884,7 +885,7 @@ func headersChoice(move MoveQuestion, f Form) templ.Component {
 		var templ_7745c5c3_Var37 string
 		templ_7745c5c3_Var37, templ_7745c5c3_Err = templ.JoinStringErrs(text.HeadersQuestion.In(ctx, strings.Join(move.Headers, ", ")))
 		if templ_7745c5c3_Err != nil {
-			return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/destination_form.templ`, Line: 210, Col: 74}
+			return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/destination_form.templ`, Line: 211, Col: 74}
 		}
 		_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var37))
 		if templ_7745c5c3_Err != nil {
@@ -998,7 +999,7 @@ func typePicker(f Form, catalog *event.Catalog) templ.Component {
 		var templ_7745c5c3_Var40 string
 		templ_7745c5c3_Var40, templ_7745c5c3_Err = templ.JoinStringErrs(text.WhichEvents.In(ctx))
 		if templ_7745c5c3_Err != nil {
-			return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/destination_form.templ`, Line: 246, Col: 36}
+			return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/destination_form.templ`, Line: 247, Col: 36}
 		}
 		_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var40))
 		if templ_7745c5c3_Err != nil {
@@ -1029,7 +1030,7 @@ func typePicker(f Form, catalog *event.Catalog) templ.Component {
 			var templ_7745c5c3_Var41 string
 			templ_7745c5c3_Var41, templ_7745c5c3_Err = templruntime.NewAttributeExpression(label).Resolve(ctx)
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/destination_form.templ`, Line: 252, Col: 61}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/destination_form.templ`, Line: 253, Col: 61}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var41)
 			if templ_7745c5c3_Err != nil {
@@ -1074,7 +1075,7 @@ func typePicker(f Form, catalog *event.Catalog) templ.Component {
 	})
 }
 
-// patternBox is checked if its pattern was chosen, or a wildcard that covers it.
+// patternBox is an event pattern's checkbox. It is checked if the pattern, or a wildcard that covers it, was chosen.
 func patternBox(chosen model.Patterns, pattern, label, hint string) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context

@@ -35,7 +35,7 @@ type DestinationPage struct {
 	Fields shape.Fields
 }
 
-// destinationPage is any of a destination's tabs.
+// destinationPage is the layout shared by a destination's tabs.
 func destinationPage(d model.DestinationStats, subpath string) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
@@ -420,7 +420,7 @@ func destinationPage(d model.DestinationStats, subpath string) templ.Component {
 	})
 }
 
-// Destination says first whether it works, then what to do, then what happened.
+// Destination is a destination's overview: whether it works, then what to do, then what happened.
 func Destination(p DestinationPage) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context

@@ -17,16 +17,16 @@ import (
 	"github.com/arauto-webhooks/arauto/views/text"
 )
 
-// HomePage is a page of a workspace's destinations, under the figures of them all.
+// HomePage is a page of a workspace's destinations, with a chart of all their deliveries.
 type HomePage struct {
 	model.List[model.DestinationStats]
 	Chart   Chart
 	Deleted []model.Destination
-	// Certificates are the rows' client certificates, by their ids.
+	// Certificates are the rows' client certificates, by destination id.
 	Certificates map[string]*model.Certificate
 }
 
-// Destinations says whether events have arrived, and where they have not.
+// Destinations is the home page: whether events are being delivered, and to which destinations they are not.
 func Destinations(p HomePage) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
@@ -476,7 +476,7 @@ func dayFigures(f model.DeliveryCounts) templ.Component {
 	})
 }
 
-// nextStep is the button of a destination that needs its owner.
+// nextStep is the button for a destination that needs its owner's attention.
 func nextStep(s model.DestinationStats) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context

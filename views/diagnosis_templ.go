@@ -17,8 +17,8 @@ import (
 	"github.com/arauto-webhooks/arauto/views/text"
 )
 
-// diagnosis explains a failed attempt inside a callout, and makes its next step the primary button.
-// Its children are the caller's sentences about what waits.
+// diagnosis explains a failed attempt inside a callout, and makes its next step the primary button. Its children are
+// the caller's sentences about the waiting deliveries.
 func diagnosis(a model.Attempt, to model.Destination) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
@@ -199,7 +199,7 @@ func diagnosisWith(a model.Attempt, to model.Destination, secondary templ.Compon
 	})
 }
 
-// pastDiagnosis is for a failure that seems to have been fixed since. It gives no advice and has no primary button.
+// pastDiagnosis explains a failure that seems to have been fixed since. It has no advice and no primary button.
 func pastDiagnosis(a model.Attempt, to model.Destination) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
@@ -263,7 +263,7 @@ func pastDiagnosis(a model.Attempt, to model.Destination) templ.Component {
 	})
 }
 
-// fieldsToEdit name the field that an action is about. The browser unfolds the panel that a fragment leads into.
+// fieldsToEdit maps an action to its field's URL fragment. The browser opens the panel that contains the field.
 var fieldsToEdit = map[text.Action]string{
 	text.EditAddress:     "",
 	text.EditHeaders:     "#headers",
@@ -340,8 +340,8 @@ func responseQuote(a model.Attempt) templ.Component {
 	})
 }
 
-// reportID is the same from one attempt to the next, so that a refresh leaves an open report open.
-// A destination's page may show a failure and a firewall's challenge at once.
+// reportID returns a report's element id. It is the same for every attempt, so that a refresh leaves an open report
+// open. A firewall's challenge has its own id, because a destination's page may show it beside a failure.
 func reportID(a model.Attempt) string {
 	if a.Succeeded() {
 		return "challenge-report"
@@ -457,7 +457,7 @@ func copyReport(a model.Attempt, isPrimary bool) templ.Component {
 	})
 }
 
-// report shows what copyReport copies. Without JavaScript it is selected by hand.
+// report shows the text that copyReport copies. Without JavaScript, the visitor selects it by hand.
 func report(a model.Attempt, to model.Destination) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context

@@ -26,7 +26,7 @@ type EventPage struct {
 	Deliveries []model.Delivery
 	// NotSentTo are the destinations that have no delivery of the event.
 	NotSentTo []model.Destination
-	// FilteredOut has those of them whose filters kept it away, by their seq.
+	// FilteredOut has, by destination seq, the mismatch of each NotSentTo whose filters excluded the event.
 	FilteredOut map[int64]*filter.Mismatch
 	// Fields is for describing those filters.
 	Fields shape.Fields
@@ -34,7 +34,7 @@ type EventPage struct {
 	ObjectPath string
 }
 
-// Event says whether an event arrived, and then shows what became of it at each destination and what it holds.
+// Event is an event's page: whether it was delivered, its outcome at each destination, and its content.
 func Event(p EventPage) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
@@ -963,8 +963,8 @@ func notSentTable(p EventPage) templ.Component {
 	})
 }
 
-// notSentReason says why a destination has no delivery of an event. Deliveries are made
-// with the event, so one that is missing and was not filtered out was not subscribed to then.
+// notSentReason says why a destination has no delivery of an event. Deliveries are created with the event, so if no
+// other reason applies, the destination was not subscribed to the event's type at the time.
 func notSentReason(
 	ctx context.Context, e model.Event, d model.Destination, block *filter.Mismatch, fields shape.Fields,
 ) string {

@@ -30,7 +30,7 @@ func isBeingSetUp(ctx context.Context, s model.DestinationStats) bool {
 	return isNew && hasOnlyHadTests && mayNeverHaveWorked
 }
 
-// firstSteps leads from nothing to a delivered test. It takes nil while there is no destination.
+// firstSteps lists the steps from no destination to a delivered test. s is nil while there is no destination.
 func firstSteps(s *model.DestinationStats) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
@@ -396,7 +396,7 @@ func step(title, hint text.Phrase, isDone bool) templ.Component {
 	})
 }
 
-// testPrompt follows the secret of a new destination, which is where creating one leads.
+// testPrompt suggests sending a test. It appears on a new destination's secret page, where creating one leads.
 func testPrompt(s model.DestinationStats) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context

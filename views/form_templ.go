@@ -738,7 +738,7 @@ func checkableInput(kind string, box choiceInput) templ.Component {
 	})
 }
 
-// outOfDate shows nothing for nil.
+// outOfDate shows why a form was rejected as out of date, and what changed. It renders nothing for nil.
 func outOfDate(o *OutOfDate) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context

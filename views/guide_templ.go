@@ -30,7 +30,7 @@ const signatureExample = `Hubfy-Signature: t=1898965260,v1=5f0c…
 
 v1 = hex(HMAC-SHA256(whsec_…, t + "." + body))`
 
-// Guide tells an integrator how to receive.
+// Guide shows an integrator how to receive webhooks.
 func Guide(p GuidePage) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context

@@ -138,7 +138,7 @@ func header(tabs templ.Component) templ.Component {
 	})
 }
 
-// brandLink shows Arauto's own logo only beside its own name.
+// brandLink shows the brand's logo and name. Arauto's logo appears only beside Arauto's name.
 func brandLink(b brand.Brand) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
@@ -267,7 +267,7 @@ func brandLink(b brand.Brand) templ.Component {
 	})
 }
 
-// workspaceTitle translates the name of the built-in workspace.
+// workspaceTitle returns a workspace's name, translated if it is the built-in platform workspace.
 func workspaceTitle(ctx context.Context, w model.Workspace) string {
 	if w.IsPlatform() {
 		return text.PlatformWorkspace.In(ctx)
@@ -275,7 +275,7 @@ func workspaceTitle(ctx context.Context, w model.Workspace) string {
 	return w.Name
 }
 
-// workspaceName is also the switcher, for someone who has another workspace to go to.
+// workspaceName shows the current workspace, as a switcher for someone who is a member of several.
 func workspaceName(visitor model.Visitor) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
@@ -443,7 +443,7 @@ func workspaceName(visitor model.Visitor) templ.Component {
 	})
 }
 
-// membershipDetail tells apart workspaces of one name.
+// membershipDetail returns the role and the external id, which distinguish workspaces with the same name.
 func membershipDetail(ctx context.Context, m model.Membership) string {
 	if m.Workspace.ExternalID == "" {
 		return roleName(ctx, m.Role)
@@ -666,7 +666,7 @@ var (
 	}
 )
 
-// settingsSections stay in the account's menu, so that a shop with one person sees no more tabs for them.
+// settingsSections are in the account menu, so that they add no tabs for a shop with one person.
 var settingsSections = []section{
 	{AccountPath, text.Account, access.ManageOwnAccount},
 	{WorkspacePath, text.Workspace, access.ChangePreferences},
@@ -674,7 +674,7 @@ var settingsSections = []section{
 	{AuditPath, text.AuditLog, access.ReadAuditLog},
 }
 
-// settingsOf gives a portal visitor the workspace's settings in place of the account that they lack.
+// settingsOf returns a visitor's settings pages. A portal visitor has no account, and gets the workspace's settings.
 func settingsOf(visitor model.Visitor) []section {
 	if visitor.Person == nil {
 		return []section{{AccountPath, text.Account, access.ChangePreferences}}

@@ -21,7 +21,7 @@ import (
 
 func keyName(ctx context.Context, k model.Key) string { return cmp.Or(k.Name, text.UnnamedKey.In(ctx)) }
 
-// lastUse never says "unused": a key may have been used before a release that recorded it.
+// lastUse says when a key was last used. It never says "unused", because older releases did not record use.
 func lastUse(ctx context.Context, k model.Key) string {
 	if !k.LastUsedAt.IsSet() {
 		return text.NoUseRecorded.In(ctx)
@@ -484,7 +484,7 @@ func keyRow(k model.Key) templ.Component {
 	})
 }
 
-// NewKey shows a key for the only time. Its form has no field or button, and is sent only by the language switch.
+// NewKey shows a new key, only once. Its form has no field or button, and is sent only by the language switch.
 func NewKey(token string, f Form) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context

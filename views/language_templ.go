@@ -17,8 +17,8 @@ import (
 // SwitchLanguageField is in a page's form when the language switch has sent it.
 const SwitchLanguageField = "switch_language"
 
-// languageSwitch is on every page. Where that has a form, its buttons send that form in
-// place of their own, so that what was typed comes back, with or without JavaScript.
+// languageSwitch is on every page. If the page has a main form, the buttons submit that form instead of their own, so
+// that typed text is preserved, with or without JavaScript.
 func languageSwitch() templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context

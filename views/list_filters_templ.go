@@ -24,13 +24,13 @@ import (
 	"github.com/arauto-webhooks/arauto/views/text"
 )
 
-// Filters is what the address of a list asks for, and what its form offers.
+// Filters is what a list's URL asks for, and the choices that its form offers.
 type Filters struct {
 	Form
 	Types []event.Type
-	// Span is the period that a chart's bar led to, if any.
+	// Span is the period set by a link from a chart's bar, if any.
 	Span model.Period
-	// IsUnknownID says that the id in the box names nothing.
+	// IsUnknownID is true if the id filter matches nothing.
 	IsUnknownID bool
 }
 
@@ -41,7 +41,7 @@ func (f Filters) usesFolded() bool {
 	return slices.ContainsFunc(foldedFilters, func(name string) bool { return f.Get(name) != "" })
 }
 
-// filters is a GET form, so the page's address keeps what was chosen. Its children are further selects.
+// filters is a GET form, so the chosen filters stay in the page's URL. Its children are further selects.
 func filters(f Filters) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
@@ -270,7 +270,7 @@ func filters(f Filters) templ.Component {
 	})
 }
 
-// selectFilter shows its label for as long as it filters nothing.
+// selectFilter is a filter's dropdown. While nothing is chosen, it shows the filter's label.
 func selectFilter(f Filters, name string, label text.Phrase, choices []selectChoice) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
@@ -356,7 +356,7 @@ func selectFilter(f Filters, name string, label text.Phrase, choices []selectCho
 	})
 }
 
-// withChosen adds the value of the address if the choices lack it, or the form would hide a filter that is in force.
+// withChosen adds the URL's value if the choices lack it. Otherwise the form would hide an active filter.
 func withChosen(choices []selectChoice, chosen string) []selectChoice {
 	isOffered := slices.ContainsFunc(choices, func(c selectChoice) bool { return c.value == chosen })
 	if chosen == "" || isOffered {
@@ -368,7 +368,7 @@ func withChosen(choices []selectChoice, chosen string) []selectChoice {
 func destinationChoices(ctx context.Context, destinations []model.Destination) []selectChoice {
 	choices := make([]selectChoice, len(destinations))
 	for i, d := range destinations {
-		// Several destinations without a description may share a host, and the reader may know their paths.
+		// Destinations without a description may share a host, so add the path, masked for the reader.
 		_, address, _ := strings.Cut(endpoint.ShowAddress(d.URL, min(frame(ctx).Audience, endpoint.Helper)), "://")
 		d.Description = cmp.Or(d.Description, address)
 		choices[i] = selectChoice{value: d.ID, label: listedName(ctx, d)}
@@ -399,7 +399,7 @@ func statusChoices(ctx context.Context) []selectChoice {
 	return choices
 }
 
-// statusCodeChoices offers each class, followed by those of its codes that receivers have refused with.
+// statusCodeChoices offers each status class, followed by the codes in that class that receivers have failed with.
 func statusCodeChoices(ctx context.Context, refusalCodes []int) []selectChoice {
 	var choices []selectChoice
 	for _, class := range slices.Sorted(maps.Keys(text.StatusCodeClasses)) {

@@ -18,7 +18,7 @@ import (
 	"github.com/arauto-webhooks/arauto/views/text"
 )
 
-// ObjectRow is an object with the fields by which people know it, where it has them.
+// ObjectRow is an object with its "name" and "status" fields, if it has them.
 type ObjectRow struct {
 	model.Object
 	Name, Status string
@@ -830,7 +830,7 @@ func ConfirmDeleteObject(o model.Object, f Form) templ.Component {
 	})
 }
 
-// ConfirmErase asks before erasing an object with so many events. Back is where cancelling leads.
+// ConfirmErase asks before erasing an object and the given number of events. back is where Cancel leads.
 func ConfirmErase(key model.ObjectKey, events int, back string) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context

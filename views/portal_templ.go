@@ -16,9 +16,9 @@ import (
 	"github.com/arauto-webhooks/arauto/views/text"
 )
 
-// PortalReturnLink is how someone who has no password gets in again.
+// PortalReturnLink is how a portal visitor, who has no password, signs in again.
 type PortalReturnLink struct {
-	// IsOffered is unset on an installation that no platform sends anyone to.
+	// IsOffered is false on an installation that does not use the portal.
 	IsOffered bool
 	// URL is the platform's page that makes a portal link, or empty if that is not known.
 	URL string
@@ -131,7 +131,7 @@ func portalEntry(entry PortalReturnLink) templ.Component {
 	})
 }
 
-// A link to the platform leaves any frame, as its pages may refuse to be in one.
+// enterByPlatform links to the platform. It leaves any frame, because the platform's pages may refuse to be framed.
 func enterByPlatform(entry PortalReturnLink) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
@@ -183,7 +183,7 @@ func enterByPlatform(entry PortalReturnLink) templ.Component {
 	})
 }
 
-// PortalEnded stands in a frame in place of the sign-in page, as no password is ever typed inside another site.
+// PortalEnded replaces the sign-in page in a frame, because a password must never be typed inside another site.
 func PortalEnded(entry PortalReturnLink) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
@@ -246,7 +246,7 @@ func PortalEnded(entry PortalReturnLink) templ.Component {
 	})
 }
 
-// PortalReplaced answers a tab whose portal session was replaced by one in another workspace.
+// PortalReplaced is the page for a tab whose portal sign-in was replaced by one in another workspace.
 func PortalReplaced(entry PortalReturnLink) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
@@ -309,7 +309,7 @@ func PortalReplaced(entry PortalReturnLink) templ.Component {
 	})
 }
 
-// visitBar shows an operator or a portal visitor that they are one, with a link back to where they came from.
+// visitBar shows an operator or a portal visitor what kind of access they have, with a link back to where they began.
 func visitBar(visitor model.Visitor) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context

@@ -18,7 +18,7 @@ import (
 	"github.com/arauto-webhooks/arauto/views/text"
 )
 
-// What a form showed on its button, and when that was counted.
+// The keys for the count that a form's button showed, and for when it was counted.
 const (
 	CountedField   = "counted"
 	CountedAtField = "counted_at"
@@ -29,8 +29,8 @@ const (
 // SelectionFields are the fields of the recover page that say what is to be resent.
 var SelectionFields = []string{"from", "to", "retrying", "dropped", "missed"}
 
-// Recover shows how much a selection holds before anything is sent. The form's address has the
-// selection that was counted, and its fields the one on the screen. It sends only if the two agree.
+// Recover shows how many deliveries a selection covers before anything is sent. The form's URL has the selection that
+// was counted, and its fields have the selection on the screen. It resends only if the two agree.
 func Recover(d model.Destination, f Form, counts model.Recoverable) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
@@ -241,7 +241,7 @@ func Recover(d model.Destination, f Form, counts model.Recoverable) templ.Compon
 	})
 }
 
-// countShown binds a form to the count on its button.
+// countShown returns the form token's values for the count on a button, and the time of that count.
 func countShown(ctx context.Context, count int) url.Values {
 	return url.Values{
 		CountedField:   {strconv.Itoa(count)},

@@ -14,7 +14,7 @@ import (
 	"github.com/arauto-webhooks/arauto/views/text"
 )
 
-// recoveryProgress counts what has arrived. Having been sent again is not yet good news.
+// recoveryProgress shows a recovery's progress in successful deliveries, because a resend alone may still fail.
 func recoveryProgress(d model.Destination, r model.Recovery) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context

@@ -20,8 +20,8 @@ import (
 	"github.com/arauto-webhooks/arauto/views/text"
 )
 
-// ConfirmResendMatching asks before resending all of a list. Its form carries each delivery
-// that it counted, so that nothing which comes to match the list later is sent with them.
+// ConfirmResendMatching asks before resending a whole list. Its form carries each delivery that it counted, so that
+// deliveries that match the list later are not resent with them.
 func ConfirmResendMatching(candidates model.ResendCandidates) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context

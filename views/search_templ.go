@@ -19,26 +19,26 @@ import (
 	"github.com/arauto-webhooks/arauto/views/text"
 )
 
-// InPayloads is the value of the parameter "in" by which a search looks inside events even for a known id.
+// InPayloads is the value of the parameter "in" that makes a search scan payloads even for a known id.
 const InPayloads = "payloads"
 
-// FoundEvent is an event with what became of it at each destination.
+// FoundEvent is an event in the search results, with its deliveries.
 type FoundEvent struct {
 	model.Event
 	Deliveries []model.Delivery
 }
 
-// FoundByID is what the id of an object or a request led to.
+// FoundByID is the result of a search for an object's or a request's id.
 type FoundByID struct {
 	model.IDMatch
 	Objects []model.Object
 	Events  []FoundEvent
 	Next    string
-	// Figures counts the deliveries of all pages, or is nil if those are too many.
+	// Figures counts the deliveries of all pages, or is nil if there are too many to count.
 	Figures *model.DeliveryCounts
 }
 
-// FoundByText is what a text that is no id led to.
+// FoundByText is the result of a search for text that is not an id.
 type FoundByText struct {
 	Text         string
 	Destinations []model.Destination
@@ -198,7 +198,7 @@ func SearchRefused(f Form) templ.Component {
 	})
 }
 
-// SearchByID answers first whether an object's or a request's events arrived, and then where each of them did.
+// SearchByID shows whether an object's or a request's events were delivered, and then each event's deliveries.
 func SearchByID(found FoundByID) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
@@ -415,7 +415,7 @@ func SearchByID(found FoundByID) templ.Component {
 	})
 }
 
-// sentToNobody counts the events on the page that have no delivery, as when no destination chose their type.
+// sentToNobody counts the events on the page that have no delivery, such as those that no destination subscribes to.
 func (f FoundByID) sentToNobody() int {
 	count := 0
 	for _, e := range f.Events {
@@ -664,7 +664,7 @@ func toneOfFigures(figures model.DeliveryCounts) tone {
 	return toneGood
 }
 
-// SearchByText shows the destinations and events that have a text in them, and says how far back it looked.
+// SearchByText shows the destinations and events that contain a text, and says how far back it searched.
 func SearchByText(found FoundByText) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
@@ -983,7 +983,7 @@ func foundDestinations(destinations []model.Destination) templ.Component {
 // maxDeliveriesShown keeps an event that went to a thousand destinations from filling the page.
 const maxDeliveriesShown = 20
 
-// worstFirst returns the deliveries that there is room for, with those that did not arrive first.
+// worstFirst returns up to maxDeliveriesShown deliveries, with the undelivered ones first.
 func (e FoundEvent) worstFirst() []model.Delivery {
 	sorted := slices.SortedStableFunc(slices.Values(e.Deliveries), func(a, b model.Delivery) int {
 		return slices.Index(tabOutcomes, a.Outcome()) - slices.Index(tabOutcomes, b.Outcome())

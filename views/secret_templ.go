@@ -14,7 +14,7 @@ import (
 	"github.com/arauto-webhooks/arauto/views/text"
 )
 
-// SecretMarkParameter names, in the link that leads to activating it, the secret that was on show.
+// SecretMarkParameter carries, in the link that activates a prepared secret, the fingerprint of the secret shown.
 const SecretMarkParameter = "shown"
 
 // Secret shows a destination's secret and the ways to change it.
@@ -539,7 +539,7 @@ func ConfirmRotate(d model.Destination, secrets model.Secrets, f Form) templ.Com
 	})
 }
 
-// ConfirmActivate asks before putting the prepared secret in force.
+// ConfirmActivate asks before activating the prepared secret.
 func ConfirmActivate(d model.Destination, secrets model.Secrets, f Form) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context

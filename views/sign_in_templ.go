@@ -250,7 +250,7 @@ func Setup(f Form) templ.Component {
 	})
 }
 
-// Enter is where a sign-in link leads. Only its form uses the link up.
+// Enter is the page that a sign-in link opens. The link is consumed only by submitting its form.
 func Enter(workspace string, atOnce bool) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
@@ -338,7 +338,7 @@ func Enter(workspace string, atOnce bool) templ.Component {
 	})
 }
 
-// ForgotPassword asks where to send a link.
+// ForgotPassword asks for the address to send a password reset link to.
 func ForgotPassword(f Form) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
@@ -488,7 +488,7 @@ func ForgotPassword(f Form) templ.Component {
 	})
 }
 
-// ResetPassword is where that link leads.
+// ResetPassword is the page that a password reset link opens.
 func ResetPassword(f Form) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context

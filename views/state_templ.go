@@ -85,7 +85,7 @@ func stateBadge(s model.DestinationStats) templ.Component {
 	})
 }
 
-// stateDetail says what the receiver last answered, if that was a failure, and how much it still lacks.
+// stateDetail returns the result of the last attempt, if it failed, and how many deliveries are still undelivered.
 func stateDetail(ctx context.Context, s model.DestinationStats) []string {
 	var parts []string
 	if failure := s.LastFailure; failure != nil && failure.URL == s.URL {

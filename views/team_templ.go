@@ -16,15 +16,15 @@ import (
 	"github.com/arauto-webhooks/arauto/views/text"
 )
 
-// RequireTwoFactorField says whether the workspace's rule is to be on.
+// RequireTwoFactorField says whether the workspace is to require two-factor sign-in.
 const RequireTwoFactorField = "required"
 
 // TeamPage is what the team's page shows.
 type TeamPage struct {
 	model.Team
-	// SecretsToRotate are known to people who may no longer see them.
+	// SecretsToRotate were seen by people who are no longer allowed to see them.
 	SecretsToRotate []model.KnownSecret
-	// KeysLeftBehind were made by people who may no longer make them.
+	// KeysLeftBehind were created by people who are no longer allowed to create them.
 	KeysLeftBehind []model.Key
 }
 
@@ -1005,10 +1005,10 @@ func ChangeRole(m model.Member, f Form) templ.Component {
 	})
 }
 
-// RevokeKeysField has the id of each key that goes with a member who is removed.
+// RevokeKeysField has the id of each key to revoke when a member is removed.
 const RevokeKeysField = "revoke"
 
-// Removal is a member, with what they would leave behind.
+// Removal is a member who is about to be removed, with the keys they created and the secrets they have seen.
 type Removal struct {
 	model.Member
 	Keys           []model.Key

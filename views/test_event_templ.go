@@ -55,7 +55,7 @@ func TestValues(t event.Type) (values []TestValue) {
 	return values
 }
 
-// firstOfEachKind stands for the kinds, whose types share their inputs.
+// firstOfEachKind returns one event type of each kind, because the types of a kind share their inputs.
 func (p TestPage) firstOfEachKind() []event.Type {
 	return slices.CompactFunc(slices.Clone(p.Types), func(a, b event.Type) bool { return a.Kind() == b.Kind() })
 }
@@ -76,7 +76,7 @@ func hasOwnValues(f Form) bool {
 	return false
 }
 
-// SendTest asks which sample to send, warns that it is a real request, and says what came of the last one.
+// SendTest asks which sample to send, warns that it is a real request, and shows the outcome of the last test.
 func SendTest(p TestPage, f Form) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
@@ -305,7 +305,7 @@ func SendTest(p TestPage, f Form) templ.Component {
 	})
 }
 
-// ownValues has the inputs of every kind. The script shows only those of the chosen type.
+// ownValues renders the value inputs of every kind. The script shows only the inputs for the chosen type.
 func ownValues(p TestPage, f Form) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
@@ -519,7 +519,7 @@ func testWarning(d model.Destination) templ.Component {
 	})
 }
 
-// testOutcome refreshes only itself, so that what is being typed for the next test stays.
+// testOutcome shows a test's outcome. It refreshes only itself, so that text typed for the next test is not lost.
 func testOutcome(p DeliveryPage) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context

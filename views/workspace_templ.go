@@ -17,8 +17,8 @@ import (
 	"github.com/arauto-webhooks/arauto/views/text"
 )
 
-// WorkspaceSettings is where what holds for the whole workspace is changed. Recipients get the alerts by what is saved.
-// A portal visitor has no account, so this is their account page too, and has their language.
+// WorkspaceSettings is the form of the workspace's settings. recipients are who gets alerts under the saved settings. A
+// portal visitor has no account, so this is their account page too, and has their language.
 func WorkspaceSettings(f Form, recipients []model.Recipient) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
@@ -182,7 +182,7 @@ func WorkspaceSettings(f Form, recipients []model.Recipient) templ.Component {
 	})
 }
 
-// NoAccess is for a visitor who has asked for a workspace that is not theirs, or has none.
+// NoAccess is the page for a visitor who has asked for a workspace that is not theirs, or has none.
 func NoAccess() templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
