@@ -26,12 +26,12 @@ func (s *Service) DeliveriesOfAny(
 	return s.store.DeliveriesOfAny(ctx, actor.WorkspaceSeq, filters, page)
 }
 
-// RefusalCodes returns the non-2xx status codes of deliveries' latest responses, lowest first.
-func (s *Service) RefusalCodes(ctx context.Context, actor model.Actor) ([]int, error) {
+// ErrorStatusCodes returns the non-2xx status codes of deliveries' latest responses, lowest first.
+func (s *Service) ErrorStatusCodes(ctx context.Context, actor model.Actor) ([]int, error) {
 	if err := access.Check(actor, access.ReadDeliveries); err != nil {
 		return nil, err
 	}
-	return s.store.RefusalCodes(ctx, actor.WorkspaceSeq)
+	return s.store.ErrorStatusCodes(ctx, actor.WorkspaceSeq)
 }
 
 // DeletedDestinations returns the deleted destinations whose history is still retained, most recently deleted first.

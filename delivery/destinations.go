@@ -55,8 +55,8 @@ func (s *Service) CreateDestinationOnce(
 	return d, d.ID == id, err
 }
 
-// Review is what the author of an edit was shown, and what they chose. The zero Review sets no preconditions.
-type Review struct {
+// EditPreconditions is what the author of an edit was shown, and what they chose. The zero value sets none.
+type EditPreconditions struct {
 	// Version is the version of the options that was shown. The edit may not change an option that has changed since.
 	Version OptionsVersion
 	// Backlog applies if the host changes. With SkipBacklog, the new host gets only new events: pending deliveries are
@@ -69,7 +69,7 @@ type Review struct {
 }
 
 // checkVersion returns model.ErrOutOfDate if any of the edited options is no longer as it was shown.
-func (r Review) checkVersion(saved option.Settings, edited []string) error {
+func (r EditPreconditions) checkVersion(saved option.Settings, edited []string) error {
 	if r.Version == nil {
 		return nil
 	}
@@ -83,7 +83,7 @@ func (r Review) checkVersion(saved option.Settings, edited []string) error {
 
 // SaveDestination changes the options that are given, and leaves the others.
 func (s *Service) SaveDestination(
-	ctx context.Context, actor model.Actor, id string, review Review, edits ...option.Edit,
+	ctx context.Context, actor model.Actor, id string, review EditPreconditions, edits ...option.Edit,
 ) (model.Destination, error) {
 	edit := func(d *model.Destination, credentials *endpoint.Credentials) (model.Change, error) {
 		if err := review.Backlog.check(); err != nil {

@@ -18,7 +18,7 @@ import (
 )
 
 func withCredentials(r *deliverytest.Rig) (*deliverytest.Receiver, model.Destination) {
-	receiver := deliverytest.NewReceiver(r.T, deliverytest.Answer(500))
+	receiver := deliverytest.NewReceiver(r.T, deliverytest.RespondWith(500))
 	d := r.Destination(receiver.URLFor("ana:url-password@hooks.example") + "/x")
 	return receiver, r.Edit(d, option.Headers.To(endpoint.Headers{"X-Token": "header-value"}))
 }
@@ -44,7 +44,7 @@ func TestEditingTheDescriptionKeepsTheCredentials(t *testing.T) {
 func TestASavedPasswordDoesNotFollowTheURLToAnotherHost(t *testing.T) {
 	deliverytest.Each(t, func(t *testing.T, r *deliverytest.Rig) {
 		receiver, d := withCredentials(r)
-		_, err := r.Service.SaveDestination(t.Context(), r.Owner, d.ID, delivery.Review{},
+		_, err := r.Service.SaveDestination(t.Context(), r.Owner, d.ID, delivery.EditPreconditions{},
 			option.URL.To(receiver.URLFor("ana:"+endpoint.Mask+"@loja.example")))
 		deliverytest.ErrorIs(t, "edit", err, problem.RetypePassword)
 		deliverytest.Equal(t, "URL", r.Reload(d).URL, d.URL)
@@ -54,7 +54,7 @@ func TestASavedPasswordDoesNotFollowTheURLToAnotherHost(t *testing.T) {
 func TestAURLPasswordAndAnAuthorizationHeaderExcludeEachOther(t *testing.T) {
 	deliverytest.Each(t, func(t *testing.T, r *deliverytest.Rig) {
 		_, d := withCredentials(r)
-		_, err := r.Service.SaveDestination(t.Context(), r.Owner, d.ID, delivery.Review{},
+		_, err := r.Service.SaveDestination(t.Context(), r.Owner, d.ID, delivery.EditPreconditions{},
 			option.Headers.To(endpoint.Headers{"authorization": "Bearer x"}))
 		deliverytest.ErrorIs(t, "edit", err, problem.TwoAuthorizations)
 	})
@@ -62,9 +62,9 @@ func TestAURLPasswordAndAnAuthorizationHeaderExcludeEachOther(t *testing.T) {
 
 func TestARetryGoesToTheURLOfThatMoment(t *testing.T) {
 	deliverytest.Each(t, func(t *testing.T, r *deliverytest.Rig) {
-		_, d := r.Receiving(deliverytest.Answer(404))
+		_, d := r.Receiving(deliverytest.RespondWith(404))
 		e := r.Deliver()
-		r.Edit(d, option.URL.To(deliverytest.NewReceiver(t, deliverytest.Answer(200)).URL))
+		r.Edit(d, option.URL.To(deliverytest.NewReceiver(t, deliverytest.RespondWith(200)).URL))
 		r.Advance(time.Minute)
 		r.Expect(e, d, "succeeded 1.1=404 1.2=200")
 	})
@@ -72,9 +72,9 @@ func TestARetryGoesToTheURLOfThatMoment(t *testing.T) {
 
 func TestEventsGoOnlyToSubscribersAndTestsToOneOfThem(t *testing.T) {
 	deliverytest.Each(t, func(t *testing.T, r *deliverytest.Rig) {
-		_, all := r.Receiving(deliverytest.Answer(200))
-		_, orders := r.Receiving(deliverytest.Answer(200), "order.*", "order.created")
-		receiver, exact := r.Receiving(deliverytest.Answer(200), "price.updated")
+		_, all := r.Receiving(deliverytest.RespondWith(200))
+		_, orders := r.Receiving(deliverytest.RespondWith(200), "order.*", "order.created")
+		receiver, exact := r.Receiving(deliverytest.RespondWith(200), "price.updated")
 		_, err := r.Service.SendTest(t.Context(), r.Owner, exact.ID, "", nil)
 		r.Must(err)
 		body := string(receiver.Await(1)[0].Body)

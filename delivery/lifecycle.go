@@ -59,7 +59,7 @@ func (s *Service) Resume(
 }
 
 // ResumeSkippingOnly ends a pause. seen, if not nil, is the backlog that the user was shown: skipping more than that
-// returns model.ErrMoreWaiting, and skipping once the destination has resumed returns model.ErrOutOfDate.
+// returns model.ErrBacklogGrew, and skipping once the destination has resumed returns model.ErrOutOfDate.
 func (s *Service) ResumeSkippingOnly(
 	ctx context.Context, actor model.Actor, id string, backlog Backlog, seen *model.BacklogSnapshot,
 ) (model.Destination, error) {
@@ -92,7 +92,7 @@ func (s *Service) DeleteDestination(ctx context.Context, actor model.Actor, id s
 }
 
 // DeleteSkippingOnly deletes a destination. seen, if not nil, is the backlog that the user was shown, and skipping more
-// than that returns model.ErrMoreWaiting.
+// than that returns model.ErrBacklogGrew.
 func (s *Service) DeleteSkippingOnly(
 	ctx context.Context, actor model.Actor, id string, seen *model.BacklogSnapshot,
 ) (model.Destination, error) {

@@ -18,7 +18,7 @@ func TestAPauseHoldsEventsUntilTheOwnerSendsOrSkipsThem(t *testing.T) {
 			delivery.SendBacklog: "succeeded 1.1=200",
 			delivery.SkipBacklog: "skipped",
 		} {
-			receiver, d := r.Receiving(deliverytest.Answer(200))
+			receiver, d := r.Receiving(deliverytest.RespondWith(200))
 			r.Act(r.Service.Pause, d)
 			events := []model.Event{r.Deliver(), r.Deliver(), r.Deliver()}
 			r.Advance(time.Hour)
@@ -35,7 +35,7 @@ func TestAPauseHoldsEventsUntilTheOwnerSendsOrSkipsThem(t *testing.T) {
 
 func TestARepeatedResumeSkipsNothing(t *testing.T) {
 	deliverytest.Each(t, func(t *testing.T, r *deliverytest.Rig) {
-		_, d := r.Receiving(deliverytest.Answer(500))
+		_, d := r.Receiving(deliverytest.RespondWith(500))
 		e := r.Deliver()
 		r.Resume(d, delivery.SkipBacklog)
 		r.Expect(e, d, "pending 1.1=500")
@@ -45,7 +45,7 @@ func TestARepeatedResumeSkipsNothing(t *testing.T) {
 func TestSkippingCoversABacklogOfManyBatchesAtOnce(t *testing.T) {
 	deliverytest.Each(t, func(t *testing.T, r *deliverytest.Rig) {
 		const backlog = 650
-		receiver, d := r.Receiving(deliverytest.Answer(200))
+		receiver, d := r.Receiving(deliverytest.RespondWith(200))
 		r.Act(r.Service.Pause, d)
 		r.PublishMany("order.created", backlog-1)
 		last := r.Publish("order.created")
@@ -88,7 +88,7 @@ func TestAPauseDuringAnAttemptRecordsItAndHoldsTheRetry(t *testing.T) {
 
 func TestDeletingEndsWaitingAndRunningDeliveriesAndKeepsTheirHistory(t *testing.T) {
 	deliverytest.Each(t, func(t *testing.T, r *deliverytest.Rig) {
-		receiver, d := r.Receiving(deliverytest.Answer(500))
+		receiver, d := r.Receiving(deliverytest.RespondWith(500))
 		waiting := r.Deliver()
 		fail, releaseFailing := failOnRelease()
 		receiver.Handle(fail)

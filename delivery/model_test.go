@@ -109,7 +109,7 @@ func (m *modelRun) add() {
 		pattern: pickFrom(m, "*", "order.*", "order.created"),
 		answer:  http.StatusInternalServerError,
 	}
-	d.receiver, d.Destination = m.Receiving(deliverytest.Answer(d.answer), d.pattern)
+	d.receiver, d.Destination = m.Receiving(deliverytest.RespondWith(d.answer), d.pattern)
 	d.secret = m.Secret(d.Destination)
 	m.destinations = append(m.destinations, d)
 }
@@ -185,7 +185,7 @@ func (m *modelRun) act() string {
 	case roll < 26:
 		d.answer = pickFrom(m, 200, 204, 302, 404, 410, 429, 500, 503)
 		d.mayBePaced = d.mayBePaced || d.answer >= http.StatusTooManyRequests
-		d.receiver.Handle(deliverytest.Answer(d.answer))
+		d.receiver.Handle(deliverytest.RespondWith(d.answer))
 		return fmt.Sprint("answer ", d.answer)
 	case roll < 31:
 		m.Act(m.Service.Pause, d.Destination)
@@ -261,7 +261,7 @@ func (m *modelRun) checkFigures(d *modelDestination) {
 	}
 	standings, err := m.Service.DestinationStats(m.T.Context(), m.Owner, []model.Destination{d.Destination}, 0)
 	m.Must(err)
-	deliverytest.Equal(m.T, "the figures of all that is kept", standings[0].Kept, want)
+	deliverytest.Equal(m.T, "the figures of all that is kept", standings[0].Retained, want)
 	deliverytest.Equal(m.T, "the figures by the hour", model.SumOf(standings[0].Hours), want)
 }
 

@@ -102,16 +102,16 @@ func (s *Service) PreviewMovedHeaders(
 // Comparing the real values would also count a value that the owner has retyped for the new host.
 func (s *Service) movedHeaders(actor model.Actor, saved option.Settings, edits []option.Edit) (MovedHeaders, error) {
 	// No header may contain NUL, so no typed value can equal this.
-	const standIn = "\x00"
+	const placeholder = "\x00"
 	trial := saved
 	trial.Credentials.Headers = maps.Clone(saved.Credentials.Headers)
 	for name, value := range trial.Credentials.Headers {
 		if value != "" {
-			trial.Credentials.Headers[name] = standIn
+			trial.Credentials.Headers[name] = placeholder
 		}
 	}
 	if o := saved.Credentials.OAuth2.Masked(); o != nil {
-		o.ClientSecret = standIn
+		o.ClientSecret = placeholder
 		trial.Credentials.OAuth2 = o
 	}
 	if err := trial.Apply(edits, s.optionRules(actor)); err != nil || trial.MayInherit(saved) {
@@ -119,11 +119,11 @@ func (s *Service) movedHeaders(actor model.Actor, saved option.Settings, edits [
 	}
 	moved := MovedHeaders{Host: trial.Host()}
 	for _, name := range trial.Credentials.Headers.Names() {
-		if trial.Credentials.Headers[name] == standIn {
+		if trial.Credentials.Headers[name] == placeholder {
 			moved.Names = append(moved.Names, name)
 		}
 	}
-	if o := trial.Credentials.OAuth2; o != nil && o.ClientSecret == standIn {
+	if o := trial.Credentials.OAuth2; o != nil && o.ClientSecret == placeholder {
 		moved.Names = append(moved.Names, tokenHeader)
 	}
 	return moved, nil

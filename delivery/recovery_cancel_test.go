@@ -38,7 +38,7 @@ func expectKept(r *deliverytest.Rig, d model.Destination, want model.DeliveryCou
 
 func TestCancellingLeavesRetriesToComeAndCountsOpenRequestsAsSent(t *testing.T) {
 	deliverytest.Each(t, func(t *testing.T, r *deliverytest.Rig) {
-		receiver, d := r.Receiving(deliverytest.Answer(http.StatusNotFound))
+		receiver, d := r.Receiving(deliverytest.RespondWith(http.StatusNotFound))
 		r.PublishMany("order.created", 30)
 		r.Drain()
 		before := r.Deliveries(model.DeliveryFilter{})
@@ -67,7 +67,7 @@ func TestCancellingLeavesRetriesToComeAndCountsOpenRequestsAsSent(t *testing.T) 
 func TestAMissedEventThatWasNotSentIsMissedAgain(t *testing.T) {
 	deliverytest.Each(t, func(t *testing.T, r *deliverytest.Rig) {
 		r.PublishMany("order.created", 3)
-		_, d := r.Receiving(deliverytest.Answer(http.StatusOK))
+		_, d := r.Receiving(deliverytest.RespondWith(http.StatusOK))
 		r.Act(r.Service.Pause, d)
 		recovery := startRecovery(r, d, model.Selection{Missed: true})
 		fillWindow(r)
@@ -82,7 +82,7 @@ func TestAMissedEventThatWasNotSentIsMissedAgain(t *testing.T) {
 
 func TestARecoveryCountsWhatArrivesLaterByAnyWay(t *testing.T) {
 	deliverytest.Each(t, func(t *testing.T, r *deliverytest.Rig) {
-		receiver, d := r.Receiving(deliverytest.Answer(http.StatusNotFound))
+		receiver, d := r.Receiving(deliverytest.RespondWith(http.StatusNotFound))
 		e := r.Deliver()
 		r.PublishMany("order.created", 2)
 		r.Drain()
@@ -90,7 +90,7 @@ func TestARecoveryCountsWhatArrivesLaterByAnyWay(t *testing.T) {
 		runRecoveries(r)
 		expectArrivals(r, d, first, 0, 3)
 
-		receiver.Handle(deliverytest.Answer(http.StatusOK))
+		receiver.Handle(deliverytest.RespondWith(http.StatusOK))
 		for range 2 {
 			r.Resend(e, d, 0)
 			r.Drain()
@@ -105,8 +105,8 @@ func TestARecoveryCountsWhatArrivesLaterByAnyWay(t *testing.T) {
 
 func TestChosenDeliveriesAreResentAndNoOthers(t *testing.T) {
 	deliverytest.Each(t, func(t *testing.T, r *deliverytest.Rig) {
-		one, _ := r.Receiving(deliverytest.Answer(http.StatusOK))
-		other, _ := r.Receiving(deliverytest.Answer(http.StatusNotFound))
+		one, _ := r.Receiving(deliverytest.RespondWith(http.StatusOK))
+		other, _ := r.Receiving(deliverytest.RespondWith(http.StatusNotFound))
 		r.PublishMany("order.created", 3)
 		r.Publish("price.created")
 		r.Drain()
@@ -121,7 +121,7 @@ func TestChosenDeliveriesAreResentAndNoOthers(t *testing.T) {
 
 func TestPruningLowersTheListsFiguresAndLeavesTheCharts(t *testing.T) {
 	deliverytest.Each(t, func(t *testing.T, r *deliverytest.Rig) {
-		_, d := r.Receiving(deliverytest.Answer(http.StatusOK))
+		_, d := r.Receiving(deliverytest.RespondWith(http.StatusOK))
 		r.PublishMany("order.created", 3)
 		r.Advance(2 * time.Hour)
 		r.Deliver()
@@ -135,7 +135,7 @@ func TestPruningLowersTheListsFiguresAndLeavesTheCharts(t *testing.T) {
 
 func TestCancellingKeepsTheNumberOfAnAttemptThatTheRecoveryOvertook(t *testing.T) {
 	deliverytest.Each(t, func(t *testing.T, r *deliverytest.Rig) {
-		receiver, d := r.Receiving(deliverytest.Answer(http.StatusNotFound))
+		receiver, d := r.Receiving(deliverytest.RespondWith(http.StatusNotFound))
 		e := r.Deliver()
 		recovery := startRecovery(r, d, model.Selection{Retrying: true})
 		due := r.History(e, d).DueAt
@@ -154,7 +154,7 @@ func TestCancellingKeepsTheNumberOfAnAttemptThatTheRecoveryOvertook(t *testing.T
 		r.Drain()
 
 		cancelRecovery(r, d, recovery)
-		receiver.Handle(deliverytest.Answer(http.StatusOK))
+		receiver.Handle(deliverytest.RespondWith(http.StatusOK))
 		r.Resume(d, delivery.SendBacklog)
 		r.Drain()
 		r.Expect(e, d, "succeeded 1.1=404 1.2=404 1.3=200")
@@ -163,9 +163,9 @@ func TestCancellingKeepsTheNumberOfAnAttemptThatTheRecoveryOvertook(t *testing.T
 
 func TestSkippingAResendLeavesWhatHadArrivedDelivered(t *testing.T) {
 	deliverytest.Each(t, func(t *testing.T, r *deliverytest.Rig) {
-		receiver, d := r.Receiving(deliverytest.Answer(http.StatusOK))
+		receiver, d := r.Receiving(deliverytest.RespondWith(http.StatusOK))
 		r.Deliver()
-		receiver.Handle(deliverytest.Answer(http.StatusNotFound))
+		receiver.Handle(deliverytest.RespondWith(http.StatusNotFound))
 		r.Deliver()
 		r.Act(r.Service.Pause, d)
 		_, err := r.Service.RecoverChosen(t.Context(), r.Owner, r.Deliveries(model.DeliveryFilter{}))

@@ -54,7 +54,7 @@ func expectProgress(
 
 // skippedBacklog leaves n deliveries skipped just now, before any job has marked them.
 func skippedBacklog(r *deliverytest.Rig, n int) (*deliverytest.Receiver, model.Destination) {
-	receiver, d := r.Receiving(deliverytest.Answer(200))
+	receiver, d := r.Receiving(deliverytest.RespondWith(200))
 	r.Act(r.Service.Pause, d)
 	r.PublishMany("order.created", n)
 	r.Resume(d, delivery.SkipBacklog)
@@ -77,19 +77,19 @@ func TestARecoverySendsWhatItCountedAndNothingElse(t *testing.T) {
 		r.Restart()
 		missed := r.Publish("order.created")
 		r.Publish("price.created")
-		_, other := r.Receiving(deliverytest.Answer(200), "asset.*")
+		_, other := r.Receiving(deliverytest.RespondWith(200), "asset.*")
 		_, err := r.Service.SendTest(t.Context(), r.Owner, other.ID, "order.created", nil)
 		r.Must(err)
-		receiver, d := r.Receiving(deliverytest.Answer(200), "order.*")
+		receiver, d := r.Receiving(deliverytest.RespondWith(200), "order.*")
 		delivered := r.Deliver()
 		r.Act(r.Service.Pause, d)
 		skipped := r.Publish("order.updated")
 		r.Resume(d, delivery.SkipBacklog)
-		receiver.Handle(deliverytest.Answer(500))
+		receiver.Handle(deliverytest.RespondWith(500))
 		failed := r.Deliver()
 		r.Advance(time.Minute)
 		retrying := r.Deliver()
-		receiver.Handle(deliverytest.Answer(200))
+		receiver.Handle(deliverytest.RespondWith(200))
 
 		counts, err := r.Store.CountRecoverable(t.Context(), r.Reload(d), model.Selection{Retrying: true, Missed: true},
 			model.At(r.Clock.Now()), false, filter.Matcher)
@@ -117,7 +117,7 @@ func TestARecoverySendsWhatItCountedAndNothingElse(t *testing.T) {
 
 func TestARecoveryIncludesBothEndsOfItsPeriod(t *testing.T) {
 	deliverytest.Each(t, func(t *testing.T, r *deliverytest.Rig) {
-		_, skipping := r.Receiving(deliverytest.Answer(200))
+		_, skipping := r.Receiving(deliverytest.RespondWith(200))
 		r.Act(r.Service.Pause, skipping)
 		var events []model.Event
 		for range 4 {
@@ -125,7 +125,7 @@ func TestARecoveryIncludesBothEndsOfItsPeriod(t *testing.T) {
 			events = append(events, r.Publish("order.created"))
 		}
 		r.Resume(skipping, delivery.SkipBacklog)
-		_, late := r.Receiving(deliverytest.Answer(200))
+		_, late := r.Receiving(deliverytest.RespondWith(200))
 		for _, d := range []model.Destination{skipping, late} {
 			recovery := startRecovery(r, d, model.Selection{
 				Missed: true,
@@ -156,7 +156,7 @@ func TestOverlappingRecoveriesSendNothingTwice(t *testing.T) {
 			deliverytest.Each(t, func(t *testing.T, r *deliverytest.Rig) {
 				r.PublishMany("order.updated", 210)
 				receiver, d := skippedBacklog(r, 210)
-				receiver.Handle(deliverytest.Answer(status))
+				receiver.Handle(deliverytest.RespondWith(status))
 				for range 3 {
 					startRecovery(r, d, model.Selection{Missed: true, Retrying: true})
 				}
@@ -270,8 +270,8 @@ func TestANewEventOvertakesALargeRecovery(t *testing.T) {
 
 func TestSendEventGivesAMissedEventOnce(t *testing.T) {
 	deliverytest.Each(t, func(t *testing.T, r *deliverytest.Rig) {
-		receiver, d := r.Receiving(deliverytest.Answer(200), "price.*")
-		_, other := r.Receiving(deliverytest.Answer(200))
+		receiver, d := r.Receiving(deliverytest.RespondWith(200), "price.*")
+		_, other := r.Receiving(deliverytest.RespondWith(200))
 		e := r.Deliver()
 		send := func(by model.Actor, eventID string) error {
 			_, err := r.Service.SendEvent(t.Context(), by, eventID, d.ID)

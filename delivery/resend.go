@@ -9,11 +9,12 @@ import (
 	"github.com/arauto-webhooks/arauto/store/model"
 )
 
-// maxChoiceBatches limits how much ChooseMatching reads when few of the matching deliveries can be resent.
-const maxChoiceBatches = 3 * model.MaxResendCandidates / listBatchSize
+// maxCandidateBatches limits how much ResendCandidates reads when few of the matching deliveries can be resent.
+const maxCandidateBatches = 3 * model.MaxResendCandidates / listBatchSize
 
-// ChooseMatching returns the newest deliveries that match a filter and can be resent, up to model.MaxResendCandidates.
-func (s *Service) ChooseMatching(
+// ResendCandidates returns the newest deliveries that match a filter and can be resent, up to
+// model.MaxResendCandidates.
+func (s *Service) ResendCandidates(
 	ctx context.Context, actor model.Actor, filter model.DeliveryFilter,
 ) (model.ResendCandidates, error) {
 	if err := access.Check(actor, access.Resend); err != nil {
@@ -21,7 +22,7 @@ func (s *Service) ChooseMatching(
 	}
 	var choice model.ResendCandidates
 	var after model.Position
-	for range maxChoiceBatches {
+	for range maxCandidateBatches {
 		page := model.Page{Limit: min(listBatchSize, model.MaxResendCandidates-len(choice.Deliveries)), After: after}
 		list, err := s.store.Deliveries(ctx, actor.WorkspaceSeq, filter, page)
 		if err != nil {

@@ -11,7 +11,7 @@ import (
 
 func TestEachResendIsANewCycleButADoubleClickIsOne(t *testing.T) {
 	deliverytest.Each(t, func(t *testing.T, r *deliverytest.Rig) {
-		_, d := r.Receiving(deliverytest.Answer(200))
+		_, d := r.Receiving(deliverytest.RespondWith(200))
 		e := r.Deliver()
 		for seen := 1; seen <= 2; seen++ {
 			deliverytest.Equal(t, "first click started a cycle", r.Resend(e, d, seen), true)
@@ -24,9 +24,9 @@ func TestEachResendIsANewCycleButADoubleClickIsOne(t *testing.T) {
 
 func TestAResendReplacesAWaitingRetry(t *testing.T) {
 	deliverytest.Each(t, func(t *testing.T, r *deliverytest.Rig) {
-		receiver, d := r.Receiving(deliverytest.Answer(500))
+		receiver, d := r.Receiving(deliverytest.RespondWith(500))
 		e := r.Deliver()
-		receiver.Handle(deliverytest.Answer(200))
+		receiver.Handle(deliverytest.RespondWith(200))
 		r.Resend(e, d, 0)
 		r.Advance(time.Hour)
 		r.Expect(e, d, "succeeded 1.1=500 2.1=200")
@@ -37,7 +37,7 @@ func TestAResendOfAFailedDeliveryGetsAWholeCycle(t *testing.T) {
 	deliverytest.Each(t, func(t *testing.T, r *deliverytest.Rig) {
 		r.Schedule = policy.Schedule{time.Minute}
 		r.Restart()
-		_, d := r.Receiving(deliverytest.Answer(500))
+		_, d := r.Receiving(deliverytest.RespondWith(500))
 		e := r.Deliver()
 		r.Advance(time.Minute)
 		r.Resend(e, d, 1)
@@ -52,7 +52,7 @@ func TestAnAttemptInFlightDoesNotDecideTheCycleThatReplacedIt(t *testing.T) {
 		receiver, d := r.Receiving(hang)
 		e := r.Publish("order.created")
 		receiver.Await(1)
-		receiver.Handle(deliverytest.Answer(500))
+		receiver.Handle(deliverytest.RespondWith(500))
 		r.Resend(e, d, 1)
 		receiver.Await(2)
 		release()
@@ -63,7 +63,7 @@ func TestAnAttemptInFlightDoesNotDecideTheCycleThatReplacedIt(t *testing.T) {
 
 func TestAResendIsHeldWhilePausedAndRefusedOnceDeleted(t *testing.T) {
 	deliverytest.Each(t, func(t *testing.T, r *deliverytest.Rig) {
-		_, d := r.Receiving(deliverytest.Answer(200))
+		_, d := r.Receiving(deliverytest.RespondWith(200))
 		e := r.Deliver()
 		r.Act(r.Service.Pause, d)
 		r.Resend(e, d, 0)

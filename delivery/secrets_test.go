@@ -21,7 +21,7 @@ func preparedSecret(r *deliverytest.Rig, d model.Destination) string {
 
 func TestAPreparedSecretSignsOnlyOnceActivated(t *testing.T) {
 	deliverytest.Each(t, func(t *testing.T, r *deliverytest.Rig) {
-		receiver, d := r.Receiving(deliverytest.Answer(500))
+		receiver, d := r.Receiving(deliverytest.RespondWith(500))
 		signedWith := func(attempt int, secret string) {
 			t.Helper()
 			request := receiver.Await(attempt)[attempt-1]
@@ -44,7 +44,7 @@ func TestAPreparedSecretSignsOnlyOnceActivated(t *testing.T) {
 
 func TestAPreparedSecretIsGoneAfterAnyOtherStep(t *testing.T) {
 	deliverytest.Each(t, func(t *testing.T, r *deliverytest.Rig) {
-		_, d := r.Receiving(deliverytest.Answer(200))
+		_, d := r.Receiving(deliverytest.RespondWith(200))
 		for name, step := range map[string]delivery.DestinationAction{
 			"discard":  r.Service.DiscardSecret,
 			"rotate":   r.Service.RotateSecret,
@@ -64,7 +64,7 @@ func TestAPreparedSecretIsGoneAfterAnyOtherStep(t *testing.T) {
 func TestTheActivityLogHasWhatChangedSomething(t *testing.T) {
 	deliverytest.Each(t, func(t *testing.T, r *deliverytest.Rig) {
 		missed := r.Publish("order.created")
-		_, d := r.Receiving(deliverytest.Answer(200))
+		_, d := r.Receiving(deliverytest.RespondWith(200))
 		r.Advance(time.Minute)
 		r.Edit(d, option.Description.To("ERP"))
 		for _, twice := range []delivery.DestinationAction{

@@ -28,7 +28,7 @@ func alertCandidateColumns(c *model.AlertCandidate) []any {
 		&c.Seq, &c.ID, &c.WorkspaceSeq, &c.URL, &c.Description,
 		&h.FailingSince, &h.Failures, &h.ExhaustedAt, &h.ExhaustionAlertedAt, &h.IncidentAt, &h.EndedOutageAt,
 		&c.OldestHeld, &h.ChallengedAt, &h.UntriedSince,
-		&h.AlertedPausedAt, &c.CertificateExpiresAt, &h.AlertedCertificateEnd, &c.NeedResend, &c.Missing,
+		&h.AlertedPausedAt, &c.CertificateExpiresAt, &h.AlertedCertificateExpiry, &c.NeedResend, &c.Missing,
 	}
 	return append(columns, holdColumns(&c.Destination)...)
 }
@@ -58,7 +58,7 @@ func (s *Store) AlertCandidatesAmong(ctx context.Context, destinations []int64) 
 // delivery, or that have been active and failing since failingBy without an incident. A destination that keeps failing
 // during an incident is in neither index that this query reads, and costs nothing.
 func (s *Store) DestinationsToCheckForAlerts(ctx context.Context, failingBy model.Millis) ([]int64, error) {
-	return db.ReadAll(ctx, s.db.ForServer, "find destinations with news", db.Scalar[int64], `
+	return db.ReadAll(ctx, s.db.ForServer, "find destinations to check for alerts", db.Scalar[int64], `
 		SELECT h.destination_seq FROM destination_health h
 		WHERE (ended_outage_at > 0 OR exhausted_at > exhaustion_told_at OR (incident_at > 0 AND failing_since = 0))
 			AND (SELECT deleted_at = 0 FROM destinations WHERE seq = h.destination_seq)
@@ -73,7 +73,7 @@ func (s *Store) DestinationsToCheckForAlerts(ctx context.Context, failingBy mode
 // UnalertedStopsAndCertificates returns the destinations that Arauto has paused, and those whose client certificate
 // expires by expiringBy, unless an alert has already reported it.
 func (s *Store) UnalertedStopsAndCertificates(ctx context.Context, expiringBy model.Millis) ([]int64, error) {
-	return db.ReadAll(ctx, s.db.ForServer, "find stops and certificates to tell of", db.Scalar[int64], `
+	return db.ReadAll(ctx, s.db.ForServer, "find stops and certificates to alert of", db.Scalar[int64], `
 		SELECT seq FROM destinations dest
 		WHERE pause_reason <> '' AND deleted_at + 0 = 0
 			AND paused_at + 0 <> (SELECT told_paused_at FROM destination_health WHERE destination_seq = dest.seq)

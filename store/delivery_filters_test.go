@@ -109,7 +109,7 @@ func TestListsCountsAndUnionsOfFiltersAgreeWithNaiveOnes(t *testing.T) {
 			}, model.Delivery.ID, func() {})
 			deliverytest.Equal(t, fmt.Sprintf("deliveries for %+v or %+v", f, other), either, p.idsMatching(f, other))
 		}
-		codes, err := r.Store.RefusalCodes(t.Context(), workspace)
+		codes, err := r.Store.ErrorStatusCodes(t.Context(), workspace)
 		r.Must(err)
 		deliverytest.Equal(t, "the codes of refusals", codes, []int{404, 500, 503})
 	})
@@ -117,7 +117,7 @@ func TestListsCountsAndUnionsOfFiltersAgreeWithNaiveOnes(t *testing.T) {
 
 func TestAPageSiftsOnlySoFarAndTheNextGoesOn(t *testing.T) {
 	deliverytest.Each(t, func(t *testing.T, r *deliverytest.Rig) {
-		_, d := r.Receiving(deliverytest.Answer(204))
+		_, d := r.Receiving(deliverytest.RespondWith(204))
 		oldest := r.History(r.Deliver(), d)
 		reopenWithoutServer(r)
 		r.Must(r.Store.Exec(fmt.Sprintf(`
@@ -139,7 +139,7 @@ func TestAPageSiftsOnlySoFarAndTheNextGoesOn(t *testing.T) {
 
 func TestAPageReadsOnlyPartOfAnObjectsLongHistory(t *testing.T) {
 	deliverytest.Each(t, func(t *testing.T, r *deliverytest.Rig) {
-		_, d := r.Receiving(deliverytest.Answer(200))
+		_, d := r.Receiving(deliverytest.RespondWith(200))
 		oldest := r.History(r.Deliver(), d)
 		reopenWithoutServer(r)
 		r.Must(r.Store.Exec(fmt.Sprintf(`

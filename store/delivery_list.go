@@ -124,16 +124,16 @@ func countDeliveries(tx *db.Tx, workspace int64, filter model.DeliveryFilter, li
 	return total, nil
 }
 
-// RefusalCodes returns the distinct non-2xx HTTP codes among the last responses to a workspace's deliveries.
-func (s *Store) RefusalCodes(ctx context.Context, workspace int64) ([]int, error) {
+// ErrorStatusCodes returns the distinct non-2xx HTTP codes among the last responses to a workspace's deliveries.
+func (s *Store) ErrorStatusCodes(ctx context.Context, workspace int64) ([]int, error) {
 	return db.Read(ctx, s.db.ForPages, "list the codes of refusals", func(tx *db.Tx) ([]int, error) {
-		return storedRefusalCodes(tx, workspace, model.StatusCodes{Lowest: 100, Highest: 599})
+		return storedErrorStatusCodes(tx, workspace, model.StatusCodes{Lowest: 100, Highest: 599})
 	})
 }
 
-// storedRefusalCodes returns the non-2xx codes, within codes, that are some delivery's last status code. The query
+// storedErrorStatusCodes returns the non-2xx codes, within codes, that are some delivery's last status code. The query
 // jumps through the index from one code to the next.
-func storedRefusalCodes(tx *db.Tx, workspace int64, codes model.StatusCodes) ([]int, error) {
+func storedErrorStatusCodes(tx *db.Tx, workspace int64, codes model.StatusCodes) ([]int, error) {
 	return db.All(tx, db.Scalar[int], `
 		WITH RECURSIVE stored (code) AS (
 			SELECT (

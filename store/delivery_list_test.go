@@ -44,7 +44,7 @@ func deliveryIDs(r *deliverytest.Rig, f model.DeliveryFilter, between func()) []
 
 func TestPagingMeetsRowsOfOneMillisecondOnceDespiteInserts(t *testing.T) {
 	deliverytest.Each(t, func(t *testing.T, r *deliverytest.Rig) {
-		_, d := r.Receiving(deliverytest.Answer(200))
+		_, d := r.Receiving(deliverytest.RespondWith(200))
 		r.Act(r.Service.Pause, d)
 		var events, deliveries []string
 		insert := func() {
@@ -73,9 +73,9 @@ type past struct {
 func makePast(r *deliverytest.Rig) (p past) {
 	r.Schedule = policy.Schedule{time.Minute}
 	r.Restart()
-	_, healthy := r.Receiving(deliverytest.Answer(200), "order.*")
-	_, failing := r.Receiving(deliverytest.Answer(500))
-	_, paused := r.Receiving(deliverytest.Answer(200))
+	_, healthy := r.Receiving(deliverytest.RespondWith(200), "order.*")
+	_, failing := r.Receiving(deliverytest.RespondWith(500))
+	_, paused := r.Receiving(deliverytest.RespondWith(200))
 	r.Act(r.Service.Pause, paused)
 	_, neighbour := r.NewWorkspace("Outra")
 	start := model.At(r.Clock.Now())

@@ -31,13 +31,13 @@ func deliveryRanges(tx *db.Tx, workspace int64, filter model.DeliveryFilter, w p
 		return finder.ofStatuses(statuses)
 	}
 
-	codes, err := storedRefusalCodes(tx, workspace, filter.StatusCodes)
+	codes, err := storedErrorStatusCodes(tx, workspace, filter.StatusCodes)
 	if err != nil {
 		return nil, err
 	}
 	var ranges []db.Query
 	for _, code := range codes {
-		finder.refusalCode = code
+		finder.errorStatusCode = code
 		found, err := finder.ofStatuses(statuses)
 		if err != nil {
 			return nil, err
@@ -56,8 +56,8 @@ type rangeFinder struct {
 	window    paging.Window
 	// destination is nil for the whole workspace.
 	destination *model.Destination
-	// refusalCode, unless it is 0, is the one code other than 2xx that the ranges are limited to.
-	refusalCode int
+	// errorStatusCode, unless it is 0, is the one code other than 2xx that the ranges are limited to.
+	errorStatusCode int
 }
 
 func (f rangeFinder) ofStatuses(statuses []model.Status) ([]db.Query, error) {
@@ -105,13 +105,13 @@ func (f rangeFinder) stored(status model.Status) []db.Query {
 	return ranges
 }
 
-// withRefusalCode limits a range to f.refusalCode, if set. It repeats the condition of the two partial indexes on
+// withRefusalCode limits a range to f.errorStatusCode, if set. It repeats the condition of the two partial indexes on
 // non-2xx codes, or neither database would use them.
 func (f rangeFinder) withRefusalCode(deliveries db.Query) db.Query {
-	if f.refusalCode == 0 {
+	if f.errorStatusCode == 0 {
 		return deliveries
 	}
-	return deliveries.Add(` AND last_status_code = ? AND last_status_code / 100 NOT IN (0, 2)`, f.refusalCode)
+	return deliveries.Add(` AND last_status_code = ? AND last_status_code / 100 NOT IN (0, 2)`, f.errorStatusCode)
 }
 
 // successes returns the ranges of succeeded deliveries. The filter's outcome decides on those a firewall challenged.

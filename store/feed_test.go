@@ -106,7 +106,7 @@ func TestAReaderThatWaitsIsWokenByAnotherNode(t *testing.T) {
 	n := newTwoNodes(t)
 	grown := n.b.FeedChanged(n.Owner.WorkspaceSeq)
 	// The node's listening connection opens in the background, and hears nothing until then.
-	for giveUp := time.After(deliverytest.Patience); ; {
+	for giveUp := time.After(deliverytest.WaitTimeout); ; {
 		n.Publish("order.created")
 		select {
 		case <-grown:

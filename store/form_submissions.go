@@ -9,7 +9,7 @@ import (
 
 // A submission expires in two steps: first its saved response or draft, then its row. Both take the current time.
 var (
-	ExpiredFormResponses = Expiry{"kept answers and drafts", `
+	ExpiredFormResponses = Expiry{"form responses and drafts", `
 		UPDATE submissions SET kept = NULL, kept_until = 0 WHERE id_hash IN (
 			SELECT id_hash FROM submissions WHERE kept_until > 0 AND kept_until <= $1
 			LIMIT CAST($2 AS BIGINT) FOR UPDATE SKIP LOCKED)`}
@@ -37,13 +37,13 @@ func (s *Store) SaveSubmission(ctx context.Context, sub model.Submission) error 
 		ON CONFLICT (id_hash) DO UPDATE SET
 			state = excluded.state, kept = excluded.kept,
 			kept_until = excluded.kept_until, expires_at = excluded.expires_at`,
-		sub.IDHash, sub.State, sub.StartedAt, sub.Kept, sub.KeptUntil, sub.ExpiresAt)
+		sub.IDHash, sub.State, sub.StartedAt, sub.Payload, sub.PayloadExpiresAt, sub.ExpiresAt)
 }
 
 // Submission finds a submission by its id's hash, or returns nil.
 func (s *Store) Submission(ctx context.Context, idHash []byte) (*model.Submission, error) {
 	columns := func(sub *model.Submission) []any {
-		return []any{&sub.IDHash, &sub.State, &sub.StartedAt, &sub.Kept, &sub.KeptUntil, &sub.ExpiresAt}
+		return []any{&sub.IDHash, &sub.State, &sub.StartedAt, &sub.Payload, &sub.PayloadExpiresAt, &sub.ExpiresAt}
 	}
 	return db.Optional(db.ReadOne(ctx, s.db.ForPages, "find a submission", columns,
 		`SELECT id_hash, state, started_at, kept, kept_until, expires_at FROM submissions WHERE id_hash = $1`, idHash))

@@ -23,7 +23,7 @@ type shop struct {
 func newShop(r *deliverytest.Rig, name string) shop {
 	r.Workspace, r.Owner = r.NewWorkspace(name)
 	event := r.Publish("order.created")
-	_, destination := r.Receiving(deliverytest.Answer(200))
+	_, destination := r.Receiving(deliverytest.RespondWith(200))
 	return shop{owner: r.Owner, event: event, destination: destination}
 }
 

@@ -36,7 +36,7 @@ func TestAPruningPassDoesNothingForWorkspacesThatHaveNothingOld(t *testing.T) {
 		s := ownStore(r)
 		pruning := jobs.Pruning(s, r.Clock, jobs.Retention{Period: month, KeepPaused: jobs.PausedHistory})
 		alone := statementsOf(r, s, pruning.Step)
-		receiver := deliverytest.NewReceiver(t, deliverytest.Answer(200))
+		receiver := deliverytest.NewReceiver(t, deliverytest.RespondWith(200))
 		var d model.Destination
 		for i := range 4 {
 			r.Workspace, r.Owner = r.NewWorkspace(fmt.Sprint("Loja ", i))
@@ -59,7 +59,7 @@ func TestAPruningPassDoesNothingForWorkspacesThatHaveNothingOld(t *testing.T) {
 func TestTheWatcherDoesNotReadDestinationsThatItHasToldOf(t *testing.T) {
 	deliverytest.Each(t, func(t *testing.T, r *deliverytest.Rig) {
 		r.Must(r.Accounts.SavePreferences(t.Context(), r.Owner, account.Preferences{AlertEmail: "ti@loja.example"}))
-		receiver, _ := r.Receiving(deliverytest.Answer(500))
+		receiver, _ := r.Receiving(deliverytest.RespondWith(500))
 		r.Act(r.Service.Pause, r.Destination(receiver.URL))
 		r.Deliver()
 		r.Advance(month - time.Hour)
@@ -81,7 +81,7 @@ func TestTheWatcherDoesNotReadDestinationsThatItHasToldOf(t *testing.T) {
 func TestAWaitingRecoveryIsLeftAloneUntilItsDestinationHasAnAttempt(t *testing.T) {
 	deliverytest.Each(t, func(t *testing.T, r *deliverytest.Rig) {
 		r.Publish("order.created")
-		_, d := r.Receiving(deliverytest.Answer(200))
+		_, d := r.Receiving(deliverytest.RespondWith(200))
 		r.Act(r.Service.Pause, d)
 		recovery, err := r.Service.Recover(t.Context(), r.Owner, d.ID, model.Selection{Missed: true})
 		r.Must(err)
@@ -129,7 +129,7 @@ func TestWhatRunsEverySecondReadsNoWholeTable(t *testing.T) {
 
 func TestTheQueuesTotalsLeaveOutASkippedBacklogAtOnce(t *testing.T) {
 	deliverytest.Each(t, func(t *testing.T, r *deliverytest.Rig) {
-		receiver, _ := r.Receiving(deliverytest.Answer(500))
+		receiver, _ := r.Receiving(deliverytest.RespondWith(500))
 		held := r.Act(r.Service.Pause, r.Destination(receiver.URL))
 		skipping := r.Act(r.Service.Pause, r.Destination(receiver.URL))
 		r.PublishMany("order.created", 2)

@@ -75,13 +75,13 @@ func (s *Store) ChangeObject(
 }
 
 func (s *Store) tryChangeObject(ctx context.Context, w ObjectWrite) (model.StoredResponse, bool, error) {
-	current, err := s.objectUpTo(ctx, w, model.LargeBody)
+	current, err := s.readObjectIfSmallerThan(ctx, w, model.LargeBody)
 	if err == nil && current != nil && current.State == nil {
 		if err := s.largeObjects.Take(ctx, 1); err != nil {
 			return model.StoredResponse{}, false, err
 		}
 		defer s.largeObjects.Return(ctx, 1)
-		current, err = s.objectUpTo(ctx, w, math.MaxInt32)
+		current, err = s.readObjectIfSmallerThan(ctx, w, math.MaxInt32)
 	}
 	if err != nil {
 		return model.StoredResponse{}, false, err
@@ -122,8 +122,9 @@ func (w ObjectWrite) keyFor(change objectChange) keyRow {
 	return keyRow{workspace: w.Workspace, name: w.IdempotencyKey, response: response, at: w.Now}
 }
 
-// objectUpTo reads the object, or returns nil if there is none. State is nil unless its size is below bytes.
-func (s *Store) objectUpTo(ctx context.Context, w ObjectWrite, bytes int) (*model.Object, error) {
+// readObjectIfSmallerThan reads the object, or returns nil if there is none. State is nil unless its size is below
+// bytes.
+func (s *Store) readObjectIfSmallerThan(ctx context.Context, w ObjectWrite, bytes int) (*model.Object, error) {
 	return db.Optional(db.ReadOne(ctx, s.db.ForServer, "read an object to change it", objectColumnsWithState, `
 		SELECT `+objectFields+`, CASE WHEN octet_length(state) < $4 THEN state END
 		FROM objects WHERE workspace_seq = $1 AND id = $2 AND kind = $3`,

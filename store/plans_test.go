@@ -23,7 +23,7 @@ var (
 
 func TestListsAndClaimsUseTheirIndexes(t *testing.T) {
 	deliverytest.Each(t, func(t *testing.T, r *deliverytest.Rig) {
-		receiver := deliverytest.NewReceiver(t, deliverytest.Answer(500))
+		receiver := deliverytest.NewReceiver(t, deliverytest.RespondWith(500))
 		d := r.Destination(receiver.URL)
 		e := r.Publish("order.created")
 		r.Drain()

@@ -14,7 +14,7 @@ import (
 
 func TestAUsualEventAndItsAttemptAreStoredPacked(t *testing.T) {
 	deliverytest.Each(t, func(t *testing.T, r *deliverytest.Rig) {
-		receiver, d := r.Receiving(deliverytest.Answer(200))
+		receiver, d := r.Receiving(deliverytest.RespondWith(200))
 		e := r.Deliver()
 		stored, err := r.Store.Strings(`SELECT request_headers FROM attempts`)
 		r.Must(err)
@@ -35,7 +35,7 @@ func TestAUsualEventAndItsAttemptAreStoredPacked(t *testing.T) {
 func TestPublishersWhoRaceWithTheSameKeysAndIdsMakeOneEventOfEach(t *testing.T) {
 	deliverytest.Each(t, func(t *testing.T, r *deliverytest.Rig) {
 		const facts, tries = 16, 4
-		receiver, _ := r.Receiving(deliverytest.Answer(200))
+		receiver, _ := r.Receiving(deliverytest.RespondWith(200))
 		var created atomic.Int64
 		var answers [facts][tries]string
 		var publishers sync.WaitGroup

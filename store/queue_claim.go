@@ -166,8 +166,8 @@ func (h *queueHead) allowsReadyQueue(round Round) bool {
 func (c *claimer) claimLive(batch *batchBuilder, head *queueHead, slots int) error {
 	room := batch.freeSlots(slots)
 	// If attempts are failing, the next failure would discard the readyQueue before its deliveries are sent.
-	goesWell := head.allowsReadyQueue(c.round) && !c.round.hasFailure(head.destination.Seq)
-	if c.tx.IsPostgres() || room <= 0 || !goesWell || !c.ready.hasRoom() {
+	mayReadAhead := head.allowsReadyQueue(c.round) && !c.round.hasFailure(head.destination.Seq)
+	if c.tx.IsPostgres() || room <= 0 || !mayReadAhead || !c.ready.hasRoom() {
 		return c.claimUpTo(batch, model.Live, slots)
 	}
 	limit := room * (1 + readAheadFactor)

@@ -141,7 +141,7 @@ func (n twoNodes) expectWake(want model.Notification, commit func()) {
 	woken := make(chan []model.Notification, 1000)
 	n.b.Watch(func(heard []model.Notification) { woken <- heard })
 	// A notification from before the listener has connected is lost, so commit until some comes.
-	for giveUp, again := time.After(deliverytest.Patience), time.Tick(100*time.Millisecond); ; {
+	for giveUp, again := time.After(deliverytest.WaitTimeout), time.Tick(100*time.Millisecond); ; {
 		select {
 		case <-again:
 			commit()

@@ -16,8 +16,9 @@ type recordedResult struct {
 	challenged bool
 }
 
-// arrived reports whether the result marked its delivery as delivered: succeeded, and not by a firewall's challenge.
-func (r recordedResult) arrived() bool {
+// isDelivered reports whether the result marked its delivery as delivered: succeeded, and not by a firewall's
+// challenge.
+func (r recordedResult) isDelivered() bool {
 	return r.Next == model.Succeeded && !r.challenged && !r.isSuperseded
 }
 
@@ -65,7 +66,7 @@ func updateDeliveryStates(tx *db.Tx, results []recordedResult) error {
 	for _, result := range usual {
 		if result.isSuperseded {
 			unusual = append(unusual, result)
-		} else if result.arrived() {
+		} else if result.isDelivered() {
 			talliesOf(tx).add(result.DestinationSeq, result.Claim.ReceivedAt, talliedDelivered, 1)
 		}
 	}

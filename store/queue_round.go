@@ -87,7 +87,7 @@ func (s *Store) RecordAndClaim(ctx context.Context, round Round) (map[int64]mode
 		// Every node finishes with one destination's shared rows and rate limit before it touches the next
 		// destination's, so that nodes cannot deadlock.
 		for _, destination := range round.destinations() {
-			countArrivalsOfRecoveries(tx, recorded[destination])
+			creditDeliveredToRecoveries(tx, recorded[destination])
 			recordHealth(tx, destination, recorded[destination], round)
 			if err := pauseIfRequested(tx, recorded[destination]); err != nil {
 				return err

@@ -10,13 +10,13 @@ import (
 
 // Waiting sums up a destination's pending deliveries, at a cost that does not grow with them.
 func (s *Store) Waiting(ctx context.Context, d model.Destination) (model.BacklogSnapshot, error) {
-	return db.Read(ctx, s.db.ForPages, "count what waits", func(tx *db.Tx) (model.BacklogSnapshot, error) {
+	return db.Read(ctx, s.db.ForPages, "count a backlog", func(tx *db.Tx) (model.BacklogSnapshot, error) {
 		return countWaiting(tx, d)
 	})
 }
 
 func countWaiting(tx *db.Tx, d model.Destination) (model.BacklogSnapshot, error) {
-	kept, err := findKept(tx, d.WorkspaceSeq, d.ID)
+	kept, err := findTotals(tx, d.WorkspaceSeq, d.ID)
 	if err != nil {
 		return model.BacklogSnapshot{}, err
 	}
@@ -32,7 +32,7 @@ func countWaiting(tx *db.Tx, d model.Destination) (model.BacklogSnapshot, error)
 	return model.BacklogSnapshot{Count: kept.counts().OnTheWay, LastSeq: newest[0].Seq}, nil
 }
 
-// checkBacklogWasShown returns model.ErrMoreWaiting if d's backlog has more or newer deliveries than seen, the snapshot
+// checkBacklogWasShown returns model.ErrBacklogGrew if d's backlog has more or newer deliveries than seen, the snapshot
 // that the user was shown. A nil snapshot always passes.
 func checkBacklogWasShown(tx *db.Tx, d model.Destination, seen *model.BacklogSnapshot) error {
 	if seen == nil {

@@ -53,11 +53,11 @@ func stopRecoveries(tx *db.Tx, d model.Destination, now model.Millis) error {
 		find := db.NewQuery(`
 			SELECT delivery_seq FROM recovered_deliveries
 			WHERE recovery_seq = ? AND status = 'succeeded' AND NOT challenged AND delivery_seq`, r.Seq).In(unsent)
-		hadArrived, err := db.All(tx, db.Scalar[int64], find.Text, find.Args...)
+		wereDelivered, err := db.All(tx, db.Scalar[int64], find.Text, find.Args...)
 		if err != nil {
 			return err
 		}
-		if err := undoQueueing(tx, r, hadArrived); err != nil {
+		if err := undoQueueing(tx, r, wereDelivered); err != nil {
 			return err
 		}
 		stopRecovery(tx, r, unsent, now)

@@ -30,7 +30,7 @@ func (s *Store) CountRecoverable(
 			return model.Recoverable{Finished: count, Partial: counter.gaveUp}, counter.err
 		}
 		finished := destinationRanges(d.Seq, []model.Status{model.Failed, model.Skipped}, types)
-		if selection.Kind == model.RecoverOwed {
+		if selection.Kind == model.RecoverNeedingResend {
 			finished = append(finished, challenged...)
 		}
 		pending := destinationRanges(d.Seq, []model.Status{model.Pending}, types)
@@ -38,15 +38,15 @@ func (s *Store) CountRecoverable(
 
 		var counts model.Recoverable
 		counts.Finished = counter.count(finished, wanted)
-		if d.Epoch > 0 && (selection.Kind != model.RecoverOwed || selection.Dropped) {
+		if d.Epoch > 0 && (selection.Kind != model.RecoverNeedingResend || selection.Dropped) {
 			// A backlog that was skipped just now is still stored as pending.
 			counts.Finished += counter.count(pending, ` AND epoch + 0 < ?`+wanted, d.Epoch)
 		}
 		if selection.Retrying {
-			// RecoverOwed also counts the retries that are due now. The recovery is limited to this count, and could
-			// pick up such a retry after it has failed again.
+			// RecoverNeedingResend also counts the retries that are due now. The recovery is limited to this count, and
+			// could pick up such a retry after it has failed again.
 			dueAfter := now
-			if selection.Kind == model.RecoverOwed {
+			if selection.Kind == model.RecoverNeedingResend {
 				dueAfter = 0
 			}
 			counts.Retrying = counter.count(pending,

@@ -55,7 +55,7 @@ func (s *Store) filterMissed(ctx context.Context, v *missedFilterResults, matche
 		v.passes[e.Seq] = passes(e)
 		return true
 	}
-	_, err = db.Read(ctx, s.db.ForServer, "hold missed events to filters", func(tx *db.Tx) (struct{}, error) {
+	_, err = db.Read(ctx, s.db.ForServer, "filter missed events", func(tx *db.Tx) (struct{}, error) {
 		return struct{}{}, db.Each(tx, eventColumnsWithBody, note, query.Text, query.Args...)
 	})
 	return err

@@ -67,11 +67,11 @@ func whereStillToResend(query db.Query, r model.Recovery, now model.Millis) db.Q
 	return query.Add(excludeUnwanted(r.Selection))
 }
 
-// excludeUnwanted returns the AND clauses by which model.RecoverOwed omits tests and, unless selected, dropped
+// excludeUnwanted returns the AND clauses by which model.RecoverNeedingResend omits tests and, unless selected, dropped
 // backlogs. Other kinds of recovery have none.
 func excludeUnwanted(selection model.Selection) string {
 	switch {
-	case selection.Kind != model.RecoverOwed:
+	case selection.Kind != model.RecoverNeedingResend:
 		return ""
 	case selection.Dropped:
 		return ` AND NOT ` + isTest
@@ -112,13 +112,13 @@ func addMissed(tx *db.Tx, r model.Recovery, events []int64, now model.Millis) (i
 	return len(deliveries), addToTallies(tx, deliveries)
 }
 
-// countArrivalsOfRecoveries adds each delivered result to the delivered count of the recoveries that queued it, whether
-// their own attempt, a retry or a later resend succeeded.
-func countArrivalsOfRecoveries(tx *db.Tx, results []recordedResult) {
+// creditDeliveredToRecoveries adds each delivered result to the delivered count of the recoveries that queued it,
+// whether their own attempt, a retry or a later resend succeeded.
+func creditDeliveredToRecoveries(tx *db.Tx, results []recordedResult) {
 	var arrived []int64
 	for _, result := range results {
 		mayBeRecovered := result.Claim.Cycle > 1 || result.Claim.Priority == model.Recovered
-		if mayBeRecovered && result.arrived() {
+		if mayBeRecovered && result.isDelivered() {
 			arrived = append(arrived, result.Claim.DeliverySeq)
 		}
 	}

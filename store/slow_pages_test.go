@@ -45,7 +45,7 @@ func TestAPageOfHeldDeliveriesTakesNoQueryForEachDestinationAndType(t *testing.T
 func TestSlowPagesDelayNeitherPublishingNorSweepsNorRecoveries(t *testing.T) {
 	deliverytest.Each(t, func(t *testing.T, r *deliverytest.Rig) {
 		missed := r.Publish("order.created")
-		receiver, d := r.Receiving(deliverytest.Answer(200))
+		receiver, d := r.Receiving(deliverytest.RespondWith(200))
 		_, err := r.Service.Recover(t.Context(), r.Owner, d.ID, model.Selection{Missed: true})
 		r.Must(err)
 		token := r.NewKey(r.Owner, "", model.ScopePublish)
@@ -53,7 +53,7 @@ func TestSlowPagesDelayNeitherPublishingNorSweepsNorRecoveries(t *testing.T) {
 		pages, leave := context.WithCancel(t.Context())
 		defer leave()
 		r.Store.OccupyPages(pages)
-		patient, cancel := context.WithTimeout(t.Context(), deliverytest.Patience)
+		patient, cancel := context.WithTimeout(t.Context(), deliverytest.WaitTimeout)
 		defer cancel()
 		_, err = r.Accounts.KeyByToken(patient, token)
 		r.Must(err)

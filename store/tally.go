@@ -28,9 +28,9 @@ const (
 	talliedAttempts tallyKind = "attempts"
 )
 
-// keptHour is the hour under which the total of all retained deliveries is stored. Pruning lowers only that total,
+// totalHour is the hour under which the total of all retained deliveries is stored. Pruning lowers only that total,
 // since charts reach further back than a short retention.
-const keptHour model.Millis = 0
+const totalHour model.Millis = 0
 
 type tallyKey struct {
 	destination int64
@@ -56,10 +56,10 @@ func talliesOf(tx *db.Tx) tallyChanges {
 	return db.SumsOf(tx, func() tallyChanges { return tallyChanges{} })
 }
 
-// add adds count to the tally of an event's hour, and to the total under keptHour.
+// add adds count to the tally of an event's hour, and to the total under totalHour.
 func (c tallyChanges) add(destination int64, receivedAt model.Millis, kind tallyKind, count int64) {
 	c.addDeliveries(tallyKey{destination, receivedAt.Truncate(time.Hour), kind}, count)
-	c.addDeliveries(tallyKey{destination, keptHour, kind}, count)
+	c.addDeliveries(tallyKey{destination, totalHour, kind}, count)
 }
 
 func (c tallyChanges) addDeliveries(key tallyKey, count int64) {
@@ -189,15 +189,15 @@ func pruneDeliveries(tx *db.Tx, seqs []int64, remove func()) error {
 	}
 	remove()
 	after, err := lockTallied(tx, seqs)
-	talliesOf(tx).addToKept(before, -1)
-	talliesOf(tx).addToKept(after, +1)
+	talliesOf(tx).addToTotals(before, -1)
+	talliesOf(tx).addToTotals(after, +1)
 	return err
 }
 
-func (c tallyChanges) addToKept(deliveries []talliedDelivery, count int64) {
+func (c tallyChanges) addToTotals(deliveries []talliedDelivery, count int64) {
 	for _, delivery := range deliveries {
 		for _, kind := range delivery.kinds() {
-			c.addDeliveries(tallyKey{delivery.destination, keptHour, kind}, count)
+			c.addDeliveries(tallyKey{delivery.destination, totalHour, kind}, count)
 		}
 	}
 }

@@ -40,7 +40,7 @@ func findTallies(tx *db.Tx, workspace int64, destinationID string, first, last m
 }
 
 func findHours(tx *db.Tx, workspace int64, destinationID string, period model.Period) ([]model.HourlyCounts, error) {
-	tallies, err := findTallies(tx, workspace, destinationID, max(period.Since, keptHour+1), period.End())
+	tallies, err := findTallies(tx, workspace, destinationID, max(period.Since, totalHour+1), period.End())
 	hours := make([]model.HourlyCounts, len(tallies))
 	for i, t := range tallies {
 		hours[i] = model.HourlyCounts{Hour: t.hour, DeliveryCounts: t.counts()}
@@ -48,8 +48,8 @@ func findHours(tx *db.Tx, workspace int64, destinationID string, period model.Pe
 	return hours, err
 }
 
-func findKept(tx *db.Tx, workspace int64, destinationID string) (hourTallies, error) {
-	tallies, err := findTallies(tx, workspace, destinationID, keptHour, keptHour)
+func findTotals(tx *db.Tx, workspace int64, destinationID string) (hourTallies, error) {
+	tallies, err := findTallies(tx, workspace, destinationID, totalHour, totalHour)
 	if err != nil || len(tallies) == 0 {
 		return hourTallies{}, err
 	}
@@ -65,7 +65,7 @@ func (s *Store) Timeline(
 		if err != nil {
 			return model.Timeline{}, err
 		}
-		kept, err := findKept(tx, workspace, destinationID)
+		kept, err := findTotals(tx, workspace, destinationID)
 		return model.NewTimeline(hours, kept.counts()), err
 	})
 }
@@ -94,7 +94,7 @@ func (s *Store) CountDeliveries(
 		isTallied := filter == model.DeliveryFilter{DestinationID: filter.DestinationID, Period: period}
 		switch {
 		case isTallied && period == model.Period{}:
-			kept, err := findKept(tx, workspace, filter.DestinationID)
+			kept, err := findTotals(tx, workspace, filter.DestinationID)
 			return kept.counts(), err
 		case isTallied && period.Since >= wholeSince && isWholeHours(period):
 			hours, err := findHours(tx, workspace, filter.DestinationID, period)
@@ -188,12 +188,12 @@ func findDestinationStats(tx *db.Tx, d model.Destination, since, now model.Milli
 			return model.DestinationStats{}, err
 		}
 	}
-	kept, err := findKept(tx, d.WorkspaceSeq, d.ID)
+	kept, err := findTotals(tx, d.WorkspaceSeq, d.ID)
 	if err != nil {
 		return model.DestinationStats{}, err
 	}
 	stats.Destination = d
-	stats.Kept = kept.counts()
+	stats.Retained = kept.counts()
 	stats.NeedResend = kept.owed
 	if d.Health.FailingSince.IsSet() {
 		stats.LastFailure, err = findLastFailure(tx, d)

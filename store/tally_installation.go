@@ -45,7 +45,7 @@ func findIncident(tx *db.Tx, d model.Destination) (model.Incident, error) {
 	if err != nil {
 		return model.Incident{}, err
 	}
-	kept, err := findKept(tx, d.WorkspaceSeq, d.ID)
+	kept, err := findTotals(tx, d.WorkspaceSeq, d.ID)
 	if err != nil {
 		return model.Incident{}, err
 	}

@@ -190,11 +190,11 @@ const maxBanners = 20
 func bannerText(ctx context.Context, b model.Banner) string {
 	switch {
 	case b.Stage == model.StageExpiring:
-		return text.BannerExpiring.In(ctx, b.Name(), text.TimeToCome(ctx, b.ExpiresAt))
+		return text.BannerExpiring.In(ctx, b.Name(), text.TimeUntil(ctx, b.ExpiresAt))
 	case b.Stage == model.StageStopped:
 		return text.BannerStopped.In(ctx, b.Name())
 	case b.Stage == model.StageExhausted:
-		return text.BannerAbout.In(ctx, b.Name(), text.OwedCount.In(ctx, b.NeedResend))
+		return text.BannerAbout.In(ctx, b.Name(), text.NeedResendCount.In(ctx, b.NeedResend))
 	case b.Health.UntriedSince.IsSet():
 		return text.BannerUntried.In(ctx, b.Name())
 	}

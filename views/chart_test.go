@@ -47,14 +47,14 @@ func TestBarsFollowTheLocalDay(t *testing.T) {
 func TestAChartCountsDeliveriesOnTheLocalDayOfTheirEvent(t *testing.T) {
 	deliverytest.Each(t, func(t *testing.T, r *deliverytest.Rig) {
 		late := inZone(t, "America/Sao_Paulo", "2030-03-05 23:59:00")
-		receiver, d := r.Receiving(deliverytest.Answer(200))
+		receiver, d := r.Receiving(deliverytest.RespondWith(200))
 		r.Deliver()
 		r.Advance(late.Sub(r.Clock.Now()))
-		receiver.Handle(deliverytest.Answer(404))
+		receiver.Handle(deliverytest.RespondWith(404))
 		r.Deliver()
-		receiver.Handle(deliverytest.Answer(200))
+		receiver.Handle(deliverytest.RespondWith(200))
 		r.Advance(time.Minute) // Its retry gets through after midnight.
-		receiver.Handle(deliverytest.Answer(404))
+		receiver.Handle(deliverytest.RespondWith(404))
 		r.Deliver()
 
 		figures := func(shown Range, back int) model.DeliveryCounts {

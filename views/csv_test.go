@@ -45,7 +45,7 @@ func TestAnExportStopsAtItsLimitAndSaysSo(t *testing.T) {
 
 func TestSlowExportsLeaveTheConnectionsToPages(t *testing.T) {
 	deliverytest.Each(t, func(t *testing.T, r *deliverytest.Rig) {
-		ctx, cancel := context.WithTimeout(t.Context(), deliverytest.Patience)
+		ctx, cancel := context.WithTimeout(t.Context(), deliverytest.WaitTimeout)
 		defer cancel()
 		// Each export waits in its first write for a further one, until there are more than connections.
 		var export func(more int) error

@@ -178,7 +178,7 @@ func Delivery(p DeliveryPage) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = earlierArrival(p).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = earlierSuccessNote(p).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -422,8 +422,8 @@ func statusNote(p DeliveryPage) templ.Component {
 	})
 }
 
-// earlierArrival notes that an earlier attempt succeeded, so that an undelivered resend does not suggest a lost event.
-func earlierArrival(p DeliveryPage) templ.Component {
+// earlierSuccessNote notes that an earlier attempt succeeded, so that an undelivered resend does not suggest a lost event.
+func earlierSuccessNote(p DeliveryPage) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -627,7 +627,7 @@ func (p DeliveryPage) retryNote(ctx context.Context) string {
 	case p.Status == model.Failed:
 		return text.FailedNote.In(ctx)
 	}
-	return text.PendingNote.In(ctx, text.TimeToCome(ctx, p.DueAt))
+	return text.PendingNote.In(ctx, text.TimeUntil(ctx, p.DueAt))
 }
 
 func deliveryDetails(p DeliveryPage) templ.Component {

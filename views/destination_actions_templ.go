@@ -17,8 +17,8 @@ import (
 // SkipNewDeliveriesField is the checkbox by which an owner also skips deliveries queued after the count was shown.
 const SkipNewDeliveriesField = "skip_newcomers"
 
-// skipLateArrivals offers to skip later deliveries too, once a confirmation has failed because the backlog grew.
-func skipLateArrivals(f Form) templ.Component {
+// skipNewDeliveriesCheckbox offers to skip later deliveries too, once a confirmation has failed because the backlog grew.
+func skipNewDeliveriesCheckbox(f Form) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -140,7 +140,7 @@ func Resume(d model.Destination, held int, f Form) templ.Component {
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err
 					}
-					templ_7745c5c3_Err = skipLateArrivals(f).Render(ctx, templ_7745c5c3_Buffer)
+					templ_7745c5c3_Err = skipNewDeliveriesCheckbox(f).Render(ctx, templ_7745c5c3_Buffer)
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err
 					}
@@ -286,7 +286,7 @@ func ConfirmDelete(d model.Destination, waiting int, f Form) templ.Component {
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
-				templ_7745c5c3_Err = skipLateArrivals(f).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = skipNewDeliveriesCheckbox(f).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}

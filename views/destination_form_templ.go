@@ -847,7 +847,7 @@ func backlogChoice(move MoveQuestion, f Form) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = skipLateArrivals(f).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = skipNewDeliveriesCheckbox(f).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

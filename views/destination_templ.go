@@ -497,7 +497,7 @@ func Destination(p DestinationPage) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			if p.Kept.Total() > 0 || !p.Health.UntriedSince.IsSet() {
+			if p.Retained.Total() > 0 || !p.Health.UntriedSince.IsSet() {
 				templ_7745c5c3_Err = chart(p.Chart).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err

@@ -25,7 +25,7 @@ const setupPeriod = 7 * 24 * time.Hour
 func isBeingSetUp(ctx context.Context, s model.DestinationStats) bool {
 	isNew := s.CreatedAt.Add(setupPeriod) > model.At(frame(ctx).Now)
 	state := stateOf(ctx, s)
-	hasOnlyHadTests := s.NeedResend == 0 && s.Retrying == 0 && s.Kept.Delivered == 0
+	hasOnlyHadTests := s.NeedResend == 0 && s.Retrying == 0 && s.Retained.Delivered == 0
 	mayNeverHaveWorked := state == model.StateUntried || state == model.StateUnstable || state == model.StateFailing
 	return isNew && hasOnlyHadTests && mayNeverHaveWorked
 }

@@ -369,7 +369,7 @@ func destinationChoices(ctx context.Context, destinations []model.Destination) [
 	choices := make([]selectChoice, len(destinations))
 	for i, d := range destinations {
 		// Destinations without a description may share a host, so add the path, masked for the reader.
-		_, address, _ := strings.Cut(endpoint.ShowAddress(d.URL, min(frame(ctx).Audience, endpoint.Helper)), "://")
+		_, address, _ := strings.Cut(endpoint.ShowAddress(d.URL, min(frame(ctx).Audience, endpoint.AudienceReport)), "://")
 		d.Description = cmp.Or(d.Description, address)
 		choices[i] = selectChoice{value: d.ID, label: listedName(ctx, d)}
 	}

@@ -73,7 +73,7 @@ func startProgram(t *testing.T, receiver views.Receiver, secret string) *program
 		_ = command.Wait() // killed as the test's context ends
 		output.Close()
 	})
-	must(output.SetReadDeadline(time.Now().Add(2 * deliverytest.Patience)))
+	must(output.SetReadDeadline(time.Now().Add(2 * deliverytest.WaitTimeout)))
 	return &program{t: t, lines: bufio.NewScanner(output)}
 }
 

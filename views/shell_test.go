@@ -46,7 +46,7 @@ func TestAReplayCommandSendsTheExactBytes(t *testing.T) {
 			deliverytest.Equal(t, "left out", leftOut, []string{"X-Token"})
 			deliverytest.Equal(t, "shows the private value", strings.Contains(script, "hush"), false)
 
-			ctx, cancel := context.WithTimeout(t.Context(), deliverytest.Patience)
+			ctx, cancel := context.WithTimeout(t.Context(), deliverytest.WaitTimeout)
 			defer cancel()
 			shell := exec.CommandContext(ctx, "sh")
 			// No proxy variable and no .curlrc may take the request elsewhere.

@@ -172,7 +172,7 @@ func newNeighbour(r *deliverytest.Rig) neighbour {
 	ctx := r.T.Context()
 	n := neighbour{Rig: r}
 	n.destination = r.Destination(deliverytest.NewReceiver(r.T,
-		deliverytest.Answer(http.StatusNotFound)).URL + "/" + private)
+		deliverytest.RespondWith(http.StatusNotFound)).URL + "/" + private)
 	n.object = model.ObjectKey{Kind: "order", ID: "ord_vizinho"}
 	from := r.Origin()
 	from.RequestID = "req_vizinho"

@@ -63,7 +63,7 @@ func (cmd ownerAddCommand) Run(c *console) error {
 	})
 }
 
-func printAdmission(out io.Writer, a model.Admission) {
+func printAdmission(out io.Writer, a model.AddMemberResult) {
 	if a.IsNewWorkspace {
 		fmt.Fprintf(out, "Created the workspace %q (%s).\n", a.Workspace.Name, a.Workspace.ID)
 	}
@@ -107,7 +107,7 @@ func (cmd ownerRemoveCommand) Run(c *console) error {
 		}
 		fmt.Fprintf(c.stdout, "%s is out of the team. Its page lists any secrets that they saw.\n", member.Email)
 		for _, key := range keys {
-			if key.Maker.PersonSeq == member.Seq {
+			if key.Creator.PersonSeq == member.Seq {
 				fmt.Fprintf(c.stdout, "They made the key %s, which works until \"arauto key revoke\".\n", key.ID)
 			}
 		}

@@ -37,7 +37,7 @@ func (cmd checkCommand) checkSite(ctx context.Context, report *checkReport, site
 	case cmd.PublicURL == "":
 		report.note(aboutSite, "it is taken from --addr, and links in mail and for the portal lead there",
 			"If people come by another address, give that in --public-url.")
-	case !takesSecureCookies(site):
+	case !acceptsSecureCookies(site):
 		report.note(aboutSite, "it is plain http, so passwords and API keys cross the network unencrypted",
 			"Put a TLS proxy in front, and give its https address in --public-url.")
 	}

@@ -40,7 +40,7 @@ func (cmd keyListCommand) Run(c *console) error {
 		}
 		table := tabwriter.NewWriter(c.stdout, 0, 0, 2, ' ', 0)
 		for _, key := range keys {
-			maker := cmp.Or(key.Maker.Name, string(key.Maker.Kind), "unknown")
+			maker := cmp.Or(key.Creator.Name, string(key.Creator.Kind), "unknown")
 			fmt.Fprintf(table, "%s\t%s\t…%s\tcreated=%s\tby=%s\tused=%s\t%s\n", key.ID, key.Scope, key.Hint,
 				timeOrUnknown(key.CreatedAt), maker, timeOrUnknown(key.LastUsedAt), key.Name)
 		}

@@ -78,7 +78,7 @@ func (f platformFlags) portal(publicURL *url.URL) (dashboard.Portal, error) {
 		}
 		portal.FrameAncestors = append(portal.FrameAncestors, origin)
 	}
-	if len(portal.FrameAncestors) > 0 && !takesSecureCookies(publicURL) {
+	if len(portal.FrameAncestors) > 0 && !acceptsSecureCookies(publicURL) {
 		return dashboard.Portal{}, errors.New(
 			"--frame-ancestors needs an https --public-url, as browsers keep only Secure cookies in a frame")
 	}
@@ -88,8 +88,8 @@ func (f platformFlags) portal(publicURL *url.URL) (dashboard.Portal, error) {
 // originForm is what frame-ancestors can name: a scheme, a host or all its subdomains, and perhaps a port.
 var originForm = regexp.MustCompile(`^https?://(\*\.)?[a-z0-9-]+(\.[a-z0-9-]+)*(:[0-9]{1,5})?$`)
 
-// takesSecureCookies reports whether browsers accept Secure cookies from site: over https, or on loopback.
-func takesSecureCookies(site *url.URL) bool {
+// acceptsSecureCookies reports whether browsers accept Secure cookies from site: over https, or on loopback.
+func acceptsSecureCookies(site *url.URL) bool {
 	host := site.Hostname()
 	return site.Scheme == "https" || net.ParseIP(host).IsLoopback() || strings.HasSuffix("."+host, ".localhost")
 }

@@ -194,5 +194,5 @@ func AudienceOf(actor model.Actor) endpoint.Audience {
 	if Allows(actor, ManageDestinations) {
 		return endpoint.Editor
 	}
-	return endpoint.Anyone
+	return endpoint.AudiencePublic
 }

@@ -106,7 +106,7 @@ func TestEveryOperationAsksTheTable(t *testing.T) {
 
 func TestAnOperationRefusesARowOfAnotherWorkspace(t *testing.T) {
 	r := deliverytest.New(t, storetest.MigratedSQLite(t))
-	_, d := r.Receiving(deliverytest.Answer(200))
+	_, d := r.Receiving(deliverytest.RespondWith(200))
 	e := r.Deliver()
 	_, neighbour := r.NewWorkspace("Outra")
 	checked := 0
@@ -140,7 +140,7 @@ func TestNobodyCanSignTheEventOfAnotherWorkspace(t *testing.T) {
 	r := deliverytest.New(t, storetest.MigratedSQLite(t))
 	foreign := r.Publish("order.created")
 	r.Workspace, r.Owner = r.NewWorkspace("Outra")
-	_, own := r.Receiving(deliverytest.Answer(200))
+	_, own := r.Receiving(deliverytest.RespondWith(200))
 	_, err := r.Service.SignNow(t.Context(), r.Owner, own, foreign)
 	deliverytest.ErrorIs(t, "signing", err, model.ErrNotFound)
 }

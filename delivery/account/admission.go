@@ -37,14 +37,14 @@ func (s *Service) KeepsPassword(ctx context.Context, actor model.Actor, email st
 
 // AddMember puts someone into a team, or gives a member another role. The
 // operator vouches for the address, so an unverified account under it is replaced.
-func (s *Service) AddMember(ctx context.Context, actor model.Actor, n NewMember) (model.Admission, error) {
+func (s *Service) AddMember(ctx context.Context, actor model.Actor, n NewMember) (model.AddMemberResult, error) {
 	if err := access.Check(actor, access.ManageAccounts); err != nil {
-		return model.Admission{}, err
+		return model.AddMemberResult{}, err
 	}
 	keepsPassword, err := s.KeepsPassword(ctx, actor, n.Email)
 	// An invalid address is reported below, together with the other fields' problems.
 	if err != nil && len(problem.All(err)) == 0 {
-		return model.Admission{}, err
+		return model.AddMemberResult{}, err
 	}
 	existing, err := s.FindWorkspace(ctx, actor, n.Workspace)
 	isNewName := errors.Is(err, problem.NoSuchWorkspace) && !workspaceID.MatchString(normalizeName(n.Workspace))
@@ -52,11 +52,11 @@ func (s *Service) AddMember(ctx context.Context, actor model.Actor, n NewMember)
 	case err == nil:
 		n.Workspace = existing.Name // An external id may be longer than a name can be.
 	case !isNewName:
-		return model.Admission{}, err
+		return model.AddMemberResult{}, err
 	}
 	w, member, err := s.prepareMember(ctx, n, keepsPassword)
 	if err != nil {
-		return model.Admission{}, err
+		return model.AddMemberResult{}, err
 	}
 	if !isNewName {
 		w = existing

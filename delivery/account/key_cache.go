@@ -34,7 +34,7 @@ type cachedKey struct {
 
 // get returns a cached key, and whether it may be used. Half way through the TTL it gives one caller a miss, so that a
 // busy key is refreshed once and not by all its requests when it expires.
-func (c *keyCache) get(hash []byte) (key model.Key, isLeased bool) {
+func (c *keyCache) get(hash []byte) (key model.Key, isCached bool) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	cached := c.byHash[string(hash)]
@@ -49,17 +49,17 @@ func (c *keyCache) get(hash []byte) (key model.Key, isLeased bool) {
 
 // put caches a key whose look-up began at askedAt, and reports whether the caller should record the key's use. That is
 // true for at most one of several concurrent look-ups.
-func (c *keyCache) put(hash []byte, key model.Key, askedAt time.Time, now model.Millis) (shouldNoteUse bool) {
+func (c *keyCache) put(hash []byte, key model.Key, askedAt time.Time, now model.Millis) (shouldRecordUse bool) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	if c.byHash == nil || len(c.byHash) >= maxCachedKeys {
 		c.byHash = map[string]cachedKey{}
 	}
 	key.LastUsedAt = max(key.LastUsedAt, c.byHash[string(hash)].LastUsedAt)
-	shouldNoteUse = key.LastUsedAt.Add(keyUseWriteInterval) <= now
-	if shouldNoteUse {
+	shouldRecordUse = key.LastUsedAt.Add(keyUseWriteInterval) <= now
+	if shouldRecordUse {
 		key.LastUsedAt = now
 	}
 	c.byHash[string(hash)] = cachedKey{Key: key, expiresAt: askedAt.Add(keyCacheTTL)}
-	return shouldNoteUse
+	return shouldRecordUse
 }

@@ -46,7 +46,7 @@ func (s *Service) CreateKey(ctx context.Context, actor model.Actor, name string,
 		Name:         name,
 		Scope:        scope,
 		Hint:         token[len(token)-keyHintLength:],
-		Maker:        actor,
+		Creator:      actor,
 		CreatedAt:    s.now(),
 	}
 	err := s.people.AddKey(ctx, key, ident.Hash(token), MaxKeys)
@@ -69,7 +69,7 @@ func (s *Service) Keys(ctx context.Context, actor model.Actor) ([]model.Key, err
 		return nil, err
 	}
 	for i, key := range keys {
-		keys[i].Maker = key.Maker.AsShownTo(actor)
+		keys[i].Creator = key.Creator.AsShownTo(actor)
 	}
 	isHidden := func(key model.Key) bool { return !access.Allows(actor, access.ForKeys(key.Scope)) }
 	return slices.DeleteFunc(keys, isHidden), nil
@@ -104,7 +104,7 @@ func (s *Service) RevokeKey(ctx context.Context, actor model.Actor, id string) e
 // KeyByToken finds the key that a request presents.
 func (s *Service) KeyByToken(ctx context.Context, token string) (model.Key, error) {
 	hash := ident.Hash(token)
-	if key, isLeased := s.keys.get(hash); isLeased {
+	if key, isCached := s.keys.get(hash); isCached {
 		return key, nil
 	}
 	askedAt := time.Now()

@@ -51,9 +51,9 @@ func TestAKeyKnowsItsMakerAndWritesItsUseOnceAMinute(t *testing.T) {
 			return listedFor(r.Owner).LastUsedAt
 		}
 		unused := listedFor(r.Owner)
-		deliverytest.Equal(t, "maker and use", []any{unused.Maker.Name, unused.LastUsedAt.IsSet()}, []any{email, false})
+		deliverytest.Equal(t, "maker and use", []any{unused.Creator.Name, unused.LastUsedAt.IsSet()}, []any{email, false})
 		portal := model.Visitor{Workspace: r.Workspace}.Actor()
-		deliverytest.Equal(t, "the maker, to a portal visitor", listedFor(portal).Maker.Name, "")
+		deliverytest.Equal(t, "the maker, to a portal visitor", listedFor(portal).Creator.Name, "")
 		first := useAfter(time.Hour)
 		deliverytest.Equal(t, "the first use", first, model.At(r.Clock.Now()))
 		deliverytest.Equal(t, "within the minute", useAfter(59*time.Second), first)

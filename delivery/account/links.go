@@ -83,8 +83,8 @@ func (s *Service) CheckLink(ctx context.Context, token string, purpose model.Lin
 	return link, linkProblem(err)
 }
 
-// Enter uses up a sign-in link, and signs its holder in.
-func (s *Service) Enter(ctx context.Context, from Client, token string) (SignIn, error) {
+// SignInByLink uses up a sign-in link, and signs its holder in.
+func (s *Service) SignInByLink(ctx context.Context, from Client, token string) (SignIn, error) {
 	link, err := s.CheckLink(ctx, token, model.SignInLink)
 	if err != nil {
 		return SignIn{}, err

@@ -23,7 +23,7 @@ func TestTheInstallationIsClaimedOnceAndOnlyByASetupLink(t *testing.T) {
 		r.Must(err)
 		deliverytest.ErrorIs(t, "without a link", errorOf(r.Accounts.SetUp(t.Context(), home, "", ana)), problem.LinkExpired)
 		deliverytest.ErrorIs(t, "as a sign-in link",
-			errorOf(r.Accounts.Enter(t.Context(), home, tokenOf(*second))), problem.LinkExpired)
+			errorOf(r.Accounts.SignInByLink(t.Context(), home, tokenOf(*second))), problem.LinkExpired)
 		deliverytest.ErrorIs(t, "a mistake in the form",
 			errorOf(r.Accounts.SetUp(t.Context(), home, tokenOf(*second), account.NewMember{})), problem.Required)
 		r.Must(errorOf(r.Accounts.SetUp(t.Context(), home, tokenOf(*second), ana)))
@@ -49,7 +49,7 @@ func TestASignInLinkAdmitsOneOfManyAndExpires(t *testing.T) {
 		var admitted atomic.Int32
 		for range 10 {
 			group.Go(func() {
-				if errorOf(r.Accounts.Enter(t.Context(), home, tokenOf(link))) == nil {
+				if errorOf(r.Accounts.SignInByLink(t.Context(), home, tokenOf(link))) == nil {
 					admitted.Add(1)
 				}
 			})
@@ -58,6 +58,6 @@ func TestASignInLinkAdmitsOneOfManyAndExpires(t *testing.T) {
 		deliverytest.Equal(t, "admitted", admitted.Load(), 1)
 		r.Advance(24 * time.Hour)
 		deliverytest.ErrorIs(t, "a day later",
-			errorOf(r.Accounts.Enter(t.Context(), home, tokenOf(unused))), problem.LinkExpired)
+			errorOf(r.Accounts.SignInByLink(t.Context(), home, tokenOf(unused))), problem.LinkExpired)
 	})
 }

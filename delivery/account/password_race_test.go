@@ -73,7 +73,7 @@ func TestNothingGrantedBesideAPasswordChangeOutlivesIt(t *testing.T) {
 					return errorOf(r.Store.People.AddSignIn(ctx, signIn, owner.PasswordHash))
 				},
 				func(ctx context.Context) (err error) {
-					byLink, err = r.Accounts.Enter(ctx, home, tokenOf(link))
+					byLink, err = r.Accounts.SignInByLink(ctx, home, tokenOf(link))
 					return err
 				})
 			for way, token := range map[string]string{"password": byPassword, "link": byLink.Token} {

@@ -81,7 +81,7 @@ func TestAResetChangesThePasswordOnceAndSignsEveryoneOut(t *testing.T) {
 		token := resetToken(r)
 		spare := resetToken(r)
 		before := signIn(r)
-		deliverytest.ErrorIs(t, "as a sign-in link", errorOf(r.Accounts.Enter(t.Context(), home, token)), problem.LinkExpired)
+		deliverytest.ErrorIs(t, "as a sign-in link", errorOf(r.Accounts.SignInByLink(t.Context(), home, token)), problem.LinkExpired)
 		deliverytest.ErrorIs(t, "a short password",
 			errorOf(r.Accounts.ResetPassword(t.Context(), home, token, "short")), problem.ShortPassword)
 		after, err := r.Accounts.ResetPassword(t.Context(), home, token, chosenPassword)

@@ -33,7 +33,7 @@ func TestNoKeyExceedsItsMaker(t *testing.T) {
 		isPointedOut := func() bool {
 			keys, err := r.Accounts.Keys(t.Context(), r.Owner)
 			r.Must(err)
-			return slices.ContainsFunc(keys, func(k model.Key) bool { return k.ExceedsMaker })
+			return slices.ContainsFunc(keys, func(k model.Key) bool { return k.ExceedsCreatorRole })
 		}
 		deliverytest.Equal(t, "while she is an owner", isPointedOut(), false)
 		r.Must(r.Accounts.ChangeRole(t.Context(), r.Owner, partner.ID, model.RoleDeveloper, ""))

@@ -133,7 +133,7 @@ func TestRemovingSomeoneEndsTheirAccessHereAndNowhereElse(t *testing.T) {
 
 func TestOwnerAddKeepsAVerifiedPasswordAndSaysWhatItDid(t *testing.T) {
 	deliverytest.Each(t, func(t *testing.T, r *deliverytest.Rig) {
-		add := func(workspace string, role model.Role) (model.Admission, error) {
+		add := func(workspace string, role model.Role) (model.AddMemberResult, error) {
 			return r.Accounts.AddMember(t.Context(), model.CommandLine(),
 				account.NewMember{Workspace: workspace, Email: email, Password: "an ignored one", Role: role})
 		}
@@ -145,7 +145,7 @@ func TestOwnerAddKeepsAVerifiedPasswordAndSaysWhatItDid(t *testing.T) {
 		fresh, err := add("Nova", "")
 		r.Must(err)
 		for name, c := range map[string]struct {
-			got  model.Admission
+			got  model.AddMemberResult
 			want string
 		}{"first": {first, "false true  support"}, "again": {again, "false true support developer"}, "new": {fresh, "true true  owner"}} {
 			got := fmt.Sprintf("%t %t %s %s", c.got.IsNewWorkspace, c.got.KeptPassword, c.got.EarlierRole, c.got.Role)

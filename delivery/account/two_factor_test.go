@@ -67,7 +67,7 @@ func TestNoWayInPassesByTheCode(t *testing.T) {
 			r.Must(err)
 			deliverytest.Equal(t, way+" awaits a code", step.AwaitsCode, true)
 			deliverytest.ErrorIs(t, way+" alone", errorOf(r.Accounts.Visitor(ctx, step.Token)), model.ErrNotFound)
-			deliverytest.ErrorIs(t, way+" as a link", errorOf(r.Accounts.Enter(ctx, home, step.Token)), problem.LinkExpired)
+			deliverytest.ErrorIs(t, way+" as a link", errorOf(r.Accounts.SignInByLink(ctx, home, step.Token)), problem.LinkExpired)
 			signIn, err := r.Accounts.ConfirmCode(ctx, home, step.Token, r.NextCode(secret))
 			r.Must(err)
 			deliverytest.Equal(t, way+" with the code", visitorOf(r, signIn.SignIn).Person.Email, email)

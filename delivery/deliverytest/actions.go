@@ -143,7 +143,7 @@ func (r *Rig) Receiving(handler http.HandlerFunc, types ...string) (*Receiver, m
 // Edit changes a destination.
 func (r *Rig) Edit(d model.Destination, edits ...option.Edit) model.Destination {
 	r.T.Helper()
-	d, err := r.Service.SaveDestination(context.Background(), r.Owner, d.ID, delivery.Review{}, edits...)
+	d, err := r.Service.SaveDestination(context.Background(), r.Owner, d.ID, delivery.EditPreconditions{}, edits...)
 	r.Must(err)
 	return d
 }

@@ -58,7 +58,7 @@ func (r *Rig) SignInLink(member model.Member) account.Link {
 // SignIn returns a new sign-in of a member, which awaits a code if they have two-factor sign-in.
 func (r *Rig) SignIn(member model.Member) account.SignIn {
 	r.T.Helper()
-	signIn, err := r.Accounts.Enter(context.Background(), account.Client{}, path.Base(r.SignInLink(member).Path))
+	signIn, err := r.Accounts.SignInByLink(context.Background(), account.Client{}, path.Base(r.SignInLink(member).Path))
 	r.Must(err)
 	return signIn
 }

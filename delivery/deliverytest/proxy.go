@@ -61,13 +61,13 @@ func (p *Proxy) Handle(answer func(net.Conn, *http.Request)) {
 	p.answer = answer
 }
 
-// Say makes the proxy respond with a text and close the connection.
-func (p *Proxy) Say(text string) {
+// RespondRaw makes the proxy respond with a text and close the connection.
+func (p *Proxy) RespondRaw(text string) {
 	p.Handle(func(conn net.Conn, _ *http.Request) { _, _ = io.WriteString(conn, text) })
 }
 
-// Asked returns the method and target of each request so far.
-func (p *Proxy) Asked() []string {
+// Requests returns the method and target of each request so far.
+func (p *Proxy) Requests() []string {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	return slices.Clone(p.asked)
@@ -75,7 +75,7 @@ func (p *Proxy) Asked() []string {
 
 func (p *Proxy) serve(conn net.Conn) {
 	defer conn.Close()
-	_ = conn.SetDeadline(time.Now().Add(Patience))
+	_ = conn.SetDeadline(time.Now().Add(WaitTimeout))
 	request, err := http.ReadRequest(bufio.NewReader(conn))
 	if err != nil {
 		return

@@ -39,8 +39,8 @@ type Receiver struct {
 	arrived chan struct{}
 }
 
-// Answer returns a handler that answers with a status.
-func Answer(status int) http.HandlerFunc {
+// RespondWith returns a handler that answers with a status.
+func RespondWith(status int) http.HandlerFunc {
 	return func(w http.ResponseWriter, _ *http.Request) { w.WriteHeader(status) }
 }
 
@@ -118,7 +118,7 @@ func (r *Receiver) Requests() []Request { return r.Await(0) }
 // Await returns the requests once at least n have arrived.
 func (r *Receiver) Await(n int) []Request {
 	r.t.Helper()
-	giveUp := time.After(Patience)
+	giveUp := time.After(WaitTimeout)
 	for {
 		r.mu.Lock()
 		requests := slices.Clip(r.requests)

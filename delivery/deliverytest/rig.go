@@ -27,8 +27,8 @@ import (
 	"github.com/arauto-webhooks/arauto/store/storetest"
 )
 
-// Patience is how long a test waits for a signal before it fails.
-const Patience = 60 * time.Second
+// WaitTimeout is how long a test waits for a signal before it fails.
+const WaitTimeout = 60 * time.Second
 
 // OutageAfter is how long a rig's destination must fail for its next success to start a catch-up.
 const OutageAfter = 15 * time.Minute
@@ -76,7 +76,7 @@ func New(t testing.TB, database storetest.Database) *Rig {
 	r.Sending = send.Config{
 		Box:     secret.NewBox(r.Key),
 		Clock:   r.Clock,
-		Timeout: Patience,
+		Timeout: WaitTimeout,
 		Guard:   endpoint.Guard{Allowed: []netip.Prefix{netip.MustParsePrefix("127.0.0.1/32")}},
 		Network: send.Network{Lookup: lookup, Roots: trusted().Pool()},
 	}
@@ -147,7 +147,7 @@ func (r *Rig) Restart() {
 // Drain waits until everything that is due has been sent and recorded.
 func (r *Rig) Drain() {
 	r.T.Helper()
-	ctx, cancel := context.WithTimeout(context.Background(), Patience)
+	ctx, cancel := context.WithTimeout(context.Background(), WaitTimeout)
 	defer cancel()
 	r.Must(r.dispatcher.Drain(ctx))
 }

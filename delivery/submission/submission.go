@@ -22,8 +22,8 @@ import (
 )
 
 const (
-	// KeptFor is how long a response or a draft is stored.
-	KeptFor = 10 * time.Minute
+	// ResponseTTL is how long a response or a draft is stored.
+	ResponseTTL = 10 * time.Minute
 	// runTimeout is how long a submission may run before its node is presumed dead.
 	runTimeout = 30 * time.Second
 	// A duplicate polls for the first request's outcome, with backoff.
@@ -125,7 +125,7 @@ func (l *Ledger) Release(ctx context.Context, id ID) error {
 
 // SaveDraft stores a draft, replacing any other with that id.
 func (l *Ledger) SaveDraft(ctx context.Context, id ID, draft []byte) error {
-	return l.save(ctx, id, model.SubmissionDraft, draft, l.now().Add(KeptFor))
+	return l.save(ctx, id, model.SubmissionDraft, draft, l.now().Add(ResponseTTL))
 }
 
 // TakeDraft returns a draft and deletes it, or returns nil if none is stored.
@@ -145,19 +145,19 @@ func (l *Ledger) save(
 ) error {
 	now := l.now()
 	return l.store.SaveSubmission(ctx, model.Submission{
-		IDHash:    id.hash(),
-		State:     state,
-		StartedAt: now,
-		Kept:      id.box().Seal(plain, "a submission"),
-		KeptUntil: now.Add(KeptFor),
-		ExpiresAt: expiresAt,
+		IDHash:           id.hash(),
+		State:            state,
+		StartedAt:        now,
+		Payload:          id.box().Seal(plain, "a submission"),
+		PayloadExpiresAt: now.Add(ResponseTTL),
+		ExpiresAt:        expiresAt,
 	})
 }
 
 // decrypt returns the stored response or draft, or nil if it has expired, even if no job has erased it yet.
 func (l *Ledger) decrypt(id ID, found model.Submission) ([]byte, error) {
-	if found.KeptUntil <= l.now() {
+	if found.PayloadExpiresAt <= l.now() {
 		return nil, nil
 	}
-	return id.box().Open(found.Kept, "a submission")
+	return id.box().Open(found.Payload, "a submission")
 }

@@ -73,8 +73,8 @@ type AlertValidity int
 
 // What is done with an alert.
 const (
-	// AlertIsTrue means that the alert is mailed.
-	AlertIsTrue AlertValidity = iota
+	// AlertIsValid means that the alert is mailed.
+	AlertIsValid AlertValidity = iota
 	// AlertIsUncertain postpones the alert until further attempts show whether it is true.
 	AlertIsUncertain
 	// AlertIsStale means that the alert is dropped.

@@ -9,13 +9,13 @@ type BacklogSnapshot struct {
 	LastSeq int64
 }
 
-// ErrMoreWaiting refuses to skip a backlog that holds deliveries which the owner was not shown.
-var ErrMoreWaiting = errors.New("deliveries are waiting that were not shown")
+// ErrBacklogGrew refuses to skip a backlog that holds deliveries which the owner was not shown.
+var ErrBacklogGrew = errors.New("deliveries are waiting that were not shown")
 
-// CheckSince returns ErrMoreWaiting if the backlog has gained deliveries since the snapshot that the owner was shown.
+// CheckSince returns ErrBacklogGrew if the backlog has gained deliveries since the snapshot that the owner was shown.
 func (w BacklogSnapshot) CheckSince(seen BacklogSnapshot) error {
 	if w.Count > seen.Count || w.LastSeq > seen.LastSeq {
-		return ErrMoreWaiting
+		return ErrBacklogGrew
 	}
 	return nil
 }

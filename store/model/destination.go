@@ -124,9 +124,9 @@ type Health struct {
 	// IncidentAt is the start of the outage that owners were alerted to, or 0 once it has ended.
 	IncidentAt Millis
 
-	// AlertedPausedAt and AlertedCertificateEnd are the PausedAt and the CertificateExpiresAt that an alert has
+	// AlertedPausedAt and AlertedCertificateExpiry are the PausedAt and the CertificateExpiresAt that an alert has
 	// covered.
-	AlertedPausedAt, AlertedCertificateEnd Millis
+	AlertedPausedAt, AlertedCertificateExpiry Millis
 	// ChallengedAt is when a firewall last sent a 2xx challenge, or 0 once an attempt has reached the application.
 	ChallengedAt Millis
 	// RetryAfterUntil is the end of the last wait that the receiver asked for.

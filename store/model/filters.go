@@ -32,8 +32,8 @@ type FilterResults struct {
 
 // Of returns the result for one version of a destination's filters, or ErrStaleFilters.
 func (v FilterResults) Of(version FiltersVersion) (passes bool, err error) {
-	place, isJudged := v.Indexes[version]
-	if !isJudged {
+	place, wasEvaluated := v.Indexes[version]
+	if !wasEvaluated {
 		return false, ErrStaleFilters
 	}
 	return v.Passes[place], nil

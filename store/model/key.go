@@ -25,11 +25,11 @@ type Key struct {
 	Scope        Scope
 	// Hint is the token's last characters, by which an owner recognises it.
 	Hint string
-	// Maker holds a kind, a name and, for a member, PersonSeq. It is zero for a key of the first release.
-	Maker Actor
-	// ExceedsMaker marks a full key made by a person who is not currently an owner. Only lists set it.
-	ExceedsMaker bool
-	CreatedAt    Millis
+	// Creator holds a kind, a name and, for a member, PersonSeq. It is zero for a key of the first release.
+	Creator Actor
+	// ExceedsCreatorRole marks a full key made by a person who is not currently an owner. Only lists set it.
+	ExceedsCreatorRole bool
+	CreatedAt          Millis
 	// LastUsedAt is accurate to about a minute.
 	LastUsedAt Millis
 }

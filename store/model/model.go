@@ -31,5 +31,5 @@ var (
 	ErrPasswordChanged    = errors.New("the password has changed since it was checked")
 	ErrRoleChanged        = errors.New("the actor's role has changed since it was checked")
 	ErrTestEvent          = errors.New("a test event has only one destination")
-	ErrStaleFilters       = errors.New("the event has not been held to a destination's filters")
+	ErrStaleFilters       = errors.New("a destination's filters have changed since they were evaluated for the event")
 )

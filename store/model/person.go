@@ -59,8 +59,8 @@ type Membership struct {
 	IsLastOwner bool
 }
 
-// Admission is the result of adding a member from the command line.
-type Admission struct {
+// AddMemberResult is the result of adding a member from the command line.
+type AddMemberResult struct {
 	Member
 	Workspace      Workspace
 	IsNewWorkspace bool

@@ -9,8 +9,8 @@ type RecoveryKind string
 const (
 	// RecoverUndelivered is for failed and skipped deliveries.
 	RecoverUndelivered RecoveryKind = ""
-	// RecoverOwed is for everything not delivered, except tests and backlogs that the owner chose to skip.
-	RecoverOwed RecoveryKind = "owed"
+	// RecoverNeedingResend is for everything not delivered, except tests and backlogs that the owner chose to skip.
+	RecoverNeedingResend RecoveryKind = "owed"
 	// RecoverChosen is for deliveries that were named one by one.
 	RecoverChosen RecoveryKind = "chosen"
 	// RecoverChallenged is for deliveries whose 2xx response was a firewall's challenge.
@@ -30,7 +30,7 @@ type Selection struct {
 	Retrying bool
 	// Missed adds events that match the destination but never had a delivery to it.
 	Missed bool
-	// Dropped adds, to RecoverOwed, the backlogs that the owner chose to skip.
+	// Dropped adds, to RecoverNeedingResend, the backlogs that the owner chose to skip.
 	Dropped bool
 	// CountedAt is when a page counted the selection and found Counted deliveries. If it is set, the recovery sends at
 	// most that many, and none that was received or failed since.

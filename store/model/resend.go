@@ -43,33 +43,33 @@ func (c ResendCandidates) Count(outcome Outcome) int {
 
 // ShownDelivery is a delivery as a page showed it, which a form carries so that it acts on nothing else.
 type ShownDelivery struct {
-	Seq        int64
-	Cycle      int
-	HadArrived bool
+	Seq          int64
+	Cycle        int
+	WasDelivered bool
 }
 
 // AsShown returns the delivery's current state, for a form to carry.
 func (d Delivery) AsShown() ShownDelivery {
-	return ShownDelivery{Seq: d.Seq, Cycle: d.Cycle, HadArrived: d.Outcome() == Delivered}
+	return ShownDelivery{Seq: d.Seq, Cycle: d.Cycle, WasDelivered: d.Outcome() == Delivered}
 }
 
-// arrivedMark is the suffix that encodes HadArrived: the delivery was shown as delivered.
-const arrivedMark = "a"
+// deliveredSuffix is the suffix that encodes WasDelivered: the delivery was shown as delivered.
+const deliveredSuffix = "a"
 
 // String encodes the delivery compactly, since one form carries up to MaxResendCandidates of them.
 func (s ShownDelivery) String() string {
 	text := strconv.FormatInt(s.Seq, 10) + "." + strconv.Itoa(s.Cycle)
-	if s.HadArrived {
-		return text + arrivedMark
+	if s.WasDelivered {
+		return text + deliveredSuffix
 	}
 	return text
 }
 
 // ParseShownDelivery is the inverse of ShownDelivery.String.
 func ParseShownDelivery(text string) (ShownDelivery, bool) {
-	numbers, hadArrived := strings.CutSuffix(text, arrivedMark)
+	numbers, wereDelivered := strings.CutSuffix(text, deliveredSuffix)
 	seqText, cycleText, _ := strings.Cut(numbers, ".")
 	seq, seqErr := strconv.ParseInt(seqText, 10, 64)
 	cycle, cycleErr := strconv.Atoi(cycleText)
-	return ShownDelivery{Seq: seq, Cycle: cycle, HadArrived: hadArrived}, seqErr == nil && cycleErr == nil
+	return ShownDelivery{Seq: seq, Cycle: cycle, WasDelivered: wereDelivered}, seqErr == nil && cycleErr == nil
 }

@@ -32,8 +32,8 @@ const (
 // DestinationStats is a destination with what it has and has not received.
 type DestinationStats struct {
 	Destination
-	// Kept counts all its deliveries that retention has not removed.
-	Kept DeliveryCounts
+	// Retained counts all its deliveries that retention has not removed.
+	Retained DeliveryCounts
 	// NeedResend counts the deliveries not delivered, except tests and backlogs that the owner chose to skip.
 	NeedResend int
 	// Retrying counts the deliveries, other than tests, that wait for a retry. It stops at CountCap.
@@ -49,7 +49,7 @@ type DestinationStats struct {
 }
 
 // Missing counts what the destination has yet to receive, whether it is on its way or needs a resend.
-func (s DestinationStats) Missing() int { return s.Kept.OnTheWay + s.NeedResend }
+func (s DestinationStats) Missing() int { return s.Retained.OnTheWay + s.NeedResend }
 
 // State says how the destination is doing. Where several things are true, it names the one that matters most.
 func (s DestinationStats) State(now Millis) State {

@@ -18,8 +18,8 @@ type Submission struct {
 	IDHash    []byte
 	State     SubmissionState
 	StartedAt Millis
-	// Kept is the response or the draft, encrypted. It is erased at KeptUntil, and the record at ExpiresAt.
-	Kept      []byte
-	KeptUntil Millis
-	ExpiresAt Millis
+	// Payload is the response or the draft, encrypted. It is erased at PayloadExpiresAt, and the record at ExpiresAt.
+	Payload          []byte
+	PayloadExpiresAt Millis
+	ExpiresAt        Millis
 }

@@ -16,7 +16,8 @@ const (
 
 func keyColumns(k *model.Key) []any {
 	return []any{
-		&k.Seq, &k.ID, &k.WorkspaceSeq, &k.Name, &k.Scope, &k.Hint, &k.Maker.Kind, &k.Maker.Name, &k.Maker.PersonSeq,
+		&k.Seq, &k.ID, &k.WorkspaceSeq, &k.Name, &k.Scope, &k.Hint,
+		&k.Creator.Kind, &k.Creator.Name, &k.Creator.PersonSeq,
 		&k.CreatedAt, &k.LastUsedAt,
 	}
 }
@@ -25,7 +26,7 @@ func keyColumns(k *model.Key) []any {
 func (s *Store) AddKey(ctx context.Context, key model.Key, tokenHash []byte, limit int) error {
 	return s.db.Write(ctx, "add an API key", func(tx *db.Tx) error {
 		// A request that was under way must not make a key once its member has been removed.
-		if err := lockTeam(tx, key.Maker); err != nil {
+		if err := lockTeam(tx, key.Creator); err != nil {
 			return err
 		}
 		tx.Lock(db.KeysLock(key.WorkspaceSeq))
@@ -38,9 +39,9 @@ func (s *Store) AddKey(ctx context.Context, key model.Key, tokenHash []byte, lim
 				id, workspace_seq, name, scope, hint, token_hash, maker_kind, maker_name, maker_seq, created_at)
 			VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10)`,
 			key.ID, key.WorkspaceSeq, key.Name, key.Scope, key.Hint, tokenHash,
-			key.Maker.Kind, key.Maker.Name, key.Maker.PersonSeq, key.CreatedAt)
+			key.Creator.Kind, key.Creator.Name, key.Creator.PersonSeq, key.CreatedAt)
 		audit.Record(tx, model.AuditEntry{
-			Action: model.ActionKeyCreated, Actor: key.Maker, Target: key.Target(),
+			Action: model.ActionKeyCreated, Actor: key.Creator, Target: key.Target(),
 			Changes: model.Changed("scope", "", key.Scope), At: key.CreatedAt,
 		})
 		return nil
@@ -61,7 +62,7 @@ func (s *Store) RecordKeyUse(ctx context.Context, id string, now model.Millis) e
 
 // Keys lists a workspace's keys, newest first.
 func (s *Store) Keys(ctx context.Context, workspace int64) ([]model.Key, error) {
-	columns := func(k *model.Key) []any { return append(keyColumns(k), &k.ExceedsMaker) }
+	columns := func(k *model.Key) []any { return append(keyColumns(k), &k.ExceedsCreatorRole) }
 	return db.ReadAll(ctx, s.db.ForPages, "list API keys", columns, `
 		SELECT `+keyFields+`, scope = 'full' AND maker_seq <> 0 AND NOT EXISTS (
 			SELECT 1 FROM memberships m

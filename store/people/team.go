@@ -220,7 +220,7 @@ func (s *Store) ChooseAlerts(ctx context.Context, person int64, workspaceID stri
 // DissolveTeam ends every membership of a workspace that is being deleted. It also deletes the account of anyone with
 // no other workspace who is a member, or whose last removal was from this team.
 func DissolveTeam(tx *db.Tx, workspace int64) error {
-	leavers, err := db.All(tx, db.Scalar[int64], `
+	orphanedAccounts, err := db.All(tx, db.Scalar[int64], `
 		SELECT person_seq FROM (
 			SELECT person_seq FROM memberships WHERE workspace_seq = $1
 			UNION
@@ -235,7 +235,7 @@ func DissolveTeam(tx *db.Tx, workspace int64) error {
 	tx.Exec(`
 		DELETE FROM secret_views WHERE destination_seq IN (SELECT seq FROM destinations WHERE workspace_seq = $1)`,
 		workspace)
-	for _, person := range leavers {
+	for _, person := range orphanedAccounts {
 		deleteAccount(tx, person)
 	}
 	return nil

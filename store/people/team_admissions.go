@@ -15,8 +15,8 @@ import (
 // new member becomes an owner.
 func (s *Store) AddMember(
 	ctx context.Context, actor model.Actor, w model.Workspace, fresh model.Member,
-) (model.Admission, error) {
-	return db.Write(ctx, s.db, "add a member", func(tx *db.Tx) (model.Admission, error) {
+) (model.AddMemberResult, error) {
+	return db.Write(ctx, s.db, "add a member", func(tx *db.Tx) (model.AddMemberResult, error) {
 		tx.Lock(db.PeopleLock())
 		return addMember(tx, actor, w, fresh)
 	})
@@ -26,36 +26,36 @@ func (s *Store) AddMember(
 // not valid. No set-up link is valid once the installation has an account.
 func (s *Store) AddFirstOwner(
 	ctx context.Context, linkHash []byte, w model.Workspace, fresh model.Member,
-) (model.Admission, error) {
-	return db.Write(ctx, s.db, "add the first owner", func(tx *db.Tx) (model.Admission, error) {
+) (model.AddMemberResult, error) {
+	return db.Write(ctx, s.db, "add the first owner", func(tx *db.Tx) (model.AddMemberResult, error) {
 		tx.Lock(db.PeopleLock())
 		if _, err := useLink(tx, linkHash, model.SetupLink, fresh.JoinedAt); err != nil {
-			return model.Admission{}, err
+			return model.AddMemberResult{}, err
 		}
 		return addMember(tx, fresh.Actor(), w, fresh)
 	})
 }
 
-func addMember(tx *db.Tx, actor model.Actor, w model.Workspace, fresh model.Member) (model.Admission, error) {
-	admission := model.Admission{Member: fresh, Workspace: w}
+func addMember(tx *db.Tx, actor model.Actor, w model.Workspace, fresh model.Member) (model.AddMemberResult, error) {
+	admission := model.AddMemberResult{Member: fresh, Workspace: w}
 	if w.Seq == 0 {
 		saved, err := ensureWorkspace(tx, w)
 		if err != nil {
-			return model.Admission{}, err
+			return model.AddMemberResult{}, err
 		}
 		admission.Workspace = saved
 		admission.IsNewWorkspace = saved.ID == w.ID
 	}
 	// The workspace may have been deleted since the caller found it.
 	if _, err := FindWorkspace(tx, admission.Workspace.Seq); err != nil {
-		return model.Admission{}, err
+		return model.AddMemberResult{}, err
 	}
 	admission.WorkspaceSeq = admission.Workspace.Seq
 	actor.WorkspaceSeq = admission.Workspace.Seq
 
 	earlier, err := db.Optional(findPersonByEmail(tx, fresh.Email))
 	if err != nil {
-		return model.Admission{}, err
+		return model.AddMemberResult{}, err
 	}
 	admission.KeptPassword = earlier != nil && earlier.IsVerified
 	admission.ReplacedAccount = earlier != nil && !earlier.IsVerified
@@ -65,12 +65,12 @@ func addMember(tx *db.Tx, actor model.Actor, w model.Workspace, fresh model.Memb
 		admission.Person, err = createAccount(tx, actor, fresh.Person, earlier)
 	}
 	if err != nil {
-		return model.Admission{}, err
+		return model.AddMemberResult{}, err
 	}
 
 	present, err := db.Optional(findMemberByEmail(tx, actor.WorkspaceSeq, fresh.Email))
 	if err != nil {
-		return model.Admission{}, err
+		return model.AddMemberResult{}, err
 	}
 	if present == nil {
 		admission.Role = cmp.Or(fresh.Role, model.RoleOwner)
@@ -79,7 +79,7 @@ func addMember(tx *db.Tx, actor model.Actor, w model.Workspace, fresh model.Memb
 	}
 	admission.Role = cmp.Or(fresh.Role, present.Role)
 	if present.Role == admission.Role && admission.KeptPassword {
-		return model.Admission{}, model.ErrAlreadyMember
+		return model.AddMemberResult{}, model.ErrAlreadyMember
 	}
 	tx.Exec(`UPDATE memberships SET inherited = FALSE WHERE id = $1`, present.ID)
 	admission.ID = present.ID

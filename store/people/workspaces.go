@@ -57,8 +57,8 @@ func checkUnique(tx *db.Tx, w model.Workspace) error {
 		}
 		return err
 	}
-	namesakes, err := findWorkspacesByName(tx, w.NameKey)
-	if slices.ContainsFunc(namesakes, func(other model.Workspace) bool { return other.Seq != w.Seq }) {
+	sameName, err := findWorkspacesByName(tx, w.NameKey)
+	if slices.ContainsFunc(sameName, func(other model.Workspace) bool { return other.Seq != w.Seq }) {
 		return model.ErrNameTaken
 	}
 	return err
@@ -78,12 +78,12 @@ func insertWorkspace(tx *db.Tx, w model.Workspace) (model.Workspace, error) {
 
 // ensureWorkspace returns the one workspace that has w's name, adding w if there is none.
 func ensureWorkspace(tx *db.Tx, w model.Workspace) (model.Workspace, error) {
-	namesakes, err := findWorkspacesByName(tx, w.NameKey)
+	sameName, err := findWorkspacesByName(tx, w.NameKey)
 	if err != nil {
 		return model.Workspace{}, err
 	}
-	if len(namesakes) == 1 {
-		return namesakes[0], nil
+	if len(sameName) == 1 {
+		return sameName[0], nil
 	}
 	return insertWorkspace(tx, w)
 }

@@ -42,7 +42,7 @@ func (p *Pool) takeAtOnce(workspace int64, amount int) bool {
 
 // Take waits until the workspace has room for an amount. If ctx ends first, it takes nothing.
 func (p *Pool) Take(ctx context.Context, amount int) error {
-	w := p.takeOrJoin(Workspace(ctx), amount)
+	w := p.takeOrEnqueue(Workspace(ctx), amount)
 	if w == nil {
 		return nil
 	}
@@ -55,8 +55,8 @@ func (p *Pool) Take(ctx context.Context, amount int) error {
 	}
 }
 
-// takeOrJoin takes amount and returns nil if there is room. Otherwise it queues a waiter and returns it.
-func (p *Pool) takeOrJoin(workspace int64, amount int) *waiter {
+// takeOrEnqueue takes amount and returns nil if there is room. Otherwise it queues a waiter and returns it.
+func (p *Pool) takeOrEnqueue(workspace int64, amount int) *waiter {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	if p.takeAtOnce(workspace, amount) {

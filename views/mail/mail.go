@@ -88,7 +88,7 @@ func catchUpResult(ctx context.Context, catchUp model.Recovery) string {
 	if catchUp.Delivered > 0 && catchUp.NotDelivered() == 0 {
 		return text.CaughtUp.In(ctx, catchUp.Delivered)
 	}
-	return text.MailTriedToCatchUp.In(ctx) + " " + text.Arrivals(ctx, catchUp)
+	return text.MailTriedToCatchUp.In(ctx) + " " + text.RecoveryOutcome(ctx, catchUp)
 }
 
 // failedCount returns a paragraph about the deliveries that ran out of attempts, if there are any.

@@ -56,7 +56,7 @@ var reportedHeaders = slices.Concat(
 func Report(ctx context.Context, a model.Attempt, to model.Destination) string {
 	// The report is made to be passed on, so even someone who may edit gets less than the whole address.
 	shared := *locale(ctx)
-	shared.Audience = min(shared.Audience, endpoint.Helper)
+	shared.Audience = min(shared.Audience, endpoint.AudienceReport)
 	ctx = WithLocale(ctx, &shared)
 
 	diagnosis := Diagnose(ctx, a, to)

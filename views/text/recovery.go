@@ -9,7 +9,7 @@ import (
 // Recovery.
 var (
 	FailedCount       = Plural{Phrase{"1 entrega falhou e só sai com um reenvio.", "1 delivery failed and needs a resend."}, Phrase{"%d entregas falharam e só saem com um reenvio.", "%d deliveries failed and need a resend."}}
-	OwedCount         = Plural{Phrase{"1 entrega não chegou e só sai com um reenvio.", "1 delivery has not arrived and needs a resend."}, Phrase{"%d entregas não chegaram e só saem com um reenvio.", "%d deliveries have not arrived and need a resend."}}
+	NeedResendCount   = Plural{Phrase{"1 entrega não chegou e só sai com um reenvio.", "1 delivery has not arrived and needs a resend."}, Phrase{"%d entregas não chegaram e só saem com um reenvio.", "%d deliveries have not arrived and need a resend."}}
 	NotArrivedCount   = Plural{Phrase{"1 entrega não chegou.", "1 delivery has not arrived."}, Phrase{"%d entregas não chegaram.", "%d deliveries have not arrived."}}
 	TestNewAddress    = Phrase{"Envie um teste para saber se o novo funciona.", "Send a test to find out whether the new one works."}
 	FixThenResend     = Phrase{"Depois de corrigir, clique em Reenviar todas.", "Once it is fixed, click Resend all."}
@@ -63,8 +63,8 @@ var (
 	ResentCount       = Plural{Phrase{"1 reenvio iniciado.", "1 resend started."}, Phrase{"%d reenvios iniciados.", "%d resends started."}}
 )
 
-// Arrivals says how many of the deliveries that a recovery resent were delivered, and how many were not.
-func Arrivals(ctx context.Context, r model.Recovery) string {
+// RecoveryOutcome says how many of the deliveries that a recovery resent were delivered, and how many were not.
+func RecoveryOutcome(ctx context.Context, r model.Recovery) string {
 	switch {
 	case r.Tried() == 0:
 		return nothingWasResent.In(ctx)

@@ -99,7 +99,7 @@ var (
 	SwitchWorkspace   = Phrase{"Trocar de espaço de trabalho", "Switch workspace"}
 	NoDestinationsYet = Phrase{"Nenhum destino ainda", "No destinations yet"}
 	OthersCreateThem  = Phrase{"Um proprietário ou desenvolvedor da equipe pode criar o primeiro.", "An owner or a developer in the team can create the first."}
-	OthersMendIt      = Phrase{"Quem altera e testa o destino é um proprietário ou desenvolvedor da equipe.", "It takes an owner or a developer in the team to change and test the destination."}
+	OthersCanFixIt    = Phrase{"Quem altera e testa o destino é um proprietário ou desenvolvedor da equipe.", "It takes an owner or a developer in the team to change and test the destination."}
 	YourWorkspaces    = Phrase{"Seus espaços de trabalho", "Your workspaces"}
 	NoAccess          = Phrase{"Sem acesso", "No access"}
 	NotYourWorkspace  = Phrase{"Esta página é de um espaço de trabalho ao qual você não tem acesso. Para entrar nele, peça um convite a um proprietário.", "This page belongs to a workspace that you have no access to. To get in, ask one of its owners for an invitation."}

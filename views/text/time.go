@@ -39,8 +39,8 @@ func RelativeTime(ctx context.Context, at model.Millis) string {
 	return Ago.In(ctx, TimeSince(ctx, at))
 }
 
-// TimeToCome formats a future time as "in 3 min", or as "now" if it is overdue.
-func TimeToCome(ctx context.Context, at model.Millis) string {
+// TimeUntil formats a future time as "in 3 min", or as "now" if it is overdue.
+func TimeUntil(ctx context.Context, at model.Millis) string {
 	return RelativeTime(ctx, max(at, model.At(locale(ctx).Now)))
 }
 

@@ -23,7 +23,7 @@ func TestOnlyHealthNeedsNoKey(t *testing.T) {
 func TestAScopeReachesOnlyItsRoutes(t *testing.T) {
 	r := newRig(t)
 	c := newClient(t, r)
-	_, d := r.Receiving(deliverytest.Answer(200))
+	_, d := r.Receiving(deliverytest.RespondWith(200))
 	e := r.Deliver()
 	destination := "/v1/destinations/" + d.ID
 	sent := "/v1/deliveries/" + r.History(e, d).ID()

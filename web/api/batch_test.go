@@ -30,7 +30,7 @@ func orderEvent(eventID, orderID string) string {
 func TestABatchIsStoredWholeAndInOrderOrNotAtAll(t *testing.T) {
 	deliverytest.Each(t, func(t *testing.T, r *deliverytest.Rig) {
 		c := newClient(t, r)
-		receiver, _ := r.Receiving(deliverytest.Answer(200))
+		receiver, _ := r.Receiving(deliverytest.RespondWith(200))
 		good := orderEvent("", "ord_1")
 		nested := func(levels int) string {
 			return `{"type":"order.created","data":{"object":{"id":"o","n":` +
@@ -95,7 +95,7 @@ func TestARepeatedBatchMakesNothingTwice(t *testing.T) {
 func TestLiveEventsGoAheadOfAnImport(t *testing.T) {
 	deliverytest.Each(t, func(t *testing.T, r *deliverytest.Rig) {
 		c := newClient(t, r)
-		receiver, d := r.Receiving(deliverytest.Answer(http.StatusOK))
+		receiver, d := r.Receiving(deliverytest.RespondWith(http.StatusOK))
 		r.Edit(d, option.MaxConcurrency.To(new(1.0)))
 		r.Act(r.Service.Pause, d)
 		bulk := c.with("Arauto-Priority", "Bulk")
@@ -110,10 +110,10 @@ func TestLiveEventsGoAheadOfAnImport(t *testing.T) {
 
 		// An import's retry is on time, and stays behind live events.
 		r.Drain()
-		receiver.Handle(deliverytest.Answer(http.StatusNotFound))
+		receiver.Handle(deliverytest.RespondWith(http.StatusNotFound))
 		bulk.post("/v1/events", order).expect(201)
 		r.Drain()
-		receiver.Handle(deliverytest.Answer(http.StatusOK))
+		receiver.Handle(deliverytest.RespondWith(http.StatusOK))
 		r.Act(r.Service.Pause, d)
 		r.Advance(2 * time.Minute)
 		live = c.post("/v1/events", order).text("id")
@@ -138,7 +138,7 @@ func TestAnImportLeavesSlotsForALiveEvent(t *testing.T) {
 func TestTheKeyOfABatchLastsAsLongAsItsEventsAndOutlastsTheirErasure(t *testing.T) {
 	deliverytest.Each(t, func(t *testing.T, r *deliverytest.Rig) {
 		c := newClient(t, r)
-		_, d := r.Receiving(deliverytest.Answer(200), "order.*")
+		_, d := r.Receiving(deliverytest.RespondWith(200), "order.*")
 		r.Act(r.Service.Pause, d)
 		send := func(key, order string) reply {
 			return c.with("Idempotency-Key", key).post(batchPath, batchOf(orderEvent("", order)))

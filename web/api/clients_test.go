@@ -51,7 +51,7 @@ func TestAPackedBodyIsTakenAndHeldToTheLimitsOnceUnpacked(t *testing.T) {
 func TestAPublishersOwnIDIsKeptAsItIs(t *testing.T) {
 	r := newRig(t)
 	c := newClient(t, r)
-	receiver, _ := r.Receiving(deliverytest.Answer(200))
+	receiver, _ := r.Receiving(deliverytest.RespondWith(200))
 	c.post("/v1/events", orderWith(`"id":"evt_Zx9-_a"`)).expect(201)
 	deliverytest.Equal(t, "the header", receiver.Await(1)[0].EventID(), "evt_Zx9-_a")
 	c.post("/v1/events", orderWith(`"id":"evt_Zx9-_a"`)).expect(200)
@@ -63,7 +63,7 @@ func TestAPublishersOwnIDIsKeptAsItIs(t *testing.T) {
 func TestATestTakesTheOwnersFieldsAndStaysMarked(t *testing.T) {
 	r := newRig(t)
 	c := newClient(t, r)
-	_, d := r.Receiving(deliverytest.Answer(200))
+	_, d := r.Receiving(deliverytest.RespondWith(200))
 	test := "/v1/destinations/" + d.ID + "/test"
 	sent := c.post(test, `{"type":"order.updated","object":{"id":"ord_9","status":"pending","total":19.90,"metadata":{"test":false,"a":1}}}`).
 		expect(202).has("object_id", "ord_9")

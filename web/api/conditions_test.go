@@ -18,8 +18,8 @@ func orderWithStatus(status string) string {
 func TestFiltersHoldOnEveryWayIn(t *testing.T) {
 	deliverytest.Each(t, func(t *testing.T, r *deliverytest.Rig) {
 		c := newClient(t, r)
-		_, picky := r.Receiving(deliverytest.Answer(200))
-		_, other := r.Receiving(deliverytest.Answer(200))
+		_, picky := r.Receiving(deliverytest.RespondWith(200))
+		_, other := r.Receiving(deliverytest.RespondWith(200))
 		path := "/v1/destinations/" + picky.ID
 		count := func(d model.Destination) int { return len(r.Deliveries(model.DeliveryFilter{DestinationID: d.ID})) }
 		c.patch(path, onlyPaid).has("filters.0.value", "paid")
@@ -51,7 +51,7 @@ func TestRecoveringMissedEventsHonoursFilters(t *testing.T) {
 			events = append(events, orderWithStatus(map[bool]string{true: "paid", false: "open"}[i%50 == 49 && i > 200]))
 		}
 		c.post("/v1/events/batch", batchOf(events...)).expect(201)
-		receiver, d := r.Receiving(deliverytest.Answer(200))
+		receiver, d := r.Receiving(deliverytest.RespondWith(200))
 		path := "/v1/destinations/" + d.ID
 		c.patch(path, onlyPaid).expect(200)
 		recovery := c.post(path+"/recover", `{"since":"2020-01-01T00:00:00Z","missed":true}`).has("total", "5")

@@ -40,8 +40,8 @@ func TestADeliveryShowsItsAttemptsOldestFirst(t *testing.T) {
 func TestEachDeliveryFilterNarrowsTheList(t *testing.T) {
 	r := newRig(t)
 	c := newClient(t, r)
-	_, healthy := r.Receiving(deliverytest.Answer(200), "order.*")
-	r.Receiving(deliverytest.Answer(500), "price.*")
+	_, healthy := r.Receiving(deliverytest.RespondWith(200), "order.*")
+	r.Receiving(deliverytest.RespondWith(500), "price.*")
 	id := c.post("/v1/events", order).text("id")
 	r.Advance(time.Second)
 	r.Publish("price.created")
@@ -57,7 +57,7 @@ func TestEachDeliveryFilterNarrowsTheList(t *testing.T) {
 func TestAFailureKeepsItsCodeWhenMoreIsKnownOfIt(t *testing.T) {
 	r := newRig(t)
 	certificate := deliverytest.SelfSigned(time.Now().Add(time.Hour))
-	d := r.Destination(deliverytest.NewReceiverWith(t, deliverytest.Answer(200), certificate).URL)
+	d := r.Destination(deliverytest.NewReceiverWith(t, deliverytest.RespondWith(200), certificate).URL)
 	newClient(t, r).get("/v1/deliveries/"+r.History(r.Deliver(), d).ID()).
 		has("attempts.0.failure", "certificate_untrusted").has("attempts.0.failure_detail", "certificate_self_signed")
 }

@@ -73,7 +73,7 @@ func (a *api) editDestination(c *call) error {
 	if err := errors.Join(editsErr, backlogErr); err != nil {
 		return err
 	}
-	review := delivery.Review{Backlog: delivery.Backlog(backlog)}
+	review := delivery.EditPreconditions{Backlog: delivery.Backlog(backlog)}
 	d, err := a.Service.SaveDestination(c.ctx, c.actor, c.id(), review, edits...)
 	if err != nil {
 		return err

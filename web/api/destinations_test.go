@@ -12,7 +12,7 @@ import (
 func TestADestinationsWholeLife(t *testing.T) {
 	deliverytest.Each(t, func(t *testing.T, r *deliverytest.Rig) {
 		c := newClient(t, r)
-		receiver := deliverytest.NewReceiver(t, deliverytest.Answer(200))
+		receiver := deliverytest.NewReceiver(t, deliverytest.RespondWith(200))
 		created := c.post("/v1/destinations",
 			`{"url":"`+receiver.URLFor("ana:p%40ss@hooks.example")+`/x","event_types":["order.*"],
 "headers":{"X-Token":"private"},"rate_limit":50}`).expect(201).has("status", "active")
@@ -80,7 +80,7 @@ func TestPaceAndCatchUpOptionsHaveDefaultsThatNullBringsBack(t *testing.T) {
 func TestABadDestinationIsRefusedByFieldAndNotStored(t *testing.T) {
 	r := newRig(t)
 	c := newClient(t, r)
-	_, saved := r.Receiving(deliverytest.Answer(200))
+	_, saved := r.Receiving(deliverytest.RespondWith(200))
 	path := "/v1/destinations/" + saved.ID
 	before := c.get(path).body
 	for _, bad := range []struct{ field, value, code string }{

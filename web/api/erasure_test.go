@@ -44,7 +44,7 @@ func TestErasingAnObjectLeavesOnlyAnAuditEntryAndRefusesLateRetries(t *testing.T
 	deliverytest.Each(t, func(t *testing.T, r *deliverytest.Rig) {
 		c := newClient(t, r)
 		_, d := r.Receiving(echoBody, "order.*")
-		failing, _ := r.Receiving(deliverytest.Answer(404), "order.*")
+		failing, _ := r.Receiving(deliverytest.RespondWith(404), "order.*")
 		const object, state = "/v1/objects/order/ord_1", `{"buyer":"` + buyer + `"}`
 		published := `{"id":"evt_1","type":"order.updated","data":{"object":{"id":"ord_1","buyer":"` + buyer + `"}}}`
 		requests := []func() reply{
@@ -95,7 +95,7 @@ func TestAnErasureThatWasCutOffSendsNothingAndIsFinishedAfterARestart(t *testing
 			hang(w, request)
 			echoBody(w, request)
 		}, "order.updated")
-		receiver, d := r.Receiving(deliverytest.Answer(200))
+		receiver, d := r.Receiving(deliverytest.RespondWith(200))
 		r.Act(r.Service.Pause, d)
 		r.PublishMany("order.created", 450)
 		key := r.Publish("order.updated").ObjectKey()

@@ -20,7 +20,7 @@ func TestTheFeedIsOldestFirstAndLeavesOutTestsAndOtherWorkspaces(t *testing.T) {
 		c := newClient(t, r)
 		reader := c.as(r, r.Owner, model.ScopeRead)
 		start := reader.get("/v1/feed").has("data", "[]").has("meta.has_more", "false").cursor()
-		_, d := r.Receiving(deliverytest.Answer(200))
+		_, d := r.Receiving(deliverytest.RespondWith(200))
 		_, neighbour := r.NewWorkspace("Outra")
 
 		first := c.post("/v1/events", order).expect(201)
@@ -120,7 +120,7 @@ func TestALongPollWaitsUntilAnEventComesOrItsTimeIsUp(t *testing.T) {
 func TestACursorThatRetentionHasPassedIsGone(t *testing.T) {
 	deliverytest.Each(t, func(t *testing.T, r *deliverytest.Rig) {
 		c := newClient(t, r)
-		_, paused := r.Receiving(deliverytest.Answer(200), "product.*")
+		_, paused := r.Receiving(deliverytest.RespondWith(200), "product.*")
 		r.Act(r.Service.Pause, paused)
 		r.Publish("product.created") // Its delivery keeps it past retention.
 		behind := c.get("/v1/feed").cursor()

@@ -17,7 +17,7 @@ func TestAFilterGivenTwiceMeansEitherValue(t *testing.T) {
 	c := newClient(t, r)
 	var events, objects, destinations, deliveries []string
 	for i, eventType := range []string{"order.created", "order.updated", "price.created", "asset.created"} {
-		_, d := r.Receiving(deliverytest.Answer([]int{204, 404, 500, 503}[i]), eventType)
+		_, d := r.Receiving(deliverytest.RespondWith([]int{204, 404, 500, 503}[i]), eventType)
 		object := fmt.Sprint("obj_", i)
 		id := c.post("/v1/events", `{"type":"`+eventType+`","data":{"object":{"id":"`+object+`"}}}`).text("id")
 		r.Advance(time.Second)

@@ -24,8 +24,8 @@ type keyJSON struct {
 
 func newKeyJSON(k model.Key) keyJSON {
 	var maker *actorJSON
-	if k.Maker.Kind != "" {
-		maker = new(newActorJSON(k.Maker))
+	if k.Creator.Kind != "" {
+		maker = new(newActorJSON(k.Creator))
 	}
 	return keyJSON{
 		ID:         k.ID,

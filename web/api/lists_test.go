@@ -12,7 +12,7 @@ import (
 func TestCursorsMeetEachRowOnceWhileMoreArrive(t *testing.T) {
 	r := newRig(t)
 	c := newClient(t, r)
-	_, d := r.Receiving(deliverytest.Answer(200))
+	_, d := r.Receiving(deliverytest.RespondWith(200))
 	r.Act(r.Service.Pause, d)
 	for path, eventType := range map[string]string{
 		"/v1/events":     "order.created",

@@ -32,9 +32,9 @@ func TestSavedCredentialsDoNotFollowANewHost(t *testing.T) {
 func TestAMoveCanKeepEarlierEventsFromTheNewHost(t *testing.T) {
 	deliverytest.Each(t, func(t *testing.T, r *deliverytest.Rig) {
 		c := newClient(t, r)
-		_, d := r.Receiving(deliverytest.Answer(500))
+		_, d := r.Receiving(deliverytest.RespondWith(500))
 		earlier := r.Deliver()
-		next := deliverytest.NewReceiver(t, deliverytest.Answer(200))
+		next := deliverytest.NewReceiver(t, deliverytest.RespondWith(200))
 		c.patch("/v1/destinations/"+d.ID, `{"backlog":"drop"}`).refused(422, "not_one_of", "backlog")
 		c.patch("/v1/destinations/"+d.ID, `{"url":"`+next.URL+`","backlog":"skip"}`).expect(200)
 		r.Expect(r.Deliver(), d, "succeeded 1.1=200")

@@ -30,7 +30,7 @@ func (c client) eventOf(write reply) reply {
 func TestEachWriteOfAnObjectMakesItsEvent(t *testing.T) {
 	r := newRig(t)
 	c := newClient(t, r)
-	receiver, _ := r.Receiving(deliverytest.Answer(200))
+	receiver, _ := r.Receiving(deliverytest.RespondWith(200))
 	const who = `"id":"ast_1","object":"asset"`
 	events := 0
 	for _, step := range []struct {
@@ -242,9 +242,9 @@ func TestAPublishKeyWritesObjectsAndAReadKeyOnlyReadsThem(t *testing.T) {
 func TestWhatACatalogAddsMatchesWildcards(t *testing.T) {
 	r := newRig(t)
 	c := newClient(t, r)
-	_, all := r.Receiving(deliverytest.Answer(200), "*")
-	_, orders := r.Receiving(deliverytest.Answer(200), "order.*")
-	_, created := r.Receiving(deliverytest.Answer(200), "order.created")
+	_, all := r.Receiving(deliverytest.RespondWith(200), "*")
+	_, orders := r.Receiving(deliverytest.RespondWith(200), "order.*")
+	_, created := r.Receiving(deliverytest.RespondWith(200), "order.created")
 	r.Must(r.Service.CatalogOf(r.Owner).Extend([]byte(
 		`{"kinds":[{"name":"plan"}],"types":[{"name":"order.refunded","description":"Refunded."}]}`)))
 	r.Publish("order.refunded")

@@ -261,7 +261,7 @@ func callPlatformRoutes(r *deliverytest.Rig, p client) {
 // callDestinationRoutes reads deliveries in several states, so that each field
 // that can be null is seen both ways.
 func callDestinationRoutes(r *deliverytest.Rig, c client) {
-	receiver := deliverytest.NewReceiver(r.T, deliverytest.Answer(500))
+	receiver := deliverytest.NewReceiver(r.T, deliverytest.RespondWith(500))
 	path := "/v1/destinations/" + c.post("/v1/destinations",
 		`{"url":"`+receiver.URL+`","event_types":["*"],"headers":{"X-Shop":"1"}}`).expect(201).text("id")
 	sent := "/v1/deliveries/" + c.post(path+"/test", `{"type":"order.updated","object":{"n":1}}`).expect(202).text("id")
@@ -303,7 +303,7 @@ func TestADeliveredWebhookMatchesTheDocument(t *testing.T) {
 	r := newRig(t)
 	c := newClient(t, r)
 	document := loadDocument(c)
-	receiver, _ := r.Receiving(deliverytest.Answer(200))
+	receiver, _ := r.Receiving(deliverytest.RespondWith(200))
 	c.put(assetPath, `{"n":1}`).expect(201)
 	c.post("/v1/callbacks/asset/ast_1", `{"n":2}`).expect(200)
 	c.delete(assetPath).expect(200)

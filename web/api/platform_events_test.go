@@ -13,7 +13,7 @@ func TestThePlatformHearsOfEachChangeInADestinationsLifeOnce(t *testing.T) {
 	deliverytest.Each(t, func(t *testing.T, r *deliverytest.Rig) {
 		p := newPlatform(t, r)
 		p.patch("/v1/workspaces/"+r.Workspace.ID, `{"external_id":"shop_1"}`).expect(200)
-		helpDesk := deliverytest.NewReceiver(t, deliverytest.Answer(200))
+		helpDesk := deliverytest.NewReceiver(t, deliverytest.RespondWith(200))
 		own := p.with(workspaceHeader, "platform")
 		own.post("/v1/destinations", `{"url":"`+helpDesk.URL+`","event_types":["destination.*"]}`).expect(201)
 		own.post("/v1/destinations", `{"url":"https://missing.example/","event_types":["destination.deleted"]}`).expect(201)
@@ -35,7 +35,7 @@ func TestThePlatformHearsOfEachChangeInADestinationsLifeOnce(t *testing.T) {
 		}
 
 		c := newClient(t, r)
-		erp := deliverytest.NewReceiver(t, deliverytest.Answer(404))
+		erp := deliverytest.NewReceiver(t, deliverytest.RespondWith(404))
 		created := c.post("/v1/destinations",
 			`{"url":"`+erp.URLFor("ana:sigilo@127.0.0.1")+`?token=sigilo","event_types":["*"],"headers":{"X-Key":"sigilo"}}`)
 		path := "/v1/destinations/" + created.text("id")
@@ -62,13 +62,13 @@ func TestThePlatformHearsOfEachChangeInADestinationsLifeOnce(t *testing.T) {
 		hears("destination.exhausted")
 		r.Advance(25 * time.Hour)
 		hears()
-		erp.Handle(deliverytest.Answer(200))
+		erp.Handle(deliverytest.RespondWith(200))
 		r.Deliver()
 		hears("destination.recovered").has("data.object.failing_since", "null")
 		deliverytest.Equal(t, "incidents afterwards", p.get("/v1/incidents").text("data"), "[]")
 
 		// A whole cycle within one look opens the incident by exhaustion.
-		erp.Handle(deliverytest.Answer(500))
+		erp.Handle(deliverytest.RespondWith(500))
 		r.Deliver()
 		for _, wait := range r.Schedule {
 			r.Advance(wait)

@@ -19,7 +19,7 @@ func orderWith(fields string) string { return `{` + fields + `,` + order[1:] }
 func TestPublishingAnswersWithTheBytesThatAreDelivered(t *testing.T) {
 	r := newRig(t)
 	c := newClient(t, r)
-	receiver, _ := r.Receiving(deliverytest.Answer(200))
+	receiver, _ := r.Receiving(deliverytest.RespondWith(200))
 	created := c.with("Content-Type", "text/plain").post("/v1/events", "\uFEFF "+order+"\n").expect(201)
 	created.has("created_at", "2030-03-05T12:00:00.000Z").has("data.object.total", "19.90").
 		has("data.object.object", "order")
@@ -41,7 +41,7 @@ func TestTheRequestIDComesFromTheBodyThenTheHeader(t *testing.T) {
 func TestARepeatGivesTheFirstEventAndOtherContentConflicts(t *testing.T) {
 	deliverytest.Each(t, func(t *testing.T, r *deliverytest.Rig) {
 		c := newClient(t, r)
-		r.Receiving(deliverytest.Answer(200))
+		r.Receiving(deliverytest.RespondWith(200))
 		_, neighbour := r.NewWorkspace("Outra")
 		for field, way := range map[string]struct {
 			client client
@@ -79,7 +79,7 @@ func TestSimultaneousRepeatsMakeOneEvent(t *testing.T) {
 func TestABadEventIsRefusedByFieldAndNotStored(t *testing.T) {
 	r := newRig(t)
 	c := newClient(t, r)
-	r.Receiving(deliverytest.Answer(200))
+	r.Receiving(deliverytest.RespondWith(200))
 	data := func(text string) string { return `{"type":"order.created","data":` + text + `}` }
 	holding := func(value string) string { return data(`{"object":{"id":"o","x":` + value + `}}`) }
 	for _, bad := range []struct {

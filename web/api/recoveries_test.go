@@ -15,7 +15,7 @@ func TestARecoveryIsStartedFollowedAndCancelled(t *testing.T) {
 	deliverytest.Each(t, func(t *testing.T, r *deliverytest.Rig) {
 		c := newClient(t, r)
 		r.Publish("order.created")
-		receiver, d := r.Receiving(deliverytest.Answer(200))
+		receiver, d := r.Receiving(deliverytest.RespondWith(200))
 		path := "/v1/destinations/" + d.ID
 		r.Act(r.Service.Pause, d)
 		for range 2 {
@@ -46,7 +46,7 @@ func TestARecoveryIsStartedFollowedAndCancelled(t *testing.T) {
 func TestARecoveryIsRefused(t *testing.T) {
 	r := newRig(t)
 	c := newClient(t, r)
-	_, d := r.Receiving(deliverytest.Answer(200))
+	_, d := r.Receiving(deliverytest.RespondWith(200))
 	path := "/v1/destinations/" + d.ID + "/recover"
 	c.post(path, ``).refused(422, "required", "since")
 	c.post(path, `{"since":"yesterday"}`).refused(422, "invalid_time", "since")

@@ -85,7 +85,7 @@ func TestABodyInAnUnknownEncodingIsRefusedByName(t *testing.T) {
 func TestFiltersFollowTheWorkspacesZoneAndHowAnEventWasMade(t *testing.T) {
 	deliverytest.Each(t, func(t *testing.T, r *deliverytest.Rig) {
 		c := newClient(t, r)
-		_, d := r.Receiving(deliverytest.Answer(200))
+		_, d := r.Receiving(deliverytest.RespondWith(200))
 		expectDeliveries := func(want int) {
 			t.Helper()
 			deliverytest.Equal(t, "deliveries", len(c.get("/v1/deliveries").ids()), want)

@@ -83,7 +83,7 @@ func TestDeletingAWorkspaceStopsItAtOnceAndThenErasesIt(t *testing.T) {
 		const creation = `{"name":"Sigilosa","external_id":"sigilo_1","alert_email":"sigilo@loja.example"}`
 		id := p.post("/v1/workspaces", creation).text("id")
 		shop := p.with("Authorization", "Bearer "+p.post("/v1/workspaces/sigilo_1/keys", `{"name":"sigilo"}`).text("key"))
-		receiver := deliverytest.NewReceiver(t, deliverytest.Answer(500))
+		receiver := deliverytest.NewReceiver(t, deliverytest.RespondWith(500))
 		shop.post("/v1/destinations", `{"url":"`+receiver.URL+`/sigilo","event_types":["*"]}`).expect(201)
 		shop.with("Idempotency-Key", "sigilo").put("/v1/objects/order/sigilo", `{"buyer":"sigilo"}`).expect(201)
 		shop.post(batchPath, batchOf(slices.Repeat([]string{orderEvent("", "sigilo")}, 2)...)).expect(201)

@@ -16,7 +16,7 @@ import (
 func TestADestinationSaysHowManyWaitWhyAndForHowLong(t *testing.T) {
 	r := newRig(t)
 	c := signedIn(r)
-	_, d := r.Receiving(deliverytest.Answer(http.StatusOK))
+	_, d := r.Receiving(deliverytest.RespondWith(http.StatusOK))
 	r.Edit(d, option.RateLimit.To(new(0.1)))
 	r.PublishMany("order.created", 31)
 	r.Advance(time.Second)
@@ -31,7 +31,7 @@ func TestADestinationSaysHowManyWaitWhyAndForHowLong(t *testing.T) {
 func TestAChallengeIsWarnedOfAndCanBeResent(t *testing.T) {
 	r := newRig(t)
 	c := signedIn(r)
-	receiver, d := r.Receiving(deliverytest.Answer(http.StatusOK))
+	receiver, d := r.Receiving(deliverytest.RespondWith(http.StatusOK))
 	arrived := r.Deliver()
 	receiver.Handle(func(w http.ResponseWriter, _ *http.Request) {
 		w.Header().Set("SG-Captcha", "challenge")
@@ -41,7 +41,7 @@ func TestAChallengeIsWarnedOfAndCanBeResent(t *testing.T) {
 	c.get(views.HomePath).wantText("Barrado por firewall")
 	c.get(views.DeliveryPath(r.History(stopped, d).ID())).wantText("SiteGround", "não chegou")
 
-	receiver.Handle(deliverytest.Answer(http.StatusOK))
+	receiver.Handle(deliverytest.RespondWith(http.StatusOK))
 	page := c.get(views.DestinationPath(d.ID)).wantText("SiteGround", "1 entrega parou no firewall").
 		wantFacts("Entregues", "1", "Não entregues", "1")
 	for range 2 {
@@ -59,11 +59,11 @@ func TestTheFormAsksBeforeEarlierEventsGoToAnotherHost(t *testing.T) {
 		t.Run(choice, func(t *testing.T) {
 			r := newRig(t)
 			c := signedIn(r)
-			_, d := r.Receiving(deliverytest.Answer(http.StatusNotFound))
+			_, d := r.Receiving(deliverytest.RespondWith(http.StatusNotFound))
 			r.Edit(d, option.CatchUp.To(true))
 			r.PublishMany("order.created", 3)
 			exhaust(r)
-			other := deliverytest.NewReceiver(t, deliverytest.Answer(http.StatusOK))
+			other := deliverytest.NewReceiver(t, deliverytest.RespondWith(http.StatusOK))
 
 			question := c.get(views.DestinationPath(d.ID)+"/edit").wantText("envia todas as 3").
 				submit("Salvar", url.Values{"url": {other.URLFor("loja.example")}}).

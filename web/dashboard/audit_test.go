@@ -20,7 +20,7 @@ func TestTheAuditLogSaysWhoDidWhatAndAnActivityTabIsPartOfIt(t *testing.T) {
 	deliverytest.Each(t, func(t *testing.T, r *deliverytest.Rig) {
 		owner := signedIn(r)
 		developer := signedInAs(r, r.AddMember(developerEmail, model.RoleDeveloper))
-		_, d := r.Receiving(deliverytest.Answer(http.StatusOK), "order.*")
+		_, d := r.Receiving(deliverytest.RespondWith(http.StatusOK), "order.*")
 		path := views.DestinationPath(d.ID)
 		developer.get(editPath(d)).submit("Salvar", url.Values{"description": {"<b>ERP</b>"}, "headers": {"X-Key: sigilo"}})
 		developer.get(path + "/secret")

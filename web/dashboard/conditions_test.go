@@ -67,7 +67,7 @@ func TestAnOwnerTriesAFilterOutAndSavesIt(t *testing.T) {
 func TestAnEventsPageNamesTheConditionOfItsTimeAndCanStillSend(t *testing.T) {
 	deliverytest.Each(t, func(t *testing.T, r *deliverytest.Rig) {
 		c := signedIn(r)
-		receiver, d := r.Receiving(deliverytest.Answer(200), "price.*")
+		receiver, d := r.Receiving(deliverytest.RespondWith(200), "price.*")
 		unsubscribed := putOrder(r, `{"status":"new"}`)
 		only := func(status string) option.Edit {
 			return option.Filters.To(filter.Load(model.Filters(`[{"field":"order.status","op":"eq","value":"` + status + `"}]`)))
@@ -99,7 +99,7 @@ func TestFiltersThatSomeoneElseSavedAreNotOverwrittenUnseen(t *testing.T) {
 func TestEveryPageWordsAnAmountAlike(t *testing.T) {
 	r := newRig(t)
 	c := signedIn(r)
-	_, d := r.Receiving(deliverytest.Answer(http.StatusOK))
+	_, d := r.Receiving(deliverytest.RespondWith(http.StatusOK))
 	r.Edit(d, option.Filters.To(filter.Load(`[{"field":"price.amount","op":"gt","value":100}]`)))
 	for _, amount := range [][2]string{{"19.9", "é 19,9"}, {"50", "é 50"}, {`"caro"`, `é o texto "caro", e não um número`}} {
 		body := `{"type":"price.created","data":{"object":{"id":"prc_1","amount":` + amount[0] + `}}}`

@@ -26,11 +26,11 @@ func TestTheConsoleSaysWhoFailsSinceWhenAndWhy(t *testing.T) {
 	deliverytest.Each(t, func(_ *testing.T, r *deliverytest.Rig) {
 		c := operatorClient(r, model.RoleSupport)
 		c.get("/").wantPath(views.ConsolePath).wantText("Nenhum destino está falhando")
-		_, failing := r.Receiving(deliverytest.Answer(http.StatusNotFound))
+		_, failing := r.Receiving(deliverytest.RespondWith(http.StatusNotFound))
 		r.Edit(failing, option.Description.To("<b>ERP</b>"))
-		_, paused := r.Receiving(deliverytest.Answer(http.StatusOK))
+		_, paused := r.Receiving(deliverytest.RespondWith(http.StatusOK))
 		r.Act(r.Service.Pause, paused)
-		_, limited := r.Receiving(deliverytest.Answer(http.StatusOK))
+		_, limited := r.Receiving(deliverytest.RespondWith(http.StatusOK))
 		r.Edit(limited, option.Description.To("Planilha"), option.RateLimit.To(new(0.01)))
 		for range 3 {
 			r.Deliver()
@@ -69,7 +69,7 @@ func TestTheConsoleFindsACustomerByAnyOfItsNames(t *testing.T) {
 func TestAnOperatorGetsInOnlyByEnteringAndWithNoMoreThanTheirRole(t *testing.T) {
 	deliverytest.Each(t, func(_ *testing.T, r *deliverytest.Rig) {
 		owner := signedIn(r)
-		_, d := r.Receiving(deliverytest.Answer(http.StatusOK))
+		_, d := r.Receiving(deliverytest.RespondWith(http.StatusOK))
 		chief := r.AddOperator("chefe@plataforma.example", model.RoleOwner)
 		c := operatorClient(r, model.RoleSupport)
 		inShop := func(path string) string { return views.InWorkspace(path, r.Workspace.ID) }

@@ -16,7 +16,7 @@ func (d *Dashboard) deliveryList(c *pageContext, destinationID string) (views.De
 		return views.DeliveryList{}, err
 	}
 	list := views.DeliveryList{Filters: query.shown, DestinationID: destinationID}
-	list.RefusalCodes, err = d.Service.RefusalCodes(c.ctx, c.actor)
+	list.RefusalCodes, err = d.Service.ErrorStatusCodes(c.ctx, c.actor)
 	if err != nil || len(query.shown.Problems) > 0 {
 		return list, err
 	}

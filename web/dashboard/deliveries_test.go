@@ -19,7 +19,7 @@ func TestViewerKeepsThePublishersLiterals(t *testing.T) {
 	r := newRig(t)
 	const fields = `"z":1,"a":null,"n":9007199254740993,"p":19.90,"m":{},"l":[]`
 	c := signedIn(r)
-	d := r.Destination(deliverytest.NewReceiver(t, deliverytest.Answer(http.StatusOK)).URL)
+	d := r.Destination(deliverytest.NewReceiver(t, deliverytest.RespondWith(http.StatusOK)).URL)
 	e, _, err := r.Service.Publish(t.Context(), r.Owner, r.Origin(),
 		[]byte(`{"type":"product.created","data":{"object":{"id":"pro_1",`+fields+`}}}`))
 	r.Must(err)
@@ -75,7 +75,7 @@ func TestRedirectShowsItsLocation(t *testing.T) {
 func TestDoubleResendMakesOneCycle(t *testing.T) {
 	r := newRig(t)
 	c := signedIn(r)
-	d := r.Destination(deliverytest.NewReceiver(t, deliverytest.Answer(http.StatusServiceUnavailable)).URL)
+	d := r.Destination(deliverytest.NewReceiver(t, deliverytest.RespondWith(http.StatusServiceUnavailable)).URL)
 	e := r.Publish("order.created")
 	r.Drain()
 	filtered := views.DeliveriesPath + "?status=pending"

@@ -32,7 +32,7 @@ type backlogPage func(model.Destination, int, views.Form) templ.Component
 // showing returns the page with the current count in its form token, also when the form is filled from a draft.
 func (page backlogPage) showing(destination model.Destination, waiting model.BacklogSnapshot) formPage {
 	return func(f views.Form) templ.Component {
-		f.Shown = showingWaiting(waiting)
+		f.Shown = shownBacklogValues(waiting)
 		return page(destination, waiting.Count, f)
 	}
 }
@@ -78,7 +78,7 @@ func (d *Dashboard) confirmDelete(c *pageContext) error {
 	if err != nil {
 		return err
 	}
-	return c.show(views.ConfirmDelete(destination, waiting.Count, views.Form{Shown: showingWaiting(waiting)}))
+	return c.show(views.ConfirmDelete(destination, waiting.Count, views.Form{Shown: shownBacklogValues(waiting)}))
 }
 
 func (d *Dashboard) deleteDestination(c *pageContext) error {

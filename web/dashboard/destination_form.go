@@ -166,7 +166,7 @@ func (d *Dashboard) editDestination(c *pageContext) error {
 	if err != nil || !c.isMoveConfirmed(move) {
 		return d.showEditAgain(c, page, move, err)
 	}
-	review := delivery.Review{
+	review := delivery.EditPreconditions{
 		Version:      c.shownVersion(),
 		Backlog:      delivery.Backlog(c.form.Get(views.MoveChoiceField)),
 		SkipsOnly:    c.waitingToSkip(),
@@ -175,7 +175,7 @@ func (d *Dashboard) editDestination(c *pageContext) error {
 	// The confirmation also counted failed deliveries, which the snapshot of waiting deliveries does not cover.
 	hasGrown := review.SkipsOnly != nil && int64(move.Deliveries) > c.shownNumber(shownMoveCount)
 	if review.Backlog == delivery.SkipBacklog && hasGrown {
-		return d.showEditAgain(c, page, move, model.ErrMoreWaiting)
+		return d.showEditAgain(c, page, move, model.ErrBacklogGrew)
 	}
 	if _, err := d.Service.SaveDestination(c.ctx, c.actor, c.id(), review, edits...); err != nil {
 		return d.showEditAgain(c, page, move, err)
@@ -244,7 +244,7 @@ func (d *Dashboard) showEditAgain(
 		return err
 	}
 	form := views.Form{Values: c.form, Shown: saved.shown()}
-	maps.Copy(form.Shown, showingWaiting(waiting))
+	maps.Copy(form.Shown, shownBacklogValues(waiting))
 	form.Shown.Set(shownMoveCount, strconv.Itoa(move.Deliveries))
 	page.Move = move
 	if refusal != nil {

@@ -11,8 +11,8 @@ func (d *Dashboard) statsOf(c *pageContext, destinations ...model.Destination) (
 	return d.Service.DestinationStats(c.ctx, c.actor, destinations, views.DayRange.Since(c.frame.Now))
 }
 
-// withLastDay loads one destination's state, with its counts for the last day.
-func (d *Dashboard) withLastDay(c *pageContext, destination model.Destination) (model.DestinationStats, error) {
+// statsOfOne loads one destination's state, with its counts for the last day.
+func (d *Dashboard) statsOfOne(c *pageContext, destination model.Destination) (model.DestinationStats, error) {
 	stats, err := d.statsOf(c, destination)
 	if err != nil {
 		return model.DestinationStats{}, err
@@ -26,7 +26,7 @@ func (d *Dashboard) stats(c *pageContext) (model.DestinationStats, error) {
 	if err != nil {
 		return model.DestinationStats{}, err
 	}
-	return d.withLastDay(c, destination)
+	return d.statsOfOne(c, destination)
 }
 
 func (d *Dashboard) destinations(c *pageContext) error {

@@ -71,7 +71,7 @@ func TestPastedAddressIsTidiedAndWildcardsStandForTheirTypes(t *testing.T) {
 func TestURLPasswordIsHiddenAndSurvivesEditingTheDescription(t *testing.T) {
 	r := newRig(t)
 	c := signedIn(r)
-	receiver := deliverytest.NewReceiver(t, deliverytest.Answer(http.StatusInternalServerError))
+	receiver := deliverytest.NewReceiver(t, deliverytest.RespondWith(http.StatusInternalServerError))
 	d := r.Destination(receiver.URLFor("ana:p%40ssw0rd@hooks.example")+"/x", "order.*", "price.updated")
 	before := r.Credentials(d)
 
@@ -102,7 +102,7 @@ func TestHeldDeliveriesAreSentOrSkippedAsTheOwnerChooses(t *testing.T) {
 		t.Run(string(backlog), func(t *testing.T) {
 			r := newRig(t)
 			c := signedIn(r)
-			d := r.Destination(deliverytest.NewReceiver(t, deliverytest.Answer(http.StatusOK)).URL)
+			d := r.Destination(deliverytest.NewReceiver(t, deliverytest.RespondWith(http.StatusOK)).URL)
 			c.get(views.DestinationPath(d.ID)).submit("Pausar", nil).wantText("Destino pausado")
 			r.PublishMany("order.created", 3)
 			c.get(views.DestinationPath(d.ID)).wantText("3 entregas retidas.").
@@ -119,7 +119,7 @@ func TestHeldDeliveriesAreSentOrSkippedAsTheOwnerChooses(t *testing.T) {
 func TestDeletedDestinationKeepsItsHistoryAndRefusesAResend(t *testing.T) {
 	r := newRig(t)
 	c := signedIn(r)
-	d := r.Destination(deliverytest.NewReceiver(t, deliverytest.Answer(http.StatusNotFound)).URL)
+	d := r.Destination(deliverytest.NewReceiver(t, deliverytest.RespondWith(http.StatusNotFound)).URL)
 	e := r.Publish("order.created")
 	r.Drain()
 	stale := c.get(views.DeliveryPath(r.History(e, d).ID()))

@@ -40,7 +40,7 @@ func (p *page) wantMainButton(label string) *page {
 func TestTheStepThatTheAdviceNamesIsADeliverysMainButton(t *testing.T) {
 	r := newRig(t)
 	c := signedIn(r)
-	receiver, d := r.Receiving(deliverytest.Answer(http.StatusOK))
+	receiver, d := r.Receiving(deliverytest.RespondWith(http.StatusOK))
 	var path string
 	for _, response := range []struct {
 		status              int
@@ -66,12 +66,12 @@ func TestTheStepThatTheAdviceNamesIsADeliverysMainButton(t *testing.T) {
 func TestAdviceGivesWayOnceItIsOutOfDate(t *testing.T) {
 	r := newRig(t)
 	c := signedIn(r)
-	receiver, d := r.Receiving(deliverytest.Answer(http.StatusNotFound))
+	receiver, d := r.Receiving(deliverytest.RespondWith(http.StatusNotFound))
 	path := views.DeliveryPath(r.History(r.Deliver(), d).ID())
 	exhaust(r)
 	c.get(path).wantMainButton("Editar o endereço")
 
-	receiver.Handle(deliverytest.Answer(http.StatusOK))
+	receiver.Handle(deliverytest.RespondWith(http.StatusOK))
 	r.Deliver()
 	c.get(path).wantMainButton("Reenviar").wantText("voltou a receber")
 	r.Edit(d, option.URL.To(receiver.URL+"/novo"))
@@ -83,7 +83,7 @@ func TestAdviceGivesWayOnceItIsOutOfDate(t *testing.T) {
 func TestADiagnosisStandsOnceAndQuotesTheReceiverAsText(t *testing.T) {
 	r := newRig(t)
 	c := signedIn(r)
-	receiver, d := r.Receiving(deliverytest.Answer(http.StatusBadGateway))
+	receiver, d := r.Receiving(deliverytest.RespondWith(http.StatusBadGateway))
 	e := r.Deliver()
 	r.Advance(r.Schedule[0])
 	receiver.Handle(answerWith(http.StatusNotFound, `{"message":"<img src=x> não há"}`))
@@ -100,7 +100,7 @@ func TestADiagnosisStandsOnceAndQuotesTheReceiverAsText(t *testing.T) {
 func TestTheReportOfAReceiverThatEchoesEverythingHoldsNoSecret(t *testing.T) {
 	r := newRig(t)
 	c := signedIn(r)
-	receiver, d := r.Receiving(deliverytest.Answer(http.StatusOK))
+	receiver, d := r.Receiving(deliverytest.RespondWith(http.StatusOK))
 	r.Edit(d,
 		option.URL.To(strings.Replace(receiver.URL, "://", "://ana:hush-word@", 1)+"/x?token=hush%2Fquery"),
 		option.Headers.To(endpoint.Headers{"X-Api-Key": "hush/key&1", "X-Pin": "hush"}),
@@ -139,10 +139,10 @@ func TestTheReportOfAReceiverThatEchoesEverythingHoldsNoSecret(t *testing.T) {
 func TestAnEventSaysFirstWhetherItArrived(t *testing.T) {
 	r := newRig(t)
 	c := signedIn(r)
-	r.Receiving(deliverytest.Answer(http.StatusOK))
+	r.Receiving(deliverytest.RespondWith(http.StatusOK))
 	c.get(views.EventPath(r.Deliver().ID)).wantText("O evento chegou ao destino.")
 
-	_, failing := r.Receiving(deliverytest.Answer(http.StatusNotFound))
+	_, failing := r.Receiving(deliverytest.RespondWith(http.StatusNotFound))
 	e := r.Deliver()
 	c.get(views.EventPath(e.ID)).wantText("ainda está a caminho de 1 destino", "Outro já o recebeu")
 	exhaust(r)
@@ -154,7 +154,7 @@ func TestAnEventSaysFirstWhetherItArrived(t *testing.T) {
 func TestADeliveryShowsWhatChangedAndItsPayloadInColour(t *testing.T) {
 	r := newRig(t)
 	c := signedIn(r)
-	_, d := r.Receiving(deliverytest.Answer(http.StatusOK))
+	_, d := r.Receiving(deliverytest.RespondWith(http.StatusOK))
 	writeObject(r, model.FromAPI, "order", "ord_1", `{"buyer":{"name":"Ana","owes":1.50}}`)
 	e := model.Event{ID: writeObject(r, model.FromAPI, "order", "ord_1", `{"buyer":{"name":"</span>","owes":1.50}}`)}
 	p := c.get(views.DeliveryPath(r.History(e, d).ID()))

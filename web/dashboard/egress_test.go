@@ -13,8 +13,8 @@ func TestAProxysFaultIsThePlatformsAndAsksNothingOfTheOwner(t *testing.T) {
 	r := newRig(t)
 	proxy := r.UseProxy()
 	c := signedIn(r)
-	_, d := r.Receiving(deliverytest.Answer(http.StatusOK))
-	proxy.Say("HTTP/1.1 407 " + deliverytest.ProxyPassword + "\r\n\r\n")
+	_, d := r.Receiving(deliverytest.RespondWith(http.StatusOK))
+	proxy.RespondRaw("HTTP/1.1 407 " + deliverytest.ProxyPassword + "\r\n\r\n")
 	e := r.Deliver()
 
 	const blame = "A falha é da plataforma, e não do seu servidor."
@@ -41,10 +41,10 @@ func TestEgressAddressesAreShownWhereAFirewallMayBeInTheWay(t *testing.T) {
 	)
 	c.get(views.GuidePath).wantText("Endereços para o seu firewall", "203.0.113.7", "2001:db8::/64")
 
-	receiver, d := r.Receiving(deliverytest.Answer(http.StatusNotFound))
+	receiver, d := r.Receiving(deliverytest.RespondWith(http.StatusNotFound))
 	r.Deliver()
 	c.get(views.DestinationPath(d.ID)).wantText(inReport).wantAbsent(inAdvice)
-	receiver.Handle(deliverytest.Answer(http.StatusForbidden))
+	receiver.Handle(deliverytest.RespondWith(http.StatusForbidden))
 	r.Deliver()
 	c.get(views.DestinationPath(d.ID)).wantText(inAdvice, inReport)
 

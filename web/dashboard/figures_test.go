@@ -29,7 +29,7 @@ func stateOnHome(home *page, d model.Destination) string {
 func TestADestinationsStateIsHonest(t *testing.T) {
 	r := newRig(t)
 	c := signedIn(r)
-	receiver, d := r.Receiving(deliverytest.Answer(http.StatusServiceUnavailable))
+	receiver, d := r.Receiving(deliverytest.RespondWith(http.StatusServiceUnavailable))
 	want := func(after, state string) {
 		t.Helper()
 		deliverytest.Equal(t, "the state after "+after, stateOnHome(c.get(views.HomePath), d), state)
@@ -37,14 +37,14 @@ func TestADestinationsStateIsHonest(t *testing.T) {
 	want("creation", "Ainda não testado")
 	r.Deliver()
 	want("one 503", "Instável")
-	receiver.Handle(deliverytest.Answer(http.StatusOK))
+	receiver.Handle(deliverytest.RespondWith(http.StatusOK))
 	r.Deliver()
 	want("a success, with a retry to come", "Instável")
 	r.Advance(time.Minute)
 	want("the retry", "Em dia")
 	c.get(views.HomePath).wantFacts("Entregues", "2", "A caminho", "0", "Não entregues", "0").wantAbsent("sucesso")
 
-	receiver.Handle(deliverytest.Answer(http.StatusNotFound))
+	receiver.Handle(deliverytest.RespondWith(http.StatusNotFound))
 	lost := r.Deliver()
 	r.Advance(time.Minute)
 	r.Advance(5 * time.Minute)
@@ -54,7 +54,7 @@ func TestADestinationsStateIsHonest(t *testing.T) {
 	watcher := alert.Watcher{Store: r.Store, Box: r.Sending.Box, Clock: r.Clock, Policy: alerts}
 	r.Finish(watcher.Watch)
 
-	mended := deliverytest.NewReceiver(t, deliverytest.Answer(http.StatusOK))
+	mended := deliverytest.NewReceiver(t, deliverytest.RespondWith(http.StatusOK))
 	r.Edit(d, option.URL.To(mended.URL))
 	want("a new address", "Ainda não testado")
 	c.get(views.HomePath).wantText("estava falhando, e o novo endereço ainda não foi testado")
@@ -76,7 +76,7 @@ func TestADestinationsStateIsHonest(t *testing.T) {
 
 func TestAChartCountsTheDeliveriesOfItsRangeAndABarLeadsToThem(t *testing.T) {
 	r := newRig(t)
-	receiver, d := r.Receiving(deliverytest.Answer(http.StatusOK))
+	receiver, d := r.Receiving(deliverytest.RespondWith(http.StatusOK))
 	var past []model.Event
 	for _, daysToNext := range []int{20, 17, 3} {
 		past = append(past, r.Deliver())
@@ -84,7 +84,7 @@ func TestAChartCountsTheDeliveriesOfItsRangeAndABarLeadsToThem(t *testing.T) {
 	}
 	r.Deliver()
 	r.Deliver()
-	receiver.Handle(deliverytest.Answer(http.StatusInternalServerError))
+	receiver.Handle(deliverytest.RespondWith(http.StatusInternalServerError))
 	r.Deliver()
 	r.Advance(time.Minute)
 	c := signedIn(r)
@@ -100,10 +100,10 @@ func TestAChartCountsTheDeliveriesOfItsRangeAndABarLeadsToThem(t *testing.T) {
 
 func TestALastDayThatWentWellStillTellsOfWhatIsMissingFromBefore(t *testing.T) {
 	r := newRig(t)
-	receiver, d := r.Receiving(deliverytest.Answer(http.StatusNotFound))
+	receiver, d := r.Receiving(deliverytest.RespondWith(http.StatusNotFound))
 	lost := r.Deliver()
 	exhaust(r)
-	receiver.Handle(deliverytest.Answer(http.StatusOK))
+	receiver.Handle(deliverytest.RespondWith(http.StatusOK))
 	r.Deliver()
 	list := signedIn(r).get(views.HomePath).wantFacts("Entregues", "1", "Não entregues", "0").
 		wantText("De antes desse período").click("1 não entregue")
@@ -113,13 +113,13 @@ func TestALastDayThatWentWellStillTellsOfWhatIsMissingFromBefore(t *testing.T) {
 func TestTheBannerLeadsWithTheDestinationThatLacksMost(t *testing.T) {
 	r := newRig(t)
 	c := signedIn(r)
-	receiver, behind := r.Receiving(deliverytest.Answer(http.StatusNotFound), "asset.*")
+	receiver, behind := r.Receiving(deliverytest.RespondWith(http.StatusNotFound), "asset.*")
 	r.PublishMany("asset.created", 9)
 	exhaust(r)
-	receiver.Handle(deliverytest.Answer(http.StatusOK))
+	receiver.Handle(deliverytest.RespondWith(http.StatusOK))
 	r.Publish("asset.created")
-	r.Receiving(deliverytest.Answer(http.StatusNotFound), "price.*")
-	_, worst := r.Receiving(deliverytest.Answer(http.StatusNotFound), "order.*")
+	r.Receiving(deliverytest.RespondWith(http.StatusNotFound), "price.*")
+	_, worst := r.Receiving(deliverytest.RespondWith(http.StatusNotFound), "order.*")
 	r.Publish("price.created")
 	r.PublishMany("order.created", 3)
 	r.Advance(time.Hour)
@@ -133,7 +133,7 @@ func TestTheBannerLeadsWithTheDestinationThatLacksMost(t *testing.T) {
 func TestANewWorkspaceIsLedToADeliveredTest(t *testing.T) {
 	r := newRig(t)
 	c := signedIn(r)
-	receiver := deliverytest.NewReceiver(t, deliverytest.Answer(http.StatusUnauthorized))
+	receiver := deliverytest.NewReceiver(t, deliverytest.RespondWith(http.StatusUnauthorized))
 	const steps = "Três passos"
 	c.get(views.HomePath).wantText(steps).click("Novo destino").
 		submit("Criar destino", url.Values{"url": {receiver.URL}, "event_types": {"*"}}).
@@ -142,7 +142,7 @@ func TestANewWorkspaceIsLedToADeliveredTest(t *testing.T) {
 	c.get(views.HomePath).wantText(steps, "O último envio não chegou").click("Ver o que fazer").
 		wantText("401").wantAbsent("Reenviar todas")
 
-	receiver.Handle(deliverytest.Answer(http.StatusOK))
+	receiver.Handle(deliverytest.RespondWith(http.StatusOK))
 	r.Advance(time.Minute)
 	c.get(views.HomePath).wantText("Em dia").wantFacts("Entregues", "1").wantAbsent(steps)
 }
@@ -157,9 +157,9 @@ func TestADeletedDestinationIsListedOnTheHomePage(t *testing.T) {
 
 func TestAFailedResendDoesNotHideThatTheEventHadArrived(t *testing.T) {
 	r := newRig(t)
-	receiver, d := r.Receiving(deliverytest.Answer(http.StatusOK))
+	receiver, d := r.Receiving(deliverytest.RespondWith(http.StatusOK))
 	e := r.Deliver()
-	receiver.Handle(deliverytest.Answer(http.StatusNotFound))
+	receiver.Handle(deliverytest.RespondWith(http.StatusNotFound))
 	r.Resend(e, d, 0)
 	r.Drain()
 	signedIn(r).get(views.DeliveryPath(r.History(e, d).ID())).
@@ -168,7 +168,7 @@ func TestAFailedResendDoesNotHideThatTheEventHadArrived(t *testing.T) {
 
 func TestSearchDoesNotSayArrivedWhileAnEventWentToNobody(t *testing.T) {
 	r := newRig(t)
-	r.Receiving(deliverytest.Answer(http.StatusOK), "order.created")
+	r.Receiving(deliverytest.RespondWith(http.StatusOK), "order.created")
 	e := r.Deliver()
 	r.Publish("order.updated")
 	signedIn(r).get(views.SearchPath + "?q=" + e.ObjectID).

@@ -48,7 +48,7 @@ func TestSwitchingLanguageKeepsANewKeyForMinutes(t *testing.T) {
 	created := signedIn(r).get(views.KeysPath).submit("Criar chave", nil)
 	key := created.byID("key").text()
 	english := created.switchLanguage("EN", nil).wantText("API keys", key)
-	r.Advance(submission.KeptFor)
+	r.Advance(submission.ResponseTTL)
 	english.switchLanguage("PT", nil).wantText("Chaves de API").wantAbsent(key)
 	deliverytest.Equal(t, "keys", keyCount(r), 1)
 }
@@ -90,7 +90,7 @@ func TestADraftComesBackOnlyInItsWorkspaceAndOnlyForMinutes(t *testing.T) {
 
 	r.Advance(13 * time.Hour)
 	c.submitForm(form)
-	r.Advance(submission.KeptFor)
+	r.Advance(submission.ResponseTTL)
 	c.enterByPortal(r, r.Workspace).wantPath(newDestinationPath).wantAbsent("sigiloso")
 }
 

@@ -59,7 +59,7 @@ func (d *Dashboard) recordOutcome(c *pageContext, id submission.ID, failure erro
 	isAnonymous := !c.isSignedIn() && !c.recorded.SignsIn
 	expiresAt := c.formToken.ExpiresAt
 	if isAnonymous {
-		expiresAt = c.now().Add(submission.KeptFor)
+		expiresAt = c.now().Add(submission.ResponseTTL)
 	}
 	if c.recorded.Status == 0 {
 		c.refusal = failure

@@ -25,7 +25,7 @@ func (c *pageContext) showDeleted(page formPage) error {
 
 func isOutOfDate(err error) bool { return errors.Is(err, model.ErrOutOfDate) }
 
-func isMoreWaiting(err error) bool { return errors.Is(err, model.ErrMoreWaiting) }
+func isMoreWaiting(err error) bool { return errors.Is(err, model.ErrBacklogGrew) }
 
 // The keys under which a form token holds the backlog that its form showed.
 const (
@@ -33,7 +33,7 @@ const (
 	shownWaitingLast  = "waiting.last"
 )
 
-func showingWaiting(waiting model.BacklogSnapshot) url.Values {
+func shownBacklogValues(waiting model.BacklogSnapshot) url.Values {
 	return url.Values{
 		shownWaitingCount: {strconv.Itoa(waiting.Count)},
 		shownWaitingLast:  {strconv.FormatInt(waiting.LastSeq, 10)},

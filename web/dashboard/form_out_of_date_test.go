@@ -169,7 +169,7 @@ func TestSkippingAndDeletingDropOnlyWhatWasShownOrAgreedTo(t *testing.T) {
 		c := signedIn(r)
 		for action, button := range map[string]string{"/resume": "Retomar", "/delete": "Excluir destino"} {
 			for _, isBusy := range []bool{false, true} {
-				_, d := r.Receiving(deliverytest.Answer(http.StatusOK))
+				_, d := r.Receiving(deliverytest.RespondWith(http.StatusOK))
 				r.Act(r.Service.Pause, d)
 				r.PublishMany("order.created", 3)
 				skip := url.Values{"backlog": {"skip"}}
@@ -196,7 +196,7 @@ func TestSkippingAndDeletingDropOnlyWhatWasShownOrAgreedTo(t *testing.T) {
 func TestABacklogOfTheSameSizeIsNotTheOneThatWasShown(t *testing.T) {
 	r := newRig(t)
 	c := signedIn(r)
-	_, d := r.Receiving(deliverytest.Answer(http.StatusOK))
+	_, d := r.Receiving(deliverytest.RespondWith(http.StatusOK))
 	r.Act(r.Service.Pause, d)
 	r.Publish("order.created")
 	question := c.get(views.DestinationPath(d.ID) + "/resume")
@@ -215,7 +215,7 @@ func TestABacklogOfTheSameSizeIsNotTheOneThatWasShown(t *testing.T) {
 func TestAMoveSkipsOnlyWhatItsQuestionCounted(t *testing.T) {
 	r := newRig(t)
 	c := signedIn(r)
-	receiver, d := r.Receiving(deliverytest.Answer(http.StatusNotFound))
+	receiver, d := r.Receiving(deliverytest.RespondWith(http.StatusNotFound))
 	r.Edit(d, option.CatchUp.To(true))
 	r.PublishMany("order.created", 3)
 	r.Drain()

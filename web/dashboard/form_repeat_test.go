@@ -139,7 +139,7 @@ func TestANewKeyIsShownAgainOnlyToItsSignInAndOnlyForMinutes(t *testing.T) {
 	c = signedInAgain
 	form = newKeyForm(c)
 	key = c.submitForm(form).byID("key").text()
-	r.Advance(submission.KeptFor)
+	r.Advance(submission.ResponseTTL)
 	c.submitForm(form).wantText("já tinha sido feito").wantAbsent(key)
 	r.Finish(jobs.FormResponses(r.Store, r.Clock).Step)
 	deliverytest.Equal(t, "answers kept", len(rowsOf(r, db, kept)), 0)
@@ -200,7 +200,7 @@ func TestAnonymousPostsLeaveNoRecordBeyondWhatIsThrottled(t *testing.T) {
 		mailing.get(views.ForgotPath).submit("Enviar link", url.Values{"email": {"a@b.example"}})
 	}
 	deliverytest.Equal(t, "records after asking for links", records(), 20)
-	r.Advance(submission.KeptFor)
+	r.Advance(submission.ResponseTTL)
 	r.Finish(jobs.Pruning(r.Store, r.Clock, jobs.Retention{Period: time.Hour}).Step)
 	deliverytest.Equal(t, "records minutes later", records(), 0)
 }

@@ -16,7 +16,7 @@ const shownUntil = "until"
 
 // withShownOnceExpiry adds an expiry time to the values of a page that shows a secret once.
 func (c *pageContext) withShownOnceExpiry(values url.Values) url.Values {
-	until := c.now().Add(submission.KeptFor)
+	until := c.now().Add(submission.ResponseTTL)
 	values.Set(shownUntil, strconv.FormatInt(int64(until), 10))
 	return values
 }

@@ -87,14 +87,14 @@ func (d *Dashboard) handleSignedOutPost(c *pageContext) error {
 	if c.signInToken() != "" {
 		limiter = d.signedInLimiter
 	}
-	err := admit(limiter, c, d.keepForNextSignIn)
+	err := admit(limiter, c, d.saveDraftAndRedirectToSignIn)
 	if errors.Is(err, problem.TooLarge) {
 		return d.sendToLogin(c)
 	}
 	return err
 }
 
-func (d *Dashboard) keepForNextSignIn(c *pageContext) error {
+func (d *Dashboard) saveDraftAndRedirectToSignIn(c *pageContext) error {
 	c.takeFormToken()
 	if !c.hasTokenForThisBrowser() || c.formToken.Workspace == 0 && c.formToken.Person == 0 {
 		return d.sendToLogin(c)

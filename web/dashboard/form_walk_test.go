@@ -163,7 +163,7 @@ func (w *formWalk) signInAs(c *client, email string) {
 // setScene gives every form something to act on. A new form may need more here.
 func (w *formWalk) setScene() {
 	ctx := w.T.Context()
-	_, failing := w.Receiving(deliverytest.Answer(http.StatusNotFound), "order.*")
+	_, failing := w.Receiving(deliverytest.RespondWith(http.StatusNotFound), "order.*")
 	w.Receiving(func(response http.ResponseWriter, _ *http.Request) {
 		response.Header().Set("SG-Captcha", "challenge")
 		response.WriteHeader(http.StatusAccepted)
@@ -172,10 +172,10 @@ func (w *formWalk) setScene() {
 	exhaust(w.Rig)
 	// These came too late for the events, which can therefore be sent to them.
 	for range 3 {
-		_, late := w.Receiving(deliverytest.Answer(http.StatusOK))
+		_, late := w.Receiving(deliverytest.RespondWith(http.StatusOK))
 		w.Act(w.Service.PrepareSecret, late)
 	}
-	_, paused := w.Receiving(deliverytest.Answer(http.StatusOK))
+	_, paused := w.Receiving(deliverytest.RespondWith(http.StatusOK))
 	w.Act(w.Service.Pause, paused)
 	writeObject(w.Rig, model.FromAPI, "product", "pro_1", `{"name":"Curso"}`)
 	_, err := w.Accounts.CreateKey(ctx, w.Owner, "ERP", model.ScopeRead)

@@ -30,7 +30,7 @@ func publishOrder(r *deliverytest.Rig, id, fields string) model.Event {
 }
 
 func namedDestination(r *deliverytest.Rig, name string, status int) (*deliverytest.Receiver, model.Destination) {
-	receiver, d := r.Receiving(deliverytest.Answer(status))
+	receiver, d := r.Receiving(deliverytest.RespondWith(status))
 	r.Edit(d, option.Description.To(name))
 	return receiver, d
 }
@@ -262,7 +262,7 @@ func TestAllThatMatchResendsWhatItCountedAndNothingElse(t *testing.T) {
 				"27 entregas que ainda esperam a primeira tentativa")
 		later := publishOrder(r, "ord_later", "")
 		r.Drain()
-		receiver.Handle(deliverytest.Answer(http.StatusOK))
+		receiver.Handle(deliverytest.RespondWith(http.StatusOK))
 		_, _, err := r.Service.Resend(t.Context(), r.Owner, r.History(counted[0], d).ID(), 0)
 		r.Must(err)
 		r.Drain()
@@ -297,7 +297,7 @@ func TestAllThatMatchLeavesOutWhatArrivedSinceAndWhatIsAnothers(t *testing.T) {
 	r.Must(err)
 	deliverytest.Equal(t, "resent for another workspace", started, 0)
 
-	receiver.Handle(deliverytest.Answer(http.StatusOK))
+	receiver.Handle(deliverytest.RespondWith(http.StatusOK))
 	r.Advance(time.Minute)
 	confirmation.submit("Reenviar 1 entrega", nil).wantText("Nada foi reenviado")
 	confirmation.submit("Reenviar 1 entrega", url.Values{"counted": {"1.x"}}).wantText("Selecione de 1 a 10.000")

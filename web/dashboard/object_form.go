@@ -29,7 +29,7 @@ const (
 
 func stateValues(state []byte) url.Values { return url.Values{"body": {jsondoc.Indent(state)}} }
 
-func showingState(o model.Object) url.Values { return url.Values{shownState: {string(o.State)}} }
+func shownStateValues(o model.Object) url.Values { return url.Values{shownState: {string(o.State)}} }
 
 func (c *pageContext) shownObjectState() []byte { return []byte(c.shown.Get(shownState)) }
 
@@ -84,7 +84,7 @@ func (d *Dashboard) editObjectForm(c *pageContext) error {
 	if err != nil {
 		return err
 	}
-	return d.showForm(c, objectForm(kind, o.ID), views.Form{Values: stateValues(o.State), Shown: showingState(o)})
+	return d.showForm(c, objectForm(kind, o.ID), views.Form{Values: stateValues(o.State), Shown: shownStateValues(o)})
 }
 
 func (d *Dashboard) editObject(c *pageContext) error {
@@ -120,7 +120,7 @@ func (d *Dashboard) showMergedObject(c *pageContext, page formPage) error {
 	if err := errors.Join(shownErr, typedErr, newerErr); err != nil {
 		return err
 	}
-	merged := views.Form{Values: stateValues(jsondoc.Merge(shown, typed, newer).Bytes()), Shown: showingState(o)}
+	merged := views.Form{Values: stateValues(jsondoc.Merge(shown, typed, newer).Bytes()), Shown: shownStateValues(o)}
 	return c.showOutOfDate(page, merged, text.ChangedMeanwhile, c.objectChanges(shown, newer)...)
 }
 
@@ -145,7 +145,7 @@ func (d *Dashboard) confirmDeleteObject(c *pageContext) error {
 	if err != nil {
 		return err
 	}
-	return c.show(views.ConfirmDeleteObject(o, views.Form{Shown: showingState(o)}))
+	return c.show(views.ConfirmDeleteObject(o, views.Form{Shown: shownStateValues(o)}))
 }
 
 func (d *Dashboard) deleteObject(c *pageContext) error {
@@ -167,7 +167,7 @@ func (d *Dashboard) confirmDeleteChangedObject(c *pageContext) error {
 		return err
 	}
 	page := func(f views.Form) templ.Component { return views.ConfirmDeleteObject(o, f) }
-	return c.showOutOfDate(page, views.Form{Shown: showingState(o)}, text.ObjectChangedMeanwhile)
+	return c.showOutOfDate(page, views.Form{Shown: shownStateValues(o)}, text.ObjectChangedMeanwhile)
 }
 
 func (c *pageContext) origin() delivery.Origin {

@@ -37,7 +37,7 @@ func typedObject(text string) url.Values { return url.Values{"body": {text}} }
 func TestEverySampleCanBeCreatedEditedAndDeleted(t *testing.T) {
 	r := newRig(t)
 	c := signedIn(r)
-	receiver, _ := r.Receiving(deliverytest.Answer(http.StatusOK))
+	receiver, _ := r.Receiving(deliverytest.RespondWith(http.StatusOK))
 	for _, kind := range r.Service.CatalogOf(r.Owner).Kinds {
 		created := c.get(views.KindPath(kind.Name)).click("Novo objeto").submit("Criar objeto", nil).
 			wantText("O evento foi criado.")

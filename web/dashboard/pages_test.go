@@ -74,7 +74,7 @@ func TestEveryPageIsStrictAndWholeInBothLanguages(t *testing.T) {
 	}
 	c := signedIn(r)
 	for _, status := range []int{http.StatusOK, http.StatusNotFound} {
-		r.Destination(deliverytest.NewReceiver(t, deliverytest.Answer(status)).URL)
+		r.Destination(deliverytest.NewReceiver(t, deliverytest.RespondWith(status)).URL)
 	}
 	r.Act(r.Service.Pause, r.Destination("https://hooks.example/paused"))
 	r.Publish("order.created")

@@ -40,7 +40,7 @@ func (d *Dashboard) enterForm(c *pageContext) error {
 }
 
 func (d *Dashboard) enter(c *pageContext) error {
-	signIn, err := d.Accounts.Enter(c.ctx, c.client(), c.Param("token"))
+	signIn, err := d.Accounts.SignInByLink(c.ctx, c.client(), c.Param("token"))
 	if err != nil {
 		return err
 	}

@@ -34,7 +34,7 @@ func (p *page) hrefOf(words string) string {
 
 func TestAPortalLinkSaysWhoComesAndHow(t *testing.T) {
 	deliverytest.Each(t, func(t *testing.T, r *deliverytest.Rig) {
-		_, d := r.Receiving(deliverytest.Answer(http.StatusNotFound))
+		_, d := r.Receiving(deliverytest.RespondWith(http.StatusNotFound))
 		r.Deliver()
 		destination := views.DestinationPath(d.ID)
 		ana := newClient(r)
@@ -93,7 +93,7 @@ func TestAPortalLinkLeadsNowhereElse(t *testing.T) {
 
 func TestAPortalCustomerIsNeverLeftAtThePasswordPage(t *testing.T) {
 	r := newRig(t)
-	_, d := r.Receiving(deliverytest.Answer(http.StatusOK))
+	_, d := r.Receiving(deliverytest.RespondWith(http.StatusOK))
 	destination := views.DestinationPath(d.ID)
 	inAlert := views.InWorkspace(destination, r.Workspace.ID)
 	newClient(r).get(inAlert).wantAbsent("plataforma")
@@ -163,7 +163,7 @@ func TestPagesWearTheBrand(t *testing.T) {
 	r.Must(err)
 	look := brand.Brand{Name: "Vitrine & 100%", Logo: logo, Color: &brand.Color{0, 0, 128}}
 	c := newClientWith(r, siteURL, func(config *dashboard.Config) { config.Brand = look })
-	r.Receiving(deliverytest.Answer(http.StatusTeapot))
+	r.Receiving(deliverytest.RespondWith(http.StatusTeapot))
 	r.Deliver()
 	c.post(addOwner(r).Path, nil).wantText("Vitrine & 100%")
 	for _, p := range crawl(c) {

@@ -63,7 +63,7 @@ func TestAChatsAttemptShowsItsMessageAndItsOwnDiagnosis(t *testing.T) {
 func TestAnAddressThatTurnsOutToBeAChatsIsHiddenFromThenOn(t *testing.T) {
 	r := newRig(t)
 	c := signedIn(r)
-	d := r.Destination(deliverytest.NewReceiver(t, deliverytest.Answer(http.StatusBadRequest)).URL + "/hooks/hush7k2m9x4q1w8e5r3t6y0uzp")
+	d := r.Destination(deliverytest.NewReceiver(t, deliverytest.RespondWith(http.StatusBadRequest)).URL + "/hooks/hush7k2m9x4q1w8e5r3t6y0uzp")
 	path := views.DeliveryPath(r.History(r.Deliver(), d).ID())
 	inAudit := strings.Count(c.get(views.AuditPath).source, "hush")
 	r.Edit(d, option.Format.To("slack"))
@@ -77,7 +77,7 @@ func TestOAuth2IsSetInTheFormAndDoesNotFollowAMoveUnasked(t *testing.T) {
 	tokens := deliverytest.NewReceiver(t, func(w http.ResponseWriter, _ *http.Request) {
 		http.Error(w, `{"error":"invalid_client"}`, http.StatusUnauthorized)
 	})
-	receiver, d := r.Receiving(deliverytest.Answer(401))
+	receiver, d := r.Receiving(deliverytest.RespondWith(401))
 	typed := url.Values{"oauth2.token_url": {`"` + tokens.URL + `"`}, "oauth2.client_id": {"loja"}}
 	c.get(editPath(d)).submit("Salvar", typed).wantErrorAt("oauth2.client_secret", "Preencha").
 		submit("Salvar", url.Values{"oauth2.client_secret": {"hush-client"}})
@@ -112,7 +112,7 @@ func TestThePagesWarnBeforeACertificateExpires(t *testing.T) {
 func TestATestTakesTheOwnersValuesAndShowsItsOutcomeOnItsOwnPage(t *testing.T) {
 	r := newRig(t)
 	c := signedIn(r)
-	receiver, d := r.Receiving(deliverytest.Answer(404))
+	receiver, d := r.Receiving(deliverytest.RespondWith(404))
 	form := c.get(views.DestinationPath(d.ID) + "/test")
 	typed := url.Values{
 		"type": {"order.updated"}, "value.order.amount": {"19,90"}, "value.order.status": {"refunded"},
@@ -127,7 +127,7 @@ func TestATestTakesTheOwnersValuesAndShowsItsOutcomeOnItsOwnPage(t *testing.T) {
 			t.Errorf("%s lacks %s", body, want)
 		}
 	}
-	receiver.Handle(deliverytest.Answer(200))
+	receiver.Handle(deliverytest.RespondWith(200))
 	again := c.get(sent.path).wantText("404", "Editar o endereço").wantFields("value.order.amount", "19,90").submit("Enviar outro teste", nil)
 	r.Drain()
 	c.get(again.path).wantText("200").wantAbsent("Editar o endereço")

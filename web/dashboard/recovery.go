@@ -13,7 +13,7 @@ import (
 func (c *pageContext) selection() (model.Selection, error) {
 	period, err := c.period()
 	return model.Selection{
-		Kind:     model.RecoverOwed,
+		Kind:     model.RecoverNeedingResend,
 		Period:   period,
 		Retrying: c.QueryParam("retrying") != "",
 		Dropped:  c.QueryParam("dropped") != "",

@@ -22,11 +22,11 @@ func ticked(histories ...model.History) url.Values {
 
 func TestResendSelectedSendsTheTickedRowsOnce(t *testing.T) {
 	r := newRig(t)
-	receiver, d := r.Receiving(deliverytest.Answer(http.StatusBadGateway))
+	receiver, d := r.Receiving(deliverytest.RespondWith(http.StatusBadGateway))
 	first := r.Deliver()
 	second := r.Deliver()
 	left := r.Deliver()
-	receiver.Handle(deliverytest.Answer(http.StatusOK))
+	receiver.Handle(deliverytest.RespondWith(http.StatusOK))
 	list := signedIn(r).get(views.DeliveriesPath + "?status=pending")
 	list.submit("Reenviar selecionadas", nil).wantStatus(http.StatusUnprocessableEntity).wantText("de 1 a 500")
 	otherTab := list.client.get(list.path)
@@ -44,8 +44,8 @@ func TestResendSelectedSendsTheTickedRowsOnce(t *testing.T) {
 
 func TestResendSelectedGoesOnPastADestinationDeletedMeanwhile(t *testing.T) {
 	r := newRig(t)
-	_, gone := r.Receiving(deliverytest.Answer(http.StatusOK))
-	_, kept := r.Receiving(deliverytest.Answer(http.StatusOK))
+	_, gone := r.Receiving(deliverytest.RespondWith(http.StatusOK))
+	_, kept := r.Receiving(deliverytest.RespondWith(http.StatusOK))
 	e := r.Deliver()
 	list := signedIn(r).get(views.DeliveriesPath)
 	r.Act(r.Service.DeleteDestination, gone)
@@ -58,11 +58,11 @@ func TestRecoverSendsWhatItCounted(t *testing.T) {
 	r := newRig(t)
 	c := signedIn(r)
 	missed := r.Deliver()
-	receiver, d := r.Receiving(deliverytest.Answer(http.StatusBadGateway))
+	receiver, d := r.Receiving(deliverytest.RespondWith(http.StatusBadGateway))
 	r.PublishMany("order.created", 2)
 	exhaust(r)
 	r.Deliver()
-	receiver.Handle(deliverytest.Answer(http.StatusOK))
+	receiver.Handle(deliverytest.RespondWith(http.StatusOK))
 
 	path := c.get(views.DestinationPath(d.ID)).click("Recuperar eventos").wantFacts("A reenviar", "2").
 		wantText("Reenviar 2 entregas").path
@@ -83,7 +83,7 @@ func TestRecoveryShowsProgressAndACancelLeavesTheRestRecoverable(t *testing.T) {
 	r := newRig(t)
 	c := signedIn(r)
 	r.PublishMany("order.created", 5)
-	receiver, d := r.Receiving(deliverytest.Answer(http.StatusOK))
+	receiver, d := r.Receiving(deliverytest.RespondWith(http.StatusOK))
 	r.Edit(d, option.RateLimit.To(new(0.1))) // on a clock that stands, it holds the recovery still
 	path := views.DestinationPath(d.ID)
 	c.get(path+"/recover?missed=1").submit("Reenviar 5 entregas", nil)

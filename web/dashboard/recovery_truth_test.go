@@ -21,7 +21,7 @@ func finishRecoveries(r *deliverytest.Rig) {
 func TestResendAllLeavesOutTestsAndADroppedBacklog(t *testing.T) {
 	r := newRig(t)
 	c := signedIn(r)
-	receiver, d := r.Receiving(deliverytest.Answer(http.StatusNotFound))
+	receiver, d := r.Receiving(deliverytest.RespondWith(http.StatusNotFound))
 	r.Act(r.Service.Pause, d)
 	r.PublishMany("order.created", 3)
 	r.Resume(d, delivery.SkipBacklog)
@@ -29,7 +29,7 @@ func TestResendAllLeavesOutTestsAndADroppedBacklog(t *testing.T) {
 	r.Must(err)
 	failed := r.Deliver()
 	exhaust(r)
-	receiver.Handle(deliverytest.Answer(http.StatusOK))
+	receiver.Handle(deliverytest.RespondWith(http.StatusOK))
 	before := len(receiver.Requests())
 
 	path := views.DestinationPath(d.ID)
@@ -44,7 +44,7 @@ func TestResendAllLeavesOutTestsAndADroppedBacklog(t *testing.T) {
 func TestARecoveryTakesNothingThatFailedAfterTheCount(t *testing.T) {
 	r := newRig(t)
 	c := signedIn(r)
-	receiver, d := r.Receiving(deliverytest.Answer(http.StatusNotFound))
+	receiver, d := r.Receiving(deliverytest.RespondWith(http.StatusNotFound))
 	older := r.Deliver()
 	exhaust(r)
 	counted := r.Deliver()
@@ -56,7 +56,7 @@ func TestARecoveryTakesNothingThatFailedAfterTheCount(t *testing.T) {
 	r.Deliver()
 	exhaust(r)
 
-	receiver.Handle(deliverytest.Answer(http.StatusOK))
+	receiver.Handle(deliverytest.RespondWith(http.StatusOK))
 	page.submit("Reenviar 1 entrega", nil)
 	finishRecoveries(r)
 	delivered := r.Deliveries(model.DeliveryFilter{Status: model.Succeeded})
@@ -69,7 +69,7 @@ func TestDatesThatWereNotCountedAreCountedBeforeAnythingIsSent(t *testing.T) {
 	r.Deliver()
 	r.Advance(48 * time.Hour)
 	recent := r.Deliver()
-	receiver, d := r.Receiving(deliverytest.Answer(http.StatusOK))
+	receiver, d := r.Receiving(deliverytest.RespondWith(http.StatusOK))
 	page := c.get(views.DestinationPath(d.ID) + "/recover?missed=1")
 	typed := url.Values{"from": {"2030-03-07"}}
 	page.submit("Contar de novo", typed).wantText("Reenviar 1 entrega")
@@ -86,7 +86,7 @@ func TestDatesThatWereNotCountedAreCountedBeforeAnythingIsSent(t *testing.T) {
 func TestARecoveryThatFailsAgainDoesNotClaimSuccess(t *testing.T) {
 	r := newRig(t)
 	c := signedIn(r)
-	receiver, d := r.Receiving(deliverytest.Answer(http.StatusNotFound))
+	receiver, d := r.Receiving(deliverytest.RespondWith(http.StatusNotFound))
 	r.PublishMany("order.created", 4)
 	exhaust(r)
 	path := views.DestinationPath(d.ID)
@@ -94,7 +94,7 @@ func TestARecoveryThatFailsAgainDoesNotClaimSuccess(t *testing.T) {
 	finishRecoveries(r)
 	c.get(path).wantText("4 foram reenviadas e ainda não chegaram").wantAbsent("concluída")
 
-	receiver.Handle(deliverytest.Answer(http.StatusOK))
+	receiver.Handle(deliverytest.RespondWith(http.StatusOK))
 	r.Advance(time.Minute)
 	c.get(path).wantText("Recuperação concluída: as 4 entregas chegaram")
 }
@@ -103,7 +103,7 @@ func TestTheRecoverPageWaitsForARecoveryThatCouldStillBeCancelled(t *testing.T) 
 	r := newRig(t)
 	c := signedIn(r)
 	r.PublishMany("order.created", 2)
-	_, d := r.Receiving(deliverytest.Answer(http.StatusOK))
+	_, d := r.Receiving(deliverytest.RespondWith(http.StatusOK))
 	r.Act(r.Service.Pause, d)
 	path := views.DestinationPath(d.ID) + "/recover?missed=1"
 	c.get(path).submit("Reenviar 2 entregas", nil)
@@ -116,7 +116,7 @@ func TestARetryThatIsOpenAtTheCountTakesNoOtherDeliverysPlace(t *testing.T) {
 	r := newRig(t)
 	c := signedIn(r)
 	missed := r.Deliver()
-	receiver, d := r.Receiving(deliverytest.Answer(http.StatusNotFound))
+	receiver, d := r.Receiving(deliverytest.RespondWith(http.StatusNotFound))
 	r.Deliver()
 	hang, release := deliverytest.Hang()
 	receiver.Handle(func(w http.ResponseWriter, request *http.Request) {
@@ -129,7 +129,7 @@ func TestARetryThatIsOpenAtTheCountTakesNoOtherDeliverysPlace(t *testing.T) {
 	release()
 	r.Drain()
 
-	receiver.Handle(deliverytest.Answer(http.StatusOK))
+	receiver.Handle(deliverytest.RespondWith(http.StatusOK))
 	page.submit("Reenviar 2 entregas", nil)
 	finishRecoveries(r)
 	r.Expect(missed, d, "succeeded 1.1=200")
@@ -138,7 +138,7 @@ func TestARetryThatIsOpenAtTheCountTakesNoOtherDeliverysPlace(t *testing.T) {
 func TestAFormThatWasAnsweredWithAQuestionIsNeverSaidToBeDone(t *testing.T) {
 	r := newRig(t)
 	c := signedIn(r)
-	_, d := r.Receiving(deliverytest.Answer(http.StatusNotFound))
+	_, d := r.Receiving(deliverytest.RespondWith(http.StatusNotFound))
 	r.Edit(d, option.CatchUp.To(true))
 	r.Deliver()
 	form := c.get(views.DestinationPath(d.ID) + "/edit")

@@ -79,7 +79,7 @@ func (d *Dashboard) confirmResendMatching(c *pageContext) error {
 	if err := errors.Join(err, query.invalid); err != nil {
 		return err
 	}
-	choice, err := d.Service.ChooseMatching(c.ctx, c.actor, query.filter)
+	choice, err := d.Service.ResendCandidates(c.ctx, c.actor, query.filter)
 	if err != nil {
 		return err
 	}

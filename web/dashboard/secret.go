@@ -46,7 +46,7 @@ func (d *Dashboard) secretPage(c *pageContext) (formPage, model.Secrets, error) 
 	if err != nil {
 		return nil, model.Secrets{}, err
 	}
-	row, err := d.withLastDay(c, destination)
+	row, err := d.statsOfOne(c, destination)
 	return func(f views.Form) templ.Component { return views.Secret(row, secrets, f) }, secrets, err
 }
 

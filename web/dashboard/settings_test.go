@@ -22,7 +22,7 @@ import (
 func TestPreparedSecretSignsOnlyOnceActivated(t *testing.T) {
 	r := newRig(t)
 	c := signedIn(r)
-	receiver, d := r.Receiving(deliverytest.Answer(http.StatusOK))
+	receiver, d := r.Receiving(deliverytest.RespondWith(http.StatusOK))
 	wantSignedWith := func(secret string) {
 		t.Helper()
 		r.Deliver()
@@ -50,7 +50,7 @@ func TestHeadersAreMaskedAndSurviveAnEdit(t *testing.T) {
 	r := newRig(t)
 	c := signedIn(r)
 	const token = "sigiloso-123"
-	receiver, d := r.Receiving(deliverytest.Answer(http.StatusOK))
+	receiver, d := r.Receiving(deliverytest.RespondWith(http.StatusOK))
 	edit := func() *page { return c.get(views.DestinationPath(d.ID) + "/edit") }
 	deliverytest.Equal(t, "unfolded at first", edit().byID("advanced").has("open"), false)
 	edit().submit("Salvar", url.Values{"headers": {"X-Api-Key: " + token + "\r\n\r\n"}, "standard_webhooks": {"1"}}).

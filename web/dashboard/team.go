@@ -38,8 +38,8 @@ func (d *Dashboard) teamPage(c *pageContext) (formPage, error) {
 		}
 	}
 	for _, key := range keys {
-		isOfMember := key.Maker.Kind == model.ByMember && key.Maker.PersonSeq != 0
-		if isOfMember && !stillMay(key.Maker.PersonSeq, access.ForKeys(key.Scope)) {
+		isOfMember := key.Creator.Kind == model.ByMember && key.Creator.PersonSeq != 0
+		if isOfMember && !stillMay(key.Creator.PersonSeq, access.ForKeys(key.Scope)) {
 			page.KeysLeftBehind = append(page.KeysLeftBehind, key)
 		}
 	}
@@ -77,14 +77,16 @@ func rolePage(member model.Member) formPage {
 	return func(f views.Form) templ.Component { return views.ChangeRole(member, f) }
 }
 
-func showingRole(member model.Member) url.Values { return url.Values{"role": {string(member.Role)}} }
+func shownRoleValues(member model.Member) url.Values {
+	return url.Values{"role": {string(member.Role)}}
+}
 
 func (d *Dashboard) roleForm(c *pageContext) error {
 	member, _, err := d.member(c)
 	if err != nil {
 		return err
 	}
-	return d.showForm(c, rolePage(member), views.Form{Values: showingRole(member), Shown: showingRole(member)})
+	return d.showForm(c, rolePage(member), views.Form{Values: shownRoleValues(member), Shown: shownRoleValues(member)})
 }
 
 func (d *Dashboard) changeRole(c *pageContext) error {
@@ -111,7 +113,7 @@ func (d *Dashboard) showChangedRole(c *pageContext) error {
 		return err
 	}
 	reason := text.RoleChangedMeanwhile.In(c.ctx, text.Roles[member.Role].Label.In(c.ctx))
-	form := views.Form{Values: c.form, Shown: showingRole(member), OutOfDate: &views.OutOfDate{Reason: reason}}
+	form := views.Form{Values: c.form, Shown: shownRoleValues(member), OutOfDate: &views.OutOfDate{Reason: reason}}
 	return c.render(http.StatusConflict, views.ChangeRole(member, form))
 }
 
@@ -134,7 +136,7 @@ func (d *Dashboard) confirmRemove(c *pageContext) error {
 	isTheirs := func(i model.Invitation) bool { return i.InviterName == member.Email }
 	return c.show(views.ConfirmRemove(views.Removal{
 		Member:         member,
-		Keys:           slices.DeleteFunc(keys, func(k model.Key) bool { return k.Maker.PersonSeq != member.Seq }),
+		Keys:           slices.DeleteFunc(keys, func(k model.Key) bool { return k.Creator.PersonSeq != member.Seq }),
 		Secrets:        slices.DeleteFunc(known, func(s model.KnownSecret) bool { return s.PersonSeq != member.Seq }),
 		HasInvitations: slices.ContainsFunc(team.Invitations, isTheirs),
 	}))

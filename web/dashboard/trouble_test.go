@@ -26,7 +26,7 @@ func exhaust(r *deliverytest.Rig) {
 func TestBannerFollowsAnOutageToItsEnd(t *testing.T) {
 	r := newRig(t)
 	c := signedIn(r)
-	receiver, d := r.Receiving(deliverytest.Answer(http.StatusNotFound))
+	receiver, d := r.Receiving(deliverytest.RespondWith(http.StatusNotFound))
 	e := r.Deliver()
 	r.Advance(14 * time.Minute)
 	c.get(views.EventsPath).wantAbsent("Ver o que fazer")
@@ -36,7 +36,7 @@ func TestBannerFollowsAnOutageToItsEnd(t *testing.T) {
 		wantText("essa página não existe", "Reenviar todas").wantAbsent("Ver o que fazer")
 
 	exhaust(r)
-	receiver.Handle(deliverytest.Answer(http.StatusOK))
+	receiver.Handle(deliverytest.RespondWith(http.StatusOK))
 	r.Deliver()
 	c.get(views.HomePath).wantText("1 entrega não chegou e só sai com um reenvio").wantAbsent("está falhando há")
 	r.Resend(e, d, 0)
@@ -61,12 +61,12 @@ func TestBannersWarnBeforeHeldDeliveriesExpireAndStayFew(t *testing.T) {
 func TestEventGivesEveryDestinationAVerdictAndCanBeSentNow(t *testing.T) {
 	r := newRig(t)
 	c := signedIn(r)
-	_, subscribed := r.Receiving(deliverytest.Answer(http.StatusOK))
-	_, other := r.Receiving(deliverytest.Answer(http.StatusOK), "price.*")
+	_, subscribed := r.Receiving(deliverytest.RespondWith(http.StatusOK))
+	_, other := r.Receiving(deliverytest.RespondWith(http.StatusOK), "price.*")
 	e := r.Deliver()
 	r.Advance(time.Second)
 	r.Edit(other, option.EventTypes.To([]string{"*"}))
-	receiver, late := r.Receiving(deliverytest.Answer(http.StatusOK))
+	receiver, late := r.Receiving(deliverytest.RespondWith(http.StatusOK))
 	p := c.get(views.EventPath(e.ID))
 	for row, verdict := range map[string]string{
 		r.History(e, subscribed).ID(): "Entregue",
@@ -96,7 +96,7 @@ func TestEventGivesEveryDestinationAVerdictAndCanBeSentNow(t *testing.T) {
 func TestSearchFindsEachKindOfID(t *testing.T) {
 	r := newRig(t)
 	c := signedIn(r)
-	_, d := r.Receiving(deliverytest.Answer(http.StatusOK))
+	_, d := r.Receiving(deliverytest.RespondWith(http.StatusOK))
 	e := model.Event{ID: writeObject(r, model.FromAPI, "order", "Ord/1", `{}`)}
 	search := func(typed string) *page {
 		return c.get(views.SearchPath + "?q=" + url.QueryEscape(typed)).wantStatus(http.StatusOK)
@@ -117,7 +117,7 @@ func TestSearchFindsEachKindOfID(t *testing.T) {
 func TestCurlIsSignedNowAndLeavesPrivateHeadersOut(t *testing.T) {
 	r := newRig(t)
 	c := signedIn(r)
-	receiver, d := r.Receiving(deliverytest.Answer(http.StatusOK))
+	receiver, d := r.Receiving(deliverytest.RespondWith(http.StatusOK))
 	r.Edit(d, option.Headers.To(endpoint.Headers{"X-Api-Key": "sigiloso-123"}))
 	e := r.Deliver()
 	r.Advance(time.Hour)
@@ -138,7 +138,7 @@ func TestActivitySaysWhoDidWhat(t *testing.T) {
 	owner := signedIn(r)
 	visitor := newClient(r)
 	visitor.post(portalLink(r).Path, nil)
-	_, d := r.Receiving(deliverytest.Answer(http.StatusOK))
+	_, d := r.Receiving(deliverytest.RespondWith(http.StatusOK))
 	path := views.DestinationPath(d.ID)
 	owner.get(path).click("Editar").submit("Salvar", url.Values{"description": {"ERP"}, "rate_limit": {"5"}})
 	visitor.get(path).submit("Pausar", nil)

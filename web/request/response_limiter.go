@@ -19,8 +19,9 @@ const (
 	responseBudget = 8 << 20
 	// slotWait is how long a read waits for a slot.
 	slotWait = 30 * time.Second
-	// hurriedWrite is how long a client has to read a large response that is over budget but cannot be refused.
-	hurriedWrite = 250 * time.Millisecond
+	// overBudgetWriteTimeout is how long a client has to read a large response that is over budget but cannot be
+	// refused.
+	overBudgetWriteTimeout = 250 * time.Millisecond
 )
 
 // ResponseLimiter bounds the memory that each workspace's responses hold, even if its clients never read them.
@@ -91,7 +92,7 @@ func (p *Permit) Reserve(size int) error {
 		return problem.Overloaded.New()
 	default:
 		// The change is committed, so its response cannot be refused. A writer without deadlines ignores this.
-		_ = http.NewResponseController(p.writer).SetWriteDeadline(time.Now().Add(hurriedWrite))
+		_ = http.NewResponseController(p.writer).SetWriteDeadline(time.Now().Add(overBudgetWriteTimeout))
 	}
 	return nil
 }

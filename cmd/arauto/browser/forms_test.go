@@ -99,7 +99,7 @@ func TestBrowserDoubleClicksAndReloadsActOnce(t *testing.T) {
 	deliverytest.Equal(t, "where signing in leads", b.path(), views.HomePath)
 
 	b.open(views.DestinationsPath + "/new")
-	b.fill("url", deliverytest.NewReceiver(t, deliverytest.Answer(http.StatusOK)).URL)
+	b.fill("url", deliverytest.NewReceiver(t, deliverytest.RespondWith(http.StatusOK)).URL)
 	b.click("Todos os eventos")
 	proxy.clickTwice(b, submit)
 	b.waitForText("Destino criado")
@@ -143,7 +143,7 @@ func TestBrowserKeepsTypedTextThroughALanguageSwitchWithoutJavaScript(t *testing
 	b.waitForText("New destination")
 
 	// Enter sends the form, although the language switch has buttons that come before the form's own.
-	b.fill("url", deliverytest.NewReceiver(t, deliverytest.Answer(http.StatusOK)).URL+"\r")
+	b.fill("url", deliverytest.NewReceiver(t, deliverytest.RespondWith(http.StatusOK)).URL+"\r")
 	b.waitForText("Destination created", "ERP da loja", "All events")
 }
 
@@ -151,7 +151,7 @@ func TestBrowserOutlastsA502AndADroppedNetwork(t *testing.T) {
 	in := harness.Install(t)
 	in.AddOwner()
 	api := in.Serve("--retry-schedule", "1h").APIClient(in.CreateKey())
-	receiver := deliverytest.NewReceiver(t, deliverytest.Answer(http.StatusNotFound))
+	receiver := deliverytest.NewReceiver(t, deliverytest.RespondWith(http.StatusNotFound))
 	api.Subscribe(receiver.URL, "")
 	event := api.Publish(harness.OrderEvent)
 	receiver.Await(1)
@@ -207,7 +207,7 @@ func TestBrowserKeepsTheFocusAndADateThatIsBeingTyped(t *testing.T) {
 	in := harness.Install(t)
 	in.AddOwner()
 	api := in.Serve().APIClient(in.CreateKey())
-	destination := api.Subscribe(deliverytest.NewReceiver(t, deliverytest.Answer(http.StatusOK)).URL, "").Text("id")
+	destination := api.Subscribe(deliverytest.NewReceiver(t, deliverytest.RespondWith(http.StatusOK)).URL, "").Text("id")
 	api.AwaitDelivery(api.Publish(harness.OrderEvent), "succeeded")
 	b := signedInBrowser(api.Server)
 

@@ -26,7 +26,7 @@ func (b *tab) back(path string) {
 
 func TestBrowserBackLeadsToAPageThatRepeatsAndUndoesNothing(t *testing.T) {
 	api := harness.Install(t).ServeWithKey()
-	receiver := deliverytest.NewReceiver(t, deliverytest.Answer(http.StatusOK))
+	receiver := deliverytest.NewReceiver(t, deliverytest.RespondWith(http.StatusOK))
 	id := api.Subscribe(receiver.URL, "price.created").Text("id")
 	path := views.DestinationPath(id)
 	b := browserWithHistory(api.Server)

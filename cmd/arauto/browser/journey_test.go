@@ -32,7 +32,7 @@ func TestBrowserOwnersJourney(t *testing.T) {
 	j := &journey{
 		tab:      openBrowser(s),
 		api:      harness.APIClient{Server: s},
-		receiver: deliverytest.NewReceiver(t, deliverytest.Answer(http.StatusOK)),
+		receiver: deliverytest.NewReceiver(t, deliverytest.RespondWith(http.StatusOK)),
 	}
 	j.setUp()
 	j.createDestination()

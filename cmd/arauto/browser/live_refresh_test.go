@@ -63,11 +63,11 @@ func TestBrowserWatchesAFailingDeliveryAndResendsIt(t *testing.T) {
 
 func TestBrowserFiltersAndResendsInPlace(t *testing.T) {
 	in := harness.Install(t)
-	broken := deliverytest.NewReceiver(t, deliverytest.Answer(http.StatusNotFound))
+	broken := deliverytest.NewReceiver(t, deliverytest.RespondWith(http.StatusNotFound))
 	in.AddOwner()
 	api := in.Serve("--retry-schedule", "1ms").APIClient(in.CreateKey())
 	api.Subscribe(broken.URL, "order.*")
-	api.Subscribe(deliverytest.NewReceiver(t, deliverytest.Answer(http.StatusOK)).URL, "product.*")
+	api.Subscribe(deliverytest.NewReceiver(t, deliverytest.RespondWith(http.StatusOK)).URL, "product.*")
 	order := api.Publish(harness.OrderEvent)
 	failed := api.AwaitDelivery(order, "failed").Text("id")
 	delivered := api.AwaitDelivery(api.Publish(specExample), "succeeded").Text("id")
@@ -91,7 +91,7 @@ func TestBrowserFiltersAndResendsInPlace(t *testing.T) {
 	b.selectOption("filter-type", "")
 	shows(delivered, failed)
 
-	broken.Handle(deliverytest.Answer(http.StatusOK))
+	broken.Handle(deliverytest.RespondWith(http.StatusOK))
 	x, y := b.locate("Reenviar")
 	b.do(chromedp.MouseClickXY(x, y), chromedp.MouseClickXY(x, y, chromedp.ClickCount(2)))
 	b.waitForText("Reenvio iniciado")

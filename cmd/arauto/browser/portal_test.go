@@ -96,7 +96,7 @@ func TestBrowserThePortalWorksInsideAnotherSiteAndTheConsoleFits(t *testing.T) {
 		fmt.Sprintf(`{"name":%q,"external_id":"shop_1"}`, strings.Repeat("comprido", 12)))
 	shop := platform.APIClient(platform.Call(http.StatusCreated, http.MethodPost, "/v1/workspaces/shop_1/keys",
 		"").Text("key"))
-	receiver := deliverytest.NewReceiver(t, deliverytest.Answer(http.StatusNotFound))
+	receiver := deliverytest.NewReceiver(t, deliverytest.RespondWith(http.StatusNotFound))
 	destination := shop.Subscribe(receiver.URL, "").Text("id")
 	shop.Publish(harness.OrderEvent)
 

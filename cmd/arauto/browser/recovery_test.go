@@ -47,7 +47,7 @@ func TestBrowserMendsTheDemosOutageFromItsBanner(t *testing.T) {
 func TestBrowserCountsALargeRecoveryAfterThePageOpens(t *testing.T) {
 	api := harness.Install(t).ServeWithKey()
 	harness.NewPublisher(t).PublishAll(api, model.CountCap+1)
-	receiver := deliverytest.NewReceiver(t, deliverytest.Answer(http.StatusOK))
+	receiver := deliverytest.NewReceiver(t, deliverytest.RespondWith(http.StatusOK))
 	destination := api.Subscribe(receiver.URL, "").Text("id")
 	b := signedInBrowser(api.Server)
 	b.open(views.DestinationPath(destination) + "/recover")
@@ -61,7 +61,7 @@ func TestBrowserCountsALargeRecoveryAfterThePageOpens(t *testing.T) {
 func TestBrowserTakesARecoverysEndDateFromTheKeyboard(t *testing.T) {
 	api := harness.Install(t).ServeWithKey()
 	api.Publish(harness.OrderEvent)
-	receiver := deliverytest.NewReceiver(t, deliverytest.Answer(http.StatusOK))
+	receiver := deliverytest.NewReceiver(t, deliverytest.RespondWith(http.StatusOK))
 	destination := api.Subscribe(receiver.URL, "").Text("id")
 	b := signedInBrowser(api.Server)
 	b.open(views.DestinationPath(destination) + "/recover?missed=1&from=2020-01-01")
@@ -81,7 +81,7 @@ func TestBrowserTakesARecoverysEndDateFromTheKeyboard(t *testing.T) {
 
 func TestBrowserResendsEverySelectedRow(t *testing.T) {
 	api := harness.Install(t).ServeWithKey("--retry-schedule", "1ms")
-	receiver := deliverytest.NewReceiver(t, deliverytest.Answer(http.StatusBadGateway))
+	receiver := deliverytest.NewReceiver(t, deliverytest.RespondWith(http.StatusBadGateway))
 	api.Subscribe(receiver.URL, "")
 	events := []string{
 		api.Publish(harness.OrderEvent), api.Publish(harness.OrderEvent), api.Publish(harness.OrderEvent),
@@ -90,7 +90,7 @@ func TestBrowserResendsEverySelectedRow(t *testing.T) {
 	for _, id := range events {
 		rows = append(rows, api.AwaitDelivery(id, "failed").Text("id"))
 	}
-	receiver.Handle(deliverytest.Answer(http.StatusOK))
+	receiver.Handle(deliverytest.RespondWith(http.StatusOK))
 	b := signedInBrowser(api.Server)
 	b.follow("Entregas")
 	expectChecked := func(n int) {
@@ -116,7 +116,7 @@ func TestBrowserResendsEverySelectedRow(t *testing.T) {
 
 func TestBrowserCreatesAndEditsAnObject(t *testing.T) {
 	api := harness.Install(t).ServeWithKey()
-	receiver := deliverytest.NewReceiver(t, deliverytest.Answer(http.StatusOK))
+	receiver := deliverytest.NewReceiver(t, deliverytest.RespondWith(http.StatusOK))
 	api.Subscribe(receiver.URL, "product.updated")
 	b := signedInBrowser(api.Server)
 	b.follow("Objetos")

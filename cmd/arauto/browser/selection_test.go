@@ -12,7 +12,7 @@ import (
 
 func TestBrowserKeepsTicksAcrossPagesOnAPhone(t *testing.T) {
 	api := harness.Install(t).ServeWithKey()
-	receiver := deliverytest.NewReceiver(t, deliverytest.Answer(http.StatusOK))
+	receiver := deliverytest.NewReceiver(t, deliverytest.RespondWith(http.StatusOK))
 	api.Subscribe(receiver.URL, "")
 	const published = 27
 	for range published {

@@ -54,7 +54,7 @@ func openFirstOf(s harness.Server, browsers []string) *tab {
 		chromedp.Flag("no-sandbox", os.Geteuid() == 0))
 	// Not the test's context, which ends before the last look at the console. The limit only ends a browser
 	// that hangs: the longest test takes minutes on a busy machine.
-	ctx, cancel := context.WithTimeout(context.Background(), 8*deliverytest.Patience)
+	ctx, cancel := context.WithTimeout(context.Background(), 8*deliverytest.WaitTimeout)
 	t.Cleanup(cancel)
 	ctx, cancel = chromedp.NewExecAllocator(ctx, options...)
 	t.Cleanup(cancel)

@@ -39,7 +39,7 @@ func TestBrowserSomeoneIsInvitedWorksInEachRoleAndIsRemoved(t *testing.T) {
 	inbox := smtptest.New(t, "")
 	server := in.Serve("--retry-schedule", "1ms", "--smtp-url", inbox.URL, "--mail-from", "arauto@loja.example")
 	api := server.APIClient(in.CreateKey())
-	receiver := deliverytest.NewReceiver(t, deliverytest.Answer(http.StatusNotFound))
+	receiver := deliverytest.NewReceiver(t, deliverytest.RespondWith(http.StatusNotFound))
 	destination := views.DestinationPath(api.Subscribe(receiver.URL, "*").Text("id"))
 
 	owner := signedInBrowser(server)
@@ -69,7 +69,7 @@ func TestBrowserSomeoneIsInvitedWorksInEachRoleAndIsRemoved(t *testing.T) {
 	guest.expectHTTPError(http.StatusForbidden, func() { guest.open(destination + "/secret") })
 	guest.open(destination)
 	guest.expectNoText("Segredo", "Pausar", "Enviar teste", "Chaves de API")
-	receiver.Handle(deliverytest.Answer(http.StatusOK))
+	receiver.Handle(deliverytest.RespondWith(http.StatusOK))
 	guest.open(views.DeliveryPath(failed.Text("id")))
 	guest.expectNoText("cURL")
 	guest.click("Reenviar")
@@ -125,7 +125,7 @@ func TestBrowserAPageOfASecondWorkspaceStaysInIt(t *testing.T) {
 	in.AddMember("Primeira", harness.OwnerEmail, model.RoleOwner)
 	in.AddOwner()
 	api := in.Serve("--retry-schedule", "1ms").APIClient(in.CreateKey())
-	receiver := deliverytest.NewReceiver(t, deliverytest.Answer(http.StatusNotFound))
+	receiver := deliverytest.NewReceiver(t, deliverytest.RespondWith(http.StatusNotFound))
 	api.Subscribe(receiver.URL, "*")
 	api.AwaitDelivery(api.Publish(harness.OrderEvent), "failed")
 

@@ -20,7 +20,7 @@ func TestBackupWhileServingRestoresToAServerThatDelivers(t *testing.T) {
 	in := harness.Install(t)
 	before := harness.NewPublisher(t)
 	during := harness.NewLoadClient(t)
-	receiver := deliverytest.NewReceiver(t, deliverytest.Answer(http.StatusOK))
+	receiver := deliverytest.NewReceiver(t, deliverytest.RespondWith(http.StatusOK))
 	api := in.ServeWithKey(warningsOnly...)
 	destination := api.Subscribe(receiver.URL, "order.*")
 	path := "/v1/destinations/" + destination.Text("id")

@@ -88,8 +88,8 @@ func expectArrivals(c harness.APIClient, receiver *deliverytest.Receiver, ids []
 }
 
 func TestThreeNodesDeliverEachEventExactlyOnce(t *testing.T) {
-	c := startCluster(t, 3, "--attempt-timeout", deliverytest.Patience.String())
-	receiver := deliverytest.NewReceiver(t, deliverytest.Answer(http.StatusOK))
+	c := startCluster(t, 3, "--attempt-timeout", deliverytest.WaitTimeout.String())
+	receiver := deliverytest.NewReceiver(t, deliverytest.RespondWith(http.StatusOK))
 	c.nodes[0].Subscribe(receiver.URL, "")
 	ids := c.publishToAll(1500)
 	if repeats := expectArrivals(c.nodes[1], receiver, ids); repeats != 0 || len(receiver.Requests()) != len(ids) {
@@ -130,13 +130,13 @@ func TestPostgresRestartingUnderLoadLosesNothing(t *testing.T) {
 	in := harness.Install(t)
 	database, postgres := storetest.OwnPostgres(t)
 	c := startClusterOn(in, database, 2, "--attempt-timeout", "4s", "--retry-schedule", "0s,0s,0s,0s")
-	receiver := deliverytest.NewReceiver(t, deliverytest.Answer(http.StatusOK))
+	receiver := deliverytest.NewReceiver(t, deliverytest.RespondWith(http.StatusOK))
 	c.nodes[0].Subscribe(receiver.URL, "")
 	var mu sync.Mutex
 	var acknowledged []string
 	var refused atomic.Int64
 	publishUntil := func(enough func() bool) {
-		giveUp := time.Now().Add(deliverytest.Patience)
+		giveUp := time.Now().Add(deliverytest.WaitTimeout)
 		runConcurrently(12, func(i int) {
 			for node := c.nodes[i%2]; !enough() && time.Now().Before(giveUp); {
 				status, body := harness.RoundTrip(t, http.MethodPost, node.URL+"/v1/events", harness.OrderEvent,
@@ -219,7 +219,7 @@ func TestWhatOneNodeIsToldHoldsOnTheOthers(t *testing.T) {
 	c := startCluster(t, 3)
 	a := c.nodes[0]
 	b := c.nodes[1]
-	receiver := deliverytest.NewReceiver(t, deliverytest.Answer(http.StatusOK))
+	receiver := deliverytest.NewReceiver(t, deliverytest.RespondWith(http.StatusOK))
 	path := "/v1/destinations/" + a.Subscribe(receiver.URL, "").Text("id")
 
 	a.Call(http.StatusOK, http.MethodPost, path+"/pause", "")

@@ -71,7 +71,7 @@ func runOutage(in *harness.Installation, o outage) {
 	t := in.T
 	in.StorageFlags = []string{"--database-url", o.url, "--secret-key", secret.NewKey().Encode()}
 	api := in.ServeWithKey(append(warningsOnly, "--attempt-timeout", "2s")...)
-	receiver := deliverytest.NewReceiver(t, deliverytest.Answer(http.StatusOK))
+	receiver := deliverytest.NewReceiver(t, deliverytest.RespondWith(http.StatusOK))
 	api.Subscribe(receiver.URL, "")
 
 	events := harness.NewPublisher(t)

@@ -13,11 +13,11 @@ import (
 func TestTheEgressFlagsReachDeliveriesMetricsAndTheAPI(t *testing.T) {
 	in := harness.Install(t)
 	proxy := deliverytest.NewProxy(t)
-	proxy.Say("HTTP/1.1 407 Proxy Authentication Required\r\n\r\n")
+	proxy.RespondRaw("HTTP/1.1 407 Proxy Authentication Required\r\n\r\n")
 	in.Env = append(in.Env, "ARAUTO_EGRESS_PROXY="+proxy.URL)
 	api := in.ServeWithKey("--egress-addresses", " 203.0.113.7, 2001:DB8::/64 203.0.113.7/32",
 		"--retry-schedule", "50ms", "--metrics-addr", "127.0.0.1:0")
-	api.Subscribe(deliverytest.NewReceiver(t, deliverytest.Answer(http.StatusOK)).URL, "")
+	api.Subscribe(deliverytest.NewReceiver(t, deliverytest.RespondWith(http.StatusOK)).URL, "")
 	event := api.Publish(harness.OrderEvent)
 	api.AwaitLog("the egress proxy is keeping deliveries")
 	proxy.Handle(nil)

@@ -42,7 +42,7 @@ func expectFigures(in *harness.Installation, want figuresByDestination) {
 		harness.Must(t, err)
 		for _, standing := range standings {
 			id := standing.ID
-			deliverytest.Equal(t, "the total of "+id, standing.Kept, want[id])
+			deliverytest.Equal(t, "the total of "+id, standing.Retained, want[id])
 			deliverytest.Equal(t, "the sum of the chart of "+id, model.SumOf(standing.Hours), want[id])
 			delete(unseen, id)
 		}

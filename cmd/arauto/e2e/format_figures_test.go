@@ -40,7 +40,7 @@ func TestFiguresAreRightForWhatFormat1Stored(t *testing.T) {
 			stats := statsInDump(t, in)
 			want := model.DeliveryCounts{Delivered: 1, OnTheWay: 1, NotDelivered: 2}
 			deliverytest.Equal(t, "kept, by the hour, owed and untried",
-				[]any{stats.Kept, model.SumOf(stats.Hours), stats.NeedResend, stats.Health.UntriedSince.IsSet()},
+				[]any{stats.Retained, model.SumOf(stats.Hours), stats.NeedResend, stats.Health.UntriedSince.IsSet()},
 				[]any{want, want, 1, false})
 		})
 }

@@ -116,7 +116,7 @@ func writeFixtureData(in *harness.Installation) fixtureKeys {
 		}
 	}
 
-	healthy := deliverytest.NewReceiver(t, deliverytest.Answer(http.StatusOK))
+	healthy := deliverytest.NewReceiver(t, deliverytest.RespondWith(http.StatusOK))
 	created := api.Call(http.StatusCreated, http.MethodPost, "/v1/destinations", fmt.Sprintf(`{
 		"url": %q, "description": "ERP da loja", "event_types": ["order.*", "product.created"],
 		"headers": {"X-Api-Key": "chave-do-erp"}, "rate_limit": 50, "standard_webhooks": true
@@ -125,7 +125,7 @@ func writeFixtureData(in *harness.Installation) fixtureKeys {
 	writeWithKey(http.MethodPost, "/v1/events", "first", `{"id":"evt_a1","type":"order.created",`+fixtureData+`}}}`)
 	api.AwaitDelivery("evt_a1", "succeeded")
 
-	broken := deliverytest.NewReceiver(t, deliverytest.Answer(http.StatusInternalServerError))
+	broken := deliverytest.NewReceiver(t, deliverytest.RespondWith(http.StatusInternalServerError))
 	brokenURL := broken.URLFor("ana:senha-do-erp@127.0.0.1") + "/hooks"
 	api.Call(http.StatusOK, http.MethodPatch, destination,
 		fmt.Sprintf(`{"url":%q,"headers":{"X-Api-Key":"chave-do-erp"}}`, brokenURL))

@@ -129,7 +129,7 @@ func expectFixtureData(t *testing.T, in *harness.Installation, keys fixtureKeys)
 	}
 	deliverytest.Equal(t, "the start of the feed", fed, []string{"evt_a1", "evt_a2", "evt_a3"})
 
-	receiver := deliverytest.NewReceiver(t, deliverytest.Answer(http.StatusOK))
+	receiver := deliverytest.NewReceiver(t, deliverytest.RespondWith(http.StatusOK))
 	d := api.Get("/v1/destinations").List("data")[0]
 	deliverytest.Equal(t, "the destination",
 		fmt.Sprint(d["description"], d["event_types"], d["rate_limit"]), "ERP da loja[order.* product.created] 50")

@@ -28,7 +28,7 @@ func TestFullStorageRefusesEventsFloodsNobodyAndRecovers(t *testing.T) {
 	events := harness.NewPublisher(t)
 	hang, release := deliverytest.Hang()
 	receiver := deliverytest.NewReceiver(t, hang)
-	api := in.ServeWithKey(append(warningsOnly, "--attempt-timeout", deliverytest.Patience.String())...)
+	api := in.ServeWithKey(append(warningsOnly, "--attempt-timeout", deliverytest.WaitTimeout.String())...)
 	api.Subscribe(receiver.URL, "")
 	events.PublishAll(api, 50)
 	receiver.Await(1)

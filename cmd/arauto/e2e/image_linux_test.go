@@ -135,7 +135,7 @@ func TestTheBinaryNeedsNothingButWhatTheImageHolds(t *testing.T) {
 	platform := server.APIClient(token)
 	platform.Call(http.StatusCreated, http.MethodPost, "/v1/workspaces", `{"name":"Loja","time_zone":"America/Manaus"}`)
 	api := server.APIClient(strings.TrimSpace(i.run("", "key", "create", "--workspace", "Loja").ExpectSuccess()))
-	receiver := deliverytest.NewReceiver(t, deliverytest.Answer(http.StatusOK))
+	receiver := deliverytest.NewReceiver(t, deliverytest.RespondWith(http.StatusOK))
 	api.Subscribe(receiver.URLFor("hooks.example"), "")
 	api.AwaitDelivery(api.Publish(harness.OrderEvent), "succeeded")
 

@@ -75,7 +75,7 @@ func TestAHangUpEndsNothingAndAStopWaitsForARequest(t *testing.T) {
 
 func TestADrainingServerFailsOnlyItsHealthCheckUntilASecondSignal(t *testing.T) {
 	api := harness.Install(t).ServeWithKey("--drain", "1h")
-	api.Subscribe(deliverytest.NewReceiver(t, deliverytest.Answer(http.StatusOK)).URL, "")
+	api.Subscribe(deliverytest.NewReceiver(t, deliverytest.RespondWith(http.StatusOK)).URL, "")
 	api.AwaitHealthy()
 	api.Signal(syscall.SIGTERM)
 	api.AwaitLog("draining")

@@ -35,7 +35,7 @@ func TestOutageAndItsEndAreEachMailedOnce(t *testing.T) {
 	in := harness.Install(t)
 	inbox := smtptest.New(t, "")
 	in.StartServe("--smtp-url", inbox.URL).ExpectFailure("--mail-from")
-	receiver := deliverytest.NewReceiver(t, deliverytest.Answer(http.StatusNotFound))
+	receiver := deliverytest.NewReceiver(t, deliverytest.RespondWith(http.StatusNotFound))
 	api := in.ServeWithKey("--smtp-url", inbox.URL, "--mail-from", "Arauto <arauto@loja.example>", "--alert-after",
 		"10ms")
 	id := api.Subscribe(receiver.URL, "").Text("id")
@@ -52,7 +52,7 @@ func TestOutageAndItsEndAreEachMailedOnce(t *testing.T) {
 		api.Publish(harness.OrderEvent)
 	}
 	wantMail("não está recebendo eventos", "404")
-	receiver.Handle(deliverytest.Answer(http.StatusOK))
+	receiver.Handle(deliverytest.RespondWith(http.StatusOK))
 	api.Publish(harness.OrderEvent)
 	wantMail("voltou a receber eventos", harness.ShopName)
 }

@@ -135,7 +135,7 @@ func dialWithSmallWindow(s harness.Server, request string) net.Conn {
 	conn, err := dialer.Dial("tcp", strings.TrimPrefix(s.URL, "http://"))
 	harness.Must(s.T, err)
 	s.T.Cleanup(func() { _ = conn.Close() })
-	harness.Must(s.T, conn.SetDeadline(time.Now().Add(deliverytest.Patience)))
+	harness.Must(s.T, conn.SetDeadline(time.Now().Add(deliverytest.WaitTimeout)))
 	_, err = io.WriteString(conn, request)
 	harness.Must(s.T, err)
 	return conn

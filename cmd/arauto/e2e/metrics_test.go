@@ -16,7 +16,7 @@ func TestMetricsTellOutcomesAndBacklogOnTheirOwnListener(t *testing.T) {
 	address := api.MetricsURL()
 	hang, _ := deliverytest.Hang()
 	for _, handler := range []http.HandlerFunc{
-		deliverytest.Answer(http.StatusOK), deliverytest.Answer(http.StatusBadGateway), hang,
+		deliverytest.RespondWith(http.StatusOK), deliverytest.RespondWith(http.StatusBadGateway), hang,
 	} {
 		api.Subscribe(deliverytest.NewReceiver(t, handler).URL, "")
 	}

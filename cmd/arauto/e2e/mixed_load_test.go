@@ -19,7 +19,7 @@ func TestMixedLoadLosesAndRepeatsNothing(t *testing.T) {
 	t.Parallel()
 	flags := func(t *testing.T) []string {
 		return []string{
-			"--retry-schedule", "1ms,1ms", "--attempt-timeout", deliverytest.Patience.String(),
+			"--retry-schedule", "1ms,1ms", "--attempt-timeout", deliverytest.WaitTimeout.String(),
 			"--metrics-addr", "127.0.0.1:0",
 			"--alert-after", "1ms", "--smtp-url", smtptest.New(t, "").URL, "--mail-from", "arauto@loja.example",
 		}
@@ -38,7 +38,7 @@ func runMixedLoad(in *harness.Installation, nodes []harness.APIClient) {
 	const leastEvents, leastRounds = 400, 5
 	t := in.T
 	api := nodes[0]
-	receiver := deliverytest.NewReceiver(t, deliverytest.Answer(http.StatusOK))
+	receiver := deliverytest.NewReceiver(t, deliverytest.RespondWith(http.StatusOK))
 	destination := api.Subscribe(receiver.URL, "order.*").Text("id")
 	last := nodes[len(nodes)-1]
 	activities := []func(round int){
@@ -123,11 +123,11 @@ func failAndRecover(api harness.APIClient) func(round int) {
 	path := "/v1/destinations/" + api.Subscribe(receiver.URL, "").Text("id")
 	return func(round int) {
 		object := fmt.Sprint("/v1/objects/product/pro_", round)
-		receiver.Handle(deliverytest.Answer(http.StatusNotFound))
+		receiver.Handle(deliverytest.RespondWith(http.StatusNotFound))
 		api.Call(http.StatusCreated, http.MethodPut, object, `{"price":19.90}`)
 		event := api.Publish(harness.OrderEvent)
 		api.AwaitDelivery(event, "failed")
-		receiver.Handle(deliverytest.Answer(http.StatusOK))
+		receiver.Handle(deliverytest.RespondWith(http.StatusOK))
 		api.Call(http.StatusAccepted, http.MethodPost, path+"/recover", `{"since":"2020-01-01T00:00:00Z"}`)
 		api.AwaitDelivery(event, "succeeded")
 		api.Call(http.StatusOK, http.MethodPost, object+"/erase", "")

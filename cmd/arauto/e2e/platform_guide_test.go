@@ -40,7 +40,7 @@ func TestThePlatformGuidesCommandsWork(t *testing.T) {
 	harness.Must(t, err)
 	address := listener.Addr().String()
 	harness.Must(t, listener.Close())
-	helpDesk := deliverytest.NewReceiver(t, deliverytest.Answer(http.StatusOK))
+	helpDesk := deliverytest.NewReceiver(t, deliverytest.RespondWith(http.StatusOK))
 	commands := strings.NewReplacer("127.0.0.1:8080", address, "https://app.platform.example/hooks", helpDesk.URL).
 		Replace(codeBlocks(string(guide), "sh"))
 	const strictly = `trap 'kill $(jobs -p); wait' EXIT; curl() { command curl -sS --fail "$@"; }` + "\n"

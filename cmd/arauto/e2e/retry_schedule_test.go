@@ -18,7 +18,7 @@ func TestTheBinaryRetriesOnThePublishedScheduleByDefault(t *testing.T) {
 		time.Minute, 5 * time.Minute, 30 * time.Minute, 2 * time.Hour, 8 * time.Hour, 24 * time.Hour, 24 * time.Hour,
 	}
 	in := harness.Install(t)
-	receiver := deliverytest.NewReceiver(t, deliverytest.Answer(http.StatusInternalServerError))
+	receiver := deliverytest.NewReceiver(t, deliverytest.RespondWith(http.StatusInternalServerError))
 	in.AddOwner()
 	api := in.Serve().APIClient(in.CreateKey())
 	destination := "/v1/destinations/" + api.Subscribe(receiver.URL, "").Text("id")

@@ -98,7 +98,7 @@ func TestARollingRestartBehindCaddyRefusesNoEvent(t *testing.T) {
 	harness.Must(t, err)
 	const healthInterval, publishers = time.Second, 8
 	c := startCluster(t, 2, "--drain", *caddyDrain)
-	receiver := deliverytest.NewReceiver(t, deliverytest.Answer(http.StatusOK))
+	receiver := deliverytest.NewReceiver(t, deliverytest.RespondWith(http.StatusOK))
 	c.nodes[0].Subscribe(receiver.URL, "")
 	forwarders := []*tcpForwarder{newTCPForwarder(t, c.nodes[0].Server), newTCPForwarder(t, c.nodes[1].Server)}
 	front := c.nodes[0]

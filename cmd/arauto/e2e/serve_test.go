@@ -15,7 +15,7 @@ import (
 
 func TestServeDeliversSignedOverHTTPSAcrossARestart(t *testing.T) {
 	in := harness.Install(t)
-	receiver := deliverytest.NewReceiver(t, deliverytest.Answer(http.StatusNoContent))
+	receiver := deliverytest.NewReceiver(t, deliverytest.RespondWith(http.StatusNoContent))
 	s := in.Serve()
 	in.AddOwner()
 	api := s.APIClient(in.CreateKey())
@@ -53,7 +53,7 @@ func TestServeDeliversSignedOverHTTPSAcrossARestart(t *testing.T) {
 func TestServeRefusesACertificateFromAnotherAuthority(t *testing.T) {
 	in := harness.Install(t)
 	in.AddOwner()
-	receiver := deliverytest.NewReceiverWith(t, deliverytest.Answer(http.StatusOK),
+	receiver := deliverytest.NewReceiverWith(t, deliverytest.RespondWith(http.StatusOK),
 		deliverytest.NewAuthority().Issue(time.Now().Add(time.Hour)))
 	api := in.Serve("--retry-schedule", "1ms").APIClient(in.CreateKey())
 	api.Subscribe(receiver.URL, "")
@@ -66,7 +66,7 @@ func TestServeRefusesACertificateFromAnotherAuthority(t *testing.T) {
 
 func TestServeKeepsOffLoopbackUnlessAllowed(t *testing.T) {
 	in := harness.Install(t)
-	receiver := deliverytest.NewReceiver(t, deliverytest.Answer(http.StatusOK))
+	receiver := deliverytest.NewReceiver(t, deliverytest.RespondWith(http.StatusOK))
 	in.AddOwner()
 	api := in.StartServe().AwaitListening().APIClient(in.CreateKey())
 	refusal := api.Call(http.StatusUnprocessableEntity, http.MethodPost, "/v1/destinations",
@@ -103,7 +103,7 @@ func TestSetupLinkIsPrintedUntilThereIsAnOwner(t *testing.T) {
 
 func TestFlagsAreReadFromTheEnvironment(t *testing.T) {
 	in := harness.Install(t)
-	receiver := deliverytest.NewReceiver(t, deliverytest.Answer(http.StatusForbidden))
+	receiver := deliverytest.NewReceiver(t, deliverytest.RespondWith(http.StatusForbidden))
 	in.AddOwner()
 	in.Env = append(in.Env, "ARAUTO_DATA="+in.DataDir, "ARAUTO_ALLOW_NETWORK=127.0.0.1/32",
 		"ARAUTO_RETRY_SCHEDULE=1ms,1ms", "ARAUTO_ADDR=overruled")

@@ -15,7 +15,7 @@ func TestABlankVariableIsUnsetAndAQuotedOneRefusedUnseen(t *testing.T) {
 	in := harness.Install(t)
 	in.Env = append(in.Env, "ARAUTO_RETRY_SCHEDULE=", "ARAUTO_DATABASE_URL= ", "ARAUTO_RETENTION=30d\r")
 	api := in.ServeWithKey()
-	api.Subscribe(deliverytest.NewReceiver(t, deliverytest.Answer(http.StatusInternalServerError)).URL, "")
+	api.Subscribe(deliverytest.NewReceiver(t, deliverytest.RespondWith(http.StatusInternalServerError)).URL, "")
 	id := api.Publish(harness.OrderEvent)
 	harness.Eventually(t, "a failed attempt with a retry to come", func() bool {
 		return len(api.AwaitDelivery(id, "pending").List("attempts")) == 1
@@ -69,7 +69,7 @@ func TestCatalogFileAddsTypesOrStopsTheStart(t *testing.T) {
 
 	api := in.ServeWithKey("--catalog", harness.WriteTempFile(t,
 		[]byte(`{"kinds":[{"name":"course","sample":{"id":"crs_1"}}],"types":[{"name":"order.refunded"}]}`)))
-	api.Subscribe(deliverytest.NewReceiver(t, deliverytest.Answer(http.StatusOK)).URL, "order.*")
+	api.Subscribe(deliverytest.NewReceiver(t, deliverytest.RespondWith(http.StatusOK)).URL, "order.*")
 	api.AwaitDelivery(api.Publish(strings.Replace(harness.OrderEvent, "created", "refunded", 1)), "succeeded")
 	api.Call(http.StatusCreated, http.MethodPut, "/v1/objects/course/crs_1", "{}")
 	deliverytest.Equal(t, "the newest event", api.Get("/v1/events").List("data")[0].Text("type"), "course.created")

@@ -40,7 +40,7 @@ func (s *soak) startNode() {
 	n := &soakNode{Server: server, startedAt: time.Now()}
 	n.client = &http.Client{
 		Transport: &http.Transport{DialContext: n.dial, MaxIdleConnsPerHost: publishers},
-		Timeout:   deliverytest.Patience,
+		Timeout:   deliverytest.WaitTimeout,
 	}
 	s.node = n
 }

@@ -130,7 +130,7 @@ func (s *soak) sleepIntoWork(work string, ended <-chan struct{}) {
 	began := time.Now()
 	length := max(s.workDurations[work], time.Millisecond)
 	if _, isKnown := s.workDurations[work]; !isKnown {
-		length = deliverytest.Patience
+		length = deliverytest.WaitTimeout
 	}
 	select {
 	case <-time.After(s.randomDuration(length)):

@@ -28,7 +28,7 @@ func TestTransferMovesAnInstallationToPostgres(t *testing.T) {
 	// Far more retries than can be used up before the move.
 	schedule := []string{"--retry-schedule", strings.Repeat("1s,", 300)}
 	api := in.Serve(schedule...).APIClient(in.CreateKey())
-	receiver := deliverytest.NewReceiver(t, deliverytest.Answer(http.StatusServiceUnavailable))
+	receiver := deliverytest.NewReceiver(t, deliverytest.RespondWith(http.StatusServiceUnavailable))
 	signingSecret := api.Subscribe(strings.Replace(receiver.URL, "://", "://ana:segredo@", 1), "").Text("secret")
 	waiting := api.Publish(harness.OrderEvent)
 	api.Call(http.StatusCreated, http.MethodPut, "/v1/objects/product/pro_1", `{"price":19.90}`)
@@ -58,7 +58,7 @@ func TestTransferMovesAnInstallationToPostgres(t *testing.T) {
 	in.StorageFlags = append(in.StorageFlags, "--secret-key", string(key))
 	in.Run("", "backup", "copy.db").ExpectFailure("pg_dump")
 
-	receiver.Handle(deliverytest.Answer(http.StatusOK))
+	receiver.Handle(deliverytest.RespondWith(http.StatusOK))
 	api.Server = in.Serve(schedule...)
 	attempts := api.AwaitDelivery(waiting, "succeeded").List("attempts")
 	if len(attempts) < 2 || attempts[0].Text("status_code") != "503" {

@@ -47,7 +47,7 @@ func With(box secret.Box) model.Announcer {
 // identify the customer and see what failed.
 func objectOf(box secret.Box, a model.Announcement, d model.Destination) (jsondoc.Document, error) {
 	// These events reach more readers than the API's responses, so addresses are cut to their host.
-	described, err := Describe(box, d, endpoint.Anyone)
+	described, err := Describe(box, d, endpoint.AudiencePublic)
 	if err != nil {
 		return nil, err
 	}

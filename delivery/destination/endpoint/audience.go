@@ -12,12 +12,12 @@ import (
 type Audience int
 
 const (
-	// Anyone gets only the scheme and the host. It is for people who cannot edit the destination, and for everything
-	// that leaves the dashboard: mail, exports and the platform's events.
-	Anyone Audience = iota
-	// Helper also gets the plain words of the path, and the names in the query. It is for the report that an owner
-	// passes to a developer, and for the audit log, whose entries cannot be redacted later.
-	Helper
+	// AudiencePublic gets only the scheme and the host. It is for people who cannot edit the destination, and for
+	// everything that leaves the dashboard: mail, exports and the platform's events.
+	AudiencePublic Audience = iota
+	// AudienceReport also gets the plain words of the path, and the names in the query. It is for the report that an
+	// owner passes to a developer, and for the audit log, whose entries cannot be redacted later.
+	AudienceReport
 	// Editor may change the address, and gets it as it was saved, which is with any password or sealed part masked.
 	Editor
 )
@@ -29,7 +29,7 @@ func ShowAddress(address string, to Audience) string {
 		return address
 	}
 	typed := model.SplitURLToShow(address)
-	if to == Anyone {
+	if to == AudiencePublic {
 		return typed.Origin()
 	}
 	if typed.Userinfo != "" {
@@ -128,7 +128,7 @@ func showLocation(location string, to Audience) string {
 	switch {
 	case model.SplitURL(location).IsHTTP():
 		return ShowAddress(location, to)
-	case to == Anyone:
+	case to == AudiencePublic:
 		return Mask
 	}
 	return maskTarget(location)
@@ -139,7 +139,7 @@ var commonSegment = regexp.MustCompile(`(?i)^(web)?hooks?$`)
 
 // SecretsInTokenURL returns the parts of a token server's address that may be a credential.
 func SecretsInTokenURL(address string) []string {
-	return slices.DeleteFunc(secretParts(address, Anyone), commonTokenURLSegment.MatchString)
+	return slices.DeleteFunc(secretParts(address, AudiencePublic), commonTokenURLSegment.MatchString)
 }
 
 // commonTokenURLSegment matches words that are also common in a token server's errors, which masking would garble.
@@ -156,7 +156,7 @@ func secretParts(address string, to Audience) []string {
 	parts := []string{user}
 	segments, parameters := splitTarget(typed.Target)
 	for _, segment := range segments {
-		if commonSegment.MatchString(segment) || to == Helper && isPlainSegment(segment) {
+		if commonSegment.MatchString(segment) || to == AudienceReport && isPlainSegment(segment) {
 			continue
 		}
 		isSeparator := func(r rune) bool { return strings.ContainsRune(":;=,", r) }

@@ -18,7 +18,10 @@ func TestEachAudienceSeesItsPartOfAnAddress(t *testing.T) {
 		"https://conta.loja:2024#verde@hooks.example/a":      {"https://hooks.example", "https://********@hooks.example/a"},
 		"https://hooks.slack.com/triggers/T01/12/abc":        {"https://hooks.slack.com", "https://hooks.slack.com/triggers/T01/********"},
 	} {
-		got := [2]string{endpoint.ShowAddress(address, endpoint.Anyone), endpoint.ShowAddress(address, endpoint.Helper)}
+		got := [2]string{
+			endpoint.ShowAddress(address, endpoint.AudiencePublic),
+			endpoint.ShowAddress(address, endpoint.AudienceReport),
+		}
 		if got != want || endpoint.ShowAddress(address, endpoint.Editor) != address {
 			t.Errorf("%q is shown as %q, want %q", address, got, want)
 		}
@@ -51,7 +54,7 @@ func TestAResponseDoesNotGiveAwayTheAddress(t *testing.T) {
 		URL:             "https://erp.example/webhook/segredo?chave=a%2Fb%2Bc1",
 		ResponseHeaders: "Location: https://novo.example/outra/n0v0\nX-Path: /webhook/segredo\n",
 		ResponseBody:    `Cannot POST \/webhook\/segredo with a\/b+c1, see n0v0`,
-	}, endpoint.Anyone)
+	}, endpoint.AudiencePublic)
 	want := model.Attempt{
 		URL:             "https://erp.example",
 		ResponseHeaders: "Location: https://novo.example\nX-Path: /webhook/********\n",
@@ -68,7 +71,7 @@ func TestAnEchoIsHiddenHoweverItIsCasedOrCut(t *testing.T) {
 		"https://erp.example/k3J9SEGREDO":             "no route for /k3j9segredo here",
 		"https://erp.example/hook?token=SEGREDO8abcd": "Cannot POST /hook?token=SEGREDO8",
 	} {
-		for _, audience := range []endpoint.Audience{endpoint.Anyone, endpoint.Helper} {
+		for _, audience := range []endpoint.Audience{endpoint.AudiencePublic, endpoint.AudienceReport} {
 			shown := endpoint.ShowAttempt(model.Attempt{URL: address, ResponseBody: body}, audience)
 			if strings.Contains(strings.ToUpper(shown.URL+shown.ResponseBody), "SEGREDO") {
 				t.Errorf("audience %d sees %s and %s", audience, shown.URL, shown.ResponseBody)

@@ -114,7 +114,7 @@ func (s Settings) AuditedChanges(before Settings) (model.FieldChanges, error) {
 		}
 		changes = append(changes, model.FieldChange{Field: option.Name(), Old: []byte(oldValue), New: []byte(newValue)})
 	}
-	return ShowChanges(changes, endpoint.Helper), nil
+	return ShowChanges(changes, endpoint.AudienceReport), nil
 }
 
 // NonDefaults returns the options that differ from their defaults, masked for a new destination's audit entry.

@@ -68,19 +68,19 @@ func (p Alerts) Decide(c model.AlertCandidate, now model.Millis) model.AlertDeci
 	health := c.Health
 	incidentAt := health.IncidentAt
 	var stages []model.IncidentStage
-	tell := func(stage model.Stage, incidentAt model.Millis) {
+	addStage := func(stage model.Stage, incidentAt model.Millis) {
 		stages = append(stages, model.IncidentStage{IncidentAt: incidentAt, Stage: stage})
 	}
 
 	if c.PauseReason != "" && c.PausedAt != health.AlertedPausedAt {
 		// No attempt will follow to show how long this lasts, so it is an incident at once.
 		incidentAt = cmp.Or(incidentAt, health.FailingSince)
-		tell(model.StageStopped, c.PausedAt)
+		addStage(model.StageStopped, c.PausedAt)
 	}
 	end := c.CertificateExpiresAt
 	needsRenewal := end.IsSet() && model.Certificate{ExpiresAt: end}.NeedsRenewal(now)
-	if needsRenewal && end != health.AlertedCertificateEnd {
-		tell(model.StageCertificate, end)
+	if needsRenewal && end != health.AlertedCertificateExpiry {
+		addStage(model.StageCertificate, end)
 	}
 
 	newlyExhausted := health.ExhaustedAt > health.ExhaustionAlertedAt
@@ -90,22 +90,22 @@ func (p Alerts) Decide(c model.AlertCandidate, now model.Millis) model.AlertDeci
 	if down && !incidentAt.IsSet() {
 		incidentAt = health.FailingSince
 		if !newlyExhausted {
-			tell(model.StageFailing, incidentAt)
+			addStage(model.StageFailing, incidentAt)
 		}
 	}
 	if newlyExhausted && incidentAt.IsSet() {
-		tell(model.StageExhausted, incidentAt)
+		addStage(model.StageExhausted, incidentAt)
 	} else if newlyExhausted {
 		// Without an incident, the day is the alert's key, so this alert is sent at most once a day.
-		tell(model.StageExhausted, health.ExhaustedAt.Truncate(day))
+		addStage(model.StageExhausted, health.ExhaustedAt.Truncate(day))
 	}
 	if incidentAt.IsSet() && !health.FailingSince.IsSet() {
-		tell(model.StageRecovered, incidentAt)
+		addStage(model.StageRecovered, incidentAt)
 		incidentAt = 0
 	}
 	if p.IsExpiring(c, now) {
 		// The start of the hold is the alert's key, so there is one alert for each hold.
-		tell(model.StageExpiring, c.HeldSince)
+		addStage(model.StageExpiring, c.HeldSince)
 	}
 	return model.AlertDecision{Stages: stages, IncidentAt: incidentAt, ExhaustionAlertedAt: health.ExhaustedAt}
 }

@@ -86,7 +86,7 @@ func TestNothingIsCaughtUpAfterAShortFailureOrWithoutTheOption(t *testing.T) {
 
 		w.Edit(w.d, option.CatchUp.To(true))
 		w.Advance(time.Hour)
-		w.receiver.Handle(deliverytest.Answer(500))
+		w.receiver.Handle(deliverytest.RespondWith(500))
 		w.Deliver()
 		w.Advance(alertAfter - time.Second)
 		w.mend()
@@ -122,7 +122,7 @@ func TestSavingAnAddressOrCredentialIsAllThatTheOwnerHasToDo(t *testing.T) {
 		for round, mending := range []option.Edit{
 			option.URL.To(w.receiver.URL + "/v2"), option.Headers.To(endpoint.Headers{"X-Key": "right"}),
 		} {
-			w.receiver.Handle(deliverytest.Answer(500))
+			w.receiver.Handle(deliverytest.RespondWith(500))
 			w.PublishMany("order.created", 3)
 			w.Drain()
 			before := len(w.receiver.Requests())
@@ -131,7 +131,7 @@ func TestSavingAnAddressOrCredentialIsAllThatTheOwnerHasToDo(t *testing.T) {
 			w.catchUp()
 			deliverytest.Equal(t, "tries of a wrong credential", len(w.receiver.Requests())-before, 1)
 
-			w.receiver.Handle(deliverytest.Answer(200))
+			w.receiver.Handle(deliverytest.RespondWith(200))
 			w.Edit(w.d, mending)
 			w.catchUp()
 			deliverytest.Equal(t, "delivered", w.Count(w.d, model.Succeeded), 3*(round+1))
@@ -144,14 +144,14 @@ func TestAnOwnerWhoDeclinesSendsTheNewHostOnlyNewEvents(t *testing.T) {
 		w.Deliver()
 		w.exhaust()
 		w.Deliver()
-		other := deliverytest.NewReceiver(t, deliverytest.Answer(200))
+		other := deliverytest.NewReceiver(t, deliverytest.RespondWith(200))
 		moving := option.URL.To(other.URLFor("hooks.example"))
 		move, err := w.Service.PreviewMove(t.Context(), w.Owner, w.d.ID, moving)
 		w.Must(err)
 		deliverytest.Equal(t, "events that would go there", move.Deliveries, 2)
 
 		_, err = w.Service.SaveDestination(t.Context(), w.Owner, w.d.ID,
-			delivery.Review{Backlog: delivery.SkipBacklog}, moving)
+			delivery.EditPreconditions{Backlog: delivery.SkipBacklog}, moving)
 		w.Must(err)
 		w.Advance(time.Second)
 		fresh := w.Deliver()
@@ -197,7 +197,7 @@ func TestALastAttemptThatIsStillOpenWhenTheOutageEndsIsCaughtUpToo(t *testing.T)
 		<-arrived
 		w.Clock.Advance(time.Second)
 		w.Edit(w.d, option.MaxConcurrency.To(new(2.0)))
-		w.receiver.Handle(deliverytest.Answer(200))
+		w.receiver.Handle(deliverytest.RespondWith(200))
 		// With one slot left, the second event is sent only once the first is recorded.
 		w.PublishMany("order.created", 2)
 		w.receiver.Await(10)
@@ -216,7 +216,7 @@ func TestWhatFailedAndThenMetAChallengeIsStillCaughtUp(t *testing.T) {
 		second := w.Deliver()
 		w.receiver.Handle(challenge)
 		w.Advance(alertAfter)
-		w.receiver.Handle(deliverytest.Answer(200))
+		w.receiver.Handle(deliverytest.RespondWith(200))
 		w.Edit(w.d, option.URL.To(w.receiver.URL+"/v2"))
 		w.catchUp()
 		w.Expect(first, w.d, "succeeded 1.1=500 1.2=202 2.1=200")

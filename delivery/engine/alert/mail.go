@@ -71,8 +71,8 @@ func (m *Mail) dueIn(ctx context.Context, workspace int64) (due []mail.Message, 
 				// While this is the oldest due alert, it would block the workspace's other recipients.
 				return false, errors.Join(err, m.postpone(ctx, alert, unreadableWait))
 			}
-			if report.Validity != model.AlertIsTrue {
-				return true, m.setAside(ctx, report)
+			if report.Validity != model.AlertIsValid {
+				return true, m.handleUnsendable(ctx, report)
 			}
 			reports = append(reports, report)
 			return false, nil
@@ -99,8 +99,8 @@ func (m *Mail) isStillGrowing(due []model.Alert) bool {
 	return len(due) > maxSeparateAlerts && age(due[len(due)-1]) < digestDebounce && age(due[0]) < maxDigestWait
 }
 
-// setAside readdresses, postpones or drops an alert that cannot be mailed as it is.
-func (m *Mail) setAside(ctx context.Context, r model.AlertReport) error {
+// handleUnsendable readdresses, postpones or drops an alert that cannot be mailed as it is.
+func (m *Mail) handleUnsendable(ctx context.Context, r model.AlertReport) error {
 	s := m.Watcher.Store
 	switch r.Validity {
 	case model.AlertIsMisaddressed:

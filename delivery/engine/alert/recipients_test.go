@@ -131,7 +131,7 @@ func TestAnAlertThatCannotBeReadHoldsUpNoOtherRecipient(t *testing.T) {
 	w.addOwner("ana@loja.example")
 	w.addOwner("bia@loja.example")
 	damaged := w.d
-	_, sound := w.Receiving(deliverytest.Answer(500))
+	_, sound := w.Receiving(deliverytest.RespondWith(500))
 	w.Edit(sound, option.Description.To("ERP"))
 	w.failForLong()
 	w.Finish(w.watcher().Watch)

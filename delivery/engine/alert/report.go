@@ -84,7 +84,7 @@ func (w *Watcher) validate(ctx context.Context, r model.AlertReport) (model.Aler
 
 func staleUnless(isTrue bool) model.AlertValidity {
 	if isTrue {
-		return model.AlertIsTrue
+		return model.AlertIsValid
 	}
 	return model.AlertIsStale
 }
@@ -115,7 +115,7 @@ func validateRecovered(r model.AlertReport, history model.AlertHistory) model.Al
 		// This soon ends either in a success or in a new incident.
 		return model.AlertIsUncertain
 	case history.WasMailed:
-		return model.AlertIsTrue
+		return model.AlertIsValid
 	}
 	// An incident that ended before anyone was mailed is worth a mail only for what it left undelivered.
 	left := r.Undelivered.Waiting + r.Undelivered.Failed + r.Undelivered.Challenged

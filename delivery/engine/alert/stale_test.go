@@ -89,7 +89,7 @@ func TestRecoveryIsNotMailedWhileAFailureLeavesItInDoubt(t *testing.T) {
 		w.expectMail(failing)
 		w.mend()
 		w.mailGoesDown()
-		w.receiver.Handle(deliverytest.Answer(503))
+		w.receiver.Handle(deliverytest.RespondWith(503))
 		w.Deliver()
 		w.mailComesBack()
 		w.expectMail()

@@ -39,7 +39,7 @@ func TestSendingStopsAtAChatThatIsGoneUntilItIsMended(t *testing.T) {
 		w.Must(err)
 		deliverytest.Equal(t, "incidents", len(incidents.Rows), 1)
 
-		w.Edit(w.d, option.URL.To(deliverytest.NewReceiver(t, deliverytest.Answer(http.StatusOK)).URL+"/new"))
+		w.Edit(w.d, option.URL.To(deliverytest.NewReceiver(t, deliverytest.RespondWith(http.StatusOK)).URL+"/new"))
 		w.Drain()
 		deliverytest.Equal(t, "delivered", w.Count(w.d, model.Succeeded), 101)
 		w.expectMail(recovered)

@@ -66,11 +66,11 @@ func (w *Watcher) findDestinationsToCheck(ctx context.Context) ([]int64, error) 
 	if err != nil {
 		return nil, err
 	}
-	untold, err := w.Store.UnalertedStopsAndCertificates(ctx, now.Add(model.CertificateNotice))
+	unalerted, err := w.Store.UnalertedStopsAndCertificates(ctx, now.Add(model.CertificateNotice))
 	if err != nil {
 		return nil, err
 	}
-	destinations = append(destinations, untold...)
+	destinations = append(destinations, unalerted...)
 	// Held destinations are read one by one. Their warning comes a fifth of the retention ahead, so it is not urgent.
 	pausesAreDue := now.Time().Sub(w.pausesCheckedAt).Abs() >= min(w.Policy.Retention/100, 10*time.Minute)
 	if w.SendsMail && pausesAreDue {

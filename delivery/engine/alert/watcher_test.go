@@ -52,7 +52,7 @@ func newWatched(t *testing.T, r *deliverytest.Rig) *watched {
 	w.mailer, err = mail.NewMailer(w.mail.URL, sender)
 	r.Must(err)
 	w.alertAddress("ti@loja.example")
-	w.receiver, w.d = r.Receiving(deliverytest.Answer(500))
+	w.receiver, w.d = r.Receiving(deliverytest.RespondWith(500))
 	r.Edit(w.d, option.Description.To("ERP"))
 	return w
 }
@@ -73,7 +73,7 @@ func (w *watched) outbox() *mail.Outbox {
 }
 
 // look runs both jobs twice, as a second look must add nothing.
-func (w *watched) look() []smtptest.Letter {
+func (w *watched) look() []smtptest.Message {
 	w.T.Helper()
 	for range 2 {
 		w.Finish(w.watcher().Watch)
@@ -82,7 +82,7 @@ func (w *watched) look() []smtptest.Letter {
 	return w.mail.Take()
 }
 
-func (w *watched) expectMail(subjects ...string) []smtptest.Letter {
+func (w *watched) expectMail(subjects ...string) []smtptest.Message {
 	w.T.Helper()
 	letters := w.look()
 	var got []string
@@ -96,7 +96,7 @@ func (w *watched) expectMail(subjects ...string) []smtptest.Letter {
 }
 
 func (w *watched) failForLong() {
-	w.receiver.Handle(deliverytest.Answer(500))
+	w.receiver.Handle(deliverytest.RespondWith(500))
 	w.Deliver()
 	w.Advance(alertAfter)
 }
@@ -108,7 +108,7 @@ func (w *watched) exhaust() {
 }
 
 func (w *watched) mend() model.Event {
-	w.receiver.Handle(deliverytest.Answer(200))
+	w.receiver.Handle(deliverytest.RespondWith(200))
 	return w.Deliver()
 }
 
@@ -196,7 +196,7 @@ func TestOneRefusedEventAmongGoodOnesIsNoOutage(t *testing.T) {
 		for _, wait := range w.Schedule {
 			w.mend()
 			w.expectMail()
-			w.receiver.Handle(deliverytest.Answer(500))
+			w.receiver.Handle(deliverytest.RespondWith(500))
 			w.Advance(wait)
 		}
 		w.expectMail(exhausted)

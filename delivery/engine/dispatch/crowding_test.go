@@ -25,7 +25,7 @@ func TestALargeEventIsHeldOnceForAllItsDestinationsAndLeavesRoomForAnother(t *te
 		r.Must(err)
 		deliverytest.Equal(t, "the large body arrives whole",
 			string(hanging.Await(crowd)[0].Body) == string(e.Body), true)
-		healthy, _ := r.Receiving(deliverytest.Answer(200), "order.*")
+		healthy, _ := r.Receiving(deliverytest.RespondWith(200), "order.*")
 		small := r.Publish("order.created")
 		deliverytest.Equal(t, "what the healthy one got", healthy.Await(1)[0].EventID(), small.ID)
 	})
@@ -40,7 +40,7 @@ func TestAFailureThatAResendOvertookLeavesTheDestinationHealthy(t *testing.T) {
 		})
 		e := r.Publish("order.created")
 		receiver.Await(1)
-		receiver.Handle(deliverytest.Answer(200))
+		receiver.Handle(deliverytest.RespondWith(200))
 		r.Resend(e, d, 1)
 		receiver.Await(2)
 		release()

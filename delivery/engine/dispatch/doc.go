@@ -1,5 +1,5 @@
 // Package dispatch decides what is sent when. It claims due deliveries, hands each to the
-// sender, and records the results. The database is the queue, and memory holds only what is in flight.
+// sender, and records the results. The database is the queue, and memory holds nothing that a crash could lose.
 //
 // # Rounds
 //

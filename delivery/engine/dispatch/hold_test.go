@@ -21,7 +21,7 @@ func TestRetryAfterHoldsTheWholeDestinationForAtMostAMinuteAndSpendsNoAttempt(t 
 	deliverytest.Each(t, func(t *testing.T, r *deliverytest.Rig) {
 		receiver, d := r.Receiving(askToWait("3600"))
 		refused := r.Deliver()
-		receiver.Handle(deliverytest.Answer(200))
+		receiver.Handle(deliverytest.RespondWith(200))
 		r.Restart()
 		held := r.Deliver()
 		r.Advance(time.Minute - time.Millisecond)
@@ -41,7 +41,7 @@ func TestATestAndASingleResendPassAHoldAndItsBacklog(t *testing.T) {
 	deliverytest.Each(t, func(t *testing.T, r *deliverytest.Rig) {
 		receiver, d := r.Receiving(askToWait("60"))
 		refused := r.Deliver()
-		receiver.Handle(deliverytest.Answer(200))
+		receiver.Handle(deliverytest.RespondWith(200))
 		r.PublishMany("order.created", 100)
 		_, err := r.Service.SendTest(t.Context(), r.Owner, d.ID, "", nil)
 		r.Must(err)
@@ -76,7 +76,7 @@ func TestMaxConcurrencyBoundsTheOpenRequests(t *testing.T) {
 			r.PublishMany("order.created", 150)
 			receiver.Await(most)
 			// Another destination's delivery shows that the dispatcher has had its chance to send more.
-			witness, _ := r.Receiving(deliverytest.Answer(200), "product.*")
+			witness, _ := r.Receiving(deliverytest.RespondWith(200), "product.*")
 			r.Publish("product.created")
 			witness.Await(1)
 			deliverytest.Equal(t, "open requests", len(receiver.Requests()), most)

@@ -35,11 +35,11 @@ var waits = map[string]func(*deliverytest.Rig, *gate) (*deliverytest.Receiver, m
 			g.pass()
 			fmt.Fprint(w, `{"access_token":"the-token"}`)
 		})
-		receiver, d := r.Receiving(deliverytest.Answer(http.StatusOK))
+		receiver, d := r.Receiving(deliverytest.RespondWith(http.StatusOK))
 		return receiver, r.Edit(d, option.OAuth2.To(&endpoint.OAuth2{TokenURL: tokens.URL, ClientID: "a", ClientSecret: "b"}))
 	},
 	"a handshake": func(r *deliverytest.Rig, g *gate) (*deliverytest.Receiver, model.Destination) {
-		receiver := deliverytest.NewReceiverWithTLS(r.T, deliverytest.Answer(http.StatusOK), &tls.Config{
+		receiver := deliverytest.NewReceiverWithTLS(r.T, deliverytest.RespondWith(http.StatusOK), &tls.Config{
 			GetConfigForClient: func(*tls.ClientHelloInfo) (*tls.Config, error) {
 				g.pass()
 				return nil, nil
@@ -89,7 +89,7 @@ func TestAChangeThatHasAnsweredIsInForceWhateverAnAttemptWaitedFor(t *testing.T)
 			}
 		},
 		"move": func(s scene) func(scene) {
-			other := deliverytest.NewReceiver(s.T, deliverytest.Answer(http.StatusOK))
+			other := deliverytest.NewReceiver(s.T, deliverytest.RespondWith(http.StatusOK))
 			s.Edit(s.d, option.URL.To(other.URL), option.OAuth2.To(nil))
 			return func(s scene) {
 				expectNothing(s)

@@ -20,7 +20,7 @@ func expectEachOnce(t *testing.T, receiver *deliverytest.Receiver, events int) {
 
 func TestTenThousandEventsShareFewConnections(t *testing.T) {
 	deliverytest.Each(t, func(t *testing.T, r *deliverytest.Rig) {
-		receiver, _ := r.Receiving(deliverytest.Answer(200))
+		receiver, _ := r.Receiving(deliverytest.RespondWith(200))
 		r.PublishMany("order.created", 10_000)
 		r.Drain()
 		expectEachOnce(t, receiver, 10_000)
@@ -36,7 +36,7 @@ func TestAHangingBacklogDoesNotDelayAnotherDestination(t *testing.T) {
 		hang, release := deliverytest.Hang()
 		defer release()
 		hanging, stuck := r.Receiving(hang, "order.*")
-		healthy, d := r.Receiving(deliverytest.Answer(200), "product.*")
+		healthy, d := r.Receiving(deliverytest.RespondWith(200), "product.*")
 		r.PublishMany("order.created", 5000)
 		hanging.Await(1)
 		e := r.Publish("product.created")
@@ -53,7 +53,7 @@ func TestAHangingBacklogDoesNotDelayAnotherDestination(t *testing.T) {
 
 func TestARetryThatFellDueWhileStoppedRunsOnceAfterTheStart(t *testing.T) {
 	deliverytest.Each(t, func(t *testing.T, r *deliverytest.Rig) {
-		receiver, d := r.Receiving(deliverytest.Answer(500))
+		receiver, d := r.Receiving(deliverytest.RespondWith(500))
 		e := r.Deliver()
 		r.Stop()
 		r.Clock.Advance(48 * time.Hour)

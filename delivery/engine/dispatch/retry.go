@@ -25,7 +25,7 @@ func decideNext(s policy.Schedule, result *model.Result, outcome send.Outcome) {
 	case attempt.Number >= s.Attempts() && attempt.Failure.IsProxyFault():
 		// A fault of the platform's own proxy never fails a delivery, even on its last attempt.
 		result.Next = model.Pending
-		result.DueAt = result.EndedAt.Add(waitPastTheEnd(s))
+		result.DueAt = result.EndedAt.Add(delayAfterSchedule(s))
 	case attempt.Number >= s.Attempts():
 		result.Next = model.Failed
 	default:
@@ -35,8 +35,9 @@ func decideNext(s policy.Schedule, result *model.Result, outcome send.Outcome) {
 	}
 }
 
-// waitPastTheEnd is the retry delay once the schedule has run out: its last delay, or a minute if that is absent or 0.
-func waitPastTheEnd(s policy.Schedule) time.Duration {
+// delayAfterSchedule is the retry delay once the schedule has run out: its last delay, or a minute if that is absent or
+// 0.
+func delayAfterSchedule(s policy.Schedule) time.Duration {
 	if len(s) == 0 || s[len(s)-1] == 0 {
 		return time.Minute
 	}

@@ -14,7 +14,7 @@ import (
 
 func TestARefusingReceiverGetsEightAttemptsOnThePublishedSchedule(t *testing.T) {
 	deliverytest.Each(t, func(t *testing.T, r *deliverytest.Rig) {
-		receiver, d := r.Receiving(deliverytest.Answer(403))
+		receiver, d := r.Receiving(deliverytest.RespondWith(403))
 		e := r.Deliver()
 		// Spelled out, so that a change to policy.PublishedSchedule fails here.
 		waits := []time.Duration{
@@ -35,7 +35,7 @@ func TestARefusingReceiverGetsEightAttemptsOnThePublishedSchedule(t *testing.T) 
 
 func TestTheClockAloneStartsARetry(t *testing.T) {
 	deliverytest.Each(t, func(t *testing.T, r *deliverytest.Rig) {
-		receiver, _ := r.Receiving(deliverytest.Answer(500))
+		receiver, _ := r.Receiving(deliverytest.RespondWith(500))
 		e := r.Deliver()
 		r.Clock.Advance(time.Minute) // no Drain, which would prompt the dispatcher
 		deliverytest.Equal(t, "retried event", receiver.Await(2)[1].EventID(), e.ID)
@@ -56,11 +56,11 @@ func TestAWaitRunsFromTheEndOfTheFailedAttempt(t *testing.T) {
 
 func TestThreeFailingDestinationsHaveIndependentCycles(t *testing.T) {
 	deliverytest.Each(t, func(t *testing.T, r *deliverytest.Rig) {
-		mended, a := r.Receiving(deliverytest.Answer(500))
-		_, b := r.Receiving(deliverytest.Answer(404))
-		_, c := r.Receiving(deliverytest.Answer(502))
+		mended, a := r.Receiving(deliverytest.RespondWith(500))
+		_, b := r.Receiving(deliverytest.RespondWith(404))
+		_, c := r.Receiving(deliverytest.RespondWith(502))
 		e := r.Deliver()
-		mended.Handle(deliverytest.Answer(200))
+		mended.Handle(deliverytest.RespondWith(200))
 		r.Resend(e, b, 0)
 		r.Advance(time.Minute)
 		r.Advance(5 * time.Minute)
@@ -72,7 +72,7 @@ func TestThreeFailingDestinationsHaveIndependentCycles(t *testing.T) {
 
 func TestARetryAfterRotationHasTheNewSecretAndTheSameEvent(t *testing.T) {
 	deliverytest.Each(t, func(t *testing.T, r *deliverytest.Rig) {
-		receiver, d := r.Receiving(deliverytest.Answer(500))
+		receiver, d := r.Receiving(deliverytest.RespondWith(500))
 		e := r.Deliver()
 		old := r.Secret(d)
 		r.Act(r.Service.RotateSecret, d)
@@ -116,7 +116,7 @@ func TestRetryAfterOnlyLengthensAWaitAndAtMostToADay(t *testing.T) {
 
 func TestARateLimitDelaysWithoutSpendingAttempts(t *testing.T) {
 	deliverytest.Each(t, func(t *testing.T, r *deliverytest.Rig) {
-		receiver, d := r.Receiving(deliverytest.Answer(200))
+		receiver, d := r.Receiving(deliverytest.RespondWith(200))
 		r.Edit(d, option.RateLimit.To(new(1.0)))
 		r.PublishMany("order.created", 5)
 		r.Drain()

@@ -14,5 +14,5 @@ func FormResponses(s *store.Store, c clock.Clock) Job {
 	step := func(ctx context.Context) (more bool, err error) {
 		return s.Prune(ctx, store.ExpiredFormResponses, model.At(c.Now()))
 	}
-	return Job{Name: "kept answers", Every: 30 * time.Second, Step: step}
+	return Job{Name: "form responses", Every: 30 * time.Second, Step: step}
 }

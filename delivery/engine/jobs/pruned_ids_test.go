@@ -28,7 +28,7 @@ func TestALateAnswerForAPrunedDeliveryIsNotTakenForAnothers(t *testing.T) {
 		wantPruned(r, first)
 
 		r.Workspace, r.Owner = r.NewWorkspace("Outra loja")
-		receiver, paused := r.Receiving(deliverytest.Answer(http.StatusOK))
+		receiver, paused := r.Receiving(deliverytest.RespondWith(http.StatusOK))
 		r.Act(r.Service.Pause, paused)
 		second := r.Publish("order.created")
 		release()

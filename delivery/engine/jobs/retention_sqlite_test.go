@@ -66,7 +66,7 @@ func TestRetentionEmptiesEveryTableThatGrows(t *testing.T) {
 	r.Must(err)
 	_, err = r.Accounts.SignIn(ctx, account.Client{}, owner.Email, "uma senha errada")
 	deliverytest.ErrorIs(t, "a wrong password", err, problem.WrongPassword)
-	receiver, d := r.Receiving(deliverytest.Answer(http.StatusBadGateway))
+	receiver, d := r.Receiving(deliverytest.RespondWith(http.StatusBadGateway))
 	r.Edit(d, option.EventTypes.To([]string{"order.*", "price.*"}))
 	_, err = r.Service.RevealSecrets(ctx, owner.Actor(), d)
 	r.Must(err)
@@ -87,7 +87,7 @@ func TestRetentionEmptiesEveryTableThatGrows(t *testing.T) {
 	r.Finish(r.AdvanceRecoveries)
 	_, err = r.Service.Resume(ctx, r.Owner, r.Act(r.Service.Pause, d).ID, delivery.SkipBacklog)
 	r.Must(err)
-	receiver.Handle(deliverytest.Answer(http.StatusOK))
+	receiver.Handle(deliverytest.RespondWith(http.StatusOK))
 	r.Must(r.Service.Submissions.SaveDraft(ctx, submission.NewID("a form"), []byte("typed")))
 	_, err = r.Accounts.EnterWorkspace(ctx, r.AddOperator("op@plataforma.example", model.RoleOwner).Actor(), r.Workspace.ID)
 	r.Must(err)
@@ -128,7 +128,7 @@ func TestRetentionEmptiesEveryTableThatGrows(t *testing.T) {
 
 func TestRetentionStopsTheFileGrowingUnderSteadyLoad(t *testing.T) {
 	r, db := rigWithItsFile(t)
-	r.Receiving(deliverytest.Answer(http.StatusOK), "order.*")
+	r.Receiving(deliverytest.RespondWith(http.StatusOK), "order.*")
 	var pages []int
 	for range 12 {
 		r.PublishMany("order.created", 250)

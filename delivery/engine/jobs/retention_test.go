@@ -31,7 +31,7 @@ func wantPruned(r *deliverytest.Rig, e model.Event) {
 
 func TestRetentionWaitsForACycleAndCountsFromItsEnd(t *testing.T) {
 	deliverytest.Each(t, func(t *testing.T, r *deliverytest.Rig) {
-		receiver, d := r.Receiving(deliverytest.Answer(http.StatusBadGateway))
+		receiver, d := r.Receiving(deliverytest.RespondWith(http.StatusBadGateway))
 		e := r.Deliver()
 		for _, wait := range r.Schedule[:6] {
 			pruneAfter(r, wait)
@@ -40,7 +40,7 @@ func TestRetentionWaitsForACycleAndCountsFromItsEnd(t *testing.T) {
 		const seven = " 1.1=502 1.2=502 1.3=502 1.4=502 1.5=502 1.6=502 1.7=502"
 		r.Expect(e, d, "pending"+seven)
 
-		receiver.Handle(deliverytest.Answer(http.StatusOK))
+		receiver.Handle(deliverytest.RespondWith(http.StatusOK))
 		pruneAfter(r, time.Hour)
 		deliverytest.Equal(t, "the last body", receiver.Await(8)[7].Body, e.Body)
 		pruneAfter(r, shortRetention)
@@ -52,7 +52,7 @@ func TestRetentionWaitsForACycleAndCountsFromItsEnd(t *testing.T) {
 
 func TestRetentionSkipsWhatWasHeldTooLongAndItCanBeResent(t *testing.T) {
 	deliverytest.Each(t, func(t *testing.T, r *deliverytest.Rig) {
-		_, d := r.Receiving(deliverytest.Answer(http.StatusOK))
+		_, d := r.Receiving(deliverytest.RespondWith(http.StatusOK))
 		r.Act(r.Service.Pause, d)
 		resent := r.Deliver()
 		left := r.Deliver()
@@ -75,7 +75,7 @@ func TestRetentionSkipsWhatWasHeldTooLongAndItCanBeResent(t *testing.T) {
 
 func TestRetentionLeavesAPausedDestinationItsNewestHistory(t *testing.T) {
 	deliverytest.Each(t, func(t *testing.T, r *deliverytest.Rig) {
-		_, d := r.Receiving(deliverytest.Answer(http.StatusOK))
+		_, d := r.Receiving(deliverytest.RespondWith(http.StatusOK))
 		var events []model.Event
 		for range 5 {
 			events = append(events, r.Deliver())
@@ -121,7 +121,7 @@ func TestRetentionTakesEventsWithoutDeliveriesInEveryWorkspace(t *testing.T) {
 
 func TestRetentionKeepsAnIdempotencyKeyAsLongAsItsEvent(t *testing.T) {
 	deliverytest.Each(t, func(t *testing.T, r *deliverytest.Rig) {
-		receiver, _ := r.Receiving(deliverytest.Answer(http.StatusBadGateway))
+		receiver, _ := r.Receiving(deliverytest.RespondWith(http.StatusBadGateway))
 		from := r.Origin()
 		from.IdempotencyKey = "pedido-1"
 		publish := func(wantNew bool) model.Event {
@@ -135,7 +135,7 @@ func TestRetentionKeepsAnIdempotencyKeyAsLongAsItsEvent(t *testing.T) {
 		first := publish(true)
 		pruneAfter(r, 10*shortRetention)
 		deliverytest.Equal(t, "the repeat's event", publish(false).ID, first.ID)
-		receiver.Handle(deliverytest.Answer(http.StatusOK))
+		receiver.Handle(deliverytest.RespondWith(http.StatusOK))
 		pruneAfter(r, time.Hour)
 		publish(false)
 		pruneAfter(r, 2*shortRetention)
@@ -147,7 +147,7 @@ func TestRetentionKeepsAnIdempotencyKeyAsLongAsItsEvent(t *testing.T) {
 
 func TestRetentionRemovesADeletedDestinationAfterItsHistory(t *testing.T) {
 	deliverytest.Each(t, func(t *testing.T, r *deliverytest.Rig) {
-		_, d := r.Receiving(deliverytest.Answer(http.StatusOK))
+		_, d := r.Receiving(deliverytest.RespondWith(http.StatusOK))
 		delivered := r.Deliver()
 		r.Act(r.Service.Pause, d)
 		held := r.Deliver()
@@ -165,8 +165,8 @@ func TestRetentionRemovesADeletedDestinationAfterItsHistory(t *testing.T) {
 
 func TestRetentionDoesNotMakeADeliveredEventLookMissed(t *testing.T) {
 	deliverytest.Each(t, func(t *testing.T, r *deliverytest.Rig) {
-		receiver, healthy := r.Receiving(deliverytest.Answer(http.StatusOK))
-		_, failing := r.Receiving(deliverytest.Answer(http.StatusBadGateway))
+		receiver, healthy := r.Receiving(deliverytest.RespondWith(http.StatusOK))
+		_, failing := r.Receiving(deliverytest.RespondWith(http.StatusBadGateway))
 		e := r.Deliver()
 		pruneAfter(r, 2*shortRetention)
 		r.Expect(e, failing, "pending 1.1=502 1.2=502")

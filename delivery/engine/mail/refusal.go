@@ -28,9 +28,10 @@ var (
 	aboutRecipient = regexp.MustCompile(`^5\.(1\.(1|2|3|6|10)|2\.1|6\.7)\b`)
 	// aboutSomethingElse matches the codes for the sender's address, a full mailbox, the mail system and its policy.
 	aboutSomethingElse = regexp.MustCompile(`^5\.(1\.[78]|2\.2|3\.\d+|7\.\d+)\b`)
-	// setUpWords recognise a configuration error despite a missing or vague status code: "550 relay not permitted".
-	setUpWords    = regexp.MustCompile(`(?i)\b(relay|sender|auth|helo|ehlo|starttls)`)
-	quotedAddress = regexp.MustCompile(`\S+@\S+`)
+	// configErrorWords recognise a configuration error despite a missing or vague status code: "550 relay not
+	// permitted".
+	configErrorWords = regexp.MustCompile(`(?i)\b(relay|sender|auth|helo|ehlo|starttls)`)
+	quotedAddress    = regexp.MustCompile(`\S+@\S+`)
 )
 
 // asRefusal returns the error of a RCPT command as a *RefusedError if it is about the recipient. Servers also reply to
@@ -51,5 +52,5 @@ func blamesRecipient(reply *textproto.Error) bool {
 		return true
 	}
 	words := quotedAddress.ReplaceAllString(reply.Msg, "")
-	return slices.Contains(mailboxCodes, reply.Code) && !setUpWords.MatchString(words)
+	return slices.Contains(mailboxCodes, reply.Code) && !configErrorWords.MatchString(words)
 }

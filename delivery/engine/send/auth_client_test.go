@@ -29,7 +29,7 @@ func TestAConnectionOrSessionWithOneCertificateNeverServesAnotherDestination(t *
 	t.Parallel()
 	for _, version := range []uint16{tls.VersionTLS12, tls.VersionTLS13} {
 		r := deliverytest.New(t, storetest.MigratedSQLite(t))
-		bank := deliverytest.NewReceiverWithTLS(t, deliverytest.Answer(200), &tls.Config{
+		bank := deliverytest.NewReceiverWithTLS(t, deliverytest.RespondWith(200), &tls.Config{
 			MaxVersion: version, ClientAuth: tls.VerifyClientCertIfGiven, ClientCAs: deliverytest.Trusted().Pool(),
 		})
 		// Each destination's path is the name that its requests must show.

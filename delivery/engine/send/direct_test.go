@@ -38,7 +38,7 @@ func newDirect(t *testing.T, changes ...func(*send.Config)) *direct {
 	config := send.Config{
 		Box:     secret.NewBox(secret.NewKey()),
 		Clock:   clock.NewManual(time.Now()),
-		Timeout: deliverytest.Patience,
+		Timeout: deliverytest.WaitTimeout,
 		Guard:   endpoint.Guard{Allowed: []netip.Prefix{netip.MustParsePrefix("127.0.0.1/32")}},
 		Network: send.Network{Roots: deliverytest.Trusted().Pool()},
 	}
@@ -92,7 +92,7 @@ func serveRaw(t *testing.T, scheme string, serve func(net.Conn)) string {
 			}
 			serving.Go(func() {
 				defer conn.Close()
-				_ = conn.SetDeadline(time.Now().Add(deliverytest.Patience))
+				_ = conn.SetDeadline(time.Now().Add(deliverytest.WaitTimeout))
 				serve(conn)
 			})
 		}

@@ -89,9 +89,9 @@ func TestEachFailureIsNamed(t *testing.T) {
 		r.Restart()
 		tomorrow := time.Now().Add(24 * time.Hour)
 		serving := func(certificate tls.Certificate) *deliverytest.Receiver {
-			return deliverytest.NewReceiverWith(t, deliverytest.Answer(200), certificate)
+			return deliverytest.NewReceiverWith(t, deliverytest.RespondWith(200), certificate)
 		}
-		healthy := deliverytest.NewReceiver(t, deliverytest.Answer(200))
+		healthy := deliverytest.NewReceiver(t, deliverytest.RespondWith(200))
 		hangingUp := deliverytest.NewReceiver(t, func(http.ResponseWriter, *http.Request) {
 			panic(http.ErrAbortHandler)
 		})
@@ -115,7 +115,7 @@ func TestEachFailureIsNamed(t *testing.T) {
 				serving(deliverytest.NewAuthority().Issue(tomorrow)).URL, model.CertificateUntrusted, "certificate",
 			},
 			failureCase{
-				strings.Replace(plain(t, deliverytest.Answer(200)), "http:", "https:", 1), model.HandshakeFailed, "TLS",
+				strings.Replace(plain(t, deliverytest.RespondWith(200)), "http:", "https:", 1), model.HandshakeFailed, "TLS",
 			},
 			failureCase{babbling.URL, model.BadResponse, "invalid HTTP"},
 		)
@@ -129,7 +129,7 @@ func TestATimeoutIsRecordedAndRetried(t *testing.T) {
 		failingLookups(r)
 		r.Sending.Timeout = 50 * time.Millisecond
 		r.Restart()
-		slow := deliverytest.NewReceiver(t, deliverytest.Answer(200)).URLFor("slow.example")
+		slow := deliverytest.NewReceiver(t, deliverytest.RespondWith(200)).URLFor("slow.example")
 		expectFailures(r, failureCase{slow, model.LookupTimeout, "timeout"})
 	})
 }
@@ -137,7 +137,7 @@ func TestATimeoutIsRecordedAndRetried(t *testing.T) {
 func TestTheGuardChecksEveryConnection(t *testing.T) {
 	t.Parallel()
 	r := deliverytest.New(t, storetest.MigratedSQLite(t))
-	receiver := deliverytest.NewReceiver(t, deliverytest.Answer(200))
+	receiver := deliverytest.NewReceiver(t, deliverytest.RespondWith(200))
 	savedWhileAllowed := r.Destination(receiver.URL)
 	r.Sending.Guard = endpoint.Guard{}
 	r.Restart()
@@ -149,7 +149,7 @@ func TestTheGuardChecksEveryConnection(t *testing.T) {
 func TestCredentialsThatDoNotOpenFailTheAttemptAndSendNothing(t *testing.T) {
 	t.Parallel()
 	r := deliverytest.New(t, storetest.MigratedSQLite(t))
-	receiver, d := r.Receiving(deliverytest.Answer(200))
+	receiver, d := r.Receiving(deliverytest.RespondWith(200))
 	damaged := store.Resealed{Old: model.SealedValue{Seq: d.Seq, Bytes: d.Credentials}, New: []byte("damaged")}
 	r.Must(r.Store.ReplaceSealedValues(t.Context(), store.SealedColumns[0], []store.Resealed{damaged}))
 	r.Expect(r.Deliver(), d, "pending 1.1=internal")

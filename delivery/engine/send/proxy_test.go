@@ -32,14 +32,14 @@ func TestATokenAndADeliveryWithAClientCertificateTakeTheProxyByAddress(t *testin
 	e.Edit(e.destination, certificateOf(deliverytest.Trusted(), "ana"))
 	e.fetchFrom(e.tokens.URLFor("hooks.example"))
 
-	proxy.Say(proxyWantsCredentials)
+	proxy.RespondRaw(proxyWantsCredentials)
 	event := e.Deliver()
 	proxy.Handle(nil)
 	e.Advance(time.Minute)
 
 	e.Expect(event, e.destination, "succeeded 1.1=proxy_credentials 1.2=200")
 	toTokens := connectTo(e.tokens.URL)
-	deliverytest.Equal(t, "tunnels", proxy.Asked(), []string{toTokens, toTokens, connectTo(e.receiver.URL)})
+	deliverytest.Equal(t, "tunnels", proxy.Requests(), []string{toTokens, toTokens, connectTo(e.receiver.URL)})
 	deliverytest.Equal(t, "connections", e.tokens.Connections.Load()+e.receiver.Connections.Load(), 2)
 	deliverytest.Equal(t, "server name", e.tokens.Requests()[0].TLS.ServerName, "hooks.example")
 	deliverytest.Equal(t, "header passed on", e.receiver.Requests()[0].Header.Get("Proxy-Authorization"), "")
@@ -49,32 +49,32 @@ func TestPlainHTTPAndTheProbeOfOldTLSTakeTheProxy(t *testing.T) {
 	t.Parallel()
 	proxy := deliverytest.NewProxy(t)
 	sender := newDirect(t, through(t, proxy.URL))
-	withoutTLS := plain(t, deliverytest.Answer(204))
-	old := deliverytest.NewReceiverWithTLS(t, deliverytest.Answer(200),
+	withoutTLS := plain(t, deliverytest.RespondWith(204))
+	old := deliverytest.NewReceiverWithTLS(t, deliverytest.RespondWith(200),
 		&tls.Config{MinVersion: tls.VersionTLS10, MaxVersion: tls.VersionTLS10})
 
 	sender.expect(withoutTLS, largeBody, status(204))
 	sender.expect(old.URL, smallBody, model.OutdatedTLS)
 
 	want := []string{connectTo(withoutTLS), connectTo(old.URL), connectTo(old.URL)}
-	deliverytest.Equal(t, "tunnels", proxy.Asked(), want)
+	deliverytest.Equal(t, "tunnels", proxy.Requests(), want)
 	deliverytest.Equal(t, "connections", old.Connections.Load(), 2)
 }
 
 func TestTheProxyIsNotAskedForWhatTheGuardRefuses(t *testing.T) {
 	t.Parallel()
 	proxy := deliverytest.NewProxy(t)
-	receiver := deliverytest.NewReceiver(t, deliverytest.Answer(200))
+	receiver := deliverytest.NewReceiver(t, deliverytest.RespondWith(200))
 	publicOnly := func(config *send.Config) { config.Guard = endpoint.Guard{} }
 	newDirect(t, through(t, proxy.URL), publicOnly).expect(receiver.URL, smallBody, model.AddressNotPublic)
-	deliverytest.Equal(t, "tunnels", len(proxy.Asked()), 0)
+	deliverytest.Equal(t, "tunnels", len(proxy.Requests()), 0)
 }
 
 func TestTheProxysResponseSaysWhoIsAtFault(t *testing.T) {
 	t.Parallel()
 	proxy := deliverytest.NewProxy(t)
 	sender := newDirect(t, through(t, proxy.URL))
-	receiver := deliverytest.NewReceiver(t, deliverytest.Answer(200))
+	receiver := deliverytest.NewReceiver(t, deliverytest.RespondWith(200))
 	const squid = "HTTP/1.1 503 Service Unavailable\r\nX-Squid-Error: "
 	for answer, want := range map[string]model.Failure{
 		"HTTP/1.1 407 " + deliverytest.ProxyAuthorization:         model.ProxyCredentials,
@@ -95,7 +95,7 @@ func TestTheProxysResponseSaysWhoIsAtFault(t *testing.T) {
 		// What comes through the tunnel is the receiver's, even if it arrives with the proxy's response.
 		"HTTP/1.1 200 OK\r\n\r\nSSH-2.0-OpenSSH": model.HandshakeFailed,
 	} {
-		proxy.Say(answer + "\r\n\r\n")
+		proxy.RespondRaw(answer + "\r\n\r\n")
 		attempt := sender.expect(receiver.URL, smallBody, want)
 		if recorded := fmt.Sprint(attempt); strings.Contains(recorded, deliverytest.ProxyAuthorization) {
 			t.Errorf("the attempt holds the proxy's credentials: %s", recorded)
@@ -108,8 +108,8 @@ func TestAProxysFaultsLoseNoEventAndBlameNoReceiver(t *testing.T) {
 	deliverytest.Each(t, func(t *testing.T, r *deliverytest.Rig) {
 		r.Schedule = r.Schedule[:1]
 		proxy := r.UseProxy()
-		_, d := r.Receiving(deliverytest.Answer(200))
-		proxy.Say(proxyWantsCredentials)
+		_, d := r.Receiving(deliverytest.RespondWith(200))
+		proxy.RespondRaw(proxyWantsCredentials)
 		e := r.Deliver()
 		r.Deliver()
 		deliverytest.Equal(t, "warnings", strings.Count(r.Logged.String(), "the egress proxy is keeping"), 1)
@@ -157,10 +157,10 @@ func TestAProxysAddressIsReadAsTypedAndNeverQuoted(t *testing.T) {
 func TestAProxysFaultDoesNotHideWhyAReceiverIsFailing(t *testing.T) {
 	deliverytest.Each(t, func(t *testing.T, r *deliverytest.Rig) {
 		proxy := r.UseProxy()
-		receiver, d := r.Receiving(deliverytest.Answer(404))
+		receiver, d := r.Receiving(deliverytest.RespondWith(404))
 		receiver.Config.SetKeepAlivesEnabled(false)
 		e := r.Deliver()
-		proxy.Say(proxyWantsCredentials)
+		proxy.RespondRaw(proxyWantsCredentials)
 		r.Advance(time.Minute)
 		r.Expect(e, d, "pending 1.1=404 1.2=proxy_credentials")
 

@@ -20,7 +20,7 @@ import (
 func TestLiteralsSurviveTheFirstSendARetryAndAResend(t *testing.T) {
 	deliverytest.Each(t, func(t *testing.T, r *deliverytest.Rig) {
 		const object = `{"id":"pro_1","z":1,"a":null,"n":9007199254740993,"p":19.90,"m":{},"l":[],"name":"Ação <b>&</b> 🎓"`
-		receiver, d := r.Receiving(deliverytest.Answer(500))
+		receiver, d := r.Receiving(deliverytest.RespondWith(500))
 		e, _, err := r.Service.Publish(t.Context(), r.Owner, r.Origin(),
 			[]byte(`{"type":"product.created","data":{"object":`+object+`}}}`))
 		r.Must(err)
@@ -38,7 +38,7 @@ func TestLiteralsSurviveTheFirstSendARetryAndAResend(t *testing.T) {
 func TestARequestHasExactlyTheContractsHeaders(t *testing.T) {
 	t.Parallel()
 	r := deliverytest.New(t, storetest.MigratedSQLite(t))
-	receiver, d := r.Receiving(deliverytest.Answer(200))
+	receiver, d := r.Receiving(deliverytest.RespondWith(200))
 	e := r.Deliver()
 	deliverytest.Equal(t, "headers", receiver.Await(1)[0].Header, http.Header{
 		"Accept":         {"*/*"},
@@ -58,7 +58,7 @@ func TestTheURLIsRequestedAsWritten(t *testing.T) {
 		{"ação.example", "", "xn--ao-siap.example", "/"},
 		{"Loja.Example", "/Hook#part", "loja.example", "/Hook"},
 	} {
-		receiver := deliverytest.NewReceiver(t, deliverytest.Answer(200))
+		receiver := deliverytest.NewReceiver(t, deliverytest.RespondWith(200))
 		d := r.Destination(receiver.URLFor(c.host) + c.target)
 		r.Expect(r.Deliver(), d, "succeeded 1.1=200")
 		got := receiver.Requests()[0]
@@ -70,7 +70,7 @@ func TestTheURLIsRequestedAsWritten(t *testing.T) {
 func TestAURLPasswordIsSentAsBasicAuthAndNeverRecorded(t *testing.T) {
 	t.Parallel()
 	r := deliverytest.New(t, storetest.MigratedSQLite(t))
-	receiver := deliverytest.NewReceiver(t, deliverytest.Answer(200))
+	receiver := deliverytest.NewReceiver(t, deliverytest.RespondWith(200))
 	d := r.Destination(receiver.URLFor("ana:p%40ss@hooks.example") + "/x")
 	history := r.Expect(r.Deliver(), d, "succeeded 1.1=200")
 	user, password, _ := receiver.Requests()[0].BasicAuth()
@@ -102,7 +102,7 @@ func TestCustomHeadersAreSentButMaskedEvenWhenEchoed(t *testing.T) {
 func TestStandardWebhooksHeadersPassTheOfficialVerifier(t *testing.T) {
 	t.Parallel()
 	r := deliverytest.New(t, storetest.MigratedSQLite(t))
-	receiver, d := r.Receiving(deliverytest.Answer(200))
+	receiver, d := r.Receiving(deliverytest.RespondWith(200))
 	r.Edit(d, option.StandardWebhooks.To(true))
 	e := r.Deliver()
 	got := receiver.Await(1)[0]

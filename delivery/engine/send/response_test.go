@@ -16,7 +16,7 @@ func TestAny2xxSucceedsAtOnce(t *testing.T) {
 	t.Parallel()
 	r := deliverytest.New(t, storetest.MigratedSQLite(t))
 	for _, status := range []int{200, 201, 202, 204, 299} {
-		_, d := r.Receiving(deliverytest.Answer(status))
+		_, d := r.Receiving(deliverytest.RespondWith(status))
 		e := r.Deliver()
 		r.Advance(time.Hour)
 		r.Expect(e, d, fmt.Sprint("succeeded 1.1=", status))
@@ -26,7 +26,7 @@ func TestAny2xxSucceedsAtOnce(t *testing.T) {
 func TestARedirectFailsAndIsNotFollowed(t *testing.T) {
 	t.Parallel()
 	r := deliverytest.New(t, storetest.MigratedSQLite(t))
-	target := deliverytest.NewReceiver(t, deliverytest.Answer(200))
+	target := deliverytest.NewReceiver(t, deliverytest.RespondWith(200))
 	for _, status := range []int{301, 307} {
 		_, d := r.Receiving(http.RedirectHandler(target.URL, status).ServeHTTP)
 		headers := r.Expect(r.Deliver(), d, fmt.Sprint("pending 1.1=", status)).Attempts[0].ResponseHeaders
@@ -89,10 +89,10 @@ func TestAnyBodyIsStoredAsValidText(t *testing.T) {
 func TestAConnectionClosedAtItsReuseCostsNoAttempt(t *testing.T) {
 	t.Parallel()
 	r := deliverytest.New(t, storetest.MigratedSQLite(t))
-	receiver, d := r.Receiving(deliverytest.Answer(200))
+	receiver, d := r.Receiving(deliverytest.RespondWith(200))
 	r.Deliver()
 	receiver.Handle(func(http.ResponseWriter, *http.Request) {
-		receiver.Handle(deliverytest.Answer(200))
+		receiver.Handle(deliverytest.RespondWith(200))
 		panic(http.ErrAbortHandler)
 	})
 	r.Expect(r.Deliver(), d, "succeeded 1.1=200")

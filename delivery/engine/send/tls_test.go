@@ -46,7 +46,7 @@ func TestEachTLSSetupHasItsOwnOutcome(t *testing.T) {
 		"a private authority": {presenting(deliverytest.NewAuthority().IssueChain(tomorrow)), model.CertificateUntrusted},
 	} {
 		t.Run(name, func(t *testing.T) {
-			receiver := deliverytest.NewReceiverWithTLS(t, deliverytest.Answer(200), c.config)
+			receiver := deliverytest.NewReceiverWithTLS(t, deliverytest.RespondWith(200), c.config)
 			sender := newDirect(t)
 			// A refusal in TLS 1.3 races with the writing of the request.
 			for range 5 {

@@ -47,7 +47,7 @@ func TestTokenServersAreServedAsTheyAre(t *testing.T) {
 func TestARefusingTokenServerIsAskedEverLessOften(t *testing.T) {
 	const waysToNameTheClient = 3
 	e := newERP(t)
-	e.tokens.Handle(deliverytest.Answer(http.StatusUnauthorized))
+	e.tokens.Handle(deliverytest.RespondWith(http.StatusUnauthorized))
 	expectFetches := func(when string, want int) {
 		t.Helper()
 		e.Drain()
@@ -70,7 +70,7 @@ func TestARefusingTokenServerIsAskedEverLessOften(t *testing.T) {
 
 func TestManyResendsCauseNoStormOfFetches(t *testing.T) {
 	e := newERP(t)
-	e.tokens.Handle(deliverytest.Answer(http.StatusInternalServerError))
+	e.tokens.Handle(deliverytest.RespondWith(http.StatusInternalServerError))
 	first := e.Deliver()
 	for cycle := range 20 {
 		e.Resend(first, e.destination, cycle+1)
@@ -98,7 +98,7 @@ func TestATokenServersRetryAfterIsHonoured(t *testing.T) {
 
 func TestAReceiverThatRefusesEveryTokenCausesNoStormOfFetches(t *testing.T) {
 	e := newERP(t)
-	e.receiver.Handle(deliverytest.Answer(http.StatusUnauthorized))
+	e.receiver.Handle(deliverytest.RespondWith(http.StatusUnauthorized))
 	e.PublishMany("order.created", 50)
 	e.Drain()
 	deliverytest.Equal(t, "requests and tokens", []int{len(e.receiver.Requests()), len(e.tokens.Requests())}, []int{50, 1})

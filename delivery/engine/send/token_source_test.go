@@ -86,7 +86,7 @@ func TestATokenIsFetchedOnceAndRenewedOnExpiryOrA401(t *testing.T) {
 
 func TestAReceiverThatRefusesEveryTokenGetsOneRequestForEachNewOne(t *testing.T) {
 	e := newERP(t)
-	e.receiver.Handle(deliverytest.Answer(http.StatusUnauthorized))
+	e.receiver.Handle(deliverytest.RespondWith(http.StatusUnauthorized))
 	event := e.Deliver()
 	e.Advance(time.Minute)
 	e.Expect(event, e.destination, "pending 1.1=401 1.2=401")

@@ -62,7 +62,7 @@ func rewriteAuditEntry(e *model.AuditEntry) {
 	if e.Target.Kind == model.TargetDestination && hostAndPath.MatchString(e.Target.Name) {
 		e.Target.Name = hostInName(e.Target.Name)
 	}
-	e.Changes = option.ShowChanges(e.Changes, endpoint.Helper)
+	e.Changes = option.ShowChanges(e.Changes, endpoint.AudienceReport)
 	for i, change := range e.Changes {
 		// An export names the destination that it was filtered by.
 		name, _ := jsondoc.TextOf([]byte(change.New))
@@ -79,7 +79,7 @@ func rewritePlatformEvent(body []byte) []byte {
 	data, _ := envelope.Child("", "data")
 	for _, name := range []string{"object", "previous_attributes"} {
 		fields, _ := data.Child("", name)
-		data = data.With(name, option.ShowFields(fields, endpoint.Helper).Bytes())
+		data = data.With(name, option.ShowFields(fields, endpoint.AudienceReport).Bytes())
 	}
 	return envelope.With("data", data.Bytes()).Bytes()
 }

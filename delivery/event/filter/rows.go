@@ -48,7 +48,7 @@ func (all Conditions) Grouped() (groups []Conditions) {
 // RowOf returns the form's row for one of the groups that Grouped returns.
 func RowOf(group Conditions, typing shape.Codec) Row {
 	c := group[0]
-	typing = typingFor(c, typing)
+	typing = codecFor(c, typing)
 	row := Row{Field: c.Field, Op: c.Op}
 	if len(group) > 1 {
 		row.Op = Becomes
@@ -142,7 +142,7 @@ func (f Form) readValue(c Condition, typed string) (jsontext.Value, error) {
 	if err := input.RequireText("value", typed, MaxBytes); err != nil {
 		return nil, err
 	}
-	typing := typingFor(c, f.Typing)
+	typing := codecFor(c, f.Typing)
 	if c.Op != IsOneOf {
 		return typing.Parse("value", c.Field, typed)
 	}
@@ -160,8 +160,8 @@ func (f Form) readValue(c Condition, typed string) (jsontext.Value, error) {
 	return jsondoc.List(values), nil
 }
 
-// typingFor infers a value's type from the comparison, where the field does not settle it.
-func typingFor(c Condition, typing shape.Codec) shape.Codec {
+// codecFor infers a value's type from the comparison, where the field does not settle it.
+func codecFor(c Condition, typing shape.Codec) shape.Codec {
 	switch sort := typing.Fields.Of(c.Field).Type; {
 	case c.Op == Contains && sort == shape.Unknown:
 		// The field is not known to be a list of numbers, so Contains is read as a substring search.

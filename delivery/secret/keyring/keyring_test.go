@@ -31,12 +31,12 @@ func TestChangingTheKeyLosesNothingAndCostsNoAttempt(t *testing.T) {
 		both := keyring.Ring{Current: newOnly.Current, Previous: &r.Key}
 		_, err := oldOnly.Adopt(ctx, r.Store)
 		r.Must(err)
-		_, older := r.Receiving(deliverytest.Answer(200))
+		_, older := r.Receiving(deliverytest.RespondWith(200))
 		member := r.AddMember("dona@loja.example", model.RoleOwner)
 		appSecret, _ := r.EnableTwoFactor(member)
 
 		restartWith(r, both)
-		receiver, newer := r.Receiving(deliverytest.Answer(200))
+		receiver, newer := r.Receiving(deliverytest.RespondWith(200))
 		_, err = newOnly.Adopt(ctx, r.Store)
 		deliverytest.ErrorIs(t, "the new key alone, too early", err, keyring.ErrWrongKey)
 		deliverytest.ErrorIs(t, "the old key alone", oldOnly.CheckOpensAll(ctx, r.Store), keyring.ErrUnfinishedChange)

@@ -190,12 +190,12 @@ func (d *DB) transactionEnded(tx *Tx, err error) {
 }
 
 // notify passes on what a commit has announced, on this node or on another.
-func (d *DB) notify(notifications []model.Notification, grownFeeds []int64) {
+func (d *DB) notify(notifications []model.Notification, changedFeeds []int64) {
 	if len(notifications) > 0 {
 		d.listeners.notify(notifications)
 	}
-	if len(grownFeeds) > 0 {
-		d.feeds.signal(grownFeeds)
+	if len(changedFeeds) > 0 {
+		d.feeds.signal(changedFeeds)
 	}
 }
 

@@ -43,10 +43,10 @@ type queuedWrite struct {
 // isDispatchers reports whether the write is a dispatcher round.
 func (w *queuedWrite) isDispatchers() bool { return w.kind == dispatcherWrite }
 
-func newGroupWriter(transact func(func(*Tx) error) error, admitsLate bool) *groupWriter {
+func newGroupWriter(transact func(func(*Tx) error) error, allowsLateJoin bool) *groupWriter {
 	return &groupWriter{
 		transact:       transact,
-		allowsLateJoin: admitsLate,
+		allowsLateJoin: allowsLateJoin,
 		arrived:        make(chan struct{}, 1),
 		stopped:        make(chan struct{}),
 		queue:          newFairQueue(),
@@ -120,7 +120,7 @@ func (w *groupWriter) awaitGroup() *group {
 		hasBegun := w.admitNext(g)
 		isEmpty := w.queue.isEmpty()
 		closed := w.closed
-		restUntil := w.queue.cooldownUntil
+		cooldownUntil := w.queue.cooldownUntil
 		w.mu.Unlock()
 
 		switch {
@@ -135,7 +135,7 @@ func (w *groupWriter) awaitGroup() *group {
 		default:
 			select {
 			case <-w.arrived:
-			case <-time.After(time.Until(restUntil)):
+			case <-time.After(time.Until(cooldownUntil)):
 			}
 		}
 	}
@@ -181,7 +181,7 @@ func (w *groupWriter) commit(g *group) {
 	err := w.transact(func(tx *Tx) error {
 		begun = true
 		for i := 0; i < len(g.writes); i++ {
-			err := g.writes[i].runAmongOthers(tx)
+			err := g.writes[i].runInGroup(tx)
 			g.count(g.writes[i], tx.work)
 			if isLast := i == len(g.writes)-1; isLast && err == nil {
 				err = w.grow(g, tx)
@@ -203,9 +203,9 @@ func (w *groupWriter) commit(g *group) {
 	}
 }
 
-// runAmongOthers runs the write in its group's transaction and saves the outcome in w.err. It returns an error only if
+// runInGroup runs the write in its group's transaction and saves the outcome in w.err. It returns an error only if
 // the transaction must be rolled back, which is not needed if the write failed before it changed anything.
-func (w *queuedWrite) runAmongOthers(tx *Tx) error {
+func (w *queuedWrite) runInGroup(tx *Tx) error {
 	if w.kind != appendingWrite {
 		if err := tx.flushAppends(); err != nil {
 			return err

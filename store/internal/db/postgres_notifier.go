@@ -31,7 +31,7 @@ type postgresNotifier struct {
 	connector postgresConnector
 	// node marks this node's own notifications, which its listeners have had already.
 	node    string
-	deliver func(notifications []model.Notification, grownFeeds []int64)
+	deliver func(notifications []model.Notification, changedFeeds []int64)
 
 	ctx       context.Context
 	cancel    context.CancelFunc
@@ -126,7 +126,7 @@ func awaitNotification(ctx context.Context, conn *pgx.Conn) (*pgconn.Notificatio
 }
 
 // parsePayload is the inverse of sendWithCommit.
-func parsePayload(items string) (notifications []model.Notification, grownFeeds []int64) {
+func parsePayload(items string) (notifications []model.Notification, changedFeeds []int64) {
 	for item := range strings.FieldsSeq(items) {
 		number, isFeed := strings.CutPrefix(item, feedMark)
 		number, isUrgent := strings.CutPrefix(number, urgentMark)
@@ -134,10 +134,10 @@ func parsePayload(items string) (notifications []model.Notification, grownFeeds 
 		switch {
 		case err != nil:
 		case isFeed:
-			grownFeeds = append(grownFeeds, seq)
+			changedFeeds = append(changedFeeds, seq)
 		default:
 			notifications = append(notifications, model.Notification{DestinationSeq: seq, Urgent: isUrgent})
 		}
 	}
-	return notifications, grownFeeds
+	return notifications, changedFeeds
 }

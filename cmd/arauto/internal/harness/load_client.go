@@ -21,8 +21,8 @@ type LoadClient struct{ *http.Client }
 
 func NewLoadClient(t testing.TB) LoadClient {
 	c := LoadClient{&http.Client{
-		Transport:     &http.Transport{MaxIdleConnsPerHost: 64, ExpectContinueTimeout: deliverytest.Patience},
-		Timeout:       deliverytest.Patience,
+		Transport:     &http.Transport{MaxIdleConnsPerHost: 64, ExpectContinueTimeout: deliverytest.WaitTimeout},
+		Timeout:       deliverytest.WaitTimeout,
 		CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
 	}}
 	t.Cleanup(c.CloseIdleConnections)

@@ -15,7 +15,7 @@ func Eventually(t testing.TB, what string, holds func() bool) {
 
 func Poll(t testing.TB, interval time.Duration, what string, holds func() bool) {
 	t.Helper()
-	for giveUp, tick := time.After(deliverytest.Patience), time.Tick(interval); !holds(); {
+	for giveUp, tick := time.After(deliverytest.WaitTimeout), time.Tick(interval); !holds(); {
 		select {
 		case <-tick:
 		case <-giveUp:

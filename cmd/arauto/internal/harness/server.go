@@ -29,14 +29,14 @@ func (p *Process) AwaitListening() Server {
 // RoundTrip makes one request. It follows no redirect and leaves no connection to delay a shutdown.
 func RoundTrip(t testing.TB, method, address, body string, header http.Header) (status int, answer string) {
 	t.Helper()
-	ctx, cancel := context.WithTimeout(t.Context(), deliverytest.Patience)
+	ctx, cancel := context.WithTimeout(t.Context(), deliverytest.WaitTimeout)
 	defer cancel()
 	request, err := http.NewRequestWithContext(ctx, method, address, strings.NewReader(body))
 	Must(t, err)
 	request.Header = header
 	response, err := (&http.Transport{
 		DisableKeepAlives:     true,
-		ExpectContinueTimeout: deliverytest.Patience,
+		ExpectContinueTimeout: deliverytest.WaitTimeout,
 	}).RoundTrip(request)
 	Must(t, err)
 	defer response.Body.Close()
@@ -85,7 +85,7 @@ func (s Server) Dial(start string) net.Conn {
 	conn, err := net.Dial("tcp", strings.TrimPrefix(s.URL, "http://"))
 	Must(s.T, err)
 	s.T.Cleanup(func() { _ = conn.Close() })
-	Must(s.T, conn.SetDeadline(time.Now().Add(deliverytest.Patience)))
+	Must(s.T, conn.SetDeadline(time.Now().Add(deliverytest.WaitTimeout)))
 	_, err = io.WriteString(conn, start)
 	Must(s.T, err)
 	return conn

@@ -21,8 +21,8 @@ import (
 	"github.com/arauto-webhooks/arauto/delivery/deliverytest"
 )
 
-// Letter is a message as its reader sees it.
-type Letter struct {
+// Message is a message as its reader sees it.
+type Message struct {
 	To, Subject, Body string
 	Header            mail.Header
 	// Greeting, From, WantsUTF8 and Encrypted are from the session that brought it.
@@ -55,7 +55,7 @@ type Server struct {
 	signInTries atomic.Int32
 
 	mu      sync.Mutex
-	letters []Letter
+	letters []Message
 	// gate is called with each recipient, and may refuse it or stall.
 	gate func(to string) error
 }
@@ -107,7 +107,7 @@ func (m *Server) SetGate(gate func(to string) error) {
 }
 
 // Take returns what has arrived since it was last called.
-func (m *Server) Take() []Letter {
+func (m *Server) Take() []Message {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	letters := m.letters
@@ -116,9 +116,9 @@ func (m *Server) Take() []Letter {
 }
 
 // Next waits for a message, and removes and returns only the oldest.
-func (m *Server) Next() Letter {
+func (m *Server) Next() Message {
 	m.t.Helper()
-	giveUp := time.After(deliverytest.Patience)
+	giveUp := time.After(deliverytest.WaitTimeout)
 	for {
 		m.mu.Lock()
 		letters := m.letters
@@ -181,7 +181,7 @@ func (s *session) Data(data io.Reader) error {
 		return err
 	}
 	_, encrypted := s.conn.TLSConnectionState()
-	letter := Letter{
+	letter := Message{
 		To: strings.Join(s.to, ","), Subject: subject, Body: string(body), Header: message.Header,
 		Greeting: s.conn.Hostname(), From: s.from, WantsUTF8: s.wantsUTF8, Encrypted: encrypted,
 	}
