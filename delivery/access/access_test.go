@@ -7,6 +7,7 @@ import (
 	"slices"
 	"testing"
 
+	"github.com/arauto-webhooks/arauto/delivery"
 	"github.com/arauto-webhooks/arauto/delivery/access"
 	"github.com/arauto-webhooks/arauto/delivery/deliverytest"
 	"github.com/arauto-webhooks/arauto/delivery/problem"
@@ -20,7 +21,7 @@ func TestMain(m *testing.M) { storetest.Main(m) }
 // CatalogOf only picks the catalog that another operation or a page is to use.
 var withoutPermission = []string{
 	"SignIn", "SignOut", "Visitor", "KeyByToken", "ActIn",
-	"CheckLink", "VisitorOfLink", "Enter", "SetUp", "RequestReset", "ResetPassword",
+	"CheckLink", "VisitorOfLink", "SignInByLink", "SetUp", "RequestReset", "ResetPassword",
 	"ConfirmCode", "CheckInvitation", "JoinWithPassword",
 	"CheckHealth", "CatalogOf",
 }
@@ -45,6 +46,12 @@ func permitted(r *deliverytest.Rig, actor model.Actor) (names []string) {
 	return names
 }
 
+// freeSlot is a delivery.Slot that never has to be waited for.
+type freeSlot struct{}
+
+func (freeSlot) AcquireSlot() error { return nil }
+func (freeSlot) ReleaseSlot()       {}
+
 func arguments(r *deliverytest.Rig, name string, signature reflect.Type, actor model.Actor) (args []reflect.Value) {
 	takesActor := false
 	for parameter := range signature.Ins() {
@@ -56,6 +63,8 @@ func arguments(r *deliverytest.Rig, name string, signature reflect.Type, actor m
 			takesActor = true
 		case reflect.TypeFor[model.Page]():
 			args = append(args, reflect.ValueOf(model.Page{Limit: 1}))
+		case reflect.TypeFor[delivery.Slot]():
+			args = append(args, reflect.ValueOf(freeSlot{}))
 		default:
 			args = append(args, reflect.Zero(parameter))
 		}
@@ -76,7 +85,7 @@ func TestEveryOperationAsksTheTable(t *testing.T) {
 		"Event", "Events", "EventsOfAny", "Feed", "LatestEvents", "Object", "ObjectEvenIfDeleted", "Objects",
 		"ObjectsByID", "SummarizedEvents",
 	}
-	publishing := []string{"Publish", "PublishBatch", "WriteObject", "WriteSeenObject"}
+	publishing := []string{"Publish", "PublishBatch", "WriteObject", "WriteShownObject"}
 	for name, c := range map[string]struct {
 		actor model.Actor
 		want  []string
