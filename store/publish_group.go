@@ -121,12 +121,12 @@ func (all publications) lock(tx *db.Tx) {
 // markPossibleDuplicates marks the publications whose key or id is already stored, or was erased.
 func (all publications) markPossibleDuplicates(tx *db.Tx) error {
 	var keys, ids db.Rows
-	for place, p := range all {
+	for index, p := range all {
 		if name := p.key.name; name != "" {
-			keys = append(keys, []any{int64(place), p.event.WorkspaceSeq, name, hashOfKey(name)})
+			keys = append(keys, []any{int64(index), p.event.WorkspaceSeq, name, hashOfKey(name)})
 		}
 		if id := p.event.ID; p.hasGivenID {
-			ids = append(ids, []any{int64(place), p.event.WorkspaceSeq, id, hashOfEventID(id)})
+			ids = append(ids, []any{int64(index), p.event.WorkspaceSeq, id, hashOfEventID(id)})
 		}
 	}
 	withUsedKey, err := db.AllForRows(tx, db.Scalar[int], `
@@ -144,8 +144,8 @@ func (all publications) markPossibleDuplicates(tx *db.Tx) error {
 		WHERE (SELECT 1 FROM events WHERE workspace_seq = given.workspace AND id = given.id) = 1
 			OR (SELECT 1 FROM erased_names WHERE workspace_seq = given.workspace AND name_hash = given.hash) = 1`,
 		ids)
-	for _, place := range slices.Concat(withUsedKey, withUsedID) {
-		all[place].mayBeDuplicate = true
+	for _, index := range slices.Concat(withUsedKey, withUsedID) {
+		all[index].mayBeDuplicate = true
 	}
 	return err
 }
@@ -160,8 +160,8 @@ func (all publications) markChangedObjects(tx *db.Tx) error {
 		}
 	}
 	moved, err := findChangedObjects(tx, changes...)
-	for _, place := range moved {
-		writers[place].mayBeDuplicate = true
+	for _, index := range moved {
+		writers[index].mayBeDuplicate = true
 	}
 	return err
 }

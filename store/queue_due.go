@@ -43,6 +43,16 @@ func (due dueDeliveries) find(tx *db.Tx, priority model.Priority, limit int) ([]
 	return due.findNotInFlight(tx, priority, limit)
 }
 
+// selectDueCandidates is the part of the query that both databases share. Each adds its own check that a delivery is
+// free, with $5, and then the order and the limit $6.
+const selectDueCandidates = `
+	SELECT d.seq, d.cycle, d.attempts + 1, d.priority, d.received_at, e.id, e.seq, e.source = 'test',
+		octet_length(e.body), CASE WHEN octet_length(e.body) < $7 THEN e.body END
+	FROM deliveries d CROSS JOIN events e
+	WHERE e.seq = d.event_seq
+		AND d.destination_seq = $1 AND d.epoch = $2 AND d.priority = $3 AND d.status = 'pending' AND d.due_at <= $4
+		AND NOT ` + isBeingErased
+
 // findNotInFlight implements find on SQLite, where a claim writes nothing: the one server remembers what it is sending,
 // and after a crash those deliveries are still due.
 func (due dueDeliveries) findNotInFlight(tx *db.Tx, priority model.Priority, limit int) ([]candidate, error) {
@@ -50,13 +60,7 @@ func (due dueDeliveries) findNotInFlight(tx *db.Tx, priority model.Priority, lim
 	for i, key := range due.inFlight {
 		inFlight[i] = `"` + strconv.FormatInt(key.DeliverySeq, 10) + ":" + strconv.Itoa(key.Cycle) + `"`
 	}
-	return db.All(tx, candidateColumns, `
-		SELECT d.seq, d.cycle, d.attempts + 1, d.priority, d.received_at, e.id, e.seq, e.source = 'test',
-			octet_length(e.body), CASE WHEN octet_length(e.body) < $7 THEN e.body END
-		FROM deliveries d CROSS JOIN events e
-		WHERE e.seq = d.event_seq
-			AND d.destination_seq = $1 AND d.epoch = $2 AND d.priority = $3 AND d.status = 'pending' AND d.due_at <= $4
-			AND NOT `+isBeingErased+`
+	return db.All(tx, candidateColumns, selectDueCandidates+`
 			AND d.seq || ':' || d.cycle NOT IN (SELECT value FROM json_each($5))
 		ORDER BY d.due_at, d.seq LIMIT CAST($6 AS BIGINT)`,
 		due.destination.Seq, due.destination.Epoch, int(priority), int64(due.round.Now),
@@ -71,13 +75,7 @@ func (due dueDeliveries) findWithoutLease(tx *db.Tx, priority model.Priority, li
 	for i, key := range due.inFlight {
 		inFlight[i] = key.DeliverySeq
 	}
-	found, err := db.All(tx, candidateColumns, `
-		SELECT d.seq, d.cycle, d.attempts + 1, d.priority, d.received_at, e.id, e.seq, e.source = 'test',
-			octet_length(e.body), CASE WHEN octet_length(e.body) < $7 THEN e.body END
-		FROM deliveries d CROSS JOIN events e
-		WHERE e.seq = d.event_seq
-			AND d.destination_seq = $1 AND d.epoch = $2 AND d.priority = $3 AND d.status = 'pending' AND d.due_at <= $4
-			AND NOT `+isBeingErased+`
+	found, err := db.All(tx, candidateColumns, selectDueCandidates+`
 			AND (SELECT `+maySend+` FROM destinations dest WHERE seq = $1)
 			AND (d.lease_until = 0 OR (
 				d.lease_until <= CAST(extract(epoch FROM statement_timestamp()) * 1000 AS BIGINT)
