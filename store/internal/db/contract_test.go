@@ -3,6 +3,7 @@ package db_test
 import (
 	"context"
 	"errors"
+	"fmt"
 	"io/fs"
 	"slices"
 	"strings"
@@ -243,4 +244,27 @@ func TestTheCacheKeepsNothingThatWasRolledBack(t *testing.T) {
 			t.Errorf("the count is %d (%v), want 0", count, err)
 		}
 	})
+}
+
+func TestClosingSQLiteLetsARunningReadFinish(t *testing.T) {
+	t.Parallel()
+	d, err := db.OpenSQLite(t.Context(), storetest.SQLite(t).Path(), namesTable)
+	must(t, err)
+	closed := make(chan error, 1)
+	_, err = db.Read(t.Context(), d.ForServer, "read while closing", func(tx *db.Tx) (int, error) {
+		go func() { closed <- d.Close() }()
+		// Writes are refused once closing has begun.
+		for d.Write(t.Context(), "write nothing", func(*db.Tx) error { return nil }) == nil {
+			continue
+		}
+		// Each of these is a new statement, and so changes the connection's cache.
+		for i := range 200 {
+			if _, err := db.One(tx, db.Scalar[int], fmt.Sprint("SELECT ", i)); err != nil {
+				return 0, err
+			}
+		}
+		return 0, nil
+	})
+	must(t, err)
+	must(t, <-closed)
 }

@@ -114,7 +114,7 @@ func newDB() *DB {
 	return d
 }
 
-// Close finishes the writes that are queued and closes the database.
+// Close finishes the queued writes and the running reads, and closes the database.
 func (d *DB) Close() error { return d.engine.close() }
 
 // IsPostgres reports whether the database is PostgreSQL, where other servers may write too.

@@ -5,11 +5,14 @@ import (
 	"database/sql"
 	"errors"
 	"strings"
+	"sync"
 )
 
 // sqliteConn is one connection with a cache of prepared statements, because compiling a statement takes longer than
 // running most. The cache needs no eviction: values are parameters, and lists are padded to a few lengths.
 type sqliteConn struct {
+	// mu is held during a transaction, so that close waits for one that is still running.
+	mu         sync.Mutex
 	raw        *sql.Conn
 	statements map[string]*sql.Stmt
 	// queryContext interrupts the queries of the transaction that is running.
@@ -19,6 +22,8 @@ type sqliteConn struct {
 // transact runs fn in a transaction that beginSQL starts. The context interrupts only queries: interrupting a change or
 // a commit would leave its outcome unknown.
 func (c *sqliteConn) transact(ctx context.Context, beginSQL string, tx *Tx, fn func(*Tx) error) error {
+	c.mu.Lock()
+	defer c.mu.Unlock()
 	c.queryContext = ctx
 	tx.conn = c
 	err := c.execTxControl(beginSQL)
@@ -112,6 +117,8 @@ func (c *sqliteConn) change(statement string, args []any) (int64, error) {
 }
 
 func (c *sqliteConn) close() error {
+	c.mu.Lock()
+	defer c.mu.Unlock()
 	var errs []error
 	for _, prepared := range c.statements {
 		errs = append(errs, prepared.Close())
