@@ -66,23 +66,31 @@ func CheckCycle(cycle int) error {
 	return nil
 }
 
-// Resend starts a new cycle of a delivery and reports whether it did. Unless seenCycle
-// is 0, it does nothing if a newer cycle than that exists, so a double click resends once.
+// Resend starts a new cycle of a delivery and reports whether it did.
 func (s *Service) Resend(
-	ctx context.Context, actor model.Actor, id string, seenCycle int,
+	ctx context.Context, actor model.Actor, id string, seen model.ResendPreconditions,
 ) (d model.Delivery, started bool, err error) {
 	if err := access.Check(actor, access.Resend); err != nil {
 		return model.Delivery{}, false, err
 	}
-	return s.store.Resend(ctx, actor, id, seenCycle, s.now())
+	return s.store.Resend(ctx, actor, id, seen, s.now())
 }
 
-// SendEvent sends an event to a destination that has no delivery of it yet.
+// Skip gives up on a delivery that has not arrived, which releases those that wait for it. It can be resent later.
+func (s *Service) Skip(ctx context.Context, actor model.Actor, id string) (model.Delivery, error) {
+	if err := access.Check(actor, access.Resend); err != nil {
+		return model.Delivery{}, err
+	}
+	return s.store.Skip(ctx, actor, id, s.now())
+}
+
+// SendEvent sends an event to a destination that has no delivery of it yet. With keepsOrder it returns
+// model.ErrOvertaken rather than send the event after a later one of its object.
 func (s *Service) SendEvent(
-	ctx context.Context, actor model.Actor, eventID, destinationID string,
+	ctx context.Context, actor model.Actor, eventID, destinationID string, keepsOrder bool,
 ) (model.Delivery, error) {
 	if err := access.Check(actor, access.Resend); err != nil {
 		return model.Delivery{}, err
 	}
-	return s.store.SendEvent(ctx, actor, eventID, destinationID, s.now())
+	return s.store.SendEvent(ctx, actor, eventID, destinationID, keepsOrder, s.now())
 }

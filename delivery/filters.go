@@ -67,7 +67,7 @@ func (s *Service) LatestEvents(ctx context.Context, actor model.Actor) ([]model.
 }
 
 // FilteredOut returns, by destination seq, the filter condition that excluded an event from each destination. It uses
-// the subscriptions as they were when the event was published.
+// the subscriptions as they were when the event was published, and reads the event's body if it needs it.
 func (s *Service) FilteredOut(
 	ctx context.Context, actor model.Actor, e model.Event, destinations []model.Destination,
 ) (map[int64]*filter.Mismatch, error) {
@@ -78,22 +78,34 @@ func (s *Service) FilteredOut(
 	if err != nil {
 		return nil, err
 	}
+	asked := map[int64]model.Filters{}
+	for _, d := range destinations {
+		subscription, hasChanged := past[d.Seq]
+		if !hasChanged {
+			subscription = d.Subscription()
+		}
+		if subscription.Filters != "" && subscription.EventTypes.Match(e.Type) {
+			asked[d.Seq] = subscription.Filters
+		}
+	}
+	if len(asked) == 0 {
+		return nil, nil
+	}
 	workspace, err := s.store.People.Workspace(ctx, e.WorkspaceSeq)
 	if err != nil {
 		return nil, err
 	}
-	zone := workspace.Location()
-	subject := filter.StoredCandidate(e)
-	blocks := map[int64]*filter.Mismatch{}
-	for _, d := range destinations {
-		asked, hasChanged := past[d.Seq]
-		if !hasChanged {
-			asked = d.Subscription()
-		}
-		block := subject.FirstMismatch(filter.Load(asked.Filters).Compile(zone))
-		if block != nil && asked.EventTypes.Match(e.Type) {
-			blocks[d.Seq] = block
+	if e.Body == nil {
+		if e, err = s.store.Event(ctx, e.WorkspaceSeq, e.ID); err != nil {
+			return nil, err
 		}
 	}
-	return blocks, nil
+	subject := filter.StoredCandidate(e)
+	mismatches := map[int64]*filter.Mismatch{}
+	for destination, filters := range asked {
+		if mismatch := subject.FirstMismatch(filter.Load(filters).Compile(workspace.Location())); mismatch != nil {
+			mismatches[destination] = mismatch
+		}
+	}
+	return mismatches, nil
 }

@@ -44,6 +44,7 @@ type modelDelivery struct {
 	cycle, attempts int
 	due, ended      time.Time
 	outline         string
+	hasArrived      bool
 }
 
 func (d *modelDestination) skipWaiting(now time.Time) {
@@ -72,6 +73,7 @@ func (d *modelDestination) sendDue(now time.Time, arrived []deliverytest.Request
 		switch {
 		case d.answer/100 == 2:
 			m.status = model.Succeeded
+			m.hasArrived = true
 		case m.attempts > len(modelWaits):
 			m.status = model.Failed
 			m.ended = now
@@ -134,7 +136,7 @@ func (m *modelRun) publish() {
 
 func (m *modelRun) resend(d *modelDelivery) {
 	seenCycle := pickFrom(m, 0, 1, d.cycle)
-	_, started, err := m.Service.Resend(m.T.Context(), m.Owner, d.id, seenCycle)
+	_, started, err := m.Service.Resend(m.T.Context(), m.Owner, d.id, model.ResendPreconditions{Cycle: seenCycle})
 	if d.to.deleted {
 		deliverytest.ErrorIs(m.T, "a resend to a deleted destination", err, model.ErrDestinationDeleted)
 		return
@@ -252,7 +254,11 @@ func (m *modelRun) checkArrivals(d *modelDestination) {
 func (m *modelRun) checkFigures(d *modelDestination) {
 	counts := map[model.Status]int{}
 	for _, each := range d.deliveries {
-		counts[each.status]++
+		if each.hasArrived {
+			counts[model.Succeeded]++
+		} else {
+			counts[each.status]++
+		}
 	}
 	want := model.DeliveryCounts{
 		Delivered:    counts[model.Succeeded],

@@ -13,17 +13,6 @@ import (
 	"github.com/arauto-webhooks/arauto/store/model"
 )
 
-// CountForCatchUp counts the earlier events that a failing destination would get automatically if it were fixed now.
-func (s *Service) CountForCatchUp(ctx context.Context, actor model.Actor, d model.Destination) (int, error) {
-	if err := checkInWorkspace(actor, access.ReadDeliveries, d.WorkspaceSeq); err != nil {
-		return 0, err
-	}
-	if !d.CatchUp || !d.Health.FailingSince.IsSet() {
-		return 0, nil
-	}
-	return s.store.CountForCatchUp(ctx, d, s.now())
-}
-
 // PreviewMove says what edits would send to another host, and saves nothing. It returns
 // the zero Move if they leave the host as it is, or if nothing would be caught up there.
 func (s *Service) PreviewMove(
@@ -55,8 +44,11 @@ func (s *Service) PreviewMove(
 
 // countToMove counts the deliveries of the next catch-up or, if one is already running, the deliveries that are due.
 func (s *Service) countToMove(ctx context.Context, actor model.Actor, d model.Destination) (int, error) {
+	if d.Health.FailingSince.IsSet() && !d.CatchUp {
+		return 0, nil
+	}
 	if d.Health.FailingSince.IsSet() {
-		return s.CountForCatchUp(ctx, actor, d)
+		return s.store.CountForMove(ctx, d)
 	}
 	recoveries, err := s.RecentRecoveries(ctx, actor, d)
 	if err != nil {

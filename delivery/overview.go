@@ -10,12 +10,35 @@ import (
 	"github.com/arauto-webhooks/arauto/store/model"
 )
 
-// Undelivered sums up what a destination has not received.
-func (s *Service) Undelivered(ctx context.Context, actor model.Actor, d model.Destination) (model.Undelivered, error) {
+// Outlook sums up what a destination has not received, and what will become of that.
+func (s *Service) Outlook(ctx context.Context, actor model.Actor, d model.Destination) (model.Outlook, error) {
 	if err := checkInWorkspace(actor, access.ReadDeliveries, d.WorkspaceSeq); err != nil {
-		return model.Undelivered{}, err
+		return model.Outlook{}, err
 	}
-	return s.store.Undelivered(ctx, d)
+	return s.store.Outlook(ctx, d, s.now())
+}
+
+// maxBlockers is how many blockers a destination's page lists.
+const maxBlockers = 5
+
+// Blockers returns a few of a destination's deliveries that have failed and hold up others, with their summaries.
+func (s *Service) Blockers(ctx context.Context, actor model.Actor, d model.Destination) ([]model.Blocker, error) {
+	if err := checkInWorkspace(actor, access.ReadDeliveries, d.WorkspaceSeq); err != nil {
+		return nil, err
+	}
+	blockers, err := s.store.Blockers(ctx, d, maxBlockers)
+	if err != nil {
+		return nil, err
+	}
+	events := make([]int64, len(blockers))
+	for i, blocker := range blockers {
+		events[i] = blocker.EventSeq
+	}
+	summaries, err := s.summariesOf(ctx, actor, events, anyBodySize)
+	for i, event := range events {
+		blockers[i].Summary = summaries[event]
+	}
+	return blockers, err
 }
 
 // DestinationStats returns what each destination has and has not received, with its hourly counts since a time.

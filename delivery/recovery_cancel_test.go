@@ -42,6 +42,9 @@ func TestCancellingLeavesRetriesToComeAndCountsOpenRequestsAsSent(t *testing.T) 
 		r.PublishMany("order.created", 30)
 		r.Drain()
 		before := r.Deliveries(model.DeliveryFilter{})
+		for i := range before {
+			before[i].Destination.Health.FailingSince = 0 // It is about to work again.
+		}
 		r.Edit(d, option.MaxConcurrency.To(new(2.0)))
 		answer := make(chan struct{})
 		receiver.Handle(func(http.ResponseWriter, *http.Request) { <-answer })

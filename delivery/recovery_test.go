@@ -274,7 +274,7 @@ func TestSendEventGivesAMissedEventOnce(t *testing.T) {
 		_, other := r.Receiving(deliverytest.RespondWith(200))
 		e := r.Deliver()
 		send := func(by model.Actor, eventID string) error {
-			_, err := r.Service.SendEvent(t.Context(), by, eventID, d.ID)
+			_, err := r.Service.SendEvent(t.Context(), by, eventID, d.ID, false)
 			r.Drain()
 			return err
 		}

@@ -70,7 +70,7 @@ func TestAResendIsHeldWhilePausedAndRefusedOnceDeleted(t *testing.T) {
 		r.Drain()
 		id := r.Expect(e, d, "held 1.1=200").ID()
 		r.Act(r.Service.DeleteDestination, d)
-		_, _, err := r.Service.Resend(t.Context(), r.Owner, id, 0)
+		_, _, err := r.Service.Resend(t.Context(), r.Owner, id, model.ResendPreconditions{})
 		deliverytest.ErrorIs(t, "resend", err, model.ErrDestinationDeleted)
 	})
 }

@@ -7,11 +7,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/go-json-experiment/json/jsontext"
-
 	"github.com/arauto-webhooks/arauto/delivery/access"
 	"github.com/arauto-webhooks/arauto/delivery/destination/endpoint"
-	"github.com/arauto-webhooks/arauto/delivery/event/jsondoc"
 	"github.com/arauto-webhooks/arauto/delivery/input"
 	"github.com/arauto-webhooks/arauto/store/model"
 )
@@ -111,7 +108,7 @@ func (s *Service) ScanPayloads(
 		if err != nil {
 			return model.Scan{}, err
 		}
-		matching, err := s.summarizeMatching(ctx, actor, batch.Rows, wanted)
+		matches, err := s.findMatches(ctx, actor, batch.Rows, wanted)
 		if err != nil {
 			return model.Scan{}, err
 		}
@@ -120,9 +117,8 @@ func (s *Service) ScanPayloads(
 			scan.Reached = e.ReceivedAt
 			bytesRead += e.BodySize
 			page.After = e.Position()
-			if summary, matches := matching[e.Seq]; matches {
-				e.Summary = summary
-				scan.Rows = append(scan.Rows, e)
+			if match, isFound := matches[e.Seq]; isFound {
+				scan.Rows = append(scan.Rows, model.MatchingEvent{Event: e, Match: match})
 			}
 			isOldest := batch.Next == "" && i == len(batch.Rows)-1
 			isSpent := scan.Examined >= MaxScannedEvents || bytesRead >= MaxScannedBytes
@@ -153,36 +149,31 @@ func (s *Service) nextToScan(
 	return list, err
 }
 
-// summarizeMatching returns, by seq, the summaries of the events whose body contains the needle.
-func (s *Service) summarizeMatching(
+// findMatches returns, by seq, where the events that contain the needle have it.
+func (s *Service) findMatches(
 	ctx context.Context, actor model.Actor, events []model.Event, wanted needle,
-) (map[int64]model.Summary, error) {
-	matching := map[int64]model.Summary{}
+) (map[int64]model.TextMatch, error) {
+	matches := map[int64]model.TextMatch{}
 	err := s.store.VisitEvents(ctx, actor.WorkspaceSeq, seqsOf(events), anyBodySize, func(e model.Event) {
-		if wanted.isIn(e.Body) {
-			matching[e.Seq] = s.CatalogOf(actor).Summarize(e)
+		if match, isFound := wanted.findIn(e.Body); isFound {
+			matches[e.Seq] = match
 		}
 	})
-	return matching, err
+	return matches, err
 }
 
-// needle is a text to look for, in lower case and without accents. It has two forms: as typed, which finds a piece of
-// JSON such as "status":"paid", and escaped as inside a JSON string, where a quote has a backslash.
-type needle struct{ asTyped, inString []byte }
-
-func newNeedle(text string) needle {
-	quoted := jsondoc.Quote(text)
-	return needle{asTyped: input.Fold([]byte(text)), inString: input.Fold(quoted[1 : len(quoted)-1])}
-}
-
-func (n needle) isIn(body []byte) bool {
-	// Bodies are stored as their publishers spelled them, and PHP writes "ã" as \u00e3 and "/" as \/.
-	// Formatting keeps only the escapes that JSON demands.
-	if bytes.IndexByte(body, '\\') >= 0 {
-		if plain, err := jsontext.AppendFormat(nil, body, jsontext.AllowDuplicateNames(true)); err == nil {
-			body = plain
-		}
+// Verdict says whether the events that match a filter with an id have arrived, at every destination.
+func (s *Service) Verdict(ctx context.Context, actor model.Actor, filter model.EventFilter) (model.Verdict, error) {
+	if err := access.Check(actor, access.ReadDeliveries); err != nil {
+		return model.Verdict{}, err
 	}
-	folded := input.Fold(body)
-	return bytes.Contains(folded, n.asTyped) || bytes.Contains(folded, n.inString)
+	return s.store.Verdict(ctx, actor.WorkspaceSeq, filter)
+}
+
+// KindsOfObjectID returns the kinds of the objects that have events and share an id.
+func (s *Service) KindsOfObjectID(ctx context.Context, actor model.Actor, id string) ([]string, error) {
+	if err := access.Check(actor, access.ReadEvents); err != nil {
+		return nil, err
+	}
+	return s.store.KindsOfObjectID(ctx, actor.WorkspaceSeq, id)
 }

@@ -74,7 +74,7 @@ func TestTheActivityLogHasWhatChangedSomething(t *testing.T) {
 		}
 		r.Resume(d, delivery.SkipBacklog)
 		r.Act(r.Service.RotateSecret, d)
-		_, err := r.Service.SendEvent(t.Context(), r.Owner, missed.ID, d.ID)
+		_, err := r.Service.SendEvent(t.Context(), r.Owner, missed.ID, d.ID, false)
 		r.Must(err)
 		r.Resend(missed, d, 1)
 		r.Resend(missed, d, 1)

@@ -109,6 +109,8 @@ func Explain(err error) []*problem.Problem {
 		err = problem.BeyondRole.New()
 	case errors.Is(err, model.ErrDestinationDeleted):
 		err = problem.DestinationDeleted.New()
+	case errors.Is(err, model.ErrNothingToSkip):
+		err = problem.NothingToSkip.New()
 	case errors.Is(err, model.ErrTestEvent):
 		err = problem.TestElsewhere.New()
 	case errors.Is(err, model.ErrCursorExpired):

@@ -12,7 +12,15 @@
   let ticks = new Map();
   let tickedList;
 
-  const save = () => sessionStorage.setItem("ticks", JSON.stringify({ list: tickedList, ticks: [...ticks] }));
+  // A frame may be denied storage, and its ticks then last for one page.
+  const withStorage = (use) => {
+    try {
+      use(sessionStorage);
+    } catch {}
+  };
+
+  const save = () =>
+    withStorage((storage) => storage.setItem("ticks", JSON.stringify({ list: tickedList, ticks: [...ticks] })));
 
   const showTicks = () => {
     if (!currentList()) return;
@@ -38,9 +46,11 @@
   };
 
   const restoreTicks = () => {
-    const saved = JSON.parse(sessionStorage.getItem("ticks"));
-    tickedList = saved?.list;
-    ticks = new Map(saved?.ticks);
+    withStorage((storage) => {
+      const saved = JSON.parse(storage.getItem("ticks"));
+      tickedList = saved?.list;
+      ticks = new Map(saved?.ticks);
+    });
     showTicks();
   };
 
@@ -74,7 +84,7 @@
 
   // Resending all of the list takes the place of resending what was ticked.
   document.addEventListener("submit", ({ target }) => {
-    if (target.elements.counted) sessionStorage.removeItem("ticks");
+    if (target.elements.counted) withStorage((storage) => storage.removeItem("ticks"));
   });
 
   document.addEventListener("htmx:after:swap", ({ detail: { ctx } }) => {

@@ -9,15 +9,31 @@ import (
 	"github.com/arauto-webhooks/arauto/store/people"
 )
 
+// These fragments are about a destination dest.
+const (
+	countOwed = `COALESCE((
+		SELECT deliveries FROM tallies WHERE destination_seq = dest.seq AND hour = 0 AND kind = 'owed'), 0)`
+	hasBlocked = `(dest.ordered AND (
+		SELECT min(d.priority) FROM deliveries d WHERE d.destination_seq = dest.seq AND d.epoch = dest.epoch
+			AND d.status = 'pending' AND d.priority >= ` + minBlockedPriority + `) IS NOT NULL)`
+	// oldestBlocker is when the oldest delivery that holds up another, and has no attempt left, ended. It is 0 if there is
+	// none, and reads all of the destination's chains if there is.
+	oldestBlocker = `CASE WHEN ` + hasBlocked + ` THEN (
+		SELECT COALESCE(min(d.finished_at), 0) FROM deliveries d
+		WHERE d.destination_seq = dest.seq AND ` + isInChain + ` AND d.status || '' <> 'pending'
+			AND EXISTS (SELECT 1` + behindDelivery + ` AND other.status || '' = 'pending')) ELSE 0 END`
+)
+
+// selectAlertCandidates does not count the catch-up of an open incident, which is slow and which no banner shows.
 const selectAlertCandidates = `
 	SELECT dest.seq, dest.id, dest.workspace_seq, dest.url, dest.description,
 		h.failing_since, h.failures, h.exhausted_at, h.exhaustion_told_at, h.incident_at, h.ended_outage_at,
 		CASE WHEN ` + isHeld + ` THEN COALESCE(` + firstDue + `, 0) ELSE 0 END,
 		h.challenged_at, h.untried_since,
 		h.told_paused_at, dest.certificate_expires_at, h.told_certificate_end,
-		COALESCE((SELECT deliveries FROM tallies WHERE destination_seq = dest.seq AND hour = 0 AND kind = 'owed'), 0),
-		(SELECT CAST(COALESCE(sum(CASE kind WHEN 'all' THEN deliveries ELSE -deliveries END), 0) AS BIGINT)
-			FROM tallies WHERE destination_seq = dest.seq AND hour = 0 AND kind <> 'owed'),
+		h.catch_up_clock, h.probes_ended_at,
+		` + countOwed + ` - CASE WHEN h.incident_at = 0 OR ` + isHeld + ` THEN ` + countToCatchUp + ` ELSE 0 END,
+		` + countOwed + ` + ` + countPending + ` - ` + countPendingResends + `, ` + hasBlocked + `,
 		` + holdFields + `
 	FROM destinations dest CROSS JOIN destination_health h
 	WHERE h.destination_seq = dest.seq + 0 AND dest.deleted_at = 0`
@@ -28,13 +44,14 @@ func alertCandidateColumns(c *model.AlertCandidate) []any {
 		&c.Seq, &c.ID, &c.WorkspaceSeq, &c.URL, &c.Description,
 		&h.FailingSince, &h.Failures, &h.ExhaustedAt, &h.ExhaustionAlertedAt, &h.IncidentAt, &h.EndedOutageAt,
 		&c.OldestHeld, &h.ChallengedAt, &h.UntriedSince,
-		&h.AlertedPausedAt, &c.CertificateExpiresAt, &h.AlertedCertificateExpiry, &c.NeedResend, &c.Missing,
+		&h.AlertedPausedAt, &c.CertificateExpiresAt, &h.AlertedCertificateExpiry,
+		&h.CatchUpClock, &h.ProbesEndedAt, &c.NeedResend, &c.Missing, &c.HasBlocked,
 	}
 	return append(columns, holdColumns(&c.Destination)...)
 }
 
 // AlertCandidates returns a workspace's destinations that may need attention, oldest first: those that are paused,
-// failing, behind a firewall, in an incident or just out of an outage, and those where a delivery ran out of attempts,
+// failing, behind a firewall, in an incident, just out of an outage or with blocked deliveries, and those where a delivery ran out of attempts,
 // if that was after exhaustedAfter or has not been alerted yet.
 func (s *Store) AlertCandidates(
 	ctx context.Context, workspace int64, exhaustedAfter model.Millis,
@@ -42,7 +59,8 @@ func (s *Store) AlertCandidates(
 	return db.ReadAll(ctx, s.db.ForPages, "find destinations that need attention", alertCandidateColumns,
 		selectAlertCandidates+` AND dest.workspace_seq = $1 AND (
 			`+isHeld+` OR h.failing_since > 0 OR h.incident_at > 0 OR h.ended_outage_at > 0
-			OR h.challenged_at > 0 OR h.exhausted_at > h.exhaustion_told_at OR h.exhausted_at > $2)
+			OR h.challenged_at > 0 OR h.exhausted_at > h.exhaustion_told_at OR h.exhausted_at > $2
+			OR `+hasBlocked+`)
 		ORDER BY dest.created_at`,
 		workspace, exhaustedAfter)
 }
@@ -55,19 +73,23 @@ func (s *Store) AlertCandidatesAmong(ctx context.Context, destinations []int64) 
 }
 
 // DestinationsToCheckForAlerts returns the destinations whose outage or incident has ended, that have a newly exhausted
-// delivery, or that have been active and failing since failingBy without an incident. A destination that keeps failing
+// delivery, whose probes have just ended, or that have been active and failing since failingBy without an incident. A destination that keeps failing
 // during an incident is in neither index that this query reads, and costs nothing.
-func (s *Store) DestinationsToCheckForAlerts(ctx context.Context, failingBy model.Millis) ([]int64, error) {
+func (s *Store) DestinationsToCheckForAlerts(ctx context.Context, failingBy, now model.Millis) ([]int64, error) {
 	return db.ReadAll(ctx, s.db.ForServer, "find destinations to check for alerts", db.Scalar[int64], `
 		SELECT h.destination_seq FROM destination_health h
 		WHERE (ended_outage_at > 0 OR exhausted_at > exhaustion_told_at OR (incident_at > 0 AND failing_since = 0))
+			AND (catch_up_clock <= $2 OR exhausted_at > exhaustion_told_at OR (incident_at > 0 AND failing_since = 0))
 			AND (SELECT deleted_at = 0 FROM destinations WHERE seq = h.destination_seq)
+		UNION ALL
+		SELECT h.destination_seq FROM destination_health h
+		WHERE probes_ended_at > 0 AND (SELECT deleted_at = 0 FROM destinations WHERE seq = h.destination_seq)
 		UNION ALL
 		SELECT h.destination_seq FROM destination_health h
 		WHERE failing_since > 0 AND incident_at = 0 AND failing_since <= $1 AND (
 			SELECT `+maySend+` AND resumed_at <= $1
 			FROM destinations dest WHERE seq = h.destination_seq)`,
-		failingBy)
+		failingBy, now)
 }
 
 // UnalertedStopsAndCertificates returns the destinations that Arauto has paused, and those whose client certificate
@@ -102,6 +124,31 @@ func (s *Store) UnalertedHolds(ctx context.Context, dueBy model.Millis) ([]int64
 		dueBy)
 }
 
+// OldestBlockers returns, by destination, when its oldest blocker without attempts ended, if that was by a given time.
+func (s *Store) OldestBlockers(ctx context.Context, endedBy model.Millis) (map[int64]model.Millis, error) {
+	type row struct {
+		destination int64
+		endedAt     model.Millis
+	}
+	columns := func(r *row) []any { return []any{&r.destination, &r.endedAt} }
+	rows, err := db.ReadAll(ctx, s.db.ForServer, "find blockers to alert of", columns, withQueued+`
+		SELECT dest.seq, `+oldestBlocker+` FROM queued CROSS JOIN destinations dest
+		WHERE dest.seq = queued.destination_seq AND dest.ordered AND `+maySend)
+	oldest := map[int64]model.Millis{}
+	for _, r := range rows {
+		if r.endedAt.IsSet() && r.endedAt <= endedBy {
+			oldest[r.destination] = r.endedAt
+		}
+	}
+	return oldest, err
+}
+
+// OldestBlocker is OldestBlockers for one destination, whatever the time. It returns 0 if there is no such blocker.
+func (s *Store) OldestBlocker(ctx context.Context, d model.Destination) (model.Millis, error) {
+	return db.ReadOne(ctx, s.db.ForPages, "find the oldest blocker", db.Scalar[model.Millis],
+		`SELECT `+oldestBlocker+` FROM destinations dest WHERE seq = $1`, d.Seq)
+}
+
 // alertedColumns names the column that records a stage's alert, for the stages that are not part of an incident.
 var alertedColumns = map[model.Stage]string{
 	model.StageStopped:     "told_paused_at",
@@ -125,9 +172,10 @@ func (s *Store) SaveAlertDecision(
 			return err
 		}
 		tx.Exec(`
-			UPDATE destination_health SET incident_at = $2, exhaustion_told_at = $3
-			WHERE destination_seq = $1 AND (incident_at <> $2 OR exhaustion_told_at <> $3)`,
-			d.Seq, decision.IncidentAt, decision.ExhaustionAlertedAt)
+			UPDATE destination_health SET incident_at = $2, exhaustion_told_at = $3,
+				probes_ended_at = CASE WHEN probes_ended_at = $4 THEN 0 ELSE probes_ended_at END
+			WHERE destination_seq = $1 AND (incident_at <> $2 OR exhaustion_told_at <> $3 OR probes_ended_at > 0)`,
+			d.Seq, decision.IncidentAt, decision.ExhaustionAlertedAt, candidate.Health.ProbesEndedAt)
 		for _, stage := range decision.Stages {
 			if column, isNoted := alertedColumns[stage.Stage]; isNoted {
 				tx.Exec(`UPDATE destination_health SET `+column+` = $2 WHERE destination_seq = $1`,

@@ -5,8 +5,9 @@ import (
 	"github.com/arauto-webhooks/arauto/store/model"
 )
 
+// The column number is the claim's Index, so it counts extra attempts too.
 const attemptFields = `cycle, number, started_at, duration_ms, status_code, failure, error, url,
-	request_headers, response_headers, response_body, truncated, request_body, signature`
+	request_headers, response_headers, response_body, truncated, request_body, signature, kind`
 
 // selectAttempts also reads the id of the event, which a packed attempt leaves out.
 const selectAttempts = `
@@ -18,7 +19,8 @@ const selectAttempts = `
 func attemptColumns(a *packedAttempt) []any {
 	return []any{
 		&a.Cycle, &a.Number, &a.StartedAt, &a.DurationMS, &a.StatusCode, &a.Failure, &a.Error, &a.URL,
-		&a.RequestHeaders, &a.ResponseHeaders, &a.ResponseBody, &a.Truncated, &a.RequestBody, &a.signature, &a.eventID,
+		&a.RequestHeaders, &a.ResponseHeaders, &a.ResponseBody, &a.Truncated, &a.RequestBody, &a.signature,
+		&a.Kind, &a.eventID,
 	}
 }
 
@@ -26,8 +28,9 @@ func attemptValues(result recordedResult) []any {
 	a := pack(result.Attempt, result.Claim.EventID)
 	return []any{
 		result.Claim.DeliverySeq,
-		int64(a.Cycle), int64(a.Number), int64(a.StartedAt), a.DurationMS, int64(a.StatusCode), string(a.Failure),
-		a.Error, a.URL, a.RequestHeaders, a.ResponseHeaders, a.ResponseBody, a.Truncated, a.RequestBody, a.signature,
+		int64(a.Cycle), int64(result.Claim.Index), int64(a.StartedAt), a.DurationMS, int64(a.StatusCode),
+		string(a.Failure), a.Error, a.URL, a.RequestHeaders, a.ResponseHeaders, a.ResponseBody, a.Truncated,
+		a.RequestBody, a.signature, string(a.Kind),
 	}
 }
 
@@ -52,7 +55,7 @@ func insertAttempts(tx *db.Tx, results []recordedResult) error {
 func insertSupersededAttempt(tx *db.Tx, result recordedResult) error {
 	inserted, err := db.All(tx, db.Scalar[int64], `
 		INSERT INTO attempts (delivery_seq, `+attemptFields+`)
-		SELECT $1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15
+		SELECT $1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $16
 		WHERE EXISTS (SELECT 1 FROM deliveries WHERE seq = CAST($1 AS BIGINT) AND cycle > CAST($2 AS BIGINT))
 		ON CONFLICT DO NOTHING RETURNING delivery_seq`,
 		attemptValues(result)...)
@@ -67,7 +70,12 @@ func findAttempts(tx *db.Tx, delivery int64) ([]model.Attempt, error) {
 	packed, err := db.All(tx, attemptColumns,
 		selectAttempts+` WHERE delivery_seq = $1 ORDER BY cycle, number`, delivery)
 	var attempts []model.Attempt
+	extraByCycle := map[int]int{}
 	for _, attempt := range packed {
+		if attempt.Kind != model.Scheduled {
+			extraByCycle[attempt.Cycle]++
+		}
+		attempt.Number -= extraByCycle[attempt.Cycle]
 		attempts = append(attempts, attempt.unpack())
 	}
 	return attempts, err
@@ -82,16 +90,35 @@ func findAttempt(tx *db.Tx, condition string, args ...any) (*model.Attempt, erro
 	return new(packed.unpack()), nil
 }
 
-// findLastFailure returns a destination's latest failed attempt, or nil if none is retained. It ignores failures of the
-// egress proxy, which are not the destination's fault.
+// findLastFailure returns a destination's latest failed attempt, or nil if none is retained. If that attempt has been
+// erased or pruned, it returns one of another delivery that has not arrived.
 func findLastFailure(tx *db.Tx, d model.Destination) (*model.Attempt, error) {
 	if d.Health.LastFailedSeq == 0 {
 		return nil, nil
 	}
-	return findAttempt(tx, `
-		WHERE delivery_seq = $1 AND status_code NOT BETWEEN 200 AND 299 AND failure NOT LIKE 'proxy%'
-		ORDER BY cycle DESC, number DESC LIMIT 1`,
+	// The last two conditions are model.Failure.IsPlatformFault.
+	const isFailure = ` AND status_code NOT BETWEEN 200 AND 299 AND (failure NOT LIKE 'proxy%' OR failure = 'proxy_refused')`
+	last, err := findAttempt(tx, ` WHERE delivery_seq = $1`+isFailure+` ORDER BY cycle DESC, number DESC LIMIT 1`,
 		d.Health.LastFailedSeq)
+	if err != nil || last != nil {
+		return last, err
+	}
+	return findAttempt(tx, `
+		WHERE delivery_seq IN (
+			SELECT (
+				SELECT seq FROM deliveries WHERE destination_seq = $1 AND status = statuses.column1 AND failed_at <> 0
+				ORDER BY failed_at DESC LIMIT 1)
+			FROM (VALUES ('pending'), ('failed')) statuses
+			UNION ALL SELECT (
+				SELECT seq FROM deliveries
+				WHERE destination_seq = $1 AND status = 'pending' AND epoch = $2 AND priority = priorities.column1
+				ORDER BY due_at DESC LIMIT 1)
+			FROM (VALUES (0), (1), (2)) priorities
+			UNION ALL SELECT (
+				SELECT seq FROM deliveries WHERE destination_seq = $1 AND status = 'failed'
+				ORDER BY type DESC, received_at DESC LIMIT 1))`+isFailure+`
+		ORDER BY started_at DESC LIMIT 1`,
+		d.Seq, d.Epoch)
 }
 
 // findLastChallenge returns the last attempt of a destination's newest delivery that a firewall answered, or nil.
@@ -99,6 +126,7 @@ func findLastChallenge(tx *db.Tx, d model.Destination) (*model.Attempt, error) {
 	return findAttempt(tx, `
 		WHERE delivery_seq = (
 			SELECT seq FROM deliveries WHERE destination_seq = $1 AND challenged ORDER BY received_at DESC LIMIT 1)
+			AND status_code BETWEEN 200 AND 299
 		ORDER BY cycle DESC, number DESC LIMIT 1`,
 		d.Seq)
 }

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"reflect"
+	"slices"
 
 	"github.com/arauto-webhooks/arauto/store/internal/db"
 	"github.com/arauto-webhooks/arauto/store/model"
@@ -41,6 +42,7 @@ func (s *Store) FinishUpgrade(ctx context.Context, r Rewrites) error {
 		{"audit_entries", "seq", r.auditEntries},
 		{"attempts", "delivery_seq", r.attempts},
 		{"events", "seq", r.platformEvents},
+		{"deliveries", "seq", markEarlierArrivals},
 	} {
 		if err := s.inRanges(ctx, walk.table, walk.seq, walk.rewrite); err != nil {
 			return err
@@ -146,4 +148,33 @@ func (r Rewrites) platformEvents(tx *db.Tx, first, last int64) error {
 		}
 	}
 	return err
+}
+
+// markEarlierArrivals finds the deliveries that were resent after they had arrived. SQL cannot tell their 2xx responses
+// from a firewall's.
+func markEarlierArrivals(tx *db.Tx, first, last int64) error {
+	resent, err := db.All(tx, db.Scalar[int64], `
+		SELECT seq FROM deliveries d
+		WHERE seq BETWEEN $1 AND $2 AND cycle > 1 AND (status || '' <> 'succeeded' OR challenged)
+			AND (SELECT count(*) FROM attempts a WHERE a.delivery_seq = d.seq AND a.status_code BETWEEN 200 AND 299) > 0`,
+		first, last)
+	if err != nil {
+		return err
+	}
+	var arrived []int64
+	for _, delivery := range resent {
+		attempts, err := findAttempts(tx, delivery)
+		if err != nil {
+			return err
+		}
+		if slices.ContainsFunc(attempts, model.Attempt.Arrived) {
+			arrived = append(arrived, delivery)
+		}
+	}
+	for some := range slices.Chunk(arrived, batchSize) {
+		if err := markArrivedBefore(tx, some); err != nil {
+			return err
+		}
+	}
+	return nil
 }

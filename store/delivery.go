@@ -10,7 +10,7 @@ import (
 
 const selectDeliveries = `
 	SELECT d.received_at, d.seq, e.seq, e.id, d.type, e.object_id,
-		dest.seq, dest.id, dest.url, dest.description, dest.deleted_at,
+		dest.seq, dest.id, dest.url, dest.description, dest.deleted_at, ` + heldSince + `, h.failing_since,
 		` + deliveryStatus + `,
 		CASE
 			WHEN d.status = 'skipped' THEN d.skip_reason
@@ -18,21 +18,29 @@ const selectDeliveries = `
 			WHEN dest.deleted_at > 0 THEN 'destination_deleted'
 			ELSE 'backlog_skipped'
 		END,
-		d.cycle, d.attempts, d.last_status_code, d.last_failure, d.due_at, d.challenged,
+		d.cycle, d.attempts - d.extra_attempts, d.last_status_code, d.last_failure, d.due_at, d.challenged,
+		d.arrived_before,
 		COALESCE((
 			SELECT a.started_at FROM attempts a WHERE a.delivery_seq = d.seq
-			ORDER BY a.cycle DESC, a.number DESC LIMIT 1), 0)
-	FROM deliveries d CROSS JOIN events e CROSS JOIN destinations dest
-	WHERE e.seq = d.event_seq AND dest.seq = d.destination_seq`
+			ORDER BY a.cycle DESC, a.number DESC LIMIT 1), 0),
+		CASE WHEN d.cycle = 1 THEN d.attempts ELSE (SELECT count(*) FROM attempts a WHERE a.delivery_seq = d.seq) END,
+		CASE WHEN ` + isWaitingForEarlier + ` THEN (SELECT other.received_at` + firstOfChain + `) ELSE 0 END,
+		CASE WHEN ` + isWaitingForEarlier + ` THEN (SELECT other.seq` + firstOfChain + `) ELSE 0 END,
+		` + isOvertaken + `, ` + awaitsCatchUp + `, CASE WHEN ` + awaitsCatchUp + ` THEN ` + nextProbeAt + ` ELSE 0 END
+	FROM deliveries d CROSS JOIN events e CROSS JOIN destinations dest CROSS JOIN destination_health h
+	WHERE e.seq = d.event_seq AND dest.seq = d.destination_seq AND h.destination_seq = d.destination_seq`
+
+const isWaitingForEarlier = `d.status || '' = 'pending' AND d.epoch + 0 = dest.epoch AND ` + isBlocked + ` AND ` + isInChain
 
 func deliveryColumns(d *model.Delivery) []any {
 	dest := &d.Destination
 	return []any{
 		&d.At, &d.Seq, &d.EventSeq, &d.EventID, &d.EventType, &d.ObjectID,
-		&dest.Seq, &dest.ID, &dest.URL, &dest.Description, &dest.DeletedAt,
+		&dest.Seq, &dest.ID, &dest.URL, &dest.Description, &dest.DeletedAt, &dest.HeldSince, &dest.Health.FailingSince,
 		&d.Status, &d.SkipReason,
 		&d.Cycle, &d.AttemptCount, &d.LastStatusCode, &d.LastFailure, &d.DueAt, &d.Challenged,
-		&d.LastTriedAt,
+		&d.ArrivedBefore, &d.LastTriedAt, &d.AllAttempts, &d.WaitingFor.At, &d.WaitingFor.Seq,
+		&d.IsOvertaken, &d.AwaitsCatchUp, &d.NextProbeAt,
 	}
 }
 
@@ -79,38 +87,10 @@ func (s *Store) History(ctx context.Context, workspace int64, id string) (model.
 			return model.History{}, err
 		}
 		attempts, err := findAttempts(tx, delivery.Seq)
-		return model.History{Delivery: delivery, Attempts: attempts}, err
-	})
-}
-
-// Undelivered counts what a destination has not received, and finds its last failure.
-func (s *Store) Undelivered(ctx context.Context, d model.Destination) (model.Undelivered, error) {
-	columns := func(u *model.Undelivered) []any { return []any{&u.Waiting, &u.Failed, &u.Challenged} }
-	return db.Read(ctx, s.db.ForPages, "count undelivered events", func(tx *db.Tx) (model.Undelivered, error) {
-		undelivered, err := db.One(tx, columns, `
-			SELECT
-				(SELECT count(*) FROM (
-					SELECT 1 FROM deliveries
-					WHERE destination_seq = $1 AND status = 'pending' AND epoch = $2 AND priority IN `+allPriorities+`
-					LIMIT CAST($3 AS BIGINT)) waiting),
-				(SELECT count(*) FROM (
-					SELECT 1 FROM deliveries
-					WHERE destination_seq = $1 AND status = 'failed'
-					LIMIT CAST($3 AS BIGINT)) failed),
-				(SELECT count(*) FROM (
-					SELECT 1 FROM deliveries WHERE destination_seq = $1 AND challenged
-					LIMIT CAST($3 AS BIGINT)) challenged)`,
-			d.Seq, d.Epoch, model.CountCap)
 		if err != nil {
-			return model.Undelivered{}, err
+			return model.History{}, err
 		}
-		if undelivered.Challenged > 0 {
-			undelivered.LastChallenge, err = findLastChallenge(tx, d)
-			if err != nil {
-				return model.Undelivered{}, err
-			}
-		}
-		undelivered.LastFailure, err = findLastFailure(tx, d)
-		return undelivered, err
+		behind, err := countBehind(tx, delivery.Seq)
+		return model.History{Delivery: delivery, Attempts: attempts, Behind: behind}, err
 	})
 }

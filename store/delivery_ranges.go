@@ -1,6 +1,8 @@
 package store
 
 import (
+	"cmp"
+
 	"github.com/arauto-webhooks/arauto/store/internal/db"
 	"github.com/arauto-webhooks/arauto/store/internal/paging"
 	"github.com/arauto-webhooks/arauto/store/model"
@@ -24,6 +26,12 @@ func deliveryRanges(tx *db.Tx, workspace int64, filter model.DeliveryFilter, w p
 	if filter.DestinationID != "" {
 		finder.destination, err = db.Optional(findDestination(tx, workspace, filter.DestinationID))
 		if err != nil || finder.destination == nil {
+			return nil, err
+		}
+	}
+	if filter.Outcome != "" {
+		finder.withResends, err = destinationsWithResends(tx, workspace, filter.DestinationID)
+		if err != nil {
 			return nil, err
 		}
 	}
@@ -58,18 +66,73 @@ type rangeFinder struct {
 	destination *model.Destination
 	// errorStatusCode, unless it is 0, is the one code other than 2xx that the ranges are limited to.
 	errorStatusCode int
+	// withResends are the destinations that have a delivery with arrived_before. Only a filter by outcome needs them.
+	withResends []int64
 }
 
 func (f rangeFinder) ofStatuses(statuses []model.Status) ([]db.Query, error) {
 	var ranges []db.Query
 	for _, status := range statuses {
-		found, err := f.ofStatus(status)
+		found, err := f.ofStatusAndOutcome(status)
 		if err != nil {
 			return nil, err
 		}
 		ranges = append(ranges, found...)
 	}
 	return ranges, nil
+}
+
+// ofStatusAndOutcome corrects the ranges of a status for the events that have arrived and were then resent. Those are
+// delivered whatever their status, and are few enough for the other outcomes to read past them.
+func (f rangeFinder) ofStatusAndOutcome(status model.Status) (ranges []db.Query, err error) {
+	if f.filter.Outcome != model.Delivered || status == model.Succeeded {
+		ranges, err = f.ofStatus(status)
+	}
+	if f.filter.Outcome == model.Delivered {
+		return append(ranges, f.resendsOfArrived(status)...), err
+	}
+	for i := 0; i < len(ranges) && len(f.withResends) > 0; i++ {
+		ranges[i] = ranges[i].Add(` AND NOT arrived_before`)
+	}
+	return ranges, err
+}
+
+func (f rangeFinder) resendsOfArrived(status model.Status) (ranges []db.Query) {
+	stored := []model.Status{status}
+	switch status {
+	case model.Held:
+		stored = []model.Status{model.Pending}
+	case model.Skipped:
+		stored = append(stored, model.Pending)
+	}
+	for _, destination := range f.withResends {
+		for _, storedStatus := range stored {
+			resends := db.NewQuery(`
+				SELECT received_at AS at, seq FROM deliveries d
+				WHERE destination_seq = ? AND arrived_before AND status = CAST(? AS TEXT)
+					AND (SELECT `+deliveryStatus+` FROM destinations dest WHERE dest.seq = d.destination_seq) = ?`,
+				destination, storedStatus, status).AddUnlessEmpty(` AND type || '' = ?`, f.filter.Type)
+			if codes := f.filter.StatusCodes; codes.IsSet() {
+				resends = resends.Add(` AND last_status_code + 0 BETWEEN ? AND ?`,
+					max(codes.Lowest, f.errorStatusCode), cmp.Or(f.errorStatusCode, codes.Highest))
+			}
+			ranges = append(ranges, resends)
+		}
+	}
+	return ranges
+}
+
+// destinationsWithResends returns the destinations with a resend of an event that has arrived. A non-empty id limits the
+// search to that destination.
+func destinationsWithResends(tx *db.Tx, workspace int64, id string) ([]int64, error) {
+	query := db.NewQuery(`
+		SELECT seq FROM destinations dest
+		WHERE workspace_seq = ? AND (
+			SELECT min(d.status) FROM deliveries d WHERE d.destination_seq = dest.seq AND d.arrived_before
+		) IS NOT NULL`,
+		workspace).
+		AddUnlessEmpty(` AND id = ?`, id)
+	return db.All(tx, db.Scalar[int64], query.Text, query.Args...)
 }
 
 func (f rangeFinder) ofStatus(status model.Status) ([]db.Query, error) {
@@ -159,16 +222,7 @@ func challengedDestinations(tx *db.Tx, workspace int64, id string) ([]int64, err
 
 // skippedButUnmarked returns the ranges of backlogs that were skipped so recently that their rows still say pending.
 func (f rangeFinder) skippedButUnmarked() ([]db.Query, error) {
-	query := db.NewQuery(`
-		SELECT seq, epoch FROM destinations dest
-		WHERE workspace_seq = ? AND dest.epoch > 0 AND (
-			SELECT min(d.epoch) FROM deliveries d
-			WHERE d.destination_seq = dest.seq AND d.status = 'pending' AND d.epoch >= 0 AND d.epoch < dest.epoch
-		) IS NOT NULL`,
-		f.workspace).
-		AddUnlessEmpty(` AND id = ?`, f.filter.DestinationID)
-	columns := func(d *model.Destination) []any { return []any{&d.Seq, &d.Epoch} }
-	destinations, err := db.All(f.tx, columns, query.Text, query.Args...)
+	destinations, err := findUnmarkedBacklogs(f.tx, f.workspace, f.filter.DestinationID)
 	if err != nil {
 		return nil, err
 	}
@@ -292,9 +346,5 @@ func rangeByID(workspace int64, filter model.DeliveryFilter) db.Query {
 		AddUnlessEmpty(` AND e.type || '' = ?`, filter.Type).
 		AddUnlessEmpty(` AND dest.id || '' = ?`, filter.DestinationID).
 		AddUnlessEmpty(` AND `+deliveryStatus+` = ?`, string(filter.Status)).
-		AddUnlessEmpty(` AND CASE
-			WHEN d.status = 'succeeded' AND NOT d.challenged THEN 'delivered'
-			WHEN d.status = 'pending' AND d.epoch >= dest.epoch THEN 'on_the_way'
-			ELSE 'not_delivered'
-		END = ?`, string(filter.Outcome))
+		AddUnlessEmpty(` AND `+deliveryOutcome+` = ?`, string(filter.Outcome))
 }

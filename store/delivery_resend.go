@@ -2,6 +2,7 @@ package store
 
 import (
 	"context"
+	"errors"
 
 	"github.com/arauto-webhooks/arauto/store/internal/audit"
 	"github.com/arauto-webhooks/arauto/store/internal/db"
@@ -10,53 +11,55 @@ import (
 
 // newCycle is what every kind of resend sets, beside the delivery's place in the queue.
 // Dropping the lease lets the new cycle start while an attempt of the old one is still running.
-const newCycle = `status = 'pending', cycle = cycle + 1, attempts = 0, lease_until = 0,
-	last_status_code = 0, last_failure = '', challenged = FALSE, skip_reason = '', finished_at = 0`
+const newCycle = `status = 'pending', cycle = cycle + 1, attempts = 0, extra_attempts = 0, scheduled_at = 0,
+	lease_until = 0, last_status_code = 0, last_failure = '', challenged = FALSE, skip_reason = '', finished_at = 0,
+	arrived_before = arrived_before OR status = 'succeeded' AND NOT challenged`
 
-// Resend starts a new cycle of a delivery and reports whether it did. Unless seenCycle is 0, it does nothing if the
-// delivery is already in a later cycle than seenCycle.
+// lockDelivery returns a delivery and its destination, with the locks for changing the delivery.
+func lockDelivery(tx *db.Tx, workspace int64, id string) (model.Delivery, model.Destination, error) {
+	unlocked, err := findDelivery(tx, workspace, id)
+	if err != nil {
+		return model.Delivery{}, model.Destination{}, err
+	}
+	to, err := lockDestination(tx, workspace, unlocked.Destination.ID)
+	if err != nil {
+		return model.Delivery{}, model.Destination{}, err
+	}
+	tx.Lock(db.HistoryLock(workspace))
+	delivery, err := findDelivery(tx, workspace, id)
+	return delivery, to, err
+}
+
+// Resend starts a new cycle of a delivery and reports whether it did.
 func (s *Store) Resend(
-	ctx context.Context, actor model.Actor, id string, seenCycle int, now model.Millis,
+	ctx context.Context, actor model.Actor, id string, seen model.ResendPreconditions, now model.Millis,
 ) (delivery model.Delivery, started bool, err error) {
 	delivery, err = db.Write(ctx, s.db, "resend a delivery", func(tx *db.Tx) (model.Delivery, error) {
-		before, err := findDelivery(tx, actor.WorkspaceSeq, id)
+		before, to, err := lockDelivery(tx, actor.WorkspaceSeq, id)
+		started = err == nil && (seen.Cycle == 0 || before.Cycle <= seen.Cycle)
+		switch {
+		case !started:
+			return before, err
+		case before.IsOvertaken && seen.KeepsOrder:
+			return model.Delivery{}, model.ErrOvertaken
+		}
+		err = updateDeliveries(tx, []int64{before.Seq}, db.NewQuery(`
+			UPDATE deliveries SET `+newCycle+`, epoch = ?, due_at = ?, priority = -1, recovery_seq = 0 WHERE seq`,
+			to.Epoch, now))
 		if err != nil {
 			return model.Delivery{}, err
 		}
-		to, err := lockDestination(tx, actor.WorkspaceSeq, before.Destination.ID)
-		if err != nil {
-			return model.Delivery{}, err
-		}
-		started, err = resendUrgently(tx, actor, before, to, seenCycle, now)
-		if err != nil {
-			return model.Delivery{}, err
-		}
+		audit.RecordForDestination(tx, to, actor, model.Change{Action: model.ActionResent, Detail: id}, now)
+		tx.NotifyUrgently(to.Seq)
 		return findDelivery(tx, actor.WorkspaceSeq, id)
 	})
-	return delivery, started, err
+	return delivery, started && err == nil, err
 }
 
-func resendUrgently(
-	tx *db.Tx, actor model.Actor, delivery model.Delivery, to model.Destination, seenCycle int, now model.Millis,
-) (started bool, err error) {
-	find := db.NewQuery(`SELECT seq FROM deliveries WHERE seq = ?`, delivery.Seq)
-	if seenCycle != 0 {
-		find = find.Add(` AND cycle <= ?`, seenCycle)
-	}
-	changed, err := updateFound(tx, find.Add(` FOR UPDATE`), db.NewQuery(`
-		UPDATE deliveries SET `+newCycle+`, epoch = ?, due_at = ?, priority = -1, recovery_seq = 0 WHERE seq`,
-		to.Epoch, now))
-	if err != nil || changed == 0 {
-		return false, err
-	}
-	audit.RecordForDestination(tx, to, actor, model.Change{Action: model.ActionResent, Detail: delivery.ID()}, now)
-	tx.NotifyUrgently(to.Seq)
-	return true, nil
-}
-
-// SendEvent creates a delivery of an event to a destination, unless one exists, and returns the delivery.
+// SendEvent creates a delivery of an event to a destination, unless one exists, and returns the delivery. With
+// keepsOrder it returns model.ErrOvertaken rather than send the event after a later one.
 func (s *Store) SendEvent(
-	ctx context.Context, actor model.Actor, eventID, destinationID string, now model.Millis,
+	ctx context.Context, actor model.Actor, eventID, destinationID string, keepsOrder bool, now model.Millis,
 ) (model.Delivery, error) {
 	workspace := actor.WorkspaceSeq
 	return db.Write(ctx, s.db, "send an event to a destination", func(tx *db.Tx) (model.Delivery, error) {
@@ -72,19 +75,46 @@ func (s *Store) SendEvent(
 		if e.Source == model.FromTest {
 			return model.Delivery{}, model.ErrTestEvent
 		}
-		added, err := tx.Change(`
-			INSERT INTO deliveries (
-				workspace_seq, destination_seq, event_seq, type, received_at, status, epoch, due_at, priority)
-			VALUES ($1, $2, $3, $4, $5, 'pending', $6, $7, -1) ON CONFLICT DO NOTHING`,
-			workspace, to.Seq, e.Seq, e.Type, e.ReceivedAt, to.Epoch, now)
+		if existing, err := findDeliveryOfEvent(tx, eventID, to); !errors.Is(err, model.ErrNotFound) {
+			return existing, err
+		}
+		overtaken, err := eventRows.findOvertaken(tx, to.Seq, []int64{e.Seq})
 		if err != nil {
 			return model.Delivery{}, err
 		}
-		if added > 0 {
-			talliesOf(tx).add(to.Seq, e.ReceivedAt, talliedAll, 1)
-			audit.RecordForDestination(tx, to, actor, model.Change{Action: model.ActionSentEvent, Detail: eventID}, now)
-			tx.NotifyUrgently(to.Seq)
+		if keepsOrder && len(overtaken) > 0 {
+			return model.Delivery{}, model.ErrOvertaken
 		}
+		if _, err := addDeliveries(tx, to.Seq, []int64{e.Seq}, model.Urgent, 0, now); err != nil {
+			return model.Delivery{}, err
+		}
+		audit.RecordForDestination(tx, to, actor, model.Change{Action: model.ActionSentEvent, Detail: eventID}, now)
+		tx.NotifyUrgently(to.Seq)
 		return findDeliveryOfEvent(tx, eventID, to)
 	})
+}
+
+// addDeliveries gives stored events a delivery to a destination, which they must lack, and returns the deliveries.
+func addDeliveries(
+	tx *db.Tx, destination int64, events []int64, priority model.Priority, recovery int64, now model.Millis,
+) ([]int64, error) {
+	insert := db.NewQuery(`
+		INSERT INTO deliveries (
+			workspace_seq, destination_seq, event_seq, type, received_at, status, epoch, due_at, priority, recovery_seq,
+			order_key)
+		SELECT events.workspace_seq, dest.seq, events.seq, type, received_at, 'pending', dest.epoch, ?, ?, ?,
+			CASE WHEN dest.ordered THEN `+orderKeyOfEvent+` ELSE '' END
+		FROM destinations dest CROSS JOIN events WHERE dest.seq = ? AND events.seq`,
+		now, int(priority), recovery, destination).In(events).
+		Add(` ORDER BY received_at + 0, events.seq RETURNING seq`)
+	deliveries, err := db.All(tx, db.Scalar[int64], insert.Text, insert.Args...)
+	if err != nil {
+		return nil, err
+	}
+	added, err := lockTallied(tx, deliveries)
+	if err != nil {
+		return nil, err
+	}
+	talliesOf(tx).addAll(added, +1)
+	return deliveries, updateChains(tx, positionsOf(added))
 }

@@ -16,7 +16,7 @@ var selectDestinations = `
 	SELECT seq, id, workspace_seq, credentials, created_at, deleted_at, rotated_at,
 		epoch, cutoff_at, failing_since, failures, last_failed_seq, exhausted_at, exhaustion_told_at, incident_at,
 		held_until, challenged_at, wait_reason, wait_per_second, wait_noted_at, catch_up_declined_at, ended_outage_at,
-		untried_since, ` + holdFields + `, ` + optionColumns + `
+		untried_since, came_back_at, catch_up_clock, ` + holdFields + `, ` + optionColumns + `
 	FROM destinations dest JOIN destination_health ON destination_seq = seq`
 
 func destinationColumns(d *model.Destination) []any {
@@ -26,7 +26,7 @@ func destinationColumns(d *model.Destination) []any {
 		&d.CreatedAt, &d.DeletedAt, &d.RotatedAt, &d.Epoch, &d.BacklogSkippedAt,
 		&h.FailingSince, &h.Failures, &h.LastFailedSeq, &h.ExhaustedAt, &h.ExhaustionAlertedAt, &h.IncidentAt,
 		&h.RetryAfterUntil, &h.ChallengedAt, &h.Wait.Reason, &h.Wait.PerSecond, &h.WaitNotedAt,
-		&h.CatchUpDeclinedAt, &h.EndedOutageAt, &h.UntriedSince,
+		&h.CatchUpDeclinedAt, &h.EndedOutageAt, &h.UntriedSince, &h.CameBackAt, &h.CatchUpClock,
 	}
 	return slices.Concat(columns, holdColumns(d), optionFields(&d.Options))
 }
@@ -52,6 +52,17 @@ func lockDestination(tx *db.Tx, workspace int64, id string) (model.Destination, 
 		return model.Destination{}, model.ErrDestinationDeleted
 	}
 	return d, nil
+}
+
+// lockDeliveriesOf returns a destination, with the locks for changing its deliveries.
+func lockDeliveriesOf(tx *db.Tx, destination int64) (model.Destination, error) {
+	// The lock is named by the destination's id, so the row is read once for the id and again under the lock.
+	d, err := findDestinationBySeq(tx, destination)
+	if err != nil {
+		return model.Destination{}, err
+	}
+	tx.Lock(db.DestinationLock(d.ID), db.HistoryLock(d.WorkspaceSeq))
+	return findDestinationBySeq(tx, destination)
 }
 
 // CreateDestination adds d to the actor's workspace and logs it with its options. It returns model.ErrLimitReached if
@@ -125,6 +136,7 @@ func (s *Store) ChangeDestination(
 			}
 		}
 		audit.RecordForDestination(tx, d, actor, change, now)
+		tx.Lock(db.HistoryLock(d.WorkspaceSeq))
 		if d.Epoch != before.Epoch {
 			if err := stopRecoveries(tx, d, now); err != nil {
 				return model.Destination{}, err
@@ -135,15 +147,20 @@ func (s *Store) ChangeDestination(
 			return model.Destination{}, err
 		}
 		if change.MayFix {
-			if err := retryAfterFix(tx, d, now); err != nil {
-				return model.Destination{}, err
-			}
+			retryAfterFix(tx, d, now)
+		} else if d.CatchUp && !before.CatchUp {
+			probeNow(tx, d.Seq, now)
 		}
 		if change.HasNewAddress {
 			markUntried(tx, d.Seq, now)
 		}
 		savePastSubscription(tx, before, d, now)
 		updateDestination(tx, d)
+		if before.Ordered && !d.Ordered {
+			if _, err := endOrder(tx, d.Seq); err != nil {
+				return model.Destination{}, err
+			}
+		}
 		// The edit may have begun or ended a hold.
 		d.HeldSince, err = db.One(tx, db.Scalar[model.Millis],
 			`SELECT `+heldSince+` FROM destinations dest WHERE seq = $1`, d.Seq)

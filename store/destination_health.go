@@ -10,6 +10,12 @@ import (
 type healthChange struct {
 	// succeeded says that an attempt reached the application, which ends a run of failures.
 	succeeded bool
+	// wasTested and wasProbed say that such an attempt was a test or a probe, which ends an outage however short.
+	wasTested, wasProbed bool
+	// hasProbeResult says that a probe has ended, however it went.
+	hasProbeResult bool
+	// firstFailureAt is the earliest start of a failed attempt whose delivery a catch-up may send.
+	firstFailureAt model.Millis
 	// triedAddress is the UntriedSince of a new address that has now had an attempt, or 0.
 	triedAddress model.Millis
 	// since accumulates the results after the last successful attempt.
@@ -17,7 +23,10 @@ type healthChange struct {
 }
 
 func (c *healthChange) add(result recordedResult) {
-	if result.Attempt.Failure.IsProxyFault() {
+	isProbe := result.Claim.Kind == model.Probe
+	c.hasProbeResult = c.hasProbeResult || isProbe
+	c.since.ProbeAt = max(c.since.ProbeAt, result.NextProbeAt)
+	if result.Attempt.Failure.IsPlatformFault() {
 		// The request never reached the receiver, so it is neither tried nor failing. Its owner has nothing to fix.
 		return
 	}
@@ -29,6 +38,8 @@ func (c *healthChange) add(result recordedResult) {
 		c.since.ChallengedAt = result.EndedAt
 	case result.Attempt.Succeeded():
 		c.succeeded = true
+		c.wasTested = c.wasTested || result.Claim.IsTest
+		c.wasProbed = c.wasProbed || isProbe
 		c.since.FailingSince = 0
 		c.since.Failures = 0
 		c.since.ChallengedAt = 0
@@ -37,6 +48,9 @@ func (c *healthChange) add(result recordedResult) {
 	default:
 		c.since.FailingSince = model.Earliest(c.since.FailingSince, result.Attempt.StartedAt)
 		c.since.Failures++
+		if result.CatchUp.FailedAt.IsSet() {
+			c.firstFailureAt = model.Earliest(c.firstFailureAt, result.Attempt.StartedAt)
+		}
 		c.since.LastFailedSeq = result.Claim.DeliverySeq
 		if result.Next == model.Failed {
 			c.since.ExhaustedAt = result.EndedAt
@@ -45,7 +59,7 @@ func (c *healthChange) add(result recordedResult) {
 }
 
 // recordHealth updates a destination's health: a success ends its run of failures, and later results are added.
-func recordHealth(tx *db.Tx, destination int64, results []recordedResult, round Round) {
+func recordHealth(tx *db.Tx, destination int64, results []recordedResult, now model.Millis) {
 	var change healthChange
 	for _, result := range results {
 		change.add(result)
@@ -56,7 +70,7 @@ func recordHealth(tx *db.Tx, destination int64, results []recordedResult, round 
 			destination, change.triedAddress)
 	}
 	if change.succeeded {
-		endFailures(tx, destination, round.Now.Add(-round.OutageAfter), round.Now)
+		endFailures(tx, destination, change, now)
 	}
 	since := change.since
 	if since.LastFailedSeq != 0 {
@@ -69,12 +83,26 @@ func recordHealth(tx *db.Tx, destination int64, results []recordedResult, round 
 			WHERE destination_seq = $1`,
 			destination, since.FailingSince, since.Failures, since.LastFailedSeq, since.ExhaustedAt)
 	}
+	if change.firstFailureAt.IsSet() {
+		// An attempt that began in an outage can fail after its end. A catch-up leaves out what is in flight.
+		tx.Exec(`
+			UPDATE destination_health SET ended_outage_at = $2
+			WHERE destination_seq = $1 AND came_back_at > $2 AND ended_outage_at = 0`,
+			destination, change.firstFailureAt)
+	}
+	if since.ProbeAt.IsSet() {
+		// A later time stays, since it may come from a Retry-After. A probe replaces the time that its claim has set.
+		tx.Exec(`
+			UPDATE destination_health SET probe_at = $2
+			WHERE destination_seq = $1 AND failing_since > 0 AND (probe_at < $2 OR $3)`,
+			destination, since.ProbeAt, change.hasProbeResult)
+	}
 	if since.RetryAfterUntil.IsSet() {
 		// A later Retry-After time stays, unless it exceeds the maximum, which means that the clock went backwards.
 		tx.Exec(`
 			UPDATE destination_health SET held_until = $2
 			WHERE destination_seq = $1 AND held_until NOT BETWEEN $2 AND $3`,
-			destination, since.RetryAfterUntil, round.Now.Add(model.MaxRetryAfter))
+			destination, since.RetryAfterUntil, now.Add(model.MaxRetryAfter))
 	}
 	if since.ChallengedAt.IsSet() {
 		tx.Exec(`UPDATE destination_health SET challenged_at = $2 WHERE destination_seq = $1`,
@@ -82,20 +110,24 @@ func recordHealth(tx *db.Tx, destination int64, results []recordedResult, round 
 	}
 }
 
-// endFailures resets a destination's run of failures. The run was an outage if it began by outageBy, or if the owner
-// had to fix something. An outage's end is recorded in the same transaction as the success, so that its catch-up is
-// neither lost nor duplicated. The last condition avoids writing a healthy destination's row.
-func endFailures(tx *db.Tx, destination int64, outageBy, now model.Millis) {
+// endFailures resets a destination's run of failures. The run was an outage if the destination was failing by
+// model.Health.IsFailing, or if a probe, a test or an owner's fix ended it. A test ends one even without such a run,
+// since retries may be waiting. An outage's end is recorded in the same transaction as the success, so that its catch-up
+// is neither lost nor duplicated. The last condition avoids writing a healthy destination's row.
+func endFailures(tx *db.Tx, destination int64, change healthChange, now model.Millis) {
+	const endsOutage = `($3 OR failures > 0 AND (
+		$4 OR mended OR failures >= $5 OR incident_at > 0 OR exhausted_at >= failing_since))`
 	tx.Exec(`
 		UPDATE destination_health SET
 			ended_outage_at = CASE
-				WHEN ended_outage_at = 0 AND (mended OR failing_since <= $2) THEN failing_since
+				WHEN ended_outage_at = 0 AND `+endsOutage+` THEN COALESCE(NULLIF(failing_since, 0), $2)
 				ELSE ended_outage_at
 			END,
-			came_back_at = CASE WHEN failures > 0 AND (mended OR failing_since <= $2) THEN $3 ELSE came_back_at END,
-			failing_since = 0, failures = 0, mended = FALSE, challenged_at = 0
-		WHERE destination_seq = $1 AND (failures > 0 OR challenged_at > 0)`,
-		destination, int64(outageBy), int64(now))
+			came_back_at = CASE WHEN `+endsOutage+` THEN $2 ELSE came_back_at END,
+			catch_up_clock = CASE WHEN $3 OR mended THEN 0 ELSE catch_up_clock END,
+			failing_since = 0, failures = 0, mended = FALSE, challenged_at = 0, probe_at = 0, probes_ended_at = 0
+		WHERE destination_seq = $1 AND (failures > 0 OR challenged_at > 0 OR $3)`,
+		destination, int64(now), change.wasTested, change.wasProbed, model.FailingThreshold)
 }
 
 // markUntried marks a destination as untried until its next attempt.

@@ -13,6 +13,9 @@ const eventFields = `
 	seq, id, workspace_seq, type, object_id, COALESCE(request_id, ''), source, received_at, partly_pruned,
 	length(body)`
 
+// kindOfEvent is the part of an event's type before its first dot. The trimming leaves that dot and what follows it.
+const kindOfEvent = `substr(events.type, 1, length(events.type) - length(ltrim(events.type, replace(events.type, '.', ''))))`
+
 func eventColumns(e *model.Event) []any {
 	return []any{
 		&e.Seq, &e.ID, &e.WorkspaceSeq, &e.Type, &e.ObjectID, &e.RequestID, &e.Source, &e.ReceivedAt, &e.PartlyPruned,

@@ -65,7 +65,7 @@ func TestTheWatcherDoesNotReadDestinationsThatItHasToldOf(t *testing.T) {
 		r.Advance(month - time.Hour)
 
 		s := ownStore(r)
-		alerts := policy.Alerts{After: time.Minute, Retention: month, Attempts: r.Schedule.Attempts()}
+		alerts := policy.Alerts{After: time.Minute, Retention: month, Schedule: r.Schedule}
 		watcher := &alert.Watcher{Store: s, Box: r.Sending.Box, Clock: r.Clock, Policy: alerts, SendsMail: true}
 		r.Finish(watcher.Watch)
 		told, err := s.Strings(`SELECT stage FROM alerts ORDER BY stage`)
@@ -74,7 +74,7 @@ func TestTheWatcherDoesNotReadDestinationsThatItHasToldOf(t *testing.T) {
 
 		deliverytest.Equal(t, "statements of a look", statementsOf(r, s, watcher.Watch), 2)
 		r.Advance(10 * time.Minute)
-		deliverytest.Equal(t, "statements of a look at pauses too", statementsOf(r, s, watcher.Watch), 3)
+		deliverytest.Equal(t, "statements of a look at what expires too", statementsOf(r, s, watcher.Watch), 4)
 	})
 }
 

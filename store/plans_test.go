@@ -115,9 +115,9 @@ func TestListsAndClaimsUseTheirIndexes(t *testing.T) {
 			{"sweep", func() error { _, err := s.DueQueues(ctx, later); return err }, "deliveries_queue", false},
 			{"skipped backlogs", func() error { _, err := s.UnmarkedBacklogs(ctx, 0); return err }, "deliveries_queue", false},
 			{"condition", func() error {
-				_, err := s.Undelivered(ctx, d)
+				_, err := s.Outlook(ctx, d, later)
 				return err
-			}, "deliveries_by_destination deliveries_queue", false},
+			}, "deliveries_queue", true},
 			{"claim", func() error {
 				_, err := s.RecordAndClaim(ctx, store.Round{
 					Now:      later,

@@ -124,11 +124,20 @@ func (s *Store) SkipOverdue(ctx context.Context, destination int64, cutoff, now 
 		SELECT seq FROM deliveries
 		WHERE status = 'pending' AND destination_seq = ? AND epoch = (SELECT epoch FROM destinations WHERE seq = ?)
 			AND priority IN `+allPriorities+` AND due_at < ?`,
-		destination, destination, cutoff)
-	skipped, err := db.Write(ctx, s.db, "skip overdue deliveries", func(tx *db.Tx) (int, error) {
-		return skipBatch(tx, find, model.SkippedExpired, now)
+		destination, destination, cutoff).Limit(batchSize).Add(` FOR UPDATE SKIP LOCKED`)
+	return db.Write(ctx, s.db, "skip overdue deliveries", func(tx *db.Tx) (bool, error) {
+		if _, err := lockDeliveriesOf(tx, destination); err != nil {
+			return false, err
+		}
+		overdue, err := db.All(tx, db.Scalar[int64], find.Text, find.Args...)
+		if err != nil {
+			return false, err
+		}
+		if hadFollowers, err := skipFollowers(tx, overdue, now); err != nil || hadFollowers {
+			return true, err
+		}
+		return len(overdue) == batchSize, skipDeliveries(tx, overdue, model.SkippedExpired, now)
 	})
-	return skipped == batchSize, err
 }
 
 // batchBefore is the window of the next batch of rows from before a cut-off, oldest first.

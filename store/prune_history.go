@@ -75,7 +75,7 @@ func (s *Store) WorkspacesWithOldEvents(ctx context.Context, cutoff model.Millis
 // No delivery finishes before its event was received, so scanning the events finds them all, and deliveries need no
 // index on finished_at. The scan runs on a read connection, and the writer is used only to delete rows.
 func (s *Store) PruneHistory(
-	ctx context.Context, workspace int64, cutoff model.Millis, reached *model.Position,
+	ctx context.Context, workspace int64, cutoff, now model.Millis, reached *model.Position,
 ) (more bool, err error) {
 	found, err := db.Read(ctx, s.db.ForServer, "find expired history", func(tx *db.Tx) (expiredHistory, error) {
 		return findExpiredHistory(tx, workspace, cutoff, *reached)
@@ -84,13 +84,16 @@ func (s *Store) PruneHistory(
 		return false, err
 	}
 	if len(found.deliveries) > 0 || len(found.eventsWithoutDeliveries) > 0 {
-		err := s.db.Write(ctx, "prune history", func(tx *db.Tx) error {
-			tx.KeepVersion() // It touches no delivery that is pending.
+		hasToWait, err := db.Write(ctx, s.db, "prune history", func(tx *db.Tx) (bool, error) {
+			tx.KeepVersion() // It touches no delivery that can be claimed.
 			tx.Lock(db.HistoryLock(workspace))
-			return deleteExpiredHistory(tx, workspace, found, cutoff)
+			if hadFollowers, err := skipFollowers(tx, found.expiredBlockers, now); err != nil || hadFollowers {
+				return true, err
+			}
+			return false, deleteExpiredHistory(tx, workspace, found, cutoff)
 		})
-		if err != nil {
-			return false, err
+		if err != nil || hasToWait {
+			return err == nil, err
 		}
 	}
 	if len(found.deliveries) == batchSize {
@@ -106,9 +109,14 @@ type expiredHistory struct {
 	examined                []model.Position
 	deliveries              []expiredDelivery
 	eventsWithoutDeliveries []int64
+	// expiredBlockers are those of the deliveries that others may be waiting for.
+	expiredBlockers []int64
 }
 
-type expiredDelivery struct{ seq, eventSeq int64 }
+type expiredDelivery struct {
+	seq, eventSeq int64
+	isInChain     bool
+}
 
 func findExpiredHistory(
 	tx *db.Tx, workspace int64, cutoff model.Millis, reached model.Position,
@@ -125,15 +133,20 @@ func findExpiredHistory(
 	events := paging.SeqsOf(found.examined)
 
 	query := db.NewQuery(`
-		SELECT d.seq, d.event_seq FROM deliveries d CROSS JOIN destinations dest
+		SELECT d.seq, d.event_seq, `+isInChain+` FROM deliveries d CROSS JOIN destinations dest
 		WHERE dest.seq = d.destination_seq AND `+deliveryHasExpired+` AND d.event_seq`,
 		cutoff, cutoff).In(events).Limit(batchSize)
-	columns := func(d *expiredDelivery) []any { return []any{&d.seq, &d.eventSeq} }
+	columns := func(d *expiredDelivery) []any { return []any{&d.seq, &d.eventSeq, &d.isInChain} }
 	found.deliveries, err = db.All(tx, columns, query.Text, query.Args...)
 	if err != nil {
 		return found, err
 	}
 
+	for _, delivery := range found.deliveries {
+		if delivery.isInChain {
+			found.expiredBlockers = append(found.expiredBlockers, delivery.seq)
+		}
+	}
 	query = db.NewQuery(`
 		SELECT seq FROM events
 		WHERE NOT EXISTS (SELECT 1 FROM deliveries WHERE event_seq = events.seq) AND seq`).In(events)

@@ -1,6 +1,8 @@
 package store
 
 import (
+	"slices"
+
 	"github.com/arauto-webhooks/arauto/store/internal/db"
 	"github.com/arauto-webhooks/arauto/store/model"
 )
@@ -24,12 +26,17 @@ func (e routedEvent) work() int { return 1 + db.Pages(e.Body) + len(e.to) }
 // deliveries' seqs for readyQueues.add, which a write must call if it does not bump db.DB.Version.
 func insertEvents(tx *db.Tx, events ...routedEvent) (deliverySeqs []int64, err error) {
 	rows := make(db.Rows, len(events))
+	var chainLocks []db.Lock
 	for i, e := range events {
+		if slices.ContainsFunc(e.to, func(to subscriber) bool { return to.isOrdered }) {
+			chainLocks = appendHistoryLock(chainLocks, e.WorkspaceSeq)
+		}
 		rows[i] = []any{
 			e.ID, e.WorkspaceSeq, e.Type, e.ObjectID, e.RequestID, string(e.Source), int64(e.ReceivedAt),
 			packBody(e.Body),
 		}
 	}
+	tx.Lock(chainLocks...)
 	// CASE replaces NULLIF, because any function call would make SQLite keep a statement journal.
 	seqs, err := tx.InsertRows(`
 		WITH new (id, workspace_seq, type, object_id, request_id, source, received_at, body) AS (:rows)
@@ -52,10 +59,16 @@ func insertEvents(tx *db.Tx, events ...routedEvent) (deliverySeqs []int64, err e
 // would cost a round trip and are not used.
 func insertDeliveries(tx *db.Tx, events []routedEvent) ([]int64, error) {
 	rows := make(db.Rows, 0, len(events))
+	var chained []chainPosition
 	for _, e := range events {
 		for _, to := range e.to {
+			orderKey := ""
+			if to.isOrdered {
+				orderKey = e.OrderKey()
+				chained = append(chained, chainPosition{to.seq, orderKey, e.Seq})
+			}
 			rows = append(rows, []any{
-				e.WorkspaceSeq, to.seq, e.Seq, e.Type, int64(e.ReceivedAt), to.epoch, int64(e.Priority),
+				e.WorkspaceSeq, to.seq, e.Seq, e.Type, int64(e.ReceivedAt), to.epoch, int64(e.Priority), orderKey,
 			})
 			talliesOf(tx).add(to.seq, e.ReceivedAt, talliedAll, 1)
 			if e.Priority == model.Urgent {
@@ -66,13 +79,17 @@ func insertDeliveries(tx *db.Tx, events []routedEvent) ([]int64, error) {
 		}
 	}
 	const insert = `
-		WITH new (workspace_seq, destination_seq, event_seq, type, received_at, epoch, priority) AS (:rows)
+		WITH new (workspace_seq, destination_seq, event_seq, type, received_at, epoch, priority, order_key) AS (:rows)
 		INSERT INTO deliveries (
-			workspace_seq, destination_seq, event_seq, type, received_at, epoch, priority, status, due_at)
+			workspace_seq, destination_seq, event_seq, type, received_at, epoch, priority, order_key, status, due_at)
 		SELECT *, 'pending', received_at FROM new`
 	if tx.IsPostgres() {
 		tx.ExecRows(insert, rows)
-		return nil, nil
+		return nil, updateChains(tx, chained)
 	}
-	return tx.InsertRows(insert, rows)
+	seqs, err := tx.InsertRows(insert, rows)
+	if err != nil {
+		return nil, err
+	}
+	return seqs, updateChains(tx, chained)
 }

@@ -13,6 +13,7 @@ type subscriber struct {
 	seq            int64
 	epoch          int64
 	eventTypes     model.Patterns
+	isOrdered      bool
 	hasFilters     bool
 	filtersVersion int64
 }
@@ -42,11 +43,11 @@ func subscribersOf(tx *db.Tx, e model.Event) ([]subscriber, error) {
 // findSubscribers returns a workspace's undeleted destinations. The cache saves a query for each event.
 func findSubscribers(tx *db.Tx, workspace int64) ([]subscriber, error) {
 	columns := func(s *subscriber) []any {
-		return []any{&s.seq, &s.epoch, &s.eventTypes, &s.hasFilters, &s.filtersVersion}
+		return []any{&s.seq, &s.epoch, &s.eventTypes, &s.isOrdered, &s.hasFilters, &s.filtersVersion}
 	}
 	return db.Cached(tx, db.CacheKey{Subject: "subscribers", Seq: workspace}, func() ([]subscriber, error) {
 		return db.All(tx, columns, `
-			SELECT seq, epoch, event_types, octet_length(filters) > 0, filters_version FROM destinations
+			SELECT seq, epoch, event_types, ordered, octet_length(filters) > 0, filters_version FROM destinations
 			WHERE workspace_seq = $1 AND deleted_at = 0`,
 			workspace)
 	})

@@ -37,8 +37,8 @@ const withQueued = `
 		FROM queued WHERE queued.destination_seq IS NOT NULL
 	)`
 
-// DueQueues returns the active destinations that have a delivery due by the given
-// time. Its cost grows with the destinations that have a queue, and not with their deliveries.
+// DueQueues returns the active destinations that have a delivery or a probe due by the given time, twice if they have
+// both. Its cost grows with the destinations that have a queue, and not with their deliveries.
 func (s *Store) DueQueues(ctx context.Context, by model.Millis) ([]model.Queue, error) {
 	columns := func(q *model.Queue) []any { return []any{&q.DestinationSeq, &q.WorkspaceSeq, &q.Urgent} }
 	return db.ReadAll(ctx, s.db.ForDispatcher, "find destinations with due deliveries", columns, withQueued+`
@@ -46,7 +46,10 @@ func (s *Store) DueQueues(ctx context.Context, by model.Millis) ([]model.Queue, 
 			(SELECT min(d.due_at) FROM deliveries d WHERE d.destination_seq = dest.seq
 				AND d.epoch = dest.epoch AND d.priority = -1 AND d.status = 'pending') IS NOT NULL
 		FROM queued CROSS JOIN destinations dest
-		WHERE dest.seq = queued.destination_seq AND `+maySend+` AND `+firstDue+` <= $1`,
+		WHERE dest.seq = queued.destination_seq AND `+maySend+` AND `+firstDue+` <= $1
+		UNION ALL
+		SELECT dest.seq, dest.workspace_seq, FALSE FROM destination_health h CROSS JOIN destinations dest
+		WHERE h.probe_at > 0 AND h.probe_at <= $1 AND dest.seq = h.destination_seq + 0 AND `+maySend,
 		by)
 }
 
@@ -66,6 +69,24 @@ func (s *Store) Queues(ctx context.Context, destinations []int64) ([]model.Queue
 	return queues, nil
 }
 
+// These fragments count the pending deliveries of a destination dest, at a cost that does not grow with them.
+const (
+	// countPending starts from the tallies. Those count a skipped backlog as waiting until its rows are marked, and the
+	// resend of an event that has arrived as delivered.
+	countPending = `(
+		(SELECT CAST(COALESCE(sum(CASE kind WHEN 'all' THEN deliveries ELSE -deliveries END), 0) AS BIGINT)
+			FROM tallies WHERE destination_seq = dest.seq AND hour = 0)
+		- (SELECT count(*) FROM deliveries d WHERE d.destination_seq = dest.seq
+			AND d.epoch >= 0 AND d.epoch < dest.epoch AND d.status = 'pending')
+		+ ` + countPendingResends + `)`
+	countPendingResends = `(
+		SELECT count(*) FROM deliveries d WHERE d.destination_seq = dest.seq AND d.arrived_before AND d.status = 'pending')`
+	// countToQueue counts what the destination's recoveries have yet to queue. They may overlap, so it takes the largest.
+	countToQueue = `(
+		SELECT CAST(COALESCE(max(total - queued), 0) AS BIGINT) FROM recoveries
+		WHERE destination_seq = dest.seq AND finished_at + 0 = 0 AND phase <> 'sending' AND total > queued)`
+)
+
 // queueSummary is the size and age of one destination's queue.
 type queueSummary struct {
 	destination int64
@@ -80,13 +101,8 @@ func findQueueSummaries(tx *db.Tx) ([]queueSummary, error) {
 	columns := func(q *queueSummary) []any {
 		return []any{&q.destination, &q.isHeld, &q.waiting, &q.firstDue, &q.firstLiveDue}
 	}
-	// The tallies count a skipped backlog as waiting until its rows are marked, so those rows are subtracted.
 	return db.All(tx, columns, withQueued+`
-		SELECT dest.seq, `+isHeld+`,
-			(SELECT CAST(COALESCE(sum(CASE kind WHEN 'all' THEN deliveries ELSE -deliveries END), 0) AS BIGINT)
-				FROM tallies WHERE destination_seq = dest.seq AND hour = 0)
-			- (SELECT count(*) FROM deliveries d WHERE d.destination_seq = dest.seq
-				AND d.epoch >= 0 AND d.epoch < dest.epoch AND d.status = 'pending'),
+		SELECT dest.seq, `+isHeld+`, `+countPending+`,
 			COALESCE(`+firstDue+`, 0),
 			(SELECT COALESCE(min(d.due_at), 0) FROM deliveries d WHERE d.destination_seq = dest.seq
 				AND d.epoch = dest.epoch AND d.priority = 0 AND d.status = 'pending')
@@ -122,7 +138,7 @@ func (s *Store) CountDue(ctx context.Context, d model.Destination, now model.Mil
 				WHERE destination_seq = $1 AND status = 'pending' AND epoch = $2 AND priority IN `+allPriorities+`
 					AND due_at <= $3
 				LIMIT CAST($4 AS BIGINT)) due)
-			+ (SELECT CAST(COALESCE(max(total - queued), 0) AS BIGINT) FROM recoveries
-				WHERE destination_seq = $1 AND finished_at = 0 AND phase <> 'sending' AND total > queued)`,
+			+ `+countToQueue+`
+		FROM destinations dest WHERE seq = $1`,
 		d.Seq, d.Epoch, now, model.BacklogCap)
 }

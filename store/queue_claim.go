@@ -23,6 +23,7 @@ type queueHead struct {
 
 var selectQueueHead = `
 	SELECT seq, id, credentials, epoch, held_until, untried_since,
+		failing_since, failures, incident_at, exhausted_at, came_back_at, probe_at,
 		(SELECT COALESCE(min(d.due_at), 0) FROM deliveries d WHERE d.destination_seq = dest.seq
 			AND d.epoch = dest.epoch AND d.priority = -1 AND d.status = 'pending'),
 		(SELECT COALESCE(min(d.due_at), 0) FROM deliveries d WHERE d.destination_seq = dest.seq
@@ -41,8 +42,11 @@ var selectQueueHead = `
 func findQueueHead(tx *db.Tx, destination int64, now model.Millis) (*queueHead, error) {
 	columns := func(h *queueHead) []any {
 		d := &h.destination
+		health := &d.Health
 		fixed := []any{
-			&d.Seq, &d.ID, &d.Credentials, &d.Epoch, &d.Health.RetryAfterUntil, &d.Health.UntriedSince,
+			&d.Seq, &d.ID, &d.Credentials, &d.Epoch, &health.RetryAfterUntil, &health.UntriedSince,
+			&health.FailingSince, &health.Failures, &health.IncidentAt, &health.ExhaustedAt, &health.CameBackAt,
+			&health.ProbeAt,
 			&h.firstUrgentDue, &h.firstRecoveredDue, &h.firstBulkDue, &h.nextLiveDue, &h.nextRecoveredDue,
 		}
 		return append(fixed, optionFields(&d.Options)...)
@@ -117,6 +121,13 @@ func (c *claimer) claimBatch(request model.ClaimRequest) (model.ClaimedBatch, er
 	if err := c.fill(&batch, head, slots, urgentSlots); err != nil {
 		return model.ClaimedBatch{}, err
 	}
+	if probeAt := head.destination.Health.ProbeAt; probeAt > now {
+		batch.NextDue = model.Earliest(batch.NextDue, probeAt)
+	} else if probeAt.IsSet() && len(batch.Claims) == 0 && urgentSlots > 0 && !isInRetryAfter {
+		if err := c.claimProbe(&batch); err != nil {
+			return model.ClaimedBatch{}, err
+		}
+	}
 	c.budgets[request.WorkspaceSeq] = batch.budget
 
 	nextTokenAt := limit.take(c.tx, len(batch.Claims))
@@ -159,7 +170,8 @@ func (h *queueHead) allowsReadyQueue(round Round) bool {
 	d := h.destination
 	hasOtherPriorities := h.firstUrgentDue.IsSet() || h.firstRecoveredDue.IsSet() || h.firstBulkDue.IsSet()
 	isLimited := d.RateLimit > 0 || d.Health.RetryAfterLeft(round.Now) > 0
-	return !hasOtherPriorities && !isLimited && !round.needsWorkspace(d) && !d.Health.UntriedSince.IsSet()
+	needsDatabase := d.Ordered || d.Health.ProbeAt.IsSet() || d.Health.UntriedSince.IsSet() || round.needsWorkspace(d)
+	return !hasOtherPriorities && !isLimited && !needsDatabase
 }
 
 // claimLive claims live deliveries, and starts the destination's readyQueue if it may have one.
@@ -241,7 +253,6 @@ func (c *claimer) take(batch *batchBuilder, candidates []candidate, slots int) (
 			batch.Shortage = model.OutOfBytes
 			break
 		}
-		candidate.UntriedSince = batch.Destination.Health.UntriedSince
 		batch.Claims = append(batch.Claims, candidate.Claim)
 		batch.budget.Spend(candidate.Claim)
 	}

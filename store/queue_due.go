@@ -26,9 +26,11 @@ type candidate struct {
 }
 
 func candidateColumns(c *candidate) []any {
+	catchUp := &c.CatchUp
 	return []any{
-		&c.DeliverySeq, &c.Cycle, &c.Number, &c.Priority, &c.ReceivedAt, &c.EventID, &c.EventSeq, &c.IsTest,
-		&c.bodySize, (*storedBody)(&c.Body),
+		&c.DeliverySeq, &c.Cycle, &c.Index, &c.Spent, &c.Priority, &c.ReceivedAt, &c.OrderKey, &c.LastStatusCode,
+		&catchUp.FailedAt, &catchUp.CatchUps, &catchUp.MayHaveActed, &catchUp.RiskyProbes, &c.ScheduledAt,
+		&c.EventID, &c.EventSeq, &c.IsTest, &c.bodySize, (*storedBody)(&c.Body),
 	}
 }
 
@@ -37,53 +39,89 @@ func (due dueDeliveries) find(tx *db.Tx, priority model.Priority, limit int) ([]
 	if limit <= 0 {
 		return nil, nil
 	}
-	if tx.IsPostgres() {
-		return due.findWithoutLease(tx, priority, limit)
+	query := selectCandidates(`d.scheduled_at`).
+		Add(` AND d.destination_seq = ? AND d.epoch = ? AND d.priority = ? AND d.status = 'pending' AND d.due_at <= ?`,
+			due.destination.Seq, due.destination.Epoch, int(priority), int64(due.round.Now))
+	found, err := due.findFree(tx, query, limit)
+	for i := range found {
+		if found[i].ScheduledAt > due.round.Now {
+			found[i].Kind = model.BroughtForward
+		}
 	}
-	return due.findNotInFlight(tx, priority, limit)
+	return found, err
 }
 
-// selectDueCandidates is the part of the query that both databases share. Each adds its own check that a delivery is
-// free, with $5, and then the order and the limit $6.
-const selectDueCandidates = `
-	SELECT d.seq, d.cycle, d.attempts + 1, d.priority, d.received_at, e.id, e.seq, e.source = 'test',
-		octet_length(e.body), CASE WHEN octet_length(e.body) < $7 THEN e.body END
-	FROM deliveries d CROSS JOIN events e
-	WHERE e.seq = d.event_seq
-		AND d.destination_seq = $1 AND d.epoch = $2 AND d.priority = $3 AND d.status = 'pending' AND d.due_at <= $4
-		AND NOT ` + isBeingErased
+// findProbe returns a delivery as the candidate for a probe, unless it is in flight.
+func (due dueDeliveries) findProbe(tx *db.Tx, delivery int64) ([]candidate, error) {
+	query := selectCandidates(`CASE WHEN d.scheduled_at > 0 THEN d.scheduled_at ELSE d.due_at END`).
+		Add(` AND d.seq = ?`, delivery)
+	found, err := due.findFree(tx, query, 1)
+	for i := range found {
+		found[i].Kind = model.Probe
+	}
+	return found, err
+}
 
-// findNotInFlight implements find on SQLite, where a claim writes nothing: the one server remembers what it is sending,
-// and after a crash those deliveries are still due.
-func (due dueDeliveries) findNotInFlight(tx *db.Tx, priority model.Priority, limit int) ([]candidate, error) {
+// selectCandidates starts a query for candidates. scheduledAt is the expression for Claim.ScheduledAt.
+func selectCandidates(scheduledAt string) db.Query {
+	return db.NewQuery(`
+		SELECT d.seq, d.cycle, d.attempts + 1, d.attempts - d.extra_attempts, d.priority, d.received_at, d.order_key,
+			d.last_status_code, d.failed_at, d.catch_ups, d.may_have_acted, d.risky_probes, `+scheduledAt+`,
+			e.id, e.seq, e.source = 'test', octet_length(e.body), CASE WHEN octet_length(e.body) < ? THEN e.body END
+		FROM deliveries d CROSS JOIN events e
+		WHERE e.seq = d.event_seq AND NOT `+isBeingErased,
+		model.LargeBody)
+}
+
+// findFree runs a query from selectCandidates for the deliveries that are not in flight, and adds to each what its claim
+// needs to know of the destination's health.
+func (due dueDeliveries) findFree(tx *db.Tx, query db.Query, limit int) ([]candidate, error) {
+	find := due.findNotInFlight
+	if tx.IsPostgres() {
+		find = due.findWithoutLease
+	}
+	found, err := find(tx, query, limit)
+	health := due.destination.Health
+	for i := range found {
+		claim := &found[i].Claim
+		failedAt := claim.CatchUp.FailedAt
+		claim.UntriedSince = health.UntriedSince
+		claim.OthersHaveArrived = (!health.FailingSince.IsSet() || health.FailingSince > failedAt) &&
+			health.Failures < model.FailingThreshold
+		claim.FollowsOutage = health.CameBackAt >= failedAt
+	}
+	return found, err
+}
+
+// findNotInFlight is for SQLite, where a claim writes nothing: the one server remembers what it is sending, and after a
+// crash those deliveries are still due.
+func (due dueDeliveries) findNotInFlight(tx *db.Tx, query db.Query, limit int) ([]candidate, error) {
 	inFlight := make([]string, len(due.inFlight))
 	for i, key := range due.inFlight {
 		inFlight[i] = `"` + strconv.FormatInt(key.DeliverySeq, 10) + ":" + strconv.Itoa(key.Cycle) + `"`
 	}
-	return db.All(tx, candidateColumns, selectDueCandidates+`
-			AND d.seq || ':' || d.cycle NOT IN (SELECT value FROM json_each($5))
-		ORDER BY d.due_at, d.seq LIMIT CAST($6 AS BIGINT)`,
-		due.destination.Seq, due.destination.Epoch, int(priority), int64(due.round.Now),
-		"["+strings.Join(inFlight, ",")+"]", limit, model.LargeBody)
+	query = query.
+		Add(` AND d.seq || ':' || d.cycle NOT IN (SELECT value FROM json_each(?))`, "["+strings.Join(inFlight, ",")+"]").
+		Add(` ORDER BY d.due_at, d.seq`).Limit(limit)
+	return db.All(tx, candidateColumns, query.Text, query.Args...)
 }
 
-// findWithoutLease implements find on PostgreSQL. A delivery whose lease has expired is free again, unless this node is
-// still sending it. The hold is read again, since this statement can see a hold and a later event that were both
-// committed after the destination was read.
-func (due dueDeliveries) findWithoutLease(tx *db.Tx, priority model.Priority, limit int) ([]candidate, error) {
+// findWithoutLease is for PostgreSQL. A delivery whose lease has expired is free again, unless this node is still sending
+// it. The hold is read again, since this statement can see a hold and a later event that were both committed after the
+// destination was read.
+func (due dueDeliveries) findWithoutLease(tx *db.Tx, query db.Query, limit int) ([]candidate, error) {
 	inFlight := make([]int64, len(due.inFlight))
 	for i, key := range due.inFlight {
 		inFlight[i] = key.DeliverySeq
 	}
-	found, err := db.All(tx, candidateColumns, selectDueCandidates+`
-			AND (SELECT `+maySend+` FROM destinations dest WHERE seq = $1)
+	query = query.Add(`
+			AND (SELECT `+maySend+` FROM destinations dest WHERE seq = ?)
 			AND (d.lease_until = 0 OR (
 				d.lease_until <= CAST(extract(epoch FROM statement_timestamp()) * 1000 AS BIGINT)
-				AND d.seq <> ALL($5)))
-		ORDER BY d.due_at, d.seq LIMIT CAST($6 AS BIGINT)
-		FOR UPDATE OF d SKIP LOCKED`,
-		due.destination.Seq, due.destination.Epoch, int(priority), int64(due.round.Now), inFlight, limit,
-		model.LargeBody)
+				AND d.seq <> ALL(?)))
+		ORDER BY d.due_at, d.seq`,
+		due.destination.Seq, inFlight).Limit(limit).Add(` FOR UPDATE OF d SKIP LOCKED`)
+	found, err := db.All(tx, candidateColumns, query.Text, query.Args...)
 	// Another node may have taken a delivery over and let it go again, all during this node's own attempt.
 	isInFlight := func(c candidate) bool { return slices.Contains(due.inFlight, c.CycleKey) }
 	return slices.DeleteFunc(found, isInFlight), err
@@ -92,9 +130,10 @@ func (due dueDeliveries) findWithoutLease(tx *db.Tx, priority model.Priority, li
 // lease leases claims, all of one priority, so that other nodes skip them. On PostgreSQL a lease uses the database's
 // clock, so that it means the same to every node.
 //
-// SQLite has no other nodes. It leases only a recovery's deliveries, so that cancelling can tell which are in flight.
+// SQLite has no other nodes. It leases only where another write has to know what is in flight: cancelling a recovery,
+// and recovering at an ordered destination.
 func (due dueDeliveries) lease(tx *db.Tx, claims []model.Claim) error {
-	if len(claims) == 0 || !tx.IsPostgres() && claims[0].Priority != model.Recovered {
+	if len(claims) == 0 || !tx.IsPostgres() && claims[0].Priority != model.Recovered && !due.destination.Ordered {
 		return nil
 	}
 	claimed := make([]int64, len(claims))
@@ -128,11 +167,15 @@ func (s *Store) IsClaimCurrent(ctx context.Context, claimed model.Result) (bool,
 	return db.ReadOne(ctx, s.db.ForServer, "check a claim", db.Scalar[bool], `
 		SELECT EXISTS (
 			SELECT 1 FROM deliveries d CROSS JOIN destinations dest CROSS JOIN events e
-			WHERE d.seq = $1 AND d.cycle = $2 AND d.status || '' = 'pending'
-				AND dest.seq = d.destination_seq AND dest.credentials = $3 AND dest.epoch = d.epoch + 0
+			WHERE d.seq = $1 AND d.cycle = $2 AND dest.seq = d.destination_seq AND dest.credentials = $3
+				AND CASE d.status
+					WHEN 'pending' THEN dest.epoch = d.epoch AND NOT `+isBlocked+`
+					WHEN 'skipped' THEN FALSE
+					ELSE $4 AND d.failed_at <> 0
+				END
 				AND `+maySend+`
 				AND e.seq = d.event_seq AND NOT `+isBeingErased+` AND NOT `+isOfCancelledRecovery+`)`,
-		claimed.Claim.DeliverySeq, claimed.Claim.Cycle, claimed.Credentials)
+		claimed.Claim.DeliverySeq, claimed.Claim.Cycle, claimed.Credentials, claimed.Claim.Kind == model.Probe)
 }
 
 // releaseClaim ends a claim that led to no attempt. Its delivery is claimed anew if it is still due.
@@ -140,6 +183,9 @@ func releaseClaim(tx *db.Tx, withdrawn model.Result) error {
 	if lease := withdrawn.Claim.LeaseUntil; lease.IsSet() {
 		tx.Exec(`UPDATE deliveries SET lease_until = 0 WHERE seq = $1 AND lease_until = $2`,
 			withdrawn.Claim.DeliverySeq, lease)
+	}
+	if withdrawn.Claim.Kind == model.Probe {
+		probeNow(tx, withdrawn.DestinationSeq, withdrawn.EndedAt)
 	}
 	tx.NotifyUrgently(withdrawn.DestinationSeq)
 	return undoQueueingIfCancelled(tx, withdrawn.Claim)

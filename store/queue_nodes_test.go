@@ -51,7 +51,7 @@ func (n twoNodes) record(node *store.Store, claim model.Claim, statusCode int, n
 	now := model.At(n.Clock.Now())
 	_, err := node.RecordAndClaim(n.T.Context(), store.Round{Now: now, Results: []model.Result{{
 		DestinationSeq: n.destination.Seq, Claim: claim, Next: next, EndedAt: now,
-		Attempt: model.Attempt{Cycle: claim.Cycle, Number: claim.Number, StatusCode: statusCode, StartedAt: now},
+		Attempt: model.Attempt{Cycle: claim.Cycle, Number: claim.Number(), StatusCode: statusCode, StartedAt: now},
 	}}})
 	n.Must(err)
 }

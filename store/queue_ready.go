@@ -128,7 +128,7 @@ func (r *readyQueues) addLocked(destination, deliverySeq int64, e model.Event) {
 		return
 	}
 	claim := model.Claim{
-		CycleKey: model.CycleKey{DeliverySeq: deliverySeq, Cycle: 1}, Number: 1, Priority: e.Priority,
+		CycleKey: model.CycleKey{DeliverySeq: deliverySeq, Cycle: 1}, Index: 1, Priority: e.Priority,
 		EventSeq: e.Seq, EventID: e.ID, ReceivedAt: e.ReceivedAt, Body: e.Body,
 	}
 	// A large body must be claimed through the database, which checks the byte budget first.

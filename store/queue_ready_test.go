@@ -88,7 +88,7 @@ func (w *queueWalk) finishAttempts() {
 	var results []model.Result
 	for _, claim := range w.inFlight {
 		result := model.Result{DestinationSeq: w.destination.Seq, Claim: claim, Next: model.Succeeded, EndedAt: now}
-		result.Attempt = model.Attempt{Cycle: claim.Cycle, Number: claim.Number, StatusCode: 200, StartedAt: now}
+		result.Attempt = model.Attempt{Cycle: claim.Cycle, Number: claim.Number(), StatusCode: 200, StartedAt: now}
 		if w.random.IntN(6) == 0 {
 			result.Attempt.StatusCode = 500
 			result.Next = model.Pending

@@ -18,8 +18,6 @@ type Round struct {
 	Results []model.Result
 	// Notes are by destination.
 	Notes map[int64]model.WaitNote
-	// OutageAfter is how long a destination must have been failing for a success to end an outage.
-	OutageAfter time.Duration
 
 	Requests []model.ClaimRequest
 	// Budgets has an entry for each workspace that has a request.
@@ -88,12 +86,12 @@ func (s *Store) RecordAndClaim(ctx context.Context, round Round) (map[int64]mode
 		// destination's, so that nodes cannot deadlock.
 		for _, destination := range round.destinations() {
 			creditDeliveredToRecoveries(tx, recorded[destination])
-			recordHealth(tx, destination, recorded[destination], round)
+			recordHealth(tx, destination, recorded[destination], round.Now)
 			if err := pauseIfRequested(tx, recorded[destination]); err != nil {
 				return err
 			}
-			if err := catchUpLateFailures(tx, destination, recorded[destination], round.Now); err != nil {
-				return err
+			if slices.ContainsFunc(recorded[destination], recordedResult.isOrdered) {
+				skipOvertakenResends(tx, destination, round.Now)
 			}
 			if note, isNoted := round.Notes[destination]; isNoted {
 				recordWaitNote(tx, destination, note, round.Now)

@@ -8,7 +8,7 @@ import (
 	"github.com/arauto-webhooks/arauto/store/model"
 )
 
-// Waiting sums up a destination's pending deliveries, at a cost that does not grow with them.
+// Waiting sums up a destination's pending deliveries and what its recoveries will add, at a cost that does not grow with them.
 func (s *Store) Waiting(ctx context.Context, d model.Destination) (model.BacklogSnapshot, error) {
 	return db.Read(ctx, s.db.ForPages, "count a backlog", func(tx *db.Tx) (model.BacklogSnapshot, error) {
 		return countWaiting(tx, d)
@@ -16,7 +16,8 @@ func (s *Store) Waiting(ctx context.Context, d model.Destination) (model.Backlog
 }
 
 func countWaiting(tx *db.Tx, d model.Destination) (model.BacklogSnapshot, error) {
-	kept, err := findTotals(tx, d.WorkspaceSeq, d.ID)
+	count, err := db.One(tx, db.Scalar[int],
+		`SELECT `+countPending+` + `+countToQueue+` FROM destinations dest WHERE seq = $1`, d.Seq)
 	if err != nil {
 		return model.BacklogSnapshot{}, err
 	}
@@ -29,7 +30,7 @@ func countWaiting(tx *db.Tx, d model.Destination) (model.BacklogSnapshot, error)
 	if err != nil || len(newest) == 0 {
 		return model.BacklogSnapshot{}, err
 	}
-	return model.BacklogSnapshot{Count: kept.counts().OnTheWay, LastSeq: newest[0].Seq}, nil
+	return model.BacklogSnapshot{Count: count, LastSeq: newest[0].Seq}, nil
 }
 
 // checkBacklogWasShown returns model.ErrBacklogGrew if d's backlog has more or newer deliveries than seen, the snapshot

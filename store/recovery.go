@@ -13,14 +13,14 @@ import (
 
 const selectRecoveries = `
 	SELECT seq, id, destination_seq, epoch, since, until, retrying, missed, phase, cursor_at, cursor_seq,
-		total, queued, sent, created_at, finished_at, kind, failed_since, dropped, counted_at, delivered
+		total, queued, sent, created_at, finished_at, kind, failed_since, dropped, counted_at, delivered, overtaken
 	FROM recoveries`
 
 func recoveryColumns(r *model.Recovery) []any {
 	return []any{
 		&r.Seq, &r.ID, &r.DestinationSeq, &r.Epoch, &r.Since, &r.Until, &r.Retrying, &r.Missed,
 		&r.Phase, &r.Reached.At, &r.Reached.Seq, &r.Total, &r.Queued, &r.Sent, &r.CreatedAt, &r.FinishedAt,
-		&r.Kind, &r.FailedSince, &r.Dropped, &r.CountedAt, &r.Delivered,
+		&r.Kind, &r.FailedSince, &r.Dropped, &r.CountedAt, &r.Delivered, &r.Overtaken,
 	}
 }
 
@@ -134,7 +134,8 @@ func insertRecovery(tx *db.Tx, actor model.Actor, d model.Destination, r model.R
 
 func updateRecovery(tx *db.Tx, r model.Recovery) {
 	tx.Exec(`
-		UPDATE recoveries SET phase = $2, cursor_at = $3, cursor_seq = $4, queued = $5, sent = $6, finished_at = $7
+		UPDATE recoveries
+		SET phase = $2, cursor_at = $3, cursor_seq = $4, queued = $5, sent = $6, finished_at = $7, overtaken = $8
 		WHERE seq = $1`,
-		r.Seq, r.Phase, r.Reached.At, r.Reached.Seq, r.Queued, r.Sent, r.FinishedAt)
+		r.Seq, r.Phase, r.Reached.At, r.Reached.Seq, r.Queued, r.Sent, r.FinishedAt, r.Overtaken)
 }

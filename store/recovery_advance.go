@@ -34,13 +34,7 @@ func (s *Store) stepRecovery(
 	ctx context.Context, running model.Recovery, now model.Millis, filtered *missedFilterResults,
 ) (moved bool, err error) {
 	return db.Write(ctx, s.db, "advance a recovery", func(tx *db.Tx) (bool, error) {
-		// The lock is named by the destination's id, so the row is read once for the id and again under the lock.
-		d, err := findDestinationBySeq(tx, running.DestinationSeq)
-		if err != nil {
-			return false, err
-		}
-		tx.Lock(db.DestinationLock(d.ID))
-		d, err = findDestinationBySeq(tx, d.Seq)
+		d, err := lockDeliveriesOf(tx, running.DestinationSeq)
 		if err != nil {
 			return false, err
 		}
@@ -63,12 +57,13 @@ func (s *Store) stepRecovery(
 func advanceRecovery(
 	tx *db.Tx, r *model.Recovery, d model.Destination, now model.Millis, filtered *missedFilterResults,
 ) (moved bool, err error) {
-	// A delivery that has had no attempt is always due. So the condition on due_at misses none of them, and keeps the
-	// query from scanning the many that may be waiting for a retry.
+	// An unsent delivery is always due. So the condition on due_at misses none of them, and keeps the
+	// query from scanning the many that may be waiting for a retry. One that is blocked counts as sent, or a stuck
+	// object would hold up this recovery, and the catch-up behind it.
 	unsent, err := db.One(tx, db.Scalar[int], `
 		SELECT count(*) FROM deliveries
 		WHERE status = 'pending' AND destination_seq = $1 AND epoch = $2 AND priority = 1 AND due_at <= $3
-			AND recovery_seq = $4 AND attempts = 0`,
+			AND recovery_seq = $4 AND `+isUnsent,
 		d.Seq, r.Epoch, now, r.Seq)
 	if err != nil {
 		return false, err
@@ -95,7 +90,6 @@ func queueNextBatch(
 	if err != nil || marked > 0 {
 		return err
 	}
-	tx.Lock(db.HistoryLock(d.WorkspaceSeq))
 	ranges, err := recoveryRanges(tx, *r, d)
 	if err != nil {
 		return err
@@ -115,11 +109,9 @@ func queueNextBatch(
 			return err
 		}
 	}
-	queued, err := queueForRecovery(tx, *r, d, seqs, now)
-	if err != nil {
+	if err := queueForRecovery(tx, r, d, seqs, now); err != nil {
 		return err
 	}
-	r.Queued += queued
 	tx.Notify(d.Seq)
 
 	if len(batch) == batchSize && r.Remaining() > 0 {

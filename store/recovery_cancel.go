@@ -2,6 +2,7 @@ package store
 
 import (
 	"context"
+	"slices"
 
 	"github.com/arauto-webhooks/arauto/store/internal/audit"
 	"github.com/arauto-webhooks/arauto/store/internal/db"
@@ -18,18 +19,15 @@ func (s *Store) CancelRecovery(
 		if err != nil {
 			return model.Recovery{}, err
 		}
+		tx.Lock(db.HistoryLock(d.WorkspaceSeq))
 		r, err := findRecovery(tx, d, id)
 		if err != nil || r.IsFinished() {
 			return r, err
 		}
-		unsent, err := lockUnsent(tx, r)
-		if err != nil {
+		undo := func(unsent []int64) error { return undoQueueing(tx, r, unsent) }
+		if err := stopRecovery(tx, r, now, undo); err != nil {
 			return model.Recovery{}, err
 		}
-		if err := undoQueueing(tx, r, unsent); err != nil {
-			return model.Recovery{}, err
-		}
-		stopRecovery(tx, r, unsent, now)
 		audit.RecordForDestination(tx, d, actor, model.Change{Action: model.ActionRecoveryCancelled}, now)
 		// The dispatcher must set its timer for any delivery that is waiting for a retry again.
 		tx.Notify(d.Seq)
@@ -46,41 +44,50 @@ func stopRecoveries(tx *db.Tx, d model.Destination, now model.Millis) error {
 		return err
 	}
 	for _, r := range running {
-		unsent, err := lockUnsent(tx, r)
-		if err != nil {
+		undoIfDelivered := func(unsent []int64) error {
+			find := db.NewQuery(`
+				SELECT delivery_seq FROM recovered_deliveries
+				WHERE recovery_seq = ? AND status = 'succeeded' AND NOT challenged AND delivery_seq`, r.Seq).In(unsent)
+			wereDelivered, err := db.All(tx, db.Scalar[int64], find.Text, find.Args...)
+			if err != nil {
+				return err
+			}
+			return undoQueueing(tx, r, wereDelivered)
+		}
+		if err := stopRecovery(tx, r, now, undoIfDelivered); err != nil {
 			return err
 		}
-		find := db.NewQuery(`
-			SELECT delivery_seq FROM recovered_deliveries
-			WHERE recovery_seq = ? AND status = 'succeeded' AND NOT challenged AND delivery_seq`, r.Seq).In(unsent)
-		wereDelivered, err := db.All(tx, db.Scalar[int64], find.Text, find.Args...)
-		if err != nil {
-			return err
-		}
-		if err := undoQueueing(tx, r, wereDelivered); err != nil {
-			return err
-		}
-		stopRecovery(tx, r, unsent, now)
 	}
 	return nil
 }
 
-// lockUnsent returns what a recovery has queued and no dispatcher has claimed.
-// This needs no batches, as there are never more than maxUnsentPerRecovery.
-func lockUnsent(tx *db.Tx, r model.Recovery) ([]int64, error) {
-	if r.Queued == r.Sent {
-		return nil, nil
-	}
-	return db.All(tx, db.Scalar[int64], `
+// stopRecovery marks a recovery as cancelled. It calls undo for each batch of the deliveries that the recovery has
+// queued and no dispatcher has claimed, and then deletes their saved state.
+func stopRecovery(tx *db.Tx, r model.Recovery, now model.Millis, undo func(unsent []int64) error) error {
+	unsent, err := db.All(tx, db.Scalar[int64], `
 		SELECT seq FROM deliveries
-		WHERE status = 'pending' AND destination_seq = $1 AND epoch = $2 AND priority = 1
-			AND recovery_seq = $3 AND attempts = 0 AND lease_until = 0
+		WHERE status = 'pending' AND destination_seq = $1 AND epoch = $2 AND priority IN (1, 1 + `+blockedOffset+`)
+			AND recovery_seq = $3 AND `+isUnsent+` AND lease_until = 0
 		FOR UPDATE SKIP LOCKED`,
 		r.DestinationSeq, r.Epoch, r.Seq)
+	if err != nil {
+		return err
+	}
+	for some := range slices.Chunk(unsent, batchSize) {
+		if err := undo(some); err != nil {
+			return err
+		}
+		forget := db.NewQuery(`DELETE FROM recovered_deliveries WHERE recovery_seq = ? AND delivery_seq`, r.Seq).In(some)
+		tx.Exec(forget.Text, forget.Args...)
+	}
+	r.Sent = r.Queued - len(unsent)
+	r.Finish(model.RecoveryCancelled, now)
+	updateRecovery(tx, r)
+	return nil
 }
 
 // isOfCancelledRecovery holds for a delivery d that was claimed, and still unsent, when its recovery was cancelled.
-const isOfCancelledRecovery = `(d.priority + 0 = 1 AND d.attempts = 0 AND EXISTS (
+const isOfCancelledRecovery = `(d.priority + 0 = 1 AND (d.attempts = 0 OR d.scheduled_at > 0) AND EXISTS (
 	SELECT 1 FROM recovered_deliveries was JOIN recoveries r ON r.seq = was.recovery_seq
 	WHERE was.recovery_seq = d.recovery_seq AND was.delivery_seq = d.seq AND r.phase || '' = 'cancelled'))`
 
@@ -114,6 +121,10 @@ func undoQueueing(tx *db.Tx, r model.Recovery, deliveries []int64) error {
 			attempts = COALESCE(
 				(SELECT max(number) FROM attempts a WHERE a.delivery_seq = was.delivery_seq AND a.cycle = was.cycle),
 				was.attempts),
+			extra_attempts = (
+				SELECT count(*) FROM attempts a
+				WHERE a.delivery_seq = was.delivery_seq AND a.cycle = was.cycle AND a.kind <> ''),
+			scheduled_at = 0, arrived_before = arrived_before AND (was.status <> 'succeeded' OR was.challenged),
 			last_status_code = was.last_status_code, last_failure = was.last_failure, challenged = was.challenged,
 			skip_reason = was.skip_reason, finished_at = was.finished_at, catch_ups = was.catch_ups
 		FROM recovered_deliveries was
@@ -128,13 +139,4 @@ func undoQueueing(tx *db.Tx, r model.Recovery, deliveries []int64) error {
 		tx.Exec(remove.Text, remove.Args...)
 		return nil
 	})
-}
-
-// stopRecovery marks a recovery as cancelled, and deletes the saved state of the deliveries that it did not send.
-func stopRecovery(tx *db.Tx, r model.Recovery, unsent []int64, now model.Millis) {
-	forget := db.NewQuery(`DELETE FROM recovered_deliveries WHERE recovery_seq = ? AND delivery_seq`, r.Seq).In(unsent)
-	tx.Exec(forget.Text, forget.Args...)
-	r.Sent = r.Queued - len(unsent)
-	r.Finish(model.RecoveryCancelled, now)
-	updateRecovery(tx, r)
 }

@@ -20,14 +20,14 @@ func (s *Store) CountRecoverable(
 		if err != nil {
 			return model.Recoverable{}, err
 		}
-		counter := rangeCounter{tx: tx, period: selection.Period, quick: quick, rowsLeft: model.CountCap}
+		counter := rangeCounter{tx: tx, period: selection.Period, quick: quick, rowsLeft: model.CountCap, destination: d}
 		if selection.CountedAt.IsSet() {
 			counter.period.Until = min(selection.End(), selection.CountedAt)
 		}
 		challenged := []db.Query{challengedRange(d.Seq)}
 		if selection.Kind == model.RecoverChallenged {
-			count := counter.count(challenged, "")
-			return model.Recoverable{Finished: count, Partial: counter.gaveUp}, counter.err
+			count := counter.countToSend(challenged, deliveryRows, "")
+			return model.Recoverable{Finished: count, Overtaken: counter.overtaken, Partial: counter.gaveUp}, counter.err
 		}
 		finished := destinationRanges(d.Seq, []model.Status{model.Failed, model.Skipped}, types)
 		if selection.Kind == model.RecoverNeedingResend {
@@ -37,10 +37,10 @@ func (s *Store) CountRecoverable(
 		wanted := excludeUnwanted(selection)
 
 		var counts model.Recoverable
-		counts.Finished = counter.count(finished, wanted)
+		counts.Finished = counter.countToSend(finished, deliveryRows, wanted)
 		if d.Epoch > 0 && (selection.Kind != model.RecoverNeedingResend || selection.Dropped) {
 			// A backlog that was skipped just now is still stored as pending.
-			counts.Finished += counter.count(pending, ` AND epoch + 0 < ?`+wanted, d.Epoch)
+			counts.Finished += counter.countToSend(pending, deliveryRows, ` AND epoch + 0 < ?`+wanted, d.Epoch)
 		}
 		if selection.Retrying {
 			// RecoverNeedingResend also counts the retries that are due now. The recovery is limited to this count, and
@@ -49,25 +49,24 @@ func (s *Store) CountRecoverable(
 			if selection.Kind == model.RecoverNeedingResend {
 				dueAfter = 0
 			}
-			counts.Retrying = counter.count(pending,
-				` AND epoch + 0 = ? AND attempts > 0 AND due_at > ?`+wanted, d.Epoch, dueAfter)
+			counts.Retrying = counter.countToSend(pending, deliveryRows,
+				` AND epoch + 0 = ? AND attempts > 0 AND due_at > ? AND priority + 0 < `+minBlockedPriority+wanted,
+				d.Epoch, dueAfter)
 		}
 		if selection.Missed {
 			subscribed := eventRanges(d.WorkspaceSeq, d.EventTypes.Filter(types))
-			const isMissed = `
-				AND source || '' <> 'test' AND NOT partly_pruned
-				AND NOT EXISTS (SELECT 1 FROM deliveries WHERE event_seq = events.seq AND destination_seq = ?)`
 			if d.Filters == "" {
-				counts.Missed = counter.count(subscribed, isMissed, d.Seq)
+				counts.Missed = counter.countToSend(subscribed, eventRows, isMissed, d.Seq)
 			} else {
 				workspace, err := people.FindWorkspace(tx, d.WorkspaceSeq)
 				if err != nil {
 					return model.Recoverable{}, err
 				}
 				passes := matcher(d.Filters, workspace.Location())
-				counts.Missed = counter.countPassing(subscribed, passes, isMissed, d.Seq)
+				counts.Missed = counter.countPassing(subscribed, passes)
 			}
 		}
+		counts.Overtaken = counter.overtaken
 		counts.Partial = counter.gaveUp
 		if counter.err != nil {
 			return model.Recoverable{}, counter.err
@@ -76,7 +75,7 @@ func (s *Store) CountRecoverable(
 			SELECT EXISTS (
 				SELECT 1 FROM deliveries
 				WHERE status = 'pending' AND destination_seq = $1 AND epoch = $2 AND priority = 1 AND due_at <= $3
-					AND recovery_seq > 0 AND attempts = 0 AND lease_until = 0)`,
+					AND recovery_seq > 0 AND `+isUnsent+` AND lease_until = 0)`,
 			d.Seq, d.Epoch, now)
 		return counts, err
 	})
@@ -84,23 +83,32 @@ func (s *Store) CountRecoverable(
 
 // rangeCounter counts rows of ranges within a period. It stops at its first error.
 type rangeCounter struct {
-	tx     *db.Tx
-	period model.Period
+	tx          *db.Tx
+	destination model.Destination
+	period      model.Period
 	// With quick, the counter gives up when rowsLeft runs out.
 	quick    bool
 	rowsLeft int
 	gaveUp   bool
 	err      error
+	// At an ordered destination, overtaken counts the rows that were left out for that reason.
+	overtaken int
 }
 
-// count returns how many rows of the ranges meet a condition.
-func (c *rangeCounter) count(ranges []db.Query, condition string, args ...any) int {
+// countToSend returns how many rows of the ranges meet a condition and are not overtaken.
+func (c *rangeCounter) countToSend(ranges []db.Query, table orderedTable, condition string, args ...any) int {
 	total := 0
 	for _, indexRange := range ranges {
 		if !c.mayRead(indexRange) {
 			break
 		}
-		total += c.countUpTo(indexRange.Add(condition, args...), math.MaxInt)
+		matching := indexRange.Add(condition, args...)
+		total += c.countUpTo(matching, math.MaxInt)
+		if c.destination.Ordered {
+			overtaken := c.countUpTo(table.where(matching, c.destination.Seq, isOvertaken), math.MaxInt)
+			total -= overtaken
+			c.overtaken += overtaken
+		}
 	}
 	return total
 }

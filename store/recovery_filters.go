@@ -64,10 +64,8 @@ func (s *Store) filterMissed(ctx context.Context, v *missedFilterResults, matche
 // quickCountBytes is how much of events' bodies a quick count reads before it gives up.
 const quickCountBytes = 8 << 20
 
-// countPassing counts the events in the ranges that meet the condition and that passes accepts.
-func (c *rangeCounter) countPassing(
-	ranges []db.Query, passes func(model.Event) bool, condition string, args ...any,
-) int {
+// countPassing counts the missed events in the ranges that passes accepts and that are not overtaken.
+func (c *rangeCounter) countPassing(ranges []db.Query, passes func(model.Event) bool) int {
 	bytesLeft := math.MaxInt
 	if c.quick {
 		bytesLeft = quickCountBytes
@@ -85,7 +83,11 @@ func (c *rangeCounter) countPassing(
 		if !c.mayRead(indexRange) || c.err != nil {
 			break
 		}
-		query := c.inPeriod(indexRange.Add(condition, args...)).
+		missed := indexRange.Add(isMissed, c.destination.Seq)
+		if c.destination.Ordered {
+			missed = eventRows.where(missed, c.destination.Seq, `NOT `+isOvertaken)
+		}
+		query := c.inPeriod(missed).
 			Within(`SELECT e.type, e.source, e.body FROM (`, `) missed CROSS JOIN events e WHERE e.seq = missed.seq`)
 		columns := func(e *model.Event) []any { return []any{&e.Type, &e.Source, (*storedBody)(&e.Body)} }
 		c.err = db.Each(c.tx, columns, take, query.Text, query.Args...)

@@ -1,6 +1,8 @@
 package store
 
 import (
+	"slices"
+
 	"github.com/arauto-webhooks/arauto/store/internal/db"
 	"github.com/arauto-webhooks/arauto/store/model"
 )
@@ -8,25 +10,47 @@ import (
 // The table recovered_deliveries has a row for each delivery that a recovery has queued and that has not been delivered
 // since. The row holds the delivery's previous state, so that cancelling can restore it.
 
-// queueForRecovery queues deliveries for seqs, which come from recoveryRanges, and returns how many it queued.
-func queueForRecovery(tx *db.Tx, r model.Recovery, d model.Destination, seqs []int64, now model.Millis) (int, error) {
-	if r.Phase == model.RecoveryAddingMissed {
-		return addMissed(tx, r, seqs, now)
-	}
-	find := db.NewQuery(`SELECT seq FROM deliveries WHERE seq`).In(seqs).Add(` AND`)
-	catchUps := 0
-	if r.Kind == model.RecoverOutage {
-		find = outageOf(r, d, now).where(find)
-		catchUps = 1
-	} else {
-		find = whereStillToResend(find, r, now)
-	}
-	find = find.Add(` ORDER BY received_at + 0, seq`).Limit(min(r.Remaining(), batchSize)).Add(` FOR UPDATE`)
-	deliveries, err := db.All(tx, db.Scalar[int64], find.Text, find.Args...)
-	if err != nil || len(deliveries) == 0 {
-		return 0, err
-	}
+// isUnsent holds for a delivery that a recovery has queued, until it has had an attempt.
+const isUnsent = `(attempts = 0 OR scheduled_at > 0)`
 
+// queueForRecovery queues deliveries for seqs, which come from recoveryRanges, and counts them in r.
+func queueForRecovery(tx *db.Tx, r *model.Recovery, d model.Destination, seqs []int64, now model.Millis) error {
+	find := db.NewQuery(`SELECT seq FROM deliveries WHERE seq`).In(seqs).Add(` AND`)
+	table := deliveryRows
+	queue := resendForRecovery
+	switch {
+	case r.Phase == model.RecoveryAddingMissed:
+		find = db.NewQuery(`SELECT seq FROM events WHERE seq`).In(seqs).Add(isMissed, d.Seq).
+			Add(` ORDER BY received_at + 0, seq`)
+		table = eventRows
+		queue = addMissed
+	case r.Kind == model.RecoverOutage:
+		find = whereToCatchUp(find, *r, now).Add(` ORDER BY received_at + 0, seq FOR UPDATE`)
+	default:
+		find = whereStillToResend(find, *r, now).Add(` ORDER BY received_at + 0, seq FOR UPDATE`)
+	}
+	found, err := db.All(tx, db.Scalar[int64], find.Text, find.Args...)
+	if err != nil {
+		return err
+	}
+	if d.Ordered {
+		overtaken, err := table.findOvertaken(tx, d.Seq, found)
+		if err != nil {
+			return err
+		}
+		r.Overtaken += len(overtaken)
+		found = slices.DeleteFunc(found, func(seq int64) bool { return slices.Contains(overtaken, seq) })
+	}
+	found = found[:min(len(found), r.Remaining())]
+	if len(found) == 0 {
+		return nil
+	}
+	r.Queued += len(found)
+	return queue(tx, *r, found, now)
+}
+
+// resendForRecovery starts a new cycle of each delivery. A catch-up brings a pending one's retry forward instead.
+func resendForRecovery(tx *db.Tx, r model.Recovery, deliveries []int64, now model.Millis) error {
 	remember := db.NewQuery(`
 		INSERT INTO recovered_deliveries (
 			recovery_seq, delivery_seq, status, epoch, priority, earlier_recovery_seq, due_at, cycle, attempts,
@@ -35,10 +59,17 @@ func queueForRecovery(tx *db.Tx, r model.Recovery, d model.Destination, seqs []i
 			last_status_code, last_failure, challenged, skip_reason, finished_at, catch_ups
 		FROM deliveries WHERE seq`, r.Seq).In(deliveries)
 	tx.Exec(remember.Text, remember.Args...)
-	return len(deliveries), updateDeliveries(tx, deliveries, db.NewQuery(`
-		UPDATE deliveries SET `+newCycle+`,
-			epoch = ?, due_at = ?, priority = 1, recovery_seq = ?, catch_ups = catch_ups + ?
-		WHERE seq`, r.Epoch, now, r.Seq, catchUps))
+	resend := db.NewQuery(`
+		UPDATE deliveries SET `+newCycle+`, epoch = ?, due_at = ?, priority = 1, recovery_seq = ?`, r.Epoch, now, r.Seq)
+	if r.Kind != model.RecoverOutage {
+		return updateDeliveries(tx, deliveries, resend.Add(` WHERE seq`))
+	}
+	bringForward := db.NewQuery(`
+		UPDATE deliveries
+		SET scheduled_at = due_at, due_at = ?, priority = 1, recovery_seq = ?, catch_ups = catch_ups + 1
+		WHERE status || '' = 'pending' AND seq`, now, r.Seq).In(deliveries)
+	tx.ExecForRows(len(deliveries), bringForward.Text, bringForward.Args...)
+	return updateDeliveries(tx, deliveries, resend.Add(`, catch_ups = catch_ups + 1 WHERE status || '' <> 'pending' AND seq`))
 }
 
 // whereStillToResend adds the condition that a delivery in the recovery's ranges must meet to be resent.
@@ -46,7 +77,7 @@ func whereStillToResend(query db.Query, r model.Recovery, now model.Millis) db.Q
 	// A delivery tried since the recovery began is left alone, so that overlapping recoveries send nothing twice.
 	query = query.Add(` (
 		status || '' <> 'pending' AND finished_at <= ?
-		OR status || '' = 'pending' AND due_at + 0 > ? AND (
+		OR status || '' = 'pending' AND due_at + 0 > ? AND priority + 0 < `+minBlockedPriority+` AND (
 			SELECT started_at FROM attempts a
 			WHERE a.delivery_seq = deliveries.seq AND a.cycle = deliveries.cycle AND a.number = deliveries.attempts
 		) <= ?)`,
@@ -67,49 +98,35 @@ func whereStillToResend(query db.Query, r model.Recovery, now model.Millis) db.Q
 	return query.Add(excludeUnwanted(r.Selection))
 }
 
-// excludeUnwanted returns the AND clauses by which model.RecoverNeedingResend omits tests and, unless selected, dropped
-// backlogs. Other kinds of recovery have none.
+// excludeUnwanted returns the AND clauses by which model.RecoverNeedingResend omits tests, what has arrived and,
+// unless selected, what the owner skipped. Other kinds of recovery have none.
 func excludeUnwanted(selection model.Selection) string {
 	switch {
 	case selection.Kind != model.RecoverNeedingResend:
 		return ""
 	case selection.Dropped:
-		return ` AND NOT ` + isTest
+		return ` AND NOT arrived_before AND NOT ` + isTest
 	}
-	return ` AND NOT ` + isDropped + ` AND NOT ` + isTest
+	return ` AND NOT arrived_before AND NOT ` + isDropped + ` AND NOT ` + isTest
 }
 
-// addMissed creates a delivery to the destination for each event that has none. An event that retention has partly
-// pruned may have had one, and is left out.
-func addMissed(tx *db.Tx, r model.Recovery, events []int64, now model.Millis) (int, error) {
-	insert := db.NewQuery(`
-		INSERT INTO deliveries (
-			workspace_seq, destination_seq, event_seq, type, received_at, status, epoch, due_at, priority, recovery_seq)
-		SELECT workspace_seq, ?, seq, type, received_at, 'pending', ?, ?, 1, ? FROM events
-		WHERE source || '' <> 'test' AND NOT partly_pruned
-			AND NOT EXISTS (SELECT 1 FROM deliveries WHERE event_seq = events.seq AND destination_seq = ?)
-			AND seq`, r.DestinationSeq, r.Epoch, now, r.Seq, r.DestinationSeq).
-		In(events).
-		Add(` ORDER BY received_at, seq`).
-		Limit(min(r.Remaining(), batchSize)).
-		Add(` ON CONFLICT DO NOTHING`)
-	added, err := tx.Change(insert.Text, insert.Args...)
-	if err != nil || added == 0 {
-		return 0, err
-	}
+// isMissed is a condition on a row of events, that it never had a delivery to the destination given as its argument. An
+// event that retention has partly pruned may have had one, and is left out.
+const isMissed = `
+	AND source || '' <> 'test' AND NOT partly_pruned
+	AND NOT EXISTS (SELECT 1 FROM deliveries WHERE event_seq = events.seq AND destination_seq = ?)`
 
-	find := db.NewQuery(`
-		SELECT seq FROM deliveries
-		WHERE destination_seq = ? AND recovery_seq = ? AND cycle = 1 AND event_seq`, r.DestinationSeq, r.Seq).In(events)
-	deliveries, err := db.All(tx, db.Scalar[int64], find.Text, find.Args...)
+// addMissed creates a delivery to the recovery's destination for each event.
+func addMissed(tx *db.Tx, r model.Recovery, events []int64, now model.Millis) error {
+	deliveries, err := addDeliveries(tx, r.DestinationSeq, events, model.Recovered, r.Seq, now)
 	if err != nil {
-		return 0, err
+		return err
 	}
 	remember := db.NewQuery(`
 		INSERT INTO recovered_deliveries (recovery_seq, delivery_seq) SELECT ?, seq FROM deliveries WHERE seq`,
 		r.Seq).In(deliveries)
 	tx.Exec(remember.Text, remember.Args...)
-	return len(deliveries), addToTallies(tx, deliveries)
+	return nil
 }
 
 // creditDeliveredToRecoveries adds each delivered result to the delivered count of the recoveries that queued it,

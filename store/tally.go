@@ -15,7 +15,7 @@ import (
 // keeps them right in its own transaction, mostly by going through changeDeliveries.
 
 // tallyKind is what a tally counts. The values are stored. Besides the constants below there are two for undelivered
-// deliveries: "dropped" for tests and backlogs that the owner dropped, and "owed" for the rest.
+// deliveries: "dropped" for tests and what the owner skipped, and "owed" for the rest.
 //
 // Pending deliveries have no tally: their count is talliedAll minus the other kinds. That way publishers and the
 // dispatcher never add to the same row, and never wait for each other.
@@ -96,8 +96,8 @@ func (c tallyChanges) Store(tx *db.Tx) {
 
 // talliedDelivery says in which tallies a delivery counts.
 type talliedDelivery struct {
-	destination int64
-	receivedAt  model.Millis
+	chainPosition
+	receivedAt model.Millis
 	// outcome is the tally that it counts in besides talliedAll, or empty while it is pending.
 	outcome tallyKind
 }
@@ -111,11 +111,13 @@ func (d talliedDelivery) kinds() []tallyKind {
 
 // lockTallied locks deliveries against other transactions, and returns the tallies in which each counts.
 func lockTallied(tx *db.Tx, seqs []int64) ([]talliedDelivery, error) {
-	columns := func(d *talliedDelivery) []any { return []any{&d.destination, &d.receivedAt, &d.outcome} }
+	columns := func(d *talliedDelivery) []any {
+		return []any{&d.destination, &d.orderKey, &d.eventSeq, &d.receivedAt, &d.outcome}
+	}
 	query := db.NewQuery(`
-		SELECT destination_seq, received_at, CASE
+		SELECT destination_seq, order_key, event_seq, received_at, CASE
+			WHEN arrived_before OR status = 'succeeded' AND NOT challenged THEN 'delivered'
 			WHEN status = 'pending' THEN ''
-			WHEN status = 'succeeded' AND NOT challenged THEN 'delivered'
 			WHEN ` + isDropped + ` OR ` + isTest + ` THEN 'dropped'
 			ELSE 'owed'
 		END
@@ -125,12 +127,12 @@ func lockTallied(tx *db.Tx, seqs []int64) ([]talliedDelivery, error) {
 
 // These two conditions on a row of deliveries match what does not count as "owed" even though it was not delivered.
 const (
-	isDropped = `(status || '' = 'skipped' AND skip_reason IN ('backlog_skipped', 'destination_deleted'))`
+	isDropped = `(status || '' = 'skipped' AND skip_reason IN ('backlog_skipped', 'skipped_by_owner', 'destination_deleted'))`
 	isTest    = `((SELECT source FROM events WHERE seq = deliveries.event_seq) = 'test')`
 )
 
 // changeDeliveries calls change, which may update or delete the given deliveries and no
-// others, and moves them to the tallies in which they count afterwards.
+// others. It moves them to the tallies in which they count afterwards, and updates their chains.
 func changeDeliveries(tx *db.Tx, seqs []int64, change func() error) error {
 	if len(seqs) == 0 {
 		return nil
@@ -143,8 +145,21 @@ func changeDeliveries(tx *db.Tx, seqs []int64, change func() error) error {
 	if err := change(); err != nil {
 		return err
 	}
+	after, err := lockTallied(tx, seqs)
+	if err != nil {
+		return err
+	}
 	talliesOf(tx).addAll(before, -1)
-	return addToTallies(tx, seqs)
+	talliesOf(tx).addAll(after, +1)
+	return updateChains(tx, positionsOf(before))
+}
+
+func positionsOf(deliveries []talliedDelivery) []chainPosition {
+	positions := make([]chainPosition, len(deliveries))
+	for i, delivery := range deliveries {
+		positions[i] = delivery.chainPosition
+	}
+	return positions
 }
 
 // updateDeliveries runs an UPDATE on the given deliveries and adjusts their tallies. It appends " IN (…)" to update.
@@ -164,13 +179,6 @@ func updateFound(tx *db.Tx, find, update db.Query) (int, error) {
 		return 0, err
 	}
 	return len(seqs), updateDeliveries(tx, seqs, update)
-}
-
-// addToTallies counts deliveries that are in no tally, because they are new or were just taken out.
-func addToTallies(tx *db.Tx, seqs []int64) error {
-	deliveries, err := lockTallied(tx, seqs)
-	talliesOf(tx).addAll(deliveries, +1)
-	return err
 }
 
 func (c tallyChanges) addAll(deliveries []talliedDelivery, count int64) {

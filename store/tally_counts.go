@@ -23,6 +23,44 @@ func (t hourTallies) counts() model.DeliveryCounts {
 
 // findTallies sums a workspace's tallies, or those of one of its destinations, for each hour from first to last.
 func findTallies(tx *db.Tx, workspace int64, destinationID string, first, last model.Millis) ([]hourTallies, error) {
+	sums, err := sumTallies(tx, workspace, destinationID, first, last)
+	if err != nil {
+		return nil, err
+	}
+	unmarked, err := findUnmarkedBacklogs(tx, workspace, destinationID)
+	for i := 0; i < len(unmarked) && err == nil; i++ {
+		err = dropUnmarked(tx, sums, unmarked[i], first, last)
+	}
+	return sums, err
+}
+
+// dropUnmarked corrects sums for a backlog that was skipped so recently that the tallies still count it as waiting. It
+// counts what really waits, which is only what has come since, and takes the rest as dropped.
+func dropUnmarked(tx *db.Tx, sums []hourTallies, d model.Destination, first, last model.Millis) error {
+	own, err := sumTallies(tx, d.WorkspaceSeq, d.ID, first, last)
+	if err != nil {
+		return err
+	}
+	columns := func(t *hourTallies) []any { return []any{&t.hour, &t.all} }
+	waiting, err := db.All(tx, columns, `
+		SELECT received_at - received_at % 3600000, count(*) FROM deliveries
+		WHERE destination_seq = $1 AND epoch = $2 AND status = 'pending' AND NOT arrived_before GROUP BY 1`,
+		d.Seq, d.Epoch)
+	dropped := map[model.Millis]int{}
+	for _, t := range own {
+		dropped[t.hour] = t.counts().OnTheWay
+	}
+	for _, t := range waiting {
+		dropped[t.hour] -= t.all
+		dropped[totalHour] -= t.all
+	}
+	for i := range sums {
+		sums[i].dropped += dropped[sums[i].hour]
+	}
+	return err
+}
+
+func sumTallies(tx *db.Tx, workspace int64, destinationID string, first, last model.Millis) ([]hourTallies, error) {
 	columns := func(t *hourTallies) []any { return []any{&t.hour, &t.all, &t.delivered, &t.owed, &t.dropped} }
 	query := db.NewQuery(`
 		SELECT t.hour,
@@ -162,31 +200,19 @@ func (s *Store) DestinationStats(
 }
 
 func findDestinationStats(tx *db.Tx, d model.Destination, since, now model.Millis) (model.DestinationStats, error) {
-	columns := func(s *model.DestinationStats) []any { return []any{&s.Retrying, &s.FirstDue, &s.Recovering} }
+	columns := func(s *model.DestinationStats) []any { return []any{&s.FirstDue, &s.Recovering, &s.Held} }
 	stats, err := db.One(tx, columns, `
-		SELECT
-			(SELECT count(*) FROM (
-				SELECT 1 FROM deliveries
-				WHERE destination_seq = dest.seq AND status = 'pending' AND epoch = dest.epoch
-					AND priority IN `+allPriorities+` AND due_at > $2
-				LIMIT CAST($3 AS BIGINT)) retrying),
-			COALESCE(`+firstDue+`, 0),
-			EXISTS (SELECT 1 FROM recoveries WHERE destination_seq = dest.seq AND finished_at + 0 = 0)
+		SELECT COALESCE(`+firstDue+`, 0),
+			EXISTS (SELECT 1 FROM recoveries WHERE destination_seq = dest.seq AND finished_at + 0 = 0),
+			CASE WHEN `+isHeld+` THEN `+countPending+` + `+countToQueue+` ELSE 0 END
 		FROM destinations dest WHERE seq = $1`,
-		d.Seq, now, model.CountCap)
+		d.Seq)
 	if err != nil {
 		return model.DestinationStats{}, err
 	}
-	// Recognising a test means reading its event, which is not worth it for a count that has stopped at its cap.
-	if stats.Retrying > 0 && stats.Retrying < model.CountCap {
-		stats.Retrying, err = db.One(tx, db.Scalar[int], `
-			SELECT count(*) FROM deliveries
-			WHERE destination_seq = $1 AND status = 'pending' AND epoch = $2 AND priority IN `+allPriorities+`
-				AND due_at > $3 AND NOT `+isTest,
-			d.Seq, d.Epoch, now)
-		if err != nil {
-			return model.DestinationStats{}, err
-		}
+	stats.Retrying, err = countRetrying(tx, d, now)
+	if err != nil {
+		return model.DestinationStats{}, err
 	}
 	kept, err := findTotals(tx, d.WorkspaceSeq, d.ID)
 	if err != nil {

@@ -345,7 +345,7 @@ func auditDetail(e model.AuditEntry) templ.Component {
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
 		switch e.Action {
-		case model.ActionResent:
+		case model.ActionResent, model.ActionSkipped:
 			templ_7745c5c3_Err = historyLink(e, DeliveryPath(e.Detail)).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err

@@ -110,7 +110,7 @@ var csvColumns = []csvColumn{
 		return strconv.Itoa(d.LastStatusCode)
 	}},
 	{text.Reason, false, reasonCell},
-	{text.Attempts, false, func(_ context.Context, d model.Delivery) string { return strconv.Itoa(d.AttemptCount) }},
+	{text.Attempts, false, func(_ context.Context, d model.Delivery) string { return strconv.Itoa(d.AllAttempts) }},
 	{text.LastAttempt, true, func(ctx context.Context, d model.Delivery) string {
 		return timeCell(ctx, d.LastTriedAt)
 	}},

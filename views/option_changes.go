@@ -20,8 +20,8 @@ var (
 	filtersPanel  = panel{option.Filters.Name()}
 	authPanel     = panel{option.OAuth2.Name(), option.ClientCertificate.Name()}
 	advancedPanel = panel{
-		option.CatchUp.Name(), option.Format.Name(), option.Headers.Name(), option.RateLimit.Name(),
-		option.MaxConcurrency.Name(), option.StandardWebhooks.Name(),
+		option.CatchUp.Name(), option.Ordered.Name(), option.Format.Name(), option.Headers.Name(),
+		option.RateLimit.Name(), option.MaxConcurrency.Name(), option.StandardWebhooks.Name(),
 	}
 )
 
@@ -53,7 +53,7 @@ func normalizedValues(form url.Values, name string) (words []string) {
 }
 
 // switchOptions are the options that the form shows as checkboxes.
-var switchOptions = []string{option.CatchUp.Name(), option.StandardWebhooks.Name()}
+var switchOptions = []string{option.CatchUp.Name(), option.Ordered.Name(), option.StandardWebhooks.Name()}
 
 // OptionChanges describes the saved values of the named options, which differ from those that a form showed.
 func OptionChanges(ctx context.Context, names []string, shown, saved url.Values) []Change {

@@ -66,7 +66,7 @@ func TestACredentialIsSeenOnlyByWhoMayChangeIt(t *testing.T) {
 	scene.delivery = r.History(scene.event, scene.destination).ID()
 	r.Destination("https://hooks.slack.com/triggers/T1/2/"+encryptedMark, "asset.deleted")
 	r.Destination("https://ana:"+encryptedMark+"@missing.example/", "asset.deleted")
-	r.Advance(deliverytest.OutageAfter)
+	r.Advance(deliverytest.AlertAfter)
 
 	inbox := smtptest.New(t, "")
 	mailer, err := mail.NewMailer(inbox.URL, "arauto@loja.example")

@@ -53,6 +53,7 @@ var whoMay = map[string][]string{
 		"POST /v1/destinations/:id/recoveries/:recovery/cancel", "GET /v1/destinations/:id/recoveries",
 		"GET /v1/destinations/:id/backlog",
 		"GET /v1/deliveries", "GET /v1/deliveries/:id", "POST /v1/deliveries/:id/resend",
+		"POST /v1/deliveries/:id/skip",
 	},
 	"full platform": {"GET /v1/audit", "POST /v1/objects/:kind/:id/erase"},
 	"platform": {
@@ -83,7 +84,8 @@ var whoMay = map[string][]string{
 		"GET ~/destinations/:id/recover", "POST ~/destinations/:id/recover",
 		"POST ~/destinations/:id/recoveries/:recovery/cancel", "POST ~/destinations/:id/resend-challenged",
 		"POST ~/deliveries", "GET ~/deliveries/resend-matching", "POST ~/deliveries/resend-matching",
-		"POST ~/deliveries/:id/resend", "POST ~/events/:id/send",
+		"GET ~/deliveries/:id/resend", "POST ~/deliveries/:id/resend", "POST ~/deliveries/:id/skip",
+		"GET ~/events/:id/send", "POST ~/events/:id/send",
 	},
 	"owner developer portal": {
 		"GET ~/destinations/new", "POST ~/destinations/new",

@@ -56,7 +56,7 @@ func (cmd listenCommand) receiver(out io.Writer) http.HandlerFunc {
 			http.Error(w, err.Error(), http.StatusBadRequest)
 			return
 		}
-		status, verdict := cmd.verify(body, r.Header.Get(signature.Header))
+		status, verdict, refusal := cmd.verify(body, r.Header.Get(signature.Header))
 		heading := fmt.Sprintf("%s  %s %s  %s",
 			time.Now().Format(time.TimeOnly), r.Method, r.URL.RequestURI(), r.Header.Get(signature.EventIDHeader))
 		report := fmt.Sprintf("\n%s\n%s; answered %d\n%s\n", heading, verdict, status, jsondoc.Indent(body))
@@ -65,17 +65,28 @@ func (cmd listenCommand) receiver(out io.Writer) http.HandlerFunc {
 		defer printing.Unlock()
 		fmt.Fprint(out, printable(report))
 		w.WriteHeader(status)
+		if refusal != nil {
+			fmt.Fprintln(w, refusalFor(refusal))
+		}
 	}
 }
 
-func (cmd listenCommand) verify(body []byte, header string) (status int, verdict string) {
+func (cmd listenCommand) verify(body []byte, header string) (status int, verdict string, refusal error) {
 	if cmd.Secret == "" {
-		return cmd.Status, "signature not checked (no --secret)"
+		return cmd.Status, "signature not checked (no --secret)", nil
 	}
 	if err := signature.Verify(input.Trim(cmd.Secret), body, header, time.Now()); err != nil {
-		return http.StatusUnauthorized, "INVALID " + err.Error()
+		return http.StatusUnauthorized, "INVALID " + err.Error(), err
 	}
-	return cmd.Status, "signature verified"
+	return cmd.Status, "signature verified", nil
+}
+
+// refusalFor returns the words by which the dashboard diagnoses a wrong secret, or a wrong clock.
+func refusalFor(err error) string {
+	if errors.Is(err, signature.ErrExpired) {
+		return "timestamp outside the tolerance"
+	}
+	return "invalid signature"
 }
 
 // printable replaces control characters, so that a sender cannot control the terminal with escape sequences.

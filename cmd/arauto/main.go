@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"github.com/alecthomas/kong"
+
 	"github.com/arauto-webhooks/arauto/delivery/destination/policy"
 )
 

@@ -69,7 +69,7 @@ func (m *metrics) observeRequest(route string, status int) {
 func (m *metrics) observeAttempt(r model.Result) {
 	m.attempts.WithLabelValues(outcomes[r.Next]).Inc()
 	m.duration.Observe(float64(r.Attempt.DurationMS) / 1000)
-	isFirstOfLiveEvent := r.Attempt.Cycle == 1 && r.Attempt.Number == 1 && !r.Claim.Priority.IsBackground()
+	isFirstOfLiveEvent := r.Claim.Cycle == 1 && r.Claim.Index == 1 && !r.Claim.Priority.IsBackground()
 	if isFirstOfLiveEvent {
 		m.latency.Observe(float64(r.Attempt.StartedAt-r.Claim.ReceivedAt) / 1000)
 	}

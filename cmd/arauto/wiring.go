@@ -90,12 +90,11 @@ func (s *server) dispatchConfig(c clock.Clock) dispatch.Config {
 		Proxy: s.proxy, Log: s.log,
 	}
 	return dispatch.Config{
-		Store:       s.store,
-		Sender:      send.New(sending),
-		Schedule:    s.flags.RetrySchedule,
-		OutageAfter: s.flags.AlertAfter,
-		Clock:       c,
-		Log:         s.log,
+		Store:    s.store,
+		Sender:   send.New(sending),
+		Schedule: s.flags.RetrySchedule,
+		Clock:    c,
+		Log:      s.log,
 	}
 }
 
@@ -103,7 +102,7 @@ func (s *server) alertPolicy() policy.Alerts {
 	return policy.Alerts{
 		After:     s.flags.AlertAfter,
 		Retention: s.flags.Retention,
-		Attempts:  s.flags.RetrySchedule.Attempts(),
+		Schedule:  s.flags.RetrySchedule,
 	}
 }
 
@@ -136,6 +135,7 @@ func (s *server) jobs() []jobs.Job {
 	}
 	all := []jobs.Job{
 		jobs.SkippedBacklogs(s.store),
+		jobs.EndedOrders(s.store, system),
 		jobs.FormResponses(s.store, system),
 		jobs.Recoveries(s.store, system),
 		jobs.Erasures(s.store, system),

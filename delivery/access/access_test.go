@@ -82,8 +82,8 @@ func arguments(r *deliverytest.Rig, name string, signature reflect.Type, actor m
 func TestEveryOperationAsksTheTable(t *testing.T) {
 	r := deliverytest.New(t, storetest.MigratedSQLite(t))
 	reading := []string{
-		"Event", "Events", "EventsOfAny", "Feed", "LatestEvents", "Object", "ObjectEvenIfDeleted", "Objects",
-		"ObjectsByID", "SummarizedEvents",
+		"Event", "Events", "EventsOfAny", "Feed", "KindsOfObjectID", "LatestEvents", "Object",
+		"ObjectEvenIfDeleted", "Objects", "ObjectsByID", "SummarizedEvents",
 	}
 	publishing := []string{"Publish", "PublishBatch", "WriteObject", "WriteShownObject"}
 	for name, c := range map[string]struct {

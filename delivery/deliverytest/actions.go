@@ -158,7 +158,8 @@ func (r *Rig) Resume(d model.Destination, backlog delivery.Backlog) {
 // Resend resends an event to a destination, and reports whether a cycle began.
 func (r *Rig) Resend(e model.Event, d model.Destination, seenCycle int) bool {
 	r.T.Helper()
-	_, started, err := r.Service.Resend(context.Background(), r.Owner, r.History(e, d).ID(), seenCycle)
+	_, started, err := r.Service.Resend(context.Background(), r.Owner, r.History(e, d).ID(),
+		model.ResendPreconditions{Cycle: seenCycle})
 	r.Must(err)
 	return started
 }
@@ -174,7 +175,7 @@ func (r *Rig) Deliver() model.Event {
 // WatchIncidents is one step of the job that opens and closes incidents, on an installation without mail.
 func (r *Rig) WatchIncidents() {
 	r.T.Helper()
-	alerts := policy.Alerts{After: OutageAfter, Retention: 30 * 24 * time.Hour, Attempts: r.Schedule.Attempts()}
+	alerts := policy.Alerts{After: AlertAfter, Retention: 30 * 24 * time.Hour, Schedule: r.Schedule}
 	watcher := alert.Watcher{Store: r.Store, Box: r.Sending.Box, Clock: r.Clock, Policy: alerts}
 	r.Finish(watcher.Watch)
 }

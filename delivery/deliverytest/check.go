@@ -29,11 +29,12 @@ func ErrorIs(t testing.TB, what string, err, want error) {
 }
 
 // Outline sums a history up as its status and each attempt's cycle, number and
-// outcome, such as "succeeded 1.1=500 1.2=timeout_tls 2.1=200".
+// outcome, such as "succeeded 1.1=500 1.2=timeout_tls 2.1=200". An extra attempt has its kind for a number.
 func Outline(h model.History) string {
 	outline := string(h.Status)
 	for _, a := range h.Attempts {
-		outline += fmt.Sprintf(" %d.%d=%s", a.Cycle, a.Number, cmp.Or(string(a.Failure), strconv.Itoa(a.StatusCode)))
+		outline += fmt.Sprintf(" %d.%s=%s", a.Cycle, cmp.Or(string(a.Kind), strconv.Itoa(a.Number)),
+			cmp.Or(string(a.Failure), strconv.Itoa(a.StatusCode)))
 	}
 	return outline
 }

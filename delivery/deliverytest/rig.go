@@ -30,8 +30,8 @@ import (
 // WaitTimeout is how long a test waits for a signal before it fails.
 const WaitTimeout = 60 * time.Second
 
-// OutageAfter is how long a rig's destination must fail for its next success to start a catch-up.
-const OutageAfter = 15 * time.Minute
+// AlertAfter is how long a rig's destination must fail for an incident to open.
+const AlertAfter = 15 * time.Minute
 
 // Rig is a running Arauto without its HTTP server.
 type Rig struct {
@@ -111,7 +111,6 @@ func (r *Rig) Start() {
 	r.Accounts = account.New(r.Store, r.Clock, r.Sending.Box)
 	r.dispatcher = dispatch.New(dispatch.Config{
 		Store: r.Store, Sender: send.New(r.Sending), Schedule: r.Schedule, Clock: r.Clock, Log: r.Log,
-		OutageAfter: OutageAfter,
 	})
 	ctx, cancel := context.WithCancel(context.Background())
 	r.cancel = cancel

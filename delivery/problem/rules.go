@@ -93,6 +93,7 @@ var (
 	DestinationDeleted  = rule(Conflict, "destination_deleted",
 		"this destination was deleted, so nothing more can be sent to it")
 	NoNextSecret      = rule(Conflict, "no_next_secret", "no next secret is prepared")
+	NothingToSkip     = rule(Conflict, "already_succeeded", "this delivery has succeeded, so there is nothing to skip")
 	TestElsewhere     = rule(Conflict, "test_event", "a test event goes only to the destination that it was made for")
 	NothingSelected   = rule(Invalid, "nothing_selected", "select from 1 to %d deliveries")
 	TooManyRecoveries = rule(Conflict, "too_many_recoveries",

@@ -71,3 +71,45 @@ INSERT INTO tallies (destination_seq, hour, kind, deliveries, succeeded, failed,
 SELECT r.destination_seq, r.hour, 'attempts', 0, r.succeeded, r.failed, r.answered, r.answer_ms
 FROM rollups r JOIN destinations dest ON dest.seq = r.destination_seq;
 DROP TABLE rollups;
+
+ALTER TABLE destinations ADD COLUMN ordered BOOLEAN NOT NULL DEFAULT FALSE;
+ALTER TABLE destinations ADD COLUMN order_is_ending BOOLEAN NOT NULL DEFAULT FALSE;
+ALTER TABLE deliveries ADD COLUMN order_key TEXT NOT NULL DEFAULT '';
+ALTER TABLE deliveries ADD COLUMN arrived_before BOOLEAN NOT NULL DEFAULT FALSE;
+ALTER TABLE recoveries ADD COLUMN overtaken BIGINT NOT NULL DEFAULT 0;
+CREATE INDEX destinations_ending_order ON destinations (seq) WHERE order_is_ending;
+CREATE INDEX deliveries_in_chains ON deliveries (destination_seq, order_key, (event_seq + 0))
+WHERE order_key <> '' AND CASE WHEN arrived_before THEN status = 'pending' AND attempts = 0
+    WHEN status = 'succeeded' THEN challenged ELSE status <> 'skipped' END;
+CREATE INDEX deliveries_arrived_in_order ON deliveries (destination_seq, order_key, (event_seq + 0))
+WHERE order_key <> '' AND CASE WHEN arrived_before THEN TRUE ELSE status = 'succeeded' AND NOT challenged END;
+CREATE INDEX deliveries_arrived_before ON deliveries (destination_seq, status, received_at, seq) WHERE arrived_before;
+
+ALTER TABLE attempts ADD COLUMN kind TEXT NOT NULL DEFAULT '';
+ALTER TABLE deliveries ADD COLUMN extra_attempts BIGINT NOT NULL DEFAULT 0;
+ALTER TABLE deliveries ADD COLUMN scheduled_at BIGINT NOT NULL DEFAULT 0;
+ALTER TABLE deliveries ADD COLUMN failed_at BIGINT NOT NULL DEFAULT 0;
+ALTER TABLE deliveries ADD COLUMN may_have_acted BOOLEAN NOT NULL DEFAULT FALSE;
+ALTER TABLE deliveries ADD COLUMN risky_probes BIGINT NOT NULL DEFAULT 0;
+UPDATE deliveries SET
+    failed_at = (SELECT COALESCE(max(started_at + duration_ms), 0) FROM attempts a
+        WHERE a.delivery_seq = deliveries.seq AND a.status_code / 100 <> 2),
+    may_have_acted = EXISTS (SELECT 1 FROM attempts a
+        WHERE a.delivery_seq = deliveries.seq AND (
+            a.failure = 'timeout_response' OR a.status_code / 100 = 3
+            OR a.request_body <> '' AND (
+                a.failure IN ('connection_closed', 'bad_response') OR a.status_code / 100 = 5 AND a.status_code <> 503)))
+WHERE (status IN ('pending', 'failed') AND attempts > 0 OR challenged) AND catch_ups < 3
+    AND (SELECT source FROM events WHERE seq = deliveries.event_seq) <> 'test';
+CREATE INDEX deliveries_to_catch_up ON deliveries (destination_seq, status, failed_at) WHERE failed_at <> 0;
+UPDATE deliveries SET failed_at = 0
+WHERE failed_at <> 0 AND may_have_acted AND destination_seq IN (SELECT seq FROM destinations WHERE format <> 'event');
+
+ALTER TABLE destination_health ADD COLUMN probe_at BIGINT NOT NULL DEFAULT 0;
+ALTER TABLE destination_health ADD COLUMN probes_ended_at BIGINT NOT NULL DEFAULT 0;
+ALTER TABLE destination_health ADD COLUMN catch_up_clock BIGINT NOT NULL DEFAULT 0;
+UPDATE destination_health SET probe_at = failing_since
+WHERE failing_since > 0 AND destination_seq IN (SELECT seq FROM destinations WHERE catch_up AND deleted_at = 0);
+CREATE INDEX health_by_probe ON destination_health (probe_at) WHERE probe_at > 0;
+CREATE INDEX health_without_probes ON destination_health (destination_seq) WHERE probes_ended_at > 0;
+CREATE INDEX catch_ups_running ON recoveries (destination_seq, failed_since) WHERE kind = 'catch_up' AND finished_at = 0;

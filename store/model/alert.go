@@ -18,6 +18,10 @@ const (
 	// StageStopped is a pause that Arauto made, and StageCertificate a client certificate that is about to expire.
 	StageStopped     Stage = "stopped"
 	StageCertificate Stage = "certificate"
+	// StageNeedsTest says that no delivery can serve as a probe any more.
+	StageNeedsTest Stage = "needs_test"
+	// StageBlocking says that retention is about to give up on a delivery that holds up others.
+	StageBlocking Stage = "blocking"
 )
 
 // IncidentStage is one stage of one incident. It is mailed once to each recipient.
@@ -32,9 +36,13 @@ type AlertCandidate struct {
 	Destination
 	// OldestHeld is when the longest-held delivery became due, or 0 if none is held.
 	OldestHeld Millis
-	// NeedResend and Missing mean the same as in DestinationStats.
+	// NeedResend means the same as in Outlook, and Missing the same as in DestinationStats.
 	NeedResend int
 	Missing    int
+	// HasBlocked says that a delivery waits for an earlier one. OldestBlocker is when the oldest delivery that holds up
+	// another ran out of attempts, or 0. It is read only for the watcher.
+	HasBlocked    bool
+	OldestBlocker Millis
 }
 
 // AlertDecision says which alerts to send about a candidate.
@@ -93,11 +101,9 @@ type AlertReport struct {
 	IsForMember bool
 	Workspace   Workspace
 	Destination Destination
-	Undelivered Undelivered
-	// CatchUp is the automatic recovery that followed the incident, or nil.
-	CatchUp   *Recovery
-	Retention time.Duration
-	Now       time.Time
+	Outlook     Outlook
+	Retention   time.Duration
+	Now         time.Time
 }
 
 // Banner is an alert shown at the top of the dashboard.

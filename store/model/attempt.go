@@ -56,8 +56,12 @@ func (f Failure) Category() Failure {
 	return f
 }
 
-// IsProxyFault reports whether the request never left the platform, and so says nothing of its receiver.
+// IsProxyFault reports whether the egress proxy kept the request from leaving.
 func (f Failure) IsProxyFault() bool { return f.Category() == ProxyFailed }
+
+// IsPlatformFault reports whether the failure says nothing of the destination. A proxy that refuses an address does: it
+// will go on refusing it until the owner changes the address or the operator permits it.
+func (f Failure) IsPlatformFault() bool { return f.IsProxyFault() && f != ProxyRefused }
 
 // IsTimeout reports whether the attempt used up its whole time.
 func (f Failure) IsTimeout() bool {
@@ -67,8 +71,9 @@ func (f Failure) IsTimeout() bool {
 // Attempt is one request to a destination, and what came of it.
 type Attempt struct {
 	Cycle int
-	// Number counts from 1 within the cycle.
+	// Number counts the cycle's scheduled attempts from 1. An extra attempt has the number of the one before it.
 	Number     int
+	Kind       AttemptKind
 	StartedAt  Millis
 	DurationMS int64
 	// StatusCode is 0 when there was no response; Failure and Error then say why.
@@ -91,6 +96,14 @@ func (a Attempt) HasResponse() bool { return a.StatusCode != 0 }
 
 // Succeeded reports whether the response was 2xx.
 func (a Attempt) Succeeded() bool { return a.StatusCode >= 200 && a.StatusCode <= 299 }
+
+// Arrived reports whether the receiver's application accepted the event.
+func (a Attempt) Arrived() bool { return a.Succeeded() && a.ChallengingFirewall() == "" }
+
+// WasSent reports whether the request may have reached the receiver.
+func (a Attempt) WasSent() bool {
+	return a.HasResponse() || a.Failure == ResponseTimeout || a.Failure == ConnectionClosed || a.Failure == BadResponse
+}
 
 // ResponseStats sums up some of a destination's attempts.
 type ResponseStats struct {

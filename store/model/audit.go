@@ -31,6 +31,7 @@ const (
 	ActionSecretDiscarded Action = "secret.discarded"
 
 	ActionResent            Action = "delivery.resent"
+	ActionSkipped           Action = "delivery.skipped"
 	ActionSentEvent         Action = "event.sent"
 	ActionRecovered         Action = "recovery.started"
 	ActionRecoveryCancelled Action = "recovery.cancelled"
@@ -88,7 +89,9 @@ var AuditSubjects = []AuditSubject{
 	{"secrets", []Action{
 		ActionSecretRevealed, ActionSignedByHand, ActionRotated, ActionSecretPrepared, ActionSecretDiscarded,
 	}},
-	{"deliveries", []Action{ActionResent, ActionSentEvent, ActionRecovered, ActionRecoveryCancelled, ActionExported}},
+	{"deliveries", []Action{
+		ActionResent, ActionSkipped, ActionSentEvent, ActionRecovered, ActionRecoveryCancelled, ActionExported,
+	}},
 	{"keys", []Action{ActionKeyCreated, ActionKeyRevoked}},
 	{"people", []Action{
 		ActionInvited, ActionInvitationWithdrawn, ActionMemberJoined, ActionMemberAdded, ActionRoleChanged,

@@ -42,20 +42,41 @@ const LargeBody = 16 << 10
 // Claim is the right to make one attempt.
 type Claim struct {
 	CycleKey
-	// Number is the attempt's number within its cycle, from 1.
-	Number     int
-	Priority   Priority
-	EventSeq   int64
-	EventID    string
-	IsTest     bool
-	ReceivedAt Millis
+	// Index counts all the attempts of the cycle, this one included. Spent counts the scheduled ones before it.
+	Index int
+	Spent int
+	Kind  AttemptKind
+	// ScheduledAt is when the next scheduled attempt is due, if this one is extra and the cycle has any left.
+	ScheduledAt Millis
+	Priority    Priority
+	EventSeq    int64
+	EventID     string
+	IsTest      bool
+	ReceivedAt  Millis
 	// Body may be shared with other claims of the same event, so it is never changed.
 	Body []byte
 	// LeaseUntil is when the claim expires, by the database's clock. On SQLite, where no other node could take the
-	// delivery, it is 0 unless a recovery queued the delivery.
+	// delivery, it is 0 unless the delivery is ordered or a recovery queued it.
 	LeaseUntil Millis
 	// UntriedSince is the destination's Health.UntriedSince when the claim was made.
 	UntriedSince Millis
+	// OrderKey is empty unless the delivery is bound to its object's order.
+	OrderKey string
+
+	CatchUp        CatchUpState
+	LastStatusCode int
+	// OthersHaveArrived says that the destination has accepted an event since CatchUp.FailedAt, and is not failing.
+	// FollowsOutage says that an outage has ended since then.
+	OthersHaveArrived bool
+	FollowsOutage     bool
+}
+
+// Number is the Attempt.Number of the claim's attempt.
+func (c Claim) Number() int {
+	if c.Kind == Scheduled {
+		return c.Spent + 1
+	}
+	return c.Spent
 }
 
 // ClaimRequest asks for one destination's due deliveries.
@@ -122,12 +143,16 @@ type ClaimedBatch struct {
 // Result is a finished attempt and what follows from it.
 type Result struct {
 	DestinationSeq int64
+	WorkspaceSeq   int64
 	Claim          Claim
 	Attempt        Attempt
 	EndedAt        Millis
-	// Next is Succeeded, Failed, or Pending until DueAt.
-	Next  Status
-	DueAt Millis
+	// Next is Succeeded, Failed, or Pending until DueAt. After an extra attempt, Pending leaves the status as it was.
+	Next    Status
+	DueAt   Millis
+	CatchUp CatchUpState
+	// NextProbeAt is when to probe the destination if it has no other attempt by then, or 0 to leave that as it is.
+	NextProbeAt Millis
 	// RetryAfterUntil is set if the receiver asked for a wait, which then applies to all its deliveries.
 	RetryAfterUntil Millis
 	// Credentials are the destination's encrypted credentials at the time of the claim. Every change to a destination

@@ -29,8 +29,10 @@ type SkipReason string
 // The reasons for skipping.
 const (
 	SkippedBacklog   SkipReason = "backlog_skipped"
+	SkippedByOwner   SkipReason = "skipped_by_owner"
 	SkippedDeleted   SkipReason = "destination_deleted"
 	SkippedExpired   SkipReason = "expired"
+	SkippedOvertaken SkipReason = "overtaken"
 	SkippedCancelled SkipReason = "recovery_cancelled"
 )
 
@@ -44,27 +46,50 @@ type Delivery struct {
 	ObjectID  string
 	// Summary is the event's summary. Only operations whose comments say so fill it in.
 	Summary Summary
-	// Destination is partial: it holds only the identifying fields, and whether it is deleted.
+	// Destination is partial: it holds only the identifying fields, whether it is deleted or held, and FailingSince.
 	Destination Destination
 	Status      Status
 	SkipReason  SkipReason
 	// Cycle starts at 1, and each resend raises it.
 	Cycle int
-	// AttemptCount, LastStatusCode and LastFailure describe the current cycle.
+	// AttemptCount, LastStatusCode and LastFailure describe the current cycle's scheduled attempts.
 	AttemptCount   int
 	LastStatusCode int
 	LastFailure    Failure
 	DueAt          Millis
 	// LastTriedAt is when the latest attempt of any cycle began, or 0 if there was none.
 	LastTriedAt Millis
+	// AllAttempts counts the attempts of every cycle and kind.
+	AllAttempts int
 	// Challenged says that the delivery's 2xx response was a firewall's challenge and not the application's.
 	Challenged bool
+	// ArrivedBefore says that an earlier cycle has arrived, and the current one has not.
+	ArrivedBefore bool
+	// WaitingFor is the first delivery of its object's chain, if this one is blocked behind it.
+	WaitingFor Position
+	// IsOvertaken says that a later event of its object has arrived at the destination, which is ordered.
+	IsOvertaken bool
+	// AwaitsCatchUp says that it has no attempt left, and belongs to an outage that has yet to be caught up.
+	// NextProbeAt is then when the destination is next probed, or 0.
+	AwaitsCatchUp bool
+	NextProbeAt   Millis
 }
+
+// IsBlocked reports whether the delivery waits for an earlier one of its object.
+func (d Delivery) IsBlocked() bool { return d.WaitingFor != Position{} }
 
 const deliveryIDPrefix = "dlv_"
 
 // ID returns the delivery's public id. It is made from the position, so it needs no column or index.
-func (d Delivery) ID() string { return deliveryIDPrefix + d.Cursor() }
+func (d Delivery) ID() string { return DeliveryID(d.Position) }
+
+// DeliveryID returns the id of the delivery at a position, or "" for the zero position.
+func DeliveryID(at Position) string {
+	if at == (Position{}) {
+		return ""
+	}
+	return deliveryIDPrefix + at.Cursor()
+}
 
 // ParseDeliveryID is the inverse of Delivery.ID.
 func ParseDeliveryID(id string) (Position, bool) {
@@ -79,6 +104,8 @@ func ParseDeliveryID(id string) (Position, bool) {
 type History struct {
 	Delivery
 	Attempts []Attempt
+	// Behind counts the deliveries of its object that wait for it, up to CountCap.
+	Behind int
 }
 
 // DeliveryFilter narrows a list of deliveries. An empty field matches everything.
@@ -109,7 +136,7 @@ func (f DeliveryFilter) Statuses() []Status {
 	var possible []Status
 	for _, status := range Statuses {
 		fitsStatus := f.Status == "" || f.Status == status
-		fitsOutcome := f.Outcome == "" || slices.Contains(statusesOfOutcome[f.Outcome], status)
+		fitsOutcome := f.Outcome == "" || f.Outcome == Delivered || slices.Contains(statusesOfOutcome[f.Outcome], status)
 		fitsCodes := !f.StatusCodes.IsSet() || f.StatusCodes.AreSuccesses() == (status == Succeeded)
 		if fitsStatus && fitsOutcome && fitsCodes {
 			possible = append(possible, status)
@@ -118,9 +145,9 @@ func (f DeliveryFilter) Statuses() []Status {
 	return possible
 }
 
-// statusesOfOutcome has Succeeded twice, since the 2xx may have been a firewall's challenge.
+// statusesOfOutcome has Succeeded, since the 2xx may have been a firewall's challenge. It lacks Delivered, which
+// has any status while it is being resent.
 var statusesOfOutcome = map[Outcome][]Status{
-	Delivered:    {Succeeded},
 	OnTheWay:     {Pending, Held},
 	NotDelivered: {Failed, Skipped, Succeeded},
 }

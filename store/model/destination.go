@@ -13,7 +13,9 @@ type Options struct {
 	// MaxConcurrency is the most requests that one node has open at once.
 	MaxConcurrency int `column:"max_concurrency"`
 	// CatchUp makes Arauto resend the deliveries that failed during an outage, once the outage has ended.
-	CatchUp bool    `column:"catch_up"`
+	CatchUp bool `column:"catch_up"`
+	// Ordered makes each delivery wait until the earlier ones of its object have arrived or been skipped.
+	Ordered bool    `column:"ordered"`
 	Filters Filters `column:"filters"`
 	Format  Format  `column:"format"`
 	// CertificateExpiresAt is when the client certificate in the credentials expires, or 0 without one.
@@ -137,28 +139,15 @@ type Health struct {
 
 	// EndedOutageAt is the start of an outage that has ended, until its catch-up has been started.
 	EndedOutageAt Millis
+	// CameBackAt is when an outage last ended. CatchUpClock is the earliest start of the next catch-up.
+	CameBackAt   Millis
+	CatchUpClock Millis
+	// ProbeAt is when the destination is next probed, or 0. ProbesEndedAt is when no delivery could serve as a probe,
+	// until the owners have been alerted.
+	ProbeAt       Millis
+	ProbesEndedAt Millis
 	// CatchUpDeclinedAt is when the owner last chose that earlier events should not go to a new host.
 	CatchUpDeclinedAt Millis
-}
-
-// CatchUpFrom returns the time from which failures are caught up, for an outage that began at a given time.
-func (h Health) CatchUpFrom(outageAt Millis) Millis { return max(outageAt, h.CatchUpDeclinedAt+1) }
-
-// CountCap is where a page stops counting deliveries, so that it costs the same whatever their number.
-const CountCap = 1000
-
-// Undelivered sums up what a destination has not received. Each count stops at CountCap.
-type Undelivered struct {
-	// Waiting counts the deliveries that are pending or held.
-	Waiting int
-	// Failed counts the deliveries that ran out of attempts.
-	Failed int
-	// Challenged counts the deliveries whose 2xx response was a firewall's challenge.
-	// LastChallenge is the latest one's attempt, or nil.
-	Challenged    int
-	LastChallenge *Attempt
-	// LastFailure is the latest failed attempt, or nil if none is retained.
-	LastFailure *Attempt
 }
 
 // Target returns the destination as the audit log names it.

@@ -5,7 +5,7 @@ type Outcome string
 
 // The outcomes. They appear in the URLs of pages, so their values never change.
 const (
-	// Delivered has reached the receiver's application.
+	// Delivered has reached the receiver's application, whatever came of a later resend.
 	Delivered Outcome = "delivered"
 	// OnTheWay is pending or held.
 	OnTheWay Outcome = "on_the_way"
@@ -16,10 +16,10 @@ const (
 // Outcome returns where the delivery stands for its owner.
 func (d Delivery) Outcome() Outcome {
 	switch {
+	case d.ArrivedBefore, d.Status == Succeeded && !d.Challenged:
+		return Delivered
 	case d.Status.IsWaiting():
 		return OnTheWay
-	case d.Status == Succeeded && !d.Challenged:
-		return Delivered
 	}
 	return NotDelivered
 }

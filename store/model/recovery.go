@@ -44,6 +44,8 @@ type Recoverable struct {
 	Finished int
 	Retrying int
 	Missed   int
+	// Overtaken counts those that are left out, because a later event of their object has arrived.
+	Overtaken int
 	// Partial says that counting stopped early, so there may be more.
 	Partial bool
 	// Unsettled says that another recovery has unsent deliveries, which cancelling it would add to the counts.
@@ -87,6 +89,8 @@ type Recovery struct {
 	Sent   int
 	// Delivered counts the sent deliveries that have been delivered so far, at any attempt.
 	Delivered int
+	// Overtaken counts those left out so far, because a later event of their object had arrived.
+	Overtaken int
 
 	CreatedAt  Millis
 	FinishedAt Millis

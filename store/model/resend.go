@@ -11,9 +11,10 @@ const MaxResendCandidates = 10_000
 // ResendCandidates is the deliveries of a list that can be resent, newest first.
 type ResendCandidates struct {
 	Deliveries []Delivery
-	// OfDeletedDestinations and NotYetTried count the deliveries that were left out.
+	// OfDeletedDestinations, NotYetTried and Overtaken count the deliveries that were left out.
 	OfDeletedDestinations int
 	NotYetTried           int
+	Overtaken             int
 	// IsPartial says that the list has more deliveries than were examined.
 	IsPartial bool
 }
@@ -23,8 +24,10 @@ func (c *ResendCandidates) Consider(d Delivery) {
 	switch {
 	case d.Destination.IsDeleted():
 		c.OfDeletedDestinations++
-	case d.Status.IsWaiting() && d.AttemptCount == 0:
+	case d.Status.IsWaiting() && d.AttemptCount == 0, d.IsBlocked():
 		c.NotYetTried++
+	case d.IsOvertaken:
+		c.Overtaken++
 	default:
 		c.Deliveries = append(c.Deliveries, d)
 	}

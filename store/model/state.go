@@ -42,6 +42,8 @@ type DestinationStats struct {
 	FirstDue Millis
 	// Recovering says that a recovery is running.
 	Recovering bool
+	// Held counts what a hold keeps from being sent, including what a recovery has yet to queue.
+	Held int
 	// LastFailure is the latest failed attempt, or nil if an attempt has succeeded since or none is retained.
 	LastFailure *Attempt
 	// Hours are the recent hours that had deliveries, oldest first.
@@ -62,7 +64,7 @@ func (s DestinationStats) State(now Millis) State {
 		return StatePaused
 	case health.UntriedSince.IsSet():
 		return StateUntried
-	case health.isFailing() && !isPaced:
+	case health.IsFailing() && !isPaced:
 		return StateFailing
 	case health.ChallengedAt.IsSet():
 		return StateChallenged
@@ -76,7 +78,8 @@ func (s DestinationStats) State(now Millis) State {
 	return StateUpToDate
 }
 
-func (h Health) isFailing() bool {
+// IsFailing reports whether the present run of failures is an outage.
+func (h Health) IsFailing() bool {
 	if !h.FailingSince.IsSet() {
 		return false
 	}

@@ -3,6 +3,7 @@ package mail
 
 import (
 	"context"
+	"slices"
 	"strings"
 	"time"
 
@@ -29,32 +30,23 @@ func (s Site) Alert(reports ...model.AlertReport) model.Email {
 		opening += " " + text.CertificateEnd(ctx, r.IncidentAt)
 	case model.StageExpiring:
 		opening += " " + text.MailRetention.In(ctx, text.Duration(ctx, r.Retention))
+	case model.StageBlocking:
+		opening += " " + text.MailBlockerRetention.In(ctx, text.Duration(ctx, r.Retention))
 	}
 	paragraphs := []string{opening}
 
-	isAboutFailure := r.Stage == model.StageFailing || r.Stage == model.StageExhausted
-	if (isAboutFailure || r.Stage == model.StageStopped) && r.Undelivered.LastFailure != nil {
-		diagnosis := text.Diagnose(ctx, *r.Undelivered.LastFailure, r.Destination)
+	isAboutFailure := slices.Contains(stagesAboutFailures, r.Stage)
+	if (isAboutFailure || r.Stage == model.StageStopped) && r.Outlook.LastFailure != nil {
+		diagnosis := text.Diagnose(ctx, *r.Outlook.LastFailure, r.Destination)
 		paragraphs = append(paragraphs, diagnosis.Cause+" "+diagnosis.Step)
 	}
-	closing := phrases.Closing
-	switch {
-	case r.Stage == model.StageRecovered && r.CatchUp != nil && !r.CatchUp.IsFinished():
-		paragraphs = append(paragraphs, text.MailCatchingUp.In(ctx, r.CatchUp.Total))
-	case r.Stage == model.StageRecovered && r.CatchUp != nil:
-		paragraphs = append(paragraphs, catchUpResult(ctx, *r.CatchUp))
-		paragraphs = append(paragraphs, failedCount(ctx, r, text.FailedCount)...)
-	case isAboutFailure && r.Destination.CatchUp && r.Destination.Health.IncidentAt.IsSet():
-		paragraphs = append(paragraphs, failedCount(ctx, r, text.OutOfAttempts)...)
-		closing = text.MailWillCatchUp
-	default:
-		paragraphs = append(paragraphs, failedCount(ctx, r, text.FailedCount)...)
-	}
-	if r.Stage == model.StageRecovered && r.Undelivered.Waiting > 0 {
-		paragraphs = append(paragraphs, text.MailStillWaiting.Capped(ctx, r.Undelivered.Waiting))
+	if r.Stage == model.StageRecovered {
+		paragraphs = append(paragraphs, incidentOutcome(ctx, r))
+	} else if outlook := text.Outlook(ctx, r.Destination, r.Outlook); isAboutFailure && outlook != "" {
+		paragraphs = append(paragraphs, outlook)
 	}
 	link := s.alertLink(r, views.DestinationPath(r.DestinationID))
-	paragraphs = append(paragraphs, closing.In(ctx)+"\n"+link)
+	paragraphs = append(paragraphs, phrases.Closing.In(ctx)+"\n"+link)
 
 	email := model.Email{
 		To:      r.Recipient,
@@ -69,10 +61,14 @@ const maxDigestLines = 20
 
 func (s Site) digest(reports []model.AlertReport) model.Email {
 	first := reports[0]
-	ctx := s.localeContext(text.Locale{Language: first.Language})
+	ctx := s.localeContext(text.Locale{Language: first.Language, Now: first.Now})
 	var lines []string
 	for _, r := range reports[:min(len(reports), maxDigestLines)] {
-		lines = append(lines, "• "+text.AlertMails[r.Stage].Subject.In(ctx, r.Destination.Name()))
+		line := "• " + text.AlertMails[r.Stage].Subject.In(ctx, r.Destination.Name())
+		if r.Stage == model.StageRecovered {
+			line += ". " + incidentOutcome(ctx, r)
+		}
+		lines = append(lines, line)
 	}
 	if left := len(reports) - len(lines); left > 0 {
 		lines = append(lines, text.DigestMore.In(ctx, left))
@@ -84,19 +80,21 @@ func (s Site) digest(reports []model.AlertReport) model.Email {
 	return s.branded(email, first.Language, link)
 }
 
-func catchUpResult(ctx context.Context, catchUp model.Recovery) string {
-	if catchUp.Delivered > 0 && catchUp.NotDelivered() == 0 {
-		return text.CaughtUp.In(ctx, catchUp.Delivered)
-	}
-	return text.MailTriedToCatchUp.In(ctx) + " " + text.RecoveryOutcome(ctx, catchUp)
-}
+var stagesAboutFailures = []model.Stage{model.StageFailing, model.StageExhausted, model.StageNeedsTest}
 
-// failedCount returns a paragraph about the deliveries that ran out of attempts, if there are any.
-func failedCount(ctx context.Context, r model.AlertReport, phrases text.Plural) []string {
-	if r.Undelivered.Failed == 0 {
-		return nil
+// incidentOutcome says that everything has arrived, or what has not.
+func incidentOutcome(ctx context.Context, r model.AlertReport) string {
+	outlook := text.Outlook(ctx, r.Destination, r.Outlook)
+	switch {
+	case r.Destination.IsHeld() && r.Outlook.OnTheWay > 0:
+		held := text.HeldCount.In(ctx, r.Outlook.OnTheWay)
+		return strings.TrimSpace(text.NotAllHasArrived.In(ctx) + " " + held + " " + outlook)
+	case outlook != "":
+		return text.NotAllHasArrived.In(ctx) + " " + outlook
+	case r.Outlook.Dropped > 0:
+		return text.AllButDroppedHasArrived.In(ctx)
 	}
-	return []string{phrases.Capped(ctx, r.Undelivered.Failed)}
+	return text.AllHasArrived.In(ctx)
 }
 
 // PasswordReset returns the e-mail with the link for choosing a new password.

@@ -224,13 +224,13 @@ var failureAdvice = map[model.Failure]advice{
 		stepLeaveItToThePlatform, LeaveToPlatform,
 	},
 	model.ProxyRefused: {
-		platformsFault,
+		Phrase{"Endereço não permitido", "Address not permitted"},
 		Phrase{"O envio não saiu: as regras do proxy de saída da plataforma não permitem esse endereço ou essa porta.", "The request did not go out: the rules of the platform's outgoing proxy do not permit this address or port."},
 		Phrase{
-			"A recusa é da plataforma, e não do seu servidor. Peça ao suporte dela que libere o endereço. O evento fica guardado e será tentado de novo.",
-			"The refusal is on the platform's side, not on your server. Ask its support to permit the address. The event is kept, and will be tried again.",
+			"Use um endereço HTTPS sem número de porta, ou peça ao suporte da plataforma que libere este.",
+			"Use an HTTPS address without a port number, or ask the platform's support to permit this one.",
 		},
-		LeaveToPlatform,
+		EditAddress,
 	},
 	model.InternalFailure: {
 		Phrase{"Erro interno", "Internal error"},

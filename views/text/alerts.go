@@ -37,12 +37,12 @@ var AlertMails = map[model.Stage]struct{ Subject, Opening, Closing Phrase }{
 	model.StageFailing: {
 		Phrase{"“%s” não está recebendo eventos", "“%s” is not receiving events"},
 		Phrase{"As entregas para o destino “%s”, de %s, estão falhando.", "Deliveries to the destination “%s” of %s are failing."},
-		Phrase{"Nenhum evento foi perdido, e as tentativas continuam. Veja os detalhes e corrija em:", "No event is lost, and the attempts go on. See the details and fix it at:"},
+		keptAndFixAt,
 	},
 	model.StageExhausted: {
 		Phrase{"Entregas para “%s” esgotaram as tentativas", "Deliveries to “%s” ran out of attempts"},
-		Phrase{"Há entregas para o destino “%s”, de %s, que não serão mais tentadas automaticamente.", "Some deliveries to the destination “%s” of %s will not be tried again automatically."},
-		Phrase{"Os eventos continuam guardados. Corrija o destino e clique em Reenviar todas:", "The events are still kept. Fix the destination and click Resend all:"},
+		Phrase{"Há entregas para o destino “%s”, de %s, que falharam em todas as tentativas.", "Some deliveries to the destination “%s” of %s have failed in all their attempts."},
+		keptAndFixAt,
 	},
 	model.StageExpiring: {
 		Phrase{"As entregas retidas de “%s” vão expirar", "The held deliveries of “%s” are about to expire"},
@@ -59,21 +59,31 @@ var AlertMails = map[model.Stage]struct{ Subject, Opening, Closing Phrase }{
 		Phrase{"O destino “%s”, de %s, usa um certificado de cliente.", "The destination “%s” of %s uses a client certificate."},
 		Phrase{"Com ele vencido, o servidor recusa as entregas. Peça um novo a quem o emitiu e troque-o em:", "Once it has expired, the server refuses deliveries. Ask its issuer for a new one, and replace it at:"},
 	},
+	model.StageNeedsTest: {
+		Phrase{"“%s” precisa de um teste para voltar a receber", "“%s” needs a test to receive again"},
+		Phrase{"O Arauto parou de conferir se o destino “%s”, de %s, voltou, porque ele pode estar agindo sobre cada tentativa.", "Arauto has stopped checking whether the destination “%s” of %s is back, as it may be acting on each attempt."},
+		keptAndFixAt,
+	},
+	model.StageBlocking: {
+		Phrase{"Entregas para “%s” estão presas e vão expirar", "Deliveries to “%s” are stuck and about to expire"},
+		Phrase{"No destino “%s”, de %s, há entregas que esperam uma anterior que falhou.", "At the destination “%s” of %s, some deliveries wait for an earlier one that has failed."},
+		Phrase{"Para liberá-las, reenvie ou ignore a da frente em:", "To release them, resend or skip the one in front at:"},
+	},
 	model.StageRecovered: {
 		Phrase{"“%s” voltou a receber eventos", "“%s” is receiving events again"},
 		Phrase{"O destino “%s”, de %s, voltou a funcionar.", "The destination “%s” of %s has recovered."},
-		Phrase{"Veja se ficou algo para reenviar em:", "See whether anything is left to resend at:"},
+		Phrase{"Veja os detalhes em:", "See the details at:"},
 	},
 }
 
 var (
-	MailSince     = Phrase{"A primeira falha foi em %s.", "The first failure was on %s."}
-	MailRetention = Phrase{"Uma entrega retida por %s passa a ignorada, e as mais antigas estão perto disso.", "A delivery that is held for %s is skipped, and the oldest are close to that."}
-
-	MailStillWaiting = Plural{
-		Phrase{"1 entrega ainda aguarda envio.", "1 delivery is still waiting to be sent."},
-		Phrase{"%d entregas ainda aguardam envio.", "%d deliveries are still waiting to be sent."},
-	}
+	MailSince               = Phrase{"A primeira falha foi em %s.", "The first failure was on %s."}
+	keptAndFixAt            = Phrase{"Os eventos continuam guardados. Veja os detalhes e corrija em:", "The events are still kept. See the details and fix it at:"}
+	MailBlockerRetention    = Phrase{"Uma entrega que falhou fica guardada por %s, e a mais antiga está perto disso. Depois, as que esperam por ela são ignoradas.", "A failed delivery is kept for %s, and the oldest is close to that. Those that wait for it are then skipped."}
+	AllHasArrived           = Phrase{"Tudo chegou: não falta nenhuma entrega.", "Everything has arrived: no delivery is missing."}
+	AllButDroppedHasArrived = Phrase{"Tudo chegou, fora testes e o que você escolheu ignorar.", "Everything has arrived, apart from tests and what you chose to skip."}
+	NotAllHasArrived        = Phrase{"Nem tudo chegou.", "Not everything has arrived."}
+	MailRetention           = Phrase{"Uma entrega retida por %s passa a ignorada, e as mais antigas estão perto disso.", "A delivery that is held for %s is skipped, and the oldest are close to that."}
 )
 
 // Many alerts in one message.

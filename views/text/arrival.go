@@ -1,38 +1,35 @@
 package text
 
-// The first sentences of an event's page, which say whether it was delivered.
+import "github.com/arauto-webhooks/arauto/store/model"
+
+// Arrivals words a verdict, and takes the names of the destinations.
+var Arrivals = map[model.Arrival]Phrase{
+	model.HasNotArrived: {"Não chegou a %s.", "It did not reach %s."},
+	model.IsOnTheWay:    {"Ainda está a caminho de %s.", "It is still on its way to %s."},
+	model.WasNotSent:    {"Não foi enviado a %s.", "It was not sent to %s."},
+	model.PartlySent:    {"Só parte dos eventos foi enviada a %s, e essa parte chegou.", "Only some of the events were sent to %s, and those arrived."},
+	model.HasArrived:    {"Chegou a %s.", "It reached %s."},
+}
+
+// The rest of a verdict.
 var (
-	ArrivedEverywhere = Plural{
-		Phrase{"O evento chegou ao destino.", "The event reached its destination."},
-		Phrase{"O evento chegou aos %d destinos.", "The event reached all %d destinations."},
-	}
-	DidNotArriveAt = Plural{
-		Phrase{"O evento não chegou a 1 destino.", "The event did not reach 1 destination."},
-		Phrase{"O evento não chegou a %d destinos.", "The event did not reach %d destinations."},
-	}
-	OnItsWayTo = Plural{
-		Phrase{"O evento ainda está a caminho de 1 destino.", "The event is still on its way to 1 destination."},
-		Phrase{"O evento ainda está a caminho de %d destinos.", "The event is still on its way to %d destinations."},
-	}
-	ArrivedAtOthers = Plural{
-		Phrase{"Outro já o recebeu.", "Another has received it."},
-		Phrase{"Outros %d já o receberam.", "Another %d have received it."},
-	}
-	SentNowhere    = Phrase{"O evento não foi enviado a nenhum destino.", "The event was sent to no destination."}
-	NoDeliveryKept = Phrase{"Não há entregas guardadas deste evento.", "No delivery of this event is kept."}
-	SeeWhyNotAt    = Phrase{"Ver o que houve em %s", "See what happened at %s"}
+	AndMore          = Phrase{"%s e mais %d", "%s and %d more"}
+	VerdictIsPartial = Phrase{"Isso vale para os %d eventos mais recentes.", "This covers the latest %d events."}
+	NoDeliveryKept   = Phrase{"Não há entregas guardadas.", "No delivery is kept."}
+	NoDeliveryKeptAt = Phrase{"Não há entrega guardada para %s.", "No delivery to %s is kept."}
+	SeeWhyNotAt      = Phrase{"Ver o que houve em %s", "See what happened at %s"}
 )
 
 // The rest of the pages of an event and of a delivery.
 var (
-	Details        = Phrase{"Detalhes", "Details"}
-	ResendToNewURL = Phrase{
-		"O endereço do destino mudou depois desta tentativa. Reenvie para entregar no novo.",
-		"The destination's address has changed since this attempt. Resend to deliver to the new one.",
+	Details      = Phrase{"Detalhes", "Details"}
+	AddressIsNew = Phrase{
+		"O endereço do destino mudou depois desta tentativa.",
+		"The destination's address has changed since this attempt.",
 	}
-	ResendAsItWorks = Phrase{
-		"O destino voltou a receber eventos depois desta tentativa. Reenvie para entregar este também.",
-		"The destination has received events since this attempt. Resend to deliver this one too.",
+	WorksAgain = Phrase{
+		"O destino voltou a receber eventos depois desta tentativa.",
+		"The destination has received events since this attempt.",
 	}
 	NoMoreAttempts = Phrase{
 		"O destino foi excluído, então não haverá novas tentativas.",

@@ -54,6 +54,7 @@ var Activities = map[model.Action]Phrase{
 	model.ActionSecretDiscarded: {"Descartou o próximo segredo", "Discarded the next secret"},
 
 	model.ActionResent:            {"Reenviou uma entrega", "Resent a delivery"},
+	model.ActionSkipped:           {"Ignorou uma entrega", "Skipped a delivery"},
 	model.ActionSentEvent:         {"Enviou um evento", "Sent an event"},
 	model.ActionRecovered:         {"Iniciou uma recuperação", "Started a recovery"},
 	model.ActionRecoveryCancelled: {"Cancelou uma recuperação", "Cancelled a recovery"},
@@ -117,6 +118,7 @@ var OptionNames = map[string]Phrase{
 	"client_certificate": {"certificado de cliente", "client certificate"},
 	"rate_limit":         {"limite por segundo", "rate limit"},
 	"max_concurrency":    {"envios simultâneos", "requests at once"},
+	"ordered":            {"envio em ordem", "sending in order"},
 	"catch_up":           {"reenvio automático", "automatic resending"},
 	"standard_webhooks":  {"Standard Webhooks", "Standard Webhooks"},
 }

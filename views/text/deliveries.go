@@ -14,9 +14,26 @@ var Statuses = map[model.Status]struct{ Label, Plural Phrase }{
 // SkipReasons says why a delivery was skipped.
 var SkipReasons = map[model.SkipReason]Phrase{
 	model.SkippedBacklog:   {"por escolha sua", "by your choice"},
+	model.SkippedByOwner:   {"por escolha sua", "by your choice"},
+	model.SkippedOvertaken: {"um evento mais novo chegou", "a newer event has arrived"},
 	model.SkippedDeleted:   {"destino excluído", "destination deleted"},
 	model.SkippedExpired:   {"esperou além do prazo", "waited past retention"},
 	model.SkippedCancelled: {"recuperação cancelada", "recovery cancelled"},
+}
+
+// ResendStatuses says how the resend of an event that had arrived stands.
+var ResendStatuses = map[model.Status]Phrase{
+	model.Pending:   {"reenvio a caminho", "resend on the way"},
+	model.Held:      {"reenvio retido", "resend held"},
+	model.Succeeded: {"reenvio barrado", "resend stopped"},
+	model.Failed:    {"o reenvio falhou", "the resend failed"},
+	model.Skipped:   {"reenvio ignorado", "resend skipped"},
+}
+
+// ExtraAttempts names the attempts that spend none of a cycle.
+var ExtraAttempts = map[model.AttemptKind]Phrase{
+	model.Probe:          {"Verificação automática", "Automatic check"},
+	model.BroughtForward: {"Tentativa antecipada", "Early attempt"},
 }
 
 // Sources names where an event came from.
@@ -40,30 +57,27 @@ var (
 	Status               = Phrase{"Status", "Status"}
 	Attempts             = Phrase{"Tentativas", "Attempts"}
 	When                 = Phrase{"Quando", "When"}
-	NextIn               = Phrase{"próxima em %s", "next in %s"}
-	Sending              = Phrase{"na fila de envio", "in line to be sent"}
 	Resend               = Phrase{"Reenviar", "Resend"}
 )
 
 // A delivery's page.
 var (
-	DeliveryOf     = Phrase{"Entrega de %s", "Delivery of %s"}
-	DeliveryID     = Phrase{"Id da entrega", "Delivery id"}
-	NextAttempt    = Phrase{"Próxima tentativa", "Next attempt"}
-	FirstCycle     = Phrase{"Ciclo 1", "Cycle 1"}
-	LaterCycle     = Phrase{"Ciclo %d (reenvio)", "Cycle %d (resend)"}
-	AttemptNumber  = Phrase{"Tentativa %d", "Attempt %d"}
-	RequestSent    = Phrase{"Cabeçalhos enviados", "Headers sent"}
-	Response       = Phrase{"Resposta", "Response"}
-	Truncated      = Phrase{"Só o começo da resposta foi guardado.", "Only the start of the response was kept."}
-	Payload        = Phrase{"Conteúdo do evento (payload)", "Payload"}
-	DeliveredNote  = Phrase{"Entregue. O servidor confirmou o recebimento (%d).", "Delivered. The server confirmed it (%d)."}
-	HeldNote       = Phrase{"O destino está pausado, então esta entrega espera sem gastar tentativas.", "The destination is paused, so this delivery waits without spending attempts."}
-	SkippedNote    = Phrase{"Esta entrega foi ignorada: %s.", "This delivery was skipped: %s."}
-	SendingNote    = Phrase{"Enviando…", "Sending…"}
-	FailedNote     = Phrase{"As tentativas acabaram. Depois de corrigir, clique em Reenviar.", "There are no attempts left. Once it is fixed, click Resend."}
-	ArrivedEarlier = Phrase{"Este evento já chegou a este destino em %s. O que falta chegar é o reenvio.", "This event reached this destination on %s. What has not arrived is the resend."}
-	PendingNote    = Phrase{"A próxima tentativa automática é %s.", "The next automatic attempt is %s."}
+	DeliveryOf       = Phrase{"Entrega de %s", "Delivery of %s"}
+	DeliveryID       = Phrase{"Id da entrega", "Delivery id"}
+	NextAttempt      = Phrase{"Próxima tentativa", "Next attempt"}
+	FirstCycle       = Phrase{"Ciclo 1", "Cycle 1"}
+	LaterCycle       = Phrase{"Ciclo %d (reenvio)", "Cycle %d (resend)"}
+	AttemptNumber    = Phrase{"Tentativa %d", "Attempt %d"}
+	EarlierProbes    = Plural{Phrase{"Houve mais 1 verificação antes destas.", "There was 1 more check before these."}, Phrase{"Houve mais %d verificações antes destas.", "There were %d more checks before these."}}
+	RequestSent      = Phrase{"Cabeçalhos enviados", "Headers sent"}
+	Response         = Phrase{"Resposta", "Response"}
+	Truncated        = Phrase{"Só o começo da resposta foi guardado.", "Only the start of the response was kept."}
+	Payload          = Phrase{"Conteúdo do evento (payload)", "Payload"}
+	DeliveredNote    = Phrase{"Entregue. O servidor confirmou o recebimento (%d).", "Delivered. The server confirmed it (%d)."}
+	SkippedNote      = Phrase{"Esta entrega foi ignorada: %s.", "This delivery was skipped: %s."}
+	ArrivedEarlier   = Phrase{"Este evento chegou a este destino em %s.", "This event reached this destination on %s."}
+	OnlyResendIsLeft = Phrase{"O que segue é sobre o reenvio.", "What follows is about the resend."}
+	SendingNote      = Phrase{"Enviando…", "Sending…"}
 )
 
 // Notices after a resend.

@@ -16,8 +16,6 @@ var (
 	DeletedNote        = Phrase{"Este destino foi excluído. O histórico continua aqui por um tempo, só para consulta.", "This destination was deleted. Its history stays here for a while, to be read only."}
 	PausedFor          = Phrase{"Pausado há %s.", "Paused for %s."}
 	PausedNote         = Phrase{"Nada é enviado. Ao retomar, você escolhe entre enviar e ignorar as retidas.", "Nothing is being sent. When you resume, you choose to send or skip what is held."}
-	HeldCount          = Plural{Phrase{"1 entrega retida.", "1 delivery is held."}, Phrase{"%d entregas retidas.", "%d deliveries are held."}}
-	RetryingCount      = Plural{Phrase{"1 entrega aguarda nova tentativa automática.", "1 delivery is waiting for an automatic retry."}, Phrase{"%d entregas aguardam nova tentativa automática.", "%d deliveries are waiting for an automatic retry."}}
 )
 
 // The form.

@@ -12,7 +12,7 @@ var (
 	Source        = Phrase{"Origem", "Source"}
 	Received      = Phrase{"Recebido", "Received"}
 	RequestID     = Phrase{"Id da requisição", "Request id"}
-	NoSubscribers = Phrase{"Não há destinos para receber este evento.", "There are no destinations to receive this event."}
+	NoSubscribers = Phrase{"Não há destinos para receber isto.", "There are no destinations to receive this."}
 )
 
 // Why an event was not sent to a destination.

@@ -24,7 +24,7 @@ var FigureCounts = map[model.Outcome]Plural{
 var (
 	LastWeek            = Phrase{"Últimos 7 dias", "Last 7 days"}
 	LastMonth           = Phrase{"Últimos 30 dias", "Last 30 days"}
-	BeforeThat          = Phrase{"De antes desse período:", "From before this period:"}
+	FromBefore          = Phrase{"+ %d de antes", "+ %d from before"}
 	RecoverInShort      = Phrase{"Recuperar", "Recover"}
 	SeeValues           = Phrase{"Ver os valores", "See the values"}
 	NoRecentDeliveries  = Phrase{"Sem entregas", "No deliveries"}

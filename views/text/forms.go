@@ -2,7 +2,7 @@ package text
 
 // A form that did not act, or did not act again.
 var (
-	AlreadyDone          = Phrase{"Isso já tinha sido feito, e não foi repetido.", "That was already done, and has not been repeated."}
+	AlreadyDone          = Phrase{"A página estava desatualizada. Isso já tinha sido feito, e não foi repetido.", "The page was out of date. That was already done, and has not been repeated."}
 	NotConfirmed         = Phrase{"Não foi possível confirmar se isso foi feito. Confira antes de fazer de novo.", "It could not be confirmed whether that was done. Check before you do it again."}
 	NoResponse           = Phrase{"Sem resposta do servidor: a ação não foi confirmada. Tente de novo; ela não será feita duas vezes.", "The server is not answering, so your action was not confirmed. Try again; it will not be done twice."}
 	FormUnreadable       = Phrase{"Nada foi feito: o formulário chegou danificado. Abra a página de novo.", "Nothing was done: the form arrived damaged. Open its page again."}

@@ -81,6 +81,7 @@ var problemsInPortuguese = map[*problem.Rule]string{
 	problem.TooManyDestinations: "o limite é de %d destinos",
 	problem.DestinationDeleted:  "este destino foi excluído, então nada mais pode ser enviado a ele",
 	problem.NoNextSecret:        "não há um próximo segredo preparado",
+	problem.NothingToSkip:       "esta entrega já chegou, então não há o que ignorar",
 	problem.TestElsewhere:       "um evento de teste só vai para o destino para o qual foi criado",
 	problem.NothingSelected:     "selecione de 1 a %d entregas",
 	problem.TooManyRecoveries:   "já há %d recuperações em andamento neste destino; espere ou cancele uma",

@@ -8,11 +8,7 @@ import (
 
 // Recovery.
 var (
-	FailedCount       = Plural{Phrase{"1 entrega falhou e só sai com um reenvio.", "1 delivery failed and needs a resend."}, Phrase{"%d entregas falharam e só saem com um reenvio.", "%d deliveries failed and need a resend."}}
-	NeedResendCount   = Plural{Phrase{"1 entrega não chegou e só sai com um reenvio.", "1 delivery has not arrived and needs a resend."}, Phrase{"%d entregas não chegaram e só saem com um reenvio.", "%d deliveries have not arrived and need a resend."}}
-	NotArrivedCount   = Plural{Phrase{"1 entrega não chegou.", "1 delivery has not arrived."}, Phrase{"%d entregas não chegaram.", "%d deliveries have not arrived."}}
 	TestNewAddress    = Phrase{"Envie um teste para saber se o novo funciona.", "Send a test to find out whether the new one works."}
-	FixThenResend     = Phrase{"Depois de corrigir, clique em Reenviar todas.", "Once it is fixed, click Resend all."}
 	AddressChanged    = Phrase{"O endereço foi alterado depois da última falha.", "The address was changed after the last failure."}
 	ResendAll         = Phrase{"Reenviar todas", "Resend all"}
 	ResendSelected    = Phrase{"Reenviar selecionadas", "Resend selected"}
@@ -46,6 +42,7 @@ var (
 // A recovery's progress and result.
 var (
 	RecoveryRunning    = Phrase{"Reenviando. Já chegaram: %d de %d", "Resending. Arrived so far: %d of %d"}
+	RecoveryHeld       = Phrase{"O reenvio espera você retomar o destino. Já chegaram: %d de %d", "The resend waits for you to resume the destination. Arrived so far: %d of %d"}
 	RecoveryDone       = Plural{Phrase{"Recuperação concluída: a entrega chegou.", "Recovery finished: the delivery has arrived."}, Phrase{"Recuperação concluída: as %d entregas chegaram.", "Recovery finished: all %d deliveries have arrived."}}
 	RecoveryIncomplete = Phrase{"O reenvio não resolveu tudo.", "Resending has not settled everything."}
 	resentAndArrived   = Plural{Phrase{"1 entrega chegou.", "1 delivery has arrived."}, Phrase{"%d entregas chegaram.", "%d deliveries have arrived."}}

@@ -96,6 +96,7 @@ func (a *api) routes() []route {
 		{get, "/deliveries", access.ReadDeliveries, a.listDeliveries},
 		{get, "/deliveries/:id", access.ReadDeliveries, a.getDelivery},
 		{post, "/deliveries/:id/resend", access.Resend, a.resend},
+		{post, "/deliveries/:id/skip", access.Resend, a.skip},
 
 		{get, "/audit", access.ReadAuditLog, a.listAudit},
 

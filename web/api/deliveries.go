@@ -24,24 +24,29 @@ type deliveryJSON struct {
 	AttemptCount   int               `json:"attempt_count"`
 	LastStatusCode *int              `json:"last_status_code"`
 	Challenged     bool              `json:"challenged"`
+	Arrived        bool              `json:"arrived"`
+	WaitingFor     *string           `json:"waiting_for"`
+	Overtaken      bool              `json:"overtaken"`
 	NextAttemptAt  *string           `json:"next_attempt_at"`
 	CreatedAt      *string           `json:"created_at"`
 	Attempts       []attemptJSON     `json:"attempts,omitzero"`
 }
 
 type attemptJSON struct {
-	Cycle         int            `json:"cycle"`
-	Number        int            `json:"number"`
-	StartedAt     *string        `json:"started_at"`
-	DurationMS    int64          `json:"duration_ms"`
-	StatusCode    *int           `json:"status_code"`
-	Error         *string        `json:"error"`
-	Failure       *model.Failure `json:"failure"`
-	FailureDetail *model.Failure `json:"failure_detail"`
-	Challenger    *string        `json:"challenged_by"`
-	RequestBody   *string        `json:"request_body"`
-	ResponseBody  string         `json:"response_body"`
-	Truncated     bool           `json:"response_truncated"`
+	Cycle          int            `json:"cycle"`
+	Number         int            `json:"number"`
+	Probe          bool           `json:"probe"`
+	BroughtForward bool           `json:"brought_forward"`
+	StartedAt      *string        `json:"started_at"`
+	DurationMS     int64          `json:"duration_ms"`
+	StatusCode     *int           `json:"status_code"`
+	Error          *string        `json:"error"`
+	Failure        *model.Failure `json:"failure"`
+	FailureDetail  *model.Failure `json:"failure_detail"`
+	Challenger     *string        `json:"challenged_by"`
+	RequestBody    *string        `json:"request_body"`
+	ResponseBody   string         `json:"response_body"`
+	Truncated      bool           `json:"response_truncated"`
 }
 
 func newDeliveryJSON(d model.Delivery) deliveryJSON {
@@ -58,28 +63,33 @@ func newDeliveryJSON(d model.Delivery) deliveryJSON {
 		AttemptCount:   d.AttemptCount,
 		LastStatusCode: jsondoc.OrNull(d.LastStatusCode),
 		Challenged:     d.Challenged,
+		Arrived:        d.Outcome() == model.Delivered,
+		WaitingFor:     jsondoc.OrNull(model.DeliveryID(d.WaitingFor)),
+		Overtaken:      d.IsOvertaken,
 		CreatedAt:      event.TimeOrNull(d.At),
 	}
-	if d.Status == model.Pending {
-		out.NextAttemptAt = event.TimeOrNull(d.DueAt)
+	if forecast := d.Forecast(); forecast.Step == model.AttemptIsDue {
+		out.NextAttemptAt = event.TimeOrNull(forecast.At)
 	}
 	return out
 }
 
 func newAttemptJSON(a model.Attempt) attemptJSON {
 	return attemptJSON{
-		Cycle:         a.Cycle,
-		Number:        a.Number,
-		StartedAt:     event.TimeOrNull(a.StartedAt),
-		DurationMS:    a.DurationMS,
-		StatusCode:    jsondoc.OrNull(a.StatusCode),
-		Error:         jsondoc.OrNull(a.Error),
-		Failure:       jsondoc.OrNull(a.Failure.Category()),
-		FailureDetail: failureDetail(a.Failure),
-		Challenger:    jsondoc.OrNull(a.ChallengingFirewall()),
-		RequestBody:   jsondoc.OrNull(a.RequestBody),
-		ResponseBody:  a.ResponseBody,
-		Truncated:     a.Truncated,
+		Cycle:          a.Cycle,
+		Number:         a.Number,
+		Probe:          a.Kind == model.Probe,
+		BroughtForward: a.Kind == model.BroughtForward,
+		StartedAt:      event.TimeOrNull(a.StartedAt),
+		DurationMS:     a.DurationMS,
+		StatusCode:     jsondoc.OrNull(a.StatusCode),
+		Error:          jsondoc.OrNull(a.Error),
+		Failure:        jsondoc.OrNull(a.Failure.Category()),
+		FailureDetail:  failureDetail(a.Failure),
+		Challenger:     jsondoc.OrNull(a.ChallengingFirewall()),
+		RequestBody:    jsondoc.OrNull(a.RequestBody),
+		ResponseBody:   a.ResponseBody,
+		Truncated:      a.Truncated,
 	}
 }
 
@@ -144,11 +154,22 @@ func (a *api) resend(c *call) error {
 	if err != nil {
 		return err
 	}
-	d, _, err := a.Service.Resend(c.ctx, c.actor, c.id(), seenCycle)
+	d, _, err := a.Service.Resend(c.ctx, c.actor, c.id(), model.ResendPreconditions{Cycle: seenCycle})
 	if err != nil {
 		return err
 	}
 	return respond(c, http.StatusAccepted, newDeliveryJSON(d))
+}
+
+func (a *api) skip(c *call) error {
+	if _, err := c.fields(); err != nil {
+		return err
+	}
+	d, err := a.Service.Skip(c.ctx, c.actor, c.id())
+	if err != nil {
+		return err
+	}
+	return respond(c, http.StatusOK, newDeliveryJSON(d))
 }
 
 // failureDetail returns the specific failure, or nil if it is only a category. It is separate from the field "failure"

@@ -279,6 +279,7 @@ func callDestinationRoutes(r *deliverytest.Rig, c client) {
 	c.post(sent+"/resend", `{"cycle":1}`).expect(202)
 	r.Drain()
 	c.get(sent).has("attempts.0.status_code", "500").has("attempts.1.failure", "name_not_found")
+	c.post(sent+"/skip", ``).expect(200).has("status", "skipped").has("skip_reason", "skipped_by_owner")
 	for _, action := range []string{"rotate-secret", "prepare-secret", "activate-secret", "discard-secret", "pause"} {
 		c.post(path+"/"+action, "").expect(200)
 	}

@@ -51,7 +51,7 @@ func TestThePlatformHearsOfEachChangeInADestinationsLifeOnce(t *testing.T) {
 		r.Deliver()
 		hears()
 		deliverytest.Equal(t, "incidents after one failure", p.get("/v1/incidents").text("data"), "[]")
-		r.Advance(deliverytest.OutageAfter)
+		r.Advance(deliverytest.AlertAfter)
 		hears("destination.failing").has("data.object.last_status_code", "404")
 		r.Deliver()
 		p.get("/v1/incidents").has("data.0.destination_id", created.text("id")).has("data.0.workspace_external_id", "shop_1").

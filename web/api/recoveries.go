@@ -20,6 +20,7 @@ type recoveryJSON struct {
 	Sent          int     `json:"sent"`
 	Delivered     int     `json:"delivered"`
 	NotDelivered  int     `json:"not_delivered"`
+	Overtaken     int     `json:"overtaken"`
 	CreatedAt     *string `json:"created_at"`
 }
 
@@ -34,6 +35,7 @@ func (c *call) newRecoveryJSON(r model.Recovery) recoveryJSON {
 		Sent:          r.Tried(),
 		Delivered:     r.Delivered,
 		NotDelivered:  r.NotDelivered(),
+		Overtaken:     r.Overtaken,
 		CreatedAt:     event.TimeOrNull(r.CreatedAt),
 	}
 	if r.IsFinished() {

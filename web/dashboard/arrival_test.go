@@ -65,7 +65,7 @@ func TestTheFormAsksBeforeEarlierEventsGoToAnotherHost(t *testing.T) {
 			exhaust(r)
 			other := deliverytest.NewReceiver(t, deliverytest.RespondWith(http.StatusOK))
 
-			question := c.get(views.DestinationPath(d.ID)+"/edit").wantText("envia todas as 3").
+			question := c.get(views.DestinationPath(d.ID)+"/edit").wantText("tenta uma entrega na hora").
 				submit("Salvar", url.Values{"url": {other.URLFor("loja.example")}}).
 				wantText("Ainda não foi salvo", "loja.example", "os 3 eventos")
 			// An answer counts only for the host that it was asked about.
@@ -76,7 +76,7 @@ func TestTheFormAsksBeforeEarlierEventsGoToAnotherHost(t *testing.T) {
 
 			r.Drain()
 			if wantSent > 0 {
-				c.get(views.DestinationPath(d.ID)).wantText("está reenviando sozinho").wantAbsent("só saem com um reenvio")
+				c.get(views.DestinationPath(d.ID)).wantText("2 entregas serão reenviadas sozinhas").wantAbsent("só saem com um reenvio")
 			}
 			r.Finish((&alert.Watcher{Store: r.Store, Box: r.Sending.Box, Clock: r.Clock}).Watch)
 			r.Finish(r.AdvanceRecoveries)

@@ -70,7 +70,7 @@ func newClientWith(r *deliverytest.Rig, publicURL string, adjust func(*dashboard
 		Alerts: policy.Alerts{
 			After:     15 * time.Minute,
 			Retention: 30 * 24 * time.Hour,
-			Attempts:  r.Schedule.Attempts(),
+			Schedule:  r.Schedule,
 		},
 	}
 	adjust(&config)

@@ -24,6 +24,13 @@ func (d *Dashboard) deliveryList(c *pageContext, destinationID string) (views.De
 	if err != nil {
 		return list, err
 	}
+	isPastTheEnd := len(list.Rows) == 0 && list.Next == "" && query.page.After != model.Position{}
+	if isPastTheEnd && query.isCountable {
+		// The last page has emptied, as it does when its rows are resent, so the first page takes its place. A list that
+		// cannot be counted is read a stretch of history at a time, and may well end with an empty page.
+		c.forgetParameters("cursor")
+		return d.deliveryList(c, destinationID)
+	}
 	if next, hasNext := model.ParseCursor(list.Next); hasNext && len(list.Rows) < query.page.Limit {
 		list.ScannedTo = next.At
 	}
@@ -80,6 +87,14 @@ func (d *Dashboard) delivery(c *pageContext) error {
 	page, err := d.deliveryPage(c, c.id())
 	if err != nil {
 		return err
+	}
+	if page.IsBlocked() {
+		front, err := d.deliveryPage(c, model.DeliveryID(page.WaitingFor))
+		if err != nil {
+			return err
+		}
+		front.Summary = front.Event.Summary
+		page.InFront = &model.Blocker{Delivery: front.Delivery, Behind: front.Behind}
 	}
 	return c.show(views.Delivery(page))
 }

@@ -145,10 +145,11 @@ func (d *Dashboard) editDestinationForm(c *pageContext) error {
 	if err != nil {
 		return err
 	}
-	page.CatchUpCount, err = d.Service.CountForCatchUp(c.ctx, c.actor, saved.Destination)
+	outlook, err := d.Service.Outlook(c.ctx, c.actor, saved.Destination)
 	if err != nil {
 		return err
 	}
+	page.CatchUp = outlook.CatchUp
 	return d.showForm(c, destinationForm(page), views.Form{Values: saved.values, Shown: saved.shown()})
 }
 

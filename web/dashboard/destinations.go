@@ -70,7 +70,11 @@ func (d *Dashboard) destination(c *pageContext) error {
 	if err != nil {
 		return err
 	}
-	undelivered, err := d.Service.Undelivered(c.ctx, c.actor, stats.Destination)
+	outlook, err := d.Service.Outlook(c.ctx, c.actor, stats.Destination)
+	if err != nil {
+		return err
+	}
+	blockers, err := d.Service.Blockers(c.ctx, c.actor, stats.Destination)
 	if err != nil {
 		return err
 	}
@@ -115,7 +119,8 @@ func (d *Dashboard) destination(c *pageContext) error {
 		Certificate:      certificate,
 		ProxyFault:       proxyFault,
 		DestinationStats: stats,
-		Undelivered:      undelivered,
+		Outlook:          outlook,
+		Blockers:         blockers,
 		Backlog:          backlog,
 		Recoveries:       recoveries,
 		Chart:            chart,

@@ -140,14 +140,14 @@ func TestAnEventSaysFirstWhetherItArrived(t *testing.T) {
 	r := newRig(t)
 	c := signedIn(r)
 	r.Receiving(deliverytest.RespondWith(http.StatusOK))
-	c.get(views.EventPath(r.Deliver().ID)).wantText("O evento chegou ao destino.")
+	c.get(views.EventPath(r.Deliver().ID)).wantText("Chegou a “127.0.0.1")
 
 	_, failing := r.Receiving(deliverytest.RespondWith(http.StatusNotFound))
 	e := r.Deliver()
-	c.get(views.EventPath(e.ID)).wantText("ainda está a caminho de 1 destino", "Outro já o recebeu")
+	c.get(views.EventPath(e.ID)).wantText("Ainda está a caminho de “"+failing.Name(), "Chegou a")
 	exhaust(r)
 	button := "Ver o que houve em " + failing.Name()
-	c.get(views.EventPath(e.ID)).wantText("não chegou a 1 destino").wantMainButton(button).
+	c.get(views.EventPath(e.ID)).wantText("Não chegou a “" + failing.Name()).wantMainButton(button).
 		click(button).wantPath(views.DeliveryPath(r.History(e, failing).ID()))
 }
 

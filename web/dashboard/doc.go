@@ -30,7 +30,8 @@
 // The nonce, browser, URL and values are the form's idempotency key in package submission (form_once.go). The request
 // that claims the key acts, and finishes even if its browser disconnects, as it does on a double click. A duplicate on
 // any node waits for it and gets the same response, sign-in included, even if the first request removed the role that
-// the form requires.
+// the form requires. A redirect is replayed only for a few seconds: after that the duplicate is a new click on an old
+// page, and is told so.
 //
 // A refusal releases the key, so a handler must refuse only before it has changed anything. After a server error, a
 // duplicate is told that the action could not be confirmed, and does not act. Once the stored response has expired, it

@@ -37,23 +37,22 @@ func (d *Dashboard) event(c *pageContext) error {
 		return err
 	}
 	e.Summary = c.frame.Catalog.Summarize(e)
-	deliveries, err := d.Service.DeliveriesOf(c.ctx, c.actor, e)
-	if err != nil {
-		return err
-	}
 	destinations, err := d.Service.AllDestinations(c.ctx, c.actor)
 	if err != nil {
 		return err
 	}
-	objectPath, err := d.objectPathOf(c, e)
+	var page views.EventPage
+	page.RoutedEvent, err = d.routedEvent(c, e, destinations)
 	if err != nil {
 		return err
 	}
-	page := views.EventPage{
-		Event:      e,
-		Deliveries: deliveries,
-		NotSentTo:  withoutDeliveries(destinations, deliveries),
-		ObjectPath: objectPath,
+	page.Verdict, err = d.Service.Verdict(c.ctx, c.actor, model.EventFilter{ID: e.ID})
+	if err != nil {
+		return err
+	}
+	page.ObjectPath, err = d.objectPathOf(c, e)
+	if err != nil {
+		return err
 	}
 	page.FilteredOut, err = d.Service.FilteredOut(c.ctx, c.actor, e, page.NotSentTo)
 	if err != nil {
@@ -68,13 +67,17 @@ func (d *Dashboard) event(c *pageContext) error {
 	return c.show(views.Event(page))
 }
 
-// withoutDeliveries returns the destinations that have none of the deliveries.
-func withoutDeliveries(destinations []model.Destination, deliveries []model.Delivery) []model.Destination {
+// routedEvent loads an event's deliveries, and notes which of the destinations have none.
+func (d *Dashboard) routedEvent(
+	c *pageContext, e model.Event, destinations []model.Destination,
+) (views.RoutedEvent, error) {
+	deliveries, err := d.Service.DeliveriesOf(c.ctx, c.actor, e)
 	served := map[int64]bool{}
 	for _, delivery := range deliveries {
 		served[delivery.Destination.Seq] = true
 	}
-	return slices.DeleteFunc(destinations, func(d model.Destination) bool { return served[d.Seq] })
+	notSentTo := slices.DeleteFunc(slices.Clone(destinations), func(d model.Destination) bool { return served[d.Seq] })
+	return views.RoutedEvent{Event: e, Deliveries: deliveries, NotSentTo: notSentTo}, err
 }
 
 // objectPathOf returns the page of the object that an event is about, or "" if that object is not stored.

@@ -105,8 +105,8 @@ func TestALastDayThatWentWellStillTellsOfWhatIsMissingFromBefore(t *testing.T) {
 	exhaust(r)
 	receiver.Handle(deliverytest.RespondWith(http.StatusOK))
 	r.Deliver()
-	list := signedIn(r).get(views.HomePath).wantFacts("Entregues", "1", "Não entregues", "0").
-		wantText("De antes desse período").click("1 não entregue")
+	list := signedIn(r).get(views.HomePath).wantFacts("Entregues", "1", "Não entregues", "0+ 1 de antes").
+		click("+ 1 de antes")
 	deliverytest.Equal(t, "rows", list.rowIDs(), []string{r.History(lost, d).ID()})
 }
 
@@ -163,7 +163,7 @@ func TestAFailedResendDoesNotHideThatTheEventHadArrived(t *testing.T) {
 	r.Resend(e, d, 0)
 	r.Drain()
 	signedIn(r).get(views.DeliveryPath(r.History(e, d).ID())).
-		wantText("já chegou a este destino em 05/03/2030 09:00:00")
+		wantText("chegou a este destino em 05/03/2030 09:00:00")
 }
 
 func TestSearchDoesNotSayArrivedWhileAnEventWentToNobody(t *testing.T) {
@@ -171,8 +171,8 @@ func TestSearchDoesNotSayArrivedWhileAnEventWentToNobody(t *testing.T) {
 	r.Receiving(deliverytest.RespondWith(http.StatusOK), "order.created")
 	e := r.Deliver()
 	r.Publish("order.updated")
-	signedIn(r).get(views.SearchPath + "?q=" + e.ObjectID).
-		wantText("1 evento não foi enviado a nenhum destino").wantAbsent("Chegou:")
+	signedIn(r).get(views.SearchPath+"?q="+e.ObjectID).
+		wantText("Só parte dos eventos foi enviada", "não tinha escolhido order.updated").wantAbsent("Chegou a")
 }
 
 func TestTabsLeaveOutCountsThatWouldReadPastAllThatAFirewallAnswered(t *testing.T) {

@@ -31,8 +31,22 @@ type listQuery struct {
 	shown   views.Filters
 }
 
+// forgetParameters makes the rest of the request, and the page's links, go on as if its URL lacked some parameters.
+func (c *pageContext) forgetParameters(names ...string) {
+	shown := c.frame.URL.Query()
+	for _, name := range names {
+		c.QueryParams().Del(name)
+		shown.Del(name)
+	}
+	c.frame.URL.RawQuery = shown.Encode()
+}
+
 // listQuery reads the filters of a list. Its error comes from storage: problems with the URL go into invalid.
 func (d *Dashboard) listQuery(c *pageContext, destinationID string) (listQuery, error) {
+	if c.QueryParam("from") != "" || c.QueryParam("to") != "" {
+		// Days that are chosen replace the span that a chart's bar has set.
+		c.forgetParameters("since", "until")
+	}
 	page, pageErr := c.page()
 	days, daysErr := c.period()
 	span, spanErr := c.span()
@@ -66,7 +80,7 @@ func (d *Dashboard) listQuery(c *pageContext, destinationID string) (listQuery, 
 			Status:        status,
 			Outcome:       outcome,
 			StatusCodes:   codes,
-			Period:        overlap(days, span),
+			Period:        cmp.Or(days, span),
 
 			HasLongHistory: named.HasLongHistory,
 		},
@@ -87,10 +101,6 @@ func (c *pageContext) outcome() (model.Outcome, error) {
 		return outcome, nil
 	}
 	return "", problem.NotOneOf.At("outcome", "delivered, on_the_way, not_delivered")
-}
-
-func overlap(a, b model.Period) model.Period {
-	return model.Period{Since: max(a.Since, b.Since), Until: model.Earliest(a.Until, b.Until)}
 }
 
 // span reads the timestamps "since" and "until", which a chart's bar uses to link to its deliveries. One bar ends where

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"net/http"
+	"time"
 
 	"github.com/arauto-webhooks/arauto/delivery"
 	"github.com/arauto-webhooks/arauto/delivery/problem"
@@ -25,7 +26,11 @@ type recordedResponse struct {
 	SignsIn bool
 	// CodeStep is the token of a sign-in that still awaits its two-factor code.
 	CodeStep string
+	At       model.Millis
 }
+
+// doubleClickWindow is how long after a form's redirect a duplicate still counts as the same click.
+const doubleClickWindow = 3 * time.Second
 
 // submissionID is the form's idempotency key: equal only for the same form and values from the same browser.
 func (c *pageContext) submissionID() submission.ID {
@@ -47,6 +52,7 @@ func (d *Dashboard) handleOnce(c *pageContext, handle handler) error {
 	c.ctx = context.WithoutCancel(c.ctx)
 	tokenBefore := c.signInToken()
 	err = handle(c)
+	c.recorded.At = model.At(d.Service.Clock.Now())
 	c.recorded.Token = c.signInToken()
 	c.recorded.SignsIn = c.signInToken() != tokenBefore
 	return errors.Join(err, d.recordOutcome(c, id, err))
@@ -85,7 +91,7 @@ func (d *Dashboard) replayResponse(c *pageContext, earlier submission.Outcome) e
 	if !earlier.Confirmed {
 		return c.respondToDuplicate(views.Notice{Text: text.NotConfirmed.In(c.ctx), Bad: true})
 	}
-	alreadyDone := views.Notice{Text: text.AlreadyDone.In(c.ctx)}
+	alreadyDone := views.Notice{Text: text.AlreadyDone.In(c.ctx), Bad: true}
 	if earlier.Response == nil {
 		return c.respondToDuplicate(alreadyDone)
 	}
@@ -110,6 +116,9 @@ func (d *Dashboard) replayResponse(c *pageContext, earlier submission.Outcome) e
 		c.cookie.Values[cookieCodeStep] = kept.CodeStep
 	}
 	switch {
+	case kept.Location != "" && !kept.SignsIn && c.isSignedIn() && kept.At.Add(doubleClickWindow) < c.now():
+		// This is a new click on a page that the browser had kept, and the old result would pass for a new one.
+		return c.respondToDuplicate(alreadyDone)
 	case kept.Location != "":
 		return c.redirectWith(kept.Location, kept.Notice)
 	case kept.Page != nil && c.isSignedIn() && kept.Token == c.signInToken():

@@ -117,7 +117,7 @@ func TestAnIDIsFoundAsPeopleTypeIt(t *testing.T) {
 		r.Drain()
 		id := r.History(e, d).ID()
 		for _, typed := range []string{"ORD_81F", "#ord_81f", `"ord_81f"`, " “ord_81f”, ", "ord_81f?"} {
-			c.get(views.SearchPath + "?q=" + url.QueryEscape(typed)).wantRows(id).wantText("Chegou: a única entrega")
+			c.get(views.SearchPath + "?q=" + url.QueryEscape(typed)).wantRows(id).wantText("Chegou a “ERP”.")
 		}
 		for _, typed := range []string{"ORD_81F", "#ord_81f", `"ord_81f"`, id, strings.ToUpper(id), `"` + e.ID + `",`} {
 			c.get(views.DeliveriesPath + "?id=" + url.QueryEscape(typed)).wantRows(id)
@@ -134,18 +134,18 @@ func TestSearchSaysWhereAnOrderArrived(t *testing.T) {
 	withOneRetry(r)
 	c := signedIn(r)
 	unsent := publishOrder(r, "ord_0", "")
+	r.Advance(time.Second)
 	_, healthy := namedDestination(r, "ERP", http.StatusOK)
 	_, broken := namedDestination(r, "Planilha de Promoções", http.StatusNotFound)
 	e := publishOrder(r, "ord_1", "")
 	r.Drain()
-	c.get(views.SearchPath+"?q=ord_1").wantText("1 entrega ainda está a caminho.", "1 chegou.")
+	c.get(views.SearchPath+"?q=ord_1").wantText("Ainda está a caminho de “Planilha de Promoções”.", "Chegou a “ERP”.")
 	r.Advance(time.Minute)
 	r.Act(r.Service.DeleteDestination, broken)
 
 	c.get(views.SearchPath+"?q=ord_1").wantRows(r.History(e, broken).ID(), r.History(e, healthy).ID()).
-		wantText("1 entrega não chegou.", "Planilha de Promoções (excluído)", "404", "ERP")
-	c.get(views.SearchPath + "?q=ord_0").wantText("Nada disto foi enviado").click("Ver por quê").
-		wantPath(views.EventPath(unsent.ID))
+		wantText("Não chegou a “Planilha de Promoções (excluído)”.", "404", "ERP")
+	c.get(views.SearchPath+"?q=ord_0").wantText("Não foi enviado a “ERP”.", "criado depois").byID(unsent.ID)
 	for _, typed := range []string{"promocoes", broken.URL} {
 		c.get(views.SearchPath + "?q=" + url.QueryEscape(typed)).click("Planilha de Promoções (excluído)").
 			wantPath(views.DestinationPath(broken.ID))
@@ -263,7 +263,7 @@ func TestAllThatMatchResendsWhatItCountedAndNothingElse(t *testing.T) {
 		later := publishOrder(r, "ord_later", "")
 		r.Drain()
 		receiver.Handle(deliverytest.RespondWith(http.StatusOK))
-		_, _, err := r.Service.Resend(t.Context(), r.Owner, r.History(counted[0], d).ID(), 0)
+		_, _, err := r.Service.Resend(t.Context(), r.Owner, r.History(counted[0], d).ID(), model.ResendPreconditions{})
 		r.Must(err)
 		r.Drain()
 

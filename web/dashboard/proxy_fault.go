@@ -22,7 +22,7 @@ func (d *Dashboard) proxyFault(c *pageContext, stats model.DestinationStats) (mo
 			latest = delivery
 		}
 	}
-	if !latest.LastFailure.IsProxyFault() {
+	if !latest.LastFailure.IsPlatformFault() {
 		return "", nil
 	}
 	return latest.LastFailure, nil

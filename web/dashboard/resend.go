@@ -2,6 +2,7 @@ package dashboard
 
 import (
 	"errors"
+	"net/url"
 	"strconv"
 	"strings"
 
@@ -25,16 +26,22 @@ func (d *Dashboard) resend(c *pageContext) error {
 	if err != nil {
 		return err
 	}
-	resent, started, err := d.Service.Resend(c.ctx, c.actor, c.id(), cycle)
+	seen := model.ResendPreconditions{Cycle: cycle, KeepsOrder: c.keepsOrder()}
+	resent, started, err := d.Service.Resend(c.ctx, c.actor, c.id(), seen)
+	if errors.Is(err, model.ErrOvertaken) {
+		return c.warnOfOrder(views.DeliveryPath(c.id()) + "/resend")
+	}
 	if err != nil {
 		return err
 	}
-	back := c.referrerOr(views.DeliveryPath(c.id()))
+	back := c.afterSending(views.DeliveryPath(c.id()))
 	switch {
 	case !started:
 		return c.done(back, text.AlreadyResent)
 	case resent.Status == model.Held:
 		return c.done(back, text.ResentHeld)
+	case resent.IsBlocked():
+		return c.done(back, text.ResentBehind)
 	}
 	return c.done(back, text.Resent)
 }
@@ -50,17 +57,20 @@ func (d *Dashboard) resendSelected(c *pageContext) error {
 	}
 	count := 0
 	missing := 0
+	overtaken := 0
 	for _, row := range selected {
 		id, seenCycle, _ := strings.Cut(row, ":")
 		cycle, err := parseCycle(seenCycle)
 		if err != nil {
 			return err
 		}
-		_, started, err := d.Service.Resend(c.ctx, c.actor, id, cycle)
+		_, started, err := d.Service.Resend(c.ctx, c.actor, id, model.ResendPreconditions{Cycle: cycle, KeepsOrder: true})
 		// A row that was pruned or lost its destination since it was ticked must not hold up the others.
 		switch {
 		case errors.Is(err, model.ErrNotFound):
 			missing++
+		case errors.Is(err, model.ErrOvertaken):
+			overtaken++
 		case errors.Is(err, model.ErrDestinationDeleted):
 		case err != nil:
 			return err
@@ -71,7 +81,11 @@ func (d *Dashboard) resendSelected(c *pageContext) error {
 	if missing == len(selected) {
 		return model.ErrNotFound
 	}
-	return c.redirectWith(c.referrerOr(views.DeliveriesPath), views.Notice{Text: text.ResentCount.In(c.ctx, count)})
+	notice := text.ResentCount.In(c.ctx, count)
+	if overtaken > 0 {
+		notice += " " + text.LeftOutOvertaken.In(c.ctx, overtaken)
+	}
+	return c.redirectWith(c.referrerOr(views.DeliveriesPath), views.Notice{Text: notice})
 }
 
 func (d *Dashboard) confirmResendMatching(c *pageContext) error {
@@ -108,8 +122,13 @@ func (d *Dashboard) resendMatching(c *pageContext) error {
 }
 
 func (d *Dashboard) sendEvent(c *pageContext) error {
-	if _, err := d.Service.SendEvent(c.ctx, c.actor, c.id(), c.form.Get("destination")); err != nil {
+	destination := c.form.Get("destination")
+	_, err := d.Service.SendEvent(c.ctx, c.actor, c.id(), destination, c.keepsOrder())
+	if errors.Is(err, model.ErrOvertaken) {
+		return c.warnOfOrder(views.EventPath(c.id()) + "/send?destination=" + url.QueryEscape(destination))
+	}
+	if err != nil {
 		return err
 	}
-	return c.done(views.EventPath(c.id()), text.EventSent)
+	return c.done(c.afterSending(views.EventPath(c.id())), text.EventSent)
 }

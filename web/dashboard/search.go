@@ -1,6 +1,7 @@
 package dashboard
 
 import (
+	"slices"
 	"unicode/utf8"
 
 	"github.com/arauto-webhooks/arauto/delivery/event"
@@ -50,15 +51,23 @@ func (d *Dashboard) search(c *pageContext) error {
 	return d.searchID(c, named, page)
 }
 
-// searchID shows the events of an object or a request, with their deliveries.
+// searchID shows the events of a request, or of each object that has an id.
 func (d *Dashboard) searchID(c *pageContext, named model.IDMatch, page model.Page) error {
-	filter := model.EventFilter{ObjectID: named.ObjectID, RequestID: named.RequestID}
-	list, err := d.Service.SummarizedEvents(c.ctx, c.actor, filter, page)
-	if err != nil {
-		return err
+	kinds := []string{c.QueryParam("kind")}
+	var err error
+	if named.ObjectID != "" && kinds[0] == "" {
+		kinds, err = d.Service.KindsOfObjectID(c.ctx, c.actor, named.ObjectID)
+		if err != nil {
+			return err
+		}
 	}
-	found := views.FoundByID{IDMatch: named, Next: list.Next}
-	found.Events, err = d.withDeliveries(c, list.Rows)
+	var wanted []views.Found
+	for _, kind := range kinds {
+		filter := model.EventFilter{Kind: kind, ObjectID: named.ObjectID, RequestID: named.RequestID}
+		wanted = append(wanted, views.Found{Filter: filter})
+	}
+	found := views.FoundByID{IDMatch: named}
+	found.Results, err = d.loadResults(c, wanted, page)
 	if err != nil {
 		return err
 	}
@@ -66,17 +75,10 @@ func (d *Dashboard) searchID(c *pageContext, named model.IDMatch, page model.Pag
 	if err != nil {
 		return err
 	}
-	if !named.HasLongHistory {
-		deliveries := model.DeliveryFilter{ObjectID: named.ObjectID, RequestID: named.RequestID}
-		found.Figures, err = d.figuresOf(c, deliveries)
-		if err != nil {
-			return err
-		}
-	}
 	return c.show(views.SearchByID(found))
 }
 
-// searchText shows the destinations and the events that contain a text.
+// searchText shows the destinations that contain a text, and the objects that have it in an event.
 func (d *Dashboard) searchText(c *pageContext, typed string, page model.Page) error {
 	found := views.FoundByText{Text: input.TrimPunctuation(typed)}
 	if utf8.RuneCountInString(found.Text) < minScanLength {
@@ -98,21 +100,72 @@ func (d *Dashboard) searchText(c *pageContext, typed string, page model.Page) er
 		return err
 	}
 	found.Scan = &scan
-	found.Events, err = d.withDeliveries(c, scan.Rows)
+	found.Results, err = d.loadResults(c, matchingObjects(scan.Rows), model.Page{Limit: searchPageSize})
 	if err != nil {
 		return err
 	}
 	return c.show(views.SearchByText(found))
 }
 
-func (d *Dashboard) withDeliveries(c *pageContext, events []model.Event) ([]views.FoundEvent, error) {
-	found := make([]views.FoundEvent, len(events))
-	for i, e := range events {
-		deliveries, err := d.Service.DeliveriesOf(c.ctx, c.actor, e)
-		if err != nil {
-			return nil, err
+// matchingObjects returns each event's object once, first those that have the text whole.
+func matchingObjects(events []model.MatchingEvent) (objects []views.Found) {
+	for _, isWhole := range []bool{true, false} {
+		for _, e := range events {
+			filter := model.EventFilter{Kind: e.ObjectKey().Kind, ObjectID: e.ObjectID}
+			isListed := slices.ContainsFunc(objects, func(listed views.Found) bool { return listed.Filter == filter })
+			if e.Match.IsWhole == isWhole && !isListed {
+				objects = append(objects, views.Found{Filter: filter, Match: &e.Match})
+			}
 		}
-		found[i] = views.FoundEvent{Event: e, Deliveries: deliveries}
 	}
-	return found, nil
+	return objects
+}
+
+// loadResults gives each object or request its verdict and a page of its events. It leaves out any that has none.
+func (d *Dashboard) loadResults(c *pageContext, wanted []views.Found, page model.Page) (views.Results, error) {
+	destinations, err := d.Service.AllDestinations(c.ctx, c.actor)
+	if err != nil {
+		return views.Results{}, err
+	}
+	var results views.Results
+	isAnyFiltered := false
+	for _, found := range wanted {
+		if err := d.loadFound(c, &found, destinations, page); err != nil {
+			return views.Results{}, err
+		}
+		if len(found.Events) > 0 {
+			results.Found = append(results.Found, found)
+		}
+		for _, e := range found.Events {
+			isAnyFiltered = isAnyFiltered || len(e.FilteredOut) > 0
+		}
+	}
+	if isAnyFiltered {
+		results.Fields, err = d.knownFields(c)
+	}
+	return results, err
+}
+
+func (d *Dashboard) loadFound(
+	c *pageContext, found *views.Found, destinations []model.Destination, page model.Page,
+) error {
+	list, err := d.Service.SummarizedEvents(c.ctx, c.actor, found.Filter, page)
+	if err != nil {
+		return err
+	}
+	found.Next = list.Next
+	for _, e := range list.Rows {
+		routed, err := d.routedEvent(c, e, destinations)
+		if err != nil {
+			return err
+		}
+		shown := views.NewFoundEvent(routed)
+		shown.FilteredOut, err = d.Service.FilteredOut(c.ctx, c.actor, e, shown.NotSentTo)
+		if err != nil {
+			return err
+		}
+		found.Events = append(found.Events, shown)
+	}
+	found.Verdict, err = d.Service.Verdict(c.ctx, c.actor, found.Filter)
+	return err
 }

@@ -70,8 +70,8 @@ func TestEventGivesEveryDestinationAVerdictAndCanBeSentNow(t *testing.T) {
 	p := c.get(views.EventPath(e.ID))
 	for row, verdict := range map[string]string{
 		r.History(e, subscribed).ID(): "Entregue",
-		other.ID:                      "não tinha escolhido order.created",
-		late.ID:                       "criado depois",
+		e.ID + "-" + other.ID:         "não tinha escolhido order.created",
+		e.ID + "-" + late.ID:          "criado depois",
 	} {
 		if text := p.byID(row).text(); !strings.Contains(text, verdict) {
 			t.Errorf("%q does not say %q", text, verdict)
@@ -106,7 +106,7 @@ func TestSearchFindsEachKindOfID(t *testing.T) {
 	}
 	search(r.History(e, d).ID()).wantPath(views.DeliveryPath(r.History(e, d).ID()))
 	search(d.ID).wantPath(views.DestinationPath(d.ID))
-	search("Ord/1").wantText("Eventos deste objeto").click("Ver o objeto order Ord/1").
+	search("Ord/1").wantText("Pedidos · Ord/1").click("Ver o objeto order Ord/1").
 		wantPath(views.ObjectPath("order", "Ord/1"))
 	search("req_1").wantText("Eventos desta requisição").click("Pedido criado").wantPath(views.EventPath(e.ID))
 	for _, unknown := range []string{"evt_00000", "dlv_", "dlv_zz", "dst_0", "%", "<b>"} {

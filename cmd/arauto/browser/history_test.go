@@ -24,7 +24,7 @@ func (b *tab) back(path string) {
 	evaluate[bool](b, `window.leaving = false`)
 }
 
-func TestBrowserBackLeadsToAPageThatRepeatsAndUndoesNothing(t *testing.T) {
+func TestBrowserBackLeadsToAPageThatActsAnewAndUndoesNothing(t *testing.T) {
 	api := harness.Install(t).ServeWithKey()
 	receiver := deliverytest.NewReceiver(t, deliverytest.RespondWith(http.StatusOK))
 	id := api.Subscribe(receiver.URL, "price.created").Text("id")
@@ -36,7 +36,15 @@ func TestBrowserBackLeadsToAPageThatRepeatsAndUndoesNothing(t *testing.T) {
 	secret := evaluate[string](b, `document.getElementById("secret").textContent`)
 	b.back(path + "/rotate")
 	b.follow("Trocar agora")
-	deliverytest.Equal(t, "the secret", evaluate[string](b, `document.getElementById("secret").textContent`), secret)
+	if evaluate[string](b, `document.getElementById("secret").textContent`) == secret {
+		t.Error("the second rotation was answered with the first one's secret")
+	}
+
+	b.open(path + "/test")
+	b.follow("Enviar teste")
+	b.back(path + "/test")
+	b.follow("Enviar teste")
+	receiver.Await(2)
 
 	b.open(path + "/edit")
 	b.click(`[value="price.updated"]`)

@@ -84,8 +84,9 @@ func TestListenVerifiesAndPrintsWhatArrives(t *testing.T) {
 		{signingSecret, "\x1b[2Jnot JSON", "\uFFFD\\[2Jnot JSON", http.StatusAccepted},
 	} {
 		header := http.Header{signature.Header: {signature.Sign(c.secret, []byte(c.body), time.Now())}}
-		if status, _ := harness.RoundTrip(t, http.MethodPost, address, c.body, header); status != c.status {
-			t.Errorf("%+v was answered %d", c, status)
+		status, answer := harness.RoundTrip(t, http.MethodPost, address, c.body, header)
+		if status != c.status || strings.Contains(answer, "invalid signature") != (c.secret != signingSecret) {
+			t.Errorf("%+v was answered %d %q", c, status, answer)
 		}
 		listener.AwaitStdout(c.printed)
 	}

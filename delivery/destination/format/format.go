@@ -23,7 +23,7 @@ var All = []Format{
 	discord,
 }
 
-var wholeEvent = Format{Name: model.FormatEvent, HasSecret: true}
+var wholeEvent = Format{Name: model.FormatEvent, HasSecret: true, DropsRepeats: true}
 
 // Format is one entry of the table.
 type Format struct {
@@ -38,6 +38,8 @@ type Format struct {
 	AddressIsCredential bool
 	// HasSecret says that the receiver verifies signatures, so its owner has a secret to install.
 	HasSecret bool
+	// DropsRepeats says that the receiver is expected to recognise an event that it already has.
+	DropsRepeats bool
 	// DefaultRate is the rate limit that the form gives a destination, in attempts a second, or 0 for none.
 	DefaultRate float64
 	// Refusals recognises the service's error responses. The first rule that matches counts.

@@ -23,7 +23,7 @@ const (
 // all is every option, in the order in which they are applied and their problems are reported.
 var all = []anyOption{
 	URL, Description, EventTypes, Filters, Headers, OAuth2, ClientCertificate,
-	RateLimit, StandardWebhooks, MaxConcurrency, CatchUp, Format,
+	RateLimit, StandardWebhooks, MaxConcurrency, CatchUp, Ordered, Format,
 }
 
 // URL is where events are posted. A password in it is stored with the encrypted credentials.
@@ -132,6 +132,17 @@ var CatchUp = Option[bool]{
 	get:   func(s Settings) bool { return s.CatchUp },
 	set: func(s *Settings, on bool, _ Rules) error {
 		s.CatchUp = on
+		return nil
+	},
+}
+
+// Ordered sends each object's events one at a time, in the feed's order.
+var Ordered = Option[bool]{
+	name:  "ordered",
+	codec: checkbox,
+	get:   func(s Settings) bool { return s.Ordered },
+	set: func(s *Settings, on bool, _ Rules) error {
+		s.Ordered = on
 		return nil
 	},
 }

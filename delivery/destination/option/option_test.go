@@ -56,6 +56,7 @@ func randomSettings(t *testing.T, random *rand.Rand) option.Settings {
 		option.StandardWebhooks.To(random.IntN(2) == 0),
 		option.MaxConcurrency.To([]*float64{nil, new(1.0), new(512.0)}[random.IntN(3)]),
 		option.CatchUp.To(random.IntN(2) == 0),
+		option.Ordered.To(random.IntN(2) == 0),
 		option.Filters.To(filter.Load(model.Filters(pick("", `[{"field":"order.status","op":"eq","value":"paid"},{"field":"order.status","op":"changed"},`+
 			`{"field":"order.amount","op":"gt","value":1.125},{"field":"order.code","op":"in","value":["1",1,"a;b",null]},`+
 			`{"field":"order.note","op":"ne","value":{"a":"x\ny"}}]`)))),

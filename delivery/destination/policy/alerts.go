@@ -17,8 +17,7 @@ type Alerts struct {
 	// After is how long a destination fails before that counts as an incident.
 	After     time.Duration
 	Retention time.Duration
-	// Attempts is how many attempts a cycle has.
-	Attempts int
+	Schedule  Schedule
 }
 
 func (p Alerts) isPastThreshold(c model.AlertCandidate, now model.Millis) bool {
@@ -38,7 +37,12 @@ func (p Alerts) IsExpiring(c model.AlertCandidate, now model.Millis) bool {
 	return c.OldestHeld.IsSet() && c.OldestHeld <= p.ExpiringBy(now)
 }
 
-// ExpiringBy is the latest due time of a held delivery that is expiring.
+// IsBlockerExpiring reports whether a delivery that holds up others is in the last fifth of the retention period.
+func (p Alerts) IsBlockerExpiring(c model.AlertCandidate, now model.Millis) bool {
+	return c.OldestBlocker.IsSet() && c.OldestBlocker <= p.ExpiringBy(now)
+}
+
+// ExpiringBy is the latest time from which a delivery may have been held, or failed, to be expiring now.
 func (p Alerts) ExpiringBy(now model.Millis) model.Millis {
 	return now.Add(-(p.Retention - p.Retention/5))
 }
@@ -46,6 +50,7 @@ func (p Alerts) ExpiringBy(now model.Millis) model.Millis {
 // Banner returns the most pressing thing to show about a destination, and whether there is any.
 func (p Alerts) Banner(c model.AlertCandidate, now model.Millis) (model.Banner, bool) {
 	banner := model.Banner{AlertCandidate: c}
+	isRecent := c.Health.ExhaustedAt.Add(ExhaustionShownFor) > now
 	switch {
 	case p.IsExpiring(c, now):
 		banner.Stage = model.StageExpiring
@@ -54,7 +59,7 @@ func (p Alerts) Banner(c model.AlertCandidate, now model.Millis) (model.Banner, 
 		banner.Stage = model.StageStopped
 	case p.isPastThreshold(c, now):
 		banner.Stage = model.StageFailing
-	case c.NeedResend > 0 && (c.Health.ExhaustedAt.Add(ExhaustionShownFor) > now || c.Health.ChallengedAt.IsSet()):
+	case c.NeedResend > 0 && (isRecent || c.Health.ChallengedAt.IsSet() || c.HasBlocked):
 		banner.Stage = model.StageExhausted
 	default:
 		return model.Banner{}, false
@@ -86,7 +91,7 @@ func (p Alerts) Decide(c model.AlertCandidate, now model.Millis) model.AlertDeci
 	newlyExhausted := health.ExhaustedAt > health.ExhaustionAlertedAt
 	// A whole cycle's worth of consecutive failures is an outage, however short. A single event that is always refused
 	// while others succeed is not.
-	down := p.isPastThreshold(c, now) || (newlyExhausted && health.Failures >= p.Attempts)
+	down := p.isPastThreshold(c, now) || (newlyExhausted && health.Failures >= p.Schedule.Attempts())
 	if down && !incidentAt.IsSet() {
 		incidentAt = health.FailingSince
 		if !newlyExhausted {
@@ -98,6 +103,13 @@ func (p Alerts) Decide(c model.AlertCandidate, now model.Millis) model.AlertDeci
 	} else if newlyExhausted {
 		// Without an incident, the day is the alert's key, so this alert is sent at most once a day.
 		addStage(model.StageExhausted, health.ExhaustedAt.Truncate(day))
+	}
+	if health.ProbesEndedAt.IsSet() {
+		addStage(model.StageNeedsTest, health.FailingSince)
+	}
+	if p.IsBlockerExpiring(c, now) {
+		// The day on which it failed is the alert's key, so there is at most one alert a day.
+		addStage(model.StageBlocking, c.OldestBlocker.Truncate(day))
 	}
 	if incidentAt.IsSet() && !health.FailingSince.IsSet() {
 		addStage(model.StageRecovered, incidentAt)

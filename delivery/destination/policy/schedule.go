@@ -4,6 +4,7 @@ package policy
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
@@ -37,3 +38,25 @@ func (s *Schedule) UnmarshalText(text []byte) (err error) {
 
 // Attempts is how many attempts a cycle has.
 func (s Schedule) Attempts() int { return len(s) + 1 }
+
+// maxProbeInterval leaves a catch-up some minutes, so that a receiver that is back has everything within the hour.
+const maxProbeInterval = 55 * time.Minute
+
+// ProbeInterval is how long a failing destination with catch-up goes without an attempt, at most.
+func (s Schedule) ProbeInterval() time.Duration {
+	if len(s) == 0 || slices.Max(s) == 0 {
+		return maxProbeInterval
+	}
+	return min(slices.Max(s), maxProbeInterval)
+}
+
+// CatchUpSpacing is the wait between a destination's catch-ups once it has had several in quick succession.
+func (s Schedule) CatchUpSpacing() time.Duration { return min(s.ProbeInterval(), 5*time.Minute) }
+
+// delayAfterLast is the retry delay once the schedule has run out: its last delay, or else a minute.
+func (s Schedule) delayAfterLast() time.Duration {
+	if len(s) == 0 || s[len(s)-1] == 0 {
+		return time.Minute
+	}
+	return s[len(s)-1]
+}

@@ -57,13 +57,15 @@ func TestASuccessAfterAnOutageResendsWhatFailedInItOnce(t *testing.T) {
 
 		w.mend()
 		w.Restart()
-		expectText(t, w.expectMail(recovered)[0].Body, "reenviando sozinho 2 entregas")
+		w.expectMail()
 		recoveries := w.catchUp()
+		w.Advance(time.Second)
+		expectText(t, w.expectMail(recovered)[0].Body, "Tudo chegou, fora testes")
 		if len(recoveries) != 1 || recoveries[0].Sent != 2 || recoveries[0].Phase != model.RecoveryDone {
 			t.Fatalf("the recoveries are %+v", recoveries)
 		}
 		w.Expect(beforeTheOutage, w.d, "succeeded "+eightFailures+" 2.1=200")
-		w.Expect(retrying, w.d, "succeeded 1.1=500 2.1=200")
+		w.Expect(retrying, w.d, "succeeded 1.1=500 1.brought_forward=200")
 		w.Expect(skipped, w.d, "skipped")
 		w.Expect(model.Event{ID: test.EventID}, w.d, "failed "+eightFailures)
 		log, err := w.Service.DestinationAuditLog(t.Context(), w.Owner, w.d, model.Page{Limit: 1})
@@ -77,7 +79,7 @@ func TestASuccessAfterAnOutageResendsWhatFailedInItOnce(t *testing.T) {
 	})
 }
 
-func TestNothingIsCaughtUpAfterAShortFailureOrWithoutTheOption(t *testing.T) {
+func TestNothingIsCaughtUpAfterAFailureOrTwoOrWithoutTheOption(t *testing.T) {
 	eachWatched(t, func(t *testing.T, w *watched) {
 		earlier := w.Deliver()
 		w.exhaust()
@@ -90,10 +92,11 @@ func TestNothingIsCaughtUpAfterAShortFailureOrWithoutTheOption(t *testing.T) {
 		w.Deliver()
 		w.Advance(alertAfter - time.Second)
 		w.mend()
-		deliverytest.Equal(t, "recoveries after a short failure", len(w.catchUp()), 0)
+		deliverytest.Equal(t, "recoveries after two failures", len(w.catchUp()), 0)
 
 		w.Advance(time.Hour)
 		w.failForLong()
+		w.look()
 		w.mend()
 		deliverytest.Equal(t, "recoveries after an outage", len(w.catchUp()), 1)
 		w.Expect(earlier, w.d, "failed "+eightFailures)
@@ -112,8 +115,8 @@ func TestAChallengeNeitherEndsAnIncidentNorStartsACatchUp(t *testing.T) {
 		deliverytest.Equal(t, "banner", w.banner(), model.StageFailing)
 
 		w.mend()
-		w.expectMail(recovered)
 		deliverytest.Equal(t, "recoveries once it really works", len(w.catchUp()), 1)
+		w.expectMail(recovered)
 	})
 }
 
@@ -213,13 +216,15 @@ func TestALastAttemptThatIsStillOpenWhenTheOutageEndsIsCaughtUpToo(t *testing.T)
 func TestWhatFailedAndThenMetAChallengeIsStillCaughtUp(t *testing.T) {
 	eachCatchingUp(t, func(t *testing.T, w *watched) {
 		first := w.Deliver()
+		w.Advance(time.Second)
 		second := w.Deliver()
 		w.receiver.Handle(challenge)
+		w.Advance(time.Minute - time.Second)
 		w.Advance(alertAfter)
 		w.receiver.Handle(deliverytest.RespondWith(200))
 		w.Edit(w.d, option.URL.To(w.receiver.URL+"/v2"))
 		w.catchUp()
-		w.Expect(first, w.d, "succeeded 1.1=500 1.2=202 2.1=200")
+		w.Expect(first, w.d, "succeeded 1.1=500 1.2=202 1.probe=200")
 		w.Expect(second, w.d, "succeeded 1.1=500 1.2=202 2.1=200")
 	})
 }

@@ -16,8 +16,9 @@ import (
 const (
 	// alertTTL is how long an alert is retried: the five days of RFC 5321, section 4.5.4.1.
 	alertTTL = 5 * 24 * time.Hour
-	// uncertainWait is how soon an alert whose validity is uncertain is checked again.
-	uncertainWait = 10 * time.Second
+	// An alert whose validity is uncertain is checked again when its age has doubled, within these limits.
+	minUncertainWait = time.Second
+	maxUncertainWait = 10 * time.Second
 	// unreadableWait is the same for an alert whose report could not be read.
 	unreadableWait = time.Minute
 
@@ -106,7 +107,8 @@ func (m *Mail) handleUnsendable(ctx context.Context, r model.AlertReport) error 
 	case model.AlertIsMisaddressed:
 		return s.ReaddressAlert(ctx, r.Alert, r.Destination, m.now())
 	case model.AlertIsUncertain:
-		return m.postpone(ctx, r.Alert, uncertainWait)
+		age := m.now().Time().Sub(r.CreatedAt.Time())
+		return m.postpone(ctx, r.Alert, min(max(age, minUncertainWait), maxUncertainWait))
 	}
 	return s.DropAlert(ctx, r.Alert)
 }

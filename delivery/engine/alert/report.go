@@ -39,11 +39,7 @@ func (w *Watcher) loadReport(ctx context.Context, alert model.Alert) (model.Aler
 	if err != nil {
 		return model.AlertReport{}, err
 	}
-	undelivered, err := w.Store.Undelivered(ctx, destination)
-	if err != nil {
-		return model.AlertReport{}, err
-	}
-	catchUp, err := w.Store.CatchUpAfter(ctx, destination, alert.IncidentAt)
+	outlook, err := w.Store.Outlook(ctx, destination, model.At(now))
 	if err != nil {
 		return model.AlertReport{}, err
 	}
@@ -51,8 +47,7 @@ func (w *Watcher) loadReport(ctx context.Context, alert model.Alert) (model.Aler
 		Alert:       alert,
 		Workspace:   workspace,
 		Destination: destination,
-		Undelivered: undelivered,
-		CatchUp:     catchUp,
+		Outlook:     outlook,
 		Retention:   w.Policy.Retention,
 		Now:         now,
 	}, nil
@@ -72,7 +67,11 @@ func (w *Watcher) validate(ctx context.Context, r model.AlertReport) (model.Aler
 	case model.StageExhausted:
 		return validateExhausted(r, history), nil
 	case model.StageRecovered:
-		return validateRecovered(r, history), nil
+		return w.validateRecovered(ctx, r, history)
+	case model.StageNeedsTest:
+		return staleUnless(r.Outlook.CatchUp.Step == model.CatchUpAfterTest), nil
+	case model.StageBlocking:
+		return w.validateBlocking(ctx, r)
 	case model.StageStopped:
 		return staleUnless(r.Destination.PausedAt == r.IncidentAt), nil
 	case model.StageCertificate:
@@ -102,24 +101,40 @@ func validateExhausted(r model.AlertReport, history model.AlertHistory) model.Al
 	health := r.Destination.Health
 	hasJustEnded := health.IncidentAt == r.IncidentAt && !health.FailingSince.IsSet()
 	isOver := history.HasEnded || hasJustEnded
-	return staleUnless(r.Undelivered.Failed > 0 && !isOver && !history.IsRepeated)
+	return staleUnless(r.Outlook.ToCatchUp+r.Outlook.NeedResend > 0 && !isOver && !history.IsRepeated)
 }
 
-func validateRecovered(r model.AlertReport, history model.AlertHistory) model.AlertValidity {
-	health := r.Destination.Health
-	isFailingAgain := health.FailingSince.IsSet()
+// validateRecovered holds an incident's last mail back until all that was missing has had an attempt, so that it can say
+// what has arrived.
+func (w *Watcher) validateRecovered(
+	ctx context.Context, r model.AlertReport, history model.AlertHistory,
+) (model.AlertValidity, error) {
+	d := r.Destination
+	isFailingAgain := d.Health.FailingSince.IsSet()
+	wasCaughtUp, err := w.Store.HasCatchUpSince(ctx, d, r.IncidentAt)
+	if err != nil {
+		return 0, err
+	}
+	// After a catch-up, a failure or two are likely to be events that the receiver refuses, which the mail then counts.
+	isInDoubt := isFailingAgain && (!wasCaughtUp || d.Health.Failures >= model.FailingThreshold)
+	isCatchingUp, err := w.Store.IsCatchingUp(ctx, d, r.CreatedAt)
 	switch {
-	case isFailingAgain && (health.IncidentAt.IsSet() || r.Destination.IsHeld()):
-		return model.AlertIsStale
-	case isFailingAgain:
-		// This soon ends either in a success or in a new incident.
-		return model.AlertIsUncertain
+	case err != nil:
+		return 0, err
+	case isFailingAgain && (d.Health.IncidentAt.IsSet() || d.IsHeld()):
+		return model.AlertIsStale, nil
+	case isInDoubt, isCatchingUp && !d.IsHeld():
+		return model.AlertIsUncertain, nil
 	case history.WasMailed:
-		return model.AlertIsValid
+		return model.AlertIsValid, nil
 	}
 	// An incident that ended before anyone was mailed is worth a mail only for what it left undelivered.
-	left := r.Undelivered.Waiting + r.Undelivered.Failed + r.Undelivered.Challenged
-	return staleUnless(left > 0 && !history.IsRepeated)
+	return staleUnless(r.Outlook.Missing() > 0 && !history.IsRepeated), nil
+}
+
+func (w *Watcher) validateBlocking(ctx context.Context, r model.AlertReport) (model.AlertValidity, error) {
+	oldest, err := w.Store.OldestBlocker(ctx, r.Destination)
+	return staleUnless(w.Policy.IsBlockerExpiring(model.AlertCandidate{OldestBlocker: oldest}, model.At(r.Now))), err
 }
 
 // validateExpiring asks the policy whether held deliveries are still expiring. Here IncidentAt is when the hold began.

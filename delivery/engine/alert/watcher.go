@@ -5,6 +5,7 @@ package alert
 import (
 	"context"
 	"errors"
+	"maps"
 	"slices"
 	"time"
 
@@ -29,7 +30,7 @@ type Watcher struct {
 	// alerts would pile up until one is configured.
 	SendsMail bool
 
-	pausesCheckedAt time.Time
+	expiryCheckedAt time.Time
 	backoff         jobs.Backoff
 }
 
@@ -38,7 +39,7 @@ const candidatesAtOnce = 200
 
 // Watch is the step of a job. It checks every destination that may need it, and so never has more to do.
 func (w *Watcher) Watch(ctx context.Context) (more bool, err error) {
-	destinations, err := w.findDestinationsToCheck(ctx)
+	destinations, blockers, err := w.findDestinationsToCheck(ctx)
 	if err != nil {
 		return false, err
 	}
@@ -50,6 +51,7 @@ func (w *Watcher) Watch(ctx context.Context) (more bool, err error) {
 		}
 		var items []jobs.Item
 		for _, candidate := range candidates {
+			candidate.OldestBlocker = blockers[candidate.Seq]
 			check := func(ctx context.Context) (bool, error) { return false, w.check(ctx, candidate) }
 			items = append(items, jobs.Item{Name: "destination " + candidate.ID, Run: check})
 		}
@@ -59,37 +61,46 @@ func (w *Watcher) Watch(ctx context.Context) (more bool, err error) {
 	return false, errors.Join(errs...)
 }
 
-// findDestinationsToCheck returns the destinations about which the policy may have something to decide.
-func (w *Watcher) findDestinationsToCheck(ctx context.Context) ([]int64, error) {
+// findDestinationsToCheck returns the destinations about which the policy may have something to decide, and the
+// OldestBlocker of those where it is expiring.
+func (w *Watcher) findDestinationsToCheck(
+	ctx context.Context,
+) (destinations []int64, blockers map[int64]model.Millis, err error) {
 	now := model.At(w.Clock.Now())
-	destinations, err := w.Store.DestinationsToCheckForAlerts(ctx, now.Add(-w.Policy.After))
+	destinations, err = w.Store.DestinationsToCheckForAlerts(ctx, now.Add(-w.Policy.After), now)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	unalerted, err := w.Store.UnalertedStopsAndCertificates(ctx, now.Add(model.CertificateNotice))
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	destinations = append(destinations, unalerted...)
-	// Held destinations are read one by one. Their warning comes a fifth of the retention ahead, so it is not urgent.
-	pausesAreDue := now.Time().Sub(w.pausesCheckedAt).Abs() >= min(w.Policy.Retention/100, 10*time.Minute)
-	if w.SendsMail && pausesAreDue {
+	// What expires is found by reading destinations one by one. Its warning comes a fifth of the retention ahead, so it
+	// is not urgent.
+	isExpiryDue := now.Time().Sub(w.expiryCheckedAt).Abs() >= min(w.Policy.Retention/100, 10*time.Minute)
+	if w.SendsMail && isExpiryDue {
 		held, err := w.Store.UnalertedHolds(ctx, w.Policy.ExpiringBy(now))
 		if err != nil {
-			return nil, err
+			return nil, nil, err
 		}
-		destinations = append(destinations, held...)
-		w.pausesCheckedAt = now.Time()
+		blockers, err = w.Store.OldestBlockers(ctx, w.Policy.ExpiringBy(now))
+		if err != nil {
+			return nil, nil, err
+		}
+		destinations = slices.AppendSeq(append(destinations, held...), maps.Keys(blockers))
+		w.expiryCheckedAt = now.Time()
 	}
 	slices.Sort(destinations)
-	return slices.Compact(destinations), nil
+	return slices.Compact(destinations), blockers, nil
 }
 
 func (w *Watcher) check(ctx context.Context, candidate model.AlertCandidate) error {
 	now := model.At(w.Clock.Now())
 	// The catch-up comes first, so that the mail about the incident's end can mention it.
-	if candidate.Health.EndedOutageAt.IsSet() {
-		if err := w.Store.CatchUp(ctx, candidate.Seq, ident.New("rec", now.Time()), now); err != nil {
+	if candidate.Health.EndedOutageAt.IsSet() && candidate.Health.CatchUpClock <= now {
+		id := ident.New("rec", now.Time())
+		if err := w.Store.CatchUp(ctx, candidate.Seq, id, w.Policy.Schedule.CatchUpSpacing(), now); err != nil {
 			return err
 		}
 	}

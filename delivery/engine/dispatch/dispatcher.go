@@ -34,10 +34,8 @@ type Config struct {
 	Store    *store.Store
 	Sender   *send.Sender
 	Schedule policy.Schedule
-	// OutageAfter is how long a destination must fail for its next success to start a catch-up.
-	OutageAfter time.Duration
-	Clock       clock.Clock
-	Log         *slog.Logger
+	Clock    clock.Clock
+	Log      *slog.Logger
 	// Observe, if set, is called with each attempt once it is recorded.
 	Observe func(model.Result)
 }
@@ -227,7 +225,6 @@ func (d *Dispatcher) nextRound() store.Round {
 		Clock:          d.now,
 		Results:        d.unsavedResults,
 		Notes:          d.unsavedNotes,
-		OutageAfter:    d.config.OutageAfter,
 		LacksKeyOf:     d.config.Sender.LacksKeyOf,
 		NeedsWorkspace: func(name model.Format) bool { return format.Of(name).SendsMessage() },
 		Lease:          d.config.Sender.Timeout() + leaseMargin,
@@ -254,6 +251,9 @@ func (d *Dispatcher) runRound(ctx context.Context, round store.Round) error {
 		if result.Next == model.Pending {
 			d.alarms.set(result.DestinationSeq, result.DueAt)
 		}
+		if result.NextProbeAt.IsSet() {
+			d.alarms.set(result.DestinationSeq, result.NextProbeAt)
+		}
 		if d.config.Observe != nil && !result.IsWithdrawn {
 			d.config.Observe(result)
 		}
@@ -271,20 +271,21 @@ func (d *Dispatcher) start(request model.ClaimRequest, batch model.ClaimedBatch,
 		return
 	}
 	target := d.config.Sender.Prepare(batch.Destination, batch.Workspace)
-	destinationID := batch.Destination.ID
+	destination := &batch.Destination
 	for _, claim := range batch.Claims {
 		signed := d.config.Sender.Sign(target, claim)
 		// The result may wait long for the database, and has no need of the body's memory meanwhile.
 		claim.Body = nil
 		result := model.Result{
-			DestinationSeq: batch.Destination.Seq, Claim: claim, Credentials: batch.Destination.Credentials,
+			DestinationSeq: destination.Seq, WorkspaceSeq: request.WorkspaceSeq, Claim: claim,
+			Credentials: destination.Credentials,
 		}
-		go d.attempt(signed, destinationID, result)
+		go d.attempt(signed, destination, result)
 	}
 }
 
 // attempt sends a request and posts its result. It has its own goroutine, so it touches only the config and the inbox.
-func (d *Dispatcher) attempt(request send.Request, destinationID string, claimed model.Result) {
+func (d *Dispatcher) attempt(request send.Request, to *model.Destination, claimed model.Result) {
 	request.IsWanted = func() bool { return d.isStillWanted(claimed) }
 	outcome := d.config.Sender.Send(request)
 	result := claimed
@@ -292,8 +293,14 @@ func (d *Dispatcher) attempt(request send.Request, destinationID string, claimed
 	result.IsWithdrawn = outcome.IsWithdrawn
 	if !result.IsWithdrawn {
 		result.Attempt = outcome.Attempt
-		decideNext(d.config.Schedule, &result, outcome)
-		d.logAttempt(destinationID, result)
+		d.config.Schedule.AfterAttempt(&result, policy.Response{
+			RetryAfter:   outcome.RetryAfter,
+			Backoff:      outcome.Backoff,
+			ChatIsGone:   outcome.ChatIsGone,
+			DropsRepeats: format.Of(to.Format).DropsRepeats,
+			CatchUp:      to.CatchUp,
+		})
+		d.logAttempt(to.ID, result)
 	}
 	d.inbox.finish(result)
 }
@@ -316,6 +323,7 @@ func (d *Dispatcher) logAttempt(destinationID string, result model.Result) {
 		slog.String("destination", destinationID),
 		slog.Int("cycle", attempt.Cycle),
 		slog.Int("number", attempt.Number),
+		slog.String("kind", string(attempt.Kind)),
 		slog.Int("status_code", attempt.StatusCode),
 		slog.String("failure", string(attempt.Failure)),
 		slog.Int64("duration_ms", attempt.DurationMS),

@@ -9,7 +9,6 @@ import (
 	"time"
 
 	"github.com/arauto-webhooks/arauto/delivery/destination/policy"
-	"github.com/arauto-webhooks/arauto/delivery/engine/send"
 	"github.com/arauto-webhooks/arauto/store"
 	"github.com/arauto-webhooks/arauto/store/model"
 )
@@ -84,7 +83,7 @@ func (s *simulation) publish(priority model.Priority, body []byte, to ...*simula
 	event := s.lastSeq + 1
 	for _, q := range to {
 		s.lastSeq++
-		claim := model.Claim{Number: 1, Priority: priority, EventSeq: event, ReceivedAt: s.now, Body: body}
+		claim := model.Claim{Priority: priority, EventSeq: event, ReceivedAt: s.now, Body: body}
 		claim.DeliverySeq = s.lastSeq
 		q.add(simulatedDelivery{Claim: claim, dueAt: s.now})
 		s.wake(q, priority == model.Urgent)
@@ -155,7 +154,7 @@ func (s *simulation) commit(round store.Round) {
 		q.Health.RetryAfterUntil = max(q.Health.RetryAfterUntil, result.RetryAfterUntil)
 		if result.Next == model.Pending {
 			retry := result.Claim
-			retry.Number++
+			retry.Spent++
 			retry.Priority = max(retry.Priority, model.Live)
 			q.add(simulatedDelivery{Claim: retry, dueAt: result.DueAt})
 			s.wakeAt(q.Seq, result.DueAt)
@@ -231,15 +230,15 @@ func (s *simulation) send(q *simulatedQueue, claim model.Claim) {
 	left := s.now
 	s.at(s.now+model.Millis(s.random.IntN(3)), func() {
 		answer := q.receiver(s.now, claim)
-		attempt := model.Attempt{Number: claim.Number, StatusCode: answer.status, Failure: answer.failure}
+		attempt := model.Attempt{Number: claim.Number(), StatusCode: answer.status, Failure: answer.failure}
 		if answer.after >= attemptTimeout {
 			answer.after = attemptTimeout
-			attempt = model.Attempt{Number: claim.Number, Failure: model.ResponseTimeout}
+			attempt = model.Attempt{Number: claim.Number(), Failure: model.ResponseTimeout}
 		}
 		s.at(s.now.Add(answer.after)+1, func() {
 			attempt.DurationMS = int64(s.now - left)
 			result := model.Result{DestinationSeq: q.Seq, Claim: claim, Attempt: attempt, EndedAt: s.now}
-			decideNext(s.schedule, &result, send.Outcome{Attempt: result.Attempt, RetryAfter: answer.retryAfter})
+			s.schedule.AfterAttempt(&result, policy.Response{RetryAfter: answer.retryAfter})
 			q.count(result)
 			s.lanes.addResult(result)
 		})

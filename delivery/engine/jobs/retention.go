@@ -115,7 +115,7 @@ func (p *pruner) planPass(ctx context.Context) ([]Item, error) {
 		pass = append(pass, p.skipOverdue(destination, cutoff, now))
 	}
 	for _, workspace := range workspaces {
-		pass = append(pass, p.pruneHistory(workspace, cutoff))
+		pass = append(pass, p.pruneHistory(workspace, cutoff, now))
 	}
 	for destinations := range slices.Chunk(withOldFigures, destinationsPerItem) {
 		pass = append(pass, p.pruneTallies(destinations, longCutoff))
@@ -163,11 +163,13 @@ func (p *pruner) pruneTallies(destinations []int64, before model.Millis) Item {
 	}
 }
 
-func (p *pruner) pruneHistory(workspace int64, cutoff model.Millis) Item {
+func (p *pruner) pruneHistory(workspace int64, cutoff, now model.Millis) Item {
 	var reached model.Position
 	return Item{
 		Name: fmt.Sprint("the history of workspace ", workspace),
-		Run:  func(ctx context.Context) (bool, error) { return p.store.PruneHistory(ctx, workspace, cutoff, &reached) },
+		Run: func(ctx context.Context) (bool, error) {
+			return p.store.PruneHistory(ctx, workspace, cutoff, now, &reached)
+		},
 	}
 }
 

@@ -101,6 +101,10 @@ func (w *proxyFaultLogger) logFault(proxy *Proxy, to netip.AddrPort, err error) 
 		return
 	}
 	w.loggedAt[fault.Failure] = now
-	w.log.Error("the egress proxy is keeping deliveries from going out",
+	message := "the egress proxy is keeping deliveries from going out"
+	if fault.Failure == model.ProxyRefused {
+		message += "; permit this address and port in its rules, or have the destination's owner change them"
+	}
+	w.log.Error(message,
 		"proxy", proxy.String(), "to", to.String(), "failure", fault.Failure, "error", fault.Detail())
 }

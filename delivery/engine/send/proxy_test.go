@@ -164,7 +164,7 @@ func TestAProxysFaultDoesNotHideWhyAReceiverIsFailing(t *testing.T) {
 		r.Advance(time.Minute)
 		r.Expect(e, d, "pending 1.1=404 1.2=proxy_credentials")
 
-		undelivered, err := r.Service.Undelivered(t.Context(), r.Owner, r.Reload(d))
+		undelivered, err := r.Service.Outlook(t.Context(), r.Owner, r.Reload(d))
 		r.Must(err)
 		deliverytest.Equal(t, "last failure", undelivered.LastFailure.StatusCode, 404)
 	})

@@ -111,7 +111,9 @@ type Request struct {
 // Sign renders and signs the request for a claim. This is the CPU-bound part of an attempt.
 func (s *Sender) Sign(to *Target, claim model.Claim) Request {
 	now := s.config.Clock.Now()
-	attempt := model.Attempt{Cycle: claim.Cycle, Number: claim.Number, StartedAt: model.At(now), URL: to.maskedURL}
+	attempt := model.Attempt{
+		Cycle: claim.Cycle, Number: claim.Number(), Kind: claim.Kind, StartedAt: model.At(now), URL: to.maskedURL,
+	}
 	if to.err != nil {
 		return Request{to: to, attempt: attempt}
 	}

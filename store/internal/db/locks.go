@@ -74,7 +74,8 @@ func DestinationsLock(workspace int64) Lock {
 // DestinationLock keeps a destination and its recoveries from changing.
 func DestinationLock(id string) Lock { return Lock{destinationRank, "destination " + id} }
 
-// HistoryLock keeps pruning and erasure from deleting an event while it is being given a new delivery.
+// HistoryLock keeps pruning and erasure from deleting an event while it is being given a new delivery. It is also for
+// changing which deliveries of an ordered destination wait for others.
 func HistoryLock(workspace int64) Lock {
 	return Lock{historyRank, fmt.Sprintf("history %d", workspace)}
 }

@@ -1,0 +1,97 @@
+package model
+
+// NextStep is what will happen next to a delivery if nobody does anything.
+type NextStep int
+
+// The steps.
+const (
+	// NothingFollows is for a delivery that has arrived, or whose destination is deleted.
+	NothingFollows NextStep = iota
+	// AttemptIsDue has the attempt's time in Forecast.At, which may be in the past.
+	AttemptIsDue
+	// WaitsForResume and WaitsForEarlier are the two ways of waiting without a time.
+	WaitsForResume
+	WaitsForEarlier
+	// CatchUpIsDue says that the outage is over, and its catch-up has yet to reach the delivery.
+	CatchUpIsDue
+	// CatchUpAfterProbe says that the delivery is resent once the destination works, which is next tried at Forecast.At.
+	CatchUpAfterProbe
+	// CatchUpAfterTest is the same when no delivery can serve as a probe, so it takes a test or a new event.
+	CatchUpAfterTest
+	// NeedsResend says that the delivery is not sent again unless someone resends it.
+	NeedsResend
+)
+
+// Forecast is a delivery's next step and its time. Every sentence about a delivery's future is worded from one.
+//
+// It reads only the state that the engine acts by: the due time and the CatchUpState that policy.AfterAttempt stored,
+// and the conditions with which the store picks probes and catch-ups.
+type Forecast struct {
+	Step NextStep
+	At   Millis
+}
+
+// IsAutomatic reports whether the delivery will be sent without a resend.
+func (f Forecast) IsAutomatic() bool { return f.Step != NothingFollows && f.Step != NeedsResend }
+
+// Forecast says what will happen next to the delivery.
+func (d Delivery) Forecast() Forecast {
+	switch {
+	case d.Destination.IsDeleted():
+		return Forecast{Step: NothingFollows}
+	case d.Status == Held:
+		return Forecast{Step: WaitsForResume}
+	case d.IsBlocked():
+		return Forecast{Step: WaitsForEarlier}
+	case d.Status == Pending:
+		return Forecast{Step: AttemptIsDue, At: d.DueAt}
+	case d.Outcome() == Delivered:
+		return Forecast{Step: NothingFollows}
+	case d.AwaitsCatchUp:
+		return d.Destination.CatchUpForecast(d.NextProbeAt)
+	}
+	return Forecast{Step: NeedsResend}
+}
+
+// CatchUpForecast is the forecast of the destination's deliveries that await a catch-up. nextProbeAt is 0 if none of
+// them can serve as a probe.
+func (d Destination) CatchUpForecast(nextProbeAt Millis) Forecast {
+	switch {
+	case d.IsHeld():
+		return Forecast{Step: WaitsForResume}
+	case !d.Health.FailingSince.IsSet():
+		return Forecast{Step: CatchUpIsDue}
+	case nextProbeAt.IsSet():
+		return Forecast{Step: CatchUpAfterProbe, At: nextProbeAt}
+	}
+	return Forecast{Step: CatchUpAfterTest}
+}
+
+// CountCap is where a page stops counting deliveries, so that it costs the same whatever their number.
+const CountCap = 1000
+
+// Outlook sums up the forecasts of all that a destination has yet to receive.
+type Outlook struct {
+	// OnTheWay counts the deliveries that are pending or held. Of those, Retrying wait for a retry and Blocked for an
+	// earlier delivery of their object. These two leave out tests, and stop at CountCap.
+	OnTheWay int
+	Retrying int
+	Blocked  int
+	// ToCatchUp counts the deliveries that have no attempt left and await a catch-up, and NeedResend those that only a
+	// resend will bring. Neither counts tests, or what the owner chose to skip.
+	ToCatchUp  int
+	NeedResend int
+	// Dropped counts those two kinds.
+	Dropped int
+	// CatchUp is the forecast of the next catch-up. It is zero if that would send nothing.
+	CatchUp Forecast
+	// Challenged counts the deliveries whose 2xx response was a firewall's challenge, up to CountCap.
+	// LastChallenge is the latest one's attempt, or nil.
+	Challenged    int
+	LastChallenge *Attempt
+	// LastFailure is the latest failed attempt, or nil if none is retained.
+	LastFailure *Attempt
+}
+
+// Missing counts the deliveries that have failed or are held up, and have not arrived since.
+func (o Outlook) Missing() int { return o.Retrying + o.Blocked + o.ToCatchUp + o.NeedResend }
