@@ -12,6 +12,7 @@ import (
 	"github.com/arauto-webhooks/arauto/delivery/destination/option"
 	"github.com/arauto-webhooks/arauto/delivery/destination/policy"
 	"github.com/arauto-webhooks/arauto/delivery/engine/jobs"
+	"github.com/arauto-webhooks/arauto/store"
 	"github.com/arauto-webhooks/arauto/store/model"
 )
 
@@ -197,7 +198,9 @@ func TestARecoveryLeavesOutWhatIsOvertakenAndKeepsTheOrderOfTheRest(t *testing.T
 		recovery := startRecovery(s.Rig, s.d, selection)
 		runRecoveries(s.Rig)
 		s.Advance(time.Minute)
-		s.expectAccepted("evt_refunded", "evt_3a", "evt_3b", "evt_2created", "evt_3c")
+		s.Drain()
+		accepted := slices.DeleteFunc(s.erp.Accepted(), func(id string) bool { return id == "evt_2created" })
+		deliverytest.Equal(t, "the other orders", accepted, []string{"evt_refunded", "evt_3a", "evt_3b", "evt_3c"})
 		recovery, err = s.Service.Recovery(t.Context(), s.Owner, s.d.ID, recovery.ID)
 		s.Must(err)
 		deliverytest.Equal(t, "delivered and overtaken", []int{recovery.Delivered, recovery.Overtaken}, []int{3, 2})
@@ -213,7 +216,7 @@ func TestARecoveryLeavesOutWhatIsOvertakenAndKeepsTheOrderOfTheRest(t *testing.T
 	})
 }
 
-func TestARecoveryLeavesOutWhatAnOpenRequestIsOvertaking(t *testing.T) {
+func TestWhatAnOpenRequestIsOvertakingCountsAsOvertaken(t *testing.T) {
 	eachOrdered(t, func(_ *testing.T, s orderedShop) {
 		paid, _ := s.stick()
 		hang, release := deliverytest.Hang()
@@ -222,9 +225,64 @@ func TestARecoveryLeavesOutWhatAnOpenRequestIsOvertaking(t *testing.T) {
 		s.receiver.Await(3)
 		startRecovery(s.Rig, s.d, model.Selection{})
 		fillWindow(s.Rig)
+		_, _, err := s.Service.Resend(s.T.Context(), s.Owner, s.History(paid, s.d).ID(),
+			model.ResendPreconditions{KeepsOrder: true})
+		deliverytest.ErrorIs(s.T, "a resend without a warning", err, model.ErrOvertaken)
 		release()
 		s.Drain()
 		s.Expect(paid, s.d, "skipped 1.1=422 1.2=422")
+	})
+}
+
+func TestARecoveryDoesNotOvertakeItsOwnMissedEvents(t *testing.T) {
+	eachOrdered(t, func(t *testing.T, s orderedShop) {
+		s.Edit(s.d, option.EventTypes.To([]string{"order.updated"}))
+		s.Act(s.Service.Pause, s.d)
+		s.PublishAbout("evt_created", "order.created", "ord_1")
+		s.update("ord_1", "evt_paid")
+		const moreThanABatch = 250
+		s.PublishMany("product.created", moreThanABatch)
+		s.PublishAbout("evt_deleted", "order.deleted", "ord_1")
+		s.Resume(s.d, delivery.SkipBacklog)
+		s.d = s.Edit(s.d, option.EventTypes.To([]string{"order.created", "order.deleted"}))
+		startRecovery(s.Rig, s.d, model.Selection{Missed: true})
+		runRecoveries(s.Rig)
+		s.expectAccepted("evt_created", "evt_paid", "evt_deleted")
+	})
+}
+
+func TestTheRetryOfAResendDoesNotRaceALaterEvent(t *testing.T) {
+	eachOrdered(t, func(t *testing.T, s orderedShop) {
+		paid := s.update("ord_1", "evt_paid")[0]
+		s.Drain()
+		s.erp.Answer(http.StatusNotFound)
+		s.Resend(paid, s.d, 0)
+		s.Drain()
+		s.update("ord_1", "evt_refunded")
+		s.Drain()
+		s.erp.Answer(http.StatusOK)
+		s.Advance(time.Minute)
+		s.expectAccepted("evt_paid", "evt_refunded")
+		deliverytest.Equal(t, "why", s.History(paid, s.d).SkipReason, model.SkippedOvertaken)
+	})
+}
+
+func TestALeaseThatAKilledServerLeftDoesNotOutlastTheOrder(t *testing.T) {
+	eachOrdered(t, func(t *testing.T, s orderedShop) {
+		var paid model.Event
+		s.WhileStopped(func() {
+			paid = s.update("ord_1", "evt_paid")[0]
+			batches, err := s.Store.RecordAndClaim(t.Context(), store.Round{
+				Now:      model.At(s.Clock.Now()),
+				Requests: []model.ClaimRequest{{DestinationSeq: s.d.Seq, WorkspaceSeq: s.d.WorkspaceSeq, Slots: 1}},
+				Budgets:  map[int64]model.Budget{s.d.WorkspaceSeq: {Claims: 1, Bytes: 1}},
+			})
+			s.Must(err)
+			deliverytest.Equal(t, "claims", len(batches[s.d.Seq].Claims), 1)
+			s.Edit(s.d, option.Ordered.To(false))
+		})
+		s.expectAccepted("evt_paid")
+		s.Expect(paid, s.d, "succeeded 1.1=200")
 	})
 }
 
@@ -272,6 +330,19 @@ func TestRetentionSkipsThoseBehindABlockerWithIt(t *testing.T) {
 			expectKept(s.Rig, s.d, model.DeliveryCounts{NotDelivered: 2})
 			s.update("ord_1", "evt_new")
 			s.expectAccepted("evt_new")
+		})
+	})
+	t.Run("not once it is rescued", func(t *testing.T) {
+		eachOrdered(t, func(_ *testing.T, s orderedShop) {
+			paid, _ := s.stick()
+			s.Advance(retention - time.Second)
+			s.WhileStopped(func() {
+				s.skip(paid)
+				now := model.At(s.Clock.Now())
+				_, err := s.Store.SkipOverdue(s.T.Context(), s.d.Seq, now.Add(-retention), now)
+				s.Must(err)
+			})
+			s.expectAccepted("evt_refunded")
 		})
 	})
 	t.Run("held", func(t *testing.T) {

@@ -59,7 +59,7 @@
     if (event.defaultPrevented || event.target.getAttribute("method") !== "post") return;
     const language = event.submitter?.closest(".languages") ? event.submitter.value : null;
     const openPanels = [...document.querySelectorAll("details[id][open]")].map((panel) => panel.id);
-    sessionStorage.setItem(noteKey, JSON.stringify({ language, openPanels, scrollY }));
+    withStorage((storage) => storage.setItem(noteKey, JSON.stringify({ language, openPanels, scrollY })));
   });
 
   function returnToLanguageSwitch({ language, openPanels, scrollY }) {
@@ -80,8 +80,8 @@
     focusStatic(heading(), { preventScroll: true });
   }
 
-  const note = JSON.parse(sessionStorage.getItem(noteKey));
-  sessionStorage.removeItem(noteKey);
+  const note = withStorage((storage) => JSON.parse(storage.getItem(noteKey)));
+  withStorage((storage) => storage.removeItem(noteKey));
   if (note?.language) returnToLanguageSwitch(note);
   else if (note) focusOutcome();
 })();

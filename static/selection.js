@@ -12,13 +12,6 @@
   let ticks = new Map();
   let tickedList;
 
-  // A frame may be denied storage, and its ticks then last for one page.
-  const withStorage = (use) => {
-    try {
-      use(sessionStorage);
-    } catch {}
-  };
-
   const save = () =>
     withStorage((storage) => storage.setItem("ticks", JSON.stringify({ list: tickedList, ticks: [...ticks] })));
 

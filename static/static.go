@@ -17,7 +17,7 @@ const Prefix = "/static/"
 var (
 	Stylesheets = []string{"app.css", "header.css", "figures.css", "forms.css", "lists.css", "code.css", "people.css"}
 	Scripts     = []string{
-		"htmx.min.js", "app.js", "in_place.js", "focus.js", "history.js", "selection.js", "conditions.js",
+		"htmx.min.js", "storage.js", "app.js", "in_place.js", "focus.js", "history.js", "selection.js", "conditions.js",
 	}
 )
 

@@ -16,8 +16,8 @@ const (
 	hasBlocked = `(dest.ordered AND (
 		SELECT min(d.priority) FROM deliveries d WHERE d.destination_seq = dest.seq AND d.epoch = dest.epoch
 			AND d.status = 'pending' AND d.priority >= ` + minBlockedPriority + `) IS NOT NULL)`
-	// oldestBlocker is when the oldest delivery that holds up another, and has no attempt left, ended. It is 0 if there is
-	// none, and reads all of the destination's chains if there is.
+	// oldestBlocker is when the oldest delivery that holds up another, and has no attempt left, ended. It is 0 if there
+	// is none, and reads all of the destination's chains if there is.
 	oldestBlocker = `CASE WHEN ` + hasBlocked + ` THEN (
 		SELECT COALESCE(min(d.finished_at), 0) FROM deliveries d
 		WHERE d.destination_seq = dest.seq AND ` + isInChain + ` AND d.status || '' <> 'pending'
@@ -51,8 +51,8 @@ func alertCandidateColumns(c *model.AlertCandidate) []any {
 }
 
 // AlertCandidates returns a workspace's destinations that may need attention, oldest first: those that are paused,
-// failing, behind a firewall, in an incident, just out of an outage or with blocked deliveries, and those where a delivery ran out of attempts,
-// if that was after exhaustedAfter or has not been alerted yet.
+// failing, behind a firewall, in an incident, just out of an outage or with blocked deliveries, and those where a
+// delivery ran out of attempts, if that was after exhaustedAfter or has not been alerted yet.
 func (s *Store) AlertCandidates(
 	ctx context.Context, workspace int64, exhaustedAfter model.Millis,
 ) ([]model.AlertCandidate, error) {
@@ -73,8 +73,8 @@ func (s *Store) AlertCandidatesAmong(ctx context.Context, destinations []int64) 
 }
 
 // DestinationsToCheckForAlerts returns the destinations whose outage or incident has ended, that have a newly exhausted
-// delivery, whose probes have just ended, or that have been active and failing since failingBy without an incident. A destination that keeps failing
-// during an incident is in neither index that this query reads, and costs nothing.
+// delivery, whose probes have just ended, or that have been active and failing since failingBy without an incident. A
+// destination that keeps failing during an incident is in neither index that this query reads, and costs nothing.
 func (s *Store) DestinationsToCheckForAlerts(ctx context.Context, failingBy, now model.Millis) ([]int64, error) {
 	return db.ReadAll(ctx, s.db.ForServer, "find destinations to check for alerts", db.Scalar[int64], `
 		SELECT h.destination_seq FROM destination_health h

@@ -97,7 +97,8 @@ func findLastFailure(tx *db.Tx, d model.Destination) (*model.Attempt, error) {
 		return nil, nil
 	}
 	// The last two conditions are model.Failure.IsPlatformFault.
-	const isFailure = ` AND status_code NOT BETWEEN 200 AND 299 AND (failure NOT LIKE 'proxy%' OR failure = 'proxy_refused')`
+	const isFailure = ` AND status_code NOT BETWEEN 200 AND 299
+		AND (failure NOT LIKE 'proxy%' OR failure = 'proxy_refused')`
 	last, err := findAttempt(tx, ` WHERE delivery_seq = $1`+isFailure+` ORDER BY cycle DESC, number DESC LIMIT 1`,
 		d.Health.LastFailedSeq)
 	if err != nil || last != nil {

@@ -156,7 +156,8 @@ func markEarlierArrivals(tx *db.Tx, first, last int64) error {
 	resent, err := db.All(tx, db.Scalar[int64], `
 		SELECT seq FROM deliveries d
 		WHERE seq BETWEEN $1 AND $2 AND cycle > 1 AND (status || '' <> 'succeeded' OR challenged)
-			AND (SELECT count(*) FROM attempts a WHERE a.delivery_seq = d.seq AND a.status_code BETWEEN 200 AND 299) > 0`,
+			AND (SELECT count(*) FROM attempts a
+				WHERE a.delivery_seq = d.seq AND a.status_code BETWEEN 200 AND 299) > 0`,
 		first, last)
 	if err != nil {
 		return err

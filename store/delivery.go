@@ -30,7 +30,8 @@ const selectDeliveries = `
 	FROM deliveries d CROSS JOIN events e CROSS JOIN destinations dest CROSS JOIN destination_health h
 	WHERE e.seq = d.event_seq AND dest.seq = d.destination_seq AND h.destination_seq = d.destination_seq`
 
-const isWaitingForEarlier = `d.status || '' = 'pending' AND d.epoch + 0 = dest.epoch AND ` + isBlocked + ` AND ` + isInChain
+const isWaitingForEarlier = `d.status || '' = 'pending' AND d.epoch + 0 = dest.epoch
+	AND ` + isBlocked + ` AND ` + isInChain
 
 func deliveryColumns(d *model.Delivery) []any {
 	dest := &d.Destination

@@ -122,8 +122,8 @@ func (f rangeFinder) resendsOfArrived(status model.Status) (ranges []db.Query) {
 	return ranges
 }
 
-// destinationsWithResends returns the destinations with a resend of an event that has arrived. A non-empty id limits the
-// search to that destination.
+// destinationsWithResends returns the destinations with a resend of an event that has arrived. A non-empty id limits
+// the search to that destination.
 func destinationsWithResends(tx *db.Tx, workspace int64, id string) ([]int64, error) {
 	query := db.NewQuery(`
 		SELECT seq FROM destinations dest

@@ -37,11 +37,13 @@ func (s *Store) Resend(
 	delivery, err = db.Write(ctx, s.db, "resend a delivery", func(tx *db.Tx) (model.Delivery, error) {
 		before, to, err := lockDelivery(tx, actor.WorkspaceSeq, id)
 		started = err == nil && (seen.Cycle == 0 || before.Cycle <= seen.Cycle)
-		switch {
-		case !started:
+		if !started {
 			return before, err
-		case before.IsOvertaken && seen.KeepsOrder:
-			return model.Delivery{}, model.ErrOvertaken
+		}
+		if seen.KeepsOrder {
+			if err := deliveryRows.checkOrder(tx, to.Seq, before.Seq); err != nil {
+				return model.Delivery{}, err
+			}
 		}
 		err = updateDeliveries(tx, []int64{before.Seq}, db.NewQuery(`
 			UPDATE deliveries SET `+newCycle+`, epoch = ?, due_at = ?, priority = -1, recovery_seq = 0 WHERE seq`,
@@ -78,12 +80,10 @@ func (s *Store) SendEvent(
 		if existing, err := findDeliveryOfEvent(tx, eventID, to); !errors.Is(err, model.ErrNotFound) {
 			return existing, err
 		}
-		overtaken, err := eventRows.findOvertaken(tx, to.Seq, []int64{e.Seq})
-		if err != nil {
-			return model.Delivery{}, err
-		}
-		if keepsOrder && len(overtaken) > 0 {
-			return model.Delivery{}, model.ErrOvertaken
+		if keepsOrder {
+			if err := eventRows.checkOrder(tx, to.Seq, e.Seq); err != nil {
+				return model.Delivery{}, err
+			}
 		}
 		if _, err := addDeliveries(tx, to.Seq, []int64{e.Seq}, model.Urgent, 0, now); err != nil {
 			return model.Delivery{}, err

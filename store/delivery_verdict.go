@@ -80,6 +80,7 @@ func countVerdictEvents(tx *db.Tx, newest db.Query, limit int) (verdict model.Ve
 func (s *Store) KindsOfObjectID(ctx context.Context, workspace int64, id string) ([]string, error) {
 	query := eventRangeOfID(workspace, model.EventFilter{ObjectID: id}).
 		Add(` ORDER BY received_at DESC, seq DESC`).Limit(model.CountCap).
-		Within(`SELECT DISTINCT `+kindOfEvent+` FROM (`, `) newest CROSS JOIN events WHERE events.seq = newest.seq ORDER BY 1`)
+		Within(`SELECT DISTINCT `+kindOfEvent+` FROM (`, `) newest CROSS JOIN events
+			WHERE events.seq = newest.seq ORDER BY 1`)
 	return db.ReadAll(ctx, s.db.ForPages, "find the kinds of an id", db.Scalar[string], query.Text, query.Args...)
 }

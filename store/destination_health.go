@@ -112,8 +112,8 @@ func recordHealth(tx *db.Tx, destination int64, results []recordedResult, now mo
 
 // endFailures resets a destination's run of failures. The run was an outage if the destination was failing by
 // model.Health.IsFailing, or if a probe, a test or an owner's fix ended it. A test ends one even without such a run,
-// since retries may be waiting. An outage's end is recorded in the same transaction as the success, so that its catch-up
-// is neither lost nor duplicated. The last condition avoids writing a healthy destination's row.
+// since retries may be waiting. An outage's end is recorded in the same transaction as the success, so that its
+// catch-up is neither lost nor duplicated. The last condition avoids writing a healthy destination's row.
 func endFailures(tx *db.Tx, destination int64, change healthChange, now model.Millis) {
 	const endsOutage = `($3 OR failures > 0 AND (
 		$4 OR mended OR failures >= $5 OR incident_at > 0 OR exhausted_at >= failing_since))`

@@ -78,7 +78,8 @@ func (s *Store) CountForMove(ctx context.Context, d model.Destination) (int, err
 func countRetrying(tx *db.Tx, d model.Destination, now model.Millis) (int, error) {
 	retrying := db.NewQuery(`
 		SELECT 1 FROM deliveries
-		WHERE destination_seq = ? AND status = 'pending' AND epoch = ? AND priority IN `+allPriorities+` AND due_at > ?`,
+		WHERE destination_seq = ? AND status = 'pending' AND epoch = ? AND priority IN `+allPriorities+`
+			AND due_at > ?`,
 		d.Seq, d.Epoch, now)
 	count := func(rows db.Query) (int, error) {
 		query := rows.Limit(model.CountCap).Within(`SELECT count(*) FROM (`, `) retrying`)

@@ -14,7 +14,8 @@ const eventFields = `
 	length(body)`
 
 // kindOfEvent is the part of an event's type before its first dot. The trimming leaves that dot and what follows it.
-const kindOfEvent = `substr(events.type, 1, length(events.type) - length(ltrim(events.type, replace(events.type, '.', ''))))`
+const kindOfEvent = `substr(events.type, 1,
+	length(events.type) - length(ltrim(events.type, replace(events.type, '.', ''))))`
 
 func eventColumns(e *model.Event) []any {
 	return []any{

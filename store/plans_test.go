@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/arauto-webhooks/arauto/delivery/deliverytest"
+	"github.com/arauto-webhooks/arauto/delivery/destination/option"
 	"github.com/arauto-webhooks/arauto/store"
 	"github.com/arauto-webhooks/arauto/store/model"
 )
@@ -144,5 +145,41 @@ func TestListsAndClaimsUseTheirIndexes(t *testing.T) {
 					c.name, got, c.indexes, strings.Join(slices.Collect(maps.Values(plans)), "\n"))
 			}
 		}
+	})
+}
+
+// A chain is only ever read through its own indexes, from its start or from one of its deliveries.
+func TestOrderAndProbesUseTheirIndexes(t *testing.T) {
+	deliverytest.Each(t, func(t *testing.T, r *deliverytest.Rig) {
+		_, d := r.Receiving(deliverytest.RespondWith(404))
+		r.Edit(d, option.Ordered.To(true), option.CatchUp.To(true))
+		plans, err := r.Store.Plans(func() {
+			first := r.Deliver()
+			r.Deliver()
+			for range 6 {
+				r.Advance(time.Hour)
+			}
+			_, err := r.Store.Blockers(t.Context(), d, 5)
+			r.Must(err)
+			_, err = r.Service.Skip(t.Context(), r.Owner, r.History(first, d).ID())
+			r.Must(err)
+			_, err = r.Service.Recover(t.Context(), r.Owner, d.ID, model.Selection{Missed: true})
+			r.Must(err)
+			r.CatchUp()
+		})
+		r.Must(err)
+		// SQLite names the alias before the index, and PostgreSQL after it.
+		indexOfOther := regexp.MustCompile(`other USING (?:COVERING )?INDEX (\w+)|using (\w+) on deliveries other`)
+		var used []string
+		for statement, plan := range plans {
+			if fullScan.MatchString(strings.ReplaceAll(plan, "SCAN d\n", "")) {
+				t.Errorf("this reads a whole table:\n%s\n%s", statement, plan)
+			}
+			for _, match := range indexOfOther.FindAllStringSubmatch(plan, -1) {
+				used = append(used, match[1]+match[2])
+			}
+		}
+		deliverytest.Equal(t, "indexes", slices.Compact(slices.Sorted(slices.Values(used))),
+			[]string{"deliveries_arrived_in_order", "deliveries_by_event", "deliveries_in_chains"})
 	})
 }

@@ -119,12 +119,16 @@ func (s *Store) OverdueQueues(ctx context.Context, cutoff model.Millis) ([]int64
 
 // SkipOverdue skips one batch of a destination's deliveries that have been due since before the
 // cut-off, and reports whether there may be more. They can still be resent, and their own retention starts now.
+//
+// An ordered delivery keeps its due time while it waits for an earlier one, so an old time need not mean that it could
+// have been sent. It is skipped only if its destination is held.
 func (s *Store) SkipOverdue(ctx context.Context, destination int64, cutoff, now model.Millis) (more bool, err error) {
 	find := db.NewQuery(`
 		SELECT seq FROM deliveries
 		WHERE status = 'pending' AND destination_seq = ? AND epoch = (SELECT epoch FROM destinations WHERE seq = ?)
-			AND priority IN `+allPriorities+` AND due_at < ?`,
-		destination, destination, cutoff).Limit(batchSize).Add(` FOR UPDATE SKIP LOCKED`)
+			AND priority IN `+allPriorities+` AND due_at < ?
+			AND (order_key || '' = '' OR (SELECT `+isHeld+` FROM destinations dest WHERE seq = ?))`,
+		destination, destination, cutoff, destination).Limit(batchSize).Add(` FOR UPDATE SKIP LOCKED`)
 	return db.Write(ctx, s.db, "skip overdue deliveries", func(tx *db.Tx) (bool, error) {
 		if _, err := lockDeliveriesOf(tx, destination); err != nil {
 			return false, err
@@ -133,7 +137,8 @@ func (s *Store) SkipOverdue(ctx context.Context, destination int64, cutoff, now 
 		if err != nil {
 			return false, err
 		}
-		if hadFollowers, err := skipFollowers(tx, overdue, now); err != nil || hadFollowers {
+		blockers := db.NewQuery(`SELECT seq FROM deliveries WHERE seq`).In(overdue)
+		if hadFollowers, err := skipFollowers(tx, blockers, now); err != nil || hadFollowers {
 			return true, err
 		}
 		return len(overdue) == batchSize, skipDeliveries(tx, overdue, model.SkippedExpired, now)

@@ -87,8 +87,14 @@ func (s *Store) PruneHistory(
 		hasToWait, err := db.Write(ctx, s.db, "prune history", func(tx *db.Tx) (bool, error) {
 			tx.KeepVersion() // It touches no delivery that can be claimed.
 			tx.Lock(db.HistoryLock(workspace))
-			if hadFollowers, err := skipFollowers(tx, found.expiredBlockers, now); err != nil || hadFollowers {
-				return true, err
+			if len(found.expiredBlockers) > 0 {
+				stillExpired := db.NewQuery(`
+					SELECT d.seq FROM deliveries d CROSS JOIN destinations dest
+					WHERE dest.seq = d.destination_seq AND `+deliveryHasExpired+` AND d.seq`,
+					cutoff, cutoff).In(found.expiredBlockers)
+				if hadFollowers, err := skipFollowers(tx, stillExpired, now); err != nil || hadFollowers {
+					return true, err
+				}
 			}
 			return false, deleteExpiredHistory(tx, workspace, found, cutoff)
 		})

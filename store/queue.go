@@ -80,8 +80,10 @@ const (
 			AND d.epoch >= 0 AND d.epoch < dest.epoch AND d.status = 'pending')
 		+ ` + countPendingResends + `)`
 	countPendingResends = `(
-		SELECT count(*) FROM deliveries d WHERE d.destination_seq = dest.seq AND d.arrived_before AND d.status = 'pending')`
-	// countToQueue counts what the destination's recoveries have yet to queue. They may overlap, so it takes the largest.
+		SELECT count(*) FROM deliveries d
+		WHERE d.destination_seq = dest.seq AND d.arrived_before AND d.status = 'pending')`
+	// countToQueue counts what the destination's recoveries have yet to queue. They may overlap, so it takes the
+	// largest.
 	countToQueue = `(
 		SELECT CAST(COALESCE(max(total - queued), 0) AS BIGINT) FROM recoveries
 		WHERE destination_seq = dest.seq AND finished_at + 0 = 0 AND phase <> 'sending' AND total > queued)`

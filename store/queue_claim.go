@@ -228,6 +228,10 @@ func (c *claimer) claimUpTo(batch *batchBuilder, priority model.Priority, slots 
 	if err != nil {
 		return err
 	}
+	candidates, err = skipOvertakenResends(c.tx, batch.Destination.Seq, candidates, c.round.Now)
+	if err != nil {
+		return err
+	}
 	taken, err := c.take(batch, candidates, slots)
 	if err != nil {
 		return err

@@ -30,7 +30,7 @@ func candidateColumns(c *candidate) []any {
 	return []any{
 		&c.DeliverySeq, &c.Cycle, &c.Index, &c.Spent, &c.Priority, &c.ReceivedAt, &c.OrderKey, &c.LastStatusCode,
 		&catchUp.FailedAt, &catchUp.CatchUps, &catchUp.MayHaveActed, &catchUp.RiskyProbes, &c.ScheduledAt,
-		&c.EventID, &c.EventSeq, &c.IsTest, &c.bodySize, (*storedBody)(&c.Body),
+		&c.LeaseUntil, &c.EventID, &c.EventSeq, &c.IsTest, &c.bodySize, (*storedBody)(&c.Body),
 	}
 }
 
@@ -67,14 +67,15 @@ func selectCandidates(scheduledAt string) db.Query {
 	return db.NewQuery(`
 		SELECT d.seq, d.cycle, d.attempts + 1, d.attempts - d.extra_attempts, d.priority, d.received_at, d.order_key,
 			d.last_status_code, d.failed_at, d.catch_ups, d.may_have_acted, d.risky_probes, `+scheduledAt+`,
-			e.id, e.seq, e.source = 'test', octet_length(e.body), CASE WHEN octet_length(e.body) < ? THEN e.body END
+			d.lease_until, e.id, e.seq, e.source = 'test',
+			octet_length(e.body), CASE WHEN octet_length(e.body) < ? THEN e.body END
 		FROM deliveries d CROSS JOIN events e
 		WHERE e.seq = d.event_seq AND NOT `+isBeingErased,
 		model.LargeBody)
 }
 
-// findFree runs a query from selectCandidates for the deliveries that are not in flight, and adds to each what its claim
-// needs to know of the destination's health.
+// findFree runs a query from selectCandidates for the deliveries that are not in flight, and adds to each what its
+// claim needs to know of the destination's health.
 func (due dueDeliveries) findFree(tx *db.Tx, query db.Query, limit int) ([]candidate, error) {
 	find := due.findNotInFlight
 	if tx.IsPostgres() {
@@ -88,6 +89,7 @@ func (due dueDeliveries) findFree(tx *db.Tx, query db.Query, limit int) ([]candi
 		claim.UntriedSince = health.UntriedSince
 		claim.OthersHaveArrived = (!health.FailingSince.IsSet() || health.FailingSince > failedAt) &&
 			health.Failures < model.FailingThreshold
+		claim.OthersAreFailing = health.ProbeAt.IsSet() && health.Failures >= model.FailingThreshold
 		claim.FollowsOutage = health.CameBackAt >= failedAt
 	}
 	return found, err
@@ -100,15 +102,16 @@ func (due dueDeliveries) findNotInFlight(tx *db.Tx, query db.Query, limit int) (
 	for i, key := range due.inFlight {
 		inFlight[i] = `"` + strconv.FormatInt(key.DeliverySeq, 10) + ":" + strconv.Itoa(key.Cycle) + `"`
 	}
+	inFlightJSON := "[" + strings.Join(inFlight, ",") + "]"
 	query = query.
-		Add(` AND d.seq || ':' || d.cycle NOT IN (SELECT value FROM json_each(?))`, "["+strings.Join(inFlight, ",")+"]").
+		Add(` AND d.seq || ':' || d.cycle NOT IN (SELECT value FROM json_each(?))`, inFlightJSON).
 		Add(` ORDER BY d.due_at, d.seq`).Limit(limit)
 	return db.All(tx, candidateColumns, query.Text, query.Args...)
 }
 
-// findWithoutLease is for PostgreSQL. A delivery whose lease has expired is free again, unless this node is still sending
-// it. The hold is read again, since this statement can see a hold and a later event that were both committed after the
-// destination was read.
+// findWithoutLease is for PostgreSQL. A delivery whose lease has expired is free again, unless this node is still
+// sending it. The hold is read again, since this statement can see a hold and a later event that were both committed
+// after the destination was read.
 func (due dueDeliveries) findWithoutLease(tx *db.Tx, query db.Query, limit int) ([]candidate, error) {
 	inFlight := make([]int64, len(due.inFlight))
 	for i, key := range due.inFlight {

@@ -153,3 +153,33 @@ func (n twoNodes) expectWake(want model.Notification, commit func()) {
 		}
 	}
 }
+
+func TestOneNodeMakesAProbeAndAnotherRepeatsItIfThatNodeDies(t *testing.T) {
+	n := newTwoNodes(t)
+	n.Edit(n.destination, option.CatchUp.To(true))
+	n.PublishMany("order.created", 2)
+	now := model.At(n.Clock.Now())
+	var results []model.Result
+	for _, claim := range n.claim(n.a, time.Minute) {
+		results = append(results, model.Result{
+			DestinationSeq: n.destination.Seq, Claim: claim, Next: model.Failed, EndedAt: now,
+			Attempt: model.Attempt{Cycle: 1, StatusCode: 500, StartedAt: now},
+			CatchUp: model.CatchUpState{FailedAt: now}, NextProbeAt: now.Add(time.Hour),
+		})
+	}
+	_, err := n.a.RecordAndClaim(t.Context(), store.Round{Now: now, Results: results})
+	n.Must(err)
+	n.Clock.Advance(time.Hour)
+
+	// The second node has seen that the probe is due when the first one takes it.
+	var first []model.Claim
+	stop := n.b.Before("SET probe_at", func() { first = n.claim(n.a, time.Millisecond) })
+	second := n.claim(n.b, time.Minute)
+	stop()
+	if len(first) != 1 || first[0].Kind != model.Probe || len(second) != 0 {
+		t.Fatalf("the nodes claimed %+v and %+v", first, second)
+	}
+	n.Must(n.a.Exec(`UPDATE deliveries SET lease_until = 1 WHERE lease_until > 0`))
+	n.Clock.Advance(time.Millisecond)
+	deliverytest.Equal(t, "probes after the lease", len(n.claim(n.b, time.Minute)), 1)
+}

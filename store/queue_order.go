@@ -22,7 +22,8 @@ const (
 	// minBlockedPriority is below every blocked priority, and above every model.Priority.
 	minBlockedPriority = `3`
 	isBlocked          = `(d.priority + 0 >= ` + minBlockedPriority + `)`
-	unblockedPriority  = `priority - CASE WHEN priority >= ` + minBlockedPriority + ` THEN ` + blockedOffset + ` ELSE 0 END`
+	unblockedPriority  = `priority - CASE WHEN priority >= ` + minBlockedPriority + `
+		THEN ` + blockedOffset + ` ELSE 0 END`
 )
 
 // These fragments are about a delivery d, and another of its object called other. isOtherInChain and hasOtherArrived
@@ -48,7 +49,8 @@ const (
 	hasEarlier = `(` + isOrdered + ` AND COALESCE((SELECT other.event_seq < d.event_seq` + firstOfChain + `), FALSE))`
 	// isOvertaken says that sending d would undo a later event.
 	isOvertaken = `(` + isOrdered + ` AND COALESCE((
-		SELECT other.event_seq > d.event_seq` + arrivalsOfObject + ` ORDER BY other.event_seq + 0 DESC LIMIT 1), FALSE))`
+		SELECT other.event_seq > d.event_seq` + arrivalsOfObject + `
+		ORDER BY other.event_seq + 0 DESC LIMIT 1), FALSE))`
 	// isBeingOvertaken says that a later event's request is open. The lock keeps another node from opening it.
 	isBeingOvertaken = `(` + isOrdered + ` AND COALESCE((
 		SELECT other.event_seq > d.event_seq AND other.lease_until > 0` + firstOfChain + ` FOR UPDATE), FALSE))`
@@ -88,7 +90,8 @@ func updateChains(tx *db.Tx, changed []chainPosition) error {
 					SELECT other.seq FROM deliveries other
 					WHERE other.event_seq = d.event_seq AND other.destination_seq + 0 = d.destination_seq)
 				FROM changed d
-				UNION ALL SELECT (SELECT other.seq`+behindDelivery+` ORDER BY other.event_seq + 0 LIMIT 1) FROM changed d)
+				UNION ALL
+				SELECT (SELECT other.seq`+behindDelivery+` ORDER BY other.event_seq + 0 LIMIT 1) FROM changed d)
 			AND status || '' = 'pending' AND `+isBlocked+` <> (`+isInChain+` AND `+hasEarlier+`)
 		RETURNING destination_seq, priority < `+minBlockedPriority,
 		rows)
@@ -118,13 +121,29 @@ func appendHistoryLock(locks []db.Lock, workspace int64) []db.Lock {
 	return locks
 }
 
-// skipOvertakenResends gives up on failed resends of events that have arrived, once a later event has arrived too.
-// They hold up nothing, so a retry would otherwise undo that event. The tallies count them as delivered either way.
-func skipOvertakenResends(tx *db.Tx, destination int64, now model.Millis) {
-	tx.Exec(`
-		UPDATE deliveries AS d SET status = 'skipped', skip_reason = $2, finished_at = $3
-		WHERE destination_seq = $1 AND arrived_before AND status = 'pending' AND attempts > 0 AND `+isOvertaken,
-		destination, model.SkippedOvertaken, now)
+// skipOvertakenResends takes out of the candidates, and skips, the failed resends of events that have arrived and whose
+// object has a later event. They hold up nothing, so a retry could undo that event. The tallies count them as delivered
+// either way.
+func skipOvertakenResends(tx *db.Tx, destination int64, candidates []candidate, now model.Millis) ([]candidate, error) {
+	var retriesOfResends []int64
+	for _, c := range candidates {
+		if c.OrderKey != "" && c.Cycle > 1 && c.Index > 1 {
+			retriesOfResends = append(retriesOfResends, c.DeliverySeq)
+		}
+	}
+	if len(retriesOfResends) == 0 {
+		return candidates, nil
+	}
+	skip := db.NewQuery(`
+		UPDATE deliveries AS d SET status = 'skipped', skip_reason = ?, finished_at = ?
+		WHERE arrived_before AND (`+isOvertaken+` OR `+isOrdered+` AND EXISTS (SELECT 1`+behindDelivery+`)) AND seq`,
+		model.SkippedOvertaken, now).In(retriesOfResends).Add(` RETURNING seq`)
+	skipped, err := db.All(tx, db.Scalar[int64], skip.Text, skip.Args...)
+	if len(skipped) > 0 {
+		// Other deliveries may be due in their place.
+		tx.Notify(destination)
+	}
+	return slices.DeleteFunc(candidates, func(c candidate) bool { return slices.Contains(skipped, c.DeliverySeq) }), err
 }
 
 // orderKeyOfEvent is model.Event.OrderKey for a row of events.
@@ -145,25 +164,37 @@ func (t orderedTable) where(rows db.Query, destination int64, condition string) 
 		destination)
 }
 
-// findOvertaken returns those of some rows that a recovery must not send to a destination.
+// findOvertaken returns those of some rows that would reach a destination after a later event of their object.
 func (t orderedTable) findOvertaken(tx *db.Tx, destination int64, seqs []int64) ([]int64, error) {
 	rows := db.NewQuery(`SELECT seq FROM ` + t.name + ` WHERE seq`).In(seqs)
 	find := t.where(rows, destination, isOvertaken+` OR `+isBeingOvertaken)
 	return db.All(tx, db.Scalar[int64], find.Text, find.Args...)
 }
 
-// skipFollowers skips one batch of the deliveries that wait for any of those that retention is about to give up on. It
-// reports whether there were any, in which case the blockers have to stay until a later call finds none.
-func skipFollowers(tx *db.Tx, expiring []int64, now model.Millis) (hadFollowers bool, err error) {
-	if len(expiring) == 0 {
-		return false, nil
+// checkOrder returns model.ErrOvertaken if findOvertaken finds a row.
+func (t orderedTable) checkOrder(tx *db.Tx, destination, seq int64) error {
+	overtaken, err := t.findOvertaken(tx, destination, []int64{seq})
+	if len(overtaken) > 0 {
+		return model.ErrOvertaken
 	}
-	find := db.NewQuery(`
-		SELECT other.seq FROM deliveries d CROSS JOIN deliveries other WHERE ` + isOfSameObject + ` AND ` + isOtherInChain + `
+	return err
+}
+
+// skipFollowers skips one batch of the deliveries that wait for any of those that retention is about to give up on,
+// whose seqs a query selects. It reports whether there were any, in which case the blockers have to stay until a later
+// call finds none. The caller's db.HistoryLock guards the followers. No row is passed over for being locked, as a probe
+// may hold the blocker's.
+func skipFollowers(tx *db.Tx, expiring db.Query, now model.Millis) (hadFollowers bool, err error) {
+	find := expiring.Within(`
+		SELECT other.seq FROM deliveries d CROSS JOIN deliveries other
+		WHERE `+isOfSameObject+` AND `+isOtherInChain+`
 			AND other.event_seq + 0 > d.event_seq AND other.status || '' = 'pending'
-			AND ` + isOrdered + ` AND (SELECT other.seq` + firstOfChain + `) = d.seq AND d.seq`).In(expiring)
-	skipped, err := skipBatch(tx, find, model.SkippedExpired, now)
-	return skipped > 0, err
+			AND `+isOrdered+` AND (SELECT other.seq`+firstOfChain+`) = d.seq AND d.seq IN (`, `)`).Limit(batchSize)
+	followers, err := db.All(tx, db.Scalar[int64], find.Text, find.Args...)
+	if err != nil {
+		return false, err
+	}
+	return len(followers) > 0, skipDeliveries(tx, followers, model.SkippedExpired, now)
 }
 
 // endOrder takes one batch of deliveries out of the chains of a destination that is no longer ordered, and reports

@@ -9,8 +9,8 @@ import (
 // attempt moves that time on, and a success clears it. So a probe is made only where nothing else has been tried, and
 // until then a destination costs nothing. The sweep finds due probes, and a claim makes one like any other attempt.
 
-// nextToProbe is the seq of the delivery that would serve for a probe of dest, whose health is h, or NULL. It is the one
-// that failed longest ago, so the deliveries take turns.
+// nextToProbe is the seq of the delivery that would serve for a probe of dest, whose health is h, or NULL. It is the
+// one that failed longest ago, so the deliveries take turns.
 const nextToProbe = `(
 	SELECT candidates.seq FROM (
 		SELECT (

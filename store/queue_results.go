@@ -22,8 +22,6 @@ func (r recordedResult) isDelivered() bool {
 	return r.Next == model.Succeeded && !r.challenged && !r.isSuperseded
 }
 
-func (r recordedResult) isOrdered() bool { return r.Claim.OrderKey != "" }
-
 // recordAttempts stores finished attempts and their effect on deliveries, and returns them by destination.
 func recordAttempts(tx *db.Tx, results []model.Result) (map[int64][]recordedResult, error) {
 	lockChainsOf(tx, results)

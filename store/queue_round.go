@@ -90,9 +90,6 @@ func (s *Store) RecordAndClaim(ctx context.Context, round Round) (map[int64]mode
 			if err := pauseIfRequested(tx, recorded[destination]); err != nil {
 				return err
 			}
-			if slices.ContainsFunc(recorded[destination], recordedResult.isOrdered) {
-				skipOvertakenResends(tx, destination, round.Now)
-			}
 			if note, isNoted := round.Notes[destination]; isNoted {
 				recordWaitNote(tx, destination, note, round.Now)
 			}

@@ -8,7 +8,8 @@ import (
 	"github.com/arauto-webhooks/arauto/store/model"
 )
 
-// Waiting sums up a destination's pending deliveries and what its recoveries will add, at a cost that does not grow with them.
+// Waiting sums up a destination's pending deliveries and what its recoveries will add, at a cost that does not grow
+// with them.
 func (s *Store) Waiting(ctx context.Context, d model.Destination) (model.BacklogSnapshot, error) {
 	return db.Read(ctx, s.db.ForPages, "count a backlog", func(tx *db.Tx) (model.BacklogSnapshot, error) {
 		return countWaiting(tx, d)

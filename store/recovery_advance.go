@@ -81,7 +81,7 @@ func advanceRecovery(
 	return true, queueNextBatch(tx, r, d, now, filtered)
 }
 
-// queueNextBatch looks at the next rows of the recovery's phase, oldest first, and queues those that are to be sent.
+// queueNextBatch looks at the recovery's next rows, oldest first, and queues those that are to be sent.
 func queueNextBatch(
 	tx *db.Tx, r *model.Recovery, d model.Destination, now model.Millis, filtered *missedFilterResults,
 ) error {
@@ -102,14 +102,12 @@ func queueNextBatch(
 		return err
 	}
 
-	seqs := paging.SeqsOf(batch)
-	if r.Phase == model.RecoveryAddingMissed {
-		seqs, err = filtered.keepPassing(d, seqs)
-		if err != nil {
-			return err
-		}
+	if r.Missed {
+		err = queueEvents(tx, r, d, paging.SeqsOf(batch), now, filtered)
+	} else {
+		err = queueDeliveries(tx, r, d, db.NewQuery(`seq`).In(paging.SeqsOf(batch)), now)
 	}
-	if err := queueForRecovery(tx, r, d, seqs, now); err != nil {
+	if err != nil {
 		return err
 	}
 	tx.Notify(d.Seq)
@@ -117,12 +115,13 @@ func queueNextBatch(
 	if len(batch) == batchSize && r.Remaining() > 0 {
 		r.Reached = batch[batchSize-1]
 	} else {
-		r.StartNextPhase()
+		r.Phase = model.RecoverySending
 	}
 	return nil
 }
 
-// recoveryRanges returns the ranges that the recovery's phase scans: deliveries, or events when it adds missed ones.
+// recoveryRanges returns the ranges that a recovery scans. One that adds missed events scans events and not deliveries,
+// so that it queues both kinds in one order.
 func recoveryRanges(tx *db.Tx, r model.Recovery, d model.Destination) ([]db.Query, error) {
 	switch r.Kind {
 	case model.RecoverChallenged:
@@ -135,17 +134,10 @@ func recoveryRanges(tx *db.Tx, r model.Recovery, d model.Destination) ([]db.Quer
 	if err != nil {
 		return nil, err
 	}
-	if r.Phase == model.RecoveryAddingMissed {
-		return eventRanges(d.WorkspaceSeq, d.EventTypes.Filter(types)), nil
+	if r.Missed {
+		return eventRanges(d.WorkspaceSeq, types), nil
 	}
-	statuses := []model.Status{model.Failed}
-	if r.Kind != model.RecoverOutage {
-		statuses = append(statuses, model.Skipped)
-	}
-	if r.Kind == model.RecoverOutage || r.Retrying {
-		statuses = append(statuses, model.Pending)
-	}
-	ranges := destinationRanges(d.Seq, statuses, types)
+	ranges := destinationRanges(d.Seq, r.Statuses(), types)
 	if r.Kind != model.RecoverUndelivered {
 		ranges = append(ranges, challengedRange(d.Seq))
 	}

@@ -77,7 +77,8 @@ func stopRecovery(tx *db.Tx, r model.Recovery, now model.Millis, undo func(unsen
 		if err := undo(some); err != nil {
 			return err
 		}
-		forget := db.NewQuery(`DELETE FROM recovered_deliveries WHERE recovery_seq = ? AND delivery_seq`, r.Seq).In(some)
+		forget := db.NewQuery(`DELETE FROM recovered_deliveries WHERE recovery_seq = ? AND delivery_seq`,
+			r.Seq).In(some)
 		tx.Exec(forget.Text, forget.Args...)
 	}
 	r.Sent = r.Queued - len(unsent)

@@ -103,13 +103,17 @@ func (s *Store) HasCatchUpSince(ctx context.Context, d model.Destination, since 
 		d.Seq, model.RecoverOutage, since)
 }
 
-// IsCatchingUp reports whether a destination has yet to try something that it lacked at a given time.
-func (s *Store) IsCatchingUp(ctx context.Context, d model.Destination, lackedAt model.Millis) (bool, error) {
+// IsCatchingUp reports whether a destination is being sent something that it lacked at a given time.
+func (s *Store) IsCatchingUp(ctx context.Context, d model.Destination, lackedAt, now model.Millis) (bool, error) {
 	return db.ReadOne(ctx, s.db.ForPages, "follow a catch-up", db.Scalar[bool], `
-		SELECT h.ended_outage_at > 0 OR COALESCE(`+firstDue+` <= $2, FALSE) OR EXISTS (
-			SELECT 1 FROM recoveries r WHERE r.destination_seq = dest.seq AND r.kind = 'catch_up' AND r.finished_at = 0)
-		FROM destinations dest CROSS JOIN destination_health h WHERE dest.seq = $1 AND h.destination_seq = $1`,
-		d.Seq, lackedAt)
+		SELECT ended_outage_at > 0
+			OR EXISTS (SELECT 1 FROM recoveries WHERE destination_seq = $1 AND finished_at + 0 = 0)
+			OR EXISTS (
+				SELECT 1 FROM deliveries
+				WHERE destination_seq = $1 AND status = 'pending' AND epoch = $2 AND priority IN `+allPriorities+`
+					AND due_at <= $3 AND received_at + 0 <= $4)
+		FROM destination_health WHERE destination_seq = $1`,
+		d.Seq, d.Epoch, now, lackedAt)
 }
 
 // retryAfterFix runs after an edit that may have fixed a destination, and clears the old receiver's Retry-After. If the

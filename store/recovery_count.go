@@ -20,14 +20,17 @@ func (s *Store) CountRecoverable(
 		if err != nil {
 			return model.Recoverable{}, err
 		}
-		counter := rangeCounter{tx: tx, period: selection.Period, quick: quick, rowsLeft: model.CountCap, destination: d}
+		counter := rangeCounter{
+			tx: tx, destination: d, period: selection.Period, quick: quick, rowsLeft: model.CountCap,
+		}
 		if selection.CountedAt.IsSet() {
 			counter.period.Until = min(selection.End(), selection.CountedAt)
 		}
 		challenged := []db.Query{challengedRange(d.Seq)}
 		if selection.Kind == model.RecoverChallenged {
 			count := counter.countToSend(challenged, deliveryRows, "")
-			return model.Recoverable{Finished: count, Overtaken: counter.overtaken, Partial: counter.gaveUp}, counter.err
+			counts := model.Recoverable{Finished: count, Overtaken: counter.overtaken, Partial: counter.gaveUp}
+			return counts, counter.err
 		}
 		finished := destinationRanges(d.Seq, []model.Status{model.Failed, model.Skipped}, types)
 		if selection.Kind == model.RecoverNeedingResend {

@@ -13,40 +13,75 @@ import (
 // isUnsent holds for a delivery that a recovery has queued, until it has had an attempt.
 const isUnsent = `(attempts = 0 OR scheduled_at > 0)`
 
-// queueForRecovery queues deliveries for seqs, which come from recoveryRanges, and counts them in r.
-func queueForRecovery(tx *db.Tx, r *model.Recovery, d model.Destination, seqs []int64, now model.Millis) error {
-	find := db.NewQuery(`SELECT seq FROM deliveries WHERE seq`).In(seqs).Add(` AND`)
-	table := deliveryRows
-	queue := resendForRecovery
-	switch {
-	case r.Phase == model.RecoveryAddingMissed:
-		find = db.NewQuery(`SELECT seq FROM events WHERE seq`).In(seqs).Add(isMissed, d.Seq).
-			Add(` ORDER BY received_at + 0, seq`)
-		table = eventRows
-		queue = addMissed
-	case r.Kind == model.RecoverOutage:
-		find = whereToCatchUp(find, *r, now).Add(` ORDER BY received_at + 0, seq FOR UPDATE`)
-	default:
-		find = whereStillToResend(find, *r, now).Add(` ORDER BY received_at + 0, seq FOR UPDATE`)
+// queueEvents queues a batch of events: those whose delivery to d the recovery selects, and those that d has missed.
+func queueEvents(
+	tx *db.Tx, r *model.Recovery, d model.Destination, events []int64, now model.Millis, filtered *missedFilterResults,
+) error {
+	find := db.NewQuery(`SELECT seq, type FROM events WHERE seq`).In(events).Add(isMissed, d.Seq).
+		Add(` ORDER BY received_at + 0, seq`)
+	columns := func(e *model.Event) []any { return []any{&e.Seq, &e.Type} }
+	withoutDelivery, err := db.All(tx, columns, find.Text, find.Args...)
+	if err != nil {
+		return err
 	}
+	var subscribed []int64
+	for _, e := range withoutDelivery {
+		if d.EventTypes.Match(e.Type) {
+			subscribed = append(subscribed, e.Seq)
+		}
+	}
+	missed, err := filtered.keepPassing(d, subscribed)
+	if err != nil {
+		return err
+	}
+
+	theirDeliveries := db.NewQuery(`
+		destination_seq + 0 = ? AND (status || '' <> 'pending' OR ?) AND (NOT challenged OR ?) AND event_seq`,
+		d.Seq, r.Retrying, r.Kind == model.RecoverNeedingResend).In(events)
+	if err := queueDeliveries(tx, r, d, theirDeliveries, now); err != nil {
+		return err
+	}
+	missed, err = admit(tx, r, d, eventRows, missed)
+	if err != nil || len(missed) == 0 {
+		return err
+	}
+	return addMissed(tx, *r, missed, now)
+}
+
+// queueDeliveries queues those of a batch of deliveries that are still to be sent. batch is a condition on deliveries.
+func queueDeliveries(tx *db.Tx, r *model.Recovery, d model.Destination, batch db.Query, now model.Millis) error {
+	find := batch.Within(`SELECT seq FROM deliveries WHERE `, ` AND`)
+	if r.Kind == model.RecoverOutage {
+		find = whereToCatchUp(find, *r, now)
+	} else {
+		find = whereStillToResend(find, *r, now)
+	}
+	find = find.Add(` ORDER BY received_at + 0, seq + 0 FOR UPDATE`)
 	found, err := db.All(tx, db.Scalar[int64], find.Text, find.Args...)
 	if err != nil {
 		return err
 	}
+	found, err = admit(tx, r, d, deliveryRows, found)
+	if err != nil || len(found) == 0 {
+		return err
+	}
+	return resendForRecovery(tx, *r, found, now)
+}
+
+// admit returns the rows that the recovery may queue, which are not overtaken and within its count, and counts them in
+// r.
+func admit(tx *db.Tx, r *model.Recovery, d model.Destination, table orderedTable, rows []int64) ([]int64, error) {
 	if d.Ordered {
-		overtaken, err := table.findOvertaken(tx, d.Seq, found)
+		overtaken, err := table.findOvertaken(tx, d.Seq, rows)
 		if err != nil {
-			return err
+			return nil, err
 		}
 		r.Overtaken += len(overtaken)
-		found = slices.DeleteFunc(found, func(seq int64) bool { return slices.Contains(overtaken, seq) })
+		rows = slices.DeleteFunc(rows, func(seq int64) bool { return slices.Contains(overtaken, seq) })
 	}
-	found = found[:min(len(found), r.Remaining())]
-	if len(found) == 0 {
-		return nil
-	}
-	r.Queued += len(found)
-	return queue(tx, *r, found, now)
+	rows = rows[:min(len(rows), r.Remaining())]
+	r.Queued += len(rows)
+	return rows, nil
 }
 
 // resendForRecovery starts a new cycle of each delivery. A catch-up brings a pending one's retry forward instead.
@@ -69,7 +104,8 @@ func resendForRecovery(tx *db.Tx, r model.Recovery, deliveries []int64, now mode
 		SET scheduled_at = due_at, due_at = ?, priority = 1, recovery_seq = ?, catch_ups = catch_ups + 1
 		WHERE status || '' = 'pending' AND seq`, now, r.Seq).In(deliveries)
 	tx.ExecForRows(len(deliveries), bringForward.Text, bringForward.Args...)
-	return updateDeliveries(tx, deliveries, resend.Add(`, catch_ups = catch_ups + 1 WHERE status || '' <> 'pending' AND seq`))
+	resend = resend.Add(`, catch_ups = catch_ups + 1 WHERE status || '' <> 'pending' AND seq`)
+	return updateDeliveries(tx, deliveries, resend)
 }
 
 // whereStillToResend adds the condition that a delivery in the recovery's ranges must meet to be resent.

@@ -127,8 +127,9 @@ func lockTallied(tx *db.Tx, seqs []int64) ([]talliedDelivery, error) {
 
 // These two conditions on a row of deliveries match what does not count as "owed" even though it was not delivered.
 const (
-	isDropped = `(status || '' = 'skipped' AND skip_reason IN ('backlog_skipped', 'skipped_by_owner', 'destination_deleted'))`
-	isTest    = `((SELECT source FROM events WHERE seq = deliveries.event_seq) = 'test')`
+	isDropped = `(status || '' = 'skipped'
+		AND skip_reason IN ('backlog_skipped', 'skipped_by_owner', 'destination_deleted'))`
+	isTest = `((SELECT source FROM events WHERE seq = deliveries.event_seq) = 'test')`
 )
 
 // changeDeliveries calls change, which may update or delete the given deliveries and no

@@ -143,6 +143,16 @@ func (r *Rig) Restart() {
 	r.Start()
 }
 
+// WhileStopped calls act with the database open and no dispatcher running, and then starts anew.
+func (r *Rig) WhileStopped(act func()) {
+	r.Stop()
+	r.Store = r.Database.Open(r.T)
+	r.Service = r.NewService(r.Store)
+	act()
+	r.Must(r.Store.Close())
+	r.Start()
+}
+
 // Drain waits until everything that is due has been sent and recorded.
 func (r *Rig) Drain() {
 	r.T.Helper()

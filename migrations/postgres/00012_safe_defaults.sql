@@ -113,3 +113,8 @@ WHERE failing_since > 0 AND destination_seq IN (SELECT seq FROM destinations WHE
 CREATE INDEX health_by_probe ON destination_health (probe_at) WHERE probe_at > 0;
 CREATE INDEX health_without_probes ON destination_health (destination_seq) WHERE probes_ended_at > 0;
 CREATE INDEX catch_ups_running ON recoveries (destination_seq, failed_since) WHERE kind = 'catch_up' AND finished_at = 0;
+
+-- A recovery with missed events goes through events alone, where it had a second phase for them. One in its first phase
+-- starts over, and passes by what it has sent.
+UPDATE recoveries SET cursor_at = 0, cursor_seq = 0 WHERE missed AND phase = 'resending';
+UPDATE recoveries SET phase = 'resending' WHERE phase = 'missing';

@@ -13,7 +13,8 @@ type CatchUpState struct {
 	// FailedAt is when its last attempt failed, or 0 if it is left out of both.
 	FailedAt Millis
 	CatchUps int
-	// MayHaveActed says that the receiver may have acted on an attempt that failed. RiskyProbes counts the probes since.
+	// MayHaveActed says that the receiver may have acted on an attempt that failed. RiskyProbes counts the probes
+	// since.
 	MayHaveActed bool
 	RiskyProbes  int
 }

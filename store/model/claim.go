@@ -56,7 +56,8 @@ type Claim struct {
 	// Body may be shared with other claims of the same event, so it is never changed.
 	Body []byte
 	// LeaseUntil is when the claim expires, by the database's clock. On SQLite, where no other node could take the
-	// delivery, it is 0 unless the delivery is ordered or a recovery queued it.
+	// delivery, only an ordered or a recovered one is leased. Others keep what their row has, which is 0 unless a
+	// killed server has left a lease there.
 	LeaseUntil Millis
 	// UntriedSince is the destination's Health.UntriedSince when the claim was made.
 	UntriedSince Millis
@@ -69,6 +70,8 @@ type Claim struct {
 	// FollowsOutage says that an outage has ended since then.
 	OthersHaveArrived bool
 	FollowsOutage     bool
+	// OthersAreFailing says that the destination keeps failing for a delivery that it is to be probed with.
+	OthersAreFailing bool
 }
 
 // Number is the Attempt.Number of the claim's attempt.

@@ -136,7 +136,8 @@ func (f DeliveryFilter) Statuses() []Status {
 	var possible []Status
 	for _, status := range Statuses {
 		fitsStatus := f.Status == "" || f.Status == status
-		fitsOutcome := f.Outcome == "" || f.Outcome == Delivered || slices.Contains(statusesOfOutcome[f.Outcome], status)
+		fitsOutcome := f.Outcome == "" || f.Outcome == Delivered ||
+			slices.Contains(statusesOfOutcome[f.Outcome], status)
 		fitsCodes := !f.StatusCodes.IsSet() || f.StatusCodes.AreSuccesses() == (status == Succeeded)
 		if fitsStatus && fitsOutcome && fitsCodes {
 			possible = append(possible, status)

@@ -14,7 +14,8 @@ const (
 	WaitsForEarlier
 	// CatchUpIsDue says that the outage is over, and its catch-up has yet to reach the delivery.
 	CatchUpIsDue
-	// CatchUpAfterProbe says that the delivery is resent once the destination works, which is next tried at Forecast.At.
+	// CatchUpAfterProbe says that the delivery is resent once the destination works, which is next tried at
+	// Forecast.At.
 	CatchUpAfterProbe
 	// CatchUpAfterTest is the same when no delivery can serve as a probe, so it takes a test or a new event.
 	CatchUpAfterTest
@@ -38,6 +39,9 @@ func (f Forecast) IsAutomatic() bool { return f.Step != NothingFollows && f.Step
 func (d Delivery) Forecast() Forecast {
 	switch {
 	case d.Destination.IsDeleted():
+		return Forecast{Step: NothingFollows}
+	case d.ArrivedBefore && d.AttemptCount > 0 && d.IsOvertaken:
+		// A retry of this resend would undo the later event, so it is skipped when it falls due.
 		return Forecast{Step: NothingFollows}
 	case d.Status == Held:
 		return Forecast{Step: WaitsForResume}

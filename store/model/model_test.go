@@ -77,19 +77,3 @@ func TestEarliestPassesOverTimesThatAreNotSet(t *testing.T) {
 		t.Errorf("got %v, want %v", got, want)
 	}
 }
-
-func TestARecoveryAddsMissedEventsOnlyWhenAsked(t *testing.T) {
-	for missed, want := range map[bool][]model.RecoveryPhase{
-		false: {model.RecoverySending},
-		true:  {model.RecoveryAddingMissed, model.RecoverySending},
-	} {
-		recovery := model.Recovery{Selection: model.Selection{Missed: missed}, Phase: model.RecoveryResending}
-		for _, phase := range want {
-			recovery.Reached = model.Position{At: 1, Seq: 1}
-			recovery.StartNextPhase()
-			if recovery.Phase != phase || recovery.Reached != (model.Position{}) {
-				t.Errorf("with missed=%v the recovery is %+v, want the start of %s", missed, recovery, phase)
-			}
-		}
-	}
-}

@@ -38,6 +38,17 @@ type Selection struct {
 	Counted   int
 }
 
+// Statuses returns the statuses of the selection's deliveries, apart from those that a firewall answered.
+func (s Selection) Statuses() []Status {
+	switch {
+	case s.Kind == RecoverOutage:
+		return []Status{Failed, Pending}
+	case s.Retrying:
+		return []Status{Failed, Skipped, Pending}
+	}
+	return []Status{Failed, Skipped}
+}
+
 // Recoverable counts what a Selection holds.
 type Recoverable struct {
 	// Finished counts the deliveries of the selection's kind.
@@ -60,10 +71,8 @@ type RecoveryPhase string
 
 // The phases, in order. They are stored, so their values never change.
 const (
-	// RecoveryResending starts new cycles of deliveries that exist.
+	// RecoveryResending goes through the selection, oldest first, and queues it.
 	RecoveryResending RecoveryPhase = "resending"
-	// RecoveryAddingMissed makes deliveries for events that had none.
-	RecoveryAddingMissed RecoveryPhase = "missing"
 	// RecoverySending has queued everything, and waits for the last first attempts.
 	RecoverySending   RecoveryPhase = "sending"
 	RecoveryDone      RecoveryPhase = "done"
@@ -80,7 +89,7 @@ type Recovery struct {
 	// Epoch is the destination's epoch at the start. Skipping the backlog ends the recovery.
 	Epoch int64
 	Phase RecoveryPhase
-	// Reached is the last row that the current phase has dealt with.
+	// Reached is the last row that has been dealt with: an event with Missed, and otherwise a delivery.
 	Reached Position
 	// Total was counted at the start. Queued counts the deliveries handed to the dispatcher so far, and Sent the queued
 	// deliveries that have had an attempt.
@@ -114,16 +123,6 @@ func (r Recovery) Remaining() int {
 		return math.MaxInt
 	}
 	return r.Total - r.Queued
-}
-
-// StartNextPhase moves on from a phase that has queued all its rows.
-func (r *Recovery) StartNextPhase() {
-	r.Reached = Position{}
-	if r.Phase == RecoveryResending && r.Missed && r.Remaining() > 0 {
-		r.Phase = RecoveryAddingMissed
-	} else {
-		r.Phase = RecoverySending
-	}
 }
 
 // Finish ends the recovery as RecoveryDone or RecoveryCancelled.

@@ -80,7 +80,7 @@ var (
 	MailSince               = Phrase{"A primeira falha foi em %s.", "The first failure was on %s."}
 	keptAndFixAt            = Phrase{"Os eventos continuam guardados. Veja os detalhes e corrija em:", "The events are still kept. See the details and fix it at:"}
 	MailBlockerRetention    = Phrase{"Uma entrega que falhou fica guardada por %s, e a mais antiga está perto disso. Depois, as que esperam por ela são ignoradas.", "A failed delivery is kept for %s, and the oldest is close to that. Those that wait for it are then skipped."}
-	AllHasArrived           = Phrase{"Tudo chegou: não falta nenhuma entrega.", "Everything has arrived: no delivery is missing."}
+	AllHasArrived           = Phrase{"Tudo chegou: nenhuma entrega ficou para trás.", "Everything has arrived: no delivery was left behind."}
 	AllButDroppedHasArrived = Phrase{"Tudo chegou, fora testes e o que você escolheu ignorar.", "Everything has arrived, apart from tests and what you chose to skip."}
 	NotAllHasArrived        = Phrase{"Nem tudo chegou.", "Not everything has arrived."}
 	MailRetention           = Phrase{"Uma entrega retida por %s passa a ignorada, e as mais antigas estão perto disso.", "A delivery that is held for %s is skipped, and the oldest are close to that."}

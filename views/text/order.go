@@ -15,7 +15,7 @@ var (
 	ResentBehind   = Phrase{"O reenvio espera uma entrega anterior do mesmo objeto.", "The resend waits for an earlier delivery of the same object."}
 
 	OutOfOrderQuestion = Phrase{"Enviar fora de ordem?", "Send out of order?"}
-	OutOfOrderWarning  = Phrase{"“%s” já recebeu um evento mais novo de %s. Se este chegar agora, o sistema de lá pode voltar a uma situação antiga, como um pedido reembolsado que volta a pago.", "“%s” already has a newer event of %s. If this one arrives now, that system may go back to an old state, such as a refunded order that turns paid again."}
+	OutOfOrderWarning  = Phrase{"“%s” já recebeu, ou está recebendo, um evento mais novo de %s. Se este chegar agora, o sistema de lá pode voltar a uma situação antiga, como um pedido reembolsado que volta a pago.", "“%s” already has, or is receiving, a newer event of %s. If this one arrives now, that system may go back to an old state, such as a refunded order that turns paid again."}
 	SendOutOfOrder     = Phrase{"Enviar mesmo assim", "Send anyway"}
 	LeftOutOvertaken   = Plural{
 		Phrase{"Fica de fora 1 entrega, porque um evento mais novo do mesmo objeto já chegou.", "1 delivery is left out, as a newer event of the same object has arrived."},

@@ -26,8 +26,8 @@ func (d *Dashboard) deliveryList(c *pageContext, destinationID string) (views.De
 	}
 	isPastTheEnd := len(list.Rows) == 0 && list.Next == "" && query.page.After != model.Position{}
 	if isPastTheEnd && query.isCountable {
-		// The last page has emptied, as it does when its rows are resent, so the first page takes its place. A list that
-		// cannot be counted is read a stretch of history at a time, and may well end with an empty page.
+		// The last page has emptied, as it does when its rows are resent, so the first page takes its place. A list
+		// that cannot be counted is read a stretch of history at a time, and may well end with an empty page.
 		c.forgetParameters("cursor")
 		return d.deliveryList(c, destinationID)
 	}

@@ -38,7 +38,7 @@ func (d *Dashboard) confirmResendOutOfOrder(c *pageContext) error {
 		return err
 	}
 	path := views.DeliveryPath(c.id())
-	if !history.IsOvertaken {
+	if history.Destination.IsDeleted() {
 		return c.redirect(path)
 	}
 	return c.show(views.ConfirmOutOfOrder(views.OutOfOrder{

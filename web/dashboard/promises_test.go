@@ -184,7 +184,8 @@ func (s *promiseStory) rows() map[string]string {
 	return rows
 }
 
-// The words by which a row says what will happen, and those by which the destination's page and the mail count such rows.
+// The words by which a row says what will happen, and those by which the destination's page and the mail count such
+// rows.
 const (
 	rowRetries     = "próxima em"
 	rowWhenBack    = "sai quando o destino voltar"
@@ -208,7 +209,8 @@ var countedAs = map[string]*regexp.Regexp{
 // promiseOf returns what a row says will happen to an event that has not arrived, or "" if it needs a click.
 func promiseOf(row string) string {
 	for _, words := range []string{
-		rowHasArrived, rowRetries, rowWhenBack, rowAfterTest, rowIsResent, rowWaits, rowIsHeld, rowIsQueued, rowWasDeclined,
+		rowHasArrived, rowRetries, rowWhenBack, rowAfterTest, rowIsResent, rowWaits,
+		rowIsHeld, rowIsQueued, rowWasDeclined,
 	} {
 		if strings.Contains(row, words) {
 			return words
@@ -250,7 +252,8 @@ func (s *promiseStory) checkClaims() {
 	s.checkCounts("the destination's page", destination.byID("condition").words(), rows)
 
 	order := choose(s, s.events...).ObjectID
-	hasAll := !slices.ContainsFunc(s.events, func(e model.Event) bool { return e.ObjectID == order && !s.erp.Has(e.ID) })
+	isLacking := func(e model.Event) bool { return e.ObjectID == order && !s.erp.Has(e.ID) }
+	hasAll := !slices.ContainsFunc(s.events, isLacking)
 	if found := s.client.get(views.SearchPath + "?q=" + order); strings.Contains(found.text(), "Chegou a") != hasAll {
 		s.fail("the receiver has all of %s: %t, and search says: %s", order, hasAll, found.all("main")[0].words())
 	}

@@ -6,6 +6,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/arauto-webhooks/arauto/delivery"
 	"github.com/arauto-webhooks/arauto/delivery/deliverytest"
 	"github.com/arauto-webhooks/arauto/delivery/destination/option"
 	"github.com/arauto-webhooks/arauto/store/model"
@@ -18,6 +19,21 @@ func ticked(histories ...model.History) url.Values {
 		rows.Add("delivery", h.ID()+":1")
 	}
 	return rows
+}
+
+func TestTickedRowsAreResentOldestFirst(t *testing.T) {
+	r := newRig(t)
+	erp := deliverytest.NewERP(http.StatusOK)
+	_, d := r.Receiving(erp.ServeHTTP)
+	r.Edit(d, option.Ordered.To(true))
+	r.Act(r.Service.Pause, d)
+	paid := r.PublishAbout("evt_paid", "order.updated", "ord_1")
+	refunded := r.PublishAbout("evt_refunded", "order.updated", "ord_1")
+	r.Resume(d, delivery.SkipBacklog)
+	signedIn(r).get(views.DeliveriesPath).
+		submit("Reenviar selecionadas", ticked(r.History(refunded, d), r.History(paid, d))).wantText("2 reenvios iniciados")
+	r.Drain()
+	deliverytest.Equal(t, "what the receiver has", erp.Accepted(), []string{"evt_paid", "evt_refunded"})
 }
 
 func TestResendSelectedSendsTheTickedRowsOnce(t *testing.T) {

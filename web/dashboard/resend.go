@@ -3,6 +3,7 @@ package dashboard
 import (
 	"errors"
 	"net/url"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -55,6 +56,8 @@ func (d *Dashboard) resendSelected(c *pageContext) error {
 	if len(selected) == 0 || len(selected) > maxSelected {
 		return problem.NothingSelected.New(maxSelected)
 	}
+	// Ids sort by time. The oldest goes first, so that no row overtakes another at an ordered destination.
+	slices.Sort(selected)
 	count := 0
 	missing := 0
 	overtaken := 0
@@ -64,7 +67,8 @@ func (d *Dashboard) resendSelected(c *pageContext) error {
 		if err != nil {
 			return err
 		}
-		_, started, err := d.Service.Resend(c.ctx, c.actor, id, model.ResendPreconditions{Cycle: cycle, KeepsOrder: true})
+		seen := model.ResendPreconditions{Cycle: cycle, KeepsOrder: true}
+		_, started, err := d.Service.Resend(c.ctx, c.actor, id, seen)
 		// A row that was pruned or lost its destination since it was ticked must not hold up the others.
 		switch {
 		case errors.Is(err, model.ErrNotFound):

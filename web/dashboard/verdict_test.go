@@ -147,7 +147,7 @@ func TestPagesSayWhatWaitsBehindWhatAndWarnBeforeUndoingIt(t *testing.T) {
 
 	erp.Refuse("evt_paid", 0)
 	c.get(views.DestinationPath(d.ID)+"/recover?dropped=1").wantText("Fica de fora 1 entrega", "Nada a reenviar")
-	warning := c.get(front).click("Reenviar").wantText("já recebeu um evento mais novo de ord_1")
+	warning := c.get(front).click("Reenviar").wantText("um evento mais novo de ord_1")
 	sendWarning := c.get(views.EventPath(created.ID)).submit("Enviar agora", nil).wantText("Enviar fora de ordem?")
 	r.Drain()
 	deliverytest.Equal(t, "before the warnings are answered", erp.Accepted(), []string{"evt_refunded"})

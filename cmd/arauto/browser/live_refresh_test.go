@@ -43,7 +43,7 @@ func TestBrowserWatchesAFailingDeliveryAndResendsIt(t *testing.T) {
 	}
 	b.click("Tentativa 2")
 	answers <- http.StatusNotFound
-	b.waitForText("Tentativa 3", "As tentativas acabaram")
+	b.waitForText("Tentativa 3", "só sai de novo se você clicar")
 	if evaluate[bool](b, `document.getElementById("attempt-1-2").open`) {
 		t.Error("a refresh opened the panel that was closed")
 	}

@@ -25,7 +25,7 @@ func TestBrowserMendsTheDemosOutageFromItsBanner(t *testing.T) {
 	b.follow("Abrir o painel")
 	b.waitForText("“ERP da loja” está falhando há")
 	b.follow("Ver o que fazer")
-	b.waitForText("essa página não existe", "Basta corrigir")
+	b.waitForText("essa página não existe", "corrija e envie um teste")
 	undelivered := "/v1/deliveries?destination_id=" + strings.TrimPrefix(b.path(),
 		views.DestinationsPath+"/") + "&status="
 

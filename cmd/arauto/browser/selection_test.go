@@ -4,10 +4,12 @@ import (
 	"net/http"
 	"testing"
 
+	cdppage "github.com/chromedp/cdproto/page"
 	"github.com/chromedp/chromedp"
 
 	"github.com/arauto-webhooks/arauto/cmd/arauto/internal/harness"
 	"github.com/arauto-webhooks/arauto/delivery/deliverytest"
+	"github.com/arauto-webhooks/arauto/views"
 )
 
 func TestBrowserKeepsTicksAcrossPagesOnAPhone(t *testing.T) {
@@ -46,4 +48,15 @@ func TestBrowserKeepsTicksAcrossPagesOnAPhone(t *testing.T) {
 	expectChecked(25, 25)
 	b.click("#outcome-delivered")
 	expectChecked(0, 0)
+
+	// A frame of another site may be denied storage.
+	denial := cdppage.AddScriptToEvaluateOnNewDocumentParams{
+		Source: `Object.defineProperty(window, "sessionStorage", {get() { throw new DOMException("", "SecurityError") }})`,
+	}
+	_, err := chromedp.Call(b.ctx, cdppage.AddScriptToEvaluateOnNewDocument, denial)
+	harness.Must(t, err)
+	b.open(views.DeliveriesPath)
+	b.click("[name=delivery]")
+	expectChecked(1, 1)
+	b.expectNoConsoleErrors()
 }

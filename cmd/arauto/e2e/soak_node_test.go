@@ -228,8 +228,12 @@ type soakReceiver struct {
 
 // inbox is what one destination has accepted.
 type inbox struct {
-	secret string
-	isDown atomic.Bool
+	secret   string
+	isDown   atomic.Bool
+	refusals atomic.Int64
+	// wantsOrder makes it check that each object's versions come one after the other. versions has the last of each.
+	wantsOrder     atomic.Bool
+	seen, versions sync.Map
 	// erasedAt is the second in which an erasure was acknowledged, or 0.
 	erasedAt atomic.Int64
 
@@ -250,12 +254,12 @@ func (r *soakReceiver) ServeHTTP(w http.ResponseWriter, request *http.Request) {
 		panic(http.ErrAbortHandler)
 	}
 	found, isKnown := r.inboxes.Load(request.URL.Path)
-	if !isKnown || found.(*inbox).isDown.Load() {
+	id := request.Header.Get(signature.EventIDHeader)
+	if !isKnown || found.(*inbox).refuses(id) {
 		w.WriteHeader(http.StatusNotFound)
 		return
 	}
 	box := found.(*inbox)
-	id := request.Header.Get(signature.EventIDHeader)
 	signed := request.Header.Get(signature.Header)
 	err = signature.Verify(box.secret, body, signed, time.Now())
 	if err != nil || "/"+request.Header.Get("X-Shop") != request.URL.Path || !strings.Contains(string(body), id) {
@@ -273,7 +277,38 @@ func (r *soakReceiver) ServeHTTP(w http.ResponseWriter, request *http.Request) {
 	}
 	if box.accept(id) {
 		r.repeats.Add(1)
+	} else if box.wantsOrder.Load() && !box.isNextVersion(body) {
+		r.t.Errorf("%s came to %s out of order: %s", id, request.URL.Path, body)
 	}
+}
+
+// refuses reports whether an event is refused. An inbox that wants order refuses a quarter of its events once.
+func (b *inbox) refuses(id string) bool {
+	isRefused := b.isDown.Load()
+	if b.wantsOrder.Load() && strings.ContainsAny(id[len(id)-1:], "0123") {
+		_, wasSeen := b.seen.LoadOrStore(id, true)
+		isRefused = !wasSeen
+	}
+	if isRefused {
+		b.refusals.Add(1)
+	}
+	return isRefused
+}
+
+// isNextVersion reports whether an event has the version of its object that follows the last one.
+func (b *inbox) isNextVersion(body []byte) bool {
+	var event struct {
+		Data struct {
+			Object struct {
+				ID      string
+				Version int
+			}
+		}
+	}
+	err := json.Unmarshal(body, &event)
+	object := event.Data.Object
+	last, isKnown := b.versions.Swap(object.ID, object.Version)
+	return err == nil && (!isKnown && object.Version == 0 || last == object.Version-1)
 }
 
 func (b *inbox) accept(id string) (isRepeat bool) {

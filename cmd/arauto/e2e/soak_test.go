@@ -37,6 +37,8 @@ var soakWork = map[string]func(*soak) (wasAtWork bool){
 	"object writes":     (*soak).killObjectWrites,
 	"recovery":          (*soak).killRecovery,
 	"catch-up":          (*soak).killCatchUp,
+	"probes":            (*soak).killProbes,
+	"ordered writes":    (*soak).killOrderedWrites,
 	"object erasure":    (*soak).killObjectErasure,
 	"workspace erasure": (*soak).killWorkspaceErasure,
 	"rekey":             (*soak).killRekey,

@@ -53,8 +53,15 @@ func putOrder(order, state string) soakRequest {
 	return soakRequest{method: http.MethodPut, path: "/v1/objects/order/" + order, body: state}
 }
 
-func (s *soak) killObjectWrites() bool {
-	sh := s.newShop().subscribe("")
+func (s *soak) killObjectWrites() bool { return s.newShop().subscribe("").killWritingVersions() }
+
+func (s *soak) killOrderedWrites() bool {
+	sh := s.newShop().subscribe(`,"ordered":true`)
+	sh.inbox.wantsOrder.Store(true)
+	return sh.killWritingVersions()
+}
+
+func (sh *shop) killWritingVersions() bool {
 	var lastVersions sync.Map
 	wasAtWork := sh.killPublishing(func(name string, n int) soakRequest {
 		lastVersions.Store(name, strconv.Itoa(n))
@@ -62,7 +69,7 @@ func (s *soak) killObjectWrites() bool {
 	})
 	for name, version := range lastVersions.Range {
 		stored := sh.call(http.StatusOK, soakRequest{path: fmt.Sprint("/v1/objects/order/", name)})
-		deliverytest.Equal[any](s.T, "the version of an object of "+sh.name, stored.Text("version"), version)
+		deliverytest.Equal[any](sh.T, "the version of an object of "+sh.name, stored.Text("version"), version)
 	}
 	return wasAtWork
 }
@@ -139,10 +146,14 @@ func (sh *shop) retryLastRequest(p publisher) {
 
 // failBulk leaves the shop with failed deliveries, and a receiver that works again.
 func (sh *shop) failBulk() {
+	sh.goDown()
+	sh.inbox.isDown.Store(false)
+}
+
+func (sh *shop) goDown() {
 	sh.inbox.isDown.Store(true)
 	sh.publish(batchOf(bulkEvents, orderCreated("ord_1", "")))
 	harness.Eventually(sh.T, "the deliveries to fail", sh.hasNothingPending)
-	sh.inbox.isDown.Store(false)
 }
 
 func (s *soak) killRecovery() bool {
@@ -163,6 +174,19 @@ func (s *soak) killCatchUp() bool {
 	sh.publish(orderCreated("ord_2", ""))
 	sh.awaitArrivals(1)
 	return sh.killResending()
+}
+
+// killProbes kills during an outage, which then ends with no new event. Only a probe can find that out.
+func (s *soak) killProbes() bool {
+	sh := s.newShop().subscribe(`,"catch_up":true`)
+	sh.goDown()
+	refusals := sh.inbox.refusals.Load()
+	harness.Poll(s.T, time.Millisecond, "a probe of "+sh.name, func() bool { return sh.inbox.refusals.Load() > refusals })
+	time.Sleep(s.randomDuration(10 * time.Millisecond))
+	s.killNode()
+	sh.inbox.isDown.Store(false)
+	s.startNode()
+	return true
 }
 
 func (sh *shop) awaitArrivals(count int) {

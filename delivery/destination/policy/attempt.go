@@ -33,8 +33,22 @@ func (s Schedule) AfterAttempt(result *model.Result, response Response) {
 
 	isProbe := result.Claim.Kind == model.Probe
 	if response.CatchUp && (isProbe || result.CatchUp.CanProbe() || response.RetryAfter > 0) {
-		result.NextProbeAt = result.EndedAt.Add(max(s.ProbeInterval(), response.RetryAfter))
+		result.NextProbeAt = result.EndedAt.Add(max(s.waitForProbe(*result), response.RetryAfter))
 	}
+}
+
+// quickProbesPerInterval shortens the wait for the next probe when a destination may be back.
+const quickProbesPerInterval = 11
+
+// waitForProbe returns the time from a failed attempt to the next probe. A probe that is refused for its content,
+// unlike the delivery's own attempts, suggests that the receiver is back and that another event would arrive.
+func (s Schedule) waitForProbe(result model.Result) time.Duration {
+	status := result.Attempt.StatusCode
+	isNewRefusal := slices.Contains(statusesAboutContent, status) && status != result.Claim.LastStatusCode
+	if result.Claim.Kind == model.Probe && isNewRefusal {
+		return s.ProbeInterval() / quickProbesPerInterval
+	}
+	return s.ProbeInterval()
 }
 
 func (s Schedule) nextStatus(result model.Result, response Response) (next model.Status, dueAt model.Millis) {
@@ -102,14 +116,16 @@ var statusesAboutContent = []int{
 // A receiver that comes back for a moment and fails again also refuses an event after accepting another. So right after
 // an outage, only a status about the content counts.
 func isRefusedWhileOthersArrive(claim model.Claim, status int) bool {
+	isAboutContent := slices.Contains(statusesAboutContent, status)
 	isRefusedAgain := isRefusal(status) && isRefusal(claim.LastStatusCode)
 	switch {
 	case !claim.CatchUp.FailedAt.IsSet():
-		return isRefusedAgain
+		// It has been found refused before, unless this is its first failure. That holds until others fail as it does.
+		return isRefusedAgain && (isAboutContent || !claim.OthersAreFailing)
 	case !claim.OthersHaveArrived:
 		return false
 	}
-	return slices.Contains(statusesAboutContent, status) || isRefusedAgain && !claim.FollowsOutage
+	return isAboutContent || isRefusedAgain && !claim.FollowsOutage
 }
 
 // isRefusal reports whether a status may depend on the event, unlike those that say that the receiver is unavailable.

@@ -179,6 +179,67 @@ func TestAnEventThatIsRefusedWhileOthersArriveKeepsToItsSchedule(t *testing.T) {
 	}
 }
 
+func TestARefusalBeforeAnOutageDoesNotKeepAnEventOutOfItsCatchUp(t *testing.T) {
+	eachCatchingUp(t, func(t *testing.T, w *watched) {
+		w.useSchedule(time.Minute, time.Hour, time.Hour)
+		erp := w.useERP(http.StatusInternalServerError)
+		refused := w.Deliver()
+		w.Advance(time.Second)
+		erp.Answer(http.StatusOK)
+		w.Deliver()
+		erp.Answer(http.StatusInternalServerError)
+		w.Advance(time.Minute)
+		w.Deliver()
+		w.requestsIn(5)
+		erp.Answer(http.StatusOK)
+		w.requestsIn(1)
+		deliverytest.Equal(t, "arrived", erp.Has(refused.ID), true)
+	})
+}
+
+func TestAProbeThatIsRefusedForItsContentIsSoonFollowedByAnother(t *testing.T) {
+	eachCatchingUp(t, func(t *testing.T, w *watched) {
+		w.useSchedule(time.Hour)
+		erp := w.useERP(http.StatusNotFound)
+		erp.Refuse(w.Deliver().ID, http.StatusUnprocessableEntity)
+		w.Advance(time.Hour)
+		w.Advance(time.Second)
+		w.useSchedule(day)
+		other := w.Deliver()
+		w.Advance(time.Second)
+		erp.Answer(http.StatusOK)
+		w.Advance(55 * time.Minute)
+		deliverytest.Equal(t, "arrived with the first probe", erp.Has(other.ID), false)
+		w.Advance(5 * time.Minute)
+		deliverytest.Equal(t, "arrived within the hour", erp.Has(other.ID), true)
+	})
+}
+
+func TestTheLastMailWaitsForTheOwnersOwnRecovery(t *testing.T) {
+	eachWatched(t, func(t *testing.T, w *watched) {
+		w.useSchedule()
+		erp := w.useERP(http.StatusNotFound)
+		w.PublishMany("order.created", 3)
+		w.Drain()
+		w.expectMail(exhausted)
+		erp.Answer(http.StatusOK)
+		w.SendTest(w.d)
+		w.Finish(w.watcher().Watch)
+		w.Advance(time.Second)
+		w.Edit(w.d, option.RateLimit.To(new(1.0)))
+		_, err := w.Service.Recover(t.Context(), w.Owner, w.d.ID, model.Selection{})
+		w.Must(err)
+		w.Finish(w.AdvanceRecoveries)
+		w.expectMail()
+		for range 3 {
+			w.Advance(time.Second)
+			w.Finish(w.AdvanceRecoveries)
+		}
+		deliverytest.Equal(t, "accepted, with the test", len(erp.Accepted()), 4)
+		expectText(t, w.expectMail(recovered)[0].Body, "Tudo chegou")
+	})
+}
+
 func TestAReceiverThatComesBackOnlyForAMomentIsStillCaughtUp(t *testing.T) {
 	eachCatchingUp(t, func(t *testing.T, w *watched) {
 		w.useSchedule(time.Minute)

@@ -104,8 +104,8 @@ func validateExhausted(r model.AlertReport, history model.AlertHistory) model.Al
 	return staleUnless(r.Outlook.ToCatchUp+r.Outlook.NeedResend > 0 && !isOver && !history.IsRepeated)
 }
 
-// validateRecovered holds an incident's last mail back until all that was missing has had an attempt, so that it can say
-// what has arrived.
+// validateRecovered holds an incident's last mail back until all that was missing has had an attempt, so that it can
+// say what has arrived.
 func (w *Watcher) validateRecovered(
 	ctx context.Context, r model.AlertReport, history model.AlertHistory,
 ) (model.AlertValidity, error) {
@@ -117,7 +117,7 @@ func (w *Watcher) validateRecovered(
 	}
 	// After a catch-up, a failure or two are likely to be events that the receiver refuses, which the mail then counts.
 	isInDoubt := isFailingAgain && (!wasCaughtUp || d.Health.Failures >= model.FailingThreshold)
-	isCatchingUp, err := w.Store.IsCatchingUp(ctx, d, r.CreatedAt)
+	isCatchingUp, err := w.Store.IsCatchingUp(ctx, d, r.CreatedAt, model.At(r.Now))
 	switch {
 	case err != nil:
 		return 0, err
