@@ -30,9 +30,9 @@
 //
 // # The queue
 //
-// The pending rows of deliveries are the queue. On SQLite, claiming a live delivery writes nothing: a lock file
-// allows only one server, which remembers what it is sending, and after a crash those deliveries are still due.
-// SQLite also caches the front of a busy queue in memory, so that sending continues during a commit. On
+// The pending rows of deliveries are the queue. On SQLite, claiming a live delivery writes nothing unless it is
+// ordered: a lock file allows only one server, which remembers what it is sending, and after a crash those deliveries
+// are still due. SQLite also caches the front of a busy queue in memory, so that sending continues during a commit. On
 // PostgreSQL a claim is a lease.
 //
 // A result applies only to the cycle that it was claimed in, and an attempt that a resend superseded is stored as
@@ -40,6 +40,8 @@
 //
 // Holding a destination and skipping its backlog each write one row. Skipping raises the destination's epoch:
 // a pending delivery of an earlier epoch is never claimed and reads as skipped, and a job then marks such rows.
+//
+// queue_probe.go explains probes, and queue_order.go how an object's deliveries wait for each other.
 //
 // # Recoveries
 //

@@ -15,8 +15,9 @@
 // # Lanes
 //
 // A lane is the state of one destination: its open attempts and its limiter. It claims urgent deliveries first, then
-// live, recovered and bulk ones. Recovered and bulk ones leave a quarter of its slots for new events. Lanes have no
-// clock and do no I/O, so their tests run hours of traffic against simulated receivers in a moment.
+// live, recovered and bulk ones. Recovered and bulk ones leave a quarter of its slots for new events. With nothing due,
+// it may claim a probe. Lanes have no clock and do no I/O, so their tests run hours of traffic against simulated
+// receivers in a moment.
 //
 // # The limiter
 //
