@@ -18,6 +18,7 @@ const (
 	fastPath      = "/fast"
 	slowPath      = "/slow"
 	flakyPath     = "/flaky"
+	pickyPath     = "/picky"
 	hangingPath   = "/hanging"
 	sluggishPath  = "/sluggish"
 	uncountedPath = "/uncounted"
@@ -77,6 +78,11 @@ func (r *receiver) ServeHTTP(w http.ResponseWriter, request *http.Request) {
 	case slowPath:
 		time.Sleep(slowAnswer)
 		if bytes.Contains(body, []byte(importedMark)) {
+			return
+		}
+	case pickyPath:
+		if bytes.Contains(body, []byte(importedMark)) {
+			http.Error(w, "no such order", http.StatusUnprocessableEntity)
 			return
 		}
 	case flakyPath:
