@@ -3,6 +3,7 @@ package store
 import (
 	"context"
 	"errors"
+	"slices"
 
 	"github.com/arauto-webhooks/arauto/store/internal/db"
 	"github.com/arauto-webhooks/arauto/store/internal/paging"
@@ -135,13 +136,28 @@ func recoveryRanges(tx *db.Tx, r model.Recovery, d model.Destination) ([]db.Quer
 		return nil, err
 	}
 	if r.Missed {
-		return eventRanges(d.WorkspaceSeq, types), nil
+		sent, err := typesSentTo(tx, d.Seq, types)
+		isOfNoConcern := func(t string) bool { return !d.EventTypes.Match(t) && !slices.Contains(sent, t) }
+		return eventRanges(d.WorkspaceSeq, slices.DeleteFunc(types, isOfNoConcern)), err
 	}
 	ranges := destinationRanges(d.Seq, r.Statuses(), types)
 	if r.Kind != model.RecoverUndelivered {
 		ranges = append(ranges, challengedRange(d.Seq))
 	}
 	return ranges, nil
+}
+
+// typesSentTo returns those of some event types of which a destination has a delivery.
+func typesSentTo(tx *db.Tx, destination int64, types []string) ([]string, error) {
+	if len(types) == 0 {
+		return nil, nil
+	}
+	query := db.NewQuery(`SELECT column1 FROM`).Values(types).Add(` types WHERE (
+		SELECT 1 FROM deliveries
+		WHERE destination_seq = ? AND status IN ('pending', 'succeeded', 'failed', 'skipped') AND type = types.column1
+		LIMIT 1) IS NOT NULL`,
+		destination)
+	return db.All(tx, db.Scalar[string], query.Text, query.Args...)
 }
 
 // challengedRange is the range of a destination's deliveries whose 2xx came from a firewall's challenge page.
