@@ -4,6 +4,7 @@ import (
 	"context"
 	"crypto/rand"
 	"strings"
+	"sync"
 
 	"github.com/arauto-webhooks/arauto/store/internal/db"
 	"github.com/arauto-webhooks/arauto/store/model"
@@ -77,18 +78,19 @@ func (s *Store) OccupyPages(ctx context.Context) {
 
 // Plans runs operation, and returns how the database planned each statement of it.
 func (s *Store) Plans(operation func()) (map[string]string, error) {
-	seen := map[string][]any{}
-	stop := s.db.Trace(func(statement string, args []any) { seen[statement] = args })
+	// A running dispatcher's statements are traced too, from its own goroutine.
+	var seen sync.Map
+	stop := s.db.Trace(func(statement string, args []any) { seen.Store(statement, args) })
 	operation()
 	stop()
 	return db.Write(context.Background(), s.db, "explain", func(tx *db.Tx) (map[string]string, error) {
 		plans := map[string]string{}
-		for statement, args := range seen {
-			lines, err := explain(tx, statement, args)
+		for statement, args := range seen.Range {
+			lines, err := explain(tx, statement.(string), args.([]any))
 			if err != nil {
 				return nil, err
 			}
-			plans[statement] = strings.Join(lines, "\n")
+			plans[statement.(string)] = strings.Join(lines, "\n")
 		}
 		return plans, nil
 	})
