@@ -23,7 +23,7 @@ type queueHead struct {
 
 var selectQueueHead = `
 	SELECT seq, id, credentials, epoch, held_until, untried_since,
-		failing_since, failures, incident_at, exhausted_at, came_back_at, probe_at,
+		failing_since, failures, came_back_at, probe_at,
 		(SELECT COALESCE(min(d.due_at), 0) FROM deliveries d WHERE d.destination_seq = dest.seq
 			AND d.epoch = dest.epoch AND d.priority = -1 AND d.status = 'pending'),
 		(SELECT COALESCE(min(d.due_at), 0) FROM deliveries d WHERE d.destination_seq = dest.seq
@@ -45,8 +45,7 @@ func findQueueHead(tx *db.Tx, destination int64, now model.Millis) (*queueHead, 
 		health := &d.Health
 		fixed := []any{
 			&d.Seq, &d.ID, &d.Credentials, &d.Epoch, &health.RetryAfterUntil, &health.UntriedSince,
-			&health.FailingSince, &health.Failures, &health.IncidentAt, &health.ExhaustedAt, &health.CameBackAt,
-			&health.ProbeAt,
+			&health.FailingSince, &health.Failures, &health.CameBackAt, &health.ProbeAt,
 			&h.firstUrgentDue, &h.firstRecoveredDue, &h.firstBulkDue, &h.nextLiveDue, &h.nextRecoveredDue,
 		}
 		return append(fixed, optionFields(&d.Options)...)

@@ -98,7 +98,7 @@ func (a Attempt) HasResponse() bool { return a.StatusCode != 0 }
 func (a Attempt) Succeeded() bool { return a.StatusCode >= 200 && a.StatusCode <= 299 }
 
 // Arrived reports whether the receiver's application accepted the event.
-func (a Attempt) Arrived() bool { return a.Succeeded() && a.ChallengingFirewall() == "" }
+func (a Attempt) Arrived() bool { return a.Succeeded() && !a.StoppedAtFirewall() }
 
 // WasSent reports whether the request may have reached the receiver.
 func (a Attempt) WasSent() bool {

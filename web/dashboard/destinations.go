@@ -74,9 +74,12 @@ func (d *Dashboard) destination(c *pageContext) error {
 	if err != nil {
 		return err
 	}
-	blockers, err := d.Service.Blockers(c.ctx, c.actor, stats.Destination)
-	if err != nil {
-		return err
+	var blockers []model.Blocker
+	if outlook.Blocked > 0 {
+		blockers, err = d.Service.Blockers(c.ctx, c.actor, stats.Destination)
+		if err != nil {
+			return err
+		}
 	}
 	backlog, err := d.Service.Backlog(c.ctx, c.actor, stats.Destination)
 	if err != nil {

@@ -43,7 +43,7 @@ func (d *Dashboard) confirmResendOutOfOrder(c *pageContext) error {
 	}
 	return c.show(views.ConfirmOutOfOrder(views.OutOfOrder{
 		To: history.Destination, ObjectID: history.ObjectID,
-		Path: path + "/resend", Back: path, Values: url.Values{"cycle": {strconv.Itoa(history.Cycle)}},
+		Back: path, Values: url.Values{"cycle": {strconv.Itoa(history.Cycle)}},
 	}))
 }
 
@@ -61,6 +61,6 @@ func (d *Dashboard) confirmSendOutOfOrder(c *pageContext) error {
 		return err
 	}
 	return c.show(views.ConfirmOutOfOrder(views.OutOfOrder{
-		To: to, ObjectID: e.ObjectID, Path: path + "/send", Back: path, Values: url.Values{"destination": {to.ID}},
+		To: to, ObjectID: e.ObjectID, Back: path, Values: url.Values{"destination": {to.ID}},
 	}))
 }

@@ -38,8 +38,8 @@ func (p Alerts) IsExpiring(c model.AlertCandidate, now model.Millis) bool {
 }
 
 // IsBlockerExpiring reports whether a delivery that holds up others is in the last fifth of the retention period.
-func (p Alerts) IsBlockerExpiring(c model.AlertCandidate, now model.Millis) bool {
-	return c.OldestBlocker.IsSet() && c.OldestBlocker <= p.ExpiringBy(now)
+func (p Alerts) IsBlockerExpiring(failedAt, now model.Millis) bool {
+	return failedAt.IsSet() && failedAt <= p.ExpiringBy(now)
 }
 
 // ExpiringBy is the latest time from which a delivery may have been held, or failed, to be expiring now.
@@ -107,7 +107,7 @@ func (p Alerts) Decide(c model.AlertCandidate, now model.Millis) model.AlertDeci
 	if health.ProbesEndedAt.IsSet() {
 		addStage(model.StageNeedsTest, health.FailingSince)
 	}
-	if p.IsBlockerExpiring(c, now) {
+	if p.IsBlockerExpiring(c.OldestBlocker, now) {
 		// The day on which it failed is the alert's key, so there is at most one alert a day.
 		addStage(model.StageBlocking, c.OldestBlocker.Truncate(day))
 	}

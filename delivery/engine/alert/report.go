@@ -134,7 +134,7 @@ func (w *Watcher) validateRecovered(
 
 func (w *Watcher) validateBlocking(ctx context.Context, r model.AlertReport) (model.AlertValidity, error) {
 	oldest, err := w.Store.OldestBlocker(ctx, r.Destination)
-	return staleUnless(w.Policy.IsBlockerExpiring(model.AlertCandidate{OldestBlocker: oldest}, model.At(r.Now))), err
+	return staleUnless(w.Policy.IsBlockerExpiring(oldest, model.At(r.Now))), err
 }
 
 // validateExpiring asks the policy whether held deliveries are still expiring. Here IncidentAt is when the hold began.
