@@ -55,6 +55,38 @@ func (s *Service) CreateDestinationOnce(
 	return d, d.ID == id, err
 }
 
+// FindDuplicate checks a new destination's options and saves nothing. It returns a destination that has the same
+// address already, or nil.
+func (s *Service) FindDuplicate(
+	ctx context.Context, actor model.Actor, edits ...option.Edit,
+) (*model.Destination, error) {
+	if err := access.Check(actor, access.ManageDestinations); err != nil {
+		return nil, err
+	}
+	var settings option.Settings
+	if err := settings.Apply(append(option.Defaults(), edits...), s.optionRules(actor)); err != nil {
+		return nil, err
+	}
+	existing, err := s.AllDestinations(ctx, actor)
+	if err != nil {
+		return nil, err
+	}
+	for _, d := range existing {
+		if d.URL != settings.URL {
+			continue
+		}
+		// Two chats' addresses look alike once their tokens are sealed.
+		saved, err := endpoint.OpenCredentials(s.box, d)
+		if err != nil {
+			return nil, err
+		}
+		if saved.SealedURL == settings.Credentials.SealedURL {
+			return &d, nil
+		}
+	}
+	return nil, nil
+}
+
 // EditPreconditions is what the author of an edit was shown, and what they chose. The zero value sets none.
 type EditPreconditions struct {
 	// Version is the version of the options that was shown. The edit may not change an option that has changed since.

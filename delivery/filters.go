@@ -109,3 +109,22 @@ func (s *Service) FilteredOut(
 	}
 	return mismatches, nil
 }
+
+// RecentlyFilteredOut counts the recent events that a destination's present filters have left out.
+func (s *Service) RecentlyFilteredOut(
+	ctx context.Context, actor model.Actor, d model.Destination,
+) (tally filter.Tally, err error) {
+	if err := checkInWorkspace(actor, access.ReadDeliveries, d.WorkspaceSeq); err != nil {
+		return tally, err
+	}
+	if d.Filters == "" || d.IsDeleted() {
+		return tally, nil
+	}
+	workspace, err := s.store.People.Workspace(ctx, d.WorkspaceSeq)
+	if err != nil {
+		return tally, err
+	}
+	rules := filter.Load(d.Filters).Compile(workspace.Location())
+	err = s.store.VisitRecentEvents(ctx, d, func(e model.Event) { tally.Add(e, rules) })
+	return tally, err
+}

@@ -27,6 +27,20 @@ document.addEventListener("change", ({ target }) => {
   }
 });
 
+// A destination has one trigger for each kind, so the further ones leave out the kinds that have theirs.
+function offerFurtherTriggers() {
+  const kindOf = (input) => input?.closest("[data-about]").dataset.about;
+  const taken = new Map([[kindOf(document.querySelector('.trigger [name="when"]:checked')), null]]);
+  const boxes = [...document.querySelectorAll('[name="when.also"]')];
+  for (const box of boxes) if (box.checked && !taken.has(kindOf(box))) taken.set(kindOf(box), box);
+  for (const box of boxes) {
+    box.disabled = taken.has(kindOf(box)) && taken.get(kindOf(box)) !== box;
+    box.closest("[data-about]").hidden = box.disabled;
+  }
+}
+document.addEventListener("change", offerFurtherTriggers);
+offerFurtherTriggers();
+
 // Hints about a URL of Google Apps Script, Slack or Discord appear as soon as one is typed.
 document.addEventListener("input", ({ target }) => {
   const suggestion = target.name === "url" && document.getElementById("chat-suggestion");

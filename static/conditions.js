@@ -9,11 +9,33 @@
 
   const part = (row, name) => row.querySelector(`[name="filters.${name}"]`);
 
+  const knownFields = [...document.getElementById("known-fields").options];
+  const knownField = (row) => {
+    const typed = part(row, "field").value.trim();
+    return knownFields.find((option) => option.value === typed || option.dataset.path === typed);
+  };
+
   function fit(row) {
-    const field = part(row, "field").value.trim();
-    const known = [...document.getElementById("known-fields").options].find((option) => option.value === field);
+    const known = knownField(row);
     part(row, "value").setAttribute("list", known?.dataset.values ?? "");
+    for (const option of part(row, "op").options) {
+      option.hidden = known && !option.selected && !JSON.parse(known.dataset.comparisons).includes(option.value);
+    }
     row.querySelector(".condition-value").hidden = ["exists", "changed"].includes(part(row, "op").value);
+  }
+
+  // "Is" would send a sale again at each later change, so a row about a status starts as "becomes".
+  function suggestComparison(row) {
+    const isStatus = /^[^.]+\.status$/.test(knownField(row)?.dataset.path);
+    if (isStatus && part(row, "op").value === "eq" && !part(row, "value").value) part(row, "op").value = "becomes";
+  }
+
+  // Only the fields of the chosen kinds are offered.
+  function offerFields() {
+    const form = rows.closest("form");
+    const ticked = [...form.querySelectorAll('[name="event_types"]:checked')].map((box) => box.value.split(".")[0]);
+    const isNarrowed = form.elements.when.value === "+" && ticked.length > 0;
+    for (const option of knownFields) option.disabled = isNarrowed && !ticked.includes(option.dataset.path.split(".")[0]);
   }
 
   function clear(row) {
@@ -34,10 +56,12 @@
     const row = target.closest(".condition");
     if (row) {
       row.querySelector(".error")?.remove();
+      if (target.name === "filters.field") suggestComparison(row);
       fit(row);
     }
-    if (row || (target.name === "event_types" && part(rows, "field").value)) askForPreview();
+    if (row || (["event_types", "when"].includes(target.name) && part(rows, "field").value)) askForPreview();
   });
+  rows.addEventListener("focusin", offerFields);
 
   document.getElementById("add-condition").addEventListener("click", () => {
     let row = rows.lastElementChild;

@@ -58,7 +58,7 @@ func TestAPruningPassDoesNothingForWorkspacesThatHaveNothingOld(t *testing.T) {
 
 func TestTheWatcherDoesNotReadDestinationsThatItHasToldOf(t *testing.T) {
 	deliverytest.Each(t, func(t *testing.T, r *deliverytest.Rig) {
-		r.Must(r.Accounts.SavePreferences(t.Context(), r.Owner, account.Preferences{AlertEmail: "ti@loja.example"}))
+		r.Must(r.Accounts.SavePreferences(t.Context(), r.Owner, account.Preferences{AlertEmail: new("ti@loja.example")}))
 		receiver, _ := r.Receiving(deliverytest.RespondWith(500))
 		r.Act(r.Service.Pause, r.Destination(receiver.URL))
 		r.Deliver()

@@ -12,9 +12,43 @@ import (
 
 	"github.com/arauto-webhooks/arauto/delivery/destination/option"
 	"github.com/arauto-webhooks/arauto/delivery/event/filter"
+	"github.com/arauto-webhooks/arauto/delivery/event/shape"
 	"github.com/arauto-webhooks/arauto/store/model"
 	"github.com/arauto-webhooks/arauto/views/text"
 )
+
+// auditRow is an entry, or the latest of several that say the same.
+type auditRow struct {
+	model.AuditEntry
+	times int
+}
+
+// auditRows joins one person's views of a secret into a row, as long as nothing else happened between them. Each visit
+// to a secret's page is an entry, and they would bury the others.
+func auditRows(entries []model.AuditEntry) (rows []auditRow) {
+	// The rows from firstView on are all views.
+	firstView := 0
+	for _, e := range entries {
+		isView := e.Action == model.ActionSecretRevealed
+		i := slices.IndexFunc(rows[firstView:], func(r auditRow) bool { return r.Actor == e.Actor && r.Target == e.Target })
+		if isView && i >= 0 {
+			rows[firstView+i].times++
+			continue
+		}
+		rows = append(rows, auditRow{AuditEntry: e, times: 1})
+		if !isView {
+			firstView = len(rows)
+		}
+	}
+	return rows
+}
+
+func auditSubjectChoices(ctx context.Context) (all []selectChoice) {
+	for _, subject := range model.AuditSubjects {
+		all = append(all, selectChoice{subject.Name, text.AuditSubjects[subject.Name].In(ctx)})
+	}
+	return all
+}
 
 func actorName(ctx context.Context, by model.Actor) string {
 	switch by.Kind {
@@ -50,9 +84,9 @@ func auditFieldName(ctx context.Context, field string) string {
 }
 
 // auditValue describes a value of the audit log, which is JSON as the API would give it.
-func auditValue(ctx context.Context, field string, encoded json.RawMessage) string {
+func auditValue(ctx context.Context, fields shape.Fields, field string, encoded json.RawMessage) string {
 	if field == option.Filters.Name() {
-		return cmp.Or(text.Conditions(ctx, filter.Load(model.Filters(encoded)), nil), text.ValueBlank.In(ctx))
+		return cmp.Or(text.Conditions(ctx, filter.Load(model.Filters(encoded)), fields), text.ValueBlank.In(ctx))
 	}
 	var value any
 	_ = json.Unmarshal(encoded, &value) // It was parsed as it was read from the store.
@@ -102,10 +136,8 @@ func translateAuditString(ctx context.Context, field, value string) string {
 		return text.Outcomes[model.Outcome(value)].Plural.In(ctx)
 	case "format":
 		return text.FormatName(ctx, model.Format(value))
-	case "event_types":
-		if value == "*" {
-			return text.AllEvents.In(ctx)
-		}
+	case "event_types", "type":
+		return text.Patterns(ctx, model.Patterns{value}, frame(ctx).Catalog)
 	case "since", "until":
 		if at, err := time.Parse(time.RFC3339, value); err == nil {
 			return text.ExactTime(ctx, model.At(at))

@@ -181,3 +181,10 @@ func textCell(content string) string {
 	}
 	return formulaAfterSplit.ReplaceAllString(content, "$1'$2")
 }
+
+func statusLabel(ctx context.Context, d model.Delivery) string {
+	if d.Challenged {
+		return text.Challenged.In(ctx)
+	}
+	return text.Statuses[d.Status].Label.In(ctx)
+}

@@ -46,7 +46,7 @@ func Curl(d model.Delivery, f Form, command string, leftOut []string) templ.Comp
 				}()
 			}
 			ctx = templ.InitializeContext(ctx)
-			templ_7745c5c3_Err = backLink(DeliveryPath(d.ID()), text.DeliveryOf.In(ctx, d.EventType)).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = backLink(DeliveryPath(d.ID()), text.DeliveryOf.In(ctx, text.FromCatalog(ctx, frame(ctx).Catalog.TitleOf(d.EventType)))).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

@@ -2,12 +2,9 @@ package views
 
 import (
 	"context"
-	"regexp"
-	"slices"
 	"strings"
 
 	"github.com/arauto-webhooks/arauto/delivery/destination/option"
-	"github.com/arauto-webhooks/arauto/delivery/event"
 	"github.com/arauto-webhooks/arauto/delivery/event/filter"
 	"github.com/arauto-webhooks/arauto/delivery/problem"
 	"github.com/arauto-webhooks/arauto/store/model"
@@ -36,10 +33,8 @@ type previewRow struct {
 func previewOf(ctx context.Context, page DestinationFormPage, f Form) preview {
 	name := option.Filters.Name()
 	rows := option.FilterRows(f.Values)
-	form := filter.Form{
-		Name: name, Typing: text.ValueCodec(ctx, page.Fields), Catalog: page.Catalog, Saved: page.Filters,
-	}
-	conditions, err := form.Read(rows)
+	typing := text.ValueCodec(ctx, page.Fields)
+	subscription, err := option.SubscriptionIn(f.Values, typing, page.Catalog, page.Saved.Filters)
 	if err != nil {
 		// A form that was refused already has each problem beside its row.
 		if f.hasProblemAt(name) {
@@ -48,18 +43,18 @@ func previewOf(ctx context.Context, page DestinationFormPage, f Form) preview {
 		return preview{notes: rowProblems(ctx, rows, Form{Problems: problem.All(err)})}
 	}
 
-	chosen := model.Patterns(f.Values[option.EventTypes.Name()])
-	if len(chosen) == 0 {
-		chosen = model.Patterns{"*"}
-	}
-	p := preview{
-		description: text.Filters(ctx, conditions, page.Fields, page.Catalog),
-		notes:       likelyMistakes(ctx, page, conditions, chosen),
+	conditions := filter.Load(subscription.Filters)
+	p := preview{description: text.Filters(ctx, conditions, page.Fields, page.Catalog)}
+	for _, warning := range page.FilterReview(frame(ctx).Zone).Warnings(subscription) {
+		// The count below says that no event passes, and a question at the top of the form has all the warnings.
+		if warning.Reason != filter.NoRecentEventPasses && page.Warnings.IsEmpty() {
+			p.notes = append(p.notes, text.FilterWarning(ctx, warning, page.Fields, page.Catalog))
+		}
 	}
 	rules := conditions.Compile(frame(ctx).Zone)
 	for _, e := range page.Recent {
 		_, isAboutItsKind := rules[e.ObjectKey().Kind]
-		if isAboutItsKind && chosen.Match(e.Type) {
+		if isAboutItsKind && subscription.EventTypes.Match(e.Type) {
 			p.add(ctx, page, e, filter.StoredCandidate(e).FirstMismatch(rules))
 		}
 	}
@@ -91,29 +86,6 @@ func rowProblems(ctx context.Context, rows []filter.Row, refused Form) (notes []
 		// A row whose value has yet to be typed needs no message.
 		if message := refused.errorWithin(ctx, place); message != "" && strings.TrimSpace(row.Value) != "" {
 			notes = append(notes, message)
-		}
-	}
-	return notes
-}
-
-// oneFraction matches a list of one decimal number, which results from typing 1,2 to mean two numbers.
-var oneFraction = regexp.MustCompile(`^\[-?[0-9]+\.[0-9]+\]$`)
-
-// likelyMistakes warns of conditions that are valid, but unlikely to do what their owner wants.
-func likelyMistakes(
-	ctx context.Context, page DestinationFormPage, all filter.Conditions, chosen model.Patterns,
-) []string {
-	var notes []string
-	for _, row := range all.Grouped() {
-		c := row[0]
-		kind, _ := page.Catalog.Kind(c.Kind())
-		switch {
-		case !slices.ContainsFunc(kind.Types, func(t event.Type) bool { return chosen.Match(t.Name) }):
-			notes = append(notes, text.KindNotChosen.In(ctx, c.Kind(), c.Field))
-		case !page.Fields.MayHave(c.Field):
-			notes = append(notes, text.FieldNotSeen.In(ctx, c.Field))
-		case c.Op == filter.IsOneOf && oneFraction.Match(c.Value):
-			notes = append(notes, text.ListOfOneNumber.In(ctx, c.Field))
 		}
 	}
 	return notes

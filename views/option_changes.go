@@ -84,6 +84,8 @@ func savedValue(ctx context.Context, name string, saved url.Values) string {
 			lines = append(lines, row.Field+" "+text.Comparisons[row.Op].In(ctx)+" "+row.Value)
 		}
 		return strings.Join(lines, "\n")
+	case option.EventTypes.Name():
+		return text.Patterns(ctx, saved[name], frame(ctx).Catalog)
 	case option.Format.Name():
 		return text.FormatName(ctx, model.Format(saved.Get(name)))
 	case option.OAuth2.Name():

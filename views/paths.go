@@ -16,6 +16,7 @@ const (
 	LanguagePath     = "/language"
 	AccountPath      = "/settings/account"
 	WorkspacePath    = "/settings/workspace"
+	AlertsPath       = "/settings/alerts"
 	TeamPath         = "/settings/team"
 	AuditPath        = "/settings/audit"
 	HomePath         = "/settings/developer"

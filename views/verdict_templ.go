@@ -396,7 +396,7 @@ func notSentReason(
 	case e.PartlyPruned:
 		return text.MaybePruned.In(ctx)
 	}
-	return text.NotSubscribed.In(ctx, e.Type)
+	return text.NotSubscribed.In(ctx, text.FromCatalog(ctx, frame(ctx).Catalog.TitleOf(e.Type)))
 }
 
 var _ = templruntime.GeneratedTemplate

@@ -13,6 +13,7 @@ import (
 
 	"github.com/arauto-webhooks/arauto/delivery/destination/policy"
 	"github.com/arauto-webhooks/arauto/delivery/event"
+	"github.com/arauto-webhooks/arauto/delivery/event/filter"
 )
 
 // serverFlags are the flags shared by serve, demo and check.
@@ -73,6 +74,9 @@ func (f serverFlags) catalog() (*event.Catalog, error) {
 	file, err := readText(f.Catalog)
 	if err == nil {
 		err = catalog.Extend(file)
+	}
+	if err == nil {
+		err = filter.CheckTriggers(catalog)
 	}
 	if err != nil {
 		return nil, fmt.Errorf("--catalog %s: %w", f.Catalog, err)

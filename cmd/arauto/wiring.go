@@ -152,7 +152,7 @@ func (s *server) jobs() []jobs.Job {
 // mailJob returns the job that sends mail. Account mail goes first, because someone is waiting for a password link.
 func (s *server) mailJob(watcher *alert.Watcher) jobs.Job {
 	site := mailviews.Site{
-		PublicURL: s.publicURL.String(), PortalURL: s.portal.URL, Brand: s.brand,
+		PublicURL: s.publicURL.String(), PortalURL: s.portal.URL, Brand: s.brand, Catalog: s.catalog,
 		EgressAddresses: s.flags.shownAddresses(),
 	}
 	alerts := &alert.Mail{Watcher: watcher, Compose: site.Alert}

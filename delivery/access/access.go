@@ -46,6 +46,8 @@ const (
 // The permissions over oneself.
 const (
 	ChooseLanguage Permission = "choose language"
+	// SetAlerts opens the page of alerts. What it saves there needs ManageOwnAccount or ChangePreferences.
+	SetAlerts Permission = "set alerts"
 	// ManageOwnAccount covers one's password, two-factor sign-in, sign-ins and alerts, and joining and leaving teams.
 	ManageOwnAccount Permission = "manage own account"
 )
@@ -118,6 +120,7 @@ var grants = map[Permission][]principal{
 	ReadAuditLog:       {owner, platform, fullKey},
 	Erase:              {owner, platform, fullKey},
 	ChooseLanguage:     {owner, developer, support, nonMember, portal, portalReader},
+	SetAlerts:          {owner, developer, support, nonMember, portal},
 	ManageOwnAccount:   {owner, developer, support, nonMember},
 	ManageWorkspaces:   {platform, commandLine},
 	MakePortalLinks:    {platform},

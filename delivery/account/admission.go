@@ -91,7 +91,8 @@ func (s *Service) prepareMember(
 	ctx context.Context, n NewMember, keepsPassword bool,
 ) (model.Workspace, model.Member, error) {
 	w := s.blankWorkspace()
-	workspaceErr := errors.Join(setName(&w, "workspace", n.Workspace), Preferences{Language: n.Language}.applyTo(&w))
+	preferences := Preferences{TimeZone: new(DefaultTimeZone), Language: n.Language}
+	workspaceErr := errors.Join(setName(&w, "workspace", n.Workspace), preferences.applyTo(&w))
 	member := s.newMember()
 	member.Role = n.Role
 	member.Language = w.Language

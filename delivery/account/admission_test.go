@@ -32,7 +32,7 @@ func TestEveryBadFieldIsReportedAtOnce(t *testing.T) {
 		ownerErr := errorOf(r.Accounts.AddMember(t.Context(), model.CommandLine(),
 			account.NewMember{Workspace: " ", Email: "ana", Password: "short"}))
 		settingsErr := r.Accounts.SavePreferences(t.Context(), r.Owner,
-			account.Preferences{TimeZone: "Local", AlertEmail: "x"})
+			account.Preferences{TimeZone: new("Local"), AlertEmail: new("x")})
 		var fields []string
 		for _, p := range problem.All(errors.Join(ownerErr, settingsErr)) {
 			fields = append(fields, p.Field)

@@ -3,6 +3,8 @@ package account
 import (
 	"context"
 	"errors"
+	"strings"
+	"unicode"
 
 	"github.com/arauto-webhooks/arauto/delivery/ident"
 	"github.com/arauto-webhooks/arauto/delivery/problem"
@@ -60,7 +62,8 @@ func (s *Service) ConfirmCode(ctx context.Context, from Client, stepToken, typed
 
 // readCode identifies a normalized code as an app's code or a recovery code. Only the store can tell if it is unused.
 func (s *Service) readCode(person int64, a model.Authenticator, code string) (model.SecondFactor, error) {
-	if len(code) > 2*codeDigits {
+	// A recovery code may be cut short or mistyped, and its holder should not then hear about the phone's clock.
+	if len(code) > 2*codeDigits || strings.ContainsFunc(code, unicode.IsLetter) {
 		return model.SecondFactor{RecoveryCodeHash: ident.Hash(code)}, nil
 	}
 	appSecret, err := s.box.Open(a.SealedSecret, model.AuthenticatorName(person))

@@ -18,12 +18,12 @@ const DefaultTimeZone = "America/Sao_Paulo"
 
 // Preferences are what is chosen for a workspace as a whole.
 type Preferences struct {
-	// Name stays as it is if it is nil.
+	// Name, TimeZone and AlertEmail each stay as they are if nil.
 	Name *string
 	// TimeZone is DefaultTimeZone if it is blank.
-	TimeZone string
+	TimeZone *string
 	// AlertEmail is blank if the owners get the alerts.
-	AlertEmail string
+	AlertEmail *string
 	// Language stays as it is if it is blank.
 	Language model.Language
 	// Shown, if set, holds the values that the user was shown. Saving is refused if it would undo a later change.
@@ -46,8 +46,12 @@ func (p Preferences) applyTo(w *model.Workspace) error {
 	if p.Name != nil {
 		nameErr = setName(w, "name", *p.Name)
 	}
-	w.TimeZone, zoneErr = cleanTimeZone(p.TimeZone)
-	w.AlertEmail, emailErr = cleanAlertEmail(p.AlertEmail)
+	if p.TimeZone != nil {
+		w.TimeZone, zoneErr = cleanTimeZone(*p.TimeZone)
+	}
+	if p.AlertEmail != nil {
+		w.AlertEmail, emailErr = cleanAlertEmail(*p.AlertEmail)
+	}
 	if p.Language != "" {
 		w.Language = p.Language
 		w.FollowsBrowser = false

@@ -21,29 +21,31 @@ const (
 // hasPrevious reports whether an event of this action may have previous_attributes.
 func hasPrevious(action string) bool { return action != Created && action != Deleted }
 
-// Wording is a text in both of the dashboard's languages.
-type Wording struct {
-	PT string `json:"pt"`
-	EN string `json:"en"`
-}
-
 // Kind is a kind of object, such as an order.
 type Kind struct {
-	Name   string
-	Label  Wording
-	Sample jsondoc.Document
-	Types  []Type
+	Name string
+	// Label is a plural. Singular is optional, and lets a row read "Pedido pago".
+	Label, Singular model.Wording
+	Sample          jsondoc.Document
+	Types           []Type
+	Fields          []Field
 }
 
 // Type is a type of event, such as order.created.
 type Type struct {
 	Name string
 	// Title heads the rows of its events, and Description explains it to someone who picks types.
-	Title       Wording
-	Description Wording
+	Title       model.Wording
+	Description model.Wording
 	Sample      jsondoc.Document
 	// Previous is the previous_attributes that goes with Sample.
 	Previous jsondoc.Document
+}
+
+// HasPrevious reports whether the type's events may have previous_attributes.
+func (t Type) HasPrevious() bool {
+	_, action, _ := strings.Cut(t.Name, ".")
+	return hasPrevious(action)
 }
 
 // Kind returns the name of the kind that the type belongs to.
@@ -56,8 +58,11 @@ func kindOf(typeName string) string {
 
 // Catalog holds the kinds and types that may be published.
 type Catalog struct {
-	Kinds []Kind
-	types map[string]Type
+	Kinds    []Kind
+	Triggers []Trigger
+	// Currency is the ISO 4217 code for an object that names none.
+	Currency string
+	types    map[string]Type
 	// summaryRules is keyed by the name of a kind or a type.
 	summaryRules map[string]summaryRule
 }
@@ -69,8 +74,10 @@ var (
 	platformFile []byte
 )
 
+const defaultCurrency = "BRL"
+
 func emptyCatalog() *Catalog {
-	return &Catalog{types: map[string]Type{}, summaryRules: map[string]summaryRule{}}
+	return &Catalog{Currency: defaultCurrency, types: map[string]Type{}, summaryRules: map[string]summaryRule{}}
 }
 
 func embeddedCatalog(file []byte) *Catalog {
@@ -86,6 +93,14 @@ func BuiltIn() *Catalog { return embeddedCatalog(builtInFile) }
 
 // PlatformCatalog returns the catalog of the built-in workspace, whose events are about customers' destinations.
 var PlatformCatalog = sync.OnceValue(func() *Catalog { return embeddedCatalog(platformFile) })
+
+// Of returns the catalog of a workspace: c itself, unless it is the built-in workspace.
+func (c *Catalog) Of(w model.Workspace) *Catalog {
+	if w.IsPlatform() {
+		return PlatformCatalog()
+	}
+	return c
+}
 
 // Kind looks a kind up by name.
 func (c *Catalog) Kind(name string) (Kind, bool) {
@@ -103,6 +118,17 @@ func (c *Catalog) kindIndex(name string) int {
 func (c *Catalog) Type(name string) (Type, bool) {
 	found, ok := c.types[name]
 	return found, ok
+}
+
+// KindsForPicking returns the kinds with those that have a trigger first, since owners want them most.
+func (c *Catalog) KindsForPicking() []Kind {
+	rank := func(kind Kind) int {
+		if i := slices.IndexFunc(c.Triggers, func(t Trigger) bool { return t.Kind == kind.Name }); i >= 0 {
+			return i
+		}
+		return len(c.Triggers)
+	}
+	return slices.SortedStableFunc(slices.Values(c.Kinds), func(a, b Kind) int { return rank(a) - rank(b) })
 }
 
 // Types returns every type, grouped by kind.

@@ -8,10 +8,12 @@ import (
 	"strings"
 
 	"github.com/go-json-experiment/json/jsontext"
+	"golang.org/x/text/currency"
 
 	"github.com/arauto-webhooks/arauto/delivery/event/jsondoc"
 	"github.com/arauto-webhooks/arauto/delivery/input"
 	"github.com/arauto-webhooks/arauto/delivery/problem"
+	"github.com/arauto-webhooks/arauto/store/model"
 )
 
 var (
@@ -26,7 +28,7 @@ func (c *Catalog) Extend(file []byte) error {
 	if err != nil {
 		return err
 	}
-	if err := document.RejectUnknown("", "built_in", "kinds", "types", "summaries"); err != nil {
+	if err := document.RejectUnknown("", "built_in", "currency", "kinds", "types", "summaries", "triggers"); err != nil {
 		return err
 	}
 	var keepsBuiltIn *bool
@@ -36,23 +38,43 @@ func (c *Catalog) Extend(file []byte) error {
 	if keepsBuiltIn != nil && !*keepsBuiltIn {
 		*c = *emptyCatalog()
 	}
+	if err := c.readCurrency(document); err != nil {
+		return err
+	}
 	firstNew := len(c.Kinds)
-	if err := eachEntry(document, "kinds", c.addKind); err != nil {
+	if err := eachEntry(document, "kinds", "name", c.addKind); err != nil {
 		return err
 	}
 	if len(c.Kinds) == 0 {
 		return errors.New(`kinds: with "built_in": false there must be at least one`)
 	}
-	if err := eachEntry(document, "types", c.addType); err != nil {
+	if err := eachEntry(document, "types", "name", c.addType); err != nil {
 		return err
 	}
 	for i := firstNew; i < len(c.Kinds); i++ {
 		c.addStandardTypes(&c.Kinds[i])
 	}
-	return eachEntry(document, "summaries", c.addSummaryRule)
+	if err := eachEntry(document, "summaries", "name", c.addSummaryRule); err != nil {
+		return err
+	}
+	return eachEntry(document, "triggers", "name", c.addTrigger)
 }
 
-func eachEntry(document jsondoc.Document, list string, add func(name string, entry jsondoc.Document) error) error {
+func (c *Catalog) readCurrency(document jsondoc.Document) error {
+	code, err := document.Text("", "currency")
+	if err != nil || code == "" {
+		return err
+	}
+	unit, err := currency.ParseISO(code)
+	if err != nil {
+		return errors.New("currency: must be an ISO 4217 code, such as BRL")
+	}
+	c.Currency = unit.String()
+	return nil
+}
+
+// eachEntry calls add for each entry of a list. key is the member that names an entry.
+func eachEntry(document jsondoc.Document, list, key string, add func(string, jsondoc.Document) error) error {
 	var entries []jsontext.Value
 	if err := document.Decode(list, "array", &entries); err != nil {
 		return err
@@ -63,7 +85,7 @@ func eachEntry(document jsondoc.Document, list string, add func(name string, ent
 		if err != nil {
 			return err
 		}
-		name, err := entry.Text("", "name")
+		name, err := entry.Text("", key)
 		if err == nil {
 			err = add(name, entry)
 		}
@@ -74,26 +96,27 @@ func eachEntry(document jsondoc.Document, list string, add func(name string, ent
 	return nil
 }
 
+// addKind adds a kind. An entry with nothing but fields adds those to a kind that is already there.
 func (c *Catalog) addKind(name string, entry jsondoc.Document) error {
-	if err := entry.RejectUnknown("", "name", "label", "sample"); err != nil {
+	if err := entry.RejectUnknown("", "name", "label", "singular", "sample", "fields"); err != nil {
 		return err
 	}
 	if !kindName.MatchString(name) {
 		return errors.New("name: must be lower-case letters, digits and underscores, such as subscription")
 	}
-	if c.kindIndex(name) >= 0 {
-		return errors.New("name: this kind is already in the catalog")
+	if i := c.kindIndex(name); i >= 0 {
+		if entry.Get("fields") == nil || entry.RejectUnknown("", "name", "fields") != nil {
+			return errors.New("name: this kind is already in the catalog, so it can only be given fields")
+		}
+		return eachEntry(entry, "fields", "path", c.Kinds[i].addField)
 	}
-	label, err := readWording(entry, "label", name)
-	if err != nil {
-		return err
-	}
-	sample, err := readSample(entry, name, jsondoc.Document{}.With("id", jsondoc.Quote(name+"_example")))
-	if err != nil {
-		return err
-	}
-	c.Kinds = append(c.Kinds, Kind{Name: name, Label: label, Sample: sample})
-	return nil
+	label, labelErr := readWording(entry, "label", name)
+	singular, singularErr := readWording(entry, "singular", "")
+	sample, sampleErr := readSample(entry, name, jsondoc.Document{}.With("id", jsondoc.Quote(name+"_example")))
+	kind := Kind{Name: name, Label: label, Singular: singular, Sample: sample}
+	fieldsErr := eachEntry(entry, "fields", "path", kind.addField)
+	c.Kinds = append(c.Kinds, kind)
+	return errors.Join(labelErr, singularErr, sampleErr, fieldsErr)
 }
 
 func (c *Catalog) addType(name string, entry jsondoc.Document) error {
@@ -134,22 +157,24 @@ func (c *Catalog) add(kind *Kind, t Type) {
 // unless the file described them itself, and lists them first.
 func (c *Catalog) addStandardTypes(kind *Kind) {
 	// A kind's label is a plural of unknown gender, so these titles cannot be of the form "Pedido criado".
-	titled := func(pt, en string) Wording { return Wording{PT: pt + kind.Label.PT, EN: en + kind.Label.EN} }
+	titled := func(pt, en string) model.Wording {
+		return model.Wording{PT: pt + kind.Label.PT, EN: en + kind.Label.EN}
+	}
 	standard := []Type{
 		{
 			Name:        kind.Name + "." + Created,
 			Title:       titled("Inclusão em ", "Added to "),
-			Description: Wording{"Foi criado.", "Was created."},
+			Description: model.Wording{PT: "Foi criado.", EN: "Was created."},
 		},
 		{
 			Name:        kind.Name + "." + Updated,
 			Title:       titled("Alteração em ", "Changed in "),
-			Description: Wording{"Foi alterado.", "Was changed."},
+			Description: model.Wording{PT: "Foi alterado.", EN: "Was changed."},
 		},
 		{
 			Name:        kind.Name + "." + Deleted,
 			Title:       titled("Exclusão em ", "Deleted from "),
-			Description: Wording{"Foi excluído.", "Was deleted."},
+			Description: model.Wording{PT: "Foi excluído.", EN: "Was deleted."},
 		},
 	}
 	for i, t := range standard {
@@ -163,15 +188,15 @@ func (c *Catalog) addStandardTypes(kind *Kind) {
 }
 
 // readWording reads a field that is either one string for both languages, or {"pt":…,"en":…}.
-func readWording(entry jsondoc.Document, field, fallback string) (Wording, error) {
+func readWording(entry jsondoc.Document, field, fallback string) (model.Wording, error) {
 	value := entry.Get(field)
 	if jsondoc.IsAbsent(value) {
-		return Wording{PT: fallback, EN: fallback}, nil
+		return model.Untranslated(fallback), nil
 	}
 	if both, err := entry.Text("", field); err == nil {
-		return Wording{PT: both, EN: both}, nil
+		return model.Untranslated(both), nil
 	}
-	var wording Wording
+	var wording model.Wording
 	err := entry.Decode(field, "object", &wording)
 	if err != nil || wording.PT == "" || wording.EN == "" {
 		return wording, fmt.Errorf(`%s: must be a string, or an object with the strings "pt" and "en"`, field)

@@ -8,6 +8,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/arauto-webhooks/arauto/delivery/event/jsondoc"
+	"github.com/arauto-webhooks/arauto/store/model"
 )
 
 const (
@@ -51,7 +52,7 @@ func (c *Catalog) addSummaryRule(name string, entry jsondoc.Document) error {
 }
 
 // readTitle reads a type's title. The default is the description if that fits in a row, and otherwise the type's name.
-func readTitle(entry jsondoc.Document, name string, description Wording) (Wording, error) {
+func readTitle(entry jsondoc.Document, name string, description model.Wording) (model.Wording, error) {
 	if !jsondoc.IsAbsent(entry.Get("title")) {
 		return readWording(entry, "title", name)
 	}
@@ -61,5 +62,5 @@ func readTitle(entry jsondoc.Document, name string, description Wording) (Wordin
 		}
 		return strings.TrimSuffix(sentence, ".")
 	}
-	return Wording{PT: asTitle(description.PT), EN: asTitle(description.EN)}, nil
+	return model.Wording{PT: asTitle(description.PT), EN: asTitle(description.EN)}, nil
 }

@@ -2,7 +2,6 @@ package event
 
 import (
 	"bytes"
-	"regexp"
 	"slices"
 	"strings"
 	"unicode"
@@ -20,49 +19,74 @@ const (
 	maxValueLength  = 60
 )
 
+// statusField is the field that says what stage an object is at.
+const statusField = "status"
+
 // Summarize returns an event's short description for a list or a message. Without a body, it has only the title.
 func (c *Catalog) Summarize(e model.Event) model.Summary {
-	title := c.titleOf(e.Type)
-	summary := model.Summary{TitlePT: title.PT, TitleEN: title.EN, IsTest: e.Source == model.FromTest}
+	summary := model.Summary{Title: c.TitleOf(e.Type), IsTest: e.Source == model.FromTest}
 	envelope, err := Decode(e.Body)
 	if err != nil {
 		return summary
 	}
-	rule := c.summaryRuleOf(e.Type)
 	summary.Name = nameOf(envelope.Object)
-	currency := currencyOf(envelope.Object)
-	for _, field := range rule.fields {
-		value := rule.displayValue(field, valueAt(envelope.Object, field), currency)
-		isWorthShowing := value.Kind != model.EmptyValue && value.Kind != model.NestedValue
-		if isWorthShowing && value.Text != summary.Name {
-			summary.Details = append(summary.Details, model.Detail{Field: field, Value: value})
-		}
+	kind, _ := c.Kind(envelope.Kind())
+	rule := c.summaryRuleOf(e.Type)
+	changes := changesByImportance(envelope, rule)
+	details := rule.fields
+	switch status := newStatus(kind, envelope); {
+	case status.IsSet() && kind.Singular.IsSet():
+		summary.Title = model.Wording{PT: kind.Singular.PT + " " + status.PT, EN: kind.Singular.EN + " " + status.EN}
+		// What changes along with a status, such as paid_at, adds nothing to such a title.
+		changes = slices.DeleteFunc(changes, func(change FieldChange) bool {
+			return change.Name == statusField || !slices.Contains(rule.fields, change.Name)
+		})
+	case status.IsSet() && len(changes) == 0 && !slices.Contains(details, statusField):
+		details = slices.Concat([]string{statusField}, details)
 	}
 
-	changes := changesByImportance(envelope, rule)
 	shown := changes[:min(len(changes), maxChangesShown)]
 	summary.MoreChanges = len(changes) - len(shown)
-	earlierCurrency := currency
-	if envelope.Previous.Get("currency") != nil {
-		earlierCurrency = currencyOf(envelope.Previous)
-	}
 	for _, change := range shown {
-		summary.Changes = append(summary.Changes, model.ChangedField{
-			Field:  OneLine(change.Name, maxValueLength),
-			Before: rule.displayValue(change.Name, change.Before, earlierCurrency),
-			After:  rule.displayValue(change.Name, change.After, currency),
-		})
+		before, after := c.ShowChange(envelope, change)
+		label := kind.Field(OneLine(change.Name, maxValueLength)).Name()
+		summary.Changes = append(summary.Changes, model.ChangedField{Label: label, Before: before, After: after})
+	}
+	for _, path := range details {
+		value := c.ShowValue(e.Type, envelope.Object, path, valueAt(envelope.Object, path))
+		hasChanged := slices.ContainsFunc(shown, func(change FieldChange) bool { return change.Name == path })
+		switch {
+		case hasChanged, value.Kind == model.EmptyValue, value.Kind == model.NestedValue, value.Text == summary.Name:
+		case value.Kind == model.MoneyValue && summary.Amount.Kind == model.EmptyValue:
+			summary.Amount = value
+		default:
+			summary.Details = append(summary.Details, model.Detail{Label: kind.Field(path).Name(), Value: value})
+		}
 	}
 	return summary
 }
 
-// titleOf returns a type's title. A type that has left the catalog may still have stored events, and gets its name as
+// newStatus returns the word for the status that an update has set, or that an object was created with. The first value
+// that the catalog lists is the one that objects start in, and creating an object with it is no news.
+func newStatus(kind Kind, e Envelope) model.Wording {
+	field := kind.Field(statusField)
+	status := e.Object.Get(statusField)
+	earlier := e.Previous.Get(statusField)
+	isUpdated := e.Type == kind.Name+"."+Updated && earlier != nil && !bytes.Equal(earlier, status)
+	isCreatedLater := e.Type == kind.Name+"."+Created && field.valueIndex(ValueKey(status)) > 0
+	if isUpdated || isCreatedLater {
+		return field.WordFor(status)
+	}
+	return model.Wording{}
+}
+
+// TitleOf returns a type's title. A type that has left the catalog may still have stored events, and gets its name as
 // its title.
-func (c *Catalog) titleOf(typeName string) Wording {
+func (c *Catalog) TitleOf(typeName string) model.Wording {
 	if known, found := c.types[typeName]; found {
 		return known.Title
 	}
-	return Wording{PT: typeName, EN: typeName}
+	return model.Untranslated(typeName)
 }
 
 func (c *Catalog) summaryRuleOf(typeName string) summaryRule {
@@ -78,6 +102,9 @@ func (c *Catalog) IsMoney(typeName, path string) bool {
 	return slices.Contains(c.summaryRuleOf(typeName).money, path)
 }
 
+// MoneyFields returns the paths of a kind's amounts. The first is the object's own value, such as an order's total.
+func (c *Catalog) MoneyFields(kind string) []string { return c.summaryRules[kind].money }
+
 // changesByImportance puts the status first, then the fields that the catalog names, then the others.
 // It leaves out updated_at, which changes every time and says nothing that the event's time does not.
 func changesByImportance(e Envelope, rule summaryRule) []FieldChange {
@@ -86,7 +113,7 @@ func changesByImportance(e Envelope, rule summaryRule) []FieldChange {
 		switch {
 		case change.Name == "updated_at" || bytes.Equal(change.Before, change.After):
 			continue
-		case change.Name == "status":
+		case change.Name == statusField:
 			status = append(status, change)
 		case slices.Contains(rule.fields, change.Name):
 			named = append(named, change)
@@ -108,20 +135,6 @@ func nameOf(object jsondoc.Document) string {
 	return ""
 }
 
-var (
-	currencyCode = regexp.MustCompile(`^[A-Za-z]{3}$`)
-	// An amount of up to 15 digits survives the float64 in which it is formatted.
-	wholeAmount = regexp.MustCompile(`^-?[0-9]{1,15}$`)
-)
-
-func currencyOf(object jsondoc.Document) string {
-	code, _ := object.Text("", "currency")
-	if !currencyCode.MatchString(code) {
-		return ""
-	}
-	return strings.ToUpper(code)
-}
-
 // valueAt follows a dotted path, and returns nil where that leads nowhere.
 func valueAt(object jsondoc.Document, path string) jsontext.Value {
 	first, rest, goesDeeper := strings.Cut(path, ".")
@@ -133,21 +146,6 @@ func valueAt(object jsondoc.Document, path string) jsontext.Value {
 		return nil
 	}
 	return valueAt(child, rest)
-}
-
-func (r summaryRule) displayValue(field string, value jsontext.Value, currency string) model.ShownValue {
-	switch {
-	case jsondoc.IsAbsent(value) || string(value) == `""`:
-		return model.ShownValue{Kind: model.EmptyValue}
-	case jsondoc.IsNested(value):
-		return model.ShownValue{Kind: model.NestedValue}
-	case value.Kind() == '"':
-		text, _ := jsondoc.TextOf(value)
-		return model.ShownValue{Kind: model.TextValue, Text: OneLine(text, maxValueLength)}
-	case currency != "" && slices.Contains(r.money, field) && wholeAmount.Match(value):
-		return model.ShownValue{Kind: model.MoneyValue, Text: string(value), Currency: currency}
-	}
-	return model.ShownValue{Kind: model.LiteralValue, Text: OneLine(string(value), maxValueLength)}
 }
 
 // OneLine returns a copy of the start of text, with an ellipsis if there was more. It drops

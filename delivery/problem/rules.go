@@ -35,7 +35,7 @@ var (
 	NotFound  = rule(Missing, "not_found", "nothing was found at this address")
 	BadMethod = rule(WrongMethod, "method_not_allowed", "this address does not take %s")
 	Internal  = rule(Broken, "internal_error",
-		"something went wrong on the server; its log has the details under %s")
+		"something went wrong on our side; if it goes on, tell support and quote %s")
 	CrossOrigin = rule(Forbidden, "cross_origin", "this request came from another site and was refused")
 	Overloaded  = rule(Unavailable, "overloaded", "the server is too busy; try again shortly")
 	StorageDown = rule(Unavailable, "storage_unavailable",
@@ -62,10 +62,8 @@ var (
 		"not a valid address; write it like https://shop.example/webhooks")
 	SpaceInURL = rule(Invalid, "space_in_url",
 		"the address has a space or line break inside; remove it, or write a space as %%20")
-	NotHTTPS = rule(Invalid, "not_https",
-		"the address must start with https:// (plain http is only for networks in --allow-network)")
-	NotPublic = rule(Invalid, "not_public",
-		"%s is not a public address; to use it in development, start the server with --allow-network")
+	NotHTTPS       = rule(Invalid, "not_https", "the address must start with https://")
+	NotPublic      = rule(Invalid, "not_public", "%s cannot be reached from the internet; use a public address")
 	RetypePassword = rule(Invalid, "password_hidden",
 		"the address has a hidden password and another user or host; type the password again")
 	MarkInPassword = rule(Invalid, "mark_in_password",
@@ -78,7 +76,7 @@ var (
 	HeaderMaskChanged = rule(Invalid, "header_mask_changed",
 		"the hidden value of %s was partly changed; write ******** to keep it, or type the whole new one")
 	EmptyHeader    = rule(Invalid, "empty_header", "%s has no value; give it one, or remove the header")
-	NoEventTypes   = rule(Invalid, "no_event_types", "choose at least one event type")
+	NoEventTypes   = rule(Invalid, "no_event_types", "choose which events to send")
 	BadHeaderName  = rule(Invalid, "invalid_header_name", "%q is not a valid header name")
 	BadHeaderValue = rule(Invalid, "invalid_header_value",
 		"the value of %s has a line break or another control character")

@@ -3,7 +3,7 @@ package problem
 // The platform and its operators.
 var (
 	KeyIsChanging = rule(Unavailable, "secret_key_changing",
-		"this server is waiting to be given a new encryption key; try again shortly")
+		"the service is under maintenance; try again shortly")
 	Erased = rule(Gone, "erased",
 		"what this request made has been erased or has expired, and repeating the request does not bring it back")
 	BatchSize    = rule(Invalid, "batch_size", "must have from 1 to %d events")

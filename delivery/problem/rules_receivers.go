@@ -11,9 +11,12 @@ var (
 	BadFilterField    = rule(Invalid, "invalid_filter_field",
 		"%q is not a field; write a kind of object, a dot and the field's name, like %s; "+
 			"in a list, items.*.sku is any element and items.0.sku the first; a dot inside a name takes a backslash")
-	TakesNoValue    = rule(Invalid, "takes_no_value", "%s takes no value")
-	HasNoOrder      = rule(Invalid, "has_no_order", "this comparison needs a number, or a date such as 2030-01-31")
-	NotANumber      = rule(Invalid, "not_a_number", "%s holds numbers; write one, or put text in quotes")
+	TakesNoValue      = rule(Invalid, "takes_no_value", "%s takes no value")
+	HasNoOrder        = rule(Invalid, "has_no_order", "this comparison needs a number, or a date such as 2030-01-31")
+	NotANumber        = rule(Invalid, "not_a_number", "%s holds numbers; write one, or put text in quotes")
+	NotAnAmount       = rule(Invalid, "not_an_amount", "write an amount, such as 100 or 19.90")
+	TwoTriggersOfKind = rule(Invalid, "two_triggers_of_kind",
+		"two of these are about the same thing; make another destination for the second")
 	NotYesOrNo      = rule(Invalid, "not_a_boolean", "%s is either true or false")
 	TooManyDecimals = rule(Invalid, "too_many_decimals", "an amount in this field has at most %d decimals")
 	AmbiguousAmount = rule(Invalid, "ambiguous_amount",

@@ -102,6 +102,8 @@ type AlertReport struct {
 	Workspace   Workspace
 	Destination Destination
 	Outlook     Outlook
+	// FailedEvent is the event of Outlook.LastFailure, with its body, or nil.
+	FailedEvent *Event
 	Retention   time.Duration
 	Now         time.Time
 }

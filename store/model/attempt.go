@@ -1,5 +1,7 @@
 package model
 
+import "strings"
+
 // Failure is why an attempt got no HTTP status.
 type Failure string
 
@@ -125,4 +127,14 @@ func (r *ResponseStats) Count(a Attempt) {
 		r.Responses++
 		r.ResponseMS += a.DurationMS
 	}
+}
+
+// EventID returns the id of the event that the attempt sent, or "" if no request was recorded.
+func (a Attempt) EventID() string {
+	for line := range strings.Lines(a.RequestHeaders) {
+		if id, found := strings.CutPrefix(line, "Hubfy-Event-Id: "); found {
+			return strings.TrimSpace(id)
+		}
+	}
+	return ""
 }

@@ -26,6 +26,11 @@ func (p Patterns) Filter(eventTypes []string) []string {
 	return slices.DeleteFunc(slices.Clone(eventTypes), func(eventType string) bool { return !p.Match(eventType) })
 }
 
+// Equal reports whether both have the same patterns, in any order.
+func (p Patterns) Equal(other Patterns) bool {
+	return slices.Equal(slices.Sorted(slices.Values(p)), slices.Sorted(slices.Values(other)))
+}
+
 // String returns the patterns with spaces between them, which is also how they are stored.
 func (p Patterns) String() string { return strings.Join(p, " ") }
 

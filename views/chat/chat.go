@@ -24,14 +24,10 @@ type Site struct {
 
 // Compose summarizes an event as a chat message in the workspace's language. It is a format.Composer.
 func (s Site) Compose(w model.Workspace, e model.Event) format.Message {
-	catalog := s.Catalog
-	if w.IsPlatform() {
-		catalog = event.PlatformCatalog()
-	}
 	ctx := text.WithLocale(context.Background(), &text.Locale{Language: w.Language, Zone: time.UTC})
 	envelope, _ := event.Decode(e.Body) // It was checked when it was published.
 	e.Type = envelope.Type
-	summary := catalog.Summarize(e)
+	summary := s.Catalog.Of(w).Summarize(e)
 	return format.Message{
 		Headline:  event.OneLine(withoutMentions(text.Headline(ctx, summary)), format.MaxHeadline),
 		Subject:   event.OneLine(withoutMentions(text.Subject(ctx, summary, envelope.ObjectID)), format.MaxSubject),

@@ -39,6 +39,9 @@ func (s Site) Alert(reports ...model.AlertReport) model.Email {
 	if (isAboutFailure || r.Stage == model.StageStopped) && r.Outlook.LastFailure != nil {
 		diagnosis := text.Diagnose(ctx, *r.Outlook.LastFailure, r.Destination)
 		paragraphs = append(paragraphs, diagnosis.Cause+" "+diagnosis.Step)
+		if r.FailedEvent != nil {
+			paragraphs = append(paragraphs, text.MailLastFailed.In(ctx, s.headline(ctx, r.Workspace, *r.FailedEvent)))
+		}
 	}
 	if r.Stage == model.StageRecovered {
 		paragraphs = append(paragraphs, incidentOutcome(ctx, r))
@@ -54,6 +57,13 @@ func (s Site) Alert(reports ...model.AlertReport) model.Email {
 		Body:    strings.Join(paragraphs, "\n\n") + "\n",
 	}
 	return s.branded(email, r.Language, link)
+}
+
+// headline names an event by the catalog's words and its amount alone. Its other values may be a buyer's data, which
+// could not be erased from a mailbox.
+func (s Site) headline(ctx context.Context, w model.Workspace, e model.Event) string {
+	summary := s.Catalog.Of(w).Summarize(e)
+	return text.Headline(ctx, model.Summary{Title: summary.Title, IsTest: summary.IsTest, Amount: summary.Amount})
 }
 
 // maxDigestLines limits a digest's length, because a thousand destinations can fail at once.

@@ -5,6 +5,7 @@ import (
 	"net/url"
 	"strings"
 
+	"github.com/arauto-webhooks/arauto/delivery/event"
 	"github.com/arauto-webhooks/arauto/store/model"
 	"github.com/arauto-webhooks/arauto/views"
 	"github.com/arauto-webhooks/arauto/views/brand"
@@ -17,6 +18,7 @@ type Site struct {
 	// PortalURL is the platform's page that makes a portal link, or nil.
 	PortalURL *url.URL
 	Brand     brand.Brand
+	Catalog   *event.Catalog
 	// EgressAddresses go into advice about a firewall.
 	EgressAddresses []string
 }

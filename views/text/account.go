@@ -13,6 +13,7 @@ var (
 	WorkspaceName = Phrase{"Nome da loja ou empresa", "Name of your shop or company"}
 	CreateAccount = Phrase{"Criar conta", "Create account"}
 	EnterIntro    = Phrase{"Este link abre o painel de webhooks e vale uma única vez.", "This link opens the webhook dashboard, and works only once."}
+	EnterSignsOut = Phrase{"Este navegador está conectado como %s. Continuar encerra esse acesso.", "This browser is signed in as %s. Going on ends that sign-in."}
 	Enter         = Phrase{"Abrir o painel", "Open the dashboard"}
 	// SignedOut is shown after signing out.
 	SignedOut = Phrase{"Você saiu.", "You are signed out."}
@@ -20,24 +21,23 @@ var (
 
 // The account page.
 var (
-	Preferences          = Phrase{"Preferências", "Preferences"}
-	TimeZone             = Phrase{"Fuso horário", "Time zone"}
-	TimeZoneHint         = Phrase{"Vale para todos os horários e filtros do painel.", "Applies to every time and filter in the dashboard."}
-	ChangePassword       = Phrase{"Alterar senha", "Change password"}
-	CurrentPassword      = Phrase{"Senha atual", "Current password"}
-	NewPassword          = Phrase{"Nova senha", "New password"}
-	AlertsByMail         = Phrase{"Alertas por e-mail", "Alerts by e-mail"}
-	WantAlerts           = Phrase{"Avisar quando um destino de “%s” falhar", "Tell me when a destination of “%s” fails"}
-	IsAlertAddress       = Phrase{"Seu e-mail é o endereço de alertas desse espaço, e recebe os avisos de qualquer forma.", "Yours is that workspace's alert address, and gets the alerts either way."}
-	OwnAddressRefused    = Phrase{"Em %s, o servidor de e-mail recusou o seu endereço com o erro %d, e a mensagem não chegou.", "On %s, the mail server refused your address with error %d, and the message did not arrive."}
-	WorkspaceSettingsAre = Phrase{"O nome, o fuso horário e o endereço de alertas ficam em", "The name, the time zone and the alert address are under"}
-	SignIns              = Phrase{"Onde você está conectado", "Where you are signed in"}
-	ThisBrowser          = Phrase{"Este navegador", "This browser"}
-	UnknownBrowser       = Phrase{"Navegador não identificado", "Unknown browser"}
-	SignedInAt           = Phrase{"Entrou", "Signed in"}
-	MoreSignIns          = Plural{Phrase{"E mais 1.", "And 1 more."}, Phrase{"E mais %d.", "And %d more."}}
-	EndOtherSignIns      = Phrase{"Desconectar os outros", "Sign out the others"}
-	OtherSignInsEnded    = Phrase{"Os outros dispositivos foram desconectados.", "Your other devices were signed out."}
+	Preferences       = Phrase{"Preferências", "Preferences"}
+	TimeZone          = Phrase{"Fuso horário", "Time zone"}
+	TimeZoneHint      = Phrase{"Vale para todos os horários e filtros do painel.", "Applies to every time and filter in the dashboard."}
+	ChangePassword    = Phrase{"Alterar senha", "Change password"}
+	CurrentPassword   = Phrase{"Senha atual", "Current password"}
+	NewPassword       = Phrase{"Nova senha", "New password"}
+	AlertsByMail      = Phrase{"No meu e-mail", "To my e-mail"}
+	WantAlerts        = Phrase{"Avisar quando um destino de “%s” falhar", "Tell me when a destination of “%s” fails"}
+	IsAlertAddress    = Phrase{"Seu e-mail é o endereço de alertas desse espaço, e recebe os avisos de qualquer forma.", "Yours is that workspace's alert address, and gets the alerts either way."}
+	OwnAddressRefused = Phrase{"Em %s, o servidor de e-mail recusou o seu endereço com o erro %d, e a mensagem não chegou.", "On %s, the mail server refused your address with error %d, and the message did not arrive."}
+	SignIns           = Phrase{"Onde você está conectado", "Where you are signed in"}
+	ThisBrowser       = Phrase{"Este navegador", "This browser"}
+	UnknownBrowser    = Phrase{"Navegador não identificado", "Unknown browser"}
+	SignedInAt        = Phrase{"Entrou", "Signed in"}
+	MoreSignIns       = Plural{Phrase{"E mais 1.", "And 1 more."}, Phrase{"E mais %d.", "And %d more."}}
+	EndOtherSignIns   = Phrase{"Desconectar os outros", "Sign out the others"}
+	OtherSignInsEnded = Phrase{"Os outros dispositivos foram desconectados.", "Your other devices were signed out."}
 	// PasswordChanged is shown after a new password.
 	PasswordChanged = Phrase{"Senha alterada. Os outros dispositivos foram desconectados.", "Password changed. Your other devices were signed out."}
 )

@@ -208,24 +208,12 @@ var failureAdvice = map[model.Failure]advice{
 		Phrase{"Peça a quem cuida do servidor que confira a resposta: há nela uma linha malformada, ou cabeçalhos grandes demais. O relatório traz o erro exato.", "Ask whoever looks after the server to check its answer: it has a malformed line, or headers that are too large. The report has the exact error."},
 		ForwardToDeveloper,
 	},
-	model.ProxyFailed: {
-		platformsFault,
-		Phrase{"O envio não saiu: o proxy de saída da plataforma falhou.", "The request did not go out: the platform's outgoing proxy failed."},
-		stepLeaveItToThePlatform, LeaveToPlatform,
-	},
-	model.ProxyUnreachable: {
-		platformsFault,
-		Phrase{"O envio não saiu: o proxy de saída da plataforma está fora do ar.", "The request did not go out: the platform's outgoing proxy is down."},
-		stepLeaveItToThePlatform, LeaveToPlatform,
-	},
-	model.ProxyCredentials: {
-		platformsFault,
-		Phrase{"O envio não saiu: o proxy de saída não aceitou as credenciais da plataforma.", "The request did not go out: the outgoing proxy did not accept the platform's credentials."},
-		stepLeaveItToThePlatform, LeaveToPlatform,
-	},
+	model.ProxyFailed:      advicePlatformsFault,
+	model.ProxyUnreachable: advicePlatformsFault,
+	model.ProxyCredentials: advicePlatformsFault,
 	model.ProxyRefused: {
 		Phrase{"Endereço não permitido", "Address not permitted"},
-		Phrase{"O envio não saiu: as regras do proxy de saída da plataforma não permitem esse endereço ou essa porta.", "The request did not go out: the rules of the platform's outgoing proxy do not permit this address or port."},
+		Phrase{"O envio não saiu: a plataforma não permite esse endereço ou essa porta.", "The request did not go out: the platform does not permit this address or port."},
 		Phrase{
 			"Use um endereço HTTPS sem número de porta, ou peça ao suporte da plataforma que libere este.",
 			"Use an HTTPS address without a port number, or ask the platform's support to permit this one.",

@@ -15,13 +15,18 @@ var (
 		action: EditAddress,
 	}
 	adviceRejected = advice{
-		cause:  Phrase{"O servidor não aceitou o evento (%d), e o Arauto não sabe dizer por quê.", "The server did not accept the event (%d), and Arauto cannot tell why."},
-		step:   Phrase{"Mostre a resposta, que está na página da entrega, a quem cuida do servidor.", "Show the response, which is on the delivery's page, to whoever looks after the server."},
+		cause:  Phrase{"O servidor recusou o evento (%d).", "The server refused the event (%d)."},
+		step:   Phrase{"Se a resposta dele aponta um dado errado, corrija esse dado. Se não, mostre-a a quem cuida do servidor.", "If its answer points to wrong data, correct that data. If not, show the answer to whoever looks after the server."},
+		action: ForwardToDeveloper,
+	}
+	adviceRejectedSilently = advice{
+		cause:  Phrase{"O servidor recusou o evento (%d) e não disse por quê.", "The server refused the event (%d), and did not say why."},
+		step:   stepReadLogs,
 		action: ForwardToDeveloper,
 	}
 	adviceNotFound = advice{
 		cause:  Phrase{"O endereço responde %d: essa página não existe no servidor.", "The address answers %d: that page does not exist on the server."},
-		step:   Phrase{"Confira o caminho depois do domínio e edite o destino.", "Check the path after the domain, and edit the destination."},
+		step:   Phrase{"O endereço pode ter mudado: copie-o de novo do sistema que recebe e edite o destino.", "The address may have changed: copy it again from the receiving system, and edit the destination."},
 		action: EditAddress,
 	}
 	adviceServerError = advice{

@@ -17,7 +17,8 @@ var (
 // The alert address, and who is alerted.
 var (
 	AlertEmail        = Phrase{"E-mail para alertas (opcional)", "E-mail for alerts (optional)"}
-	AlertEmailHint    = Phrase{"Se preenchido, recebe os alertas no lugar dos proprietários. Cada pessoa ainda pode pedir os seus em Conta.", "If filled in, it gets the alerts instead of the owners. Each person can still ask for their own under Account."}
+	Alerts            = Phrase{"Alertas", "Alerts"}
+	AlertEmailHint    = Phrase{"Se preenchido, recebe os alertas no lugar dos proprietários. Cada pessoa da equipe ainda pode pedir os seus.", "If filled in, it gets the alerts instead of the owners. Each person in the team can still ask for their own."}
 	NoMailServer      = Phrase{"Ninguém é avisado por e-mail: esta instalação ainda não envia e-mails. Os alertas aparecem só no painel.", "Nobody is told by e-mail: this installation does not send e-mail yet. Alerts show only in the dashboard."}
 	NoAlertRecipients = Phrase{"Ninguém é avisado quando um destino falha. Informe um e-mail acima para receber os alertas.", "Nobody is told when a destination fails. Give an e-mail address above to get the alerts."}
 	AlertRecipients   = Phrase{"Quando um destino falha e quando volta, escrevemos para:", "When a destination fails and when it is back, we write to:"}
@@ -78,6 +79,7 @@ var AlertMails = map[model.Stage]struct{ Subject, Opening, Closing Phrase }{
 
 var (
 	MailSince               = Phrase{"A primeira falha foi em %s.", "The first failure was on %s."}
+	MailLastFailed          = Phrase{"O último que falhou: %s", "The last one that failed: %s"}
 	keptAndFixAt            = Phrase{"Os eventos continuam guardados. Veja os detalhes e corrija em:", "The events are still kept. See the details and fix it at:"}
 	MailBlockerRetention    = Phrase{"Uma entrega que falhou fica guardada por %s, e a mais antiga está perto disso. Depois, as que esperam por ela são ignoradas.", "A failed delivery is kept for %s, and the oldest is close to that. Those that wait for it are then skipped."}
 	AllHasArrived           = Phrase{"Tudo chegou: nenhuma entrega ficou para trás.", "Everything has arrived: no delivery was left behind."}
@@ -112,7 +114,8 @@ var IfItWasNotYou = Phrase{"Se foi você, ou a seu pedido, está tudo certo. Se 
 var (
 	ForgotPassword = Phrase{"Esqueci a senha", "Forgot password"}
 	ForgotIntro    = Phrase{"Informe o seu e-mail e enviaremos um link para criar uma nova senha.", "Give your e-mail address and we will send a link to choose a new password."}
-	ForgotNoMail   = Phrase{"Esta instalação não envia e-mails. Peça a quem a administra que rode:", "This installation does not send e-mail. Ask whoever runs it to run:"}
+	ForgotNoMail   = Phrase{"Não é possível enviar o link por e-mail. Peça uma nova senha a quem administra este painel.", "A link cannot be sent by e-mail. Ask whoever runs this dashboard for a new password."}
+	ForTheOperator = Phrase{"Para quem administra", "For whoever runs it"}
 	SendLink       = Phrase{"Enviar link", "Send link"}
 	ResetSubject   = Phrase{"Crie uma nova senha no Arauto", "Choose a new password for Arauto"}
 	ResetBody      = Phrase{

@@ -8,8 +8,9 @@ var (
 	AuditIntro    = Phrase{"Quem fez o quê neste espaço de trabalho, nos últimos 12 meses.", "Who did what in this workspace, over the last 12 months."}
 	Activity      = Phrase{"Atividade", "Activity"}
 	NoActivity    = Phrase{"Nenhuma atividade nos últimos 12 meses.", "No activity in the last 12 months."}
-	Everything    = Phrase{"Tudo", "All"}
 	What          = Phrase{"O quê", "What"}
+	AuditSubject  = Phrase{"Assunto", "Subject"}
+	Times         = Phrase{"(%d vezes)", "(%d times)"}
 	Who           = Phrase{"Quem", "Who"}
 	ByKey         = Phrase{"Chave de API %s", "API key %s"}
 	ByPortal      = Phrase{"Acesso pelo link da plataforma", "Visitor from the platform's link"}
@@ -109,10 +110,10 @@ var AuditFields = map[string]Phrase{
 // OptionNames names each option of a destination, where the log says which were edited.
 var OptionNames = map[string]Phrase{
 	"url":                {"endereço", "address"},
-	"description":        {"descrição", "description"},
-	"event_types":        {"tipos de evento", "event types"},
+	"description":        {"nome", "name"},
+	"event_types":        {"eventos", "events"},
 	"headers":            {"cabeçalhos", "headers"},
-	"filters":            {"filtros", "filters"},
+	"filters":            {"condições", "conditions"},
 	"format":             {"formato", "format"},
 	"oauth2":             {"OAuth2", "OAuth2"},
 	"client_certificate": {"certificado de cliente", "client certificate"},

@@ -37,12 +37,12 @@ var (
 	Newest             = Phrase{"Mais recentes", "Newest"}
 	Older              = Phrase{"Anteriores", "Older"}
 	Filter             = Phrase{"Filtrar", "Filter"}
-	FilterByID         = Phrase{"Filtrar por id", "Filter by id"}
+	FilterByID         = Phrase{"Id do pedido ou do evento", "Order or event id"}
 	From               = Phrase{"De", "From"}
 	To                 = Phrase{"Até", "To"}
 	DaysInZone         = Phrase{"Datas no fuso %s", "Dates in %s"}
 	NothingMatches     = Phrase{"Nada com esses filtros", "Nothing matches these filters"}
-	NothingMatchesHint = Phrase{"Tente outro período, tipo ou status.", "Try another period, type or status."}
+	NothingMatchesHint = Phrase{"Tente outro período ou tire um filtro.", "Try another period, or remove a filter."}
 	ClearFilters       = Phrase{"Limpar filtros", "Clear filters"}
 )
 

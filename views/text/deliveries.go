@@ -48,7 +48,6 @@ var Sources = map[model.Source]Phrase{
 
 // The list of deliveries.
 var (
-	DeliveriesIntro      = Phrase{"Cada evento gera uma entrega para cada destino que o escolheu.", "Each event makes one delivery for every destination that chose it."}
 	NoDeliveries         = Phrase{"Nenhuma entrega ainda", "No deliveries yet"}
 	NoDeliveriesHint     = Phrase{"Elas aparecem aqui assim que um evento interessar a um destino. Para ver uma agora, envie um teste.", "They appear here as soon as a destination wants an event. To see one now, send a test."}
 	NoDeliveriesHereHint = Phrase{"Envie um teste para conferir se o servidor recebe.", "Send a test to check that the server receives."}
@@ -62,17 +61,18 @@ var (
 
 // A delivery's page.
 var (
-	DeliveryOf       = Phrase{"Entrega de %s", "Delivery of %s"}
+	DeliveryOf       = Phrase{"Entrega: %s", "Delivery: %s"}
 	DeliveryID       = Phrase{"Id da entrega", "Delivery id"}
 	NextAttempt      = Phrase{"Próxima tentativa", "Next attempt"}
-	FirstCycle       = Phrase{"Ciclo 1", "Cycle 1"}
-	LaterCycle       = Phrase{"Ciclo %d (reenvio)", "Cycle %d (resend)"}
+	FirstCycle       = Phrase{"Primeiro envio", "First sending"}
+	LaterCycle       = Phrase{"Reenvio %d", "Resend %d"}
 	AttemptNumber    = Phrase{"Tentativa %d", "Attempt %d"}
 	EarlierProbes    = Plural{Phrase{"Houve mais 1 verificação antes destas.", "There was 1 more check before these."}, Phrase{"Houve mais %d verificações antes destas.", "There were %d more checks before these."}}
 	RequestSent      = Phrase{"Cabeçalhos enviados", "Headers sent"}
 	Response         = Phrase{"Resposta", "Response"}
 	Truncated        = Phrase{"Só o começo da resposta foi guardado.", "Only the start of the response was kept."}
 	Payload          = Phrase{"Conteúdo do evento (payload)", "Payload"}
+	TechnicalDetails = Phrase{"Detalhes técnicos", "Technical details"}
 	DeliveredNote    = Phrase{"Entregue. O servidor confirmou o recebimento (%d).", "Delivered. The server confirmed it (%d)."}
 	SkippedNote      = Phrase{"Esta entrega foi ignorada: %s.", "This delivery was skipped: %s."}
 	ArrivedEarlier   = Phrase{"Este evento chegou a este destino em %s.", "This event reached this destination on %s."}

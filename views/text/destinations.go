@@ -3,7 +3,6 @@ package text
 // The list, and a destination's state.
 var (
 	Destination        = Phrase{"Destino", "Destination"}
-	DestinationsIntro  = Phrase{"Os servidores que recebem os seus eventos.", "The servers that receive your events."}
 	NewDestination     = Phrase{"Novo destino", "New destination"}
 	NoDestinationsHint = Phrase{"Um destino é o endereço do sistema que deve saber de pedidos, produtos e outras mudanças, como o seu ERP.", "A destination is the address of a system that should hear of orders, products and other changes, such as your ERP."}
 	Health             = Phrase{"Situação", "Health"}
@@ -23,14 +22,10 @@ var (
 	CreateDestination    = Phrase{"Criar destino", "Create destination"}
 	EditDestination      = Phrase{"Editar destino", "Edit destination"}
 	URL                  = Phrase{"Endereço", "Address"}
-	URLHint              = Phrase{"Um endereço HTTPS público. O sistema que vai receber os eventos informa qual é.", "A public HTTPS address. The system that will receive the events tells you which."}
+	URLHint              = Phrase{"Copie-o do sistema que vai receber. Lá, ele costuma se chamar “URL do webhook”.", "Copy it from the system that will receive. It is usually called “webhook URL” there."}
 	URLExample           = Phrase{"https://loja.example/webhooks", "https://shop.example/webhooks"}
-	Description          = Phrase{"Descrição (opcional)", "Description (optional)"}
+	Description          = Phrase{"Nome (opcional)", "Name (optional)"}
 	DescriptionExample   = Phrase{"ERP da loja", "Shop ERP"}
-	WhichEvents          = Phrase{"Quais eventos enviar", "Which events to send"}
-	AllEvents            = Phrase{"Todos os eventos", "All events"}
-	AllEventsHint        = Phrase{"Inclui os tipos que forem criados no futuro.", "Includes types that are added in the future."}
-	AllOf                = Phrase{"%s: todos", "%s: all"}
 	Advanced             = Phrase{"Opções avançadas", "Advanced settings"}
 	Headers              = Phrase{"Cabeçalhos extras", "Extra headers"}
 	HeadersHint          = Phrase{"Um por linha, como Nome: valor. Depois de salvos, os valores ficam ocultos; deixe os asteriscos para mantê-los.", "One a line, as Name: value. Once saved, the values are hidden; leave the asterisks to keep them."}
@@ -40,18 +35,17 @@ var (
 	MaxConcurrencyHint   = Phrase{"De 1 a 512; em branco, 64. Aumente se o servidor demora a responder, mas aguenta muitos de uma vez.", "From 1 to 512; left blank, 64. Raise it if the server is slow to answer but can take many at once."}
 	StandardWebhooks     = Phrase{"Assinar também no padrão Standard Webhooks", "Also sign the Standard Webhooks way"}
 	StandardWebhooksHint = Phrase{"Acrescenta webhook-id, webhook-timestamp e webhook-signature, com o mesmo segredo.", "Adds webhook-id, webhook-timestamp and webhook-signature, with the same secret."}
-	NotInCatalog         = Phrase{"Este tipo saiu do catálogo.", "This type is no longer in the catalog."}
 )
 
 // Testing, pausing and deleting.
 var (
 	SendTest           = Phrase{"Enviar teste", "Send test"}
 	SendTestTo         = Phrase{"Enviar um teste para %s", "Send a test to %s"}
-	TestWarning        = Phrase{"O teste é um envio de verdade, com dados fictícios, só para este destino. O servidor pode agir sobre ele, por exemplo criando um pedido. Ele vai marcado com", "A test is a real request, with made-up data, to this destination alone. The server may act on it, for example by creating an order. It is marked with"}
+	TestWarning        = Phrase{"O teste é um envio de verdade, com dados fictícios. O sistema que recebe pode agir sobre ele, por exemplo criando um pedido.", "A test is a real request, with made-up data. The receiving system may act on it, for example by creating an order."}
 	OwnValues          = Phrase{"Usar os meus valores", "Use my own values"}
-	OwnValuesHint      = Phrase{"Um campo em branco vai com o valor de exemplo.", "A blank field goes with its sample value."}
+	OwnValuesHint      = Phrase{"Um campo em branco vai com o valor de exemplo. Todo teste vai marcado com", "A blank field goes with its sample value. Every test is marked with"}
 	OtherFields        = Phrase{"Outros campos, em JSON (opcional)", "Other fields, in JSON (optional)"}
-	TestIgnoresFilters = Phrase{"O teste é enviado mesmo que os filtros o deixassem de fora.", "A test is sent even if the filters would leave it out."}
+	TestIgnoresFilters = Phrase{"O teste é enviado mesmo que as condições o deixassem de fora.", "A test is sent even if the conditions would leave it out."}
 	ChatTestWarning    = Phrase{"O teste aparece no canal como uma mensagem de verdade, marcada como teste.", "A test appears in the channel as a real message, marked as a test."}
 	TestOutcome        = Phrase{"Resultado do teste", "Outcome of the test"}
 	SeeTheDelivery     = Phrase{"Ver tudo o que foi enviado e respondido", "See all that was sent and answered"}
@@ -76,7 +70,7 @@ var (
 var (
 	Secret             = Phrase{"Segredo", "Secret"}
 	SigningSecret      = Phrase{"Segredo de assinatura", "Signing secret"}
-	SecretIntro        = Phrase{"O servidor usa este segredo para conferir que cada evento veio daqui. Copie-o inteiro para o sistema que recebe e depois envie um teste.", "The server uses this secret to check that each event came from here. Copy all of it into the receiving system, then send a test."}
+	SecretIntro        = Phrase{"Com ele, o sistema que recebe confere que cada evento veio daqui.", "With it, the receiving system checks that each event came from here."}
 	Reveal             = Phrase{"Revelar", "Reveal"}
 	Hide               = Phrase{"Ocultar", "Hide"}
 	LastRotation       = Phrase{"Última troca:", "Last rotated:"}
@@ -97,7 +91,7 @@ var (
 
 // Notices after actions on a destination.
 var (
-	DestinationCreated = Phrase{"Destino criado. Agora instale o segredo no servidor e envie um teste.", "Destination created. Now install the secret on the server and send a test."}
+	DestinationCreated = Phrase{"Destino criado.", "Destination created."}
 	DestinationPaused  = Phrase{"Destino pausado. As entregas ficam retidas.", "Destination paused. Deliveries are held."}
 	DestinationResumed = Phrase{"Destino retomado.", "Destination resumed."}
 	DestinationDeleted = Phrase{"Destino excluído.", "Destination deleted."}

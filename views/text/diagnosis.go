@@ -110,7 +110,11 @@ func adviceForResponse(a model.Attempt) advice {
 			return known.advice
 		}
 	}
-	return adviceForStatus(a.StatusCode)
+	byStatus := adviceForStatus(a.StatusCode)
+	if byStatus == adviceRejected && Quote(a) == "" {
+		return adviceRejectedSilently
+	}
+	return byStatus
 }
 
 func isSoonAfterRotation(a model.Attempt, to model.Destination) bool {

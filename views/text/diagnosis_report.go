@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"github.com/arauto-webhooks/arauto/delivery/destination/endpoint"
-	"github.com/arauto-webhooks/arauto/delivery/signature"
 	"github.com/arauto-webhooks/arauto/store/model"
 )
 
@@ -14,7 +13,7 @@ import (
 var (
 	ReceiverSaid     = Phrase{"O servidor respondeu:", "The server said:"}
 	CopyForDeveloper = Phrase{"Copiar para o desenvolvedor", "Copy for the developer"}
-	ShowReport       = Phrase{"Ver o relatório para o desenvolvedor", "See the report for the developer"}
+	ShowReport       = Phrase{"Ver o relatório", "See the report"}
 	// ActionLabels name the actions that lead to another page.
 	ActionLabels = map[Action]Phrase{
 		EditAddress:     {"Editar o endereço", "Edit the address"},
@@ -88,10 +87,8 @@ func reportedFacts(ctx context.Context, a model.Attempt, redactor endpoint.Redac
 	if addresses := egressAddresses(ctx); addresses != "" {
 		lines = append(lines, reportSource.In(ctx, addresses))
 	}
-	for line := range strings.Lines(a.RequestHeaders) {
-		if id, found := strings.CutPrefix(line, signature.EventIDHeader+": "); found {
-			lines = append(lines, reportEvent.In(ctx, strings.TrimSpace(id)))
-		}
+	if id := a.EventID(); id != "" {
+		lines = append(lines, reportEvent.In(ctx, id))
 	}
 	if a.HasResponse() {
 		lines = append(lines, reportStatus.In(ctx, a.StatusCode, a.DurationMS))

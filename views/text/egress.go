@@ -9,14 +9,16 @@ import (
 	"github.com/arauto-webhooks/arauto/store/model"
 )
 
-// Wording for a request that the platform's egress proxy did not let out.
-var (
-	platformsFault           = Phrase{"Falha da plataforma", "Platform's fault"}
-	stepLeaveItToThePlatform = Phrase{
+// advicePlatformsFault is for any failure of the egress proxy. Which one it was concerns the operator, whose log has it.
+var advicePlatformsFault = advice{
+	short: Phrase{"Falha da plataforma", "Platform's fault"},
+	cause: Phrase{"O envio não saiu da plataforma.", "The request did not leave the platform."},
+	step: Phrase{
 		"A falha é da plataforma, e não do seu servidor. O evento fica guardado e será tentado de novo. Se continuar, avise o suporte da plataforma.",
 		"The fault is on the platform's side, not on your server. The event is kept, and will be tried again. If it goes on, tell the platform's support.",
-	}
-)
+	},
+	action: LeaveToPlatform,
+}
 
 // Wording about the source addresses of requests.
 var (

@@ -7,7 +7,7 @@ var (
 	EventType     = Phrase{"Tipo de evento", "Event type"}
 	EventsIntro   = Phrase{"Cada mudança fica registrada aqui, mesmo que nenhum destino a receba.", "Every change is recorded here, even if no destination receives it."}
 	NoEvents      = Phrase{"Nenhum evento ainda", "No events yet"}
-	NoEventsHint  = Phrase{"Crie uma chave de API: ela vem com um comando pronto para publicar o primeiro.", "Create an API key: it comes with a command that publishes the first."}
+	NoEventsHint  = Phrase{"Eles aparecem aqui quando algo muda na sua loja. Para publicá-los do seu sistema, crie uma chave de API.", "They appear here when something changes in your shop. To publish them from your own system, create an API key."}
 	Object        = Phrase{"Objeto", "Object"}
 	Source        = Phrase{"Origem", "Source"}
 	Received      = Phrase{"Recebido", "Received"}
@@ -20,7 +20,7 @@ var (
 	NotSentTo      = Phrase{"Destinos que não receberam", "Destinations that got nothing"}
 	NotSent        = Phrase{"Não enviado", "Not sent"}
 	CreatedLater   = Phrase{"O destino foi criado depois deste evento.", "The destination was created after this event."}
-	NotSubscribed  = Phrase{"Na hora do evento, o destino não tinha escolhido %s.", "At the time of the event, the destination had not chosen %s."}
+	NotSubscribed  = Phrase{"Na hora do evento, o destino não tinha escolhido “%s”.", "At the time of the event, the destination had not chosen “%s”."}
 	TestForAnother = Phrase{"Este evento é um teste de outro destino.", "This event is another destination's test."}
 	MaybePruned    = Phrase{"Se houve entrega, ela já passou do prazo de retenção.", "If there was a delivery, it is past retention."}
 	SendNow        = Phrase{"Enviar agora", "Send now"}

@@ -24,11 +24,11 @@ var FigureCounts = map[model.Outcome]Plural{
 var (
 	LastWeek            = Phrase{"Últimos 7 dias", "Last 7 days"}
 	LastMonth           = Phrase{"Últimos 30 dias", "Last 30 days"}
-	FromBefore          = Phrase{"+ %d de antes", "+ %d from before"}
+	FromBefore          = Phrase{"e %d de antes", "and %d from before"}
 	RecoverInShort      = Phrase{"Recuperar", "Recover"}
 	SeeValues           = Phrase{"Ver os valores", "See the values"}
 	NoRecentDeliveries  = Phrase{"Sem entregas", "No deliveries"}
-	Missing             = Phrase{"%d por entregar", "%d yet to arrive"}
+	Missing             = Plural{Phrase{"falta 1", "1 missing"}, Phrase{"faltam %d", "%d missing"}}
 	Resolve             = Phrase{"Resolver", "Fix"}
 	DeletedDestinations = Phrase{"Destinos excluídos (%d)", "Deleted destinations (%d)"}
 )

@@ -9,15 +9,19 @@ import (
 
 	"github.com/arauto-webhooks/arauto/delivery/event"
 	"github.com/arauto-webhooks/arauto/delivery/event/filter"
+	"github.com/arauto-webhooks/arauto/delivery/event/jsondoc"
 	"github.com/arauto-webhooks/arauto/delivery/event/shape"
+	"github.com/arauto-webhooks/arauto/store/model"
+	"github.com/go-json-experiment/json/jsontext"
 )
 
 // A destination's filters.
 var (
-	OnlySomeEvents     = Phrase{"Enviar só quando…", "Send only when…"}
-	OnlySomeEventsHint = Phrase{"filtros, como “só pedidos pagos”", "filters, such as “only paid orders”"}
-	FiltersIntro       = Phrase{"Todas as condições precisam valer. Uma condição sobre pedidos só afeta os eventos de pedidos, e assim por diante.", "Every condition must hold. A condition about orders affects only order events, and so on."}
-	FilterValueHint    = Phrase{"Escreva valores em dinheiro como 19,90 e separe os itens de uma lista com ponto e vírgula. O que está entre aspas é sempre texto.", "Write money like 19.90, and put semicolons between the items of a list. What is in quotes is always text."}
+	OnlySomeEvents     = Phrase{"Condições", "Conditions"}
+	OnlySomeEventsHint = Phrase{"para enviar só alguns desses eventos", "to send only some of these events"}
+	FiltersIntro       = Phrase{"Todas as condições precisam valer. Uma condição sobre pedidos só afeta os pedidos.", "Every condition must hold. A condition about orders affects only orders."}
+	FilterValueHint    = Phrase{"Escreva dinheiro como 19,90, e ponha ponto e vírgula entre os itens de uma lista.", "Write money like 19.90, and put semicolons between the items of a list."}
+	PickAField         = Phrase{"Escolha na lista", "Pick from the list"}
 	FilterField        = Phrase{"Campo", "Field"}
 	FilterComparison   = Phrase{"Comparação", "Comparison"}
 	FilterValue        = Phrase{"Valor", "Value"}
@@ -27,10 +31,7 @@ var (
 	UpdatePreview      = Phrase{"Ver a prévia e abrir outra linha", "See the preview and open another row"}
 	PreviewCount       = Phrase{"Dos eventos recentes, %d de %d seriam enviados.", "Of the recent events, %d of %d would be sent."}
 	NothingToPreview   = Phrase{"Não há eventos recentes desses tipos para mostrar como ficaria.", "There are no recent events of these types to try this on."}
-	KindNotChosen      = Phrase{"Nenhum evento de %s está marcado acima, então a condição sobre %s não muda nada.", "No %s event is ticked above, so the condition on %s changes nothing."}
-	FieldNotSeen       = Phrase{"O campo %s não aparece no catálogo nem nos eventos recentes. Confira a grafia. Numa lista, indique a posição, como em order.items.0.price.", "The field %s is in neither the catalog nor the recent events. Check its spelling. In a list, give the position, as in order.items.0.price."}
-	ListOfOneNumber    = Phrase{"A lista de %s tem um número só. Se eram dois, separe-os com ponto e vírgula.", "The list for %s has a single number. If you meant two, put a semicolon between them."}
-	WouldBeSent        = Phrase{"Passa", "Passes"}
+	WouldBeSent        = Phrase{"Seria enviado", "Would be sent"}
 	WouldBeLeftOut     = Phrase{"Fica de fora", "Left out"}
 
 	FilteredOut = Phrase{"Ficou de fora pela condição “%s”: %s.", "Left out by the condition “%s”: %s."}
@@ -39,11 +40,16 @@ var (
 var (
 	sentOnlyWhen      = Phrase{"%s: só quando %s.", "%s: only when %s."}
 	conditionsJoin    = Phrase{" e ", " and "}
-	alsoInCents       = Phrase{"%s (%s centavos)", "%s (%s cents)"}
 	fieldIsMissing    = Phrase{"o evento não tem %s", "the event has no %s"}
-	fieldDidNotChange = Phrase{"%s não mudou neste evento", "%s did not change in this event"}
-	fieldWas          = Phrase{"no evento, %s é %s", "in the event, %s is %s"}
-	fieldWasText      = Phrase{"no evento, %s é o texto %s, e não um número", "in the event, %s is the text %s, not a number"}
+	fieldDidNotChange = Phrase{"%s não mudou", "%s did not change"}
+	fieldWas          = Phrase{"%s era %s", "%s was %s"}
+	fieldWasText      = Phrase{"%s era o texto %s, e não um número", "%s was the text %s, not a number"}
+	leftOutOf         = Plural{
+		Phrase{"1 dos eventos recentes ficou de fora", "1 recent event was left out"},
+		Phrase{"%d dos eventos recentes ficaram de fora", "%d recent events were left out"},
+	}
+	leftOutBy   = Phrase{"%s pela condição “%s”.", "%s by the condition “%s”."}
+	inTheLatest = Phrase{"No último, %s.", "In the latest, %s."}
 )
 
 // Comparisons names each filter operator, worded to follow a field's name.
@@ -84,7 +90,7 @@ func Filters(ctx context.Context, all filter.Conditions, fields shape.Fields, ca
 	return strings.Join(sentences, " ")
 }
 
-// Conditions describes conditions, such as "order.status passa a ser paid e order.amount é maior que 19,90".
+// Conditions describes conditions, such as "Status passa a ser pago e Valor é maior que R$ 19,90".
 func Conditions(ctx context.Context, all filter.Conditions, fields shape.Fields) string {
 	var parts []string
 	for _, group := range all.Grouped() {
@@ -94,24 +100,61 @@ func Conditions(ctx context.Context, all filter.Conditions, fields shape.Fields)
 }
 
 func condition(ctx context.Context, group filter.Conditions, fields shape.Fields) string {
-	row := filter.RowOf(group, ValueCodec(ctx, fields))
+	c := group[0]
+	typing := ValueCodec(ctx, fields)
+	row := filter.RowOf(group, typing)
 	value := event.OneLine(row.Value, maxShownValue)
-	if ValueCodec(ctx, fields).IsInCents(row.Field, group[0].Value) {
-		value = alsoInCents.In(ctx, value, string(group[0].Value))
+	if words, hasWords := fieldValues(ctx, fields, c.Field, c.Value); hasWords {
+		value = words
 	}
-	return strings.TrimSpace(row.Field + " " + Comparisons[row.Op].In(ctx) + " " + value)
+	return strings.TrimSpace(typing.Label(c.Field) + " " + Comparisons[row.Op].In(ctx) + " " + value)
+}
+
+// fieldValues writes a value, or a list of them, as money or in the catalog's words. It reports false if any is neither.
+func fieldValues(ctx context.Context, fields shape.Fields, name string, value jsontext.Value) (string, bool) {
+	values := []jsontext.Value{value}
+	if value.Kind() == '[' {
+		values = jsondoc.Elements(value)
+	}
+	field := fields.Of(name)
+	var words []string
+	for _, value := range values {
+		word := FromCatalog(ctx, field.Words.WordFor(value))
+		if field.IsAmount(value) {
+			word = money(ctx, model.ShownValue{Text: string(value), Currency: field.Currency})
+		}
+		if word == "" {
+			return "", false
+		}
+		words = append(words, word)
+	}
+	return event.OneLine(strings.Join(slices.Compact(words), "; "), maxShownValue), len(words) > 0
+}
+
+// fieldValue writes one of a field's values for an owner.
+func fieldValue(ctx context.Context, fields shape.Fields, name string, value jsontext.Value) string {
+	if words, hasWords := fieldValues(ctx, fields, name, value); hasWords {
+		return words
+	}
+	return event.OneLine(ValueCodec(ctx, fields).Format(name, value), maxShownValue)
 }
 
 // MismatchReason says why an event did not match a condition.
 func MismatchReason(ctx context.Context, block filter.Mismatch, fields shape.Fields) string {
-	field := block.Condition.Field
+	label := ValueCodec(ctx, fields).Label(block.Condition.Field)
 	switch {
 	case block.Found == nil:
-		return fieldIsMissing.In(ctx, field)
+		return fieldIsMissing.In(ctx, label)
 	case block.Condition.Op == filter.Changed:
-		return fieldDidNotChange.In(ctx, field)
+		return fieldDidNotChange.In(ctx, label)
 	case block.Found.Kind() == '"' && block.Condition.Value.Kind() == '0' && !filter.IsNumeric(block.Found):
-		return fieldWasText.In(ctx, field, event.OneLine(string(block.Found), maxShownValue))
+		return fieldWasText.In(ctx, label, event.OneLine(string(block.Found), maxShownValue))
 	}
-	return fieldWas.In(ctx, field, event.OneLine(ValueCodec(ctx, fields).Format(field, block.Found), maxShownValue))
+	return fieldWas.In(ctx, label, fieldValue(ctx, fields, block.Condition.Field, block.Found))
+}
+
+// LeftOut says how many recent events one row of filters has left out, and why.
+func LeftOut(ctx context.Context, l filter.LeftOut, fields shape.Fields) string {
+	count := leftOutBy.In(ctx, leftOutOf.In(ctx, l.Count), Conditions(ctx, l.Row, fields))
+	return count + " " + inTheLatest.In(ctx, MismatchReason(ctx, l.Mismatch, fields))
 }

@@ -12,7 +12,7 @@ var (
 	StepTestFailed  = Phrase{"O último envio não chegou.", "The last one did not arrive."}
 	SeeTheSecret    = Phrase{"Ver o segredo", "See the secret"}
 	AlmostThere     = Phrase{"Falta pouco.", "Almost there."}
-	AlmostThereHint = Phrase{"Copie o segredo abaixo para o sistema que recebe, se ele pedir, e confira com um teste.", "Copy the secret below into the receiving system, if that asks for one, and check with a test."}
+	AlmostThereHint = Phrase{"Se o sistema que recebe pedir um segredo, copie o de baixo para lá. Depois, confira com um teste.", "If the receiving system asks for a secret, copy the one below into it. Then check with a test."}
 	SendFirstTest   = Phrase{"Enviar o primeiro teste", "Send the first test"}
 )
 

@@ -9,14 +9,14 @@ import (
 
 // Every sentence about what will happen to a delivery is in this file, and is chosen by a model.Forecast.
 
-// nextSteps words each step for one delivery: in a row, and as a sentence. Those with a time take it as an argument.
+// nextSteps words each step for one delivery: in a row, and as a sentence. A sentence may take the time.
 var nextSteps = map[model.NextStep]struct{ short, sentence Phrase }{
 	model.AttemptIsDue: {
-		Phrase{"próxima %s", "next %s"},
+		Phrase{"vai tentar de novo", "will try again"},
 		Phrase{"A próxima tentativa automática é %s.", "The next automatic attempt is %s."},
 	},
 	model.WaitsForResume: {
-		Phrase{"sai ao retomar", "goes on resuming"},
+		Phrase{"retida: sai ao retomar", "held: goes on resuming"},
 		Phrase{"O destino está pausado, então esta entrega espera sem gastar tentativas.", "The destination is paused, so this delivery waits without spending attempts."},
 	},
 	model.WaitsForEarlier: {
@@ -50,15 +50,13 @@ func Forecast(ctx context.Context, f model.Forecast) string {
 	return nextSteps[f.Step].sentence.In(ctx)
 }
 
-// ShortForecast says the same in a few words, or returns "" if nothing happens without a click.
-func ShortForecast(ctx context.Context, f model.Forecast) string {
-	switch {
-	case f.Step != model.AttemptIsDue:
-		return nextSteps[f.Step].short.In(ctx)
-	case f.At.Time().Sub(locale(ctx).Now).Seconds() < 1:
+// ShortForecast says the same in a few words and with no time, or returns "" if nothing happens without a click.
+func ShortForecast(ctx context.Context, d model.Delivery) string {
+	step := d.Forecast().Step
+	if step == model.AttemptIsDue && d.AttemptCount == 0 {
 		return sending.In(ctx)
 	}
-	return nextSteps[f.Step].short.In(ctx, TimeUntil(ctx, f.At))
+	return nextSteps[step].short.In(ctx)
 }
 
 // What will happen to all that a destination lacks.
@@ -87,7 +85,7 @@ var (
 		},
 	}
 
-	probesOrTest  = Phrase{"O Arauto confere de novo %s. Para não esperar, corrija e envie um teste.", "Arauto checks again %s. To save the wait, fix it and send a test."}
+	probesOrTest  = Phrase{"O Arauto confere de novo %s. Se já corrigiu, envie um teste para não esperar.", "Arauto checks again %s. If it is fixed, send a test to save the wait."}
 	needsTest     = Phrase{"Depois de corrigir, envie um teste: o Arauto não vai conferir sozinho se o destino voltou.", "Once it is fixed, send a test: Arauto will not check by itself whether the destination is back."}
 	fixThenResend = Phrase{"Depois de corrigir, envie um teste e clique em Reenviar todas.", "Once it is fixed, send a test and click Resend all."}
 	SavingProbes  = Phrase{"Ao salvar um novo endereço ou credencial, o Arauto tenta uma entrega na hora. Se der certo, envia o que falhou na queda.", "When you save a new address or credential, Arauto tries one delivery at once. If that works, it sends what failed during the outage."}

@@ -42,6 +42,7 @@ var (
 	GuideFetch       = Phrase{"Estado atual de um pedido", "An order's current state"}
 	GuideReadKey     = Phrase{"Criar uma chave de leitura", "Create a read key"}
 	GuideReceivers   = Phrase{"Receptores prontos", "Ready-made receivers"}
+	GuideOwnReceiver = Phrase{"Ou escreva o seu", "Or write your own"}
 	GuideRun         = Phrase{"Para rodar na porta 9000", "To run it on port 9000"}
 	Example          = Phrase{"Exemplo", "Example"}
 )

@@ -19,15 +19,14 @@ var (
 	Result             = Phrase{"Resultado", "Outcome"}
 	WhatHappened       = Phrase{"O que aconteceu", "What happened"}
 	LastAttempt        = Phrase{"Última tentativa", "Last attempt"}
-	TriedWhen          = Phrase{"tentada %s", "tried %s"}
-	NotTriedYet        = Phrase{"sem tentativas", "not tried"}
-	ReceivedPrefix     = Phrase{"recebido", "received"}
+	AfterAttempts      = Phrase{"%s, %d tentativas", "%s, %d attempts"}
+	SkippedBecause     = Phrase{"ignorada: %s", "skipped: %s"}
 	DeletedNamed       = Phrase{"%s (excluído)", "%s (deleted)"}
-	MoreFilters        = Phrase{"Filtros", "Filters"}
-	AnyOf              = Phrase{"%s: todos", "%s: all"}
-	TypeFilter         = Phrase{"Tipo", "Type"}
+	FilterOrExport     = Phrase{"Filtrar ou exportar", "Filter or export"}
+	AnyOf              = Phrase{"%s: qualquer", "%s: any"}
+	TypeFilter         = Phrase{"Evento", "Event"}
 	HTTPCode           = Phrase{"Código HTTP", "HTTP code"}
-	HTTPFilter         = Phrase{"HTTP", "HTTP"}
+	HTTPFilter         = Phrase{"Resposta", "Response"}
 	RemoveSpan         = Phrase{"Tirar o filtro de período: %s", "Remove the period filter: %s"}
 	NoSuchID           = Phrase{"Nada com esse id", "Nothing has this id"}
 	NoSuchIDHint       = Phrase{"Confira se o id está inteiro, ou procure esse texto dentro dos eventos.", "Check that the id is complete, or look for this text inside events."}
@@ -69,7 +68,6 @@ var (
 // The export.
 var (
 	ExportCSV         = Phrase{"Exportar CSV", "Export CSV"}
-	ExportLimit       = Phrase{"até %d linhas", "up to %d rows"}
 	ExportWillCut     = Phrase{"só as %d mais recentes", "only the newest %d"}
 	ExportFileName    = Phrase{"entregas-%s.csv", "deliveries-%s.csv"}
 	ExportCut         = Phrase{"A exportação parou no limite de %d entregas. As mais antigas estão em %s", "The export stopped at its limit of %d deliveries. The older ones are at %s"}

@@ -18,7 +18,8 @@ var (
 	CreateObject    = Phrase{"Criar objeto", "Create object"}
 	EditName        = Phrase{"Editar %s", "Edit %s"}
 	Delete          = Phrase{"Excluir", "Delete"}
-	DeleteObject    = Phrase{"Os destinos que escolheram %s recebem o último estado, e a API deixa de devolver este objeto.", "Destinations that chose %s get its last state, and the API no longer returns this object."}
+	DeleteHint      = Phrase{"Avisa os destinos de que ele deixou de existir. O histórico fica.", "Tells the destinations that it no longer exists. Its history stays."}
+	DeleteObject    = Phrase{"Os destinos que escolheram “%s” recebem o último estado, e a API deixa de devolver este objeto.", "Destinations that chose “%s” get its last state, and the API no longer returns this object."}
 	WhatChanged     = Phrase{"O que mudou", "What changed"}
 	Field           = Phrase{"Campo", "Field"}
 	Before          = Phrase{"Antes", "Before"}
@@ -34,13 +35,13 @@ var (
 
 // Erasing an object.
 var (
-	EraseData       = Phrase{"Apagar dados", "Erase data"}
-	EraseObjectData = Phrase{"Apagar os dados deste objeto", "Erase this object's data"}
-	EraseName       = Phrase{"Apagar todos os dados de %s?", "Erase all data of %s?"}
-	EraseIntro      = Phrase{"Use quando alguém pedir a eliminação dos seus dados, como prevê a LGPD. Não dá para desfazer.", "Use this when someone asks for their data to be removed, as the LGPD provides. It cannot be undone."}
-	EraseWhatGoes   = Phrase{"O objeto e os eventos sobre ele desaparecem, com as entregas e as respostas. O que ainda não foi entregue não será mais.", "The object and the events about it go, with their deliveries and responses. What has not been delivered yet never will be."}
-	EraseWhatStays  = Phrase{"Os destinos não são avisados, e continuam com o que já receberam. A auditoria guarda só o id, quem apagou e quando.", "Destinations are not told, and keep what they have already received. The audit log keeps only the id, who erased it and when."}
-	EventsToErase   = Plural{Phrase{"1 evento será apagado.", "1 event will be erased."}, Phrase{"%d eventos serão apagados.", "%d events will be erased."}}
-	EraseForGood    = Phrase{"Apagar para sempre", "Erase for good"}
-	ObjectErased    = Plural{Phrase{"Os dados foram apagados, com 1 evento.", "The data is erased, with 1 event."}, Phrase{"Os dados foram apagados, com %d eventos.", "The data is erased, with %d events."}}
+	EraseData      = Phrase{"Apagar dados", "Erase data"}
+	EraseHint      = Phrase{"Para atender à LGPD: apaga o objeto e todo o histórico dele, sem avisar os destinos.", "For LGPD requests: removes the object and all its history, and tells no destination."}
+	EraseName      = Phrase{"Apagar todos os dados de %s?", "Erase all data of %s?"}
+	EraseIntro     = Phrase{"Use quando alguém pedir a eliminação dos seus dados, como prevê a LGPD. Não dá para desfazer.", "Use this when someone asks for their data to be removed, as the LGPD provides. It cannot be undone."}
+	EraseWhatGoes  = Phrase{"O objeto e os eventos sobre ele desaparecem, com as entregas e as respostas. O que ainda não foi entregue não será mais.", "The object and the events about it go, with their deliveries and responses. What has not been delivered yet never will be."}
+	EraseWhatStays = Phrase{"Os destinos não são avisados, e continuam com o que já receberam. A auditoria guarda só o id, quem apagou e quando.", "Destinations are not told, and keep what they have already received. The audit log keeps only the id, who erased it and when."}
+	EventsToErase  = Plural{Phrase{"1 evento será apagado.", "1 event will be erased."}, Phrase{"%d eventos serão apagados.", "%d events will be erased."}}
+	EraseForGood   = Phrase{"Apagar para sempre", "Erase for good"}
+	ObjectErased   = Plural{Phrase{"Os dados foram apagados, com 1 evento.", "The data is erased, with 1 event."}, Phrase{"Os dados foram apagados, com %d eventos.", "The data is erased, with %d events."}}
 )

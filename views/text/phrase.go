@@ -16,7 +16,6 @@ import (
 	"golang.org/x/text/message"
 
 	"github.com/arauto-webhooks/arauto/delivery/destination/endpoint"
-	"github.com/arauto-webhooks/arauto/delivery/event"
 	"github.com/arauto-webhooks/arauto/store/model"
 )
 
@@ -103,6 +102,6 @@ func (c Plural) Capped(ctx context.Context, n int) string {
 }
 
 // FromCatalog returns a label or description of the catalog in the reader's language.
-func FromCatalog(ctx context.Context, wording event.Wording) string {
-	return Phrase{pt: wording.PT, en: wording.EN}.format(ctx)
+func FromCatalog(ctx context.Context, wording model.Wording) string {
+	return wording.In(locale(ctx).Language)
 }

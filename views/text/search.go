@@ -5,7 +5,7 @@ var (
 	Search          = Phrase{"Buscar", "Search"}
 	SearchHint      = Phrase{"Buscar pedido, e-mail, id ou destino", "Search an order, e-mail, id or destination"}
 	ResultsFor      = Phrase{"Resultados para “%s”", "Results for “%s”"}
-	SeeObject       = Phrase{"Ver o objeto %s %s", "See the object %s %s"}
+	SeeObject       = Phrase{"%s: linha do tempo", "%s: timeline"}
 	EventsOfRequest = Phrase{"Eventos desta requisição", "Events of this request"}
 	SeeAsList       = Phrase{"Ver como lista de entregas", "See as a list of deliveries"}
 	MoreDeliveries  = Plural{Phrase{"Ver mais 1 destino", "See 1 more destination"}, Phrase{"Ver mais %d destinos", "See %d more destinations"}}

@@ -13,7 +13,7 @@ import (
 
 var (
 	emptyValue   = Phrase{"(vazio)", "(empty)"}
-	fieldChanged = Phrase{"%s mudou", "%s changed"}
+	fieldChanged = Phrase{"mudança em %s", "%s changed"}
 	testTitle    = Phrase{"Teste · %s", "Test · %s"}
 	moreChanges  = Plural{
 		Phrase{"mais 1 campo", "1 more field"},
@@ -21,40 +21,44 @@ var (
 	}
 )
 
-// EventTitle names what kind of thing happened, such as "Pedido atualizado".
+// EventTitle names what kind of thing happened, such as "Pedido pago".
 func EventTitle(ctx context.Context, s model.Summary) string {
-	title := Phrase{pt: s.TitlePT, en: s.TitleEN}.format(ctx)
+	title := FromCatalog(ctx, s.Title)
 	if s.IsTest {
 		return testTitle.In(ctx, title)
 	}
 	return title
 }
 
-// Headline says what happened, such as "Pedido atualizado: status pending → paid".
+// Headline says what happened, such as "Pedido pago · R$ 197,00" or "Produto atualizado: Nome Pão → Pães".
 func Headline(ctx context.Context, s model.Summary) string {
-	return EventTitle(ctx, s) + HeadlineChanges(ctx, s)
+	return EventTitle(ctx, s) + AfterTitle(ctx, s)
 }
 
-// HeadlineChanges is what follows the title in a headline, from the colon on. It is empty if nothing changed.
-func HeadlineChanges(ctx context.Context, s model.Summary) string {
-	if len(s.Changes) == 0 {
-		return ""
-	}
-	changes := make([]string, len(s.Changes))
-	for i, change := range s.Changes {
+// AfterTitle is the rest of a headline: the changes and the amount. It may be empty.
+func AfterTitle(ctx context.Context, s model.Summary) (rest string) {
+	var changes []string
+	for _, change := range s.Changes {
+		label := FromCatalog(ctx, change.Label)
 		if change.Before.Kind == model.NestedValue || change.After.Kind == model.NestedValue {
-			changes[i] = fieldChanged.In(ctx, change.Field)
+			changes = append(changes, fieldChanged.In(ctx, label))
 		} else {
-			changes[i] = change.Field + " " + shownValue(ctx, change.Before) + " → " + shownValue(ctx, change.After)
+			changes = append(changes, label+" "+Value(ctx, change.Before)+" → "+Value(ctx, change.After))
 		}
 	}
 	if s.MoreChanges > 0 {
 		changes = append(changes, moreChanges.In(ctx, s.MoreChanges))
 	}
-	return ": " + strings.Join(changes, "; ")
+	if len(changes) > 0 {
+		rest = ": " + strings.Join(changes, "; ")
+	}
+	if s.Amount.Kind == model.MoneyValue {
+		rest += " · " + Value(ctx, s.Amount)
+	}
+	return rest
 }
 
-// Subject describes an event's object: its name, its id and its details, such as "ord_81f · R$ 197,00". With an empty
+// Subject describes an event's object: its name, its id and its details, such as "ord_81f · Pix". With an empty
 // objectID, it leaves the id out.
 func Subject(ctx context.Context, s model.Summary, objectID string) string {
 	var parts []string
@@ -64,20 +68,22 @@ func Subject(ctx context.Context, s model.Summary, objectID string) string {
 		}
 	}
 	for _, detail := range s.Details {
-		shown := shownValue(ctx, detail.Value)
-		if detail.Value.Kind == model.LiteralValue {
-			// Unlike a name or a sum of money, "3" or "true" does not say what it is.
-			shown = detail.Field + " " + shown
+		shown := Value(ctx, detail.Value)
+		if detail.Value.NeedsLabel() {
+			shown = FromCatalog(ctx, detail.Label) + " " + shown
 		}
 		parts = append(parts, shown)
 	}
 	return strings.Join(parts, " · ")
 }
 
-func shownValue(ctx context.Context, value model.ShownValue) string {
+// Value writes a value for an owner.
+func Value(ctx context.Context, value model.ShownValue) string {
 	switch value.Kind {
 	case model.EmptyValue:
 		return emptyValue.In(ctx)
+	case model.WordValue:
+		return FromCatalog(ctx, value.Word)
 	case model.MoneyValue:
 		return money(ctx, value)
 	default:
@@ -95,4 +101,13 @@ func money(ctx context.Context, value model.ShownValue) string {
 	decimals, _ := currency.Standard.Rounding(unit)
 	amount := unit.Amount(smallestUnits / math.Pow10(decimals))
 	return printers[locale(ctx).Language].Sprint(currency.Symbol(amount))
+}
+
+// CurrencySign returns the sign of a currency, such as R$, or its code if it is not a known one.
+func CurrencySign(ctx context.Context, code string) string {
+	unit, err := currency.ParseISO(code)
+	if err != nil {
+		return code
+	}
+	return printers[locale(ctx).Language].Sprint(currency.Symbol(unit))
 }

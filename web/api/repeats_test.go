@@ -94,7 +94,7 @@ func TestFiltersFollowTheWorkspacesZoneAndHowAnEventWasMade(t *testing.T) {
 		const paid = `{"type":"order.created","data":{"object":{"id":"1","at":"2030-03-05T14:00:00Z"}}}`
 		c.post("/v1/events", paid).expect(201)
 		expectDeliveries(1)
-		r.Must(r.Accounts.SavePreferences(t.Context(), r.Owner, account.Preferences{TimeZone: "Europe/Lisbon"}))
+		r.Must(r.Accounts.SavePreferences(t.Context(), r.Owner, account.Preferences{TimeZone: new("Europe/Lisbon")}))
 		c.post("/v1/events", paid).expect(201)
 		expectDeliveries(1)
 

@@ -2,7 +2,6 @@ package dashboard
 
 import (
 	"net/url"
-	"slices"
 
 	"github.com/a-h/templ"
 
@@ -15,11 +14,6 @@ import (
 // accountPage returns the account page, filled with the saved settings.
 func (d *Dashboard) accountPage(c *pageContext) (views.AccountPage, error) {
 	saved := url.Values{"language": {string(c.frame.Language)}}
-	for _, membership := range c.frame.Visitor.Memberships {
-		if membership.GetsAlerts {
-			saved.Add(views.AlertsField, membership.Workspace.ID)
-		}
-	}
 	page := views.AccountPage{Preferences: views.Form{Values: saved, Shown: saved}}
 	var err error
 	page.SignIns, err = d.Accounts.SignIns(c.ctx, c.actor, c.signInToken())
@@ -72,17 +66,6 @@ func (d *Dashboard) saveAccount(c *pageContext) error {
 	c.followLanguageSwitch(c.form, c.shown)
 	if err := d.chooseLanguage(c, "language"); err != nil {
 		return err
-	}
-	// Save only the checkboxes that were changed, so that a choice made in another tab is not undone.
-	for _, membership := range c.frame.Visitor.Memberships {
-		id := membership.Workspace.ID
-		isTicked := slices.Contains(c.form[views.AlertsField], id)
-		if isTicked == slices.Contains(c.shown[views.AlertsField], id) {
-			continue
-		}
-		if err := d.Accounts.ChooseAlerts(c.ctx, c.actor, id, isTicked); err != nil {
-			return err
-		}
 	}
 	return c.done(views.AccountPath, text.Saved)
 }

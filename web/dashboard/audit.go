@@ -20,7 +20,11 @@ func (d *Dashboard) auditLog(c *pageContext) error {
 	if err != nil {
 		return err
 	}
-	return c.show(views.AuditLog(list))
+	fields, err := d.knownFields(c)
+	if err != nil {
+		return err
+	}
+	return c.show(views.AuditLog(list, fields))
 }
 
 func (d *Dashboard) activity(c *pageContext) error {
@@ -36,5 +40,9 @@ func (d *Dashboard) activity(c *pageContext) error {
 	if err != nil {
 		return err
 	}
-	return c.show(views.Activity(stats, list))
+	fields, err := d.knownFields(c)
+	if err != nil {
+		return err
+	}
+	return c.show(views.Activity(stats, list, fields))
 }

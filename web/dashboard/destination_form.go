@@ -6,14 +6,12 @@ import (
 	"net/url"
 	"slices"
 	"strconv"
-	"strings"
 
 	"github.com/a-h/templ"
 
 	"github.com/arauto-webhooks/arauto/delivery"
 	"github.com/arauto-webhooks/arauto/delivery/destination/format"
 	"github.com/arauto-webhooks/arauto/delivery/destination/option"
-	"github.com/arauto-webhooks/arauto/delivery/event/filter"
 	"github.com/arauto-webhooks/arauto/delivery/event/shape"
 	"github.com/arauto-webhooks/arauto/store/model"
 	"github.com/arauto-webhooks/arauto/views"
@@ -54,8 +52,8 @@ func (d *Dashboard) newDestinationForm(c *pageContext) error {
 	return d.showForm(c, destinationForm(page), views.Form{Values: initial, Shown: initial})
 }
 
-// showPreview responds to a form that was submitted only to preview which events its filters match.
-func (c *pageContext) showPreview(page views.DestinationFormPage) error {
+// showUnsaved shows the form again as it was typed, with a preview of its filters or a question.
+func (c *pageContext) showUnsaved(page views.DestinationFormPage) error {
 	c.didNothing = true
 	return c.show(views.DestinationForm(page, views.Form{Values: c.form, Shown: c.shown}))
 }
@@ -66,9 +64,16 @@ func (d *Dashboard) createDestination(c *pageContext) error {
 		return err
 	}
 	if c.form.Has(views.PreviewField) {
-		return c.showPreview(page)
+		return c.showUnsaved(page)
 	}
 	edits := option.FromForm(c.form, text.ValueCodec(c.ctx, page.Fields))
+	duplicate, err := d.Service.FindDuplicate(c.ctx, c.actor, edits...)
+	if err != nil {
+		return c.showFormErrors(err, destinationForm(page))
+	}
+	if page.Warnings = c.unconfirmedWarnings(page, duplicate); !page.Warnings.IsEmpty() {
+		return c.showUnsaved(page)
+	}
 	created, err := d.Service.CreateDestination(c.ctx, c.actor, edits...)
 	switch {
 	case err != nil:
@@ -95,7 +100,8 @@ func (d *Dashboard) savedDestination(c *pageContext, fields shape.Fields) (saved
 	if err != nil {
 		return savedDestination{}, err
 	}
-	maps.Copy(options.Form, option.EncodeFilters(filter.Load(destination.Filters), text.ValueCodec(c.ctx, fields)))
+	typing := text.ValueCodec(c.ctx, fields)
+	maps.Copy(options.Form, option.EncodeWhen(destination.Subscription(), typing, c.frame.Catalog))
 	version, err := d.Service.OptionsVersion(c.actor, destination)
 	return savedDestination{Destination: destination, values: options.Form, version: version}, err
 }
@@ -131,7 +137,7 @@ func (d *Dashboard) editPage(c *pageContext) (views.DestinationFormPage, error) 
 	if err != nil {
 		return page, err
 	}
-	page.Filters = filter.Load(destination.Filters)
+	page.Saved = destination.Subscription()
 	page.Certificate, err = d.Service.ClientCertificate(c.actor, destination)
 	return page, err
 }
@@ -160,12 +166,18 @@ func (d *Dashboard) editDestination(c *pageContext) error {
 		return err
 	}
 	if c.form.Has(views.PreviewField) {
-		return c.showPreview(page)
+		return c.showUnsaved(page)
 	}
 	edits := option.FromForm(c.form, text.ValueCodec(c.ctx, page.Fields))
 	move, err := d.previewMove(c, edits)
-	if err != nil || !c.isMoveConfirmed(move) {
+	if err != nil {
 		return d.showEditAgain(c, page, move, err)
+	}
+	if page.Warnings = c.unconfirmedWarnings(page, nil); !page.Warnings.IsEmpty() {
+		return d.showEditAgain(c, page, views.MoveQuestion{}, nil)
+	}
+	if !c.isMoveConfirmed(move) {
+		return d.showEditAgain(c, page, move, nil)
 	}
 	review := delivery.EditPreconditions{
 		Version:      c.shownVersion(),
@@ -217,7 +229,7 @@ func (c *pageContext) headersChoice(move views.MoveQuestion) delivery.HeadersCho
 	return delivery.HeadersChoice(c.form.Get(views.MoveHeadersField))
 }
 
-// showEditAgain renders the form again with the error in refusal or, if that is nil, with the confirmation of a move. A
+// showEditAgain renders the form again with the error in refusal or, if that is nil, with its warnings or the confirmation of a move. A
 // concurrent edit by someone else is reported instead, because it may be the cause of either.
 func (d *Dashboard) showEditAgain(
 	c *pageContext, page views.DestinationFormPage, move views.MoveQuestion, refusal error,
@@ -233,6 +245,7 @@ func (d *Dashboard) showEditAgain(
 	case err != nil:
 		return err
 	case isOutOfDate(refusal), len(saved.version.ChangedSince(seen)) > 0:
+		page.Warnings = views.Warnings{} // They were about the form as it was before the merge.
 		merged := views.Form{Values: mergeOptions(c.shown, c.form, saved.values), Shown: saved.shown()}
 		changes := views.OptionChanges(c.ctx, saved.version.ChangedSince(seen), c.shown, saved.values)
 		return c.showOutOfDate(destinationForm(page), merged, text.ChangedMeanwhile, changes...)
@@ -253,34 +266,4 @@ func (d *Dashboard) showEditAgain(
 	}
 	c.didNothing = true
 	return c.show(views.DestinationForm(page, form))
-}
-
-// mergeOptions does a three-way merge of a destination's form, treating its event types and headers as sets.
-func mergeOptions(shown, typed, newer url.Values) url.Values {
-	merged := mergeFields(shown, typed, newer)
-
-	types := option.EventTypes.Name()
-	// Drop types that are ticked only because a wildcard covers them, or they would survive the wildcard's removal.
-	selected := slices.DeleteFunc(slices.Clone(typed[types]), func(pattern string) bool {
-		isCovered := func(wide string) bool {
-			return wide != pattern && model.Patterns{wide}.Match(pattern) && slices.Contains(typed[types], wide)
-		}
-		return slices.ContainsFunc(shown[types], isCovered)
-	})
-	merged[types] = mergeList(shown[types], selected, newer[types])
-
-	headers := option.Headers.Name()
-	linesIn := func(form url.Values) []string { return filledLines(form.Get(headers)) }
-	lines := mergeList(linesIn(shown), linesIn(typed), linesIn(newer))
-	merged.Set(headers, strings.Join(lines, "\n"))
-
-	// Each of these options spans several fields, so it is taken whole: as typed if edited, or else the newer value.
-	for _, name := range []string{option.Filters.Name(), option.OAuth2.Name(), option.ClientCertificate.Name()} {
-		source := typed
-		if !views.IsEdited(typed, shown, name) {
-			source = newer
-		}
-		maps.Copy(merged, option.FieldsOf(source, name))
-	}
-	return merged
 }

@@ -101,12 +101,15 @@ func (d *Dashboard) destination(c *pageContext) error {
 	if err != nil {
 		return err
 	}
-	deliveries.OneDestination = true
 	certificate, err := d.Service.ClientCertificate(c.actor, stats.Destination)
 	if err != nil {
 		return err
 	}
 	proxyFault, err := d.proxyFault(c, stats)
+	if err != nil {
+		return err
+	}
+	filteredOut, err := d.Service.RecentlyFilteredOut(c.ctx, c.actor, stats.Destination)
 	if err != nil {
 		return err
 	}
@@ -119,6 +122,7 @@ func (d *Dashboard) destination(c *pageContext) error {
 	}
 	return c.show(views.Destination(views.DestinationPage{
 		Fields:           fields,
+		FilteredOut:      filteredOut,
 		Certificate:      certificate,
 		ProxyFault:       proxyFault,
 		DestinationStats: stats,

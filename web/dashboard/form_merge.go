@@ -6,7 +6,10 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/arauto-webhooks/arauto/delivery/destination/option"
 	"github.com/arauto-webhooks/arauto/delivery/input"
+	"github.com/arauto-webhooks/arauto/store/model"
+	"github.com/arauto-webhooks/arauto/views"
 )
 
 // mergeFields is a three-way merge. It returns what was typed, with the newer value in each field that
@@ -44,4 +47,49 @@ func filledLines(typed string) []string {
 		}
 	}
 	return lines
+}
+
+// mergeOptions does a three-way merge of a destination's form, treating its event types and headers as sets.
+func mergeOptions(shown, typed, newer url.Values) url.Values {
+	merged := mergeFields(shown, typed, newer)
+
+	types := option.EventTypes.Name()
+	if when := typed.Get(option.When); when != "" && when != option.WhenCustom {
+		// The boxes of types were hidden, so they were not edited.
+		typed = maps.Clone(typed)
+		typed[types] = shown[types]
+	}
+	// Drop types that are ticked only because a wildcard covers them, or they would survive the wildcard's removal.
+	selected := slices.DeleteFunc(slices.Clone(typed[types]), func(pattern string) bool {
+		isCovered := func(wide string) bool {
+			return wide != pattern && model.Patterns{wide}.Match(pattern) && slices.Contains(typed[types], wide)
+		}
+		return slices.ContainsFunc(shown[types], isCovered)
+	})
+	merged[types] = mergeList(shown[types], selected, newer[types])
+
+	headers := option.Headers.Name()
+	linesIn := func(form url.Values) []string { return filledLines(form.Get(headers)) }
+	lines := mergeList(linesIn(shown), linesIn(typed), linesIn(newer))
+	merged.Set(headers, strings.Join(lines, "\n"))
+
+	// Each of these options spans several fields, so it is taken whole: as typed if edited, or else the newer value.
+	for _, name := range []string{option.Filters.Name(), option.OAuth2.Name(), option.ClientCertificate.Name()} {
+		source := typed
+		if !views.IsEdited(typed, shown, name) {
+			source = newer
+		}
+		maps.Copy(merged, option.FieldsOf(source, name))
+	}
+	// The answer to when to send stands for types and filters, so an edit of any of the three keeps it as typed.
+	isEdited := func(name string) bool { return views.IsEdited(typed, shown, name) }
+	when := newer
+	if slices.ContainsFunc([]string{option.When, types, option.Filters.Name()}, isEdited) {
+		when = typed
+	}
+	for name := range option.FieldsOf(merged, option.When) {
+		delete(merged, name)
+	}
+	maps.Copy(merged, option.FieldsOf(when, option.When))
+	return merged
 }

@@ -37,7 +37,8 @@ func (d *Dashboard) objectRow(c *pageContext, key model.ObjectKey) (views.Object
 	if err != nil {
 		return views.ObjectRow{}, err
 	}
-	return views.ObjectRow{Object: o, Name: label(state, "name"), Status: label(state, "status")}, nil
+	status := c.frame.Catalog.ShowValue(o.Kind, state, "status", state.Get("status"))
+	return views.ObjectRow{Object: o, Name: label(state, "name"), Status: status}, nil
 }
 
 // label returns the start of a string field, or "" if the field is anything else.

@@ -5,6 +5,7 @@ import (
 	"net/url"
 	"strings"
 
+	"github.com/arauto-webhooks/arauto/store/model"
 	"github.com/arauto-webhooks/arauto/views"
 )
 
@@ -19,8 +20,8 @@ type Portal struct {
 }
 
 // enterForm shows a sign-in link's page without consuming the link, because previews and mail scanners fetch it too.
-// The form submits itself if another site sent the browser here, unless that would silently move a signed-in visitor to
-// another workspace. A framed portal always submits, because only the platform can have embedded it.
+// The form submits itself if another site sent the browser here, unless that would silently end another
+// sign-in. A framed portal always submits, because only the platform can have embedded it.
 func (d *Dashboard) enterForm(c *pageContext) error {
 	entering, isPortal, err := d.Accounts.VisitorOfLink(c.ctx, c.Param("token"))
 	if err != nil {
@@ -34,9 +35,23 @@ func (d *Dashboard) enterForm(c *pageContext) error {
 	}
 	site := c.Request().Header.Get("Sec-Fetch-Site")
 	sentByPage := site == "cross-site" || site == "same-site"
-	switchesWorkspace := c.isSignedIn() && c.actor.WorkspaceSeq != entering.Workspace.Seq
-	autoSubmits := (sentByPage && !switchesWorkspace) || (isPortal && c.frame.IsFramed)
-	return c.show(views.Enter(entering.Workspace.Name, autoSubmits))
+	signsOut := c.signInEndedBy(entering)
+	autoSubmits := (sentByPage && signsOut == "") || (isPortal && c.frame.IsFramed)
+	return c.show(views.Enter(entering.Workspace.Name, autoSubmits, signsOut))
+}
+
+// signInEndedBy names the current sign-in, if entering as another visitor would end it and give no equal in its place.
+func (c *pageContext) signInEndedBy(entering model.Visitor) string {
+	current := c.frame.Visitor
+	switch {
+	case current == nil:
+		return ""
+	case current.Person != nil && (entering.Person == nil || entering.Person.Seq != current.Person.Seq):
+		return current.Person.Email
+	case current.Person == nil && current.Workspace.Seq != entering.Workspace.Seq:
+		return current.Workspace.Name
+	}
+	return ""
 }
 
 func (d *Dashboard) enter(c *pageContext) error {

@@ -61,7 +61,7 @@ func newPromiseStory(r *deliverytest.Rig, t *testing.T, seed uint64, isOrdered b
 	}
 	_, s.d = r.Receiving(s.erp.ServeHTTP)
 	s.d = r.Edit(s.d, option.Description.To("ERP"), option.CatchUp.To(true), option.Ordered.To(isOrdered))
-	r.Must(r.Accounts.SavePreferences(t.Context(), r.Owner, account.Preferences{AlertEmail: "ti@loja.example"}))
+	r.Must(r.Accounts.SavePreferences(t.Context(), r.Owner, account.Preferences{AlertEmail: new("ti@loja.example")}))
 	alerts := policy.Alerts{After: deliverytest.AlertAfter, Retention: 30 * 24 * time.Hour, Schedule: r.Schedule}
 	s.watcher = &alert.Watcher{Store: r.Store, Box: r.Sending.Box, Clock: r.Clock, Policy: alerts, SendsMail: true}
 	mailer, err := mail.NewMailer(s.mailbox.URL, "alerts@arauto.example")

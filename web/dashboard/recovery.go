@@ -41,7 +41,7 @@ func (d *Dashboard) recoverForm(c *pageContext) error {
 	selection, err := c.selection()
 	if err != nil {
 		form.Problems = problem.All(err)
-		return c.show(views.Recover(destination, form, model.Recoverable{}))
+		return c.show(views.Recover(destination, form, model.Recoverable{}, model.Recoverable{}))
 	}
 	// The page opens with a quick count, and requests the full count if the quick one was cut short.
 	quick := c.QueryParam("count") == ""
@@ -49,7 +49,14 @@ func (d *Dashboard) recoverForm(c *pageContext) error {
 	if err != nil {
 		return err
 	}
-	return c.show(views.Recover(destination, form, counts))
+	var wider model.Recoverable
+	if counts == (model.Recoverable{}) && !selection.Missed {
+		selection.Missed = true
+		if wider, err = d.Service.CountRecoverable(c.ctx, c.actor, destination, selection, true); err != nil {
+			return err
+		}
+	}
+	return c.show(views.Recover(destination, form, counts, wider))
 }
 
 func (d *Dashboard) startRecovery(c *pageContext) error {

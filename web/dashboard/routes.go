@@ -53,6 +53,7 @@ func (d *Dashboard) accountRoutes() []route {
 		// A rejected password leaves the browser at this URL, so a reload must find the page here.
 		{views.AccountPath + "/password", access.ChooseLanguage, d.account, nil},
 		{views.AccountPath + "/password", access.ManageOwnAccount, nil, d.changePassword},
+		{views.AlertsPath, access.SetAlerts, d.alerts, d.saveAlerts},
 		{views.EndSignInsPath, access.ManageOwnAccount, nil, d.endOtherSignIns},
 		{views.TwoFactorPath, access.ManageOwnAccount, d.twoFactorForm, d.enableTwoFactor},
 		{views.DisableTwoFactorPath, access.ManageOwnAccount, d.disableTwoFactorForm, d.disableTwoFactor},

@@ -58,7 +58,7 @@ func (c *pageContext) pageAfterSignIn() string {
 // remembered page if it is in the same workspace, else to path. The notice may be empty.
 func (d *Dashboard) startSignIn(c *pageContext, signIn account.SignIn, path, notice string) error {
 	if signIn.AwaitsCode {
-		return d.askForCode(c, signIn.Token)
+		return d.askForCode(c, signIn.Token, notice)
 	}
 	visitor, err := d.Accounts.Visitor(c.ctx, signIn.Token)
 	if err != nil {

@@ -10,14 +10,11 @@ import (
 )
 
 // askForCode ends the first step of a two-factor sign-in. An earlier sign-in stays until the code is confirmed.
-func (d *Dashboard) askForCode(c *pageContext, stepToken string) error {
+func (d *Dashboard) askForCode(c *pageContext, stepToken, notice string) error {
 	d.switchToMainCookie(c)
 	c.recorded.CodeStep = stepToken
 	c.cookie.Values[cookieCodeStep] = stepToken
-	if err := c.saveCookie(); err != nil {
-		return err
-	}
-	return c.redirect(views.CodePath)
+	return c.redirectWith(views.CodePath, views.Notice{Text: notice})
 }
 
 func (d *Dashboard) codeForm(c *pageContext) error {

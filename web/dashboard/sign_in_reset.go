@@ -32,5 +32,5 @@ func (d *Dashboard) reset(c *pageContext) error {
 	if err != nil {
 		return c.showFormErrors(err, views.ResetPassword)
 	}
-	return d.startSignIn(c, signIn, c.pageAfterSignIn(), "")
+	return d.startSignIn(c, signIn, c.pageAfterSignIn(), text.PasswordChanged.In(c.ctx))
 }

@@ -8,6 +8,7 @@ import (
 	"github.com/a-h/templ"
 
 	"github.com/arauto-webhooks/arauto/delivery/event"
+	"github.com/arauto-webhooks/arauto/delivery/event/filter"
 	"github.com/arauto-webhooks/arauto/delivery/event/jsondoc"
 	"github.com/arauto-webhooks/arauto/delivery/event/shape"
 	"github.com/arauto-webhooks/arauto/delivery/input"
@@ -27,9 +28,10 @@ func (d *Dashboard) testPage(c *pageContext) (views.TestPage, error) {
 	}
 	fields, err := d.knownFields(c)
 	return views.TestPage{
-		To:     destination,
-		Types:  c.frame.Catalog.TypesToTest(destination.EventTypes),
-		Fields: fields,
+		To:       destination,
+		Types:    c.frame.Catalog.TypesToTest(destination.EventTypes),
+		Triggers: filter.ChoicesOf(destination.Subscription(), c.frame.Catalog),
+		Fields:   fields,
 	}, err
 }
 
@@ -44,7 +46,7 @@ func (d *Dashboard) testForm(c *pageContext) error {
 		return err
 	}
 	if err != nil || sent.To.ID != page.To.ID || sent.Event.Source != model.FromTest {
-		return d.showForm(c, testForm(page), views.Form{})
+		return d.showForm(c, testForm(page), views.Form{Values: page.InitialValues(c.ctx)})
 	}
 	page.Sent = &sent
 	typed, err := testFormValues(c.frame.Catalog, sent.Event, text.ValueCodec(c.ctx, page.Fields))

@@ -86,7 +86,7 @@ var headerLines = codec[endpoint.Headers]{
 
 var patternCheckboxes = codec[[]string]{
 	jsonType:   "array of strings",
-	parseForm:  func(field formField) ([]string, error) { return widestPatterns(field.form[field.name]), nil },
+	parseForm:  typesIn,
 	encodeForm: func(name string, patterns []string) url.Values { return url.Values{name: patterns} },
 }
 

@@ -228,7 +228,7 @@ func setEventTypes(s *Settings, typed []string, rules Rules) error {
 		return problem.NoEventTypes.At("event_types")
 	}
 	// The form lists the types in its own order, and a different order does not count as a change.
-	if !slices.Equal(slices.Sorted(slices.Values(patterns)), slices.Sorted(slices.Values(s.EventTypes))) {
+	if !patterns.Equal(s.EventTypes) {
 		s.EventTypes = patterns
 	}
 	return nil

@@ -19,12 +19,8 @@ var Filters = Option[filter.Conditions]{
 	name: "filters",
 	codec: codec[filter.Conditions]{
 		decodeJSON: filter.Parse,
-		parseForm: func(field formField) (filter.Conditions, error) {
-			saved := filter.Load(field.current.Filters)
-			form := filter.Form{Name: field.name, Typing: field.typing, Catalog: field.rules.Catalog, Saved: saved}
-			return form.Read(FilterRows(field.form))
-		},
-		encodeForm: func(_ string, all filter.Conditions) url.Values { return EncodeFilters(all, shape.Codec{}) },
+		parseForm:  filtersIn,
+		encodeForm: func(_ string, all filter.Conditions) url.Values { return encodeFilters(all, shape.Codec{}) },
 	},
 	get: func(s Settings) filter.Conditions { return filter.Load(s.Filters) },
 	set: func(s *Settings, all filter.Conditions, rules Rules) error {
@@ -41,8 +37,8 @@ func FilterRows(form url.Values) []filter.Row {
 	return filter.FilledRows(form[FilterField], form[FilterOp], form[FilterValue])
 }
 
-// EncodeFilters returns a form's rows for conditions.
-func EncodeFilters(all filter.Conditions, typing shape.Codec) url.Values {
+// encodeFilters returns a form's rows for conditions.
+func encodeFilters(all filter.Conditions, typing shape.Codec) url.Values {
 	form := url.Values{FilterField: nil, FilterOp: nil, FilterValue: nil}
 	for _, group := range all.Grouped() {
 		row := filter.RowOf(group, typing)

@@ -2,6 +2,7 @@ package alert
 
 import (
 	"context"
+	"errors"
 	"slices"
 
 	"github.com/arauto-webhooks/arauto/store/model"
@@ -43,7 +44,12 @@ func (w *Watcher) loadReport(ctx context.Context, alert model.Alert) (model.Aler
 	if err != nil {
 		return model.AlertReport{}, err
 	}
+	failed, err := w.failedEvent(ctx, alert.WorkspaceSeq, outlook.LastFailure)
+	if err != nil {
+		return model.AlertReport{}, err
+	}
 	return model.AlertReport{
+		FailedEvent: failed,
 		Alert:       alert,
 		Workspace:   workspace,
 		Destination: destination,
@@ -51,6 +57,18 @@ func (w *Watcher) loadReport(ctx context.Context, alert model.Alert) (model.Aler
 		Retention:   w.Policy.Retention,
 		Now:         now,
 	}, nil
+}
+
+// failedEvent returns the event of a failed attempt, or nil if either is gone.
+func (w *Watcher) failedEvent(ctx context.Context, workspace int64, failure *model.Attempt) (*model.Event, error) {
+	if failure == nil {
+		return nil, nil
+	}
+	e, err := w.Store.Event(ctx, workspace, failure.EventID())
+	if errors.Is(err, model.ErrNotFound) {
+		return nil, nil
+	}
+	return &e, err
 }
 
 func (w *Watcher) validate(ctx context.Context, r model.AlertReport) (model.AlertValidity, error) {

@@ -70,7 +70,7 @@ func TestEachCertificateNearItsEndIsToldOfOnce(t *testing.T) {
 func TestManyAlertsMakeOneDigestAndHoldUpNoOtherWorkspace(t *testing.T) {
 	eachWatched(t, func(t *testing.T, w *watched) {
 		_, visitor := w.NewWorkspace("Ruidosa")
-		w.Must(w.Accounts.SavePreferences(t.Context(), visitor, account.Preferences{AlertEmail: "estranho@outro.example"}))
+		w.Must(w.Accounts.SavePreferences(t.Context(), visitor, account.Preferences{AlertEmail: new("estranho@outro.example")}))
 		for range 30 {
 			_, err := w.Service.CreateDestination(t.Context(), visitor,
 				option.URL.To(w.receiver.URL), option.EventTypes.To([]string{"*"}))

@@ -58,7 +58,7 @@ func newWatched(t *testing.T, r *deliverytest.Rig) *watched {
 }
 
 func (w *watched) alertAddress(address string) {
-	w.Must(w.Accounts.SavePreferences(w.T.Context(), w.Owner, account.Preferences{AlertEmail: address}))
+	w.Must(w.Accounts.SavePreferences(w.T.Context(), w.Owner, account.Preferences{AlertEmail: new(address)}))
 }
 
 func (w *watched) watcher() *alert.Watcher {

@@ -1,7 +1,11 @@
 // Package fieldpath reads and writes the paths that name a field inside an object, such as items.*.sku. It is pure.
 package fieldpath
 
-import "regexp"
+import (
+	"regexp"
+	"slices"
+	"strings"
+)
 
 // Step is one step of a path: into any element of a list, or else to a key, which in a list is a position from 0.
 type Step struct {
@@ -59,4 +63,14 @@ func (p Path) Keys() []string {
 		}
 	}
 	return keys
+}
+
+// AreAlike reports whether two paths name the same keys, however they step into lists.
+func AreAlike(a, b string) bool {
+	if a == b || !strings.ContainsAny(a+b, `*[\0123456789`) {
+		return a == b
+	}
+	first, _ := Parse(a)
+	second, _ := Parse(b)
+	return first != nil && slices.Equal(first.Keys(), second.Keys())
 }

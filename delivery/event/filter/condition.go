@@ -85,6 +85,23 @@ func (c Condition) path() fieldpath.Path {
 // Conditions is a destination's filters.
 type Conditions []Condition
 
+// Equal reports whether both have the same conditions, in any order.
+func (all Conditions) Equal(others Conditions) bool {
+	isMissing := func(c Condition) bool { return !all.has(c) || !others.has(c) }
+	return !slices.ContainsFunc(slices.Concat(all, others), isMissing)
+}
+
+func (all Conditions) has(wanted Condition) bool {
+	return slices.ContainsFunc(all, func(c Condition) bool {
+		return c.Field == wanted.Field && c.Op == wanted.Op && (c.Value == nil || jsondoc.Equal(c.Value, wanted.Value))
+	})
+}
+
+// about returns the conditions on one kind.
+func (all Conditions) about(kind string) Conditions {
+	return slices.DeleteFunc(slices.Clone(all), func(c Condition) bool { return c.Kind() != kind })
+}
+
 // MarshalJSON keeps each value as it was written.
 func (all Conditions) MarshalJSON() ([]byte, error) { return all.list(), nil }
 

@@ -148,8 +148,8 @@ func TestBecomesIsTwoConditionsInOneRow(t *testing.T) {
 func TestTheFormKnowsFieldsInListsAndWithDots(t *testing.T) {
 	fields := shape.Infer(event.BuiltIn(), stored("order.created", `"lines":[{"sku":"a"}],"tags":["a"],"note":null,"utm.source":"x"`, `{}`))
 	for _, offered := range []string{"order.lines.*.sku", `order.utm\.source`} {
-		if !slices.Contains(fields.Names(), offered) {
-			t.Errorf("%s is not among %v", offered, fields.Names())
+		if !slices.Contains(fields.Names(event.BuiltIn()), offered) {
+			t.Errorf("%s is not among %v", offered, fields.Names(event.BuiltIn()))
 		}
 	}
 	if sort := fields.Of("order.lines[0].sku").Type; sort != shape.Text {

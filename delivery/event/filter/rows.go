@@ -25,6 +25,19 @@ var RowOps = []Op{
 	Equals, Becomes, NotEquals, IsOneOf, GreaterThan, AtLeast, LessThan, AtMost, Contains, Exists, Changed,
 }
 
+// OpsFor returns the comparisons that suit a field, in the order of RowOps.
+func OpsFor(field shape.Field) []Op {
+	switch {
+	case field.Type == shape.Boolean:
+		return []Op{Equals, Becomes, Changed}
+	case len(field.Words.Values) > 0:
+		return []Op{Equals, Becomes, NotEquals, IsOneOf, Changed}
+	case field.Type == shape.Money:
+		return []Op{Equals, GreaterThan, AtLeast, LessThan, AtMost, Changed}
+	}
+	return RowOps
+}
+
 // Row is a condition as an owner types and reads it.
 type Row struct {
 	Field string
@@ -48,8 +61,8 @@ func (all Conditions) Grouped() (groups []Conditions) {
 // RowOf returns the form's row for one of the groups that Grouped returns.
 func RowOf(group Conditions, typing shape.Codec) Row {
 	c := group[0]
+	row := Row{Field: typing.FormatField(c.Field), Op: c.Op}
 	typing = codecFor(c, typing)
-	row := Row{Field: c.Field, Op: c.Op}
 	if len(group) > 1 {
 		row.Op = Becomes
 	}
@@ -81,6 +94,8 @@ type Form struct {
 	Typing  shape.Codec
 	Catalog *event.Catalog
 	Saved   Conditions
+	// EventTypes are the chosen types. They tell whose field a label such as "Status" names.
+	EventTypes model.Patterns
 }
 
 // Read returns the conditions of the rows, or the problem of each row at its own index.
@@ -102,7 +117,7 @@ func (f Form) readRow(row Row) (Conditions, error) {
 	if group := f.savedConditions(row); group != nil {
 		return group, nil
 	}
-	c := Condition{Field: input.Trim(row.Field), Op: row.Op}
+	c := Condition{Field: f.Typing.ParseField(row.Field, kindsOf(f.EventTypes, f.Catalog)), Op: row.Op}
 	if row.Op == Becomes {
 		c.Op = Equals
 	}
@@ -123,6 +138,16 @@ func (f Form) readRow(row Row) (Conditions, error) {
 		return Conditions{c, {Field: c.Field, Op: Changed}}, nil
 	}
 	return Conditions{c}, nil
+}
+
+// kindsOf returns the kinds of which the patterns cover a type.
+func kindsOf(patterns model.Patterns, catalog *event.Catalog) (kinds []string) {
+	for _, t := range catalog.Types() {
+		if patterns.Match(t.Name) && !slices.Contains(kinds, t.Kind()) {
+			kinds = append(kinds, t.Kind())
+		}
+	}
+	return kinds
 }
 
 // savedConditions returns the saved conditions that an unedited row shows, in either language, or nil. The API can save

@@ -1,6 +1,7 @@
 package shape
 
 import (
+	"bytes"
 	"regexp"
 	"strings"
 
@@ -38,7 +39,10 @@ func (t Codec) Parse(place, name, typed string) (jsontext.Value, error) {
 		return jsondoc.Quote(text), nil
 	}
 	field := t.Fields.Of(name)
-	word := string(input.Fold([]byte(typed)))
+	if value := field.valueNamed(typed); value != nil {
+		return value, nil
+	}
+	word := fold(typed)
 	switch {
 	case word == "null":
 		return jsondoc.Null, nil
@@ -49,9 +53,25 @@ func (t Codec) Parse(place, name, typed string) (jsontext.Value, error) {
 	case (field.Type == Boolean || field.Type == Unknown) && literals[word] != "":
 		return jsontext.Value(literals[word]), nil
 	case field.Type == Boolean:
-		return nil, problem.NotYesOrNo.At(place, name)
+		return nil, problem.NotYesOrNo.At(place, t.Label(name))
 	}
 	return t.parseNumber(place, name, typed)
+}
+
+// ParseAmount is Parse for an input that stands beside a currency's sign, where a bare 100 can only mean whole units.
+func (t Codec) ParseAmount(place, name, typed string) (jsontext.Value, error) {
+	amount := input.Trim(currencySign.ReplaceAllString(input.Trim(typed), ""))
+	digits, err := input.PlainNumber(place, amount, t.Language)
+	if err != nil {
+		return nil, err
+	}
+	if !plainNumber.MatchString(digits) || strings.HasPrefix(digits, "-") {
+		return nil, problem.NotAnAmount.At(place)
+	}
+	if t.Fields.Of(name).Type != Money {
+		return jsontext.Value(digits), nil
+	}
+	return t.parseNumber(place, name, "$"+amount)
 }
 
 func unquoted(typed string) (string, bool) {
@@ -76,7 +96,7 @@ func (t Codec) parseNumber(place, name, typed string) (jsontext.Value, error) {
 	case !isNumber && (field.Type == Unknown || field.Type == DecimalText || field.Type == NumberText):
 		return jsondoc.Quote(typed), nil
 	case !isNumber:
-		return nil, problem.NotANumber.At(place, name)
+		return nil, problem.NotANumber.At(place, t.Label(name))
 	case field.Type == Unknown || field.Type == Number:
 		return jsontext.Value(digits), nil
 	case field.Type == NumberText:
@@ -129,18 +149,22 @@ func (t Codec) localized(digits string) string {
 	return digits
 }
 
-// IsInCents reports whether the value is an amount in cents, which Format converts to whole currency units.
-func (t Codec) IsInCents(name string, value jsontext.Value) bool {
+// isInCents reports whether the value is an amount in cents, which Format converts to whole currency units.
+func (t Codec) isInCents(name string, value jsontext.Value) bool {
 	field := t.Fields.Of(name)
 	return field.Type == Money && field.Decimals > 0 && wholeNumber.Match(value)
 }
 
 // Format writes a value as it would be typed. Text is quoted only if Parse would otherwise read it as something else.
 func (t Codec) Format(name string, value jsontext.Value) string {
+	field := t.Fields.Of(name)
+	if word := field.Words.WordFor(value).In(t.Language); word != "" && bytes.Equal(field.valueNamed(word), value) {
+		return word
+	}
 	text, isText := jsondoc.TextOf(value)
 	switch {
-	case t.IsInCents(name, value):
-		return t.localized(centsToUnits(string(value), t.Fields.Of(name).Decimals))
+	case t.isInCents(name, value):
+		return t.localized(centsToUnits(string(value), field.Decimals))
 	case value.Kind() == '0':
 		return t.localized(string(value))
 	case !isText:

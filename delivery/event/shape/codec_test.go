@@ -6,6 +6,7 @@ import (
 
 	"github.com/go-json-experiment/json/jsontext"
 
+	"github.com/arauto-webhooks/arauto/delivery/event"
 	"github.com/arauto-webhooks/arauto/delivery/event/shape"
 	"github.com/arauto-webhooks/arauto/delivery/problem"
 	"github.com/arauto-webhooks/arauto/store/model"
@@ -76,7 +77,7 @@ func TestATypedValueTakesTheSortOfItsField(t *testing.T) {
 }
 
 func TestQuotesMakeTextAndNullIsNullInEveryField(t *testing.T) {
-	for _, field := range append(orderFields.Names(), "order.unknown") {
+	for _, field := range append(orderFields.Names(event.BuiltIn()), "order.unknown") {
 		for typed, want := range map[string]string{
 			`"12"`: `"12"`, "“true”": `"true"`, "'null'": `"null"`, "‘ a ’": `" a "`, `""`: `""`,
 			`"a\nb"`: `"a\nb"`, `"C:\pasta"`: `"C:\\pasta"`, "null": "null", "NULL": "null",

@@ -52,7 +52,14 @@ type Field struct {
 	Type ValueType
 	// Decimals is how many places Money and DecimalText have.
 	Decimals int
+	// Currency is the ISO 4217 code of Money.
+	Currency string
 	IsList   bool
+	// IsInList says that the field belongs to the elements of a list, so an object can have several values of it.
+	IsInList bool
+	// Words is what the catalog calls the field and its values, and KindLabel what it calls the kind.
+	Words     event.Field
+	KindLabel model.Wording
 	// Examples are a few short values, the newest first.
 	Examples []jsontext.Value
 }
@@ -60,21 +67,38 @@ type Field struct {
 // Fields is keyed by kind and dotted path, such as order.status.
 type Fields map[string]Field
 
-// Names returns the fields in alphabetical order.
-func (f Fields) Names() []string { return slices.Sorted(maps.Keys(f)) }
+// Names returns the fields kind by kind: first those that the catalog lists, in its order, then the others by name.
+func (f Fields) Names(catalog *event.Catalog) (names []string) {
+	sorted := slices.Sorted(maps.Keys(f))
+	for _, kind := range catalog.KindsForPicking() {
+		var listed, others []string
+		for _, field := range kind.Fields {
+			listed = append(listed, f.knownName(kind.Name+"."+field.Path))
+		}
+		for _, name := range sorted {
+			if strings.HasPrefix(name, kind.Name+".") && !slices.Contains(listed, name) {
+				others = append(others, name)
+			}
+		}
+		names = slices.Concat(names, listed, others)
+	}
+	return names
+}
 
 // Of returns what is known of a field, however its path is written.
-func (f Fields) Of(name string) Field {
-	if field, isKnown := f[name]; isKnown {
-		return field
+func (f Fields) Of(name string) Field { return f[f.knownName(name)] }
+
+// knownName returns the key under which a field is known, or name itself if it is not.
+func (f Fields) knownName(name string) string {
+	if _, isKnown := f[name]; isKnown {
+		return name
 	}
-	asked, _ := fieldpath.Parse(name)
-	for known, field := range f {
-		if path, _ := fieldpath.Parse(known); slices.Equal(path.Keys(), asked.Keys()) {
-			return field
+	for known := range f {
+		if fieldpath.AreAlike(known, name) {
+			return known
 		}
 	}
-	return Field{}
+	return name
 }
 
 // MayHave reports whether objects may have a field: it is known, contains known fields, or is inside an Unknown field.
@@ -129,7 +153,28 @@ func Infer(catalog *event.Catalog, recent ...model.Event) Fields {
 			seen.fields[name] = field
 		}
 	}
+	for _, kind := range catalog.Kinds {
+		seen.fields.addDeclared(catalog, kind)
+	}
 	return seen.fields
+}
+
+// addDeclared adds what the catalog says of a kind's fields, which no sample or recent event may have.
+func (f Fields) addDeclared(catalog *event.Catalog, kind event.Kind) {
+	for _, path := range catalog.MoneyFields(kind.Name) {
+		name := kind.Name + "." + path
+		if field := f[name]; field.Type == Unknown {
+			f[name] = Field{Type: Money, Decimals: decimalsOf(catalog.Currency), Currency: catalog.Currency}
+		}
+	}
+	for _, words := range kind.Fields {
+		name := f.knownName(kind.Name + "." + words.Path)
+		field := f[name]
+		field.Words = words
+		field.KindLabel = kind.Label
+		field.IsInList = field.IsInList || strings.ContainsAny(words.Path, "*[")
+		f[name] = field
+	}
 }
 
 type learner struct {
@@ -196,9 +241,11 @@ func (l learner) learnValue(e event.Envelope, path string, value jsontext.Value)
 		l.counts[kind]++
 	}
 	sort, decimals := typeOf(value)
+	code := ""
 	if sort == Number && wholeNumber.Match(value) && l.catalog.IsMoney(e.Type, path) {
 		sort = Money
-		decimals = decimalsOfCurrency(e.Object)
+		code = l.catalog.CurrencyOf(e.Object)
+		decimals = decimalsOf(code)
 	}
 	// One fraction proves that a field is not in cents, and one string of another form that it is not DecimalText.
 	isDisproved := field.Type == Money && sort == Number || field.Type == DecimalText && sort == Text
@@ -208,8 +255,12 @@ func (l learner) learnValue(e event.Envelope, path string, value jsontext.Value)
 	}
 	if field.Type == Money && sort == Money {
 		field.Decimals = l.mostCommonDecimals(name, field.Decimals, decimals)
+		if decimals == field.Decimals && (field.Currency == "" || decimalsOf(field.Currency) != decimals) {
+			field.Currency = code
+		}
 	}
 	field.IsList = field.IsList || value.Kind() == '['
+	field.IsInList = strings.Contains(path, ".*.")
 	isNew := !slices.ContainsFunc(field.Examples, func(other jsontext.Value) bool { return bytes.Equal(other, value) })
 	if sort != Unknown && isNew && len(value) <= maxExampleBytes && len(field.Examples) < maxExamples {
 		field.Examples = append(field.Examples, value)
@@ -248,9 +299,8 @@ func typeOf(value jsontext.Value) (sort ValueType, decimals int) {
 	return Unknown, 0
 }
 
-// decimalsOfCurrency returns how many decimals the object's currency has, or usualDecimals if it names no known one.
-func decimalsOfCurrency(object jsondoc.Document) int {
-	code, _ := object.Text("", "currency")
+// decimalsOf returns how many decimals a currency has, or usualDecimals if it is not a known one.
+func decimalsOf(code string) int {
 	unit, err := currency.ParseISO(code)
 	if err != nil {
 		return usualDecimals

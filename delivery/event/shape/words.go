@@ -1,0 +1,125 @@
+package shape
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/arauto-webhooks/arauto/delivery/event"
+	"github.com/arauto-webhooks/arauto/delivery/event/fieldpath"
+	"github.com/arauto-webhooks/arauto/delivery/event/jsondoc"
+	"github.com/arauto-webhooks/arauto/delivery/input"
+	"github.com/arauto-webhooks/arauto/store/model"
+	"github.com/go-json-experiment/json/jsontext"
+)
+
+func fold(text string) string {
+	return string(input.Fold([]byte(strings.Join(strings.Fields(text), " "))))
+}
+
+// isTypedAs reports whether text was typed in either language, whatever its letter case and accents.
+func isTypedAs(text model.Wording, typed string) bool {
+	return text.IsSet() && (fold(text.PT) == fold(typed) || fold(text.EN) == fold(typed))
+}
+
+// Label returns a field's label, or its kind and path if it has none.
+func (t Codec) Label(name string) string {
+	if hasPosition(name) {
+		return name
+	}
+	return cmp.Or(t.Fields.Of(name).Words.Label.In(t.Language), name)
+}
+
+// hasPosition reports whether a path picks one element of a list, which a label would not say.
+func hasPosition(name string) bool {
+	path, _ := fieldpath.Parse(name)
+	return slices.ContainsFunc(path, func(step fieldpath.Step) bool { return step.IsIntoList() && !step.IsAny })
+}
+
+func (f Field) labelWithKind() model.Wording {
+	if !f.Words.Label.IsSet() {
+		return model.Wording{}
+	}
+	return model.Wording{PT: f.KindLabel.PT + ": " + f.Words.Label.PT, EN: f.KindLabel.EN + ": " + f.Words.Label.EN}
+}
+
+// FormatField writes a field as it would be typed, such as "Pedidos: Status". It is the inverse of ParseField.
+func (t Codec) FormatField(name string) string {
+	label := t.Fields[name].labelWithKind().In(t.Language)
+	if label == "" || t.ParseField(label, nil) != name {
+		return name
+	}
+	return label
+}
+
+// ParseField returns the field that a label names, in either language. The kind can be left out if only one of the
+// given kinds has that label. Anything else is returned as it is, since it may be a path.
+func (t Codec) ParseField(typed string, kinds []string) string {
+	var found []string
+	for name, field := range t.Fields {
+		kind, _, _ := strings.Cut(name, ".")
+		if isTypedAs(field.labelWithKind(), typed) || slices.Contains(kinds, kind) && isTypedAs(field.Words.Label, typed) {
+			found = append(found, name)
+		}
+	}
+	if len(found) != 1 {
+		return input.Trim(typed)
+	}
+	return found[0]
+}
+
+// HasSeen reports whether a value is among the field's examples.
+func (f Field) HasSeen(value jsontext.Value) bool {
+	return slices.ContainsFunc(f.Examples, func(example jsontext.Value) bool { return jsondoc.Equal(example, value) })
+}
+
+// valueNamed returns the value for which the catalog has the typed word, in either language, or nil. What events really
+// have comes first: where a platform sends "pago", that is not taken for "paid".
+func (f Field) valueNamed(typed string) jsontext.Value {
+	if len(f.Words.Values) == 0 || f.HasSeen(jsondoc.Quote(typed)) {
+		return nil
+	}
+	var found jsontext.Value
+	for _, known := range f.Words.Values {
+		if !isTypedAs(known.Word, typed) && fold(known.Value) != fold(typed) {
+			continue
+		}
+		// Two spellings of a value may share a word.
+		if value := f.valueOf(known); found == nil || f.HasSeen(value) {
+			found = value
+		}
+	}
+	return found
+}
+
+// valueOf returns the JSON for a value of the catalog, where it is a key and so always text.
+func (f Field) valueOf(known event.ValueWord) jsontext.Value {
+	isLiteral := plainNumber.MatchString(known.Value) || known.Value == "true" || known.Value == "false"
+	if isLiteral && (f.Type == Number || f.Type == Boolean || f.Type == Unknown) {
+		return jsontext.Value(known.Value)
+	}
+	return jsondoc.Quote(known.Value)
+}
+
+// Suggestions returns a field's values as they would be typed: the catalog's, and then those of recent events.
+func (t Codec) Suggestions(name string) (typed []string) {
+	field := t.Fields.Of(name)
+	add := func(suggestion string) {
+		if !slices.Contains(typed, suggestion) {
+			typed = append(typed, suggestion)
+		}
+	}
+	for _, known := range field.Words.Values {
+		add(known.Word.In(t.Language))
+	}
+	for _, example := range field.Examples {
+		add(t.Format(name, example))
+	}
+	return typed
+}
+
+// IsAmount reports whether a value of the field is money that can be written with its currency. More than 15 digits
+// would not survive the float64 in which that is done.
+func (f Field) IsAmount(value jsontext.Value) bool {
+	return f.Type == Money && wholeNumber.Match(value) && len(value) <= 15
+}
