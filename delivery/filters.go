@@ -125,6 +125,6 @@ func (s *Service) RecentlyFilteredOut(
 		return tally, err
 	}
 	rules := filter.Load(d.Filters).Compile(workspace.Location())
-	err = s.store.VisitRecentEvents(ctx, d, func(e model.Event) { tally.Add(e, rules) })
+	err = s.store.VisitRecentEvents(ctx, d, func(e model.Event) { tally.Add(e, rules, s.CatalogOf(actor)) })
 	return tally, err
 }

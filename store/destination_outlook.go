@@ -17,8 +17,9 @@ func (s *Store) Outlook(ctx context.Context, d model.Destination, now model.Mill
 func findOutlook(tx *db.Tx, d model.Destination, now model.Millis) (model.Outlook, error) {
 	var canBringForward bool
 	var probeAt model.Millis
+	// The outage may have ended since d was read, which clears the next probe, so both are read together.
 	columns := func(o *model.Outlook) []any {
-		return []any{&o.Blocked, &o.Challenged, &o.ToCatchUp, &canBringForward, &probeAt}
+		return []any{&o.Blocked, &o.Challenged, &o.ToCatchUp, &canBringForward, &probeAt, &d.Health.FailingSince}
 	}
 	outlook, err := db.One(tx, columns, `
 		SELECT
@@ -34,7 +35,7 @@ func findOutlook(tx *db.Tx, d model.Destination, now model.Millis) (model.Outloo
 			`+catchUpFrom+` IS NOT NULL AND EXISTS (
 				SELECT 1 FROM deliveries
 				WHERE destination_seq = $1 AND status = 'pending' AND failed_at <> 0 AND epoch + 0 = dest.epoch),
-			`+nextProbeAt+`
+			`+nextProbeAt+`, h.failing_since
 		FROM destinations dest CROSS JOIN destination_health h WHERE dest.seq = $1 AND h.destination_seq = $1`,
 		d.Seq, model.CountCap)
 	if err != nil {

@@ -669,7 +669,7 @@ var (
 // settingsSections are in the account menu, so that they add no tabs for a shop with one person.
 var settingsSections = []section{
 	{AccountPath, text.Account, access.ManageOwnAccount},
-	{AlertsPath, text.Alerts, access.SetAlerts},
+	{AlertsPath, text.Alerts, access.OpenAccount},
 	{WorkspacePath, text.Workspace, access.ChangePreferences},
 	{TeamPath, text.Team, access.ManagePeople},
 	{AuditPath, text.AuditLog, access.ReadAuditLog},
@@ -678,7 +678,7 @@ var settingsSections = []section{
 // settingsOf returns a visitor's settings pages. A portal visitor has no account, and gets the workspace's settings.
 func settingsOf(visitor model.Visitor) []section {
 	if visitor.Person == nil {
-		return []section{{AccountPath, text.Account, access.ChangePreferences}, {AlertsPath, text.Alerts, access.SetAlerts}}
+		return []section{{AccountPath, text.Account, access.ChangePreferences}, {AlertsPath, text.Alerts, access.OpenAccount}}
 	}
 	return settingsSections
 }

@@ -16,7 +16,6 @@ const (
 	LanguagePath     = "/language"
 	AccountPath      = "/settings/account"
 	WorkspacePath    = "/settings/workspace"
-	AlertsPath       = "/settings/alerts"
 	TeamPath         = "/settings/team"
 	AuditPath        = "/settings/audit"
 	HomePath         = "/settings/developer"
@@ -31,6 +30,7 @@ const (
 	ConsolePath   = "/console"
 	CustomersPath = ConsolePath + "/workspaces"
 
+	AlertsPath           = AccountPath + "/alerts"
 	EndSignInsPath       = AccountPath + "/end-other-sign-ins"
 	DeleteAccountPath    = AccountPath + "/delete"
 	LeavePath            = AccountPath + "/leave"

@@ -15,6 +15,7 @@ import (
 	"github.com/arauto-webhooks/arauto/delivery/engine/alert"
 	"github.com/arauto-webhooks/arauto/delivery/engine/mail"
 	"github.com/arauto-webhooks/arauto/delivery/engine/mail/smtptest"
+	"github.com/arauto-webhooks/arauto/delivery/event"
 	"github.com/arauto-webhooks/arauto/store/model"
 	"github.com/arauto-webhooks/arauto/views"
 	wording "github.com/arauto-webhooks/arauto/views/mail"
@@ -72,7 +73,7 @@ func TestACredentialIsSeenOnlyByWhoMayChangeIt(t *testing.T) {
 	mailer, err := mail.NewMailer(inbox.URL, "arauto@loja.example")
 	r.Must(err)
 	watcher := &alert.Watcher{Store: r.Store, Box: r.Sending.Box, Clock: r.Clock, SendsMail: true}
-	alerts := &alert.Mail{Watcher: watcher, Compose: wording.Site{}.Alert}
+	alerts := &alert.Mail{Watcher: watcher, Compose: wording.Site{Catalog: event.BuiltIn()}.Alert}
 	outbox := r.Outbox(mailer, alerts.Due)
 	r.Finish(watcher.Watch)
 	r.Finish(outbox.SendDue)

@@ -65,6 +65,7 @@ var whoMay = map[string][]string{
 	"operator": {"GET /console", "GET /console/workspaces", "POST /console/workspaces/:id/enter"},
 	"owner developer support removed operator portal": {
 		"GET /settings/account", "POST /settings/account", "GET /settings/account/password",
+		"GET /settings/account/alerts", "POST /settings/account/alerts",
 	},
 	"owner developer support removed operator": {
 		"POST /settings/account/password", "POST /settings/account/end-other-sign-ins",

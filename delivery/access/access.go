@@ -46,8 +46,8 @@ const (
 // The permissions over oneself.
 const (
 	ChooseLanguage Permission = "choose language"
-	// SetAlerts opens the page of alerts. What it saves there needs ManageOwnAccount or ChangePreferences.
-	SetAlerts Permission = "set alerts"
+	// OpenAccount covers the pages of the account and of alerts. Saving needs ManageOwnAccount or ChangePreferences.
+	OpenAccount Permission = "open account"
 	// ManageOwnAccount covers one's password, two-factor sign-in, sign-ins and alerts, and joining and leaving teams.
 	ManageOwnAccount Permission = "manage own account"
 )
@@ -120,7 +120,7 @@ var grants = map[Permission][]principal{
 	ReadAuditLog:       {owner, platform, fullKey},
 	Erase:              {owner, platform, fullKey},
 	ChooseLanguage:     {owner, developer, support, nonMember, portal, portalReader},
-	SetAlerts:          {owner, developer, support, nonMember, portal},
+	OpenAccount:        {owner, developer, support, nonMember, portal},
 	ManageOwnAccount:   {owner, developer, support, nonMember},
 	ManageWorkspaces:   {platform, commandLine},
 	MakePortalLinks:    {platform},

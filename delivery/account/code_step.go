@@ -63,7 +63,7 @@ func (s *Service) ConfirmCode(ctx context.Context, from Client, stepToken, typed
 // readCode identifies a normalized code as an app's code or a recovery code. Only the store can tell if it is unused.
 func (s *Service) readCode(person int64, a model.Authenticator, code string) (model.SecondFactor, error) {
 	// A recovery code may be cut short or mistyped, and its holder should not then hear about the phone's clock.
-	if len(code) > 2*codeDigits || strings.ContainsFunc(code, unicode.IsLetter) {
+	if len(code) > 2*codeDigits || len(code) > codeDigits && strings.ContainsFunc(code, unicode.IsLetter) {
 		return model.SecondFactor{RecoveryCodeHash: ident.Hash(code)}, nil
 	}
 	appSecret, err := s.box.Open(a.SealedSecret, model.AuthenticatorName(person))

@@ -182,6 +182,7 @@ func TestOnlyThePasswordOrTheOperatorChangesTwoFactor(t *testing.T) {
 		second, err := r.Accounts.RenewRecoveryCodes(ctx, ana.Actor(), home, deliverytest.Password)
 		r.Must(err)
 		deliverytest.ErrorIs(t, "a replaced code", confirm(r, ana, first[0]), problem.WrongRecoveryCode)
+		deliverytest.ErrorIs(t, "half a code", confirm(r, ana, "ABCD-EFGH"), problem.WrongRecoveryCode)
 		r.Must(confirm(r, ana, second[0]))
 		r.Must(r.Accounts.DisableTwoFactor(ctx, ana.Actor(), home, deliverytest.Password))
 		deliverytest.Equal(t, "awaits a code once it is off", r.SignIn(ana).AwaitsCode, false)

@@ -33,10 +33,17 @@ func TestAnExtendedCatalogHasStandardTypesAndPublishableSamples(t *testing.T) {
 
 func TestAFaultyCatalogNamesTheEntry(t *testing.T) {
 	for file, want := range map[string]string{
-		`{"summaries":[{"name":"plan"}]}`:                                 `summaries[0] "plan": name`,
-		`{"summaries":[{"name":"order","fields":"status"}]}`:              `summaries[0] "order": fields`,
-		`{"summaries":[{"name":"order","fields":["buyer."]}]}`:            `"buyer." must be a field's name`,
-		`{"summaries":[{"name":"order","fields":["a","b","c","d","e"]}]}`: `at most 4`,
+		`{"summaries":[{"name":"plan"}]}`:                                                `summaries[0] "plan": name`,
+		`{"summaries":[{"name":"order","fields":"status"}]}`:                             `summaries[0] "order": fields`,
+		`{"summaries":[{"name":"order","fields":["buyer."]}]}`:                           `"buyer." must be a field's name`,
+		`{"summaries":[{"name":"order","fields":["a","b","c","d","e"]}]}`:                `at most 4`,
+		`{"currency":"reais"}`:                                                           "currency: must be an ISO 4217 code",
+		`{"kinds":[{"name":"order","label":"Vendas","fields":[]}]}`:                      "it can only be given fields",
+		`{"kinds":[{"name":"order","fields":[{"path":"a..b"}]}]}`:                        `kinds[0] "order": fields[0] "a..b": path`,
+		`{"kinds":[{"name":"order","fields":[{"path":"a","values":{"x":{"pt":"y"}}}]}]}`: `fields[0] "a": values.x: must be`,
+		`{"triggers":[{"name":"sold"}]}`:                                                 `triggers[0] "sold": event_types`,
+		`{"triggers":[{"name":"sold","event_types":["order.sold"]}]}`:                    `"order.sold" must be in the catalog`,
+		`{"triggers":[{"name":"sold","event_types":["order.*","price.*"]}]}`:             `must be of one kind`,
 		`{"kinds":[`:                    "not valid JSON",
 		`{"kind":[]}`:                   "kind: unknown field",
 		`{"kinds":{}}`:                  "kinds: must be a JSON array",

@@ -14,6 +14,7 @@ var (
 	TakesNoValue      = rule(Invalid, "takes_no_value", "%s takes no value")
 	HasNoOrder        = rule(Invalid, "has_no_order", "this comparison needs a number, or a date such as 2030-01-31")
 	NotANumber        = rule(Invalid, "not_a_number", "%s holds numbers; write one, or put text in quotes")
+	NoSuchField       = rule(Invalid, "no_such_field", "there is no field %q; pick one of these: %s")
 	NotAnAmount       = rule(Invalid, "not_an_amount", "write an amount, such as 100 or 19.90")
 	TwoTriggersOfKind = rule(Invalid, "two_triggers_of_kind",
 		"two of these are about the same thing; make another destination for the second")

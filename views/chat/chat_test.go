@@ -51,9 +51,9 @@ func TestAChatGetsASignedMessageInTheWorkspacesLanguage(t *testing.T) {
 				requests := receiver.Await(2)
 				shown, err := read(requests[0].Body)
 				r.Must(err)
-				deliverytest.Equal(t, "the message", shown, "Pedido atualizado: status pending → paid\nord_81f · R$ 197,00\n"+
+				deliverytest.Equal(t, "the message", shown, "Pedido pago · R$ 197,00\nord_81f\n"+
 					"Ver o evento: https://arauto.example/settings/developer/events/evt_1?workspace="+r.Workspace.ID)
-				if shown, _ := read(requests[1].Body); !strings.HasPrefix(shown, "Test · Order created") {
+				if shown, _ := read(requests[1].Body); !strings.HasPrefix(shown, "Test · Order paid") {
 					t.Errorf("the test reads %q", shown)
 				}
 				r.Must(r.Verify(requests[0], d))

@@ -5,6 +5,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/arauto-webhooks/arauto/delivery/event"
 	"github.com/arauto-webhooks/arauto/store/model"
 	"github.com/arauto-webhooks/arauto/views/brand"
 	"github.com/arauto-webhooks/arauto/views/mail"
@@ -49,4 +50,14 @@ func TestMailShowsTheBrandAndKeepsTextAsText(t *testing.T) {
 	if html := site.Invitation(invitation, "/invitation/x").HTML; strings.Count(html, "<a ") != 1 {
 		t.Errorf("the invitation has other links than its own: %s", html)
 	}
+}
+
+func TestAnAlertNamesWhatFailedInTheOwnersWordsAndWithoutABuyersData(t *testing.T) {
+	const body = `{"type":"order.updated","data":{"object":{"id":"ord_1","name":"Ana","status":"paid","amount":19700},` +
+		`"previous_attributes":{"status":"pending"}}}`
+	report := model.AlertReport{Language: model.Portuguese, Workspace: model.Workspace{Seq: 1}}
+	report.Stage = model.StageFailing
+	report.Outlook.LastFailure = &model.Attempt{StatusCode: 404}
+	report.FailedEvent = &model.Event{Type: "order.updated", Body: []byte(body)}
+	wantIn(t, mail.Site{Catalog: event.BuiltIn()}.Alert(report).Body, "\nO último que falhou: Pedido pago · R$ 197,00\n")
 }

@@ -19,7 +19,7 @@ var (
 	AlertEmail        = Phrase{"E-mail para alertas (opcional)", "E-mail for alerts (optional)"}
 	Alerts            = Phrase{"Alertas", "Alerts"}
 	AlertEmailHint    = Phrase{"Se preenchido, recebe os alertas no lugar dos proprietários. Cada pessoa da equipe ainda pode pedir os seus.", "If filled in, it gets the alerts instead of the owners. Each person in the team can still ask for their own."}
-	NoMailServer      = Phrase{"Ninguém é avisado por e-mail: esta instalação ainda não envia e-mails. Os alertas aparecem só no painel.", "Nobody is told by e-mail: this installation does not send e-mail yet. Alerts show only in the dashboard."}
+	NoMailServer      = Phrase{"Este painel ainda não envia e-mails, então os alertas aparecem só aqui. Para recebê-los por e-mail, fale com quem administra o painel.", "This dashboard does not send e-mail yet, so alerts show only here. To get them by e-mail, talk to whoever runs the dashboard."}
 	NoAlertRecipients = Phrase{"Ninguém é avisado quando um destino falha. Informe um e-mail acima para receber os alertas.", "Nobody is told when a destination fails. Give an e-mail address above to get the alerts."}
 	AlertRecipients   = Phrase{"Quando um destino falha e quando volta, escrevemos para:", "When a destination fails and when it is back, we write to:"}
 	AddressRefused    = Phrase{"Em %s, o servidor de e-mail recusou este endereço com o erro %d, e a mensagem não chegou. Confira o endereço ou informe outro acima.", "On %s, the mail server refused this address with error %d, and the message did not arrive. Check the address, or give another above."}

@@ -14,8 +14,8 @@ var (
 
 	CatchingUp = Phrase{"O destino voltou, e o Arauto está reenviando sozinho o que falhou durante a queda.", "The destination is back, and Arauto is resending by itself what failed during the outage."}
 	CaughtUp   = Plural{
-		Phrase{"O Arauto reenviou sozinho 1 entrega que falhou durante a queda, e ela chegou.", "Arauto has resent by itself 1 delivery that failed during the outage, and it has arrived."},
-		Phrase{"O Arauto reenviou sozinho %d entregas que falharam durante a queda, e todas chegaram.", "Arauto has resent by itself %d deliveries that failed during the outage, and all have arrived."},
+		Phrase{"O Arauto reenviou sozinho 1 entrega que ainda faltava quando o destino voltou, e ela chegou.", "Arauto has resent by itself 1 delivery that was still missing when the destination came back, and it has arrived."},
+		Phrase{"O Arauto reenviou sozinho %d entregas que ainda faltavam quando o destino voltou, e todas chegaram.", "Arauto has resent by itself %d deliveries that were still missing when the destination came back, and all have arrived."},
 	}
 	ByArauto = Phrase{"Arauto (automático)", "Arauto (automatic)"}
 )

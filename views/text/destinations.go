@@ -69,7 +69,7 @@ var (
 // The secret.
 var (
 	Secret             = Phrase{"Segredo", "Secret"}
-	SigningSecret      = Phrase{"Segredo de assinatura", "Signing secret"}
+	SigningSecret      = Phrase{"Segredo deste destino", "This destination's secret"}
 	SecretIntro        = Phrase{"Com ele, o sistema que recebe confere que cada evento veio daqui.", "With it, the receiving system checks that each event came from here."}
 	Reveal             = Phrase{"Revelar", "Reveal"}
 	Hide               = Phrase{"Ocultar", "Hide"}

@@ -92,11 +92,11 @@ func TestAResponseWithAnotherCauseNeverBlamesTheSecret(t *testing.T) {
 		{400, "", "Timestamp outside the tolerance zone", "clock"},
 		{401, "", "signature: signed more than five minutes from now", "clock"},
 		{400, "", `{"error":"Missing stripe-signature header"}`, "Hubfy-Signature"},
-		{400, "", "", "cannot tell"},
-		{400, "", `{"headers":{"Hubfy-Signature":"t=1"},"error":"invalid order"}`, "cannot tell"},
-		{422, "", `{"erro":"assinatura inválida para este plano"}`, "cannot tell"},
+		{400, "", "", "did not say why"},
+		{400, "", `{"headers":{"Hubfy-Signature":"t=1"},"error":"invalid order"}`, "refused the event"},
+		{422, "", `{"erro":"assinatura inválida para este plano"}`, "refused the event"},
 		{500, byCloudflare, `<pre>abort(401, "Invalid signature")</pre>`, "error log"},
-		{404, byCloudflare, "", "Check the path"},
+		{404, byCloudflare, "", "may have changed"},
 		{200, byCloudflare, "<p>We use ModSecurity and ERR_NGROK_ codes</p>", "accepted the event"},
 	} {
 		if wording := c.check(t, "https://loja.example/hook", justRotated); mentionsSecret(wording) {

@@ -34,6 +34,7 @@ func diagnoseInBoth(t *testing.T, a model.Attempt, to model.Destination) (pt, en
 
 func TestEveryFailureHasItsOwnCauseAndANextStep(t *testing.T) {
 	causes := map[string]string{}
+	found := 0
 	// Read from the source, so that a new failure cannot be forgotten here.
 	inspect(t, "../../store/model", func(node ast.Node, _ token.Position) {
 		spec, ok := node.(*ast.ValueSpec)
@@ -42,24 +43,29 @@ func TestEveryFailureHasItsOwnCauseAndANextStep(t *testing.T) {
 		}
 		failure, _ := stringIn(spec.Values[0])
 		_, en := diagnoseInBoth(t, model.Attempt{Failure: model.Failure(failure)}, model.Destination{})
-		if other, taken := causes[en.Cause]; taken {
+		// How the platform's own proxy failed is not the owner's concern.
+		if other, taken := causes[en.Cause]; taken && !model.Failure(failure).IsPlatformFault() {
 			t.Errorf("%s and %s have the same cause", failure, other)
 		}
 		causes[en.Cause] = failure
+		found++
+		if words := strings.ToLower(en.Cause + en.Step); strings.Contains(words, "proxy") || strings.Contains(words, "--") {
+			t.Errorf("%s tells an owner of the operator's concerns: %s", failure, words)
+		}
 		if failureAdvice[model.Failure(failure)].short == (Phrase{}) {
 			t.Errorf("%s has no short name for lists", failure)
 		}
 	})
-	if len(causes) < len(failureAdvice) {
-		t.Errorf("found %d failures in the store, and advice for %d", len(causes), len(failureAdvice))
+	if found < len(failureAdvice) {
+		t.Errorf("found %d failures in the store, and advice for %d", found, len(failureAdvice))
 	}
 }
 
 func TestStatusCodesHaveACauseAndANextStep(t *testing.T) {
 	for code, words := range map[int]string{
-		301: "final address", 307: "final address", 400: "did not accept", 401: "current secret", 403: "current secret",
-		404: "Check the path", 405: "POST", 413: "too large", 429: "slows down by itself",
-		406: "firewall", 415: "JSON", 418: "cannot tell", 419: "CSRF", 508: "hosting plan",
+		301: "final address", 307: "final address", 400: "refused the event", 401: "current secret", 403: "current secret",
+		404: "may have changed", 405: "POST", 413: "too large", 429: "slows down by itself",
+		406: "firewall", 415: "JSON", 418: "did not say why", 419: "CSRF", 508: "hosting plan",
 		500: "error log", 502: "down", 503: "down", 504: "down", 599: "error log",
 	} {
 		pt, en := diagnoseInBoth(t, model.Attempt{StatusCode: code}, model.Destination{})

@@ -24,7 +24,7 @@ var (
 	PickAField         = Phrase{"Escolha na lista", "Pick from the list"}
 	FilterField        = Phrase{"Campo", "Field"}
 	FilterComparison   = Phrase{"Comparação", "Comparison"}
-	FilterValue        = Phrase{"Valor", "Value"}
+	FilterValue        = Phrase{"Comparar com", "Compare with"}
 	AddCondition       = Phrase{"Adicionar condição", "Add a condition"}
 	RemoveCondition    = Phrase{"Remover", "Remove"}
 	ClearToRemove      = Phrase{"Para remover uma condição, apague o campo e o valor dela.", "To remove a condition, clear its field and its value."}
@@ -34,7 +34,8 @@ var (
 	WouldBeSent        = Phrase{"Seria enviado", "Would be sent"}
 	WouldBeLeftOut     = Phrase{"Fica de fora", "Left out"}
 
-	FilteredOut = Phrase{"Ficou de fora pela condição “%s”: %s.", "Left out by the condition “%s”: %s."}
+	FilteredOut  = Phrase{"Ficou de fora pela condição “%s”: %s.", "Left out by the condition “%s”: %s."}
+	SeeTheLatest = Phrase{"Ver o último", "See the latest"}
 )
 
 var (
@@ -44,12 +45,12 @@ var (
 	fieldDidNotChange = Phrase{"%s não mudou", "%s did not change"}
 	fieldWas          = Phrase{"%s era %s", "%s was %s"}
 	fieldWasText      = Phrase{"%s era o texto %s, e não um número", "%s was the text %s, not a number"}
-	leftOutOf         = Plural{
-		Phrase{"1 dos eventos recentes ficou de fora", "1 recent event was left out"},
-		Phrase{"%d dos eventos recentes ficaram de fora", "%d recent events were left out"},
+	leftOutCount      = Plural{
+		Phrase{"1 evento recente ficou de fora", "1 recent event was left out"},
+		Phrase{"%d eventos recentes ficaram de fora", "%d recent events were left out"},
 	}
-	leftOutBy   = Phrase{"%s pela condição “%s”.", "%s by the condition “%s”."}
-	inTheLatest = Phrase{"No último, %s.", "In the latest, %s."}
+	leftOutBy  = Phrase{"%s, como pede a condição “%s”: %s.", "%s, as the condition “%s” asks: %s."}
+	titleCount = Phrase{"%s (%d)", "%s (%d)"}
 )
 
 // Comparisons names each filter operator, worded to follow a field's name.
@@ -155,6 +156,13 @@ func MismatchReason(ctx context.Context, block filter.Mismatch, fields shape.Fie
 
 // LeftOut says how many recent events one row of filters has left out, and why.
 func LeftOut(ctx context.Context, l filter.LeftOut, fields shape.Fields) string {
-	count := leftOutBy.In(ctx, leftOutOf.In(ctx, l.Count), Conditions(ctx, l.Row, fields))
-	return count + " " + inTheLatest.In(ctx, MismatchReason(ctx, l.Mismatch, fields))
+	counts := map[string]int{}
+	for _, title := range l.Titles {
+		counts[FromCatalog(ctx, title)]++
+	}
+	var titles []string
+	for _, title := range slices.Sorted(maps.Keys(counts)) {
+		titles = append(titles, titleCount.In(ctx, title, counts[title]))
+	}
+	return leftOutBy.In(ctx, leftOutCount.In(ctx, len(l.Titles)), Conditions(ctx, l.Row, fields), strings.Join(titles, ", "))
 }

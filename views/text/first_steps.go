@@ -5,8 +5,8 @@ var (
 	FirstSteps      = Phrase{"Três passos para receber os seus eventos", "Three steps to receive your events"}
 	StepCreate      = Phrase{"Crie um destino", "Create a destination"}
 	StepCreated     = Phrase{"Feito.", "Done."}
-	StepSecret      = Phrase{"Instale o segredo", "Install the secret"}
-	StepSecretHint  = Phrase{"Cole-o no sistema que recebe, se ele pedir. É assim que ele sabe que o evento veio daqui.", "Paste it into the receiving system, if that asks for one. It is how the system knows that an event came from here."}
+	StepSecret      = Phrase{"Copie o segredo, se pedirem", "Copy the secret, if asked"}
+	StepSecretHint  = Phrase{"É uma senha com que o sistema que recebe confere que o evento veio daqui.", "It is a password with which the receiving system checks that an event came from here."}
 	StepTest        = Phrase{"Envie um teste", "Send a test"}
 	StepTestHint    = Phrase{"Quando ele aparecer como entregue, está tudo pronto.", "Once it shows as delivered, you are all set."}
 	StepTestFailed  = Phrase{"O último envio não chegou.", "The last one did not arrive."}

@@ -85,16 +85,34 @@ var (
 		},
 	}
 
-	probesOrTest  = Phrase{"O Arauto confere de novo %s. Se já corrigiu, envie um teste para não esperar.", "Arauto checks again %s. If it is fixed, send a test to save the wait."}
-	needsTest     = Phrase{"Depois de corrigir, envie um teste: o Arauto não vai conferir sozinho se o destino voltou.", "Once it is fixed, send a test: Arauto will not check by itself whether the destination is back."}
-	fixThenResend = Phrase{"Depois de corrigir, envie um teste e clique em Reenviar todas.", "Once it is fixed, send a test and click Resend all."}
-	SavingProbes  = Phrase{"Ao salvar um novo endereço ou credencial, o Arauto tenta uma entrega na hora. Se der certo, envia o que falhou na queda.", "When you save a new address or credential, Arauto tries one delivery at once. If that works, it sends what failed during the outage."}
+	probesOrTest    = Phrase{"O Arauto confere de novo %s. Se já corrigiu, envie um teste para não esperar.", "Arauto checks again %s. If it is fixed, send a test to save the wait."}
+	needsTest       = Phrase{"Depois de corrigir, envie um teste: o Arauto não vai conferir sozinho se o destino voltou.", "Once it is fixed, send a test: Arauto will not check by itself whether the destination is back."}
+	fixThenResend   = Phrase{"Depois de corrigir, envie um teste e clique em Reenviar todas.", "Once it is fixed, send a test and click Resend all."}
+	triesNewAddress = Phrase{"O Arauto vai conferir sozinho se o novo funciona, e o resultado aparece aqui.", "Arauto will check by itself whether the new one works, and the result appears here."}
+	SavingProbes    = Phrase{"Ao salvar um novo endereço ou senha, o Arauto tenta uma entrega na hora. Se der certo, envia o que falhou enquanto o destino estava fora do ar.", "When you save a new address or password, Arauto tries one delivery at once. If that works, it sends what failed while the destination was down."}
 )
 
 // Outlook says which of a destination's undelivered events will go by themselves and which need a click, or returns ""
 // if it lacks none. It leaves out those that a pause holds.
 func Outlook(ctx context.Context, d model.Destination, o model.Outlook) string {
-	var sentences []string
+	sentences := outlookCounts(ctx, d, o)
+	switch {
+	case o.CatchUp.Step == model.CatchUpAfterProbe:
+		sentences = append(sentences, probesOrTest.In(ctx, TimeUntil(ctx, o.CatchUp.At)))
+	case o.CatchUp.Step == model.CatchUpAfterTest:
+		sentences = append(sentences, needsTest.In(ctx))
+	case len(sentences) > 0 && d.Health.FailingSince.IsSet() && !d.IsHeld():
+		sentences = append(sentences, fixThenResend.In(ctx))
+	}
+	return strings.Join(sentences, " ")
+}
+
+// OutlookAtNewAddress is Outlook for a new address that Arauto tries by itself, so it asks for nothing.
+func OutlookAtNewAddress(ctx context.Context, d model.Destination, o model.Outlook) string {
+	return strings.Join(append([]string{triesNewAddress.In(ctx)}, outlookCounts(ctx, d, o)...), " ")
+}
+
+func outlookCounts(ctx context.Context, d model.Destination, o model.Outlook) (sentences []string) {
 	if o.Retrying > 0 && !d.IsHeld() {
 		sentences = append(sentences, retryingCount.Capped(ctx, o.Retrying))
 	}
@@ -107,13 +125,5 @@ func Outlook(ctx context.Context, d model.Destination, o model.Outlook) string {
 	if o.NeedResend > 0 {
 		sentences = append(sentences, NeedResendCount.In(ctx, o.NeedResend))
 	}
-	switch {
-	case o.CatchUp.Step == model.CatchUpAfterProbe:
-		sentences = append(sentences, probesOrTest.In(ctx, TimeUntil(ctx, o.CatchUp.At)))
-	case o.CatchUp.Step == model.CatchUpAfterTest:
-		sentences = append(sentences, needsTest.In(ctx))
-	case len(sentences) > 0 && d.Health.FailingSince.IsSet() && !d.IsHeld():
-		sentences = append(sentences, fixThenResend.In(ctx))
-	}
-	return strings.Join(sentences, " ")
+	return sentences
 }

@@ -20,6 +20,8 @@ var (
 	WhatHappened       = Phrase{"O que aconteceu", "What happened"}
 	LastAttempt        = Phrase{"Última tentativa", "Last attempt"}
 	AfterAttempts      = Phrase{"%s, %d tentativas", "%s, %d attempts"}
+	AcceptedWith       = Phrase{"aceito (%s)", "accepted (%s)"}
+	ErrorCode          = Phrase{"erro %d", "error %d"}
 	SkippedBecause     = Phrase{"ignorada: %s", "skipped: %s"}
 	DeletedNamed       = Phrase{"%s (excluído)", "%s (deleted)"}
 	FilterOrExport     = Phrase{"Filtrar ou exportar", "Filter or export"}

@@ -112,10 +112,11 @@ var problemsInPortuguese = map[*problem.Rule]string{
 	problem.OwnTwoFactorFirst: "ative a verificação em duas etapas na sua conta antes de exigi-la",
 
 	problem.TooManyConditions: "no máximo %d condições, somando %d KiB; “passa a ser” conta como duas",
-	problem.BadFilterField:    "%q não é um campo; escolha um da lista, ou escreva o tipo de objeto, um ponto e o nome do campo, como %s; em uma lista, items.*.sku é qualquer item e items.0.sku é o primeiro; um ponto dentro de um nome leva uma barra invertida antes",
+	problem.BadFilterField:    "%q não é um campo; escreva o tipo de objeto, um ponto e o nome do campo, como %s; em uma lista, items.*.sku é qualquer item e items.0.sku é o primeiro; um ponto dentro de um nome leva uma barra invertida antes",
 	problem.TakesNoValue:      "%s não leva um valor",
 	problem.HasNoOrder:        "esta comparação precisa de um número, ou de uma data como 2030-01-31",
 	problem.NotANumber:        "%s guarda números; escreva um, ou ponha o texto entre aspas",
+	problem.NoSuchField:       "não há um campo %q; escolha um destes: %s",
 	problem.NotAnAmount:       "escreva um valor, como 100 ou 19,90",
 	problem.TwoTriggersOfKind: "dois desses momentos são sobre a mesma coisa; crie outro destino para o segundo",
 	problem.NotYesOrNo:        "%s é sim ou não",

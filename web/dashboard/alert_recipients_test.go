@@ -1,6 +1,7 @@
 package dashboard_test
 
 import (
+	"net/http"
 	"net/url"
 	"testing"
 
@@ -10,21 +11,21 @@ import (
 
 const mailIsPromised = "escrevemos para"
 
-func TestTheAccountPagePromisesOnlyMailThatWillBeSent(t *testing.T) {
+func TestTheAlertsPagePromisesOnlyMailThatWillBeSent(t *testing.T) {
 	r := newRig(t)
 	visitor := newMailingClient(r, siteURL, true)
 	visitor.get(portalLink(r).Path).submit("Abrir o painel", nil)
-	visitor.get(views.AccountPath).wantText("Ninguém é avisado quando").wantAbsent(mailIsPromised).
+	visitor.get(views.AlertsPath).wantText("Ninguém é avisado quando").wantAbsent(mailIsPromised).
 		submit("Salvar", url.Values{"alert_email": {"ti@"}}).wantText("Ninguém é avisado quando").
 		submit("Salvar", url.Values{"alert_email": {"ti@loja.example"}}).
 		wantText(mailIsPromised, "ti@loja.example", "em português").wantAbsent("Ninguém").
 		submit("Salvar", url.Values{"alert_email": {""}}).wantText("Ninguém é avisado quando")
 
-	signedIn(r).get(views.WorkspacePath).wantText("ainda não envia e-mails").wantAbsent(mailIsPromised)
-	visitor.get(views.AccountPath).wantText(mailIsPromised, "Alguém da equipe").wantAbsent(ownerEmail)
+	signedIn(r).get(views.AlertsPath).wantText("ainda não envia e-mails").wantAbsent(mailIsPromised)
+	visitor.get(views.AlertsPath).wantText(mailIsPromised, "Alguém da equipe").wantAbsent(ownerEmail)
 }
 
-func TestTheAccountPageShowsARefusalBesideItsAddress(t *testing.T) {
+func TestTheAlertsPageShowsARefusalBesideItsAddress(t *testing.T) {
 	r := newRig(t)
 	addOwner(r)
 	owner, err := r.Store.People.PersonByEmail(t.Context(), ownerEmail)
@@ -34,9 +35,15 @@ func TestTheAccountPageShowsARefusalBesideItsAddress(t *testing.T) {
 
 	c := newMailingClient(r, siteURL, true)
 	c.signIn(ownerEmail, ownerPassword)
-	c.get(views.WorkspacePath).wantText("em português", "recusou este endereço", "erro 550")
-	c.get(views.AccountPath).wantText("recusou o seu endereço", "erro 550").
-		submit("Salvar", url.Values{"language": {"en"}}).wantText("error 550")
-	c.get(views.WorkspacePath).wantText("in English", "error 550").
+	c.get(views.AlertsPath).wantText("em português", "recusou este endereço", "erro 550")
+	c.get(views.AccountPath).submit("Salvar", url.Values{"language": {"en"}})
+	c.get(views.AlertsPath).wantText("in English", "error 550").
 		submit("Save", url.Values{"alert_email": {"ti@loja.example"}}).wantAbsent("error 550")
+
+	developer := r.AddMember(developerEmail, model.RoleDeveloper)
+	person, err := r.Store.People.PersonByEmail(t.Context(), developerEmail)
+	r.Must(err)
+	r.Must(r.Store.People.FinishAccountMail(t.Context(), model.AccountMail{Person: person}, refusal))
+	signedInAs(r, developer).get(views.AlertsPath).wantText("recusou o seu endereço").wantAbsent(`name="alert_email"`).
+		submit("Salvar", url.Values{"alert_email": {"eu@agencia.example"}}).wantStatus(http.StatusForbidden)
 }

@@ -35,9 +35,9 @@ func TestTheAuditLogSaysWhoDidWhatAndAnActivityTabIsPartOfIt(t *testing.T) {
 		}
 		deliverytest.Equal(t, "the log", lines, []string{
 			"Exportou entregas destino: <b>ERP</b>resultado: Entregues | " + developerEmail,
-			"Gerou um cURL assinado · <b>ERP</b>" + e.ID + " | " + developerEmail,
+			"Gerou um cURL assinado · <b>ERP</b> " + e.ID + " | " + developerEmail,
 			"Viu o segredo · <b>ERP</b> | " + developerEmail,
-			"Editou · <b>ERP</b>descrição: em branco → mudou para <b>ERP</b>" +
+			"Editou · <b>ERP</b> nome: em branco → mudou para <b>ERP</b>" +
 				"cabeçalhos: em branco → mudou para X-Key: ******** | " + developerEmail,
 		})
 		log.click("Equipe").wantText("Convidar")
@@ -83,7 +83,8 @@ func TestNothingIsDoneOrShownThatTheAuditLogCannotTake(t *testing.T) {
 
 	checked := 0
 	for route, form := range forms {
-		isPersonal := !strings.HasPrefix(route, "~") && !strings.HasPrefix(route, views.TeamPath) && route != views.WorkspacePath
+		isPersonal := !strings.HasPrefix(route, "~") && !strings.HasPrefix(route, views.TeamPath) &&
+			route != views.WorkspacePath && route != views.AlertsPath
 		makesEvent := strings.HasPrefix(route, "~/objects") && !strings.HasSuffix(route, "/erase")
 		if isPersonal || makesEvent {
 			continue

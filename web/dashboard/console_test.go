@@ -112,7 +112,7 @@ func TestAnOwnerErasesAnObjectFromItsPageOrFromAnEventsPage(t *testing.T) {
 	c.get(object).click("Apagar dados").wantText("2 eventos serão apagados").click("Cancelar").wantText("Maria").
 		click("Apagar dados").submit("Apagar para sempre", nil).wantText("Os dados foram apagados, com 2 eventos")
 	c.get(object).wantStatus(http.StatusNotFound)
-	c.get(views.EventPath(neverStored.ID)).click("Apagar os dados deste objeto").submit("Apagar para sempre", nil).
+	c.get(views.EventPath(neverStored.ID)).click("Apagar dados").submit("Apagar para sempre", nil).
 		wantText("com 1 evento").wantAbsent(neverStored.ID)
 	c.get(views.AuditPath+"?about=erasures").wantText("Apagou um objeto", "order/ord_1")
 }

@@ -78,11 +78,11 @@ func TestDoubleResendMakesOneCycle(t *testing.T) {
 	d := r.Destination(deliverytest.NewReceiver(t, deliverytest.RespondWith(http.StatusServiceUnavailable)).URL)
 	e := r.Publish("order.created")
 	r.Drain()
-	filtered := views.DeliveriesPath + "?status=pending"
-	list := c.get(filtered)
-	otherTab := c.get(filtered)
+	path := views.DeliveryPath(r.History(e, d).ID())
+	page := c.get(path)
+	otherTab := c.get(path)
 	for range 2 {
-		list.submit("Reenviar", nil).wantPath(filtered).wantText("Reenvio iniciado.")
+		page.submit("Reenviar", nil).wantPath(path).wantText("Reenvio iniciado.")
 		r.Drain()
 	}
 	fresh := otherTab.submit("Reenviar", nil).wantText("já foi reenviada")
@@ -92,7 +92,7 @@ func TestDoubleResendMakesOneCycle(t *testing.T) {
 	}
 	fresh.submit("Reenviar", nil).wantText("Reenvio iniciado.")
 	r.Drain()
-	c.get(views.DeliveryPath(r.History(e, d).ID())).wantText("Ciclo 1", "Ciclo 2 (reenvio)", "Ciclo 3 (reenvio)")
+	c.get(views.DeliveryPath(r.History(e, d).ID())).wantText("Primeiro envio", "Reenvio 1", "Reenvio 2")
 }
 
 func TestPagingKeepsFiltersAndShowsEachRowOnce(t *testing.T) {
@@ -136,14 +136,14 @@ func TestDaysAndTimesAreThoseOfTheWorkspacesZone(t *testing.T) {
 	on := func(day string) *page { return c.get(views.EventsPath + "?from=" + day + "&to=" + day) }
 
 	c.get(views.EventPath(e.ID)).wantText("05/03/2030 23:30:00 (America/Sao_Paulo)")
-	on("2030-03-05").wantText(e.ID, "Datas no fuso America/Sao_Paulo")
+	on("2030-03-05").wantRows(e.ID).wantText("Datas no fuso America/Sao_Paulo")
 	on("2030-03-06").wantAbsent(e.ID)
 
 	c.get(views.WorkspacePath).submit("Salvar", url.Values{"time_zone": {"Asia/Tokyo"}})
 	c.get(views.AccountPath).submit("Salvar", url.Values{"language": {"en"}}).wantText("Changes saved.")
 	c.get(views.EventPath(e.ID)).wantText("6 Mar 2030 11:30:00 (Asia/Tokyo)")
 	on("2030-03-05").wantAbsent(e.ID)
-	on("2030-03-06").wantText(e.ID)
+	on("2030-03-06").wantRows(e.ID)
 }
 
 func TestBadFilterIsExplained(t *testing.T) {

@@ -32,7 +32,7 @@ func TestRefusedDestinationKeepsWhatWasTypedAndStoresNothing(t *testing.T) {
 		{"url", "", "Preencha este campo"},
 		{"url", "http://hooks.example/x", "https://"},
 		{"url", "https://hooks.example/a b", "espaço"},
-		{"url", "https://127.0.0.2/x", "--allow-network"},
+		{"url", "https://127.0.0.2/x", "não pode ser acessado pela internet"},
 		{"description", strings.Repeat("ç", 2000), "Passa do limite"},
 	} {
 		typed := url.Values{
@@ -50,7 +50,7 @@ func TestRefusedDestinationKeepsWhatWasTypedAndStoresNothing(t *testing.T) {
 		}
 	}
 	form.submit("Criar destino", url.Values{"url": {"ftp://hooks.example"}}).wantErrorAt("url", "https://").
-		wantText("Escolha pelo menos um tipo")
+		wantText("Escolha quais eventos enviar")
 	if all := storedDestinations(r); len(all) != 0 {
 		t.Errorf("stored %v", all)
 	}

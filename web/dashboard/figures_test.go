@@ -105,8 +105,8 @@ func TestALastDayThatWentWellStillTellsOfWhatIsMissingFromBefore(t *testing.T) {
 	exhaust(r)
 	receiver.Handle(deliverytest.RespondWith(http.StatusOK))
 	r.Deliver()
-	list := signedIn(r).get(views.HomePath).wantFacts("Entregues", "1", "Não entregues", "0+ 1 de antes").
-		click("+ 1 de antes")
+	list := signedIn(r).get(views.HomePath).wantFacts("Entregues", "1", "Não entregues", "0e 1 de antes").
+		click("e 1 de antes")
 	deliverytest.Equal(t, "rows", list.rowIDs(), []string{r.History(lost, d).ID()})
 }
 
@@ -172,7 +172,7 @@ func TestSearchDoesNotSayArrivedWhileAnEventWentToNobody(t *testing.T) {
 	e := r.Deliver()
 	r.Publish("order.updated")
 	signedIn(r).get(views.SearchPath+"?q="+e.ObjectID).
-		wantText("Só parte dos eventos foi enviada", "não tinha escolhido order.updated").wantAbsent("Chegou a")
+		wantText("Só parte dos eventos foi enviada", "não tinha escolhido “Pedido atualizado”").wantAbsent("Chegou a")
 }
 
 func TestTabsLeaveOutCountsThatWouldReadPastAllThatAFirewallAnswered(t *testing.T) {

@@ -36,9 +36,9 @@ func TestSwitchingLanguageKeepsWhatWasTypedAndSavesNothing(t *testing.T) {
 	r.Edit(d, option.Description.To("Nova"))
 	editing.switchLanguage("PT", nil).submit("Salvar", nil).wantStatus(http.StatusConflict)
 
-	c.get(views.AccountPath).switchLanguage("EN", url.Values{"alerts": {}}).wantFields("language", "en", "alerts", "")
-	c.get(views.WorkspacePath).switchLanguage("EN", url.Values{"alert_email": {"a@loja.example"}}).
-		wantFields("alert_email", "a@loja.example")
+	c.get(views.AccountPath).switchLanguage("EN", nil).wantFields("language", "en")
+	c.get(views.AlertsPath).switchLanguage("EN", url.Values{"alert_email": {"a@loja.example"}, "alerts": {}}).
+		wantFields("alert_email", "a@loja.example", "alerts", "")
 	newClient(r).get(views.SignInPath).switchLanguage("EN", url.Values{"email": {ownerEmail}, "password": {ownerPassword}}).
 		wantPath(views.SignInPath).wantText("Sign in").wantFields("email", ownerEmail).wantAbsent(ownerPassword)
 }

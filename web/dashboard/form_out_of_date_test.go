@@ -30,7 +30,7 @@ func TestAnOlderTabUndoesNothingOfADestination(t *testing.T) {
 	back := older.submit("Salvar", url.Values{"description": {"ERP"}, "event_types": ticked, "headers": {"X-Mine: 1"}}).
 		wantStatus(http.StatusConflict).wantAbsent("sigiloso").
 		wantFields("url", "https://hooks.example/new", "description", "ERP", "catch_up", "1")
-	for _, said := range []string{"https://hooks.example/new", "price.created", "X-New", "reenvio automáticoligado"} {
+	for _, said := range []string{"https://hooks.example/new", "Preço criado", "X-New", "reenvio automáticoligado"} {
 		if changes := back.byID("out-of-date").text(); !strings.Contains(changes, said) {
 			t.Errorf("the page says %q, without %q", changes, said)
 		}
@@ -76,7 +76,8 @@ func TestOfFormsSavedAtTheSameMomentOnlyOneGoesThrough(t *testing.T) {
 		writeObject(r, model.FromAPI, "order", "ord_1", `{}`)
 		for address, typed := range map[string][2]string{
 			editPath(d):         {"description", "aba %d"},
-			views.WorkspacePath: {"alert_email", "aba%d@loja.example"},
+			views.WorkspacePath: {"name", "Loja %d"},
+			views.AlertsPath:    {"alert_email", "aba%d@loja.example"},
 			views.ObjectPath("order", "ord_1") + "/edit": {"body", `{"tab":%d}`},
 		} {
 			forms := make([]filledForm, 6)
@@ -129,13 +130,16 @@ func TestAnOlderTabUndoesNothingOfTheSettings(t *testing.T) {
 	c := signedIn(r)
 	older := c.get(views.WorkspacePath)
 	olderAccount := c.get(views.AccountPath)
-	c.get(views.WorkspacePath).submit("Salvar", url.Values{"alert_email": {"novo@loja.example"}, "name": {"Nova"}})
+	olderAlerts := c.get(views.AlertsPath)
+	c.get(views.WorkspacePath).submit("Salvar", url.Values{"name": {"Nova"}})
+	c.get(views.AlertsPath).submit("Salvar", url.Values{"alert_email": {"novo@loja.example"}})
 	c.get(views.AccountPath).submit("Salvar", url.Values{"language": {"en"}})
 	olderAccount.submit("Salvar", nil).wantFields("language", "en")
 	older.submit("Salvar", url.Values{"time_zone": {"America/Manaus"}}).
-		wantStatus(http.StatusConflict).wantText("Not saved yet", "novo@loja.example").
+		wantStatus(http.StatusConflict).wantText("Not saved yet", "Nova").
 		submit("Save", nil).wantText("Changes saved").
-		wantFields("alert_email", "novo@loja.example", "time_zone", "America/Manaus", "name", "Nova")
+		wantFields("time_zone", "America/Manaus", "name", "Nova")
+	olderAlerts.submit("Salvar", nil).wantFields("alert_email", "novo@loja.example")
 }
 
 func TestAConfirmationActsOnlyOnTheSecretThatWasShown(t *testing.T) {

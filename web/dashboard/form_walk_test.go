@@ -20,13 +20,14 @@ import (
 // A form that is not here is sent as it stands, with its first box ticked if it has those elsewhere on the page.
 var typedInWalk = map[string]url.Values{
 	"/login":                                      {"email": {ownerEmail}, "password": {ownerPassword}},
-	"/language":                                   {"language": {"en"}},
+	"/language":                                   {"language": {"pt-BR"}},
 	"/forgot-password":                            {"email": {ownerEmail}},
 	"/setup/:token":                               {"workspace": {"Loja Exemplo"}, "email": {ownerEmail}, "password": {ownerPassword}},
 	"/reset-password/:token":                      {"password": {ownerPassword}},
 	"/invitation/:token":                          {"password": {ownerPassword}},
-	"/settings/account":                           {"alerts": {}},
-	"/settings/workspace":                         {"alert_email": {"alertas@loja.example"}},
+	"/settings/account":                           {"language": {"en"}},
+	"/settings/workspace":                         {"time_zone": {"America/Manaus"}},
+	"/settings/account/alerts":                    {"alert_email": {"alertas@loja.example"}},
 	"/settings/team":                              {"email": {"nova@loja.example"}},
 	"/settings/team/members/:id/role":             {"role": {"support"}},
 	"/settings/account/two-factor/disable":        {"current_password": {ownerPassword}},
@@ -251,7 +252,7 @@ func TestEveryFormHasATokenActsOnceAndOnlyInItsWorkspace(t *testing.T) {
 	}
 
 	// Having left her only team, the owner is offered the deletion of her account.
-	deletion := c.get(views.DeleteAccountPath).filled("Delete my account", url.Values{"current_password": {ownerPassword}})
+	deletion := c.get(views.DeleteAccountPath).filled("Excluir a minha conta", url.Values{"current_password": {ownerPassword}})
 	w.sendTwice(c, views.DeleteAccountPath, deletion)
 
 	for _, route := range c.router.Routes() {

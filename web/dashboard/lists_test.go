@@ -78,7 +78,7 @@ func TestTabsCountAndFilterByOutcome(t *testing.T) {
 	list := c.get(views.DeliveriesPath).wantTabs("Todas 4 | Não entregues 1 | A caminho 1 | Entregues 2")
 	row := list.followID("outcome-not_delivered").wantRows(failed).byID(failed).words()
 	for _, want := range []string{
-		"Pedido atualizado: status pending → paid", "ord_1 · R$ 197,00", "Planilha", "404 2/2", "tentada há 1 h",
+		"Não entregue", "Pedido pago · R$ 197,00", "ord_1", "Planilha", "404, 2 tentativas", "há 1 h",
 	} {
 		if !strings.Contains(row, want) {
 			t.Errorf("the row %q does not say %q", row, want)
@@ -182,7 +182,7 @@ func TestSearchFindsTextInsidePayloadsAndGoesOnWhereItStopped(t *testing.T) {
 		search("joao.silva").wantText("Nada encontrado até aqui", "A busca leu 17 eventos, voltando até 05/03/2030").
 			wantAbsent(e.ID).click("Procurar mais para trás").byID(e.ID)
 		for range 2 {
-			c.get(views.EventsPath).wantText("status pending → paid", "Depois do texto · ord_large")
+			c.get(views.EventsPath).wantText("Pedido pago", "Depois do texto · ord_large")
 		}
 	})
 }
@@ -223,7 +223,7 @@ func TestAFilteredListExportsAsASheetInWhichTextStaysText(t *testing.T) {
 	deliverytest.Equal(t, "rows", len(records), 1+len(cells))
 	deliverytest.Equal(t, "first heading", records[0][0], "Recebido (America/Sao_Paulo)")
 	deliverytest.Equal(t, "first row", records[1][:12], []string{
-		"2030-03-05 09:00:00", "A caminho", "Pendente", "Pedido atualizado: status pending → paid", "ord_1", "Ação",
+		"2030-03-05 09:00:00", "A caminho", "Pendente", "Pedido pago", "ord_1", "Ação",
 		`'=HYPERLINK("x"); ação`, "404", "", "1", "2030-03-05 09:00:00", "order.updated",
 	})
 	for i, cell := range cells {
@@ -237,7 +237,7 @@ func TestAFilteredListExportsAsASheetInWhichTextStaysText(t *testing.T) {
 	c.post("/language", url.Values{"language": {"en"}})
 	english := readSheet(t, c.get(views.ExportPath+"?outcome=delivered&id=ORD_1"), ',')
 	deliverytest.Equal(t, "in English", english[1][1:4],
-		[]string{"Delivered", "Delivered", "Order updated: status pending → paid"})
+		[]string{"Delivered", "Delivered", "Order paid"})
 	deliverytest.Equal(t, "rows of an empty list", len(readSheet(t, c.get(views.ExportPath+"?status=held"), ',')), 1)
 }
 

@@ -43,10 +43,14 @@ func TestEverySampleCanBeCreatedEditedAndDeleted(t *testing.T) {
 			wantText("O evento foi criado.")
 		created.click("Editar").submit("Salvar", nil).wantText("Nada mudou")
 		edited := strings.Replace(created.byID("state").text(), "{", `{"nota":19.90,`, 1)
+		amount := ""
+		if kind.Sample.Get("amount") != nil {
+			amount = " · R$ 197,00"
+		}
 		leftOpen := created.click("Editar")
 		created.click("Editar").submit("Salvar", typedObject(edited)).wantPath(created.path).wantText(`"nota": 19.90`).
 			click("Excluir").submit("Excluir", nil).wantText("Excluído", "Último estado").wantAbsent("/edit").
-			click(kind.Types[1].Title.PT+": nota (vazio) → 19.90").wantFacts("Origem", "Painel").wantText("req_")
+			click(kind.Types[1].Title.PT+": nota (vazio) → 19.90"+amount).wantFacts("Origem", "Painel").wantText("req_")
 		deliverytest.Equal(t, "events",
 			eventTypes(r)[:3], []string{kind.Name + ".deleted", kind.Name + ".updated", kind.Name + ".created"})
 		c.get(views.KindPath(kind.Name)).wantText("Nada por aqui ainda")
@@ -84,7 +88,7 @@ func TestObjectIDsMayHoldWhatAddressesGiveMeaningTo(t *testing.T) {
 		c.get(views.KindPath("order")).click("Novo objeto").submit("Criar objeto", typedObject(`{"id":"`+id+`"}`)).
 			wantStatus(http.StatusOK)
 		c.get(views.KindPath("order")).click(id).click("Editar").submit("Salvar", typedObject(`{"status":"paid"}`)).
-			wantText(`"id": "`+id+`"`, "paid").click("Pedido atualizado: status (vazio) → paid").
+			wantText(`"id": "`+id+`"`, "paid").click("Pedido pago").
 			click("Linha do tempo").click("Excluir").submit("Excluir", nil).wantText("Excluído", id)
 	}
 }
@@ -102,7 +106,7 @@ func TestEventShowsBeforeAfterAndSource(t *testing.T) {
 		changes[row[0]] = row[1:]
 	}
 	deliverytest.Equal(t, "changes", changes, map[string][]string{
-		"status": {`"processing"`, `"ready"`},
+		"Status": {"em processamento", "pronto"},
 		"size":   {"null", "9007199254740993"},
 		"draft":  {"true", "campo removido"},
 	})
@@ -160,20 +164,25 @@ func TestPortalLinkSurvivesScannersWorksOnceAndExpires(t *testing.T) {
 	scanner.post(late, nil).wantStatus(http.StatusForbidden)
 }
 
-func TestPortalLinkAsksBeforeTakingAnOwnerToAnotherWorkspace(t *testing.T) {
+func TestAPortalLinkSaysWhomItSignsOutBeforeItDoes(t *testing.T) {
 	r := newRig(t)
 	owner := signedIn(r).with("Sec-Fetch-Site", "cross-site")
-	deliverytest.Equal(t, "goes on in her own",
-		owner.get(portalLink(r).Path).form("Abrir o painel").has("data-submit-at-once"), true)
+	owner.get(portalLink(r).Path).wantText("conectado como " + ownerEmail).wantAbsent("data-submit-at-once")
+
+	visitor := newClient(r)
+	visitor.enterByPortal(r, r.Workspace)
+	visitor = visitor.with("Sec-Fetch-Site", "cross-site")
+	again := visitor.get(portalLink(r).Path).wantAbsent("conectado como")
+	deliverytest.Equal(t, "goes on in the same shop", again.form("Abrir o painel").has("data-submit-at-once"), true)
 	r.Workspace, _ = r.NewWorkspace("Outra Loja")
-	owner.get(portalLink(r).Path).wantText("Outra Loja").wantAbsent("data-submit-at-once")
+	visitor.get(portalLink(r).Path).wantText("Outra Loja", "conectado como Loja Exemplo").wantAbsent("data-submit-at-once")
 }
 
 func TestGuideSpeaksOfThisWorkspaceAndItsCatalog(t *testing.T) {
 	r := newRig(t)
 	r.Must(r.Service.CatalogOf(r.Owner).Extend([]byte(`{"types":[{"name":"order.refunded","description":"Foi estornado."}]}`)))
 	c := signedIn(r)
-	c.get(views.GuidePath).click("Crie um destino para ter um segredo").wantText("order.refunded", "Foi estornado.")
+	c.get(views.GuidePath).click("Crie um destino para ter um segredo").wantText("order.refunded", "Foi estornado")
 	d := r.Destination("https://hooks.example/guia")
 	guide := c.get(views.GuidePath).wantText(r.Workspace.Name, "até 8 tentativas", "30 min", siteURL+"/v1/objects").
 		wantAbsent(r.Secret(d))

@@ -22,6 +22,7 @@ import (
 	"github.com/arauto-webhooks/arauto/delivery/engine/alert"
 	"github.com/arauto-webhooks/arauto/delivery/engine/mail"
 	"github.com/arauto-webhooks/arauto/delivery/engine/mail/smtptest"
+	"github.com/arauto-webhooks/arauto/delivery/event"
 	"github.com/arauto-webhooks/arauto/store/model"
 	"github.com/arauto-webhooks/arauto/views"
 	mailviews "github.com/arauto-webhooks/arauto/views/mail"
@@ -66,7 +67,8 @@ func newPromiseStory(r *deliverytest.Rig, t *testing.T, seed uint64, isOrdered b
 	s.watcher = &alert.Watcher{Store: r.Store, Box: r.Sending.Box, Clock: r.Clock, Policy: alerts, SendsMail: true}
 	mailer, err := mail.NewMailer(s.mailbox.URL, "alerts@arauto.example")
 	r.Must(err)
-	s.outbox = r.Outbox(mailer, (&alert.Mail{Watcher: s.watcher, Compose: mailviews.Site{}.Alert}).Due)
+	site := mailviews.Site{Catalog: event.BuiltIn()}
+	s.outbox = r.Outbox(mailer, (&alert.Mail{Watcher: s.watcher, Compose: site.Alert}).Due)
 	return s
 }
 
@@ -187,7 +189,7 @@ func (s *promiseStory) rows() map[string]string {
 // The words by which a row says what will happen, and those by which the destination's page and the mail count such
 // rows.
 const (
-	rowRetries     = "próxima em"
+	rowRetries     = "vai tentar de novo"
 	rowWhenBack    = "sai quando o destino voltar"
 	rowAfterTest   = "sai depois de um teste"
 	rowIsResent    = "será reenviada sozinha"

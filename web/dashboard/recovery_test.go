@@ -63,7 +63,7 @@ func TestResendSelectedGoesOnPastADestinationDeletedMeanwhile(t *testing.T) {
 	_, gone := r.Receiving(deliverytest.RespondWith(http.StatusOK))
 	_, kept := r.Receiving(deliverytest.RespondWith(http.StatusOK))
 	e := r.Deliver()
-	list := signedIn(r).get(views.DeliveriesPath)
+	list := signedIn(r).get(views.DeliveriesPath + "?outcome=delivered")
 	r.Act(r.Service.DeleteDestination, gone)
 	list.submit("Reenviar selecionadas", ticked(r.History(e, gone), r.History(e, kept))).wantText("1 reenvio iniciado")
 	r.Drain()

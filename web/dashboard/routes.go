@@ -49,11 +49,11 @@ func (d *Dashboard) publicRoutes() []route {
 
 func (d *Dashboard) accountRoutes() []route {
 	return []route{
-		{views.AccountPath, access.ChooseLanguage, d.account, d.saveAccount},
+		{views.AccountPath, access.OpenAccount, d.account, d.saveAccount},
 		// A rejected password leaves the browser at this URL, so a reload must find the page here.
-		{views.AccountPath + "/password", access.ChooseLanguage, d.account, nil},
+		{views.AccountPath + "/password", access.OpenAccount, d.account, nil},
 		{views.AccountPath + "/password", access.ManageOwnAccount, nil, d.changePassword},
-		{views.AlertsPath, access.SetAlerts, d.alerts, d.saveAlerts},
+		{views.AlertsPath, access.OpenAccount, d.alerts, d.saveAlerts},
 		{views.EndSignInsPath, access.ManageOwnAccount, nil, d.endOtherSignIns},
 		{views.TwoFactorPath, access.ManageOwnAccount, d.twoFactorForm, d.enableTwoFactor},
 		{views.DisableTwoFactorPath, access.ManageOwnAccount, d.disableTwoFactorForm, d.disableTwoFactor},

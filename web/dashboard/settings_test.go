@@ -146,7 +146,7 @@ func TestForgottenPasswordIsResetByMailOnce(t *testing.T) {
 	typed := url.Values{"password": {"outra senha comprida"}}
 	c.get(link).submit("Salvar", url.Values{"password": {"curta"}}).wantErrorAt("password", "8").
 		submit("Salvar", typed).
-		wantPath(views.HomePath)
+		wantPath(views.HomePath).wantText("Senha alterada")
 	newClient(r).post(link, typed).wantStatus(http.StatusForbidden)
 	elsewhere.get(views.HomePath).wantPath(views.SignInPath)
 	newClient(r).signIn(ownerEmail, ownerPassword).wantStatus(http.StatusUnprocessableEntity)

@@ -70,7 +70,7 @@ func TestEventGivesEveryDestinationAVerdictAndCanBeSentNow(t *testing.T) {
 	p := c.get(views.EventPath(e.ID))
 	for row, verdict := range map[string]string{
 		r.History(e, subscribed).ID(): "Entregue",
-		e.ID + "-" + other.ID:         "não tinha escolhido order.created",
+		e.ID + "-" + other.ID:         "não tinha escolhido “Pedido criado”",
 		e.ID + "-" + late.ID:          "criado depois",
 	} {
 		if text := p.byID(row).text(); !strings.Contains(text, verdict) {
@@ -106,7 +106,7 @@ func TestSearchFindsEachKindOfID(t *testing.T) {
 	}
 	search(r.History(e, d).ID()).wantPath(views.DeliveryPath(r.History(e, d).ID()))
 	search(d.ID).wantPath(views.DestinationPath(d.ID))
-	search("Ord/1").wantText("Pedidos · Ord/1").click("Ver o objeto order Ord/1").
+	search("Ord/1").wantText("Pedido · Ord/1").click("Pedido: linha do tempo").
 		wantPath(views.ObjectPath("order", "Ord/1"))
 	search("req_1").wantText("Eventos desta requisição").click("Pedido criado").wantPath(views.EventPath(e.ID))
 	for _, unknown := range []string{"evt_00000", "dlv_", "dlv_zz", "dst_0", "%", "<b>"} {
@@ -154,7 +154,7 @@ func TestActivitySaysWhoDidWhat(t *testing.T) {
 	deliverytest.Equal(t, "activity", rows, [][]string{
 		{"Trocou o segredo", "Chave de API Robô …" + key[len(key)-4:]},
 		{"Pausou", "Acesso pelo link da plataforma"},
-		{"Editou descrição: em branco → mudou para ERPlimite por segundo: em branco → mudou para 5", ownerEmail},
-		{"Criou o destino endereço: " + d.URL + "tipos de evento: Todos os eventos", ownerEmail},
+		{"Editou nome: em branco → mudou para ERPlimite por segundo: em branco → mudou para 5", ownerEmail},
+		{"Criou o destino endereço: " + d.URL + "eventos: Todos os eventos", ownerEmail},
 	})
 }

@@ -52,8 +52,8 @@ func TestSearchNamesTheDestinationThatAFilterKeptAnOrderFrom(t *testing.T) {
 		r.PublishAbout("evt_product", "product.updated", "1042")
 		r.Drain()
 		expectEach(t, c.get(views.SearchPath+"?q=1042").results(),
-			[]string{"Pedidos · 1042", "Não foi enviado a “ERP”.", "Chegou a “Planilha”.", "refunded"},
-			[]string{"Produtos · 1042", "Chegou a “Planilha”, “ERP”."})
+			[]string{"Pedido · 1042", "Não foi enviado a “ERP”.", "Chegou a “Planilha”.", "reembolsado"},
+			[]string{"Produto · 1042", "Chegou a “Planilha”, “ERP”."})
 		c.get(views.EventPath(e.ID)).wantText("Não foi enviado a “ERP”.").wantAbsent("callout good")
 	})
 }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/arauto-webhooks/arauto/delivery/account"
 	"github.com/arauto-webhooks/arauto/delivery/deliverytest"
+	"github.com/arauto-webhooks/arauto/delivery/event"
 	"github.com/arauto-webhooks/arauto/store/model"
 	"github.com/arauto-webhooks/arauto/views"
 	"github.com/arauto-webhooks/arauto/views/mail"
@@ -76,7 +77,8 @@ func TestAnAlertsLinkOpensItsWorkspaceEvenByWayOfSigningIn(t *testing.T) {
 	report := model.AlertReport{Workspace: r.Workspace, Destination: d, Language: model.Portuguese}
 	report.Stage = model.StageFailing
 	report.DestinationID = d.ID
-	_, link, _ := strings.Cut(strings.TrimSpace(mail.Site{PublicURL: siteURL}.Alert(report).Body), siteURL)
+	site := mail.Site{PublicURL: siteURL, Catalog: event.BuiltIn()}
+	_, link, _ := strings.Cut(strings.TrimSpace(site.Alert(report).Body), siteURL)
 
 	newClient(r).get(link).wantPath(views.SignInPath).
 		submit("Entrar", url.Values{"email": {ownerEmail}, "password": {ownerPassword}}).
@@ -111,10 +113,10 @@ func TestAWorkspacesSettingsAreApartFromAPersonsOwn(t *testing.T) {
 			submit("Salvar", url.Values{"name": {"Loja Nova"}, "time_zone": {"UTC"}}).wantWorkspace("Loja Nova").
 			click("Auditoria").wantText("nome: Loja Exemplo → mudou para Loja Nova", "America/Sao_Paulo")
 
-		older := c.get(views.AccountPath)
+		older := c.get(views.AlertsPath)
 		firstID := older.byID("page-form").values()[views.AlertsField][0]
-		c.get(views.AccountPath).submit("Salvar", url.Values{views.AlertsField: {firstID}})
-		older.submit("Salvar", url.Values{"language": {"en"}}).wantFields(views.AlertsField, firstID)
+		c.get(views.AlertsPath).submit("Salvar", url.Values{views.AlertsField: {firstID}})
+		older.submit("Salvar", nil).wantFields(views.AlertsField, firstID)
 
 		visitor := newClient(r)
 		visitor.enterByPortal(r, r.Workspace).wantAbsent(views.TeamPath, views.AuditPath)

@@ -29,18 +29,19 @@ func TestBrowserAnOwnerSendsOnlyPaidOrdersToAChatAndTestsIt(t *testing.T) {
 	b.waitForText("Este endereço é do Discord")
 	b.fill("url", channel.URL+"/token")
 	b.waitUntil(`document.getElementById("chat-suggestion").hidden`)
+	b.click("Escolher eventos…")
 	b.click("Pedidos: todos")
 	b.click("Opções avançadas")
 	b.selectOption("format", "discord")
 	b.click("Autenticação")
-	b.click("Enviar só quando…")
-	for _, keys := range []string{"order.status\tp\tpaid", "order.amount\t\t7", "order.amount\t\t50,00"} {
+	b.click("Condições")
+	for _, keys := range []string{"Pedidos: Status\t\tPago", "valor\t\t7", "order.amount\t\t50,00"} {
 		b.click("#add-condition")
 		b.do(chromedp.KeyEvent(keys))
 	}
 	b.waitForText("escreva 7,00 no primeiro caso")
 	b.click(`#conditions > :nth-child(2) button`)
-	b.waitForText("order.status passa a ser paid e order.amount é 50,00", "1 de 2 seriam enviados")
+	b.waitForText("Status passa a ser pago e Valor é R$ 50,00", "1 de 2 seriam enviados")
 	b.audit()
 	b.follow("Criar destino")
 	deliverytest.Equal(t, "the filters", fmt.Sprint(api.Get("/v1/destinations").List("data")[0]["filters"]),
@@ -59,6 +60,7 @@ func TestBrowserAnOwnerSendsOnlyPaidOrdersToAChatAndTestsIt(t *testing.T) {
 		evaluate[string](b.tab, `document.getElementById("value.order.status").value`), "for the next")
 	b.audit()
 	b.follow("Ver tudo o que foi enviado e respondido")
+	b.click("Tentativa 1")
 	b.waitForText("Mensagem enviada", "ord_meu")
 	b.expectNoConsoleErrors()
 }

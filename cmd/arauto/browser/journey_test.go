@@ -67,20 +67,20 @@ func (j *journey) createDestination() {
 	j.follow("Novo destino")
 	j.fill("url", "ftp://loja.example")
 	j.fill("description", "ERP da loja")
-	j.click("Todos os eventos")
-	j.waitUntil(`!document.querySelector("[name=event_types]:not(:checked)")`)
-	j.click("order.deleted")
-	j.waitUntil(`[...document.querySelectorAll("[name=event_types]:not(:checked)")]
-		.map(box => box.value).join() === "*,order.*,order.deleted"`)
-	j.click("Todos os eventos")
-	j.click("Todos os eventos")
+	j.click("Escolher eventos…")
+	j.click("Pedidos: todos")
+	j.expectChecked("order.*", "order.created", "order.updated", "order.deleted")
+	j.click("Pedido excluído")
+	j.expectChecked("order.created", "order.updated")
+	j.click("Pedidos: todos")
+	j.click("Pedidos: todos")
 	j.expectChecked()
 	j.click(`[value="product.*"]`)
-	j.click("order.created")
+	j.click("Pedido criado")
 
 	j.expectHTTPError(http.StatusUnprocessableEntity, func() { j.follow("Criar destino") })
 	j.waitUntil(`document.activeElement.id === "url" && document.querySelector("#url-help .error")`)
-	j.expectChecked("product.*", "product.created", "product.updated", "product.deleted", "order.created")
+	j.expectChecked("order.created", "product.*", "product.created", "product.updated", "product.deleted")
 	j.fill("url", j.receiver.URL)
 	j.follow("Criar destino")
 	j.waitForText("Destino criado", "ERP da loja")
@@ -95,7 +95,7 @@ func (j *journey) copySecretAndTest() {
 	j.click("Revelar")
 	j.waitForText(j.secret)
 
-	j.follow("Enviar teste")
+	j.follow("Enviar o primeiro teste")
 	j.follow("Enviar teste")
 	j.waitForText("O servidor confirmou o recebimento (200)")
 	if got := j.receiver.Await(1)[0]; !harness.SignedWith(j.secret, got) ||
@@ -119,6 +119,7 @@ func (j *journey) createKeyAndPublish() {
 		j.t.Errorf("the example arrived as %s with %v", got.Body, got.Header)
 	}
 	j.follow("#" + id + " a")
+	j.click("Detalhes técnicos")
 	j.waitForText(`"name": "Curso de exemplo"`, "ERP da loja", "Entregue")
 }
 
@@ -137,6 +138,7 @@ func (j *journey) pauseAndResume() {
 
 func (j *journey) rotateSecret() {
 	j.follow("Segredo")
+	j.click("Trocar o segredo")
 	j.follow("Trocar agora")
 	j.waitForText("deixa de valer na hora")
 	j.follow("Trocar agora")
@@ -168,6 +170,7 @@ func (j *journey) changePreferences() {
 	j.waitForText("Changes saved.")
 	j.follow("Events")
 	j.follow("#evt_1234567890abcdef a")
+	j.click("Technical details")
 	j.waitForText("(Europe/Lisbon)")
 }
 

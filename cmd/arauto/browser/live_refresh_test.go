@@ -34,13 +34,13 @@ func TestBrowserWatchesAFailingDeliveryAndResendsIt(t *testing.T) {
 	answers <- http.StatusServiceUnavailable
 	b.waitForText("Tentativa 1", "fora do ar ou sobrecarregado (503)")
 	b.click("Tentativa 1")
-	b.click("Tentativa 1")
 	answers <- http.StatusInternalServerError
 	b.waitForText("Tentativa 2", "(500)")
 	if !evaluate[bool](b,
 		`document.getElementById("attempt-1-1").open && document.activeElement.matches("#attempt-1-1 summary")`) {
 		t.Error("a refresh closed the open panel or took its focus")
 	}
+	b.click("Tentativa 2")
 	b.click("Tentativa 2")
 	answers <- http.StatusNotFound
 	b.waitForText("Tentativa 3", "só sai de novo se você clicar")
@@ -54,7 +54,7 @@ func TestBrowserWatchesAFailingDeliveryAndResendsIt(t *testing.T) {
 	x, y := b.locate("Reenviar")
 	b.do(chromedp.MouseClickXY(x, y, chromedp.ClickCount(2)))
 	answers <- http.StatusOK
-	b.waitForText("Ciclo 2 (reenvio)", "confirmou o recebimento (200)")
+	b.waitForText("Reenvio 1", "confirmou o recebimento (200)")
 	attempts := api.AwaitDelivery(event, "succeeded").List("attempts")
 	if len(attempts) != 4 || attempts[3].Text("cycle") != "2" {
 		t.Errorf("the attempts are %v, want three and then one in cycle 2", attempts)
@@ -83,6 +83,7 @@ func TestBrowserFiltersAndResendsInPlace(t *testing.T) {
 
 	b.click("#outcome-not_delivered")
 	shows(failed)
+	b.click("Filtrar ou exportar")
 	b.selectOption("filter-type", "product.created")
 	b.waitForText("Nada com esses filtros")
 	b.click("#outcome-all")

@@ -120,8 +120,7 @@ func TestBrowserThePortalWorksInsideAnotherSiteAndTheConsoleFits(t *testing.T) {
 
 	b.do(chromedp.Navigate(origin + "/embed"))
 	b.waitForTextInFrame("Destinos")
-	b.clickInFrame("Voltar para " + longName)
-	b.waitForText("Configurações da plataforma")
+	b.waitUntilInFrame(`!document.body.innerText.includes("Voltar para")`)
 
 	b.expectNoConsoleErrors()
 	b.do(chromedp.Navigate(site.URL + "/embed"))
@@ -134,6 +133,8 @@ func TestBrowserThePortalWorksInsideAnotherSiteAndTheConsoleFits(t *testing.T) {
 	b.open(platform.Call(http.StatusCreated, http.MethodPost, "/v1/workspaces/shop_1/portal-links",
 		`{"read_only":true,"return_url":"`+origin+`"}`).Text("url"))
 	b.follow("Abrir o painel")
+	b.waitForText("Voltar para " + longName)
+	b.expectOnFirstScreen("#destinations tbody .state")
 	b.audit()
 	b.click("#menu-button")
 	b.follow("Sair")

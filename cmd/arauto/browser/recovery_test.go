@@ -25,7 +25,7 @@ func TestBrowserMendsTheDemosOutageFromItsBanner(t *testing.T) {
 	b.follow("Abrir o painel")
 	b.waitForText("“ERP da loja” está falhando há")
 	b.follow("Ver o que fazer")
-	b.waitForText("essa página não existe", "corrija e envie um teste")
+	b.waitForText("essa página não existe", "Se já corrigiu, envie um teste")
 	undelivered := "/v1/deliveries?destination_id=" + strings.TrimPrefix(b.path(),
 		views.DestinationsPath+"/") + "&status="
 
@@ -33,7 +33,7 @@ func TestBrowserMendsTheDemosOutageFromItsBanner(t *testing.T) {
 	b.fill("url", demo.AwaitStdout(`(http://\S+/erp/v2/\S+)\n`))
 	b.follow("Salvar")
 	b.waitForText("O Arauto reenviou sozinho")
-	b.waitUntil(`!document.body.innerText.includes("Reenviar todas")`)
+	b.waitUntil(`!document.getElementById("outlook")`)
 	for _, status := range []string{"failed", "skipped", "pending"} {
 		harness.Eventually(t, "no "+status+" delivery", func() bool {
 			return len(api.Get(undelivered+status).List("data")) == 0
@@ -122,7 +122,7 @@ func TestBrowserCreatesAndEditsAnObject(t *testing.T) {
 	b.follow("Objetos")
 	b.follow("Novo objeto")
 	b.follow("Criar objeto")
-	b.waitForText("O evento foi criado.", "product.created")
+	b.waitForText("O evento foi criado.", "Produto publicado")
 
 	b.follow("Editar")
 	const unfinished = `{"name":"Aquarela"`
@@ -133,6 +133,7 @@ func TestBrowserCreatesAndEditsAnObject(t *testing.T) {
 	b.fill("body", unfinished+"}")
 	b.follow("Salvar")
 	b.follow("#main .headline")
+	b.click("Detalhes técnicos")
 	b.waitForText("O que mudou", "Painel", `"Aquarela"`, "Entregue")
 	if body := string(receiver.Await(1)[0].Body); !strings.Contains(body, `"name":"Aquarela"`) {
 		t.Errorf("the receiver got %s", body)

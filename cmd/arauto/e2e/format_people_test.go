@@ -68,7 +68,8 @@ func TestFormat1OwnersBecomeMembersWithTheirSignInsAndActivity(t *testing.T) {
 				deliverytest.Equal(t, path+" for the "+token, got.Status, status)
 			}
 			expectPage("owner", views.TeamPath, http.StatusOK, "socia@loja.example", "Proprietário")
-			expectPage("partner", views.AccountPath, http.StatusOK, "Where you are signed in", "29 days ago", "checked")
+			expectPage("partner", views.AccountPath, http.StatusOK, "Where you are signed in", "29 days ago")
+			expectPage("partner", views.AlertsPath, http.StatusOK, "checked")
 			expectPage("owner", views.KeysPath, http.StatusOK, "Usada")
 			expectPage("portal", views.DestinationPath(destination)+"/activity", http.StatusOK, "cabeçalhos",
 				"1 entrega")

@@ -71,7 +71,7 @@ func TestServeKeepsOffLoopbackUnlessAllowed(t *testing.T) {
 	api := in.StartServe().AwaitListening().APIClient(in.CreateKey())
 	refusal := api.Call(http.StatusUnprocessableEntity, http.MethodPost, "/v1/destinations",
 		`{"url":"`+receiver.URL+`","event_types":["*"]}`)
-	if !strings.Contains(refusal.Text("error"), "--allow-network") {
+	if !strings.Contains(refusal.Text("error"), "cannot be reached from the internet") {
 		t.Errorf("the refusal is %v", refusal)
 	}
 }

@@ -67,7 +67,7 @@ func TestCheck(t *testing.T) {
 			t.Fatal(err)
 		}
 		err = c.guard.Check(parsed)
-		if !errors.Is(err, c.want) || err != nil && !strings.Contains(err.Error(), "--allow-network") {
+		if !errors.Is(err, c.want) || err != nil && strings.Contains(err.Error(), "--") {
 			t.Errorf("%s allowing %v: error = %v, want %v", c.url, c.guard.Allowed, err, c.want)
 		}
 	}

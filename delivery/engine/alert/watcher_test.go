@@ -8,6 +8,7 @@ import (
 	"github.com/arauto-webhooks/arauto/delivery/destination/option"
 	"github.com/arauto-webhooks/arauto/delivery/destination/policy"
 	"github.com/arauto-webhooks/arauto/delivery/engine/mail"
+	"github.com/arauto-webhooks/arauto/delivery/event"
 	wording "github.com/arauto-webhooks/arauto/views/mail"
 
 	"github.com/arauto-webhooks/arauto/delivery"
@@ -67,7 +68,7 @@ func (w *watched) watcher() *alert.Watcher {
 }
 
 func (w *watched) outbox() *mail.Outbox {
-	compose := wording.Site{PublicURL: "https://arauto.example"}.Alert
+	compose := wording.Site{PublicURL: "https://arauto.example", Catalog: event.BuiltIn()}.Alert
 	alerts := &alert.Mail{Watcher: w.watcher(), Compose: compose}
 	return w.Outbox(w.mailer, alerts.Due)
 }

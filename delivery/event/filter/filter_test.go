@@ -134,7 +134,7 @@ func TestATypedValueMeansWhatTheOwnerMeant(t *testing.T) {
 
 func TestBecomesIsTwoConditionsInOneRow(t *testing.T) {
 	form := formIn(model.English)
-	row := rowOf("order.status becomes paid")
+	row := filter.Row{Field: "Orders: Status", Op: filter.Becomes, Value: "paid"}
 	conditions, err := form.Read([]filter.Row{row})
 	const want = `[{"field":"order.status","op":"eq","value":"paid"},{"field":"order.status","op":"changed"}]`
 	if err != nil || conditions.Stored() != want {

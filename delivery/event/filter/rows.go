@@ -117,7 +117,14 @@ func (f Form) readRow(row Row) (Conditions, error) {
 	if group := f.savedConditions(row); group != nil {
 		return group, nil
 	}
-	c := Condition{Field: f.Typing.ParseField(row.Field, kindsOf(f.EventTypes, f.Catalog)), Op: row.Op}
+	kinds := kindsOf(f.EventTypes, f.Catalog)
+	c := Condition{Field: f.Typing.ParseField(row.Field, kinds), Op: row.Op}
+	// Someone who typed words and no path is told of labels, not of how to write a path.
+	if c.Field != "" && !strings.Contains(c.Field, ".") {
+		if labels := f.Typing.Labels(kinds, f.Catalog); labels != nil {
+			return nil, problem.NoSuchField.At("field", event.OneLine(c.Field, MaxFieldLength), strings.Join(labels, ", "))
+		}
+	}
 	if row.Op == Becomes {
 		c.Op = Equals
 	}

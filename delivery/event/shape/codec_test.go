@@ -177,7 +177,7 @@ func TestASpelledValueReadsBackInEitherLanguage(t *testing.T) {
 	}
 }
 
-func TestOnlyAWholeAmountInACurrencyWithDecimalsIsInCents(t *testing.T) {
+func TestOnlyAWholeNumberInAFieldOfMoneyIsAnAmount(t *testing.T) {
 	for _, c := range []struct {
 		field, value string
 		want         bool
@@ -185,11 +185,11 @@ func TestOnlyAWholeAmountInACurrencyWithDecimalsIsInCents(t *testing.T) {
 		{"order.cents", "1990", true},
 		{"order.cents", "19.9", false},
 		{"order.cents", `"1990"`, false},
-		{"order.yen", "1990", false},
+		{"order.yen", "1990", true},
 		{"order.quantity", "1990", false},
 	} {
-		if got := english.IsInCents(c.field, jsontext.Value(c.value)); got != c.want {
-			t.Errorf("%s in %s is in cents: %t", c.value, c.field, got)
+		if got := english.Fields.Of(c.field).IsAmount(jsontext.Value(c.value)); got != c.want {
+			t.Errorf("%s in %s is an amount: %t", c.value, c.field, got)
 		}
 	}
 }

@@ -68,6 +68,24 @@ func (t Codec) ParseField(typed string, kinds []string) string {
 	return found[0]
 }
 
+// maxLabels is how many labels fit in a message.
+const maxLabels = 6
+
+// Labels returns the first few labels of the kinds' fields, each as ParseField would read it.
+func (t Codec) Labels(kinds []string, catalog *event.Catalog) (labels []string) {
+	for _, name := range t.Fields.Names(catalog) {
+		kind, _, _ := strings.Cut(name, ".")
+		switch {
+		case !slices.Contains(kinds, kind) || !t.Fields[name].Words.Label.IsSet() || len(labels) == maxLabels:
+		case len(kinds) == 1:
+			labels = append(labels, t.Label(name))
+		default:
+			labels = append(labels, t.FormatField(name))
+		}
+	}
+	return labels
+}
+
 // HasSeen reports whether a value is among the field's examples.
 func (f Field) HasSeen(value jsontext.Value) bool {
 	return slices.ContainsFunc(f.Examples, func(example jsontext.Value) bool { return jsondoc.Equal(example, value) })
