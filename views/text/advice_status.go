@@ -26,7 +26,7 @@ var (
 	}
 	adviceNotFound = advice{
 		cause:  Phrase{"O endereço responde %d: essa página não existe no servidor.", "The address answers %d: that page does not exist on the server."},
-		step:   Phrase{"O endereço pode ter mudado: copie-o de novo do sistema que recebe e edite o destino.", "The address may have changed: copy it again from the receiving system, and edit the destination."},
+		step:   Phrase{"Confira se o endereço mudou e edite o destino.", "See whether the address has changed, and edit the destination."},
 		action: EditAddress,
 	}
 	adviceServerError = advice{

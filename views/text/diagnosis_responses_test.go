@@ -96,7 +96,7 @@ func TestAResponseWithAnotherCauseNeverBlamesTheSecret(t *testing.T) {
 		{400, "", `{"headers":{"Hubfy-Signature":"t=1"},"error":"invalid order"}`, "refused the event"},
 		{422, "", `{"erro":"assinatura inválida para este plano"}`, "refused the event"},
 		{500, byCloudflare, `<pre>abort(401, "Invalid signature")</pre>`, "error log"},
-		{404, byCloudflare, "", "may have changed"},
+		{404, byCloudflare, "", "has changed"},
 		{200, byCloudflare, "<p>We use ModSecurity and ERR_NGROK_ codes</p>", "accepted the event"},
 	} {
 		if wording := c.check(t, "https://loja.example/hook", justRotated); mentionsSecret(wording) {

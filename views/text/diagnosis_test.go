@@ -64,7 +64,7 @@ func TestEveryFailureHasItsOwnCauseAndANextStep(t *testing.T) {
 func TestStatusCodesHaveACauseAndANextStep(t *testing.T) {
 	for code, words := range map[int]string{
 		301: "final address", 307: "final address", 400: "refused the event", 401: "current secret", 403: "current secret",
-		404: "may have changed", 405: "POST", 413: "too large", 429: "slows down by itself",
+		404: "has changed", 405: "POST", 413: "too large", 429: "slows down by itself",
 		406: "firewall", 415: "JSON", 418: "did not say why", 419: "CSRF", 508: "hosting plan",
 		500: "error log", 502: "down", 503: "down", 504: "down", 599: "error log",
 	} {

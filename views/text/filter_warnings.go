@@ -13,6 +13,7 @@ import (
 var (
 	CheckBeforeSaving = Phrase{"Ainda não foi salvo. Confira:", "Not saved yet. Please check:"}
 	SeeIt             = Phrase{"Ver esse destino", "See that destination"}
+	CorrectIt         = Phrase{"Corrigir", "Correct it"}
 	SaveAnyway        = Phrase{"Salvar assim mesmo", "Save anyway"}
 	SameAddress       = Phrase{"“%s” já envia para este endereço. Um evento que os dois escolherem chega duas vezes.", "“%s” already sends to this address. An event that both have chosen arrives twice."}
 )
@@ -20,7 +21,7 @@ var (
 var (
 	kindNotChosen   = Phrase{"Nenhum evento de %s está marcado, então a condição “%s” não muda nada.", "No event of %s is ticked, so the condition “%s” changes nothing."}
 	unknownField    = Phrase{"Nenhum evento recente tem o campo %s. Confira a grafia, ou escolha um da lista.", "No recent event has the field %s. Check its spelling, or pick one from the list."}
-	unknownValue    = Phrase{"Nos eventos recentes, %s nunca foi %s. Os valores conhecidos são: %s.", "In the recent events, %s was never %s. The known values are: %s."}
+	unknownValue    = Phrase{"Nos eventos recentes, %s nunca foi “%s”. Os valores conhecidos são: %s.", "In the recent events, %s was never “%s”. The known values are: %s."}
 	listOfOneNumber = Phrase{"A lista de %s tem um número só. Se eram dois, separe-os com ponto e vírgula.", "The list for %s has a single number. If you meant two, put a semicolon between them."}
 	contradiction   = Phrase{"Nada seria enviado: “%s” nunca valem juntas. Para aceitar um valor ou outro, use “é um destes”.", "Nothing would be sent: “%s” never hold together. To take one value or another, use “is one of”."}
 	noEarlierValues = Phrase{"“%s” nunca seria enviado: esse evento não diz o que mudou, e a condição “%s” depende disso.", "“%s” would never be sent: that event does not say what changed, and the condition “%s” depends on it."}

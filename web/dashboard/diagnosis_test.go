@@ -92,7 +92,7 @@ func TestADiagnosisStandsOnceAndQuotesTheReceiverAsText(t *testing.T) {
 	p := c.get(views.DeliveryPath(r.History(e, d).ID())).wantAbsent("<img src=x>")
 	deliverytest.Equal(t, "quotation", p.all("blockquote")[0].text(), "<img src=x> não há")
 	shown := strings.Replace(p.byID("main").text(), p.byID("report").text(), "", 1)
-	for _, words := range []string{"essa página não existe", "O endereço pode ter mudado", "fora do ar ou sobrecarregado"} {
+	for _, words := range []string{"essa página não existe", "Confira se o endereço mudou", "fora do ar ou sobrecarregado"} {
 		deliverytest.Equal(t, "how often it says "+words, strings.Count(shown, words), 1)
 	}
 }

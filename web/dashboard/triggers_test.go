@@ -104,7 +104,7 @@ func TestALikelyMistakeIsQuestionedBeforeItIsSaved(t *testing.T) {
 	}
 	form := c.get(newDestinationPath)
 	form.submit("Criar destino", typed("status becomes pagu")).
-		wantText("Ainda não foi salvo", "Status nunca foi pagu", "pendente, pago")
+		wantText("Ainda não foi salvo", "Status nunca foi “pagu”", "pendente, pago")
 	form.submit("Criar destino", typed("total gt 5,00")).wantText(`Não há um campo "total"; escolha um destes: Status, Valor,`)
 	form.submit("Criar destino", typed("status eq pago")).wantText("a mesma venda pode chegar várias vezes")
 	asked := form.submit("Criar destino", typed("status becomes pago", "status eq pendente")).

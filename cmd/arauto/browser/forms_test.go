@@ -144,7 +144,9 @@ func TestBrowserKeepsTypedTextThroughALanguageSwitchWithoutJavaScript(t *testing
 
 	// Enter sends the form, although the language switch has buttons that come before the form's own.
 	b.fill("url", deliverytest.NewReceiver(t, deliverytest.RespondWith(http.StatusOK)).URL+"\r")
-	b.waitForText("Destination created", "ERP da loja", "All events")
+	b.waitForText("Destination created", "ERP da loja")
+	b.follow("Overview")
+	b.waitForText("Sends when: All events")
 }
 
 func TestBrowserOutlastsA502AndADroppedNetwork(t *testing.T) {
@@ -171,7 +173,7 @@ func TestBrowserOutlastsA502AndADroppedNetwork(t *testing.T) {
 	})
 	b.click(`[action$="/resend"] button`)
 	b.waitForText("a ação não foi confirmada")
-	b.waitForText("Ciclo 2", "a ação não foi confirmada")
+	b.waitForText("Reenvio 1", "a ação não foi confirmada")
 	proxy.clearFault()
 	b.click(`[action$="/resend"] button`)
 	b.waitForText("Reenvio iniciado")
@@ -218,6 +220,7 @@ func TestBrowserKeepsTheFocusAndADateThatIsBeingTyped(t *testing.T) {
 
 	// The page refreshes in the middle of the year.
 	b.open(views.DeliveriesPath)
+	b.click("Filtrar ou exportar")
 	evaluate[bool](b, `window.swaps = 0, document.addEventListener("htmx:after:swap", () => swaps++), true`)
 	evaluate[bool](b,
 		`(field => (field.focus(), window.filters = field.form, true))(document.getElementById("filter-to"))`)

@@ -85,7 +85,7 @@ func TestBrowserSomeoneIsInvitedWorksInEachRoleAndIsRemoved(t *testing.T) {
 	guest.waitForText("Esqueci a senha")
 	owner.fromMenu("Auditoria")
 	owner.waitForText("Revogou uma chave de API", "Reenviou uma entrega", "Viu o segredo", "Aceitou o convite")
-	owner.click("Chaves")
+	owner.selectOption("filter-about", "keys")
 	owner.waitUntil(`!document.body.innerText.includes("Viu o segredo")`)
 }
 

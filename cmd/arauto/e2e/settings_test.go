@@ -2,6 +2,7 @@ package e2e
 
 import (
 	"net/http"
+	"os"
 	"strings"
 	"testing"
 
@@ -59,12 +60,17 @@ func TestACatalogIsReadAsNotepadSavesIt(t *testing.T) {
 func TestCatalogFileAddsTypesOrStopsTheStart(t *testing.T) {
 	in := harness.Install(t)
 	for content, entry := range map[string]string{
-		`{"types":[{"name":"order.refunded"},{"name":"Order Paid"}]}`: `types[1] "Order Paid"`,
-		`{"kinds":[{"name":"order"}]}`:                                `kinds[0] "order"`,
-		"{\n\"types\":[,]}":                                           "line 2",
+		`{"types":[{"name":"order.refunded"},{"name":"Order Paid"}]}`:             `types[1] "Order Paid"`,
+		`{"kinds":[{"name":"order"}]}`:                                            `kinds[0] "order"`,
+		`{"triggers":[{"name":"sold","event_types":["order.*"],"filters":[{}]}]}`: `triggers "sold": filters`,
+		"{\n\"types\":[,]}": "line 2",
 	} {
 		in.StartServe("--catalog", harness.WriteTempFile(t, []byte(content))).ExpectFailure(entry)
 	}
+	guide, err := os.ReadFile(harness.RepoRoot + "/docs/platform.md")
+	harness.Must(t, err)
+	_, example, _ := strings.Cut(string(guide), "## The catalog")
+	harness.Install(t).Serve("--catalog", harness.WriteTempFile(t, []byte(codeBlocks(example, "json"))))
 	in.StartServe("--catalog", "missing.json").ExpectFailure("--catalog missing.json")
 
 	api := in.ServeWithKey("--catalog", harness.WriteTempFile(t,
