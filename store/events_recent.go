@@ -28,8 +28,8 @@ func (s *Store) VisitRecentEvents(ctx context.Context, d model.Destination, visi
 	bytes := 0
 	for batch := range slices.Chunk(seqs, recentBatch) {
 		var events []model.Event
-		err := s.VisitEvents(ctx, d.WorkspaceSeq, batch, math.MaxInt32, func(e model.Event) { events = append(events, e) })
-		if err != nil {
+		keep := func(e model.Event) { events = append(events, e) }
+		if err := s.VisitEvents(ctx, d.WorkspaceSeq, batch, math.MaxInt32, keep); err != nil {
 			return err
 		}
 		slices.SortFunc(events, func(a, b model.Event) int { return cmp.Compare(b.Seq, a.Seq) })

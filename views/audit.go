@@ -30,7 +30,8 @@ func auditRows(entries []model.AuditEntry) (rows []auditRow) {
 	firstView := 0
 	for _, e := range entries {
 		isView := e.Action == model.ActionSecretRevealed
-		i := slices.IndexFunc(rows[firstView:], func(r auditRow) bool { return r.Actor == e.Actor && r.Target == e.Target })
+		isAlike := func(r auditRow) bool { return r.Actor == e.Actor && r.Target == e.Target }
+		i := slices.IndexFunc(rows[firstView:], isAlike)
 		if isView && i >= 0 {
 			rows[firstView+i].times++
 			continue

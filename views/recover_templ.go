@@ -30,8 +30,8 @@ const (
 var SelectionFields = []string{"from", "to", "retrying", "dropped", "missed"}
 
 // Recover shows how many deliveries a selection covers before anything is sent. The form's URL has the selection that
-// was counted, and its fields have the selection on the screen. It resends only if the two agree. Where the selection is
-// empty, wider counts it with the events that the destination never had.
+// was counted, and its fields have the selection on the screen. It resends only if the two agree. Where the selection
+// is empty, wider counts it with the events that the destination never had.
 func Recover(d model.Destination, f Form, counts, wider model.Recoverable) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context

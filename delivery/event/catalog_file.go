@@ -28,7 +28,8 @@ func (c *Catalog) Extend(file []byte) error {
 	if err != nil {
 		return err
 	}
-	if err := document.RejectUnknown("", "built_in", "currency", "kinds", "types", "summaries", "triggers"); err != nil {
+	keys := []string{"built_in", "currency", "kinds", "types", "summaries", "triggers"}
+	if err := document.RejectUnknown("", keys...); err != nil {
 		return err
 	}
 	var keepsBuiltIn *bool

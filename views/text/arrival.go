@@ -22,7 +22,6 @@ var (
 
 // The rest of the pages of an event and of a delivery.
 var (
-	Details      = Phrase{"Detalhes", "Details"}
 	AddressIsNew = Phrase{
 		"O endereço do destino mudou depois desta tentativa.",
 		"The destination's address has changed since this attempt.",

@@ -229,8 +229,8 @@ func (c *pageContext) headersChoice(move views.MoveQuestion) delivery.HeadersCho
 	return delivery.HeadersChoice(c.form.Get(views.MoveHeadersField))
 }
 
-// showEditAgain renders the form again with the error in refusal or, if that is nil, with its warnings or the confirmation of a move. A
-// concurrent edit by someone else is reported instead, because it may be the cause of either.
+// showEditAgain renders the form again with the error in refusal or, if that is nil, with its warnings or the
+// confirmation of a move. A concurrent edit by someone else is reported instead, because it may be the cause of either.
 func (d *Dashboard) showEditAgain(
 	c *pageContext, page views.DestinationFormPage, move views.MoveQuestion, refusal error,
 ) error {

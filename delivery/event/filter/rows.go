@@ -122,7 +122,8 @@ func (f Form) readRow(row Row) (Conditions, error) {
 	// Someone who typed words and no path is told of labels, not of how to write a path.
 	if c.Field != "" && !strings.Contains(c.Field, ".") {
 		if labels := f.Typing.Labels(kinds, f.Catalog); labels != nil {
-			return nil, problem.NoSuchField.At("field", event.OneLine(c.Field, MaxFieldLength), strings.Join(labels, ", "))
+			typed := event.OneLine(c.Field, MaxFieldLength)
+			return nil, problem.NoSuchField.At("field", typed, strings.Join(labels, ", "))
 		}
 	}
 	if row.Op == Becomes {

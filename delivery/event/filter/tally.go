@@ -7,8 +7,8 @@ import (
 	"github.com/arauto-webhooks/arauto/store/model"
 )
 
-// Tally counts the events that a destination's filters have left out, with an entry for each row of the filters that was
-// the first to stop some event.
+// Tally counts the events that a destination's filters have left out, with an entry for each row of the filters that
+// was the first to stop some event.
 type Tally []LeftOut
 
 // LeftOut is the events that one row has stopped.

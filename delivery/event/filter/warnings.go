@@ -213,7 +213,8 @@ func (r Review) neverChanges(t event.Type, chosen model.Patterns) bool {
 	if len(recent) == 0 {
 		return len(t.Previous) == 0 && t.Name != t.Kind()+"."+event.Updated
 	}
-	return !slices.ContainsFunc(recent, func(e model.Event) bool { return len(StoredCandidate(e).previous.members) > 0 })
+	hasEarlierValues := func(e model.Event) bool { return len(StoredCandidate(e).previous.members) > 0 }
+	return !slices.ContainsFunc(recent, hasEarlierValues)
 }
 
 func (r Review) leavesOutAll(kind event.Kind, chosen model.Patterns, all Conditions) bool {

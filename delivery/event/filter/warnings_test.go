@@ -77,7 +77,8 @@ func TestWarnings(t *testing.T) {
 		},
 	} {
 		catalog := event.BuiltIn()
-		review := filter.Review{Catalog: catalog, Fields: shape.Infer(catalog, c.recent...), Recent: c.recent, Zone: saoPaulo}
+		fields := shape.Infer(catalog, c.recent...)
+		review := filter.Review{Catalog: catalog, Fields: fields, Recent: c.recent, Zone: saoPaulo}
 		var got []filter.Reason
 		subscription := model.Subscription{EventTypes: strings.Fields(c.types), Filters: conditions(c.conditions...)}
 		for _, warning := range review.Warnings(subscription) {

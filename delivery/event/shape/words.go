@@ -58,7 +58,8 @@ func (t Codec) ParseField(typed string, kinds []string) string {
 	var found []string
 	for name, field := range t.Fields {
 		kind, _, _ := strings.Cut(name, ".")
-		if isTypedAs(field.labelWithKind(), typed) || slices.Contains(kinds, kind) && isTypedAs(field.Words.Label, typed) {
+		isBareLabel := slices.Contains(kinds, kind) && isTypedAs(field.Words.Label, typed)
+		if isBareLabel || isTypedAs(field.labelWithKind(), typed) {
 			found = append(found, name)
 		}
 	}
