@@ -32,9 +32,8 @@
 
   // Only the fields of the chosen kinds are offered.
   function offerFields() {
-    const form = rows.closest("form");
-    const ticked = [...form.querySelectorAll('[name="event_types"]:checked')].map((box) => box.value.split(".")[0]);
-    const isNarrowed = form.elements.when.value === "+" && ticked.length > 0;
+    const ticked = [...document.querySelectorAll('[name="event_types"]:checked')].map((box) => box.value.split(".")[0]);
+    const isNarrowed = ticked.length > 0 && !ticked.includes("*");
     for (const option of knownFields) option.disabled = isNarrowed && !ticked.includes(option.dataset.path.split(".")[0]);
   }
 

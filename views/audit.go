@@ -87,7 +87,8 @@ func auditFieldName(ctx context.Context, field string) string {
 // auditValue describes a value of the audit log, which is JSON as the API would give it.
 func auditValue(ctx context.Context, fields shape.Fields, field string, encoded json.RawMessage) string {
 	if field == option.Filters.Name() {
-		return cmp.Or(text.Conditions(ctx, filter.Load(model.Filters(encoded)), fields), text.ValueBlank.In(ctx))
+		conditions := filter.Load(model.Filters(encoded))
+		return cmp.Or(text.Filters(ctx, conditions, fields, frame(ctx).Catalog), text.ValueBlank.In(ctx))
 	}
 	var value any
 	_ = json.Unmarshal(encoded, &value) // It was parsed as it was read from the store.

@@ -74,10 +74,11 @@ var (
 	platformFile []byte
 )
 
-const defaultCurrency = "BRL"
+// DefaultCurrency is a catalog's currency unless its file names another.
+const DefaultCurrency = "BRL"
 
 func emptyCatalog() *Catalog {
-	return &Catalog{Currency: defaultCurrency, types: map[string]Type{}, summaryRules: map[string]summaryRule{}}
+	return &Catalog{Currency: DefaultCurrency, types: map[string]Type{}, summaryRules: map[string]summaryRule{}}
 }
 
 func embeddedCatalog(file []byte) *Catalog {

@@ -14,7 +14,7 @@ import (
 
 // Field has an owner's words for one field of a kind.
 type Field struct {
-	// Path is written as in a filter, without the kind.
+	// Path is written as in a filter, without the kind. In a Kind, it is canonical.
 	Path string
 	// Label is optional.
 	Label  model.Wording
@@ -43,6 +43,9 @@ func (f Field) valueIndex(key string) int {
 	return slices.IndexFunc(f.Values, func(known ValueWord) bool { return known.Value == key })
 }
 
+// IsLaterValue reports whether the catalog lists a value, and not first. The first is the one that objects start with.
+func (f Field) IsLaterValue(value jsontext.Value) bool { return f.valueIndex(ValueKey(value)) > 0 }
+
 // ValueKey returns a value as ValueWord.Value has it.
 func ValueKey(value jsontext.Value) string {
 	if text, isText := jsondoc.TextOf(value); isText {
@@ -53,16 +56,20 @@ func ValueKey(value jsontext.Value) string {
 
 // Field returns the words for a path, however it steps into lists. Without any, the field has only the path.
 func (k Kind) Field(path string) Field {
-	if i := k.fieldIndex(path); i >= 0 {
-		field := k.Fields[i]
-		field.Path = path
-		return field
+	for _, meaning := range fieldpath.Meanings(path) {
+		if i := k.fieldIndex(meaning); i >= 0 {
+			field := k.Fields[i]
+			field.Path = path
+			return field
+		}
 	}
 	return Field{Path: path}
 }
 
-func (k Kind) fieldIndex(path string) int {
-	return slices.IndexFunc(k.Fields, func(known Field) bool { return fieldpath.AreAlike(known.Path, path) })
+func (k Kind) fieldIndex(canonical string) int {
+	return slices.IndexFunc(k.Fields, func(known Field) bool {
+		return fieldpath.WithoutAny(known.Path) == fieldpath.WithoutAny(canonical)
+	})
 }
 
 // addField adds the words for a field. If the kind has it already, a new label replaces the old, and values are merged.
@@ -70,7 +77,8 @@ func (k *Kind) addField(path string, entry jsondoc.Document) error {
 	if err := entry.RejectUnknown("", "path", "label", "values"); err != nil {
 		return err
 	}
-	if steps, isValid := fieldpath.Parse(path); !isValid || steps[0].IsAny {
+	steps, isValid := fieldpath.Parse(path)
+	if !isValid || steps[0].IsAny {
 		return errors.New("path: must be a field's name or a dotted path, such as buyer.email")
 	}
 	label, labelErr := readWording(entry, "label", "")
@@ -78,6 +86,7 @@ func (k *Kind) addField(path string, entry jsondoc.Document) error {
 	if err := errors.Join(labelErr, valuesErr); err != nil {
 		return err
 	}
+	path = steps.String()
 	if k.fieldIndex(path) < 0 {
 		k.Fields = append(k.Fields, Field{Path: path})
 	}

@@ -15,6 +15,9 @@ var (
 	wholeAmount = regexp.MustCompile(`^-?[0-9]{1,15}$`)
 )
 
+// IsWholeAmount reports whether a value can be written as money, counted in a currency's smallest unit.
+func IsWholeAmount(value jsontext.Value) bool { return wholeAmount.Match(value) }
+
 // CurrencyOf returns the code of the currency that an object names, or else the catalog's.
 func (c *Catalog) CurrencyOf(object jsondoc.Document) string {
 	code, _ := object.Text("", "currency")

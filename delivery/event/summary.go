@@ -66,14 +66,13 @@ func (c *Catalog) Summarize(e model.Event) model.Summary {
 	return summary
 }
 
-// newStatus returns the word for the status that an update has set, or that an object was created with. The first value
-// that the catalog lists is the one that objects start in, and creating an object with it is no news.
+// newStatus returns the word for the status that an update has set, or that an object was created with if that is news.
 func newStatus(kind Kind, e Envelope) model.Wording {
 	field := kind.Field(statusField)
 	status := e.Object.Get(statusField)
 	earlier := e.Previous.Get(statusField)
 	isUpdated := e.Type == kind.Name+"."+Updated && earlier != nil && !bytes.Equal(earlier, status)
-	isCreatedLater := e.Type == kind.Name+"."+Created && field.valueIndex(ValueKey(status)) > 0
+	isCreatedLater := e.Type == kind.Name+"."+Created && field.IsLaterValue(status)
 	if isUpdated || isCreatedLater {
 		return field.WordFor(status)
 	}

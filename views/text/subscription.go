@@ -20,6 +20,7 @@ var (
 	AllEvents    = Phrase{"Todos os eventos", "All events"}
 	PickEvents   = Phrase{"Escolher eventos…", "Choose events…"}
 	AllOf        = Phrase{"%s: todos", "%s: all"}
+	AllTypes     = Phrase{"Todos os tipos, inclusive os que ainda serão criados", "Every type, including those yet to be added"}
 	NotInCatalog = Phrase{"Este tipo deixou de existir.", "This type no longer exists."}
 
 	triggerAbove = Phrase{"%s, acima de %s", "%s, above %s"}

@@ -16,7 +16,7 @@ import (
 
 // rowsTyped takes each row as "field op value".
 func rowsTyped(rows ...string) url.Values {
-	typed := url.Values{}
+	typed := url.Values{option.When: {option.WhenCustom}}
 	for _, row := range rows {
 		parts := strings.SplitN(row, " ", 3)
 		typed.Add(option.FilterField, parts[0])

@@ -52,11 +52,11 @@ func filledLines(typed string) []string {
 // mergeOptions does a three-way merge of a destination's form, treating its event types and headers as sets.
 func mergeOptions(shown, typed, newer url.Values) url.Values {
 	merged := mergeFields(shown, typed, newer)
+	typed = maps.Clone(typed)
 
 	types := option.EventTypes.Name()
 	if when := typed.Get(option.When); when != "" && when != option.WhenCustom {
 		// The boxes of types were hidden, so they were not edited.
-		typed = maps.Clone(typed)
 		typed[types] = shown[types]
 	}
 	// Drop types that are ticked only because a wildcard covers them, or they would survive the wildcard's removal.
@@ -66,6 +66,7 @@ func mergeOptions(shown, typed, newer url.Values) url.Values {
 		}
 		return slices.ContainsFunc(shown[types], isCovered)
 	})
+	typed[types] = selected
 	merged[types] = mergeList(shown[types], selected, newer[types])
 
 	headers := option.Headers.Name()
@@ -81,15 +82,16 @@ func mergeOptions(shown, typed, newer url.Values) url.Values {
 		}
 		maps.Copy(merged, option.FieldsOf(source, name))
 	}
-	// The answer to when to send stands for types and filters, so an edit of any of the three keeps it as typed.
-	isEdited := func(name string) bool { return views.IsEdited(typed, shown, name) }
-	when := newer
-	if slices.ContainsFunc([]string{option.When, types, option.Filters.Name()}, isEdited) {
-		when = typed
-	}
-	for name := range option.FieldsOf(merged, option.When) {
-		delete(merged, name)
-	}
-	maps.Copy(merged, option.FieldsOf(when, option.When))
+	merged[option.WhenAlso] = mergeList(shown[option.WhenAlso], typed[option.WhenAlso], newer[option.WhenAlso])
+	merged.Set(option.When, mergeWhen(shown, typed, newer))
 	return merged
+}
+
+// mergeWhen returns the answer to when to send under which the merged form still shows what was edited.
+func mergeWhen(shown, typed, newer url.Values) string {
+	isEdited := func(name string) bool { return views.IsEdited(typed, shown, name) }
+	if slices.ContainsFunc([]string{option.When, option.EventTypes.Name(), option.Filters.Name()}, isEdited) {
+		return typed.Get(option.When)
+	}
+	return newer.Get(option.When)
 }

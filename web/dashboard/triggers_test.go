@@ -106,7 +106,7 @@ func TestALikelyMistakeIsQuestionedBeforeItIsSaved(t *testing.T) {
 	form.submit("Criar destino", typed("status becomes pagu")).
 		wantText("Ainda não foi salvo", "Status nunca foi “pagu”", "pendente, pago")
 	form.submit("Criar destino", typed("total gt 5,00")).wantText(`Não há um campo "total"; escolha um destes: Status, Valor,`)
-	form.submit("Criar destino", typed("status eq pago")).wantText("a mesma venda pode chegar várias vezes")
+	form.submit("Criar destino", typed("status eq pago")).wantText("a mesma novidade pode chegar várias vezes")
 	asked := form.submit("Criar destino", typed("status becomes pago", "status eq pendente")).
 		wantText("Nada seria enviado: “Status passa a ser pago e Status é pendente”").
 		submit("Criar destino", nil).wantText("Nada seria enviado")
@@ -144,4 +144,36 @@ func TestAnOlderTabKeepsATriggerThatWasSavedMeanwhile(t *testing.T) {
 	older.submit("Salvar", url.Values{"description": {"ERP"}}).wantStatus(http.StatusConflict).
 		wantFields(option.When, "order_paid", "description", "ERP").submit("Salvar", nil).wantText("Alterações salvas")
 	deliverytest.Equal(t, "the subscription", r.Reload(d).Subscription(), saved)
+}
+
+func TestTwoTabsEachKeepTheirPartOfWhenToSend(t *testing.T) {
+	r := newRig(t)
+	c := signedIn(r)
+	d := r.Destination("https://missing.example/")
+	saveBoth := func(first, second url.Values) *page {
+		older := c.get(editPath(d))
+		c.get(editPath(d)).submit("Salvar", first).wantText("Alterações salvas")
+		return older.submit("Salvar", second).wantStatus(http.StatusConflict).submit("Salvar", nil)
+	}
+	saveBoth(url.Values{option.When: {option.WhenCustom}, "event_types": {"order.updated"}}, rowsTyped("order.amount gt 5,00")).
+		wantText("Pedido atualizado. Pedidos: só quando Valor é maior que R$ 5,00.")
+	c.get(editPath(d)).submit("Salvar", whenPaid(d.URL, ""))
+	saveBoth(url.Values{option.WhenAlso: {"asset_ready"}}, whenPaid(d.URL, "50")).
+		wantText("Um pedido é pago, acima de R$ 50,00 · Um conteúdo fica pronto")
+
+	c.get(editPath(d)).submit("Salvar", url.Values{option.When: {option.WhenAll}})
+	deliverytest.Equal(t, "all events", r.Reload(d).Subscription(), model.Subscription{EventTypes: model.Patterns{"*"}})
+}
+
+func TestAnAmountIsInTheCurrencyOfMostSalesOrElseTheCatalogs(t *testing.T) {
+	r := newRig(t)
+	c := signedIn(r)
+	r.Must(r.Service.CatalogOf(r.Owner).Extend([]byte(`{"currency":"JPY"}`)))
+	c.get(newDestinationPath).wantText("Só acima de JP¥").submit("Criar destino", whenPaid("https://missing.example/", "5000"))
+	deliverytest.Equal(t, "the filters", storedDestinations(r)[0].Filters,
+		`[`+paidFilters+`,{"field":"order.amount","op":"gt","value":5000}]`)
+	for i, currency := range []string{"BRL", "BRL", "USD"} {
+		writeObject(r, model.FromAPI, "order", fmt.Sprint("ord_", i), `{"amount":1,"currency":"`+currency+`"}`)
+	}
+	c.get(newDestinationPath).wantText("Só acima de R$")
 }

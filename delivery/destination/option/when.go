@@ -17,7 +17,7 @@ import (
 const (
 	// When is WhenAll, WhenCustom or a trigger's name. Left out, it counts as WhenCustom.
 	When = "when"
-	// WhenAll and WhenCustom cannot be a trigger's name. With either, the rows of filters count.
+	// WhenAll and WhenCustom cannot be a trigger's name. The boxes of types and the rows count only with WhenCustom.
 	WhenAll    = "*"
 	WhenCustom = "+"
 	// WhenAlso has further triggers, of other kinds than the one in When.
@@ -79,7 +79,7 @@ func filtersIn(field formField) (all filter.Conditions, err error) {
 	if err != nil {
 		return saved, nil //nolint:nilerr // typesIn has reported it.
 	}
-	if choices == nil {
+	if choices == nil && field.form.Get(When) != WhenAll {
 		form := filter.Form{
 			Name: field.name, Typing: field.typing, Catalog: field.rules.Catalog,
 			Saved: saved, EventTypes: field.current.EventTypes,
@@ -116,7 +116,10 @@ func EncodeWhen(subscription model.Subscription, typing shape.Codec, catalog *ev
 	form := encodeFilters(filter.Load(subscription.Filters), typing)
 	form.Set(When, WhenCustom)
 	form[WhenAlso] = nil
-	if slices.Contains(subscription.EventTypes, "*") {
+	for _, trigger := range catalog.Triggers {
+		form.Set(AboveField(trigger.Name), "")
+	}
+	if slices.Contains(subscription.EventTypes, "*") && subscription.Filters == "" {
 		form.Set(When, WhenAll)
 	}
 	choices := filter.ChoicesOf(subscription, catalog)

@@ -65,12 +65,25 @@ func (p Path) Keys() []string {
 	return keys
 }
 
-// AreAlike reports whether two paths name the same keys, however they step into lists.
-func AreAlike(a, b string) bool {
-	if a == b || !strings.ContainsAny(a+b, `*[\0123456789`) {
-		return a == b
+// String writes the path in its one canonical way.
+func (p Path) String() string {
+	steps := make([]string, len(p))
+	for i, step := range p {
+		steps[i] = Escape(step.Key)
+		if step.IsAny {
+			steps[i] = "*"
+		}
 	}
-	first, _ := Parse(a)
-	second, _ := Parse(b)
-	return first != nil && slices.Equal(first.Keys(), second.Keys())
+	return strings.Join(steps, ".")
+}
+
+// WithoutAny drops the wildcards from a canonical path. People leave them out, so they make no other field.
+func WithoutAny(canonical string) string { return strings.ReplaceAll(canonical, ".*", "") }
+
+// Meanings returns the fields that a path may name, as WithoutAny writes them: with its positions, for a field that is
+// known by one, and then without.
+func Meanings(text string) []string {
+	path, _ := Parse(text)
+	exact := WithoutAny(path.String())
+	return slices.Compact([]string{exact, slices.DeleteFunc(path, Step.IsIntoList).String()})
 }

@@ -176,11 +176,20 @@ func (f Form) readValue(c Condition, typed string) (jsontext.Value, error) {
 		return nil, err
 	}
 	typing := codecFor(c, f.Typing)
+	field := typing.Fields.Of(c.Field)
+	// A word may stand for several values, and a list is read as any of them.
+	if named := field.ValuesNamed(typed); len(named) > 1 && (c.Op == Equals || c.Op == NotEquals) {
+		return jsondoc.List(named), nil
+	}
 	if c.Op != IsOneOf {
 		return typing.Parse("value", c.Field, typed)
 	}
 	var values []jsontext.Value
-	for _, item := range splitList(typed, typing.Fields.Of(c.Field).Type) {
+	for _, item := range splitList(typed, field.Type) {
+		if named := field.ValuesNamed(item); len(named) > 1 {
+			values = append(values, named...)
+			continue
+		}
 		value, err := typing.Parse("value", c.Field, item)
 		if err != nil {
 			return nil, err

@@ -80,14 +80,23 @@ func (r Review) kindWarnings(kind event.Kind, subscription model.Subscription, a
 		warnings = append(warnings, Warning{Reason: Contradiction, Conditions: clashing})
 	}
 	warnings = append(warnings, r.changeWarnings(kind, subscription.EventTypes, all)...)
+	if len(warnings) > 0 {
+		return warnings
+	}
+	mismatches := r.mismatchesOfAll(kind, subscription.EventTypes, all)
+	hasField := func(m *Mismatch) bool { return m.Found != nil }
 	// A trigger may well wait for something that has not happened lately, such as a refund.
 	isPlainTrigger := slices.ContainsFunc(ChoicesOf(subscription, r.Catalog), func(c Choice) bool {
 		return c.Kind == kind.Name && c.Above == nil
 	})
-	if len(warnings) == 0 && !isPlainTrigger && r.leavesOutAll(kind, subscription.EventTypes, all) {
-		warnings = append(warnings, Warning{Reason: NoRecentEventPasses, Conditions: all})
+	switch {
+	case len(mismatches) == 0:
+	case !slices.ContainsFunc(mismatches, hasField):
+		return []Warning{{Reason: UnknownField, Conditions: mismatches[0].Row}}
+	case !isPlainTrigger:
+		return []Warning{{Reason: NoRecentEventPasses, Conditions: all}}
 	}
-	return warnings
+	return nil
 }
 
 // oneFraction matches a list of one decimal number.
@@ -117,8 +126,10 @@ func unknownValue(field shape.Field, c Condition) jsontext.Value {
 			return value
 		}
 	}
-	// The catalog's list is no evidence where events have values that it lacks, such as "approved" for "paid".
-	if slices.ContainsFunc(field.Examples, isUnlisted) && !slices.ContainsFunc(values, field.HasSeen) {
+	// The catalog's list is no evidence where objects move on only to values that it lacks, such as "approved".
+	usesOwnValues := slices.ContainsFunc(field.Examples, isUnlisted) &&
+		!slices.ContainsFunc(field.Examples, field.Words.IsLaterValue)
+	if usesOwnValues && !slices.ContainsFunc(values, field.HasSeen) {
 		return values[0]
 	}
 	return nil
@@ -193,7 +204,9 @@ func (r Review) changeWarnings(kind event.Kind, chosen model.Patterns, all Condi
 		}
 		return warnings
 	}
-	isOnStatus := func(c Condition) bool { return c.Field == kind.Name+".status" && c.Op == Equals }
+	isOnStatus := func(c Condition) bool {
+		return c.Field == kind.Name+".status" && (c.Op == Equals || c.Op == IsOneOf)
+	}
 	if i := slices.IndexFunc(all, isOnStatus); i >= 0 && chosen.Match(kind.Name+"."+event.Updated) {
 		return []Warning{{Reason: RepeatedStatus, Conditions: all[i : i+1]}}
 	}
@@ -217,9 +230,20 @@ func (r Review) neverChanges(t event.Type, chosen model.Patterns) bool {
 	return !slices.ContainsFunc(recent, hasEarlierValues)
 }
 
-func (r Review) leavesOutAll(kind event.Kind, chosen model.Patterns, all Conditions) bool {
-	recent := slices.DeleteFunc(r.recentOf(chosen), func(e model.Event) bool { return e.ObjectKey().Kind != kind.Name })
-	return len(recent) > 0 && !slices.ContainsFunc(recent, Matcher(all.Stored(), r.Zone))
+// mismatchesOfAll returns why each recent event of a kind's chosen types would be left out, or nil if one would pass.
+func (r Review) mismatchesOfAll(kind event.Kind, chosen model.Patterns, all Conditions) (mismatches []*Mismatch) {
+	rules := all.Compile(r.Zone)
+	for _, e := range r.recentOf(chosen) {
+		if e.ObjectKey().Kind != kind.Name {
+			continue
+		}
+		mismatch := StoredCandidate(e).FirstMismatch(rules)
+		if mismatch == nil {
+			return nil
+		}
+		mismatches = append(mismatches, mismatch)
+	}
+	return mismatches
 }
 
 func (r Review) recentOf(types model.Patterns) []model.Event {

@@ -46,7 +46,18 @@ func TestWarnings(t *testing.T) {
 		"two items":        {"*", []string{`order.items.sku eq "a"`, `order.items.sku eq "b"`}, usual, nil},
 		"a range":          {"*", []string{"order.amount gte 5000", "order.amount lte 5000"}, usual, nil},
 		"a platform's own": {"*", []string{`order.status eq "approved"`, changed}, ownWords, nil},
+		"a value of its own beside the catalog's": {
+			"order.created order.updated", []string{`order.status eq "refunded"`, changed},
+			append([]model.Event{stored("order.updated", `"status":"shipped"`, `{"status":"paid"}`)}, usual...), nil,
+		},
 
+		"a trigger where events lack its field": {
+			"order.created order.updated", []string{paid, changed},
+			[]model.Event{stored("order.created", `"state":"paid"`, `{}`)}, []filter.Reason{filter.UnknownField},
+		},
+		"one of, with no change": {
+			"order.*", []string{`order.status in ["paid","refunded"]`}, usual, []filter.Reason{filter.RepeatedStatus},
+		},
 		"another kind": {"price.*", []string{paid}, usual, []filter.Reason{filter.KindNotChosen}},
 		"a typo":       {"*", []string{`order.stauts eq "paid"`}, usual, []filter.Reason{filter.UnknownField}},
 		"a word in quotes": {
@@ -92,6 +103,10 @@ func TestWarnings(t *testing.T) {
 
 func TestFieldsAndValuesAreTypedInEitherLanguage(t *testing.T) {
 	catalog := event.BuiltIn()
+	const more = `[{"path":"answers.1","label":"Cidade"},{"path":"answers[2]","label":"Cargo"}]`
+	if err := catalog.Extend([]byte(`{"kinds":[{"name":"order","fields":` + more + `}]}`)); err != nil {
+		t.Fatal(err)
+	}
 	for _, c := range []struct{ seen, field, value, want string }{
 		{"paid", "order.status", "pago", `order.status eq "paid"`},
 		{"paid", " pedidos:  STATUS ", " PAGO ", `order.status eq "paid"`},
@@ -101,8 +116,11 @@ func TestFieldsAndValuesAreTypedInEitherLanguage(t *testing.T) {
 		{"paid", "Preços: Ativo", "não", `price.active eq false`},
 		{"paid", "Valor", "R$ 100", `order.amount eq 10000`},
 		{"pago", "Status", "pago", `order.status eq "pago"`},
-		{"canceled", "Status", "cancelado", `order.status eq "canceled"`},
-		{"cancelled", "Status", "cancelado", `order.status eq "cancelled"`},
+		{"paid", "Status", "canceled", `order.status eq "canceled"`},
+		{"paid", "Status", "cancelado", `order.status eq ["canceled","cancelled"]`},
+		{"paid", "Status", "cancelled", `order.status eq ["canceled","cancelled"]`},
+		{"paid", "Cidade", "Recife", `order.answers.1 eq "Recife"`},
+		{"paid", "Pedidos: Cargo", "Dona", `order.answers.2 eq "Dona"`},
 	} {
 		fields := shape.Infer(catalog, stored("order.created", fmt.Sprintf(`"status":%q`, c.seen), `{}`))
 		for _, language := range []model.Language{model.Portuguese, model.English} {

@@ -1,12 +1,13 @@
 package shape
 
 import (
-	"bytes"
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/go-json-experiment/json/jsontext"
 
+	"github.com/arauto-webhooks/arauto/delivery/event"
 	"github.com/arauto-webhooks/arauto/delivery/event/jsondoc"
 	"github.com/arauto-webhooks/arauto/delivery/input"
 	"github.com/arauto-webhooks/arauto/delivery/problem"
@@ -39,8 +40,9 @@ func (t Codec) Parse(place, name, typed string) (jsontext.Value, error) {
 		return jsondoc.Quote(text), nil
 	}
 	field := t.Fields.Of(name)
-	if value := field.valueNamed(typed); value != nil {
-		return value, nil
+	if values := field.ValuesNamed(typed); values != nil {
+		exact := slices.IndexFunc(values, func(value jsontext.Value) bool { return event.ValueKey(value) == typed })
+		return values[max(exact, 0)], nil
 	}
 	word := fold(typed)
 	switch {
@@ -158,8 +160,11 @@ func (t Codec) isInCents(name string, value jsontext.Value) bool {
 // Format writes a value as it would be typed. Text is quoted only if Parse would otherwise read it as something else.
 func (t Codec) Format(name string, value jsontext.Value) string {
 	field := t.Fields.Of(name)
-	if word := field.Words.WordFor(value).In(t.Language); word != "" && bytes.Equal(field.valueNamed(word), value) {
+	if word := field.wordForOnly([]jsontext.Value{value}, t.Language); word != "" {
 		return word
+	}
+	if values := jsondoc.Elements(value); len(values) > 1 && field.wordForOnly(values, t.Language) != "" {
+		return field.wordForOnly(values, t.Language)
 	}
 	text, isText := jsondoc.TextOf(value)
 	switch {

@@ -4,7 +4,8 @@ package shape
 
 import (
 	"bytes"
-	"maps"
+	"cmp"
+	"math"
 	"regexp"
 	"slices"
 	"strings"
@@ -60,6 +61,10 @@ type Field struct {
 	// Words is what the catalog calls the field and its values, and KindLabel what it calls the kind.
 	Words     event.Field
 	KindLabel model.Wording
+	// rank is the field's place among its kind's in the catalog, from 1, or 0 if it is not there.
+	rank int
+	// sharesLabel says that another field of its kind has the same label, which therefore names neither.
+	sharesLabel bool
 	// Examples are a few short values, the newest first.
 	Examples []jsontext.Value
 }
@@ -69,18 +74,16 @@ type Fields map[string]Field
 
 // Names returns the fields kind by kind: first those that the catalog lists, in its order, then the others by name.
 func (f Fields) Names(catalog *event.Catalog) (names []string) {
-	sorted := slices.Sorted(maps.Keys(f))
+	byKind := map[string][]string{}
+	for name := range f {
+		kind, _, _ := strings.Cut(name, ".")
+		byKind[kind] = append(byKind[kind], name)
+	}
+	inOrder := func(a, b string) int {
+		return cmp.Or(cmp.Compare(cmp.Or(f[a].rank, math.MaxInt), cmp.Or(f[b].rank, math.MaxInt)), cmp.Compare(a, b))
+	}
 	for _, kind := range catalog.KindsForPicking() {
-		var listed, others []string
-		for _, field := range kind.Fields {
-			listed = append(listed, f.knownName(kind.Name+"."+field.Path))
-		}
-		for _, name := range sorted {
-			if strings.HasPrefix(name, kind.Name+".") && !slices.Contains(listed, name) {
-				others = append(others, name)
-			}
-		}
-		names = slices.Concat(names, listed, others)
+		names = append(names, slices.SortedFunc(slices.Values(byKind[kind.Name]), inOrder)...)
 	}
 	return names
 }
@@ -93,9 +96,11 @@ func (f Fields) knownName(name string) string {
 	if _, isKnown := f[name]; isKnown {
 		return name
 	}
-	for known := range f {
-		if fieldpath.AreAlike(known, name) {
-			return known
+	for _, meaning := range fieldpath.Meanings(name) {
+		for known := range f {
+			if fieldpath.WithoutAny(known) == meaning {
+				return known
+			}
 		}
 	}
 	return name
@@ -103,6 +108,9 @@ func (f Fields) knownName(name string) string {
 
 // MayHave reports whether objects may have a field: it is known, contains known fields, or is inside an Unknown field.
 func (f Fields) MayHave(name string) bool {
+	if _, isKnown := f[name]; isKnown {
+		return true
+	}
 	asked, _ := fieldpath.Parse(name)
 	keys := strings.Join(asked.Keys(), ".")
 	for knownName, field := range f {
@@ -143,6 +151,10 @@ func Infer(catalog *event.Catalog, recent ...model.Event) Fields {
 		sampled.learnEvent(t.Example())
 	}
 	for name, sample := range sampled.fields {
+		// The built-in samples are in the default currency, so one that the catalog names counts for more.
+		if sample.Type == Money && catalog.Currency != event.DefaultCurrency {
+			sample = sample.inCurrency(catalog.Currency)
+		}
 		if seen.fields[name].Type == Unknown {
 			seen.fields[name] = sample
 		}
@@ -153,27 +165,42 @@ func Infer(catalog *event.Catalog, recent ...model.Event) Fields {
 			seen.fields[name] = field
 		}
 	}
-	for _, kind := range catalog.Kinds {
-		seen.fields.addDeclared(catalog, kind)
-	}
+	seen.fields.addDeclared(catalog)
 	return seen.fields
 }
 
-// addDeclared adds what the catalog says of a kind's fields, which no sample or recent event may have.
-func (f Fields) addDeclared(catalog *event.Catalog, kind event.Kind) {
-	for _, path := range catalog.MoneyFields(kind.Name) {
-		name := kind.Name + "." + path
-		if field := f[name]; field.Type == Unknown {
-			f[name] = Field{Type: Money, Decimals: decimalsOf(catalog.Currency), Currency: catalog.Currency}
-		}
+func (f Field) inCurrency(code string) Field {
+	f.Currency = code
+	f.Decimals = decimalsOf(code)
+	return f
+}
+
+// addDeclared adds what the catalog says of fields, which no sample or recent event may have.
+func (f Fields) addDeclared(catalog *event.Catalog) {
+	learned := map[string]string{}
+	for name := range f {
+		learned[fieldpath.WithoutAny(name)] = name
 	}
-	for _, words := range kind.Fields {
-		name := f.knownName(kind.Name + "." + words.Path)
-		field := f[name]
-		field.Words = words
-		field.KindLabel = kind.Label
-		field.IsInList = field.IsInList || strings.ContainsAny(words.Path, "*[")
-		f[name] = field
+	for _, kind := range catalog.Kinds {
+		for _, path := range catalog.MoneyFields(kind.Name) {
+			if name := kind.Name + "." + path; f[name].Type == Unknown {
+				f[name] = Field{Type: Money}.inCurrency(catalog.Currency)
+			}
+		}
+		for i, words := range kind.Fields {
+			name := kind.Name + "." + words.Path
+			name = cmp.Or(learned[fieldpath.WithoutAny(name)], name)
+			field := f[name]
+			field.Words = words
+			field.KindLabel = kind.Label
+			field.IsInList = strings.Contains(name, ".*")
+			field.rank = i + 1
+			field.sharesLabel = slices.ContainsFunc(kind.Fields, func(other event.Field) bool {
+				isAlike := other.Label.PT == words.Label.PT || other.Label.EN == words.Label.EN
+				return isAlike && other.Path != words.Path
+			})
+			f[name] = field
+		}
 	}
 }
 
@@ -182,17 +209,16 @@ type learner struct {
 	fields  Fields
 	// counts has the number of fields of each kind.
 	counts map[string]int
-	// amounts counts a field's amounts by the decimals of their currency.
-	amounts map[fieldDecimals]int
+	// amounts counts a field's amounts by their currency.
+	amounts map[fieldCurrency]int
 }
 
-type fieldDecimals struct {
-	name     string
-	decimals int
+type fieldCurrency struct {
+	name, code string
 }
 
 func newLearner(catalog *event.Catalog) learner {
-	return learner{catalog: catalog, fields: Fields{}, counts: map[string]int{}, amounts: map[fieldDecimals]int{}}
+	return learner{catalog: catalog, fields: Fields{}, counts: map[string]int{}, amounts: map[fieldCurrency]int{}}
 }
 
 func (l learner) learnEvent(e event.Envelope) {
@@ -241,11 +267,8 @@ func (l learner) learnValue(e event.Envelope, path string, value jsontext.Value)
 		l.counts[kind]++
 	}
 	sort, decimals := typeOf(value)
-	code := ""
 	if sort == Number && wholeNumber.Match(value) && l.catalog.IsMoney(e.Type, path) {
 		sort = Money
-		code = l.catalog.CurrencyOf(e.Object)
-		decimals = decimalsOf(code)
 	}
 	// One fraction proves that a field is not in cents, and one string of another form that it is not DecimalText.
 	isDisproved := field.Type == Money && sort == Number || field.Type == DecimalText && sort == Text
@@ -254,10 +277,7 @@ func (l learner) learnValue(e event.Envelope, path string, value jsontext.Value)
 		field.Decimals = decimals
 	}
 	if field.Type == Money && sort == Money {
-		field.Decimals = l.mostCommonDecimals(name, field.Decimals, decimals)
-		if decimals == field.Decimals && (field.Currency == "" || decimalsOf(field.Currency) != decimals) {
-			field.Currency = code
-		}
+		field = field.inCurrency(l.mostCommonCurrency(name, field.Currency, l.catalog.CurrencyOf(e.Object)))
 	}
 	field.IsList = field.IsList || value.Kind() == '['
 	field.IsInList = strings.Contains(path, ".*.")
@@ -268,12 +288,13 @@ func (l learner) learnValue(e event.Envelope, path string, value jsontext.Value)
 	l.fields[name] = field
 }
 
-// mostCommonDecimals counts one more amount and returns the field's most common number of decimals, so that a stray
-// sale in yen does not change what a shop's 100,00 means.
-func (l learner) mostCommonDecimals(name string, soFar, found int) int {
-	l.amounts[fieldDecimals{name, found}]++
-	lead := l.amounts[fieldDecimals{name, found}] - l.amounts[fieldDecimals{name, soFar}]
-	if lead > 0 || lead == 0 && found == usualDecimals {
+// mostCommonCurrency counts one more amount and returns the field's most common currency, so that a stray sale in yen
+// does not change what a shop's 100,00 means. A tie goes to the catalog's currency, or else to usual decimals.
+func (l learner) mostCommonCurrency(name, soFar, found string) string {
+	l.amounts[fieldCurrency{name, found}]++
+	lead := l.amounts[fieldCurrency{name, found}] - l.amounts[fieldCurrency{name, soFar}]
+	winsTie := found == l.catalog.Currency || soFar != l.catalog.Currency && decimalsOf(soFar) != usualDecimals
+	if lead > 0 || lead == 0 && winsTie {
 		return found
 	}
 	return soFar

@@ -1,6 +1,7 @@
 package shape
 
 import (
+	"bytes"
 	"cmp"
 	"slices"
 	"strings"
@@ -24,20 +25,16 @@ func isTypedAs(text model.Wording, typed string) bool {
 
 // Label returns a field's label, or its kind and path if it has none.
 func (t Codec) Label(name string) string {
-	if hasPosition(name) {
+	known := t.Fields.knownName(name)
+	// The label of a list's field would not say which element a position picks.
+	if known != name && fieldpath.WithoutAny(known) != fieldpath.Meanings(name)[0] {
 		return name
 	}
-	return cmp.Or(t.Fields.Of(name).Words.Label.In(t.Language), name)
-}
-
-// hasPosition reports whether a path picks one element of a list, which a label would not say.
-func hasPosition(name string) bool {
-	path, _ := fieldpath.Parse(name)
-	return slices.ContainsFunc(path, func(step fieldpath.Step) bool { return step.IsIntoList() && !step.IsAny })
+	return cmp.Or(t.Fields[known].Words.Label.In(t.Language), name)
 }
 
 func (f Field) labelWithKind() model.Wording {
-	if !f.Words.Label.IsSet() {
+	if !f.Words.Label.IsSet() || f.sharesLabel {
 		return model.Wording{}
 	}
 	return model.Wording{PT: f.KindLabel.PT + ": " + f.Words.Label.PT, EN: f.KindLabel.EN + ": " + f.Words.Label.EN}
@@ -45,17 +42,18 @@ func (f Field) labelWithKind() model.Wording {
 
 // FormatField writes a field as it would be typed, such as "Pedidos: Status". It is the inverse of ParseField.
 func (t Codec) FormatField(name string) string {
-	label := t.Fields[name].labelWithKind().In(t.Language)
-	if label == "" || t.ParseField(label, nil) != name {
-		return name
-	}
-	return label
+	return cmp.Or(t.Fields[name].labelWithKind().In(t.Language), name)
 }
 
 // ParseField returns the field that a label names, in either language. The kind can be left out if only one of the
 // given kinds has that label. Anything else is returned as it is, since it may be a path.
 func (t Codec) ParseField(typed string, kinds []string) string {
 	var found []string
+	for name, field := range t.Fields {
+		if label := field.labelWithKind(); name == typed || label.IsSet() && (label.PT == typed || label.EN == typed) {
+			return name // It was picked from the list, which spares folding every label.
+		}
+	}
 	for name, field := range t.Fields {
 		kind, _, _ := strings.Cut(name, ".")
 		isBareLabel := slices.Contains(kinds, kind) && isTypedAs(field.Words.Label, typed)
@@ -92,23 +90,32 @@ func (f Field) HasSeen(value jsontext.Value) bool {
 	return slices.ContainsFunc(f.Examples, func(example jsontext.Value) bool { return jsondoc.Equal(example, value) })
 }
 
-// valueNamed returns the value for which the catalog has the typed word, in either language, or nil. What events really
-// have comes first: where a platform sends "pago", that is not taken for "paid".
-func (f Field) valueNamed(typed string) jsontext.Value {
-	if len(f.Words.Values) == 0 || f.HasSeen(jsondoc.Quote(typed)) {
+// ValuesNamed returns the catalog's values that are typed as themselves or by their word, in either language. Two
+// spellings of a value may share a word. What events really have comes first, so where a platform sends "pago", that is
+// not taken for "paid".
+func (f Field) ValuesNamed(typed string) (values []jsontext.Value) {
+	typed = input.Trim(typed)
+	if f.HasSeen(jsondoc.Quote(typed)) {
 		return nil
 	}
-	var found jsontext.Value
 	for _, known := range f.Words.Values {
-		if !isTypedAs(known.Word, typed) && fold(known.Value) != fold(typed) {
-			continue
-		}
-		// Two spellings of a value may share a word.
-		if value := f.valueOf(known); found == nil || f.HasSeen(value) {
-			found = value
+		if isTypedAs(known.Word, typed) || fold(known.Value) == fold(typed) {
+			values = append(values, f.valueOf(known))
 		}
 	}
-	return found
+	return values
+}
+
+// wordForOnly returns the word that names exactly these values, or "".
+func (f Field) wordForOnly(values []jsontext.Value, language model.Language) string {
+	if len(values) == 0 {
+		return ""
+	}
+	word := f.Words.WordFor(values[0]).In(language)
+	if word == "" || !bytes.Equal(jsondoc.List(f.ValuesNamed(word)), jsondoc.List(values)) {
+		return ""
+	}
+	return word
 }
 
 // valueOf returns the JSON for a value of the catalog, where it is a key and so always text.
@@ -137,8 +144,7 @@ func (t Codec) Suggestions(name string) (typed []string) {
 	return typed
 }
 
-// IsAmount reports whether a value of the field is money that can be written with its currency. More than 15 digits
-// would not survive the float64 in which that is done.
+// IsAmount reports whether a value of the field is money that can be written with its currency.
 func (f Field) IsAmount(value jsontext.Value) bool {
-	return f.Type == Money && wholeNumber.Match(value) && len(value) <= 15
+	return f.Type == Money && event.IsWholeAmount(value)
 }
