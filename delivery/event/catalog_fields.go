@@ -6,10 +6,11 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/go-json-experiment/json/jsontext"
+
 	"github.com/arauto-webhooks/arauto/delivery/event/fieldpath"
 	"github.com/arauto-webhooks/arauto/delivery/event/jsondoc"
 	"github.com/arauto-webhooks/arauto/store/model"
-	"github.com/go-json-experiment/json/jsontext"
 )
 
 // Field has an owner's words for one field of a kind.
@@ -56,8 +57,8 @@ func ValueKey(value jsontext.Value) string {
 
 // Field returns the words for a path, however it steps into lists. Without any, the field has only the path.
 func (k Kind) Field(path string) Field {
-	for _, meaning := range fieldpath.Meanings(path) {
-		if i := k.fieldIndex(meaning); i >= 0 {
+	for _, key := range fieldpath.LookupKeys(path) {
+		if i := k.fieldIndex(key); i >= 0 {
 			field := k.Fields[i]
 			field.Path = path
 			return field

@@ -5,9 +5,10 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/go-json-experiment/json/jsontext"
+
 	"github.com/arauto-webhooks/arauto/delivery/event/jsondoc"
 	"github.com/arauto-webhooks/arauto/store/model"
-	"github.com/go-json-experiment/json/jsontext"
 )
 
 // Trigger is a moment that an owner can pick, such as "an order is paid". It stands for ordinary types and filters.

@@ -4,9 +4,10 @@ import (
 	"regexp"
 	"strings"
 
+	"github.com/go-json-experiment/json/jsontext"
+
 	"github.com/arauto-webhooks/arauto/delivery/event/jsondoc"
 	"github.com/arauto-webhooks/arauto/store/model"
-	"github.com/go-json-experiment/json/jsontext"
 )
 
 var (

@@ -19,8 +19,8 @@ const (
 	maxValueLength  = 60
 )
 
-// statusField is the field that says what stage an object is at.
-const statusField = "status"
+// StatusField is the field that says what stage an object is at.
+const StatusField = "status"
 
 // Summarize returns an event's short description for a list or a message. Without a body, it has only the title.
 func (c *Catalog) Summarize(e model.Event) model.Summary {
@@ -39,10 +39,10 @@ func (c *Catalog) Summarize(e model.Event) model.Summary {
 		summary.Title = model.Wording{PT: kind.Singular.PT + " " + status.PT, EN: kind.Singular.EN + " " + status.EN}
 		// What changes along with a status, such as paid_at, adds nothing to such a title.
 		changes = slices.DeleteFunc(changes, func(change FieldChange) bool {
-			return change.Name == statusField || !slices.Contains(rule.fields, change.Name)
+			return change.Name == StatusField || !slices.Contains(rule.fields, change.Name)
 		})
-	case status.IsSet() && len(changes) == 0 && !slices.Contains(details, statusField):
-		details = slices.Concat([]string{statusField}, details)
+	case status.IsSet() && len(changes) == 0 && !slices.Contains(details, StatusField):
+		details = slices.Concat([]string{StatusField}, details)
 	}
 
 	shown := changes[:min(len(changes), maxChangesShown)]
@@ -68,9 +68,9 @@ func (c *Catalog) Summarize(e model.Event) model.Summary {
 
 // newStatus returns the word for the status that an update has set, or that an object was created with if that is news.
 func newStatus(kind Kind, e Envelope) model.Wording {
-	field := kind.Field(statusField)
-	status := e.Object.Get(statusField)
-	earlier := e.Previous.Get(statusField)
+	field := kind.Field(StatusField)
+	status := e.Object.Get(StatusField)
+	earlier := e.Previous.Get(StatusField)
 	isUpdated := e.Type == kind.Name+"."+Updated && earlier != nil && !bytes.Equal(earlier, status)
 	isCreatedLater := e.Type == kind.Name+"."+Created && field.IsLaterValue(status)
 	if isUpdated || isCreatedLater {
@@ -112,7 +112,7 @@ func changesByImportance(e Envelope, rule summaryRule) []FieldChange {
 		switch {
 		case change.Name == "updated_at" || bytes.Equal(change.Before, change.After):
 			continue
-		case change.Name == statusField:
+		case change.Name == StatusField:
 			status = append(status, change)
 		case slices.Contains(rule.fields, change.Name):
 			named = append(named, change)

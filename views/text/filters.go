@@ -7,12 +7,13 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/go-json-experiment/json/jsontext"
+
 	"github.com/arauto-webhooks/arauto/delivery/event"
 	"github.com/arauto-webhooks/arauto/delivery/event/filter"
 	"github.com/arauto-webhooks/arauto/delivery/event/jsondoc"
 	"github.com/arauto-webhooks/arauto/delivery/event/shape"
 	"github.com/arauto-webhooks/arauto/store/model"
-	"github.com/go-json-experiment/json/jsontext"
 )
 
 // A destination's filters.

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/a-h/templ"
+
 	"github.com/arauto-webhooks/arauto/delivery/access"
 	"github.com/arauto-webhooks/arauto/delivery/account"
 	"github.com/arauto-webhooks/arauto/delivery/input"

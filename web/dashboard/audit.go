@@ -1,6 +1,10 @@
 package dashboard
 
 import (
+	"slices"
+
+	"github.com/arauto-webhooks/arauto/delivery/destination/option"
+	"github.com/arauto-webhooks/arauto/delivery/event/shape"
 	"github.com/arauto-webhooks/arauto/store/model"
 	"github.com/arauto-webhooks/arauto/views"
 )
@@ -20,7 +24,7 @@ func (d *Dashboard) auditLog(c *pageContext) error {
 	if err != nil {
 		return err
 	}
-	fields, err := d.knownFields(c)
+	fields, err := d.fieldsForAudit(c, list.Rows)
 	if err != nil {
 		return err
 	}
@@ -40,9 +44,20 @@ func (d *Dashboard) activity(c *pageContext) error {
 	if err != nil {
 		return err
 	}
-	fields, err := d.knownFields(c)
+	fields, err := d.fieldsForAudit(c, list.Rows)
 	if err != nil {
 		return err
 	}
 	return c.show(views.Activity(stats, list, fields))
+}
+
+// fieldsForAudit returns the fields by which filters are described. It reads no events if no entry changes filters.
+func (d *Dashboard) fieldsForAudit(c *pageContext, entries []model.AuditEntry) (shape.Fields, error) {
+	isOfFilters := func(change model.FieldChange) bool { return change.Field == option.Filters.Name() }
+	for _, entry := range entries {
+		if slices.ContainsFunc(entry.Changes, isOfFilters) {
+			return d.knownFields(c)
+		}
+	}
+	return nil, nil
 }

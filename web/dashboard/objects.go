@@ -37,7 +37,7 @@ func (d *Dashboard) objectRow(c *pageContext, key model.ObjectKey) (views.Object
 	if err != nil {
 		return views.ObjectRow{}, err
 	}
-	status := c.frame.Catalog.ShowValue(o.Kind, state, "status", state.Get("status"))
+	status := c.frame.Catalog.ShowValue(o.Kind, state, event.StatusField, state.Get(event.StatusField))
 	return views.ObjectRow{Object: o, Name: label(state, "name"), Status: status}, nil
 }
 

@@ -5,10 +5,11 @@ import (
 	"net/http"
 	"testing"
 
+	"github.com/chromedp/chromedp"
+
 	"github.com/arauto-webhooks/arauto/cmd/arauto/internal/harness"
 	"github.com/arauto-webhooks/arauto/delivery/deliverytest"
 	"github.com/arauto-webhooks/arauto/views"
-	"github.com/chromedp/chromedp"
 )
 
 // expectOnFirstScreen fails unless an element can be seen whole without scrolling.

@@ -80,9 +80,9 @@ func (p Path) String() string {
 // WithoutAny drops the wildcards from a canonical path. People leave them out, so they make no other field.
 func WithoutAny(canonical string) string { return strings.ReplaceAll(canonical, ".*", "") }
 
-// Meanings returns the fields that a path may name, as WithoutAny writes them: with its positions, for a field that is
-// known by one, and then without.
-func Meanings(text string) []string {
+// LookupKeys returns the fields that a path may name, as WithoutAny writes them: with its positions, for a field that
+// is known by one, and then without.
+func LookupKeys(text string) []string {
 	path, _ := Parse(text)
 	exact := WithoutAny(path.String())
 	return slices.Compact([]string{exact, slices.DeleteFunc(path, Step.IsIntoList).String()})

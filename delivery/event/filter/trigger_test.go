@@ -8,10 +8,11 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/go-json-experiment/json/jsontext"
+
 	"github.com/arauto-webhooks/arauto/delivery/event"
 	"github.com/arauto-webhooks/arauto/delivery/event/filter"
 	"github.com/arauto-webhooks/arauto/store/model"
-	"github.com/go-json-experiment/json/jsontext"
 )
 
 func subscriptionOf(catalog *event.Catalog, choices ...filter.Choice) (s model.Subscription) {

@@ -6,11 +6,12 @@ import (
 	"strings"
 	"time"
 
+	"github.com/go-json-experiment/json/jsontext"
+
 	"github.com/arauto-webhooks/arauto/delivery/event"
 	"github.com/arauto-webhooks/arauto/delivery/event/jsondoc"
 	"github.com/arauto-webhooks/arauto/delivery/event/shape"
 	"github.com/arauto-webhooks/arauto/store/model"
-	"github.com/go-json-experiment/json/jsontext"
 )
 
 // Warning is about filters that can be saved, but are unlikely to do what their owner wants.
@@ -149,9 +150,8 @@ func (c Condition) namedValues() []jsontext.Value {
 // contradiction returns the conditions on the first field that cannot meet them all, or nil.
 func (r Review) contradiction(all Conditions) Conditions {
 	for _, first := range all {
-		field := r.Fields.Of(first.Field)
 		// In a list, each condition may be met by another element.
-		if field.IsList || field.IsInList || strings.ContainsAny(first.Field, "*[") {
+		if r.Fields.HasSeveralValues(first.Field) || strings.ContainsAny(first.Field, "*[") {
 			continue
 		}
 		onField := slices.DeleteFunc(slices.Clone(all), func(c Condition) bool { return c.Field != first.Field })
@@ -205,7 +205,7 @@ func (r Review) changeWarnings(kind event.Kind, chosen model.Patterns, all Condi
 		return warnings
 	}
 	isOnStatus := func(c Condition) bool {
-		return c.Field == kind.Name+".status" && (c.Op == Equals || c.Op == IsOneOf)
+		return c.Field == kind.Name+"."+event.StatusField && (c.Op == Equals || c.Op == IsOneOf)
 	}
 	if i := slices.IndexFunc(all, isOnStatus); i >= 0 && chosen.Match(kind.Name+"."+event.Updated) {
 		return []Warning{{Reason: RepeatedStatus, Conditions: all[i : i+1]}}

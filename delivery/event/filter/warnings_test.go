@@ -138,3 +138,19 @@ func TestFieldsAndValuesAreTypedInEitherLanguage(t *testing.T) {
 		}
 	}
 }
+
+func TestAFieldIsShownByItsPathWhereItsLabelIsAnothersToo(t *testing.T) {
+	catalog := event.BuiltIn()
+	const sales = `{"name":"sale","label":"Pedidos","fields":[{"path":"status","label":"Status"}]}`
+	if err := catalog.Extend([]byte(`{"kinds":[` + sales + `]}`)); err != nil {
+		t.Fatal(err)
+	}
+	typing := shape.Codec{Language: model.Portuguese, Fields: shape.Infer(catalog)}
+	for name, want := range map[string]string{
+		"order.status": "order.status", "sale.status": "sale.status", "order.amount": "Pedidos: Valor",
+	} {
+		if got := typing.FormatField(name); got != want || typing.ParseField(got, nil) != name {
+			t.Errorf("%s is shown as %q, which is read as %s", name, got, typing.ParseField(got, nil))
+		}
+	}
+}

@@ -73,6 +73,7 @@ func (t Codec) ParseAmount(place, name, typed string) (jsontext.Value, error) {
 	if t.Fields.Of(name).Type != Money {
 		return jsontext.Value(digits), nil
 	}
+	// With a sign, parseNumber does not ask whether whole units or cents are meant.
 	return t.parseNumber(place, name, "$"+amount)
 }
 
@@ -160,11 +161,12 @@ func (t Codec) isInCents(name string, value jsontext.Value) bool {
 // Format writes a value as it would be typed. Text is quoted only if Parse would otherwise read it as something else.
 func (t Codec) Format(name string, value jsontext.Value) string {
 	field := t.Fields.Of(name)
-	if word := field.wordForOnly([]jsontext.Value{value}, t.Language); word != "" {
-		return word
+	values := []jsontext.Value{value}
+	if elements := jsondoc.Elements(value); len(elements) > 1 {
+		values = elements
 	}
-	if values := jsondoc.Elements(value); len(values) > 1 && field.wordForOnly(values, t.Language) != "" {
-		return field.wordForOnly(values, t.Language)
+	if word := field.wordForOnly(values, t.Language); word != "" {
+		return word
 	}
 	text, isText := jsondoc.TextOf(value)
 	switch {

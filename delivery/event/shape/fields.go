@@ -56,14 +56,12 @@ type Field struct {
 	// Currency is the ISO 4217 code of Money.
 	Currency string
 	IsList   bool
-	// IsInList says that the field belongs to the elements of a list, so an object can have several values of it.
-	IsInList bool
 	// Words is what the catalog calls the field and its values, and KindLabel what it calls the kind.
 	Words     event.Field
 	KindLabel model.Wording
 	// rank is the field's place among its kind's in the catalog, from 1, or 0 if it is not there.
 	rank int
-	// sharesLabel says that another field of its kind has the same label, which therefore names neither.
+	// sharesLabel says that another field has the same label, with its kind's, which therefore names neither.
 	sharesLabel bool
 	// Examples are a few short values, the newest first.
 	Examples []jsontext.Value
@@ -91,14 +89,20 @@ func (f Fields) Names(catalog *event.Catalog) (names []string) {
 // Of returns what is known of a field, however its path is written.
 func (f Fields) Of(name string) Field { return f[f.knownName(name)] }
 
+// HasSeveralValues reports whether a field is a list, or belongs to the elements of one.
+func (f Fields) HasSeveralValues(name string) bool {
+	known := f.knownName(name)
+	return f[known].IsList || strings.Contains(known, ".*")
+}
+
 // knownName returns the key under which a field is known, or name itself if it is not.
 func (f Fields) knownName(name string) string {
 	if _, isKnown := f[name]; isKnown {
 		return name
 	}
-	for _, meaning := range fieldpath.Meanings(name) {
+	for _, key := range fieldpath.LookupKeys(name) {
 		for known := range f {
-			if fieldpath.WithoutAny(known) == meaning {
+			if fieldpath.WithoutAny(known) == key {
 				return known
 			}
 		}
@@ -193,12 +197,24 @@ func (f Fields) addDeclared(catalog *event.Catalog) {
 			field := f[name]
 			field.Words = words
 			field.KindLabel = kind.Label
-			field.IsInList = strings.Contains(name, ".*")
 			field.rank = i + 1
-			field.sharesLabel = slices.ContainsFunc(kind.Fields, func(other event.Field) bool {
-				isAlike := other.Label.PT == words.Label.PT || other.Label.EN == words.Label.EN
-				return isAlike && other.Path != words.Path
-			})
+			f[name] = field
+		}
+	}
+	f.markSharedLabels()
+}
+
+func (f Fields) markSharedLabels() {
+	uses := map[string]int{}
+	for _, field := range f {
+		label := field.labelWithKind()
+		for _, text := range slices.Compact([]string{label.PT, label.EN}) {
+			uses[text]++
+		}
+	}
+	for name, field := range f {
+		if label := field.labelWithKind(); label.IsSet() && max(uses[label.PT], uses[label.EN]) > 1 {
+			field.sharesLabel = true
 			f[name] = field
 		}
 	}
@@ -280,7 +296,6 @@ func (l learner) learnValue(e event.Envelope, path string, value jsontext.Value)
 		field = field.inCurrency(l.mostCommonCurrency(name, field.Currency, l.catalog.CurrencyOf(e.Object)))
 	}
 	field.IsList = field.IsList || value.Kind() == '['
-	field.IsInList = strings.Contains(path, ".*.")
 	isNew := !slices.ContainsFunc(field.Examples, func(other jsontext.Value) bool { return bytes.Equal(other, value) })
 	if sort != Unknown && isNew && len(value) <= maxExampleBytes && len(field.Examples) < maxExamples {
 		field.Examples = append(field.Examples, value)

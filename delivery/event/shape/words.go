@@ -6,12 +6,13 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/go-json-experiment/json/jsontext"
+
 	"github.com/arauto-webhooks/arauto/delivery/event"
 	"github.com/arauto-webhooks/arauto/delivery/event/fieldpath"
 	"github.com/arauto-webhooks/arauto/delivery/event/jsondoc"
 	"github.com/arauto-webhooks/arauto/delivery/input"
 	"github.com/arauto-webhooks/arauto/store/model"
-	"github.com/go-json-experiment/json/jsontext"
 )
 
 func fold(text string) string {
@@ -27,7 +28,7 @@ func isTypedAs(text model.Wording, typed string) bool {
 func (t Codec) Label(name string) string {
 	known := t.Fields.knownName(name)
 	// The label of a list's field would not say which element a position picks.
-	if known != name && fieldpath.WithoutAny(known) != fieldpath.Meanings(name)[0] {
+	if known != name && fieldpath.WithoutAny(known) != fieldpath.LookupKeys(name)[0] {
 		return name
 	}
 	return cmp.Or(t.Fields[known].Words.Label.In(t.Language), name)
