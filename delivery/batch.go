@@ -37,6 +37,9 @@ func (s *Service) PublishBatch(
 	if err != nil {
 		return nil, false, err
 	}
+	if err := s.eventLimits.take(actor, len(batch.Events), s.now()); err != nil {
+		return nil, false, err
+	}
 	var stored []model.Event
 	var isRepeat bool
 	err = s.withFilters(ctx, actor, func(set filter.Set) (err error) {
@@ -46,6 +49,9 @@ func (s *Service) PublishBatch(
 		stored, isRepeat, err = s.store.PublishBatch(ctx, batch)
 		return err
 	})
+	if err != nil || isRepeat {
+		s.eventLimits.refund(actor, len(batch.Events), s.now())
+	}
 	if errors.Is(err, model.ErrLimitReached) {
 		return nil, false, problem.BatchTooWide.At("events", MaxBatchDeliveries)
 	}
@@ -97,7 +103,7 @@ func (s *Service) newBatch(
 			batch.GivenIDs = append(batch.GivenIDs, envelope.ID)
 		}
 		places = append(places, len(batch.Events))
-		batch.Events = append(batch.Events, newEvent(actor, from, envelope, now))
+		batch.Events = append(batch.Events, s.newEvent(actor, from, envelope, now))
 	}
 
 	batch.Workspace = actor.WorkspaceSeq

@@ -1,6 +1,7 @@
 package delivery
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"slices"
@@ -23,36 +24,41 @@ const MaxDestinations = 1000
 func (s *Service) CreateDestination(
 	ctx context.Context, actor model.Actor, edits ...option.Edit,
 ) (model.Destination, error) {
-	d, _, err := s.CreateDestinationOnce(ctx, actor, model.IdempotencyKey{}, edits...)
+	d, _, err := s.CreateDestinationOnce(ctx, actor, model.IdempotencyKey{}, "", edits...)
 	return d, err
 }
 
-// CreateDestinationOnce adds a destination idempotently: a repeated key returns the earlier destination.
+// CreateDestinationOnce adds a destination idempotently: a repeated key or external id returns the earlier destination.
+// ownSecret is the signing secret that its receiver already has, or empty for a new one.
 func (s *Service) CreateDestinationOnce(
-	ctx context.Context, actor model.Actor, key model.IdempotencyKey, edits ...option.Edit,
-) (d model.Destination, isNew bool, err error) {
+	ctx context.Context, actor model.Actor, key model.IdempotencyKey, ownSecret string, edits ...option.Edit,
+) (model.Destination, model.Creation, error) {
 	if err := access.Check(actor, access.ManageDestinations); err != nil {
-		return model.Destination{}, false, err
+		return model.Destination{}, 0, err
 	}
-	settings := option.Settings{Credentials: endpoint.Credentials{Secret: ident.SigningSecret()}}
+	var settings option.Settings
 	if err := settings.Apply(append(option.Defaults(), edits...), s.optionRules(actor)); err != nil {
-		return model.Destination{}, false, err
+		return model.Destination{}, 0, err
+	}
+	settings.Credentials.Secret = cmp.Or(ownSecret, ident.SigningSecret())
+	if err := endpoint.CheckSecret(settings.Credentials.Secret, settings.Options); err != nil {
+		return model.Destination{}, 0, err
 	}
 	id := ident.New("dst", s.Clock.Now())
 	sealed, err := settings.Credentials.Seal(s.box, id)
 	if err != nil {
-		return model.Destination{}, false, err
+		return model.Destination{}, 0, err
 	}
-	d = model.Destination{ID: id, Options: settings.Options, Credentials: sealed, CreatedAt: s.now()}
+	d := model.Destination{ID: id, Options: settings.Options, Credentials: sealed, CreatedAt: s.now()}
 	chosen, err := settings.NonDefaults()
 	if err != nil {
-		return model.Destination{}, false, err
+		return model.Destination{}, 0, err
 	}
-	d, err = s.store.CreateDestination(ctx, actor, d, chosen, MaxDestinations, key, announce.With(s.box))
+	d, how, err := s.store.CreateDestination(ctx, actor, d, chosen, MaxDestinations, key, announce.With(s.box))
 	if errors.Is(err, model.ErrLimitReached) {
-		return model.Destination{}, false, problem.TooManyDestinations.New(MaxDestinations)
+		return model.Destination{}, 0, problem.TooManyDestinations.New(MaxDestinations)
 	}
-	return d, d.ID == id, err
+	return d, how, err
 }
 
 // FindDuplicate checks a new destination's options and saves nothing. It returns a destination that has the same
@@ -118,6 +124,7 @@ func (r EditPreconditions) checkVersion(saved option.Settings, edited []string) 
 func (s *Service) SaveDestination(
 	ctx context.Context, actor model.Actor, id string, review EditPreconditions, edits ...option.Edit,
 ) (model.Destination, error) {
+	var externalID string
 	edit := func(d *model.Destination, credentials *endpoint.Credentials) (model.Change, error) {
 		if err := review.Backlog.check(); err != nil {
 			return model.Change{}, err
@@ -146,6 +153,7 @@ func (s *Service) SaveDestination(
 			return model.Change{}, err
 		}
 		d.Options = after.Options
+		externalID = d.ExternalID
 		*credentials = after.Credentials
 		change := model.Change{Action: model.ActionDestinationEdited, Fields: fields}
 		change.MayFix = slices.ContainsFunc(changed, option.CanFixFailures)
@@ -161,7 +169,11 @@ func (s *Service) SaveDestination(
 		}
 		return change, nil
 	}
-	return s.changeDestination(ctx, actor, access.ManageDestinations, id, edit)
+	d, err := s.changeDestination(ctx, actor, access.ManageDestinations, id, edit)
+	if errors.Is(err, model.ErrExternalIDTaken) {
+		return model.Destination{}, problem.Taken.At(option.ExternalID.Name(), externalID)
+	}
+	return d, err
 }
 
 // savedSettings finds a destination that is not deleted, and decrypts its credentials.

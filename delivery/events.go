@@ -13,6 +13,7 @@ import (
 	"github.com/arauto-webhooks/arauto/delivery/ident"
 	"github.com/arauto-webhooks/arauto/delivery/input"
 	"github.com/arauto-webhooks/arauto/delivery/problem"
+	"github.com/arauto-webhooks/arauto/delivery/signature"
 	"github.com/arauto-webhooks/arauto/store"
 	"github.com/arauto-webhooks/arauto/store/model"
 )
@@ -29,6 +30,8 @@ type Origin struct {
 	Source         model.Source
 	RequestID      string
 	IdempotencyKey string
+	// EventID is the id for the event of an object's write, or empty for a new one.
+	EventID string
 	// Priority is "bulk", or else "live" or empty, in any letter case.
 	Priority string
 }
@@ -45,15 +48,20 @@ func (o Origin) priority() (model.Priority, error) {
 
 func (o Origin) check() error {
 	_, priorityErr := o.priority()
+	var idErr error
+	if o.EventID != "" && !event.IsID(o.EventID) {
+		idErr = problem.BadEventID.At(signature.EventIDHeader)
+	}
 	return errors.Join(
 		priorityErr,
+		idErr,
 		input.CheckText(RequestIDHeader, o.RequestID, event.MaxIDLength),
 		input.CheckText(IdempotencyHeader, o.IdempotencyKey, event.MaxIDLength),
 	)
 }
 
 // newEvent fills in what the envelope lacks, and turns it into the row that is stored.
-func newEvent(actor model.Actor, from Origin, envelope event.Envelope, now time.Time) model.Event {
+func (s *Service) newEvent(actor model.Actor, from Origin, envelope event.Envelope, now time.Time) model.Event {
 	if envelope.ID == "" {
 		envelope.ID = ident.New("evt", now)
 	}
@@ -72,6 +80,7 @@ func newEvent(actor model.Actor, from Origin, envelope event.Envelope, now time.
 		ReceivedAt:   model.At(now),
 		CreatedAt:    max(model.At(envelope.CreatedAt), 1), // 0 would mean none.
 		Priority:     priority,
+		OptIn:        s.CatalogOf(actor).OptIn,
 		Body:         envelope.Bytes(),
 	}
 }
@@ -88,7 +97,10 @@ func (s *Service) Publish(
 	if err := errors.Join(bodyErr, from.check()); err != nil {
 		return model.Event{}, false, err
 	}
-	e = newEvent(actor, from, envelope, s.Clock.Now())
+	if err := s.eventLimits.take(actor, 1, s.now()); err != nil {
+		return model.Event{}, false, err
+	}
+	e = s.newEvent(actor, from, envelope, s.Clock.Now())
 
 	var earlier *model.Event
 	err = s.withFilters(ctx, actor, func(set filter.Set) (err error) {
@@ -100,6 +112,9 @@ func (s *Service) Publish(
 		})
 		return err
 	})
+	if err != nil || earlier != nil {
+		s.eventLimits.refund(actor, 1, s.now())
+	}
 	if err != nil {
 		return model.Event{}, false, err
 	}

@@ -84,7 +84,7 @@ func (s *Service) FilteredOut(
 		if !hasChanged {
 			subscription = d.Subscription()
 		}
-		if subscription.Filters != "" && subscription.EventTypes.Match(e.Type) {
+		if subscription.Filters != "" && subscription.EventTypes.Match(e.Type, s.CatalogOf(actor).OptIn) {
 			asked[d.Seq] = subscription.Filters
 		}
 	}
@@ -125,6 +125,6 @@ func (s *Service) RecentlyFilteredOut(
 		return tally, err
 	}
 	rules := filter.Load(d.Filters).Compile(workspace.Location())
-	err = s.store.VisitRecentEvents(ctx, d, func(e model.Event) { tally.Add(e, rules, s.CatalogOf(actor)) })
+	err = s.store.VisitRecentEvents(ctx, d, s.CatalogOf(actor).OptIn, func(e model.Event) { tally.Add(e, rules, s.CatalogOf(actor)) })
 	return tally, err
 }

@@ -37,7 +37,7 @@ func (s *Service) Pause(ctx context.Context, actor model.Actor, id string) (mode
 		d.PausedAt = s.now()
 		return model.Change{Action: model.ActionPaused}, nil
 	}
-	return s.changeDestination(ctx, actor, access.ManageDestinations, id, pause)
+	return s.changeDestination(ctx, actor, access.PauseDestinations, id, pause)
 }
 
 // BacklogSnapshot counts a destination's pending deliveries, for a confirmation to show and to be checked against.

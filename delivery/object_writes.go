@@ -11,6 +11,7 @@ import (
 	"github.com/arauto-webhooks/arauto/delivery/event/filter"
 	"github.com/arauto-webhooks/arauto/delivery/event/jsondoc"
 	"github.com/arauto-webhooks/arauto/delivery/problem"
+	"github.com/arauto-webhooks/arauto/delivery/signature"
 	"github.com/arauto-webhooks/arauto/store"
 	"github.com/arauto-webhooks/arauto/store/model"
 )
@@ -62,6 +63,9 @@ func (s *Service) WriteShownObject(
 		return Written{}, err
 	}
 
+	if err := s.eventLimits.take(actor, 1, s.now()); err != nil {
+		return Written{}, err
+	}
 	if from.Source == model.FromAPI {
 		from.Source = model.FromObjectAPI
 	}
@@ -84,10 +88,11 @@ func (s *Service) WriteShownObject(
 		if how == Patch && len(next.State) > jsondoc.MaxBytes {
 			return model.Object{}, nil, problem.TooLarge.At("object", jsondoc.MaxBytes>>10)
 		}
+		envelope.ID = from.EventID
 		envelope.Type = key.Kind + "." + action
 		envelope.ObjectID = key.ID
 		envelope.CreatedAt = next.LastEventAt.Time()
-		e := newEvent(actor, from, envelope, next.UpdatedAt.Time())
+		e := s.newEvent(actor, from, envelope, next.UpdatedAt.Time())
 		e.FilterResults = set.Evaluate(envelope, e.Source)
 		return next, &e, nil
 	}
@@ -96,9 +101,16 @@ func (s *Service) WriteShownObject(
 		Workspace:      actor.WorkspaceSeq,
 		Key:            key,
 		IdempotencyKey: from.IdempotencyKey,
+		EventID:        from.EventID,
 		Now:            s.now(),
+		CheckRepeat:    func(earlier model.Event) ([]byte, error) { return checkRepeatedWrite(earlier, how, key, stated) },
 	}
-	if from.IdempotencyKey != "" {
+	// A write that changes nothing makes no event. Only a key then keeps its replay from undoing a later write.
+	hasOnlyEventID := from.IdempotencyKey == "" && from.EventID != ""
+	if hasOnlyEventID {
+		write.IdempotencyKey = "event " + from.EventID
+	}
+	if write.IdempotencyKey != "" {
 		write.Fingerprint = fingerprint(how, key, stated)
 	}
 	var answer model.StoredResponse
@@ -108,10 +120,33 @@ func (s *Service) WriteShownObject(
 		answer, isRepeat, err = s.store.ChangeObject(ctx, write)
 		return err
 	})
+	if err != nil || isRepeat || answer.EventID == "" {
+		s.eventLimits.refund(actor, 1, s.now())
+	}
+	if hasOnlyEventID && errors.Is(err, model.ErrKeyReused) {
+		return Written{}, problem.Reused.At(signature.EventIDHeader)
+	}
 	if err != nil {
 		return Written{}, err
 	}
 	return Written{State: answer.Body, EventID: answer.EventID, Created: created && !isRepeat}, nil
+}
+
+// checkRepeatedWrite refuses a write that names an earlier event, unless it could have made that event. It returns the
+// object's state in it.
+func checkRepeatedWrite(earlier model.Event, how Write, key model.ObjectKey, stated jsondoc.Document) ([]byte, error) {
+	first, err := event.Decode(earlier.Body)
+	if err != nil {
+		return nil, err
+	}
+	if how == Patch || how == Delete {
+		stated = first.Object.Overlay(stated)
+	}
+	wasDeletion := earlier.Type == key.Kind+"."+event.Deleted
+	if earlier.ObjectKey() != key || wasDeletion != (how == Delete) || len(event.Previous(first.Object, stated)) > 0 {
+		return nil, problem.Reused.At(signature.EventIDHeader)
+	}
+	return first.Object.Bytes(), nil
 }
 
 func parseState(how Write, key model.ObjectKey, body []byte) (jsondoc.Document, error) {

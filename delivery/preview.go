@@ -36,7 +36,7 @@ type Previewer struct {
 func (s *Service) Previewer(
 	ctx context.Context, actor model.Actor, id string, edits ...option.Edit,
 ) (Previewer, error) {
-	if err := access.Check(actor, access.ManageDestinations); err != nil {
+	if err := access.Check(actor, access.ReadAddresses); err != nil {
 		return Previewer{}, err
 	}
 	var settings option.Settings

@@ -27,6 +27,7 @@ func (s *Service) CountRecoverable(
 	if err := checkInWorkspace(actor, access.Resend, d.WorkspaceSeq); err != nil {
 		return model.Recoverable{}, err
 	}
+	selection.OptIn = s.CatalogOf(actor).OptIn
 	return s.store.CountRecoverable(ctx, d, selection, s.now(), quick, filter.Matcher)
 }
 

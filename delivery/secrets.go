@@ -1,6 +1,7 @@
 package delivery
 
 import (
+	"cmp"
 	"context"
 	"net/url"
 
@@ -14,7 +15,7 @@ import (
 // Secrets decrypts a destination's signing secrets, and writes no audit entry. Use it only to compare them, or to
 // respond to the change that created one, whose audit entry already says who got the secret.
 func (s *Service) Secrets(actor model.Actor, d model.Destination) (model.Secrets, error) {
-	if err := checkInWorkspace(actor, access.ManageSecrets, d.WorkspaceSeq); err != nil {
+	if err := checkInWorkspace(actor, access.ReadSecrets, d.WorkspaceSeq); err != nil {
 		return model.Secrets{}, err
 	}
 	credentials, err := endpoint.OpenCredentials(s.box, d)
@@ -67,7 +68,7 @@ func (s *Service) KnownSecrets(ctx context.Context, actor model.Actor) ([]model.
 func (s *Service) SignNow(
 	ctx context.Context, actor model.Actor, d model.Destination, e model.Event, instead *url.URL,
 ) (endpoint.Request, error) {
-	if err := checkInWorkspace(actor, access.ManageSecrets, d.WorkspaceSeq); err != nil {
+	if err := checkInWorkspace(actor, access.ReadSecrets, d.WorkspaceSeq); err != nil {
 		return endpoint.Request{}, err
 	}
 	if e.WorkspaceSeq != d.WorkspaceSeq {
@@ -111,7 +112,6 @@ type SecretChange int
 // The changes. Each has an operation of its own below, which describes it.
 const (
 	Rotate SecretChange = iota
-	Prepare
 	Activate
 	Discard
 )
@@ -121,10 +121,21 @@ func (s *Service) RotateSecret(ctx context.Context, actor model.Actor, id string
 	return s.ChangeSecret(ctx, actor, id, Rotate, nil)
 }
 
-// PrepareSecret makes the next secret, which signs nothing until it is activated.
-// One that is already prepared stays, as the receiver may have it by now.
-func (s *Service) PrepareSecret(ctx context.Context, actor model.Actor, id string) (model.Destination, error) {
-	return s.ChangeSecret(ctx, actor, id, Prepare, nil)
+// PrepareSecret sets the next secret, which signs nothing until it is activated. ownSecret replaces one that is already
+// prepared. If it is empty, that one stays, as the receiver may have it by now, or else a new one is made.
+func (s *Service) PrepareSecret(
+	ctx context.Context, actor model.Actor, id, ownSecret string,
+) (model.Destination, error) {
+	prepare := func(d *model.Destination, credentials *endpoint.Credentials) (model.Change, error) {
+		next := cmp.Or(ownSecret, credentials.NextSecret, ident.SigningSecret())
+		if next == credentials.NextSecret {
+			// Nothing changes, but the response shows the secret that was already prepared.
+			return model.Change{Action: model.ActionSecretRevealed}, nil
+		}
+		credentials.NextSecret = next
+		return model.Change{Action: model.ActionSecretPrepared}, endpoint.CheckSecret(next, d.Options)
+	}
+	return s.changeDestination(ctx, actor, access.RotateSecrets, id, prepare)
 }
 
 // ActivateSecret puts the prepared secret in force from the next attempt.
@@ -149,7 +160,7 @@ func (s *Service) ChangeSecret(
 		}
 		return s.changeSecret(d, credentials, change)
 	}
-	return s.changeDestination(ctx, actor, access.ManageSecrets, id, edit)
+	return s.changeDestination(ctx, actor, access.RotateSecrets, id, edit)
 }
 
 func (s *Service) changeSecret(
@@ -159,12 +170,6 @@ func (s *Service) changeSecret(
 	switch {
 	case change == Rotate:
 		return s.setCurrentSecret(d, credentials, ident.SigningSecret()), nil
-	case change == Prepare && !isPrepared:
-		credentials.NextSecret = ident.SigningSecret()
-		return model.Change{Action: model.ActionSecretPrepared}, nil
-	case change == Prepare:
-		// Nothing changes, but the response shows the secret that was already prepared.
-		return model.Change{Action: model.ActionSecretRevealed}, nil
 	case change == Activate && !isPrepared:
 		return model.Change{}, problem.NoNextSecret.New()
 	case change == Activate:

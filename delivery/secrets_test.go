@@ -15,7 +15,7 @@ import (
 )
 
 func preparedSecret(r *deliverytest.Rig, d model.Destination) string {
-	credentials := r.Credentials(r.Act(r.Service.PrepareSecret, d))
+	credentials := r.Credentials(r.Act(r.PrepareSecret, d))
 	return credentials.NextSecret
 }
 
@@ -68,7 +68,7 @@ func TestTheActivityLogHasWhatChangedSomething(t *testing.T) {
 		r.Advance(time.Minute)
 		r.Edit(d, option.Description.To("ERP"))
 		for _, twice := range []delivery.DestinationAction{
-			r.Service.Pause, r.Service.PrepareSecret, r.Service.DiscardSecret,
+			r.Service.Pause, r.PrepareSecret, r.Service.DiscardSecret,
 		} {
 			r.Act(twice, r.Act(twice, d))
 		}

@@ -31,7 +31,7 @@ type Config struct {
 	Store   *store.Store
 	Box     secret.Box
 	Guard   endpoint.Guard
-	Catalog *event.Catalog
+	Catalog *event.LiveCatalog
 	Clock   clock.Clock
 	// Renderer makes what is sent in an event's place.
 	Renderer format.Renderer
@@ -43,7 +43,7 @@ type Service struct {
 	// Submissions is what makes the dashboard's forms act once.
 	Submissions *submission.Ledger
 
-	catalog  *event.Catalog
+	catalog  *event.LiveCatalog
 	store    *store.Store
 	box      secret.Box
 	guard    endpoint.Guard
@@ -52,6 +52,7 @@ type Service struct {
 	largeSummaries summaryCache
 	filters        filterCache
 	feedWaiters    *share.Pool
+	eventLimits    eventLimits
 }
 
 // New returns the service.
@@ -70,10 +71,7 @@ func New(config Config) *Service {
 
 // CatalogOf returns the kinds and types of the actor's workspace.
 func (s *Service) CatalogOf(actor model.Actor) *event.Catalog {
-	if actor.WorkspaceSeq == model.PlatformSeq {
-		return event.PlatformCatalog()
-	}
-	return s.catalog
+	return s.catalog.Of(actor.WorkspaceSeq)
 }
 
 func (s *Service) now() model.Millis { return model.At(s.Clock.Now()) }
@@ -111,6 +109,10 @@ func Explain(err error) []*problem.Problem {
 		err = problem.DestinationDeleted.New()
 	case errors.Is(err, model.ErrNothingToSkip):
 		err = problem.NothingToSkip.New()
+	case errors.Is(err, model.ErrRecalled):
+		err = problem.Recalled.New()
+	case errors.Is(err, model.ErrPlatformRecovery):
+		err = problem.PlatformRecovery.New()
 	case errors.Is(err, model.ErrTestEvent):
 		err = problem.TestElsewhere.New()
 	case errors.Is(err, model.ErrCursorExpired):

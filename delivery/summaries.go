@@ -5,6 +5,7 @@ import (
 	"math"
 	"sync"
 
+	"github.com/arauto-webhooks/arauto/delivery/event"
 	"github.com/arauto-webhooks/arauto/store/model"
 )
 
@@ -74,18 +75,19 @@ func (s *Service) summariesOf(
 	ctx context.Context, actor model.Actor, events []int64, maxBodySize int,
 ) (map[int64]model.Summary, error) {
 	summaries := map[int64]model.Summary{}
+	catalog := s.CatalogOf(actor)
 	var unknown []int64
 	for _, seq := range events {
-		if summary, kept := s.largeSummaries.get(summaryKey{actor.WorkspaceSeq, seq}); kept {
+		if summary, kept := s.largeSummaries.get(summaryKey{catalog, actor.WorkspaceSeq, seq}); kept {
 			summaries[seq] = summary
 		} else {
 			unknown = append(unknown, seq)
 		}
 	}
 	err := s.store.VisitEvents(ctx, actor.WorkspaceSeq, unknown, maxBodySize, func(e model.Event) {
-		summaries[e.Seq] = s.CatalogOf(actor).Summarize(e)
+		summaries[e.Seq] = catalog.Summarize(e)
 		if len(e.Body) >= largeBodySize {
-			s.largeSummaries.put(summaryKey{actor.WorkspaceSeq, e.Seq}, summaries[e.Seq])
+			s.largeSummaries.put(summaryKey{catalog, actor.WorkspaceSeq, e.Seq}, summaries[e.Seq])
 		}
 	})
 	return summaries, err
@@ -97,8 +99,12 @@ type summaryCache struct {
 	summaries map[summaryKey]model.Summary
 }
 
-// summaryKey includes the workspace, since a failover can give a lost event's seq to another workspace's event.
-type summaryKey struct{ workspace, event int64 }
+// summaryKey includes the workspace, since a failover can give a lost event's seq to another workspace's event. It
+// includes the catalog, since a reload can change the wording.
+type summaryKey struct {
+	catalog          *event.Catalog
+	workspace, event int64
+}
 
 func (c *summaryCache) get(event summaryKey) (model.Summary, bool) {
 	c.mutex.Lock()

@@ -100,5 +100,5 @@ func (s *Service) TestEvent(
 		return model.Event{}, problem.Within("object", err)
 	}
 	now := s.Clock.Now()
-	return newEvent(actor, Origin{Source: model.FromTest, RequestID: ident.New("req", now)}, envelope, now), nil
+	return s.newEvent(actor, Origin{Source: model.FromTest, RequestID: ident.New("req", now)}, envelope, now), nil
 }

@@ -20,7 +20,8 @@ document.addEventListener("click", async (event) => {
 // The type picker: a wildcard ticks all below it, and unticking one of those unticks it.
 document.addEventListener("change", ({ target }) => {
   if (target.name !== "event_types") return;
-  const covers = (wide, narrow) => wide.value.endsWith("*") && narrow.value.startsWith(wide.value.slice(0, -1));
+  const covers = (wide, narrow) =>
+    wide.value.endsWith("*") && !("optIn" in narrow.dataset) && narrow.value.startsWith(wide.value.slice(0, -1));
   for (const box of target.form.elements.event_types) {
     if (covers(target, box)) box.checked = target.checked;
     else if (!target.checked && covers(box, target)) box.checked = false;

@@ -11,7 +11,9 @@ import (
 
 // These fragments are about a destination dest.
 const (
-	countOwed = `COALESCE((
+	// isExpiringHeld says that a hold keeps dest's deliveries while retention's clock runs.
+	isExpiringHeld = `(` + isPaused + ` AND NOT ` + isHeldByPlatform + `)`
+	countOwed      = `COALESCE((
 		SELECT deliveries FROM tallies WHERE destination_seq = dest.seq AND hour = 0 AND kind = 'owed'), 0)`
 	hasBlocked = `(dest.ordered AND (
 		SELECT min(d.priority) FROM deliveries d WHERE d.destination_seq = dest.seq AND d.epoch = dest.epoch
@@ -28,7 +30,7 @@ const (
 const selectAlertCandidates = `
 	SELECT dest.seq, dest.id, dest.workspace_seq, dest.url, dest.description,
 		h.failing_since, h.failures, h.exhausted_at, h.exhaustion_told_at, h.incident_at, h.ended_outage_at,
-		CASE WHEN ` + isHeld + ` THEN COALESCE(` + firstDue + `, 0) ELSE 0 END,
+		CASE WHEN ` + isExpiringHeld + ` THEN COALESCE(` + firstDue + `, 0) ELSE 0 END,
 		h.challenged_at, h.untried_since,
 		h.told_paused_at, dest.certificate_expires_at, h.told_certificate_end,
 		h.catch_up_clock, h.probes_ended_at,
@@ -58,7 +60,7 @@ func (s *Store) AlertCandidates(
 ) ([]model.AlertCandidate, error) {
 	return db.ReadAll(ctx, s.db.ForPages, "find destinations that need attention", alertCandidateColumns,
 		selectAlertCandidates+` AND dest.workspace_seq = $1 AND (
-			`+isHeld+` OR h.failing_since > 0 OR h.incident_at > 0 OR h.ended_outage_at > 0
+			`+isPaused+` OR h.failing_since > 0 OR h.incident_at > 0 OR h.ended_outage_at > 0
 			OR h.challenged_at > 0 OR h.exhausted_at > h.exhaustion_told_at OR h.exhausted_at > $2
 			OR `+hasBlocked+`)
 		ORDER BY dest.created_at`,
@@ -87,7 +89,7 @@ func (s *Store) DestinationsToCheckForAlerts(ctx context.Context, failingBy, now
 		UNION ALL
 		SELECT h.destination_seq FROM destination_health h
 		WHERE failing_since > 0 AND incident_at = 0 AND failing_since <= $1 AND (
-			SELECT `+maySend+` AND resumed_at <= $1
+			SELECT `+maySend+` AND resumed_at <= $1 AND `+releasedAt+` <= $1
 			FROM destinations dest WHERE seq = h.destination_seq)`,
 		failingBy, now)
 }
@@ -107,15 +109,15 @@ func (s *Store) UnalertedStopsAndCertificates(ctx context.Context, expiringBy mo
 		expiringBy)
 }
 
-// UnalertedHolds returns the held destinations that have a delivery due by dueBy, if their workspace has a recipient
+// UnalertedHolds returns the paused destinations that have a delivery due by dueBy, if their workspace has a recipient
 // for alerts and no alert has been raised for this hold.
 func (s *Store) UnalertedHolds(ctx context.Context, dueBy model.Millis) ([]int64, error) {
 	return db.ReadAll(ctx, s.db.ForServer, "find holds to alert of", db.Scalar[int64], `
 		SELECT seq FROM destinations dest
-		WHERE `+isHeld+` AND deleted_at = 0
+		WHERE `+isExpiringHeld+` AND deleted_at = 0
 			AND NOT EXISTS (
 				SELECT 1 FROM alerts
-				WHERE destination_seq = dest.seq AND incident_at = `+heldSince+` AND stage = 'expiring')
+				WHERE destination_seq = dest.seq AND incident_at = dest.paused_at AND stage = 'expiring')
 			AND `+firstDue+` <= $1
 			AND (
 				SELECT w.alert_email <> '' OR EXISTS (

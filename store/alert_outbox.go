@@ -9,19 +9,22 @@ import (
 )
 
 // addToOutbox adds an alert for each of the workspace's recipients, except for a recipient who already has one for the
-// same stage of the same incident.
+// same stage of the same incident. In an outage, it is postponed if its destination has not responded.
 func addToOutbox(tx *db.Tx, d model.Destination, stage model.IncidentStage, now model.Millis) {
 	// SQLite needs the WHERE to tell ON CONFLICT from the condition of a join.
 	tx.Exec(`
 		INSERT INTO alerts (destination_seq, incident_at, stage, recipient, created_at, due_at)
-		SELECT $2, $3, $4, r.address, $5, $5 FROM (`+people.SelectRecipients+`) r WHERE TRUE
+		SELECT $2, $3, $4, r.address, $5, COALESCE((
+			SELECT max(alerts_resume_at) FROM outages
+			WHERE alerts_resume_at > $5 AND (SELECT `+isPostponedByOutage+` FROM (
+				SELECT CAST($2 AS BIGINT) AS destination_seq, CAST($4 AS TEXT) AS stage) a)), $5)
+		FROM (`+people.SelectRecipients+`) r WHERE TRUE
 		ON CONFLICT DO NOTHING`,
 		d.WorkspaceSeq, d.Seq, stage.IncidentAt, stage.Stage, now)
 }
 
-// isDueAlert is a condition on alerts a, and takes the present time as $1. An alert waits for earlier alerts with the
-// same recipient and destination, so "recovered" never arrives ahead of "failing".
-const isDueAlert = `a.sent_at = 0 AND a.due_at <= $1 AND NOT EXISTS (
+// isDueAlert is a condition on alerts a and their destination dest, and takes the present time as $1. An alert waits for earlier alerts with the same recipient and destination, so "recovered" never arrives ahead of "failing". It also waits while the platform holds sending, since its mail says that attempts go on.
+const isDueAlert = `a.sent_at = 0 AND a.due_at <= $1 AND NOT ` + isHeldByPlatform + ` AND NOT EXISTS (
 	SELECT 1 FROM alerts earlier
 	WHERE earlier.destination_seq = a.destination_seq AND earlier.recipient = a.recipient
 		AND earlier.sent_at = 0 AND earlier.seq < a.seq)`

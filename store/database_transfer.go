@@ -16,7 +16,7 @@ var transferTables = []string{
 	"destinations", "destination_health", "events", "deliveries", "attempts", "tallies",
 	"idempotency_keys", "objects", "recoveries", "recovery_choices", "recovered_deliveries", "alerts",
 	"account_mails", "secret_views", "operator_visits", "erasures", "erased_names", "batch_events",
-	"past_subscriptions",
+	"past_subscriptions", "holds", "recalls", "mass_recoveries", "outages", "outage_mails",
 }
 
 // TransferProgress is called with the number of a table's rows copied so far.

@@ -10,8 +10,8 @@ import (
 
 const selectDeliveries = `
 	SELECT d.received_at, d.seq, e.seq, e.id, d.type, e.object_id,
-		dest.seq, dest.id, dest.url, dest.description, dest.deleted_at, ` + heldSince + `, h.failing_since,
-		dest.recipient, ` + askedAt + `,
+		dest.seq, dest.id, dest.url, dest.description, dest.deleted_at, dest.paused_at, ` + isHeldByPlatform + `,
+		h.failing_since, dest.recipient, ` + askedAt + `,
 		` + deliveryStatus + `,
 		CASE
 			WHEN d.status = 'skipped' THEN d.skip_reason
@@ -27,6 +27,7 @@ const selectDeliveries = `
 		CASE WHEN d.cycle = 1 THEN d.attempts ELSE (SELECT count(*) FROM attempts a WHERE a.delivery_seq = d.seq) END,
 		CASE WHEN ` + isWaitingForEarlier + ` THEN (SELECT other.received_at` + firstOfChain + `) ELSE 0 END,
 		CASE WHEN ` + isWaitingForEarlier + ` THEN (SELECT other.seq` + firstOfChain + `) ELSE 0 END,
+		` + isRecalled + `,
 		` + isOvertaken + `, ` + awaitsCatchUp + `, CASE WHEN ` + awaitsCatchUp + ` THEN ` + nextProbeAt + ` ELSE 0 END
 	FROM deliveries d CROSS JOIN events e CROSS JOIN destinations dest CROSS JOIN destination_health h
 	WHERE e.seq = d.event_seq AND dest.seq = d.destination_seq AND h.destination_seq = d.destination_seq`
@@ -38,11 +39,11 @@ func deliveryColumns(d *model.Delivery) []any {
 	dest := &d.Destination
 	return []any{
 		&d.At, &d.Seq, &d.EventSeq, &d.EventID, &d.EventType, &d.ObjectID,
-		&dest.Seq, &dest.ID, &dest.URL, &dest.Description, &dest.DeletedAt, &dest.HeldSince, &dest.Health.FailingSince,
-		&dest.Recipient, &d.AskedAt, &d.Status, &d.SkipReason,
+		&dest.Seq, &dest.ID, &dest.URL, &dest.Description, &dest.DeletedAt, &dest.PausedAt, &dest.IsHeldByPlatform,
+		&dest.Health.FailingSince, &dest.Recipient, &d.AskedAt, &d.Status, &d.SkipReason,
 		&d.Cycle, &d.AttemptCount, &d.LastStatusCode, &d.LastFailure, &d.DueAt, &d.Challenged,
 		&d.ArrivedBefore, &d.LastTriedAt, &d.AllAttempts, &d.WaitingFor.At, &d.WaitingFor.Seq,
-		&d.IsOvertaken, &d.AwaitsCatchUp, &d.NextProbeAt,
+		&d.IsRecalled, &d.IsOvertaken, &d.AwaitsCatchUp, &d.NextProbeAt,
 	}
 }
 

@@ -52,6 +52,9 @@ func (s *Store) Resend(
 		if !started {
 			return before, err
 		}
+		if before.IsRecalled {
+			return model.Delivery{}, model.ErrRecalled
+		}
 		if seen.IsUnwarned {
 			if err := checkForWarning(tx, deliveryRows, to, before.Seq); err != nil {
 				return model.Delivery{}, err
@@ -89,6 +92,9 @@ func (s *Store) SendEvent(
 		}
 		if e.Source == model.FromTest {
 			return model.Delivery{}, model.ErrTestEvent
+		}
+		if e.IsRecalled {
+			return model.Delivery{}, model.ErrRecalled
 		}
 		if existing, err := findDeliveryOfEvent(tx, eventID, to); !errors.Is(err, model.ErrNotFound) {
 			return existing, err

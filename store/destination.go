@@ -66,21 +66,30 @@ func lockDeliveriesOf(tx *db.Tx, destination int64) (model.Destination, error) {
 }
 
 // CreateDestination adds d to the actor's workspace and logs it with its options. It returns model.ErrLimitReached if
-// the workspace already has limit destinations, and the earlier destination for a repeated idempotency key.
+// the workspace already has limit destinations, and the earlier destination for a repeated idempotency key or
+// external id.
 func (s *Store) CreateDestination(
 	ctx context.Context, actor model.Actor, d model.Destination, options model.FieldChanges, limit int,
 	key model.IdempotencyKey, announcer model.Announcer,
-) (model.Destination, error) {
+) (saved model.Destination, how model.Creation, err error) {
 	workspace := actor.WorkspaceSeq
-	return db.Write(ctx, s.db, "create a destination", func(tx *db.Tx) (model.Destination, error) {
+	saved, err = db.Write(ctx, s.db, "create a destination", func(tx *db.Tx) (model.Destination, error) {
 		earlier, err := findIDCreatedWithKey(tx, workspace, key)
 		if err != nil {
 			return model.Destination{}, err
 		}
+		how = model.RepeatedKey
+		if earlier == "" {
+			tx.Lock(db.DestinationsLock(workspace))
+			how = model.KnownExternalID
+			if earlier, err = findIDOfExternalID(tx, workspace, d.ExternalID); err != nil {
+				return model.Destination{}, err
+			}
+		}
 		if earlier != "" {
 			return findDestination(tx, workspace, earlier)
 		}
-		tx.Lock(db.DestinationsLock(workspace))
+		how = model.Created
 		err = db.CheckLimit(tx, limit,
 			`SELECT count(*) FROM destinations WHERE workspace_seq = $1 AND deleted_at = 0`, workspace)
 		if err != nil {
@@ -109,6 +118,38 @@ func (s *Store) CreateDestination(
 		announcement := model.Announcement{Type: model.DestinationCreated, Destination: saved, At: d.CreatedAt}
 		return saved, announce(tx, announcer, announcement)
 	})
+	return saved, how, err
+}
+
+// findIDOfExternalID returns the id of the workspace's destination that has an external id, or "". The caller holds
+// db.DestinationsLock.
+func findIDOfExternalID(tx *db.Tx, workspace int64, externalID string) (string, error) {
+	return db.One(tx, db.Scalar[string], `
+		SELECT COALESCE((
+			SELECT id FROM destinations
+			WHERE workspace_seq = $1 AND external_id = $2 AND external_id <> '' AND deleted_at = 0), '')`,
+		workspace, externalID)
+}
+
+// checkEdit refuses an edit that skips more than was shown, takes another destination's external id, or was encrypted
+// with a retired key.
+func checkEdit(tx *db.Tx, before, after model.Destination, change model.Change) error {
+	if err := checkBacklogWasShown(tx, before, change.SkipsOnly); err != nil {
+		return err
+	}
+	if after.ExternalID != before.ExternalID {
+		other, err := findIDOfExternalID(tx, after.WorkspaceSeq, after.ExternalID)
+		if err != nil {
+			return err
+		}
+		if other != "" {
+			return model.ErrExternalIDTaken
+		}
+	}
+	if bytes.Equal(after.Credentials, before.Credentials) {
+		return nil
+	}
+	return settings.CheckKeyNotRetired(tx, after.Credentials)
 }
 
 // ChangeDestination applies edit to a destination, saves the result and logs the change that edit returns. If the
@@ -118,6 +159,7 @@ func (s *Store) ChangeDestination(
 	edit func(*model.Destination) (model.Change, error),
 ) (model.Destination, error) {
 	return db.Write(ctx, s.db, "change a destination", func(tx *db.Tx) (model.Destination, error) {
+		tx.Lock(db.DestinationsLock(actor.WorkspaceSeq))
 		d, err := lockDestination(tx, actor.WorkspaceSeq, id)
 		if err != nil {
 			return model.Destination{}, err
@@ -127,13 +169,8 @@ func (s *Store) ChangeDestination(
 		if err != nil || change.Action == "" {
 			return d, err
 		}
-		if err := checkBacklogWasShown(tx, before, change.SkipsOnly); err != nil {
+		if err := checkEdit(tx, before, d, change); err != nil {
 			return model.Destination{}, err
-		}
-		if !bytes.Equal(d.Credentials, before.Credentials) {
-			if err := settings.CheckKeyNotRetired(tx, d.Credentials); err != nil {
-				return model.Destination{}, err
-			}
 		}
 		audit.RecordForDestination(tx, d, actor, change, now)
 		tx.Lock(db.HistoryLock(d.WorkspaceSeq))
@@ -160,12 +197,6 @@ func (s *Store) ChangeDestination(
 			if _, err := endOrder(tx, d.Seq); err != nil {
 				return model.Destination{}, err
 			}
-		}
-		// The edit may have begun or ended a hold.
-		d.HeldSince, err = db.One(tx, db.Scalar[model.Millis],
-			`SELECT `+heldSince+` FROM destinations dest WHERE seq = $1`, d.Seq)
-		if err != nil {
-			return model.Destination{}, err
 		}
 		tx.ClearCache()
 		tx.NotifyUrgently(d.Seq)

@@ -29,7 +29,7 @@ func (s *Store) DeleteWorkspace(ctx context.Context, actor model.Actor, workspac
 		tx.Exec(`
 			UPDATE destinations SET
 				deleted_at = $2, paused_at = 0, pause_reason = '',
-				url = '', description = '', filters = '', credentials = $3
+				url = '', description = '', filters = '', external_id = '', credentials = $3
 			WHERE workspace_seq = $1`,
 			workspace, now, []byte{})
 		tx.Exec(`
@@ -39,14 +39,15 @@ func (s *Store) DeleteWorkspace(ctx context.Context, actor model.Actor, workspac
 		tx.Exec(`
 			DELETE FROM alerts WHERE destination_seq IN (SELECT seq FROM destinations WHERE workspace_seq = $1)`,
 			workspace)
-		for _, table := range []string{"api_keys", "invitations", "links", "sign_ins", "operator_visits"} {
+		tables := []string{"api_keys", "invitations", "links", "sign_ins", "operator_visits", "holds", "recalls"}
+		for _, table := range tables {
 			tx.Exec(`DELETE FROM `+table+` WHERE workspace_seq = $1`, workspace)
 		}
 		tx.ClearCache()
 
-		actor.WorkspaceSeq = model.PlatformSeq
-		target := model.Target{Kind: model.TargetWorkspace, ID: w.ID, Name: w.ID}
-		audit.Record(tx, model.AuditEntry{Action: model.ActionWorkspaceDeleted, Actor: actor, Target: target, At: now})
+		audit.RecordForPlatform(tx, model.AuditEntry{
+			Action: model.ActionWorkspaceDeleted, Actor: actor, Target: w.TargetByID(), At: now,
+		})
 		_, err = insertErasure(tx, workspace, model.ObjectKey{}, now)
 		return err
 	})

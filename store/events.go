@@ -11,7 +11,7 @@ import (
 
 const eventFields = `
 	seq, id, workspace_seq, type, object_id, COALESCE(request_id, ''), source, received_at, partly_pruned,
-	length(body)`
+	length(body), ` + isEventRecalled
 
 // kindOfEvent is the part of an event's type before its first dot. The trimming leaves that dot and what follows it.
 const kindOfEvent = `substr(events.type, 1,
@@ -20,7 +20,7 @@ const kindOfEvent = `substr(events.type, 1,
 func eventColumns(e *model.Event) []any {
 	return []any{
 		&e.Seq, &e.ID, &e.WorkspaceSeq, &e.Type, &e.ObjectID, &e.RequestID, &e.Source, &e.ReceivedAt, &e.PartlyPruned,
-		&e.BodySize,
+		&e.BodySize, &e.IsRecalled,
 	}
 }
 
@@ -192,4 +192,15 @@ func storedTypes(tx *db.Tx, workspace int64) ([]string, error) {
 		)
 		SELECT type FROM stored WHERE type IS NOT NULL`,
 		workspace)
+}
+
+// storedTypesOf is storedTypes for each row of a table of workspaces. It returns the definition of a recursive table
+// "stored", which also has a NULL type for each workspace.
+func storedTypesOf(workspaces string) string {
+	return `stored (workspace_seq, type) AS (
+		SELECT w.seq, (SELECT min(e.type) FROM events e WHERE e.workspace_seq = w.seq) FROM ` + workspaces + ` w
+		UNION ALL
+		SELECT workspace_seq, (
+			SELECT min(e.type) FROM events e WHERE e.workspace_seq = stored.workspace_seq AND e.type > stored.type)
+		FROM stored WHERE stored.type IS NOT NULL)`
 }

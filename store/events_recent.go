@@ -18,9 +18,11 @@ const (
 
 // VisitRecentEvents visits the newest events that a destination's present types and filters were applied to, with their
 // bodies, newest first. It leaves out tests, and stops early if the events are large.
-func (s *Store) VisitRecentEvents(ctx context.Context, d model.Destination, visit func(model.Event)) error {
+func (s *Store) VisitRecentEvents(
+	ctx context.Context, d model.Destination, optIn model.OptInTypes, visit func(model.Event),
+) error {
 	seqs, err := db.Read(ctx, s.db.ForPages, "find a destination's recent events", func(tx *db.Tx) ([]int64, error) {
-		return findRecentEvents(tx, d)
+		return findRecentEvents(tx, d, optIn)
 	})
 	if err != nil {
 		return err
@@ -47,13 +49,13 @@ func (s *Store) VisitRecentEvents(ctx context.Context, d model.Destination, visi
 }
 
 // findRecentEvents returns the seqs of those events, newest first.
-func findRecentEvents(tx *db.Tx, d model.Destination) ([]int64, error) {
+func findRecentEvents(tx *db.Tx, d model.Destination, optIn model.OptInTypes) ([]int64, error) {
 	types, err := storedTypes(tx, d.WorkspaceSeq)
 	if err != nil {
 		return nil, err
 	}
 	var newest []int64
-	for _, eventType := range d.EventTypes.Filter(types) {
+	for _, eventType := range d.EventTypes.Filter(types, optIn) {
 		seqs, err := db.All(tx, db.Scalar[int64], `
 			SELECT seq FROM (
 				SELECT seq FROM events WHERE workspace_seq = $1 AND type = $2 AND received_at >= $3

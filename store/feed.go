@@ -25,7 +25,7 @@ const (
 // FeedChanged returns a channel that is closed when a workspace's feed next grows. It may miss another node's event.
 func (s *Store) FeedChanged(workspace int64) <-chan struct{} { return s.db.FeedChanged(workspace) }
 
-// Feed returns a page of a workspace's feed, or model.ErrCursorExpired. It reads only up to end's settled point.
+// Feed returns a page of a workspace's feed, or model.ErrCursorExpired. It reads only up to end's settled point. While the platform holds the workspace's sending, the page is empty.
 func (s *Store) Feed(
 	ctx context.Context, workspace int64, asked model.FeedRequest, end FeedEnd,
 ) (model.FeedPage, error) {
@@ -34,7 +34,12 @@ func (s *Store) Feed(
 		if err != nil {
 			return model.FeedPage{}, err
 		}
-		page, err := readFeed(tx, workspace, asked, start, end.settled)
+		held, err := db.One(tx, db.Scalar[bool],
+			`SELECT `+isHeldByPlatform+` FROM (SELECT CAST($1 AS BIGINT) AS workspace_seq) dest`, workspace)
+		page := model.FeedPage{Next: start}
+		if err == nil && !held {
+			page, err = readFeed(tx, workspace, asked, start, end.settled)
+		}
 		if err != nil {
 			return model.FeedPage{}, err
 		}
@@ -135,7 +140,7 @@ func readFeed(
 	tx *db.Tx, workspace int64, asked model.FeedRequest, start model.FeedCursor, settled int64,
 ) (model.FeedPage, error) {
 	scanLimit := asked.Limit + 1
-	if len(asked.Types) > 0 {
+	if len(asked.Types) > 0 || len(asked.OptIn) > 0 {
 		scanLimit = maxFeedScan
 	}
 	columns := func(e *model.Event) []any { return []any{&e.Seq, &e.Type, &e.ReceivedAt, &e.BodySize} }
@@ -152,7 +157,7 @@ func readFeed(
 	var chosen []int64
 	bytes := 0
 	for _, e := range scanned {
-		isWanted := e.ReceivedAt >= start.Since && (len(asked.Types) == 0 || asked.Types.Match(e.Type))
+		isWanted := e.ReceivedAt >= start.Since && asked.Wants(e.Type)
 		if isWanted && (len(chosen) == asked.Limit || bytes >= feedPageBytes) {
 			page.HasMore = true
 			break
@@ -166,8 +171,8 @@ func readFeed(
 	if len(chosen) == 0 {
 		return page, nil
 	}
-	bodies := db.NewQuery(`SELECT body FROM events e WHERE NOT ` + isBeingErased + ` AND e.seq`).In(chosen).
-		Add(` ORDER BY e.seq`)
+	bodies := db.NewQuery(`SELECT body FROM events e WHERE NOT ` + isBeingErased + ` AND NOT ` + isRecalled).
+		Add(` AND e.seq`).In(chosen).Add(` ORDER BY e.seq`)
 	page.Bodies, err = db.All(tx, bodyColumn, bodies.Text, bodies.Args...)
 	return page, err
 }

@@ -72,7 +72,7 @@ func TestAJobGoesOnPastAFailingItemAndTriesItAgainLater(t *testing.T) {
 			isDone:  func(r *deliverytest.Rig, s shop) bool { return s.hasLostItsEvent(r) },
 		},
 		"recoveries": {
-			job: func(r *deliverytest.Rig) jobs.Job { return jobs.Recoveries(r.Store, r.Clock) },
+			job: func(r *deliverytest.Rig) jobs.Job { return jobs.Recoveries(r.Store, r.Clock, r.Catalog) },
 			start: func(r *deliverytest.Rig, s shop) {
 				_, err := r.Service.Recover(r.T.Context(), s.owner, s.destination.ID, model.Selection{Missed: true})
 				r.Must(err)

@@ -86,7 +86,7 @@ func TestAWaitingRecoveryIsLeftAloneUntilItsDestinationHasAnAttempt(t *testing.T
 		recovery, err := r.Service.Recover(t.Context(), r.Owner, d.ID, model.Selection{Missed: true})
 		r.Must(err)
 		s := ownStore(r)
-		recoveries := jobs.Recoveries(s, r.Clock)
+		recoveries := jobs.Recoveries(s, r.Clock, r.Catalog)
 		r.Finish(recoveries.Step)
 		deliverytest.Equal(t, "statements while it waits", statementsOf(r, s, recoveries.Step), 1)
 
@@ -110,7 +110,7 @@ func TestWhatRunsEverySecondReadsNoWholeTable(t *testing.T) {
 		plans, err := s.Plans(func() {
 			r.Finish(watcher.Watch)
 			r.Finish(jobs.SkippedBacklogs(s).Step)
-			r.Finish(jobs.Recoveries(s, r.Clock).Step)
+			r.Finish(jobs.Recoveries(s, r.Clock, r.Catalog).Step)
 			r.Finish(jobs.Erasures(s, r.Clock).Step)
 			r.Finish(jobs.ErasedText(s, r.Clock, r.Log).Step)
 			_, err := s.DueQueues(t.Context(), model.At(r.Clock.Now()))

@@ -24,7 +24,11 @@ type ObjectWrite struct {
 	// IdempotencyKey may be empty. Fingerprint tells a repeat from another request under the same key.
 	IdempotencyKey string
 	Fingerprint    []byte
-	Now            model.Millis
+	// EventID is the id that the publisher chose for the event, if any. If an event has it already, CheckRepeat refuses
+	// the write or returns the object's state in that event.
+	EventID     string
+	CheckRepeat func(earlier model.Event) (state []byte, err error)
+	Now         model.Millis
 	// Actor is named in the audit log if it is a person.
 	Actor model.Actor
 	// Change gets the object, or nil if there has been none, and returns the object's next version with the event that
@@ -89,7 +93,9 @@ func (s *Store) tryChangeObject(ctx context.Context, w ObjectWrite) (model.Store
 	change := objectChange{workspace: w.Workspace, key: w.Key, current: current}
 	change.next, change.event, change.refusal = w.Change(current)
 	if change.event != nil && change.refusal == nil && !w.Actor.IsPerson() {
-		p := publication{event: routedEvent{Event: *change.event}, key: w.keyFor(change), object: &change}
+		p := publication{
+			event: routedEvent{Event: *change.event}, hasGivenID: w.EventID != "", key: w.keyFor(change), object: &change,
+		}
 		if isStored, err := s.publishIfNew(ctx, p); err != nil || isStored {
 			return p.key.response, false, err
 		}
@@ -98,6 +104,9 @@ func (s *Store) tryChangeObject(ctx context.Context, w ObjectWrite) (model.Store
 	isRepeat := false
 	response, err := db.Write(ctx, s.db, "change an object", func(tx *db.Tx) (model.StoredResponse, error) {
 		stored, err := lockIdempotencyKey(tx, w.Workspace, w.IdempotencyKey)
+		if err == nil && stored == nil && w.EventID != "" {
+			stored, err = lockEventID(tx, w)
+		}
 		isRepeat = stored != nil
 		switch {
 		case err != nil:
@@ -110,6 +119,17 @@ func (s *Store) tryChangeObject(ctx context.Context, w ObjectWrite) (model.Store
 		return *stored, nil
 	})
 	return response, isRepeat, err
+}
+
+// lockEventID returns the response of the write that made the event with w's id, or nil if there is no such event.
+func lockEventID(tx *db.Tx, w ObjectWrite) (*model.StoredResponse, error) {
+	tx.Lock(db.EventLock(w.Workspace, w.EventID))
+	earlier, err := db.Optional(findEvent(tx, w.Workspace, w.EventID))
+	if err != nil || earlier == nil {
+		return nil, err
+	}
+	state, err := w.CheckRepeat(*earlier)
+	return &model.StoredResponse{EventID: w.EventID, Fingerprint: w.Fingerprint, Body: state}, err
 }
 
 // keyFor returns the write's idempotency key with its response. The key is saved even if nothing changed, because a
@@ -133,7 +153,7 @@ func (s *Store) readObjectIfSmallerThan(ctx context.Context, w ObjectWrite, byte
 
 func saveObjectChange(tx *db.Tx, w ObjectWrite, change objectChange) (model.StoredResponse, error) {
 	tx.Lock(db.ObjectLock(w.Workspace, w.Key.Kind, w.Key.ID))
-	if err := checkNotErased(tx, w.Workspace, w.IdempotencyKey, ""); err != nil {
+	if err := checkNotErased(tx, w.Workspace, w.IdempotencyKey, w.EventID); err != nil {
 		return model.StoredResponse{}, err
 	}
 	moved, err := findChangedObjects(tx, change)

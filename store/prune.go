@@ -65,6 +65,16 @@ var (
 		DELETE FROM recoveries WHERE seq IN (
 			SELECT seq FROM recoveries WHERE finished_at > 0 AND finished_at < $1
 			LIMIT CAST($2 AS BIGINT) FOR UPDATE SKIP LOCKED)`}
+	// FinishedMassRecoveries are pruned after their recoveries, from which their figures come.
+	FinishedMassRecoveries = Expiry{"mass recoveries", `
+		DELETE FROM mass_recoveries WHERE seq IN (
+			SELECT seq FROM mass_recoveries m
+			WHERE created_at < $1 AND NOT has_work
+				AND (SELECT 1 FROM recoveries WHERE mass_seq = m.seq AND mass_seq <> 0 LIMIT 1) IS NULL
+			LIMIT CAST($2 AS BIGINT))`}
+	OldOutages = Expiry{"outages", `
+		DELETE FROM outages WHERE seq IN (
+			SELECT seq FROM outages WHERE alerts_resume_at < $1 LIMIT CAST($2 AS BIGINT))`}
 	DeletedObjects = Expiry{"deleted objects", `
 		DELETE FROM objects WHERE seq IN (
 			SELECT seq FROM objects WHERE deleted_at > 0 AND deleted_at < $1
@@ -110,9 +120,10 @@ func (s *Store) PruneTallies(ctx context.Context, destinations []int64, before m
 }
 
 // OverdueQueues returns the destinations that have a delivery due since before the cut-off.
-func (s *Store) OverdueQueues(ctx context.Context, cutoff model.Millis) ([]int64, error) {
-	return db.ReadAll(ctx, s.db.ForServer, "find overdue deliveries", db.Scalar[int64], withQueued+`
-		SELECT seq FROM queued CROSS JOIN destinations dest
+func (s *Store) OverdueQueues(ctx context.Context, cutoff model.Millis) ([]model.Queue, error) {
+	columns := func(q *model.Queue) []any { return []any{&q.DestinationSeq, &q.WorkspaceSeq} }
+	return db.ReadAll(ctx, s.db.ForServer, "find overdue deliveries", columns, withQueued+`
+		SELECT seq, workspace_seq FROM queued CROSS JOIN destinations dest
 		WHERE dest.seq = queued.destination_seq AND `+firstDue+` < $1`,
 		cutoff)
 }
@@ -121,13 +132,13 @@ func (s *Store) OverdueQueues(ctx context.Context, cutoff model.Millis) ([]int64
 // cut-off, and reports whether there may be more. They can still be resent, and their own retention starts now.
 //
 // An ordered delivery keeps its due time while it waits for an earlier one, so an old time need not mean that it could
-// have been sent. It is skipped only if its destination is held.
+// have been sent. It is skipped only if its destination is paused.
 func (s *Store) SkipOverdue(ctx context.Context, destination int64, cutoff, now model.Millis) (more bool, err error) {
 	find := db.NewQuery(`
 		SELECT seq FROM deliveries
 		WHERE status = 'pending' AND destination_seq = ? AND epoch = (SELECT epoch FROM destinations WHERE seq = ?)
 			AND priority IN `+allPriorities+` AND due_at < ?
-			AND (order_key || '' = '' OR (SELECT `+isHeld+` FROM destinations dest WHERE seq = ?))`,
+			AND (order_key || '' = '' OR (SELECT `+isPaused+` FROM destinations dest WHERE seq = ?))`,
 		destination, destination, cutoff, destination).Limit(batchSize).Add(` FOR UPDATE SKIP LOCKED`)
 	return db.Write(ctx, s.db, "skip overdue deliveries", func(tx *db.Tx) (bool, error) {
 		if _, err := lockDeliveriesOf(tx, destination); err != nil {

@@ -35,7 +35,7 @@ func (s *Store) OutdatedKeepFroms(ctx context.Context, cutoff model.Millis, coun
 				SELECT received_at FROM deliveries WHERE destination_seq = dest.seq
 				ORDER BY received_at DESC LIMIT 1 OFFSET CAST($1 AS BIGINT))
 		END, 0)
-		FROM destinations dest WHERE deleted_at = 0 AND (`+isHeld+` OR resumed_at >= $2)`,
+		FROM destinations dest WHERE deleted_at = 0 AND (`+isPaused+` OR resumed_at >= $2)`,
 		count-1, cutoff)
 	var outdated []KeepFrom
 	for _, r := range rows {
@@ -52,17 +52,10 @@ func (s *Store) SaveKeepFrom(ctx context.Context, keepFrom KeepFrom) error {
 		`UPDATE destinations SET keep_from = $2 WHERE seq = $1`, keepFrom.DestinationSeq, keepFrom.ReceivedAt)
 }
 
-// WorkspacesWithOldEvents returns the workspaces that have an event from before the cut-off. The query jumps through
-// the index from one type to the next, and reads the oldest event of each.
+// WorkspacesWithOldEvents returns the workspaces that have an event from before the cut-off. It reads the oldest event of each type.
 func (s *Store) WorkspacesWithOldEvents(ctx context.Context, cutoff model.Millis) ([]int64, error) {
 	return db.ReadAll(ctx, s.db.ForServer, "find workspaces with old events", db.Scalar[int64], `
-		WITH RECURSIVE stored (workspace_seq, type) AS (
-			SELECT w.seq, (SELECT min(e.type) FROM events e WHERE e.workspace_seq = w.seq) FROM workspaces w
-			UNION ALL
-			SELECT workspace_seq, (
-				SELECT min(e.type) FROM events e WHERE e.workspace_seq = stored.workspace_seq AND e.type > stored.type)
-			FROM stored WHERE stored.type IS NOT NULL
-		)
+		WITH RECURSIVE `+storedTypesOf(`workspaces`)+`
 		SELECT DISTINCT workspace_seq FROM stored WHERE (
 			SELECT min(e.received_at) FROM events e
 			WHERE e.workspace_seq = stored.workspace_seq AND e.type = stored.type) < $1`,
@@ -163,7 +156,7 @@ func findExpiredHistory(
 // deliveryHasExpired is the one condition by which a delivery d of the destination
 // dest is found above and deleted below. Both of its arguments are the cut-off.
 const deliveryHasExpired = `d.status <> 'pending' AND d.finished_at < ? AND NOT (
-	dest.deleted_at = 0 AND (` + isHeld + ` OR dest.resumed_at >= ?) AND d.received_at >= dest.keep_from)`
+	dest.deleted_at = 0 AND (` + isPaused + ` OR dest.resumed_at >= ?) AND d.received_at >= dest.keep_from)`
 
 // deleteExpiredHistory deletes the rows found. It checks each again, because a delivery may have been resent since.
 func deleteExpiredHistory(tx *db.Tx, workspace int64, found expiredHistory, cutoff model.Millis) error {

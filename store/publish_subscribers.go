@@ -27,7 +27,7 @@ func subscribersOf(tx *db.Tx, e model.Event) ([]subscriber, error) {
 	}
 	var matching []subscriber
 	for _, s := range all {
-		isWanted := s.eventTypes.Match(e.Type) && (e.Priority != model.Bulk || !s.writesToPeople)
+		isWanted := s.eventTypes.Match(e.Type, e.OptIn) && (e.Priority != model.Bulk || !s.writesToPeople)
 		if isWanted && s.hasFilters {
 			isWanted, err = e.FilterResults.Of(model.FiltersVersion{DestinationSeq: s.seq, Number: s.filtersVersion})
 			if err != nil {

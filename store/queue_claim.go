@@ -12,6 +12,7 @@ import (
 // queueHead is what claiming needs to know of a destination and of the front of its queue.
 type queueHead struct {
 	destination model.Destination
+	workspaceID string
 	// These three are first due times, and may be in the past. They avoid a query for a priority with nothing due.
 	firstUrgentDue    model.Millis
 	firstRecoveredDue model.Millis
@@ -23,7 +24,7 @@ type queueHead struct {
 
 var selectQueueHead = `
 	SELECT seq, id, credentials, epoch, held_until, untried_since,
-		failing_since, failures, came_back_at, probe_at,
+		failing_since, failures, came_back_at, probe_at, (SELECT id FROM workspaces WHERE seq = dest.workspace_seq),
 		(SELECT COALESCE(min(d.due_at), 0) FROM deliveries d WHERE d.destination_seq = dest.seq
 			AND d.epoch = dest.epoch AND d.priority = -1 AND d.status = 'pending'),
 		(SELECT COALESCE(min(d.due_at), 0) FROM deliveries d WHERE d.destination_seq = dest.seq
@@ -45,7 +46,7 @@ func findQueueHead(tx *db.Tx, destination int64, now model.Millis) (*queueHead, 
 		health := &d.Health
 		fixed := []any{
 			&d.Seq, &d.ID, &d.Credentials, &d.Epoch, &health.RetryAfterUntil, &health.UntriedSince,
-			&health.FailingSince, &health.Failures, &health.CameBackAt, &health.ProbeAt,
+			&health.FailingSince, &health.Failures, &health.CameBackAt, &health.ProbeAt, &h.workspaceID,
 			&h.firstUrgentDue, &h.firstRecoveredDue, &h.firstBulkDue, &h.nextLiveDue, &h.nextRecoveredDue,
 		}
 		return append(fixed, optionFields(&d.Options)...)
@@ -108,6 +109,7 @@ func (c *claimer) claimBatch(request model.ClaimRequest) (model.ClaimedBatch, er
 
 	batch := batchBuilder{request: request, budget: budget, bytes: request.Bytes}
 	batch.Destination = head.destination
+	batch.Workspace.ID = head.workspaceID
 	batch.NextDue = model.Earliest(head.nextLiveDue, head.nextRecoveredDue)
 	if c.round.needsWorkspace(head.destination) {
 		// The workspace may have been deleted since its destination was read.
@@ -153,7 +155,7 @@ func (c *claimer) fill(batch *batchBuilder, head *queueHead, slots, urgentSlots 
 	}
 	backgroundSlots := min(slots, len(batch.Claims)+batch.request.BackgroundSlots)
 	if isDue(head.firstRecoveredDue) {
-		if err := c.claimUpTo(batch, model.Recovered, backgroundSlots); err != nil {
+		if err := c.claimRecovered(batch, backgroundSlots); err != nil {
 			return err
 		}
 	}
@@ -186,11 +188,12 @@ func (c *claimer) claimLive(batch *batchBuilder, head *queueHead, slots int) err
 	if err != nil {
 		return err
 	}
-	taken, err := c.take(batch, candidates[:min(room, len(candidates))], slots)
 	queue := &readyQueue{
 		destination: head.destination, workspace: batch.Workspace,
 		retryDue: head.nextLiveDue, isComplete: len(candidates) < limit,
 	}
+	candidates = withoutRecalled(candidates)
+	taken, err := c.take(batch, candidates[:min(room, len(candidates))], slots)
 	for _, ahead := range candidates[len(taken):] {
 		if ahead.bodySize >= model.LargeBody {
 			queue.isComplete = false
@@ -204,6 +207,14 @@ func (c *claimer) claimLive(batch *batchBuilder, head *queueHead, slots int) err
 
 func (c *claimer) due(batch *batchBuilder) dueDeliveries {
 	return dueDeliveries{destination: batch.Destination, inFlight: batch.request.InFlight, round: c.round}
+}
+
+// claimRecovered claims what recoveries have queued, unless one of them is about to be cancelled.
+func (c *claimer) claimRecovered(batch *batchBuilder, slots int) error {
+	if isCancelling, err := awaitsMassCancel(c.tx, batch.Destination.Seq); err != nil || isCancelling {
+		return err
+	}
+	return c.claimUpTo(batch, model.Recovered, slots)
 }
 
 // claimBulk claims bulk deliveries. It queries their next due time itself, so that only a destination with an
@@ -230,7 +241,7 @@ func (c *claimer) claimUpTo(batch *batchBuilder, priority model.Priority, slots 
 	if err != nil {
 		return err
 	}
-	candidates, err = skipOvertakenResends(c.tx, batch.Destination.Seq, candidates, c.round.Now)
+	candidates, err = skipOvertakenResends(c.tx, batch.Destination.Seq, withoutRecalled(candidates), c.round.Now)
 	if err != nil {
 		return err
 	}

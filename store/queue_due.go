@@ -22,7 +22,14 @@ type dueDeliveries struct {
 // it, or it may be in memory already.
 type candidate struct {
 	model.Claim
-	bodySize int
+	bodySize   int
+	isRecalled bool
+}
+
+// withoutRecalled drops the candidates whose event is recalled, and which the recall has yet to skip. The query does not
+// pass over them, or each claim would read a whole recalled backlog. The recall wakes the destination once it has.
+func withoutRecalled(candidates []candidate) []candidate {
+	return slices.DeleteFunc(candidates, func(c candidate) bool { return c.isRecalled })
 }
 
 func candidateColumns(c *candidate) []any {
@@ -30,7 +37,8 @@ func candidateColumns(c *candidate) []any {
 	return []any{
 		&c.DeliverySeq, &c.Cycle, &c.Index, &c.Spent, &c.Priority, &c.ReceivedAt, &c.OrderKey, &c.LastStatusCode,
 		&catchUp.FailedAt, &catchUp.CatchUps, &catchUp.MayHaveActed, &catchUp.RiskyProbes, &c.ScheduledAt,
-		&c.LeaseUntil, &c.EventID, &c.EventSeq, &c.IsTest, &c.bodySize, (*storedBody)(&c.Body),
+		&c.LeaseUntil, &c.EventID, &c.EventSeq, &c.RequestID, &c.IsTest, &c.isRecalled,
+		&c.bodySize, (*storedBody)(&c.Body),
 	}
 }
 
@@ -59,7 +67,7 @@ func (due dueDeliveries) findProbe(tx *db.Tx, delivery int64) ([]candidate, erro
 	for i := range found {
 		found[i].Kind = model.Probe
 	}
-	return found, err
+	return withoutRecalled(found), err
 }
 
 // selectCandidates starts a query for candidates. scheduledAt is the expression for Claim.ScheduledAt.
@@ -67,7 +75,7 @@ func selectCandidates(scheduledAt string) db.Query {
 	return db.NewQuery(`
 		SELECT d.seq, d.cycle, d.attempts + 1, d.attempts - d.extra_attempts, d.priority, d.received_at, d.order_key,
 			d.last_status_code, d.failed_at, d.catch_ups, d.may_have_acted, d.risky_probes, `+scheduledAt+`,
-			d.lease_until, e.id, e.seq, e.source = 'test',
+			d.lease_until, e.id, e.seq, COALESCE(e.request_id, ''), e.source = 'test', `+isRecalled+`,
 			octet_length(e.body), CASE WHEN octet_length(e.body) < ? THEN e.body END
 		FROM deliveries d CROSS JOIN events e
 		WHERE e.seq = d.event_seq AND NOT `+isBeingErased,
@@ -180,7 +188,8 @@ func (s *Store) IsClaimCurrent(ctx context.Context, claimed model.Result) (bool,
 					ELSE $4 AND d.failed_at <> 0
 				END
 				AND `+maySend+`
-				AND e.seq = d.event_seq AND NOT `+isBeingErased+` AND NOT `+isOfCancelledRecovery+`)`,
+				AND e.seq = d.event_seq AND NOT `+isBeingErased+` AND NOT `+isRecalled+`
+				AND NOT `+isOfCancelledRecovery+`)`,
 		claimed.Claim.DeliverySeq, claimed.Claim.Cycle, claimed.Credentials, claimed.Claim.Kind == model.Probe)
 }
 

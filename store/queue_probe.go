@@ -18,7 +18,7 @@ const nextToProbe = `(
 			WHERE d.destination_seq = dest.seq AND d.status = statuses.column1 AND d.failed_at <> 0
 				AND d.failed_at >= ` + catchUpFrom + ` AND d.attempts > 0 AND d.risky_probes < ` + maxRiskyProbes + `
 				AND (d.status || '' <> 'pending' OR d.epoch + 0 = dest.epoch) AND NOT ` + hasEarlier + `
-				AND e.seq = d.event_seq AND NOT ` + isBeingErased + `
+				AND e.seq = d.event_seq AND NOT ` + isBeingErased + ` AND NOT ` + isRecalled + `
 			ORDER BY d.failed_at LIMIT 1) AS seq
 		FROM (VALUES ('pending'), ('failed'), ('succeeded')) statuses) candidates
 	CROSS JOIN deliveries chosen WHERE chosen.seq = candidates.seq ORDER BY chosen.failed_at, chosen.seq + 0 LIMIT 1)`

@@ -130,7 +130,7 @@ func (r *readyQueues) addLocked(destination, deliverySeq int64, e model.Event) {
 	}
 	claim := model.Claim{
 		CycleKey: model.CycleKey{DeliverySeq: deliverySeq, Cycle: 1}, Index: 1, Priority: e.Priority,
-		EventSeq: e.Seq, EventID: e.ID, ReceivedAt: e.ReceivedAt, Body: e.Body,
+		EventSeq: e.Seq, EventID: e.ID, RequestID: e.RequestID, ReceivedAt: e.ReceivedAt, Body: e.Body,
 	}
 	// A large body must be claimed through the database, which checks the byte budget first.
 	fits := len(e.Body) < model.LargeBody && r.bytes+readyBytes(claim) <= maxReadyBytes

@@ -88,6 +88,9 @@ func updateDeliveryStates(tx *db.Tx, results []recordedResult) error {
 	seqs := make([]int64, len(unusual))
 	for i, result := range unusual {
 		seqs[i] = result.Claim.DeliverySeq
+		if result.Next == model.Succeeded {
+			recountRecallsOf(tx, result.Claim.EventSeq)
+		}
 	}
 	return changeDeliveries(tx, seqs, func() error { return applyResults(tx, unusual, false) })
 }

@@ -14,14 +14,14 @@ import (
 const selectRecoveries = `
 	SELECT seq, id, destination_seq, epoch, since, until, retrying, missed, phase, cursor_at, cursor_seq,
 		total, queued, sent, created_at, finished_at, kind, failed_since, dropped, counted_at, delivered, overtaken,
-		past_recipients
+		past_recipients, mass_seq
 	FROM recoveries`
 
 func recoveryColumns(r *model.Recovery) []any {
 	return []any{
 		&r.Seq, &r.ID, &r.DestinationSeq, &r.Epoch, &r.Since, &r.Until, &r.Retrying, &r.Missed,
 		&r.Phase, &r.Reached.At, &r.Reached.Seq, &r.Total, &r.Queued, &r.Sent, &r.CreatedAt, &r.FinishedAt,
-		&r.Kind, &r.FailedSince, &r.Dropped, &r.CountedAt, &r.Delivered, &r.Overtaken, &r.PastRecipients,
+		&r.Kind, &r.FailedSince, &r.Dropped, &r.CountedAt, &r.Delivered, &r.Overtaken, &r.PastRecipients, &r.MassSeq,
 	}
 }
 
@@ -125,10 +125,10 @@ func insertRecovery(tx *db.Tx, actor model.Actor, d model.Destination, r model.R
 	tx.Exec(`
 		INSERT INTO recoveries (
 			id, destination_seq, epoch, kind, since, until, retrying, missed, dropped, failed_since, counted_at,
-			phase, total, created_at, past_recipients)
-		VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15)`,
+			phase, total, created_at, past_recipients, mass_seq)
+		VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $16)`,
 		r.ID, d.Seq, d.Epoch, r.Kind, r.Since, r.Until, r.Retrying, r.Missed, r.Dropped, r.FailedSince, r.CountedAt,
-		model.RecoveryResending, r.Total, r.CreatedAt, r.PastRecipients)
+		model.RecoveryResending, r.Total, r.CreatedAt, r.PastRecipients, r.MassSeq)
 	change := model.Change{Action: model.ActionRecovered, Detail: strconv.Itoa(r.Total)}
 	audit.RecordForDestination(tx, d, actor, change, r.CreatedAt)
 }

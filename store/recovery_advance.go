@@ -15,7 +15,8 @@ import (
 const maxUnsentPerRecovery = 5 * batchSize
 
 // AdvanceRecovery records a recovery's progress, and queues its next batch if there is room. It reports whether it
-// queued a batch or finished, in which case the caller can continue without waiting.
+// queued a batch or finished, in which case the caller can continue without waiting. Of running, it reads the id, the
+// destination and OptIn.
 func (s *Store) AdvanceRecovery(
 	ctx context.Context, running model.Recovery, now model.Millis, matcher model.FilterMatcher,
 ) (moved bool, err error) {
@@ -44,11 +45,12 @@ func (s *Store) stepRecovery(
 			return false, err
 		}
 		after := before
+		after.OptIn = running.OptIn
 		moved, err := advanceRecovery(tx, &after, d, now, filtered)
 		if err != nil {
 			return false, err
 		}
-		if after != before {
+		if after.RecoveryProgress != before.RecoveryProgress {
 			updateRecovery(tx, after)
 		}
 		return moved, nil
@@ -137,7 +139,7 @@ func recoveryRanges(tx *db.Tx, r model.Recovery, d model.Destination) ([]db.Quer
 	}
 	if r.Missed {
 		sent, err := typesSentTo(tx, d.Seq, types)
-		isOfNoConcern := func(t string) bool { return !d.EventTypes.Match(t) && !slices.Contains(sent, t) }
+		isOfNoConcern := func(t string) bool { return !d.EventTypes.Match(t, r.OptIn) && !slices.Contains(sent, t) }
 		return eventRanges(d.WorkspaceSeq, slices.DeleteFunc(types, isOfNoConcern)), err
 	}
 	ranges := destinationRanges(d.Seq, r.Statuses(), types)

@@ -24,15 +24,21 @@ func (s *Store) CancelRecovery(
 		if err != nil || r.IsFinished() {
 			return r, err
 		}
-		undo := func(unsent []int64) error { return undoQueueing(tx, r, unsent) }
-		if err := stopRecovery(tx, r, now, undo); err != nil {
+		if r.Kind == model.RecoverForEveryone && actor.Kind != model.ByPlatform {
+			return model.Recovery{}, model.ErrPlatformRecovery
+		}
+		if err := cancelRecovery(tx, actor, d, r, now); err != nil {
 			return model.Recovery{}, err
 		}
-		audit.RecordForDestination(tx, d, actor, model.Change{Action: model.ActionRecoveryCancelled}, now)
-		// The dispatcher must set its timer for any delivery that is waiting for a retry again.
-		tx.Notify(d.Seq)
 		return findRecovery(tx, d, id)
 	})
+}
+
+func cancelRecovery(tx *db.Tx, actor model.Actor, d model.Destination, r model.Recovery, now model.Millis) error {
+	audit.RecordForDestination(tx, d, actor, model.Change{Action: model.ActionRecoveryCancelled}, now)
+	// The dispatcher must set its timer for any delivery that is waiting for a retry again.
+	tx.Notify(d.Seq)
+	return stopRecovery(tx, r, now, func(unsent []int64) error { return undoQueueing(tx, r, unsent) })
 }
 
 // stopRecoveries cancels a destination's recoveries when its backlog is skipped. Their unsent deliveries are skipped

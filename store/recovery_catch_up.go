@@ -38,7 +38,7 @@ const (
 
 // whereToCatchUp adds the condition that a row of deliveries must meet to be sent by a catch-up.
 func whereToCatchUp(query db.Query, catchUp model.Recovery, now model.Millis) db.Query {
-	return query.Add(` failed_at <> 0 AND failed_at + 0 <= ? AND (
+	return query.Add(` failed_at <> 0 AND failed_at + 0 <= ? AND NOT `+isDeliveryRecalled+` AND (
 		status || '' IN ('failed', 'succeeded') AND failed_at + 0 >= ?
 		OR status || '' = 'pending' AND epoch + 0 = ? AND due_at + 0 > ? AND priority + 0 < `+minBlockedPriority+`)`,
 		catchUp.CreatedAt, catchUp.FailedSince, catchUp.Epoch, now)

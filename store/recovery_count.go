@@ -28,7 +28,7 @@ func (s *Store) CountRecoverable(
 		}
 		challenged := []db.Query{challengedRange(d.Seq)}
 		if selection.Kind == model.RecoverChallenged {
-			count := counter.countToSend(challenged, deliveryRows, "")
+			count := counter.countToSend(challenged, deliveryRows, excludeUnwanted(selection))
 			counts := model.Recoverable{Finished: count, Overtaken: counter.overtaken, Partial: counter.gaveUp}
 			return counts, counter.err
 		}
@@ -57,7 +57,7 @@ func (s *Store) CountRecoverable(
 				d.Epoch, dueAfter)
 		}
 		if selection.Missed {
-			subscribed := eventRanges(d.WorkspaceSeq, d.EventTypes.Filter(types))
+			subscribed := eventRanges(d.WorkspaceSeq, d.EventTypes.Filter(types, selection.OptIn))
 			if d.Filters == "" {
 				counts.Missed = counter.countToSend(subscribed, eventRows, isMissed, d.Seq)
 			} else {

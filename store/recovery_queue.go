@@ -26,7 +26,7 @@ func queueEvents(
 	}
 	var subscribed []int64
 	for _, e := range withoutDelivery {
-		if d.EventTypes.Match(e.Type) {
+		if d.EventTypes.Match(e.Type, r.OptIn) {
 			subscribed = append(subscribed, e.Seq)
 		}
 	}
@@ -51,9 +51,12 @@ func queueEvents(
 // queueDeliveries queues those of a batch of deliveries that are still to be sent. batch is a condition on deliveries.
 func queueDeliveries(tx *db.Tx, r *model.Recovery, d model.Destination, batch db.Query, now model.Millis) error {
 	find := batch.Within(`SELECT seq FROM deliveries WHERE `, ` AND`)
-	if r.Kind == model.RecoverOutage {
+	switch r.Kind {
+	case model.RecoverOutage:
 		find = whereToCatchUp(find, *r, now)
-	} else {
+	case model.RecoverForEveryone:
+		find = whereToResendForEveryone(find, *r, now)
+	default:
 		find = whereStillToResend(find, *r, now)
 	}
 	find = find.Add(` ORDER BY received_at + 0, seq + 0 FOR UPDATE`)
@@ -137,22 +140,23 @@ func whereStillToResend(query db.Query, r model.Recovery, now model.Millis) db.Q
 	return query.Add(excludeUnwanted(r.Selection))
 }
 
-// excludeUnwanted returns the AND clauses by which model.RecoverNeedingResend omits tests, what has arrived and,
-// unless selected, what the owner skipped. Other kinds of recovery have none.
+// excludeUnwanted returns the AND clauses that omit what is recalled. model.RecoverNeedingResend also omits tests, what
+// has arrived and, unless selected, what the owner skipped.
 func excludeUnwanted(selection model.Selection) string {
+	const notRecalled = ` AND NOT ` + isDeliveryRecalled
 	switch {
 	case selection.Kind != model.RecoverNeedingResend:
-		return ""
+		return notRecalled
 	case selection.Dropped:
-		return ` AND NOT arrived_before AND NOT ` + isTest
+		return notRecalled + ` AND NOT arrived_before AND NOT ` + isTest
 	}
-	return ` AND NOT arrived_before AND NOT ` + isDropped + ` AND NOT ` + isTest
+	return notRecalled + ` AND NOT arrived_before AND NOT ` + isDropped + ` AND NOT ` + isTest
 }
 
 // isMissed is a condition on a row of events, that it never had a delivery to the destination given as its argument. An
 // event that retention has partly pruned may have had one, and is left out.
 const isMissed = `
-	AND source || '' <> 'test' AND NOT partly_pruned
+	AND source || '' <> 'test' AND NOT partly_pruned AND NOT ` + isEventRecalled + `
 	AND NOT EXISTS (SELECT 1 FROM deliveries WHERE event_seq = events.seq AND destination_seq = ?)`
 
 // addMissed creates a delivery to the recovery's destination for each event.

@@ -15,7 +15,7 @@ import (
 // keeps them right in its own transaction, mostly by going through changeDeliveries.
 
 // tallyKind is what a tally counts. The values are stored. Besides the constants below there are two for undelivered
-// deliveries: "dropped" for tests and what the owner skipped, and "owed" for the rest.
+// deliveries: "dropped" for tests and what was skipped on purpose, and "owed" for the rest.
 //
 // Pending deliveries have no tally: their count is talliedAll minus the other kinds. That way publishers and the
 // dispatcher never add to the same row, and never wait for each other.
@@ -45,8 +45,9 @@ func (k tallyKey) compare(other tallyKey) int {
 
 // tally is what one row counts, or what is added to it.
 type tally struct {
-	deliveries int64
-	attempts   model.ResponseStats
+	deliveries    int64
+	attempts      model.ResponseStats
+	lastAttemptAt model.Millis
 }
 
 // tallyChanges is what a transaction adds to tallies.
@@ -70,6 +71,7 @@ func (c tallyChanges) addAttempt(result *model.Result) {
 	key := tallyKey{result.DestinationSeq, result.EndedAt.Truncate(time.Hour), talliedAttempts}
 	sum := c[key]
 	sum.attempts.Count(result.Attempt)
+	sum.lastAttemptAt = max(sum.lastAttemptAt, result.EndedAt)
 	c[key] = sum
 }
 
@@ -81,16 +83,17 @@ func (c tallyChanges) Store(tx *db.Tx) {
 		attempts := c[key].attempts
 		rows = append(rows, []any{
 			key.destination, int64(key.hour), string(key.kind), c[key].deliveries,
-			attempts.Succeeded, attempts.Failed, attempts.Responses, attempts.ResponseMS,
+			attempts.Succeeded, attempts.Failed, attempts.Responses, attempts.ResponseMS, int64(c[key].lastAttemptAt),
 		})
 	}
 	tx.ExecRows(`
-		INSERT INTO tallies (destination_seq, hour, kind, deliveries, succeeded, failed, responses, response_ms) :rows
+		INSERT INTO tallies (
+			destination_seq, hour, kind, deliveries, succeeded, failed, responses, response_ms, last_attempt_at) :rows
 		ON CONFLICT (destination_seq, hour, kind) DO UPDATE SET
 			deliveries = tallies.deliveries + excluded.deliveries,
 			succeeded = tallies.succeeded + excluded.succeeded, failed = tallies.failed + excluded.failed,
 			responses = tallies.responses + excluded.responses,
-			response_ms = tallies.response_ms + excluded.response_ms`,
+			response_ms = tallies.response_ms + excluded.response_ms, last_attempt_at = excluded.last_attempt_at`,
 		rows)
 }
 
@@ -128,7 +131,7 @@ func lockTallied(tx *db.Tx, seqs []int64) ([]talliedDelivery, error) {
 // These two conditions on a row of deliveries match what does not count as "owed" even though it was not delivered.
 const (
 	isDropped = `(status || '' = 'skipped'
-		AND skip_reason IN ('backlog_skipped', 'skipped_by_owner', 'destination_deleted'))`
+		AND skip_reason IN ('backlog_skipped', 'skipped_by_owner', 'destination_deleted', 'recalled'))`
 	isTest = `((SELECT source FROM events WHERE seq = deliveries.event_seq) = 'test')`
 )
 

@@ -18,7 +18,7 @@ func failingDestinations() db.Query {
 		SELECT h.failing_since AS at, h.destination_seq AS seq FROM destination_health h CROSS JOIN destinations dest
 		WHERE h.failing_since > 0 AND (h.failures >= ? OR h.incident_at > 0 OR h.exhausted_at >= h.failing_since)
 			AND dest.seq = h.destination_seq + 0 AND dest.deleted_at = 0
-			AND (NOT `+isHeld+` OR dest.pause_reason <> '')`,
+			AND (NOT `+isPaused+` OR dest.pause_reason <> '')`,
 		model.FailingThreshold)
 }
 

@@ -47,9 +47,16 @@ func auditRows(entries []model.AuditEntry) (rows []auditRow) {
 
 func auditSubjectChoices(ctx context.Context) (all []selectChoice) {
 	for _, subject := range model.AuditSubjects {
-		all = append(all, selectChoice{subject.Name, text.AuditSubjects[subject.Name].In(ctx)})
+		if subject.Name != model.OnCallSubject || frame(ctx).Visitor.Workspace.IsPlatform() {
+			all = append(all, selectChoice{subject.Name, text.AuditSubjects[subject.Name].In(ctx)})
+		}
 	}
 	return all
+}
+
+// isTargetWorthNaming is false for the log's own workspace, and for someone who has acted on their own account.
+func isTargetWorthNaming(ctx context.Context, e model.AuditEntry) bool {
+	return e.Target.Name != "" && e.Target.Name != e.Actor.Name && e.Target.ID != frame(ctx).Visitor.Workspace.ID
 }
 
 func actorName(ctx context.Context, by model.Actor) string {

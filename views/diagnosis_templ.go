@@ -328,7 +328,7 @@ func actionPath(ctx context.Context, action text.Action, to model.Destination) s
 		return ""
 	case isEdit && can(ctx, access.ManageDestinations):
 		return path + "/edit" + fragment
-	case action == text.SeeSecret && can(ctx, access.ManageSecrets):
+	case action == text.SeeSecret && can(ctx, access.ReadSecrets):
 		return path + "/secret"
 	}
 	return ""

@@ -54,7 +54,7 @@ func previewOf(ctx context.Context, page DestinationFormPage, f Form) preview {
 	rules := conditions.Compile(frame(ctx).Zone)
 	for _, e := range page.Recent {
 		_, isAboutItsKind := rules[e.ObjectKey().Kind]
-		if isAboutItsKind && subscription.EventTypes.Match(e.Type) {
+		if isAboutItsKind && subscription.EventTypes.Match(e.Type, page.Catalog.OptIn) {
 			p.add(ctx, page, e, filter.StoredCandidate(e).FirstMismatch(rules))
 		}
 	}

@@ -104,6 +104,8 @@ type choiceInput struct {
 	checked     bool
 	required    bool
 	label, hint string
+	// isOptIn marks an event type that ticking a wildcard leaves alone.
+	isOptIn bool
 }
 
 // toggle returns the checkbox of a field that is either on or off.

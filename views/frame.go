@@ -29,6 +29,7 @@ type Frame struct {
 	Visitor *model.Visitor
 	Notice  Notice
 	Banners []model.Banner
+	Sending model.Sending
 	// SendsMail is true if a mail server is configured.
 	SendsMail bool
 	// RetrySchedule is the waits between a cycle's attempts.

@@ -211,7 +211,7 @@ func Guide(p GuidePage) templ.Component {
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err
 					}
-				} else if can(ctx, access.ManageSecrets) {
+				} else if can(ctx, access.ReadSecrets) {
 					templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 15, "<p class=\"title-line\">")
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err

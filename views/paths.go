@@ -27,8 +27,14 @@ const (
 	SearchPath       = HomePath + "/search"
 	KeysPath         = HomePath + "/keys"
 
-	ConsolePath   = "/console"
-	CustomersPath = ConsolePath + "/workspaces"
+	ConsolePath        = "/console"
+	CustomersPath      = ConsolePath + "/workspaces"
+	UsagePath          = ConsolePath + "/usage"
+	OnCallPath         = ConsolePath + "/on-call"
+	HoldPath           = ConsolePath + "/sending/hold"
+	ReleasePath        = ConsolePath + "/sending/release"
+	RecallsPath        = ConsolePath + "/recalls"
+	MassRecoveriesPath = ConsolePath + "/recoveries"
 
 	AlertsPath           = AccountPath + "/alerts"
 	EndSignInsPath       = AccountPath + "/end-other-sign-ins"
@@ -47,8 +53,17 @@ const (
 // IsConsolePath reports whether a path is one of the operator's console.
 func IsConsolePath(path string) bool { return strings.HasPrefix(path, ConsolePath) }
 
+// CustomerPath is a customer's page in the console.
+func CustomerPath(id string) string { return CustomersPath + "/" + url.PathEscape(id) }
+
+// RecallPath is a recall's page.
+func RecallPath(id string) string { return RecallsPath + "/" + id }
+
+// MassRecoveryPath is a mass recovery's page.
+func MassRecoveryPath(id string) string { return MassRecoveriesPath + "/" + id }
+
 // EnterWorkspacePath is where an operator enters a customer's workspace.
-func EnterWorkspacePath(id string) string { return CustomersPath + "/" + url.PathEscape(id) + "/enter" }
+func EnterWorkspacePath(id string) string { return CustomerPath(id) + "/enter" }
 
 // ThroughPlatform returns the URL that asks the platform for a portal link to a path in a workspace.
 func ThroughPlatform(portalURL *url.URL, workspaceID, path string) string {

@@ -24,6 +24,7 @@ var stateTones = map[model.State]tone{
 	model.StateFailing:    toneBad,
 	model.StateChallenged: toneBad,
 	model.StatePaused:     tonePaused,
+	model.StateHeld:       tonePaused,
 	model.StateDeleted:    toneNeutral,
 }
 
@@ -57,7 +58,7 @@ func stateBadge(s model.DestinationStats) templ.Component {
 			var templ_7745c5c3_Var2 string
 			templ_7745c5c3_Var2, templ_7745c5c3_Err = templruntime.NewAttributeExpression(text.ExactTime(ctx, s.Health.FailingSince)).Resolve(ctx)
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/state.templ`, Line: 28, Col: 58}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/state.templ`, Line: 29, Col: 58}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var2)
 			if templ_7745c5c3_Err != nil {

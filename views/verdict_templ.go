@@ -318,7 +318,7 @@ func notSentTable(e RoutedEvent, fields shape.Fields) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			if e.Source != model.FromTest && can(ctx, access.Resend) && !lacksRecipient(d, e.FilteredOut[d.Seq]) {
+			if e.Source != model.FromTest && !e.IsRecalled && can(ctx, access.Resend) && !lacksRecipient(d, e.FilteredOut[d.Seq]) {
 				templ_7745c5c3_Var14 := templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 					templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 					templ_7745c5c3_Buffer, templ_7745c5c3_IsBuffer := templruntime.GetBuffer(templ_7745c5c3_W)
@@ -400,7 +400,7 @@ func notSentReason(
 		return text.FilteredOut.In(ctx, text.Conditions(ctx, block.Row, fields), text.MismatchReason(ctx, *block, fields))
 	case e.PartlyPruned:
 		return text.MaybePruned.In(ctx)
-	case d.WritesToPeople() && d.EventTypes.Match(e.Type):
+	case d.WritesToPeople() && d.EventTypes.Match(e.Type, frame(ctx).Catalog.OptIn):
 		return text.MaybeImported.In(ctx)
 	}
 	return text.NotSubscribed.In(ctx, text.FromCatalog(ctx, frame(ctx).Catalog.TitleOf(e.Type)))

@@ -73,7 +73,7 @@ func TestACredentialIsSeenOnlyByWhoMayChangeIt(t *testing.T) {
 	mailer, err := mail.NewMailer(inbox.URL, "arauto@loja.example")
 	r.Must(err)
 	watcher := &alert.Watcher{Store: r.Store, Box: r.Sending.Box, Clock: r.Clock, SendsMail: true}
-	alerts := &alert.Mail{Watcher: watcher, Compose: wording.Site{Catalog: event.BuiltIn()}.Alert}
+	alerts := &alert.Mail{Watcher: watcher, Compose: wording.Site{Catalog: event.BuiltIn().Live()}.Alert}
 	outbox := r.Outbox(mailer, alerts.Due)
 	r.Finish(watcher.Watch)
 	r.Finish(outbox.SendDue)

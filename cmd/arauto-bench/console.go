@@ -28,7 +28,17 @@ func (b *bench) console(database storage) error {
 	}
 	defer s.stop()
 	platform := s.with("Authorization", "Bearer "+platformToken)
-	if err := b.createShops(platform); err != nil {
+	refusals := b.receiver.expect(shops / shopsPerFailing * model.FailingThreshold)
+	eventsOf := func(shop int) int {
+		if shop%shopsPerFailing != 0 {
+			return 0
+		}
+		return model.FailingThreshold
+	}
+	if err := b.createShops(platform, flakyPath, eventsOf); err != nil {
+		return err
+	}
+	if err := refusals.await(b.ctx); err != nil {
 		return err
 	}
 	if err := b.addOwner(installed.storageFlags, "platform"); err != nil {
@@ -47,6 +57,8 @@ func (b *bench) console(database storage) error {
 		{operator, views.CustomersPath},
 		{operator, views.CustomersPath + "?q=shop_77"},
 		{operator, views.CustomersPath + "?q=nobody"},
+		{operator, views.CustomersPath + "?q=ord_1"},
+		{operator, views.UsagePath},
 		{platform, "/v1/incidents"},
 	} {
 		times := make([]float64, loads)
@@ -61,33 +73,27 @@ func (b *bench) console(database storage) error {
 	return nil
 }
 
-func (b *bench) createShops(platform client) error {
+// createShops makes the shops, each with a destination at a path, and publishes a number of refusedEvent for each.
+func (b *bench) createShops(platform client, path string, eventsOf func(shop int) int) error {
 	progress("making %d workspaces", shops)
-	refusals := b.receiver.expect(shops / shopsPerFailing * model.FailingThreshold)
 	group, ctx := errgroup.WithContext(b.ctx)
 	group.SetLimit(usualPublishers)
 	for number := range shops {
-		group.Go(func() error { return b.createShop(ctx, platform, number) })
+		group.Go(func() error { return createShop(ctx, platform, number, b.receiver.plain.URL+path, eventsOf(number)) })
 	}
-	if err := group.Wait(); err != nil {
-		return err
-	}
-	return refusals.await(b.ctx)
+	return group.Wait()
 }
 
-func (b *bench) createShop(ctx context.Context, platform client, number int) error {
+func createShop(ctx context.Context, platform client, number int, address string, events int) error {
 	externalID := fmt.Sprintf("shop_%d", number)
 	fields := fmt.Sprintf(`{"name":"Loja %d","external_id":%q}`, number, externalID)
 	if _, err := platform.call(ctx, http.MethodPost, "/v1/workspaces", strings.NewReader(fields)); err != nil {
 		return err
 	}
 	shop := platform.with("X-Hubfy-Workspace-Id", externalID)
-	if _, err := shop.subscribe(ctx, "order.*", b.receiver.plain.URL+flakyPath); err != nil {
+	if _, err := shop.subscribe(ctx, "order.*", address); err != nil || events == 0 {
 		return err
 	}
-	if number%shopsPerFailing != 0 {
-		return nil
-	}
-	_, err := shop.call(ctx, http.MethodPost, "/v1/events/batch", batchOf(refusedEvent, model.FailingThreshold))
+	_, err := shop.call(ctx, http.MethodPost, "/v1/events/batch", batchOf(refusedEvent, events))
 	return err
 }

@@ -105,6 +105,7 @@ type measurement struct {
 	// delayMS is the median time from publish to receipt, and slowDelayMS the 99th percentile.
 	delayMS     float64
 	slowDelayMS float64
+	delaysMS    []float64
 }
 
 // drive publishes a load to the nodes round-robin, and waits until all of it has been delivered.
@@ -136,6 +137,7 @@ func (b *bench) drive(l load, nodes ...*server) (measurement, error) {
 		perSecond:   float64(l.arrivals) / elapsed.Seconds(),
 		delayMS:     median(delays),
 		slowDelayMS: percentile(delays, 99),
+		delaysMS:    delays,
 	}, nil
 }
 

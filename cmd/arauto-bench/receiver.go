@@ -13,7 +13,7 @@ import (
 	"time"
 )
 
-// The receiver's paths. Requests to the last three are not counted, and neither are imported events.
+// The receiver's paths. Requests to the last four are not counted, and neither are imported events.
 const (
 	fastPath      = "/fast"
 	slowPath      = "/slow"
@@ -22,6 +22,7 @@ const (
 	hangingPath   = "/hanging"
 	sluggishPath  = "/sluggish"
 	uncountedPath = "/uncounted"
+	outagePath    = "/outage"
 )
 
 const (
@@ -37,6 +38,9 @@ type receiver struct {
 	other *httptest.Server
 	// tally belongs to the load that is running.
 	tally atomic.Pointer[tally]
+	// While isDown, requests to outagePath get 500. outageRequests counts them all.
+	isDown         atomic.Bool
+	outageRequests atomic.Int64
 }
 
 // startReceiver starts the servers, and writes the certificate of the HTTPS one to rootsPath.
@@ -67,6 +71,13 @@ func (r *receiver) expect(arrivals int) *tally {
 func (r *receiver) ServeHTTP(w http.ResponseWriter, request *http.Request) {
 	if path := request.URL.Path; path == hangingPath || path == sluggishPath || path == uncountedPath {
 		respondUncounted(request)
+		return
+	}
+	if request.URL.Path == outagePath {
+		if r.isDown.Load() {
+			w.WriteHeader(http.StatusInternalServerError)
+		}
+		r.outageRequests.Add(1)
 		return
 	}
 	body, err := io.ReadAll(request.Body)

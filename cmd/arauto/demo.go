@@ -28,7 +28,7 @@ func (cmd demoCommand) Run(c *console) (err error) {
 	}
 	defer func() { err = errors.Join(err, s.close()) }()
 
-	if _, hasOrders := s.catalog.Kind("order"); !hasOrders {
+	if _, hasOrders := s.catalog.Load().Kind("order"); !hasOrders {
 		return errors.New(`--catalog: the sample shop needs the built-in types; use "built_in": false with serve`)
 	}
 	tour, err := demo.Start(c.ctx, demo.Config{

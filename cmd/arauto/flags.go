@@ -28,7 +28,7 @@ type serverFlags struct {
 	AlertAfter     time.Duration   `default:"15m" help:"How long a destination fails before its owners are alerted."`
 	SMTPURL        string          `name:"smtp-url" placeholder:"URL" help:"Mail server for alerts: smtp://user:password@host:587, or smtps://…"`
 	MailFrom       string          `placeholder:"ADDRESS" help:"Sender of e-mail."`
-	Catalog        string          `placeholder:"FILE" help:"JSON file that adds object kinds and event types, or replaces the built-in ones."`
+	Catalog        string          `placeholder:"FILE" help:"JSON file that adds object kinds and event types, or replaces the built-in ones. SIGHUP reloads it."`
 	MetricsAddr    string          `placeholder:"ADDRESS" help:"Serve Prometheus /metrics on a listener of its own."`
 	TrustedProxy   networks        `placeholder:"CIDRS" help:"Proxies whose X-Forwarded-For names the client."`
 	Drain          time.Duration   `default:"0s" help:"After SIGTERM, how long /healthz answers 503 while all else still works."`

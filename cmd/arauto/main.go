@@ -39,6 +39,10 @@ type commands struct {
 		List   keyListCommand   `cmd:"" help:"List a workspace's API keys, one a line."`
 		Revoke keyRevokeCommand `cmd:"" help:"Revoke an API key."`
 	} `cmd:"" help:"Manage API keys."`
+	Sending struct {
+		Hold    sendingHoldCommand    `cmd:"" help:"Stop all sending to customers' destinations, also while the server is stopped. Events are still accepted."`
+		Release sendingReleaseCommand `cmd:"" help:"End the hold, and send what has waited."`
+	} `cmd:"" help:"Hold or release all sending."`
 	Listen   listenCommand   `cmd:"" help:"Run a local receiver that verifies and prints what arrives or, with --from, bring a workspace's events to this machine."`
 	Backup   backupCommand   `cmd:"" help:"Write a consistent copy of the SQLite database, even while serving."`
 	Restore  restoreCommand  `cmd:"" help:"Restore a backup into an empty --data."`

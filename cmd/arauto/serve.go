@@ -1,8 +1,10 @@
 package main
 
 import (
+	"context"
 	"errors"
 	"fmt"
+	"os"
 	"os/signal"
 	"syscall"
 
@@ -15,8 +17,9 @@ type serveCommand struct {
 }
 
 func (cmd serveCommand) Run(c *console) (err error) {
-	// A closed terminal, logrotate and a habitual reload all send this, and none means that deliveries should stop.
-	signal.Ignore(syscall.SIGHUP)
+	// This comes first, so that the signal cannot end a server that is still starting.
+	hangUps := make(chan os.Signal, 1)
+	signal.Notify(hangUps, syscall.SIGHUP)
 	s, err := newServer(c, cmd.storageFlags, cmd.serverFlags)
 	if err != nil {
 		return err
@@ -31,5 +34,23 @@ func (cmd serveCommand) Run(c *console) (err error) {
 		fmt.Fprintf(c.stdout, "There is no owner yet. Open this one-time link to set up:\n\n  %s%s\n\n",
 			s.publicURL, link.Path)
 	}
-	return s.run(c.ctx)
+	return s.run(c.ctx, untilStopped(func(ctx context.Context) { s.reloadCatalogOn(ctx, hangUps) }))
+}
+
+// reloadCatalogOn reads --catalog again at each signal, until ctx ends.
+func (s *server) reloadCatalogOn(ctx context.Context, signals <-chan os.Signal) {
+	for {
+		select {
+		case <-signals:
+		case <-ctx.Done():
+			return
+		}
+		catalog, err := s.flags.catalog()
+		if err != nil {
+			s.log.Error("the catalog was not reloaded, and the one in force stays", "error", err)
+			continue
+		}
+		s.catalog.Store(catalog)
+		s.log.Info("reloaded the catalog", "types", len(catalog.Types()))
+	}
 }

@@ -27,7 +27,7 @@ import (
 type server struct {
 	flags       serverFlags
 	log         *slog.Logger
-	catalog     *event.Catalog
+	catalog     *event.LiveCatalog
 	brand       brand.Brand
 	portal      dashboard.Portal
 	store       *store.Store
@@ -130,10 +130,11 @@ func (s *server) readFlags() (err error) {
 	if err := errors.Join(s.flags.checkDurations(), s.flags.checkToken()); err != nil {
 		return err
 	}
-	s.catalog, err = s.flags.catalog()
+	catalog, err := s.flags.catalog()
 	if err != nil {
 		return err
 	}
+	s.catalog = catalog.Live()
 	s.brand, err = s.flags.brand()
 	if err != nil {
 		return err

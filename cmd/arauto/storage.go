@@ -93,3 +93,9 @@ func (f storageFlags) lockFolder() (release func() error, err error) {
 	}
 	return lock.Close, nil
 }
+
+// isBeingServed reports whether a server has locked the data folder.
+func (f storageFlags) isBeingServed() bool {
+	release, err := f.lockFolder()
+	return err != nil || release() != nil
+}

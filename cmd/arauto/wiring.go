@@ -131,14 +131,16 @@ func (s *server) webConfig() web.Config {
 func (s *server) jobs() []jobs.Job {
 	system := clock.System{}
 	watcher := &alert.Watcher{
-		Store: s.store, Box: s.box, Clock: system, Policy: s.alertPolicy(), SendsMail: s.mailer != nil,
+		Store: s.store, Box: s.box, Clock: system, Policy: s.alertPolicy(), SendsMail: s.mailer != nil, Log: s.log,
 	}
 	all := []jobs.Job{
 		jobs.SkippedBacklogs(s.store),
 		jobs.EndedOrders(s.store, system),
 		jobs.ExpiredMessages(s.store, system),
 		jobs.FormResponses(s.store, system),
-		jobs.Recoveries(s.store, system),
+		jobs.Recoveries(s.store, system, s.catalog),
+		jobs.MassRecoveries(s.store, system),
+		jobs.Recalls(s.store, system),
 		jobs.Erasures(s.store, system),
 		jobs.ErasedText(s.store, system, s.log),
 		jobs.Pruning(s.store, system, jobs.Retention{Period: s.flags.Retention, KeepPaused: jobs.PausedHistory}),
@@ -156,7 +158,7 @@ func (s *server) mailJob(watcher *alert.Watcher) jobs.Job {
 		PublicURL: s.publicURL.String(), PortalURL: s.portal.URL, Brand: s.brand, Catalog: s.catalog,
 		EgressAddresses: s.flags.shownAddresses(),
 	}
-	alerts := &alert.Mail{Watcher: watcher, Compose: site.Alert}
+	alerts := &alert.Mail{Watcher: watcher, Compose: site.Alert, ComposeOutage: site.Outage}
 	accounts := account.Mail{
 		Accounts: s.accounts,
 		Log:      s.log,
@@ -173,7 +175,7 @@ func (s *server) mailJob(watcher *alert.Watcher) jobs.Job {
 		Mailer:  s.mailer,
 		Clock:   watcher.Clock,
 		Log:     s.log,
-		Sources: []mail.Source{accounts.DueAboutAccounts, alerts.Due, accounts.DueInvitations},
+		Sources: []mail.Source{accounts.DueAboutAccounts, alerts.DueAboutOutages, alerts.Due, accounts.DueInvitations},
 	}
 	return jobs.Job{Name: "mail", Every: time.Second, Step: outbox.SendDue}
 }

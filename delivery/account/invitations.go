@@ -31,7 +31,7 @@ type NewInvitation struct {
 // Invite creates an invitation, replacing any other for that address, and returns its link unless the link is mailed.
 // It never looks up the address's account, so it cannot reveal whether one exists.
 func (s *Service) Invite(ctx context.Context, actor model.Actor, n NewInvitation) (Link, error) {
-	if err := access.Check(actor, access.ManagePeople); err != nil {
+	if err := access.Check(actor, access.AdmitPeople); err != nil {
 		return Link{}, err
 	}
 	email, emailErr := cleanEmail("email", n.Email)

@@ -1,6 +1,7 @@
 package account
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"slices"
@@ -29,7 +30,7 @@ type IssuedKey struct {
 
 // CreateKey adds an API key.
 func (s *Service) CreateKey(ctx context.Context, actor model.Actor, name string, scope model.Scope) (IssuedKey, error) {
-	if err := access.Check(actor, access.ForNewKeys(scope)); err != nil {
+	if err := cmp.Or(access.Check(actor, access.ForNewKeys(scope)), access.Check(actor, access.MakeKeys)); err != nil {
 		return IssuedKey{}, err
 	}
 	name = input.Trim(name)

@@ -65,7 +65,7 @@ func (s *Service) MemberByEmail(ctx context.Context, actor model.Actor, email st
 // ChangeRole gives a member another role from their next request on. seen, if not empty, is the role that the user was
 // shown, and model.ErrOutOfDate is returned if the member no longer has it.
 func (s *Service) ChangeRole(ctx context.Context, actor model.Actor, memberID string, role, seen model.Role) error {
-	if err := access.Check(actor, access.ManagePeople); err != nil {
+	if err := access.Check(actor, access.AdmitPeople); err != nil {
 		return err
 	}
 	if err := checkRole(role); err != nil {
@@ -112,7 +112,7 @@ func (s *Service) DeleteAccount(ctx context.Context, actor model.Actor, from Cli
 
 // RequireTwoFactor closes the actor's workspace to members who sign in with a password alone, or opens it again.
 func (s *Service) RequireTwoFactor(ctx context.Context, actor model.Actor, isRequired bool) error {
-	if err := access.Check(actor, access.ManagePeople); err != nil {
+	if err := access.Check(actor, access.AdmitPeople); err != nil {
 		return err
 	}
 	if isRequired && actor.IsPerson() {

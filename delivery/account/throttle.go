@@ -62,6 +62,6 @@ func (s *Service) spendTry(ctx context.Context, throttles []model.Throttle) erro
 	if err != nil || !blockedUntil.IsSet() {
 		return err
 	}
-	wait := blockedUntil.Time().Sub(now.Time())
-	return problem.TooManyTries.New(int(math.Ceil(wait.Minutes())))
+	minutes := int(math.Ceil(blockedUntil.Time().Sub(now.Time()).Minutes()))
+	return problem.TooManyTries.After(time.Duration(minutes)*time.Minute, minutes)
 }

@@ -14,7 +14,10 @@ const maxExternalIDLength = 255
 
 // WorkspaceFields are a workspace's fields as a platform sends them. A nil field stays as it is, and a
 // blank one goes back to its default.
-type WorkspaceFields struct{ Name, ExternalID, TimeZone, AlertEmail, Language *string }
+type WorkspaceFields struct {
+	Name, ExternalID, TimeZone, AlertEmail, Language *string
+	BrakeFields
+}
 
 func (f WorkspaceFields) applyTo(w *model.Workspace) error {
 	var nameErr, idErr, zoneErr, emailErr, languageErr error
@@ -36,7 +39,7 @@ func (f WorkspaceFields) applyTo(w *model.Workspace) error {
 		w.Language = cmp.Or(language, model.Portuguese)
 		w.FollowsBrowser = language == ""
 	}
-	return errors.Join(nameErr, idErr, zoneErr, emailErr, languageErr)
+	return errors.Join(nameErr, idErr, zoneErr, emailErr, languageErr, f.BrakeFields.applyTo(w))
 }
 
 // cleanExternalID trims an external id, and refuses one that would name another workspace or that no URL path can hold.

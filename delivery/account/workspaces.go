@@ -35,7 +35,7 @@ func (s *Service) CreateWorkspace(
 	if err := fields.applyTo(&w); err != nil {
 		return model.Workspace{}, false, err
 	}
-	saved, err = s.people.CreateWorkspace(ctx, w)
+	saved, err = s.people.CreateWorkspace(ctx, actor, w)
 	return saved, saved.ID == w.ID, takenProblem(err, w)
 }
 
@@ -58,19 +58,31 @@ func (s *Service) EditWorkspace(
 	if found.IsPlatform() && (fields.Name != nil || fields.ExternalID != nil) {
 		return model.Workspace{}, problem.BuiltInWorkspace.New()
 	}
-	var edited model.Workspace
+	return s.editWorkspace(ctx, actor, found, fields)
+}
+
+func (s *Service) editWorkspace(
+	ctx context.Context, actor model.Actor, found model.Workspace, fields WorkspaceFields,
+) (edited model.Workspace, err error) {
 	err = s.people.ChangeWorkspace(ctx, actor.In(found), s.now(), func(w *model.Workspace) error {
 		err := fields.applyTo(w)
 		edited = *w
 		return err
 	})
+	if err == nil && edited.Brakes != found.Brakes {
+		// A cached key has its workspace's brakes.
+		waitForKeyCaches()
+	}
 	return edited, takenProblem(err, edited)
 }
 
 // DeleteWorkspace shuts everyone out of a workspace and stops its deliveries, by the
 // time that it returns. Its data is then erased in the background.
 func (s *Service) DeleteWorkspace(ctx context.Context, actor model.Actor, id string) (model.Workspace, error) {
-	w, err := s.WorkspaceByID(ctx, actor, id)
+	if err := access.Check(actor, access.DeleteWorkspaces); err != nil {
+		return model.Workspace{}, err
+	}
+	w, err := s.people.WorkspaceByID(ctx, id)
 	if err != nil {
 		return model.Workspace{}, err
 	}
@@ -118,6 +130,9 @@ func normalizeName(name string) string {
 }
 
 func nameKey(name string) string { return cases.Fold().String(normalizeName(name)) }
+
+// IsNameOf reports whether a typed name is the workspace's, in any letter case.
+func IsNameOf(w model.Workspace, typed string) bool { return nameKey(typed) == nameKey(w.Name) }
 
 // Workspaces lists the customers' workspaces.
 func (s *Service) Workspaces(

@@ -48,6 +48,11 @@ func (r *Rig) Act(operation delivery.DestinationAction, d model.Destination) mod
 	return d
 }
 
+// PrepareSecret is a delivery.DestinationAction that prepares a random secret.
+func (r *Rig) PrepareSecret(ctx context.Context, actor model.Actor, id string) (model.Destination, error) {
+	return r.Service.PrepareSecret(ctx, actor, id, "")
+}
+
 // Secret returns a destination's current secret.
 func (r *Rig) Secret(d model.Destination) string {
 	r.T.Helper()
@@ -176,7 +181,7 @@ func (r *Rig) Deliver() model.Event {
 func (r *Rig) WatchIncidents() {
 	r.T.Helper()
 	alerts := policy.Alerts{After: AlertAfter, Retention: 30 * 24 * time.Hour, Schedule: r.Schedule}
-	watcher := alert.Watcher{Store: r.Store, Box: r.Sending.Box, Clock: r.Clock, Policy: alerts}
+	watcher := alert.Watcher{Store: r.Store, Box: r.Sending.Box, Clock: r.Clock, Policy: alerts, Log: r.Log}
 	r.Finish(watcher.Watch)
 }
 

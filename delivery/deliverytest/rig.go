@@ -40,6 +40,7 @@ type Rig struct {
 	Database storetest.Database
 	Key      secret.Key
 	Clock    *clock.Manual
+	Catalog  *event.LiveCatalog
 	Store    *store.Store
 	Service  *delivery.Service
 	Accounts *account.Service
@@ -71,6 +72,7 @@ func New(t testing.TB, database storetest.Database) *Rig {
 		T:        t,
 		Database: database,
 		Key:      secret.NewKey(),
+		Catalog:  event.BuiltIn().Live(),
 		Clock:    clock.NewManual(time.Date(2030, 3, 5, 12, 0, 0, 0, time.UTC)),
 	}
 	r.Log = slog.New(slog.NewTextHandler(&r.Logged, &slog.HandlerOptions{Level: slog.LevelDebug}))
@@ -78,7 +80,7 @@ func New(t testing.TB, database storetest.Database) *Rig {
 		Box:      secret.NewBox(r.Key),
 		Clock:    r.Clock,
 		Timeout:  WaitTimeout,
-		Renderer: format.Renderer{Catalog: event.BuiltIn(), Compose: compose},
+		Renderer: format.Renderer{Catalog: r.Catalog, Compose: compose},
 		Guard:    endpoint.Guard{Allowed: []netip.Prefix{netip.MustParsePrefix("127.0.0.1/32")}},
 		Network:  send.Network{Lookup: lookup, Roots: trusted().Pool()},
 	}
@@ -133,7 +135,7 @@ func (r *Rig) Start() {
 // NewService returns the operations on a store, which need not be the rig's own.
 func (r *Rig) NewService(s *store.Store) *delivery.Service {
 	return delivery.New(delivery.Config{
-		Store: s, Box: r.Sending.Box, Guard: r.Sending.Guard, Catalog: event.BuiltIn(), Clock: r.Clock,
+		Store: s, Box: r.Sending.Box, Guard: r.Sending.Guard, Catalog: r.Catalog, Clock: r.Clock,
 		Renderer: r.Sending.Renderer,
 	})
 }
@@ -190,5 +192,5 @@ func (r *Rig) Finish(step func(context.Context) (more bool, err error)) {
 
 // AdvanceRecoveries is one step of the job that hands recoveries to the dispatcher.
 func (r *Rig) AdvanceRecoveries(ctx context.Context) (more bool, err error) {
-	return jobs.Recoveries(r.Store, r.Clock).Step(ctx)
+	return jobs.Recoveries(r.Store, r.Clock, r.Catalog).Step(ctx)
 }

@@ -66,7 +66,9 @@ type Catalog struct {
 	Recipes []jsontext.Value
 	// Currency is the ISO 4217 code for an object that names none.
 	Currency string
-	types    map[string]Type
+	// OptIn are the types that the file marks with "wildcard": false.
+	OptIn model.OptInTypes
+	types map[string]Type
 	// summaryRules is keyed by the name of a kind or a type.
 	summaryRules map[string]summaryRule
 }
@@ -98,14 +100,6 @@ func BuiltIn() *Catalog { return embeddedCatalog(builtInFile) }
 
 // PlatformCatalog returns the catalog of the built-in workspace, whose events are about customers' destinations.
 var PlatformCatalog = sync.OnceValue(func() *Catalog { return embeddedCatalog(platformFile) })
-
-// Of returns the catalog of a workspace: c itself, unless it is the built-in workspace.
-func (c *Catalog) Of(w model.Workspace) *Catalog {
-	if w.IsPlatform() {
-		return PlatformCatalog()
-	}
-	return c
-}
 
 // Kind looks a kind up by name.
 func (c *Catalog) Kind(name string) (Kind, bool) {
@@ -139,7 +133,7 @@ func (c *Catalog) KindsForPicking() []Kind {
 // KindsOf returns the names of the kinds of which the patterns cover a type.
 func (c *Catalog) KindsOf(patterns model.Patterns) (kinds []string) {
 	for _, t := range c.Types() {
-		if patterns.Match(t.Name) && !slices.Contains(kinds, t.Kind()) {
+		if patterns.Match(t.Name, c.OptIn) && !slices.Contains(kinds, t.Kind()) {
 			kinds = append(kinds, t.Kind())
 		}
 	}
@@ -158,7 +152,7 @@ func (c *Catalog) Types() []Type {
 // TypesToTest returns the types that a destination's patterns cover. If the catalog has none of them, it returns all
 // types, so that the destination can still be sent a test.
 func (c *Catalog) TypesToTest(subscribed model.Patterns) []Type {
-	covered := slices.DeleteFunc(c.Types(), func(t Type) bool { return !subscribed.Match(t.Name) })
+	covered := slices.DeleteFunc(c.Types(), func(t Type) bool { return !subscribed.Match(t.Name, c.OptIn) })
 	if len(covered) == 0 {
 		return c.Types()
 	}

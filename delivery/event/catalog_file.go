@@ -125,7 +125,8 @@ func (c *Catalog) addKind(name string, entry jsondoc.Document) error {
 }
 
 func (c *Catalog) addType(name string, entry jsondoc.Document) error {
-	if err := entry.RejectUnknown("", "name", "title", "description", "sample", "previous_attributes"); err != nil {
+	keys := []string{"name", "title", "description", "sample", "previous_attributes", "wildcard"}
+	if err := entry.RejectUnknown("", keys...); err != nil {
 		return err
 	}
 	if !typeName.MatchString(name) {
@@ -147,7 +148,12 @@ func (c *Catalog) addType(name string, entry jsondoc.Document) error {
 		previousErr = problem.MustBeEmpty.At("previous_attributes", name)
 	}
 	c.add(&c.Kinds[i], Type{Name: name, Title: title, Description: description, Sample: sample, Previous: previous})
-	return errors.Join(descriptionErr, titleErr, sampleErr, previousErr)
+	var isInWildcards *bool
+	wildcardErr := entry.Decode("wildcard", "boolean", &isInWildcards)
+	if isInWildcards != nil && !*isInWildcards {
+		c.OptIn = append(c.OptIn, name)
+	}
+	return errors.Join(descriptionErr, titleErr, sampleErr, previousErr, wildcardErr)
 }
 
 func (c *Catalog) add(kind *Kind, t Type) {

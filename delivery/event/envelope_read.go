@@ -49,6 +49,9 @@ func ParseEnvelope(body []byte, catalog *Catalog) (Envelope, error) {
 
 var eventIDPattern = regexp.MustCompile(`^evt_[A-Za-z0-9_-]{1,64}$`)
 
+// IsID reports whether a publisher may give an event this id.
+func IsID(id string) bool { return eventIDPattern.MatchString(id) }
+
 func readEnvelope(document jsondoc.Document) (e Envelope, err error) {
 	if err := document.RejectUnknown("", "id", "created_at", "data", "object", "request", "type"); err != nil {
 		return e, err
@@ -64,7 +67,7 @@ func readEnvelope(document jsondoc.Document) (e Envelope, err error) {
 	if err != nil {
 		return e, err
 	}
-	if !jsondoc.IsAbsent(document.Get("id")) && !eventIDPattern.MatchString(e.ID) {
+	if !jsondoc.IsAbsent(document.Get("id")) && !IsID(e.ID) {
 		return e, problem.BadEventID.At("id")
 	}
 	err = errors.Join(

@@ -1,7 +1,9 @@
 package input
 
 import (
+	"math"
 	"regexp"
+	"strconv"
 	"strings"
 
 	"github.com/arauto-webhooks/arauto/delivery/problem"
@@ -45,4 +47,23 @@ func Unambiguous(digits string) string {
 		return digits + "0"
 	}
 	return digits
+}
+
+// ParseNumber reads a number typed in a language. It returns nil for an empty field, and NaN for what is no number. That
+// is outside every range, so the caller refuses it with a message that states the allowed one.
+func ParseNumber(field, typed string, language model.Language) (*float64, error) {
+	digits, err := PlainNumber(field, typed, language)
+	if err != nil || digits == "" {
+		return nil, err
+	}
+	number, err := strconv.ParseFloat(digits, 64)
+	if err != nil {
+		number = math.NaN()
+	}
+	return &number, nil
+}
+
+// FormatNumber is the inverse of ParseNumber, in either language.
+func FormatNumber(number float64) string {
+	return Unambiguous(strconv.FormatFloat(number, 'f', -1, 64))
 }

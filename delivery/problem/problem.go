@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"strings"
+	"time"
 )
 
 // Kind groups rules by what the caller has to do about them.
@@ -54,6 +55,11 @@ func (r *Rule) At(field string, args ...any) error {
 // New reports that the request as a whole broke the rule.
 func (r *Rule) New(args ...any) error { return r.At("", args...) }
 
+// After reports that the request came too soon, and may be repeated after a wait.
+func (r *Rule) After(wait time.Duration, args ...any) error {
+	return &Problem{Rule: r, Args: args, RetryAfter: wait}
+}
+
 // Truncate shortens text to valid UTF-8 of limited length, so that a message never echoes a megabyte of bad input.
 func Truncate(text string) string {
 	const maxBytes = 300
@@ -68,6 +74,8 @@ type Problem struct {
 	Rule  *Rule
 	Field string
 	Args  []any
+	// RetryAfter is the wait that a Throttled rule asks for.
+	RetryAfter time.Duration
 }
 
 // Cause is the English message without the field's name.

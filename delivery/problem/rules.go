@@ -18,6 +18,7 @@ var (
 	TooLarge        = rule(Oversized, "too_large", "larger than the limit of %d KiB")
 	TooDeep         = rule(Invalid, "too_deep", "nested more than %d levels deep")
 	Required        = rule(Invalid, "required", "this field is required")
+	Empty           = rule(Invalid, "empty", "cannot be empty; give it a value, or leave the field out")
 	UnknownField    = rule(Invalid, "unknown_field", "unknown field; the known ones are [%s]")
 	WrongType       = rule(Invalid, "wrong_type", "must be a JSON %s")
 	TooLong         = rule(Invalid, "too_long", "longer than the limit of %d characters")
@@ -90,6 +91,9 @@ var (
 	TooManyDestinations = rule(Invalid, "too_many_destinations", "a workspace can have at most %d destinations")
 	DestinationDeleted  = rule(Conflict, "destination_deleted",
 		"this destination was deleted, so nothing more can be sent to it")
+	BadSecret         = rule(Invalid, "invalid_secret", "a secret has from %d to %d printable ASCII characters")
+	NotStandardSecret = rule(Invalid, "not_standard_secret",
+		"Standard Webhooks needs a secret that is whsec_ followed by base64")
 	NoNextSecret      = rule(Conflict, "no_next_secret", "no next secret is prepared")
 	NothingToSkip     = rule(Conflict, "already_succeeded", "this delivery has succeeded, so there is nothing to skip")
 	TestElsewhere     = rule(Conflict, "test_event", "a test event goes only to the destination that it was made for")

@@ -160,3 +160,84 @@ ALTER TABLE deliveries ADD COLUMN asked_at INTEGER NOT NULL DEFAULT 0;
 ALTER TABLE recovered_deliveries ADD COLUMN asked_at INTEGER NOT NULL DEFAULT 0;
 UPDATE deliveries SET asked_at = 1 WHERE status = 'pending' AND priority = 2;
 ALTER TABLE recoveries ADD COLUMN past_recipients BOOLEAN NOT NULL DEFAULT FALSE;
+
+ALTER TABLE destinations ADD COLUMN external_id TEXT NOT NULL DEFAULT '';
+CREATE UNIQUE INDEX destinations_by_external_id ON destinations (workspace_seq, external_id)
+WHERE external_id <> '' AND deleted_at = 0;
+
+-- A hold is a period in which the platform stopped one workspace's sending or, with workspace_seq 0, every customer's.
+-- Those that have ended stay, since their time does not count towards retention.
+CREATE TABLE holds (
+    seq           INTEGER PRIMARY KEY AUTOINCREMENT,
+    workspace_seq INTEGER NOT NULL,
+    started_at    INTEGER NOT NULL,
+    ended_at      INTEGER NOT NULL DEFAULT 0
+);
+CREATE INDEX holds_by_workspace ON holds (workspace_seq, ended_at);
+CREATE UNIQUE INDEX holds_in_force ON holds (workspace_seq) WHERE ended_at = 0;
+ALTER TABLE workspaces ADD COLUMN event_rate_limit REAL NOT NULL DEFAULT 0;
+
+-- types has a space around each name. first_event_seq is 0 until the recall has been counted, and stale_counts counts
+-- the reasons to count it again. before_recall is a recalled delivery's earlier status, or its reason for being skipped.
+CREATE TABLE recalls (
+    seq             INTEGER PRIMARY KEY AUTOINCREMENT,
+    id              TEXT NOT NULL UNIQUE,
+    since           INTEGER NOT NULL,
+    until           INTEGER NOT NULL,
+    types           TEXT NOT NULL,
+    request_id      TEXT NOT NULL,
+    workspace_seq   INTEGER NOT NULL,
+    first_event_seq INTEGER NOT NULL DEFAULT 0,
+    last_event_seq  INTEGER NOT NULL,
+    cursor_seq      INTEGER NOT NULL DEFAULT 0,
+    processed       INTEGER NOT NULL DEFAULT 0,
+    overtaken       INTEGER NOT NULL DEFAULT 0,
+    workspaces      INTEGER NOT NULL DEFAULT 0,
+    events          INTEGER NOT NULL DEFAULT 0,
+    undelivered     INTEGER NOT NULL DEFAULT 0,
+    delivered       INTEGER NOT NULL DEFAULT 0,
+    stale_counts    INTEGER NOT NULL DEFAULT 0,
+    created_at      INTEGER NOT NULL,
+    undone_at       INTEGER NOT NULL DEFAULT 0,
+    finished_at     INTEGER NOT NULL DEFAULT 0
+);
+CREATE INDEX recalls_in_force ON recalls (until) WHERE undone_at = 0;
+CREATE INDEX recalls_with_work ON recalls (seq) WHERE finished_at = 0 OR stale_counts > 0;
+ALTER TABLE deliveries ADD COLUMN before_recall TEXT NOT NULL DEFAULT '';
+
+-- A mass recovery starts a recovery at each destination. cursor_seq is the last destination that it has looked at, and
+-- has_work is set while it has recoveries to start or to cancel.
+CREATE TABLE mass_recoveries (
+    seq          INTEGER PRIMARY KEY AUTOINCREMENT,
+    id           TEXT NOT NULL UNIQUE,
+    since        INTEGER NOT NULL,
+    until        INTEGER NOT NULL,
+    workspaces   INTEGER NOT NULL,
+    total        INTEGER NOT NULL,
+    cursor_seq   INTEGER NOT NULL DEFAULT 0,
+    has_work     BOOLEAN NOT NULL DEFAULT TRUE,
+    created_at   INTEGER NOT NULL,
+    cancelled_at INTEGER NOT NULL DEFAULT 0
+);
+CREATE INDEX mass_recoveries_with_work ON mass_recoveries (seq) WHERE has_work;
+ALTER TABLE recoveries ADD COLUMN mass_seq INTEGER NOT NULL DEFAULT 0;
+CREATE INDEX recoveries_by_mass ON recoveries (mass_seq, finished_at) WHERE mass_seq <> 0;
+
+-- An outage is a time when most destinations stopped responding at once. outage_mails is its outbox, for the operators.
+CREATE TABLE outages (
+    seq              INTEGER PRIMARY KEY AUTOINCREMENT,
+    started_at       INTEGER NOT NULL,
+    alerts_resume_at INTEGER NOT NULL,
+    workspaces       INTEGER NOT NULL,
+    hosts            INTEGER NOT NULL
+);
+CREATE INDEX outages_by_end ON outages (alerts_resume_at);
+CREATE TABLE outage_mails (
+    outage_seq INTEGER NOT NULL REFERENCES outages ON DELETE CASCADE,
+    recipient  TEXT NOT NULL,
+    language   TEXT NOT NULL,
+    tries      INTEGER NOT NULL,
+    due_at     INTEGER NOT NULL,
+    PRIMARY KEY (outage_seq, recipient)
+);
+ALTER TABLE tallies ADD COLUMN last_attempt_at INTEGER NOT NULL DEFAULT 0;

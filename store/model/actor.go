@@ -28,6 +28,8 @@ type Actor struct {
 	Role       Role
 	Scope      Scope
 	IsReadOnly bool
+	// Brakes are those of the workspace, as they were when the request was authorized.
+	Brakes Brakes
 }
 
 // IsPerson reports whether the actor has signed in to an account.
@@ -45,6 +47,7 @@ func Arauto() Actor { return Actor{Kind: ByArauto} }
 // In returns the actor, acting in a workspace.
 func (a Actor) In(w Workspace) Actor {
 	a.WorkspaceSeq = w.Seq
+	a.Brakes = w.Brakes
 	return a
 }
 

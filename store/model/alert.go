@@ -34,7 +34,7 @@ type IncidentStage struct {
 type AlertCandidate struct {
 	// Destination is partial: it holds only the identifying fields, the pause and the health.
 	Destination
-	// OldestHeld is when the longest-held delivery became due, or 0 if none is held.
+	// OldestHeld is when the delivery that a pause has held longest became due, or 0 if none is on its way to expiry.
 	OldestHeld Millis
 	// NeedResend means the same as in Outlook, and Missing the same as in DestinationStats.
 	NeedResend int

@@ -72,6 +72,11 @@ const (
 	ActionObjectErased       Action = "object.erased"
 	// ActionWorkspaceDeleted is logged in the built-in workspace, because the deleted workspace's log is erased.
 	ActionWorkspaceDeleted Action = "workspace.deleted"
+
+	ActionSendingHeld     Action = "sending.held"
+	ActionSendingReleased Action = "sending.released"
+	ActionRecalled        Action = "recall.started"
+	ActionRecallUndone    Action = "recall.undone"
 )
 
 // AuditSubject is a group of actions, by which the log's page is filtered.
@@ -79,6 +84,9 @@ type AuditSubject struct {
 	Name    string
 	Actions []Action
 }
+
+// OnCallSubject has the actions that only the built-in workspace's log can have.
+const OnCallSubject = "on_call"
 
 // AuditSubjects has each action once.
 var AuditSubjects = []AuditSubject{
@@ -101,6 +109,7 @@ var AuditSubjects = []AuditSubject{
 	{"settings", []Action{ActionWorkspaceEdited}},
 	{"objects", []Action{ActionObjectCreated, ActionObjectEdited, ActionObjectDeleted}},
 	{"erasures", []Action{ActionObjectErased, ActionWorkspaceDeleted}},
+	{OnCallSubject, []Action{ActionSendingHeld, ActionSendingReleased, ActionRecalled, ActionRecallUndone}},
 }
 
 // Actions returns every action.
@@ -123,6 +132,9 @@ const (
 	TargetMember      TargetKind = "member"
 	TargetObject      TargetKind = "object"
 	TargetWorkspace   TargetKind = "workspace"
+	TargetRecall      TargetKind = "recall"
+	TargetRecovery    TargetKind = "recovery"
+	TargetSending     TargetKind = "sending"
 )
 
 // Target is what an action was done to, with the name that it had then.
@@ -142,14 +154,14 @@ type FieldChange struct {
 // FieldChanges is all that one action changed.
 type FieldChanges []FieldChange
 
-// Changed returns the change of a string or boolean field, or nil if the values are equal. "" stands for no value.
-func Changed[T ~string | ~bool](field string, before, after T) FieldChanges {
+// Changed returns the change of a field, or nil if the values are equal. "" and 0 stand for no value.
+func Changed[T ~string | ~bool | ~float64](field string, before, after T) FieldChanges {
 	if before == after {
 		return nil
 	}
 	encode := func(value T) json.RawMessage {
-		encoded, _ := json.Marshal(value) // Any text or switch can be encoded.
-		if string(encoded) == `""` {
+		encoded, _ := json.Marshal(value) // Any text, switch or finite number can be encoded.
+		if string(encoded) == `""` || string(encoded) == "0" {
 			return nil
 		}
 		return encoded

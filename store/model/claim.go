@@ -23,6 +23,9 @@ type Notification struct {
 	Urgent bool
 }
 
+// AnyDestination is the DestinationSeq of a Notification about too many destinations to name.
+const AnyDestination int64 = 0
+
 // Queue identifies a destination's queue of deliveries, and the workspace whose share they count against.
 type Queue struct {
 	Notification
@@ -51,6 +54,7 @@ type Claim struct {
 	Priority    Priority
 	EventSeq    int64
 	EventID     string
+	RequestID   string
 	IsTest      bool
 	ReceivedAt  Millis
 	// Body may be shared with other claims of the same event, so it is never changed.
@@ -132,9 +136,9 @@ const (
 type ClaimedBatch struct {
 	Claims []Claim
 	// Destination holds the id, options and credentials as they were when the claims were
-	// made. It is zero if the destination is paused or gone, or was not looked at.
+	// made. It is zero if the destination is held or gone, or was not looked at.
 	Destination Destination
-	// Workspace is loaded only for a destination whose requests are rendered.
+	// Workspace has only its ID, unless the destination's requests are rendered.
 	Workspace Workspace
 	Shortage  Shortage
 	// NextDue is when to ask again at the latest, or 0 if nothing waits.

@@ -8,7 +8,7 @@ import (
 // Status is where a delivery stands.
 type Status string
 
-// The statuses. Held is never stored: it is Pending on a paused destination.
+// The statuses. Held is never stored: it is Pending on a held destination.
 const (
 	Pending   Status = "pending"
 	Held      Status = "held"
@@ -34,6 +34,7 @@ const (
 	SkippedExpired   SkipReason = "expired"
 	SkippedOvertaken SkipReason = "overtaken"
 	SkippedCancelled SkipReason = "recovery_cancelled"
+	SkippedRecalled  SkipReason = "recalled"
 	// SkippedTooOld is for a message to a person: see MaxMessageAge.
 	SkippedTooOld SkipReason = "too_old"
 )
@@ -74,6 +75,8 @@ type Delivery struct {
 	WaitingFor Position
 	// IsOvertaken says that a later event of its object has arrived at the destination, which is ordered.
 	IsOvertaken bool
+	// IsRecalled says that the platform has taken its event back.
+	IsRecalled bool
 	// AwaitsCatchUp says that it has no attempt left, and belongs to an outage that has yet to be caught up.
 	// NextProbeAt is then when the destination is next probed, or 0.
 	AwaitsCatchUp bool

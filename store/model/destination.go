@@ -9,6 +9,8 @@ type Options struct {
 	URL         string   `column:"url"`
 	Description string   `column:"description"`
 	EventTypes  Patterns `column:"event_types"`
+	// ExternalID is the platform's own id for the destination, and may be empty.
+	ExternalID string `column:"external_id"`
 	// RateLimit is in attempts a second, and 0 for no limit.
 	RateLimit        float64 `column:"rate_limit"`
 	StandardWebhooks bool    `column:"standard_webhooks"`
@@ -71,8 +73,10 @@ type Destination struct {
 	RotatedAt Millis
 	// PauseReason is set only while the destination is paused by Arauto itself.
 	PauseReason PauseReason
-	// HeldSince is when sending was stopped, by a pause or any other cause, or 0. The store computes it.
-	HeldSince Millis
+	// IsHeldByPlatform says that its workspace is suspended, or all sending is held. ReleasedAt is when such a hold last
+	// ended. The store computes both.
+	IsHeldByPlatform bool
+	ReleasedAt       Millis
 
 	// Epoch counts the times that the backlog was skipped, the last of them at
 	// BacklogSkippedAt. A pending delivery of an earlier epoch counts as skipped.
@@ -83,7 +87,7 @@ type Destination struct {
 }
 
 // IsHeld reports whether sending has been stopped, for any cause.
-func (d Destination) IsHeld() bool { return d.HeldSince.IsSet() }
+func (d Destination) IsHeld() bool { return d.IsPaused() || d.IsHeldByPlatform }
 
 // IsPaused reports whether the destination has a pause of its own, which its owner can end.
 func (d Destination) IsPaused() bool { return d.PausedAt.IsSet() }
@@ -94,6 +98,17 @@ func (d *Destination) Resume(now Millis) {
 	d.PauseReason = ""
 	d.ResumedAt = now
 }
+
+// Creation is what came of a request to create a destination.
+type Creation int
+
+// The outcomes.
+const (
+	Created Creation = iota
+	// RepeatedKey and KnownExternalID have created nothing, and give the destination that has that key or id.
+	RepeatedKey
+	KnownExternalID
+)
 
 // PauseReason is why Arauto itself has paused a destination. Its values are stored and are part of the API.
 type PauseReason string

@@ -31,10 +31,14 @@ type Event struct {
 	Priority Priority
 	// CreatedAt is the time that the body has. It is not stored apart from that.
 	CreatedAt Millis
-	// FilterResults says which destinations' filters the event passes. It is not stored either.
+	// OptIn are the catalog's opt-in types, and FilterResults says which destinations' filters the event passes. They
+	// are not stored either.
+	OptIn         OptInTypes
 	FilterResults FilterResults
 	// PartlyPruned says that retention has removed some of the event's deliveries.
 	PartlyPruned bool
+	// IsRecalled says that the platform has taken the event back.
+	IsRecalled bool
 	// Body is what every attempt sends. Lists leave it out.
 	Body []byte
 	// BodySize is the body's stored length, which can be a little less than its real length. Lists do include it.

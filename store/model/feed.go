@@ -3,6 +3,7 @@ package model
 import (
 	"fmt"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 )
@@ -58,9 +59,18 @@ type FeedRequest struct {
 	Cursor  *FeedCursor
 	FromNow bool
 	Since   Millis
-	// Types is empty for all.
+	// Types is empty for "*".
 	Types Patterns
+	OptIn OptInTypes
 	Limit int
+}
+
+// Wants reports whether the reader has asked for an event type.
+func (r FeedRequest) Wants(eventType string) bool {
+	if len(r.Types) == 0 {
+		return !slices.Contains(r.OptIn, eventType)
+	}
+	return r.Types.Match(eventType, r.OptIn)
 }
 
 // FeedPage is the next events of a feed, oldest first.

@@ -5,12 +5,13 @@ type NextStep int
 
 // The steps.
 const (
-	// NothingFollows is for a delivery that has arrived, or whose destination is deleted.
+	// NothingFollows is for a delivery that has arrived or is recalled, or whose destination is deleted.
 	NothingFollows NextStep = iota
 	// AttemptIsDue has the attempt's time in Forecast.At, which may be in the past.
 	AttemptIsDue
-	// WaitsForResume and WaitsForEarlier are the two ways of waiting without a time.
+	// These three wait without a time: for the owner, for the platform, and for another delivery.
 	WaitsForResume
+	WaitsForRelease
 	WaitsForEarlier
 	// CatchUpIsDue says that the outage is over, and its catch-up has yet to reach the delivery.
 	CatchUpIsDue
@@ -42,13 +43,13 @@ func (f Forecast) IsAutomatic() bool {
 // Forecast says what will happen next to the delivery.
 func (d Delivery) Forecast() Forecast {
 	switch {
-	case d.Destination.IsDeleted():
+	case d.Destination.IsDeleted(), d.IsRecalled:
 		return Forecast{Step: NothingFollows}
 	case d.ArrivedBefore && d.AttemptCount > 0 && d.IsOvertaken:
 		// A retry of this resend would undo the later event, so it is skipped when it falls due.
 		return Forecast{Step: NothingFollows}
 	case d.Status == Held:
-		return Forecast{Step: WaitsForResume}
+		return d.Destination.HeldForecast()
 	case d.IsBlocked():
 		return Forecast{Step: WaitsForEarlier}
 	case d.Status == Pending && d.Destination.WritesToPeople() && d.DueAt >= d.AskedAt.Add(MaxMessageAge):
@@ -68,13 +69,21 @@ func (d Delivery) Forecast() Forecast {
 func (d Destination) CatchUpForecast(nextProbeAt Millis) Forecast {
 	switch {
 	case d.IsHeld():
-		return Forecast{Step: WaitsForResume}
+		return d.HeldForecast()
 	case !d.Health.FailingSince.IsSet():
 		return Forecast{Step: CatchUpIsDue}
 	case nextProbeAt.IsSet():
 		return Forecast{Step: CatchUpAfterProbe, At: nextProbeAt}
 	}
 	return Forecast{Step: CatchUpAfterTest}
+}
+
+// HeldForecast is the forecast of a held destination's deliveries. Its owner can end a pause only, so that comes first.
+func (d Destination) HeldForecast() Forecast {
+	if d.IsPaused() {
+		return Forecast{Step: WaitsForResume}
+	}
+	return Forecast{Step: WaitsForRelease}
 }
 
 // CountCap is where a page stops counting deliveries, so that it costs the same whatever their number.

@@ -32,6 +32,8 @@ type Key struct {
 	CreatedAt          Millis
 	// LastUsedAt is accurate to about a minute.
 	LastUsedAt Millis
+	// Brakes are those of its workspace. Only finding a key by its token sets them.
+	Brakes Brakes
 }
 
 // Position returns the key's place in a list.
@@ -41,7 +43,7 @@ func (k Key) label() string { return strings.TrimSpace(k.Name + " …" + k.Hint)
 
 // Actor returns the key's holder as someone who acts in its workspace.
 func (k Key) Actor() Actor {
-	return Actor{Kind: ByKey, WorkspaceSeq: k.WorkspaceSeq, Name: k.label(), Scope: k.Scope}
+	return Actor{Kind: ByKey, WorkspaceSeq: k.WorkspaceSeq, Name: k.label(), Scope: k.Scope, Brakes: k.Brakes}
 }
 
 // Target returns the key as the audit log names it.

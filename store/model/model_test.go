@@ -48,7 +48,7 @@ func TestPatternsCoverNamesKindsOrEverything(t *testing.T) {
 		{model.Patterns{"order"}, nil},
 		{nil, nil},
 	} {
-		if got := c.patterns.Filter(types); !slices.Equal(got, c.want) {
+		if got := c.patterns.Filter(types, nil); !slices.Equal(got, c.want) {
 			t.Errorf("%q covers %q, want %q", c.patterns, got, c.want)
 		}
 	}

@@ -10,8 +10,14 @@ import (
 // Patterns are the event types that a destination subscribes to. Each is a type's name, "kind.*" or "*".
 type Patterns []string
 
+// OptInTypes are the event types that "kind.*" and "*" leave out, so that they reach only those who name them.
+type OptInTypes []string
+
 // Match reports whether the patterns cover an event type.
-func (p Patterns) Match(eventType string) bool {
+func (p Patterns) Match(eventType string, optIn OptInTypes) bool {
+	if slices.Contains(optIn, eventType) {
+		return slices.Contains(p, eventType)
+	}
 	for _, pattern := range p {
 		prefix, isWildcard := strings.CutSuffix(pattern, "*")
 		if pattern == eventType || (isWildcard && strings.HasPrefix(eventType, prefix)) {
@@ -22,8 +28,8 @@ func (p Patterns) Match(eventType string) bool {
 }
 
 // Filter returns the event types that the patterns cover.
-func (p Patterns) Filter(eventTypes []string) []string {
-	return slices.DeleteFunc(slices.Clone(eventTypes), func(eventType string) bool { return !p.Match(eventType) })
+func (p Patterns) Filter(eventTypes []string, optIn OptInTypes) []string {
+	return slices.DeleteFunc(slices.Clone(eventTypes), func(name string) bool { return !p.Match(name, optIn) })
 }
 
 // Equal reports whether both have the same patterns, in any order.

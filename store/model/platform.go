@@ -81,5 +81,27 @@ type Delay struct {
 // IsOverdue reports whether the wait is longer than an ordinary attempt explains.
 func (d Delay) IsOverdue(now Millis) bool { return d.DueSince.Add(overdueAfter) < now }
 
+// Usage is how many deliveries a workspace's events made in some period.
+type Usage struct {
+	Workspace  Workspace
+	Deliveries int
+}
+
+// WorkspaceEvent is an event, without its body, as an operator finds it.
+type WorkspaceEvent struct {
+	Workspace Workspace
+	Event
+}
+
+// WorkspaceTotals is what suspending or deleting a workspace would affect.
+type WorkspaceTotals struct {
+	Destinations int
+	// Waiting counts its pending and held deliveries, and Recent the deliveries of the last UsagePeriod.
+	Waiting, Recent int
+}
+
+// UsagePeriod is how far back usage goes by default.
+const UsagePeriod = 24 * time.Hour
+
 // OperatorVisitTTL is how long an operator's visit to a customer's workspace lasts. Entering again is logged again.
 const OperatorVisitTTL = 8 * time.Hour

@@ -17,6 +17,8 @@ const (
 	RecoverChallenged RecoveryKind = "challenged"
 	// RecoverOutage is a catch-up, which Arauto starts automatically for deliveries that failed during an outage.
 	RecoverOutage RecoveryKind = "catch_up"
+	// RecoverForEveryone is a destination's part of a MassRecovery.
+	RecoverForEveryone RecoveryKind = "mass"
 )
 
 // Selection says what a recovery sends: the deliveries that match Kind and whose events were received in Period,
@@ -30,6 +32,8 @@ type Selection struct {
 	Retrying bool
 	// Missed adds events that match the destination but never had a delivery to it.
 	Missed bool
+	// OptIn are the catalog's opt-in types, which Missed needs. They are not stored.
+	OptIn OptInTypes
 	// Dropped adds, to RecoverNeedingResend, the backlogs that the owner chose to skip.
 	Dropped bool
 	// PastRecipients says that its author means to write to people whose messages have expired, or were never made.
@@ -43,7 +47,7 @@ type Selection struct {
 // Statuses returns the statuses of the selection's deliveries, apart from those that a firewall answered.
 func (s Selection) Statuses() []Status {
 	switch {
-	case s.Kind == RecoverOutage:
+	case s.Kind == RecoverOutage, s.Kind == RecoverForEveryone:
 		return []Status{Failed, Pending}
 	case s.Retrying:
 		return []Status{Failed, Skipped, Pending}
@@ -88,22 +92,28 @@ type Recovery struct {
 	Seq            int64
 	ID             string
 	DestinationSeq int64
+	// MassSeq is the MassRecovery that started it, or 0.
+	MassSeq int64
 	// Epoch is the destination's epoch at the start. Skipping the backlog ends the recovery.
 	Epoch int64
+	// Total was counted at the start.
+	Total int
+	// Delivered counts the sent deliveries that have been delivered so far, at any attempt.
+	Delivered int
+	CreatedAt Millis
+	RecoveryProgress
+}
+
+// RecoveryProgress is what each step of a recovery changes.
+type RecoveryProgress struct {
 	Phase RecoveryPhase
 	// Reached is the last row that has been dealt with: an event with Missed, and otherwise a delivery.
 	Reached Position
-	// Total was counted at the start. Queued counts the deliveries handed to the dispatcher so far, and Sent the queued
-	// deliveries that have had an attempt.
-	Total  int
+	// Queued counts the deliveries handed to the dispatcher so far, and Sent those of them that have had an attempt.
 	Queued int
 	Sent   int
-	// Delivered counts the sent deliveries that have been delivered so far, at any attempt.
-	Delivered int
 	// Overtaken counts those left out so far, because a later event of their object had arrived.
-	Overtaken int
-
-	CreatedAt  Millis
+	Overtaken  int
 	FinishedAt Millis
 }
 

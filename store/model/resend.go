@@ -11,8 +11,9 @@ const MaxResendCandidates = 10_000
 // ResendCandidates is the deliveries of a list that can be resent, newest first.
 type ResendCandidates struct {
 	Deliveries []Delivery
-	// OfDeletedDestinations, NotYetTried and Overtaken count the deliveries that were left out.
+	// OfDeletedDestinations, Recalled, NotYetTried and Overtaken count the deliveries that were left out.
 	OfDeletedDestinations int
+	Recalled              int
 	NotYetTried           int
 	Overtaken             int
 	// ToPeople counts the candidates that are messages to people.
@@ -26,6 +27,8 @@ func (c *ResendCandidates) Consider(d Delivery) {
 	switch {
 	case d.Destination.IsDeleted():
 		c.OfDeletedDestinations++
+	case d.IsRecalled:
+		c.Recalled++
 	case d.Status.IsWaiting() && d.AttemptCount == 0, d.IsBlocked():
 		c.NotYetTried++
 	case d.IsOvertaken:

@@ -13,7 +13,7 @@ func (s Secrets) Fingerprints() SecretFingerprints {
 	return SecretFingerprints{Current: fingerprint(s.Current), Next: fingerprint(s.Next)}
 }
 
-// fingerprint returns the start of the secret's hash. A secret is 256 random bits, so the hash does not help guess it.
+// fingerprint returns the start of the secret's hash. It helps guess a secret no more than a signature does.
 func fingerprint(secret string) string {
 	if secret == "" {
 		return ""

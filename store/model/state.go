@@ -19,7 +19,9 @@ const (
 	// StateChallenged has a firewall that responds instead of the application.
 	StateChallenged State = "challenged"
 	StatePaused     State = "paused"
-	StateDeleted    State = "deleted"
+	// StateHeld is held by the platform.
+	StateHeld    State = "held"
+	StateDeleted State = "deleted"
 )
 
 const (
@@ -60,8 +62,10 @@ func (s DestinationStats) State(now Millis) State {
 	switch {
 	case s.IsDeleted():
 		return StateDeleted
-	case s.IsHeld():
+	case s.IsPaused():
 		return StatePaused
+	case s.IsHeld():
+		return StateHeld
 	case health.UntriedSince.IsSet():
 		return StateUntried
 	case health.IsFailing() && !isPaced:

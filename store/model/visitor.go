@@ -77,11 +77,9 @@ func (v Visitor) Actor() Actor {
 	case v.Person == nil && !v.HasWorkspace():
 		return Actor{}
 	case v.Person == nil:
-		return Actor{
-			Kind: ByPortal, WorkspaceSeq: v.Workspace.Seq, Name: v.Portal.VisitorName, IsReadOnly: v.Portal.IsReadOnly,
-		}
+		return Actor{Kind: ByPortal, Name: v.Portal.VisitorName, IsReadOnly: v.Portal.IsReadOnly}.In(v.Workspace)
 	}
-	actor := Member{Person: *v.Person, WorkspaceSeq: v.Workspace.Seq}.Actor()
+	actor := Member{Person: *v.Person}.Actor().In(v.Workspace)
 	if !v.LacksTwoFactor() {
 		actor.Role = v.Role
 	}

@@ -34,6 +34,7 @@ type Workspace struct {
 	// RequiresTwoFactor applies to members, and never to portal visitors or keys.
 	RequiresTwoFactor bool
 	CreatedAt         Millis
+	Brakes
 }
 
 // IsPlatform reports whether this is the built-in workspace.
@@ -52,6 +53,9 @@ func (w Workspace) Location() *time.Location {
 // Target returns the workspace as the audit log names it.
 func (w Workspace) Target() Target { return Target{Kind: TargetWorkspace, ID: w.ID, Name: w.Name} }
 
+// TargetByID returns the workspace as the built-in workspace's log names it. That log outlasts the name's erasure.
+func (w Workspace) TargetByID() Target { return Target{Kind: TargetWorkspace, ID: w.ID, Name: w.ID} }
+
 // ChangesSince returns the settings that differ from before. It omits the language, which is a reader's preference.
 func (w Workspace) ChangesSince(before Workspace) FieldChanges {
 	return slices.Concat(
@@ -60,5 +64,6 @@ func (w Workspace) ChangesSince(before Workspace) FieldChanges {
 		Changed("time_zone", before.TimeZone, w.TimeZone),
 		Changed("alert_email", before.AlertEmail, w.AlertEmail),
 		Changed("requires_two_factor", before.RequiresTwoFactor, w.RequiresTwoFactor),
+		w.Brakes.ChangesSince(before.Brakes),
 	)
 }

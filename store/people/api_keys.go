@@ -50,8 +50,13 @@ func (s *Store) AddKey(ctx context.Context, key model.Key, tokenHash []byte, lim
 
 // KeyByToken finds the key whose token has this hash.
 func (s *Store) KeyByToken(ctx context.Context, tokenHash []byte) (model.Key, error) {
-	return db.ReadOne(ctx, s.db.ForServer, "find an API key", keyColumns,
-		selectKeys+` WHERE token_hash = $1`, tokenHash)
+	columns := func(k *model.Key) []any {
+		return append(keyColumns(k), &k.Brakes.IsSuspended, &k.Brakes.EventRateLimit)
+	}
+	return db.ReadOne(ctx, s.db.ForServer, "find an API key", columns, `
+		SELECT k.*, `+brakeFields+` FROM (`+selectKeys+` WHERE token_hash = $1) k CROSS JOIN workspaces w
+		WHERE w.seq = k.workspace_seq`,
+		tokenHash)
 }
 
 // RecordKeyUse stores when a key was last used.

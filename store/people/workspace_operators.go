@@ -65,3 +65,13 @@ func (s *Store) EnteredWorkspaces(ctx context.Context, person int64, now model.M
 		WHERE v.person_seq = $1 AND v.expires_at > $2 AND w.seq = v.workspace_seq`,
 		person, now)
 }
+
+// BrakedWorkspaces lists the workspaces that are suspended or have a limit on events.
+func (s *Store) BrakedWorkspaces(ctx context.Context, page model.Page) (model.List[model.Workspace], error) {
+	braked := db.NewQuery(`
+		SELECT created_at AS at, seq FROM workspaces w
+		WHERE deleted_at = 0 AND (event_rate_limit > 0 OR ` + isSuspended + `)`)
+	return db.Read(ctx, s.db.ForPages, "list workspaces with brakes", func(tx *db.Tx) (model.List[model.Workspace], error) {
+		return workspaceListing.Page(tx, page, model.Period{}, braked)
+	})
+}

@@ -7,13 +7,19 @@ import (
 
 	"github.com/arauto-webhooks/arauto/store/internal/audit"
 	"github.com/arauto-webhooks/arauto/store/internal/db"
+	"github.com/arauto-webhooks/arauto/store/internal/hold"
 	"github.com/arauto-webhooks/arauto/store/internal/paging"
 	"github.com/arauto-webhooks/arauto/store/model"
 )
 
 // workspaceFields is what a statement selects of workspaces w for workspaceColumns.
 const workspaceFields = `w.seq, w.id, w.name, w.name_key, w.time_zone, w.language, w.follows_browser, w.alert_email,
-	w.requires_two_factor, w.created_at, COALESCE(w.external_id, '')`
+	w.requires_two_factor, w.created_at, COALESCE(w.external_id, ''), ` + brakeFields
+
+// brakeFields is what a statement selects of workspaces w for model.Brakes.
+const brakeFields = isSuspended + `, w.event_rate_limit`
+
+const isSuspended = `(SELECT 1 FROM holds WHERE holds.workspace_seq = w.seq AND ended_at = 0) IS NOT NULL`
 
 // selectWorkspaces selects the workspaces that are not deleted. Further conditions follow it with AND.
 const selectWorkspaces = `SELECT ` + workspaceFields + ` FROM workspaces w WHERE w.deleted_at = 0`
@@ -21,7 +27,7 @@ const selectWorkspaces = `SELECT ` + workspaceFields + ` FROM workspaces w WHERE
 func workspaceColumns(w *model.Workspace) []any {
 	return []any{
 		&w.Seq, &w.ID, &w.Name, &w.NameKey, &w.TimeZone, &w.Language, &w.FollowsBrowser, &w.AlertEmail,
-		&w.RequiresTwoFactor, &w.CreatedAt, &w.ExternalID,
+		&w.RequiresTwoFactor, &w.CreatedAt, &w.ExternalID, &w.IsSuspended, &w.EventRateLimit,
 	}
 }
 
@@ -89,7 +95,7 @@ func ensureWorkspace(tx *db.Tx, w model.Workspace) (model.Workspace, error) {
 }
 
 // CreateWorkspace adds w, or returns model.ErrNameTaken. If a workspace has w's external id, it is returned instead.
-func (s *Store) CreateWorkspace(ctx context.Context, w model.Workspace) (model.Workspace, error) {
+func (s *Store) CreateWorkspace(ctx context.Context, actor model.Actor, w model.Workspace) (model.Workspace, error) {
 	return db.Write(ctx, s.db, "create a workspace", func(tx *db.Tx) (model.Workspace, error) {
 		tx.Lock(db.PeopleLock())
 		existing, err := findWorkspaceByID(tx, w.ExternalID)
@@ -99,7 +105,12 @@ func (s *Store) CreateWorkspace(ctx context.Context, w model.Workspace) (model.W
 		if existing != nil {
 			return *existing, nil
 		}
-		return insertWorkspace(tx, w)
+		saved, err := insertWorkspace(tx, w)
+		if err != nil {
+			return model.Workspace{}, err
+		}
+		saved.Brakes = w.Brakes
+		return saved, saveBrakes(tx, actor, saved, model.Brakes{}, w.CreatedAt)
 	})
 }
 
@@ -178,7 +189,21 @@ func changeWorkspace(tx *db.Tx, actor model.Actor, now model.Millis, edit func(*
 			Action: model.ActionWorkspaceEdited, Actor: actor, Target: w.Target(), Changes: changes, At: now,
 		})
 	}
-	return nil
+	return saveBrakes(tx, actor, w, before.Brakes, now)
+}
+
+// saveBrakes saves w's brakes if they have changed, and logs that for the operators.
+func saveBrakes(tx *db.Tx, actor model.Actor, w model.Workspace, before model.Brakes, now model.Millis) error {
+	if w.Brakes == before {
+		return nil
+	}
+	tx.Exec(`UPDATE workspaces SET event_rate_limit = $2 WHERE seq = $1`, w.Seq, w.EventRateLimit)
+	audit.RecordForPlatform(tx, model.AuditEntry{
+		Action: model.ActionWorkspaceEdited, Actor: actor, Target: w.TargetByID(),
+		Changes: w.Brakes.ChangesSince(before), At: now,
+	})
+	_, err := hold.Set(tx, w.Seq, w.IsSuspended, now)
+	return err
 }
 
 // invalidateFilters makes every node reload the workspace's filters, whose times depend on its time zone.

@@ -18,7 +18,7 @@ type Site struct {
 	PublicURL string
 	// PortalURL is the platform's page that makes a portal link, or nil.
 	PortalURL *url.URL
-	Catalog   *event.Catalog
+	Catalog   *event.LiveCatalog
 }
 
 // Renderer returns the renderer whose summaries and links are the site's.
@@ -31,7 +31,7 @@ func (s Site) Compose(w model.Workspace, e model.Event) format.Message {
 	ctx := text.WithLocale(context.Background(), &text.Locale{Language: w.Language, Zone: time.UTC})
 	envelope, _ := event.Decode(e.Body) // It was checked when it was published.
 	e.Type = envelope.Type
-	summary := s.Catalog.Of(w).Summarize(e)
+	summary := s.Catalog.Of(w.Seq).Summarize(e)
 	return format.Message{
 		Headline:  event.OneLine(text.Headline(ctx, summary), format.MaxHeadline),
 		Text:      event.OneLine(text.Subject(ctx, summary, envelope.ObjectID), format.MaxSubject),

@@ -24,7 +24,7 @@ import (
 
 func TestMain(m *testing.M) { storetest.Main(m) }
 
-var site = chat.Site{PublicURL: "https://arauto.example", Catalog: event.BuiltIn()}
+var site = chat.Site{PublicURL: "https://arauto.example", Catalog: event.BuiltIn().Live()}
 
 const paidOrder = `{"id":"evt_1","type":"order.updated","data":{
 	"object":{"id":"ord_81f","status":"paid","amount":19700,"currency":"BRL"},"previous_attributes":{"status":"pending"}}}`

@@ -19,7 +19,7 @@ func (s Site) Alert(reports ...model.AlertReport) model.Email {
 	}
 	r := reports[0]
 	ctx := s.localeContext(text.Locale{
-		Language: r.Language, Zone: r.Workspace.Location(), Now: r.Now, Catalog: s.Catalog.Of(r.Workspace),
+		Language: r.Language, Zone: r.Workspace.Location(), Now: r.Now, Catalog: s.Catalog.Of(r.Workspace.Seq),
 	})
 	phrases := text.AlertMails[r.Stage]
 	if r.Stage == model.StageExhausted && r.Outlook.FailedInTemplate() {
@@ -68,7 +68,7 @@ func (s Site) Alert(reports ...model.AlertReport) model.Email {
 // headline names an event by the catalog's words and its amount alone. Its other values may be a buyer's data, which
 // could not be erased from a mailbox.
 func (s Site) headline(ctx context.Context, w model.Workspace, e model.Event) string {
-	summary := s.Catalog.Of(w).Summarize(e)
+	summary := s.Catalog.Of(w.Seq).Summarize(e)
 	return text.Headline(ctx, model.Summary{Title: summary.Title, IsTest: summary.IsTest, Amount: summary.Amount})
 }
 
@@ -111,6 +111,14 @@ func incidentOutcome(ctx context.Context, r model.AlertReport) string {
 		return text.AllButDroppedHasArrived.In(ctx)
 	}
 	return text.AllHasArrived.In(ctx)
+}
+
+// Outage tells an operator that most destinations have stopped responding.
+func (s Site) Outage(m model.OutageMail) model.Email {
+	ctx := s.localeContext(text.Locale{Language: m.Language, Zone: model.Workspace{TimeZone: m.TimeZone}.Location()})
+	link := s.PublicURL + views.OnCallPath
+	body := text.Outage(ctx, m.Outage) + "\n\n" + text.OutageClosing.In(ctx) + "\n" + link + "\n"
+	return s.branded(model.Email{To: m.Recipient, Subject: text.OutageSubject.In(ctx), Body: body}, m.Language, link)
 }
 
 // PasswordReset returns the e-mail with the link for choosing a new password.

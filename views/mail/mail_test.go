@@ -59,5 +59,5 @@ func TestAnAlertNamesWhatFailedInTheOwnersWordsAndWithoutABuyersData(t *testing.
 	report.Stage = model.StageFailing
 	report.Outlook.LastFailure = &model.Attempt{StatusCode: 404}
 	report.FailedEvent = &model.Event{Type: "order.updated", Body: []byte(body)}
-	wantIn(t, mail.Site{Catalog: event.BuiltIn()}.Alert(report).Body, "\nO último que falhou: Pedido pago · R$ 197,00\n")
+	wantIn(t, mail.Site{Catalog: event.BuiltIn().Live()}.Alert(report).Body, "\nO último que falhou: Pedido pago · R$ 197,00\n")
 }

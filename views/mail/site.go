@@ -18,7 +18,7 @@ type Site struct {
 	// PortalURL is the platform's page that makes a portal link, or nil.
 	PortalURL *url.URL
 	Brand     brand.Brand
-	Catalog   *event.Catalog
+	Catalog   *event.LiveCatalog
 	// EgressAddresses go into advice about a firewall.
 	EgressAddresses []string
 }

@@ -27,14 +27,15 @@ var (
 
 // AuditSubjects names each of model.AuditSubjects.
 var AuditSubjects = map[string]Phrase{
-	"destinations": Destinations,
-	"secrets":      {"Segredos", "Secrets"},
-	"deliveries":   Deliveries,
-	"keys":         {"Chaves", "Keys"},
-	"people":       Team,
-	"settings":     Settings,
-	"objects":      {"Objetos", "Objects"},
-	"erasures":     {"Dados apagados", "Erasures"},
+	"destinations":      Destinations,
+	"secrets":           {"Segredos", "Secrets"},
+	"deliveries":        Deliveries,
+	"keys":              {"Chaves", "Keys"},
+	"people":            Team,
+	"settings":          Settings,
+	"objects":           {"Objetos", "Objects"},
+	model.OnCallSubject: OnCall,
+	"erasures":          {"Dados apagados", "Erasures"},
 }
 
 // Activities describes each action in the log.
@@ -85,6 +86,11 @@ var Activities = map[model.Action]Phrase{
 	model.ActionObjectDeleted:      {"Excluiu um objeto", "Deleted an object"},
 	model.ActionObjectErased:       {"Apagou um objeto e os seus eventos", "Erased an object and its events"},
 	model.ActionWorkspaceDeleted:   {"Excluiu um espaço de trabalho", "Deleted a workspace"},
+
+	model.ActionSendingHeld:     {"Reteve todo o envio", "Held all sending"},
+	model.ActionSendingReleased: {"Liberou o envio", "Released sending"},
+	model.ActionRecalled:        {"Recolheu eventos", "Recalled events"},
+	model.ActionRecallUndone:    {"Desfez um recolhimento", "Undid a recall"},
 }
 
 // AuditFields names the fields in the log that are not options of a destination.
@@ -97,6 +103,8 @@ var AuditFields = map[string]Phrase{
 	"time_zone":           {"fuso horário", "time zone"},
 	"alert_email":         {"e-mail para alertas", "e-mail for alerts"},
 	"requires_two_factor": {"exigir duas etapas", "require two-factor"},
+	"suspended":           {"suspensão", "suspension"},
+	"event_rate_limit":    {"limite de eventos por segundo", "limit on events a second"},
 	// These are the filters of an export.
 	"destination": {"destino", "destination"},
 	"type":        {"tipo", "type"},
@@ -123,5 +131,6 @@ var OptionNames = map[string]Phrase{
 	"max_concurrency":    {"envios simultâneos", "requests at once"},
 	"ordered":            {"envio em ordem", "sending in order"},
 	"catch_up":           {"reenvio automático", "automatic resending"},
+	"external_id":        {"id na plataforma", "id in the platform"},
 	"standard_webhooks":  {"Standard Webhooks", "Standard Webhooks"},
 }

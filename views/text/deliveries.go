@@ -18,6 +18,7 @@ var SkipReasons = map[model.SkipReason]Phrase{
 	model.SkippedOvertaken: {"um evento mais novo chegou", "a newer event has arrived"},
 	model.SkippedDeleted:   {"destino excluído", "destination deleted"},
 	model.SkippedExpired:   {"esperou além do prazo", "waited past retention"},
+	model.SkippedRecalled:  {"evento recolhido pela plataforma", "event recalled by the platform"},
 	model.SkippedTooOld:    {"mensagem antiga demais", "too old a message"},
 	model.SkippedCancelled: {"recuperação cancelada", "recovery cancelled"},
 }
@@ -84,6 +85,5 @@ var (
 // Notices after a resend.
 var (
 	Resent        = Phrase{"Reenvio iniciado.", "Resend started."}
-	ResentHeld    = Phrase{"O reenvio fica retido até você retomar o destino.", "The resend is held until you resume the destination."}
 	AlreadyResent = Phrase{"Esta entrega já foi reenviada.", "This delivery was already resent."}
 )

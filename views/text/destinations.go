@@ -80,6 +80,10 @@ var (
 	RotateSmoothly     = Phrase{"Trocar sem interromper", "Rotate without downtime"}
 	RotateSmoothlyHint = Phrase{"Prepare o próximo segredo, faça o servidor aceitar os dois e só então ative o novo.", "Prepare the next secret, have the server accept both, and only then activate the new one."}
 	PrepareSecret      = Phrase{"Preparar o próximo segredo", "Prepare the next secret"}
+	BringSecret        = Phrase{"Meu servidor já tem um segredo", "My server already has a secret"}
+	OwnSecret          = Phrase{"Segredo que o servidor usa", "The secret that the server uses"}
+	OwnSecretHint      = Phrase{"De 16 a 256 caracteres. Ele só passa a valer quando você o ativar.", "From 16 to 256 characters. It takes effect only when you activate it."}
+	PrepareOwnSecret   = Phrase{"Preparar este segredo", "Prepare this secret"}
 	NextSecretHint     = Phrase{"Este é o próximo segredo; ele ainda não assina nada. Instale-o no servidor ao lado do atual e depois ative-o.", "This is the next secret; it signs nothing yet. Install it on the server beside the current one, then activate it."}
 	ActivateSecret     = Phrase{"Ativar o novo segredo", "Activate the new secret"}
 	DiscardSecret      = Phrase{"Descartar", "Discard"}

@@ -10,6 +10,7 @@ var States = map[model.State]Phrase{
 	model.StateBehind:     {"Atrasado", "Behind"},
 	model.StateChallenged: Challenged,
 	model.StatePaused:     Paused,
+	model.StateHeld:       {"Retido pela plataforma", "Held by the platform"},
 	model.StateDeleted:    Deleted,
 }
 

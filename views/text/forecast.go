@@ -19,6 +19,10 @@ var nextSteps = map[model.NextStep]struct{ short, sentence Phrase }{
 		Phrase{"retida: sai ao retomar", "held: goes on resuming"},
 		Phrase{"O destino está pausado, então esta entrega espera sem gastar tentativas.", "The destination is paused, so this delivery waits without spending attempts."},
 	},
+	model.WaitsForRelease: {
+		Phrase{"retida pela plataforma", "held by the platform"},
+		Phrase{"Esta entrega espera a plataforma liberar o envio, sem gastar tentativas.", "This delivery waits for the platform to release sending, without spending attempts."},
+	},
 	model.WaitsForEarlier: {
 		Phrase{"espera a anterior", "waits for an earlier one"},
 		Phrase{"Esta entrega espera uma anterior do mesmo objeto, sem gastar tentativas.", "This delivery waits for an earlier one of the same object, without spending attempts."},
@@ -63,6 +67,14 @@ func ShortForecast(ctx context.Context, d model.Delivery) string {
 	return nextSteps[step].short.In(ctx)
 }
 
+var heldResends = map[model.NextStep]Phrase{
+	model.WaitsForResume:  {"O reenvio fica retido até você retomar o destino.", "The resend is held until you resume the destination."},
+	model.WaitsForRelease: {"O reenvio fica retido até a plataforma liberar o envio.", "The resend is held until the platform releases sending."},
+}
+
+// ResendIsHeld says what a resend to a held destination waits for.
+func ResendIsHeld(d model.Destination) Phrase { return heldResends[d.HeldForecast().Step] }
+
 // What will happen to all that a destination lacks.
 var (
 	HeldCount       = Plural{Phrase{"1 entrega retida.", "1 delivery is held."}, Phrase{"%d entregas retidas.", "%d deliveries are held."}}
@@ -87,6 +99,10 @@ var (
 			Phrase{"1 entrega que falhou espera o destino ser retomado e voltar a funcionar.", "1 failed delivery waits for the destination to be resumed and to work again."},
 			Phrase{"%d entregas que falharam esperam o destino ser retomado e voltar a funcionar.", "%d failed deliveries wait for the destination to be resumed and to work again."},
 		},
+		model.WaitsForRelease: {
+			Phrase{"1 entrega que falhou espera o envio ser liberado e o destino voltar a funcionar.", "1 failed delivery waits for sending to be released and the destination to work again."},
+			Phrase{"%d entregas que falharam esperam o envio ser liberado e o destino voltar a funcionar.", "%d failed deliveries wait for sending to be released and the destination to work again."},
+		},
 	}
 
 	probesOrTest   = Phrase{"O Arauto confere de novo %s. Se já corrigiu, envie um teste para não esperar.", "Arauto checks again %s. If it is fixed, send a test to save the wait."}
@@ -97,7 +113,7 @@ var (
 )
 
 // Outlook says which of a destination's undelivered events will go by themselves and which need a click, or returns ""
-// if it lacks none. It leaves out those that a pause holds.
+// if it lacks none. It leaves out those that are held.
 func Outlook(ctx context.Context, d model.Destination, o model.Outlook) string {
 	sentences := outlookCounts(ctx, d, o)
 	switch {

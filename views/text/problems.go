@@ -51,6 +51,16 @@ var problemsInPortuguese = map[*problem.Rule]string{
 	problem.Overloaded:      "o servidor está ocupado; tente de novo em instantes",
 	problem.StorageDown:     "o armazenamento está com falha e nada foi confirmado; tente de novo em instantes",
 
+	problem.WorkspaceSuspended: "a plataforma suspendeu este espaço de trabalho, então isto não pode ser alterado por enquanto",
+	problem.EventRateLimited:   "a plataforma limita este espaço de trabalho a %v eventos por segundo; tente de novo em %d s",
+	problem.Recalled:           "a plataforma recolheu este evento, então ele não pode ser enviado",
+	problem.PlatformRecovery:   "a plataforma iniciou este reenvio, e só ela pode cancelá-lo",
+	problem.BadMinute:          "use data e hora como 2030-01-31 23:30",
+	problem.InFuture:           "não pode estar no futuro",
+	problem.BuiltInHasNoBrakes: "o espaço da plataforma não é um cliente, então isto não vale para ele",
+	problem.BadSecret:          "um segredo tem de %d a %d caracteres, sem acentos nem quebras de linha",
+	problem.NotStandardSecret:  "o Standard Webhooks precisa de um segredo que seja whsec_ seguido de base64",
+
 	problem.UnknownType:    "%q não é um tipo de evento do catálogo",
 	problem.UnknownKind:    "%q não é um tipo de objeto do catálogo",
 	problem.Mismatch:       "precisa ser %q aqui",

@@ -17,7 +17,7 @@ func TestAScopesHintSaysAllThatItAllowsAndNoMore(t *testing.T) {
 		access.ManageDestinations: {"destinos", "destinations"},
 		access.ReadAuditLog:       {"auditoria", "audit log"},
 		access.Erase:              {"apaga", "erases"},
-		access.ManageSecrets:      {"segredos", "secrets"},
+		access.RotateSecrets:      {"segredos", "secrets"},
 	} {
 		for _, scope := range model.Scopes {
 			allowed := access.Allows(model.Actor{Kind: model.ByKey, Scope: scope}, permission)

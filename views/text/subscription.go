@@ -12,16 +12,17 @@ import (
 
 // The form's question of when to send.
 var (
-	WhenToSend   = Phrase{"Quando enviar?", "When to send?"}
-	SendsWhen    = Phrase{"Quando envia:", "Sends when:"}
-	OnlyAbove    = Phrase{"Só acima de %s", "Only above %s"}
-	AnyAmount    = Phrase{"qualquer valor", "any amount"}
-	AlsoWhen     = Phrase{"E também quando…", "And also when…"}
-	AllEvents    = Phrase{"Todos os eventos", "All events"}
-	PickEvents   = Phrase{"Escolher eventos…", "Choose events…"}
-	AllOf        = Phrase{"%s: todos", "%s: all"}
-	AllTypes     = Phrase{"Todos os tipos, inclusive os que ainda serão criados", "Every type, including those yet to be added"}
-	NotInCatalog = Phrase{"Este tipo deixou de existir.", "This type no longer exists."}
+	WhenToSend     = Phrase{"Quando enviar?", "When to send?"}
+	SendsWhen      = Phrase{"Quando envia:", "Sends when:"}
+	OnlyAbove      = Phrase{"Só acima de %s", "Only above %s"}
+	AnyAmount      = Phrase{"qualquer valor", "any amount"}
+	AlsoWhen       = Phrase{"E também quando…", "And also when…"}
+	AllEvents      = Phrase{"Todos os eventos", "All events"}
+	PickEvents     = Phrase{"Escolher eventos…", "Choose events…"}
+	AllOf          = Phrase{"%s: todos", "%s: all"}
+	AllTypes       = Phrase{"Todos os tipos, inclusive os que ainda serão criados", "Every type, including those yet to be added"}
+	NotInCatalog   = Phrase{"Este tipo deixou de existir.", "This type no longer exists."}
+	NotInWildcards = Phrase{"Só é enviado se você marcar este aqui.", "It is sent only if you tick this one itself."}
 
 	triggerAbove = Phrase{"%s, acima de %s", "%s, above %s"}
 )

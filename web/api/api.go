@@ -81,14 +81,14 @@ func (a *api) routes() []route {
 		{get, destination + "/backlog", access.ReadDeliveries, a.getBacklog},
 		{patch, destination, access.ManageDestinations, a.editDestination},
 		{http.MethodDelete, destination, access.ManageDestinations, a.action(s.DeleteDestination, noSecret)},
-		{post, destination + "/pause", access.ManageDestinations, a.action(s.Pause, noSecret)},
+		{post, destination + "/pause", access.PauseDestinations, a.action(s.Pause, noSecret)},
 		{post, destination + "/resume", access.ManageDestinations, a.resume},
 		{post, destination + "/test", access.ManageDestinations, a.sendTest},
-		{post, destination + "/preview", access.ManageDestinations, a.preview},
-		{post, destination + "/rotate-secret", access.ManageSecrets, a.action(s.RotateSecret, currentSecret)},
-		{post, destination + "/prepare-secret", access.ManageSecrets, a.action(s.PrepareSecret, nextSecret)},
-		{post, destination + "/activate-secret", access.ManageSecrets, a.action(s.ActivateSecret, noSecret)},
-		{post, destination + "/discard-secret", access.ManageSecrets, a.action(s.DiscardSecret, noSecret)},
+		{post, destination + "/preview", access.ReadAddresses, a.preview},
+		{post, destination + "/rotate-secret", access.RotateSecrets, a.action(s.RotateSecret, currentSecret)},
+		{post, destination + "/prepare-secret", access.RotateSecrets, a.prepareSecret},
+		{post, destination + "/activate-secret", access.RotateSecrets, a.action(s.ActivateSecret, noSecret)},
+		{post, destination + "/discard-secret", access.RotateSecrets, a.action(s.DiscardSecret, noSecret)},
 		{post, destination + "/recover", access.Resend, a.startRecovery},
 		{get, destination + "/recoveries", access.ReadDeliveries, a.listRecoveries},
 		{get, destination + "/recoveries/:recovery", access.ReadDeliveries, a.getRecovery},
@@ -105,13 +105,27 @@ func (a *api) routes() []route {
 		{get, "/workspaces", access.ManageWorkspaces, a.listWorkspaces},
 		{get, workspace, access.ManageWorkspaces, a.getWorkspace},
 		{patch, workspace, access.ManageWorkspaces, a.editWorkspace},
-		{http.MethodDelete, workspace, access.ManageWorkspaces, a.deleteWorkspace},
+		{http.MethodDelete, workspace, access.DeleteWorkspaces, a.deleteWorkspace},
 		{post, workspace + "/keys", access.ManageWorkspaces, a.inWorkspace(a.createKey)},
 		{get, workspace + "/keys", access.ManageWorkspaces, a.inWorkspace(a.listKeys)},
 		{http.MethodDelete, workspace + "/keys/:key", access.ManageWorkspaces, a.inWorkspace(a.revokeKey)},
 		{post, workspace + "/portal-links", access.MakePortalLinks, a.createPortalLink},
 		{post, workspace + "/end-portal-sign-ins", access.MakePortalLinks, a.endPortalSignIns},
 		{get, "/incidents", access.WatchInstallation, a.listIncidents},
+		{get, "/usage", access.WatchInstallation, a.listUsage},
+
+		{get, "/sending", access.WatchInstallation, a.getSending},
+		{post, "/sending/hold", access.HandleEmergencies, a.setSendingHeld(true)},
+		{post, "/sending/release", access.HandleEmergencies, a.setSendingHeld(false)},
+		{post, "/recalls", access.HandleEmergencies, a.startRecall},
+		{get, "/recalls", access.WatchInstallation, a.listRecalls},
+		{get, "/recalls/:id", access.WatchInstallation, a.getRecall},
+		{get, "/recalls/:id/deliveries", access.WatchInstallation, a.listRecallArrivals},
+		{post, "/recalls/:id/undo", access.HandleEmergencies, a.undoRecall},
+		{post, "/recoveries", access.HandleEmergencies, a.startMassRecovery},
+		{get, "/recoveries", access.WatchInstallation, a.listMassRecoveries},
+		{get, "/recoveries/:id", access.WatchInstallation, a.getMassRecovery},
+		{post, "/recoveries/:id/cancel", access.HandleEmergencies, a.cancelMassRecovery},
 	}
 }
 
@@ -122,7 +136,7 @@ func Mount(e *echo.Echo, config Config) {
 		limiter:   request.NewLimiter(MaxRequests, jsondoc.MaxBytes),
 		responses: request.NewResponseLimiter(readSlots),
 	}
-	e.GET("/openapi.json", serveOpenAPI(config.Service.CatalogOf(model.Actor{})))
+	e.GET("/openapi.json", a.serveOpenAPI())
 	for _, r := range a.routes() {
 		e.Add(r.method, "/v1"+r.path, a.serve(r))
 	}

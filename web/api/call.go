@@ -3,12 +3,12 @@ package api
 import (
 	"bytes"
 	"context"
-	"regexp"
 
 	"github.com/labstack/echo/v4"
 
 	"github.com/arauto-webhooks/arauto/delivery"
 	"github.com/arauto-webhooks/arauto/delivery/event/jsondoc"
+	"github.com/arauto-webhooks/arauto/delivery/problem"
 	"github.com/arauto-webhooks/arauto/store/model"
 	"github.com/arauto-webhooks/arauto/web/request"
 )
@@ -74,12 +74,12 @@ func (c *call) onlyText(name string) (string, error) {
 	return fields.Text("", name)
 }
 
-// textOrID reads a field that holds an id or a phone number, which may be a string or a whole number.
-func textOrID(body jsondoc.Document, name string) (string, error) {
-	if value := body.Get(name); wholeNumber.Match(value) {
-		return string(value), nil
+// textUnlessAbsent reads an optional field whose absence has a meaning of its own. It refuses an empty text, which is
+// more likely a variable that was not set.
+func textUnlessAbsent(body jsondoc.Document, name string) (string, error) {
+	text, err := body.Text("", name)
+	if err == nil && text == "" && !jsondoc.IsAbsent(body.Get(name)) {
+		return "", problem.Empty.At(name)
 	}
-	return body.Text("", name)
+	return text, err
 }
-
-var wholeNumber = regexp.MustCompile(`^[0-9]+$`)

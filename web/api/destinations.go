@@ -43,24 +43,25 @@ func (a *api) respondDestination(c *call, status int, d model.Destination, show 
 }
 
 func (a *api) createDestination(c *call) error {
-	body, key, err := c.idempotentFields(option.Names()...)
+	body, key, err := c.idempotentFields(append(option.Names(), "secret")...)
 	if err != nil {
 		return err
 	}
-	edits, err := option.FromJSON(body)
-	if err != nil {
+	edits, editsErr := option.FromJSON(body)
+	secret, secretErr := textUnlessAbsent(body, "secret")
+	if err := errors.Join(editsErr, secretErr); err != nil {
 		return err
 	}
-	d, isNew, err := a.Service.CreateDestinationOnce(c.ctx, c.actor, key, edits...)
+	d, how, err := a.Service.CreateDestinationOnce(c.ctx, c.actor, key, secret, edits...)
 	if err != nil {
 		return err
 	}
 	show := currentSecret
-	if d.RotatedAt.IsSet() || d.IsDeleted() {
+	if how == model.KnownExternalID || d.RotatedAt.IsSet() || d.IsDeleted() {
 		// A duplicate request may get the secret of the first response, but never a later secret.
 		show = noSecret
 	}
-	return a.respondDestination(c, createdOrOK(isNew), d, show)
+	return a.respondDestination(c, createdOrOK(how == model.Created), d, show)
 }
 
 func (a *api) editDestination(c *call) error {
@@ -115,6 +116,22 @@ func (a *api) action(operation delivery.DestinationAction, show secretToShow) ha
 	}
 }
 
+func (a *api) prepareSecret(c *call) error {
+	body, err := c.fields("secret")
+	if err != nil {
+		return err
+	}
+	secret, err := textUnlessAbsent(body, "secret")
+	if err != nil {
+		return err
+	}
+	d, err := a.Service.PrepareSecret(c.ctx, c.actor, c.id(), secret)
+	if err != nil {
+		return err
+	}
+	return a.respondDestination(c, http.StatusOK, d, nextSecret)
+}
+
 func (a *api) resume(c *call) error {
 	backlog, err := c.onlyText("backlog")
 	if err != nil {
@@ -134,7 +151,7 @@ func (a *api) sendTest(c *call) error {
 	}
 	eventType, typeErr := body.Text("", "type")
 	overrides, objectErr := body.Child("", "object")
-	to, toErr := textOrID(body, "to")
+	to, toErr := body.TextOrID("to")
 	if err := errors.Join(typeErr, objectErr, toErr); err != nil {
 		return err
 	}

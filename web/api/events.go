@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
+	"slices"
 
 	"github.com/arauto-webhooks/arauto/delivery/event"
 	"github.com/arauto-webhooks/arauto/delivery/signature"
@@ -37,7 +38,15 @@ func (a *api) getEvent(c *call) error {
 	if err != nil {
 		return err
 	}
-	return c.JSONBlob(http.StatusOK, e.Body)
+	return c.JSONBlob(http.StatusOK, bodyAsRead(e))
+}
+
+// bodyAsRead returns an event's exact bytes, with one more member if it is recalled.
+func bodyAsRead(e model.Event) []byte {
+	if !e.IsRecalled {
+		return e.Body
+	}
+	return slices.Concat(bytes.TrimSuffix(e.Body, []byte("}")), []byte(`,"recalled":true}`))
 }
 
 func (a *api) listEvents(c *call) error {
@@ -59,7 +68,7 @@ func (a *api) listEvents(c *call) error {
 	}
 	return streamList(c, list, func(row model.Event) ([]byte, error) {
 		e, err := a.Service.Event(c.ctx, c.actor, row.ID)
-		return e.Body, err
+		return bodyAsRead(e), err
 	})
 }
 
@@ -69,19 +78,23 @@ type eventTypeJSON struct {
 	Kind          string `json:"kind"`
 	Description   string `json:"description"`
 	DescriptionPT string `json:"description_pt"`
+	Wildcard      bool   `json:"wildcard"`
 }
 
-func newEventTypeJSON(t event.Type) eventTypeJSON {
+func newEventTypeJSON(t event.Type, optIn model.OptInTypes) eventTypeJSON {
 	return eventTypeJSON{
 		Name:          t.Name,
 		Object:        "event_type",
 		Kind:          t.Kind(),
 		Description:   t.Description.EN,
 		DescriptionPT: t.Description.PT,
+		Wildcard:      !slices.Contains(optIn, t.Name),
 	}
 }
 
 // listEventTypes responds with the whole catalog, which is always one page.
 func (a *api) listEventTypes(c *call) error {
-	return respondList(c, model.List[event.Type]{Rows: a.Service.CatalogOf(c.actor).Types()}, newEventTypeJSON)
+	catalog := a.Service.CatalogOf(c.actor)
+	convert := func(t event.Type) eventTypeJSON { return newEventTypeJSON(t, catalog.OptIn) }
+	return respondList(c, model.List[event.Type]{Rows: catalog.Types()}, convert)
 }

@@ -6,26 +6,39 @@ import (
 	"net/http"
 	"strings"
 	"sync"
+	"sync/atomic"
 
 	"github.com/go-json-experiment/json/jsontext"
 	"github.com/labstack/echo/v4"
 
 	"github.com/arauto-webhooks/arauto/delivery/event"
 	"github.com/arauto-webhooks/arauto/delivery/event/jsondoc"
+	"github.com/arauto-webhooks/arauto/store/model"
 )
 
 //go:embed openapi.json
 var openAPIFile []byte
 
-// serveOpenAPI serves the OpenAPI document. It is built on first use, because most servers are never asked for it.
-func serveOpenAPI(catalog *event.Catalog) echo.HandlerFunc {
-	describe := sync.OnceValues(func() ([]byte, error) { return describeAPI(catalog) })
+// serveOpenAPI serves the OpenAPI document. It is built on first use, because most servers are never asked for it, and
+// again after the catalog has been reloaded.
+func (a *api) serveOpenAPI() echo.HandlerFunc {
+	type description struct {
+		of   *event.Catalog
+		json func() ([]byte, error)
+	}
+	var latest atomic.Pointer[description]
 	return func(c echo.Context) error {
-		description, err := describe()
+		catalog := a.Service.CatalogOf(model.Actor{})
+		described := latest.Load()
+		if described == nil || described.of != catalog {
+			described = &description{catalog, sync.OnceValues(func() ([]byte, error) { return describeAPI(catalog) })}
+			latest.Store(described)
+		}
+		body, err := described.json()
 		if err != nil {
 			return err
 		}
-		return c.JSONBlob(http.StatusOK, description)
+		return c.JSONBlob(http.StatusOK, body)
 	}
 }
 

@@ -21,7 +21,7 @@ func (c *call) portalLinkOptions() (account.PortalLinkOptions, error) {
 	}
 	var options account.PortalLinkOptions
 	var actorErr, languageErr, pathErr, returnErr error
-	options.VisitorName, actorErr = textOrID(body, "actor")
+	options.VisitorName, actorErr = body.TextOrID("actor")
 	options.Language, languageErr = body.Text("", "language")
 	options.LandingPath, pathErr = body.Text("", "path")
 	options.ReturnURL, returnErr = body.Text("", "return_url")
@@ -57,7 +57,7 @@ func (a *api) endPortalSignIns(c *call) error {
 		return err
 	}
 	var revokeKeys bool
-	visitorName, actorErr := textOrID(body, "actor")
+	visitorName, actorErr := body.TextOrID("actor")
 	if err := errors.Join(actorErr, body.Decode("revoke_keys", "boolean", &revokeKeys)); err != nil {
 		return err
 	}

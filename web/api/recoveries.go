@@ -25,11 +25,11 @@ type recoveryJSON struct {
 }
 
 func (c *call) newRecoveryJSON(r model.Recovery) recoveryJSON {
-	out := recoveryJSON{
+	return recoveryJSON{
 		ID:            r.ID,
 		Object:        "recovery",
 		DestinationID: c.id(),
-		Status:        "running",
+		Status:        recoveryStatus(r.Phase),
 		CatchUp:       r.Kind == model.RecoverOutage,
 		Total:         r.Total,
 		Sent:          r.Tried(),
@@ -38,22 +38,35 @@ func (c *call) newRecoveryJSON(r model.Recovery) recoveryJSON {
 		Overtaken:     r.Overtaken,
 		CreatedAt:     event.TimeOrNull(r.CreatedAt),
 	}
-	if r.IsFinished() {
-		out.Status = string(r.Phase)
+}
+
+func recoveryStatus(phase model.RecoveryPhase) string {
+	if phase == model.RecoveryDone || phase == model.RecoveryCancelled {
+		return string(phase)
 	}
-	return out
+	return "running"
 }
 
 func (c *call) respondRecovery(status int, r model.Recovery) error {
 	return respond(c, status, c.newRecoveryJSON(r))
 }
 
-func readSelection(body jsondoc.Document) (selection model.Selection, err error) {
+// readPeriod reads the fields "since" and "until", of which the second is optional.
+func readPeriod(body jsondoc.Document) (model.Period, error) {
 	since, sinceErr := body.Text("", "since")
 	if since == "" && sinceErr == nil {
 		sinceErr = problem.Required.At("since")
 	}
 	until, untilErr := body.Text("", "until")
+	if err := errors.Join(sinceErr, untilErr); err != nil {
+		return model.Period{}, err
+	}
+	return parsePeriod(since, until)
+}
+
+func readSelection(body jsondoc.Document) (selection model.Selection, err error) {
+	var periodErr error
+	selection.Period, periodErr = readPeriod(body)
 	missedErr := body.Decode("missed", "boolean", &selection.Missed)
 	retryingErr := body.Decode("retrying", "boolean", &selection.Retrying)
 	pastErr := body.Decode("past_recipients", "boolean", &selection.PastRecipients)
@@ -62,14 +75,13 @@ func readSelection(body jsondoc.Document) (selection model.Selection, err error)
 	if challenged && (selection.Missed || selection.Retrying) {
 		challengedErr = problem.ChallengedAlone.At("challenged")
 	}
-	if err := errors.Join(sinceErr, untilErr, missedErr, retryingErr, pastErr, challengedErr); err != nil {
+	if err := errors.Join(periodErr, missedErr, retryingErr, pastErr, challengedErr); err != nil {
 		return model.Selection{}, err
 	}
 	if challenged {
 		selection.Kind = model.RecoverChallenged
 	}
-	selection.Period, err = parsePeriod(since, until)
-	return selection, err
+	return selection, nil
 }
 
 func (a *api) startRecovery(c *call) error {

@@ -11,28 +11,32 @@ import (
 )
 
 type workspaceJSON struct {
-	ID         string  `json:"id"`
-	Object     string  `json:"object"`
-	ExternalID *string `json:"external_id"`
-	Name       string  `json:"name"`
-	AlertEmail *string `json:"alert_email"`
-	TimeZone   string  `json:"time_zone"`
-	Language   *string `json:"language"`
-	CreatedAt  *string `json:"created_at"`
-	Deleted    bool    `json:"deleted,omitzero"`
+	ID             string   `json:"id"`
+	Object         string   `json:"object"`
+	ExternalID     *string  `json:"external_id"`
+	Name           string   `json:"name"`
+	AlertEmail     *string  `json:"alert_email"`
+	TimeZone       string   `json:"time_zone"`
+	Language       *string  `json:"language"`
+	Suspended      bool     `json:"suspended"`
+	EventRateLimit *float64 `json:"event_rate_limit"`
+	CreatedAt      *string  `json:"created_at"`
+	Deleted        bool     `json:"deleted,omitzero"`
 }
 
 var languageCodes = map[model.Language]string{model.Portuguese: "pt", model.English: "en"}
 
 func newWorkspaceJSON(w model.Workspace) workspaceJSON {
 	out := workspaceJSON{
-		ID:         w.ID,
-		Object:     "workspace",
-		ExternalID: jsondoc.OrNull(w.ExternalID),
-		Name:       w.Name,
-		AlertEmail: jsondoc.OrNull(w.AlertEmail),
-		TimeZone:   w.TimeZone,
-		CreatedAt:  event.TimeOrNull(w.CreatedAt),
+		ID:             w.ID,
+		Object:         "workspace",
+		ExternalID:     jsondoc.OrNull(w.ExternalID),
+		Name:           w.Name,
+		AlertEmail:     jsondoc.OrNull(w.AlertEmail),
+		TimeZone:       w.TimeZone,
+		Suspended:      w.IsSuspended,
+		EventRateLimit: jsondoc.OrNull(w.EventRateLimit),
+		CreatedAt:      event.TimeOrNull(w.CreatedAt),
 	}
 	if !w.FollowsBrowser {
 		out.Language = new(languageCodes[w.Language])
@@ -42,15 +46,16 @@ func newWorkspaceJSON(w model.Workspace) workspaceJSON {
 
 // workspaceFields reads a workspace's fields from the body. A null field becomes "", and an absent field stays nil.
 func (c *call) workspaceFields() (account.WorkspaceFields, error) {
-	body, err := c.fields("name", "external_id", "alert_email", "time_zone", "language")
+	body, err := c.fields("name", "external_id", "alert_email", "time_zone", "language", "suspended", "event_rate_limit")
 	if err != nil {
 		return account.WorkspaceFields{}, err
 	}
 	name, nameErr := body.Text("", "name")
-	externalID, idErr := textOrID(body, "external_id")
+	externalID, idErr := body.TextOrID("external_id")
 	email, emailErr := body.Text("", "alert_email")
 	zone, zoneErr := body.Text("", "time_zone")
 	language, languageErr := body.Text("", "language")
+	brakes, brakesErr := readBrakes(body)
 	ifGiven := func(field, value string) *string {
 		if body.Get(field) == nil {
 			return nil
@@ -58,12 +63,23 @@ func (c *call) workspaceFields() (account.WorkspaceFields, error) {
 		return &value
 	}
 	return account.WorkspaceFields{
-		Name:       ifGiven("name", name),
-		ExternalID: ifGiven("external_id", externalID),
-		AlertEmail: ifGiven("alert_email", email),
-		TimeZone:   ifGiven("time_zone", zone),
-		Language:   ifGiven("language", language),
-	}, errors.Join(nameErr, idErr, emailErr, zoneErr, languageErr)
+		Name:        ifGiven("name", name),
+		ExternalID:  ifGiven("external_id", externalID),
+		AlertEmail:  ifGiven("alert_email", email),
+		TimeZone:    ifGiven("time_zone", zone),
+		Language:    ifGiven("language", language),
+		BrakeFields: brakes,
+	}, errors.Join(nameErr, idErr, emailErr, zoneErr, languageErr, brakesErr)
+}
+
+func readBrakes(body jsondoc.Document) (brakes account.BrakeFields, err error) {
+	suspendedErr := body.Decode("suspended", "boolean", &brakes.IsSuspended)
+	if body.Get("suspended") != nil && brakes.IsSuspended == nil {
+		brakes.IsSuspended = new(false)
+	}
+	limitErr := body.Decode("event_rate_limit", "number", &brakes.EventRateLimit)
+	brakes.RemovesEventRateLimit = body.Get("event_rate_limit") != nil && brakes.EventRateLimit == nil
+	return brakes, errors.Join(suspendedErr, limitErr)
 }
 
 func (a *api) createWorkspace(c *call) error {

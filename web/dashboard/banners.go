@@ -8,15 +8,19 @@ import (
 	"github.com/arauto-webhooks/arauto/views"
 )
 
-// withBanners is middleware that loads the banners about what needs the owner's attention.
+// withBanners is middleware that loads the banners about the platform's holds, and about what needs the owner's attention.
 func (d *Dashboard) withBanners(handle handler) handler {
-	return func(c *pageContext) error {
-		if showsBanners(c.Request()) && access.Allows(c.actor, access.ReadDeliveries) {
-			banners, err := d.Service.Banners(c.ctx, c.actor, d.Alerts)
-			if err != nil {
+	return func(c *pageContext) (err error) {
+		if !access.Allows(c.actor, access.ReadDeliveries) {
+			return handle(c)
+		}
+		if c.frame.Sending, err = d.Service.Sending(c.ctx, c.actor); err != nil {
+			return err
+		}
+		if showsBanners(c.Request()) {
+			if c.frame.Banners, err = d.Service.Banners(c.ctx, c.actor, d.Alerts); err != nil {
 				return err
 			}
-			c.frame.Banners = banners
 		}
 		return handle(c)
 	}

@@ -99,7 +99,7 @@ func recentPassing(page views.DestinationFormPage, wanted model.Subscription, zo
 	var events []model.Event
 	rules := filter.Load(wanted.Filters).Compile(zone)
 	for _, e := range page.Recent {
-		isWanted := wanted.EventTypes.Match(e.Type) && len(events) < maxPreviewedEvents
+		isWanted := wanted.EventTypes.Match(e.Type, page.Catalog.OptIn) && len(events) < maxPreviewedEvents
 		if isWanted && filter.StoredCandidate(e).FirstMismatch(rules) == nil {
 			events = append(events, e)
 		}

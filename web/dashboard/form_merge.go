@@ -51,7 +51,7 @@ func filledLines(typed string) []string {
 }
 
 // mergeOptions does a three-way merge of a destination's form, treating its event types and headers as sets.
-func mergeOptions(shown, typed, newer url.Values) url.Values {
+func mergeOptions(shown, typed, newer url.Values, optIn model.OptInTypes) url.Values {
 	typed = maps.Clone(typed)
 	if typed.Get(recipe.NameField) != "" && !views.IsEdited(typed, shown, recipe.AnswerField) {
 		// The other edit may have changed what the recipe's form does not show, so that it no longer fits.
@@ -70,7 +70,7 @@ func mergeOptions(shown, typed, newer url.Values) url.Values {
 	// Drop types that are ticked only because a wildcard covers them, or they would survive the wildcard's removal.
 	selected := slices.DeleteFunc(slices.Clone(typed[types]), func(pattern string) bool {
 		isCovered := func(wide string) bool {
-			return wide != pattern && model.Patterns{wide}.Match(pattern) && slices.Contains(typed[types], wide)
+			return wide != pattern && model.Patterns{wide}.Match(pattern, optIn) && slices.Contains(typed[types], wide)
 		}
 		return slices.ContainsFunc(shown[types], isCovered)
 	})

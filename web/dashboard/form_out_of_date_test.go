@@ -147,11 +147,11 @@ func TestAConfirmationActsOnlyOnTheSecretThatWasShown(t *testing.T) {
 	c := signedIn(r)
 	d := r.Destination("https://hooks.example/")
 	rotateBefore := c.get(views.DestinationPath(d.ID) + "/rotate").wantAbsent("será descartado")
-	r.Act(r.Service.PrepareSecret, d)
+	r.Act(r.PrepareSecret, d)
 	secrets := c.get(views.DestinationPath(d.ID) + "/secret")
 	activate := secrets.click("Ativar o novo segredo")
 	r.Act(r.Service.DiscardSecret, d)
-	unseen := r.Credentials(r.Act(r.Service.PrepareSecret, d))
+	unseen := r.Credentials(r.Act(r.PrepareSecret, d))
 
 	for _, refused := range []*page{
 		activate.submit("Ativar o novo segredo", nil), secrets.submit("Descartar", nil),

@@ -174,7 +174,7 @@ func (w *formWalk) setScene() {
 	// These came too late for the events, which can therefore be sent to them.
 	for range 3 {
 		_, late := w.Receiving(deliverytest.RespondWith(http.StatusOK))
-		w.Act(w.Service.PrepareSecret, late)
+		w.Act(w.PrepareSecret, late)
 	}
 	_, paused := w.Receiving(deliverytest.RespondWith(http.StatusOK))
 	w.Act(w.Service.Pause, paused)

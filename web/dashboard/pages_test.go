@@ -82,7 +82,7 @@ func TestEveryPageIsStrictAndWholeInBothLanguages(t *testing.T) {
 	writeObject(r, model.FromCallback, "product", "pro_1", `{"status":"published"}`)
 	r.Advance(time.Hour)
 	late := r.Destination("https://hooks.example/late")
-	_, err = r.Service.Recover(t.Context(), r.Owner, r.Act(r.Service.PrepareSecret, late).ID,
+	_, err = r.Service.Recover(t.Context(), r.Owner, r.Act(r.PrepareSecret, late).ID,
 		model.Selection{Missed: true})
 	r.Must(err)
 	wantStrictPage(t, c.get(views.SearchPath+"?q=pro_1"))

@@ -67,7 +67,7 @@ func newPromiseStory(r *deliverytest.Rig, t *testing.T, seed uint64, isOrdered b
 	s.watcher = &alert.Watcher{Store: r.Store, Box: r.Sending.Box, Clock: r.Clock, Policy: alerts, SendsMail: true}
 	mailer, err := mail.NewMailer(s.mailbox.URL, "alerts@arauto.example")
 	r.Must(err)
-	site := mailviews.Site{Catalog: event.BuiltIn()}
+	site := mailviews.Site{Catalog: event.BuiltIn().Live()}
 	s.outbox = r.Outbox(mailer, (&alert.Mail{Watcher: s.watcher, Compose: site.Alert}).Due)
 	return s
 }

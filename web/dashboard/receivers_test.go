@@ -51,7 +51,7 @@ func TestAPastedChatAddressGetsItsFormatAndIsThenHidden(t *testing.T) {
 
 func TestAChatsAttemptShowsItsMessageAndItsOwnDiagnosis(t *testing.T) {
 	r := newRig(t)
-	r.Sending.Renderer.Compose = chat.Site{PublicURL: siteURL, Catalog: event.BuiltIn()}.Compose
+	r.Sending.Renderer.Compose = chat.Site{PublicURL: siteURL, Catalog: event.BuiltIn().Live()}.Compose
 	r.Restart()
 	c := signedIn(r)
 	receiver, d := r.Receiving(func(w http.ResponseWriter, _ *http.Request) { http.Error(w, "no_service", http.StatusNotFound) })
@@ -159,7 +159,7 @@ func TestACertificateFileIsUploadedOnceEvenIfItsPasswordWasWrong(t *testing.T) {
 
 func TestAChatsPageSaysWhyItStoppedAndAForumWhatItNeeds(t *testing.T) {
 	r := newRig(t)
-	r.Sending.Renderer.Compose = chat.Site{PublicURL: siteURL, Catalog: event.BuiltIn()}.Compose
+	r.Sending.Renderer.Compose = chat.Site{PublicURL: siteURL, Catalog: event.BuiltIn().Live()}.Compose
 	r.Restart()
 	c := signedIn(r)
 	refusal := func(status, code int) http.HandlerFunc {

@@ -40,7 +40,7 @@ func (d *Dashboard) resend(c *pageContext) error {
 	case !started:
 		return c.done(back, text.AlreadyResent)
 	case resent.Status == model.Held:
-		return c.done(back, text.ResentHeld)
+		return c.done(back, text.ResendIsHeld(resent.Destination))
 	case resent.IsBlocked():
 		return c.done(back, text.ResentBehind)
 	}

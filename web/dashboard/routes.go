@@ -69,13 +69,15 @@ func (d *Dashboard) workspaceRoutes() []route {
 		{views.WorkspacePath, access.ChangePreferences, d.workspaceSettings, d.saveWorkspace},
 		{views.AuditPath, access.ReadAuditLog, d.auditLog, nil},
 
-		{views.TeamPath, access.ManagePeople, d.team, d.invite},
+		{views.TeamPath, access.ManagePeople, d.team, nil},
+		{views.TeamPath, access.AdmitPeople, nil, d.invite},
 		{views.TeamInvitationPath(":id") + "/withdraw", access.ManagePeople, nil, d.withdrawInvitation},
-		{member + "/role", access.ManagePeople, d.roleForm, d.changeRole},
+		{member + "/role", access.AdmitPeople, d.roleForm, d.changeRole},
 		{member + "/remove", access.ManagePeople, d.confirmRemove, d.removeMember},
-		{views.TwoFactorRulePath, access.ManagePeople, nil, d.setTwoFactorRule},
+		{views.TwoFactorRulePath, access.AdmitPeople, nil, d.setTwoFactorRule},
 
-		{views.KeysPath, access.ManageReadKeys, d.keys, d.createKey},
+		{views.KeysPath, access.ManageReadKeys, d.keys, nil},
+		{views.KeysPath, access.MakeKeys, nil, d.createKey},
 		{views.KeysPath + "/:id/revoke", access.ManageReadKeys, d.confirmRevoke, d.revokeKey},
 	}
 }
@@ -83,7 +85,6 @@ func (d *Dashboard) workspaceRoutes() []route {
 func (d *Dashboard) destinationRoutes() []route {
 	path := views.DestinationPath(":id")
 	rotate := d.changeSecret(delivery.Rotate, text.SecretRotated)
-	prepare := d.changeSecret(delivery.Prepare, text.SecretPrepared)
 	activate := d.changeSecret(delivery.Activate, text.SecretActivated)
 	discard := d.changeSecret(delivery.Discard, text.SecretDiscarded)
 	return []route{
@@ -96,15 +97,15 @@ func (d *Dashboard) destinationRoutes() []route {
 		{views.DestinationsPath + "/new", access.ManageDestinations, d.newDestinationForm, d.createDestination},
 		{path + "/edit", access.ManageDestinations, d.editDestinationForm, d.editDestination},
 		{path + "/test", access.ManageDestinations, d.testForm, d.sendTest},
-		{path + "/pause", access.ManageDestinations, nil, d.pause},
+		{path + "/pause", access.PauseDestinations, nil, d.pause},
 		{path + "/resume", access.ManageDestinations, d.resumeForm, d.resume},
 		{path + "/delete", access.ManageDestinations, d.confirmDelete, d.deleteDestination},
 
-		{path + "/secret", access.ManageSecrets, d.secret, nil},
-		{path + "/rotate", access.ManageSecrets, d.confirmRotate, rotate},
-		{path + "/prepare-secret", access.ManageSecrets, nil, prepare},
-		{path + "/activate-secret", access.ManageSecrets, d.confirmActivate, activate},
-		{path + "/discard-secret", access.ManageSecrets, nil, discard},
+		{path + "/secret", access.ReadSecrets, d.secret, nil},
+		{path + "/rotate", access.RotateSecrets, d.confirmRotate, rotate},
+		{path + "/prepare-secret", access.RotateSecrets, d.secret, d.prepareSecret},
+		{path + "/activate-secret", access.RotateSecrets, d.confirmActivate, activate},
+		{path + "/discard-secret", access.RotateSecrets, nil, discard},
 
 		{path + "/recover", access.Resend, d.recoverForm, d.startRecovery},
 		{path + "/resend-challenged", access.Resend, nil, d.resendChallenged},
@@ -126,7 +127,7 @@ func (d *Dashboard) historyRoutes() []route {
 		{delivery, access.ReadDeliveries, d.delivery, nil},
 		{delivery + "/resend", access.Resend, d.confirmResend, d.resend},
 		{delivery + "/skip", access.Resend, nil, d.skip},
-		{delivery + "/curl", access.ManageSecrets, d.curl, nil},
+		{delivery + "/curl", access.ReadSecrets, d.curl, nil},
 
 		{views.EventsPath, access.ReadEvents, d.events, nil},
 		{event, access.ReadDeliveries, d.event, nil},
@@ -143,9 +144,34 @@ func (d *Dashboard) historyRoutes() []route {
 }
 
 func (d *Dashboard) consoleRoutes() []route {
+	customer := views.CustomersPath + "/:id"
+	recall := views.RecallPath(":id")
+	recovery := views.MassRecoveryPath(":id")
 	return []route{
 		{views.ConsolePath, access.WatchInstallation, d.console, nil},
 		{views.CustomersPath, access.WatchInstallation, d.customers, nil},
-		{views.CustomersPath + "/:id/enter", access.EnterWorkspaces, nil, d.enterWorkspace},
+		{views.UsagePath, access.WatchInstallation, d.usage, nil},
+		{customer, access.WatchInstallation, d.showCustomer(views.Customer), nil},
+		{customer + "/enter", access.EnterWorkspaces, nil, d.enterWorkspace},
+		{customer + "/suspend", access.HandleEmergencies, d.showCustomer(views.ConfirmSuspend), d.suspend},
+		{
+			customer + "/end-suspension", access.HandleEmergencies,
+			d.showCustomer(views.ConfirmEndSuspension), d.endSuspension,
+		},
+		{customer + "/limit", access.HandleEmergencies, d.eventLimitForm, d.saveEventLimit},
+		{customer + "/delete", access.DeleteWorkspaces, d.confirmDeleteCustomer, d.deleteCustomer},
+
+		{views.OnCallPath, access.WatchInstallation, d.onCall, nil},
+		{views.HoldPath, access.HandleEmergencies, d.confirmHeld(true), d.setSendingHeld(true, text.SendingIsHeld)},
+		{
+			views.ReleasePath, access.HandleEmergencies,
+			d.confirmHeld(false), d.setSendingHeld(false, text.SendingIsReleased),
+		},
+		{views.RecallsPath + "/new", access.HandleEmergencies, d.recallForm, d.startRecall},
+		{recall, access.WatchInstallation, d.recall, nil},
+		{recall + "/undo", access.HandleEmergencies, d.confirmUndoRecall, d.undoRecall},
+		{views.MassRecoveriesPath + "/new", access.HandleEmergencies, d.massRecoveryForm, d.startMassRecovery},
+		{recovery, access.WatchInstallation, d.massRecovery, nil},
+		{recovery + "/cancel", access.HandleEmergencies, d.confirmCancelMassRecovery, d.cancelMassRecovery},
 	}
 }

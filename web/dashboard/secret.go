@@ -6,6 +6,7 @@ import (
 	"github.com/a-h/templ"
 
 	"github.com/arauto-webhooks/arauto/delivery"
+	"github.com/arauto-webhooks/arauto/delivery/input"
 	"github.com/arauto-webhooks/arauto/store/model"
 	"github.com/arauto-webhooks/arauto/views"
 	"github.com/arauto-webhooks/arauto/views/text"
@@ -32,12 +33,8 @@ func formShowingSecrets(secrets model.Secrets) views.Form {
 	return views.Form{Shown: url.Values{shownCurrentSecret: {marks.Current}, shownNextSecret: {marks.Next}}}
 }
 
-// shownSecrets returns the fingerprints of the secrets that the form showed. It returns nil for the form that prepares
-// a secret, which does not depend on the earlier ones.
+// shownSecrets returns the fingerprints of the secrets that the form showed.
 func (c *pageContext) shownSecrets() *model.SecretFingerprints {
-	if !c.shown.Has(shownCurrentSecret) {
-		return nil
-	}
 	return &model.SecretFingerprints{Current: c.shown.Get(shownCurrentSecret), Next: c.shown.Get(shownNextSecret)}
 }
 
@@ -98,6 +95,19 @@ func (d *Dashboard) confirmActivate(c *pageContext) error {
 		return d.showChangedSecrets(c, model.SecretFingerprints{Next: linked})
 	}
 	return c.show(views.ConfirmActivate(destination, secrets, formShowingSecrets(secrets)))
+}
+
+func (d *Dashboard) prepareSecret(c *pageContext) error {
+	own := input.Trim(c.form.Get("secret"))
+	_, refusal := d.Service.PrepareSecret(c.ctx, c.actor, c.id(), own)
+	if refusal == nil {
+		return c.done(views.DestinationPath(c.id())+"/secret", text.SecretPrepared)
+	}
+	page, _, err := d.secretPage(c)
+	if err != nil {
+		return err
+	}
+	return c.showFormErrors(refusal, page)
 }
 
 // changeSecret returns the handler of a change to the secrets, which ends on their page.

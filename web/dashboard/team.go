@@ -33,7 +33,7 @@ func (d *Dashboard) teamPage(c *pageContext) (formPage, error) {
 	}
 	page := views.TeamPage{Team: team}
 	for _, secret := range known {
-		if !stillMay(secret.PersonSeq, access.ManageSecrets) {
+		if !stillMay(secret.PersonSeq, access.ReadSecrets) {
 			page.SecretsToRotate = append(page.SecretsToRotate, secret)
 		}
 	}

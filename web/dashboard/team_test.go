@@ -157,7 +157,7 @@ func TestRemovingSomeonePointsToTheirKeysAndToTheSecretsThatTheySaw(t *testing.T
 		for _, name := range []string{"seen", "unseen", "rotated", "activated"} {
 			destinations[name] = r.Destination("https://" + name + ".missing.example/")
 		}
-		r.Act(r.Service.PrepareSecret, destinations["activated"])
+		r.Act(r.PrepareSecret, destinations["activated"])
 		for _, name := range []string{"seen", "rotated", "activated"} {
 			developer.get(views.DestinationPath(destinations[name].ID) + "/secret")
 		}

@@ -77,7 +77,7 @@ func TestAnAlertsLinkOpensItsWorkspaceEvenByWayOfSigningIn(t *testing.T) {
 	report := model.AlertReport{Workspace: r.Workspace, Destination: d, Language: model.Portuguese}
 	report.Stage = model.StageFailing
 	report.DestinationID = d.ID
-	site := mail.Site{PublicURL: siteURL, Catalog: event.BuiltIn()}
+	site := mail.Site{PublicURL: siteURL, Catalog: event.BuiltIn().Live()}
 	_, link, _ := strings.Cut(strings.TrimSpace(site.Alert(report).Body), siteURL)
 
 	newClient(r).get(link).wantPath(views.SignInPath).

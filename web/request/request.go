@@ -88,9 +88,7 @@ func MapError(c echo.Context, err error) (int, []*problem.Problem) {
 	case problem.Unavailable:
 		c.Response().Header().Set("Retry-After", "1")
 	case problem.Throttled:
-		// The only throttling rule has the minutes to wait as its first argument.
-		minutes, _ := problems[0].Args[0].(int)
-		c.Response().Header().Set("Retry-After", strconv.Itoa(60*minutes))
+		c.Response().Header().Set("Retry-After", strconv.Itoa(int(problems[0].RetryAfter.Seconds())))
 	case problem.Unauthorized:
 		c.Response().Header().Set("WWW-Authenticate", "Bearer")
 	}

@@ -10,7 +10,6 @@ import (
 	"net/url"
 	"slices"
 	"strconv"
-	"strings"
 	"time"
 
 	"github.com/go-json-experiment/json"
@@ -158,10 +157,8 @@ func (e Endpoint) Sign(eventID string, content Content, at time.Time) Request {
 // standardHeaders returns the Standard Webhooks headers. Their HMAC key is the secret's decoded bytes, whereas the key
 // of Hubfy's signature is the secret's text.
 func standardHeaders(secret, eventID string, body []byte, at time.Time) []Header {
-	// Arauto made the secret, so it is valid base64.
-	key, _ := base64.StdEncoding.DecodeString(strings.TrimPrefix(secret, "whsec_"))
 	seconds := strconv.FormatInt(at.Unix(), 10)
-	mac := hmac.New(sha256.New, key)
+	mac := hmac.New(sha256.New, standardKey(secret))
 	mac.Write([]byte(eventID + "." + seconds + "."))
 	mac.Write(body)
 	return []Header{

@@ -14,7 +14,7 @@ import (
 
 // Renderer makes what destinations are sent for events.
 type Renderer struct {
-	Catalog *event.Catalog
+	Catalog *event.LiveCatalog
 	Compose Composer
 }
 
@@ -63,7 +63,7 @@ func (r Renderer) Data(w model.Workspace, e model.Event) *template.Data {
 	envelope, _ := event.Decode(e.Body) // It was checked when it was published.
 	summary := sync.OnceValue(func() Message { return r.Compose(w, e) })
 	return &template.Data{
-		Event: envelope, Workspace: w, Catalog: r.Catalog.Of(w),
+		Event: envelope, Workspace: w, Catalog: r.Catalog.Of(w.Seq),
 		Summary: func() string { return summary().Headline + " · " + summary().Text },
 		URL:     func() string { return summary().Link },
 	}

@@ -62,6 +62,16 @@ var text = codec[string]{
 	encodeForm: func(name, value string) url.Values { return url.Values{name: {value}} },
 }
 
+// idOutsideForm is for an id that the form does not show, and so leaves as it is.
+var idOutsideForm = codec[*string]{
+	decodeJSON: func(name string, value jsontext.Value) (*string, error) {
+		id, err := jsondoc.Document{}.With(name, value).TextOrID(name)
+		return &id, err
+	},
+	parseForm:  func(field formField) (*string, error) { return &field.current.ExternalID, nil },
+	encodeForm: func(string, *string) url.Values { return nil },
+}
+
 var checkbox = codec[bool]{
 	jsonType:  "boolean",
 	parseForm: func(field formField) (bool, error) { return field.value() != "", nil },
@@ -91,13 +101,13 @@ var patternCheckboxes = codec[[]string]{
 }
 
 // widestPatterns drops the boxes that are checked only because a wildcard above them is.
-func widestPatterns(checked []string) []string {
+func widestPatterns(checked []string, optIn model.OptInTypes) []string {
 	// More than this cannot come from the form, and would cost quadratic time.
 	const maxBoxes = 2000
 	checked = checked[:min(len(checked), maxBoxes)]
 	var widest []string
 	for _, pattern := range checked {
-		covers := func(other string) bool { return other != pattern && model.Patterns{other}.Match(pattern) }
+		covers := func(other string) bool { return other != pattern && model.Patterns{other}.Match(pattern, optIn) }
 		if !slices.ContainsFunc(checked, covers) {
 			widest = append(widest, pattern)
 		}

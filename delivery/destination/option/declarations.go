@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/arauto-webhooks/arauto/delivery/destination/endpoint"
+	"github.com/arauto-webhooks/arauto/delivery/event/jsondoc"
 	"github.com/arauto-webhooks/arauto/delivery/input"
 	"github.com/arauto-webhooks/arauto/delivery/problem"
 	"github.com/arauto-webhooks/arauto/store/model"
@@ -14,6 +15,7 @@ import (
 // Limits on options.
 const (
 	MaxDescriptionLength = 200
+	MaxExternalIDLength  = 255
 	MinRateLimit         = 0.01
 	MaxRateLimit         = 10000
 	// HighestConcurrency is the most that MaxConcurrency can be set to.
@@ -23,7 +25,7 @@ const (
 // all is every option, in the order in which they are applied and their problems are reported.
 var all = []anyOption{
 	URL, Description, EventTypes, Filters, Headers, OAuth2, ClientCertificate,
-	RateLimit, StandardWebhooks, MaxConcurrency, CatchUp, Ordered, Format, Message, Template,
+	RateLimit, StandardWebhooks, MaxConcurrency, CatchUp, Ordered, Format, Message, Template, ExternalID,
 }
 
 // URL is where events are posted. A password in it is stored with the encrypted credentials.
@@ -45,6 +47,21 @@ var Description = Option[string]{
 		s.Description = input.Trim(typed)
 		return input.CheckText("description", s.Description, MaxDescriptionLength)
 	},
+}
+
+// ExternalID is the platform's own id for the destination, or nil. Only the API sets it.
+var ExternalID = Option[*string]{
+	name:  "external_id",
+	codec: idOutsideForm,
+	get:   func(s Settings) *string { return jsondoc.OrNull(s.ExternalID) },
+	set: func(s *Settings, id *string, _ Rules) error {
+		s.ExternalID = ""
+		if id != nil {
+			s.ExternalID = input.Trim(*id)
+		}
+		return input.CheckText("external_id", s.ExternalID, MaxExternalIDLength)
+	},
+	hidden: func(s Settings) string { return s.ExternalID },
 }
 
 // EventTypes is which events are sent.
@@ -101,6 +118,12 @@ var StandardWebhooks = Option[bool]{
 	get:   func(s Settings) bool { return s.StandardWebhooks },
 	set: func(s *Settings, on bool, _ Rules) error {
 		s.StandardWebhooks = on
+		return nil
+	},
+	reconcile: func(s *Settings) error {
+		if s.StandardWebhooks && !s.Credentials.FitsStandardWebhooks() {
+			return problem.NotStandardSecret.At("standard_webhooks")
+		}
 		return nil
 	},
 }

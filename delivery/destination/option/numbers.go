@@ -1,9 +1,7 @@
 package option
 
 import (
-	"math"
 	"net/url"
-	"strconv"
 
 	"github.com/arauto-webhooks/arauto/delivery/input"
 )
@@ -20,23 +18,13 @@ var numberOrDefault = codec[*float64]{
 	encodeForm: encodeNumber,
 }
 
-// parseNumber reads a number typed in the page's language. It returns nil for an empty field.
 func parseNumber(field formField) (*float64, error) {
-	digits, err := input.PlainNumber(field.name, field.value(), field.typing.Language)
-	if err != nil || digits == "" {
-		return nil, err
-	}
-	number, err := strconv.ParseFloat(digits, 64)
-	if err != nil {
-		// NaN is outside every range, so the option refuses it with a message that states the allowed range.
-		number = math.NaN()
-	}
-	return &number, nil
+	return input.ParseNumber(field.name, field.value(), field.typing.Language)
 }
 
 func encodeNumber(name string, number *float64) url.Values {
 	if number == nil {
 		return url.Values{name: nil}
 	}
-	return url.Values{name: {input.Unambiguous(strconv.FormatFloat(*number, 'f', -1, 64))}}
+	return url.Values{name: {input.FormatNumber(*number)}}
 }

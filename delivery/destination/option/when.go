@@ -64,7 +64,7 @@ func typesIn(field formField) (types []string, err error) {
 	}
 	choices, err := choicesIn(field)
 	if choices == nil && err == nil {
-		return widestPatterns(field.form[field.name]), nil
+		return widestPatterns(field.form[field.name], field.rules.Catalog.OptIn), nil
 	}
 	for _, choice := range choices {
 		types = append(types, choice.EventTypes...)

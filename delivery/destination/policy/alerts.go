@@ -27,8 +27,8 @@ func (p Alerts) isPastThreshold(c model.AlertCandidate, now model.Millis) bool {
 	if c.Health.IncidentAt.IsSet() {
 		return true
 	}
-	// Nothing is tried during a pause, and the owner may have fixed the receiver meanwhile, so the timer restarts.
-	since := max(c.Health.FailingSince, c.ResumedAt)
+	// Nothing is tried during a hold, and the owner may have fixed the receiver meanwhile, so the timer restarts.
+	since := max(c.Health.FailingSince, c.ResumedAt, c.ReleasedAt)
 	return since.Add(p.After) <= now
 }
 
@@ -116,8 +116,8 @@ func (p Alerts) Decide(c model.AlertCandidate, now model.Millis) model.AlertDeci
 		incidentAt = 0
 	}
 	if p.IsExpiring(c, now) {
-		// The start of the hold is the alert's key, so there is one alert for each hold.
-		addStage(model.StageExpiring, c.HeldSince)
+		// The start of the pause is the alert's key, so there is one alert for each pause.
+		addStage(model.StageExpiring, c.PausedAt)
 	}
 	return model.AlertDecision{Stages: stages, IncidentAt: incidentAt, ExhaustionAlertedAt: health.ExhaustedAt}
 }

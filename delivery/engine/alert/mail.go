@@ -35,7 +35,8 @@ const (
 type Mail struct {
 	Watcher *Watcher
 	// Compose writes one message for one recipient, about alerts that are all still valid.
-	Compose func(...model.AlertReport) model.Email
+	Compose       func(...model.AlertReport) model.Email
+	ComposeOutage func(model.OutageMail) model.Email
 
 	// workspaces are those with due alerts that are still to be served in this round.
 	workspaces []int64

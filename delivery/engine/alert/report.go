@@ -163,7 +163,7 @@ func (w *Watcher) validateExpiring(ctx context.Context, r model.AlertReport) (mo
 		return 0, err
 	}
 	isStillExpiring := func(c model.AlertCandidate) bool {
-		return c.Seq == r.Destination.Seq && c.HeldSince == r.IncidentAt && w.Policy.IsExpiring(c, now)
+		return c.Seq == r.Destination.Seq && c.PausedAt == r.IncidentAt && w.Policy.IsExpiring(c, now)
 	}
 	return staleUnless(slices.ContainsFunc(candidates, isStillExpiring)), nil
 }

@@ -5,6 +5,7 @@ package alert
 import (
 	"context"
 	"errors"
+	"log/slog"
 	"maps"
 	"slices"
 	"time"
@@ -29,8 +30,10 @@ type Watcher struct {
 	// SendsMail puts an alert into the outbox for each stage of an incident. It is false without a mail server, or old
 	// alerts would pile up until one is configured.
 	SendsMail bool
+	Log       *slog.Logger
 
 	expiryCheckedAt time.Time
+	outageCheckedAt time.Time
 	backoff         jobs.Backoff
 }
 
@@ -44,6 +47,9 @@ func (w *Watcher) Watch(ctx context.Context) (more bool, err error) {
 		return false, err
 	}
 	var errs []error
+	if now := w.Clock.Now(); len(destinations) > 0 || now.Sub(w.outageCheckedAt).Abs() >= outageCheckInterval {
+		errs = append(errs, w.checkForOutage(ctx, model.At(now)))
+	}
 	for some := range slices.Chunk(destinations, candidatesAtOnce) {
 		candidates, err := w.Store.AlertCandidatesAmong(ctx, some)
 		if err != nil {

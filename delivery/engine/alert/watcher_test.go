@@ -5,19 +5,18 @@ import (
 	"testing"
 	"time"
 
-	"github.com/arauto-webhooks/arauto/delivery/destination/option"
-	"github.com/arauto-webhooks/arauto/delivery/destination/policy"
-	"github.com/arauto-webhooks/arauto/delivery/engine/mail"
-	"github.com/arauto-webhooks/arauto/delivery/event"
-	wording "github.com/arauto-webhooks/arauto/views/mail"
-
 	"github.com/arauto-webhooks/arauto/delivery"
 	"github.com/arauto-webhooks/arauto/delivery/account"
 	"github.com/arauto-webhooks/arauto/delivery/deliverytest"
+	"github.com/arauto-webhooks/arauto/delivery/destination/option"
+	"github.com/arauto-webhooks/arauto/delivery/destination/policy"
 	"github.com/arauto-webhooks/arauto/delivery/engine/alert"
+	"github.com/arauto-webhooks/arauto/delivery/engine/mail"
 	"github.com/arauto-webhooks/arauto/delivery/engine/mail/smtptest"
+	"github.com/arauto-webhooks/arauto/delivery/event"
 	"github.com/arauto-webhooks/arauto/store/model"
 	"github.com/arauto-webhooks/arauto/views"
+	wording "github.com/arauto-webhooks/arauto/views/mail"
 )
 
 // The subjects for a destination named ERP.
@@ -68,7 +67,7 @@ func (w *watched) watcher() *alert.Watcher {
 }
 
 func (w *watched) outbox() *mail.Outbox {
-	compose := wording.Site{PublicURL: "https://arauto.example", Catalog: event.BuiltIn()}.Alert
+	compose := wording.Site{PublicURL: "https://arauto.example", Catalog: event.BuiltIn().Live()}.Alert
 	alerts := &alert.Mail{Watcher: w.watcher(), Compose: compose}
 	return w.Outbox(w.mailer, alerts.Due)
 }

@@ -17,11 +17,11 @@ import (
 )
 
 const (
-	// sweepInterval is how often the database is asked for due work that no
+	// SweepInterval is how often the database is asked for due work that no
 	// commit announced: another node's, or work left behind by a clock change.
-	sweepInterval = 3 * time.Second
+	SweepInterval = 3 * time.Second
 	// leaseMargin is the time that a node has to record a result. With
-	// sweepInterval it bounds how long a dead node's work waits.
+	// SweepInterval it bounds how long a dead node's work waits.
 	leaseMargin = 8 * time.Second
 	// storageRetry is the pause after the database fails.
 	storageRetry = 250 * time.Millisecond
@@ -68,7 +68,7 @@ func New(config Config) *Dispatcher {
 		inbox:            inbox,
 		alarms:           alarms{clock: config.Clock, wake: inbox.wake, byDestination: map[int64]alarm{}},
 		wokenWithoutLane: map[int64]bool{},
-		sweepTicker:      ticker{clock: config.Clock, interval: sweepInterval, onTick: inbox.signal},
+		sweepTicker:      ticker{clock: config.Clock, interval: SweepInterval, onTick: inbox.signal},
 		noteTicker:       ticker{clock: config.Clock, interval: noteInterval, onTick: inbox.signal},
 	}
 	d.lanes = newLanes(config.Sender.Timeout(), d.alarms.set)
@@ -115,7 +115,9 @@ func (d *Dispatcher) Run(ctx context.Context) error {
 func (d *Dispatcher) readInbox() {
 	posted := d.inbox.take()
 	for destination, urgent := range posted.woken {
-		if !d.lanes.markDue(model.Notification{DestinationSeq: destination, Urgent: urgent}) {
+		if destination == model.AnyDestination {
+			d.sweepTicker.next = time.Time{}
+		} else if !d.lanes.markDue(model.Notification{DestinationSeq: destination, Urgent: urgent}) {
 			d.wokenWithoutLane[destination] = d.wokenWithoutLane[destination] || urgent
 		}
 	}
@@ -179,7 +181,7 @@ func (d *Dispatcher) sweepIfDue(ctx context.Context, now time.Time) error {
 	if !d.sweepTicker.isDue(now) {
 		return nil
 	}
-	due, err := d.config.Store.DueQueues(ctx, model.At(now.Add(sweepInterval)))
+	due, err := d.config.Store.DueQueues(ctx, model.At(now.Add(SweepInterval)))
 	if err != nil {
 		return err
 	}
@@ -271,21 +273,27 @@ func (d *Dispatcher) start(request model.ClaimRequest, batch model.ClaimedBatch,
 		return
 	}
 	target := d.config.Sender.Prepare(batch.Destination, batch.Workspace)
-	destination := &batch.Destination
+	to := &addressee{destination: batch.Destination, workspaceID: batch.Workspace.ID}
 	for _, claim := range batch.Claims {
 		signed := d.config.Sender.Sign(target, claim)
 		// The result may wait long for the database, and has no need of the body's memory meanwhile.
 		claim.Body = nil
 		result := model.Result{
-			DestinationSeq: destination.Seq, WorkspaceSeq: request.WorkspaceSeq, Claim: claim,
-			Credentials: destination.Credentials,
+			DestinationSeq: batch.Destination.Seq, WorkspaceSeq: request.WorkspaceSeq, Claim: claim,
+			Credentials: batch.Destination.Credentials,
 		}
-		go d.attempt(signed, destination, result)
+		go d.attempt(signed, to, result)
 	}
 }
 
+// addressee is what the attempts of one batch share.
+type addressee struct {
+	destination model.Destination
+	workspaceID string
+}
+
 // attempt sends a request and posts its result. It has its own goroutine, so it touches only the config and the inbox.
-func (d *Dispatcher) attempt(request send.Request, to *model.Destination, claimed model.Result) {
+func (d *Dispatcher) attempt(request send.Request, to *addressee, claimed model.Result) {
 	request.IsWanted = func() bool { return d.isStillWanted(claimed) }
 	outcome := d.config.Sender.Send(request)
 	result := claimed
@@ -297,10 +305,10 @@ func (d *Dispatcher) attempt(request send.Request, to *model.Destination, claime
 			RetryAfter:   outcome.RetryAfter,
 			Backoff:      outcome.Backoff,
 			ChatIsGone:   outcome.ChatIsGone,
-			DropsRepeats: format.DropsRepeats(to.Options, outcome.Attempt),
-			CatchUp:      to.CatchUp,
+			DropsRepeats: format.DropsRepeats(to.destination.Options, outcome.Attempt),
+			CatchUp:      to.destination.CatchUp,
 		})
-		d.logAttempt(to.ID, result)
+		d.logAttempt(to, result)
 	}
 	d.inbox.finish(result)
 }
@@ -316,11 +324,13 @@ func (d *Dispatcher) isStillWanted(claimed model.Result) bool {
 }
 
 // logAttempt logs an attempt without its URL and error text, which may hold a token or text from the receiver.
-func (d *Dispatcher) logAttempt(destinationID string, result model.Result) {
+func (d *Dispatcher) logAttempt(to *addressee, result model.Result) {
 	attempt := result.Attempt
 	d.config.Log.LogAttrs(context.Background(), slog.LevelInfo, "attempt",
 		slog.String("event", result.Claim.EventID),
-		slog.String("destination", destinationID),
+		slog.String("destination", to.destination.ID),
+		slog.String("workspace", to.workspaceID),
+		slog.String("request_id", result.Claim.RequestID),
 		slog.Int("cycle", attempt.Cycle),
 		slog.Int("number", attempt.Number),
 		slog.String("kind", string(attempt.Kind)),

@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/arauto-webhooks/arauto/delivery/clock"
+	"github.com/arauto-webhooks/arauto/delivery/event"
 	"github.com/arauto-webhooks/arauto/delivery/event/filter"
 	"github.com/arauto-webhooks/arauto/store"
 	"github.com/arauto-webhooks/arauto/store/model"
@@ -15,8 +16,8 @@ import (
 const recheckInterval = 5 * time.Minute
 
 // Recoveries hands running recoveries to the dispatcher: in each step, one batch for each destination.
-func Recoveries(s *store.Store, c clock.Clock) Job {
-	r := &recoverer{store: s, clock: c}
+func Recoveries(s *store.Store, c clock.Clock, catalog *event.LiveCatalog) Job {
+	r := &recoverer{store: s, clock: c, catalog: catalog}
 	return Job{Name: "recoveries", Every: 200 * time.Millisecond, Step: r.step}
 }
 
@@ -25,6 +26,7 @@ func Recoveries(s *store.Store, c clock.Clock) Job {
 type recoverer struct {
 	store   *store.Store
 	clock   clock.Clock
+	catalog *event.LiveCatalog
 	backoff Backoff
 
 	// stalled holds recoveries as they were listed when they last had no room to queue more.
@@ -58,6 +60,7 @@ func (r *recoverer) step(ctx context.Context) (more bool, err error) {
 
 func (r *recoverer) advance(ctx context.Context, running store.RunningRecovery) (moved bool, err error) {
 	recovery := model.Recovery{ID: running.ID, DestinationSeq: running.DestinationSeq}
+	recovery.OptIn = r.catalog.Load().OptIn
 	moved, err = r.store.AdvanceRecovery(ctx, recovery, model.At(r.clock.Now()), filter.Matcher)
 	r.stalled[running] = !moved && err == nil
 	return moved, err

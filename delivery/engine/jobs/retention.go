@@ -107,15 +107,21 @@ func (p *pruner) planPass(ctx context.Context) ([]Item, error) {
 		return nil, err
 	}
 
+	holds, err := p.store.Holds(ctx)
+	if err != nil {
+		return nil, err
+	}
+	cutoffOf := func(workspace int64) model.Millis { return holds.Rewind(workspace, now, p.retention.Period) }
+
 	pass := markBacklogs(p.store, unmarked)
 	for _, keepFrom := range pauses {
 		pass = append(pass, p.saveKeepFrom(keepFrom))
 	}
-	for _, destination := range overdue {
-		pass = append(pass, p.skipOverdue(destination, cutoff, now))
+	for _, queue := range overdue {
+		pass = append(pass, p.skipOverdue(queue.DestinationSeq, cutoffOf(queue.WorkspaceSeq), now))
 	}
 	for _, workspace := range workspaces {
-		pass = append(pass, p.pruneHistory(workspace, cutoff, now))
+		pass = append(pass, p.pruneHistory(workspace, cutoffOf(workspace), now))
 	}
 	for destinations := range slices.Chunk(withOldFigures, destinationsPerItem) {
 		pass = append(pass, p.pruneTallies(destinations, longCutoff))
@@ -137,6 +143,8 @@ func (p *pruner) planPass(ctx context.Context) ([]Item, error) {
 		p.prune(store.RecoveredDeliveries, cutoff),
 		p.prune(store.RecoveryChoices, cutoff),
 		p.prune(store.FinishedRecoveries, cutoff),
+		p.prune(store.FinishedMassRecoveries, cutoff),
+		p.prune(store.OldOutages, longCutoff),
 		p.prune(store.OldAlerts, min(cutoff, longCutoff)),
 		p.prune(store.DeletedDestinations, cutoff),
 	), nil

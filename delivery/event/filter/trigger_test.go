@@ -114,7 +114,7 @@ func TestThePaidTriggerSendsEachSaleOnce(t *testing.T) {
 			history = append(history, stored("order.updated", status(), previous))
 		}
 		history = append(history, stored("order.deleted", status(), `{}`))
-		isLeftOut := func(e model.Event) bool { return !paid.EventTypes.Match(e.Type) || !passes(e) }
+		isLeftOut := func(e model.Event) bool { return !paid.EventTypes.Match(e.Type, nil) || !passes(e) }
 		if sent := slices.DeleteFunc(slices.Clone(history), isLeftOut); len(sent) != min(stage, 1) {
 			t.Fatalf("%d events are sent of %v", len(sent), history)
 		}

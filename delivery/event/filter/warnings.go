@@ -210,7 +210,7 @@ func (r Review) changeWarnings(kind event.Kind, chosen model.Patterns, all Condi
 	isOnStatus := func(c Condition) bool {
 		return c.Field == kind.Name+"."+event.StatusField && (c.Op == Equals || c.Op == IsOneOf)
 	}
-	if i := slices.IndexFunc(all, isOnStatus); i >= 0 && chosen.Match(kind.Name+"."+event.Updated) {
+	if i := slices.IndexFunc(all, isOnStatus); i >= 0 && chosen.Match(kind.Name+"."+event.Updated, r.Catalog.OptIn) {
 		return []Warning{{Reason: RepeatedStatus, Conditions: all[i : i+1]}}
 	}
 	return nil
@@ -219,7 +219,7 @@ func (r Review) changeWarnings(kind event.Kind, chosen model.Patterns, all Condi
 // neverChanges reports whether a type is chosen, and its events have no earlier values to compare with.
 func (r Review) neverChanges(t event.Type, chosen model.Patterns) bool {
 	switch {
-	case !chosen.Match(t.Name), t.Name == t.Kind()+"."+event.Created:
+	case !chosen.Match(t.Name, r.Catalog.OptIn), t.Name == t.Kind()+"."+event.Created:
 		return false
 	case !t.HasPrevious():
 		// Nobody who chose a whole kind expects its deletions to count as changes.
@@ -250,5 +250,6 @@ func (r Review) mismatchesOfAll(kind event.Kind, chosen model.Patterns, all Cond
 }
 
 func (r Review) recentOf(types model.Patterns) []model.Event {
-	return slices.DeleteFunc(slices.Clone(r.Recent), func(e model.Event) bool { return !types.Match(e.Type) })
+	isOfOtherType := func(e model.Event) bool { return !types.Match(e.Type, r.Catalog.OptIn) }
+	return slices.DeleteFunc(slices.Clone(r.Recent), isOfOtherType)
 }

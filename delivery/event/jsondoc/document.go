@@ -5,6 +5,7 @@ package jsondoc
 
 import (
 	"bytes"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -220,3 +221,13 @@ func unquote(quoted []byte) string {
 	text, _ := jsontext.AppendUnquote(nil, quoted)
 	return string(text)
 }
+
+// TextOrID reads a field that holds an id or a phone number, which may be a string or a whole number.
+func (d Document) TextOrID(name string) (string, error) {
+	if value := d.Get(name); wholeNumber.Match(value) {
+		return string(value), nil
+	}
+	return d.Text("", name)
+}
+
+var wholeNumber = regexp.MustCompile(`^[0-9]+$`)

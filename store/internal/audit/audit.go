@@ -10,6 +10,12 @@ import (
 // Record adds an entry to the log of its actor's workspace. It is called in the transaction of the change itself.
 func Record(tx *db.Tx, e model.AuditEntry) { insert(tx, e, 0) }
 
+// RecordForPlatform adds an entry to the built-in workspace's log, wherever its actor acts.
+func RecordForPlatform(tx *db.Tx, e model.AuditEntry) {
+	e.Actor.WorkspaceSeq = model.PlatformSeq
+	insert(tx, e, 0)
+}
+
 // RecordForDestination adds an entry about d to its workspace's log. The destination's activity list shows it too.
 func RecordForDestination(tx *db.Tx, d model.Destination, actor model.Actor, change model.Change, now model.Millis) {
 	actor.WorkspaceSeq = d.WorkspaceSeq

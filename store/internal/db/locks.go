@@ -66,7 +66,7 @@ func ObjectLock(workspace int64, kind, id string) Lock {
 	return Lock{objectRank, fmt.Sprintf("object %d %s %s", workspace, kind, id)}
 }
 
-// DestinationsLock is for adding a destination within the workspace's limit.
+// DestinationsLock is for adding a destination within the workspace's limit, and for keeping external ids unique.
 func DestinationsLock(workspace int64) Lock {
 	return Lock{destinationsRank, fmt.Sprintf("destinations %d", workspace)}
 }

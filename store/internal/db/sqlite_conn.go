@@ -49,7 +49,7 @@ func (c *sqliteConn) execTxControl(statement string) error {
 }
 
 // withoutRowLocks drops what SQLite neither knows nor needs: with one writer, no row is ever locked by another.
-var withoutRowLocks = strings.NewReplacer("FOR UPDATE SKIP LOCKED", "", "FOR UPDATE", "")
+var withoutRowLocks = strings.NewReplacer("FOR UPDATE SKIP LOCKED", "", "FOR UPDATE OF d", "", "FOR UPDATE", "")
 
 func (c *sqliteConn) prepare(statement string) (*sql.Stmt, error) {
 	if prepared, ok := c.statements[statement]; ok {

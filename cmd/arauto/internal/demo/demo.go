@@ -76,8 +76,8 @@ func (d *Demo) Close() { d.receivers.stop() }
 func (d *Demo) simulateHistory(ctx context.Context, past *clock.Manual) (err error) {
 	parts := d.config.Delivery(past)
 	service := delivery.New(parts)
-	watcher := &alert.Watcher{Store: parts.Store, Box: parts.Box, Clock: past, Policy: d.config.Alerts}
-	recoveries := jobs.Recoveries(parts.Store, past)
+	watcher := &alert.Watcher{Store: parts.Store, Box: parts.Box, Clock: past, Policy: d.config.Alerts, Log: d.config.Log}
+	recoveries := jobs.Recoveries(parts.Store, past, parts.Catalog)
 	accounts := account.New(parts.Store, past, parts.Box)
 	d.platform, err = createPlatform(ctx, accounts, service, d.receivers, d.team.password)
 	if err != nil {
@@ -161,7 +161,7 @@ func (d *Demo) PrintInstructions(ctx context.Context, out io.Writer, publicURL s
 	if err != nil {
 		return err
 	}
-	catalog := d.config.Delivery(clock.System{}).Catalog
+	catalog := d.config.Delivery(clock.System{}).Catalog.Load()
 	_, err = fmt.Fprintf(out, `Arauto is listening on %s with a sample shop. Ctrl-C ends it and deletes its data.
 
 Sign in with this link (later, as %s with the password %s):
