@@ -74,7 +74,7 @@ func checkOwnAddress(d model.Destination, to string) error {
 func (s *Service) TestEvent(
 	ctx context.Context, actor model.Actor, d model.Destination, test Test,
 ) (model.Event, error) {
-	if err := checkInWorkspace(actor, access.ManageDestinations, d.WorkspaceSeq); err != nil {
+	if err := checkInWorkspace(actor, access.ReadAddresses, d.WorkspaceSeq); err != nil {
 		return model.Event{}, err
 	}
 	catalog := s.CatalogOf(actor)

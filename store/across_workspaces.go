@@ -84,12 +84,13 @@ func (s *Store) EventsAcrossWorkspaces(
 ) (model.List[model.WorkspaceEvent], error) {
 	_, newest := paging.Window{Page: page}.Bounds()
 	return db.Read(ctx, s.db.ForPages, "find an id", func(tx *db.Tx) (model.List[model.WorkspaceEvent], error) {
+		newestOfEach := s.db.JoinProbing(`events`, `e`, `e.seq = COALESCE(
+			(SELECT seq FROM events WHERE workspace_seq = w.seq AND id = $1),
+			(SELECT seq FROM events WHERE workspace_seq = w.seq AND object_id = $1 ORDER BY received_at DESC LIMIT 1),
+			(SELECT seq FROM events WHERE workspace_seq = w.seq AND request_id = $1 ORDER BY received_at DESC LIMIT 1))`)
 		found, err := db.All(tx, workspaceRowColumns, `
-			SELECT e.received_at, e.seq, e.workspace_seq FROM workspaces w CROSS JOIN events e
-			WHERE w.seq > 0 AND w.deleted_at = 0 AND (e.received_at + 0, e.seq + 0) < ($2, $3) AND e.seq = COALESCE(
-				(SELECT seq FROM events WHERE workspace_seq = w.seq AND id = $1),
-				(SELECT seq FROM events WHERE workspace_seq = w.seq AND object_id = $1 ORDER BY received_at DESC LIMIT 1),
-				(SELECT seq FROM events WHERE workspace_seq = w.seq AND request_id = $1 ORDER BY received_at DESC LIMIT 1))
+			SELECT e.received_at, e.seq, e.workspace_seq FROM workspaces w`+newestOfEach+`
+			WHERE w.seq > 0 AND w.deleted_at = 0 AND (e.received_at + 0, e.seq + 0) < ($2, $3)
 			ORDER BY e.received_at + 0 DESC, e.seq + 0 DESC LIMIT CAST($4 AS BIGINT)`,
 			id, newest.At, newest.Seq, page.Limit+1)
 		if err != nil {

@@ -2,14 +2,14 @@
 // nothing of HTTP, signing or permissions. Package people has the SQL about accounts and sign-ins.
 //
 // Files are named by subject: publish_ stores events, queue_ claims deliveries and records attempts, recovery_ resends
-// in bulk, prune_ is retention, erase_ is erasure, and tally_ has the counts.
+// in bulk, recall_ takes events back, prune_ is retention, erase_ is erasure, and tally_ has the counts.
 //
 // # SQL
 //
 // Each exported method is one transaction unless it says otherwise, and one that takes a workspace sees no row of
 // another. The same statements run on SQLite and on PostgreSQL. Four idioms keep both planners on the intended index:
 //
-//   - CROSS JOIN fixes the order in which SQLite reads the tables.
+//   - CROSS JOIN fixes the order in which SQLite reads the tables, and DB.JoinProbing that of both.
 //   - Adding 0 or an empty text to a column makes it only a filter, never a reason to pick an index.
 //   - A condition that is always true, such as "epoch >= 0" or a priority IN allPriorities, lets an
 //     index be used for that column and those after it.
@@ -41,7 +41,7 @@
 // Holding a destination and skipping its backlog each write one row. Skipping raises the destination's epoch:
 // a pending delivery of an earlier epoch is never claimed and reads as skipped, and a job then marks such rows.
 //
-// queue_probe.go explains probes, and queue_order.go how an object's deliveries wait for each other.
+// queue_hold.go explains holds, queue_probe.go probes, and queue_order.go how an object's deliveries wait for each other.
 //
 // # Recoveries
 //

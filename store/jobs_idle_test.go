@@ -74,7 +74,7 @@ func TestTheWatcherDoesNotReadDestinationsThatItHasToldOf(t *testing.T) {
 
 		deliverytest.Equal(t, "statements of a look", statementsOf(r, s, watcher.Watch), 2)
 		r.Advance(10 * time.Minute)
-		deliverytest.Equal(t, "statements of a look at what expires too", statementsOf(r, s, watcher.Watch), 4)
+		deliverytest.Equal(t, "statements of a look at what expires too", statementsOf(r, s, watcher.Watch), 5)
 	})
 }
 
@@ -101,7 +101,7 @@ func TestAWaitingRecoveryIsLeftAloneUntilItsDestinationHasAnAttempt(t *testing.T
 
 // SQLite says SCAN for reading a whole table, and adds the index if it reads one, which here is partial.
 var wholeTable = regexp.MustCompile(
-	`(?m)(SCAN|Seq Scan on) (destinations|dest|destination_health|h|recoveries|r|erasures)( \w+)?$`)
+	`(?m)(SCAN|Seq Scan on) (destinations|dest|destination_health|h|recoveries|r|erasures|recalls|mass_recoveries|holds)( \w+)?$`)
 
 func TestWhatRunsEverySecondReadsNoWholeTable(t *testing.T) {
 	deliverytest.Each(t, func(t *testing.T, r *deliverytest.Rig) {
@@ -111,6 +111,8 @@ func TestWhatRunsEverySecondReadsNoWholeTable(t *testing.T) {
 			r.Finish(watcher.Watch)
 			r.Finish(jobs.SkippedBacklogs(s).Step)
 			r.Finish(jobs.Recoveries(s, r.Clock, r.Catalog).Step)
+			r.Finish(jobs.Recalls(s, r.Clock).Step)
+			r.Finish(jobs.MassRecoveries(s, r.Clock).Step)
 			r.Finish(jobs.Erasures(s, r.Clock).Step)
 			r.Finish(jobs.ErasedText(s, r.Clock, r.Log).Step)
 			_, err := s.DueQueues(t.Context(), model.At(r.Clock.Now()))

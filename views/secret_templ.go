@@ -94,7 +94,7 @@ func Secret(d model.DestinationStats, secrets model.Secrets, f Form) templ.Compo
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = secretValue("secret", secrets.Current).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = secretValue("current-secret", secrets.Current).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

@@ -71,6 +71,8 @@ func (n neighbour) parameters() map[string]string {
 		"invitation/:token":     "guess",
 		"members/:id":           n.member.ID,
 		"invitations/:id":       n.invitation,
+		"recalls/:id":           "rcl_guess",
+		"recoveries/:id":        "mrc_guess",
 	}
 }
 
@@ -307,7 +309,7 @@ func enter(router http.Handler, link account.Link) (cookie string) {
 }
 
 func isPlatformRoute(route *echo.Route) bool {
-	return strings.HasPrefix(route.Path, "/v1/workspaces") || route.Path == "/v1/incidents"
+	return regexp.MustCompile(`^/v1/(workspaces|incidents|usage|sending|recalls|recoveries)`).MatchString(route.Path)
 }
 
 // wantFor returns the status with which a route must refuse the neighbour's ids, or 0 if it names none.

@@ -7,6 +7,7 @@ import (
 	"net/http/httptest"
 	"path"
 	"reflect"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -22,7 +23,8 @@ import (
 // whoMay says who gets through each route, with "~" for the dashboard's home. It is
 // spelled out, and takes nothing from the product's own table, so that a mistake
 // there shows. The command line has no routes; the tests of package access cover it.
-// A viewer is a read-only portal visitor. An operator has the role support, and has not entered the workspace.
+// A viewer is a read-only portal visitor. An operator has the role support, and has not entered the workspace. The
+// operators "on-call" and "chief" have the roles developer and owner, and are tried in the console only.
 var whoMay = map[string][]string{
 	"anonymous owner developer support removed operator portal viewer read publish manage full platform": {
 		"GET /", "GET /healthz", "GET /livez", "GET /static/*", "GET /openapi.json", "POST /logout", "POST /language",
@@ -62,8 +64,27 @@ var whoMay = map[string][]string{
 		"GET /v1/workspaces/:id", "PATCH /v1/workspaces/:id", "DELETE /v1/workspaces/:id",
 		"POST /v1/workspaces/:id/keys", "GET /v1/workspaces/:id/keys", "DELETE /v1/workspaces/:id/keys/:key",
 		"POST /v1/workspaces/:id/portal-links", "POST /v1/workspaces/:id/end-portal-sign-ins",
+		"GET /v1/usage", "GET /v1/sending", "POST /v1/sending/hold", "POST /v1/sending/release",
+		"POST /v1/recalls", "GET /v1/recalls", "GET /v1/recalls/:id", "GET /v1/recalls/:id/deliveries",
+		"POST /v1/recalls/:id/undo",
+		"POST /v1/recoveries", "GET /v1/recoveries", "GET /v1/recoveries/:id", "POST /v1/recoveries/:id/cancel",
 	},
-	"operator": {"GET /console", "GET /console/workspaces", "POST /console/workspaces/:id/enter"},
+	"operator on-call chief": {
+		"GET /console", "GET /console/workspaces", "GET /console/workspaces/:id", "POST /console/workspaces/:id/enter",
+		"GET /console/usage", "GET /console/on-call", "GET /console/recalls/:id", "GET /console/recoveries/:id",
+	},
+	"on-call chief": {
+		"GET /console/sending/hold", "POST /console/sending/hold",
+		"GET /console/sending/release", "POST /console/sending/release",
+		"GET /console/workspaces/:id/suspend", "POST /console/workspaces/:id/suspend",
+		"GET /console/workspaces/:id/end-suspension", "POST /console/workspaces/:id/end-suspension",
+		"GET /console/workspaces/:id/limit", "POST /console/workspaces/:id/limit",
+		"GET /console/recalls/new", "POST /console/recalls/new",
+		"GET /console/recalls/:id/undo", "POST /console/recalls/:id/undo",
+		"GET /console/recoveries/new", "POST /console/recoveries/new",
+		"GET /console/recoveries/:id/cancel", "POST /console/recoveries/:id/cancel",
+	},
+	"chief": {"GET /console/workspaces/:id/delete", "POST /console/workspaces/:id/delete"},
 	"owner developer support removed operator portal": {
 		"GET /settings/account", "POST /settings/account", "GET /settings/account/password",
 		"GET /settings/account/alerts", "POST /settings/account/alerts",
@@ -96,7 +117,8 @@ var whoMay = map[string][]string{
 		"POST ~/destinations/:id/pause", "GET ~/destinations/:id/resume", "POST ~/destinations/:id/resume",
 		"GET ~/destinations/:id/delete", "POST ~/destinations/:id/delete",
 		"GET ~/destinations/:id/secret", "GET ~/destinations/:id/rotate", "POST ~/destinations/:id/rotate",
-		"POST ~/destinations/:id/prepare-secret", "POST ~/destinations/:id/discard-secret",
+		"GET ~/destinations/:id/prepare-secret", "POST ~/destinations/:id/prepare-secret",
+		"POST ~/destinations/:id/discard-secret",
 		"GET ~/destinations/:id/activate-secret", "POST ~/destinations/:id/activate-secret",
 		"GET ~/deliveries/export.csv", "GET ~/deliveries/:id/curl",
 		"GET ~/keys", "POST ~/keys", "GET ~/keys/:id/revoke", "POST ~/keys/:id/revoke",
@@ -156,8 +178,12 @@ func everyActor(r *deliverytest.Rig, router http.Handler) map[string]func() http
 		member := r.AddMember(name+"@loja.example", role)
 		actors[name] = func() http.Header { return cookieOf(r.SignInLink(member), nil) }
 	}
-	operator := r.AddOperator("operator@plataforma.example", model.RoleSupport)
-	actors["operator"] = func() http.Header { return cookieOf(r.SignInLink(operator), nil) }
+	for name, role := range map[string]model.Role{
+		"operator": model.RoleSupport, "on-call": model.RoleDeveloper, "chief": model.RoleOwner,
+	} {
+		operator := r.AddOperator(name+"@plataforma.example", role)
+		actors[name] = func() http.Header { return cookieOf(r.SignInLink(operator), nil) }
+	}
 	removed, err := r.Accounts.MemberByEmail(ctx, r.Owner, "removed@loja.example")
 	r.Must(err)
 	r.Must(r.Accounts.RemoveMember(ctx, r.Owner, removed.ID, nil))
@@ -173,7 +199,7 @@ func everyActor(r *deliverytest.Rig, router http.Handler) map[string]func() http
 
 // refusalFor returns how a route must refuse an actor: as someone unknown, or as someone who may not.
 func refusalFor(route *echo.Route, actor string) string {
-	hasCookie := slices.Contains([]string{"owner", "developer", "support", "removed", "operator", "portal", "viewer"}, actor)
+	hasCookie := slices.Contains(strings.Fields("owner developer support removed operator on-call chief portal viewer"), actor)
 	hasToken := !hasCookie && actor != "anonymous"
 	isAPI := strings.HasPrefix(route.Path, "/v1/")
 	switch {
@@ -204,6 +230,8 @@ func deletionsLast(a, b *echo.Route) int {
 	key := func(route *echo.Route) string {
 		action := path.Base(route.Path)
 		switch route.Method + " " + action {
+		case "POST suspend":
+			return "~~0"
 		case "POST enter":
 			return "~~1"
 		case "POST leave":
@@ -240,7 +268,8 @@ func TestEveryRouteLetsThroughExactlyTheActorsThatMayUseIt(t *testing.T) {
 			r.Drain()
 			before := own.state()
 			for actor := range actors {
-				if !slices.Contains(allowed, actor) {
+				isTried := actor != "on-call" && actor != "chief" || strings.HasPrefix(route.Path, views.ConsolePath)
+				if isTried && !slices.Contains(allowed, actor) {
 					expect(actor, refusalFor(route, actor))
 				}
 			}
@@ -252,6 +281,34 @@ func TestEveryRouteLetsThroughExactlyTheActorsThatMayUseIt(t *testing.T) {
 			}
 		}
 	})
+}
+
+// whileSuspended are the changes that a suspended workspace's own keys and people can still make.
+var whileSuspended = regexp.MustCompile(`^/v1/(events|objects|callbacks)|^/settings/developer/objects|^/settings/account` +
+	`|/(pause|preview|revoke|remove|withdraw)$`)
+
+func TestASuspendedWorkspaceCanChangeOnlyWhatShutsThingsOut(t *testing.T) {
+	r := newRig(t)
+	router := newRouter(r)
+	own := newNeighbour(r)
+	actors := everyActor(r, router)
+	r.SetSuspended(true)
+	for _, route := range slices.SortedFunc(slices.Values(router.Routes()), deletionsLast) {
+		if route.Method == http.MethodGet || route.Method == http.MethodHead || slices.Contains(openRoutes, route.Path) {
+			continue
+		}
+		for _, actor := range []string{"full", "portal", "owner"} {
+			// A portal visitor has no account, and saves the workspace's preferences on that page.
+			if !slices.Contains(allowedActors(t, route), actor) || actor == "portal" && route.Path == views.AccountPath {
+				continue
+			}
+			response := own.call(router, route, "", actors[actor]())
+			isRefused := response.Code == http.StatusForbidden && strings.Contains(response.Body.String(), "suspend")
+			if isRefused == whileSuspended.MatchString(route.Path) {
+				t.Errorf("%s %s by %s answered %d", route.Method, route.Path, actor, response.Code)
+			}
+		}
+	}
 }
 
 func TestAPageStopsWhenItsVisitorHasLeftAndIsNoFault(t *testing.T) {

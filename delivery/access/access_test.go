@@ -98,10 +98,11 @@ func TestEveryOperationAsksTheTable(t *testing.T) {
 			slices.Sorted(slices.Values(slices.Concat(reading, publishing))),
 		},
 		"the command line": {model.CommandLine(), []string{
-			"AddMember", "ChangeRole", "CreateKey", "CreateWorkspace", "DeleteWorkspace", "EditWorkspace",
-			"FindWorkspace", "Invite", "KeepsPassword", "Key",
-			"Keys", "KnownSecrets", "MemberByEmail", "MemberLink", "RemoveMember", "RequireTwoFactor", "ResetTwoFactor",
-			"RevokeKey", "SetPassword", "SetupLink", "Team", "WithdrawInvitation", "WorkspaceByID", "Workspaces",
+			"AddMember", "CancelMassRecovery", "ChangeRole", "CountMassRecovery", "CountRecall", "CreateKey",
+			"CreateWorkspace", "EditWorkspace", "FindWorkspace", "Invite", "KeepsPassword", "Key", "Keys",
+			"KnownSecrets", "MemberByEmail", "MemberLink", "RemoveMember", "RequireTwoFactor", "ResetTwoFactor",
+			"RevokeKey", "SetBrakes", "SetPassword", "SetSendingHeld", "SetupLink", "StartMassRecovery", "StartRecall",
+			"Team", "UndoRecall", "WithdrawInvitation", "WorkspaceByID", "Workspaces",
 		}},
 		// AcceptInvitation is missing only because it refuses the empty token as forbidden.
 		"a person without a role here": {model.Member{}.Actor(), []string{

@@ -21,7 +21,7 @@ var (
 	PlatformRecovery   = rule(Forbidden, "platform_recovery", "the platform started this resend, and only it can cancel it")
 	BadMinute          = rule(Invalid, "invalid_minute", "must be a date and a time such as 2030-01-31 23:30")
 	InFuture           = rule(Invalid, "in_future", "cannot be in the future")
-	BuiltInHasNoBrakes = rule(Conflict, "built_in_workspace",
+	BuiltInHasNoBrakes = rule(Conflict, "not_a_customer",
 		"the built-in workspace is not a customer, so this does not apply to it")
 	OperatorsOnly = rule(Forbidden, "operators_only", "only the operators of this installation can do this")
 	BadExternalID = rule(Invalid, "invalid_external_id", "cannot be platform, . or .., nor begin with wsp_")

@@ -23,6 +23,7 @@ func wantIn(t *testing.T, text string, parts ...string) {
 func TestAnAlertLeadsThroughThePlatformUnlessItsReaderHasAPassword(t *testing.T) {
 	site := mail.Site{
 		PublicURL: "https://arauto.example",
+		Catalog:   event.BuiltIn().Live(),
 		PortalURL: &url.URL{Scheme: "https", Host: "app.example", Path: "/webhooks", RawQuery: "from=mail"},
 	}
 	report := model.AlertReport{Language: model.English, Workspace: model.Workspace{Seq: 1, ID: "wsp_1"}}

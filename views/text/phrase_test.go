@@ -143,7 +143,7 @@ func TestProblemsInPortugueseTakeTheirRulesArguments(t *testing.T) {
 	// Only the API and the commands meet these, and they speak English.
 	untranslated := []*problem.Rule{
 		problem.UnknownField, problem.TooManyValues, problem.BadEventID, problem.MustBeEmpty, problem.Reused,
-		problem.BadKey, problem.WrongScope, problem.PlatformOnly, problem.NoSuchWorkspace, problem.NoSuchOwner,
+		problem.BadKey, problem.WrongScope, problem.PlatformOnly, problem.Empty, problem.NoSuchOwner,
 		problem.UnknownAction, problem.NotAMember, problem.SeveralWorkspaces, problem.Erased, problem.BatchSize,
 		problem.BatchTooWide, problem.BuiltInWorkspace, problem.BadExternalID, problem.BadPortalPath,
 		problem.BadReturnURL, problem.NotGzip, problem.UnknownEncoding, problem.CursorExpired,

@@ -58,6 +58,7 @@ var problemsInPortuguese = map[*problem.Rule]string{
 	problem.BadMinute:          "use data e hora como 2030-01-31 23:30",
 	problem.InFuture:           "não pode estar no futuro",
 	problem.BuiltInHasNoBrakes: "o espaço da plataforma não é um cliente, então isto não vale para ele",
+	problem.NoSuchWorkspace:    "não existe o espaço de trabalho %q",
 	problem.BadSecret:          "um segredo tem de %d a %d caracteres, sem acentos nem quebras de linha",
 	problem.NotStandardSecret:  "o Standard Webhooks precisa de um segredo que seja whsec_ seguido de base64",
 

@@ -102,7 +102,7 @@ func TestABadDestinationIsRefusedByFieldAndNotStored(t *testing.T) {
 		{"max_concurrency", `"8"`, "wrong_type"},
 		{"catch_up", `1`, "wrong_type"},
 		{"standard_webhooks", `"yes"`, "wrong_type"},
-		{"secret", `"mine"`, "unknown_field"},
+		{"password", `"mine"`, "unknown_field"},
 	} {
 		body, err := json.Marshal(map[string]any{
 			"url":         saved.URL,

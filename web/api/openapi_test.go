@@ -254,8 +254,36 @@ func callPlatformRoutes(r *deliverytest.Rig, p client) {
 	}
 	r.Drain()
 	p.get("/v1/incidents").has("data.0.last_failure", "name_not_found")
+	callOnCallRoutes(r, p)
 	p.delete(shop).expect(200)
 	p.with(workspaceHeader, "platform").get("/v1/audit").has("data.0.action", "workspace.deleted")
+}
+
+func callOnCallRoutes(r *deliverytest.Rig, p client) {
+	const shop = "/v1/workspaces/shop_1"
+	inShop := p.with(workspaceHeader, "shop_1")
+	receiver := deliverytest.NewReceiver(r.T, deliverytest.RespondWith(200))
+	inShop.post("/v1/destinations", `{"url":"`+receiver.URL+`","event_types":["*"],"secret":"brought-from-before",
+		"external_id":"hook_1"}`).expect(201)
+	inShop.with("Hubfy-Event-Id", "evt_given").put(assetPath, `{}`).expect(201)
+	r.Drain()
+	p.get("/v1/usage").has("data.0.external_id", "shop_1")
+	p.post("/v1/sending/hold", "").expect(200)
+	p.get("/v1/sending").expect(200)
+	for _, kind := range []string{"/v1/recoveries", "/v1/recalls"} {
+		p.post(kind, strings.Replace(allTime, "{", `{"dry_run":true,`, 1)).expect(200)
+		p.get(kind + "/" + p.with("Idempotency-Key", kind).post(kind, allTime).expect(202).text("id")).expect(200)
+		p.with("Idempotency-Key", kind).post(kind, allTime).expect(200)
+	}
+	p.post("/v1/recoveries/"+p.get("/v1/recoveries").text("data.0.id")+"/cancel", "").expect(200)
+	recall := "/v1/recalls/" + p.get("/v1/recalls").text("data.0.id")
+	p.get(recall+"/deliveries").has("data.0.event_id", "evt_given")
+	inShop.get("/v1/events/evt_given").has("recalled", "true")
+	p.post(recall+"/undo", "").expect(200)
+	p.post("/v1/sending/release", "").expect(200)
+	p.patch(shop, `{"suspended":true,"event_rate_limit":0.1}`).expect(200)
+	inShop.post("/v1/events", order).expect(201)
+	inShop.post("/v1/events", order).expect(429)
 }
 
 // callDestinationRoutes reads deliveries in several states, so that each field

@@ -37,7 +37,7 @@ func TestTheConsoleSaysWhoFailsSinceWhenAndWhy(t *testing.T) {
 		}
 		r.Advance(45 * time.Second)
 		console := c.get(views.ConsolePath).
-			wantFacts("Clientes", "1", "Destinos falhando", "1", "Entregas a caminho", "5", "Retidas por pausa", "3", "Maior atraso", "45 s").
+			wantFacts("Clientes", "1", "Destinos falhando", "1", "Entregas a caminho", "5", "Retidas", "3", "Maior atraso", "45 s").
 			wantText("<b>ERP</b>", "Falhando há 45 s", "404", "Planilha", "Atraso de 45 s")
 		console.submit("Entrar", nil).wantPath(views.InWorkspace(views.DestinationPath(failing.ID), r.Workspace.ID))
 	})
@@ -62,7 +62,7 @@ func TestTheConsoleFindsACustomerByAnyOfItsNames(t *testing.T) {
 		}
 		search("42").wantText("Padaria", "4229")
 		search("escola").wantAbsent("4200").click("Anteriores").wantText("4200").wantAbsent("4229", "Padaria")
-		search("%").wantText("Nenhum cliente com esse nome")
+		search("%").wantText("Nada com esse nome")
 	})
 }
 

@@ -130,12 +130,18 @@ func TestDeletedDestinationKeepsItsHistoryAndRefusesAResend(t *testing.T) {
 	c.get(views.DestinationPath(d.ID) + "/secret").wantStatus(http.StatusNotFound)
 }
 
-// Saving the form sets every option, so one without a field would be cleared by each edit.
+// Saving the form sets every option but the external id, so one without a field would be cleared by each edit.
 func TestTheFormHasAFieldForEveryOption(t *testing.T) {
-	form := signedIn(newRig(t)).get(views.DestinationsPath + "/new")
+	r := newRig(t)
+	c := signedIn(r)
+	form := c.get(views.DestinationsPath + "/new")
 	for _, name := range option.Names() {
-		if !regexp.MustCompile(`name="` + name + `[."]`).MatchString(form.source) {
+		if name != "external_id" && !regexp.MustCompile(`name="`+name+`[."]`).MatchString(form.source) {
 			t.Errorf("the form lacks %s", name)
 		}
 	}
+
+	d := r.Edit(r.Destination("https://missing.example/"), option.ExternalID.To(new("hook_1")))
+	c.get(views.DestinationPath(d.ID)+"/edit").submit("Salvar", url.Values{"description": {"ERP"}})
+	deliverytest.Equal(t, "after an edit", []string{r.Reload(d).Description, r.Reload(d).ExternalID}, []string{"ERP", "hook_1"})
 }

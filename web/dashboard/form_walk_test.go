@@ -33,6 +33,8 @@ var typedInWalk = map[string]url.Values{
 	"/settings/account/two-factor/disable":        {"current_password": {ownerPassword}},
 	"/settings/account/two-factor/recovery-codes": {"current_password": {ownerPassword}},
 	"/settings/account/password":                  {"current_password": {ownerPassword}, "password": {ownerPassword}},
+	"/console/workspaces/:id/limit":               {"event_rate_limit": {"5"}},
+	"/console/workspaces/:id/delete":              {"name": {"Fechando"}},
 	"~/destinations/new":                          {"url": {"https://missing.example/new"}, "event_types": {"price.*"}},
 	"~/destinations/:id/edit":                     {"description": {"Editado"}},
 	"~/objects/:kind/:id/edit":                    {"body": {`{"name":"Editado"}`}},
@@ -146,10 +148,31 @@ func (w *formWalk) walkInvitationAndCode() {
 	c.get(views.HomePath).wantPath(views.HomePath)
 }
 
+// walkConsole acts on a customer of its own, which it deletes in the end.
 func (w *formWalk) walkConsole() {
-	const route = views.CustomersPath + "/:id/enter"
-	c := operatorClient(w.Rig, model.RoleSupport)
-	w.sendTwice(c, route, w.formsOn(c.get(views.CustomersPath))[route])
+	own, owner := w.Workspace, w.Owner
+	defer func() { w.Workspace, w.Owner = own, owner }()
+	w.Workspace, w.Owner = w.NewWorkspace("Fechando")
+	w.Receiving(deliverytest.RespondWith(http.StatusNotFound))
+	w.Deliver()
+	c := operatorClient(w.Rig, model.RoleOwner)
+	send := func(address string) {
+		route := routeOf(c, address)
+		w.sendTwice(c, route, w.formsOn(c.get(address))[route])
+	}
+	const enter = views.CustomersPath + "/:id/enter"
+	w.sendTwice(c, enter, w.formsOn(c.get(views.CustomersPath))[enter])
+
+	const counted = "/new?since=2020-01-01T00:00&count=1"
+	send(views.HoldPath)
+	send(views.MassRecoveriesPath + counted)
+	send(c.get(views.OnCallPath).click("1 entrega").path + "/cancel")
+	send(views.RecallsPath + counted + "&workspace_id=" + w.Workspace.ID)
+	send(c.get(views.OnCallPath).click("1 evento").path + "/undo")
+	send(views.ReleasePath)
+	for _, action := range []string{"/suspend", "/end-suspension", "/limit", "/delete"} {
+		send(views.CustomerPath(w.Workspace.ID) + action)
+	}
 }
 
 func (w *formWalk) signInAs(c *client, email string) {

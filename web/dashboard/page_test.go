@@ -104,7 +104,7 @@ func (p *page) form(button string) element {
 	})
 }
 
-// submit posts the form that has the given button, with typed in place of what its fields held.
+// submit sends the form that has the given button, with typed in place of what its fields held.
 func (p *page) submit(button string, typed url.Values) *page {
 	p.client.t.Helper()
 	form := p.form(button)
@@ -115,6 +115,9 @@ func (p *page) submit(button string, typed url.Values) *page {
 		}
 	}
 	maps.Copy(values, typed)
+	if form.attr("method") == "get" {
+		return p.client.get(cmp.Or(form.attr("action"), p.path) + "?" + values.Encode())
+	}
 	p.client.header.Set("Referer", p.client.base+p.path)
 	defer p.client.header.Del("Referer")
 	return p.client.post(cmp.Or(form.attr("action"), p.path), values)

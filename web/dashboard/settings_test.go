@@ -35,7 +35,7 @@ func TestPreparedSecretSignsOnlyOnceActivated(t *testing.T) {
 	discarded.submit("Descartar", nil).wantAbsent(discarded.byID("next-secret").text())
 	discarded.click("Ativar o novo segredo").wantStatus(http.StatusConflict).wantText("já foi ativado ou descartado")
 
-	old := start.byID("secret").text()
+	old := start.byID("current-secret").text()
 	start = c.get(start.path)
 	next := start.submit("Preparar o próximo segredo", nil).byID("next-secret").text()
 	prepared := start.submit("Preparar o próximo segredo", nil).

@@ -121,6 +121,27 @@ func seedShop(api harness.APIClient) {
 	})
 }
 
+// auditConsole visits an operator's pages while every brake is on.
+func (b pageAuditor) auditConsole(platform harness.APIClient, workspace string) {
+	post := func(status int, path, body string) string {
+		return platform.Call(status, http.MethodPost, path, body).Text("id")
+	}
+	const allTime = `{"since":"2020-01-01T00:00:00Z","until":"2099-01-01T00:00:00Z"}`
+	post(http.StatusOK, "/v1/sending/hold", "")
+	platform.Call(http.StatusOK, http.MethodPatch, "/v1/workspaces/"+workspace, `{"suspended":true,"event_rate_limit":5}`)
+	recovery := views.MassRecoveryPath(post(http.StatusAccepted, "/v1/recoveries", allTime))
+	recall := views.RecallPath(post(http.StatusAccepted, "/v1/recalls", allTime))
+	customer := views.CustomerPath(workspace)
+	for _, path := range []string{
+		views.ConsolePath, views.OnCallPath, views.ReleasePath, views.UsagePath, views.CustomersPath,
+		customer, customer + "/limit", customer + "/delete", recovery, recall,
+		views.RecallsPath + "/new", views.RecallsPath + "/new?count=1&since=2020-01-01T00:00",
+	} {
+		b.open(path)
+		b.audit()
+	}
+}
+
 // linkInMail waits for a message with a link whose path begins in a given way, and returns that path.
 func linkInMail(inbox *smtptest.Server, start string) (path string) {
 	for path == "" {
@@ -210,6 +231,17 @@ func TestBrowserEveryPageIsAccessibleAndFits(t *testing.T) {
 			link := platform.Call(http.StatusCreated, http.MethodPost, "/v1/workspaces/"+workspace+"/portal-links", "")
 			b.open(link.Text("url"))
 			b.audit()
+
+			const operator = "operacao@plataforma.example"
+			in.AddMember("platform", operator, model.RoleOwner)
+			b.follow(submit)
+			b.click("#menu-button")
+			b.follow(`[action="/logout"] button`)
+			b.open(views.SignInPath)
+			b.fill("email", operator)
+			b.fill("password", harness.OwnerPassword)
+			b.follow(submit)
+			b.auditConsole(platform, workspace)
 
 			evaluate[bool](b.tab, `document.querySelector("main").append(document.createElement("button")), true`)
 			if found := b.violations(); len(found) == 0 {

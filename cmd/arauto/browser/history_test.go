@@ -33,10 +33,10 @@ func TestBrowserBackLeadsToAPageThatActsAnewAndUndoesNothing(t *testing.T) {
 
 	b.open(path + "/rotate")
 	b.follow("Trocar agora")
-	secret := evaluate[string](b, `document.getElementById("secret").textContent`)
+	secret := evaluate[string](b, `document.getElementById("current-secret").textContent`)
 	b.back(path + "/rotate")
 	b.follow("Trocar agora")
-	if evaluate[string](b, `document.getElementById("secret").textContent`) == secret {
+	if evaluate[string](b, `document.getElementById("current-secret").textContent`) == secret {
 		t.Error("the second rotation was answered with the first one's secret")
 	}
 

@@ -88,7 +88,7 @@ func (j *journey) createDestination() {
 }
 
 func (j *journey) copySecretAndTest() {
-	j.secret = j.copyFrom("secret")
+	j.secret = j.copyFrom("current-secret")
 	if evaluate[bool](j.tab, `document.body.innerText.includes(%s)`, j.secret) {
 		j.t.Error("the secret shows before it is revealed")
 	}
@@ -142,7 +142,7 @@ func (j *journey) rotateSecret() {
 	j.follow("Trocar agora")
 	j.waitForText("deixa de valer na hora")
 	j.follow("Trocar agora")
-	next := j.copyFrom("secret")
+	next := j.copyFrom("current-secret")
 	j.api.Publish(harness.OrderEvent)
 	if got := j.receiver.Await(4)[3]; harness.SignedWith(j.secret, got) || !harness.SignedWith(next, got) {
 		j.t.Error("after the rotation a delivery is not signed with the new secret")

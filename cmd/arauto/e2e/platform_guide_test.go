@@ -1,12 +1,16 @@
 package e2e
 
 import (
+	"crypto/hmac"
+	"crypto/sha256"
+	"encoding/hex"
 	"net"
 	"net/http"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -22,15 +26,44 @@ func codeBlocks(page, language string) string {
 	return code.String()
 }
 
+// runStrictly runs a page's commands in a folder, stopping at the first that fails, and returns their output.
+func runStrictly(in *harness.Installation, folder, commands string, env ...string) string {
+	t := in.T
+	deliverytest.RequireProgram(t, "install it", "bash")
+	deliverytest.RequireProgram(t, "install it", "curl")
+	const strictly = `trap 'kill $(jobs -p) 2>/dev/null || true; wait' EXIT; curl() { command curl -sS --fail "$@"; }` + "\n"
+	shell := exec.CommandContext(t.Context(), "bash", "-euc", strictly+commands)
+	shell.Dir = folder
+	shell.Stdin = strings.NewReader(harness.OwnerPassword + "\n")
+	path := "PATH=" + filepath.Dir(harness.Binary(t)) + ":" + os.Getenv("PATH")
+	shell.Env = slices.Concat(in.Env, []string{path, "no_proxy=127.0.0.1"}, env)
+	output, err := shell.CombinedOutput()
+	if err != nil {
+		t.Fatalf("%v\n%s", err, output)
+	}
+	return string(output)
+}
+
+func expectInOutput(t *testing.T, output string, wanted ...string) {
+	t.Helper()
+	for _, want := range wanted {
+		if !strings.Contains(output, want) {
+			t.Errorf("the output lacks %s:\n%s", want, output)
+		}
+	}
+}
+
 func TestThePlatformGuidesCommandsWork(t *testing.T) {
 	in := harness.Install(t)
-	for _, program := range []string{"bash", "curl", "openssl", "python3"} {
+	for _, program := range []string{"openssl", "python3"} {
 		deliverytest.RequireProgram(t, "install it", program)
 	}
 	guide, err := os.ReadFile(harness.RepoRoot + "/docs/platform.md")
 	harness.Must(t, err)
 	folder := t.TempDir()
-	harness.Must(t, os.WriteFile(filepath.Join(folder, "relay.py"), []byte(codeBlocks(string(guide), "python")), 0o600))
+	for _, script := range regexp.MustCompile("(?s)```python\n# (\\S+)\n(.*?)```").FindAllSubmatch(guide, -1) {
+		harness.Must(t, os.WriteFile(filepath.Join(folder, string(script[1])), script[2], 0o600))
+	}
 	outbox := openDatabase(t, "sqlite", filepath.Join(folder, "platform.db"))
 	_, err = outbox.Exec(codeBlocks(string(guide), "sql") +
 		`INSERT INTO outbox (shop, kind, object_id, state) VALUES ('shop_42', 'order', 'ord_3', 'not JSON')`)
@@ -41,28 +74,23 @@ func TestThePlatformGuidesCommandsWork(t *testing.T) {
 	address := listener.Addr().String()
 	harness.Must(t, listener.Close())
 	helpDesk := deliverytest.NewReceiver(t, deliverytest.RespondWith(http.StatusOK))
-	commands := strings.NewReplacer("127.0.0.1:8080", address, "https://app.platform.example/hooks", helpDesk.URL).
-		Replace(codeBlocks(string(guide), "sh"))
-	const strictly = `trap 'kill $(jobs -p); wait' EXIT; curl() { command curl -sS --fail "$@"; }` + "\n"
+	commands := strings.ReplaceAll(codeBlocks(string(guide), "sh"), "127.0.0.1:8080", address)
+	commands = regexp.MustCompile(`https://[a-z.]+/hooks`).ReplaceAllString(commands, helpDesk.URL+"/hooks")
 	// The outbox's object is read back just before the guide deletes its workspace.
 	commands = strings.Replace(commands, "curl -X DELETE",
 		`curl $ARAUTO/v1/events -H "$auth" -H "$shop"; curl -X DELETE`, 1)
+	// The import is run again, and its shop then gets an event.
+	commands += `python3 import.py $ARAUTO < hooks.tsv; echo "master=$master"
+		curl -X PUT $ARAUTO/v1/objects/order/ord_7 -H "$auth" -H 'X-Hubfy-Workspace-Id: shop_7' -d '{}'
+		until curl "$ARAUTO/v1/deliveries" -H "$auth" -H 'X-Hubfy-Workspace-Id: shop_7' | grep -qv pending; do :; done`
 
-	shell := exec.CommandContext(t.Context(), "bash", "-euc", strictly+commands)
-	shell.Dir = folder
-	shell.Stdin = strings.NewReader(harness.OwnerPassword + "\n")
-	shell.Env = append(in.Env, "PATH="+filepath.Dir(harness.Binary(t))+":"+os.Getenv("PATH"), "no_proxy=127.0.0.1",
-		"ARAUTO_ADDR="+address, "ARAUTO_ALLOW_NETWORK=127.0.0.1/32")
-	output, err := shell.CombinedOutput()
-	if err != nil {
-		t.Fatalf("%v\n%s", err, output)
-	}
-	for _, want := range []string{
-		"makes them an operator", "/enter/", `"erased_events":2`, `"id":"ord_2"`, `"deleted":true`,
-	} {
-		if !strings.Contains(string(output), want) {
-			t.Errorf("the output lacks %s:\n%s", want, output)
-		}
+	output := runStrictly(in, folder, commands, "ARAUTO_ADDR="+address, "ARAUTO_ALLOW_NETWORK=127.0.0.1/32")
+	expectInOutput(t, output, "makes them an operator", "/enter/", `"erased_events":2`, `"id":"ord_2"`, `"deleted":true`)
+	derived := hmac.New(sha256.New, []byte(regexp.MustCompile(`master=(\w+)`).FindStringSubmatch(output)[1]))
+	derived.Write([]byte("shop_7"))
+	for _, secret := range []string{"the-secret-that-it-has-today", hex.EncodeToString(derived.Sum(nil))} {
+		isOther := func(request deliverytest.Request) bool { return !harness.SignedWith(secret, request) }
+		deliverytest.Equal(t, "requests signed with "+secret, len(slices.DeleteFunc(slices.Clone(helpDesk.Requests()), isOther)), 1)
 	}
 	deliverytest.Equal(t, "what is left in the outbox",
 		queryTexts(t, outbox,

@@ -40,6 +40,7 @@ func TestTransferMovesAnInstallationToPostgres(t *testing.T) {
 	feedCursor := api.Get("/v1/feed?limit=1")["meta"].(map[string]any)["next_cursor"].(string)
 	transfer().ExpectFailure("already running")
 	api.Stop()
+	in.Run("", "sending", "hold").ExpectSuccess()
 
 	output := transfer().ExpectSuccess()
 	if !strings.Contains(output, "every count matches") || !strings.Contains(output, "2 of 2 rows") {
@@ -60,6 +61,8 @@ func TestTransferMovesAnInstallationToPostgres(t *testing.T) {
 
 	receiver.Handle(deliverytest.RespondWith(http.StatusOK))
 	api.Server = in.Serve(schedule...)
+	api.AwaitDelivery(waiting, "held")
+	in.Run("", "sending", "release").ExpectSuccess()
 	attempts := api.AwaitDelivery(waiting, "succeeded").List("attempts")
 	if len(attempts) < 2 || attempts[0].Text("status_code") != "503" {
 		t.Errorf("the attempts are %v, want those from before the move too", attempts)

@@ -73,6 +73,7 @@ func randomSettings(t *testing.T, random *rand.Rand) option.Settings {
 		option.Filters.To(filter.Load(model.Filters(pick("", `[{"field":"order.status","op":"eq","value":"paid"},{"field":"order.status","op":"changed"},`+
 			`{"field":"order.amount","op":"gt","value":1.125},{"field":"order.code","op":"in","value":["1",1,"a;b",null]},`+
 			`{"field":"order.note","op":"ne","value":{"a":"x\ny"}}]`)))),
+		option.ExternalID.To([]*string{nil, new("hook_42")}[random.IntN(2)]),
 		option.Format.To(chosen.Name),
 		option.Message.To(message),
 		option.Template.To(definition),

@@ -1,81 +1,112 @@
 package alert_test
 
 import (
+	"fmt"
+	"strings"
 	"testing"
 	"time"
 
-	"github.com/emersion/go-smtp"
-
 	"github.com/arauto-webhooks/arauto/delivery/deliverytest"
+	"github.com/arauto-webhooks/arauto/delivery/destination/option"
+	"github.com/arauto-webhooks/arauto/store/model"
 )
 
-var errTryLater = &smtp.SMTPError{Code: 451, Message: "try later"}
+const outage = "A maioria dos destinos parou de responder"
 
-func TestAMailOutageLosesNothingAndKeepsTheOrder(t *testing.T) {
+// addShops adds shops that have no alert address and one event each, with destinations spread over some hosts.
+func (w *watched) addShops(shops, hosts int, urlFor func(host string) string) {
+	own, owner := w.Workspace, w.Owner
+	defer func() { w.Workspace, w.Owner = own, owner }()
+	for i := range shops {
+		address := urlFor(fmt.Sprintf("host%d.hooks.example", i%hosts))
+		w.Workspace, w.Owner = w.NewWorkspace(fmt.Sprint("Loja ", i, " ", address))
+		w.Destination(address)
+		w.Publish("order.created")
+	}
+	w.Drain()
+}
+
+func unreachable(host string) string { return "https://" + host + ".missing.example/" }
+
+// loseTheNetwork has the watched shop and some others fail without a response.
+func (w *watched) loseTheNetwork(shops, hosts int) {
+	w.AddOperator("plantao@plataforma.example", model.RoleOwner)
+	w.Edit(w.d, option.URL.To(unreachable("host0.hooks.example")))
+	w.Deliver()
+	w.addShops(shops-1, hosts, unreachable)
+}
+
+func TestAnOutageIsToldToTheOperatorAndPostponesOwnersAlerts(t *testing.T) {
 	eachWatched(t, func(t *testing.T, w *watched) {
-		w.mail.SetGate(func(string) error { return errTryLater })
-		w.failForLong()
-		for range 12 { // until the waits are at their longest, which a newer alert's are not
-			w.expectMail()
-			w.Advance(5 * time.Minute)
-		}
-		w.exhaust()
+		w.loseTheNetwork(20, 10)
+		told := w.expectMail(outage)[0]
+		deliverytest.Equal(t, "who is told", told.To, "plantao@plataforma.example")
+		deliverytest.Equal(t, "whether it has the counts", strings.Contains(told.Body, "20 clientes e 10 servidores"), true)
+		deliverytest.Equal(t, "log lines", strings.Count(w.Logged.String(), "most destinations have stopped"), 1)
+
+		w.Advance(alertAfter)
 		w.expectMail()
-		expectText(t, w.Logged.String(), "could not be mailed")
 		w.Restart()
-		w.mail.SetGate(nil)
-		w.Advance(time.Minute)
+		w.Advance(3 * time.Hour)
 		w.expectMail()
-		w.Advance(4 * time.Minute)
-		w.expectMail(failing, exhausted)
+		w.Advance(time.Hour)
+		w.expectMail(failing)
 	})
 }
 
-func TestARefusedAddressHoldsUpNoOther(t *testing.T) {
-	eachWatched(t, func(t *testing.T, w *watched) {
-		w.mail.SetGate(func(to string) error {
-			if to == "ti@loja.example" {
-				return &smtp.SMTPError{Code: 550, Message: "no such user"}
-			}
-			return nil
-		})
-		w.failForLong()
+func TestAnOwnerWhoseDestinationIsBackAfterAnOutageIsNotAlarmed(t *testing.T) {
+	eachWatched(t, func(_ *testing.T, w *watched) {
+		w.loseTheNetwork(20, 10)
+		w.expectMail(outage)
+		w.Advance(alertAfter)
 		w.expectMail()
-		w.alertAddress("suporte@loja.example")
+		w.Edit(w.d, option.URL.To(w.receiver.URL))
 		w.mend()
-		deliverytest.Equal(t, "recipient", w.expectMail(recovered)[0].To, "suporte@loja.example")
+		w.RecoverForEveryone()
+		w.expectMail()
+		w.Advance(5 * time.Hour)
+		w.expectMail()
 	})
 }
 
-func TestAStalledMailServerDelaysNoDelivery(t *testing.T) {
-	eachWatched(t, func(t *testing.T, w *watched) {
-		stalled := make(chan struct{})
-		release := make(chan struct{})
-		w.mail.SetGate(func(string) error {
-			close(stalled)
-			select {
-			case <-release:
-			case <-t.Context().Done():
-			}
-			return nil
+func TestAnOutageDoesNotPostponeTheAlertOfAServerThatResponds(t *testing.T) {
+	eachWatched(t, func(_ *testing.T, w *watched) {
+		w.Deliver()
+		w.addShops(20, 10, unreachable)
+		w.expectMail()
+		w.Advance(alertAfter)
+		w.expectMail(failing)
+	})
+}
+
+func TestFewShopsFewHostsOrAMinorityAreNoOutage(t *testing.T) {
+	for name, c := range map[string]struct{ shops, hosts, responding int }{
+		"19 shops": {19, 10, 0}, "9 hosts": {30, 9, 0}, "half": {20, 10, 20},
+	} {
+		t.Run(name, func(t *testing.T) {
+			eachWatched(t, func(_ *testing.T, w *watched) {
+				w.addShops(c.responding, 1, w.receiver.URLFor)
+				w.loseTheNetwork(c.shops, c.hosts)
+				w.expectMail()
+				w.Advance(alertAfter)
+				w.expectMail(failing)
+			})
 		})
-		w.failForLong()
-		w.Finish(w.watcher().Watch)
-		posted := make(chan error, 1)
-		go func() {
-			_, err := w.outbox().SendDue(t.Context())
-			posted <- err
-		}()
-		select {
-		case <-stalled:
-		case err := <-posted:
-			t.Fatalf("nothing was posted: %v", err)
+	}
+}
+
+func TestHeldTimeDoesNotCountTowardsAnAlert(t *testing.T) {
+	eachWatched(t, func(_ *testing.T, w *watched) {
+		for _, setHeld := range []func(bool){w.SetSendingHeld, w.SetSuspended} {
+			w.Deliver()
+			setHeld(true)
+			w.Advance(29 * day)
+			w.expectMail()
+			setHeld(false)
+			w.Advance(time.Minute)
+			w.expectMail()
 		}
-		w.Expect(w.mend(), w.d, "succeeded 1.1=200")
-		deliverytest.Equal(t, "posts that had ended", len(posted), 0)
-		w.mail.SetGate(nil)
-		close(release)
-		w.Must(<-posted)
-		w.expectMail(failing, recovered)
+		w.Advance(alertAfter)
+		w.expectMail(failing)
 	})
 }

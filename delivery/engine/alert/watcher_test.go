@@ -13,7 +13,6 @@ import (
 	"github.com/arauto-webhooks/arauto/delivery/engine/alert"
 	"github.com/arauto-webhooks/arauto/delivery/engine/mail"
 	"github.com/arauto-webhooks/arauto/delivery/engine/mail/smtptest"
-	"github.com/arauto-webhooks/arauto/delivery/event"
 	"github.com/arauto-webhooks/arauto/store/model"
 	"github.com/arauto-webhooks/arauto/views"
 	wording "github.com/arauto-webhooks/arauto/views/mail"
@@ -63,13 +62,13 @@ func (w *watched) alertAddress(address string) {
 
 func (w *watched) watcher() *alert.Watcher {
 	alerts := policy.Alerts{After: alertAfter, Retention: 30 * day, Schedule: w.Schedule}
-	return &alert.Watcher{Store: w.Store, Box: w.Sending.Box, Clock: w.Clock, Policy: alerts, SendsMail: true}
+	return &alert.Watcher{Store: w.Store, Box: w.Sending.Box, Clock: w.Clock, Policy: alerts, SendsMail: true, Log: w.Log}
 }
 
 func (w *watched) outbox() *mail.Outbox {
-	compose := wording.Site{PublicURL: "https://arauto.example", Catalog: event.BuiltIn().Live()}.Alert
-	alerts := &alert.Mail{Watcher: w.watcher(), Compose: compose}
-	return w.Outbox(w.mailer, alerts.Due)
+	site := wording.Site{PublicURL: "https://arauto.example", Catalog: w.Catalog}
+	alerts := &alert.Mail{Watcher: w.watcher(), Compose: site.Alert, ComposeOutage: site.Outage}
+	return w.Outbox(w.mailer, alerts.Due, alerts.DueAboutOutages)
 }
 
 // look runs both jobs twice, as a second look must add nothing.

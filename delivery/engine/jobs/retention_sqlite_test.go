@@ -37,6 +37,8 @@ func growingTables(r *deliverytest.Rig, db *sql.DB) (tables []string) {
 		"goose_db_version", "sqlite_sequence",
 	}
 	lasting = append(lasting, "account_mails") // A person has one of each kind at most, which its outbox ends.
+	// These are the operators' own acts.
+	lasting = append(lasting, "holds", "recalls")
 	rows, err := db.Query(`SELECT name FROM sqlite_schema WHERE type = 'table'`)
 	r.Must(err)
 	defer rows.Close()
@@ -100,6 +102,9 @@ func TestRetentionEmptiesEveryTableThatGrows(t *testing.T) {
 		[]byte(`{"events":[{"type":"price.created","data":{"object":{"id":"prc_9"}}}]}`))
 	r.Must(err)
 	r.Drain()
+	r.RecoverForEveryone()
+	r.AddOperator("plantao@plataforma.example", model.RoleOwner)
+	r.Must(r.Store.StartOutage(ctx, model.Outage{StartedAt: r.Now(), AlertsResumeAt: r.Now()}, true, r.Now()))
 
 	tables := growingTables(r, db)
 	for _, table := range tables {

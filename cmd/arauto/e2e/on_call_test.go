@@ -1,0 +1,80 @@
+package e2e
+
+import (
+	"net/http"
+	"os"
+	"strings"
+	"syscall"
+	"testing"
+	"time"
+
+	"github.com/arauto-webhooks/arauto/cmd/arauto/internal/harness"
+	"github.com/arauto-webhooks/arauto/delivery/deliverytest"
+)
+
+func TestTheOnCallPagesCommandsWork(t *testing.T) {
+	in := harness.Install(t)
+	const token = "only for the test of the on-call page"
+	server := in.Serve("--platform-token", token, "--retry-schedule", "1h")
+	platform := server.APIClient(token)
+	workspace := platform.Call(http.StatusCreated, http.MethodPost, "/v1/workspaces", `{"name":"Loja","external_id":"shop_42"}`)
+	shop := server.APIClient(platform.Call(http.StatusCreated, http.MethodPost, "/v1/workspaces/shop_42/keys", "").Text("key"))
+	erp := deliverytest.NewERP(http.StatusOK)
+	shop.Subscribe(deliverytest.NewReceiver(t, erp.ServeHTTP).URL, "order.*")
+	erp.Refuse("evt_2", http.StatusNotFound)
+	erp.Refuse("evt_3", http.StatusNotFound)
+	for _, id := range []string{"evt_1", "evt_2", "evt_3"} {
+		shop.Publish(`{"id":"` + id + `","type":"order.updated","request":{"id":"req_deploy"},"data":{"object":{"id":"ord_1"}}}`)
+		harness.Eventually(t, "the first attempt", func() bool {
+			return shop.Get("/v1/deliveries?event_id=" + id).List("data")[0].Text("attempt_count") == "1"
+		})
+	}
+	server.AwaitLog("workspace=" + workspace.Text("id") + " request_id=req_deploy")
+
+	commands := strings.NewReplacer(
+		"http://127.0.0.1:8080", server.URL,
+		"2030-03-05T14:00:00-03:00", time.Now().Add(-time.Hour).Format(time.RFC3339),
+		"2030-03-05T14:20:00-03:00", time.Now().Add(time.Hour).Format(time.RFC3339),
+	).Replace(codeBlocks(string(harness.ReadFile(t, harness.RepoRoot, "docs", "on-call.md")), "sh"))
+	expectInOutput(t, runStrictly(in, t.TempDir(), commands, "ARAUTO_PLATFORM_TOKEN="+token),
+		`"held":true`, `"held":false`, `"events":3,"undelivered":2,"delivered":1`, `"status":"done"`, `"event_id":"evt_1"`,
+		"must read again", `"total":2`, `"object":"mass_recovery"`, `"external_id":"shop_42","deliveries":3`,
+		`"event_rate_limit":50`, `"suspended":true`)
+}
+
+func TestSendingCanBeHeldBeforeTheServerStartsAndWhileItRuns(t *testing.T) {
+	in := harness.Install(t)
+	in.Run("", "sending", "hold").ExpectFailure("there is no database")
+	in.AddOwner()
+	in.Run("", "sending", "hold").ExpectSuccess()
+	api := in.Serve().APIClient(in.CreateKey())
+	receiver := deliverytest.NewReceiver(t, deliverytest.RespondWith(http.StatusOK))
+	api.Subscribe(receiver.URL, "")
+	for sent := range 2 {
+		waiting := api.Publish(harness.OrderEvent)
+		api.AwaitDelivery(waiting, "held")
+		deliverytest.Equal(t, "requests", len(receiver.Requests()), sent)
+		in.Run("", "sending", "release").ExpectSuccess()
+		api.AwaitDelivery(waiting, "succeeded")
+		if sent == 0 {
+			in.Run("", "sending", "hold").ExpectSuccess()
+		}
+	}
+}
+
+func TestSIGHUPReloadsTheCatalogUnlessItIsFaulty(t *testing.T) {
+	catalog := harness.WriteTempFile(t, []byte(`{}`))
+	api := harness.Install(t).ServeWithKey("--catalog", catalog)
+	reload := func(content, logged string) {
+		harness.Must(t, os.WriteFile(catalog, []byte(content), 0o600))
+		api.Signal(syscall.SIGHUP)
+		api.AwaitLog(logged)
+	}
+	api.Subscribe(deliverytest.NewReceiver(t, deliverytest.RespondWith(http.StatusOK)).URL, "order.*")
+	const refund = `{"type":"order.refunded","data":{"object":{"id":"ord_1"}}}`
+	api.Call(http.StatusUnprocessableEntity, http.MethodPost, "/v1/events", refund)
+	reload(`{"types":[{"name":"order.refunded"}]}`, "reloaded the catalog")
+	api.AwaitDelivery(api.Publish(refund), "succeeded")
+	reload(`{"types":[`, "the catalog was not reloaded")
+	api.AwaitDelivery(api.Publish(refund), "succeeded")
+}
