@@ -41,7 +41,7 @@ const withQueued = `
 // both. Its cost grows with the destinations that have a queue, and not with their deliveries.
 func (s *Store) DueQueues(ctx context.Context, by model.Millis) ([]model.Queue, error) {
 	columns := func(q *model.Queue) []any { return []any{&q.DestinationSeq, &q.WorkspaceSeq, &q.Urgent} }
-	return db.ReadAll(ctx, s.db.ForDispatcher, "find destinations with due deliveries", columns, withQueued+`
+	return db.ReadAll(ctx, s.db.ForServer, "find destinations with due deliveries", columns, withQueued+`
 		SELECT seq, workspace_seq,
 			(SELECT min(d.due_at) FROM deliveries d WHERE d.destination_seq = dest.seq
 				AND d.epoch = dest.epoch AND d.priority = -1 AND d.status = 'pending') IS NOT NULL

@@ -17,9 +17,6 @@ import (
 )
 
 const (
-	// SweepInterval is how often the database is asked for due work that no
-	// commit announced: another node's, or work left behind by a clock change.
-	SweepInterval = 3 * time.Second
 	// leaseMargin is the time that a node has to record a result. With
 	// SweepInterval it bounds how long a dead node's work waits.
 	leaseMargin = 8 * time.Second
@@ -55,7 +52,10 @@ type Dispatcher struct {
 	drains []chan struct{}
 
 	sweepTicker ticker
-	noteTicker  ticker
+	// runningSweep is nil unless a sweep has yet to be collected, and sweepErr is the error of the last one.
+	runningSweep chan sweep
+	sweepErr     error
+	noteTicker   ticker
 
 	loggedMissingKey bool
 }
@@ -134,8 +134,10 @@ func (d *Dispatcher) readInbox() {
 // step runs one round, and reports whether there was any work.
 func (d *Dispatcher) step(ctx context.Context) (worked bool, err error) {
 	now := d.config.Clock.Now()
-	if err := d.sweepIfDue(ctx, now); err != nil {
-		return false, err
+	d.collectSweep()
+	d.startSweepIfDue(ctx, now)
+	if d.sweepErr != nil {
+		return false, d.sweepErr
 	}
 	if err := d.createMissingLanes(ctx); err != nil {
 		return false, err
@@ -163,7 +165,7 @@ func (d *Dispatcher) step(ctx context.Context) (worked bool, err error) {
 
 // waitForWork waits until something happens.
 func (d *Dispatcher) waitForWork(ctx context.Context) {
-	if d.lanes.idle() {
+	if d.lanes.idle() && d.runningSweep == nil {
 		for _, drained := range d.drains {
 			close(drained)
 		}
@@ -173,27 +175,6 @@ func (d *Dispatcher) waitForWork(ctx context.Context) {
 	case <-d.inbox.hasMessages:
 	case <-ctx.Done():
 	}
-}
-
-// sweepIfDue runs the periodic sweep, which wakes every destination that has work before the next sweep. Each woken
-// destination sets its alarm again, and no other needs one, so the old alarms are cancelled.
-func (d *Dispatcher) sweepIfDue(ctx context.Context, now time.Time) error {
-	if !d.sweepTicker.isDue(now) {
-		return nil
-	}
-	due, err := d.config.Store.DueQueues(ctx, model.At(now.Add(SweepInterval)))
-	if err != nil {
-		return err
-	}
-	d.config.Store.ClearReadyQueues()
-	d.alarms.cancelAll()
-	d.lanes.evictExpired(model.At(now))
-	for _, queue := range due {
-		d.lanes.add(queue)
-		d.lanes.markDue(queue.Notification)
-	}
-	d.sweepTicker.restart(now)
-	return nil
 }
 
 // createMissingLanes adds a lane for each destination that was woken without one. It has to look up their workspaces,
@@ -347,6 +328,7 @@ func (d *Dispatcher) stop(ctx context.Context) error {
 	defer d.alarms.cancelAll()
 	defer d.sweepTicker.stop()
 	defer d.noteTicker.stop()
+	defer d.awaitSweep()
 	giveUp := time.Now().Add(d.config.Sender.Timeout() + storageGrace)
 	for {
 		d.readInbox()
