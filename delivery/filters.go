@@ -125,6 +125,7 @@ func (s *Service) RecentlyFilteredOut(
 		return tally, err
 	}
 	rules := filter.Load(d.Filters).Compile(workspace.Location())
-	err = s.store.VisitRecentEvents(ctx, d, s.CatalogOf(actor).OptIn, func(e model.Event) { tally.Add(e, rules, s.CatalogOf(actor)) })
+	catalog := s.CatalogOf(actor)
+	err = s.store.VisitRecentEvents(ctx, d, catalog.OptIn, func(e model.Event) { tally.Add(e, rules, catalog) })
 	return tally, err
 }

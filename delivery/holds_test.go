@@ -122,7 +122,8 @@ func TestHeldTimeDoesNotCountTowardsExpiry(t *testing.T) {
 	eachHold(t, func(t *testing.T, r *deliverytest.Rig, setHeld func(bool)) {
 		pruneAfter := func(wait time.Duration) {
 			r.Advance(wait)
-			r.Finish(jobs.Pruning(r.Store, r.Clock, jobs.Retention{Period: 10 * day, KeepPaused: jobs.PausedHistory}).Step)
+			retention := jobs.Retention{Period: 10 * day, KeepPaused: jobs.PausedHistory}
+			r.Finish(jobs.Pruning(r.Store, r.Clock, retention).Step)
 		}
 		_, d := r.Receiving(deliverytest.RespondWith(http.StatusOK), "order.*")
 		_, paused := r.Receiving(deliverytest.RespondWith(http.StatusOK), "order.*")

@@ -103,7 +103,9 @@ func (s *Service) WriteShownObject(
 		IdempotencyKey: from.IdempotencyKey,
 		EventID:        from.EventID,
 		Now:            s.now(),
-		CheckRepeat:    func(earlier model.Event) ([]byte, error) { return checkRepeatedWrite(earlier, how, key, stated) },
+		CheckRepeat: func(earlier model.Event) ([]byte, error) {
+			return checkRepeatedWrite(earlier, how, key, stated)
+		},
 	}
 	// A write that changes nothing makes no event. Only a key then keeps its replay from undoing a later write.
 	hasOnlyEventID := from.IdempotencyKey == "" && from.EventID != ""

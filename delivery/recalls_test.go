@@ -234,7 +234,8 @@ func TestAnEventIsRecalledExactlyWhileSomeRecallCoversIt(t *testing.T) {
 				asked.Period = model.Period{Since: events[first].ReceivedAt, Until: events[first].ReceivedAt + 12}
 				asked.Types = []model.Patterns{nil, {"order.*"}, {"order.updated", "price.created"}}[random.IntN(3)]
 				recall := r.Recall(asked)
-				covered := slices.DeleteFunc(slices.Clone(events), func(e recalledEvent) bool { return !e.isCoveredBy(asked) })
+				isSpared := func(e recalledEvent) bool { return !e.isCoveredBy(asked) }
+				covered := slices.DeleteFunc(slices.Clone(events), isSpared)
 				deliverytest.Equal(t, "events counted", recall.Events, len(covered))
 				recalls = append(recalls, standing{recall, asked})
 			}

@@ -3,6 +3,7 @@ package delivery_test
 import (
 	"fmt"
 	"net/http"
+	"slices"
 	"testing"
 	"time"
 
@@ -28,7 +29,7 @@ func TestAMassRecoveryReachesEveryShopOnce(t *testing.T) {
 		erp.Answer(http.StatusOK)
 		m := r.RecoverForEveryone()
 		deliverytest.Equal(t, "workspaces, total, sent, delivered and accepted",
-			[]int{m.Workspaces, m.Total, m.Sent, m.Delivered, len(erp.Accepted())}, []int{shops, shops, shops, shops, shops})
+			[]int{m.Workspaces, m.Total, m.Sent, m.Delivered, len(erp.Accepted())}, slices.Repeat([]int{shops}, 5))
 		deliverytest.Equal(t, "its phase", m.Phase(), model.RecoveryDone)
 		deliverytest.Equal(t, "what is left for another", r.RecoverForEveryone().Total, 0)
 	})

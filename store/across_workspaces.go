@@ -87,7 +87,8 @@ func (s *Store) EventsAcrossWorkspaces(
 		newestOfEach := s.db.JoinProbing(`events`, `e`, `e.seq = COALESCE(
 			(SELECT seq FROM events WHERE workspace_seq = w.seq AND id = $1),
 			(SELECT seq FROM events WHERE workspace_seq = w.seq AND object_id = $1 ORDER BY received_at DESC LIMIT 1),
-			(SELECT seq FROM events WHERE workspace_seq = w.seq AND request_id = $1 ORDER BY received_at DESC LIMIT 1))`)
+			(SELECT seq FROM events WHERE workspace_seq = w.seq AND request_id = $1 ORDER BY received_at DESC LIMIT 1)
+		)`)
 		found, err := db.All(tx, workspaceRowColumns, `
 			SELECT e.received_at, e.seq, e.workspace_seq FROM workspaces w`+newestOfEach+`
 			WHERE w.seq > 0 AND w.deleted_at = 0 AND (e.received_at + 0, e.seq + 0) < ($2, $3)
@@ -96,9 +97,10 @@ func (s *Store) EventsAcrossWorkspaces(
 		if err != nil {
 			return model.List[model.WorkspaceEvent]{}, err
 		}
-		return pageAcrossWorkspaces(tx, found, page, func(w model.Workspace, at model.Position) (model.WorkspaceEvent, error) {
+		load := func(w model.Workspace, at model.Position) (model.WorkspaceEvent, error) {
 			e, err := db.One(tx, eventColumns, `SELECT `+eventFields+` FROM events WHERE seq = $1`, at.Seq)
 			return model.WorkspaceEvent{Workspace: w, Event: e}, err
-		})
+		}
+		return pageAcrossWorkspaces(tx, found, page, load)
 	})
 }

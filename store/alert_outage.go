@@ -14,7 +14,8 @@ const (
 	isUnresponsive = `(h.failing_since > 0 AND COALESCE((
 		SELECT last_failure NOT IN ('', 'template_failed') FROM deliveries WHERE seq = h.last_failed_seq), FALSE))`
 
-	// isPostponedByOutage is a condition on alerts a: it blames a customer's destination for what an outage would cause.
+	// isPostponedByOutage is a condition on alerts a: it blames a customer's destination for what an outage would
+	// cause.
 	isPostponedByOutage = `(a.stage IN ('failing', 'exhausted', 'needs_test') AND (
 		SELECT dest.workspace_seq > 0 AND ` + isUnresponsive + ` FROM destinations dest CROSS JOIN destination_health h
 		WHERE dest.seq = a.destination_seq AND h.destination_seq = a.destination_seq))`
@@ -41,7 +42,8 @@ func (s *Store) CountResponsive(ctx context.Context, since model.Millis, limit i
 	return db.ReadOne(ctx, s.db.ForServer, "count destinations that respond", db.Scalar[int], `
 		SELECT count(*) FROM (
 			SELECT 1 FROM destination_health h
-			WHERE (SELECT max(last_attempt_at) FROM tallies WHERE destination_seq = h.destination_seq AND hour >= $1) >= $2
+			WHERE $2 <= (
+					SELECT max(last_attempt_at) FROM tallies WHERE destination_seq = h.destination_seq AND hour >= $1)
 				AND NOT `+isUnresponsive+`
 			LIMIT CAST($3 AS BIGINT)) responsive`,
 		since.Truncate(time.Hour), since, limit)
@@ -52,10 +54,12 @@ func (s *Store) CountResponsive(ctx context.Context, since model.Millis, limit i
 func (s *Store) StartOutage(ctx context.Context, o model.Outage, mail bool, now model.Millis) error {
 	return s.db.Write(ctx, "start an outage", func(tx *db.Tx) error {
 		seq, err := db.One(tx, db.Scalar[int64], `
-			INSERT INTO outages (started_at, alerts_resume_at, workspaces, hosts) VALUES ($1, $2, $3, $4) RETURNING seq`,
+			INSERT INTO outages (started_at, alerts_resume_at, workspaces, hosts) VALUES ($1, $2, $3, $4)
+			RETURNING seq`,
 			o.StartedAt, o.AlertsResumeAt, o.Workspaces, o.Hosts)
 		// An alert that an earlier outage has postponed is not postponed again.
-		tx.Exec(`UPDATE alerts AS a SET due_at = $1 WHERE sent_at = 0 AND created_at + 0 >= $2 AND `+isPostponedByOutage,
+		tx.Exec(`
+			UPDATE alerts AS a SET due_at = $1 WHERE sent_at = 0 AND created_at + 0 >= $2 AND `+isPostponedByOutage,
 			o.AlertsResumeAt, o.StartedAt)
 		if mail {
 			tx.Exec(`

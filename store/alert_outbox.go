@@ -23,7 +23,9 @@ func addToOutbox(tx *db.Tx, d model.Destination, stage model.IncidentStage, now 
 		d.WorkspaceSeq, d.Seq, stage.IncidentAt, stage.Stage, now)
 }
 
-// isDueAlert is a condition on alerts a and their destination dest, and takes the present time as $1. An alert waits for earlier alerts with the same recipient and destination, so "recovered" never arrives ahead of "failing". It also waits while the platform holds sending, since its mail says that attempts go on.
+// isDueAlert is a condition on alerts a and their destination dest, and takes the present time as $1. An alert waits
+// for earlier alerts with the same recipient and destination, so "recovered" never arrives ahead of "failing". It also
+// waits while the platform holds sending, since its mail says that attempts go on.
 const isDueAlert = `a.sent_at = 0 AND a.due_at <= $1 AND NOT ` + isHeldByPlatform + ` AND NOT EXISTS (
 	SELECT 1 FROM alerts earlier
 	WHERE earlier.destination_seq = a.destination_seq AND earlier.recipient = a.recipient

@@ -41,7 +41,8 @@
 // Holding a destination and skipping its backlog each write one row. Skipping raises the destination's epoch:
 // a pending delivery of an earlier epoch is never claimed and reads as skipped, and a job then marks such rows.
 //
-// queue_hold.go explains holds, queue_probe.go probes, and queue_order.go how an object's deliveries wait for each other.
+// queue_hold.go explains holds, queue_probe.go probes, and queue_order.go how an object's deliveries wait for each
+// other.
 //
 // # Recoveries
 //

@@ -25,7 +25,8 @@ const (
 // FeedChanged returns a channel that is closed when a workspace's feed next grows. It may miss another node's event.
 func (s *Store) FeedChanged(workspace int64) <-chan struct{} { return s.db.FeedChanged(workspace) }
 
-// Feed returns a page of a workspace's feed, or model.ErrCursorExpired. It reads only up to end's settled point. While the platform holds the workspace's sending, the page is empty.
+// Feed returns a page of a workspace's feed, or model.ErrCursorExpired. It reads only up to end's settled point. While
+// the platform holds the workspace's sending, the page is empty.
 func (s *Store) Feed(
 	ctx context.Context, workspace int64, asked model.FeedRequest, end FeedEnd,
 ) (model.FeedPage, error) {

@@ -94,7 +94,8 @@ func (s *Store) tryChangeObject(ctx context.Context, w ObjectWrite) (model.Store
 	change.next, change.event, change.refusal = w.Change(current)
 	if change.event != nil && change.refusal == nil && !w.Actor.IsPerson() {
 		p := publication{
-			event: routedEvent{Event: *change.event}, hasGivenID: w.EventID != "", key: w.keyFor(change), object: &change,
+			event: routedEvent{Event: *change.event}, hasGivenID: w.EventID != "",
+			key: w.keyFor(change), object: &change,
 		}
 		if isStored, err := s.publishIfNew(ctx, p); err != nil || isStored {
 			return p.key.response, false, err

@@ -52,7 +52,8 @@ func (s *Store) SaveKeepFrom(ctx context.Context, keepFrom KeepFrom) error {
 		`UPDATE destinations SET keep_from = $2 WHERE seq = $1`, keepFrom.DestinationSeq, keepFrom.ReceivedAt)
 }
 
-// WorkspacesWithOldEvents returns the workspaces that have an event from before the cut-off. It reads the oldest event of each type.
+// WorkspacesWithOldEvents returns the workspaces that have an event from before the cut-off. It reads the oldest event
+// of each type.
 func (s *Store) WorkspacesWithOldEvents(ctx context.Context, cutoff model.Millis) ([]int64, error) {
 	return db.ReadAll(ctx, s.db.ForServer, "find workspaces with old events", db.Scalar[int64], `
 		WITH RECURSIVE `+storedTypesOf(`workspaces`)+`

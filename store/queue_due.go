@@ -26,8 +26,8 @@ type candidate struct {
 	isRecalled bool
 }
 
-// withoutRecalled drops the candidates whose event is recalled, and which the recall has yet to skip. The query does not
-// pass over them, or each claim would read a whole recalled backlog. The recall wakes the destination once it has.
+// withoutRecalled drops the candidates whose event is recalled, and which the recall has yet to skip. The query does
+// not pass over them, or each claim would read a whole recalled backlog. The recall wakes the destination once it has.
 func withoutRecalled(candidates []candidate) []candidate {
 	return slices.DeleteFunc(candidates, func(c candidate) bool { return c.isRecalled })
 }

@@ -25,7 +25,8 @@ const (
 	isRecalled = `((SELECT 1 FROM recalls rc WHERE rc.undone_at = 0 AND ` + recallCovers + ` LIMIT 1) IS NOT NULL)`
 	// isEventRecalled and isDeliveryRecalled are the same for a row of events or of deliveries that has no alias. They
 	// read the event only if a recall reaches up to its time.
-	isEventRecalled    = `((` + recallsOfEvent + ` e.seq = events.seq AND rc.until >= events.received_at LIMIT 1) IS NOT NULL)`
+	isEventRecalled = `((` + recallsOfEvent + `
+		e.seq = events.seq AND rc.until >= events.received_at LIMIT 1) IS NOT NULL)`
 	isDeliveryRecalled = `((` + recallsOfEvent + `
 		e.seq = deliveries.event_seq AND rc.until >= deliveries.received_at LIMIT 1) IS NOT NULL)`
 	recallsOfEvent = `SELECT 1 FROM recalls rc CROSS JOIN events e WHERE rc.undone_at = 0 AND ` + recallCovers + ` AND`
@@ -121,7 +122,8 @@ var recallListing = paging.Listing[storedRecall]{
 // Recalls lists the recalls.
 func (s *Store) Recalls(ctx context.Context, page model.Page) (model.List[model.Recall], error) {
 	return db.Read(ctx, s.db.ForPages, "list recalls", func(tx *db.Tx) (model.List[model.Recall], error) {
-		stored, err := recallListing.Page(tx, page, model.Period{}, db.NewQuery(`SELECT created_at AS at, seq FROM recalls`))
+		all := db.NewQuery(`SELECT created_at AS at, seq FROM recalls`)
+		stored, err := recallListing.Page(tx, page, model.Period{}, all)
 		list := model.List[model.Recall]{Next: stored.Next}
 		for _, r := range stored.Rows {
 			list.Rows = append(list.Rows, r.Recall)
@@ -147,7 +149,7 @@ func (s *Store) RecallArrivals(
 	ctx context.Context, id string, page model.Page,
 ) (model.List[model.WorkspaceDelivery], error) {
 	type arrivals = model.List[model.WorkspaceDelivery]
-	return db.Read(ctx, s.db.ForPages, "list what a recall was too late for", func(tx *db.Tx) (list arrivals, err error) {
+	return db.Read(ctx, s.db.ForPages, "list a recall's arrivals", func(tx *db.Tx) (list arrivals, err error) {
 		r, err := db.One(tx, recallColumns, selectRecallByID, id)
 		if err != nil || r.firstEvent == 0 {
 			return list, err
@@ -163,9 +165,10 @@ func (s *Store) RecallArrivals(
 		if err != nil {
 			return list, err
 		}
-		return pageAcrossWorkspaces(tx, found, page, func(w model.Workspace, at model.Position) (model.WorkspaceDelivery, error) {
+		load := func(w model.Workspace, at model.Position) (model.WorkspaceDelivery, error) {
 			d, err := db.One(tx, deliveryColumns, selectDeliveries+` AND d.seq = $1`, at.Seq)
 			return model.WorkspaceDelivery{Workspace: w, Delivery: d}, err
-		})
+		}
+		return pageAcrossWorkspaces(tx, found, page, load)
 	})
 }

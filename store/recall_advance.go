@@ -21,8 +21,8 @@ func (s *Store) RecallsWithWork(ctx context.Context) ([]string, error) {
 		`SELECT id FROM recalls WHERE finished_at = 0 OR stale_counts > 0`)
 }
 
-// AdvanceRecall takes a recall's next step, and reports whether there may be more. It counts the recall before its first
-// batch and after its last, since requests that were open may have arrived meanwhile.
+// AdvanceRecall takes a recall's next step, and reports whether there may be more. It counts the recall before its
+// first batch and after its last, since requests that were open may have arrived meanwhile.
 func (s *Store) AdvanceRecall(ctx context.Context, id string, now model.Millis) (more bool, err error) {
 	r, err := db.ReadOne(ctx, s.db.ForServer, "read a recall", recallColumns, selectRecallByID, id)
 	switch {
@@ -121,8 +121,8 @@ func (s *Store) processRecallBatch(ctx context.Context, r storedRecall, now mode
 	})
 }
 
-// restoredSkipReason is why a recalled delivery d of the destination dest stays skipped once it is restored, or empty if
-// it does not. A before_recall of "succeeded" stands for a firewall's challenge.
+// restoredSkipReason is why a recalled delivery d of the destination dest stays skipped once it is restored, or empty
+// if it does not. A before_recall of "succeeded" stands for a firewall's challenge.
 const restoredSkipReason = `CASE
 	WHEN d.before_recall NOT IN ('pending', 'failed', 'succeeded') THEN d.before_recall
 	WHEN d.before_recall = 'pending' AND dest.deleted_at > 0 THEN 'destination_deleted'
@@ -131,7 +131,8 @@ const restoredSkipReason = `CASE
 	ELSE ''
 END`
 
-// reconcileRecalled changes the events' deliveries that disagree with isRecalled, up to one more than a batch. It returns how many it has changed, and how many of those it could not restore because they were overtaken.
+// reconcileRecalled changes the events' deliveries that disagree with isRecalled, up to one more than a batch. It
+// returns how many it has changed, and how many of those it could not restore because they were overtaken.
 func reconcileRecalled(tx *db.Tx, events []int64, now model.Millis) (changed, overtaken int, err error) {
 	type row struct {
 		seq, destination int64

@@ -92,6 +92,7 @@ func (s *Store) countRecallIn(
 func recountRecallsOf(tx *db.Tx, event int64) {
 	tx.Exec(`
 		UPDATE recalls SET stale_counts = stale_counts + 1 WHERE seq IN (
-			SELECT rc.seq FROM events e CROSS JOIN recalls rc WHERE e.seq = $1 AND rc.undone_at = 0 AND `+recallCovers+`)`,
+			SELECT rc.seq FROM events e CROSS JOIN recalls rc
+			WHERE e.seq = $1 AND rc.undone_at = 0 AND `+recallCovers+`)`,
 		event)
 }

@@ -11,8 +11,8 @@ import (
 	"github.com/arauto-webhooks/arauto/store/model"
 )
 
-// A mass recovery gives each destination that lacks something a recovery of its own. So each receiver sets its own pace,
-// order is kept, and the owner sees what is going on. Its progress is the sum of theirs.
+// A mass recovery gives each destination that lacks something a recovery of its own. So each receiver sets its own
+// pace, order is kept, and the owner sees what is going on. Its progress is the sum of theirs.
 
 const (
 	// isHeldAlone is a hold on dest that outlasts the one on all sending.
@@ -69,7 +69,7 @@ func recoveryOf(m model.MassRecovery) model.Recovery {
 // owner has asked for that, so it leaves out whatever one could object to:
 //
 //   - what the owner kept from a new host;
-//   - what a receiver that does not drop repeats may have acted on, for which policy.AfterAttempt leaves failed_at at 0;
+//   - what a receiver that does not drop repeats may have acted on, for which policy.AfterAttempt sets no failed_at;
 //   - a message to a person that has expired.
 func whereToResendForEveryone(query db.Query, r model.Recovery, now model.Millis) db.Query {
 	query = whereStillToResend(query, r, now).Add(` AND NOT arrived_before AND NOT ` + isTest + ` AND (
@@ -105,7 +105,8 @@ func eachLacking(
 	return db.Each(tx, columns, visit, query.Text, query.Args...)
 }
 
-// CountMassRecovery counts what a mass recovery of a period would resend now. It reads every failed or pending delivery.
+// CountMassRecovery counts what a mass recovery of a period would resend now. It reads every failed or pending
+// delivery.
 func (s *Store) CountMassRecovery(
 	ctx context.Context, period model.Period, now model.Millis,
 ) (model.MassRecoveryCounts, error) {
@@ -146,10 +147,13 @@ func (s *Store) StartMassRecovery(
 }
 
 // CancelMassRecovery stops a mass recovery's sending at once, and has the job cancel each of its recoveries.
-func (s *Store) CancelMassRecovery(ctx context.Context, actor model.Actor, m model.MassRecovery, now model.Millis) error {
+func (s *Store) CancelMassRecovery(
+	ctx context.Context, actor model.Actor, m model.MassRecovery, now model.Millis,
+) error {
 	return s.db.Write(ctx, "cancel a mass recovery", func(tx *db.Tx) error {
 		cancelled, err := tx.Change(
-			`UPDATE mass_recoveries SET cancelled_at = $2, has_work = TRUE WHERE seq = $1 AND cancelled_at = 0`, m.Seq, now)
+			`UPDATE mass_recoveries SET cancelled_at = $2, has_work = TRUE WHERE seq = $1 AND cancelled_at = 0`,
+			m.Seq, now)
 		if cancelled > 0 {
 			audit.RecordForPlatform(tx, model.AuditEntry{
 				Action: model.ActionRecoveryCancelled, Actor: actor, Target: m.Target(), At: now,

@@ -37,7 +37,8 @@ func (s *Store) AdvanceMassRecovery(
 		return []any{&m.Seq, &m.Since, &m.Until, &m.CreatedAt, &m.CancelledAt, &m.cursor, &m.hasWork}
 	}
 	m, err := db.ReadOne(ctx, s.db.ForServer, "read a mass recovery", columns,
-		`SELECT seq, since, until, created_at, cancelled_at, cursor_seq, has_work FROM mass_recoveries WHERE id = $1`, id)
+		`SELECT seq, since, until, created_at, cancelled_at, cursor_seq, has_work FROM mass_recoveries WHERE id = $1`,
+		id)
 	switch {
 	case err != nil || !m.hasWork:
 		return false, err
@@ -51,7 +52,7 @@ func (s *Store) startNextRecoveries(
 	ctx context.Context, m massRecoveryJob, newID func() string, now model.Millis,
 ) (more bool, err error) {
 	reached := m.cursor
-	lacking, err := db.Read(ctx, s.db.ForServer, "find what destinations lack", func(tx *db.Tx) ([]lackingDestination, error) {
+	findLacking := func(tx *db.Tx) ([]lackingDestination, error) {
 		var found []lackingDestination
 		keep := func(d lackingDestination) bool {
 			reached = d.Seq
@@ -62,7 +63,8 @@ func (s *Store) startNextRecoveries(
 		}
 		err := eachLacking(tx, m.MassRecovery, m.cursor, maxLackingScan, now, keep)
 		return found, err
-	})
+	}
+	lacking, err := db.Read(ctx, s.db.ForServer, "find what destinations lack", findLacking)
 	if err != nil {
 		return false, err
 	}

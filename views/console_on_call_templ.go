@@ -189,7 +189,7 @@ func OnCall(recalls []model.Recall, recoveries []model.MassRecovery) templ.Compo
 							}
 							return nil
 						})
-						templ_7745c5c3_Err = operationRow(RecallPath(r.ID), text.EventCount.In(ctx, r.Events), r.Period, r.CreatedAt).Render(templ.WithChildren(ctx, templ_7745c5c3_Var9), templ_7745c5c3_Buffer)
+						templ_7745c5c3_Err = operationRow(RecallPath(r.ID), text.RecallOf.In(ctx, r.Events), r.Period, r.CreatedAt).Render(templ.WithChildren(ctx, templ_7745c5c3_Var9), templ_7745c5c3_Buffer)
 						if templ_7745c5c3_Err != nil {
 							return templ_7745c5c3_Err
 						}
@@ -237,7 +237,7 @@ func OnCall(recalls []model.Recall, recoveries []model.MassRecovery) templ.Compo
 							}
 							return nil
 						})
-						templ_7745c5c3_Err = operationRow(MassRecoveryPath(m.ID), text.DeliveryCount.In(ctx, m.Total), m.Period, m.CreatedAt).Render(templ.WithChildren(ctx, templ_7745c5c3_Var11), templ_7745c5c3_Buffer)
+						templ_7745c5c3_Err = operationRow(MassRecoveryPath(m.ID), text.ResendOf.In(ctx, m.Total), m.Period, m.CreatedAt).Render(templ.WithChildren(ctx, templ_7745c5c3_Var11), templ_7745c5c3_Buffer)
 						if templ_7745c5c3_Err != nil {
 							return templ_7745c5c3_Err
 						}

@@ -294,7 +294,8 @@ func TestASuspendedWorkspaceCanChangeOnlyWhatShutsThingsOut(t *testing.T) {
 	actors := everyActor(r, router)
 	r.SetSuspended(true)
 	for _, route := range slices.SortedFunc(slices.Values(router.Routes()), deletionsLast) {
-		if route.Method == http.MethodGet || route.Method == http.MethodHead || slices.Contains(openRoutes, route.Path) {
+		onlyReads := route.Method == http.MethodGet || route.Method == http.MethodHead
+		if onlyReads || slices.Contains(openRoutes, route.Path) {
 			continue
 		}
 		for _, actor := range []string{"full", "portal", "owner"} {

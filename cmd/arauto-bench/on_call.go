@@ -52,7 +52,7 @@ func (b *bench) onCall(database storage) error {
 		p99 := percentile(run.delaysMS, 99)
 		progress("%s, %s: %.0f s, p99 %.0f ms", name, database.name, run.took.Seconds(), p99)
 		b.report(fmt.Sprintf("%s of %d deliveries, %s", name, shops*eventsPerShop, database.name), "under 100 times",
-			"answered in %.1f s, done in %.0f s; a bystander's p99 %.0f times its median alone (%.0f ms against %.2f ms)",
+			"answered in %.1f s, done in %.0f s; a bystander's p99 %.0f times its median (%.0f ms over %.2f)",
 			run.answeredIn.Seconds(), run.took.Seconds(), p99/alone.delayMS, p99, alone.delayMS)
 		return ended, nil
 	}
@@ -85,7 +85,8 @@ func (b *bench) causeOutage(platform client) (string, error) {
 		}
 		time.Sleep(time.Second)
 	}
-	period := fmt.Sprintf(`{"since":%q,"until":%q}`, since.Format(time.RFC3339Nano), time.Now().Format(time.RFC3339Nano))
+	period := fmt.Sprintf(`{"since":%q,"until":%q}`,
+		since.Format(time.RFC3339Nano), time.Now().Format(time.RFC3339Nano))
 	time.Sleep(time.Second) // The last results are still being recorded.
 	return period, nil
 }

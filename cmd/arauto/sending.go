@@ -19,7 +19,8 @@ func (cmd sendingHoldCommand) Run(c *console) error {
 		return err
 	}
 	if cmd.isBeingServed() {
-		// A server on SQLite has its next deliveries in memory, and learns of another process's write at its next sweep.
+		// A server on SQLite has its next deliveries in memory, and learns of another process's write at its next
+		// sweep.
 		time.Sleep(dispatch.SweepInterval + time.Second/2)
 	}
 	fmt.Fprintln(c.stdout, "Sending is held. Events are still accepted, and wait for: arauto sending release")
@@ -39,7 +40,7 @@ func (cmd sendingReleaseCommand) Run(c *console) error {
 func (f storageFlags) setSendingHeld(c *console, held bool) error {
 	// Opening would create a database, and a mistyped --data would then seem to have held the real one.
 	if _, err := os.Stat(f.databasePath()); err != nil && f.DatabaseURL == "" {
-		return fmt.Errorf("there is no database at %s; give the --data or --database-url of the server", f.databasePath())
+		return fmt.Errorf("there is no database at %s; give the server's --data or --database-url", f.databasePath())
 	}
 	s, err := f.open(c.ctx)
 	if err != nil {

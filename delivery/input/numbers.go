@@ -49,8 +49,8 @@ func Unambiguous(digits string) string {
 	return digits
 }
 
-// ParseNumber reads a number typed in a language. It returns nil for an empty field, and NaN for what is no number. That
-// is outside every range, so the caller refuses it with a message that states the allowed one.
+// ParseNumber reads a number typed in a language. It returns nil for an empty field, and NaN for what is no number.
+// That is outside every range, so the caller refuses it with a message that states the allowed one.
 func ParseNumber(field, typed string, language model.Language) (*float64, error) {
 	digits, err := PlainNumber(field, typed, language)
 	if err != nil || digits == "" {

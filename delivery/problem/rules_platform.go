@@ -17,8 +17,9 @@ var (
 		"the platform has suspended this workspace, so this cannot be changed for now")
 	EventRateLimited = rule(Throttled, "rate_limited",
 		"the platform limits this workspace to %v events a second; try again in %d s")
-	Recalled           = rule(Conflict, "event_recalled", "the platform has recalled this event, so it cannot be sent")
-	PlatformRecovery   = rule(Forbidden, "platform_recovery", "the platform started this resend, and only it can cancel it")
+	Recalled         = rule(Conflict, "event_recalled", "the platform has recalled this event, so it cannot be sent")
+	PlatformRecovery = rule(Forbidden, "platform_recovery",
+		"the platform started this resend, and only it can cancel it")
 	BadMinute          = rule(Invalid, "invalid_minute", "must be a date and a time such as 2030-01-31 23:30")
 	InFuture           = rule(Invalid, "in_future", "cannot be in the future")
 	BuiltInHasNoBrakes = rule(Conflict, "not_a_customer",

@@ -73,8 +73,8 @@ type Destination struct {
 	RotatedAt Millis
 	// PauseReason is set only while the destination is paused by Arauto itself.
 	PauseReason PauseReason
-	// IsHeldByPlatform says that its workspace is suspended, or all sending is held. ReleasedAt is when such a hold last
-	// ended. The store computes both.
+	// IsHeldByPlatform says that its workspace is suspended, or all sending is held. ReleasedAt is when such a hold
+	// last ended. The store computes both.
 	IsHeldByPlatform bool
 	ReleasedAt       Millis
 

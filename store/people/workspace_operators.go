@@ -71,7 +71,7 @@ func (s *Store) BrakedWorkspaces(ctx context.Context, page model.Page) (model.Li
 	braked := db.NewQuery(`
 		SELECT created_at AS at, seq FROM workspaces w
 		WHERE deleted_at = 0 AND (event_rate_limit > 0 OR ` + isSuspended + `)`)
-	return db.Read(ctx, s.db.ForPages, "list workspaces with brakes", func(tx *db.Tx) (model.List[model.Workspace], error) {
+	return db.Read(ctx, s.db.ForPages, "list braked workspaces", func(tx *db.Tx) (model.List[model.Workspace], error) {
 		return workspaceListing.Page(tx, page, model.Period{}, braked)
 	})
 }

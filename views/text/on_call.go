@@ -52,7 +52,7 @@ var (
 	NothingToRecall  = Phrase{"Nenhum evento com esses critérios", "No event matches"}
 	RecallStarted    = Phrase{"Eventos recolhidos.", "Events recalled."}
 	Recall           = Phrase{"Recolhimento", "Recall"}
-	EventCount       = Plural{Phrase{"1 evento", "1 event"}, Phrase{"%d eventos", "%d events"}}
+	RecallOf         = Plural{Phrase{"Recolhimento de 1 evento", "Recall of 1 event"}, Phrase{"Recolhimento de %d eventos", "Recall of %d events"}}
 	NotArrived       = Phrase{"Entregas que não chegaram", "Deliveries that had not arrived"}
 	AlreadyArrived   = Phrase{"Entregas que já chegaram", "Deliveries that had arrived"}
 	ArrivedHint      = Phrase{"Recolher não desfaz o que já chegou, nem o que já foi lido pelo feed. Avise esses clientes, ou publique a correção.", "A recall does not undo what has arrived, or was read from the feed. Tell those customers, or publish a correction."}
@@ -80,6 +80,7 @@ var (
 	MassRecoveryQuestion = Plural{Phrase{"Reenviar 1 entrega?", "Resend 1 delivery?"}, Phrase{"Reenviar %d entregas?", "Resend %d deliveries?"}}
 	NothingInPeriod      = Phrase{"Nada a reenviar nesse período", "Nothing to resend in that period"}
 	MassRecovery         = Phrase{"Reenvio para todos", "Resend for everyone"}
+	ResendOf             = Plural{Phrase{"Reenvio de 1 entrega", "Resend of 1 delivery"}, Phrase{"Reenvio de %d entregas", "Resend of %d deliveries"}}
 	MassArrived          = Phrase{"Chegaram", "Arrived"}
 	MassFailed           = Phrase{"Falharam de novo", "Failed again"}
 	MassHeld             = Phrase{"Em destinos pausados ou suspensos", "At paused or suspended destinations"}

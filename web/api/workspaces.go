@@ -46,7 +46,8 @@ func newWorkspaceJSON(w model.Workspace) workspaceJSON {
 
 // workspaceFields reads a workspace's fields from the body. A null field becomes "", and an absent field stays nil.
 func (c *call) workspaceFields() (account.WorkspaceFields, error) {
-	body, err := c.fields("name", "external_id", "alert_email", "time_zone", "language", "suspended", "event_rate_limit")
+	body, err := c.fields(
+		"name", "external_id", "alert_email", "time_zone", "language", "suspended", "event_rate_limit")
 	if err != nil {
 		return account.WorkspaceFields{}, err
 	}

@@ -8,7 +8,8 @@ import (
 	"github.com/arauto-webhooks/arauto/views"
 )
 
-// withBanners is middleware that loads the banners about the platform's holds, and about what needs the owner's attention.
+// withBanners is middleware that loads the banners about the platform's holds, and about what needs the owner's
+// attention.
 func (d *Dashboard) withBanners(handle handler) handler {
 	return func(c *pageContext) (err error) {
 		if !access.Allows(c.actor, access.ReadDeliveries) {

@@ -196,7 +196,9 @@ func (d *Dashboard) showEditAgain(
 		return err
 	case isOutOfDate(refusal), len(saved.version.ChangedSince(seen)) > 0:
 		page.Warnings = views.Warnings{} // They were about the form as it was before the merge.
-		merged := views.Form{Values: mergeOptions(c.shown, c.form, saved.values, c.frame.Catalog.OptIn), Shown: saved.shown()}
+		merged := views.Form{
+			Values: mergeOptions(c.shown, c.form, saved.values, c.frame.Catalog.OptIn), Shown: saved.shown(),
+		}
 		changes := views.OptionChanges(c.ctx, saved.version.ChangedSince(seen), c.shown, saved.values)
 		return c.showOutOfDate(d.destinationForm(c, page), merged, text.ChangedMeanwhile, changes...)
 	case refusal != nil && !isMoreWaiting(refusal):

@@ -166,9 +166,9 @@ func (w *formWalk) walkConsole() {
 	const counted = "/new?since=2020-01-01T00:00&count=1"
 	send(views.HoldPath)
 	send(views.MassRecoveriesPath + counted)
-	send(c.get(views.OnCallPath).click("1 entrega").path + "/cancel")
+	send(c.get(views.OnCallPath).click("Reenvio de 1 entrega").path + "/cancel")
 	send(views.RecallsPath + counted + "&workspace_id=" + w.Workspace.ID)
-	send(c.get(views.OnCallPath).click("1 evento").path + "/undo")
+	send(c.get(views.OnCallPath).click("Recolhimento de 1 evento").path + "/undo")
 	send(views.ReleasePath)
 	for _, action := range []string{"/suspend", "/end-suspension", "/limit", "/delete"} {
 		send(views.CustomerPath(w.Workspace.ID) + action)

@@ -15,8 +15,8 @@ const (
 	minOutageWorkspaces = 20
 	// minOutageHosts rules out one provider that many shops use.
 	minOutageHosts = 10
-	// outageOnset is the time within which the failures have to begin. They are compared with the destinations that have
-	// responded within responsiveFor, which is longer so that a quiet spell cannot tip the balance.
+	// outageOnset is the time within which the failures have to begin. They are compared with the destinations that
+	// have responded within responsiveFor, which is longer so that a quiet spell cannot tip the balance.
 	outageOnset   = 10 * time.Minute
 	responsiveFor = 15 * time.Minute
 	// alertsPostponedFor is a fixed time, since retries take hours to show that a destination is reachable again.

@@ -62,7 +62,9 @@ func (w *watched) alertAddress(address string) {
 
 func (w *watched) watcher() *alert.Watcher {
 	alerts := policy.Alerts{After: alertAfter, Retention: 30 * day, Schedule: w.Schedule}
-	return &alert.Watcher{Store: w.Store, Box: w.Sending.Box, Clock: w.Clock, Policy: alerts, SendsMail: true, Log: w.Log}
+	return &alert.Watcher{
+		Store: w.Store, Box: w.Sending.Box, Clock: w.Clock, Policy: alerts, SendsMail: true, Log: w.Log,
+	}
 }
 
 func (w *watched) outbox() *mail.Outbox {

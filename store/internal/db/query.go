@@ -83,7 +83,8 @@ func (q Query) Within(before, after string) Query {
 // that table first and whole. It does not reorder around a subquery with an OFFSET.
 func (d *DB) JoinProbing(table, alias, condition string) string {
 	if d.isPostgres {
-		return ` CROSS JOIN LATERAL (SELECT * FROM ` + table + ` ` + alias + ` WHERE ` + condition + ` OFFSET 0) ` + alias
+		rows := `SELECT * FROM ` + table + ` ` + alias + ` WHERE ` + condition
+		return ` CROSS JOIN LATERAL (` + rows + ` OFFSET 0) ` + alias
 	}
 	return ` CROSS JOIN ` + table + ` ` + alias + ` ON ` + condition
 }

@@ -76,7 +76,9 @@ func (d *Demo) Close() { d.receivers.stop() }
 func (d *Demo) simulateHistory(ctx context.Context, past *clock.Manual) (err error) {
 	parts := d.config.Delivery(past)
 	service := delivery.New(parts)
-	watcher := &alert.Watcher{Store: parts.Store, Box: parts.Box, Clock: past, Policy: d.config.Alerts, Log: d.config.Log}
+	watcher := &alert.Watcher{
+		Store: parts.Store, Box: parts.Box, Clock: past, Policy: d.config.Alerts, Log: d.config.Log,
+	}
 	recoveries := jobs.Recoveries(parts.Store, past, parts.Catalog)
 	accounts := account.New(parts.Store, past, parts.Box)
 	d.platform, err = createPlatform(ctx, accounts, service, d.receivers, d.team.password)
