@@ -2,13 +2,16 @@ package delivery_test
 
 import (
 	"net/http"
+	"strings"
 	"testing"
 	"time"
 
 	"github.com/arauto-webhooks/arauto/delivery"
+	"github.com/arauto-webhooks/arauto/delivery/account"
 	"github.com/arauto-webhooks/arauto/delivery/deliverytest"
 	"github.com/arauto-webhooks/arauto/delivery/destination/option"
 	"github.com/arauto-webhooks/arauto/delivery/engine/jobs"
+	"github.com/arauto-webhooks/arauto/delivery/problem"
 	"github.com/arauto-webhooks/arauto/store/model"
 )
 
@@ -145,5 +148,20 @@ func TestHeldTimeDoesNotCountTowardsExpiry(t *testing.T) {
 		r.Expect(e, paused, "skipped")
 		_, err = r.Store.Event(t.Context(), r.Workspace.Seq, onlyInFeed.ID)
 		deliverytest.ErrorIs(t, "reading the event after ten free days", err, model.ErrNotFound)
+	})
+}
+
+func TestNobodyJoinsASuspendedWorkspace(t *testing.T) {
+	deliverytest.Each(t, func(t *testing.T, r *deliverytest.Rig) {
+		owner := r.AddMember("dona@loja.example", model.RoleOwner)
+		link, err := r.Accounts.Invite(t.Context(), owner.Actor(),
+			account.NewInvitation{Email: "novo@loja.example", Role: model.RoleOwner})
+		r.Must(err)
+		for _, want := range []error{problem.WorkspaceSuspended, nil} {
+			r.SetSuspended(want != nil)
+			_, err = r.Accounts.JoinWithPassword(t.Context(), account.Client{},
+				strings.TrimPrefix(link.Path, account.InvitationPath), "uma senha bem comprida", model.English)
+			deliverytest.ErrorIs(t, "joining", err, want)
+		}
 	})
 }

@@ -250,3 +250,88 @@ func TestAnEventIsRecalledExactlyWhileSomeRecallCoversIt(t *testing.T) {
 		}
 	})
 }
+
+func TestACorrectionWaitsForTheOpenRequestOfARecalledEvent(t *testing.T) {
+	eachOrdered(t, func(t *testing.T, s orderedShop) {
+		hang, release := deliverytest.Hang()
+		s.receiver.Handle(hang)
+		wrong := s.update("ord_1", "evt_wrong")[0]
+		s.receiver.Await(1)
+		recall, _, err := s.Service.StartRecall(t.Context(), model.Platform(), everything, model.IdempotencyKey{})
+		s.Must(err)
+		right := s.update("ord_1", "evt_right")[0]
+		deliverytest.Equal(t, "what the correction waits for", s.History(right, s.d).WaitingFor.Seq, s.History(wrong, s.d).Seq)
+		release()
+		s.Drain()
+		deliverytest.Equal(t, "arrived", s.FinishRecall(recall).Delivered, 1)
+		s.Expect(right, s.d, "succeeded 1.1=200")
+	})
+}
+
+func TestAnUndoneRecallStillGetsItsCatchUp(t *testing.T) {
+	for name, isBackMeanwhile := range map[string]bool{"still down": false, "back meanwhile": true} {
+		t.Run(name, func(t *testing.T) {
+			deliverytest.Each(t, func(t *testing.T, r *deliverytest.Rig) {
+				r.Schedule = policy.Schedule{time.Minute}
+				r.Restart()
+				erp := deliverytest.NewERP(http.StatusBadGateway)
+				_, d := r.Receiving(erp.ServeHTTP)
+				r.Edit(d, option.CatchUp.To(true))
+				e := r.Deliver()
+				r.Advance(time.Minute)
+				recall := r.Recall(everything)
+				r.Advance(2 * time.Hour)
+				erp.Answer(http.StatusOK)
+				if isBackMeanwhile {
+					r.Deliver()
+					r.CatchUp()
+				}
+				r.UndoRecall(recall)
+				r.CatchUp()
+				deliverytest.Equal(t, "whether it has arrived", erp.Has(e.ID), true)
+			})
+		})
+	}
+}
+
+func TestUndoingARecallSendsWhatAResendHadQueuedUnlessThatWasCancelled(t *testing.T) {
+	for name, arrivals := range map[string]int{"cancelled": 0, "running": 3} {
+		t.Run(name, func(t *testing.T) {
+			deliverytest.Each(t, func(t *testing.T, r *deliverytest.Rig) {
+				receiver, d := r.Receiving(deliverytest.RespondWith(http.StatusBadGateway))
+				r.PublishMany("order.created", 3)
+				r.Drain()
+				receiver.Handle(deliverytest.RespondWith(http.StatusOK))
+				r.SetSendingHeld(true)
+				m := r.RecoverForEveryone()
+				recall := r.Recall(everything)
+				if arrivals == 0 {
+					_, err := r.Service.CancelMassRecovery(t.Context(), model.Platform(), m.ID)
+					r.Must(err)
+				}
+				deliverytest.Equal(t, "sent while recalled", r.FinishMassRecovery(m).Sent, 0)
+				r.UndoRecall(recall)
+				r.SetSendingHeld(false)
+				deliverytest.Equal(t, "delivered, succeeded and pending",
+					[]int{r.FinishMassRecovery(m).Delivered, r.Count(d, model.Succeeded), r.Count(d, model.Pending)},
+					[]int{arrivals, arrivals, 3 - arrivals})
+			})
+		})
+	}
+}
+
+func TestARecoveryLeavesToAnUndoneRecallWhatItHasYetToRestore(t *testing.T) {
+	deliverytest.Each(t, func(t *testing.T, r *deliverytest.Rig) {
+		d := r.Act(r.Service.Pause, r.Destination("https://missing.example/"))
+		e := r.Deliver()
+		recall := r.Recall(everything)
+		r.Must(r.Store.UndoRecall(t.Context(), model.Platform(), recall.ID, r.Now()))
+		recovery, err := r.Service.Recover(t.Context(), r.Owner, d.ID, model.Selection{})
+		r.Must(err)
+		r.Finish(r.AdvanceRecoveries)
+		r.FinishRecall(recall)
+		_, err = r.Service.CancelRecovery(t.Context(), r.Owner, d.ID, recovery.ID)
+		r.Must(err)
+		r.Expect(e, d, "held")
+	})
+}

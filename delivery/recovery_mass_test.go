@@ -19,7 +19,7 @@ func TestAMassRecoveryReachesEveryShopOnce(t *testing.T) {
 		erp := deliverytest.NewERP(http.StatusBadGateway)
 		receiver := deliverytest.NewReceiver(t, erp.ServeHTTP)
 		// More than the request itself gets through.
-		const shops = 110
+		const shops = 170
 		for i := range shops {
 			r.Workspace, r.Owner = r.NewWorkspace(fmt.Sprint("Loja ", i))
 			r.Destination(receiver.URL)

@@ -3,6 +3,8 @@ package store
 import (
 	"context"
 	"errors"
+	"math"
+	"slices"
 
 	"github.com/arauto-webhooks/arauto/store/internal/db"
 	"github.com/arauto-webhooks/arauto/store/model"
@@ -58,20 +60,41 @@ func alertCandidateColumns(c *model.AlertCandidate) []any {
 func (s *Store) AlertCandidates(
 	ctx context.Context, workspace int64, exhaustedAfter model.Millis,
 ) ([]model.AlertCandidate, error) {
-	return db.ReadAll(ctx, s.db.ForPages, "find destinations that need attention", alertCandidateColumns,
+	found, err := db.ReadAll(ctx, s.db.ForPages, "find destinations that need attention", alertCandidateColumns,
 		selectAlertCandidates+` AND dest.workspace_seq = $1 AND (
 			`+isPaused+` OR h.failing_since > 0 OR h.incident_at > 0 OR h.ended_outage_at > 0
 			OR h.challenged_at > 0 OR h.exhausted_at > h.exhaustion_told_at OR h.exhausted_at > $2
 			OR `+hasBlocked+`)
 		ORDER BY dest.created_at`,
 		workspace, exhaustedAfter)
+	if err != nil {
+		return nil, err
+	}
+	return s.withoutHeldTime(ctx, found)
+}
+
+// withoutHeldTime moves each candidate's OldestHeld on by the time in which retention's clock has stood still.
+func (s *Store) withoutHeldTime(ctx context.Context, found []model.AlertCandidate) ([]model.AlertCandidate, error) {
+	wasHeld := func(c model.AlertCandidate) bool { return c.OldestHeld.IsSet() && c.OldestHeld < c.ReleasedAt }
+	if !slices.ContainsFunc(found, wasHeld) {
+		return found, nil
+	}
+	holds, err := s.Holds(ctx)
+	for i, c := range found {
+		found[i].OldestHeld = holds.Postpone(c.WorkspaceSeq, c.OldestHeld)
+	}
+	return found, err
 }
 
 // AlertCandidatesAmong reads the given destinations, of any workspace, and omits the deleted ones.
 func (s *Store) AlertCandidatesAmong(ctx context.Context, destinations []int64) ([]model.AlertCandidate, error) {
 	query := db.NewQuery(selectAlertCandidates + ` AND dest.seq`).In(destinations)
-	return db.ReadAll(ctx, s.db.ForServer, "read destinations that need attention", alertCandidateColumns,
+	found, err := db.ReadAll(ctx, s.db.ForServer, "read destinations that need attention", alertCandidateColumns,
 		query.Text, query.Args...)
+	if err != nil {
+		return nil, err
+	}
+	return s.withoutHeldTime(ctx, found)
 }
 
 // DestinationsToCheckForAlerts returns the destinations whose outage or incident has ended, that have a newly exhausted
@@ -127,28 +150,40 @@ func (s *Store) UnalertedHolds(ctx context.Context, dueBy model.Millis) ([]int64
 }
 
 // OldestBlockers returns, by destination, when its oldest blocker without attempts ended, if that was by a given time.
+// The time is moved on by as long as the platform has held the workspace since.
 func (s *Store) OldestBlockers(ctx context.Context, endedBy model.Millis) (map[int64]model.Millis, error) {
-	type row struct {
-		destination int64
-		endedAt     model.Millis
-	}
-	columns := func(r *row) []any { return []any{&r.destination, &r.endedAt} }
-	rows, err := db.ReadAll(ctx, s.db.ForServer, "find blockers to alert of", columns, withQueued+`
-		SELECT dest.seq, `+oldestBlocker+` FROM queued CROSS JOIN destinations dest
-		WHERE dest.seq = queued.destination_seq AND dest.ordered AND `+maySend)
-	oldest := map[int64]model.Millis{}
-	for _, r := range rows {
-		if r.endedAt.IsSet() && r.endedAt <= endedBy {
-			oldest[r.destination] = r.endedAt
-		}
-	}
-	return oldest, err
+	return s.oldestBlockers(ctx, endedBy, db.NewQuery(withQueued+`
+		SELECT dest.seq, dest.workspace_seq, `+oldestBlocker+` FROM queued CROSS JOIN destinations dest
+		WHERE dest.seq = queued.destination_seq AND dest.ordered AND `+maySend))
 }
 
 // OldestBlocker is OldestBlockers for one destination, whatever the time. It returns 0 if there is no such blocker.
 func (s *Store) OldestBlocker(ctx context.Context, d model.Destination) (model.Millis, error) {
-	return db.ReadOne(ctx, s.db.ForPages, "find the oldest blocker", db.Scalar[model.Millis],
-		`SELECT `+oldestBlocker+` FROM destinations dest WHERE seq = $1`, d.Seq)
+	oldest, err := s.oldestBlockers(ctx, math.MaxInt64,
+		db.NewQuery(`SELECT seq, workspace_seq, `+oldestBlocker+` FROM destinations dest WHERE seq = ?`, d.Seq))
+	return oldest[d.Seq], err
+}
+
+func (s *Store) oldestBlockers(
+	ctx context.Context, endedBy model.Millis, query db.Query,
+) (map[int64]model.Millis, error) {
+	type row struct {
+		destination, workspace int64
+		endedAt                model.Millis
+	}
+	columns := func(r *row) []any { return []any{&r.destination, &r.workspace, &r.endedAt} }
+	rows, err := db.ReadAll(ctx, s.db.ForServer, "find blockers to alert of", columns, query.Text, query.Args...)
+	if err != nil || len(rows) == 0 {
+		return nil, err
+	}
+	holds, err := s.Holds(ctx)
+	oldest := map[int64]model.Millis{}
+	for _, r := range rows {
+		if endedAt := holds.Postpone(r.workspace, r.endedAt); endedAt.IsSet() && endedAt <= endedBy {
+			oldest[r.destination] = endedAt
+		}
+	}
+	return oldest, err
 }
 
 // alertedColumns names the column that records a stage's alert, for the stages that are not part of an incident.

@@ -14,6 +14,11 @@ const (
 	isUnresponsive = `(h.failing_since > 0 AND COALESCE((
 		SELECT last_failure NOT IN ('', 'template_failed') FROM deliveries WHERE seq = h.last_failed_seq), FALSE))`
 
+	// isOutageGoingOn says that at least half as many destinations still do not respond as the outage o had workspaces.
+	isOutageGoingOn = `(o.workspaces <= 2 * (
+		SELECT count(*) FROM destination_health h WHERE h.failing_since > 0 AND h.failing_since >= o.started_at
+			AND ` + isUnresponsive + `))`
+
 	// isPostponedByOutage is a condition on alerts a: it blames a customer's destination for what an outage would
 	// cause.
 	isPostponedByOutage = `(a.stage IN ('failing', 'exhausted', 'needs_test') AND (

@@ -11,6 +11,11 @@ import (
 // addToOutbox adds an alert for each of the workspace's recipients, except for a recipient who already has one for the
 // same stage of the same incident. In an outage, it is postponed if its destination has not responded.
 func addToOutbox(tx *db.Tx, d model.Destination, stage model.IncidentStage, now model.Millis) {
+	// Once the destination has responded, its postponed alerts must not keep the later ones waiting.
+	tx.Exec(`
+		UPDATE alerts AS a SET due_at = $2
+		WHERE destination_seq = $1 AND sent_at + 0 = 0 AND tries = 0 AND due_at + 0 > $2 AND NOT `+isPostponedByOutage,
+		d.Seq, now)
 	// SQLite needs the WHERE to tell ON CONFLICT from the condition of a join.
 	tx.Exec(`
 		INSERT INTO alerts (destination_seq, incident_at, stage, recipient, created_at, due_at)

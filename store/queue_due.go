@@ -131,7 +131,7 @@ func (due dueDeliveries) findWithoutLease(tx *db.Tx, query db.Query, limit int) 
 	query = query.Add(`
 			AND (SELECT `+maySend+` FROM destinations dest WHERE seq = ?)
 			AND (d.lease_until = 0 OR (
-				d.lease_until <= CAST(extract(epoch FROM statement_timestamp()) * 1000 AS BIGINT)
+				d.lease_until <= `+postgresNow+`
 				AND d.seq <> ALL(?)))
 		ORDER BY d.due_at, d.seq`,
 		due.destination.Seq, inFlight).Limit(limit).Add(` FOR UPDATE OF d SKIP LOCKED`)
@@ -141,11 +141,21 @@ func (due dueDeliveries) findWithoutLease(tx *db.Tx, query db.Query, limit int) 
 	return slices.DeleteFunc(found, isInFlight), err
 }
 
+const postgresNow = `CAST(extract(epoch FROM statement_timestamp()) * 1000 AS BIGINT)`
+
+// whereLeased adds the condition that a delivery d has a lease that has not expired.
+func whereLeased(tx *db.Tx, query db.Query, now model.Millis) db.Query {
+	if tx.IsPostgres() {
+		return query.Add(` d.lease_until > ` + postgresNow)
+	}
+	return query.Add(` d.lease_until > ?`, now)
+}
+
 // lease leases claims, all of one priority, so that other nodes skip them. On PostgreSQL a lease uses the database's
 // clock, so that it means the same to every node.
 //
 // SQLite has no other nodes. It leases only where another write has to know what is in flight: cancelling a recovery,
-// and recovering at an ordered destination.
+// and recovering or recalling at an ordered destination.
 func (due dueDeliveries) lease(tx *db.Tx, claims []model.Claim) error {
 	if len(claims) == 0 || !tx.IsPostgres() && claims[0].Priority != model.Recovered && !due.destination.Ordered {
 		return nil
@@ -169,7 +179,7 @@ func (due dueDeliveries) writeLease(tx *db.Tx, claimed []int64) (until model.Mil
 		return until, nil
 	}
 	return db.One(tx, db.Scalar[model.Millis], `
-		WITH lease (until) AS (SELECT CAST(extract(epoch FROM statement_timestamp()) * 1000 AS BIGINT) + $2),
+		WITH lease (until) AS (SELECT `+postgresNow+` + $2),
 			leased AS (UPDATE deliveries SET lease_until = (SELECT until FROM lease) WHERE seq = ANY($1))
 		SELECT until FROM lease`,
 		claimed, due.round.Lease.Milliseconds())

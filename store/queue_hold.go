@@ -66,9 +66,9 @@ func (s *Store) SetSendingHeld(ctx context.Context, actor model.Actor, held bool
 	})
 }
 
-// Sending returns what stands in the way of the whole installation's sending. It counts the suspended workspaces only
-// if asked to, since every page reads the rest.
-func (s *Store) Sending(ctx context.Context, countSuspended bool, now model.Millis) (model.Sending, error) {
+// Sending returns what stands in the way of the whole installation's sending. Only for an operator does it count the
+// suspended workspaces, and leave out an outage from which most have recovered, since every page reads the rest.
+func (s *Store) Sending(ctx context.Context, forOperator bool, now model.Millis) (model.Sending, error) {
 	var outage model.Outage
 	columns := func(s *model.Sending) []any {
 		return append([]any{&s.HeldSince, &s.Suspended}, outageColumns(&outage)...)
@@ -78,8 +78,9 @@ func (s *Store) Sending(ctx context.Context, countSuspended bool, now model.Mill
 			CASE WHEN $1 THEN (SELECT count(*) FROM holds WHERE workspace_seq > 0 AND ended_at = 0) ELSE 0 END,
 			COALESCE(o.seq, 0), COALESCE(o.started_at, 0), COALESCE(o.alerts_resume_at, 0),
 			COALESCE(o.workspaces, 0), COALESCE(o.hosts, 0)
-		FROM (SELECT 1) always LEFT JOIN outages o ON o.alerts_resume_at > $2`,
-		countSuspended, now)
+		FROM (SELECT 1) always LEFT JOIN outages o ON o.alerts_resume_at > $2
+			AND CASE WHEN $1 THEN `+isOutageGoingOn+` ELSE TRUE END`,
+		forOperator, now)
 	if outage.Seq != 0 {
 		sending.Outage = &outage
 	}

@@ -2,7 +2,6 @@ package store
 
 import (
 	"context"
-	"maps"
 	"slices"
 
 	"github.com/arauto-webhooks/arauto/store/internal/db"
@@ -31,7 +30,7 @@ func (s *Store) AdvanceRecall(ctx context.Context, id string, now model.Millis) 
 	case r.firstEvent == 0:
 		return s.measureRecall(ctx, r)
 	case r.cursor < r.lastEvent:
-		return true, s.processRecallBatch(ctx, r, now)
+		return s.processRecallBatch(ctx, r, now)
 	}
 	return false, s.finishRecall(ctx, r, now)
 }
@@ -79,8 +78,8 @@ func (s *Store) finishRecall(ctx context.Context, r storedRecall, now model.Mill
 	})
 }
 
-// processRecallBatch skips or restores the deliveries of a recall's next events.
-func (s *Store) processRecallBatch(ctx context.Context, r storedRecall, now model.Millis) error {
+// processRecallBatch skips or restores the deliveries of a recall's next events. It reports false if it has to wait.
+func (s *Store) processRecallBatch(ctx context.Context, r storedRecall, now model.Millis) (more bool, err error) {
 	from := max(r.cursor+1, r.firstEvent)
 	reached := min(from+maxRecallScan, r.lastEvent)
 	find := whereCovered(db.NewQuery(`SELECT e.seq, e.workspace_seq FROM recalls rc CROSS JOIN events e WHERE`),
@@ -88,7 +87,7 @@ func (s *Store) processRecallBatch(ctx context.Context, r storedRecall, now mode
 	columns := func(e *model.Event) []any { return []any{&e.Seq, &e.WorkspaceSeq} }
 	found, err := db.ReadAll(ctx, s.db.ForServer, "find recalled events", columns, find.Text, find.Args...)
 	if err != nil {
-		return err
+		return false, err
 	}
 	var events []int64
 	var locks []db.Lock
@@ -100,96 +99,27 @@ func (s *Store) processRecallBatch(ctx context.Context, r storedRecall, now mode
 		reached = events[batchSize-1]
 	}
 
-	return s.db.Write(ctx, "skip or restore recalled deliveries", func(tx *db.Tx) error {
+	return db.Write(ctx, s.db, "skip or restore recalled deliveries", func(tx *db.Tx) (bool, error) {
 		tx.Lock(locks...)
-		changed, overtaken, err := reconcileRecalled(tx, events, now)
+		deliveries, err := findToReconcile(tx, events, now)
 		if err != nil {
-			return err
+			return false, err
 		}
+		// With many destinations, one batch of events has several batches of deliveries.
+		isLast := len(deliveries) <= batchSize
+		free := slices.DeleteFunc(slices.Clone(deliveries), func(d reconciled) bool { return d.mustWait })
+		overtaken, err := reconcile(tx, free, now)
 		if overtaken > 0 {
 			tx.Exec(`UPDATE recalls SET overtaken = overtaken + $2 WHERE seq = $1`, r.Seq, overtaken)
 		}
-		// With many destinations, one batch of events has several batches of deliveries.
-		if changed <= batchSize {
-			// The request that started the recall and the job may both be advancing it, and it may have been undone.
-			tx.Exec(`
-				UPDATE recalls SET cursor_seq = $4, processed = processed + $5
-				WHERE seq = $1 AND cursor_seq = $2 AND undone_at = $3`,
-				r.Seq, r.cursor, r.UndoneAt, reached, len(events))
+		if !isLast || len(free) < len(deliveries) {
+			return len(free) > 0, err
 		}
-		return nil
+		// The request that started the recall and the job may both be advancing it, and it may have been undone.
+		tx.Exec(`
+			UPDATE recalls SET cursor_seq = $4, processed = processed + $5
+			WHERE seq = $1 AND cursor_seq = $2 AND undone_at = $3`,
+			r.Seq, r.cursor, r.UndoneAt, reached, len(events))
+		return true, err
 	})
-}
-
-// restoredSkipReason is why a recalled delivery d of the destination dest stays skipped once it is restored, or empty
-// if it does not. A before_recall of "succeeded" stands for a firewall's challenge.
-const restoredSkipReason = `CASE
-	WHEN d.before_recall NOT IN ('pending', 'failed', 'succeeded') THEN d.before_recall
-	WHEN d.before_recall = 'pending' AND dest.deleted_at > 0 THEN 'destination_deleted'
-	WHEN d.before_recall = 'pending' AND d.epoch < dest.epoch THEN 'backlog_skipped'
-	WHEN ` + isOvertaken + ` OR ` + isBeingOvertaken + ` THEN 'overtaken'
-	ELSE ''
-END`
-
-// reconcileRecalled changes the events' deliveries that disagree with isRecalled, up to one more than a batch. It
-// returns how many it has changed, and how many of those it could not restore because they were overtaken.
-func reconcileRecalled(tx *db.Tx, events []int64, now model.Millis) (changed, overtaken int, err error) {
-	type row struct {
-		seq, destination int64
-		wasOvertaken     bool
-		skipReason       model.SkipReason
-	}
-	columns := func(r *row) []any { return []any{&r.seq, &r.destination, &r.wasOvertaken, &r.skipReason} }
-	find := db.NewQuery(`
-		SELECT d.seq, d.destination_seq, d.before_recall = 'overtaken',
-			CASE WHEN d.skip_reason <> 'recalled' THEN 'recalled' ELSE ` + restoredSkipReason + ` END
-		FROM events e CROSS JOIN deliveries d CROSS JOIN destinations dest
-		WHERE d.event_seq = e.seq AND dest.seq = d.destination_seq + 0
-			AND (d.status || '' <> 'succeeded' OR d.challenged) AND (d.skip_reason = 'recalled') <> ` + isRecalled + `
-			AND e.seq`).In(events).Add(` ORDER BY e.seq`).Limit(batchSize + 1).Add(` FOR UPDATE OF d`)
-	rows, err := db.All(tx, columns, find.Text, find.Args...)
-	if err != nil {
-		return 0, 0, err
-	}
-	bySkipReason := map[model.SkipReason][]int64{}
-	for _, r := range rows {
-		bySkipReason[r.skipReason] = append(bySkipReason[r.skipReason], r.seq)
-		tx.Notify(r.destination)
-		if r.skipReason == model.SkippedOvertaken && !r.wasOvertaken {
-			overtaken++
-		}
-	}
-	for _, reason := range slices.Sorted(maps.Keys(bySkipReason)) {
-		if err := updateDeliveries(tx, bySkipReason[reason], updateForRecall(reason, now)); err != nil {
-			return 0, 0, err
-		}
-	}
-	return len(rows), overtaken, nil
-}
-
-// updateForRecall returns the statement that gives deliveries a reason for being skipped or, without one, their status
-// from before the recall.
-func updateForRecall(reason model.SkipReason, now model.Millis) db.Query {
-	switch reason {
-	case model.SkippedRecalled:
-		// Lists rely on only a succeeded delivery having a 2xx code.
-		return db.NewQuery(`
-			UPDATE deliveries SET status = 'skipped', skip_reason = 'recalled',
-				before_recall = CASE WHEN status = 'skipped' THEN skip_reason ELSE status END,
-				finished_at = CASE WHEN status = 'pending' THEN ? ELSE finished_at END,
-				challenged = FALSE, last_status_code = CASE WHEN challenged THEN 0 ELSE last_status_code END
-			WHERE seq`, now)
-	case "":
-		// A pending delivery has no due time if its last attempt was open at the recall, and then failed.
-		return db.NewQuery(`
-			UPDATE deliveries SET skip_reason = '', before_recall = '',
-				status = CASE WHEN before_recall = 'pending' AND due_at = 0 THEN 'failed' ELSE before_recall END,
-				finished_at = CASE WHEN before_recall = 'pending' AND due_at <> 0 THEN 0 ELSE finished_at END,
-				challenged = before_recall = 'succeeded',
-				last_status_code = CASE WHEN before_recall <> 'succeeded' THEN last_status_code ELSE (
-					SELECT max(status_code) FROM attempts a WHERE a.delivery_seq = deliveries.seq AND status_code < 300)
-				END
-			WHERE seq`)
-	}
-	return db.NewQuery(`UPDATE deliveries SET skip_reason = ?, before_recall = '' WHERE seq`, reason)
 }

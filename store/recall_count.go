@@ -36,7 +36,7 @@ func (s *Store) CountRecall(ctx context.Context, scope model.RecallScope) (model
 }
 
 // workspacesPerCount keeps each of a large count's statements well within the time that one may take.
-const workspacesPerCount = 500
+const workspacesPerCount = 100
 
 // countRecall counts a scope's events up to a seq.
 func (s *Store) countRecall(ctx context.Context, scope model.RecallScope, lastEvent int64) (recallCensus, error) {

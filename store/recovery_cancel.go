@@ -83,14 +83,19 @@ func stopRecovery(tx *db.Tx, r model.Recovery, now model.Millis, undo func(unsen
 		if err := undo(some); err != nil {
 			return err
 		}
-		forget := db.NewQuery(`DELETE FROM recovered_deliveries WHERE recovery_seq = ? AND delivery_seq`,
-			r.Seq).In(some)
-		tx.Exec(forget.Text, forget.Args...)
+		forgetQueued(tx, r.Seq, some)
 	}
 	r.Sent = r.Queued - len(unsent)
 	r.Finish(model.RecoveryCancelled, now)
 	updateRecovery(tx, r)
 	return nil
+}
+
+// forgetQueued deletes the state that a recovery had saved of some deliveries.
+func forgetQueued(tx *db.Tx, recovery int64, deliveries []int64) {
+	forget := db.NewQuery(`DELETE FROM recovered_deliveries WHERE recovery_seq = ? AND delivery_seq`, recovery).
+		In(deliveries)
+	tx.Exec(forget.Text, forget.Args...)
 }
 
 // isOfCancelledRecovery holds for a delivery d that was claimed, and still unsent, when its recovery was cancelled.
@@ -112,8 +117,7 @@ func undoQueueingIfCancelled(tx *db.Tx, claim model.Claim) error {
 	if err := undoQueueing(tx, model.Recovery{Seq: *recovery}, []int64{claim.DeliverySeq}); err != nil {
 		return err
 	}
-	tx.Exec(`DELETE FROM recovered_deliveries WHERE recovery_seq = $1 AND delivery_seq = $2`,
-		*recovery, claim.DeliverySeq)
+	forgetQueued(tx, *recovery, []int64{claim.DeliverySeq})
 	tx.Exec(`UPDATE recoveries SET sent = sent - 1 WHERE seq = $1`, *recovery)
 	return nil
 }

@@ -2,7 +2,6 @@ package store
 
 import (
 	"context"
-	"math"
 	"strconv"
 
 	"github.com/arauto-webhooks/arauto/store/internal/audit"
@@ -88,10 +87,10 @@ type lackingDestination struct {
 	total int
 }
 
-// eachLacking visits the destinations after a seq in order, also those that lack nothing, until visit returns false.
-func eachLacking(
-	tx *db.Tx, m model.MassRecovery, after int64, limit int, now model.Millis, visit func(lackingDestination) bool,
-) error {
+// nextLacking returns the next few destinations after a seq, in order, also those that lack nothing.
+func (s *Store) nextLacking(
+	ctx context.Context, m model.MassRecovery, after int64, now model.Millis,
+) ([]lackingDestination, error) {
 	r := recoveryOf(m)
 	count := db.NewQuery(`
 		SELECT count(*) FROM deliveries
@@ -100,29 +99,34 @@ func eachLacking(
 	query := whereToResendForEveryone(count, r, now).
 		Add(` AND NOT (SELECT `+isOvertaken+` FROM deliveries d WHERE d.seq = deliveries.seq)`).
 		Within(`SELECT seq, id, workspace_seq, (`, `) FROM destinations target`).
-		Add(` WHERE seq > ? AND deleted_at + 0 = 0 ORDER BY seq`, after).Limit(limit)
+		Add(` WHERE seq > ? AND deleted_at + 0 = 0 ORDER BY seq`, after).Limit(destinationsPerBatch)
 	columns := func(d *lackingDestination) []any { return []any{&d.Seq, &d.ID, &d.WorkspaceSeq, &d.total} }
-	return db.Each(tx, columns, visit, query.Text, query.Args...)
+	return db.ReadAll(ctx, s.db.ForServer, "find what destinations lack", columns, query.Text, query.Args...)
 }
 
 // CountMassRecovery counts what a mass recovery of a period would resend now. It reads every failed or pending
-// delivery.
+// delivery, in many transactions so that none takes too long.
 func (s *Store) CountMassRecovery(
 	ctx context.Context, period model.Period, now model.Millis,
-) (model.MassRecoveryCounts, error) {
-	return db.Read(ctx, s.db.ForPages, "count a mass recovery", func(tx *db.Tx) (model.MassRecoveryCounts, error) {
-		total := 0
-		workspaces := map[int64]bool{}
-		add := func(d lackingDestination) bool {
+) (counts model.MassRecoveryCounts, err error) {
+	m := model.MassRecovery{Period: period, CreatedAt: now}
+	workspaces := map[int64]bool{}
+	for reached, more := int64(0), true; more; {
+		some, err := s.nextLacking(ctx, m, reached, now)
+		if err != nil {
+			return counts, err
+		}
+		for _, d := range some {
+			reached = d.Seq
+			counts.Total += d.total
 			if d.total > 0 {
-				total += d.total
 				workspaces[d.WorkspaceSeq] = true
 			}
-			return true
 		}
-		err := eachLacking(tx, model.MassRecovery{Period: period, CreatedAt: now}, 0, math.MaxInt, now, add)
-		return model.MassRecoveryCounts{Workspaces: len(workspaces), Total: total}, err
-	})
+		more = len(some) == destinationsPerBatch
+	}
+	counts.Workspaces = len(workspaces)
+	return counts, nil
 }
 
 // StartMassRecovery stores m, and returns its id. For a repeated key it returns the earlier one's.

@@ -2,17 +2,14 @@ package store
 
 import (
 	"context"
+	"slices"
 
 	"github.com/arauto-webhooks/arauto/store/internal/db"
 	"github.com/arauto-webhooks/arauto/store/model"
 )
 
-const (
-	// recoveriesPerBatch is how many destinations' recoveries one transaction starts or cancels.
-	recoveriesPerBatch = 25
-	// maxLackingScan is how many destinations one step looks at to find those.
-	maxLackingScan = 1000
-)
+// destinationsPerBatch is how many destinations one transaction counts, or starts or cancels the recoveries of.
+const destinationsPerBatch = 40
 
 // massRecoveryJob is a mass recovery, without its figures, and with the state of its job.
 type massRecoveryJob struct {
@@ -51,24 +48,16 @@ func (s *Store) AdvanceMassRecovery(
 func (s *Store) startNextRecoveries(
 	ctx context.Context, m massRecoveryJob, newID func() string, now model.Millis,
 ) (more bool, err error) {
-	reached := m.cursor
-	findLacking := func(tx *db.Tx) ([]lackingDestination, error) {
-		var found []lackingDestination
-		keep := func(d lackingDestination) bool {
-			reached = d.Seq
-			if d.total > 0 {
-				found = append(found, d)
-			}
-			return len(found) < recoveriesPerBatch
-		}
-		err := eachLacking(tx, m.MassRecovery, m.cursor, maxLackingScan, now, keep)
-		return found, err
-	}
-	lacking, err := db.Read(ctx, s.db.ForServer, "find what destinations lack", findLacking)
+	lacking, err := s.nextLacking(ctx, m.MassRecovery, m.cursor, now)
 	if err != nil {
 		return false, err
 	}
-	more = reached != m.cursor
+	reached := m.cursor
+	more = len(lacking) == destinationsPerBatch
+	if more {
+		reached = lacking[destinationsPerBatch-1].Seq
+	}
+	lacking = slices.DeleteFunc(lacking, func(d lackingDestination) bool { return d.total == 0 })
 	return more, s.db.Write(ctx, "start a mass recovery's recoveries", func(tx *db.Tx) error {
 		var locks []db.Lock
 		for _, d := range lacking {
@@ -104,7 +93,7 @@ func (s *Store) cancelNextRecoveries(ctx context.Context, m massRecoveryJob, now
 		destinations, err := db.All(tx, destinationColumns, selectDestinations+` WHERE seq IN (
 			SELECT destination_seq FROM recoveries WHERE mass_seq = $1 AND mass_seq <> 0 AND finished_at = 0
 			LIMIT CAST($2 AS BIGINT))`,
-			m.Seq, recoveriesPerBatch)
+			m.Seq, destinationsPerBatch)
 		if err != nil {
 			return false, err
 		}

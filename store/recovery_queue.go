@@ -143,7 +143,8 @@ func whereStillToResend(query db.Query, r model.Recovery, now model.Millis) db.Q
 // excludeUnwanted returns the AND clauses that omit what is recalled. model.RecoverNeedingResend also omits tests, what
 // has arrived and, unless selected, what the owner skipped.
 func excludeUnwanted(selection model.Selection) string {
-	const notRecalled = ` AND NOT ` + isDeliveryRecalled
+	// What an undone recall has yet to restore is left to it.
+	const notRecalled = ` AND skip_reason <> 'recalled' AND NOT ` + isDeliveryRecalled
 	switch {
 	case selection.Kind != model.RecoverNeedingResend:
 		return notRecalled

@@ -59,6 +59,9 @@ func (s *server) run(stopping context.Context, tasks ...task) error {
 	}
 
 	s.log.Info("serving", "addr", s.listener.Addr().String(), "public_url", s.publicURL.String())
+	if sending, err := s.store.Sending(stopping, false, model.At(time.Now())); err == nil && sending.IsHeld() {
+		s.log.Warn("all sending is held, until: arauto sending release", "since", sending.HeldSince.Time())
+	}
 	working, cancel := s.afterDrain(stopping)
 	defer cancel()
 	group, ctx := errgroup.WithContext(working)

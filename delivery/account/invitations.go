@@ -172,6 +172,8 @@ func invitationProblem(err error) error {
 	switch {
 	case errors.Is(err, model.ErrNotFound):
 		return problem.InvitationEnded.New()
+	case errors.Is(err, model.ErrSuspended):
+		return problem.WorkspaceSuspended.New()
 	case errors.Is(err, model.ErrMustSignIn):
 		return problem.SignInToAccept.New()
 	}

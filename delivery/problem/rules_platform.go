@@ -16,7 +16,9 @@ var (
 	WorkspaceSuspended = rule(Forbidden, "workspace_suspended",
 		"the platform has suspended this workspace, so this cannot be changed for now")
 	EventRateLimited = rule(Throttled, "rate_limited",
-		"the platform limits this workspace to %v events a second; try again in %d s")
+		"the platform limits this workspace's events to %v a second; try again in %d s")
+	ForAllWorkspaces = rule(Invalid, "for_all_workspaces",
+		"this route acts on every workspace, so leave this header out")
 	Recalled         = rule(Conflict, "event_recalled", "the platform has recalled this event, so it cannot be sent")
 	PlatformRecovery = rule(Forbidden, "platform_recovery",
 		"the platform started this resend, and only it can cancel it")

@@ -31,7 +31,7 @@ type Sending struct {
 	HeldSince Millis
 	// Suspended counts the suspended workspaces.
 	Suspended int
-	// Outage is nil unless owners' alerts are being postponed.
+	// Outage is nil unless owners' alerts are being postponed for one.
 	Outage *Outage
 }
 
@@ -58,4 +58,20 @@ func (h Holds) Rewind(workspace int64, now Millis, d time.Duration) Millis {
 		reached = min(reached, hold.Since)
 	}
 	return reached.Add(-d)
+}
+
+// Postpone returns a time from which retention counts, moved on by as long as the workspace has been held since. It
+// leaves out a hold that has not ended.
+func (h Holds) Postpone(workspace int64, from Millis) Millis {
+	if workspace == PlatformSeq || !from.IsSet() {
+		return from
+	}
+	earliestFirst := slices.Concat(h[workspace], h[AllCustomers])
+	slices.SortFunc(earliestFirst, func(a, b Period) int { return cmp.Compare(a.Since, b.Since) })
+	postponed, reached := from, from
+	for _, hold := range earliestFirst {
+		postponed += max(hold.Until-max(hold.Since, reached), 0)
+		reached = max(reached, hold.Until)
+	}
+	return postponed
 }

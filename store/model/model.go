@@ -31,6 +31,7 @@ var (
 	ErrPasswordChanged    = errors.New("the password has changed since it was checked")
 	ErrPlatformRecovery   = errors.New("only the platform can cancel the recovery")
 	ErrRecalled           = errors.New("the event has been recalled")
+	ErrSuspended          = errors.New("the workspace is suspended")
 	ErrRoleChanged        = errors.New("the actor's role has changed since it was checked")
 	ErrTestEvent          = errors.New("a test event has only one destination")
 	ErrStaleFilters       = errors.New("a destination's filters have changed since they were evaluated for the event")

@@ -108,6 +108,9 @@ func (s *Store) AcceptInvitation(ctx context.Context, tokenHash []byte, fresh mo
 		if err != nil {
 			return model.Member{}, err
 		}
+		if invitation.Workspace.IsSuspended {
+			return model.Member{}, model.ErrSuspended
+		}
 		account, err := db.Optional(findPersonByEmail(tx, invitation.Email))
 		if err != nil {
 			return model.Member{}, err

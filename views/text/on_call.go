@@ -59,7 +59,7 @@ var (
 
 	UndoRecall     = Phrase{"Desfazer", "Undo"}
 	UndoQuestion   = Phrase{"Desfazer este recolhimento?", "Undo this recall?"}
-	UndoHint       = Phrase{"Cada entrega volta ao estado de antes, e as que estavam a caminho são enviadas.", "Each delivery returns to its earlier state, and those that were on their way are sent."}
+	UndoHint       = Phrase{"Cada entrega volta ao estado de antes, a menos que outro recolhimento a cubra. As que estavam a caminho são enviadas, mesmo que uma correção já tenha chegado a um destino que não mantém a ordem.", "Each delivery returns to its earlier state, unless another recall covers it. Those that were on their way are sent, even if a correction has already reached a destination that does not keep order."}
 	RecallUndone   = Phrase{"Recolhimento desfeito.", "Recall undone."}
 	FeedMustReread = Phrase{"Quem lê o feed pode ter passado por esses eventos, e precisa ler de novo a partir de %s.", "Feed readers may have passed these events, and must read again from %s."}
 )
@@ -100,7 +100,7 @@ var MassRecoveryPhases = map[model.RecoveryPhase]Phrase{
 // An outage of the platform's own.
 var (
 	OutageSubject = Phrase{"A maioria dos destinos parou de responder", "Most destinations have stopped responding"}
-	outage        = Phrase{"Em %s, a maioria dos destinos parou de responder (pelo menos %d clientes e %d servidores). A falha provavelmente é da rede desta instalação. Os alertas aos clientes ficam adiados até %s.", "On %s, most destinations stopped responding (at least %d customers and %d hosts). The fault is probably in this installation's network. Customers' alerts are postponed until %s."}
+	outage        = Phrase{"Por volta de %s, a maioria dos destinos parou de responder (pelo menos %d clientes e %d servidores). A falha provavelmente é da rede desta instalação. Os alertas aos clientes ficam adiados até %s.", "Around %s, most destinations stopped responding (at least %d customers and %d hosts). The fault is probably in this installation's network. Customers' alerts are postponed until %s."}
 	OutageClosing = Phrase{"Confira o DNS, o firewall e o proxy de saída. Você pode reter o envio enquanto corrige, e depois reenviar para todos:", "Check DNS, the firewall and the egress proxy. You can hold sending while you fix it, and then resend for everyone:"}
 )
 

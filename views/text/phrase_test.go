@@ -147,7 +147,7 @@ func TestProblemsInPortugueseTakeTheirRulesArguments(t *testing.T) {
 		problem.UnknownAction, problem.NotAMember, problem.SeveralWorkspaces, problem.Erased, problem.BatchSize,
 		problem.BatchTooWide, problem.BuiltInWorkspace, problem.BadExternalID, problem.BadPortalPath,
 		problem.BadReturnURL, problem.NotGzip, problem.UnknownEncoding, problem.CursorExpired,
-		problem.NotForFormat, problem.OneOfTwo,
+		problem.NotForFormat, problem.OneOfTwo, problem.ForAllWorkspaces,
 	}
 	for _, rule := range problem.Rules {
 		pt, translated := problemsInPortuguese[rule]

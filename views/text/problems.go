@@ -52,7 +52,7 @@ var problemsInPortuguese = map[*problem.Rule]string{
 	problem.StorageDown:     "o armazenamento está com falha e nada foi confirmado; tente de novo em instantes",
 
 	problem.WorkspaceSuspended: "a plataforma suspendeu este espaço de trabalho, então isto não pode ser alterado por enquanto",
-	problem.EventRateLimited:   "a plataforma limita este espaço de trabalho a %v eventos por segundo; tente de novo em %d s",
+	problem.EventRateLimited:   "a plataforma limita os eventos deste espaço de trabalho a %v por segundo; tente de novo em %d s",
 	problem.Recalled:           "a plataforma recolheu este evento, então ele não pode ser enviado",
 	problem.PlatformRecovery:   "a plataforma iniciou este reenvio, e só ela pode cancelá-lo",
 	problem.BadMinute:          "use data e hora como 2030-01-31 23:30",

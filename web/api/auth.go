@@ -24,10 +24,15 @@ func (a *api) authorize(r *http.Request, needs access.Permission) (model.Actor, 
 	if err := access.Check(actor, needs); err != nil {
 		return model.Actor{}, err
 	}
+	named := r.Header.Get(account.WorkspaceHeader)
+	// Whoever names a customer expects to stop or resend for that one alone.
+	if needs == access.HandleEmergencies && named != "" && named != model.PlatformExternalID {
+		return model.Actor{}, problem.ForAllWorkspaces.At(account.WorkspaceHeader)
+	}
 	if needs.IsInstallationWide() {
 		return actor, nil
 	}
-	return a.Accounts.ActIn(r.Context(), actor, r.Header.Get(account.WorkspaceHeader))
+	return a.Accounts.ActIn(r.Context(), actor, named)
 }
 
 // identify returns the actor that the request's bearer token belongs to.

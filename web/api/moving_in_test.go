@@ -123,3 +123,14 @@ func TestAnOptInTypeGoesOnlyWhereItIsNamed(t *testing.T) {
 		deliverytest.Equal(t, "a feed that names it", c.get("/v1/feed?type=order.updated_v2").ids(), []string{second.ID})
 	})
 }
+
+func TestAPreparedSecretThatTheReceiverEchoesIsMasked(t *testing.T) {
+	r := newRig(t)
+	const secret = "loja-azul.segredo_2019!"
+	_, d := r.Receiving(func(w http.ResponseWriter, _ *http.Request) {
+		http.Error(w, "bad signature for "+secret, http.StatusUnauthorized)
+	})
+	newClient(t, r).post("/v1/destinations/"+d.ID+"/prepare-secret", `{"secret":"`+secret+`"}`).expect(200)
+	deliverytest.Equal(t, "the stored response",
+		strings.TrimSpace(r.History(r.Deliver(), d).Attempts[0].ResponseBody), "bad signature for ********")
+}

@@ -92,6 +92,7 @@ func TestARecallThatCouldCoverMoreThanWasMeantIsRefused(t *testing.T) {
 		body := strings.Replace(allTime, "{", `{"`+bad.field+`":`+bad.value+`,`, 1)
 		p.post("/v1/recalls", body).refused(422, bad.code, bad.field)
 	}
+	p.with(workspaceHeader, r.Workspace.ID).post("/v1/recalls", allTime).refused(422, "for_all_workspaces", workspaceHeader)
 	p.post("/v1/recalls", sinceEver).refused(422, "required", "until")
 	p.post("/v1/recalls", strings.Replace(allTime, "2020", "2098", 1)).refused(422, "in_future", "since")
 	p.post("/v1/recalls", strings.Replace(allTime, "{", `{"workspace_id":"shop_9",`, 1)).expect(404)

@@ -50,6 +50,7 @@ func TestSendingCanBeHeldBeforeTheServerStartsAndWhileItRuns(t *testing.T) {
 	api := in.Serve().APIClient(in.CreateKey())
 	receiver := deliverytest.NewReceiver(t, deliverytest.RespondWith(http.StatusOK))
 	api.Subscribe(receiver.URL, "")
+	api.AwaitLog("all sending is held")
 	for sent := range 2 {
 		waiting := api.Publish(harness.OrderEvent)
 		api.AwaitDelivery(waiting, "held")

@@ -2,6 +2,7 @@ package alert_test
 
 import (
 	"fmt"
+	"net/http"
 	"strings"
 	"testing"
 	"time"
@@ -54,7 +55,7 @@ func TestAnOutageIsToldToTheOperatorAndPostponesOwnersAlerts(t *testing.T) {
 	})
 }
 
-func TestAnOwnerWhoseDestinationIsBackAfterAnOutageIsNotAlarmed(t *testing.T) {
+func TestAnOwnerWhoseDestinationIsBackAfterAnOutageIsAlarmedOnlyByItsOwnFaults(t *testing.T) {
 	eachWatched(t, func(_ *testing.T, w *watched) {
 		w.loseTheNetwork(20, 10)
 		w.expectMail(outage)
@@ -64,8 +65,25 @@ func TestAnOwnerWhoseDestinationIsBackAfterAnOutageIsNotAlarmed(t *testing.T) {
 		w.mend()
 		w.RecoverForEveryone()
 		w.expectMail()
+		w.failForLong()
+		w.expectMail(failing)
 		w.Advance(5 * time.Hour)
 		w.expectMail()
+	})
+}
+
+func TestAnOperatorSeesAnOutageUntilMostHaveRecovered(t *testing.T) {
+	eachWatched(t, func(t *testing.T, w *watched) {
+		w.receiver.Handle(func(http.ResponseWriter, *http.Request) { panic(http.ErrAbortHandler) })
+		w.addShops(20, 10, w.receiver.URLFor)
+		w.expectMail()
+		for _, isGoingOn := range []bool{true, false} {
+			sending, err := w.Service.Sending(t.Context(), model.Platform())
+			w.Must(err)
+			deliverytest.Equal(t, "whether there is an outage", sending.Outage != nil, isGoingOn)
+			w.receiver.Handle(deliverytest.RespondWith(http.StatusOK))
+			w.RecoverForEveryone()
+		}
 	})
 }
 
@@ -108,5 +126,23 @@ func TestHeldTimeDoesNotCountTowardsAnAlert(t *testing.T) {
 		}
 		w.Advance(alertAfter)
 		w.expectMail(failing)
+	})
+}
+
+func TestHeldTimeDoesNotCountTowardsTheWarningOfExpiry(t *testing.T) {
+	eachWatched(t, func(_ *testing.T, w *watched) {
+		w.Act(w.Service.Pause, w.d)
+		w.Deliver()
+		w.Advance(10 * day)
+		w.SetSuspended(true)
+		w.Advance(20 * day)
+		w.SetSendingHeld(true)
+		w.Advance(20 * day)
+		w.SetSuspended(false)
+		w.SetSendingHeld(false)
+		w.Advance(13 * day)
+		w.expectMail()
+		w.Advance(day)
+		w.expectMail(expiring)
 	})
 }

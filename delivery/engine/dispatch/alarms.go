@@ -32,6 +32,16 @@ func (a *alarms) set(destination int64, at model.Millis) {
 	a.byDestination[destination] = alarm{at: at, cancel: cancel}
 }
 
+// keepOnly cancels the alarms that are not set for a period.
+func (a *alarms) keepOnly(after, until model.Millis) {
+	for destination, alarm := range a.byDestination {
+		if alarm.at <= after || alarm.at > until {
+			alarm.cancel()
+			delete(a.byDestination, destination)
+		}
+	}
+}
+
 func (a *alarms) cancelAll() {
 	for _, alarm := range a.byDestination {
 		alarm.cancel()

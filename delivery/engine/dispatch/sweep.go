@@ -18,20 +18,21 @@ type sweep struct {
 }
 
 // startSweepIfDue asks in another goroutine, because with thousands of queues, as after an outage, the answer takes so
-// long that waiting for it would delay everyone's events. Each destination in the answer sets its alarm again, and no
-// other needs one, so the old alarms are cancelled.
+// long that waiting for it would delay everyone's events. Each destination in the answer sets its alarm again, so
+// only the alarms that may ring before the answer comes are kept.
 func (d *Dispatcher) startSweepIfDue(ctx context.Context, now time.Time) {
 	if d.runningSweep != nil || !d.sweepTicker.isDue(now) {
 		return
 	}
 	d.sweepTicker.restart(now)
 	d.config.Store.ClearReadyQueues()
-	d.alarms.cancelAll()
+	horizon := model.At(now.Add(SweepInterval))
+	d.alarms.keepOnly(model.At(now), horizon)
 	d.lanes.evictExpired(model.At(now))
 	answer := make(chan sweep, 1)
 	d.runningSweep = answer
 	go func() {
-		due, err := d.config.Store.DueQueues(ctx, model.At(now.Add(SweepInterval)))
+		due, err := d.config.Store.DueQueues(ctx, horizon)
 		answer <- sweep{due, err}
 		d.inbox.signal()
 	}()

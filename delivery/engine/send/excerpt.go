@@ -93,5 +93,6 @@ func (m masker) credentials() []string {
 		credentials = append(credentials, m.endpoint.Credentials.SealedURLSecrets()...)
 	}
 	credentials = slices.AppendSeq(credentials, maps.Values(m.endpoint.Credentials.TemplateSecrets))
-	return append(credentials, m.endpoint.URL.Password, m.endpoint.Credentials.Secret)
+	credentials = append(credentials, m.endpoint.Credentials.Secret, m.endpoint.Credentials.NextSecret)
+	return append(credentials, m.endpoint.URL.Password)
 }
