@@ -88,7 +88,7 @@ func TestAWaitingRecoveryIsLeftAloneUntilItsDestinationHasAnAttempt(t *testing.T
 		s := ownStore(r)
 		recoveries := jobs.Recoveries(s, r.Clock, r.Catalog)
 		r.Finish(recoveries.Step)
-		deliverytest.Equal(t, "statements while it waits", statementsOf(r, s, recoveries.Step), 1)
+		deliverytest.Equal(t, "statements while it waits", statementsOf(r, s, recoveries.Step), 2)
 
 		r.Resume(d, delivery.SendBacklog)
 		r.Drain()
@@ -112,7 +112,6 @@ func TestWhatRunsEverySecondReadsNoWholeTable(t *testing.T) {
 			r.Finish(jobs.SkippedBacklogs(s).Step)
 			r.Finish(jobs.Recoveries(s, r.Clock, r.Catalog).Step)
 			r.Finish(jobs.Recalls(s, r.Clock).Step)
-			r.Finish(jobs.MassRecoveries(s, r.Clock).Step)
 			r.Finish(jobs.Erasures(s, r.Clock).Step)
 			r.Finish(jobs.ErasedText(s, r.Clock, r.Log).Step)
 			_, err := s.DueQueues(t.Context(), model.At(r.Clock.Now()))

@@ -142,7 +142,6 @@ func (s *server) jobs() []jobs.Job {
 		jobs.ExpiredMessages(s.store, system),
 		jobs.FormResponses(s.store, system),
 		jobs.Recoveries(s.store, system, s.catalog),
-		jobs.MassRecoveries(s.store, system),
 		jobs.Recalls(s.store, system),
 		jobs.Erasures(s.store, system),
 		jobs.ErasedText(s.store, system, s.log),

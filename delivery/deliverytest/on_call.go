@@ -56,10 +56,9 @@ func (r *Rig) RecoverForEveryone() model.MassRecovery {
 	return r.FinishMassRecovery(m)
 }
 
-// FinishMassRecovery runs the jobs that carry out mass recoveries, and reads one again.
+// FinishMassRecovery runs the job that carries out mass recoveries, and reads one again.
 func (r *Rig) FinishMassRecovery(m model.MassRecovery) model.MassRecovery {
 	r.T.Helper()
-	r.Finish(jobs.MassRecoveries(r.Store, r.Clock).Step)
 	r.Finish(r.AdvanceRecoveries)
 	r.Finish(r.AdvanceRecoveries)
 	m, err := r.Store.MassRecovery(r.T.Context(), m.ID)

@@ -7,6 +7,7 @@ import (
 	"github.com/arauto-webhooks/arauto/delivery/clock"
 	"github.com/arauto-webhooks/arauto/delivery/event"
 	"github.com/arauto-webhooks/arauto/delivery/event/filter"
+	"github.com/arauto-webhooks/arauto/delivery/ident"
 	"github.com/arauto-webhooks/arauto/store"
 	"github.com/arauto-webhooks/arauto/store/model"
 )
@@ -16,6 +17,9 @@ import (
 const recheckInterval = 5 * time.Minute
 
 // Recoveries hands running recoveries to the dispatcher: in each step, one batch for each destination.
+//
+// The same step starts or cancels a mass recovery's next few recoveries. So those are started only as fast as the
+// earlier ones get their turn, and neither the dispatcher nor an owner's own recovery waits behind thousands.
 func Recoveries(s *store.Store, c clock.Clock, catalog *event.LiveCatalog) Job {
 	r := &recoverer{store: s, clock: c, catalog: catalog}
 	return Job{Name: "recoveries", Every: 200 * time.Millisecond, Step: r.step}
@@ -44,6 +48,10 @@ func (r *recoverer) step(ctx context.Context) (more bool, err error) {
 	if err != nil {
 		return false, err
 	}
+	massRecoveries, err := r.store.MassRecoveriesWithWork(ctx)
+	if err != nil {
+		return false, err
+	}
 	wasStalled := r.stalled
 	r.stalled = make(map[store.RunningRecovery]bool, len(running))
 	var items []Item
@@ -54,6 +62,15 @@ func (r *recoverer) step(ctx context.Context) (more bool, err error) {
 		}
 		advance := func(ctx context.Context) (bool, error) { return r.advance(ctx, recovery) }
 		items = append(items, Item{Name: "recovery " + recovery.ID, Run: advance})
+	}
+	newID := func() string { return ident.New("rec", r.clock.Now()) }
+	for _, id := range massRecoveries {
+		advance := func(ctx context.Context) (bool, error) {
+			_, err := r.store.AdvanceMassRecovery(ctx, id, newID, model.At(r.clock.Now()))
+			// Even its last step leaves recoveries to hand over.
+			return err == nil, err
+		}
+		items = append(items, Item{Name: "mass recovery " + id, Run: advance})
 	}
 	return r.backoff.RunAll(ctx, now, items)
 }
