@@ -63,6 +63,27 @@ func TestSendingCanBeHeldBeforeTheServerStartsAndWhileItRuns(t *testing.T) {
 	}
 }
 
+func TestAHoldAndARecallAtOneNodeApplyOnEveryNode(t *testing.T) {
+	const token = "only for the test of three nodes"
+	c := startCluster(t, 3, "--platform-token", token)
+	receiver := deliverytest.NewReceiver(t, deliverytest.RespondWith(http.StatusOK))
+	c.nodes[0].Subscribe(receiver.URL, "")
+	postTo := func(node, status int, path, body string) string {
+		return c.nodes[node].APIClient(token).Call(status, http.MethodPost, path, body).Text("id")
+	}
+	postTo(0, http.StatusOK, "/v1/sending/hold", "")
+	wrong := c.publishToAll(900)
+	recall := postTo(1, http.StatusAccepted, "/v1/recalls", `{"since":"2020-01-01T00:00:00Z","until":"2099-01-01T00:00:00Z"}`)
+	postTo(2, http.StatusOK, "/v1/sending/release", "")
+	right := c.publishToAll(30)
+	expectArrivals(c.nodes[0], receiver, right)
+	deliverytest.Equal(t, "requests", len(receiver.Requests()), len(right))
+
+	postTo(2, http.StatusOK, "/v1/recalls/"+recall+"/undo", "")
+	receiver.Await(len(right) + len(wrong))
+	deliverytest.Equal(t, "repeats", expectArrivals(c.nodes[0], receiver, wrong), 0)
+}
+
 func TestSIGHUPReloadsTheCatalogUnlessItIsFaulty(t *testing.T) {
 	catalog := harness.WriteTempFile(t, []byte(`{}`))
 	api := harness.Install(t).ServeWithKey("--catalog", catalog)
