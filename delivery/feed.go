@@ -32,14 +32,11 @@ func (s *Service) Feed(
 	if err := access.Check(actor, access.ReadEvents); err != nil {
 		return model.FeedPage{}, err
 	}
-	asked.OptIn = s.CatalogOf(actor).OptIn
 	if stopWaiting == nil {
 		page, _, err := s.readFeed(ctx, actor.WorkspaceSeq, asked, slot)
 		return page, err
 	}
 	for {
-		// The catalog may be reloaded during the wait.
-		asked.OptIn = s.CatalogOf(actor).OptIn
 		// Subscribe before reading, so that an event published in between is not missed.
 		grown := s.store.FeedChanged(actor.WorkspaceSeq)
 		page, isSettled, err := s.readFeed(ctx, actor.WorkspaceSeq, asked, slot)
@@ -73,6 +70,7 @@ func (s *Service) readFeed(
 	if err := slot.AcquireSlot(); err != nil {
 		return model.FeedPage{}, false, err
 	}
+	asked.OptIn = s.catalog.Of(workspace).OptIn
 	page, err = s.store.Feed(ctx, workspace, asked, end)
 	return page, end.IsSettled(), err
 }

@@ -84,7 +84,7 @@ func (s *Store) EventsAcrossWorkspaces(
 ) (model.List[model.WorkspaceEvent], error) {
 	_, newest := paging.Window{Page: page}.Bounds()
 	return db.Read(ctx, s.db.ForPages, "find an id", func(tx *db.Tx) (model.List[model.WorkspaceEvent], error) {
-		newestOfEach := s.db.JoinProbing(`events`, `e`, `e.seq = COALESCE(
+		newestOfEach := s.db.LateralJoin(`events`, `e`, `e.seq = COALESCE(
 			(SELECT seq FROM events WHERE workspace_seq = w.seq AND id = $1),
 			(SELECT seq FROM events WHERE workspace_seq = w.seq AND object_id = $1 ORDER BY received_at DESC LIMIT 1),
 			(SELECT seq FROM events WHERE workspace_seq = w.seq AND request_id = $1 ORDER BY received_at DESC LIMIT 1)

@@ -157,7 +157,7 @@ func (s *Store) RecallArrivals(
 		_, newest := paging.Window{Page: page}.Bounds()
 		find := whereCovered(db.NewQuery(`
 			SELECT e.seq, d.seq, e.workspace_seq
-			FROM recalls rc CROSS JOIN events e`+s.db.JoinProbing(`deliveries`, `d`, `d.event_seq = e.seq`)+`
+			FROM recalls rc CROSS JOIN events e`+s.db.LateralJoin(`deliveries`, `d`, `d.event_seq = e.seq`)+`
 			WHERE `+hasArrived+` AND (e.seq + 0, d.seq + 0) < (?, ?)
 				AND (SELECT deleted_at = 0 FROM workspaces WHERE seq = e.workspace_seq) AND`, newest.At, newest.Seq),
 			r, 0, int64(newest.At)).Add(` ORDER BY e.seq DESC, d.seq + 0 DESC`).Limit(page.Limit + 1)

@@ -62,10 +62,10 @@ func (s *Store) countRecallIn(
 	const inRange = `e.workspace_seq = ranges.workspace_seq AND e.received_at >= $1 AND e.received_at <= $2`
 	ranges := storedTypesOf(`chosen`) + `, ranges AS (
 		SELECT * FROM stored WHERE $3 = '' OR replace($3, ' ' || type || ' ', '') <> $3)`
-	events := s.db.JoinProbing(`events`, `e`, inRange+` AND e.type = ranges.type`)
+	events := s.db.LateralJoin(`events`, `e`, inRange+` AND e.type = ranges.type`)
 	if scope.RequestID != "" {
 		ranges = `ranges (workspace_seq) AS (SELECT seq FROM chosen)`
-		events = s.db.JoinProbing(`events`, `e`, inRange+` AND e.request_id = $4`)
+		events = s.db.LateralJoin(`events`, `e`, inRange+` AND e.request_id = $4`)
 	}
 	const countDeliveries = `(SELECT count(*) FROM deliveries d WHERE d.event_seq = e.seq AND `
 	columns := func(c *recallCensus) []any {

@@ -81,16 +81,16 @@ func whereToResendForEveryone(query db.Query, r model.Recovery, now model.Millis
 		WHERE d.seq = deliveries.seq AND dest.seq = deliveries.destination_seq AND h.destination_seq = dest.seq)`)
 }
 
-// lackingDestination is a destination, with how many deliveries a mass recovery would resend to it.
-type lackingDestination struct {
+// destinationCount is a destination, with how many deliveries a mass recovery would resend to it.
+type destinationCount struct {
 	model.Destination
 	total int
 }
 
-// nextLacking returns the next few destinations after a seq, in order, also those that lack nothing.
-func (s *Store) nextLacking(
+// countByDestination counts for the next few destinations after a seq, in order, also those that lack nothing.
+func (s *Store) countByDestination(
 	ctx context.Context, m model.MassRecovery, after int64, now model.Millis,
-) ([]lackingDestination, error) {
+) ([]destinationCount, error) {
 	r := recoveryOf(m)
 	count := db.NewQuery(`
 		SELECT count(*) FROM deliveries
@@ -100,7 +100,7 @@ func (s *Store) nextLacking(
 		Add(` AND NOT (SELECT `+isOvertaken+` FROM deliveries d WHERE d.seq = deliveries.seq)`).
 		Within(`SELECT seq, id, workspace_seq, (`, `) FROM destinations target`).
 		Add(` WHERE seq > ? AND deleted_at + 0 = 0 ORDER BY seq`, after).Limit(destinationsPerBatch)
-	columns := func(d *lackingDestination) []any { return []any{&d.Seq, &d.ID, &d.WorkspaceSeq, &d.total} }
+	columns := func(d *destinationCount) []any { return []any{&d.Seq, &d.ID, &d.WorkspaceSeq, &d.total} }
 	return db.ReadAll(ctx, s.db.ForServer, "find what destinations lack", columns, query.Text, query.Args...)
 }
 
@@ -112,7 +112,7 @@ func (s *Store) CountMassRecovery(
 	m := model.MassRecovery{Period: period, CreatedAt: now}
 	workspaces := map[int64]bool{}
 	for reached, more := int64(0), true; more; {
-		some, err := s.nextLacking(ctx, m, reached, now)
+		some, err := s.countByDestination(ctx, m, reached, now)
 		if err != nil {
 			return counts, err
 		}

@@ -48,7 +48,7 @@ func (s *Store) AdvanceMassRecovery(
 func (s *Store) startNextRecoveries(
 	ctx context.Context, m massRecoveryJob, newID func() string, now model.Millis,
 ) (more bool, err error) {
-	lacking, err := s.nextLacking(ctx, m.MassRecovery, m.cursor, now)
+	lacking, err := s.countByDestination(ctx, m.MassRecovery, m.cursor, now)
 	if err != nil {
 		return false, err
 	}
@@ -57,7 +57,7 @@ func (s *Store) startNextRecoveries(
 	if more {
 		reached = lacking[destinationsPerBatch-1].Seq
 	}
-	lacking = slices.DeleteFunc(lacking, func(d lackingDestination) bool { return d.total == 0 })
+	lacking = slices.DeleteFunc(lacking, func(d destinationCount) bool { return d.total == 0 })
 	return more, s.db.Write(ctx, "start a mass recovery's recoveries", func(tx *db.Tx) error {
 		var locks []db.Lock
 		for _, d := range lacking {

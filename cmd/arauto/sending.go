@@ -3,7 +3,6 @@ package main
 import (
 	"errors"
 	"fmt"
-	"os"
 	"time"
 
 	"github.com/arauto-webhooks/arauto/delivery"
@@ -39,8 +38,8 @@ func (cmd sendingReleaseCommand) Run(c *console) error {
 
 func (f storageFlags) setSendingHeld(c *console, held bool) error {
 	// Opening would create a database, and a mistyped --data would then seem to have held the real one.
-	if _, err := os.Stat(f.databasePath()); err != nil && f.DatabaseURL == "" {
-		return fmt.Errorf("there is no database at %s; give the server's --data or --database-url", f.databasePath())
+	if err := f.requireDatabase(); err != nil && f.DatabaseURL == "" {
+		return err
 	}
 	s, err := f.open(c.ctx)
 	if err != nil {

@@ -15,7 +15,7 @@ import (
 // Limits on options.
 const (
 	MaxDescriptionLength = 200
-	MaxExternalIDLength  = 255
+	maxExternalIDLength  = 255
 	MinRateLimit         = 0.01
 	MaxRateLimit         = 10000
 	// HighestConcurrency is the most that MaxConcurrency can be set to.
@@ -59,7 +59,7 @@ var ExternalID = Option[*string]{
 		if id != nil {
 			s.ExternalID = input.Trim(*id)
 		}
-		return input.CheckText("external_id", s.ExternalID, MaxExternalIDLength)
+		return input.CheckText("external_id", s.ExternalID, maxExternalIDLength)
 	},
 	hidden: func(s Settings) string { return s.ExternalID },
 }

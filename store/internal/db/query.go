@@ -78,10 +78,10 @@ func (q Query) Within(before, after string) Query {
 	return Query{Text: before + q.Text + after, Args: q.Args}
 }
 
-// JoinProbing returns a join that looks up the rows of an aliased table by an index, for each row of the tables before
+// LateralJoin returns a join that looks up the rows of an aliased table by an index, for each row of the tables before
 // it. SQLite keeps the order of a CROSS JOIN. PostgreSQL does not: with many filters it expects a single row, and reads
 // that table first and whole. It does not reorder around a subquery with an OFFSET.
-func (d *DB) JoinProbing(table, alias, condition string) string {
+func (d *DB) LateralJoin(table, alias, condition string) string {
 	if d.isPostgres {
 		rows := `SELECT * FROM ` + table + ` ` + alias + ` WHERE ` + condition
 		return ` CROSS JOIN LATERAL (` + rows + ` OFFSET 0) ` + alias
