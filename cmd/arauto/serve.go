@@ -36,21 +36,3 @@ func (cmd serveCommand) Run(c *console) (err error) {
 	}
 	return s.run(c.ctx, untilStopped(func(ctx context.Context) { s.reloadCatalogOn(ctx, hangUps) }))
 }
-
-// reloadCatalogOn reads --catalog again at each signal, until ctx ends.
-func (s *server) reloadCatalogOn(ctx context.Context, signals <-chan os.Signal) {
-	for {
-		select {
-		case <-signals:
-		case <-ctx.Done():
-			return
-		}
-		catalog, err := s.flags.catalog()
-		if err != nil {
-			s.log.Error("the catalog was not reloaded, and the one in force stays", "error", err)
-			continue
-		}
-		s.catalog.Store(catalog)
-		s.log.Info("reloaded the catalog", "types", len(catalog.Types()))
-	}
-}

@@ -84,7 +84,10 @@ func (s *server) open(ctx context.Context, storage storageFlags) (err error) {
 		return err
 	}
 	s.startHTTP()
-	return s.openStorage(ctx, storage)
+	if err := s.openStorage(ctx, storage); err != nil {
+		return err
+	}
+	return s.keepOptInTypes(ctx, s.catalog.Load())
 }
 
 // startHTTP starts serving early, so that a supervisor sees a live process however long storage takes to open.

@@ -66,7 +66,7 @@ type Catalog struct {
 	Recipes []jsontext.Value
 	// Currency is the ISO 4217 code for an object that names none.
 	Currency string
-	// OptIn are the types that the file marks with "wildcard": false.
+	// OptIn are the types that the file marks with "wildcard": false, or did until they were removed from it.
 	OptIn model.OptInTypes
 	types map[string]Type
 	// summaryRules is keyed by the name of a kind or a type.

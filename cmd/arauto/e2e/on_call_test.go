@@ -10,6 +10,8 @@ import (
 
 	"github.com/arauto-webhooks/arauto/cmd/arauto/internal/harness"
 	"github.com/arauto-webhooks/arauto/delivery/deliverytest"
+	"github.com/arauto-webhooks/arauto/delivery/secret"
+	"github.com/arauto-webhooks/arauto/store/storetest"
 )
 
 func TestTheOnCallPagesCommandsWork(t *testing.T) {
@@ -99,4 +101,35 @@ func TestSIGHUPReloadsTheCatalogUnlessItIsFaulty(t *testing.T) {
 	api.AwaitDelivery(api.Publish(refund), "succeeded")
 	reload(`{"types":[`, "the catalog was not reloaded")
 	api.AwaitDelivery(api.Publish(refund), "succeeded")
+}
+
+func TestARemovedOptInTypeStaysOutOfWildcards(t *testing.T) {
+	for name, install := range map[string]func(*testing.T) *harness.Installation{
+		"sqlite": harness.Install,
+		"postgres": func(t *testing.T) *harness.Installation {
+			in := harness.Install(t)
+			in.StorageFlags = []string{"--database-url", storetest.Postgres(t).URL(), "--secret-key", secret.NewKey().Encode()}
+			return in
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			in := install(t)
+			catalog := harness.WriteTempFile(t, []byte(`{"types":[{"name":"order.updated_v2","wildcard":false}]}`))
+			api := in.ServeWithKey("--catalog", catalog)
+			api.Publish(`{"type":"order.updated_v2","data":{"object":{"id":"ord_1"}}}`)
+			expectInFeed := func(when string, events int) {
+				deliverytest.Equal(t, "events in the feed "+when, len(api.Get("/v1/feed").List("data")), events)
+			}
+			harness.Must(t, os.WriteFile(catalog, []byte(`{}`), 0o600))
+			api.Signal(syscall.SIGHUP)
+			api.AwaitLog("reloaded the catalog")
+			expectInFeed("after a reload", 0)
+			api.Stop()
+			api.Server = in.Serve()
+			expectInFeed("after a restart", 0)
+			api.Stop()
+			api.Server = in.Serve("--catalog", harness.WriteTempFile(t, []byte(`{"types":[{"name":"order.updated_v2"}]}`)))
+			expectInFeed("once the type is back as an ordinary one", 1)
+		})
+	}
 }
