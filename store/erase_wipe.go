@@ -15,24 +15,47 @@ type ErasurePass struct {
 	DueAt model.Millis
 }
 
-// PassesToWipe returns the passes for which FinishWipe has yet to be called.
+// WipedPasses has passes whose text is gone from the database's pages, each with the generation that the WAL had by
+// then. That generation can still hold the old pages, or keep the wiped ones from the database file.
+type WipedPasses map[ErasurePass]db.WALGeneration
+
+// PassesToWipe returns the passes that FinishWipe has yet to finish.
 func (s *Store) PassesToWipe(ctx context.Context) ([]ErasurePass, error) {
 	columns := func(p *ErasurePass) []any { return []any{&p.Seq, &p.DueAt} }
 	return db.ReadAll(ctx, s.db.ForServer, "find ended erasures", columns,
 		`SELECT seq, due_at FROM erasures WHERE left_traces`)
 }
 
-// Wipe overwrites what deleted rows have left in the database's pages.
+// Wipe overwrites what the passes have left in the database's pages, and adds them to wiped.
 // It takes as long as reading the whole file, and is many transactions.
-func (s *Store) Wipe(ctx context.Context) error { return s.db.WipeUnusedSpace(ctx) }
-
-// FinishWipe empties the WAL, which still has the old pages, and marks the passes as wiped. They must have ended before
-// the last Wipe began. It reports false if a long read blocks it, and can then be called again.
-func (s *Store) FinishWipe(ctx context.Context, passes []ErasurePass) (bool, error) {
-	if isEmpty, err := s.db.TruncateWAL(); err != nil || !isEmpty {
-		return false, err
+func (s *Store) Wipe(ctx context.Context, passes []ErasurePass, wiped WipedPasses) error {
+	if err := s.db.WipeUnusedSpace(ctx); err != nil {
+		return err
 	}
-	for some := range slices.Chunk(passes, batchSize) {
+	generation, err := s.db.WALGeneration()
+	if err != nil {
+		return err
+	}
+	for _, pass := range passes {
+		wiped[pass] = generation
+	}
+	return nil
+}
+
+// FinishWipe purges the WAL, marks the passes whose text is then gone, and removes those from wiped. Any others wait
+// for a long read to end, or for Litestream's next checkpoint.
+func (s *Store) FinishWipe(ctx context.Context, wiped WipedPasses) error {
+	remaining, err := s.db.PurgeWAL()
+	if err != nil {
+		return err
+	}
+	var finished []ErasurePass
+	for pass, generation := range wiped {
+		if remaining == db.EmptyWAL || remaining != generation {
+			finished = append(finished, pass)
+		}
+	}
+	for some := range slices.Chunk(finished, batchSize) {
 		err := s.db.Write(ctx, "note that erased text is gone", func(tx *db.Tx) error {
 			for _, pass := range some {
 				tx.Exec(`UPDATE erasures SET left_traces = FALSE WHERE seq = $1 AND due_at = $2`, pass.Seq, pass.DueAt)
@@ -40,8 +63,11 @@ func (s *Store) FinishWipe(ctx context.Context, passes []ErasurePass) (bool, err
 			return nil
 		})
 		if err != nil {
-			return false, err
+			return err
+		}
+		for _, pass := range some {
+			delete(wiped, pass)
 		}
 	}
-	return true, nil
+	return nil
 }

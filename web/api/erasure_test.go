@@ -188,11 +188,12 @@ func TestAWipeThatOutlastsAWorkspacesLastPassDoesNotCountForIt(t *testing.T) {
 		r.Finish(erasing.Step)
 		first, err := r.Store.PassesToWipe(t.Context())
 		r.Must(err)
+		wiped := store.WipedPasses{}
+		r.Must(r.Store.Wipe(t.Context(), first, wiped))
 
 		r.Advance(time.Hour)
 		r.Finish(erasing.Step)
-		_, err = r.Store.FinishWipe(t.Context(), first)
-		r.Must(err)
+		r.Must(r.Store.FinishWipe(t.Context(), wiped))
 		last, err := r.Store.PassesToWipe(t.Context())
 		r.Must(err)
 		deliverytest.Equal(t, "passes to wipe, before and after", []int{len(first), len(last)}, []int{1, 1})

@@ -18,7 +18,7 @@ const (
 
 // ErasedText wipes erased rows' leftover text from the database's files. One step covers all finished erasures.
 func ErasedText(s *store.Store, c clock.Clock, log *slog.Logger) Job {
-	w := &wiper{store: s, clock: c, log: log}
+	w := &wiper{store: s, clock: c, log: log, wiped: store.WipedPasses{}}
 	return Job{Name: "erased text", Every: wipeInterval, Step: w.step}
 }
 
@@ -27,7 +27,7 @@ type wiper struct {
 	clock clock.Clock
 	log   *slog.Logger
 	// wiped has the passes that wait only for the WAL, so that the file is not read again for them.
-	wiped map[store.ErasurePass]bool
+	wiped store.WipedPasses
 	// backoff is 0 unless a reader kept the WAL from being emptied at triedAt.
 	backoff time.Duration
 	triedAt time.Time
@@ -38,33 +38,34 @@ func (w *wiper) step(ctx context.Context) (more bool, err error) {
 	if err != nil || len(passes) == 0 {
 		return false, err
 	}
-	if slices.ContainsFunc(passes, func(pass store.ErasurePass) bool { return !w.wiped[pass] }) {
-		if err := w.store.Wipe(ctx); err != nil {
+	unwiped := slices.DeleteFunc(passes, func(pass store.ErasurePass) bool {
+		_, isWiped := w.wiped[pass]
+		return isWiped
+	})
+	if len(unwiped) > 0 {
+		if err := w.store.Wipe(ctx, unwiped, w.wiped); err != nil {
 			return false, err
-		}
-		w.wiped = map[store.ErasurePass]bool{}
-		for _, pass := range passes {
-			w.wiped[pass] = true
 		}
 	}
 	if w.clock.Now().Sub(w.triedAt).Abs() < w.backoff {
 		return false, nil
 	}
-	isGone, err := w.store.FinishWipe(ctx, passes)
-	if err == nil {
-		w.updateBackoff(isGone, len(passes))
+	if err := w.store.FinishWipe(ctx, w.wiped); err != nil {
+		return false, err
 	}
-	return false, err
+	w.updateBackoff()
+	return false, nil
 }
 
-func (w *wiper) updateBackoff(isGone bool, erasures int) {
+func (w *wiper) updateBackoff() {
+	isGone := len(w.wiped) == 0
 	wasBlocked := w.backoff > 0
 	switch {
 	case isGone && wasBlocked:
 		w.log.Info("the erased text is now gone from the database's files")
 	case !isGone && !wasBlocked:
 		w.log.Warn("erased text remains in the database's files, as a backup or another program keeps a read open; "+
-			"it goes once that has ended and the WAL can be emptied", "erasures", erasures)
+			"it goes once that has ended, or after Litestream's next checkpoint", "erasures", len(w.wiped))
 	}
 	w.triedAt = w.clock.Now()
 	w.backoff = min(2*max(w.backoff, wipeInterval), maxWipeBackoff)

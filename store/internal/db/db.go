@@ -22,8 +22,9 @@
 //
 // SQLite runs in WAL mode with synchronous=FULL, and one goroutine commits all writes in groups: see group.go
 // and fair_queue.go. If a group fails, each of its writes is run again alone. A second connection copies the
-// WAL into the file while the writer goes on. PostgreSQL commits in groups only what comes through [DB.Append].
-// A commit that makes deliveries due, or adds to a feed, notifies the listeners, on PostgreSQL in every node.
+// WAL into the file while the writer goes on, unless Litestream does: see sqlite_litestream.go. PostgreSQL commits in
+// groups only what comes through [DB.Append]. A commit that makes deliveries due, or adds to a feed, notifies the
+// listeners, on PostgreSQL in every node.
 //
 // # Reading
 //
@@ -73,8 +74,6 @@ type engine interface {
 	runExclusive(ctx context.Context, lockName string, fn func() error) error
 	// listen starts passing other nodes' notifications to the DB. It may be called again.
 	listen()
-	// truncateWAL implements DB.TruncateWAL.
-	truncateWAL() (isEmpty bool, err error)
 	close() error
 }
 

@@ -2,7 +2,11 @@ package db
 
 import "time"
 
-func init() { responseTimeout = 300 * time.Millisecond }
+func init() {
+	responseTimeout = 300 * time.Millisecond
+	truncationPages = 1000
+	oversizePages = 3000
+}
 
 const SharedReadConnections = sharedReadConnections
 

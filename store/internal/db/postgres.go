@@ -77,9 +77,6 @@ func (e *postgresEngine) close() error {
 
 func (e *postgresEngine) listen() { e.notifier.start() }
 
-// truncateWAL does nothing, because PostgreSQL manages its own WAL.
-func (e *postgresEngine) truncateWAL() (bool, error) { return true, nil }
-
 func (e *postgresEngine) read(ctx context.Context, how readOptions, fn func(*Tx) error) error {
 	pool := e.readers
 	if how.forDispatcher {

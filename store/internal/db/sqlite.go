@@ -20,11 +20,9 @@ import (
 const (
 	// sqliteBusyTimeout is how many milliseconds a connection waits for another process.
 	sqliteBusyTimeout = "5000"
-	// The writer itself copies the WAL into the database only if the checkpointer lets it reach
-	// 10,000 pages. The file is cut back to 40 MiB if a long read, such as a backup, made it grow.
+	// Only the checkpointer copies the WAL into the database.
 	sqliteWriterOptions = "_journal_mode=WAL&_synchronous=FULL&_foreign_keys=1&_busy_timeout=" + sqliteBusyTimeout +
-		"&_pragma=cache_size(-8192)&_pragma=temp_store(memory)&_pragma=secure_delete(1)" +
-		"&_pragma=wal_autocheckpoint(10000)&_pragma=journal_size_limit(41943040)"
+		"&_pragma=cache_size(-8192)&_pragma=temp_store(memory)&_pragma=secure_delete(1)&_pragma=wal_autocheckpoint(0)"
 	sqliteReaderOptions = "_query_only=1&_pragma=cache_size(-1024)&_busy_timeout=" + sqliteBusyTimeout
 
 	// maxCacheEntries bounds the cache, which is simply emptied when it is full.
@@ -34,11 +32,16 @@ const (
 // sqliteEngine has one connection that writes, and a few that read.
 type sqliteEngine struct {
 	db           *DB
+	walPath      string
 	writer       *sqliteConn
 	group        *groupWriter
 	checkpointer *checkpointer
+	// checkpointMu is held during a checkpoint, since SQLite refuses a second one at once. It is taken before writerMu.
+	checkpointMu sync.Mutex
 	// writerMu is held while writer is in use, as a checkpoint needs it between two transactions.
 	writerMu sync.Mutex
+	// walFileLimit is the writer's journal_size_limit, and is guarded by writerMu.
+	walFileLimit int
 	// cache outlives a transaction, because no other server writes to the file.
 	cache cache
 	// A reading connection is in one of these channels while it is idle.
@@ -55,7 +58,7 @@ func OpenSQLite(ctx context.Context, path string, migrations fs.FS) (*DB, error)
 	// fdatasync is as durable as fsync, and faster. Where the system lacks it, fsync stays.
 	_, _ = sqlite.Fdatasync(true)
 	d := newDB()
-	e := &sqliteEngine{db: d, cache: cache{}}
+	e := &sqliteEngine{db: d, walPath: path + "-wal", cache: cache{}}
 	if err := e.connect(ctx, path, migrations); err != nil {
 		return nil, errors.Join(fmt.Errorf("open %s: %w", path, err), e.disconnect())
 	}
@@ -87,6 +90,9 @@ func (e *sqliteEngine) connect(ctx context.Context, path string, migrations fs.F
 	if err != nil {
 		return err
 	}
+	if err := e.limitWALFile(usualWALFileLimit); err != nil {
+		return err
+	}
 
 	reads, err := e.openPool(path, sqliteReaderOptions)
 	if err != nil {
@@ -105,7 +111,7 @@ func (e *sqliteEngine) connect(ctx context.Context, path string, migrations fs.F
 	if err != nil {
 		return err
 	}
-	e.checkpointer = startCheckpointer(copier, &e.writerMu)
+	e.checkpointer = startCheckpointer(copier, e)
 	return nil
 }
 

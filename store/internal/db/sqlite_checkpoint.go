@@ -21,9 +21,9 @@ const (
 
 // checkpointer copies the WAL into the database file in the background, on a connection of its own.
 type checkpointer struct {
-	conn *sqliteConn
-	// writerMu is held by the engine during each write transaction. It also guards transactions.
-	writerMu     *sync.Mutex
+	conn   *sqliteConn
+	engine *sqliteEngine
+	// transactions is guarded by the engine's writerMu.
 	transactions int
 	// due signals that the WAL's size should be checked.
 	due      chan struct{}
@@ -32,9 +32,9 @@ type checkpointer struct {
 	stopped  chan struct{}
 }
 
-func startCheckpointer(conn *sqliteConn, writerMu *sync.Mutex) *checkpointer {
+func startCheckpointer(conn *sqliteConn, engine *sqliteEngine) *checkpointer {
 	c := &checkpointer{
-		conn: conn, writerMu: writerMu,
+		conn: conn, engine: engine,
 		due: make(chan struct{}, 1), stopping: make(chan struct{}), stopped: make(chan struct{}),
 	}
 	go c.run()
@@ -60,32 +60,49 @@ func (c *checkpointer) stop() {
 func (c *checkpointer) run() {
 	defer close(c.stopped)
 	copiedAt := time.Now()
-	for {
-		select {
-		case <-c.due:
-		case <-c.stopping:
-			return
-		}
+	for c.awaitSizeCheck() {
 		uncopiedPages := c.checkpoint("NOOP") // only counts
 		isLightLoad := time.Since(copiedAt) > lightLoadInterval
-		if uncopiedPages >= maxWALPages || isLightLoad && uncopiedPages >= lightLoadWALPages {
-			c.copyWAL()
-			copiedAt = time.Now()
+		isDue := uncopiedPages >= maxWALPages || isLightLoad && uncopiedPages >= lightLoadWALPages
+		if !isDue {
+			continue
 		}
+		hasLitestream, err := c.hasLitestream()
+		if err != nil {
+			continue
+		}
+		if hasLitestream {
+			c.runBesideLitestream()
+			return
+		}
+		c.copyWAL()
+		copiedAt = time.Now()
+	}
+}
+
+// awaitSizeCheck returns false once the checkpointer is told to stop.
+func (c *checkpointer) awaitSizeCheck() bool {
+	select {
+	case <-c.due:
+		return true
+	case <-c.stopping:
+		return false
 	}
 }
 
 func (c *checkpointer) copyWAL() {
+	c.engine.checkpointMu.Lock()
+	defer c.engine.checkpointMu.Unlock()
 	// The second pass takes most of what was written during the first.
 	c.checkpoint("PASSIVE")
 	c.checkpoint("PASSIVE")
-	c.writerMu.Lock()
-	defer c.writerMu.Unlock()
+	c.engine.writerMu.Lock()
+	defer c.engine.writerMu.Unlock()
 	c.checkpoint("PASSIVE")
 }
 
 // checkpoint runs a checkpoint, and returns how many of the WAL's pages have yet to be copied. An error is ignored: a
-// failing disk also fails the writer, which reports it, and SQLite's automatic checkpoint bounds the WAL.
+// failing disk also fails the writer, which reports it.
 func (c *checkpointer) checkpoint(mode string) (uncopied int) {
 	var pages, copied int
 	row := c.conn.raw.QueryRowContext(context.Background(), `PRAGMA wal_checkpoint(`+mode+`)`)

@@ -120,25 +120,3 @@ func wipePage(page []byte) (changed bool) {
 	}
 	return changed
 }
-
-// TruncateWAL copies SQLite's WAL into the database and cuts it to nothing. It reports
-// false if a long read, such as a backup, is in the way.
-func (d *DB) TruncateWAL() (isEmpty bool, err error) {
-	isEmpty, err = d.engine.truncateWAL()
-	return isEmpty, wrapFault("empty the WAL", err)
-}
-
-// truncateWAL blocks all writes while it runs, so it waits only briefly for readers.
-func (e *sqliteEngine) truncateWAL() (isEmpty bool, err error) {
-	e.writerMu.Lock()
-	defer e.writerMu.Unlock()
-	if err := e.writer.execTxControl(`PRAGMA busy_timeout = 100`); err != nil {
-		return false, err
-	}
-	var isBusy bool
-	row := e.writer.raw.QueryRowContext(context.Background(), `PRAGMA wal_checkpoint(TRUNCATE)`)
-	if err = row.Scan(&isBusy, new(int), new(int)); err != nil {
-		err = storageFailure(err)
-	}
-	return !isBusy, errors.Join(err, e.writer.execTxControl(`PRAGMA busy_timeout = `+sqliteBusyTimeout))
-}
