@@ -30,7 +30,7 @@ type Origin struct {
 	Source         model.Source
 	RequestID      string
 	IdempotencyKey string
-	// EventID is the id for the event of an object's write, or empty for a new one.
+	// EventID is the id for the request's event, or empty for a new one. An id in a published event overrides it.
 	EventID string
 	// Priority is "bulk", or else "live" or empty, in any letter case.
 	Priority string
@@ -100,6 +100,7 @@ func (s *Service) Publish(
 	if err := s.eventLimits.take(actor, 1, s.now()); err != nil {
 		return model.Event{}, false, err
 	}
+	envelope.ID = cmp.Or(envelope.ID, from.EventID)
 	e = s.newEvent(actor, from, envelope, s.Clock.Now())
 
 	var earlier *model.Event

@@ -106,6 +106,9 @@ func eraseBatchOfObject(tx *db.Tx, e *model.Erasure, now model.Millis) (foundRow
 		eraseKeys(tx, e.WorkspaceSeq, keys, now)
 		return true, err
 	}
+	if err := rememberErasedMarks(tx, events.seqs(), now); err != nil {
+		return false, err
+	}
 	areGone, err := eraseEvents(tx, events)
 	if areGone {
 		e.ErasedEvents += len(events)
@@ -130,23 +133,27 @@ func keysOfEvents(tx *db.Tx, workspace int64, events erasedRows) (erasedRows, er
 		Within(`SELECT seq, name, length(response) FROM idempotency_keys WHERE seq = (`, ` LIMIT 1)`))
 }
 
-func eraseBatchOfWorkspace(tx *db.Tx, e *model.Erasure, _ model.Millis) (foundRows bool, err error) {
+func eraseBatchOfWorkspace(tx *db.Tx, e *model.Erasure, now model.Millis) (foundRows bool, err error) {
 	tx.Lock(db.HistoryLock(model.PlatformSeq))
-	ownEvents := db.NewQuery(selectErasedEvents, e.WorkspaceSeq)
-	platformsEvents := db.NewQuery(`
+	// The platform's events go first, because its destinations, unlike the workspace's, are still being sent to.
+	events, err := nextToErase(tx, db.NewQuery(`
 		SELECT e.seq, e.id, length(e.body) FROM destinations dest CROSS JOIN events e
 		WHERE dest.workspace_seq = ? AND e.workspace_seq = ? AND e.object_id = dest.id`,
-		e.WorkspaceSeq, model.PlatformSeq)
-	// The platform's events go first, because its destinations, unlike the workspace's, are still being sent to.
-	for _, find := range []db.Query{platformsEvents, ownEvents} {
-		events, err := nextToErase(tx, find)
-		if err != nil {
-			return false, err
-		}
-		if len(events) > 0 {
-			_, err = eraseEvents(tx, events)
-			return true, err
-		}
+		e.WorkspaceSeq, model.PlatformSeq))
+	switch {
+	case err != nil:
+		return false, err
+	case len(events) > 0:
+		err = rememberErasedMarks(tx, events.seqs(), now)
+	default:
+		events, err = nextToErase(tx, db.NewQuery(selectErasedEvents, e.WorkspaceSeq))
+	}
+	if err != nil {
+		return false, err
+	}
+	if len(events) > 0 {
+		_, err = eraseEvents(tx, events)
+		return true, err
 	}
 
 	for _, table := range []struct{ name, find string }{

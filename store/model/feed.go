@@ -1,10 +1,8 @@
 package model
 
 import (
-	"fmt"
 	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 )
 
@@ -12,18 +10,11 @@ import (
 type FeedCursor struct {
 	// AfterSeq is the last event that the reader has passed.
 	AfterSeq int64
-	// Mark identifies that event, because a restore or a failover can lose the newest events and reuse their seqs. It
-	// is zero if AfterSeq is the point that retention has reached.
-	Mark EventMark
+	// Mark is a hash in hex that identifies that event, because a restore or a failover can lose the newest events and
+	// reuse their seqs. It is empty if AfterSeq is the point that retention has reached.
+	Mark string
 	// Since excludes events received before this time even if their seq is later, because the two orders can differ.
 	Since Millis
-}
-
-// EventMark distinguishes an event from any other that might have the same seq.
-type EventMark struct {
-	ReceivedAt Millis
-	// IDHash is the hash of the event's id, in hex. It can still be checked after the event is erased.
-	IDHash string
 }
 
 const feedCursorPrefix = "feed_"
@@ -31,20 +22,19 @@ const feedCursorPrefix = "feed_"
 // String returns the cursor as callers see it.
 func (c FeedCursor) String() string {
 	text := feedCursorPrefix + Position{At: c.Since, Seq: c.AfterSeq}.Cursor()
-	if c.Mark == (EventMark{}) {
+	if c.Mark == "" {
 		return text
 	}
-	return fmt.Sprintf("%s.%d.%s", text, c.Mark.ReceivedAt, c.Mark.IDHash)
+	return text + "." + c.Mark
 }
 
-var markInCursor = regexp.MustCompile(`\.([0-9]{1,15})\.([0-9a-f]{32})$`)
+var markInCursor = regexp.MustCompile(`\.([0-9a-f]{32})$`)
 
 // ParseFeedCursor is the inverse of FeedCursor.String.
 func ParseFeedCursor(text string) (FeedCursor, bool) {
-	var mark EventMark
+	var mark string
 	if found := markInCursor.FindStringSubmatch(text); found != nil {
-		receivedAt, _ := strconv.ParseInt(found[1], 10, 64)
-		mark = EventMark{ReceivedAt: Millis(receivedAt), IDHash: found[2]}
+		mark = found[1]
 		text = strings.TrimSuffix(text, found[0])
 	}
 	encoded, hasPrefix := strings.CutPrefix(text, feedCursorPrefix)

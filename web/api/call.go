@@ -9,6 +9,7 @@ import (
 	"github.com/arauto-webhooks/arauto/delivery"
 	"github.com/arauto-webhooks/arauto/delivery/event/jsondoc"
 	"github.com/arauto-webhooks/arauto/delivery/problem"
+	"github.com/arauto-webhooks/arauto/delivery/signature"
 	"github.com/arauto-webhooks/arauto/store/model"
 	"github.com/arauto-webhooks/arauto/web/request"
 )
@@ -38,6 +39,7 @@ func (c *call) origin(source model.Source) delivery.Origin {
 		Source:         source,
 		RequestID:      header.Get(delivery.RequestIDHeader),
 		IdempotencyKey: header.Get(delivery.IdempotencyHeader),
+		EventID:        header.Get(signature.EventIDHeader),
 		Priority:       header.Get(delivery.PriorityHeader),
 	}
 }

@@ -13,7 +13,6 @@ import (
 func (a *api) writeObject(how delivery.Write, source model.Source) handler {
 	return func(c *call) error {
 		from := c.origin(source)
-		from.EventID = c.Request().Header.Get(signature.EventIDHeader)
 		// A callback has no platform request behind it, so no request id is made up for it.
 		if from.RequestID == "" && source != model.FromCallback {
 			from.RequestID = request.ID(c)

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"sync"
 	"testing"
+	"time"
 
 	"github.com/arauto-webhooks/arauto/delivery/account"
 	"github.com/arauto-webhooks/arauto/delivery/deliverytest"
@@ -60,13 +61,52 @@ func TestAFeedCursorOutlastsTheErasureOfItsEventButNotItsLoss(t *testing.T) {
 		next := r.Publish("price.created")
 		deliverytest.Equal(t, "what follows", c.get("/v1/feed?cursor="+cursor).ids(), []string{next.ID})
 
-		// A restore gives the same seq to an event that came at another time.
+		// After a restore, a cursor's seq belongs to another event or to none.
 		parsed, _ := model.ParseFeedCursor(c.get("/v1/feed").cursor())
-		parsed.Mark.ReceivedAt--
+		parsed.AfterSeq -= 2
 		c.get("/v1/feed?cursor="+parsed.String()).refused(410, "cursor_expired", "cursor")
 		parsed.AfterSeq += 100
 		c.get("/v1/feed?cursor="+parsed.String()).refused(410, "cursor_expired", "cursor")
 	})
+}
+
+func TestALostEventsCursorIsRefusedAlsoOnceTheEventIsReplayedAndErased(t *testing.T) {
+	t.Parallel()
+	const lost = `{"id":"evt_lost","type":"order.created","data":{"object":{"id":"ord_1"}}}`
+	before := newClient(t, deliverytest.New(t, storetest.MigratedSQLite(t)))
+	before.post("/v1/events", lost).expect(201)
+	cursor := before.get("/v1/feed").cursor()
+
+	restored := deliverytest.New(t, storetest.MigratedSQLite(t))
+	restored.Advance(time.Minute)
+	after := newClient(t, restored)
+	after.post("/v1/events", lost).expect(201)
+	after.get("/v1/feed?cursor="+cursor).refused(410, "cursor_expired", "cursor")
+	after.post("/v1/objects/order/ord_1/erase", "").expect(200)
+	after.get("/v1/feed?cursor="+cursor).refused(410, "cursor_expired", "cursor")
+}
+
+func TestThePlatformsFeedCursorOutlastsTheDeletionOfACustomer(t *testing.T) {
+	deliverytest.Each(t, func(t *testing.T, r *deliverytest.Rig) {
+		r.Receiving(deliverytest.RespondWith(200))
+		platform := newPlatform(t, r)
+		own := platform.with("X-Hubfy-Workspace-Id", "platform")
+		page := own.get("/v1/feed").has("data.0.type", "destination.created")
+		platform.delete("/v1/workspaces/" + r.Workspace.ID).expect(200)
+		r.FinishErasures()
+		deliverytest.Equal(t, "what follows", len(own.get("/v1/feed?cursor="+page.cursor()).expect(200).ids()), 0)
+	})
+}
+
+func TestAPublishedEventTakesItsIDFromTheHeaderUnlessItHasOne(t *testing.T) {
+	t.Parallel()
+	c := newClient(t, deliverytest.New(t, storetest.MigratedSQLite(t)))
+	named := c.with("Hubfy-Event-Id", "evt_named")
+	named.post("/v1/events", orderEvent("", "ord_1")).expect(201).has("id", "evt_named")
+	named.post("/v1/events", orderEvent("", "ord_1")).expect(200).has("id", "evt_named")
+	named.post("/v1/events", orderEvent("", "ord_2")).expect(409)
+	named.post("/v1/events", orderEvent("evt_own", "ord_2")).expect(201).has("id", "evt_own")
+	c.with("Hubfy-Event-Id", "12").post("/v1/events", order).expect(422).has("error.details.field", "Hubfy-Event-Id")
 }
 
 func TestABodyInAnUnknownEncodingIsRefusedByName(t *testing.T) {

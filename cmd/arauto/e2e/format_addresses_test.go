@@ -74,7 +74,7 @@ func TestAServerMasksOldRecordsAndHonoursOldCursors(t *testing.T) {
 
 		cursor, _ := model.ParseFeedCursor(api.Get("/v1/feed?limit=1")["meta"].(map[string]any)["next_cursor"].(string))
 		want := api.Get("/v1/feed?cursor=" + cursor.String()).List("data")
-		cursor.Mark = model.EventMark{}
+		cursor.Mark = ""
 		deliverytest.Equal(t, "what follows a cursor without a mark",
 			api.Get("/v1/feed?cursor="+cursor.String()).List("data"), want)
 		cursor.AfterSeq += 1000
