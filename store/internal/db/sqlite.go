@@ -204,8 +204,9 @@ func (e *sqliteEngine) write(ctx context.Context, kind writeKind, fn func(*Tx) e
 func (e *sqliteEngine) transact(fn func(*Tx) error) error {
 	tx := &Tx{db: e.db, cache: e.cache}
 	e.writerMu.Lock()
+	began := time.Now()
 	err := e.writer.transact(context.Background(), "BEGIN IMMEDIATE", tx, fn)
-	e.checkpointer.noteTransaction()
+	e.checkpointer.noteTransaction(time.Since(began))
 	e.writerMu.Unlock()
 	// After a rollback the cache may hold rows that were never committed.
 	if err != nil || len(e.cache) > maxCacheEntries {

@@ -23,8 +23,10 @@ const (
 type checkpointer struct {
 	conn   *sqliteConn
 	engine *sqliteEngine
-	// transactions is guarded by the engine's writerMu.
+	// transactions and writingTime are guarded by the engine's writerMu.
 	transactions int
+	// writingTime is how long transactions have taken since yieldWriteLock.
+	writingTime time.Duration
 	// due signals that the WAL's size should be checked.
 	due      chan struct{}
 	stopping chan struct{}
@@ -41,8 +43,9 @@ func startCheckpointer(conn *sqliteConn, engine *sqliteEngine) *checkpointer {
 	return c
 }
 
-func (c *checkpointer) noteTransaction() {
+func (c *checkpointer) noteTransaction(took time.Duration) {
 	c.transactions++
+	c.writingTime += took
 	if c.transactions%transactionsPerSizeCheck != 0 {
 		return
 	}

@@ -3,6 +3,7 @@ package db
 import (
 	"context"
 	"errors"
+	"time"
 )
 
 // Litestream replicates the database by reading its WAL. It keeps a read open so that nobody else can restart the WAL,
@@ -38,6 +39,7 @@ func (c *checkpointer) runBesideLitestream() {
 
 	truncateAt := truncationPages
 	for c.awaitSizeCheck() {
+		c.yieldWriteLock()
 		pages := c.checkpoint("NOOP")
 		switch {
 		case pages >= truncateAt:
@@ -52,6 +54,16 @@ func (c *checkpointer) runBesideLitestream() {
 			_, _ = c.engine.dropOldWALFrames()
 		}
 	}
+}
+
+// yieldWriteLock pauses the writer for a fraction of the time that it has worked. Litestream needs SQLite's write lock
+// for a checkpoint, and can only poll for it. Under full load it would seldom find it free, and the WAL would grow.
+func (c *checkpointer) yieldWriteLock() {
+	const fraction, longestPause = 5, 20 * time.Millisecond
+	c.engine.writerMu.Lock()
+	defer c.engine.writerMu.Unlock()
+	time.Sleep(min(c.writingTime/fraction, longestPause))
+	c.writingTime = 0
 }
 
 // preventSilentRestart is for a WAL that is all copied but could not be truncated, and that the next write could
