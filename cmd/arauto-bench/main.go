@@ -18,7 +18,7 @@ import (
 )
 
 type options struct {
-	Only     []string      `placeholder:"NAMES" enum:"throughput,keyed,batches,retention,latency,slow,fan-out,pace,fairness,history,postgres,postgres-keyed,nodes,order,templates,import,console,on-call,erasure" help:"Run only these: ${enum}."`
+	Only     []string      `placeholder:"NAMES" enum:"throughput,keyed,batches,retention,latency,slow,fan-out,pace,fairness,history,postgres,postgres-keyed,nodes,order,templates,import,console,on-call,erasure,litestream" help:"Run only these: ${enum}."`
 	Events   int           `default:"10000" help:"Events in each throughput run."`
 	Rounds   int           `default:"5" help:"Throughput runs, of which the median counts."`
 	History  int           `default:"1000000" help:"Deliveries stored for the history scenario."`
@@ -108,6 +108,7 @@ func (b *bench) runScenarios() error {
 		{"console", b.onBoth(b.console)},
 		{"on-call", b.onBoth(b.onCall)},
 		{"erasure", b.erasure},
+		{"litestream", b.litestream},
 	}
 	for _, scenario := range scenarios {
 		if len(b.Only) > 0 && !slices.Contains(b.Only, scenario.name) {

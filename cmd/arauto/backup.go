@@ -54,7 +54,7 @@ Whatever was done after that time is undone. Before you serve, repeat:
   - revoking API keys (arauto key revoke)
   - removing members (arauto owner remove), and changes of roles and passwords
 and then, at once:
-  - erasures of objects and workspaces
+  - erasures of objects and workspaces, recalls and suspensions
   - rotating secrets, and pausing, moving or deleting destinations
 `
 

@@ -30,6 +30,8 @@ func (cmd checkCommand) Run(c *console) error {
 		cmd.checkSite(c.ctx, report, site)
 		cmd.checkFlags(report, site)
 	}
+	// This comes after the site's check, which makes even an idle server write.
+	cmd.checkReplica(c.ctx, report)
 	cmd.checkProxy(c.ctx, report, site)
 	cmd.checkMail(c.ctx, report, site)
 	switch report.failures {

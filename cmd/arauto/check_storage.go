@@ -94,7 +94,7 @@ func (f storageFlags) reportDatabase(report *checkReport, database store.Inspect
 	}
 	if count := database.UnwipedErasures; count > 0 && f.DatabaseURL == "" {
 		report.note(aboutStorage, fmt.Sprint("erased text may remain in the database and its WAL; erasures: ", count),
-			"A running server wipes it in seconds, or within a minute after any other program has ended its read.")
+			"A running server wipes it in seconds; beside Litestream or a backup's long read, in minutes.")
 	}
 	return true
 }

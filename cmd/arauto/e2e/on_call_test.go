@@ -33,11 +33,13 @@ func TestTheOnCallPagesCommandsWork(t *testing.T) {
 	}
 	server.AwaitLog("workspace=" + workspace.Text("id") + " request_id=req_deploy")
 
+	page := docsPage(t, "on-call.md")
+	page = strings.Replace(page, section(t, page, deadDiskHeading), "", 1) // That section has a test of its own.
 	commands := strings.NewReplacer(
 		"http://127.0.0.1:8080", server.URL,
 		"2030-03-05T14:00:00-03:00", time.Now().Add(-time.Hour).Format(time.RFC3339),
 		"2030-03-05T14:20:00-03:00", time.Now().Add(time.Hour).Format(time.RFC3339),
-	).Replace(codeBlocks(string(harness.ReadFile(t, harness.RepoRoot, "docs", "on-call.md")), "sh"))
+	).Replace(codeBlocks(page, "sh"))
 	expectInOutput(t, runStrictly(in, t.TempDir(), commands, "ARAUTO_PLATFORM_TOKEN="+token),
 		`"held":true`, `"held":false`, `"events":3,"undelivered":2,"delivered":1`, `"status":"done"`, `"event_id":"evt_1"`,
 		"must read again", `"total":2`, `"object":"mass_recovery"`, `"external_id":"shop_42","deliveries":3`,

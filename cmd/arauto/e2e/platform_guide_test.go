@@ -6,9 +6,6 @@ import (
 	"encoding/hex"
 	"net"
 	"net/http"
-	"os"
-	"os/exec"
-	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
@@ -18,63 +15,19 @@ import (
 	"github.com/arauto-webhooks/arauto/delivery/deliverytest"
 )
 
-func codeBlocks(page, language string) string {
-	var code strings.Builder
-	for _, block := range regexp.MustCompile("(?s)```"+language+"\n(.*?)```").FindAllStringSubmatch(page, -1) {
-		code.WriteString(block[1])
-	}
-	return code.String()
-}
-
-// runStrictly runs a page's commands in a folder, stopping at the first that fails, and returns their output.
-func runStrictly(in *harness.Installation, folder, commands string, env ...string) string {
-	t := in.T
-	deliverytest.RequireProgram(t, "install it", "bash")
-	deliverytest.RequireProgram(t, "install it", "curl")
-	const strictly = `trap 'kill $(jobs -p) 2>/dev/null || true; wait' EXIT; curl() { command curl -sS --fail "$@"; }` + "\n"
-	shell := exec.CommandContext(t.Context(), "bash", "-euc", strictly+commands)
-	shell.Dir = folder
-	shell.Stdin = strings.NewReader(harness.OwnerPassword + "\n")
-	path := "PATH=" + filepath.Dir(harness.Binary(t)) + ":" + os.Getenv("PATH")
-	shell.Env = slices.Concat(in.Env, []string{path, "no_proxy=127.0.0.1"}, env)
-	output, err := shell.CombinedOutput()
-	if err != nil {
-		t.Fatalf("%v\n%s", err, output)
-	}
-	return string(output)
-}
-
-func expectInOutput(t *testing.T, output string, wanted ...string) {
-	t.Helper()
-	for _, want := range wanted {
-		if !strings.Contains(output, want) {
-			t.Errorf("the output lacks %s:\n%s", want, output)
-		}
-	}
-}
-
 func TestThePlatformGuidesCommandsWork(t *testing.T) {
 	in := harness.Install(t)
-	for _, program := range []string{"openssl", "python3"} {
-		deliverytest.RequireProgram(t, "install it", program)
-	}
-	guide, err := os.ReadFile(harness.RepoRoot + "/docs/platform.md")
-	harness.Must(t, err)
-	folder := t.TempDir()
-	for _, script := range regexp.MustCompile("(?s)```python\n# (\\S+)\n(.*?)```").FindAllSubmatch(guide, -1) {
-		harness.Must(t, os.WriteFile(filepath.Join(folder, string(script[1])), script[2], 0o600))
-	}
-	outbox := openDatabase(t, "sqlite", filepath.Join(folder, "platform.db"))
-	_, err = outbox.Exec(codeBlocks(string(guide), "sql") +
-		`INSERT INTO outbox (shop, kind, object_id, state) VALUES ('shop_42', 'order', 'ord_3', 'not JSON')`)
-	harness.Must(t, err)
+	deliverytest.RequireProgram(t, "install it", "openssl")
+	guide := docsPage(t, "platform.md")
+	box := newOutbox(in)
+	harness.Must(t, box.exec(outboxExample.FindString(guide)))
 
 	listener, err := net.Listen("tcp", "127.0.0.1:0")
 	harness.Must(t, err)
 	address := listener.Addr().String()
 	harness.Must(t, listener.Close())
 	helpDesk := deliverytest.NewReceiver(t, deliverytest.RespondWith(http.StatusOK))
-	commands := strings.ReplaceAll(codeBlocks(string(guide), "sh"), "127.0.0.1:8080", address)
+	commands := strings.ReplaceAll(codeBlocks(guide, "sh"), "127.0.0.1:8080", address)
 	commands = regexp.MustCompile(`https://[a-z.]+/hooks`).ReplaceAllString(commands, helpDesk.URL+"/hooks")
 	// The outbox's object is read back just before the guide deletes its workspace.
 	commands = strings.Replace(commands, "curl -X DELETE",
@@ -84,7 +37,7 @@ func TestThePlatformGuidesCommandsWork(t *testing.T) {
 		curl -X PUT $ARAUTO/v1/objects/order/ord_7 -H "$auth" -H 'X-Hubfy-Workspace-Id: shop_7' -d '{}'
 		until curl "$ARAUTO/v1/deliveries" -H "$auth" -H 'X-Hubfy-Workspace-Id: shop_7' | grep -qv pending; do :; done`
 
-	output := runStrictly(in, folder, commands, "ARAUTO_ADDR="+address, "ARAUTO_ALLOW_NETWORK=127.0.0.1/32")
+	output := runStrictly(in, box.folder, commands, box.env(), "ARAUTO_ADDR="+address, "ARAUTO_ALLOW_NETWORK=127.0.0.1/32")
 	expectInOutput(t, output, "makes them an operator", "/enter/", `"erased_events":2`, `"id":"ord_2"`, `"deleted":true`)
 	derived := hmac.New(sha256.New, []byte(regexp.MustCompile(`master=(\w+)`).FindStringSubmatch(output)[1]))
 	derived.Write([]byte("shop_7"))
@@ -92,9 +45,7 @@ func TestThePlatformGuidesCommandsWork(t *testing.T) {
 		isOther := func(request deliverytest.Request) bool { return !harness.SignedWith(secret, request) }
 		deliverytest.Equal(t, "requests signed with "+secret, len(slices.DeleteFunc(slices.Clone(helpDesk.Requests()), isOther)), 1)
 	}
-	deliverytest.Equal(t, "what is left in the outbox",
-		queryTexts(t, outbox,
-			`SELECT object_id || ' ' || (refusal ->> '$.error.code') FROM outbox`), []string{"ord_3 invalid_json"})
+	deliverytest.Equal(t, "what is left in the outbox", box.unsent(), nil)
 }
 
 func TestAFaultyPlatformFlagStopsTheStartAndSaysWhy(t *testing.T) {
@@ -113,11 +64,9 @@ func TestAFaultyPlatformFlagStopsTheStartAndSaysWhy(t *testing.T) {
 }
 
 func TestTheManualsTemplateMakesAnOrdersRequest(t *testing.T) {
-	manual, err := os.ReadFile(harness.RepoRoot + "/docs/tools.md")
-	harness.Must(t, err)
 	api := harness.Install(t).ServeWithKey()
 	erp := deliverytest.NewReceiver(t, deliverytest.RespondWith(http.StatusOK))
-	example := strings.Replace(codeBlocks(string(manual), "json"), "https://erp.example", erp.URL, 1)
+	example := strings.Replace(codeBlocks(docsPage(t, "tools.md"), "json"), "https://erp.example", erp.URL, 1)
 	id := api.Call(http.StatusCreated, http.MethodPost, "/v1/destinations", example).Text("id")
 
 	preview := api.Call(http.StatusOK, http.MethodPost, "/v1/destinations/"+id+"/preview", `{"type":"order.created"}`)
