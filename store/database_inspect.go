@@ -28,6 +28,10 @@ type Inspection struct {
 	HasUnreadable bool
 	// UnwipedErasures counts the erasures whose data may still be in the database's files.
 	UnwipedErasures int
+	// IsSendingHeld says that all customers' sending is held.
+	IsSendingHeld bool
+	// HasLitestream says that Litestream has been used with this SQLite database.
+	HasLitestream bool
 }
 
 // InspectSQLite looks at the database file at path, which may be in use.
@@ -37,7 +41,12 @@ func InspectSQLite(ctx context.Context, path string, lacksKeyOf func(sealed []by
 		return Inspection{}, err
 	}
 	defer database.Close()
-	return inspect(ctx, database, migrations.SQLite(), lacksKeyOf)
+	found, err := inspect(ctx, database, migrations.SQLite(), lacksKeyOf)
+	if err != nil {
+		return found, err
+	}
+	err = database.QueryRowContext(ctx, db.HasLitestreamQuery).Scan(&found.HasLitestream)
+	return found, err
 }
 
 // InspectPostgres looks at the database at url.
@@ -66,7 +75,8 @@ func inspect(
 	if found.Format < found.LatestFormat {
 		return found, nil // It may lack some of the columns.
 	}
-	err = database.QueryRowContext(ctx, `SELECT count(*) FROM erasures WHERE left_traces`).Scan(&found.UnwipedErasures)
+	err = database.QueryRowContext(ctx, `SELECT count(*), `+isAllHeld+` FROM erasures WHERE left_traces`).
+		Scan(&found.UnwipedErasures, &found.IsSendingHeld)
 	if err != nil {
 		return found, err
 	}

@@ -27,7 +27,7 @@ func (cmd backupCommand) Run(c *console) error {
 	if _, err := os.Lstat(cmd.File); err == nil {
 		return fmt.Errorf("%s already exists; give the backup a new name", cmd.File)
 	}
-	if err := errors.Join(cmd.requireDatabase(), cmd.checkNotTransferred()); err != nil {
+	if err := errors.Join(cmd.checkDatabaseExists(), cmd.checkNotTransferred()); err != nil {
 		return err
 	}
 	err := writeAtomically(cmd.File, func(temporary string) error {
@@ -38,14 +38,6 @@ func (cmd backupCommand) Run(c *console) error {
 	}
 	fmt.Fprintf(c.stdout, "Backed up to %s.\n"+keepTheKey, cmd.File, cmd.keyPath())
 	return nil
-}
-
-func (f storageFlags) requireDatabase() error {
-	_, err := os.Stat(f.databasePath())
-	if errors.Is(err, os.ErrNotExist) {
-		return fmt.Errorf("there is no database in %s; name its folder in --data", f.Data)
-	}
-	return err
 }
 
 const afterRestore = `
@@ -89,6 +81,10 @@ func (cmd restoreCommand) Run(c *console) (err error) {
 	}
 	fmt.Fprintf(c.stdout, "Restored into %s. Serve it with its original secret key, in %s or --secret-key.\n",
 		cmd.Data, cmd.keyPath())
+	if !lastChange.IsSet() {
+		fmt.Fprintln(c.stdout, "\nThis backup is of an empty installation. If it should not be, use an earlier one.")
+		return nil
+	}
 	fmt.Fprintf(c.stdout, afterRestore, lastChange.Time().UTC().Format(time.RFC3339))
 	return nil
 }

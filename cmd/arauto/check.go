@@ -22,7 +22,7 @@ type checkCommand struct {
 
 func (cmd checkCommand) Run(c *console) error {
 	report := &checkReport{out: c.stdout}
-	cmd.checkStorage(c.ctx, report)
+	database, isReadable := cmd.checkStorage(c.ctx, report)
 	site, err := cmd.expectedURL()
 	if err != nil {
 		report.fail("public URL", err.Error(), "")
@@ -31,7 +31,9 @@ func (cmd checkCommand) Run(c *console) error {
 		cmd.checkFlags(report, site)
 	}
 	// This comes after the site's check, which makes even an idle server write.
-	cmd.checkReplica(c.ctx, report)
+	if isReadable && cmd.DatabaseURL == "" {
+		cmd.checkReplica(c.ctx, report, database)
+	}
 	cmd.checkProxy(c.ctx, report, site)
 	cmd.checkMail(c.ctx, report, site)
 	switch report.failures {

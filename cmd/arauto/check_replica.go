@@ -2,11 +2,12 @@ package main
 
 import (
 	"context"
-	"errors"
 	"io/fs"
 	"os"
 	"path/filepath"
 	"time"
+
+	"github.com/arauto-webhooks/arauto/store"
 )
 
 const aboutReplica = "replica"
@@ -17,21 +18,20 @@ func (f storageFlags) litestreamFolder() string {
 }
 
 // checkReplica reports whether Litestream is reading the database. Only Litestream knows what has reached the replica.
-func (f storageFlags) checkReplica(ctx context.Context, report *checkReport) {
-	if f.DatabaseURL != "" || f.requireDatabase() != nil {
-		return
-	}
-	if _, err := os.Stat(f.litestreamFolder()); errors.Is(err, fs.ErrNotExist) {
+func (f storageFlags) checkReplica(ctx context.Context, report *checkReport, database store.Inspection) {
+	if !database.HasLitestream {
 		report.note(aboutReplica, "there is no sign of Litestream, so a dead disk loses all since the last backup", "")
 		return
 	}
-	lastRead, isCurrent := f.awaitLitestream(ctx)
-	if isCurrent {
+	const advice = "Start it, or see its log. If you no longer use it, drop its table _litestream_seq."
+	switch lastRead, isCurrent := f.awaitLitestream(ctx); {
+	case isCurrent:
 		report.ok(aboutReplica, "Litestream has read the latest change; its own log says if an upload fails")
-	} else {
-		report.fail(aboutReplica,
-			"the database has changed, and Litestream has read nothing since "+lastRead.UTC().Format(time.RFC3339),
-			"Start it, or see its log. If you no longer use it, delete "+f.litestreamFolder()+".")
+	case lastRead.IsZero():
+		report.fail(aboutReplica, "the database has had Litestream, which has read nothing in this folder", advice)
+	default:
+		since := lastRead.UTC().Format(time.RFC3339)
+		report.fail(aboutReplica, "the database has changed, and Litestream has read nothing since "+since, advice)
 	}
 	if _, err := os.Stat(f.keyPath()); err == nil && f.SecretKey == "" {
 		report.note(aboutReplica, "the secret key is in "+f.keyPath()+", which Litestream does not copy",

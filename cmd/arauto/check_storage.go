@@ -18,7 +18,7 @@ const (
 )
 
 // checkStorage checks the database and also the secret key, because the database records which key is right.
-func (f storageFlags) checkStorage(ctx context.Context, report *checkReport) {
+func (f storageFlags) checkStorage(ctx context.Context, report *checkReport) (_ store.Inspection, isReadable bool) {
 	ring, keyErr := f.givenKeys()
 	lacksKeyOf := func([]byte) bool { return false }
 	if ring != nil {
@@ -28,7 +28,7 @@ func (f storageFlags) checkStorage(ctx context.Context, report *checkReport) {
 		report.fail(aboutStorage, err.Error(), "")
 	}
 	database, err := f.inspect(ctx, lacksKeyOf)
-	isReadable := f.reportDatabase(report, database, err)
+	isReadable = f.reportDatabase(report, database, err)
 	switch {
 	case keyErr != nil:
 		report.fail(aboutKey, keyErr.Error(), "")
@@ -37,6 +37,7 @@ func (f storageFlags) checkStorage(ctx context.Context, report *checkReport) {
 	default:
 		report.note(aboutKey, "not checked, as that takes the database", "")
 	}
+	return database, isReadable
 }
 
 func (f storageFlags) inspect(ctx context.Context, lacksKeyOf func([]byte) bool) (store.Inspection, error) {
@@ -63,8 +64,9 @@ func tryWriting(folder string) error {
 
 func (f storageFlags) reportDatabase(report *checkReport, database store.Inspection, err error) (isReadable bool) {
 	name := "SQLite in " + f.Data
-	ifMissing := "Name its folder in --data. On a new installation, arauto serve creates it."
-	ifClosed := "Run this as the user that serves. If the file is damaged, restore a backup."
+	ifMissing := "Name its folder in --data, or restore it. On a new installation, arauto serve creates it."
+	ifClosed := "Run this as the user that serves, who must own the folder and its files. " +
+		"If the file is damaged, restore a backup."
 	ifReadOnly := "Give the user that serves the folder and its files, and see that the disk has room."
 	if f.DatabaseURL != "" {
 		name = "PostgreSQL"
@@ -95,6 +97,9 @@ func (f storageFlags) reportDatabase(report *checkReport, database store.Inspect
 	if count := database.UnwipedErasures; count > 0 && f.DatabaseURL == "" {
 		report.note(aboutStorage, fmt.Sprint("erased text may remain in the database and its WAL; erasures: ", count),
 			"A running server wipes it in seconds; beside Litestream or a backup's long read, in minutes.")
+	}
+	if database.IsSendingHeld {
+		report.note("sending", "all of it is held", "To end that, run arauto sending release.")
 	}
 	return true
 }

@@ -12,7 +12,7 @@ type rekeyCommand struct{ storageFlags }
 
 func (cmd rekeyCommand) Run(c *console) (err error) {
 	if cmd.DatabaseURL == "" {
-		if err := cmd.requireDatabase(); err != nil {
+		if err := cmd.checkDatabaseExists(); err != nil {
 			return err
 		}
 	}

@@ -18,6 +18,7 @@ type storageFlags struct {
 	Data              string `default:"./data" placeholder:"DIR" help:"Folder of the SQLite database and the secret key (default: ${default})."`
 	SecretKey         string `placeholder:"KEY" help:"Key for secrets at rest and cookies: 32 bytes in base64 (default: a file made in --data; required with PostgreSQL)."`
 	PreviousSecretKey string `placeholder:"KEY" help:"A second key, used only to read, while the secret key is being changed."`
+	RequireDatabase   bool   `help:"Refuse to create a new SQLite database, as after a lost disk."`
 	DatabaseURL       string `placeholder:"URL" help:"Use PostgreSQL instead of SQLite: postgres://user:password@host:5432/name."`
 }
 
@@ -39,6 +40,14 @@ func (f storageFlags) checkNotTransferred() error {
 	return fmt.Errorf("%s has been transferred to PostgreSQL, and using it again would split the data and "+
 		"repeat what was pending; give --database-url or, to go back to it for good, delete %s",
 		f.Data, f.transferMark())
+}
+
+func (f storageFlags) checkDatabaseExists() error {
+	_, err := os.Stat(f.databasePath())
+	if errors.Is(err, os.ErrNotExist) {
+		return fmt.Errorf("there is no database in %s; name its folder in --data, or restore it", f.Data)
+	}
+	return err
 }
 
 // open opens the database. It fails if the database has been transferred, or the secret key does not match it.
@@ -67,6 +76,11 @@ func (f storageFlags) openEvenIfTransferred(ctx context.Context) (*store.Store, 
 func (f storageFlags) connect(ctx context.Context) (*store.Store, error) {
 	if f.DatabaseURL != "" {
 		return store.OpenPostgres(ctx, strings.TrimSpace(f.DatabaseURL))
+	}
+	if f.RequireDatabase {
+		if err := f.checkDatabaseExists(); err != nil {
+			return nil, err
+		}
 	}
 	if err := os.MkdirAll(f.Data, 0o700); err != nil {
 		return nil, fmt.Errorf("--data: %w", err)

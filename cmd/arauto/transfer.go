@@ -21,7 +21,7 @@ func (cmd transferCommand) Run(c *console) (err error) {
 		return errors.New("--database-url must name the empty PostgreSQL database to transfer into")
 	}
 	source := storageFlags{Data: cmd.Data, SecretKey: cmd.SecretKey, PreviousSecretKey: cmd.PreviousSecretKey}
-	if err := source.requireDatabase(); err != nil {
+	if err := source.checkDatabaseExists(); err != nil {
 		return err
 	}
 	// Hold the folder's lock throughout, so that no server writes data that the copy would miss.

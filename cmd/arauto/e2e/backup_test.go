@@ -134,3 +134,11 @@ func TestAfterARestoreNoCursorSkipsEventsAndNobodyIsSignedIn(t *testing.T) {
 	owner.Server = api.Server
 	deliverytest.Equal(t, "where an old sign-in leads", owner.Get(views.TeamPath).Path, views.SignInPath)
 }
+
+func TestRestoringAnEmptyInstallationSaysSo(t *testing.T) {
+	in := harness.Install(t)
+	in.Serve().Stop()
+	backup := filepath.Join(t.TempDir(), "backup.db")
+	in.Run("", "backup", backup).ExpectSuccess()
+	expectInOutput(t, in.WithEmptyDataDir().Run("", "restore", backup).ExpectSuccess(), "of an empty installation")
+}

@@ -36,12 +36,16 @@ func (d drill) run(serverURL, commands string) string {
 	return harness.StartProcess(d.in.T, shell, "").ExpectSuccess()
 }
 
-// start starts both programs, and gives Arauto the environment that the recipe has saved.
+// withSavedEnv returns the installation with the environment that the recipe has saved, as the unit gives it.
+func (d drill) withSavedEnv() *harness.Installation {
+	in := *d.in
+	in.Env = slices.Concat(in.Env, strings.Fields(string(harness.ReadFile(in.T, d.replica.etc, "arauto.env"))))
+	return &in
+}
+
 func (d drill) start() (server harness.Server, litestream *harness.Process) {
 	litestream = d.replica.start()
-	withSaved := *d.in
-	withSaved.Env = slices.Concat(d.in.Env, strings.Fields(string(harness.ReadFile(d.in.T, d.replica.etc, "arauto.env"))))
-	return withSaved.Serve("--platform-token", outboxToken), litestream
+	return d.withSavedEnv().Serve("--platform-token", outboxToken), litestream
 }
 
 // startLoad keeps changing a few orders of each shop, and relaying the outbox, until its result is called.
@@ -106,26 +110,28 @@ func TestAfterTheDiskHasDiedEveryEventArrivesAndEachRepeatHasItsFirstID(t *testi
 	stopLoad()
 	acknowledged := queryTexts(t, d.box.db, `SELECT event_id FROM outbox WHERE done_at IS NOT NULL`)
 
-	steps := codeBlocks(section(t, docsPage(t, "on-call.md"), deadDiskHeading), "sh")
-	restoring, steps, _ := strings.Cut(steps, "last_change=2030-03-05T17:04:09Z")
-	marking, steps, _ := strings.Cut(steps, "systemctl start arauto")
-	replaying, releasing, _ := strings.Cut(steps, "curl -X POST")
+	d.withSavedEnv().StartServe().ExpectFailure("there is no database")
+
+	steps := eachCodeBlock(section(t, docsPage(t, "on-call.md"), deadDiskHeading), "sh")
+	deliverytest.Equal(t, "documented steps", len(steps), 4)
+	restoring, starting, replaying, releasing := steps[0], steps[1], steps[2], steps[3]
 	lastChange := regexp.MustCompile(`last change is from (\S+Z)`).FindStringSubmatch(d.run("", restoring))[1]
 	database := openDatabase(t, "sqlite", d.replica.databasePath())
 	restored := queryTexts(t, database, `SELECT id FROM events`)
 	harness.Must(t, database.Close())
-	d.run("", "last_change="+lastChange+marking)
+	d.run("", starting)
 	server, _ = d.start()
+	expectCheckOutput(d.withSavedEnv(), server.URL, nil, 0, "ok secret key", "note sending all of it is held", "ok replica")
 	lacking := slices.DeleteFunc(acknowledged, func(id string) bool { return slices.Contains(restored, id) })
 	if len(lacking) == 0 {
 		t.Fatal("the replica lacks nothing, so the replay is not tested")
 	}
 
 	arrivedBefore := len(receiver.Requests())
-	d.run(server.URL, replaying)
+	d.run(server.URL, strings.Replace(replaying, "2030-03-05T17:04:09Z", lastChange, 1))
 	deliverytest.Equal(t, "rows that wait", d.box.unsent(), nil)
 	deliverytest.Equal(t, "requests while sending is held", len(receiver.Requests()), arrivedBefore)
-	d.run(server.URL, "curl -X POST"+releasing)
+	d.run(server.URL, releasing)
 
 	var all []string
 	for _, shop := range shops {

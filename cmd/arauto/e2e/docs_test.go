@@ -28,13 +28,14 @@ func section(t *testing.T, page, heading string) string {
 	return text
 }
 
-func codeBlocks(page, language string) string {
-	var code strings.Builder
+func eachCodeBlock(page, language string) (blocks []string) {
 	for _, block := range regexp.MustCompile("(?s)```"+language+"\n(.*?)```").FindAllStringSubmatch(page, -1) {
-		code.WriteString(block[1])
+		blocks = append(blocks, block[1])
 	}
-	return code.String()
+	return blocks
 }
+
+func codeBlocks(page, language string) string { return strings.Join(eachCodeBlock(page, language), "") }
 
 // runStrictly runs a page's commands in a folder, stopping at the first that fails, and returns their output.
 func runStrictly(in *harness.Installation, folder, commands string, env ...string) string {

@@ -94,7 +94,8 @@ func TestTheReplicaMissesNothingOfWhatHappenedWhileLitestreamWasStopped(t *testi
 	litestream.AwaitStdout("snapshot complete") // Otherwise the next start would make one, which hides a gap.
 	litestream.Stop()
 
-	// This is just enough for Arauto to restart the WAL if it were alone, and too little to overwrite Litestream's place.
+	// This is just enough for Arauto to restart the WAL if it were alone, and too little to overwrite Litestream's
+	// place.
 	api.Subscribe("https://127.0.0.1:1/", "asset.*")
 	publishPages(api, 100)
 	var last string

@@ -127,6 +127,7 @@ func TestTheOutboxWaitsInOrderForWhatWillPassAndSetsAsideWhatWillNot(t *testing.
 	const order = "/v1/objects/order/ord_1"
 	box.enqueue("kind", "PUT", "/v1/objects/subscription/sub_1", `{}`)
 	box.enqueue("type", "POST", "/v1/events", `{"type":"order.refunded","data":{"object":{"id":"ord_1"}}}`)
+	box.enqueue(" not a header", "PUT", order, `{}`)
 	box.enqueue("ação", "PUT", order, `not JSON`)
 	box.enqueue("ação", "DELETE", order, "")
 	for _, shop := range []string{"kind", "type", "capped", "ação", "new"} {
@@ -134,8 +135,8 @@ func TestTheOutboxWaitsInOrderForWhatWillPassAndSetsAsideWhatWillNot(t *testing.
 	}
 	box.startRelay(server.URL).ExpectSuccess()
 	deliverytest.Equal(t, "rows that wait", box.unsent(), []string{
-		"kind /v1/objects/subscription/sub_1", "type /v1/events", "kind " + order, "type " + order, "capped " + order,
-		"new " + order,
+		"kind /v1/objects/subscription/sub_1", "type /v1/events", " not a header " + order,
+		"kind " + order, "type " + order, "capped " + order, "new " + order,
 	})
 	deliverytest.Equal(t, "refusals",
 		queryTexts(t, box.db, `SELECT refusal::json #>> '{error,code}' FROM outbox WHERE refusal IS NOT NULL ORDER BY id`),
@@ -149,14 +150,14 @@ func TestTheOutboxWaitsInOrderForWhatWillPassAndSetsAsideWhatWillNot(t *testing.
 	setCap("null")
 	shops["new"] = server.APIClient(addShop(server, "new"))
 	box.startRelay(server.URL).ExpectSuccess()
-	deliverytest.Equal(t, "rows that still wait", box.unsent(), nil)
+	deliverytest.Equal(t, "rows that still wait", box.unsent(), []string{" not a header " + order})
 	for _, name := range []string{"kind", "type", "new"} {
 		ids, _ := readWholeFeed(shops[name], "id")
 		deliverytest.Equal(t, "the events of "+name, ids, box.eventIDs(name))
 	}
 }
 
-func TestTheOutboxTakesNoOtherServersAnswerForArautos(t *testing.T) {
+func TestTheOutboxLosesNothingToAWrongAddressOrAnotherServersAnswer(t *testing.T) {
 	in := harness.Install(t)
 	box := newOutbox(in)
 	box.enqueue("shop", "POST", "/v1/events", harness.OrderEvent)
@@ -164,11 +165,12 @@ func TestTheOutboxTakesNoOtherServersAnswerForArautos(t *testing.T) {
 	stopped.Stop()
 	for _, site := range []string{
 		stopped.URL,
+		in.Serve("--platform-token", outboxToken).URL + "/v1",
 		stubSite(t, http.StatusNotFound, "no such site"),
 		stubSite(t, http.StatusBadGateway, ""),
 		stubSite(t, http.StatusMovedPermanently, "", "Location", healthySite(t)),
 	} {
-		box.startRelay(site).Wait()
+		box.startRelay(site).ExpectSuccess()
 		deliverytest.Equal(t, "rows that wait", box.unsent(), []string{"shop /v1/events"})
 	}
 }

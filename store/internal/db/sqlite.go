@@ -40,7 +40,7 @@ type sqliteEngine struct {
 	checkpointMu sync.Mutex
 	// writerMu is held while writer is in use, as a checkpoint needs it between two transactions.
 	writerMu sync.Mutex
-	// walFileLimit is the writer's journal_size_limit, and is guarded by writerMu.
+	// walFileLimit is the writer's journal_size_limit outside truncateWAL, and is guarded by writerMu.
 	walFileLimit int
 	// cache outlives a transaction, because no other server writes to the file.
 	cache cache
@@ -207,11 +207,11 @@ func (e *sqliteEngine) transact(fn func(*Tx) error) error {
 	began := time.Now()
 	err := e.writer.transact(context.Background(), "BEGIN IMMEDIATE", tx, fn)
 	e.checkpointer.noteTransaction(time.Since(began))
-	e.writerMu.Unlock()
 	// After a rollback the cache may hold rows that were never committed.
 	if err != nil || len(e.cache) > maxCacheEntries {
 		clear(e.cache)
 	}
+	e.writerMu.Unlock()
 	e.db.transactionEnded(tx, err)
 	return err
 }

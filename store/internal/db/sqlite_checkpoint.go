@@ -64,7 +64,7 @@ func (c *checkpointer) run() {
 	defer close(c.stopped)
 	copiedAt := time.Now()
 	for c.awaitSizeCheck() {
-		uncopiedPages := c.checkpoint("NOOP") // only counts
+		_, uncopiedPages := c.checkpoint("NOOP") // only counts
 		isLightLoad := time.Since(copiedAt) > lightLoadInterval
 		isDue := uncopiedPages >= maxWALPages || isLightLoad && uncopiedPages >= lightLoadWALPages
 		if !isDue {
@@ -104,13 +104,13 @@ func (c *checkpointer) copyWAL() {
 	c.checkpoint("PASSIVE")
 }
 
-// checkpoint runs a checkpoint, and returns how many of the WAL's pages have yet to be copied. An error is ignored: a
-// failing disk also fails the writer, which reports it.
-func (c *checkpointer) checkpoint(mode string) (uncopied int) {
-	var pages, copied int
+// checkpoint runs a checkpoint, and returns how many pages the WAL has and how many of them have yet to be copied. An
+// error is ignored: a failing disk also fails the writer, which reports it.
+func (c *checkpointer) checkpoint(mode string) (pages, uncopied int) {
+	var copied int
 	row := c.conn.raw.QueryRowContext(context.Background(), `PRAGMA wal_checkpoint(`+mode+`)`)
 	if row.Scan(new(bool), &pages, &copied) != nil {
-		return 0
+		return 0, 0
 	}
-	return pages - copied
+	return pages, pages - copied
 }

@@ -2,7 +2,6 @@ package db
 
 import (
 	"context"
-	"errors"
 	"time"
 )
 
@@ -19,13 +18,14 @@ var (
 	// and so need not copy everything.
 	truncationPages = 25_000
 	// A WAL of oversizePages has grown behind a long read, and not merely between two checkpoints under full load.
-	oversizePages = 125_000
+	oversizePages = 64_000
 )
 
-// hasLitestream is true of a database that Litestream has ever opened, since it leaves a table there.
+// HasLitestreamQuery gives true in a database that Litestream has ever opened, since it leaves a table there.
+const HasLitestreamQuery = `SELECT EXISTS (SELECT 1 FROM sqlite_schema WHERE name = '_litestream_seq')`
+
 func (c *checkpointer) hasLitestream() (hasTable bool, err error) {
-	const query = `SELECT EXISTS (SELECT 1 FROM sqlite_schema WHERE name = '_litestream_seq')`
-	err = c.conn.raw.QueryRowContext(context.Background(), query).Scan(&hasTable)
+	err = c.conn.raw.QueryRowContext(context.Background(), HasLitestreamQuery).Scan(&hasTable)
 	return hasTable, err
 }
 
@@ -37,22 +37,19 @@ func (c *checkpointer) runBesideLitestream() {
 	_ = c.engine.limitWALFile(noWALFileLimit)
 	c.engine.writerMu.Unlock()
 
-	truncateAt := truncationPages
+	pagesBefore := 0
 	for c.awaitSizeCheck() {
 		c.yieldWriteLock()
-		pages := c.checkpoint("NOOP")
+		pages, _ := c.checkpoint("NOOP")
 		switch {
-		case pages >= truncateAt:
-			truncateAt = truncationPages
-			// A try holds up all writes, and fails for as long as Litestream runs. So the next is at a larger size.
-			if isEmpty, _ := c.engine.truncateWAL(); !isEmpty {
-				truncateAt += pages
-			}
-		case truncateAt > oversizePages && pages < truncationPages:
+		case pages/truncationPages > pagesBefore/truncationPages:
+			// A try holds up all writes, and fails while Litestream runs. So there is only one at each multiple.
+			_, _ = c.engine.truncateWAL()
+		case pages < pagesBefore && pagesBefore >= oversizePages:
 			// Litestream has restarted the WAL, and never gives its space back.
-			truncateAt = truncationPages
 			_, _ = c.engine.dropOldWALFrames()
 		}
+		pagesBefore = pages
 	}
 }
 
@@ -64,11 +61,4 @@ func (c *checkpointer) yieldWriteLock() {
 	defer c.engine.writerMu.Unlock()
 	time.Sleep(min(c.writingTime/fraction, longestPause))
 	c.writingTime = 0
-}
-
-// preventSilentRestart is for a WAL that is all copied but could not be truncated, and that the next write could
-// restart. It makes that write itself, which either appends or else truncates. The caller holds writerMu.
-func (e *sqliteEngine) preventSilentRestart() error {
-	usual := e.walFileLimit
-	return errors.Join(e.limitWALFile(0), e.writer.execTxControl(`PRAGMA user_version = 0`), e.limitWALFile(usual))
 }

@@ -10,8 +10,8 @@ import (
 )
 
 // Once all of the WAL is copied into the database, SQLite restarts it: the next write goes to the file's start, under a
-// new salt. Frames from before stay behind the new ones until they are overwritten, with whatever has been erased since.
-// The layout is that of https://sqlite.org/fileformat.html#the_write_ahead_log.
+// new salt. Frames from before stay behind the new ones until they are overwritten, with whatever has been erased
+// since. The layout is that of https://sqlite.org/fileformat.html#the_write_ahead_log.
 
 const (
 	walHeaderSize      = 32
@@ -103,8 +103,8 @@ func readWALHeader(file *os.File) (walHeader, error) {
 	}, err
 }
 
-// cutAfterGeneration ends the file before the first frame of another generation. SQLite reads nothing from there on, and cuts
-// the file in the same way for its journal_size_limit.
+// cutAfterGeneration ends the file before the first frame of another generation. SQLite reads nothing from there on,
+// and cuts the file in the same way for its journal_size_limit.
 func cutAfterGeneration(file *os.File, header walHeader) error {
 	const saltAt = 8
 	var frame [walFrameHeaderSize]byte
@@ -128,8 +128,24 @@ func (e *sqliteEngine) truncateWAL() (isEmpty bool, err error) {
 	defer e.checkpointMu.Unlock()
 	e.writerMu.Lock()
 	defer e.writerMu.Unlock()
-	if err := e.writer.execTxControl(`PRAGMA busy_timeout = 100`); err != nil {
+	// If anything below fails, this stays, so that the next restart truncates. See sqlite_litestream.go for why.
+	if err := e.writer.execTxControl(`PRAGMA journal_size_limit = 0`); err != nil {
 		return false, err
+	}
+	isEmpty, isCopied, err := e.tryTruncatingCheckpoint()
+	if err == nil && isCopied && !isEmpty {
+		// The next write could restart the WAL. So make a dummy one now, which either appends or else truncates.
+		err = e.writer.execTxControl(`PRAGMA user_version = 0`)
+	}
+	if err != nil {
+		return false, err
+	}
+	return isEmpty, e.limitWALFile(e.walFileLimit)
+}
+
+func (e *sqliteEngine) tryTruncatingCheckpoint() (isEmpty, isCopied bool, err error) {
+	if err := e.writer.execTxControl(`PRAGMA busy_timeout = 100`); err != nil {
+		return false, false, err
 	}
 	var isBusy bool
 	var pages, copied int
@@ -138,10 +154,8 @@ func (e *sqliteEngine) truncateWAL() (isEmpty bool, err error) {
 		err = storageFailure(err)
 	}
 	err = errors.Join(err, e.writer.execTxControl(`PRAGMA busy_timeout = `+sqliteBusyTimeout))
-	if err == nil && isBusy && pages > 0 && copied == pages {
-		err = e.preventSilentRestart()
-	}
-	return !isBusy, err
+	// Both counts are -1 if another process is making a checkpoint.
+	return !isBusy, pages >= 0 && copied == pages, err
 }
 
 // limitWALFile sets the size to which the writer cuts the WAL when it restarts it. The caller holds writerMu.
