@@ -121,6 +121,7 @@ func TestAfterTheDiskHasDiedEveryEventArrivesAndEachRepeatHasItsFirstID(t *testi
 	harness.Must(t, database.Close())
 	d.run("", starting)
 	server, _ = d.start()
+	d.replica.await(`EXISTS (SELECT 1 FROM holds)`)
 	expectCheckOutput(d.withSavedEnv(), server.URL, nil, 0, "ok secret key", "note sending all of it is held", "ok replica")
 	lacking := slices.DeleteFunc(acknowledged, func(id string) bool { return slices.Contains(restored, id) })
 	if len(lacking) == 0 {
