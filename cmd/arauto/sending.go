@@ -38,9 +38,7 @@ func (cmd sendingReleaseCommand) Run(c *console) error {
 
 func (f storageFlags) setSendingHeld(c *console, held bool) error {
 	// Opening would create a database, and a mistyped --data would then seem to have held the real one.
-	if err := f.checkDatabaseExists(); err != nil && f.DatabaseURL == "" {
-		return err
-	}
+	f.RequireDatabase = true
 	s, err := f.open(c.ctx)
 	if err != nil {
 		return err

@@ -106,7 +106,7 @@ func TestAfterARestoreNoCursorSkipsEventsAndNobodyIsSignedIn(t *testing.T) {
 		for range count {
 			api.Publish(harness.OrderEvent)
 		}
-		return "/v1/feed?cursor=" + api.Get("/v1/feed")["meta"].(map[string]any)["next_cursor"].(string)
+		return "/v1/feed?cursor=" + api.Get("/v1/feed").NextCursor()
 	}
 	owner := api.SignInByForm(harness.OwnerEmail)
 	beforeBackup := publishAndReadOn(1)

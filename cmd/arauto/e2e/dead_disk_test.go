@@ -102,7 +102,7 @@ func TestAfterTheDiskHasDiedEveryEventArrivesAndEachRepeatHasItsFirstID(t *testi
 	var lostCursor string
 	harness.Eventually(t, "events that the replica lacks", func() bool {
 		page := server.APIClient(keys["shop_1"]).Get("/v1/feed?cursor=" + cursorAtLastUpload)
-		lostCursor = page["meta"].(map[string]any)["next_cursor"].(string)
+		lostCursor = page.NextCursor()
 		return len(page.List("data")) >= 10
 	})
 	server.Kill()

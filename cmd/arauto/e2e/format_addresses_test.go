@@ -72,7 +72,7 @@ func TestAServerMasksOldRecordsAndHonoursOldCursors(t *testing.T) {
 		deliverytest.Equal(t, "the log has the token", strings.Contains(fmt.Sprint(api.Get("/v1/audit")), "SEGREDO"),
 			false)
 
-		cursor, _ := model.ParseFeedCursor(api.Get("/v1/feed?limit=1")["meta"].(map[string]any)["next_cursor"].(string))
+		cursor, _ := model.ParseFeedCursor(api.Get("/v1/feed?limit=1").NextCursor())
 		want := api.Get("/v1/feed?cursor=" + cursor.String()).List("data")
 		cursor.Mark = ""
 		deliverytest.Equal(t, "what follows a cursor without a mark",

@@ -103,8 +103,8 @@ func readWholeFeed(shop harness.APIClient, field string) (values []string, curso
 		for _, e := range page.List("data") {
 			values = append(values, e.Text(field))
 		}
-		meta := page["meta"].(map[string]any)
-		hasMore, cursor = meta["has_more"].(bool), meta["next_cursor"].(string)
+		hasMore = page["meta"].(map[string]any)["has_more"].(bool)
+		cursor = page.NextCursor()
 	}
 	return values, cursor
 }

@@ -2,7 +2,6 @@ package e2e
 
 import (
 	"net/http"
-	"os"
 	"strings"
 	"testing"
 
@@ -67,9 +66,8 @@ func TestCatalogFileAddsTypesOrStopsTheStart(t *testing.T) {
 	} {
 		in.StartServe("--catalog", harness.WriteTempFile(t, []byte(content))).ExpectFailure(entry)
 	}
-	guide, err := os.ReadFile(harness.RepoRoot + "/docs/platform.md")
-	harness.Must(t, err)
-	_, examples, _ := strings.Cut(string(guide), "## The catalog")
+	guide := docsPage(t, "platform.md")
+	_, examples, _ := strings.Cut(guide, "## The catalog")
 	for example := range strings.SplitSeq(examples, "### Recipes") {
 		in.Serve("--catalog", harness.WriteTempFile(t, []byte(codeBlocks(example, "json")))).Stop()
 	}

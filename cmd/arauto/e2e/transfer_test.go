@@ -37,7 +37,7 @@ func TestTransferMovesAnInstallationToPostgres(t *testing.T) {
 	appSecret := api.SignInByForm(harness.DeveloperEmail).EnableTwoFactor()
 	owner := api.SignInByForm(harness.OwnerEmail)
 	owner.Post(views.TeamPath, url.Values{"email": {"convite@loja.example"}, "role": {"support"}})
-	feedCursor := api.Get("/v1/feed?limit=1")["meta"].(map[string]any)["next_cursor"].(string)
+	feedCursor := api.Get("/v1/feed?limit=1").NextCursor()
 	transfer().ExpectFailure("already running")
 	api.Stop()
 	in.Run("", "sending", "hold").ExpectSuccess()

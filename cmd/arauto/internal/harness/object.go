@@ -16,3 +16,6 @@ func (o Object) List(name string) (all []Object) {
 	}
 	return all
 }
+
+// NextCursor returns the next_cursor of a page that has one, as a feed's always does.
+func (o Object) NextCursor() string { return o["meta"].(map[string]any)["next_cursor"].(string) }
