@@ -1,12 +1,7 @@
 package main
 
 import (
-	"context"
 	"fmt"
-	"net/http"
-	"strings"
-
-	"golang.org/x/sync/errgroup"
 
 	"github.com/arauto-webhooks/arauto/store/model"
 	"github.com/arauto-webhooks/arauto/views"
@@ -29,13 +24,14 @@ func (b *bench) console(database storage) error {
 	defer s.stop()
 	platform := s.with("Authorization", "Bearer "+platformToken)
 	refusals := b.receiver.expect(shops / shopsPerFailing * model.FailingThreshold)
-	eventsOf := func(shop int) int {
-		if shop%shopsPerFailing != 0 {
-			return 0
+	planOf := func(shop int) shopPlan {
+		plan := shopPlan{address: b.receiver.plain.URL + flakyPath}
+		if shop%shopsPerFailing == 0 {
+			plan.refusedEvents = model.FailingThreshold
 		}
-		return model.FailingThreshold
+		return plan
 	}
-	if err := b.createShops(platform, flakyPath, eventsOf); err != nil {
+	if err := b.createShops(platform, shops, planOf); err != nil {
 		return err
 	}
 	if err := refusals.await(b.ctx); err != nil {
@@ -71,29 +67,4 @@ func (b *bench) console(database storage) error {
 		b.report(name, "", "%.1f ms", median(times))
 	}
 	return nil
-}
-
-// createShops makes the shops, each with a destination at a path, and publishes a number of refusedEvent for each.
-func (b *bench) createShops(platform client, path string, eventsOf func(shop int) int) error {
-	progress("making %d workspaces", shops)
-	group, ctx := errgroup.WithContext(b.ctx)
-	group.SetLimit(usualPublishers)
-	for number := range shops {
-		group.Go(func() error { return createShop(ctx, platform, number, b.receiver.plain.URL+path, eventsOf(number)) })
-	}
-	return group.Wait()
-}
-
-func createShop(ctx context.Context, platform client, number int, address string, events int) error {
-	externalID := fmt.Sprintf("shop_%d", number)
-	fields := fmt.Sprintf(`{"name":"Loja %d","external_id":%q}`, number, externalID)
-	if _, err := platform.call(ctx, http.MethodPost, "/v1/workspaces", strings.NewReader(fields)); err != nil {
-		return err
-	}
-	shop := platform.with("X-Hubfy-Workspace-Id", externalID)
-	if _, err := shop.subscribe(ctx, "order.*", address); err != nil || events == 0 {
-		return err
-	}
-	_, err := shop.call(ctx, http.MethodPost, "/v1/events/batch", batchOf(refusedEvent, events))
-	return err
 }

@@ -27,9 +27,10 @@ const (
 	// An event also carries the last digit of its number, which the flaky receiver uses to refuse every tenth event.
 	refusedMark = `"digit":0`
 
-	// An event is eventStart, an object and eventEnd. An object is objectStart, a note that pads it, and objectEnd.
+	// An event is eventStart, an object and eventEnd. An object is objectStart, any line items, and a note that pads it.
 	eventStart  = `{"type":%q,"request":{"id":"req_%016x"},"data":{"object":`
-	objectStart = `{"id":"obj_%016x",` + sentField + `%0*d","digit":%d,"amount":19700,"status":"paid","note":"`
+	objectStart = `{"id":"obj_%016x",` + sentField + `%0*d","digit":%d,"amount":19700,"status":"paid",`
+	noteStart   = `"note":"`
 	objectEnd   = `"}`
 	eventEnd    = `}}`
 )
@@ -47,6 +48,10 @@ type load struct {
 	// keyed gives each event a random object id, request id and Idempotency-Key, which scatters writes across their
 	// indexes. Without it ids count up, like order numbers.
 	keyed bool
+	// shops, if set, is how many workspaces the events are spread over, by pickShop.
+	shops int
+	// withLineItems gives each event line items, up to a random size in place of bytes.
+	withLineItems bool
 	// batchSize, if set, is how many events go in each request.
 	batchSize int
 	// asObjects makes each event by writing a new order.
@@ -86,14 +91,21 @@ func (l load) nextID() uint64 {
 // body returns the load's event of the given number, stamped with the current time.
 func (l load) body(number int) []byte {
 	size := cmp.Or(l.bytes, eventBytes)
+	if l.withLineItems {
+		size = leastRealBytes + rand.IntN(mostRealBytes-leastRealBytes)
+	}
 	body := fmt.Appendf(make([]byte, 0, size), eventStart, l.types[number%len(l.types)], l.nextID())
-	body = appendObject(body, l.nextID(), number, size-len(eventEnd))
+	body = l.appendObject(body, l.nextID(), number, size-len(eventEnd))
 	return append(body, eventEnd...)
 }
 
 // appendObject appends an object, padded so that body is size bytes long.
-func appendObject(body []byte, id uint64, number, size int) []byte {
+func (l load) appendObject(body []byte, id uint64, number, size int) []byte {
 	body = fmt.Appendf(body, objectStart, id, sentDigits, time.Since(began), number%10)
+	if l.withLineItems {
+		body = appendLineItems(body, size-len(noteStart+objectEnd))
+	}
+	body = append(body, noteStart...)
 	body = append(body, strings.Repeat("x", size-len(body)-len(objectEnd))...)
 	return append(body, objectEnd...)
 }
@@ -165,11 +177,14 @@ func (l load) send(ctx context.Context, to client, number int) (err error) {
 	if l.keyed {
 		to = to.with("Idempotency-Key", fmt.Sprintf("%016x%016x", rand.Uint64(), rand.Uint64()))
 	}
+	if l.shops > 0 {
+		to = to.with(workspaceHeader, shopID(pickShop(l.shops)))
+	}
 	switch {
 	case l.asObjects:
 		const envelopeBytes = 80
 		id := l.nextID()
-		object := appendObject(make([]byte, 0, eventBytes), id, number, eventBytes-envelopeBytes)
+		object := l.appendObject(make([]byte, 0, eventBytes), id, number, eventBytes-envelopeBytes)
 		_, err = to.call(ctx, http.MethodPut, fmt.Sprintf("/v1/objects/order/obj_%016x", id), bytes.NewReader(object))
 	case l.batchSize > 0:
 		events := make([][]byte, min(l.batchSize, l.events-number))

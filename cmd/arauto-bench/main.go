@@ -18,7 +18,8 @@ import (
 )
 
 type options struct {
-	Only     []string      `placeholder:"NAMES" enum:"throughput,keyed,batches,retention,latency,slow,fan-out,pace,fairness,history,postgres,postgres-keyed,nodes,order,templates,import,console,on-call,erasure,litestream" help:"Run only these: ${enum}."`
+	Only     []string      `placeholder:"NAMES" enum:"real,throughput,keyed,batches,retention,latency,slow,fan-out,pace,fairness,history,postgres,postgres-keyed,nodes,order,templates,import,console,on-call,erasure,litestream" help:"Run only these: ${enum}."`
+	Database []string      `default:"sqlite,postgres" enum:"sqlite,postgres" help:"Where a scenario can run on both, use only these."`
 	Events   int           `default:"10000" help:"Events in each throughput run."`
 	Rounds   int           `default:"5" help:"Throughput runs, of which the median counts."`
 	History  int           `default:"1000000" help:"Deliveries stored for the history scenario."`
@@ -26,7 +27,7 @@ type options struct {
 	Binary   string        `type:"existingfile" help:"An arauto to measure, instead of building this checkout's."`
 	Baseline string        `type:"existingfile" help:"Compare with this arauto in a paired run, instead of running the scenarios."`
 	Dir      string        `type:"existingdir" help:"Where the databases go; its disk is part of the result (default: the temporary folder)."`
-	RelayTo  string        `hidden:"" help:"Be the relay, and forward to this URL."`
+	RelayTo  []string      `hidden:"" help:"Be the relay, and forward each shop's events to its URL among these."`
 }
 
 // bench is one run of the benchmark.
@@ -53,7 +54,7 @@ func main() {
 func run(given options) (err error) {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	defer stop()
-	if given.RelayTo != "" {
+	if len(given.RelayTo) > 0 {
 		return relay(ctx, given.RelayTo)
 	}
 	if given.Events < 100 || given.Rounds < 1 || given.History < smallHistory {
@@ -89,6 +90,7 @@ func (b *bench) runScenarios() error {
 		name string
 		run  func() error
 	}{
+		{"real", b.onBoth(b.realWork)},
 		{"throughput", b.throughput},
 		{"keyed", b.keyed},
 		{"batches", b.batches},
@@ -111,7 +113,7 @@ func (b *bench) runScenarios() error {
 		{"litestream", b.litestream},
 	}
 	for _, scenario := range scenarios {
-		if len(b.Only) > 0 && !slices.Contains(b.Only, scenario.name) {
+		if !b.isPicked(scenario.name) {
 			continue
 		}
 		if err := scenario.run(); err != nil {
@@ -122,6 +124,10 @@ func (b *bench) runScenarios() error {
 		b.report("Peak memory of a server", "at most 150 MiB", "%.0f MiB", b.peakMiB)
 	}
 	return nil
+}
+
+func (b *bench) isPicked(scenario string) bool {
+	return len(b.Only) == 0 || slices.Contains(b.Only, scenario)
 }
 
 // rootsPath is the file with the receiver's certificate, which the servers are told to trust.

@@ -76,7 +76,8 @@ func (b *bench) causeOutage(platform client) (string, error) {
 	b.receiver.outageRequests.Store(0)
 	b.receiver.isDown.Store(true)
 	defer b.receiver.isDown.Store(false)
-	if err := b.createShops(platform, outagePath, func(int) int { return eventsPerShop }); err != nil {
+	plan := shopPlan{address: b.receiver.plain.URL + outagePath, refusedEvents: eventsPerShop}
+	if err := b.createShops(platform, shops, func(int) shopPlan { return plan }); err != nil {
 		return "", err
 	}
 	for waited := time.Duration(0); b.receiver.outageRequests.Load() < shops*eventsPerShop; waited += time.Second {

@@ -3,6 +3,7 @@ package main
 import (
 	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/arauto-webhooks/arauto/delivery/secret"
 	"github.com/arauto-webhooks/arauto/store/scratchpg"
@@ -17,11 +18,24 @@ type storage struct {
 
 var sqlite = storage{name: "SQLite", newFlags: func() ([]string, error) { return nil, nil }}
 
+// target returns the one of two targets that is for this kind of database.
+func (s storage) target(onSQLite, onPostgres string) string {
+	if s.name == sqlite.name {
+		return onSQLite
+	}
+	return onPostgres
+}
+
 // onBoth runs a scenario on SQLite and then on PostgreSQL.
 func (b *bench) onBoth(scenario func(storage) error) func() error {
 	return func() error {
-		if err := scenario(sqlite); err != nil {
-			return err
+		if slices.Contains(b.Database, "sqlite") {
+			if err := scenario(sqlite); err != nil {
+				return err
+			}
+		}
+		if !slices.Contains(b.Database, "postgres") {
+			return nil
 		}
 		return b.withPostgres(scenario)
 	}

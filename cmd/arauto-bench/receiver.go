@@ -17,6 +17,7 @@ import (
 const (
 	fastPath      = "/fast"
 	slowPath      = "/slow"
+	cdnPath       = "/cdn"
 	flakyPath     = "/flaky"
 	pickyPath     = "/picky"
 	hangingPath   = "/hanging"
@@ -36,6 +37,8 @@ type receiver struct {
 	secure *httptest.Server
 	// other is for a second workspace, so that the two workspaces share no connections.
 	other *httptest.Server
+	// ofShops has an HTTPS server for each shop of the real work, so that no two share a connection.
+	ofShops []*httptest.Server
 	// tally belongs to the load that is running.
 	tally atomic.Pointer[tally]
 	// While isDown, requests to outagePath get 500. outageRequests counts them all.
@@ -43,22 +46,42 @@ type receiver struct {
 	outageRequests atomic.Int64
 }
 
-// startReceiver starts the servers, and writes the certificate of the HTTPS one to rootsPath.
+// startReceiver starts the servers, and writes the certificate of the HTTPS ones to rootsPath.
 func startReceiver(rootsPath string) (*receiver, error) {
 	r := &receiver{}
 	r.plain = httptest.NewServer(r)
 	r.other = httptest.NewServer(r)
-	r.secure = httptest.NewUnstartedServer(r)
-	r.secure.Config.ErrorLog = log.New(io.Discard, "", 0)
-	r.secure.StartTLS()
+	r.secure = r.startHTTPS()
+	for range realShops {
+		r.ofShops = append(r.ofShops, r.startHTTPS())
+	}
 	certificate := pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: r.secure.Certificate().Raw})
 	return r, os.WriteFile(rootsPath, certificate, 0o600)
+}
+
+// startHTTPS starts a server. All have the same certificate.
+func (r *receiver) startHTTPS() *httptest.Server {
+	server := httptest.NewUnstartedServer(r)
+	server.Config.ErrorLog = log.New(io.Discard, "", 0)
+	server.StartTLS()
+	return server
+}
+
+func (r *receiver) shopAddresses() []string {
+	addresses := make([]string, len(r.ofShops))
+	for shop, server := range r.ofShops {
+		addresses[shop] = server.URL + cdnPath
+	}
+	return addresses
 }
 
 func (r *receiver) close() {
 	r.plain.Close()
 	r.other.Close()
 	r.secure.Close()
+	for _, server := range r.ofShops {
+		server.Close()
+	}
 }
 
 // expect starts a new tally, which counts all later deliveries.
@@ -86,6 +109,8 @@ func (r *receiver) ServeHTTP(w http.ResponseWriter, request *http.Request) {
 	}
 	delay := time.Since(publishedAt(body))
 	switch request.URL.Path {
+	case cdnPath:
+		respondLikeCDN(w)
 	case slowPath:
 		time.Sleep(slowAnswer)
 		if bytes.Contains(body, []byte(importedMark)) {

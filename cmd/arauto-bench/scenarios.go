@@ -12,7 +12,7 @@ func (b *bench) latency() error {
 		hangingDestinations = 50
 		queuedDeliveries    = 10_000
 	)
-	relay, err := b.startRelay()
+	relay, err := b.startRelay(load{})
 	if err != nil {
 		return err
 	}

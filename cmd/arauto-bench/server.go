@@ -135,12 +135,17 @@ func (b *bench) serveOn(database storage, flags []string, addresses ...string) (
 	return s, installed, nil
 }
 
-func (b *bench) startRelay() (*server, error) {
+// startRelay starts a relay that has the receivers of a load.
+func (b *bench) startRelay(l load) (*server, error) {
 	self, err := os.Executable()
 	if err != nil {
 		return nil, err
 	}
-	return b.start(self, "--relay-to", b.receiver.plain.URL+fastPath)
+	addresses := []string{b.receiver.plain.URL + fastPath}
+	if l.shops > 0 {
+		addresses = b.receiver.shopAddresses()
+	}
+	return b.start(self, "--relay-to", strings.Join(addresses, ","))
 }
 
 // start runs a program, and waits for the first line of its output, which says where it listens.

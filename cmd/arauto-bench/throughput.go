@@ -56,9 +56,12 @@ func (b *bench) compare(subject, baseline candidate) (comparison, error) {
 	}, nil
 }
 
-// againstRelay reports the throughput of nodes with one destination against the relay, which gets no batches.
+// eventsInComparison is how many events a candidate with the usual number in each round gets in all.
+func (b *bench) eventsInComparison() int { return min(b.Events, warmUpEvents) + b.Rounds*b.Events }
+
+// againstRelay reports the throughput of nodes against the relay, which gets no batches.
 func (b *bench) againstRelay(name, target string, l load, nodes ...*server) error {
-	relay, err := b.startRelay()
+	relay, err := b.startRelay(l)
 	if err != nil {
 		return err
 	}
@@ -119,6 +122,5 @@ func (b *bench) onSQLite(name, target string, l load) (cost, error) {
 	peak := peakMiB(s.pid)
 	s.stop()
 	size, err := b.sizeOnDisk(installed)
-	stored := warmUpEvents + b.Rounds*b.Events
-	return cost{bytesPerEvent: size / int64(stored), peakMiB: peak}, err
+	return cost{bytesPerEvent: size / int64(b.eventsInComparison()), peakMiB: peak}, err
 }
