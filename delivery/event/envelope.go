@@ -35,7 +35,8 @@ func (e Envelope) Bytes() []byte {
 		requestID = jsondoc.Quote(e.RequestID)
 	}
 	// The id and the type need no escaping: both have been checked against strict patterns.
-	out := make([]byte, 0, 1024)
+	const fixedBytes = 160
+	out := make([]byte, 0, fixedBytes+len(e.ID)+len(e.Type)+len(requestID)+e.Object.Size()+e.Previous.Size())
 	out = append(out, `{"id":"`+e.ID+`","created_at":"`...)
 	out = e.CreatedAt.UTC().AppendFormat(out, TimeFormat)
 	out = append(out, `","data":{"object":`...)

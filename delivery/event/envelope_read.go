@@ -12,7 +12,7 @@ import (
 
 // Decode reads back a body that Bytes made.
 func Decode(body []byte) (Envelope, error) {
-	document, err := jsondoc.Split("body", body)
+	document, err := jsondoc.SplitNested("body", body)
 	if err != nil {
 		return Envelope{}, err
 	}

@@ -70,13 +70,16 @@ func (l *Limiter) Admit(ctx context.Context, c echo.Context, handle func(body []
 	}
 
 	announced := max(size, 0)
-	// ReadFrom needs MinRead spare bytes, or it would grow the buffer just to detect EOF.
-	body := bytes.NewBuffer(make([]byte, 0, min(announced, smallBody)+bytes.MinRead))
-	if _, err := body.ReadFrom(io.LimitReader(source, smallBody+1)); err != nil {
-		return l.readProblem(r, err)
-	}
-	if body.Len() <= smallBody {
-		return handle(body.Bytes())
+	var body bytes.Buffer
+	if announced <= smallBody {
+		// ReadFrom needs MinRead spare bytes, or it would grow the buffer just to detect EOF.
+		body.Grow(announced + bytes.MinRead)
+		if _, err := body.ReadFrom(io.LimitReader(source, smallBody+1)); err != nil {
+			return l.readProblem(r, err)
+		}
+		if body.Len() <= smallBody {
+			return handle(body.Bytes())
+		}
 	}
 
 	if size < 0 {
@@ -87,7 +90,7 @@ func (l *Limiter) Admit(ctx context.Context, c echo.Context, handle func(body []
 		return err
 	}
 	defer l.budget.Return(ctx, size)
-	body.Grow(max(announced-body.Len(), 0) + bytes.MinRead)
+	body.Grow(announced + bytes.MinRead)
 	if _, err := body.ReadFrom(source); err != nil {
 		return l.readProblem(r, err)
 	}

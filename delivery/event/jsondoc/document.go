@@ -20,6 +20,8 @@ type Field struct {
 	Name       string
 	Value      jsontext.Value
 	quotedName []byte
+	// split is nil unless the value was split with its document. It is stale if Value has been changed since.
+	split *splitObject
 }
 
 // Document is a JSON object that keeps its key order and the spelling of every
@@ -78,7 +80,16 @@ func (d Document) Overlay(patch Document) Document {
 }
 
 // Bytes returns the document as compact JSON.
-func (d Document) Bytes() jsontext.Value { return d.AppendTo(nil) }
+func (d Document) Bytes() jsontext.Value { return d.AppendTo(make([]byte, 0, d.Size())) }
+
+// Size returns enough room for the document's Bytes.
+func (d Document) Size() int {
+	size := len("{}")
+	for _, field := range d {
+		size += len(field.quotedName) + len(field.Value) + len(":,")
+	}
+	return size
+}
 
 // AppendTo appends the document's Bytes to out.
 func (d Document) AppendTo(out []byte) []byte {
@@ -126,10 +137,14 @@ func AsMap(value jsontext.Value) jsontext.Value {
 
 // Child returns a field that holds a map, or nil when it is absent or null.
 func (d Document) Child(errorPrefix, name string) (Document, error) {
-	if value := d.Get(name); !IsAbsent(value) {
-		return Split(errorPrefix+name, AsMap(value))
+	i := d.index(name)
+	if i < 0 || IsAbsent(d[i].Value) {
+		return nil, nil
 	}
-	return nil, nil
+	if split := d[i].split; split != nil && bytes.Equal(split.text, d[i].Value) {
+		return split.members, nil
+	}
+	return Split(errorPrefix+name, AsMap(d[i].Value))
 }
 
 // Decode unmarshals a field into target, which is unchanged if the field is absent. shape describes the expected
@@ -191,14 +206,6 @@ func TextOf(value jsontext.Value) (string, bool) {
 		return "", false
 	}
 	return unquote(value), true
-}
-
-// Elements returns the elements of a valid JSON array, and none for any other value.
-func Elements(value jsontext.Value) (elements []jsontext.Value) {
-	if value.Kind() == '[' {
-		_ = json.Unmarshal(value, &elements) // It is valid.
-	}
-	return elements
 }
 
 // List returns values as a JSON array, each as it is written.

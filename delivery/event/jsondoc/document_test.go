@@ -1,6 +1,7 @@
 package jsondoc_test
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"math/rand/v2"
@@ -45,6 +46,51 @@ func TestOnlyTheSpaceBetweenTokensIsLost(t *testing.T) {
 			if document, err := jsondoc.Parse("body", []byte(text)); err != nil || string(document.Bytes()) != want {
 				t.Fatalf("got %s, %v\nwant %s", document.Bytes(), err, want)
 			}
+		}
+	}
+}
+
+// Parse reads compact text in one pass, and any other in two.
+func TestCompactTextIsJudgedAndSplitLikeAnyOther(t *testing.T) {
+	random := rand.New(rand.NewPCG(3, 4))
+	valid := 0
+	for range 20_000 {
+		tokens := slices.Concat([]string{"{", `"v"`, ":"}, randomTokens(random, 4), []string{"}"})
+		at := random.IntN(len(tokens) + 1)
+		switch random.IntN(3) {
+		case 0:
+			tokens = slices.Insert(tokens, at, pick(random, "{", "}", "]", ",", ":", `"v":1,`, `"`, "\"\xff\"", "{}"))
+		case 1:
+			tokens = slices.Delete(tokens, min(at, len(tokens)-1), min(at+1, len(tokens)))
+		}
+		text := strings.Join(tokens, "")
+		compact, compactErr := jsondoc.Parse("body", []byte(text))
+		spaced, spacedErr := jsondoc.Parse("body", []byte(text+" "))
+		if (compactErr == nil) != (spacedErr == nil) || string(compact.Bytes()) != string(spaced.Bytes()) {
+			t.Fatalf("%s gave %s, %v, and with a space %s, %v", text, compact.Bytes(), compactErr, spaced.Bytes(), spacedErr)
+		}
+		if value := compact.Get("v"); value.Kind() == '{' {
+			valid++
+			child, _ := compact.Child("", "v")
+			replaced, _ := compact.With("v", []byte(`{"new":1}`)).Child("", "v")
+			if string(child.Bytes()) != string(value) || string(replaced.Bytes()) != `{"new":1}` {
+				t.Fatalf("%s has the child %s, and after a change %s", text, child.Bytes(), replaced.Bytes())
+			}
+		}
+	}
+	if valid < 1000 {
+		t.Errorf("only %d texts had a valid child", valid)
+	}
+}
+
+func TestEqualAgreesWithCanonical(t *testing.T) {
+	random := rand.New(rand.NewPCG(5, 6))
+	for range 5000 {
+		tokens := randomTokens(random, 6)
+		a := []byte(strings.Join(tokens, ""))
+		b := []byte(strings.NewReplacer("19.90", "199e-1", `\u0061`, "a", pick(random, "true", "-0"), "0").Replace(string(a)))
+		if want := bytes.Equal(jsondoc.Canonical(a), jsondoc.Canonical(b)); jsondoc.Equal(a, b) != want {
+			t.Fatalf("Equal(%s, %s) is not %v", a, b, want)
 		}
 	}
 }

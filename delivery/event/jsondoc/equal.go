@@ -3,6 +3,7 @@ package jsondoc
 import (
 	"bytes"
 	"cmp"
+	"maps"
 	"slices"
 	"strconv"
 	"strings"
@@ -12,8 +13,27 @@ import (
 
 // Equal reports whether two valid JSON values mean the same. Key order, escapes
 // and the spelling of numbers do not count; every digit of a number does.
-func Equal(a, b jsontext.Value) bool {
-	return bytes.Equal(a, b) || bytes.Equal(Canonical(a), Canonical(b))
+func Equal(a, b jsontext.Value) bool { return equalByParts(a, b, maxPartLevels) }
+
+// maxPartLevels bounds equalByParts, which reads a value again at each level.
+const maxPartLevels = 4
+
+// equalByParts compares lists and objects part by part. Most parts have the same bytes, and so need no Canonical.
+func equalByParts(a, b jsontext.Value, levels int) bool {
+	isEqual := func(a, b jsontext.Value) bool { return equalByParts(a, b, levels-1) }
+	switch {
+	case bytes.Equal(a, b):
+		return true
+	case a.Kind() != b.Kind():
+		return false
+	case levels > 0 && a.Kind() == '[':
+		return slices.EqualFunc(Elements(a), Elements(b), isEqual)
+	case levels > 0 && a.Kind() == '{':
+		aMembers, aErr := Split("", a)
+		bMembers, bErr := Split("", b)
+		return aErr == nil && bErr == nil && maps.EqualFunc(aMembers.Values(), bMembers.Values(), isEqual)
+	}
+	return bytes.Equal(Canonical(a), Canonical(b))
 }
 
 // Canonical returns bytes that are the same exactly for values that are Equal.

@@ -3,7 +3,6 @@ package jsondoc
 import (
 	"bytes"
 	"iter"
-	"strings"
 
 	"github.com/go-json-experiment/json/jsontext"
 )
@@ -58,7 +57,7 @@ const (
 // a limit, and yields the rest as one plain token.
 func Highlight(text string) iter.Seq2[TokenClass, string] {
 	return func(yield func(TokenClass, string) bool) {
-		decoder := jsontext.NewDecoder(strings.NewReader(text), jsontext.AllowDuplicateNames(true))
+		decoder := jsontext.NewDecoder(bytes.NewBufferString(text), jsontext.AllowDuplicateNames(true))
 		emitted := 0
 		for range maxHighlightedTokens {
 			class, length, err := readToken(decoder)

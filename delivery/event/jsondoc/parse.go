@@ -15,7 +15,7 @@ const (
 )
 
 // Parse checks that text is one JSON object within the limits, and drops the white
-// space between its tokens. A problem with the text is reported at field.
+// space between its tokens. A problem with the text is reported at field. The Document may share text's memory.
 func Parse(field string, text []byte) (Document, error) { return parse(field, text, MaxDepth) }
 
 // ParseList reads a body whose only field is a list, and returns the items. The caller must pass each item to Parse,
@@ -36,25 +36,31 @@ func ParseList(name string, body []byte) ([]jsontext.Value, error) {
 
 // ParseValue is Parse for a value of any type.
 func ParseValue(field string, text []byte) (jsontext.Value, error) {
-	return compact(field, text, MaxDepth)
-}
-
-func parse(field string, text []byte, maxDepth int) (Document, error) {
-	value, err := compact(field, text, maxDepth)
+	text, _, err := checkLimits(field, text, MaxDepth)
 	if err != nil {
 		return nil, err
 	}
-	return Split(field, value)
+	return compact(field, text)
 }
 
-func compact(field string, text []byte, maxDepth int) (jsontext.Value, error) {
-	if len(text) > MaxBytes {
-		return nil, problem.TooLarge.At(field, MaxBytes>>10)
+func parse(field string, text []byte, maxDepth int) (Document, error) {
+	text, hasSpace, err := checkLimits(field, text, maxDepth)
+	if err != nil {
+		return nil, err
 	}
-	text = bytes.TrimPrefix(text, []byte("\uFEFF"))
-	if nestsTooDeep(text, maxDepth) {
-		return nil, problem.TooDeep.At(field, MaxDepth)
+	if !hasSpace {
+		if document, err := splitAndCheck(text); err == nil {
+			return document, nil
+		}
 	}
+	value, err := compact(field, text)
+	if err != nil {
+		return nil, err
+	}
+	return SplitNested(field, value)
+}
+
+func compact(field string, text []byte) (jsontext.Value, error) {
 	value, err := jsontext.AppendFormat(make([]byte, 0, len(text)), text, jsontext.PreserveRawStrings(true))
 	if err != nil {
 		return nil, syntaxProblem(field, text, err)
@@ -62,62 +68,31 @@ func compact(field string, text []byte, maxDepth int) (jsontext.Value, error) {
 	return value, nil
 }
 
-// nestsTooDeep reports whether text nests deeper than maxDepth. It runs before the parser, whose own much higher limit
-// would be reported as bad syntax.
-func nestsTooDeep(text []byte, maxDepth int) bool {
-	if bytes.Count(text, []byte("{"))+bytes.Count(text, []byte("[")) <= maxDepth {
-		return false
+// checkLimits returns text without its byte order mark, and whether it has white space outside strings. It runs before
+// the parser, whose own much higher limit on depth would be reported as bad syntax.
+func checkLimits(field string, text []byte, maxDepth int) (checked []byte, hasSpace bool, err error) {
+	if len(text) > MaxBytes {
+		return nil, false, problem.TooLarge.At(field, MaxBytes>>10)
 	}
+	text = bytes.TrimPrefix(text, []byte("\uFEFF"))
 	depth := 0
-	inString := false
 	for i := 0; i < len(text); i++ {
-		switch c := text[i]; {
-		case c == '"':
-			inString = !inString
-		case inString && c == '\\':
-			i++ // The escaped character may be a quote.
-		case inString:
-		case c == '{' || c == '[':
-			depth++
-		case c == '}' || c == ']':
+		switch c := text[i]; c {
+		case '"':
+			for i++; i < len(text) && text[i] != '"'; i++ {
+				if text[i] == '\\' {
+					i++ // The escaped character may be a quote.
+				}
+			}
+		case '{', '[':
+			if depth++; depth > maxDepth {
+				return nil, false, problem.TooDeep.At(field, MaxDepth)
+			}
+		case '}', ']':
 			depth--
+		default:
+			hasSpace = hasSpace || c <= ' '
 		}
-		if depth > maxDepth {
-			return true
-		}
 	}
-	return false
-}
-
-// Split reads the members of an object that is known to be valid and compact, such
-// as a value inside a Document or a stored body. The Document shares the object's memory.
-func Split(field string, object jsontext.Value) (Document, error) {
-	if object.Kind() != '{' {
-		return nil, problem.WrongType.At(field, "object")
-	}
-	// Parse has already refused duplicates, and looking for them again would cost a set of names.
-	decoder := jsontext.NewDecoder(bytes.NewBuffer(object), jsontext.AllowDuplicateNames(true))
-	if _, err := decoder.ReadToken(); err != nil {
-		return nil, err
-	}
-	// The decoder's result is valid only until its next call, so the same bytes are sliced from object.
-	next := func() ([]byte, error) {
-		value, err := decoder.ReadValue()
-		end := int(decoder.InputOffset())
-		return object[end-len(value) : end : end], err
-	}
-	// This slice stays on the stack, and the copy that is returned has the exact size.
-	fields := make([]Field, 0, 16)
-	for decoder.PeekKind() != '}' {
-		quotedName, err := next()
-		if err != nil {
-			return nil, err
-		}
-		value, err := next()
-		if err != nil {
-			return nil, err
-		}
-		fields = append(fields, Field{Name: unquote(quotedName), Value: value, quotedName: quotedName})
-	}
-	return append(Document{}, fields...), nil
+	return text, hasSpace, nil
 }
