@@ -18,16 +18,17 @@ import (
 )
 
 type options struct {
-	Only     []string      `placeholder:"NAMES" enum:"real,throughput,keyed,batches,retention,latency,slow,fan-out,pace,fairness,history,postgres,postgres-keyed,nodes,order,templates,import,console,on-call,erasure,litestream" help:"Run only these: ${enum}."`
-	Database []string      `default:"sqlite,postgres" enum:"sqlite,postgres" help:"Where a scenario can run on both, use only these."`
-	Events   int           `default:"10000" help:"Events in each throughput run."`
-	Rounds   int           `default:"5" help:"Throughput runs, of which the median counts."`
-	History  int           `default:"1000000" help:"Deliveries stored for the history scenario."`
-	Sustain  time.Duration `default:"5m" help:"Length of the retention scenario, which keeps history for a fifth of that."`
-	Binary   string        `type:"existingfile" help:"An arauto to measure, instead of building this checkout's."`
-	Baseline string        `type:"existingfile" help:"Compare with this arauto in a paired run, instead of running the scenarios."`
-	Dir      string        `type:"existingdir" help:"Where the databases go; its disk is part of the result (default: the temporary folder)."`
-	RelayTo  []string      `hidden:"" help:"Be the relay, and forward each shop's events to its URL among these."`
+	Only          []string      `placeholder:"NAMES" enum:"real,throughput,keyed,batches,retention,latency,slow,fan-out,pace,fairness,history,postgres,postgres-keyed,nodes,order,templates,import,console,on-call,erasure,litestream" help:"Run only these: ${enum}."`
+	Database      []string      `default:"sqlite,postgres" enum:"sqlite,postgres" help:"Where a scenario can run on both, use only these."`
+	Events        int           `default:"10000" help:"Events in each throughput run."`
+	Rounds        int           `default:"5" help:"Throughput runs, of which the median counts."`
+	History       int           `default:"1000000" help:"Deliveries stored for the history scenario."`
+	Sustain       time.Duration `default:"5m" help:"Length of the retention scenario, which keeps history for a fifth of that."`
+	Binary        string        `type:"existingfile" help:"An arauto to measure, instead of building this checkout's."`
+	Baseline      string        `type:"existingfile" help:"Compare with this arauto in a paired run, instead of running the scenarios."`
+	Dir           string        `type:"existingdir" help:"Where the databases go; its disk is part of the result (default: the temporary folder)."`
+	PostgresDelay time.Duration `help:"Add this to each round trip to PostgreSQL, as a network would."`
+	RelayTo       []string      `hidden:"" help:"Be the relay, and forward each shop's events to its URL among these."`
 }
 
 // bench is one run of the benchmark.

@@ -59,6 +59,9 @@ func (b *bench) withPostgres(scenario func(storage) error) (err error) {
 	defer func() { err = errors.Join(err, database.Close()) }()
 	newFlags := func() ([]string, error) {
 		url, err := database.NewDatabase()
+		if err == nil && b.PostgresDelay > 0 {
+			url, err = behindDelay(url, b.PostgresDelay)
+		}
 		return []string{"--database-url", url, "--secret-key", secret.NewKey().Encode()}, err
 	}
 	return scenario(storage{name: "PostgreSQL", newFlags: newFlags})
