@@ -32,22 +32,15 @@ func (s *Service) Feed(
 	if err := access.Check(actor, access.ReadEvents); err != nil {
 		return model.FeedPage{}, err
 	}
+	asked.OptIn = s.catalog.Of(actor.WorkspaceSeq).OptIn
 	if stopWaiting == nil {
 		page, _, err := s.readFeed(ctx, actor.WorkspaceSeq, asked, slot)
 		return page, err
 	}
 	for {
-		// Subscribe before reading, so that an event published in between is not missed.
-		grown := s.store.FeedChanged(actor.WorkspaceSeq)
-		page, isSettled, err := s.readFeed(ctx, actor.WorkspaceSeq, asked, slot)
+		page, err := s.readFeedOrWait(ctx, actor.WorkspaceSeq, asked, slot, stopWaiting)
 		if err != nil || len(page.Bodies) > 0 {
 			return page, err
-		}
-		if isSettled && !page.HasMore {
-			slot.ReleaseSlot()
-			if err := s.awaitFeed(ctx, grown, stopWaiting); err != nil {
-				return model.FeedPage{}, err
-			}
 		}
 		select {
 		case <-stopWaiting:
@@ -56,6 +49,21 @@ func (s *Service) Feed(
 			asked.Cursor = &page.Next
 		}
 	}
+}
+
+// readFeedOrWait reads one page. If that is empty and the last, it returns only once it is time to look again.
+func (s *Service) readFeedOrWait(
+	ctx context.Context, workspace int64, asked model.FeedRequest, slot Slot, stopWaiting <-chan struct{},
+) (model.FeedPage, error) {
+	// Subscribe before reading, so that an event published in between is not missed.
+	grown, stopWatching := s.store.WatchFeed(workspace, asked.Wants)
+	defer stopWatching()
+	page, isSettled, err := s.readFeed(ctx, workspace, asked, slot)
+	if err != nil || len(page.Bodies) > 0 || page.HasMore || !isSettled {
+		return page, err
+	}
+	slot.ReleaseSlot()
+	return page, s.awaitFeed(ctx, grown, stopWaiting)
 }
 
 // readFeed reads one page. SettleFeed may wait for other transactions, so the slot is released while it runs.
@@ -70,7 +78,6 @@ func (s *Service) readFeed(
 	if err := slot.AcquireSlot(); err != nil {
 		return model.FeedPage{}, false, err
 	}
-	asked.OptIn = s.catalog.Of(workspace).OptIn
 	page, err = s.store.Feed(ctx, workspace, asked, end)
 	return page, end.IsSettled(), err
 }

@@ -68,9 +68,14 @@ func (p packedAttempt) unpack() model.Attempt {
 	return a
 }
 
-func hasLine(lines, line string) bool { return strings.Contains("\n"+lines, "\n"+line) }
+func hasLine(lines, line string) bool {
+	return strings.HasPrefix(lines, line) || strings.Contains(lines, "\n"+line)
+}
 
 // replaceLine replaces the first whole line that is old. Both it and its replacement end in a line break.
 func replaceLine(lines, old, replacement string) string {
-	return strings.Replace("\n"+lines, "\n"+old, "\n"+replacement, 1)[1:]
+	if rest, isFirst := strings.CutPrefix(lines, old); isFirst {
+		return replacement + rest
+	}
+	return strings.Replace(lines, "\n"+old, "\n"+replacement, 1)
 }

@@ -16,7 +16,7 @@ func (s *Store) Deliveries(
 }
 
 // DeliveriesOfAny lists the deliveries that match any of the filters, which must share their period.
-// Where a filter has to scan past rows, a page can be short or empty and still have a next one: see scanHorizon.
+// Where a filter has to scan past rows, a page can be short or empty and still have a next one: see scannedRanges.
 func (s *Store) DeliveriesOfAny(
 	ctx context.Context, workspace int64, filters []model.DeliveryFilter, page model.Page,
 ) (model.List[model.Delivery], error) {
@@ -26,52 +26,21 @@ func (s *Store) DeliveriesOfAny(
 	return db.Read(ctx, s.db.ForPages, "list deliveries", func(tx *db.Tx) (model.List[model.Delivery], error) {
 		period := filters[0].Period
 		wanted := paging.PageWindow(page, period)
-		var ranges []db.Query
-		var horizon model.Millis
+		var ranges, scanned []db.Query
 		for _, filter := range filters {
 			found, err := deliveryRanges(tx, workspace, filter, wanted)
 			if err != nil {
 				return model.List[model.Delivery]{}, err
 			}
 			ranges = append(ranges, found...)
-			reach, err := scanHorizon(tx, workspace, filter, wanted)
+			found, err = scannedRanges(tx, workspace, filter, wanted)
 			if err != nil {
 				return model.List[model.Delivery]{}, err
 			}
-			horizon = max(horizon, reach)
+			scanned = append(scanned, found...)
 		}
-
-		period.Since = max(period.Since, horizon)
-		list, err := deliveryListing.Page(tx, page, period, ranges...)
-		if list.Next == "" && horizon.IsSet() {
-			list.Next = model.Position{At: horizon}.Cursor()
-		}
-		return list, err
+		return deliveryListing.BoundedPage(tx, page, period, ranges, scanned)
 	})
-}
-
-// maxScannedRows is how many rows of one range a page may scan for matches.
-const maxScannedRows = 2000
-
-// scanHorizon returns how far back one page may look, or 0 if it may look at everything.
-func scanHorizon(tx *db.Tx, workspace int64, filter model.DeliveryFilter, w paging.Window) (model.Millis, error) {
-	ranges, err := scannedRanges(tx, workspace, filter, w)
-	if err != nil {
-		return 0, err
-	}
-	var horizon model.Millis
-	for _, indexRange := range ranges {
-		query := w.Within(indexRange).
-			Add(` ORDER BY at DESC, seq DESC LIMIT 1 OFFSET CAST(? AS BIGINT)`, maxScannedRows)
-		beyond, err := db.Optional(db.One(tx, paging.PositionColumns, query.Text, query.Args...))
-		if err != nil {
-			return 0, err
-		}
-		if beyond != nil {
-			horizon = max(horizon, beyond.At)
-		}
-	}
-	return horizon, nil
 }
 
 // scannedRanges returns the ranges in which a list has to read past rows that do not match, if there are any.
@@ -80,10 +49,10 @@ func scanHorizon(tx *db.Tx, workspace int64, filter model.DeliveryFilter, w pagi
 // listing the successes with one status code, or without a firewall challenge, scans them. A list by object or request
 // id scans that id's events, which are few unless a publisher keeps reusing the id.
 func scannedRanges(tx *db.Tx, workspace int64, filter model.DeliveryFilter, w paging.Window) ([]db.Query, error) {
-	// Programs that use only the other filters rely on every page but the last being full.
-	mayComeShort := filter.Outcome != "" || filter.StatusCodes.IsSet() || filter.HasLongHistory
+	hasOtherFilters := filter.Type != "" || filter.DestinationID != "" || filter.Status != "" ||
+		filter.Outcome != "" || filter.StatusCodes.IsSet() || filter.HasLongHistory
 	switch {
-	case !mayComeShort, filter.ID != "", filter.EventID != "":
+	case !hasOtherFilters, filter.ID != "", filter.EventID != "":
 		return nil, nil
 	case filter.ObjectID != "":
 		return []db.Query{eventRangeOfID(workspace, model.EventFilter{ObjectID: filter.ObjectID})}, nil

@@ -8,6 +8,9 @@ import (
 	"github.com/arauto-webhooks/arauto/store/model"
 )
 
+// allStatuses lists the stored statuses for IN. It lets the list indexes be used for a destination or a workspace.
+const allStatuses = `('pending', 'succeeded', 'failed', 'skipped')`
+
 // deliveryRanges returns disjoint index ranges that together hold every delivery that matches the filter and could
 // appear in the window. The ranges ignore the period, which the window applies.
 func deliveryRanges(tx *db.Tx, workspace int64, filter model.DeliveryFilter, w paging.Window) ([]db.Query, error) {

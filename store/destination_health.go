@@ -66,8 +66,17 @@ func (c *healthChange) add(result recordedResult) {
 	}
 }
 
+// findUnhealthy returns those of some destinations that have a run of failures, or a firewall in the way.
+func findUnhealthy(tx *db.Tx, destinations []int64) ([]int64, error) {
+	return db.AllForRows(tx, db.Scalar[int64], `
+		WITH given (seq) AS (:rows)
+		SELECT seq FROM given
+		WHERE (SELECT failures > 0 OR challenged_at > 0 FROM destination_health WHERE destination_seq = given.seq)`,
+		db.RowsOf(destinations))
+}
+
 // recordHealth updates a destination's health: a success ends its run of failures, and later results are added.
-func recordHealth(tx *db.Tx, destination int64, results []recordedResult, now model.Millis) {
+func recordHealth(tx *db.Tx, destination int64, isUnhealthy bool, results []recordedResult, now model.Millis) {
 	var change healthChange
 	for _, result := range results {
 		change.add(result)
@@ -77,7 +86,7 @@ func recordHealth(tx *db.Tx, destination int64, results []recordedResult, now mo
 		tx.Exec(`UPDATE destination_health SET untried_since = 0 WHERE destination_seq = $1 AND untried_since = $2`,
 			destination, change.triedAddress)
 	}
-	if change.succeeded {
+	if change.succeeded && (isUnhealthy || change.wasTested) {
 		endFailures(tx, destination, change, now)
 	}
 	since := change.since
@@ -121,7 +130,7 @@ func recordHealth(tx *db.Tx, destination int64, results []recordedResult, now mo
 // endFailures resets a destination's run of failures. The run was an outage if the destination was failing by
 // model.Health.IsFailing, or if a probe, a test or an owner's fix ended it. A test ends one even without such a run,
 // since retries may be waiting. An outage's end is recorded in the same transaction as the success, so that its
-// catch-up is neither lost nor duplicated. The last condition avoids writing a healthy destination's row.
+// catch-up is neither lost nor duplicated.
 func endFailures(tx *db.Tx, destination int64, change healthChange, now model.Millis) {
 	const endsOutage = `($3 OR failures > 0 AND (
 		$4 OR mended OR failures >= $5 OR incident_at > 0 OR exhausted_at >= failing_since))`

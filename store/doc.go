@@ -7,13 +7,14 @@
 // # SQL
 //
 // Each exported method is one transaction unless it says otherwise, and one that takes a workspace sees no row of
-// another. The same statements run on SQLite and on PostgreSQL. Four idioms keep both planners on the intended index:
+// another. The same statements run on SQLite and on PostgreSQL. Five idioms keep both planners on the intended index:
 //
 //   - CROSS JOIN fixes the order in which SQLite reads the tables, and DB.LateralJoin that of both.
 //   - Adding 0 or an empty text to a column makes it only a filter, never a reason to pick an index.
 //   - A condition that is always true, such as "epoch >= 0" or a priority IN allPriorities, lets an
 //     index be used for that column and those after it.
 //   - CAST(? AS …) in a LIMIT or a status keeps SQLite from compiling the statement for each value.
+//   - A hint between /*+ and */ is for SQLite alone.
 //
 // A seq is never reused, so a result, cursor or cache entry that outlives its row cannot refer to another row.
 //

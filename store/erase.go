@@ -39,17 +39,29 @@ func insertErasure(tx *db.Tx, workspace int64, object model.ObjectKey, now model
 }
 
 // StartErasure deletes an object, stops the sending of its events, and logs that. AdvanceErasure removes them.
+// If nothing is stored of the object, the erasure that it returns has ended already.
 func (s *Store) StartErasure(
 	ctx context.Context, actor model.Actor, object model.ObjectKey, now model.Millis,
 ) (model.Erasure, error) {
 	workspace := actor.WorkspaceSeq
 	return db.Write(ctx, s.db, "start an erasure", func(tx *db.Tx) (model.Erasure, error) {
 		tx.Lock(db.ObjectLock(workspace, object.Kind, object.ID))
-		tx.Exec(`DELETE FROM objects WHERE workspace_seq = $1 AND id = $2 AND kind = $3`,
+		deleted, err := tx.Change(`DELETE FROM objects WHERE workspace_seq = $1 AND id = $2 AND kind = $3`,
 			workspace, object.ID, object.Kind)
+		if err != nil {
+			return model.Erasure{}, err
+		}
 		audit.Record(tx, model.AuditEntry{
 			Action: model.ActionObjectErased, Actor: actor, Target: object.Target(), At: now,
 		})
+		isMentioned, err := db.One(tx, db.Scalar[bool], `
+			SELECT (SELECT 1 FROM events WHERE workspace_seq = $1 AND object_id = $2 LIMIT 1) IS NOT NULL OR (
+				SELECT 1 FROM idempotency_keys WHERE workspace_seq = $1 AND object_id <> '' AND object_id = $2 LIMIT 1
+			) IS NOT NULL`,
+			workspace, object.ID)
+		if err != nil || deleted == 0 && !isMentioned {
+			return model.Erasure{}, err
+		}
 		return insertErasure(tx, workspace, object, now)
 	})
 }

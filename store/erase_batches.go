@@ -50,7 +50,9 @@ func deleteRows(tx *db.Tx, table, column string, seqs []int64) {
 
 // eraseEvents deletes a batch of the events' deliveries with their attempts and, once none remain, the events too.
 func eraseEvents(tx *db.Tx, events erasedRows) (areGone bool, err error) {
-	find := db.NewQuery(`SELECT seq FROM deliveries WHERE event_seq`).In(events.seqs()).Limit(batchSize)
+	// One more than a batch, so that a batch of events with one delivery each takes a single step.
+	const mostDeliveries = batchSize + 1
+	find := db.NewQuery(`SELECT seq FROM deliveries WHERE event_seq`).In(events.seqs()).Limit(mostDeliveries)
 	deliveries, err := db.All(tx, db.Scalar[int64], find.Text, find.Args...)
 	if err != nil {
 		return false, err
@@ -61,7 +63,7 @@ func eraseEvents(tx *db.Tx, events erasedRows) (areGone bool, err error) {
 		deleteRows(tx, "recovered_deliveries", "delivery_seq", deliveries)
 		return nil
 	})
-	if err != nil || len(deliveries) == batchSize {
+	if err != nil || len(deliveries) == mostDeliveries {
 		return false, err
 	}
 	deleteRows(tx, "events", "seq", events.seqs())
@@ -119,12 +121,17 @@ func eraseBatchOfObject(tx *db.Tx, e *model.Erasure, now model.Millis) (foundRow
 	return true, err
 }
 
-// keysOfEvents returns one batch of the idempotency keys under which events were published.
-func keysOfEvents(tx *db.Tx, workspace int64, events erasedRows) (erasedRows, error) {
-	keys, err := nextToErase(tx, db.NewQuery(`
+// ownKeysOf returns one batch of the idempotency keys under which events were published one by one.
+func ownKeysOf(tx *db.Tx, workspace int64, events erasedRows) (erasedRows, error) {
+	return nextToErase(tx, db.NewQuery(`
 		SELECT k.seq, k.name, 0 FROM events e CROSS JOIN idempotency_keys k
 		WHERE k.workspace_seq = ? AND k.event_id = e.id AND k.fingerprint IS NULL AND e.seq`, workspace).
 		In(events.seqs()))
+}
+
+// keysOfEvents returns one batch of the idempotency keys under which events were published.
+func keysOfEvents(tx *db.Tx, workspace int64, events erasedRows) (erasedRows, error) {
+	keys, err := ownKeysOf(tx, workspace, events)
 	if err != nil || len(keys) > 0 {
 		return keys, err
 	}
@@ -140,25 +147,33 @@ func eraseBatchOfWorkspace(tx *db.Tx, e *model.Erasure, now model.Millis) (found
 		SELECT e.seq, e.id, length(e.body) FROM destinations dest CROSS JOIN events e
 		WHERE dest.workspace_seq = ? AND e.workspace_seq = ? AND e.object_id = dest.id`,
 		e.WorkspaceSeq, model.PlatformSeq))
-	switch {
-	case err != nil:
-		return false, err
-	case len(events) > 0:
-		err = rememberErasedMarks(tx, events.seqs(), now)
-	default:
-		events, err = nextToErase(tx, db.NewQuery(selectErasedEvents, e.WorkspaceSeq))
-	}
 	if err != nil {
 		return false, err
 	}
 	if len(events) > 0 {
+		if err := rememberErasedMarks(tx, events.seqs(), now); err != nil {
+			return false, err
+		}
 		_, err = eraseEvents(tx, events)
 		return true, err
 	}
 
+	// Rows go in the order in which they were written where an index has that. In the order of their random ids, each
+	// would be on a page of its own in its table and in nearly every index.
+	for _, order := range []string{` AND source <> 'test' ORDER BY seq`, ` ORDER BY type, received_at`} {
+		events, err := nextToErase(tx, db.NewQuery(selectErasedEvents+order, e.WorkspaceSeq))
+		if err != nil {
+			return false, err
+		}
+		if len(events) > 0 {
+			return true, eraseEventsWithKeys(tx, e.WorkspaceSeq, events)
+		}
+	}
+	const selectErasedObjects = `SELECT seq, id, length(state) FROM objects WHERE workspace_seq = ?`
 	for _, table := range []struct{ name, find string }{
 		{"idempotency_keys", selectErasedKeys},
-		{"objects", `SELECT seq, id, length(state) FROM objects WHERE workspace_seq = ?`},
+		{"objects", selectErasedObjects + ` AND deleted_at = 0 ORDER BY kind, created_at`},
+		{"objects", selectErasedObjects},
 	} {
 		rows, err := nextToErase(tx, db.NewQuery(table.find, e.WorkspaceSeq))
 		if err != nil || len(rows) > 0 {
@@ -174,6 +189,17 @@ func eraseBatchOfWorkspace(tx *db.Tx, e *model.Erasure, now model.Millis) (found
 		}
 	}
 	return false, nil
+}
+
+// eraseEventsWithKeys is for a deleted workspace, whose keys need not be remembered.
+func eraseEventsWithKeys(tx *db.Tx, workspace int64, events erasedRows) error {
+	keys, err := ownKeysOf(tx, workspace, events)
+	if err != nil {
+		return err
+	}
+	deleteRows(tx, "idempotency_keys", "seq", keys.seqs())
+	_, err = eraseEvents(tx, events)
+	return err
 }
 
 // workspaceCleanups each delete a batch of a workspace's small rows, and take its seq and the batch size. Other tables

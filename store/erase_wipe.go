@@ -27,19 +27,20 @@ func (s *Store) PassesToWipe(ctx context.Context) ([]ErasurePass, error) {
 }
 
 // Wipe overwrites what the passes have left in the database's pages, and adds them to wiped.
-// It takes as long as reading the whole file, and is many transactions.
-func (s *Store) Wipe(ctx context.Context, passes []ErasurePass, wiped WipedPasses) error {
-	if err := s.db.WipeUnusedSpace(ctx); err != nil {
-		return err
+// It reads the whole file, in many transactions, and returns the file's size.
+func (s *Store) Wipe(ctx context.Context, passes []ErasurePass, wiped WipedPasses) (bytesRead int64, err error) {
+	bytesRead, err = s.db.WipeUnusedSpace(ctx)
+	if err != nil {
+		return 0, err
 	}
 	generation, err := s.db.WALGeneration()
 	if err != nil {
-		return err
+		return 0, err
 	}
 	for _, pass := range passes {
 		wiped[pass] = generation
 	}
-	return nil
+	return bytesRead, nil
 }
 
 // FinishWipe purges the WAL, marks the passes whose text is then gone, and removes those from wiped. Any others wait

@@ -120,10 +120,11 @@ func (s *Store) EventsOfAny(
 		return model.List[model.Event]{}, nil
 	}
 	return db.Read(ctx, s.db.ForPages, "list events", func(tx *db.Tx) (model.List[model.Event], error) {
-		var ranges []db.Query
+		var ranges, scanned []db.Query
 		for _, filter := range filters {
 			if filter.ID != "" || filter.RequestID != "" || filter.ObjectID != "" {
 				ranges = append(ranges, eventRangeOfID(workspace, filter))
+				scanned = append(scanned, scannedEventsOfID(workspace, filter)...)
 				continue
 			}
 			types, err := typesToList(tx, workspace, filter.Type)
@@ -132,7 +133,7 @@ func (s *Store) EventsOfAny(
 			}
 			ranges = append(ranges, eventRanges(workspace, types)...)
 		}
-		return eventListing.Page(tx, page, filters[0].Period, ranges...)
+		return eventListing.BoundedPage(tx, page, filters[0].Period, ranges, scanned)
 	})
 }
 
@@ -160,6 +161,18 @@ func eventRangeOfID(workspace int64, filter model.EventFilter) db.Query {
 		events = events.Add(` AND substr(type, 1, ?) = ?`, len(prefix), prefix)
 	}
 	return events.Add(` AND object_id = ?`, filter.ObjectID)
+}
+
+// scannedEventsOfID returns the range that eventRangeOfID reads, if it may have to pass over some of that.
+func scannedEventsOfID(workspace int64, filter model.EventFilter) []db.Query {
+	indexed := model.EventFilter{Period: filter.Period, RequestID: filter.RequestID}
+	if filter.RequestID == "" {
+		indexed.ObjectID = filter.ObjectID
+	}
+	if filter.ID != "" || filter == indexed {
+		return nil
+	}
+	return []db.Query{eventRangeOfID(workspace, indexed)}
 }
 
 // eventRanges returns a range of a workspace's events for each type.

@@ -2,8 +2,6 @@ package store
 
 import (
 	"bytes"
-
-	"github.com/arauto-webhooks/arauto/store/model"
 )
 
 // envelopePhrases are the fixed parts of every event's body, in order. A small body is stored with a zero byte, which
@@ -19,10 +17,13 @@ var envelopePhrases = [][]byte{
 
 var phraseMark = []byte{0}
 
-// packBody replaces a body's envelopePhrases with marks. It leaves a large body as it is, so that the stored length
-// shows whether a body is large.
+// maxPackedBody is the size from which packing would save too little to be worth a copy. It must not exceed
+// model.LargeBody, so that the stored length shows whether a body is large.
+const maxPackedBody = 2 << 10
+
+// packBody replaces a small body's envelopePhrases with marks.
 func packBody(body []byte) []byte {
-	if len(body) >= model.LargeBody || !bytes.HasPrefix(body, envelopePhrases[0]) || bytes.Contains(body, phraseMark) {
+	if len(body) >= maxPackedBody || !bytes.HasPrefix(body, envelopePhrases[0]) || bytes.Contains(body, phraseMark) {
 		return body
 	}
 	packed := make([]byte, 0, len(body))
@@ -38,10 +39,10 @@ func packBody(body []byte) []byte {
 	return append(packed, rest...)
 }
 
-// unpackBody reverses packBody. It always returns a copy.
+// unpackBody reverses packBody.
 func unpackBody(stored []byte) []byte {
 	if !bytes.HasPrefix(stored, phraseMark) {
-		return bytes.Clone(stored)
+		return stored
 	}
 	const phraseBytes = 128
 	body := make([]byte, 0, len(stored)+phraseBytes)
@@ -56,7 +57,7 @@ func unpackBody(stored []byte) []byte {
 // storedBody is the scan target for the column events.body, which it unpacks. NULL leaves it nil.
 type storedBody []byte
 
-// Scan implements sql.Scanner.
+// Scan implements sql.Scanner. Both drivers give a copy of the column, which can be kept.
 func (b *storedBody) Scan(column any) error {
 	stored, _ := column.([]byte)
 	*b = unpackBody(stored)

@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/arauto-webhooks/arauto/store/internal/db"
+	"github.com/arauto-webhooks/arauto/store/internal/paging"
 	"github.com/arauto-webhooks/arauto/store/model"
 )
 
@@ -17,13 +18,13 @@ import (
 const (
 	// settlingWait is how long a reader waits for open transactions, before it uses the last known settled point.
 	settlingWait = time.Second
-	// A page ends once it has feedPageBytes, or has scanned maxFeedScan events for the requested types.
-	feedPageBytes = 1 << 20
-	maxFeedScan   = 2000
 )
 
-// FeedChanged returns a channel that is closed when a workspace's feed next grows. It may miss another node's event.
-func (s *Store) FeedChanged(workspace int64) <-chan struct{} { return s.db.FeedChanged(workspace) }
+// WatchFeed returns a channel that is closed when a workspace's feed next gets an event of a wanted type. It may miss
+// another node's event. The caller must call stop.
+func (s *Store) WatchFeed(workspace int64, wants func(eventType string) bool) (grown <-chan struct{}, stop func()) {
+	return s.db.WatchFeed(workspace, wants)
+}
 
 // Feed returns a page of a workspace's feed, or model.ErrCursorExpired. It reads only up to end's settled point. While
 // the platform holds the workspace's sending, the page is empty.
@@ -142,7 +143,7 @@ func readFeed(
 ) (model.FeedPage, error) {
 	scanLimit := asked.Limit + 1
 	if len(asked.Types) > 0 || len(asked.OptIn) > 0 {
-		scanLimit = maxFeedScan
+		scanLimit = paging.MaxScannedRows
 	}
 	columns := func(e *model.Event) []any { return []any{&e.Seq, &e.Type, &e.ReceivedAt, &e.BodySize} }
 	scanned, err := db.All(tx, columns, `
@@ -159,7 +160,7 @@ func readFeed(
 	bytes := 0
 	for _, e := range scanned {
 		isWanted := e.ReceivedAt >= start.Since && asked.Wants(e.Type)
-		if isWanted && (len(chosen) == asked.Limit || bytes >= feedPageBytes) {
+		if isWanted && (len(chosen) == asked.Limit || bytes >= model.PageBytes) {
 			page.HasMore = true
 			break
 		}

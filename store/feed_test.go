@@ -104,7 +104,8 @@ func TestAReaderHoldsItsSlotForReadingButNotForSettling(t *testing.T) {
 
 func TestAReaderThatWaitsIsWokenByAnotherNode(t *testing.T) {
 	n := newTwoNodes(t)
-	grown := n.b.FeedChanged(n.Owner.WorkspaceSeq)
+	grown, stop := n.b.WatchFeed(n.Owner.WorkspaceSeq, func(name string) bool { return name == "order.created" })
+	defer stop()
 	// The node's listening connection opens in the background, and hears nothing until then.
 	for giveUp := time.After(deliverytest.WaitTimeout); ; {
 		n.Publish("order.created")
@@ -116,6 +117,24 @@ func TestAReaderThatWaitsIsWokenByAnotherNode(t *testing.T) {
 			t.Fatal("the other node heard nothing")
 		}
 	}
+}
+
+func TestAReaderIsWokenOnlyByATypeThatItWants(t *testing.T) {
+	deliverytest.Each(t, func(t *testing.T, r *deliverytest.Rig) {
+		grown, stop := r.Store.WatchFeed(r.Owner.WorkspaceSeq, model.FeedRequest{Types: model.Patterns{"price.*"}}.Wants)
+		defer stop()
+		var wasWoken []bool
+		for _, eventType := range []string{"order.created", "price.created", "price.updated"} {
+			r.Publish(eventType)
+			select {
+			case <-grown:
+				wasWoken = append(wasWoken, true)
+			default:
+				wasWoken = append(wasWoken, false)
+			}
+		}
+		deliverytest.Equal(t, "woken after each", wasWoken, []bool{false, true, true})
+	})
 }
 
 func TestTheFeedGivesConcurrentWritesOnceAndEachObjectsInOrder(t *testing.T) {

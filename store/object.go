@@ -8,10 +8,10 @@ import (
 	"github.com/arauto-webhooks/arauto/store/model"
 )
 
-const objectFields = `kind, id, created_at, updated_at, deleted_at, last_event_at`
+const objectFields = `seq, kind, id, created_at, updated_at, deleted_at, last_event_at`
 
 func objectColumns(o *model.Object) []any {
-	return []any{&o.Kind, &o.ID, &o.CreatedAt, &o.UpdatedAt, &o.DeletedAt, &o.LastEventAt}
+	return []any{&o.Seq, &o.Kind, &o.ID, &o.CreatedAt, &o.UpdatedAt, &o.DeletedAt, &o.LastEventAt}
 }
 
 func objectColumnsWithState(o *model.Object) []any { return append(objectColumns(o), &o.State) }

@@ -32,7 +32,7 @@ func (s *Store) OutdatedKeepFroms(ctx context.Context, cutoff model.Millis, coun
 		SELECT seq, keep_from, COALESCE(CASE
 			WHEN (SELECT deliveries FROM tallies WHERE destination_seq = dest.seq AND hour = 0 AND kind = 'all') > $1
 			THEN (
-				SELECT received_at FROM deliveries WHERE destination_seq = dest.seq
+				SELECT received_at FROM deliveries WHERE destination_seq = dest.seq AND status IN `+allStatuses+`
 				ORDER BY received_at DESC LIMIT 1 OFFSET CAST($1 AS BIGINT))
 		END, 0)
 		FROM destinations dest WHERE deleted_at = 0 AND (`+isPaused+` OR resumed_at >= $2)`,

@@ -50,7 +50,7 @@ func insertEvents(tx *db.Tx, events ...routedEvent) (deliverySeqs []int64, err e
 	}
 	for i := range events {
 		events[i].Seq = seqs[i]
-		tx.NotifyFeed(events[i].WorkspaceSeq)
+		tx.NotifyFeed(events[i].WorkspaceSeq, events[i].Type)
 	}
 	return insertDeliveries(tx, events)
 }
@@ -75,7 +75,7 @@ func insertDeliveries(tx *db.Tx, events []routedEvent) ([]int64, error) {
 			if e.Priority == model.Urgent {
 				tx.NotifyUrgently(to.seq)
 			} else {
-				tx.Notify(to.seq)
+				tx.NotifyDueAt(to.seq, e.ReceivedAt)
 			}
 		}
 	}

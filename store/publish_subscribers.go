@@ -43,14 +43,27 @@ func subscribersOf(tx *db.Tx, e model.Event) ([]subscriber, error) {
 
 // findSubscribers returns a workspace's undeleted destinations. The cache saves a query for each event.
 func findSubscribers(tx *db.Tx, workspace int64) ([]subscriber, error) {
-	columns := func(s *subscriber) []any {
-		return []any{&s.seq, &s.epoch, &s.eventTypes, &s.isOrdered, &s.writesToPeople, &s.hasFilters, &s.filtersVersion}
+	type row struct {
+		workspace int64
+		subscriber
 	}
-	return db.Cached(tx, db.CacheKey{Subject: "subscribers", Seq: workspace}, func() ([]subscriber, error) {
-		return db.All(tx, columns, `
-			SELECT seq, epoch, event_types, ordered, recipient <> '', octet_length(filters) > 0, filters_version
-			FROM destinations WHERE workspace_seq = $1 AND deleted_at = 0`,
-			workspace)
+	columns := func(r *row) []any {
+		return []any{
+			&r.workspace, &r.seq, &r.epoch, &r.eventTypes, &r.isOrdered, &r.writesToPeople, &r.hasFilters,
+			&r.filtersVersion,
+		}
+	}
+	return db.Cached(tx, workspace, func(workspaces []int64) (map[int64][]subscriber, error) {
+		query := db.NewQuery(`
+			SELECT workspace_seq, seq, epoch, event_types, ordered, recipient <> '', octet_length(filters) > 0,
+				filters_version
+			FROM destinations WHERE deleted_at = 0 AND workspace_seq`).In(workspaces)
+		rows, err := db.All(tx, columns, query.Text, query.Args...)
+		byWorkspace := map[int64][]subscriber{}
+		for _, r := range rows {
+			byWorkspace[r.workspace] = append(byWorkspace[r.workspace], r.subscriber)
+		}
+		return byWorkspace, err
 	})
 }
 

@@ -31,7 +31,7 @@ const withQueued = `
 		SELECT CAST(0 AS BIGINT)
 		UNION ALL
 		SELECT (
-			SELECT d.destination_seq FROM deliveries d
+			SELECT d.destination_seq FROM deliveries d /*+ INDEXED BY deliveries_queue */
 			WHERE d.status = 'pending' AND d.destination_seq > queued.destination_seq
 			ORDER BY d.destination_seq, d.epoch LIMIT 1)
 		FROM queued WHERE queued.destination_seq IS NOT NULL

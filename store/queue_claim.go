@@ -3,56 +3,12 @@ package store
 import (
 	"cmp"
 	"maps"
+	"slices"
 
 	"github.com/arauto-webhooks/arauto/store/internal/db"
 	"github.com/arauto-webhooks/arauto/store/model"
 	"github.com/arauto-webhooks/arauto/store/people"
 )
-
-// queueHead is what claiming needs to know of a destination and of the front of its queue.
-type queueHead struct {
-	destination model.Destination
-	workspaceID string
-	// These three are first due times, and may be in the past. They avoid a query for a priority with nothing due.
-	firstUrgentDue    model.Millis
-	firstRecoveredDue model.Millis
-	firstBulkDue      model.Millis
-	// These two are the first due times after now.
-	nextLiveDue      model.Millis
-	nextRecoveredDue model.Millis
-}
-
-var selectQueueHead = `
-	SELECT seq, id, credentials, epoch, held_until, untried_since,
-		failing_since, failures, came_back_at, probe_at, (SELECT id FROM workspaces WHERE seq = dest.workspace_seq),
-		(SELECT COALESCE(min(d.due_at), 0) FROM deliveries d WHERE d.destination_seq = dest.seq
-			AND d.epoch = dest.epoch AND d.priority = -1 AND d.status = 'pending'),
-		(SELECT COALESCE(min(d.due_at), 0) FROM deliveries d WHERE d.destination_seq = dest.seq
-			AND d.epoch = dest.epoch AND d.priority = 1 AND d.status = 'pending'),
-		(SELECT COALESCE(min(d.due_at), 0) FROM deliveries d WHERE d.destination_seq = dest.seq
-			AND d.epoch = dest.epoch AND d.priority = 2 AND d.status = 'pending'),
-		(SELECT COALESCE(min(d.due_at), 0) FROM deliveries d WHERE d.destination_seq = dest.seq
-			AND d.epoch = dest.epoch AND d.priority = 0 AND d.status = 'pending' AND d.due_at > $2),
-		(SELECT COALESCE(min(d.due_at), 0) FROM deliveries d WHERE d.destination_seq = dest.seq
-			AND d.epoch = dest.epoch AND d.priority = 1 AND d.status = 'pending' AND d.due_at > $2),
-		` + optionColumns + `
-	FROM destinations dest CROSS JOIN destination_health h
-	WHERE seq = $1 AND h.destination_seq = $1 AND ` + maySend
-
-// findQueueHead returns nil for a destination that is held, deleted or gone.
-func findQueueHead(tx *db.Tx, destination int64, now model.Millis) (*queueHead, error) {
-	columns := func(h *queueHead) []any {
-		d := &h.destination
-		health := &d.Health
-		fixed := []any{
-			&d.Seq, &d.ID, &d.Credentials, &d.Epoch, &health.RetryAfterUntil, &health.UntriedSince,
-			&health.FailingSince, &health.Failures, &health.CameBackAt, &health.ProbeAt, &h.workspaceID,
-			&h.firstUrgentDue, &h.firstRecoveredDue, &h.firstBulkDue, &h.nextLiveDue, &h.nextRecoveredDue,
-		}
-		return append(fixed, optionFields(&d.Options)...)
-	}
-	return db.Optional(db.One(tx, columns, selectQueueHead, destination, int64(now)))
-}
 
 // claimer makes the claims of one round.
 type claimer struct {
@@ -61,139 +17,174 @@ type claimer struct {
 	ready *readyQueues
 	// budgets is what remains of the round's budgets, by workspace.
 	budgets map[int64]model.Budget
-	// largeBodies caches the large bodies that the round has loaded, by event seq.
+	// largeBodies has the large bodies of the round's claims by event seq, and nil for one that has yet to be loaded.
 	largeBodies map[int64][]byte
+	// batches are the finished ones, by destination.
+	batches map[int64]model.ClaimedBatch
 }
 
 func newClaimer(tx *db.Tx, round Round, ready *readyQueues) *claimer {
 	return &claimer{
 		tx: tx, round: round, ready: ready, budgets: maps.Clone(round.Budgets), largeBodies: map[int64][]byte{},
+		batches: make(map[int64]model.ClaimedBatch, len(round.Requests)),
 	}
 }
 
 // batchBuilder is a batch with what is left of its limits.
 type batchBuilder struct {
 	model.ClaimedBatch
-	request model.ClaimRequest
-	budget  model.Budget
-	bytes   int
+	request   model.ClaimRequest
+	head      *queueHead
+	rateLimit rateLimit
+	// slots limits the claims, and urgentSlots does so while only urgent ones are being added.
+	slots, urgentSlots int
+	budget             model.Budget
+	bytes              int
 }
 
-// claimBatch claims a destination's due deliveries by priority, taking all of one before any of the next.
-func (c *claimer) claimBatch(request model.ClaimRequest) (model.ClaimedBatch, error) {
-	budget := c.budgets[request.WorkspaceSeq]
-	if budget.IsSpent() {
-		return model.ClaimedBatch{Shortage: model.OutOfBudget}, nil
-	}
-	now := c.round.Now
-	head, err := findQueueHead(c.tx, request.DestinationSeq, now)
-	if err != nil || head == nil {
-		return model.ClaimedBatch{}, err
-	}
-	if c.round.LacksKeyOf != nil && c.round.LacksKeyOf(head.destination.Credentials) {
-		return model.ClaimedBatch{LacksKey: true}, nil
-	}
-	limit, err := lockRateLimit(c.tx, head.destination, now)
+// claimAll returns a batch for each of the round's requests, by destination. Lanes of one workspace share a budget, so
+// they are served one after the other. A wave has one lane of each workspace.
+func (c *claimer) claimAll() (map[int64]model.ClaimedBatch, error) {
+	heads, err := findQueueHeads(c.tx, c.round)
 	if err != nil {
-		return model.ClaimedBatch{}, err
+		return nil, err
 	}
+	// Every node locks rate limits in this order.
+	requests := slices.SortedFunc(slices.Values(c.round.Requests), func(a, b model.ClaimRequest) int {
+		return cmp.Compare(a.DestinationSeq, b.DestinationSeq)
+	})
+	waves := make([][]*batchBuilder, len(requests))
+	lanesOf := map[int64]int{}
+	for _, request := range requests {
+		c.ready.end(c.tx, request.DestinationSeq)
+		batch, err := c.startBatch(request, heads[request.DestinationSeq])
+		if err != nil {
+			return nil, err
+		}
+		if batch != nil {
+			wave := lanesOf[request.WorkspaceSeq]
+			waves[wave] = append(waves[wave], batch)
+			lanesOf[request.WorkspaceSeq]++
+		}
+	}
+	for _, wave := range waves {
+		if err := c.claimWave(wave); err != nil {
+			return nil, err
+		}
+	}
+	if err := c.loadLargeBodies(); err != nil {
+		return nil, err
+	}
+	return c.batches, leaseClaims(c.tx, c.round, c.batches)
+}
+
+// startBatch works out a destination's limits. It returns nil if the destination can be sent nothing.
+func (c *claimer) startBatch(request model.ClaimRequest, head *queueHead) (*batchBuilder, error) {
+	if head == nil {
+		return nil, nil
+	}
+	d := head.destination
+	if c.round.LacksKeyOf != nil && c.round.LacksKeyOf(d.Credentials) {
+		c.batches[d.Seq] = model.ClaimedBatch{LacksKey: true}
+		return nil, nil
+	}
+	limit, err := lockRateLimit(c.tx, d, c.round.Now)
+	if err != nil {
+		return nil, err
+	}
+	batch := &batchBuilder{request: request, head: head, rateLimit: limit, bytes: request.Bytes}
 
 	// The owner's limits apply to every delivery. Urgent deliveries bypass the receiver's limit and its Retry-After.
-	ownersLimit := min(head.destination.MaxConcurrency-len(request.InFlight), limit.available())
-	slots := min(request.Slots, ownersLimit)
-	isInRetryAfter := head.destination.Health.RetryAfterLeft(now) > 0
-	if isInRetryAfter {
-		slots = 0
+	ownersLimit := min(d.MaxConcurrency-len(request.InFlight), limit.available())
+	if d.Health.RetryAfterLeft(c.round.Now) == 0 {
+		batch.slots = min(request.Slots, ownersLimit)
 	}
-	urgentSlots := max(slots, min(request.UrgentSlots, ownersLimit))
+	batch.urgentSlots = max(batch.slots, min(request.UrgentSlots, ownersLimit))
 
-	batch := batchBuilder{request: request, budget: budget, bytes: request.Bytes}
-	batch.Destination = head.destination
+	batch.Destination = d
+	batch.LiveDueFrom = request.LiveDueFrom
 	batch.Workspace.ID = head.workspaceID
 	batch.NextDue = model.Earliest(head.nextLiveDue, head.nextRecoveredDue)
-	if c.round.needsWorkspace(head.destination) {
+	if c.round.needsWorkspace(d) {
 		// The workspace may have been deleted since its destination was read.
 		workspace, err := db.Optional(people.FindWorkspace(c.tx, request.WorkspaceSeq))
 		if err != nil || workspace == nil {
-			return model.ClaimedBatch{}, err
+			return nil, err
 		}
 		batch.Workspace = *workspace
 	}
-	if err := c.fill(&batch, head, slots, urgentSlots); err != nil {
-		return model.ClaimedBatch{}, err
-	}
-	if probeAt := head.destination.Health.ProbeAt; probeAt > now {
-		batch.NextDue = model.Earliest(batch.NextDue, probeAt)
-	} else if probeAt.IsSet() && len(batch.Claims) == 0 && urgentSlots > 0 && !isInRetryAfter {
-		if err := c.claimProbe(&batch); err != nil {
-			return model.ClaimedBatch{}, err
-		}
-	}
-	c.budgets[request.WorkspaceSeq] = batch.budget
-
-	nextTokenAt := limit.take(c.tx, len(batch.Claims))
-	switch {
-	case isInRetryAfter:
-		batch.Shortage = model.InRetryAfter
-		batch.NextDue = model.Earliest(head.destination.Health.RetryAfterUntil, nextTokenAt)
-	case nextTokenAt.IsSet():
-		batch.Shortage = model.RateLimited
-		batch.NextDue = nextTokenAt
-	}
-	return batch.ClaimedBatch, nil
+	return batch, nil
 }
 
-func (c *claimer) fill(batch *batchBuilder, head *queueHead, slots, urgentSlots int) error {
-	isDue := func(at model.Millis) bool { return at.IsSet() && at <= c.round.Now }
-	if isDue(head.firstUrgentDue) {
-		if err := c.claimUpTo(batch, model.Urgent, urgentSlots); err != nil {
-			return err
+// claimWave fills batches by priority, taking all of one before any of the next. Most have only live deliveries, and
+// the queries for those share a round trip.
+func (c *claimer) claimWave(wave []*batchBuilder) error {
+	var open []*batchBuilder
+	var searches []dueSearch
+	for _, batch := range wave {
+		batch.budget = c.budgets[batch.request.WorkspaceSeq]
+		if batch.budget.IsSpent() {
+			c.batches[batch.Destination.Seq] = model.ClaimedBatch{Shortage: model.OutOfBudget}
+			continue
 		}
+		if c.isDue(batch.head.firstUrgentDue) {
+			if err := c.claimUpTo(batch, model.Urgent, batch.urgentSlots); err != nil {
+				return err
+			}
+		}
+		open = append(open, batch)
+		searches = append(searches, c.due(batch).search(model.Live, batch.LiveDueFrom, c.liveToRead(batch)))
 	}
-	if err := c.claimLive(batch, head, slots); err != nil {
+	found, err := findDue(c.tx, searches...)
+	if err != nil {
 		return err
 	}
-	backgroundSlots := min(slots, len(batch.Claims)+batch.request.BackgroundSlots)
-	if isDue(head.firstRecoveredDue) {
-		if err := c.claimRecovered(batch, backgroundSlots); err != nil {
+	for i, batch := range open {
+		if err := c.takeLive(batch, found[i], searches[i].limit); err != nil {
 			return err
 		}
-	}
-	if head.firstBulkDue.IsSet() {
-		return c.claimBulk(batch, backgroundSlots)
+		if err := c.claimBackground(batch); err != nil {
+			return err
+		}
+		if err := c.finishBatch(batch); err != nil {
+			return err
+		}
 	}
 	return nil
 }
 
-// allowsReadyQueue reports whether the destination may have a readyQueue: only free slots decide what it is sent, and
-// its claims need nothing more from the database.
-func (h *queueHead) allowsReadyQueue(round Round) bool {
-	d := h.destination
-	hasOtherPriorities := h.firstUrgentDue.IsSet() || h.firstRecoveredDue.IsSet() || h.firstBulkDue.IsSet()
-	isLimited := d.RateLimit > 0 || d.Health.RetryAfterLeft(round.Now) > 0
-	needsDatabase := d.Ordered || d.Health.ProbeAt.IsSet() || d.Health.UntriedSince.IsSet() || d.WritesToPeople()
-	return !hasOtherPriorities && !isLimited && !needsDatabase
+func (c *claimer) isDue(at model.Millis) bool { return at.IsSet() && at <= c.round.Now }
+
+// liveToRead is how many live deliveries to read for a batch. That is more than it has room for if the destination may
+// have a readyQueue.
+func (c *claimer) liveToRead(batch *batchBuilder) int {
+	if batch.Shortage != model.NoShortage {
+		return 0
+	}
+	room := batch.freeSlots(batch.slots)
+	// If attempts are failing, the next failure would discard the readyQueue before its deliveries are sent.
+	mayReadAhead := batch.head.allowsReadyQueue(c.round) && !c.round.hasFailure(batch.Destination.Seq)
+	if c.tx.IsPostgres() || room <= 0 || !mayReadAhead || !c.ready.hasRoom() {
+		return room
+	}
+	return room * (1 + readAheadFactor)
 }
 
-// claimLive claims live deliveries, and starts the destination's readyQueue if it may have one.
-func (c *claimer) claimLive(batch *batchBuilder, head *queueHead, slots int) error {
-	room := batch.freeSlots(slots)
-	// If attempts are failing, the next failure would discard the readyQueue before its deliveries are sent.
-	mayReadAhead := head.allowsReadyQueue(c.round) && !c.round.hasFailure(head.destination.Seq)
-	if c.tx.IsPostgres() || room <= 0 || !mayReadAhead || !c.ready.hasRoom() {
-		return c.claimUpTo(batch, model.Live, slots)
+// takeLive claims live deliveries, from a search for limit of them. If that read ahead, the rest start a readyQueue.
+func (c *claimer) takeLive(batch *batchBuilder, candidates []candidate, limit int) error {
+	if batch.Shortage != model.NoShortage {
+		return nil
 	}
-	limit := room * (1 + readAheadFactor)
-	candidates, err := c.due(batch).find(c.tx, model.Live, limit)
-	if err != nil {
-		return err
+	room := batch.freeSlots(batch.slots)
+	if limit <= room {
+		return c.takeWanted(batch, candidates, batch.slots)
 	}
 	queue := &readyQueue{
-		destination: head.destination, workspace: batch.Workspace,
-		retryDue: head.nextLiveDue, isComplete: len(candidates) < limit,
+		destination: batch.Destination, workspace: batch.Workspace,
+		retryDue: batch.head.nextLiveDue, isComplete: len(candidates) < limit,
 	}
 	candidates = withoutRecalled(candidates)
-	taken, err := c.take(batch, candidates[:min(room, len(candidates))], slots)
+	taken, err := c.take(batch, candidates[:min(room, len(candidates))], batch.slots)
 	for _, ahead := range candidates[len(taken):] {
 		if ahead.bodySize >= model.LargeBody {
 			queue.isComplete = false
@@ -203,6 +194,45 @@ func (c *claimer) claimLive(batch *batchBuilder, head *queueHead, slots int) err
 	}
 	c.ready.begin(c.tx, queue)
 	return err
+}
+
+func (c *claimer) claimBackground(batch *batchBuilder) error {
+	slots := min(batch.slots, len(batch.Claims)+batch.request.BackgroundSlots)
+	if c.isDue(batch.head.firstRecoveredDue) {
+		if err := c.claimRecovered(batch, slots); err != nil {
+			return err
+		}
+	}
+	if batch.head.firstBulkDue.IsSet() {
+		return c.claimBulk(batch, slots)
+	}
+	return nil
+}
+
+// finishBatch gives an empty batch its probe if one is due, and charges the claims to the budget and the rate limit.
+func (c *claimer) finishBatch(batch *batchBuilder) error {
+	health := batch.Destination.Health
+	isInRetryAfter := health.RetryAfterLeft(c.round.Now) > 0
+	if health.ProbeAt > c.round.Now {
+		batch.NextDue = model.Earliest(batch.NextDue, health.ProbeAt)
+	} else if health.ProbeAt.IsSet() && len(batch.Claims) == 0 && batch.urgentSlots > 0 && !isInRetryAfter {
+		if err := c.claimProbe(batch); err != nil {
+			return err
+		}
+	}
+	c.budgets[batch.request.WorkspaceSeq] = batch.budget
+
+	nextTokenAt := batch.rateLimit.take(c.tx, len(batch.Claims))
+	switch {
+	case isInRetryAfter:
+		batch.Shortage = model.InRetryAfter
+		batch.NextDue = model.Earliest(health.RetryAfterUntil, nextTokenAt)
+	case nextTokenAt.IsSet():
+		batch.Shortage = model.RateLimited
+		batch.NextDue = nextTokenAt
+	}
+	c.batches[batch.Destination.Seq] = batch.ClaimedBatch
+	return nil
 }
 
 func (c *claimer) due(batch *batchBuilder) dueDeliveries {
@@ -236,20 +266,21 @@ func (c *claimer) claimUpTo(batch *batchBuilder, priority model.Priority, slots 
 	if batch.Shortage != model.NoShortage {
 		return nil
 	}
-	due := c.due(batch)
-	candidates, err := due.find(c.tx, priority, batch.freeSlots(slots))
+	found, err := findDue(c.tx, c.due(batch).search(priority, 0, batch.freeSlots(slots)))
 	if err != nil {
 		return err
 	}
-	candidates, err = skipOvertakenResends(c.tx, batch.Destination.Seq, withoutRecalled(candidates), c.round.Now)
+	return c.takeWanted(batch, found[0], slots)
+}
+
+// takeWanted is take for the candidates that have been neither recalled nor overtaken.
+func (c *claimer) takeWanted(batch *batchBuilder, candidates []candidate, slots int) error {
+	candidates, err := skipOvertakenResends(c.tx, batch.Destination.Seq, withoutRecalled(candidates), c.round.Now)
 	if err != nil {
 		return err
 	}
-	taken, err := c.take(batch, candidates, slots)
-	if err != nil {
-		return err
-	}
-	return due.lease(c.tx, taken)
+	_, err = c.take(batch, candidates, slots)
+	return err
 }
 
 // freeSlots returns how many more claims the batch can take, given its budget and a total of slots.
@@ -262,16 +293,15 @@ func (c *claimer) take(batch *batchBuilder, candidates []candidate, slots int) (
 		if batch.budget.IsSpent() {
 			break
 		}
-		candidate.Body, err = c.bodyOf(candidate, batch)
-		if err != nil {
-			return nil, err
-		}
-		if candidate.Body == nil {
+		if !c.reserveBody(candidate, batch) {
 			batch.Shortage = model.OutOfBytes
 			break
 		}
 		batch.Claims = append(batch.Claims, candidate.Claim)
-		batch.budget.Spend(candidate.Claim)
+		batch.budget.Spend(candidate.bodySize)
+		if candidate.Priority == model.Live && candidate.Kind != model.Probe {
+			batch.LiveDueFrom = candidate.dueAt
+		}
 	}
 	batch.Shortage = cmp.Or(shortageOf(len(batch.Claims), slots, batch.budget), batch.Shortage)
 	return batch.Claims[first:], nil
@@ -287,23 +317,44 @@ func shortageOf(claims, slots int, budget model.Budget) model.Shortage {
 	return model.NoShortage
 }
 
-// bodyOf returns a candidate's body. A large body is loaded only if it is not in memory already, and the result is nil
-// if it exceeds the batch's remaining bytes.
-func (c *claimer) bodyOf(candidate candidate, batch *batchBuilder) ([]byte, error) {
-	if candidate.bodySize < model.LargeBody {
-		return candidate.Body, nil
+// reserveBody reports whether there is room for a candidate's body. A large one that is not in memory already takes
+// from the batch's bytes, and is left for loadLargeBodies.
+func (c *claimer) reserveBody(candidate candidate, batch *batchBuilder) bool {
+	if _, isKnown := c.largeBodies[candidate.EventSeq]; isKnown || candidate.bodySize < model.LargeBody {
+		return true
 	}
-	if body := c.largeBodies[candidate.EventSeq]; body != nil {
-		return body, nil
+	body := c.round.BodyInMemory(candidate.EventSeq)
+	if body == nil {
+		if candidate.bodySize > batch.bytes {
+			return false
+		}
+		batch.bytes -= candidate.bodySize
 	}
-	if body := c.round.BodyInMemory(candidate.EventSeq); body != nil {
-		return body, nil
-	}
-	if candidate.bodySize > batch.bytes {
-		return nil, nil
-	}
-	batch.bytes -= candidate.bodySize
-	body, err := db.One(c.tx, bodyColumn, `SELECT body FROM events WHERE seq = $1`, candidate.EventSeq)
 	c.largeBodies[candidate.EventSeq] = body
-	return body, err
+	return true
+}
+
+// loadLargeBodies gives the round's claims their large bodies, with one query.
+func (c *claimer) loadLargeBodies() error {
+	var missing []int64
+	for seq, body := range c.largeBodies {
+		if body == nil {
+			missing = append(missing, seq)
+		}
+	}
+	columns := func(e *model.Event) []any { return []any{&e.Seq, (*storedBody)(&e.Body)} }
+	events, err := db.AllForRows(c.tx, columns, `
+		WITH wanted (event) AS (:rows) SELECT seq, body FROM wanted CROSS JOIN events WHERE seq = wanted.event`,
+		db.RowsOf(missing))
+	for _, e := range events {
+		c.largeBodies[e.Seq] = e.Body
+	}
+	for _, batch := range c.batches {
+		for i, claim := range batch.Claims {
+			if body := c.largeBodies[claim.EventSeq]; body != nil {
+				batch.Claims[i].Body = body
+			}
+		}
+	}
+	return err
 }

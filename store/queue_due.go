@@ -22,6 +22,7 @@ type dueDeliveries struct {
 // it, or it may be in memory already.
 type candidate struct {
 	model.Claim
+	dueAt      model.Millis
 	bodySize   int
 	isRecalled bool
 }
@@ -37,37 +38,41 @@ func candidateColumns(c *candidate) []any {
 	return []any{
 		&c.DeliverySeq, &c.Cycle, &c.Index, &c.Spent, &c.Priority, &c.ReceivedAt, &c.OrderKey, &c.LastStatusCode,
 		&catchUp.FailedAt, &catchUp.CatchUps, &catchUp.MayHaveActed, &catchUp.RiskyProbes, &c.ScheduledAt,
-		&c.LeaseUntil, &c.EventID, &c.EventSeq, &c.RequestID, &c.IsTest, &c.isRecalled,
+		&c.LeaseUntil, &c.dueAt, &c.EventID, &c.EventSeq, &c.RequestID, &c.IsTest, &c.isRecalled,
 		&c.bodySize, (*storedBody)(&c.Body),
 	}
 }
 
-// find returns up to limit deliveries of one priority, the longest due first.
-func (due dueDeliveries) find(tx *db.Tx, priority model.Priority, limit int) ([]candidate, error) {
-	if limit <= 0 {
-		return nil, nil
-	}
+// dueSearch is a search for up to limit of a destination's dueDeliveries.
+type dueSearch struct {
+	dueDeliveries
+	// candidates is from selectCandidates.
+	candidates db.Query
+	limit      int
+}
+
+// search looks for deliveries of one priority that are due from a time on, the longest due first.
+func (due dueDeliveries) search(priority model.Priority, from model.Millis, limit int) dueSearch {
 	query := selectCandidates(`d.scheduled_at`).
-		Add(` AND d.destination_seq = ? AND d.epoch = ? AND d.priority = ? AND d.status = 'pending' AND d.due_at <= ?`,
-			due.destination.Seq, due.destination.Epoch, int(priority), int64(due.round.Now))
-	found, err := due.findFree(tx, query, limit)
-	for i := range found {
-		if found[i].ScheduledAt > due.round.Now {
-			found[i].Kind = model.BroughtForward
-		}
-	}
-	return found, err
+		Add(`
+			AND d.destination_seq = ? AND d.epoch = ? AND d.priority = ? AND d.status = 'pending'
+			AND d.due_at >= ? AND d.due_at <= ?`,
+			due.destination.Seq, due.destination.Epoch, int(priority), int64(from), int64(due.round.Now))
+	return dueSearch{due, query, limit}
 }
 
 // findProbe returns a delivery as the candidate for a probe, unless it is in flight.
 func (due dueDeliveries) findProbe(tx *db.Tx, delivery int64) ([]candidate, error) {
 	query := selectCandidates(`CASE WHEN d.scheduled_at > 0 THEN d.scheduled_at ELSE d.due_at END`).
 		Add(` AND d.seq = ?`, delivery)
-	found, err := due.findFree(tx, query, 1)
-	for i := range found {
-		found[i].Kind = model.Probe
+	found, err := findDue(tx, dueSearch{due, query, 1})
+	if err != nil {
+		return nil, err
 	}
-	return withoutRecalled(found), err
+	for i := range found[0] {
+		found[0][i].Kind = model.Probe
+	}
+	return withoutRecalled(found[0]), nil
 }
 
 // selectCandidates starts a query for candidates. scheduledAt is the expression for Claim.ScheduledAt.
@@ -75,27 +80,73 @@ func selectCandidates(scheduledAt string) db.Query {
 	return db.NewQuery(`
 		SELECT d.seq, d.cycle, d.attempts + 1, d.attempts - d.extra_attempts, d.priority, d.received_at, d.order_key,
 			d.last_status_code, d.failed_at, d.catch_ups, d.may_have_acted, d.risky_probes, `+scheduledAt+`,
-			d.lease_until, e.id, e.seq, COALESCE(e.request_id, ''), e.source = 'test', `+isRecalled+`,
+			d.lease_until, d.due_at, e.id, e.seq, COALESCE(e.request_id, ''), e.source = 'test', `+isRecalled+`,
 			octet_length(e.body), CASE WHEN octet_length(e.body) < ? THEN e.body END
 		FROM deliveries d CROSS JOIN events e
 		WHERE e.seq = d.event_seq AND NOT `+isBeingErased,
 		model.LargeBody)
 }
 
-// findFree runs a query from selectCandidates for the deliveries that are not in flight, and adds to each what its
-// claim needs to know of the destination's health.
-func (due dueDeliveries) findFree(tx *db.Tx, query db.Query, limit int) ([]candidate, error) {
-	if due.destination.WritesToPeople() {
-		query = whereExpired(query.Add(` AND NOT`), due.round.Now)
+// findDue returns the candidates of each search.
+func findDue(tx *db.Tx, searches ...dueSearch) ([][]candidate, error) {
+	queries := make([]db.Query, len(searches))
+	for i, search := range searches {
+		queries[i] = search.query(tx)
 	}
-	find := due.findNotInFlight
+	found, err := db.AllOfEach(tx, candidateColumns, queries)
+	for i := range found {
+		found[i] = searches[i].complete(found[i])
+	}
+	return found, err
+}
+
+func (s dueSearch) query(tx *db.Tx) db.Query {
+	query := s.candidates
+	if s.destination.WritesToPeople() {
+		query = whereExpired(query.Add(` AND NOT`), s.round.Now)
+	}
+	const order = ` ORDER BY d.due_at, d.seq`
 	if tx.IsPostgres() {
-		find = due.findWithoutLease
+		return s.whereUnleased(query).Add(order).Limit(max(s.limit, 0)).Add(` FOR UPDATE OF d SKIP LOCKED`)
 	}
-	found, err := find(tx, query, limit)
+	return s.whereNotInFlight(query).Add(order).Limit(max(s.limit, 0))
+}
+
+// whereNotInFlight is for SQLite, where a claim writes nothing: the one server remembers what it is sending, and after
+// a crash those deliveries are still due.
+func (due dueDeliveries) whereNotInFlight(query db.Query) db.Query {
+	inFlight := make([]string, len(due.inFlight))
+	for i, key := range due.inFlight {
+		inFlight[i] = `"` + strconv.FormatInt(key.DeliverySeq, 10) + ":" + strconv.Itoa(key.Cycle) + `"`
+	}
+	inFlightJSON := "[" + strings.Join(inFlight, ",") + "]"
+	return query.Add(` AND d.seq || ':' || d.cycle NOT IN (SELECT value FROM json_each(?))`, inFlightJSON)
+}
+
+// whereUnleased is for PostgreSQL. A delivery whose lease has expired is free again, unless this node is still
+// sending it. The hold is read again, since this statement can see a hold and a later event that were both committed
+// after the destination was read.
+func (due dueDeliveries) whereUnleased(query db.Query) db.Query {
+	inFlight := make([]int64, len(due.inFlight))
+	for i, key := range due.inFlight {
+		inFlight[i] = key.DeliverySeq
+	}
+	return query.Add(`
+		AND (SELECT `+maySend+` FROM destinations dest WHERE seq = ?)
+		AND (d.lease_until = 0 OR (d.lease_until <= `+postgresNow+` AND d.seq <> ALL(?)))`,
+		due.destination.Seq, inFlight)
+}
+
+// complete adds to each candidate its kind, and what its claim needs to know of the destination's health.
+func (due dueDeliveries) complete(found []candidate) []candidate {
+	// Another node may have taken a delivery over and let it go again, all during this node's own attempt.
+	found = slices.DeleteFunc(found, func(c candidate) bool { return slices.Contains(due.inFlight, c.CycleKey) })
 	health := due.destination.Health
 	for i := range found {
 		claim := &found[i].Claim
+		if claim.ScheduledAt > due.round.Now {
+			claim.Kind = model.BroughtForward
+		}
 		failedAt := claim.CatchUp.FailedAt
 		claim.UntriedSince = health.UntriedSince
 		claim.OthersHaveArrived = (!health.FailingSince.IsSet() || health.FailingSince > failedAt) &&
@@ -103,42 +154,7 @@ func (due dueDeliveries) findFree(tx *db.Tx, query db.Query, limit int) ([]candi
 		claim.OthersAreFailing = health.ProbeAt.IsSet() && health.Failures >= model.FailingThreshold
 		claim.FollowsOutage = health.CameBackAt >= failedAt
 	}
-	return found, err
-}
-
-// findNotInFlight is for SQLite, where a claim writes nothing: the one server remembers what it is sending, and after a
-// crash those deliveries are still due.
-func (due dueDeliveries) findNotInFlight(tx *db.Tx, query db.Query, limit int) ([]candidate, error) {
-	inFlight := make([]string, len(due.inFlight))
-	for i, key := range due.inFlight {
-		inFlight[i] = `"` + strconv.FormatInt(key.DeliverySeq, 10) + ":" + strconv.Itoa(key.Cycle) + `"`
-	}
-	inFlightJSON := "[" + strings.Join(inFlight, ",") + "]"
-	query = query.
-		Add(` AND d.seq || ':' || d.cycle NOT IN (SELECT value FROM json_each(?))`, inFlightJSON).
-		Add(` ORDER BY d.due_at, d.seq`).Limit(limit)
-	return db.All(tx, candidateColumns, query.Text, query.Args...)
-}
-
-// findWithoutLease is for PostgreSQL. A delivery whose lease has expired is free again, unless this node is still
-// sending it. The hold is read again, since this statement can see a hold and a later event that were both committed
-// after the destination was read.
-func (due dueDeliveries) findWithoutLease(tx *db.Tx, query db.Query, limit int) ([]candidate, error) {
-	inFlight := make([]int64, len(due.inFlight))
-	for i, key := range due.inFlight {
-		inFlight[i] = key.DeliverySeq
-	}
-	query = query.Add(`
-			AND (SELECT `+maySend+` FROM destinations dest WHERE seq = ?)
-			AND (d.lease_until = 0 OR (
-				d.lease_until <= `+postgresNow+`
-				AND d.seq <> ALL(?)))
-		ORDER BY d.due_at, d.seq`,
-		due.destination.Seq, inFlight).Limit(limit).Add(` FOR UPDATE OF d SKIP LOCKED`)
-	found, err := db.All(tx, candidateColumns, query.Text, query.Args...)
-	// Another node may have taken a delivery over and let it go again, all during this node's own attempt.
-	isInFlight := func(c candidate) bool { return slices.Contains(due.inFlight, c.CycleKey) }
-	return slices.DeleteFunc(found, isInFlight), err
+	return found
 }
 
 const postgresNow = `CAST(extract(epoch FROM statement_timestamp()) * 1000 AS BIGINT)`
@@ -151,29 +167,36 @@ func whereLeased(tx *db.Tx, query db.Query, now model.Millis) db.Query {
 	return query.Add(` d.lease_until > ?`, now)
 }
 
-// lease leases claims, all of one priority, so that other nodes skip them. On PostgreSQL a lease uses the database's
-// clock, so that it means the same to every node.
+// leaseClaims leases a round's claims, so that other nodes skip them. On PostgreSQL a lease uses the database's clock,
+// so that it means the same to every node.
 //
 // SQLite has no other nodes. It leases only where another write has to know what is in flight: cancelling a recovery,
 // and recovering or recalling at an ordered destination.
-func (due dueDeliveries) lease(tx *db.Tx, claims []model.Claim) error {
-	if len(claims) == 0 || !tx.IsPostgres() && claims[0].Priority != model.Recovered && !due.destination.Ordered {
+func leaseClaims(tx *db.Tx, round Round, batches map[int64]model.ClaimedBatch) error {
+	var claims []*model.Claim
+	var seqs []int64
+	for _, batch := range batches {
+		for i := range batch.Claims {
+			claim := &batch.Claims[i]
+			if tx.IsPostgres() || claim.Priority == model.Recovered || batch.Destination.Ordered {
+				claims = append(claims, claim)
+				seqs = append(seqs, claim.DeliverySeq)
+			}
+		}
+	}
+	if len(claims) == 0 {
 		return nil
 	}
-	claimed := make([]int64, len(claims))
-	for i, claim := range claims {
-		claimed[i] = claim.DeliverySeq
-	}
-	leaseUntil, err := due.writeLease(tx, claimed)
-	for i := range claims {
-		claims[i].LeaseUntil = leaseUntil
+	leaseUntil, err := writeLease(tx, round, seqs)
+	for _, claim := range claims {
+		claim.LeaseUntil = leaseUntil
 	}
 	return err
 }
 
-func (due dueDeliveries) writeLease(tx *db.Tx, claimed []int64) (until model.Millis, err error) {
+func writeLease(tx *db.Tx, round Round, claimed []int64) (until model.Millis, err error) {
 	if !tx.IsPostgres() {
-		until = due.round.Now.Add(due.round.Lease)
+		until = round.Now.Add(round.Lease)
 		update := db.NewQuery(`UPDATE deliveries SET lease_until = ? WHERE seq`, until).In(claimed)
 		tx.Exec(update.Text, update.Args...)
 		return until, nil
@@ -182,7 +205,7 @@ func (due dueDeliveries) writeLease(tx *db.Tx, claimed []int64) (until model.Mil
 		WITH lease (until) AS (SELECT `+postgresNow+` + $2),
 			leased AS (UPDATE deliveries SET lease_until = (SELECT until FROM lease) WHERE seq = ANY($1))
 		SELECT until FROM lease`,
-		claimed, due.round.Lease.Milliseconds())
+		claimed, round.Lease.Milliseconds())
 }
 
 // IsClaimCurrent reports whether a claimed delivery is still to be sent, in the same cycle and

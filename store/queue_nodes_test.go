@@ -78,8 +78,8 @@ func TestALeaseKeepsOtherNodesAway(t *testing.T) {
 	}
 }
 
-// Two nodes that went through destinations in different orders would deadlock.
-func TestARoundFinishesWithOneDestinationBeforeTheNext(t *testing.T) {
+// Two nodes that took these in different orders would deadlock.
+func TestARoundLocksAllHealthRowsBeforeAnyRateLimit(t *testing.T) {
 	n := newTwoNodes(t)
 	n.Edit(n.destination, option.RateLimit.To(new(5.0)))
 	second := n.Destination("https://hooks.example/never-called-either")
@@ -94,7 +94,7 @@ func TestARoundFinishesWithOneDestinationBeforeTheNext(t *testing.T) {
 		n.Must(err)
 	})
 	waits := regexp.MustCompile(`SET wait_reason|advisory`).FindAllString(strings.Join(statements, ";"), -1)
-	deliverytest.Equal(t, "what the round may wait for", waits, []string{"SET wait_reason", "advisory", "SET wait_reason"})
+	deliverytest.Equal(t, "what the round may wait for", waits, []string{"SET wait_reason", "SET wait_reason", "advisory"})
 }
 
 func TestALateResultCannotOverwriteANewerOne(t *testing.T) {
@@ -126,7 +126,8 @@ func TestALateResultCannotOverwriteANewerOne(t *testing.T) {
 
 func TestACommitWakesTheOtherNode(t *testing.T) {
 	n := newTwoNodes(t)
-	n.expectWake(model.Notification{DestinationSeq: n.destination.Seq}, func() { n.Publish("order.created") })
+	want := model.Notification{DestinationSeq: n.destination.Seq, DueFrom: model.At(n.Clock.Now())}
+	n.expectWake(want, func() { n.Publish("order.created") })
 }
 
 func TestATestWakesTheOtherNodeUrgently(t *testing.T) {

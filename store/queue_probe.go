@@ -36,7 +36,11 @@ func (c *claimer) claimProbe(batch *batchBuilder) error {
 	now := c.round.Now
 	// Moving the time on is what makes one node's claim win. If that node dies, the probe is due again after a lease.
 	retryAt := now.Add(c.round.Lease)
-	won, err := c.tx.Change(`UPDATE destination_health SET probe_at = $3 WHERE destination_seq = $1 AND probe_at = $2`,
+	// Waiting for a node that is recording a result there could deadlock.
+	won, err := c.tx.Change(`
+		UPDATE destination_health SET probe_at = $3 WHERE destination_seq = (
+			SELECT destination_seq FROM destination_health WHERE destination_seq = $1 AND probe_at = $2
+			FOR UPDATE SKIP LOCKED)`,
 		destination.Seq, destination.Health.ProbeAt, retryAt)
 	if err != nil || won == 0 {
 		return err
@@ -53,19 +57,15 @@ func (c *claimer) claimProbe(batch *batchBuilder) error {
 		return nil
 	}
 	// The delivery may be in flight, which is as good as a probe.
-	due := c.due(batch)
-	candidates, err := due.findProbe(c.tx, delivery)
+	candidates, err := c.due(batch).findProbe(c.tx, delivery)
 	if err != nil {
 		return err
 	}
-	taken, err := c.take(batch, candidates, 1)
-	if err != nil {
-		return err
-	}
+	_, err = c.take(batch, candidates, 1)
 	if batch.Shortage == model.OutOfSlots {
 		batch.Shortage = model.NoShortage
 	}
-	return due.lease(c.tx, taken)
+	return err
 }
 
 // endProbes stops a destination's probes. If deliveries still await a catch-up, it leaves a note for the alerts.

@@ -132,8 +132,7 @@ func (r *readyQueues) addLocked(destination, deliverySeq int64, e model.Event) {
 		CycleKey: model.CycleKey{DeliverySeq: deliverySeq, Cycle: 1}, Index: 1, Priority: e.Priority,
 		EventSeq: e.Seq, EventID: e.ID, RequestID: e.RequestID, ReceivedAt: e.ReceivedAt, Body: e.Body,
 	}
-	// A large body must be claimed through the database, which checks the byte budget first.
-	fits := len(e.Body) < model.LargeBody && r.bytes+readyBytes(claim) <= maxReadyBytes
+	fits := r.bytes+readyBytes(claim) <= maxReadyBytes
 	queue.isComplete = queue.isComplete && fits && e.Priority == model.Live
 	if queue.isComplete {
 		queue.waiting = append(queue.waiting, claim)
@@ -158,10 +157,14 @@ func (r *readyQueues) take(
 	batch = model.ClaimedBatch{Destination: queue.destination, Workspace: queue.workspace, NextDue: queue.retryDue}
 	for len(batch.Claims) < slots && len(queue.waiting) > 0 && !budget.IsSpent() {
 		claim := queue.waiting[0]
+		if request.Bytes -= model.LargeSize(claim.Body); request.Bytes < 0 {
+			batch.Shortage = model.OutOfBytes
+			return batch, true
+		}
 		queue.waiting[0] = model.Claim{}
 		queue.waiting = queue.waiting[1:]
 		r.bytes -= readyBytes(claim)
-		budget.Spend(claim)
+		budget.Spend(len(claim.Body))
 		batch.Claims = append(batch.Claims, claim)
 	}
 	batch.Shortage = shortageOf(len(batch.Claims), slots, *budget)

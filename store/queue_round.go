@@ -51,14 +51,11 @@ func (r Round) hasFailure(destination int64) bool {
 	return false
 }
 
-// destinations returns the seqs of the destinations with a result, a note or a request, in ascending order.
-func (r Round) destinations() []int64 {
+// reportedDestinations returns the seqs of the destinations with a result or a note, in ascending order.
+func (r Round) reportedDestinations() []int64 {
 	all := slices.Collect(maps.Keys(r.Notes))
-	for _, result := range r.Results {
-		all = append(all, result.DestinationSeq)
-	}
-	for _, request := range r.Requests {
-		all = append(all, request.DestinationSeq)
+	for i := range r.Results {
+		all = append(all, r.Results[i].DestinationSeq)
 	}
 	slices.Sort(all)
 	return slices.Compact(all)
@@ -68,47 +65,47 @@ func (r Round) destinations() []int64 {
 // for each request, by destination. It is one transaction, so nothing more is
 // claimed while results cannot be recorded.
 func (s *Store) RecordAndClaim(ctx context.Context, round Round) (map[int64]model.ClaimedBatch, error) {
-	requests := make(map[int64]model.ClaimRequest, len(round.Requests))
-	for _, request := range round.Requests {
-		requests[request.DestinationSeq] = request
-	}
-	batches := make(map[int64]model.ClaimedBatch, len(requests))
-	err := s.db.WriteForDispatcher(ctx, "record and claim attempts", func(tx *db.Tx) error {
+	var batches map[int64]model.ClaimedBatch
+	err := s.db.WriteForDispatcher(ctx, "record and claim attempts", func(tx *db.Tx) (err error) {
 		if round.Clock != nil {
 			round.Now = round.Clock()
 		}
-		recorded, err := recordAttempts(tx, round.Results)
-		if err != nil {
+		if err := s.recordRound(tx, round); err != nil {
 			return err
 		}
-		claimer := newClaimer(tx, round, s.ready)
-		// Every node finishes with one destination's shared rows and rate limit before it touches the next
-		// destination's, so that nodes cannot deadlock.
-		for _, destination := range round.destinations() {
-			creditDeliveredToRecoveries(tx, recorded[destination])
-			recordHealth(tx, destination, recorded[destination], round.Now)
-			if err := pauseIfRequested(tx, recorded[destination]); err != nil {
-				return err
-			}
-			if note, isNoted := round.Notes[destination]; isNoted {
-				recordWaitNote(tx, destination, note, round.Now)
-			}
-			request, wantsWork := requests[destination]
-			if wantsWork || round.hasFailure(destination) {
-				s.ready.end(tx, destination)
-			}
-			if !wantsWork {
-				continue
-			}
-			batches[destination], err = claimer.claimBatch(request)
-			if err != nil {
-				return err
-			}
-		}
-		return nil
+		batches, err = newClaimer(tx, round, s.ready).claimAll()
+		return err
 	})
 	if err != nil {
 		return nil, err
 	}
 	return batches, nil
+}
+
+// recordRound stores a round's results and notes.
+func (s *Store) recordRound(tx *db.Tx, round Round) error {
+	recorded, err := recordAttempts(tx, round.Results)
+	if err != nil {
+		return err
+	}
+	destinations := round.reportedDestinations()
+	unhealthy, err := findUnhealthy(tx, destinations)
+	if err != nil {
+		return err
+	}
+	// Every node goes through the destinations' shared rows in the same order, so that nodes do not deadlock.
+	for _, destination := range destinations {
+		creditDeliveredToRecoveries(tx, recorded[destination])
+		recordHealth(tx, destination, slices.Contains(unhealthy, destination), recorded[destination], round.Now)
+		if err := pauseIfRequested(tx, recorded[destination]); err != nil {
+			return err
+		}
+		if note, isNoted := round.Notes[destination]; isNoted {
+			recordWaitNote(tx, destination, note, round.Now)
+		}
+		if round.hasFailure(destination) {
+			s.ready.end(tx, destination)
+		}
+	}
+	return nil
 }

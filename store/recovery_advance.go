@@ -14,6 +14,9 @@ import (
 // the queue empties makes its progress mean "sent", and keeps cancelling quick.
 const maxUnsentPerRecovery = 5 * batchSize
 
+// maxEmptyBatches is how many batches with nothing to send a recovery reads before other recoveries get their turn.
+const maxEmptyBatches = 25
+
 // AdvanceRecovery records a recovery's progress, and queues its next batch if there is room. It reports whether it
 // queued a batch or finished, in which case the caller can continue without waiting. Of running, it reads the id, the
 // destination and OptIn.
@@ -21,39 +24,51 @@ func (s *Store) AdvanceRecovery(
 	ctx context.Context, running model.Recovery, now model.Millis, matcher model.FilterMatcher,
 ) (moved bool, err error) {
 	var filtered missedFilterResults
-	for {
-		moved, err = s.stepRecovery(ctx, running, now, &filtered)
-		if !errors.Is(err, model.ErrStaleFilters) {
-			return moved, err
-		}
-		if err := s.filterMissed(ctx, &filtered, matcher); err != nil {
-			return false, err
+	for emptyBatches := 0; emptyBatches < maxEmptyBatches; {
+		step, err := s.stepRecovery(ctx, running, now, &filtered)
+		switch {
+		case errors.Is(err, model.ErrStaleFilters):
+			if err := s.filterMissed(ctx, &filtered, matcher); err != nil {
+				return false, err
+			}
+		case err == nil && step.foundNothing:
+			emptyBatches++
+		default:
+			return step.moved, err
 		}
 	}
+	return true, nil
+}
+
+type recoveryStep struct {
+	moved bool
+	// foundNothing says that it read a batch with nothing to send, and more follow.
+	foundNothing bool
 }
 
 func (s *Store) stepRecovery(
 	ctx context.Context, running model.Recovery, now model.Millis, filtered *missedFilterResults,
-) (moved bool, err error) {
-	return db.Write(ctx, s.db, "advance a recovery", func(tx *db.Tx) (bool, error) {
+) (recoveryStep, error) {
+	return db.Write(ctx, s.db, "advance a recovery", func(tx *db.Tx) (recoveryStep, error) {
 		d, err := lockDeliveriesOf(tx, running.DestinationSeq)
 		if err != nil {
-			return false, err
+			return recoveryStep{}, err
 		}
 		before, err := findRecovery(tx, d, running.ID)
 		if err != nil || before.IsFinished() {
-			return false, err
+			return recoveryStep{}, err
 		}
 		after := before
 		after.OptIn = running.OptIn
 		moved, err := advanceRecovery(tx, &after, d, now, filtered)
 		if err != nil {
-			return false, err
+			return recoveryStep{}, err
 		}
 		if after.RecoveryProgress != before.RecoveryProgress {
 			updateRecovery(tx, after)
 		}
-		return moved, nil
+		foundNothing := after.Reached != before.Reached && after.Queued == before.Queued
+		return recoveryStep{moved: moved, foundNothing: foundNothing}, nil
 	})
 }
 
@@ -105,6 +120,7 @@ func queueNextBatch(
 		return err
 	}
 
+	queuedBefore := r.Queued
 	if r.Missed {
 		err = queueEvents(tx, r, d, paging.SeqsOf(batch), now, filtered)
 	} else {
@@ -113,7 +129,9 @@ func queueNextBatch(
 	if err != nil {
 		return err
 	}
-	tx.Notify(d.Seq)
+	if r.Queued > queuedBefore {
+		tx.Notify(d.Seq)
+	}
 
 	if len(batch) == batchSize && r.Remaining() > 0 {
 		r.Reached = batch[batchSize-1]
@@ -156,7 +174,7 @@ func typesSentTo(tx *db.Tx, destination int64, types []string) ([]string, error)
 	}
 	query := db.NewQuery(`SELECT column1 FROM`).Values(types).Add(` types WHERE (
 		SELECT 1 FROM deliveries
-		WHERE destination_seq = ? AND status IN ('pending', 'succeeded', 'failed', 'skipped') AND type = types.column1
+		WHERE destination_seq = ? AND status IN `+allStatuses+` AND type = types.column1
 		LIMIT 1) IS NOT NULL`,
 		destination)
 	return db.All(tx, db.Scalar[string], query.Text, query.Args...)

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/arauto-webhooks/arauto/store/internal/db"
+	"github.com/arauto-webhooks/arauto/store/internal/paging"
 	"github.com/arauto-webhooks/arauto/store/model"
 )
 
@@ -150,11 +151,11 @@ func countByOutcome(tx *db.Tx, workspace int64, filter model.DeliveryFilter) (mo
 			Status:        model.Succeeded,
 			Outcome:       model.NotDelivered,
 			Period:        filter.Period,
-		}, maxScannedRows)
+		}, paging.MaxScannedRows)
 		if err != nil {
 			return model.DeliveryCounts{}, err
 		}
-		if challenged == maxScannedRows {
+		if challenged == paging.MaxScannedRows {
 			return model.DeliveryCounts{}, model.ErrTooManyToCount
 		}
 	}

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"net/http"
+	"strings"
 	"sync"
 	"time"
 
@@ -88,6 +89,15 @@ func eventBody(eventType string) []byte {
 func (r *Rig) Publish(eventType string) model.Event {
 	r.T.Helper()
 	e, _, err := r.Service.Publish(context.Background(), r.Owner, r.Origin(), eventBody(eventType))
+	r.Must(err)
+	return e
+}
+
+// PublishLarge publishes an asset.created with a text of the given size.
+func (r *Rig) PublishLarge(as model.Actor, bytes int) model.Event {
+	r.T.Helper()
+	body := `{"type":"asset.created","data":{"object":{"id":"ast_1","text":"` + strings.Repeat("x", bytes) + `"}}}`
+	e, _, err := r.Service.Publish(r.T.Context(), as, r.Origin(), []byte(body))
 	r.Must(err)
 	return e
 }

@@ -21,6 +21,22 @@ type Notification struct {
 	DestinationSeq int64
 	// Urgent asks for a claim even while the destination has no free slots.
 	Urgent bool
+	// DueFrom is the earliest due time among those deliveries, or 0 if that is not known.
+	DueFrom Millis
+}
+
+// Notifications has one notification for each destination, which stands for all that were added.
+type Notifications map[int64]Notification
+
+// Add merges notifications into the set.
+func (all Notifications) Add(notifications ...Notification) {
+	for _, n := range notifications {
+		if earlier, isKnown := all[n.DestinationSeq]; isKnown {
+			n.Urgent = n.Urgent || earlier.Urgent
+			n.DueFrom = min(n.DueFrom, earlier.DueFrom)
+		}
+		all[n.DestinationSeq] = n
+	}
 }
 
 // AnyDestination is the DestinationSeq of a Notification about too many destinations to name.
@@ -41,6 +57,14 @@ type CycleKey struct {
 // LargeBody is the size from which a body counts towards a workspace's share of memory.
 // The limits on open requests are enough to bound smaller ones.
 const LargeBody = 16 << 10
+
+// LargeSize is a body's size if it is large, or else 0.
+func LargeSize(body []byte) int {
+	if len(body) < LargeBody {
+		return 0
+	}
+	return len(body)
+}
 
 // Claim is the right to make one attempt.
 type Claim struct {
@@ -97,6 +121,9 @@ type ClaimRequest struct {
 	UrgentSlots int
 	// Bytes limits the total size of the large bodies claimed, except bodies that the caller already holds.
 	Bytes int
+	// LiveDueFrom is where the search for live deliveries starts. While a long read such as pg_dump is open, PostgreSQL
+	// keeps the index entries of all that have been sent since, and a search from the start would read them each time.
+	LiveDueFrom Millis
 	// InFlight are the cycles that the caller is sending already.
 	InFlight []CycleKey
 }
@@ -111,10 +138,10 @@ type Budget struct {
 // IsSpent reports whether nothing more may be claimed.
 func (b Budget) IsSpent() bool { return b.Claims <= 0 || b.Bytes <= 0 }
 
-// Spend takes a claim off the budget.
-func (b *Budget) Spend(claim Claim) {
+// Spend takes a claim with a body of the given size off the budget.
+func (b *Budget) Spend(bodySize int) {
 	b.Claims--
-	b.Bytes -= len(claim.Body)
+	b.Bytes -= bodySize
 }
 
 // Shortage is the limit that kept a batch from claiming every due delivery.
@@ -143,6 +170,8 @@ type ClaimedBatch struct {
 	Shortage  Shortage
 	// NextDue is when to ask again at the latest, or 0 if nothing waits.
 	NextDue Millis
+	// LiveDueFrom is for the next request: no live delivery that is due earlier was left unclaimed.
+	LiveDueFrom Millis
 	// LacksKey says that nothing was claimed because the caller lacks the key to decrypt the credentials.
 	LacksKey bool
 }

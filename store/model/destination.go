@@ -117,6 +117,9 @@ type PauseReason string
 // that goes on posting after that, and all workspaces share the server's IP address.
 const ChatIsGone PauseReason = "chat_gone"
 
+// Position is the destination's place in its list.
+func (d Destination) Position() Position { return Position{At: d.CreatedAt, Seq: d.Seq} }
+
 // IsDeleted reports whether only the destination's history remains.
 func (d Destination) IsDeleted() bool { return d.DeletedAt.IsSet() }
 

@@ -10,6 +10,7 @@ func (k ObjectKey) Target() Target {
 
 // Object is the last state that was reported of a product, an order or the like.
 type Object struct {
+	Seq int64
 	ObjectKey
 	CreatedAt Millis
 	UpdatedAt Millis
@@ -19,6 +20,9 @@ type Object struct {
 	// State is JSON. Lists leave it out.
 	State []byte
 }
+
+// Position is the object's place in its list.
+func (o Object) Position() Position { return Position{At: o.CreatedAt, Seq: o.Seq} }
 
 // IsDeleted reports whether only the object's last state remains.
 func (o Object) IsDeleted() bool { return o.DeletedAt.IsSet() }

@@ -38,6 +38,9 @@ func (p Position) Compare(other Position) int {
 	return cmp.Or(cmp.Compare(p.At, other.At), cmp.Compare(p.Seq, other.Seq))
 }
 
+// PageBytes is the size at which a page of large rows ends, however few it has.
+const PageBytes = 1 << 20
+
 // Page asks for the rows that follow After, or for the first ones if After is zero.
 type Page struct {
 	Limit int

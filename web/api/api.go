@@ -20,7 +20,7 @@ const (
 	// MaxRequests is how many API requests of one workspace are handled at once.
 	MaxRequests = 1024
 	// readSlots is how many of those requests may be building a read's response, which takes up to about 2 MiB.
-	readSlots = 8
+	readSlots = 4
 )
 
 // Config holds the API's dependencies and settings.

@@ -99,7 +99,9 @@ func (a *api) listDestinations(c *call) error {
 	if err != nil {
 		return err
 	}
-	return streamList(c, list, func(d model.Destination) ([]byte, error) { return a.encodeDestination(c, d, noSecret) })
+	return respondLargeList(c, list, func(d model.Destination) ([]byte, error) {
+		return a.encodeDestination(c, d, noSecret)
+	})
 }
 
 // action returns the handler of an operation on a destination that takes no fields.

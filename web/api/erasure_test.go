@@ -142,6 +142,44 @@ func TestErasedTextIsGoneFromPagesThatWereRearranged(t *testing.T) {
 	r.Must(store.CheckSQLite(t.Context(), r.Database.Path()))
 }
 
+func TestErasingWhatIsNotStoredWipesNothing(t *testing.T) {
+	deliverytest.Each(t, func(t *testing.T, r *deliverytest.Rig) {
+		r.Publish("order.created")
+		newClient(t, r).post("/v1/objects/order/nobody/erase", "").expect(200).has("erased_events", "0")
+		passes, err := r.Store.PassesToWipe(t.Context())
+		r.Must(err)
+		deliverytest.Equal(t, "passes to wipe", len(passes), 0)
+	})
+}
+
+func TestWipesOfALargeFileAreSpacedOut(t *testing.T) {
+	r := newRig(t)
+	c := newClient(t, r)
+	for range 45 {
+		r.PublishLarge(r.Owner, 1_000_000)
+	}
+	wiping := jobs.ErasedText(r.Store, r.Clock, r.Log)
+	var waiting []int
+	wipe := func() {
+		r.Finish(wiping.Step)
+		passes, err := r.Store.PassesToWipe(t.Context())
+		r.Must(err)
+		waiting = append(waiting, len(passes))
+	}
+	for _, id := range []string{"a", "b"} {
+		c.do("PUT", "/v1/objects/order/"+id, `{"x":"buyer-`+id+`"}`).expect(201)
+		c.post("/v1/objects/order/"+id+"/erase", "").expect(200)
+		wipe()
+	}
+	for range 2 {
+		r.Clock.Advance(time.Second)
+		wipe()
+	}
+	deliverytest.Equal(t, "erasures left to wipe", waiting, []int{0, 1, 1, 0})
+	deliverytest.Equal(t, "warnings", strings.Count(r.Logged.String(), "erased text remains"), 0)
+	wantNoTrace(r, "buyer-a", "buyer-b")
+}
+
 func TestWipingGoesOnBesideAnotherProgramsReadAndSaysWhatRemains(t *testing.T) {
 	r := newRig(t)
 	c := newClient(t, r)
@@ -189,7 +227,8 @@ func TestAWipeThatOutlastsAWorkspacesLastPassDoesNotCountForIt(t *testing.T) {
 		first, err := r.Store.PassesToWipe(t.Context())
 		r.Must(err)
 		wiped := store.WipedPasses{}
-		r.Must(r.Store.Wipe(t.Context(), first, wiped))
+		_, err = r.Store.Wipe(t.Context(), first, wiped)
+		r.Must(err)
 
 		r.Advance(time.Hour)
 		r.Finish(erasing.Step)

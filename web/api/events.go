@@ -66,7 +66,7 @@ func (a *api) listEvents(c *call) error {
 	if err != nil {
 		return err
 	}
-	return streamList(c, list, func(row model.Event) ([]byte, error) {
+	return respondLargeList(c, list, func(row model.Event) ([]byte, error) {
 		e, err := a.Service.Event(c.ctx, c.actor, row.ID)
 		return bodyAsRead(e), err
 	})

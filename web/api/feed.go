@@ -9,7 +9,6 @@ import (
 
 	"github.com/arauto-webhooks/arauto/delivery"
 	"github.com/arauto-webhooks/arauto/delivery/access"
-	"github.com/arauto-webhooks/arauto/delivery/event/jsondoc"
 	"github.com/arauto-webhooks/arauto/delivery/problem"
 	"github.com/arauto-webhooks/arauto/store/model"
 	"github.com/arauto-webhooks/arauto/web/request"
@@ -32,26 +31,7 @@ func (a *api) readFeed(c *call) error {
 	if err != nil {
 		return err
 	}
-	return sendFeed(c, page)
-}
-
-// sendFeed writes the events' bodies one by one, because joining them would copy up to 2 MiB.
-func sendFeed(c *call, page model.FeedPage) error {
-	meta, err := jsondoc.Encode(metaJSON{HasMore: page.HasMore, NextCursor: new(page.Next.String())})
-	if err != nil {
-		return err
-	}
-	parts := [][]byte{[]byte(`{"data":[`)}
-	size := 0
-	for i, body := range page.Bodies {
-		if i > 0 {
-			parts = append(parts, []byte(","))
-		}
-		parts = append(parts, body)
-		size += len(body)
-	}
-	parts = append(parts, []byte(`],"meta":`+string(meta)+`}`))
-	return c.writeParts(size, parts...)
+	return c.sendPage(page.Bodies, metaJSON{HasMore: page.HasMore, NextCursor: new(page.Next.String())})
 }
 
 // longPoll returns the next page as soon as it has an event, or an empty one after the wait or at shutdown.

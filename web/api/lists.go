@@ -1,9 +1,8 @@
 package api
 
 import (
-	"bytes"
 	"errors"
-	"net/http"
+	"net"
 	"slices"
 	"strconv"
 	"strings"
@@ -20,11 +19,6 @@ import (
 const (
 	defaultLimit = 50
 	maxLimit     = 100
-	// flushBytes is how much of a list is buffered before it is written. A shorter list is written in one piece, so an
-	// error while loading it can still get an error response.
-	flushBytes = 256 << 10
-	// streamBytes is the response budget that a longer list reserves up front, because it cannot be refused halfway.
-	streamBytes = flushBytes + jsondoc.MaxBytes
 )
 
 // onlyParameters rejects unknown query parameters. Ignoring a mistyped filter would silently return the whole list.
@@ -93,19 +87,27 @@ type metaJSON struct {
 }
 
 func respondList[Row, JSON any](c *call, list model.List[Row], convert func(Row) JSON) error {
-	return streamList(c, list, func(row Row) ([]byte, error) { return jsondoc.Encode(convert(row)) })
+	rows := make([][]byte, len(list.Rows))
+	for i, row := range list.Rows {
+		var err error
+		if rows[i], err = jsondoc.Encode(convert(row)); err != nil {
+			return err
+		}
+	}
+	return c.sendPage(rows, cursorMeta(list.Next))
 }
 
-// streamList writes a list, loading one row at a time so that a hundred 1 MiB bodies are never in memory together. A
-// row that was deleted after it was listed is skipped.
-func streamList[Row any](c *call, list model.List[Row], load func(Row) ([]byte, error)) error {
-	meta, err := jsondoc.Encode(metaJSON{HasMore: list.Next != "", NextCursor: jsondoc.OrNull(list.Next)})
-	if err != nil {
-		return err
-	}
-	buffer := bytes.NewBufferString(`{"data":[`)
-	separator := ""
-	for _, row := range list.Rows {
+// respondLargeList is for rows that may be large. It loads them one at a time, and ends the page once it has
+// model.PageBytes. A row that was deleted after it was listed is skipped.
+func respondLargeList[Row interface{ Position() model.Position }](
+	c *call, list model.List[Row], load func(Row) ([]byte, error),
+) error {
+	var rows [][]byte
+	size := 0
+	for i, row := range list.Rows {
+		if size >= model.PageBytes {
+			return c.sendPage(rows, cursorMeta(list.Rows[i-1].Position().Cursor()))
+		}
 		encoded, err := load(row)
 		if errors.Is(err, model.ErrNotFound) {
 			continue
@@ -113,34 +115,36 @@ func streamList[Row any](c *call, list model.List[Row], load func(Row) ([]byte, 
 		if err != nil {
 			return err
 		}
-		buffer.WriteString(separator)
-		separator = ","
-		if buffer.Len()+len(encoded) <= flushBytes {
-			buffer.Write(encoded)
-			continue
-		}
-		if err := c.writeParts(streamBytes, buffer.Bytes(), encoded); err != nil {
-			return err
-		}
-		buffer.Reset()
+		rows = append(rows, encoded)
+		size += len(encoded)
 	}
-	buffer.WriteString(`],"meta":` + string(meta) + `}`)
-	return c.writeParts(buffer.Len(), buffer.Bytes())
+	return c.sendPage(rows, cursorMeta(list.Next))
 }
 
-// writeParts appends to the response. The first call reserves size bytes for the whole response and writes the header.
-func (c *call) writeParts(size int, parts ...[]byte) error {
-	if !c.Response().Committed {
-		if err := c.permit.Reserve(size); err != nil {
-			return err
-		}
-		c.Response().Header().Set(echo.HeaderContentType, echo.MIMEApplicationJSON)
-		c.Response().WriteHeader(http.StatusOK)
+func cursorMeta(next string) metaJSON {
+	return metaJSON{HasMore: next != "", NextCursor: jsondoc.OrNull(next)}
+}
+
+// sendPage writes the rows one by one, because joining them would copy megabytes.
+func (c *call) sendPage(rows [][]byte, meta metaJSON) error {
+	encodedMeta, err := jsondoc.Encode(meta)
+	if err != nil {
+		return err
 	}
-	for _, part := range parts {
-		if _, err := c.Response().Write(part); err != nil {
-			return err
+	parts := net.Buffers{[]byte(`{"data":[`)}
+	size := 0
+	for i, row := range rows {
+		if i > 0 {
+			parts = append(parts, []byte(","))
 		}
+		parts = append(parts, row)
+		size += len(row)
 	}
-	return nil
+	parts = append(parts, []byte(`],"meta":`), encodedMeta, []byte("}"))
+	if err := c.permit.Reserve(size); err != nil {
+		return err
+	}
+	c.Response().Header().Set(echo.HeaderContentType, echo.MIMEApplicationJSON)
+	_, err = parts.WriteTo(c.Response())
+	return err
 }

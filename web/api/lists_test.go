@@ -1,6 +1,7 @@
 package api_test
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 	"testing"
@@ -35,6 +36,49 @@ func TestCursorsMeetEachRowOnceWhileMoreArrive(t *testing.T) {
 		deliverytest.Equal(t, "distinct rows of "+path,
 			len(slices.Compact(slices.Sorted(slices.Values(seen)))), 120)
 	}
+}
+
+// readPages follows a list's cursors to its end.
+func (c client) readPages(path string) (sizes []int, distinct int) {
+	var seen []string
+	for page := c.get(path); ; page = c.get(path + "&cursor=" + page.text("meta.next_cursor")) {
+		seen = append(seen, page.expect(200).ids()...)
+		sizes = append(sizes, len(page.ids()))
+		if page.text("meta.has_more") == "false" {
+			return sizes, len(slices.Compact(slices.Sorted(slices.Values(seen))))
+		}
+	}
+}
+
+func TestAPageOfLargeRowsEndsEarly(t *testing.T) {
+	deliverytest.Each(t, func(t *testing.T, r *deliverytest.Rig) {
+		c := newClient(t, r)
+		for i := range 7 {
+			c.do("PUT", fmt.Sprint("/v1/objects/order/ord_", i), `{"note":"`+strings.Repeat("x", 400_000)+`"}`).expect(201)
+		}
+		for _, path := range []string{"/v1/events?limit=100", "/v1/objects/order?limit=100"} {
+			sizes, distinct := c.readPages(path)
+			deliverytest.Equal(t, "page sizes of "+path, sizes, []int{3, 3, 1})
+			deliverytest.Equal(t, "distinct rows of "+path, distinct, 7)
+		}
+	})
+}
+
+func TestAPageReadsALimitedStretchOfAnObjectsLongHistory(t *testing.T) {
+	deliverytest.Each(t, func(t *testing.T, r *deliverytest.Rig) {
+		c := newClient(t, r)
+		r.Act(r.Service.Pause, r.Destination("https://hooks.example/never-called"))
+		c.post("/v1/events", `{"type":"order.created","data":{"object":{"id":"ord_1"}}}`).expect(201)
+		update := `{"type":"order.updated","data":{"object":{"id":"ord_1"}}}`
+		for range 3 {
+			r.Clock.Advance(time.Second)
+			c.post(batchPath, batchOf(slices.Repeat([]string{update}, 1000)...)).expect(201)
+		}
+		for _, list := range []string{"/v1/events", "/v1/deliveries"} {
+			sizes, _ := c.readPages(list + "?object_id=ord_1&type=order.created")
+			deliverytest.Equal(t, "page sizes of "+list, sizes, []int{0, 1})
+		}
+	})
 }
 
 func TestEventsAreListedByTheirArrivalInAnyOffset(t *testing.T) {

@@ -50,7 +50,7 @@ func (a *api) listObjects(c *call) error {
 	if err != nil {
 		return err
 	}
-	return streamList(c, list, func(row model.Object) ([]byte, error) {
+	return respondLargeList(c, list, func(row model.Object) ([]byte, error) {
 		o, err := a.Service.ObjectEvenIfDeleted(c.ctx, c.actor, row.ObjectKey)
 		if o.IsDeleted() {
 			return nil, model.ErrNotFound

@@ -3,10 +3,10 @@ package dispatch_test
 import (
 	"fmt"
 	"net/http"
-	"strings"
 	"testing"
 
 	"github.com/arauto-webhooks/arauto/delivery/deliverytest"
+	"github.com/arauto-webhooks/arauto/delivery/destination/option"
 	"github.com/arauto-webhooks/arauto/store/model"
 )
 
@@ -19,15 +19,34 @@ func TestALargeEventIsHeldOnceForAllItsDestinationsAndLeavesRoomForAnother(t *te
 		for range crowd {
 			r.Destination(hanging.URL, "asset.*")
 		}
-		large := fmt.Sprintf(`{"type":"asset.created","data":{"object":{"id":"ast_1","text":%q}}}`,
-			strings.Repeat("x", 1_000_000))
-		e, _, err := r.Service.Publish(t.Context(), r.Owner, r.Origin(), []byte(large))
-		r.Must(err)
+		e := r.PublishLarge(r.Owner, 1_000_000)
 		deliverytest.Equal(t, "the large body arrives whole",
 			string(hanging.Await(crowd)[0].Body) == string(e.Body), true)
 		healthy, _ := r.Receiving(deliverytest.RespondWith(200), "order.*")
 		small := r.Publish("order.created")
 		deliverytest.Equal(t, "what the healthy one got", healthy.Await(1)[0].EventID(), small.ID)
+	})
+}
+
+func TestLargeEventsTakeNoMemoryWhileTheirResponsesAreAwaited(t *testing.T) {
+	deliverytest.Each(t, func(t *testing.T, r *deliverytest.Rig) {
+		const shops, eventsEach = 12, 4 // Together they are half as much again as the memory for bodies.
+		hang, release := deliverytest.Hang()
+		defer release()
+		slow := deliverytest.NewReceiver(t, hang)
+		for shop := range shops {
+			_, owner := r.NewWorkspace(fmt.Sprint("Loja ", shop))
+			_, err := r.Service.CreateDestination(t.Context(), owner,
+				option.URL.To(slow.URL), option.EventTypes.To([]string{"*"}))
+			r.Must(err)
+			for range eventsEach {
+				r.PublishLarge(owner, 1_000_000)
+			}
+		}
+		slow.Await(shops * eventsEach)
+		healthy, _ := r.Receiving(deliverytest.RespondWith(200))
+		e := r.PublishLarge(r.Owner, 1_000_000)
+		deliverytest.Equal(t, "what the healthy one got", healthy.Await(1)[0].EventID(), e.ID)
 	})
 }
 

@@ -43,8 +43,8 @@ type Dispatcher struct {
 	inbox  *inbox
 	lanes  *lanes
 	alarms alarms
-	// wokenWithoutLane are the destinations that were woken and have no lane yet, each with whether that was urgent.
-	wokenWithoutLane map[int64]bool
+	// wokenWithoutLane are the destinations that were woken and have no lane yet.
+	wokenWithoutLane model.Notifications
 	// unsavedResults and unsavedNotes hold a round's results and wait notes until the database has stored them.
 	unsavedResults []model.Result
 	unsavedNotes   map[int64]model.WaitNote
@@ -67,7 +67,7 @@ func New(config Config) *Dispatcher {
 		config:           config,
 		inbox:            inbox,
 		alarms:           alarms{clock: config.Clock, wake: inbox.wake, byDestination: map[int64]alarm{}},
-		wokenWithoutLane: map[int64]bool{},
+		wokenWithoutLane: model.Notifications{},
 		sweepTicker:      ticker{clock: config.Clock, interval: SweepInterval, onTick: inbox.signal},
 		noteTicker:       ticker{clock: config.Clock, interval: noteInterval, onTick: inbox.signal},
 	}
@@ -114,12 +114,15 @@ func (d *Dispatcher) Run(ctx context.Context) error {
 
 func (d *Dispatcher) readInbox() {
 	posted := d.inbox.take()
-	for destination, urgent := range posted.woken {
+	for destination, notification := range posted.woken {
 		if destination == model.AnyDestination {
 			d.sweepTicker.next = time.Time{}
-		} else if !d.lanes.markDue(model.Notification{DestinationSeq: destination, Urgent: urgent}) {
-			d.wokenWithoutLane[destination] = d.wokenWithoutLane[destination] || urgent
+		} else if !d.lanes.markDue(notification) {
+			d.wokenWithoutLane.Add(notification)
 		}
+	}
+	for _, attempt := range posted.uploaded {
+		d.lanes.releaseBody(attempt)
 	}
 	for _, result := range posted.finished {
 		d.lanes.addResult(result)
@@ -188,7 +191,7 @@ func (d *Dispatcher) createMissingLanes(ctx context.Context) error {
 		return err
 	}
 	for _, queue := range queues {
-		queue.Urgent = d.wokenWithoutLane[queue.DestinationSeq]
+		queue.Urgent = d.wokenWithoutLane[queue.DestinationSeq].Urgent
 		d.lanes.add(queue)
 		d.lanes.markDue(queue.Notification)
 	}
@@ -257,6 +260,9 @@ func (d *Dispatcher) start(request model.ClaimRequest, batch model.ClaimedBatch,
 	to := &addressee{destination: batch.Destination, workspaceID: batch.Workspace.ID}
 	for _, claim := range batch.Claims {
 		signed := d.config.Sender.Sign(target, claim)
+		if key := (attemptKey{request.DestinationSeq, claim.CycleKey}); d.lanes.mayDropBody(key) {
+			signed.DropBodyEarly(func() { d.inbox.markUploaded(key) })
+		}
 		// The result may wait long for the database, and has no need of the body's memory meanwhile.
 		claim.Body = nil
 		result := model.Result{
@@ -297,11 +303,16 @@ func (d *Dispatcher) attempt(request send.Request, to *addressee, claimed model.
 // isStillWanted reports whether a claim is still current. On a storage error it returns false, and the delivery is
 // claimed again once storage works.
 func (d *Dispatcher) isStillWanted(claimed model.Result) bool {
-	isWanted, err := d.config.Store.IsClaimCurrent(context.Background(), claimed)
-	if err != nil {
-		time.Sleep(storageRetry)
-	}
-	return isWanted
+	answer := make(chan bool)
+	// A query grows its goroutine's stack to 32 KiB, which thousands of attempts would keep until their responses come.
+	go func() {
+		isWanted, err := d.config.Store.IsClaimCurrent(context.Background(), claimed)
+		if err != nil {
+			time.Sleep(storageRetry)
+		}
+		answer <- isWanted
+	}()
+	return <-answer
 }
 
 // logAttempt logs an attempt without its URL and error text, which may hold a token or text from the receiver.

@@ -32,5 +32,5 @@
 // Workspaces are served round-robin, each up to a quantum of lanes, attempts and bytes that is shorter while
 // several are busy. Slots for open attempts and memory for large bodies are divided by the rule of package
 // share, first among workspaces and then among a workspace's lanes. A body is held once, however many
-// destinations it has.
+// destinations it has, and a large one only until it has been written.
 package dispatch

@@ -17,11 +17,18 @@ type inbox struct {
 }
 
 type messages struct {
-	// woken are the destinations that may have work, each with whether that is urgent.
-	woken    map[int64]bool
+	// woken are the destinations that may have work.
+	woken    model.Notifications
 	finished []model.Result
+	// uploaded are the attempts that no longer need their large body.
+	uploaded []attemptKey
 	// drains are closed once the dispatcher has nothing left to do.
 	drains []chan struct{}
+}
+
+type attemptKey struct {
+	destination int64
+	model.CycleKey
 }
 
 func newInbox() *inbox { return &inbox{hasMessages: make(chan struct{}, 1)} }
@@ -29,17 +36,18 @@ func newInbox() *inbox { return &inbox{hasMessages: make(chan struct{}, 1)} }
 func (in *inbox) wake(notifications []model.Notification) {
 	in.post(func(m *messages) {
 		if m.woken == nil {
-			m.woken = map[int64]bool{}
+			m.woken = model.Notifications{}
 		}
-		for _, notification := range notifications {
-			destination := notification.DestinationSeq
-			m.woken[destination] = m.woken[destination] || notification.Urgent
-		}
+		m.woken.Add(notifications...)
 	})
 }
 
 func (in *inbox) finish(result model.Result) {
 	in.post(func(m *messages) { m.finished = append(m.finished, result) })
+}
+
+func (in *inbox) markUploaded(attempt attemptKey) {
+	in.post(func(m *messages) { m.uploaded = append(m.uploaded, attempt) })
 }
 
 func (in *inbox) drain(drained chan struct{}) {

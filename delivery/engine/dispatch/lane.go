@@ -36,9 +36,13 @@ type lane struct {
 	// urgentDebt is a token bucket kept as a time: each urgent delivery moves it on by urgentInterval.
 	urgentDebt model.Millis
 
+	// inFlight is nil while it is empty, since most lanes are idle.
 	inFlight map[model.CycleKey]openAttempt
+	// withdrawn are the large events whose last attempt was withdrawn. The next one keeps its body to the end, or a
+	// request that has to be repeated would be withdrawn for ever.
+	withdrawn []model.CycleKey
 	// Of the open attempts, firstSlotsUsed counts those with a slot from shares.first, and backgroundInFlight the
-	// recovered and bulk ones. largeBytes is the total size of their large bodies.
+	// recovered and bulk ones. largeBytes is the total size of the large bodies that they hold.
 	firstSlotsUsed     int
 	backgroundInFlight int
 	largeBytes         int
@@ -46,6 +50,9 @@ type lane struct {
 	// due says that the database may have work for the lane, and isQueued that the lane is waiting to ask for it.
 	due      bool
 	isQueued bool
+	// liveDueFrom is the earliest due time that an unclaimed live delivery can have, as far as the lane has been told.
+	// A sweep resets it, which covers whatever it was not told.
+	liveDueFrom model.Millis
 	// urgent says that the lane is to ask even if it has no free slot.
 	urgent bool
 	// shortage is what its last batch ran short of.
@@ -56,8 +63,10 @@ type lane struct {
 // openAttempt is an attempt that has been claimed and is not yet being recorded.
 type openAttempt struct {
 	sendState
-	eventSeq   int64
+	eventSeq int64
+	// largeBytes is the size of a large body, and holdsBody is true until the body is released.
 	largeBytes int
+	holdsBody  bool
 	// slots is the ledger that its slot came from.
 	slots *share.Ledger
 }
@@ -67,7 +76,6 @@ func newLane(destination int64, w *workspace, timeout time.Duration) *lane {
 		destination: destination,
 		workspace:   w,
 		limiter:     newLimiter(timeout),
-		inFlight:    map[model.CycleKey]openAttempt{},
 	}
 }
 
@@ -102,6 +110,7 @@ func (l *lane) request(slots int) model.ClaimRequest {
 		WorkspaceSeq:    l.workspace.seq,
 		Slots:           slots,
 		BackgroundSlots: forBackground - l.backgroundInFlight,
+		LiveDueFrom:     l.liveDueFrom,
 		InFlight:        slices.Collect(maps.Keys(l.inFlight)),
 	}
 }
@@ -123,8 +132,12 @@ func (l *lane) start(claim model.Claim, slots *share.Ledger, inFlightAfterBatch 
 	attempt := openAttempt{
 		sendState:  l.limiter.onSend(now, len(l.inFlight)+1, inFlightAfterBatch),
 		eventSeq:   claim.EventSeq,
-		largeBytes: largeSize(claim.Body),
+		largeBytes: model.LargeSize(claim.Body),
+		holdsBody:  true,
 		slots:      slots,
+	}
+	if l.inFlight == nil {
+		l.inFlight = map[model.CycleKey]openAttempt{}
 	}
 	l.inFlight[claim.CycleKey] = attempt
 	l.largeBytes += attempt.largeBytes
@@ -142,12 +155,18 @@ func (l *lane) start(claim model.Claim, slots *share.Ledger, inFlightAfterBatch 
 func (l *lane) finish(result model.Result) openAttempt {
 	attempt := l.inFlight[result.Claim.CycleKey]
 	delete(l.inFlight, result.Claim.CycleKey)
-	l.largeBytes -= attempt.largeBytes
+	if len(l.inFlight) == 0 {
+		l.inFlight = nil
+	}
+	l.withdrawn = slices.DeleteFunc(l.withdrawn, func(key model.CycleKey) bool { return key == result.Claim.CycleKey })
 	l.lastActive = result.EndedAt
 	if result.Claim.Priority.IsBackground() {
 		l.backgroundInFlight--
 	}
 	if result.IsWithdrawn {
+		if attempt.largeBytes > 0 {
+			l.withdrawn = append(l.withdrawn, result.Claim.CycleKey)
+		}
 		return attempt
 	}
 	l.timedOut = result.Attempt.Failure.IsTimeout()

@@ -75,6 +75,7 @@ func (ls *lanes) markDue(notification model.Notification) bool {
 		return false
 	}
 	l.due = true
+	l.liveDueFrom = min(l.liveDueFrom, notification.DueFrom)
 	if notification.Urgent {
 		l.urgent = true
 		ls.enqueueFirst(l)
@@ -124,6 +125,7 @@ func (ls *lanes) start(request model.ClaimRequest, batch model.ClaimedBatch, now
 		ls.wakeAt(l.destination, batch.NextDue)
 	}
 
+	l.liveDueFrom = batch.LiveDueFrom
 	l.shortage = batch.Shortage
 	if batch.Shortage == model.OutOfBudget && !wasRead {
 		ls.requeue(request)
@@ -164,11 +166,29 @@ func (ls *lanes) addResult(result model.Result) {
 // finish frees what an attempt took up.
 func (ls *lanes) finish(result model.Result) {
 	l := ls.byDestination[result.DestinationSeq]
-	attempt := l.finish(result)
-	ls.shares.returnSlot(l, attempt)
-	ls.shares.releaseBody(l.workspace.seq, attempt.eventSeq)
+	ls.releaseBody(attemptKey{result.DestinationSeq, result.Claim.CycleKey})
+	ls.shares.returnSlot(l, l.finish(result))
 	ls.inFlight--
 	ls.enqueue(l)
+}
+
+// mayDropBody reports whether an open attempt should let go of its body before the response comes.
+func (ls *lanes) mayDropBody(key attemptKey) bool {
+	l := ls.byDestination[key.destination]
+	return l.inFlight[key.CycleKey].largeBytes > 0 && !slices.Contains(l.withdrawn, key.CycleKey)
+}
+
+// releaseBody frees the memory of an attempt's body, unless the attempt has done so already or has ended.
+func (ls *lanes) releaseBody(key attemptKey) {
+	l := ls.byDestination[key.destination]
+	if l == nil || !l.inFlight[key.CycleKey].holdsBody {
+		return
+	}
+	attempt := l.inFlight[key.CycleKey]
+	attempt.holdsBody = false
+	l.inFlight[key.CycleKey] = attempt
+	l.largeBytes -= attempt.largeBytes
+	ls.shares.releaseBody(l.workspace.seq, attempt.eventSeq)
 	if attempt.largeBytes > 0 && ls.shares.heldBody(attempt.eventSeq) == nil {
 		for waiting := range ls.outOfBytes {
 			ls.enqueue(waiting)

@@ -64,6 +64,10 @@ func (w *workspace) takeResults(limits quantum) (results []model.Result, lanes i
 	}
 	results = w.results[:count]
 	w.results = w.results[count:]
+	if len(w.results) == 0 {
+		// An empty slice would keep its array, in each of thousands of workspaces.
+		w.results = nil
+	}
 	return results, len(touched)
 }
 

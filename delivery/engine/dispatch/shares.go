@@ -94,7 +94,7 @@ func (s *shares) holdBody(workspace int64, claim model.Claim) []byte {
 	body := s.bodies[claim.EventSeq]
 	if body.references == 0 {
 		body.content = claim.Body
-		s.bytes.Take(workspace, largeSize(body.content))
+		s.bytes.Take(workspace, model.LargeSize(body.content))
 	}
 	body.references++
 	s.bodies[claim.EventSeq] = body
@@ -109,13 +109,5 @@ func (s *shares) releaseBody(workspace, eventSeq int64) {
 		return
 	}
 	delete(s.bodies, eventSeq)
-	s.bytes.Return(workspace, largeSize(body.content))
-}
-
-// largeSize is a body's size if it is large, or else 0.
-func largeSize(body []byte) int {
-	if len(body) < model.LargeBody {
-		return 0
-	}
-	return len(body)
+	s.bytes.Return(workspace, model.LargeSize(body.content))
 }

@@ -188,7 +188,7 @@ func (s *simulation) claim(request model.ClaimRequest, budget *model.Budget, rou
 	}
 	for i := 0; i < len(q.waiting) && batch.Shortage == model.NoShortage; {
 		d := q.waiting[i]
-		newBytes := largeSize(d.Body) - largeSize(round.BodyInMemory(d.EventSeq))
+		newBytes := model.LargeSize(d.Body) - model.LargeSize(round.BodyInMemory(d.EventSeq))
 		slots := request.Slots
 		if d.Priority == model.Urgent {
 			slots = max(slots, request.UrgentSlots)
@@ -206,7 +206,7 @@ func (s *simulation) claim(request model.ClaimRequest, budget *model.Budget, rou
 			batch.Shortage = model.OutOfBytes
 		default:
 			batch.Claims = append(batch.Claims, d.Claim)
-			budget.Spend(d.Claim)
+			budget.Spend(len(d.Body))
 			request.Bytes -= newBytes
 			if d.Priority == model.Recovered {
 				request.BackgroundSlots--

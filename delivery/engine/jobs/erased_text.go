@@ -12,6 +12,9 @@ import (
 
 const (
 	wipeInterval = 3 * time.Second
+	// A wipe reads the whole file, so wipes are a second apart for each bytesPerSecond of it. A stream of erasures would
+	// otherwise keep the disk busy.
+	bytesPerSecond = 20 << 20
 	// Trying to empty the WAL blocks all writes for a moment, so the tries back off while a reader prevents it.
 	maxWipeBackoff = time.Minute
 )
@@ -28,6 +31,9 @@ type wiper struct {
 	log   *slog.Logger
 	// wiped has the passes that wait only for the WAL, so that the file is not read again for them.
 	wiped store.WipedPasses
+	// The next wipe waits for pause after wipedAt.
+	pause   time.Duration
+	wipedAt time.Time
 	// backoff is 0 unless a reader kept the WAL from being emptied at triedAt.
 	backoff time.Duration
 	triedAt time.Time
@@ -42,12 +48,15 @@ func (w *wiper) step(ctx context.Context) (more bool, err error) {
 		_, isWiped := w.wiped[pass]
 		return isWiped
 	})
-	if len(unwiped) > 0 {
-		if err := w.store.Wipe(ctx, unwiped, w.wiped); err != nil {
+	if len(unwiped) > 0 && w.since(w.wipedAt) >= w.pause {
+		bytesRead, err := w.store.Wipe(ctx, unwiped, w.wiped)
+		if err != nil {
 			return false, err
 		}
+		w.wipedAt = w.clock.Now()
+		w.pause = time.Duration(bytesRead/bytesPerSecond) * time.Second
 	}
-	if w.clock.Now().Sub(w.triedAt).Abs() < w.backoff {
+	if len(w.wiped) == 0 || w.since(w.triedAt) < w.backoff {
 		return false, nil
 	}
 	if err := w.store.FinishWipe(ctx, w.wiped); err != nil {
@@ -56,6 +65,9 @@ func (w *wiper) step(ctx context.Context) (more bool, err error) {
 	w.updateBackoff()
 	return false, nil
 }
+
+// since is never negative, so that a clock which went backwards stops nothing.
+func (w *wiper) since(moment time.Time) time.Duration { return w.clock.Now().Sub(moment).Abs() }
 
 func (w *wiper) updateBackoff() {
 	isGone := len(w.wiped) == 0

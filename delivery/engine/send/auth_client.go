@@ -22,7 +22,7 @@ type authClient struct {
 // request gets 401, it may simply have been revoked, so the request is made once more with a new one.
 func (c authClient) exchange(ctx context.Context, request Request) exchange {
 	if c.tokens == nil {
-		return c.transports.exchange(ctx, request.signed, request.IsWanted)
+		return c.transports.exchange(ctx, request.signed, request.body, request.IsWanted)
 	}
 	token, isNew, err := c.tokens.get(ctx, request)
 	if err != nil {
@@ -53,7 +53,7 @@ func (c authClient) exchangeWithToken(ctx context.Context, request Request, toke
 	if hasWaited && !request.IsWanted() {
 		return exchange{err: errWithdrawn}
 	}
-	result := c.transports.exchange(ctx, request.signed.WithToken(token), request.IsWanted)
+	result := c.transports.exchange(ctx, request.signed.WithToken(token), request.body, request.IsWanted)
 	if result.err == nil {
 		c.tokens.recordResponse(token, result.isUnauthorized())
 	}

@@ -19,6 +19,8 @@ func newTLSConfig(roots *x509.CertPool) *tls.Config {
 	return &tls.Config{
 		RootCAs:            roots,
 		ClientSessionCache: tls.NewLRUClientSessionCache(256),
+		// Small first records help a browser start early. A receiver waits for the whole request anyway.
+		DynamicRecordSizingDisabled: true,
 		// IIS and Apache ask for an optional client certificate by renegotiating once they
 		// have seen the path, and may do so again for each request on the connection.
 		Renegotiation: tls.RenegotiateFreelyAsClient,

@@ -25,6 +25,8 @@ type progress struct {
 	// isWanted is called after a wait for a connection, and withdrawn records that it returned false.
 	isWanted  func() bool
 	withdrawn atomic.Bool
+	// onWritten is called when the transport has finished with the request's body.
+	onWritten func()
 }
 
 func (p *progress) phase() phase { return phase(p.reached.Load()) }
@@ -55,6 +57,7 @@ func (p *progress) trace(ctx context.Context) context.Context {
 				_ = conn.Conn.Close()
 			}
 		},
+		WroteRequest:         func(httptrace.WroteRequestInfo) { p.onWritten() },
 		GotFirstResponseByte: func() { p.advance(readingResponse) },
 	})
 }

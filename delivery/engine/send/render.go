@@ -41,6 +41,8 @@ func (s *Sender) renderAndPost(request Request) Outcome {
 	if size > 0 {
 		defer s.renderedBytes.Return(ctx, size)
 	}
+	request.body.markUsed()
+	request.body = &payload{content: content.sent.Body}
 	request.attempt.Method = content.shown.Method
 	switch {
 	case errors.Is(err, errWithdrawn):
@@ -78,7 +80,9 @@ func (s *Sender) render(ctx context.Context, request Request) (content rendered,
 		return rendered{}, errWithdrawn
 	}
 	defer s.renderSlots.Return(ctx, 1)
-	content.sent, content.shown, err = request.to.renderer.Render(request.event)
+	e := request.event
+	e.Body, _ = request.body.bytes() // It is dropped only after rendering.
+	content.sent, content.shown, err = request.to.renderer.Render(e)
 	return content, err
 }
 

@@ -8,7 +8,6 @@ import (
 	"net/http"
 	"slices"
 	"strconv"
-	"strings"
 	"time"
 
 	"golang.org/x/net/html/charset"
@@ -60,10 +59,14 @@ func decode(body, contentType string, masker masker) string {
 
 // headerLines formats headers as text, with the diagnostic ones first so that truncation never drops them.
 func headerLines(header http.Header) string {
-	var lines strings.Builder
+	const usualBytes = 1 << 10
+	lines := make([]byte, 0, usualBytes)
 	write := func(name string) {
 		for _, value := range header[name] {
-			lines.WriteString(name + ": " + value + "\n")
+			lines = append(lines, name...)
+			lines = append(lines, ": "...)
+			lines = append(lines, value...)
+			lines = append(lines, '\n')
 		}
 	}
 	for _, name := range model.DiagnosticHeaders {
@@ -74,7 +77,7 @@ func headerLines(header http.Header) string {
 			write(name)
 		}
 	}
-	return lines.String()
+	return string(lines)
 }
 
 // retryAfter is the wait that a 429 or a 503 asks for, or 0.

@@ -103,7 +103,8 @@ type Outcome struct {
 	RetryAfter time.Duration
 	// Backoff is how long no new token will be requested, so that an earlier retry would fail the same way.
 	Backoff time.Duration
-	// IsWithdrawn says that the request never left, because IsWanted returned false.
+	// IsWithdrawn says that there is no attempt to record, and the delivery has to be claimed again: IsWanted returned
+	// false, or the request had to be repeated without its body at hand.
 	IsWithdrawn bool
 	// ChatIsGone says that a chat refused the message permanently, so sending to this address has to stop.
 	ChatIsGone bool
@@ -116,11 +117,16 @@ type Request struct {
 
 	isUrgent bool
 	to       *Target
-	// Either signed is set, or event is, for Send to render and sign.
+	// Either signed is set, or event is, for Send to render and sign. Only body has the body of either.
 	signed  endpoint.Request
 	event   model.Event
+	body    *payload
 	attempt model.Attempt
 }
+
+// DropBodyEarly lets go of the event's body once it has been written or rendered, and then calls onDropped, which must
+// not block. A request that would have been repeated, on a new connection or with a new token, is withdrawn instead.
+func (r Request) DropBodyEarly(onDropped func()) { r.body.onDropped = onDropped }
 
 // Sign returns the request for a claim. It signs an event that is sent as it is. One that has to be rendered is left to
 // Send, since the caller serves every destination, and an owner decides how long rendering takes.
@@ -130,6 +136,7 @@ func (s *Sender) Sign(to *Target, claim model.Claim) Request {
 		IsWanted: func() bool { return true },
 		isUrgent: claim.Priority == model.Urgent,
 		to:       to,
+		body:     &payload{content: claim.Body},
 		attempt: model.Attempt{
 			Cycle: claim.Cycle, Number: claim.Number(), Kind: claim.Kind, StartedAt: model.At(now), URL: to.maskedURL,
 		},
@@ -138,8 +145,9 @@ func (s *Sender) Sign(to *Target, claim model.Claim) Request {
 	case to.err != nil:
 	case to.renderer == nil:
 		request.signed = to.endpoint.Sign(claim.EventID, endpoint.Content{Body: claim.Body}, now)
+		request.signed.Body = nil
 	default:
-		request.event = model.Event{ID: claim.EventID, Body: claim.Body}
+		request.event = model.Event{ID: claim.EventID}
 		if claim.IsTest {
 			request.event.Source = model.FromTest
 		}

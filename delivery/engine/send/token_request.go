@@ -111,7 +111,9 @@ func (c *tokenClient) request(auth clientAuth) endpoint.Request {
 // fetchWith requests a token with one method. It opens a new connection, since requests are rare and a
 // pooled one would mostly be stale.
 func (c *tokenClient) fetchWith(ctx context.Context, auth clientAuth, isWanted func() bool) tokenResult {
-	exchanged := roundTrip(ctx, c.transports.unpooled[c.address.Scheme], c.request(auth), isWanted)
+	request := c.request(auth)
+	via := c.transports.unpooled[c.address.Scheme]
+	exchanged := roundTrip(ctx, via, request, &payload{content: request.Body}, isWanted)
 	if exchanged.err != nil {
 		return tokenResult{err: tokenTransportError(exchanged)}
 	}

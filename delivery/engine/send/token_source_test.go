@@ -84,6 +84,17 @@ func TestATokenIsFetchedOnceAndRenewedOnExpiryOrA401(t *testing.T) {
 	}
 }
 
+func TestALargeEventIsSentAgainWithANewToken(t *testing.T) {
+	e := newERP(t)
+	e.Deliver()
+	e.Advance(time.Minute)
+	e.issued.Add(1)
+	event := e.PublishLarge(e.Owner, 100_000)
+	e.Drain()
+	e.Expect(event, e.destination, "succeeded 1.1=200")
+	deliverytest.Equal(t, "requests and tokens", []int{len(e.receiver.Requests()), len(e.tokens.Requests())}, []int{3, 2})
+}
+
 func TestAReceiverThatRefusesEveryTokenGetsOneRequestForEachNewOne(t *testing.T) {
 	e := newERP(t)
 	e.receiver.Handle(deliverytest.RespondWith(http.StatusUnauthorized))

@@ -53,24 +53,38 @@ func (e exchange) isUnauthorized() bool {
 	return e.err == nil && e.response.StatusCode == http.StatusUnauthorized
 }
 
-// errWithdrawn ends an attempt that was no longer wanted after a wait. Its request has not left.
+// errWithdrawn ends an attempt that was no longer wanted after a wait, or whose request had to be repeated after its
+// payload was dropped.
 var errWithdrawn = errors.New("no longer wanted")
 
-func (t transports) exchange(ctx context.Context, signed endpoint.Request, isWanted func() bool) exchange {
-	result := roundTrip(ctx, t.pooled[signed.URL.Scheme], signed, isWanted)
+// exchange sends signed, with body in place of its own.
+func (t transports) exchange(
+	ctx context.Context, signed endpoint.Request, body *payload, isWanted func() bool,
+) exchange {
+	result := roundTrip(ctx, t.pooled[signed.URL.Scheme], signed, body, isWanted)
 	mayBeStale := result.isConnectionReused && result.reached == awaitingResponse
 	if result.err == nil || ctx.Err() != nil || !mayBeStale {
 		return result
 	}
 	// The receiver may have closed an idle connection just as it was taken, so one new connection is tried.
-	return roundTrip(ctx, t.unpooled[signed.URL.Scheme], signed, isWanted)
+	return roundTrip(ctx, t.unpooled[signed.URL.Scheme], signed, body, isWanted)
 }
 
 // roundTrip sends one request. It avoids http.Client, which follows redirects and loses the status of a bad one.
-func roundTrip(ctx context.Context, via *http.Transport, request endpoint.Request, isWanted func() bool) exchange {
-	tracker := progress{isWanted: isWanted}
+func roundTrip(
+	ctx context.Context, via *http.Transport, request endpoint.Request, body *payload, isWanted func() bool,
+) exchange {
+	content, isKept := body.bytes()
+	if !isKept {
+		return exchange{err: errWithdrawn}
+	}
+	reader := bytes.NewReader(content)
+	tracker := progress{isWanted: isWanted, onWritten: func() {
+		reader.Reset(nil)
+		body.markUsed()
+	}}
 	//nolint:bodyclose // The caller closes it.
-	response, err := via.RoundTrip(newRequest(tracker.trace(ctx), request))
+	response, err := via.RoundTrip(newRequest(tracker.trace(ctx), request, reader))
 	if err != nil && tracker.withdrawn.Load() {
 		return exchange{err: errWithdrawn}
 	}
@@ -82,13 +96,13 @@ func roundTrip(ctx context.Context, via *http.Transport, request endpoint.Reques
 
 // newRequest builds the request and leaves GetBody unset. With GetBody, and an Idempotency-Key among the extra headers,
 // the transport would send the request again on every idle connection.
-func newRequest(ctx context.Context, signed endpoint.Request) *http.Request {
+func newRequest(ctx context.Context, signed endpoint.Request, body *bytes.Reader) *http.Request {
 	request := http.Request{
 		Method:        signed.Method,
 		URL:           signed.URL,
 		Header:        make(http.Header, len(signed.Headers)),
-		Body:          io.NopCloser(bytes.NewReader(signed.Body)),
-		ContentLength: int64(len(signed.Body)),
+		Body:          io.NopCloser(body),
+		ContentLength: body.Size(),
 	}
 	for _, header := range signed.Headers {
 		// Header.Set would change the name's letter case.

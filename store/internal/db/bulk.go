@@ -18,6 +18,15 @@ import (
 // An engine may split the rows among several statements, in their order.
 type Rows [][]any
 
+// RowsOf returns a row for each seq.
+func RowsOf(seqs []int64) Rows {
+	rows := make(Rows, len(seqs))
+	for i, seq := range seqs {
+		rows[i] = []any{seq}
+	}
+	return rows
+}
+
 const rowsMark = ":rows"
 
 // ExecRows runs a statement that has a :rows placeholder. With no rows it does nothing.

@@ -228,8 +228,9 @@ func TestEveryListenerHearsOfACommitUntilItStops(t *testing.T) {
 func TestTheCacheKeepsNothingThatWasRolledBack(t *testing.T) {
 	onEachEngine(t, func(t *testing.T, d *db.DB) {
 		cachedCount := func(tx *db.Tx) (int, error) {
-			return db.Cached(tx, db.CacheKey{Subject: "count"}, func() (int, error) {
-				return db.One(tx, db.Scalar[int], `SELECT count(*) FROM names`)
+			return db.Cached(tx, 1, func([]int64) (map[int64]int, error) {
+				count, err := db.One(tx, db.Scalar[int], `SELECT count(*) FROM names`)
+				return map[int64]int{1: count}, err
 			})
 		}
 		err := d.Write(t.Context(), "count, and give up", func(tx *db.Tx) error {

@@ -99,14 +99,14 @@ type DB struct {
 	engine     engine
 	isPostgres bool
 	listeners  listeners
-	feeds      feedSignals
+	feeds      feedWatchers
 	health     health
 	version    atomic.Int64
 	tracer     atomic.Pointer[Tracer]
 }
 
 func newDB() *DB {
-	d := &DB{feeds: feedSignals{byWorkspace: map[int64]chan struct{}{}}}
+	d := &DB{feeds: feedWatchers{byWorkspace: map[int64][]*feedWatcher{}}}
 	d.ForPages = Reader{db: d, shares: share.NewPool(PageConnections)}
 	d.ForServer = Reader{db: d}
 	d.ForDispatcher = Reader{db: d, forDispatcher: true}
@@ -189,12 +189,12 @@ func (d *DB) transactionEnded(tx *Tx, err error) {
 }
 
 // notify passes on what a commit has announced, on this node or on another.
-func (d *DB) notify(notifications []model.Notification, changedFeeds []int64) {
+func (d *DB) notify(notifications []model.Notification, changedFeeds []feedChange) {
 	if len(notifications) > 0 {
 		d.listeners.notify(notifications)
 	}
 	if len(changedFeeds) > 0 {
-		d.feeds.signal(changedFeeds)
+		d.feeds.wake(changedFeeds)
 	}
 }
 

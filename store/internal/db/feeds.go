@@ -1,43 +1,68 @@
 package db
 
-import "sync"
+import (
+	"slices"
+	"sync"
+)
 
-// NotifyFeed wakes the readers waiting on a workspace's feed, on any node, if the transaction commits.
-func (tx *Tx) NotifyFeed(workspace int64) {
-	if last := len(tx.changedFeeds) - 1; last < 0 || tx.changedFeeds[last] != workspace {
-		tx.changedFeeds = append(tx.changedFeeds, workspace)
+// feedChange says that a workspace's feed has a new event of a type.
+type feedChange struct {
+	workspace int64
+	eventType string
+}
+
+// NotifyFeed wakes the readers who wait for an event type in a workspace, on any node, if the transaction commits.
+func (tx *Tx) NotifyFeed(workspace int64, eventType string) {
+	if change := (feedChange{workspace, eventType}); !slices.Contains(tx.changedFeeds, change) {
+		tx.changedFeeds = append(tx.changedFeeds, change)
 	}
 }
 
-// FeedChanged returns a channel that is closed by the next commit that adds to a workspace's feed. Another node's
-// notification can get lost, so a reader also has to poll.
-func (d *DB) FeedChanged(workspace int64) <-chan struct{} {
+// WatchFeed returns a channel that is closed by the next commit that adds an event of a wanted type to a workspace's
+// feed. Another node's notification can get lost, so a reader also has to poll. The caller must call stop.
+func (d *DB) WatchFeed(workspace int64, wants func(eventType string) bool) (grown <-chan struct{}, stop func()) {
 	d.engine.listen()
-	return d.feeds.next(workspace)
+	watcher := &feedWatcher{wants: wants, grown: make(chan struct{})}
+	d.feeds.add(workspace, watcher)
+	return watcher.grown, func() { d.feeds.remove(workspace, watcher) }
 }
 
-// feedSignals has a channel for each workspace whose feed has been waited for since it last grew.
-type feedSignals struct {
+type feedWatcher struct {
+	wants   func(eventType string) bool
+	grown   chan struct{}
+	isWoken bool
+}
+
+type feedWatchers struct {
 	mu          sync.Mutex
-	byWorkspace map[int64]chan struct{}
+	byWorkspace map[int64][]*feedWatcher
 }
 
-func (f *feedSignals) next(workspace int64) <-chan struct{} {
+func (f *feedWatchers) add(workspace int64, watcher *feedWatcher) {
 	f.mu.Lock()
 	defer f.mu.Unlock()
-	if f.byWorkspace[workspace] == nil {
-		f.byWorkspace[workspace] = make(chan struct{})
+	f.byWorkspace[workspace] = append(f.byWorkspace[workspace], watcher)
+}
+
+func (f *feedWatchers) remove(workspace int64, watcher *feedWatcher) {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	others := slices.DeleteFunc(f.byWorkspace[workspace], func(other *feedWatcher) bool { return other == watcher })
+	f.byWorkspace[workspace] = others
+	if len(others) == 0 {
+		delete(f.byWorkspace, workspace)
 	}
-	return f.byWorkspace[workspace]
 }
 
-func (f *feedSignals) signal(workspaces []int64) {
+func (f *feedWatchers) wake(changes []feedChange) {
 	f.mu.Lock()
 	defer f.mu.Unlock()
-	for _, workspace := range workspaces {
-		if grown, isAwaited := f.byWorkspace[workspace]; isAwaited {
-			close(grown)
-			delete(f.byWorkspace, workspace)
+	for _, change := range changes {
+		for _, watcher := range f.byWorkspace[change.workspace] {
+			if !watcher.isWoken && watcher.wants(change.eventType) {
+				watcher.isWoken = true
+				close(watcher.grown)
+			}
 		}
 	}
 }

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"math"
 	"runtime"
+	"slices"
 	"sync"
 	"time"
 
@@ -180,6 +181,7 @@ func (w *groupWriter) commit(g *group) {
 	begun := false
 	err := w.transact(func(tx *Tx) error {
 		begun = true
+		tx.queuedWorkspaces = w.queuedWorkspaces()
 		for i := 0; i < len(g.writes); i++ {
 			err := g.writes[i].runInGroup(tx)
 			g.count(g.writes[i], tx.work)
@@ -201,6 +203,13 @@ func (w *groupWriter) commit(g *group) {
 	default:
 		w.commitOneByOne(g)
 	}
+}
+
+// queuedWorkspaces returns the workspaces whose writes are next in line, at most as many as a group can take.
+func (w *groupWriter) queuedWorkspaces() []int64 {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	return slices.Clone(w.queue.order[:min(len(w.queue.order), groupWorkWhenShared/2)])
 }
 
 // runInGroup runs the write in its group's transaction and saves the outcome in w.err. It returns an error only if

@@ -12,8 +12,11 @@ import (
 type Listener func([]model.Notification)
 
 // Notify passes a destination to the listeners if the transaction commits.
-func (tx *Tx) Notify(destination int64) {
-	tx.notified = append(tx.notified, model.Notification{DestinationSeq: destination})
+func (tx *Tx) Notify(destination int64) { tx.NotifyDueAt(destination, 0) }
+
+// NotifyDueAt is like Notify, for a delivery whose due time is known.
+func (tx *Tx) NotifyDueAt(destination int64, dueAt model.Millis) {
+	tx.notified = append(tx.notified, model.Notification{DestinationSeq: destination, DueFrom: dueAt})
 }
 
 // NotifyUrgently is like Notify, but marks the change as one that must not wait behind the destination's backlog.

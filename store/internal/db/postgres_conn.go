@@ -73,7 +73,7 @@ func (c *postgresConn) rollBack() {
 
 func (c *postgresConn) query(statement string, args []any, read func(cursor) error) error {
 	c.pipeline.Queue(statement, args...).Query(func(rows pgx.Rows) error { return read(rows) })
-	return c.flush()
+	return nil
 }
 
 func (c *postgresConn) exec(statement string, args []any) error {

@@ -3,6 +3,7 @@ package db
 import (
 	"context"
 	"crypto/rand"
+	"fmt"
 	"slices"
 	"strconv"
 	"strings"
@@ -17,11 +18,13 @@ import (
 
 const (
 	notificationChannel = "arauto_due"
-	// itemsPerNotification keeps a notification under PostgreSQL's 8,000 bytes.
-	itemsPerNotification = 350
-	// urgentMark goes before the destination of an urgent notification, and feedMark before a workspace.
+	// itemsPerNotification keeps a notification under PostgreSQL's 8,000 bytes, with the longest event types.
+	itemsPerNotification = 40
+	// urgentMark goes before the destination of an urgent notification, and dueMark between any and its DueFrom.
+	// feedMark goes between a workspace and an event type.
+	dueMark        = "@"
 	urgentMark     = "!"
-	feedMark       = "f"
+	feedMark       = ":"
 	reconnectPause = time.Second
 )
 
@@ -31,7 +34,7 @@ type postgresNotifier struct {
 	connector postgresConnector
 	// node marks this node's own notifications, which its listeners have had already.
 	node    string
-	deliver func(notifications []model.Notification, changedFeeds []int64)
+	deliver func(notifications []model.Notification, changedFeeds []feedChange)
 
 	ctx       context.Context
 	cancel    context.CancelFunc
@@ -39,7 +42,9 @@ type postgresNotifier struct {
 	running   sync.WaitGroup
 }
 
-func newPostgresNotifier(connector postgresConnector, deliver func([]model.Notification, []int64)) *postgresNotifier {
+func newPostgresNotifier(
+	connector postgresConnector, deliver func([]model.Notification, []feedChange),
+) *postgresNotifier {
 	connector.settings = sessionSettings + "LISTEN " + notificationChannel
 	n := &postgresNotifier{connector: connector, node: rand.Text(), deliver: deliver}
 	n.ctx, n.cancel = context.WithCancel(context.Background())
@@ -49,18 +54,19 @@ func newPostgresNotifier(connector postgresConnector, deliver func([]model.Notif
 // sendWithCommit sends tx's notifications to the other nodes, who receive them only if it commits.
 func (n *postgresNotifier) sendWithCommit(tx *Tx) {
 	var items []string
-	for _, notification := range tx.notified {
-		item := strconv.FormatInt(notification.DestinationSeq, 10)
+	merged := model.Notifications{}
+	merged.Add(tx.notified...)
+	for _, notification := range merged {
+		item := fmt.Sprintf("%d%s%d", notification.DestinationSeq, dueMark, notification.DueFrom)
 		if notification.Urgent {
 			item = urgentMark + item
 		}
 		items = append(items, item)
 	}
-	for _, workspace := range tx.changedFeeds {
-		items = append(items, feedMark+strconv.FormatInt(workspace, 10))
+	for _, change := range tx.changedFeeds {
+		items = append(items, strconv.FormatInt(change.workspace, 10)+feedMark+change.eventType)
 	}
-	slices.Sort(items)
-	for some := range slices.Chunk(slices.Compact(items), itemsPerNotification) {
+	for some := range slices.Chunk(items, itemsPerNotification) {
 		tx.Exec(`SELECT pg_notify($1, $2)`, notificationChannel, n.node+" "+strings.Join(some, " "))
 	}
 }
@@ -126,17 +132,21 @@ func awaitNotification(ctx context.Context, conn *pgx.Conn) (*pgconn.Notificatio
 }
 
 // parsePayload is the inverse of sendWithCommit.
-func parsePayload(items string) (notifications []model.Notification, changedFeeds []int64) {
+func parsePayload(items string) (notifications []model.Notification, changedFeeds []feedChange) {
 	for item := range strings.FieldsSeq(items) {
-		number, isFeed := strings.CutPrefix(item, feedMark)
+		number, eventType, isFeed := strings.Cut(item, feedMark)
 		number, isUrgent := strings.CutPrefix(number, urgentMark)
+		number, due, _ := strings.Cut(number, dueMark)
+		dueFrom, _ := strconv.ParseInt(due, 10, 64) // 0 is always safe.
 		seq, err := strconv.ParseInt(number, 10, 64)
 		switch {
 		case err != nil:
 		case isFeed:
-			changedFeeds = append(changedFeeds, seq)
+			changedFeeds = append(changedFeeds, feedChange{seq, eventType})
 		default:
-			notifications = append(notifications, model.Notification{DestinationSeq: seq, Urgent: isUrgent})
+			notifications = append(notifications, model.Notification{
+				DestinationSeq: seq, Urgent: isUrgent, DueFrom: model.Millis(dueFrom),
+			})
 		}
 	}
 	return notifications, changedFeeds

@@ -15,8 +15,14 @@ func Scalar[T any](value *T) []any { return []any{value} }
 
 // Each calls visit for the rows of a query, until it returns false. Visit must not use tx.
 func Each[Row any](tx *Tx, columns Columns[Row], visit func(Row) bool, statement string, args ...any) error {
+	queue(tx, columns, visit, statement, args)
+	return tx.flush()
+}
+
+// queue starts a query, whose rows have been visited by the end of the next flush.
+func queue[Row any](tx *Tx, columns Columns[Row], visit func(Row) bool, statement string, args []any) {
 	if tx.failure != nil {
-		return tx.failure
+		return
 	}
 	if strings.Contains(statement, "RETURNING") {
 		// This changes something, so a group has to roll back if the write then returns an error.
@@ -25,6 +31,12 @@ func Each[Row any](tx *Tx, columns Columns[Row], visit func(Row) bool, statement
 	tx.trace(statement, args)
 	read := func(rows cursor) error { return scanRows(rows, columns, visit) }
 	tx.setFailure(tx.conn.query(statement, args, read))
+}
+
+func (tx *Tx) flush() error {
+	if tx.failure == nil {
+		tx.setFailure(tx.conn.flush())
+	}
 	return tx.failure
 }
 
@@ -53,6 +65,22 @@ func All[Row any](tx *Tx, columns Columns[Row], statement string, args ...any) (
 		return nil, err
 	}
 	return rows, nil
+}
+
+// AllOfEach returns the rows of each query. On PostgreSQL they share one round trip.
+func AllOfEach[Row any](tx *Tx, columns Columns[Row], queries []Query) ([][]Row, error) {
+	rows := make([][]Row, len(queries))
+	for i, query := range queries {
+		collect := func(row Row) bool {
+			rows[i] = append(rows[i], row)
+			return true
+		}
+		queue(tx, columns, collect, query.Text, query.Args)
+	}
+	if len(queries) == 0 {
+		return nil, nil
+	}
+	return rows, tx.flush()
 }
 
 // One returns a query's only row, or model.ErrNotFound.

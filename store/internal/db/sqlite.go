@@ -9,6 +9,7 @@ import (
 	"net/url"
 	"os"
 	"path/filepath"
+	"strings"
 	"sync"
 	"time"
 
@@ -21,12 +22,13 @@ const (
 	// sqliteBusyTimeout is how many milliseconds a connection waits for another process.
 	sqliteBusyTimeout = "5000"
 	// Only the checkpointer copies the WAL into the database.
-	sqliteWriterOptions = "_journal_mode=WAL&_synchronous=FULL&_foreign_keys=1&_busy_timeout=" + sqliteBusyTimeout +
-		"&_pragma=cache_size(-8192)&_pragma=temp_store(memory)&_pragma=secure_delete(1)&_pragma=wal_autocheckpoint(0)"
+	sqliteWritingOptions = "_journal_mode=WAL&_synchronous=FULL&_foreign_keys=1&_busy_timeout=" + sqliteBusyTimeout +
+		"&_pragma=cache_size(-8192)&_pragma=secure_delete(1)&_pragma=wal_autocheckpoint(0)"
+	sqliteWriterOptions = sqliteWritingOptions + "&_pragma=temp_store(memory)"
 	sqliteReaderOptions = "_query_only=1&_pragma=cache_size(-1024)&_busy_timeout=" + sqliteBusyTimeout
 
 	// maxCacheEntries bounds the cache, which is simply emptied when it is full.
-	maxCacheEntries = 1024
+	maxCacheEntries = 16_384
 )
 
 // sqliteEngine has one connection that writes, and a few that read.
@@ -79,11 +81,17 @@ func (e *sqliteEngine) connect(ctx context.Context, path string, migrations fs.F
 		return err
 	}
 
-	writes, err := e.openPool(path, sqliteWriterOptions)
+	migrating, err := openSQLiteFile(path, migrationOptions(path))
 	if err != nil {
 		return err
 	}
-	if err := migrate(ctx, writes, goose.DialectSQLite3, migrations); err != nil {
+	defer migrating.Close()
+	if err := migrate(ctx, migrating, goose.DialectSQLite3, migrations); err != nil {
+		return err
+	}
+
+	writes, err := e.openPool(path, sqliteWriterOptions)
+	if err != nil {
 		return err
 	}
 	e.writer, err = e.openConn(ctx, writes)
@@ -113,6 +121,13 @@ func (e *sqliteEngine) connect(ctx context.Context, path string, migrations fs.F
 	}
 	e.checkpointer = startCheckpointer(copier, e)
 	return nil
+}
+
+// migrationOptions has a migration sort and journal whole tables in temporary files and not in memory. They go beside
+// the database, since no other folder is sure to be writable, or on a disk.
+func migrationOptions(path string) string {
+	folder := "'" + strings.ReplaceAll(filepath.Dir(path), "'", "''") + "'"
+	return sqliteWritingOptions + "&_pragma=" + url.QueryEscape("temp_store_directory("+folder+")")
 }
 
 // createPrivately makes the file, if it is new, readable by its owner alone;

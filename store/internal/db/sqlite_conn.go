@@ -48,14 +48,16 @@ func (c *sqliteConn) execTxControl(statement string) error {
 	return nil
 }
 
-// withoutRowLocks drops what SQLite neither knows nor needs: with one writer, no row is ever locked by another.
-var withoutRowLocks = strings.NewReplacer("FOR UPDATE SKIP LOCKED", "", "FOR UPDATE OF d", "", "FOR UPDATE", "")
+// forSQLite drops row locks, which SQLite neither knows nor needs with one writer. It also uncovers a hint between /*+
+// and */, which to PostgreSQL is a comment.
+var forSQLite = strings.NewReplacer(
+	"FOR UPDATE SKIP LOCKED", "", "FOR UPDATE OF d", "", "FOR UPDATE", "", "/*+", "", "*/", "")
 
 func (c *sqliteConn) prepare(statement string) (*sql.Stmt, error) {
 	if prepared, ok := c.statements[statement]; ok {
 		return prepared, nil
 	}
-	prepared, err := c.raw.PrepareContext(context.Background(), withoutRowLocks.Replace(statement))
+	prepared, err := c.raw.PrepareContext(context.Background(), forSQLite.Replace(statement))
 	if err != nil {
 		return nil, err
 	}
@@ -91,6 +93,9 @@ func (c *sqliteConn) exec(statement string, args []any) error {
 	_, err := c.execPrepared(statement, args)
 	return err
 }
+
+// flush has nothing to do, since SQLite has no round trips to save.
+func (c *sqliteConn) flush() error { return nil }
 
 // insert runs an INSERT, and returns the seqs of its rows. SQLite has one writer, so they are consecutive and end at
 // the last insert id.

@@ -31,29 +31,30 @@ type filePage struct {
 
 func filePageColumns(p *filePage) []any { return []any{&p.number, &p.data} }
 
-// WipeUnusedSpace overwrites what deleted rows have left in the pages of a SQLite file. It reads the whole file.
-func (d *DB) WipeUnusedSpace(ctx context.Context) error {
+// WipeUnusedSpace overwrites what deleted rows have left in the pages of a SQLite file. It reads the whole file,
+// and returns its size in bytes.
+func (d *DB) WipeUnusedSpace(ctx context.Context) (bytesRead int64, err error) {
 	if d.isPostgres {
-		return nil
+		return 0, nil
 	}
-	type layout struct{ pages, autoVacuum int64 }
-	columns := func(l *layout) []any { return []any{&l.pages, &l.autoVacuum} }
+	type layout struct{ pages, pageSize, autoVacuum int64 }
+	columns := func(l *layout) []any { return []any{&l.pages, &l.pageSize, &l.autoVacuum} }
 	file, err := ReadOne(ctx, d.ForServer, "measure the file", columns,
-		`SELECT page_count, auto_vacuum FROM pragma_page_count, pragma_auto_vacuum`)
+		`SELECT page_count, page_size, auto_vacuum FROM pragma_page_count, pragma_page_size, pragma_auto_vacuum`)
 	if err != nil {
-		return err
+		return 0, err
 	}
 	// auto_vacuum adds pages of another kind, which could be mistaken for B-tree pages.
 	if file.pages >= maxWipedPages || file.autoVacuum != 0 {
-		return errors.New("erased text cannot be wiped from a file that has auto_vacuum on, or 128 GiB or more")
+		return 0, errors.New("erased text cannot be wiped from a file that has auto_vacuum on, or 128 GiB or more")
 	}
 	// The first page holds only the schema, after a header of its own.
 	for first := int64(2); first <= file.pages; first += pagesPerWipe {
 		if err := d.wipePages(ctx, first, first+pagesPerWipe-1); err != nil {
-			return err
+			return 0, err
 		}
 	}
-	return nil
+	return file.pages * file.pageSize, nil
 }
 
 // wipePages finds the pages that need wiping on a read connection. The write reads them again, in case they changed.

@@ -9,9 +9,10 @@ import (
 
 // connection runs the statements of one transaction, in the order in which it is given them.
 type connection interface {
+	// query and exec may hold the statement back until the next call of another method.
 	query(statement string, args []any, read func(cursor) error) error
-	// exec may hold the statement back until the next call of another method.
 	exec(statement string, args []any) error
+	flush() error
 	// insert runs an INSERT at once, and returns the seqs of its rows in their order.
 	insert(statement string, args []any) ([]int64, error)
 	// change runs a statement at once, and returns how many rows it changed.
@@ -39,10 +40,12 @@ type Tx struct {
 	bumpsVersion bool
 	afterCommit  []func()
 	notified     []model.Notification
-	changedFeeds []int64
+	changedFeeds []feedChange
 	cache        cache
-	appendBuffer AppendBuffer
-	sums         Sums
+	// queuedWorkspaces are the first of those that had a write waiting when the transaction began.
+	queuedWorkspaces []int64
+	appendBuffer     AppendBuffer
+	sums             Sums
 }
 
 // IsPostgres reports whether the transaction runs on PostgreSQL, where other writers run at the same time.

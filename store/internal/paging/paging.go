@@ -130,3 +130,31 @@ func (l Listing[Row]) Page(
 	list.Rows, err = db.All(tx, l.Columns, query.Text, query.Args...)
 	return list, err
 }
+
+// MaxScannedRows is how many rows of one range a page may scan for matches.
+const MaxScannedRows = 2000
+
+// BoundedPage is Page for ranges whose conditions pass over rows. scanned are the same ranges without those conditions.
+// The page looks no further back than MaxScannedRows of each, so it can be short or empty and still have a next one.
+func (l Listing[Row]) BoundedPage(
+	tx *db.Tx, page model.Page, period model.Period, ranges, scanned []db.Query,
+) (model.List[Row], error) {
+	var horizon model.Millis
+	for _, indexRange := range scanned {
+		query := PageWindow(page, period).Within(indexRange).
+			Add(` ORDER BY at DESC, seq DESC LIMIT 1 OFFSET CAST(? AS BIGINT)`, MaxScannedRows)
+		beyond, err := db.Optional(db.One(tx, PositionColumns, query.Text, query.Args...))
+		if err != nil {
+			return model.List[Row]{}, err
+		}
+		if beyond != nil {
+			horizon = max(horizon, beyond.At)
+		}
+	}
+	period.Since = max(period.Since, horizon)
+	list, err := l.Page(tx, page, period, ranges...)
+	if list.Next == "" && horizon.IsSet() {
+		list.Next = model.Position{At: horizon}.Cursor()
+	}
+	return list, err
+}
