@@ -112,7 +112,6 @@ CREATE INDEX deliveries_arrived_before ON deliveries (destination_seq, status, r
 -- Probes, and retries that a catch-up brings forward, are extra attempts: they count in attempts, and spend none of
 -- the cycle. scheduled_at is when a retry that was brought forward would have been due.
 -- failed_at is when the last attempt failed, and 0 for a delivery that probes and catch-ups leave out.
-ALTER TABLE attempts ADD COLUMN kind TEXT NOT NULL DEFAULT '';
 ALTER TABLE deliveries ADD COLUMN extra_attempts INTEGER NOT NULL DEFAULT 0;
 ALTER TABLE deliveries ADD COLUMN scheduled_at INTEGER NOT NULL DEFAULT 0;
 ALTER TABLE deliveries ADD COLUMN failed_at INTEGER NOT NULL DEFAULT 0;
@@ -152,8 +151,6 @@ UPDATE recoveries SET phase = 'resending' WHERE phase = 'missing';
 ALTER TABLE destinations ADD COLUMN message TEXT NOT NULL DEFAULT '';
 ALTER TABLE destinations ADD COLUMN template TEXT NOT NULL DEFAULT '';
 ALTER TABLE destinations ADD COLUMN recipient TEXT NOT NULL DEFAULT '';
-ALTER TABLE attempts ADD COLUMN method TEXT NOT NULL DEFAULT '';
-ALTER TABLE attempts ADD COLUMN path TEXT NOT NULL DEFAULT '';
 
 -- A message to a person ages from asked_at, or from received_at if that is 0. An import is too old at once.
 ALTER TABLE deliveries ADD COLUMN asked_at INTEGER NOT NULL DEFAULT 0;
@@ -241,3 +238,40 @@ CREATE TABLE outage_mails (
     PRIMARY KEY (outage_seq, recipient)
 );
 ALTER TABLE tallies ADD COLUMN last_attempt_at INTEGER NOT NULL DEFAULT 0;
+
+-- A commit writes every page that it has touched, so the entries that many workspaces add at one time should be
+-- neighbours. Pending deliveries are few, and generated event ids begin with the time.
+DROP INDEX deliveries_by_workspace;
+CREATE INDEX deliveries_by_workspace ON deliveries (status, workspace_seq, type, received_at);
+DROP INDEX deliveries_by_destination;
+CREATE INDEX deliveries_by_destination ON deliveries (status, destination_seq, type, received_at);
+DROP INDEX events_by_id;
+CREATE UNIQUE INDEX events_by_id ON events (id, workspace_seq);
+DROP INDEX idempotency_keys_by_event;
+CREATE INDEX idempotency_keys_by_event ON idempotency_keys (event_id, workspace_seq) WHERE fingerprint IS NULL;
+
+-- Without a rowid, a row of over a quarter of a page takes an overflow page of its own.
+ALTER TABLE attempts RENAME TO earlier_attempts;
+CREATE TABLE attempts (
+    delivery_seq     INTEGER NOT NULL,
+    cycle            INTEGER NOT NULL,
+    number           INTEGER NOT NULL,
+    started_at       INTEGER NOT NULL,
+    duration_ms      INTEGER NOT NULL,
+    status_code      INTEGER NOT NULL,
+    failure          TEXT NOT NULL,
+    error            TEXT NOT NULL,
+    url              TEXT NOT NULL,
+    request_headers  TEXT NOT NULL,
+    response_headers TEXT NOT NULL,
+    response_body    TEXT NOT NULL,
+    truncated        BOOLEAN NOT NULL,
+    request_body     TEXT NOT NULL DEFAULT '',
+    signature        BLOB,
+    kind             TEXT NOT NULL DEFAULT '',
+    method           TEXT NOT NULL DEFAULT '',
+    path             TEXT NOT NULL DEFAULT '',
+    PRIMARY KEY (delivery_seq, cycle, number)
+);
+INSERT INTO attempts SELECT *, '', '', '' FROM earlier_attempts;
+DROP TABLE earlier_attempts;

@@ -21,7 +21,6 @@ import (
 )
 
 const (
-	firstRelease = "431c15e"
 	// upgradeFanOut is how many destinations each event of the release goes to.
 	upgradeFanOut = 10
 	// longDuration keeps retention and retries from changing data that is kept between runs.
@@ -42,7 +41,7 @@ type releaseRecord struct {
 
 // releaseData returns the folder of what the release wrote on an engine, and has it written first if need be.
 func releaseData(t *testing.T, parent, engine string, program func() string) (files string, record releaseRecord) {
-	files = filepath.Join(parent, fmt.Sprintf("%s-%d", engine, *upgradeDeliveries))
+	files = filepath.Join(parent, fmt.Sprintf("%s-%s-%d", *upgradeRelease, engine, *upgradeDeliveries))
 	// The record comes last, so files without one are unfinished.
 	recordPath := files + ".json"
 	if _, err := os.Stat(recordPath); err != nil {
@@ -243,5 +242,5 @@ func countFigures(t *testing.T, db *sql.DB) figuresByDestination {
 
 // releaseProgram builds the release when it is first asked for.
 func releaseProgram(t *testing.T) func() string {
-	return sync.OnceValue(func() string { return buildRelease(t, firstRelease) })
+	return sync.OnceValue(func() string { return buildRelease(t, *upgradeRelease) })
 }

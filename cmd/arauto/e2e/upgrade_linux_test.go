@@ -21,11 +21,12 @@ import (
 
 var (
 	upgradeDeliveries = flag.Int("upgrade", 0, "run TestUpgradeOfALargeHistory with this many deliveries, 5000 or more")
+	upgradeRelease    = flag.String("upgrade-from", "e26448f", "the commit of the release that writes the history")
 	upgradeFolder     = flag.String("upgrade-data", "",
 		"an absolute path at which the release's data is kept for later runs")
 )
 
-// TestUpgradeOfALargeHistory has the first release write a history on each database. This checkout's
+// TestUpgradeOfALargeHistory has a release write a history on each database. This checkout's
 // binary then upgrades one copy undisturbed, and another with a kill half way. Run it with -v for the measures.
 func TestUpgradeOfALargeHistory(t *testing.T) {
 	if *upgradeDeliveries == 0 {
