@@ -2,7 +2,6 @@ package dashboard
 
 import (
 	"errors"
-
 	"slices"
 
 	"github.com/arauto-webhooks/arauto/store/model"
@@ -31,9 +30,7 @@ func (d *Dashboard) deliveryList(c *pageContext, destinationID string) (views.De
 		c.forgetParameters("cursor")
 		return d.deliveryList(c, destinationID)
 	}
-	if next, hasNext := model.ParseCursor(list.Next); hasNext && len(list.Rows) < query.page.Limit {
-		list.ScannedTo = next.At
-	}
+	list.ScannedTo = scannedTo(list.List, query.page)
 	if query.isCountable {
 		list.Figures, err = d.figuresOf(c, query.filter)
 	}
@@ -97,4 +94,12 @@ func (d *Dashboard) delivery(c *pageContext) error {
 		page.InFront = &model.Blocker{Delivery: front.Delivery, Behind: front.Behind}
 	}
 	return c.show(views.Delivery(page))
+}
+
+// scannedTo is how far back a list was searched if that ended before its page was full, or else 0.
+func scannedTo[Row any](list model.List[Row], page model.Page) model.Millis {
+	if next, hasNext := model.ParseCursor(list.Next); hasNext && len(list.Rows) < page.Limit {
+		return next.At
+	}
+	return 0
 }

@@ -59,6 +59,21 @@ func TestMarkupFromUsersAndReceiversIsShownAsText(t *testing.T) {
 	})
 }
 
+func TestAnEventListThatStopsShortDoesNotSayThatNothingMatches(t *testing.T) {
+	deliverytest.Each(t, func(t *testing.T, r *deliverytest.Rig) {
+		r.PublishAbout("evt_first", "order.created", "ord_1")
+		updates := strings.Repeat(`,{"type":"order.updated","data":{"object":{"id":"ord_1"}}}`, 1000)[1:]
+		for range 3 {
+			r.Clock.Advance(time.Second)
+			_, _, err := r.Service.PublishBatch(t.Context(), r.Owner, r.Origin(), []byte(`{"events":[`+updates+`]}`))
+			r.Must(err)
+		}
+		page := signedIn(r).get(views.EventsPath + "?id=ord_1&type=order.created")
+		page.wantText("Pode haver mais antes disso")
+		page.wantAbsent("Nada com esses filtros")
+	})
+}
+
 func TestRedirectShowsItsLocation(t *testing.T) {
 	r := newRig(t)
 	c := signedIn(r)

@@ -15,7 +15,7 @@ func (d *Dashboard) events(c *pageContext) error {
 	}
 	// A destination's id in the id filter matches no event.
 	if query.invalid != nil || query.filter.DestinationID != "" {
-		return c.show(views.Events(model.List[model.Event]{}, query.shown))
+		return c.show(views.Events(model.List[model.Event]{}, 0, query.shown))
 	}
 	filter := model.EventFilter{
 		ID:        query.filter.EventID,
@@ -28,7 +28,7 @@ func (d *Dashboard) events(c *pageContext) error {
 	if err != nil {
 		return err
 	}
-	return c.show(views.Events(list, query.shown))
+	return c.show(views.Events(list, scannedTo(list, query.page), query.shown))
 }
 
 func (d *Dashboard) event(c *pageContext) error {
