@@ -70,34 +70,27 @@ func TestARecoveryPassesOverWhatHasArrivedWithoutPausing(t *testing.T) {
 	})
 }
 
-func TestAClaimGoesOnFromWhereTheLastOneEnded(t *testing.T) {
-	deliverytest.Each(t, func(t *testing.T, r *deliverytest.Rig) {
-		d := r.Destination("https://hooks.example/never-called")
-		r.Stop()
-		r.Store = r.Database.Open(t)
-		defer func() { r.Must(r.Store.Close()) }()
-		r.Service = r.NewService(r.Store)
-		var events []model.Event
-		for range 3 {
-			events = append(events, r.Publish("order.created"))
-			r.Clock.Advance(time.Second)
-		}
-		batches, err := r.Store.RecordAndClaim(t.Context(), store.Round{
-			Now:      r.Now(),
-			Requests: []model.ClaimRequest{{DestinationSeq: d.Seq, Slots: 1, LiveDueFrom: events[0].ReceivedAt + 1}},
-			Budgets:  map[int64]model.Budget{0: {Claims: 1, Bytes: 1 << 20}},
-		})
-		r.Must(err)
-		deliverytest.Equal(t, "the claim", batches[d.Seq].Claims[0].EventID, events[1].ID)
-		deliverytest.Equal(t, "where the next starts", batches[d.Seq].LiveDueFrom, events[1].ReceivedAt)
+func TestAClaimOnPostgresGoesOnFromWhereTheLastOneEnded(t *testing.T) {
+	n := newTwoNodes(t)
+	var events []model.Event
+	for range 3 {
+		events = append(events, n.Publish("order.created"))
+		n.Clock.Advance(time.Second)
+	}
+	request := model.ClaimRequest{DestinationSeq: n.destination.Seq, Slots: 1, LiveDueFrom: events[0].ReceivedAt + 1}
+	batches, err := n.a.RecordAndClaim(t.Context(), store.Round{
+		Now: n.Now(), Requests: []model.ClaimRequest{request},
+		Budgets: map[int64]model.Budget{0: {Claims: 1, Bytes: 1}},
 	})
+	n.Must(err)
+	batch := batches[n.destination.Seq]
+	deliverytest.Equal(t, "the claim", batch.Claims[0].EventID, events[1].ID)
+	deliverytest.Equal(t, "where the next starts", batch.LiveDueFrom, events[1].ReceivedAt)
 }
 
 func TestADeliveryThatIsDueBeforeTheLastClaimedOneIsSent(t *testing.T) {
 	deliverytest.Each(t, func(t *testing.T, r *deliverytest.Rig) {
-		receiver, d := r.Receiving(deliverytest.RespondWith(200))
-		// On SQLite a rate limit makes every claim read the database.
-		r.Edit(d, option.RateLimit.To(new(1000.0)))
+		receiver, _ := r.Receiving(deliverytest.RespondWith(200))
 		r.Drain()
 		late := r.Publish("order.created")
 		receiver.Await(1)

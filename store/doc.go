@@ -57,7 +57,8 @@
 //
 // # Lists and counts
 //
-// Two indexes serve all filters: (workspace or destination, status, type, received_at). A page merges the first rows of
+// Two indexes serve all filters: (workspace or destination, status, type, received_at). SQLite has the status first,
+// which keeps all pending rows on a few pages, so a query must name its statuses. A page merges the first rows of
 // the index ranges that its filter covers, so its cost grows with the number of types and not with the history. Two
 // partial indexes do the same by HTTP code for non-2xx responses, and a successful delivery never touches them. Where a
 // filter has to skip rows, a page scans at most 2,000 of each range and its cursor resumes from there.

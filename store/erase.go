@@ -39,7 +39,8 @@ func insertErasure(tx *db.Tx, workspace int64, object model.ObjectKey, now model
 }
 
 // StartErasure deletes an object, stops the sending of its events, and logs that. AdvanceErasure removes them.
-// If nothing is stored of the object, the erasure that it returns has ended already.
+// If nothing was ever stored of the object, the erasure that it returns has ended already. That cannot be known once
+// retention has pruned some of the workspace's events, whose text may still have to be wiped.
 func (s *Store) StartErasure(
 	ctx context.Context, actor model.Actor, object model.ObjectKey, now model.Millis,
 ) (model.Erasure, error) {
@@ -54,12 +55,13 @@ func (s *Store) StartErasure(
 		audit.Record(tx, model.AuditEntry{
 			Action: model.ActionObjectErased, Actor: actor, Target: object.Target(), At: now,
 		})
-		isMentioned, err := db.One(tx, db.Scalar[bool], `
-			SELECT (SELECT 1 FROM events WHERE workspace_seq = $1 AND object_id = $2 LIMIT 1) IS NOT NULL OR (
-				SELECT 1 FROM idempotency_keys WHERE workspace_seq = $1 AND object_id <> '' AND object_id = $2 LIMIT 1
-			) IS NOT NULL`,
+		mayHaveText, err := db.One(tx, db.Scalar[bool], `
+			SELECT (SELECT 1 FROM events WHERE workspace_seq = $1 AND object_id = $2 LIMIT 1) IS NOT NULL
+				OR (SELECT 1 FROM idempotency_keys
+					WHERE workspace_seq = $1 AND object_id <> '' AND object_id = $2 LIMIT 1) IS NOT NULL
+				OR (SELECT feed_pruned_seq > 0 FROM workspaces WHERE seq = $1)`,
 			workspace, object.ID)
-		if err != nil || deleted == 0 && !isMentioned {
+		if err != nil || deleted == 0 && !mayHaveText {
 			return model.Erasure{}, err
 		}
 		return insertErasure(tx, workspace, object, now)

@@ -84,7 +84,8 @@ var (
 		DELETE FROM destinations WHERE seq IN (
 			SELECT seq FROM destinations dest
 			WHERE deleted_at > 0 AND deleted_at < $1
-				AND NOT EXISTS (SELECT 1 FROM deliveries WHERE destination_seq = dest.seq AND status IN ` + allStatuses + `)
+				AND NOT EXISTS (
+					SELECT 1 FROM deliveries WHERE destination_seq = dest.seq AND status IN ` + allStatuses + `)
 			LIMIT CAST($2 AS BIGINT) FOR UPDATE SKIP LOCKED)`}
 )
 

@@ -68,6 +68,9 @@ func (c *claimer) claimAll() (map[int64]model.ClaimedBatch, error) {
 		}
 	}
 	for _, wave := range waves {
+		if len(wave) == 0 {
+			break
+		}
 		if err := c.claimWave(wave); err != nil {
 			return nil, err
 		}
@@ -102,7 +105,10 @@ func (c *claimer) startBatch(request model.ClaimRequest, head *queueHead) (*batc
 	batch.urgentSlots = max(batch.slots, min(request.UrgentSlots, ownersLimit))
 
 	batch.Destination = d
-	batch.LiveDueFrom = request.LiveDueFrom
+	// SQLite keeps no dead index entries, and a readyQueue must not miss what was committed since the request was made.
+	if c.tx.IsPostgres() {
+		batch.LiveDueFrom = request.LiveDueFrom
+	}
 	batch.Workspace.ID = head.workspaceID
 	batch.NextDue = model.Earliest(head.nextLiveDue, head.nextRecoveredDue)
 	if c.round.needsWorkspace(d) {
@@ -184,8 +190,8 @@ func (c *claimer) takeLive(batch *batchBuilder, candidates []candidate, limit in
 		retryDue: batch.head.nextLiveDue, isComplete: len(candidates) < limit,
 	}
 	candidates = withoutRecalled(candidates)
-	taken, err := c.take(batch, candidates[:min(room, len(candidates))], batch.slots)
-	for _, ahead := range candidates[len(taken):] {
+	taken := c.take(batch, candidates[:min(room, len(candidates))], batch.slots)
+	for _, ahead := range candidates[taken:] {
 		if ahead.bodySize >= model.LargeBody {
 			queue.isComplete = false
 			break
@@ -193,7 +199,7 @@ func (c *claimer) takeLive(batch *batchBuilder, candidates []candidate, limit in
 		queue.waiting = append(queue.waiting, ahead.Claim)
 	}
 	c.ready.begin(c.tx, queue)
-	return err
+	return nil
 }
 
 func (c *claimer) claimBackground(batch *batchBuilder) error {
@@ -279,15 +285,15 @@ func (c *claimer) takeWanted(batch *batchBuilder, candidates []candidate, slots 
 	if err != nil {
 		return err
 	}
-	_, err = c.take(batch, candidates, slots)
-	return err
+	c.take(batch, candidates, slots)
+	return nil
 }
 
 // freeSlots returns how many more claims the batch can take, given its budget and a total of slots.
 func (b *batchBuilder) freeSlots(slots int) int { return min(slots-len(b.Claims), b.budget.Claims) }
 
-// take adds as many candidates as the batch's budget allows, and returns their claims.
-func (c *claimer) take(batch *batchBuilder, candidates []candidate, slots int) (taken []model.Claim, err error) {
+// take adds as many candidates as the batch's budget allows, and returns how many.
+func (c *claimer) take(batch *batchBuilder, candidates []candidate, slots int) (taken int) {
 	first := len(batch.Claims)
 	for _, candidate := range candidates {
 		if batch.budget.IsSpent() {
@@ -304,7 +310,7 @@ func (c *claimer) take(batch *batchBuilder, candidates []candidate, slots int) (
 		}
 	}
 	batch.Shortage = cmp.Or(shortageOf(len(batch.Claims), slots, batch.budget), batch.Shortage)
-	return batch.Claims[first:], nil
+	return len(batch.Claims) - first
 }
 
 func shortageOf(claims, slots int, budget model.Budget) model.Shortage {

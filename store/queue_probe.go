@@ -61,11 +61,11 @@ func (c *claimer) claimProbe(batch *batchBuilder) error {
 	if err != nil {
 		return err
 	}
-	_, err = c.take(batch, candidates, 1)
+	c.take(batch, candidates, 1)
 	if batch.Shortage == model.OutOfSlots {
 		batch.Shortage = model.NoShortage
 	}
-	return err
+	return nil
 }
 
 // endProbes stops a destination's probes. If deliveries still await a catch-up, it leaves a note for the alerts.

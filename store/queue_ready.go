@@ -151,16 +151,16 @@ func (r *readyQueues) take(
 		return batch, false
 	}
 	slots := min(request.Slots, queue.destination.MaxConcurrency-len(request.InFlight))
-	if !queue.isComplete && len(queue.waiting) < slots {
+	largeBytes := 0
+	for i := range min(slots, len(queue.waiting)) {
+		largeBytes += model.LargeSize(queue.waiting[i].Body)
+	}
+	if largeBytes > request.Bytes || !queue.isComplete && len(queue.waiting) < slots {
 		return batch, false
 	}
 	batch = model.ClaimedBatch{Destination: queue.destination, Workspace: queue.workspace, NextDue: queue.retryDue}
 	for len(batch.Claims) < slots && len(queue.waiting) > 0 && !budget.IsSpent() {
 		claim := queue.waiting[0]
-		if request.Bytes -= model.LargeSize(claim.Body); request.Bytes < 0 {
-			batch.Shortage = model.OutOfBytes
-			return batch, true
-		}
 		queue.waiting[0] = model.Claim{}
 		queue.waiting = queue.waiting[1:]
 		r.bytes -= readyBytes(claim)

@@ -61,6 +61,15 @@ func (r Round) reportedDestinations() []int64 {
 	return slices.Compact(all)
 }
 
+// postponed returns batches that have the dispatcher make each of the round's requests again.
+func (r Round) postponed() map[int64]model.ClaimedBatch {
+	batches := map[int64]model.ClaimedBatch{}
+	for _, request := range r.Requests {
+		batches[request.DestinationSeq] = model.ClaimedBatch{Shortage: model.OutOfBudget}
+	}
+	return batches
+}
+
 // RecordAndClaim records finished attempts and claims new ones, and returns a batch
 // for each request, by destination. It is one transaction, so nothing more is
 // claimed while results cannot be recorded.
@@ -72,6 +81,12 @@ func (s *Store) RecordAndClaim(ctx context.Context, round Round) (map[int64]mode
 		}
 		if err := s.recordRound(tx, round); err != nil {
 			return err
+		}
+		// A pause has locked its destination's row, for which a node that holds rate limits may be waiting. Claiming
+		// would wait for those in turn, so it is left to the next round.
+		if slices.ContainsFunc(round.Results, func(result model.Result) bool { return result.PauseFor != "" }) {
+			batches = round.postponed()
+			return nil
 		}
 		batches, err = newClaimer(tx, round, s.ready).claimAll()
 		return err
@@ -97,14 +112,16 @@ func (s *Store) recordRound(tx *db.Tx, round Round) error {
 	for _, destination := range destinations {
 		creditDeliveredToRecoveries(tx, recorded[destination])
 		recordHealth(tx, destination, slices.Contains(unhealthy, destination), recorded[destination], round.Now)
-		if err := pauseIfRequested(tx, recorded[destination]); err != nil {
-			return err
-		}
 		if note, isNoted := round.Notes[destination]; isNoted {
 			recordWaitNote(tx, destination, note, round.Now)
 		}
 		if round.hasFailure(destination) {
 			s.ready.end(tx, destination)
+		}
+	}
+	for _, destination := range destinations {
+		if err := pauseIfRequested(tx, recorded[destination]); err != nil {
+			return err
 		}
 	}
 	return nil

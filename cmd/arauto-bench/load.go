@@ -27,7 +27,7 @@ const (
 	// An event also carries the last digit of its number, which the flaky receiver uses to refuse every tenth event.
 	refusedMark = `"digit":0`
 
-	// An event is eventStart, an object and eventEnd. An object is objectStart, any line items, and a note that pads it.
+	// An event is eventStart, an object and eventEnd. An object is objectStart, any line items, and a padding note.
 	eventStart  = `{"type":%q,"request":{"id":"req_%016x"},"data":{"object":`
 	objectStart = `{"id":"obj_%016x",` + sentField + `%0*d","digit":%d,"amount":19700,"status":"paid",`
 	noteStart   = `"note":"`

@@ -16,7 +16,8 @@ func (b *bench) pairedLoads() []pairedLoad {
 	const fanOut = 10
 	serveWith := func(destinations int) func(*bench, storage) (*server, installation, error) {
 		return func(side *bench, database storage) (*server, installation, error) {
-			return side.serveOn(database, nil, slices.Repeat([]string{b.receiver.plain.URL + fastPath}, destinations)...)
+			addresses := slices.Repeat([]string{b.receiver.plain.URL + fastPath}, destinations)
+			return side.serveOn(database, nil, addresses...)
 		}
 	}
 	forMany := orders(b.Events / fanOut)

@@ -52,9 +52,6 @@ func startReceiver(rootsPath string) (*receiver, error) {
 	r.plain = httptest.NewServer(r)
 	r.other = httptest.NewServer(r)
 	r.secure = r.startHTTPS()
-	for range realShops {
-		r.ofShops = append(r.ofShops, r.startHTTPS())
-	}
 	certificate := pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: r.secure.Certificate().Raw})
 	return r, os.WriteFile(rootsPath, certificate, 0o600)
 }
@@ -67,7 +64,11 @@ func (r *receiver) startHTTPS() *httptest.Server {
 	return server
 }
 
+// shopAddresses starts the shops' servers when it is first called.
 func (r *receiver) shopAddresses() []string {
+	for len(r.ofShops) < realShops {
+		r.ofShops = append(r.ofShops, r.startHTTPS())
+	}
 	addresses := make([]string, len(r.ofShops))
 	for shop, server := range r.ofShops {
 		addresses[shop] = server.URL + cdnPath

@@ -142,13 +142,21 @@ func TestErasedTextIsGoneFromPagesThatWereRearranged(t *testing.T) {
 	r.Must(store.CheckSQLite(t.Context(), r.Database.Path()))
 }
 
-func TestErasingWhatIsNotStoredWipesNothing(t *testing.T) {
+func TestErasingWhatWasNeverStoredWipesNothing(t *testing.T) {
 	deliverytest.Each(t, func(t *testing.T, r *deliverytest.Rig) {
-		r.Publish("order.created")
-		newClient(t, r).post("/v1/objects/order/nobody/erase", "").expect(200).has("erased_events", "0")
-		passes, err := r.Store.PassesToWipe(t.Context())
+		passesAfterErasing := func(id string) int {
+			newClient(t, r).post("/v1/objects/order/"+id+"/erase", "").expect(200).has("erased_events", "0")
+			passes, err := r.Store.PassesToWipe(t.Context())
+			r.Must(err)
+			return len(passes)
+		}
+		r.PublishAbout("evt_1", "order.created", "ord_1")
+		deliverytest.Equal(t, "wipes for an unknown id", passesAfterErasing("nobody"), 0)
+
+		r.Clock.Advance(time.Hour)
+		_, err := r.Store.PruneHistory(t.Context(), r.Owner.WorkspaceSeq, r.Now(), r.Now(), &model.Position{})
 		r.Must(err)
-		deliverytest.Equal(t, "passes to wipe", len(passes), 0)
+		deliverytest.Equal(t, "wipes for an order that retention has pruned", passesAfterErasing("ord_1"), 1)
 	})
 }
 

@@ -3,10 +3,12 @@ package api_test
 import (
 	"net/http"
 	"net/url"
+	"strconv"
 	"strings"
 	"testing"
 
 	"github.com/arauto-webhooks/arauto/delivery/deliverytest"
+	"github.com/arauto-webhooks/arauto/delivery/event/jsondoc"
 	"github.com/arauto-webhooks/arauto/store/model"
 )
 
@@ -218,6 +220,23 @@ func TestPatchesCannotGrowAnObjectPastTheLimit(t *testing.T) {
 	first := c.put(assetPath, `{"a":"`+half+`"}`).expect(201)
 	c.patch(assetPath, `{"b":"`+half+`"}`).refused(413, "too_large", "object")
 	deliverytest.Equal(t, "unchanged", c.get(assetPath).body == first.body, true)
+}
+
+// The worst case: one large field is replaced by as many tiny ones as fit, each of which gets a previous value of null.
+func TestTheEventOfAnObjectWriteStaysUnderTheStatedLimit(t *testing.T) {
+	const statedLimit = 7 << 20 / 2
+	c := newClient(t, newRig(t))
+	c.put(assetPath, `{"x":"`+strings.Repeat("x", jsondoc.MaxBytes-10)+`"}`).expect(201)
+	tiny := []byte("{")
+	for i := int64(36); len(tiny) < jsondoc.MaxBytes-20; i++ {
+		if name := strconv.FormatInt(i, 36); name != "id" {
+			tiny = append(tiny, `"`+name+`":0,`...)
+		}
+	}
+	c.put(assetPath, string(tiny)+`"z":0}`).expect(200)
+	if size := len(c.get("/v1/events?limit=1").expect(200).body); size < 3<<20 || size > statedLimit {
+		t.Errorf("the event has %d bytes, want between 3 MiB and %d", size, statedLimit)
+	}
 }
 
 func TestAPublishKeyWritesObjectsAndAReadKeyOnlyReadsThem(t *testing.T) {

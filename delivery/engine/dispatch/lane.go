@@ -38,7 +38,7 @@ type lane struct {
 
 	// inFlight is nil while it is empty, since most lanes are idle.
 	inFlight map[model.CycleKey]openAttempt
-	// withdrawn are the large events whose last attempt was withdrawn. The next one keeps its body to the end, or a
+	// withdrawn are the large deliveries whose last attempt was withdrawn. The next one keeps its body to the end, or a
 	// request that has to be repeated would be withdrawn for ever.
 	withdrawn []model.CycleKey
 	// Of the open attempts, firstSlotsUsed counts those with a slot from shares.first, and backgroundInFlight the
@@ -165,7 +165,8 @@ func (l *lane) finish(result model.Result) openAttempt {
 	}
 	if result.IsWithdrawn {
 		if attempt.largeBytes > 0 {
-			l.withdrawn = append(l.withdrawn, result.Claim.CycleKey)
+			// A delivery may never come back, so only the latest are remembered.
+			l.withdrawn = append(l.withdrawn[max(0, len(l.withdrawn)-extraSlots):], result.Claim.CycleKey)
 		}
 		return attempt
 	}

@@ -12,8 +12,8 @@ import (
 
 const (
 	wipeInterval = 3 * time.Second
-	// A wipe reads the whole file, so wipes are a second apart for each bytesPerSecond of it. A stream of erasures would
-	// otherwise keep the disk busy.
+	// A wipe reads the whole file, so wipes are a second apart for each bytesPerSecond of it. A stream of erasures
+	// would otherwise keep the disk busy.
 	bytesPerSecond = 20 << 20
 	// Trying to empty the WAL blocks all writes for a moment, so the tries back off while a reader prevents it.
 	maxWipeBackoff = time.Minute

@@ -19,8 +19,7 @@ func (p *payload) bytes() ([]byte, bool) {
 	return p.content, !p.isDropped
 }
 
-// markUsed drops the content, unless it is to be kept.
-func (p *payload) markUsed() {
+func (p *payload) dropUnlessKept() {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	if p.onDropped != nil && !p.isDropped {

@@ -41,7 +41,7 @@ func (s *Sender) renderAndPost(request Request) Outcome {
 	if size > 0 {
 		defer s.renderedBytes.Return(ctx, size)
 	}
-	request.body.markUsed()
+	request.body.dropUnlessKept()
 	request.body = &payload{content: content.sent.Body}
 	request.attempt.Method = content.shown.Method
 	switch {

@@ -81,7 +81,7 @@ func roundTrip(
 	reader := bytes.NewReader(content)
 	tracker := progress{isWanted: isWanted, onWritten: func() {
 		reader.Reset(nil)
-		body.markUsed()
+		body.dropUnlessKept()
 	}}
 	//nolint:bodyclose // The caller closes it.
 	response, err := via.RoundTrip(newRequest(tracker.trace(ctx), request, reader))

@@ -6,8 +6,8 @@ import "slices"
 // mutex.
 type cache map[int64]any
 
-// Cached returns the value that writes look up again and again for a workspace. On a miss it calls load, also for the
-// workspaces whose writes are about to join the transaction, so that one query serves them all.
+// Cached returns the one value that writes look up again and again for a workspace: its subscribers. On a miss it calls
+// load, also for the workspaces whose writes are about to join the transaction, so that one query serves them all.
 //
 // On PostgreSQL a value lasts for the transaction. On SQLite it lasts until ClearCache, so it must be something that
 // only the one server changes.

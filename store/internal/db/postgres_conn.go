@@ -11,7 +11,7 @@ import (
 )
 
 // postgresConn is a connection that is borrowed for one transaction. It holds
-// statements back until one has a result, and sends them all in one round trip.
+// statements back until a result is needed, and sends them all in one round trip.
 type postgresConn struct {
 	raw      *sql.Conn
 	pipeline *pgx.Batch

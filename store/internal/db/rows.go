@@ -77,9 +77,6 @@ func AllOfEach[Row any](tx *Tx, columns Columns[Row], queries []Query) ([][]Row,
 		}
 		queue(tx, columns, collect, query.Text, query.Args)
 	}
-	if len(queries) == 0 {
-		return nil, nil
-	}
 	return rows, tx.flush()
 }
 

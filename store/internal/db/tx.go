@@ -9,7 +9,7 @@ import (
 
 // connection runs the statements of one transaction, in the order in which it is given them.
 type connection interface {
-	// query and exec may hold the statement back until the next call of another method.
+	// query and exec may hold the statement back until flush, insert, change or the commit.
 	query(statement string, args []any, read func(cursor) error) error
 	exec(statement string, args []any) error
 	flush() error
