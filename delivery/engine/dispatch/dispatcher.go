@@ -265,7 +265,7 @@ func (d *Dispatcher) start(request model.ClaimRequest, batch model.ClaimedBatch,
 		}
 		// The result may wait long for the database, and has no need of the body's memory meanwhile.
 		claim.Body = nil
-		result := model.Result{
+		result := &model.Result{
 			DestinationSeq: batch.Destination.Seq, WorkspaceSeq: request.WorkspaceSeq, Claim: claim,
 			Credentials: batch.Destination.Credentials,
 		}
@@ -280,10 +280,14 @@ type addressee struct {
 }
 
 // attempt sends a request and posts its result. It has its own goroutine, so it touches only the config and the inbox.
-func (d *Dispatcher) attempt(request send.Request, to *addressee, claimed model.Result) {
+// Thousands may be waiting for a response, so it keeps large values off its stack.
+func (d *Dispatcher) attempt(request *send.Request, to *addressee, claimed *model.Result) {
 	request.IsWanted = func() bool { return d.isStillWanted(claimed) }
-	outcome := d.config.Sender.Send(request)
-	result := claimed
+	d.finishAttempt(to, claimed, d.config.Sender.Send(request))
+}
+
+func (d *Dispatcher) finishAttempt(to *addressee, claimed *model.Result, outcome send.Outcome) {
+	result := *claimed
 	result.EndedAt = d.now()
 	result.IsWithdrawn = outcome.IsWithdrawn
 	if !result.IsWithdrawn {
@@ -302,11 +306,11 @@ func (d *Dispatcher) attempt(request send.Request, to *addressee, claimed model.
 
 // isStillWanted reports whether a claim is still current. On a storage error it returns false, and the delivery is
 // claimed again once storage works.
-func (d *Dispatcher) isStillWanted(claimed model.Result) bool {
+func (d *Dispatcher) isStillWanted(claimed *model.Result) bool {
 	answer := make(chan bool)
 	// A query grows its goroutine's stack to 32 KiB, which thousands of attempts would keep until their responses come.
 	go func() {
-		isWanted, err := d.config.Store.IsClaimCurrent(context.Background(), claimed)
+		isWanted, err := d.config.Store.IsClaimCurrent(context.Background(), *claimed)
 		if err != nil {
 			time.Sleep(storageRetry)
 		}

@@ -20,7 +20,7 @@ type authClient struct {
 
 // exchange sends a request, with a token if the destination takes one. If a token that was not fetched for this very
 // request gets 401, it may simply have been revoked, so the request is made once more with a new one.
-func (c authClient) exchange(ctx context.Context, request Request) exchange {
+func (c authClient) exchange(ctx context.Context, request *Request) exchange {
 	if c.tokens == nil {
 		return c.transports.exchange(ctx, request.signed, request.body, request.IsWanted)
 	}
@@ -43,13 +43,13 @@ func (c authClient) exchange(ctx context.Context, request Request) exchange {
 	return c.exchangeWithToken(ctx, request, next, true)
 }
 
-func (c authClient) tokenFailure(request Request, cause error) exchange {
+func (c authClient) tokenFailure(request *Request, cause error) exchange {
 	result := exchange{sent: request.signed, err: cause}
 	result.retryAfter, result.backoff = c.tokens.remainingDelays()
 	return result
 }
 
-func (c authClient) exchangeWithToken(ctx context.Context, request Request, token string, hasWaited bool) exchange {
+func (c authClient) exchangeWithToken(ctx context.Context, request *Request, token string, hasWaited bool) exchange {
 	if hasWaited && !request.IsWanted() {
 		return exchange{err: errWithdrawn}
 	}

@@ -62,9 +62,10 @@ func newTransport(config Config, connect connectFunc, scheme string, certificate
 		DialTLSContext:         d.dial,
 		DisableCompression:     true,
 		MaxResponseHeaderBytes: 32 << 10,
-		// Thousands of connections may be open, and most responses are short.
-		ReadBufferSize: 1 << 10,
-		MaxIdleConns:   maxIdleConnections,
+		// Thousands of connections may be open, and what does not fit a buffer bypasses it.
+		WriteBufferSize: 2 << 10,
+		ReadBufferSize:  1 << 10,
+		MaxIdleConns:    maxIdleConnections,
 		// Many destinations may share one host, such as an automation service.
 		MaxIdleConnsPerHost: maxIdleConnections,
 		IdleConnTimeout:     30 * time.Second,

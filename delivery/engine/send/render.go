@@ -34,7 +34,7 @@ func (r rendered) largeSize() int {
 }
 
 // renderAndPost makes the attempt of a destination that is sent something in the event's place.
-func (s *Sender) renderAndPost(request Request) Outcome {
+func (s *Sender) renderAndPost(request *Request) Outcome {
 	ctx := share.For(context.Background(), request.to.workspaceSeq)
 	began := time.Now()
 	content, size, err := s.renderWithinMemory(ctx, request)
@@ -61,7 +61,7 @@ func (s *Sender) renderAndPost(request Request) Outcome {
 }
 
 // renderWithinMemory renders a request, and returns how much it has taken from renderedBytes for it.
-func (s *Sender) renderWithinMemory(ctx context.Context, request Request) (content rendered, taken int, err error) {
+func (s *Sender) renderWithinMemory(ctx context.Context, request *Request) (content rendered, taken int, err error) {
 	content, err = s.render(ctx, request)
 	size := content.largeSize()
 	if size == 0 || s.renderedBytes.TryTake(ctx, size) {
@@ -75,7 +75,7 @@ func (s *Sender) renderWithinMemory(ctx context.Context, request Request) (conte
 	return content, size, err
 }
 
-func (s *Sender) render(ctx context.Context, request Request) (content rendered, err error) {
+func (s *Sender) render(ctx context.Context, request *Request) (content rendered, err error) {
 	if !s.renderSlots.TryTake(ctx, 1) && !takeInTime(ctx, s.renderSlots, 1) {
 		return rendered{}, errWithdrawn
 	}

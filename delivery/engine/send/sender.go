@@ -126,13 +126,13 @@ type Request struct {
 
 // DropBodyEarly lets go of the event's body once it has been written or rendered, and then calls onDropped, which must
 // not block. A request that would have been repeated, on a new connection or with a new token, is withdrawn instead.
-func (r Request) DropBodyEarly(onDropped func()) { r.body.onDropped = onDropped }
+func (r *Request) DropBodyEarly(onDropped func()) { r.body.onDropped = onDropped }
 
 // Sign returns the request for a claim. It signs an event that is sent as it is. One that has to be rendered is left to
 // Send, since the caller serves every destination, and an owner decides how long rendering takes.
-func (s *Sender) Sign(to *Target, claim model.Claim) Request {
+func (s *Sender) Sign(to *Target, claim model.Claim) *Request {
 	now := s.config.Clock.Now()
-	request := Request{
+	request := &Request{
 		IsWanted: func() bool { return true },
 		isUrgent: claim.Priority == model.Urgent,
 		to:       to,
@@ -157,7 +157,7 @@ func (s *Sender) Sign(to *Target, claim model.Claim) Request {
 
 // Send makes the attempt. Only the timeout ends it early: a server that is
 // stopping lets it finish, so that it need not be repeated.
-func (s *Sender) Send(request Request) Outcome {
+func (s *Sender) Send(request *Request) Outcome {
 	switch {
 	case request.to.err != nil:
 		return request.failed(model.InternalFailure, request.to.err)
@@ -168,13 +168,13 @@ func (s *Sender) Send(request Request) Outcome {
 }
 
 // failed is the outcome of an attempt for which no request could be made.
-func (r Request) failed(failure model.Failure, cause error) Outcome {
+func (r *Request) failed(failure model.Failure, cause error) Outcome {
 	r.attempt.Failure = failure
 	r.attempt.Error = cause.Error()
 	return Outcome{Attempt: r.attempt}
 }
 
-func (s *Sender) post(request Request) Outcome {
+func (s *Sender) post(request *Request) Outcome {
 	// The duration uses the system clock, since a test's manual clock stands still during the request.
 	began := time.Now()
 	outcome := s.exchange(request)
@@ -183,10 +183,14 @@ func (s *Sender) post(request Request) Outcome {
 }
 
 // exchange sends the request, and records it and its response in the attempt.
-func (s *Sender) exchange(request Request) Outcome {
+func (s *Sender) exchange(request *Request) Outcome {
 	ctx, cancel := context.WithTimeout(context.Background(), s.config.Timeout)
 	defer cancel()
-	result := request.to.client.exchange(ctx, request)
+	return s.outcomeOf(request, request.to.client.exchange(ctx, request))
+}
+
+// outcomeOf reads an exchange's response, and closes it.
+func (s *Sender) outcomeOf(request *Request, result exchange) Outcome {
 	if errors.Is(result.err, errWithdrawn) {
 		return Outcome{IsWithdrawn: true}
 	}

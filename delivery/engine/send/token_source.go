@@ -59,7 +59,7 @@ func newTokenSource(config Config, o endpoint.OAuth2, via transports) (*tokenSou
 
 // get returns a token, and whether it had to wait for it. Concurrent callers share one fetch, and during a backoff they
 // share its error.
-func (t *tokenSource) get(ctx context.Context, request Request) (token string, isNew bool, err error) {
+func (t *tokenSource) get(ctx context.Context, request *Request) (token string, isNew bool, err error) {
 	fetch := t.current(request)
 	isNew = !fetch.isDone()
 	select {
@@ -70,7 +70,7 @@ func (t *tokenSource) get(ctx context.Context, request Request) (token string, i
 	}
 }
 
-func (t *tokenSource) current(request Request) *tokenFetch {
+func (t *tokenSource) current(request *Request) *tokenFetch {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	if t.latest == nil || t.needsFetch(request.isUrgent) {
