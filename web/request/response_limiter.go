@@ -16,7 +16,7 @@ const (
 	// The first smallResponse bytes of a response are free, so an ordinary one is never refused.
 	smallResponse = 32 << 10
 	// responseBudget is how many bytes beyond smallResponse one workspace's responses may hold while being sent.
-	responseBudget = 8 << 20
+	responseBudget = 4 << 20
 	// slotWait is how long a read waits for a slot.
 	slotWait = 30 * time.Second
 	// overBudgetWriteTimeout is how long a client has to read a large response that is over budget but cannot be
