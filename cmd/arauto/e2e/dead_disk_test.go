@@ -77,7 +77,8 @@ func (d drill) startLoad(serverURL string, shops []string) (stop func()) {
 }
 
 func TestAfterTheDiskHasDiedEveryEventArrivesAndEachRepeatHasItsFirstID(t *testing.T) {
-	in := harness.Install(t)
+	// The relay sends one row at a time, and beside the tests that flood a server it can run out of time.
+	in := harness.InstallSerial(t)
 	d := drill{in: in, box: newOutbox(in), replica: newReplica(in)}
 	deliverytest.RequireProgram(t, "install PostgreSQL's client", "psql")
 	linkProgram(t, d.box.folder, "litestream", d.replica.program)
